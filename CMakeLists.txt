@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.18)
+project(segmarch VERSION 0.1.0 DESCRIPTION "A live editor for shapes made of line segments" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(SEGMARCH_TESTS "Build the tests" OFF)
+option(SEGMARCH_STRICT "Treat warnings in src/ as errors" OFF)
+option(SEGMARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Compiler)
+include(Embed)
+include(Layer)
+
+# Each layer may use only those before it.
+foreach(layer base geom scene mesh io render viewer cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+        add_subdirectory(src/${layer})
+    endif()
+endforeach()
+
+if(SEGMARCH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

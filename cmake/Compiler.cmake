@@ -1,0 +1,20 @@
+# Language standards and the flags that every target shares.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Exact predicates count on every product being rounded, so nothing may be fused or reordered.
+# Ignoring errno and floating-point traps changes no result, and lets loops with sqrt be vectorised.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+if(SEGMARCH_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
+    add_link_options(${sanitizers})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)

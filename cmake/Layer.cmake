@@ -1,0 +1,16 @@
+# segmarch_layer(NAME [USES target...] [HIDES target...])
+#
+# Builds the current folder of src/ as the library segmarch_NAME. A layer can include only its own headers and those
+# of what it USES or HIDES, which is how the order of the layers is enforced. What it HIDES is not passed on.
+function(segmarch_layer name)
+    cmake_parse_arguments(layer "" "" "USES;HIDES" ${ARGN})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+    add_library(segmarch_${name} STATIC ${sources})
+    target_include_directories(segmarch_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES} OpenMP::OpenMP_C)
+    segmarch_warnings(segmarch_${name})
+endfunction()
+
+function(segmarch_warnings target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${SEGMARCH_STRICT}>:-Werror>)
+endfunction()

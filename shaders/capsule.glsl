@@ -1,0 +1,47 @@
+// Distance to a segment, and to the capsule around it. Everything else is built on this file.
+// src/geom/capsule.h has the same functions in C.
+
+// Added to a divisor that could be 0, since GLSL leaves 0/0 undefined.
+const float TINY = 1e-30;
+
+// Where p falls along the line through a and b: 0 at a, 1 at b, and not clamped. Equal endpoints give 0.
+float segment_projection(vec3 p, vec3 a, vec3 b)
+{
+    return dot(p - a, b - a) * (1.0 / (dot(b - a, b - a) + TINY));
+}
+
+// The vector to p from the point at h along the segment.
+vec3 segment_offset(vec3 p, vec3 a, vec3 b, float h)
+{
+    return p - a - h * (b - a);
+}
+
+// Distance from p to the nearest point of the segment: project onto the line, then clamp to stay between the ends.
+float distanceToSegment(vec3 p, vec3 a, vec3 b)
+{
+    float h = clamp(segment_projection(p, a, b), 0.0, 1.0);
+    return length(segment_offset(p, a, b, h));
+}
+
+// A capsule is what a sphere sweeps as it moves from a to b. Each end holds a centre in xyz and a radius in w.
+
+// Which of the swept spheres has its surface nearest to p: 0 at a, 1 at b. It is the same projection, shifted toward
+// the thick end. When one end's sphere swallows the other, the larger is the whole shape.
+float capsule_parameter(vec3 p, vec4 a, vec4 b)
+{
+    float length_sq = dot(b.xyz - a.xyz, b.xyz - a.xyz), taper = b.w - a.w;
+    float side_sq = length_sq - taper * taper;
+    float lean = side_sq > 0.0 ? taper * inversesqrt(max(side_sq, TINY)) * inversesqrt(length_sq + TINY) : 0.0;
+    float h = segment_projection(p, a.xyz, b.xyz);
+    float shifted = h + lean * length(segment_offset(p, a.xyz, b.xyz, h));
+    return side_sq > 0.0 ? clamp(shifted, 0.0, 1.0) : step(0.0, taper);
+}
+
+// Distance to the capsule's surface, negative inside.
+float capsule_distance(vec3 p, vec4 a, vec4 b)
+{
+    if (a.w == b.w)
+        return distanceToSegment(p, a.xyz, b.xyz) - a.w;
+    float h = capsule_parameter(p, a, b);
+    return length(segment_offset(p, a.xyz, b.xyz, h)) - mix(a.w, b.w, h);
+}

@@ -1,0 +1,1 @@
+segmarch_layer(base HIDES Threads::Threads)

@@ -1,0 +1,27 @@
+// A short list of what changed lately, so that each follower of some data can update only that.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { JOURNAL_CAPACITY = 1 << 16 };
+
+// Starts zeroed.
+typedef struct {
+    uint64_t revision; // how many changes there have ever been
+    uint64_t oldest;   // the earliest revision from which the changes are still listed
+    uint32_t entries[JOURNAL_CAPACITY];
+} Journal;
+
+typedef struct {
+    bool everything;         // too much changed to list: start again
+    const uint32_t *entries; // oldest first, with repeats; valid until the next change
+    size_t count;
+} JournalChanges;
+
+void journal_add(Journal *journal, uint32_t entry);
+void journal_add_everything(Journal *journal);
+
+// What changed since the journal's `revision` field had this value.
+JournalChanges journal_since(const Journal *journal, uint64_t revision);

@@ -1,0 +1,50 @@
+// Every call that differs between operating systems. Paths are UTF-8.
+#pragma once
+
+#include "report.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+// Seconds on a clock that never jumps, from an arbitrary start.
+double platform_seconds(void);
+
+bool platform_is_terminal(FILE *stream);
+
+// Like fopen.
+FILE *platform_open(const char *path, const char *mode);
+bool platform_remove(const char *path);
+
+typedef enum { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_OTHER } PathKind;
+
+typedef struct {
+    PathKind kind;
+    uint64_t size;
+    int64_t modified_ns; // since 1970
+} PathStatus;
+
+PathStatus platform_status(const char *path);
+
+// Creates a folder and any missing parents.
+bool platform_make_folders(const char *path, Error *error);
+
+// Calls `visit` with each name in a folder, in no order, leaving out "." and "..".
+bool platform_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context,
+                          Error *error);
+
+// A file that appears whole or not at all. Write to `stream`, then commit or abandon it.
+typedef struct {
+    FILE *stream;
+    char *path, *temporary_path;
+} AtomicFile;
+
+bool atomic_file_open(AtomicFile *file, const char *path, Error *error);
+// Checks every earlier write too. On failure whatever was at the path is untouched. Either way the file is closed.
+bool atomic_file_commit(AtomicFile *file, Error *error);
+void atomic_file_abandon(AtomicFile *file);
+
+typedef struct Thread Thread;
+
+// NULL when no thread can be had. Every thread must be joined; joining NULL does nothing.
+Thread *thread_start(void (*run)(void *context), void *context);
+void thread_join(Thread *thread);

@@ -1,0 +1,45 @@
+// How the lower layers talk to the user without printing: errors, warnings and progress.
+#pragma once
+
+#include <stdbool.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at)
+#endif
+
+// Why something failed, as one line of valid UTF-8 with no control characters: `arm.seg:12: what is wrong`.
+typedef struct {
+    char text[1024];
+} Error;
+
+// Writes the message, making any text from a file harmless. `error` may be NULL.
+void error_write(Error *error, const char *format, ...) PRINTF_LIKE(2);
+
+// The same as an expression that is false, for `return error_set(error, ...)`.
+#define error_set(...) (error_write(__VA_ARGS__), error_failure())
+#define error_out_of_memory(error) error_set(error, "out of memory")
+
+static inline bool error_failure(void)
+{
+    return false;
+}
+
+// Where warnings go, each as one line like an Error's. A zeroed struct drops them.
+typedef struct {
+    void (*emit)(void *context, const char *line);
+    void *context;
+} Warnings;
+
+void warnings_add(Warnings warnings, const char *format, ...) PRINTF_LIKE(2);
+
+// Where long work reports how far it is, from 0 to 1. The callback returns false to cancel, and is never run by two
+// threads at once. A zeroed struct ignores the reports.
+typedef struct {
+    bool (*update)(void *context, double fraction);
+    void *context;
+} Progress;
+
+// False when the work should stop.
+bool progress_update(Progress progress, double fraction);

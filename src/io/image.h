@@ -1,0 +1,24 @@
+// Pictures in memory, and their files.
+#pragma once
+
+#include "report.h"
+
+#include <stdint.h>
+
+#define IMAGE_MAX_SIDE 16384
+
+// sRGB with straight alpha, four bytes a pixel, top row first. Release `rgba` with free().
+typedef struct {
+    int width, height;
+    uint8_t *rgba;
+} Image;
+
+// Distance along each pixel's ray, 0 where it hits nothing, top row first. Release `distances` with free().
+typedef struct {
+    int width, height;
+    float *distances;
+} DepthImage;
+
+// On failure, whatever was at the path is untouched.
+bool png_save(const Image *image, const char *path, Error *error);
+bool pfm_save(const DepthImage *image, const char *path, Error *error);

@@ -1,0 +1,1 @@
+segmarch_layer(render USES segmarch_scene)

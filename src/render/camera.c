@@ -1,0 +1,130 @@
+#include "camera.h"
+
+#include "measure.h"
+
+static double half_height_at_unit_depth(Viewpoint viewpoint)
+{
+    return tan(viewpoint.fov_degrees * PI / 360);
+}
+
+Camera camera_make(Viewpoint viewpoint, int width, int height)
+{
+    Camera camera = {.eye = viewpoint.eye, .width = width, .height = height, .orthographic = viewpoint.orthographic};
+    Vec3 sight = vec3_sub(viewpoint.target, viewpoint.eye);
+    double distance = vec3_length(sight);
+    // Dividing, unlike multiplying by the inverse, leaves an axis view's vectors exactly 0 and 1.
+    camera.forward =
+        distance > 0 ? (Vec3){sight.x / distance, sight.y / distance, sight.z / distance} : (Vec3){0, 0, -1};
+    double level = hypot(camera.forward.x, camera.forward.z);
+    camera.right = level > 0 ? (Vec3){-camera.forward.z / level, 0, camera.forward.x / level} : (Vec3){1, 0, 0};
+    camera.up = vec3_cross(camera.right, camera.forward);
+    camera.pixel_size = 2 * half_height_at_unit_depth(viewpoint) / height * (camera.orthographic ? distance : 1);
+    return camera;
+}
+
+Projected camera_project(const Camera *camera, Vec3 p)
+{
+    Vec3 offset = vec3_sub(p, camera->eye);
+    double depth = vec3_dot(offset, camera->forward), size = camera_pixel_size_at(camera, depth);
+    if (size <= 0)
+        return (Projected){.depth = depth};
+    return (Projected){0.5 * camera->width + vec3_dot(offset, camera->right) / size,
+                       0.5 * camera->height - vec3_dot(offset, camera->up) / size, depth};
+}
+
+Vec3 camera_unproject(const Camera *camera, Projected projected)
+{
+    double size = camera_pixel_size_at(camera, projected.depth);
+    Vec3 offset = vec3_scale(camera->forward, projected.depth);
+    offset = vec3_step(offset, camera->right, (projected.x_px - 0.5 * camera->width) * size);
+    offset = vec3_step(offset, camera->up, (0.5 * camera->height - projected.y_px) * size);
+    return vec3_add(camera->eye, offset);
+}
+
+// Moves an eye back from a target until the spheres shown to it fit in the picture.
+typedef struct {
+    Viewpoint viewpoint;
+    Camera camera;
+    double slope_x, slope_y; // of the part of the picture to fill
+    double distance;
+} Framing;
+
+static Framing framing_start(Viewpoint viewpoint, Vec3 target, double aspect)
+{
+    const double fill = 0.88;
+    double slope = fill * half_height_at_unit_depth(viewpoint);
+    Framing framing = {viewpoint, camera_make(viewpoint, 1, 1), slope * aspect, slope, 0};
+    framing.viewpoint.target = target;
+    return framing;
+}
+
+static void framing_include(Framing *framing, Vec3 center, double radius)
+{
+    Vec3 offset = vec3_sub(center, framing->viewpoint.target);
+    double toward_eye = radius - vec3_dot(offset, framing->camera.forward);
+    double needed = max_of((fabs(vec3_dot(offset, framing->camera.right)) + radius) / framing->slope_x,
+                           (fabs(vec3_dot(offset, framing->camera.up)) + radius) / framing->slope_y);
+    needed = framing->viewpoint.orthographic ? max_of(needed, 1.05 * toward_eye) : needed + toward_eye;
+    framing->distance = max_of(framing->distance, needed);
+}
+
+static Viewpoint framing_finish(Framing framing)
+{
+    Vec3 target = framing.viewpoint.target;
+    // A point has no size to fit, and far from the origin the eye must still differ from the target.
+    double distance = max_of(framing.distance > 0 ? framing.distance : 4, 1e-12 * vec3_length(target));
+    framing.viewpoint.eye = vec3_step(target, framing.camera.forward, -distance);
+    return framing.viewpoint;
+}
+
+Viewpoint viewpoint_frame(Viewpoint viewpoint, Box box, double aspect)
+{
+    Framing framing = framing_start(viewpoint, box_center(box), aspect);
+    for (int corner = 0; corner < 8 && !box_is_empty(box); corner++) {
+        Vec3 p = {corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
+                  corner & 4 ? box.high.z : box.low.z};
+        framing_include(&framing, p, 0);
+    }
+    return framing_finish(framing);
+}
+
+static Vec3 telling_direction(Vec3 size)
+{
+    double longest = max_of(size.x, max_of(size.y, size.z));
+    if (size.z == 0)
+        return (Vec3){0, 0, 1};
+    if (size.x == 0)
+        return (Vec3){1, 0, 0};
+    if (size.y == 0)
+        return (Vec3){0, 1, 0};
+    if (size.y < 0.3 * min_of(size.x, size.z))
+        return (Vec3){0.3, 1.2, 1};
+    return size.x < 0.6 * size.z && size.z > 0.5 * longest ? (Vec3){1, 0.3, 0.4} : (Vec3){0.4, 0.3, 1};
+}
+
+Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect)
+{
+    if (scene->has_viewpoint)
+        return scene->viewpoint;
+    Viewpoint viewpoint = {.eye = telling_direction(box_size(scene_bounds(scene))), .fov_degrees = 35};
+    Framing framing = framing_start(viewpoint, box_center(shape_bounds(shape)), aspect);
+    for (uint32_t i = 0; i < shape->part_slots; i++) {
+        const Capsule *capsule = &shape->parts[i].capsule;
+        if (shape->parts[i].alive) {
+            framing_include(&framing, capsule->a, capsule->ra + 0.25 * shape->blend);
+            framing_include(&framing, capsule->b, capsule->rb + 0.25 * shape->blend);
+        }
+    }
+    return framing_finish(framing);
+}
+
+Viewpoint viewpoint_orbit(Viewpoint viewpoint, double yaw, double pitch)
+{
+    const double steepest = PI / 2 - 1e-4; // At the pole itself the heading would be lost.
+    Camera camera = camera_make(viewpoint, 1, 1);
+    double heading = atan2(-camera.right.z, camera.right.x) + yaw;
+    double elevation = clamp(asin(clamp(-camera.forward.y, -1, 1)) + pitch, -steepest, steepest);
+    Vec3 back = {sin(heading) * cos(elevation), sin(elevation), cos(heading) * cos(elevation)};
+    viewpoint.eye = vec3_step(viewpoint.target, back, vec3_distance(viewpoint.eye, viewpoint.target));
+    return viewpoint;
+}

@@ -1,0 +1,53 @@
+// From pixels to rays and back. Pixel coordinates run right and down from the picture's top left corner, so the first
+// pixel's centre is (0.5, 0.5).
+#pragma once
+
+#include "shape.h"
+
+// A viewpoint fitted to a picture.
+typedef struct {
+    Vec3 eye, right, up, forward;
+    // One pixel's height in scene units: at any depth when orthographic, and otherwise at depth 1.
+    double pixel_size;
+    int width, height;
+    bool orthographic;
+} Camera;
+
+// A camera that looks along ±Y has +X to its right.
+Camera camera_make(Viewpoint viewpoint, int width, int height);
+
+// It starts at the eye, or, when orthographic, on the plane through the eye.
+static inline Ray camera_ray(const Camera *camera, double x_px, double y_px)
+{
+    Vec3 across = vec3_add(vec3_scale(camera->right, (x_px - 0.5 * camera->width) * camera->pixel_size),
+                           vec3_scale(camera->up, (0.5 * camera->height - y_px) * camera->pixel_size));
+    if (camera->orthographic)
+        return (Ray){vec3_add(camera->eye, across), camera->forward};
+    return (Ray){camera->eye, vec3_normalize(vec3_add(camera->forward, across))};
+}
+
+// One pixel's height in scene units, at a depth along `forward`.
+static inline double camera_pixel_size_at(const Camera *camera, double depth)
+{
+    return camera->orthographic ? camera->pixel_size : camera->pixel_size * depth;
+}
+
+typedef struct {
+    double x_px, y_px; // meaningless unless depth > 0
+    double depth;      // along `forward`, in scene units
+} Projected;
+
+Projected camera_project(const Camera *camera, Vec3 p);
+
+// The point at a depth along `forward` that a pixel shows.
+Vec3 camera_unproject(const Camera *camera, Projected projected);
+
+// Keeps a viewpoint's direction and lens, and moves it so that a box fills most of a picture `aspect` times as wide as
+// it is high.
+Viewpoint viewpoint_frame(Viewpoint viewpoint, Box box, double aspect);
+
+// The scene's own viewpoint, or else one that frames it: face on when it is flat, and otherwise from a little aside.
+Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect);
+
+// Turns the eye about the target: about +Y, and then upward, stopping at the poles. Angles are in radians.
+Viewpoint viewpoint_orbit(Viewpoint viewpoint, double yaw, double pitch);

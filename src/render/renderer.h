@@ -1,0 +1,40 @@
+// Finished pictures from any of the three renderers.
+#pragma once
+
+#include "image.h"
+#include "look.h"
+
+typedef enum { RENDERER_GPU, RENDERER_PLAIN, RENDERER_CPU } RendererKind;
+typedef enum { PASS_SHADED, PASS_DEPTH } RenderPass;
+
+// Lower OpenGL's limits, to test what a smaller driver would get. 0 leaves a limit as the driver has it.
+typedef struct {
+    int uniform_block_bytes, buffer_texels, tile_side;
+} RenderLimits;
+
+typedef struct Renderer Renderer;
+
+// `gpu` and `plain` need an OpenGL context, a window's or a headless one, to be current for as long as they live.
+// NULL on failure.
+Renderer *renderer_create(RendererKind kind, RenderLimits limits, Error *error);
+void renderer_destroy(Renderer *renderer);
+
+// OpenGL's name for the device, or "cpu".
+const char *renderer_device(const Renderer *renderer);
+
+// Each call below first catches up with the shape: cheaply, if it is the last call's shape after a few edits.
+
+bool renderer_depth(Renderer *renderer, const Shape *shape, const Look *look, DepthImage *image, Error *error);
+
+enum { RENDER_DEFAULT_SAMPLES = 64 };
+
+typedef struct {
+    int samples; // for each pixel; 0 for the default
+    Progress progress;
+} ShadeOptions;
+
+bool renderer_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, Image *image,
+                     Error *error);
+
+// For timing: draws one whole frame from nothing, as if the camera had just moved, and waits until it is done.
+bool renderer_frame(Renderer *renderer, const Shape *shape, const Look *look, RenderPass pass, Error *error);

@@ -1,0 +1,19 @@
+// Rays against the field on the CPU, for the reference renderer and for picking. Safe from many threads at once.
+#pragma once
+
+#include "shape.h"
+
+// A ray may be widened into a cone: at distance t it sees every radius as at least `at_origin + t * per_distance`.
+// That is what keeps thin branches visible as hairlines. A zeroed struct sees the field alone.
+typedef struct {
+    double at_origin, per_distance;
+} Hairline;
+
+typedef struct {
+    bool hit;
+    double distance; // along the ray; 0 when it starts inside the shape
+    uint32_t part;   // the part that was hit, or in a fillet the nearest one
+} RayHit;
+
+// The first point of the surface, blend included, within `max_distance` (which may be infinite).
+RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hairline);

@@ -1,0 +1,1 @@
+segmarch_layer(scene USES segmarch_base segmarch_geom)

@@ -1,0 +1,35 @@
+#include "color.h"
+
+#include "allocate.h"
+
+uint32_t color_of_node(const NodeData *node)
+{
+    enum { CLAY = 0xd9a077 };
+    // Types 1 to 4 follow NeuroMorpho.Org: a white soma, a grey axon, green basal and magenta apical dendrites.
+    static const uint32_t by_type[] = {CLAY, 0xf2efe6, 0xa9b4c2, 0x5fc46a, 0xd862c8, 0xf0a640, 0xf08fa0, 0x5b9cf0};
+    if (node->has_color)
+        return node->color;
+    return node->has_type && node->type >= 0 && node->type < (int32_t)COUNT_OF(by_type) ? by_type[node->type] : CLAY;
+}
+
+static double decode(uint32_t byte)
+{
+    double value = (byte & 0xff) / 255.0;
+    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+}
+
+static uint32_t encode(double linear)
+{
+    double value = linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+    return (uint32_t)lround(255 * clamp(value, 0, 1));
+}
+
+Vec3 color_to_linear(uint32_t color)
+{
+    return (Vec3){decode(color >> 16), decode(color >> 8), decode(color)};
+}
+
+uint32_t color_from_linear(Vec3 linear)
+{
+    return encode(linear.x) << 16 | encode(linear.y) << 8 | encode(linear.z);
+}

@@ -1,0 +1,56 @@
+#include "measure.h"
+
+#include <stdlib.h>
+
+enum { SAMPLE_SIZE = 4095 };
+
+Box scene_bounds(const Scene *scene)
+{
+    Box bounds = box_empty();
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].alive)
+            bounds = box_union(bounds, box_of_sphere(scene->nodes[node].data.position, 0));
+    return bounds;
+}
+
+double scene_total_length(const Scene *scene)
+{
+    double total = 0;
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        const uint32_t *ends = scene->segments[s].nodes;
+        if (scene->segments[s].alive)
+            total += vec3_distance(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position);
+    }
+    return total;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double scene_typical_radius(const Scene *scene)
+{
+    if (scene->nodes_with_radius == 0)
+        return scene_stand_in_radius(scene);
+    double sample[SAMPLE_SIZE] = {0};
+    uint32_t stride = (scene->nodes_with_radius + SAMPLE_SIZE - 1) / SAMPLE_SIZE, seen = 0;
+    size_t count = 0;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].alive && scene->nodes[node].data.radius > 0 && seen++ % stride == 0)
+            sample[count++] = scene->nodes[node].data.radius;
+    qsort(sample, count, sizeof *sample, compare_doubles);
+    return sample[count / 2];
+}
+
+double scene_stand_in_radius(const Scene *scene)
+{
+    double diagonal = box_diagonal(scene_bounds(scene)), length = scene_total_length(scene);
+    if (diagonal == 0)
+        return 0.1;
+    // The more line is packed into the box, the thinner it must be to leave gaps: seen from the side, it should cover
+    // about the same share of the picture. Loose points count as short lines.
+    double ink = max_of(length, 0.002 * diagonal * scene->node_count * (scene->segment_count == 0));
+    return diagonal * min_of(0.012, 0.03 * diagonal / max_of(ink, diagonal));
+}

@@ -1,0 +1,213 @@
+#include "scene.h"
+
+#include "allocate.h"
+
+#include <assert.h>
+#include <string.h>
+
+Scene *scene_create(void)
+{
+    return allocate_zeroed(1, sizeof(Scene));
+}
+
+static void *copy_of(const void *items, size_t count, size_t size)
+{
+    void *copy = allocate_resized(NULL, count, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+Scene *scene_copy(const Scene *scene)
+{
+    Scene *copy = copy_of(scene, 1, sizeof *scene);
+    if (!copy)
+        return NULL;
+    copy->nodes = copy_of(scene->nodes, copy->node_capacity = scene->node_slots, sizeof(Node));
+    copy->segments = copy_of(scene->segments, copy->segment_capacity = scene->segment_slots, sizeof(Segment));
+    copy->notes = copy_of(scene->notes, copy->note_capacity = scene->note_count, sizeof(uint32_t));
+    copy->text = (Text){0};
+    text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
+    if (!copy->nodes || !copy->segments || !copy->notes || copy->text.failed) {
+        scene_destroy(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+void scene_destroy(Scene *scene)
+{
+    if (!scene)
+        return;
+    free(scene->nodes);
+    free(scene->segments);
+    free(scene->notes);
+    text_release(&scene->text);
+    free(scene);
+}
+
+uint32_t scene_add_node(Scene *scene, NodeData data, Error *error)
+{
+    if (scene->node_count >= SCENE_MAX_COUNT) {
+        error_write(error, "more than the limit of 4,000,000 nodes");
+        return NO_INDEX;
+    }
+    if (!ARRAY_RESERVE(scene->nodes, scene->node_capacity, scene->node_slots + 1)) {
+        error_write(error, "out of memory");
+        return NO_INDEX;
+    }
+    uint32_t node = scene->node_slots++;
+    scene->nodes[node] = (Node){.data = data, .first_segment = NO_INDEX};
+    if (data.id > scene->highest_id)
+        scene->highest_id = data.id;
+    scene_set_node_alive(scene, node, true);
+    return node;
+}
+
+uint32_t scene_add_segment(Scene *scene, uint32_t parent, uint32_t child, uint32_t keys, Error *error)
+{
+    assert(parent != child);
+    if (scene->segment_count >= SCENE_MAX_COUNT) {
+        error_write(error, "more than the limit of 4,000,000 segments");
+        return NO_INDEX;
+    }
+    if (!ARRAY_RESERVE(scene->segments, scene->segment_capacity, scene->segment_slots + 1)) {
+        error_write(error, "out of memory");
+        return NO_INDEX;
+    }
+    uint32_t segment = scene->segment_slots++;
+    scene->segments[segment] = (Segment){.nodes = {parent, child}, .keys = keys};
+    scene_set_segment_alive(scene, segment, true);
+    return segment;
+}
+
+void scene_set_node(Scene *scene, uint32_t node, NodeData data)
+{
+    assert(scene->nodes[node].alive);
+    scene->nodes_with_radius -= scene->nodes[node].data.radius > 0;
+    scene->nodes_with_radius += data.radius > 0;
+    scene->nodes[node].data = data;
+    if (data.id > scene->highest_id)
+        scene->highest_id = data.id;
+    journal_add(&scene->journal, node);
+}
+
+void scene_move_node(Scene *scene, uint32_t node, Vec3 position)
+{
+    NodeData data = scene->nodes[node].data;
+    data.position = position;
+    scene_set_node(scene, node, data);
+}
+
+void scene_set_all_radii(Scene *scene, double radius)
+{
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].alive)
+            scene->nodes[node].data.radius = radius;
+    scene->nodes_with_radius = radius > 0 ? scene->node_count : 0;
+    journal_add_everything(&scene->journal);
+}
+
+void scene_set_node_alive(Scene *scene, uint32_t node, bool alive)
+{
+    assert(scene->nodes[node].alive != alive && scene->nodes[node].degree == 0);
+    scene->nodes[node].alive = alive;
+    scene->node_count = alive ? scene->node_count + 1 : scene->node_count - 1;
+    if (scene->nodes[node].data.radius > 0)
+        scene->nodes_with_radius = alive ? scene->nodes_with_radius + 1 : scene->nodes_with_radius - 1;
+    journal_add(&scene->journal, node);
+}
+
+// Makes `after` follow `before` in a node's list of segments. Either may be NO_INDEX, for an end of the list.
+static void join_in_list(Scene *scene, uint32_t node, uint32_t before, uint32_t after)
+{
+    Segment *segments = scene->segments;
+    if (before == NO_INDEX)
+        scene->nodes[node].first_segment = after;
+    else
+        segments[before].next[segments[before].nodes[1] == node] = after;
+    if (after != NO_INDEX)
+        segments[after].previous[segments[after].nodes[1] == node] = before;
+}
+
+void scene_set_segment_alive(Scene *scene, uint32_t segment, bool alive)
+{
+    Segment *changed = &scene->segments[segment];
+    assert(changed->alive != alive);
+    changed->alive = alive;
+    scene->segment_count = alive ? scene->segment_count + 1 : scene->segment_count - 1;
+    journal_add(&scene->journal, SCENE_CHANGED_SEGMENT + segment);
+    for (int end = 0; end < 2; end++) {
+        uint32_t node = changed->nodes[end];
+        assert(scene->nodes[node].alive);
+        if (alive) {
+            join_in_list(scene, node, segment, scene->nodes[node].first_segment);
+            join_in_list(scene, node, NO_INDEX, segment);
+            scene->nodes[node].degree++;
+        } else {
+            join_in_list(scene, node, changed->previous[end], changed->next[end]);
+            scene->nodes[node].degree--;
+        }
+        journal_add(&scene->journal, node);
+    }
+}
+
+bool scene_unused_id(const Scene *scene, int64_t *id)
+{
+    if (scene->highest_id < INT64_MAX) {
+        *id = scene->highest_id + 1;
+        return true;
+    }
+    // There are fewer slots than ids from 1 to slots + 1, so one of those is free.
+    bool *taken = allocate_zeroed((size_t)scene->node_slots + 2, sizeof *taken);
+    if (!taken)
+        return false;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].data.id >= 1 && scene->nodes[node].data.id <= scene->node_slots)
+            taken[scene->nodes[node].data.id] = true;
+    *id = 1;
+    while (taken[*id])
+        ++*id;
+    free(taken);
+    return true;
+}
+
+uint32_t scene_find_segment(const Scene *scene, uint32_t a, uint32_t b)
+{
+    uint32_t from = scene->nodes[a].degree <= scene->nodes[b].degree ? a : b, to = from == a ? b : a;
+    for (uint32_t s = scene->nodes[from].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, from))
+        if (scene_other_end(scene, s, from) == to)
+            return s;
+    return NO_INDEX;
+}
+
+bool scene_is_folded(const Scene *scene, uint32_t node)
+{
+    const Node *side = &scene->nodes[node];
+    return side->data.soma_side && side->degree == 1 &&
+           !scene->nodes[scene_other_end(scene, side->first_segment, node)].data.soma_side;
+}
+
+bool scene_store_text(Scene *scene, const char *bytes, size_t size, uint32_t *handle)
+{
+    // Each string follows a NUL, which ends the one before and keeps handle 0 empty.
+    size_t start = scene->text.size + 1;
+    if (start > UINT32_MAX || !ARRAY_RESERVE(scene->text.bytes, scene->text.capacity, start + size + 1))
+        return false;
+    text_append_bytes(&scene->text, "", 1);
+    text_append_bytes(&scene->text, bytes, size);
+    *handle = (uint32_t)start;
+    return true;
+}
+
+const char *scene_text(const Scene *scene, uint32_t handle)
+{
+    return handle ? scene->text.bytes + handle : "";
+}
+
+bool scene_add_note(Scene *scene, const char *bytes, size_t size)
+{
+    if (!ARRAY_RESERVE(scene->notes, scene->note_capacity, scene->note_count + 1) ||
+        !scene_store_text(scene, bytes, size, &scene->notes[scene->note_count]))
+        return false;
+    scene->note_count++;
+    return true;
+}

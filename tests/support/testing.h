@@ -1,0 +1,40 @@
+// cmocka, with what it needs included first, and the checks and helpers that all tests share.
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "scene.h"
+
+// Fails on NaN too.
+#define assert_near(actual, expected, tolerance)                                                                       \
+    do {                                                                                                               \
+        double actual_ = (actual), expected_ = (expected);                                                             \
+        if (!(fabs(actual_ - expected_) <= (tolerance)))                                                               \
+            fail_msg("%s is %.17g, not %.17g", #actual, actual_, expected_);                                           \
+    } while (0)
+
+// A seeded generator that gives the same numbers everywhere: Random random = {seed}.
+typedef struct {
+    uint64_t state;
+} Random;
+
+uint32_t random_below(Random *random, uint32_t bound);
+double random_between(Random *random, double low, double high);
+// In the cube from -extent to extent.
+Vec3 random_point(Random *random, double extent);
+
+// These fail the test instead of returning an error.
+uint32_t add_node(Scene *scene, Vec3 position, double radius);
+uint32_t add_segment(Scene *scene, uint32_t parent, uint32_t child);
+
+// A graph about 2 across, with branches, loops, tapers, swallowed ends and lone nodes.
+Scene *random_scene(Random *random, uint32_t node_count, double blend);
+
+// The path of a file in the folder of real data, which lies outside the repository; valid until the next call.
+// Skips the test when the folder is not there.
+const char *real_data_path(const char *name);
