@@ -1,0 +1,37 @@
+#include "scene_input.h"
+
+#include "blend_budget.h"
+#include "console.h"
+
+#include <string.h>
+
+void scene_input_override(const Arguments *arguments, Scene *scene)
+{
+    if (arguments->blend.given)
+        scene->blend = arguments->blend.number;
+    if (arguments->radius.given)
+        scene_set_all_radii(scene, arguments->radius.number);
+}
+
+LoadedScene scene_input_load(const Arguments *arguments, Error *error)
+{
+    LoadedScene loaded = scene_load(arguments->operands[0], console_warnings(), error);
+    if (loaded.scene)
+        scene_input_override(arguments, loaded.scene);
+    return loaded;
+}
+
+Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOptions options, Error *error)
+{
+    const char *path = arguments->operands[0];
+    const char *name = !path ? "segmarch" : strcmp(path, "-") == 0 ? "<stdin>" : path;
+    Shape *shape = shape_create(scene, options, error);
+    if (!shape || !blend_budget_check(shape, error)) {
+        error_write(error, "%s: %s", name, error->text);
+        shape_destroy(shape);
+        return NULL;
+    }
+    if (shape->stand_in_radius > 0 && scene->node_count > 0)
+        console_note("%s: no radii: using %.3g; set it with --radius", name, shape->stand_in_radius);
+    return shape;
+}
