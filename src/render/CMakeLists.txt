@@ -1,1 +1,25 @@
-segmarch_layer(render USES segmarch_scene)
+# The OpenGL loader is generated here, in the build folder. That needs no network.
+find_program(GLAD glad REQUIRED)
+set(glad_folder ${PROJECT_BINARY_DIR}/glad)
+add_custom_command(
+    OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
+    COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad_folder} c
+    VERBATIM)
+add_library(glad STATIC ${glad_folder}/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
+
+pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
+segmarch_layer(render USES segmarch_scene segmarch_io HIDES glad)
+# cglm is used through its inline functions alone, so there is nothing to link.
+target_include_directories(segmarch_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIRS})
+
+# Without EGL there is no OpenGL outside a window, and `render` uses the cpu renderer.
+option(SEGMARCH_EGL "Use EGL, where it is found, to render with no display" ON)
+pkg_check_modules(EGL IMPORTED_TARGET egl)
+if(SEGMARCH_EGL AND EGL_FOUND)
+    target_link_libraries(segmarch_render PRIVATE PkgConfig::EGL)
+    target_compile_definitions(segmarch_render PRIVATE HAVE_EGL)
+endif()
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+segmarch_embed(segmarch_render shader_files ${shaders})

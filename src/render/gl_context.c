@@ -1,0 +1,101 @@
+#include "gl_context.h"
+
+#include "allocate.h"
+
+#include <glad/gl.h>
+
+bool gl_load(GlFunction (*find)(const char *name), Error *error)
+{
+    int version = gladLoadGL(find);
+    return version >= GLAD_MAKE_VERSION(3, 3) || error_set(error, "OpenGL 3.3 is needed, but the driver offers %d.%d",
+                                                           GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
+}
+
+#ifdef HAVE_EGL
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+struct HeadlessContext {
+    EGLDisplay display;
+    EGLContext context;
+};
+
+static bool open_on(HeadlessContext *headless, EGLDisplay display)
+{
+    // clang-format off
+    static const EGLint wanted_config[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
+    static const EGLint wanted_context[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    // clang-format on
+    if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
+        return false;
+    EGLConfig config;
+    EGLint count = 0;
+    if (!eglBindAPI(EGL_OPENGL_API) || !eglChooseConfig(display, wanted_config, &config, 1, &count) || count == 0)
+        return false;
+    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, wanted_context);
+    if (context == EGL_NO_CONTEXT)
+        return false;
+    if (!eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
+        eglDestroyContext(display, context);
+        return false;
+    }
+    *headless = (HeadlessContext){display, context};
+    return true;
+}
+
+// NVIDIA offers only the device platform, so that comes first. Mesa's surfaceless one also finds llvmpipe.
+static bool open_anywhere(HeadlessContext *headless)
+{
+    PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT devices[16];
+    EGLint count = 0;
+    if (!query_devices || !query_devices(COUNT_OF(devices), devices, &count))
+        count = 0;
+    for (EGLint i = 0; i < count; i++)
+        if (open_on(headless, eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL)))
+            return true;
+    return open_on(headless, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL));
+}
+
+HeadlessContext *headless_context_create(Error *error)
+{
+    HeadlessContext *headless = allocate_zeroed(1, sizeof *headless);
+    if (!headless || !open_anywhere(headless)) {
+        error_write(error, "no OpenGL 3.3 context can be had through EGL");
+        free(headless);
+        return NULL;
+    }
+    if (!gl_load(eglGetProcAddress, error)) {
+        headless_context_destroy(headless);
+        return NULL;
+    }
+    return headless;
+}
+
+// The display stays initialised: EGL shares it across the process, and does not count its users.
+void headless_context_destroy(HeadlessContext *context)
+{
+    if (!context)
+        return;
+    eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(context->display, context->context);
+    free(context);
+}
+
+#else
+
+HeadlessContext *headless_context_create(Error *error)
+{
+    error_write(error, "this build has no EGL, which OpenGL needs outside a window");
+    return NULL;
+}
+
+void headless_context_destroy(HeadlessContext *context)
+{
+    (void)context;
+}
+
+#endif

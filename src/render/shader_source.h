@@ -1,0 +1,26 @@
+// The text of shaders, with `#include "name"` lines expanded. GLSL itself has no such line.
+#pragma once
+
+#include "embedded.h"
+#include "text.h"
+
+// Everything in shaders/, as it was when the program was built.
+extern const EmbeddedFile shader_files[];
+
+enum { SHADER_MAX_FILES = 16 };
+
+// Starts zeroed, apart from the first two fields.
+typedef struct {
+    const char *folder; // where to read the files; NULL for the embedded ones
+    bool mark_lines;    // add what shader_source_locate needs
+    Text text;
+    char names[SHADER_MAX_FILES][64]; // of the files included so far
+    int file_count;
+} ShaderSource;
+
+// Appends a file to source->text. No file is included twice, and `#version` lines are left out.
+// Release the text afterwards, even on failure.
+bool shader_source_append(ShaderSource *source, const char *name, Error *error);
+
+// Turns the first message of a compiler's log into `file:line: what is wrong`.
+void shader_source_locate(const ShaderSource *source, const char *log, Error *error);

@@ -1,0 +1,24 @@
+// Finding the parts of a shape that lie near a capsule.
+#pragma once
+
+#include "shape.h"
+
+// Visits every live part whose surface comes within `reach` of a capsule's, and a few that only nearly do:
+//
+//     NeighbourWalk walk;
+//     neighbour_walk_start(&walk, shape, &capsule, reach);
+//     for (Neighbour neighbour; neighbour_walk_next(&walk, &neighbour);)
+typedef struct {
+    const Shape *shape;
+    Capsule capsule;
+    double reach;
+    TreeWalk tree_walk;
+} NeighbourWalk;
+
+typedef struct {
+    uint32_t part;
+    double gap; // no more than the true gap between the surfaces; negative when they may overlap
+} Neighbour;
+
+void neighbour_walk_start(NeighbourWalk *walk, const Shape *shape, const Capsule *capsule, double reach);
+bool neighbour_walk_next(NeighbourWalk *walk, Neighbour *neighbour);
