@@ -1,0 +1,26 @@
+# Every bench_*.c is one program that prints a Markdown table, and `./dev bench` runs them. The other files here support
+# them. The peers are linked into these programs only, never into segmarch.
+find_library(EMBREE_LIBRARY embree3 REQUIRED)
+find_library(GEOS_LIBRARY geos_c REQUIRED)
+
+file(GLOB programs CONFIGURE_DEPENDS bench_*.c make_scene.c)
+file(GLOB support CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM support ${programs})
+
+add_library(bench_support STATIC ${support})
+target_include_directories(bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(bench_support PUBLIC -Wall -Wextra)
+target_compile_definitions(bench_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(bench_support PUBLIC segmarch_scene OpenMP::OpenMP_C ${EMBREE_LIBRARY} ${GEOS_LIBRARY})
+
+add_custom_target(benchmarks)
+foreach(source IN LISTS programs)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE bench_support)
+    add_dependencies(benchmarks ${name})
+endforeach()
+
+foreach(layer mesh io render viewer)
+    target_link_libraries(bench_support PUBLIC $<TARGET_NAME_IF_EXISTS:segmarch_${layer}>)
+endforeach()

@@ -1,0 +1,148 @@
+#include "generators.h"
+
+#include "allocate.h"
+#include "twister.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static uint32_t add_node(Scene *scene, Vec3 position, double radius, Error *error)
+{
+    return scene_add_node(scene, (NodeData){.id = scene->node_slots + 1, .position = position, .radius = radius},
+                          error);
+}
+
+// Adds a node and the segment to it. NO_INDEX on failure, or when the parent is.
+static uint32_t extend(Scene *scene, uint32_t parent, Vec3 position, double radius, Error *error)
+{
+    uint32_t child = parent == NO_INDEX ? NO_INDEX : add_node(scene, position, radius, error);
+    return child != NO_INDEX && scene_add_segment(scene, parent, child, 0, error) != NO_INDEX ? child : NO_INDEX;
+}
+
+static Vec3 jostle(Twister *twister, Vec3 heading, double deviation)
+{
+    double x = twister_gauss(twister, deviation), y = twister_gauss(twister, deviation);
+    return vec3_add(heading, (Vec3){x, y, twister_gauss(twister, deviation)});
+}
+
+typedef struct {
+    Scene *scene;
+    Twister twister;
+    double total; // of segments
+    Error *error;
+} Growth;
+
+// Grows three segments from a tip, and then shares what is left of the branch's segments between two forks.
+static bool grow_branch(Growth *growth, uint32_t tip, Vec3 heading, uint32_t segments)
+{
+    double step = 1.6 * (0.11 * cbrt(segments / growth->total) + 0.004 * cbrt(1000 / growth->total));
+    for (int i = 0; i < 3 && segments > 0; i++, segments--) {
+        heading = vec3_normalize(jostle(&growth->twister, heading, 0.2));
+        Vec3 position = vec3_step(growth->scene->nodes[tip].data.position, heading, step);
+        double radius = 0.05 * pow(max_of(segments, 2) / growth->total, 0.42);
+        tip = extend(growth->scene, tip, position, radius, growth->error);
+        if (tip == NO_INDEX)
+            return false;
+    }
+    if (segments == 0)
+        return true;
+    uint32_t first = (uint32_t)(segments * mix(0.35, 0.65, twister_uniform(&growth->twister)));
+    Vec3 first_heading = first > 0 ? jostle(&growth->twister, heading, 0.55) : heading;
+    return grow_branch(growth, tip, jostle(&growth->twister, heading, 0.55), segments - first) &&
+           grow_branch(growth, tip, first_heading, first);
+}
+
+static bool make_tree(Scene *scene, uint32_t segments, Error *error)
+{
+    Growth growth = {scene, twister_make(1), segments, error};
+    uint32_t root = add_node(scene, (Vec3){0, -1, 0}, 0.05, error);
+    return root != NO_INDEX && grow_branch(&growth, root, (Vec3){0, 1, 0}, segments);
+}
+
+static bool make_lattice(Scene *scene, uint32_t side, Error *error)
+{
+    for (uint32_t x = 0; x < side; x++)
+        for (uint32_t y = 0; y < side; y++)
+            for (uint32_t z = 0; z < side; z++)
+                if (add_node(scene, (Vec3){x, y, z}, 0.1, error) == NO_INDEX)
+                    return false;
+    const uint32_t strides[] = {side * side, side, 1};
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        for (int axis = 0; axis < 3; axis++)
+            if (node / strides[axis] % side < side - 1 &&
+                scene_add_segment(scene, node, node + strides[axis], 0, error) == NO_INDEX)
+                return false;
+    return true;
+}
+
+static bool make_sticks(Scene *scene, uint32_t segments, Error *error)
+{
+    Twister twister = twister_make(1);
+    for (uint32_t i = 0; i < segments; i++) {
+        double x = twister_uniform(&twister) * sqrt(segments), y = twister_uniform(&twister) * sqrt(segments);
+        double turn = twister_uniform(&twister) * (2 * PI);
+        uint32_t start = add_node(scene, (Vec3){x, y, 0}, 0, error);
+        if (extend(scene, start, (Vec3){x + cos(turn), y + sin(turn), 0}, 0, error) == NO_INDEX)
+            return false;
+    }
+    return true;
+}
+
+static double rounded(double value, int digits)
+{
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.*g", digits, value);
+    return strtod(text, NULL);
+}
+
+// Also rounds to as many digits as real files have, so that a saved scene is a fair test of loading.
+static void fit_to_cube(Scene *scene)
+{
+    Box bounds = box_empty();
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        bounds = box_union(bounds, box_of_sphere(scene->nodes[node].data.position, 0));
+    Vec3 size = box_size(bounds), center = vec3_scale(vec3_add(bounds.low, bounds.high), 0.5);
+    double scale = 2 / max_of(size.x, max_of(size.y, size.z));
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        NodeData data = scene->nodes[node].data;
+        Vec3 p = vec3_scale(vec3_sub(data.position, center), scale);
+        data.position = (Vec3){rounded(p.x, 9), rounded(p.y, 9), rounded(p.z, 9)};
+        data.radius = rounded(data.radius * scale, 6);
+        scene_set_node(scene, node, data);
+    }
+}
+
+static const struct {
+    const char *name;
+    bool (*make)(Scene *scene, uint32_t size, Error *error);
+    long least_size;
+} MAKERS[] = {{"tree ", make_tree, 1}, {"lattice ", make_lattice, 2}, {"sticks ", make_sticks, 1}};
+
+static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(MAKERS); i++) {
+        if (strncmp(recipe, MAKERS[i].name, strlen(MAKERS[i].name)) != 0)
+            continue;
+        char *rest = NULL;
+        long size = strtol(recipe + strlen(MAKERS[i].name), &rest, 10);
+        scene->blend = *rest == ' ' ? strtod(rest, &rest) : 0;
+        if (!*rest && size >= MAKERS[i].least_size && size <= SCENE_MAX_COUNT && scene->blend >= 0 &&
+            scene->blend <= SCENE_MAX_VALUE)
+            return MAKERS[i].make(scene, (uint32_t)size, error);
+    }
+    return error_set(error, "expected tree SEGMENTS [BLEND], lattice SIDE [BLEND] or sticks SEGMENTS, got \"%s\"",
+                     recipe);
+}
+
+Scene *generate_scene(const char *recipe, Error *error)
+{
+    Scene *scene = scene_create();
+    if (!(scene ? follow_recipe(scene, recipe, error) : error_out_of_memory(error))) {
+        scene_destroy(scene);
+        return NULL;
+    }
+    fit_to_cube(scene);
+    scene->viewpoint = (Viewpoint){.eye = {1.7, 0, -2.9445}, .fov_degrees = 45.24};
+    scene->has_viewpoint = true;
+    return scene;
+}

@@ -1,0 +1,13 @@
+// The benchmark scenes. Each fits the cube from -1 to 1, carries its camera, and is the same on every run.
+#pragma once
+
+#include "scene.h"
+
+// Makes the scene that a recipe names:
+//
+//     tree SEGMENTS [BLEND]    a branching tree that thins toward its tips
+//     lattice SIDE [BLEND]     a cubic lattice of SIDE³ nodes
+//     sticks SEGMENTS          loose, flat segments of radius 0, with about one crossing for every three
+//
+// NULL, with an error, for anything else or when out of memory.
+Scene *generate_scene(const char *recipe, Error *error);
