@@ -9,6 +9,9 @@
 // Seconds on a clock that never jumps, from an arbitrary start.
 double platform_seconds(void);
 
+// The most memory that the process has held at once, in bytes; 0 when the system does not say.
+uint64_t platform_peak_memory(void);
+
 bool platform_is_terminal(FILE *stream);
 
 // Like fopen.
@@ -24,6 +27,9 @@ typedef struct {
 } PathStatus;
 
 PathStatus platform_status(const char *path);
+
+// Whether two paths lead to one existing file.
+bool platform_same_file(const char *a, const char *b);
 
 // Creates a folder and any missing parents.
 bool platform_make_folders(const char *path, Error *error);

@@ -1,0 +1,30 @@
+#include "output_path.h"
+
+#include "platform.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool output_path_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    if (!dot)
+        return false;
+    while (*dot && tolower((unsigned char)*dot) == *extension)
+        dot++, extension++;
+    return !*dot && !*extension;
+}
+
+bool output_path_check(const char *path, const char *input_path, Error *error)
+{
+    // Opening a pipe only to close it would end its reader's input.
+    if (platform_status(path).kind == PATH_OTHER)
+        return true;
+    if (platform_same_file(path, input_path))
+        return error_set(error, "%s: this is the input file; name another for the output", path);
+    AtomicFile trial;
+    if (!atomic_file_open(&trial, path, error))
+        return false;
+    atomic_file_abandon(&trial);
+    return true;
+}

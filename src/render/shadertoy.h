@@ -1,0 +1,12 @@
+// A scene as one shader to paste into Shadertoy, put together from the same GLSL files that the renderers use.
+#pragma once
+
+#include "shape.h"
+
+// The shader visits every capsule at every step of every ray, which a browser survives only so far.
+enum { SHADERTOY_MAX_CAPSULES = 256 };
+
+// Fills `source`, which starts zeroed and is the caller's to release either way. The mouse orbits from `viewpoint`.
+// `name` goes in the opening comment, with the scene's notes. False for an empty scene or one past the limit.
+bool shadertoy_write(const Scene *scene, const Shape *shape, Viewpoint viewpoint, const char *name, Text *source,
+                     Error *error);
