@@ -3,15 +3,24 @@
 
 #include "scene.h"
 
+#define FILE_MAX_BYTES ((size_t)1 << 30)
+#define LINE_MAX_BYTES ((size_t)64 << 20)
+
 typedef enum { FORMAT_UNKNOWN, FORMAT_SEG, FORMAT_SWC, FORMAT_OBJ, FORMAT_CSV, FORMAT_TSV } SceneFormat;
 
 typedef struct {
     Scene *scene; // the caller's to destroy; NULL on failure
     SceneFormat format;
+    // What the file holds and the scene does not, which saving over the file would destroy: a constant phrase such as
+    // "faces". NULL when there is nothing.
+    const char *left_behind;
 } LoadedScene;
 
 // By the extension, in either letter case.
 SceneFormat scene_format_of_path(const char *path);
+
+// The usual extension, without its dot: "swc".
+const char *scene_format_name(SceneFormat format);
 
 // Reads a file, or standard input for "-". Where the extension is unknown, the content decides the format.
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error);
@@ -22,3 +31,10 @@ LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnin
 // Writes the format that the extension names, and warns of what that cannot hold. On failure, whatever was at the path
 // is untouched. Safe on any thread while nothing changes the scene.
 bool scene_save(const Scene *scene, const char *path, Warnings warnings, Error *error);
+
+// The same, appended to `bytes`.
+bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error);
+
+// Whether a file of this format would give the whole scene back, apart from the camera and the numbering of the nodes.
+// If not, `why` says so: "OBJ cannot hold radii or the blend". Takes time in proportion to the scene's size.
+bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why);

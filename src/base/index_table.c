@@ -1,0 +1,58 @@
+// Open addressing with linear probing, at most half full.
+#include "index_table.h"
+
+#include "allocate.h"
+
+// The finaliser of SplitMix64, by Steele, Lea and Flood, seeded by where the program was loaded.
+uint64_t index_hash(uint64_t hash, uint64_t word)
+{
+    static const char seed = 0;
+    uint64_t bits = (hash ^ word) + (uintptr_t)&seed * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+uint32_t index_table_find(const IndexTable *table, uint64_t hash, bool (*matches)(const void *key, uint32_t index),
+                          const void *key)
+{
+    if (table->count == 0)
+        return UINT32_MAX;
+    size_t mask = table->capacity - 1;
+    for (size_t at = (uint32_t)hash & mask; table->slots[at].index_plus_one; at = (at + 1) & mask)
+        if (table->slots[at].hash == (uint32_t)hash && matches(key, table->slots[at].index_plus_one - 1))
+            return table->slots[at].index_plus_one - 1;
+    return UINT32_MAX;
+}
+
+static void place(IndexTable *table, IndexSlot slot)
+{
+    size_t mask = table->capacity - 1, at = slot.hash & mask;
+    while (table->slots[at].index_plus_one)
+        at = (at + 1) & mask;
+    table->slots[at] = slot;
+    table->count++;
+}
+
+bool index_table_add(IndexTable *table, uint64_t hash, uint32_t index)
+{
+    if (2 * table->count >= table->capacity) {
+        IndexTable grown = {.capacity = table->capacity ? 2 * table->capacity : 64};
+        grown.slots = allocate_zeroed(grown.capacity, sizeof *grown.slots);
+        if (!grown.slots)
+            return false;
+        for (size_t at = 0; at < table->capacity; at++)
+            if (table->slots[at].index_plus_one)
+                place(&grown, table->slots[at]);
+        free(table->slots);
+        *table = grown;
+    }
+    place(table, (IndexSlot){(uint32_t)hash, index + 1});
+    return true;
+}
+
+void index_table_release(IndexTable *table)
+{
+    free(table->slots);
+    *table = (IndexTable){0};
+}

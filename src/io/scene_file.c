@@ -1,0 +1,162 @@
+#include "scene_file.h"
+
+#include "allocate.h"
+#include "encoding.h"
+#include "formats.h"
+#include "platform.h"
+
+#include <errno.h>
+
+static const struct {
+    const char *name;
+    bool (*read)(Reader *reader);
+    void (*write)(Writer *writer, const Scene *scene);
+} formats[] = {
+    [FORMAT_UNKNOWN] = {"unknown", NULL, NULL}, [FORMAT_SEG] = {"seg", seg_read, seg_write},
+    [FORMAT_SWC] = {"swc", swc_read, NULL},     [FORMAT_OBJ] = {"obj", NULL, NULL},
+    [FORMAT_CSV] = {"csv", NULL, NULL},         [FORMAT_TSV] = {"tsv", NULL, NULL},
+};
+
+SceneFormat scene_format_of_path(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    for (size_t format = FORMAT_SEG; dot && format < COUNT_OF(formats); format++)
+        if (span_is_in_any_case(span_of(dot + 1), formats[format].name))
+            return (SceneFormat)format;
+    return FORMAT_UNKNOWN;
+}
+
+const char *scene_format_name(SceneFormat format)
+{
+    return formats[format].name;
+}
+
+static bool is_empty(Span text)
+{
+    while (text.size > 0)
+        if (span_trim(span_take_until(&text, '\n')).size > 0)
+            return false;
+    return true;
+}
+
+static bool read_scene(Reader *reader, SceneFormat *format)
+{
+    if (is_empty(reader->rest))
+        return reader_fail(reader, "the file is empty");
+    if (*format == FORMAT_UNKNOWN)
+        *format = swc_recognize(reader->rest) ? FORMAT_SWC : FORMAT_SEG;
+    if (!formats[*format].read)
+        return reader_fail(reader, "this format cannot be read");
+    reader->scene = scene_create();
+    return reader->scene ? formats[*format].read(reader) : reader_out_of_memory(reader);
+}
+
+static bool check_size(const char *name, uint64_t size, Error *error)
+{
+    return size <= FILE_MAX_BYTES || error_set(error, "%s: the file is larger than the limit of 1 GiB", name);
+}
+
+LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnings warnings, Error *error)
+{
+    Reader reader = {.name = name, .warnings = warnings, .error = error};
+    SceneFormat format = scene_format_of_path(name);
+    Text copy = {0};
+    bool ok = check_size(name, size, error) &&
+              encoding_decode(name, (Span){size ? bytes : "", size}, &copy, &reader.rest, error) &&
+              read_scene(&reader, &format);
+    text_release(&copy);
+    reader_release(&reader);
+    if (!ok)
+        scene_destroy(reader.scene);
+    return ok ? (LoadedScene){reader.scene, format, reader.left_behind} : (LoadedScene){0};
+}
+
+// Stops just past the limit, or at a run of NULs that no encoding has, so that an endless stream is refused too.
+static bool read_stream(FILE *stream, const char *name, size_t expected_size, Text *bytes, Error *error)
+{
+    enum { CHUNK = 1 << 20 };
+    static const char nuls[8] = {0};
+    while (!feof(stream) && bytes->size <= FILE_MAX_BYTES) {
+        size_t needed = bytes->size > expected_size ? bytes->size : expected_size;
+        if (!ARRAY_RESERVE(bytes->bytes, bytes->capacity, needed + CHUNK))
+            return error_set(error, "%s: out of memory", name);
+        char *chunk = bytes->bytes + bytes->size;
+        size_t size = fread(chunk, 1, CHUNK, stream);
+        bytes->size += size;
+        if (ferror(stream))
+            return error_set(error, "%s: cannot read: %s", name, strerror(errno));
+        if (size >= sizeof nuls && memcmp(chunk, nuls, sizeof nuls) == 0)
+            break;
+    }
+    return true;
+}
+
+static bool read_file(const char *path, Text *bytes, Error *error)
+{
+    PathStatus status = platform_status(path);
+    if (status.kind == PATH_FOLDER)
+        return error_set(error, "%s: this is a folder, not a file", path);
+    if (!check_size(path, status.size, error))
+        return false;
+    FILE *stream = platform_open(path, "rb");
+    if (!stream)
+        return error_set(error, "%s: cannot open: %s", path, strerror(errno));
+    bool ok = read_stream(stream, path, (size_t)status.size, bytes, error);
+    (void)fclose(stream);
+    return ok;
+}
+
+LoadedScene scene_load(const char *path, Warnings warnings, Error *error)
+{
+    bool piped = strcmp(path, "-") == 0;
+    const char *name = piped ? "<stdin>" : path;
+    Text bytes = {0};
+    LoadedScene loaded = {0};
+    if (piped ? read_stream(stdin, name, 0, &bytes, error) : read_file(path, &bytes, error))
+        loaded = scene_parse(name, bytes.bytes, bytes.size, warnings, error);
+    text_release(&bytes);
+    return loaded;
+}
+
+static bool check_writable(const Scene *scene, const char *name, Error *error)
+{
+    SceneFormat format = scene_format_of_path(name);
+    if (!formats[format].write)
+        return error_set(error, "%s: the name must end in .seg, .swc, .obj, .csv or .tsv, to say which format", name);
+    if (scene->node_count == 0 && format != FORMAT_SEG)
+        return error_set(error, "%s: only .seg can hold an empty scene", name);
+    return true;
+}
+
+static bool write_scene(Writer *writer, const Scene *scene, Error *error)
+{
+    formats[scene_format_of_path(writer->name)].write(writer, scene);
+    writer_flush(writer);
+    return !writer->failure || error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
+}
+
+bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error)
+{
+    Writer writer = {.name = name, .buffer = bytes, .warnings = warnings, .line_start = bytes->size};
+    return check_writable(scene, name, error) && write_scene(&writer, scene, error);
+}
+
+bool scene_save(const Scene *scene, const char *path, Warnings warnings, Error *error)
+{
+    AtomicFile file;
+    if (!check_writable(scene, path, error) || !atomic_file_open(&file, path, error))
+        return false;
+    Text buffer = {0};
+    Writer writer = {.name = path, .stream = file.stream, .buffer = &buffer, .warnings = warnings};
+    bool written = write_scene(&writer, scene, error);
+    text_release(&buffer);
+    if (!written)
+        atomic_file_abandon(&file);
+    return written && atomic_file_commit(&file, error);
+}
+
+bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
+{
+    (void)scene;
+    return format == FORMAT_SEG || error_set(why, "only .seg is written whole");
+}
