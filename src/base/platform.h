@@ -38,6 +38,20 @@ bool platform_make_folders(const char *path, Error *error);
 bool platform_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context,
                           Error *error);
 
+// Each of these three gives a string to release with free(), or NULL when there is none.
+// A path that names the same place from any working folder, with '/' between its parts. The file need not exist.
+char *platform_absolute_path(const char *path);
+char *platform_home_folder(void);
+// Where programs keep what must outlive a run: $XDG_STATE_HOME, or the system's usual place. It may not exist yet.
+char *platform_state_folder(void);
+
+typedef struct FileLock FileLock;
+
+// Takes a lock that ends with the process, however that ends, creating its file if need be. It never waits: NULL when
+// the lock is held, even by this process, or cannot be had. Unlocking NULL does nothing.
+FileLock *platform_lock(const char *path);
+void platform_unlock(FileLock *lock);
+
 // A file that appears whole or not at all. Write to `stream`, then commit or abandon it.
 typedef struct {
     FILE *stream;

@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -97,6 +98,69 @@ bool platform_list_folder(const char *path, void (*visit)(void *context, const c
             visit(context, entry->d_name);
     closedir(folder);
     return true;
+}
+
+// "folder/name", or NULL when the folder is NULL or memory runs out.
+static char *joined(const char *folder, const char *name)
+{
+    Text path = {0};
+    if (folder)
+        text_printf(&path, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name);
+    return path.bytes;
+}
+
+char *platform_absolute_path(const char *path)
+{
+    if (path[0] == '/')
+        return strdup(path);
+    char *working = realpath(".", NULL);
+    if (strcmp(path, ".") == 0)
+        return working;
+    char *absolute = joined(working, path);
+    free(working);
+    return absolute;
+}
+
+// The folder that a variable names, if it is set to an absolute path.
+static const char *folder_in_environment(const char *variable)
+{
+    const char *folder = getenv(variable);
+    return folder && folder[0] == '/' ? folder : NULL;
+}
+
+char *platform_home_folder(void)
+{
+    const char *home = folder_in_environment("HOME");
+    return home ? strdup(home) : NULL;
+}
+
+char *platform_state_folder(void)
+{
+    const char *state = folder_in_environment("XDG_STATE_HOME");
+    return state ? strdup(state) : joined(folder_in_environment("HOME"), ".local/state");
+}
+
+struct FileLock {
+    int descriptor;
+};
+
+FileLock *platform_lock(const char *path)
+{
+    FileLock *lock = allocate_zeroed(1, sizeof *lock);
+    if (!lock)
+        return NULL;
+    lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock->descriptor >= 0 && flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0)
+        return lock;
+    platform_unlock(lock);
+    return NULL;
+}
+
+void platform_unlock(FileLock *lock)
+{
+    if (lock && lock->descriptor >= 0)
+        (void)close(lock->descriptor);
+    free(lock);
 }
 
 // Opens a new file beside file->path, since a rename is atomic only within one file system.

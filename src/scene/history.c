@@ -1,0 +1,281 @@
+// A change holds the value that the scene does not: applying it swaps the two. So one function serves for undo and for
+// redo, run over a step's changes backward or forward.
+#include "history.h"
+
+#include "allocate.h"
+
+#include <string.h>
+
+typedef enum {
+    CHANGE_POSITION,
+    CHANGE_STYLE,
+    CHANGE_BLEND,
+    CHANGE_NODE_ALIVE,
+    CHANGE_SEGMENT_ALIVE,
+    CHANGE_SEGMENT_DIRECTION,
+} ChangeKind;
+
+typedef struct {
+    double radius;
+    uint32_t color;
+    bool has_color, soma_side;
+} Style;
+
+struct Change {
+    ChangeKind kind;
+    uint32_t index;
+    union {
+        Vec3 position;
+        Style style;
+        double blend;
+    };
+};
+
+static Style style_of(const NodeData *node)
+{
+    return (Style){node->radius, node->color, node->has_color, node->soma_side};
+}
+
+static void swap_style(Scene *scene, Change *change)
+{
+    NodeData data = scene->nodes[change->index].data;
+    Style other = change->style;
+    change->style = style_of(&data);
+    data.radius = other.radius;
+    data.color = other.color;
+    data.has_color = other.has_color;
+    data.soma_side = other.soma_side;
+    scene_set_node(scene, change->index, data);
+}
+
+static void reverse_segment(Scene *scene, uint32_t segment)
+{
+    uint32_t *ends = scene->segments[segment].nodes, parent = ends[0];
+    scene_set_segment_alive(scene, segment, false); // The adjacency lists go by which end a node is.
+    ends[0] = ends[1];
+    ends[1] = parent;
+    scene_set_segment_alive(scene, segment, true);
+}
+
+static void apply(Scene *scene, Change *change)
+{
+    Change other = *change;
+    switch (change->kind) {
+    case CHANGE_POSITION:
+        change->position = scene->nodes[change->index].data.position;
+        scene_move_node(scene, change->index, other.position);
+        break;
+    case CHANGE_STYLE:
+        swap_style(scene, change);
+        break;
+    case CHANGE_BLEND:
+        change->blend = scene->blend;
+        scene->blend = other.blend;
+        break;
+    case CHANGE_NODE_ALIVE:
+        scene_set_node_alive(scene, change->index, !scene->nodes[change->index].alive);
+        break;
+    case CHANGE_SEGMENT_ALIVE:
+        scene_set_segment_alive(scene, change->index, !scene->segments[change->index].alive);
+        break;
+    case CHANGE_SEGMENT_DIRECTION:
+        reverse_segment(scene, change->index);
+        break;
+    }
+}
+
+static void apply_backward(Scene *scene, Change *changes, size_t count)
+{
+    while (count > 0)
+        apply(scene, &changes[--count]);
+}
+
+static bool changes_something(const Scene *scene, const Change *change)
+{
+    if (change->kind == CHANGE_POSITION)
+        return !vec3_equal(change->position, scene->nodes[change->index].data.position);
+    if (change->kind == CHANGE_STYLE) {
+        Style then = change->style, now = style_of(&scene->nodes[change->index].data);
+        return then.radius != now.radius || then.color != now.color || then.has_color != now.has_color ||
+               then.soma_side != now.soma_side;
+    }
+    return change->kind != CHANGE_BLEND || change->blend != scene->blend;
+}
+
+void history_out_of_memory(History *history)
+{
+    if (!history->failed)
+        error_write(&history->error, "out of memory");
+    history->failed = true;
+}
+
+static bool make_room(History *history)
+{
+    if (!history->failed && !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + 1))
+        history_out_of_memory(history);
+    return !history->failed;
+}
+
+static bool record(History *history, Change change)
+{
+    if (!make_room(history))
+        return false;
+    history->open[history->open_count++] = change;
+    return true;
+}
+
+static void record_and_apply(History *history, ChangeKind kind, uint32_t index)
+{
+    Change change = {.kind = kind, .index = index};
+    if (record(history, change))
+        apply(history->scene, &change);
+}
+
+bool history_keep_position(History *history, uint32_t node)
+{
+    return record(history, (Change){CHANGE_POSITION, node, .position = history->scene->nodes[node].data.position});
+}
+
+bool history_keep_style(History *history, uint32_t node)
+{
+    return record(history, (Change){CHANGE_STYLE, node, .style = style_of(&history->scene->nodes[node].data)});
+}
+
+bool history_keep_blend(History *history)
+{
+    return record(history, (Change){CHANGE_BLEND, .blend = history->scene->blend});
+}
+
+static uint32_t record_addition(History *history, ChangeKind kind, uint32_t index)
+{
+    history->failed = index == NO_INDEX;
+    record(history, (Change){.kind = kind, .index = index});
+    return index;
+}
+
+uint32_t history_add_node(History *history, NodeData data)
+{
+    if (!scene_unused_id(history->scene, &data.id))
+        history_out_of_memory(history);
+    if (!make_room(history))
+        return NO_INDEX;
+    return record_addition(history, CHANGE_NODE_ALIVE, scene_add_node(history->scene, data, &history->error));
+}
+
+uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys)
+{
+    if (!make_room(history))
+        return NO_INDEX;
+    uint32_t segment = scene_add_segment(history->scene, parent, child, keys, &history->error);
+    return record_addition(history, CHANGE_SEGMENT_ALIVE, segment);
+}
+
+void history_reverse_segment(History *history, uint32_t segment)
+{
+    record_and_apply(history, CHANGE_SEGMENT_DIRECTION, segment);
+}
+
+void history_remove_segment(History *history, uint32_t segment)
+{
+    if (history->scene->segments[segment].alive)
+        record_and_apply(history, CHANGE_SEGMENT_ALIVE, segment);
+}
+
+void history_remove_node(History *history, uint32_t node)
+{
+    const Node *removed = &history->scene->nodes[node];
+    while (!history->failed && removed->first_segment != NO_INDEX)
+        history_remove_segment(history, removed->first_segment);
+    if (removed->alive)
+        record_and_apply(history, CHANGE_NODE_ALIVE, node);
+}
+
+static void release_step(History *history, Step *step)
+{
+    history->bytes -= sizeof *step + step->count * sizeof *step->changes;
+    free(step->changes);
+}
+
+static void forget_oldest_steps(History *history)
+{
+    size_t forgotten = 0;
+    while (history->bytes > HISTORY_MAX_BYTES && forgotten + 1 < history->step_count) {
+        history->forgotten_serial = history->steps[forgotten].serial;
+        release_step(history, &history->steps[forgotten++]);
+    }
+    history->done = history->step_count -= forgotten;
+    if (forgotten > 0)
+        memmove(history->steps, history->steps + forgotten, history->step_count * sizeof *history->steps);
+}
+
+static void push_open_step(History *history, StepLabel label)
+{
+    while (history->step_count > history->done)
+        release_step(history, &history->steps[--history->step_count]);
+    Change *trimmed = allocate_resized(history->open, history->open_count, sizeof *trimmed);
+    Step step = {label, ++history->last_serial, trimmed ? trimmed : history->open, history->open_count};
+    history->steps[history->step_count++] = step;
+    history->bytes += sizeof step + step.count * sizeof *step.changes;
+    history->open = NULL;
+    history->open_count = history->open_capacity = 0;
+    forget_oldest_steps(history);
+}
+
+bool history_commit(History *history, StepLabel label, Error *error)
+{
+    bool changed = false;
+    for (size_t i = 0; !changed && i < history->open_count; i++)
+        changed = changes_something(history->scene, &history->open[i]);
+    if (changed && !ARRAY_RESERVE(history->steps, history->step_capacity, history->done + 1))
+        history_out_of_memory(history);
+    if (history->failed) {
+        history_cancel(history);
+        return error_set(error, "%s", history->error.text);
+    }
+    if (changed)
+        push_open_step(history, label);
+    history->open_count = 0;
+    return true;
+}
+
+void history_cancel(History *history)
+{
+    apply_backward(history->scene, history->open, history->open_count);
+    history->open_count = 0;
+    history->failed = false;
+}
+
+const Step *history_undo(History *history)
+{
+    history_cancel(history);
+    if (history->done == 0)
+        return NULL;
+    Step *step = &history->steps[--history->done];
+    apply_backward(history->scene, step->changes, step->count);
+    return step;
+}
+
+const Step *history_redo(History *history)
+{
+    history_cancel(history);
+    if (history->done == history->step_count)
+        return NULL;
+    Step *step = &history->steps[history->done++];
+    for (size_t i = 0; i < step->count; i++)
+        apply(history->scene, &step->changes[i]);
+    return step;
+}
+
+uint64_t history_state(const History *history)
+{
+    return history->done > 0 ? history->steps[history->done - 1].serial : history->forgotten_serial;
+}
+
+void history_release(History *history)
+{
+    for (size_t i = 0; i < history->step_count; i++)
+        free(history->steps[i].changes);
+    free(history->steps);
+    free(history->open);
+    *history = (History){0};
+}
