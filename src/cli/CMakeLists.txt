@@ -1,5 +1,5 @@
 # Everything but main() is a library, so that tests can reach the tables.
-segmarch_layer(cli USES segmarch_render $<TARGET_NAME_IF_EXISTS:segmarch_io> $<TARGET_NAME_IF_EXISTS:segmarch_mesh>
+segmarch_layer(cli USES segmarch_render $<TARGET_NAME_IF_EXISTS:segmarch_mesh>
                $<TARGET_NAME_IF_EXISTS:segmarch_viewer>)
 get_target_property(sources segmarch_cli SOURCES)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
@@ -10,4 +10,3 @@ add_executable(segmarch main.c)
 target_link_libraries(segmarch PRIVATE segmarch_cli)
 set_target_properties(segmarch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 segmarch_warnings(segmarch)
-target_include_directories(segmarch_cli PUBLIC ../io)

@@ -10,7 +10,7 @@ const Command *const commands[] = {
 #if __has_include("view_command.c")
     &view_command,
 #endif
-#if __has_include("render_command.c")
+#if __has_include("renderer.c")
     &render_command,
 #endif
 #if __has_include("info_command.c")
@@ -28,7 +28,7 @@ const Command *const commands[] = {
 #if __has_include("shader_command.c")
     &shader_command,
 #endif
-#if __has_include("bench_command.c")
+#if __has_include("renderer.c")
     &bench_command,
 #endif
     NULL,

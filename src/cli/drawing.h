@@ -1,0 +1,27 @@
+// What `render` and `bench` share: a scene, a renderer, and a way to look at the one with the other.
+#pragma once
+
+#include "command.h"
+#include "gl_context.h"
+#include "renderer.h"
+
+// The words are in the order of RendererKind and RenderPass.
+#define RENDERER_CHOICES "gpu|plain|cpu"
+#define PASS_CHOICES "shaded|depth"
+
+// Starts zeroed. Close it whether or not the steps succeeded.
+typedef struct {
+    Scene *scene;
+    Shape *shape;
+    Look look;
+    HeadlessContext *context;
+    Renderer *renderer;
+} Drawing;
+
+// Reads the scene, and sets the look's size and viewpoint. `camera` is the value of --camera.
+bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, FlagValue camera, Error *error);
+
+// With `may_fall_back`, a machine that has no OpenGL gets the cpu renderer and a note.
+bool drawing_start_renderer(Drawing *drawing, RendererKind kind, bool may_fall_back, Error *error);
+
+void drawing_close(Drawing *drawing);

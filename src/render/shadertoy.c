@@ -1,0 +1,239 @@
+#include "shadertoy.h"
+
+#include "camera.h"
+#include "color.h"
+#include "field.h"
+#include "shader_source.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_NOTES = 100, MAX_COMMENT_BYTES = 400 };
+
+// The shader's coordinates are (the scene's - origin) / unit. They are the scene's own unless floats cannot hold those.
+typedef struct {
+    Vec3 origin;
+    double unit;
+} Frame;
+
+typedef struct {
+    uint32_t node, degree, color;
+    Vec3 position;
+    double radius;
+} End;
+
+// The shape's capsules in the file's order, as pairs of shared ends.
+typedef struct {
+    End ends[2 * SHADERTOY_MAX_CAPSULES];
+    int pairs[SHADERTOY_MAX_CAPSULES][2];
+    int end_count;
+    size_t pair_count; // keeps counting past the limit
+} Graph;
+
+static int add_end(Graph *graph, const Part *part, int side)
+{
+    const Capsule *capsule = &part->capsule;
+    End end = {part->nodes[side], part->degrees[side], part->colors[side], side ? capsule->b : capsule->a,
+               side ? capsule->rb : capsule->ra};
+    for (int i = 0; i < graph->end_count; i++) {
+        const End *known = &graph->ends[i];
+        if (known->node == end.node && vec3_equal(known->position, end.position) && known->radius == end.radius)
+            return i;
+    }
+    graph->ends[graph->end_count] = end;
+    return graph->end_count++;
+}
+
+static void add_parts(Graph *graph, const Shape *shape, const uint32_t *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i] == NO_INDEX || !shape->parts[parts[i]].alive)
+            continue;
+        for (int side = 0; side < 2 && graph->pair_count < SHADERTOY_MAX_CAPSULES; side++)
+            graph->pairs[graph->pair_count][side] = add_end(graph, &shape->parts[parts[i]], side);
+        graph->pair_count++;
+    }
+}
+
+static Frame choose_frame(Box bounds)
+{
+    // A float has 7 digits. Keep most of them for the shape, and keep its squares well inside the range of floats.
+    const double furthest_sizes = 8, least_size = 1e-6, greatest_size = 1e9;
+    double size = box_diagonal(bounds), decade = pow(10, floor(log10(size)));
+    Vec3 center = box_center(bounds);
+    Frame frame = {.unit = size < least_size || size > greatest_size ? decade : 1};
+    if (vec3_length(center) > furthest_sizes * size)
+        frame.origin = (Vec3){round(center.x / decade) * decade, round(center.y / decade) * decade,
+                              round(center.z / decade) * decade};
+    return frame;
+}
+
+// The shortest literal that gives the same float. GLSL ES takes no integer where it wants a float.
+static void append_float(Text *text, double number)
+{
+    const double largest = 1e30;
+    float value = fabs(number) < FLT_MIN ? 0 : (float)clamp(number, -largest, largest);
+    char digits[32] = "";
+    for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
+        (void)snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (strtof(digits, NULL) == value)
+            break;
+    }
+    text_printf(text, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+}
+
+static void append_components(Text *text, Vec3 v)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        text_append(text, axis > 0 ? ", " : "");
+        append_float(text, vec3_component(v, axis));
+    }
+}
+
+static Vec3 in_frame(Frame frame, Vec3 p)
+{
+    return vec3_scale(vec3_sub(p, frame.origin), 1 / frame.unit);
+}
+
+// Only printable ASCII passes, and no backslash: at the end of a line that would make the next line a comment too.
+static void append_comment(Text *text, const char *words)
+{
+    text_append(text, "// ");
+    size_t i = 0;
+    for (; words[i] && i < MAX_COMMENT_BYTES; i++) {
+        unsigned char byte = (unsigned char)words[i];
+        if ((byte & 0xc0) != 0x80) // one mark for each character, not for each of its bytes
+            text_printf(text, "%c", byte == '\\' ? '/' : byte == '\t' ? ' ' : byte < ' ' || byte > '~' ? '?' : byte);
+    }
+    text_append(text, words[i] ? "...\n" : "\n");
+}
+
+static void append_heading(Text *text, const Scene *scene, const char *name, Frame frame)
+{
+    append_comment(text, name);
+    for (size_t i = 0; i < scene->note_count && i <= MAX_NOTES; i++)
+        append_comment(text, i < MAX_NOTES ? scene_text(scene, scene->notes[i]) : "...");
+    text_append(text, "//\n// Written by segmarch. Paste it into Shadertoy's Image tab, and drag to orbit.\n");
+    if (frame.unit != 1 || vec3_length(frame.origin) > 0)
+        text_printf(
+            text,
+            "// Floats cannot hold the scene's own coordinates, so here a point is (the scene's - origin) / unit,\n"
+            "// with origin = (%.17g, %.17g, %.17g) and unit = %g.\n",
+            frame.origin.x, frame.origin.y, frame.origin.z, frame.unit);
+    text_append(text, "\n");
+}
+
+static void declare_float(Text *text, const char *name, double value, const char *meaning)
+{
+    text_printf(text, "const float %s = ", name);
+    append_float(text, value);
+    text_printf(text, "; // %s\n", meaning);
+}
+
+static void declare_point(Text *text, const char *name, Vec3 value, const char *meaning)
+{
+    text_printf(text, "const vec3 %s = vec3(", name);
+    append_components(text, value);
+    text_printf(text, "); // %s\n", meaning);
+}
+
+// What goes before item i of an array that has `per_line` items on each line.
+static const char *separator(int i, int per_line)
+{
+    return i == 0 ? "\n    " : i % per_line == 0 ? ",\n    " : ", ";
+}
+
+static void append_graph(Text *text, const Graph *graph, Frame frame)
+{
+    text_printf(text, "\n// Each node's centre and radius.\nconst vec4 NODES[%d] = vec4[](", graph->end_count);
+    for (int i = 0; i < graph->end_count; i++) {
+        text_printf(text, "%s/* %d */ vec4(", separator(i, 1), i);
+        append_components(text, in_frame(frame, graph->ends[i].position));
+        text_append(text, ", ");
+        append_float(text, graph->ends[i].radius / frame.unit);
+        text_append(text, ")");
+    }
+    text_printf(text, ");\n\n// The nodes that each capsule joins. The same node twice is a sphere.\n");
+    text_printf(text, "const ivec2 SEGMENTS[%zu] = ivec2[](", graph->pair_count);
+    for (int i = 0; i < (int)graph->pair_count; i++)
+        text_printf(text, "%sivec2(%d, %d)", separator(i, 6), graph->pairs[i][0], graph->pairs[i][1]);
+    text_printf(text, ");\n\n// (degree - 1) / degree for each node; see blend_term.\n");
+    text_printf(text, "const float SHARES[%d] = float[](", graph->end_count);
+    for (int i = 0; i < graph->end_count; i++) {
+        text_append(text, separator(i, 10));
+        append_float(text, blend_share(graph->ends[i].degree));
+    }
+    text_printf(text, ");\n\n// Each node's colour, in linear light.\nconst vec3 COLORS[%d] = vec3[](",
+                graph->end_count);
+    for (int i = 0; i < graph->end_count; i++) {
+        Vec3 color = color_to_linear(graph->ends[i].color);
+        text_printf(text, "%svec3(%.3f, %.3f, %.3f)", separator(i, 4), color.x, color.y, color.z);
+    }
+    text_append(text, ");\n\n");
+}
+
+// How far the surface lies below the lowest capsule's own, where the blend swells it.
+static double ground_height(const Shape *shape, const Graph *graph)
+{
+    const int steps = 32;
+    double ground = shape_bounds(shape).low.y;
+    for (int i = 0; i < graph->end_count; i++) {
+        Vec3 p = graph->ends[i].position;
+        p.y -= graph->ends[i].radius;
+        for (int step = 0; step < steps && field_at(shape, p) < -shape->blend / steps; step++)
+            p.y -= shape->blend / steps;
+        ground = min_of(ground, p.y);
+    }
+    return ground;
+}
+
+static void append_stage(Text *text, const Shape *shape, const Graph *graph, Viewpoint viewpoint, Frame frame)
+{
+    Vec3 center = box_center(shape_bounds(shape));
+    double reach = 0;
+    for (int i = 0; i < graph->end_count; i++)
+        reach = max_of(reach, vec3_distance(graph->ends[i].position, center) + graph->ends[i].radius + shape->blend);
+    declare_point(text, "CENTER", in_frame(frame, center), "of a sphere that holds the whole shape");
+    declare_float(text, "REACH", reach / frame.unit, "that sphere's radius");
+    declare_float(text, "GROUND", (ground_height(shape, graph) - frame.origin.y) / frame.unit, "the ground's height");
+
+    Camera camera = camera_make(viewpoint, 1, 1);
+    text_append(text, "\n");
+    declare_point(text, "TARGET", in_frame(frame, viewpoint.target), "what the camera looks at");
+    declare_float(text, "EYE_DISTANCE", vec3_distance(viewpoint.eye, viewpoint.target) / frame.unit, "from the target");
+    declare_float(text, "YAW", atan2(-camera.right.z, camera.right.x), "radians about +Y, from +Z");
+    declare_float(text, "PITCH", asin(clamp(-camera.forward.y, -1, 1)), "radians above the horizon");
+    declare_float(text, "FIELD_OF_VIEW", viewpoint.fov_degrees, "vertical, in degrees");
+    text_printf(text, "const bool ORTHOGRAPHIC = %s;\n\n", viewpoint.orthographic ? "true" : "false");
+}
+
+bool shadertoy_write(const Scene *scene, const Shape *shape, Viewpoint viewpoint, const char *name, Text *source,
+                     Error *error)
+{
+    Graph graph = {0};
+    add_parts(&graph, shape, shape->part_of_segment, shape->known_segments);
+    add_parts(&graph, shape, shape->part_of_node, shape->known_nodes);
+    if (graph.pair_count > SHADERTOY_MAX_CAPSULES)
+        return error_set(error,
+                         "the scene has %zu segments and lone nodes, and a shader may have at most %d: it visits every "
+                         "one at each step of each ray, and more would stall a browser",
+                         graph.pair_count, SHADERTOY_MAX_CAPSULES);
+    Box bounds = box_grow(shape_bounds(shape), shape->blend);
+    if (graph.pair_count == 0 || !(box_diagonal(bounds) > 0))
+        return error_set(error, "the scene is empty, so there is nothing for a shader to draw");
+
+    Frame frame = choose_frame(bounds);
+    ShaderSource shader = {0};
+    append_heading(&shader.text, scene, name, frame);
+    bool ok = shader_source_append(&shader, "capsule.glsl", error);
+    text_append(&shader.text, "\n");
+    ok = ok && shader_source_append(&shader, "blend.glsl", error);
+    text_append(&shader.text, "\n// ---- The scene ----\n\n");
+    declare_float(&shader.text, "BLEND", shape->blend / frame.unit, "the blend distance; 0 gives sharp joints");
+    append_graph(&shader.text, &graph, frame);
+    append_stage(&shader.text, shape, &graph, viewpoint, frame);
+    ok = ok && shader_source_append(&shader, "shadertoy.glsl", error);
+    *source = shader.text;
+    return ok;
+}
