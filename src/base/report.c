@@ -40,3 +40,19 @@ bool progress_update(Progress progress, double fraction)
 {
     return !progress.update || progress.update(progress.context, fraction);
 }
+
+bool progress_check(Progress progress, double fraction, Error *error)
+{
+    return progress_update(progress, fraction) || error_set(error, "cancelled");
+}
+
+static bool update_stage(void *context, double fraction)
+{
+    const ProgressStage *stage = context;
+    return progress_update(stage->whole, stage->start + (stage->end - stage->start) * fraction);
+}
+
+Progress progress_of_stage(ProgressStage *stage)
+{
+    return (Progress){update_stage, stage};
+}

@@ -43,3 +43,14 @@ typedef struct {
 
 // False when the work should stop.
 bool progress_update(Progress progress, double fraction);
+// The same, with the error "cancelled".
+bool progress_check(Progress progress, double fraction, Error *error);
+
+// One stage of longer work, which reports from 0 to 1 and so moves the whole from `start` to `end`.
+typedef struct {
+    Progress whole;
+    double start, end;
+} ProgressStage;
+
+// Valid for as long as the stage is.
+Progress progress_of_stage(ProgressStage *stage);

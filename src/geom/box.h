@@ -40,6 +40,11 @@ static inline bool box_overlaps(Box a, Box b)
            a.low.z <= b.high.z && b.low.z <= a.high.z;
 }
 
+static inline bool box_contains(Box outer, Box inner)
+{
+    return vec3_largest(vec3_sub(outer.low, inner.low)) <= 0 && vec3_largest(vec3_sub(inner.high, outer.high)) <= 0;
+}
+
 // The origin, for an empty box.
 static inline Vec3 box_center(Box box)
 {

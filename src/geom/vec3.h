@@ -67,6 +67,12 @@ static inline Vec3 vec3_cross(Vec3 a, Vec3 b)
     return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// Positive when a, b and c run anticlockwise, seen from the side away from the apex.
+static inline double vec3_tetrahedron_volume(Vec3 apex, Vec3 a, Vec3 b, Vec3 c)
+{
+    return vec3_dot(vec3_sub(a, apex), vec3_cross(vec3_sub(b, a), vec3_sub(c, a))) / 6;
+}
+
 static inline double vec3_length(Vec3 v)
 {
     return sqrt(vec3_dot(v, v));
@@ -92,6 +98,11 @@ static inline Vec3 vec3_min(Vec3 a, Vec3 b)
 static inline Vec3 vec3_max(Vec3 a, Vec3 b)
 {
     return (Vec3){max_of(a.x, b.x), max_of(a.y, b.y), max_of(a.z, b.z)};
+}
+
+static inline double vec3_largest(Vec3 v)
+{
+    return max_of(v.x, max_of(v.y, v.z));
 }
 
 static inline bool vec3_equal(Vec3 a, Vec3 b)

@@ -13,7 +13,7 @@ typedef struct {
     double fit_mm;            // centre the mesh and scale its longest side to this; 0 keeps the scene's units
     bool min_radius_is_mm;    // min_radius is measured after the fit instead
     bool no_colors;           // saves the time of finding them
-    uint32_t triangle_budget; // 0 for MESH_TRIANGLE_BUDGET
+    uint32_t triangle_budget; // 1,000 or more, or 0 for MESH_TRIANGLE_BUDGET
 } MeshOptions;
 
 typedef struct {
@@ -39,3 +39,8 @@ typedef struct {
 // worker threads, and `warnings` only from the caller's.
 Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Warnings warnings, Error *error);
 void mesh_destroy(Mesh *mesh);
+
+static inline Vec3 mesh_position(const Mesh *mesh, uint32_t vertex)
+{
+    return (Vec3){mesh->positions[vertex][0], mesh->positions[vertex][1], mesh->positions[vertex][2]};
+}

@@ -1,0 +1,34 @@
+// A parent is never later than its child.
+#include "disjoint_sets.h"
+
+#include "allocate.h"
+
+uint32_t *disjoint_sets_create(uint32_t count)
+{
+    uint32_t *sets = allocate_resized(NULL, count, sizeof *sets);
+    for (uint32_t item = 0; sets && item < count; item++)
+        sets[item] = item;
+    return sets;
+}
+
+static uint32_t find_root(uint32_t *sets, uint32_t item)
+{
+    for (; sets[item] != item; item = sets[item])
+        sets[item] = sets[sets[item]];
+    return item;
+}
+
+void disjoint_sets_join(uint32_t *sets, uint32_t a, uint32_t b)
+{
+    a = find_root(sets, a);
+    b = find_root(sets, b);
+    sets[a > b ? a : b] = a > b ? b : a;
+}
+
+uint32_t disjoint_sets_number(uint32_t *sets, uint32_t count)
+{
+    uint32_t found = 0;
+    for (uint32_t item = 0; item < count; item++)
+        sets[item] = sets[item] == item ? found++ : sets[sets[item]];
+    return found;
+}

@@ -1,0 +1,1 @@
+segmarch_layer(mesh USES segmarch_scene)

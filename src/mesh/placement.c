@@ -1,0 +1,83 @@
+// Rounding each vertex by itself could merge two of them or flatten a triangle. So round the grid's planes, and keep each
+// vertex strictly between the two that end its edge. The result is a mesh of the same kind on a slightly uneven grid: no
+// two vertices share an edge, and no line passes through the insides of three edges of a box.
+#include "placement.h"
+
+#include "allocate.h"
+
+#include <float.h>
+
+#define IN_PLACE_FLOAT_STEPS 16 // to a cell; with fewer, the rounding would show
+#define LEAST_CELL 1e-30        // well clear of where floats run out of exponent
+
+// Grid point p is at offset + p * cell.
+typedef struct {
+    Vec3 offset;
+    double cell;
+} Frame;
+
+static float place(double coordinate, double offset, double cell)
+{
+    double plane = floor(coordinate);
+    float rounded = (float)(offset + coordinate * cell);
+    if (coordinate == plane)
+        return rounded;
+    float low = (float)(offset + plane * cell), high = (float)(offset + (plane + 1) * cell);
+    return rounded == low ? nextafterf(low, high) : rounded == high ? nextafterf(high, low) : rounded;
+}
+
+// The gap between neighbouring floats at the far end of a box of the grid.
+static double float_step(Box bounds, Frame frame)
+{
+    Vec3 low = vec3_step(frame.offset, bounds.low, frame.cell), high = vec3_step(frame.offset, bounds.high, frame.cell);
+    return ldexp(FLT_EPSILON, ilogb(vec3_largest(vec3_max(high, vec3_scale(low, -1))) + frame.cell));
+}
+
+static bool is_better_centered(Box bounds, Frame in_place, Frame centered)
+{
+    double step = float_step(bounds, in_place);
+    return in_place.cell < IN_PLACE_FLOAT_STEPS * step && float_step(bounds, centered) < step;
+}
+
+static void measure(const GridMesh *source, Mesh *mesh)
+{
+    Box bounds = box_empty();
+    for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
+        bounds = box_union(bounds, box_of_sphere(mesh_position(mesh, vertex), 0));
+    mesh->report.size = box_size(bounds);
+    Vec3 center = box_center(bounds);
+    for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
+        const uint32_t *corners = source->triangles[triangle];
+        mesh->report.volume += vec3_tetrahedron_volume(center, mesh_position(mesh, corners[0]),
+                                                       mesh_position(mesh, corners[1]), mesh_position(mesh, corners[2]));
+    }
+}
+
+bool placement_apply(const Grid *grid, const GridMesh *source, double fit_mm, Mesh *mesh, Error *error)
+{
+    Box bounds = box_empty();
+    for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
+        bounds = box_union(bounds, box_of_sphere(source->vertices[vertex], 0));
+    double cell = fit_mm > 0 ? fit_mm / vec3_largest(box_size(bounds)) : grid->cell;
+    if (cell < LEAST_CELL)
+        return error_set(error, "the mesh would be too small for its floats; use --fit with a larger size");
+
+    Frame frame = {grid->origin, cell}, centered = {vec3_scale(box_center(bounds), -cell), cell};
+    if (fit_mm > 0 || is_better_centered(bounds, frame, centered)) {
+        frame = centered;
+        mesh->report.origin = vec3_step(grid->origin, box_center(bounds), grid->cell);
+    }
+    mesh->report.cell = grid->cell;
+    mesh->report.scale = cell / grid->cell;
+
+    mesh->positions = allocate_resized(NULL, source->vertex_count, sizeof *mesh->positions);
+    if (!mesh->positions)
+        return error_out_of_memory(error);
+#pragma omp parallel for if (source->vertex_count > 100000)
+    for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
+        for (int axis = 0; axis < 3; axis++)
+            mesh->positions[vertex][axis] =
+                place(vec3_component(source->vertices[vertex], axis), vec3_component(frame.offset, axis), cell);
+    measure(source, mesh);
+    return true;
+}

@@ -1,0 +1,106 @@
+#include "plan.h"
+
+#include "measure.h"
+#include "mesh.h"
+
+#include <float.h>
+
+// A ball of 12 cells' radius loses 0.4% of its volume to flat triangles. At 4, a tube still looks round.
+#define CELLS_PER_TYPICAL_RADIUS 12
+#define CELLS_PER_LEAST_RADIUS 4
+
+// How many steps of a float a cell spans at the far end of the scene: enough to hide the rounding, and enough to keep
+// vertices apart.
+#define IDEAL_FLOAT_STEPS 16
+#define LEAST_FLOAT_STEPS 4
+
+#define WORK_BUDGET 1e9    // seconds to tens of seconds on one core
+#define WORK_PER_PART 2000 // on top of that, as even the coarsest grid has to look at every part
+#define MAX_WORK 1e11
+#define ESTIMATE_MARGIN 0.9
+#define ADVICE_MARGIN 0.6
+
+static double float_step(const Subject *subject)
+{
+    return subject->reach * FLT_EPSILON;
+}
+
+double plan_ideal_cell(const Subject *subject)
+{
+    const Scene *scene = subject->scene;
+    double typical = max_of(scene_typical_radius(scene), subject->min_radius), least = typical;
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        double radius = max_of(scene->nodes[node].data.radius, subject->min_radius);
+        if (scene->nodes[node].alive && radius > 0)
+            least = min_of(least, radius);
+    }
+    double cell = min_of(typical / CELLS_PER_TYPICAL_RADIUS, least / CELLS_PER_LEAST_RADIUS);
+    return max_of(cell, IDEAL_FLOAT_STEPS * float_step(subject));
+}
+
+typedef struct {
+    Plan plan;
+    double load; // above 1 when over a limit
+} Trial;
+
+static Trial try_cell(const Subject *subject, double cell, Cost limit, Progress progress, Error *error)
+{
+    Grid *grid = grid_create(subject, cell, error);
+    Cost cost;
+    if (!grid || !estimate_cost(grid, progress, &cost, error)) {
+        grid_destroy(grid);
+        return (Trial){0};
+    }
+    double work_limit = limit.work + (double)WORK_PER_PART * grid->shape->part_slots;
+    return (Trial){{grid, max_of(cost.triangles, 1)}, max_of(cost.triangles / limit.triangles, cost.work / work_limit)};
+}
+
+// The count falls with the square of the cell while that resolves the surface, more slowly once branches are thickened,
+// and faster when they merge. So each step goes by how the last one went, but never far past what the square asks for.
+static Plan coarsen(const Subject *subject, double cell, Cost limit, Progress progress, Error *error)
+{
+    Trial trial = try_cell(subject, cell, limit, progress, error);
+    for (double power = 2; trial.load > 1;) {
+        double load = trial.load, step = clamp(pow(load, 1 / power), 1, max_of(sqrt(load), 2)) * 1.02;
+        grid_destroy(trial.plan.grid);
+        cell *= step;
+        trial = try_cell(subject, cell, limit, progress, error);
+        power = clamp(log(load / trial.load) / log(step), step < 1.2 ? 1 : 0.25, 2);
+    }
+    return trial.plan;
+}
+
+Plan plan_within_budget(const Subject *subject, double cell, double triangle_budget, Progress progress, Error *error)
+{
+    return coarsen(subject, cell, (Cost){ESTIMATE_MARGIN * triangle_budget, WORK_BUDGET}, progress, error);
+}
+
+static double round_up_to_two_digits(double value)
+{
+    double unit = pow(10, floor(log10(value)) - 1);
+    return ceil(value / unit) * unit;
+}
+
+Plan plan_with_cell(const Subject *subject, double cell, Progress progress, Error *error)
+{
+    double finest = LEAST_FLOAT_STEPS * float_step(subject);
+    Error reason = {"is finer than a mesh's floats can hold across this scene"};
+    if (cell >= finest) {
+        Trial trial = try_cell(subject, cell, (Cost){MESH_MAX_TRIANGLES, MAX_WORK}, progress, error);
+        if (trial.load <= 1)
+            return trial.plan;
+        grid_destroy(trial.plan.grid);
+        if (trial.plan.expected_triangles > MESH_MAX_TRIANGLES)
+            error_write(&reason, "would make about %.0f million triangles, past the limit of %d million",
+                        ceil(trial.plan.expected_triangles / 1e6), MESH_MAX_TRIANGLES / 1000000);
+        else
+            error_write(&reason, "would take too long with so wide a blend");
+    }
+    Cost comfortable = {ADVICE_MARGIN * MESH_MAX_TRIANGLES, ADVICE_MARGIN * MAX_WORK};
+    Plan advice = coarsen(subject, max_of(cell, finest), comfortable, progress, error);
+    if (advice.grid)
+        error_write(error, "a cell of %g %s; --cell %g would do", cell, reason.text,
+                    round_up_to_two_digits(advice.grid->cell));
+    grid_destroy(advice.grid);
+    return (Plan){0};
+}

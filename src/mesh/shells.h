@@ -1,0 +1,14 @@
+// Sorting out a mesh's closed pieces, to leave what can be printed.
+#pragma once
+
+#include "march.h"
+
+typedef struct {
+    uint32_t kept;
+    uint32_t cavities; // sealed hollows that were filled
+    uint32_t islands;  // blobs of blend, adrift from any segment, that were dropped
+} ShellCounts;
+
+// Keeps only the shells whose bounds hold a whole connected piece of the skeleton. Those are the outside of each solid,
+// and any hollow that may have another solid loose in it. False when out of memory.
+bool shells_keep_solids(const Grid *grid, GridMesh *mesh, ShellCounts *counts);
