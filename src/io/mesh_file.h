@@ -14,3 +14,6 @@ typedef struct {
 // error is then "cancelled"), whatever was at the path is untouched. Safe on any thread while nothing changes the
 // scene.
 bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Error *error);
+
+// Whether the path's extension names a mesh format.
+bool mesh_path_check(const char *path, Error *error);

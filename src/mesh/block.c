@@ -97,7 +97,8 @@ static double find_crossing(const Shape *shape, const Edge *edge)
         return fabs(value) < fabs(old_value);
     for (int step = 0; step < MAX_ROOT_STEPS && fabs(value) > ROOT_TOLERANCE; step++) {
         double next_t = mix(t, old_t, value / (value - old_value));
-        double next_value = field_among(shape, edge->parts, edge->count, vec3_step(edge->start, edge->direction, next_t));
+        double next_value =
+            field_among(shape, edge->parts, edge->count, vec3_step(edge->start, edge->direction, next_t));
         if ((next_value < 0) == (value < 0)) {
             old_value /= 2;
         } else {

@@ -34,7 +34,8 @@ static double edge_middle(int edge, int axis)
     return edge / 8 == axis ? 0.5 : edge >> axis & 1;
 }
 
-// Infinite in a face of the cube, where the next cube might put the same diagonal and make it an edge of four triangles.
+// Infinite in a face of the cube, where the next cube might put the same diagonal and make it an edge of four
+// triangles.
 static double diagonal_cost(int a, int b)
 {
     double length_sq = 0;

@@ -43,7 +43,8 @@ static bool find_subject(const Scene *scene, MeshOptions options, Subject *subje
 }
 
 // The grid that the surface was found on, or NULL.
-static Grid *find_surface(const Subject *subject, MeshOptions options, Progress progress, GridMesh *surface, Error *error)
+static Grid *find_surface(const Subject *subject, MeshOptions options, Progress progress, GridMesh *surface,
+                          Error *error)
 {
     bool chosen = options.cell == 0;
     uint32_t budget = options.triangle_budget ? options.triangle_budget : MESH_TRIANGLE_BUDGET;
@@ -62,7 +63,8 @@ static Grid *find_surface(const Subject *subject, MeshOptions options, Progress 
         if (outcome == MARCH_TOO_LARGE && chosen)
             continue;
         if (outcome == MARCH_TOO_LARGE)
-            error_write(error, "a cell of %g makes too many triangles; try --cell %.2g", options.cell, 2 * options.cell);
+            error_write(error, "a cell of %g makes too many triangles; try --cell %.2g", options.cell,
+                        2 * options.cell);
         else
             error_write(error, "%s", outcome == MARCH_CANCELLED ? "cancelled" : "out of memory");
         return NULL;

@@ -1,6 +1,6 @@
-// Rounding each vertex by itself could merge two of them or flatten a triangle. So round the grid's planes, and keep each
-// vertex strictly between the two that end its edge. The result is a mesh of the same kind on a slightly uneven grid: no
-// two vertices share an edge, and no line passes through the insides of three edges of a box.
+// Rounding each vertex by itself could merge two of them or flatten a triangle. So round the grid's planes, and keep
+// each vertex strictly between the two that end its edge. The result is a mesh of the same kind on a slightly uneven
+// grid: no two vertices share an edge, and no line passes through the insides of three edges of a box.
 #include "placement.h"
 
 #include "allocate.h"
@@ -48,8 +48,8 @@ static void measure(const GridMesh *source, Mesh *mesh)
     Vec3 center = box_center(bounds);
     for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
         const uint32_t *corners = source->triangles[triangle];
-        mesh->report.volume += vec3_tetrahedron_volume(center, mesh_position(mesh, corners[0]),
-                                                       mesh_position(mesh, corners[1]), mesh_position(mesh, corners[2]));
+        mesh->report.volume += vec3_tetrahedron_volume(
+            center, mesh_position(mesh, corners[0]), mesh_position(mesh, corners[1]), mesh_position(mesh, corners[2]));
     }
 }
 

@@ -34,7 +34,8 @@ static bool find_pieces(const Scene *scene, Pieces *pieces)
         boxes[piece] = box_empty();
     for (uint32_t node = 0; boxes && node < scene->node_slots; node++)
         if (scene->nodes[node].alive && !scene_is_folded(scene, node))
-            boxes[piece_of[node]] = box_union(boxes[piece_of[node]], box_of_sphere(scene->nodes[node].data.position, 0));
+            boxes[piece_of[node]] =
+                box_union(boxes[piece_of[node]], box_of_sphere(scene->nodes[node].data.position, 0));
     free(piece_of);
     return boxes && tree_build(&pieces->tree, count, (TreeSource){box_of_piece, boxes});
 }

@@ -1,0 +1,39 @@
+// The mesh formats, each as a header and then one record for each vertex and each triangle.
+#pragma once
+
+#include "mesh.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MESH_RECORD_MAX = 64 };
+
+// A record's function writes at most MESH_RECORD_MAX bytes and returns their end.
+typedef char *MeshRecord(char *out, const Mesh *mesh, uint32_t index);
+
+typedef struct {
+    const char *extension;
+    bool has_colors;
+    void (*header)(FILE *stream, const Mesh *mesh); // the caller checks the stream for errors
+    MeshRecord *vertex;                             // NULL when the triangles carry their own
+    MeshRecord *triangle;
+} MeshFormat;
+
+extern const MeshFormat stl_format, ply_format, obj_mesh_format;
+
+// Little-endian on every machine.
+static inline char *mesh_put_uint32(char *out, uint32_t value)
+{
+    for (int shift = 0; shift < 32; shift += 8)
+        *out++ = (char)(value >> shift);
+    return out;
+}
+
+static inline char *mesh_put_floats(char *out, const float values[3])
+{
+    uint32_t bits[3];
+    memcpy(bits, values, sizeof bits);
+    for (int axis = 0; axis < 3; axis++)
+        out = mesh_put_uint32(out, bits[axis]);
+    return out;
+}

@@ -1,0 +1,31 @@
+// Binary PLY, with a colour at each vertex.
+#include "mesh_formats.h"
+
+static void write_header(FILE *stream, const Mesh *mesh)
+{
+    (void)fprintf(stream,
+                  "ply\nformat binary_little_endian 1.0\ncomment segmarch mesh\n"
+                  "element vertex %u\nproperty float x\nproperty float y\nproperty float z\n"
+                  "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+                  "element face %u\nproperty list uchar int vertex_indices\nend_header\n",
+                  mesh->report.vertices, mesh->report.triangles);
+}
+
+static char *put_vertex(char *out, const Mesh *mesh, uint32_t vertex)
+{
+    out = mesh_put_floats(out, mesh->positions[vertex]);
+    for (int shift = 16; shift >= 0; shift -= 8)
+        *out++ = (char)(mesh->colors[vertex] >> shift);
+    return out;
+}
+
+static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
+{
+    *out++ = 3;
+    for (int corner = 0; corner < 3; corner++)
+        out = mesh_put_uint32(out, mesh->triangles[triangle][corner]);
+    return out;
+}
+
+const MeshFormat ply_format = {
+    .extension = ".ply", .has_colors = true, .header = write_header, .vertex = put_vertex, .triangle = put_triangle};

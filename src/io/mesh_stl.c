@@ -1,0 +1,26 @@
+// Binary STL.
+#include "mesh_formats.h"
+
+enum { TITLE_SIZE = 80 };
+
+static void write_header(FILE *stream, const Mesh *mesh)
+{
+    char header[TITLE_SIZE + 4] = "segmarch mesh"; // Readers take a file that starts with "solid" for text.
+    mesh_put_uint32(header + TITLE_SIZE, mesh->report.triangles);
+    (void)fwrite(header, 1, sizeof header, stream);
+}
+
+static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
+{
+    const uint32_t *corners = mesh->triangles[triangle];
+    Vec3 a = mesh_position(mesh, corners[0]), b = mesh_position(mesh, corners[1]), c = mesh_position(mesh, corners[2]);
+    Vec3 normal = vec3_normalize(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
+    out = mesh_put_floats(out, (float[]){(float)normal.x, (float)normal.y, (float)normal.z});
+    for (int corner = 0; corner < 3; corner++)
+        out = mesh_put_floats(out, mesh->positions[corners[corner]]);
+    *out++ = 0; // Two bytes of attributes, which have no agreed meaning.
+    *out++ = 0;
+    return out;
+}
+
+const MeshFormat stl_format = {.extension = ".stl", .header = write_header, .triangle = put_triangle};
