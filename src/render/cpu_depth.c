@@ -1,14 +1,167 @@
+// Neighbouring rays pass the same boxes, so the tree is walked once for a tile of pixels, from front to back. A box is
+// opened only if some pixel that it covers shows nothing nearer yet, and a capsule is tested only against such pixels.
 #include "cpu_depth.h"
 
+#include "capsule_ray.h"
 #include "trace.h"
+
+enum { TILE_SIDE = 32 };
+
+typedef struct {
+    const Shape *shape;
+    const Camera *camera;
+    int left, top, width, height;
+    bool has_rays;                       // most tiles of a sparse scene never need them
+    Ray rays[TILE_SIDE][TILE_SIDE];      // by row and column
+    double depths[TILE_SIDE][TILE_SIDE]; // of the nearest hit so far, along the camera's `forward`
+} Tile;
+
+// The tile's pixels that may show something, with the ends excluded, and a depth that it is no nearer than.
+typedef struct {
+    int left, right, top, bottom;
+    double depth;
+} Footprint;
+
+// From the eye: right, down and forward.
+static Vec3 to_view(const Camera *camera, Vec3 p)
+{
+    Vec3 offset = vec3_sub(p, camera->eye);
+    return (Vec3){vec3_dot(offset, camera->right), -vec3_dot(offset, camera->up), vec3_dot(offset, camera->forward)};
+}
+
+static double reach_along(Vec3 half_size, Vec3 axis)
+{
+    return half_size.x * fabs(axis.x) + half_size.y * fabs(axis.y) + half_size.z * fabs(axis.z);
+}
+
+// How many of `count` pixel centres lie at or before an offset from the first.
+static int centers_before(double offset_px, int count)
+{
+    return (int)clamp(offset_px + 1, 0, count);
+}
+
+static Footprint footprint_of_view_box(const Tile *tile, Box box)
+{
+    const Camera *camera = tile->camera;
+    const double slack_px = 1e-3; // for rounding
+    if (box.high.z <= 0)
+        return (Footprint){0};
+    // Pixels for each scene unit, which grows without bound as the box reaches the eye's plane.
+    double near = 1 / max_of(camera_pixel_size_at(camera, box.low.z), 1e-200);
+    double far = 1 / max_of(camera_pixel_size_at(camera, box.high.z), 1e-200);
+    double x_px = 0.5 * camera->width - tile->left - 0.5, y_px = 0.5 * camera->height - tile->top - 0.5;
+    return (Footprint){centers_before(x_px - slack_px + min_of(box.low.x * near, box.low.x * far), tile->width),
+                       centers_before(x_px + slack_px + max_of(box.high.x * near, box.high.x * far), tile->width),
+                       centers_before(y_px - slack_px + min_of(box.low.y * near, box.low.y * far), tile->height),
+                       centers_before(y_px + slack_px + max_of(box.high.y * near, box.high.y * far), tile->height),
+                       box.low.z};
+}
+
+static Footprint footprint_of_node(const Tile *tile, const TreeNode *node)
+{
+    if (box_is_empty(node->box))
+        return (Footprint){0};
+    const Camera *camera = tile->camera;
+    Vec3 center = to_view(camera, box_center(node->box)), half = vec3_scale(box_size(node->box), 0.5);
+    Vec3 reach = {reach_along(half, camera->right), reach_along(half, camera->up), reach_along(half, camera->forward)};
+    Box box = {vec3_sub(center, reach), vec3_add(center, reach)};
+    return footprint_of_view_box(tile, box_grow(box, tile->shape->blend));
+}
+
+static bool may_show(const Tile *tile, Footprint footprint)
+{
+    for (int y = footprint.top; y < footprint.bottom && footprint.left < footprint.right; y++)
+        for (int x = footprint.left; x < footprint.right; x++)
+            if (tile->depths[y][x] > footprint.depth)
+                return true;
+    return false;
+}
+
+static void make_rays(Tile *tile)
+{
+    for (int y = 0; y < tile->height; y++)
+        for (int x = 0; x < tile->width; x++)
+            tile->rays[y][x] = camera_ray(tile->camera, tile->left + x + 0.5, tile->top + y + 0.5);
+    tile->has_rays = true;
+}
+
+// With a blend this draws the capsule grown by it, which holds all the surface that the capsule has a part in.
+static void draw_capsule(Tile *tile, Capsule capsule)
+{
+    const Camera *camera = tile->camera;
+    capsule.ra += tile->shape->blend;
+    capsule.rb += tile->shape->blend;
+    Capsule in_view = {to_view(camera, capsule.a), to_view(camera, capsule.b), capsule.ra, capsule.rb};
+    Footprint footprint = footprint_of_view_box(tile, capsule_box(&in_view));
+    if (footprint.left >= footprint.right || footprint.top >= footprint.bottom)
+        return;
+    if (!tile->has_rays)
+        make_rays(tile);
+    for (int y = footprint.top; y < footprint.bottom; y++) {
+        for (int x = footprint.left; x < footprint.right; x++) {
+            if (tile->depths[y][x] <= footprint.depth)
+                continue;
+            SeenCapsule seen = capsule_seen(&capsule, tile->rays[y][x]);
+            double depth = seen_capsule_hit(&seen) * vec3_dot(tile->rays[y][x].direction, camera->forward);
+            tile->depths[y][x] = min_of(tile->depths[y][x], depth);
+        }
+    }
+}
+
+static void draw_node(Tile *tile, const TreeNode *node)
+{
+    const Shape *shape = tile->shape;
+    if (node->left) {
+        const TreeNode *children = &shape->tree.nodes[node->left];
+        Footprint footprints[2] = {footprint_of_node(tile, &children[0]), footprint_of_node(tile, &children[1])};
+        int nearer = footprints[1].depth < footprints[0].depth;
+        if (may_show(tile, footprints[nearer]))
+            draw_node(tile, &children[nearer]);
+        if (may_show(tile, footprints[!nearer]))
+            draw_node(tile, &children[!nearer]);
+        return;
+    }
+    for (uint32_t i = node->first; i < node->first + node->count; i++) {
+        const Part *part = &shape->parts[shape->tree.items[i]];
+        if (part->alive)
+            draw_capsule(tile, part->capsule);
+    }
+}
+
+static double distance_at(const Tile *tile, int x, int y)
+{
+    if (tile->depths[y][x] == INFINITY)
+        return 0;
+    if (tile->shape->blend > 0)
+        return trace_ray(tile->shape, tile->rays[y][x], INFINITY, (Hairline){0}).distance;
+    return tile->depths[y][x] / vec3_dot(tile->rays[y][x].direction, tile->camera->forward);
+}
+
+static void draw_tile(const Shape *shape, const Camera *camera, int left, int top, float *distances)
+{
+    Tile tile; // Too large to be worth zeroing.
+    tile.shape = shape;
+    tile.camera = camera;
+    tile.left = left;
+    tile.top = top;
+    tile.width = (int)min_of(TILE_SIDE, camera->width - left);
+    tile.height = (int)min_of(TILE_SIDE, camera->height - top);
+    tile.has_rays = false;
+    for (int y = 0; y < TILE_SIDE; y++)
+        for (int x = 0; x < TILE_SIDE; x++)
+            tile.depths[y][x] = INFINITY;
+    draw_node(&tile, shape->tree.nodes);
+    for (int y = 0; y < tile.height; y++) {
+        float *row = distances + (size_t)(top + y) * (size_t)camera->width + left;
+        for (int x = 0; x < tile.width; x++)
+            row[x] = (float)distance_at(&tile, x, y);
+    }
+}
 
 void cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances)
 {
-#pragma omp parallel for schedule(dynamic, 4)
-    for (int y = 0; y < camera->height; y++) {
-        for (int x = 0; x < camera->width; x++) {
-            RayHit hit = trace_ray(shape, camera_ray(camera, x + 0.5, y + 0.5), INFINITY, (Hairline){0});
-            distances[(size_t)y * (size_t)camera->width + (size_t)x] = hit.hit ? (float)hit.distance : 0;
-        }
-    }
+#pragma omp parallel for collapse(2) schedule(dynamic)
+    for (int top = 0; top < camera->height; top += TILE_SIDE)
+        for (int left = 0; left < camera->width; left += TILE_SIDE)
+            draw_tile(shape, camera, left, top, distances);
 }
