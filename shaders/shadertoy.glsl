@@ -79,7 +79,7 @@ March march(Ray ray)
     float t = span.x, outside = t, inside = -1.0, last_gap_px = 1e30;
     for (int i = ZERO; i < 128 && t < span.y; i++) {
         float d = map(ray.origin + t * ray.direction), gap_px = d / (ray.pixel.x + t * ray.pixel.y + TINY);
-        if (abs(gap_px) < 0.05 || (i == 127 && gap_px < 2.0)) {
+        if (abs(gap_px) < 0.02 || (i == 127 && gap_px < 2.0)) {
             result.hit = t;
             break;
         }
@@ -123,7 +123,7 @@ float openness(vec3 p, vec3 normal)
 
 vec3 sky_color(vec3 direction)
 {
-    return mix(vec3(0.085, 0.10, 0.135), vec3(0.018, 0.025, 0.045), smoothstep(-0.05, 0.6, direction.y));
+    return mix(vec3(0.045, 0.058, 0.085), vec3(0.008, 0.012, 0.024), smoothstep(-0.1, 0.45, direction.y));
 }
 
 // A warm key lamp over the viewer's left shoulder, a cool sky, light back from the ground, and a rim.
@@ -133,9 +133,10 @@ vec3 light(vec3 p, vec3 normal, vec3 to_eye, vec3 to_key, vec3 color, float glos
     vec3 key = facing > 0.0 ? vec3(2.1, 1.85, 1.55) * facing * soft_shadow(p, to_key) : vec3(0.0);
     vec3 ambient = mix(vec3(0.20, 0.16, 0.14), vec3(0.36, 0.46, 0.64), 0.5 + 0.5 * normal.y) * open;
 
-    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), mirrored = max(dot(normal, normalize(to_key + to_eye)), 0.0);
+    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
+    float mirrored = max(dot(normal, normalize(to_key + to_eye)), 0.0);
     vec3 highlight = key * (0.22 * pow(mirrored, 90.0) + 0.04 * pow(mirrored, 12.0));
-    vec3 rim = vec3(0.30, 0.40, 0.58) * pow(grazing, 4.0) * open * (0.6 + 0.4 * normal.y);
+    vec3 rim = vec3(0.18, 0.25, 0.38) * pow(grazing, 4.0) * open * (0.6 + 0.4 * normal.y);
     return color * (key + ambient) + gloss * (highlight + rim);
 }
 
@@ -161,8 +162,9 @@ vec3 shade(Ray ray, float t, vec3 to_key)
         color = map_color(p);
     } else {
         vec2 place = (p.xz - CENTER.xz) / REACH;
-        presence = exp(-0.16 * dot(place, place));
-        color = vec3(0.10, 0.11, 0.125) * (1.0 + 0.4 * grid_lines(4.0 * place, 4.0 * pixel / (REACH * sqrt(-ray.direction.y))));
+        presence = exp(-0.22 * dot(place, place));
+        float footprint = pixel / (REACH * sqrt(-ray.direction.y));
+        color = vec3(0.10, 0.11, 0.125) * (1.0 + 0.4 * grid_lines(4.0 * place, 4.0 * footprint));
     }
     if (presence < 0.002)
         return sky;
@@ -177,27 +179,39 @@ vec3 tone_map(vec3 radiance)
 
 // ---- The picture ----
 
+// The camera's right, up and back. Dragging orbits: the middle of the picture gives the scene's own camera, and so
+// does a mouse that has not been used.
+mat3 camera_axes()
+{
+    vec2 drag = iMouse.xy == vec2(0.0) ? vec2(0.0) : iMouse.xy / iResolution.xy - 0.5;
+    float yaw = YAW - radians(360.0) * drag.x;
+    float pitch = clamp(PITCH - radians(180.0) * drag.y, radians(-90.0), radians(90.0));
+    vec3 right = vec3(cos(yaw), 0.0, -sin(yaw)), back = vec3(cos(pitch) * sin(yaw), sin(pitch), cos(pitch) * cos(yaw));
+    return mat3(right, cross(back, right), back);
+}
+
+Ray camera_ray(mat3 axes, vec2 fragCoord)
+{
+    float pixel = 2.0 * tan(0.5 * radians(FIELD_OF_VIEW)) / iResolution.y;
+    vec2 across = (fragCoord - 0.5 * iResolution.xy) * pixel;
+    if (ORTHOGRAPHIC)
+        return Ray(TARGET + EYE_DISTANCE * (axes * vec3(across, 1.0)), -axes[2], vec2(EYE_DISTANCE * pixel, 0.0));
+    return Ray(TARGET + EYE_DISTANCE * axes[2], normalize(axes * vec3(across, -1.0)), vec2(0.0, pixel));
+}
+
 void mainImage(out vec4 fragColor, in vec2 fragCoord)
 {
-    // Drag to orbit. The middle of the picture gives the scene's own camera, as does a mouse that has not been used.
-    vec2 drag = iMouse.xy == vec2(0.0) ? vec2(0.0) : iMouse.xy / iResolution.xy - 0.5;
-    float yaw = YAW - 6.2831853 * drag.x, pitch = clamp(PITCH - 3.0 * drag.y, -1.5707964, 1.5707964);
-    vec3 right = vec3(cos(yaw), 0.0, -sin(yaw)), level_back = vec3(sin(yaw), 0.0, cos(yaw));
-    vec3 back = cos(pitch) * level_back + vec3(0.0, sin(pitch), 0.0), up = cross(back, right);
-    vec3 to_key = normalize(0.55 * back + vec3(0.0, 0.6, 0.0) + 0.3 * up - 0.65 * right);
-
-    float pixel = 2.0 * tan(0.5 * radians(FIELD_OF_VIEW)) / iResolution.y;
-    vec2 offset = (fragCoord - 0.5 * iResolution.xy) * pixel;
-    vec3 eye = TARGET + EYE_DISTANCE * back, across = offset.x * right + offset.y * up;
-    Ray ray = Ray(eye, normalize(across - back), vec2(0.0, pixel));
-    if (ORTHOGRAPHIC)
-        ray = Ray(eye + EYE_DISTANCE * across, -back, vec2(EYE_DISTANCE * pixel, 0.0));
+    mat3 axes = camera_axes();
+    vec3 to_key = normalize(axes * vec3(-0.65, 0.3, 0.55) + vec3(0.0, 0.6, 0.0));
+    Ray ray = camera_ray(axes, fragCoord);
+    March found = march(ray);
 
     // Shade what the ray hit, and over it whatever edge it brushed past: anti-aliasing from a single ray.
-    March found = march(ray);
     vec3 color = vec3(0.0);
-    for (int layer = ZERO; layer < (found.cover > 0.0 ? 2 : 1); layer++)
-        color = mix(color, tone_map(shade(ray, layer == 0 ? found.hit : found.edge, to_key)), layer == 0 ? 1.0 : found.cover);
+    for (int layer = ZERO; layer < (found.cover > 0.0 ? 2 : 1); layer++) {
+        vec3 seen = tone_map(shade(ray, layer == 0 ? found.hit : found.edge, to_key));
+        color = layer == 0 ? seen : mix(color, seen, found.cover);
+    }
 
     // Half a step of noise hides the bands in the sky.
     float noise = fract(dot(fragCoord, vec2(0.7548777, 0.5698403))) - 0.5;
