@@ -21,6 +21,7 @@ foreach(layer base geom scene mesh io render viewer cli)
         add_subdirectory(src/${layer})
     endif()
 endforeach()
+add_subdirectory(packaging)
 
 if(SEGMARCH_TESTS)
     enable_testing()

@@ -1,0 +1,47 @@
+# What `cmake --install` installs, and the Debian package of the same files.
+include(GNUInstallDirs)
+
+install(TARGETS segmarch)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/segmarch/examples
+        FILES_MATCHING PATTERN *.seg)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+    add_executable(write_man_page write_man_page.c)
+    target_link_libraries(write_man_page PRIVATE segmarch_cli)
+    segmarch_warnings(write_man_page)
+    add_custom_command(OUTPUT segmarch.1 COMMAND write_man_page segmarch.1 DEPENDS write_man_page VERBATIM)
+    add_custom_target(man_page DEPENDS segmarch.1)
+    # Building the program alone is then enough to install.
+    add_dependencies(segmarch man_page)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/segmarch.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+if(UNIX AND NOT APPLE)
+    install(FILES segmarch.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+    install(FILES segmarch.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+    install(FILES segmarch.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+
+    # These are compiled into the program, so their notices travel with it.
+    foreach(package libimgui-dev libcglm-dev fonts-roboto-unhinted)
+        install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices
+                RENAME ${package}.txt OPTIONAL)
+    endforeach()
+
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_CONTACT "The segmarch project" CACHE STRING "The package's maintainer, as Name <address>")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+    set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+        "Every segment is a raymarched capsule whose ends can be dragged. Joints blend,
+and places where segments meet light up. It reads SWC tracings, OBJ polylines
+and CSV, and writes pictures, printable meshes and Shadertoy shaders.")
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    # dpkg-shlibdeps cannot see what is opened at run time: GLFW and Dear ImGui open libGL, which opens a driver.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libglx-mesa0 | libglx-vendor, libegl-mesa0 | libegl-vendor, libgl1-mesa-dri")
+    set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+        OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    include(CPack)
+endif()
