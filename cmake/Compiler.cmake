@@ -15,6 +15,14 @@ if(SEGMARCH_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
+# Apple's compiler has OpenMP only through Homebrew's libomp, which CMake does not look for.
+if(APPLE)
+    list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/libomp /usr/local/opt/libomp)
+endif()
+if(WIN32)
+    enable_language(RC)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)

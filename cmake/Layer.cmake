@@ -2,9 +2,15 @@
 #
 # Builds the current folder of src/ as the library segmarch_NAME. A layer can include only its own headers and those
 # of what it USES or HIDES, which is how the order of the layers is enforced. What it HIDES is not passed on.
+# It leaves out main.c, and the platform file that is not for this system.
 function(segmarch_layer name)
     cmake_parse_arguments(layer "" "" "USES;HIDES" ${ARGN})
+    set(other_platform windows)
+    if(WIN32)
+        set(other_platform posix)
+    endif()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$|_${other_platform}\\.c$")
     add_library(segmarch_${name} STATIC ${sources})
     target_include_directories(segmarch_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES} OpenMP::OpenMP_C)

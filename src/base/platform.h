@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
+// Readies the standard streams for bytes and UTF-8. Call it first.
+void platform_start(void);
+
 // Seconds on a clock that never jumps, from an arbitrary start.
 double platform_seconds(void);
 

@@ -26,6 +26,11 @@
 #define MAXRSS_UNIT 1024
 #endif
 
+void platform_start(void)
+{
+    // POSIX streams pass bytes as they are.
+}
+
 double platform_seconds(void)
 {
     struct timespec now;

@@ -1,12 +1,12 @@
 # Everything but main() is a library, so that tests can reach the tables.
 segmarch_layer(cli USES segmarch_render $<TARGET_NAME_IF_EXISTS:segmarch_mesh>
                $<TARGET_NAME_IF_EXISTS:segmarch_viewer>)
-get_target_property(sources segmarch_cli SOURCES)
-list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-set_target_properties(segmarch_cli PROPERTIES SOURCES "${sources}")
 target_compile_definitions(segmarch_cli PUBLIC SEGMARCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(segmarch main.c)
 target_link_libraries(segmarch PRIVATE segmarch_cli)
 set_target_properties(segmarch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 segmarch_warnings(segmarch)
+if(WIN32)
+    target_sources(segmarch PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows.rc)
+endif()

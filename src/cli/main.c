@@ -79,6 +79,7 @@ static ExitStatus run(char *const *words, Error *error)
 
 int main(int count, char **words)
 {
+    platform_start();
     Error error = {"failed"};
     ExitStatus status = run(count > 0 ? words + 1 : words, &error);
     errno = 0;
