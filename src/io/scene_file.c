@@ -8,13 +8,18 @@
 #include <errno.h>
 
 static const struct {
-    const char *name;
+    const char *name, *title;
+    Match (*recognize)(Span text);
     bool (*read)(Reader *reader);
     void (*write)(Writer *writer, const Scene *scene);
+    bool (*losses)(const Scene *scene, Traits *lost);
 } formats[] = {
-    [FORMAT_UNKNOWN] = {"unknown", NULL, NULL}, [FORMAT_SEG] = {"seg", seg_read, seg_write},
-    [FORMAT_SWC] = {"swc", swc_read, NULL},     [FORMAT_OBJ] = {"obj", NULL, NULL},
-    [FORMAT_CSV] = {"csv", NULL, NULL},         [FORMAT_TSV] = {"tsv", NULL, NULL},
+    [FORMAT_UNKNOWN] = {"unknown", "an unknown format", NULL, NULL, NULL, NULL},
+    [FORMAT_SEG] = {"seg", ".seg", seg_recognize, seg_read, seg_write, NULL},
+    [FORMAT_SWC] = {"swc", "SWC", swc_recognize, swc_read, swc_write, swc_losses},
+    [FORMAT_OBJ] = {"obj", "OBJ", obj_recognize, obj_read, obj_write, obj_losses},
+    [FORMAT_CSV] = {"csv", "CSV", NULL, csv_read, csv_write, csv_losses},
+    [FORMAT_TSV] = {"tsv", "TSV", NULL, csv_read, tsv_write, csv_losses},
 };
 
 SceneFormat scene_format_of_path(const char *path)
@@ -39,14 +44,27 @@ static bool is_empty(Span text)
     return true;
 }
 
+// A table has no mark of its own, so it is whatever is nothing else.
+static bool recognize(const Reader *reader, SceneFormat *format)
+{
+    for (*format = FORMAT_SEG; formats[*format].recognize; ++*format) {
+        Match match = formats[*format].recognize(reader->rest);
+        if (match == MATCH_YES)
+            return true;
+        if (match == MATCH_MAYBE)
+            return reader_fail(reader, "this may be %s or a table of segments; give it the extension .%s or .csv",
+                               formats[*format].title, formats[*format].name);
+    }
+    *format = span_has(reader->rest, '\t') ? FORMAT_TSV : FORMAT_CSV;
+    return true;
+}
+
 static bool read_scene(Reader *reader, SceneFormat *format)
 {
     if (is_empty(reader->rest))
         return reader_fail(reader, "the file is empty");
-    if (*format == FORMAT_UNKNOWN)
-        *format = swc_recognize(reader->rest) ? FORMAT_SWC : FORMAT_SEG;
-    if (!formats[*format].read)
-        return reader_fail(reader, "this format cannot be read");
+    if (*format == FORMAT_UNKNOWN && !recognize(reader, format))
+        return false;
     reader->scene = scene_create();
     return reader->scene ? formats[*format].read(reader) : reader_out_of_memory(reader);
 }
@@ -118,21 +136,33 @@ LoadedScene scene_load(const char *path, Warnings warnings, Error *error)
     return loaded;
 }
 
+bool scene_check_output_name(const char *path, Error *error)
+{
+    return scene_format_of_path(path) != FORMAT_UNKNOWN ||
+           error_set(error, "%s: the name must end in .seg, .swc, .obj, .csv or .tsv, to say which format", path);
+}
+
 static bool check_writable(const Scene *scene, const char *name, Error *error)
 {
-    SceneFormat format = scene_format_of_path(name);
-    if (!formats[format].write)
-        return error_set(error, "%s: the name must end in .seg, .swc, .obj, .csv or .tsv, to say which format", name);
-    if (scene->node_count == 0 && format != FORMAT_SEG)
-        return error_set(error, "%s: only .seg can hold an empty scene", name);
-    return true;
+    if (!scene_check_output_name(name, error))
+        return false;
+    return scene->node_count > 0 || scene_format_of_path(name) == FORMAT_SEG ||
+           error_set(error, "%s: only .seg can hold an empty scene", name);
 }
 
 static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 {
-    formats[scene_format_of_path(writer->name)].write(writer, scene);
+    SceneFormat format = scene_format_of_path(writer->name);
+    formats[format].write(writer, scene);
     writer_flush(writer);
-    return !writer->failure || error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
+    if (writer->failure)
+        return error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
+    Error phrase;
+    traits_describe(writer->lost, &phrase);
+    if (writer->lost)
+        warnings_add(writer->warnings, "%s: %s cannot hold %s; .seg keeps everything", writer->name,
+                     formats[format].title, phrase.text);
+    return true;
 }
 
 bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error)
@@ -157,6 +187,15 @@ bool scene_save(const Scene *scene, const char *path, Warnings warnings, Error *
 
 bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
 {
-    (void)scene;
-    return format == FORMAT_SEG || error_set(why, "only .seg is written whole");
+    if (format == FORMAT_SEG)
+        return true;
+    if (format == FORMAT_UNKNOWN || scene->node_count == 0)
+        return error_set(why, "%s cannot hold %s scene", formats[format].title, scene->node_count ? "a" : "an empty");
+    Traits lost;
+    if (!formats[format].losses(scene, &lost))
+        return error_out_of_memory(why);
+    lost &= ~(Traits)(TRAIT_CAMERA | TRAIT_IDS);
+    Error phrase;
+    traits_describe(lost, &phrase);
+    return !lost || error_set(why, "%s cannot hold %s", formats[format].title, phrase.text);
 }

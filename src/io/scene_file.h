@@ -32,7 +32,10 @@ LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnin
 // is untouched. Safe on any thread while nothing changes the scene.
 bool scene_save(const Scene *scene, const char *path, Warnings warnings, Error *error);
 
-// The same, appended to `bytes`.
+// Fails as scene_save would if the extension names no format.
+bool scene_check_output_name(const char *path, Error *error);
+
+// As scene_save, but appended to `bytes`.
 bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error);
 
 // Whether a file of this format would give the whole scene back, apart from the camera and the numbering of the nodes.

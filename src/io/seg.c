@@ -30,6 +30,16 @@ static bool expect_end(const Reader *reader, Span rest, const char *record)
     return word.size == 0 || reader_fail(reader, "unexpected \"%.*s\" at the end of the %s", SPAN_SHOWN(word), record);
 }
 
+Match seg_recognize(Span text)
+{
+    Span record = {"", 0};
+    while (record.size == 0 && text.size > 0) {
+        Span line = span_before(span_take_until(&text, '\n'), '#');
+        record = span_take_word(&line);
+    }
+    return span_is(record, "segmarch") ? MATCH_YES : MATCH_NO;
+}
+
 static bool read_header(Reader *reader)
 {
     Span line = {"", 0};

@@ -3,11 +3,11 @@
 
 #include "allocate.h"
 #include "keys.h"
+#include "soma.h"
 
 #include <inttypes.h>
 
 enum { ID, TYPE, X, Y, Z, RADIUS, PARENT, COLUMN_COUNT };
-enum { TYPE_SOMA = 1 };
 
 typedef struct {
     Span fields[COLUMN_COUNT];
@@ -74,26 +74,31 @@ static bool is_header(const Row *row)
            char_to_lower(row->fields[RADIUS].bytes[0]) == 'r' && char_to_lower(row->fields[PARENT].bytes[0]) == 'p';
 }
 
-bool swc_recognize(Span text)
+// A row of seven numbers may as well be a segment and its radius. Only SWC has a root's -1 there.
+Match swc_recognize(Span text)
 {
-    // One row may as well be a segment with a radius, so look for a root, and for whole numbers where SWC has them.
-    enum { ROWS_ENOUGH = 16 };
     size_t rows = 0;
-    bool has_root = false;
-    while (text.size > 0 && rows < ROWS_ENOUGH) {
-        Row row = split_row(span_take_until(&text, '\n'));
-        int64_t id, type, parent;
+    int64_t id = 0, type, parent = 0;
+    bool like_a_tree = true, parents_differ = false, spaced = true;
+    while (text.size > 0) {
+        Span line = span_take_until(&text, '\n');
+        Row row = split_row(line);
         if (row.count == 0)
             continue;
         if (rows == 0 && is_header(&row))
-            return true;
+            return MATCH_YES;
+        int64_t last_id = id, last_parent = parent;
         if (!number_parse_integer(row.fields[ID], &id) || !number_parse_integer(row.fields[TYPE], &type) ||
             !number_parse_integer(row.fields[PARENT], &parent))
-            return has_root;
-        has_root |= parent == -1;
+            return MATCH_NO;
+        if (parent == -1)
+            return MATCH_YES;
+        spaced = spaced && row.separator == ' ' && !span_has(line, '\t');
+        like_a_tree = like_a_tree && (rows == 0 || id > last_id);
+        parents_differ |= rows > 0 && parent != last_parent;
         rows++;
     }
-    return has_root;
+    return rows > 0 && spaced ? MATCH_YES : like_a_tree && parents_differ ? MATCH_MAYBE : MATCH_NO;
 }
 
 static bool read_radius(SwcReader *swc, Span field, double *radius)
@@ -214,25 +219,16 @@ static bool check_for_cycles(SwcReader *swc)
                        reader->scene->nodes[in_cycle].data.id);
 }
 
-// NeuroMorpho.Org writes a round soma as its centre and two children of the same radius, one radius away on each side.
-static void mark_three_point_soma(Scene *scene, uint32_t root)
+static void mark_soma_sides(Scene *scene, uint32_t root)
 {
-    const NodeData *center = &scene->nodes[root].data;
-    uint32_t sides[2], count = 0;
-    for (uint32_t s = scene->nodes[root].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, root)) {
-        uint32_t child = scene_other_end(scene, s, root);
-        if (scene->nodes[child].data.type == TYPE_SOMA && count++ < 2)
-            sides[count - 1] = child;
-    }
-    if (center->type != TYPE_SOMA || count != 2)
+    uint32_t sides[2];
+    if (!soma_find_sides(scene, root, sides))
         return;
-    double slack = 0.05 * center->radius; // Coordinates are often rounded to two places.
-    NodeData a = scene->nodes[sides[0]].data, b = scene->nodes[sides[1]].data;
-    a.soma_side = b.soma_side = vec3_distance(vec3_mix(a.position, b.position, 0.5), center->position) < slack &&
-                                fabs(vec3_distance(a.position, b.position) / 2 - center->radius) < slack &&
-                                fabs(a.radius - center->radius) < slack && fabs(b.radius - center->radius) < slack;
-    scene_set_node(scene, sides[0], a);
-    scene_set_node(scene, sides[1], b);
+    for (int i = 0; i < 2; i++) {
+        NodeData side = scene->nodes[sides[i]].data;
+        side.soma_side = true;
+        scene_set_node(scene, sides[i], side);
+    }
 }
 
 static bool join_nodes(SwcReader *swc)
@@ -246,7 +242,7 @@ static bool join_nodes(SwcReader *swc)
             return false;
     for (uint32_t node = 0; node < reader->scene->node_slots; node++)
         if (swc->links[node].parent == NO_INDEX)
-            mark_three_point_soma(reader->scene, node);
+            mark_soma_sides(reader->scene, node);
     reader_warn(reader, swc->bad_radii, "a negative or NA radius is taken as 0");
     reader_warn(reader, swc->orphans, "the parent is missing, so the node becomes a root");
     return true;

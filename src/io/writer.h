@@ -3,6 +3,7 @@
 
 #include "scene.h"
 #include "span.h"
+#include "traits.h"
 
 #include <stdio.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     Warnings warnings;
 
     size_t flushed, line_start;
+    Traits lost;
     const char *failure; // the first thing that went wrong; the caller of a format's writer reports it
 } Writer;
 

@@ -1,0 +1,34 @@
+// segmarch convert: a scene from one format to another.
+#include "console.h"
+#include "platform.h"
+#include "scene_input.h"
+
+static bool save(LoadedScene loaded, const char *input, const char *output, Error *error)
+{
+    if (loaded.left_behind && platform_same_file(output, input))
+        return error_set(error, "%s: writing over the input would destroy its %s; name another file", output,
+                         loaded.left_behind);
+    return scene_save(loaded.scene, output, console_warnings(), error);
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
+    const char *output = arguments->operands[1];
+    if (!scene_check_output_name(output, error))
+        return STATUS_ERROR;
+    LoadedScene loaded = scene_input_load(arguments, error);
+    bool ok = loaded.scene && save(loaded, arguments->operands[0], output, error);
+    scene_destroy(loaded.scene);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}
+
+const Command convert_command = {
+    .name = "convert",
+    .operands = {"IN", "OUT"},
+    .summary = "Convert a scene between .seg, .swc, .obj, .csv and .tsv",
+    .details = "The extension of OUT chooses the format. Only .seg holds everything; a warning names whatever another "
+               "format leaves out. OUT is written whole or not at all.",
+    .example = "segmarch convert neuron.swc neuron.seg",
+    .reads_scene = true,
+    .run = run,
+};

@@ -1,0 +1,183 @@
+#include "csv_layout.h"
+
+enum { MAX_TITLE_ROWS = 100, LEAST_COLUMNS = 4 };
+
+typedef struct {
+    size_t filled, numbers;
+    bool starts_with_number;
+} Census;
+
+static Census take_census(const CsvRow *row)
+{
+    Census census = {0};
+    for (size_t column = 0; column < row->count && column < CSV_MAX_COLUMNS; column++) {
+        CsvNumber number;
+        bool is_number = csv_parse_number(row->cells[column], &number);
+        census.starts_with_number |= is_number && census.filled == 0;
+        census.numbers += is_number;
+        census.filled += row->cells[column].size > 0;
+    }
+    return census;
+}
+
+// #N/A, #REF!, #NAME?, and the ### of a column that was too narrow.
+static bool is_error_value(Span cell)
+{
+    return span_is(cell, "#N/A") || span_is(cell, "#NV") || span_starts_with(cell, "###") ||
+           (cell.size > 0 && strchr("!?", cell.bytes[cell.size - 1]) && !span_has(cell, ' '));
+}
+
+bool csv_is_comment(const CsvRow *row, const CsvColumns *columns)
+{
+    if (!row->marked)
+        return false;
+    bool labelled = columns && columns->first == 0 && !csv_column_is_used(columns, 0);
+    Span first = csv_cell(row, 0);
+    return !((labelled && first.size > 1) || is_error_value(first)) || take_census(row).numbers < 2;
+}
+
+typedef struct {
+    const char *at; // the text of the header, or else of the first row of numbers; NULL if there is neither
+    bool is_header;
+} TableStart;
+
+// With blanks between the cells, the '#' before a header is no column.
+static void take_header(Span *rest, char separator, CsvRow *row)
+{
+    if (separator == ' ' && span_starts_with(span_trim_start(*rest), "#"))
+        span_take_until(rest, '#');
+    csv_take_row(rest, separator, row);
+}
+
+// A header in a comment, as NumPy writes it, counts if there is no other and the data has as many columns.
+static TableStart find_start(Span rest, char separator, CsvRow *row)
+{
+    const char *in_comment = NULL;
+    size_t comment_count = 0;
+    for (size_t titles = 0; rest.size > 0 && titles <= MAX_TITLE_ROWS;) {
+        Span from = rest;
+        csv_take_row(&rest, separator, row);
+        bool names = csv_count_coordinate_names(row) >= LEAST_COLUMNS;
+        if (names && (!row->marked || (separator != ' ' && span_is(row->cells[0], "#"))))
+            return (TableStart){from.bytes, true};
+        if (names) {
+            in_comment = from.bytes;
+            take_header(&from, separator, row);
+            comment_count = row->count;
+        } else if (row->count > 0 && !row->marked) {
+            Census census = take_census(row);
+            if (in_comment && row->count == comment_count && census.numbers >= LEAST_COLUMNS)
+                return (TableStart){in_comment, true};
+            if (census.numbers >= LEAST_COLUMNS && census.numbers == census.filled)
+                return (TableStart){from.bytes, false};
+            titles++;
+        }
+    }
+    return (TableStart){0};
+}
+
+// For the message about a file that has no table: whatever there is most of near its start.
+static char commonest_separator(Span text)
+{
+    size_t counts[256] = {0};
+    for (size_t i = 0; i < text.size && i < 4096; i++)
+        counts[(unsigned char)text.bytes[i]]++;
+    if (counts[';'] + counts['\t'] > counts[','] / 2)
+        return counts[';'] > counts['\t'] ? ';' : '\t';
+    return counts[','] > 0 ? ',' : ' ';
+}
+
+// The separator that gives a table soonest. Blanks come last, because titles are full of them.
+static TableStart choose_separator(Span text, CsvRow *row, char *separator)
+{
+    TableStart best = {0};
+    *separator = commonest_separator(text);
+    for (const char *candidate = "\t;,| "; *candidate && !(*candidate == ' ' && best.at); candidate++) {
+        Span searched = text;
+        if (best.at) // Nothing below can do better.
+            searched.size = (size_t)(best.at - text.bytes);
+        TableStart start = find_start(searched, *candidate, row);
+        if (start.at) {
+            best = start;
+            *separator = *candidate;
+        }
+    }
+    return best;
+}
+
+static bool has_letter(Span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (char_is_letter(text.bytes[i]) || (unsigned char)text.bytes[i] >= 0x80)
+            return true;
+    return false;
+}
+
+static bool keep_title(Reader *reader, const CsvRow *row)
+{
+    if (row->marked)
+        return reader_keep_comment(reader, span_trim_start(row->text));
+    if (row->count == 0 || (row->text.size <= strlen("sep=;") && span_starts_with(row->text, "sep=")))
+        return true;
+    Span last = csv_cell(row, row->count - 1);
+    Span title = row->count == 1 || last.size == 0
+                     ? row->cells[0]
+                     : (Span){row->cells[0].bytes, (size_t)(last.bytes + last.size - row->cells[0].bytes)};
+    bool ok = true;
+    while (ok && title.size > 0)
+        ok = reader_keep_note(reader, span_take_until(&title, '\n'));
+    return ok;
+}
+
+// Above a table with no header, what may be a damaged row or an unknown header must not pass for a title.
+typedef enum { ROW_TITLE, ROW_DATA, ROW_HEADER, ROW_UNKNOWN_HEADER } RowKind;
+
+static RowKind kind_without_header(const CsvRow *row)
+{
+    if (row->count == 0 || csv_is_comment(row, NULL) || span_starts_with(row->text, "sep="))
+        return ROW_TITLE;
+    if (csv_count_coordinate_names(row) >= 2)
+        return ROW_HEADER;
+    Census census = take_census(row);
+    if (census.starts_with_number || census.numbers >= 2 || !has_letter(row->text))
+        return ROW_DATA;
+    return census.filled >= LEAST_COLUMNS ? ROW_UNKNOWN_HEADER : ROW_TITLE;
+}
+
+static bool read_header(Reader *reader, CsvRow *row, CsvLayout *layout)
+{
+    take_header(&reader->rest, layout->separator, row);
+    layout->header = row->text;
+    bool ok = csv_columns_from_header(reader, row, &layout->columns);
+    reader->line += row->line_count - 1;
+    return ok;
+}
+
+bool csv_find_layout(Reader *reader, CsvRow *row, CsvLayout *layout)
+{
+    *layout = (CsvLayout){.header = {"", 0}};
+    TableStart start = choose_separator(reader->rest, row, &layout->separator);
+    while (reader->rest.size > 0) {
+        Span after = reader->rest;
+        csv_take_row(&after, layout->separator, row);
+        reader->line++;
+        RowKind kind = !start.is_header                 ? kind_without_header(row)
+                       : reader->rest.bytes == start.at ? ROW_HEADER
+                                                        : ROW_TITLE;
+        if (kind == ROW_HEADER)
+            return read_header(reader, row, layout);
+        if (kind == ROW_UNKNOWN_HEADER)
+            return reader_fail(reader, "expected numbers, or a header that names x1, y1, x2 and y2, got \"%.*s\"",
+                               SPAN_SHOWN(row->text));
+        if (kind == ROW_DATA) {
+            bool ok = csv_columns_from_count(reader, row, &layout->columns);
+            reader->line--;
+            return ok;
+        }
+        if (!keep_title(reader, row))
+            return false;
+        reader->rest = after;
+        reader->line += row->line_count - 1;
+    }
+    return reader_fail(reader, "found no rows of numbers, and no header that names x1, y1, x2 and y2");
+}
