@@ -26,3 +26,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
+
+if(SEGMARCH_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

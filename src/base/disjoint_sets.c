@@ -18,11 +18,12 @@ static uint32_t find_root(uint32_t *sets, uint32_t item)
     return item;
 }
 
-void disjoint_sets_join(uint32_t *sets, uint32_t a, uint32_t b)
+bool disjoint_sets_join(uint32_t *sets, uint32_t a, uint32_t b)
 {
     a = find_root(sets, a);
     b = find_root(sets, b);
     sets[a > b ? a : b] = a > b ? b : a;
+    return a != b;
 }
 
 uint32_t disjoint_sets_number(uint32_t *sets, uint32_t count)

@@ -1,0 +1,8 @@
+# One libFuzzer program for each reader, and one that leaves the format to be recognised. `./dev fuzz` runs them.
+foreach(format seg swc obj csv any)
+    add_executable(fuzz_${format} fuzz_reader.c ../support/round_trip.c)
+    target_include_directories(fuzz_${format} PRIVATE ../support)
+    target_compile_definitions(fuzz_${format} PRIVATE INPUT_NAME="input.${format}")
+    target_link_libraries(fuzz_${format} PRIVATE segmarch_io)
+    target_link_options(fuzz_${format} PRIVATE -fsanitize=fuzzer)
+endforeach()
