@@ -3,6 +3,10 @@
 
 enum { TITLE_SIZE = 80 };
 
+// ADMesh finds no direction in a cross product shorter than this, and would count any
+// other normal as wrong. A zero normal tells a reader to go by the order of the corners.
+#define LEAST_NORMAL 1e-12
+
 static void write_header(FILE *stream, const Mesh *mesh)
 {
     char header[TITLE_SIZE + 4] = "segmarch mesh"; // Readers take a file that starts with "solid" for text.
@@ -14,7 +18,8 @@ static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
 {
     const uint32_t *corners = mesh->triangles[triangle];
     Vec3 a = mesh_position(mesh, corners[0]), b = mesh_position(mesh, corners[1]), c = mesh_position(mesh, corners[2]);
-    Vec3 normal = vec3_normalize(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
+    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    normal = vec3_length(normal) < LEAST_NORMAL ? (Vec3){0, 0, 0} : vec3_normalize(normal);
     out = mesh_put_floats(out, (float[]){(float)normal.x, (float)normal.y, (float)normal.z});
     for (int corner = 0; corner < 3; corner++)
         out = mesh_put_floats(out, mesh->positions[corners[corner]]);

@@ -7,8 +7,8 @@
 
 enum {
     MAX_SAMPLE = 4096,
-    MIN_SAMPLE = 128,
-    SAMPLE_PARTS = 500000, // where lists are long the sample shrinks, to hold about this many entries
+    MIN_SAMPLE = 256,
+    SAMPLE_PARTS = 100000, // where lists are long the sample shrinks, to hold about this many entries
 };
 
 typedef struct {

@@ -8,6 +8,10 @@
 // on the surface, and then rounding would decide the mesh.
 static const Vec3 CENTER = {0.3183098861837907, 0.4142135623730951, 0.2360679774997897};
 
+// On average, flat triangles lie this far inside a tube of radius 1, and less in proportion for a thicker one.
+#define TUBE_SAG 0.087
+#define MAX_SAG_ALLOWANCE 0.04 // so that vertices stay well within a tenth of a cell of the surface
+
 Subject subject_of(const Scene *scene, double min_radius)
 {
     if (scene->nodes_with_radius == 0)
@@ -94,6 +98,19 @@ static bool split_tapers(Scene *scene, Error *error)
     return true;
 }
 
+// Allowing for the sag puts the triangles on the surface, and not just their corners, so thin tubes keep their volume.
+static void thicken(Scene *scene)
+{
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        if (!scene->nodes[node].alive)
+            continue;
+        NodeData data = scene->nodes[node].data;
+        data.radius = max_of(data.radius, GRID_MIN_RADIUS);
+        data.radius += min_of(TUBE_SAG / data.radius, MAX_SAG_ALLOWANCE);
+        scene_set_node(scene, node, data);
+    }
+}
+
 Grid *grid_create(const Subject *subject, double cell, Error *error)
 {
     Grid *grid = allocate_zeroed(1, sizeof *grid);
@@ -110,8 +127,10 @@ Grid *grid_create(const Subject *subject, double cell, Error *error)
                    .reach = subject->reach / cell + GRID_MIN_RADIUS + 1,
                    .thickened = count_thin(scene)};
     cube_cases_build(grid->cases);
-    if (split_tapers(scene, error))
-        grid->shape = shape_create(scene, (ShapeOptions){.min_radius = GRID_MIN_RADIUS, .no_stand_in = true}, error);
+    if (split_tapers(scene, error)) {
+        thicken(scene);
+        grid->shape = shape_create(scene, (ShapeOptions){0}, error);
+    }
     if (!grid->shape) {
         grid_destroy(grid);
         return NULL;

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-// A ball of 12 cells' radius loses 0.4% of its volume to flat triangles. At 4, a tube still looks round.
+// At 12 cells to its radius a tube looks smooth, and at 4 it still looks round.
 #define CELLS_PER_TYPICAL_RADIUS 12
 #define CELLS_PER_LEAST_RADIUS 4
 
