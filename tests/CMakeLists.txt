@@ -1,10 +1,11 @@
 # Every LAYER/test_*.c is one cmocka program, linked with that layer and whatever lies before it.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(PNG REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC support)
-target_link_libraries(test_support PUBLIC segmarch_scene PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC segmarch_scene PkgConfig::CMOCKA PRIVATE PNG::PNG)
 target_compile_options(test_support PUBLIC -Wall -Wextra -Wno-unused-parameter)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 foreach(layer mesh io)

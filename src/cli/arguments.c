@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "image.h"
+#include "number.h"
 #include "scene.h"
 #include "suggest.h"
 
@@ -12,12 +13,11 @@
 
 bool arguments_read_number(const char *text, size_t size, double *number)
 {
-    // strtod alone would also take blanks, hexadecimal, "inf" and "nan".
-    if (size == 0 || strspn(text, DIGITS "+-.eE") < size)
+    // Files may have a decimal comma, but whoever types 1,000 may well mean a thousand.
+    if (memchr(text, ',', size) || !number_parse((Span){text, size}, number))
         return false;
-    char *end = NULL;
-    *number = strtod(text, &end) + 0.0; // Adding 0 turns -0 into 0.
-    return end == text + size && isfinite(*number);
+    *number += 0.0; // turns -0 into 0
+    return true;
 }
 
 static bool parse_number(const Flag *flag, FlagValue *value, Error *error)

@@ -1,9 +1,9 @@
 #include "json.h"
 
+#include "number.h"
 #include "text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 void json_print_string(const char *string)
 {
@@ -26,13 +26,7 @@ void json_print_string(const char *string)
 
 void json_print_number(double number)
 {
-    char digits[32] = "null";
-    for (int precision = 15; isfinite(number) && precision <= 17; precision++) {
-        (void)snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (strtod(digits, NULL) == number)
-            break;
-    }
-    printf("%s", digits);
+    printf("%s", isfinite(number) ? number_text(number).text : "null");
 }
 
 void json_print_point(Vec3 point)

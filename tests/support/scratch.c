@@ -20,7 +20,7 @@ typedef struct Kept {
 static Kept *kept;
 static char folder[1024];
 
-static char *keep(size_t size)
+void *scratch_memory(size_t size)
 {
     Kept *block = calloc(1, sizeof *block + size + 1);
     if (!block)
@@ -36,7 +36,7 @@ const char *scratch_printf(const char *format, ...)
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    char *string = keep(size);
+    char *string = scratch_memory(size);
     va_start(arguments, format);
     (void)vsnprintf(string, size + 1, format, arguments);
     va_end(arguments);
@@ -88,7 +88,7 @@ const char *scratch_write(const char *name, const char *text)
 const char *scratch_read(const char *path, size_t *size)
 {
     size_t length = (size_t)platform_status(path).size;
-    char *bytes = keep(length);
+    char *bytes = scratch_memory(length);
     FILE *file = fopen(path, "rb");
     if (!file)
         fail_msg("cannot read %s", path);

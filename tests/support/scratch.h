@@ -18,4 +18,6 @@ const char *scratch_write_bytes(const char *name, const void *bytes, size_t size
 // The whole of any file, followed by a NUL. `size` may be NULL.
 const char *scratch_read(const char *path, size_t *size);
 
+// `size` zeroed bytes and a NUL, aligned for floats and doubles.
+void *scratch_memory(size_t size);
 const char *scratch_printf(const char *format, ...) PRINTF_LIKE(1);

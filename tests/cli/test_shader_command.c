@@ -1,0 +1,69 @@
+// segmarch shader, and through it the loading and the output checks that commands share.
+#include "platform.h"
+#include "program.h"
+
+static const char arm[] = "segmarch 1\nblend 0.25\nnode 1 0 0 0 0.5\nnode 2 2 0 0 0.125\nsegment 1 2\n";
+
+static void a_file_and_standard_output_get_the_same_shader(void **state)
+{
+    const char *path = scratch_write("arm.seg", arm);
+    Outcome saved = run_segmarch("shader", path, "-o", "arm.glsl"), printed = run_segmarch("shader", path, "-o", "-");
+    assert_status(saved, 0);
+    assert_string_equal(saved.err, "");
+    assert_string_equal(scratch_read(scratch_path("arm.glsl"), NULL), printed.out);
+    assert_memory_equal(printed.out, "// arm.seg\n", 11);
+    assert_contains(printed.out, "const float BLEND = 0.25;");
+    assert_contains(printed.out, "vec4(2.0, 0.0, 0.0, 0.125)");
+}
+
+static void blend_and_radius_override_the_file(void **state)
+{
+    Outcome outcome =
+        run_segmarch_with((RunOptions){.input = arm}, "shader", "-", "-o", "-", "--blend=0", "--radius=3");
+    assert_contains(outcome.out, "const float BLEND = 0.0;");
+    assert_contains(outcome.out, "vec4(2.0, 0.0, 0.0, 3.0)");
+}
+
+static void a_stand_in_radius_is_announced(void **state)
+{
+    scratch_write("bare.seg", "segmarch 1\nnode 1 0 0 0 0\nnode 2 2 0 0 0\nsegment 1 2\n");
+    Outcome outcome = run_segmarch("shader", "bare.seg", "-o", "bare.glsl");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "bare.seg: no radii: using ");
+    assert_contains(outcome.err, "; set it with --radius");
+    assert_string_equal(run_segmarch("shader", "bare.seg", "-o", "bare.glsl", "--radius", "1").err, "");
+}
+
+static void a_failure_leaves_existing_files_alone(void **state)
+{
+    const char *input = scratch_write("arm.txt", arm), *output = scratch_write("old.glsl", "old");
+    scratch_write("bad.seg", "segmarch 1\nnode 1 0 0 0 nan\n");
+    assert_refused(run_segmarch("shader", "bad.seg", "-o", output), "bad.seg:2: ");
+    assert_refused(run_segmarch("shader", "absent.seg", "-o", output), "absent.seg: ");
+    assert_string_equal(scratch_read(output, NULL), "old");
+    assert_refused(run_segmarch("shader", input, "-o", "./arm.txt"), "this is the input file");
+    assert_string_equal(scratch_read(input, NULL), arm);
+    assert_refused(run_segmarch("shader", input, "-o", "other.seg"), "a scene's extension");
+    assert_refused(run_segmarch("shader", input, "-o", "absent/arm.glsl"), "absent/arm.glsl: cannot write");
+}
+
+static void a_full_disk_is_an_error(void **state)
+{
+    if (platform_status("/dev/full").kind != PATH_OTHER)
+        skip();
+    RunOptions full = {.input = arm, .output_path = "/dev/full"};
+    assert_refused(run_segmarch_with(full, "shader", "-", "-o", "-"), "cannot write to standard output");
+    assert_refused(run_segmarch_with(full, "--version"), "cannot write to standard output: No space");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_and_standard_output_get_the_same_shader),
+        cmocka_unit_test(blend_and_radius_override_the_file),
+        cmocka_unit_test(a_stand_in_radius_is_announced),
+        cmocka_unit_test(a_failure_leaves_existing_files_alone),
+        cmocka_unit_test(a_full_disk_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
