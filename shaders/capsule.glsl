@@ -45,3 +45,18 @@ float capsule_distance(vec3 p, vec4 a, vec4 b)
     float h = capsule_parameter(p, a, b);
     return length(segment_offset(p, a.xyz, b.xyz, h)) - mix(a.w, b.w, h);
 }
+
+// The same distance, with what else falls out of finding it.
+struct CapsuleSample {
+    float distance;
+    float h;     // as capsule_parameter
+    vec3 normal; // the distance's gradient
+};
+
+CapsuleSample capsule_sample(vec3 p, vec4 a, vec4 b)
+{
+    float h = capsule_parameter(p, a, b);
+    vec3 offset = segment_offset(p, a.xyz, b.xyz, h);
+    float from_axis = length(offset);
+    return CapsuleSample(from_axis - mix(a.w, b.w, h), h, offset * (1.0 / (from_axis + TINY)));
+}

@@ -10,6 +10,7 @@ typedef enum { PASS_SHADED, PASS_DEPTH } RenderPass;
 // Lower OpenGL's limits, to test what a smaller driver would get. 0 leaves a limit as the driver has it.
 typedef struct {
     int uniform_block_bytes, buffer_texels, tile_side;
+    bool as_hardware; // treat a software rasteriser as a GPU would be treated
 } RenderLimits;
 
 typedef struct Renderer Renderer;

@@ -18,10 +18,14 @@ static double decode(uint32_t byte)
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
+double color_to_srgb(double linear)
+{
+    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
 static uint32_t encode(double linear)
 {
-    double value = linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
-    return (uint32_t)lround(255 * clamp(value, 0, 1));
+    return (uint32_t)lround(255 * clamp(color_to_srgb(linear), 0, 1));
 }
 
 Vec3 color_to_linear(uint32_t color)

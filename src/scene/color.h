@@ -9,3 +9,6 @@ uint32_t color_of_node(const NodeData *node);
 // Between 0xRRGGBB in sRGB and red, green and blue from 0 to 1 in linear light, where colours are mixed and lit.
 Vec3 color_to_linear(uint32_t color);
 uint32_t color_from_linear(Vec3 linear);
+
+// One channel, from 0 to 1.
+double color_to_srgb(double linear);

@@ -1,0 +1,71 @@
+#version 330 core
+// Lights what the marches left behind. A finished picture is the average of many runs, each with its pixel, its sun
+// and its sky direction moved a little. QUICK is the single run shown while things move.
+#include "light.glsl"
+#include "shadow.glsl"
+#include "slice.glsl"
+#include "tone.glsl"
+
+uniform sampler2D depths, normals, colors, sun_map, sky_map;
+uniform Shadow sun_shadow, sky_shadow;
+uniform vec3 sky_direction;
+uniform vec2 noise_shift; // differs for each sample
+
+uniform vec4 place_from_px;  // scale and offset
+uniform float has_backdrop;  // 1 or 0
+uniform float ground_depth;  // how far the ground is below the eye; 0 or less hides it
+uniform mat3 grid_from_view; // to the ground's own two directions, and its normal
+uniform vec4 grid;           // the eye's place on it, the fine lines' spacing, and their strength
+
+out vec4 out_light;
+
+Exposure expose(vec3 p, vec3 normal, float reach)
+{
+    vec2 random = fract(noise_shift + vec2(pixel_noise(gl_FragCoord.xy), pixel_noise(gl_FragCoord.yx * vec2(3.0, 7.0))));
+    vec2 scatter = sqrt(random.x) * vec2(cos(6.283185 * random.y), sin(6.283185 * random.y));
+    float sun = 1.0 - shadow_blocked(sun_map, sun_shadow, p, normal, scatter, reach);
+#ifdef QUICK
+    return Exposure(sun, mix(0.72, 0.92, sun)); // where the sun is blocked, so is some of the sky
+#else
+    return Exposure(sun, sky_exposure(normal, sky_direction, shadow_blocked(sky_map, sky_shadow, p, normal, scatter, reach)));
+#endif
+}
+
+float ground_lines(Ray ray, float t)
+{
+    vec3 speed = grid_from_view * ray.direction;
+    vec2 place = grid.xy + (grid_from_view * ray.origin).xy + t * speed.xy;
+    // A pixel's footprint on the ground stretches away from the eye as the ray flattens.
+    vec2 stretch = speed.xy / min(speed.z, -1e-3);
+    vec2 footprint = pixel_size * mix(1.0, t * ray.direction.z, perspective) * sqrt(1.0 + stretch * stretch);
+    return max(grid.w * grid_lines(place, footprint, grid.z), grid_lines(place, footprint, 10.0 * grid.z));
+}
+
+void main()
+{
+    ivec2 px = ivec2(gl_FragCoord.xy);
+    Ray ray = pixel_ray(gl_FragCoord.xy);
+    float depth = texelFetch(depths, px, 0).x;
+    bool on_shape = depth < 1.0;
+
+    float drop = ground_depth + dot(ray.origin, up);
+    float t = on_shape ? depth / depth_scale : max(drop, 0.0) / max(-dot(ray.direction, up), 1e-3);
+    vec3 p = ray.origin + t * ray.direction;
+    vec3 normal = on_shape ? normalize(texelFetch(normals, px, 0).xyz * 2.0 - 1.0) : up;
+    Exposure exposure = expose(p, normal, focus.w * (on_shape ? 0.3 : 1.2));
+
+    vec3 backdrop = shade_backdrop(gl_FragCoord.xy * place_from_px.xy + place_from_px.zw);
+    if (on_shape) {
+        vec3 root = texelFetch(colors, px, 0).rgb;
+        out_light = vec4(mix(shade_surface(root * root, normal, ray.direction, exposure), backdrop, haze(p)), 1.0);
+    } else {
+        float presence = ground_depth > 0.0 && drop > 0.0 ? ground_presence(p, ray.direction) : 0.0;
+        out_light = has_backdrop * vec4(mix(backdrop, shade_ground(ground_lines(ray, t), exposure), presence), 1.0);
+    }
+#ifdef WITH_SLICE
+    out_light = add_slice(out_light, ray, t, on_shape);
+#endif
+#ifdef QUICK
+    out_light = finish_pixel(out_light, gl_FragCoord.xy);
+#endif
+}

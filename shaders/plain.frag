@@ -1,0 +1,72 @@
+#version 330 core
+// The textbook raymarcher: for every pixel, step along the ray by the distance to the whole scene until that is 0.
+#include "hit.glsl"
+#include "surface.glsl"
+
+uniform int part_count;
+uniform int max_steps;
+uniform float precision_needed; // this close to the surface counts as on it
+
+// The distance from p to the scene.
+float map(vec3 p)
+{
+    float hard = 1e20, sum = 0.0;
+    for (int i = 0; i < part_count; i++) {
+        Part part = part_at(i);
+        float d = capsule_distance(p, part.a, part.b);
+        hard = min(hard, d);
+#ifdef BLENDED
+        sum += blend_term(p, part.a, part.b, part.shares, d, blend);
+#endif
+    }
+    return blend_field(hard, sum, blend);
+}
+
+// The normal and colour at p are the nearest capsule's, unless the blend has swollen past it.
+void write_surface(float t, vec3 p)
+{
+    SurfaceSum sum = SurfaceSum(0.0, vec3(0.0), vec3(0.0));
+    float hard = 1e20;
+    vec3 normal = vec3(0.0), color = vec3(0.0);
+#ifdef WITH_SURFACE
+    for (int i = 0; i < part_count; i++) {
+        Part part = part_at(i);
+        CapsuleSample side = capsule_sample(p, part.a, part.b);
+#ifdef BLENDED
+        add_part(sum, p, part);
+#endif
+        if (side.distance < hard) {
+            hard = side.distance;
+            normal = side.normal;
+            color = mix(unpack_color(part.colors.x), unpack_color(part.colors.y), side.h);
+        }
+    }
+#endif
+    if (sum.weight > 0.0 && sum.weight > blend_weight(hard, blend))
+        write_hit(t, to_view * normalize(sum.fall), sum.color / sum.weight);
+    else
+        write_hit(t, to_view * normal, color);
+}
+
+void main()
+{
+    Ray ray = ray_to_scene(pixel_ray(gl_FragCoord.xy));
+    float t = 0.0, outside = 0.0, inside = -1.0;
+    bool hit = false;
+    int steps = 0;
+    for (; steps < max_steps && !hit && t * depth_scale < 1.0; steps++) {
+        float d = map(ray.origin + t * ray.direction);
+        hit = abs(d) < precision_needed || (d < 0.0 && t == 0.0);
+        if (d < 0.0)
+            inside = t;
+        else
+            outside = t;
+        // Where many segments meet, the blend can overstate the distance. After stepping inside, halve the way back.
+        if (!hit)
+            t = inside < 0.0 ? t + d : 0.5 * (outside + inside);
+    }
+    // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
+    bool gave_up = !hit && steps == max_steps;
+    write_surface(gave_up ? 0.0 : max(t, precision_needed), ray.origin + t * ray.direction);
+    end_march(hit || gave_up, steps, gave_up);
+}

@@ -1,0 +1,30 @@
+// The camera. In view space the eye is at the origin, x is right, y is up and z is forward.
+
+uniform mat3 to_view;      // turns a direction in the scene into view space
+uniform vec3 eye;          // in the scene
+uniform float perspective; // 1, or 0 when orthographic
+uniform float pixel_size;  // one pixel's height: at depth 1, or at any depth when orthographic
+uniform vec2 center_px;    // the point of the picture that lies straight ahead
+uniform float depth_scale; // takes any distance from the eye into the depth buffer's range, 0 to 1
+
+struct Ray {
+    vec3 origin, direction;
+};
+
+// In view space.
+Ray pixel_ray(vec2 px)
+{
+    vec2 across = (px - center_px) * pixel_size;
+    return Ray(vec3(across * (1.0 - perspective), 0.0), normalize(vec3(across * perspective, 1.0)));
+}
+
+Ray ray_to_scene(Ray ray)
+{
+    return Ray(eye + ray.origin * to_view, ray.direction * to_view);
+}
+
+// A sphere has its centre in xyz and its radius in w.
+vec4 sphere_to_view(vec4 sphere)
+{
+    return vec4(to_view * (sphere.xyz - eye), sphere.w);
+}

@@ -1,0 +1,171 @@
+#include "programs.h"
+
+#include "allocate.h"
+#include "shader_source.h"
+
+#include <assert.h>
+
+static const struct {
+    const char *vertex, *fragment;
+    unsigned viewer_features; // the viewer may use any set of these
+} sources[PROGRAM_KINDS] = {
+    [PROGRAM_CAPSULE] = {"capsule.vert", "capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_FILLET] = {"fillet.vert", "fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_PLAIN] = {"screen.vert", "plain.frag", 0},
+    [PROGRAM_LIGHT] = {"screen.vert", "light.frag", QUICK | WITH_SLICE},
+    [PROGRAM_FINISH] = {"screen.vert", "finish.frag", 0},
+    [PROGRAM_HEAT] = {"screen.vert", "heat.frag", 0},
+};
+
+static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS", "BLENDED", "QUICK", "WITH_SLICE"};
+
+// A sampler's place here is its texture unit. Unit 0 is left for making textures.
+static const char *const sampler_names[] = {"",        "part_texture", "draw_list", "fillet_words", "sharp_depth", "depths", "normals",
+                                            "colors",  "sun_map",      "sky_map",   "slice_distances", "light_sum", "step_sum"};
+
+typedef struct {
+    const char *folder;
+    int part_rows;
+    unsigned features;
+} Recipe;
+
+static bool attach_shader(GLuint program, GLenum stage, const char *name, Recipe recipe, Error *error)
+{
+    ShaderSource source = {.folder = recipe.folder, .mark_lines = true};
+    text_append(&source.text, "#version 330 core\n");
+    if (stage == GL_FRAGMENT_SHADER)
+        text_append(&source.text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
+                                  "#define EARLY_DEPTH\n#endif\n");
+    text_printf(&source.text, "#define PART_ROWS %d\n", recipe.part_rows);
+    for (size_t bit = 0; bit < COUNT_OF(feature_names); bit++)
+        if (recipe.features >> bit & 1)
+            text_printf(&source.text, "#define %s\n", feature_names[bit]);
+
+    GLint compiled = GL_FALSE;
+    if (shader_source_append(&source, name, error)) {
+        GLuint shader = glCreateShader(stage);
+        glShaderSource(shader, 1, (const GLchar *const *)&source.text.bytes, NULL);
+        glCompileShader(shader);
+        glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+        if (!compiled) {
+            char log[4096] = "";
+            glGetShaderInfoLog(shader, sizeof log, NULL, log);
+            shader_source_locate(&source, log, error);
+        }
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
+    text_release(&source.text);
+    return compiled;
+}
+
+static bool link_program(GLuint program, const char *name, Error *error)
+{
+    GLint linked = GL_FALSE;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[512] = "";
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        return error_set(error, "%s: %.*s", name, (int)strcspn(log, "\n"), log);
+    }
+    glUseProgram(program);
+    for (int unit = 1; unit < (int)COUNT_OF(sampler_names); unit++)
+        uniform_int(program, sampler_names[unit], unit);
+    return true; // The uniform block is at binding 0, where it starts.
+}
+
+static GLuint compile(ProgramKind kind, Recipe recipe, Error *error)
+{
+    GLuint program = glCreateProgram();
+    if (attach_shader(program, GL_VERTEX_SHADER, sources[kind].vertex, recipe, error) &&
+        attach_shader(program, GL_FRAGMENT_SHADER, sources[kind].fragment, recipe, error) &&
+        link_program(program, sources[kind].fragment, error))
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}
+
+GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error)
+{
+    GLuint *program = &programs->compiled[kind][features];
+    if (!*program)
+        *program = compile(kind, (Recipe){NULL, programs->part_rows, features}, error);
+    glUseProgram(*program);
+    return *program;
+}
+
+bool programs_load(Programs *programs, const char *folder, Error *error)
+{
+    Programs loaded = {.part_rows = programs->part_rows};
+    for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
+        for (unsigned features = 0; features < FEATURE_SETS; features++) {
+            bool two_outputs = (features & WITH_SURFACE) && (features & WITH_STEPS);
+            if (kind == PROGRAM_PLAIN || two_outputs || (features & ~sources[kind].viewer_features))
+                continue;
+            loaded.compiled[kind][features] = compile((ProgramKind)kind, (Recipe){folder, programs->part_rows, features}, error);
+            if (!loaded.compiled[kind][features]) {
+                programs_release(&loaded);
+                return false;
+            }
+        }
+    }
+    programs_release(programs);
+    *programs = loaded;
+    return true;
+}
+
+void programs_release(Programs *programs)
+{
+    glUseProgram(0);
+    for (int kind = 0; kind < PROGRAM_KINDS; kind++)
+        for (int features = 0; features < FEATURE_SETS; features++)
+            glDeleteProgram(programs->compiled[kind][features]);
+    *programs = (Programs){.part_rows = programs->part_rows};
+}
+
+void uniform_int(GLuint program, const char *name, int value)
+{
+    glUniform1i(glGetUniformLocation(program, name), value);
+}
+
+void uniform_float(GLuint program, const char *name, double value)
+{
+    glUniform1f(glGetUniformLocation(program, name), (float)value);
+}
+
+void uniform_vec2(GLuint program, const char *name, double x, double y)
+{
+    glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
+}
+
+void uniform_vec3(GLuint program, const char *name, vec3s value)
+{
+    glUniform3fv(glGetUniformLocation(program, name), 1, value.raw);
+}
+
+void uniform_vec4(GLuint program, const char *name, double x, double y, double z, double w)
+{
+    glUniform4f(glGetUniformLocation(program, name), (float)x, (float)y, (float)z, (float)w);
+}
+
+void uniform_mat3(GLuint program, const char *name, mat3s value)
+{
+    glUniformMatrix3fv(glGetUniformLocation(program, name), 1, GL_FALSE, (const float *)value.raw);
+}
+
+void uniform_mat4(GLuint program, const char *name, mat4s value)
+{
+    glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, (const float *)value.raw);
+}
+
+void uniform_texture(const char *name, GLenum target, GLuint texture)
+{
+    GLenum unit = 1;
+    while (unit < COUNT_OF(sampler_names) && strcmp(sampler_names[unit], name) != 0)
+        unit++;
+    assert(unit < COUNT_OF(sampler_names));
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(target, texture);
+    glActiveTexture(GL_TEXTURE0);
+}

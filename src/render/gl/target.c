@@ -1,0 +1,67 @@
+#include "target.h"
+
+GLuint texture_create(GLenum format, int width, int height)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    GLenum channels = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, GL_FLOAT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+static bool create(Target *target, TargetFormat format, int width, int height)
+{
+    *target = (Target){.width = width, .height = height};
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    if (format.depth) {
+        target->depth = texture_create(format.depth, width, height);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, target->depth, 0);
+    }
+    GLenum outputs[2] = {GL_NONE, GL_NONE};
+    for (GLenum i = 0; i < 2 && format.colors[i]; i++) {
+        outputs[i] = GL_COLOR_ATTACHMENT0 + i;
+        target->colors[i] = texture_create(format.colors[i], width, height);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, outputs[i], GL_TEXTURE_2D, target->colors[i], 0);
+    }
+    glDrawBuffers(format.colors[1] ? 2 : 1, outputs);
+    glReadBuffer(outputs[0]);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+bool target_bind(Target *target, TargetFormat format, int width, int height, Error *error)
+{
+    if (width > target->width || height > target->height) {
+        int new_width = width > target->width ? width : target->width;
+        int new_height = height > target->height ? height : target->height;
+        target_release(target);
+        if (!create(target, format, new_width, new_height)) {
+            target_release(target);
+            return error_set(error, "OpenGL cannot draw a picture of %dx%d", width, height);
+        }
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, width, height);
+    return true;
+}
+
+void target_release(Target *target)
+{
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->depth);
+    glDeleteTextures(2, target->colors);
+    *target = (Target){0};
+}
+
+bool gl_check(Error *error)
+{
+    GLenum code = glGetError();
+    if (code == GL_OUT_OF_MEMORY)
+        return error_set(error, "OpenGL is out of memory");
+    return code == GL_NO_ERROR || error_set(error, "OpenGL reported error 0x%x", code);
+}

@@ -1,0 +1,166 @@
+#include "light.h"
+
+#include "color.h"
+
+static const Vec3 sun_color = {1.28, 1.15, 0.98};
+static const Vec3 sky_color = {0.40, 0.47, 0.60};
+static const Vec3 bounce_color = {0.17, 0.14, 0.125};
+static const Vec3 rim_color = {0.20, 0.28, 0.42};
+static const Vec3 ground_color = {0.085, 0.098, 0.125};
+static const double sun_radius = 0.09; // in radians
+
+static double fract(double x)
+{
+    return x - floor(x);
+}
+
+static double smoothstep(double low, double high, double x)
+{
+    double t = clamp((x - low) / (high - low), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+static Vec3 times(Vec3 a, Vec3 b)
+{
+    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+Studio studio_arrange(const Shape *shape, const Look *look)
+{
+    Camera camera = camera_make(look->viewpoint, look->width, look->height);
+    Studio studio = {.camera = camera, .has_backdrop = look->background == BACKGROUND_STUDIO};
+    // The sun travels with the camera, over its left shoulder, so that no side of a shape is the dark one.
+    Vec3 shoulder = vec3_step(vec3_scale(camera.right, -0.55), camera.up, 0.68);
+    studio.sun_direction = vec3_normalize(vec3_step(shoulder, camera.forward, -0.55));
+
+    // The focus is the whole shape, until the camera closes in. Then it slides to the target and shrinks with the view.
+    Box bounds = shape_bounds(shape);
+    double distance = vec3_distance(look->viewpoint.eye, look->viewpoint.target);
+    double view_height = camera_pixel_size_at(&camera, distance) * look->height;
+    double view_radius = 0.8 * camera_pixel_size_at(&camera, distance) * hypot(look->width, look->height);
+    double shape_radius = 0.5 * box_diagonal(bounds), closeness = shape_radius > view_radius ? 1 - view_radius / shape_radius : 0;
+    studio.focus = vec3_mix(box_center(bounds), look->viewpoint.target, box_is_empty(bounds) ? 1 : closeness);
+    studio.focus_radius = clamp(shape_radius, 0.35 * view_height, max_of(view_radius, 0.35 * view_height));
+    studio.pixel_size = view_height / look->height;
+
+    studio.ground_y = box_is_empty(bounds) ? -0.3 * view_height : bounds.low.y;
+    studio.has_ground = studio.has_backdrop && !look->hide_ground && camera.eye.y > studio.ground_y;
+    double level = log10(0.22 * view_height);
+    studio.grid_spacing = pow(10, floor(level));
+    studio.grid_strength = 1 - fract(level);
+    return studio;
+}
+
+// The digits of `index` in a base, mirrored about the point: a Halton sequence.
+static double halton(int index, int base)
+{
+    double value = 0, weight = 1;
+    for (; index > 0; index /= base) {
+        weight /= base;
+        value += weight * (index % base);
+    }
+    return value;
+}
+
+LightSample studio_sample(const Studio *studio, int index, int count)
+{
+    const double golden = 0.6180339887498949;
+    LightSample sample = {.sun_spread = min_of(sun_radius, 2 * sun_radius / sqrt(count)), .sky_spread = min_of(0.4, 2 / sqrt(count))};
+    sample.shift_x_px = fract(0.5 + index * 0.7548776662466927) - 0.5;
+    sample.shift_y_px = fract(0.5 + index * 0.5698402909980532) - 0.5;
+
+    Vec3 across = vec3_normalize(vec3_cross(studio->sun_direction, studio->camera.up));
+    Vec3 along = vec3_cross(studio->sun_direction, across);
+    double radius = sun_radius * sqrt(halton(index, 3)), turn = 2 * PI * halton(index, 2);
+    sample.sun_direction = vec3_normalize(vec3_step(vec3_step(studio->sun_direction, across, radius * cos(turn)), along, radius * sin(turn)));
+
+    // The height has a density in proportion to 1 + 0.8 y.
+    double share = fract(halton(index, 2) + 0.5 + 0.5 / count);
+    double y = min_of((sqrt(0.04 + 3.2 * share) - 1) / 0.8, 1), level = sqrt(max_of(0, 1 - y * y));
+    sample.sky_direction = (Vec3){level * cos(2 * PI * golden * index), y, level * sin(2 * PI * golden * index)};
+    return sample;
+}
+
+double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked)
+{
+    return 1 - blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * normal.y);
+}
+
+Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure)
+{
+    double facing = max_of(vec3_dot(normal, studio->sun_direction), 0);
+    double edge = 1 - clamp(-vec3_dot(normal, direction), 0, 1), height = 0.5 + 0.5 * normal.y;
+    double aligned = max_of(vec3_dot(normal, vec3_normalize(vec3_sub(studio->sun_direction, direction))), 0);
+    double shine = 0.06 * pow(aligned, 16) + 0.32 * pow(aligned, 128);
+
+    Vec3 sun = vec3_scale(times(sun_color, vec3_add(color, (Vec3){shine, shine, shine})), facing);
+    Vec3 sky = vec3_step(times(color, vec3_mix(bounce_color, sky_color, height)), rim_color, edge * edge * edge * (0.25 + 0.75 * height));
+    return vec3_step(vec3_scale(sun, exposure.sun), sky, exposure.sky);
+}
+
+Vec3 shade_backdrop(double place_x, double place_y)
+{
+    double from_glow_sq = place_x * place_x + (place_y - 0.15) * (place_y - 0.15);
+    return vec3_step((Vec3){0.012, 0.015, 0.023}, (Vec3){0.026, 0.032, 0.046}, 1 / (1 + 1.3 * from_glow_sq));
+}
+
+double haze(const Studio *studio, Vec3 p)
+{
+    return 0.6 * smoothstep(-0.15, 1.1, vec3_dot(vec3_sub(p, studio->focus), studio->camera.forward) / studio->focus_radius);
+}
+
+static double grid_line(double place, double footprint, double spacing)
+{
+    double from_line = fabs(fract(place / spacing + 0.5) - 0.5) * spacing;
+    return max_of(1 - from_line / footprint, 0) * clamp(1 - 5 * footprint / spacing, 0, 1);
+}
+
+double ground_lines(const Studio *studio, Ray ray, double t)
+{
+    double pixel = camera_pixel_size_at(&studio->camera, t * vec3_dot(ray.direction, studio->camera.forward)), lines = 0;
+    for (int axis = 0; axis <= 2; axis += 2) {
+        double place = vec3_component(ray_at(ray, t), axis);
+        double footprint = pixel * hypot(1, vec3_component(ray.direction, axis) / min_of(ray.direction.y, -1e-3));
+        lines = max_of(lines, studio->grid_strength * grid_line(place, footprint, studio->grid_spacing));
+        lines = max_of(lines, grid_line(place, footprint, 10 * studio->grid_spacing));
+    }
+    return lines;
+}
+
+Vec3 shade_ground(double lines, Exposure exposure)
+{
+    return vec3_scale(ground_color, (1 + 0.75 * lines) * (0.5 * exposure.sun + 0.5 * exposure.sky));
+}
+
+double ground_presence(const Studio *studio, Vec3 p, Vec3 direction)
+{
+    Vec3 offset = vec3_scale(vec3_sub(p, studio->focus), 1 / studio->focus_radius);
+    double falloff = 1 / (1 + 0.3 * (offset.x * offset.x + offset.z * offset.z));
+    return falloff * falloff * falloff * smoothstep(0, 0.12, -direction.y);
+}
+
+void background_of(const Look *look, double rgba[4])
+{
+    bool colored = look->background == BACKGROUND_COLOR;
+    for (int channel = 0; channel < 3; channel++)
+        rgba[channel] = colored ? (look->background_color >> (16 - 8 * channel) & 255) / 255.0 : 0;
+    rgba[3] = colored;
+}
+
+static double tone_map(double light)
+{
+    double over = max_of(light - 0.5, 0);
+    return max_of(light, 0) - over + 0.5 * over / sqrt(0.25 + over * over);
+}
+
+void finish_pixel(const Look *look, Vec3 light, double cover, int x, int y, uint8_t rgba[4])
+{
+    double background[4];
+    background_of(look, background);
+    double alpha = cover + background[3] * (1 - cover), dither = fract(x % 256 * 0.7548777 + y % 256 * 0.5698403) - 0.5;
+    for (int channel = 0; channel < 3; channel++) {
+        double color = color_to_srgb(tone_map(vec3_component(light, channel) / max_of(cover, 1e-6))) + dither / 255;
+        rgba[channel] = (uint8_t)lround(255 * clamp(mix(background[channel], color, cover / max_of(alpha, 1e-6)), 0, 1));
+    }
+    rgba[3] = (uint8_t)lround(255 * alpha);
+}

@@ -1,0 +1,53 @@
+// The studio that shapes are shown in: where its lights and ground are, and how they colour a point.
+// shaders/light.glsl and shaders/tone.glsl have the same shading functions.
+#pragma once
+
+#include "look.h"
+
+// Lines thinner than this radius are widened to it in shaded pictures.
+#define HAIRLINE_PX 0.55
+
+// Everything is in scene units and directions.
+typedef struct {
+    Camera camera;
+    Vec3 sun_direction; // toward the sun
+    Vec3 focus;         // the centre of the sphere that the picture is about: the shape, or what is in view of it
+    double focus_radius;
+    double pixel_size; // at the focus
+    bool has_backdrop, has_ground;
+    double ground_y;
+    double grid_spacing;  // of the fine lines; the bold ones are ten times as far apart
+    double grid_strength; // of the fine lines, which fade as they crowd
+} Studio;
+
+Studio studio_arrange(const Shape *shape, const Look *look);
+
+// One of the `count` samples that make up a picture. Any run of them from the first is spread evenly.
+typedef struct {
+    double shift_x_px, shift_y_px;     // from the pixel's centre, right and up
+    Vec3 sun_direction, sky_direction; // toward the light
+    double sun_spread, sky_spread;     // the radius, in radians, of the patch of directions that each stands for
+} LightSample;
+
+LightSample studio_sample(const Studio *studio, int index, int count);
+
+// How much of each light reaches a point, from 0 to 1 on average. One sample of the sky may stray below 0.
+typedef struct {
+    double sun, sky;
+} Exposure;
+
+double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked);
+
+// All of these are in linear light.
+Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure);
+Vec3 shade_backdrop(double place_x, double place_y);
+double haze(const Studio *studio, Vec3 p);
+double ground_lines(const Studio *studio, Ray ray, double t);
+Vec3 shade_ground(double lines, Exposure exposure);
+double ground_presence(const Studio *studio, Vec3 p, Vec3 direction);
+
+// What shows where nothing covers a pixel, as red, green, blue and alpha from 0 to 1 in sRGB.
+void background_of(const Look *look, double rgba[4]);
+
+// From the average light at a pixel, which has its cover multiplied in, to its bytes. Pixels count from the bottom left.
+void finish_pixel(const Look *look, Vec3 light, double cover, int x, int y, uint8_t rgba[4]);

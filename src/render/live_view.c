@@ -1,0 +1,189 @@
+#include "live_view.h"
+
+#include "allocate.h"
+#include "gl/painter.h"
+#include "platform.h"
+
+static const double quick_seconds = 0.017;  // leaves half of a 30 Hz frame for the panel and the window system
+static const double refine_seconds = 0.012; // the longest that input waits for refinement
+static const double step_budget = 3e5;      // a few milliseconds of a software rasteriser's work
+static const double least_scale = 1.0 / 3;
+
+struct LiveView {
+    Painter painter;
+    bool has_picture;
+    int shown_width, shown_height; // of the part of the painter's picture that is in use
+    double shown_at;               // when a refinement was last shown
+    int samples_shown;
+
+    // What the picture is of.
+    Look look;
+    uint64_t serial, revision;
+    double blend;
+
+    // 1 draws a quick picture in full. More lowers its resolution, and then its detail too.
+    double coarseness;
+    bool was_slow;
+};
+
+LiveView *live_view_create(Error *error)
+{
+    LiveView *view = allocate_zeroed(1, sizeof *view);
+    if (!view) {
+        error_write(error, "out of memory");
+        return NULL;
+    }
+    painter_init(&view->painter, false, (RenderLimits){0});
+    view->coarseness = 1;
+    if (!live_view_load_shaders(view, NULL, error)) {
+        live_view_destroy(view);
+        return NULL;
+    }
+    return view;
+}
+
+void live_view_destroy(LiveView *view)
+{
+    if (view)
+        painter_release(&view->painter);
+    free(view);
+}
+
+bool live_view_load_shaders(LiveView *view, const char *folder, Error *error)
+{
+    if (!programs_load(&view->painter.marcher.programs, folder, error))
+        return false;
+    view->serial = 0;
+    return true;
+}
+
+static bool same_look(const Look *a, const Look *b)
+{
+    return vec3_equal(a->viewpoint.eye, b->viewpoint.eye) && vec3_equal(a->viewpoint.target, b->viewpoint.target) &&
+           a->viewpoint.fov_degrees == b->viewpoint.fov_degrees && a->viewpoint.orthographic == b->viewpoint.orthographic &&
+           a->width == b->width && a->height == b->height && a->background == b->background &&
+           a->background_color == b->background_color && a->hide_ground == b->hide_ground && a->heat_map == b->heat_map &&
+           a->slice.shown == b->slice.shown && a->slice.axis == b->slice.axis && a->slice.position == b->slice.position;
+}
+
+// One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
+static void adjust_coarseness(LiveView *view, double seconds)
+{
+    double ratio = seconds / quick_seconds;
+    bool slow = ratio > 1.1;
+    if ((slow && view->was_slow) || ratio < 0.75)
+        view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, 12);
+    view->was_slow = slow;
+}
+
+static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Error *error)
+{
+    Marcher *marcher = &view->painter.marcher;
+    if (view->serial != shape->serial && marcher->software) // A first guess, from what software rasterisers manage.
+        view->coarseness = clamp(cbrt(shape->part_slots / 2000.0), 1.25, 12);
+    if (!marcher_prepare(marcher, shape, look->viewpoint, error)) // Not timed: a coarser picture would not shorten it.
+        return false;
+    double start = platform_seconds(), scale = max_of(1 / view->coarseness, least_scale);
+    Look small = *look;
+    small.height = (int)ceil(look->height * scale);
+    small.width = (int)max_of(1, round((double)look->width * small.height / look->height));
+    double detail_px = view->coarseness > 2 ? 1.5 * (view->coarseness - 2) : 0;
+    if (!painter_draw_quick(&view->painter, shape, &small, detail_px, error))
+        return false;
+    glFinish();
+    adjust_coarseness(view, platform_seconds() - start);
+    view->has_picture = true;
+    view->shown_width = small.width;
+    view->shown_height = small.height;
+    view->shown_at = platform_seconds();
+    view->samples_shown = 0;
+    return painter_begin(&view->painter, shape, look, (Tile){0, 0, look->width, look->height}, RENDER_DEFAULT_SAMPLES, error);
+}
+
+// Stretches the quick picture to the full size, for the refined one to fade in over.
+static bool enlarge_picture(LiveView *view, Error *error)
+{
+    Target large = {0}, *picture = &view->painter.picture;
+    int width = view->look.width, height = view->look.height;
+    if (view->shown_width == width && view->shown_height == height)
+        return true;
+    if (!target_bind(&large, (TargetFormat){.colors = {GL_RGBA8}}, width, height, error))
+        return false;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->framebuffer);
+    glBlitFramebuffer(0, 0, view->shown_width, view->shown_height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    target_release(picture);
+    *picture = large;
+    view->shown_width = width;
+    view->shown_height = height;
+    return true;
+}
+
+// The first few samples are noisy, so they only begin to show through. Later ones change little, and are shown seldom.
+static bool show_samples(LiveView *view, Error *error)
+{
+    Painter *painter = &view->painter;
+    double opacity = painter_is_done(painter) ? 1 : min_of(1, painter->samples_done / 10.0);
+    view->shown_at = platform_seconds();
+    view->samples_shown = painter->samples_done;
+    if (painter->look.heat_map) {
+        view->shown_width = view->look.width;
+        view->shown_height = view->look.height;
+    }
+    return enlarge_picture(view, error) && painter_finish(painter, opacity, error);
+}
+
+static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *error)
+{
+    Painter *painter = &view->painter;
+    glDisable(GL_SCISSOR_TEST);
+    for (double start = platform_seconds(); !painter_is_done(painter) && platform_seconds() - start < refine_seconds;) {
+        int samples = painter->samples_done;
+        if (!painter_continue(painter, shape, painter->marcher.software ? step_budget : 30 * step_budget, error))
+            return false;
+        glFinish();
+        bool due = platform_seconds() - view->shown_at > 0.03 && 4 * painter->samples_done > 5 * view->samples_shown;
+        if (painter->samples_done > samples && (due || painter_is_done(painter))) {
+            *changed = true;
+            return show_samples(view, error);
+        }
+    }
+    return true;
+}
+
+LiveStep live_view_step(LiveView *view, const Shape *shape, const Look *look, Error *error)
+{
+    LiveStep step = {.changed = view->serial != shape->serial || view->revision != shape->journal.revision ||
+                                view->blend != shape->blend || !same_look(&view->look, look)};
+    bool ok = step.changed ? draw_quick(view, shape, look, error) : refine(view, shape, &step.changed, error);
+    ok = ok && gl_check(error);
+    view->look = *look;
+    view->serial = ok ? shape->serial : 0;
+    view->revision = shape->journal.revision;
+    view->blend = shape->blend;
+    if (!ok) {
+        view->has_picture = false; // An old picture would be a wrong one.
+        return (LiveStep){LIVE_FAILED, true, 0};
+    }
+    step.state = painter_is_done(&view->painter) ? LIVE_FINISHED : LIVE_REFINING;
+    step.progress = (double)view->painter.samples_done / view->painter.sample_count;
+    return step;
+}
+
+void live_view_present(LiveView *view)
+{
+    int width = view->look.width, height = view->look.height;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, width, height);
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    if (!view->has_picture) {
+        glClearColor(0.15F, 0.17F, 0.2F, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        return;
+    }
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, view->painter.picture.framebuffer);
+    glBlitFramebuffer(0, 0, view->shown_width, view->shown_height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      view->shown_height == height ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}

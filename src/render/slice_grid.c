@@ -1,0 +1,37 @@
+#include "slice_grid.h"
+
+#include "allocate.h"
+#include "field.h"
+
+bool slice_grid_start(SliceGrid *grid, const Studio *studio, Slice slice, int side)
+{
+    static const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    if (!grid->values)
+        grid->values = allocate_zeroed((size_t)SLICE_FINE_SIDE * SLICE_FINE_SIDE, sizeof *grid->values);
+    grid->normal = axes[slice.axis];
+    grid->across = axes[(slice.axis + 1) % 3];
+    grid->along = axes[(slice.axis + 2) % 3];
+    grid->width = 2.1 * studio->focus_radius;
+    Vec3 center = vec3_step(studio->focus, grid->normal, slice.position - vec3_component(studio->focus, slice.axis));
+    grid->corner = vec3_step(center, vec3_add(grid->across, grid->along), -0.5 * grid->width);
+
+    // A round spacing, so that contours can be counted: 1, 2 or 5 times a power of ten.
+    double wanted = grid->width / 36, decade = pow(10, floor(log10(wanted)));
+    grid->spacing = decade * (wanted >= 5 * decade ? 5 : wanted >= 2 * decade ? 2 : 1);
+    grid->side = side;
+    grid->rows_done = 0;
+    return grid->values != NULL;
+}
+
+void slice_grid_fill(SliceGrid *grid, const Shape *shape, int rows)
+{
+    int side = grid->side, end = grid->rows_done + rows < side ? grid->rows_done + rows : side;
+    double cell = grid->width / side;
+#pragma omp parallel for schedule(dynamic, 32)
+    for (int i = grid->rows_done * side; i < end * side; i++) {
+        int column = i % side, row = i / side;
+        Vec3 p = vec3_step(vec3_step(grid->corner, grid->across, (column + 0.5) * cell), grid->along, (row + 0.5) * cell);
+        grid->values[i] = (float)min_of(field_at(shape, p) / grid->spacing, 1e4);
+    }
+    grid->rows_done = end;
+}

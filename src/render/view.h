@@ -1,0 +1,33 @@
+// One pass over a shape: a camera, cut down to a tile and perhaps nudged by part of a pixel.
+#pragma once
+
+#include "camera.h"
+#include "trace.h"
+
+// In pixels from a picture's bottom left corner, as OpenGL counts.
+typedef struct {
+    int x, y, width, height;
+} Tile;
+
+typedef struct {
+    Camera camera;                   // its width and height are the tile's
+    double center_x_px, center_y_px; // the point of the tile that lies straight ahead, from its bottom left corner
+    double hairline_px;              // the least radius drawn; 0 draws the field alone
+    double detail_px;                // what fits in a square this wide may be drawn as any one of its parts
+    uint32_t seed;                   // which one
+    bool skip_fillets;
+} View;
+
+static inline View view_of_tile(Camera camera, Tile tile)
+{
+    View view = {.camera = camera, .center_x_px = 0.5 * camera.width - tile.x, .center_y_px = 0.5 * camera.height - tile.y};
+    view.camera.width = tile.width;
+    view.camera.height = tile.height;
+    return view;
+}
+
+static inline Hairline hairline_of(const Camera *camera, double radius_px)
+{
+    double radius = radius_px * camera->pixel_size;
+    return camera->orthographic ? (Hairline){.at_origin = radius} : (Hairline){.per_distance = radius};
+}
