@@ -23,15 +23,17 @@ static double is_blocked(const Shading *shading, Vec3 p, Vec3 normal, Vec3 towar
 
 static Exposure expose(const Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)
 {
-    return (Exposure){1 - is_blocked(shading, p, normal, sample->sun_direction),
-                      sky_exposure(normal, sample->sky_direction, is_blocked(shading, p, normal, sample->sky_direction))};
+    return (Exposure){
+        1 - is_blocked(shading, p, normal, sample->sun_direction),
+        sky_exposure(normal, sample->sky_direction, is_blocked(shading, p, normal, sample->sky_direction))};
 }
 
 static Vec3 shade_hit(const Shading *shading, const LightSample *sample, Ray ray, RayHit hit, Vec3 backdrop)
 {
     Vec3 p = ray_at(ray, hit.distance);
     Surface surface = field_surface(shading->shape, p);
-    Vec3 light = shade_surface(&shading->studio, surface.color, surface.normal, ray.direction, expose(shading, sample, p, surface.normal));
+    Vec3 light = shade_surface(&shading->studio, surface.color, surface.normal, ray.direction,
+                               expose(shading, sample, p, surface.normal));
     return vec3_mix(light, backdrop, haze(&shading->studio, p));
 }
 
@@ -41,24 +43,28 @@ static Vec3 shade_miss(const Shading *shading, const LightSample *sample, Ray ra
     if (!studio->has_ground || ray.origin.y <= studio->ground_y || ray.direction.y >= 0)
         return backdrop;
     double t = (ray.origin.y - studio->ground_y) / max_of(-ray.direction.y, 1e-3);
-    Vec3 p = ray_at(ray, t), light = shade_ground(ground_lines(studio, ray, t), expose(shading, sample, p, (Vec3){0, 1, 0}));
+    Vec3 p = ray_at(ray, t),
+         light = shade_ground(ground_lines(studio, ray, t), expose(shading, sample, p, (Vec3){0, 1, 0}));
     return vec3_mix(backdrop, light, ground_presence(studio, p, ray.direction));
 }
 
 static void shade_pixel(const Shading *shading, const LightSample *samples, int x, int y, uint8_t *rgba)
 {
     const Camera *camera = &shading->studio.camera;
-    Vec3 backdrop = shade_backdrop((2 * x + 1.0) / camera->width - 1, 1 - (2 * y + 1.0) / camera->height), light = {0, 0, 0};
+    Vec3 backdrop = shade_backdrop((2 * x + 1.0) / camera->width - 1, 1 - (2 * y + 1.0) / camera->height),
+         light = {0, 0, 0};
     double cover = 0;
     for (const LightSample *sample = samples; sample < samples + shading->samples; sample++) {
         Ray ray = camera_ray(camera, x + 0.5 + sample->shift_x_px, y + 0.5 - sample->shift_y_px);
         RayHit hit = trace_ray(shading->shape, ray, INFINITY, hairline_of(camera, HAIRLINE_PX));
         if (!hit.hit && !shading->studio.has_backdrop)
             continue;
-        light = vec3_add(light, hit.hit ? shade_hit(shading, sample, ray, hit, backdrop) : shade_miss(shading, sample, ray, backdrop));
+        light = vec3_add(light, hit.hit ? shade_hit(shading, sample, ray, hit, backdrop)
+                                        : shade_miss(shading, sample, ray, backdrop));
         cover++;
     }
-    finish_pixel(shading->look, vec3_scale(light, 1.0 / shading->samples), cover / shading->samples, x, camera->height - 1 - y, rgba);
+    finish_pixel(shading->look, vec3_scale(light, 1.0 / shading->samples), cover / shading->samples, x,
+                 camera->height - 1 - y, rgba);
 }
 
 bool cpu_shade_draw(const Shape *shape, const Look *look, ShadeOptions options, uint8_t *rgba, Error *error)

@@ -118,7 +118,8 @@ static bool build_block(Fillets *fillets, const Shape *shape, uint32_t first, ui
 #pragma omp critical(fillet_words)
     {
         base = fillets->words.count;
-        ok = ok && base < (size_t)4 * BLEND_MAX_ALL_NEIGHBOURS && words_append(&fillets->words, words.items, words.count);
+        ok = ok && base < (size_t)4 * BLEND_MAX_ALL_NEIGHBOURS &&
+             words_append(&fillets->words, words.items, words.count);
     }
     for (uint32_t part = first; ok && part < end; part++)
         fillets->places[part].first += (uint32_t)base;
@@ -160,7 +161,8 @@ static bool list_changed(Fillets *fillets, const Shape *shape, JournalChanges ch
     words_make_unique(changed);
     for (size_t i = 0, count = changed->count; i < count; i++) {
         uint32_t part = changed->items[i];
-        if (changed->count > 1000 + shape->part_slots || !list_neighbours(changed, shape, &shape->parts[part].capsule) ||
+        if (changed->count > 1000 + shape->part_slots ||
+            !list_neighbours(changed, shape, &shape->parts[part].capsule) ||
             (part < fillets->place_count && !list_neighbours(changed, shape, &fillets->places[part].capsule)))
             return false;
     }
@@ -198,7 +200,8 @@ bool fillets_update(Fillets *fillets, const Shape *shape, JournalChanges changes
     fillets->changed.count = 0;
     bool ok = ARRAY_RESERVE(fillets->places, fillets->place_capacity, shape->part_slots);
     bool wasteful = fillets->words.count > 2 * fillets->words_when_built + 4096;
-    if (ok && !changes.everything && !wasteful && fillets->blend == shape->blend && list_changed(fillets, shape, changes)) {
+    if (ok && !changes.everything && !wasteful && fillets->blend == shape->blend &&
+        list_changed(fillets, shape, changes)) {
         for (size_t part = fillets->place_count; part < shape->part_slots; part++)
             fillets->places[part] = (FilletPlace){0};
         for (size_t i = 0; ok && i < fillets->changed.count; i++)

@@ -28,7 +28,7 @@ typedef struct {
     FilletPlace *places; // by part
     size_t place_count, place_capacity, words_when_built;
     double blend;
-    bool rebuilt;  // by the last update; otherwise `changed` lists the parts whose records it rewrote
+    bool rebuilt; // by the last update; otherwise `changed` lists the parts whose records it rewrote
     Words changed;
 } Fillets;
 

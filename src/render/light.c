@@ -38,7 +38,8 @@ Studio studio_arrange(const Shape *shape, const Look *look)
     double distance = vec3_distance(look->viewpoint.eye, look->viewpoint.target);
     double view_height = camera_pixel_size_at(&camera, distance) * look->height;
     double view_radius = 0.8 * camera_pixel_size_at(&camera, distance) * hypot(look->width, look->height);
-    double shape_radius = 0.5 * box_diagonal(bounds), closeness = shape_radius > view_radius ? 1 - view_radius / shape_radius : 0;
+    double shape_radius = 0.5 * box_diagonal(bounds),
+           closeness = shape_radius > view_radius ? 1 - view_radius / shape_radius : 0;
     studio.focus = vec3_mix(box_center(bounds), look->viewpoint.target, box_is_empty(bounds) ? 1 : closeness);
     studio.focus_radius = clamp(shape_radius, 0.35 * view_height, max_of(view_radius, 0.35 * view_height));
     studio.pixel_size = view_height / look->height;
@@ -65,14 +66,16 @@ static double halton(int index, int base)
 LightSample studio_sample(const Studio *studio, int index, int count)
 {
     const double golden = 0.6180339887498949;
-    LightSample sample = {.sun_spread = min_of(sun_radius, 2 * sun_radius / sqrt(count)), .sky_spread = min_of(0.4, 2 / sqrt(count))};
+    LightSample sample = {.sun_spread = min_of(sun_radius, 2 * sun_radius / sqrt(count)),
+                          .sky_spread = min_of(0.4, 2 / sqrt(count))};
     sample.shift_x_px = fract(0.5 + index * 0.7548776662466927) - 0.5;
     sample.shift_y_px = fract(0.5 + index * 0.5698402909980532) - 0.5;
 
     Vec3 across = vec3_normalize(vec3_cross(studio->sun_direction, studio->camera.up));
     Vec3 along = vec3_cross(studio->sun_direction, across);
     double radius = sun_radius * sqrt(halton(index, 3)), turn = 2 * PI * halton(index, 2);
-    sample.sun_direction = vec3_normalize(vec3_step(vec3_step(studio->sun_direction, across, radius * cos(turn)), along, radius * sin(turn)));
+    sample.sun_direction = vec3_normalize(
+        vec3_step(vec3_step(studio->sun_direction, across, radius * cos(turn)), along, radius * sin(turn)));
 
     // The height has a density in proportion to 1 + 0.8 y.
     double share = fract(halton(index, 2) + 0.5 + 0.5 / count);
@@ -94,7 +97,8 @@ Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction
     double shine = 0.06 * pow(aligned, 16) + 0.32 * pow(aligned, 128);
 
     Vec3 sun = vec3_scale(times(sun_color, vec3_add(color, (Vec3){shine, shine, shine})), facing);
-    Vec3 sky = vec3_step(times(color, vec3_mix(bounce_color, sky_color, height)), rim_color, edge * edge * edge * (0.25 + 0.75 * height));
+    Vec3 sky = vec3_step(times(color, vec3_mix(bounce_color, sky_color, height)), rim_color,
+                         edge * edge * edge * (0.25 + 0.75 * height));
     return vec3_step(vec3_scale(sun, exposure.sun), sky, exposure.sky);
 }
 
@@ -106,7 +110,8 @@ Vec3 shade_backdrop(double place_x, double place_y)
 
 double haze(const Studio *studio, Vec3 p)
 {
-    return 0.6 * smoothstep(-0.15, 1.1, vec3_dot(vec3_sub(p, studio->focus), studio->camera.forward) / studio->focus_radius);
+    return 0.6 *
+           smoothstep(-0.15, 1.1, vec3_dot(vec3_sub(p, studio->focus), studio->camera.forward) / studio->focus_radius);
 }
 
 static double grid_line(double place, double footprint, double spacing)
@@ -117,7 +122,8 @@ static double grid_line(double place, double footprint, double spacing)
 
 double ground_lines(const Studio *studio, Ray ray, double t)
 {
-    double pixel = camera_pixel_size_at(&studio->camera, t * vec3_dot(ray.direction, studio->camera.forward)), lines = 0;
+    double pixel = camera_pixel_size_at(&studio->camera, t * vec3_dot(ray.direction, studio->camera.forward)),
+           lines = 0;
     for (int axis = 0; axis <= 2; axis += 2) {
         double place = vec3_component(ray_at(ray, t), axis);
         double footprint = pixel * hypot(1, vec3_component(ray.direction, axis) / min_of(ray.direction.y, -1e-3));
@@ -160,7 +166,8 @@ void finish_pixel(const Look *look, Vec3 light, double cover, int x, int y, uint
     double alpha = cover + background[3] * (1 - cover), dither = fract(x % 256 * 0.7548777 + y % 256 * 0.5698403) - 0.5;
     for (int channel = 0; channel < 3; channel++) {
         double color = color_to_srgb(tone_map(vec3_component(light, channel) / max_of(cover, 1e-6))) + dither / 255;
-        rgba[channel] = (uint8_t)lround(255 * clamp(mix(background[channel], color, cover / max_of(alpha, 1e-6)), 0, 1));
+        rgba[channel] =
+            (uint8_t)lround(255 * clamp(mix(background[channel], color, cover / max_of(alpha, 1e-6)), 0, 1));
     }
     rgba[3] = (uint8_t)lround(255 * alpha);
 }

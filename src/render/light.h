@@ -49,5 +49,6 @@ double ground_presence(const Studio *studio, Vec3 p, Vec3 direction);
 // What shows where nothing covers a pixel, as red, green, blue and alpha from 0 to 1 in sRGB.
 void background_of(const Look *look, double rgba[4]);
 
-// From the average light at a pixel, which has its cover multiplied in, to its bytes. Pixels count from the bottom left.
+// From the average light at a pixel, which has its cover multiplied in, to its bytes. Pixels count from the bottom
+// left.
 void finish_pixel(const Look *look, Vec3 light, double cover, int x, int y, uint8_t rgba[4]);

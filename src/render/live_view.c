@@ -60,10 +60,11 @@ bool live_view_load_shaders(LiveView *view, const char *folder, Error *error)
 static bool same_look(const Look *a, const Look *b)
 {
     return vec3_equal(a->viewpoint.eye, b->viewpoint.eye) && vec3_equal(a->viewpoint.target, b->viewpoint.target) &&
-           a->viewpoint.fov_degrees == b->viewpoint.fov_degrees && a->viewpoint.orthographic == b->viewpoint.orthographic &&
-           a->width == b->width && a->height == b->height && a->background == b->background &&
-           a->background_color == b->background_color && a->hide_ground == b->hide_ground && a->heat_map == b->heat_map &&
-           a->slice.shown == b->slice.shown && a->slice.axis == b->slice.axis && a->slice.position == b->slice.position;
+           a->viewpoint.fov_degrees == b->viewpoint.fov_degrees &&
+           a->viewpoint.orthographic == b->viewpoint.orthographic && a->width == b->width && a->height == b->height &&
+           a->background == b->background && a->background_color == b->background_color &&
+           a->hide_ground == b->hide_ground && a->heat_map == b->heat_map && a->slice.shown == b->slice.shown &&
+           a->slice.axis == b->slice.axis && a->slice.position == b->slice.position;
 }
 
 // One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
@@ -97,7 +98,8 @@ static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Err
     view->shown_height = small.height;
     view->shown_at = platform_seconds();
     view->samples_shown = 0;
-    return painter_begin(&view->painter, shape, look, (Tile){0, 0, look->width, look->height}, RENDER_DEFAULT_SAMPLES, error);
+    return painter_begin(&view->painter, shape, look, (Tile){0, 0, look->width, look->height}, RENDER_DEFAULT_SAMPLES,
+                         error);
 }
 
 // Stretches the quick picture to the full size, for the refined one to fade in over.

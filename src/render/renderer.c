@@ -106,7 +106,8 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const Look *look,
     return gl_check(error) && (!distances || finish_distances(renderer, look, distances, error));
 }
 
-static bool draw_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, uint8_t *rgba, Error *error)
+static bool draw_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, uint8_t *rgba,
+                        Error *error)
 {
     if (renderer->kind == RENDERER_CPU)
         return cpu_shade_draw(shape, look, options, rgba, error);
@@ -143,7 +144,8 @@ bool renderer_depth(Renderer *renderer, const Shape *shape, const Look *look, De
     return false;
 }
 
-bool renderer_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, Image *image, Error *error)
+bool renderer_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, Image *image,
+                     Error *error)
 {
     if (options.samples <= 0)
         options.samples = renderer->kind == RENDERER_PLAIN ? PLAIN_DEFAULT_SAMPLES : RENDER_DEFAULT_SAMPLES;
@@ -164,8 +166,9 @@ static bool draw_cpu_frame(Renderer *renderer, const Shape *shape, const Look *l
     }
     if (!renderer->frame)
         return error_out_of_memory(error);
-    return pass == PASS_DEPTH ? draw_depth(renderer, shape, look, renderer->frame, error)
-                              : draw_shaded(renderer, shape, look, (ShadeOptions){.samples = 1}, renderer->frame, error);
+    return pass == PASS_DEPTH
+               ? draw_depth(renderer, shape, look, renderer->frame, error)
+               : draw_shaded(renderer, shape, look, (ShadeOptions){.samples = 1}, renderer->frame, error);
 }
 
 bool renderer_frame(Renderer *renderer, const Shape *shape, const Look *look, RenderPass pass, Error *error)

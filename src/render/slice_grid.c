@@ -30,7 +30,8 @@ void slice_grid_fill(SliceGrid *grid, const Shape *shape, int rows)
 #pragma omp parallel for schedule(dynamic, 32)
     for (int i = grid->rows_done * side; i < end * side; i++) {
         int column = i % side, row = i / side;
-        Vec3 p = vec3_step(vec3_step(grid->corner, grid->across, (column + 0.5) * cell), grid->along, (row + 0.5) * cell);
+        Vec3 p =
+            vec3_step(vec3_step(grid->corner, grid->across, (column + 0.5) * cell), grid->along, (row + 0.5) * cell);
         grid->values[i] = (float)min_of(field_at(shape, p) / grid->spacing, 1e4);
     }
     grid->rows_done = end;

@@ -20,7 +20,8 @@ typedef struct {
 
 static inline View view_of_tile(Camera camera, Tile tile)
 {
-    View view = {.camera = camera, .center_x_px = 0.5 * camera.width - tile.x, .center_y_px = 0.5 * camera.height - tile.y};
+    View view = {
+        .camera = camera, .center_x_px = 0.5 * camera.width - tile.x, .center_y_px = 0.5 * camera.height - tile.y};
     view.camera.width = tile.width;
     view.camera.height = tile.height;
     return view;

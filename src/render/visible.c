@@ -2,7 +2,6 @@
 
 #include "allocate.h"
 
-
 enum {
     CLUSTER_PARTS = 256,
     THREADED_PARTS = 30000, // fewer are not worth waking other threads
@@ -42,8 +41,8 @@ static inline Circle circle_of(const Search *search, Vec3 center, double radius,
         y *= inverse * (z - radius);
         radius *= inverse * z * (1 + 0.5 * (x * x + y * y)); // No less than the shader's square root.
     }
-    return (Circle){search->view.center_x_px + x * search->px_per_unit, search->view.center_y_px + y * search->px_per_unit,
-                    radius * search->px_per_unit + margin_px};
+    return (Circle){search->view.center_x_px + x * search->px_per_unit,
+                    search->view.center_y_px + y * search->px_per_unit, radius * search->px_per_unit + margin_px};
 }
 
 static bool box_is_seen(const Search *search, Box box)
@@ -58,7 +57,8 @@ static bool box_is_seen(const Search *search, Box box)
                           camera->height - view->center_y_px};
     for (int side = 0; side < 4; side++) {
         double edge = (edges_px[side] + view->hairline_px + view->detail_px + 1) * camera->pixel_size;
-        if (camera->orthographic ? beyond[side] - edge > radius : beyond[side] - edge * z > radius * sqrt(1 + edge * edge))
+        if (camera->orthographic ? beyond[side] - edge > radius
+                                 : beyond[side] - edge * z > radius * sqrt(1 + edge * edge))
             return false;
     }
     return !box_is_empty(box) && z > -radius;
@@ -89,7 +89,8 @@ static bool covers_a_center(Circle a, Circle b, double radius, Tile pixels)
 }
 
 // Lists what lies between two circles as a quad, as a point (the next kind), or not at all.
-static inline void sift(const Search *search, DrawLists *lists, DrawKind quads, uint32_t item, Circle a, Circle b, double cost_per_px)
+static inline void sift(const Search *search, DrawLists *lists, DrawKind quads, uint32_t item, Circle a, Circle b,
+                        double cost_per_px)
 {
     double left = min_of(a.x - a.radius, b.x - b.radius), right = max_of(a.x + a.radius, b.x + b.radius);
     double bottom = min_of(a.y - a.radius, b.y - b.radius), top = max_of(a.y + a.radius, b.y + b.radius);
@@ -118,8 +119,10 @@ static void add_fillets(const Search *search, DrawLists *lists, uint32_t part)
         if (search->sift) {
             double length = vec3_distance(capsule->a, capsule->b), per_length = length > 0 ? 1 / length : 0;
             double radius = max_of(capsule->ra, capsule->rb) + fillet->swell;
-            Circle a = circle_of(search, vec3_mix(capsule->a, capsule->b, clamp(fillet->from * per_length, 0, 1)), radius, 0);
-            Circle b = circle_of(search, vec3_mix(capsule->a, capsule->b, clamp(fillet->to * per_length, 0, 1)), radius, 0);
+            Circle a =
+                circle_of(search, vec3_mix(capsule->a, capsule->b, clamp(fillet->from * per_length, 0, 1)), radius, 0);
+            Circle b =
+                circle_of(search, vec3_mix(capsule->a, capsule->b, clamp(fillet->to * per_length, 0, 1)), radius, 0);
             if (max_of(a.radius, b.radius) > search->view.hairline_px) // Otherwise the hairline hides it.
                 sift(search, lists, DRAW_FILLET_QUADS, word, a, b, NEIGHBOUR_COST * fillet->count);
         } else {
@@ -137,7 +140,8 @@ static void add_parts(const Search *search, DrawLists *lists, const TreeNode *no
         if (!search->sift)
             add(lists, DRAW_CAPSULE_QUADS, index, 0);
         else if (search->shape->parts[index].alive)
-            sift(search, lists, DRAW_CAPSULE_QUADS, index, circle_of(search, capsule->a, capsule->ra, search->view.hairline_px),
+            sift(search, lists, DRAW_CAPSULE_QUADS, index,
+                 circle_of(search, capsule->a, capsule->ra, search->view.hairline_px),
                  circle_of(search, capsule->b, capsule->rb, search->view.hairline_px), 1);
         if (search->fillets)
             add_fillets(search, lists, index);
@@ -176,7 +180,8 @@ static bool find_clusters(const Search *search, Words *clusters, uint32_t index)
     }
     Vec3 apart = vec3_sub(box_center(nodes[node->left + 1].box), box_center(nodes[node->left].box));
     uint32_t nearer = vec3_dot(apart, search->view.camera.forward) < 0;
-    return find_clusters(search, clusters, node->left + nearer) && find_clusters(search, clusters, node->left + 1 - nearer);
+    return find_clusters(search, clusters, node->left + nearer) &&
+           find_clusters(search, clusters, node->left + 1 - nearer);
 }
 
 static void clear(DrawLists *lists)
@@ -205,7 +210,8 @@ static void fill_share(const Search *search, Visible *visible, size_t share)
 
 bool visible_find(Visible *visible, const Shape *shape, const Fillets *fillets, const View *view, bool sift)
 {
-    Search search = {shape, shape->blend > 0 && !view->skip_fillets ? fillets : NULL, *view, 1 / view->camera.pixel_size, sift};
+    Search search = {shape, shape->blend > 0 && !view->skip_fillets ? fillets : NULL, *view,
+                     1 / view->camera.pixel_size, sift};
     visible->clusters.count = 0;
     bool ok = find_clusters(&search, &visible->clusters, 0);
 #pragma omp parallel for schedule(dynamic) if (shape->part_slots > THREADED_PARTS)
@@ -215,7 +221,8 @@ bool visible_find(Visible *visible, const Shape *shape, const Fillets *fillets, 
     clear(&visible->lists);
     for (const DrawLists *share = visible->shares; share < visible->shares + VISIBLE_SHARES; share++) {
         for (int kind = 0; kind < DRAW_KINDS; kind++) {
-            ok = ok && !share->failed && words_append(&visible->lists.items[kind], share->items[kind].items, share->items[kind].count);
+            ok = ok && !share->failed &&
+                 words_append(&visible->lists.items[kind], share->items[kind].items, share->items[kind].count);
             visible->lists.cost[kind] += share->cost[kind];
         }
     }

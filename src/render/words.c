@@ -31,4 +31,3 @@ void words_make_unique(Words *words)
             words->items[kept++] = words->items[i];
     words->count = kept;
 }
-

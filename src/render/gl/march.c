@@ -65,14 +65,16 @@ void marcher_release(Marcher *marcher)
 
 static uint32_t plain_most_parts(const Marcher *marcher)
 {
-    uint32_t in_block = (uint32_t)marcher->programs.part_rows / PART_ROWS_EACH, in_loops = LOOP_LIMIT / (PLAIN_LEAST_STEPS + 1) - 2;
+    uint32_t in_block = (uint32_t)marcher->programs.part_rows / PART_ROWS_EACH,
+             in_loops = LOOP_LIMIT / (PLAIN_LEAST_STEPS + 1) - 2;
     return in_block < in_loops ? in_block : in_loops;
 }
 
 bool marcher_prepare(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error)
 {
     if (marcher->plain && shape->part_slots > plain_most_parts(marcher))
-        return error_set(error, "the plain renderer takes at most %u segments, and this scene has %u; use --renderer gpu",
+        return error_set(error,
+                         "the plain renderer takes at most %u segments, and this scene has %u; use --renderer gpu",
                          plain_most_parts(marcher), shape->part_slots);
     glActiveTexture(GL_TEXTURE0);
     glDisable(GL_SCISSOR_TEST);
@@ -91,7 +93,8 @@ static ShaderView shader_view_make(const Upload *upload, const Shape *shape, con
     mat3s from_view = {.col = {to_floats(camera->right), to_floats(camera->up), to_floats(camera->forward)}};
     // A power of two, so that a distance loses nothing on its way through the depth buffer.
     double depth_scale = ldexp(1, -ilogb(max_of(far * upload->scale, 1e-6)) - 1);
-    return (ShaderView){*view, glms_mat3_transpose(from_view), upload_point(upload, camera->eye), upload->scale, depth_scale};
+    return (ShaderView){*view, glms_mat3_transpose(from_view), upload_point(upload, camera->eye), upload->scale,
+                        depth_scale};
 }
 
 void shader_view_bind(const ShaderView *view, GLuint program)
@@ -149,7 +152,8 @@ static bool send_draw_lists(Marcher *marcher, Error *error)
     return true;
 }
 
-bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target, Error *error)
+bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
+                 Error *error)
 {
     marcher->view = shader_view_make(&marcher->upload, shape, view);
     marcher->output = output;
@@ -221,7 +225,8 @@ static bool draw_items(Marcher *marcher, const Shape *shape, size_t count, Error
     if (!program)
         return false;
     const View *view = &marcher->view.view;
-    Hairline hairline = hairline_of(&view->camera, max_of(view->hairline_px, kind == DRAW_STAND_INS ? 0.25 * view->detail_px : 0));
+    Hairline hairline =
+        hairline_of(&view->camera, max_of(view->hairline_px, kind == DRAW_STAND_INS ? 0.25 * view->detail_px : 0));
     uniform_vec2(program, "hairline", hairline.at_origin * marcher->view.scale, hairline.per_distance);
     uniform_int(program, "as_points", as_points);
     uniform_texture("draw_list", GL_TEXTURE_BUFFER, marcher->draw_list.texture);

@@ -47,7 +47,8 @@ void marcher_release(Marcher *marcher);
 bool marcher_prepare(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error);
 
 // Clears the target and finds what is in view. The shape must not change until the pass is over or abandoned.
-bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target, Error *error);
+bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
+                 Error *error);
 // Draws about `budget` more of the pass, in the units of DrawLists.cost.
 bool march_continue(Marcher *marcher, const Shape *shape, double budget, Error *error);
 

@@ -34,14 +34,17 @@ static void bind_studio(const Painter *painter, GLuint program)
     uniform_vec4(program, "focus", focus.x, focus.y, focus.z, studio->focus_radius * scale);
     uniform_vec3(program, "sun_direction", direction_in_view(painter, studio->sun_direction));
     uniform_vec3(program, "up", direction_in_view(painter, (Vec3){0, 1, 0}));
-    uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->tile.x / width - 1, 2 * painter->tile.y / height - 1);
+    uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->tile.x / width - 1,
+                 2 * painter->tile.y / height - 1);
     uniform_float(program, "has_backdrop", studio->has_backdrop);
 
     const mat3s *to_view = &painter->camera.to_view;
     double bold = 10 * studio->grid_spacing;
     uniform_float(program, "ground_depth", studio->has_ground ? (eye.y - studio->ground_y) * scale : 0);
-    uniform_mat3(program, "grid_from_view", glms_mat3_transpose((mat3s){.col = {to_view->col[0], to_view->col[2], to_view->col[1]}}));
-    uniform_vec4(program, "grid", fmod(eye.x, bold) * scale, fmod(eye.z, bold) * scale, studio->grid_spacing * scale, studio->grid_strength);
+    uniform_mat3(program, "grid_from_view",
+                 glms_mat3_transpose((mat3s){.col = {to_view->col[0], to_view->col[2], to_view->col[1]}}));
+    uniform_vec4(program, "grid", fmod(eye.x, bold) * scale, fmod(eye.z, bold) * scale, studio->grid_spacing * scale,
+                 studio->grid_strength);
 }
 
 static void bind_slice(const Painter *painter, GLuint program)
@@ -50,7 +53,8 @@ static void bind_slice(const Painter *painter, GLuint program)
     mat3s axes = {.col = {direction_in_view(painter, grid->across), direction_in_view(painter, grid->along),
                           direction_in_view(painter, grid->normal)}};
     Vec3 corner_to_eye = vec3_scale(vec3_sub(painter->studio.camera.eye, grid->corner), painter->camera.scale);
-    mat4s from_view = glms_scale_uni(mat4_of(glms_mat3_transpose(axes)), (float)(1 / (grid->width * painter->camera.scale)));
+    mat4s from_view =
+        glms_scale_uni(mat4_of(glms_mat3_transpose(axes)), (float)(1 / (grid->width * painter->camera.scale)));
     uniform_mat4(program, "slice_from_view", glms_translate(from_view, direction_in_view(painter, corner_to_eye)));
     uniform_texture("slice_distances", GL_TEXTURE_2D, painter->slice_texture);
 }
@@ -87,7 +91,8 @@ static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, u
 
 static GLuint begin_light(Painter *painter, Target *target, unsigned features, Error *error)
 {
-    GLuint program = begin_screen(painter, target, PROGRAM_LIGHT, features | (painter->look.slice.shown ? WITH_SLICE : 0U), error);
+    GLuint program =
+        begin_screen(painter, target, PROGRAM_LIGHT, features | (painter->look.slice.shown ? WITH_SLICE : 0U), error);
     if (!program)
         return 0;
     shader_view_bind(&painter->camera, program);
@@ -150,7 +155,8 @@ bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, 
     painter->camera = marcher->view;
 
     if (!marcher->plain) {
-        View from_sun = shadow_view(shape, &painter->studio, painter->studio.sun_direction, 2.5, most_shadow_texels(painter), 0.5);
+        View from_sun =
+            shadow_view(shape, &painter->studio, painter->studio.sun_direction, 2.5, most_shadow_texels(painter), 0.5);
         from_sun.detail_px = detail_px;
         from_sun.skip_fillets = true;
         if (!march(marcher, shape, &from_sun, MARCH_DEPTH, &painter->sun.target, error))
@@ -183,15 +189,16 @@ static bool begin_pass(Painter *painter, const Shape *shape, const LightSample *
         view.center_y_px -= sample->shift_y_px;
     } else {
         bool is_sun = painter->stage == STAGE_SUN;
-        view = shadow_view(shape, &painter->studio, is_sun ? sample->sun_direction : sample->sky_direction, is_sun ? 1.5 : 2.5,
-                           most_shadow_texels(painter), sample->shift_x_px + 0.5);
+        view = shadow_view(shape, &painter->studio, is_sun ? sample->sun_direction : sample->sky_direction,
+                           is_sun ? 1.5 : 2.5, most_shadow_texels(painter), sample->shift_x_px + 0.5);
         map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
     }
     // What is smaller than a hairline is wide looks the same whichever part stands for it.
     view.detail_px = 2 * view.hairline_px;
     view.seed = (uint32_t)painter->samples_done;
-    bool ok = painter->stage == STAGE_CAMERA ? march_begin(marcher, shape, &view, MARCH_SURFACE, &painter->surface, error)
-                                             : march_begin(marcher, shape, &view, MARCH_DEPTH, &map->target, error);
+    bool ok = painter->stage == STAGE_CAMERA
+                  ? march_begin(marcher, shape, &view, MARCH_SURFACE, &painter->surface, error)
+                  : march_begin(marcher, shape, &view, MARCH_DEPTH, &map->target, error);
     *(painter->stage == STAGE_CAMERA ? &painter->camera : &map->view) = marcher->view;
     return ok;
 }
@@ -203,7 +210,8 @@ static bool light_rows(Painter *painter, const LightSample *sample, double budge
     if (!program)
         return false;
     uniform_vec3(program, "sky_direction", direction_in_view(painter, sample->sky_direction));
-    uniform_vec2(program, "noise_shift", fmod(painter->samples_done * sqrt(2), 1), fmod(painter->samples_done * sqrt(11), 1));
+    uniform_vec2(program, "noise_shift", fmod(painter->samples_done * sqrt(2), 1),
+                 fmod(painter->samples_done * sqrt(11), 1));
     if (painter->samples_done > 0)
         glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);

@@ -17,11 +17,13 @@ static const struct {
     [PROGRAM_HEAT] = {"screen.vert", "heat.frag", 0},
 };
 
-static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS", "BLENDED", "QUICK", "WITH_SLICE"};
+static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS",
+                                            "BLENDED",          "QUICK",        "WITH_SLICE"};
 
 // A sampler's place here is its texture unit. Unit 0 is left for making textures.
-static const char *const sampler_names[] = {"",        "part_texture", "draw_list", "fillet_words", "sharp_depth", "depths", "normals",
-                                            "colors",  "sun_map",      "sky_map",   "slice_distances", "light_sum", "step_sum"};
+static const char *const sampler_names[] = {
+    "",       "part_texture", "draw_list", "fillet_words",    "sharp_depth", "depths",  "normals",
+    "colors", "sun_map",      "sky_map",   "slice_distances", "light_sum",   "step_sum"};
 
 typedef struct {
     const char *folder;
@@ -103,7 +105,8 @@ bool programs_load(Programs *programs, const char *folder, Error *error)
             bool two_outputs = (features & WITH_SURFACE) && (features & WITH_STEPS);
             if (kind == PROGRAM_PLAIN || two_outputs || (features & ~sources[kind].viewer_features))
                 continue;
-            loaded.compiled[kind][features] = compile((ProgramKind)kind, (Recipe){folder, programs->part_rows, features}, error);
+            loaded.compiled[kind][features] =
+                compile((ProgramKind)kind, (Recipe){folder, programs->part_rows, features}, error);
             if (!loaded.compiled[kind][features]) {
                 programs_release(&loaded);
                 return false;

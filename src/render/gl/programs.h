@@ -6,7 +6,15 @@
 #include <cglm/struct.h>
 #include <glad/gl.h>
 
-typedef enum { PROGRAM_CAPSULE, PROGRAM_FILLET, PROGRAM_PLAIN, PROGRAM_LIGHT, PROGRAM_FINISH, PROGRAM_HEAT, PROGRAM_KINDS } ProgramKind;
+typedef enum {
+    PROGRAM_CAPSULE,
+    PROGRAM_FILLET,
+    PROGRAM_PLAIN,
+    PROGRAM_LIGHT,
+    PROGRAM_FINISH,
+    PROGRAM_HEAT,
+    PROGRAM_KINDS
+} ProgramKind;
 
 // Each of these is defined in the shader, under the same name.
 enum {

@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels, double shift)
+View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels,
+                 double shift)
 {
     Box bounds = shape_bounds(shape);
     double shape_radius = 0.5 * box_diagonal(bounds) + 0.5 * shape->blend + studio->pixel_size;

@@ -13,7 +13,8 @@ typedef struct {
 
 // The view from a light, over the studio's focus, with texels about `texel_px` pixels wide there. `shift`, from 0 to 1,
 // moves the texels by part of their width.
-View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels, double shift);
+View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels,
+                 double shift);
 
 // Sets the current program's uniforms NAME_map and NAME_shadow, for points in the camera's view space.
 void shadow_bind(const ShadowMap *map, const ShaderView *camera, GLuint program, const char *name);

@@ -1,5 +1,7 @@
 #include "target.h"
 
+#include <stddef.h>
+
 GLuint texture_create(GLenum format, int width, int height)
 {
     GLuint texture;

@@ -35,7 +35,8 @@ static PackedPart pack(const Upload *upload, const Part *part)
     return (PackedPart){{
         glms_vec4(upload_point(upload, capsule->a), (float)(capsule->ra * upload->scale)),
         glms_vec4(upload_point(upload, capsule->b), (float)(capsule->rb * upload->scale)),
-        {{(float)blend_share(part->degrees[0]), (float)blend_share(part->degrees[1]), (float)part->colors[0], (float)part->colors[1]}},
+        {{(float)blend_share(part->degrees[0]), (float)blend_share(part->degrees[1]), (float)part->colors[0],
+          (float)part->colors[1]}},
     }};
 }
 
@@ -47,7 +48,8 @@ static void send_parts(const Upload *upload, const Shape *shape, uint32_t first,
         uint32_t count = 0;
         for (; count < COUNT_OF(block) && first + count < end; count++)
             block[count] = pack(upload, &shape->parts[first + count]);
-        glBufferSubData(GL_TEXTURE_BUFFER, (GLintptr)(first * sizeof *block), (GLsizeiptr)(count * sizeof *block), block);
+        glBufferSubData(GL_TEXTURE_BUFFER, (GLintptr)(first * sizeof *block), (GLsizeiptr)(count * sizeof *block),
+                        block);
         first += count;
     }
 }
@@ -57,8 +59,10 @@ static bool make_room(const Upload *upload, TextureBuffer *buffer, GLenum format
 {
     size_t limit = (size_t)upload->limits.buffer_texels, roomy = texels + texels / 16 + 1024;
     if (texels > limit)
-        return error_set(error, "this scene needs a buffer texture of %zu texels, and the driver's limit is %zu; "
-                                "--renderer cpu has no such limit", texels, limit);
+        return error_set(error,
+                         "this scene needs a buffer texture of %zu texels, and the driver's limit is %zu; "
+                         "--renderer cpu has no such limit",
+                         texels, limit);
     size_t bytes = (roomy < limit ? roomy : limit) * (format == GL_RGBA32F ? sizeof(vec4s) : sizeof(uint32_t));
     texture_buffer_resize(buffer, format, bytes);
     return true;
@@ -138,7 +142,8 @@ bool upload_update(Upload *upload, const Shape *shape, Viewpoint viewpoint, Erro
     JournalChanges changes = journal_since(&shape->journal, upload->revision);
     changes.everything = changes.everything || upload->serial != shape->serial;
     bool ok;
-    if (changes.everything || !origin_serves(upload, viewpoint) || shape->part_slots * sizeof(PackedPart) > upload->parts.bytes) {
+    if (changes.everything || !origin_serves(upload, viewpoint) ||
+        shape->part_slots * sizeof(PackedPart) > upload->parts.bytes) {
         choose_origin(upload, shape, viewpoint);
         ok = send_all_parts(upload, shape, error);
     } else {
