@@ -1,13 +1,15 @@
 // segmarch render: a picture, or a turntable of them.
 #include "allocate.h"
 #include "console.h"
+#include "contact_flags.h"
 #include "drawing.h"
+#include "marker_paint.h"
 #include "output_path.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { OUTPUT, SIZE, RENDERER, PASS, SAMPLES, CAMERA, BACKGROUND, TURNTABLE };
+enum { OUTPUT, SIZE, RENDERER, PASS, SAMPLES, CAMERA, BACKGROUND, TURNTABLE, CONTACTS, TOLERANCE, CLEARANCE };
 
 typedef struct {
     const Arguments *arguments;
@@ -15,6 +17,7 @@ typedef struct {
     RenderPass pass;
     int frame, frame_count;
     Progress progress; // of all the frames together
+    ContactList contacts;
 } Job;
 
 static bool parse_background(const char *text, Look *look, Error *error)
@@ -132,6 +135,31 @@ static bool render_depth(Job *job, const char *path, Error *error)
     return ok;
 }
 
+static bool find_contacts(Job *job, Error *error)
+{
+    const FlagValue *values = job->arguments->values;
+    if (!values[CONTACTS].given && !values[TOLERANCE].given && !values[CLEARANCE].given)
+        return true;
+    if (job->pass == PASS_DEPTH) {
+        console_note("the depth pass shows no contacts");
+        return true;
+    }
+    PairRules rules = contact_flags_rules(job->drawing.scene, values[TOLERANCE], values[CLEARANCE]);
+    return contact_flags_search(job->drawing.scene, rules, CONTACT_DEFAULT_LIMIT, &job->contacts, error);
+}
+
+static bool paint_contacts(const Job *job, Image *image, Error *error)
+{
+    // In a large picture, markers take the share of it that they have of a window.
+    MarkerView view = {job->drawing.shape, camera_make(job->drawing.look.viewpoint, image->width, image->height),
+                       max_of(1, min_of(image->width, image->height) / 720.0)};
+    Markers markers = {0};
+    bool ok = markers_build(&markers, &job->contacts, &view);
+    markers_paint(&markers, image);
+    markers_release(&markers);
+    return ok || error_out_of_memory(error);
+}
+
 static bool render_shaded(Job *job, const char *path, Error *error)
 {
     const Drawing *drawing = &job->drawing;
@@ -139,7 +167,7 @@ static bool render_shaded(Job *job, const char *path, Error *error)
                             .progress = {report_frame_progress, job}};
     Image image = {0};
     bool ok = renderer_shaded(drawing->renderer, drawing->shape, &drawing->look, options, &image, error) &&
-              png_save(&image, path, error);
+              paint_contacts(job, &image, error) && png_save(&image, path, error);
     free(image.rgba);
     return ok;
 }
@@ -173,7 +201,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         parse_background(values[BACKGROUND].text, &job.drawing.look, error) && choose_pass(&job, error) &&
         check_outputs(&job, error) && drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
         drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice, !values[RENDERER].given, error) &&
-        render_frames(&job, error);
+        find_contacts(&job, error) && render_frames(&job, error);
+    contact_list_release(&job.contacts);
     drawing_close(&job.drawing);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
@@ -208,6 +237,10 @@ const Command render_command = {
                             .fallback = "studio"},
             [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
                            "Circle the target in N pictures, named like out_0000.png, up to 10000", .limit = 10000},
+            [CONTACTS] = {"contacts", FLAG_SWITCH,
+                          .help = "Mark the contacts that check finds; the next two flags imply it"},
+            [TOLERANCE] = TOLERANCE_FLAG,
+            [CLEARANCE] = CLEARANCE_FLAG,
         },
     .run = run,
 };

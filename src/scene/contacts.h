@@ -9,6 +9,7 @@
 typedef struct {
     ContactKind kind;
     uint32_t segments[2]; // the lower index first
+    float split;          // how far from the first point to the second the two surfaces are equally near, from 0 to 1
     Vec3 points[2];       // an overlap's ends, the crossing twice, or the closest point of each axis
     double gap;           // between the surfaces; negative where they cut into each other
 } Contact;
@@ -38,5 +39,5 @@ void contact_list_release(ContactList *list);
 // The one point that stands for a contact.
 static inline Vec3 contact_center(const Contact *contact)
 {
-    return vec3_mix(contact->points[0], contact->points[1], 0.5);
+    return vec3_mix(contact->points[0], contact->points[1], contact->split);
 }

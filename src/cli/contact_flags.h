@@ -1,0 +1,20 @@
+// What `check` and `render --contacts` share: two flags, and the search that they steer.
+#pragma once
+
+#include "command.h"
+#include "contacts.h"
+
+#define TOLERANCE_FLAG                                                                                                 \
+    {                                                                                                                  \
+        "tolerance", FLAG_NUMBER, "T",                                                                                 \
+            .help = "Axes this close meet; 0 is exact, and the default is 1e-9 of the scene's diagonal"                \
+    }
+#define CLEARANCE_FLAG                                                                                                 \
+    {                                                                                                                  \
+        "clearance", FLAG_NUMBER, "C", "Also find capsules with a gap of less than this", .fallback = "0"              \
+    }
+
+PairRules contact_flags_rules(const Scene *scene, FlagValue tolerance, FlagValue clearance);
+
+// contacts_find with a progress bar. It says so when the list is truncated.
+bool contact_flags_search(const Scene *scene, PairRules rules, size_t limit, ContactList *list, Error *error);

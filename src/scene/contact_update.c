@@ -1,0 +1,248 @@
+// A pair must be rechecked when one of its segments has changed, and also when the path that makes it a joint has.
+#include "contact_update.h"
+
+#include "allocate.h"
+#include "contact_probe.h"
+#include "gap.h"
+
+#include <string.h>
+
+enum {
+    WORK_BUDGET = 2000000,  // in the steps of contact_probe_work
+    WORK_OF_A_SEGMENT = 50, // to read it again and refit the tree
+};
+
+// A changed segment, with the lesser of its lengths before and after.
+typedef struct {
+    uint32_t segment;
+    double length;
+} Change;
+
+typedef struct {
+    ContactTracker *tracker;
+    const Scene *scene;
+    Change *changes;
+    size_t change_count, change_capacity;
+    RodList stale; // the rods to probe; their segments are marked
+    uint64_t work;
+    bool failed;
+} Update;
+
+static bool can_go_on(const Update *update)
+{
+    return !update->failed && !update->stale.failed && update->work <= WORK_BUDGET;
+}
+
+static void mark_stale(Update *update, uint32_t rod)
+{
+    bool *mark = &update->tracker->marks[update->tracker->rods.items[rod].segment];
+    if (!*mark)
+        rod_list_add(&update->stale, rod);
+    *mark = true;
+}
+
+static double length_of(const Rod *rod)
+{
+    return rod->present ? vec3_length_unflushed(vec3_sub(rod->capsule.b, rod->capsule.a)) : INFINITY;
+}
+
+static bool same_solid(const Rod *x, const Rod *y)
+{
+    const Capsule *p = &x->capsule, *q = &y->capsule;
+    return x->present == y->present &&
+           (!x->present || (vec3_equal(p->a, q->a) && vec3_equal(p->b, q->b) && p->ra == q->ra && p->rb == q->rb));
+}
+
+static void note_change(Update *update, const Rod *before, const Rod *after)
+{
+    update->work += WORK_OF_A_SEGMENT;
+    if (!ARRAY_RESERVE(update->changes, update->change_capacity, update->change_count + 1)) {
+        update->failed = true;
+        return;
+    }
+    update->changes[update->change_count++] = (Change){after->segment, min_of(length_of(before), length_of(after))};
+    mark_stale(update, update->tracker->rods.rod_of_segment[after->segment]);
+}
+
+static void reread_segment(Update *update, uint32_t segment)
+{
+    Rods *rods = &update->tracker->rods;
+    Rod rod = rod_from_scene(update->scene, segment), *known = &rods->items[rods->rod_of_segment[segment]];
+    update->work += 2;
+    if (same_solid(known, &rod)) {
+        memcpy(known->degrees, rod.degrees, sizeof rod.degrees);
+    } else {
+        note_change(update, known, &rod);
+        rods_store(rods, &rod);
+    }
+}
+
+static void reread_changes(Update *update)
+{
+    const Scene *scene = update->scene;
+    Rods *rods = &update->tracker->rods;
+    uint32_t known = rods->count;
+    update->work += (uint64_t)(scene->segment_slots - known) * WORK_OF_A_SEGMENT;
+    update->failed = can_go_on(update) && !rods_grow(rods, scene);
+    for (uint32_t segment = known; segment < scene->segment_slots && can_go_on(update); segment++)
+        note_change(update, &rods->items[segment], &rods->items[segment]);
+
+    JournalChanges changes = journal_since(&scene->journal, update->tracker->revision);
+    for (uint32_t segment = 0; changes.everything && segment < known && can_go_on(update); segment++)
+        reread_segment(update, segment);
+    for (size_t i = 0; i < changes.count && can_go_on(update); i++) {
+        uint32_t entry = changes.entries[i];
+        if (entry >= SCENE_CHANGED_SEGMENT) {
+            reread_segment(update, entry - SCENE_CHANGED_SEGMENT);
+            continue;
+        }
+        for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX && can_go_on(update);
+             s = scene_next_segment(scene, s, entry))
+            reread_segment(update, s);
+    }
+}
+
+static bool has_unchanged_segment(Update *update, uint32_t node)
+{
+    const Scene *scene = update->scene;
+    uint32_t s = scene->nodes[node].first_segment;
+    for (; s != NO_INDEX && update->tracker->marks[s]; s = scene_next_segment(scene, s, node))
+        update->work++;
+    return s != NO_INDEX;
+}
+
+// A joint's path is at most 4 r + 2 clearance long, where r is the greater radius of the pair, or else at most the
+// tolerance. If it ran or runs through a change, then from the thicker segment it first comes to a node between an
+// unchanged segment and a changed one, and goes on along the whole of that.
+static void mark_joints_through_changes(Update *update)
+{
+    const double generous = 1.001;
+    PairRules rules = update->tracker->rules;
+    RodList found = {0};
+    for (size_t i = 0; i < update->change_count && can_go_on(update); i++) {
+        Change change = update->changes[i];
+        double margin = generous * (2 * rules.clearance + 5 * rules.tolerance) - change.length / generous;
+        for (int end = 0; end < 2; end++) {
+            uint32_t node = update->scene->segments[change.segment].nodes[end];
+            if (has_unchanged_segment(update, node))
+                rods_find_reaching(&update->tracker->rods, update->scene->nodes[node].data.position, margin,
+                                   4 * generous, &found);
+        }
+        update->work += found.visits;
+        found.visits = 0;
+    }
+    for (size_t i = 0; i < found.count; i++)
+        mark_stale(update, found.items[i]);
+    update->failed |= found.failed;
+    free(found.items);
+}
+
+static void probe_stale_rods(Update *update, ContactList *found)
+{
+    const ContactTracker *tracker = update->tracker;
+    ContactProbe probe = {
+        .rods = &tracker->rods, .rules = tracker->rules, .probed = tracker->marks, .paths = {.scene = update->scene}};
+    uint64_t earlier_work = update->work;
+    for (size_t i = 0; i < update->stale.count && can_go_on(update); i++) {
+        update->failed = !contact_probe_rod(&probe, update->stale.items[i], found);
+        update->work = earlier_work + contact_probe_work(&probe);
+    }
+    contact_probe_release(&probe);
+    if (found->count > 1)
+        qsort(found->items, found->count, sizeof(Contact), contact_compare);
+}
+
+static bool is_stale(const ContactTracker *tracker, const Contact *contact)
+{
+    return tracker->marks[contact->segments[0]] || tracker->marks[contact->segments[1]];
+}
+
+// Removes the marked segments' contacts, except that a fresh one of the same pair takes the old one's place, which in
+// most frames of a drag leaves nothing to shift. Those that remain in `fresh` are of new pairs.
+static bool replace_stale(ContactTracker *tracker, ContactList *fresh)
+{
+    ContactList *list = &tracker->list;
+    size_t kept = 0, next = 0, unplaced = 0;
+    bool changed = fresh->count > 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const Contact *contact = &list->items[i];
+        if (is_stale(tracker, contact)) {
+            changed = true;
+            list->counts[contact->kind]--;
+            while (next < fresh->count && contact_compare(&fresh->items[next], contact) < 0)
+                fresh->items[unplaced++] = fresh->items[next++];
+            if (next == fresh->count || contact_compare(&fresh->items[next], contact) > 0)
+                continue;
+            contact = &fresh->items[next++];
+            list->counts[contact->kind]++;
+        }
+        if (contact != &list->items[kept])
+            list->items[kept] = *contact;
+        kept++;
+    }
+    while (next < fresh->count)
+        fresh->items[unplaced++] = fresh->items[next++];
+    fresh->count = unplaced;
+    list->count = kept;
+    return changed;
+}
+
+static bool merge(ContactList *list, const ContactList *fresh, size_t limit)
+{
+    if (!ARRAY_RESERVE(list->items, list->capacity, list->count + fresh->count))
+        return false;
+    for (size_t old = list->count, left = fresh->count; left > 0; left--) {
+        const Contact *contact = &fresh->items[left - 1];
+        for (; old > 0 && contact_compare(&list->items[old - 1], contact) > 0; old--)
+            list->items[old + left - 1] = list->items[old - 1];
+        list->items[old + left - 1] = *contact;
+        list->counts[contact->kind]++;
+    }
+    for (list->count += fresh->count; list->count > limit; list->truncated = true)
+        list->counts[list->items[--list->count].kind]--;
+    return true;
+}
+
+static bool extend_marks(ContactTracker *tracker, size_t needed)
+{
+    size_t old = tracker->mark_count;
+    if (!ARRAY_RESERVE(tracker->marks, tracker->mark_count, needed))
+        return false;
+    if (tracker->mark_count > old)
+        memset(tracker->marks + old, 0, (tracker->mark_count - old) * sizeof *tracker->marks);
+    return true;
+}
+
+UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene)
+{
+    if (tracker->revision == scene->journal.revision)
+        return UPDATE_SAME;
+    if (!extend_marks(tracker, scene->segment_slots))
+        return UPDATE_OUT_OF_MEMORY;
+    Update update = {.tracker = tracker, .scene = scene};
+    ContactList fresh = {0};
+    reread_changes(&update);
+    mark_joints_through_changes(&update);
+    probe_stale_rods(&update, &fresh);
+
+    UpdateOutcome outcome = update.failed || update.stale.failed ? UPDATE_OUT_OF_MEMORY : UPDATE_TOO_LARGE;
+    if (can_go_on(&update)) {
+        outcome = update.stale.count > 0 && replace_stale(tracker, &fresh) ? UPDATE_CHANGED : UPDATE_SAME;
+        outcome = merge(&tracker->list, &fresh, tracker->limit) ? outcome : UPDATE_OUT_OF_MEMORY;
+    }
+    for (size_t i = 0; i < update.stale.count; i++)
+        tracker->marks[tracker->rods.items[update.stale.items[i]].segment] = false;
+    tracker->revision = scene->journal.revision;
+    free(update.changes);
+    free(update.stale.items);
+    contact_list_release(&fresh);
+    return outcome;
+}
+
+void contact_tracker_release(ContactTracker *tracker)
+{
+    rods_release(&tracker->rods);
+    contact_list_release(&tracker->list);
+    free(tracker->marks);
+    *tracker = (ContactTracker){0};
+}

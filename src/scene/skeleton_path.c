@@ -1,0 +1,149 @@
+// Dijkstra's algorithm from both ends. The forward half is kept from one question to the next, so it does nearly all
+// the work. The backward half moves only to spare it a node with a great many segments: the two then meet at that node.
+#include "skeleton_path.h"
+
+#include "allocate.h"
+#include "gap.h"
+
+enum { FIRST_TABLE_SIZE = 64, BUSY_DEGREE = 32 };
+
+static PathLabel *slot_of(const PathFront *front, uint32_t node)
+{
+    size_t mask = front->table_size - 1, slot = (size_t)((node * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & mask;
+    while (front->table[slot].round == front->round && front->table[slot].node != node)
+        slot = (slot + 1) & mask;
+    return &front->table[slot];
+}
+
+static double distance_to(const PathFront *front, uint32_t node)
+{
+    const PathLabel *label = front->table_count > 0 ? slot_of(front, node) : NULL;
+    return label && label->round == front->round ? label->distance : INFINITY;
+}
+
+static bool make_room(PathFront *front)
+{
+    if (2 * front->table_count >= front->table_size) {
+        PathFront grown = *front;
+        grown.table_size = front->table_size ? 2 * front->table_size : FIRST_TABLE_SIZE;
+        grown.table = allocate_zeroed(grown.table_size, sizeof *grown.table);
+        if (!grown.table)
+            return false;
+        for (size_t i = 0; i < front->table_size; i++)
+            if (front->table[i].round == front->round)
+                *slot_of(&grown, front->table[i].node) = front->table[i];
+        free(front->table);
+        *front = grown;
+    }
+    return ARRAY_RESERVE(front->heap, front->heap_capacity, front->heap_count + 1);
+}
+
+static void restart(PathFront *front)
+{
+    if (front->round == UINT32_MAX) {
+        free(front->table);
+        *front = (PathFront){.heap = front->heap, .heap_capacity = front->heap_capacity};
+    }
+    front->round++;
+    front->table_count = front->heap_count = 0;
+}
+
+static void reach(PathFinder *finder, PathFront *front, uint32_t node, double distance)
+{
+    if (!make_room(front)) {
+        finder->failed = true;
+        return;
+    }
+    PathLabel label = {distance, node, front->round}, *slot = slot_of(front, node);
+    if (slot->round == front->round && slot->distance <= distance)
+        return;
+    front->table_count += slot->round != front->round;
+    *slot = label;
+    size_t i = front->heap_count++;
+    for (; i > 0 && front->heap[(i - 1) / 2].distance > distance; i = (i - 1) / 2)
+        front->heap[i] = front->heap[(i - 1) / 2];
+    front->heap[i] = label;
+}
+
+static PathLabel take_nearest(PathFront *front)
+{
+    PathLabel *heap = front->heap, nearest = heap[0], last = heap[--front->heap_count];
+    size_t i = 0;
+    for (size_t child = 1; child < front->heap_count; i = child, child = 2 * i + 1) {
+        child += child + 1 < front->heap_count && heap[child + 1].distance < heap[child].distance;
+        if (heap[child].distance >= last.distance)
+            break;
+        heap[i] = heap[child];
+    }
+    heap[i] = last;
+    return nearest;
+}
+
+// Follows the segments at a front's nearest node. Returns the shortest whole path that this reveals.
+static double advance(PathFinder *finder, PathFront *front, const PathFront *other)
+{
+    const Scene *scene = finder->scene;
+    PathLabel from = take_nearest(front);
+    double shortest = INFINITY;
+    if (from.distance > distance_to(front, from.node))
+        return shortest;
+    const Node *node = &scene->nodes[from.node];
+    for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, from.node)) {
+        uint32_t next = scene_other_end(scene, s, from.node);
+        Vec3 step = vec3_sub(scene->nodes[next].data.position, node->data.position);
+        double distance = from.distance + vec3_length_unflushed(step);
+        reach(finder, front, next, distance);
+        shortest = min_of(shortest, distance + distance_to(other, next));
+        finder->steps++;
+    }
+    return shortest;
+}
+
+static bool node_is_within(PathFinder *finder, PathFront *forward, SkeletonPoint to, double limit)
+{
+    const Node *nodes = finder->scene->nodes;
+    const uint32_t *ends = finder->scene->segments[to.segment].nodes;
+    PathFront *backward = &finder->backward;
+    restart(backward);
+    for (int end = 0; end < 2; end++) {
+        if (distance_to(forward, ends[end]) + to.to_ends[end] <= limit)
+            return true;
+        reach(finder, backward, ends[end], to.to_ends[end]);
+    }
+    while (!finder->failed && forward->heap_count > 0 && backward->heap_count > 0 &&
+           forward->heap[0].distance + backward->heap[0].distance <= limit) {
+        uint32_t degree = nodes[forward->heap[0].node].degree;
+        bool spare = degree > BUSY_DEGREE && degree > nodes[backward->heap[0].node].degree;
+        if ((spare ? advance(finder, backward, forward) : advance(finder, forward, backward)) <= limit)
+            return true;
+    }
+    return false;
+}
+
+bool path_is_within(PathFinder *finder, SkeletonPoint from, SkeletonPoint to, double limit)
+{
+    for (int end = 0; end < 2; end++) {
+        if (from.to_ends[end] > limit)
+            continue;
+        uint32_t node = finder->scene->segments[from.segment].nodes[end];
+        PathFront *forward = &finder->forward[end];
+        if (forward->round == 0 || forward->source != node) {
+            restart(forward);
+            forward->source = node;
+            reach(finder, forward, node, 0);
+        }
+        if (node_is_within(finder, forward, to, limit - from.to_ends[end]))
+            return true;
+    }
+    return false;
+}
+
+void path_finder_release(PathFinder *finder)
+{
+    PathFront *fronts[] = {&finder->forward[0], &finder->forward[1], &finder->backward};
+    for (size_t i = 0; i < COUNT_OF(fronts); i++) {
+        free(fronts[i]->table);
+        free(fronts[i]->heap);
+        *fronts[i] = (PathFront){0};
+    }
+}
