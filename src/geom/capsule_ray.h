@@ -6,6 +6,8 @@
 
 #include "capsule.h"
 
+#include <float.h>
+
 // A capsule relative to a ray, split into what lies along the ray and what lies across it.
 typedef struct {
     Vec3 across, across_change; // from the line to end a, and from end a to end b
@@ -71,6 +73,20 @@ static inline double seen_capsule_hit(const SeenCapsule *seen)
 {
     double entry = seen_capsule_entry(seen);
     return entry >= 0 ? entry : seen_capsule_exit(seen) > 0 ? 0 : INFINITY;
+}
+
+static inline double seen_capsule_thickest(const SeenCapsule *seen)
+{
+    return seen->radius + max_of(seen->radius_change, 0);
+}
+
+// A quick test with no square root. False proves that the line stays `margin` or more away from the capsule.
+static inline bool seen_capsule_may_be_within(const SeenCapsule *seen, double margin)
+{
+    double reach = seen_capsule_thickest(seen) + margin, length_sq = vec3_dot(seen->across_change, seen->across_change);
+    double h = clamp(-vec3_dot(seen->across, seen->across_change) / max_of(length_sq, DBL_MIN), 0, 1);
+    Vec3 nearest = vec3_step(seen->across, seen->across_change, h);
+    return vec3_dot(nearest, nearest) < reach * reach;
 }
 
 // The least value of the capsule's distance along the line: its distance in the flat view along the ray.

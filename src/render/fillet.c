@@ -17,35 +17,34 @@ void fillet_search_start(FilletSearch *search, const Shape *shape, Ray ray)
     search->overflowed = false;
 }
 
-// Fills in the rest of a NearPart. False when the stretch of the ray stays out of its reach.
-static bool measure_reach(NearPart *near, double clearance, double k, double from, double to)
+// Fills in a NearPart from its capsule. False when the stretch of the ray stays out of its reach.
+static bool measure_reach(NearPart *near, double k, double from, double to)
 {
-    SeenCapsule grown = near->seen;
+    const SeenCapsule *seen = &near->seen;
+    near->exit = seen->depth + max_of(seen->depth_change, 0) + seen_capsule_thickest(seen) + k;
+    if (near->exit <= from || !seen_capsule_may_be_within(seen, k))
+        return false;
+    SeenCapsule grown = *seen;
     grown.radius += k;
-    near->peak = 1 - max_of(clearance, 0) / k;
-    near->exit = seen_capsule_exit(&grown);
-    near->entry = near->exit > from ? seen_capsule_entry(&grown) : INFINITY;
+    near->entry = seen_capsule_entry(&grown);
+    near->peak = clamp(1 - seen_capsule_clearance(seen) / k, 0, 1);
     return near->entry < to;
 }
 
-static bool offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double from, double to)
+static void offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double from, double to)
 {
-    double k = search->shape->blend, clearance = seen_capsule_clearance(seen);
-    if (clearance >= k)
-        return false;
     NearPart near = {.seen = *seen, .part = part};
-    if (measure_reach(&near, clearance, k, from, to)) {
-        if (search->count < FILLET_LISTED_PARTS)
-            search->parts[search->count++] = near;
-        else
-            search->overflowed = true;
-    }
-    return clearance <= 0;
+    if (!measure_reach(&near, search->shape->blend, from, to))
+        return;
+    if (search->count < FILLET_LISTED_PARTS)
+        search->parts[search->count++] = near;
+    else
+        search->overflowed = true;
 }
 
-bool fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double to)
+void fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double to)
 {
-    return offer(search, part, seen, 0, to);
+    offer(search, part, seen, 0, to);
 }
 
 // At x blend distances further on, the sum is at most sum + slope x + curvature x².
@@ -138,7 +137,7 @@ static RayHit march_list(FilletSearch *search, double t, double to)
             end++;
         double most = 0, next = end < search->count ? order[end]->entry : INFINITY;
         for (uint32_t i = first; i < end; i++) {
-            if (order[i]->exit > t)
+            if (order[i]->exit > t && order[i]->peak > 0)
                 most += order[i]->peak * order[i]->peak * order[i]->peak;
             else
                 order[i] = order[first++];
@@ -166,8 +165,7 @@ static RayHit march_tree(const Shape *shape, Ray ray, double t, double to)
         ray_walk_start(&walk, shape, ray, (Hairline){.at_origin = k}, t, to);
         for (uint32_t part; ray_walk_next(&walk, &part);) {
             NearPart near = {.seen = capsule_seen(&shape->parts[part].capsule, ray), .part = part};
-            double clearance = seen_capsule_clearance(&near.seen);
-            if (clearance < k && measure_reach(&near, clearance, k, t, to))
+            if (measure_reach(&near, k, t, to))
                 add_part(&bound, shape, &near, t);
         }
         if (is_in_fillet(bound))

@@ -9,7 +9,7 @@ enum { FILLET_LISTED_PARTS = 256 }; // a ray that passes more is searched a stre
 // A part within the blend distance of the ray.
 typedef struct {
     SeenCapsule seen;
-    double entry, exit; // where the ray is within that distance
+    double entry, exit; // the ray is within that distance only between these
     double peak;        // the most that the part's closeness, 1 - distance / k, can still be
     uint32_t part;
 } NearPart;
@@ -25,9 +25,8 @@ typedef struct {
 // The shape must have a blend.
 void fillet_search_start(FilletSearch *search, const Shape *shape, Ray ray);
 
-// Offer every part that may be within the blend distance of the ray up to `to`. True when the ray's line goes through
-// the part's own capsule or nearly so, which saves testing the others for a hit.
-bool fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double to);
+// Offer every part that may be within the blend distance of the ray up to `to`.
+void fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double to);
 
 // The first point of a fillet before `to`, which must not be past the first capsule that the ray hits.
 RayHit fillet_search_finish(FilletSearch *search, double to);

@@ -14,9 +14,9 @@ typedef struct {
 
 typedef struct {
     const Shape *shape;
-    Ray ray;
-    Vec3 inverse; // of the ray's direction
-    Hairline margin;
+    Box origin_box; // the origin grown by the margin, which saves growing every box
+    double margin_per_distance;
+    Vec3 direction, inverse;
     double from, to; // the stretch of the ray; `to` may be lowered along the way
     uint32_t next, end;
     int depth;
@@ -37,27 +37,26 @@ static inline Vec3 vec3_times(Vec3 a, Vec3 b)
 // Where the stretch enters a box grown by the margin, or infinity.
 static inline double ray_walk_entry(const RayWalk *walk, const Box *box)
 {
-    Box seen = {vec3_sub(box->low, walk->ray.origin), vec3_sub(box->high, walk->ray.origin)};
-    double margin = walk->margin.at_origin;
-    if (walk->margin.per_distance > 0) {
-        Vec3 far = vec3_max(vec3_times(seen.low, walk->ray.direction), vec3_times(seen.high, walk->ray.direction));
-        margin += walk->margin.per_distance * max_of(far.x + far.y + far.z, 0);
+    Box seen = {vec3_sub(box->low, walk->origin_box.high), vec3_sub(box->high, walk->origin_box.low)};
+    if (walk->margin_per_distance > 0) {
+        Vec3 far = vec3_max(vec3_times(seen.low, walk->direction), vec3_times(seen.high, walk->direction));
+        seen = box_grow(seen, walk->margin_per_distance * max_of(far.x + far.y + far.z, 0));
     }
-    seen = box_grow(seen, margin);
     Vec3 low = vec3_times(seen.low, walk->inverse), high = vec3_times(seen.high, walk->inverse);
     Vec3 in = vec3_min(low, high), out = vec3_max(low, high);
     double entry = max_of(max_of(in.x, in.y), max_of(in.z, walk->from));
     double exit = min_of(min_of(out.x, out.y), min_of(out.z, walk->to));
-    return entry <= exit && !box_is_empty(*box) ? entry : INFINITY;
+    return (entry <= exit) & !box_is_empty(*box) ? entry : INFINITY;
 }
 
 static inline void ray_walk_start(RayWalk *walk, const Shape *shape, Ray ray, Hairline margin, double from, double to)
 {
     walk->shape = shape;
-    walk->ray = ray;
+    walk->origin_box = box_of_sphere(ray.origin, margin.at_origin);
+    walk->margin_per_distance = margin.per_distance;
+    walk->direction = ray.direction;
     walk->inverse =
         (Vec3){finite_inverse(ray.direction.x), finite_inverse(ray.direction.y), finite_inverse(ray.direction.z)};
-    walk->margin = margin;
     walk->from = from;
     walk->to = to;
     walk->next = walk->end = 0;

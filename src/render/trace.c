@@ -33,8 +33,9 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
     RayHit nearest = {0};
     for (uint32_t part; ray_walk_next(&walk, &part);) {
         SeenCapsule seen = capsule_seen(&shape->parts[part].capsule, ray);
-        bool may_hit = !blended || fillet_search_offer(&fillets, part, &seen, walk.to);
-        double distance = may_hit ? seen_capsule_hit(&seen) : INFINITY;
+        if (blended)
+            fillet_search_offer(&fillets, part, &seen, walk.to);
+        double distance = seen_capsule_may_be_within(&seen, 0) ? seen_capsule_hit(&seen) : INFINITY;
         if (widened)
             distance = min_of(distance, hairline_hit(seen, hairline));
         if (distance <= walk.to && distance < INFINITY) {
