@@ -1,8 +1,8 @@
 // The surface is the union of the capsules, which a ray meets in closed form, and the fillets, which it marches to.
 #include "trace.h"
 
-#include "fillet.h"
 #include "ray_walk.h"
+#include "trace_fillet.h"
 
 // A hairline is a capsule on the same axis whose radius follows the depth, cut off where it passes behind the origin.
 static double hairline_hit(SeenCapsule seen, Hairline hairline)

@@ -2,8 +2,8 @@
 
 #include "cpu_depth.h"
 #include "field.h"
-#include "fillet.h"
 #include "hard_cases.h"
+#include "trace_fillet.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The field's value is no safe step here, since its slope can pass 1. Instead each step puts a parabola above the
 // blend's sum, good for all the ray ahead, and goes to where the parabola reaches 1. That never skips a root, and
 // closes in on one as fast as Newton's method.
-#include "fillet.h"
+#include "trace_fillet.h"
 
 #include "field.h"
 #include "ray_walk.h"
