@@ -35,6 +35,11 @@ static bool sphere_precedes(Vec3 a, double ra, Vec3 b, double rb)
     return order != 0 ? order < 0 : ra < rb;
 }
 
+static Box box_of_axis(const Capsule *capsule)
+{
+    return (Box){vec3_min(capsule->a, capsule->b), vec3_max(capsule->a, capsule->b)};
+}
+
 static Sorted sorted(const Capsule *p, const Capsule *q, double tolerance)
 {
     Sorted pair = {.reversed = {sphere_precedes(p->b, p->rb, p->a, p->ra), sphere_precedes(q->b, q->rb, q->a, q->ra)}};
@@ -46,8 +51,7 @@ static Sorted sorted(const Capsule *p, const Capsule *q, double tolerance)
     pair.capsules[pair.swapped] = first;
     pair.capsules[!pair.swapped] = second;
 
-    Box box = {vec3_min(vec3_min(p->a, p->b), vec3_min(q->a, q->b)),
-               vec3_max(vec3_max(p->a, p->b), vec3_max(q->a, q->b))};
+    Box box = box_union(box_of_axis(p), box_of_axis(q));
     double thickness = max_of(p->ra, p->rb) + max_of(q->ra, q->rb);
     pair.rounding = ROUNDING * vec3_max_norm(vec3_sub(box.high, box.low)) + 4 * DBL_TRUE_MIN;
     pair.slack = min_of(tolerance, ROUNDING * (max_of(vec3_max_norm(box.low), vec3_max_norm(box.high)) + thickness));
@@ -84,8 +88,7 @@ static double shared_stretch(const Capsule capsules[2], double tolerance, Vec3 s
     for (int i = 0; i < 4; i++) {
         Vec3 end = i % 2 ? capsules[i / 2].b : capsules[i / 2].a;
         const Capsule *other = &capsules[1 - i / 2];
-        Box box = {vec3_min(other->a, other->b), vec3_max(other->a, other->b)};
-        if (box_overlaps(box, box_of_sphere(end, 2 * tolerance)) &&
+        if (box_overlaps(box_of_axis(other), box_of_sphere(end, 2 * tolerance)) &&
             (tolerance == 0 ? exact_on_segment(end, other->a, other->b) : gap_to_axis(end, other).gap <= tolerance))
             shared[count++] = end;
     }
@@ -113,6 +116,16 @@ static Meeting meeting_along(const Capsule capsules[2], ContactKind kind, const 
                      {0, {parameter_on_axis(middle, &capsules[0]), parameter_on_axis(middle, &capsules[1])}}};
 }
 
+// Takes back what rounding it can: a crossing with a level segment is at exactly that level.
+static Meeting crossing_at(const Capsule capsules[2], Vec3 point, Gap closest)
+{
+    for (int side = 0; side < 2 && closest.gap == 0; side++) {
+        Box box = box_of_axis(&capsules[side]);
+        point = vec3_min(vec3_max(point, box.low), box.high);
+    }
+    return (Meeting){CONTACT_CROSS, {point, point}, closest};
+}
+
 static Meeting meet_exactly(const Capsule capsules[2])
 {
     Vec3 stretch[2];
@@ -121,8 +134,8 @@ static Meeting meet_exactly(const Capsule capsules[2])
         return meeting_along(capsules, length > 0 ? CONTACT_OVERLAP : CONTACT_CROSS, stretch);
     if (!exact_crossing(capsules[0].a, capsules[0].b, capsules[1].a, capsules[1].b, at))
         return NO_MEETING;
-    Vec3 point = point_at(&capsules[0], at[0]);
-    return (Meeting){CONTACT_CROSS, {point, point}, {0, {strictly_inside(at[0]), strictly_inside(at[1])}}};
+    return crossing_at(capsules, point_at(&capsules[0], at[0]),
+                       (Gap){0, {strictly_inside(at[0]), strictly_inside(at[1])}});
 }
 
 // For axes that come within the tolerance of each other.
@@ -135,7 +148,7 @@ static Meeting meet_roughly(const Capsule capsules[2], Gap axes, double toleranc
         return overlap;
     }
     Vec3 point = vec3_mix(point_at(&capsules[0], axes.at[0]), point_at(&capsules[1], axes.at[1]), 0.5);
-    return (Meeting){CONTACT_CROSS, {point, point}, axes};
+    return crossing_at(capsules, point, axes);
 }
 
 static Meeting meet(const Sorted *pair, PairRules rules)
@@ -150,8 +163,10 @@ static Meeting meet(const Sorted *pair, PairRules rules)
     Gap axes = {0};
     if (meeting.kind == CONTACT_NONE || rules.tolerance > 0)
         axes = gap_between(&(Capsule){p->a, p->b, 0, 0}, &(Capsule){q->a, q->b, 0, 0}, tie);
-    if (meeting.kind != CONTACT_OVERLAP && rules.tolerance > 0 && axes.gap <= rules.tolerance)
+    if (meeting.kind != CONTACT_OVERLAP && rules.tolerance > 0 && axes.gap <= rules.tolerance) {
+        axes.gap = axes.gap > pair->rounding ? axes.gap : 0;
         meeting = meet_roughly(pair->capsules, axes, rules.tolerance);
+    }
     if (meeting.kind != CONTACT_NONE) {
         meeting.closest.gap -= mix(p->ra, p->rb, meeting.closest.at[0]) + mix(q->ra, q->rb, meeting.closest.at[1]);
         return meeting;
