@@ -1,6 +1,5 @@
 #include "mesh_file.h"
 
-#include "allocate.h"
 #include "mesh_formats.h"
 #include "platform.h"
 #include "span.h"
@@ -9,9 +8,9 @@ enum { BATCH = 512 }; // records to a write
 
 static const MeshFormat *format_of_path(const char *path, Error *error)
 {
-    static const MeshFormat *const formats[] = {&stl_format, &ply_format, &obj_mesh_format};
+    static const MeshFormat *const formats[] = {&stl_format, &ply_format, &obj_mesh_format, NULL};
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(formats); i++)
+    for (size_t i = 0; dot && formats[i]; i++)
         if (span_is_in_any_case(span_of(dot), formats[i]->extension))
             return formats[i];
     error_write(error, "%s: a mesh's name must end in .stl, .ply or .obj", path);

@@ -5,8 +5,8 @@
 
 #include <float.h>
 
-// At 12 cells to its radius a tube looks smooth, and at 4 it still looks round.
-#define CELLS_PER_TYPICAL_RADIUS 12
+// At 8 cells to its radius a tube looks smooth, and at 4 it still looks round.
+#define CELLS_PER_TYPICAL_RADIUS 8
 #define CELLS_PER_LEAST_RADIUS 4
 
 // How many steps of a float a cell spans at the far end of the scene: enough to hide the rounding, and enough to keep

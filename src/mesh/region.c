@@ -88,10 +88,12 @@ bool region_whole(const Grid *grid, Region *whole)
     while (half < grid->reach)
         half *= 2;
     uint32_t *parts = allocate_resized(NULL, grid->shape->part_slots, sizeof *parts);
-    *whole = (Region){{-half, -half, -half}, 2 * half, parts, parts ? grid->shape->part_slots : 0};
+    if (!parts)
+        return false;
+    *whole = (Region){{-half, -half, -half}, 2 * half, parts, grid->shape->part_slots};
     for (uint32_t i = 0; i < whole->count; i++)
         parts[i] = i;
-    return parts != NULL;
+    return true;
 }
 
 bool region_octant(const Grid *grid, const Region *parent, int octant, Region *child)

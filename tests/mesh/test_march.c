@@ -28,7 +28,7 @@ static uint32_t vertex_at(Mesh *mesh, uint32_t (*numbers)[3], int point, int edg
     return *number - 1;
 }
 
-// The noise has each case beside each one that can share a face with it, about thirty times over.
+// The noise has each case beside each one that can share a face with it, many times over.
 static void any_pattern_of_signs_gives_a_closed_manifold(void **state)
 {
     static float positions[3 * POINTS][3];
