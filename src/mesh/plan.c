@@ -94,7 +94,7 @@ Plan plan_with_cell(const Subject *subject, double cell, Progress progress, Erro
             error_write(&reason, "would make about %.0f million triangles, past the limit of %d million",
                         ceil(trial.plan.expected_triangles / 1e6), MESH_MAX_TRIANGLES / 1000000);
         else
-            error_write(&reason, "would take too long with so wide a blend");
+            error_write(&reason, "would take too long, as so many segments reach each point");
     }
     Cost comfortable = {ADVICE_MARGIN * MESH_MAX_TRIANGLES, ADVICE_MARGIN * MAX_WORK};
     Plan advice = coarsen(subject, max_of(cell, finest), comfortable, progress, error);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define SEGMARCH_PROGRAM BUILD_FOLDER "/segmarch"
+#define SEGMARCH_PROGRAM (BUILD_FOLDER "/segmarch")
 
 // The strings live until the test program ends.
 typedef struct {
