@@ -10,3 +10,10 @@ segmarch_warnings(segmarch)
 if(WIN32)
     target_sources(segmarch PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows.rc)
 endif()
+
+# These two commands are listed once their files are there.
+foreach(name view check)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}_command.c)
+        set_property(SOURCE command.c APPEND PROPERTY COMPILE_DEFINITIONS HAVE_${name})
+    endif()
+endforeach()

@@ -5,33 +5,15 @@
 extern const Command view_command, render_command, info_command, check_command, convert_command, mesh_command,
     shader_command, bench_command;
 
-// A command is listed once its file, NAME_command.c, is there.
 const Command *const commands[] = {
-#if __has_include("view_command.c")
+#ifdef HAVE_view
     &view_command,
 #endif
-#if __has_include("renderer.c")
-    &render_command,
-#endif
-#if __has_include("info_command.c")
-    &info_command,
-#endif
-#if __has_include("check_command.c")
+    &render_command,  &info_command,
+#ifdef HAVE_check
     &check_command,
 #endif
-#if __has_include("convert_command.c")
-    &convert_command,
-#endif
-#if __has_include("mesh_command.c")
-    &mesh_command,
-#endif
-#if __has_include("shader_command.c")
-    &shader_command,
-#endif
-#if __has_include("renderer.c")
-    &bench_command,
-#endif
-    NULL,
+    &convert_command, &mesh_command, &shader_command, &bench_command, NULL,
 };
 
 static const Flag blend_flag = {"blend", FLAG_NUMBER, "K",
