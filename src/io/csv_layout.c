@@ -134,7 +134,7 @@ typedef enum { ROW_TITLE, ROW_DATA, ROW_HEADER, ROW_UNKNOWN_HEADER } RowKind;
 
 static RowKind kind_without_header(const CsvRow *row)
 {
-    if (row->count == 0 || csv_is_comment(row, NULL) || span_starts_with(row->text, "sep="))
+    if (row->count == 0 || csv_is_comment(row, NULL) || span_starts_with(row->text, "sep=") || span_starts_with(row->text, "```"))
         return ROW_TITLE;
     if (csv_count_coordinate_names(row) >= 2)
         return ROW_HEADER;

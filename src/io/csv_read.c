@@ -30,20 +30,20 @@ static void note_mark(CsvReader *csv, CsvNumber number, Span cell)
         *use = (MarkUse){use->certain, cell, csv->reader->line};
 }
 
-// Whether 1,234 is a fraction depends on the rest of the table. With semicolons, it is one unless that says otherwise.
+// Whether 1,234 is a fraction depends on the rest of the table. Semicolons are a sign of decimal commas.
 static bool check_marks(const CsvReader *csv)
 {
-    bool has_points = csv->point.certain || csv->point.doubtful.size > 0;
-    bool commas_unclear =
-        csv->comma.doubtful.size > 0 && (has_points || (!csv->comma.certain && csv->layout.separator != ';'));
-    bool points_unclear = csv->point.doubtful.size > 0 && csv->comma.certain;
+    const MarkUse *point = &csv->point, *comma = &csv->comma;
+    bool semicolons = csv->layout.separator == ';', has_points = point->certain || point->doubtful.size > 0;
+    bool commas_unclear = comma->doubtful.size > 0 && (has_points || (!comma->certain && !semicolons));
+    bool points_unclear = point->doubtful.size > 0 && (comma->certain || (!point->certain && semicolons));
     if (!commas_unclear && !points_unclear)
         return true;
-    const MarkUse *use = points_unclear ? &csv->point : &csv->comma;
+    const MarkUse *use = points_unclear ? point : comma;
     csv->reader->line = use->doubtful_line;
     return reader_fail(csv->reader,
                        "\"%.*s\" is ambiguous: the %s may mark thousands or decimals; "
-                       "write all numbers with a decimal point and no thousands marks",
+                       "save the table as comma-separated, with decimal points and no thousands marks",
                        SPAN_SHOWN(use->doubtful), points_unclear ? "point" : "comma");
 }
 
@@ -127,14 +127,53 @@ static bool check_width(CsvReader *csv)
     return true;
 }
 
+static bool is_one_of(Span cell, const char *lower_case_words)
+{
+    for (Span rest = span_of(lower_case_words); rest.size > 0;) {
+        Span word = span_take_until(&rest, ',');
+        size_t same = 0;
+        while (word.size == cell.size && same < word.size && char_to_lower(cell.bytes[same]) == word.bytes[same])
+            same++;
+        if (same == word.size)
+            return true;
+    }
+    return false;
+}
+
+// Instruments write one under the header: "mm" or "[mm]" in every column.
+static bool is_row_of_units(const CsvReader *csv)
+{
+    Span unit = csv_cell(csv->row, csv->layout.columns.of[0][VALUE_X]);
+    for (int i = 0; i < 2 * VALUE_COUNT; i++) {
+        size_t column = csv->layout.columns.of[i % 2][i / 2];
+        if (column != NO_COLUMN && !span_equal(csv_cell(csv->row, column), unit))
+            return false;
+    }
+    if (unit.size > 2 && strchr("([", unit.bytes[0]))
+        unit = (Span){unit.bytes + 1, unit.size - 2};
+    return is_one_of(unit, "-,nm,um,\xc2\xb5m,\xce\xbcm,mm,cm,m,km,in,ft,px");
+}
+
+// A spreadsheet's sums would pass for one more segment.
+static bool check_not_a_total(const CsvReader *csv)
+{
+    Span label = span_trim(span_before(csv_cell(csv->row, 0), ':'));
+    if (csv_column_is_used(&csv->layout.columns, 0) || !is_one_of(label, "total,totals,subtotal,grand total,sum,mean,average"))
+        return true;
+    return reader_fail(csv->reader, "the row \"%.*s\" is ambiguous: it may be a summary, not a segment; remove or rename it",
+                       SPAN_SHOWN(label));
+}
+
 static bool read_row(CsvReader *csv)
 {
     const CsvRow *row = csv->row;
     if (row->count == 0 || span_equal(row->text, csv->layout.header)) // Joined files repeat their header.
         return true;
+    if (span_is(row->text, "```") || (csv->reader->scene->node_count == 0 && is_row_of_units(csv)))
+        return true;
     if (csv_is_comment(row, &csv->layout.columns))
         return reader_keep_comment(csv->reader, span_trim_start(row->text));
-    if (!check_width(csv))
+    if (!check_not_a_total(csv) || !check_width(csv))
         return false;
     NodeData ends[2] = {{0}};
     for (int end = 0; end < 2; end++) {
