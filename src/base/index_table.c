@@ -3,15 +3,7 @@
 
 #include "allocate.h"
 
-// The finaliser of SplitMix64, by Steele, Lea and Flood, seeded by where the program was loaded.
-uint64_t index_hash(uint64_t hash, uint64_t word)
-{
-    static const char seed = 0;
-    uint64_t bits = (hash ^ word) + (uintptr_t)&seed * 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
+const char index_hash_seed = 0;
 
 uint32_t index_table_find(const IndexTable *table, uint64_t hash, bool (*matches)(const void *key, uint32_t index),
                           const void *key)
@@ -23,6 +15,12 @@ uint32_t index_table_find(const IndexTable *table, uint64_t hash, bool (*matches
         if (table->slots[at].hash == (uint32_t)hash && matches(key, table->slots[at].index_plus_one - 1))
             return table->slots[at].index_plus_one - 1;
     return UINT32_MAX;
+}
+
+void index_table_prefetch(const IndexTable *table, uint64_t hash)
+{
+    if (table->count > 0)
+        __builtin_prefetch(&table->slots[(uint32_t)hash & (table->capacity - 1)]);
 }
 
 static void place(IndexTable *table, IndexSlot slot)

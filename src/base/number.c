@@ -27,12 +27,12 @@ typedef struct {
     bool negative, truncated;
 } Scanned;
 
-static bool take_sign(Span *text)
+// Signs are too random to branch on.
+static inline bool take_sign(Span *text)
 {
-    bool negative = text->size > 0 && text->bytes[0] == '-';
-    if (negative || (text->size > 0 && text->bytes[0] == '+'))
-        *text = span_from(*text, 1);
-    return negative;
+    int first = text->size > 0 ? text->bytes[0] : 0;
+    *text = span_from(*text, (size_t)((first == '-') | (first == '+')));
+    return first == '-';
 }
 
 static bool scan_exponent(Span text, int64_t *exponent)
@@ -51,30 +51,56 @@ static bool scan_exponent(Span text, int64_t *exponent)
     return text.size > 0;
 }
 
-static bool scan(Span text, Scanned *number)
+// Appends the run of digits that starts at `at`, and returns its end. Too many of them wrap around.
+static inline size_t scan_digits(Span text, size_t at, uint64_t *digits)
+{
+    uint64_t value = *digits;
+    for (; at + 8 <= text.size; at += 8) {
+        uint64_t word = span_load_eight(text.bytes + at) - IN_EVERY_BYTE('0');
+        if ((word | (word + IN_EVERY_BYTE(0x80 - 10))) & IN_EVERY_BYTE(0x80))
+            break;
+        // Eight digits at once: join them into twos, fours and an eight.
+        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+        value = value * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    }
+    for (; at < text.size && char_is_digit(text.bytes[at]); at++)
+        value = value * 10 + (uint64_t)(text.bytes[at] - '0');
+    *digits = value;
+    return at;
+}
+
+static void keep_leading_digits(Scanned *number)
 {
     const uint64_t full = 1000000000000000000; // the least number of DIGITS_KEPT digits
-    bool negative = take_sign(&text), truncated = false;
-    uint64_t digits = 0;
-    int64_t dropped = 0, exponent = 0;
-    size_t size = 0, mark = SIZE_MAX;
-    for (; size < text.size; size++) {
-        char c = text.bytes[size];
-        if (char_is_digit(c) && digits < full) {
-            digits = digits * 10 + (uint64_t)(c - '0');
+    number->digits = 0;
+    for (size_t i = 0; i < number->mantissa.size; i++) {
+        char c = number->mantissa.bytes[i];
+        if (char_is_digit(c) && number->digits < full) {
+            number->digits = number->digits * 10 + (uint64_t)(c - '0');
         } else if (char_is_digit(c)) {
-            dropped++;
-            truncated |= c != '0';
-        } else if ((c == '.' || c == ',') && mark == SIZE_MAX) {
-            mark = size;
-        } else {
-            break;
+            number->exponent++;
+            number->truncated |= c != '0';
         }
     }
-    if (size == (mark != SIZE_MAX) || (size < text.size && !scan_exponent(span_from(text, size), &exponent)))
+}
+
+static inline bool scan(Span text, Scanned *number)
+{
+    bool negative = take_sign(&text);
+    uint64_t digits = 0;
+    size_t whole = scan_digits(text, 0, &digits), end = whole, places = 0;
+    if (whole < text.size && (text.bytes[whole] == '.' || text.bytes[whole] == ',')) {
+        end = scan_digits(text, whole + 1, &digits);
+        places = end - whole - 1;
+    }
+    int64_t exponent = 0;
+    if (whole + places == 0 || (end < text.size && !scan_exponent(span_from(text, end), &exponent)))
         return false;
-    int64_t scale = exponent - (mark == SIZE_MAX ? 0 : (int64_t)(size - mark - 1));
-    *number = (Scanned){{text.bytes, size}, digits, scale + dropped, scale, negative, truncated};
+    exponent -= (int64_t)places;
+    *number = (Scanned){{text.bytes, end}, digits, exponent, exponent, negative, false};
+    if (whole + places > DIGITS_KEPT)
+        keep_leading_digits(number);
     return true;
 }
 
@@ -133,6 +159,14 @@ static uint64_t power_of_five(int exponent)
     return ones[exponent % 8] * eights[exponent / 8];
 }
 
+static double power_of_two(int exponent)
+{
+    uint64_t bits = (uint64_t)(1023 + exponent) << 52;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
 static double nearest_double(const Scanned *number)
 {
     if (number->truncated || number->digits == 0 || number->exponent > 0 || number->exponent < -MAX_POWER_OF_FIVE)
@@ -145,7 +179,7 @@ static double nearest_double(const Scanned *number)
         return parse_slowly(number);
     Wide dividend = (Wide)number->digits << shift;
     uint64_t quotient = (uint64_t)(dividend / divisor);
-    return ldexp((double)(int64_t)(quotient | ((Wide)quotient * divisor != dividend)), -shift - places);
+    return (double)(int64_t)(quotient | ((Wide)quotient * divisor != dividend)) * power_of_two(-shift - places);
 }
 
 static Decimal shortest(double value)
@@ -188,12 +222,17 @@ bool number_parse(Span text, double *value)
         size = (double)number.digits / exact_powers[-number.exponent];
     else
         size = (double)number.digits * exact_powers[number.exponent];
-    *value = number.negative ? -size : size;
+    *value = size * (1 - 2 * number.negative);
     return isfinite(size);
 }
 
 bool number_parse_integer(Span text, int64_t *value)
 {
+    uint64_t plain = 0;
+    if (text.size > 0 && text.size < DIGITS_KEPT && scan_digits(text, 0, &plain) == text.size) {
+        *value = (int64_t)plain;
+        return true;
+    }
     Scanned number;
     if (!scan(text, &number) || number.truncated)
         return false;

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 // Not NUL-terminated.
@@ -102,13 +103,37 @@ static inline Span span_take_until(Span *rest, char mark)
     return taken;
 }
 
+// Eight bytes as one word, the first of them lowest. Compilers make this a single load.
+static inline uint64_t span_load_eight(const char *bytes)
+{
+    const unsigned char *b = (const unsigned char *)bytes;
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+           (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+}
+
+#define IN_EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (unsigned char)(byte))
+
+// What comes before the first `a` or `b`, or everything. Meant for short fields, where it beats memchr and a plain
+// loop by testing eight bytes at once.
+static inline Span span_before_either(Span span, char a, char b)
+{
+    size_t size = 0;
+    for (; size + 8 <= span.size; size += 8) {
+        uint64_t word = span_load_eight(span.bytes + size), x = word ^ IN_EVERY_BYTE(a), y = word ^ IN_EVERY_BYTE(b);
+        // Taking 1 from every byte sets the top bit of the first that is 0.
+        uint64_t found = (((x - IN_EVERY_BYTE(1)) & ~x) | ((y - IN_EVERY_BYTE(1)) & ~y)) & IN_EVERY_BYTE(0x80);
+        if (found)
+            return (Span){span.bytes, size + (size_t)__builtin_ctzll(found) / 8};
+    }
+    while (size < span.size && span.bytes[size] != a && span.bytes[size] != b)
+        size++;
+    return (Span){span.bytes, size};
+}
+
 // Removes the next run of non-blanks from `rest` and returns it. Empty when there is none.
 static inline Span span_take_word(Span *rest)
 {
-    Span start = span_trim_start(*rest);
-    size_t size = 0;
-    while (size < start.size && !char_is_blank(start.bytes[size]))
-        size++;
-    *rest = span_from(start, size);
-    return (Span){start.bytes, size};
+    Span start = span_trim_start(*rest), word = span_before_either(start, ' ', '\t');
+    *rest = span_from(start, word.size);
+    return word;
 }

@@ -31,9 +31,11 @@ bool csv_is_comment(const CsvRow *row, const CsvColumns *columns)
 {
     if (!row->marked)
         return false;
-    bool labelled = columns && columns->first == 0 && !csv_column_is_used(columns, 0);
     Span first = csv_cell(row, 0);
-    return !((labelled && first.size > 1) || is_error_value(first)) || take_census(row).numbers < 2;
+    if (is_error_value(first))
+        return row->count < LEAST_COLUMNS || (take_census(row).numbers < 2 && !is_error_value(row->cells[1]));
+    bool labelled = columns && columns->first == 0 && !csv_column_is_used(columns, 0);
+    return !labelled || first.size == 1 || take_census(row).numbers < 2;
 }
 
 typedef struct {
@@ -134,7 +136,8 @@ typedef enum { ROW_TITLE, ROW_DATA, ROW_HEADER, ROW_UNKNOWN_HEADER } RowKind;
 
 static RowKind kind_without_header(const CsvRow *row)
 {
-    if (row->count == 0 || csv_is_comment(row, NULL) || span_starts_with(row->text, "sep=") || span_starts_with(row->text, "```"))
+    if (row->count == 0 || csv_is_comment(row, NULL) || span_starts_with(row->text, "sep=") ||
+        span_starts_with(row->text, "```"))
         return ROW_TITLE;
     if (csv_count_coordinate_names(row) >= 2)
         return ROW_HEADER;

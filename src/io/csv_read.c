@@ -12,6 +12,15 @@ typedef struct {
     size_t doubtful_line;
 } MarkUse;
 
+// Rows wait in small batches, so that the look-ups of their endpoints do not each stall on memory.
+enum { BATCH_SIZE = 16 };
+
+typedef struct {
+    NodeData ends[2];
+    uint64_t hashes[2];
+    size_t line;
+} WaitingRow;
+
 typedef struct {
     Reader *reader;
     CsvRow *row;
@@ -19,6 +28,8 @@ typedef struct {
     MarkUse point, comma;
     Tally short_rows;
     IndexTable endpoints;
+    WaitingRow batch[BATCH_SIZE];
+    size_t row_count; // of segments read, whether or not they still wait
 } CsvReader;
 
 static void note_mark(CsvReader *csv, CsvNumber number, Span cell)
@@ -67,10 +78,9 @@ static bool read_value(CsvReader *csv, int end, CsvValue which, double *value)
     return true;
 }
 
-static bool add_segment(CsvReader *csv, NodeData ends[2])
+static bool add_segment(CsvReader *csv, NodeData ends[2], const uint64_t hashes[2])
 {
     Reader *reader = csv->reader;
-    uint64_t hashes[] = {endpoints_hash(&ends[0]), endpoints_hash(&ends[1])};
     uint32_t nodes[2];
     for (int end = 0; end < 2; end++)
         nodes[end] = endpoints_find(&csv->endpoints, reader->scene, &ends[end], hashes[end]);
@@ -88,6 +98,34 @@ static bool add_segment(CsvReader *csv, NodeData ends[2])
             return reader_out_of_memory(reader);
     }
     return reader_add_segment(reader, nodes[0], nodes[1], 0);
+}
+
+static bool add_batch(CsvReader *csv)
+{
+    Reader *reader = csv->reader;
+    size_t line = reader->line, count = csv->row_count - reader->scene->segment_count;
+    for (WaitingRow *row = csv->batch; row < csv->batch + count; row++) {
+        reader->line = row->line;
+        if (!add_segment(csv, row->ends, row->hashes))
+            return false;
+    }
+    reader->line = line;
+    return true;
+}
+
+static bool read_segment(CsvReader *csv)
+{
+    WaitingRow *row = &csv->batch[csv->row_count++ % BATCH_SIZE];
+    row->line = csv->reader->line;
+    for (int end = 0; end < 2; end++) {
+        NodeData *node = &row->ends[end];
+        if (!read_value(csv, end, VALUE_X, &node->position.x) || !read_value(csv, end, VALUE_Y, &node->position.y) ||
+            !read_value(csv, end, VALUE_Z, &node->position.z) || !read_value(csv, end, VALUE_RADIUS, &node->radius))
+            return false;
+        row->hashes[end] = endpoints_hash(node);
+        index_table_prefetch(&csv->endpoints, row->hashes[end]);
+    }
+    return csv->row_count % BATCH_SIZE != 0 || add_batch(csv);
 }
 
 static size_t end_of_used(const CsvColumns *columns)
@@ -119,8 +157,7 @@ static bool check_width(CsvReader *csv)
     // People leave off a last column of remarks. Anything else that is short has lost a cell, or the end of one.
     const Reader *reader = csv->reader;
     bool ends_file = reader->rest.size == 0 && reader->rest.bytes[-1] != '\n';
-    if (row->width < end_of_used(columns) ||
-        (ends_file && csv->short_rows.count == 0 && reader->scene->segment_count > 0))
+    if (row->width < end_of_used(columns) || (ends_file && csv->short_rows.count == 0 && csv->row_count > 0))
         return reader_fail(reader, "the row is cut off: it has %zu column%s, and the %s has %zu", row->width,
                            row->width == 1 ? "" : "s", model, columns->end);
     reader_count(reader, &csv->short_rows);
@@ -158,9 +195,11 @@ static bool is_row_of_units(const CsvReader *csv)
 static bool check_not_a_total(const CsvReader *csv)
 {
     Span label = span_trim(span_before(csv_cell(csv->row, 0), ':'));
-    if (csv_column_is_used(&csv->layout.columns, 0) || !is_one_of(label, "total,totals,subtotal,grand total,sum,mean,average"))
+    if (csv_column_is_used(&csv->layout.columns, 0) ||
+        !is_one_of(label, "total,totals,subtotal,grand total,sum,mean,average"))
         return true;
-    return reader_fail(csv->reader, "the row \"%.*s\" is ambiguous: it may be a summary, not a segment; remove or rename it",
+    return reader_fail(csv->reader,
+                       "the row \"%.*s\" is ambiguous: it may be a summary, not a segment; remove or rename it",
                        SPAN_SHOWN(label));
 }
 
@@ -169,20 +208,13 @@ static bool read_row(CsvReader *csv)
     const CsvRow *row = csv->row;
     if (row->count == 0 || span_equal(row->text, csv->layout.header)) // Joined files repeat their header.
         return true;
-    if (span_is(row->text, "```") || (csv->reader->scene->node_count == 0 && is_row_of_units(csv)))
+    if (span_is(row->text, "```") || (csv->row_count == 0 && is_row_of_units(csv)))
         return true;
     if (csv_is_comment(row, &csv->layout.columns))
         return reader_keep_comment(csv->reader, span_trim_start(row->text));
     if (!check_not_a_total(csv) || !check_width(csv))
         return false;
-    NodeData ends[2] = {{0}};
-    for (int end = 0; end < 2; end++) {
-        Vec3 *position = &ends[end].position;
-        if (!read_value(csv, end, VALUE_X, &position->x) || !read_value(csv, end, VALUE_Y, &position->y) ||
-            !read_value(csv, end, VALUE_Z, &position->z) || !read_value(csv, end, VALUE_RADIUS, &ends[end].radius))
-            return false;
-    }
-    return add_segment(csv, ends);
+    return read_segment(csv);
 }
 
 static bool ignores_columns(const CsvColumns *columns)
@@ -207,10 +239,10 @@ static bool read_table(CsvReader *csv)
             return false;
         reader->line += csv->row->line_count - 1;
     }
-    if (reader->scene->segment_count == 0)
+    if (csv->row_count == 0)
         return reader_fail(reader, "the table has no rows");
     reader_warn(reader, csv->short_rows, "the row is shorter than the header; taking it to lack only ignored columns");
-    return check_marks(csv);
+    return add_batch(csv) && check_marks(csv);
 }
 
 bool csv_read(Reader *reader)

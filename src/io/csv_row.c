@@ -44,6 +44,8 @@ static Span take_cell(Span *rest, char separator, CsvRow *row)
     Span cell = {rest->bytes, 0};
     if (span_starts_with(*rest, "\"") && take_quoted_cell(rest, separator, row, &cell))
         return span_trim(cell);
+    if (separator != ' ')
+        cell = span_before_either(*rest, separator, '\n');
     while (cell.size < rest->size && !ends_cell(cell.bytes[cell.size], separator))
         cell.size++;
     *rest = span_from(*rest, cell.size);

@@ -51,6 +51,13 @@ static Row split_at(Span line, char separator)
     return row;
 }
 
+static bool has_only_separators(Span line)
+{
+    while (line.size > 0 && strchr(",; \t", line.bytes[0]))
+        line = span_from(line, 1);
+    return line.size == 0;
+}
+
 // A comma is a decimal mark in a row that blanks split into enough numbers, and otherwise separates.
 static Row split_row(Span line)
 {
@@ -83,7 +90,7 @@ Match swc_recognize(Span text)
     while (text.size > 0) {
         Span line = span_take_until(&text, '\n');
         Row row = split_row(line);
-        if (row.count == 0)
+        if (row.count == 0 || has_only_separators(line))
             continue;
         if (rows == 0 && is_header(&row))
             return MATCH_YES;
@@ -179,7 +186,7 @@ static bool read_line(SwcReader *swc, Span line)
     Row row = split_row(line);
     if (swc->reader->scene->node_count == 0 && is_header(&row))
         return reader_keep_note(swc->reader, line);
-    return line.size == 0 || read_row(swc, &row);
+    return has_only_separators(line) || read_row(swc, &row);
 }
 
 static void find_parents(SwcReader *swc)

@@ -1,0 +1,139 @@
+#include "allocate.h"
+#include "conversion.h"
+
+// Without the notes that titles become.
+static const char *graph_of(const char *table)
+{
+    return strstr(records_of("a.csv", table), "node 1 ");
+}
+
+static void the_number_of_columns_says_what_they_are(void **state)
+{
+    assert_string_equal(graph_of("1,2,3,4"), "node 1 1 2 0 0\nnode 2 3 4 0 0\nsegment 1 2\n");
+    assert_string_equal(graph_of("1,2,3,4,5,6"), "node 1 1 2 3 0\nnode 2 4 5 6 0\nsegment 1 2\n");
+    assert_string_equal(graph_of("1,2,3,4,5,6,7"), "node 1 1 2 3 7\nnode 2 4 5 6 7\nsegment 1 2\n");
+    assert_string_equal(graph_of("1,2,3,4,5,6,7,8"), "node 1 1 2 3 7\nnode 2 4 5 6 8\nsegment 1 2\n");
+    assert_string_equal(graph_of("x1,y1,x2,y2,r1,r2\n1,2,3,4,5,6"), "node 1 1 2 0 5\nnode 2 3 4 0 6\nsegment 1 2\n");
+}
+
+static void any_dialect_gives_the_scene_of_the_clean_file(void **state)
+{
+    const char *cases[] = {
+        "0,1,1250.5,-2\n1250.5,-2,3,4.125\n",
+        "0\t1\t1250.5\t-2\n1250.5\t-2\t3\t4.125",
+        "0;1;1250,5;-2\n1250,5;-2;3;4,125\n",
+        "0\t1\t1250,5\t-2\n1250,5\t-2\t3\t4,125",
+        "  0  1\t1250.5 -2 \n1250.5 -2 3 4.125\n",
+        "0|1|1250.5|-2\n1250.5|-2|3|4.125\n",
+        "\"0\",\"1\",\"1250,5\",\"-2\"\n\"1250,5\", \"-2\" ,3,\"4,125\"\n",
+        "0,1,\"1,250.5\",\xe2\x88\x92"
+        "2\n\"1,250.50\",-2,3,4.125\n",
+        "0;1;1.250,5;-2\n1\xe2\x80\xaf"
+        "250,5;-2;3\xc2\xa0;4,125\n",
+        "\n,,,\n0,1,1250.5,-2,\n\n,,,,\n1250.5,-2,3,4.125,,\n\n",
+        ",0,1,1250.5,-2\n,1250.5,-2,3,4.125\n",
+        "Roof truss 2\n0,1,1250.5,-2\n# \"halfway\n#1,2,3,4\n1250.5,-2,3,4.125\n",
+        "sep=;\nX1;Y1;X2;Y2;\n0;1;1250,5;-2;\n1250,5;-2;3;4,125;\n",
+        "Truss, north, 2019, draft, from x1 y1 to x2 y2\n2019\n\nx1;y1;x2;y2\n0;1;1250,5;-2\n1250,5;-2;3;4,125\n",
+        "Y2,name,x_1,X 2,y1\n-2,\"a, \"\"b\"\"\nc\",0,1250.5,1\n4.125,6\" pipe,1250.5,3,-2\n",
+        "Start X (mm),Start Y (mm),End X (mm),End Y (mm)\n0,1,1250.5,-2\n1250.5,-2,3,4.125\n",
+        "x0,x1,y0,y1\nmm,mm,mm,mm\n0,1250.5,1,-2\nx0,x1,y0,y1\n1250.5,3,-2,4.125\n",
+        "# x1,x2,y1,y2\n0,1250.5,1,-2\n1250.5,3,-2,4.125\n",
+        "# x1 x2 y1 y2\n0 1250.5 1 -2\n1250.5 3 -2 4.125\n",
+        "#,x1,y1,x2,y2\n#1,0,1,1250.5,-2\n#2,1250.5,-2,3,4.125\n",
+        ",x1,y1,x2,y2\n0,0,1,1250.5,-2\n1,1250.5,-2,3,4.125\n",
+        "x1,y1,x2,y2,remark\n0,1,1250.5,-2\n1250.5,-2,3,4.125,top\n",
+        "```csv\n0,1,1250.5,-2\n1250.5,-2,3,4.125\n```\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(graph_of(cases[i]),
+                            "node 1 0 1 0 0\nnode 2 1250.5 -2 0 0\nnode 3 3 4.125 0 0\nsegment 1 2\nsegment 2 3\n");
+}
+
+static void a_spreadsheet_keeps_its_title_and_names_what_it_ignores(void **state)
+{
+    LoadedScene loaded = parse_text("a.csv", scratch_read(sample_path("sheet.csv"), NULL));
+    assert_string_equal(last_warnings(), "a.csv:3: ignoring the column \"Name\"\n");
+    assert_string_equal(loaded.left_behind, "other columns");
+    assert_string_equal(serialize(loaded.scene, "a.seg"),
+                        "segmarch 1\nnote Roof truss\nnode 1 0 0 0 0.25\nnode 2 1250.5 0 0 0.25\n"
+                        "node 3 2.5 3.125 0 0.25\nsegment 1 2\nsegment 1 3\n");
+    scene_destroy(loaded.scene);
+}
+
+static void equal_endpoints_are_one_node_unless_that_would_lose_something(void **state)
+{
+    const char *cases[][2] = {
+        {"0,0,1,0\n1,0,1,1\n1,1,-0,0.0\n", "segment 1 2\nsegment 2 3\nsegment 3 1\n"},
+        {"0,0,0,1,0,0,1\n1,0,0,2,0,0,2\n1,0,0,3,0,0,2\n", "segment 1 2\nsegment 3 4\nsegment 3 5\n"},
+        {"0,0,1,0\n1,0,0,0\n0,0,1,0\n1,0,2,0\n", "segment 1 2\nsegment 3 4\nsegment 5 6\nsegment 2 7\n"},
+        {"1,0,1,0\n0,0,1,0\n1,0,2,0\n", "segment 1 2\nsegment 3 4\nsegment 4 5\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_string_equal(strstr(graph_of(cases[i][0]), "segment"), cases[i][1]);
+        const char *written = convert_text("a.csv", cases[i][0], "b.tsv");
+        assert_string_equal(last_warnings(), "");
+        assert_string_equal(graph_of(written), graph_of(cases[i][0]));
+    }
+}
+
+static void what_is_ambiguous_or_broken_is_refused_with_the_reason(void **state)
+{
+    const char *cases[][2] = {
+        {"1,2,3,4,5\n", "1: 5 columns are ambiguous"},
+        {"1,2,3\n0,0,1,1\n", "1: with no header, a row is x1,y1,x2,y2"},
+        {"0,0,1,1\n0,0,\"1,234\",1\n", "2: \"1,234\" is ambiguous: the comma may mark thousands or decimals"},
+        {"0\t0.5\t1,234\t1\n", "1: \"1,234\" is ambiguous"},
+        {"0;0,5;1.234;1\n", "1: \"1.234\" is ambiguous: the point"},
+        {"0;500;1.000;2.500\n", "1: \"1.000\" is ambiguous: the point"},
+        {"x1,y1,x2,y2\n0,5,0,1,1\n", "2: the row has more columns than the header, which has 4"},
+        {"0,0,1,1\n0,0,0,1,1,1\n", "2: the row has more columns than the first row"},
+        {"0,0,0,1,1,1\n0,0,1,1\n", "2: the row is cut off: it has 4 columns, and the first row has 6"},
+        {"x1,y1,x2,y2,n\n0,0,1,1,a\n0,0,1,1", "3: the row is cut off"},
+        {"x1,y1,x2,y2,n\n0,0,1,1,\"a\nb\"\n0,,1,1,c\n", "4: y1 is missing"},
+        {"x1,y1,x2,y2,n\n0,0,1,1,\"a\n0,0,2,2,b\n", "2: a quote is never closed"},
+        {"0,nan,1,1\n0,0,1,1\n", "1: y1 must be a finite number, got \"nan\""},
+        {"nan,nan,nan,nan\n0,0,1,1\n", "1: expected numbers, or a header"},
+        {"0,0,1,1\n#N/A,0,1,1\n", "2: x1 must be a finite number, got \"#N/A\""},
+        {"0,0,1,1\n#REF!,#REF!,#REF!,#REF!\n", "2: x1 must be a finite number, got \"#REF!\""},
+        {"0,0,1,1e16\n", "1: y2 must be within the limit of 1e15"},
+        {"0,0,0,1,1,1,-1\n", "1: radius must be 0 or more"},
+        {"a,b,c,d\n0,0,1,1\n", "1: expected numbers, or a header that names x1, y1, x2 and y2"},
+        {"x1,y1,x2\n0,0,1\n", "1: the header has no column y2"},
+        {"x1,y1,z1,x2,y2\n0,0,0,1,1\n", "1: the header has no column z2"},
+        {"x1,y1,x2,y2,X1\n", "1: the header is ambiguous: columns 1 (\"x1\") and 5 (\"X1\") give the same thing"},
+        {"x1,y1,x2,y2,r,r1,r2\n", "1: the header is ambiguous: columns 5 (\"r\") and 6 (\"r1\")"},
+        {"x0,y0,x1,y1,x2,y2\n", "1: the header is ambiguous: it numbers three ends"},
+        {"x1,y1,x2,y2,R,G,B\n", "1: the header is ambiguous: beside \"g\" and \"b\""},
+        {"x1 (m),y1 (m),x2 (m),y2 (m),r (mm)\n", "1: the columns are in different units"},
+        {"n,x1,y1,x2,y2\na,0,0,1,1\nTotal,0,0,1,1\n", "3: the row \"Total\" is ambiguous"},
+        {"x1,y1,x2,y2\n", "1: the table has no rows"},
+        {"hello\n", "1: found no rows of numbers"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(refusal_of("a.csv", cases[i][0]), scratch_printf("a.csv:%s", cases[i][1]));
+}
+
+static void writing_keeps_lone_nodes_and_warns_of_the_rest(void **state)
+{
+    const char *seg = "segmarch 1\nnode 1 0 0 0 1 color=ff0000\nnode 2 1 0 0 2\nnode 3 1 0 0 2\nnode 4 2 0 0 2\n"
+                      "node 5 5 5 5 3\nsegment 1 2\nsegment 3 4\n";
+    assert_string_equal(convert_text("a.seg", seg, "a.csv"),
+                        "x1,y1,z1,x2,y2,z2,r1,r2\n0,0,0,1,0,0,1,2\n1,0,0,2,0,0,2,2\n5,5,5,5,5,5,3,3\n");
+    assert_contains(last_warnings(), "each lone node is a row of length 0 (1 node)");
+    assert_contains(last_warnings(), "CSV cannot hold the joints between nodes that lie at one point or colours");
+    assert_string_equal(convert_text("a.csv", "0,0,1,1", "a.tsv"), "x1\ty1\tz1\tx2\ty2\tz2\n0\t0\t0\t1\t1\t0\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_number_of_columns_says_what_they_are),
+        cmocka_unit_test(any_dialect_gives_the_scene_of_the_clean_file),
+        cmocka_unit_test(a_spreadsheet_keeps_its_title_and_names_what_it_ignores),
+        cmocka_unit_test(equal_endpoints_are_one_node_unless_that_would_lose_something),
+        cmocka_unit_test(what_is_ambiguous_or_broken_is_refused_with_the_reason),
+        cmocka_unit_test(writing_keeps_lone_nodes_and_warns_of_the_rest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,111 @@
+// Real tracings and wireframes, which lie outside the repository. Without them these tests are skipped.
+#include "conversion.h"
+#include "number.h"
+#include "round_trip.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *name, *text;
+    int64_t nodes, segments;
+} RealFile;
+
+static void for_each_real_file(void (*check)(RealFile file))
+{
+    Span rest = span_of(scratch_read(real_data_path("expected.tsv"), NULL));
+    span_take_until(&rest, '\n');
+    assert_true(rest.size > 0);
+    while (rest.size > 0) {
+        Span line = span_take_until(&rest, '\n'), name = span_take_word(&line);
+        RealFile file = {.name = scratch_printf("%.*s", SPAN_SHOWN(name))};
+        assert_true(number_parse_integer(span_take_word(&line), &file.nodes));
+        assert_true(number_parse_integer(span_take_word(&line), &file.segments));
+        file.text = scratch_read(real_data_path(file.name), NULL);
+        check(file);
+    }
+}
+
+static void check_counts_and_formats(RealFile file)
+{
+    LoadedScene named = parse_text(file.name, file.text), unnamed = parse_text("unnamed", file.text);
+    assert_string_equal(last_warnings(), "");
+    assert_int_equal(named.scene->node_count, file.nodes);
+    assert_int_equal(named.scene->segment_count, file.segments);
+    assert_int_equal(unnamed.format, named.format);
+    assert_true(scene_format_holds(named.scene, named.format, NULL));
+    const char *fault = round_trip_scene(named.scene);
+    if (fault)
+        fail_msg("%s %s", file.name, fault);
+    scene_destroy(named.scene);
+    scene_destroy(unnamed.scene);
+}
+
+static void each_has_its_counts_and_survives_every_format(void **state)
+{
+    for_each_real_file(check_counts_and_formats);
+}
+
+// Every number as the C library reads it, and every comment as it stands, in order.
+static void normalize_swc(Text *normal, const char *swc)
+{
+    for (Span rest = span_of(swc); rest.size > 0; text_append(normal, "\n")) {
+        Span line = span_trim(span_before(span_take_until(&rest, '\n'), '\r'));
+        if (span_starts_with(line, "#")) {
+            text_append_bytes(normal, line.bytes, line.size);
+            continue;
+        }
+        for (Span word = span_take_word(&line); word.size > 0; word = span_take_word(&line)) {
+            char digits[64] = "";
+            for (size_t i = 0; i < word.size && i + 1 < sizeof digits; i++)
+                digits[i] = (char)(word.bytes[i] == ',' ? '.' : word.bytes[i]);
+            text_printf(normal, "%a ", strtod(digits, NULL));
+        }
+    }
+}
+
+static void check_through_seg(RealFile file)
+{
+    const char *back = convert_text("a.seg", convert_text(file.name, file.text, "a.seg"), file.name);
+    bool renumbered = strstr(last_warnings(), "numbered anew");
+    assert_int_equal(renumbered, strstr(file.name, "flywire") != NULL); // Only those have parents after children.
+    assert_string_equal(back, convert_text(file.name, file.text, file.name));
+    if (renumbered || scene_format_of_path(file.name) != FORMAT_SWC)
+        return;
+    Text before = {0}, after = {0};
+    normalize_swc(&before, file.text);
+    normalize_swc(&after, back);
+    if (strcmp(before.bytes, after.bytes) != 0)
+        fail_msg("%s came back changed", file.name);
+    text_release(&before);
+    text_release(&after);
+}
+
+static void each_comes_back_from_seg_as_it_was(void **state)
+{
+    for_each_real_file(check_through_seg);
+}
+
+static void check_soma(RealFile file)
+{
+    Scene *scene = parse_text(file.name, file.text).scene;
+    int folded = 0;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        folded += scene_is_folded(scene, node);
+    assert_int_equal(folded, strstr(file.name, "neuromorpho") ? 2 : 0);
+    scene_destroy(scene);
+}
+
+static void only_neuromorpho_has_three_point_somas(void **state)
+{
+    for_each_real_file(check_soma);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_has_its_counts_and_survives_every_format),
+        cmocka_unit_test(each_comes_back_from_seg_as_it_was),
+        cmocka_unit_test(only_neuromorpho_has_three_point_somas),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,268 @@
+// What holds for every format.
+#define _POSIX_C_SOURCE 200809L
+
+#include "allocate.h"
+#include "conversion.h"
+#include "platform.h"
+#include "round_trip.h"
+
+#include <locale.h>
+
+static void (*sample_check)(const char *name, const char *bytes, size_t size);
+
+static void visit_sample(void *count, const char *name)
+{
+    if (name[0] == '.')
+        return;
+    size_t size;
+    const char *bytes = scratch_read(sample_path(name), &size);
+    sample_check(name, bytes, size);
+    ++*(int *)count;
+}
+
+static void for_each_sample(void (*check)(const char *name, const char *bytes, size_t size))
+{
+    int count = 0;
+    sample_check = check;
+    assert_true(platform_list_folder(sample_path(""), visit_sample, &count, NULL));
+    assert_true(count >= 9);
+}
+
+// From a block of exactly that size, so that the sanitizer sees any read past the end.
+static void assert_handled(const char *name, const char *bytes, size_t size)
+{
+    char *exact = memcpy(allocate_resized(NULL, size, 1), bytes, size);
+    const char *fault = round_trip_bytes(name, exact, size);
+    if (fault)
+        fail_msg("%s: %s, for \"%.*s\"", name, fault, (int)size, bytes);
+    free(exact);
+}
+
+static void check_truncations(const char *name, const char *bytes, size_t size)
+{
+    for (size_t kept = 0; kept <= size; kept++)
+        assert_handled(name, bytes, kept);
+}
+
+static void every_truncation_is_read_or_refused(void **state)
+{
+    for_each_sample(check_truncations);
+}
+
+static void check_damage(const char *name, const char *bytes, size_t size)
+{
+    static const char marks[] = "0123456789 \t\n\r,;.-e\"#\\/%=\xff";
+    Random random = {size};
+    char *damaged = allocate_resized(NULL, size, 1);
+    for (int round = 0; round < 200 && size > 0; round++) {
+        memcpy(damaged, bytes, size);
+        for (int i = 0; i <= round % 3; i++)
+            damaged[random_below(&random, (uint32_t)size)] = marks[random_below(&random, sizeof marks)];
+        assert_handled(round % 4 ? name : "unnamed", damaged, size);
+    }
+    free(damaged);
+}
+
+static void damaged_bytes_are_read_or_refused(void **state)
+{
+    for_each_sample(check_damage);
+}
+
+static void check_failed_allocations(const char *name, const char *bytes, size_t size)
+{
+    const char *outputs[] = {"out.seg", "out.swc", "out.obj", "out.csv"}, *path = sample_path(name);
+    if (strcmp(refusal_of_bytes(name, bytes, size), "accepted") != 0)
+        return;
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *output = scratch_write(outputs[i], "as it was");
+        for (long successes = 0;; successes++) {
+            Error error = {""};
+            allocate_fail_after(successes);
+            Scene *scene = scene_load(path, (Warnings){0}, &error).scene;
+            bool saved = scene && scene_save(scene, output, (Warnings){0}, &error);
+            bool failed = allocate_fail_after(-1) < 0;
+            scene_destroy(scene);
+            assert_true(saved != failed);
+            if (saved)
+                break;
+            assert_contains(error.text, "memory");
+            assert_string_equal(scratch_read(output, NULL), "as it was");
+        }
+    }
+}
+
+static void every_failed_allocation_is_reported_and_replaces_nothing(void **state)
+{
+    for_each_sample(check_failed_allocations);
+}
+
+static void assert_same_scene(const char *name, const Text *text, LoadedScene expected)
+{
+    Error error;
+    LoadedScene loaded = scene_parse(name, text->bytes, text->size, (Warnings){0}, &error);
+    if (!loaded.scene)
+        fail_msg("%s", error.text);
+    assert_null(scene_difference(loaded.scene, expected.scene));
+    assert_int_equal(loaded.format, expected.format);
+    scene_destroy(loaded.scene);
+}
+
+typedef struct {
+    const char *mark, *newline;
+    size_t unit_size;
+    bool big_endian;
+} Saving;
+
+// For text with no character past U+00FF.
+static void append_saved_as(Text *text, const char *utf8, Saving saving)
+{
+    for (const unsigned char *c = (const unsigned char *)utf8; *c; c++) {
+        char unit[4] = {0};
+        bool joins = saving.unit_size > 1 && *c >= 0xc2;
+        unit[saving.big_endian ? saving.unit_size - 1 : 0] = (char)(joins ? *c << 6 | (c[1] & 0x3f) : *c);
+        text_append_bytes(text, unit, saving.unit_size);
+        c += joins;
+    }
+}
+
+static void encodings_and_line_ends_change_nothing(void **state)
+{
+    const char *names[] = {"version_1.seg", "neuron.swc", "commas.swc", "wire.obj", "truss.csv", "flat.tsv"};
+    const Saving savings[] = {{"", "\r\n", 1, false},
+                              {"", "\r", 1, false},
+                              {"\xef\xbb\xbf", "\n", 1, false},
+                              {"\xff\xfe", "\r\n", 2, false},
+                              {"\xfe\xff", "\n", 2, true},
+                              {"", "\n", 2, false},
+                              {"", "\r", 2, true},
+                              {"", "\n", 4, false},
+                              {"", "\n", 4, true}};
+    for (size_t i = 0; i < COUNT_OF(names) * COUNT_OF(savings); i++) {
+        const char *name = names[i % COUNT_OF(names)], *original = scratch_read(sample_path(name), NULL);
+        Saving saving = savings[i / COUNT_OF(names)];
+        Text text = {0};
+        text_append(&text, saving.mark);
+        for (const char *line = original; *line; line = strchr(line, '\n') + 1) // The last gets no line end.
+            append_saved_as(
+                &text, scratch_printf("%s%.*s", line == original ? "" : saving.newline, (int)strcspn(line, "\n"), line),
+                saving);
+        LoadedScene expected = parse_text(name, original);
+        assert_same_scene(name, &text, expected);
+        assert_same_scene("no_extension", &text, expected);
+        scene_destroy(expected.scene);
+        text_release(&text);
+    }
+}
+
+static void comments_become_harmless_utf_8(void **state)
+{
+    assert_string_equal(records_of("a.swc", "# 5 \xb5m \x80\x1b[2J\xe2\x80\xa8\f!\n1 1 0 0 0 1 -1\x1a"),
+                        "note 5 \xc2\xb5m \xe2\x82\xac?[2J  !\nnode 1 0 0 0 1 type=1\n");
+    const char wide[] = "#\0 \0\x3d\xd8\x00\xde\x3d\xd8\n\0v\0 \0000\0 \0000\0 \0000\0\n\0p\0 \0001\0";
+    Scene *scene = scene_parse("a.obj", wide, sizeof wide - 1, (Warnings){0}, NULL).scene;
+    assert_string_equal(scene_text(scene, scene->notes[0]), "\xf0\x9f\x98\x80?");
+    scene_destroy(scene);
+    assert_string_equal(refusal_of_bytes("a.obj", wide, sizeof wide - 2),
+                        "a.obj:3: the file ends in the middle of a character");
+    assert_string_equal(refusal_of("a\n\x1b.seg", "segmarch 1\n\x1b[2J"), "a??.seg:2: unknown record \"?[2J\"");
+}
+
+static void seven_numbers_are_told_apart_or_refused(void **state)
+{
+    const struct {
+        const char *text;
+        SceneFormat format;
+    } cases[] = {{"2,3,0,0,0,1,1\n1,1,0,0,0,1,-1\n", FORMAT_SWC},
+                 {"1 1 0 0 0 1 0\n", FORMAT_SWC},
+                 {"0,0,0,1,0,0,1\n1,0,0,1,1,0,1\n", FORMAT_CSV},
+                 {"0 0 0 1 0 0 0.5\n", FORMAT_CSV},
+                 {"o x1 y1 x2 y2\na 0 0 1 1\n", FORMAT_CSV}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        LoadedScene loaded = parse_text("a.txt", cases[i].text);
+        assert_int_equal(loaded.format, cases[i].format);
+        scene_destroy(loaded.scene);
+    }
+    assert_contains(refusal_of("a.txt", "1,1,0,0,0,1,0\n2,3,1,0,0,1,1\n"), "may be SWC or a table of segments");
+}
+
+static void what_is_no_text_is_refused(void **state)
+{
+    const char *names[] = {"a.seg", "a.swc", "a.obj", "a.csv", "a"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_contains(refusal_of_bytes(names[i], NULL, 0), ":1: the file is empty");
+        assert_contains(refusal_of(names[i], "\xef\xbb\xbf \r\n\t\n"), ":1: the file is empty");
+        assert_contains(refusal_of_bytes(names[i], "\x89PNG\r\n\x1a\n\0\0", 10), ":3: this is binary data");
+        assert_contains(refusal_of(names[i], "\x1f\x8b\x08"), "gzip");
+        assert_contains(refusal_of(names[i], "PK\x03\x04"), "a workbook or an archive");
+    }
+}
+
+static void limits_are_named(void **state)
+{
+    size_t size = LINE_MAX_BYTES + 12;
+    char *bytes = memset(allocate_resized(NULL, size, 1), '#', size);
+    memcpy(bytes, "segmarch 1\n", 12);
+    bytes[11] = '#';
+    assert_string_equal(refusal_of_bytes("a.seg", bytes, size - 1), "accepted");
+    assert_string_equal(refusal_of_bytes("a.seg", bytes, size), "a.seg:2: the line is longer than the limit of 64 MiB");
+
+    size_t vertex_size = strlen("v 0 0 0\n");
+    for (size_t i = 0; i <= SCENE_MAX_COUNT; i++)
+        memcpy(bytes + i * vertex_size, "v 0 0 0\n", vertex_size);
+    assert_string_equal(refusal_of_bytes("a.obj", bytes, (SCENE_MAX_COUNT + 1) * vertex_size),
+                        "a.obj:4000001: more than the limit of 4,000,000 nodes");
+    free(bytes);
+
+    FILE *sparse = fopen(scratch_path("huge.swc"), "wb");
+    assert_true(sparse && fseek(sparse, FILE_MAX_BYTES, SEEK_SET) == 0 && fputc('\n', sparse) != EOF &&
+                fclose(sparse) == 0);
+    Error error;
+    assert_null(scene_load(scratch_path("huge.swc"), (Warnings){0}, &error).scene);
+    assert_contains(error.text, "huge.swc: the file is larger than the limit of 1 GiB");
+}
+
+// Recursion would overflow the stack here, and a search for each parent would run into the test's time limit.
+static void a_long_chain_may_come_backwards_with_patterned_ids(void **state)
+{
+    enum { COUNT = 300000 };
+    Text text = {0}, written = {0};
+    for (long long i = 1; i <= COUNT; i++)
+        text_printf(&text, "%lld 3 %lld 0 0 1 %lld\n", i << 32, i, i < COUNT ? (i + 1) << 32 : -1);
+    Scene *scene = parse_text("a.swc", text.bytes).scene;
+    assert_int_equal(scene->segment_count, COUNT - 1);
+    assert_true(scene_serialize(scene, "b.swc", &written, (Warnings){0}, NULL));
+    assert_contains(written.bytes, "\n300000 3 1 0 0 1 299999\n");
+    scene_destroy(scene);
+    text_release(&text);
+    text_release(&written);
+}
+
+static void a_french_locale_changes_nothing(void **state)
+{
+    const char *compile[] = {"localedef", "-i", "fr_FR", "-f", "ISO-8859-1", scratch_path("fr_FR"), NULL};
+    if (program_run((RunOptions){0}, compile).status != 0)
+        skip();
+    assert_int_equal(setenv("LOCPATH", scratch_folder(), 1), 0);
+    assert_non_null(setlocale(LC_NUMERIC, "fr_FR"));
+    assert_string_equal(scratch_printf("%.1f", 0.5), "0,5");
+    const char *seg = "segmarch 1\nblend 0.5\nnode 1 1.5e-200 0.30000000000000004 -2.25 1.2345678901234567e-20\n";
+    assert_string_equal(convert_text("a.seg", seg, "b.seg"), seg);
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_truncation_is_read_or_refused),
+        cmocka_unit_test(damaged_bytes_are_read_or_refused),
+        cmocka_unit_test(every_failed_allocation_is_reported_and_replaces_nothing),
+        cmocka_unit_test(encodings_and_line_ends_change_nothing),
+        cmocka_unit_test(comments_become_harmless_utf_8),
+        cmocka_unit_test(seven_numbers_are_told_apart_or_refused),
+        cmocka_unit_test(what_is_no_text_is_refused),
+        cmocka_unit_test(limits_are_named),
+        cmocka_unit_test(a_long_chain_may_come_backwards_with_patterned_ids),
+        cmocka_unit_test(a_french_locale_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
