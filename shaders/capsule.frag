@@ -6,7 +6,7 @@
 #include "cylinder.glsl"
 #include "hit.glsl"
 
-flat in vec4 end_a, end_b;
+flat in vec4 end_a, end_b, axis_and_lean, bounds;
 #ifdef WITH_SURFACE
 flat in vec3 color_a, color_b;
 #else
@@ -17,24 +17,23 @@ const int MAX_STEPS = 16;
 
 void main()
 {
-    Ray ray = pixel_ray(gl_FragCoord.xy);
-    vec2 ends = vec2(min(-end_a.w, distance(end_a.xyz, end_b.xyz) - end_b.w), max(end_a.w, distance(end_a.xyz, end_b.xyz) + end_b.w));
-    float radius = max(end_a.w, end_b.w);
-    vec2 stretch = ray_in_cylinder(ray, end_a.xyz, axis_of(end_a.xyz, end_b.xyz), ends, radius);
-
-    float t = stretch.x;
-    float close_enough = 1e-3 * min(end_a.w, end_b.w) + 1e-4 * radius + 2e-7 * t; // the last is a float's rounding
-    CapsuleSample here;
+    Ray ray = pixel_sight(gl_FragCoord.xy);
+    vec2 stretch = ray_in_cylinder(ray, end_a.xyz, axis_and_lean.xyz, bounds.xy, bounds.z);
+    float t = stretch.x, lean = axis_and_lean.w;
+    float short_enough = bounds.w + 3e-7 * t; // a float can do no better than the second term
     int steps = 0;
     bool hit, marching;
     do {
-        here = capsule_sample(ray.origin + t * ray.direction, end_a, end_b);
-        float fall = -dot(here.normal, ray.direction);
-        hit = here.distance < close_enough;
-        t += max(here.distance, 0.0) / max(fall, hit ? 0.1 : 1e-12);
+        vec3 p = ray.origin + t * ray.direction;
+        float d = capsule_distance(p, end_a, end_b, lean);
+        vec3 outward = segment_offset(p, end_a.xyz, end_b.xyz, capsule_parameter(p, end_a, end_b, lean));
+        float advance = max(d, 0.0) * length(outward) * (1.0 / max(-dot(outward, ray.direction), 1e-20));
+        t += advance;
+        hit = advance < short_enough;
         marching = !hit && t < stretch.y;
     } while (++steps < MAX_STEPS && marching);
 
+    CapsuleSample here = capsule_sample(ray.origin + t * ray.direction, end_a, end_b, lean);
     write_hit(t, here.normal, mix(color_a, color_b, here.h));
     end_march(hit && stretch.y > 0.0 && t > 0.0, steps, marching); // From inside a capsule, we see out.
 }

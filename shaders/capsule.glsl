@@ -25,25 +25,35 @@ float distanceToSegment(vec3 p, vec3 a, vec3 b)
 
 // A capsule is what a sphere sweeps as it moves from a to b. Each end holds a centre in xyz and a radius in w.
 
-// Which of the swept spheres has its surface nearest to p: 0 at a, 1 at b. It is the same projection, shifted toward
-// the thick end. When one end's sphere swallows the other, the larger is the whole shape.
-float capsule_parameter(vec3 p, vec4 a, vec4 b)
+// A tapered side faces a little toward the thin end, so the sphere nearest to a point lies a little toward the thick
+// one: by this much of the segment, for each unit of distance from its line.
+float capsule_lean(vec4 a, vec4 b)
 {
-    float length_sq = dot(b.xyz - a.xyz, b.xyz - a.xyz), taper = b.w - a.w;
-    float side_sq = length_sq - taper * taper;
-    float lean = side_sq > 0.0 ? taper * inversesqrt(max(side_sq, TINY)) * inversesqrt(length_sq + TINY) : 0.0;
+    float length_sq = dot(b.xyz - a.xyz, b.xyz - a.xyz), taper = b.w - a.w, side_sq = length_sq - taper * taper;
+    return taper * inversesqrt(max(side_sq * length_sq, 1e-36));
+}
+
+// Which of the swept spheres has its surface nearest to p: 0 at a, 1 at b. It is the same projection, shifted.
+float capsule_parameter(vec3 p, vec4 a, vec4 b, float lean)
+{
     float h = segment_projection(p, a.xyz, b.xyz);
-    float shifted = h + lean * length(segment_offset(p, a.xyz, b.xyz, h));
-    return side_sq > 0.0 ? clamp(shifted, 0.0, 1.0) : step(0.0, taper);
+    float shifted = clamp(h + lean * length(segment_offset(p, a.xyz, b.xyz, h)), 0.0, 1.0);
+    bool swallowed = dot(b.xyz - a.xyz, b.xyz - a.xyz) <= (b.w - a.w) * (b.w - a.w); // one end holds the whole shape
+    return swallowed ? step(a.w, b.w) : shifted;
 }
 
 // Distance to the capsule's surface, negative inside.
-float capsule_distance(vec3 p, vec4 a, vec4 b)
+float capsule_distance(vec3 p, vec4 a, vec4 b, float lean)
 {
     if (a.w == b.w)
         return distanceToSegment(p, a.xyz, b.xyz) - a.w;
-    float h = capsule_parameter(p, a, b);
+    float h = capsule_parameter(p, a, b, lean);
     return length(segment_offset(p, a.xyz, b.xyz, h)) - mix(a.w, b.w, h);
+}
+
+float capsule_distance(vec3 p, vec4 a, vec4 b)
+{
+    return capsule_distance(p, a, b, capsule_lean(a, b));
 }
 
 // The same distance, with what else falls out of finding it.
@@ -53,9 +63,9 @@ struct CapsuleSample {
     vec3 normal; // the distance's gradient
 };
 
-CapsuleSample capsule_sample(vec3 p, vec4 a, vec4 b)
+CapsuleSample capsule_sample(vec3 p, vec4 a, vec4 b, float lean)
 {
-    float h = capsule_parameter(p, a, b);
+    float h = capsule_parameter(p, a, b, lean);
     vec3 offset = segment_offset(p, a.xyz, b.xyz, h);
     float from_axis = length(offset);
     return CapsuleSample(from_axis - mix(a.w, b.w, h), h, offset * (1.0 / (from_axis + TINY)));

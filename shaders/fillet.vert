@@ -5,7 +5,7 @@
 #include "footprint.glsl"
 
 flat out ivec2 list;       // where the parts that matter here are listed in fillet_words; the capsule's own is first
-flat out vec4 own_a, own_b;
+flat out vec4 own_a, own_b, axis_and_lean;
 flat out vec3 extent;      // from and to along the axis, measured from own_a, and the swell
 
 void main()
@@ -18,6 +18,7 @@ void main()
     own_b = own.b;
 
     vec3 axis = axis_of(own.a.xyz, own.b.xyz);
+    axis_and_lean = vec4(axis, capsule_lean(own.a, own.b));
     vec2 ends = clamp(extent.xy, 0.0, distance(own.a.xyz, own.b.xyz));
     float radius = max(own.a.w, own.b.w) + extent.z;
     cover_capsule(sphere_to_view(vec4(own.a.xyz + ends.x * axis, radius)),

@@ -8,19 +8,23 @@ layout(depth_greater) out float gl_FragDepth;
 #endif
 
 #if defined(WITH_SURFACE)
-layout(location = 0) out vec4 out_normal;
-layout(location = 1) out vec4 out_color;
+out uvec2 out_surface; // a normal and a colour, with ten bits for each component
 #elif defined(WITH_STEPS)
-layout(location = 0) out vec4 out_steps; // added up over all the marches at a pixel: steps, and marches that gave up
+out vec4 out_steps; // added up over all the marches at a pixel: steps, and marches that gave up
 #endif
 
-// The normal is in view space, and the colour in linear light.
-void write_hit(float t, vec3 normal, vec3 color)
+int pack_bits(vec3 value)
 {
-    gl_FragDepth = t * depth_scale;
+    ivec3 bits = ivec3(clamp(value, 0.0, 1.0) * 1023.0 + 0.5);
+    return bits.x << 20 | bits.y << 10 | bits.z;
+}
+
+// The normal is in view space, and the colour in linear light.
+void write_hit(float depth, vec3 normal, vec3 color)
+{
+    gl_FragDepth = depth * depth_scale;
 #ifdef WITH_SURFACE
-    out_normal = vec4(normal * 0.5 + 0.5, 1.0);
-    out_color = vec4(sqrt(max(color, 0.0)), 1.0); // the root spreads 8 bits evenly for the eye
+    out_surface = uvec2(pack_bits(normal * 0.5 + 0.5), pack_bits(sqrt(max(color, 0.0)))); // a root suits the eye
 #endif
 }
 

@@ -6,8 +6,10 @@
 #include "slice.glsl"
 #include "tone.glsl"
 
-uniform sampler2D depths, normals, colors, sun_map, sky_map;
-uniform Shadow sun_shadow, sky_shadow;
+uniform sampler2D depths, sun_map, sky_map;
+uniform usampler2D surfaces;
+uniform mat4 sun_from_view, sky_from_view; // these four are as in Shadow
+uniform vec4 sun_sizes, sky_sizes;
 uniform vec3 sky_direction;
 uniform vec2 noise_shift; // differs for each sample
 
@@ -19,15 +21,21 @@ uniform vec4 grid;           // the eye's place on it, the fine lines' spacing, 
 
 out vec4 out_light;
 
+vec3 unpack_bits(uint bits)
+{
+    return vec3(ivec3(bits) >> ivec3(20, 10, 0) & 1023) / 1023.0;
+}
+
 Exposure expose(vec3 p, vec3 normal, float reach)
 {
     vec2 random = fract(noise_shift + vec2(pixel_noise(gl_FragCoord.xy), pixel_noise(gl_FragCoord.yx * vec2(3.0, 7.0))));
     vec2 scatter = sqrt(random.x) * vec2(cos(6.283185 * random.y), sin(6.283185 * random.y));
-    float sun = 1.0 - shadow_blocked(sun_map, sun_shadow, p, normal, scatter, reach);
+    float sun = 1.0 - shadow_blocked(sun_map, Shadow(sun_from_view, sun_sizes), p, normal, scatter, reach);
 #ifdef QUICK
     return Exposure(sun, mix(0.72, 0.92, sun)); // where the sun is blocked, so is some of the sky
 #else
-    return Exposure(sun, sky_exposure(normal, sky_direction, shadow_blocked(sky_map, sky_shadow, p, normal, scatter, reach)));
+    float blocked = shadow_blocked(sky_map, Shadow(sky_from_view, sky_sizes), p, normal, scatter, reach);
+    return Exposure(sun, sky_exposure(normal, sky_direction, blocked));
 #endif
 }
 
@@ -46,17 +54,18 @@ void main()
     ivec2 px = ivec2(gl_FragCoord.xy);
     Ray ray = pixel_ray(gl_FragCoord.xy);
     float depth = texelFetch(depths, px, 0).x;
+    uvec2 surface = texelFetch(surfaces, px, 0).xy;
     bool on_shape = depth < 1.0;
 
     float drop = ground_depth + dot(ray.origin, up);
-    float t = on_shape ? depth / depth_scale : max(drop, 0.0) / max(-dot(ray.direction, up), 1e-3);
+    float t = on_shape ? depth / (depth_scale * ray.direction.z) : max(drop, 0.0) / max(-dot(ray.direction, up), 1e-3);
     vec3 p = ray.origin + t * ray.direction;
-    vec3 normal = on_shape ? normalize(texelFetch(normals, px, 0).xyz * 2.0 - 1.0) : up;
+    vec3 normal = on_shape ? normalize(unpack_bits(surface.x) - 0.5) : up;
     Exposure exposure = expose(p, normal, focus.w * (on_shape ? 0.3 : 1.2));
 
     vec3 backdrop = shade_backdrop(gl_FragCoord.xy * place_from_px.xy + place_from_px.zw);
     if (on_shape) {
-        vec3 root = texelFetch(colors, px, 0).rgb;
+        vec3 root = unpack_bits(surface.y);
         out_light = vec4(mix(shade_surface(root * root, normal, ray.direction, exposure), backdrop, haze(p)), 1.0);
     } else {
         float presence = ground_depth > 0.0 && drop > 0.0 ? ground_presence(p, ray.direction) : 0.0;

@@ -23,7 +23,7 @@ float map(vec3 p)
 }
 
 // The normal and colour at p are the nearest capsule's, unless the blend has swollen past it.
-void write_surface(float t, vec3 p)
+void write_surface(float depth, vec3 p)
 {
     SurfaceSum sum = SurfaceSum(0.0, vec3(0.0), vec3(0.0));
     float hard = 1e20;
@@ -31,7 +31,7 @@ void write_surface(float t, vec3 p)
 #ifdef WITH_SURFACE
     for (int i = 0; i < part_count; i++) {
         Part part = part_at(i);
-        CapsuleSample side = capsule_sample(p, part.a, part.b);
+        CapsuleSample side = capsule_sample(p, part.a, part.b, capsule_lean(part.a, part.b));
 #ifdef BLENDED
         add_part(sum, p, part);
 #endif
@@ -43,14 +43,14 @@ void write_surface(float t, vec3 p)
     }
 #endif
     if (sum.weight > 0.0 && sum.weight > blend_weight(hard, blend))
-        write_hit(t, to_view * normalize(sum.fall), sum.color / sum.weight);
+        write_hit(depth, to_view * normalize(sum.fall), sum.color / sum.weight);
     else
-        write_hit(t, to_view * normal, color);
+        write_hit(depth, to_view * normal, color);
 }
 
 void main()
 {
-    Ray ray = ray_to_scene(pixel_ray(gl_FragCoord.xy));
+    Ray in_view = pixel_ray(gl_FragCoord.xy), ray = ray_to_scene(in_view);
     float t = 0.0, outside = 0.0, inside = -1.0;
     bool hit = false;
     int steps = 0;
@@ -67,6 +67,6 @@ void main()
     }
     // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
     bool gave_up = !hit && steps == max_steps;
-    write_surface(gave_up ? 0.0 : max(t, precision_needed), ray.origin + t * ray.direction);
+    write_surface(gave_up ? 0.0 : max(t, precision_needed) * in_view.direction.z, ray.origin + t * ray.direction);
     end_march(hit || gave_up, steps, gave_up);
 }

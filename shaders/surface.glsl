@@ -11,9 +11,10 @@ struct SurfaceSum {
 
 void add_surface(inout SurfaceSum sum, float factor, float d, vec3 normal, vec3 color)
 {
-    float closeness = max(0.0, 1.0 - d / blend), weight = factor * blend_weight(d, blend);
+    float closeness = max(0.0, 1.0 - d * (1.0 / blend)), steepness = factor * closeness * closeness;
+    float weight = steepness * closeness; // blend_weight, times the factor
     sum.weight += weight;
-    sum.fall += factor * closeness * closeness * normal;
+    sum.fall += steepness * normal;
     sum.color += weight * color;
 }
 
@@ -26,7 +27,7 @@ void take_back_node(inout SurfaceSum sum, vec3 p, vec4 node, float share, vec3 c
 // Returns the distance to the part's own capsule, and its gradient.
 CapsuleSample add_part(inout SurfaceSum sum, vec3 p, Part part)
 {
-    CapsuleSample side = capsule_sample(p, part.a, part.b);
+    CapsuleSample side = capsule_sample(p, part.a, part.b, capsule_lean(part.a, part.b));
     vec3 color_a = unpack_color(part.colors.x), color_b = unpack_color(part.colors.y);
     add_surface(sum, 1.0, side.distance, side.normal, mix(color_a, color_b, side.h));
     take_back_node(sum, p, part.a, part.shares.x, color_a);

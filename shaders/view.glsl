@@ -5,17 +5,24 @@ uniform vec3 eye;          // in the scene
 uniform float perspective; // 1, or 0 when orthographic
 uniform float pixel_size;  // one pixel's height: at depth 1, or at any depth when orthographic
 uniform vec2 center_px;    // the point of the picture that lies straight ahead
-uniform float depth_scale; // takes any distance from the eye into the depth buffer's range, 0 to 1
+uniform float depth_scale; // takes any depth into the depth buffer's range, 0 to 1
 
 struct Ray {
     vec3 origin, direction;
 };
 
-// In view space.
-Ray pixel_ray(vec2 px)
+// A pixel's line of sight in view space. Its direction has z = 1, so the point at t is at depth t.
+Ray pixel_sight(vec2 px)
 {
     vec2 across = (px - center_px) * pixel_size;
-    return Ray(vec3(across * (1.0 - perspective), 0.0), normalize(vec3(across * perspective, 1.0)));
+    return Ray(vec3(across * (1.0 - perspective), 0.0), vec3(across * perspective, 1.0));
+}
+
+// The same, with a direction of length 1.
+Ray pixel_ray(vec2 px)
+{
+    Ray sight = pixel_sight(px);
+    return Ray(sight.origin, normalize(sight.direction));
 }
 
 Ray ray_to_scene(Ray ray)

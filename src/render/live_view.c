@@ -80,7 +80,8 @@ static void adjust_coarseness(LiveView *view, double seconds)
 static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Error *error)
 {
     Marcher *marcher = &view->painter.marcher;
-    if (view->serial != shape->serial && marcher->software) // A first guess, from what software rasterisers manage.
+    if (view->serial != shape->serial &&
+        marcher->programs.software) // A first guess, from what software rasterisers manage.
         view->coarseness = clamp(cbrt(shape->part_slots / 2000.0), 1.25, 12);
     if (!marcher_prepare(marcher, shape, look->viewpoint, error)) // Not timed: a coarser picture would not shorten it.
         return false;
@@ -109,7 +110,7 @@ static bool enlarge_picture(LiveView *view, Error *error)
     int width = view->look.width, height = view->look.height;
     if (view->shown_width == width && view->shown_height == height)
         return true;
-    if (!target_bind(&large, (TargetFormat){.colors = {GL_RGBA8}}, width, height, error))
+    if (!target_bind(&large, (TargetFormat){.color = GL_RGBA8}, width, height, error))
         return false;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->framebuffer);
     glBlitFramebuffer(0, 0, view->shown_width, view->shown_height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
@@ -140,7 +141,8 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
     glDisable(GL_SCISSOR_TEST);
     for (double start = platform_seconds(); !painter_is_done(painter) && platform_seconds() - start < refine_seconds;) {
         int samples = painter->samples_done;
-        if (!painter_continue(painter, shape, painter->marcher.software ? step_budget : 30 * step_budget, error))
+        if (!painter_continue(painter, shape, painter->marcher.programs.software ? step_budget : 30 * step_budget,
+                              error))
             return false;
         glFinish();
         bool due = platform_seconds() - view->shown_at > 0.03 && 4 * painter->samples_done > 5 * view->samples_shown;

@@ -70,15 +70,18 @@ static void read_tile(const Look *look, Tile tile, GLenum format, GLenum type, v
 }
 
 // Turns the depth buffer's values into distances. A ray that ran out of steps is at 0 there.
-static bool finish_distances(const Renderer *renderer, const Look *look, float *distances, Error *error)
+static bool finish_distances(const Renderer *renderer, const Camera *camera, float *distances, Error *error)
 {
     const ShaderView *view = &renderer->painter.marcher.view;
-    double factor = 1 / (view->depth_scale * view->scale);
+    double factor = 1 / (view->depth_scale * view->scale), slope = camera->orthographic ? 0 : camera->pixel_size;
     size_t hits = 0, unfinished = 0;
-    for (size_t i = 0; i < pixel_count(look); i++) {
-        hits += distances[i] < 1;
-        unfinished += distances[i] == 0;
-        distances[i] = distances[i] < 1 ? (float)(distances[i] * factor) : 0;
+    for (int row = 0; row < camera->height; row++) {
+        for (int column = 0; column < camera->width; column++, distances++) {
+            double x = (column + 0.5 - 0.5 * camera->width) * slope, y = (row + 0.5 - 0.5 * camera->height) * slope;
+            hits += *distances < 1;
+            unfinished += *distances == 0;
+            *distances = *distances < 1 ? (float)(*distances * factor * sqrt(1 + x * x + y * y)) : 0;
+        }
     }
     return unfinished <= hits / 100 + 4 ||
            error_set(error, "the plain renderer ran out of steps at %zu pixels; use --renderer gpu", unfinished);
@@ -103,7 +106,7 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const Look *look,
         if (distances)
             read_tile(look, tile, GL_DEPTH_COMPONENT, GL_FLOAT, distances);
     }
-    return gl_check(error) && (!distances || finish_distances(renderer, look, distances, error));
+    return gl_check(error) && (!distances || finish_distances(renderer, &camera, distances, error));
 }
 
 static bool draw_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, uint8_t *rgba,

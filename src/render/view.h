@@ -32,3 +32,9 @@ static inline Hairline hairline_of(const Camera *camera, double radius_px)
     double radius = radius_px * camera->pixel_size;
     return camera->orthographic ? (Hairline){.at_origin = radius} : (Hairline){.per_distance = radius};
 }
+
+// The least radius of a part that stands for a cluster, so that it fills about as much of the picture.
+static inline double view_stand_in_px(const View *view)
+{
+    return max_of(view->hairline_px, 0.25 * view->detail_px);
+}

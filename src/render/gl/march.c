@@ -7,6 +7,7 @@
 enum {
     BATCH_ITEMS = 8192, // in one draw call; the quads' corners must fit in 16 bits
     LOOP_LIMIT = 65000, // llvmpipe silently leaves every loop after 65,535 iterations of them all together
+    SLABS = 8,
     PLAIN_LEAST_STEPS = 128,
     PLAIN_MOST_STEPS = 1000,
 };
@@ -32,7 +33,7 @@ static bool is_software(void)
 void marcher_init(Marcher *marcher, bool plain, RenderLimits limits)
 {
     marcher->plain = plain;
-    marcher->software = is_software() && !limits.as_hardware;
+    marcher->programs.software = is_software() && !limits.as_hardware;
     limits.uniform_block_bytes = limit_of(GL_MAX_UNIFORM_BLOCK_SIZE, limits.uniform_block_bytes, 65536);
     limits.buffer_texels = limit_of(GL_MAX_TEXTURE_BUFFER_SIZE, limits.buffer_texels, INT32_MAX);
     // One long draw trips a GPU's watchdog.
@@ -58,9 +59,14 @@ void marcher_release(Marcher *marcher)
     upload_release(&marcher->upload);
     glDeleteVertexArrays(1, &marcher->vertex_array);
     glDeleteBuffers(1, &marcher->quad_indices);
-    texture_buffer_release(&marcher->draw_list);
+    for (int kind = 0; kind < DRAW_KINDS; kind++)
+        texture_buffer_release(&marcher->draw_lists[kind]);
+    texture_buffer_release(&marcher->patch_rows);
+    texture_buffer_release(&marcher->patch_parts);
     target_release(&marcher->sharp_depth);
     visible_release(&marcher->visible);
+    patches_release(&marcher->patches);
+    free(marcher->depths);
 }
 
 static uint32_t plain_most_parts(const Marcher *marcher)
@@ -118,9 +124,9 @@ void draw_screen(const Marcher *marcher)
 static TargetFormat format_of(MarchOutput output)
 {
     if (output == MARCH_STEPS)
-        return (TargetFormat){.colors = {GL_RG32F}};
+        return (TargetFormat){GL_DEPTH_COMPONENT32F, GL_RG32F};
     if (output == MARCH_SURFACE)
-        return (TargetFormat){GL_DEPTH_COMPONENT32F, {GL_RGB10_A2, GL_RGBA8}};
+        return (TargetFormat){GL_DEPTH_COMPONENT32F, GL_RG32UI};
     return (TargetFormat){.depth = GL_DEPTH_COMPONENT32F};
 }
 
@@ -130,46 +136,9 @@ static bool bind_target(Marcher *marcher, Error *error)
     (marcher->output == MARCH_STEPS ? glEnable : glDisable)(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
     glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
+    glDepthFunc(marcher->output == MARCH_STEPS ? GL_ALWAYS : GL_LEQUAL);
+    glDepthMask(GL_TRUE);
     return target_bind(marcher->target, format_of(marcher->output), camera->width, camera->height, error);
-}
-
-static bool send_draw_lists(Marcher *marcher, Error *error)
-{
-    const Words *lists = marcher->visible.lists.items;
-    size_t count = 0;
-    for (int kind = 0; kind < DRAW_KINDS; kind++)
-        count += lists[kind].count;
-    if (count > (size_t)marcher->upload.limits.buffer_texels)
-        return error_set(error, "this view needs a larger buffer texture than the driver allows");
-    texture_buffer_resize(&marcher->draw_list, GL_R32UI, (count + 1) * sizeof(uint32_t));
-    for (size_t kind = 0, offset = 0; kind < DRAW_KINDS; kind++) {
-        size_t bytes = lists[kind].count * sizeof(uint32_t);
-        if (bytes > 0)
-            glBufferSubData(GL_TEXTURE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, lists[kind].items);
-        offset += bytes;
-    }
-    return true;
-}
-
-bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
-                 Error *error)
-{
-    marcher->view = shader_view_make(&marcher->upload, shape, view);
-    marcher->output = output;
-    marcher->target = target;
-    marcher->kind = DRAW_CAPSULE_QUADS;
-    marcher->drawn = 0;
-    marcher->has_sharp_depth = false;
-    if (!bind_target(marcher, error))
-        return false;
-    glClearColor(0, 0, 0, 0);
-    glClear(output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT);
-    if (marcher->plain)
-        return true;
-    if (!visible_find(&marcher->visible, shape, &marcher->upload.fillets, view, marcher->software))
-        return error_out_of_memory(error);
-    return send_draw_lists(marcher, error);
 }
 
 static GLuint use_program(Marcher *marcher, const Shape *shape, ProgramKind kind, unsigned features, Error *error)
@@ -194,59 +163,170 @@ static bool draw_plain(Marcher *marcher, const Shape *shape, Error *error)
     double size = box_diagonal(shape_bounds(shape)) * marcher->view.scale;
     uniform_float(program, "precision_needed", 4e-6 * size + 2e-7 / marcher->view.depth_scale);
     draw_screen(marcher);
-    marcher->kind = DRAW_KINDS;
+    marcher->phase = PHASE_OVER;
     return true;
 }
 
-// Fillets stop their marches at the sharp surface, and a shader may not read the depth buffer that it is drawing to.
+// The blend's marches stop at the sharp surface, and a shader may not read the depth buffer that it is drawing to.
 static bool copy_sharp_depth(Marcher *marcher, Error *error)
 {
     int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
     if (!target_bind(&marcher->sharp_depth, format_of(MARCH_DEPTH), width, height, error))
         return false;
-    if (marcher->output == MARCH_STEPS) {
-        glClear(GL_DEPTH_BUFFER_BIT);
-    } else {
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, marcher->target->framebuffer);
-        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    }
-    marcher->has_sharp_depth = true;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, marcher->target->framebuffer);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
     return bind_target(marcher, error);
 }
 
-// Draws the next `count` items of the current kind.
-static bool draw_items(Marcher *marcher, const Shape *shape, size_t count, Error *error)
+// Gives nothing on a GPU, where reading back would stall it, or when out of memory.
+static DrawnDepths read_depths(Marcher *marcher)
 {
-    DrawKind kind = marcher->kind;
-    bool fillets = kind >= DRAW_FILLET_QUADS, as_points = kind == DRAW_CAPSULE_POINTS || kind == DRAW_FILLET_POINTS;
-    if (fillets && !marcher->has_sharp_depth && !copy_sharp_depth(marcher, error))
+    int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
+    if (!marcher->programs.software ||
+        !ARRAY_RESERVE(marcher->depths, marcher->depth_capacity, (size_t)width * (size_t)height))
+        return (DrawnDepths){0};
+    glReadPixels(0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, marcher->depths);
+    return (DrawnDepths){marcher->depths, marcher->view.depth_scale * marcher->view.scale};
+}
+
+static double cost_of(const DrawLists *lists)
+{
+    double cost = 0;
+    for (int kind = 0; kind < DRAW_KINDS; kind++)
+        cost += lists->cost[kind];
+    return cost;
+}
+
+// Reading the depths between slabs pays only when the picture is covered several times over.
+static bool list_capsules(Marcher *marcher, Error *error)
+{
+    Visible *visible = &marcher->visible;
+    size_t first = marcher->clusters_listed, slab = visible->cluster_count / SLABS + 1;
+    bool in_slabs = marcher->in_slabs && first + slab < visible->cluster_count;
+    marcher->clusters_listed = in_slabs ? first + slab : visible->cluster_count;
+    DrawnDepths drawn = first > 0 && marcher->in_slabs ? read_depths(marcher) : (DrawnDepths){0};
+    if (!visible_list(visible, first, marcher->clusters_listed, NULL, drawn))
+        return error_out_of_memory(error);
+    if (first == 0)
+        marcher->in_slabs = cost_of(&visible->lists) > 0.6 * visible->view.camera.width * visible->view.camera.height;
+    return true;
+}
+
+static bool list_blend(Marcher *marcher, Error *error)
+{
+    Visible *visible = &marcher->visible;
+    DrawnDepths drawn = read_depths(marcher);
+    if (!visible_list(visible, 0, visible->cluster_count, &marcher->upload.fillets, drawn))
+        return error_out_of_memory(error);
+    const PatchList *list = &marcher->patches.list;
+    marcher->phase = PHASE_FILLETS;
+    if (drawn.values && patches_make(&marcher->patches, visible, drawn, cost_of(&visible->lists)) &&
+        list->patch_count > 0 && list->entry_count <= (size_t)marcher->upload.limits.buffer_texels) {
+        marcher->phase = PHASE_PATCHES;
+        texture_buffer_fill(&marcher->patch_rows, GL_RGBA32F, list->patches, list->patch_count * sizeof(Patch));
+        texture_buffer_fill(&marcher->patch_parts, GL_RGBA32F, list->entries, list->entry_count * sizeof(PatchEntry));
+    }
+    return copy_sharp_depth(marcher, error);
+}
+
+// Moves on to the next lists to draw, once the last are done.
+static bool list_more(Marcher *marcher, const Shape *shape, Error *error)
+{
+    marcher->kind = 0;
+    marcher->drawn = 0;
+    if (marcher->phase == PHASE_CAPSULES && marcher->clusters_listed < marcher->visible.cluster_count)
+        return list_capsules(marcher, error);
+    if (marcher->phase == PHASE_CAPSULES && shape->blend > 0 && !marcher->view.view.skip_fillets)
+        return list_blend(marcher, error);
+    marcher->phase = PHASE_OVER;
+    return true;
+}
+
+bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
+                 Error *error)
+{
+    marcher->view = shader_view_make(&marcher->upload, shape, view);
+    marcher->output = output;
+    marcher->target = target;
+    marcher->phase = PHASE_CAPSULES;
+    marcher->clusters_listed = 0;
+    marcher->in_slabs = marcher->programs.software;
+    marcher->kind = DRAW_KINDS;
+    if (!bind_target(marcher, error))
         return false;
-    GLuint program = use_program(marcher, shape, fillets ? PROGRAM_FILLET : PROGRAM_CAPSULE, 0, error);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_DEPTH_BUFFER_BIT | (output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : 0));
+    return visible_find(&marcher->visible, shape, view, marcher->programs.software) || error_out_of_memory(error);
+}
+
+// Makes current the program and the list for the phase and the kind. 0 on failure.
+static GLuint use_list(Marcher *marcher, const Shape *shape, Error *error)
+{
+    static const ProgramKind programs[] = {PROGRAM_CAPSULE, PROGRAM_FILLET, PROGRAM_PATCH};
+    GLuint program = use_program(marcher, shape, programs[marcher->phase], 0, error);
     if (!program)
-        return false;
+        return 0;
+    uniform_texture("sharp_depth", GL_TEXTURE_2D, marcher->sharp_depth.depth);
+    if (marcher->phase == PHASE_PATCHES) {
+        uniform_texture("patch_rows", GL_TEXTURE_BUFFER, marcher->patch_rows.texture);
+        uniform_texture("patch_parts", GL_TEXTURE_BUFFER, marcher->patch_parts.texture);
+        return program;
+    }
+    const Words *list = &marcher->visible.lists.items[marcher->kind];
+    if (marcher->drawn == 0)
+        texture_buffer_fill(&marcher->draw_lists[marcher->kind], GL_R32UI, list->items,
+                            list->count * sizeof *list->items);
+    uniform_texture("draw_list", GL_TEXTURE_BUFFER, marcher->draw_lists[marcher->kind].texture);
     const View *view = &marcher->view.view;
     Hairline hairline =
-        hairline_of(&view->camera, max_of(view->hairline_px, kind == DRAW_STAND_INS ? 0.25 * view->detail_px : 0));
+        hairline_of(&view->camera, marcher->kind == DRAW_STAND_INS ? view_stand_in_px(view) : view->hairline_px);
     uniform_vec2(program, "hairline", hairline.at_origin * marcher->view.scale, hairline.per_distance);
-    uniform_int(program, "as_points", as_points);
-    uniform_texture("draw_list", GL_TEXTURE_BUFFER, marcher->draw_list.texture);
-    uniform_texture("sharp_depth", GL_TEXTURE_2D, marcher->sharp_depth.depth);
+    return program;
+}
 
-    size_t first = marcher->drawn;
-    for (DrawKind earlier = 0; earlier < kind; earlier++)
-        first += marcher->visible.lists.items[earlier].count;
+// Draws the next `count` items of the current list.
+static bool draw_items(Marcher *marcher, const Shape *shape, size_t count, Error *error)
+{
+    GLuint program = use_list(marcher, shape, error);
+    if (!program)
+        return false;
+    bool as_points =
+        marcher->phase == PHASE_PATCHES || marcher->kind == DRAW_CAPSULE_POINTS || marcher->kind == DRAW_FILLET_POINTS;
+    uniform_int(program, "as_points", as_points);
     glBindVertexArray(marcher->vertex_array);
-    for (size_t done = 0; done < count; done += BATCH_ITEMS) {
-        GLsizei batch = (GLsizei)(count - done < BATCH_ITEMS ? count - done : BATCH_ITEMS);
-        uniform_int(program, "draw_first", (int)(first + done));
+    for (size_t end = marcher->drawn + count; marcher->drawn < end;) {
+        size_t batch = end - marcher->drawn < BATCH_ITEMS ? end - marcher->drawn : BATCH_ITEMS;
+        uniform_int(program, "draw_first", (int)marcher->drawn);
         if (as_points)
-            glDrawArrays(GL_POINTS, 0, batch);
+            glDrawArrays(GL_POINTS, 0, (GLsizei)batch);
         else
-            glDrawElements(GL_TRIANGLES, 6 * batch, GL_UNSIGNED_SHORT, NULL);
-        if (marcher->software) // Its other threads can fill in this batch while this one sets up the next.
+            glDrawElements(GL_TRIANGLES, 6 * (GLsizei)batch, GL_UNSIGNED_SHORT, NULL);
+        marcher->drawn += batch;
+        if (marcher->programs.software && batch == BATCH_ITEMS) // Its other threads can fill these in meanwhile.
             glFlush();
     }
-    marcher->drawn += count;
+    return true;
+}
+
+// Draws as much of the current list as the budget allows, and moves on to the next kind if that is all.
+static bool draw_some(Marcher *marcher, const Shape *shape, double *budget, Error *error)
+{
+    const DrawLists *lists = &marcher->visible.lists;
+    bool patches = marcher->phase == PHASE_PATCHES;
+    size_t total = patches ? marcher->patches.list.patch_count : lists->items[marcher->kind].count;
+    if (total > (size_t)marcher->upload.limits.buffer_texels)
+        return error_set(error, "this view needs a larger buffer texture than the driver allows");
+    if (total > 0) {
+        double cost_each = (patches ? marcher->patches.cost : lists->cost[marcher->kind]) / (double)total;
+        size_t count = (size_t)min_of((double)(total - marcher->drawn), ceil(*budget / cost_each));
+        *budget -= (double)count * cost_each;
+        if (!draw_items(marcher, shape, count, error))
+            return false;
+    }
+    if (marcher->drawn == total) {
+        marcher->kind = patches ? DRAW_KINDS : marcher->kind + 1;
+        marcher->drawn = 0;
+    }
     return true;
 }
 
@@ -256,23 +336,10 @@ bool march_continue(Marcher *marcher, const Shape *shape, double budget, Error *
         return false;
     if (marcher->plain)
         return draw_plain(marcher, shape, error);
-    const DrawLists *lists = &marcher->visible.lists;
-    while (!march_is_over(marcher)) {
-        size_t total = lists->items[marcher->kind].count, left = total - marcher->drawn;
-        if (left == 0) {
-            marcher->kind++;
-            marcher->drawn = 0;
-            continue;
-        }
-        if (budget <= 0)
-            break;
-        double cost_each = lists->cost[marcher->kind] / (double)total;
-        size_t count = (size_t)min_of((double)left, ceil(budget / cost_each));
-        if (!draw_items(marcher, shape, count, error))
-            return false;
-        budget -= (double)count * cost_each;
-    }
-    return true;
+    bool ok = true;
+    while (ok && !march_is_over(marcher) && budget > 0)
+        ok = marcher->kind == DRAW_KINDS ? list_more(marcher, shape, error) : draw_some(marcher, shape, &budget, error);
+    return ok;
 }
 
 bool march(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target, Error *error)

@@ -1,14 +1,14 @@
 // Marching a shape from one view into a target, a slice of the work at a time.
 #pragma once
 
+#include "patches.h"
 #include "target.h"
 #include "upload.h"
-#include "visible.h"
 
 typedef enum {
     MARCH_DEPTH = 0,
-    MARCH_SURFACE = WITH_SURFACE, // depth, with normals and colours in the target's two colour textures
-    MARCH_STEPS = WITH_STEPS,     // no depth; the steps taken, and the marches that gave up, in its one
+    MARCH_SURFACE = WITH_SURFACE, // depth, with normals and colours in the target's colour texture
+    MARCH_STEPS = WITH_STEPS,     // no depth; the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
 // A view as shaders/view.glsl has it.
@@ -20,23 +20,30 @@ typedef struct {
     double depth_scale; // from the shaders' units to the depth buffer's
 } ShaderView;
 
+// A pass draws the capsules, in slabs from front to back, and then the blend, as fillets or as patches.
+typedef enum { PHASE_CAPSULES, PHASE_FILLETS, PHASE_PATCHES, PHASE_OVER } MarchPhase;
+
 typedef struct {
-    bool plain;    // the textbook shader rather than the tuned ones
-    bool software; // the driver draws on the CPU
+    bool plain; // the textbook shader rather than the tuned ones
     Programs programs;
     Upload upload;
     GLuint vertex_array, quad_indices;
-    TextureBuffer draw_list;
+    TextureBuffer draw_lists[DRAW_KINDS], patch_rows, patch_parts;
     Target sharp_depth;
     Visible visible;
+    Patches patches;
+    float *depths; // read back, to leave out what is hidden
+    size_t depth_capacity;
 
     // The pass in progress.
     ShaderView view;
     MarchOutput output;
     Target *target;
+    MarchPhase phase;
+    size_t clusters_listed;
+    bool in_slabs;
     DrawKind kind;
-    size_t drawn; // of that kind
-    bool has_sharp_depth;
+    size_t drawn; // of that kind, or of the patches
 } Marcher;
 
 // Needs a zeroed struct.
@@ -54,7 +61,7 @@ bool march_continue(Marcher *marcher, const Shape *shape, double budget, Error *
 
 static inline bool march_is_over(const Marcher *marcher)
 {
-    return marcher->kind == DRAW_KINDS;
+    return marcher->phase == PHASE_OVER;
 }
 
 // The whole of a pass.

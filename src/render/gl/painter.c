@@ -75,7 +75,7 @@ static void fill_slice(Painter *painter, const Shape *shape, int rows)
 // Gets ready to run a program at every pixel of the tile. 0 on failure.
 static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, unsigned features, Error *error)
 {
-    TargetFormat format = {.colors = {target == &painter->light_sum ? GL_RGBA32F : GL_RGBA8}};
+    TargetFormat format = {.color = target == &painter->light_sum ? GL_RGBA32F : GL_RGBA8};
     if (!target_bind(target, format, painter->tile.width, painter->tile.height, error))
         return 0;
     glDisable(GL_DEPTH_TEST);
@@ -102,8 +102,7 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
     shadow_bind(&painter->sun, &painter->camera, program, "sun");
     shadow_bind(&painter->sky, &painter->camera, program, "sky");
     uniform_texture("depths", GL_TEXTURE_2D, painter->surface.depth);
-    uniform_texture("normals", GL_TEXTURE_2D, painter->surface.colors[0]);
-    uniform_texture("colors", GL_TEXTURE_2D, painter->surface.colors[1]);
+    uniform_texture("surfaces", GL_TEXTURE_2D, painter->surface.color);
     return program;
 }
 
@@ -129,7 +128,7 @@ static bool draw_heat_map(Painter *painter, const Shape *shape, const View *view
     if (!march(&painter->marcher, shape, view, MARCH_STEPS, &painter->steps, error) ||
         !begin_screen(painter, &painter->picture, PROGRAM_HEAT, 0, error))
         return false;
-    uniform_texture("step_sum", GL_TEXTURE_2D, painter->steps.colors[0]);
+    uniform_texture("step_sum", GL_TEXTURE_2D, painter->steps.color);
     draw_screen(&painter->marcher);
     return true;
 }
@@ -267,7 +266,7 @@ bool painter_finish(Painter *painter, double opacity, Error *error)
         glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, (float)opacity);
     glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
-    uniform_texture("light_sum", GL_TEXTURE_2D, painter->light_sum.colors[0]);
+    uniform_texture("light_sum", GL_TEXTURE_2D, painter->light_sum.color);
     uniform_float(program, "sample_count", painter->samples_done);
     draw_screen(&painter->marcher);
     return true;

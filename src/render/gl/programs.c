@@ -1,6 +1,7 @@
 #include "programs.h"
 
 #include "allocate.h"
+#include "relay.h"
 #include "shader_source.h"
 
 #include <assert.h>
@@ -11,6 +12,7 @@ static const struct {
 } sources[PROGRAM_KINDS] = {
     [PROGRAM_CAPSULE] = {"capsule.vert", "capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_FILLET] = {"fillet.vert", "fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_PATCH] = {"patch.vert", "patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_PLAIN] = {"screen.vert", "plain.frag", 0},
     [PROGRAM_LIGHT] = {"screen.vert", "light.frag", QUICK | WITH_SLICE},
     [PROGRAM_FINISH] = {"screen.vert", "finish.frag", 0},
@@ -22,42 +24,44 @@ static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", 
 
 // A sampler's place here is its texture unit. Unit 0 is left for making textures.
 static const char *const sampler_names[] = {
-    "",       "part_texture", "draw_list", "fillet_words",    "sharp_depth", "depths",  "normals",
-    "colors", "sun_map",      "sky_map",   "slice_distances", "light_sum",   "step_sum"};
+    "",       "part_texture", "draw_list", "fillet_words", "patch_rows",      "patch_parts", "sharp_depth",
+    "depths", "surfaces",     "sun_map",   "sky_map",      "slice_distances", "light_sum",   "step_sum"};
 
 typedef struct {
     const char *folder;
     int part_rows;
     unsigned features;
+    bool relayed;
 } Recipe;
 
-static bool attach_shader(GLuint program, GLenum stage, const char *name, Recipe recipe, Error *error)
+static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *source, Recipe recipe, Error *error)
 {
-    ShaderSource source = {.folder = recipe.folder, .mark_lines = true};
-    text_append(&source.text, "#version 330 core\n");
+    Text text = {0};
+    text_append(&text, "#version 330 core\n");
     if (stage == GL_FRAGMENT_SHADER)
-        text_append(&source.text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
-                                  "#define EARLY_DEPTH\n#endif\n");
-    text_printf(&source.text, "#define PART_ROWS %d\n", recipe.part_rows);
+        text_append(&text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
+                           "#define EARLY_DEPTH\n#endif\n");
+    text_printf(&text, "#define PART_ROWS %d\n", recipe.part_rows);
     for (size_t bit = 0; bit < COUNT_OF(feature_names); bit++)
         if (recipe.features >> bit & 1)
-            text_printf(&source.text, "#define %s\n", feature_names[bit]);
+            text_printf(&text, "#define %s\n", feature_names[bit]);
+    text_append_bytes(&text, source->text.bytes, source->text.size);
 
     GLint compiled = GL_FALSE;
-    if (shader_source_append(&source, name, error)) {
+    if ((!text.failed && !source->text.failed) || error_out_of_memory(error)) {
         GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, (const GLchar *const *)&source.text.bytes, NULL);
+        glShaderSource(shader, 1, (const GLchar *const *)&text.bytes, NULL);
         glCompileShader(shader);
         glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
         if (!compiled) {
             char log[4096] = "";
             glGetShaderInfoLog(shader, sizeof log, NULL, log);
-            shader_source_locate(&source, log, error);
+            shader_source_locate(source, log, error);
         }
         glAttachShader(program, shader);
         glDeleteShader(shader);
     }
-    text_release(&source.text);
+    text_release(&text);
     return compiled;
 }
 
@@ -77,36 +81,52 @@ static bool link_program(GLuint program, const char *name, Error *error)
     return true; // The uniform block is at binding 0, where it starts.
 }
 
+static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
+{
+    ShaderSource vertex = {.folder = recipe.folder, .mark_lines = true}, fragment = vertex;
+    bool ok = shader_source_append(&vertex, sources[kind].vertex, error) &&
+              shader_source_append(&fragment, sources[kind].fragment, error);
+    if (ok && recipe.relayed)
+        relay_uniforms(&vertex.text, &fragment.text);
+    GLuint program = glCreateProgram();
+    ok = ok && attach_shader(program, GL_VERTEX_SHADER, &vertex, recipe, error) &&
+         attach_shader(program, GL_FRAGMENT_SHADER, &fragment, recipe, error) &&
+         link_program(program, sources[kind].fragment, error);
+    text_release(&vertex.text);
+    text_release(&fragment.text);
+    if (!ok)
+        glDeleteProgram(program);
+    return ok ? program : 0;
+}
+
+// Relaying is only for speed. If it fails, the source as written decides, and gives the message.
 static GLuint compile(ProgramKind kind, Recipe recipe, Error *error)
 {
-    GLuint program = glCreateProgram();
-    if (attach_shader(program, GL_VERTEX_SHADER, sources[kind].vertex, recipe, error) &&
-        attach_shader(program, GL_FRAGMENT_SHADER, sources[kind].fragment, recipe, error) &&
-        link_program(program, sources[kind].fragment, error))
-        return program;
-    glDeleteProgram(program);
-    return 0;
+    GLuint program = recipe.relayed ? compile_as(kind, recipe, NULL) : 0;
+    recipe.relayed = false;
+    return program ? program : compile_as(kind, recipe, error);
 }
 
 GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error)
 {
     GLuint *program = &programs->compiled[kind][features];
     if (!*program)
-        *program = compile(kind, (Recipe){NULL, programs->part_rows, features}, error);
+        *program = compile(kind, (Recipe){NULL, programs->part_rows, features, programs->software}, error);
     glUseProgram(*program);
     return *program;
 }
 
 bool programs_load(Programs *programs, const char *folder, Error *error)
 {
-    Programs loaded = {.part_rows = programs->part_rows};
+    Programs loaded = {.part_rows = programs->part_rows, .software = programs->software};
     for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
         for (unsigned features = 0; features < FEATURE_SETS; features++) {
             bool two_outputs = (features & WITH_SURFACE) && (features & WITH_STEPS);
-            if (kind == PROGRAM_PLAIN || two_outputs || (features & ~sources[kind].viewer_features))
+            bool unused = kind == PROGRAM_PLAIN || (kind == PROGRAM_PATCH && !programs->software);
+            if (unused || two_outputs || (features & ~sources[kind].viewer_features))
                 continue;
             loaded.compiled[kind][features] =
-                compile((ProgramKind)kind, (Recipe){folder, programs->part_rows, features}, error);
+                compile((ProgramKind)kind, (Recipe){folder, programs->part_rows, features, programs->software}, error);
             if (!loaded.compiled[kind][features]) {
                 programs_release(&loaded);
                 return false;
@@ -124,7 +144,7 @@ void programs_release(Programs *programs)
     for (int kind = 0; kind < PROGRAM_KINDS; kind++)
         for (int features = 0; features < FEATURE_SETS; features++)
             glDeleteProgram(programs->compiled[kind][features]);
-    *programs = (Programs){.part_rows = programs->part_rows};
+    *programs = (Programs){.part_rows = programs->part_rows, .software = programs->software};
 }
 
 void uniform_int(GLuint program, const char *name, int value)

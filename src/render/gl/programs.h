@@ -9,6 +9,7 @@
 typedef enum {
     PROGRAM_CAPSULE,
     PROGRAM_FILLET,
+    PROGRAM_PATCH,
     PROGRAM_PLAIN,
     PROGRAM_LIGHT,
     PROGRAM_FINISH,
@@ -27,9 +28,10 @@ enum {
     FEATURE_SETS = 64,
 };
 
-// Starts zeroed, apart from `part_rows`.
+// Starts zeroed, apart from the first two fields.
 typedef struct {
     int part_rows; // the length of the uniform block
+    bool software; // the driver draws on the CPU
     GLuint compiled[PROGRAM_KINDS][FEATURE_SETS];
 } Programs;
 

@@ -38,8 +38,8 @@ void shadow_bind(const ShadowMap *map, const ShaderView *camera, GLuint program,
     char field[64];
     (void)snprintf(field, sizeof field, "%s_map", name);
     uniform_texture(field, GL_TEXTURE_2D, map->target.depth);
-    (void)snprintf(field, sizeof field, "%s_shadow.from_view", name);
+    (void)snprintf(field, sizeof field, "%s_from_view", name);
     uniform_mat4(program, field, from_view);
-    (void)snprintf(field, sizeof field, "%s_shadow.sizes", name);
+    (void)snprintf(field, sizeof field, "%s_sizes", name);
     uniform_vec4(program, field, side, texel, texel * depth_scale, map->spread / (texel * depth_scale));
 }

@@ -16,5 +16,5 @@ typedef struct {
 View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels,
                  double shift);
 
-// Sets the current program's uniforms NAME_map and NAME_shadow, for points in the camera's view space.
+// Sets the current program's uniforms NAME_map, NAME_from_view and NAME_sizes, for points in the camera's view space.
 void shadow_bind(const ShadowMap *map, const ShaderView *camera, GLuint program, const char *name);

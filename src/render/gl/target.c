@@ -7,8 +7,11 @@ GLuint texture_create(GLenum format, int width, int height)
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    GLenum channels = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA;
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, GL_FLOAT, NULL);
+    GLenum channels = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT
+                      : format == GL_RG32UI           ? GL_RG_INTEGER
+                                                      : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels,
+                 format == GL_RG32UI ? GL_UNSIGNED_INT : GL_FLOAT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -25,14 +28,12 @@ static bool create(Target *target, TargetFormat format, int width, int height)
         target->depth = texture_create(format.depth, width, height);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, target->depth, 0);
     }
-    GLenum outputs[2] = {GL_NONE, GL_NONE};
-    for (GLenum i = 0; i < 2 && format.colors[i]; i++) {
-        outputs[i] = GL_COLOR_ATTACHMENT0 + i;
-        target->colors[i] = texture_create(format.colors[i], width, height);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, outputs[i], GL_TEXTURE_2D, target->colors[i], 0);
+    if (format.color) {
+        target->color = texture_create(format.color, width, height);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->color, 0);
     }
-    glDrawBuffers(format.colors[1] ? 2 : 1, outputs);
-    glReadBuffer(outputs[0]);
+    glDrawBuffer(format.color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    glReadBuffer(format.color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
@@ -56,7 +57,7 @@ void target_release(Target *target)
 {
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteTextures(1, &target->depth);
-    glDeleteTextures(2, target->colors);
+    glDeleteTextures(1, &target->color);
     *target = (Target){0};
 }
 

@@ -7,12 +7,12 @@
 
 // A 0 leaves that texture out.
 typedef struct {
-    GLenum depth, colors[2];
+    GLenum depth, color;
 } TargetFormat;
 
 // Starts zeroed.
 typedef struct {
-    GLuint framebuffer, depth, colors[2];
+    GLuint framebuffer, depth, color;
     int width, height; // of the textures, which may be more than is drawn
 } Target;
 

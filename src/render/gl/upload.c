@@ -20,6 +20,12 @@ void texture_buffer_resize(TextureBuffer *buffer, GLenum format, size_t bytes)
     buffer->bytes = bytes;
 }
 
+void texture_buffer_fill(TextureBuffer *buffer, GLenum format, const void *items, size_t bytes)
+{
+    texture_buffer_resize(buffer, format, bytes);
+    glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)bytes, items);
+}
+
 void texture_buffer_release(TextureBuffer *buffer)
 {
     glDeleteTextures(1, &buffer->texture);

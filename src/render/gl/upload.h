@@ -15,6 +15,7 @@ typedef struct {
 
 // Gives the buffer a new size and undefined contents, and leaves it bound to GL_TEXTURE_BUFFER.
 void texture_buffer_resize(TextureBuffer *buffer, GLenum format, size_t bytes);
+void texture_buffer_fill(TextureBuffer *buffer, GLenum format, const void *items, size_t bytes);
 void texture_buffer_release(TextureBuffer *buffer);
 
 // Starts zeroed, apart from the first two fields.

@@ -1,0 +1,79 @@
+// Marches the blend of a short list of parts, after all the sharp capsules have been drawn.
+#include "hit.glsl"
+#include "surface.glsl"
+
+uniform sampler2D sharp_depth;
+
+// The shader that includes this file defines these two.
+Part listed_part(int index);
+// The list gives the true field only inside some shell. This is the distance to that shell, and how fast it falls.
+vec2 shell_distance(vec3 p, vec3 direction);
+
+const int MAX_STEPS = 30; // times BLEND_MAX_NEIGHBOURS, this stays under llvmpipe's 65,535 loop iterations
+
+struct BlendSample {
+    SurfaceSum sum;
+    float distance, fall; // to the blended surface, and how fast that falls along the ray
+    float to_capsule;     // the ray goes at least this far before it meets a capsule,
+    float to_swell;       // and this far before it comes within `swell` of one
+};
+
+BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
+{
+    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 1e20, 1e20);
+    for (int i = list.x; i < list.y; i++) {
+        CapsuleSample side = add_part(here.sum, p, listed_part(i));
+        float slowness = 1.0 / max(-dot(side.normal, direction), 1e-6); // A convex distance lies above its tangent.
+        here.to_capsule = min(here.to_capsule, side.distance * slowness);
+        here.to_swell = min(here.to_swell, (side.distance - swell) * slowness);
+    }
+    float root = pow(max(here.sum.weight, 1e-6), 1.0 / 3.0);
+    vec2 blended = vec2(blend * (1.0 - root), -dot(here.sum.fall, direction) / (root * root));
+    vec2 shell = shell_distance(p, direction), field = blended.x >= shell.x ? blended : shell;
+    here.distance = field.x;
+    here.fall = field.y;
+    return here;
+}
+
+// Searches a stretch of a pixel's line of sight, which is in the scene's space. `swell` is the most that the blend can
+// add to a capsule.
+//
+// The blend is not convex, so Newton's steps are kept short of a fillet's width while near any capsule, and within the
+// bracket once one has landed inside.
+void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
+{
+    float last = min(stretch.y, texelFetch(sharp_depth, ivec2(gl_FragCoord.xy), 0).x / depth_scale);
+    float longest_step = max(0.5 * blend, (last - stretch.x) / 16.0);
+#ifdef WITH_SURFACE // The normal is from before the last step, and shows errors that the depth does not.
+    float short_enough = 0.01 * swell + 4e-7 * (stretch.x + 1.0);
+#else
+    float short_enough = 0.1 * swell + 4e-7 * (stretch.x + 1.0);
+#endif
+    float t = stretch.x, outside = t, inside = -1.0;
+    SurfaceSum sum = SurfaceSum(1.0, vec3(1.0), vec3(0.0));
+    int steps = 0;
+    bool hit = false, marching = t < last;
+    if (marching) {
+        do {
+            BlendSample here = sample_blend(ray.origin + t * ray.direction, ray.direction, list, swell);
+            sum = here.sum;
+            float newton = here.distance / max(here.fall, 1e-6), next = t + newton;
+            hit = abs(newton) < short_enough;
+            if (here.distance < 0.0)
+                inside = t;
+            else
+                outside = t;
+
+            if (inside < 0.0) {
+                float safe = min(max(here.to_swell, 0.0) + longest_step, max(here.to_capsule, short_enough));
+                next = min(t + min(newton, safe), last);
+            } else if (!hit && (next <= outside || next >= inside)) {
+                next = 0.5 * (outside + inside);
+            }
+            marching = !hit && outside < last && inside != stretch.x;
+            t = next;
+        } while (++steps < MAX_STEPS && marching);
+    }
+    write_hit(t, to_view * normalize(sum.fall + TINY), sum.color / max(sum.weight, 1e-6));
+    end_march((hit || (marching && inside >= 0.0)) && t > 0.0, steps, marching);
+}
