@@ -90,3 +90,21 @@ Gap gap_between(const Capsule *p, const Capsule *q, double slack)
     gap.gap /= factor;
     return gap;
 }
+
+// The gap is at least what separates the capsules along any one direction, so a rough guess at the best will do.
+bool gap_clearly_exceeds(const Capsule *p, const Capsule *q, double width)
+{
+    Vec3 u = vec3_sub(p->b, p->a), v = vec3_sub(q->b, q->a), offset = vec3_sub(q->a, p->a);
+    double uu = vec3_dot(u, u), uv = vec3_dot(u, v), vv = vec3_dot(v, v), skew = uu * vv - uv * uv;
+    double on_u = vec3_dot(offset, u), on_v = vec3_dot(offset, v);
+    double s = skew > 0 ? clamp((on_u * vv - on_v * uv) / skew, 0, 1) : 0;
+    double t = vv > 0 ? clamp((s * uv - on_v) / vv, 0, 1) : 0;
+    s = uu > 0 ? clamp((t * uv + on_u) / uu, 0, 1) : 0;
+
+    Vec3 way = vec3_step(vec3_step(offset, v, t), u, -s);
+    double length = vec3_length(way), to_q = vec3_dot(offset, way);
+    double p_ends = max_of(p->ra * length, vec3_dot(u, way) + p->rb * length);
+    double q_starts = min_of(to_q - q->ra * length, to_q + vec3_dot(v, way) - q->rb * length);
+    double rounding = 1e-14 * (vec3_max_norm(u) + vec3_max_norm(v) + vec3_max_norm(offset));
+    return length > SMALLEST_SAFE_SIZE && q_starts - p_ends > (width + rounding) * length;
+}

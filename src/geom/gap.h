@@ -21,5 +21,8 @@ typedef struct {
     double at[2]; // where along each axis: 0 at a, 1 at b
 } Gap;
 
+// A quick test that settles most pairs. It may miss a gap that is wider, but never claims one that is not.
+bool gap_clearly_exceeds(const Capsule *p, const Capsule *q, double width);
+
 // Where a whole stretch ties for the least gap, to within `slack`, this gives its middle.
 Gap gap_between(const Capsule *p, const Capsule *q, double slack);

@@ -191,6 +191,8 @@ static double share_of(double length, double share)
 
 Pair pair_examine(const Capsule *p, const Capsule *q, PairRules rules)
 {
+    if (gap_clearly_exceeds(p, q, max_of(rules.tolerance, rules.clearance)))
+        return (Pair){.kind = CONTACT_NONE};
     Sorted order = sorted(p, q, rules.tolerance);
     Meeting meeting = meet(&order, rules);
     if (meeting.kind == CONTACT_NONE)

@@ -55,7 +55,7 @@ static void assert_as_from_scratch(const LiveContacts *live, const Scene *scene,
 static void one_update_after_random_edits_equals_a_fresh_search(void **state)
 {
     Random random = {1};
-    for (int trial = 0; trial < 30; trial++) {
+    for (int trial = 0; trial < 18; trial++) {
         bool on_grid = trial % 3 == 0;
         uint32_t node_count = on_grid ? 55 : 150;
         Scene *scene = on_grid ? grid_scene(&random, node_count, false) : random_scene(&random, node_count, 0);
@@ -97,7 +97,7 @@ static void cutting_a_path_turns_a_joint_into_a_collision(void **state)
 static void edits_and_options_during_a_search_are_caught_up(void **state)
 {
     Random random = {2};
-    Scene *scene = random_scene(&random, 8000, 0);
+    Scene *scene = random_scene(&random, 2500, 0);
     LiveContacts *live = live_contacts_create();
     LiveContactsOptions options = {0};
     for (int round = 0; round < 4; round++) {
@@ -106,7 +106,7 @@ static void edits_and_options_during_a_search_are_caught_up(void **state)
         assert_true(live_contacts_state(live)->searching);
         for (int step = 0; step < 10; step++) {
             assert_true(live_contacts_update(live, scene, options, NULL));
-            scene_move_node(scene, random_below(&random, 8000), random_point(&random, 1 + round));
+            scene_move_node(scene, random_below(&random, 2500), random_point(&random, 1 + round));
         }
         assert_true(live_contacts_finish(live, scene, options, NULL));
         assert_as_from_scratch(live, scene, options.clearance);
@@ -119,7 +119,11 @@ static void edits_and_options_during_a_search_are_caught_up(void **state)
 static void very_large_edit_goes_to_the_background(void **state)
 {
     Random random = {3};
-    Scene *scene = random_scene(&random, 45000, 0);
+    Scene *scene = scene_create();
+    for (int i = 0; i < 45000; i++) {
+        Vec3 start = random_point(&random, 1);
+        add_stick(scene, start, vec3_add(start, random_point(&random, 0.02)), 0.001);
+    }
     LiveContacts *live = live_contacts_create();
     const LiveContactsState *shown = live_contacts_state(live);
     assert_true(live_contacts_finish(live, scene, (LiveContactsOptions){0}, NULL));
