@@ -21,12 +21,13 @@ struct BlendSample {
 BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 {
     BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 1e20, 1e20);
-    for (int i = list.x; i < list.y; i++) {
+    int i = list.x;
+    do {
         CapsuleSample side = add_part(here.sum, p, listed_part(i));
         float slowness = 1.0 / max(-dot(side.normal, direction), 1e-6); // A convex distance lies above its tangent.
         here.to_capsule = min(here.to_capsule, side.distance * slowness);
         here.to_swell = min(here.to_swell, (side.distance - swell) * slowness);
-    }
+    } while (++i < list.y);
     float root = pow(max(here.sum.weight, 1e-6), 1.0 / 3.0);
     vec2 blended = vec2(blend * (1.0 - root), -dot(here.sum.fall, direction) / (root * root));
     vec2 shell = shell_distance(p, direction), field = blended.x >= shell.x ? blended : shell;
@@ -50,30 +51,31 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
     float short_enough = 0.1 * swell + 4e-7 * (stretch.x + 1.0);
 #endif
     float t = stretch.x, outside = t, inside = -1.0;
-    SurfaceSum sum = SurfaceSum(1.0, vec3(1.0), vec3(0.0));
-    int steps = 0;
-    bool hit = false, marching = t < last;
-    if (marching) {
-        do {
+    SurfaceSum surface = SurfaceSum(1.0, vec3(1.0), vec3(0.0));
+    int steps = 0, outcome = MISSED;
+    if (t < last) {
+        while (true) {
             BlendSample here = sample_blend(ray.origin + t * ray.direction, ray.direction, list, swell);
-            sum = here.sum;
-            float newton = here.distance / max(here.fall, 1e-6), next = t + newton;
-            hit = abs(newton) < short_enough;
-            if (here.distance < 0.0)
-                inside = t;
-            else
-                outside = t;
-
-            if (inside < 0.0) {
-                float safe = min(max(here.to_swell, 0.0) + longest_step, max(here.to_capsule, short_enough));
-                next = min(t + min(newton, safe), last);
-            } else if (!hit && (next <= outside || next >= inside)) {
-                next = 0.5 * (outside + inside);
+            float newton = here.distance / max(here.fall, 1e-6);
+            steps++;
+            if (abs(newton) < short_enough || (inside >= 0.0 && (inside - outside < short_enough || steps == MAX_STEPS))) {
+                t += abs(newton) < short_enough ? newton : 0.0;
+                surface = here.sum;
+                outcome = HIT;
+                break;
             }
-            marching = !hit && outside < last && inside != stretch.x;
-            t = next;
-        } while (++steps < MAX_STEPS && marching);
+            inside = here.distance < 0.0 ? t : inside;
+            outside = here.distance < 0.0 ? outside : t;
+            // A march that starts inside has nothing to add: the surface was met sooner, by another.
+            if (outside >= last || inside == stretch.x || steps == MAX_STEPS) {
+                outcome = steps == MAX_STEPS ? GAVE_UP : MISSED;
+                break;
+            }
+            float safe = min(max(here.to_swell, 0.0) + longest_step, max(here.to_capsule, short_enough));
+            bool in_bracket = t + newton > outside && t + newton < inside;
+            t = inside < 0.0 ? min(t + min(newton, safe), last) : in_bracket ? t + newton : 0.5 * (outside + inside);
+        }
     }
-    write_hit(t, to_view * normalize(sum.fall + TINY), sum.color / max(sum.weight, 1e-6));
-    end_march((hit || (marching && inside >= 0.0)) && t > 0.0, steps, marching);
+    write_hit(t, to_view * normalize(surface.fall + TINY), surface.color / max(surface.weight, 1e-6));
+    end_march(t > 0.0 ? outcome : MISSED, steps);
 }

@@ -21,19 +21,24 @@ void main()
     vec2 stretch = ray_in_cylinder(ray, end_a.xyz, axis_and_lean.xyz, bounds.xy, bounds.z);
     float t = stretch.x, lean = axis_and_lean.w;
     float short_enough = bounds.w + 3e-7 * t; // a float can do no better than the second term
-    int steps = 0;
-    bool hit, marching;
-    do {
+    int steps = 0, outcome;
+    while (true) {
         vec3 p = ray.origin + t * ray.direction;
         float d = capsule_distance(p, end_a, end_b, lean);
         vec3 outward = segment_offset(p, end_a.xyz, end_b.xyz, capsule_parameter(p, end_a, end_b, lean));
         float advance = max(d, 0.0) * length(outward) * (1.0 / max(-dot(outward, ray.direction), 1e-20));
         t += advance;
-        hit = advance < short_enough;
-        marching = !hit && t < stretch.y;
-    } while (++steps < MAX_STEPS && marching);
-
+        steps++;
+        if (advance < short_enough) {
+            outcome = HIT;
+            break;
+        }
+        if (t >= stretch.y || steps == MAX_STEPS) {
+            outcome = t >= stretch.y ? MISSED : GAVE_UP;
+            break;
+        }
+    }
     CapsuleSample here = capsule_sample(ray.origin + t * ray.direction, end_a, end_b, lean);
     write_hit(t, here.normal, mix(color_a, color_b, here.h));
-    end_march(hit && stretch.y > 0.0 && t > 0.0, steps, marching); // From inside a capsule, we see out.
+    end_march(stretch.y > 0.0 && t > 0.0 ? outcome : MISSED, steps); // From inside a capsule, we see out.
 }

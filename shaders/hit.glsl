@@ -28,12 +28,16 @@ void write_hit(float depth, vec3 normal, vec3 color)
 #endif
 }
 
-void end_march(bool hit, int steps, bool gave_up)
+// The marching loops end at the bottom, and set their results as they break. Both matter to llvmpipe: it runs a loop
+// that ends at the top once more for nothing, and lets pixels that go on overwrite the loop's values for those that left.
+const int MISSED = 0, HIT = 1, GAVE_UP = 2;
+
+void end_march(int outcome, int steps)
 {
 #ifdef WITH_STEPS
-    out_steps = vec4(float(steps), gave_up ? 1.0 : 0.0, 0.0, 0.0);
+    out_steps = vec4(float(steps), outcome == GAVE_UP ? 1.0 : 0.0, 0.0, 0.0);
 #else
-    if (!hit)
+    if (outcome != HIT)
         discard;
 #endif
 }

@@ -28,7 +28,9 @@ vec3 unpack_bits(uint bits)
 
 Exposure expose(vec3 p, vec3 normal, float reach)
 {
-    vec2 random = fract(noise_shift + vec2(pixel_noise(gl_FragCoord.xy), pixel_noise(gl_FragCoord.yx * vec2(3.0, 7.0))));
+    // The second number is Jimenez's interleaved gradient noise, whose pattern does not line up with the first's.
+    float other_noise = fract(52.98292 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    vec2 random = fract(noise_shift + vec2(pixel_noise(gl_FragCoord.xy), other_noise));
     vec2 scatter = sqrt(random.x) * vec2(cos(6.283185 * random.y), sin(6.283185 * random.y));
     float sun = 1.0 - shadow_blocked(sun_map, Shadow(sun_from_view, sun_sizes), p, normal, scatter, reach);
 #ifdef QUICK

@@ -68,5 +68,5 @@ void main()
     // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
     bool gave_up = !hit && steps == max_steps;
     write_surface(gave_up ? 0.0 : max(t, precision_needed) * in_view.direction.z, ray.origin + t * ray.direction);
-    end_march(hit || gave_up, steps, gave_up);
+    end_march(hit || gave_up ? HIT : MISSED, steps);
 }
