@@ -25,6 +25,7 @@ typedef struct {
     Entry *entries; // entries[0] belongs at items[first]
     uint32_t first;
     atomic_uint node_count;
+    bool fits_boxes;
 } Builder;
 
 static Box fitted_box(const Tree *tree, const TreeNode *node, TreeSource source)
@@ -84,7 +85,8 @@ static void build_node(Builder *builder, uint32_t index, int depth)
             build_node(builder, left + 1, depth + 1);
         }
     }
-    node->box = fitted_box(tree, node, builder->source);
+    if (builder->fits_boxes)
+        node->box = fitted_box(tree, node, builder->source);
 }
 
 static bool reserve(Tree *tree, size_t node_count, size_t item_count)
@@ -99,10 +101,10 @@ static bool reserve(Tree *tree, size_t node_count, size_t item_count)
 }
 
 // Builds one child of the root over the items from settled_items to end - 1, with nodes from settled_nodes on.
-static bool build_child(Tree *tree, uint32_t child, uint32_t end, TreeSource source)
+static bool build_child(Tree *tree, uint32_t child, uint32_t end, TreeSource source, bool fits_boxes)
 {
     uint32_t first = tree->settled_items, count = end - first;
-    Builder builder = {tree, source, calloc((size_t)count + 1, sizeof(Entry)), first, tree->settled_nodes};
+    Builder builder = {tree, source, calloc((size_t)count + 1, sizeof(Entry)), first, tree->settled_nodes, fits_boxes};
     if (!builder.entries || !reserve(tree, tree->settled_nodes + 2 * (size_t)count, end)) {
         free(builder.entries);
         tree_release(tree);
@@ -123,11 +125,11 @@ static bool build_child(Tree *tree, uint32_t child, uint32_t end, TreeSource sou
     return true;
 }
 
-bool tree_build(Tree *tree, uint32_t count, TreeSource source)
+static bool build_all(Tree *tree, uint32_t count, TreeSource source, bool fits_boxes)
 {
     tree->settled_nodes = RECENT + 1;
     tree->settled_items = 0;
-    if (!build_child(tree, SETTLED, count, source))
+    if (!build_child(tree, SETTLED, count, source, fits_boxes))
         return false;
     tree->settled_nodes = tree->node_count;
     tree->settled_items = count;
@@ -136,13 +138,23 @@ bool tree_build(Tree *tree, uint32_t count, TreeSource source)
     return true;
 }
 
+bool tree_build(Tree *tree, uint32_t count, TreeSource source)
+{
+    return build_all(tree, count, source, true);
+}
+
+bool tree_arrange(Tree *tree, uint32_t count, TreeSource source)
+{
+    return build_all(tree, count, source, false);
+}
+
 bool tree_grow(Tree *tree, uint32_t count, TreeSource source)
 {
     if (count == tree->item_count)
         return true;
     if (count - tree->settled_items > tree->settled_items / 16)
         return tree_build(tree, count, source);
-    if (!build_child(tree, RECENT, count, source))
+    if (!build_child(tree, RECENT, count, source, true))
         return false;
     tree->nodes[0].count = count;
     tree->nodes[0].box = fitted_box(tree, &tree->nodes[0], source);

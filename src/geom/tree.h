@@ -35,6 +35,8 @@ typedef struct {
 
 // Builds the tree over items 0 to count - 1. False when out of memory, which leaves it released.
 bool tree_build(Tree *tree, uint32_t count, TreeSource source);
+// The same, but the boxes mean nothing until tree_refit. It reads each item once, in order, which is much quicker.
+bool tree_arrange(Tree *tree, uint32_t count, TreeSource source);
 // Takes in the items from item_count to count - 1, usually without touching the rest. Fails as tree_build does.
 bool tree_grow(Tree *tree, uint32_t count, TreeSource source);
 void tree_release(Tree *tree);

@@ -74,14 +74,17 @@ bool rods_build(Rods *rods, const Scene *scene)
 {
     rods_release(rods);
     uint32_t count = scene->segment_slots;
-    if (!tree_build(&rods->tree, count, (TreeSource){filing_box, scene}) || !reserve(rods, count))
+    if (!tree_arrange(&rods->tree, count, (TreeSource){filing_box, scene}) || !reserve(rods, count))
         return false;
+    for (uint32_t i = 0; i < count; i++)
+        rods->rod_of_segment[rods->tree.items[i]] = i;
+    // Scattered writes cost less than scattered reads, which would have to wait for the segment and then its nodes.
     bool has_hubs = false;
 #pragma omp parallel for reduction(|| : has_hubs) if (count > PARALLEL_RODS)
-    for (uint32_t i = 0; i < count; i++) {
-        rods->items[i] = rod_from_scene(scene, rods->tree.items[i]);
-        rods->rod_of_segment[rods->tree.items[i]] = i;
-        has_hubs = has_hubs || hub_of(&rods->items[i]) != NO_INDEX;
+    for (uint32_t segment = 0; segment < count; segment++) {
+        Rod rod = rod_from_scene(scene, segment);
+        rods->items[rods->rod_of_segment[segment]] = rod;
+        has_hubs = has_hubs || hub_of(&rod) != NO_INDEX;
     }
     rods->count = count;
     tree_renumber(&rods->tree);
@@ -174,7 +177,8 @@ void rods_find_near(const Rods *rods, uint32_t rod, double margin, bool later_on
     Sleeve sleeve = sleeve_of(&own->capsule, margin);
 
     // The boxes on the way up from the rod's own leaf all hold it, so only their siblings need a look.
-    uint32_t stack[2 * TREE_MAX_DEPTH] = {tree->leaf_of[rod]};
+    uint32_t stack[2 * TREE_MAX_DEPTH];
+    stack[0] = tree->leaf_of[rod];
     int depth = 1;
     for (uint32_t index = stack[0]; index != 0; index = tree->nodes[index].parent) {
         uint32_t left = tree->nodes[tree->nodes[index].parent].left, sibling = index == left ? left + 1 : left;
