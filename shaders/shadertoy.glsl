@@ -29,7 +29,7 @@ vec3 map_color(vec3 p)
         ivec2 ends = SEGMENTS[i];
         vec4 a = NODES[ends.x], b = NODES[ends.y];
         float d = capsule_distance(p, a, b);
-        vec3 color = mix(COLORS[ends.x], COLORS[ends.y], capsule_parameter(p, a, b));
+        vec3 color = mix(COLORS[ends.x], COLORS[ends.y], capsule_parameter(p, a, b, capsule_lean(a, b)));
         nearest = d < hard ? color : nearest;
         hard = min(hard, d);
         if (BLEND > 0.0 && d < BLEND)

@@ -58,8 +58,8 @@ static void add_parts(Graph *graph, const Shape *shape, const uint32_t *parts, s
 
 static Frame choose_frame(Box bounds)
 {
-    // A float has 7 digits. Keep most of them for the shape, and keep its squares well inside the range of floats.
-    const double furthest_sizes = 8, least_size = 1e-6, greatest_size = 1e9;
+    // A float has 7 digits. Keep most of them for the shape, and keep the fourth powers of lengths in range.
+    const double furthest_sizes = 8, least_size = 1e-5, greatest_size = 1e8;
     double size = box_diagonal(bounds), decade = pow(10, floor(log10(size)));
     Vec3 center = box_center(bounds);
     Frame frame = {.unit = size < least_size || size > greatest_size ? decade : 1};

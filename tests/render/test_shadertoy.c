@@ -172,13 +172,21 @@ static void map_and_march_match_the_field_in_random_scenes(void **state)
     check_against_the_field(random_scene(&random, 30, 0.15));
 }
 
-static void sizes_that_floats_cannot_square_are_rescaled(void **state)
+static void build_arm(Scene *scene)
 {
-    HardCase odd = HARD_CASES[HARD_CASE_COUNT - 2];
-    odd.scale = 1e-20;
-    check_against_the_field(hard_case_scene(&odd, true));
-    odd.scale = 1e14;
-    check_against_the_field(hard_case_scene(&odd, true));
+    uint32_t shoulder = add_node(scene, (Vec3){-0.8, -0.5, 0}, 0.4), elbow = add_node(scene, (Vec3){0, 0.6, 0}, 0.2);
+    add_segment(scene, shoulder, elbow);
+    add_segment(scene, elbow, add_node(scene, (Vec3){0.9, -0.4, 0.3}, 0.1));
+}
+
+// The middle two scales are about the most extreme that keep the scene's own units.
+static void map_and_march_hold_at_any_scale(void **state)
+{
+    const double scales[] = {1e-20, 4e-6, 2e7, 1e14};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        HardCase odd = {"arm", build_arm, {.eye = {1, 0.5, 3}, .fov_degrees = 40}, 0.15, scales[i], 0};
+        check_against_the_field(hard_case_scene(&odd, true));
+    }
 }
 
 static void ordinary_scenes_keep_their_own_coordinates(void **state)
@@ -274,7 +282,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(map_and_march_match_the_field_in_hard_cases),
         cmocka_unit_test(map_and_march_match_the_field_in_random_scenes),
-        cmocka_unit_test(sizes_that_floats_cannot_square_are_rescaled),
+        cmocka_unit_test(map_and_march_hold_at_any_scale),
         cmocka_unit_test(ordinary_scenes_keep_their_own_coordinates),
         cmocka_unit_test(dragging_orbits_from_the_scene_camera),
         cmocka_unit_test(the_largest_scene_is_lit_in_its_colours),
