@@ -23,6 +23,7 @@ void index_set_add(IndexSet *set, uint32_t index)
     }
     set->present[index] = true;
     set->members[set->count++] = index;
+    set->revision++;
 }
 
 void index_set_filter(IndexSet *set, bool (*keep)(const void *context, uint32_t index), const void *context)
@@ -35,6 +36,7 @@ void index_set_filter(IndexSet *set, bool (*keep)(const void *context, uint32_t 
             set->members[kept++] = index;
     }
     set->count = kept;
+    set->revision++;
 }
 
 static bool differs(const void *context, uint32_t index)
@@ -53,6 +55,7 @@ void index_set_clear(IndexSet *set)
     for (size_t i = 0; i < set->count; i++)
         set->present[set->members[i]] = false;
     set->count = 0;
+    set->revision++;
     set->failed = false;
 }
 

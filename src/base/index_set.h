@@ -11,6 +11,7 @@ typedef struct {
     size_t count, capacity;
     bool *present; // by number
     size_t range;
+    uint64_t revision; // goes up with every change
     bool failed;
 } IndexSet;
 

@@ -11,6 +11,18 @@ bool gl_load(GlFunction (*find)(const char *name), Error *error)
                                                            GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
 }
 
+bool gl_read_image(Image *image, Error *error)
+{
+    size_t row_bytes = 4 * (size_t)image->width;
+    image->rgba = allocate_zeroed((size_t)image->height, row_bytes);
+    if (!image->rgba)
+        return error_out_of_memory(error);
+    for (int row = 0; row < image->height; row++)
+        glReadPixels(0, image->height - 1 - row, image->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                     image->rgba + (size_t)row * row_bytes);
+    return true;
+}
+
 #ifdef HAVE_EGL
 
 #define EGL_NO_X11

@@ -1,12 +1,15 @@
 // Getting OpenGL 3.3 core, with a window or without.
 #pragma once
 
-#include "report.h"
+#include "image.h"
 
 typedef void (*GlFunction)(void);
 
 // Loads OpenGL's functions for the context that is current; pass glfwGetProcAddress. False when it is older than 3.3.
 bool gl_load(GlFunction (*find)(const char *name), Error *error);
+
+// Copies the bound framebuffer, which has the size that is set in `image`, into new pixels. False when out of memory.
+bool gl_read_image(Image *image, Error *error);
 
 typedef struct HeadlessContext HeadlessContext;
 

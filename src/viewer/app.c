@@ -1,0 +1,69 @@
+#include "app.h"
+
+void app_place_slice(App *app, int axis)
+{
+    const Draft *draft = &app->workspace.editor.draft;
+    bool has_selection = draft->selection.nodes.count > 0;
+    Box box = has_selection ? selection_bounds(&draft->selection, draft->scene) : shape_bounds(draft->shape);
+    app->slice = (Slice){true, axis, vec3_component(box_center(box), axis)};
+}
+
+static void act_on_files(Workspace *workspace, Action action)
+{
+    if (action == ACTION_NEW || action == ACTION_QUIT)
+        workspace_request(workspace, action == ACTION_NEW ? ERRAND_NEW : ERRAND_QUIT, NULL);
+    else if (action == ACTION_OPEN || action == ACTION_SAVE_AS)
+        workspace_ask_path(workspace, action == ACTION_OPEN ? PURPOSE_OPEN : PURPOSE_SAVE, ".seg");
+    else if (action == ACTION_SCREENSHOT)
+        workspace_ask_path(workspace, PURPOSE_SCREENSHOT, ".png");
+    else if (action == ACTION_SAVE)
+        workspace_save(workspace);
+}
+
+void app_take_over(App *app, Action action)
+{
+    Editor *editor = &app->workspace.editor;
+    switch (action) {
+    case ACTION_SLICE:
+        if (app->slice.shown)
+            app->slice.shown = false;
+        else
+            app_place_slice(app, viewport_facing_axis(&editor->view));
+        break;
+    case ACTION_HEAT_MAP:
+        app->heat_map = !app->heat_map;
+        break;
+    case ACTION_NEXT_CONTACT:
+    case ACTION_PREVIOUS_CONTACT:
+        contact_tour_step(&app->tour, editor, action == ACTION_NEXT_CONTACT);
+        app->panel.reveal_place = true;
+        app->hide_markers = false;
+        break;
+    case ACTION_PANEL:
+        app->hide_panel = !app->hide_panel;
+        break;
+    case ACTION_HELP:
+        app->show_help = !app->show_help;
+        break;
+    default:
+        act_on_files(&app->workspace, action);
+    }
+}
+
+void app_perform(App *app, Action action)
+{
+    app_take_over(app, editor_perform(&app->workspace.editor, action));
+}
+
+bool app_refresh(App *app, Error *error)
+{
+    if (app->scenes_seen != app->workspace.scenes_opened) {
+        app->scenes_seen = app->workspace.scenes_opened;
+        contact_tour_release(&app->tour);
+        app->slice.shown = false;
+    }
+    if (!editor_refresh(&app->workspace.editor, error))
+        return false;
+    contact_tour_update(&app->tour, &app->workspace.editor);
+    return true;
+}

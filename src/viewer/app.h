@@ -1,0 +1,58 @@
+// Everything that the window shows, shared by the main loop and the panel.
+#pragma once
+
+#include "contact_tour.h"
+#include "look.h"
+#include "markers.h"
+#include "properties.h"
+#include "window.h"
+#include "workspace.h"
+
+// Working out the markers takes rays, so they are kept until something that they depend on changes.
+typedef struct {
+    Markers markers;
+    Camera camera;
+    uint64_t contacts_revision, shape_serial, shape_revision;
+} MarkerCache;
+
+// What the panel remembers from one frame to the next.
+typedef struct {
+    SelectionSummary summary;
+    char typed[64];                        // in the field that has the focus
+    const char *open_step;                 // the name of the step that a slider has open, or NULL
+    double blend_range;                    // of its slider
+    double blend_stop;                     // where the budget ends; negative until it is needed
+    uint64_t blend_serial, blend_revision; // of the shape that those two are for
+    bool reveal_place;                     // scroll the list of contacts to the one being visited
+    bool browser_focused;
+} PanelState;
+
+typedef struct {
+    Window *window;
+    WindowSize size;
+    Workspace workspace;
+    ContactTour tour;
+    unsigned scenes_seen;
+
+    Slice slice;
+    bool heat_map, hide_ground, hide_markers, hide_panel, show_help;
+
+    PanelState panel;
+    MarkerCache marker_cache;
+    int key; // pressed in this frame and not for the editor, or 0
+    bool notice_shown;
+    double frame_s;
+    Error shader_problem, picture_problem; // empty when there is none
+} App;
+
+// Does what an action's key would.
+void app_perform(App *app, Action action);
+
+// The part of that which the editor leaves to the window.
+void app_take_over(App *app, Action action);
+
+// Catches up with whatever has been done to the workspace. It fails as editor_refresh does.
+bool app_refresh(App *app, Error *error);
+
+// Turns the slice plane to lie across an axis, through the selection or else the middle of the scene.
+void app_place_slice(App *app, int axis);

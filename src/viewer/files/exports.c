@@ -1,0 +1,79 @@
+#include "exports.h"
+
+#include "shadertoy.h"
+
+static void keep_first_warning(void *context, const char *line)
+{
+    Error *warning = context;
+    if (!warning->text[0])
+        error_write(warning, "%s", line);
+}
+
+static bool make_mesh(Job *job)
+{
+    MeshTask *task = job->context;
+    MeshExport request = {task->path.text, task->options, job_progress(job), {keep_first_warning, &task->warning}};
+    return mesh_export(job->scene, request, &task->report, &job->error);
+}
+
+void mesh_task_start(MeshTask *task, Editor *editor, const char *path)
+{
+    task->path = path_of(path);
+    task->warning.text[0] = '\0';
+    task->options.min_radius_is_mm = task->options.fit_mm > 0;
+    Error error;
+    if (!job_start(&task->job, editor->draft.scene, make_mesh, task, &error))
+        editor_complain(editor, "No mesh: %s", error.text);
+}
+
+void mesh_task_update(MeshTask *task, Editor *editor)
+{
+    if (!job_collect(&task->job, false))
+        return;
+    const MeshReport *report = &task->report;
+    if (task->job.succeeded)
+        editor_say(editor, "Wrote %s: %u triangles in %u shell%s, %.4g × %.4g × %.4g, volume %.4g. %s",
+                   path_name(task->path.text), report->triangles, report->shells, report->shells == 1 ? "" : "s",
+                   report->size.x, report->size.y, report->size.z, report->volume, task->warning.text);
+    else if (task->job.cancelled)
+        editor_say(editor, "Cancelled: %s was not written", path_name(task->path.text));
+    else
+        editor_complain(editor, "No mesh: %s", task->job.error.text);
+}
+
+void mesh_task_stop(MeshTask *task)
+{
+    task->job.cancelled = true;
+    job_collect(&task->job, true);
+}
+
+bool export_shader_source(Editor *editor, const char *name, Text *source)
+{
+    Error error;
+    bool ok = shadertoy_write(editor->draft.scene, editor->draft.shape, editor->view.viewpoint, name, source, &error);
+    if (!ok)
+        editor_complain(editor, "No shader: %s", error.text);
+    return ok;
+}
+
+static bool write_text(const Text *text, const char *path, Error *error)
+{
+    AtomicFile file;
+    if (!atomic_file_open(&file, path, error))
+        return false;
+    (void)fwrite(text->bytes, 1, text->size, file.stream); // The commit checks it.
+    return atomic_file_commit(&file, error);
+}
+
+void export_shader_file(Editor *editor, const char *name, const char *path)
+{
+    Text source = {0};
+    Error error;
+    if (export_shader_source(editor, name, &source)) {
+        if (write_text(&source, path, &error))
+            editor_say(editor, "Wrote %s: paste it into a new shader at Shadertoy", path_name(path));
+        else
+            editor_complain(editor, "%s", error.text);
+    }
+    text_release(&source);
+}

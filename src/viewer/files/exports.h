@@ -1,0 +1,30 @@
+// The ways a figure leaves the viewer: as a mesh, made in the background, and as a shader. Each tells the user how it
+// went.
+#pragma once
+
+#include "editor.h"
+#include "job.h"
+#include "mesh_file.h"
+#include "path.h"
+
+// Starts zeroed.
+typedef struct {
+    Job job;
+    MeshOptions options; // leave them alone while the job runs
+    Path path;
+    MeshReport report;
+    Error warning; // the first, or empty
+} MeshTask;
+
+// Meshes the scene as it is now; later edits make no difference.
+void mesh_task_start(MeshTask *task, Editor *editor, const char *path);
+
+// Call now and then while the job runs.
+void mesh_task_update(MeshTask *task, Editor *editor);
+
+// Cancels it, and waits.
+void mesh_task_stop(MeshTask *task);
+
+// The scene as a Shadertoy shader, seen as it is now. Release `source` either way.
+bool export_shader_source(Editor *editor, const char *name, Text *source);
+void export_shader_file(Editor *editor, const char *name, const char *path);

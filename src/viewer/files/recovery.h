@@ -1,0 +1,55 @@
+// Keeps unsaved work on disk, so that it outlives a crash.
+//
+// The state folder has numbered slots: recovery-N.seg, with recovery-N.origin naming the file that it came from. A
+// window holds the lock recovery-N.lock while it uses one, so a scene whose lock is free was left by a window that
+// died.
+#pragma once
+
+#include "job.h"
+#include "path.h"
+
+typedef struct {
+    FileLock *lock; // NULL when there is no slot
+    Path scene_path;
+    Path origin; // empty for a scene that had no file
+} RecoverySlot;
+
+// Starts zeroed.
+typedef struct {
+    RecoverySlot own;
+    RecoverySlot found; // left by a window that died, and on offer to the user
+    Job job;
+    uint64_t kept_state; // what `own` holds, or is being given, when `has_file`
+    bool has_file;
+    double due_s; // when the next copy should be made; 0 when none is wanted
+} Recovery;
+
+typedef struct {
+    const Scene *scene;
+    uint64_t state; // as history_state
+    bool unsaved;
+    bool in_gesture; // put off the copy for as long as can be afforded
+    const char *origin;
+} RecoverySubject;
+
+// Call after every edit, and again once the seconds that it returns have passed; they may be infinite. When a copy
+// could not be written it sets the error, and tries again later.
+double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s, Error *error);
+
+// Writes a copy before returning.
+bool recovery_write_now(Recovery *recovery, RecoverySubject subject, Error *error);
+
+// Removes this window's copy, once its work is saved or unwanted.
+void recovery_discard_own(Recovery *recovery);
+
+// Looks for the newest scene that was left behind, and makes it `found`.
+void recovery_search(Recovery *recovery);
+// Removes it, and looks for another.
+void recovery_discard_found(Recovery *recovery);
+// Leaves it for another time.
+void recovery_ignore_found(Recovery *recovery);
+// Makes its slot this window's own, for a scene just loaded from it.
+void recovery_adopt_found(Recovery *recovery);
+
+// Lets go of the locks, and leaves the files.
+void recovery_release(Recovery *recovery);

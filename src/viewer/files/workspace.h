@@ -1,0 +1,74 @@
+// The editor with its file: opening, saving and exporting, and the questions that those raise. It needs no window; the
+// panel shows `prompt` and passes back the answer.
+#pragma once
+
+#include "browser.h"
+#include "examples.h"
+#include "exports.h"
+#include "recovery.h"
+
+typedef struct {
+    Path path; // absolute; empty when there is no file yet
+    Path name; // to show, and to suggest
+    SceneFormat format;
+    const char *left_behind; // as in LoadedScene
+    uint64_t saved_state;    // the history_state that needs no saving
+} Document;
+
+// What puts the scene away, and so has to wait for any question about unsaved changes.
+typedef enum { ERRAND_NONE, ERRAND_NEW, ERRAND_OPEN, ERRAND_EXAMPLE, ERRAND_RECOVER, ERRAND_QUIT } Errand;
+
+typedef enum { PURPOSE_OPEN, PURPOSE_SAVE, PURPOSE_SCREENSHOT, PURPOSE_MESH, PURPOSE_SHADER } Purpose;
+
+typedef enum {
+    PROMPT_NONE,
+    PROMPT_UNSAVED,     // yes saves first, and no discards
+    PROMPT_SAVE_BESIDE, // yes saves to `proposed`, and no asks for another name
+    PROMPT_PATH,        // yes takes what is typed in the browser
+    PROMPT_REPLACE,     // yes replaces `proposed`, and no goes back to the browser
+} Prompt;
+
+typedef enum { ANSWER_NONE, ANSWER_YES, ANSWER_NO, ANSWER_CANCEL } Answer;
+
+// Starts zeroed: size the editor's view, then call workspace_start.
+typedef struct {
+    Editor editor;
+    Document document;
+    Recovery recovery;
+    MeshTask mesh;
+    unsigned scenes_opened;
+
+    Prompt prompt;
+    Errand errand;
+    Path errand_subject;
+    Purpose purpose;
+    const char *extension; // for a name that is typed without one
+    Browser browser;
+    Path proposed;
+    Error reason; // why the prompt came up, or empty
+
+    // Left for the window to carry out.
+    Path screenshot; // empty when none is wanted
+    bool quit;
+} Workspace;
+
+// Takes the scene, even on failure. `path` is where it came from, or NULL when that was no file.
+bool workspace_start(Workspace *workspace, LoadedScene loaded, const char *path, const char *name, Error *error);
+
+// Unsaved work stays in its recovery file, unless the user quit.
+void workspace_release(Workspace *workspace);
+
+bool workspace_is_unsaved(const Workspace *workspace);
+
+// `subject` is the path to open or the example's name, and otherwise ignored.
+void workspace_request(Workspace *workspace, Errand errand, const char *subject);
+void workspace_save(Workspace *workspace);
+// `extension` is the one to suggest, such as ".stl".
+void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *extension);
+void workspace_answer(Workspace *workspace, Answer answer);
+
+// Looks after the work in the background. Returns the seconds until it should be called again, which may be infinite.
+double workspace_update(Workspace *workspace, double now_s);
+
+// For when the program cannot go on: writes any unsaved work to the recovery file now. False if that failed.
+bool workspace_rescue(Workspace *workspace, Error *error);

@@ -1,0 +1,62 @@
+// The panel's list of the places where segments meet.
+#include "panel.h"
+
+#include <limits.h>
+
+enum { ROWS_SHOWN = 5 };
+static const double LABEL_WIDTH = 84, SYMBOL_RADIUS = 5; // in points
+
+static void show_place(void *context, int row)
+{
+    App *app = context;
+    Editor *editor = &app->workspace.editor;
+    const Scene *scene = editor->draft.scene;
+    const Place *place = &contact_tour_state(&app->tour)->places.items[row];
+    long long ids[2];
+    for (int i = 0; i < 2; i++)
+        ids[i] = scene->nodes[scene->segments[place->contact.segments[i]].nodes[1]].data.id;
+    char text[128];
+    (void)snprintf(text, sizeof text, "%s  %lld, %lld", contact_kind_name(place->contact.kind), ids[0], ids[1]);
+    UiRow shown = ui_row(text, UI_TEXT, 4 * SYMBOL_RADIUS, place == contact_tour_place(&app->tour));
+    double radius_px = SYMBOL_RADIUS * app->size.scale;
+    MarkerPoint center = {(float)(shown.start.x + 1.6 * radius_px), (float)shown.start.y};
+    MarkerPolygon symbol = marker_symbol(place->contact.kind, center, radius_px);
+    marker_draw(&symbol);
+    (void)snprintf(text, sizeof text, "The segments that end at nodes %lld and %lld\nGap %.4g; %zu pair%s here", ids[0],
+                   ids[1], place->contact.gap, place->pairs, place->pairs == 1 ? "" : "s");
+    ui_tooltip(text);
+    if (shown.clicked) {
+        contact_tour_visit(&app->tour, editor, (size_t)row);
+        app->hide_markers = false;
+    }
+}
+
+void contact_section_show(App *app, bool starts_open)
+{
+    const LiveContactsState *state = contact_tour_state(&app->tour);
+    size_t count = state->places.count;
+    char note[48] = "none";
+    if (state->searching && count == 0)
+        (void)snprintf(note, sizeof note, "looking, %.0f%%", 100 * state->progress);
+    else if (count > 0)
+        (void)snprintf(note, sizeof note, "%s%s place%s", count_text(count).text, state->contacts.truncated ? "+" : "",
+                       count == 1 ? "" : "s");
+    if (!ui_section("Contacts", note, starts_open))
+        return;
+    number_field(app, (NumberField){"Clearance", LABEL_WIDTH, 0, "Also mark gaps narrower than this"},
+                 &app->tour.clearance);
+    if (count == 0)
+        return;
+    int rows = count < INT_MAX ? (int)count : INT_MAX;
+    ui_list((UiList){"places", rows, rows < ROWS_SHOWN ? rows : ROWS_SHOWN,
+                     app->panel.reveal_place ? (int)app->tour.place : -1, show_place, app});
+    app->panel.reveal_place = false;
+    for (Action action = ACTION_PREVIOUS_CONTACT; action >= ACTION_NEXT_CONTACT; action--) {
+        const Binding *binding = binding_for_action(action);
+        if (action == ACTION_NEXT_CONTACT)
+            ui_same_line(0);
+        if (ui_button(binding->name, UI_BUTTON_PLAIN))
+            app_perform(app, action);
+        ui_tooltip(binding_label(binding).text);
+    }
+}

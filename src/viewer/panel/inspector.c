@@ -1,0 +1,191 @@
+// The panel at the right edge: the scene, the selection, and whichever teaching views are on.
+#include "blend_budget.h"
+#include "measure.h"
+#include "panel.h"
+
+// In points.
+static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 66;
+static const double ROOMY_WINDOW = 800, SMALLEST_WINDOW = 480;
+
+// A fillet levels off at a few radii, so the slider ends there.
+static const double BLEND_RANGE_IN_RADII = 5;
+
+static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4, 0x5b9cf0, 0xa882e0, 0xf2efe6};
+
+static void refresh_blend_range(App *app)
+{
+    PanelState *panel = &app->panel;
+    const Draft *draft = &app->workspace.editor.draft;
+    bool is_current =
+        panel->blend_serial == draft->shape->serial && panel->blend_revision == draft->shape->journal.revision;
+    if (is_current ? panel->blend_range >= draft->scene->blend : draft->history.open_count > 0)
+        return;
+    panel->blend_serial = draft->shape->serial;
+    panel->blend_revision = draft->shape->journal.revision;
+    panel->blend_range = max_of(BLEND_RANGE_IN_RADII * scene_typical_radius(draft->scene), draft->scene->blend);
+    panel->blend_stop = -1;
+}
+
+static void set_blend(App *app, double wanted, double stop)
+{
+    Editor *editor = &app->workspace.editor;
+    if (wanted > stop)
+        editor_say(editor, "The blend stops at %g: any wider and this scene's segments have too many neighbours", stop);
+    property_set_blend(&editor->draft, min_of(wanted, stop));
+    app->panel.open_step = "Blend";
+}
+
+static void show_blend(App *app)
+{
+    PanelState *panel = &app->panel;
+    const Draft *draft = &app->workspace.editor.draft;
+    refresh_blend_range(app);
+    double blend = draft->scene->blend;
+    if (number_field(app, (NumberField){"Blend", LABEL_WIDTH, 0, "How far the joints are smoothed; 0 is sharp"},
+                     &blend))
+        set_blend(app, blend, blend_budget_limit(draft->shape, blend));
+
+    double fraction = sqrt(clamp(draft->scene->blend / panel->blend_range, 0, 1)); // Finer where it is small.
+    ui_next_width(0);
+    if (!ui_slider("##blend slider", &fraction))
+        return;
+    if (panel->blend_stop < 0)
+        panel->blend_stop = blend_budget_limit(draft->shape, panel->blend_range);
+    blend = fraction * fraction * panel->blend_range;
+    if (blend > 0)
+        blend = min_of(snap_round(blend, pow(10, floor(log10(blend)) - 1)), panel->blend_range);
+    set_blend(app, blend, panel->blend_stop);
+}
+
+static void show_scene(App *app, bool roomy)
+{
+    const Draft *draft = &app->workspace.editor.draft;
+    const Scene *scene = draft->scene;
+    char frame_time[32];
+    (void)snprintf(frame_time, sizeof frame_time, "%.0f ms", 1000 * app->frame_s);
+    if (!ui_section("Scene", app->frame_s > 0 ? frame_time : "", roomy))
+        return;
+    char counts[96];
+    (void)snprintf(counts, sizeof counts, "%s node%s, %s segment%s", count_text(scene->node_count).text,
+                   scene->node_count == 1 ? "" : "s", count_text(scene->segment_count).text,
+                   scene->segment_count == 1 ? "" : "s");
+    ui_wrapped_text(UI_DIM, counts);
+    if (scene->node_count > 0 && draft->shape->stand_in_radius > 0)
+        ui_text(UI_DIM, "No radii: using %.3g", draft->shape->stand_in_radius);
+    show_blend(app);
+}
+
+static void show_color(App *app, bool wide)
+{
+    uint32_t color = app->panel.summary.color;
+    ui_label("Colour", LABEL_WIDTH);
+    bool changed = ui_color_picker("##colour", &color);
+    ui_same_line(0);
+    ui_text(UI_DIM, "#%06x", color);
+    for (size_t i = 0; i < (wide ? 8U : 6U); i++) {
+        if (i > 0)
+            ui_same_line(0);
+        if (ui_swatch(palette[i])) {
+            color = palette[i];
+            changed = true;
+        }
+    }
+    if (changed) {
+        property_set_color(&app->workspace.editor.draft, color);
+        app->panel.open_step = "Colour";
+    }
+}
+
+static void show_measures(App *app)
+{
+    static const char *const axes[] = {"X", "Y", "Z"};
+    Editor *editor = &app->workspace.editor;
+    Draft *draft = &editor->draft;
+    SelectionSummary summary = app->panel.summary;
+    for (int axis = 0; axis < 3; axis++) {
+        double value = vec3_component(summary.center, axis);
+        if (number_field(app, (NumberField){axes[axis], LABEL_WIDTH, -SCENE_MAX_VALUE, NULL}, &value)) {
+            property_set_coordinate(draft, axis, value);
+            editor_commit(editor, "Move");
+        }
+    }
+    if (number_field(app, (NumberField){"Radius", LABEL_WIDTH, 0, NULL}, &summary.radius)) {
+        property_set_radius(draft, summary.radius);
+        editor_commit(editor, "Radius");
+    }
+    if (draft->selection.nodes.count != 2 || selection_only_segment(&draft->selection, draft->scene) == NO_INDEX)
+        return;
+    const uint32_t *ends = draft->selection.nodes.members;
+    double length = vec3_distance(draft_position(draft, ends[0]), draft_position(draft, ends[1]));
+    if (number_field(app, (NumberField){"Length", LABEL_WIDTH, 0, NULL}, &length)) {
+        if (!property_set_length(draft, length))
+            editor_say(editor, "A segment of no length has no direction: move one end first");
+        editor_commit(editor, "Length");
+    }
+}
+
+static void show_selection(App *app, bool roomy, bool wide)
+{
+    const Draft *draft = &app->workspace.editor.draft;
+    size_t count = draft->selection.nodes.count;
+    char note[48] = "nothing";
+    if (count == 1)
+        (void)snprintf(note, sizeof note, "node %lld",
+                       (long long)draft->scene->nodes[draft->selection.nodes.members[0]].data.id);
+    else if (selection_only_segment(&draft->selection, draft->scene) != NO_INDEX)
+        (void)snprintf(note, sizeof note, "a segment");
+    else if (count > 1)
+        (void)snprintf(note, sizeof note, "%s nodes", count_text(count).text);
+    if (!ui_section("Selection", note, roomy) || count == 0)
+        return;
+    summary_update(&app->panel.summary, draft);
+    show_measures(app);
+    show_color(app, wide);
+}
+
+static void show_slice(App *app)
+{
+    static const char *const axes[] = {"X", "Y", "Z"};
+    if (!ui_section("Slice", "", true))
+        return;
+    ui_label("Across", LABEL_WIDTH);
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis > 0)
+            ui_same_line(0);
+        if (ui_button(axes[axis], axis == app->slice.axis ? UI_BUTTON_LIT : UI_BUTTON_PLAIN))
+            app_place_slice(app, axis);
+    }
+    number_field(app, (NumberField){"At", LABEL_WIDTH, -SCENE_MAX_VALUE, NULL}, &app->slice.position);
+    Box bounds = shape_bounds(app->workspace.editor.draft.shape);
+    double size = vec3_component(box_size(bounds), app->slice.axis), low = vec3_component(bounds.low, app->slice.axis);
+    double fraction = size > 0 ? clamp((app->slice.position - low) / size, 0, 1) : 0.5;
+    ui_next_width(0);
+    if (ui_slider("##slice slider", &fraction) && size > 0)
+        app->slice.position = low + fraction * size;
+}
+
+void inspector_show(App *app)
+{
+    // In a small window it starts folded, and in a tiny one it leaves the top row to the menus.
+    bool wide = panel_width(app) >= ROOMY_WINDOW, roomy = panel_width(app) >= 600;
+    double top = panel_width(app) >= SMALLEST_WINDOW ? PANEL_MARGIN : PANEL_MARGIN + PANEL_TOP_ROW;
+    ui_panel_begin("inspector",
+                   (UiPlace){panel_pixel(app, panel_width(app) - PANEL_MARGIN, top), 1, 0, wide ? WIDTH : NARROW_WIDTH,
+                             .max_height = max_of(panel_height(app) - top - PANEL_BOTTOM_ROW - PANEL_MARGIN, 40)});
+    show_scene(app, roomy);
+    ui_separator();
+    contact_section_show(app, wide);
+    if (app->slice.shown) {
+        ui_separator();
+        show_slice(app);
+    }
+    if (app->heat_map) {
+        ui_separator();
+        if (ui_section("Heat map", "", true))
+            ui_wrapped_text(UI_DIM, "March steps for each pixel, doubling from violet (1) through orange (31) to white "
+                                    "(127). Cyan ran out of steps.");
+    }
+    ui_separator();
+    show_selection(app, roomy, wide);
+    ui_panel_end();
+}

@@ -1,0 +1,123 @@
+#include "panel.h"
+
+#include <ctype.h>
+
+static void toggle_item(App *app, Action action, bool checked, bool enabled)
+{
+    const Binding *binding = binding_for_action(action);
+    if (ui_menu_item(binding->name, binding_label(binding).text, checked, enabled))
+        app_perform(app, action);
+}
+
+// ACTION_NONE in the list draws a line.
+static void items(App *app, const Action *actions, size_t count, bool enabled)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (actions[i] == ACTION_NONE)
+            ui_separator();
+        else
+            toggle_item(app, actions[i], false, enabled);
+    }
+}
+
+#define ITEMS(app, enabled, ...)                                                                                       \
+    items(app, (Action[]){__VA_ARGS__}, sizeof((Action[]){__VA_ARGS__}) / sizeof(Action), enabled)
+
+static void file_menu(App *app)
+{
+    ITEMS(app, true, ACTION_NEW, ACTION_OPEN);
+    if (ui_submenu_begin("Examples", true)) {
+        for (const EmbeddedFile *example = example_files; example->name; example++) {
+            Path title = path_with_extension(example->name, "");
+            title.text[0] = (char)toupper((unsigned char)title.text[0]);
+            if (ui_menu_item(title.text, NULL, false, true))
+                workspace_request(&app->workspace, ERRAND_EXAMPLE, example->name);
+        }
+        ui_submenu_end();
+    }
+    ITEMS(app, true, ACTION_NONE, ACTION_SAVE, ACTION_SAVE_AS, ACTION_SCREENSHOT, ACTION_NONE, ACTION_QUIT);
+}
+
+static void edit_menu(App *app)
+{
+    const Draft *draft = &app->workspace.editor.draft;
+    bool selected = draft->selection.nodes.count > 0;
+    ITEMS(app, draft->history.done > 0, ACTION_UNDO);
+    ITEMS(app, draft->history.done < draft->history.step_count, ACTION_REDO);
+    ITEMS(app, true, ACTION_NONE, ACTION_SELECT_ALL, ACTION_BOX);
+    ITEMS(app, selected, ACTION_SELECT_CONNECTED, ACTION_NONE, ACTION_EXTRUDE, ACTION_SPLIT, ACTION_CONNECT,
+          ACTION_MERGE, ACTION_DUPLICATE, ACTION_DELETE, ACTION_NONE, ACTION_MOVE, ACTION_ROTATE, ACTION_SCALE,
+          ACTION_RADIUS);
+}
+
+static void view_menu(App *app)
+{
+    const Editor *editor = &app->workspace.editor;
+    ITEMS(app, true, ACTION_FRAME, ACTION_VIEW_FRONT, ACTION_VIEW_SIDE, ACTION_VIEW_TOP, ACTION_VIEW_OPPOSITE);
+    toggle_item(app, ACTION_ORTHOGRAPHIC, editor->view.viewpoint.orthographic, true);
+    ui_separator();
+    toggle_item(app, ACTION_PROBE, editor->probe.shown, true);
+    toggle_item(app, ACTION_SLICE, app->slice.shown, true);
+    toggle_item(app, ACTION_HEAT_MAP, app->heat_map, true);
+    ui_separator();
+    app->hide_markers ^= ui_menu_item("Contact markers", NULL, !app->hide_markers, true);
+    app->hide_ground ^= ui_menu_item("Ground", NULL, !app->hide_ground, true);
+    toggle_item(app, ACTION_PANEL, true, true);
+}
+
+static void copy_shader(App *app)
+{
+    Editor *editor = &app->workspace.editor;
+    Text source = {0};
+    if (export_shader_source(editor, app->workspace.document.name.text, &source)) {
+        window_set_clipboard(app->window, source.bytes);
+        editor_say(editor, "Copied: paste it into a new shader at Shadertoy");
+    }
+    text_release(&source);
+}
+
+static void export_menu(App *app)
+{
+    static const char *const meshes[][2] = {
+        {"Mesh for printing (STL)...", ".stl"}, {"Mesh with colours (PLY)...", ".ply"}, {"Mesh (OBJ)...", ".obj"}};
+    Workspace *workspace = &app->workspace;
+    bool has_shape = workspace->editor.draft.scene->node_count > 0;
+    for (size_t i = 0; i < sizeof meshes / sizeof *meshes; i++)
+        if (ui_menu_item(meshes[i][0], NULL, false, has_shape && !job_is_running(&workspace->mesh.job)))
+            workspace_ask_path(workspace, PURPOSE_MESH, meshes[i][1]);
+    ui_separator();
+    if (ui_menu_item("Shadertoy shader...", NULL, false, has_shape))
+        workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
+    if (ui_menu_item("Copy the shader", NULL, false, has_shape))
+        copy_shader(app);
+}
+
+static void action_button(App *app, const char *label, Action action, bool lit)
+{
+    if (ui_button(label, lit ? UI_BUTTON_LIT : UI_BUTTON_FLAT))
+        app_perform(app, action);
+    char tip[96];
+    const Binding *binding = binding_for_action(action);
+    (void)snprintf(tip, sizeof tip, "%s (%s)", binding->text, binding_label(binding).text);
+    ui_tooltip(tip);
+}
+
+void menus_show(App *app)
+{
+    static const struct {
+        const char *title;
+        void (*show)(App *app);
+    } menus[] = {{"File", file_menu}, {"Edit", edit_menu}, {"View", view_menu}, {"Export", export_menu}};
+    ui_panel_begin("menus", (UiPlace){panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN), .compact = true});
+    for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
+        if (ui_menu_begin(menus[i].title)) {
+            menus[i].show(app);
+            ui_menu_end();
+        }
+        ui_same_line(0);
+    }
+    action_button(app, "Mirror", ACTION_MIRROR, app->workspace.editor.draft.mirror);
+    ui_same_line(0);
+    action_button(app, "?", ACTION_HELP, false);
+    ui_panel_end();
+}

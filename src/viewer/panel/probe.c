@@ -1,0 +1,56 @@
+// distanceToSegment, drawn: the point, where it falls on the segment's line, where the clamp takes that, and the
+// distance that is left.
+#include "panel.h"
+#include "sketch.h"
+
+enum { POINT = 0xffffff, UNCLAMPED = 0xffb454, CLAMPED = 0x7af0ff };
+
+static void label_point(const Viewport *view, Vec3 p, double rise, uint32_t color, const char *text)
+{
+    Pixel pixel;
+    if (sketch_locate(view, p, &pixel))
+        sketch_label(view, (Pixel){pixel.x + 12 * view->scale, pixel.y - rise * view->scale}, color, text);
+}
+
+static void draw_projection(const Editor *editor)
+{
+    const Viewport *view = &editor->view;
+    const uint32_t *ends = editor->draft.scene->segments[editor->probe.segment].nodes;
+    Vec3 p = editor->probe.point, a = draft_position(&editor->draft, ends[0]),
+         b = draft_position(&editor->draft, ends[1]);
+    double h = segment_projection(p, a, b), clamped = clamp(h, 0, 1);
+    Vec3 on_line = vec3_mix(a, b, h), closest = vec3_mix(a, b, clamped);
+
+    sketch_endless_line(view, a, vec3_normalize(vec3_sub(b, a)), (Pen){{UNCLAMPED, 0.5}, 1, true});
+    sketch_line(view, a, b, (Pen){{POINT, 0.95}, 2.5, false});
+    sketch_line(view, p, on_line, (Pen){{UNCLAMPED, 0.9}, 1.3, true});
+    sketch_line(view, p, closest, (Pen){{CLAMPED, 1}, 2, false});
+    Pixel pixel;
+    if (sketch_locate(view, on_line, &pixel))
+        ui_draw_ring(pixel, 7, (Ink){UNCLAMPED, 1}, 1.8);
+    if (sketch_locate(view, closest, &pixel))
+        ui_draw_disc(pixel, 4.5, (Ink){CLAMPED, 1});
+
+    char text[96];
+    (void)snprintf(text, sizeof text, h == clamped ? "h = %.3f, which the clamp leaves" : "h = %.3f before the clamp",
+                   h);
+    label_point(view, on_line, 16, UNCLAMPED, text);
+    (void)snprintf(text, sizeof text, "h = %g after it", clamped);
+    if (h != clamped)
+        label_point(view, closest, -16, CLAMPED, text);
+    (void)snprintf(text, sizeof text, "distanceToSegment = %.4g", distanceToSegment(p, a, b));
+    label_point(view, p, -16, CLAMPED, text);
+}
+
+void probe_draw(const Editor *editor)
+{
+    if (editor->probe.segment != NO_INDEX)
+        draw_projection(editor);
+    else
+        label_point(&editor->view, editor->probe.point, 0, UI_TEXT, "Click a segment to measure to");
+    Pixel pixel;
+    if (!sketch_locate(&editor->view, editor->probe.point, &pixel))
+        return;
+    ui_draw_disc(pixel, 4.5, (Ink){POINT, 1});
+    ui_draw_ring(pixel, editor->probe.hovered ? 11 : 9, (Ink){POINT, editor->probe.hovered ? 1 : 0.6}, 1.6);
+}

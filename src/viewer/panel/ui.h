@@ -1,0 +1,120 @@
+// Dear ImGui, as much of it as the panel uses, callable from C.
+//
+// Positions are in framebuffer pixels. Sizes are in points, which keep their size on any screen. Colours are 0xRRGGBB.
+// Text that came from a file is safe anywhere but in a label or an id.
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "report.h"
+#include "window.h"
+
+enum { UI_TEXT = 0xe6e9ef, UI_DIM = 0x98a1b3, UI_ACCENT = 0x7ab4ff, UI_PROBLEM = 0xff9a8a, UI_BACK = 0x171a21 };
+
+// The window's context must be current from the one to the other.
+void ui_start(Window *window);
+void ui_stop(void);
+
+// A frame takes one input at most, so that none is lost however many arrive at once. `input` may be NULL.
+// With `deaf`, the mouse is elsewhere as far as the panels can tell.
+void ui_begin_frame(WindowSize size, const Input *input, bool deaf);
+void ui_end_frame(bool draw);
+
+bool ui_wants_mouse(void);
+bool ui_is_busy(void); // a field or a slider is in use
+void ui_leave_field(void);
+bool ui_menu_is_open(void);
+void ui_close_menus(void);
+
+typedef struct {
+    Pixel at;
+    double pivot_x, pivot_y;  // which point of the panel is there, from 0 to 1
+    double width, max_height; // a width of 0 fits the contents
+    bool compact, in_front, ignores_mouse;
+} UiPlace;
+
+// Every begin needs its end, except that those which return false need none.
+void ui_panel_begin(const char *id, UiPlace place);
+double ui_panel_end(void); // gives its height in pixels
+bool ui_menu_begin(const char *label);
+void ui_menu_end(void);
+bool ui_submenu_begin(const char *label, bool enabled);
+void ui_submenu_end(void);
+bool ui_columns_begin(const char *id, int count);
+void ui_next_column(void);
+void ui_columns_end(void);
+
+// A scrolling list that draws only the rows in sight. `reveal` is a row to scroll to, or -1.
+typedef struct {
+    const char *id;
+    int count, rows_shown, reveal;
+    void (*draw_row)(void *context, int row);
+    void *context;
+} UiList;
+void ui_list(UiList list);
+
+// The next widget goes beside the last: at `x` from the panel's edge, or right after it when that is 0.
+void ui_same_line(double x);
+// Of the next widget. A negative width leaves that much of the line, and 0 takes the rest.
+void ui_next_width(double width);
+void ui_separator(void);
+void ui_space(double height);
+
+void ui_text(uint32_t color, const char *format, ...) PRINTF_LIKE(2);
+void ui_wrapped_text(uint32_t color, const char *text);
+void ui_title(const char *text);
+// Dim text level with the widget that follows it at `x`.
+void ui_label(const char *text, double x);
+// For the last widget.
+void ui_tooltip(const char *text);
+
+// Each is true when it was clicked or changed.
+typedef enum { UI_BUTTON_PLAIN, UI_BUTTON_FLAT, UI_BUTTON_LIT } UiButtonKind;
+bool ui_button(const char *label, UiButtonKind kind);
+bool ui_menu_item(const char *label, const char *shortcut, bool checked, bool enabled);
+bool ui_checkbox(const char *label, bool *value);
+bool ui_slider(const char *id, double *fraction);
+bool ui_swatch(uint32_t color);
+bool ui_color_picker(const char *id, uint32_t *color);
+void ui_progress(double fraction);
+
+// A heading that folds, with a note at its right. True while it is open.
+bool ui_section(const char *label, const char *note, bool starts_open);
+
+typedef struct {
+    bool clicked, double_clicked;
+    Pixel start; // the middle of its left edge
+} UiRow;
+UiRow ui_row(const char *text, uint32_t color, double indent, bool selected);
+
+typedef struct {
+    bool changed;
+    bool finished; // the user has left it, after changing it
+    bool entered;
+} UiField;
+UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_focus);
+
+// Drawing: within the current panel, or else on the picture, under all panels.
+typedef struct {
+    uint32_t color;
+    double opacity;
+} Ink;
+void ui_draw_line(Pixel a, Pixel b, Ink ink, double width);
+void ui_draw_disc(Pixel center, double radius, Ink ink);
+void ui_draw_ring(Pixel center, double radius, Ink ink, double width);
+void ui_draw_box(Pixel low, Pixel high, Ink ink, double rounding);
+// Convex and clockwise, as x and y in turn.
+void ui_draw_polygon(const float *corners, int count, Ink ink);
+// `at` is the middle of its left edge. Both return the width in pixels.
+double ui_draw_text(Pixel at, Ink ink, const char *text);
+double ui_text_width(const char *text);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,246 @@
+// What the keys, menus and buttons do to the editor.
+#include "edit.h"
+#include "editor.h"
+
+static const double RADIUS_STEP = 1.15;
+
+static void select_hovered_if_empty(Editor *editor)
+{
+    Draft *draft = &editor->draft;
+    if (draft->selection.nodes.count == 0 && editor->hover.kind == PICK_NODE)
+        selection_add_node(&draft->selection, draft->scene, editor->hover.index);
+    else if (draft->selection.nodes.count == 0 && editor->hover.kind == PICK_SEGMENT)
+        selection_add_segment(&draft->selection, draft->scene, editor->hover.index);
+}
+
+// With nothing selected, a key acts on what the cursor is over.
+static bool need_selection(Editor *editor, Action action)
+{
+    select_hovered_if_empty(editor);
+    if (editor->draft.selection.nodes.count == 0)
+        editor_say(editor, "%s: click a node or a segment first", binding_for_action(action)->name);
+    editor->draft.focus = selection_last_node(&editor->draft.selection);
+    return editor->draft.selection.nodes.count > 0;
+}
+
+static void update_transform(Editor *editor)
+{
+    transform_update(&editor->transform, &editor->draft, &editor->view, editor->latest.cursor,
+                     editor->latest.modifiers & WITH_CTRL);
+}
+
+static void confirm(Editor *editor)
+{
+    Error error;
+    if (editor->mode == MODE_TRANSFORM && !transform_commit(&editor->transform, &editor->draft, &error))
+        editor_complain(editor, "%s failed: %s", transform_name(&editor->transform), error.text);
+    editor->mode = MODE_IDLE;
+    editor->button_down = false;
+}
+
+static void begin_transform(Editor *editor, TransformKind kind)
+{
+    transform_begin(&editor->transform, kind, &editor->draft, &editor->view, editor->latest.cursor, (Pick){0});
+    editor->mode = MODE_TRANSFORM;
+    if (editor->draft.history.failed)
+        confirm(editor);
+    else if (kind == TRANSFORM_EXTRUDE)
+        transform_update(&editor->transform, &editor->draft, &editor->view, editor->latest.cursor, false);
+}
+
+static void toggle_lock(Editor *editor, Lock lock)
+{
+    if (editor->mode != MODE_TRANSFORM)
+        return;
+    Transform *transform = &editor->transform;
+    transform_toggle_lock(transform, &editor->draft, &editor->view, editor->latest.cursor, lock);
+    if (lock == LOCK_LINE && transform_is_move(transform) && transform->line_count == 0)
+        editor_say(editor, "There is no segment here to slide along");
+    update_transform(editor);
+}
+
+static void step_radius(Editor *editor, double factor)
+{
+    Draft *draft = &editor->draft;
+    Grip grip = {0};
+    grip_take_selection(&grip, draft, selection_last_node(&draft->selection));
+    for (size_t i = 0; i < grip.count; i++) {
+        const Held *held = &grip.held[i];
+        bool from_nothing = held->radius == 0 && factor > 1;
+        grip_resize(&grip, draft, i,
+                    from_nothing ? viewport_point_size(&editor->view, held->start) : held->radius * factor);
+    }
+    grip_release(&grip);
+    editor_commit(editor, "Radius");
+}
+
+static void join(Editor *editor, Action action)
+{
+    Draft *draft = &editor->draft;
+    size_t count = draft->selection.nodes.count;
+    if (count == 1) {
+        editor->mode = MODE_TARGET;
+        editor->pending = action;
+        return;
+    }
+    if (action == ACTION_MERGE)
+        edit_merge(draft);
+    else if (count > EDIT_MAX_CONNECTED)
+        editor_say(editor, "Connect joins up to %d nodes at a time", EDIT_MAX_CONNECTED);
+    else if (!edit_connect(draft))
+        editor_say(editor, "Those nodes are connected already");
+    editor_commit(editor, binding_for_action(action)->name);
+}
+
+static void act_on_selection(Editor *editor, Action action)
+{
+    Draft *draft = &editor->draft;
+    switch (action) {
+    case ACTION_SELECT_CONNECTED:
+        selection_add_connected(&draft->selection, draft->scene);
+        break;
+    case ACTION_SPLIT:
+        if (!edit_split(draft))
+            editor_say(editor, "Split: click a segment first");
+        editor_commit(editor, "Split");
+        break;
+    case ACTION_DELETE:
+        edit_delete(draft);
+        editor_commit(editor, "Delete");
+        break;
+    case ACTION_CONNECT:
+    case ACTION_MERGE:
+        join(editor, action);
+        break;
+    case ACTION_THINNER:
+    case ACTION_THICKER:
+        step_radius(editor, action == ACTION_THICKER ? RADIUS_STEP : 1 / RADIUS_STEP);
+        break;
+    default: {
+        static const TransformKind kinds[] = {
+            [ACTION_MOVE] = TRANSFORM_MOVE,           [ACTION_EXTRUDE] = TRANSFORM_EXTRUDE,
+            [ACTION_DUPLICATE] = TRANSFORM_DUPLICATE, [ACTION_ROTATE] = TRANSFORM_ROTATE,
+            [ACTION_SCALE] = TRANSFORM_SCALE,         [ACTION_RADIUS] = TRANSFORM_RADIUS};
+        begin_transform(editor, kinds[action]);
+    }
+    }
+}
+
+static void step_history(Editor *editor, bool forward)
+{
+    const char *name = forward ? draft_redo(&editor->draft) : draft_undo(&editor->draft);
+    if (name)
+        editor_say(editor, "%s: %s", forward ? "Redone" : "Undone", name);
+    else
+        editor_say(editor, "Nothing to %s", forward ? "redo" : "undo");
+}
+
+// A small selection is shown with the segments that it ends, as one node alone says little.
+static Box box_to_frame(const Draft *draft)
+{
+    const IndexSet *nodes = &draft->selection.nodes;
+    if (nodes->count == 0)
+        return box_grow(shape_bounds(draft->shape), 0.25 * draft->shape->blend);
+    Box box = box_empty();
+    for (size_t i = 0; i < nodes->count; i++)
+        box = box_union(
+            box, box_of_sphere(draft_position(draft, nodes->members[i]), draft_radius(draft, nodes->members[i])));
+    uint32_t node = nodes->members[0], segment = draft->scene->nodes[node].first_segment;
+    if (nodes->count > 2)
+        return box;
+    uint32_t neighbour = segment == NO_INDEX ? node : scene_other_end(draft->scene, segment, node);
+    double length = vec3_distance(draft_position(draft, node), draft_position(draft, neighbour));
+    return box_grow(box, max_of(length / (double)nodes->count, 3 * draft_radius(draft, node)));
+}
+
+static uint32_t segment_to_probe(const Editor *editor)
+{
+    const Draft *draft = &editor->draft;
+    uint32_t segment = selection_only_segment(&draft->selection, draft->scene);
+    if (segment == NO_INDEX && editor->hover.kind == PICK_SEGMENT)
+        return editor->hover.index;
+    if (segment != NO_INDEX)
+        return segment;
+    Pixel middle = {0.5 * editor->view.camera.width, 0.5 * editor->view.camera.height};
+    uint32_t node = selection_last_node(&draft->selection);
+    node = node != NO_INDEX ? node : pick_nearest_node(draft, &editor->view, middle);
+    return node != NO_INDEX ? draft->scene->nodes[node].first_segment : NO_INDEX;
+}
+
+// The probe starts off one end of its segment, where the clamp has something to show.
+static void toggle_probe(Editor *editor)
+{
+    const double beyond_points = 70, aside_points = 80;
+    Probe *probe = &editor->probe;
+    *probe = (Probe){!probe->shown, false, editor->view.viewpoint.target, segment_to_probe(editor)};
+    if (probe->segment == NO_INDEX)
+        return;
+    const uint32_t *ends = editor->draft.scene->segments[probe->segment].nodes;
+    Vec3 end = draft_position(&editor->draft, ends[1]);
+    Vec3 along = vec3_normalize(vec3_sub(end, draft_position(&editor->draft, ends[0])));
+    Vec3 aside = vec3_normalize(vec3_cross(along, editor->view.camera.forward));
+    double size = viewport_point_size(&editor->view, end);
+    probe->point = vec3_step(vec3_step(end, along, beyond_points * size), aside, aside_points * size);
+}
+
+static Action act_on_view(Editor *editor, Action action)
+{
+    Viewport *view = &editor->view;
+    if (action == ACTION_FRAME)
+        viewport_fly_to(view, box_to_frame(&editor->draft), editor->latest.seconds);
+    else if (action == ACTION_VIEW_FRONT || action == ACTION_VIEW_SIDE || action == ACTION_VIEW_TOP)
+        viewport_look_from(view,
+                           (Vec3){action == ACTION_VIEW_SIDE, action == ACTION_VIEW_TOP, action == ACTION_VIEW_FRONT});
+    else if (action == ACTION_VIEW_OPPOSITE)
+        viewport_look_from(view, view->camera.forward);
+    else if (action == ACTION_ORTHOGRAPHIC)
+        viewport_set_orthographic(view, !view->viewpoint.orthographic);
+    else if (action == ACTION_PROBE)
+        toggle_probe(editor);
+    else
+        return action;
+    return ACTION_NONE;
+}
+
+Action editor_perform(Editor *editor, Action action)
+{
+    Draft *draft = &editor->draft;
+    viewport_advance(&editor->view, INFINITY);
+    switch (action) {
+    case ACTION_BOX:
+        editor->mode = MODE_BOX_READY;
+        break;
+    case ACTION_SELECT_ALL:
+        selection_add_all(&draft->selection, draft->scene);
+        break;
+    case ACTION_DESELECT:
+        selection_clear(&draft->selection);
+        break;
+    case ACTION_MIRROR:
+        draft->mirror = !draft->mirror;
+        editor_say(editor, draft->mirror ? "Mirror on: every edit is repeated across X = 0" : "Mirror off");
+        break;
+    case ACTION_UNDO:
+    case ACTION_REDO:
+        step_history(editor, action == ACTION_REDO);
+        break;
+    case ACTION_LOCK_X:
+    case ACTION_LOCK_Y:
+    case ACTION_LOCK_Z:
+    case ACTION_SLIDE:
+        toggle_lock(editor, (Lock)(LOCK_X + action - ACTION_LOCK_X));
+        break;
+    case ACTION_CONFIRM:
+        confirm(editor);
+        break;
+    case ACTION_CANCEL:
+        editor_interrupt(editor);
+        break;
+    default:
+        if (action == ACTION_NONE || binding_for_action(action)->group >= GROUP_VIEW)
+            return act_on_view(editor, action);
+        if (need_selection(editor, action))
+            act_on_selection(editor, action);
+    }
+    return ACTION_NONE;
+}

@@ -1,0 +1,67 @@
+#include "contact_tour.h"
+
+void contact_tour_release(ContactTour *tour)
+{
+    live_contacts_destroy(tour->live);
+    *tour = (ContactTour){0};
+}
+
+const LiveContactsState *contact_tour_state(const ContactTour *tour)
+{
+    static const LiveContactsState nothing = {0};
+    return tour->live ? live_contacts_state(tour->live) : &nothing;
+}
+
+void contact_tour_update(ContactTour *tour, Editor *editor)
+{
+    if (!tour->live)
+        tour->live = live_contacts_create();
+    LiveContactsOptions options = {.clearance = tour->clearance, .dragging = editor->mode == MODE_TRANSFORM};
+    Error error;
+    if (tour->live && !live_contacts_update(tour->live, editor->draft.scene, options, &error))
+        editor_complain(editor, "No contacts: %s", error.text);
+}
+
+const Place *contact_tour_place(const ContactTour *tour)
+{
+    const LiveContactsState *state = contact_tour_state(tour);
+    return tour->visiting && tour->revision == state->revision ? &state->places.items[tour->place] : NULL;
+}
+
+// Enough of the surroundings to see what runs into what.
+static Box surroundings(const Draft *draft, const Place *place)
+{
+    double radius = 0, length = INFINITY;
+    for (int i = 0; i < 2; i++) {
+        const uint32_t *ends = draft->scene->segments[place->contact.segments[i]].nodes;
+        radius = max_of(radius, max_of(draft_radius(draft, ends[0]), draft_radius(draft, ends[1])));
+        length = min_of(length, vec3_distance(draft_position(draft, ends[0]), draft_position(draft, ends[1])));
+    }
+    return box_grow(place->box, max_of(8 * radius, 0.25 * length));
+}
+
+void contact_tour_visit(ContactTour *tour, Editor *editor, size_t place)
+{
+    const LiveContactsState *state = contact_tour_state(tour);
+    tour->visiting = true;
+    tour->count = state->places.count;
+    tour->place = place;
+    tour->revision = state->revision;
+    viewport_fly_to(&editor->view, surroundings(&editor->draft, &state->places.items[place]), editor->latest.seconds);
+    editor_say(editor, "Contact %zu of %zu: %s", place + 1, state->places.count,
+               contact_kind_name(state->places.items[place].contact.kind));
+}
+
+void contact_tour_step(ContactTour *tour, Editor *editor, bool forward)
+{
+    const LiveContactsState *state = contact_tour_state(tour);
+    size_t count = state->places.count;
+    if (count == 0) {
+        editor_say(editor, state->searching ? "Still looking for contacts" : "There are no contacts");
+        return;
+    }
+    // Once the user has mended a place, the next one has moved up into its number.
+    size_t next = !tour->visiting ? 0 : tour->place + (count >= tour->count);
+    size_t previous = tour->visiting ? tour->place + count - 1 : count - 1;
+    contact_tour_visit(tour, editor, (forward ? next : previous) % count);
+}

@@ -1,0 +1,335 @@
+// The mouse. What the keys do is in actions.c.
+#include "editor.h"
+
+#include "blend_budget.h"
+#include "edit.h"
+#include "measure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+// In points.
+static const double DRAG_THRESHOLD = 3, DOUBLE_CLICK_REACH = 5, PROBE_REACH = 11, MIRROR_REACH = 10;
+static const double FIRST_RADIUS = 14, SMALLEST_NEW_RADIUS = 1;
+
+static const double DOUBLE_CLICK_SECONDS = 0.4;
+static const double ZOOM_PER_NOTCH = 1.2;
+
+// An empty scene is seen from the front, where what is drawn stays flat and the mirror runs down the middle.
+static const Viewpoint empty_viewpoint = {.eye = {0, 0, 8}, .fov_degrees = 35};
+
+static void tell(Editor *editor, bool is_problem, const char *format, va_list arguments)
+{
+    Error line;
+    if (vsnprintf(line.text, sizeof line.text, format, arguments) < 0)
+        return;
+    text_make_printable(line.text);
+    editor->notice = (Notice){line, is_problem, editor->notice.serial + 1};
+}
+
+void editor_say(Editor *editor, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(editor, false, format, arguments);
+    va_end(arguments);
+}
+
+void editor_complain(Editor *editor, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(editor, true, format, arguments);
+    va_end(arguments);
+}
+
+void editor_commit(Editor *editor, const char *name)
+{
+    Error error;
+    if (!draft_commit(&editor->draft, name, &error))
+        editor_complain(editor, "%s failed: %s", name, error.text);
+}
+
+void editor_interrupt(Editor *editor)
+{
+    if (editor->mode == MODE_TRANSFORM)
+        transform_cancel(&editor->transform, &editor->draft);
+    editor->mode = MODE_IDLE;
+    editor->button_down = false;
+}
+
+bool editor_open(Editor *editor, Scene *scene, Error *error)
+{
+    Draft draft;
+    if (!draft_start(&draft, scene, error))
+        return false;
+    if (!blend_budget_check(draft.shape, error)) {
+        draft_release(&draft);
+        return false;
+    }
+    editor_release(editor);
+    editor->draft = draft;
+    editor->hover = (Pick){0};
+    editor->probe = (Probe){.segment = NO_INDEX};
+    const Camera *camera = &editor->view.camera;
+    bool blank = scene->node_count == 0 && !scene->has_viewpoint;
+    viewport_start_at(&editor->view,
+                      blank ? empty_viewpoint
+                            : viewpoint_of_scene(scene, draft.shape, (double)camera->width / camera->height));
+    return true;
+}
+
+void editor_release(Editor *editor)
+{
+    editor_interrupt(editor);
+    draft_release(&editor->draft);
+}
+
+static void refresh_probe(Editor *editor)
+{
+    Probe *probe = &editor->probe;
+    const Draft *draft = &editor->draft;
+    uint32_t selected = selection_only_segment(&draft->selection, draft->scene);
+    if (selected != NO_INDEX || (probe->segment != NO_INDEX && !draft->scene->segments[probe->segment].alive))
+        probe->segment = selected;
+    Pixel pixel;
+    probe->hovered = probe->shown && editor->cursor_in_view && viewport_project(&editor->view, probe->point, &pixel) &&
+                     pixel_distance(pixel, editor->latest.cursor) <= PROBE_REACH * editor->view.scale;
+}
+
+bool editor_refresh(Editor *editor, Error *error)
+{
+    if (!draft_refresh(&editor->draft, error))
+        return false;
+    viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->draft.shape), editor->draft.shape->blend));
+    refresh_probe(editor);
+    bool pointing = editor->mode == MODE_TARGET || (editor->mode == MODE_IDLE && !editor->probe.hovered);
+    if (pointing && editor->cursor_in_view)
+        editor->hover = pick_at(&editor->draft, &editor->view, editor->latest.cursor);
+    else if (editor->mode != MODE_PRESSED)
+        editor->hover = (Pick){0};
+    return true;
+}
+
+// The point under the cursor that is level with what is there, or else with the target.
+static Vec3 point_under_cursor(const Editor *editor, Pick pick)
+{
+    const Viewport *view = &editor->view;
+    bool usable = pick.kind != PICK_NOTHING && camera_project(&view->camera, pick.point).depth > 0;
+    Vec3 level = usable ? pick.point : view->viewpoint.target;
+    return vec3_add(level, viewport_step_to(view, level, editor->latest.cursor));
+}
+
+// A new node is level with the node that shows nearest, so a flat scene stays flat, and takes after it.
+static void add_node_at_cursor(Editor *editor)
+{
+    Draft *draft = &editor->draft;
+    const Viewport *view = &editor->view;
+    uint32_t model = pick_nearest_node(draft, view, editor->latest.cursor);
+    NodeData data = {0};
+    if (model != NO_INDEX) {
+        const NodeData *near = &draft->scene->nodes[model].data;
+        data = (NodeData){.position = near->position, .color = near->color, .has_color = near->has_color};
+    } else if (draft->scene->node_count > 0 || viewport_axis(view) < 0) {
+        data.position = view->viewpoint.target;
+    }
+    data.position = point_under_cursor(editor, (Pick){.kind = PICK_NODE, .point = data.position});
+    if (editor->latest.modifiers & WITH_CTRL)
+        data.position = snap_to_grid(view, data.position).point;
+    double point_size = viewport_point_size(view, data.position);
+    if (draft->mirror && viewport_axis(view) != 0 && fabs(data.position.x) < MIRROR_REACH * point_size)
+        data.position.x = 0;
+    if (draft->scene->node_count == 0)
+        data.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
+    else if (draft->scene->nodes_with_radius > 0)
+        data.radius = max_of(scene_typical_radius(draft->scene), SMALLEST_NEW_RADIUS * point_size);
+    if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0) {
+        editor_complain(editor, "That is past the limit of 1e15 from the origin");
+        return;
+    }
+    edit_add_node(draft, data);
+    editor_commit(editor, "Add");
+}
+
+static void select_pick(Editor *editor, Pick pick, bool toggle)
+{
+    Draft *draft = &editor->draft;
+    if (!toggle)
+        selection_clear(&draft->selection);
+    if (pick.kind == PICK_NODE)
+        selection_toggle_node(&draft->selection, draft->scene, pick.index);
+    else if (pick.kind == PICK_SEGMENT)
+        selection_toggle_segment(&draft->selection, draft->scene, pick.index);
+}
+
+static void click(Editor *editor)
+{
+    const Press *press = &editor->press;
+    bool toggle = press->input.modifiers & WITH_SHIFT;
+    if (press->is_second && !toggle && press->pick.kind == PICK_NOTHING) {
+        add_node_at_cursor(editor);
+    } else if (press->is_second && !toggle && press->pick.kind == PICK_SEGMENT) {
+        edit_split_at(&editor->draft, press->pick.index, press->pick.h);
+        editor_commit(editor, "Split");
+    } else {
+        select_pick(editor, press->pick, toggle);
+    }
+    if (!press->is_second)
+        editor->last_click = press->input;
+}
+
+// Dragging part of the selection moves all of it, except that one end of a clicked segment moves alone.
+static bool drags_whole_selection(const Draft *draft, Pick pick)
+{
+    const Selection *selection = &draft->selection;
+    if (pick.kind == PICK_SEGMENT)
+        return selection_has_segment(selection, draft->scene, pick.index);
+    return index_set_has(&selection->nodes, pick.index) &&
+           (selection->segments.count != 1 || selection->nodes.count > 2);
+}
+
+static void begin_drag(Editor *editor)
+{
+    const Press *press = &editor->press;
+    if (press->input.button == BUTTON_RIGHT || (press->input.modifiers & WITH_SHIFT)) {
+        editor->mode = MODE_PAN;
+    } else if (press->input.button == BUTTON_MIDDLE || press->pick.kind == PICK_NOTHING) {
+        editor->mode = MODE_ORBIT;
+    } else {
+        if (!drags_whole_selection(&editor->draft, press->pick))
+            select_pick(editor, press->pick, false);
+        if (editor->draft.selection.nodes.count == 0)
+            return; // There was no memory to select it with.
+        transform_begin(&editor->transform, TRANSFORM_MOVE, &editor->draft, &editor->view, press->input.cursor,
+                        press->pick);
+        editor->mode = MODE_TRANSFORM;
+    }
+}
+
+static void follow_cursor(Editor *editor, Pixel from)
+{
+    Viewport *view = &editor->view;
+    Pixel cursor = editor->latest.cursor, pressed = editor->press.input.cursor;
+    if (editor->mode == MODE_PRESSED && pixel_distance(cursor, pressed) >= DRAG_THRESHOLD * view->scale) {
+        begin_drag(editor);
+        from = pressed;
+    }
+    if (editor->mode == MODE_ORBIT)
+        viewport_orbit(view, from, cursor);
+    else if (editor->mode == MODE_PAN)
+        viewport_pan(view, from, cursor,
+                     camera_project(&view->camera, point_under_cursor(editor, editor->press.pick)).depth);
+    else if (editor->mode == MODE_TRANSFORM)
+        transform_update(&editor->transform, &editor->draft, view, cursor, editor->latest.modifiers & WITH_CTRL);
+    else if (editor->mode == MODE_PROBE)
+        editor->probe.point = vec3_add(editor->probe.point, viewport_step_to(view, editor->probe.point, cursor));
+}
+
+static void select_in_box(Editor *editor)
+{
+    Draft *draft = &editor->draft;
+    Pixel a = editor->press.input.cursor, b = editor->latest.cursor;
+    if (!(editor->latest.modifiers & WITH_SHIFT))
+        selection_clear(&draft->selection);
+    index_set_clear(&draft->selection.segments);
+    for (uint32_t node = 0; node < draft->scene->node_slots; node++) {
+        Pixel p;
+        if (viewport_project(&editor->view, draft_position(draft, node), &p) && (p.x - a.x) * (p.x - b.x) <= 0 &&
+            (p.y - a.y) * (p.y - b.y) <= 0)
+            selection_add_node(&draft->selection, draft->scene, node);
+    }
+}
+
+static void choose_target(Editor *editor, Pick pick)
+{
+    Draft *draft = &editor->draft;
+    editor->mode = MODE_IDLE;
+    if (pick.kind == PICK_NOTHING)
+        return;
+    uint32_t node = pick.kind == PICK_NODE ? pick.index : draft->scene->segments[pick.index].nodes[pick.h > 0.5];
+    selection_add_node(&draft->selection, draft->scene, node);
+    if (draft->selection.nodes.count > 1)
+        editor_perform(editor, editor->pending);
+}
+
+static bool is_second_click(const Editor *editor, Input input)
+{
+    const Input *first = &editor->last_click;
+    return first->kind == INPUT_PRESS && input.seconds - first->seconds <= DOUBLE_CLICK_SECONDS &&
+           pixel_distance(input.cursor, first->cursor) <= DOUBLE_CLICK_REACH * editor->view.scale;
+}
+
+static void handle_press(Editor *editor, Input input)
+{
+    bool left = input.button == BUTTON_LEFT, is_second = is_second_click(editor, input);
+    editor->last_click = (Input){0};
+    if (editor->mode != MODE_IDLE && !left) {
+        if (input.button == BUTTON_RIGHT)
+            editor_interrupt(editor);
+    } else if (editor->mode == MODE_TRANSFORM) {
+        editor_perform(editor, ACTION_CONFIRM);
+    } else if (editor->mode == MODE_TARGET) {
+        choose_target(editor, pick_at(&editor->draft, &editor->view, input.cursor));
+    } else if (!editor->button_down) {
+        refresh_probe(editor);
+        editor->press = (Press){input, pick_at(&editor->draft, &editor->view, input.cursor), is_second};
+        editor->button_down = true;
+        editor->mode = editor->mode == MODE_BOX_READY  ? MODE_BOX
+                       : left && editor->probe.hovered ? MODE_PROBE
+                                                       : MODE_PRESSED;
+    }
+}
+
+static void handle_release(Editor *editor, Input input)
+{
+    if (!editor->button_down || input.button != editor->press.input.button)
+        return;
+    if (editor->mode == MODE_PRESSED && input.button == BUTTON_LEFT)
+        click(editor);
+    else if (editor->mode == MODE_BOX)
+        select_in_box(editor);
+    else if (editor->mode == MODE_TRANSFORM)
+        editor_perform(editor, ACTION_CONFIRM);
+    editor_interrupt(editor);
+}
+
+static void handle_wheel(Editor *editor, Input input)
+{
+    Pick pick = editor->mode == MODE_TRANSFORM ? (Pick){.kind = PICK_NODE, .point = editor->transform.grab}
+                                               : pick_at(&editor->draft, &editor->view, input.cursor);
+    viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, clamp(input.wheel, -10, 10)));
+}
+
+static Action handle_key(Editor *editor, Input input)
+{
+    editor->last_click = (Input){0};
+    const Binding *binding = binding_for_key((Chord){input.key, input.modifiers}, editor->mode != MODE_IDLE);
+    if (!binding && editor->mode != MODE_IDLE) {
+        binding = binding_for_key((Chord){input.key, input.modifiers}, false);
+        return binding && binding->action == ACTION_HELP ? ACTION_HELP : ACTION_NONE;
+    }
+    return binding && (binding->repeats || !input.repeat) ? editor_perform(editor, binding->action) : ACTION_NONE;
+}
+
+Action editor_handle(Editor *editor, Input input)
+{
+    if (input.kind == INPUT_LEAVE) {
+        editor->cursor_in_view = false;
+        return ACTION_NONE;
+    }
+    Input before = editor->latest;
+    editor->latest = input;
+    editor->cursor_in_view |= input.kind != INPUT_KEY;
+    if (input.kind != INPUT_MOVE && input.kind != INPUT_RELEASE)
+        viewport_advance(&editor->view, INFINITY); // What comes next is aimed at where the flight was going.
+    if (input.kind == INPUT_MOVE || pixel_distance(before.cursor, input.cursor) > 0)
+        follow_cursor(editor, before.cursor);
+
+    if (input.kind == INPUT_PRESS)
+        handle_press(editor, input);
+    else if (input.kind == INPUT_RELEASE)
+        handle_release(editor, input);
+    else if (input.kind == INPUT_WHEEL)
+        handle_wheel(editor, input);
+    return input.kind == INPUT_KEY ? handle_key(editor, input) : ACTION_NONE;
+}

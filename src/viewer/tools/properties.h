@@ -1,0 +1,28 @@
+// The values that the panel shows and lets one type. Setting one leaves the step open, so that a slider's whole drag
+// can be one step: end it with editor_commit.
+#pragma once
+
+#include "draft.h"
+
+// Starts zeroed.
+typedef struct {
+    Vec3 center;
+    double radius;  // as drawn; NaN when they differ
+    uint32_t color; // of the node picked last
+    // What that was worked out for.
+    uint64_t serial, revision, selection_revision;
+} SelectionSummary;
+
+// Does little when nothing has changed. The selection must not be empty.
+void summary_update(SelectionSummary *summary, const Draft *draft);
+
+// Moves the selection until its centre has that coordinate.
+void property_set_coordinate(Draft *draft, int axis, double value);
+void property_set_radius(Draft *draft, double radius);
+void property_set_color(Draft *draft, uint32_t color);
+
+// Of the one selected segment, by moving its second end. False when it has no direction to go in.
+bool property_set_length(Draft *draft, double length);
+
+// The caller sees to the budget.
+void property_set_blend(Draft *draft, double blend);

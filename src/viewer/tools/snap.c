@@ -1,0 +1,120 @@
+#include "snap.h"
+
+#include "pick.h"
+#include "screen_walk.h"
+
+// In points.
+static const double SNAP_REACH = 12, GRID_SPACING = 14;
+
+// How far from a segment, as a share of its length, a node may be and still lie on it.
+static const double ON_SEGMENT = 1e-9;
+
+enum { MAX_NEIGHBOURS = 8 };
+
+static bool is_fixed_segment(SnapScope scope, const Part *part)
+{
+    return part->alive && !index_set_has(scope.moving, part->nodes[0]) &&
+           !index_set_has(scope.moving, part->nodes[1]) && !vec3_equal(part->capsule.a, part->capsule.b);
+}
+
+// Infinite for a point behind the eye.
+static double pixels_between(const Viewport *view, Vec3 p, Pixel pixel)
+{
+    Pixel shown;
+    return viewport_project(view, p, &shown) ? pixel_distance(shown, pixel) : INFINITY;
+}
+
+Snap snap_to_node(SnapScope scope, Pixel pixel)
+{
+    Snap snap = {0};
+    ScreenWalk walk;
+    screen_walk_start(&walk, scope.draft->shape, &scope.view->camera, pixel, SNAP_REACH * scope.view->scale);
+    for (const Part *part; (part = screen_walk_next(&walk));) {
+        for (int end = 0; end < 2; end++) {
+            Vec3 position = end ? part->capsule.b : part->capsule.a;
+            double px = pixels_between(scope.view, position, pixel);
+            if (px < walk.reach_px && !index_set_has(scope.moving, part->nodes[end])) {
+                walk.reach_px = px;
+                snap = (Snap){SNAP_NODE, position, NO_INDEX};
+            }
+        }
+    }
+    return snap;
+}
+
+Snap snap_to_segment(SnapScope scope, Pixel pixel)
+{
+    Snap snap = {0};
+    double reach_px = SNAP_REACH * scope.view->scale, best_px = INFINITY;
+    ScreenWalk walk;
+    screen_walk_start(&walk, scope.draft->shape, &scope.view->camera, pixel, reach_px);
+    for (const Part *part; (part = screen_walk_next(&walk));) {
+        if (!is_fixed_segment(scope, part))
+            continue;
+        const Capsule *capsule = &part->capsule;
+        double h = clamp(pick_along(scope.view, pixel, capsule->a, capsule->b), 0, 1);
+        Vec3 point = vec3_mix(capsule->a, capsule->b, h);
+        double px = pixels_between(scope.view, point, pixel);
+        double radius_px =
+            scope.view->scale * mix(capsule->ra, capsule->rb, h) / viewport_point_size(scope.view, point);
+        if (px < best_px && px <= max_of(reach_px, radius_px)) {
+            best_px = px;
+            walk.reach_px = min_of(reach_px, px);
+            snap = (Snap){SNAP_SEGMENT, point, part->segment};
+        }
+    }
+    return snap;
+}
+
+static void try_lines_through(SnapScope scope, Pixel pixel, Vec3 through, Snap *best, double *best_px)
+{
+    const Shape *shape = scope.draft->shape;
+    TreeWalk walk;
+    tree_walk_start(&walk, &shape->tree, box_of_sphere(through, viewport_point_size(scope.view, through)));
+    for (uint32_t item; tree_walk_next(&walk, &item);) {
+        const Part *part = &shape->parts[item];
+        Vec3 a = part->capsule.a, b = part->capsule.b;
+        if (!is_fixed_segment(scope, part) || distanceToSegment(through, a, b) > ON_SEGMENT * vec3_distance(a, b))
+            continue;
+        Vec3 point = vec3_mix(a, b, pick_along(scope.view, pixel, a, b));
+        double px = pixels_between(scope.view, point, pixel);
+        if (px < *best_px) {
+            *best_px = px;
+            *best = (Snap){SNAP_LINE, point, part->segment};
+        }
+    }
+}
+
+Snap snap_to_line(SnapScope scope, Pixel pixel, uint32_t node)
+{
+    const Scene *scene = scope.draft->scene;
+    Snap snap = {0};
+    double best_px = SNAP_REACH * scope.view->scale;
+    uint32_t s = scene->nodes[node].first_segment;
+    for (int i = 0; i < MAX_NEIGHBOURS && s != NO_INDEX; i++, s = scene_next_segment(scene, s, node)) {
+        uint32_t neighbour = scene_other_end(scene, s, node);
+        if (!index_set_has(scope.moving, neighbour))
+            try_lines_through(scope, pixel, draft_position(scope.draft, neighbour), &snap, &best_px);
+    }
+    return snap;
+}
+
+double snap_grid_spacing(const Viewport *view, Vec3 p)
+{
+    return viewport_round_length(view, p, GRID_SPACING);
+}
+
+double snap_round(double value, double spacing)
+{
+    double steps = round(value / spacing) + 0; // Adding 0 turns -0 into 0.
+    return spacing < 1 ? steps / round(1 / spacing) : steps * spacing;
+}
+
+Snap snap_to_grid(const Viewport *view, Vec3 p)
+{
+    double spacing = snap_grid_spacing(view, p);
+    int kept = viewport_axis(view);
+    Vec3 point = {kept == 0 ? p.x : snap_round(p.x, spacing), kept == 1 ? p.y : snap_round(p.y, spacing),
+                  kept == 2 ? p.z : snap_round(p.z, spacing)};
+    return (Snap){SNAP_GRID, point, NO_INDEX};
+}

@@ -1,0 +1,279 @@
+// The main loop: take the input, do a frame's worth of the picture, and draw only if something changed. With nothing
+// left to do it sleeps until the next event.
+#include "viewer.h"
+
+#include "allocate.h"
+#include "gl_context.h"
+#include "live_view.h"
+#include "panel.h"
+#include "shader_watch.h"
+
+static const double SEARCH_POLL_SECONDS = 0.1;
+static const double GESTURE_PAUSE_SECONDS = 0.08; // before refining, since the cursor is likely to move on
+static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PER_BYTE = 0.05;
+
+typedef struct {
+    App app;
+    LiveView *live;
+    LiveState picture;
+    ShaderWatch shaders;
+    Warnings warnings;
+    Text title;
+    bool needs_drawing;
+    double wait_s; // the longest that the loop may sleep
+
+    unsigned notice_serial;
+    double notice_until_s;
+} Viewer;
+
+static void wake_within(Viewer *viewer, double seconds)
+{
+    viewer->wait_s = min_of(viewer->wait_s, seconds);
+}
+
+// False while the window has no size.
+static bool measure_window(App *app)
+{
+    WindowSize size = window_size(app->window);
+    if (size.width < 1 || size.height < 1)
+        return false;
+    app->size = size;
+    viewport_resize(&app->workspace.editor.view, size.width, size.height, size.scale);
+    return true;
+}
+
+static void give_to_editor(App *app, const Input *input, bool panel_had_keys)
+{
+    Editor *editor = &app->workspace.editor;
+    bool elsewhere =
+        input->kind == INPUT_KEY ? panel_had_keys : ui_wants_mouse() || app->workspace.prompt != PROMPT_NONE;
+    if (!elsewhere || editor->mode != MODE_IDLE) {
+        app_take_over(app, editor_handle(editor, *input));
+        return;
+    }
+    editor->latest = *input;
+    editor_handle(editor, (Input){.kind = INPUT_LEAVE});
+}
+
+// The panel gets a frame of its own for every input, though only the last of a batch is drawn. It goes first, so that a
+// field is finished before the click that left it changes the selection.
+static bool take_input(App *app, const Input *input, Error *error)
+{
+    Editor *editor = &app->workspace.editor;
+    bool asking = app->workspace.prompt != PROMPT_NONE, is_key = input->kind == INPUT_KEY;
+    bool saves = is_key && input->key == 'S' && (input->modifiers & WITH_CTRL);
+    if (saves && !asking) { // What is being typed belongs in the file.
+        ui_leave_field();
+        panel_frame(app, NULL, false);
+    }
+    bool dismisses = app->show_help && (input->kind == INPUT_PRESS || (is_key && input->key == KEY_ESCAPE));
+    bool panel_had_keys = asking || ui_is_busy() || ui_menu_is_open();
+    if (editor->mode == MODE_IDLE)
+        editor->latest.seconds = input->seconds;
+    app->key = is_key && panel_had_keys ? input->key : 0;
+    panel_frame(app, input, false);
+    app->key = 0;
+    if (!app_refresh(app, error))
+        return false;
+    if (dismisses && (is_key || !ui_wants_mouse()))
+        app->show_help = false;
+    else
+        give_to_editor(app, input, panel_had_keys);
+    if (!app_refresh(app, error))
+        return false;
+    panel_frame(app, NULL, false); // Lets it settle, so the next input meets what this one brought up.
+    return true;
+}
+
+static bool take_events(Viewer *viewer, Error *error)
+{
+    App *app = &viewer->app;
+    for (Event event; !app->workspace.quit && window_next_event(app->window, &event);) {
+        viewer->needs_drawing = true;
+        if (event.kind == EVENT_INPUT && !take_input(app, &event.input, error))
+            return false;
+        if (event.kind == EVENT_DROP || event.kind == EVENT_CLOSE)
+            workspace_request(&app->workspace, event.kind == EVENT_DROP ? ERRAND_OPEN : ERRAND_QUIT, event.path);
+        if (!app_refresh(app, error))
+            return false;
+    }
+    return true;
+}
+
+static void watch_shaders(Viewer *viewer, double now_s)
+{
+    App *app = &viewer->app;
+    if (viewer->shaders.folder)
+        wake_within(viewer, SHADER_WATCH_SECONDS);
+    if (!shader_watch_changed(&viewer->shaders, now_s))
+        return;
+    viewer->needs_drawing = true;
+    if (live_view_load_shaders(viewer->live, viewer->shaders.folder, &app->shader_problem)) {
+        app->shader_problem.text[0] = '\0';
+        editor_say(&app->workspace.editor, "Loaded the shaders in %s", viewer->shaders.folder);
+    } else {
+        warnings_add(viewer->warnings, "%s", app->shader_problem.text);
+    }
+}
+
+static void time_notice(Viewer *viewer, double now_s)
+{
+    const Notice *notice = &viewer->app.workspace.editor.notice;
+    if (viewer->notice_serial != notice->serial) {
+        viewer->notice_serial = notice->serial;
+        viewer->notice_until_s = now_s + (notice->is_problem ? PROBLEM_SECONDS : NOTICE_SECONDS) +
+                                 NOTICE_SECONDS_PER_BYTE * (double)strlen(notice->line.text);
+        viewer->needs_drawing = true;
+        if (notice->is_problem)
+            warnings_add(viewer->warnings, "%s", notice->line.text);
+    }
+    bool shown = now_s < viewer->notice_until_s;
+    viewer->needs_drawing |= shown != viewer->app.notice_shown;
+    viewer->app.notice_shown = shown;
+    if (shown)
+        wake_within(viewer, viewer->notice_until_s - now_s);
+}
+
+// Whatever moves on without the user: a flight, the searches and the files.
+static bool follow_time(Viewer *viewer, Error *error)
+{
+    App *app = &viewer->app;
+    Viewport *view = &app->workspace.editor.view;
+    double now_s = platform_seconds();
+    viewport_advance(view, now_s);
+    watch_shaders(viewer, now_s);
+    wake_within(viewer, workspace_update(&app->workspace, now_s));
+
+    LiveContactsState before = *contact_tour_state(&app->tour);
+    if (!app_refresh(app, error))
+        return false;
+    const LiveContactsState *contacts = contact_tour_state(&app->tour);
+    viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
+                             contacts->progress != before.progress || job_is_running(&app->workspace.mesh.job);
+    if (contacts->searching)
+        wake_within(viewer, SEARCH_POLL_SECONDS);
+    if (view->flight.under_way)
+        wake_within(viewer, 0);
+    time_notice(viewer, now_s);
+    return true;
+}
+
+static void update_title(Viewer *viewer)
+{
+    const Workspace *workspace = &viewer->app.workspace;
+    Text title = {0};
+    text_printf(&title, "%s%s - segmarch", workspace->document.name.text, workspace_is_unsaved(workspace) ? " *" : "");
+    if (!title.failed && (!viewer->title.bytes || strcmp(title.bytes, viewer->title.bytes) != 0))
+        window_set_title(viewer->app.window, title.bytes);
+    text_release(&viewer->title);
+    viewer->title = title;
+}
+
+// It is the finished picture alone, with no handles or panels.
+static void save_screenshot(Viewer *viewer)
+{
+    Workspace *workspace = &viewer->app.workspace;
+    Image image = {viewer->app.size.width, viewer->app.size.height, NULL};
+    Error error = viewer->app.picture_problem;
+    live_view_present(viewer->live);
+    if (viewer->picture == LIVE_FINISHED && gl_read_image(&image, &error) &&
+        png_save(&image, workspace->screenshot.text, &error))
+        editor_say(&workspace->editor, "Wrote %s", path_name(workspace->screenshot.text));
+    else
+        editor_complain(&workspace->editor, "No screenshot: %s", error.text);
+    free(image.rgba);
+    workspace->screenshot.text[0] = '\0';
+    wake_within(viewer, 0);
+}
+
+static void draw(Viewer *viewer, double start_s)
+{
+    App *app = &viewer->app;
+    const Editor *editor = &app->workspace.editor;
+    if (viewer->picture == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
+        return;
+    Look look = {.viewpoint = editor->view.viewpoint,
+                 .width = app->size.width,
+                 .height = app->size.height,
+                 .hide_ground = app->hide_ground,
+                 .heat_map = app->heat_map,
+                 .slice = app->slice};
+    app->picture_problem.text[0] = '\0';
+    LiveStep step = live_view_step(viewer->live, editor->draft.shape, &look, &app->picture_problem);
+    viewer->picture = step.state;
+    bool is_quick = step.changed && step.progress == 0;
+    if (step.state == LIVE_REFINING)
+        wake_within(viewer, is_quick && editor->mode != MODE_IDLE ? GESTURE_PAUSE_SECONDS : 0);
+    else if (app->workspace.screenshot.text[0])
+        save_screenshot(viewer);
+    if (!step.changed && !viewer->needs_drawing)
+        return;
+    viewer->needs_drawing = false;
+    panel_frame(app, NULL, false); // A panel learns its size a frame late.
+    live_view_present(viewer->live);
+    panel_frame(app, NULL, true);
+    window_swap(app->window);
+    if (is_quick)
+        app->frame_s = platform_seconds() - start_s;
+}
+
+static bool loop(Viewer *viewer, Error *error)
+{
+    App *app = &viewer->app;
+    while (!app->workspace.quit) {
+        window_wait(app->window, viewer->wait_s);
+        double start_s = platform_seconds();
+        viewer->wait_s = INFINITY;
+        bool visible = measure_window(app);
+        if (!take_events(viewer, error) || !follow_time(viewer, error))
+            return false;
+        update_title(viewer);
+        if (visible && !app->workspace.quit)
+            draw(viewer, start_s);
+    }
+    return true;
+}
+
+static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
+{
+    App *app = &viewer->app;
+    app->size = (WindowSize){1, 1, 1};
+    viewport_resize(&app->workspace.editor.view, 1, 1, 1);
+    measure_window(app);
+    if (!workspace_start(&app->workspace, options.loaded, options.path, options.name, error))
+        return false;
+    viewer->live = live_view_create(error);
+    if (!viewer->live || !app_refresh(app, error))
+        return false;
+    ui_start(app->window);
+    bool ok = loop(viewer, error);
+    ui_stop();
+    if (!ok && workspace_is_unsaved(&app->workspace) && workspace_rescue(&app->workspace, NULL))
+        error_write(error, "%s; the next start will offer the unsaved work", error->text);
+    return ok;
+}
+
+bool viewer_run(ViewerOptions options, Error *error)
+{
+    Viewer *viewer = allocate_zeroed(1, sizeof *viewer);
+    Window *window = viewer ? window_create(options.width, options.height, "segmarch", error) : NULL;
+    if (!viewer)
+        error_write(error, "out of memory");
+    if (!window) {
+        scene_destroy(options.loaded.scene);
+        free(viewer);
+        return false;
+    }
+    viewer->app.window = window;
+    viewer->shaders.folder = options.shader_folder;
+    viewer->warnings = options.warnings;
+    bool ok = run_in_window(viewer, options, error);
+    contact_tour_release(&viewer->app.tour);
+    markers_release(&viewer->app.marker_cache.markers);
+    workspace_release(&viewer->app.workspace);
+    live_view_destroy(viewer->live);
+    window_destroy(window);
+    text_release(&viewer->title);
+    free(viewer);
+    return ok;
+}

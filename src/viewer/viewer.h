@@ -1,0 +1,16 @@
+// The viewer: a window in which to look at a scene and edit it.
+#pragma once
+
+#include "scene_file.h"
+
+typedef struct {
+    LoadedScene loaded;
+    const char *path;          // where it came from, or NULL when that was no file
+    const char *name;          // to show in that case
+    int width, height;         // 0 by 0 for a size that suits the screen
+    const char *shader_folder; // to load the shaders from, again at every save; NULL for the built-in ones
+    Warnings warnings;
+} ViewerOptions;
+
+// Runs until the user quits. It takes the scene, even on failure.
+bool viewer_run(ViewerOptions options, Error *error);

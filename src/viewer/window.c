@@ -1,0 +1,304 @@
+#include "window.h"
+
+#include "allocate.h"
+#include "gl_context.h"
+#include "platform.h"
+#include "text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720 };
+
+struct Window {
+    GLFWwindow *handle;
+    Event *events;
+    size_t count, capacity, taken;
+    Pixel cursor; // in the window's own units, which need not be the framebuffer's
+    unsigned modifiers;
+    Text dropped;
+};
+
+// Either size can be 0 for a moment.
+static double pixels_per_unit(int pixels, int units)
+{
+    return pixels > 0 && units > 0 ? (double)pixels / units : 1;
+}
+
+// An event for which there is no memory is lost, and the user will do it again.
+static void push(Window *window, EventKind kind, Input input)
+{
+    input.cursor = window->cursor;
+    input.modifiers |= window->modifiers;
+    input.seconds = platform_seconds();
+    const Event *last = window->count > window->taken ? &window->events[window->count - 1] : NULL;
+    if (last && kind == EVENT_INPUT && last->kind == kind && input.kind == INPUT_MOVE &&
+        last->input.kind == INPUT_MOVE && last->input.modifiers == input.modifiers)
+        window->count--;
+    if (ARRAY_RESERVE(window->events, window->capacity, window->count + 1))
+        window->events[window->count++] = (Event){kind, input, NULL};
+}
+
+static void on_cursor(GLFWwindow *handle, double x, double y)
+{
+    Window *window = glfwGetWindowUserPointer(handle);
+    window->cursor = (Pixel){x, y};
+    push(window, EVENT_INPUT, (Input){.kind = INPUT_MOVE});
+}
+
+static void on_enter(GLFWwindow *handle, int entered)
+{
+    if (!entered)
+        push(glfwGetWindowUserPointer(handle), EVENT_INPUT, (Input){.kind = INPUT_LEAVE});
+}
+
+static void set_modifiers(Window *window, int mods)
+{
+#ifdef __APPLE__
+    const int ctrl = GLFW_MOD_CONTROL | GLFW_MOD_SUPER;
+#else
+    const int ctrl = GLFW_MOD_CONTROL;
+#endif
+    unsigned modifiers = (mods & GLFW_MOD_SHIFT ? WITH_SHIFT : 0U) | (mods & ctrl ? WITH_CTRL : 0U);
+    if (modifiers != window->modifiers) {
+        window->modifiers = modifiers;
+        push(window, EVENT_INPUT, (Input){.kind = INPUT_MOVE});
+    }
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int mods)
+{
+    static const MouseButton buttons[] = {[GLFW_MOUSE_BUTTON_LEFT] = BUTTON_LEFT,
+                                          [GLFW_MOUSE_BUTTON_RIGHT] = BUTTON_RIGHT,
+                                          [GLFW_MOUSE_BUTTON_MIDDLE] = BUTTON_MIDDLE};
+    Window *window = glfwGetWindowUserPointer(handle);
+    if (button < 0 || button >= (int)COUNT_OF(buttons))
+        return;
+    set_modifiers(window, mods);
+    push(window, EVENT_INPUT,
+         (Input){.kind = action == GLFW_PRESS ? INPUT_PRESS : INPUT_RELEASE, .button = buttons[button]});
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y)
+{
+    (void)x;
+    if (y != 0)
+        push(glfwGetWindowUserPointer(handle), EVENT_INPUT, (Input){.kind = INPUT_WHEEL, .wheel = y});
+}
+
+static int modifier_of_key(int key)
+{
+    if (key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT)
+        return GLFW_MOD_SHIFT;
+    if (key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL)
+        return GLFW_MOD_CONTROL;
+    return key == GLFW_KEY_LEFT_SUPER || key == GLFW_KEY_RIGHT_SUPER ? GLFW_MOD_SUPER : 0;
+}
+
+// GLFW's key codes are places on a US keyboard. A letter goes by what the layout puts on the key, unless that is not
+// Latin. A digit goes by its place, since some layouts need Shift to type it. Punctuation is left to on_character.
+static int translate_key(int key, int scancode, unsigned modifiers)
+{
+    static const int named[][2] = {
+        {GLFW_KEY_ESCAPE, KEY_ESCAPE}, {GLFW_KEY_ENTER, KEY_ENTER},   {GLFW_KEY_KP_ENTER, KEY_ENTER},
+        {GLFW_KEY_TAB, KEY_TAB},       {GLFW_KEY_DELETE, KEY_DELETE}, {GLFW_KEY_BACKSPACE, KEY_BACKSPACE},
+        {GLFW_KEY_F1, KEY_F1},         {GLFW_KEY_F12, KEY_F12},       {GLFW_KEY_LEFT, KEY_LEFT},
+        {GLFW_KEY_RIGHT, KEY_RIGHT},   {GLFW_KEY_HOME, KEY_HOME},     {GLFW_KEY_END, KEY_END}};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i][0] == key)
+            return named[i][1];
+    if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
+        return '0' + key - GLFW_KEY_KP_0;
+    if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9)
+        return modifiers & WITH_SHIFT ? 0 : key;
+    const char *name = glfwGetKeyName(key, scancode);
+    if (name && (unsigned char)name[0] < 0x80)
+        return isalpha((unsigned char)name[0]) ? toupper((unsigned char)name[0]) : 0;
+    return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? key : 0;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mods)
+{
+    // On X11, `mods` is from before the key, even when the key is a modifier.
+    Window *window = glfwGetWindowUserPointer(handle);
+    set_modifiers(window, action == GLFW_RELEASE ? mods & ~modifier_of_key(key) : mods | modifier_of_key(key));
+    int translated =
+        action == GLFW_RELEASE || (mods & GLFW_MOD_ALT) ? 0 : translate_key(key, scancode, window->modifiers);
+    if (translated)
+        push(window, EVENT_INPUT, (Input){.kind = INPUT_KEY, .key = translated, .repeat = action == GLFW_REPEAT});
+}
+
+static void on_character(GLFWwindow *handle, unsigned character)
+{
+    Window *window = glfwGetWindowUserPointer(handle);
+    int ascii = character < 0x80 ? (int)character : 0;
+    bool is_key = ispunct(ascii) || (isdigit(ascii) && (window->modifiers & WITH_SHIFT));
+    push(window, EVENT_INPUT, (Input){.kind = INPUT_KEY, .key = is_key ? ascii : 0, .character = character});
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths)
+{
+    Window *window = glfwGetWindowUserPointer(handle);
+    text_release(&window->dropped);
+    text_append(&window->dropped, count > 0 ? paths[0] : "");
+    if (window->dropped.size > 0)
+        push(window, EVENT_DROP, (Input){0});
+}
+
+static void on_close(GLFWwindow *handle)
+{
+    glfwSetWindowShouldClose(handle, GLFW_FALSE);
+    push(glfwGetWindowUserPointer(handle), EVENT_CLOSE, (Input){0});
+}
+
+static void on_refresh(GLFWwindow *handle)
+{
+    push(glfwGetWindowUserPointer(handle), EVENT_REDRAW, (Input){0});
+}
+
+static void listen(Window *window)
+{
+    GLFWwindow *handle = window->handle;
+    glfwSetWindowUserPointer(handle, window);
+    glfwGetCursorPos(handle, &window->cursor.x, &window->cursor.y);
+    glfwSetCursorPosCallback(handle, on_cursor);
+    glfwSetCursorEnterCallback(handle, on_enter);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetScrollCallback(handle, on_scroll);
+    glfwSetKeyCallback(handle, on_key);
+    glfwSetCharCallback(handle, on_character);
+    glfwSetDropCallback(handle, on_drop);
+    glfwSetWindowCloseCallback(handle, on_close);
+    glfwSetWindowRefreshCallback(handle, on_refresh);
+}
+
+static const char *glfw_reason(void)
+{
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return reason ? reason : "no reason given";
+}
+
+static void choose_size(int *width, int *height)
+{
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    int room_x = 0, room_y = 0;
+    float scale = 1;
+    if (monitor)
+        glfwGetMonitorWorkarea(monitor, NULL, NULL, &room_x, &room_y);
+#ifndef __APPLE__ // There, a window's size is in points already.
+    if (monitor)
+        glfwGetMonitorContentScale(monitor, &scale, NULL);
+#endif
+    *width = (int)(USUAL_WIDTH * scale);
+    *height = (int)(USUAL_HEIGHT * scale);
+    *width = room_x > 0 && room_x < *width ? room_x : *width;
+    *height = room_y > 0 && room_y < *height ? room_y : *height;
+}
+
+static bool open_handle(Window *window, int width, int height, const char *title, Error *error)
+{
+    glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
+    if (!glfwInit())
+        return error_set(error, "no display to open a window on (%s); segmarch render needs none", glfw_reason());
+    if (width == 0)
+        choose_size(&width, &height);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0); // The picture arrives finished.
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "segmarch");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "segmarch");
+    window->handle = glfwCreateWindow(width, height, title, NULL, NULL);
+    if (!window->handle)
+        return error_set(error, "cannot open a window with OpenGL 3.3 core (%s)", glfw_reason());
+    listen(window);
+    glfwMakeContextCurrent(window->handle);
+    glfwSwapInterval(1);
+    return gl_load(glfwGetProcAddress, error);
+}
+
+Window *window_create(int width, int height, const char *title, Error *error)
+{
+    Window *window = allocate_zeroed(1, sizeof *window);
+    if (window ? open_handle(window, width, height, title, error) : error_out_of_memory(error))
+        return window;
+    window_destroy(window);
+    return NULL;
+}
+
+void window_destroy(Window *window)
+{
+    if (!window)
+        return;
+    glfwTerminate();
+    text_release(&window->dropped);
+    free(window->events);
+    free(window);
+}
+
+void window_wait(Window *window, double seconds)
+{
+    if (window->taken == window->count)
+        window->taken = window->count = 0;
+    if (seconds <= 0 || window->count > 0)
+        glfwPollEvents();
+    else if (isinf(seconds))
+        glfwWaitEvents();
+    else
+        glfwWaitEventsTimeout(seconds);
+}
+
+bool window_next_event(Window *window, Event *event)
+{
+    if (window->taken == window->count)
+        return false;
+    *event = window->events[window->taken++];
+    event->path = window->dropped.bytes ? window->dropped.bytes : "";
+    if (event->input.character)
+        event->input.modifiers = 0; // They went into making the character.
+    int width, height, width_px, height_px;
+    glfwGetWindowSize(window->handle, &width, &height);
+    glfwGetFramebufferSize(window->handle, &width_px, &height_px);
+    // The cursor points at the middle of its pixel.
+    event->input.cursor.x = (event->input.cursor.x + 0.5) * pixels_per_unit(width_px, width);
+    event->input.cursor.y = (event->input.cursor.y + 0.5) * pixels_per_unit(height_px, height);
+    return true;
+}
+
+WindowSize window_size(const Window *window)
+{
+    WindowSize size = {0};
+    float scale = 1;
+    if (!glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED))
+        glfwGetFramebufferSize(window->handle, &size.width, &size.height);
+    glfwGetWindowContentScale(window->handle, &scale, NULL);
+    size.scale = scale > 1 ? scale : 1;
+    return size;
+}
+
+void window_set_title(Window *window, const char *title)
+{
+    glfwSetWindowTitle(window->handle, title);
+}
+
+void window_swap(Window *window)
+{
+    glfwSwapBuffers(window->handle);
+}
+
+const char *window_clipboard(Window *window)
+{
+    const char *text = glfwGetClipboardString(window->handle);
+    return text ? text : "";
+}
+
+void window_set_clipboard(Window *window, const char *text)
+{
+    glfwSetClipboardString(window->handle, text);
+}

@@ -1,0 +1,38 @@
+// The window and its OpenGL context. Only window.c sees GLFW.
+#pragma once
+
+#include "input.h"
+#include "report.h"
+
+typedef struct Window Window;
+
+// A size of 0 by 0 picks one that suits the screen. The context is made current and loaded. NULL on failure.
+Window *window_create(int width, int height, const char *title, Error *error);
+void window_destroy(Window *window);
+
+typedef enum { EVENT_INPUT, EVENT_DROP, EVENT_CLOSE, EVENT_REDRAW } EventKind;
+
+typedef struct {
+    EventKind kind;
+    Input input;
+    const char *path; // what was dropped; valid until the next wait
+} Event;
+
+// Gathers events. If there are none it sleeps until one comes or the time, which may be 0 or infinite, is up.
+void window_wait(Window *window, double seconds);
+
+// Gives them in order, each with the cursor where it was at the time. A run of movements comes as its last.
+bool window_next_event(Window *window, Event *event);
+
+typedef struct {
+    int width, height; // of the framebuffer; 0 when the window is minimised
+    double scale;      // its pixels to a point
+} WindowSize;
+
+WindowSize window_size(const Window *window);
+void window_set_title(Window *window, const char *title);
+void window_swap(Window *window);
+
+// The text stays valid until the clipboard is next used.
+const char *window_clipboard(Window *window);
+void window_set_clipboard(Window *window, const char *text);
