@@ -30,3 +30,7 @@ foreach(source IN LISTS programs)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200)
 endforeach()
+
+# Any compiler can check that the fuzz target still builds.
+add_library(fuzz_reader OBJECT fuzz/fuzz_reader.c)
+target_link_libraries(fuzz_reader PRIVATE test_support)

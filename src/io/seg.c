@@ -185,9 +185,26 @@ static bool read_segment(SegReader *seg, Span rest)
     return true;
 }
 
+// The shared number parser takes a decimal comma, but here 1,000 must not pass for 1. A key may hold commas.
+static bool check_no_commas(const Reader *reader, Span rest)
+{
+    if (!span_has(rest, ','))
+        return true;
+    while (rest.size > 0) {
+        Span word = span_take_word(&rest);
+        if (span_has(word, ',') && !span_has(word, '='))
+            return reader_fail(reader, "a number has no commas, only a decimal point; got \"%.*s\"", SPAN_SHOWN(word));
+    }
+    return true;
+}
+
 static bool read_record(SegReader *seg, Span line)
 {
     Span rest = span_before(line, '#'), record = span_take_word(&rest);
+    if (span_is(record, "note"))
+        return reader_keep_note(seg->reader, span_from(line, (size_t)(rest.bytes - line.bytes) + (rest.size > 0)));
+    if (!check_no_commas(seg->reader, rest))
+        return false;
     if (span_is(record, "node"))
         return read_node(seg->reader, rest);
     if (span_is(record, "segment"))
@@ -196,8 +213,6 @@ static bool read_record(SegReader *seg, Span line)
         return read_blend(seg, rest);
     if (span_is(record, "camera"))
         return read_camera(seg->reader, rest);
-    if (span_is(record, "note"))
-        return reader_keep_note(seg->reader, span_from(line, (size_t)(rest.bytes - line.bytes) + (rest.size > 0)));
     return record.size == 0 || reader_fail(seg->reader, "unknown record \"%.*s\"", SPAN_SHOWN(record));
 }
 

@@ -5,6 +5,7 @@
 #include "keys.h"
 #include "soma.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum { ID, TYPE, X, Y, Z, RADIUS, PARENT, COLUMN_COUNT };
@@ -174,6 +175,7 @@ static bool read_row(SwcReader *swc, const Row *row)
         return reader_fail(reader, "id must be 0 or more, got %" PRId64, node.id);
     if (!ARRAY_RESERVE(swc->links, swc->link_capacity, reader->scene->node_slots + 1))
         return reader_out_of_memory(reader);
+    assert(swc->links);
     swc->links[reader->scene->node_slots] = link;
     return reader_add_node(reader, node);
 }
@@ -241,6 +243,8 @@ static void mark_soma_sides(Scene *scene, uint32_t root)
 static bool join_nodes(SwcReader *swc)
 {
     Reader *reader = swc->reader;
+    if (!swc->links)
+        return reader_fail(reader, "the file has no SWC rows");
     find_parents(swc);
     if (!check_for_cycles(swc))
         return false;
@@ -261,7 +265,7 @@ bool swc_read(Reader *reader)
     bool ok = true;
     for (Span line; ok && reader_next_line(reader, &line);)
         ok = read_line(&swc, line);
-    ok = ok && (swc.links ? join_nodes(&swc) : reader_fail(reader, "the file has no SWC rows"));
+    ok = ok && join_nodes(&swc);
     free(swc.links);
     return ok;
 }

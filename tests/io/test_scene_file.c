@@ -208,7 +208,7 @@ static void limits_are_named(void **state)
 
     size_t vertex_size = strlen("v 0 0 0\n");
     for (size_t i = 0; i <= SCENE_MAX_COUNT; i++)
-        memcpy(bytes + i * vertex_size, "v 0 0 0\n", vertex_size);
+        memcpy(bytes + i * vertex_size, "v 0 0 0\n", vertex_size + 1);
     assert_string_equal(refusal_of_bytes("a.obj", bytes, (SCENE_MAX_COUNT + 1) * vertex_size),
                         "a.obj:4000001: more than the limit of 4,000,000 nodes");
     free(bytes);

@@ -51,6 +51,7 @@ static void a_broken_record_is_refused_on_its_line(void **state)
         {"node 3 0 1e999 0 1", "y must be a finite number, got \"1e999\""},
         {"node 3 0 0 -1.1e15 1", "z must be within the limit of 1e15"},
         {"node 3 0 0 0 -1", "radius must be 0 or more"},
+        {"node 3 1,000 0 0 1", "a number has no commas"},
         {"node 3 0 0 0", "radius is missing"},
         {"node 3 0 0 0 1 2", "expected key=value, got \"2\""},
         {"node 3.5 0 0 0 1", "id must be a whole number"},
