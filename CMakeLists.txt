@@ -18,9 +18,7 @@ include(Layer)
 
 # Each layer may use only those before it.
 foreach(layer base geom scene mesh io render viewer cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-        add_subdirectory(src/${layer})
-    endif()
+    add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(packaging)
 

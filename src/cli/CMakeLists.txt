@@ -1,6 +1,5 @@
 # Everything but main() is a library, so that tests can reach the tables.
-segmarch_layer(cli USES segmarch_render $<TARGET_NAME_IF_EXISTS:segmarch_mesh>
-               $<TARGET_NAME_IF_EXISTS:segmarch_viewer>)
+segmarch_layer(cli USES segmarch_viewer)
 target_compile_definitions(segmarch_cli PUBLIC SEGMARCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(segmarch main.c)
@@ -10,10 +9,3 @@ segmarch_warnings(segmarch)
 if(WIN32)
     target_sources(segmarch PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows.rc)
 endif()
-
-# These two commands are listed once their files are there.
-foreach(name view check)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}_command.c)
-        set_property(SOURCE command.c APPEND PROPERTY COMPILE_DEFINITIONS HAVE_${name})
-    endif()
-endforeach()

@@ -6,14 +6,8 @@ extern const Command view_command, render_command, info_command, check_command, 
     shader_command, bench_command;
 
 const Command *const commands[] = {
-#ifdef HAVE_view
-    &view_command,
-#endif
-    &render_command,  &info_command,
-#ifdef HAVE_check
-    &check_command,
-#endif
-    &convert_command, &mesh_command, &shader_command, &bench_command, NULL,
+    &view_command, &render_command, &info_command,  &check_command, &convert_command,
+    &mesh_command, &shader_command, &bench_command, NULL,
 };
 
 static const Flag blend_flag = {"blend", FLAG_NUMBER, "K",

@@ -67,8 +67,6 @@ static ExitStatus run(char *const *words, Error *error)
         return refuse_command(words[0], error);
     else
         command = command_find("view");
-    if (!command)
-        return print_help(NULL, error);
 
     Arguments arguments;
     Parsed parsed = arguments_parse(command, words, &arguments, error);

@@ -1,2 +1,2 @@
 find_package(PNG REQUIRED)
-segmarch_layer(io USES segmarch_scene $<TARGET_NAME_IF_EXISTS:segmarch_mesh> HIDES PNG::PNG)
+segmarch_layer(io USES segmarch_scene segmarch_mesh HIDES PNG::PNG)
