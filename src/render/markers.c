@@ -238,11 +238,11 @@ static MarkerPolygon outline_of(const Mark *mark, double radius_px, double grow_
     MarkerPoint center = {(float)mix(a.x_px, b.x_px, 0.5), (float)mix(a.y_px, b.y_px, 0.5)};
     MarkerPolygon polygon = symbol(mark->contact->kind, center, radius_px, grow_px);
     double length = distance_px(a, b), half_width = 0.8 * radius_px;
-    if (length == 0)
+    if (length <= 2 * half_width) // A slanted square would pass for a diamond.
         return polygon;
     double x = (b.x_px - a.x_px) / length, y = (b.y_px - a.y_px) / length;
     for (int i = 0; i < 4; i++) {
-        double along = (max_of(0.5 * length, half_width) + grow_px) * (i < 2 ? 1 : -1);
+        double along = (0.5 * length + grow_px) * (i < 2 ? 1 : -1);
         double across = (half_width + grow_px) * (i == 1 || i == 2 ? 1 : -1);
         polygon.corners[i] =
             (MarkerPoint){(float)(center.x_px + along * x - across * y), (float)(center.y_px + along * y + across * x)};
