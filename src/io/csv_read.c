@@ -58,6 +58,12 @@ static bool check_marks(const CsvReader *csv)
                        SPAN_SHOWN(use->doubtful), points_unclear ? "point" : "comma");
 }
 
+// Most cells are of this kind, and need only the plain parser.
+static bool says_nothing_of_marks(const CsvReader *csv, Span cell)
+{
+    return csv->point.certain && (cell.size < 4 || cell.bytes[cell.size - 4] != '.') && !span_has(cell, ',');
+}
+
 static bool read_value(CsvReader *csv, int end, CsvValue which, double *value)
 {
     static const char *const names[2][VALUE_COUNT] = {{"x1", "y1", "z1", "radius"}, {"x2", "y2", "z2", "radius"}};
@@ -66,8 +72,10 @@ static bool read_value(CsvReader *csv, int end, CsvValue which, double *value)
     if (column == NO_COLUMN)
         return true;
     Span cell = csv_cell(csv->row, column);
-    CsvNumber number;
-    if (!csv_parse_number(cell, &number)) // The plain parser refuses it too, and says why.
+    CsvNumber number = {0};
+    bool parsed =
+        (says_nothing_of_marks(csv, cell) && number_parse(cell, &number.value)) || csv_parse_number(cell, &number);
+    if (!parsed) // The plain parser refuses it too, and says why.
         return reader_number(csv->reader, cell, names[end][which], value);
     if (fabs(number.value) > SCENE_MAX_VALUE || (which == VALUE_RADIUS && number.value < 0))
         return reader_fail(csv->reader, "%s must be %s, got \"%.*s\"", names[end][which],

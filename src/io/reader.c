@@ -1,13 +1,26 @@
 #include "reader.h"
 
+#include "allocate.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 enum { BUSY_DEGREE = 16 };
 
+bool reader_start(Reader *reader)
+{
+    // About as many as the text has room for rows. Only the pages that are used take memory.
+    size_t most_rows = reader->rest.size / 8;
+    reader->small_id_count = most_rows < 2 * (size_t)SCENE_MAX_COUNT ? most_rows : 2 * (size_t)SCENE_MAX_COUNT;
+    reader->nodes_by_small_id = allocate_zeroed(reader->small_id_count, sizeof(uint32_t));
+    reader->scene = scene_create();
+    return (reader->scene && reader->nodes_by_small_id) || reader_out_of_memory(reader);
+}
+
 void reader_release(Reader *reader)
 {
+    free(reader->nodes_by_small_id);
     index_table_release(&reader->nodes_by_id);
     index_table_release(&reader->busy_pairs);
     text_release(&reader->scratch);
@@ -131,20 +144,25 @@ static bool node_matches(const void *key, uint32_t node)
     return (uint64_t)id->scene->nodes[node].data.id == id->value;
 }
 
-// Where a node would be if the ids counted up by one from the first.
-static uint64_t place_in_run(const Scene *scene, int64_t id)
+static bool is_small(const Reader *reader, int64_t id)
 {
-    return scene->node_slots == 0 ? 0 : (uint64_t)id - (uint64_t)scene->nodes[0].data.id;
+    return id >= 0 && (uint64_t)id < reader->small_id_count;
 }
 
 uint32_t reader_find_node(const Reader *reader, int64_t id)
 {
-    const Scene *scene = reader->scene;
-    uint64_t place = place_in_run(scene, id);
-    if (place < scene->node_slots && scene->nodes[place].data.id == id)
-        return (uint32_t)place;
-    Key key = {scene, (uint64_t)id};
+    if (is_small(reader, id))
+        return reader->nodes_by_small_id[id] - 1; // 0 wraps round to NO_INDEX.
+    Key key = {reader->scene, (uint64_t)id};
     return index_table_find(&reader->nodes_by_id, index_hash(0, key.value), node_matches, &key);
+}
+
+void reader_expect_id(const Reader *reader, int64_t id)
+{
+    if (is_small(reader, id))
+        __builtin_prefetch(&reader->nodes_by_small_id[id]);
+    else
+        index_table_prefetch(&reader->nodes_by_id, index_hash(0, (uint64_t)id));
 }
 
 static bool pass_on_error(const Reader *reader)
@@ -159,8 +177,11 @@ bool reader_add_node(Reader *reader, NodeData node)
     uint32_t index = scene_add_node(reader->scene, node, reader->error);
     if (index == NO_INDEX)
         return pass_on_error(reader);
-    return place_in_run(reader->scene, node.id) == index ||
-           index_table_add(&reader->nodes_by_id, index_hash(0, (uint64_t)node.id), index) ||
+    if (is_small(reader, node.id)) {
+        reader->nodes_by_small_id[node.id] = index + 1;
+        return true;
+    }
+    return index_table_add(&reader->nodes_by_id, index_hash(0, (uint64_t)node.id), index) ||
            reader_out_of_memory(reader);
 }
 

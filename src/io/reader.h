@@ -13,12 +13,16 @@ typedef struct {
     Error *error;
 
     Scene *scene;
-    const char *left_behind; // as in LoadedScene
-    IndexTable nodes_by_id;  // those that are not where counting up from the first id puts them
-    IndexTable busy_pairs;   // the segments between nodes that both have too many to search
+    const char *left_behind;     // as in LoadedScene
+    uint32_t *nodes_by_small_id; // each index plus one; looking there is several times quicker than hashing
+    size_t small_id_count;
+    IndexTable nodes_by_id; // the others
+    IndexTable busy_pairs;  // the segments between nodes that both have too many to search
     Text scratch;
 } Reader;
 
+// Creates the scene, once the fields above it are set.
+bool reader_start(Reader *reader);
 // Releases all but the scene.
 void reader_release(Reader *reader);
 
@@ -55,6 +59,8 @@ bool reader_keep_note(Reader *reader, Span note);
 // Moves the scratch text into the scene. Empty text gives handle 0.
 bool reader_keep_scratch(Reader *reader, uint32_t *handle);
 
+// Says that this id will be added or looked up shortly. With ids in no order, each of those waits for memory.
+void reader_expect_id(const Reader *reader, int64_t id);
 // Fails on a repeated id.
 bool reader_add_node(Reader *reader, NodeData node);
 // NO_INDEX if there is none.

@@ -65,8 +65,7 @@ static bool read_scene(Reader *reader, SceneFormat *format)
         return reader_fail(reader, "the file is empty");
     if (*format == FORMAT_UNKNOWN && !recognize(reader, format))
         return false;
-    reader->scene = scene_create();
-    return reader->scene ? formats[*format].read(reader) : reader_out_of_memory(reader);
+    return reader_start(reader) && formats[*format].read(reader);
 }
 
 static bool check_size(const char *name, uint64_t size, Error *error)

@@ -146,7 +146,10 @@ static bool read_node(Reader *reader, Span rest)
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = span_take_word(&rest);
     NodeData node = {0};
-    return reader_integer(reader, fields[0], "id", &node.id) && reader_position(reader, fields + 1, &node.position) &&
+    if (!reader_integer(reader, fields[0], "id", &node.id))
+        return false;
+    reader_expect_id(reader, node.id);
+    return reader_position(reader, fields + 1, &node.position) &&
            reader_length(reader, fields[4], "radius", &node.radius) && read_keys(reader, rest, &node, &node.keys) &&
            reader_add_node(reader, node);
 }

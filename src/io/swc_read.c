@@ -2,6 +2,7 @@
 #include "formats.h"
 
 #include "allocate.h"
+#include "disjoint_sets.h"
 #include "keys.h"
 #include "soma.h"
 
@@ -9,6 +10,7 @@
 #include <inttypes.h>
 
 enum { ID, TYPE, X, Y, Z, RADIUS, PARENT, COLUMN_COUNT };
+enum { LOOK_AHEAD = 16 }; // nodes, to fetch their parents early
 
 typedef struct {
     Span fields[COLUMN_COUNT];
@@ -165,8 +167,10 @@ static bool read_row(SwcReader *swc, const Row *row)
                            row->count);
     NodeData node = {0};
     Link link = {.line = (uint32_t)reader->line};
-    if (!reader_integer(reader, row->fields[ID], "id", &node.id) || !reader_type(reader, row->fields[TYPE], &node) ||
-        !reader_position(reader, row->fields + X, &node.position) ||
+    if (!reader_integer(reader, row->fields[ID], "id", &node.id))
+        return false;
+    reader_expect_id(reader, node.id);
+    if (!reader_type(reader, row->fields[TYPE], &node) || !reader_position(reader, row->fields + X, &node.position) ||
         !read_radius(swc, row->fields[RADIUS], &node.radius) ||
         !reader_integer(reader, row->fields[PARENT], "parent", &link.parent_id) ||
         !read_further_columns(swc, row, &node.keys))
@@ -196,6 +200,8 @@ static void find_parents(SwcReader *swc)
     Reader *reader = swc->reader;
     for (uint32_t node = 0; node < reader->scene->node_slots; node++) {
         Link *link = &swc->links[node];
+        if (node + LOOK_AHEAD < reader->scene->node_slots)
+            reader_expect_id(reader, link[LOOK_AHEAD].parent_id);
         link->parent = reader_find_node(reader, link->parent_id);
         if (link->parent == NO_INDEX && link->parent_id != -1 && link->parent_id != 0) {
             reader->line = link->line;
@@ -205,27 +211,23 @@ static void find_parents(SwcReader *swc)
     }
 }
 
-// Climbs from each node until it meets an earlier climb. Meeting its own trail is a cycle.
+// No node has two parents, so any loop at all is a cycle of them.
 static bool check_for_cycles(SwcReader *swc)
 {
     Reader *reader = swc->reader;
-    uint32_t count = reader->scene->node_slots, in_cycle = NO_INDEX;
-    uint32_t *trails = allocate_zeroed(count, sizeof *trails);
-    if (!trails)
+    uint32_t count = reader->scene->node_slots, node = 0;
+    uint32_t *sets = disjoint_sets_create(count);
+    if (!sets)
         return reader_out_of_memory(reader);
-    for (uint32_t start = 0; start < count && in_cycle == NO_INDEX; start++) {
-        uint32_t node = start;
-        for (; node != NO_INDEX && !trails[node]; node = swc->links[node].parent)
-            trails[node] = start + 1;
-        if (node != NO_INDEX && trails[node] == start + 1)
-            in_cycle = node;
-    }
-    free(trails);
-    if (in_cycle == NO_INDEX)
+    while (node < count &&
+           (swc->links[node].parent == NO_INDEX || disjoint_sets_join(sets, node, swc->links[node].parent)))
+        node++;
+    free(sets);
+    if (node == count)
         return true;
-    reader->line = swc->links[in_cycle].line;
+    reader->line = swc->links[node].line;
     return reader_fail(reader, "the parents form a cycle: node %" PRId64 " is its own ancestor",
-                       reader->scene->nodes[in_cycle].data.id);
+                       reader->scene->nodes[node].data.id);
 }
 
 static void mark_soma_sides(Scene *scene, uint32_t root)
@@ -248,9 +250,13 @@ static bool join_nodes(SwcReader *swc)
     find_parents(swc);
     if (!check_for_cycles(swc))
         return false;
-    for (uint32_t node = 0; node < reader->scene->node_slots; node++)
-        if (swc->links[node].parent != NO_INDEX && !reader_add_segment(reader, swc->links[node].parent, node, 0))
+    for (uint32_t node = 0; node < reader->scene->node_slots; node++) {
+        const Link *link = &swc->links[node];
+        if (node + LOOK_AHEAD < reader->scene->node_slots && link[LOOK_AHEAD].parent != NO_INDEX)
+            __builtin_prefetch(&reader->scene->nodes[link[LOOK_AHEAD].parent].first_segment);
+        if (link->parent != NO_INDEX && !reader_add_segment(reader, link->parent, node, 0))
             return false;
+    }
     for (uint32_t node = 0; node < reader->scene->node_slots; node++)
         if (swc->links[node].parent == NO_INDEX)
             mark_soma_sides(reader->scene, node);

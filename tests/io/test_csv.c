@@ -83,6 +83,7 @@ static void what_is_ambiguous_or_broken_is_refused_with_the_reason(void **state)
         {"0,0,1,1\n0,0,\"1,234\",1\n", "2: \"1,234\" is ambiguous: the comma may mark thousands or decimals"},
         {"0\t0.5\t1,234\t1\n", "1: \"1,234\" is ambiguous"},
         {"0;0,5;1.234;1\n", "1: \"1.234\" is ambiguous: the point"},
+        {"0.5;0;1.234;0,5\n", "1: \"1.234\" is ambiguous: the point"},
         {"0;500;1.000;2.500\n", "1: \"1.000\" is ambiguous: the point"},
         {"x1,y1,x2,y2\n0,5,0,1,1\n", "2: the row has more columns than the header, which has 4"},
         {"0,0,1,1\n0,0,0,1,1,1\n", "2: the row has more columns than the first row"},

@@ -78,12 +78,12 @@ static void a_broken_file_is_refused_on_its_line(void **state)
         {"-1 3 0 0 0 1 1\n", "id must be 0 or more"},
         {"1 3 0 0 0 1 -1\n", "id 1 is repeated"},
         {"2 3 0 0 0 1 2\n", "the parents form a cycle: node 2 is its own ancestor"},
-        {"2 3 0 0 0 1 3\n3 3 0 0 0 1 2\n", "the parents form a cycle"},
-        {"2 3 0 0 0 1 4\n3 3 0 0 0 1 2\n4 3 0 0 0 1 3\n", "the parents form a cycle"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(refusal_of("a.swc", scratch_printf("1 1 0 0 0 1 -1 0\n%s", cases[i][0])),
                         scratch_printf("a.swc:2: %s", cases[i][1]));
+    assert_string_equal(refusal_of("a.swc", "1 3 0 0 0 1 2\n2 3 0 0 0 1 4\n3 3 0 0 0 1 2\n4 3 0 0 0 1 3\n"),
+                        "a.swc:4: the parents form a cycle: node 4 is its own ancestor");
     assert_string_equal(refusal_of("a.swc", "# only this\n"), "a.swc:1: the file has no SWC rows");
 }
 
