@@ -11,19 +11,29 @@ vec2 shell_distance(vec3 p, vec3 direction);
 
 const int MAX_STEPS = 30; // times BLEND_MAX_NEIGHBOURS, this stays under llvmpipe's 65,535 loop iterations
 
+// A step shorter than this share of the surface's bend ends the march. The normal is from before that step.
+#ifdef WITH_SURFACE
+const float LAST_STEP = 0.02;
+#else
+const float LAST_STEP = 0.05;
+#endif
+
 struct BlendSample {
     SurfaceSum sum;
     float distance, fall; // to the blended surface, and how fast that falls along the ray
+    float bend;           // no surface here curves much more tightly than this radius
     float to_capsule;     // the ray goes at least this far before it meets a capsule,
     float to_swell;       // and this far before it comes within `swell` of one
 };
 
 BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 {
-    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 1e20, 1e20);
+    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, swell, 1e20, 1e20);
     int i = list.x;
     do {
-        CapsuleSample side = add_part(here.sum, p, listed_part(i));
+        Part part = listed_part(i);
+        CapsuleSample side = add_part(here.sum, p, part);
+        here.bend = min(here.bend, side.distance + mix(part.a.w, part.b.w, side.h));
         float slowness = 1.0 / max(-dot(side.normal, direction), 1e-6); // A convex distance lies above its tangent.
         here.to_capsule = min(here.to_capsule, side.distance * slowness);
         here.to_swell = min(here.to_swell, (side.distance - swell) * slowness);
@@ -45,11 +55,7 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
 {
     float last = min(stretch.y, texelFetch(sharp_depth, ivec2(gl_FragCoord.xy), 0).x / depth_scale);
     float longest_step = max(0.5 * blend, (last - stretch.x) / 16.0);
-#ifdef WITH_SURFACE // The normal is from before the last step, and shows errors that the depth does not.
-    float short_enough = 0.01 * swell + 4e-7 * (stretch.x + 1.0);
-#else
-    float short_enough = 0.1 * swell + 4e-7 * (stretch.x + 1.0);
-#endif
+    float rounding = 4e-7 * (stretch.x + 1.0);
     float t = stretch.x, outside = t, inside = -1.0;
     SurfaceSum surface = SurfaceSum(1.0, vec3(1.0), vec3(0.0));
     int steps = 0, outcome = MISSED;
@@ -58,8 +64,10 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
             BlendSample here = sample_blend(ray.origin + t * ray.direction, ray.direction, list, swell);
             float newton = here.distance / max(here.fall, 1e-6);
             steps++;
-            if (abs(newton) < short_enough || (inside >= 0.0 && (inside - outside < short_enough || steps == MAX_STEPS))) {
-                t += abs(newton) < short_enough ? newton : 0.0;
+            float short_enough = LAST_STEP * here.bend + rounding;
+            bool arrived = newton * newton < short_enough * short_enough * min(here.fall, 1.0); // stricter when grazing
+            if (arrived || (inside >= 0.0 && (inside - outside < 0.1 * short_enough || steps == MAX_STEPS))) {
+                t += arrived ? newton : 0.0;
                 surface = here.sum;
                 outcome = HIT;
                 break;

@@ -20,7 +20,6 @@ void main()
     Ray ray = pixel_sight(gl_FragCoord.xy);
     vec2 stretch = ray_in_cylinder(ray, end_a.xyz, axis_and_lean.xyz, bounds.xy, bounds.z);
     float t = stretch.x, lean = axis_and_lean.w;
-    float short_enough = bounds.w + 3e-7 * t; // a float can do no better than the second term
     int steps = 0, outcome;
     while (true) {
         vec3 p = ray.origin + t * ray.direction;
@@ -29,7 +28,8 @@ void main()
         float advance = max(d, 0.0) * length(outward) * (1.0 / max(-dot(outward, ray.direction), 1e-20));
         t += advance;
         steps++;
-        if (advance < short_enough) {
+        // What a step leaves is about advance³ / (2 d radius). A float can do no better than the second test.
+        if (advance * advance * advance <= bounds.w * max(d, 0.0) || advance < 3e-7 * t) {
             outcome = HIT;
             break;
         }

@@ -8,7 +8,7 @@ uniform vec2 hairline; // at depth z, no radius is less than x + y * z
 
 flat out vec4 end_a, end_b;
 flat out vec4 axis_and_lean;
-flat out vec4 bounds; // the cylinder around it: from and to along the axis, and the radius; then a step too short to matter
+flat out vec4 bounds; // the cylinder around it: from and to along the axis, and the radius; then the precision to march to
 #ifdef WITH_SURFACE
 flat out vec3 color_a, color_b;
 #endif
@@ -40,8 +40,7 @@ void main()
 #endif
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
     axis_and_lean = vec4(axis_of(end_a.xyz, end_b.xyz), capsule_lean(end_a, end_b));
-    // After a step of this length, the surface is within a thousandth of the radius.
-    bounds = vec4(min(-end_a.w, span - end_b.w), max(end_a.w, span + end_b.w), thick, 0.04 * max(thin, 0.05 * thick));
+    bounds = vec4(min(-end_a.w, span - end_b.w), max(end_a.w, span + end_b.w), thick, 2e-3 * max(thin * thin, 1e-2 * thick * thick));
     cover_capsule(end_a, end_b);
     if (part.a.w < 0.0) // removed
         gl_Position = vec4(2.0, 2.0, 0.0, 1.0);

@@ -26,12 +26,14 @@ vec3 unpack_bits(uint bits)
     return vec3(ivec3(bits) >> ivec3(20, 10, 0) & 1023) / 1023.0;
 }
 
-Exposure expose(vec3 p, vec3 normal, float reach)
+Exposure expose(vec3 p, vec3 normal, bool on_shape)
 {
     // The second number is Jimenez's interleaved gradient noise, whose pattern does not line up with the first's.
     float other_noise = fract(52.98292 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
     vec2 random = fract(noise_shift + vec2(pixel_noise(gl_FragCoord.xy), other_noise));
     vec2 scatter = sqrt(random.x) * vec2(cos(6.283185 * random.y), sin(6.283185 * random.y));
+    scatter *= on_shape ? 0.4 : 1.0; // Separate shadows stand out on the flat ground, and grain on a curved surface.
+    float reach = focus.w * (on_shape ? 0.15 : 0.4);
     float sun = 1.0 - shadow_blocked(sun_map, Shadow(sun_from_view, sun_sizes), p, normal, scatter, reach);
 #ifdef QUICK
     return Exposure(sun, mix(0.72, 0.92, sun)); // where the sun is blocked, so is some of the sky
@@ -63,7 +65,7 @@ void main()
     float t = on_shape ? depth / (depth_scale * ray.direction.z) : max(drop, 0.0) / max(-dot(ray.direction, up), 1e-3);
     vec3 p = ray.origin + t * ray.direction;
     vec3 normal = on_shape ? normalize(unpack_bits(surface.x) - 0.5) : up;
-    Exposure exposure = expose(p, normal, focus.w * (on_shape ? 0.3 : 1.2));
+    Exposure exposure = expose(p, normal, on_shape);
 
     vec3 backdrop = shade_backdrop(gl_FragCoord.xy * place_from_px.xy + place_from_px.zw);
     if (on_shape) {

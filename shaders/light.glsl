@@ -16,10 +16,11 @@ struct Exposure {
 };
 
 // One direction's estimate of the sky's exposure. Directions are drawn in proportion to 1 + 0.8 y, the sky's
-// brightness, and counting what is blocked rather than what is open leaves open surfaces free of noise.
+// brightness, and counting what is blocked rather than what is open leaves open surfaces free of noise. What blocks
+// the sky bounces some light back.
 float sky_exposure(vec3 normal, vec3 sky_direction, float blocked)
 {
-    return 1.0 - blocked * 4.0 * max(dot(normal, sky_direction), 0.0) / (1.0 + 0.5333 * dot(normal, up));
+    return 1.0 - 0.82 * blocked * 4.0 * max(dot(normal, sky_direction), 0.0) / (1.0 + 0.5333 * dot(normal, up));
 }
 
 vec3 shade_surface(vec3 color, vec3 normal, vec3 direction, Exposure exposure)
@@ -50,7 +51,7 @@ vec3 shade_backdrop(vec2 place)
 // How much of the backdrop shows through what is far back, which is what makes a tangle's depth easy to read.
 float haze(vec3 p)
 {
-    return 0.6 * smoothstep(-0.15, 1.1, (p.z - focus.z) / focus.w);
+    return 0.7 * smoothstep(-0.2, 0.9, (p.z - focus.z) / focus.w);
 }
 
 // The cover of lines one pixel wide, `spacing` apart. They fade out before they crowd into a moiré.

@@ -17,7 +17,8 @@ float blocker_gap(sampler2D map, Shadow shadow, vec3 place, vec2 slope, vec2 off
     return on_map && blocker < 1.0 ? place.z + dot(slope, texel - place.xy) - blocker : 0.0;
 }
 
-// 1 where a point is in shadow, and otherwise 0. `scatter` is a random point of the unit disc.
+// 1 where a point is in shadow, and otherwise 0. `scatter` is a random point of the unit disc, and `reach` is
+// how far off to suppose the blocker of a point that is just outside a shadow.
 //
 // Each sample has one direction for the whole picture, which would leave as many sharp shadows as there are samples.
 // Scattering the lookup, further for a more distant blocker, fills the gaps between those directions.
@@ -36,8 +37,7 @@ float shadow_blocked(sampler2D map, Shadow shadow, vec3 p, vec3 normal, vec2 sca
     return blocked;
 #else
     float gap = blocker_gap(map, shadow, place, slope, vec2(0.0));
-    if (gap <= 0.0)
-        gap = blocker_gap(map, shadow, place, slope, scatter * softness * reach * depth_per_texel / texel);
-    return gap > 0.0 && blocker_gap(map, shadow, place, slope, scatter * softness * gap) > 0.0 ? 1.0 : 0.0;
+    float spread = softness * (gap > 0.0 ? gap : reach * depth_per_texel / texel);
+    return blocker_gap(map, shadow, place, slope, scatter * spread) > 0.0 ? 1.0 : 0.0;
 #endif
 }

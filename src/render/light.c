@@ -68,8 +68,9 @@ LightSample studio_sample(const Studio *studio, int index, int count)
     const double golden = 0.6180339887498949;
     LightSample sample = {.sun_spread = min_of(sun_radius, 2 * sun_radius / sqrt(count)),
                           .sky_spread = min_of(0.4, 2 / sqrt(count))};
-    sample.shift_x_px = fract(0.5 + index * 0.7548776662466927) - 0.5;
-    sample.shift_y_px = fract(0.5 + index * 0.5698402909980532) - 0.5;
+    // A little wider than a pixel, which smooths bright edges.
+    sample.shift_x_px = 1.25 * (fract(0.5 + index * 0.7548776662466927) - 0.5);
+    sample.shift_y_px = 1.25 * (fract(0.5 + index * 0.5698402909980532) - 0.5);
 
     Vec3 across = vec3_normalize(vec3_cross(studio->sun_direction, studio->camera.up));
     Vec3 along = vec3_cross(studio->sun_direction, across);
@@ -86,7 +87,7 @@ LightSample studio_sample(const Studio *studio, int index, int count)
 
 double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked)
 {
-    return 1 - blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * normal.y);
+    return 1 - 0.82 * blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * normal.y);
 }
 
 Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure)
@@ -110,8 +111,8 @@ Vec3 shade_backdrop(double place_x, double place_y)
 
 double haze(const Studio *studio, Vec3 p)
 {
-    return 0.6 *
-           smoothstep(-0.15, 1.1, vec3_dot(vec3_sub(p, studio->focus), studio->camera.forward) / studio->focus_radius);
+    return 0.7 *
+           smoothstep(-0.2, 0.9, vec3_dot(vec3_sub(p, studio->focus), studio->camera.forward) / studio->focus_radius);
 }
 
 static double grid_line(double place, double footprint, double spacing)

@@ -189,7 +189,7 @@ static bool begin_pass(Painter *painter, const Shape *shape, const LightSample *
     } else {
         bool is_sun = painter->stage == STAGE_SUN;
         view = shadow_view(shape, &painter->studio, is_sun ? sample->sun_direction : sample->sky_direction,
-                           is_sun ? 1.5 : 2.5, most_shadow_texels(painter), sample->shift_x_px + 0.5);
+                           is_sun ? 1.5 : 2.5, most_shadow_texels(painter), fmod(painter->samples_done * sqrt(3), 1));
         map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
     }
     // What is smaller than a hairline is wide looks the same whichever part stands for it.

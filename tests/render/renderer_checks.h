@@ -1,0 +1,48 @@
+// What the tests of the OpenGL renderers share.
+#pragma once
+
+#include "testing.h"
+
+#include "gl_context.h"
+#include "renderer.h"
+
+#include <stdlib.h>
+
+static inline int open_context(void **state)
+{
+    Error error;
+    *state = headless_context_create(&error);
+    if (!*state)
+        print_error("%s\n", error.text);
+    return *state ? 0 : -1;
+}
+
+static inline int close_context(void **state)
+{
+    headless_context_destroy(*state);
+    return 0;
+}
+
+static inline Look look_at(const Scene *scene, const Shape *shape, int width, int height)
+{
+    return (Look){
+        .viewpoint = viewpoint_of_scene(scene, shape, (double)width / height), .width = width, .height = height};
+}
+
+static inline DepthImage depth_of(Renderer *renderer, const Shape *shape, const Look *look)
+{
+    DepthImage image;
+    Error error;
+    if (!renderer_depth(renderer, shape, look, &image, &error))
+        fail_msg("%s", error.text);
+    return image;
+}
+
+static inline Image picture_of(Renderer *renderer, const Shape *shape, const Look *look, int samples)
+{
+    Image image;
+    Error error;
+    if (!renderer_shaded(renderer, shape, look, (ShadeOptions){.samples = samples}, &image, &error))
+        fail_msg("%s", error.text);
+    return image;
+}

@@ -1,0 +1,200 @@
+// In the depth pass, the renderers agree on 99% of the pixels that are hit, to 0.1% of the scene's size.
+#include "renderer_checks.h"
+
+#include "allocate.h"
+#include "blend_budget.h"
+#include "field.h"
+#include "hard_cases.h"
+#include "measure.h"
+#include "scene_file.h"
+#include "scratch.h"
+
+#include <string.h>
+
+// Software rasterisers and GPUs take different paths, and scenes travel in a uniform block or a texture.
+static const RenderLimits PATHS[] = {{0}, {.as_hardware = true}, {.uniform_block_bytes = 48, .tile_side = 100}};
+
+static void assert_agrees(const char *name, Renderer *renderer, const Shape *shape, const Look *look)
+{
+    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    DepthImage expected = depth_of(cpu, shape, look), actual = depth_of(renderer, shape, look);
+    double tolerance = 1e-3 * vec3_largest(box_size(shape_bounds(shape)));
+    int hit = 0, wrong = 0;
+    for (int i = 0; i < look->width * look->height; i++) {
+        hit += expected.distances[i] != 0 || actual.distances[i] != 0;
+        wrong += (expected.distances[i] == 0) != (actual.distances[i] == 0) ||
+                 !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);
+    }
+    if (hit < 200 || 100 * wrong > hit)
+        fail_msg("%s, blend %g: %d of %d pixels differ", name, shape->blend, wrong, hit);
+    free(expected.distances);
+    free(actual.distances);
+    renderer_destroy(cpu);
+}
+
+static void assert_scene_agrees(const char *name, Renderer *renderer, const Scene *scene, int width, int height)
+{
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = look_at(scene, shape, width, height);
+    assert_agrees(name, renderer, shape, &look);
+    shape_destroy(shape);
+}
+
+static void assert_hard_cases_agree(RendererKind kind, RenderLimits limits)
+{
+    Renderer *renderer = renderer_create(kind, limits, NULL);
+    for (size_t i = 0; i < 2 * HARD_CASE_COUNT; i++) {
+        Scene *scene = hard_case_scene(&HARD_CASES[i / 2], i % 2);
+        assert_scene_agrees(HARD_CASES[i / 2].name, renderer, scene, 131, 99);
+        scene_destroy(scene);
+    }
+    renderer_destroy(renderer);
+}
+
+static void plain_draws_the_hard_cases(void **state)
+{
+    assert_hard_cases_agree(RENDERER_PLAIN, (RenderLimits){0});
+}
+
+static void gpu_draws_the_hard_cases(void **state)
+{
+    for (size_t path = 0; path < COUNT_OF(PATHS); path++)
+        assert_hard_cases_agree(RENDERER_GPU, PATHS[path]);
+}
+
+static void gpu_draws_random_scenes_from_outside_and_within(void **state)
+{
+    for (size_t path = 0; path < COUNT_OF(PATHS); path++) {
+        Renderer *renderer = renderer_create(RENDERER_GPU, PATHS[path], NULL);
+        for (uint64_t seed = 0; seed < 12; seed++) {
+            Random random = {seed};
+            Scene *scene = random_scene(&random, seed % 3 ? 60 : 1200, (seed % 3 ? 0.1 : 0.02) * (double)(seed % 4));
+            Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+            Look look = look_at(scene, shape, 160, 120);
+            look.viewpoint.orthographic = seed % 5 == 4;
+            while (seed % 5 == 2 && (look.viewpoint.fov_degrees < 90 || field_at(shape, look.viewpoint.eye) < 0.02))
+                look.viewpoint = (Viewpoint){.eye = random_point(&random, 0.5), .fov_degrees = 90};
+            assert_agrees(scratch_printf("path %zu, seed %d", path, (int)seed), renderer, shape, &look);
+            shape_destroy(shape);
+            scene_destroy(scene);
+        }
+        renderer_destroy(renderer);
+    }
+}
+
+static void gpu_draws_real_neurons_sharp_and_blended(void **state)
+{
+    static const char *const names[] = {"swc/allen_v1_interneuron.swc", "swc/em_nanometre_coordinates.swc",
+                                        "swc/mouselight_large_axon.swc", "swc/neuromorpho_three_point_soma.swc",
+                                        "swc/flywire_parent_after_child.swc"};
+    real_data_path("");
+    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Scene *scene = scene_load(real_data_path(names[i]), (Warnings){0}, NULL).scene;
+        assert_non_null(scene);
+        assert_scene_agrees(names[i], renderer, scene, 800, 600);
+        scene->blend = scene_typical_radius(scene);
+        assert_scene_agrees(names[i], renderer, scene, 800, 600);
+        scene_destroy(scene);
+    }
+    renderer_destroy(renderer);
+}
+
+static void gpu_follows_edits_across_the_size_of_the_uniform_block(void **state)
+{
+    for (int as_hardware = 0; as_hardware < 2; as_hardware++) {
+        RenderLimits limits = {.uniform_block_bytes = 16384, .as_hardware = as_hardware}; // 341 parts
+        Renderer *renderer = renderer_create(RENDERER_GPU, limits, NULL);
+        Random random = {5};
+        Scene *scene = random_scene(&random, 335, 0.06);
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Look look = look_at(scene, shape, 120, 90);
+        assert_in_range(shape->part_slots, 300, 340);
+        while (shape->part_slots < 345) {
+            uint32_t node = random_below(&random, scene->node_slots);
+            Vec3 near = vec3_add(scene->nodes[node].data.position, random_point(&random, 0.3));
+            add_segment(scene, node, add_node(scene, near, 0.05));
+            assert_true(shape_update(shape, scene, NULL));
+            assert_agrees("a growing scene", renderer, shape, &look);
+        }
+        shape_destroy(shape);
+        scene_destroy(scene);
+        renderer_destroy(renderer);
+    }
+}
+
+static void updated_picture_equals_one_drawn_from_scratch(void **state)
+{
+    Random random = {9};
+    Scene *scene = random_scene(&random, 150, 0.08);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = look_at(scene, shape, 120, 90);
+    Renderer *updated = renderer_create(RENDERER_GPU, (RenderLimits){.as_hardware = true}, NULL);
+    Renderer *fresh = renderer_create(RENDERER_GPU, (RenderLimits){.as_hardware = true}, NULL);
+    for (int i = 0; i < 40; i++) {
+        uint32_t node = random_below(&random, scene->node_slots), segment = random_below(&random, scene->segment_slots);
+        if (i % 2)
+            scene_move_node(scene, node, vec3_add(scene->nodes[node].data.position, random_point(&random, 0.3)));
+        else
+            scene_set_segment_alive(scene, segment, !scene->segments[segment].alive);
+        assert_true(shape_update(shape, scene, NULL));
+        Shape *rebuilt = shape_create(scene, (ShapeOptions){0}, NULL);
+        DepthImage actual = depth_of(updated, shape, &look), expected = depth_of(fresh, rebuilt, &look);
+        int wrong = 0; // Rounding may tip a ray that only just grazes.
+        for (int pixel = 0; pixel < look.width * look.height; pixel++)
+            wrong += !(fabsf(actual.distances[pixel] - expected.distances[pixel]) < 1e-3F);
+        assert_in_range(wrong, 0, 2);
+        free(actual.distances);
+        free(expected.distances);
+        shape_destroy(rebuilt);
+    }
+    renderer_destroy(updated);
+    renderer_destroy(fresh);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static void assert_refused(RendererKind kind, RenderLimits limits, const Scene *scene, const char *reason)
+{
+    Renderer *renderer = renderer_create(kind, limits, NULL);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = look_at(scene, shape, 32, 32);
+    DepthImage image;
+    Error error;
+    assert_false(renderer_depth(renderer, shape, &look, &image, &error));
+    if (!strstr(error.text, reason))
+        fail_msg("%s", error.text);
+    shape_destroy(shape);
+    renderer_destroy(renderer);
+}
+
+static void what_cannot_be_drawn_is_refused(void **state)
+{
+    Random random = {1};
+    Scene *scene = random_scene(&random, 3000, 0);
+    assert_refused(RENDERER_PLAIN, (RenderLimits){0}, scene, "the plain renderer takes at most");
+    assert_refused(RENDERER_GPU, (RenderLimits){.buffer_texels = 4096}, scene, "the driver's limit is 4096");
+    scene->blend = 5;
+    assert_refused(RENDERER_GPU, (RenderLimits){0}, scene, "too wide");
+
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    shape->blend = blend_budget_limit(shape, 5);
+    assert_true(shape->blend > 0.1 && shape->blend < 1);
+    assert_true(blend_budget_check(shape, NULL));
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_draws_the_hard_cases),
+        cmocka_unit_test(gpu_draws_the_hard_cases),
+        cmocka_unit_test(gpu_draws_random_scenes_from_outside_and_within),
+        cmocka_unit_test(gpu_draws_real_neurons_sharp_and_blended),
+        cmocka_unit_test(gpu_follows_edits_across_the_size_of_the_uniform_block),
+        cmocka_unit_test(updated_picture_equals_one_drawn_from_scratch),
+        cmocka_unit_test(what_cannot_be_drawn_is_refused),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}

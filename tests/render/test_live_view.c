@@ -1,0 +1,117 @@
+#include "renderer_checks.h"
+
+#include "live_view.h"
+#include "scratch.h"
+#include "shader_source.h"
+
+#include <glad/gl.h>
+#include <string.h>
+
+static void refine_to_the_end(LiveView *view, const Shape *shape, const Look *look)
+{
+    Error error = {"it never finished"};
+    LiveStep step = live_view_step(view, shape, look, &error);
+    assert_true(step.changed);
+    for (int i = 0; i < 100000 && step.state == LIVE_REFINING; i++)
+        step = live_view_step(view, shape, look, &error);
+    if (step.state != LIVE_FINISHED)
+        fail_msg("%s", error.text);
+    assert_true(step.changed);
+    step = live_view_step(view, shape, look, &error);
+    assert_true(step.state == LIVE_FINISHED && !step.changed);
+}
+
+static PFNGLCOMPILESHADERPROC compile_shader;
+static int compile_count;
+
+static void GLAD_API_PTR count_compile(GLuint shader)
+{
+    compile_count++;
+    compile_shader(shader);
+}
+
+static void view_refines_rests_and_wakes_without_compiling(void **state)
+{
+    compile_shader = glad_glCompileShader;
+    glad_glCompileShader = count_compile;
+    Random random = {1};
+    Scene *scene = random_scene(&random, 20, 0);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = look_at(scene, shape, 48, 32);
+    LiveView *view = live_view_create(NULL);
+    assert_non_null(view);
+    assert_true(compile_count > 0);
+    compile_count = 0;
+    refine_to_the_end(view, shape, &look);
+
+    scene->blend = 0.02;
+    assert_true(shape_update(shape, scene, NULL));
+    refine_to_the_end(view, shape, &look);
+    for (int i = 0; i < 1500; i++) // More than a uniform block holds.
+        add_node(scene, random_point(&random, 1), 0.01);
+    assert_true(shape_update(shape, scene, NULL));
+    refine_to_the_end(view, shape, &look);
+    look.width = 70;
+    look.heat_map = true;
+    refine_to_the_end(view, shape, &look);
+    assert_int_equal(compile_count, 0);
+
+    glad_glCompileShader = compile_shader;
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static void broken_shader_is_located_and_the_good_one_stays(void **state)
+{
+    for (const EmbeddedFile *file = shader_files; file->name; file++)
+        scratch_write(file->name, file->bytes);
+    const char *good = embedded_find(shader_files, "blend.glsl")->bytes;
+    int lines = 0;
+    for (const char *at = good; *at; at++)
+        lines += *at == '\n';
+    Random random = {1};
+    Scene *scene = random_scene(&random, 5, 0.1);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = look_at(scene, shape, 32, 32);
+    LiveView *view = live_view_create(NULL);
+    Error error;
+
+    scratch_write("blend.glsl", scratch_printf("%sfloat broken() { return nothing; }\n", good));
+    assert_false(live_view_load_shaders(view, scratch_folder(), &error));
+    const char *place = scratch_printf("blend.glsl:%d: ", lines + 1);
+    if (strncmp(error.text, place, strlen(place)) != 0 || !strstr(error.text, "nothing"))
+        fail_msg("%s", error.text);
+    refine_to_the_end(view, shape, &look);
+
+    scratch_write("blend.glsl", "\n#include \"absent.glsl\"\n");
+    assert_false(live_view_load_shaders(view, scratch_folder(), &error));
+    assert_non_null(strstr(error.text, "blend.glsl:2: "));
+
+    scratch_write("blend.glsl", good);
+    assert_true(live_view_load_shaders(view, scratch_folder(), &error));
+    refine_to_the_end(view, shape, &look);
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static void other_drivers_logs_are_located_too(void **state)
+{
+    ShaderSource source = {.names = {"a.frag", "b.glsl"}, .file_count = 2};
+    Error error;
+    shader_source_locate(&source, "0(10003) : warning C7050: unused\n0(20012) : error C1008: undefined x\n", &error);
+    assert_string_equal(error.text, "b.glsl:12: error C1008: undefined x");
+    shader_source_locate(&source, "ERROR: 0:10007: 'x' : undeclared\n", &error);
+    assert_string_equal(error.text, "a.frag:7: 'x' : undeclared");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(view_refines_rests_and_wakes_without_compiling),
+        cmocka_unit_test(broken_shader_is_located_and_the_good_one_stays),
+        cmocka_unit_test(other_drivers_logs_are_located_too),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}

@@ -1,0 +1,185 @@
+#include "renderer_checks.h"
+
+#include "allocate.h"
+#include "scene_file.h"
+
+#include <string.h>
+
+typedef struct {
+    double mean;      // in levels of 255, over all channels
+    double far_share; // of the channels that differ by more than 24 levels
+} Difference;
+
+// Frees both.
+static Difference difference_of(Image a, Image b)
+{
+    Difference difference = {0};
+    int count = 4 * a.width * a.height;
+    for (int i = 0; i < count; i++) {
+        difference.mean += abs(a.rgba[i] - b.rgba[i]) / (0.75 * count); // Alpha is 255 in both.
+        difference.far_share += (abs(a.rgba[i] - b.rgba[i]) > 24) / (0.75 * count);
+    }
+    free(a.rgba);
+    free(b.rgba);
+    return difference;
+}
+
+static Shape *example(const char *path, Look *look, int width, int height)
+{
+    Scene *scene = scene_load(path, (Warnings){0}, NULL).scene;
+    assert_non_null(scene);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    *look = look_at(scene, shape, width, height);
+    scene_destroy(scene);
+    return shape;
+}
+
+// The tolerance: 1.5 levels of 255 on average, with at most 1% of the values more than 24 levels apart.
+static void cpu_and_gpu_give_the_same_picture(void **state)
+{
+    static const char *const paths[] = {SOURCE_FOLDER "/assets/creature.seg", SOURCE_FOLDER "/assets/truss.seg"};
+    Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Look look;
+        Shape *shape = example(paths[i], &look, 200, 112);
+        Difference difference = difference_of(picture_of(gpu, shape, &look, 0), picture_of(cpu, shape, &look, 0));
+        if (!(difference.mean < 1.5 && difference.far_share < 0.01))
+            fail_msg("%s: a mean of %g levels, and %g are far apart", paths[i], difference.mean, difference.far_share);
+        shape_destroy(shape);
+    }
+    renderer_destroy(gpu);
+    renderer_destroy(cpu);
+}
+
+static void tiles_leave_no_seams(void **state)
+{
+    Look look;
+    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &look, 150, 110);
+    Renderer *whole = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Renderer *tiled = renderer_create(RENDERER_GPU, (RenderLimits){.tile_side = 64}, NULL);
+    Difference difference = difference_of(picture_of(whole, shape, &look, 16), picture_of(tiled, shape, &look, 16));
+    assert_near(difference.mean, 0, 1); // The dither and the shadows' grain differ.
+    assert_near(difference.far_share, 0, 0.002);
+    renderer_destroy(whole);
+    renderer_destroy(tiled);
+    shape_destroy(shape);
+}
+
+static void backgrounds_are_exact(void **state)
+{
+    Look look;
+    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &look, 64, 48);
+    for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind++) {
+        Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
+        look.background = BACKGROUND_COLOR;
+        look.background_color = 0xfe8001;
+        Image colored = picture_of(renderer, shape, &look, 2);
+        look.background = BACKGROUND_TRANSPARENT;
+        Image clear = picture_of(renderer, shape, &look, 2);
+        assert_memory_equal(colored.rgba, "\xfe\x80\x01\xff", 4);
+        assert_int_equal(clear.rgba[3], 0);
+        size_t middle = 4 * (size_t)(24 * 64 + 32);
+        assert_int_equal(clear.rgba[middle + 3], 255);
+        assert_memory_equal(clear.rgba + middle, colored.rgba + middle, 4);
+        free(colored.rgba);
+        free(clear.rgba);
+        renderer_destroy(renderer);
+    }
+    shape_destroy(shape);
+}
+
+static void thin_lines_show_as_hairlines_but_not_in_depth(void **state)
+{
+    Scene *scene = scene_create();
+    uint32_t middle = add_node(scene, (Vec3){0, 0.1, -1}, 0);
+    add_segment(scene, middle, add_node(scene, (Vec3){-9, 0.013, 0}, 0));
+    add_segment(scene, middle, add_node(scene, (Vec3){9, 0.21, 0}, 1e-7));
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = {{.eye = {0, 0, 3}, .fov_degrees = 40}, 80, 60, .background = BACKGROUND_TRANSPARENT};
+    for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind += RENDERER_CPU) {
+        Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
+        Image image = picture_of(renderer, shape, &look, 8);
+        DepthImage depth = depth_of(renderer, shape, &look);
+        for (int x = 0; x < 80; x++) {
+            int cover = 0;
+            for (int y = 0; y < 60; y++) {
+                cover += image.rgba[4 * (80 * y + x) + 3];
+                assert_near(depth.distances[80 * y + x], 0, 0);
+            }
+            assert_in_range(cover, 200, 400);
+        }
+        free(image.rgba);
+        free(depth.distances);
+        renderer_destroy(renderer);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static int count_pixels(Image image, bool (*matches)(const uint8_t *rgba))
+{
+    int count = 0;
+    for (size_t i = 0; i < (size_t)image.width * (size_t)image.height; i++)
+        count += matches(image.rgba + 4 * i);
+    free(image.rgba);
+    return count;
+}
+
+static bool is_cyan(const uint8_t *rgba)
+{
+    return memcmp(rgba, "\x00\xff\xff", 3) == 0;
+}
+
+static bool is_reddish(const uint8_t *rgba)
+{
+    return rgba[0] > 90 && rgba[0] > rgba[1] + 20;
+}
+
+static bool is_blue(const uint8_t *rgba)
+{
+    return rgba[2] > 150 && rgba[2] > rgba[0] + 60 && rgba[2] > rgba[1] + 30;
+}
+
+static void teaching_views_show_steps_and_the_inside(void **state)
+{
+    Look look;
+    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &look, 160, 120);
+    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    assert_int_equal(count_pixels(picture_of(renderer, shape, &look, 1), is_blue), 0);
+    look.slice = (Slice){.shown = true, .axis = 2};
+    assert_in_range(count_pixels(picture_of(renderer, shape, &look, 1), is_blue), 200, 4000);
+    look.heat_map = true;
+    assert_in_range(count_pixels(picture_of(renderer, shape, &look, 1), is_reddish), 1000, 8000);
+    assert_in_range(count_pixels(picture_of(renderer, shape, &look, 1), is_cyan), 0, 5);
+    renderer_destroy(renderer);
+    shape_destroy(shape);
+}
+
+static void empty_scene_shows_the_studio(void **state)
+{
+    Scene *scene = scene_create();
+    scene->blend = 0.1;
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Look look = look_at(scene, shape, 40, 30);
+    Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    assert_near(difference_of(picture_of(gpu, shape, &look, 2), picture_of(cpu, shape, &look, 2)).mean, 0, 0.5);
+    renderer_destroy(gpu);
+    renderer_destroy(cpu);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cpu_and_gpu_give_the_same_picture),
+        cmocka_unit_test(tiles_leave_no_seams),
+        cmocka_unit_test(backgrounds_are_exact),
+        cmocka_unit_test(thin_lines_show_as_hairlines_but_not_in_depth),
+        cmocka_unit_test(teaching_views_show_steps_and_the_inside),
+        cmocka_unit_test(empty_scene_shows_the_studio),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
