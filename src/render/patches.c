@@ -5,10 +5,11 @@
 #include "patch_prune.h"
 
 enum {
-    SIDE_PX = 8,
-    MOST_ENTRIES = 1 << 24, // a float holds their indices exactly
-    ENTRY_COST = 2 * SIDE_PX * SIDE_PX,
-    CANDIDATE_COST = 40, // of a part that may reach a square, on average, drawing included
+    SIDE_PX = 4,                        // llvmpipe shades blocks of this size
+    MOST_ENTRIES = 1 << 20,             // in a band; a float holds the indices of all the bands' exactly
+    ENTRY_COST = 2 * SIDE_PX * SIDE_PX, // in the units of DrawLists.cost
+    THREADED_CANDIDATES = 50000,
+    LEAST_RIVAL_COST = 150, // for each part; fillets that cost less are too small on screen to improve on
 };
 
 // A part that may reach a square of the picture, in a list for that square.
@@ -183,40 +184,83 @@ static bool add_patches(PatchList *list, const Grid *grid, const Beam *beam, Rea
     return true;
 }
 
-static bool add_all_patches(PatchList *list, const Grid *grid)
+// Bands take turns at the rows, which evens out their work.
+static bool add_band(PatchList *band, const Grid *grid, int first_row)
 {
+    PatchList list = *band; // A copy, or the threads would fight over cache lines.
+    list.patch_count = list.entry_count = 0;
     Reacher *parts = allocate_resized(NULL, BLEND_MAX_NEIGHBOURS, sizeof *parts);
     bool ok = parts != NULL;
-    for (int square = 0; ok && square < grid->columns * grid->rows; square++) {
-        uint32_t first = grid->squares[square].first;
-        if (first == 0 || grid->candidates[first].next == 0)
-            continue;
-        Beam beam = beam_of(grid, square % grid->columns, square / grid->columns);
-        size_t count = find_reachers(grid, &beam, first, parts);
-        ok = count <= BLEND_MAX_NEIGHBOURS && add_patches(list, grid, &beam, parts, count);
+    for (int row = first_row; row < grid->rows; row += PATCH_BANDS) {
+        for (int column = 0; ok && column < grid->columns; column++) {
+            uint32_t first = grid->squares[row * grid->columns + column].first;
+            if (first == 0 || grid->candidates[first].next == 0)
+                continue;
+            Beam beam = beam_of(grid, column, row);
+            size_t count = find_reachers(grid, &beam, first, parts);
+            ok = count <= BLEND_MAX_NEIGHBOURS && add_patches(&list, grid, &beam, parts, count);
+        }
     }
     free(parts);
+    *band = list;
+    return ok;
+}
+
+static bool append_band(PatchList *list, const PatchList *band)
+{
+    if (!ARRAY_RESERVE(list->patches, list->patch_capacity, list->patch_count + band->patch_count) ||
+        !ARRAY_RESERVE(list->entries, list->entry_capacity, list->entry_count + band->entry_count))
+        return false;
+    for (size_t i = 0; i < band->patch_count; i++) {
+        list->patches[list->patch_count] = band->patches[i];
+        list->patches[list->patch_count++].first += (float)list->entry_count;
+    }
+    for (size_t i = 0; i < band->entry_count; i++)
+        list->entries[list->entry_count++] = band->entries[i];
+    return true;
+}
+
+static bool add_bands(Patches *patches, const Grid *grid)
+{
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (grid->candidate_count > THREADED_CANDIDATES)
+    for (int band = 0; band < PATCH_BANDS; band++)
+        ok = add_band(&patches->bands[band], grid, band) && ok;
+    for (int band = 0; ok && band < PATCH_BANDS; band++)
+        ok = append_band(&patches->list, &patches->bands[band]);
     return ok;
 }
 
 bool patches_make(Patches *patches, const Visible *visible, DrawnDepths drawn, double rival_cost)
 {
+    double part_count = 0;
+    for (size_t i = 0; i < visible->cluster_count; i++)
+        part_count += visible->shape->tree.nodes[visible->clusters[i].node].count;
+    if (rival_cost <= LEAST_RIVAL_COST * part_count)
+        return false;
     const Camera *camera = &visible->view.camera;
     Grid grid = {visible->shape, &visible->view, (camera->width + SIDE_PX - 1) / SIDE_PX,
                  (camera->height + SIDE_PX - 1) / SIDE_PX, .candidate_count = 1};
     grid.squares = allocate_zeroed((size_t)grid.columns * (size_t)grid.rows, sizeof(Square));
     patches->list.patch_count = patches->list.entry_count = 0;
-    bool ok = grid.squares && fill_grid(&grid, visible, drawn, rival_cost / CANDIDATE_COST) &&
-              add_all_patches(&patches->list, &grid);
+    double most_candidates = min_of(2 * rival_cost / ENTRY_COST, 2.0 * PATCH_BANDS * MOST_ENTRIES);
+    bool ok = grid.squares && fill_grid(&grid, visible, drawn, most_candidates) && add_bands(patches, &grid);
     free(grid.squares);
     free(grid.candidates);
     patches->cost = (double)patches->list.entry_count * ENTRY_COST;
     return ok && patches->cost < rival_cost;
 }
 
+static void release_list(PatchList *list)
+{
+    free(list->patches);
+    free(list->entries);
+    *list = (PatchList){0};
+}
+
 void patches_release(Patches *patches)
 {
-    free(patches->list.patches);
-    free(patches->list.entries);
-    *patches = (Patches){0};
+    release_list(&patches->list);
+    for (int band = 0; band < PATCH_BANDS; band++)
+        release_list(&patches->bands[band]);
 }

@@ -25,13 +25,16 @@ typedef struct {
     size_t patch_count, patch_capacity, entry_count, entry_capacity;
 } PatchList;
 
+enum { PATCH_BANDS = 8 };
+
 // Starts zeroed, and keeps its memory from pass to pass.
 typedef struct {
     PatchList list;
-    double cost; // of drawing them, in the units of DrawLists.cost
+    PatchList bands[PATCH_BANDS]; // for threads to fill
+    double cost;                  // of drawing them, in the units of DrawLists.cost
 } Patches;
 
-// Makes the patches for the clusters in view, given all the sharp capsules' depths. Returns false, with nothing to
-// draw, if they would cost more than `rival_cost` or memory runs out.
+// Makes the patches for the clusters in view, given all the sharp capsules' depths. False if they would cost
+// more than `rival_cost`, which is the fillets', or if memory runs out.
 bool patches_make(Patches *patches, const Visible *visible, DrawnDepths drawn, double rival_cost);
 void patches_release(Patches *patches);

@@ -7,7 +7,7 @@ enum {
     THREADED_CLUSTERS = 200, // fewer are not worth waking other threads
     POINT_PX = 8,            // the widest thing to draw as a point
     VERTEX_COST = 20,
-    NEIGHBOUR_COST = 3,
+    NEIGHBOUR_COST = 2,
 };
 
 static bool box_is_seen(const View *view, Box box)

@@ -221,7 +221,7 @@ static bool list_blend(Marcher *marcher, Error *error)
     const PatchList *list = &marcher->patches.list;
     marcher->phase = PHASE_FILLETS;
     if (drawn.values && patches_make(&marcher->patches, visible, drawn, cost_of(&visible->lists)) &&
-        list->patch_count > 0 && list->entry_count <= (size_t)marcher->upload.limits.buffer_texels) {
+        list->entry_count <= (size_t)marcher->upload.limits.buffer_texels) {
         marcher->phase = PHASE_PATCHES;
         texture_buffer_fill(&marcher->patch_rows, GL_RGBA32F, list->patches, list->patch_count * sizeof(Patch));
         texture_buffer_fill(&marcher->patch_parts, GL_RGBA32F, list->entries, list->entry_count * sizeof(PatchEntry));

@@ -23,7 +23,8 @@ void texture_buffer_resize(TextureBuffer *buffer, GLenum format, size_t bytes)
 void texture_buffer_fill(TextureBuffer *buffer, GLenum format, const void *items, size_t bytes)
 {
     texture_buffer_resize(buffer, format, bytes);
-    glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)bytes, items);
+    if (bytes > 0)
+        glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)bytes, items);
 }
 
 void texture_buffer_release(TextureBuffer *buffer)
