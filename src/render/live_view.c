@@ -90,6 +90,9 @@ static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Err
     small.height = (int)ceil(look->height * scale);
     small.width = (int)max_of(1, round((double)look->width * small.height / look->height));
     double detail_px = view->coarseness > 2 ? 1.5 * (view->coarseness - 2) : 0;
+    Target *picture = &view->painter.picture; // Stretching part of a larger one would smear in what lies beside it.
+    if (picture->width != small.width || picture->height != small.height)
+        target_release(picture);
     if (!painter_draw_quick(&view->painter, shape, &small, detail_px, error))
         return false;
     glFinish();
