@@ -13,6 +13,7 @@ if(SEGMARCH_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
     add_link_options(${sanitizers})
+    set(sanitizer_setup ${PROJECT_SOURCE_DIR}/tests/sanitizer_setup.c)
 endif()
 
 # Apple's compiler has OpenMP only through Homebrew's libomp, which CMake does not look for.

@@ -2,7 +2,7 @@
 segmarch_layer(cli USES segmarch_viewer)
 target_compile_definitions(segmarch_cli PUBLIC SEGMARCH_VERSION="${PROJECT_VERSION}")
 
-add_executable(segmarch main.c)
+add_executable(segmarch main.c ${sanitizer_setup})
 target_link_libraries(segmarch PRIVATE segmarch_cli)
 set_target_properties(segmarch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 segmarch_warnings(segmarch)
