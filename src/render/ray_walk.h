@@ -46,7 +46,7 @@ static inline double ray_walk_entry(const RayWalk *walk, const Box *box)
     Vec3 in = vec3_min(low, high), out = vec3_max(low, high);
     double entry = max_of(max_of(in.x, in.y), max_of(in.z, walk->from));
     double exit = min_of(min_of(out.x, out.y), min_of(out.z, walk->to));
-    return (entry <= exit) & !box_is_empty(*box) ? entry : INFINITY;
+    return entry <= exit && !box_is_empty(*box) ? entry : INFINITY;
 }
 
 static inline void ray_walk_start(RayWalk *walk, const Shape *shape, Ray ray, Hairline margin, double from, double to)

@@ -7,7 +7,7 @@
 #include "ray_walk.h"
 
 // The sum must pass 1 by this much. Along a straight polyline it is 1 on the capsules themselves, which is no fillet.
-static const double SUM_TOLERANCE = 1e-7;
+static const double SUM_TOLERANCE = 1e-9;
 
 void fillet_search_start(FilletSearch *search, const Shape *shape, Ray ray)
 {

@@ -209,6 +209,20 @@ static void rays_find_the_first_root_past_more_parts_than_are_listed(void **stat
     shape_destroy(shape);
 }
 
+// In a right-angled joint's plane, under a blend far wider than the joint, the surface is where x + y - |(x, y)| = r.
+static void fillet_levels_off_under_a_huge_blend(void **state)
+{
+    Scene *scene = scene_create();
+    scene->blend = 1e5;
+    uint32_t corner = add_node(scene, (Vec3){0, 0, 0}, 0.1);
+    add_segment(scene, corner, add_node(scene, (Vec3){1, 0, 0}, 0.1));
+    add_segment(scene, corner, add_node(scene, (Vec3){0, 1, 0}, 0.1));
+    Shape *shape = shape_of(scene);
+    double x = 0.1 / (2 - sqrt(2));
+    assert_near(trace(shape, (Vec3){1, 1, 0}, (Vec3){-1, -1, 0}).distance, sqrt(2) * (1 - x), 2e-4);
+    shape_destroy(shape);
+}
+
 // Returns how many pixels are hit. Odd sizes put a ray exactly along the line of sight.
 static int assert_depth_pass_is_traced(const Shape *shape, Viewpoint viewpoint, int width, int height)
 {
@@ -267,6 +281,7 @@ int main(void)
         cmocka_unit_test(empty_shape_is_missed),
         cmocka_unit_test(rays_find_the_first_root_in_random_scenes),
         cmocka_unit_test(rays_find_the_first_root_past_more_parts_than_are_listed),
+        cmocka_unit_test(fillet_levels_off_under_a_huge_blend),
         cmocka_unit_test(hard_cases_match_brute_force),
         cmocka_unit_test(depth_pass_matches_single_rays_from_anywhere),
     };
