@@ -145,7 +145,7 @@ static bool race_sides(const RaceRow *row, Side *ours, Side *peer, Error *error)
                verdict(speed >= row->least_speed));
     else
         printf(" %.2fx the time | %gx or less | %s |", 1 / speed, row->most_cost, verdict(1 / speed <= row->most_cost));
-    printf(" %.1f%%, %.1f%% | %s |\n", 100 * our_share, 100 * peer_share, side_remark(peer));
+    printf(" %.2f%%, %.2f%% | %s |\n", 100 * our_share, 100 * peer_share, side_remark(peer));
     return true;
 }
 
