@@ -28,7 +28,7 @@ struct BlendSample {
 
 BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 {
-    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, swell, 1e20, 1e20);
+    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 0.3 * blend, 1e20, 1e20);
     int i = list.x;
     do {
         Part part = listed_part(i);

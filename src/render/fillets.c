@@ -13,6 +13,7 @@ enum { BLOCK_PARTS = 512 };
 // A neighbour, with the stretch of the axis beside which it can count.
 typedef struct {
     double from, to, gap;
+    double excess; // as joint_excess
     uint32_t part;
 } Influence;
 
@@ -22,23 +23,55 @@ static int compare_influences(const void *a, const void *b)
     return x->from != y->from ? (x->from > y->from) - (x->from < y->from) : (x->part > y->part) - (x->part < y->part);
 }
 
+// The direction in which a part leaves one of its ends, and the angle at which it widens. False if it is just a sphere.
+static bool leaves_end(const Capsule *capsule, int end, Vec3 *direction, double *flare)
+{
+    double length = vec3_distance(capsule->a, capsule->b), sign = end ? -1 : 1,
+           taper = sign * (capsule->rb - capsule->ra);
+    if (length <= fabs(taper))
+        return false;
+    *direction = vec3_scale(vec3_sub(capsule->b, capsule->a), sign / length);
+    *flare = asin(taper / length);
+    return true;
+}
+
+// The most that a part joined to the nearest one adds to the sum, once their node's weight is taken back; infinite if
+// they are not joined. Along a polyline that is almost nothing.
+//
+// At distance s from the node, a part is nearer than the node's sphere by s (1 - cos a), where a is the angle by which
+// the point lies on the part's side. The two parts' angles add up to no more than the bend, so the lesser is at most
+// half of it. The weight's slope, 3 (1 - x / k)² / k, times s = r + x, is at most 3 (r + 4 k / 27) / k.
+static double joint_excess(const Part *own, const Part *other, double k)
+{
+    int end = own->nodes[1] == other->nodes[0] || own->nodes[1] == other->nodes[1];
+    int other_end = own->nodes[end] == other->nodes[1];
+    Vec3 direction, other_direction;
+    double flare, other_flare;
+    if (own->nodes[end] != other->nodes[other_end] || !leaves_end(&own->capsule, end, &direction, &flare) ||
+        !leaves_end(&other->capsule, other_end, &other_direction, &other_flare))
+        return INFINITY;
+    double bend = acos(clamp(-vec3_dot(direction, other_direction), -1, 1)) + flare + other_flare;
+    double cosine = cos(0.5 * clamp(bend, 0, 3)), radius = end ? own->capsule.rb : own->capsule.ra;
+    return 3 * (1 - cosine) / cosine * (radius / k + 4.0 / 27);
+}
+
 // How far from its nearest part the surface can be. At distance d from that part a neighbour is no nearer than d, nor
-// than its gap less d. The node terms only lower the sum, so where even these weights stay under 1 there is no surface.
+// than its gap less d. Where even those weights stay under 1 there is no surface.
 static double greatest_swell(const Influence *influences, size_t count, double k)
 {
-    double enough = k * (1 - 1 / cbrt((double)count + 1)), swell = enough;
+    double swell = k * (1 - 1 / cbrt((double)count + 1));
     for (int round = 0; round < 3; round++) { // Each bound moves the neighbours further off, and gives a better one.
-        double others = 0;
-        size_t close = 1;
+        double others = 0, close = 1, close_weight = blend_weight(swell, k);
         for (size_t i = 0; i < count; i++) {
-            if (influences[i].gap < 2 * swell)
-                close++;
+            double most = min_of(influences[i].excess, blend_weight(influences[i].gap - swell, k));
+            if (most < close_weight)
+                others += most;
             else
-                others += blend_weight(influences[i].gap - swell, k);
+                close++;
         }
-        if (others >= 1 || close > count)
+        if (others >= 1 || close > (double)count)
             break;
-        swell = min_of(swell, k * (1 - cbrt((1 - others) / (double)close)));
+        swell = min_of(swell, k * (1 - cbrt((1 - others) / close)));
     }
     return swell;
 }
@@ -48,6 +81,8 @@ static bool add_fillet(Words *words, const Shape *shape, uint32_t part, Influenc
     const Capsule *capsule = &shape->parts[part].capsule;
     double k = shape->blend, from = influences[0].from, swell = greatest_swell(influences, count, k);
     double length = vec3_distance(capsule->a, capsule->b), radius = max_of(capsule->ra, capsule->rb);
+    if (swell <= 1e-4 * min_of(capsule->ra, capsule->rb)) // The capsule's own march is no more precise than this.
+        return true;
     swell += 0.005 * min_of(k, radius + swell); // So that a march starts clear of the surface.
     from = max_of(from, min_of(-capsule->ra, length - capsule->rb) - swell);
     to = min_of(to, max_of(capsule->ra, length + capsule->rb) + swell);
@@ -80,8 +115,9 @@ static size_t find_influences(const Shape *shape, uint32_t part, Influence *infl
         double a = vec3_dot(vec3_sub(other->a, own->a), axis), b = vec3_dot(vec3_sub(other->b, own->a), axis);
         double reach = has_axis ? shape->blend : INFINITY;
         if (found.part != part)
-            influences[count++] = (Influence){min_of(a - other->ra, b - other->rb) - reach,
-                                              max_of(a + other->ra, b + other->rb) + reach, found.gap, found.part};
+            influences[count++] = (Influence){
+                min_of(a - other->ra, b - other->rb) - reach, max_of(a + other->ra, b + other->rb) + reach, found.gap,
+                joint_excess(&shape->parts[part], &shape->parts[found.part], shape->blend), found.part};
     }
     return count;
 }
@@ -104,6 +140,18 @@ static bool add_fillets_of(Words *words, const Shape *shape, uint32_t part)
     return true;
 }
 
+// The greatest swell of the records from `word` on.
+static float swell_of(const Words *words, size_t word)
+{
+    float swell = 0;
+    while (word < words->count) {
+        const Fillet *fillet = (const Fillet *)&words->items[word];
+        swell = fmaxf(swell, fillet->swell);
+        word += FILLET_HEADER_WORDS + fillet->count;
+    }
+    return swell;
+}
+
 static bool build_block(Fillets *fillets, const Shape *shape, uint32_t first, uint32_t end)
 {
     Words words = {0};
@@ -112,7 +160,7 @@ static bool build_block(Fillets *fillets, const Shape *shape, uint32_t first, ui
         uint32_t start = (uint32_t)words.count;
         ok = add_fillets_of(&words, shape, part);
         uint32_t size = (uint32_t)words.count - start;
-        fillets->places[part] = (FilletPlace){start, size, size, shape->parts[part].capsule};
+        fillets->places[part] = (FilletPlace){start, size, size, swell_of(&words, start), shape->parts[part].capsule};
     }
     size_t base;
 #pragma omp critical(fillet_words)
@@ -179,6 +227,7 @@ static bool rewrite(Fillets *fillets, const Shape *shape, uint32_t part)
     if (!add_fillets_of(words, shape, part))
         return false;
     place->size = (uint32_t)words->count - end;
+    place->swell = swell_of(words, end);
     place->capsule = shape->parts[part].capsule;
     if (place->size > place->room) {
         place->first = end;

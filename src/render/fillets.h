@@ -19,6 +19,7 @@ enum { FILLET_HEADER_WORDS = sizeof(Fillet) / sizeof(uint32_t) };
 
 typedef struct {
     uint32_t first, size, room; // in words: where a part's records are, their length, and what they may grow to
+    float swell;                // the greatest of theirs
     Capsule capsule;            // as it was when they were made
 } FilletPlace;
 

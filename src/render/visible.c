@@ -112,10 +112,24 @@ static inline void sift(Lister *lister, DrawKind quads, uint32_t item, Footprint
         add(lister, (DrawKind)(quads + 1), item, cost_per_px * (side + 3) * (side + 1));
 }
 
+static inline Footprint footprint_of(const View *view, const Capsule *capsule, double least_px)
+{
+    return footprint_between(circle_of(view, capsule->a, capsule->ra, least_px),
+                             circle_of(view, capsule->b, capsule->rb, least_px));
+}
+
 static void add_fillets(Lister *lister, uint32_t part)
 {
     const FilletPlace *place = &lister->fillets->places[part];
     const Capsule *capsule = &place->capsule;
+    if (place->size == 0)
+        return;
+    if (lister->sift) { // In a huge scene, most parts are settled without reading their records.
+        double radius = max_of(capsule->ra, capsule->rb) + place->swell;
+        Footprint whole = footprint_of(&lister->view, &(Capsule){capsule->a, capsule->b, radius, radius}, 0);
+        if (whole.radius <= lister->view.hairline_px || !shows(lister, &whole, footprint_pixels(&whole, &lister->view)))
+            return;
+    }
     for (uint32_t word = place->first; word < place->first + place->size;) {
         const Fillet *fillet = fillet_at(lister->fillets, word);
         if (lister->sift) {
@@ -132,12 +146,6 @@ static void add_fillets(Lister *lister, uint32_t part)
         }
         word += FILLET_HEADER_WORDS + fillet->count;
     }
-}
-
-static inline Footprint footprint_of(const View *view, const Capsule *capsule, double least_px)
-{
-    return footprint_between(circle_of(view, capsule->a, capsule->ra, least_px),
-                             circle_of(view, capsule->b, capsule->rb, least_px));
 }
 
 static void add_parts(Lister *lister, const TreeNode *node)
