@@ -244,7 +244,8 @@ bool patches_make(Patches *patches, const Visible *visible, DrawnDepths drawn, d
     grid.squares = allocate_zeroed((size_t)grid.columns * (size_t)grid.rows, sizeof(Square));
     patches->list.patch_count = patches->list.entry_count = 0;
     double most_candidates = min_of(2 * rival_cost / ENTRY_COST, 2.0 * PATCH_BANDS * MOST_ENTRIES);
-    bool ok = grid.squares && fill_grid(&grid, visible, drawn, most_candidates) && add_bands(patches, &grid);
+    bool ok = grid.squares && ARRAY_RESERVE(grid.candidates, grid.candidate_capacity, 1) &&
+              fill_grid(&grid, visible, drawn, most_candidates) && add_bands(patches, &grid);
     free(grid.squares);
     free(grid.candidates);
     patches->cost = (double)patches->list.entry_count * ENTRY_COST;

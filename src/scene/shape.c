@@ -76,20 +76,20 @@ static bool store(Shape *shape, Part part)
     return true;
 }
 
-static bool extend_indices(uint32_t **indices, size_t *known, size_t needed)
+static void forget_indices(uint32_t *indices, size_t first, size_t end)
 {
-    size_t old = *known;
-    if (!ARRAY_RESERVE(*indices, *known, needed))
-        return false;
-    for (size_t i = old; i < *known; i++)
-        (*indices)[i] = NO_INDEX;
-    return true;
+    for (size_t i = first; i < end; i++)
+        indices[i] = NO_INDEX;
 }
 
 static bool extend_all_indices(Shape *shape, const Scene *scene)
 {
-    return extend_indices(&shape->part_of_node, &shape->known_nodes, scene->node_slots) &&
-           extend_indices(&shape->part_of_segment, &shape->known_segments, scene->segment_slots);
+    size_t old_nodes = shape->known_nodes, old_segments = shape->known_segments;
+    bool ok = ARRAY_RESERVE(shape->part_of_node, shape->known_nodes, scene->node_slots) &&
+              ARRAY_RESERVE(shape->part_of_segment, shape->known_segments, scene->segment_slots);
+    forget_indices(shape->part_of_node, old_nodes, shape->known_nodes);
+    forget_indices(shape->part_of_segment, old_segments, shape->known_segments);
+    return ok;
 }
 
 static bool put_in_tree_order(Shape *shape)
