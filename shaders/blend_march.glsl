@@ -3,6 +3,7 @@
 #include "surface.glsl"
 
 uniform sampler2D sharp_depth;
+uniform float feature_size; // about a fillet's width: the blend distance, unless that dwarfs the scene
 
 // The shader that includes this file defines these two.
 Part listed_part(int index);
@@ -28,7 +29,7 @@ struct BlendSample {
 
 BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 {
-    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 0.3 * blend, 1e20, 1e20);
+    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 0.3 * feature_size, 1e20, 1e20);
     int i = list.x;
     do {
         Part part = listed_part(i);
@@ -54,7 +55,8 @@ BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
 {
     float last = min(stretch.y, texelFetch(sharp_depth, ivec2(gl_FragCoord.xy), 0).x / depth_scale);
-    float longest_step = max(0.5 * blend, (last - stretch.x) / 16.0);
+    float per_unit = inversesqrt(dot(ray.direction, ray.direction)); // from lengths to t
+    float longest_step = max(0.5 * feature_size * per_unit, (last - stretch.x) / 16.0);
     float rounding = 4e-7 * (stretch.x + 1.0);
     float t = stretch.x, outside = t, inside = -1.0;
     SurfaceSum surface = SurfaceSum(1.0, vec3(1.0), vec3(0.0));
@@ -64,8 +66,8 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
             BlendSample here = sample_blend(ray.origin + t * ray.direction, ray.direction, list, swell);
             float newton = here.distance / max(here.fall, 1e-6);
             steps++;
-            float short_enough = LAST_STEP * here.bend + rounding;
-            bool arrived = newton * newton < short_enough * short_enough * min(here.fall, 1.0); // stricter when grazing
+            float short_enough = LAST_STEP * here.bend * per_unit + rounding;
+            bool arrived = newton * newton < short_enough * short_enough * min(here.fall * per_unit, 1.0); // stricter when grazing
             if (arrived || (inside >= 0.0 && (inside - outside < 0.1 * short_enough || steps == MAX_STEPS))) {
                 t += arrived ? newton : 0.0;
                 surface = here.sum;

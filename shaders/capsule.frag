@@ -20,6 +20,7 @@ void main()
     Ray ray = pixel_sight(gl_FragCoord.xy);
     vec2 stretch = ray_in_cylinder(ray, end_a.xyz, axis_and_lean.xyz, bounds.xy, bounds.z);
     float t = stretch.x, lean = axis_and_lean.w;
+    float speed_sq = dot(ray.direction, ray.direction);
     int steps = 0, outcome;
     while (true) {
         vec3 p = ray.origin + t * ray.direction;
@@ -29,7 +30,7 @@ void main()
         t += advance;
         steps++;
         // What a step leaves is about advance³ / (2 d radius). A float can do no better than the second test.
-        if (advance * advance * advance <= bounds.w * max(d, 0.0) || advance < 3e-7 * t) {
+        if (advance * advance * advance * speed_sq * speed_sq <= bounds.w * max(d, 0.0) || advance < 3e-7 * t) {
             outcome = HIT;
             break;
         }

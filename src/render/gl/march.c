@@ -161,7 +161,7 @@ static bool draw_plain(Marcher *marcher, const Shape *shape, Error *error)
     uniform_int(program, "part_count", (int)shape->part_slots);
     uniform_int(program, "max_steps", steps < PLAIN_MOST_STEPS ? steps : PLAIN_MOST_STEPS);
     double size = box_diagonal(shape_bounds(shape)) * marcher->view.scale;
-    uniform_float(program, "precision_needed", 4e-6 * size + 2e-7 / marcher->view.depth_scale);
+    uniform_float(program, "precision_needed", 4e-6 * size + 6e-8 / marcher->view.depth_scale);
     draw_screen(marcher);
     marcher->phase = PHASE_OVER;
     return true;

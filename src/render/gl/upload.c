@@ -178,5 +178,7 @@ void upload_bind(const Upload *upload, const Shape *shape, GLuint program)
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, upload->parts.buffer);
     uniform_texture("fillet_words", GL_TEXTURE_BUFFER, upload->fillet_words.texture);
     uniform_float(program, "scene_scale", upload->scale);
+    uniform_float(program, "feature_size",
+                  min_of(shape->blend, 0.1 * box_diagonal(shape_bounds(shape))) * upload->scale);
     uniform_float(program, "blend", shape->blend * upload->scale);
 }

@@ -37,7 +37,7 @@ typedef struct {
 bool upload_update(Upload *upload, const Shape *shape, Viewpoint viewpoint, Error *error);
 void upload_release(Upload *upload);
 
-// Gives the current program all that shaders/parts.glsl and shaders/fillets.glsl declare.
+// Gives the current program the parts, the fillets and the blend distance.
 void upload_bind(const Upload *upload, const Shape *shape, GLuint program);
 
 static inline vec3s to_floats(Vec3 v)
