@@ -18,8 +18,9 @@ typedef struct {
     LiveState picture;
     ShaderWatch shaders;
     Warnings warnings;
-    Text title;
+    Error title;
     bool needs_drawing;
+    unsigned scenes_drawn;
     double wait_s; // the longest that the loop may sleep
 
     unsigned notice_serial;
@@ -158,14 +159,19 @@ static bool follow_time(Viewer *viewer, Error *error)
     return true;
 }
 
+static Error window_title(const char *name, bool unsaved)
+{
+    Error title;
+    error_write(&title, "%s%s - segmarch", name, unsaved ? " *" : "");
+    return title;
+}
+
 static void update_title(Viewer *viewer)
 {
     const Workspace *workspace = &viewer->app.workspace;
-    Text title = {0};
-    text_printf(&title, "%s%s - segmarch", workspace->document.name.text, workspace_is_unsaved(workspace) ? " *" : "");
-    if (!title.failed && (!viewer->title.bytes || strcmp(title.bytes, viewer->title.bytes) != 0))
-        window_set_title(viewer->app.window, title.bytes);
-    text_release(&viewer->title);
+    Error title = window_title(workspace->document.name.text, workspace_is_unsaved(workspace));
+    if (strcmp(title.text, viewer->title.text) != 0)
+        window_set_title(viewer->app.window, title.text);
     viewer->title = title;
 }
 
@@ -213,8 +219,9 @@ static void draw(Viewer *viewer, double start_s)
     live_view_present(viewer->live);
     panel_frame(app, NULL, true);
     window_swap(app->window);
-    if (is_quick)
-        app->frame_s = platform_seconds() - start_s;
+    if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.
+        app->frame_s = viewer->scenes_drawn == app->scenes_seen ? platform_seconds() - start_s : 0;
+    viewer->scenes_drawn = app->scenes_seen;
 }
 
 static bool loop(Viewer *viewer, Error *error)
@@ -246,6 +253,7 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     if (!viewer->live || !app_refresh(app, error))
         return false;
     ui_start(app->window);
+    panel_frame(app, NULL, false); // The first input must find the panels in place.
     bool ok = loop(viewer, error);
     ui_stop();
     if (!ok && workspace_is_unsaved(&app->workspace) && workspace_rescue(&app->workspace, NULL))
@@ -256,7 +264,8 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
 bool viewer_run(ViewerOptions options, Error *error)
 {
     Viewer *viewer = allocate_zeroed(1, sizeof *viewer);
-    Window *window = viewer ? window_create(options.width, options.height, "segmarch", error) : NULL;
+    Error title = window_title(options.path ? path_name(options.path) : options.name, false);
+    Window *window = viewer ? window_create(options.width, options.height, title.text, error) : NULL;
     if (!viewer)
         error_write(error, "out of memory");
     if (!window) {
@@ -273,7 +282,6 @@ bool viewer_run(ViewerOptions options, Error *error)
     workspace_release(&viewer->app.workspace);
     live_view_destroy(viewer->live);
     window_destroy(window);
-    text_release(&viewer->title);
     free(viewer);
     return ok;
 }

@@ -20,6 +20,7 @@ struct Window {
     Pixel cursor; // in the window's own units, which need not be the framebuffer's
     unsigned modifiers;
     Text dropped;
+    double looked_s, delay_s; // when events were last gathered, and how long those now coming may have waited
 };
 
 // Either size can be 0 for a moment.
@@ -34,6 +35,7 @@ static void push(Window *window, EventKind kind, Input input)
     input.cursor = window->cursor;
     input.modifiers |= window->modifiers;
     input.seconds = platform_seconds();
+    input.delay_s = window->delay_s;
     const Event *last = window->count > window->taken ? &window->events[window->count - 1] : NULL;
     if (last && kind == EVENT_INPUT && last->kind == kind && input.kind == INPUT_MOVE &&
         last->input.kind == INPUT_MOVE && last->input.modifiers == input.modifiers)
@@ -246,12 +248,14 @@ void window_wait(Window *window, double seconds)
 {
     if (window->taken == window->count)
         window->taken = window->count = 0;
-    if (seconds <= 0 || window->count > 0)
-        glfwPollEvents();
-    else if (isinf(seconds))
+    window->delay_s = platform_seconds() - window->looked_s;
+    glfwPollEvents();
+    window->delay_s = 0;
+    if (window->count == 0 && isinf(seconds))
         glfwWaitEvents();
-    else
+    else if (window->count == 0 && seconds > 0)
         glfwWaitEventsTimeout(seconds);
+    window->looked_s = platform_seconds();
 }
 
 bool window_next_event(Window *window, Event *event)

@@ -2,6 +2,7 @@
 
 static const uint64_t NEVER_SAVED = UINT64_MAX;
 static const double MESH_POLL_SECONDS = 0.1;
+static const double NEW_SCENE_BLEND = 0.15; // about the first node's radius, so that joints are smooth from the start
 
 static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.tsv",
                                              [PURPOSE_SAVE] = ".seg.swc.obj.csv.tsv",
@@ -99,7 +100,10 @@ static bool load_for(Workspace *workspace, Errand errand, Warnings warnings, Err
         return take_scene(workspace, scene_load(subject, warnings, error), subject, NULL, error);
     if (errand == ERRAND_NEW) {
         LoadedScene empty = {.scene = scene_create(), .format = FORMAT_SEG};
-        return empty.scene ? take_scene(workspace, empty, NULL, "untitled.seg", error) : error_out_of_memory(error);
+        if (!empty.scene)
+            return error_out_of_memory(error);
+        empty.scene->blend = NEW_SCENE_BLEND;
+        return take_scene(workspace, empty, NULL, "untitled.seg", error);
     }
     return take_scene(workspace, example_load(subject, error), NULL, subject, error);
 }

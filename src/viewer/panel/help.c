@@ -4,7 +4,7 @@
 
 // In points.
 static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5;
-static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 92;
+static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 100;
 
 static double item_width(const Hints *hints, int item, double scale)
 {
@@ -45,6 +45,8 @@ static void show_group(Group group)
         ui_text(UI_ACCENT, "%s", binding_label(row).text);
         ui_same_line(INPUT_WIDTH);
         ui_text(UI_TEXT, "%s", row->text);
+        ui_same_line(0);
+        ui_text(UI_DIM, "%s", binding_alternative(row).text);
     }
     ui_space(4);
 }
@@ -64,7 +66,7 @@ void help_show(App *app)
             while (end < binding_count && bindings[end].group == (Group)group)
                 end++;
             // A group goes in the column that its middle falls in.
-            for (; (size_t)column < (rows + end) / 2 * (size_t)columns / binding_count; column++)
+            for (; (size_t)column < (rows + end + 2) / 2 * (size_t)columns / binding_count; column++)
                 ui_next_column();
             show_group((Group)group);
             rows = end;

@@ -4,7 +4,7 @@
 #include "panel.h"
 
 // In points.
-static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 66;
+static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 68;
 static const double ROOMY_WINDOW = 800, SMALLEST_WINDOW = 480;
 
 // A fillet levels off at a few radii, so the slider ends there.
@@ -75,14 +75,14 @@ static void show_scene(App *app, bool roomy)
     show_blend(app);
 }
 
-static void show_color(App *app, bool wide)
+static void show_color(App *app, bool roomy)
 {
     uint32_t color = app->panel.summary.color;
     ui_label("Colour", LABEL_WIDTH);
     bool changed = ui_color_picker("##colour", &color);
     ui_same_line(0);
     ui_text(UI_DIM, "#%06x", color);
-    for (size_t i = 0; i < (wide ? 8U : 6U); i++) {
+    for (size_t i = 0; i < (roomy ? 8U : 6U); i++) {
         if (i > 0)
             ui_same_line(0);
         if (ui_swatch(palette[i])) {
@@ -124,7 +124,7 @@ static void show_measures(App *app)
     }
 }
 
-static void show_selection(App *app, bool roomy, bool wide)
+static void show_selection(App *app, bool roomy)
 {
     const Draft *draft = &app->workspace.editor.draft;
     size_t count = draft->selection.nodes.count;
@@ -140,7 +140,7 @@ static void show_selection(App *app, bool roomy, bool wide)
         return;
     summary_update(&app->panel.summary, draft);
     show_measures(app);
-    show_color(app, wide);
+    show_color(app, roomy);
 }
 
 static void show_slice(App *app)
@@ -167,14 +167,14 @@ static void show_slice(App *app)
 void inspector_show(App *app)
 {
     // In a small window it starts folded, and in a tiny one it leaves the top row to the menus.
-    bool wide = panel_width(app) >= ROOMY_WINDOW, roomy = panel_width(app) >= 600;
+    bool roomy = panel_width(app) > ROOMY_WINDOW;
     double top = panel_width(app) >= SMALLEST_WINDOW ? PANEL_MARGIN : PANEL_MARGIN + PANEL_TOP_ROW;
     ui_panel_begin("inspector",
-                   (UiPlace){panel_pixel(app, panel_width(app) - PANEL_MARGIN, top), 1, 0, wide ? WIDTH : NARROW_WIDTH,
+                   (UiPlace){panel_pixel(app, panel_width(app) - PANEL_MARGIN, top), 1, 0, roomy ? WIDTH : NARROW_WIDTH,
                              .max_height = max_of(panel_height(app) - top - PANEL_BOTTOM_ROW - PANEL_MARGIN, 40)});
     show_scene(app, roomy);
     ui_separator();
-    contact_section_show(app, wide);
+    contact_section_show(app, roomy);
     if (app->slice.shown) {
         ui_separator();
         show_slice(app);
@@ -186,6 +186,6 @@ void inspector_show(App *app)
                                     "(127). Cyan ran out of steps.");
     }
     ui_separator();
-    show_selection(app, roomy, wide);
+    show_selection(app, roomy);
     ui_panel_end();
 }

@@ -9,6 +9,7 @@ static const uint32_t axis_colors[] = {0xff6b6b, 0x8fe07a, 0x6ba8ff, WHITE};
 
 // More than this are thinned out evenly, since every blended pixel costs a software rasteriser dearly.
 enum { MAX_SELECTED_DRAWN = 1200, MAX_SELECTED_EXAMINED = 40000, MAX_SEGMENTS_AT_A_NODE = 32 };
+enum { FEW_PLACES = 12 };
 
 static void draw_dot(Pixel pixel, double radius, uint32_t fill, uint32_t rim, double opacity)
 {
@@ -99,7 +100,10 @@ static void draw_markers(App *app)
         cache->shape_revision != shape->journal.revision || !same_camera(&cache->camera, &editor->view.camera)) {
         *cache =
             (MarkerCache){cache->markers, editor->view.camera, state->revision, shape->serial, shape->journal.revision};
-        markers_build(&cache->markers, &state->contacts, &(MarkerView){shape, editor->view.camera, editor->view.scale});
+        // A crowd of them at full size would hide the shape.
+        double size = state->places.count > FEW_PLACES ? 0.7 : 1;
+        markers_build(&cache->markers, &state->contacts,
+                      &(MarkerView){shape, editor->view.camera, size * editor->view.scale});
     }
     for (size_t i = 0; i < cache->markers.count; i++)
         marker_draw(&cache->markers.polygons[i]);
@@ -232,11 +236,11 @@ void overlay_draw(App *app)
     if (editor->draft.mirror)
         draw_mirror(editor);
     draw_gesture(editor);
-    if (!app->hide_markers)
-        draw_markers(app);
     draw_handles(editor);
     draw_selection(editor);
     draw_hover(editor);
+    if (!app->hide_markers)
+        draw_markers(app);
     if (editor->probe.shown)
         probe_draw(editor);
     if (!app->hide_panel)

@@ -5,11 +5,30 @@
 
 enum { POINT = 0xffffff, UNCLAMPED = 0xffb454, CLAMPED = 0x7af0ff };
 
-static void label_point(const Viewport *view, Vec3 p, double rise, uint32_t color, const char *text)
+// In points.
+static const double LABEL_OFFSET = 14, LABEL_HEIGHT = 24;
+
+typedef struct {
+    const Viewport *view;
+    double rows_px[3]; // that are taken
+    int count;
+} Labels;
+
+// Each label gets a row of its own, as near its point as the earlier ones allow.
+static void label_point(Labels *labels, Vec3 p, uint32_t color, const char *text)
 {
+    const Viewport *view = labels->view;
     Pixel pixel;
-    if (sketch_locate(view, p, &pixel))
-        sketch_label(view, (Pixel){pixel.x + 12 * view->scale, pixel.y - rise * view->scale}, color, text);
+    if (!sketch_locate(view, p, &pixel))
+        return;
+    double height_px = LABEL_HEIGHT * view->scale;
+    pixel = (Pixel){pixel.x + LABEL_OFFSET * view->scale, pixel.y - LABEL_OFFSET * view->scale};
+    for (int pass = 0; pass < labels->count; pass++)
+        for (int i = 0; i < labels->count; i++)
+            if (fabs(pixel.y - labels->rows_px[i]) < height_px - 0.5)
+                pixel.y = labels->rows_px[i] + height_px;
+    labels->rows_px[labels->count++] = pixel.y;
+    sketch_label(view, pixel, color, text);
 }
 
 static void draw_projection(const Editor *editor)
@@ -31,15 +50,16 @@ static void draw_projection(const Editor *editor)
     if (sketch_locate(view, closest, &pixel))
         ui_draw_disc(pixel, 4.5, (Ink){CLAMPED, 1});
 
+    Labels labels = {.view = view};
     char text[96];
     (void)snprintf(text, sizeof text, h == clamped ? "h = %.3f, which the clamp leaves" : "h = %.3f before the clamp",
                    h);
-    label_point(view, on_line, 16, UNCLAMPED, text);
-    (void)snprintf(text, sizeof text, "h = %g after it", clamped);
+    label_point(&labels, on_line, UNCLAMPED, text);
+    (void)snprintf(text, sizeof text, "h = %g after the clamp", clamped);
     if (h != clamped)
-        label_point(view, closest, -16, CLAMPED, text);
+        label_point(&labels, closest, CLAMPED, text);
     (void)snprintf(text, sizeof text, "distanceToSegment = %.4g", distanceToSegment(p, a, b));
-    label_point(view, p, -16, CLAMPED, text);
+    label_point(&labels, p, CLAMPED, text);
 }
 
 void probe_draw(const Editor *editor)
@@ -47,7 +67,7 @@ void probe_draw(const Editor *editor)
     if (editor->probe.segment != NO_INDEX)
         draw_projection(editor);
     else
-        label_point(&editor->view, editor->probe.point, 0, UI_TEXT, "Click a segment to measure to");
+        label_point(&(Labels){.view = &editor->view}, editor->probe.point, UI_TEXT, "Click a segment to measure to");
     Pixel pixel;
     if (!sketch_locate(&editor->view, editor->probe.point, &pixel))
         return;

@@ -10,10 +10,10 @@ const char *const group_titles[GROUP_COUNT] = {"Select", "Build", "Shape", "Whil
 const Binding bindings[] = {
     {GROUP_SELECT, .name = "Click", "Select a node or a segment"},
     {GROUP_SELECT, .name = "Shift-click", "Add it, or take it out"},
-    {GROUP_SELECT, ACTION_BOX, "Select in a box", "Then drag a box", .chord = {'B', 0}},
-    {GROUP_SELECT, ACTION_SELECT_CONNECTED, "Select connected", "Everything connected", .chord = {'L', 0}},
-    {GROUP_SELECT, ACTION_SELECT_ALL, "Select all", "Everything", .chord = {'A', WITH_CTRL}},
-    {GROUP_SELECT, ACTION_DESELECT, "Select nothing", "Nothing", .chord = {KEY_ESCAPE, 0}},
+    {GROUP_SELECT, ACTION_BOX, "Select in a box", "Select in a box: drag it next", .chord = {'B', 0}},
+    {GROUP_SELECT, ACTION_SELECT_CONNECTED, "Select connected", "Select all that is connected", .chord = {'L', 0}},
+    {GROUP_SELECT, ACTION_SELECT_ALL, "Select all", "Select all", .chord = {'A', WITH_CTRL}},
+    {GROUP_SELECT, ACTION_DESELECT, "Select nothing", "Select nothing", .chord = {KEY_ESCAPE, 0}},
 
     {GROUP_BUILD, .name = "Double-click", "Add a node, or split a segment"},
     {GROUP_BUILD, ACTION_EXTRUDE, "Extrude", "Extrude a new segment", .chord = {'E', 0}},
@@ -31,8 +31,8 @@ const Binding bindings[] = {
     {GROUP_SHAPE, ACTION_ROTATE, "Rotate", "Rotate it", .chord = {'O', 0}},
     {GROUP_SHAPE, ACTION_SCALE, "Scale", "Scale it", .chord = {'S', 0}},
     {GROUP_SHAPE, ACTION_RADIUS, "Radius", "Set its radius with the mouse", .chord = {'R', 0}},
-    {GROUP_SHAPE, ACTION_THINNER, "Thinner", "Make it thinner", .chord = {'<', 0}, {',', 0}, true},
-    {GROUP_SHAPE, ACTION_THICKER, "Thicker", "Make it thicker", .chord = {'>', 0}, {'.', 0}, true},
+    {GROUP_SHAPE, ACTION_THINNER, "Thinner", "Make it thinner", .chord = {'<', 0}, .repeats = true},
+    {GROUP_SHAPE, ACTION_THICKER, "Thicker", "Make it thicker", .chord = {'>', 0}, .repeats = true},
 
     {GROUP_MOVING, ACTION_LOCK_X, "Lock X", "Keep to the X axis", .chord = {'X', 0}},
     {GROUP_MOVING, ACTION_LOCK_Y, "Lock Y", "Keep to the Y axis", .chord = {'Y', 0}},
@@ -42,7 +42,7 @@ const Binding bindings[] = {
     {GROUP_MOVING, ACTION_CONFIRM, "Confirm", "Finish, as a click does", .chord = {KEY_ENTER, 0}},
     {GROUP_MOVING, ACTION_CANCEL, "Cancel", "Cancel, as a right-click does", .chord = {KEY_ESCAPE, 0}},
 
-    {GROUP_VIEW, .name = "Drag space", "Orbit; so does a middle-drag"},
+    {GROUP_VIEW, .name = "Drag backdrop", "Orbit; so does a middle-drag"},
     {GROUP_VIEW, .name = "Right-drag", "Pan; so does a Shift-drag"},
     {GROUP_VIEW, .name = "Wheel", "Zoom toward the cursor"},
     {GROUP_VIEW, ACTION_FRAME, "Frame", "Frame the selection, or all", .chord = {'F', 0}},
@@ -109,5 +109,14 @@ BindingLabel binding_label(const Binding *binding)
     BindingLabel label;
     (void)snprintf(label.text, sizeof label.text, "%s%s%s", chord.modifiers & WITH_CTRL ? ctrl : "",
                    chord.modifiers & WITH_SHIFT ? "Shift+" : "", chord.key ? key : binding->name);
+    return label;
+}
+
+BindingLabel binding_alternative(const Binding *binding)
+{
+    BindingLabel label = {""};
+    if (binding->also.key)
+        (void)snprintf(label.text, sizeof label.text, "also %.24s",
+                       binding_label(&(Binding){.chord = binding->also}).text);
     return label;
 }

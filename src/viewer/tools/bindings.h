@@ -74,7 +74,7 @@ typedef struct {
     Action action;
     const char *name;  // for a menu or a button; for a row with no action, what the mouse does
     const char *text;  // what it is for
-    Chord chord, also; // the second works too, but is not shown
+    Chord chord, also; // either works
     bool repeats;      // while the key is held
 } Binding;
 
@@ -94,3 +94,6 @@ typedef struct {
 
 // What to press: "Ctrl+Shift+Z", or "Right-drag".
 BindingLabel binding_label(const Binding *binding);
+
+// "also Backspace", or "" when there is no second key.
+BindingLabel binding_alternative(const Binding *binding);

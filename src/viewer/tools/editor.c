@@ -255,7 +255,7 @@ static void choose_target(Editor *editor, Pick pick)
 static bool is_second_click(const Editor *editor, Input input)
 {
     const Input *first = &editor->last_click;
-    return first->kind == INPUT_PRESS && input.seconds - first->seconds <= DOUBLE_CLICK_SECONDS &&
+    return first->kind == INPUT_PRESS && input.seconds - input.delay_s - first->seconds <= DOUBLE_CLICK_SECONDS &&
            pixel_distance(input.cursor, first->cursor) <= DOUBLE_CLICK_REACH * editor->view.scale;
 }
 
@@ -300,14 +300,31 @@ static void handle_wheel(Editor *editor, Input input)
     viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, clamp(input.wheel, -10, 10)));
 }
 
+// The keys of the other groups have to wait, with two exceptions.
+static Action handle_idle_key_in_gesture(Editor *editor, const Binding *binding)
+{
+    if (binding->action == ACTION_HELP)
+        return ACTION_HELP;
+    if (editor->mode != MODE_TRANSFORM)
+        return ACTION_NONE;
+    if (binding->action == ACTION_EXTRUDE && editor->transform.kind == TRANSFORM_EXTRUDE) {
+        editor_perform(editor, ACTION_CONFIRM);
+        return draft_refresh(&editor->draft, NULL) ? editor_perform(editor, ACTION_EXTRUDE) : ACTION_NONE;
+    }
+    editor_say(editor, "Finish first, or cancel with Esc");
+    return ACTION_NONE;
+}
+
 static Action handle_key(Editor *editor, Input input)
 {
     editor->last_click = (Input){0};
     const Binding *binding = binding_for_key((Chord){input.key, input.modifiers}, editor->mode != MODE_IDLE);
     if (!binding && editor->mode != MODE_IDLE) {
         binding = binding_for_key((Chord){input.key, input.modifiers}, false);
-        return binding && binding->action == ACTION_HELP ? ACTION_HELP : ACTION_NONE;
+        return binding && !input.repeat ? handle_idle_key_in_gesture(editor, binding) : ACTION_NONE;
     }
+    if (binding && editor->mode == MODE_PRESSED)
+        begin_drag(editor); // A lock may be asked for before the cursor has moved.
     return binding && (binding->repeats || !input.repeat) ? editor_perform(editor, binding->action) : ACTION_NONE;
 }
 

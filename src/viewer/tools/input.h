@@ -37,6 +37,7 @@ typedef struct {
     Pixel cursor;
     unsigned modifiers;
     double seconds; // when, on any steady clock
+    double delay_s; // it may have happened up to this much earlier, while the program was busy
     MouseButton button;
     double wheel;       // in notches, positive away from the user
     int key;            // 0 when it only types a character

@@ -8,7 +8,8 @@ static const double NODE_REACH = 9, SEGMENT_REACH = 5, HAIRLINE_REACH = 0.75;
 static const double HIDDEN_PENALTY = 3; // a handle in plain sight wins over a hidden one that is this much nearer
 static const double HANDLE_REACH = 60, HANDLE_SPACING = 9;
 
-enum { HANDLE_PART_BUDGET = 3000 };
+// What the handles of a dense scene may cost, for each frame.
+enum { HANDLE_PART_BUDGET = 3000, HANDLE_RAY_BUDGET = 200 };
 
 double pick_along(const Viewport *view, Pixel pixel, Vec3 a, Vec3 b)
 {
@@ -152,14 +153,18 @@ static size_t nearby_handles(const Draft *draft, const Viewport *view, Pixel cur
     ScreenWalk walk;
     screen_walk_start(&walk, draft->shape, &view->camera, cursor, HANDLE_REACH * view->scale);
     const Part *part;
-    for (int visits = 0; visits < HANDLE_PART_BUDGET && (part = screen_walk_next(&walk)); visits++) {
+    int rays = 0;
+    for (int visits = 0; visits < HANDLE_PART_BUDGET && rays < HANDLE_RAY_BUDGET && (part = screen_walk_next(&walk));
+         visits++) {
         for (int end = 0; end < 2 && count < PICK_MAX_HANDLES; end++) {
             Pixel pixel;
             if (!has_handle(draft, view, part->nodes[end], &pixel))
                 continue;
             double strength = min_of(1, 2 - 2 * pixel_distance(pixel, cursor) / walk.reach_px);
-            if (strength > 0 && !is_crowded(handles, count, pixel, HANDLE_SPACING * view->scale) &&
-                !is_hidden(draft, view, part->nodes[end], pixel))
+            if (strength <= 0 || is_crowded(handles, count, pixel, HANDLE_SPACING * view->scale))
+                continue;
+            rays++;
+            if (!is_hidden(draft, view, part->nodes[end], pixel))
                 handles[count++] = (Handle){part->nodes[end], pixel, strength};
         }
     }

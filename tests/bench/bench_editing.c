@@ -1,0 +1,123 @@
+// What editing costs in a scene of a million segments: picking, and the memory of undo.
+#include "editor.h"
+#include "generators.h"
+#include "machine.h"
+#include "platform.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDTH = 1280, HEIGHT = 720, PICK_SPACING = 8, PICKS = (WIDTH / PICK_SPACING) * (HEIGHT / PICK_SPACING) };
+enum { EDITS = 1000, TRIES = 3 };
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+// The best of a few tries, which leaves out the time that went to other programs.
+static double time_pointing(const Editor *editor, Pixel pixel, bool handles)
+{
+    Handle found[PICK_MAX_HANDLES];
+    double best = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        double start = platform_seconds();
+        if (handles)
+            pick_handles(&editor->draft, &editor->view, &pixel, found);
+        else
+            pick_at(&editor->draft, &editor->view, pixel);
+        best = min_of(best, platform_seconds() - start);
+    }
+    return best;
+}
+
+// Over a grid of cursor positions, leaving out those with nothing to pick, which are the quickest.
+static void measure_pointing(const Editor *editor, bool handles)
+{
+    static double times[PICKS];
+    size_t count = 0;
+    for (int y = 0; y < HEIGHT; y += PICK_SPACING)
+        for (int x = 0; x < WIDTH; x += PICK_SPACING)
+            if (pick_at(&editor->draft, &editor->view, (Pixel){x, y}).kind != PICK_NOTHING)
+                times[count++] = 1000 * time_pointing(editor, (Pixel){x, y}, handles);
+    qsort(times, count, sizeof *times, compare_doubles);
+    double worst = count > 0 ? times[count - 1] : NAN;
+    printf("| %s, at %zu places on the shape | median %.3f ms, worst %.3f ms | %s |\n",
+           handles ? "Finding the handles near the cursor" : "Picking", count, times[count / 2], worst,
+           handles     ? ""
+           : worst < 1 ? "under 1 ms"
+                       : "**not** under 1 ms");
+}
+
+// Linux only; NaN elsewhere.
+static double resident_mib(void)
+{
+    FILE *file = platform_open("/proc/self/status", "r");
+    double mib = NAN;
+    for (char line[256]; file && fgets(line, sizeof line, file);)
+        if (strncmp(line, "VmRSS:", strlen("VmRSS:")) == 0)
+            mib = strtod(line + strlen("VmRSS:"), NULL) / 1024;
+    if (file)
+        (void)fclose(file);
+    return mib;
+}
+
+// Each edit starts from another segment, and those that follow the cursor are given one movement of it.
+static bool make_edit(Editor *editor, uint32_t number, Error *error)
+{
+    static const Action actions[] = {ACTION_MOVE,  ACTION_EXTRUDE, ACTION_SPLIT,     ACTION_RADIUS,
+                                     ACTION_MERGE, ACTION_DELETE,  ACTION_DUPLICATE, ACTION_ROTATE};
+    Draft *draft = &editor->draft;
+    uint32_t segment = number * (draft->scene->segment_slots / (EDITS + 1));
+    while (!draft->scene->segments[segment].alive)
+        segment++;
+    selection_clear(&draft->selection);
+    selection_add_segment(&draft->selection, draft->scene, segment);
+    editor_perform(editor, actions[number % (sizeof actions / sizeof *actions)]);
+    editor_handle(editor, (Input){INPUT_MOVE, .cursor = {number % 2 ? 600 : 620, 300 + number % 97}});
+    editor_perform(editor, ACTION_CONFIRM);
+    return editor_refresh(editor, error);
+}
+
+static bool measure_undo(Editor *editor, Error *error)
+{
+    double before = resident_mib(), start = platform_seconds();
+    for (uint32_t i = 0; i < EDITS; i++)
+        if (!make_edit(editor, i, error))
+            return false;
+    double added = resident_mib() - before;
+    const History *history = &editor->draft.history;
+    printf("| %zu edits | %.2f ms each; undo holds %.2f MiB, and the process grew by %.1f MiB | %s 100 MiB |\n",
+           history->step_count, 1000 * (platform_seconds() - start) / EDITS, (double)history->bytes / (1 << 20), added,
+           added < 100 ? "under" : "**not** under");
+    start = platform_seconds();
+    Scene *copy = scene_copy(editor->draft.scene);
+    printf("| Copying the scene for the recovery file | %.0f ms | |\n", 1000 * (platform_seconds() - start));
+    bool copied = copy != NULL;
+    scene_destroy(copy);
+    return copied || error_out_of_memory(error);
+}
+
+int main(int count, char **words)
+{
+    const char *recipe = count > 1 ? words[1] : "tree 1000000";
+    Error error;
+    Editor editor = {0};
+    viewport_resize(&editor.view, WIDTH, HEIGHT, 1);
+    Scene *scene = generate_scene(recipe, &error);
+    bool ok = scene && editor_open(&editor, scene, &error);
+    ok = ok && (scene->segment_count > 2 * EDITS || error_set(&error, "the scene is too small for %d edits", EDITS));
+    if (ok) {
+        printf("Editing `%s` at %dx%d, on ", recipe, WIDTH, HEIGHT);
+        machine_print();
+        printf("\n\n| What | Cost | Goal |\n| --- | --- | --- |\n");
+        measure_pointing(&editor, false);
+        measure_pointing(&editor, true);
+        ok = measure_undo(&editor, &error);
+    }
+    if (!ok)
+        (void)fprintf(stderr, "%s\n", error.text);
+    editor_release(&editor);
+    return ok ? 0 : 2;
+}

@@ -1,0 +1,94 @@
+// A user's mouse and keyboard, for driving an editor that has no window.
+#pragma once
+
+#include "editor.h"
+#include "scene_text.h"
+#include "testing.h"
+
+// Sends an input where the cursor is, a tenth of a second after the last, with whichever modifiers are held.
+static inline Action hands_send(Editor *editor, Input input)
+{
+    input.cursor = editor->latest.cursor;
+    input.modifiers |= editor->latest.modifiers;
+    input.seconds = editor->latest.seconds + 0.1;
+    unsigned held = editor->latest.modifiers;
+    Action action = editor_handle(editor, input);
+    editor->latest.modifiers = held;
+    assert_true(editor_refresh(editor, NULL));
+    return action;
+}
+
+static inline void hands_move(Editor *editor, Pixel to)
+{
+    editor_handle(editor, (Input){INPUT_MOVE, to, editor->latest.modifiers, .seconds = editor->latest.seconds});
+    assert_true(editor_refresh(editor, NULL));
+}
+
+static inline void hands_hold(Editor *editor, unsigned modifiers)
+{
+    editor->latest.modifiers = modifiers;
+    hands_move(editor, editor->latest.cursor);
+}
+
+static inline void hands_press(Editor *editor, Pixel at, MouseButton button)
+{
+    hands_move(editor, at);
+    hands_send(editor, (Input){.kind = INPUT_PRESS, .button = button});
+}
+
+static inline void hands_release(Editor *editor, Pixel at, MouseButton button)
+{
+    hands_move(editor, at);
+    hands_send(editor, (Input){.kind = INPUT_RELEASE, .button = button});
+}
+
+static inline void hands_drag(Editor *editor, Pixel from, Pixel to)
+{
+    hands_press(editor, from, BUTTON_LEFT);
+    hands_release(editor, to, BUTTON_LEFT);
+}
+
+// After a pause, so that it is never the second of a double-click.
+static inline void hands_click(Editor *editor, Pixel at)
+{
+    editor->latest.seconds += 1;
+    hands_drag(editor, at, at);
+}
+
+static inline void hands_double_click(Editor *editor, Pixel at)
+{
+    hands_click(editor, at);
+    hands_drag(editor, at, at);
+}
+
+static inline Action hands_key(Editor *editor, int key, unsigned modifiers)
+{
+    return hands_send(editor, (Input){.kind = INPUT_KEY, .key = key, .modifiers = modifiers});
+}
+
+static inline Vec3 position_of(const Editor *editor, int64_t id)
+{
+    return draft_position(&editor->draft, scene_node_with_id(editor->draft.scene, id));
+}
+
+static inline Pixel pixel_of(const Editor *editor, Vec3 p)
+{
+    Pixel pixel;
+    assert_true(viewport_project(&editor->view, p, &pixel));
+    return pixel;
+}
+
+static inline Pixel pixel_of_node(const Editor *editor, int64_t id)
+{
+    return pixel_of(editor, position_of(editor, id));
+}
+
+static inline Pixel pixel_along(const Editor *editor, int64_t a, int64_t b, double h)
+{
+    return pixel_of(editor, vec3_mix(position_of(editor, a), position_of(editor, b), h));
+}
+
+static inline Pixel pixel_plus(Pixel pixel, double x, double y)
+{
+    return (Pixel){pixel.x + x, pixel.y + y};
+}

@@ -1,0 +1,190 @@
+// A user who presses anything, anywhere.
+#include "hands.h"
+
+#include "allocate.h"
+#include "gl_context.h"
+#include "hints.h"
+#include "properties.h"
+#include "renderer.h"
+#include "scene_file.h"
+
+enum { WIDTH = 240, HEIGHT = 180, MOST_NODES = 150, MOST_STEPS = 600 };
+
+static const char tracing[] = "1 1 0 0 0 .2 -1\n2 1 0 -.2 0 .2 1\n3 1 0 .2 0 .2 1\n4 3 1 0 0 .05 1\n5 3 -1 0 0 .05 1\n"
+                              "6 3 1 1 1 .05 4\n7 3 -1 1 1 .05 5\n8 2 0 -1 .5 .05 1\n";
+
+static Pixel random_pixel(const Editor *editor, Random *random)
+{
+    const Scene *scene = editor->draft.scene;
+    Pixel pixel = {random_between(random, 0, WIDTH), random_between(random, 0, HEIGHT)}, aimed;
+    if (scene->segment_slots == 0 || random_below(random, 4) == 0)
+        return pixel;
+    const uint32_t *ends = scene->segments[random_below(random, scene->segment_slots)].nodes;
+    Vec3 p = vec3_mix(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position,
+                      random_below(random, 3) / 2.0);
+    return viewport_project(&editor->view, p, &aimed) && pixel_distance(aimed, pixel) < WIDTH ? aimed : pixel;
+}
+
+static void random_key(Editor *editor, Random *random)
+{
+    const Binding *row;
+    do
+        row = &bindings[random_below(random, (uint32_t)binding_count)];
+    while (!row->action || row->group > GROUP_VIEW || (row->group == GROUP_MOVING) != (editor->mode != MODE_IDLE));
+    bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT;
+    if (editor->mode == MODE_IDLE)
+        hands_hold(editor, 0);
+    if (!grows || editor->draft.scene->node_count < MOST_NODES)
+        hands_key(editor, row->chord.key, row->chord.modifiers);
+}
+
+static void random_property(Editor *editor, Random *random)
+{
+    Draft *draft = &editor->draft;
+    if (editor->mode != MODE_IDLE)
+        return;
+    if (draft->selection.nodes.count > 0 && random_below(random, 2))
+        property_set_color(draft, random_below(random, 1 << 24));
+    else
+        property_set_blend(draft, 0.04 * random_below(random, 3));
+    editor_commit(editor, "Property");
+    assert_true(editor_refresh(editor, NULL));
+}
+
+// Makes one step at most.
+static void random_input(Editor *editor, Random *random)
+{
+    uint32_t choice = random_below(random, 20);
+    Pixel pixel = random_pixel(editor, random);
+    if (choice < 8)
+        random_key(editor, random);
+    else if (choice < 11)
+        hands_move(editor, pixel);
+    else if (choice < 14)
+        hands_click(editor, pixel);
+    else if (choice == 14 && editor->mode == MODE_IDLE)
+        hands_double_click(editor, pixel);
+    else if (choice == 15)
+        hands_press(editor, pixel, random_below(random, 2) ? BUTTON_LEFT : (MouseButton)random_below(random, 3));
+    else if (choice == 16)
+        hands_release(editor, pixel, editor->press.input.button);
+    else if (choice == 17)
+        hands_hold(editor, random_below(random, 4));
+    else if (choice == 18)
+        hands_send(editor, (Input){.kind = INPUT_WHEEL, .wheel = random_between(random, -2, 2)});
+    else
+        random_property(editor, random);
+    assert_true(hints_of(editor).count > 0);
+}
+
+static void start(Editor *editor, Random *random, uint64_t seed)
+{
+    Scene *scene = seed % 3 == 0 ? scene_from_text("a.swc", tracing) : random_scene(random, 14, 0.05);
+    if (seed % 7 == 1)
+        scene_set_all_radii(scene, 0);
+    viewport_resize(&editor->view, WIDTH, HEIGHT, 0.5);
+    assert_true(editor_open(editor, scene, NULL));
+}
+
+// A .seg file is refused for a repeated id or segment, a loop on one node, or a value past a limit.
+static void assert_sound(const Draft *draft, const char *text)
+{
+    Scene *read = scene_from_text("a.seg", text);
+    assert_int_equal(read->node_count, draft->scene->node_count);
+    assert_int_equal(read->segment_count, draft->scene->segment_count);
+    scene_destroy(read);
+    for (size_t i = 0; i < draft->selection.nodes.count; i++)
+        assert_true(draft->scene->nodes[draft->selection.nodes.members[i]].alive);
+}
+
+static void undo_and_redo_pass_through_the_identical_scenes(void **state)
+{
+    size_t steps = 0;
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        Random random = {seed};
+        Editor editor = {0};
+        start(&editor, &random, seed);
+        Draft *draft = &editor.draft;
+        const char *after[MOST_STEPS + 1] = {scene_to_text(draft->scene)};
+        for (int i = 0; i < MOST_STEPS; i++) {
+            uint64_t newest = draft->history.last_serial;
+            random_input(&editor, &random);
+            if (draft->history.last_serial != newest) {
+                after[draft->history.done] = scene_to_text(draft->scene);
+                assert_sound(draft, after[draft->history.done]);
+            }
+        }
+        editor_interrupt(&editor);
+        do
+            assert_string_equal(scene_to_text(draft->scene), after[draft->history.done]);
+        while (draft_undo(draft));
+        while (draft_redo(draft))
+            assert_string_equal(scene_to_text(draft->scene), after[draft->history.done]);
+        steps += draft->history.done;
+        editor_release(&editor);
+    }
+    assert_true(steps > 1000);
+}
+
+// Returns how many pixels show the shape.
+static size_t assert_same_picture(Renderer *following, Renderer *other, const Draft *draft)
+{
+    Shape *fresh = shape_create(draft->scene, (ShapeOptions){0}, NULL);
+    assert_non_null(fresh);
+    Look look = {.width = WIDTH / 2, .height = HEIGHT / 2};
+    look.viewpoint = viewpoint_frame((Viewpoint){.eye = {1, 2, 3}, .fov_degrees = 35}, shape_bounds(fresh), 1);
+    DepthImage updated, scratch;
+    assert_true(renderer_depth(following, draft->shape, &look, &updated, NULL));
+    assert_true(renderer_depth(other, fresh, &look, &scratch, NULL));
+    size_t hits = 0, differences = 0;
+    for (int i = 0; i < look.width * look.height; i++) {
+        hits += scratch.distances[i] > 0;
+        differences +=
+            !(fabsf(updated.distances[i] - scratch.distances[i]) <= 1e-3 * box_diagonal(shape_bounds(fresh)));
+    }
+    assert_in_range(differences, 0, 1); // The two round to floats about different origins, so a grazing ray may differ.
+    free(updated.distances);
+    free(scratch.distances);
+    shape_destroy(fresh);
+    return hits;
+}
+
+static void the_updated_picture_equals_one_drawn_from_scratch(void **state)
+{
+    Error error;
+    HeadlessContext *context = headless_context_create(&error);
+    if (!context)
+        fail_msg("%s", error.text);
+    Renderer *following = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Renderer *other = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    assert_true(following && other);
+    size_t hits = 0;
+    for (uint64_t seed = 2; seed <= 5; seed++) {
+        Random random = {seed};
+        Editor editor = {0};
+        start(&editor, &random, seed);
+        for (int i = 0; i < 400; i++) {
+            uint64_t revision = editor.draft.scene->journal.revision;
+            if (i < 340)
+                random_input(&editor, &random);
+            else
+                hands_key(&editor, editor.mode == MODE_IDLE ? 'Z' : KEY_ESCAPE, WITH_CTRL);
+            if (editor.draft.scene->journal.revision != revision && editor.draft.scene->nodes_with_radius > 0)
+                hits += assert_same_picture(following, other, &editor.draft);
+        }
+        editor_release(&editor);
+    }
+    assert_true(hits > 10000);
+    renderer_destroy(following);
+    renderer_destroy(other);
+    headless_context_destroy(context);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(undo_and_redo_pass_through_the_identical_scenes),
+        cmocka_unit_test(the_updated_picture_equals_one_drawn_from_scratch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
