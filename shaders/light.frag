@@ -11,6 +11,7 @@ uniform usampler2D surfaces;
 uniform mat4 sun_from_view, sky_from_view; // these four are as in Shadow
 uniform vec4 sun_sizes, sky_sizes;
 uniform vec3 sky_direction;
+uniform float sky_strength;
 uniform vec2 noise_shift; // differs for each sample
 
 uniform vec4 place_from_px;  // scale and offset
@@ -39,7 +40,7 @@ Exposure expose(vec3 p, vec3 normal, bool on_shape)
     return Exposure(sun, mix(0.72, 0.92, sun)); // where the sun is blocked, so is some of the sky
 #else
     float blocked = shadow_blocked(sky_map, Shadow(sky_from_view, sky_sizes), p, normal, scatter, reach);
-    return Exposure(sun, sky_exposure(normal, sky_direction, blocked));
+    return Exposure(sun, sky_exposure(normal, sky_direction, sky_strength * blocked));
 #endif
 }
 

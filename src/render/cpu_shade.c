@@ -23,9 +23,9 @@ static double is_blocked(const Shading *shading, Vec3 p, Vec3 normal, Vec3 towar
 
 static Exposure expose(const Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)
 {
-    return (Exposure){
-        1 - is_blocked(shading, p, normal, sample->sun_direction),
-        sky_exposure(normal, sample->sky_direction, is_blocked(shading, p, normal, sample->sky_direction))};
+    return (Exposure){1 - is_blocked(shading, p, normal, sample->sun_direction),
+                      sky_exposure(normal, sample->sky_direction,
+                                   sample->sky_strength * is_blocked(shading, p, normal, sample->sky_direction))};
 }
 
 static Vec3 shade_hit(const Shading *shading, const LightSample *sample, Ray ray, RayHit hit, Vec3 backdrop)

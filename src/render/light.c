@@ -68,6 +68,7 @@ LightSample studio_sample(const Studio *studio, int index, int count)
     const double golden = 0.6180339887498949;
     LightSample sample = {.sun_spread = min_of(sun_radius, 2 * sun_radius / sqrt(count)),
                           .sky_spread = min_of(0.4, 2 / sqrt(count))};
+    sample.sky_strength = min_of(1, count / 12.0);
     // A little wider than a pixel, which smooths bright edges.
     sample.shift_x_px = 1.25 * (fract(0.5 + index * 0.7548776662466927) - 0.5);
     sample.shift_y_px = 1.25 * (fract(0.5 + index * 0.5698402909980532) - 0.5);

@@ -27,6 +27,7 @@ typedef struct {
     double shift_x_px, shift_y_px;     // from the pixel's centre, right and up
     Vec3 sun_direction, sky_direction; // toward the light
     double sun_spread, sky_spread;     // the radius, in radians, of the patch of directions that each stands for
+    double sky_strength;               // less than 1 when there are too few samples for occlusion to average out
 } LightSample;
 
 LightSample studio_sample(const Studio *studio, int index, int count);

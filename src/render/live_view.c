@@ -7,7 +7,7 @@
 static const double quick_seconds = 0.017;  // leaves half of a 30 Hz frame for the panel and the window system
 static const double refine_seconds = 0.012; // the longest that input waits for refinement
 static const double step_budget = 3e5;      // a few milliseconds of a software rasteriser's work
-static const double least_scale = 1.0 / 3;
+static const double least_scale = 1.0 / 3, most_coarseness = 7;
 
 struct LiveView {
     Painter painter;
@@ -73,7 +73,7 @@ static void adjust_coarseness(LiveView *view, double seconds)
     double ratio = seconds / quick_seconds;
     bool slow = ratio > 1.1;
     if ((slow && view->was_slow) || ratio < 0.75)
-        view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, 12);
+        view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, most_coarseness);
     view->was_slow = slow;
 }
 
@@ -82,7 +82,7 @@ static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Err
     Marcher *marcher = &view->painter.marcher;
     if (view->serial != shape->serial &&
         marcher->programs.software) // A first guess, from what software rasterisers manage.
-        view->coarseness = clamp(cbrt(shape->part_slots / 2000.0), 1.25, 12);
+        view->coarseness = clamp(cbrt(shape->part_slots / 2000.0), 1.25, most_coarseness);
     if (!marcher_prepare(marcher, shape, look->viewpoint, error)) // Not timed: a coarser picture would not shorten it.
         return false;
     double start = platform_seconds(), scale = max_of(1 / view->coarseness, least_scale);

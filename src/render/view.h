@@ -36,5 +36,5 @@ static inline Hairline hairline_of(const Camera *camera, double radius_px)
 // The least radius of a part that stands for a cluster, so that it fills about as much of the picture.
 static inline double view_stand_in_px(const View *view)
 {
-    return max_of(view->hairline_px, 0.25 * view->detail_px);
+    return max_of(view->hairline_px, 0.18 * view->detail_px);
 }

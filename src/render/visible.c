@@ -28,12 +28,17 @@ static bool box_is_seen(const View *view, Box box)
     return !box_is_empty(box) && z > -radius;
 }
 
+static double width_px_of(const View *view, const TreeNode *node)
+{
+    return 2 * circle_of(view, box_center(node->box), 0.5 * box_diagonal(node->box), 0).radius;
+}
+
 static bool find_clusters(Visible *visible, uint32_t index)
 {
     const TreeNode *node = &visible->shape->tree.nodes[index];
     if (!box_is_seen(&visible->view, box_grow(node->box, visible->shape->blend)))
         return true;
-    if (node->count > CLUSTER_PARTS)
+    if (node->count > CLUSTER_PARTS && width_px_of(&visible->view, node) >= visible->view.detail_px)
         return find_clusters(visible, node->left) && find_clusters(visible, node->left + 1);
     if (!ARRAY_RESERVE(visible->clusters, visible->cluster_capacity, visible->cluster_count + 1))
         return false;
@@ -166,7 +171,7 @@ static void add_parts(Lister *lister, const TreeNode *node)
 static void add_with_less_detail(Lister *lister, const TreeNode *node)
 {
     const View *view = &lister->view;
-    double width_px = 2 * circle_of(view, box_center(node->box), 0.5 * box_diagonal(node->box), 0).radius;
+    double width_px = width_px_of(view, node);
     if (node->count > 1 && width_px < view->detail_px) {
         uint32_t chosen = lister->shape->tree.items[node->first + (view->seed + node->count / 2) % node->count];
         const Part *part = &lister->shape->parts[chosen];

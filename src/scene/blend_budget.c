@@ -2,9 +2,7 @@
 
 #include "neighbours.h"
 
-#include <stdatomic.h>
-
-enum { SAMPLE_PARTS = 512 };
+enum { SAMPLE_PARTS = 1024, ROUGH_PARTS = 16 };
 
 // Stops counting once over the limit.
 static uint32_t count_neighbours(const Shape *shape, uint32_t part, double blend)
@@ -18,36 +16,45 @@ static uint32_t count_neighbours(const Shape *shape, uint32_t part, double blend
     return count;
 }
 
-typedef struct {
-    bool fits;
-    uint32_t crowded; // a part with too many neighbours, or NO_INDEX
-} Survey;
-
-// Looks at one part in every `stride`.
-static Survey survey(const Shape *shape, double blend, uint32_t stride)
+// Estimated from an even sample. A crowded part in the sample settles it too.
+static bool total_fits(const Shape *shape, double blend)
 {
-    atomic_ullong total = 0;
-    atomic_uint crowded = NO_INDEX;
-#pragma omp parallel for schedule(dynamic)
-    for (uint32_t first = 0; first < shape->part_slots; first += 64 * stride) {
-        uint64_t sum = 0;
-        for (uint32_t part = first; part < first + 64 * stride && part < shape->part_slots; part += stride) {
-            if (crowded != NO_INDEX || total > BLEND_MAX_ALL_NEIGHBOURS)
-                break;
-            uint32_t count = count_neighbours(shape, part, blend);
-            sum += count;
-            if (count > BLEND_MAX_NEIGHBOURS)
-                crowded = part;
-        }
-        total += sum * stride;
+    uint32_t stride = shape->part_slots / SAMPLE_PARTS + 1;
+    uint64_t total = 0;
+    for (uint32_t part = 0; part < shape->part_slots; part += stride) {
+        uint32_t count = count_neighbours(shape, part, blend);
+        total += (uint64_t)count * stride;
+        if (count > BLEND_MAX_NEIGHBOURS || total > BLEND_MAX_ALL_NEIGHBOURS)
+            return false;
     }
-    return (Survey){crowded == NO_INDEX && total <= BLEND_MAX_ALL_NEIGHBOURS, crowded};
+    return true;
 }
 
-static bool seems_to_fit(const Shape *shape, double blend, uint32_t suspect)
+// No fewer than the parts that overlap a box, unless that is over the limit anyway.
+static uint32_t count_roughly(const Tree *tree, const TreeNode *node, Box box)
 {
-    return (suspect == NO_INDEX || count_neighbours(shape, suspect, blend) <= BLEND_MAX_NEIGHBOURS) &&
-           survey(shape, blend, shape->part_slots / SAMPLE_PARTS + 1).fits;
+    if (!box_overlaps(node->box, box))
+        return 0;
+    if (node->count <= ROUGH_PARTS)
+        return node->count;
+    uint32_t count = count_roughly(tree, &tree->nodes[node->left], box);
+    return count > BLEND_MAX_NEIGHBOURS ? count : count + count_roughly(tree, &tree->nodes[node->left + 1], box);
+}
+
+// A part with too many neighbours, or NO_INDEX. Most branches of the tree can be cleared whole.
+static uint32_t find_crowded(const Shape *shape, const TreeNode *node, double blend)
+{
+    const Tree *tree = &shape->tree;
+    if (count_roughly(tree, tree->nodes, box_grow(node->box, 2 * blend)) <= BLEND_MAX_NEIGHBOURS)
+        return NO_INDEX;
+    if (node->left) {
+        uint32_t crowded = find_crowded(shape, &tree->nodes[node->left], blend);
+        return crowded != NO_INDEX ? crowded : find_crowded(shape, &tree->nodes[node->left + 1], blend);
+    }
+    for (uint32_t i = node->first; i < node->first + node->count; i++)
+        if (count_neighbours(shape, tree->items[i], blend) > BLEND_MAX_NEIGHBOURS)
+            return tree->items[i];
+    return NO_INDEX;
 }
 
 // The next number below x in the series ... 0.7, 1, 1.5, 2, 3, 5, 7, 10 ..., which are easy to type.
@@ -65,15 +72,14 @@ double blend_budget_limit(const Shape *shape, double wanted)
 {
     if (wanted == 0 || shape->part_slots <= BLEND_MAX_NEIGHBOURS)
         return wanted;
-    // A sample rules out most blends quickly, but only counting everything can rule one in.
     double size = box_diagonal(shape_bounds(shape)), blend = wanted;
-    uint32_t suspect = NO_INDEX;
+    uint32_t crowded = NO_INDEX; // at the last blend, and so the likeliest to rule out the next
     do {
-        if (seems_to_fit(shape, blend, suspect)) {
-            Survey all = survey(shape, blend, 1);
-            if (all.fits)
+        if ((crowded == NO_INDEX || count_neighbours(shape, crowded, blend) <= BLEND_MAX_NEIGHBOURS) &&
+            total_fits(shape, blend)) {
+            crowded = find_crowded(shape, shape->tree.nodes, blend);
+            if (crowded == NO_INDEX)
                 return blend;
-            suspect = all.crowded;
         }
         blend = size > 0 ? round_number_below(min_of(blend, size)) : 0;
     } while (blend > 1e-9 * size);

@@ -156,7 +156,7 @@ bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, 
     if (!marcher->plain) {
         View from_sun =
             shadow_view(shape, &painter->studio, painter->studio.sun_direction, 1.5, most_shadow_texels(painter), 0.5);
-        from_sun.detail_px = detail_px;
+        from_sun.detail_px = detail_px * painter->studio.pixel_size / from_sun.camera.pixel_size;
         from_sun.skip_fillets = true;
         if (!march(marcher, shape, &from_sun, MARCH_DEPTH, &painter->sun.target, error))
             return false;
@@ -209,6 +209,7 @@ static bool light_rows(Painter *painter, const LightSample *sample, double budge
     if (!program)
         return false;
     uniform_vec3(program, "sky_direction", direction_in_view(painter, sample->sky_direction));
+    uniform_float(program, "sky_strength", sample->sky_strength);
     uniform_vec2(program, "noise_shift", fmod(painter->samples_done * sqrt(2), 1),
                  fmod(painter->samples_done * sqrt(11), 1));
     if (painter->samples_done > 0)
