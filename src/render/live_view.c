@@ -70,7 +70,7 @@ static bool same_look(const Look *a, const Look *b)
 // One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
 static void adjust_coarseness(LiveView *view, double seconds)
 {
-    double ratio = seconds / quick_seconds;
+    double ratio = seconds / (quick_seconds * max_of(1, view->coarseness * least_scale)); // Detail is worth some time.
     bool slow = ratio > 1.1;
     if ((slow && view->was_slow) || ratio < 0.75)
         view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, most_coarseness);
@@ -89,7 +89,7 @@ static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Err
     Look small = *look;
     small.height = (int)ceil(look->height * scale);
     small.width = (int)max_of(1, round((double)look->width * small.height / look->height));
-    double detail_px = view->coarseness > 2 ? 1.5 * (view->coarseness - 2) : 0;
+    double detail_px = max_of(2 * HAIRLINE_PX, 1.5 * (view->coarseness - 2));
     Target *picture = &view->painter.picture; // Stretching part of a larger one would smear in what lies beside it.
     if (picture->width != small.width || picture->height != small.height)
         target_release(picture);

@@ -2,13 +2,16 @@
 
 #include "allocate.h"
 #include "blend_budget.h"
+#include "parallel.h"
 #include "patch_prune.h"
+
+#include <stdatomic.h>
 
 enum {
     SIDE_PX = 4,                        // llvmpipe shades blocks of this size
     MOST_ENTRIES = 1 << 20,             // in a band; a float holds the indices of all the bands' exactly
     ENTRY_COST = 2 * SIDE_PX * SIDE_PX, // in the units of DrawLists.cost
-    THREADED_CANDIDATES = 50000,
+    THREADED_CANDIDATES = 5000,
     LEAST_RIVAL_COST = 150, // for each part; fillets that cost less are too small on screen to improve on
 };
 
@@ -29,6 +32,8 @@ typedef struct {
     Square *squares;
     Candidate *candidates;
     size_t candidate_count, candidate_capacity;
+    PatchList *bands;
+    atomic_bool failed;
 } Grid;
 
 static Footprint reach_of(const Grid *grid, const Capsule *capsule)
@@ -185,9 +190,10 @@ static bool add_patches(PatchList *list, const Grid *grid, const Beam *beam, Rea
 }
 
 // Bands take turns at the rows, which evens out their work.
-static bool add_band(PatchList *band, const Grid *grid, int first_row)
+static void add_band(void *context, int first_row)
 {
-    PatchList list = *band; // A copy, or the threads would fight over cache lines.
+    Grid *grid = context;
+    PatchList list = grid->bands[first_row]; // A copy, or the threads would fight over cache lines.
     list.patch_count = list.entry_count = 0;
     Reacher *parts = allocate_resized(NULL, BLEND_MAX_NEIGHBOURS, sizeof *parts);
     bool ok = parts != NULL;
@@ -202,8 +208,9 @@ static bool add_band(PatchList *band, const Grid *grid, int first_row)
         }
     }
     free(parts);
-    *band = list;
-    return ok;
+    grid->bands[first_row] = list;
+    if (!ok)
+        grid->failed = true;
 }
 
 static bool append_band(PatchList *list, const PatchList *band)
@@ -220,12 +227,11 @@ static bool append_band(PatchList *list, const PatchList *band)
     return true;
 }
 
-static bool add_bands(Patches *patches, const Grid *grid)
+static bool add_bands(Patches *patches, Grid *grid)
 {
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (grid->candidate_count > THREADED_CANDIDATES)
-    for (int band = 0; band < PATCH_BANDS; band++)
-        ok = add_band(&patches->bands[band], grid, band) && ok;
+    grid->bands = patches->bands;
+    parallel_for(PATCH_BANDS, grid->candidate_count > THREADED_CANDIDATES, add_band, grid);
+    bool ok = !grid->failed;
     for (int band = 0; ok && band < PATCH_BANDS; band++)
         ok = append_band(&patches->list, &patches->bands[band]);
     return ok;

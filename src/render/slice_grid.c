@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "field.h"
+#include "parallel.h"
 
 bool slice_grid_start(SliceGrid *grid, const Studio *studio, Slice slice, int side)
 {
@@ -23,16 +24,27 @@ bool slice_grid_start(SliceGrid *grid, const Studio *studio, Slice slice, int si
     return grid->values != NULL;
 }
 
+typedef struct {
+    SliceGrid *grid;
+    const Shape *shape;
+} Filling;
+
+static void fill_row(void *context, int index)
+{
+    const Filling *filling = context;
+    SliceGrid *grid = filling->grid;
+    int row = grid->rows_done + index;
+    double cell = grid->width / grid->side;
+    Vec3 start = vec3_step(grid->corner, grid->along, (row + 0.5) * cell);
+    for (int column = 0; column < grid->side; column++) {
+        double distance = field_at(filling->shape, vec3_step(start, grid->across, (column + 0.5) * cell));
+        grid->values[row * grid->side + column] = (float)min_of(distance / grid->spacing, 1e4);
+    }
+}
+
 void slice_grid_fill(SliceGrid *grid, const Shape *shape, int rows)
 {
-    int side = grid->side, end = grid->rows_done + rows < side ? grid->rows_done + rows : side;
-    double cell = grid->width / side;
-#pragma omp parallel for schedule(dynamic, 32)
-    for (int i = grid->rows_done * side; i < end * side; i++) {
-        int column = i % side, row = i / side;
-        Vec3 p =
-            vec3_step(vec3_step(grid->corner, grid->across, (column + 0.5) * cell), grid->along, (row + 0.5) * cell);
-        grid->values[i] = (float)min_of(field_at(shape, p) / grid->spacing, 1e4);
-    }
-    grid->rows_done = end;
+    rows = rows < grid->side - grid->rows_done ? rows : grid->side - grid->rows_done;
+    parallel_for(rows, true, fill_row, &(Filling){grid, shape});
+    grid->rows_done += rows;
 }

@@ -1,11 +1,12 @@
 #include "visible.h"
 
 #include "allocate.h"
+#include "parallel.h"
 
 enum {
     CLUSTER_PARTS = 128,
-    THREADED_CLUSTERS = 200, // fewer are not worth waking other threads
-    POINT_PX = 8,            // the widest thing to draw as a point
+    THREADED_CLUSTERS = 60, // fewer are not worth waking other threads
+    POINT_PX = 8,           // the widest thing to draw as a point
     VERTEX_COST = 20,
     NEIGHBOUR_COST = 2,
 };
@@ -200,19 +201,32 @@ static void clear(DrawLists *lists)
     lists->failed = false;
 }
 
+typedef struct {
+    Visible *visible;
+    size_t first, count;
+    const Fillets *fillets;
+    DrawnDepths drawn;
+} Listing;
+
+static void fill_share(void *context, int share)
+{
+    const Listing *listing = context;
+    Visible *visible = listing->visible;
+    Lister lister = {visible->shape, listing->fillets, visible->view,
+                     listing->drawn, visible->sift,    visible->shares[share]};
+    clear(&lister.lists);
+    size_t end = listing->count * (size_t)(share + 1) / VISIBLE_SHARES;
+    for (size_t i = listing->count * (size_t)share / VISIBLE_SHARES; i < end; i++) {
+        const TreeNode *cluster = &visible->shape->tree.nodes[visible->clusters[listing->first + i].node];
+        (visible->view.detail_px > 0 ? add_with_less_detail : add_parts)(&lister, cluster);
+    }
+    visible->shares[share] = lister.lists;
+}
+
 bool visible_list(Visible *visible, size_t first, size_t end, const Fillets *fillets, DrawnDepths drawn)
 {
-    size_t count = end - first;
-#pragma omp parallel for schedule(dynamic) if (count > THREADED_CLUSTERS)
-    for (size_t share = 0; share < VISIBLE_SHARES; share++) {
-        Lister lister = {visible->shape, fillets, visible->view, drawn, visible->sift, visible->shares[share]};
-        clear(&lister.lists);
-        for (size_t i = count * share / VISIBLE_SHARES; i < count * (share + 1) / VISIBLE_SHARES; i++) {
-            const TreeNode *cluster = &visible->shape->tree.nodes[visible->clusters[first + i].node];
-            (visible->view.detail_px > 0 ? add_with_less_detail : add_parts)(&lister, cluster);
-        }
-        visible->shares[share] = lister.lists;
-    }
+    Listing listing = {visible, first, end - first, fillets, drawn};
+    parallel_for(VISIBLE_SHARES, listing.count > THREADED_CLUSTERS, fill_share, &listing);
 
     bool ok = true;
     clear(&visible->lists);

@@ -2,7 +2,6 @@
 
 #include "allocate.h"
 
-#include <omp.h>
 #include <string.h>
 
 enum {
@@ -318,8 +317,6 @@ static bool draw_some(Marcher *marcher, const Shape *shape, double *budget, Erro
     if (total > (size_t)marcher->upload.limits.buffer_texels)
         return error_set(error, "this view needs a larger buffer texture than the driver allows");
     if (total > 0) {
-        if (marcher->programs.software) // Idle OpenMP threads spin for a while, on the cores that the driver needs.
-            omp_pause_resource_all(omp_pause_soft);
         double cost_each = (patches ? marcher->patches.cost : lists->cost[marcher->kind]) / (double)total;
         size_t count = (size_t)min_of((double)(total - marcher->drawn), ceil(*budget / cost_each));
         *budget -= (double)count * cost_each;

@@ -156,7 +156,7 @@ bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, 
     if (!marcher->plain) {
         View from_sun =
             shadow_view(shape, &painter->studio, painter->studio.sun_direction, 1.5, most_shadow_texels(painter), 0.5);
-        from_sun.detail_px = detail_px * painter->studio.pixel_size / from_sun.camera.pixel_size;
+        from_sun.detail_px = max_of(3, detail_px * painter->studio.pixel_size / from_sun.camera.pixel_size);
         from_sun.skip_fillets = true;
         if (!march(marcher, shape, &from_sun, MARCH_DEPTH, &painter->sun.target, error))
             return false;
