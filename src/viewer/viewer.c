@@ -150,7 +150,7 @@ static bool follow_time(Viewer *viewer, Error *error)
         return false;
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
-                             contacts->progress != before.progress || job_is_running(&app->workspace.mesh.job);
+                             contacts->progress != before.progress || app->workspace.mesh.job.running;
     if (contacts->searching)
         wake_within(viewer, SEARCH_POLL_SECONDS);
     if (view->flight.under_way)

@@ -3,6 +3,7 @@
 #include "generators.h"
 #include "machine.h"
 #include "platform.h"
+#include "replica.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,12 +92,16 @@ static bool measure_undo(Editor *editor, Error *error)
     printf("| %zu edits | %.2f ms each; undo holds %.2f MiB, and the process grew by %.1f MiB | %s 100 MiB |\n",
            history->step_count, 1000 * (platform_seconds() - start) / EDITS, (double)history->bytes / (1 << 20), added,
            added < 100 ? "under" : "**not** under");
-    start = platform_seconds();
-    Scene *copy = scene_copy(editor->draft.scene);
-    printf("| Copying the scene for the recovery file | %.0f ms | |\n", 1000 * (platform_seconds() - start));
-    bool copied = copy != NULL;
-    scene_destroy(copy);
-    return copied || error_out_of_memory(error);
+    return true;
+}
+
+// The copy that another thread writes to the recovery file.
+static bool measure_replica(const Editor *editor, Scene **replica, const char *what, Error *error)
+{
+    double start = platform_seconds();
+    bool ok = replica_update(replica, editor->draft.scene);
+    printf("| The recovery copy, %s | %.2f ms | |\n", what, 1000 * (platform_seconds() - start));
+    return ok || error_out_of_memory(error);
 }
 
 int main(int count, char **words)
@@ -114,7 +119,10 @@ int main(int count, char **words)
         printf("\n\n| What | Cost | Goal |\n| --- | --- | --- |\n");
         measure_pointing(&editor, false);
         measure_pointing(&editor, true);
-        ok = measure_undo(&editor, &error);
+        Scene *replica = NULL;
+        ok = measure_replica(&editor, &replica, "at the first edit", &error) && measure_undo(&editor, &error) &&
+             measure_replica(&editor, &replica, "catching up with them", &error);
+        scene_destroy(replica);
     }
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.text);

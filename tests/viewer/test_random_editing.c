@@ -6,6 +6,7 @@
 #include "hints.h"
 #include "properties.h"
 #include "renderer.h"
+#include "replica.h"
 #include "scene_file.h"
 
 enum { WIDTH = 240, HEIGHT = 180, MOST_NODES = 150, MOST_STEPS = 600 };
@@ -97,6 +98,13 @@ static void assert_sound(const Draft *draft, const char *text)
         assert_true(draft->scene->nodes[draft->selection.nodes.members[i]].alive);
 }
 
+static void assert_replica_follows(Scene **replica, const Scene *scene)
+{
+    assert_true(replica_update(replica, scene));
+    assert_string_equal(scene_to_text(*replica), scene_to_text(scene));
+    assert_memory_equal((*replica)->segments, scene->segments, scene->segment_slots * sizeof(Segment));
+}
+
 static void undo_and_redo_pass_through_the_identical_scenes(void **state)
 {
     size_t steps = 0;
@@ -106,6 +114,7 @@ static void undo_and_redo_pass_through_the_identical_scenes(void **state)
         start(&editor, &random, seed);
         Draft *draft = &editor.draft;
         const char *after[MOST_STEPS + 1] = {scene_to_text(draft->scene)};
+        Scene *replica = NULL;
         for (int i = 0; i < MOST_STEPS; i++) {
             uint64_t newest = draft->history.last_serial;
             random_input(&editor, &random);
@@ -113,7 +122,10 @@ static void undo_and_redo_pass_through_the_identical_scenes(void **state)
                 after[draft->history.done] = scene_to_text(draft->scene);
                 assert_sound(draft, after[draft->history.done]);
             }
+            if (i % 7 == 0)
+                assert_replica_follows(&replica, draft->scene);
         }
+        scene_destroy(replica);
         editor_interrupt(&editor);
         do
             assert_string_equal(scene_to_text(draft->scene), after[draft->history.done]);

@@ -65,7 +65,7 @@ static void type_path(Workspace *workspace, const char *typed)
 static double settle(Workspace *workspace, double now_s)
 {
     for (double wait_s; isfinite(wait_s = workspace_update(workspace, now_s));)
-        if (!job_is_running(&workspace->recovery.job) && !job_is_running(&workspace->mesh.job))
+        if (!workspace->recovery.job.running && !workspace->mesh.job.running)
             now_s += wait_s + 1e-9;
     return now_s;
 }
@@ -239,7 +239,7 @@ static void a_long_drag_does_not_put_the_copy_off_for_long(void **state)
     hands_move(editor, (Pixel){100, 100});
     workspace_update(workspace, 10);
     workspace_update(workspace, 13);
-    assert_true(job_is_running(&workspace->recovery.job));
+    assert_true(workspace->recovery.job.running);
     hands_key(editor, KEY_ESCAPE, 0);
     settle(workspace, 13);
     assert_string_equal(scene_in_file(workspace->recovery.own.scene_path.text), edited);

@@ -13,7 +13,9 @@ static bool make_mesh(Job *job)
 {
     MeshTask *task = job->context;
     MeshExport request = {task->path.text, task->options, job_progress(job), {keep_first_warning, &task->warning}};
-    return mesh_export(job->scene, request, &task->report, &job->error);
+    bool ok = mesh_export(task->scene, request, &task->report, &job->error);
+    scene_destroy(task->scene);
+    return ok;
 }
 
 void mesh_task_start(MeshTask *task, Editor *editor, const char *path)
@@ -21,9 +23,11 @@ void mesh_task_start(MeshTask *task, Editor *editor, const char *path)
     task->path = path_of(path);
     task->warning.text[0] = '\0';
     task->options.min_radius_is_mm = task->options.fit_mm > 0;
-    Error error;
-    if (!job_start(&task->job, editor->draft.scene, make_mesh, task, &error))
-        editor_complain(editor, "No mesh: %s", error.text);
+    task->scene = scene_copy(editor->draft.scene);
+    if (task->scene)
+        job_start(&task->job, make_mesh, task);
+    else
+        editor_complain(editor, "No mesh: out of memory");
 }
 
 void mesh_task_update(MeshTask *task, Editor *editor)
@@ -32,7 +36,7 @@ void mesh_task_update(MeshTask *task, Editor *editor)
         return;
     const MeshReport *report = &task->report;
     if (task->job.succeeded)
-        editor_say(editor, "Wrote %s: %u triangles in %u shell%s, %.4g × %.4g × %.4g, volume %.4g. %s",
+        editor_say(editor, "Wrote %s: %u triangles in %u shell%s. Size %.4g × %.4g × %.4g, volume %.4g. %s",
                    path_name(task->path.text), report->triangles, report->shells, report->shells == 1 ? "" : "s",
                    report->size.x, report->size.y, report->size.z, report->volume, task->warning.text);
     else if (task->job.cancelled)

@@ -10,6 +10,7 @@
 // Starts zeroed.
 typedef struct {
     Job job;
+    Scene *scene;        // the job's copy
     MeshOptions options; // leave them alone while the job runs
     Path path;
     MeshReport report;

@@ -1,5 +1,7 @@
 #include "job.h"
 
+#include "vec3.h"
+
 static void run(void *context)
 {
     Job *job = context;
@@ -7,24 +9,20 @@ static void run(void *context)
     job->finished = true;
 }
 
-bool job_start(Job *job, const Scene *scene, bool (*work)(Job *job), void *context, Error *error)
+void job_start(Job *job, bool (*work)(Job *job), void *context)
 {
-    *job = (Job){.work = work, .context = context, .scene = scene_copy(scene)};
-    if (!job->scene)
-        return error_out_of_memory(error);
+    *job = (Job){.work = work, .context = context, .running = true};
     job->thread = thread_start(run, job);
     if (!job->thread)
         run(job);
-    return true;
 }
 
 bool job_collect(Job *job, bool wait)
 {
-    if (!job_is_running(job) || (!wait && !job->finished))
+    if (!job->running || (!wait && !job->finished))
         return false;
     thread_join(job->thread);
-    scene_destroy(job->scene);
-    job->scene = NULL;
+    job->running = false;
     return true;
 }
 

@@ -1,8 +1,7 @@
-// Long work on a copy of the scene, done on another thread while editing goes on.
+// Long work, done on another thread while editing goes on.
 #pragma once
 
 #include "platform.h"
-#include "scene.h"
 
 #include <stdatomic.h>
 
@@ -12,21 +11,16 @@ typedef struct Job Job;
 struct Job {
     bool (*work)(Job *job); // false on failure, with `error` set
     void *context;
-    Scene *scene; // the copy; NULL unless the job is running
     Thread *thread;
+    bool running; // until it is collected
     atomic_bool finished, cancelled;
     atomic_int permille;
     bool succeeded;
     Error error;
 };
 
-// False when there is no memory for the copy. Without a thread to be had, the work is done before this returns.
-bool job_start(Job *job, const Scene *scene, bool (*work)(Job *job), void *context, Error *error);
-
-static inline bool job_is_running(const Job *job)
-{
-    return job->scene != NULL;
-}
+// Without a thread to be had, the work is done before this returns.
+void job_start(Job *job, bool (*work)(Job *job), void *context);
 
 // True once for each job, when it has ended and `succeeded` can be read. `wait` blocks until then.
 bool job_collect(Job *job, bool wait);

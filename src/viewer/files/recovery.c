@@ -1,11 +1,12 @@
 #include "recovery.h"
 
+#include "replica.h"
 #include "scene_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A copy is due this long after an edit. A gesture puts it off a little, as copying a huge scene takes a few frames.
+// A copy is due this long after an edit. A gesture puts it off a little, in the hope that it ends first.
 static const double DELAY_SECONDS = 0.75, GESTURE_GRACE_SECONDS = 1.5, RETRY_SECONDS = 30, POLL_SECONDS = 0.1;
 
 enum { MAX_SLOTS = 10000 };
@@ -67,7 +68,8 @@ static bool write_slot(const RecoverySlot *slot, const Scene *scene, Error *erro
 
 static bool write_in_background(Job *job)
 {
-    return write_slot(job->context, job->scene, &job->error);
+    const Recovery *recovery = job->context;
+    return write_slot(&recovery->own, recovery->replica, &job->error);
 }
 
 static bool prepare_slot(Recovery *recovery, RecoverySubject subject, Error *error)
@@ -102,19 +104,23 @@ double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s
         recovery->due_s = 0;
     else if (recovery->due_s == 0)
         recovery->due_s = now_s + DELAY_SECONDS;
-    if (job_is_running(&recovery->job))
+    if (recovery->job.running)
         return POLL_SECONDS;
     if (!subject.unsaved)
         recovery_discard_own(recovery);
     if (!stale)
         return INFINITY;
 
+    // Only the first update of the replica copies everything, so have that done before the next drag begins.
+    if (!recovery->replica && !subject.in_gesture)
+        replica_update(&recovery->replica, subject.scene);
     double wait_s = recovery->due_s + (subject.in_gesture ? GESTURE_GRACE_SECONDS : 0) - now_s;
     if (wait_s > 0)
         return wait_s;
     if (!prepare_slot(recovery, subject, error) ||
-        !job_start(&recovery->job, subject.scene, write_in_background, &recovery->own, error))
+        !(replica_update(&recovery->replica, subject.scene) || error_out_of_memory(error)))
         return retry_later(recovery, now_s);
+    job_start(&recovery->job, write_in_background, recovery);
     // A copy made during a gesture holds something that may yet be cancelled, so another must follow.
     recovery->has_file = !subject.in_gesture;
     recovery->kept_state = subject.state;
@@ -128,6 +134,8 @@ void recovery_discard_own(Recovery *recovery)
     if (recovery->own.lock)
         remove_files(&recovery->own);
     release_slot(&recovery->own);
+    scene_destroy(recovery->replica);
+    recovery->replica = NULL;
     recovery->has_file = false;
     recovery->due_s = 0;
 }
@@ -194,4 +202,6 @@ void recovery_release(Recovery *recovery)
     job_collect(&recovery->job, true);
     release_slot(&recovery->own);
     release_slot(&recovery->found);
+    scene_destroy(recovery->replica);
+    recovery->replica = NULL;
 }

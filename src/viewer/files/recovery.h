@@ -7,6 +7,7 @@
 
 #include "job.h"
 #include "path.h"
+#include "scene.h"
 
 typedef struct {
     FileLock *lock; // NULL when there is no slot
@@ -19,6 +20,7 @@ typedef struct {
     RecoverySlot own;
     RecoverySlot found; // left by a window that died, and on offer to the user
     Job job;
+    Scene *replica;      // what the job writes
     uint64_t kept_state; // what `own` holds, or is being given, when `has_file`
     bool has_file;
     double due_s; // when the next copy should be made; 0 when none is wanted
@@ -28,7 +30,7 @@ typedef struct {
     const Scene *scene;
     uint64_t state; // as history_state
     bool unsaved;
-    bool in_gesture; // put off the copy for as long as can be afforded
+    bool in_gesture; // the scene has changes that may yet be cancelled
     const char *origin;
 } RecoverySubject;
 

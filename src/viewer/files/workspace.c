@@ -171,8 +171,7 @@ static void save_to(Workspace *workspace, const char *path)
         name_document(&saved, path, NULL);
         workspace->document = saved;
         recovery_discard_own(&workspace->recovery);
-        editor_say(editor, "Saved %s", saved.name.text);
-        report_warnings(workspace, &complaints);
+        editor_say(editor, "Saved %s", complaints.count > 0 ? complaints.first.text : saved.name.text);
         run_errand(workspace);
     }
 }
@@ -303,7 +302,7 @@ double workspace_update(Workspace *workspace, double now_s)
     double wait_s = recovery_update(&workspace->recovery, subject_of(workspace), now_s, &error);
     if (error.text[0])
         editor_complain(&workspace->editor, "No recovery copy: %s", error.text);
-    return job_is_running(&workspace->mesh.job) ? min_of(wait_s, MESH_POLL_SECONDS) : wait_s;
+    return workspace->mesh.job.running ? min_of(wait_s, MESH_POLL_SECONDS) : wait_s;
 }
 
 bool workspace_rescue(Workspace *workspace, Error *error)

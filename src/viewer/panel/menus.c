@@ -83,7 +83,7 @@ static void export_menu(App *app)
     Workspace *workspace = &app->workspace;
     bool has_shape = workspace->editor.draft.scene->node_count > 0;
     for (size_t i = 0; i < sizeof meshes / sizeof *meshes; i++)
-        if (ui_menu_item(meshes[i][0], NULL, false, has_shape && !job_is_running(&workspace->mesh.job)))
+        if (ui_menu_item(meshes[i][0], NULL, false, has_shape && !workspace->mesh.job.running))
             workspace_ask_path(workspace, PURPOSE_MESH, meshes[i][1]);
     ui_separator();
     if (ui_menu_item("Shadertoy shader...", NULL, false, has_shape))

@@ -58,11 +58,11 @@ static void offer_recovery(Stack *stack, Workspace *workspace)
 {
     const char *origin = workspace->recovery.found.origin.text;
     Error line;
-    error_write(&line, "A window closed before its changes to %s were saved.",
-                origin[0] ? path_name(origin) : "a new scene");
+    error_write(&line, "%s", origin[0] ? path_name(origin) : "a new scene");
     card_begin(stack, "recovery", true);
     ui_title("Recover unsaved work?");
-    ui_wrapped_text(UI_DIM, line.text);
+    ui_text(UI_DIM, "A window closed without saving its changes to");
+    ui_wrapped_text(UI_TEXT, line.text);
     if (ui_button("Recover", UI_BUTTON_LIT))
         workspace_request(workspace, ERRAND_RECOVER, NULL);
     ui_same_line(0);
@@ -80,7 +80,7 @@ void messages_show(App *app)
     Stack stack = {app, panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
     if (workspace->recovery.found.lock && workspace->prompt == PROMPT_NONE)
         offer_recovery(&stack, workspace);
-    if (job_is_running(&workspace->mesh.job))
+    if (workspace->mesh.job.running)
         show_mesh_progress(&stack, &workspace->mesh);
     show_problem(&stack, "Still using the last good shaders", &app->shader_problem);
     show_problem(&stack, "There is no picture", &app->picture_problem);

@@ -108,6 +108,8 @@ bool editor_refresh(Editor *editor, Error *error)
         editor->hover = pick_at(&editor->draft, &editor->view, editor->latest.cursor);
     else if (editor->mode != MODE_PRESSED)
         editor->hover = (Pick){0};
+    if (editor->mode == MODE_TARGET)
+        editor->hover = pick_as_node(&editor->draft, editor->hover);
     return true;
 }
 
@@ -246,8 +248,7 @@ static void choose_target(Editor *editor, Pick pick)
     editor->mode = MODE_IDLE;
     if (pick.kind == PICK_NOTHING)
         return;
-    uint32_t node = pick.kind == PICK_NODE ? pick.index : draft->scene->segments[pick.index].nodes[pick.h > 0.5];
-    selection_add_node(&draft->selection, draft->scene, node);
+    selection_add_node(&draft->selection, draft->scene, pick_as_node(draft, pick).index);
     if (draft->selection.nodes.count > 1)
         editor_perform(editor, editor->pending);
 }

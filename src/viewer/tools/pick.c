@@ -87,6 +87,12 @@ static Pick pick_of_node(const Draft *draft, uint32_t node)
     return (Pick){PICK_NODE, node, 0, draft_position(draft, node)};
 }
 
+Pick pick_as_node(const Draft *draft, Pick pick)
+{
+    return pick.kind == PICK_SEGMENT ? pick_of_node(draft, draft->scene->segments[pick.index].nodes[pick.h > 0.5])
+                                     : pick;
+}
+
 // Past either end of the axis, the surface belongs to the node there.
 static Pick pick_of_part(const Draft *draft, const Viewport *view, Pixel pixel, const Part *part)
 {

@@ -20,6 +20,9 @@ typedef struct {
 
 Pick pick_at(const Draft *draft, const Viewport *view, Pixel pixel);
 
+// The node itself, or the nearer end of a segment.
+Pick pick_as_node(const Draft *draft, Pick pick);
+
 // The node that shows nearest to a pixel, however far that is, or NO_INDEX.
 uint32_t pick_nearest_node(const Draft *draft, const Viewport *view, Pixel pixel);
 

@@ -15,13 +15,6 @@ const char *transform_name(const Transform *transform)
     return names[transform->kind];
 }
 
-static uint32_t choose_anchor(const Draft *draft, Pick grabbed)
-{
-    if (grabbed.kind == PICK_NOTHING)
-        return selection_last_node(&draft->selection);
-    return grabbed.kind == PICK_NODE ? grabbed.index : draft->scene->segments[grabbed.index].nodes[grabbed.h > 0.5];
-}
-
 // The point under the cursor that is as deep as `near`, or as the target when that is behind the eye.
 static Vec3 point_under(const Viewport *view, Pixel cursor, Vec3 near)
 {
@@ -34,7 +27,8 @@ void transform_begin(Transform *transform, TransformKind kind, Draft *draft, con
                      Pick grabbed)
 {
     *transform = (Transform){.kind = kind, .first_cursor = cursor, .h = 0.5, .lock = LOCK_NONE};
-    uint32_t anchor = choose_anchor(draft, grabbed);
+    uint32_t anchor =
+        grabbed.kind != PICK_NOTHING ? pick_as_node(draft, grabbed).index : selection_last_node(&draft->selection);
     Vec3 held = grabbed.kind != PICK_NOTHING ? grabbed.point : draft_position(draft, anchor);
     transform->pivot = box_center(selection_bounds(&draft->selection, draft->scene));
     bool jumps_to_cursor = kind == TRANSFORM_EXTRUDE && camera_project(&view->camera, held).depth > 0;

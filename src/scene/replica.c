@@ -1,0 +1,50 @@
+#include "replica.h"
+
+#include "allocate.h"
+
+// A segment's links to its neighbours change only when one of its nodes is listed too.
+static void copy_change(Scene *replica, const Scene *scene, uint32_t entry)
+{
+    if (entry >= SCENE_CHANGED_SEGMENT) {
+        replica->segments[entry - SCENE_CHANGED_SEGMENT] = scene->segments[entry - SCENE_CHANGED_SEGMENT];
+        return;
+    }
+    replica->nodes[entry] = scene->nodes[entry];
+    for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, entry))
+        replica->segments[s] = scene->segments[s];
+}
+
+static bool catch_up(Scene *replica, const Scene *scene)
+{
+    JournalChanges changes = journal_since(&scene->journal, replica->journal.revision);
+    uint64_t work = 0;
+    for (size_t i = 0; i < changes.count; i++)
+        work += changes.entries[i] < SCENE_CHANGED_SEGMENT ? scene->nodes[changes.entries[i]].degree : 0;
+    if (changes.everything || work > JOURNAL_CAPACITY + scene->segment_slots ||
+        replica->text.size != scene->text.size ||
+        !ARRAY_RESERVE(replica->nodes, replica->node_capacity, scene->node_slots) ||
+        !ARRAY_RESERVE(replica->segments, replica->segment_capacity, scene->segment_slots))
+        return false;
+    for (size_t i = 0; i < changes.count; i++)
+        copy_change(replica, scene, changes.entries[i]);
+    replica->node_slots = scene->node_slots;
+    replica->segment_slots = scene->segment_slots;
+    replica->node_count = scene->node_count;
+    replica->segment_count = scene->segment_count;
+    replica->nodes_with_radius = scene->nodes_with_radius;
+    replica->blend = scene->blend;
+    replica->viewpoint = scene->viewpoint;
+    replica->has_viewpoint = scene->has_viewpoint;
+    replica->highest_id = scene->highest_id;
+    replica->journal.revision = replica->journal.oldest = scene->journal.revision;
+    return true;
+}
+
+bool replica_update(Scene **replica, const Scene *scene)
+{
+    if (*replica && catch_up(*replica, scene))
+        return true;
+    scene_destroy(*replica);
+    *replica = scene_copy(scene);
+    return *replica != NULL;
+}
