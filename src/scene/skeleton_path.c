@@ -138,12 +138,16 @@ bool path_is_within(PathFinder *finder, SkeletonPoint from, SkeletonPoint to, do
     return false;
 }
 
+static void release_front(PathFront *front)
+{
+    free(front->table);
+    free(front->heap);
+    *front = (PathFront){0};
+}
+
 void path_finder_release(PathFinder *finder)
 {
-    PathFront *fronts[] = {&finder->forward[0], &finder->forward[1], &finder->backward};
-    for (size_t i = 0; i < COUNT_OF(fronts); i++) {
-        free(fronts[i]->table);
-        free(fronts[i]->heap);
-        *fronts[i] = (PathFront){0};
-    }
+    release_front(&finder->forward[0]);
+    release_front(&finder->forward[1]);
+    release_front(&finder->backward);
 }

@@ -52,7 +52,7 @@ static bool run_geos(void *context, double *seconds, Error *error)
 
 static const char *mark(bool met)
 {
-    return met ? "met" : "**missed**";
+    return met ? "yes" : "**no**";
 }
 
 static bool race_geos(Error *error)

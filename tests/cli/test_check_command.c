@@ -3,7 +3,7 @@
 #include "markers.h"
 #include "picture.h"
 
-#define EXAMPLE SOURCE_FOLDER "/assets/crossing.seg"
+static const char *const EXAMPLE = SOURCE_FOLDER "/assets/crossing.seg";
 
 // Each node is "x y z radius".
 static const char *two_segments(const char *a, const char *b, const char *c, const char *d)
