@@ -86,11 +86,11 @@ static void discard_job(LiveContacts *live)
     if (!job)
         return;
     job->cancelled = true;
+    live->job = NULL;
     thread_join(job->thread);
     contact_tracker_release(&job->tracker);
     place_list_release(&job->places);
     free(job);
-    live->job = NULL;
 }
 
 static void stop_tracking(LiveContacts *live)
@@ -162,9 +162,11 @@ static bool advance(LiveContacts *live, const Scene *scene, LiveContactsOptions 
     if ((live->job && live->job->done && !collect_job(live)) ||
         (live->tracking && !follow_edits(live, scene, options.dragging)))
         return false;
-    live->state.searching = live->job || needs_search(live, scene, options);
+    if (live->job)
+        return true;
+    live->state.searching = needs_search(live, scene, options);
     bool may_start = !options.dragging || (size_t)scene->node_slots + scene->segment_slots <= QUICK_SLOTS;
-    return live->job || !live->state.searching || !may_start || start_job(live, scene, options);
+    return !live->state.searching || !may_start || start_job(live, scene, options);
 }
 
 bool live_contacts_update(LiveContacts *live, const Scene *scene, LiveContactsOptions options, Error *error)
