@@ -157,12 +157,14 @@ static bool needs_search(LiveContacts *live, const Scene *scene, LiveContactsOpt
 
 static bool advance(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
 {
-    if (live->job && !same_options(live->job_options, options))
-        live->job->cancelled = true;
-    if ((live->job && live->job->done && !collect_job(live)) ||
-        (live->tracking && !follow_edits(live, scene, options.dragging)))
+    Job *job = live->job;
+    bool running = job && !job->done;
+    live->state.progress = running ? job->permille / 1000.0 : 0;
+    if (job && !same_options(live->job_options, options))
+        job->cancelled = true;
+    if ((job && !running && !collect_job(live)) || (live->tracking && !follow_edits(live, scene, options.dragging)))
         return false;
-    if (live->job)
+    if (running)
         return true;
     live->state.searching = needs_search(live, scene, options);
     bool may_start = !options.dragging || (size_t)scene->node_slots + scene->segment_slots <= QUICK_SLOTS;
@@ -183,7 +185,8 @@ bool live_contacts_update(LiveContacts *live, const Scene *scene, LiveContactsOp
         live->failed_revision = scene->journal.revision;
     }
     live->state.contacts = live->tracker.list;
-    live->state.progress = live->job ? live->job->permille / 1000.0 : !live->state.searching;
+    if (!live->state.searching)
+        live->state.progress = 1;
     return !live->failed || error_out_of_memory(error);
 }
 
