@@ -337,7 +337,8 @@ static void the_probe_follows_the_selection_and_drags_without_editing(void **sta
     hands_click(editor, pixel_along(editor, 3, 4, 0.5));
     hands_key(editor, 'P', 0);
     assert_int_equal(editor->probe.segment, 1);
-    assert_true(segment_projection(editor->probe.point, position_of(editor, 3), position_of(editor, 4)) > 1);
+    assert_true(fabs(segment_projection(editor->probe.point, position_of(editor, 3), position_of(editor, 4)) - 0.5) >
+                0.5);
     hands_drag(editor, pixel_of(editor, editor->probe.point), corner);
     assert_pixel(pixel_of(editor, editor->probe.point), corner);
     hands_click(editor, pixel_along(editor, 1, 2, 0.5));

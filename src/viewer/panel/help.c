@@ -4,7 +4,7 @@
 
 // In points.
 static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5;
-static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 100;
+static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 106;
 
 static double item_width(const Hints *hints, int item, double scale)
 {

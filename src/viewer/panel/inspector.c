@@ -65,11 +65,9 @@ static void show_scene(App *app, bool roomy)
     (void)snprintf(frame_time, sizeof frame_time, "%.0f ms", 1000 * app->frame_s);
     if (!ui_section("Scene", app->frame_s > 0 ? frame_time : "", roomy))
         return;
-    char counts[96];
-    (void)snprintf(counts, sizeof counts, "%s node%s, %s segment%s", count_text(scene->node_count).text,
-                   scene->node_count == 1 ? "" : "s", count_text(scene->segment_count).text,
-                   scene->segment_count == 1 ? "" : "s");
-    ui_wrapped_text(UI_DIM, counts);
+    bool fits_one_line = scene->node_count + scene->segment_count < (roomy ? 100000 : 1000);
+    ui_text(UI_DIM, "%s node%s,%s%s segment%s", count_text(scene->node_count).text, scene->node_count == 1 ? "" : "s",
+            fits_one_line ? " " : "\n", count_text(scene->segment_count).text, scene->segment_count == 1 ? "" : "s");
     if (scene->node_count > 0 && draft->shape->stand_in_radius > 0)
         ui_text(UI_DIM, "No radii: using %.3g", draft->shape->stand_in_radius);
     show_blend(app);

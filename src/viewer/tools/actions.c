@@ -153,6 +153,11 @@ static Box box_to_frame(const Draft *draft)
     return box_grow(box, max_of(length / (double)nodes->count, 3 * draft_radius(draft, node)));
 }
 
+static Pixel picture_middle(const Viewport *view)
+{
+    return (Pixel){0.5 * view->camera.width, 0.5 * view->camera.height};
+}
+
 static uint32_t segment_to_probe(const Editor *editor)
 {
     const Draft *draft = &editor->draft;
@@ -161,26 +166,34 @@ static uint32_t segment_to_probe(const Editor *editor)
         return editor->hover.index;
     if (segment != NO_INDEX)
         return segment;
-    Pixel middle = {0.5 * editor->view.camera.width, 0.5 * editor->view.camera.height};
     uint32_t node = selection_last_node(&draft->selection);
-    node = node != NO_INDEX ? node : pick_nearest_node(draft, &editor->view, middle);
+    node = node != NO_INDEX ? node : pick_nearest_node(draft, &editor->view, picture_middle(&editor->view));
     return node != NO_INDEX ? draft->scene->nodes[node].first_segment : NO_INDEX;
 }
 
-// The probe starts off one end of its segment, where the clamp has something to show.
+// The probe starts off one end of its segment, where the clamp has something to show, and toward the middle of the
+// picture.
 static void toggle_probe(Editor *editor)
 {
-    const double beyond_points = 70, aside_points = 80;
+    const double offset_points = 70;
     Probe *probe = &editor->probe;
     *probe = (Probe){!probe->shown, false, editor->view.viewpoint.target, segment_to_probe(editor)};
     if (probe->segment == NO_INDEX)
         return;
+    const Viewport *view = &editor->view;
     const uint32_t *ends = editor->draft.scene->segments[probe->segment].nodes;
-    Vec3 end = draft_position(&editor->draft, ends[1]);
-    Vec3 along = vec3_normalize(vec3_sub(end, draft_position(&editor->draft, ends[0])));
-    Vec3 aside = vec3_normalize(vec3_cross(along, editor->view.camera.forward));
-    double size = viewport_point_size(&editor->view, end);
-    probe->point = vec3_step(vec3_step(end, along, beyond_points * size), aside, aside_points * size);
+    double least = INFINITY;
+    for (int corner = 0; corner < 4; corner++) {
+        Vec3 end = draft_position(&editor->draft, ends[corner % 2]);
+        Vec3 along = vec3_normalize(vec3_sub(end, draft_position(&editor->draft, ends[1 - corner % 2])));
+        Vec3 aside = vec3_scale(vec3_normalize(vec3_cross(along, view->camera.forward)), corner < 2 ? 1 : -1);
+        Vec3 point = vec3_step(end, vec3_add(along, aside), offset_points * viewport_point_size(view, end));
+        Pixel pixel;
+        if (viewport_project(view, point, &pixel) && pixel_distance(pixel, picture_middle(view)) < least) {
+            least = pixel_distance(pixel, picture_middle(view));
+            probe->point = point;
+        }
+    }
 }
 
 static Action act_on_view(Editor *editor, Action action)

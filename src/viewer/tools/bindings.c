@@ -38,7 +38,7 @@ const Binding bindings[] = {
     {GROUP_MOVING, ACTION_LOCK_Y, "Lock Y", "Keep to the Y axis", .chord = {'Y', 0}},
     {GROUP_MOVING, ACTION_LOCK_Z, "Lock Z", "Keep to the Z axis", .chord = {'Z', 0}},
     {GROUP_MOVING, ACTION_SLIDE, "Slide", "Slide along the segment's line", .chord = {'T', 0}},
-    {GROUP_MOVING, .name = "Hold Ctrl", "Snap to nodes, segments, the grid"},
+    {GROUP_MOVING, .name = "Hold Ctrl", "Snap to nodes, lines or a grid"},
     {GROUP_MOVING, ACTION_CONFIRM, "Confirm", "Finish, as a click does", .chord = {KEY_ENTER, 0}},
     {GROUP_MOVING, ACTION_CANCEL, "Cancel", "Cancel, as a right-click does", .chord = {KEY_ESCAPE, 0}},
 
