@@ -43,7 +43,7 @@ const Command view_command = {
                "the controls.",
     .example = "segmarch neuron.swc",
     .reads_scene = true,
-    .flags = {[SIZE] = {"size", FLAG_SIZE, "WxH", "The window's size"},
+    .flags = {[SIZE] = {"size", FLAG_SIZE, "WxH", .help = "The window's size"},
               [SHADERS] = {"shaders", FLAG_TEXT, "DIR",
-                           "Use the shaders in this folder, and reload them on every save"}},
+                           .help = "Use the shaders in this folder, and reload them on every save"}},
     .run = run};

@@ -29,6 +29,12 @@ static double pixels_per_unit(int pixels, int units)
     return pixels > 0 && units > 0 ? (double)pixels / units : 1;
 }
 
+static bool supersedes(const Event *later, const Event *earlier)
+{
+    return later->kind == EVENT_INPUT && earlier->kind == EVENT_INPUT && later->input.kind == INPUT_MOVE &&
+           earlier->input.kind == INPUT_MOVE && later->input.modifiers == earlier->input.modifiers;
+}
+
 // An event for which there is no memory is lost, and the user will do it again.
 static void push(Window *window, EventKind kind, Input input)
 {
@@ -36,12 +42,12 @@ static void push(Window *window, EventKind kind, Input input)
     input.modifiers |= window->modifiers;
     input.seconds = platform_seconds();
     input.delay_s = window->delay_s;
-    const Event *last = window->count > window->taken ? &window->events[window->count - 1] : NULL;
-    if (last && kind == EVENT_INPUT && last->kind == kind && input.kind == INPUT_MOVE &&
-        last->input.kind == INPUT_MOVE && last->input.modifiers == input.modifiers)
+    if (!ARRAY_RESERVE(window->events, window->capacity, window->count + 1) || !window->events)
+        return;
+    Event event = {kind, input, NULL};
+    if (window->count > window->taken && supersedes(&event, &window->events[window->count - 1]))
         window->count--;
-    if (ARRAY_RESERVE(window->events, window->capacity, window->count + 1))
-        window->events[window->count++] = (Event){kind, input, NULL};
+    window->events[window->count++] = event;
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y)

@@ -159,13 +159,15 @@ static void keys_build_and_the_panel_takes_typed_values(void **state)
     Pixel node = saved_pixel(1, 900, 600);
     xdotool("mousemove --window %s %d %d click 1 key e mousemove --window %s 300 450 click 1 key greater", window,
             (int)node.x, (int)node.y, window);
-    // Into the field for Z, where E and S are only text, and then away from it.
+    // Into the field for the blend, from there into that for Z, where E is only text, and then away.
+    xdotool("mousemove --window %s 820 73 click 1 type 0.1", window);
     xdotool("mousemove --window %s 820 257 click 1 type 2.5e-1", window);
     xdotool("mousemove --window %s 100 300 click 1", window);
     wait_until(title_is("bone.seg [*]"));
     save();
     assert_near(saved_node(3).radius, 0.23, 1e-12);
     assert_near(saved_node(3).position.z, 0.25, 0);
+    assert_contains(scratch_read(path, NULL), "blend 0.1\n");
     quit_viewer();
 }
 
@@ -206,8 +208,8 @@ static bool log_has(const char *text)
 
 static void a_broken_shader_is_reported_and_the_last_good_one_stays(void **state)
 {
-    assert_status(program_run((RunOptions){0}, (const char *[]){"cp", "-R", SOURCE_FOLDER "/shaders", "shaders", NULL}),
-                  0);
+    const char *shaders = SOURCE_FOLDER "/shaders";
+    assert_status(program_run((RunOptions){0}, (const char *[]){"cp", "-R", shaders, "shaders", NULL}), 0);
     const char *good = scratch_read(scratch_path("shaders/capsule.glsl"), NULL);
     open_viewer("160x160", scratch_printf("--shaders=%s", scratch_path("shaders")));
     int lit = screenshot_brightness("first.png");

@@ -66,7 +66,8 @@ void help_show(App *app)
             while (end < binding_count && bindings[end].group == (Group)group)
                 end++;
             // A group goes in the column that its middle falls in.
-            for (; (size_t)column < (rows + end + 2) / 2 * (size_t)columns / binding_count; column++)
+            for (size_t middle = (rows + end) / 2 + 1; (size_t)(column + 1) * binding_count <= middle * (size_t)columns;
+                 column++)
                 ui_next_column();
             show_group((Group)group);
             rows = end;

@@ -32,7 +32,6 @@ static void set_blend(App *app, double wanted, double stop)
     if (wanted > stop)
         editor_say(editor, "The blend stops at %g: any wider and this scene's segments have too many neighbours", stop);
     property_set_blend(&editor->draft, min_of(wanted, stop));
-    app->panel.open_step = "Blend";
 }
 
 static void show_blend(App *app)
@@ -42,8 +41,10 @@ static void show_blend(App *app)
     refresh_blend_range(app);
     double blend = draft->scene->blend;
     if (number_field(app, (NumberField){"Blend", LABEL_WIDTH, 0, "How far the joints are smoothed; 0 is sharp"},
-                     &blend))
+                     &blend)) {
         set_blend(app, blend, blend_budget_limit(draft->shape, blend));
+        editor_commit(&app->workspace.editor, "Blend");
+    }
 
     double fraction = sqrt(clamp(draft->scene->blend / panel->blend_range, 0, 1)); // Finer where it is small.
     ui_next_width(0);
@@ -55,6 +56,7 @@ static void show_blend(App *app)
     if (blend > 0)
         blend = min_of(snap_round(blend, pow(10, floor(log10(blend)) - 1)), panel->blend_range);
     set_blend(app, blend, panel->blend_stop);
+    panel->open_step = "Blend";
 }
 
 static void show_scene(App *app, bool roomy)
