@@ -161,7 +161,9 @@ static void keys_build_and_the_panel_takes_typed_values(void **state)
             (int)node.x, (int)node.y, window);
     // Into the field for the blend, from there into that for Z, where E is only text, and then away.
     xdotool("mousemove --window %s 820 73 click 1 type 0.1", window);
-    xdotool("mousemove --window %s 820 257 click 1 type 2.5e-1", window);
+    xdotool("mousemove --window %s 820 204 click 1 type 2.5e-1", window);
+    xdotool("mousemove --window %s 820 230 click 1 type 9", window); // The radius, which Esc leaves as it was.
+    xdotool("key Escape");
     xdotool("mousemove --window %s 100 300 click 1", window);
     wait_until(title_is("bone.seg [*]"));
     save();

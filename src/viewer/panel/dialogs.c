@@ -50,9 +50,10 @@ static void show_entry(void *context, int row)
     const BrowserEntry *entry = &listing->browser->entries[row];
     Error name;
     error_write(&name, "%s%s", entry->name, entry->is_folder ? "/" : "");
-    UiRow shown = ui_row(name.text, entry->is_folder ? UI_ACCENT : UI_TEXT, 4,
-                         strcmp(entry->name, listing->browser->typed.text) == 0);
-    if (shown.clicked || (shown.double_clicked && !entry->is_folder)) {
+    bool chosen = strcmp(entry->name, listing->browser->typed.text) == 0;
+    UiRow shown = ui_row(name.text, entry->is_folder ? UI_ACCENT : UI_TEXT, 4, chosen);
+    // One click opens a folder, so the second of a pair may land on a file that was never meant.
+    if (shown.clicked || (shown.double_clicked && chosen && !entry->is_folder)) {
         listing->clicked = row;
         listing->double_clicked = shown.double_clicked;
     }

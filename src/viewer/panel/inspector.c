@@ -1,4 +1,4 @@
-// The panel at the right edge: the scene, the selection, and whichever teaching views are on.
+// The panel at the right edge: the scene, the selection, the contacts, and whichever teaching views are on.
 #include "blend_budget.h"
 #include "measure.h"
 #include "panel.h"
@@ -174,6 +174,8 @@ void inspector_show(App *app)
                              .max_height = max_of(panel_height(app) - top - PANEL_BOTTOM_ROW - PANEL_MARGIN, 40)});
     show_scene(app, roomy);
     ui_separator();
+    show_selection(app, roomy); // Above the contacts, whose list changes length as values are typed here.
+    ui_separator();
     contact_section_show(app, roomy);
     if (app->slice.shown) {
         ui_separator();
@@ -185,7 +187,5 @@ void inspector_show(App *app)
             ui_wrapped_text(UI_DIM, "March steps for each pixel, doubling from violet (1) through orange (31) to white "
                                     "(127). Cyan ran out of steps.");
     }
-    ui_separator();
-    show_selection(app, roomy);
     ui_panel_end();
 }

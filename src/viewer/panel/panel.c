@@ -18,7 +18,7 @@ bool number_field(App *app, NumberField field, double *value)
         ui_tooltip(field.tip);
     if (state.changed)
         memcpy(app->panel.typed, text, sizeof text);
-    if (!state.finished || strcmp(app->panel.typed, shown) == 0)
+    if (!state.finished || app->key == KEY_ESCAPE || strcmp(app->panel.typed, shown) == 0)
         return false;
     double typed;
     if (number_parse(span_trim(span_of(app->panel.typed)), &typed) && typed >= field.least &&

@@ -442,7 +442,7 @@ bool ui_section(const char *label, const char *note, bool starts_open)
 UiRow ui_row(const char *text, uint32_t color, double indent, bool selected)
 {
     ImVec2 corner = ImGui::GetCursorScreenPos();
-    UiRow row = {ImGui::Selectable("", selected),
+    UiRow row = {ImGui::Selectable("", selected) && ImGui::GetIO().MouseClickedLastCount[0] < 2,
                  ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0),
                  {corner.x, corner.y + ImGui::GetTextLineHeight() / 2}};
     ui_draw_text({row.start.x + px(indent), row.start.y}, {color, 1}, text);

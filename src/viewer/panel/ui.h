@@ -88,8 +88,8 @@ void ui_progress(double fraction);
 bool ui_section(const char *label, const char *note, bool starts_open);
 
 typedef struct {
-    bool clicked, double_clicked;
-    Pixel start; // the middle of its left edge
+    bool clicked, double_clicked; // the second click of a pair is only the latter
+    Pixel start;                  // the middle of its left edge
 } UiRow;
 UiRow ui_row(const char *text, uint32_t color, double indent, bool selected);
 
