@@ -187,6 +187,20 @@ static void a_node_snaps_to_nodes_segments_lines_and_the_grid(void **state)
     }
 }
 
+static void in_a_dense_scene_nothing_snaps_to_what_is_hidden(void **state)
+{
+    Scene *scene = scene_from_text(
+        "a.seg", "camera 0 0 9 0 0 0 40\nnode 1 -2 0 0 .2\nnode 2 2 0 0 .2\nsegment 1 2\nnode 3 0 2 0 .1\n");
+    for (int i = 0; i < PICK_SPARSE_NODES; i++)
+        add_segment(scene, add_node(scene, (Vec3){0.02 * i - 3, 0.3, -30}, 0),
+                    add_node(scene, (Vec3){0.02 * i - 3, -0.3, -30}, 0));
+    viewport_resize(&editor->view, 800, 600, 1);
+    assert_true(editor_open(editor, scene, NULL));
+    hands_hold(editor, WITH_CTRL);
+    hands_drag(editor, pixel_of_node(editor, 3), pixel_plus(pixel_along(editor, 1, 2, 0.5), 0, 6));
+    assert_near(vec3_length(position_of(editor, 3)), 0, 1e-9);
+}
+
 static void a_figure_is_built_from_nothing(void **state)
 {
     start("");
@@ -420,6 +434,7 @@ int main(void)
         TEST(a_lock_changes_one_coordinate_and_escape_none),
         TEST(a_segment_snaps_onto_another_and_slides_along_it),
         TEST(a_node_snaps_to_nodes_segments_lines_and_the_grid),
+        TEST(in_a_dense_scene_nothing_snaps_to_what_is_hidden),
         TEST(a_figure_is_built_from_nothing),
         TEST(selecting_by_click_box_and_connection),
         TEST(rotating_and_scaling_turn_about_the_middle),

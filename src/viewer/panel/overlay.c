@@ -9,11 +9,11 @@ static const uint32_t axis_colors[] = {0xff6b6b, 0x8fe07a, 0x6ba8ff, WHITE};
 
 // More than this are thinned out evenly, since every blended pixel costs a software rasteriser dearly.
 enum { MAX_SELECTED_DRAWN = 1200, MAX_SELECTED_EXAMINED = 40000, MAX_SEGMENTS_AT_A_NODE = 32 };
-enum { FEW_PLACES = 12 };
+enum { FEW_PLACES = 12, FEW_HANDLES = 24, HANDLE_FADE_POINTS = 60 };
 
 static void draw_dot(Pixel pixel, double radius, uint32_t fill, uint32_t rim, double opacity)
 {
-    ui_draw_disc(pixel, radius + 1.2, (Ink){rim, 0.8 * opacity});
+    ui_draw_disc(pixel, min_of(1.4 * radius, radius + 1.2), (Ink){rim, 0.8 * opacity});
     ui_draw_disc(pixel, radius, (Ink){fill, opacity});
 }
 
@@ -67,9 +67,14 @@ static void draw_handles(const Editor *editor)
     Handle handles[PICK_MAX_HANDLES];
     bool pointing = editor->cursor_in_view && editor->mode != MODE_ORBIT && editor->mode != MODE_PAN;
     size_t count = pick_handles(&editor->draft, &editor->view, pointing ? &editor->latest.cursor : NULL, handles);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        // Many handles at full size would spoil the picture, so they shrink away from the cursor.
+        double away =
+            pointing ? pixel_distance(handles[i].pixel, editor->latest.cursor) / editor->view.scale : INFINITY;
+        double faded = count > FEW_HANDLES ? clamp(away / HANDLE_FADE_POINTS - 1, 0, 1) : 0;
         if (!index_set_has(&editor->draft.selection.nodes, handles[i].node))
-            draw_dot(handles[i].pixel, 2.8, RED, DARK, handles[i].strength);
+            draw_dot(handles[i].pixel, mix(2.8, 1.9, faded), RED, DARK, mix(1, 0.7, faded) * handles[i].strength);
+    }
 }
 
 static void draw_hover(const Editor *editor)

@@ -130,8 +130,8 @@ static void add_node_at_cursor(Editor *editor)
     uint32_t model = pick_nearest_node(draft, view, editor->latest.cursor);
     NodeData data = {0};
     if (model != NO_INDEX) {
-        const NodeData *near = &draft->scene->nodes[model].data;
-        data = (NodeData){.position = near->position, .color = near->color, .has_color = near->has_color};
+        const NodeData *nearest = &draft->scene->nodes[model].data;
+        data = (NodeData){.position = nearest->position, .color = nearest->color, .has_color = nearest->has_color};
     } else if (draft->scene->node_count > 0 || viewport_axis(view) < 0) {
         data.position = view->viewpoint.target;
     }

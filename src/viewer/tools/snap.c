@@ -24,16 +24,46 @@ static double pixels_between(const Viewport *view, Vec3 p, Pixel pixel)
     return viewport_project(view, p, &shown) ? pixel_distance(shown, pixel) : INFINITY;
 }
 
+// The point of a part's axis that shows nearest to a pixel.
+typedef struct {
+    Vec3 point;
+    double px, depth, radius, radius_px;
+} Approach;
+
+static Approach approach(const Viewport *view, const Capsule *capsule, Pixel pixel)
+{
+    double h = clamp(pick_along(view, pixel, capsule->a, capsule->b), 0, 1), radius = mix(capsule->ra, capsule->rb, h);
+    Vec3 point = vec3_mix(capsule->a, capsule->b, h);
+    return (Approach){point, pixels_between(view, point, pixel), camera_project(&view->camera, point).depth, radius,
+                      view->scale * radius / viewport_point_size(view, point)};
+}
+
+// In a dense scene there is nearly always something far behind the segment at the pixel, and it is never what is meant.
+static void start_walk(ScreenWalk *walk, SnapScope scope, Pixel pixel)
+{
+    double max_depth = INFINITY;
+    screen_walk_start(walk, scope.draft->shape, &scope.view->camera, pixel, 0);
+    for (const Part *part; scope.draft->scene->node_count > PICK_SPARSE_NODES && (part = screen_walk_next(walk));) {
+        Approach nearest = approach(scope.view, &part->capsule, pixel);
+        double margin = 2 * nearest.radius + 4 * SNAP_REACH * viewport_point_size(scope.view, nearest.point);
+        if (is_fixed_segment(scope, part) && nearest.px <= nearest.radius_px)
+            walk->max_depth = max_depth = min_of(max_depth, nearest.depth + margin);
+    }
+    screen_walk_start(walk, scope.draft->shape, &scope.view->camera, pixel, SNAP_REACH * scope.view->scale);
+    walk->max_depth = max_depth;
+}
+
 Snap snap_to_node(SnapScope scope, Pixel pixel)
 {
     Snap snap = {0};
     ScreenWalk walk;
-    screen_walk_start(&walk, scope.draft->shape, &scope.view->camera, pixel, SNAP_REACH * scope.view->scale);
+    start_walk(&walk, scope, pixel);
     for (const Part *part; (part = screen_walk_next(&walk));) {
         for (int end = 0; end < 2; end++) {
             Vec3 position = end ? part->capsule.b : part->capsule.a;
             double px = pixels_between(scope.view, position, pixel);
-            if (px < walk.reach_px && !index_set_has(scope.moving, part->nodes[end])) {
+            if (px < walk.reach_px && !index_set_has(scope.moving, part->nodes[end]) &&
+                camera_project(&scope.view->camera, position).depth <= walk.max_depth) {
                 walk.reach_px = px;
                 snap = (Snap){SNAP_NODE, position, NO_INDEX};
             }
@@ -45,22 +75,16 @@ Snap snap_to_node(SnapScope scope, Pixel pixel)
 Snap snap_to_segment(SnapScope scope, Pixel pixel)
 {
     Snap snap = {0};
-    double reach_px = SNAP_REACH * scope.view->scale, best_px = INFINITY;
     ScreenWalk walk;
-    screen_walk_start(&walk, scope.draft->shape, &scope.view->camera, pixel, reach_px);
+    start_walk(&walk, scope, pixel);
+    double reach_px = walk.reach_px, best_px = INFINITY;
     for (const Part *part; (part = screen_walk_next(&walk));) {
-        if (!is_fixed_segment(scope, part))
-            continue;
-        const Capsule *capsule = &part->capsule;
-        double h = clamp(pick_along(scope.view, pixel, capsule->a, capsule->b), 0, 1);
-        Vec3 point = vec3_mix(capsule->a, capsule->b, h);
-        double px = pixels_between(scope.view, point, pixel);
-        double radius_px =
-            scope.view->scale * mix(capsule->ra, capsule->rb, h) / viewport_point_size(scope.view, point);
-        if (px < best_px && px <= max_of(reach_px, radius_px)) {
-            best_px = px;
-            walk.reach_px = min_of(reach_px, px);
-            snap = (Snap){SNAP_SEGMENT, point, part->segment};
+        Approach nearest = approach(scope.view, &part->capsule, pixel);
+        if (is_fixed_segment(scope, part) && nearest.px < best_px &&
+            nearest.px <= max_of(reach_px, nearest.radius_px) && nearest.depth <= walk.max_depth) {
+            best_px = nearest.px;
+            walk.reach_px = min_of(reach_px, nearest.px);
+            snap = (Snap){SNAP_SEGMENT, nearest.point, part->segment};
         }
     }
     return snap;

@@ -15,12 +15,12 @@ const char *transform_name(const Transform *transform)
     return names[transform->kind];
 }
 
-// The point under the cursor that is as deep as `near`, or as the target when that is behind the eye.
-static Vec3 point_under(const Viewport *view, Pixel cursor, Vec3 near)
+// The point under the cursor that is as deep as `level`, or as the target when that is behind the eye.
+static Vec3 point_under(const Viewport *view, Pixel cursor, Vec3 level)
 {
-    if (camera_project(&view->camera, near).depth <= 0)
-        near = view->viewpoint.target;
-    return vec3_add(near, viewport_step_to(view, near, cursor));
+    if (camera_project(&view->camera, level).depth <= 0)
+        level = view->viewpoint.target;
+    return vec3_add(level, viewport_step_to(view, level, cursor));
 }
 
 void transform_begin(Transform *transform, TransformKind kind, Draft *draft, const Viewport *view, Pixel cursor,
@@ -147,8 +147,10 @@ static double distance_along(const Transform *transform, const Viewport *view, P
     if (!viewport_project(view, grab, &a) || !viewport_project(view, ahead, &b))
         return 0;
     double t = segment_projection((Vec3){cursor.x, cursor.y, 0}, (Vec3){a.x, a.y, 0}, (Vec3){b.x, b.y, 0});
-    double near = viewport_point_size(view, grab), far = viewport_point_size(view, ahead);
-    return unit * t * near / max_of(far + t * (near - far), 0.02 * far); // The limit stops short of the horizon.
+    double size_here = viewport_point_size(view, grab), size_ahead = viewport_point_size(view, ahead);
+    return unit * t * size_here /
+           max_of(size_ahead + t * (size_here - size_ahead),
+                  0.02 * size_ahead); // The limit stops short of the horizon.
 }
 
 static void move_along_lock(Transform *transform, Draft *draft, const Viewport *view, Pixel cursor, bool snapping)
