@@ -12,8 +12,7 @@ static const double least_scale = 1.0 / 3, most_coarseness = 7;
 struct LiveView {
     Painter painter;
     bool has_picture;
-    int shown_width, shown_height; // of the part of the painter's picture that is in use
-    double shown_at;               // when a refinement was last shown
+    double shown_at; // when a refinement was last shown
     int samples_shown;
 
     // What the picture is of.
@@ -98,29 +97,37 @@ static bool draw_quick(LiveView *view, const Shape *shape, const Look *look, Err
     glFinish();
     adjust_coarseness(view, platform_seconds() - start);
     view->has_picture = true;
-    view->shown_width = small.width;
-    view->shown_height = small.height;
     view->shown_at = platform_seconds();
     view->samples_shown = 0;
     return painter_begin(&view->painter, shape, look, (Tile){0, 0, look->width, look->height}, RENDER_DEFAULT_SAMPLES,
                          error);
 }
 
-// Stretches the quick picture to the full size, for the refined one to fade in over.
-static bool enlarge_picture(LiveView *view, Error *error)
+// Covers the viewport with the painter's picture.
+static void stretch_picture(Painter *painter)
 {
-    Target large = {0}, *picture = &view->painter.picture;
-    int width = view->look.width, height = view->look.height;
-    if (view->shown_width == width && view->shown_height == height)
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    programs_use(&painter->marcher.programs, PROGRAM_STRETCH, 0, NULL); // It was compiled with the rest.
+    uniform_texture("picture", GL_TEXTURE_2D, painter->picture.color);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    glBindVertexArray(painter->marcher.vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 6);
+}
+
+// Brings the quick picture to the full size, for the refined one to fade in over.
+static bool enlarge_picture(Painter *painter, Error *error)
+{
+    Target large = {0};
+    if (painter->picture.width == painter->look.width && painter->picture.height == painter->look.height)
         return true;
-    if (!target_bind(&large, (TargetFormat){.color = GL_RGBA8}, width, height, error))
+    if (!target_bind(&large, (TargetFormat){.color = GL_RGBA8}, painter->look.width, painter->look.height, error))
         return false;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->framebuffer);
-    glBlitFramebuffer(0, 0, view->shown_width, view->shown_height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
-    target_release(picture);
-    *picture = large;
-    view->shown_width = width;
-    view->shown_height = height;
+    stretch_picture(painter);
+    target_release(&painter->picture);
+    painter->picture = large;
     return true;
 }
 
@@ -131,11 +138,7 @@ static bool show_samples(LiveView *view, Error *error)
     double opacity = painter_is_done(painter) ? 1 : min_of(1, painter->samples_done / 10.0);
     view->shown_at = platform_seconds();
     view->samples_shown = painter->samples_done;
-    if (painter->look.heat_map) {
-        view->shown_width = view->look.width;
-        view->shown_height = view->look.height;
-    }
-    return enlarge_picture(view, error) && painter_finish(painter, opacity, error);
+    return enlarge_picture(painter, error) && painter_finish(painter, opacity, error);
 }
 
 static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *error)
@@ -178,19 +181,12 @@ LiveStep live_view_step(LiveView *view, const Shape *shape, const Look *look, Er
 
 void live_view_present(LiveView *view)
 {
-    int width = view->look.width, height = view->look.height;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glViewport(0, 0, width, height);
-    glDisable(GL_SCISSOR_TEST);
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_BLEND);
-    if (!view->has_picture) {
+    glViewport(0, 0, view->look.width, view->look.height);
+    if (view->has_picture) {
+        stretch_picture(&view->painter);
+    } else {
         glClearColor(0.15F, 0.17F, 0.2F, 1);
         glClear(GL_COLOR_BUFFER_BIT);
-        return;
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, view->painter.picture.framebuffer);
-    glBlitFramebuffer(0, 0, view->shown_width, view->shown_height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                      view->shown_height == height ? GL_NEAREST : GL_LINEAR);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }

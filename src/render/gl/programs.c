@@ -17,15 +17,16 @@ static const struct {
     [PROGRAM_LIGHT] = {"screen.vert", "light.frag", QUICK | WITH_SLICE},
     [PROGRAM_FINISH] = {"screen.vert", "finish.frag", 0},
     [PROGRAM_HEAT] = {"screen.vert", "heat.frag", 0},
+    [PROGRAM_STRETCH] = {"stretch.vert", "stretch.frag", 0},
 };
 
 static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS",
                                             "BLENDED",          "QUICK",        "WITH_SLICE"};
 
-// A sampler's place here is its texture unit. Unit 0 is left for making textures.
-static const char *const sampler_names[] = {
-    "",       "part_texture", "draw_list", "fillet_words", "patch_rows",      "patch_parts", "sharp_depth",
-    "depths", "surfaces",     "sun_map",   "sky_map",      "slice_distances", "light_sum",   "step_sum"};
+// A sampler's place here is its texture unit. Unit 0 is also where textures are made.
+static const char *const sampler_names[] = {"picture",     "part_texture",    "draw_list", "fillet_words", "patch_rows",
+                                            "patch_parts", "sharp_depth",     "depths",    "surfaces",     "sun_map",
+                                            "sky_map",     "slice_distances", "light_sum", "step_sum"};
 
 typedef struct {
     const char *folder;
@@ -76,7 +77,7 @@ static bool link_program(GLuint program, const char *name, Error *error)
         return error_set(error, "%s: %.*s", name, (int)strcspn(log, "\n"), log);
     }
     glUseProgram(program);
-    for (int unit = 1; unit < (int)COUNT_OF(sampler_names); unit++)
+    for (int unit = 0; unit < (int)COUNT_OF(sampler_names); unit++)
         uniform_int(program, sampler_names[unit], unit);
     return true; // The uniform block is at binding 0, where it starts.
 }
@@ -184,7 +185,7 @@ void uniform_mat4(GLuint program, const char *name, mat4s value)
 
 void uniform_texture(const char *name, GLenum target, GLuint texture)
 {
-    GLenum unit = 1;
+    GLenum unit = 0;
     while (unit < COUNT_OF(sampler_names) && strcmp(sampler_names[unit], name) != 0)
         unit++;
     assert(unit < COUNT_OF(sampler_names));

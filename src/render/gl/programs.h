@@ -14,6 +14,7 @@ typedef enum {
     PROGRAM_LIGHT,
     PROGRAM_FINISH,
     PROGRAM_HEAT,
+    PROGRAM_STRETCH,
     PROGRAM_KINDS
 } ProgramKind;
 

@@ -7,11 +7,14 @@ GLuint texture_create(GLenum format, int width, int height)
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
+    // There are no pixels to send, but their layout must suit the format. Naming a window's own byte order for RGBA8
+    // gets that order, which llvmpipe copies to the window fastest.
     GLenum channels = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT
                       : format == GL_RG32UI           ? GL_RG_INTEGER
-                                                      : GL_RGBA;
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels,
-                 format == GL_RG32UI ? GL_UNSIGNED_INT : GL_FLOAT, NULL);
+                                                      : GL_BGRA;
+    GLenum type = format == GL_RG32UI ? GL_UNSIGNED_INT : format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, type, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
