@@ -14,6 +14,12 @@ static void copy_change(Scene *replica, const Scene *scene, uint32_t entry)
         replica->segments[s] = scene->segments[s];
 }
 
+static bool make_room(Scene *replica, const Scene *scene, size_t extra)
+{
+    return ARRAY_RESERVE(replica->nodes, replica->node_capacity, scene->node_slots + extra) &&
+           ARRAY_RESERVE(replica->segments, replica->segment_capacity, scene->segment_slots + extra);
+}
+
 static bool catch_up(Scene *replica, const Scene *scene)
 {
     JournalChanges changes = journal_since(&scene->journal, replica->journal.revision);
@@ -21,9 +27,7 @@ static bool catch_up(Scene *replica, const Scene *scene)
     for (size_t i = 0; i < changes.count; i++)
         work += changes.entries[i] < SCENE_CHANGED_SEGMENT ? scene->nodes[changes.entries[i]].degree : 0;
     if (changes.everything || work > JOURNAL_CAPACITY + scene->segment_slots ||
-        replica->text.size != scene->text.size ||
-        !ARRAY_RESERVE(replica->nodes, replica->node_capacity, scene->node_slots) ||
-        !ARRAY_RESERVE(replica->segments, replica->segment_capacity, scene->segment_slots))
+        replica->text.size != scene->text.size || !make_room(replica, scene, 0))
         return false;
     for (size_t i = 0; i < changes.count; i++)
         copy_change(replica, scene, changes.entries[i]);
@@ -46,5 +50,10 @@ bool replica_update(Scene **replica, const Scene *scene)
         return true;
     scene_destroy(*replica);
     *replica = scene_copy(scene);
+    // Growing the arrays costs about as much as copying them, so leave room for additions now.
+    if (*replica && !make_room(*replica, scene, 1)) {
+        scene_destroy(*replica);
+        *replica = NULL;
+    }
     return *replica != NULL;
 }

@@ -120,7 +120,7 @@ int main(int count, char **words)
         measure_pointing(&editor, false);
         measure_pointing(&editor, true);
         Scene *replica = NULL;
-        ok = measure_replica(&editor, &replica, "at the first edit", &error) && measure_undo(&editor, &error) &&
+        ok = measure_replica(&editor, &replica, "made on opening", &error) && measure_undo(&editor, &error) &&
              measure_replica(&editor, &replica, "catching up with them", &error);
         scene_destroy(replica);
     }

@@ -111,9 +111,6 @@ double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s
     if (!stale)
         return INFINITY;
 
-    // Only the first update of the replica copies everything, so have that done before the next drag begins.
-    if (!recovery->replica && !subject.in_gesture)
-        replica_update(&recovery->replica, subject.scene);
     double wait_s = recovery->due_s + (subject.in_gesture ? GESTURE_GRACE_SECONDS : 0) - now_s;
     if (wait_s > 0)
         return wait_s;
@@ -134,10 +131,17 @@ void recovery_discard_own(Recovery *recovery)
     if (recovery->own.lock)
         remove_files(&recovery->own);
     release_slot(&recovery->own);
-    scene_destroy(recovery->replica);
-    recovery->replica = NULL;
     recovery->has_file = false;
     recovery->due_s = 0;
+}
+
+void recovery_follow(Recovery *recovery, const Scene *scene)
+{
+    recovery_discard_own(recovery);
+    scene_destroy(recovery->replica);
+    recovery->replica = NULL;
+    // Only this first update copies everything, so no edit has to wait for it. If it fails, the next one says so.
+    replica_update(&recovery->replica, scene);
 }
 
 typedef struct {

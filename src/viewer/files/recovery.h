@@ -34,6 +34,9 @@ typedef struct {
     const char *origin;
 } RecoverySubject;
 
+// Call when a scene has been opened. It discards the copy of the one before.
+void recovery_follow(Recovery *recovery, const Scene *scene);
+
 // Call after every edit, and again once the seconds that it returns have passed; they may be infinite. When a copy
 // could not be written it sets the error, and tries again later.
 double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s, Error *error);

@@ -52,7 +52,7 @@ static bool take_scene(Workspace *workspace, LoadedScene loaded, const char *pat
     workspace->document = (Document){.format = loaded.format, .left_behind = loaded.left_behind};
     name_document(&workspace->document, path, name);
     workspace->scenes_opened++;
-    recovery_discard_own(&workspace->recovery);
+    recovery_follow(&workspace->recovery, loaded.scene);
     return true;
 }
 
