@@ -101,7 +101,7 @@ bool contact_probe_rod(ContactProbe *probe, uint32_t rod, ContactList *found)
     if (!own->present)
         return true;
     double margin = max_of(probe->rules.tolerance, probe->rules.clearance);
-    rods_find_near(probe->rods, rod, margin, probe->spokes != NULL, &probe->candidates);
+    rods_find_near(probe->rods, rod, margin, probe->spokes != NULL, probe->shortcut, &probe->candidates);
     if (!examine(probe, own, false, found))
         return false;
 

@@ -11,6 +11,7 @@ typedef struct {
     PairRules rules;
     // A whole search gives the spokes, and each pair is then found from its earlier rod.
     const Spokes *spokes;
+    RodShortcut shortcut;
     // An update marks the segments that it probes. A pair of those is found from its earlier segment.
     const bool *probed;
 

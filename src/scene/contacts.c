@@ -6,6 +6,7 @@
 #include "contact_probe.h"
 #include "gap.h"
 #include "measure.h"
+#include "strands.h"
 
 #include <stdatomic.h>
 
@@ -135,11 +136,14 @@ bool contacts_find_among(const Scene *scene, const Rods *rods, ContactSearch sea
 {
     contact_list_release(list);
     Spokes spokes;
+    Strands strands;
     Sweep sweep = {.fresh_probe = {.rods = rods, .rules = search.rules, .spokes = &spokes, .paths = {.scene = scene}},
                    .search = search,
                    .block_count = (rods->count + BLOCK_RODS - 1) / BLOCK_RODS};
     sweep.blocks = allocate_zeroed(sweep.block_count, sizeof *sweep.blocks);
     sweep.failed = !spokes_build(&spokes, rods, search.rules.tolerance) || !sweep.blocks;
+    sweep.failed = !strands_build(&strands, scene, rods, search.rules) || sweep.failed;
+    sweep.fresh_probe.shortcut = strands_shortcut(&strands);
     sweep.cancelled = !progress_update(search.progress, 0);
     sweep_in_parallel(&sweep);
     if (!sweep.failed && !sweep.cancelled)
@@ -150,6 +154,7 @@ bool contacts_find_among(const Scene *scene, const Rods *rods, ContactSearch sea
         contact_list_release(&sweep.blocks[index].found);
     free(sweep.blocks);
     spokes_release(&spokes);
+    strands_release(&strands);
     if (!ok)
         contact_list_release(list);
     return ok || (sweep.cancelled ? error_set(error, "the search was cancelled") : error_out_of_memory(error));

@@ -170,7 +170,8 @@ static bool ends_at(const Rod *rod, uint32_t node)
     return rod->nodes[0] == node || rod->nodes[1] == node;
 }
 
-void rods_find_near(const Rods *rods, uint32_t rod, double margin, bool later_only, RodList *found)
+void rods_find_near(const Rods *rods, uint32_t rod, double margin, bool later_only, RodShortcut shortcut,
+                    RodList *found)
 {
     const Tree *tree = &rods->tree;
     const Rod *own = &rods->items[rod];
@@ -189,7 +190,8 @@ void rods_find_near(const Rods *rods, uint32_t rod, double margin, bool later_on
         uint32_t index = stack[--depth];
         const TreeNode *node = &tree->nodes[index];
         found->visits++;
-        if ((rods->hub_below && ends_at(own, rods->hub_below[index])) || !sleeve_may_touch(&sleeve, node->box))
+        if ((rods->hub_below && ends_at(own, rods->hub_below[index])) || !sleeve_may_touch(&sleeve, node->box) ||
+            (shortcut.skips && shortcut.skips(shortcut.context, rod, index)))
             continue;
         if (node->left) {
             stack[depth++] = node->left + 1;

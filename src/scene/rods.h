@@ -47,9 +47,16 @@ typedef struct {
 
 void rod_list_add(RodList *list, uint32_t rod);
 
+// Says which subtrees a rod's search may pass over. Zeroed, it is none.
+typedef struct {
+    bool (*skips)(const void *context, uint32_t rod, uint32_t tree_node);
+    const void *context;
+} RodShortcut;
+
 // Lists every rod that may come within `margin` of one rod's surface, except those that share a node with it.
 // `later_only` leaves out those before it, and needs rods that have not grown since they were built.
-void rods_find_near(const Rods *rods, uint32_t rod, double margin, bool later_only, RodList *found);
+void rods_find_near(const Rods *rods, uint32_t rod, double margin, bool later_only, RodShortcut shortcut,
+                    RodList *found);
 
 // Lists every rod whose axis comes within `margin`, plus `radii` times its own greater radius, of a point.
 void rods_find_reaching(const Rods *rods, Vec3 point, double margin, double radii, RodList *found);

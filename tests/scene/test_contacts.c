@@ -3,6 +3,7 @@
 #include "allocate.h"
 #include "contact_probe.h"
 #include "places.h"
+#include "strands.h"
 
 #include <omp.h>
 
@@ -208,6 +209,73 @@ static void fan_has_no_contacts_and_costs_little(void **state)
     }
 }
 
+// Short steps that wander, pause, turn straight back and now and then branch. The last may close a ring.
+static Scene *wandering_tube(Random *random, uint32_t count, double radius)
+{
+    Scene *scene = scene_create();
+    double heading = 0, rise = 0.002 * random_below(random, 2);
+    uint32_t last = add_node(scene, (Vec3){0, 0, 0}, radius), pause = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t event = random_below(random, 150);
+        heading += event == 0 ? PI : 0.02 * random_below(random, 10) - 0.06;
+        pause = event == 1 ? 20 : pause - (pause > 0);
+        last = event == 2 ? random_below(random, i) : last;
+        Vec3 step = vec3_scale((Vec3){0.02 * cos(heading), 0.02 * sin(heading), rise}, pause == 0);
+        add_node(scene, vec3_add(scene->nodes[last].data.position, step), radius * (1.2 + sin(0.05 * i)));
+        add_segment(scene, i % 3 ? last : i, i % 3 ? i : last);
+        last = i;
+    }
+    if (random_below(random, 2) && scene_find_segment(scene, 0, last) == NO_INDEX)
+        add_segment(scene, last, 0);
+    return scene;
+}
+
+static void finely_sampled_tubes_hide_no_contact(void **state)
+{
+    Random random = {5};
+    size_t seen[CONTACT_KINDS] = {0};
+    for (int trial = 0; trial < 48; trial++) {
+        Scene *scene = wandering_tube(&random, 160, trial % 2 ? 0.07 : 0.3);
+        PairRules rules = {(double[]){0, 1e-9, 0.13}[trial % 3], trial / 6 % 2 * 0.25};
+        ContactList found = {0}, expected = try_all_pairs(scene, rules);
+        assert_true(contacts_find(scene, (ContactSearch){rules, .limit = SIZE_MAX}, &found, NULL));
+        assert_same_contacts(&found, &expected, 0);
+        for (int kind = 0; kind < CONTACT_KINDS; kind++)
+            seen[kind] += found.counts[kind];
+        contact_list_release(&found);
+        contact_list_release(&expected);
+        scene_destroy(scene);
+    }
+    for (int kind = 0; kind < CONTACT_KINDS; kind++)
+        assert_true(seen[kind] > 100);
+}
+
+static void fine_tube_and_chain_at_one_point_cost_little(void **state)
+{
+    enum { COUNT = 5000 };
+    static Vec3 points[COUNT];
+    for (int variant = 0; variant < 4; variant++) {
+        for (int i = 0; i < COUNT; i++)
+            points[i] = vec3_scale((Vec3){cos(0.001 * i), sin(0.001 * i), 0.001 * i}, variant % 2);
+        Scene *scene = polyline(points, COUNT, 0.2);
+        PairRules rules = {contacts_default_tolerance(scene), variant < 2 ? 0 : 0.3};
+        Rods rods = {0};
+        Strands strands;
+        assert_true(rods_build(&rods, scene));
+        assert_true(strands_build(&strands, scene, &rods, rules));
+        ContactProbe probe = {&rods, rules, .shortcut = strands_shortcut(&strands), .paths = {.scene = scene}};
+        ContactList found = {0};
+        for (uint32_t rod = 0; rod < rods.count; rod++)
+            assert_true(contact_probe_rod(&probe, rod, &found));
+        assert_int_equal(found.count, 0);
+        assert_in_range(probe.pairs, 0, 20 * COUNT);
+        contact_probe_release(&probe);
+        strands_release(&strands);
+        rods_release(&rods);
+        scene_destroy(scene);
+    }
+}
+
 static void truncated_list_is_the_same_for_any_number_of_threads(void **state)
 {
     Random random = {3};
@@ -292,6 +360,8 @@ int main(void)
         cmocka_unit_test(adjacent_pairs_are_one_place_only_where_they_join_up),
         cmocka_unit_test(sticks_through_one_point_are_one_place),
         cmocka_unit_test(fan_has_no_contacts_and_costs_little),
+        cmocka_unit_test(finely_sampled_tubes_hide_no_contact),
+        cmocka_unit_test(fine_tube_and_chain_at_one_point_cost_little),
         cmocka_unit_test(truncated_list_is_the_same_for_any_number_of_threads),
         cmocka_unit_test(list_is_truncated_only_when_there_are_more),
         cmocka_unit_test(search_can_be_cancelled),
