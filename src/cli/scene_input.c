@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+const char *scene_input_name(const char *path)
+{
+    return !path ? "segmarch" : strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 void scene_input_override(const Arguments *arguments, Scene *scene)
 {
     if (arguments->blend.given)
@@ -23,8 +28,7 @@ LoadedScene scene_input_load(const Arguments *arguments, Error *error)
 
 Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOptions options, Error *error)
 {
-    const char *path = arguments->operands[0];
-    const char *name = !path ? "segmarch" : strcmp(path, "-") == 0 ? "<stdin>" : path;
+    const char *name = scene_input_name(arguments->operands[0]);
     Shape *shape = shape_create(scene, options, error);
     if (!shape || !blend_budget_check(shape, error)) {
         error_write(error, "%s: %s", name, error->text);

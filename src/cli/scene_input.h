@@ -14,3 +14,6 @@ void scene_input_override(const Arguments *arguments, Scene *scene);
 // The shape, for a command that draws. It says so when the radius is a stand-in, and refuses a blend that is over the
 // budget. NULL on failure.
 Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOptions options, Error *error);
+
+// What messages call the input. `path` may be NULL.
+const char *scene_input_name(const char *path);

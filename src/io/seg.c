@@ -40,11 +40,19 @@ Match seg_recognize(Span text)
     return span_is(record, "segmarch") ? MATCH_YES : MATCH_NO;
 }
 
+static void notice_comment(Reader *reader, Span line)
+{
+    if (reader->comment_line == 0 && span_has(line, '#'))
+        reader->comment_line = reader->line;
+}
+
 static bool read_header(Reader *reader)
 {
     Span line = {"", 0};
-    while (line.size == 0 && reader_next_line(reader, &line))
+    while (line.size == 0 && reader_next_line(reader, &line)) {
+        notice_comment(reader, line);
         line = span_trim(span_before(line, '#'));
+    }
     Span rest = line;
     int64_t version;
     if (!span_is(span_take_word(&rest), "segmarch"))
@@ -206,6 +214,7 @@ static bool read_record(SegReader *seg, Span line)
     Span rest = span_before(line, '#'), record = span_take_word(&rest);
     if (span_is(record, "note"))
         return reader_keep_note(seg->reader, span_from(line, (size_t)(rest.bytes - line.bytes) + (rest.size > 0)));
+    notice_comment(seg->reader, line);
     if (!check_no_commas(seg->reader, rest))
         return false;
     if (span_is(record, "node"))

@@ -61,6 +61,18 @@ static void convert_warns_on_standard_error_and_succeeds(void **state)
     assert_contains(outcome.err, "figure.swc: SWC cannot hold the blend");
 }
 
+static void convert_warns_of_the_comments_that_it_drops(void **state)
+{
+    const char *cases[][2] = {{"# first\nsegmarch 1\n", "in.seg:1: # comments are not kept"},
+                              {"segmarch 1\nnote #1\nnode 1 0 0 0 1 # hip\n# end\n", "in.seg:3: # comments"}};
+    for (int i = 0; i < 2; i++) {
+        Outcome outcome = run_segmarch("convert", scratch_write("in.seg", cases[i][0]), "out.seg");
+        assert_status(outcome, 0);
+        assert_contains(outcome.err, cases[i][1]);
+    }
+    assert_string_equal(run_segmarch("convert", "out.seg", "again.seg").err, "");
+}
+
 static void a_failed_convert_leaves_the_output_alone(void **state)
 {
     const char *output = scratch_write("kept.seg", "as it was"), *good = scratch_write("figure.seg", figure);
@@ -89,6 +101,7 @@ int main(void)
         cmocka_unit_test(what_is_no_file_is_refused),
         cmocka_unit_test(convert_takes_any_name_and_applies_the_overrides),
         cmocka_unit_test(convert_warns_on_standard_error_and_succeeds),
+        cmocka_unit_test(convert_warns_of_the_comments_that_it_drops),
         cmocka_unit_test(a_failed_convert_leaves_the_output_alone),
         cmocka_unit_test(converting_in_place_never_destroys_what_the_scene_lacks),
     };
