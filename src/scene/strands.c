@@ -1,6 +1,7 @@
 #include "strands.h"
 
 #include "allocate.h"
+#include "disjoint_sets.h"
 #include "gap.h"
 
 #include <float.h>
@@ -11,7 +12,7 @@ enum { FEW_SHORT_RODS = 64 };
 
 typedef struct StrandPlace {
     double start, end;
-    uint32_t strand;
+    uint32_t strand, clump;
 } StrandPlace;
 
 static double length_of(const Rod *rod)
@@ -23,7 +24,7 @@ static bool has_many_short_rods(const Rods *rods, PairRules rules)
 {
     uint32_t count = 0;
     for (const Rod *rod = rods->items; rod < rods->items + rods->count && count <= FEW_SHORT_RODS; rod++)
-        count += (rod->degrees[0] == 2 || rod->degrees[1] == 2) &&
+        count += (rod->degrees[0] > 1 || rod->degrees[1] > 1) &&
                  2 * length_of(rod) <= rod->capsule.ra + rules.clearance + rules.tolerance;
     return count > FEW_SHORT_RODS;
 }
@@ -41,7 +42,8 @@ static void follow(Strands *strands, const Scene *scene, uint32_t first, int end
         if (strands->places[rod].strand != NO_INDEX) // The strand is a ring.
             return;
         double length = length_of(&rods->items[rod]), next = length > 0 ? nextafter(along + length, INFINITY) : along;
-        strands->places[rod] = end ? (StrandPlace){along, next, first} : (StrandPlace){-next, -along, first};
+        strands->places[rod] =
+            end ? (StrandPlace){along, next, first, NO_INDEX} : (StrandPlace){-next, -along, first, NO_INDEX};
         along = next;
         node = scene_other_end(scene, segment, node);
     }
@@ -56,10 +58,28 @@ static void place_rods(Strands *strands, const Scene *scene)
         uint32_t rod = rods->rod_of_segment[segment];
         if (!rods->items[rod].present || strands->places[rod].strand != NO_INDEX)
             continue;
-        strands->places[rod] = (StrandPlace){0, length_of(&rods->items[rod]), segment};
+        strands->places[rod] = (StrandPlace){0, length_of(&rods->items[rod]), segment, NO_INDEX};
         follow(strands, scene, segment, 0);
         follow(strands, scene, segment, 1);
     }
+}
+
+static bool find_clumps(Strands *strands, const Scene *scene)
+{
+    const Rods *rods = strands->rods;
+    uint32_t *sets = disjoint_sets_create(scene->node_slots);
+    if (!sets)
+        return false;
+    for (const Rod *rod = rods->items; rod < rods->items + rods->count; rod++)
+        if (rod->present && length_of(rod) == 0)
+            disjoint_sets_join(sets, rod->nodes[0], rod->nodes[1]);
+    disjoint_sets_number(sets, scene->node_slots);
+    for (uint32_t i = 0; i < rods->count; i++) {
+        const Rod *rod = &rods->items[i];
+        strands->places[i].clump = rod->present && length_of(rod) == 0 ? sets[rod->nodes[0]] : NO_INDEX;
+    }
+    free(sets);
+    return true;
 }
 
 static Stretch stretch_of(const Strands *strands, uint32_t rod)
@@ -71,14 +91,19 @@ static Stretch stretch_of(const Strands *strands, uint32_t rod)
                      place.end,
                      min_of(capsule->ra, capsule->rb),
                      max_of(capsule->ra, capsule->rb),
-                     place.strand};
+                     place.strand,
+                     place.clump};
 }
 
 static Stretch joined(Stretch a, Stretch b)
 {
-    return (Stretch){box_union(a.axes, b.axes),      min_of(a.start, b.start),
-                     max_of(a.end, b.end),           min_of(a.thinnest, b.thinnest),
-                     max_of(a.thickest, b.thickest), a.strand == b.strand ? a.strand : NO_INDEX};
+    return (Stretch){box_union(a.axes, b.axes),
+                     min_of(a.start, b.start),
+                     max_of(a.end, b.end),
+                     min_of(a.thinnest, b.thinnest),
+                     max_of(a.thickest, b.thickest),
+                     a.strand == b.strand ? a.strand : NO_INDEX,
+                     a.clump == b.clump ? a.clump : NO_INDEX};
 }
 
 static void sum_up_subtrees(Strands *strands)
@@ -86,7 +111,7 @@ static void sum_up_subtrees(Strands *strands)
     const Tree *tree = &strands->rods->tree;
     for (uint32_t index = tree->node_count; index-- > 0;) {
         const TreeNode *node = &tree->nodes[index];
-        Stretch all = {.strand = NO_INDEX};
+        Stretch all = {.strand = NO_INDEX, .clump = NO_INDEX};
         if (node->left)
             all = joined(strands->below[node->left], strands->below[node->left + 1]);
         for (uint32_t i = 0; !node->left && i < node->count; i++) {
@@ -107,6 +132,8 @@ bool strands_build(Strands *strands, const Scene *scene, const Rods *rods, PairR
     if (!strands->places || !strands->below)
         return false;
     place_rods(strands, scene);
+    if (!find_clumps(strands, scene))
+        return false;
     sum_up_subtrees(strands);
     return true;
 }
@@ -128,6 +155,8 @@ static bool holds_only_joints(const void *context, uint32_t rod, uint32_t tree_n
 {
     const Strands *strands = context;
     const Stretch *others = &strands->below[tree_node];
+    if (others->clump != NO_INDEX && others->clump == strands->places[rod].clump)
+        return true;
     if (others->strand != strands->places[rod].strand)
         return false;
     Stretch own = stretch_of(strands, rod);

@@ -11,6 +11,7 @@ typedef struct {
     double start, end; // along the strand; the difference of two such values is never less than the path between them
     double thinnest, thickest;
     uint32_t strand; // NO_INDEX unless there is just one
+    uint32_t clump;  // likewise; a clump is segments of length 0 that are joined, with branches or without
 } Stretch;
 
 // It is good for as long as the rods do not change.

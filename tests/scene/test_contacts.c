@@ -250,7 +250,7 @@ static void finely_sampled_tubes_hide_no_contact(void **state)
         assert_true(seen[kind] > 100);
 }
 
-static void fine_tube_and_chain_at_one_point_cost_little(void **state)
+static void fine_tube_and_tree_at_one_point_cost_little(void **state)
 {
     enum { COUNT = 5000 };
     static Vec3 points[COUNT];
@@ -258,6 +258,8 @@ static void fine_tube_and_chain_at_one_point_cost_little(void **state)
         for (int i = 0; i < COUNT; i++)
             points[i] = vec3_scale((Vec3){cos(0.001 * i), sin(0.001 * i), 0.001 * i}, variant % 2);
         Scene *scene = polyline(points, COUNT, 0.2);
+        for (uint32_t i = 0; variant == 2 && i < COUNT; i += 10)
+            add_segment(scene, i, add_node(scene, points[i], 0.2));
         PairRules rules = {contacts_default_tolerance(scene), variant < 2 ? 0 : 0.3};
         Rods rods = {0};
         Strands strands;
@@ -361,7 +363,7 @@ int main(void)
         cmocka_unit_test(sticks_through_one_point_are_one_place),
         cmocka_unit_test(fan_has_no_contacts_and_costs_little),
         cmocka_unit_test(finely_sampled_tubes_hide_no_contact),
-        cmocka_unit_test(fine_tube_and_chain_at_one_point_cost_little),
+        cmocka_unit_test(fine_tube_and_tree_at_one_point_cost_little),
         cmocka_unit_test(truncated_list_is_the_same_for_any_number_of_threads),
         cmocka_unit_test(list_is_truncated_only_when_there_are_more),
         cmocka_unit_test(search_can_be_cancelled),
