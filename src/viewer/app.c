@@ -4,8 +4,9 @@ void app_place_slice(App *app, int axis)
 {
     const Draft *draft = &app->workspace.editor.draft;
     bool has_selection = draft->selection.nodes.count > 0;
-    Box box = has_selection ? selection_bounds(&draft->selection, draft->scene) : shape_bounds(draft->shape);
-    app->slice = (Slice){true, axis, vec3_component(box_center(box), axis)};
+    Vec3 through = has_selection ? box_center(selection_bounds(&draft->selection, draft->scene))
+                                 : app->workspace.editor.view.viewpoint.target;
+    app->slice = (Slice){true, axis, vec3_component(through, axis)};
 }
 
 static void act_on_files(Workspace *workspace, Action action)

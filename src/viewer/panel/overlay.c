@@ -73,7 +73,8 @@ static void draw_handles(const Editor *editor)
             pointing ? pixel_distance(handles[i].pixel, editor->latest.cursor) / editor->view.scale : INFINITY;
         double faded = count > FEW_HANDLES ? clamp(away / HANDLE_FADE_POINTS - 1, 0, 1) : 0;
         if (!index_set_has(&editor->draft.selection.nodes, handles[i].node))
-            draw_dot(handles[i].pixel, mix(2.8, 1.9, faded), RED, DARK, mix(1, 0.7, faded) * handles[i].strength);
+            draw_dot(handles[i].pixel, count > FEW_HANDLES ? mix(2.8, 1.9, faded) : 4, RED, DARK,
+                     mix(1, 0.7, faded) * handles[i].strength);
     }
 }
 
