@@ -32,7 +32,8 @@ Subject subject_of(const Scene *scene, double min_radius)
 
 static void move_onto_grid(Scene *scene, const Subject *subject, double cell)
 {
-    scene->blend /= cell;
+    const double least_blend = 1e-30; // in cells; less moves nothing, and its weights inside a capsule would overflow
+    scene->blend = scene->blend / cell < least_blend ? 0 : scene->blend / cell;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         if (!scene->nodes[node].alive)
             continue;

@@ -261,6 +261,15 @@ static void assert_same_mesh(const Mesh *a, const Mesh *b, double scale, double 
                     tolerance);
 }
 
+static void vanishing_blend_gives_sharp_joints(void **state)
+{
+    const Vec3 corner[] = {{3, 0, 0}, {0, 0, 0}, {0, 3, 0}};
+    const double blends[] = {1e-20, 1e-200, 1e-320};
+    MeshFacts sharp = facts_of(polyline(corner, 3, 1, 0), (MeshOptions){0});
+    for (size_t i = 0; i < COUNT_OF(blends); i++)
+        assert_near(facts_of(polyline(corner, 3, 1, blends[i]), (MeshOptions){0}).volume / sharp.volume, 1, 1e-4);
+}
+
 static void scaling_the_scene_changes_nothing(void **state)
 {
     const double scales[] = {1000, 0.001, 1e12};
@@ -429,6 +438,7 @@ int main(void)
         cmocka_unit_test(a_hairline_tree_neither_vanishes_nor_breaks),
         cmocka_unit_test(a_sealed_cavity_is_filled_unless_something_is_loose_in_it),
         cmocka_unit_test(a_blob_of_pure_blend_is_dropped),
+        cmocka_unit_test(vanishing_blend_gives_sharp_joints),
         cmocka_unit_test(scaling_the_scene_changes_nothing),
         cmocka_unit_test(a_far_scene_stays_in_place_while_floats_allow),
         cmocka_unit_test(cost_follows_the_surface_and_not_the_box),
