@@ -1,5 +1,6 @@
 #include "camera.h"
 
+#include "field.h"
 #include "measure.h"
 
 static double half_height_at_unit_depth(Viewpoint viewpoint)
@@ -102,17 +103,38 @@ static Vec3 telling_direction(Vec3 size)
     return size.x < 0.6 * size.z && size.z > 0.5 * longest ? (Vec3){1, 0.3, 0.4} : (Vec3){0.4, 0.3, 1};
 }
 
+static bool reaches_out_to(const Shape *shape, Vec3 center, double distance)
+{
+    static const Vec3 ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (int i = 0; i < 6; i++)
+        if (field_at(shape, vec3_step(center, ways[i], distance)) <= 0)
+            return true;
+    return false;
+}
+
+// The room to leave around each capsule. A blend wider than the whole scene swells separate pieces in proportion, but
+// hardly a connected one, which would be lost in that much room.
+static double room_for_blend(const Shape *shape)
+{
+    Box bounds = shape_bounds(shape);
+    double room = 0.25 * shape->blend, size = box_diagonal(bounds);
+    while (size > 0 && room > 0.25 * size && !reaches_out_to(shape, box_center(bounds), 0.5 * (size + room)))
+        room *= 0.5;
+    return room;
+}
+
 Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect)
 {
     if (scene->has_viewpoint)
         return scene->viewpoint;
     Viewpoint viewpoint = {.eye = telling_direction(box_size(scene_bounds(scene))), .fov_degrees = 35};
     Framing framing = framing_start(viewpoint, box_center(shape_bounds(shape)), aspect);
+    double room = room_for_blend(shape);
     for (uint32_t i = 0; i < shape->part_slots; i++) {
         const Capsule *capsule = &shape->parts[i].capsule;
         if (shape->parts[i].alive) {
-            framing_include(&framing, capsule->a, capsule->ra + 0.25 * shape->blend);
-            framing_include(&framing, capsule->b, capsule->rb + 0.25 * shape->blend);
+            framing_include(&framing, capsule->a, capsule->ra + room);
+            framing_include(&framing, capsule->b, capsule->rb + room);
         }
     }
     return framing_finish(framing);

@@ -52,12 +52,31 @@ static void framed_scene_fills_the_picture_and_fits(void **state)
     }
 }
 
+static void very_wide_blend_gets_only_the_room_that_it_fills(void **state)
+{
+    for (int joined = 0; joined < 2; joined++) {
+        Scene *scene = scene_create();
+        scene->blend = 1000;
+        add_node(scene, (Vec3){0, 0, 0}, 1);
+        add_node(scene, (Vec3){3, 0, 0}, 1);
+        if (joined)
+            add_segment(scene, 0, 1);
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Viewpoint view = viewpoint_of_scene(scene, shape, 1);
+        double half_width = joined ? 2.5 : 1000 * (1 - cbrt(0.5));
+        assert_near(vec3_distance(view.eye, view.target) * tan(view.fov_degrees * PI / 360) / half_width, 2, 1);
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(camera_along_y_has_x_to_its_right),
         cmocka_unit_test(orthographic_height_follows_distance_and_lens),
         cmocka_unit_test(projection_undoes_rays),
+        cmocka_unit_test(very_wide_blend_gets_only_the_room_that_it_fills),
         cmocka_unit_test(framed_scene_fills_the_picture_and_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
