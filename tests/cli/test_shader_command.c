@@ -24,6 +24,13 @@ static void blend_and_radius_override_the_file(void **state)
     assert_contains(outcome.out, "vec4(2.0, 0.0, 0.0, 3.0)");
 }
 
+static void a_blend_too_wide_for_floats_gets_a_warning(void **state)
+{
+    const char *path = scratch_write("arm.seg", arm);
+    assert_string_equal(run_segmarch("shader", path, "-o", "-", "--blend=1e4").err, "");
+    assert_contains(run_segmarch("shader", path, "-o", "-", "--blend=1e6").err, "too wide for a shader's floats");
+}
+
 static void a_stand_in_radius_is_announced(void **state)
 {
     scratch_write("bare.seg", "segmarch 1\nnode 1 0 0 0 0\nnode 2 2 0 0 0\nsegment 1 2\n");
@@ -61,6 +68,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_and_standard_output_get_the_same_shader),
         cmocka_unit_test(blend_and_radius_override_the_file),
+        cmocka_unit_test(a_blend_too_wide_for_floats_gets_a_warning),
         cmocka_unit_test(a_stand_in_radius_is_announced),
         cmocka_unit_test(a_failure_leaves_existing_files_alone),
         cmocka_unit_test(a_full_disk_is_an_error),
