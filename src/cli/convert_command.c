@@ -8,13 +8,7 @@ static bool save(LoadedScene loaded, const char *input, const char *output, Erro
     if (loaded.left_behind && platform_same_file(output, input))
         return error_set(error, "%s: writing over the input would destroy its %s; name another file", output,
                          loaded.left_behind);
-    if (!scene_save(loaded.scene, output, console_warnings(), error))
-        return false;
-    if (loaded.comment_line > 0)
-        warnings_add(console_warnings(),
-                     "%s:%zu: # comments are not kept; write \"note TEXT\" for text that should stay",
-                     scene_input_name(input), loaded.comment_line);
-    return true;
+    return scene_save(loaded.scene, output, console_warnings(), error);
 }
 
 static ExitStatus run(const Arguments *arguments, Error *error)

@@ -14,7 +14,6 @@ typedef struct {
 
     Scene *scene;
     const char *left_behind;     // as in LoadedScene
-    size_t comment_line;         // likewise
     uint32_t *nodes_by_small_id; // each index plus one; looking there is several times quicker than hashing
     size_t small_id_count;
     IndexTable nodes_by_id; // the others

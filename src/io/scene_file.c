@@ -85,7 +85,7 @@ LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnin
     reader_release(&reader);
     if (!ok)
         scene_destroy(reader.scene);
-    return ok ? (LoadedScene){reader.scene, format, reader.left_behind, reader.comment_line} : (LoadedScene){0};
+    return ok ? (LoadedScene){reader.scene, format, reader.left_behind} : (LoadedScene){0};
 }
 
 // Stops just past the limit, or at a run of NULs that no encoding has, so that an endless stream is refused too.

@@ -14,8 +14,6 @@ typedef struct {
     // What the file holds and the scene does not, which saving over the file would destroy: a constant phrase such as
     // "faces". NULL when there is nothing.
     const char *left_behind;
-    // The line of a .seg file's first `#` comment, or 0. Saving drops those too, but that earns only a warning.
-    size_t comment_line;
 } LoadedScene;
 
 // By the extension, in either letter case.

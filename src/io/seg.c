@@ -3,6 +3,7 @@
 
 #include "allocate.h"
 #include "keys.h"
+#include "seg_comments.h"
 
 #include <inttypes.h>
 
@@ -40,19 +41,15 @@ Match seg_recognize(Span text)
     return span_is(record, "segmarch") ? MATCH_YES : MATCH_NO;
 }
 
-static void notice_comment(Reader *reader, Span line)
-{
-    if (reader->comment_line == 0 && span_has(line, '#'))
-        reader->comment_line = reader->line;
-}
-
 static bool read_header(Reader *reader)
 {
     Span line = {"", 0};
     while (line.size == 0 && reader_next_line(reader, &line)) {
-        notice_comment(reader, line);
+        if (!seg_comment_keep(reader, line))
+            return false;
         line = span_trim(span_before(line, '#'));
     }
+    seg_comments_place(reader->scene, COMMENT_ON_FILE, 0, false);
     Span rest = line;
     int64_t version;
     if (!span_is(span_take_word(&rest), "segmarch"))
@@ -209,12 +206,29 @@ static bool check_no_commas(const Reader *reader, Span rest)
     return true;
 }
 
+static void place_comments(const SegReader *seg, Span record, bool last_is_trailing)
+{
+    Scene *scene = seg->reader->scene;
+    if (span_is(record, "node"))
+        seg_comments_place(scene, COMMENT_ON_NODE, scene->node_slots, last_is_trailing);
+    else if (span_is(record, "segment"))
+        seg_comments_place(scene, COMMENT_ON_SEGMENT, scene->segment_slots + (uint32_t)seg->waiting_count,
+                           last_is_trailing);
+    else
+        seg_comments_place(scene, COMMENT_ON_FILE, 0, false);
+}
+
 static bool read_record(SegReader *seg, Span line)
 {
     Span rest = span_before(line, '#'), record = span_take_word(&rest);
+    Scene *scene = seg->reader->scene;
+    size_t comments_above = scene->comment_count;
+    if (!span_is(record, "note") && !seg_comment_keep(seg->reader, line))
+        return false;
+    if (scene->comment_count > 0 && record.size > 0)
+        place_comments(seg, record, comments_above < scene->comment_count);
     if (span_is(record, "note"))
         return reader_keep_note(seg->reader, span_from(line, (size_t)(rest.bytes - line.bytes) + (rest.size > 0)));
-    notice_comment(seg->reader, line);
     if (!check_no_commas(seg->reader, rest))
         return false;
     if (span_is(record, "node"))
@@ -259,13 +273,12 @@ static void write_camera(Writer *writer, const Viewpoint *view)
     writer_end_line(writer);
 }
 
-static void end_record(Writer *writer, const char *text)
+static void write_rest(Writer *writer, const char *text)
 {
     if (text[0]) {
         writer_text(writer, " ");
         writer_foreign_text(writer, text);
     }
-    writer_end_line(writer);
 }
 
 static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
@@ -287,7 +300,7 @@ static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
     }
     if (node->soma_side)
         writer_text(writer, " soma=side");
-    end_record(writer, scene_text(scene, node->keys));
+    write_rest(writer, scene_text(scene, node->keys));
 }
 
 static void write_segment(Writer *writer, const Scene *scene, const Segment *segment)
@@ -295,7 +308,24 @@ static void write_segment(Writer *writer, const Scene *scene, const Segment *seg
     writer_text(writer, "segment");
     for (int end = 0; end < 2; end++)
         writer_integer(writer, ' ', scene->nodes[segment->nodes[end]].data.id);
-    end_record(writer, scene_text(scene, segment->keys));
+    write_rest(writer, scene_text(scene, segment->keys));
+}
+
+static void write_records(Writer *writer, const Scene *scene, CommentPlace kind)
+{
+    CommentCursor comments = {scene, kind, 0};
+    for (uint32_t i = 0; i < (kind == COMMENT_ON_NODE ? scene->node_slots : scene->segment_slots); i++) {
+        bool alive = kind == COMMENT_ON_NODE ? scene->nodes[i].alive : scene->segments[i].alive;
+        const char *trailing = seg_comments_write(writer, &comments, i, alive);
+        if (!alive)
+            continue;
+        if (kind == COMMENT_ON_NODE)
+            write_node(writer, scene, &scene->nodes[i].data);
+        else
+            write_segment(writer, scene, &scene->segments[i]);
+        write_rest(writer, trailing);
+        writer_end_line(writer);
+    }
 }
 
 void seg_write(Writer *writer, const Scene *scene)
@@ -303,9 +333,11 @@ void seg_write(Writer *writer, const Scene *scene)
     writer_text(writer, "segmarch");
     writer_integer(writer, ' ', SEG_VERSION);
     writer_end_line(writer);
+    seg_comments_write(writer, &(CommentCursor){scene, COMMENT_ON_FILE, 0}, 0, false);
     for (size_t i = 0; i < scene->note_count; i++) {
         writer_text(writer, "note");
-        end_record(writer, scene_text(scene, scene->notes[i]));
+        write_rest(writer, scene_text(scene, scene->notes[i]));
+        writer_end_line(writer);
     }
     if (scene->blend != 0) {
         writer_text(writer, "blend");
@@ -314,10 +346,7 @@ void seg_write(Writer *writer, const Scene *scene)
     }
     if (scene->has_viewpoint)
         write_camera(writer, &scene->viewpoint);
-    for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].alive)
-            write_node(writer, scene, &scene->nodes[node].data);
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
-        if (scene->segments[segment].alive)
-            write_segment(writer, scene, &scene->segments[segment]);
+    write_records(writer, scene, COMMENT_ON_NODE);
+    write_records(writer, scene, COMMENT_ON_SEGMENT);
+    seg_comments_write(writer, &(CommentCursor){scene, COMMENT_AT_END, 0}, 0, false);
 }

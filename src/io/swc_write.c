@@ -35,7 +35,7 @@ static bool keeps_its_somas(const Scene *scene, const Forest *forest)
 
 static Traits left_out(const Scene *scene, const Forest *forest)
 {
-    return (traits_of_scene(scene) & (TRAIT_COLORS | TRAIT_KEYS | TRAIT_BLEND | TRAIT_CAMERA)) |
+    return (traits_of_scene(scene) & (TRAIT_COLORS | TRAIT_KEYS | TRAIT_COMMENTS | TRAIT_BLEND | TRAIT_CAMERA)) |
            (keeps_its_somas(scene, forest) ? 0U : TRAIT_ROUND_SOMA);
 }
 

@@ -18,7 +18,8 @@ static Traits traits_of_node(const Scene *scene, const Node *node)
 Traits traits_of_scene(const Scene *scene)
 {
     Traits traits = (scene->nodes_with_radius > 0 ? TRAIT_RADII : 0U) | (scene->note_count > 0 ? TRAIT_NOTES : 0U) |
-                    (scene->blend > 0 ? TRAIT_BLEND : 0U) | (scene->has_viewpoint ? TRAIT_CAMERA : 0U);
+                    (scene->comment_count > 0 ? TRAIT_COMMENTS : 0U) | (scene->blend > 0 ? TRAIT_BLEND : 0U) |
+                    (scene->has_viewpoint ? TRAIT_CAMERA : 0U);
     int64_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
@@ -48,6 +49,7 @@ void traits_describe(Traits traits, Error *phrase)
         {TRAIT_KEYS, "further keys"},
         {TRAIT_IDS, "ids"},
         {TRAIT_NOTES, "notes"},
+        {TRAIT_COMMENTS, "# comments"},
         {TRAIT_BLEND, "the blend"},
         {TRAIT_CAMERA, "the camera"},
     };

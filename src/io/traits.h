@@ -15,10 +15,11 @@ enum {
     TRAIT_CAMERA = 1 << 8,
     TRAIT_IDS = 1 << 9, // other than 1, 2, 3 and so on
     TRAIT_LONE_NODES = 1 << 10,
+    TRAIT_COMMENTS = 1 << 11,
     // These depend on the format, which adds them itself.
-    TRAIT_CYCLES = 1 << 11,
-    TRAIT_SECOND_PARENTS = 1 << 12,
-    TRAIT_COINCIDENT_NODES = 1 << 13,
+    TRAIT_CYCLES = 1 << 12,
+    TRAIT_SECOND_PARENTS = 1 << 13,
+    TRAIT_COINCIDENT_NODES = 1 << 14,
 };
 
 typedef unsigned Traits;

@@ -24,9 +24,10 @@ Scene *scene_copy(const Scene *scene)
     copy->nodes = copy_of(scene->nodes, copy->node_capacity = scene->node_slots, sizeof(Node));
     copy->segments = copy_of(scene->segments, copy->segment_capacity = scene->segment_slots, sizeof(Segment));
     copy->notes = copy_of(scene->notes, copy->note_capacity = scene->note_count, sizeof(uint32_t));
+    copy->comments = copy_of(scene->comments, copy->comment_capacity = scene->comment_count, sizeof(Comment));
     copy->text = (Text){0};
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
-    if (!copy->nodes || !copy->segments || !copy->notes || copy->text.failed) {
+    if (!copy->nodes || !copy->segments || !copy->notes || !copy->comments || copy->text.failed) {
         scene_destroy(copy);
         return NULL;
     }
@@ -40,6 +41,7 @@ void scene_destroy(Scene *scene)
     free(scene->nodes);
     free(scene->segments);
     free(scene->notes);
+    free(scene->comments);
     text_release(&scene->text);
     free(scene);
 }
@@ -209,5 +211,15 @@ bool scene_add_note(Scene *scene, const char *bytes, size_t size)
         !scene_store_text(scene, bytes, size, &scene->notes[scene->note_count]))
         return false;
     scene->note_count++;
+    return true;
+}
+
+bool scene_add_comment(Scene *scene, const char *bytes, size_t size)
+{
+    Comment comment = {.place = COMMENT_AT_END};
+    if (!ARRAY_RESERVE(scene->comments, scene->comment_capacity, scene->comment_count + 1) ||
+        !scene_store_text(scene, bytes, size, &comment.text))
+        return false;
+    scene->comments[scene->comment_count++] = comment;
     return true;
 }

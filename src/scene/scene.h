@@ -39,6 +39,16 @@ typedef struct {
     bool alive;
 } Segment;
 
+// A `#` comment of a .seg file. It stays with its record, so that saving a file loses none of its words.
+typedef enum { COMMENT_ON_FILE, COMMENT_ON_NODE, COMMENT_ON_SEGMENT, COMMENT_AT_END } CommentPlace;
+
+typedef struct {
+    CommentPlace place;
+    uint32_t index; // of the node or segment
+    uint32_t text;  // for scene_text, from the `#` on
+    bool trailing;  // on the record's own line, rather than above it
+} Comment;
+
 // Where a scene is seen from. +Y is up.
 typedef struct {
     Vec3 eye, target;
@@ -59,6 +69,8 @@ typedef struct {
 
     uint32_t *notes; // for scene_text
     size_t note_count;
+    Comment *comments; // in the file's order
+    size_t comment_count;
 
     // An entry is a node's index, or a segment's plus SCENE_CHANGED_SEGMENT. Adding or removing a segment lists its
     // nodes too. Changing a node does not list its segments.
@@ -66,7 +78,7 @@ typedef struct {
 
     int64_t highest_id;
     Text text;
-    size_t node_capacity, segment_capacity, note_capacity;
+    size_t node_capacity, segment_capacity, note_capacity, comment_capacity;
 } Scene;
 
 #define SCENE_CHANGED_SEGMENT 0x80000000U
@@ -114,3 +126,4 @@ bool scene_store_text(Scene *scene, const char *bytes, size_t size, uint32_t *ha
 // Valid until more text is stored. Handle 0 is "".
 const char *scene_text(const Scene *scene, uint32_t handle);
 bool scene_add_note(Scene *scene, const char *bytes, size_t size);
+bool scene_add_comment(Scene *scene, const char *bytes, size_t size); // at the end, until its place is set

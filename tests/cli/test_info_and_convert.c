@@ -63,14 +63,11 @@ static void convert_warns_on_standard_error_and_succeeds(void **state)
 
 static void convert_warns_of_the_comments_that_it_drops(void **state)
 {
-    const char *cases[][2] = {{"# first\nsegmarch 1\n", "in.seg:1: # comments are not kept"},
-                              {"segmarch 1\nnote #1\nnode 1 0 0 0 1 # hip\n# end\n", "in.seg:3: # comments"}};
-    for (int i = 0; i < 2; i++) {
-        Outcome outcome = run_segmarch("convert", scratch_write("in.seg", cases[i][0]), "out.seg");
-        assert_status(outcome, 0);
-        assert_contains(outcome.err, cases[i][1]);
-    }
-    assert_string_equal(run_segmarch("convert", "out.seg", "again.seg").err, "");
+    const char *input = scratch_write("in.seg", "segmarch 1\nnode 1 0 0 0 1 # hip\n");
+    Outcome outcome = run_segmarch("convert", input, "out.swc");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "# comments");
+    assert_string_equal(run_segmarch("convert", input, "out.seg").err, "");
 }
 
 static void a_failed_convert_leaves_the_output_alone(void **state)

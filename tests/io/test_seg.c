@@ -9,21 +9,38 @@ static void version_1_opens_for_ever(void **state)
     assert_true(scene->blend == 0.15 && scene->viewpoint.orthographic && scene->viewpoint.target.y == 0.25);
     assert_true(scene->nodes[0].data.color == 0xe07a5f && scene->nodes[3].data.type == 3 && scene_is_folded(scene, 1));
     assert_true(scene->nodes[4].data.position.z == 0.1 + 0.2);
-    assert_string_equal(serialize(scene, "a.seg"),
-                        "segmarch 1\n"
-                        "note Traced in 2019, scale 1.0 # this is still the note\n"
-                        "note\n"
-                        "note   indented, and in UTF-8: 5 \xc2\xb5m\n"
-                        "blend 0.15\n"
-                        "camera 0 0 5 0 0.25 0 45 ortho\n"
-                        "node 1 0 0 0 0.3 color=e07a5f type=1\n"
-                        "node 2 0 0.3 0 0.3 type=1 soma=side\n"
-                        "node 3 0 -0.3 0 0.3 type=1 soma=side\n"
-                        "node 5000000000 1 0.5 -0.0025 0.1 type=3 extra=7%20a%25b from_the_future=yes\n"
-                        "node -7 0.1 0.2 0.30000000000000004 0\n"
-                        "segment 1 2\n"
-                        "segment 1 3\n"
-                        "segment 1 5000000000 weight=2 label=first%20arm\n");
+    assert_string_equal(
+        serialize(scene, "a.seg"),
+        "segmarch 1\n"
+        "# Every record and key of version 1. Files like this exist, so it must open for ever: never edit it.\n"
+        "# eye, target, vertical field of view\n"
+        "note Traced in 2019, scale 1.0 # this is still the note\n"
+        "note\n"
+        "note   indented, and in UTF-8: 5 \xc2\xb5m\n"
+        "blend 0.15\n"
+        "camera 0 0 5 0 0.25 0 45 ortho\n"
+        "node 1 0 0 0 0.3 color=e07a5f type=1\n"
+        "node 2 0 0.3 0 0.3 type=1 soma=side\n"
+        "node 3 0 -0.3 0 0.3 type=1 soma=side\n"
+        "node 5000000000 1 0.5 -0.0025 0.1 type=3 extra=7%20a%25b from_the_future=yes\n"
+        "node -7 0.1 0.2 0.30000000000000004 0\n"
+        "segment 1 2\n"
+        "segment 1 3\n"
+        "segment 1 5000000000 weight=2 label=first%20arm\n");
+    scene_destroy(scene);
+}
+
+static void comments_stay_with_their_records(void **state)
+{
+    Scene *scene = parse_text("a.seg", "segmarch 1 #top\n# arm\nsegment 1 2 # bone\n# ends\n\nnode 1 0 0 0 1 # hip\n"
+                                       "node 2 1 0 0 1\nnode 3 2 0 0 1 # gone\n# last")
+                       .scene;
+    scene_set_node_alive(scene, 2, false);
+    Scene *copy = scene_copy(scene);
+    assert_string_equal(serialize(copy, "b.seg"),
+                        "segmarch 1\n#top\n# ends\nnode 1 0 0 0 1 # hip\nnode 2 1 0 0 1\n# gone\n"
+                        "# arm\nsegment 1 2 # bone\n# last\n");
+    scene_destroy(copy);
     scene_destroy(scene);
 }
 
@@ -133,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_opens_for_ever),
+        cmocka_unit_test(comments_stay_with_their_records),
         cmocka_unit_test(a_header_alone_is_an_empty_scene),
         cmocka_unit_test(the_header_must_name_this_version),
         cmocka_unit_test(a_broken_record_is_refused_on_its_line),
