@@ -5,10 +5,11 @@
 uniform sampler2D sharp_depth;
 uniform float feature_size; // about a fillet's width: the blend distance, unless that dwarfs the scene
 
-// The shader that includes this file defines these two.
+// The shader that includes this file defines this.
 Part listed_part(int index);
-// The list gives the true field only inside some shell. This is the distance to that shell, and how fast it falls.
-vec2 shell_distance(vec3 p, vec3 direction);
+#ifdef HAS_OWN_PART // One more part comes before the list, which then gives the true field only within `swell` of it.
+Part own_part();
+#endif
 
 const int MAX_STEPS = 30; // times BLEND_MAX_NEIGHBOURS, this stays under llvmpipe's 65,535 loop iterations
 
@@ -27,21 +28,32 @@ struct BlendSample {
     float to_swell;       // and this far before it comes within `swell` of one
 };
 
+CapsuleSample sample_part(inout BlendSample here, vec3 p, vec3 direction, Part part, float swell)
+{
+    CapsuleSample side = add_part(here.sum, p, part);
+    float slowness = 1.0 / max(-dot(side.normal, direction), 1e-6); // A convex distance lies above its tangent.
+    here.bend = min(here.bend, side.distance + mix(part.a.w, part.b.w, side.h));
+    here.to_capsule = min(here.to_capsule, side.distance * slowness);
+    here.to_swell = min(here.to_swell, (side.distance - swell) * slowness);
+    return side;
+}
+
 BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 {
     BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 0.3 * feature_size, 1e20, 1e20);
     int i = list.x;
     do {
-        Part part = listed_part(i);
-        CapsuleSample side = add_part(here.sum, p, part);
-        here.bend = min(here.bend, side.distance + mix(part.a.w, part.b.w, side.h));
-        float slowness = 1.0 / max(-dot(side.normal, direction), 1e-6); // A convex distance lies above its tangent.
-        here.to_capsule = min(here.to_capsule, side.distance * slowness);
-        here.to_swell = min(here.to_swell, (side.distance - swell) * slowness);
+        sample_part(here, p, direction, listed_part(i), swell);
     } while (++i < list.y);
+    vec2 shell = vec2(-1e20, 0.0); // the distance to it, and its fall
+#ifdef HAS_OWN_PART
+    here.to_capsule = here.to_swell = 1e20; // The others have fillets of their own.
+    CapsuleSample own = sample_part(here, p, direction, own_part(), swell);
+    shell = vec2(own.distance - swell, -dot(own.normal, direction));
+#endif
     float root = pow(max(here.sum.weight, 1e-6), 1.0 / 3.0);
     vec2 blended = vec2(blend * (1.0 - root), -dot(here.sum.fall, direction) / (root * root));
-    vec2 shell = shell_distance(p, direction), field = blended.x >= shell.x ? blended : shell;
+    vec2 field = blended.x >= shell.x ? blended : shell;
     here.distance = field.x;
     here.fall = field.y;
     return here;
@@ -77,13 +89,13 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
             inside = here.distance < 0.0 ? t : inside;
             outside = here.distance < 0.0 ? outside : t;
             // A march that starts inside has nothing to add: the surface was met sooner, by another.
-            if (outside >= last || inside == stretch.x || steps == MAX_STEPS) {
+            if ((inside < 0.0 && t + max(here.to_swell, 0.0) >= last) || inside == stretch.x || steps == MAX_STEPS) {
                 outcome = steps == MAX_STEPS ? GAVE_UP : MISSED;
                 break;
             }
             float safe = min(max(here.to_swell, 0.0) + longest_step, max(here.to_capsule, short_enough));
             bool in_bracket = t + newton > outside && t + newton < inside;
-            t = inside < 0.0 ? min(t + min(newton, safe), last) : in_bracket ? t + newton : 0.5 * (outside + inside);
+            t = inside < 0.0 ? min(t + max(here.to_swell, min(newton, safe)), last) : in_bracket ? t + newton : 0.5 * (outside + inside);
         }
     }
     write_hit(t, to_view * normalize(surface.fall + TINY), surface.color / max(surface.weight, 1e-6));

@@ -16,11 +16,6 @@ Part listed_part(int index)
     return part;
 }
 
-vec2 shell_distance(vec3 p, vec3 direction)
-{
-    return vec2(-1e20, 0.0); // The list is whole throughout the patch.
-}
-
 void main()
 {
     bool in_square = all(lessThan(abs(gl_FragCoord.xy - square.xy), square.zz));

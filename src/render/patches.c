@@ -12,7 +12,7 @@ enum {
     MOST_ENTRIES = 1 << 20,             // in a band; a float holds the indices of all the bands' exactly
     ENTRY_COST = 2 * SIDE_PX * SIDE_PX, // in the units of DrawLists.cost
     THREADED_CANDIDATES = 5000,
-    LEAST_RIVAL_COST = 150, // for each part; fillets that cost less are too small on screen to improve on
+    LEAST_RIVAL_COST = 320, // for each part; fillets that cost less are too small on screen to improve on
 };
 
 // A part that may reach a square of the picture, in a list for that square.

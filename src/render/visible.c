@@ -8,7 +8,6 @@ enum {
     THREADED_CLUSTERS = 60, // fewer are not worth waking other threads
     POINT_PX = 8,           // the widest thing to draw as a point
     VERTEX_COST = 20,
-    NEIGHBOUR_COST = 2,
 };
 
 static bool box_is_seen(const View *view, Box box)
@@ -146,7 +145,7 @@ static void add_fillets(Lister *lister, uint32_t part)
             Footprint footprint =
                 footprint_between(circle_of(&lister->view, from, radius, 0), circle_of(&lister->view, to, radius, 0));
             if (footprint.radius > lister->view.hairline_px) // Otherwise the hairline hides it.
-                sift(lister, DRAW_FILLET_QUADS, word, footprint, NEIGHBOUR_COST * fillet->count);
+                sift(lister, DRAW_FILLET_QUADS, word, footprint, fillet->count);
         } else {
             add(lister, DRAW_FILLET_QUADS, word, 0);
         }
