@@ -3,6 +3,7 @@
 #include "drawing.h"
 #include "json.h"
 #include "platform.h"
+#include "sort.h"
 
 enum { RENDERER, PASS, SIZE, FRAMES, DRAG, JSON };
 
@@ -45,12 +46,6 @@ static double milliseconds_since(double start_s)
     return round((platform_seconds() - start_s) * 1e6) / 1e3;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static bool time_frames(Drawing *drawing, const FlagValue *values, Timings *timings, Error *error)
 {
     size_t count = (size_t)values[FRAMES].number;
@@ -65,7 +60,7 @@ static bool time_frames(Drawing *drawing, const FlagValue *values, Timings *timi
              renderer_frame(drawing->renderer, drawing->shape, &drawing->look, (RenderPass)values[PASS].choice, error);
         times_ms[frame] = milliseconds_since(start_s);
     }
-    qsort(times_ms, count, sizeof *times_ms, compare_doubles);
+    sort_doubles(times_ms, count);
     timings->min_ms = times_ms[0];
     timings->median_ms = (times_ms[(count - 1) / 2] + times_ms[count / 2]) / 2;
     timings->max_ms = times_ms[count - 1];

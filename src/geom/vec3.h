@@ -46,6 +46,12 @@ static inline Vec3 vec3_scale(Vec3 v, double factor)
     return (Vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+// Component by component.
+static inline Vec3 vec3_times(Vec3 a, Vec3 b)
+{
+    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 // p + t * direction
 static inline Vec3 vec3_step(Vec3 p, Vec3 direction, double t)
 {

@@ -83,7 +83,7 @@ bool cpu_shade_draw(const Shape *shape, const Look *look, ShadeOptions options, 
 #pragma omp parallel for schedule(dynamic, 64)
         for (int pixel = top * look->width; pixel < end * look->width; pixel++)
             shade_pixel(&shading, samples, pixel % look->width, pixel / look->width, rgba + 4 * (size_t)pixel);
-        ok = progress_update(options.progress, (double)end / look->height) || error_set(error, "cancelled");
+        ok = progress_check(options.progress, (double)end / look->height, error);
     }
     free(samples);
     return ok;

@@ -20,11 +20,6 @@ static double smoothstep(double low, double high, double x)
     return t * t * (3 - 2 * t);
 }
 
-static Vec3 times(Vec3 a, Vec3 b)
-{
-    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 Studio studio_arrange(const Shape *shape, const Look *look)
 {
     Camera camera = camera_make(look->viewpoint, look->width, look->height);
@@ -98,8 +93,8 @@ Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction
     double aligned = max_of(vec3_dot(normal, vec3_normalize(vec3_sub(studio->sun_direction, direction))), 0);
     double shine = 0.06 * pow(aligned, 16) + 0.32 * pow(aligned, 128);
 
-    Vec3 sun = vec3_scale(times(sun_color, vec3_add(color, (Vec3){shine, shine, shine})), facing);
-    Vec3 sky = vec3_step(times(color, vec3_mix(bounce_color, sky_color, height)), rim_color,
+    Vec3 sun = vec3_scale(vec3_times(sun_color, vec3_add(color, (Vec3){shine, shine, shine})), facing);
+    Vec3 sky = vec3_step(vec3_times(color, vec3_mix(bounce_color, sky_color, height)), rim_color,
                          edge * edge * edge * (0.25 + 0.75 * height));
     return vec3_step(vec3_scale(sun, exposure.sun), sky, exposure.sky);
 }

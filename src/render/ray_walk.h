@@ -29,11 +29,6 @@ static inline double finite_inverse(double x)
     return fabs(x) > 1e-200 ? 1 / x : 1e200;
 }
 
-static inline Vec3 vec3_times(Vec3 a, Vec3 b)
-{
-    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 // Where the stretch enters a box grown by the margin, or infinity.
 static inline double ray_walk_entry(const RayWalk *walk, const Box *box)
 {

@@ -126,8 +126,8 @@ static bool draw_shaded(Renderer *renderer, const Shape *shape, const Look *look
                 return false;
             glFinish(); // Or the progress shown would be that of the queue.
             double done = pixels_done + pixels * painter->samples_done / painter->sample_count;
-            if (!progress_update(options.progress, done / (double)pixel_count(look)))
-                return error_set(error, "cancelled");
+            if (!progress_check(options.progress, done / (double)pixel_count(look), error))
+                return false;
         }
         if (!painter_finish(painter, 1, error))
             return false;

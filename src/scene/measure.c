@@ -1,6 +1,6 @@
 #include "measure.h"
 
-#include <stdlib.h>
+#include "sort.h"
 
 enum { SAMPLE_SIZE = 4095 };
 
@@ -24,12 +24,6 @@ double scene_total_length(const Scene *scene)
     return total;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 double scene_typical_radius(const Scene *scene)
 {
     if (scene->nodes_with_radius == 0)
@@ -40,7 +34,7 @@ double scene_typical_radius(const Scene *scene)
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive && scene->nodes[node].data.radius > 0 && seen++ % stride == 0)
             sample[count++] = scene->nodes[node].data.radius;
-    qsort(sample, count, sizeof *sample, compare_doubles);
+    sort_doubles(sample, count);
     return sample[count / 2];
 }
 

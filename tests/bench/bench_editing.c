@@ -4,18 +4,13 @@
 #include "machine.h"
 #include "platform.h"
 #include "replica.h"
+#include "sort.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, PICK_SPACING = 8, PICKS = (WIDTH / PICK_SPACING) * (HEIGHT / PICK_SPACING) };
 enum { EDITS = 1000, TRIES = 3 };
-
-static int compare_doubles(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
 
 // The best of a few tries, which leaves out the time that went to other programs.
 static double time_pointing(const Editor *editor, Pixel pixel, bool handles)
@@ -42,7 +37,7 @@ static void measure_pointing(const Editor *editor, bool handles)
         for (int x = 0; x < WIDTH; x += PICK_SPACING)
             if (pick_at(&editor->draft, &editor->view, (Pixel){x, y}).kind != PICK_NOTHING)
                 times[count++] = 1000 * time_pointing(editor, (Pixel){x, y}, handles);
-    qsort(times, count, sizeof *times, compare_doubles);
+    sort_doubles(times, count);
     double worst = count > 0 ? times[count - 1] : NAN;
     printf("| %s, at %zu places on the shape | median %.3f ms, worst %.3f ms | %s |\n",
            handles ? "Finding the handles near the cursor" : "Picking", count, times[count / 2], worst,

@@ -1,6 +1,7 @@
 #include "race.h"
 
 #include "platform.h"
+#include "sort.h"
 
 #include <stdlib.h>
 
@@ -18,11 +19,6 @@ static bool take_turn(Racer *racer, Error *error)
     return true;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 bool race(Racer *racers, int count, Error *error)
 {
     double start = platform_seconds();
@@ -31,7 +27,7 @@ bool race(Racer *racers, int count, Error *error)
             if (!take_turn(&racers[i], error))
                 return false;
     for (Racer *racer = racers; racer < racers + count; racer++) {
-        qsort(racer->times, racer->count, sizeof *racer->times, compare_times);
+        sort_doubles(racer->times, racer->count);
         racer->median = 0.5 * (racer->times[(racer->count - 1) / 2] + racer->times[racer->count / 2]);
     }
     return true;

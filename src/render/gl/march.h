@@ -8,7 +8,7 @@
 typedef enum {
     MARCH_DEPTH = 0,
     MARCH_SURFACE = WITH_SURFACE, // depth, with normals and colours in the target's colour texture
-    MARCH_STEPS = WITH_STEPS,     // no depth; the steps taken, and the marches that gave up, in its colour texture
+    MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
 // A view as shaders/view.glsl has it.
