@@ -5,6 +5,7 @@
 #include "platform.h"
 
 #include "allocate.h"
+#include "atomic_file.h"
 #include "text.h"
 
 #include <dirent.h>
@@ -186,13 +187,6 @@ static FILE *open_temporary(AtomicFile *file)
     return stream;
 }
 
-static bool fail_to_write(AtomicFile *file, const char *path, Error *error)
-{
-    error_write(error, "%s: cannot write: %s", path, strerror(errno ? errno : EIO));
-    atomic_file_abandon(file);
-    return false;
-}
-
 bool atomic_file_open(AtomicFile *file, const char *path, Error *error)
 {
     struct stat old;
@@ -201,39 +195,24 @@ bool atomic_file_open(AtomicFile *file, const char *path, Error *error)
     // Write through a link, not over it.
     *file = (AtomicFile){.path = replaces ? realpath(path, NULL) : strdup(path)};
     if (!file->path || (replaces && access(path, W_OK) != 0))
-        return fail_to_write(file, path, error);
+        return atomic_file_fail(file, path, error);
     // A pipe or a device cannot be replaced, and has nothing to lose.
     file->stream = exists && !replaces ? fopen(path, "wb") : open_temporary(file);
     if (!file->stream)
-        return fail_to_write(file, path, error);
+        return atomic_file_fail(file, path, error);
     if (replaces)
         (void)fchmod(fileno(file->stream), old.st_mode & 0777); // Some file systems have no permissions to keep.
     return true;
 }
 
-bool atomic_file_commit(AtomicFile *file, Error *error)
+bool platform_replace(const char *from, const char *to)
 {
-    if (fflush(file->stream) != 0 || ferror(file->stream) || (file->temporary_path && fsync(fileno(file->stream)) != 0))
-        return fail_to_write(file, file->path, error);
-    FILE *stream = file->stream;
-    file->stream = NULL;
-    if (fclose(stream) != 0 || (file->temporary_path && rename(file->temporary_path, file->path) != 0))
-        return fail_to_write(file, file->path, error);
-    free(file->temporary_path);
-    free(file->path);
-    *file = (AtomicFile){0};
-    return true;
+    return rename(from, to) == 0;
 }
 
-void atomic_file_abandon(AtomicFile *file)
+bool platform_sync(FILE *stream)
 {
-    if (file->stream)
-        (void)fclose(file->stream);
-    if (file->temporary_path)
-        (void)remove(file->temporary_path);
-    free(file->temporary_path);
-    free(file->path);
-    *file = (AtomicFile){0};
+    return fsync(fileno(stream)) == 0;
 }
 
 struct Thread {

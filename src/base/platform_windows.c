@@ -5,6 +5,7 @@
 #include "platform.h"
 
 #include "allocate.h"
+#include "atomic_file.h"
 #include "text.h"
 
 #include <windows.h>
@@ -226,54 +227,26 @@ static FILE *open_temporary(AtomicFile *file)
     return stream;
 }
 
-static bool fail_to_write(AtomicFile *file, const char *path, Error *error)
-{
-    error_write(error, "%s: cannot write: %s", path, strerror(errno ? errno : EIO));
-    atomic_file_abandon(file);
-    return false;
-}
-
 bool atomic_file_open(AtomicFile *file, const char *path, Error *error)
 {
     const int may_write = 2;
     PathKind kind = platform_status(path).kind;
     *file = (AtomicFile){.path = kind == PATH_FILE ? final_path(path) : _strdup(path)};
     if (!file->path || (kind == PATH_FILE && _access(path, may_write) != 0))
-        return fail_to_write(file, path, error);
+        return atomic_file_fail(file, path, error);
     // A pipe or a device cannot be replaced, and has nothing to lose.
     file->stream = kind == PATH_FILE || kind == PATH_MISSING ? open_temporary(file) : fopen(path, "wb");
-    return file->stream || fail_to_write(file, path, error);
+    return file->stream || atomic_file_fail(file, path, error);
 }
 
-static bool move_over(const char *from, const char *to)
+bool platform_replace(const char *from, const char *to)
 {
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) || fail_with_errno();
 }
 
-bool atomic_file_commit(AtomicFile *file, Error *error)
+bool platform_sync(FILE *stream)
 {
-    if (fflush(file->stream) != 0 || ferror(file->stream) ||
-        (file->temporary_path && _commit(_fileno(file->stream)) != 0))
-        return fail_to_write(file, file->path, error);
-    FILE *stream = file->stream;
-    file->stream = NULL;
-    if (fclose(stream) != 0 || (file->temporary_path && !move_over(file->temporary_path, file->path)))
-        return fail_to_write(file, file->path, error);
-    free(file->temporary_path);
-    free(file->path);
-    *file = (AtomicFile){0};
-    return true;
-}
-
-void atomic_file_abandon(AtomicFile *file)
-{
-    if (file->stream)
-        (void)fclose(file->stream);
-    if (file->temporary_path)
-        DeleteFileA(file->temporary_path);
-    free(file->temporary_path);
-    free(file->path);
-    *file = (AtomicFile){0};
+    return _commit(_fileno(stream)) == 0;
 }
 
 struct Thread {
