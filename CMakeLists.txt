@@ -17,7 +17,7 @@ include(Embed)
 include(Layer)
 
 # Each layer may use only those before it.
-foreach(layer base geom scene mesh io render viewer cli)
+foreach(layer base geom scene field contact edit mesh io render viewer cli)
     add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(packaging)

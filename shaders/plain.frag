@@ -1,7 +1,7 @@
 #version 330 core
 // The textbook raymarcher: for every pixel, step along the ray by the distance to the whole scene until that is 0.
-#include "hit.glsl"
-#include "surface.glsl"
+#include "march/hit.glsl"
+#include "march/surface.glsl"
 
 uniform int part_count;
 uniform int max_steps;

@@ -5,7 +5,7 @@ find_package(PNG REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC support)
-target_link_libraries(test_support PUBLIC segmarch_io PkgConfig::CMOCKA PRIVATE PNG::PNG)
+target_link_libraries(test_support PUBLIC segmarch_edit segmarch_io PkgConfig::CMOCKA PRIVATE PNG::PNG)
 target_compile_options(test_support PUBLIC -Wall -Wextra -Wno-unused-parameter)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 

@@ -6,7 +6,7 @@
 
 // A table of these ends with a NULL name.
 typedef struct {
-    const char *name;  // without its folder
+    const char *name;  // such as "march/view.glsl"
     const char *bytes; // followed by a NUL that `size` does not count
     size_t size;
 } EmbeddedFile;

@@ -2,38 +2,47 @@
 
 #include "text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-static void format_line(Error *line, const char *format, va_list arguments)
+Message message_format_list(const char *format, va_list arguments)
 {
-    if (vsnprintf(line->text, sizeof line->text, format, arguments) < 0)
-        line->text[0] = '\0';
-    text_make_printable(line->text);
+    Message message;
+    if (vsnprintf(message.text, sizeof message.text, format, arguments) < 0)
+        message.text[0] = '\0';
+    text_make_printable(message.text);
+    return message;
+}
+
+Message message_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Message message = message_format_list(format, arguments);
+    va_end(arguments);
+    return message;
 }
 
 void error_write(Error *error, const char *format, ...)
 {
     if (!error)
         return;
-    Error line; // The old text may be one of the arguments.
     va_list arguments;
     va_start(arguments, format);
-    format_line(&line, format, arguments);
+    Message message = message_format_list(format, arguments); // The old text may be one of the arguments.
     va_end(arguments);
-    *error = line;
+    memcpy(error->text, message.text, strlen(message.text) + 1);
 }
 
 void warnings_add(Warnings warnings, const char *format, ...)
 {
     if (!warnings.emit)
         return;
-    Error line;
     va_list arguments;
     va_start(arguments, format);
-    format_line(&line, format, arguments);
+    Message message = message_format_list(format, arguments);
     va_end(arguments);
-    warnings.emit(warnings.context, line.text);
+    warnings.emit(warnings.context, message.text);
 }
 
 bool progress_update(Progress progress, double fraction)

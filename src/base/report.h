@@ -1,6 +1,7 @@
 // How the lower layers talk to the user without printing: errors, warnings and progress.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -11,9 +12,20 @@
 #define PRINTF_LIKE(format_at)
 #endif
 
-// Why something failed, as one line of valid UTF-8 with no control characters: `arm.seg:12: what is wrong`.
+enum { MESSAGE_CAPACITY = 1024 };
+
+// One line for a person to read: valid UTF-8 with no control characters, cut to fit. Zeroed, it is empty.
 typedef struct {
-    char text[1024];
+    char text[MESSAGE_CAPACITY];
+} Message;
+
+// Both make any text from a file harmless.
+Message message_format(const char *format, ...) PRINTF_LIKE(1);
+Message message_format_list(const char *format, va_list arguments);
+
+// Why something failed, as one line like a Message's: `arm.seg:12: what is wrong`.
+typedef struct {
+    char text[MESSAGE_CAPACITY];
 } Error;
 
 // Writes the message, making any text from a file harmless. `error` may be NULL.
@@ -28,7 +40,7 @@ static inline bool error_failure(void)
     return false;
 }
 
-// Where warnings go, each as one line like an Error's. A zeroed struct drops them.
+// Where warnings go, each as one line like a Message's. A zeroed struct drops them.
 typedef struct {
     void (*emit)(void *context, const char *line);
     void *context;

@@ -26,9 +26,9 @@ static Drag drag_begin(const Drawing *drawing)
     const Scene *scene = drawing->scene;
     uint32_t node =
         scene->segment_count > 0 ? scene->segments[scene->segment_slots / 2].nodes[1] : scene->node_slots / 2;
-    Camera camera = camera_make(drawing->look.viewpoint, drawing->look.width, drawing->look.height);
+    Camera camera = camera_make(drawing->settings.viewpoint, drawing->settings.width, drawing->settings.height);
     double radius =
-        drag_radius_px * camera_pixel_size_at(&camera, vec3_distance(camera.eye, drawing->look.viewpoint.target));
+        drag_radius_px * camera_pixel_size_at(&camera, vec3_distance(camera.eye, drawing->settings.viewpoint.target));
     return (Drag){node, scene->nodes[node].data.position, vec3_scale(camera.right, radius),
                   vec3_scale(camera.up, radius)};
 }
@@ -57,7 +57,8 @@ static bool time_frames(Drawing *drawing, const FlagValue *values, Timings *timi
     for (size_t frame = 0; ok && frame < count; frame++) {
         double start_s = platform_seconds();
         ok = (!values[DRAG].given || drag_step(&drag, drawing, frame, error)) &&
-             renderer_frame(drawing->renderer, drawing->shape, &drawing->look, (RenderPass)values[PASS].choice, error);
+             renderer_frame(drawing->renderer, drawing->shape, &drawing->settings, (RenderPass)values[PASS].choice,
+                            error);
         times_ms[frame] = milliseconds_since(start_s);
     }
     sort_doubles(times_ms, count);
@@ -79,7 +80,7 @@ static bool measure(Drawing *drawing, const Arguments *arguments, Timings *timin
     timings->load_ms = milliseconds_since(start_s);
     start_s = platform_seconds();
     if (!drawing_start_renderer(drawing, (RendererKind)values[RENDERER].choice, false, error) ||
-        !renderer_frame(drawing->renderer, drawing->shape, &drawing->look, (RenderPass)values[PASS].choice, error))
+        !renderer_frame(drawing->renderer, drawing->shape, &drawing->settings, (RenderPass)values[PASS].choice, error))
         return false;
     timings->first_frame_ms = milliseconds_since(start_s);
     return time_frames(drawing, values, timings, error);
@@ -90,7 +91,7 @@ static void print_json(const Drawing *drawing, const FlagValue *values, Timings 
     printf("{\"renderer\": \"%s\", \"pass\": \"%s\", \"gl_renderer\": ", values[RENDERER].text, values[PASS].text);
     json_print_string(renderer_device(drawing->renderer));
     printf(",\n \"width\": %d, \"height\": %d, \"segments\": %u, \"frames\": %.0f, \"drag\": %s,\n",
-           drawing->look.width, drawing->look.height, drawing->scene->segment_count, values[FRAMES].number,
+           drawing->settings.width, drawing->settings.height, drawing->scene->segment_count, values[FRAMES].number,
            values[DRAG].given ? "true" : "false");
     printf(" \"min_ms\": %.3f, \"median_ms\": %.3f, \"max_ms\": %.3f,\n", timings.min_ms, timings.median_ms,
            timings.max_ms);
@@ -102,7 +103,7 @@ static void print_text(const Drawing *drawing, const FlagValue *values, Timings 
 {
     printf("renderer     %s, on %s\n", values[RENDERER].text, renderer_device(drawing->renderer));
     printf("frames       %.0f of the %s pass at %dx%d%s\n", values[FRAMES].number, values[PASS].text,
-           drawing->look.width, drawing->look.height, values[DRAG].given ? ", dragging a node" : "");
+           drawing->settings.width, drawing->settings.height, values[DRAG].given ? ", dragging a node" : "");
     printf("segments     %u\n", drawing->scene->segment_count);
     printf("load         %.1f ms\n", timings.load_ms);
     printf("first frame  %.1f ms\n", timings.first_frame_ms);

@@ -1,9 +1,9 @@
 // segmarch check: where segments overlap, cross, collide or come near each other.
 #include "contact_flags.h"
+#include "contact_sites.h"
 #include "gap.h"
 #include "json.h"
 #include "number.h"
-#include "places.h"
 #include "scene_input.h"
 
 #include <inttypes.h>
@@ -59,7 +59,7 @@ static void print_point(Vec3 point, double length)
     printf(")");
 }
 
-static void print_place(const Scene *scene, const Place *place)
+static void print_place(const Scene *scene, const ContactSite *place)
 {
     const Contact *contact = &place->contact;
     double length = 0;
@@ -90,8 +90,8 @@ static void print_place(const Scene *scene, const Place *place)
 
 static bool print_report(const Scene *scene, const ContactList *contacts, PairRules rules, Error *error)
 {
-    PlaceList places = {0};
-    if (!places_group(scene, contacts, rules, &places, error))
+    ContactSiteList places = {0};
+    if (!contact_sites_group(scene, contacts, rules, &places, error))
         return false;
     size_t counts[CONTACT_KINDS] = {0};
     for (size_t i = 0; i < places.count; i++) {
@@ -112,7 +112,7 @@ static bool print_report(const Scene *scene, const ContactList *contacts, PairRu
         printf(") from %s%zu pair%s of segments.\n", contacts->truncated ? "the first " : "", contacts->count,
                contacts->count == 1 ? "" : "s");
     }
-    place_list_release(&places);
+    contact_site_list_release(&places);
     return true;
 }
 

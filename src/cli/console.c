@@ -1,7 +1,6 @@
 #include "console.h"
 
 #include "platform.h"
-#include "text.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -22,12 +21,10 @@ static void wipe_bar(void)
 
 void console_note(const char *format, ...)
 {
-    Error line = {""};
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line.text, sizeof line.text, format, arguments);
+    Message line = message_format_list(format, arguments);
     va_end(arguments);
-    text_make_printable(line.text);
     wipe_bar();
     (void)fprintf(stderr, "%s\n", line.text);
 }

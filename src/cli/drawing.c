@@ -37,17 +37,17 @@ static bool parse_camera(const char *text, Viewpoint *viewpoint, Error *error)
 
 bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, FlagValue camera, Error *error)
 {
-    Look *look = &drawing->look;
-    if (camera.given && !parse_camera(camera.text, &look->viewpoint, error))
+    RenderSettings *settings = &drawing->settings;
+    if (camera.given && !parse_camera(camera.text, &settings->viewpoint, error))
         return false;
     drawing->scene = scene_input_load(arguments, error).scene;
     drawing->shape = drawing->scene ? scene_input_shape(arguments, drawing->scene, (ShapeOptions){0}, error) : NULL;
     if (!drawing->shape)
         return false;
-    look->width = size.width;
-    look->height = size.height;
+    settings->width = size.width;
+    settings->height = size.height;
     if (!camera.given)
-        look->viewpoint = viewpoint_of_scene(drawing->scene, drawing->shape, (double)size.width / size.height);
+        settings->viewpoint = viewpoint_of_scene(drawing->scene, drawing->shape, (double)size.width / size.height);
     return true;
 }
 

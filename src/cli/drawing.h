@@ -13,12 +13,12 @@
 typedef struct {
     Scene *scene;
     Shape *shape;
-    Look look;
+    RenderSettings settings;
     HeadlessContext *context;
     Renderer *renderer;
 } Drawing;
 
-// Reads the scene, and sets the look's size and viewpoint. `camera` is the value of --camera.
+// Reads the scene, and sets the picture's size and viewpoint. `camera` is the value of --camera.
 bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, FlagValue camera, Error *error);
 
 // With `may_fall_back`, a machine that has no OpenGL gets the cpu renderer and a note.

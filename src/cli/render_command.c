@@ -3,6 +3,7 @@
 #include "console.h"
 #include "contact_flags.h"
 #include "drawing.h"
+#include "image_file.h"
 #include "marker_paint.h"
 #include "output_path.h"
 
@@ -20,7 +21,7 @@ typedef struct {
     ContactList contacts;
 } Job;
 
-static bool parse_background(const char *text, Look *look, Error *error)
+static bool parse_background(const char *text, RenderSettings *settings, Error *error)
 {
     static const struct {
         const char *name;
@@ -32,8 +33,8 @@ static bool parse_background(const char *text, Look *look, Error *error)
                  {"black", BACKGROUND_COLOR, 0x000000}};
     for (size_t i = 0; i < COUNT_OF(named); i++) {
         if (strcmp(text, named[i].name) == 0) {
-            look->background = named[i].kind;
-            look->background_color = named[i].color;
+            settings->background = named[i].kind;
+            settings->background_color = named[i].color;
             return true;
         }
     }
@@ -44,8 +45,9 @@ static bool parse_background(const char *text, Look *look, Error *error)
             error, "--background must be studio, transparent, white, black or a colour such as 1e2430, got \"%s\"",
             text);
     uint32_t color = (uint32_t)strtoul(digits, NULL, 16);
-    look->background = BACKGROUND_COLOR;
-    look->background_color = count == 6 ? color : ((color & 0xf00) << 8 | (color & 0xf0) << 4 | (color & 0xf)) * 0x11;
+    settings->background = BACKGROUND_COLOR;
+    settings->background_color =
+        count == 6 ? color : ((color & 0xf00) << 8 | (color & 0xf0) << 4 | (color & 0xf)) * 0x11;
     return true;
 }
 
@@ -106,12 +108,12 @@ static Viewpoint turned(const Job *job, Viewpoint first, int frame)
 // Backs away until the scene fits from every side, for a turntable that has been given no camera.
 static Viewpoint frame_all_sides(const Job *job)
 {
-    const Look *look = &job->drawing.look;
-    Viewpoint first = look->viewpoint;
+    const RenderSettings *settings = &job->drawing.settings;
+    Viewpoint first = settings->viewpoint;
     double start = vec3_distance(first.eye, first.target), furthest = start;
     for (int frame = 1; frame < job->frame_count; frame++) {
         Viewpoint fitted = viewpoint_frame(turned(job, first, frame), shape_bounds(job->drawing.shape),
-                                           (double)look->width / look->height);
+                                           (double)settings->width / settings->height);
         furthest = max_of(furthest, vec3_distance(fitted.eye, first.target));
     }
     if (furthest > start)
@@ -129,7 +131,7 @@ static bool render_depth(Job *job, const char *path, Error *error)
 {
     const Drawing *drawing = &job->drawing;
     DepthImage image = {0};
-    bool ok = renderer_depth(drawing->renderer, drawing->shape, &drawing->look, &image, error) &&
+    bool ok = renderer_depth(drawing->renderer, drawing->shape, &drawing->settings, &image, error) &&
               pfm_save(&image, path, error);
     free(image.distances);
     return ok;
@@ -151,7 +153,7 @@ static bool find_contacts(Job *job, Error *error)
 static bool paint_contacts(const Job *job, Image *image, Error *error)
 {
     // In a large picture, markers take the share of it that they have of a window.
-    MarkerView view = {job->drawing.shape, camera_make(job->drawing.look.viewpoint, image->width, image->height),
+    MarkerView view = {job->drawing.shape, camera_make(job->drawing.settings.viewpoint, image->width, image->height),
                        max_of(1, min_of(image->width, image->height) / 720.0)};
     Markers markers = {0};
     bool ok = markers_build(&markers, &job->contacts, &view);
@@ -166,7 +168,7 @@ static bool render_shaded(Job *job, const char *path, Error *error)
     ShadeOptions options = {.samples = (int)job->arguments->values[SAMPLES].number,
                             .progress = {report_frame_progress, job}};
     Image image = {0};
-    bool ok = renderer_shaded(drawing->renderer, drawing->shape, &drawing->look, options, &image, error) &&
+    bool ok = renderer_shaded(drawing->renderer, drawing->shape, &drawing->settings, options, &image, error) &&
               paint_contacts(job, &image, error) && png_save(&image, path, error);
     free(image.rgba);
     return ok;
@@ -175,14 +177,14 @@ static bool render_shaded(Job *job, const char *path, Error *error)
 static bool render_frames(Job *job, Error *error)
 {
     bool has_camera = job->arguments->values[CAMERA].given || job->drawing.scene->has_viewpoint;
-    Viewpoint first = has_camera ? job->drawing.look.viewpoint : frame_all_sides(job);
+    Viewpoint first = has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
     ProgressBar bar;
     job->progress = progress_bar_start(&bar, "Rendering");
     bool ok = true;
     for (job->frame = 0; ok && job->frame < job->frame_count; job->frame++) {
         if (job->frame > 0)
             report_frame_progress(job, 0);
-        job->drawing.look.viewpoint = turned(job, first, job->frame);
+        job->drawing.settings.viewpoint = turned(job, first, job->frame);
         Text path = frame_path(job, job->frame);
         ok = path.failed               ? error_out_of_memory(error)
              : job->pass == PASS_DEPTH ? render_depth(job, path.bytes, error)
@@ -198,7 +200,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     const FlagValue *values = arguments->values;
     Job job = {.arguments = arguments, .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
     bool ok =
-        parse_background(values[BACKGROUND].text, &job.drawing.look, error) && choose_pass(&job, error) &&
+        parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
         check_outputs(&job, error) && drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
         drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice, !values[RENDERER].given, error) &&
         find_contacts(&job, error) && render_frames(&job, error);

@@ -24,6 +24,6 @@ void csv_write(Writer *writer, const Scene *scene);
 void tsv_write(Writer *writer, const Scene *scene);
 
 // Everything that writing would lose. False when out of memory.
-bool swc_losses(const Scene *scene, Traits *lost);
-bool obj_losses(const Scene *scene, Traits *lost);
-bool csv_losses(const Scene *scene, Traits *lost);
+bool swc_losses(const Scene *scene, FormatLosses *lost);
+bool obj_losses(const Scene *scene, FormatLosses *lost);
+bool csv_losses(const Scene *scene, FormatLosses *lost);

@@ -37,10 +37,9 @@ bool reader_next_line(Reader *reader, Span *line)
 
 void reader_write_error(const Reader *reader, const char *format, ...)
 {
-    Error message = {""};
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message.text, sizeof message.text, format, arguments);
+    Message message = message_format_list(format, arguments);
     va_end(arguments);
     error_write(reader->error, "%s:%zu: %s", reader->name, reader->line ? reader->line : 1, message.text);
 }

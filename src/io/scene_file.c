@@ -12,7 +12,7 @@ static const struct {
     Match (*recognize)(Span text);
     bool (*read)(Reader *reader);
     void (*write)(Writer *writer, const Scene *scene);
-    bool (*losses)(const Scene *scene, Traits *lost);
+    bool (*losses)(const Scene *scene, FormatLosses *lost);
 } formats[] = {
     [FORMAT_UNKNOWN] = {"unknown", "an unknown format", NULL, NULL, NULL, NULL},
     [FORMAT_SEG] = {"seg", ".seg", seg_recognize, seg_read, seg_write, NULL},
@@ -156,11 +156,9 @@ static bool write_scene(Writer *writer, const Scene *scene, Error *error)
     writer_flush(writer);
     if (writer->failure)
         return error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
-    Error phrase;
-    traits_describe(writer->lost, &phrase);
     if (writer->lost)
         warnings_add(writer->warnings, "%s: %s cannot hold %s; .seg keeps everything", writer->name,
-                     formats[format].title, phrase.text);
+                     formats[format].title, format_losses_describe(writer->lost).text);
     return true;
 }
 
@@ -190,11 +188,9 @@ bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
         return true;
     if (format == FORMAT_UNKNOWN || scene->node_count == 0)
         return error_set(why, "%s cannot hold %s scene", formats[format].title, scene->node_count ? "a" : "an empty");
-    Traits lost;
+    FormatLosses lost;
     if (!formats[format].losses(scene, &lost))
         return error_out_of_memory(why);
-    lost &= ~(Traits)(TRAIT_CAMERA | TRAIT_IDS);
-    Error phrase;
-    traits_describe(lost, &phrase);
-    return !lost || error_set(why, "%s cannot hold %s", formats[format].title, phrase.text);
+    lost &= ~(FormatLosses)(LOSS_CAMERA | LOSS_IDS);
+    return !lost || error_set(why, "%s cannot hold %s", formats[format].title, format_losses_describe(lost).text);
 }

@@ -1,9 +1,9 @@
 // What the writers of all scene formats share: quick buffered lines that stay within what the readers accept.
 #pragma once
 
+#include "format_losses.h"
 #include "scene.h"
 #include "span.h"
-#include "traits.h"
 
 #include <stdio.h>
 
@@ -14,7 +14,7 @@ typedef struct {
     Warnings warnings;
 
     size_t flushed, line_start;
-    Traits lost;
+    FormatLosses lost;
     const char *failure; // the first thing that went wrong; the caller of a format's writer reports it
 } Writer;
 

@@ -1,1 +1,1 @@
-segmarch_layer(mesh USES segmarch_scene)
+segmarch_layer(mesh USES segmarch_field)

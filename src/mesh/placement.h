@@ -1,7 +1,7 @@
 // From grid units to a mesh's floats, without letting the rounding harm it.
 #pragma once
 
-#include "march.h"
+#include "marching_cubes.h"
 #include "mesh.h"
 
 // Fills in the mesh's positions, which it allocates, and the report's size, volume, cell, origin and scale. The mesh is

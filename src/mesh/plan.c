@@ -84,17 +84,17 @@ static double round_up_to_two_digits(double value)
 Plan plan_with_cell(const Subject *subject, double cell, Progress progress, Error *error)
 {
     double finest = LEAST_FLOAT_STEPS * float_step(subject);
-    Error reason = {"is finer than a mesh's floats can hold across this scene"};
+    Message reason = {"is finer than a mesh's floats can hold across this scene"};
     if (cell >= finest) {
         Trial trial = try_cell(subject, cell, (Cost){MESH_MAX_TRIANGLES, MAX_WORK}, progress, error);
         if (trial.load <= 1)
             return trial.plan;
         grid_destroy(trial.plan.grid);
         if (trial.plan.expected_triangles > MESH_MAX_TRIANGLES)
-            error_write(&reason, "would make about %.0f million triangles, past the limit of %d million",
-                        ceil(trial.plan.expected_triangles / 1e6), MESH_MAX_TRIANGLES / 1000000);
+            reason = message_format("would make about %.0f million triangles, past the limit of %d million",
+                                    ceil(trial.plan.expected_triangles / 1e6), MESH_MAX_TRIANGLES / 1000000);
         else
-            error_write(&reason, "would take too long, as so many segments reach each point");
+            reason = message_format("would take too long, as so many segments reach each point");
     }
     Cost comfortable = {ADVICE_MARGIN * MESH_MAX_TRIANGLES, ADVICE_MARGIN * MAX_WORK};
     Plan advice = coarsen(subject, max_of(cell, finest), comfortable, progress, error);

@@ -1,7 +1,7 @@
 // Sorting out a mesh's closed pieces, to leave what can be printed.
 #pragma once
 
-#include "march.h"
+#include "marching_cubes.h"
 
 typedef struct {
     uint32_t kept;

@@ -9,7 +9,7 @@ add_library(glad STATIC ${glad_folder}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
 
 pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
-segmarch_layer(render USES segmarch_scene segmarch_io HIDES glad)
+segmarch_layer(render USES segmarch_field segmarch_contact HIDES glad)
 # cglm is used through its inline functions alone, so there is nothing to link.
 target_include_directories(segmarch_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIRS})
 
@@ -21,5 +21,5 @@ if(SEGMARCH_EGL AND EGL_FOUND)
     target_compile_definitions(segmarch_render PRIVATE HAVE_EGL)
 endif()
 
-file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-segmarch_embed(segmarch_render shader_files ${shaders})
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+segmarch_embed(segmarch_render shader_files ${PROJECT_SOURCE_DIR}/shaders ${shaders})

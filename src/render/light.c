@@ -20,31 +20,31 @@ static double smoothstep(double low, double high, double x)
     return t * t * (3 - 2 * t);
 }
 
-Studio studio_arrange(const Shape *shape, const Look *look)
+LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
 {
-    Camera camera = camera_make(look->viewpoint, look->width, look->height);
-    Studio studio = {.camera = camera, .has_backdrop = look->background == BACKGROUND_STUDIO};
+    Camera camera = camera_make(settings->viewpoint, settings->width, settings->height);
+    LightRig rig = {.camera = camera, .has_backdrop = settings->background == BACKGROUND_STUDIO};
     // The sun travels with the camera, over its left shoulder, so that no side of a shape is the dark one.
     Vec3 shoulder = vec3_step(vec3_scale(camera.right, -0.55), camera.up, 0.68);
-    studio.sun_direction = vec3_normalize(vec3_step(shoulder, camera.forward, -0.55));
+    rig.sun_direction = vec3_normalize(vec3_step(shoulder, camera.forward, -0.55));
 
     // The focus is the whole shape, until the camera closes in. Then it slides to the target and shrinks with the view.
     Box bounds = shape_bounds(shape);
-    double distance = vec3_distance(look->viewpoint.eye, look->viewpoint.target);
-    double view_height = camera_pixel_size_at(&camera, distance) * look->height;
-    double view_radius = 0.8 * camera_pixel_size_at(&camera, distance) * hypot(look->width, look->height);
+    double distance = vec3_distance(settings->viewpoint.eye, settings->viewpoint.target);
+    double view_height = camera_pixel_size_at(&camera, distance) * settings->height;
+    double view_radius = 0.8 * camera_pixel_size_at(&camera, distance) * hypot(settings->width, settings->height);
     double shape_radius = 0.5 * box_diagonal(bounds),
            closeness = shape_radius > view_radius ? 1 - view_radius / shape_radius : 0;
-    studio.focus = vec3_mix(box_center(bounds), look->viewpoint.target, box_is_empty(bounds) ? 1 : closeness);
-    studio.focus_radius = clamp(shape_radius, 0.35 * view_height, max_of(view_radius, 0.35 * view_height));
-    studio.pixel_size = view_height / look->height;
+    rig.focus = vec3_mix(box_center(bounds), settings->viewpoint.target, box_is_empty(bounds) ? 1 : closeness);
+    rig.focus_radius = clamp(shape_radius, 0.35 * view_height, max_of(view_radius, 0.35 * view_height));
+    rig.pixel_size = view_height / settings->height;
 
-    studio.ground_y = box_is_empty(bounds) ? -0.3 * view_height : bounds.low.y;
-    studio.has_ground = studio.has_backdrop && !look->hide_ground && camera.eye.y > studio.ground_y;
+    rig.ground_y = box_is_empty(bounds) ? -0.3 * view_height : bounds.low.y;
+    rig.has_ground = rig.has_backdrop && !settings->hide_ground && camera.eye.y > rig.ground_y;
     double level = log10(0.22 * view_height);
-    studio.grid_spacing = pow(10, floor(level));
-    studio.grid_strength = 1 - fract(level);
-    return studio;
+    rig.grid_spacing = pow(10, floor(level));
+    rig.grid_strength = 1 - fract(level);
+    return rig;
 }
 
 // The digits of `index` in a base, mirrored about the point: a Halton sequence.
@@ -58,7 +58,7 @@ static double halton(int index, int base)
     return value;
 }
 
-LightSample studio_sample(const Studio *studio, int index, int count)
+LightSample light_rig_sample(const LightRig *rig, int index, int count)
 {
     const double golden = 0.6180339887498949;
     LightSample sample = {.sun_spread = min_of(sun_radius, 2 * sun_radius / sqrt(count)),
@@ -68,11 +68,11 @@ LightSample studio_sample(const Studio *studio, int index, int count)
     sample.shift_x_px = 1.25 * (fract(0.5 + index * 0.7548776662466927) - 0.5);
     sample.shift_y_px = 1.25 * (fract(0.5 + index * 0.5698402909980532) - 0.5);
 
-    Vec3 across = vec3_normalize(vec3_cross(studio->sun_direction, studio->camera.up));
-    Vec3 along = vec3_cross(studio->sun_direction, across);
+    Vec3 across = vec3_normalize(vec3_cross(rig->sun_direction, rig->camera.up));
+    Vec3 along = vec3_cross(rig->sun_direction, across);
     double radius = sun_radius * sqrt(halton(index, 3)), turn = 2 * PI * halton(index, 2);
-    sample.sun_direction = vec3_normalize(
-        vec3_step(vec3_step(studio->sun_direction, across, radius * cos(turn)), along, radius * sin(turn)));
+    sample.sun_direction =
+        vec3_normalize(vec3_step(vec3_step(rig->sun_direction, across, radius * cos(turn)), along, radius * sin(turn)));
 
     // The height has a density in proportion to 1 + 0.8 y.
     double share = fract(halton(index, 2) + 0.5 + 0.5 / count);
@@ -86,11 +86,11 @@ double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked)
     return 1 - 0.82 * blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * normal.y);
 }
 
-Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure)
+Vec3 shade_surface(const LightRig *rig, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure)
 {
-    double facing = max_of(vec3_dot(normal, studio->sun_direction), 0);
+    double facing = max_of(vec3_dot(normal, rig->sun_direction), 0);
     double edge = 1 - clamp(-vec3_dot(normal, direction), 0, 1), height = 0.5 + 0.5 * normal.y;
-    double aligned = max_of(vec3_dot(normal, vec3_normalize(vec3_sub(studio->sun_direction, direction))), 0);
+    double aligned = max_of(vec3_dot(normal, vec3_normalize(vec3_sub(rig->sun_direction, direction))), 0);
     double shine = 0.06 * pow(aligned, 16) + 0.32 * pow(aligned, 128);
 
     Vec3 sun = vec3_scale(vec3_times(sun_color, vec3_add(color, (Vec3){shine, shine, shine})), facing);
@@ -105,10 +105,9 @@ Vec3 shade_backdrop(double place_x, double place_y)
     return vec3_step((Vec3){0.012, 0.015, 0.023}, (Vec3){0.026, 0.032, 0.046}, 1 / (1 + 1.3 * from_glow_sq));
 }
 
-double haze(const Studio *studio, Vec3 p)
+double haze(const LightRig *rig, Vec3 p)
 {
-    return 0.7 *
-           smoothstep(-0.2, 0.9, vec3_dot(vec3_sub(p, studio->focus), studio->camera.forward) / studio->focus_radius);
+    return 0.7 * smoothstep(-0.2, 0.9, vec3_dot(vec3_sub(p, rig->focus), rig->camera.forward) / rig->focus_radius);
 }
 
 static double grid_line(double place, double footprint, double spacing)
@@ -117,15 +116,14 @@ static double grid_line(double place, double footprint, double spacing)
     return max_of(1 - from_line / footprint, 0) * clamp(1 - 5 * footprint / spacing, 0, 1);
 }
 
-double ground_lines(const Studio *studio, Ray ray, double t)
+double ground_lines(const LightRig *rig, Ray ray, double t)
 {
-    double pixel = camera_pixel_size_at(&studio->camera, t * vec3_dot(ray.direction, studio->camera.forward)),
-           lines = 0;
+    double pixel = camera_pixel_size_at(&rig->camera, t * vec3_dot(ray.direction, rig->camera.forward)), lines = 0;
     for (int axis = 0; axis <= 2; axis += 2) {
         double place = vec3_component(ray_at(ray, t), axis);
         double footprint = pixel * hypot(1, vec3_component(ray.direction, axis) / min_of(ray.direction.y, -1e-3));
-        lines = max_of(lines, studio->grid_strength * grid_line(place, footprint, studio->grid_spacing));
-        lines = max_of(lines, grid_line(place, footprint, 10 * studio->grid_spacing));
+        lines = max_of(lines, rig->grid_strength * grid_line(place, footprint, rig->grid_spacing));
+        lines = max_of(lines, grid_line(place, footprint, 10 * rig->grid_spacing));
     }
     return lines;
 }
@@ -135,18 +133,18 @@ Vec3 shade_ground(double lines, Exposure exposure)
     return vec3_scale(ground_color, (1 + 0.75 * lines) * (0.5 * exposure.sun + 0.5 * exposure.sky));
 }
 
-double ground_presence(const Studio *studio, Vec3 p, Vec3 direction)
+double ground_presence(const LightRig *rig, Vec3 p, Vec3 direction)
 {
-    Vec3 offset = vec3_scale(vec3_sub(p, studio->focus), 1 / studio->focus_radius);
+    Vec3 offset = vec3_scale(vec3_sub(p, rig->focus), 1 / rig->focus_radius);
     double falloff = 1 / (1 + 0.3 * (offset.x * offset.x + offset.z * offset.z));
     return falloff * falloff * falloff * smoothstep(0, 0.12, -direction.y);
 }
 
-void background_of(const Look *look, double rgba[4])
+void background_of(const RenderSettings *settings, double rgba[4])
 {
-    bool colored = look->background == BACKGROUND_COLOR;
+    bool colored = settings->background == BACKGROUND_COLOR;
     for (int channel = 0; channel < 3; channel++)
-        rgba[channel] = colored ? (look->background_color >> (16 - 8 * channel) & 255) / 255.0 : 0;
+        rgba[channel] = colored ? (settings->background_color >> (16 - 8 * channel) & 255) / 255.0 : 0;
     rgba[3] = colored;
 }
 
@@ -156,10 +154,10 @@ static double tone_map(double light)
     return max_of(light, 0) - over + 0.5 * over / sqrt(0.25 + over * over);
 }
 
-void finish_pixel(const Look *look, Vec3 light, double cover, int x, int y, uint8_t rgba[4])
+void finish_pixel(const RenderSettings *settings, Vec3 light, double cover, int x, int y, uint8_t rgba[4])
 {
     double background[4];
-    background_of(look, background);
+    background_of(settings, background);
     double alpha = cover + background[3] * (1 - cover), dither = fract(x % 256 * 0.7548777 + y % 256 * 0.5698403) - 0.5;
     for (int channel = 0; channel < 3; channel++) {
         double color = color_to_srgb(tone_map(vec3_component(light, channel) / max_of(cover, 1e-6))) + dither / 255;

@@ -1,8 +1,8 @@
-// The studio that shapes are shown in: where its lights and ground are, and how they colour a point.
-// shaders/light.glsl and shaders/tone.glsl have the same shading functions.
+// The light rig that shapes are shown in: where its lights and ground are, and how they colour a point.
+// shaders/light/light.glsl and shaders/light/tone.glsl have the same shading functions.
 #pragma once
 
-#include "look.h"
+#include "render_settings.h"
 
 // Lines thinner than this radius are widened to it in shaded pictures.
 #define HAIRLINE_PX 0.55
@@ -18,9 +18,9 @@ typedef struct {
     double ground_y;
     double grid_spacing;  // of the fine lines; the bold ones are ten times as far apart
     double grid_strength; // of the fine lines, which fade as they crowd
-} Studio;
+} LightRig;
 
-Studio studio_arrange(const Shape *shape, const Look *look);
+LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings);
 
 // One of the `count` samples that make up a picture. Any run of them from the first is spread evenly.
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     double sky_strength;               // less than 1 when there are too few samples for occlusion to average out
 } LightSample;
 
-LightSample studio_sample(const Studio *studio, int index, int count);
+LightSample light_rig_sample(const LightRig *rig, int index, int count);
 
 // How much of each light reaches a point, from 0 to 1 on average. One sample of the sky may stray below 0.
 typedef struct {
@@ -40,16 +40,16 @@ typedef struct {
 double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked);
 
 // All of these are in linear light.
-Vec3 shade_surface(const Studio *studio, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure);
+Vec3 shade_surface(const LightRig *rig, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure);
 Vec3 shade_backdrop(double place_x, double place_y);
-double haze(const Studio *studio, Vec3 p);
-double ground_lines(const Studio *studio, Ray ray, double t);
+double haze(const LightRig *rig, Vec3 p);
+double ground_lines(const LightRig *rig, Ray ray, double t);
 Vec3 shade_ground(double lines, Exposure exposure);
-double ground_presence(const Studio *studio, Vec3 p, Vec3 direction);
+double ground_presence(const LightRig *rig, Vec3 p, Vec3 direction);
 
 // What shows where nothing covers a pixel, as red, green, blue and alpha from 0 to 1 in sRGB.
-void background_of(const Look *look, double rgba[4]);
+void background_of(const RenderSettings *settings, double rgba[4]);
 
 // From the average light at a pixel, which has its cover multiplied in, to its bytes. Pixels count from the bottom
 // left.
-void finish_pixel(const Look *look, Vec3 light, double cover, int x, int y, uint8_t rgba[4]);
+void finish_pixel(const RenderSettings *settings, Vec3 light, double cover, int x, int y, uint8_t rgba[4]);

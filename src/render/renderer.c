@@ -3,7 +3,7 @@
 #include "allocate.h"
 #include "cpu_depth.h"
 #include "cpu_shade.h"
-#include "gl/painter.h"
+#include "painter.h"
 
 enum { PLAIN_DEFAULT_SAMPLES = 4 };
 
@@ -45,26 +45,26 @@ const char *renderer_device(const Renderer *renderer)
     return renderer->kind == RENDERER_CPU ? "cpu" : (const char *)glGetString(GL_RENDERER);
 }
 
-static size_t pixel_count(const Look *look)
+static size_t pixel_count(const RenderSettings *settings)
 {
-    return (size_t)look->width * (size_t)look->height;
+    return (size_t)settings->width * (size_t)settings->height;
 }
 
 // Tile number `index` of a picture, row by row. Its height is 0 or less past the last.
-static Tile tile_of(const Renderer *renderer, const Look *look, int index)
+static Tile tile_of(const Renderer *renderer, const RenderSettings *settings, int index)
 {
-    int side = renderer->painter.marcher.upload.limits.tile_side, columns = (look->width + side - 1) / side;
+    int side = renderer->painter.marcher.upload.limits.tile_side, columns = (settings->width + side - 1) / side;
     Tile tile = {.x = index % columns * side, .y = index / columns * side};
-    tile.width = look->width - tile.x < side ? look->width - tile.x : side;
-    tile.height = look->height - tile.y < side ? look->height - tile.y : side;
+    tile.width = settings->width - tile.x < side ? settings->width - tile.x : side;
+    tile.height = settings->height - tile.y < side ? settings->height - tile.y : side;
     return tile;
 }
 
 // Copies the bound framebuffer into its place in a picture of four bytes a pixel, turning it top row first.
-static void read_tile(const Look *look, Tile tile, GLenum format, GLenum type, void *pixels)
+static void read_tile(const RenderSettings *settings, Tile tile, GLenum format, GLenum type, void *pixels)
 {
     for (int row = 0; row < tile.height; row++) {
-        size_t first = (size_t)(look->height - 1 - tile.y - row) * (size_t)look->width + (size_t)tile.x;
+        size_t first = (size_t)(settings->height - 1 - tile.y - row) * (size_t)settings->width + (size_t)tile.x;
         glReadPixels(0, row, tile.width, 1, format, type, (char *)pixels + 4 * first);
     }
 }
@@ -88,98 +88,102 @@ static bool finish_distances(const Renderer *renderer, const Camera *camera, flo
 }
 
 // With no `distances`, draws the tiles and leaves them unread.
-static bool draw_depth(Renderer *renderer, const Shape *shape, const Look *look, float *distances, Error *error)
+static bool draw_depth(Renderer *renderer, const Shape *shape, const RenderSettings *settings, float *distances,
+                       Error *error)
 {
-    Camera camera = camera_make(look->viewpoint, look->width, look->height);
+    Camera camera = camera_make(settings->viewpoint, settings->width, settings->height);
     if (renderer->kind == RENDERER_CPU) {
         cpu_depth_draw(shape, &camera, distances);
         return true;
     }
     Marcher *marcher = &renderer->painter.marcher;
-    if (!marcher_prepare(marcher, shape, look->viewpoint, error))
+    if (!marcher_prepare(marcher, shape, settings->viewpoint, error))
         return false;
     Tile tile;
-    for (int index = 0; (tile = tile_of(renderer, look, index)).height > 0; index++) {
+    for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {
         View view = view_of_tile(camera, tile);
         if (!march(marcher, shape, &view, MARCH_DEPTH, &renderer->depth, error))
             return false;
         if (distances)
-            read_tile(look, tile, GL_DEPTH_COMPONENT, GL_FLOAT, distances);
+            read_tile(settings, tile, GL_DEPTH_COMPONENT, GL_FLOAT, distances);
     }
     return gl_check(error) && (!distances || finish_distances(renderer, &camera, distances, error));
 }
 
-static bool draw_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, uint8_t *rgba,
-                        Error *error)
+static bool draw_shaded(Renderer *renderer, const Shape *shape, const RenderSettings *settings, ShadeOptions options,
+                        uint8_t *rgba, Error *error)
 {
     if (renderer->kind == RENDERER_CPU)
-        return cpu_shade_draw(shape, look, options, rgba, error);
+        return cpu_shade_draw(shape, settings, options, rgba, error);
     Painter *painter = &renderer->painter;
     double pixels_done = 0;
     Tile tile;
-    for (int index = 0; (tile = tile_of(renderer, look, index)).height > 0; index++) {
+    for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {
         double pixels = (double)tile.width * tile.height;
-        if (!painter_begin(painter, shape, look, tile, options.samples, error))
+        if (!painter_begin(painter, shape, settings, tile, options.samples, error))
             return false;
         while (!painter_is_done(painter)) {
             if (!painter_continue(painter, shape, 5e7, error))
                 return false;
             glFinish(); // Or the progress shown would be that of the queue.
             double done = pixels_done + pixels * painter->samples_done / painter->sample_count;
-            if (!progress_check(options.progress, done / (double)pixel_count(look), error))
+            if (!progress_check(options.progress, done / (double)pixel_count(settings), error))
                 return false;
         }
         if (!painter_finish(painter, 1, error))
             return false;
-        read_tile(look, tile, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+        read_tile(settings, tile, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
         pixels_done += pixels;
     }
     return gl_check(error);
 }
 
-bool renderer_depth(Renderer *renderer, const Shape *shape, const Look *look, DepthImage *image, Error *error)
+bool renderer_depth(Renderer *renderer, const Shape *shape, const RenderSettings *settings, DepthImage *image,
+                    Error *error)
 {
-    *image = (DepthImage){look->width, look->height, allocate_zeroed(pixel_count(look), sizeof(float))};
-    if (image->distances ? draw_depth(renderer, shape, look, image->distances, error) : error_out_of_memory(error))
+    *image = (DepthImage){settings->width, settings->height, allocate_zeroed(pixel_count(settings), sizeof(float))};
+    if (image->distances ? draw_depth(renderer, shape, settings, image->distances, error) : error_out_of_memory(error))
         return true;
     free(image->distances);
     *image = (DepthImage){0};
     return false;
 }
 
-bool renderer_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, Image *image,
-                     Error *error)
+bool renderer_shaded(Renderer *renderer, const Shape *shape, const RenderSettings *settings, ShadeOptions options,
+                     Image *image, Error *error)
 {
     if (options.samples <= 0)
         options.samples = renderer->kind == RENDERER_PLAIN ? PLAIN_DEFAULT_SAMPLES : RENDER_DEFAULT_SAMPLES;
-    *image = (Image){look->width, look->height, allocate_zeroed(pixel_count(look), 4)};
-    if (image->rgba ? draw_shaded(renderer, shape, look, options, image->rgba, error) : error_out_of_memory(error))
+    *image = (Image){settings->width, settings->height, allocate_zeroed(pixel_count(settings), 4)};
+    if (image->rgba ? draw_shaded(renderer, shape, settings, options, image->rgba, error) : error_out_of_memory(error))
         return true;
     free(image->rgba);
     *image = (Image){0};
     return false;
 }
 
-static bool draw_cpu_frame(Renderer *renderer, const Shape *shape, const Look *look, RenderPass pass, Error *error)
+static bool draw_cpu_frame(Renderer *renderer, const Shape *shape, const RenderSettings *settings, RenderPass pass,
+                           Error *error)
 {
-    if (renderer->frame_pixels != pixel_count(look)) {
+    if (renderer->frame_pixels != pixel_count(settings)) {
         free(renderer->frame);
-        renderer->frame = allocate_zeroed(pixel_count(look), 4);
-        renderer->frame_pixels = renderer->frame ? pixel_count(look) : 0;
+        renderer->frame = allocate_zeroed(pixel_count(settings), 4);
+        renderer->frame_pixels = renderer->frame ? pixel_count(settings) : 0;
     }
     if (!renderer->frame)
         return error_out_of_memory(error);
     return pass == PASS_DEPTH
-               ? draw_depth(renderer, shape, look, renderer->frame, error)
-               : draw_shaded(renderer, shape, look, (ShadeOptions){.samples = 1}, renderer->frame, error);
+               ? draw_depth(renderer, shape, settings, renderer->frame, error)
+               : draw_shaded(renderer, shape, settings, (ShadeOptions){.samples = 1}, renderer->frame, error);
 }
 
-bool renderer_frame(Renderer *renderer, const Shape *shape, const Look *look, RenderPass pass, Error *error)
+bool renderer_frame(Renderer *renderer, const Shape *shape, const RenderSettings *settings, RenderPass pass,
+                    Error *error)
 {
     if (renderer->kind == RENDERER_CPU)
-        return draw_cpu_frame(renderer, shape, look, pass, error);
-    bool ok = pass == PASS_DEPTH ? draw_depth(renderer, shape, look, NULL, error)
-                                 : painter_draw_quick(&renderer->painter, shape, look, 0, error);
+        return draw_cpu_frame(renderer, shape, settings, pass, error);
+    bool ok = pass == PASS_DEPTH ? draw_depth(renderer, shape, settings, NULL, error)
+                                 : painter_draw_quick(&renderer->painter, shape, settings, 0, error);
     glFinish();
     return ok && gl_check(error);
 }

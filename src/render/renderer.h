@@ -2,7 +2,7 @@
 #pragma once
 
 #include "image.h"
-#include "look.h"
+#include "render_settings.h"
 
 typedef enum { RENDERER_GPU, RENDERER_PLAIN, RENDERER_CPU } RendererKind;
 typedef enum { PASS_SHADED, PASS_DEPTH } RenderPass;
@@ -25,7 +25,8 @@ const char *renderer_device(const Renderer *renderer);
 
 // Each call below first catches up with the shape: cheaply, if it is the last call's shape after a few edits.
 
-bool renderer_depth(Renderer *renderer, const Shape *shape, const Look *look, DepthImage *image, Error *error);
+bool renderer_depth(Renderer *renderer, const Shape *shape, const RenderSettings *settings, DepthImage *image,
+                    Error *error);
 
 enum { RENDER_DEFAULT_SAMPLES = 64 };
 
@@ -34,8 +35,9 @@ typedef struct {
     Progress progress;
 } ShadeOptions;
 
-bool renderer_shaded(Renderer *renderer, const Shape *shape, const Look *look, ShadeOptions options, Image *image,
-                     Error *error);
+bool renderer_shaded(Renderer *renderer, const Shape *shape, const RenderSettings *settings, ShadeOptions options,
+                     Image *image, Error *error);
 
 // For timing: draws one whole frame from nothing, as if the camera had just moved, and waits until it is done.
-bool renderer_frame(Renderer *renderer, const Shape *shape, const Look *look, RenderPass pass, Error *error);
+bool renderer_frame(Renderer *renderer, const Shape *shape, const RenderSettings *settings, RenderPass pass,
+                    Error *error);

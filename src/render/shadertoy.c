@@ -233,7 +233,7 @@ bool shadertoy_write(const Scene *scene, const Shape *shape, Viewpoint viewpoint
     declare_float(&shader.text, "BLEND", shape->blend / frame.unit, "the blend distance; 0 gives sharp joints");
     append_graph(&shader.text, &graph, frame);
     append_stage(&shader.text, shape, &graph, viewpoint, frame);
-    ok = ok && shader_source_append(&shader, "shadertoy.glsl", error);
+    ok = ok && shader_source_append(&shader, "screen/shadertoy.glsl", error);
     *source = shader.text;
     return ok;
 }

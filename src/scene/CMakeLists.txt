@@ -1,1 +1,1 @@
-segmarch_layer(scene USES segmarch_base segmarch_geom)
+segmarch_layer(scene USES segmarch_geom)

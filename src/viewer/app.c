@@ -2,9 +2,9 @@
 
 void app_place_slice(App *app, int axis)
 {
-    const Draft *draft = &app->workspace.editor.draft;
-    bool has_selection = draft->selection.nodes.count > 0;
-    Vec3 through = has_selection ? box_center(selection_bounds(&draft->selection, draft->scene))
+    const EditSession *session = &app->workspace.editor.session;
+    bool has_selection = session->selection.nodes.count > 0;
+    Vec3 through = has_selection ? box_center(selection_bounds(&session->selection, session->scene))
                                  : app->workspace.editor.view.viewpoint.target;
     app->slice = (Slice){true, axis, vec3_component(through, axis)};
 }
@@ -12,7 +12,7 @@ void app_place_slice(App *app, int axis)
 static void act_on_files(Workspace *workspace, Action action)
 {
     if (action == ACTION_NEW || action == ACTION_QUIT)
-        workspace_request(workspace, action == ACTION_NEW ? ERRAND_NEW : ERRAND_QUIT, NULL);
+        workspace_request(workspace, action == ACTION_NEW ? PENDING_NEW : PENDING_QUIT, NULL);
     else if (action == ACTION_OPEN || action == ACTION_SAVE_AS)
         workspace_ask_path(workspace, action == ACTION_OPEN ? PURPOSE_OPEN : PURPOSE_SAVE, ".seg");
     else if (action == ACTION_SCREENSHOT)

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "contact_tour.h"
-#include "look.h"
 #include "markers.h"
 #include "properties.h"
+#include "render_settings.h"
 #include "window.h"
 #include "workspace.h"
 

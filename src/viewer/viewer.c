@@ -4,6 +4,7 @@
 
 #include "allocate.h"
 #include "gl_context.h"
+#include "image_file.h"
 #include "live_view.h"
 #include "panel.h"
 #include "shader_watch.h"
@@ -18,7 +19,7 @@ typedef struct {
     LiveState picture;
     ShaderWatch shaders;
     Warnings warnings;
-    Error title;
+    Message title;
     bool needs_drawing;
     unsigned scenes_drawn;
     double wait_s; // the longest that the loop may sleep
@@ -94,7 +95,7 @@ static bool take_events(Viewer *viewer, Error *error)
         if (event.kind == EVENT_INPUT && !take_input(app, &event.input, error))
             return false;
         if (event.kind == EVENT_DROP || event.kind == EVENT_CLOSE)
-            workspace_request(&app->workspace, event.kind == EVENT_DROP ? ERRAND_OPEN : ERRAND_QUIT, event.path);
+            workspace_request(&app->workspace, event.kind == EVENT_DROP ? PENDING_OPEN : PENDING_QUIT, event.path);
         if (!app_refresh(app, error))
             return false;
     }
@@ -159,17 +160,15 @@ static bool follow_time(Viewer *viewer, Error *error)
     return true;
 }
 
-static Error window_title(const char *name, bool unsaved)
+static Message window_title(const char *name, bool unsaved)
 {
-    Error title;
-    error_write(&title, "%s%s - segmarch", name, unsaved ? " *" : "");
-    return title;
+    return message_format("%s%s - segmarch", name, unsaved ? " *" : "");
 }
 
 static void update_title(Viewer *viewer)
 {
     const Workspace *workspace = &viewer->app.workspace;
-    Error title = window_title(workspace->document.name.text, workspace_is_unsaved(workspace));
+    Message title = window_title(workspace->document.name.text, workspace_is_unsaved(workspace));
     if (strcmp(title.text, viewer->title.text) != 0)
         window_set_title(viewer->app.window, title.text);
     viewer->title = title;
@@ -198,14 +197,14 @@ static void draw(Viewer *viewer, double start_s)
     const Editor *editor = &app->workspace.editor;
     if (viewer->picture == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
         return;
-    Look look = {.viewpoint = editor->view.viewpoint,
-                 .width = app->size.width,
-                 .height = app->size.height,
-                 .hide_ground = app->hide_ground,
-                 .heat_map = app->heat_map,
-                 .slice = app->slice};
+    RenderSettings settings = {.viewpoint = editor->view.viewpoint,
+                               .width = app->size.width,
+                               .height = app->size.height,
+                               .hide_ground = app->hide_ground,
+                               .heat_map = app->heat_map,
+                               .slice = app->slice};
     app->picture_problem.text[0] = '\0';
-    LiveStep step = live_view_step(viewer->live, editor->draft.shape, &look, &app->picture_problem);
+    LiveStep step = live_view_step(viewer->live, editor->session.shape, &settings, &app->picture_problem);
     viewer->picture = step.state;
     bool is_quick = step.changed && step.progress == 0;
     if (step.state == LIVE_REFINING)
@@ -264,7 +263,7 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
 bool viewer_run(ViewerOptions options, Error *error)
 {
     Viewer *viewer = allocate_zeroed(1, sizeof *viewer);
-    Error title = window_title(options.path ? path_name(options.path) : options.name, false);
+    Message title = window_title(options.path ? path_name(options.path) : options.name, false);
     Window *window = viewer ? window_create(options.width, options.height, title.text, error) : NULL;
     if (!viewer)
         error_write(error, "out of memory");

@@ -20,9 +20,9 @@ static double time_pointing(const Editor *editor, Pixel pixel, bool handles)
     for (int i = 0; i < TRIES; i++) {
         double start = platform_seconds();
         if (handles)
-            pick_handles(&editor->draft, &editor->view, &pixel, found);
+            pick_handles(&editor->session, &editor->view, &pixel, found);
         else
-            pick_at(&editor->draft, &editor->view, pixel);
+            pick_at(&editor->session, &editor->view, pixel);
         best = min_of(best, platform_seconds() - start);
     }
     return best;
@@ -35,7 +35,7 @@ static void measure_pointing(const Editor *editor, bool handles)
     size_t count = 0;
     for (int y = 0; y < HEIGHT; y += PICK_SPACING)
         for (int x = 0; x < WIDTH; x += PICK_SPACING)
-            if (pick_at(&editor->draft, &editor->view, (Pixel){x, y}).kind != PICK_NOTHING)
+            if (pick_at(&editor->session, &editor->view, (Pixel){x, y}).kind != PICK_NOTHING)
                 times[count++] = 1000 * time_pointing(editor, (Pixel){x, y}, handles);
     sort_doubles(times, count);
     double worst = count > 0 ? times[count - 1] : NAN;
@@ -64,12 +64,12 @@ static bool make_edit(Editor *editor, uint32_t number, Error *error)
 {
     static const Action actions[] = {ACTION_MOVE,  ACTION_EXTRUDE, ACTION_SPLIT,     ACTION_RADIUS,
                                      ACTION_MERGE, ACTION_DELETE,  ACTION_DUPLICATE, ACTION_ROTATE};
-    Draft *draft = &editor->draft;
-    uint32_t segment = number * (draft->scene->segment_slots / (EDITS + 1));
-    while (!draft->scene->segments[segment].alive)
+    EditSession *session = &editor->session;
+    uint32_t segment = number * (session->scene->segment_slots / (EDITS + 1));
+    while (!session->scene->segments[segment].alive)
         segment++;
-    selection_clear(&draft->selection);
-    selection_add_segment(&draft->selection, draft->scene, segment);
+    selection_clear(&session->selection);
+    selection_add_segment(&session->selection, session->scene, segment);
     editor_perform(editor, actions[number % (sizeof actions / sizeof *actions)]);
     editor_handle(editor, (Input){INPUT_MOVE, .cursor = {number % 2 ? 600 : 620, 300 + number % 97}});
     editor_perform(editor, ACTION_CONFIRM);
@@ -83,7 +83,7 @@ static bool measure_undo(Editor *editor, Error *error)
         if (!make_edit(editor, i, error))
             return false;
     double added = resident_mib() - before;
-    const History *history = &editor->draft.history;
+    const History *history = &editor->session.history;
     printf("| %zu edits | %.2f ms each; undo holds %.2f MiB, and the process grew by %.1f MiB | %s 100 MiB |\n",
            history->step_count, 1000 * (platform_seconds() - start) / EDITS, (double)history->bytes / (1 << 20), added,
            added < 100 ? "under" : "**not** under");
@@ -94,7 +94,7 @@ static bool measure_undo(Editor *editor, Error *error)
 static bool measure_replica(const Editor *editor, Scene **replica, const char *what, Error *error)
 {
     double start = platform_seconds();
-    bool ok = replica_update(replica, editor->draft.scene);
+    bool ok = replica_update(replica, editor->session.scene);
     printf("| The recovery copy, %s | %.2f ms | |\n", what, 1000 * (platform_seconds() - start));
     return ok || error_out_of_memory(error);
 }

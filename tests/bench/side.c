@@ -15,7 +15,7 @@ struct Side {
     const SideKind *kind;
     Scene *scene;
     Shape *shape;
-    Look look;
+    RenderSettings settings;
     Camera camera;
     float *distances; // the latest picture; segmarch's timed frames do not fill it
     int frames;
@@ -60,7 +60,7 @@ static bool run_frame(void *context, double *seconds, Error *error)
         return false;
     if (side->embree)
         embree_peer_draw(side->embree, &side->camera, side->embree_mode, side->distances);
-    else if (!renderer_frame(side->renderer, side->shape, &side->look, PASS_DEPTH, error))
+    else if (!renderer_frame(side->renderer, side->shape, &side->settings, PASS_DEPTH, error))
         return false;
     *seconds = platform_seconds() - start;
     return true;
@@ -112,7 +112,7 @@ static bool start_side(Side *side, const Scene *scene, Error *error)
     if (!side->scene || !side->distances)
         return error_out_of_memory(error);
     side->scene->blend = side->kind->sharpens ? 0 : scene->blend;
-    side->look = (Look){.viewpoint = scene->viewpoint, .width = SIDE_WIDTH, .height = SIDE_HEIGHT};
+    side->settings = (RenderSettings){.viewpoint = scene->viewpoint, .width = SIDE_WIDTH, .height = SIDE_HEIGHT};
     side->camera = camera_make(scene->viewpoint, SIDE_WIDTH, SIDE_HEIGHT);
     side->shape = shape_create(side->scene, (ShapeOptions){0}, error);
     if (!side->shape)
@@ -163,7 +163,7 @@ static bool draw_picture(Side *side, Error *error)
         if (!run_frame(side, &seconds, error))
             return false;
     DepthImage image = {0};
-    if (!renderer_depth(side->renderer, side->shape, &side->look, &image, error))
+    if (!renderer_depth(side->renderer, side->shape, &side->settings, &image, error))
         return false;
     memcpy(side->distances, image.distances, PIXELS * sizeof *image.distances);
     free(image.distances);

@@ -32,7 +32,7 @@ static void any_dialect_gives_the_scene_of_the_clean_file(void **state)
         ",0,1,1250.5,-2\n,1250.5,-2,3,4.125\n",
         "Roof truss 2\n0,1,1250.5,-2\n# \"halfway\n#1,2,3,4\n1250.5,-2,3,4.125\n",
         "sep=;\nX1;Y1;X2;Y2;\n0;1;1250,5;-2;\n1250,5;-2;3;4,125;\n",
-        "Truss, north, 2019, draft, from x1 y1 to x2 y2\n2019\n\nx1;y1;x2;y2\n0;1;1250,5;-2\n1250,5;-2;3;4,125\n",
+        "Truss, north, 2019, session, from x1 y1 to x2 y2\n2019\n\nx1;y1;x2;y2\n0;1;1250,5;-2\n1250,5;-2;3;4,125\n",
         "Y2,name,x_1,X 2,y1\n-2,\"a, \"\"b\"\"\nc\",0,1250.5,1\n4.125,6\" pipe,1250.5,3,-2\n",
         "Start X (mm),Start Y (mm),End X (mm),End Y (mm)\n0,1,1250.5,-2\n1250.5,-2,3,4.125\n",
         "x0,x1,y0,y1\nmm,mm,mm,mm\n0,1250.5,1,-2\nx0,x1,y0,y1\n1250.5,3,-2,4.125\n",

@@ -1,5 +1,5 @@
 // The PNG and PFM writers.
-#include "image.h"
+#include "image_file.h"
 #include "picture.h"
 #include "platform.h"
 #include "program.h"

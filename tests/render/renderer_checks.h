@@ -23,26 +23,26 @@ static inline int close_context(void **state)
     return 0;
 }
 
-static inline Look look_at(const Scene *scene, const Shape *shape, int width, int height)
+static inline RenderSettings look_at(const Scene *scene, const Shape *shape, int width, int height)
 {
-    return (Look){
+    return (RenderSettings){
         .viewpoint = viewpoint_of_scene(scene, shape, (double)width / height), .width = width, .height = height};
 }
 
-static inline DepthImage depth_of(Renderer *renderer, const Shape *shape, const Look *look)
+static inline DepthImage depth_of(Renderer *renderer, const Shape *shape, const RenderSettings *settings)
 {
     DepthImage image;
     Error error;
-    if (!renderer_depth(renderer, shape, look, &image, &error))
+    if (!renderer_depth(renderer, shape, settings, &image, &error))
         fail_msg("%s", error.text);
     return image;
 }
 
-static inline Image picture_of(Renderer *renderer, const Shape *shape, const Look *look, int samples)
+static inline Image picture_of(Renderer *renderer, const Shape *shape, const RenderSettings *settings, int samples)
 {
     Image image;
     Error error;
-    if (!renderer_shaded(renderer, shape, look, (ShadeOptions){.samples = samples}, &image, &error))
+    if (!renderer_shaded(renderer, shape, settings, (ShadeOptions){.samples = samples}, &image, &error))
         fail_msg("%s", error.text);
     return image;
 }

@@ -14,13 +14,13 @@
 // Software rasterisers and GPUs take different paths, and scenes travel in a uniform block or a texture.
 static const RenderLimits PATHS[] = {{0}, {.as_hardware = true}, {.uniform_block_bytes = 48, .tile_side = 100}};
 
-static void assert_agrees(const char *name, Renderer *renderer, const Shape *shape, const Look *look)
+static void assert_agrees(const char *name, Renderer *renderer, const Shape *shape, const RenderSettings *settings)
 {
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
-    DepthImage expected = depth_of(cpu, shape, look), actual = depth_of(renderer, shape, look);
+    DepthImage expected = depth_of(cpu, shape, settings), actual = depth_of(renderer, shape, settings);
     double tolerance = 1e-3 * vec3_largest(box_size(shape_bounds(shape)));
     int hit = 0, wrong = 0;
-    for (int i = 0; i < look->width * look->height; i++) {
+    for (int i = 0; i < settings->width * settings->height; i++) {
         hit += expected.distances[i] != 0 || actual.distances[i] != 0;
         wrong += (expected.distances[i] == 0) != (actual.distances[i] == 0) ||
                  !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);
@@ -35,8 +35,8 @@ static void assert_agrees(const char *name, Renderer *renderer, const Shape *sha
 static void assert_scene_agrees(const char *name, Renderer *renderer, const Scene *scene, int width, int height)
 {
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = look_at(scene, shape, width, height);
-    assert_agrees(name, renderer, shape, &look);
+    RenderSettings settings = look_at(scene, shape, width, height);
+    assert_agrees(name, renderer, shape, &settings);
     shape_destroy(shape);
 }
 
@@ -70,11 +70,12 @@ static void gpu_draws_random_scenes_from_outside_and_within(void **state)
             Random random = {seed};
             Scene *scene = random_scene(&random, seed % 3 ? 60 : 1200, (seed % 3 ? 0.1 : 0.02) * (double)(seed % 4));
             Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-            Look look = look_at(scene, shape, 160, 120);
-            look.viewpoint.orthographic = seed % 5 == 4;
-            while (seed % 5 == 2 && (look.viewpoint.fov_degrees < 90 || field_at(shape, look.viewpoint.eye) < 0.02))
-                look.viewpoint = (Viewpoint){.eye = random_point(&random, 0.5), .fov_degrees = 90};
-            assert_agrees(scratch_printf("path %zu, seed %d", path, (int)seed), renderer, shape, &look);
+            RenderSettings settings = look_at(scene, shape, 160, 120);
+            settings.viewpoint.orthographic = seed % 5 == 4;
+            while (seed % 5 == 2 &&
+                   (settings.viewpoint.fov_degrees < 90 || field_at(shape, settings.viewpoint.eye) < 0.02))
+                settings.viewpoint = (Viewpoint){.eye = random_point(&random, 0.5), .fov_degrees = 90};
+            assert_agrees(scratch_printf("path %zu, seed %d", path, (int)seed), renderer, shape, &settings);
             shape_destroy(shape);
             scene_destroy(scene);
         }
@@ -108,14 +109,14 @@ static void gpu_follows_edits_across_the_size_of_the_uniform_block(void **state)
         Random random = {5};
         Scene *scene = random_scene(&random, 335, 0.06);
         Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-        Look look = look_at(scene, shape, 120, 90);
+        RenderSettings settings = look_at(scene, shape, 120, 90);
         assert_in_range(shape->part_slots, 300, 340);
         while (shape->part_slots < 345) {
             uint32_t node = random_below(&random, scene->node_slots);
             Vec3 near = vec3_add(scene->nodes[node].data.position, random_point(&random, 0.3));
             add_segment(scene, node, add_node(scene, near, 0.05));
             assert_true(shape_update(shape, scene, NULL));
-            assert_agrees("a growing scene", renderer, shape, &look);
+            assert_agrees("a growing scene", renderer, shape, &settings);
         }
         shape_destroy(shape);
         scene_destroy(scene);
@@ -128,7 +129,7 @@ static void updated_picture_equals_one_drawn_from_scratch(void **state)
     Random random = {9};
     Scene *scene = random_scene(&random, 150, 0.08);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = look_at(scene, shape, 120, 90);
+    RenderSettings settings = look_at(scene, shape, 120, 90);
     Renderer *updated = renderer_create(RENDERER_GPU, (RenderLimits){.as_hardware = true}, NULL);
     Renderer *fresh = renderer_create(RENDERER_GPU, (RenderLimits){.as_hardware = true}, NULL);
     for (int i = 0; i < 40; i++) {
@@ -139,9 +140,9 @@ static void updated_picture_equals_one_drawn_from_scratch(void **state)
             scene_set_segment_alive(scene, segment, !scene->segments[segment].alive);
         assert_true(shape_update(shape, scene, NULL));
         Shape *rebuilt = shape_create(scene, (ShapeOptions){0}, NULL);
-        DepthImage actual = depth_of(updated, shape, &look), expected = depth_of(fresh, rebuilt, &look);
+        DepthImage actual = depth_of(updated, shape, &settings), expected = depth_of(fresh, rebuilt, &settings);
         int wrong = 0; // Rounding may tip a ray that only just grazes.
-        for (int pixel = 0; pixel < look.width * look.height; pixel++)
+        for (int pixel = 0; pixel < settings.width * settings.height; pixel++)
             wrong += !(fabsf(actual.distances[pixel] - expected.distances[pixel]) < 1e-3F);
         assert_in_range(wrong, 0, 2);
         free(actual.distances);
@@ -158,10 +159,10 @@ static void assert_refused(RendererKind kind, RenderLimits limits, const Scene *
 {
     Renderer *renderer = renderer_create(kind, limits, NULL);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = look_at(scene, shape, 32, 32);
+    RenderSettings settings = look_at(scene, shape, 32, 32);
     DepthImage image;
     Error error;
-    assert_false(renderer_depth(renderer, shape, &look, &image, &error));
+    assert_false(renderer_depth(renderer, shape, &settings, &image, &error));
     if (!strstr(error.text, reason))
         fail_msg("%s", error.text);
     shape_destroy(shape);

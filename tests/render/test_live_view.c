@@ -1,23 +1,24 @@
 #include "renderer_checks.h"
 
 #include "live_view.h"
+#include "platform.h"
 #include "scratch.h"
 #include "shader_source.h"
 
 #include <glad/gl.h>
 #include <string.h>
 
-static void refine_to_the_end(LiveView *view, const Shape *shape, const Look *look)
+static void refine_to_the_end(LiveView *view, const Shape *shape, const RenderSettings *settings)
 {
     Error error = {"it never finished"};
-    LiveStep step = live_view_step(view, shape, look, &error);
+    LiveStep step = live_view_step(view, shape, settings, &error);
     assert_true(step.changed);
     for (int i = 0; i < 100000 && step.state == LIVE_REFINING; i++)
-        step = live_view_step(view, shape, look, &error);
+        step = live_view_step(view, shape, settings, &error);
     if (step.state != LIVE_FINISHED)
         fail_msg("%s", error.text);
     assert_true(step.changed);
-    step = live_view_step(view, shape, look, &error);
+    step = live_view_step(view, shape, settings, &error);
     assert_true(step.state == LIVE_FINISHED && !step.changed);
 }
 
@@ -37,23 +38,23 @@ static void view_refines_rests_and_wakes_without_compiling(void **state)
     Random random = {1};
     Scene *scene = random_scene(&random, 20, 0);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = look_at(scene, shape, 48, 32);
+    RenderSettings settings = look_at(scene, shape, 48, 32);
     LiveView *view = live_view_create(NULL);
     assert_non_null(view);
     assert_true(compile_count > 0);
     compile_count = 0;
-    refine_to_the_end(view, shape, &look);
+    refine_to_the_end(view, shape, &settings);
 
     scene->blend = 0.02;
     assert_true(shape_update(shape, scene, NULL));
-    refine_to_the_end(view, shape, &look);
+    refine_to_the_end(view, shape, &settings);
     for (int i = 0; i < 1500; i++) // More than a uniform block holds.
         add_node(scene, random_point(&random, 1), 0.01);
     assert_true(shape_update(shape, scene, NULL));
-    refine_to_the_end(view, shape, &look);
-    look.width = 70;
-    look.heat_map = true;
-    refine_to_the_end(view, shape, &look);
+    refine_to_the_end(view, shape, &settings);
+    settings.width = 70;
+    settings.heat_map = true;
+    refine_to_the_end(view, shape, &settings);
     assert_int_equal(compile_count, 0);
 
     glad_glCompileShader = compile_shader;
@@ -64,6 +65,9 @@ static void view_refines_rests_and_wakes_without_compiling(void **state)
 
 static void broken_shader_is_located_and_the_good_one_stays(void **state)
 {
+    assert_true(platform_make_folders(scratch_path("march"), NULL) &&
+                platform_make_folders(scratch_path("light"), NULL) &&
+                platform_make_folders(scratch_path("screen"), NULL));
     for (const EmbeddedFile *file = shader_files; file->name; file++)
         scratch_write(file->name, file->bytes);
     const char *good = embedded_find(shader_files, "blend.glsl")->bytes;
@@ -73,7 +77,7 @@ static void broken_shader_is_located_and_the_good_one_stays(void **state)
     Random random = {1};
     Scene *scene = random_scene(&random, 5, 0.1);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = look_at(scene, shape, 32, 32);
+    RenderSettings settings = look_at(scene, shape, 32, 32);
     LiveView *view = live_view_create(NULL);
     Error error;
 
@@ -82,7 +86,7 @@ static void broken_shader_is_located_and_the_good_one_stays(void **state)
     const char *place = scratch_printf("blend.glsl:%d: ", lines + 1);
     if (strncmp(error.text, place, strlen(place)) != 0 || !strstr(error.text, "nothing"))
         fail_msg("%s", error.text);
-    refine_to_the_end(view, shape, &look);
+    refine_to_the_end(view, shape, &settings);
 
     scratch_write("blend.glsl", "\n#include \"absent.glsl\"\n");
     assert_false(live_view_load_shaders(view, scratch_folder(), &error));
@@ -90,7 +94,7 @@ static void broken_shader_is_located_and_the_good_one_stays(void **state)
 
     scratch_write("blend.glsl", good);
     assert_true(live_view_load_shaders(view, scratch_folder(), &error));
-    refine_to_the_end(view, shape, &look);
+    refine_to_the_end(view, shape, &settings);
     live_view_destroy(view);
     shape_destroy(shape);
     scene_destroy(scene);

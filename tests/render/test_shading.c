@@ -24,12 +24,12 @@ static Difference difference_of(Image a, Image b)
     return difference;
 }
 
-static Shape *example(const char *path, Look *look, int width, int height)
+static Shape *example(const char *path, RenderSettings *settings, int width, int height)
 {
     Scene *scene = scene_load(path, (Warnings){0}, NULL).scene;
     assert_non_null(scene);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    *look = look_at(scene, shape, width, height);
+    *settings = look_at(scene, shape, width, height);
     scene_destroy(scene);
     return shape;
 }
@@ -41,9 +41,10 @@ static void cpu_and_gpu_give_the_same_picture(void **state)
     Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        Look look;
-        Shape *shape = example(paths[i], &look, 200, 112);
-        Difference difference = difference_of(picture_of(gpu, shape, &look, 0), picture_of(cpu, shape, &look, 0));
+        RenderSettings settings;
+        Shape *shape = example(paths[i], &settings, 200, 112);
+        Difference difference =
+            difference_of(picture_of(gpu, shape, &settings, 0), picture_of(cpu, shape, &settings, 0));
         if (!(difference.mean < 1.5 && difference.far_share < 0.01))
             fail_msg("%s: a mean of %g levels, and %g are far apart", paths[i], difference.mean, difference.far_share);
         shape_destroy(shape);
@@ -54,11 +55,12 @@ static void cpu_and_gpu_give_the_same_picture(void **state)
 
 static void tiles_leave_no_seams(void **state)
 {
-    Look look;
-    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &look, 150, 110);
+    RenderSettings settings;
+    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &settings, 150, 110);
     Renderer *whole = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
     Renderer *tiled = renderer_create(RENDERER_GPU, (RenderLimits){.tile_side = 64}, NULL);
-    Difference difference = difference_of(picture_of(whole, shape, &look, 16), picture_of(tiled, shape, &look, 16));
+    Difference difference =
+        difference_of(picture_of(whole, shape, &settings, 16), picture_of(tiled, shape, &settings, 16));
     assert_near(difference.mean, 0, 1); // The dither and the shadows' grain differ.
     assert_near(difference.far_share, 0, 0.002);
     renderer_destroy(whole);
@@ -68,15 +70,15 @@ static void tiles_leave_no_seams(void **state)
 
 static void backgrounds_are_exact(void **state)
 {
-    Look look;
-    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &look, 64, 48);
+    RenderSettings settings;
+    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &settings, 64, 48);
     for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind++) {
         Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
-        look.background = BACKGROUND_COLOR;
-        look.background_color = 0xfe8001;
-        Image colored = picture_of(renderer, shape, &look, 2);
-        look.background = BACKGROUND_TRANSPARENT;
-        Image clear = picture_of(renderer, shape, &look, 2);
+        settings.background = BACKGROUND_COLOR;
+        settings.background_color = 0xfe8001;
+        Image colored = picture_of(renderer, shape, &settings, 2);
+        settings.background = BACKGROUND_TRANSPARENT;
+        Image clear = picture_of(renderer, shape, &settings, 2);
         assert_memory_equal(colored.rgba, "\xfe\x80\x01\xff", 4);
         assert_int_equal(clear.rgba[3], 0);
         size_t middle = 4 * (size_t)(24 * 64 + 32);
@@ -96,11 +98,11 @@ static void thin_lines_show_as_hairlines_but_not_in_depth(void **state)
     add_segment(scene, middle, add_node(scene, (Vec3){-9, 0.013, 0}, 0));
     add_segment(scene, middle, add_node(scene, (Vec3){9, 0.21, 0}, 1e-7));
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = {{.eye = {0, 0, 3}, .fov_degrees = 40}, 80, 60, .background = BACKGROUND_TRANSPARENT};
+    RenderSettings settings = {{.eye = {0, 0, 3}, .fov_degrees = 40}, 80, 60, .background = BACKGROUND_TRANSPARENT};
     for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind += RENDERER_CPU) {
         Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
-        Image image = picture_of(renderer, shape, &look, 8);
-        DepthImage depth = depth_of(renderer, shape, &look);
+        Image image = picture_of(renderer, shape, &settings, 8);
+        DepthImage depth = depth_of(renderer, shape, &settings);
         for (int x = 0; x < 80; x++) {
             int cover = 0;
             for (int y = 0; y < 60; y++) {
@@ -143,15 +145,15 @@ static bool is_blue(const uint8_t *rgba)
 
 static void teaching_views_show_steps_and_the_inside(void **state)
 {
-    Look look;
-    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &look, 160, 120);
+    RenderSettings settings;
+    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &settings, 160, 120);
     Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
-    assert_int_equal(count_pixels(picture_of(renderer, shape, &look, 1), is_blue), 0);
-    look.slice = (Slice){.shown = true, .axis = 2};
-    assert_in_range(count_pixels(picture_of(renderer, shape, &look, 1), is_blue), 200, 4000);
-    look.heat_map = true;
-    assert_in_range(count_pixels(picture_of(renderer, shape, &look, 1), is_reddish), 1000, 8000);
-    assert_in_range(count_pixels(picture_of(renderer, shape, &look, 1), is_cyan), 0, 5);
+    assert_int_equal(count_pixels(picture_of(renderer, shape, &settings, 1), is_blue), 0);
+    settings.slice = (Slice){.shown = true, .axis = 2};
+    assert_in_range(count_pixels(picture_of(renderer, shape, &settings, 1), is_blue), 200, 4000);
+    settings.heat_map = true;
+    assert_in_range(count_pixels(picture_of(renderer, shape, &settings, 1), is_reddish), 1000, 8000);
+    assert_in_range(count_pixels(picture_of(renderer, shape, &settings, 1), is_cyan), 0, 5);
     renderer_destroy(renderer);
     shape_destroy(shape);
 }
@@ -161,10 +163,10 @@ static void empty_scene_shows_the_studio(void **state)
     Scene *scene = scene_create();
     scene->blend = 0.1;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    Look look = look_at(scene, shape, 40, 30);
+    RenderSettings settings = look_at(scene, shape, 40, 30);
     Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
-    assert_near(difference_of(picture_of(gpu, shape, &look, 2), picture_of(cpu, shape, &look, 2)).mean, 0, 0.5);
+    assert_near(difference_of(picture_of(gpu, shape, &settings, 2), picture_of(cpu, shape, &settings, 2)).mean, 0, 0.5);
     renderer_destroy(gpu);
     renderer_destroy(cpu);
     shape_destroy(shape);

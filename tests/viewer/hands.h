@@ -68,7 +68,7 @@ static inline Action hands_key(Editor *editor, int key, unsigned modifiers)
 
 static inline Vec3 position_of(const Editor *editor, int64_t id)
 {
-    return draft_position(&editor->draft, scene_node_with_id(editor->draft.scene, id));
+    return edit_session_position(&editor->session, scene_node_with_id(editor->session.scene, id));
 }
 
 static inline Pixel pixel_of(const Editor *editor, Vec3 p)

@@ -38,19 +38,19 @@ static void start(const char *text)
 
 static size_t selected_count(void)
 {
-    return editor->draft.selection.nodes.count;
+    return editor->session.selection.nodes.count;
 }
 
 static double radius_of(int64_t id)
 {
-    return editor->draft.scene->nodes[scene_node_with_id(editor->draft.scene, id)].data.radius;
+    return editor->session.scene->nodes[scene_node_with_id(editor->session.scene, id)].data.radius;
 }
 
 static ContactKind only_contact(void)
 {
     ContactList list = {0};
-    ContactSearch search = {{contacts_default_tolerance(editor->draft.scene), 0}, .limit = 10};
-    assert_true(contacts_find(editor->draft.scene, search, &list, NULL));
+    ContactSearch search = {{contacts_default_tolerance(editor->session.scene), 0}, .limit = 10};
+    assert_true(contacts_find(editor->session.scene, search, &list, NULL));
     ContactKind kind = list.count > 0 ? list.items[0].kind : CONTACT_NONE;
     contact_list_release(&list);
     return kind;
@@ -72,7 +72,7 @@ static void the_grabbed_point_stays_under_the_cursor(void **state)
         Pixel grabbed = pixel_along(editor, 3, 4, 0.4);
         hands_drag(editor, grabbed, pixel_plus(grabbed, -30, 25));
         assert_pixel(pixel_along(editor, 3, 4, 0.4), pixel_plus(grabbed, -30, 25));
-        assert_int_equal(editor->draft.history.step_count, 2);
+        assert_int_equal(editor->session.history.step_count, 2);
     }
 }
 
@@ -119,9 +119,9 @@ static void a_flat_scene_stays_exactly_flat(void **state)
             hands_click(editor, pixel_plus(editor->latest.cursor, -41, 23));
         }
     }
-    assert_int_equal(editor->draft.scene->node_count, 12);
-    for (uint32_t node = 0; node < editor->draft.scene->node_slots; node++)
-        assert_near(draft_position(&editor->draft, node).z, 0.1, 0);
+    assert_int_equal(editor->session.scene->node_count, 12);
+    for (uint32_t node = 0; node < editor->session.scene->node_slots; node++)
+        assert_near(edit_session_position(&editor->session, node).z, 0.1, 0);
 }
 
 static void a_lock_changes_one_coordinate_and_escape_none(void **state)
@@ -140,7 +140,7 @@ static void a_lock_changes_one_coordinate_and_escape_none(void **state)
         hands_release(editor, corner, BUTTON_LEFT);
         assert_true(vec3_equal(position_of(editor, 4), first));
     }
-    assert_int_equal(editor->draft.history.step_count, 0);
+    assert_int_equal(editor->session.history.step_count, 0);
 }
 
 static void a_segment_snaps_onto_another_and_slides_along_it(void **state)
@@ -210,7 +210,7 @@ static void a_figure_is_built_from_nothing(void **state)
     hands_move(editor, (Pixel){397, 350});
     hands_key(editor, 'E', 0); // It finishes one segment and starts the next.
     hands_click(editor, (Pixel){480, 480});
-    assert_string_equal(scene_outline(editor->draft.scene), "1>2 2>4 2>5");
+    assert_string_equal(scene_outline(editor->session.scene), "1>2 2>4 2>5");
     assert_pixel(pixel_of_node(editor, 2), ((Pixel){400, 350}));
     assert_pixel(pixel_of_node(editor, 5), ((Pixel){320, 480}));
 
@@ -223,8 +223,8 @@ static void a_figure_is_built_from_nothing(void **state)
     hands_double_click(editor, pixel_along(editor, 1, 2, 0.4));
     hands_key(editor, 'C', 0);
     hands_click(editor, pixel_of_node(editor, 5));
-    assert_string_equal(scene_outline(editor->draft.scene), "1>6 2>4 2>5 6>2 6>4 6>5");
-    assert_int_equal(editor->draft.history.step_count, 7);
+    assert_string_equal(scene_outline(editor->session.scene), "1>6 2>4 2>5 6>2 6>4 6>5");
+    assert_int_equal(editor->session.history.step_count, 7);
 }
 
 static void selecting_by_click_box_and_connection(void **state)
@@ -238,11 +238,11 @@ static void selecting_by_click_box_and_connection(void **state)
     assert_int_equal(selected_count(), 1);
     hands_hold(editor, 0);
     hands_key(editor, 'L', 0);
-    assert_int_equal(selection_only_segment(&editor->draft.selection, editor->draft.scene), 0);
+    assert_int_equal(selection_only_segment(&editor->session.selection, editor->session.scene), 0);
     hands_key(editor, 'B', 0);
     hands_drag(editor, pixel_plus(pixel_of_node(editor, 4), 20, 20), pixel_plus(pixel_of_node(editor, 4), -20, -20));
     assert_int_equal(selected_count(), 1);
-    assert_int_equal(selection_last_node(&editor->draft.selection), 3);
+    assert_int_equal(selection_last_node(&editor->session.selection), 3);
     hands_key(editor, 'A', WITH_CTRL);
     assert_int_equal(selected_count(), 4);
     hands_click(editor, corner);
@@ -284,7 +284,7 @@ static void zooming_and_panning_keep_the_point_under_the_cursor(void **state)
         hands_hold(editor, WITH_SHIFT);
         hands_drag(editor, node, corner);
         assert_pixel(pixel_of_node(editor, 3), corner);
-        assert_int_equal(editor->draft.history.step_count, 0);
+        assert_int_equal(editor->session.history.step_count, 0);
     }
 }
 
@@ -307,7 +307,7 @@ static void endless_zooming_leaves_a_camera_that_a_file_can_hold(void **state)
 static void the_nearer_of_two_nodes_in_line_is_picked(void **state)
 {
     start("camera 0 0 9 0 0 0 40 ortho\nnode 1 1 0 -1 .01\nnode 2 1 0 1 .01\nnode 3 1 0 0 .01\n");
-    assert_int_equal(pick_at(&editor->draft, &editor->view, pixel_plus(pixel_of_node(editor, 1), 4, 0)).index, 1);
+    assert_int_equal(pick_at(&editor->session, &editor->view, pixel_plus(pixel_of_node(editor, 1), 4, 0)).index, 1);
 }
 
 static void the_nearest_node_is_the_one_that_brute_force_finds(void **state)
@@ -319,11 +319,11 @@ static void the_nearest_node_is_the_one_that_brute_force_finds(void **state)
     for (int i = 0; i < 300; i++) {
         Pixel cursor = {random_between(&random, 0, 800), random_between(&random, 0, 600)}, pixel;
         double least = INFINITY;
-        for (uint32_t node = 0; node < editor->draft.scene->node_slots; node++)
-            if (viewport_project(&editor->view, draft_position(&editor->draft, node), &pixel))
+        for (uint32_t node = 0; node < editor->session.scene->node_slots; node++)
+            if (viewport_project(&editor->view, edit_session_position(&editor->session, node), &pixel))
                 least = min_of(least, pixel_distance(pixel, cursor));
-        pixel =
-            pixel_of(editor, draft_position(&editor->draft, pick_nearest_node(&editor->draft, &editor->view, cursor)));
+        pixel = pixel_of(editor, edit_session_position(&editor->session,
+                                                       pick_nearest_node(&editor->session, &editor->view, cursor)));
         assert_near(pixel_distance(pixel, cursor), least, 0.5);
     }
 }
@@ -332,14 +332,14 @@ static void a_dense_scene_has_handles_only_near_the_cursor(void **state)
 {
     Handle handles[PICK_MAX_HANDLES];
     start(sticks);
-    assert_int_equal(pick_handles(&editor->draft, &editor->view, NULL, handles), 4);
+    assert_int_equal(pick_handles(&editor->session, &editor->view, NULL, handles), 4);
     Random random = {9};
     Scene *dense = random_scene(&random, 2000, 0);
     scene_set_all_radii(dense, 1e-4);
     assert_true(editor_open(editor, dense, NULL));
-    assert_int_equal(pick_handles(&editor->draft, &editor->view, NULL, handles), 0);
-    Pixel cursor = pixel_of(editor, draft_position(&editor->draft, 0));
-    size_t count = pick_handles(&editor->draft, &editor->view, &cursor, handles);
+    assert_int_equal(pick_handles(&editor->session, &editor->view, NULL, handles), 0);
+    Pixel cursor = pixel_of(editor, edit_session_position(&editor->session, 0));
+    size_t count = pick_handles(&editor->session, &editor->view, &cursor, handles);
     assert_true(count > 0);
     for (size_t i = 0; i < count; i++)
         assert_true(pixel_distance(handles[i].pixel, cursor) < 60);
@@ -357,7 +357,7 @@ static void the_probe_follows_the_selection_and_drags_without_editing(void **sta
     assert_pixel(pixel_of(editor, editor->probe.point), corner);
     hands_click(editor, pixel_along(editor, 1, 2, 0.5));
     assert_int_equal(editor->probe.segment, 0);
-    assert_int_equal(editor->draft.history.step_count, 0);
+    assert_int_equal(editor->session.history.step_count, 0);
     hands_key(editor, KEY_DELETE, 0);
     assert_int_equal(editor->probe.segment, NO_INDEX);
 }
@@ -365,29 +365,29 @@ static void the_probe_follows_the_selection_and_drags_without_editing(void **sta
 static void typed_values_are_exact_and_a_slider_is_one_step(void **state)
 {
     start(sticks);
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     hands_click(editor, pixel_of_node(editor, 2));
-    property_set_coordinate(draft, 1, 0.7);
+    property_set_coordinate(session, 1, 0.7);
     editor_commit(editor, "Move");
     assert_true(vec3_equal(position_of(editor, 2), (Vec3){1, 0.7, -0.4}));
     hands_key(editor, 'L', 0);
-    assert_true(property_set_length(draft, 2));
+    assert_true(property_set_length(session, 2));
     editor_commit(editor, "Length");
     assert_near(vec3_distance(position_of(editor, 1), position_of(editor, 2)), 2, 1e-12);
     for (int i = 1; i <= 9; i++)
-        property_set_blend(draft, i / 10.0);
+        property_set_blend(session, i / 10.0);
     editor_commit(editor, "Blend");
-    assert_near(draft->scene->blend, 0.9, 0);
+    assert_near(session->scene->blend, 0.9, 0);
     hands_key(editor, 'Z', WITH_CTRL);
-    assert_near(draft->scene->blend, 0, 0);
+    assert_near(session->scene->blend, 0, 0);
 
     SelectionSummary summary = {0};
-    summary_update(&summary, draft);
+    summary_update(&summary, session);
     assert_near(summary.radius, 0.05, 0);
-    property_set_radius(draft, 0.3);
+    property_set_radius(session, 0.3);
     editor_commit(editor, "Radius");
     hands_key(editor, 'A', WITH_CTRL);
-    summary_update(&summary, draft);
+    summary_update(&summary, session);
     assert_true(isnan(summary.radius));
 }
 
@@ -397,7 +397,7 @@ static void the_tour_flies_round_the_contacts_both_ways(void **state)
           "node 5 15 -1 0 .1\nnode 6 15 1 0 .1\nsegment 5 6\nnode 7 25 -1 0 .1\nnode 8 25 1 0 .1\nsegment 7 8\n");
     ContactTour tour = {0};
     contact_tour_update(&tour, editor);
-    assert_true(live_contacts_finish(tour.live, editor->draft.scene, (LiveContactsOptions){0}, NULL));
+    assert_true(live_contacts_finish(tour.live, editor->session.scene, (LiveContactsOptions){0}, NULL));
     static const double visits[] = {5, 15, 25, 5, 25, 15};
     for (size_t i = 0; i < COUNT_OF(visits); i++) {
         contact_tour_step(&tour, editor, i < 4);

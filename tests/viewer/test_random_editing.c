@@ -16,7 +16,7 @@ static const char tracing[] = "1 1 0 0 0 .2 -1\n2 1 0 -.2 0 .2 1\n3 1 0 .2 0 .2 
 
 static Pixel random_pixel(const Editor *editor, Random *random)
 {
-    const Scene *scene = editor->draft.scene;
+    const Scene *scene = editor->session.scene;
     Pixel pixel = {random_between(random, 0, WIDTH), random_between(random, 0, HEIGHT)}, aimed;
     if (scene->segment_slots == 0 || random_below(random, 4) == 0)
         return pixel;
@@ -35,19 +35,19 @@ static void random_key(Editor *editor, Random *random)
     bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT;
     if (editor->mode == MODE_IDLE)
         hands_hold(editor, 0);
-    if (!grows || editor->draft.scene->node_count < MOST_NODES)
+    if (!grows || editor->session.scene->node_count < MOST_NODES)
         hands_key(editor, row->chord.key, row->chord.modifiers);
 }
 
 static void random_property(Editor *editor, Random *random)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     if (editor->mode != MODE_IDLE)
         return;
-    if (draft->selection.nodes.count > 0 && random_below(random, 2))
-        property_set_color(draft, random_below(random, 1 << 24));
+    if (session->selection.nodes.count > 0 && random_below(random, 2))
+        property_set_color(session, random_below(random, 1 << 24));
     else
-        property_set_blend(draft, 0.04 * random_below(random, 3));
+        property_set_blend(session, 0.04 * random_below(random, 3));
     editor_commit(editor, "Property");
     assert_true(editor_refresh(editor, NULL));
 }
@@ -88,14 +88,14 @@ static void start(Editor *editor, Random *random, uint64_t seed)
 }
 
 // A .seg file is refused for a repeated id or segment, a loop on one node, or a value past a limit.
-static void assert_sound(const Draft *draft, const char *text)
+static void assert_sound(const EditSession *session, const char *text)
 {
     Scene *read = scene_from_text("a.seg", text);
-    assert_int_equal(read->node_count, draft->scene->node_count);
-    assert_int_equal(read->segment_count, draft->scene->segment_count);
+    assert_int_equal(read->node_count, session->scene->node_count);
+    assert_int_equal(read->segment_count, session->scene->segment_count);
     scene_destroy(read);
-    for (size_t i = 0; i < draft->selection.nodes.count; i++)
-        assert_true(draft->scene->nodes[draft->selection.nodes.members[i]].alive);
+    for (size_t i = 0; i < session->selection.nodes.count; i++)
+        assert_true(session->scene->nodes[session->selection.nodes.members[i]].alive);
 }
 
 static void assert_replica_follows(Scene **replica, const Scene *scene)
@@ -112,44 +112,44 @@ static void undo_and_redo_pass_through_the_identical_scenes(void **state)
         Random random = {seed};
         Editor editor = {0};
         start(&editor, &random, seed);
-        Draft *draft = &editor.draft;
-        const char *after[MOST_STEPS + 1] = {scene_to_text(draft->scene)};
+        EditSession *session = &editor.session;
+        const char *after[MOST_STEPS + 1] = {scene_to_text(session->scene)};
         Scene *replica = NULL;
         for (int i = 0; i < MOST_STEPS; i++) {
-            uint64_t newest = draft->history.last_serial;
+            uint64_t newest = session->history.last_serial;
             random_input(&editor, &random);
-            if (draft->history.last_serial != newest) {
-                after[draft->history.done] = scene_to_text(draft->scene);
-                assert_sound(draft, after[draft->history.done]);
+            if (session->history.last_serial != newest) {
+                after[session->history.done] = scene_to_text(session->scene);
+                assert_sound(session, after[session->history.done]);
             }
             if (i % 7 == 0)
-                assert_replica_follows(&replica, draft->scene);
+                assert_replica_follows(&replica, session->scene);
         }
         scene_destroy(replica);
         editor_interrupt(&editor);
         do
-            assert_string_equal(scene_to_text(draft->scene), after[draft->history.done]);
-        while (draft_undo(draft));
-        while (draft_redo(draft))
-            assert_string_equal(scene_to_text(draft->scene), after[draft->history.done]);
-        steps += draft->history.done;
+            assert_string_equal(scene_to_text(session->scene), after[session->history.done]);
+        while (edit_session_undo(session));
+        while (edit_session_redo(session))
+            assert_string_equal(scene_to_text(session->scene), after[session->history.done]);
+        steps += session->history.done;
         editor_release(&editor);
     }
     assert_true(steps > 1000);
 }
 
 // Returns how many pixels show the shape.
-static size_t assert_same_picture(Renderer *following, Renderer *other, const Draft *draft)
+static size_t assert_same_picture(Renderer *following, Renderer *other, const EditSession *session)
 {
-    Shape *fresh = shape_create(draft->scene, (ShapeOptions){0}, NULL);
+    Shape *fresh = shape_create(session->scene, (ShapeOptions){0}, NULL);
     assert_non_null(fresh);
-    Look look = {.width = WIDTH / 2, .height = HEIGHT / 2};
-    look.viewpoint = viewpoint_frame((Viewpoint){.eye = {1, 2, 3}, .fov_degrees = 35}, shape_bounds(fresh), 1);
+    RenderSettings settings = {.width = WIDTH / 2, .height = HEIGHT / 2};
+    settings.viewpoint = viewpoint_frame((Viewpoint){.eye = {1, 2, 3}, .fov_degrees = 35}, shape_bounds(fresh), 1);
     DepthImage updated, scratch;
-    assert_true(renderer_depth(following, draft->shape, &look, &updated, NULL));
-    assert_true(renderer_depth(other, fresh, &look, &scratch, NULL));
+    assert_true(renderer_depth(following, session->shape, &settings, &updated, NULL));
+    assert_true(renderer_depth(other, fresh, &settings, &scratch, NULL));
     size_t hits = 0, differences = 0;
-    for (int i = 0; i < look.width * look.height; i++) {
+    for (int i = 0; i < settings.width * settings.height; i++) {
         hits += scratch.distances[i] > 0;
         differences +=
             !(fabsf(updated.distances[i] - scratch.distances[i]) <= 1e-3 * box_diagonal(shape_bounds(fresh)));
@@ -176,13 +176,13 @@ static void the_updated_picture_equals_one_drawn_from_scratch(void **state)
         Editor editor = {0};
         start(&editor, &random, seed);
         for (int i = 0; i < 400; i++) {
-            uint64_t revision = editor.draft.scene->journal.revision;
+            uint64_t revision = editor.session.scene->journal.revision;
             if (i < 340)
                 random_input(&editor, &random);
             else
                 hands_key(&editor, editor.mode == MODE_IDLE ? 'Z' : KEY_ESCAPE, WITH_CTRL);
-            if (editor.draft.scene->journal.revision != revision && editor.draft.scene->nodes_with_radius > 0)
-                hits += assert_same_picture(following, other, &editor.draft);
+            if (editor.session.scene->journal.revision != revision && editor.session.scene->nodes_with_radius > 0)
+                hits += assert_same_picture(following, other, &editor.session);
         }
         editor_release(&editor);
     }

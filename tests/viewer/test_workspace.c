@@ -36,7 +36,7 @@ static void close_window(Workspace *workspace)
 
 static const char *scene_of(const Workspace *workspace)
 {
-    return scene_to_text(workspace->editor.draft.scene);
+    return scene_to_text(workspace->editor.session.scene);
 }
 
 static const char *scene_in_file(const char *path)
@@ -132,14 +132,14 @@ static void unsaved_changes_are_asked_about_before_they_are_put_away(void **stat
     Workspace *workspace = open_file(path);
     edit(workspace, 40);
     const char *edited = scene_of(workspace);
-    for (Errand errand = ERRAND_NEW; errand <= ERRAND_QUIT; errand++) {
-        workspace_request(workspace, errand, path);
+    for (PendingAction pending = PENDING_NEW; pending <= PENDING_QUIT; pending++) {
+        workspace_request(workspace, pending, path);
         assert_int_equal(workspace->prompt, PROMPT_UNSAVED);
         workspace_answer(workspace, ANSWER_CANCEL);
         assert_string_equal(scene_of(workspace), edited);
         assert_false(workspace->quit);
     }
-    workspace_request(workspace, ERRAND_EXAMPLE, EXAMPLE_DEFAULT);
+    workspace_request(workspace, PENDING_EXAMPLE, EXAMPLE_DEFAULT);
     workspace_answer(workspace, ANSWER_YES);
     assert_string_equal(scene_in_file(path), edited);
     assert_string_equal(workspace->document.name.text, EXAMPLE_DEFAULT);
@@ -152,13 +152,13 @@ static void a_failed_open_leaves_the_scene_its_history_and_its_copy(void **state
     edit(workspace, 40);
     settle(workspace, 1);
     const char *edited = scene_of(workspace);
-    workspace_request(workspace, ERRAND_OPEN, scratch_write("broken.seg", "segmarch 1\nnode 1 0 0 nan 1\n"));
+    workspace_request(workspace, PENDING_OPEN, scratch_write("broken.seg", "segmarch 1\nnode 1 0 0 nan 1\n"));
     workspace_answer(workspace, ANSWER_NO);
     assert_contains(workspace->editor.notice.line.text, "broken.seg:2:");
     assert_string_equal(scene_of(workspace), edited);
     assert_string_equal(scene_in_file(workspace->recovery.own.scene_path.text), edited);
     assert_string_equal(workspace->document.name.text, "kept.seg");
-    assert_non_null(draft_undo(&workspace->editor.draft));
+    assert_non_null(edit_session_undo(&workspace->editor.session));
     close_window(workspace);
 }
 
@@ -167,7 +167,7 @@ static void a_save_that_fails_leaves_the_file_and_stops_the_quit(void **state)
     const char *path = scratch_write("full.seg", bone);
     Workspace *workspace = open_file(path);
     edit(workspace, 40);
-    workspace_request(workspace, ERRAND_QUIT, NULL);
+    workspace_request(workspace, PENDING_QUIT, NULL);
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
@@ -217,7 +217,7 @@ static void work_that_a_crash_left_is_offered_and_recovered(void **state)
 
     workspace = open_file(scratch_write("next.seg", bone));
     assert_string_equal(workspace->recovery.found.origin.text, path);
-    workspace_request(workspace, ERRAND_RECOVER, NULL);
+    workspace_request(workspace, PENDING_RECOVER, NULL);
     assert_string_equal(scene_of(workspace), edited);
     assert_true(workspace_is_unsaved(workspace));
     settle(workspace, 20);
@@ -259,7 +259,7 @@ static void two_windows_keep_their_own_copies(void **state)
     Path copies[] = {first->recovery.own.scene_path, second->recovery.own.scene_path};
     assert_string_equal(scene_in_file(copies[0].text), scene_of(first));
     assert_string_equal(scene_in_file(copies[1].text), scene_of(second));
-    workspace_request(first, ERRAND_QUIT, NULL);
+    workspace_request(first, PENDING_QUIT, NULL);
     workspace_answer(first, ANSWER_NO);
     close_window(first);
     close_window(second);
@@ -306,7 +306,7 @@ static void every_example_opens(void **state)
 {
     Workspace *workspace = open_file(scratch_write("start.seg", bone));
     for (const EmbeddedFile *example = example_files; example->name; example++) {
-        workspace_request(workspace, ERRAND_EXAMPLE, example->name);
+        workspace_request(workspace, PENDING_EXAMPLE, example->name);
         assert_string_equal(workspace->document.name.text, example->name);
     }
     assert_true(workspace->scenes_opened > 2);

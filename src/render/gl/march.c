@@ -272,7 +272,7 @@ static GLuint use_list(Marcher *marcher, const Shape *shape, Error *error)
         uniform_texture("patch_parts", GL_TEXTURE_BUFFER, marcher->patch_parts.texture);
         return program;
     }
-    const Words *list = &marcher->visible.lists.items[marcher->kind];
+    const U32List *list = &marcher->visible.lists.items[marcher->kind];
     if (marcher->drawn == 0)
         texture_buffer_fill(&marcher->draw_lists[marcher->kind], GL_R32UI, list->items,
                             list->count * sizeof *list->items);

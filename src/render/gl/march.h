@@ -11,7 +11,7 @@ typedef enum {
     MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
-// A view as shaders/view.glsl has it.
+// A view as shaders/march/view.glsl has it.
 typedef struct {
     View view;
     mat3s to_view;
@@ -67,7 +67,7 @@ static inline bool march_is_over(const Marcher *marcher)
 // The whole of a pass.
 bool march(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target, Error *error);
 
-// Gives the current program all that shaders/view.glsl declares.
+// Gives the current program all that shaders/march/view.glsl declares.
 void shader_view_bind(const ShaderView *view, GLuint program);
 
 // Runs the current program at every pixel.

@@ -25,26 +25,26 @@ static vec3s direction_in_view(const Painter *painter, Vec3 direction)
     return glms_mat3_mulv(painter->camera.to_view, to_floats(direction));
 }
 
-static void bind_studio(const Painter *painter, GLuint program)
+static void bind_light_rig(const Painter *painter, GLuint program)
 {
-    const Studio *studio = &painter->studio;
-    double scale = painter->camera.scale, width = painter->look.width, height = painter->look.height;
-    Vec3 eye = studio->camera.eye;
-    vec3s focus = direction_in_view(painter, vec3_scale(vec3_sub(studio->focus, eye), scale));
-    uniform_vec4(program, "focus", focus.x, focus.y, focus.z, studio->focus_radius * scale);
-    uniform_vec3(program, "sun_direction", direction_in_view(painter, studio->sun_direction));
+    const LightRig *rig = &painter->rig;
+    double scale = painter->camera.scale, width = painter->settings.width, height = painter->settings.height;
+    Vec3 eye = rig->camera.eye;
+    vec3s focus = direction_in_view(painter, vec3_scale(vec3_sub(rig->focus, eye), scale));
+    uniform_vec4(program, "focus", focus.x, focus.y, focus.z, rig->focus_radius * scale);
+    uniform_vec3(program, "sun_direction", direction_in_view(painter, rig->sun_direction));
     uniform_vec3(program, "up", direction_in_view(painter, (Vec3){0, 1, 0}));
     uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->tile.x / width - 1,
                  2 * painter->tile.y / height - 1);
-    uniform_float(program, "has_backdrop", studio->has_backdrop);
+    uniform_float(program, "has_backdrop", rig->has_backdrop);
 
     const mat3s *to_view = &painter->camera.to_view;
-    double bold = 10 * studio->grid_spacing;
-    uniform_float(program, "ground_depth", studio->has_ground ? (eye.y - studio->ground_y) * scale : 0);
+    double bold = 10 * rig->grid_spacing;
+    uniform_float(program, "ground_depth", rig->has_ground ? (eye.y - rig->ground_y) * scale : 0);
     uniform_mat3(program, "grid_from_view",
                  glms_mat3_transpose((mat3s){.col = {to_view->col[0], to_view->col[2], to_view->col[1]}}));
-    uniform_vec4(program, "grid", fmod(eye.x, bold) * scale, fmod(eye.z, bold) * scale, studio->grid_spacing * scale,
-                 studio->grid_strength);
+    uniform_vec4(program, "grid", fmod(eye.x, bold) * scale, fmod(eye.z, bold) * scale, rig->grid_spacing * scale,
+                 rig->grid_strength);
 }
 
 static void bind_slice(const Painter *painter, GLuint program)
@@ -52,7 +52,7 @@ static void bind_slice(const Painter *painter, GLuint program)
     const SliceGrid *grid = &painter->slice;
     mat3s axes = {.col = {direction_in_view(painter, grid->across), direction_in_view(painter, grid->along),
                           direction_in_view(painter, grid->normal)}};
-    Vec3 corner_to_eye = vec3_scale(vec3_sub(painter->studio.camera.eye, grid->corner), painter->camera.scale);
+    Vec3 corner_to_eye = vec3_scale(vec3_sub(painter->rig.camera.eye, grid->corner), painter->camera.scale);
     mat4s from_view =
         glms_scale_uni(mat4_of(glms_mat3_transpose(axes)), (float)(1 / (grid->width * painter->camera.scale)));
     uniform_mat4(program, "slice_from_view", glms_translate(from_view, direction_in_view(painter, corner_to_eye)));
@@ -83,7 +83,7 @@ static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, u
     GLuint program = programs_use(&painter->marcher.programs, kind, features, error);
     if (program) {
         double background[4];
-        background_of(&painter->look, background);
+        background_of(&painter->settings, background);
         uniform_vec4(program, "background", background[0], background[1], background[2], background[3]);
     }
     return program;
@@ -91,13 +91,13 @@ static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, u
 
 static GLuint begin_light(Painter *painter, Target *target, unsigned features, Error *error)
 {
-    GLuint program =
-        begin_screen(painter, target, PROGRAM_LIGHT, features | (painter->look.slice.shown ? WITH_SLICE : 0U), error);
+    GLuint program = begin_screen(painter, target, PROGRAM_LIGHT,
+                                  features | (painter->settings.slice.shown ? WITH_SLICE : 0U), error);
     if (!program)
         return 0;
     shader_view_bind(&painter->camera, program);
-    bind_studio(painter, program);
-    if (painter->look.slice.shown)
+    bind_light_rig(painter, program);
+    if (painter->settings.slice.shown)
         bind_slice(painter, program);
     shadow_bind(&painter->sun, &painter->camera, program, "sun");
     shadow_bind(&painter->sky, &painter->camera, program, "sky");
@@ -106,19 +106,20 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
     return program;
 }
 
-static bool start(Painter *painter, const Shape *shape, const Look *look, Tile tile, int slice_side, Error *error)
+static bool start(Painter *painter, const Shape *shape, const RenderSettings *settings, Tile tile, int slice_side,
+                  Error *error)
 {
-    painter->look = *look;
-    painter->studio = studio_arrange(shape, look);
+    painter->settings = *settings;
+    painter->rig = light_rig_arrange(shape, settings);
     painter->tile = tile;
-    if (look->slice.shown && !slice_grid_start(&painter->slice, &painter->studio, look->slice, slice_side))
+    if (settings->slice.shown && !slice_grid_start(&painter->slice, &painter->rig, settings->slice, slice_side))
         return error_out_of_memory(error);
-    return marcher_prepare(&painter->marcher, shape, look->viewpoint, error);
+    return marcher_prepare(&painter->marcher, shape, settings->viewpoint, error);
 }
 
 static View camera_view(const Painter *painter)
 {
-    View view = view_of_tile(painter->studio.camera, painter->tile);
+    View view = view_of_tile(painter->rig.camera, painter->tile);
     view.hairline_px = HAIRLINE_PX;
     return view;
 }
@@ -138,16 +139,17 @@ static int most_shadow_texels(const Painter *painter)
     return painter->marcher.upload.limits.tile_side < 1024 ? 1024 : painter->marcher.upload.limits.tile_side;
 }
 
-bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, double detail_px, Error *error)
+bool painter_draw_quick(Painter *painter, const Shape *shape, const RenderSettings *settings, double detail_px,
+                        Error *error)
 {
     Marcher *marcher = &painter->marcher;
-    if (!start(painter, shape, look, (Tile){0, 0, look->width, look->height}, SLICE_QUICK_SIDE, error))
+    if (!start(painter, shape, settings, (Tile){0, 0, settings->width, settings->height}, SLICE_QUICK_SIDE, error))
         return false;
     View view = camera_view(painter);
     view.detail_px = detail_px;
-    if (look->heat_map)
+    if (settings->heat_map)
         return draw_heat_map(painter, shape, &view, error);
-    if (look->slice.shown)
+    if (settings->slice.shown)
         fill_slice(painter, shape, SLICE_QUICK_SIDE);
     if (!march(marcher, shape, &view, MARCH_SURFACE, &painter->surface, error))
         return false;
@@ -155,8 +157,8 @@ bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, 
 
     if (!marcher->plain) {
         View from_sun =
-            shadow_view(shape, &painter->studio, painter->studio.sun_direction, 1.5, most_shadow_texels(painter), 0.5);
-        from_sun.detail_px = max_of(3, detail_px * painter->studio.pixel_size / from_sun.camera.pixel_size);
+            shadow_view(shape, &painter->rig, painter->rig.sun_direction, 1.5, most_shadow_texels(painter), 0.5);
+        from_sun.detail_px = max_of(3, detail_px * painter->rig.pixel_size / from_sun.camera.pixel_size);
         from_sun.skip_fillets = true;
         if (!march(marcher, shape, &from_sun, MARCH_DEPTH, &painter->sun.target, error))
             return false;
@@ -168,13 +170,14 @@ bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, 
     return true;
 }
 
-bool painter_begin(Painter *painter, const Shape *shape, const Look *look, Tile tile, int sample_count, Error *error)
+bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, Tile tile, int sample_count,
+                   Error *error)
 {
-    painter->sample_count = look->heat_map ? 1 : sample_count;
+    painter->sample_count = settings->heat_map ? 1 : sample_count;
     painter->samples_done = painter->rows_lit = 0;
-    painter->stage = look->slice.shown ? STAGE_SLICE : STAGE_CAMERA;
+    painter->stage = settings->slice.shown ? STAGE_SLICE : STAGE_CAMERA;
     painter->marching = false;
-    return start(painter, shape, look, tile, SLICE_FINE_SIDE, error);
+    return start(painter, shape, settings, tile, SLICE_FINE_SIDE, error);
 }
 
 static bool begin_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
@@ -188,7 +191,7 @@ static bool begin_pass(Painter *painter, const Shape *shape, const LightSample *
         view.center_y_px -= sample->shift_y_px;
     } else {
         bool is_sun = painter->stage == STAGE_SUN;
-        view = shadow_view(shape, &painter->studio, is_sun ? sample->sun_direction : sample->sky_direction,
+        view = shadow_view(shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction,
                            is_sun ? 1.5 : 2.5, most_shadow_texels(painter), fmod(painter->samples_done * sqrt(3), 1));
         map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
     }
@@ -231,7 +234,7 @@ static bool light_rows(Painter *painter, const LightSample *sample, double budge
 
 bool painter_continue(Painter *painter, const Shape *shape, double budget, Error *error)
 {
-    if (painter->look.heat_map) {
+    if (painter->settings.heat_map) {
         View view = camera_view(painter);
         painter->samples_done++;
         return draw_heat_map(painter, shape, &view, error);
@@ -241,7 +244,7 @@ bool painter_continue(Painter *painter, const Shape *shape, double budget, Error
         painter->stage = painter->slice.rows_done == SLICE_FINE_SIDE ? STAGE_CAMERA : STAGE_SLICE;
         return true;
     }
-    LightSample sample = studio_sample(&painter->studio, painter->samples_done, painter->sample_count);
+    LightSample sample = light_rig_sample(&painter->rig, painter->samples_done, painter->sample_count);
     if (painter->stage == STAGE_LIGHT)
         return light_rows(painter, &sample, budget, error);
     if (!painter->marching) {
@@ -258,7 +261,7 @@ bool painter_continue(Painter *painter, const Shape *shape, double budget, Error
 
 bool painter_finish(Painter *painter, double opacity, Error *error)
 {
-    if (painter->look.heat_map)
+    if (painter->settings.heat_map)
         return true; // It is drawn straight into the picture.
     GLuint program = begin_screen(painter, &painter->picture, PROGRAM_FINISH, 0, error);
     if (!program)

@@ -16,8 +16,8 @@ typedef struct {
     GLuint slice_texture;
 
     // The picture in progress.
-    Look look;
-    Studio studio;
+    RenderSettings settings;
+    LightRig rig;
     Tile tile;
     int sample_count, samples_done;
     PaintStage stage;
@@ -29,11 +29,13 @@ typedef struct {
 void painter_init(Painter *painter, bool plain, RenderLimits limits);
 void painter_release(Painter *painter);
 
-// Draws the whole look into `picture`, with one hard shadow. `detail_px` is as in View.
-bool painter_draw_quick(Painter *painter, const Shape *shape, const Look *look, double detail_px, Error *error);
+// Draws the whole view into `picture`, with one hard shadow. `detail_px` is as in View.
+bool painter_draw_quick(Painter *painter, const Shape *shape, const RenderSettings *settings, double detail_px,
+                        Error *error);
 
 // Starts on one tile of a refined picture. The shape must not change until that is finished or abandoned.
-bool painter_begin(Painter *painter, const Shape *shape, const Look *look, Tile tile, int sample_count, Error *error);
+bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, Tile tile, int sample_count,
+                   Error *error);
 // Does the next step, of no more than about `budget` in the units of DrawLists.cost.
 bool painter_continue(Painter *painter, const Shape *shape, double budget, Error *error);
 

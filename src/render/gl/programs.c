@@ -1,8 +1,8 @@
 #include "programs.h"
 
 #include "allocate.h"
-#include "relay.h"
 #include "shader_source.h"
+#include "uniforms_to_varyings.h"
 
 #include <assert.h>
 
@@ -10,14 +10,14 @@ static const struct {
     const char *vertex, *fragment;
     unsigned viewer_features; // the viewer may use any set of these
 } sources[PROGRAM_KINDS] = {
-    [PROGRAM_CAPSULE] = {"capsule.vert", "capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_FILLET] = {"fillet.vert", "fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_PATCH] = {"patch.vert", "patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_PLAIN] = {"screen.vert", "plain.frag", 0},
-    [PROGRAM_LIGHT] = {"screen.vert", "light.frag", QUICK | WITH_SLICE},
-    [PROGRAM_FINISH] = {"screen.vert", "finish.frag", 0},
-    [PROGRAM_HEAT] = {"screen.vert", "heat.frag", 0},
-    [PROGRAM_STRETCH] = {"stretch.vert", "stretch.frag", 0},
+    [PROGRAM_CAPSULE] = {"march/capsule.vert", "march/capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_FILLET] = {"march/fillet.vert", "march/fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_PATCH] = {"march/patch.vert", "march/patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", 0},
+    [PROGRAM_LIGHT] = {"screen/screen.vert", "light/light.frag", QUICK | WITH_SLICE},
+    [PROGRAM_FINISH] = {"screen/screen.vert", "screen/finish.frag", 0},
+    [PROGRAM_HEAT] = {"screen/screen.vert", "screen/heat.frag", 0},
+    [PROGRAM_STRETCH] = {"screen/stretch.vert", "screen/stretch.frag", 0},
 };
 
 static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS",
@@ -88,7 +88,7 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
     bool ok = shader_source_append(&vertex, sources[kind].vertex, error) &&
               shader_source_append(&fragment, sources[kind].fragment, error);
     if (ok && recipe.relayed)
-        relay_uniforms(&vertex.text, &fragment.text);
+        uniforms_to_varyings(&vertex.text, &fragment.text);
     GLuint program = glCreateProgram();
     ok = ok && attach_shader(program, GL_VERTEX_SHADER, &vertex, recipe, error) &&
          attach_shader(program, GL_FRAGMENT_SHADER, &fragment, recipe, error) &&

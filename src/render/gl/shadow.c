@@ -2,23 +2,23 @@
 
 #include <stdio.h>
 
-View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels,
+View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, double texel_px, int most_texels,
                  double shift)
 {
     Box bounds = shape_bounds(shape);
-    double shape_radius = 0.5 * box_diagonal(bounds) + 0.5 * shape->blend + studio->pixel_size;
-    double radius = min_of(shape_radius, studio->focus_radius + 0.5 * shape->blend + studio->pixel_size);
-    int side = (int)clamp(ceil(2 * radius / (texel_px * studio->pixel_size)), 16, most_texels);
+    double shape_radius = 0.5 * box_diagonal(bounds) + 0.5 * shape->blend + rig->pixel_size;
+    double radius = min_of(shape_radius, rig->focus_radius + 0.5 * shape->blend + rig->pixel_size);
+    int side = (int)clamp(ceil(2 * radius / (texel_px * rig->pixel_size)), 16, most_texels);
 
-    double back = vec3_distance(studio->focus, box_center(bounds)) + shape_radius + shape->blend + radius;
-    Viewpoint viewpoint = {vec3_step(studio->focus, toward_light, back), studio->focus, 90, true};
+    double back = vec3_distance(rig->focus, box_center(bounds)) + shape_radius + shape->blend + radius;
+    Viewpoint viewpoint = {vec3_step(rig->focus, toward_light, back), rig->focus, 90, true};
     Camera camera = camera_make(viewpoint, side, side);
     camera.pixel_size = 2 * radius / (side - 2);
     View view = view_of_tile(camera, (Tile){0, 0, side, side});
     view.center_x_px += shift - 0.5;
     view.center_y_px += fmod(shift * 7, 1) - 0.5;
     // Hairlines cast the shadow of what is seen.
-    view.hairline_px = HAIRLINE_PX * studio->pixel_size / camera.pixel_size;
+    view.hairline_px = HAIRLINE_PX * rig->pixel_size / camera.pixel_size;
     return view;
 }
 

@@ -1,4 +1,4 @@
-// Shadow maps, as shaders/shadow.glsl reads them.
+// Shadow maps, as shaders/light/shadow.glsl reads them.
 #pragma once
 
 #include "light.h"
@@ -11,9 +11,9 @@ typedef struct {
     double spread;   // as in LightSample
 } ShadowMap;
 
-// The view from a light, over the studio's focus, with texels about `texel_px` pixels wide there. `shift`, from 0 to 1,
+// The view from a light, over the rig's focus, with texels about `texel_px` pixels wide there. `shift`, from 0 to 1,
 // moves the texels by part of their width.
-View shadow_view(const Shape *shape, const Studio *studio, Vec3 toward_light, double texel_px, int most_texels,
+View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, double texel_px, int most_texels,
                  double shift);
 
 // Sets the current program's uniforms NAME_map, NAME_from_view and NAME_sizes, for points in the camera's view space.

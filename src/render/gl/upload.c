@@ -89,11 +89,11 @@ static bool send_all_parts(Upload *upload, const Shape *shape, Error *error)
 
 static bool send_changed_parts(Upload *upload, const Shape *shape, JournalChanges changes, Error *error)
 {
-    Words *changed = &upload->changed;
+    U32List *changed = &upload->changed;
     changed->count = 0;
-    if (!words_append(changed, changes.entries, changes.count))
+    if (!u32_list_append(changed, changes.entries, changes.count))
         return error_out_of_memory(error);
-    words_make_unique(changed);
+    u32_list_make_unique(changed);
     for (size_t i = 0; i < changed->count;) {
         uint32_t first = changed->items[i], end = first;
         for (; i < changed->count && changed->items[i] < end + 16; i++) // One call is cheaper than several.

@@ -5,7 +5,7 @@
 #include "programs.h"
 #include "renderer.h"
 
-enum { PART_ROWS_EACH = 3 }; // vec4s, as shaders/parts.glsl reads them
+enum { PART_ROWS_EACH = 3 }; // vec4s, as shaders/march/parts.glsl reads them
 
 // A buffer that shaders can read as a texture. Starts zeroed.
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     TextureBuffer parts, fillet_words;
     Fillets fillets;
     uint64_t serial, revision;
-    Words changed;
+    U32List changed;
 } Upload;
 
 bool upload_update(Upload *upload, const Shape *shape, Viewpoint viewpoint, Error *error);

@@ -4,9 +4,9 @@
 
 static void keep_first_warning(void *context, const char *line)
 {
-    Error *warning = context;
+    Message *warning = context;
     if (!warning->text[0])
-        error_write(warning, "%s", line);
+        *warning = message_format("%s", line);
 }
 
 static bool make_mesh(Job *job)
@@ -23,7 +23,7 @@ void mesh_task_start(MeshTask *task, Editor *editor, const char *path)
     task->path = path_of(path);
     task->warning.text[0] = '\0';
     task->options.min_radius_is_mm = task->options.fit_mm > 0;
-    task->scene = scene_copy(editor->draft.scene);
+    task->scene = scene_copy(editor->session.scene);
     if (task->scene)
         job_start(&task->job, make_mesh, task);
     else
@@ -54,7 +54,8 @@ void mesh_task_stop(MeshTask *task)
 bool export_shader_source(Editor *editor, const char *name, Text *source)
 {
     Error error;
-    bool ok = shadertoy_write(editor->draft.scene, editor->draft.shape, editor->view.viewpoint, name, source, &error);
+    bool ok =
+        shadertoy_write(editor->session.scene, editor->session.shape, editor->view.viewpoint, name, source, &error);
     if (!ok)
         editor_complain(editor, "No shader: %s", error.text);
     return ok;

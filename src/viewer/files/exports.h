@@ -14,7 +14,7 @@ typedef struct {
     MeshOptions options; // leave them alone while the job runs
     Path path;
     MeshReport report;
-    Error warning; // the first, or empty
+    Message warning; // the first, or empty
 } MeshTask;
 
 // Meshes the scene as it is now; later edits make no difference.

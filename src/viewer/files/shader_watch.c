@@ -9,26 +9,39 @@ static uint64_t stir(uint64_t hash, uint64_t value)
     return hash ^ hash >> 32;
 }
 
+typedef struct {
+    const char *folder;
+    uint64_t fingerprint;
+    bool is_top;
+} FolderScan;
+
 // The files' own hashes are added up, since they are listed in no order.
 static void add_file(void *context, const char *name)
 {
-    ShaderWatch *watch = context;
+    FolderScan *scan = context;
+    Path path = path_join(scan->folder, name);
+    PathStatus status = platform_status(path.text);
+    if (status.kind == PATH_FOLDER && scan->is_top) {
+        FolderScan below = {.folder = path.text};
+        platform_list_folder(path.text, add_file, &below, NULL);
+        scan->fingerprint += below.fingerprint;
+    }
     if (!path_has_extension(name, ".glsl.vert.frag"))
         return; // An editor's swap file changes at every key.
-    PathStatus status = platform_status(path_join(watch->folder, name).text);
     uint64_t hash = stir(stir(0, status.size), (uint64_t)status.modified_ns);
     for (; *name; name++)
         hash = stir(hash, (unsigned char)*name);
-    watch->fingerprint += hash;
+    scan->fingerprint += hash;
 }
 
 bool shader_watch_changed(ShaderWatch *watch, double now_s)
 {
     if (!watch->folder || now_s < watch->next_look_s)
         return false;
-    uint64_t before = watch->fingerprint;
-    watch->fingerprint = 1;
     watch->next_look_s = now_s + SHADER_WATCH_SECONDS;
-    platform_list_folder(watch->folder, add_file, watch, NULL);
-    return watch->fingerprint != before;
+    FolderScan scan = {.folder = watch->folder, .fingerprint = 1, .is_top = true};
+    platform_list_folder(watch->folder, add_file, &scan, NULL);
+    bool changed = scan.fingerprint != watch->fingerprint;
+    watch->fingerprint = scan.fingerprint;
+    return changed;
 }

@@ -1,4 +1,4 @@
-// Notices when a folder of shaders has been saved into.
+// Notices when a folder of shaders, or one just below it, has been saved into.
 #pragma once
 
 #include <stdbool.h>

@@ -12,7 +12,7 @@ static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.
 
 // The first warning of a load or a save, and how many there were.
 typedef struct {
-    Error first;
+    Message first;
     int count;
 } Complaints;
 
@@ -20,7 +20,7 @@ static void collect_warning(void *context, const char *line)
 {
     Complaints *complaints = context;
     if (complaints->count++ == 0)
-        error_write(&complaints->first, "%s", line);
+        complaints->first = message_format("%s", line);
 }
 
 static void report_warnings(Workspace *workspace, const Complaints *complaints)
@@ -33,7 +33,7 @@ static void report_warnings(Workspace *workspace, const Complaints *complaints)
 
 bool workspace_is_unsaved(const Workspace *workspace)
 {
-    return history_state(&workspace->editor.draft.history) != workspace->document.saved_state;
+    return history_state(&workspace->editor.session.history) != workspace->document.saved_state;
 }
 
 static void name_document(Document *document, const char *path, const char *name)
@@ -91,14 +91,14 @@ static bool recover(Workspace *workspace, Warnings warnings, Error *error)
     return true;
 }
 
-static bool load_for(Workspace *workspace, Errand errand, Warnings warnings, Error *error)
+static bool load_for(Workspace *workspace, PendingAction pending, Warnings warnings, Error *error)
 {
-    const char *subject = workspace->errand_subject.text;
-    if (errand == ERRAND_RECOVER)
+    const char *subject = workspace->pending_subject.text;
+    if (pending == PENDING_RECOVER)
         return recover(workspace, warnings, error);
-    if (errand == ERRAND_OPEN)
+    if (pending == PENDING_OPEN)
         return take_scene(workspace, scene_load(subject, warnings, error), subject, NULL, error);
-    if (errand == ERRAND_NEW) {
+    if (pending == PENDING_NEW) {
         LoadedScene empty = {.scene = scene_create(), .format = FORMAT_SEG};
         if (!empty.scene)
             return error_out_of_memory(error);
@@ -109,17 +109,17 @@ static bool load_for(Workspace *workspace, Errand errand, Warnings warnings, Err
 }
 
 // Ends the questions, and does whatever was waiting for them.
-static void run_errand(Workspace *workspace)
+static void run_pending_action(Workspace *workspace)
 {
-    Errand errand = workspace->errand;
-    workspace->errand = ERRAND_NONE;
+    PendingAction pending = workspace->pending;
+    workspace->pending = PENDING_NONE;
     workspace->prompt = PROMPT_NONE;
-    workspace->quit = errand == ERRAND_QUIT;
-    if (errand == ERRAND_NONE || errand == ERRAND_QUIT)
+    workspace->quit = pending == PENDING_QUIT;
+    if (pending == PENDING_NONE || pending == PENDING_QUIT)
         return;
     Complaints complaints = {0};
     Error error;
-    if (load_for(workspace, errand, (Warnings){collect_warning, &complaints}, &error))
+    if (load_for(workspace, pending, (Warnings){collect_warning, &complaints}, &error))
         report_warnings(workspace, &complaints);
     else
         editor_complain(&workspace->editor, "Not opened: %s", error.text);
@@ -127,26 +127,26 @@ static void run_errand(Workspace *workspace)
 
 static void stop_asking(Workspace *workspace)
 {
-    workspace->errand = ERRAND_NONE;
+    workspace->pending = PENDING_NONE;
     workspace->prompt = PROMPT_NONE;
 }
 
-void workspace_request(Workspace *workspace, Errand errand, const char *subject)
+void workspace_request(Workspace *workspace, PendingAction pending, const char *subject)
 {
     editor_interrupt(&workspace->editor);
-    workspace->errand = errand;
-    workspace->errand_subject = path_of(subject ? subject : "");
+    workspace->pending = pending;
+    workspace->pending_subject = path_of(subject ? subject : "");
     workspace->reason.text[0] = '\0';
     if (workspace_is_unsaved(workspace))
         workspace->prompt = PROMPT_UNSAVED;
     else
-        run_errand(workspace);
+        run_pending_action(workspace);
 }
 
 // The camera is part of a .seg file, though moving it is no edit.
 static const Scene *scene_with_camera(Workspace *workspace, SceneFormat format)
 {
-    Scene *scene = workspace->editor.draft.scene;
+    Scene *scene = workspace->editor.session.scene;
     scene->viewpoint = workspace->editor.view.viewpoint;
     scene->has_viewpoint = format == FORMAT_SEG;
     return scene;
@@ -167,12 +167,12 @@ static void save_to(Workspace *workspace, const char *path)
         editor_complain(editor, "Wrote %s, but %s. Save as .seg to keep everything.", path_name(path), error.text);
         stop_asking(workspace);
     } else {
-        Document saved = {.format = format, .saved_state = history_state(&editor->draft.history)};
+        Document saved = {.format = format, .saved_state = history_state(&editor->session.history)};
         name_document(&saved, path, NULL);
         workspace->document = saved;
         recovery_discard_own(&workspace->recovery);
         editor_say(editor, "Saved %s", complaints.count > 0 ? complaints.first.text : saved.name.text);
-        run_errand(workspace);
+        run_pending_action(workspace);
     }
 }
 
@@ -194,7 +194,8 @@ static bool can_save_in_place(Workspace *workspace, Error *why)
         return error_set(why, "Saving over %s would lose %s.", document->name.text, document->left_behind);
     if (document->format != scene_format_of_path(document->path.text))
         return error_set(why, "The name %s does not say which format to write.", document->name.text);
-    return scene_format_holds(workspace->editor.draft.scene, document->format, why) || error_set(why, "%s.", why->text);
+    return scene_format_holds(workspace->editor.session.scene, document->format, why) ||
+           error_set(why, "%s.", why->text);
 }
 
 void workspace_save(Workspace *workspace)
@@ -247,7 +248,7 @@ static void take_typed_path(Workspace *workspace)
         if (platform_status(path.text).kind == PATH_MISSING)
             error_write(&browser->problem, "There is no %s", path.text);
         else
-            workspace_request(workspace, ERRAND_OPEN, path.text);
+            workspace_request(workspace, PENDING_OPEN, path.text);
         return;
     }
     bool any_will_do = workspace->purpose == PURPOSE_SHADER && path_extension(path.text)[0];
@@ -275,7 +276,7 @@ void workspace_answer(Workspace *workspace, Answer answer)
     else if (prompt == PROMPT_UNSAVED && yes)
         workspace_save(workspace);
     else if (prompt == PROMPT_UNSAVED)
-        run_errand(workspace);
+        run_pending_action(workspace);
     else if (prompt == PROMPT_SAVE_BESIDE && yes)
         save_to(workspace, workspace->proposed.text);
     else if (prompt == PROMPT_SAVE_BESIDE)
@@ -290,7 +291,7 @@ void workspace_answer(Workspace *workspace, Answer answer)
 
 static RecoverySubject subject_of(Workspace *workspace)
 {
-    const History *history = &workspace->editor.draft.history;
+    const History *history = &workspace->editor.session.history;
     return (RecoverySubject){scene_with_camera(workspace, FORMAT_SEG), history_state(history),
                              workspace_is_unsaved(workspace), history->open_count > 0, workspace->document.path.text};
 }

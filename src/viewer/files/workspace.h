@@ -16,7 +16,7 @@ typedef struct {
 } Document;
 
 // What puts the scene away, and so has to wait for any question about unsaved changes.
-typedef enum { ERRAND_NONE, ERRAND_NEW, ERRAND_OPEN, ERRAND_EXAMPLE, ERRAND_RECOVER, ERRAND_QUIT } Errand;
+typedef enum { PENDING_NONE, PENDING_NEW, PENDING_OPEN, PENDING_EXAMPLE, PENDING_RECOVER, PENDING_QUIT } PendingAction;
 
 typedef enum { PURPOSE_OPEN, PURPOSE_SAVE, PURPOSE_SCREENSHOT, PURPOSE_MESH, PURPOSE_SHADER } Purpose;
 
@@ -39,8 +39,8 @@ typedef struct {
     unsigned scenes_opened;
 
     Prompt prompt;
-    Errand errand;
-    Path errand_subject;
+    PendingAction pending;
+    Path pending_subject;
     Purpose purpose;
     const char *extension; // for a name that is typed without one
     Browser browser;
@@ -61,7 +61,7 @@ void workspace_release(Workspace *workspace);
 bool workspace_is_unsaved(const Workspace *workspace);
 
 // `subject` is the path to open or the example's name, and otherwise ignored.
-void workspace_request(Workspace *workspace, Errand errand, const char *subject);
+void workspace_request(Workspace *workspace, PendingAction pending, const char *subject);
 void workspace_save(Workspace *workspace);
 // `extension` is the one to suggest, such as ".stl".
 void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *extension);

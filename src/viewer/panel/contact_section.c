@@ -10,8 +10,8 @@ static void show_place(void *context, int row)
 {
     App *app = context;
     Editor *editor = &app->workspace.editor;
-    const Scene *scene = editor->draft.scene;
-    const Place *place = &contact_tour_state(&app->tour)->places.items[row];
+    const Scene *scene = editor->session.scene;
+    const ContactSite *place = &contact_tour_state(&app->tour)->places.items[row];
     long long ids[2];
     for (int i = 0; i < 2; i++)
         ids[i] = scene->nodes[scene->segments[place->contact.segments[i]].nodes[1]].data.id;

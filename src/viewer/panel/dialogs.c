@@ -48,8 +48,7 @@ static void show_entry(void *context, int row)
 {
     Listing *listing = context;
     const BrowserEntry *entry = &listing->browser->entries[row];
-    Error name;
-    error_write(&name, "%s%s", entry->name, entry->is_folder ? "/" : "");
+    Message name = message_format("%s%s", entry->name, entry->is_folder ? "/" : "");
     bool chosen = strcmp(entry->name, listing->browser->typed.text) == 0;
     UiRow shown = ui_row(name.text, entry->is_folder ? UI_ACCENT : UI_TEXT, 4, chosen);
     // One click opens a folder, so the second of a pair may land on a file that was never meant.
@@ -126,16 +125,16 @@ void dialog_show(App *app)
 {
     Workspace *workspace = &app->workspace;
     const char *proposed = path_name(workspace->proposed.text);
-    Error title;
+    Message title;
     Answer answer;
     if (workspace->prompt == PROMPT_UNSAVED) {
-        error_write(&title, "Save the changes to %s first?", workspace->document.name.text);
+        title = message_format("Save the changes to %s first?", workspace->document.name.text);
         answer = ask(app, title.text, "Save", "Discard");
     } else if (workspace->prompt == PROMPT_SAVE_BESIDE) {
-        error_write(&title, "Save as %s beside it?", proposed);
+        title = message_format("Save as %s beside it?", proposed);
         answer = ask(app, title.text, "Save beside it", "Elsewhere...");
     } else if (workspace->prompt == PROMPT_REPLACE) {
-        error_write(&title, "Replace %s?", proposed);
+        title = message_format("Replace %s?", proposed);
         answer = ask(app, title.text, "Replace", "Back");
     } else {
         answer = ask_path(app);

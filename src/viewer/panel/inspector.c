@@ -15,14 +15,14 @@ static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb
 static void refresh_blend_range(App *app)
 {
     PanelState *panel = &app->panel;
-    const Draft *draft = &app->workspace.editor.draft;
+    const EditSession *session = &app->workspace.editor.session;
     bool is_current =
-        panel->blend_serial == draft->shape->serial && panel->blend_revision == draft->shape->journal.revision;
-    if (is_current ? panel->blend_range >= draft->scene->blend : draft->history.open_count > 0)
+        panel->blend_serial == session->shape->serial && panel->blend_revision == session->shape->journal.revision;
+    if (is_current ? panel->blend_range >= session->scene->blend : session->history.open_count > 0)
         return;
-    panel->blend_serial = draft->shape->serial;
-    panel->blend_revision = draft->shape->journal.revision;
-    panel->blend_range = max_of(BLEND_RANGE_IN_RADII * scene_typical_radius(draft->scene), draft->scene->blend);
+    panel->blend_serial = session->shape->serial;
+    panel->blend_revision = session->shape->journal.revision;
+    panel->blend_range = max_of(BLEND_RANGE_IN_RADII * scene_typical_radius(session->scene), session->scene->blend);
     panel->blend_stop = -1;
 }
 
@@ -31,27 +31,27 @@ static void set_blend(App *app, double wanted, double stop)
     Editor *editor = &app->workspace.editor;
     if (wanted > stop)
         editor_say(editor, "The blend stops at %g: any wider and this scene's segments have too many neighbours", stop);
-    property_set_blend(&editor->draft, min_of(wanted, stop));
+    property_set_blend(&editor->session, min_of(wanted, stop));
 }
 
 static void show_blend(App *app)
 {
     PanelState *panel = &app->panel;
-    const Draft *draft = &app->workspace.editor.draft;
+    const EditSession *session = &app->workspace.editor.session;
     refresh_blend_range(app);
-    double blend = draft->scene->blend;
+    double blend = session->scene->blend;
     if (number_field(app, (NumberField){"Blend", LABEL_WIDTH, 0, "How far the joints are smoothed; 0 is sharp"},
                      &blend)) {
-        set_blend(app, blend, blend_budget_limit(draft->shape, blend));
+        set_blend(app, blend, blend_budget_limit(session->shape, blend));
         editor_commit(&app->workspace.editor, "Blend");
     }
 
-    double fraction = sqrt(clamp(draft->scene->blend / panel->blend_range, 0, 1)); // Finer where it is small.
+    double fraction = sqrt(clamp(session->scene->blend / panel->blend_range, 0, 1)); // Finer where it is small.
     ui_next_width(0);
     if (!ui_slider("##blend slider", &fraction))
         return;
     if (panel->blend_stop < 0)
-        panel->blend_stop = blend_budget_limit(draft->shape, panel->blend_range);
+        panel->blend_stop = blend_budget_limit(session->shape, panel->blend_range);
     blend = fraction * fraction * panel->blend_range;
     if (blend > 0)
         blend = min_of(snap_round(blend, pow(10, floor(log10(blend)) - 1)), panel->blend_range);
@@ -61,8 +61,8 @@ static void show_blend(App *app)
 
 static void show_scene(App *app, bool roomy)
 {
-    const Draft *draft = &app->workspace.editor.draft;
-    const Scene *scene = draft->scene;
+    const EditSession *session = &app->workspace.editor.session;
+    const Scene *scene = session->scene;
     char frame_time[32];
     (void)snprintf(frame_time, sizeof frame_time, "%.0f ms", 1000 * app->frame_s);
     if (!ui_section("Scene", app->frame_s > 0 ? frame_time : "", roomy))
@@ -70,8 +70,8 @@ static void show_scene(App *app, bool roomy)
     bool fits_one_line = scene->node_count + scene->segment_count < (roomy ? 100000 : 1000);
     ui_text(UI_DIM, "%s node%s,%s%s segment%s", count_text(scene->node_count).text, scene->node_count == 1 ? "" : "s",
             fits_one_line ? " " : "\n", count_text(scene->segment_count).text, scene->segment_count == 1 ? "" : "s");
-    if (scene->node_count > 0 && draft->shape->stand_in_radius > 0)
-        ui_text(UI_DIM, "No radii: using %.3g", draft->shape->stand_in_radius);
+    if (scene->node_count > 0 && session->shape->stand_in_radius > 0)
+        ui_text(UI_DIM, "No radii: using %.3g", session->shape->stand_in_radius);
     show_blend(app);
 }
 
@@ -91,7 +91,7 @@ static void show_color(App *app, bool roomy)
         }
     }
     if (changed) {
-        property_set_color(&app->workspace.editor.draft, color);
+        property_set_color(&app->workspace.editor.session, color);
         app->panel.open_step = "Colour";
     }
 }
@@ -100,25 +100,25 @@ static void show_measures(App *app)
 {
     static const char *const axes[] = {"X", "Y", "Z"};
     Editor *editor = &app->workspace.editor;
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     SelectionSummary summary = app->panel.summary;
     for (int axis = 0; axis < 3; axis++) {
         double value = vec3_component(summary.center, axis);
         if (number_field(app, (NumberField){axes[axis], LABEL_WIDTH, -SCENE_MAX_VALUE, NULL}, &value)) {
-            property_set_coordinate(draft, axis, value);
+            property_set_coordinate(session, axis, value);
             editor_commit(editor, "Move");
         }
     }
     if (number_field(app, (NumberField){"Radius", LABEL_WIDTH, 0, NULL}, &summary.radius)) {
-        property_set_radius(draft, summary.radius);
+        property_set_radius(session, summary.radius);
         editor_commit(editor, "Radius");
     }
-    if (draft->selection.nodes.count != 2 || selection_only_segment(&draft->selection, draft->scene) == NO_INDEX)
+    if (session->selection.nodes.count != 2 || selection_only_segment(&session->selection, session->scene) == NO_INDEX)
         return;
-    const uint32_t *ends = draft->selection.nodes.members;
-    double length = vec3_distance(draft_position(draft, ends[0]), draft_position(draft, ends[1]));
+    const uint32_t *ends = session->selection.nodes.members;
+    double length = vec3_distance(edit_session_position(session, ends[0]), edit_session_position(session, ends[1]));
     if (number_field(app, (NumberField){"Length", LABEL_WIDTH, 0, NULL}, &length)) {
-        if (!property_set_length(draft, length))
+        if (!property_set_length(session, length))
             editor_say(editor, "A segment of no length has no direction: move one end first");
         editor_commit(editor, "Length");
     }
@@ -126,19 +126,19 @@ static void show_measures(App *app)
 
 static void show_selection(App *app, bool roomy)
 {
-    const Draft *draft = &app->workspace.editor.draft;
-    size_t count = draft->selection.nodes.count;
+    const EditSession *session = &app->workspace.editor.session;
+    size_t count = session->selection.nodes.count;
     char note[48] = "nothing";
     if (count == 1)
         (void)snprintf(note, sizeof note, "node %lld",
-                       (long long)draft->scene->nodes[draft->selection.nodes.members[0]].data.id);
-    else if (selection_only_segment(&draft->selection, draft->scene) != NO_INDEX)
+                       (long long)session->scene->nodes[session->selection.nodes.members[0]].data.id);
+    else if (selection_only_segment(&session->selection, session->scene) != NO_INDEX)
         (void)snprintf(note, sizeof note, "a segment");
     else if (count > 1)
         (void)snprintf(note, sizeof note, "%s nodes", count_text(count).text);
     if (!ui_section("Selection", note, roomy) || count == 0)
         return;
-    summary_update(&app->panel.summary, draft);
+    summary_update(&app->panel.summary, session);
     show_measures(app);
     show_color(app, roomy);
 }
@@ -156,7 +156,7 @@ static void show_slice(App *app)
             app_place_slice(app, axis);
     }
     number_field(app, (NumberField){"At", LABEL_WIDTH, -SCENE_MAX_VALUE, NULL}, &app->slice.position);
-    Box bounds = shape_bounds(app->workspace.editor.draft.shape);
+    Box bounds = shape_bounds(app->workspace.editor.session.shape);
     double size = vec3_component(box_size(bounds), app->slice.axis), low = vec3_component(bounds.low, app->slice.axis);
     double fraction = size > 0 ? clamp((app->slice.position - low) / size, 0, 1) : 0.5;
     ui_next_width(0);

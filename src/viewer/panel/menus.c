@@ -31,7 +31,7 @@ static void file_menu(App *app)
             Path title = path_with_extension(example->name, "");
             title.text[0] = (char)toupper((unsigned char)title.text[0]);
             if (ui_menu_item(title.text, NULL, false, true))
-                workspace_request(&app->workspace, ERRAND_EXAMPLE, example->name);
+                workspace_request(&app->workspace, PENDING_EXAMPLE, example->name);
         }
         ui_submenu_end();
     }
@@ -40,10 +40,10 @@ static void file_menu(App *app)
 
 static void edit_menu(App *app)
 {
-    const Draft *draft = &app->workspace.editor.draft;
-    bool selected = draft->selection.nodes.count > 0;
-    ITEMS(app, draft->history.done > 0, ACTION_UNDO);
-    ITEMS(app, draft->history.done < draft->history.step_count, ACTION_REDO);
+    const EditSession *session = &app->workspace.editor.session;
+    bool selected = session->selection.nodes.count > 0;
+    ITEMS(app, session->history.done > 0, ACTION_UNDO);
+    ITEMS(app, session->history.done < session->history.step_count, ACTION_REDO);
     ITEMS(app, true, ACTION_NONE, ACTION_SELECT_ALL, ACTION_BOX);
     ITEMS(app, selected, ACTION_SELECT_CONNECTED, ACTION_NONE, ACTION_EXTRUDE, ACTION_SPLIT, ACTION_CONNECT,
           ACTION_MERGE, ACTION_DUPLICATE, ACTION_DELETE, ACTION_NONE, ACTION_MOVE, ACTION_ROTATE, ACTION_SCALE,
@@ -81,7 +81,7 @@ static void export_menu(App *app)
     static const char *const meshes[][2] = {
         {"Mesh for printing (STL)...", ".stl"}, {"Mesh with colours (PLY)...", ".ply"}, {"Mesh (OBJ)...", ".obj"}};
     Workspace *workspace = &app->workspace;
-    bool has_shape = workspace->editor.draft.scene->node_count > 0;
+    bool has_shape = workspace->editor.session.scene->node_count > 0;
     for (size_t i = 0; i < sizeof meshes / sizeof *meshes; i++)
         if (ui_menu_item(meshes[i][0], NULL, false, has_shape && !workspace->mesh.job.running))
             workspace_ask_path(workspace, PURPOSE_MESH, meshes[i][1]);
@@ -116,7 +116,7 @@ void menus_show(App *app)
         }
         ui_same_line(0);
     }
-    action_button(app, "Mirror", ACTION_MIRROR, app->workspace.editor.draft.mirror);
+    action_button(app, "Mirror", ACTION_MIRROR, app->workspace.editor.session.mirror);
     ui_same_line(0);
     action_button(app, "?", ACTION_HELP, false);
     ui_panel_end();

@@ -57,14 +57,13 @@ static void show_mesh_progress(Stack *stack, MeshTask *task)
 static void offer_recovery(Stack *stack, Workspace *workspace)
 {
     const char *origin = workspace->recovery.found.origin.text;
-    Error line;
-    error_write(&line, "%s", origin[0] ? path_name(origin) : "a new scene");
+    Message line = message_format("%s", origin[0] ? path_name(origin) : "a new scene");
     card_begin(stack, "recovery", true);
     ui_title("Recover unsaved work?");
     ui_text(UI_DIM, "A window closed without saving its changes to");
     ui_wrapped_text(UI_TEXT, line.text);
     if (ui_button("Recover", UI_BUTTON_LIT))
-        workspace_request(workspace, ERRAND_RECOVER, NULL);
+        workspace_request(workspace, PENDING_RECOVER, NULL);
     ui_same_line(0);
     if (ui_button("Not now", UI_BUTTON_PLAIN))
         recovery_ignore_found(&workspace->recovery);

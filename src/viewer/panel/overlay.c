@@ -19,35 +19,36 @@ static void draw_dot(Pixel pixel, double radius, uint32_t fill, uint32_t rim, do
 
 static void draw_segment(const Editor *editor, uint32_t segment, Pen pen)
 {
-    const uint32_t *ends = editor->draft.scene->segments[segment].nodes;
-    sketch_line(&editor->view, draft_position(&editor->draft, ends[0]), draft_position(&editor->draft, ends[1]), pen);
+    const uint32_t *ends = editor->session.scene->segments[segment].nodes;
+    sketch_line(&editor->view, edit_session_position(&editor->session, ends[0]),
+                edit_session_position(&editor->session, ends[1]), pen);
 }
 
 static void draw_selected_segments(const Editor *editor, uint32_t node)
 {
-    const Scene *scene = editor->draft.scene;
+    const Scene *scene = editor->session.scene;
     uint32_t s = scene->nodes[node].first_segment;
     for (int i = 0; i < MAX_SEGMENTS_AT_A_NODE && s != NO_INDEX; i++, s = scene_next_segment(scene, s, node)) {
         Pixel other;
         bool is_drawn_here =
             scene->segments[s].nodes[1] == node ||
-            !sketch_locate(&editor->view, draft_position(&editor->draft, scene->segments[s].nodes[1]), &other);
-        if (is_drawn_here && selection_has_segment(&editor->draft.selection, scene, s))
+            !sketch_locate(&editor->view, edit_session_position(&editor->session, scene->segments[s].nodes[1]), &other);
+        if (is_drawn_here && selection_has_segment(&editor->session.selection, scene, s))
             draw_segment(editor, s, (Pen){{WHITE, 0.9}, 2, false});
     }
 }
 
 static void draw_selection(const Editor *editor)
 {
-    const IndexSet *nodes = &editor->draft.selection.nodes;
+    const IndexSet *nodes = &editor->session.selection.nodes;
     size_t stride = nodes->count / MAX_SELECTED_EXAMINED + 1, in_sight = 0;
     Pixel pixel;
     for (size_t i = 0; i < nodes->count; i += stride)
-        in_sight += sketch_locate(&editor->view, draft_position(&editor->draft, nodes->members[i]), &pixel);
+        in_sight += sketch_locate(&editor->view, edit_session_position(&editor->session, nodes->members[i]), &pixel);
     size_t thinning = in_sight / MAX_SELECTED_DRAWN + 1, seen = 0;
     for (size_t i = 0; i < nodes->count; i += stride) {
         uint32_t node = nodes->members[i];
-        bool shown = sketch_locate(&editor->view, draft_position(&editor->draft, node), &pixel);
+        bool shown = sketch_locate(&editor->view, edit_session_position(&editor->session, node), &pixel);
         if (shown ? seen++ % thinning != 0 : nodes->count > 2)
             continue;
         if (stride == 1 && thinning == 1)
@@ -58,7 +59,7 @@ static void draw_selection(const Editor *editor)
                         (Ink){WHITE, 1}, 0);
     }
     for (size_t i = 0; i < nodes->count && in_sight <= PICK_SPARSE_NODES; i += stride)
-        if (sketch_locate(&editor->view, draft_position(&editor->draft, nodes->members[i]), &pixel))
+        if (sketch_locate(&editor->view, edit_session_position(&editor->session, nodes->members[i]), &pixel))
             draw_dot(pixel, i + 1 == nodes->count ? 4.5 : 3.5, WHITE, RED, 1);
 }
 
@@ -66,13 +67,13 @@ static void draw_handles(const Editor *editor)
 {
     Handle handles[PICK_MAX_HANDLES];
     bool pointing = editor->cursor_in_view && editor->mode != MODE_ORBIT && editor->mode != MODE_PAN;
-    size_t count = pick_handles(&editor->draft, &editor->view, pointing ? &editor->latest.cursor : NULL, handles);
+    size_t count = pick_handles(&editor->session, &editor->view, pointing ? &editor->latest.cursor : NULL, handles);
     for (size_t i = 0; i < count; i++) {
         // Many handles at full size would spoil the picture, so they shrink away from the cursor.
         double away =
             pointing ? pixel_distance(handles[i].pixel, editor->latest.cursor) / editor->view.scale : INFINITY;
         double faded = count > FEW_HANDLES ? clamp(away / HANDLE_FADE_POINTS - 1, 0, 1) : 0;
-        if (!index_set_has(&editor->draft.selection.nodes, handles[i].node))
+        if (!index_set_has(&editor->session.selection.nodes, handles[i].node))
             draw_dot(handles[i].pixel, count > FEW_HANDLES ? mix(2.8, 1.9, faded) : 4, RED, DARK,
                      mix(1, 0.7, faded) * handles[i].strength);
     }
@@ -84,7 +85,7 @@ static void draw_hover(const Editor *editor)
     if (editor->hover.kind == PICK_SEGMENT) {
         draw_segment(editor, editor->hover.index, (Pen){{WHITE, 0.5}, 2, false});
     } else if (editor->hover.kind == PICK_NODE && sketch_locate(&editor->view, editor->hover.point, &pixel)) {
-        if (!index_set_has(&editor->draft.selection.nodes, editor->hover.index))
+        if (!index_set_has(&editor->session.selection.nodes, editor->hover.index))
             draw_dot(pixel, 4.5, RED, DARK, 1);
         ui_draw_ring(pixel, 9, (Ink){WHITE, 0.95}, 1.6);
     }
@@ -99,7 +100,7 @@ static bool same_camera(const Camera *a, const Camera *b)
 static void draw_markers(App *app)
 {
     const Editor *editor = &app->workspace.editor;
-    const Shape *shape = editor->draft.shape;
+    const Shape *shape = editor->session.shape;
     const LiveContactsState *state = contact_tour_state(&app->tour);
     MarkerCache *cache = &app->marker_cache;
     if (cache->contacts_revision != state->revision || cache->shape_serial != shape->serial ||
@@ -113,7 +114,7 @@ static void draw_markers(App *app)
     }
     for (size_t i = 0; i < cache->markers.count; i++)
         marker_draw(&cache->markers.polygons[i]);
-    const Place *place = contact_tour_place(&app->tour);
+    const ContactSite *place = contact_tour_place(&app->tour);
     Pixel pixel;
     if (place && sketch_locate(&editor->view, contact_center(&place->contact), &pixel))
         ui_draw_ring(pixel, 20, (Ink){marker_color(place->contact.kind), 0.9}, 1.6);
@@ -136,7 +137,7 @@ static void draw_mirror(const Editor *editor)
         sketch_endless_line(view, center, viewport_axis(view) == 1 ? (Vec3){0, 0, 1} : (Vec3){0, 1, 0}, pen);
         return;
     }
-    Box box = shape_bounds(editor->draft.shape);
+    Box box = shape_bounds(editor->session.shape);
     box = box_grow(box_is_empty(box) ? box_of_sphere(center, 0) : box, 30 * viewport_point_size(view, center));
     Vec3 corners[] = {
         {0, box.low.y, box.low.z}, {0, box.high.y, box.low.z}, {0, box.high.y, box.high.z}, {0, box.low.y, box.high.z}};
@@ -179,8 +180,9 @@ static void draw_transform(const Editor *editor)
     if (snap.kind == SNAP_GRID) {
         draw_grid(view, snap.point);
     } else if (snap.kind >= SNAP_SEGMENT) {
-        const uint32_t *ends = editor->draft.scene->segments[snap.segment].nodes;
-        Vec3 along = vec3_sub(draft_position(&editor->draft, ends[1]), draft_position(&editor->draft, ends[0]));
+        const uint32_t *ends = editor->session.scene->segments[snap.segment].nodes;
+        Vec3 along = vec3_sub(edit_session_position(&editor->session, ends[1]),
+                              edit_session_position(&editor->session, ends[0]));
         sketch_endless_line(view, snap.point, vec3_normalize(along), (Pen){{SNAP, 0.6}, 1, true});
     }
     if (snap.kind >= SNAP_NODE && sketch_locate(view, snap.point, &pixel))
@@ -210,7 +212,8 @@ static void draw_gesture(const Editor *editor)
     } else if (editor->mode == MODE_TARGET) {
         if (editor->hover.kind == PICK_NODE)
             sketch_locate(&editor->view, editor->hover.point, &cursor);
-        if (sketch_locate(&editor->view, draft_position(&editor->draft, selection_last_node(&editor->draft.selection)),
+        if (sketch_locate(&editor->view,
+                          edit_session_position(&editor->session, selection_last_node(&editor->session.selection)),
                           &pixel))
             ui_draw_line(pixel, cursor, (Ink){SNAP, 0.9}, 1.6);
     }
@@ -239,7 +242,7 @@ static void draw_compass(const App *app)
 void overlay_draw(App *app)
 {
     const Editor *editor = &app->workspace.editor;
-    if (editor->draft.mirror)
+    if (editor->session.mirror)
         draw_mirror(editor);
     draw_gesture(editor);
     draw_handles(editor);
@@ -251,7 +254,7 @@ void overlay_draw(App *app)
         probe_draw(editor);
     if (!app->hide_panel)
         draw_compass(app);
-    if (editor->draft.scene->node_count == 0 && app->workspace.prompt == PROMPT_NONE) {
+    if (editor->session.scene->node_count == 0 && app->workspace.prompt == PROMPT_NONE) {
         const char *text = "Double-click to add a node, then press E to draw from it";
         ui_draw_text((Pixel){(app->size.width - ui_text_width(text)) / 2, 0.7 * app->size.height}, (Ink){UI_TEXT, 0.7},
                      text);

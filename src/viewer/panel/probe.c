@@ -34,9 +34,9 @@ static void label_point(Labels *labels, Vec3 p, uint32_t color, const char *text
 static void draw_projection(const Editor *editor)
 {
     const Viewport *view = &editor->view;
-    const uint32_t *ends = editor->draft.scene->segments[editor->probe.segment].nodes;
-    Vec3 p = editor->probe.point, a = draft_position(&editor->draft, ends[0]),
-         b = draft_position(&editor->draft, ends[1]);
+    const uint32_t *ends = editor->session.scene->segments[editor->probe.segment].nodes;
+    Vec3 p = editor->probe.point, a = edit_session_position(&editor->session, ends[0]),
+         b = edit_session_position(&editor->session, ends[1]);
     double h = segment_projection(p, a, b), clamped = clamp(h, 0, 1);
     Vec3 on_line = vec3_mix(a, b, h), closest = vec3_mix(a, b, clamped);
 

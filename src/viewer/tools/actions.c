@@ -6,33 +6,33 @@ static const double RADIUS_STEP = 1.15;
 
 static void select_hovered_if_empty(Editor *editor)
 {
-    Draft *draft = &editor->draft;
-    if (draft->selection.nodes.count == 0 && editor->hover.kind == PICK_NODE)
-        selection_add_node(&draft->selection, draft->scene, editor->hover.index);
-    else if (draft->selection.nodes.count == 0 && editor->hover.kind == PICK_SEGMENT)
-        selection_add_segment(&draft->selection, draft->scene, editor->hover.index);
+    EditSession *session = &editor->session;
+    if (session->selection.nodes.count == 0 && editor->hover.kind == PICK_NODE)
+        selection_add_node(&session->selection, session->scene, editor->hover.index);
+    else if (session->selection.nodes.count == 0 && editor->hover.kind == PICK_SEGMENT)
+        selection_add_segment(&session->selection, session->scene, editor->hover.index);
 }
 
 // With nothing selected, a key acts on what the cursor is over.
 static bool need_selection(Editor *editor, Action action)
 {
     select_hovered_if_empty(editor);
-    if (editor->draft.selection.nodes.count == 0)
+    if (editor->session.selection.nodes.count == 0)
         editor_say(editor, "%s: click a node or a segment first", binding_for_action(action)->name);
-    editor->draft.focus = selection_last_node(&editor->draft.selection);
-    return editor->draft.selection.nodes.count > 0;
+    editor->session.focus = selection_last_node(&editor->session.selection);
+    return editor->session.selection.nodes.count > 0;
 }
 
 static void update_transform(Editor *editor)
 {
-    transform_update(&editor->transform, &editor->draft, &editor->view, editor->latest.cursor,
+    transform_update(&editor->transform, &editor->session, &editor->view, editor->latest.cursor,
                      editor->latest.modifiers & WITH_CTRL);
 }
 
 static void confirm(Editor *editor)
 {
     Error error;
-    if (editor->mode == MODE_TRANSFORM && !transform_commit(&editor->transform, &editor->draft, &error))
+    if (editor->mode == MODE_TRANSFORM && !transform_commit(&editor->transform, &editor->session, &error))
         editor_complain(editor, "%s failed: %s", transform_name(&editor->transform), error.text);
     editor->mode = MODE_IDLE;
     editor->button_down = false;
@@ -40,12 +40,12 @@ static void confirm(Editor *editor)
 
 static void begin_transform(Editor *editor, TransformKind kind)
 {
-    transform_begin(&editor->transform, kind, &editor->draft, &editor->view, editor->latest.cursor, (Pick){0});
+    transform_begin(&editor->transform, kind, &editor->session, &editor->view, editor->latest.cursor, (Pick){0});
     editor->mode = MODE_TRANSFORM;
-    if (editor->draft.history.failed)
+    if (editor->session.history.failed)
         confirm(editor);
     else if (kind == TRANSFORM_EXTRUDE)
-        transform_update(&editor->transform, &editor->draft, &editor->view, editor->latest.cursor, false);
+        transform_update(&editor->transform, &editor->session, &editor->view, editor->latest.cursor, false);
 }
 
 static void toggle_lock(Editor *editor, Lock lock)
@@ -53,7 +53,7 @@ static void toggle_lock(Editor *editor, Lock lock)
     if (editor->mode != MODE_TRANSFORM)
         return;
     Transform *transform = &editor->transform;
-    transform_toggle_lock(transform, &editor->draft, &editor->view, editor->latest.cursor, lock);
+    transform_toggle_lock(transform, &editor->session, &editor->view, editor->latest.cursor, lock);
     if (lock == LOCK_LINE && transform_is_move(transform) && transform->line_count == 0)
         editor_say(editor, "There is no segment here to slide along");
     update_transform(editor);
@@ -61,13 +61,13 @@ static void toggle_lock(Editor *editor, Lock lock)
 
 static void step_radius(Editor *editor, double factor)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     Grip grip = {0};
-    grip_take_selection(&grip, draft, selection_last_node(&draft->selection));
+    grip_take_selection(&grip, session, selection_last_node(&session->selection));
     for (size_t i = 0; i < grip.count; i++) {
         const Held *held = &grip.held[i];
         bool from_nothing = held->radius == 0 && factor > 1;
-        grip_resize(&grip, draft, i,
+        grip_resize(&grip, session, i,
                     from_nothing ? viewport_point_size(&editor->view, held->start) : held->radius * factor);
     }
     grip_release(&grip);
@@ -76,36 +76,36 @@ static void step_radius(Editor *editor, double factor)
 
 static void join(Editor *editor, Action action)
 {
-    Draft *draft = &editor->draft;
-    size_t count = draft->selection.nodes.count;
+    EditSession *session = &editor->session;
+    size_t count = session->selection.nodes.count;
     if (count == 1) {
         editor->mode = MODE_TARGET;
         editor->pending = action;
         return;
     }
     if (action == ACTION_MERGE)
-        edit_merge(draft);
+        edit_merge(session);
     else if (count > EDIT_MAX_CONNECTED)
         editor_say(editor, "Connect joins up to %d nodes at a time", EDIT_MAX_CONNECTED);
-    else if (!edit_connect(draft))
+    else if (!edit_connect(session))
         editor_say(editor, "Those nodes are connected already");
     editor_commit(editor, binding_for_action(action)->name);
 }
 
 static void act_on_selection(Editor *editor, Action action)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     switch (action) {
     case ACTION_SELECT_CONNECTED:
-        selection_add_connected(&draft->selection, draft->scene);
+        selection_add_connected(&session->selection, session->scene);
         break;
     case ACTION_SPLIT:
-        if (!edit_split(draft))
+        if (!edit_split(session))
             editor_say(editor, "Split: click a segment first");
         editor_commit(editor, "Split");
         break;
     case ACTION_DELETE:
-        edit_delete(draft);
+        edit_delete(session);
         editor_commit(editor, "Delete");
         break;
     case ACTION_CONNECT:
@@ -128,7 +128,7 @@ static void act_on_selection(Editor *editor, Action action)
 
 static void step_history(Editor *editor, bool forward)
 {
-    const char *name = forward ? draft_redo(&editor->draft) : draft_undo(&editor->draft);
+    const char *name = forward ? edit_session_redo(&editor->session) : edit_session_undo(&editor->session);
     if (name)
         editor_say(editor, "%s: %s", forward ? "Redone" : "Undone", name);
     else
@@ -136,21 +136,21 @@ static void step_history(Editor *editor, bool forward)
 }
 
 // A small selection is shown with the segments that it ends, as one node alone says little.
-static Box box_to_frame(const Draft *draft)
+static Box box_to_frame(const EditSession *session)
 {
-    const IndexSet *nodes = &draft->selection.nodes;
+    const IndexSet *nodes = &session->selection.nodes;
     if (nodes->count == 0)
-        return box_grow(shape_bounds(draft->shape), 0.25 * draft->shape->blend);
+        return box_grow(shape_bounds(session->shape), 0.25 * session->shape->blend);
     Box box = box_empty();
     for (size_t i = 0; i < nodes->count; i++)
-        box = box_union(
-            box, box_of_sphere(draft_position(draft, nodes->members[i]), draft_radius(draft, nodes->members[i])));
-    uint32_t node = nodes->members[0], segment = draft->scene->nodes[node].first_segment;
+        box = box_union(box, box_of_sphere(edit_session_position(session, nodes->members[i]),
+                                           edit_session_radius(session, nodes->members[i])));
+    uint32_t node = nodes->members[0], segment = session->scene->nodes[node].first_segment;
     if (nodes->count > 2)
         return box;
-    uint32_t neighbour = segment == NO_INDEX ? node : scene_other_end(draft->scene, segment, node);
-    double length = vec3_distance(draft_position(draft, node), draft_position(draft, neighbour));
-    return box_grow(box, max_of(length / (double)nodes->count, 3 * draft_radius(draft, node)));
+    uint32_t neighbour = segment == NO_INDEX ? node : scene_other_end(session->scene, segment, node);
+    double length = vec3_distance(edit_session_position(session, node), edit_session_position(session, neighbour));
+    return box_grow(box, max_of(length / (double)nodes->count, 3 * edit_session_radius(session, node)));
 }
 
 static Pixel picture_middle(const Viewport *view)
@@ -160,15 +160,15 @@ static Pixel picture_middle(const Viewport *view)
 
 static uint32_t segment_to_probe(const Editor *editor)
 {
-    const Draft *draft = &editor->draft;
-    uint32_t segment = selection_only_segment(&draft->selection, draft->scene);
+    const EditSession *session = &editor->session;
+    uint32_t segment = selection_only_segment(&session->selection, session->scene);
     if (segment == NO_INDEX && editor->hover.kind == PICK_SEGMENT)
         return editor->hover.index;
     if (segment != NO_INDEX)
         return segment;
-    uint32_t node = selection_last_node(&draft->selection);
-    node = node != NO_INDEX ? node : pick_nearest_node(draft, &editor->view, picture_middle(&editor->view));
-    return node != NO_INDEX ? draft->scene->nodes[node].first_segment : NO_INDEX;
+    uint32_t node = selection_last_node(&session->selection);
+    node = node != NO_INDEX ? node : pick_nearest_node(session, &editor->view, picture_middle(&editor->view));
+    return node != NO_INDEX ? session->scene->nodes[node].first_segment : NO_INDEX;
 }
 
 // The probe starts off one end of its segment, where the clamp has something to show, and toward the middle of the
@@ -181,11 +181,11 @@ static void toggle_probe(Editor *editor)
     if (probe->segment == NO_INDEX)
         return;
     const Viewport *view = &editor->view;
-    const uint32_t *ends = editor->draft.scene->segments[probe->segment].nodes;
+    const uint32_t *ends = editor->session.scene->segments[probe->segment].nodes;
     double least = INFINITY;
     for (int corner = 0; corner < 4; corner++) {
-        Vec3 end = draft_position(&editor->draft, ends[corner % 2]);
-        Vec3 along = vec3_normalize(vec3_sub(end, draft_position(&editor->draft, ends[1 - corner % 2])));
+        Vec3 end = edit_session_position(&editor->session, ends[corner % 2]);
+        Vec3 along = vec3_normalize(vec3_sub(end, edit_session_position(&editor->session, ends[1 - corner % 2])));
         Vec3 aside = vec3_scale(vec3_normalize(vec3_cross(along, view->camera.forward)), corner < 2 ? 1 : -1);
         Vec3 point = vec3_step(end, vec3_add(along, aside), offset_points * viewport_point_size(view, end));
         Pixel pixel;
@@ -200,7 +200,7 @@ static Action act_on_view(Editor *editor, Action action)
 {
     Viewport *view = &editor->view;
     if (action == ACTION_FRAME)
-        viewport_fly_to(view, box_to_frame(&editor->draft), editor->latest.seconds);
+        viewport_fly_to(view, box_to_frame(&editor->session), editor->latest.seconds);
     else if (action == ACTION_VIEW_FRONT || action == ACTION_VIEW_SIDE || action == ACTION_VIEW_TOP)
         viewport_look_from(view,
                            (Vec3){action == ACTION_VIEW_SIDE, action == ACTION_VIEW_TOP, action == ACTION_VIEW_FRONT});
@@ -217,21 +217,21 @@ static Action act_on_view(Editor *editor, Action action)
 
 Action editor_perform(Editor *editor, Action action)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     viewport_advance(&editor->view, INFINITY);
     switch (action) {
     case ACTION_BOX:
         editor->mode = MODE_BOX_READY;
         break;
     case ACTION_SELECT_ALL:
-        selection_add_all(&draft->selection, draft->scene);
+        selection_add_all(&session->selection, session->scene);
         break;
     case ACTION_DESELECT:
-        selection_clear(&draft->selection);
+        selection_clear(&session->selection);
         break;
     case ACTION_MIRROR:
-        draft->mirror = !draft->mirror;
-        editor_say(editor, draft->mirror ? "Mirror on: every edit is repeated across X = 0" : "Mirror off");
+        session->mirror = !session->mirror;
+        editor_say(editor, session->mirror ? "Mirror on: every edit is repeated across X = 0" : "Mirror off");
         break;
     case ACTION_UNDO:
     case ACTION_REDO:

@@ -18,24 +18,25 @@ void contact_tour_update(ContactTour *tour, Editor *editor)
         tour->live = live_contacts_create();
     LiveContactsOptions options = {.clearance = tour->clearance, .dragging = editor->mode == MODE_TRANSFORM};
     Error error;
-    if (tour->live && !live_contacts_update(tour->live, editor->draft.scene, options, &error))
+    if (tour->live && !live_contacts_update(tour->live, editor->session.scene, options, &error))
         editor_complain(editor, "No contacts: %s", error.text);
 }
 
-const Place *contact_tour_place(const ContactTour *tour)
+const ContactSite *contact_tour_place(const ContactTour *tour)
 {
     const LiveContactsState *state = contact_tour_state(tour);
     return tour->visiting && tour->revision == state->revision ? &state->places.items[tour->place] : NULL;
 }
 
 // Enough of the surroundings to see what runs into what.
-static Box surroundings(const Draft *draft, const Place *place)
+static Box surroundings(const EditSession *session, const ContactSite *place)
 {
     double radius = 0, length = INFINITY;
     for (int i = 0; i < 2; i++) {
-        const uint32_t *ends = draft->scene->segments[place->contact.segments[i]].nodes;
-        radius = max_of(radius, max_of(draft_radius(draft, ends[0]), draft_radius(draft, ends[1])));
-        length = min_of(length, vec3_distance(draft_position(draft, ends[0]), draft_position(draft, ends[1])));
+        const uint32_t *ends = session->scene->segments[place->contact.segments[i]].nodes;
+        radius = max_of(radius, max_of(edit_session_radius(session, ends[0]), edit_session_radius(session, ends[1])));
+        length = min_of(
+            length, vec3_distance(edit_session_position(session, ends[0]), edit_session_position(session, ends[1])));
     }
     return box_grow(place->box, max_of(8 * radius, 0.25 * length));
 }
@@ -47,7 +48,7 @@ void contact_tour_visit(ContactTour *tour, Editor *editor, size_t place)
     tour->count = state->places.count;
     tour->place = place;
     tour->revision = state->revision;
-    viewport_fly_to(&editor->view, surroundings(&editor->draft, &state->places.items[place]), editor->latest.seconds);
+    viewport_fly_to(&editor->view, surroundings(&editor->session, &state->places.items[place]), editor->latest.seconds);
     editor_say(editor, "Contact %zu of %zu: %s", place + 1, state->places.count,
                contact_kind_name(state->places.items[place].contact.kind));
 }

@@ -24,7 +24,7 @@ void contact_tour_update(ContactTour *tour, Editor *editor);
 const LiveContactsState *contact_tour_state(const ContactTour *tour);
 
 // The place last visited, or NULL when there is none or the lists have changed since.
-const Place *contact_tour_place(const ContactTour *tour);
+const ContactSite *contact_tour_place(const ContactTour *tour);
 
 // Both fly the view to a place. Stepping goes round, and says so when there is nowhere to go.
 void contact_tour_visit(ContactTour *tour, Editor *editor, size_t place);

@@ -20,11 +20,7 @@ static const Viewpoint empty_viewpoint = {.eye = {0, 0, 8}, .fov_degrees = 35};
 
 static void tell(Editor *editor, bool is_problem, const char *format, va_list arguments)
 {
-    Error line;
-    if (vsnprintf(line.text, sizeof line.text, format, arguments) < 0)
-        return;
-    text_make_printable(line.text);
-    editor->notice = (Notice){line, is_problem, editor->notice.serial + 1};
+    editor->notice = (Notice){message_format_list(format, arguments), is_problem, editor->notice.serial + 1};
 }
 
 void editor_say(Editor *editor, const char *format, ...)
@@ -46,51 +42,51 @@ void editor_complain(Editor *editor, const char *format, ...)
 void editor_commit(Editor *editor, const char *name)
 {
     Error error;
-    if (!draft_commit(&editor->draft, name, &error))
+    if (!edit_session_commit(&editor->session, name, &error))
         editor_complain(editor, "%s failed: %s", name, error.text);
 }
 
 void editor_interrupt(Editor *editor)
 {
     if (editor->mode == MODE_TRANSFORM)
-        transform_cancel(&editor->transform, &editor->draft);
+        transform_cancel(&editor->transform, &editor->session);
     editor->mode = MODE_IDLE;
     editor->button_down = false;
 }
 
 bool editor_open(Editor *editor, Scene *scene, Error *error)
 {
-    Draft draft;
-    if (!draft_start(&draft, scene, error))
+    EditSession session;
+    if (!edit_session_start(&session, scene, error))
         return false;
-    if (!blend_budget_check(draft.shape, error)) {
-        draft_release(&draft);
+    if (!blend_budget_check(session.shape, error)) {
+        edit_session_release(&session);
         return false;
     }
     editor_release(editor);
-    editor->draft = draft;
+    editor->session = session;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
     const Camera *camera = &editor->view.camera;
     bool blank = scene->node_count == 0 && !scene->has_viewpoint;
     viewport_start_at(&editor->view,
                       blank ? empty_viewpoint
-                            : viewpoint_of_scene(scene, draft.shape, (double)camera->width / camera->height));
+                            : viewpoint_of_scene(scene, session.shape, (double)camera->width / camera->height));
     return true;
 }
 
 void editor_release(Editor *editor)
 {
     editor_interrupt(editor);
-    draft_release(&editor->draft);
+    edit_session_release(&editor->session);
 }
 
 static void refresh_probe(Editor *editor)
 {
     Probe *probe = &editor->probe;
-    const Draft *draft = &editor->draft;
-    uint32_t selected = selection_only_segment(&draft->selection, draft->scene);
-    if (selected != NO_INDEX || (probe->segment != NO_INDEX && !draft->scene->segments[probe->segment].alive))
+    const EditSession *session = &editor->session;
+    uint32_t selected = selection_only_segment(&session->selection, session->scene);
+    if (selected != NO_INDEX || (probe->segment != NO_INDEX && !session->scene->segments[probe->segment].alive))
         probe->segment = selected;
     Pixel pixel;
     probe->hovered = probe->shown && editor->cursor_in_view && viewport_project(&editor->view, probe->point, &pixel) &&
@@ -99,17 +95,17 @@ static void refresh_probe(Editor *editor)
 
 bool editor_refresh(Editor *editor, Error *error)
 {
-    if (!draft_refresh(&editor->draft, error))
+    if (!edit_session_refresh(&editor->session, error))
         return false;
-    viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->draft.shape), editor->draft.shape->blend));
+    viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->session.shape), editor->session.shape->blend));
     refresh_probe(editor);
     bool pointing = editor->mode == MODE_TARGET || (editor->mode == MODE_IDLE && !editor->probe.hovered);
     if (pointing && editor->cursor_in_view)
-        editor->hover = pick_at(&editor->draft, &editor->view, editor->latest.cursor);
+        editor->hover = pick_at(&editor->session, &editor->view, editor->latest.cursor);
     else if (editor->mode != MODE_PRESSED)
         editor->hover = (Pick){0};
     if (editor->mode == MODE_TARGET)
-        editor->hover = pick_as_node(&editor->draft, editor->hover);
+        editor->hover = pick_as_node(&editor->session, editor->hover);
     return true;
 }
 
@@ -125,43 +121,43 @@ static Vec3 point_under_cursor(const Editor *editor, Pick pick)
 // A new node is level with the node that shows nearest, so a flat scene stays flat, and takes after it.
 static void add_node_at_cursor(Editor *editor)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     const Viewport *view = &editor->view;
-    uint32_t model = pick_nearest_node(draft, view, editor->latest.cursor);
+    uint32_t model = pick_nearest_node(session, view, editor->latest.cursor);
     NodeData data = {0};
     if (model != NO_INDEX) {
-        const NodeData *nearest = &draft->scene->nodes[model].data;
+        const NodeData *nearest = &session->scene->nodes[model].data;
         data = (NodeData){.position = nearest->position, .color = nearest->color, .has_color = nearest->has_color};
-    } else if (draft->scene->node_count > 0 || viewport_axis(view) < 0) {
+    } else if (session->scene->node_count > 0 || viewport_axis(view) < 0) {
         data.position = view->viewpoint.target;
     }
     data.position = point_under_cursor(editor, (Pick){.kind = PICK_NODE, .point = data.position});
     if (editor->latest.modifiers & WITH_CTRL)
         data.position = snap_to_grid(view, data.position).point;
     double point_size = viewport_point_size(view, data.position);
-    if (draft->mirror && viewport_axis(view) != 0 && fabs(data.position.x) < MIRROR_REACH * point_size)
+    if (session->mirror && viewport_axis(view) != 0 && fabs(data.position.x) < MIRROR_REACH * point_size)
         data.position.x = 0;
-    if (draft->scene->node_count == 0)
+    if (session->scene->node_count == 0)
         data.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
-    else if (draft->scene->nodes_with_radius > 0)
-        data.radius = max_of(scene_typical_radius(draft->scene), SMALLEST_NEW_RADIUS * point_size);
+    else if (session->scene->nodes_with_radius > 0)
+        data.radius = max_of(scene_typical_radius(session->scene), SMALLEST_NEW_RADIUS * point_size);
     if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0) {
         editor_complain(editor, "That is past the limit of 1e15 from the origin");
         return;
     }
-    edit_add_node(draft, data);
+    edit_add_node(session, data);
     editor_commit(editor, "Add");
 }
 
 static void select_pick(Editor *editor, Pick pick, bool toggle)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     if (!toggle)
-        selection_clear(&draft->selection);
+        selection_clear(&session->selection);
     if (pick.kind == PICK_NODE)
-        selection_toggle_node(&draft->selection, draft->scene, pick.index);
+        selection_toggle_node(&session->selection, session->scene, pick.index);
     else if (pick.kind == PICK_SEGMENT)
-        selection_toggle_segment(&draft->selection, draft->scene, pick.index);
+        selection_toggle_segment(&session->selection, session->scene, pick.index);
 }
 
 static void click(Editor *editor)
@@ -171,7 +167,7 @@ static void click(Editor *editor)
     if (press->is_second && !toggle && press->pick.kind == PICK_NOTHING) {
         add_node_at_cursor(editor);
     } else if (press->is_second && !toggle && press->pick.kind == PICK_SEGMENT) {
-        edit_split_at(&editor->draft, press->pick.index, press->pick.h);
+        edit_split_at(&editor->session, press->pick.index, press->pick.h);
         editor_commit(editor, "Split");
     } else {
         select_pick(editor, press->pick, toggle);
@@ -181,11 +177,11 @@ static void click(Editor *editor)
 }
 
 // Dragging part of the selection moves all of it, except that one end of a clicked segment moves alone.
-static bool drags_whole_selection(const Draft *draft, Pick pick)
+static bool drags_whole_selection(const EditSession *session, Pick pick)
 {
-    const Selection *selection = &draft->selection;
+    const Selection *selection = &session->selection;
     if (pick.kind == PICK_SEGMENT)
-        return selection_has_segment(selection, draft->scene, pick.index);
+        return selection_has_segment(selection, session->scene, pick.index);
     return index_set_has(&selection->nodes, pick.index) &&
            (selection->segments.count != 1 || selection->nodes.count > 2);
 }
@@ -198,11 +194,11 @@ static void begin_drag(Editor *editor)
     } else if (press->input.button == BUTTON_MIDDLE || press->pick.kind == PICK_NOTHING) {
         editor->mode = MODE_ORBIT;
     } else {
-        if (!drags_whole_selection(&editor->draft, press->pick))
+        if (!drags_whole_selection(&editor->session, press->pick))
             select_pick(editor, press->pick, false);
-        if (editor->draft.selection.nodes.count == 0)
+        if (editor->session.selection.nodes.count == 0)
             return; // There was no memory to select it with.
-        transform_begin(&editor->transform, TRANSFORM_MOVE, &editor->draft, &editor->view, press->input.cursor,
+        transform_begin(&editor->transform, TRANSFORM_MOVE, &editor->session, &editor->view, press->input.cursor,
                         press->pick);
         editor->mode = MODE_TRANSFORM;
     }
@@ -222,34 +218,34 @@ static void follow_cursor(Editor *editor, Pixel from)
         viewport_pan(view, from, cursor,
                      camera_project(&view->camera, point_under_cursor(editor, editor->press.pick)).depth);
     else if (editor->mode == MODE_TRANSFORM)
-        transform_update(&editor->transform, &editor->draft, view, cursor, editor->latest.modifiers & WITH_CTRL);
+        transform_update(&editor->transform, &editor->session, view, cursor, editor->latest.modifiers & WITH_CTRL);
     else if (editor->mode == MODE_PROBE)
         editor->probe.point = vec3_add(editor->probe.point, viewport_step_to(view, editor->probe.point, cursor));
 }
 
 static void select_in_box(Editor *editor)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     Pixel a = editor->press.input.cursor, b = editor->latest.cursor;
     if (!(editor->latest.modifiers & WITH_SHIFT))
-        selection_clear(&draft->selection);
-    index_set_clear(&draft->selection.segments);
-    for (uint32_t node = 0; node < draft->scene->node_slots; node++) {
+        selection_clear(&session->selection);
+    index_set_clear(&session->selection.segments);
+    for (uint32_t node = 0; node < session->scene->node_slots; node++) {
         Pixel p;
-        if (viewport_project(&editor->view, draft_position(draft, node), &p) && (p.x - a.x) * (p.x - b.x) <= 0 &&
-            (p.y - a.y) * (p.y - b.y) <= 0)
-            selection_add_node(&draft->selection, draft->scene, node);
+        if (viewport_project(&editor->view, edit_session_position(session, node), &p) &&
+            (p.x - a.x) * (p.x - b.x) <= 0 && (p.y - a.y) * (p.y - b.y) <= 0)
+            selection_add_node(&session->selection, session->scene, node);
     }
 }
 
 static void choose_target(Editor *editor, Pick pick)
 {
-    Draft *draft = &editor->draft;
+    EditSession *session = &editor->session;
     editor->mode = MODE_IDLE;
     if (pick.kind == PICK_NOTHING)
         return;
-    selection_add_node(&draft->selection, draft->scene, pick_as_node(draft, pick).index);
-    if (draft->selection.nodes.count > 1)
+    selection_add_node(&session->selection, session->scene, pick_as_node(session, pick).index);
+    if (session->selection.nodes.count > 1)
         editor_perform(editor, editor->pending);
 }
 
@@ -270,10 +266,10 @@ static void handle_press(Editor *editor, Input input)
     } else if (editor->mode == MODE_TRANSFORM) {
         editor_perform(editor, ACTION_CONFIRM);
     } else if (editor->mode == MODE_TARGET) {
-        choose_target(editor, pick_at(&editor->draft, &editor->view, input.cursor));
+        choose_target(editor, pick_at(&editor->session, &editor->view, input.cursor));
     } else if (!editor->button_down) {
         refresh_probe(editor);
-        editor->press = (Press){input, pick_at(&editor->draft, &editor->view, input.cursor), is_second};
+        editor->press = (Press){input, pick_at(&editor->session, &editor->view, input.cursor), is_second};
         editor->button_down = true;
         editor->mode = editor->mode == MODE_BOX_READY  ? MODE_BOX
                        : left && editor->probe.hovered ? MODE_PROBE
@@ -297,7 +293,7 @@ static void handle_release(Editor *editor, Input input)
 static void handle_wheel(Editor *editor, Input input)
 {
     Pick pick = editor->mode == MODE_TRANSFORM ? (Pick){.kind = PICK_NODE, .point = editor->transform.grab}
-                                               : pick_at(&editor->draft, &editor->view, input.cursor);
+                                               : pick_at(&editor->session, &editor->view, input.cursor);
     viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, clamp(input.wheel, -10, 10)));
 }
 
@@ -310,7 +306,7 @@ static Action handle_idle_key_in_gesture(Editor *editor, const Binding *binding)
         return ACTION_NONE;
     if (binding->action == ACTION_EXTRUDE && editor->transform.kind == TRANSFORM_EXTRUDE) {
         editor_perform(editor, ACTION_CONFIRM);
-        return draft_refresh(&editor->draft, NULL) ? editor_perform(editor, ACTION_EXTRUDE) : ACTION_NONE;
+        return edit_session_refresh(&editor->session, NULL) ? editor_perform(editor, ACTION_EXTRUDE) : ACTION_NONE;
     }
     editor_say(editor, "Finish first, or cancel with Esc");
     return ACTION_NONE;

@@ -30,14 +30,14 @@ typedef struct {
 
 // The last thing that the user was told.
 typedef struct {
-    Error line;
+    Message line;
     bool is_problem;
     unsigned serial; // goes up with each
 } Notice;
 
 // Starts zeroed: size the view, then open a scene.
 typedef struct {
-    Draft draft;
+    EditSession session;
     Viewport view;
     Probe probe;
     Notice notice;
@@ -68,10 +68,10 @@ Action editor_perform(Editor *editor, Action action);
 void editor_interrupt(Editor *editor);
 
 // Brings the shape, the hover and the view up to date. Call it after each of the above, and after any edit of the
-// draft. After a failure (out of memory), call nothing else here until it has succeeded.
+// session. After a failure (out of memory), call nothing else here until it has succeeded.
 bool editor_refresh(Editor *editor, Error *error);
 
-// Ends the draft's open step, and tells the user if it failed.
+// Ends the session's open step, and tells the user if it failed.
 void editor_commit(Editor *editor, const char *name);
 
 void editor_say(Editor *editor, const char *format, ...) PRINTF_LIKE(2);

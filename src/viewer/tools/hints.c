@@ -37,19 +37,19 @@ static void describe_transform(Hints *hints, const Editor *editor)
     add_key(hints, ACTION_CANCEL, "cancel");
 }
 
-static void describe_selection(Hints *hints, const Draft *draft)
+static void describe_selection(Hints *hints, const EditSession *session)
 {
-    if (selection_only_segment(&draft->selection, draft->scene) != NO_INDEX) {
+    if (selection_only_segment(&session->selection, session->scene) != NO_INDEX) {
         add_key(hints, ACTION_SPLIT, "split");
         add_key(hints, ACTION_DELETE, "remove");
-    } else if (draft->selection.nodes.count == 1) {
+    } else if (session->selection.nodes.count == 1) {
         add_key(hints, ACTION_EXTRUDE, "extrude");
         add_key(hints, ACTION_RADIUS, "radius");
         add_key(hints, ACTION_CONNECT, "connect");
-    } else if (draft->selection.nodes.count == 2) {
+    } else if (session->selection.nodes.count == 2) {
         add_key(hints, ACTION_CONNECT, "connect");
         add_key(hints, ACTION_MERGE, "merge");
-    } else if (draft->selection.nodes.count > 2) {
+    } else if (session->selection.nodes.count > 2) {
         add_key(hints, ACTION_MOVE, "move");
         add_key(hints, ACTION_ROTATE, "rotate");
         add_key(hints, ACTION_SCALE, "scale");
@@ -59,7 +59,7 @@ static void describe_selection(Hints *hints, const Draft *draft)
 static void describe_idle(Hints *hints, const Editor *editor)
 {
     PickKind over = editor->hover.kind;
-    if (editor->draft.scene->node_count == 0)
+    if (editor->session.scene->node_count == 0)
         add_mouse(hints, "Double-click", "add the first node");
     if (editor->probe.hovered)
         add_mouse(hints, "Drag", "move the probe");
@@ -72,8 +72,8 @@ static void describe_idle(Hints *hints, const Editor *editor)
                                        : "move the segment");
     if (over != PICK_NOTHING)
         add_mouse(hints, "Click", editor->latest.modifiers & WITH_SHIFT ? "add or take out" : "select");
-    describe_selection(hints, &editor->draft);
-    if (over != PICK_NODE && editor->draft.scene->node_count > 0)
+    describe_selection(hints, &editor->session);
+    if (over != PICK_NODE && editor->session.scene->node_count > 0)
         add_mouse(hints, "Double-click", over == PICK_SEGMENT ? "split here" : "add a node");
     if (over == PICK_NOTHING) {
         add_mouse(hints, "Right-drag", "pan");

@@ -1,7 +1,7 @@
 // What is under the cursor, and which nodes have a handle to grab.
 #pragma once
 
-#include "draft.h"
+#include "edit_session.h"
 #include "viewport.h"
 
 enum {
@@ -18,13 +18,13 @@ typedef struct {
     Vec3 point;     // the node, or that point of the segment's axis
 } Pick;
 
-Pick pick_at(const Draft *draft, const Viewport *view, Pixel pixel);
+Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel);
 
 // The node itself, or the nearer end of a segment.
-Pick pick_as_node(const Draft *draft, Pick pick);
+Pick pick_as_node(const EditSession *session, Pick pick);
 
 // The node that shows nearest to a pixel, however far that is, or NO_INDEX.
-uint32_t pick_nearest_node(const Draft *draft, const Viewport *view, Pixel pixel);
+uint32_t pick_nearest_node(const EditSession *session, const Viewport *view, Pixel pixel);
 
 typedef struct {
     uint32_t node;
@@ -34,7 +34,7 @@ typedef struct {
 
 // Fills in up to PICK_MAX_HANDLES and returns their number. In a dense scene they are only near the cursor, spaced out,
 // and there are none when `cursor` is NULL.
-size_t pick_handles(const Draft *draft, const Viewport *view, const Pixel *cursor, Handle *handles);
+size_t pick_handles(const EditSession *session, const Viewport *view, const Pixel *cursor, Handle *handles);
 
 // Where on the line through a and b a pixel's ray passes closest: 0 at a, 1 at b, and 0.5 when it is seen end-on.
 double pick_along(const Viewport *view, Pixel pixel, Vec3 a, Vec3 b);

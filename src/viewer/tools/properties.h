@@ -2,7 +2,7 @@
 // can be one step: end it with editor_commit.
 #pragma once
 
-#include "draft.h"
+#include "edit_session.h"
 
 // Starts zeroed.
 typedef struct {
@@ -14,15 +14,15 @@ typedef struct {
 } SelectionSummary;
 
 // Does little when nothing has changed. The selection must not be empty.
-void summary_update(SelectionSummary *summary, const Draft *draft);
+void summary_update(SelectionSummary *summary, const EditSession *session);
 
 // Moves the selection until its centre has that coordinate.
-void property_set_coordinate(Draft *draft, int axis, double value);
-void property_set_radius(Draft *draft, double radius);
-void property_set_color(Draft *draft, uint32_t color);
+void property_set_coordinate(EditSession *session, int axis, double value);
+void property_set_radius(EditSession *session, double radius);
+void property_set_color(EditSession *session, uint32_t color);
 
 // Of the one selected segment, by moving its second end. False when it has no direction to go in.
-bool property_set_length(Draft *draft, double length);
+bool property_set_length(EditSession *session, double length);
 
 // The caller sees to the budget.
-void property_set_blend(Draft *draft, double blend);
+void property_set_blend(EditSession *session, double blend);

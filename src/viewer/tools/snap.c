@@ -42,14 +42,14 @@ static Approach approach(const Viewport *view, const Capsule *capsule, Pixel pix
 static void start_walk(ScreenWalk *walk, SnapScope scope, Pixel pixel)
 {
     double max_depth = INFINITY;
-    screen_walk_start(walk, scope.draft->shape, &scope.view->camera, pixel, 0);
-    for (const Part *part; scope.draft->scene->node_count > PICK_SPARSE_NODES && (part = screen_walk_next(walk));) {
+    screen_walk_start(walk, scope.session->shape, &scope.view->camera, pixel, 0);
+    for (const Part *part; scope.session->scene->node_count > PICK_SPARSE_NODES && (part = screen_walk_next(walk));) {
         Approach nearest = approach(scope.view, &part->capsule, pixel);
         double margin = 2 * nearest.radius + 4 * SNAP_REACH * viewport_point_size(scope.view, nearest.point);
         if (is_fixed_segment(scope, part) && nearest.px <= nearest.radius_px)
             walk->max_depth = max_depth = min_of(max_depth, nearest.depth + margin);
     }
-    screen_walk_start(walk, scope.draft->shape, &scope.view->camera, pixel, SNAP_REACH * scope.view->scale);
+    screen_walk_start(walk, scope.session->shape, &scope.view->camera, pixel, SNAP_REACH * scope.view->scale);
     walk->max_depth = max_depth;
 }
 
@@ -92,7 +92,7 @@ Snap snap_to_segment(SnapScope scope, Pixel pixel)
 
 static void try_lines_through(SnapScope scope, Pixel pixel, Vec3 through, Snap *best, double *best_px)
 {
-    const Shape *shape = scope.draft->shape;
+    const Shape *shape = scope.session->shape;
     TreeWalk walk;
     tree_walk_start(&walk, &shape->tree, box_of_sphere(through, viewport_point_size(scope.view, through)));
     for (uint32_t item; tree_walk_next(&walk, &item);) {
@@ -111,14 +111,14 @@ static void try_lines_through(SnapScope scope, Pixel pixel, Vec3 through, Snap *
 
 Snap snap_to_line(SnapScope scope, Pixel pixel, uint32_t node)
 {
-    const Scene *scene = scope.draft->scene;
+    const Scene *scene = scope.session->scene;
     Snap snap = {0};
     double best_px = SNAP_REACH * scope.view->scale;
     uint32_t s = scene->nodes[node].first_segment;
     for (int i = 0; i < MAX_NEIGHBOURS && s != NO_INDEX; i++, s = scene_next_segment(scene, s, node)) {
         uint32_t neighbour = scene_other_end(scene, s, node);
         if (!index_set_has(scope.moving, neighbour))
-            try_lines_through(scope, pixel, draft_position(scope.draft, neighbour), &snap, &best_px);
+            try_lines_through(scope, pixel, edit_session_position(scope.session, neighbour), &snap, &best_px);
     }
     return snap;
 }

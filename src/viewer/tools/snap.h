@@ -1,7 +1,7 @@
 // What a moving point can settle on. Whatever is itself moving is passed over.
 #pragma once
 
-#include "draft.h"
+#include "edit_session.h"
 #include "viewport.h"
 
 typedef enum {
@@ -19,7 +19,7 @@ typedef struct {
 } Snap;
 
 typedef struct {
-    const Draft *draft;
+    const EditSession *session;
     const Viewport *view;
     const IndexSet *moving;
 } SnapScope;

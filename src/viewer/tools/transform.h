@@ -39,18 +39,18 @@ typedef struct {
     double amount; // a distance, an angle in degrees, a factor or a radius
 } Transform;
 
-// Opens a step of the draft, whose selection must not be empty. `grabbed` is what the mouse is dragging, if anything.
-void transform_begin(Transform *transform, TransformKind kind, Draft *draft, const Viewport *view, Pixel cursor,
+// Opens a step of the session, whose selection must not be empty. `grabbed` is what the mouse is dragging, if anything.
+void transform_begin(Transform *transform, TransformKind kind, EditSession *session, const Viewport *view, Pixel cursor,
                      Pick grabbed);
 
-void transform_update(Transform *transform, Draft *draft, const Viewport *view, Pixel cursor, bool snapping);
+void transform_update(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, bool snapping);
 
 // Asking for the lock that is on takes it off. Update afterwards.
-void transform_toggle_lock(Transform *transform, Draft *draft, const Viewport *view, Pixel cursor, Lock lock);
+void transform_toggle_lock(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, Lock lock);
 
-// Both end the gesture. Committing fails as draft_commit does.
-bool transform_commit(Transform *transform, Draft *draft, Error *error);
-void transform_cancel(Transform *transform, Draft *draft);
+// Both end the gesture. Committing fails as edit_session_commit does.
+bool transform_commit(Transform *transform, EditSession *session, Error *error);
+void transform_cancel(Transform *transform, EditSession *session);
 
 static inline bool transform_is_move(const Transform *transform)
 {

@@ -1,0 +1,61 @@
+// For vertex shaders: covers the pixels whose rays can hit a capsule, with one quad or, when it is small, one point.
+#include "capsule.glsl"
+#include "march/view.glsl"
+
+uniform usamplerBuffer draw_list; // what to draw, as render/visible.c chose it
+uniform int draw_first;
+uniform bool as_points;
+uniform vec2 size_px;
+
+const float MARGIN_PX = 0.02; // for the rounding of corners to the rasteriser's grid
+const float HUGE_PX = 3e4;    // past this, that rounding is too coarse
+
+int drawn_item()
+{
+    return int(texelFetch(draw_list, draw_first + (as_points ? gl_VertexID : gl_VertexID / 4)).x);
+}
+
+// A circle around a sphere's picture, with its centre in xy and its radius in z. Needs the sphere in front of the eye.
+vec3 sphere_circle_px(vec4 sphere)
+{
+    vec2 slope = sphere.xy / mix(1.0, max(sphere.z, 1e-12), perspective);
+    float stretch = sqrt(1.0 + dot(slope, slope)) / max(sphere.z - sphere.w, 1e-12); // off centre, it is an ellipse
+    float radius = sphere.w * (perspective > 0.0 ? stretch : 1.0);
+    return vec3(slope, radius) / pixel_size + vec3(center_px, MARGIN_PX);
+}
+
+// Whether a sphere lies beyond the picture's left, bottom, right and top edges: 1 where it does, and otherwise 0.
+vec4 beyond_edges(vec4 sphere)
+{
+    vec4 edges = vec4(center_px, size_px - center_px) * pixel_size;
+    vec4 beyond = vec4(-sphere.xy, sphere.xy) - edges * mix(1.0, sphere.z, perspective);
+    return step(sphere.w * sqrt(1.0 + edges * edges * perspective), beyond);
+}
+
+// The ends are in view space.
+void cover_capsule(vec4 a, vec4 b)
+{
+    vec3 from = sphere_circle_px(a), to = sphere_circle_px(b);
+    vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
+    vec2 low = min(from.xy - from.z, to.xy - to.z), high = max(from.xy + from.z, to.xy + to.z);
+
+    // A rectangle along the capsule's picture. Seen end-on that has no direction, and any will do.
+    float span = distance(from.xy, to.xy);
+    vec2 along = span > 1e-3 ? (to.xy - from.xy) / span : vec2(1.0, 0.0);
+    vec2 extent = vec2(min(-from.z, span - to.z), max(from.z, span + to.z));
+    vec2 px = from.xy + along * (corner.x > 0.0 ? extent.y : extent.x) +
+              vec2(-along.y, along.x) * max(from.z, to.z) * (2.0 * corner.y - 1.0);
+
+    // A capsule that reaches behind the eye has no bounded picture.
+    float nearest = min(a.z - a.w, b.z - b.w);
+    if ((nearest <= 0.0 && perspective > 0.0) || max(high.x - low.x, high.y - low.y) > HUGE_PX)
+        px = corner * size_px;
+    if (as_points)
+        px = 0.5 * (low + high);
+    bool unseen = max(a.z + a.w, b.z + b.w) <= 0.0 || dot(beyond_edges(a), beyond_edges(b)) > 0.0;
+
+    gl_PointSize = max(1.0, max(high.x - low.x, high.y - low.y));
+    gl_Position = vec4(2.0 * px / size_px - 1.0, max(2.0 * nearest * depth_scale - 1.00001, -1.0), 1.0);
+    if (unseen)
+        gl_Position = vec4(2.0, 2.0, 0.0, 1.0);
+}

@@ -1,0 +1,1 @@
+segmarch_layer(contact USES segmarch_scene)

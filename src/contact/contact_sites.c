@@ -1,0 +1,170 @@
+// Two contacts are at one place when they share a segment and the contact runs on from one into the other: their other
+// segments share a node that itself touches the first, or they cross it at the same point. So a zigzag that crosses a
+// line twice makes two places, and three segments through one point make one.
+#include "contact_sites.h"
+
+#include "allocate.h"
+#include "disjoint_sets.h"
+#include "index_table.h"
+#include "segment_tree.h"
+
+#include <string.h>
+
+// Something on a segment that contacts can have in common: a node that touches it, or a crossing point.
+typedef struct {
+    uint32_t segment;
+    uint32_t contact; // the first to have it
+    uint64_t what;
+} Link;
+
+typedef struct {
+    const Scene *scene;
+    PairRules rules;
+    uint32_t *sets;
+    uint8_t *uses; // by segment: how many contacts it has, up to 2
+    Link *links;
+    size_t link_count, link_capacity;
+    IndexTable table;
+    Link wanted;
+} Grouping;
+
+static bool is_wanted(const void *key, uint32_t index)
+{
+    const Grouping *grouping = key;
+    const Link *link = &grouping->links[index];
+    return link->segment == grouping->wanted.segment && link->what == grouping->wanted.what;
+}
+
+static bool add_link(Grouping *grouping, Link link)
+{
+    uint64_t hash = index_hash(index_hash(0, link.segment), link.what);
+    grouping->wanted = link;
+    uint32_t index = index_table_find(&grouping->table, hash, is_wanted, grouping);
+    if (index != UINT32_MAX) {
+        disjoint_sets_join(grouping->sets, grouping->links[index].contact, link.contact);
+        return true;
+    }
+    if (!ARRAY_RESERVE(grouping->links, grouping->link_capacity, grouping->link_count + 1))
+        return false;
+    grouping->links[grouping->link_count] = link;
+    return index_table_add(&grouping->table, hash, (uint32_t)grouping->link_count++);
+}
+
+// A digest of the grid point that a crossing is nearest to, which is never a node's index. The grid is as fine as the
+// tolerance, but coarser than the point's own rounding.
+static uint64_t digest_of(Vec3 point, double tolerance)
+{
+    uint64_t digest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double value = vec3_component(point, axis);
+        double cell = max_of(tolerance, ldexp(1, ilogb(max_of(fabs(value), 1e-300)) - 44));
+        value = rint(value / cell) * cell + 0.0; // Adding 0 turns -0 into 0.
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        digest = index_hash(digest, bits);
+    }
+    return digest | UINT64_C(1) << 63;
+}
+
+// Links a contact to the others of one of its segments.
+static bool link_side(Grouping *grouping, const Contact *contact, uint32_t index, int side)
+{
+    uint32_t segment = contact->segments[side];
+    if (grouping->uses[segment] < 2)
+        return true;
+    if (contact->kind == CONTACT_CROSS &&
+        !add_link(grouping, (Link){segment, index, digest_of(contact->points[0], grouping->rules.tolerance)}))
+        return false;
+    for (int end = 0; end < 2; end++) {
+        uint32_t node = grouping->scene->segments[contact->segments[!side]].nodes[end];
+        if (grouping->scene->nodes[node].degree < 2)
+            continue;
+        const NodeData *data = &grouping->scene->nodes[node].data;
+        Capsule ball = {data->position, data->position, data->radius, data->radius};
+        Capsule capsule = rod_from_scene(grouping->scene, segment).capsule;
+        if (pair_examine(&ball, &capsule, grouping->rules).kind != CONTACT_NONE &&
+            !add_link(grouping, (Link){segment, index, node}))
+            return false;
+    }
+    return true;
+}
+
+// Which place each contact is at, as disjoint sets. NULL when out of memory.
+static uint32_t *join_contacts(const Scene *scene, const ContactList *contacts, PairRules rules)
+{
+    Grouping grouping = {.scene = scene,
+                         .rules = rules,
+                         .sets = disjoint_sets_create((uint32_t)contacts->count),
+                         .uses = allocate_zeroed(scene->segment_slots, sizeof(uint8_t))};
+    bool ok = grouping.sets && grouping.uses;
+    for (size_t i = 0; ok && i < 2 * contacts->count; i++) {
+        uint8_t *uses = &grouping.uses[contacts->items[i / 2].segments[i % 2]];
+        *uses = *uses ? 2 : 1;
+    }
+    for (uint32_t i = 0; ok && i < contacts->count; i++)
+        ok = link_side(&grouping, &contacts->items[i], i, 0) && link_side(&grouping, &contacts->items[i], i, 1);
+    free(grouping.uses);
+    free(grouping.links);
+    index_table_release(&grouping.table);
+    if (!ok)
+        free(grouping.sets);
+    return ok ? grouping.sets : NULL;
+}
+
+static bool outranks(const Contact *a, const Contact *b)
+{
+    return a->kind != b->kind ? a->kind < b->kind : a->gap < b->gap;
+}
+
+static void add_to_place(ContactSite *place, const Contact *contact)
+{
+    Box box = {vec3_min(contact->points[0], contact->points[1]), vec3_max(contact->points[0], contact->points[1])};
+    box = box_grow(box, max_of(0, -contact->gap));
+    place->box = place->pairs == 0 ? box : box_union(place->box, box);
+    if (place->pairs++ == 0 || outranks(contact, &place->contact))
+        place->contact = *contact;
+}
+
+// For each place, where it goes in a list that is ordered by kind.
+static void order_by_kind(const ContactList *contacts, const uint32_t *place_of, uint32_t *order, uint32_t count)
+{
+    uint32_t next[CONTACT_KINDS + 1] = {0};
+    for (uint32_t place = 0; place < count; place++)
+        order[place] = CONTACT_NEAR;
+    for (size_t i = 0; i < contacts->count; i++)
+        if (contacts->items[i].kind < order[place_of[i]])
+            order[place_of[i]] = contacts->items[i].kind;
+    for (uint32_t place = 0; place < count; place++)
+        next[order[place] + 1]++;
+    for (int kind = 0; kind < CONTACT_KINDS; kind++)
+        next[kind + 1] += next[kind];
+    for (uint32_t place = 0; place < count; place++)
+        order[place] = next[order[place]]++;
+}
+
+bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *places,
+                         Error *error)
+{
+    contact_site_list_release(places);
+    uint32_t *place_of = join_contacts(scene, contacts, rules);
+    if (!place_of)
+        return error_out_of_memory(error);
+    uint32_t count = disjoint_sets_number(place_of, (uint32_t)contacts->count);
+    uint32_t *order = allocate_zeroed(count, sizeof *order);
+    places->items = order ? allocate_zeroed(count, sizeof *places->items) : NULL;
+    if (places->items) {
+        places->count = count;
+        order_by_kind(contacts, place_of, order, count);
+        for (size_t i = 0; i < contacts->count; i++)
+            add_to_place(&places->items[order[place_of[i]]], &contacts->items[i]);
+    }
+    free(order);
+    free(place_of);
+    return places->items || error_out_of_memory(error);
+}
+
+void contact_site_list_release(ContactSiteList *places)
+{
+    free(places->items);
+    *places = (ContactSiteList){0};
+}

@@ -1,0 +1,22 @@
+// Contacts grouped as a person would count them: two branches that touch once are one place, however many of their
+// segments take part.
+#pragma once
+
+#include "contacts.h"
+
+typedef struct {
+    Contact contact; // stands for the rest: of the first kind among them, the one with the least gap
+    size_t pairs;    // how many contacts there are here
+    Box box;         // around their points, with room for the capsules' thickness; it may be a single point
+} ContactSite;
+
+// Starts zeroed.
+typedef struct {
+    ContactSite *items; // by kind, and then in the order of their first segments
+    size_t count;
+} ContactSiteList;
+
+// Replaces the list's contents, given the rules that found the contacts. False, with an empty list, when out of memory.
+bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *places,
+                         Error *error);
+void contact_site_list_release(ContactSiteList *places);

@@ -1,0 +1,177 @@
+// The rods are probed in blocks, which threads take in order. A truncated list is the first contacts in that order:
+// once the threads have enough between them they all stop, and one finishes the blocks that are still needed.
+#include "contacts.h"
+
+#include "allocate.h"
+#include "chain_bounds.h"
+#include "contact_probe.h"
+#include "gap.h"
+#include "measure.h"
+
+#include <stdatomic.h>
+
+enum {
+    BLOCK_RODS = 512,
+    WORK_BETWEEN_REPORTS = 1 << 18,
+};
+
+typedef struct {
+    ContactList found;
+    uint32_t rods_done;
+} Block;
+
+typedef struct {
+    ContactProbe fresh_probe; // each thread works with a copy
+    ContactSearch search;
+    Block *blocks;
+    uint32_t block_count;
+    atomic_uint next_block;
+    atomic_size_t total;
+    atomic_bool failed, cancelled;
+} Sweep;
+
+double contacts_default_tolerance(const Scene *scene)
+{
+    return 1e-9 * vec3_length_unflushed(box_size(scene_bounds(scene)));
+}
+
+static bool should_stop(const Sweep *sweep)
+{
+    return sweep->failed || sweep->cancelled || sweep->total > sweep->search.limit;
+}
+
+static void report(Sweep *sweep)
+{
+    double swept = (sweep->next_block - 1.0) / sweep->block_count;
+    double fraction = max_of(swept, (double)sweep->total / ((double)sweep->search.limit + 1));
+#pragma omp critical(contact_progress)
+    if (!progress_update(sweep->search.progress, min_of(fraction, 1)))
+        sweep->cancelled = true;
+}
+
+// Goes on from wherever the block was left.
+static void sweep_block(Sweep *sweep, ContactProbe *probe, uint32_t index)
+{
+    Block block = sweep->blocks[index]; // A copy, or threads would fight over a cache line.
+    while (block.rods_done < BLOCK_RODS && !should_stop(sweep)) {
+        uint32_t rod = index * BLOCK_RODS + block.rods_done++;
+        if (rod >= probe->rods->count)
+            break;
+        size_t count = block.found.count;
+        uint64_t work = contact_probe_work(probe);
+        if (!contact_probe_rod(probe, rod, &block.found))
+            sweep->failed = true;
+        // Small finds are added up at the block's end, as every addition disturbs the other threads.
+        if (block.found.count > BLOCK_RODS)
+            sweep->total += block.found.count - (count > BLOCK_RODS ? count : 0);
+        if (contact_probe_work(probe) / WORK_BETWEEN_REPORTS != work / WORK_BETWEEN_REPORTS)
+            report(sweep);
+    }
+    if (block.found.count <= BLOCK_RODS)
+        sweep->total += block.found.count;
+    sweep->blocks[index] = block;
+}
+
+static void sweep_in_parallel(Sweep *sweep)
+{
+#pragma omp parallel if (sweep->block_count > 4)
+    {
+        ContactProbe probe = sweep->fresh_probe;
+        for (uint32_t index; !should_stop(sweep) && (index = sweep->next_block++) < sweep->block_count;)
+            sweep_block(sweep, &probe, index);
+        contact_probe_release(&probe);
+    }
+}
+
+// Leaves the blocks holding just the first `limit` contacts. True if there are more.
+static bool cut_at_limit(Sweep *sweep)
+{
+    ContactProbe probe = sweep->fresh_probe;
+    size_t kept = 0;
+    bool more = false;
+    for (uint32_t index = 0; index < sweep->block_count; index++) {
+        Block *block = &sweep->blocks[index];
+        size_t room = sweep->search.limit - kept;
+        while (!more && !sweep->failed && block->found.count <= room && block->rods_done < BLOCK_RODS) {
+            uint32_t rod = index * BLOCK_RODS + block->rods_done++;
+            sweep->failed = rod < probe.rods->count && !contact_probe_rod(&probe, rod, &block->found);
+        }
+        more = more || block->found.count > room;
+        block->found.count = block->found.count > room ? room : block->found.count;
+        kept += block->found.count;
+    }
+    contact_probe_release(&probe);
+    return more;
+}
+
+// A counting sort by the first segment, and then each segment's few contacts by the second.
+static bool gather(const Sweep *sweep, ContactList *list)
+{
+    uint32_t segment_count = sweep->fresh_probe.rods->count;
+    size_t *next = allocate_zeroed((size_t)segment_count + 1, sizeof *next);
+    for (const Block *block = sweep->blocks; next && block < sweep->blocks + sweep->block_count; block++) {
+        for (size_t i = 0; i < block->found.count; i++) {
+            next[block->found.items[i].segments[0] + 1]++;
+            list->counts[block->found.items[i].kind]++;
+        }
+        list->count += block->found.count;
+    }
+    if (!next || !ARRAY_RESERVE(list->items, list->capacity, list->count)) {
+        free(next);
+        return false;
+    }
+    for (uint32_t segment = 0; segment < segment_count; segment++)
+        next[segment + 1] += next[segment];
+    for (const Block *block = sweep->blocks; block < sweep->blocks + sweep->block_count; block++)
+        for (size_t i = 0; i < block->found.count; i++)
+            list->items[next[block->found.items[i].segments[0]]++] = block->found.items[i];
+    for (size_t segment = 0, first = 0; segment < segment_count; first = next[segment++])
+        if (next[segment] - first > 1)
+            qsort(list->items + first, next[segment] - first, sizeof(Contact), contact_compare);
+    free(next);
+    return true;
+}
+
+bool contacts_find_among(const Scene *scene, const Rods *rods, ContactSearch search, ContactList *list, Error *error)
+{
+    contact_list_release(list);
+    Spokes spokes;
+    Strands strands;
+    Sweep sweep = {.fresh_probe = {.rods = rods, .rules = search.rules, .spokes = &spokes, .paths = {.scene = scene}},
+                   .search = search,
+                   .block_count = (rods->count + BLOCK_RODS - 1) / BLOCK_RODS};
+    sweep.blocks = allocate_zeroed(sweep.block_count, sizeof *sweep.blocks);
+    sweep.failed = !spokes_build(&spokes, rods, search.rules.tolerance) || !sweep.blocks;
+    sweep.failed = !strands_build(&strands, scene, rods, search.rules) || sweep.failed;
+    sweep.fresh_probe.shortcut = strands_shortcut(&strands);
+    sweep.cancelled = !progress_update(search.progress, 0);
+    sweep_in_parallel(&sweep);
+    if (!sweep.failed && !sweep.cancelled)
+        list->truncated = cut_at_limit(&sweep);
+    bool ok = !sweep.failed && !sweep.cancelled && gather(&sweep, list);
+
+    for (uint32_t index = 0; sweep.blocks && index < sweep.block_count; index++)
+        contact_list_release(&sweep.blocks[index].found);
+    free(sweep.blocks);
+    spokes_release(&spokes);
+    strands_release(&strands);
+    if (!ok)
+        contact_list_release(list);
+    return ok || (sweep.cancelled ? error_set(error, "the search was cancelled") : error_out_of_memory(error));
+}
+
+bool contacts_find(const Scene *scene, ContactSearch search, ContactList *list, Error *error)
+{
+    Rods rods = {0};
+    contact_list_release(list);
+    bool ok =
+        rods_build(&rods, scene) ? contacts_find_among(scene, &rods, search, list, error) : error_out_of_memory(error);
+    rods_release(&rods);
+    return ok;
+}
+
+void contact_list_release(ContactList *list)
+{
+    free(list->items);
+    *list = (ContactList){0};
+}

@@ -1,0 +1,1 @@
+segmarch_layer(edit USES segmarch_field segmarch_contact)

@@ -1,0 +1,366 @@
+#include "edit.h"
+
+#include "allocate.h"
+#include "color.h"
+#include "reroot.h"
+
+static void release_set(EditSession *session, IndexSet *set)
+{
+    if (set->failed)
+        history_out_of_memory(&session->history);
+    index_set_release(set);
+}
+
+static void select_only(EditSession *session, uint32_t node)
+{
+    selection_clear(&session->selection);
+    if (node != NO_INDEX)
+        selection_add_node(&session->selection, session->scene, node);
+}
+
+static void select_held(EditSession *session, const Grip *grip)
+{
+    selection_clear(&session->selection);
+    for (size_t i = grip->count; i-- > 0;) // The anchor comes first in a grip, and last in a selection.
+        selection_add_node(&session->selection, session->scene, grip->held[i].node);
+}
+
+// A new node that looks like another.
+static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
+{
+    NodeData data = session->scene->nodes[model].data;
+    data.position = position;
+    data.soma_side = false;
+    return history_add_node(&session->history, data);
+}
+
+static void join_if_apart(EditSession *session, uint32_t parent, uint32_t child, uint32_t keys)
+{
+    if (!session->history.failed && parent != child && scene_find_segment(session->scene, parent, child) == NO_INDEX)
+        history_add_segment(&session->history, parent, child, keys);
+}
+
+static void remove_with_sides(EditSession *session, uint32_t node)
+{
+    const Scene *scene = session->scene;
+    for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX; s = next) {
+        next = scene_next_segment(scene, s, node);
+        if (scene_is_folded(scene, scene_other_end(scene, s, node)))
+            history_remove_node(&session->history, scene_other_end(scene, s, node));
+    }
+    history_remove_node(&session->history, node);
+}
+
+void edit_add_node(EditSession *session, NodeData data)
+{
+    select_only(session, history_add_node(&session->history, data));
+    if (session->mirror && data.position.x != 0) {
+        data.position = mirror_point(data.position);
+        history_add_node(&session->history, data);
+    }
+}
+
+static uint32_t sprout(EditSession *session, uint32_t source)
+{
+    if (session->history.failed)
+        return NO_INDEX;
+    uint32_t tip = add_like(session, source, edit_session_position(session, source));
+    join_if_apart(session, source, tip, 0);
+    return tip;
+}
+
+void edit_extrude(EditSession *session, Grip *grip)
+{
+    Grip sources = {0};
+    grip_take_selection(&sources, session, selection_last_node(&session->selection));
+    for (size_t i = 0; i < sources.count; i++) {
+        Held source = sources.held[i];
+        if (session->mirror && source.twin == NO_INDEX)
+            source.twin = add_like(session, source.node, mirror_point(source.start));
+        uint32_t tip = sprout(session, source.node);
+        grip_take(grip, session, tip, session->mirror ? sprout(session, source.twin) : NO_INDEX);
+    }
+    grip_release(&sources);
+    select_held(session, grip);
+}
+
+// Copies nodes and the segments among them, as they are or in the mirror. `copy_of` is by node.
+static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *copy_of, bool mirrored)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = 0; i < nodes->count; i++) {
+        NodeData data = scene->nodes[nodes->members[i]].data;
+        if (mirrored && edit_session_twin(session, nodes->members[i]) == nodes->members[i])
+            continue; // A copy on the mirror is shared by both sides.
+        data.position = mirrored ? mirror_point(data.position) : data.position;
+        copy_of[nodes->members[i]] = history_add_node(&session->history, data);
+    }
+    for (size_t i = 0; i < nodes->count; i++) {
+        uint32_t node = nodes->members[i];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+            uint32_t child = scene->segments[s].nodes[1];
+            if (child != node && index_set_has(nodes, child))
+                join_if_apart(session, copy_of[node], copy_of[child], scene->segments[s].keys);
+        }
+    }
+}
+
+// Adds the held nodes to a set, with the sides of their somas but without their twins.
+static void gather_held(const EditSession *session, const Grip *grip, IndexSet *nodes)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = 0; i < grip->count; i++) {
+        uint32_t node = grip->held[i].node;
+        index_set_add(nodes, node);
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            if (scene_is_folded(scene, scene_other_end(scene, s, node)))
+                index_set_add(nodes, scene_other_end(scene, s, node));
+    }
+}
+
+// A segment from a held node to a twin crosses the mirror, so neither side's copy has it.
+static void copy_bridges(EditSession *session, const Grip *sources, const Grip *copies, uint32_t *copy_of)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = 0; i < copies->count; i++) {
+        copy_of[sources->held[i].node] = copies->held[i].node;
+        if (sources->held[i].twin != NO_INDEX)
+            copy_of[sources->held[i].twin] = copies->held[i].twin;
+    }
+    const IndexSet *selected = &session->selection.nodes;
+    for (size_t i = 0; i < selected->count; i++) {
+        uint32_t node = selected->members[i];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            if (scene->segments[s].nodes[0] == node && index_set_has(selected, scene->segments[s].nodes[1]))
+                join_if_apart(session, copy_of[node], copy_of[scene->segments[s].nodes[1]], scene->segments[s].keys);
+    }
+}
+
+void edit_duplicate(EditSession *session, Grip *grip)
+{
+    uint32_t *copy_of = allocate_zeroed(session->scene->node_slots, sizeof *copy_of);
+    if (!copy_of) {
+        history_out_of_memory(&session->history);
+        return;
+    }
+    Grip sources = {0}, copies = {0};
+    IndexSet nodes = {0};
+    grip_take_selection(&sources, session, selection_last_node(&session->selection));
+    gather_held(session, &sources, &nodes);
+    copy_nodes(session, &nodes, copy_of, false);
+    for (size_t i = 0; i < sources.count; i++)
+        grip_take(&copies, session, copy_of[sources.held[i].node], NO_INDEX);
+    if (session->mirror)
+        copy_nodes(session, &nodes, copy_of, true);
+    for (size_t i = 0; i < copies.count; i++)
+        grip_take(grip, session, copies.held[i].node, session->mirror ? copy_of[sources.held[i].node] : NO_INDEX);
+    if (session->mirror)
+        copy_bridges(session, &sources, grip, copy_of);
+    select_held(session, grip);
+    release_set(session, &nodes);
+    grip_release(&sources);
+    grip_release(&copies);
+    free(copy_of);
+}
+
+// Hands a node's segments to another node, and removes it.
+static void absorb(EditSession *session, uint32_t node, uint32_t into)
+{
+    const Scene *scene = session->scene;
+    if (node == into || !scene->nodes[node].alive || !scene->nodes[into].alive)
+        return;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        uint32_t other = scene_other_end(scene, s, node);
+        bool is_parent = scene->segments[s].nodes[0] == node;
+        if (!scene_is_folded(scene, other))
+            join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s].keys);
+    }
+    remove_with_sides(session, node);
+}
+
+void edit_weld_twins(EditSession *session, const Grip *grip)
+{
+    for (size_t i = 0; i < grip->count; i++)
+        if (grip->held[i].twin != NO_INDEX && edit_session_position(session, grip->held[i].node).x == 0)
+            absorb(session, grip->held[i].twin, grip->held[i].node);
+}
+
+static NodeData node_between(const NodeData *parent, const NodeData *child, double h)
+{
+    NodeData data = *child;
+    data.position = vec3_mix(parent->position, child->position, h);
+    data.radius = mix(parent->radius, child->radius, h);
+    data.soma_side = false;
+    uint32_t from = color_of_node(parent), to = color_of_node(child);
+    if (from != to && (parent->has_color || child->has_color)) {
+        data.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));
+        data.has_color = true;
+    }
+    return data;
+}
+
+static uint32_t split(EditSession *session, uint32_t segment, double h)
+{
+    Segment old = session->scene->segments[segment];
+    const Node *nodes = session->scene->nodes;
+    uint32_t middle =
+        history_add_node(&session->history, node_between(&nodes[old.nodes[0]].data, &nodes[old.nodes[1]].data, h));
+    history_remove_segment(&session->history, segment);
+    history_add_segment(&session->history, old.nodes[0], middle, old.keys);
+    history_add_segment(&session->history, middle, old.nodes[1], old.keys);
+    return middle;
+}
+
+void edit_split_at(EditSession *session, uint32_t segment, double h)
+{
+    const Scene *scene = session->scene;
+    uint32_t twin = edit_session_twin_segment(session, segment),
+             first_twin = edit_session_twin(session, scene->segments[segment].nodes[0]);
+    if (twin == segment && first_twin != scene->segments[segment].nodes[0])
+        h = 0.5; // It crosses the mirror, and only there is one node its own image.
+    if (twin != NO_INDEX && twin != segment)
+        split(session, twin, scene->segments[twin].nodes[0] == first_twin ? h : 1 - h);
+    select_only(session, split(session, segment, h));
+}
+
+static void add_twin_segments(const EditSession *session, IndexSet *segments)
+{
+    for (size_t i = 0, count = segments->count; i < count; i++) {
+        uint32_t twin = edit_session_twin_segment(session, segments->members[i]);
+        if (twin != NO_INDEX)
+            index_set_add(segments, twin);
+    }
+}
+
+bool edit_split(EditSession *session)
+{
+    const Scene *scene = session->scene;
+    Selection *selection = &session->selection;
+    IndexSet segments = {0};
+    for (size_t i = 0; i < selection->nodes.count; i++) {
+        uint32_t node = selection->nodes.members[i];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            if (selection_has_segment(selection, scene, s))
+                index_set_add(&segments, s);
+    }
+    size_t selected = segments.count;
+    add_twin_segments(session, &segments);
+    if (selected > 0)
+        selection_clear(selection);
+    for (size_t i = 0; i < segments.count; i++) {
+        uint32_t middle = split(session, segments.members[i], 0.5);
+        if (i < selected && middle != NO_INDEX)
+            selection_add_node(selection, scene, middle);
+    }
+    release_set(session, &segments);
+    return selected > 0 || session->history.failed;
+}
+
+static bool connect_pair(EditSession *session, uint32_t a, uint32_t b)
+{
+    if (a == NO_INDEX || b == NO_INDEX || a == b || scene_find_segment(session->scene, a, b) != NO_INDEX)
+        return false;
+    uint32_t parent = reroot_prepare_join(&session->history, a, b);
+    history_add_segment(&session->history, parent, parent == a ? b : a, 0);
+    return true;
+}
+
+bool edit_connect(EditSession *session)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    bool joined = false;
+    for (size_t i = 1; i < nodes->count && nodes->count <= EDIT_MAX_CONNECTED; i++) {
+        uint32_t a = nodes->members[i - 1], b = nodes->members[i];
+        joined |= connect_pair(session, a, b);
+        joined |= connect_pair(session, edit_session_twin(session, a), edit_session_twin(session, b));
+    }
+    return joined;
+}
+
+static void put_on_mirror(EditSession *session, uint32_t node)
+{
+    Grip grip = {0};
+    grip_take(&grip, session, node, node);
+    if (grip.count > 0)
+        grip_place(&grip, session, 0, grip.held[0].start);
+    grip_release(&grip);
+}
+
+bool edit_merge(EditSession *session)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    if (nodes->count < 2)
+        return false;
+    uint32_t into = selection_last_node(&session->selection), twin_into = edit_session_twin(session, into);
+    IndexSet twins = {0};
+    bool meets_its_image = false;
+    for (size_t i = 0; i < nodes->count; i++) {
+        uint32_t twin = edit_session_twin(session, nodes->members[i]);
+        if (twin != NO_INDEX && twin_into != NO_INDEX)
+            index_set_add(&twins, twin);
+        meets_its_image |= index_set_has(nodes, twin);
+    }
+    if (nodes->count == 2)
+        reroot_prepare_join(&session->history, into, nodes->members[0]);
+    for (size_t i = 0; i < nodes->count; i++)
+        absorb(session, nodes->members[i], into);
+    for (size_t i = 0; i < twins.count; i++)
+        absorb(session, twins.members[i], meets_its_image ? into : twin_into);
+    if (meets_its_image)
+        put_on_mirror(session, into);
+    release_set(session, &twins);
+    select_only(session, into);
+    return true;
+}
+
+static void add_children(const Scene *scene, uint32_t node, IndexSet *children)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (scene->segments[s].nodes[0] == node)
+            index_set_add(children, scene->segments[s].nodes[1]);
+}
+
+// What a deletion takes out, twins included.
+static void gather_doomed(const EditSession *session, IndexSet *nodes, IndexSet *segments)
+{
+    const Selection *selection = &session->selection;
+    for (size_t i = 0; i < selection->segments.count; i++)
+        index_set_add(segments, selection->segments.members[i]);
+    add_twin_segments(session, segments);
+    for (size_t i = 0; i < selection->nodes.count; i++) {
+        uint32_t node = selection->nodes.members[i], twin = edit_session_twin(session, node);
+        if (selection_is_picked_end(selection, session->scene, node))
+            continue;
+        index_set_add(nodes, node);
+        if (twin != NO_INDEX)
+            index_set_add(nodes, twin);
+    }
+}
+
+bool edit_delete(EditSession *session)
+{
+    const Scene *scene = session->scene;
+    if (session->selection.nodes.count == 0)
+        return false;
+    IndexSet nodes = {0}, segments = {0}, orphans = {0};
+    gather_doomed(session, &nodes, &segments);
+    for (size_t i = 0; i < segments.count; i++) {
+        const uint32_t *ends = scene->segments[segments.members[i]].nodes;
+        history_remove_segment(&session->history, segments.members[i]);
+        index_set_add(&orphans, ends[1]);
+        for (int end = 0; end < 2; end++)
+            if (scene->nodes[ends[end]].degree == 0)
+                history_remove_node(&session->history, ends[end]);
+    }
+    for (size_t i = 0; i < nodes.count; i++) {
+        add_children(scene, nodes.members[i], &orphans);
+        remove_with_sides(session, nodes.members[i]);
+    }
+    for (size_t i = 0; i < orphans.count; i++)
+        reroot_rehang(&session->history, orphans.members[i]);
+    release_set(session, &nodes);
+    release_set(session, &segments);
+    release_set(session, &orphans);
+    selection_clear(&session->selection);
+    return true;
+}

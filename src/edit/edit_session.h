@@ -1,0 +1,55 @@
+// A scene that is being edited, with what edits need: its shape, its history, the selection and the mirror.
+//
+// An edit (edit.h, grip.h) changes the scene within the history's open step. Finish it with edit_session_commit or
+// edit_session_cancel, and call edit_session_refresh before the shape is next used.
+#pragma once
+
+#include "history.h"
+#include "selection.h"
+#include "shape.h"
+
+typedef struct {
+    Scene *scene;
+    Shape *shape;
+    History history;
+    Selection selection;
+    bool mirror;    // repeat every edit across X = 0
+    uint32_t focus; // the node picked last, as of the last refresh between steps
+} EditSession;
+
+// Takes the scene, even on failure. False when out of memory, with nothing to release.
+bool edit_session_start(EditSession *session, Scene *scene, Error *error);
+void edit_session_release(EditSession *session);
+
+// Brings the shape up to date. It fails as shape_update does.
+bool edit_session_refresh(EditSession *session, Error *error);
+
+// As history_commit, history_cancel, history_undo and history_redo, and they keep the selection valid.
+// The last two return the step's name, or NULL.
+bool edit_session_commit(EditSession *session, const char *name, Error *error);
+void edit_session_cancel(EditSession *session);
+const char *edit_session_undo(EditSession *session);
+const char *edit_session_redo(EditSession *session);
+
+static inline Vec3 edit_session_position(const EditSession *session, uint32_t node)
+{
+    return session->scene->nodes[node].data.position;
+}
+
+// What a node is drawn with.
+static inline double edit_session_radius(const EditSession *session, uint32_t node)
+{
+    return shape_node_radius(session->shape, &session->scene->nodes[node].data);
+}
+
+static inline Vec3 mirror_point(Vec3 p)
+{
+    return (Vec3){0 - p.x, p.y, p.z}; // Unlike negation, this never gives -0.
+}
+
+// The node at a node's mirror image: itself when it lies on the plane, and NO_INDEX when there is none or the mirror is
+// off. It searches the shape, so ask before anything moves.
+uint32_t edit_session_twin(const EditSession *session, uint32_t node);
+
+// The segment between the twins of a segment's ends, or NO_INDEX.
+uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment);

@@ -1,0 +1,157 @@
+#include "grip.h"
+
+#include "allocate.h"
+
+// Steps `segment`, which starts as NO_INDEX, through the segments from a soma to its folded sides.
+static bool next_side(const Scene *scene, uint32_t soma, uint32_t *segment, uint32_t *side)
+{
+    uint32_t s = *segment == NO_INDEX ? scene->nodes[soma].first_segment : scene_next_segment(scene, *segment, soma);
+    while (s != NO_INDEX && !scene_is_folded(scene, scene_other_end(scene, s, soma)))
+        s = scene_next_segment(scene, s, soma);
+    *segment = s;
+    *side = s != NO_INDEX ? scene_other_end(scene, s, soma) : NO_INDEX;
+    return s != NO_INDEX;
+}
+
+static void add_moving(Grip *grip, const Scene *scene, uint32_t node)
+{
+    index_set_add(&grip->moving, node);
+    for (uint32_t segment = NO_INDEX, side; next_side(scene, node, &segment, &side);)
+        index_set_add(&grip->moving, side);
+}
+
+void grip_take(Grip *grip, EditSession *session, uint32_t node, uint32_t twin)
+{
+    if (session->history.failed || index_set_has(&grip->moving, node))
+        return;
+    if (index_set_has(&grip->moving, twin))
+        twin = NO_INDEX; // Two nodes in one place have found the same twin.
+    add_moving(grip, session->scene, node);
+    if (twin != NO_INDEX)
+        add_moving(grip, session->scene, twin);
+    if (grip->moving.failed || !ARRAY_RESERVE(grip->held, grip->capacity, grip->count + 1))
+        history_out_of_memory(&session->history);
+    else
+        grip->held[grip->count++] =
+            (Held){node, twin, edit_session_position(session, node), edit_session_radius(session, node)};
+}
+
+void grip_take_selection(Grip *grip, EditSession *session, uint32_t anchor)
+{
+    const IndexSet *selected = &session->selection.nodes;
+    bool left = edit_session_position(session, anchor).x < 0;
+    grip_take(grip, session, anchor, edit_session_twin(session, anchor));
+    for (size_t i = 0; i < selected->count; i++) {
+        uint32_t node = selected->members[i], twin = edit_session_twin(session, node);
+        if (twin != node && index_set_has(selected, twin) && (edit_session_position(session, node).x < 0) != left)
+            grip_take(grip, session, twin, node);
+        grip_take(grip, session, node, twin);
+    }
+}
+
+void grip_release(Grip *grip)
+{
+    free(grip->held);
+    index_set_release(&grip->moving);
+    *grip = (Grip){0};
+}
+
+static bool keep(Grip *grip, EditSession *session, bool *kept, bool (*keep_one)(History *history, uint32_t node))
+{
+    for (size_t i = 0; !*kept && i < grip->moving.count; i++)
+        keep_one(&session->history, grip->moving.members[i]);
+    *kept = true;
+    return !session->history.failed;
+}
+
+static Vec3 within_limits(Vec3 p)
+{
+    const Vec3 limit = {SCENE_MAX_VALUE, SCENE_MAX_VALUE, SCENE_MAX_VALUE};
+    return vec3_min(vec3_max(p, vec3_scale(limit, -1)), limit);
+}
+
+static bool has_other_twin(const Held *held)
+{
+    return held->twin != NO_INDEX && held->twin != held->node;
+}
+
+static void place_node(Scene *scene, uint32_t node, Vec3 position)
+{
+    Vec3 shift = vec3_sub(position, scene->nodes[node].data.position);
+    for (uint32_t segment = NO_INDEX, side; next_side(scene, node, &segment, &side);)
+        scene_move_node(scene, side, within_limits(vec3_add(scene->nodes[side].data.position, shift)));
+    scene_move_node(scene, node, position);
+}
+
+void grip_place(Grip *grip, EditSession *session, size_t i, Vec3 position)
+{
+    const Held *held = &grip->held[i];
+    position = within_limits(position);
+    if (held->twin == held->node)
+        position.x = 0;
+    if (!keep(grip, session, &grip->positions_kept, history_keep_position))
+        return;
+    place_node(session->scene, held->node, position);
+    if (has_other_twin(held))
+        place_node(session->scene, held->twin, mirror_point(position));
+}
+
+static void set_radius(Scene *scene, uint32_t node, double radius)
+{
+    NodeData data = scene->nodes[node].data;
+    data.radius = radius;
+    scene_set_node(scene, node, data);
+}
+
+static void adopt_stand_in(EditSession *session)
+{
+    for (uint32_t node = 0; node < session->scene->node_slots; node++)
+        if (session->scene->nodes[node].alive && history_keep_style(&session->history, node))
+            set_radius(session->scene, node, min_of(session->shape->stand_in_radius, SCENE_MAX_VALUE));
+}
+
+// A soma's sides lie one radius from its centre and have that radius too, which is how readers know them.
+static void resize_node(Grip *grip, EditSession *session, uint32_t node, double radius)
+{
+    Vec3 center = edit_session_position(session, node);
+    for (uint32_t segment = NO_INDEX, side; next_side(session->scene, node, &segment, &side);) {
+        if (!keep(grip, session, &grip->positions_kept, history_keep_position))
+            return;
+        Vec3 outward = vec3_normalize(vec3_sub(edit_session_position(session, side), center));
+        if (radius > 0)
+            scene_move_node(session->scene, side, within_limits(vec3_step(center, outward, radius)));
+        set_radius(session->scene, side, radius);
+    }
+    set_radius(session->scene, node, radius);
+}
+
+void grip_resize(Grip *grip, EditSession *session, size_t i, double radius)
+{
+    const Held *held = &grip->held[i];
+    if (!grip->styles_kept && session->scene->nodes_with_radius == 0)
+        adopt_stand_in(session);
+    if (!keep(grip, session, &grip->styles_kept, history_keep_style))
+        return;
+    radius = clamp(radius, 0, SCENE_MAX_VALUE);
+    resize_node(grip, session, held->node, radius);
+    if (has_other_twin(held))
+        resize_node(grip, session, held->twin, radius);
+}
+
+static void paint_node(Scene *scene, uint32_t node, uint32_t color)
+{
+    NodeData data = scene->nodes[node].data;
+    data.color = color;
+    data.has_color = true;
+    scene_set_node(scene, node, data);
+}
+
+void grip_paint(Grip *grip, EditSession *session, size_t i, uint32_t color)
+{
+    const Held *held = &grip->held[i];
+    if (!keep(grip, session, &grip->styles_kept, history_keep_style))
+        return;
+    paint_node(session->scene, held->node, color);
+    if (has_other_twin(held))
+        paint_node(session->scene, held->twin, color);
+}

@@ -1,0 +1,37 @@
+// A hold on some nodes, through which they are moved, resized and painted for as long as one step is open.
+//
+// Each call sets a value outright, so a gesture may repeat it at every movement of the mouse and still be one step.
+// Mirror twins and the sides of a soma follow by themselves, and values stay within the scene's limits.
+#pragma once
+
+#include "edit_session.h"
+
+typedef struct {
+    uint32_t node;
+    uint32_t twin; // as edit_session_twin
+    Vec3 start;    // the position and the drawn radius when it was taken
+    double radius;
+} Held;
+
+// Starts zeroed. It is void once its step ends: release it before using it again.
+typedef struct {
+    Held *held;
+    size_t count, capacity;
+    IndexSet moving; // the held nodes, their twins and their somas' sides
+    bool positions_kept, styles_kept;
+} Grip;
+
+// Takes the selection, starting with the selected node `anchor`. Of two selected twins it holds the one on the anchor's
+// side of the mirror.
+void grip_take_selection(Grip *grip, EditSession *session, uint32_t anchor);
+
+// Takes one more node, unless it is moving already. Take all before changing any.
+void grip_take(Grip *grip, EditSession *session, uint32_t node, uint32_t twin);
+
+void grip_release(Grip *grip);
+
+// Each changes held[i]. A node that is its own twin stays on the mirror. In a scene that has no radii, the first radius
+// that is set gives every node the stand-in, so that the rest do not collapse.
+void grip_place(Grip *grip, EditSession *session, size_t i, Vec3 position);
+void grip_resize(Grip *grip, EditSession *session, size_t i, double radius);
+void grip_paint(Grip *grip, EditSession *session, size_t i, uint32_t color);

@@ -1,0 +1,1 @@
+segmarch_layer(field USES segmarch_scene)

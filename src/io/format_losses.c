@@ -1,0 +1,62 @@
+#include "format_losses.h"
+
+#include "allocate.h"
+#include "keys.h"
+
+static FormatLosses node_losses(const Scene *scene, const Node *node)
+{
+    const NodeData *data = &node->data;
+    FormatLosses losses = (data->has_color ? LOSS_COLORS : 0U) | (data->has_type ? LOSS_TYPES : 0U) |
+                          (data->soma_side ? LOSS_ROUND_SOMA : 0U) | (node->degree == 0 ? LOSS_LONE_NODES : 0U);
+    if (!data->keys)
+        return losses;
+    const char *keys = scene_text(scene, data->keys);
+    return losses | (keys_extra(keys).size > 0 ? LOSS_EXTRA : 0U) | (keys_have_more_than_extra(keys) ? LOSS_KEYS : 0U);
+}
+
+FormatLosses format_losses_possible(const Scene *scene)
+{
+    FormatLosses losses = (scene->nodes_with_radius > 0 ? LOSS_RADII : 0U) | (scene->note_count > 0 ? LOSS_NOTES : 0U) |
+                          (scene->comment_count > 0 ? LOSS_COMMENTS : 0U) | (scene->blend > 0 ? LOSS_BLEND : 0U) |
+                          (scene->has_viewpoint ? LOSS_CAMERA : 0U);
+    int64_t count = 0;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].alive)
+            losses |= node_losses(scene, &scene->nodes[node]) | (scene->nodes[node].data.id != ++count ? LOSS_IDS : 0U);
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
+        if (scene->segments[segment].alive && scene->segments[segment].keys)
+            losses |= LOSS_KEYS;
+    return losses;
+}
+
+Message format_losses_describe(FormatLosses losses)
+{
+    static const struct {
+        FormatLosses loss;
+        const char *name;
+    } names[] = {
+        {LOSS_CYCLES, "cycles"},
+        {LOSS_SECOND_PARENTS, "nodes with two parents"},
+        {LOSS_COINCIDENT_NODES, "the joints between nodes that lie at one point"},
+        {LOSS_LONE_NODES, "lone nodes"},
+        {LOSS_RADII, "radii"},
+        {LOSS_COLORS, "colours"},
+        {LOSS_TYPES, "types"},
+        {LOSS_ROUND_SOMA, "this three-point soma"},
+        {LOSS_EXTRA, "extra columns"},
+        {LOSS_KEYS, "further keys"},
+        {LOSS_IDS, "ids"},
+        {LOSS_NOTES, "notes"},
+        {LOSS_COMMENTS, "# comments"},
+        {LOSS_BLEND, "the blend"},
+        {LOSS_CAMERA, "the camera"},
+    };
+    Message phrase = {""};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!(losses & names[i].loss))
+            continue;
+        losses &= ~names[i].loss;
+        phrase = message_format("%s%s%s", phrase.text, !phrase.text[0] ? "" : losses ? ", " : " or ", names[i].name);
+    }
+    return phrase;
+}

@@ -1,0 +1,30 @@
+// The things that a scene may have and that not every format can hold.
+#pragma once
+
+#include "scene.h"
+
+enum {
+    LOSS_RADII = 1 << 0,
+    LOSS_COLORS = 1 << 1,
+    LOSS_TYPES = 1 << 2,
+    LOSS_ROUND_SOMA = 1 << 3,
+    LOSS_EXTRA = 1 << 4,
+    LOSS_KEYS = 1 << 5,
+    LOSS_NOTES = 1 << 6,
+    LOSS_BLEND = 1 << 7,
+    LOSS_CAMERA = 1 << 8,
+    LOSS_IDS = 1 << 9, // other than 1, 2, 3 and so on
+    LOSS_LONE_NODES = 1 << 10,
+    LOSS_COMMENTS = 1 << 11,
+    // These depend on the format, which adds them itself.
+    LOSS_CYCLES = 1 << 12,
+    LOSS_SECOND_PARENTS = 1 << 13,
+    LOSS_COINCIDENT_NODES = 1 << 14,
+};
+
+typedef unsigned FormatLosses;
+
+FormatLosses format_losses_possible(const Scene *scene);
+
+// As a phrase: "radii, colours or the blend".
+Message format_losses_describe(FormatLosses losses);

@@ -1,0 +1,91 @@
+#include "cpu_shade.h"
+
+#include "allocate.h"
+#include "field.h"
+#include "light.h"
+#include "view.h"
+
+typedef struct {
+    const Shape *shape;
+    const RenderSettings *settings;
+    LightRig rig;
+    int samples;
+} Shading;
+
+static double is_blocked(const Shading *shading, Vec3 p, Vec3 normal, Vec3 toward_light)
+{
+    if (vec3_dot(normal, toward_light) <= 0)
+        return 0; // It would add no light anyway.
+    double pixel = shading->rig.pixel_size;
+    Ray ray = {vec3_step(p, normal, 1.2 * pixel), toward_light};
+    return trace_ray(shading->shape, ray, INFINITY, (Hairline){.at_origin = HAIRLINE_PX * pixel}).hit;
+}
+
+static Exposure expose(const Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)
+{
+    return (Exposure){1 - is_blocked(shading, p, normal, sample->sun_direction),
+                      sky_exposure(normal, sample->sky_direction,
+                                   sample->sky_strength * is_blocked(shading, p, normal, sample->sky_direction))};
+}
+
+static Vec3 shade_hit(const Shading *shading, const LightSample *sample, Ray ray, RayHit hit, Vec3 backdrop)
+{
+    Vec3 p = ray_at(ray, hit.distance);
+    Surface surface = field_surface(shading->shape, p);
+    Vec3 light = shade_surface(&shading->rig, surface.color, surface.normal, ray.direction,
+                               expose(shading, sample, p, surface.normal));
+    return vec3_mix(light, backdrop, haze(&shading->rig, p));
+}
+
+static Vec3 shade_miss(const Shading *shading, const LightSample *sample, Ray ray, Vec3 backdrop)
+{
+    const LightRig *rig = &shading->rig;
+    if (!rig->has_ground || ray.origin.y <= rig->ground_y || ray.direction.y >= 0)
+        return backdrop;
+    double t = (ray.origin.y - rig->ground_y) / max_of(-ray.direction.y, 1e-3);
+    Vec3 p = ray_at(ray, t),
+         light = shade_ground(ground_lines(rig, ray, t), expose(shading, sample, p, (Vec3){0, 1, 0}));
+    return vec3_mix(backdrop, light, ground_presence(rig, p, ray.direction));
+}
+
+static void shade_pixel(const Shading *shading, const LightSample *samples, int x, int y, uint8_t *rgba)
+{
+    const Camera *camera = &shading->rig.camera;
+    Vec3 backdrop = shade_backdrop((2 * x + 1.0) / camera->width - 1, 1 - (2 * y + 1.0) / camera->height),
+         light = {0, 0, 0};
+    double cover = 0;
+    for (const LightSample *sample = samples; sample < samples + shading->samples; sample++) {
+        Ray ray = camera_ray(camera, x + 0.5 + sample->shift_x_px, y + 0.5 - sample->shift_y_px);
+        RayHit hit = trace_ray(shading->shape, ray, INFINITY, hairline_of(camera, HAIRLINE_PX));
+        if (!hit.hit && !shading->rig.has_backdrop)
+            continue;
+        light = vec3_add(light, hit.hit ? shade_hit(shading, sample, ray, hit, backdrop)
+                                        : shade_miss(shading, sample, ray, backdrop));
+        cover++;
+    }
+    finish_pixel(shading->settings, vec3_scale(light, 1.0 / shading->samples), cover / shading->samples, x,
+                 camera->height - 1 - y, rgba);
+}
+
+bool cpu_shade_draw(const Shape *shape, const RenderSettings *settings, ShadeOptions options, uint8_t *rgba,
+                    Error *error)
+{
+    enum { BAND_ROWS = 8 };
+    Shading shading = {shape, settings, light_rig_arrange(shape, settings), options.samples};
+    LightSample *samples = allocate_zeroed((size_t)options.samples, sizeof *samples);
+    if (!samples)
+        return error_out_of_memory(error);
+    for (int i = 0; i < options.samples; i++)
+        samples[i] = light_rig_sample(&shading.rig, i, options.samples);
+
+    bool ok = true;
+    for (int top = 0; ok && top < settings->height; top += BAND_ROWS) {
+        int end = top + BAND_ROWS < settings->height ? top + BAND_ROWS : settings->height;
+#pragma omp parallel for schedule(dynamic, 64)
+        for (int pixel = top * settings->width; pixel < end * settings->width; pixel++)
+            shade_pixel(&shading, samples, pixel % settings->width, pixel / settings->width, rgba + 4 * (size_t)pixel);
+        ok = progress_check(options.progress, (double)end / settings->height, error);
+    }
+    free(samples);
+    return ok;
+}

@@ -1,0 +1,25 @@
+// What to draw, whichever renderer draws it.
+#pragma once
+
+#include "camera.h"
+
+typedef enum { BACKGROUND_STUDIO, BACKGROUND_COLOR, BACKGROUND_TRANSPARENT } BackgroundKind;
+
+// A plane that shows the field's contour lines.
+typedef struct {
+    bool shown;
+    int axis;        // the plane is across x, y or z: 0, 1 or 2
+    double position; // along that axis, in scene units
+} Slice;
+
+// A zeroed struct with a viewpoint and a size is the usual picture.
+typedef struct {
+    Viewpoint viewpoint;
+    int width, height;
+    BackgroundKind background;
+    uint32_t background_color; // 0xRRGGBB in sRGB, for BACKGROUND_COLOR
+    bool hide_ground;
+    // The teaching views, which only the gpu renderer draws.
+    bool heat_map; // march steps instead of light
+    Slice slice;
+} RenderSettings;
