@@ -1,5 +1,8 @@
-// The panel's list of the places where segments meet.
-#include "panel.h"
+#include "contact_section.h"
+
+#include "number_field.h"
+#include "overlay.h"
+#include "ui.h"
 
 #include <limits.h>
 

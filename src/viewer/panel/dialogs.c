@@ -1,5 +1,7 @@
-// The workspace's questions. Enter takes the first answer and Esc cancels.
-#include "panel.h"
+#include "dialogs.h"
+
+#include "number_field.h"
+#include "panel_layout.h"
 
 // In points.
 static const double QUESTION_WIDTH = 380, BROWSER_WIDTH = 520, BROWSER_OTHER_HEIGHT = 270, ROW_HEIGHT = 20;

@@ -1,6 +1,7 @@
-// The hint line, and the list of all controls.
+#include "help_overlay.h"
+
 #include "hints.h"
-#include "panel.h"
+#include "panel_layout.h"
 
 // In points.
 static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5;

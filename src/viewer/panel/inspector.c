@@ -1,7 +1,10 @@
-// The panel at the right edge: the scene, the selection, the contacts, and whichever teaching views are on.
+#include "inspector.h"
+
 #include "blend_budget.h"
+#include "contact_section.h"
 #include "measure.h"
-#include "panel.h"
+#include "number_field.h"
+#include "panel_layout.h"
 
 // In points.
 static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 68;

@@ -1,4 +1,6 @@
-#include "panel.h"
+#include "menus.h"
+
+#include "panel_layout.h"
 
 #include <ctype.h>
 

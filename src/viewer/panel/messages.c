@@ -1,5 +1,6 @@
-// Cards down the left edge, which say things and offer things without stopping the work.
-#include "panel.h"
+#include "messages.h"
+
+#include "panel_layout.h"
 
 static const double CARD_WIDTH = 330, CARD_GAP = 6; // in points
 

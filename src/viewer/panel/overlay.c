@@ -1,5 +1,7 @@
-// What is drawn on the scene itself: guides, the selection, contact markers and handles.
-#include "panel.h"
+#include "overlay.h"
+
+#include "panel_layout.h"
+#include "probe.h"
 #include "sketch.h"
 
 #include <string.h>

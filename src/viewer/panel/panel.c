@@ -1,48 +1,14 @@
 #include "panel.h"
 
-#include "number.h"
+#include "dialogs.h"
+#include "help_overlay.h"
+#include "inspector.h"
+#include "menus.h"
+#include "messages.h"
+#include "overlay.h"
+#include "panel_layout.h"
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
-
-bool number_field(App *app, NumberField field, double *value)
-{
-    char id[32], shown[sizeof app->panel.typed] = "mixed", text[sizeof shown];
-    (void)snprintf(id, sizeof id, "##%s", field.label);
-    if (!isnan(*value))
-        (void)snprintf(shown, sizeof shown, "%.*g", fabs(*value) < 1000 ? 6 : 10, *value);
-    memcpy(text, shown, sizeof text);
-    ui_label(field.label, field.label_width);
-    ui_next_width(0);
-    UiField state = ui_text_field(id, text, sizeof text, false);
-    if (field.tip)
-        ui_tooltip(field.tip);
-    if (state.changed)
-        memcpy(app->panel.typed, text, sizeof text);
-    if (!state.finished || app->key == KEY_ESCAPE || strcmp(app->panel.typed, shown) == 0)
-        return false;
-    double typed;
-    if (number_parse(span_trim(span_of(app->panel.typed)), &typed) && typed >= field.least &&
-        typed <= SCENE_MAX_VALUE) {
-        *value = typed;
-        return true;
-    }
-    editor_complain(&app->workspace.editor, "%s must be a number from %s to 1e15, got \"%s\"", field.label,
-                    field.least < 0 ? "-1e15" : "0", app->panel.typed);
-    return false;
-}
-
-CountText count_text(size_t count)
-{
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%zu", count);
-    CountText result = {""};
-    for (int i = 0, at = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            result.text[at++] = ',';
-        result.text[at++] = digits[i];
-    }
-    return result;
-}
 
 void panel_frame(App *app, const Input *input, bool draw)
 {

@@ -1,6 +1,5 @@
-// distanceToSegment, drawn: the point, where it falls on the segment's line, where the clamp takes that, and the
-// distance that is left.
-#include "panel.h"
+#include "probe.h"
+
 #include "sketch.h"
 
 enum { POINT = 0xffffff, UNCLAMPED = 0xffb454, CLAMPED = 0x7af0ff };

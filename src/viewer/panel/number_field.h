@@ -1,0 +1,21 @@
+// Numbers as the panel shows and takes them.
+#pragma once
+
+#include "app.h"
+
+typedef struct {
+    const char *label;
+    double label_width;
+    double least;    // the most is the scene's limit
+    const char *tip; // may be NULL
+} NumberField;
+
+// True when the user has finished typing a valid number, which is then in `value`. NaN shows as "mixed".
+bool number_field(App *app, NumberField field, double *value);
+
+typedef struct {
+    char text[32];
+} CountText;
+
+// "22,934"
+CountText count_text(size_t count);

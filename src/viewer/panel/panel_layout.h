@@ -1,0 +1,22 @@
+// Where the panels go in the window. Sizes are in points.
+#pragma once
+
+#include "app.h"
+#include "ui.h"
+
+enum { PANEL_MARGIN = 10, PANEL_TOP_ROW = 42, PANEL_BOTTOM_ROW = 38 };
+
+static inline double panel_width(const App *app)
+{
+    return app->size.width / app->size.scale;
+}
+
+static inline double panel_height(const App *app)
+{
+    return app->size.height / app->size.scale;
+}
+
+static inline Pixel panel_pixel(const App *app, double x, double y)
+{
+    return (Pixel){round(x * app->size.scale), round(y * app->size.scale)};
+}
