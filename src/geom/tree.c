@@ -4,8 +4,9 @@
 // rebuilds only the right, until that grows large enough to be worth a full build.
 #include "tree.h"
 
+#include "allocate.h"
+
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     SETTLED = 1,           // the root's left child
@@ -91,11 +92,11 @@ static void build_node(Builder *builder, uint32_t index, int depth)
 
 static bool reserve(Tree *tree, size_t node_count, size_t item_count)
 {
-    TreeNode *nodes = realloc(tree->nodes, node_count * sizeof *nodes);
+    TreeNode *nodes = allocate_resized(tree->nodes, node_count, sizeof *nodes);
     tree->nodes = nodes ? nodes : tree->nodes;
-    uint32_t *items = realloc(tree->items, (item_count + 1) * sizeof *items);
+    uint32_t *items = allocate_resized(tree->items, item_count, sizeof *items);
     tree->items = items ? items : tree->items;
-    uint32_t *leaf_of = realloc(tree->leaf_of, (item_count + 1) * sizeof *leaf_of);
+    uint32_t *leaf_of = allocate_resized(tree->leaf_of, item_count, sizeof *leaf_of);
     tree->leaf_of = leaf_of ? leaf_of : tree->leaf_of;
     return nodes && items && leaf_of;
 }
@@ -104,7 +105,8 @@ static bool reserve(Tree *tree, size_t node_count, size_t item_count)
 static bool build_child(Tree *tree, uint32_t child, uint32_t end, TreeSource source, bool fits_boxes)
 {
     uint32_t first = tree->settled_items, count = end - first;
-    Builder builder = {tree, source, calloc((size_t)count + 1, sizeof(Entry)), first, tree->settled_nodes, fits_boxes};
+    Entry *entries = allocate_zeroed(count, sizeof *entries);
+    Builder builder = {tree, source, entries, first, tree->settled_nodes, fits_boxes};
     if (!builder.entries || !reserve(tree, tree->settled_nodes + 2 * (size_t)count, end)) {
         free(builder.entries);
         tree_release(tree);

@@ -1,5 +1,6 @@
 #include "testing.h"
 
+#include "allocate.h"
 #include "tree.h"
 
 enum { COUNT = 20000 };
@@ -57,11 +58,30 @@ static void depth_is_bounded_when_items_coincide_or_crowd(void **state)
     tree_release(&tree);
 }
 
+static void a_failed_allocation_leaves_an_empty_tree(void **state)
+{
+    Random random = {3};
+    for (int i = 0; i < 200; i++)
+        boxes[i] = box_of_sphere(random_point(&random, 1), 0.02);
+    int failures = 0;
+    for (bool built = false; !built; failures += !built) {
+        Tree tree = {0};
+        allocate_fail_after(failures);
+        // A build, a growth that rebuilds only the recent items, and one that rebuilds all.
+        built = tree_build(&tree, 100, source) && tree_grow(&tree, 102, source) && tree_grow(&tree, 200, source);
+        assert_true(built == (allocate_fail_after(-1) >= 0));
+        assert_true(built ? tree_validate(&tree, source) : !tree.nodes && !tree.items && tree.item_count == 0);
+        tree_release(&tree);
+    }
+    assert_true(failures >= 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walk_finds_every_overlap_through_growth_and_moves),
         cmocka_unit_test(depth_is_bounded_when_items_coincide_or_crowd),
+        cmocka_unit_test(a_failed_allocation_leaves_an_empty_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
