@@ -8,141 +8,143 @@
 
 #define DOUBT 1.000001 // whatever is this close to a limit is left to the full test
 
-enum { FEW_SHORT_RODS = 64 };
+enum { FEW_SHORT_SEGMENTS = 64 };
 
-typedef struct StrandPlace {
+typedef struct ChainPosition {
     double start, end;
-    uint32_t strand, clump;
-} StrandPlace;
+    uint32_t chain, cluster;
+} ChainPosition;
 
-static double length_of(const Rod *rod)
+static double length_of(const SegmentProxy *proxy)
 {
-    return vec3_length_unflushed(vec3_sub(rod->capsule.b, rod->capsule.a));
+    return vec3_length_unflushed(vec3_sub(proxy->capsule.b, proxy->capsule.a));
 }
 
-static bool has_many_short_rods(const Rods *rods, PairRules rules)
+static bool has_many_short_segments(const SegmentTree *segments, PairRules rules)
 {
     uint32_t count = 0;
-    for (const Rod *rod = rods->items; rod < rods->items + rods->count && count <= FEW_SHORT_RODS; rod++)
-        count += (rod->degrees[0] > 1 || rod->degrees[1] > 1) &&
-                 2 * length_of(rod) <= rod->capsule.ra + rules.clearance + rules.tolerance;
-    return count > FEW_SHORT_RODS;
+    for (const SegmentProxy *proxy = segments->items;
+         proxy < segments->items + segments->count && count <= FEW_SHORT_SEGMENTS; proxy++)
+        count += (proxy->degrees[0] > 1 || proxy->degrees[1] > 1) &&
+                 2 * length_of(proxy) <= proxy->capsule.ra + rules.clearance + rules.tolerance;
+    return count > FEW_SHORT_SEGMENTS;
 }
 
-// Places the segments beyond one end of a strand's first. Distances from that segment's start are rounded up.
-static void follow(Strands *strands, const Scene *scene, uint32_t first, int end)
+// Measures the segments beyond one end of a chain's first. Distances from that segment's start are rounded up.
+static void follow(ChainBounds *chains, const Scene *scene, uint32_t first, int end)
 {
-    const Rods *rods = strands->rods;
-    double along = end ? strands->places[rods->rod_of_segment[first]].end : 0;
+    const SegmentTree *segments = chains->segments;
+    double along = end ? chains->positions[segments->proxy_of_segment[first]].end : 0;
     uint32_t segment = first, node = scene->segments[first].nodes[end];
     while (scene->nodes[node].degree == 2) {
         uint32_t head = scene->nodes[node].first_segment;
         segment = head != segment ? head : scene_next_segment(scene, head, node);
-        uint32_t rod = rods->rod_of_segment[segment];
-        if (strands->places[rod].strand != NO_INDEX) // The strand is a ring.
+        uint32_t proxy = segments->proxy_of_segment[segment];
+        if (chains->positions[proxy].chain != NO_INDEX) // The chain is a ring.
             return;
-        double length = length_of(&rods->items[rod]), next = length > 0 ? nextafter(along + length, INFINITY) : along;
-        strands->places[rod] =
-            end ? (StrandPlace){along, next, first, NO_INDEX} : (StrandPlace){-next, -along, first, NO_INDEX};
+        double length = length_of(&segments->items[proxy]),
+               next = length > 0 ? nextafter(along + length, INFINITY) : along;
+        chains->positions[proxy] =
+            end ? (ChainPosition){along, next, first, NO_INDEX} : (ChainPosition){-next, -along, first, NO_INDEX};
         along = next;
         node = scene_other_end(scene, segment, node);
     }
 }
 
-static void place_rods(Strands *strands, const Scene *scene)
+static void measure_chains(ChainBounds *chains, const Scene *scene)
 {
-    const Rods *rods = strands->rods;
-    for (uint32_t rod = 0; rod < rods->count; rod++)
-        strands->places[rod].strand = NO_INDEX;
-    for (uint32_t segment = 0; segment < rods->count; segment++) {
-        uint32_t rod = rods->rod_of_segment[segment];
-        if (!rods->items[rod].present || strands->places[rod].strand != NO_INDEX)
+    const SegmentTree *segments = chains->segments;
+    for (uint32_t proxy = 0; proxy < segments->count; proxy++)
+        chains->positions[proxy].chain = NO_INDEX;
+    for (uint32_t segment = 0; segment < segments->count; segment++) {
+        uint32_t proxy = segments->proxy_of_segment[segment];
+        if (!segments->items[proxy].present || chains->positions[proxy].chain != NO_INDEX)
             continue;
-        strands->places[rod] = (StrandPlace){0, length_of(&rods->items[rod]), segment, NO_INDEX};
-        follow(strands, scene, segment, 0);
-        follow(strands, scene, segment, 1);
+        chains->positions[proxy] = (ChainPosition){0, length_of(&segments->items[proxy]), segment, NO_INDEX};
+        follow(chains, scene, segment, 0);
+        follow(chains, scene, segment, 1);
     }
 }
 
-static bool find_clumps(Strands *strands, const Scene *scene)
+static bool find_clusters(ChainBounds *chains, const Scene *scene)
 {
-    const Rods *rods = strands->rods;
+    const SegmentTree *segments = chains->segments;
     uint32_t *sets = disjoint_sets_create(scene->node_slots);
     if (!sets)
         return false;
-    for (const Rod *rod = rods->items; rod < rods->items + rods->count; rod++)
-        if (rod->present && length_of(rod) == 0)
-            disjoint_sets_join(sets, rod->nodes[0], rod->nodes[1]);
+    for (const SegmentProxy *proxy = segments->items; proxy < segments->items + segments->count; proxy++)
+        if (proxy->present && length_of(proxy) == 0)
+            disjoint_sets_join(sets, proxy->nodes[0], proxy->nodes[1]);
     disjoint_sets_number(sets, scene->node_slots);
-    for (uint32_t i = 0; i < rods->count; i++) {
-        const Rod *rod = &rods->items[i];
-        strands->places[i].clump = rod->present && length_of(rod) == 0 ? sets[rod->nodes[0]] : NO_INDEX;
+    for (uint32_t i = 0; i < segments->count; i++) {
+        const SegmentProxy *proxy = &segments->items[i];
+        chains->positions[i].cluster = proxy->present && length_of(proxy) == 0 ? sets[proxy->nodes[0]] : NO_INDEX;
     }
     free(sets);
     return true;
 }
 
-static Stretch stretch_of(const Strands *strands, uint32_t rod)
+static ChainRange range_of(const ChainBounds *chains, uint32_t proxy)
 {
-    const Capsule *capsule = &strands->rods->items[rod].capsule;
-    StrandPlace place = strands->places[rod];
-    return (Stretch){{vec3_min(capsule->a, capsule->b), vec3_max(capsule->a, capsule->b)},
-                     place.start,
-                     place.end,
-                     min_of(capsule->ra, capsule->rb),
-                     max_of(capsule->ra, capsule->rb),
-                     place.strand,
-                     place.clump};
+    const Capsule *capsule = &chains->segments->items[proxy].capsule;
+    ChainPosition position = chains->positions[proxy];
+    return (ChainRange){{vec3_min(capsule->a, capsule->b), vec3_max(capsule->a, capsule->b)},
+                        position.start,
+                        position.end,
+                        min_of(capsule->ra, capsule->rb),
+                        max_of(capsule->ra, capsule->rb),
+                        position.chain,
+                        position.cluster};
 }
 
-static Stretch joined(Stretch a, Stretch b)
+static ChainRange joined(ChainRange a, ChainRange b)
 {
-    return (Stretch){box_union(a.axes, b.axes),
-                     min_of(a.start, b.start),
-                     max_of(a.end, b.end),
-                     min_of(a.thinnest, b.thinnest),
-                     max_of(a.thickest, b.thickest),
-                     a.strand == b.strand ? a.strand : NO_INDEX,
-                     a.clump == b.clump ? a.clump : NO_INDEX};
+    return (ChainRange){box_union(a.axes, b.axes),
+                        min_of(a.start, b.start),
+                        max_of(a.end, b.end),
+                        min_of(a.thinnest, b.thinnest),
+                        max_of(a.thickest, b.thickest),
+                        a.chain == b.chain ? a.chain : NO_INDEX,
+                        a.cluster == b.cluster ? a.cluster : NO_INDEX};
 }
 
-static void sum_up_subtrees(Strands *strands)
+static void sum_up_subtrees(ChainBounds *chains)
 {
-    const Tree *tree = &strands->rods->tree;
+    const Tree *tree = &chains->segments->tree;
     for (uint32_t index = tree->node_count; index-- > 0;) {
         const TreeNode *node = &tree->nodes[index];
-        Stretch all = {.strand = NO_INDEX, .clump = NO_INDEX};
+        ChainRange all = {.chain = NO_INDEX, .cluster = NO_INDEX};
         if (node->left)
-            all = joined(strands->below[node->left], strands->below[node->left + 1]);
+            all = joined(chains->below[node->left], chains->below[node->left + 1]);
         for (uint32_t i = 0; !node->left && i < node->count; i++) {
-            Stretch one = stretch_of(strands, tree->items[node->first + i]);
+            ChainRange one = range_of(chains, tree->items[node->first + i]);
             all = i == 0 ? one : joined(all, one);
         }
-        strands->below[index] = all;
+        chains->below[index] = all;
     }
 }
 
-bool strands_build(Strands *strands, const Scene *scene, const Rods *rods, PairRules rules)
+bool chain_bounds_build(ChainBounds *chains, const Scene *scene, const SegmentTree *segments, PairRules rules)
 {
-    *strands = (Strands){.rods = rods, .rules = rules};
-    if (!has_many_short_rods(rods, rules))
+    *chains = (ChainBounds){.segments = segments, .rules = rules};
+    if (!has_many_short_segments(segments, rules))
         return true;
-    strands->places = allocate_zeroed(rods->count, sizeof *strands->places);
-    strands->below = allocate_zeroed(rods->tree.node_count, sizeof *strands->below);
-    if (!strands->places || !strands->below)
+    chains->positions = allocate_zeroed(segments->count, sizeof *chains->positions);
+    chains->below = allocate_zeroed(segments->tree.node_count, sizeof *chains->below);
+    if (!chains->positions || !chains->below)
         return false;
-    place_rods(strands, scene);
-    if (!find_clumps(strands, scene))
+    measure_chains(chains, scene);
+    if (!find_clusters(chains, scene))
         return false;
-    sum_up_subtrees(strands);
+    sum_up_subtrees(chains);
     return true;
 }
 
-void strands_release(Strands *strands)
+void chain_bounds_release(ChainBounds *chains)
 {
-    free(strands->places);
-    free(strands->below);
-    *strands = (Strands){0};
+    free(chains->positions);
+    free(chains->below);
+    *chains = (ChainBounds){0};
 }
 
 static double distance_between(Box a, Box b)
@@ -151,27 +153,27 @@ static double distance_between(Box a, Box b)
     return vec3_length(vec3_max(gaps, (Vec3){0, 0, 0}));
 }
 
-static bool holds_only_joints(const void *context, uint32_t rod, uint32_t tree_node)
+static bool holds_only_joints(const void *context, uint32_t proxy, uint32_t tree_node)
 {
-    const Strands *strands = context;
-    const Stretch *others = &strands->below[tree_node];
-    if (others->clump != NO_INDEX && others->clump == strands->places[rod].clump)
+    const ChainBounds *chains = context;
+    const ChainRange *others = &chains->below[tree_node];
+    if (others->cluster != NO_INDEX && others->cluster == chains->positions[proxy].cluster)
         return true;
-    if (others->strand != strands->places[rod].strand)
+    if (others->chain != chains->positions[proxy].chain)
         return false;
-    Stretch own = stretch_of(strands, rod);
+    ChainRange own = range_of(chains, proxy);
     double path = DOUBT * (max_of(own.end, others->end) - min_of(own.start, others->start));
-    if (path <= strands->rules.tolerance) // Too short to overlap, and a crossing is a joint.
+    if (path <= chains->rules.tolerance) // Too short to overlap, and a crossing is a joint.
         return true;
 
     // Otherwise an overlap or a crossing counts however short the path, so the axes must be apart.
     double apart = distance_between(own.axes, others->axes) / DOUBT - 64 * DBL_EPSILON * path;
     bool may_collide = apart <= own.thickest + others->thickest;
-    return apart > strands->rules.tolerance &&
-           path <= 2 * (own.thinnest + others->thinnest + (may_collide ? 0 : strands->rules.clearance));
+    return apart > chains->rules.tolerance &&
+           path <= 2 * (own.thinnest + others->thinnest + (may_collide ? 0 : chains->rules.clearance));
 }
 
-RodShortcut strands_shortcut(const Strands *strands)
+SubtreeFilter chain_bounds_filter(const ChainBounds *chains)
 {
-    return (RodShortcut){strands->below ? holds_only_joints : NULL, strands};
+    return (SubtreeFilter){chains->below ? holds_only_joints : NULL, chains};
 }

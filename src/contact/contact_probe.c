@@ -16,12 +16,12 @@ static double joint_length(const Pair *pair, PairRules rules)
     return 2 * (pair->radii[0] + pair->radii[1] + clearance) * (1 + PATH_ROUNDING) + 4 * pair->slack;
 }
 
-static bool is_loose(const Rod *rod)
+static bool is_loose(const SegmentProxy *proxy)
 {
-    return rod->degrees[0] == 1 && rod->degrees[1] == 1;
+    return proxy->degrees[0] == 1 && proxy->degrees[1] == 1;
 }
 
-static bool is_joint(ContactProbe *probe, const Rod *own, const Rod *other, const Pair *pair)
+static bool is_joint(ContactProbe *probe, const SegmentProxy *own, const SegmentProxy *other, const Pair *pair)
 {
     if (pair->kind == CONTACT_OVERLAP || is_loose(own) || is_loose(other))
         return false;
@@ -49,10 +49,10 @@ static Contact contact_of(const Pair *pair, uint32_t own, uint32_t other)
 }
 
 // Examines the candidates, and empties that list.
-static bool examine(ContactProbe *probe, const Rod *own, bool share_a_node, ContactList *found)
+static bool examine(ContactProbe *probe, const SegmentProxy *own, bool share_a_node, ContactList *found)
 {
     for (size_t i = 0; i < probe->candidates.count; i++) {
-        const Rod *other = &probe->rods->items[probe->candidates.items[i]];
+        const SegmentProxy *other = &probe->segments->items[probe->candidates.items[i]];
         if (other->segment < own->segment && probe->probed && probe->probed[other->segment])
             continue;
         probe->pairs++;
@@ -68,9 +68,9 @@ static bool examine(ContactProbe *probe, const Rod *own, bool share_a_node, Cont
     return !probe->candidates.failed && !probe->paths.failed;
 }
 
-static Vec3 leaving(const Rod *rod, uint32_t node)
+static Vec3 leaving(const SegmentProxy *proxy, uint32_t node)
 {
-    return vec3_scale(vec3_sub(rod->capsule.b, rod->capsule.a), rod->nodes[0] == node ? 1 : -1);
+    return vec3_scale(vec3_sub(proxy->capsule.b, proxy->capsule.a), proxy->nodes[0] == node ? 1 : -1);
 }
 
 // Whether two segments that leave one node by these vectors clearly do not overlap, as is true of nearly all.
@@ -81,36 +81,36 @@ static bool clearly_part(Vec3 u, Vec3 v, double tolerance)
     return shorter > doubt && (vec3_dot(u, v) < 0 || vec3_max_norm(vec3_cross(u, v)) > doubt * longer);
 }
 
-static void find_at_node(ContactProbe *probe, uint32_t rod, uint32_t node)
+static void find_at_node(ContactProbe *probe, uint32_t proxy, uint32_t node)
 {
     const Scene *scene = probe->paths.scene;
-    Vec3 own = leaving(&probe->rods->items[rod], node);
+    Vec3 own = leaving(&probe->segments->items[proxy], node);
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t index = probe->rods->rod_of_segment[s];
-        const Rod *other = &probe->rods->items[index];
+        uint32_t index = probe->segments->proxy_of_segment[s];
+        const SegmentProxy *other = &probe->segments->items[index];
         probe->candidates.visits++;
-        if ((probe->spokes ? index > rod : index != rod) && other->present &&
+        if ((probe->hubs ? index > proxy : index != proxy) && other->present &&
             !clearly_part(own, leaving(other, node), probe->rules.tolerance))
-            rod_list_add(&probe->candidates, index);
+            proxy_list_add(&probe->candidates, index);
     }
 }
 
-bool contact_probe_rod(ContactProbe *probe, uint32_t rod, ContactList *found)
+bool contact_probe_proxy(ContactProbe *probe, uint32_t proxy, ContactList *found)
 {
-    const Rod *own = &probe->rods->items[rod];
+    const SegmentProxy *own = &probe->segments->items[proxy];
     if (!own->present)
         return true;
     double margin = max_of(probe->rules.tolerance, probe->rules.clearance);
-    rods_find_near(probe->rods, rod, margin, probe->spokes != NULL, probe->shortcut, &probe->candidates);
+    segment_tree_find_near(probe->segments, proxy, margin, probe->hubs != NULL, probe->filter, &probe->candidates);
     if (!examine(probe, own, false, found))
         return false;
 
     // Segments that share a node meet there, with no path between. So they overlap, or they are a joint.
     for (uint32_t end = 0; end < 2; end++) {
-        if (probe->spokes && own->degrees[end] > HUB_DEGREE)
-            spokes_find_alongside(probe->spokes, rod, end, &probe->candidates);
+        if (probe->hubs && own->degrees[end] > HUB_DEGREE)
+            hub_index_find_alongside(probe->hubs, proxy, end, &probe->candidates);
         else if (own->degrees[end] > 1)
-            find_at_node(probe, rod, own->nodes[end]);
+            find_at_node(probe, proxy, own->nodes[end]);
     }
     return examine(probe, own, true, found);
 }
@@ -124,7 +124,7 @@ void contact_probe_release(ContactProbe *probe)
 {
     path_finder_release(&probe->paths);
     free(probe->candidates.items);
-    probe->candidates = (RodList){0};
+    probe->candidates = (ProxyList){0};
 }
 
 int contact_compare(const void *a, const void *b)

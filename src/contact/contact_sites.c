@@ -1,6 +1,6 @@
-// Two contacts are at one place when they share a segment and the contact runs on from one into the other: their other
+// Two contacts are at one site when they share a segment and the contact runs on from one into the other: their other
 // segments share a node that itself touches the first, or they cross it at the same point. So a zigzag that crosses a
-// line twice makes two places, and three segments through one point make one.
+// line twice makes two sites, and three segments through one point make one.
 #include "contact_sites.h"
 
 #include "allocate.h"
@@ -81,7 +81,7 @@ static bool link_side(Grouping *grouping, const Contact *contact, uint32_t index
             continue;
         const NodeData *data = &grouping->scene->nodes[node].data;
         Capsule ball = {data->position, data->position, data->radius, data->radius};
-        Capsule capsule = rod_from_scene(grouping->scene, segment).capsule;
+        Capsule capsule = proxy_from_scene(grouping->scene, segment).capsule;
         if (pair_examine(&ball, &capsule, grouping->rules).kind != CONTACT_NONE &&
             !add_link(grouping, (Link){segment, index, node}))
             return false;
@@ -89,7 +89,7 @@ static bool link_side(Grouping *grouping, const Contact *contact, uint32_t index
     return true;
 }
 
-// Which place each contact is at, as disjoint sets. NULL when out of memory.
+// Which site each contact is at, as disjoint sets. NULL when out of memory.
 static uint32_t *join_contacts(const Scene *scene, const ContactList *contacts, PairRules rules)
 {
     Grouping grouping = {.scene = scene,
@@ -116,55 +116,55 @@ static bool outranks(const Contact *a, const Contact *b)
     return a->kind != b->kind ? a->kind < b->kind : a->gap < b->gap;
 }
 
-static void add_to_place(ContactSite *place, const Contact *contact)
+static void add_to_site(ContactSite *site, const Contact *contact)
 {
     Box box = {vec3_min(contact->points[0], contact->points[1]), vec3_max(contact->points[0], contact->points[1])};
     box = box_grow(box, max_of(0, -contact->gap));
-    place->box = place->pairs == 0 ? box : box_union(place->box, box);
-    if (place->pairs++ == 0 || outranks(contact, &place->contact))
-        place->contact = *contact;
+    site->box = site->pairs == 0 ? box : box_union(site->box, box);
+    if (site->pairs++ == 0 || outranks(contact, &site->contact))
+        site->contact = *contact;
 }
 
-// For each place, where it goes in a list that is ordered by kind.
-static void order_by_kind(const ContactList *contacts, const uint32_t *place_of, uint32_t *order, uint32_t count)
+// For each site, where it goes in a list that is ordered by kind.
+static void order_by_kind(const ContactList *contacts, const uint32_t *site_of, uint32_t *order, uint32_t count)
 {
     uint32_t next[CONTACT_KINDS + 1] = {0};
-    for (uint32_t place = 0; place < count; place++)
-        order[place] = CONTACT_NEAR;
+    for (uint32_t site = 0; site < count; site++)
+        order[site] = CONTACT_NEAR;
     for (size_t i = 0; i < contacts->count; i++)
-        if (contacts->items[i].kind < order[place_of[i]])
-            order[place_of[i]] = contacts->items[i].kind;
-    for (uint32_t place = 0; place < count; place++)
-        next[order[place] + 1]++;
+        if (contacts->items[i].kind < order[site_of[i]])
+            order[site_of[i]] = contacts->items[i].kind;
+    for (uint32_t site = 0; site < count; site++)
+        next[order[site] + 1]++;
     for (int kind = 0; kind < CONTACT_KINDS; kind++)
         next[kind + 1] += next[kind];
-    for (uint32_t place = 0; place < count; place++)
-        order[place] = next[order[place]]++;
+    for (uint32_t site = 0; site < count; site++)
+        order[site] = next[order[site]]++;
 }
 
-bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *places,
+bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *sites,
                          Error *error)
 {
-    contact_site_list_release(places);
-    uint32_t *place_of = join_contacts(scene, contacts, rules);
-    if (!place_of)
+    contact_site_list_release(sites);
+    uint32_t *site_of = join_contacts(scene, contacts, rules);
+    if (!site_of)
         return error_out_of_memory(error);
-    uint32_t count = disjoint_sets_number(place_of, (uint32_t)contacts->count);
+    uint32_t count = disjoint_sets_number(site_of, (uint32_t)contacts->count);
     uint32_t *order = allocate_zeroed(count, sizeof *order);
-    places->items = order ? allocate_zeroed(count, sizeof *places->items) : NULL;
-    if (places->items) {
-        places->count = count;
-        order_by_kind(contacts, place_of, order, count);
+    sites->items = order ? allocate_zeroed(count, sizeof *sites->items) : NULL;
+    if (sites->items) {
+        sites->count = count;
+        order_by_kind(contacts, site_of, order, count);
         for (size_t i = 0; i < contacts->count; i++)
-            add_to_place(&places->items[order[place_of[i]]], &contacts->items[i]);
+            add_to_site(&sites->items[order[site_of[i]]], &contacts->items[i]);
     }
     free(order);
-    free(place_of);
-    return places->items || error_out_of_memory(error);
+    free(site_of);
+    return sites->items || error_out_of_memory(error);
 }
 
-void contact_site_list_release(ContactSiteList *places)
+void contact_site_list_release(ContactSiteList *sites)
 {
-    free(places->items);
-    *places = (ContactSiteList){0};
+    free(sites->items);
+    *sites = (ContactSiteList){0};
 }

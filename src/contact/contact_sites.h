@@ -1,5 +1,5 @@
-// Contacts grouped as a person would count them: two branches that touch once are one place, however many of their
-// segments take part.
+// Contacts grouped as a person would count them: two branches that touch once are one site, however many of their
+// segments take part. The commands and the panel call a site a place.
 #pragma once
 
 #include "contacts.h"
@@ -17,6 +17,6 @@ typedef struct {
 } ContactSiteList;
 
 // Replaces the list's contents, given the rules that found the contacts. False, with an empty list, when out of memory.
-bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *places,
+bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *sites,
                          Error *error);
-void contact_site_list_release(ContactSiteList *places);
+void contact_site_list_release(ContactSiteList *sites);

@@ -23,7 +23,7 @@ typedef struct {
     const Scene *scene;
     Change *changes;
     size_t change_count, change_capacity;
-    RodList stale; // the rods to probe; their segments are marked
+    ProxyList stale; // the proxies to probe; their segments are marked
     uint64_t work;
     bool failed;
 } Update;
@@ -33,27 +33,27 @@ static bool can_go_on(const Update *update)
     return !update->failed && !update->stale.failed && update->work <= WORK_BUDGET;
 }
 
-static void mark_stale(Update *update, uint32_t rod)
+static void mark_stale(Update *update, uint32_t proxy)
 {
-    bool *mark = &update->tracker->marks[update->tracker->rods.items[rod].segment];
+    bool *mark = &update->tracker->marks[update->tracker->segments.items[proxy].segment];
     if (!*mark)
-        rod_list_add(&update->stale, rod);
+        proxy_list_add(&update->stale, proxy);
     *mark = true;
 }
 
-static double length_of(const Rod *rod)
+static double length_of(const SegmentProxy *proxy)
 {
-    return rod->present ? vec3_length_unflushed(vec3_sub(rod->capsule.b, rod->capsule.a)) : INFINITY;
+    return proxy->present ? vec3_length_unflushed(vec3_sub(proxy->capsule.b, proxy->capsule.a)) : INFINITY;
 }
 
-static bool same_solid(const Rod *x, const Rod *y)
+static bool same_solid(const SegmentProxy *x, const SegmentProxy *y)
 {
     const Capsule *p = &x->capsule, *q = &y->capsule;
     return x->present == y->present &&
            (!x->present || (vec3_equal(p->a, q->a) && vec3_equal(p->b, q->b) && p->ra == q->ra && p->rb == q->rb));
 }
 
-static void note_change(Update *update, const Rod *before, const Rod *after)
+static void note_change(Update *update, const SegmentProxy *before, const SegmentProxy *after)
 {
     update->work += WORK_OF_A_SEGMENT;
     if (!ARRAY_RESERVE(update->changes, update->change_capacity, update->change_count + 1)) {
@@ -61,31 +61,32 @@ static void note_change(Update *update, const Rod *before, const Rod *after)
         return;
     }
     update->changes[update->change_count++] = (Change){after->segment, min_of(length_of(before), length_of(after))};
-    mark_stale(update, update->tracker->rods.rod_of_segment[after->segment]);
+    mark_stale(update, update->tracker->segments.proxy_of_segment[after->segment]);
 }
 
 static void reread_segment(Update *update, uint32_t segment)
 {
-    Rods *rods = &update->tracker->rods;
-    Rod rod = rod_from_scene(update->scene, segment), *known = &rods->items[rods->rod_of_segment[segment]];
+    SegmentTree *segments = &update->tracker->segments;
+    SegmentProxy proxy = proxy_from_scene(update->scene, segment),
+                 *known = &segments->items[segments->proxy_of_segment[segment]];
     update->work += 2;
-    if (same_solid(known, &rod)) {
-        memcpy(known->degrees, rod.degrees, sizeof rod.degrees);
+    if (same_solid(known, &proxy)) {
+        memcpy(known->degrees, proxy.degrees, sizeof proxy.degrees);
     } else {
-        note_change(update, known, &rod);
-        rods_store(rods, &rod);
+        note_change(update, known, &proxy);
+        segment_tree_store(segments, &proxy);
     }
 }
 
 static void reread_changes(Update *update)
 {
     const Scene *scene = update->scene;
-    Rods *rods = &update->tracker->rods;
-    uint32_t known = rods->count;
+    SegmentTree *segments = &update->tracker->segments;
+    uint32_t known = segments->count;
     update->work += (uint64_t)(scene->segment_slots - known) * WORK_OF_A_SEGMENT;
-    update->failed = can_go_on(update) && !rods_grow(rods, scene);
+    update->failed = can_go_on(update) && !segment_tree_grow(segments, scene);
     for (uint32_t segment = known; segment < scene->segment_slots && can_go_on(update); segment++)
-        note_change(update, &rods->items[segment], &rods->items[segment]);
+        note_change(update, &segments->items[segment], &segments->items[segment]);
 
     JournalChanges changes = journal_since(&scene->journal, update->tracker->revision);
     for (uint32_t segment = 0; changes.everything && segment < known && can_go_on(update); segment++)
@@ -118,15 +119,15 @@ static void mark_joints_through_changes(Update *update)
 {
     const double generous = 1.001;
     PairRules rules = update->tracker->rules;
-    RodList found = {0};
+    ProxyList found = {0};
     for (size_t i = 0; i < update->change_count && can_go_on(update); i++) {
         Change change = update->changes[i];
         double margin = generous * (2 * rules.clearance + 5 * rules.tolerance) - change.length / generous;
         for (int end = 0; end < 2; end++) {
             uint32_t node = update->scene->segments[change.segment].nodes[end];
             if (has_unchanged_segment(update, node))
-                rods_find_reaching(&update->tracker->rods, update->scene->nodes[node].data.position, margin,
-                                   4 * generous, &found);
+                segment_tree_find_reaching(&update->tracker->segments, update->scene->nodes[node].data.position, margin,
+                                           4 * generous, &found);
         }
         update->work += found.visits;
         found.visits = 0;
@@ -137,14 +138,16 @@ static void mark_joints_through_changes(Update *update)
     free(found.items);
 }
 
-static void probe_stale_rods(Update *update, ContactList *found)
+static void probe_stale_proxies(Update *update, ContactList *found)
 {
     const ContactTracker *tracker = update->tracker;
-    ContactProbe probe = {
-        .rods = &tracker->rods, .rules = tracker->rules, .probed = tracker->marks, .paths = {.scene = update->scene}};
+    ContactProbe probe = {.segments = &tracker->segments,
+                          .rules = tracker->rules,
+                          .probed = tracker->marks,
+                          .paths = {.scene = update->scene}};
     uint64_t earlier_work = update->work;
     for (size_t i = 0; i < update->stale.count && can_go_on(update); i++) {
-        update->failed = !contact_probe_rod(&probe, update->stale.items[i], found);
+        update->failed = !contact_probe_proxy(&probe, update->stale.items[i], found);
         update->work = earlier_work + contact_probe_work(&probe);
     }
     contact_probe_release(&probe);
@@ -223,7 +226,7 @@ UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene
     ContactList fresh = {0};
     reread_changes(&update);
     mark_joints_through_changes(&update);
-    probe_stale_rods(&update, &fresh);
+    probe_stale_proxies(&update, &fresh);
 
     UpdateOutcome outcome = update.failed || update.stale.failed ? UPDATE_OUT_OF_MEMORY : UPDATE_TOO_LARGE;
     if (can_go_on(&update)) {
@@ -231,7 +234,7 @@ UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene
         outcome = merge(&tracker->list, &fresh, tracker->limit) ? outcome : UPDATE_OUT_OF_MEMORY;
     }
     for (size_t i = 0; i < update.stale.count; i++)
-        tracker->marks[tracker->rods.items[update.stale.items[i]].segment] = false;
+        tracker->marks[tracker->segments.items[update.stale.items[i]].segment] = false;
     tracker->revision = scene->journal.revision;
     free(update.changes);
     free(update.stale.items);
@@ -241,7 +244,7 @@ UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene
 
 void contact_tracker_release(ContactTracker *tracker)
 {
-    rods_release(&tracker->rods);
+    segment_tree_release(&tracker->segments);
     contact_list_release(&tracker->list);
     free(tracker->marks);
     *tracker = (ContactTracker){0};

@@ -6,7 +6,7 @@
 
 // Contacts, and what it takes to keep them true.
 typedef struct {
-    Rods rods;
+    SegmentTree segments;
     ContactList list;
     PairRules rules;
     size_t limit;

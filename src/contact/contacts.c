@@ -1,4 +1,4 @@
-// The rods are probed in blocks, which threads take in order. A truncated list is the first contacts in that order:
+// The proxies are probed in blocks, which threads take in order. A truncated list is the first contacts in that order:
 // once the threads have enough between them they all stop, and one finishes the blocks that are still needed.
 #include "contacts.h"
 
@@ -11,13 +11,13 @@
 #include <stdatomic.h>
 
 enum {
-    BLOCK_RODS = 512,
+    BLOCK_PROXIES = 512,
     WORK_BETWEEN_REPORTS = 1 << 18,
 };
 
 typedef struct {
     ContactList found;
-    uint32_t rods_done;
+    uint32_t proxies_done;
 } Block;
 
 typedef struct {
@@ -53,21 +53,21 @@ static void report(Sweep *sweep)
 static void sweep_block(Sweep *sweep, ContactProbe *probe, uint32_t index)
 {
     Block block = sweep->blocks[index]; // A copy, or threads would fight over a cache line.
-    while (block.rods_done < BLOCK_RODS && !should_stop(sweep)) {
-        uint32_t rod = index * BLOCK_RODS + block.rods_done++;
-        if (rod >= probe->rods->count)
+    while (block.proxies_done < BLOCK_PROXIES && !should_stop(sweep)) {
+        uint32_t proxy = index * BLOCK_PROXIES + block.proxies_done++;
+        if (proxy >= probe->segments->count)
             break;
         size_t count = block.found.count;
         uint64_t work = contact_probe_work(probe);
-        if (!contact_probe_rod(probe, rod, &block.found))
+        if (!contact_probe_proxy(probe, proxy, &block.found))
             sweep->failed = true;
         // Small finds are added up at the block's end, as every addition disturbs the other threads.
-        if (block.found.count > BLOCK_RODS)
-            sweep->total += block.found.count - (count > BLOCK_RODS ? count : 0);
+        if (block.found.count > BLOCK_PROXIES)
+            sweep->total += block.found.count - (count > BLOCK_PROXIES ? count : 0);
         if (contact_probe_work(probe) / WORK_BETWEEN_REPORTS != work / WORK_BETWEEN_REPORTS)
             report(sweep);
     }
-    if (block.found.count <= BLOCK_RODS)
+    if (block.found.count <= BLOCK_PROXIES)
         sweep->total += block.found.count;
     sweep->blocks[index] = block;
 }
@@ -92,9 +92,9 @@ static bool cut_at_limit(Sweep *sweep)
     for (uint32_t index = 0; index < sweep->block_count; index++) {
         Block *block = &sweep->blocks[index];
         size_t room = sweep->search.limit - kept;
-        while (!more && !sweep->failed && block->found.count <= room && block->rods_done < BLOCK_RODS) {
-            uint32_t rod = index * BLOCK_RODS + block->rods_done++;
-            sweep->failed = rod < probe.rods->count && !contact_probe_rod(&probe, rod, &block->found);
+        while (!more && !sweep->failed && block->found.count <= room && block->proxies_done < BLOCK_PROXIES) {
+            uint32_t proxy = index * BLOCK_PROXIES + block->proxies_done++;
+            sweep->failed = proxy < probe.segments->count && !contact_probe_proxy(&probe, proxy, &block->found);
         }
         more = more || block->found.count > room;
         block->found.count = block->found.count > room ? room : block->found.count;
@@ -107,7 +107,7 @@ static bool cut_at_limit(Sweep *sweep)
 // A counting sort by the first segment, and then each segment's few contacts by the second.
 static bool gather(const Sweep *sweep, ContactList *list)
 {
-    uint32_t segment_count = sweep->fresh_probe.rods->count;
+    uint32_t segment_count = sweep->fresh_probe.segments->count;
     size_t *next = allocate_zeroed((size_t)segment_count + 1, sizeof *next);
     for (const Block *block = sweep->blocks; next && block < sweep->blocks + sweep->block_count; block++) {
         for (size_t i = 0; i < block->found.count; i++) {
@@ -132,18 +132,20 @@ static bool gather(const Sweep *sweep, ContactList *list)
     return true;
 }
 
-bool contacts_find_among(const Scene *scene, const Rods *rods, ContactSearch search, ContactList *list, Error *error)
+bool contacts_find_among(const Scene *scene, const SegmentTree *segments, ContactSearch search, ContactList *list,
+                         Error *error)
 {
     contact_list_release(list);
-    Spokes spokes;
-    Strands strands;
-    Sweep sweep = {.fresh_probe = {.rods = rods, .rules = search.rules, .spokes = &spokes, .paths = {.scene = scene}},
-                   .search = search,
-                   .block_count = (rods->count + BLOCK_RODS - 1) / BLOCK_RODS};
+    HubIndex hubs;
+    ChainBounds chains;
+    Sweep sweep = {
+        .fresh_probe = {.segments = segments, .rules = search.rules, .hubs = &hubs, .paths = {.scene = scene}},
+        .search = search,
+        .block_count = (segments->count + BLOCK_PROXIES - 1) / BLOCK_PROXIES};
     sweep.blocks = allocate_zeroed(sweep.block_count, sizeof *sweep.blocks);
-    sweep.failed = !spokes_build(&spokes, rods, search.rules.tolerance) || !sweep.blocks;
-    sweep.failed = !strands_build(&strands, scene, rods, search.rules) || sweep.failed;
-    sweep.fresh_probe.shortcut = strands_shortcut(&strands);
+    sweep.failed = !hub_index_build(&hubs, segments, search.rules.tolerance) || !sweep.blocks;
+    sweep.failed = !chain_bounds_build(&chains, scene, segments, search.rules) || sweep.failed;
+    sweep.fresh_probe.filter = chain_bounds_filter(&chains);
     sweep.cancelled = !progress_update(search.progress, 0);
     sweep_in_parallel(&sweep);
     if (!sweep.failed && !sweep.cancelled)
@@ -153,8 +155,8 @@ bool contacts_find_among(const Scene *scene, const Rods *rods, ContactSearch sea
     for (uint32_t index = 0; sweep.blocks && index < sweep.block_count; index++)
         contact_list_release(&sweep.blocks[index].found);
     free(sweep.blocks);
-    spokes_release(&spokes);
-    strands_release(&strands);
+    hub_index_release(&hubs);
+    chain_bounds_release(&chains);
     if (!ok)
         contact_list_release(list);
     return ok || (sweep.cancelled ? error_set(error, "the search was cancelled") : error_out_of_memory(error));
@@ -162,11 +164,11 @@ bool contacts_find_among(const Scene *scene, const Rods *rods, ContactSearch sea
 
 bool contacts_find(const Scene *scene, ContactSearch search, ContactList *list, Error *error)
 {
-    Rods rods = {0};
+    SegmentTree segments = {0};
     contact_list_release(list);
-    bool ok =
-        rods_build(&rods, scene) ? contacts_find_among(scene, &rods, search, list, error) : error_out_of_memory(error);
-    rods_release(&rods);
+    bool ok = segment_tree_build(&segments, scene) ? contacts_find_among(scene, &segments, search, list, error)
+                                                   : error_out_of_memory(error);
+    segment_tree_release(&segments);
     return ok;
 }
 

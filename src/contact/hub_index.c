@@ -7,58 +7,58 @@
 
 enum { SPACING = 8 }; // a box of directions fits well within this
 
-// The directions in which another spoke could pass within the tolerance of this one's tip. Each hub has its own place
-// along x, so that one tree serves them all.
-static Box directions_of(const Spokes *spokes, uint32_t index, uint32_t end)
+// The directions in which another segment could pass within the tolerance of this one's tip. Each hub has its own
+// offset along x, so that one tree serves them all.
+static Box directions_of(const HubIndex *hubs, uint32_t index, uint32_t end)
 {
-    const Rod *rod = &spokes->rods->items[index];
-    Vec3 axis = vec3_scale(vec3_sub(rod->capsule.b, rod->capsule.a), end ? -1 : 1);
+    const SegmentProxy *proxy = &hubs->segments->items[index];
+    Vec3 axis = vec3_scale(vec3_sub(proxy->capsule.b, proxy->capsule.a), end ? -1 : 1);
     double length = vec3_length_unflushed(axis), largest = vec3_max_norm(axis);
     Box box;
-    if (2 * length <= spokes->tolerance) {
-        // Two spokes this short cannot overlap, so each has a place of its own along y.
+    if (2 * length <= hubs->tolerance) {
+        // Two segments this short cannot overlap, so each has its own offset along y.
         box = box_of_sphere((Vec3){0, SPACING + (double)index, 0}, 0);
     } else {
         Vec3 direction = vec3_normalize((Vec3){axis.x / largest, axis.y / largest, axis.z / largest});
-        box = box_of_sphere(direction, min_of(2, 2 * spokes->tolerance / length) + 16 * DBL_EPSILON);
-        if (length <= 2 * spokes->tolerance) // Only one nearly as short can overlap them.
-            box.high.y = SPACING + (double)spokes->rods->count;
+        box = box_of_sphere(direction, min_of(2, 2 * hubs->tolerance / length) + 16 * DBL_EPSILON);
+        if (length <= 2 * hubs->tolerance) // Only one nearly as short can overlap them.
+            box.high.y = SPACING + (double)hubs->segments->count;
     }
-    box.low.x += SPACING * (double)rod->nodes[end];
-    box.high.x += SPACING * (double)rod->nodes[end];
+    box.low.x += SPACING * (double)proxy->nodes[end];
+    box.high.x += SPACING * (double)proxy->nodes[end];
     return box;
 }
 
-static Box box_of_spoke(const void *context, uint32_t item)
+static Box box_of_hub_end(const void *context, uint32_t item)
 {
-    const Spokes *spokes = context;
-    return directions_of(spokes, spokes->ends.items[item] / 2, spokes->ends.items[item] % 2);
+    const HubIndex *hubs = context;
+    return directions_of(hubs, hubs->ends.items[item] / 2, hubs->ends.items[item] % 2);
 }
 
-bool spokes_build(Spokes *spokes, const Rods *rods, double tolerance)
+bool hub_index_build(HubIndex *hubs, const SegmentTree *segments, double tolerance)
 {
-    *spokes = (Spokes){.rods = rods, .tolerance = tolerance};
-    for (uint32_t rod = 0; rods->hub_below && rod < rods->count; rod++)
+    *hubs = (HubIndex){.segments = segments, .tolerance = tolerance};
+    for (uint32_t proxy = 0; segments->hub_below && proxy < segments->count; proxy++)
         for (uint32_t end = 0; end < 2; end++)
-            if (rods->items[rod].present && rods->items[rod].degrees[end] > HUB_DEGREE)
-                rod_list_add(&spokes->ends, 2 * rod + end);
-    return !spokes->ends.failed &&
-           tree_build(&spokes->tree, (uint32_t)spokes->ends.count, (TreeSource){box_of_spoke, spokes});
+            if (segments->items[proxy].present && segments->items[proxy].degrees[end] > HUB_DEGREE)
+                proxy_list_add(&hubs->ends, 2 * proxy + end);
+    return !hubs->ends.failed &&
+           tree_build(&hubs->tree, (uint32_t)hubs->ends.count, (TreeSource){box_of_hub_end, hubs});
 }
 
-void spokes_release(Spokes *spokes)
+void hub_index_release(HubIndex *hubs)
 {
-    tree_release(&spokes->tree);
-    free(spokes->ends.items);
-    *spokes = (Spokes){0};
+    tree_release(&hubs->tree);
+    free(hubs->ends.items);
+    *hubs = (HubIndex){0};
 }
 
-void spokes_find_alongside(const Spokes *spokes, uint32_t rod, uint32_t end, RodList *found)
+void hub_index_find_alongside(const HubIndex *hubs, uint32_t proxy, uint32_t end, ProxyList *found)
 {
     TreeWalk walk;
-    tree_walk_start(&walk, &spokes->tree, directions_of(spokes, rod, end));
+    tree_walk_start(&walk, &hubs->tree, directions_of(hubs, proxy, end));
     for (uint32_t item; tree_walk_next(&walk, &item);)
-        if (spokes->ends.items[item] / 2 > rod && box_overlaps(walk.box, box_of_spoke(spokes, item)))
-            rod_list_add(found, spokes->ends.items[item] / 2);
+        if (hubs->ends.items[item] / 2 > proxy && box_overlaps(walk.box, box_of_hub_end(hubs, item)))
+            proxy_list_add(found, hubs->ends.items[item] / 2);
     found->visits += walk.visits;
 }

@@ -1,20 +1,20 @@
 // The segments at hubs, filed by direction. Two segments from one node can only overlap, and only if they leave it the
-// same way, so a fan of n spokes need not cost n² tests.
+// same way, so a fan of n segments need not cost n² tests.
 #pragma once
 
 #include "segment_tree.h"
 
-// Starts zeroed. It is good for as long as the rods do not change.
+// Starts zeroed. It is good for as long as the proxies do not change.
 typedef struct {
-    const Rods *rods;
+    const SegmentTree *segments;
     double tolerance;
-    RodList ends; // twice a rod's index, plus which of its ends is at the hub
+    ProxyList ends; // twice a proxy's index, plus which of its ends is at the hub
     Tree tree;
-} Spokes;
+} HubIndex;
 
 // False when out of memory. Release it either way.
-bool spokes_build(Spokes *spokes, const Rods *rods, double tolerance);
-void spokes_release(Spokes *spokes);
+bool hub_index_build(HubIndex *hubs, const SegmentTree *segments, double tolerance);
+void hub_index_release(HubIndex *hubs);
 
-// Lists the later rods that may overlap this one, among those at the hub at one of its ends.
-void spokes_find_alongside(const Spokes *spokes, uint32_t rod, uint32_t end, RodList *found);
+// Lists the later proxies that may overlap this one, among those at the hub at one of its ends.
+void hub_index_find_alongside(const HubIndex *hubs, uint32_t proxy, uint32_t end, ProxyList *found);

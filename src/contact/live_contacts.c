@@ -56,8 +56,8 @@ static void run_job(void *context)
     ContactTracker *tracker = &job->tracker;
     tracker->rules.tolerance = contacts_default_tolerance(job->snapshot);
     ContactSearch search = {tracker->rules, tracker->limit, {follow_progress, job}};
-    job->ok = rods_build(&tracker->rods, job->snapshot) &&
-              contacts_find_among(job->snapshot, &tracker->rods, search, &tracker->list, NULL) &&
+    job->ok = segment_tree_build(&tracker->segments, job->snapshot) &&
+              contacts_find_among(job->snapshot, &tracker->segments, search, &tracker->list, NULL) &&
               contact_sites_group(job->snapshot, &tracker->list, tracker->rules, &job->places, NULL);
     scene_destroy(job->snapshot);
     job->done = true;

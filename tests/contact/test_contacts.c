@@ -30,7 +30,7 @@ static ContactList try_all_pairs(const Scene *scene, PairRules rules)
     double *paths = all_paths(scene);
     for (uint32_t a = 0; a < scene->segment_slots; a++) {
         for (uint32_t b = a + 1; b < scene->segment_slots; b++) {
-            Rod p = rod_from_scene(scene, a), q = rod_from_scene(scene, b);
+            SegmentProxy p = proxy_from_scene(scene, a), q = proxy_from_scene(scene, b);
             Pair pair = pair_examine(&p.capsule, &q.capsule, rules);
             double path = INFINITY, radii = pair.radii[0] + pair.radii[1];
             for (int i = 0; i < 4; i++)
@@ -193,19 +193,19 @@ static void fan_has_no_contacts_and_costs_little(void **state)
     const uint32_t count = 20000;
     for (int variant = 0; variant < 4; variant++) {
         Scene *scene = burst(count, false, variant % 2, variant < 2 ? 0 : 0.05);
-        Rods rods = {0};
-        Spokes spokes;
-        assert_true(rods_build(&rods, scene));
-        assert_true(spokes_build(&spokes, &rods, 1e-9));
-        ContactProbe probe = {.rods = &rods, .rules = {1e-9, 0.1}, .spokes = &spokes, .paths = {.scene = scene}};
+        SegmentTree segments = {0};
+        HubIndex hubs;
+        assert_true(segment_tree_build(&segments, scene));
+        assert_true(hub_index_build(&hubs, &segments, 1e-9));
+        ContactProbe probe = {.segments = &segments, .rules = {1e-9, 0.1}, .hubs = &hubs, .paths = {.scene = scene}};
         ContactList found = {0};
-        for (uint32_t rod = 0; rod < count; rod++)
-            assert_true(contact_probe_rod(&probe, rod, &found));
+        for (uint32_t proxy = 0; proxy < count; proxy++)
+            assert_true(contact_probe_proxy(&probe, proxy, &found));
         assert_int_equal(found.count, 0);
         assert_in_range(contact_probe_work(&probe), count, 100 * count);
         contact_probe_release(&probe);
-        spokes_release(&spokes);
-        rods_release(&rods);
+        hub_index_release(&hubs);
+        segment_tree_release(&segments);
         scene_destroy(scene);
     }
 }
@@ -262,19 +262,19 @@ static void fine_tube_and_tree_at_one_point_cost_little(void **state)
         for (uint32_t i = 0; variant == 2 && i < COUNT; i += 10)
             add_segment(scene, i, add_node(scene, points[i], 0.2));
         PairRules rules = {contacts_default_tolerance(scene), variant < 2 ? 0 : 0.3};
-        Rods rods = {0};
-        Strands strands;
-        assert_true(rods_build(&rods, scene));
-        assert_true(strands_build(&strands, scene, &rods, rules));
-        ContactProbe probe = {&rods, rules, .shortcut = strands_shortcut(&strands), .paths = {.scene = scene}};
+        SegmentTree segments = {0};
+        ChainBounds chains;
+        assert_true(segment_tree_build(&segments, scene));
+        assert_true(chain_bounds_build(&chains, scene, &segments, rules));
+        ContactProbe probe = {&segments, rules, .filter = chain_bounds_filter(&chains), .paths = {.scene = scene}};
         ContactList found = {0};
-        for (uint32_t rod = 0; rod < rods.count; rod++)
-            assert_true(contact_probe_rod(&probe, rod, &found));
+        for (uint32_t proxy = 0; proxy < segments.count; proxy++)
+            assert_true(contact_probe_proxy(&probe, proxy, &found));
         assert_int_equal(found.count, 0);
         assert_in_range(probe.pairs, 0, 20 * COUNT);
         contact_probe_release(&probe);
-        strands_release(&strands);
-        rods_release(&rods);
+        chain_bounds_release(&chains);
+        segment_tree_release(&segments);
         scene_destroy(scene);
     }
 }
