@@ -1,5 +1,7 @@
 #include "app.h"
 
+#include "actions.h"
+
 void app_place_slice(App *app, int axis)
 {
     const EditSession *session = &app->workspace.editor.session;

@@ -3,6 +3,7 @@
 #include "viewer.h"
 
 #include "allocate.h"
+#include "gestures.h"
 #include "gl_context.h"
 #include "image_file.h"
 #include "live_view.h"

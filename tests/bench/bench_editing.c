@@ -1,6 +1,7 @@
 // What editing costs in a scene of a million segments: picking, and the memory of undo.
-#include "editor.h"
+#include "actions.h"
 #include "generators.h"
+#include "gestures.h"
 #include "machine.h"
 #include "platform.h"
 #include "replica.h"

@@ -1,7 +1,8 @@
 // A user's mouse and keyboard, for driving an editor that has no window.
 #pragma once
 
-#include "editor.h"
+#include "actions.h"
+#include "gestures.h"
 #include "scene_text.h"
 #include "testing.h"
 

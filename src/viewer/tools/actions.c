@@ -1,6 +1,6 @@
-// What the keys, menus and buttons do to the editor.
+#include "actions.h"
+
 #include "edit.h"
-#include "editor.h"
 
 static const double RADIUS_STEP = 1.15;
 

@@ -1,4 +1,5 @@
-// The editor without its window: input events go in, and the scene, the selection and the view change.
+// The editor's state, without its window: the scene, the selection, the view and the gesture under way.
+// gestures.h and actions.h change it.
 #pragma once
 
 #include "bindings.h"
@@ -58,18 +59,15 @@ typedef struct {
 bool editor_open(Editor *editor, Scene *scene, Error *error);
 void editor_release(Editor *editor);
 
-// Returns the action of a key that is the window's business, or ACTION_NONE.
-Action editor_handle(Editor *editor, Input input);
-
-// Does what an action's key would, and returns the same.
-Action editor_perform(Editor *editor, Action action);
-
 // Ends any gesture, taking back what it did.
 void editor_interrupt(Editor *editor);
 
-// Brings the shape, the hover and the view up to date. Call it after each of the above, and after any edit of the
+// Brings the shape, the hover and the view up to date. Call it after each input, action, interruption or edit of the
 // session. After a failure (out of memory), call nothing else here until it has succeeded.
 bool editor_refresh(Editor *editor, Error *error);
+
+// The part of that which finds the probe's segment, and whether the cursor is on the probe.
+void editor_refresh_probe(Editor *editor);
 
 // Ends the session's open step, and tells the user if it failed.
 void editor_commit(Editor *editor, const char *name);
