@@ -60,8 +60,9 @@ static void halfway_cases_round_to_even_unless_any_digit_follows(void **state)
 
 static void anything_but_a_decimal_is_refused(void **state)
 {
-    const char *cases[] = {"",   "-",  ".",   "e5",   "1e",    "1e+",   "nan",      "inf",       "0x10",     "1 ",
-                           " 1", "1f", "--1", "1..2", "1,2.3", "1e2.5", "1234567:", "1234567/9", "12345678x"};
+    const char *cases[] = {"",     "-",    ".",     "e5",    "1e",       "1e+",       "nan",      "inf",
+                           "0x10", "1 ",   " 1",    "1f",    "--1",      "+-1",       "++1",      "+",
+                           "+inf", "1..2", "1,2.3", "1e2.5", "1234567:", "1234567/9", "12345678x"};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double value;
         if (number_parse(span_of(cases[i]), &value))
@@ -81,7 +82,8 @@ static void whole_numbers_are_exact_in_any_spelling(void **state)
                  {"7.20575940599459782e+17", 720575940599459782},
                  {"9223372036854775807", INT64_MAX},
                  {"-9223372036854775808", INT64_MIN},
-                 {"0e999999999", 0}};
+                 {"0e999999999", 0},
+                 {"+0.012e4", 120}};
     int64_t value;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_true(number_parse_integer(span_of(cases[i].text), &value));
@@ -90,8 +92,9 @@ static void whole_numbers_are_exact_in_any_spelling(void **state)
         *number_write_integer(text, value) = '\0';
         assert_string_equal(text, scratch_printf("%lld", (long long)value));
     }
-    const char *refused[] = {
-        "1.5", "1e-1", "9223372036854775808", "18446744073709551617", "1e19", "1.00000000000000000000001", ""};
+    const char *refused[] = {"1.5",  "1e-1",   "9223372036854775808", "18446744073709551617",
+                             "1e19", "1e-999", "9007199254740993.5",  "1.00000000000000000000001",
+                             ""};
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         assert_false(number_parse_integer(span_of(refused[i]), &value));
 }
@@ -142,6 +145,8 @@ static void numbers_look_as_people_write_them(void **state)
                  {-1.5e-7, "-1.5e-7"},
                  {1e15, "1000000000000000"},
                  {1e21, "1e21"},
+                 {0x1p-25, "2.9802322387695313e-8"}, // halfway between ...312 and ...313
+                 {0x1p-44, "5.684341886080802e-14"},
                  {DBL_TRUE_MIN, "5e-324"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(number_text(cases[i].value).text, cases[i].text);
