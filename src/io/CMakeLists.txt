@@ -1,2 +1,4 @@
 find_package(PNG REQUIRED)
-segmarch_layer(io USES segmarch_scene segmarch_mesh HIDES PNG::PNG)
+find_package(Iconv REQUIRED)
+pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET GLOBAL uchardet)
+segmarch_layer(io USES segmarch_scene segmarch_mesh HIDES PNG::PNG Iconv::Iconv PkgConfig::UCHARDET)

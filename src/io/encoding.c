@@ -1,89 +1,13 @@
+// Text that is not UTF-8 is named by uchardet and converted by iconv. What is left here is what the readers ask of it.
 #include "encoding.h"
 
 #include "scene_file.h"
 
-enum { BYTE_ORDER_MARK = 0xfeff, DOS_END_OF_FILE = 0x1a, CUT_OFF = 0x110000 };
+#include <errno.h>
+#include <iconv.h>
+#include <uchardet.h>
 
-typedef struct {
-    size_t unit_size; // 1, 2 or 4 bytes
-    bool big_endian;
-} Encoding;
-
-// Without a mark, the first character gives it away: in all of the formats it is ASCII.
-static Encoding encoding_of(Span bytes)
-{
-    unsigned char start[4] = {1, 1, 1, 1};
-    memcpy(start, bytes.bytes, bytes.size < 4 ? bytes.size : 4);
-    bool little_mark = start[0] == 0xff && start[1] == 0xfe, big_mark = start[0] == 0xfe && start[1] == 0xff;
-    if (!start[0] && !start[1] && start[3])
-        return (Encoding){4, true};
-    if (little_mark || (start[0] && !start[1]))
-        return (Encoding){!start[2] && !start[3] ? 4 : 2, false};
-    return big_mark || (!start[0] && start[1]) ? (Encoding){2, true} : (Encoding){1, false};
-}
-
-static uint32_t take_unit(Span *rest, Encoding encoding)
-{
-    if (rest->size < encoding.unit_size) {
-        *rest = span_from(*rest, rest->size);
-        return CUT_OFF;
-    }
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding.unit_size; i++)
-        unit = unit << 8 | (unsigned char)rest->bytes[encoding.big_endian ? i : encoding.unit_size - 1 - i];
-    *rest = span_from(*rest, encoding.unit_size);
-    return unit;
-}
-
-static uint32_t take_wide_character(Span *rest, Encoding encoding)
-{
-    uint32_t code = take_unit(rest, encoding);
-    Span after = *rest;
-    uint32_t low = code >> 10 == 0xd800 >> 10 ? take_unit(&after, encoding) : 0;
-    if (low >> 10 != 0xdc00 >> 10)
-        return code;
-    *rest = after;
-    return 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-}
-
-// A byte that is no part of a UTF-8 character is taken for Windows-1252, which is what older programs write.
-static uint32_t take_narrow_character(Span *rest)
-{
-    static const uint16_t from_0x80[] = {0x20ac, '?',    0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021,
-                                         0x02c6, 0x2030, 0x0160, 0x2039, 0x0152, '?',    0x017d, '?',
-                                         '?',    0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
-                                         0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, '?',    0x017e, 0x0178};
-    char bytes[5] = "";
-    memcpy(bytes, rest->bytes, rest->size < 4 ? rest->size : 4);
-    size_t length = text_utf8_length(bytes);
-    uint32_t code = (unsigned char)bytes[0];
-    *rest = span_from(*rest, length ? length : 1);
-    if (length < 2)
-        return code >= 0x80 && code < 0xa0 ? from_0x80[code - 0x80] : code;
-    code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++)
-        code = code << 6 | (bytes[i] & 0x3f);
-    return code;
-}
-
-// Some programs end a line at a form feed or a Unicode separator, and terminals obey the other controls.
-static uint32_t harmless(uint32_t code)
-{
-    if (code == '\f' || code == '\v' || code == 0x85 || code == 0x2028 || code == 0x2029)
-        return ' ';
-    bool control = (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0);
-    return control || (code >= 0xd800 && code < 0xe000) || code > 0x10ffff ? '?' : code;
-}
-
-static void append_character(Text *text, uint32_t code)
-{
-    char bytes[4];
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    bytes[0] = (char)(length == 1 ? code : 0xff00U >> length | code);
-    text_append_bytes(text, bytes, length);
-}
+enum { SAMPLE_BYTES = 16384 }; // uchardet is far slower than the readers, so it sees only this much
 
 static bool is_plain(char c)
 {
@@ -106,6 +30,16 @@ static size_t plain_length(Span bytes)
     return length;
 }
 
+static size_t ascii_length(Span bytes)
+{
+    size_t length = 0;
+    while (length + 8 <= bytes.size && !(span_load_eight(bytes.bytes + length) & IN_EVERY_BYTE(0x80)))
+        length += 8;
+    while (length < bytes.size && (unsigned char)bytes.bytes[length] < 0x80)
+        length++;
+    return length;
+}
+
 static size_t line_number_at(const char *text, size_t offset)
 {
     size_t line = 1;
@@ -114,26 +48,129 @@ static size_t line_number_at(const char *text, size_t offset)
     return line;
 }
 
-static bool transcode(const char *name, Span rest, Text *copy, Error *error)
+// Of the UTF-8 character that starts the text, or 0 if none does.
+static size_t character_length(Span text)
 {
-    Encoding encoding = encoding_of(rest);
-    bool after_return = false;
-    text_append(copy, "");
-    while (rest.size > 0 && !copy->failed) {
-        size_t plain = encoding.unit_size == 1 && !after_return ? plain_length(rest) : 0;
-        if (plain > 0) {
-            text_append_bytes(copy, rest.bytes, plain);
-            rest = span_from(rest, plain);
+    char bytes[5] = "";
+    memcpy(bytes, text.bytes, text.size < 4 ? text.size : 4);
+    return (unsigned char)bytes[0] < 0x80 ? 1 : text_utf8_length(bytes);
+}
+
+static size_t utf8_length(Span bytes)
+{
+    size_t length = 0;
+    for (size_t step = 1; step > 0 && length < bytes.size; length += step) {
+        length += ascii_length(span_from(bytes, length));
+        step = length < bytes.size ? character_length(span_from(bytes, length)) : 0;
+    }
+    return length;
+}
+
+// Bytes that mean nothing in the encoding become '?'. False if they end in the middle of a character.
+static bool append_converted(Text *utf8, iconv_t converter, Span bytes, size_t unit_size)
+{
+    char *in = (char *)bytes.bytes;
+    while (bytes.size > 0) {
+        char block[4096], *out = block;
+        size_t room = sizeof block;
+        int problem = iconv(converter, &in, &bytes.size, &out, &room) == (size_t)-1 ? errno : 0;
+        text_append_bytes(utf8, block, sizeof block - room);
+        if (problem == 0 || problem == E2BIG)
             continue;
-        }
-        uint32_t code = encoding.unit_size == 1 ? take_narrow_character(&rest) : take_wide_character(&rest, encoding);
-        if (code == 0 || code >= CUT_OFF)
-            return error_set(error, "%s:%zu: %s", name, line_number_at(copy->bytes, copy->size),
-                             code == CUT_OFF ? "the file ends in the middle of a character"
-                                             : "this is binary data, not text");
-        if (code != BYTE_ORDER_MARK && !(code == '\n' && after_return) && !(code == DOS_END_OF_FILE && !rest.size))
-            append_character(copy, code == '\r' ? '\n' : harmless(code));
-        after_return = code == '\r';
+        text_append(utf8, "?");
+        if (problem != EILSEQ || bytes.size < unit_size)
+            return false;
+        in += unit_size;
+        bytes.size -= unit_size;
+    }
+    return true;
+}
+
+// iconv is slower than the readers too, so in an encoding of single bytes it is spared the lines that are ASCII.
+static void append_converted_lines(Text *utf8, iconv_t converter, Span rest)
+{
+    while (rest.size > 0) {
+        size_t ascii = ascii_length(rest);
+        text_append_bytes(utf8, rest.bytes, ascii);
+        Span line = span_before_either(span_from(rest, ascii), '\n', '\r');
+        (void)append_converted(utf8, converter, line, 1);
+        rest = span_from(rest, ascii + line.size);
+    }
+}
+
+// `stray` is the offset of the first byte that is not UTF-8. Sets `warning` unless a byte-order mark left no doubt.
+static bool convert(const char *name, Span bytes, size_t stray, Text *utf8, Message *warning, Error *error)
+{
+    Span sample = span_from(bytes, stray > SAMPLE_BYTES / 2 ? stray - SAMPLE_BYTES / 2 : 0);
+    uchardet_t detector = uchardet_new();
+    (void)uchardet_handle_data(detector, sample.bytes, sample.size < SAMPLE_BYTES ? sample.size : SAMPLE_BYTES);
+    uchardet_data_end(detector);
+    Message encoding = message_format("%s", uchardet_get_charset(detector));
+    uchardet_delete(detector);
+
+    Span guess = span_of(encoding.text);
+    size_t unit_size = span_starts_with(guess, "UTF-16") ? 2 : span_starts_with(guess, "UTF-32") ? 4 : 1;
+    size_t line = line_number_at(bytes.bytes, stray);
+    iconv_t converter = iconv_open("UTF-8", encoding.text);
+    bool known = (intptr_t)converter != -1, whole = true;
+    text_append(utf8, "");
+    if (!known || guess.size == 0) {
+        text_append_bytes(utf8, bytes.bytes, bytes.size);
+        *warning = message_format("%s:%zu: the text is in an unknown encoding, so some characters became \"?\"; save "
+                                  "it as UTF-8",
+                                  name, line);
+    } else if (unit_size == 1) {
+        append_converted_lines(utf8, converter, bytes);
+        *warning =
+            message_format("%s:%zu: the text is not UTF-8; guessed %s. If its words look wrong, save it as UTF-8", name,
+                           line, encoding.text);
+    } else {
+        whole = append_converted(utf8, converter, bytes, unit_size);
+    }
+    if (known)
+        (void)iconv_close(converter);
+    if (utf8->failed)
+        return error_set(error, "%s: out of memory", name);
+    return whole || error_set(error, "%s:%zu: the file ends in the middle of a character", name,
+                              line_number_at(utf8->bytes, utf8->size));
+}
+
+// What stands for a character that is not plain. Some programs end a line at a form feed or a Unicode separator, and
+// terminals obey the other controls.
+static Span harmless(Span character, Span after)
+{
+    unsigned char first = (unsigned char)character.bytes[0];
+    if (first == '\r')
+        return span_of(span_starts_with(after, "\n") ? "" : "\n");
+    if (span_is(character, "\xef\xbb\xbf") ||
+        (first == 0x1a && after.size == 0)) // a byte-order mark, DOS's end of file
+        return span_of("");
+    if (first == '\f' || first == '\v' || span_is(character, "\xc2\x85") || span_is(character, "\xe2\x80\xa8") ||
+        span_is(character, "\xe2\x80\xa9"))
+        return span_of(" ");
+    return character.size == 1 || (first == 0xc2 && (unsigned char)character.bytes[1] < 0xa0) ? span_of("?")
+                                                                                              : character;
+}
+
+static bool clean(const char *name, Span rest, Text *copy, Error *error)
+{
+    text_append(copy, "");
+    while (!copy->failed) {
+        size_t plain = plain_length(rest);
+        text_append_bytes(copy, rest.bytes, plain);
+        rest = span_from(rest, plain);
+        if (rest.size == 0)
+            break;
+        if (rest.bytes[0] == '\0')
+            return error_set(error,
+                             "%s:%zu: this is binary data, or UTF-16 or UTF-32 with no byte-order mark; if it is "
+                             "text, save it as UTF-8",
+                             name, line_number_at(copy->bytes, copy->size));
+        size_t length = character_length(rest);
+        Span character = {rest.bytes, length ? length : 1};
+        rest = span_from(rest, character.size);
+        Span shown = harmless(character, rest);
+        text_append_bytes(copy, shown.bytes, shown.size);
     }
     return !copy->failed || error_set(error, "%s: out of memory", name);
 }
@@ -162,13 +199,22 @@ static bool check_not_packed(const char *name, Span bytes, Error *error)
     return true;
 }
 
-bool encoding_decode(const char *name, Span bytes, Text *copy, Span *text, Error *error)
+bool encoding_decode(const char *name, Span bytes, Text *copy, Span *text, Warnings warnings, Error *error)
 {
     *text = bytes;
-    if (plain_length(bytes) < bytes.size) {
-        if (!check_not_packed(name, bytes, error) || !transcode(name, bytes, copy, error))
-            return false;
-        *text = (Span){copy->bytes, copy->size};
-    }
+    if (plain_length(bytes) == bytes.size)
+        return check_line_lengths(name, bytes, error);
+    Text converted = {0};
+    Message warning = {""};
+    size_t valid = utf8_length(bytes);
+    bool ok = check_not_packed(name, bytes, error) &&
+              (valid == bytes.size || convert(name, bytes, valid, &converted, &warning, error)) &&
+              clean(name, converted.bytes ? (Span){converted.bytes, converted.size} : bytes, copy, error);
+    text_release(&converted);
+    if (!ok)
+        return false;
+    if (warning.text[0])
+        warnings_add(warnings, "%s", warning.text);
+    *text = (Span){copy->bytes, copy->size};
     return check_line_lengths(name, *text, error);
 }

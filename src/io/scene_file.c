@@ -79,7 +79,7 @@ LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnin
     SceneFormat format = scene_format_of_path(name);
     Text copy = {0};
     bool ok = check_size(name, size, error) &&
-              encoding_decode(name, (Span){size ? bytes : "", size}, &copy, &reader.rest, error) &&
+              encoding_decode(name, (Span){size ? bytes : "", size}, &copy, &reader.rest, warnings, error) &&
               read_scene(&reader, &format);
     text_release(&copy);
     reader_release(&reader);
