@@ -17,13 +17,25 @@ void job_start(Job *job, bool (*work)(Job *job), void *context)
         run(job);
 }
 
+void job_wait(Job *job)
+{
+    thread_join(job->thread);
+    job->thread = NULL;
+}
+
 bool job_collect(Job *job, bool wait)
 {
     if (!job->running || (!wait && !job->finished))
         return false;
-    thread_join(job->thread);
+    job_wait(job);
     job->running = false;
     return true;
+}
+
+bool job_stop(Job *job)
+{
+    job->cancelled = true;
+    return job_collect(job, true);
 }
 
 static bool report(void *context, double fraction)

@@ -25,5 +25,11 @@ void job_start(Job *job, bool (*work)(Job *job), void *context);
 // True once for each job, when it has ended and `succeeded` can be read. `wait` blocks until then.
 bool job_collect(Job *job, bool wait);
 
+// Blocks until the work has ended, and leaves the job to be collected.
+void job_wait(Job *job);
+
+// Cancels and collects the job. False if none was running.
+bool job_stop(Job *job);
+
 // For the work to report through. It cancels once `cancelled` is set.
 Progress job_progress(Job *job);

@@ -5,25 +5,19 @@
 #include "allocate.h"
 #include "contact_probe.h"
 #include "contact_update.h"
-#include "platform.h"
-
-#include <stdatomic.h>
+#include "job.h"
 
 enum {
     QUICK_SLOTS = 50000,    // a scene with no more nodes and segments is measured and copied within a frame
     QUICK_CONTACTS = 10000, // and a list no longer is grouped
 };
 
-// A whole search. Until `done`, its thread owns everything but the atomics and the thread itself.
+// A whole search, which belongs to the job while that runs.
 typedef struct {
-    Thread *thread;
     Scene *snapshot;
     ContactTracker tracker;
     ContactSiteList places;
-    bool ok;
-    atomic_bool cancelled, done;
-    atomic_int permille;
-} Job;
+} Search;
 
 struct LiveContacts {
     LiveContactsState state; // its contacts are the tracker's, on loan
@@ -32,7 +26,8 @@ struct LiveContacts {
     bool places_stale;
     uint64_t searched_revision; // of the scene that the tracker's whole search saw
 
-    Job *job;
+    Job job;
+    Search search;
     LiveContactsOptions job_options;
 
     double tolerance; // the default, as of `measured_revision`
@@ -43,54 +38,38 @@ struct LiveContacts {
     uint64_t failed_revision;
 };
 
-static bool follow_progress(void *context, double fraction)
+static bool run_search(Job *job)
 {
-    Job *job = context;
-    job->permille = (int)(1000 * fraction);
-    return !job->cancelled;
+    Search *search = job->context;
+    ContactTracker *tracker = &search->tracker;
+    tracker->rules.tolerance = contacts_default_tolerance(search->snapshot);
+    ContactSearch request = {tracker->rules, tracker->limit, job_progress(job)};
+    bool ok = segment_tree_build(&tracker->segments, search->snapshot) &&
+              contacts_find_among(search->snapshot, &tracker->segments, request, &tracker->list, NULL) &&
+              contact_sites_group(search->snapshot, &tracker->list, tracker->rules, &search->places, NULL);
+    scene_destroy(search->snapshot);
+    return ok;
 }
 
-static void run_job(void *context)
+static bool start_search(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
 {
-    Job *job = context;
-    ContactTracker *tracker = &job->tracker;
-    tracker->rules.tolerance = contacts_default_tolerance(job->snapshot);
-    ContactSearch search = {tracker->rules, tracker->limit, {follow_progress, job}};
-    job->ok = segment_tree_build(&tracker->segments, job->snapshot) &&
-              contacts_find_among(job->snapshot, &tracker->segments, search, &tracker->list, NULL) &&
-              contact_sites_group(job->snapshot, &tracker->list, tracker->rules, &job->places, NULL);
-    scene_destroy(job->snapshot);
-    job->done = true;
-}
-
-static bool start_job(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
-{
-    Job *job = allocate_zeroed(1, sizeof *job);
-    if (!job || !(job->snapshot = scene_copy(scene))) {
-        free(job);
+    live->search = (Search){.snapshot = scene_copy(scene),
+                            .tracker = {.rules = {.clearance = options.clearance},
+                                        .limit = options.limit,
+                                        .revision = scene->journal.revision}};
+    if (!live->search.snapshot)
         return false;
-    }
-    job->tracker = (ContactTracker){
-        .rules = {.clearance = options.clearance}, .limit = options.limit, .revision = scene->journal.revision};
-    job->thread = thread_start(run_job, job);
-    if (!job->thread)
-        run_job(job);
-    live->job = job;
     live->job_options = options;
+    job_start(&live->job, run_search, &live->search);
     return true;
 }
 
-static void discard_job(LiveContacts *live)
+static void discard_search(LiveContacts *live)
 {
-    Job *job = live->job;
-    if (!job)
-        return;
-    job->cancelled = true;
-    live->job = NULL;
-    thread_join(job->thread);
-    contact_tracker_release(&job->tracker);
-    contact_site_list_release(&job->places);
-    free(job);
+    job_stop(&live->job);
+    contact_tracker_release(&live->search.tracker);
+    contact_site_list_release(&live->search.places);
+    live->search = (Search){0};
 }
 
 static void stop_tracking(LiveContacts *live)
@@ -102,22 +81,21 @@ static void stop_tracking(LiveContacts *live)
 }
 
 // Takes over from a job that is done. False if it ran out of memory.
-static bool collect_job(LiveContacts *live)
+static bool adopt_search(LiveContacts *live)
 {
-    Job *job = live->job;
-    bool ok = job->ok || job->cancelled;
-    if (job->ok && !job->cancelled) {
+    Search *search = &live->search;
+    bool ok = live->job.succeeded || live->job.cancelled;
+    if (live->job.succeeded && !live->job.cancelled) {
         stop_tracking(live);
-        live->tracker = job->tracker;
-        live->state.places = job->places;
+        live->tracker = search->tracker;
+        live->state.places = search->places;
         live->state.revision++;
         live->tracking = true;
-        live->tolerance = job->tracker.rules.tolerance;
-        live->searched_revision = live->measured_revision = job->tracker.revision;
-        job->tracker = (ContactTracker){0};
-        job->places = (ContactSiteList){0};
+        live->tolerance = search->tracker.rules.tolerance;
+        live->searched_revision = live->measured_revision = search->tracker.revision;
+        *search = (Search){0};
     }
-    discard_job(live);
+    discard_search(live);
     return ok;
 }
 
@@ -157,18 +135,18 @@ static bool needs_search(LiveContacts *live, const Scene *scene, LiveContactsOpt
 
 static bool advance(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
 {
-    Job *job = live->job;
-    bool running = job && !job->done;
+    Job *job = &live->job;
+    bool ended = job_collect(job, false), running = job->running;
     live->state.progress = running ? job->permille / 1000.0 : 0;
-    if (job && !same_options(live->job_options, options))
+    if ((ended || running) && !same_options(live->job_options, options))
         job->cancelled = true;
-    if ((job && !running && !collect_job(live)) || (live->tracking && !follow_edits(live, scene, options.dragging)))
+    if ((ended && !adopt_search(live)) || (live->tracking && !follow_edits(live, scene, options.dragging)))
         return false;
     if (running)
         return true;
     live->state.searching = needs_search(live, scene, options);
     bool may_start = !options.dragging || (size_t)scene->node_slots + scene->segment_slots <= QUICK_SLOTS;
-    return !live->state.searching || !may_start || start_job(live, scene, options);
+    return !live->state.searching || !may_start || start_search(live, scene, options);
 }
 
 bool live_contacts_update(LiveContacts *live, const Scene *scene, LiveContactsOptions options, Error *error)
@@ -178,7 +156,7 @@ bool live_contacts_update(LiveContacts *live, const Scene *scene, LiveContactsOp
         return true;
     live->failed = !advance(live, scene, options);
     if (live->failed) {
-        discard_job(live);
+        discard_search(live);
         stop_tracking(live);
         live->state.searching = false;
         live->failed_options = options;
@@ -194,10 +172,9 @@ bool live_contacts_finish(LiveContacts *live, const Scene *scene, LiveContactsOp
 {
     options.dragging = false;
     while (live_contacts_update(live, scene, options, error)) {
-        if (!live->job)
+        if (!live->job.running)
             return true;
-        thread_join(live->job->thread);
-        live->job->thread = NULL;
+        job_wait(&live->job);
     }
     return false;
 }
@@ -216,7 +193,7 @@ void live_contacts_destroy(LiveContacts *live)
 {
     if (!live)
         return;
-    discard_job(live);
+    discard_search(live);
     stop_tracking(live);
     free(live);
 }
