@@ -9,6 +9,7 @@ option(SEGMARCH_TESTS "Build the tests" OFF)
 option(SEGMARCH_BENCHMARKS "Build the benchmarks, which need Embree and GEOS" OFF)
 option(SEGMARCH_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(SEGMARCH_STRICT "Treat warnings in src/ as errors" OFF)
+option(SEGMARCH_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SEGMARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

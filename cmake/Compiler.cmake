@@ -14,6 +14,9 @@ if(SEGMARCH_SANITIZE)
     add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
     add_link_options(${sanitizers})
     set(sanitizer_setup ${PROJECT_SOURCE_DIR}/tests/sanitizer_setup.c)
+elseif(SEGMARCH_SANITIZE_THREADS)
+    add_compile_options(-fsanitize=thread -UNDEBUG)
+    add_link_options(-fsanitize=thread)
 endif()
 
 # Apple's compiler has OpenMP only through Homebrew's libomp, which CMake does not look for.
