@@ -2,8 +2,51 @@
 #include "atomic_file.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+// The files that have a temporary, for a stop to remove.
+static AtomicFile *unfinished;
+static atomic_flag unfinished_lock = ATOMIC_FLAG_INIT;
+
+static void lock_unfinished(void)
+{
+    while (atomic_flag_test_and_set(&unfinished_lock))
+        continue;
+}
+
+void atomic_file_open_temporary(AtomicFile *file)
+{
+    lock_unfinished();
+    file->stream = platform_open_temporary(file);
+    if (file->temporary_path) {
+        file->next = unfinished;
+        unfinished = file;
+    }
+    atomic_flag_clear(&unfinished_lock);
+}
+
+void atomic_file_remove_temporaries(void)
+{
+    lock_unfinished();
+    for (const AtomicFile *file = unfinished; file; file = file->next)
+        (void)platform_remove(file->temporary_path);
+}
+
+static void release(AtomicFile *file)
+{
+    lock_unfinished();
+    AtomicFile **link = &unfinished;
+    while (*link && *link != file)
+        link = &(*link)->next;
+    if (*link)
+        *link = file->next;
+    atomic_flag_clear(&unfinished_lock);
+    free(file->temporary_path);
+    free(file->path);
+    *file = (AtomicFile){0};
+}
 
 bool atomic_file_fail(AtomicFile *file, const char *path, Error *error)
 {
@@ -20,9 +63,7 @@ bool atomic_file_commit(AtomicFile *file, Error *error)
     file->stream = NULL;
     if (fclose(stream) != 0 || (file->temporary_path && !platform_replace(file->temporary_path, file->path)))
         return atomic_file_fail(file, file->path, error);
-    free(file->temporary_path);
-    free(file->path);
-    *file = (AtomicFile){0};
+    release(file);
     return true;
 }
 
@@ -32,7 +73,5 @@ void atomic_file_abandon(AtomicFile *file)
         (void)fclose(file->stream);
     if (file->temporary_path)
         (void)platform_remove(file->temporary_path);
-    free(file->temporary_path);
-    free(file->path);
-    *file = (AtomicFile){0};
+    release(file);
 }

@@ -11,7 +11,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/file.h>
@@ -27,9 +29,66 @@
 #define MAXRSS_UNIT 1024
 #endif
 
+static sigset_t stop_signals;
+static atomic_bool stops_deferred;
+static atomic_int requested_stop; // its signal, or 0
+
+// Dies of the signal, so that the parent can tell why.
+static void stop_now(int signal_number)
+{
+    atomic_file_remove_temporaries();
+    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+    (void)raise(signal_number);
+    _exit(128 + signal_number); // A container's first process is immune to its own signals.
+}
+
+// A thread, unlike a signal handler, may take locks.
+static void *await_stops(void *unused)
+{
+    double first_s = 0;
+    for (int signal_number; sigwait(&stop_signals, &signal_number) == 0;) {
+        // One request can arrive twice: timeout(1) signals both the process and its group.
+        if (!stops_deferred || (requested_stop && platform_seconds() > first_s + 1))
+            stop_now(signal_number);
+        if (!requested_stop)
+            first_s = platform_seconds();
+        requested_stop = signal_number;
+    }
+    return unused;
+}
+
 void platform_start(void)
 {
-    // POSIX streams pass bytes as they are.
+    (void)signal(SIGXFSZ, SIG_IGN);
+    const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+    sigemptyset(&stop_signals);
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        struct sigaction inherited;
+        if (sigaction(stops[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) // as under nohup
+            sigaddset(&stop_signals, stops[i]);
+    }
+    pthread_t waiter;
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    if (pthread_create(&waiter, NULL, await_stops, NULL) == 0)
+        pthread_detach(waiter);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+}
+
+void platform_defer_stops(void)
+{
+    stops_deferred = true;
+}
+
+bool platform_stop_requested(void)
+{
+    return requested_stop != 0;
+}
+
+void platform_stop_if_requested(void)
+{
+    if (requested_stop)
+        stop_now(requested_stop);
 }
 
 double platform_seconds(void)
@@ -67,7 +126,7 @@ PathStatus platform_status(const char *path)
         return (PathStatus){.kind = PATH_MISSING};
     PathKind kind = S_ISREG(status.st_mode) ? PATH_FILE : S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_OTHER;
     uint64_t modified_ns = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
-    return (PathStatus){kind, (uint64_t)status.st_size, (int64_t)modified_ns};
+    return (PathStatus){kind, (uint64_t)status.st_size, (int64_t)modified_ns, (uint64_t)status.st_ino};
 }
 
 bool platform_same_file(const char *a, const char *b)
@@ -75,6 +134,13 @@ bool platform_same_file(const char *a, const char *b)
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool platform_is_standard_input(const char *path)
+{
+    struct stat input, file;
+    return fstat(STDIN_FILENO, &input) == 0 && stat(path, &file) == 0 && input.st_dev == file.st_dev &&
+           input.st_ino == file.st_ino;
 }
 
 bool platform_make_folders(const char *path, Error *error)
@@ -115,16 +181,36 @@ static char *joined(const char *folder, const char *name)
     return path.bytes;
 }
 
+// After a symbolic link, ".." is the parent of the link's target, which the text does not show. Takes `path`.
+static char *resolve_parents(char *path)
+{
+    for (size_t end = path ? strlen(path) : 0; end >= 3; end--) {
+        char next = path[end];
+        if (strncmp(path + end - 3, "/..", 3) != 0 || (next && next != '/'))
+            continue;
+        path[end] = '\0';
+        char *folder = realpath(path, NULL);
+        path[end] = next;
+        if (folder) {
+            char *resolved = joined(folder, next ? path + end + 1 : "");
+            free(folder);
+            free(path);
+            return resolved;
+        }
+    }
+    return path;
+}
+
 char *platform_absolute_path(const char *path)
 {
     if (path[0] == '/')
-        return strdup(path);
+        return resolve_parents(strdup(path));
     char *working = realpath(".", NULL);
     if (strcmp(path, ".") == 0)
         return working;
     char *absolute = joined(working, path);
     free(working);
-    return absolute;
+    return resolve_parents(absolute);
 }
 
 // The folder that a variable names, if it is set to an absolute path.
@@ -169,8 +255,7 @@ void platform_unlock(FileLock *lock)
     free(lock);
 }
 
-// Opens a new file beside file->path, since a rename is atomic only within one file system.
-static FILE *open_temporary(AtomicFile *file)
+FILE *platform_open_temporary(AtomicFile *file)
 {
     static atomic_uint serial;
     const char *slash = strrchr(file->path, '/');
@@ -187,17 +272,39 @@ static FILE *open_temporary(AtomicFile *file)
     return stream;
 }
 
+// Where a chain of symbolic links ends, whether or not anything is there. NULL, with errno set, on failure.
+static char *follow_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char *at = strdup(path), target[PATH_MAX];
+    for (int links = 0; at && links < MOST_LINKS; links++) {
+        ssize_t size = readlink(at, target, sizeof target);
+        if (size <= 0)
+            return at;
+        const char *slash = target[0] == '/' ? NULL : strrchr(at, '/');
+        Text next = {0};
+        text_printf(&next, "%.*s%.*s", slash ? (int)(slash + 1 - at) : 0, at, (int)size, target);
+        free(at);
+        at = next.bytes;
+    }
+    int reason = at ? ELOOP : ENOMEM;
+    free(at);
+    errno = reason;
+    return NULL;
+}
+
 bool atomic_file_open(AtomicFile *file, const char *path, Error *error)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
     bool replaces = exists && S_ISREG(old.st_mode);
-    // Write through a link, not over it.
-    *file = (AtomicFile){.path = replaces ? realpath(path, NULL) : strdup(path)};
+    *file = (AtomicFile){.path = replaces ? realpath(path, NULL) : exists ? strdup(path) : follow_links(path)};
     if (!file->path || (replaces && access(path, W_OK) != 0))
         return atomic_file_fail(file, path, error);
-    // A pipe or a device cannot be replaced, and has nothing to lose.
-    file->stream = exists && !replaces ? fopen(path, "wb") : open_temporary(file);
+    if (exists && !replaces) // A pipe or a device cannot be replaced, and has nothing to lose.
+        file->stream = fopen(path, "wb");
+    else
+        atomic_file_open_temporary(file);
     if (!file->stream)
         return atomic_file_fail(file, path, error);
     if (replaces)

@@ -19,8 +19,43 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static atomic_bool stops_deferred, requested_stop;
+
+static void stop_now(void)
+{
+    atomic_file_remove_temporaries();
+    ExitProcess(STATUS_CONTROL_C_EXIT);
+}
+
+// Windows calls this on a new thread for each event.
+static BOOL WINAPI take_stop(DWORD event)
+{
+    (void)event;
+    if (!stops_deferred || atomic_exchange(&requested_stop, true))
+        stop_now();
+    Sleep(INFINITE); // When the console is closing, to return would end the process at once.
+    return TRUE;
+}
+
+void platform_defer_stops(void)
+{
+    stops_deferred = true;
+}
+
+bool platform_stop_requested(void)
+{
+    return requested_stop != 0;
+}
+
+void platform_stop_if_requested(void)
+{
+    if (requested_stop)
+        stop_now();
+}
+
 void platform_start(void)
 {
+    SetConsoleCtrlHandler(take_stop, TRUE);
     SetConsoleOutputCP(CP_UTF8);
     // In text mode, a piped file would end at its first byte 0x1a.
     _setmode(_fileno(stdin), _O_BINARY);
@@ -94,16 +129,29 @@ PathStatus platform_status(const char *path)
         return (PathStatus){.kind = kind};
     uint64_t ticks = (uint64_t)facts.ftLastWriteTime.dwHighDateTime << 32 | facts.ftLastWriteTime.dwLowDateTime;
     return (PathStatus){kind, (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
-                        (int64_t)((ticks - ticks_from_1601_to_1970) * tick_ns)};
+                        (int64_t)((ticks - ticks_from_1601_to_1970) * tick_ns),
+                        (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow};
+}
+
+static bool leads_to(const char *path, const BY_HANDLE_FILE_INFORMATION *file)
+{
+    BY_HANDLE_FILE_INFORMATION facts;
+    PathKind kind = describe(path, &facts);
+    return (kind == PATH_FILE || kind == PATH_FOLDER) && facts.dwVolumeSerialNumber == file->dwVolumeSerialNumber &&
+           facts.nFileIndexHigh == file->nFileIndexHigh && facts.nFileIndexLow == file->nFileIndexLow;
 }
 
 bool platform_same_file(const char *a, const char *b)
 {
-    BY_HANDLE_FILE_INFORMATION first, second;
+    BY_HANDLE_FILE_INFORMATION first;
     PathKind kind = describe(a, &first);
-    return (kind == PATH_FILE || kind == PATH_FOLDER) && describe(b, &second) == kind &&
-           first.dwVolumeSerialNumber == second.dwVolumeSerialNumber && first.nFileIndexHigh == second.nFileIndexHigh &&
-           first.nFileIndexLow == second.nFileIndexLow;
+    return (kind == PATH_FILE || kind == PATH_FOLDER) && leads_to(b, &first);
+}
+
+bool platform_is_standard_input(const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION input;
+    return GetFileInformationByHandle(GetStdHandle(STD_INPUT_HANDLE), &input) && leads_to(path, &input);
 }
 
 bool platform_make_folders(const char *path, Error *error)
@@ -207,22 +255,28 @@ static char *final_path(const char *path)
     return _strdup(size > 0 && size < sizeof found ? found : path);
 }
 
-// Opens a new file beside file->path, since a rename is atomic only within one volume.
-static FILE *open_temporary(AtomicFile *file)
+FILE *platform_open_temporary(AtomicFile *file)
 {
     static atomic_uint serial;
     Text name = {0};
     text_printf(&name, "%s.%lu-%lu-%u.tmp", file->path, GetCurrentProcessId(), GetTickCount(), serial++);
     errno = ENOMEM;
-    int descriptor =
-        name.failed ? -1 : _open(name.bytes, _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
-    if (descriptor < 0) {
+    // Sharing lets a stop remove the file while it is open.
+    HANDLE handle = name.failed ? INVALID_HANDLE_VALUE
+                                : CreateFileA(name.bytes, GENERIC_WRITE, FILE_SHARE_DELETE, NULL, CREATE_NEW,
+                                              FILE_ATTRIBUTE_NORMAL, NULL);
+    if (handle == INVALID_HANDLE_VALUE) {
+        if (!name.failed)
+            fail_with_errno();
         text_release(&name);
         return NULL;
     }
     file->temporary_path = name.bytes;
-    FILE *stream = _fdopen(descriptor, "wb");
-    if (!stream)
+    int descriptor = _open_osfhandle((intptr_t)handle, _O_WRONLY | _O_BINARY);
+    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
+    if (descriptor < 0)
+        CloseHandle(handle);
+    else if (!stream)
         _close(descriptor);
     return stream;
 }
@@ -234,8 +288,14 @@ bool atomic_file_open(AtomicFile *file, const char *path, Error *error)
     *file = (AtomicFile){.path = kind == PATH_FILE ? final_path(path) : _strdup(path)};
     if (!file->path || (kind == PATH_FILE && _access(path, may_write) != 0))
         return atomic_file_fail(file, path, error);
-    // A pipe or a device cannot be replaced, and has nothing to lose.
-    file->stream = kind == PATH_FILE || kind == PATH_MISSING ? open_temporary(file) : fopen(path, "wb");
+    if (kind == PATH_MISSING && GetFileAttributesA(path) != INVALID_FILE_ATTRIBUTES) {
+        atomic_file_abandon(file);
+        return error_set(error, "%s: cannot write: it is a link to a file that does not exist", path);
+    }
+    if (kind == PATH_FILE || kind == PATH_MISSING)
+        atomic_file_open_temporary(file);
+    else // A pipe or a device cannot be replaced, and has nothing to lose.
+        file->stream = fopen(path, "wb");
     return file->stream || atomic_file_fail(file, path, error);
 }
 

@@ -1,11 +1,23 @@
 // segmarch convert: a scene from one format to another.
 #include "console.h"
-#include "platform.h"
+#include "output_path.h"
 #include "scene_input.h"
+
+#include <string.h>
+
+// A pipe does not say where its bytes came from. A file of that very size that would lose the same is taken for them.
+static bool was_piped_in(const char *path, LoadedScene input)
+{
+    if (input.source.kind != PATH_OTHER || platform_status(path).size != input.source.size)
+        return false;
+    LoadedScene existing = scene_load(path, (Warnings){0}, NULL);
+    scene_destroy(existing.scene);
+    return existing.left_behind && strcmp(existing.left_behind, input.left_behind) == 0;
+}
 
 static bool save(LoadedScene loaded, const char *input, const char *output, Error *error)
 {
-    if (loaded.left_behind && platform_same_file(output, input))
+    if (loaded.left_behind && (output_path_is_input(output, input) || was_piped_in(output, loaded)))
         return error_set(error, "%s: writing over the input would destroy its %s; name another file", output,
                          loaded.left_behind);
     return scene_save(loaded.scene, output, console_warnings(), error);

@@ -87,5 +87,6 @@ int main(int count, char **words)
     }
     if (status == STATUS_ERROR)
         console_note("%s", error.text);
+    platform_stop_if_requested();
     return (int)status;
 }

@@ -15,12 +15,17 @@ bool output_path_has_extension(const char *path, const char *extension)
     return !*dot && !*extension;
 }
 
+bool output_path_is_input(const char *path, const char *input_path)
+{
+    return strcmp(input_path, "-") == 0 ? platform_is_standard_input(path) : platform_same_file(path, input_path);
+}
+
 bool output_path_check(const char *path, const char *input_path, Error *error)
 {
     // Opening a pipe only to close it would end its reader's input.
     if (platform_status(path).kind == PATH_OTHER)
         return true;
-    if (platform_same_file(path, input_path))
+    if (output_path_is_input(path, input_path))
         return error_set(error, "%s: this is the input file; name another for the output", path);
     AtomicFile trial;
     if (!atomic_file_open(&trial, path, error))

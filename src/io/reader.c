@@ -10,6 +10,7 @@ enum { BUSY_DEGREE = 16 };
 
 bool reader_start(Reader *reader)
 {
+    reader->text_size = reader->rest.size;
     // About as many as the text has room for rows. Only the pages that are used take memory.
     size_t most_rows = reader->rest.size / 8;
     reader->small_id_count = most_rows < 2 * (size_t)SCENE_MAX_COUNT ? most_rows : 2 * (size_t)SCENE_MAX_COUNT;
@@ -169,8 +170,17 @@ static bool pass_on_error(const Reader *reader)
     return reader_fail(reader, "%s", reader->error ? reader->error->text : "");
 }
 
+// Reports now and then, as the scene grows. False when cancelled.
+static bool report_progress(const Reader *reader)
+{
+    return (reader->scene->node_count + reader->scene->segment_count) % 4096 != 0 ||
+           progress_check(reader->progress, 1 - (double)reader->rest.size / (double)reader->text_size, reader->error);
+}
+
 bool reader_add_node(Reader *reader, NodeData node)
 {
+    if (!report_progress(reader))
+        return false;
     if (reader_find_node(reader, node.id) != NO_INDEX)
         return reader_fail(reader, "id %" PRId64 " is repeated", node.id);
     uint32_t index = scene_add_node(reader->scene, node, reader->error);
@@ -223,6 +233,8 @@ static bool list_if_busy(Reader *reader, uint32_t segment)
 
 bool reader_add_segment(Reader *reader, uint32_t parent, uint32_t child, uint32_t keys)
 {
+    if (!report_progress(reader))
+        return false;
     Scene *scene = reader->scene;
     uint32_t segment = scene_add_segment(scene, parent, child, keys, reader->error);
     if (segment == NO_INDEX)

@@ -10,8 +10,10 @@ typedef struct {
     Span rest;   // the text not yet read, as encoding_decode gives it
     size_t line; // where messages point, from 1
     Warnings warnings;
+    Progress progress;
     Error *error;
 
+    size_t text_size;
     Scene *scene;
     const char *left_behind;     // as in LoadedScene
     uint32_t *nodes_by_small_id; // each index plus one; looking there is several times quicker than hashing

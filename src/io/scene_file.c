@@ -3,7 +3,6 @@
 #include "allocate.h"
 #include "encoding.h"
 #include "formats.h"
-#include "platform.h"
 
 #include <errno.h>
 
@@ -73,9 +72,10 @@ static bool check_size(const char *name, uint64_t size, Error *error)
     return size <= FILE_MAX_BYTES || error_set(error, "%s: the file is larger than the limit of 1 GiB", name);
 }
 
-LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnings warnings, Error *error)
+static LoadedScene parse(const char *name, const char *bytes, size_t size, Warnings warnings, Progress progress,
+                         Error *error)
 {
-    Reader reader = {.name = name, .warnings = warnings, .error = error};
+    Reader reader = {.name = name, .warnings = warnings, .progress = progress, .error = error};
     SceneFormat format = scene_format_of_path(name);
     Text copy = {0};
     bool ok = check_size(name, size, error) &&
@@ -85,11 +85,18 @@ LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnin
     reader_release(&reader);
     if (!ok)
         scene_destroy(reader.scene);
-    return ok ? (LoadedScene){reader.scene, format, reader.left_behind} : (LoadedScene){0};
+    return ok ? (LoadedScene){.scene = reader.scene, .format = format, .left_behind = reader.left_behind}
+              : (LoadedScene){0};
+}
+
+LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnings warnings, Error *error)
+{
+    return parse(name, bytes, size, warnings, (Progress){0}, error);
 }
 
 // Stops just past the limit, or at a run of NULs that no encoding has, so that an endless stream is refused too.
-static bool read_stream(FILE *stream, const char *name, size_t expected_size, Text *bytes, Error *error)
+static bool read_stream(FILE *stream, const char *name, size_t expected_size, Text *bytes, Progress progress,
+                        Error *error)
 {
     enum { CHUNK = 1 << 20 };
     static const char nuls[8] = {0};
@@ -97,6 +104,8 @@ static bool read_stream(FILE *stream, const char *name, size_t expected_size, Te
         size_t needed = bytes->size > expected_size ? bytes->size : expected_size;
         if (!ARRAY_RESERVE(bytes->bytes, bytes->capacity, needed + CHUNK))
             return error_set(error, "%s: out of memory", name);
+        if (!progress_check(progress, (double)bytes->size / (double)(needed + CHUNK), error))
+            return false;
         char *chunk = bytes->bytes + bytes->size;
         size_t size = fread(chunk, 1, CHUNK, stream);
         bytes->size += size;
@@ -108,9 +117,8 @@ static bool read_stream(FILE *stream, const char *name, size_t expected_size, Te
     return true;
 }
 
-static bool read_file(const char *path, Text *bytes, Error *error)
+static bool read_file(const char *path, PathStatus status, Text *bytes, Progress progress, Error *error)
 {
-    PathStatus status = platform_status(path);
     if (status.kind == PATH_FOLDER)
         return error_set(error, "%s: this is a folder, not a file", path);
     if (!check_size(path, status.size, error))
@@ -118,19 +126,30 @@ static bool read_file(const char *path, Text *bytes, Error *error)
     FILE *stream = platform_open(path, "rb");
     if (!stream)
         return error_set(error, "%s: cannot open: %s", path, strerror(errno));
-    bool ok = read_stream(stream, path, (size_t)status.size, bytes, error);
+    bool ok = read_stream(stream, path, (size_t)status.size, bytes, progress, error);
     (void)fclose(stream);
     return ok;
 }
 
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error)
 {
+    return scene_load_with_progress(path, warnings, (Progress){0}, error);
+}
+
+LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progress progress, Error *error)
+{
     bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "<stdin>" : path;
+    PathStatus source = piped ? (PathStatus){.kind = PATH_OTHER} : platform_status(path);
+    ProgressStage reading = {progress, 0, 0.1}, parsing = {progress, 0.1, 1};
     Text bytes = {0};
     LoadedScene loaded = {0};
-    if (piped ? read_stream(stdin, name, 0, &bytes, error) : read_file(path, &bytes, error))
-        loaded = scene_parse(name, bytes.bytes, bytes.size, warnings, error);
+    if (piped ? read_stream(stdin, name, 0, &bytes, progress_of_stage(&reading), error)
+              : read_file(path, source, &bytes, progress_of_stage(&reading), error))
+        loaded = parse(name, bytes.bytes, bytes.size, warnings, progress_of_stage(&parsing), error);
+    loaded.source = source;
+    if (source.kind == PATH_OTHER)
+        loaded.source.size = bytes.size;
     text_release(&bytes);
     return loaded;
 }
@@ -154,32 +173,48 @@ static bool write_scene(Writer *writer, const Scene *scene, Error *error)
     SceneFormat format = scene_format_of_path(writer->name);
     formats[format].write(writer, scene);
     writer_flush(writer);
-    if (writer->failure)
-        return error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
+    return !writer->failure || error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
+}
+
+static void warn_of_losses(const Writer *writer)
+{
     if (writer->lost)
         warnings_add(writer->warnings, "%s: %s cannot hold %s; .seg keeps everything", writer->name,
-                     formats[format].title, format_losses_describe(writer->lost).text);
-    return true;
+                     formats[scene_format_of_path(writer->name)].title, format_losses_describe(writer->lost).text);
 }
 
 bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error)
 {
     Writer writer = {.name = name, .buffer = bytes, .warnings = warnings, .line_start = bytes->size};
-    return check_writable(scene, name, error) && write_scene(&writer, scene, error);
+    if (!check_writable(scene, name, error) || !write_scene(&writer, scene, error))
+        return false;
+    warn_of_losses(&writer);
+    return true;
 }
 
 bool scene_save(const Scene *scene, const char *path, Warnings warnings, Error *error)
+{
+    return scene_save_with_progress(scene, path, warnings, (Progress){0}, error);
+}
+
+bool scene_save_with_progress(const Scene *scene, const char *path, Warnings warnings, Progress progress, Error *error)
 {
     AtomicFile file;
     if (!check_writable(scene, path, error) || !atomic_file_open(&file, path, error))
         return false;
     Text buffer = {0};
-    Writer writer = {.name = path, .stream = file.stream, .buffer = &buffer, .warnings = warnings};
-    bool written = write_scene(&writer, scene, error);
+    Writer writer = {
+        .name = path, .stream = file.stream, .buffer = &buffer, .warnings = warnings, .progress = progress};
+    bool has_both = scene_format_of_path(path) == FORMAT_SEG || scene_format_of_path(path) == FORMAT_OBJ;
+    writer.expected_lines = (size_t)scene->node_count + (has_both ? scene->segment_count : 0);
+    bool written = write_scene(&writer, scene, error) && progress_check(progress, 1, error);
     text_release(&buffer);
     if (!written)
         atomic_file_abandon(&file);
-    return written && atomic_file_commit(&file, error);
+    if (!written || !atomic_file_commit(&file, error))
+        return false;
+    warn_of_losses(&writer);
+    return true;
 }
 
 bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)

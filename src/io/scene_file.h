@@ -1,6 +1,7 @@
 // Reading and writing scenes, in whichever format.
 #pragma once
 
+#include "platform.h"
 #include "scene.h"
 
 #define FILE_MAX_BYTES ((size_t)1 << 30)
@@ -14,6 +15,7 @@ typedef struct {
     // What the file holds and the scene does not, which saving over the file would destroy: a constant phrase such as
     // "faces". NULL when there is nothing.
     const char *left_behind;
+    PathStatus source; // the file just before it was read; for standard input, PATH_OTHER and the size that came
 } LoadedScene;
 
 // By the extension, in either letter case.
@@ -25,12 +27,18 @@ const char *scene_format_name(SceneFormat format);
 // Reads a file, or standard input for "-". Where the extension is unknown, the content decides the format.
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error);
 
+// The same, reporting as it goes. When `progress` cancels, it fails.
+LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progress progress, Error *error);
+
 // The same from memory. `name` is for the extension and the messages.
 LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnings warnings, Error *error);
 
 // Writes the format that the extension names, and warns of what that cannot hold. On failure, whatever was at the path
 // is untouched. Safe on any thread while nothing changes the scene.
 bool scene_save(const Scene *scene, const char *path, Warnings warnings, Error *error);
+
+// The same, reporting as it goes. The last report is of 1, just before the file is replaced, and can still cancel.
+bool scene_save_with_progress(const Scene *scene, const char *path, Warnings warnings, Progress progress, Error *error);
 
 // Fails as scene_save would if the extension names no format.
 bool scene_check_output_name(const char *path, Error *error);

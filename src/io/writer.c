@@ -46,6 +46,8 @@ static void append_number(Writer *writer, char before, double value, char *(*wri
 {
     if (!(fabs(value) <= SCENE_MAX_VALUE))
         writer_fail(writer, "a coordinate, a radius or the blend is past the limit of 1e15");
+    if (writer->failure) // Nothing will be kept, so get to the end quickly.
+        return;
     char field[1 + sizeof(NumberText)];
     field[0] = before;
     append_field(writer, field, write(field + 1, value));
@@ -68,6 +70,8 @@ void writer_flush(Writer *writer)
         writer_fail(writer, "out of memory");
     if (!writer->stream || buffer->size == 0)
         return;
+    if (!progress_update(writer->progress, fmin((double)writer->lines / (double)(writer->expected_lines + 1), 0.99)))
+        writer_fail(writer, "cancelled");
     if (!writer->failure)
         (void)fwrite(buffer->bytes, 1, buffer->size, writer->stream); // The stream remembers an error.
     writer->flushed += buffer->size;
@@ -82,6 +86,7 @@ void writer_end_line(Writer *writer)
     if (end >= FILE_MAX_BYTES)
         writer_fail(writer, "the file would be larger than the limit of 1 GiB");
     text_append_bytes(writer->buffer, "\n", 1);
+    writer->lines++;
     writer->line_start = writer->flushed + writer->buffer->size;
     if (writer->buffer->size >= FLUSH_SIZE)
         writer_flush(writer);

@@ -12,8 +12,10 @@ typedef struct {
     FILE *stream; // NULL keeps everything in the buffer
     Text *buffer;
     Warnings warnings;
+    Progress progress;
+    size_t expected_lines; // roughly, for the progress
 
-    size_t flushed, line_start;
+    size_t lines, flushed, line_start;
     FormatLosses lost;
     const char *failure; // the first thing that went wrong; the caller of a format's writer reports it
 } Writer;
