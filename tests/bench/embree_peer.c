@@ -2,9 +2,22 @@
 
 #include "allocate.h"
 
-#include <embree3/rtcore.h>
 #include <omp.h>
 #include <stdio.h>
+
+#if EMBREE_MAJOR >= 4
+#include <embree4/rtcore.h>
+typedef struct RTCIntersectArguments Query;
+#define INTERSECT_ARGUMENTS(rays, query) rays, query
+#define init_query rtcInitIntersectArguments
+#define COHERENT_RAYS RTC_RAY_QUERY_FLAG_COHERENT
+#else
+#include <embree3/rtcore.h>
+typedef struct RTCIntersectContext Query;
+#define INTERSECT_ARGUMENTS(rays, query) query, rays
+#define init_query rtcInitIntersectContext
+#define COHERENT_RAYS RTC_INTERSECT_CONTEXT_FLAG_COHERENT
+#endif
 
 enum { TILE_SIDE = 16 };
 
@@ -105,7 +118,7 @@ void embree_peer_move_node(EmbreePeer *peer, uint32_t node, Vec3 position)
 // Everything that the rays of one tile share. Directions are made in floats, as Embree's users would make them.
 typedef struct {
     RTCScene world;
-    struct RTCIntersectContext context;
+    Query query;
     float eye[3], first[3], right[3], down[3]; // `first` leads to the first pixel; the others are one pixel long
     int width, height;
     float *distances;
@@ -140,7 +153,7 @@ static void trace_single(Frame *frame, int x, int y)
                               .tfar = INFINITY,
                               .mask = ~0U};
     one.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    rtcIntersect1(frame->world, &frame->context, &one);
+    rtcIntersect1(frame->world, INTERSECT_ARGUMENTS(&one, &frame->query));
     frame->distances[y * frame->width + x] = distance_of(one.ray.tfar, one.ray.dir_x, one.ray.dir_y, one.ray.dir_z);
 }
 
@@ -166,7 +179,7 @@ static void trace_single(Frame *frame, int x, int y)
             rays->flags[i] = 0;                                                                                        \
             packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;                                                            \
         }                                                                                                              \
-        rtcIntersect##size(valid, frame->world, &frame->context, &packet);                                             \
+        rtcIntersect##size(valid, frame->world, INTERSECT_ARGUMENTS(&packet, &frame->query));                          \
         for (int i = 0; i < (size); i++)                                                                               \
             if (valid[i])                                                                                              \
                 frame->distances[(top + i / (columns)) * frame->width + left + i % (columns)] =                        \
@@ -194,8 +207,8 @@ void embree_peer_draw(const EmbreePeer *peer, const Camera *camera, EmbreeMode m
     store_floats(frame.first, vec3_sub(camera_unproject(camera, (Projected){0.5, 0.5, 1}), camera->eye));
     store_floats(frame.right, vec3_scale(camera->right, camera->pixel_size));
     store_floats(frame.down, vec3_scale(camera->up, -camera->pixel_size));
-    rtcInitIntersectContext(&frame.context);
-    frame.context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    init_query(&frame.query);
+    frame.query.flags = COHERENT_RAYS;
 #pragma omp parallel for collapse(2) schedule(dynamic, 4) firstprivate(frame)
     for (int top = 0; top < camera->height; top += TILE_SIDE)
         for (int left = 0; left < camera->width; left += TILE_SIDE)
