@@ -10,6 +10,7 @@
 #include "panel.h"
 #include "shader_watch.h"
 
+enum { MAX_SETTLING_FRAMES = 4 };
 static const double SEARCH_POLL_SECONDS = 0.1;
 static const double GESTURE_PAUSE_SECONDS = 0.08; // before refining, since the cursor is likely to move on
 static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PER_BYTE = 0.05;
@@ -84,7 +85,12 @@ static bool take_input(App *app, const Input *input, Error *error)
         give_to_editor(app, input, panel_had_keys);
     if (!app_refresh(app, error))
         return false;
-    panel_frame(app, NULL, false); // Lets it settle, so the next input meets what this one brought up.
+    // Let it settle, so that the next input meets what this one brought up, with the keyboard in the right field.
+    for (int frame = 0; frame == 0 || (frame < MAX_SETTLING_FRAMES && ui_focus_is_moving()); frame++) {
+        panel_frame(app, NULL, false);
+        if (!app_refresh(app, error))
+            return false;
+    }
     return true;
 }
 

@@ -13,6 +13,9 @@
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720 };
 
+// The name of the desktop entry, by which a desktop finds the icon.
+static const char APP_ID[] = "segmarch";
+
 struct Window {
     GLFWwindow *handle;
     Event *events;
@@ -190,6 +193,17 @@ static const char *glfw_reason(void)
     return reason ? reason : "no reason given";
 }
 
+static bool is_wayland(void)
+{
+#ifdef GLFW_PLATFORM_WAYLAND
+    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+    return false;
+#endif
+}
+
+// X11 and Windows measure a window and its screen in pixels, and macOS both in points. Wayland measures the window in
+// points, but the screen in pixels.
 static void choose_size(int *width, int *height)
 {
     GLFWmonitor *monitor = glfwGetPrimaryMonitor();
@@ -197,20 +211,30 @@ static void choose_size(int *width, int *height)
     float scale = 1;
     if (monitor)
         glfwGetMonitorWorkarea(monitor, NULL, NULL, &room_x, &room_y);
-#ifndef __APPLE__ // There, a window's size is in points already.
+#ifndef __APPLE__
     if (monitor)
         glfwGetMonitorContentScale(monitor, &scale, NULL);
 #endif
-    *width = (int)(USUAL_WIDTH * scale);
-    *height = (int)(USUAL_HEIGHT * scale);
-    *width = room_x > 0 && room_x < *width ? room_x : *width;
-    *height = room_y > 0 && room_y < *height ? room_y : *height;
+    double pixels_x = fmin(USUAL_WIDTH * scale, room_x > 0 ? (double)room_x : INFINITY);
+    double pixels_y = fmin(USUAL_HEIGHT * scale, room_y > 0 ? (double)room_y : INFINITY);
+    *width = (int)(is_wayland() ? pixels_x / scale : pixels_x);
+    *height = (int)(is_wayland() ? pixels_y / scale : pixels_y);
+}
+
+static bool start_glfw(void)
+{
+    glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
+#ifdef GLFW_PLATFORM_WAYLAND
+    // GLFW would try Wayland first, whose library prints an error when there is no XDG_RUNTIME_DIR.
+    if (!getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET") && glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+    return glfwInit();
 }
 
 static bool open_handle(Window *window, int width, int height, const char *title, Error *error)
 {
-    glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
-    if (!glfwInit())
+    if (!start_glfw())
         return error_set(error, "no display to open a window on (%s); segmarch render needs none", glfw_reason());
     if (width == 0)
         choose_size(&width, &height);
@@ -220,8 +244,11 @@ static bool open_handle(Window *window, int width, int height, const char *title
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0); // The picture arrives finished.
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "segmarch");
-    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "segmarch");
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, APP_ID);
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, APP_ID);
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, APP_ID);
+#endif
     window->handle = glfwCreateWindow(width, height, title, NULL, NULL);
     if (!window->handle)
         return error_set(error, "cannot open a window with OpenGL 3.3 core (%s)", glfw_reason());

@@ -6,7 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// cmocka 2 deprecates checks whose successors 1.1 lacks, and takes a common name for a macro.
+#define CMOCKA_DISABLE_DEPRECATION_WARNINGS
+#define CMOCKA_DISABLE_DEPRECTATION_WARNINGS // as 2.0.1 spells it
 #include <cmocka.h>
+#undef stop
 
 #include "scene.h"
 

@@ -2,6 +2,7 @@
 
 #include "number_field.h"
 #include "panel_layout.h"
+#include "ui_frame.h"
 
 // In points.
 static const double QUESTION_WIDTH = 380, BROWSER_WIDTH = 520, BROWSER_OTHER_HEIGHT = 270, ROW_HEIGHT = 20;

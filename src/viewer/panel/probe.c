@@ -2,6 +2,8 @@
 
 #include "sketch.h"
 
+#include <stdio.h>
+
 enum { POINT = 0xffffff, UNCLAMPED = 0xffb454, CLAMPED = 0x7af0ff };
 
 // In points.

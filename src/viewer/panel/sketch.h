@@ -1,7 +1,7 @@
 // Lines and labels that belong to places in the scene, drawn flat over the picture.
 #pragma once
 
-#include "ui.h"
+#include "ui_draw.h"
 #include "viewport.h"
 
 typedef struct {

@@ -1,34 +1,19 @@
-// Dear ImGui, as much of it as the panel uses, callable from C.
+// Dear ImGui's widgets, as many as the panel uses, callable from C.
 //
 // Positions are in framebuffer pixels. Sizes are in points, which keep their size on any screen. Colours are 0xRRGGBB.
 // Text that came from a file is safe anywhere but in a label or an id.
 #pragma once
 
-#include <math.h>
+#include "ui_draw.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #include "report.h"
-#include "window.h"
 
-enum { UI_TEXT = 0xe6e9ef, UI_DIM = 0x98a1b3, UI_ACCENT = 0x7ab4ff, UI_PROBLEM = 0xff9a8a, UI_BACK = 0x171a21 };
-
-// The window's context must be current from the one to the other.
-void ui_start(Window *window);
-void ui_stop(void);
-
-// A frame takes one input at most, so that none is lost however many arrive at once. `input` may be NULL.
-// With `deaf`, the mouse is elsewhere as far as the panels can tell.
-void ui_begin_frame(WindowSize size, const Input *input, bool deaf);
-void ui_end_frame(bool draw);
-
-bool ui_wants_mouse(void);
-bool ui_is_busy(void); // a field or a slider is in use
-void ui_leave_field(void);
 bool ui_menu_is_open(void);
 void ui_close_menus(void);
 
@@ -99,21 +84,6 @@ typedef struct {
     bool entered;
 } UiField;
 UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_focus);
-
-// Drawing: within the current panel, or else on the picture, under all panels.
-typedef struct {
-    uint32_t color;
-    double opacity;
-} Ink;
-void ui_draw_line(Pixel a, Pixel b, Ink ink, double width);
-void ui_draw_disc(Pixel center, double radius, Ink ink);
-void ui_draw_ring(Pixel center, double radius, Ink ink, double width);
-void ui_draw_box(Pixel low, Pixel high, Ink ink, double rounding);
-// Convex and clockwise, as x and y in turn.
-void ui_draw_polygon(const float *corners, int count, Ink ink);
-// `at` is the middle of its left edge. Both return the width in pixels.
-double ui_draw_text(Pixel at, Ink ink, const char *text);
-double ui_text_width(const char *text);
 
 #ifdef __cplusplus
 }
