@@ -351,6 +351,26 @@ static void every_failed_allocation_is_reported(void **state)
     scene_destroy(scene);
 }
 
+static void a_contact_is_centred_between_the_two_surfaces(void **state)
+{
+    for (int thick = 0; thick < 2; thick++) {
+        // The surfaces are at z = 3 and z = 3.5, whichever segment comes first.
+        Scene *scene = scene_create();
+        for (int i = 0; i < 2; i++) {
+            double radius = i == thick ? 3 : 0.5;
+            uint32_t from = add_node(scene, i == thick ? (Vec3){-9, 0, 0} : (Vec3){0, -9, 4}, radius);
+            add_segment(scene, from, add_node(scene, i == thick ? (Vec3){9, 0, 0} : (Vec3){0, 9, 4}, radius));
+        }
+        ContactList list = {0};
+        assert_true(contacts_find(scene, (ContactSearch){.rules = {.tolerance = 1e-9, .clearance = 1}, .limit = 9},
+                                  &list, NULL));
+        assert_int_equal(list.count, 1);
+        assert_near(contact_center(&list.items[0]).z, 3.25, 1e-6);
+        contact_list_release(&list);
+        scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -369,6 +389,7 @@ int main(void)
         cmocka_unit_test(list_is_truncated_only_when_there_are_more),
         cmocka_unit_test(search_can_be_cancelled),
         cmocka_unit_test(every_failed_allocation_is_reported),
+        cmocka_unit_test(a_contact_is_centred_between_the_two_surfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -366,6 +366,19 @@ static void an_edit_that_runs_out_of_memory_changes_nothing(void **state)
     }
 }
 
+static void painting_over_a_colour_is_a_step_of_its_own(void **state)
+{
+    start("a.seg", "node 1 0 0 0 1 color=ff0000\n");
+    select_nodes(1);
+    Grip grip = take_selection();
+    grip_paint(&grip, &session, 0, 0x00ff00);
+    grip_release(&grip);
+    commit();
+    assert_int_equal(node(1).color, 0x00ff00);
+    assert_non_null(history_undo(&session.history));
+    assert_int_equal(node(1).color, 0xff0000);
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_teardown(name, release)
@@ -387,6 +400,7 @@ int main(void)
         TEST(only_a_step_that_changes_something_costs_the_redo),
         TEST(a_step_holds_the_edit_and_not_the_scene),
         TEST(an_edit_that_runs_out_of_memory_changes_nothing),
+        cmocka_unit_test(painting_over_a_colour_is_a_step_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

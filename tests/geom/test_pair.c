@@ -299,6 +299,18 @@ static void tapered_gap_matches_a_numerical_search(void **state)
     }
 }
 
+static void capsules_that_just_touch_are_near_at_every_scale(void **state)
+{
+    Random random = {11};
+    for (int i = 0; i < 1000; i++) {
+        double scale = random_between(&random, 0.1, 1000);
+        Capsule p = {{-scale, 0, 0}, {scale, 0, 0}, 0.1 * scale, 0.1 * scale};
+        Capsule q = {{0, -scale, 0.3 * scale}, {0, scale, 0.3 * scale}, 0.2 * scale, 0.2 * scale};
+        assert_int_equal(pair_examine(&p, &q, (PairRules){.tolerance = 1e-9 * scale, .clearance = 0.1 * scale}).kind,
+                         CONTACT_NEAR);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +323,7 @@ int main(void)
         cmocka_unit_test(kinds_follow_the_gap),
         cmocka_unit_test(ties_give_the_middle),
         cmocka_unit_test(tapered_gap_matches_a_numerical_search),
+        cmocka_unit_test(capsules_that_just_touch_are_near_at_every_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
