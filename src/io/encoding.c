@@ -86,7 +86,7 @@ static bool append_converted(Text *utf8, iconv_t converter, Span bytes, size_t u
     return true;
 }
 
-// iconv is slower than the readers too, so in an encoding of single bytes it is spared the lines that are ASCII.
+// iconv would slow loading too, so in an encoding that extends ASCII it is spared the lines that are only that.
 static void append_converted_lines(Text *utf8, iconv_t converter, Span rest)
 {
     while (rest.size > 0) {

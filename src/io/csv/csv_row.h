@@ -1,4 +1,7 @@
 // The rows and cells of a table, as spreadsheets and scripts write them.
+//
+// Not libcsv: it copies each cell a byte at a time, which takes over four times as long, and it knows neither comment
+// lines nor runs of blanks as one separator.
 #pragma once
 
 #include "span.h"
