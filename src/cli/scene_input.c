@@ -10,7 +10,7 @@ const char *scene_input_name(const char *path)
     return !path ? "segmarch" : strcmp(path, "-") == 0 ? "<stdin>" : path;
 }
 
-void scene_input_override(const Arguments *arguments, Scene *scene)
+static void scene_input_override(const Arguments *arguments, Scene *scene)
 {
     if (arguments->blend.given)
         scene->blend = arguments->blend.number;

@@ -8,9 +8,6 @@
 // Warnings go to standard error. The scene is NULL on failure.
 LoadedScene scene_input_load(const Arguments *arguments, Error *error);
 
-// Applies --blend and --radius to a scene that came from elsewhere.
-void scene_input_override(const Arguments *arguments, Scene *scene);
-
 // The shape, for a command that draws. It says so when the radius is a stand-in, and refuses a blend that is over the
 // budget. NULL on failure.
 Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOptions options, Error *error);

@@ -1,21 +1,10 @@
+#include "command.h"
 #include "console.h"
 #include "examples.h"
 #include "platform.h"
-#include "scene_input.h"
 #include "viewer.h"
 
 enum { SIZE, SHADERS };
-
-static LoadedScene load(const Arguments *arguments, Error *error)
-{
-    LoadedScene loaded =
-        arguments->operands[0] ? scene_input_load(arguments, error) : example_load(EXAMPLE_DEFAULT, error);
-    if (loaded.scene && !arguments->operands[0])
-        scene_input_override(arguments, loaded.scene);
-    if (arguments->radius.given && loaded.format != FORMAT_SEG && !loaded.left_behind)
-        loaded.left_behind = "its own radii";
-    return loaded;
-}
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
@@ -25,7 +14,10 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         return STATUS_ERROR;
     }
     bool from_file = path && strcmp(path, "-") != 0 && platform_status(path).kind == PATH_FILE;
-    ViewerOptions options = {.loaded = load(arguments, error),
+    ViewerOptions options = {.loaded = path ? scene_load(path, console_warnings(), error)
+                                            : example_load(EXAMPLE_DEFAULT, error),
+                             .overrides = {arguments->blend.given, arguments->radius.given, arguments->blend.number,
+                                           arguments->radius.number},
                              .path = from_file ? path : NULL,
                              .name = path ? "untitled.seg" : EXAMPLE_DEFAULT,
                              .width = arguments->values[SIZE].width,

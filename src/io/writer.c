@@ -70,7 +70,8 @@ void writer_flush(Writer *writer)
         writer_fail(writer, "out of memory");
     if (!writer->stream || buffer->size == 0)
         return;
-    if (!progress_update(writer->progress, fmin((double)writer->lines / (double)(writer->expected_lines + 1), 0.99)))
+    if (!writer->failure &&
+        !progress_update(writer->progress, fmin((double)writer->lines / (double)(writer->expected_lines + 1), 0.99)))
         writer_fail(writer, "cancelled");
     if (!writer->failure)
         (void)fwrite(buffer->bytes, 1, buffer->size, writer->stream); // The stream remembers an error.

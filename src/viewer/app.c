@@ -62,8 +62,12 @@ bool app_refresh(App *app, Error *error)
 {
     if (app->scenes_seen != app->workspace.scenes_opened) {
         app->scenes_seen = app->workspace.scenes_opened;
+        double clearance = app->tour.clearance;
         contact_tour_release(&app->tour);
-        app->slice.shown = false;
+        if (app->workspace.reloaded)
+            app->tour.clearance = clearance;
+        else
+            app->slice.shown = false;
     }
     if (!editor_refresh(&app->workspace.editor, error))
         return false;

@@ -1,5 +1,5 @@
 // The main loop: take the input, do a frame's worth of the picture, and draw only if something changed. With nothing
-// left to do it sleeps until the next event.
+// left to do it sleeps until the next event, or the next look at the file.
 #include "viewer.h"
 
 #include "allocate.h"
@@ -151,14 +151,21 @@ static bool follow_time(Viewer *viewer, Error *error)
     double now_s = platform_seconds();
     viewport_advance(view, now_s);
     watch_shaders(viewer, now_s);
+    bool was_busy = workspace_is_busy(&app->workspace), was_outdated = app->workspace.document.outdated;
+    unsigned scenes_opened = app->workspace.scenes_opened;
+    workspace_watch_file(&app->workspace, now_s);
+    wake_within(viewer, DOCUMENT_POLL_SECONDS); // This also bounds the wait of a request to stop.
     wake_within(viewer, workspace_update(&app->workspace, now_s));
+    viewer->needs_drawing |= was_busy || workspace_is_busy(&app->workspace) ||
+                             was_outdated != app->workspace.document.outdated ||
+                             scenes_opened != app->workspace.scenes_opened;
 
     LiveContactsState before = *contact_tour_state(&app->tour);
     if (!app_refresh(app, error))
         return false;
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
-                             contacts->progress != before.progress || app->workspace.mesh.job.running;
+                             contacts->progress != before.progress;
     if (contacts->searching)
         wake_within(viewer, SEARCH_POLL_SECONDS);
     if (view->flight.under_way)
@@ -233,7 +240,7 @@ static void draw(Viewer *viewer, double start_s)
 static bool loop(Viewer *viewer, Error *error)
 {
     App *app = &viewer->app;
-    while (!app->workspace.quit) {
+    while (!app->workspace.quit && !platform_stop_requested()) {
         window_wait(app->window, viewer->wait_s);
         double start_s = platform_seconds();
         viewer->wait_s = INFINITY;
@@ -247,23 +254,36 @@ static bool loop(Viewer *viewer, Error *error)
     return true;
 }
 
+static void keep_unsaved_work(Viewer *viewer)
+{
+    Error error;
+    if (!workspace_rescue(&viewer->app.workspace, &error))
+        warnings_add(viewer->warnings, "the unsaved work is lost: %s", error.text);
+    else if (workspace_is_unsaved(&viewer->app.workspace))
+        warnings_add(viewer->warnings, "the next start will offer the unsaved work");
+}
+
 static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
 {
     App *app = &viewer->app;
     app->size = (WindowSize){1, 1, 1};
     viewport_resize(&app->workspace.editor.view, 1, 1, 1);
     measure_window(app);
+    scene_overrides_apply(options.overrides, &options.loaded);
     if (!workspace_start(&app->workspace, options.loaded, options.path, options.name, error))
         return false;
+    app->workspace.document.overrides = options.overrides;
     viewer->live = live_view_create(error);
     if (!viewer->live || !app_refresh(app, error))
         return false;
     ui_start(app->window);
     panel_frame(app, NULL, false); // The first input must find the panels in place.
+    platform_defer_stops();
     bool ok = loop(viewer, error);
     ui_stop();
-    if (!ok && workspace_is_unsaved(&app->workspace) && workspace_rescue(&app->workspace, NULL))
-        error_write(error, "%s; the next start will offer the unsaved work", error->text);
+    if (!app->workspace.quit)
+        keep_unsaved_work(viewer);
+    platform_stop_if_requested(); // It does not wait for the jobs that are left.
     return ok;
 }
 

@@ -1,10 +1,11 @@
 // The viewer: a window in which to look at a scene and edit it.
 #pragma once
 
-#include "scene_file.h"
+#include "load_task.h"
 
 typedef struct {
     LoadedScene loaded;
+    SceneOverrides overrides;  // not yet applied to it
     const char *path;          // where it came from, or NULL when that was no file
     const char *name;          // to show in that case
     int width, height;         // 0 by 0 for a size that suits the screen
@@ -12,5 +13,6 @@ typedef struct {
     Warnings warnings;
 } ViewerOptions;
 
-// Runs until the user quits. It takes the scene, even on failure.
+// Runs until the user quits. A signal to stop ends the process, once unsaved work is in its recovery file. It takes the
+// scene, even on failure.
 bool viewer_run(ViewerOptions options, Error *error);

@@ -9,6 +9,7 @@
 
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static const char bone[] = "segmarch 1\nnode 1 0 0 0 0.5\nnode 2 3 0 0 0.5\nsegment 1 2\n";
 static const char triangle[] = "v 0 0 0\nv 4 0 0\nv 0 3 0\nf 1 2 3\n";
@@ -65,7 +66,7 @@ static void type_path(Workspace *workspace, const char *typed)
 static double settle(Workspace *workspace, double now_s)
 {
     for (double wait_s; isfinite(wait_s = workspace_update(workspace, now_s));)
-        if (!workspace->recovery.job.running && !workspace->mesh.job.running)
+        if (!workspace->recovery.job.running && !workspace_is_busy(workspace))
             now_s += wait_s + 1e-9;
     return now_s;
 }
@@ -278,6 +279,249 @@ static void a_state_folder_that_cannot_be_made_is_reported(void **state)
     close_window(workspace);
 }
 
+static const char longer_bone[] =
+    "segmarch 1\ncamera 9 9 9 0 0 0 30\nnode 1 0 0 0 0.5\nnode 2 30 0 0 0.5\nsegment 1 2\n";
+
+// Long enough for a change to be seen and to settle.
+static void watch(Workspace *workspace)
+{
+    for (int poll = 0; poll < 2; poll++)
+        workspace_watch_file(workspace, workspace->document.next_poll_s);
+}
+
+static void an_unedited_scene_follows_its_file_and_keeps_the_view(void **state)
+{
+    const char *path = scratch_write("driven.seg", bone);
+    Workspace *workspace = open_file(path);
+    workspace->document.overrides = (SceneOverrides){.has_blend = true, .blend = 0.25};
+    viewport_orbit(&workspace->editor.view, (Pixel){0, 0}, (Pixel){50, 20});
+    Vec3 eye = workspace->editor.view.viewpoint.eye;
+    workspace_save(workspace);
+    watch(workspace);
+    assert_int_equal(workspace->scenes_opened, 1);
+
+    scratch_write("driven.seg", "segmarch 1\n"); // A script is halfway through.
+    workspace_watch_file(workspace, workspace->document.next_poll_s);
+    scratch_write("driven.seg", longer_bone);
+    watch(workspace);
+    assert_int_equal(workspace->scenes_opened, 2);
+    assert_near(edit_session_position(&workspace->editor.session, 1).x, 30, 0);
+    assert_near(workspace->editor.session.scene->blend, 0.25, 0);
+    assert_true(vec3_equal(workspace->editor.view.viewpoint.eye, eye));
+    assert_false(workspace_is_unsaved(workspace));
+    close_window(workspace);
+}
+
+static void a_broken_version_is_reported_once_and_not_saved_over(void **state)
+{
+    Workspace *workspace = open_file(scratch_write("typo.seg", bone));
+    const char *before = scene_of(workspace);
+    scratch_write("typo.seg", "segmarch 1\nnode 1\n");
+    watch(workspace);
+    assert_contains(workspace->editor.notice.line.text, "typo.seg:2:");
+    unsigned serial = workspace->editor.notice.serial;
+    watch(workspace);
+    assert_int_equal(workspace->editor.notice.serial, serial);
+    assert_string_equal(scene_of(workspace), before);
+    workspace_save(workspace);
+    assert_int_equal(workspace->prompt, PROMPT_CHANGED);
+    close_window(workspace);
+}
+
+static void what_another_window_saved_is_asked_about(void **state)
+{
+    const char *path = scratch_write("shared.seg", bone);
+    Workspace *windows[] = {open_file(path), open_file(path), open_file(path), open_file(path)};
+    for (int i = 0; i < 4; i++)
+        edit(windows[i], 20 + 20 * i);
+    workspace_save(windows[0]);
+    for (int i = 1; i < 4; i++) {
+        watch(windows[i]);
+        assert_true(windows[i]->document.outdated && workspace_is_unsaved(windows[i]));
+        workspace_save(windows[i]);
+        assert_int_equal(windows[i]->prompt, PROMPT_CHANGED);
+    }
+    workspace_answer(windows[1], ANSWER_YES);
+    assert_string_equal(scene_in_file(scratch_path("shared-2.seg")), scene_of(windows[1]));
+    workspace_answer(windows[2], ANSWER_CANCEL);
+    workspace_reload(windows[2]);
+    assert_string_equal(scene_of(windows[2]), scene_of(windows[0]));
+    workspace_answer(windows[3], ANSWER_NO);
+    assert_string_equal(scene_in_file(path), scene_of(windows[3]));
+    for (int i = 0; i < 4; i++)
+        close_window(windows[i]);
+}
+
+static void a_parent_after_a_link_is_the_targets_parent(void **state)
+{
+    assert_true(platform_make_folders(scratch_path("proj"), NULL) &&
+                platform_make_folders(scratch_path("far/in"), NULL));
+    assert_int_equal(symlink("../far/in", scratch_path("proj/link")), 0);
+    const char *unrelated = scratch_write("proj/a.seg", longer_bone), *meant = scratch_write("far/a.seg", bone);
+    Workspace *workspace = open_file(scratch_path("proj/link/../a.seg"));
+    edit(workspace, 40);
+    workspace_save(workspace);
+    assert_string_equal(scratch_read(unrelated, NULL), longer_bone);
+    assert_string_equal(scene_in_file(meant), scene_of(workspace));
+    close_window(workspace);
+}
+
+// Edits a file, and leaves the recovery copy. Returns the copy's path.
+static Path crash_while_editing(const char *path)
+{
+    Workspace *workspace = open_file(path);
+    edit(workspace, 40);
+    assert_true(workspace_rescue(workspace, NULL));
+    Path copy = workspace->recovery.own.scene_path;
+    close_window(workspace);
+    return copy;
+}
+
+static Workspace *recover(const char *path)
+{
+    Workspace *workspace = open_file(path);
+    workspace_request(workspace, PENDING_RECOVER, NULL);
+    return workspace;
+}
+
+static void overwrite(const char *path, const char *bytes, size_t size)
+{
+    scratch_write_bytes(path + strlen(scratch_folder()) + 1, bytes, size);
+}
+
+static void recovered_work_does_not_replace_a_later_version(void **state)
+{
+    const char *path = scratch_write("later.seg", bone);
+    crash_while_editing(path);
+    Workspace *workspace = recover(scratch_write("later.seg", longer_bone));
+    workspace_save(workspace);
+    assert_int_equal(workspace->prompt, PROMPT_CHANGED);
+    assert_string_equal(scratch_read(path, NULL), longer_bone);
+    close_window(workspace);
+}
+
+static void a_copy_cut_at_any_byte_says_so(void **state)
+{
+    const char *path = scratch_write("cut.seg", bone);
+    Path copy = crash_while_editing(path);
+    size_t size;
+    const char *whole = scratch_read(copy.text, &size);
+    for (size_t cut = 0; cut < size; cut++) {
+        overwrite(copy.text, whole, cut);
+        Workspace *workspace = recover(path);
+        assert_contains(workspace->editor.notice.line.text, "cut short");
+        assert_true(workspace->scenes_opened == 1 || !workspace->document.path.text[0]);
+        close_window(workspace);
+    }
+}
+
+static void a_copy_whose_origin_is_only_a_name_is_recovered_whole(void **state)
+{
+    const char *path = scratch_write("old.seg", bone);
+    Path copy = crash_while_editing(path);
+    overwrite(path_with_extension(copy.text, ".origin").text, path, strlen(path));
+    Workspace *workspace = recover(path);
+    assert_string_equal(scene_of(workspace), scene_in_file(copy.text));
+    assert_string_equal(workspace->document.path.text, path);
+    assert_false(workspace->editor.notice.is_problem);
+    workspace_save(workspace);
+    assert_int_equal(workspace->prompt, PROMPT_CHANGED);
+    close_window(workspace);
+}
+
+enum { LARGE_NODES = 52000 };
+
+// Too large to be opened or saved at once. Node 2 stands clear, for `edit`.
+static const char *write_large(const char *name)
+{
+    Text text = {0};
+    text_append(&text, "segmarch 1\ncamera 0 0 20 0 0 0 40\nnode 1 0 0 0 0.5\nnode 2 3 0 0 0.5\nsegment 1 2\n");
+    for (int id = 3; id <= LARGE_NODES; id++)
+        text_printf(&text, "node %d %d %d 0 0.25\n", id, 100 + id % 200, id / 200);
+    const char *path = scratch_write(name, text.bytes);
+    text_release(&text);
+    return path;
+}
+
+static void a_large_file_opens_in_the_background_and_spares_edits_made_meanwhile(void **state)
+{
+    const char *large = write_large("large.seg");
+    Workspace *workspace = open_file(scratch_write("small.seg", bone));
+    workspace_request(workspace, PENDING_OPEN, large);
+    assert_true(workspace_is_busy(workspace));
+    workspace->load.job.cancelled = true;
+    settle(workspace, 1);
+    assert_contains(workspace->editor.notice.line.text, "Cancelled");
+    assert_string_equal(workspace->document.name.text, "small.seg");
+
+    workspace_request(workspace, PENDING_OPEN, large);
+    edit(workspace, 40);
+    settle(workspace, 1);
+    assert_int_equal(workspace->prompt, PROMPT_UNSAVED);
+    assert_string_equal(workspace->document.name.text, "small.seg");
+    workspace_answer(workspace, ANSWER_NO);
+    settle(workspace, 10);
+    assert_int_equal(workspace->editor.session.scene->node_count, LARGE_NODES);
+    close_window(workspace);
+}
+
+static void a_large_scene_is_saved_in_the_background_as_it_was(void **state)
+{
+    const char *path = write_large("slow.seg");
+    Workspace *workspace = open_file(path);
+    edit(workspace, 40);
+    Vec3 saved = edit_session_position(&workspace->editor.session, 1);
+    workspace_save(workspace);
+    workspace_request(workspace, PENDING_QUIT, NULL);
+    assert_true(workspace_is_busy(workspace));
+    edit(workspace, 40);
+    settle(workspace, 1);
+    assert_int_equal(workspace->prompt, PROMPT_UNSAVED);
+    Scene *scene = scene_load(path, (Warnings){0}, NULL).scene;
+    assert_true(vec3_equal(scene->nodes[1].data.position, saved));
+    scene_destroy(scene);
+
+    workspace_answer(workspace, ANSWER_YES);
+    workspace_save(workspace); // Its own unfinished save is no change on disk.
+    assert_false(workspace->quit);
+    settle(workspace, 10);
+    assert_true(workspace->quit && !workspace_is_unsaved(workspace));
+    close_window(workspace);
+}
+
+static void a_save_gives_way_to_a_change_made_while_it_ran(void **state)
+{
+    const char *path = scratch_write("raced.seg", bone);
+    Workspace *workspace = open_file(path);
+    scratch_write("raced.seg", longer_bone);
+    save_task_start(&workspace->save, workspace->editor.session.scene, 0, path, workspace->document.known);
+    settle(workspace, 1);
+    assert_contains(workspace->editor.notice.line.text, "Not saved: another program");
+    assert_string_equal(scratch_read(path, NULL), longer_bone);
+    close_window(workspace);
+}
+
+static bool cancel_past_half(void *reached, double fraction)
+{
+    *(double *)reached = fraction;
+    return fraction < 0.5;
+}
+
+static void loads_and_saves_report_progress_and_stop_when_cancelled(void **state)
+{
+    const char *path = write_large("halfway.seg"), *kept = scratch_write("uncut.seg", bone);
+    double reached = 0;
+    Progress progress = {cancel_past_half, &reached};
+    assert_null(scene_load_with_progress(path, (Warnings){0}, progress, NULL).scene);
+    assert_near(reached, 0.55, 0.05);
+    Scene *scene = scene_load(path, (Warnings){0}, NULL).scene;
+    reached = 0;
+    assert_false(scene_save_with_progress(scene, kept, (Warnings){0}, progress, NULL));
+    assert_near(reached, 0.55, 0.05);
+    assert_string_equal(scratch_read(kept, NULL), bone);
+    scene_destroy(scene);
+}
+
 static void exports_write_their_files_and_a_cancelled_mesh_writes_none(void **state)
 {
     Workspace *workspace = open_file(scratch_write("out.seg", bone));
@@ -352,6 +596,17 @@ int main(void)
         TEST(a_long_drag_does_not_put_the_copy_off_for_long),
         TEST(two_windows_keep_their_own_copies),
         TEST(a_state_folder_that_cannot_be_made_is_reported),
+        TEST(an_unedited_scene_follows_its_file_and_keeps_the_view),
+        TEST(a_broken_version_is_reported_once_and_not_saved_over),
+        TEST(what_another_window_saved_is_asked_about),
+        TEST(a_parent_after_a_link_is_the_targets_parent),
+        TEST(recovered_work_does_not_replace_a_later_version),
+        TEST(a_copy_cut_at_any_byte_says_so),
+        TEST(a_copy_whose_origin_is_only_a_name_is_recovered_whole),
+        TEST(a_large_file_opens_in_the_background_and_spares_edits_made_meanwhile),
+        TEST(a_large_scene_is_saved_in_the_background_as_it_was),
+        TEST(a_save_gives_way_to_a_change_made_while_it_ran),
+        TEST(loads_and_saves_report_progress_and_stop_when_cancelled),
         TEST(exports_write_their_files_and_a_cancelled_mesh_writes_none),
         TEST(every_example_opens),
         TEST(the_watch_sees_a_saved_shader_and_nothing_else),

@@ -47,8 +47,7 @@ void mesh_task_update(MeshTask *task, Editor *editor)
 
 void mesh_task_stop(MeshTask *task)
 {
-    task->job.cancelled = true;
-    job_collect(&task->job, true);
+    job_stop(&task->job);
 }
 
 bool export_shader_source(Editor *editor, const char *name, Text *source)

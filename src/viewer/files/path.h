@@ -14,7 +14,7 @@ Path path_of(const char *text);
 Path path_append(const char *path, const char *ending);
 Path path_join(const char *folder, const char *name);
 
-// Also takes out "." and "..", so that what is left names each folder on the way.
+// Also takes out "." and "..", so that what is left names each folder on the way to the same file.
 Path path_absolute(const char *path);
 
 // Of an absolute path. The root is its own folder.

@@ -3,6 +3,7 @@
 #include "replica.h"
 #include "scene_file.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,19 +58,47 @@ static bool claim_slot(RecoverySlot *slot, Error *error)
     return error_set(error, "%s: cannot write there", folder.text);
 }
 
-static bool write_slot(const RecoverySlot *slot, const Scene *scene, Error *error)
+static bool write_origin(const RecoverySlot *slot, uint64_t whole_size, Error *error)
 {
-    AtomicFile origin;
-    if (!atomic_file_open(&origin, path_with_extension(slot->scene_path.text, ".origin").text, error))
+    AtomicFile file;
+    if (!atomic_file_open(&file, path_with_extension(slot->scene_path.text, ".origin").text, error))
         return false;
-    (void)fputs(slot->origin.text, origin.stream); // The commit checks it.
-    return atomic_file_commit(&origin, error) && scene_save(scene, slot->scene_path.text, (Warnings){0}, error);
+    PathStatus status = slot->origin_status;
+    (void)fprintf(file.stream, "%s%c%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", slot->origin.text, 0,
+                  whole_size, status.size, (uint64_t)status.modified_ns, status.inode); // The commit checks it.
+    return atomic_file_commit(&file, error);
+}
+
+static void read_origin(RecoverySlot *slot)
+{
+    FILE *stream = platform_open(path_with_extension(slot->scene_path.text, ".origin").text, "rb");
+    if (!stream)
+        return;
+    char bytes[PATH_CAPACITY + 128] = {0};
+    size_t size = fread(bytes, 1, sizeof bytes - 2, stream);
+    (void)fclose(stream);
+    bytes[size] = '\0';
+    slot->origin = path_of(bytes);
+    char *numbers = bytes + strlen(bytes) + 1;
+    slot->whole_size = strtoull(numbers, &numbers, 10);
+    slot->origin_status.kind = PATH_FILE;
+    slot->origin_status.size = strtoull(numbers, &numbers, 10);
+    slot->origin_status.modified_ns = (int64_t)strtoull(numbers, &numbers, 10);
+    slot->origin_status.inode = strtoull(numbers, &numbers, 10);
+}
+
+// Two files cannot be replaced at once, so the size is withdrawn until the new copy is in place.
+static bool write_slot(const RecoverySlot *slot, const Scene *scene, Progress progress, Error *error)
+{
+    const char *path = slot->scene_path.text;
+    return write_origin(slot, 0, error) && scene_save_with_progress(scene, path, (Warnings){0}, progress, error) &&
+           write_origin(slot, platform_status(path).size, error);
 }
 
 static bool write_in_background(Job *job)
 {
     const Recovery *recovery = job->context;
-    return write_slot(&recovery->own, recovery->replica, &job->error);
+    return write_slot(&recovery->own, recovery->replica, job_progress(job), &job->error);
 }
 
 static bool prepare_slot(Recovery *recovery, RecoverySubject subject, Error *error)
@@ -77,13 +106,14 @@ static bool prepare_slot(Recovery *recovery, RecoverySubject subject, Error *err
     if (!recovery->own.lock && !claim_slot(&recovery->own, error))
         return false;
     recovery->own.origin = path_of(subject.origin);
+    recovery->own.origin_status = subject.origin_status;
     return true;
 }
 
 bool recovery_write_now(Recovery *recovery, RecoverySubject subject, Error *error)
 {
-    job_collect(&recovery->job, true);
-    return prepare_slot(recovery, subject, error) && write_slot(&recovery->own, subject.scene, error);
+    job_stop(&recovery->job);
+    return prepare_slot(recovery, subject, error) && write_slot(&recovery->own, subject.scene, (Progress){0}, error);
 }
 
 static double retry_later(Recovery *recovery, double now_s)
@@ -125,9 +155,14 @@ double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s
     return POLL_SECONDS;
 }
 
+void recovery_renew(Recovery *recovery)
+{
+    recovery->has_file = false;
+}
+
 void recovery_discard_own(Recovery *recovery)
 {
-    job_collect(&recovery->job, true);
+    job_stop(&recovery->job);
     if (recovery->own.lock)
         remove_files(&recovery->own);
     release_slot(&recovery->own);
@@ -135,13 +170,11 @@ void recovery_discard_own(Recovery *recovery)
     recovery->due_s = 0;
 }
 
-void recovery_follow(Recovery *recovery, const Scene *scene)
+void recovery_follow(Recovery *recovery, Scene *replica)
 {
     recovery_discard_own(recovery);
     scene_destroy(recovery->replica);
-    recovery->replica = NULL;
-    // Only this first update copies everything, so no edit has to wait for it. If it fails, the next one says so.
-    replica_update(&recovery->replica, scene);
+    recovery->replica = replica;
 }
 
 typedef struct {
@@ -173,12 +206,13 @@ void recovery_search(Recovery *recovery)
     release_slot(found);
     Search search = {recovery_folder(), found, 0};
     platform_list_folder(search.folder.text, consider, &search, NULL);
-    FILE *origin =
-        found->lock ? platform_open(path_with_extension(found->scene_path.text, ".origin").text, "rb") : NULL;
-    if (origin) {
-        found->origin.text[fread(found->origin.text, 1, PATH_CAPACITY - 1, origin)] = '\0';
-        (void)fclose(origin);
-    }
+    if (found->lock)
+        read_origin(found);
+}
+
+bool recovery_found_is_cut_short(const Recovery *recovery)
+{
+    return platform_status(recovery->found.scene_path.text).size < recovery->found.whole_size;
 }
 
 void recovery_discard_found(Recovery *recovery)

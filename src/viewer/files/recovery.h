@@ -3,6 +3,9 @@
 // The state folder has numbered slots: recovery-N.seg, with recovery-N.origin naming the file that it came from. A
 // window holds the lock recovery-N.lock while it uses one, so a scene whose lock is free was left by a window that
 // died.
+//
+// After the name and a NUL, the .origin file has four numbers: the copy's size, and the size, time and inode of the
+// version that was being edited. Any of them is 0 when unknown, as all are in a file that has only the name.
 #pragma once
 
 #include "job.h"
@@ -12,7 +15,9 @@
 typedef struct {
     FileLock *lock; // NULL when there is no slot
     Path scene_path;
-    Path origin; // empty for a scene that had no file
+    Path origin;              // empty for a scene that had no file
+    PathStatus origin_status; // of the version that the work started from
+    uint64_t whole_size;      // of the copy as it was written; 0 when unknown
 } RecoverySlot;
 
 // Starts zeroed.
@@ -32,10 +37,11 @@ typedef struct {
     bool unsaved;
     bool in_gesture; // the scene has changes that may yet be cancelled
     const char *origin;
+    PathStatus origin_status;
 } RecoverySubject;
 
-// Call when a scene has been opened. It discards the copy of the one before.
-void recovery_follow(Recovery *recovery, const Scene *scene);
+// Call when a scene has been opened. It discards the copy of the one before, and takes the replica, which may be NULL.
+void recovery_follow(Recovery *recovery, Scene *replica);
 
 // Call after every edit, and again once the seconds that it returns have passed; they may be infinite. When a copy
 // could not be written it sets the error, and tries again later.
@@ -44,11 +50,16 @@ double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s
 // Writes a copy before returning.
 bool recovery_write_now(Recovery *recovery, RecoverySubject subject, Error *error);
 
+// Has the copy made again, because its origin has changed.
+void recovery_renew(Recovery *recovery);
+
 // Removes this window's copy, once its work is saved or unwanted.
 void recovery_discard_own(Recovery *recovery);
 
 // Looks for the newest scene that was left behind, and makes it `found`.
 void recovery_search(Recovery *recovery);
+// Whether it has lost its end since it was written. A .seg file that is cut after any line still opens.
+bool recovery_found_is_cut_short(const Recovery *recovery);
 // Removes it, and looks for another.
 void recovery_discard_found(Recovery *recovery);
 // Leaves it for another time.

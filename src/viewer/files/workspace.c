@@ -1,7 +1,7 @@
 #include "workspace.h"
 
 static const uint64_t NEVER_SAVED = UINT64_MAX;
-static const double MESH_POLL_SECONDS = 0.1;
+static const double JOB_POLL_SECONDS = 0.05;
 static const double NEW_SCENE_BLEND = 0.15; // about the first node's radius, so that joints are smooth from the start
 
 static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.tsv",
@@ -10,61 +10,56 @@ static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.
                                              [PURPOSE_MESH] = ".stl.ply.obj",
                                              [PURPOSE_SHADER] = ".glsl"};
 
-// The first warning of a load or a save, and how many there were.
-typedef struct {
-    Message first;
-    int count;
-} Complaints;
-
-static void collect_warning(void *context, const char *line)
+static uint64_t current_state(const Workspace *workspace)
 {
-    Complaints *complaints = context;
-    if (complaints->count++ == 0)
-        complaints->first = message_format("%s", line);
-}
-
-static void report_warnings(Workspace *workspace, const Complaints *complaints)
-{
-    if (complaints->count == 1)
-        editor_complain(&workspace->editor, "%s", complaints->first.text);
-    else if (complaints->count > 1)
-        editor_complain(&workspace->editor, "%s (and %d more)", complaints->first.text, complaints->count - 1);
+    return history_state(&workspace->editor.session.history);
 }
 
 bool workspace_is_unsaved(const Workspace *workspace)
 {
-    return history_state(&workspace->editor.session.history) != workspace->document.saved_state;
+    return current_state(workspace) != workspace->document.saved_state;
 }
 
-static void name_document(Document *document, const char *path, const char *name)
+// Whether the scene can be replaced, or a question asked, without breaking into a gesture or another question.
+static bool is_at_rest(const Workspace *workspace)
 {
-    document->path = path ? path_absolute(path) : path_of("");
-    document->name = path_of(path ? path_name(path) : name);
-    text_make_printable(document->name.text);
+    const Editor *editor = &workspace->editor;
+    return workspace->prompt == PROMPT_NONE && editor->mode == MODE_IDLE && editor->session.history.open_count == 0;
 }
 
-static bool take_scene(Workspace *workspace, LoadedScene loaded, const char *path, const char *name, Error *error)
+static void take_scene(Workspace *workspace, PreparedScene *prepared, const char *path, const char *name)
 {
-    if (!loaded.scene)
-        return false;
-    if (!editor_open(&workspace->editor, loaded.scene, error))
-        return error_set(error, "%s: %s", path ? path : name, error->text);
-    workspace->document = (Document){.format = loaded.format, .left_behind = loaded.left_behind};
-    name_document(&workspace->document, path, name);
+    LoadedScene loaded = prepared->loaded;
+    Document document = {.format = loaded.format, .left_behind = loaded.left_behind, .known = loaded.source};
+    document_name(&document, path, name);
+    workspace->document = document;
     workspace->scenes_opened++;
-    recovery_follow(&workspace->recovery, loaded.scene);
+    workspace->reloaded = false;
+    editor_adopt(&workspace->editor, prepared->session);
+    recovery_follow(&workspace->recovery, prepared->replica);
+    *prepared = (PreparedScene){0};
+}
+
+static bool open_loaded(Workspace *workspace, LoadedScene loaded, const char *path, const char *name, Error *error)
+{
+    PreparedScene prepared;
+    if (!prepared_scene_build(&prepared, loaded, path ? path : name, error))
+        return false;
+    take_scene(workspace, &prepared, path, name);
     return true;
 }
 
 bool workspace_start(Workspace *workspace, LoadedScene loaded, const char *path, const char *name, Error *error)
 {
     recovery_search(&workspace->recovery);
-    return take_scene(workspace, loaded, path, name, error);
+    return open_loaded(workspace, loaded, path, name, error);
 }
 
 void workspace_release(Workspace *workspace)
 {
     mesh_task_stop(&workspace->mesh);
+    load_task_stop(&workspace->load);
+    job_collect(&workspace->save.job, true);
     if (workspace->quit)
         recovery_discard_own(&workspace->recovery);
     recovery_release(&workspace->recovery);
@@ -72,57 +67,105 @@ void workspace_release(Workspace *workspace)
     editor_release(&workspace->editor);
 }
 
-static bool recover(Workspace *workspace, Warnings warnings, Error *error)
+// Part of a scene is not tied to its origin, where a save would replace the whole.
+static void take_recovered(Workspace *workspace, PreparedScene *prepared)
 {
     const RecoverySlot *found = &workspace->recovery.found;
-    if (!found->lock)
-        return error_set(error, "there is nothing to recover");
-    LoadedScene loaded = scene_load(found->scene_path.text, warnings, error);
-    const char *origin = found->origin.text[0] ? found->origin.text : NULL;
+    bool partial = recovery_found_is_cut_short(&workspace->recovery);
+    const char *origin = found->origin.text[0] && !partial ? found->origin.text : NULL;
     if (origin && scene_format_of_path(origin) != FORMAT_SEG) {
-        loaded.format = scene_format_of_path(origin);
-        loaded.left_behind = "whatever else it has"; // That is known only by reading it.
+        prepared->loaded.format = scene_format_of_path(origin);
+        prepared->loaded.left_behind = "whatever else it has"; // That is known only by reading it.
     }
-    if (!take_scene(workspace, loaded, origin, "recovered.seg", error))
-        return false;
-    workspace->document.saved_state = NEVER_SAVED;
-    recovery_adopt_found(&workspace->recovery);
-    editor_say(&workspace->editor, "Recovered. Save it to keep it.");
-    return true;
-}
-
-static bool load_for(Workspace *workspace, PendingAction pending, Warnings warnings, Error *error)
-{
-    const char *subject = workspace->pending_subject.text;
-    if (pending == PENDING_RECOVER)
-        return recover(workspace, warnings, error);
-    if (pending == PENDING_OPEN)
-        return take_scene(workspace, scene_load(subject, warnings, error), subject, NULL, error);
-    if (pending == PENDING_NEW) {
-        LoadedScene empty = {.scene = scene_create(), .format = FORMAT_SEG};
-        if (!empty.scene)
-            return error_out_of_memory(error);
-        empty.scene->blend = NEW_SCENE_BLEND;
-        return take_scene(workspace, empty, NULL, "untitled.seg", error);
-    }
-    return take_scene(workspace, example_load(subject, error), NULL, subject, error);
-}
-
-// Ends the questions, and does whatever was waiting for them.
-static void run_pending_action(Workspace *workspace)
-{
-    PendingAction pending = workspace->pending;
-    workspace->pending = PENDING_NONE;
-    workspace->prompt = PROMPT_NONE;
-    workspace->quit = pending == PENDING_QUIT;
-    if (pending == PENDING_NONE || pending == PENDING_QUIT)
-        return;
-    Complaints complaints = {0};
-    Error error;
-    if (load_for(workspace, pending, (Warnings){collect_warning, &complaints}, &error))
-        report_warnings(workspace, &complaints);
+    if (partial)
+        editor_complain(&workspace->editor, "Recovered only part of the scene: the copy was cut short, at %.0f%%",
+                        floor(100.0 * (double)prepared->loaded.source.size / (double)found->whole_size));
     else
-        editor_complain(&workspace->editor, "Not opened: %s", error.text);
+        editor_say(&workspace->editor, "Recovered. Save it to keep it.");
+    prepared->loaded.source = found->origin_status;
+    take_scene(workspace, prepared, origin, partial ? "recovered-part.seg" : "recovered.seg");
+    workspace->document.saved_state = NEVER_SAVED;
+    if (!found->origin_status.modified_ns) // No change is known of, so only a save will ask.
+        document_dismiss(&workspace->document, platform_status(workspace->document.path.text));
+    recovery_adopt_found(&workspace->recovery);
+}
+
+static void take_reloaded(Workspace *workspace, PreparedScene *prepared)
+{
+    Editor *editor = &workspace->editor;
+    Viewport view = editor->view;
+    prepared->session.mirror = editor->session.mirror;
+    take_scene(workspace, prepared, workspace->load.request.path.text, NULL);
+    workspace->document.overrides = workspace->load.request.overrides;
+    workspace->reloaded = true;
+    editor->view = view;
+    editor_say(editor, "Reloaded %s, which changed on disk", workspace->document.name.text);
+}
+
+static void report_failed_load(Workspace *workspace)
+{
+    const Job *job = &workspace->load.job;
+    bool reloading = workspace->loading == PENDING_RELOAD;
+    bool partial = workspace->loading == PENDING_RECOVER && recovery_found_is_cut_short(&workspace->recovery);
+    if (reloading)
+        document_dismiss(&workspace->document, workspace->document.seen);
+    if (job->cancelled)
+        editor_say(&workspace->editor, "Cancelled: %s was not opened", path_name(workspace->load.request.path.text));
+    else
+        editor_complain(&workspace->editor, "Not %s: %s%s", reloading ? "reloaded" : "opened",
+                        partial ? "the copy was cut short: " : "", job->error.text);
+}
+
+static void finish_load(Workspace *workspace)
+{
+    LoadTask *load = &workspace->load;
+    if (workspace->save.job.running || !job_collect(&load->job, false))
+        return;
+    if (!load->job.succeeded || load->job.cancelled) {
+        report_failed_load(workspace);
+    } else if (workspace_is_unsaved(workspace) && current_state(workspace) != workspace->state_at_load) {
+        // These edits were made during the load, and nobody has agreed to lose them.
+        if (workspace->loading != PENDING_RELOAD) {
+            workspace->pending = workspace->loading;
+            workspace->pending_subject = load->request.path;
+            workspace->reason.text[0] = '\0';
+            workspace->prompt = PROMPT_UNSAVED;
+        }
+    } else {
+        if (workspace->loading == PENDING_RECOVER)
+            take_recovered(workspace, &load->prepared);
+        else if (workspace->loading == PENDING_RELOAD)
+            take_reloaded(workspace, &load->prepared);
+        else
+            take_scene(workspace, &load->prepared, load->request.path.text, NULL);
+        if (load->complaints.count > 0)
+            editor_complain(&workspace->editor, "%s", complaints_summary(&load->complaints).text);
+    }
+    prepared_scene_release(&load->prepared);
+}
+
+static void start_load(Workspace *workspace, PendingAction purpose, LoadRequest request)
+{
+    workspace->loading = purpose;
+    workspace->state_at_load = current_state(workspace);
+    load_task_start(&workspace->load, request);
+    finish_load(workspace);
+}
+
+void workspace_reload(Workspace *workspace)
+{
+    const Document *document = &workspace->document;
+    start_load(workspace, PENDING_RELOAD, (LoadRequest){document->path, document->overrides});
+}
+
+static LoadedScene new_scene(Error *error)
+{
+    LoadedScene empty = {.scene = scene_create(), .format = FORMAT_SEG};
+    if (empty.scene)
+        empty.scene->blend = NEW_SCENE_BLEND;
+    else
+        error_write(error, "out of memory");
+    return empty;
 }
 
 static void stop_asking(Workspace *workspace)
@@ -131,16 +174,50 @@ static void stop_asking(Workspace *workspace)
     workspace->prompt = PROMPT_NONE;
 }
 
-void workspace_request(Workspace *workspace, PendingAction pending, const char *subject)
+// Ends the questions, and does whatever was waiting for them.
+static void run_pending_action(Workspace *workspace)
 {
-    editor_interrupt(&workspace->editor);
-    workspace->pending = pending;
-    workspace->pending_subject = path_of(subject ? subject : "");
+    PendingAction pending = workspace->pending;
+    const char *subject = workspace->pending_subject.text;
+    stop_asking(workspace);
+    Error error;
+    bool ok = true;
+    if (pending == PENDING_QUIT)
+        workspace->quit = true;
+    else if (pending == PENDING_NEW)
+        ok = open_loaded(workspace, new_scene(&error), NULL, "untitled.seg", &error);
+    else if (pending == PENDING_EXAMPLE)
+        ok = open_loaded(workspace, example_load(subject, &error), NULL, subject, &error);
+    else if (pending == PENDING_OPEN)
+        start_load(workspace, pending, (LoadRequest){.path = workspace->pending_subject});
+    else if (pending == PENDING_RELOAD)
+        workspace_reload(workspace);
+    else if (pending == PENDING_RECOVER && workspace->recovery.found.lock)
+        start_load(workspace, pending, (LoadRequest){.path = workspace->recovery.found.scene_path});
+    else if (pending == PENDING_RECOVER)
+        ok = error_set(&error, "there is nothing to recover");
+    if (!ok)
+        editor_complain(&workspace->editor, "Not opened: %s", error.text);
+}
+
+static void ask_or_go_ahead(Workspace *workspace)
+{
     workspace->reason.text[0] = '\0';
-    if (workspace_is_unsaved(workspace))
+    if (workspace->pending != PENDING_NONE && workspace_is_unsaved(workspace))
         workspace->prompt = PROMPT_UNSAVED;
     else
         run_pending_action(workspace);
+}
+
+void workspace_request(Workspace *workspace, PendingAction pending, const char *subject)
+{
+    editor_interrupt(&workspace->editor);
+    load_task_stop(&workspace->load);
+    workspace->pending = pending;
+    workspace->pending_subject = path_of(subject ? subject : "");
+    workspace->prompt = PROMPT_NONE;
+    if (!workspace->save.job.running) // Otherwise the end of the save does this.
+        ask_or_go_ahead(workspace);
 }
 
 // The camera is part of a .seg file, though moving it is no edit.
@@ -152,62 +229,86 @@ static const Scene *scene_with_camera(Workspace *workspace, SceneFormat format)
     return scene;
 }
 
-// A format that cannot hold the whole scene gets a copy: the scene stays unsaved, and nothing that waits goes ahead.
-static void save_to(Workspace *workspace, const char *path)
+// Tells how a collected save went, and returns whether the scene now belongs to its file. A format that cannot hold the
+// whole scene gets only a copy.
+static bool record_save(Workspace *workspace)
 {
+    const SaveTask *save = &workspace->save;
     Editor *editor = &workspace->editor;
-    SceneFormat format = scene_format_of_path(path);
-    const Scene *scene = scene_with_camera(workspace, format);
-    Complaints complaints = {0};
-    Error error;
-    if (!scene_save(scene, path, (Warnings){collect_warning, &complaints}, &error)) {
-        editor_complain(editor, "Not saved: %s", error.text);
-        stop_asking(workspace);
-    } else if (!scene_format_holds(scene, format, &error)) {
-        editor_complain(editor, "Wrote %s, but %s. Save as .seg to keep everything.", path_name(path), error.text);
-        stop_asking(workspace);
-    } else {
-        Document saved = {.format = format, .saved_state = history_state(&editor->session.history)};
-        name_document(&saved, path, NULL);
-        workspace->document = saved;
+    const char *name = path_name(save->path.text);
+    if (save->conflict)
+        editor_complain(editor, "Not saved: another program has just changed %s", name);
+    else if (!save->job.succeeded && save->job.cancelled)
+        editor_say(editor, "Cancelled: %s was not saved", name);
+    else if (!save->job.succeeded)
+        editor_complain(editor, "Not saved: %s", save->job.error.text);
+    else if (!save->holds_scene)
+        editor_complain(editor, "Wrote %s, but %s. Save as .seg to keep everything.", name, save->loss.text);
+    if (save->job.succeeded && platform_same_file(save->path.text, workspace->document.path.text))
+        document_dismiss(&workspace->document, save->written); // A lossy copy of the scene is not to be reloaded.
+    if (!save->holds_scene)
+        return false;
+    Document *document = &workspace->document;
+    *document = (Document){.format = scene_format_of_path(name),
+                           .overrides = document->overrides,
+                           .saved_state = save->state,
+                           .known = save->written};
+    document_name(document, save->path.text, NULL);
+    if (workspace_is_unsaved(workspace))
+        recovery_renew(&workspace->recovery);
+    else
         recovery_discard_own(&workspace->recovery);
-        editor_say(editor, "Saved %s", complaints.count > 0 ? complaints.first.text : saved.name.text);
-        run_pending_action(workspace);
-    }
+    editor_say(editor, "Saved %s", save->complaints.count > 0 ? save->complaints.first.text : document->name.text);
+    return true;
 }
 
-static Path free_name_beside(const char *path)
+// Whatever was waiting goes ahead only if the scene was saved.
+static void finish_save(Workspace *workspace)
 {
-    Path beside = path_with_extension(path, ".seg");
-    for (int number = 2; platform_status(beside.text).kind != PATH_MISSING; number++) {
-        char ending[32];
-        (void)snprintf(ending, sizeof ending, "-%d.seg", number);
-        beside = path_with_extension(path, ending);
-    }
-    return beside;
+    if (!job_collect(&workspace->save.job, false))
+        return;
+    if (record_save(workspace))
+        ask_or_go_ahead(workspace);
+    else
+        stop_asking(workspace);
 }
 
-static bool can_save_in_place(Workspace *workspace, Error *why)
+// Makes way for a save to `path`, which makes an unfinished one to the same file needless.
+static void end_earlier_save(Workspace *workspace, const char *path)
 {
-    const Document *document = &workspace->document;
-    if (document->left_behind)
-        return error_set(why, "Saving over %s would lose %s.", document->name.text, document->left_behind);
-    if (document->format != scene_format_of_path(document->path.text))
-        return error_set(why, "The name %s does not say which format to write.", document->name.text);
-    return scene_format_holds(workspace->editor.session.scene, document->format, why) ||
-           error_set(why, "%s.", why->text);
+    SaveTask *save = &workspace->save;
+    bool needless = strcmp(save->path.text, path) == 0;
+    if ((needless ? job_stop(&save->job) : job_collect(&save->job, true)) && (save->job.succeeded || !needless))
+        record_save(workspace);
+}
+
+static void save_to(Workspace *workspace, Path path)
+{
+    end_earlier_save(workspace, path.text);
+    if (workspace->loading == PENDING_RELOAD)
+        load_task_stop(&workspace->load);
+    workspace->prompt = PROMPT_NONE;
+    save_task_start(&workspace->save, scene_with_camera(workspace, scene_format_of_path(path.text)),
+                    current_state(workspace), path.text, platform_status(path.text));
+    finish_save(workspace);
 }
 
 void workspace_save(Workspace *workspace)
 {
     const Document *document = &workspace->document;
+    end_earlier_save(workspace, document->path.text);
     if (!document->path.text[0]) {
         workspace_ask_path(workspace, PURPOSE_SAVE, ".seg");
-    } else if (can_save_in_place(workspace, &workspace->reason)) {
-        save_to(workspace, document->path.text);
-    } else {
-        workspace->proposed = free_name_beside(document->path.text);
+    } else if (!document_can_hold(document, workspace->editor.session.scene, &workspace->reason)) {
+        workspace->proposed = document_free_name_beside(document);
         workspace->prompt = PROMPT_SAVE_BESIDE;
+    } else if (document_changed_on_disk(document)) {
+        workspace->proposed = document_free_name_beside(document);
+        error_write(&workspace->reason, "Overwriting it would lose those changes. Keeping both saves this scene as %s.",
+                    path_name(workspace->proposed.text));
+        workspace->prompt = PROMPT_CHANGED;
+    } else {
+        save_to(workspace, document->path);
     }
 }
 
@@ -229,7 +330,7 @@ static void write_proposed(Workspace *workspace)
     const char *path = workspace->proposed.text;
     workspace->prompt = PROMPT_NONE;
     if (workspace->purpose == PURPOSE_SAVE)
-        save_to(workspace, path);
+        save_to(workspace, workspace->proposed);
     else if (workspace->purpose == PURPOSE_SCREENSHOT)
         workspace->screenshot = workspace->proposed;
     else if (workspace->purpose == PURPOSE_MESH)
@@ -259,10 +360,18 @@ static void take_typed_path(Workspace *workspace)
     const Document *document = &workspace->document;
     if (strcmp(path.text, document->path.text) == 0 && document->left_behind)
         error_write(&workspace->reason, "That would lose %s.", document->left_behind);
+    else if (strcmp(path.text, document->path.text) == 0 && document_changed_on_disk(document))
+        error_write(&workspace->reason, "It has changed on disk since it was opened.");
     if (platform_status(path.text).kind == PATH_FILE)
         workspace->prompt = PROMPT_REPLACE;
     else
         write_proposed(workspace);
+}
+
+// The name was free when it was proposed, which may have been long ago.
+static void save_beside(Workspace *workspace)
+{
+    save_to(workspace, document_free_name_beside(&workspace->document));
 }
 
 void workspace_answer(Workspace *workspace, Answer answer)
@@ -277,8 +386,10 @@ void workspace_answer(Workspace *workspace, Answer answer)
         workspace_save(workspace);
     else if (prompt == PROMPT_UNSAVED)
         run_pending_action(workspace);
-    else if (prompt == PROMPT_SAVE_BESIDE && yes)
-        save_to(workspace, workspace->proposed.text);
+    else if ((prompt == PROMPT_SAVE_BESIDE || prompt == PROMPT_CHANGED) && yes)
+        save_beside(workspace);
+    else if (prompt == PROMPT_CHANGED)
+        save_to(workspace, workspace->document.path);
     else if (prompt == PROMPT_SAVE_BESIDE)
         workspace_ask_path(workspace, PURPOSE_SAVE, ".seg");
     else if (prompt == PROMPT_PATH)
@@ -292,22 +403,46 @@ void workspace_answer(Workspace *workspace, Answer answer)
 static RecoverySubject subject_of(Workspace *workspace)
 {
     const History *history = &workspace->editor.session.history;
-    return (RecoverySubject){scene_with_camera(workspace, FORMAT_SEG), history_state(history),
-                             workspace_is_unsaved(workspace), history->open_count > 0, workspace->document.path.text};
+    return (RecoverySubject){scene_with_camera(workspace, FORMAT_SEG),
+                             history_state(history),
+                             workspace_is_unsaved(workspace),
+                             history->open_count > 0,
+                             workspace->document.path.text,
+                             workspace->document.known};
 }
 
 double workspace_update(Workspace *workspace, double now_s)
 {
     mesh_task_update(&workspace->mesh, &workspace->editor);
+    if (is_at_rest(workspace))
+        finish_save(workspace);
+    if (is_at_rest(workspace))
+        finish_load(workspace);
     Error error = {""};
     double wait_s = recovery_update(&workspace->recovery, subject_of(workspace), now_s, &error);
     if (error.text[0])
         editor_complain(&workspace->editor, "No recovery copy: %s", error.text);
-    return workspace->mesh.job.running ? min_of(wait_s, MESH_POLL_SECONDS) : wait_s;
+    return workspace_is_busy(workspace) ? min_of(wait_s, JOB_POLL_SECONDS) : wait_s;
+}
+
+bool workspace_is_busy(const Workspace *workspace)
+{
+    return workspace->mesh.job.running || workspace->save.job.running || workspace->load.job.running;
+}
+
+void workspace_watch_file(Workspace *workspace, double now_s)
+{
+    if (workspace->save.job.running || workspace->load.job.running)
+        return;
+    document_poll(&workspace->document, now_s);
+    if (workspace->document.outdated && !workspace_is_unsaved(workspace) && is_at_rest(workspace))
+        workspace_reload(workspace);
 }
 
 bool workspace_rescue(Workspace *workspace, Error *error)
 {
     editor_interrupt(&workspace->editor);
+    if (job_collect(&workspace->save.job, true))
+        record_save(workspace);
     return !workspace_is_unsaved(workspace) || recovery_write_now(&workspace->recovery, subject_of(workspace), error);
 }

@@ -3,20 +3,22 @@
 #pragma once
 
 #include "browser.h"
+#include "document.h"
 #include "examples.h"
 #include "exports.h"
 #include "recovery.h"
-
-typedef struct {
-    Path path; // absolute; empty when there is no file yet
-    Path name; // to show, and to suggest
-    SceneFormat format;
-    const char *left_behind; // as in LoadedScene
-    uint64_t saved_state;    // the history_state that needs no saving
-} Document;
+#include "save_task.h"
 
 // What puts the scene away, and so has to wait for any question about unsaved changes.
-typedef enum { PENDING_NONE, PENDING_NEW, PENDING_OPEN, PENDING_EXAMPLE, PENDING_RECOVER, PENDING_QUIT } PendingAction;
+typedef enum {
+    PENDING_NONE,
+    PENDING_NEW,
+    PENDING_OPEN,
+    PENDING_EXAMPLE,
+    PENDING_RECOVER,
+    PENDING_RELOAD,
+    PENDING_QUIT,
+} PendingAction;
 
 typedef enum { PURPOSE_OPEN, PURPOSE_SAVE, PURPOSE_SCREENSHOT, PURPOSE_MESH, PURPOSE_SHADER } Purpose;
 
@@ -24,6 +26,7 @@ typedef enum {
     PROMPT_NONE,
     PROMPT_UNSAVED,     // yes saves first, and no discards
     PROMPT_SAVE_BESIDE, // yes saves to `proposed`, and no asks for another name
+    PROMPT_CHANGED,     // the file has changed on disk: yes saves to `proposed`, and no overwrites it
     PROMPT_PATH,        // yes takes what is typed in the browser
     PROMPT_REPLACE,     // yes replaces `proposed`, and no goes back to the browser
 } Prompt;
@@ -36,7 +39,12 @@ typedef struct {
     Document document;
     Recovery recovery;
     MeshTask mesh;
+    SaveTask save;
+    LoadTask load;
+    PendingAction loading;  // what the load is for
+    uint64_t state_at_load; // the history_state that the user agreed to put away
     unsigned scenes_opened;
+    bool reloaded; // the scene is a later version of the one before it
 
     Prompt prompt;
     PendingAction pending;
@@ -59,10 +67,15 @@ bool workspace_start(Workspace *workspace, LoadedScene loaded, const char *path,
 void workspace_release(Workspace *workspace);
 
 bool workspace_is_unsaved(const Workspace *workspace);
+// Whether it is opening, saving or exporting.
+bool workspace_is_busy(const Workspace *workspace);
 
-// `subject` is the path to open or the example's name, and otherwise ignored.
+// Opening and saving go on in the background when the scene is large, and end in workspace_update. Cancel either by its
+// job. `subject` is the path to open or the example's name, and otherwise ignored.
 void workspace_request(Workspace *workspace, PendingAction pending, const char *subject);
 void workspace_save(Workspace *workspace);
+// Reads the file again and keeps the view. It does not ask about unsaved changes.
+void workspace_reload(Workspace *workspace);
 // `extension` is the one to suggest, such as ".stl".
 void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *extension);
 void workspace_answer(Workspace *workspace, Answer answer);
@@ -70,5 +83,10 @@ void workspace_answer(Workspace *workspace, Answer answer);
 // Looks after the work in the background. Returns the seconds until it should be called again, which may be infinite.
 double workspace_update(Workspace *workspace, double now_s);
 
-// For when the program cannot go on: writes any unsaved work to the recovery file now. False if that failed.
+// Call every DOCUMENT_POLL_SECONDS. When the file has changed on disk, an unedited scene is reloaded; an edited one is
+// left with its document `outdated`, for the panel to ask about.
+void workspace_watch_file(Workspace *workspace, double now_s);
+
+// For when the program cannot go on: finishes any save, and writes any unsaved work to the recovery file now. False if
+// that failed.
 bool workspace_rescue(Workspace *workspace, Error *error);

@@ -136,6 +136,10 @@ void dialog_show(App *app)
     } else if (workspace->prompt == PROMPT_SAVE_BESIDE) {
         title = message_format("Save as %s beside it?", proposed);
         answer = ask(app, title.text, "Save beside it", "Elsewhere...");
+    } else if (workspace->prompt == PROMPT_CHANGED) {
+        title = message_format("%s %s changed on disk", workspace->document.name.text,
+                               workspace->document.known.modified_ns ? "has" : "may have");
+        answer = ask(app, title.text, "Keep both", "Overwrite");
     } else if (workspace->prompt == PROMPT_REPLACE) {
         title = message_format("Replace %s?", proposed);
         answer = ask(app, title.text, "Replace", "Back");

@@ -45,13 +45,33 @@ static void show_notice(Stack *stack, const Notice *notice)
     card_end(stack);
 }
 
-static void show_mesh_progress(Stack *stack, MeshTask *task)
+static void show_job(Stack *stack, const char *doing, const Path *path, Job *job)
 {
-    card_begin(stack, "mesh", true);
-    ui_text(UI_TEXT, "%s %s", task->job.cancelled ? "Cancelling" : "Making", path_name(task->path.text));
-    ui_progress(task->job.permille / 1000.0);
+    if (!job->running)
+        return;
+    card_begin(stack, doing, true);
+    ui_wrapped_text(UI_TEXT,
+                    message_format("%s %s", job->cancelled ? "Cancelling" : doing, path_name(path->text)).text);
+    ui_progress(job->permille / 1000.0);
     if (ui_button("Cancel", UI_BUTTON_PLAIN))
-        task->job.cancelled = true;
+        job->cancelled = true;
+    card_end(stack);
+}
+
+static void offer_reload(Stack *stack, Workspace *workspace)
+{
+    Document *document = &workspace->document;
+    card_begin(stack, "reload", true);
+    ui_title("Changed on disk");
+    ui_wrapped_text(UI_DIM,
+                    message_format("%s has changed since it was opened. Reloading it discards your unsaved edits.",
+                                   document->name.text)
+                        .text);
+    if (ui_button("Keep editing", UI_BUTTON_LIT))
+        document_dismiss(document, document->seen);
+    ui_same_line(0);
+    if (ui_button("Reload", UI_BUTTON_PLAIN))
+        workspace_reload(workspace);
     card_end(stack);
 }
 
@@ -78,10 +98,14 @@ void messages_show(App *app)
 {
     Workspace *workspace = &app->workspace;
     Stack stack = {app, panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
-    if (workspace->recovery.found.lock && workspace->prompt == PROMPT_NONE)
+    bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
+    if (may_offer && workspace->recovery.found.lock)
         offer_recovery(&stack, workspace);
-    if (workspace->mesh.job.running)
-        show_mesh_progress(&stack, &workspace->mesh);
+    if (may_offer && workspace->document.outdated && workspace_is_unsaved(workspace))
+        offer_reload(&stack, workspace);
+    show_job(&stack, "Opening", &workspace->load.request.path, &workspace->load.job);
+    show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
+    show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
     show_problem(&stack, "Still using the last good shaders", &app->shader_problem);
     show_problem(&stack, "There is no picture", &app->picture_problem);
     if (workspace->screenshot.text[0])

@@ -49,12 +49,25 @@ void editor_interrupt(Editor *editor)
 bool editor_open(Editor *editor, Scene *scene, Error *error)
 {
     EditSession session;
-    if (!edit_session_start(&session, scene, error))
+    if (!editor_prepare(&session, scene, error))
         return false;
-    if (!blend_budget_check(session.shape, error)) {
-        edit_session_release(&session);
+    editor_adopt(editor, session);
+    return true;
+}
+
+bool editor_prepare(EditSession *session, Scene *scene, Error *error)
+{
+    if (!edit_session_start(session, scene, error))
         return false;
-    }
+    if (blend_budget_check(session->shape, error))
+        return true;
+    edit_session_release(session);
+    return false;
+}
+
+void editor_adopt(Editor *editor, EditSession session)
+{
+    const Scene *scene = session.scene;
     editor_release(editor);
     editor->session = session;
     editor->hover = (Pick){0};
@@ -64,7 +77,6 @@ bool editor_open(Editor *editor, Scene *scene, Error *error)
     viewport_start_at(&editor->view,
                       blank ? empty_viewpoint
                             : viewpoint_of_scene(scene, session.shape, (double)camera->width / camera->height));
-    return true;
 }
 
 void editor_release(Editor *editor)

@@ -57,6 +57,9 @@ typedef struct {
 
 // Takes the scene, even on failure, which leaves the editor as it was. A blend over the budget is refused.
 bool editor_open(Editor *editor, Scene *scene, Error *error);
+// Its two halves. The first is the slow one, and may run on any thread. The second takes the session.
+bool editor_prepare(EditSession *session, Scene *scene, Error *error);
+void editor_adopt(Editor *editor, EditSession session);
 void editor_release(Editor *editor);
 
 // Ends any gesture, taking back what it did.

@@ -1,0 +1,63 @@
+#include "load_task.h"
+
+#include "editor.h"
+#include "replica.h"
+
+enum { QUICK_BYTES = 1 << 20 }; // A file no larger opens too quickly for a progress bar to be seen.
+
+void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded)
+{
+    if (loaded->scene && overrides.has_blend)
+        loaded->scene->blend = overrides.blend;
+    if (loaded->scene && overrides.has_radius) {
+        scene_set_all_radii(loaded->scene, overrides.radius);
+        if (loaded->format != FORMAT_SEG && !loaded->left_behind)
+            loaded->left_behind = "its own radii";
+    }
+}
+
+bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const char *name, Error *error)
+{
+    *prepared = (PreparedScene){.loaded = loaded};
+    if (!loaded.scene)
+        return false;
+    if (!editor_prepare(&prepared->session, loaded.scene, error))
+        return error_set(error, "%s: %s", name, error->text);
+    // Only this first update copies everything, so no edit has to wait for it. If it fails, the next one says so.
+    replica_update(&prepared->replica, loaded.scene);
+    return true;
+}
+
+void prepared_scene_release(PreparedScene *prepared)
+{
+    edit_session_release(&prepared->session);
+    scene_destroy(prepared->replica);
+    *prepared = (PreparedScene){0};
+}
+
+static bool load(Job *job)
+{
+    LoadTask *task = job->context;
+    const char *path = task->request.path.text;
+    ProgressStage reading = {job_progress(job), 0, 0.7};
+    LoadedScene loaded =
+        scene_load_with_progress(path, complaints_collect(&task->complaints), progress_of_stage(&reading), &job->error);
+    scene_overrides_apply(task->request.overrides, &loaded);
+    return prepared_scene_build(&task->prepared, loaded, path, &job->error);
+}
+
+void load_task_start(LoadTask *task, LoadRequest request)
+{
+    load_task_stop(task);
+    *task = (LoadTask){.request = request};
+    PathStatus status = platform_status(request.path.text);
+    job_start(&task->job, load, task);
+    if (status.kind != PATH_OTHER && status.size <= QUICK_BYTES)
+        job_wait(&task->job);
+}
+
+void load_task_stop(LoadTask *task)
+{
+    job_stop(&task->job);
+    prepared_scene_release(&task->prepared);
+}

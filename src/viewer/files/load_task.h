@@ -1,0 +1,45 @@
+// Reads a scene and builds all that editing it needs, in the background.
+#pragma once
+
+#include "complaints.h"
+#include "edit_session.h"
+#include "job.h"
+#include "path.h"
+#include "scene_file.h"
+
+// What the command line sets in place of a file's own values, and so again at each reload. Zeroed, it changes nothing.
+typedef struct {
+    bool has_blend, has_radius;
+    double blend, radius;
+} SceneOverrides;
+
+void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded);
+
+typedef struct {
+    LoadedScene loaded; // its scene belongs to the session
+    EditSession session;
+    Scene *replica; // for the recovery copy; NULL if there was no memory for it
+} PreparedScene;
+
+// Takes the scene, even on failure. A NULL one fails, and leaves the error as it is.
+bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const char *name, Error *error);
+void prepared_scene_release(PreparedScene *prepared);
+
+typedef struct {
+    Path path;
+    SceneOverrides overrides;
+} LoadRequest;
+
+// Starts zeroed. The results belong to the job until it is collected.
+typedef struct {
+    Job job;
+    LoadRequest request;
+    PreparedScene prepared;
+    Complaints complaints;
+} LoadTask;
+
+// Stops any load that is under way. A small file is read before this returns, though the job must still be collected.
+void load_task_start(LoadTask *task, LoadRequest request);
+
+// Cancels it, waits, and releases what it has made.
+void load_task_stop(LoadTask *task);
