@@ -1,9 +1,12 @@
 // The real program, in a real window.
+#define _XOPEN_SOURCE 700
+
 #include "hands.h"
 
 #include "picture.h"
 #include "window_driver.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 enum { WIDTH = 640, HEIGHT = 480 };
@@ -154,6 +157,33 @@ static void work_survives_a_kill(void **state)
     driver_quit();
 }
 
+static void a_stop_just_after_an_edit_keeps_it(void **state)
+{
+    open_viewer("640x480", NULL);
+    Pixel from = saved_pixel(2, WIDTH, HEIGHT);
+    drag(from, 30, 60);
+    assert_int_equal(kill(driver_process(), SIGTERM), 0);
+    wait_until(strstr(driver_log(), "the next start will offer the unsaved work"));
+    path = scratch_printf("%s/segmarch/recovery-1.seg", getenv("XDG_STATE_HOME"));
+    assert_near(pixel_distance(saved_pixel(2, WIDTH, HEIGHT), pixel_plus(from, 30, 60)), 0, 1e-6);
+}
+
+static void a_change_on_disk_is_loaded_or_asked_about(void **state)
+{
+    open_viewer("640x480", NULL);
+    scratch_write("bone.seg", scratch_printf("%snode 3 0 -1 0 0.2\n", bone));
+    wait_until(driver_shows("Reloaded bone.seg"));
+    Pixel from = saved_pixel(3, WIDTH, HEIGHT);
+    drag(from, 30, 20);
+    scratch_write("bone.seg", bone);
+    driver_click("Keep editing");
+    xdotool("key ctrl+s");
+    driver_click("Overwrite");
+    wait_until(driver_title_is("bone.seg"));
+    assert_near(pixel_distance(saved_pixel(3, WIDTH, HEIGHT), pixel_plus(from, 30, 20)), 0, 1e-6);
+    driver_quit();
+}
+
 // Through the dialog. The brightness is that of the picture's middle, where the bone is.
 static int screenshot_brightness(const char *name)
 {
@@ -209,6 +239,8 @@ int main(void)
         TEST(fields_edit_copy_and_paste),
         TEST(menus_lead_to_dialogs_that_take_a_name_at_once),
         TEST(work_survives_a_kill),
+        TEST(a_stop_just_after_an_edit_keeps_it),
+        TEST(a_change_on_disk_is_loaded_or_asked_about),
         TEST(a_broken_shader_is_reported_and_the_last_good_one_stays),
         TEST(what_cannot_start_says_why_in_one_line),
     };
