@@ -26,6 +26,9 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200)
 endforeach()
 
+# Only from 3.4 does one build of GLFW speak both X11 and Wayland.
+target_compile_definitions(test_wayland PRIVATE GLFW_HAS_WAYLAND=$<VERSION_GREATER_EQUAL:${GLFW_VERSION},3.4>)
+
 # Any compiler can check that the fuzz target still builds.
 add_library(fuzz_reader OBJECT fuzz/fuzz_reader.c)
 target_link_libraries(fuzz_reader PRIVATE test_support)

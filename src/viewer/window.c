@@ -13,6 +13,9 @@
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720 };
 
+// Wayland does not say how much of the screen the desktop's bars and the window's title take.
+static const double WAYLAND_SCREEN_SHARE = 0.85;
+
 // The name of the desktop entry, by which a desktop finds the icon.
 static const char APP_ID[] = "segmarch";
 
@@ -215,10 +218,9 @@ static void choose_size(int *width, int *height)
     if (monitor)
         glfwGetMonitorContentScale(monitor, &scale, NULL);
 #endif
-    double pixels_x = fmin(USUAL_WIDTH * scale, room_x > 0 ? (double)room_x : INFINITY);
-    double pixels_y = fmin(USUAL_HEIGHT * scale, room_y > 0 ? (double)room_y : INFINITY);
-    *width = (int)(is_wayland() ? pixels_x / scale : pixels_x);
-    *height = (int)(is_wayland() ? pixels_y / scale : pixels_y);
+    double pixels_to_a_unit = is_wayland() ? scale : 1, share = is_wayland() ? WAYLAND_SCREEN_SHARE : 1;
+    *width = (int)(fmin(USUAL_WIDTH * scale, room_x > 0 ? share * room_x : INFINITY) / pixels_to_a_unit);
+    *height = (int)(fmin(USUAL_HEIGHT * scale, room_y > 0 ? share * room_y : INFINITY) / pixels_to_a_unit);
 }
 
 static bool start_glfw(void)

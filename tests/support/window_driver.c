@@ -11,7 +11,7 @@
 static pid_t display, viewer;
 static const char *window, *control_map;
 
-static pid_t spawn(const char *const *words)
+pid_t driver_spawn(const char *const *words)
 {
     pid_t child = fork();
     assert_true(child >= 0);
@@ -23,7 +23,7 @@ static pid_t spawn(const char *const *words)
     return child;
 }
 
-static int end_process(pid_t *process, int signal)
+int driver_end(pid_t *process, int signal)
 {
     if (*process > 0 && kill(*process, signal) == 0)
         waitpid(*process, NULL, 0);
@@ -35,8 +35,8 @@ int driver_start_display(void **state)
 {
     int ends[2];
     assert_int_equal(pipe(ends), 0);
-    display = spawn((const char *[]){"Xvfb", "-displayfd", scratch_printf("%d", ends[1]), "-screen", "0",
-                                     "1400x1100x24", "-noreset", "-nolisten", "tcp", NULL});
+    display = driver_spawn((const char *[]){"Xvfb", "-displayfd", scratch_printf("%d", ends[1]), "-screen", "0",
+                                            "1400x1100x24", "-noreset", "-nolisten", "tcp", NULL});
     close(ends[1]);
     FILE *numbers = fdopen(ends[0], "r");
     char number[16];
@@ -49,7 +49,7 @@ int driver_start_display(void **state)
 
 int driver_stop_display(void **state)
 {
-    return end_process(&display, SIGTERM);
+    return driver_end(&display, SIGTERM);
 }
 
 int driver_prepare(void **state)
@@ -60,7 +60,7 @@ int driver_prepare(void **state)
 
 int driver_kill(void **state)
 {
-    return end_process(&viewer, SIGKILL);
+    return driver_end(&viewer, SIGKILL);
 }
 
 const char *driver_window(void)
@@ -68,14 +68,15 @@ const char *driver_window(void)
     return window;
 }
 
-int driver_process(void)
+pid_t driver_process(void)
 {
     return viewer;
 }
 
 const char *driver_log(void)
 {
-    return scratch_read(scratch_path("viewer.log"), NULL);
+    const char *log = scratch_path("viewer.log");
+    return platform_status(log).kind == PATH_FILE ? scratch_read(log, NULL) : "";
 }
 
 // Its format is in control_map.h.
@@ -104,7 +105,7 @@ void driver_open_words(const char *title, const char *const *words)
     static int runs;
     control_map = scratch_path(scratch_printf(".controls-%d", runs++));
     assert_int_equal(setenv("SEGMARCH_CONTROL_MAP", control_map, 1), 0);
-    viewer = spawn(words);
+    viewer = driver_spawn(words);
     assert_int_equal(unsetenv("SEGMARCH_CONTROL_MAP"), 0);
     wait_until(driver_title_is(title));
 }

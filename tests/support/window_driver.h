@@ -5,6 +5,8 @@
 #include "platform.h"
 #include "program.h"
 
+#include <sys/types.h>
+
 // The setup and the teardown of a group of tests.
 int driver_start_display(void **state);
 int driver_stop_display(void **state);
@@ -20,9 +22,13 @@ void driver_open_words(const char *title, const char *const *words);
 // Presses Ctrl+Q, and checks that the program ends well.
 void driver_quit(void);
 
+// Starts a program without waiting for it, and ends one, if `process` is not 0. The latter returns 0.
+pid_t driver_spawn(const char *const *words);
+int driver_end(pid_t *process, int signal);
+
 // The window's id, for xdotool.
 const char *driver_window(void);
-int driver_process(void);
+pid_t driver_process(void);
 // What the program has written to standard error.
 const char *driver_log(void);
 

@@ -83,6 +83,9 @@ void set_scale(float wanted)
     ImGui::GetIO().Fonts->Clear();
     add_font("Roboto-Regular.ttf", ranges);
     add_font("Roboto-Medium.ttf", ranges);
+#if IMGUI_VERSION_NUM >= 19200 // The size is now the style's, and would outlive the old fonts.
+    ImGui::GetStyle().FontSizeBase = ImGui::GetIO().Fonts->Fonts[0]->LegacySize;
+#endif
 }
 
 float px(double points)
