@@ -1,4 +1,5 @@
 // The real program on a Wayland compositor of its own, whose screen has two pixels to a point.
+// Weston runs inside Xvfb, because without a display it has no seat, which GLFW 3.4 needs.
 #define _XOPEN_SOURCE 700
 
 #include "window_driver.h"
@@ -6,7 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { SCREEN_WIDTH = 1000, SCREEN_HEIGHT = 400, SCALE = 2 }; // the size is in points
+enum { SCREEN_WIDTH = 680, SCREEN_HEIGHT = 400, SCALE = 2 }; // the size is in points
 
 static pid_t compositor, viewer;
 
@@ -29,44 +30,29 @@ static long control_y(const char *map, const char *ending)
     return strtol(at, NULL, 10);
 }
 
-// The width or the height of the largest buffer that WAYLAND_DEBUG has logged: create_buffer(id, offset, width, height
-static long largest_buffer(int axis)
-{
-    long largest = 0;
-    for (const char *at = driver_log(); (at = strstr(at, ".create_buffer("));) {
-        for (int comma = 0; at && comma < 2 + axis; comma++)
-            at = strchr(at + 1, ',');
-        if (!at)
-            break;
-        long size = strtol(at + 1, NULL, 10);
-        largest = size > largest ? size : largest;
-    }
-    return largest;
-}
-
 static void the_window_fits_a_dense_screen_and_names_its_desktop_entry(void **state)
 {
     if (!GLFW_HAS_WAYLAND)
         skip();
     const char *map = scratch_path("controls");
     assert_int_equal(setenv("XDG_RUNTIME_DIR", scratch_folder(), 1), 0);
-    compositor = driver_spawn((const char *[]){"weston", "--no-config", "--backend=headless-backend.so", "--use-pixman",
+    compositor = driver_spawn((const char *[]){"weston", "--no-config", "--backend=x11-backend.so", "--use-pixman",
                                                "--socket=screen", scratch_printf("--scale=%d", SCALE),
                                                scratch_printf("--width=%d", SCREEN_WIDTH),
                                                scratch_printf("--height=%d", SCREEN_HEIGHT), NULL});
     wait_until(platform_status(scratch_path("screen")).kind != PATH_MISSING);
-    assert_int_equal(unsetenv("DISPLAY") | setenv("WAYLAND_DISPLAY", "screen", 1) |
-                         setenv("WAYLAND_DEBUG", "client", 1) | setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1) |
-                         setenv("SEGMARCH_CONTROL_MAP", map, 1),
+    assert_int_equal(setenv("WAYLAND_DISPLAY", "screen", 1) | setenv("WAYLAND_DEBUG", "client", 1) |
+                         setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1) | setenv("SEGMARCH_CONTROL_MAP", map, 1),
                      0);
     viewer = driver_spawn(
         (const char *[]){SEGMARCH_PROGRAM, scratch_write("dot.seg", "segmarch 1\nnode 1 0 0 0 1\n"), NULL});
 
     // The window learns its scale once it is on the screen. The menus' middle is then 25 points down, text and all.
     wait_until(labs(control_y(map, " File\n") - 25L * SCALE) <= SCALE);
-    wait_until(largest_buffer(0) > SCREEN_WIDTH);
-    assert_in_range(largest_buffer(0), SCREEN_WIDTH * SCALE * 3 / 4, SCREEN_WIDTH * SCALE - 1);
-    assert_in_range(largest_buffer(1), SCREEN_HEIGHT * SCALE * 3 / 4, SCREEN_HEIGHT * SCALE - 1);
+    // It takes 85% of a screen this small. WAYLAND_DEBUG logs its picture as create_buffer(id, offset, width, height,
+    // ...
+    const char *size = scratch_printf(", %d, %d, ", SCREEN_WIDTH * SCALE * 85 / 100, SCREEN_HEIGHT * SCALE * 85 / 100);
+    wait_until(strstr(driver_log(), size));
     assert_contains(driver_log(), ".set_app_id(\"segmarch\")");
 }
 
@@ -76,5 +62,5 @@ int main(void)
         cmocka_unit_test_setup_teardown(the_window_fits_a_dense_screen_and_names_its_desktop_entry, driver_prepare,
                                         end_both),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, driver_start_display, driver_stop_display);
 }
