@@ -27,8 +27,10 @@ static bool parse_camera(const char *text, Viewpoint *viewpoint, Error *error)
                          "--camera needs 7 numbers in quotes, for the eye, the target and the field of view, and "
                          "perhaps the word ortho: \"0 0 5  0 0 0  45\"; got \"%s\"",
                          text);
-    *viewpoint = (Viewpoint){
-        {numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}, numbers[6], orthographic};
+    *viewpoint = (Viewpoint){{numbers[0], numbers[1], numbers[2]},
+                             {numbers[3], numbers[4], numbers[5]},
+                             numbers[6],
+                             .orthographic = orthographic};
     if (!(viewpoint->fov_degrees > 0 && viewpoint->fov_degrees < 180))
         return error_set(error, "--camera: the field of view must lie between 0 and 180 degrees, got %g", numbers[6]);
     return vec3_distance(viewpoint->eye, viewpoint->target) > 0 ||

@@ -38,8 +38,8 @@ Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOp
     if (shape->stand_in_radius > 0 && scene->node_count > 0)
         console_note("%s: no radii: using %.3g; set it with --radius", name, shape->stand_in_radius);
     double precise_blend = 1e4 * box_diagonal(shape_bounds(shape));
-    if (scene->node_count > 0 && shape->blend > precise_blend)
+    if (scene->node_count > 0 && shape->swell > precise_blend)
         console_note("%s: a blend of %.3g is too wide for a shader's floats, which may draw it wrongly; try %.3g", name,
-                     shape->blend, precise_blend);
+                     shape->swell, precise_blend);
     return shape;
 }

@@ -1,119 +1,214 @@
 #include "field.h"
 
 #include "color.h"
+#include "neighbours.h"
+
+// What one group's parts come to at a point.
+typedef struct {
+    double hard, sum;
+    uint32_t nearest;
+} GroupSum;
 
 typedef struct {
-    double distance;
-    uint32_t part;
-} Nearest;
+    const Shape *shape;
+    Vec3 p;
+    double radius; // no part further than this is looked at
+    GroupSum groups[SCENE_MAX_GROUPS];
+} Probe;
 
-// A capsule is no nearer than its box, except from inside, where any depth is possible.
-static void find_nearest(const Shape *shape, const TreeNode *node, Vec3 p, Nearest *nearest)
+// Shrinks the radius to the nearest part that adds. A capsule is no nearer than its box, except from inside.
+static void find_nearest(Probe *probe, const TreeNode *node)
 {
-    if (box_is_empty(node->box) || box_distance(node->box, p) > max_of(nearest->distance, 0))
+    const Shape *shape = probe->shape;
+    if (box_is_empty(node->box) || box_distance(node->box, probe->p) >= probe->radius)
         return;
     if (node->left) {
         const TreeNode *children = &shape->tree.nodes[node->left];
-        int first = box_distance(children[1].box, p) < box_distance(children[0].box, p);
-        find_nearest(shape, &children[first], p, nearest);
-        find_nearest(shape, &children[!first], p, nearest);
+        int first = box_distance(children[1].box, probe->p) < box_distance(children[0].box, probe->p);
+        find_nearest(probe, &children[first]);
+        find_nearest(probe, &children[!first]);
         return;
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        double distance = part->alive ? capsule_distance(p, &part->capsule) : INFINITY;
-        if (distance < nearest->distance)
-            *nearest = (Nearest){distance, shape->tree.items[i]};
+        if (part->alive && !shape->groups[part->group].cut)
+            probe->radius = min_of(probe->radius, capsule_distance(probe->p, &part->capsule));
     }
 }
 
-static Nearest nearest_part(const Shape *shape, Vec3 p)
+static void add_parts(Probe *probe, const TreeNode *node)
 {
-    Nearest nearest = {INFINITY, NO_INDEX};
-    find_nearest(shape, shape->tree.nodes, p, &nearest);
-    return nearest;
+    const Shape *shape = probe->shape;
+    if (box_is_empty(node->box) || box_distance(node->box, probe->p) > probe->radius)
+        return;
+    if (node->left) {
+        add_parts(probe, &shape->tree.nodes[node->left]);
+        add_parts(probe, &shape->tree.nodes[node->left + 1]);
+        return;
+    }
+    for (uint32_t i = node->first; i < node->first + node->count; i++) {
+        const Part *part = &shape->parts[shape->tree.items[i]];
+        if (!part->alive)
+            continue;
+        GroupSum *group = &probe->groups[part->group];
+        double distance = capsule_distance(probe->p, &part->capsule), k = shape->groups[part->group].blend;
+        if (distance < group->hard) {
+            group->hard = distance;
+            group->nearest = shape->tree.items[i];
+        }
+        if (k > 0 && distance < k)
+            group->sum += blend_term(probe->p, &part->capsule, part->shares, distance, k);
+    }
+}
+
+static double group_field(const Probe *probe, uint32_t group)
+{
+    return blend_field(probe->groups[group].hard, probe->groups[group].sum, probe->shape->groups[group].blend);
+}
+
+// Fills in the groups' sums, and returns the field before the planes. A part matters only if it is about as near as
+// the surface, but cuts move the surface, so the search widens until it covers its own answer.
+static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
+{
+    probe->shape = shape;
+    probe->p = p;
+    probe->radius = INFINITY;
+    find_nearest(probe, shape->tree.nodes);
+    double field = probe->radius, slack = 1.000001;
+    for (probe->radius = -1;;) {
+        double needed = max_of(shape->has_cuts ? fabs(field) : field, 0) + shape->groups[0].band;
+        if (needed <= probe->radius)
+            return field;
+        probe->radius = slack * max_of(needed, shape->reach);
+        for (uint32_t group = 0; group < shape->group_count; group++)
+            probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
+        add_parts(probe, shape->tree.nodes);
+        field = INFINITY;
+        for (uint32_t group = 0; group < shape->group_count; group++)
+            field = field_combine(field, group_field(probe, group), &shape->groups[group]);
+    }
 }
 
 double field_at(const Shape *shape, Vec3 p)
 {
-    double hard = nearest_part(shape, p).distance, k = shape->blend, sum = 0;
-    if (k == 0 || hard >= k)
-        return hard;
-    TreeWalk walk;
-    tree_walk_start(&walk, &shape->tree, box_of_sphere(p, k));
-    for (uint32_t index; tree_walk_next(&walk, &index);) {
-        const Part *part = &shape->parts[index];
-        if (part->alive)
-            sum += blend_term(p, part, capsule_distance(p, &part->capsule), k);
-    }
-    return blend_field(hard, sum, k);
+    Probe probe;
+    double field = probe_at(&probe, shape, p);
+    for (uint32_t i = 0; i < shape->plane_count; i++)
+        field = max_of(field, plane_distance(shape->planes[i], p));
+    return field;
 }
 
-double field_among(const Shape *shape, const uint32_t *parts, size_t count, Vec3 p)
-{
-    double hard = INFINITY, k = shape->blend, sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Part *part = &shape->parts[parts[i]];
-        double distance = capsule_distance(p, &part->capsule);
-        hard = min_of(hard, distance);
-        if (k > 0 && distance < k)
-            sum += blend_term(p, part, distance, k);
-    }
-    return blend_field(hard, sum, k);
-}
-
-// The blend's sum, with the direction in which it falls and the colours weighted as it weights the distances.
+// A gradient and a colour, which has its cover multiplied in: a cut's may cover nothing.
 typedef struct {
-    double weight;
-    Vec3 fall, color;
-} SurfaceSum;
+    Vec3 gradient, color;
+    double cover;
+} Shade;
 
-static void add_surface(SurfaceSum *sum, double factor, CapsuleSample sample, Vec3 color, double k)
+static Shade shade_of(Vec3 gradient, uint32_t color)
 {
-    double closeness = max_of(0, 1 - sample.distance / k), weight = factor * blend_weight(sample.distance, k);
-    sum->weight += weight;
-    sum->fall = vec3_step(sum->fall, sample.normal, factor * closeness * closeness);
-    sum->color = vec3_step(sum->color, color, weight);
+    return color == NO_COLOR ? (Shade){.gradient = gradient} : (Shade){gradient, color_to_linear(color), 1};
 }
 
-static CapsuleSample sphere_sample(Vec3 p, Vec3 center, double radius)
+static Shade shade_mix(Shade a, Shade b, double h)
 {
-    return (CapsuleSample){vec3_distance(p, center) - radius, 0, vec3_normalize(vec3_sub(p, center))};
+    return (Shade){vec3_mix(a.gradient, b.gradient, h), vec3_mix(a.color, b.color, h), mix(a.cover, b.cover, h)};
 }
 
-static SurfaceSum sum_surfaces(const Shape *shape, Vec3 p)
+// Colours are weighted as the blend weights the distances.
+static void add_shade(Shade *sum, double factor, double distance, Shade shade, double k)
 {
-    SurfaceSum sum = {0};
-    double k = shape->blend;
+    double closeness = blend_closeness(distance, k), weight = factor * blend_cubic(closeness);
+    sum->gradient = vec3_step(sum->gradient, shade.gradient, factor * blend_slope(closeness));
+    sum->color = vec3_step(sum->color, shade.color, weight);
+    sum->cover += shade.cover * weight;
+}
+
+static Shade capsule_shade(const Part *part, CapsuleSample sample)
+{
+    return shade_mix(shade_of(sample.normal, part->colors[0]), shade_of(sample.normal, part->colors[1]), sample.h);
+}
+
+static Shade blended_shade(const Probe *probe, uint32_t group)
+{
+    const Shape *shape = probe->shape;
+    double k = shape->groups[group].blend, weight = probe->groups[group].sum;
+    Shade sum = {0};
     TreeWalk walk;
-    tree_walk_start(&walk, &shape->tree, box_of_sphere(p, k));
+    tree_walk_start(&walk, &shape->tree, box_of_sphere(probe->p, k));
     for (uint32_t index; tree_walk_next(&walk, &index);) {
         const Part *part = &shape->parts[index];
-        const Capsule *capsule = &part->capsule;
-        CapsuleSample sample = capsule_sample(p, capsule);
-        if (!part->alive || sample.distance >= k)
+        CapsuleSample sample = capsule_sample(probe->p, &part->capsule);
+        if (!part->alive || part->group != group || sample.distance >= k)
             continue;
-        Vec3 color_a = color_to_linear(part->colors[0]), color_b = color_to_linear(part->colors[1]);
-        add_surface(&sum, 1, sample, vec3_mix(color_a, color_b, sample.h), k);
-        add_surface(&sum, -blend_share(part->degrees[0]), sphere_sample(p, capsule->a, capsule->ra), color_a, k);
-        add_surface(&sum, -blend_share(part->degrees[1]), sphere_sample(p, capsule->b, capsule->rb), color_b, k);
+        add_shade(&sum, 1, sample.distance, capsule_shade(part, sample), k);
+        for (int end = 0; end < 2; end++) {
+            CapsuleSample node = capsule_end_sample(probe->p, &part->capsule, end);
+            add_shade(&sum, -part->shares[end], node.distance, shade_of(node.normal, part->colors[end]), k);
+        }
     }
-    return sum;
+    return (Shade){vec3_scale(sum.gradient, 1 / blend_slope(cbrt(weight))),
+                   vec3_max(vec3_scale(sum.color, 1 / weight), (Vec3){0, 0, 0}), clamp(sum.cover / weight, 0, 1)};
+}
+
+// It is the nearest capsule's, unless the blend has swollen past that.
+static Shade group_shade(const Probe *probe, uint32_t group)
+{
+    if (group_field(probe, group) < probe->groups[group].hard)
+        return blended_shade(probe, group);
+    const Part *part = &probe->shape->parts[probe->groups[group].nearest];
+    return capsule_shade(part, capsule_sample(probe->p, &part->capsule));
 }
 
 Surface field_surface(const Shape *shape, Vec3 p)
 {
-    Nearest nearest = nearest_part(shape, p);
-    if (nearest.part == NO_INDEX)
-        return (Surface){0};
-    if (shape->blend > 0 && nearest.distance < shape->blend) {
-        SurfaceSum sum = sum_surfaces(shape, p);
-        if (sum.weight > blend_weight(nearest.distance, shape->blend))
-            return (Surface){vec3_normalize(sum.fall),
-                             vec3_max(vec3_scale(sum.color, 1 / sum.weight), (Vec3){0, 0, 0})};
+    Probe probe;
+    probe_at(&probe, shape, p);
+    double field = INFINITY;
+    Shade shade = {0};
+    Finish finish = FINISH_SATIN;
+    for (uint32_t place = 0; place < shape->group_count; place++) {
+        const ShapeGroup *group = &shape->groups[place];
+        double own = group_field(&probe, place), share = smooth_share(group->cut ? -field : field, own, group->soft);
+        field = field_combine(field, own, group);
+        if (share == 0)
+            continue;
+        Shade added = group_shade(&probe, place);
+        added.gradient = vec3_scale(added.gradient, group->cut ? -1 : 1);
+        added.color = vec3_step(added.color, shade.color, 1 - added.cover);
+        shade = shade_mix(shade, added, share);
+        if (share > 0.5 && (!group->cut || group->finish != FINISH_SATIN))
+            finish = group->finish;
     }
-    const Part *part = &shape->parts[nearest.part];
-    CapsuleSample sample = capsule_sample(p, &part->capsule);
-    return (Surface){sample.normal,
-                     vec3_mix(color_to_linear(part->colors[0]), color_to_linear(part->colors[1]), sample.h)};
+    for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
+        shade.gradient = plane_distance(*plane, p) > field ? plane->normal : shade.gradient;
+        field = max_of(field, plane_distance(*plane, p));
+    }
+    return (Surface){vec3_normalize(shade.gradient), shade.color, finish};
+}
+
+// What is solid stays so wherever a cut's own field is at least its softness.
+Carving field_carving(const Shape *shape, const Capsule *capsule, uint32_t group)
+{
+    Carving carving = CARVING_NONE;
+    for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
+        double a = plane_distance(*plane, capsule->a), b = plane_distance(*plane, capsule->b);
+        if (min_of(a - capsule->ra, b - capsule->rb) > 0)
+            return CARVING_ALL;
+        carving = max_of(a + capsule->ra, b + capsule->rb) > 0 ? CARVING_SOME : carving;
+    }
+    if (!box_overlaps(box_grow(shape->cut_bounds, shape->reach), capsule_box(capsule)))
+        return carving;
+    NeighbourWalk walk;
+    neighbour_walk_start(&walk, shape, capsule, shape->reach);
+    walk.cuts_only = true;
+    for (Neighbour found; neighbour_walk_next(&walk, &found);) {
+        const Part *part = &shape->parts[found.part];
+        const ShapeGroup *cut = &shape->groups[part->group];
+        if (part->group <= group || found.gap >= max_of(cut->blend, cut->soft))
+            continue;
+        bool holds_it = capsule_distance(capsule->a, &part->capsule) < -capsule->ra - cut->band &&
+                        capsule_distance(capsule->b, &part->capsule) < -capsule->rb - cut->band;
+        return holds_it ? CARVING_ALL : CARVING_SOME;
+    }
+    return carving;
 }

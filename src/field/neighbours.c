@@ -22,14 +22,24 @@ void neighbour_walk_start(NeighbourWalk *walk, const Shape *shape, const Capsule
     walk->shape = shape;
     walk->capsule = *capsule;
     walk->reach = reach;
+    walk->group = NO_INDEX;
+    walk->cuts_only = false;
     tree_walk_start(&walk->tree_walk, &shape->tree, box_grow(capsule_box(capsule), reach));
+}
+
+void neighbour_walk_start_blend(NeighbourWalk *walk, const Shape *shape, const Part *part, double blend)
+{
+    neighbour_walk_start(walk, shape, &part->capsule, 2 * blend);
+    walk->group = part->group;
 }
 
 bool neighbour_walk_next(NeighbourWalk *walk, Neighbour *neighbour)
 {
     for (uint32_t index; tree_walk_next(&walk->tree_walk, &index);) {
         const Part *part = &walk->shape->parts[index];
-        if (!part->alive || !box_overlaps(capsule_box(&part->capsule), walk->tree_walk.box))
+        if (!part->alive || (walk->group != NO_INDEX && part->group != walk->group) ||
+            (walk->cuts_only && !walk->shape->groups[part->group].cut) ||
+            !box_overlaps(capsule_box(&part->capsule), walk->tree_walk.box))
             continue;
         double gap = axis_distance(&walk->capsule, &part->capsule) - max_of(walk->capsule.ra, walk->capsule.rb) -
                      max_of(part->capsule.ra, part->capsule.rb);

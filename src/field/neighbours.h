@@ -12,6 +12,8 @@ typedef struct {
     const Shape *shape;
     Capsule capsule;
     double reach;
+    uint32_t group; // these two narrow the walk; set them after its start
+    bool cuts_only;
     TreeWalk tree_walk;
 } NeighbourWalk;
 
@@ -21,4 +23,6 @@ typedef struct {
 } Neighbour;
 
 void neighbour_walk_start(NeighbourWalk *walk, const Shape *shape, const Capsule *capsule, double reach);
+// Visits the parts that may blend with a part, and itself: those of its group within twice the blend distance.
+void neighbour_walk_start_blend(NeighbourWalk *walk, const Shape *shape, const Part *part, double blend);
 bool neighbour_walk_next(NeighbourWalk *walk, Neighbour *neighbour);

@@ -1,8 +1,10 @@
 #include "shape.h"
 
 #include "allocate.h"
+#include "blend.h"
 #include "color.h"
 #include "measure.h"
+#include "shape_groups.h"
 
 #include <stdatomic.h>
 
@@ -17,22 +19,83 @@ static TreeSource source_of(const Shape *shape)
     return (TreeSource){box_of_part, shape};
 }
 
-double shape_node_radius(const Shape *shape, const NodeData *node)
+static double drawn_radius(const Shape *shape, double radius)
 {
-    return max_of(max_of(node->radius, shape->stand_in_radius), shape->options.min_radius);
+    return max_of(max_of(radius, shape->stand_in_radius), shape->options.min_radius);
 }
 
-static Part part_of_segment(const Shape *shape, const Scene *scene, uint32_t segment)
+double shape_node_radius(const Shape *shape, const NodeData *node)
 {
-    const uint32_t *ends = scene->segments[segment].nodes;
-    const NodeData *a = &scene->nodes[ends[scene_is_folded(scene, ends[0])]].data;
-    const NodeData *b = &scene->nodes[ends[!scene_is_folded(scene, ends[1])]].data;
-    return (Part){.capsule = {a->position, b->position, shape_node_radius(shape, a), shape_node_radius(shape, b)},
-                  .degrees = {scene->nodes[ends[0]].degree, scene->nodes[ends[1]].degree},
-                  .colors = {color_of_node(a), color_of_node(b)},
-                  .nodes = {ends[0], ends[1]},
+    return drawn_radius(shape, node->radius);
+}
+
+// The thickest ends among one group's segments at a node.
+typedef struct {
+    uint32_t node, group;
+    uint32_t count; // 0 until it is worked out
+    double radius;
+} Joint;
+
+enum { JOINTS_KEPT = 251, BUSY_DEGREE = 16 };
+
+// One update's work. It remembers the joints of busy nodes, or a hub would cost the square of its degree.
+typedef struct {
+    Shape *shape;
+    const Scene *scene;
+    Joint joints[JOINTS_KEPT];
+} Builder;
+
+static Joint joint_at(Builder *builder, uint32_t node, uint32_t group)
+{
+    const Scene *scene = builder->scene;
+    Joint *kept = &builder->joints[(node + 97 * group) % JOINTS_KEPT], joint = {node, group, 0, -1};
+    if (kept->count > 0 && kept->node == node && kept->group == group)
+        return *kept;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        double radius =
+            drawn_radius(builder->shape, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
+        if (scene->segments[s].style.group == group && radius >= joint.radius)
+            joint = (Joint){node, group, radius > joint.radius ? 1 : joint.count + 1, radius};
+    }
+    if (scene->nodes[node].degree > BUSY_DEGREE)
+        *kept = joint;
+    return joint;
+}
+
+// At each node, within each group, the blend takes back the end sphere of every segment but the thickest.
+static double share_at(Builder *builder, uint32_t segment, int end)
+{
+    const Scene *scene = builder->scene;
+    const Segment *held = &scene->segments[segment];
+    if (!held->alive || (scene->group_count == 1 && scene->segments_with_radii == 0))
+        return blend_share(scene->nodes[held->nodes[end]].degree);
+    Joint joint = joint_at(builder, held->nodes[end], held->style.group);
+    bool thickest = drawn_radius(builder->shape, scene_segment_radius(scene, segment, end)) == joint.radius;
+    return thickest ? blend_share(joint.count) : 1;
+}
+
+static uint32_t color_in(const ShapeGroup *group, const NodeData *node)
+{
+    return !node->has_color && (group->cut || group->color != NO_COLOR) ? group->color : color_of_node(node);
+}
+
+static Part part_of_segment(Builder *builder, uint32_t segment)
+{
+    const Shape *shape = builder->shape;
+    const Scene *scene = builder->scene;
+    const Segment *held = &scene->segments[segment];
+    int first = scene_is_folded(scene, held->nodes[0]), second = !scene_is_folded(scene, held->nodes[1]);
+    const NodeData *a = &scene->nodes[held->nodes[first]].data, *b = &scene->nodes[held->nodes[second]].data;
+    uint16_t place = shape->group_of_slot[held->style.group];
+    return (Part){.capsule = {a->position, b->position,
+                              drawn_radius(shape, scene_segment_radius(scene, segment, first)),
+                              drawn_radius(shape, scene_segment_radius(scene, segment, second))},
+                  .shares = {share_at(builder, segment, 0), share_at(builder, segment, 1)},
+                  .colors = {color_in(&shape->groups[place], a), color_in(&shape->groups[place], b)},
+                  .nodes = {held->nodes[0], held->nodes[1]},
                   .segment = segment,
-                  .alive = scene->segments[segment].alive};
+                  .group = place,
+                  .alive = held->alive && !shape->groups[place].hidden};
 }
 
 static bool is_lone(const Node *node)
@@ -44,12 +107,14 @@ static Part part_of_node(const Shape *shape, const Scene *scene, uint32_t node)
 {
     const NodeData *data = &scene->nodes[node].data;
     double radius = shape_node_radius(shape, data);
+    uint16_t place = shape->group_of_slot[data->group];
+    uint32_t color = color_in(&shape->groups[place], data);
     return (Part){.capsule = {data->position, data->position, radius, radius},
-                  .degrees = {1, 1},
-                  .colors = {color_of_node(data), color_of_node(data)},
+                  .colors = {color, color},
                   .nodes = {node, node},
                   .segment = NO_INDEX,
-                  .alive = is_lone(&scene->nodes[node])};
+                  .group = place,
+                  .alive = is_lone(&scene->nodes[node]) && !shape->groups[place].hidden};
 }
 
 // Where the shape remembers this part's index.
@@ -70,6 +135,8 @@ static bool store(Shape *shape, Part part)
         *index = shape->part_slots++;
     }
     shape->parts[*index] = part;
+    if (part.alive && shape->groups[part.group].cut)
+        shape->cut_bounds = box_union(shape->cut_bounds, capsule_box(&part.capsule));
     journal_add(&shape->journal, *index);
     if (*index < shape->tree.item_count)
         tree_refit_item(&shape->tree, *index, source_of(shape));
@@ -111,30 +178,35 @@ static bool put_in_tree_order(Shape *shape)
 
 static bool wants_stand_in(const Shape *shape, const Scene *scene)
 {
-    return scene->nodes_with_radius == 0 && !shape->options.no_stand_in;
+    return !scene_has_radii(scene) && !shape->options.no_stand_in;
 }
 
-static bool rebuild(Shape *shape, const Scene *scene)
+static bool rebuild(Builder *builder)
 {
+    Shape *shape = builder->shape;
+    const Scene *scene = builder->scene;
+    shape->cut_bounds = box_empty();
     tree_release(&shape->tree);
     shape->known_nodes = shape->known_segments = shape->part_slots = 0;
     shape->stand_in_radius = wants_stand_in(shape, scene) ? scene_stand_in_radius(scene) : 0;
     bool ok =
         extend_all_indices(shape, scene) && ARRAY_RESERVE(shape->parts, shape->part_capacity, scene->segment_count);
     for (uint32_t segment = 0; ok && segment < scene->segment_slots; segment++)
-        ok = store(shape, part_of_segment(shape, scene, segment));
+        ok = store(shape, part_of_segment(builder, segment));
     for (uint32_t node = 0; ok && node < scene->node_slots; node++)
         ok = !is_lone(&scene->nodes[node]) || store(shape, part_of_node(shape, scene, node));
     journal_add_everything(&shape->journal);
     return ok && tree_build(&shape->tree, shape->part_slots, source_of(shape)) && put_in_tree_order(shape);
 }
 
-static bool follow_change(Shape *shape, const Scene *scene, uint32_t entry)
+static bool follow_change(Builder *builder, uint32_t entry)
 {
+    Shape *shape = builder->shape;
+    const Scene *scene = builder->scene;
     if (entry >= SCENE_CHANGED_SEGMENT)
-        return store(shape, part_of_segment(shape, scene, entry - SCENE_CHANGED_SEGMENT));
+        return store(shape, part_of_segment(builder, entry - SCENE_CHANGED_SEGMENT));
     for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, entry))
-        if (!store(shape, part_of_segment(shape, scene, s)))
+        if (!store(shape, part_of_segment(builder, s)))
             return false;
     return store(shape, part_of_node(shape, scene, entry));
 }
@@ -148,21 +220,33 @@ static bool is_small(JournalChanges changes, const Scene *scene)
     return !changes.everything && work <= 256 + scene->segment_count / 2;
 }
 
+static bool follow_changes(Builder *builder, JournalChanges changes)
+{
+    Shape *shape = builder->shape;
+    bool ok = extend_all_indices(shape, builder->scene);
+    for (size_t i = 0; ok && i < changes.count; i++)
+        ok = follow_change(builder, changes.entries[i]);
+    uint32_t settled = shape->tree.settled_items;
+    ok = ok && tree_grow(&shape->tree, shape->part_slots, source_of(shape));
+    if (!ok || shape->tree.settled_items == settled)
+        return ok;
+    journal_add_everything(&shape->journal);
+    return put_in_tree_order(shape);
+}
+
 bool shape_update(Shape *shape, const Scene *scene, Error *error)
 {
+    Builder builder = {.shape = shape, .scene = scene};
     JournalChanges changes = journal_since(&scene->journal, shape->scene_revision);
-    bool ok;
-    if (shape->tree.nodes && is_small(changes, scene) && wants_stand_in(shape, scene) == (shape->stand_in_radius > 0)) {
-        ok = extend_all_indices(shape, scene);
-        for (size_t i = 0; ok && i < changes.count; i++)
-            ok = follow_change(shape, scene, changes.entries[i]);
-        ok = ok && tree_grow(&shape->tree, shape->part_slots, source_of(shape));
-    } else {
-        ok = rebuild(shape, scene);
-    }
-    shape->blend = scene->blend;
+    bool stale_parts = false, ok = shape_follow_groups(shape, scene, &stale_parts);
+    bool in_place = shape->tree.nodes && !stale_parts && is_small(changes, scene) &&
+                    wants_stand_in(shape, scene) == (shape->stand_in_radius > 0);
+    ok = ok && (in_place ? follow_changes(&builder, changes) : rebuild(&builder));
+    shape_follow_planes(shape, scene);
     shape->scene_revision = scene->journal.revision;
-    if (!ok)
+    if (ok)
+        shape_find_bounds(shape);
+    else
         tree_release(&shape->tree); // So the next update starts again.
     return ok || error_out_of_memory(error);
 }
@@ -190,6 +274,8 @@ void shape_destroy(Shape *shape)
         return;
     tree_release(&shape->tree);
     free(shape->parts);
+    free(shape->groups);
+    free(shape->group_of_slot);
     free(shape->part_of_node);
     free(shape->part_of_segment);
     free(shape);

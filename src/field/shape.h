@@ -1,4 +1,4 @@
-// The scene as solid geometry: one capsule for each segment and each lone node, in a spatial tree.
+// The scene as solid geometry: one capsule for each segment and each lone node, in a spatial tree (a BVH).
 //
 // Renderers, picking and meshing work on this. It holds no pointer to the scene, so another thread can use a shape of
 // its own while the scene is edited.
@@ -8,14 +8,29 @@
 #include "scene.h"
 #include "tree.h"
 
+#define NO_COLOR 0x1000000U // a cutting end that leaves the colour of what it cuts
+
 typedef struct {
     Capsule capsule;
-    uint32_t degrees[2]; // of the end nodes; 1 for a lone node
-    uint32_t colors[2];  // 0xRRGGBB in sRGB
-    uint32_t nodes[2];   // the same twice for a lone node
-    uint32_t segment;    // NO_INDEX for a lone node
-    bool alive;          // the part of something removed keeps its slot
+    double shares[2];   // of each end's sphere that the blend takes back
+    uint32_t colors[2]; // 0xRRGGBB in sRGB, or NO_COLOR
+    uint32_t nodes[2];  // the same twice for a lone node
+    uint32_t segment;   // NO_INDEX for a lone node
+    uint16_t group;     // its place in Shape.groups
+    bool alive;         // the part of something removed or hidden keeps its slot
 } Part;
+
+typedef struct {
+    double blend, soft;
+    double band;  // the surface depends on this group's field only where that is between -band and band
+    double reach; // and so on one of its parts only within this of it
+    Finish finish;
+    bool cut;
+
+    // What its parts were made with.
+    uint32_t slot, color;
+    bool hidden;
+} ShapeGroup;
 
 typedef struct {
     double min_radius; // thicken every node to at least this
@@ -23,18 +38,30 @@ typedef struct {
 } ShapeOptions;
 
 typedef struct {
-    Part *parts; // in the tree's order when built, so parts that are close here are mostly close in space
+    Part *parts; // the first tree.settled_items are in the tree's order, so a branch of it is a range of parts
     uint32_t part_slots;
-    Tree tree; // over the parts' own boxes, not grown by the blend
-    double blend;
+    Tree tree; // over the parts' own boxes, cuts included, not grown by the blend
+
+    ShapeGroup *groups; // in the scene's order
+    uint32_t group_count;
+    ScenePlane planes[SCENE_MAX_PLANES]; // with normals of length 1
+    uint32_t plane_count;
+    bool has_cuts, has_soft; // whether any group cuts, and whether any adds softly
+    double swell;            // the surface is never further than this outside the capsules
+    double reach;            // the greatest of the groups'
+    Box bounds;              // around the capsules that add, less what the planes take
+    Box cut_bounds;          // holds every capsule that cuts
+
     double stand_in_radius; // what every node is drawn with when the scene has no radii, and otherwise 0
-    Journal journal;        // of part indices; a new blend is not listed
-    uint64_t serial;        // differs between any two shapes, even at one address
+    Journal journal;        // of part indices
+    uint64_t group_revision, plane_revision; // go up when a group's settings change, and when a plane does
+    uint64_t serial;                         // differs between any two shapes, even at one address
 
     ShapeOptions options;
     uint64_t scene_revision;
     uint32_t *part_of_node, *part_of_segment; // NO_INDEX where there is none
-    size_t part_capacity, known_nodes, known_segments;
+    uint16_t *group_of_slot;
+    size_t part_capacity, known_nodes, known_segments, group_capacity, slot_capacity;
 } Shape;
 
 // NULL when out of memory.
@@ -45,10 +72,33 @@ void shape_destroy(Shape *shape);
 // memory) the shape may only be updated again or destroyed.
 bool shape_update(Shape *shape, const Scene *scene, Error *error);
 
-// The box around the capsules. A blend swells the surface by less than the blend distance beyond it.
+// Goes up whenever the surface or its look may have changed.
+static inline uint64_t shape_revision(const Shape *shape)
+{
+    return shape->journal.revision + shape->group_revision + shape->plane_revision;
+}
+
+// The box around the solid capsules. The surface lies within Shape.swell of it.
 static inline Box shape_bounds(const Shape *shape)
 {
-    return shape->tree.nodes[0].box;
+    return shape->bounds;
+}
+
+static inline const ShapeGroup *shape_group_of(const Shape *shape, uint32_t part)
+{
+    return &shape->groups[shape->parts[part].group];
+}
+
+// Whether anything is taken away, so that the inside of a capsule need not be solid.
+static inline bool shape_is_carved(const Shape *shape)
+{
+    return shape->has_cuts || shape->plane_count > 0;
+}
+
+// Positive beyond the plane.
+static inline double plane_distance(ScenePlane plane, Vec3 p)
+{
+    return vec3_dot(plane.normal, p) - plane.offset;
 }
 
 // The radius that a node is drawn with.

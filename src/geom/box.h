@@ -51,6 +51,13 @@ static inline Vec3 box_center(Box box)
     return box_is_empty(box) ? (Vec3){0, 0, 0} : vec3_mix(box.low, box.high, 0.5);
 }
 
+// Bits 0, 1 and 2 of `corner` choose the high side in x, y and z.
+static inline Vec3 box_corner(Box box, int corner)
+{
+    return (Vec3){corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
+                  corner & 4 ? box.high.z : box.low.z};
+}
+
 // Zero, for an empty box.
 static inline Vec3 box_size(Box box)
 {

@@ -65,6 +65,25 @@ static inline CapsuleSample capsule_sample(Vec3 p, const Capsule *capsule)
     return (CapsuleSample){vec3_length(offset) - mix(capsule->ra, capsule->rb, h), h, vec3_normalize(offset)};
 }
 
+// The same for the sphere at end 0 or 1 alone.
+static inline CapsuleSample capsule_end_sample(Vec3 p, const Capsule *capsule, int end)
+{
+    Vec3 offset = vec3_sub(p, end ? capsule->b : capsule->a);
+    return (CapsuleSample){vec3_length(offset) - (end ? capsule->rb : capsule->ra), end, vec3_normalize(offset)};
+}
+
+static inline Capsule capsule_grown(const Capsule *capsule, double margin)
+{
+    return (Capsule){capsule->a, capsule->b, capsule->ra + margin, capsule->rb + margin};
+}
+
+// What is swept between two values of h.
+static inline Capsule capsule_piece(const Capsule *capsule, double from, double to)
+{
+    return (Capsule){vec3_mix(capsule->a, capsule->b, from), vec3_mix(capsule->a, capsule->b, to),
+                     mix(capsule->ra, capsule->rb, from), mix(capsule->ra, capsule->rb, to)};
+}
+
 static inline Box capsule_box(const Capsule *capsule)
 {
     return box_union(box_of_sphere(capsule->a, capsule->ra), box_of_sphere(capsule->b, capsule->rb));

@@ -25,4 +25,4 @@ uint32_t block_vertex_count(const Block *block);
 uint32_t block_vertex_number(const Block *block, int axis, int cell);
 
 // Finds the vertices, each strictly between the ends of its edge. False when out of memory.
-bool block_find_vertices(const Grid *grid, const Region *region, const Block *block, Vec3 *vertices);
+bool block_find_vertices(const Region *region, const Block *block, Vec3 *vertices);

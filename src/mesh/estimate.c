@@ -20,7 +20,7 @@ typedef struct {
 static void release_regions(Sample *sample)
 {
     for (size_t i = 0; i < sample->count; i++)
-        free(sample->regions[i].parts);
+        free(sample->regions[i].field.parts);
     free(sample->regions);
 }
 
@@ -28,7 +28,7 @@ static double count_parts(const Sample *sample)
 {
     double parts = 0;
     for (size_t i = 0; i < sample->count; i++)
-        parts += sample->regions[i].count;
+        parts += sample->regions[i].field.count;
     return parts;
 }
 
@@ -46,14 +46,14 @@ static void thin_out(Sample *sample)
             if (i == chosen)
                 sample->regions[kept++] = sample->regions[i];
             else
-                free(sample->regions[i].parts);
+                free(sample->regions[i].field.parts);
         }
     }
     sample->count = kept;
     sample->weight *= (double)run;
 }
 
-static bool descend(const Grid *grid, Sample *sample)
+static bool descend(Sample *sample)
 {
     size_t count = 8 * sample->count;
     Sample next = {allocate_zeroed(count, sizeof(Region)), 0, sample->weight};
@@ -62,9 +62,9 @@ static bool descend(const Grid *grid, Sample *sample)
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (count_parts(sample) > 10000)
     for (size_t i = 0; i < count; i++)
-        ok = region_octant(grid, &sample->regions[i / 8], (int)(i % 8), &next.regions[i]) && ok;
+        ok = region_octant(&sample->regions[i / 8], (int)(i % 8), &next.regions[i]) && ok;
     for (size_t i = 0; i < count; i++)
-        if (next.regions[i].count > 0)
+        if (next.regions[i].field.count > 0)
             next.regions[next.count++] = next.regions[i];
     release_regions(sample);
     *sample = next;
@@ -75,12 +75,12 @@ static bool descend(const Grid *grid, Sample *sample)
 static void add_blocks(const Grid *grid, const Sample *sample, Cost *cost)
 {
     enum { POINTS = BLOCK_POINTS * BLOCK_POINTS * BLOCK_POINTS, ROOT_STEPS = 5 };
-    uint64_t triangles = 0, work = 0, per_vertex = grid->shape->blend > 1 ? 1 + ROOT_STEPS : 1;
+    uint64_t triangles = 0, work = 0, per_vertex = grid->shape->swell > 1 ? 1 + ROOT_STEPS : 1;
 #pragma omp parallel for schedule(dynamic, 4) reduction(+ : triangles, work)
     for (size_t i = 0; i < sample->count; i++) {
         Block block = block_sample(grid, &sample->regions[i]);
         triangles += block.triangle_count;
-        work += sample->regions[i].count * (POINTS / 2 + per_vertex * block_vertex_count(&block));
+        work += sample->regions[i].field.count * (POINTS / 2 + per_vertex * block_vertex_count(&block));
     }
     cost->triangles += sample->weight * (double)triangles;
     cost->work += sample->weight * (double)work;
@@ -95,7 +95,7 @@ bool estimate_cost(const Grid *grid, Progress progress, Cost *cost, Error *error
     bool ok = region_whole(grid, sample.regions) || error_out_of_memory(error);
     for (int32_t side = sample.regions->side; ok && side > BLOCK_SIDE; side /= 2) {
         cost->work += 8 * sample.weight * count_parts(&sample);
-        ok = (descend(grid, &sample) || error_out_of_memory(error)) && progress_check(progress, 0, error);
+        ok = (descend(&sample) || error_out_of_memory(error)) && progress_check(progress, 0, error);
     }
     if (ok)
         add_blocks(grid, &sample, cost);

@@ -44,7 +44,7 @@ static void visit_block(March *march, const Region *region)
     if (block.triangle_count == 0)
         return;
     Vec3 vertices[3 * BLOCK_CELLS];
-    if (!block_find_vertices(march->grid, region, &block, vertices)) {
+    if (!block_find_vertices(region, &block, vertices)) {
         march->outcome = MARCH_OUT_OF_MEMORY;
         return;
     }
@@ -70,14 +70,14 @@ static void visit(March *march, Region region)
         visit_block(march, &region);
     for (int octant = 0; octant < 8 && region.side > BLOCK_SIDE && march->outcome == MARCH_DONE; octant++) {
         Region child;
-        if (!region_octant(march->grid, &region, octant, &child)) {
+        if (!region_octant(&region, octant, &child)) {
             march->outcome = MARCH_OUT_OF_MEMORY;
-        } else if (child.count > 0) {
+        } else if (child.field.count > 0) {
 #pragma omp task if (child.side >= TASK_SIDE)
             visit(march, child);
         }
     }
-    free(region.parts);
+    free(region.field.parts);
 }
 
 static int compare_blocks(const void *a, const void *b)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "marching_cubes.h"
-#include "mesh.h"
+#include "triangle_mesh.h"
 
 // Fills in the mesh's positions, which it allocates, and the report's size, volume, cell, origin and scale. The mesh is
 // centred when `fit_mm` is above 0, or when floats are too coarse where the scene is, and otherwise stays in place.

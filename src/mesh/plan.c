@@ -1,7 +1,6 @@
 #include "plan.h"
 
 #include "measure.h"
-#include "mesh.h"
 
 #include <float.h>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "estimate.h"
+#include "triangle_mesh.h"
 
 typedef struct {
     Grid *grid; // the caller's to destroy; NULL on failure

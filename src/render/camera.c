@@ -81,11 +81,8 @@ static Viewpoint framing_finish(Framing framing)
 Viewpoint viewpoint_frame(Viewpoint viewpoint, Box box, double aspect)
 {
     Framing framing = framing_start(viewpoint, box_center(box), aspect);
-    for (int corner = 0; corner < 8 && !box_is_empty(box); corner++) {
-        Vec3 p = {corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
-                  corner & 4 ? box.high.z : box.low.z};
-        framing_include(&framing, p, 0);
-    }
+    for (int corner = 0; corner < 8 && !box_is_empty(box); corner++)
+        framing_include(&framing, box_corner(box, corner), 0);
     return framing_finish(framing);
 }
 
@@ -117,7 +114,7 @@ static bool reaches_out_to(const Shape *shape, Vec3 center, double distance)
 static double room_for_blend(const Shape *shape)
 {
     Box bounds = shape_bounds(shape);
-    double room = 0.25 * shape->blend, size = box_diagonal(bounds);
+    double room = 0.25 * shape->swell, size = box_diagonal(bounds);
     while (size > 0 && room > 0.25 * size && !reaches_out_to(shape, box_center(bounds), 0.5 * (size + room)))
         room *= 0.5;
     return room;

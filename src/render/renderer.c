@@ -92,10 +92,8 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const RenderSetti
                        Error *error)
 {
     Camera camera = camera_make(settings->viewpoint, settings->width, settings->height);
-    if (renderer->kind == RENDERER_CPU) {
-        cpu_depth_draw(shape, &camera, distances);
-        return true;
-    }
+    if (renderer->kind == RENDERER_CPU)
+        return cpu_depth_draw(shape, &camera, distances) || error_out_of_memory(error);
     Marcher *marcher = &renderer->painter.marcher;
     if (!marcher_prepare(marcher, shape, settings->viewpoint, error))
         return false;

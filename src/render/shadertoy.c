@@ -18,7 +18,8 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    uint32_t node, degree, color;
+    uint32_t node, color;
+    double share;
     Vec3 position;
     double radius;
 } End;
@@ -34,7 +35,7 @@ typedef struct {
 static int add_end(Graph *graph, const Part *part, int side)
 {
     const Capsule *capsule = &part->capsule;
-    End end = {part->nodes[side], part->degrees[side], part->colors[side], side ? capsule->b : capsule->a,
+    End end = {part->nodes[side], part->colors[side], part->shares[side], side ? capsule->b : capsule->a,
                side ? capsule->rb : capsule->ra};
     for (int i = 0; i < graph->end_count; i++) {
         const End *known = &graph->ends[i];
@@ -162,7 +163,7 @@ static void append_graph(Text *text, const Graph *graph, Frame frame)
     text_printf(text, "const float SHARES[%d] = float[](", graph->end_count);
     for (int i = 0; i < graph->end_count; i++) {
         text_append(text, separator(i, 10));
-        append_float(text, blend_share(graph->ends[i].degree));
+        append_float(text, graph->ends[i].share);
     }
     text_printf(text, ");\n\n// Each node's colour, in linear light.\nconst vec3 COLORS[%d] = vec3[](",
                 graph->end_count);
@@ -181,8 +182,8 @@ static double ground_height(const Shape *shape, const Graph *graph)
     for (int i = 0; i < graph->end_count; i++) {
         Vec3 p = graph->ends[i].position;
         p.y -= graph->ends[i].radius;
-        for (int step = 0; step < steps && field_at(shape, p) < -shape->blend / steps; step++)
-            p.y -= shape->blend / steps;
+        for (int step = 0; step < steps && field_at(shape, p) < -shape->swell / steps; step++)
+            p.y -= shape->swell / steps;
         ground = min_of(ground, p.y);
     }
     return ground;
@@ -193,7 +194,7 @@ static void append_stage(Text *text, const Shape *shape, const Graph *graph, Vie
     Vec3 center = box_center(shape_bounds(shape));
     double reach = 0;
     for (int i = 0; i < graph->end_count; i++)
-        reach = max_of(reach, vec3_distance(graph->ends[i].position, center) + graph->ends[i].radius + shape->blend);
+        reach = max_of(reach, vec3_distance(graph->ends[i].position, center) + graph->ends[i].radius + shape->swell);
     declare_point(text, "CENTER", in_frame(frame, center), "of a sphere that holds the whole shape");
     declare_float(text, "REACH", reach / frame.unit, "that sphere's radius");
     declare_float(text, "GROUND", (ground_height(shape, graph) - frame.origin.y) / frame.unit, "the ground's height");
@@ -219,7 +220,7 @@ bool shadertoy_write(const Scene *scene, const Shape *shape, Viewpoint viewpoint
                          "the scene has %zu segments and lone nodes, and a shader may have at most %d: it visits every "
                          "one at each step of each ray, and more would stall a browser",
                          graph.pair_count, SHADERTOY_MAX_CAPSULES);
-    Box bounds = box_grow(shape_bounds(shape), shape->blend);
+    Box bounds = box_grow(shape_bounds(shape), shape->swell);
     if (graph.pair_count == 0 || !(box_diagonal(bounds) > 0))
         return error_set(error, "the scene is empty, so there is nothing for a shader to draw");
 
@@ -230,7 +231,7 @@ bool shadertoy_write(const Scene *scene, const Shape *shape, Viewpoint viewpoint
     text_append(&shader.text, "\n");
     ok = ok && shader_source_append(&shader, "blend.glsl", error);
     text_append(&shader.text, "\n// ---- The scene ----\n\n");
-    declare_float(&shader.text, "BLEND", shape->blend / frame.unit, "the blend distance; 0 gives sharp joints");
+    declare_float(&shader.text, "BLEND", shape->swell / frame.unit, "the blend distance; 0 gives sharp joints");
     append_graph(&shader.text, &graph, frame);
     append_stage(&shader.text, shape, &graph, viewpoint, frame);
     ok = ok && shader_source_append(&shader, "screen/shadertoy.glsl", error);

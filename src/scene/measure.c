@@ -26,16 +26,20 @@ double scene_total_length(const Scene *scene)
 
 double scene_typical_radius(const Scene *scene)
 {
-    if (scene->nodes_with_radius == 0)
+    if (!scene_has_radii(scene))
         return scene_stand_in_radius(scene);
     double sample[SAMPLE_SIZE] = {0};
-    uint32_t stride = (scene->nodes_with_radius + SAMPLE_SIZE - 1) / SAMPLE_SIZE, seen = 0;
+    uint32_t stride = (scene->nodes_with_radius + scene->segments_with_radii + SAMPLE_SIZE - 1) / SAMPLE_SIZE, seen = 0;
     size_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive && scene->nodes[node].data.radius > 0 && seen++ % stride == 0)
             sample[count++] = scene->nodes[node].data.radius;
+    for (const Segment *s = scene->segments;
+         scene->segments_with_radii > 0 && s < scene->segments + scene->segment_slots; s++)
+        if (s->alive && s->style.has_radii && seen++ % stride == 0)
+            sample[count++] = max_of(s->style.radii[0], s->style.radii[1]);
     sort_doubles(sample, count);
-    return sample[count / 2];
+    return sample[count / 2] > 0 ? sample[count / 2] : scene_stand_in_radius(scene);
 }
 
 double scene_stand_in_radius(const Scene *scene)

@@ -2,6 +2,8 @@
 
 #include "allocate.h"
 
+#include <string.h>
+
 // A segment's links to its neighbours change only when one of its nodes is listed too.
 static void copy_change(Scene *replica, const Scene *scene, uint32_t entry)
 {
@@ -16,7 +18,8 @@ static void copy_change(Scene *replica, const Scene *scene, uint32_t entry)
 
 static bool make_room(Scene *replica, const Scene *scene, size_t extra)
 {
-    return ARRAY_RESERVE(replica->nodes, replica->node_capacity, scene->node_slots + extra) &&
+    return ARRAY_RESERVE(replica->groups, replica->group_capacity, scene->group_slots) &&
+           ARRAY_RESERVE(replica->nodes, replica->node_capacity, scene->node_slots + extra) &&
            ARRAY_RESERVE(replica->segments, replica->segment_capacity, scene->segment_slots + extra);
 }
 
@@ -36,6 +39,14 @@ static bool catch_up(Scene *replica, const Scene *scene)
     replica->node_count = scene->node_count;
     replica->segment_count = scene->segment_count;
     replica->nodes_with_radius = scene->nodes_with_radius;
+    replica->segments_with_radii = scene->segments_with_radii;
+    memcpy(replica->groups, scene->groups, scene->group_slots * sizeof *scene->groups);
+    memcpy(replica->group_order, scene->group_order, sizeof scene->group_order);
+    memcpy(replica->planes, scene->planes, sizeof scene->planes);
+    replica->group_slots = scene->group_slots;
+    replica->group_count = scene->group_count;
+    replica->plane_count = scene->plane_count;
+    replica->z_up = scene->z_up;
     replica->blend = scene->blend;
     replica->viewpoint = scene->viewpoint;
     replica->has_viewpoint = scene->has_viewpoint;

@@ -7,7 +7,12 @@
 
 Scene *scene_create(void)
 {
-    return allocate_zeroed(1, sizeof(Scene));
+    Scene *scene = allocate_zeroed(1, sizeof(Scene));
+    if (scene && scene_add_group(scene, (SceneGroup){0}, NULL) == NO_INDEX) {
+        free(scene);
+        return NULL;
+    }
+    return scene;
 }
 
 static void *copy_of(const void *items, size_t count, size_t size)
@@ -23,11 +28,12 @@ Scene *scene_copy(const Scene *scene)
         return NULL;
     copy->nodes = copy_of(scene->nodes, copy->node_capacity = scene->node_slots, sizeof(Node));
     copy->segments = copy_of(scene->segments, copy->segment_capacity = scene->segment_slots, sizeof(Segment));
+    copy->groups = copy_of(scene->groups, copy->group_capacity = scene->group_slots, sizeof(SceneGroup));
     copy->notes = copy_of(scene->notes, copy->note_capacity = scene->note_count, sizeof(uint32_t));
     copy->comments = copy_of(scene->comments, copy->comment_capacity = scene->comment_count, sizeof(Comment));
     copy->text = (Text){0};
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
-    if (!copy->nodes || !copy->segments || !copy->notes || !copy->comments || copy->text.failed) {
+    if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || copy->text.failed) {
         scene_destroy(copy);
         return NULL;
     }
@@ -40,6 +46,7 @@ void scene_destroy(Scene *scene)
         return;
     free(scene->nodes);
     free(scene->segments);
+    free(scene->groups);
     free(scene->notes);
     free(scene->comments);
     text_release(&scene->text);
@@ -99,8 +106,44 @@ void scene_move_node(Scene *scene, uint32_t node, Vec3 position)
     scene_set_node(scene, node, data);
 }
 
+void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style)
+{
+    Segment *changed = &scene->segments[segment];
+    assert(changed->alive && style.group < scene->group_slots);
+    scene->segments_with_radii -= changed->style.has_radii;
+    scene->segments_with_radii += style.has_radii;
+    changed->style = style;
+    journal_add(&scene->journal, SCENE_CHANGED_SEGMENT + segment);
+    for (int end = 0; end < 2; end++) // Their joints have changed.
+        journal_add(&scene->journal, changed->nodes[end]);
+}
+
+uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error)
+{
+    if (scene->group_count == SCENE_MAX_GROUPS || scene->group_slots > UINT16_MAX) {
+        error_write(error, "more than the limit of 2,000 groups");
+        return NO_INDEX;
+    }
+    if (!ARRAY_RESERVE(scene->groups, scene->group_capacity, scene->group_slots + 1)) {
+        error_write(error, "out of memory");
+        return NO_INDEX;
+    }
+    scene->groups[scene->group_slots] = group;
+    scene->group_order[scene->group_count++] = (uint16_t)scene->group_slots;
+    return scene->group_slots++;
+}
+
+const char *scene_group_name(const Scene *scene, uint32_t slot)
+{
+    return scene->groups[slot].name ? scene_text(scene, scene->groups[slot].name) : "main";
+}
+
 void scene_set_all_radii(Scene *scene, double radius)
 {
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
+        if (scene->segments[segment].alive)
+            scene->segments[segment].style = (SegmentStyle){.group = scene->segments[segment].style.group};
+    scene->segments_with_radii = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
             scene->nodes[node].data.radius = radius;
@@ -136,6 +179,8 @@ void scene_set_segment_alive(Scene *scene, uint32_t segment, bool alive)
     assert(changed->alive != alive);
     changed->alive = alive;
     scene->segment_count = alive ? scene->segment_count + 1 : scene->segment_count - 1;
+    if (changed->style.has_radii)
+        scene->segments_with_radii = alive ? scene->segments_with_radii + 1 : scene->segments_with_radii - 1;
     journal_add(&scene->journal, SCENE_CHANGED_SEGMENT + segment);
     for (int end = 0; end < 2; end++) {
         uint32_t node = changed->nodes[end];

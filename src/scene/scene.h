@@ -12,6 +12,7 @@
 #define NO_INDEX UINT32_MAX
 #define SCENE_MAX_COUNT 4000000 // of nodes, and of segments
 #define SCENE_MAX_VALUE 1e15    // of a coordinate, a radius or the blend
+enum { SCENE_MAX_GROUPS = 2000, SCENE_MAX_PLANES = 8 };
 
 // What a file says about a node.
 typedef struct {
@@ -21,8 +22,9 @@ typedef struct {
     uint32_t color; // 0xRRGGBB in sRGB, if has_color
     int32_t type;   // the SWC type, if has_type
     uint32_t keys;  // further `key=value` fields as a .seg line has them, for scene_text; 0 for none
-    bool has_color, has_type;
-    bool soma_side; // an outer point of a three-point soma, which adds nothing to the shape (see scene_is_folded)
+    uint16_t group; // its group's slot, which counts only while the node has no segment
+    bool has_color : 1, has_type : 1;
+    bool soma_side : 1; // an outer point of a three-point soma, which adds nothing to the shape (see scene_is_folded)
 } NodeData;
 
 typedef struct {
@@ -32,7 +34,15 @@ typedef struct {
     uint32_t alive : 1;
 } Node;
 
+// Zeroed, it is in the first group that the scene had, and takes its nodes' radii.
 typedef struct {
+    double radii[2]; // its own at its two ends, if has_radii
+    uint16_t group;  // a slot
+    bool has_radii;
+} SegmentStyle;
+
+typedef struct {
+    SegmentStyle style;
     uint32_t nodes[2];             // the parent first, where there is one
     uint32_t next[2], previous[2]; // the other segments at each of the nodes
     uint32_t keys;                 // as in NodeData
@@ -49,11 +59,31 @@ typedef struct {
     bool trailing;  // on the record's own line, rather than above it
 } Comment;
 
-// Where a scene is seen from. +Y is up.
+typedef enum { FINISH_SATIN, FINISH_MATTE, FINISH_GLOSSY, FINISH_METAL } Finish;
+
+// Segments and lone nodes that blend with each other, and are then added to the groups before them, or cut from them.
+typedef struct {
+    uint32_t name;  // for scene_text; 0 is "main"
+    uint32_t keys;  // as in NodeData
+    double blend;   // if has_blend; otherwise it takes the scene's
+    double soft;    // how softly it meets the groups before it
+    uint32_t color; // for its nodes that have none, if has_color
+    Finish finish;
+    bool has_blend, has_color, cut, hidden;
+} SceneGroup;
+
+// Takes away where normal·p / |normal| > offset. The normal is as the file gave it, and is not zero.
+typedef struct {
+    Vec3 normal;
+    double offset;
+} ScenePlane;
+
+// Where a scene is seen from.
 typedef struct {
     Vec3 eye, target;
     double fov_degrees; // vertical
     bool orthographic;
+    bool z_up; // +Z is up, rather than +Y. A scene's own viewpoint leaves this to Scene.z_up.
 } Viewpoint;
 
 typedef struct {
@@ -61,11 +91,21 @@ typedef struct {
     Segment *segments;
     uint32_t node_slots, segment_slots; // the arrays' lengths
     uint32_t node_count, segment_count; // how many of those are alive
-    uint32_t nodes_with_radius;         // 0 means that the file has no radii
+    uint32_t nodes_with_radius;
+    uint32_t segments_with_radii; // of their own
 
-    double blend; // may be set directly, as may the viewpoint
+    // Everything from here to the notes may be set directly; the journal does not list it.
+    double blend;
     Viewpoint viewpoint;
     bool has_viewpoint;
+    bool z_up;
+
+    // There is always a group. One that is taken out of the order keeps its slot, and must have no members.
+    SceneGroup *groups;                     // by slot
+    uint16_t group_order[SCENE_MAX_GROUPS]; // slots
+    uint32_t group_slots, group_count;
+    ScenePlane planes[SCENE_MAX_PLANES];
+    uint32_t plane_count;
 
     uint32_t *notes; // for scene_text
     size_t note_count;
@@ -78,7 +118,7 @@ typedef struct {
 
     int64_t highest_id;
     Text text;
-    size_t node_capacity, segment_capacity, note_capacity, comment_capacity;
+    size_t node_capacity, segment_capacity, group_capacity, note_capacity, comment_capacity;
 } Scene;
 
 #define SCENE_CHANGED_SEGMENT 0x80000000U
@@ -95,7 +135,31 @@ uint32_t scene_add_segment(Scene *scene, uint32_t parent, uint32_t child, uint32
 
 void scene_set_node(Scene *scene, uint32_t node, NodeData data);
 void scene_move_node(Scene *scene, uint32_t node, Vec3 position);
-void scene_set_all_radii(Scene *scene, double radius);
+void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style);
+void scene_set_all_radii(Scene *scene, double radius); // the segments' own too
+
+// Puts a group last in the order and returns its slot, or NO_INDEX with an error past the limit or when out of memory.
+// The caller sees to it that names are unique.
+uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error);
+const char *scene_group_name(const Scene *scene, uint32_t slot);
+
+static inline double scene_group_blend(const Scene *scene, uint32_t slot)
+{
+    return scene->groups[slot].has_blend ? scene->groups[slot].blend : scene->blend;
+}
+
+// False for a file that gives none, which is drawn with a stand-in.
+static inline bool scene_has_radii(const Scene *scene)
+{
+    return scene->nodes_with_radius > 0 || scene->segments_with_radii > 0;
+}
+
+// A segment's radius at its end 0 or 1: its own, or else its node's.
+static inline double scene_segment_radius(const Scene *scene, uint32_t segment, int end)
+{
+    const Segment *held = &scene->segments[segment];
+    return held->style.has_radii ? held->style.radii[end] : scene->nodes[held->nodes[end]].data.radius;
+}
 
 // Remove, or bring back. None of this can fail. A node's segments go before it, and come back after it.
 void scene_set_node_alive(Scene *scene, uint32_t node, bool alive);

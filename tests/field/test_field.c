@@ -2,30 +2,6 @@
 
 #include "field.h"
 
-// The field as the manual defines it, with no tree and no shares.
-static double defined_field(const Scene *scene, Vec3 p)
-{
-    double k = scene->blend, hard = INFINITY, sum = 0;
-    for (uint32_t s = 0; s < scene->segment_slots; s++) {
-        const NodeData *a = &scene->nodes[scene->segments[s].nodes[0]].data;
-        const NodeData *b = &scene->nodes[scene->segments[s].nodes[1]].data;
-        if (!scene->segments[s].alive)
-            continue;
-        double d = capsule_distance(p, &(Capsule){a->position, b->position, a->radius, b->radius});
-        hard = fmin(hard, d);
-        sum += k > 0 ? pow(fmax(0, 1 - d / k), 3) : 0;
-    }
-    for (uint32_t n = 0; n < scene->node_slots; n++) {
-        const Node *node = &scene->nodes[n];
-        if (!node->alive)
-            continue;
-        double d = vec3_distance(p, node->data.position) - node->data.radius;
-        hard = node->degree == 0 ? fmin(hard, d) : hard;
-        sum -= k > 0 ? (node->degree - 1.0) * pow(fmax(0, 1 - d / k), 3) : 0;
-    }
-    return k == 0 || hard >= k ? hard : fmin(hard, k * (1 - cbrt(fmax(sum, 0))));
-}
-
 static void assert_field_is(const Shape *shape, const Scene *scene, Random *random)
 {
     for (int i = 0; i < 200; i++) {

@@ -58,7 +58,7 @@ static uint32_t count_sign_changes(const Grid *grid)
 {
     enum { MOST = 128 };
     static bool inside[MOST][MOST][MOST];
-    Box box = box_grow(shape_bounds(grid->shape), grid->shape->blend + 2);
+    Box box = box_grow(shape_bounds(grid->shape), grid->shape->swell + 2);
     Vec3 low = {floor(box.low.x), floor(box.low.y), floor(box.low.z)}, size = box_size(box);
     assert_true(vec3_largest(size) < MOST);
     uint32_t count = 0;

@@ -26,7 +26,7 @@ static void assert_agrees(const char *name, Renderer *renderer, const Shape *sha
                  !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);
     }
     if (hit < 200 || 100 * wrong > hit)
-        fail_msg("%s, blend %g: %d of %d pixels differ", name, shape->blend, wrong, hit);
+        fail_msg("%s, blend %g: %d of %d pixels differ", name, shape->swell, wrong, hit);
     free(expected.distances);
     free(actual.distances);
     renderer_destroy(cpu);
@@ -179,8 +179,9 @@ static void what_cannot_be_drawn_is_refused(void **state)
     assert_refused(RENDERER_GPU, (RenderLimits){0}, scene, "too wide");
 
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    shape->blend = blend_budget_limit(shape, 5);
-    assert_true(shape->blend > 0.1 && shape->blend < 1);
+    scene->blend = blend_budget_limit(shape, NO_INDEX, 5);
+    assert_true(shape_update(shape, scene, NULL));
+    assert_true(shape->swell > 0.1 && shape->swell < 1);
     assert_true(blend_budget_check(shape, NULL));
     shape_destroy(shape);
     scene_destroy(scene);

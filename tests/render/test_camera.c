@@ -23,8 +23,8 @@ static void projection_undoes_rays(void **state)
 {
     Random random = {1};
     for (int i = 0; i < 100; i++) {
-        Camera camera =
-            camera_make((Viewpoint){random_point(&random, 5), random_point(&random, 1), 50, i % 2}, 300, 200);
+        Camera camera = camera_make(
+            (Viewpoint){random_point(&random, 5), random_point(&random, 1), 50, .orthographic = i % 2}, 300, 200);
         double x = random_between(&random, 0, 300), y = random_between(&random, 0, 200);
         Vec3 p = ray_at(camera_ray(&camera, x, y), 3);
         Projected projected = camera_project(&camera, p);

@@ -6,7 +6,7 @@
 // 100 pixels to a unit at the origin, which is at (200, 150).
 static Camera face_on(bool orthographic)
 {
-    return camera_make((Viewpoint){{0, 0, 1.5}, {0, 0, 0}, 90, orthographic}, 400, 300);
+    return camera_make((Viewpoint){{0, 0, 1.5}, {0, 0, 0}, 90, .orthographic = orthographic}, 400, 300);
 }
 
 // Destroys the scene.
@@ -122,7 +122,7 @@ static void marker_is_faint_only_behind_something_else(void **state)
 
 static void contact_behind_the_eye_has_no_marker(void **state)
 {
-    Camera away = camera_make((Viewpoint){{0, 0, 1}, {0, 0, 2}, 90, false}, 400, 300);
+    Camera away = camera_make((Viewpoint){{0, 0, 1}, {0, 0, 2}, .fov_degrees = 90}, 400, 300);
     Markers markers = markers_of(two_sticks((Vec3){0, -1, 0}, (Vec3){0, 1, 0}, 0.1), away, 0);
     assert_int_equal(markers.count, 0);
     markers_release(&markers);
@@ -136,7 +136,8 @@ static void crowd_is_thinned_evenly(void **state)
         add_stick(scene, (Vec3){at, -2, 0}, (Vec3){at, 2, 0}, 0);
         add_stick(scene, (Vec3){-2, at, 0}, (Vec3){2, at, 0}, 0);
     }
-    Markers markers = markers_of(scene, camera_make((Viewpoint){{0, 0, 1.5}, {0, 0, 0}, 90, true}, 2000, 2000), 0);
+    Markers markers =
+        markers_of(scene, camera_make((Viewpoint){{0, 0, 1.5}, {0, 0, 0}, 90, .orthographic = true}, 2000, 2000), 0);
     assert_in_range(markers.count, MARKER_MAX_POLYGONS / 3, MARKER_MAX_POLYGONS);
     size_t quarters[4] = {0};
     for (size_t i = 0; i < markers.count; i++)

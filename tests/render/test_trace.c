@@ -15,11 +15,11 @@ static RayHit trace(const Shape *shape, Vec3 origin, Vec3 direction)
 // The field with no tree.
 static double brute_field(const Shape *shape, Vec3 p)
 {
-    double hard = INFINITY, sum = 0, k = shape->blend;
+    double hard = INFINITY, sum = 0, k = shape->swell;
     for (const Part *part = shape->parts; part < shape->parts + shape->part_slots; part++) {
         double distance = part->alive ? capsule_distance(p, &part->capsule) : INFINITY;
         hard = min_of(hard, distance);
-        sum += distance < k ? blend_term(p, part, distance, k) : 0;
+        sum += distance < k ? blend_term(p, &part->capsule, part->shares, distance, k) : 0;
     }
     return blend_field(hard, sum, k);
 }
@@ -28,7 +28,7 @@ static double brute_field(const Shape *shape, Vec3 p)
 static bool assert_first_root(const Shape *shape, Ray ray)
 {
     RayHit hit = trace_ray(shape, ray, INFINITY, (Hairline){0});
-    Box bounds = box_grow(shape_bounds(shape), shape->blend);
+    Box bounds = box_grow(shape_bounds(shape), shape->swell);
     double size = box_diagonal(bounds), tolerance = 1e-7 * size;
     if (hit.hit) {
         Vec3 p = ray_at(ray, hit.distance);
@@ -43,7 +43,7 @@ static bool assert_first_root(const Shape *shape, Ray ray)
         double field = brute_field(shape, ray_at(ray, t));
         if (!(field > -tolerance))
             fail_msg("the field is %g at %.9g, before %s at %.9g", field, t, hit.hit ? "the hit" : "a miss", end);
-        t += max_of(max_of(field - shape->blend, 0.2 * min_of(field, shape->blend)), 2e-4 * size);
+        t += max_of(max_of(field - shape->swell, 0.2 * min_of(field, shape->swell)), 2e-4 * size);
     }
     return hit.hit;
 }
@@ -263,7 +263,7 @@ static void depth_pass_matches_single_rays_from_anywhere(void **state)
         Random random = {seed};
         Shape *shape = shape_of(random_scene(&random, seed < 20 ? 200 : 20000, seed % 3 ? 0 : 0.03));
         Viewpoint viewpoint = {random_point(&random, seed % 4 < 2 ? 1 : 3), random_point(&random, 0.3),
-                               random_between(&random, 30, 120), seed % 2};
+                               random_between(&random, 30, 120), .orthographic = seed % 2};
         assert_true(assert_depth_pass_is_traced(shape, viewpoint, 131, 70) > 0);
         shape_destroy(shape);
     }

@@ -39,6 +39,14 @@ uint32_t add_segment(Scene *scene, uint32_t parent, uint32_t child);
 // A graph about 2 across, with branches, loops, tapers, swallowed ends and lone nodes.
 Scene *random_scene(Random *random, uint32_t node_count, double blend);
 
+// The same with groups that add and cut, sharply and softly, planes, colours, finishes and segments' own radii.
+Scene *random_grouped_scene(Random *random, uint32_t node_count);
+// Scales a scene about the origin, and then moves it.
+void transform_scene(Scene *scene, double scale, Vec3 shift);
+
+// The field as the manual defines it, with no tree and no shares.
+double defined_field(const Scene *scene, Vec3 p);
+
 // The path of a file in the folder of real data, which lies outside the repository; valid until the next call.
 // Skips the test when the folder is not there.
 const char *real_data_path(const char *name);

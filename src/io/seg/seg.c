@@ -99,7 +99,7 @@ static bool read_camera(Reader *reader, Span rest)
     Viewpoint view = {{values[0], values[1], values[2]},
                       {values[3], values[4], values[5]},
                       values[6],
-                      span_is(span_take_word(&after), "ortho")};
+                      .orthographic = span_is(span_take_word(&after), "ortho")};
     if (fault_of_camera(&view))
         return reader_fail(reader, "%s", fault_of_camera(&view));
     reader->scene->viewpoint = view;

@@ -11,16 +11,17 @@ typedef struct {
     const Shape *shape;
     const Camera *camera;
     int left, top, width, height;
+    bool failed;                         // out of memory
     bool has_rays;                       // most tiles of a sparse scene never need them
     Ray rays[TILE_SIDE][TILE_SIDE];      // by row and column
     double depths[TILE_SIDE][TILE_SIDE]; // of the nearest hit so far, along the camera's `forward`
-} Tile;
+} TileDepths;
 
 // The tile's pixels that may show something, with the ends excluded, and a depth that it is no nearer than.
 typedef struct {
     int left, right, top, bottom;
     double depth;
-} Footprint;
+} PixelRange;
 
 // From the eye: right, down and forward.
 static Vec3 to_view(const Camera *camera, Vec3 p)
@@ -40,44 +41,44 @@ static int centers_before(double offset_px, int count)
     return (int)clamp(offset_px + 1, 0, count);
 }
 
-static Footprint footprint_of_view_box(const Tile *tile, Box box)
+static PixelRange range_of_view_box(const TileDepths *tile, Box box)
 {
     const Camera *camera = tile->camera;
     const double slack_px = 1e-3; // for rounding
     if (box.high.z <= 0)
-        return (Footprint){0};
+        return (PixelRange){0};
     // Pixels for each scene unit, which grows without bound as the box reaches the eye's plane.
     double near = 1 / max_of(camera_pixel_size_at(camera, box.low.z), 1e-200);
     double far = 1 / max_of(camera_pixel_size_at(camera, box.high.z), 1e-200);
     double x_px = 0.5 * camera->width - tile->left - 0.5, y_px = 0.5 * camera->height - tile->top - 0.5;
-    return (Footprint){centers_before(x_px - slack_px + min_of(box.low.x * near, box.low.x * far), tile->width),
-                       centers_before(x_px + slack_px + max_of(box.high.x * near, box.high.x * far), tile->width),
-                       centers_before(y_px - slack_px + min_of(box.low.y * near, box.low.y * far), tile->height),
-                       centers_before(y_px + slack_px + max_of(box.high.y * near, box.high.y * far), tile->height),
-                       box.low.z};
+    return (PixelRange){centers_before(x_px - slack_px + min_of(box.low.x * near, box.low.x * far), tile->width),
+                        centers_before(x_px + slack_px + max_of(box.high.x * near, box.high.x * far), tile->width),
+                        centers_before(y_px - slack_px + min_of(box.low.y * near, box.low.y * far), tile->height),
+                        centers_before(y_px + slack_px + max_of(box.high.y * near, box.high.y * far), tile->height),
+                        box.low.z};
 }
 
-static Footprint footprint_of_node(const Tile *tile, const TreeNode *node)
+static PixelRange range_of_node(const TileDepths *tile, const TreeNode *node)
 {
     if (box_is_empty(node->box))
-        return (Footprint){0};
+        return (PixelRange){0};
     const Camera *camera = tile->camera;
     Vec3 center = to_view(camera, box_center(node->box)), half = vec3_scale(box_size(node->box), 0.5);
     Vec3 reach = {reach_along(half, camera->right), reach_along(half, camera->up), reach_along(half, camera->forward)};
     Box box = {vec3_sub(center, reach), vec3_add(center, reach)};
-    return footprint_of_view_box(tile, box_grow(box, tile->shape->blend));
+    return range_of_view_box(tile, box_grow(box, tile->shape->swell));
 }
 
-static bool may_show(const Tile *tile, Footprint footprint)
+static bool may_show(const TileDepths *tile, PixelRange range)
 {
-    for (int y = footprint.top; y < footprint.bottom && footprint.left < footprint.right; y++)
-        for (int x = footprint.left; x < footprint.right; x++)
-            if (tile->depths[y][x] > footprint.depth)
+    for (int y = range.top; y < range.bottom && range.left < range.right; y++)
+        for (int x = range.left; x < range.right; x++)
+            if (tile->depths[y][x] > range.depth)
                 return true;
     return false;
 }
 
-static void make_rays(Tile *tile)
+static void make_rays(TileDepths *tile)
 {
     for (int y = 0; y < tile->height; y++)
         for (int x = 0; x < tile->width; x++)
@@ -86,20 +87,19 @@ static void make_rays(Tile *tile)
 }
 
 // With a blend this draws the capsule grown by it, which holds all the surface that the capsule has a part in.
-static void draw_capsule(Tile *tile, Capsule capsule)
+static void draw_capsule(TileDepths *tile, Capsule capsule)
 {
     const Camera *camera = tile->camera;
-    capsule.ra += tile->shape->blend;
-    capsule.rb += tile->shape->blend;
+    capsule = capsule_grown(&capsule, tile->shape->swell);
     Capsule in_view = {to_view(camera, capsule.a), to_view(camera, capsule.b), capsule.ra, capsule.rb};
-    Footprint footprint = footprint_of_view_box(tile, capsule_box(&in_view));
-    if (footprint.left >= footprint.right || footprint.top >= footprint.bottom)
+    PixelRange range = range_of_view_box(tile, capsule_box(&in_view));
+    if (range.left >= range.right || range.top >= range.bottom)
         return;
     if (!tile->has_rays)
         make_rays(tile);
-    for (int y = footprint.top; y < footprint.bottom; y++) {
-        for (int x = footprint.left; x < footprint.right; x++) {
-            if (tile->depths[y][x] <= footprint.depth)
+    for (int y = range.top; y < range.bottom; y++) {
+        for (int x = range.left; x < range.right; x++) {
+            if (tile->depths[y][x] <= range.depth)
                 continue;
             SeenCapsule seen = capsule_seen(&capsule, tile->rays[y][x]);
             double depth = seen_capsule_hit(&seen) * vec3_dot(tile->rays[y][x].direction, camera->forward);
@@ -108,45 +108,48 @@ static void draw_capsule(Tile *tile, Capsule capsule)
     }
 }
 
-static void draw_node(Tile *tile, const TreeNode *node)
+static void draw_node(TileDepths *tile, const TreeNode *node)
 {
     const Shape *shape = tile->shape;
     if (node->left) {
         const TreeNode *children = &shape->tree.nodes[node->left];
-        Footprint footprints[2] = {footprint_of_node(tile, &children[0]), footprint_of_node(tile, &children[1])};
-        int nearer = footprints[1].depth < footprints[0].depth;
-        if (may_show(tile, footprints[nearer]))
+        PixelRange ranges[2] = {range_of_node(tile, &children[0]), range_of_node(tile, &children[1])};
+        int nearer = ranges[1].depth < ranges[0].depth;
+        if (may_show(tile, ranges[nearer]))
             draw_node(tile, &children[nearer]);
-        if (may_show(tile, footprints[!nearer]))
+        if (may_show(tile, ranges[!nearer]))
             draw_node(tile, &children[!nearer]);
         return;
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (part->alive)
+        if (part->alive && !shape->groups[part->group].cut)
             draw_capsule(tile, part->capsule);
     }
 }
 
-static double distance_at(const Tile *tile, int x, int y)
+static double distance_at(TileDepths *tile, int x, int y)
 {
     if (tile->depths[y][x] == INFINITY)
         return 0;
-    if (tile->shape->blend > 0)
-        return trace_ray(tile->shape, tile->rays[y][x], INFINITY, (Hairline){0}).distance;
+    if (tile->shape->swell > 0 || shape_is_carved(tile->shape)) {
+        RayHit hit = trace_ray(tile->shape, tile->rays[y][x], INFINITY, (Hairline){0});
+        tile->failed = tile->failed || hit.failed;
+        return hit.distance;
+    }
     return tile->depths[y][x] / vec3_dot(tile->rays[y][x].direction, tile->camera->forward);
 }
 
-static void draw_tile(const Shape *shape, const Camera *camera, int left, int top, float *distances)
+static bool draw_tile(const Shape *shape, const Camera *camera, int left, int top, float *distances)
 {
-    Tile tile; // Too large to be worth zeroing.
+    TileDepths tile; // Too large to be worth zeroing.
     tile.shape = shape;
     tile.camera = camera;
     tile.left = left;
     tile.top = top;
     tile.width = (int)min_of(TILE_SIDE, camera->width - left);
     tile.height = (int)min_of(TILE_SIDE, camera->height - top);
-    tile.has_rays = false;
+    tile.has_rays = tile.failed = false;
     for (int y = 0; y < TILE_SIDE; y++)
         for (int x = 0; x < TILE_SIDE; x++)
             tile.depths[y][x] = INFINITY;
@@ -156,12 +159,15 @@ static void draw_tile(const Shape *shape, const Camera *camera, int left, int to
         for (int x = 0; x < tile.width; x++)
             row[x] = (float)distance_at(&tile, x, y);
     }
+    return !tile.failed;
 }
 
-void cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances)
+bool cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances)
 {
-#pragma omp parallel for collapse(2) schedule(dynamic)
+    bool ok = true;
+#pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : ok)
     for (int top = 0; top < camera->height; top += TILE_SIDE)
         for (int left = 0; left < camera->width; left += TILE_SIDE)
-            draw_tile(shape, camera, left, top, distances);
+            ok = draw_tile(shape, camera, left, top, distances) && ok;
+    return ok;
 }

@@ -5,4 +5,5 @@
 
 // Fills `distances`, one for each of the camera's pixels and top row first, with the distance along the ray through
 // the pixel's centre, or 0 where it hits nothing.
-void cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances);
+// False when out of memory.
+bool cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances);

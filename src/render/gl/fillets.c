@@ -80,7 +80,7 @@ static bool add_fillet(U32List *words, const Shape *shape, uint32_t part, Influe
                        double to)
 {
     const Capsule *capsule = &shape->parts[part].capsule;
-    double k = shape->blend, from = influences[0].from, swell = greatest_swell(influences, count, k);
+    double k = shape->swell, from = influences[0].from, swell = greatest_swell(influences, count, k);
     double length = vec3_distance(capsule->a, capsule->b), radius = max_of(capsule->ra, capsule->rb);
     if (swell <= 1e-4 * min_of(capsule->ra, capsule->rb)) // The capsule's own march is no more precise than this.
         return true;
@@ -107,18 +107,18 @@ static size_t find_influences(const Shape *shape, uint32_t part, Influence *infl
     const Capsule *own = &shape->parts[part].capsule;
     Vec3 axis = vec3_normalize(vec3_sub(own->b, own->a));
     // Once it is floats, a very short segment may point anywhere, so all its neighbours count all along it.
-    bool has_axis = vec3_distance(own->a, own->b) > 0.01 * (max_of(own->ra, own->rb) + shape->blend);
+    bool has_axis = vec3_distance(own->a, own->b) > 0.01 * (max_of(own->ra, own->rb) + shape->swell);
     size_t count = 0;
     NeighbourWalk walk;
-    neighbour_walk_start(&walk, shape, own, 2 * shape->blend);
+    neighbour_walk_start(&walk, shape, own, 2 * shape->swell);
     for (Neighbour found; count < BLEND_MAX_NEIGHBOURS && neighbour_walk_next(&walk, &found);) {
         const Capsule *other = &shape->parts[found.part].capsule;
         double a = vec3_dot(vec3_sub(other->a, own->a), axis), b = vec3_dot(vec3_sub(other->b, own->a), axis);
-        double reach = has_axis ? shape->blend : INFINITY;
+        double reach = has_axis ? shape->swell : INFINITY;
         if (found.part != part)
             influences[count++] = (Influence){
                 min_of(a - other->ra, b - other->rb) - reach, max_of(a + other->ra, b + other->rb) + reach, found.gap,
-                joint_excess(&shape->parts[part], &shape->parts[found.part], shape->blend), found.part};
+                joint_excess(&shape->parts[part], &shape->parts[found.part], shape->swell), found.part};
     }
     return count;
 }
@@ -194,7 +194,7 @@ static bool rebuild(Fillets *fillets, const Shape *shape)
 static bool list_neighbours(U32List *parts, const Shape *shape, const Capsule *capsule)
 {
     NeighbourWalk walk;
-    neighbour_walk_start(&walk, shape, capsule, 2.001 * shape->blend); // A little over, so rounding misses none.
+    neighbour_walk_start(&walk, shape, capsule, 2.001 * shape->swell); // A little over, so rounding misses none.
     for (Neighbour found; neighbour_walk_next(&walk, &found);)
         if (!u32_list_append(parts, &found.part, 1))
             return false;
@@ -242,7 +242,7 @@ static bool rewrite(Fillets *fillets, const Shape *shape, uint32_t part)
 
 bool fillets_update(Fillets *fillets, const Shape *shape, JournalChanges changes, Error *error)
 {
-    if (shape->blend == 0) {
+    if (shape->swell == 0) {
         fillets_release(fillets);
         return true;
     }
@@ -250,7 +250,7 @@ bool fillets_update(Fillets *fillets, const Shape *shape, JournalChanges changes
     fillets->changed.count = 0;
     bool ok = ARRAY_RESERVE(fillets->places, fillets->place_capacity, shape->part_slots);
     bool wasteful = fillets->words.count > 2 * fillets->words_when_built + 4096;
-    if (ok && !changes.everything && !wasteful && fillets->blend == shape->blend &&
+    if (ok && !changes.everything && !wasteful && fillets->blend == shape->swell &&
         list_changed(fillets, shape, changes)) {
         for (size_t part = fillets->place_count; part < shape->part_slots; part++)
             fillets->places[part] = (FilletPlace){0};
@@ -260,7 +260,7 @@ bool fillets_update(Fillets *fillets, const Shape *shape, JournalChanges changes
         ok = ok && rebuild(fillets, shape);
     }
     fillets->place_count = shape->part_slots;
-    fillets->blend = shape->blend;
+    fillets->blend = shape->swell;
     if (!ok)
         fillets_release(fillets);
     return ok || (blend_budget_check(shape, error) && error_out_of_memory(error));

@@ -165,13 +165,13 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
 LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error)
 {
     LiveStep step = {.changed = view->serial != shape->serial || view->revision != shape->journal.revision ||
-                                view->blend != shape->blend || !same_settings(&view->settings, settings)};
+                                view->blend != shape->swell || !same_settings(&view->settings, settings)};
     bool ok = step.changed ? draw_quick(view, shape, settings, error) : refine(view, shape, &step.changed, error);
     ok = ok && gl_check(error);
     view->settings = *settings;
     view->serial = ok ? shape->serial : 0;
     view->revision = shape->journal.revision;
-    view->blend = shape->blend;
+    view->blend = shape->swell;
     if (!ok) {
         view->has_picture = false; // An old picture would be a wrong one.
         return (LiveStep){LIVE_FAILED, true, 0};

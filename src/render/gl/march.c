@@ -94,7 +94,7 @@ static ShaderView shader_view_make(const Upload *upload, const Shape *shape, con
 {
     const Camera *camera = &view->camera;
     Box bounds = shape_bounds(shape);
-    double far = vec3_distance(camera->eye, box_center(bounds)) + box_diagonal(bounds) + shape->blend;
+    double far = vec3_distance(camera->eye, box_center(bounds)) + box_diagonal(bounds) + shape->swell;
     far += (view->hairline_px + view->detail_px) * camera_pixel_size_at(camera, far);
     mat3s from_view = {.col = {to_floats(camera->right), to_floats(camera->up), to_floats(camera->forward)}};
     // A power of two, so that a distance loses nothing on its way through the depth buffer.
@@ -154,7 +154,7 @@ static GLuint use_program(Marcher *marcher, const Shape *shape, ProgramKind kind
 
 static bool draw_plain(Marcher *marcher, const Shape *shape, Error *error)
 {
-    GLuint program = use_program(marcher, shape, PROGRAM_PLAIN, shape->blend > 0 ? BLENDED : 0, error);
+    GLuint program = use_program(marcher, shape, PROGRAM_PLAIN, shape->swell > 0 ? BLENDED : 0, error);
     if (!program)
         return false;
     int steps = LOOP_LIMIT / ((int)shape->part_slots + 2) - 1;
@@ -236,7 +236,7 @@ static bool list_more(Marcher *marcher, const Shape *shape, Error *error)
     marcher->drawn = 0;
     if (marcher->phase == PHASE_CAPSULES && marcher->clusters_listed < marcher->visible.cluster_count)
         return list_capsules(marcher, error);
-    if (marcher->phase == PHASE_CAPSULES && shape->blend > 0 && !marcher->view.view.skip_fillets)
+    if (marcher->phase == PHASE_CAPSULES && shape->swell > 0 && !marcher->view.view.skip_fillets)
         return list_blend(marcher, error);
     marcher->phase = PHASE_OVER;
     return true;

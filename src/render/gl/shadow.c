@@ -6,12 +6,12 @@ View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, dou
                  double shift)
 {
     Box bounds = shape_bounds(shape);
-    double shape_radius = 0.5 * box_diagonal(bounds) + 0.5 * shape->blend + rig->pixel_size;
-    double radius = min_of(shape_radius, rig->focus_radius + 0.5 * shape->blend + rig->pixel_size);
+    double shape_radius = 0.5 * box_diagonal(bounds) + 0.5 * shape->swell + rig->pixel_size;
+    double radius = min_of(shape_radius, rig->focus_radius + 0.5 * shape->swell + rig->pixel_size);
     int side = (int)clamp(ceil(2 * radius / (texel_px * rig->pixel_size)), 16, most_texels);
 
-    double back = vec3_distance(rig->focus, box_center(bounds)) + shape_radius + shape->blend + radius;
-    Viewpoint viewpoint = {vec3_step(rig->focus, toward_light, back), rig->focus, 90, true};
+    double back = vec3_distance(rig->focus, box_center(bounds)) + shape_radius + shape->swell + radius;
+    Viewpoint viewpoint = {vec3_step(rig->focus, toward_light, back), rig->focus, 90, .orthographic = true};
     Camera camera = camera_make(viewpoint, side, side);
     camera.pixel_size = 2 * radius / (side - 2);
     View view = view_of_tile(camera, (Tile){0, 0, side, side});

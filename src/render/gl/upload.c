@@ -42,8 +42,7 @@ static PackedPart pack(const Upload *upload, const Part *part)
     return (PackedPart){{
         glms_vec4(upload_point(upload, capsule->a), (float)(capsule->ra * upload->scale)),
         glms_vec4(upload_point(upload, capsule->b), (float)(capsule->rb * upload->scale)),
-        {{(float)blend_share(part->degrees[0]), (float)blend_share(part->degrees[1]), (float)part->colors[0],
-          (float)part->colors[1]}},
+        {{(float)part->shares[0], (float)part->shares[1], (float)part->colors[0], (float)part->colors[1]}},
     }};
 }
 
@@ -179,6 +178,6 @@ void upload_bind(const Upload *upload, const Shape *shape, GLuint program)
     uniform_texture("fillet_words", GL_TEXTURE_BUFFER, upload->fillet_words.texture);
     uniform_float(program, "scene_scale", upload->scale);
     uniform_float(program, "feature_size",
-                  min_of(shape->blend, 0.1 * box_diagonal(shape_bounds(shape))) * upload->scale);
-    uniform_float(program, "blend", shape->blend * upload->scale);
+                  min_of(shape->swell, 0.1 * box_diagonal(shape_bounds(shape))) * upload->scale);
+    uniform_float(program, "blend", shape->swell * upload->scale);
 }

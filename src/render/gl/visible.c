@@ -36,7 +36,7 @@ static double width_px_of(const View *view, const TreeNode *node)
 static bool find_clusters(Visible *visible, uint32_t index)
 {
     const TreeNode *node = &visible->shape->tree.nodes[index];
-    if (!box_is_seen(&visible->view, box_grow(node->box, visible->shape->blend)))
+    if (!box_is_seen(&visible->view, box_grow(node->box, visible->shape->swell)))
         return true;
     if (node->count > CLUSTER_PARTS && width_px_of(&visible->view, node) >= visible->view.detail_px)
         return find_clusters(visible, node->left) && find_clusters(visible, node->left + 1);

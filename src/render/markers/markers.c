@@ -194,7 +194,7 @@ static bool is_hidden(const MarkerView *view, const Contact *contact, Projected 
     }
     Ray ray = camera_ray(&view->camera, at.x_px, at.y_px);
     double distance = at.depth / vec3_dot(ray.direction, view->camera.forward);
-    double clear = distance - 2 * thickness - shape->blend - camera_pixel_size_at(&view->camera, at.depth);
+    double clear = distance - 2 * thickness - shape->swell - camera_pixel_size_at(&view->camera, at.depth);
     RayHit hit = clear > 0 ? trace_ray(shape, ray, clear, (Hairline){0}) : (RayHit){0};
     return hit.hit && hit.part != parts[0] && hit.part != parts[1];
 }

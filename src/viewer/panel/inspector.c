@@ -45,7 +45,7 @@ static void show_blend(App *app)
     double blend = session->scene->blend;
     if (number_field(app, (NumberField){"Blend", LABEL_WIDTH, 0, "How far the joints are smoothed; 0 is sharp"},
                      &blend)) {
-        set_blend(app, blend, blend_budget_limit(session->shape, blend));
+        set_blend(app, blend, blend_budget_limit(session->shape, NO_INDEX, blend));
         editor_commit(&app->workspace.editor, "Blend");
     }
 
@@ -54,7 +54,7 @@ static void show_blend(App *app)
     if (!ui_slider("##blend slider", &fraction))
         return;
     if (panel->blend_stop < 0)
-        panel->blend_stop = blend_budget_limit(session->shape, panel->blend_range);
+        panel->blend_stop = blend_budget_limit(session->shape, NO_INDEX, panel->blend_range);
     blend = fraction * fraction * panel->blend_range;
     if (blend > 0)
         blend = min_of(snap_round(blend, pow(10, floor(log10(blend)) - 1)), panel->blend_range);

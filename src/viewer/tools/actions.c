@@ -140,7 +140,7 @@ static Box box_to_frame(const EditSession *session)
 {
     const IndexSet *nodes = &session->selection.nodes;
     if (nodes->count == 0)
-        return box_grow(shape_bounds(session->shape), 0.25 * session->shape->blend);
+        return box_grow(shape_bounds(session->shape), 0.25 * session->shape->swell);
     Box box = box_empty();
     for (size_t i = 0; i < nodes->count; i++)
         box = box_union(box, box_of_sphere(edit_session_position(session, nodes->members[i]),

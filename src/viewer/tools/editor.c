@@ -101,7 +101,7 @@ bool editor_refresh(Editor *editor, Error *error)
 {
     if (!edit_session_refresh(&editor->session, error))
         return false;
-    viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->session.shape), editor->session.shape->blend));
+    viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->session.shape), editor->session.shape->swell));
     editor_refresh_probe(editor);
     bool pointing = editor->mode == MODE_TARGET || (editor->mode == MODE_IDLE && !editor->probe.hovered);
     if (pointing && editor->cursor_in_view)

@@ -33,9 +33,9 @@ static bool is_hidden(const EditSession *session, const Viewport *view, uint32_t
     Ray ray = camera_ray(&view->camera, pixel.x, pixel.y);
     double clear =
         vec3_distance(ray.origin, edit_session_position(session, node)) - 2 * edit_session_radius(session, node);
-    if (clear <= session->shape->blend)
+    if (clear <= session->shape->swell)
         return false;
-    RayHit hit = trace_ray(session->shape, ray, clear - session->shape->blend, (Hairline){0});
+    RayHit hit = trace_ray(session->shape, ray, clear - session->shape->swell, (Hairline){0});
     return hit.hit && session->shape->parts[hit.part].nodes[0] != node &&
            session->shape->parts[hit.part].nodes[1] != node;
 }
@@ -132,7 +132,7 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
     ScreenWalk walk;
     screen_walk_start(&walk, session->shape, &view->camera, pixel, NODE_REACH * view->scale);
     if (hit.hit && !is_sparse(session))
-        walk.max_depth = camera_project(&view->camera, surface.point).depth + session->shape->blend +
+        walk.max_depth = camera_project(&view->camera, surface.point).depth + session->shape->swell +
                          2 * NODE_REACH * viewport_point_size(view, surface.point);
     uint32_t node = nearest_handle(session, view, &walk, pixel, is_sparse(session));
     return node == NO_INDEX || keeps_its_middle(session, view, surface, node) ? surface : pick_of_node(session, node);

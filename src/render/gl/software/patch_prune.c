@@ -75,7 +75,7 @@ size_t patch_prune(PatchPart *parts, size_t count, Tube tube, double blend)
 {
     for (size_t i = 0; i < count; i++)
         for (int end = 0; end < 2; end++)
-            parts[i].shares[end] = blend_share(parts[i].part->degrees[end]);
+            parts[i].shares[end] = parts[i].part->shares[end];
     for (size_t i = count <= MOST_PRUNED ? count : 0; i-- > 0;) {
         for (int end = 0; end < 2; end++) {
             SeenCapsule seen = from_end(&parts[i].seen, end);

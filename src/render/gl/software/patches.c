@@ -38,8 +38,8 @@ typedef struct {
 
 static Footprint reach_of(const Grid *grid, const Capsule *capsule)
 {
-    return footprint_between(circle_of(grid->view, capsule->a, capsule->ra + grid->shape->blend, 0),
-                             circle_of(grid->view, capsule->b, capsule->rb + grid->shape->blend, 0));
+    return footprint_between(circle_of(grid->view, capsule->a, capsule->ra + grid->shape->swell, 0),
+                             circle_of(grid->view, capsule->b, capsule->rb + grid->shape->swell, 0));
 }
 
 // Read when first needed, since most squares are empty.
@@ -123,9 +123,9 @@ static size_t find_patch_parts(const Grid *grid, const Beam *beam, uint32_t cand
         patch_part.part = &grid->shape->parts[patch_part.index];
         patch_part.seen = capsule_seen(&patch_part.part->capsule, beam->ray);
         SeenCapsule grown = patch_part.seen;
-        double last = grown.depth + max_of(grown.depth_change, 0) + seen_capsule_thickest(&grown) + grid->shape->blend;
+        double last = grown.depth + max_of(grown.depth_change, 0) + seen_capsule_thickest(&grown) + grid->shape->swell;
         double widening = beam->radius_per_distance / max_of(1 - beam->radius_per_distance, 1e-9);
-        grown.radius += grid->shape->blend + beam->radius +
+        grown.radius += grid->shape->swell + beam->radius +
                         min_of(widening * max_of(last, 0), beam->radius_per_distance * beam->furthest);
         patch_part.entry = max_of(seen_capsule_entry(&grown), 0);
         patch_part.exit = patch_part.entry < beam->furthest ? min_of(seen_capsule_exit(&grown), beam->furthest) : 0;
@@ -144,7 +144,7 @@ static size_t find_patch_parts(const Grid *grid, const Beam *beam, uint32_t cand
 static bool add_patch(PatchList *list, const Grid *grid, const Beam *beam, PatchPart *parts, size_t count, Tube tube)
 {
     tube.radius = beam->radius + beam->radius_per_distance * tube.to;
-    count = patch_prune(parts, count, tube, grid->shape->blend);
+    count = patch_prune(parts, count, tube, grid->shape->swell);
     if (count < 2)
         return true;
     if (list->entry_count + count > MOST_ENTRIES ||

@@ -12,8 +12,9 @@ typedef struct {
 typedef struct {
     bool hit;
     double distance; // along the ray; 0 when it starts inside the shape
-    uint32_t part;   // the part that was hit, or in a fillet the nearest one
+    uint32_t part;   // the part that was hit; in a fillet or on a cut face, the nearest one that adds
+    bool failed;     // out of memory
 } RayHit;
 
-// The first point of the surface, blend included, within `max_distance` (which may be infinite).
+// The first point of the surface, blend and cuts included, within `max_distance` (which may be infinite).
 RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hairline);

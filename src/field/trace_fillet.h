@@ -4,28 +4,26 @@
 #include "capsule_ray.h"
 #include "trace.h"
 
-enum { FILLET_LISTED_PARTS = 256 }; // a ray that passes more is searched a stretch at a time
+enum { FILLET_LISTED_PARTS = 256 };
 
 // A part within the blend distance of the ray.
 typedef struct {
-    SeenCapsule seen;
     double entry, exit; // the ray is within that distance only between these
     double peak;        // the most that the part's closeness, 1 - distance / k, can still be
-    uint32_t part;
+    uint32_t part, group;
 } NearPart;
 
 typedef struct {
     const Shape *shape;
     Ray ray;
     uint32_t count;
-    bool overflowed;
+    bool overflowed; // more were offered than can be listed, so the search cannot be finished
     NearPart parts[FILLET_LISTED_PARTS];
 } FilletSearch;
 
-// The shape must have a blend.
 void fillet_search_start(FilletSearch *search, const Shape *shape, Ray ray);
 
-// Offer every part that may be within the blend distance of the ray up to `to`.
+// Offer every blended part that may be within its blend distance of the ray up to `to`.
 void fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule *seen, double to);
 
 // The first point of a fillet before `to`, which must not be past the first capsule that the ray hits.

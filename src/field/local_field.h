@@ -1,0 +1,74 @@
+// The field within a small region, as the few parts that shape the surface there.
+//
+// Narrowing a region's list to each of its halves, and dropping the halves that the surface cannot enter, is how the
+// mesher, the GPU's cells and rays through cuts make their cost follow the surface.
+#pragma once
+
+#include "shape.h"
+
+// A box, or a stretch of a line: all that lies within `half` of a centre, either way.
+typedef struct {
+    Vec3 center, half;
+    bool is_line;
+} Extent;
+
+// The most that something with this gradient changes from the centre.
+static inline double extent_tilt(const Extent *extent, Vec3 gradient)
+{
+    Vec3 v = vec3_times(gradient, extent->half);
+    return extent->is_line ? fabs(v.x + v.y + v.z) : fabs(v.x) + fabs(v.y) + fabs(v.z);
+}
+
+// Throughout an extent, a function lies between gradient·(p - centre) + low and the same + high.
+typedef struct {
+    Vec3 gradient;
+    double low, high;
+    double least, most; // and between these
+} LinearBounds;
+
+typedef struct {
+    uint32_t part;
+    double shares[2]; // a part may have taken over those of others
+} LocalPart;
+
+// In its extent it has the true field's sign, and its value near the surface.
+typedef struct {
+    const Shape *shape;
+    LocalPart *parts; // group after group; the memory is the caller's
+    uint32_t count;
+    uint32_t planes; // a bit for each of the shape's that may count
+
+    // The caller's choice, which narrowing passes on. Seen from beyond its end a capsule is that end's sphere, whose
+    // weight the joint takes back, so most of a polyline can go. That changes the rounding of the sum.
+    bool cancels;
+
+    // Set by narrowing.
+    LinearBounds bounds;
+    bool is_sharp; // the surface is that of the capsules themselves, with no blend, cut or plane
+} LocalField;
+
+// Makes a field from any parts that include all in reach of the region of interest. It sorts them, keeping the order of
+// their indices within each group.
+LocalField local_field_of(const Shape *shape, LocalPart *parts, uint32_t count, bool cancels);
+
+static inline LocalPart local_part_of(const Shape *shape, uint32_t part)
+{
+    return (LocalPart){part, {shape->parts[part].shares[0], shape->parts[part].shares[1]}};
+}
+
+// The field in an extent that lies within that of `whole`. `room` must hold as many parts as `whole` has, and not be
+// its own. False when out of memory.
+bool local_field_narrow(const LocalField *whole, const Extent *extent, LocalPart *room, LocalField *narrowed);
+
+static inline bool local_field_may_cross(const LocalField *field)
+{
+    return field->bounds.least < 0 && field->bounds.most >= 0;
+}
+
+double local_field_at(const LocalField *field, Vec3 p);
+
+enum { LATTICE_SIDE = 5 };
+
+// Sets bit x of inside[z][y] where the field is negative at corner + (x, y, z). Any two fields that do not cancel give
+// the same answer at a point that both hold.
+void local_field_signs(const LocalField *field, Vec3 corner, uint8_t inside[LATTICE_SIDE][LATTICE_SIDE]);

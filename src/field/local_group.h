@@ -1,0 +1,49 @@
+// For local_field.c: one group's parts within an extent, and bounds on the field that they make.
+#pragma once
+
+#include "local_field.h"
+
+// A capsule's distance is convex, so over the extent it lies above its tangent plane at the centre.
+typedef struct {
+    CapsuleSample at_center;
+    double tilt;  // how far that plane rises and falls
+    double above; // how far the distance can be above it
+    double least;
+    int only_end; // 0 or 1 when that end's sphere is the nearest all through the extent; otherwise -1
+} PartSample;
+
+typedef struct {
+    const Shape *shape;
+    const ShapeGroup *group;
+    const Extent *extent;
+    LocalPart *parts;
+    PartSample *samples; // one for each
+    uint32_t count;
+} LocalGroup;
+
+// Takes those of the parts that may be in the blend's reach, or the nearest.
+void local_group_gather(LocalGroup *local, const LocalPart *parts, uint32_t count);
+
+// The spheres at one node that have one radius, and how much of their weight is taken back.
+typedef struct {
+    double radius, share;
+    uint32_t node;
+    bool carried; // by a part that stays
+} JointSlot;
+
+enum { JOINT_SLOTS_EACH = 8 };
+
+// Drops the parts whose weights cancel against their joints'. `joints` is room for JOINT_SLOTS_EACH for each part.
+void local_group_cancel(LocalGroup *local, JointSlot *joints);
+
+// Needs a part.
+LinearBounds local_group_bounds(const LocalGroup *local);
+
+// Brings `least` and `most` in to what the planes allow.
+static inline LinearBounds bounds_tightened(LinearBounds bounds, const Extent *extent)
+{
+    double tilt = extent_tilt(extent, bounds.gradient);
+    bounds.least = max_of(bounds.least, bounds.low - tilt);
+    bounds.most = min_of(bounds.most, bounds.high + tilt);
+    return bounds;
+}
