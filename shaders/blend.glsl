@@ -1,13 +1,13 @@
 // The blend: add up how close a point is to every capsule, and turn the sum back into a distance.
-// src/scene/field.h has the same functions in C.
+// src/field/blend.h has the same functions in C.
 #include "capsule.glsl"
 
-// How much a surface at distance d adds to the blend: 1 on it, falling smoothly to 0 at k. Needs k > 0.
-float blend_weight(float d, float k)
-{
-    float closeness = max(0.0, 1.0 - d / k);
-    return closeness * closeness * closeness;
-}
+// 1 on a surface, falling to 0 at the blend distance k. Needs k > 0.
+float blend_closeness(float d, float k) { return max(0.0, 1.0 - d * (1.0 / k)); }
+
+// How much a surface at distance d adds to the sum; and the inverse, from a sum back to a distance.
+float blend_weight(float d, float k) { float c = blend_closeness(d, k); return c * c * c; }
+float blend_distance(float sum, float k) { return k * (1.0 - pow(max(sum, TINY), 1.0 / 3.0)); }
 
 // One capsule's term of the sum at p, given its distance d. Every segment at a joint counts the joint's sphere, so
 // each takes back a share, (degree - 1) / degree, of that sphere's weight. Without this a polyline would grow beads.
@@ -20,7 +20,5 @@ float blend_term(vec3 p, vec4 a, vec4 b, vec2 shares, float d, float k)
 // The field, from the least distance to a capsule and the sum of the terms.
 float blend_field(float hard, float sum, float k)
 {
-    if (k == 0.0 || hard >= k)
-        return hard;
-    return min(hard, k * (1.0 - pow(max(sum, TINY), 1.0 / 3.0)));
+    return k == 0.0 || hard >= k ? hard : min(hard, blend_distance(sum, k));
 }

@@ -1,7 +1,7 @@
 #version 330 core
 // The textbook raymarcher: for every pixel, step along the ray by the distance to the whole scene until that is 0.
 #include "march/hit.glsl"
-#include "march/surface.glsl"
+#include "march/parts.glsl"
 
 uniform int part_count;
 uniform int max_steps;
@@ -25,27 +25,14 @@ float map(vec3 p)
 // The normal and colour at p are the nearest capsule's, unless the blend has swollen past it.
 void write_surface(float depth, vec3 p)
 {
-    SurfaceSum sum = SurfaceSum(0.0, vec3(0.0), vec3(0.0));
-    float hard = 1e20;
-    vec3 normal = vec3(0.0), color = vec3(0.0);
+    Group group = Group(part_count, blend, 0.0, false, 0);
+    GroupSum sum = NO_GROUP;
 #ifdef WITH_SURFACE
-    for (int i = 0; i < part_count; i++) {
-        Part part = part_at(i);
-        CapsuleSample side = capsule_sample(p, part.a, part.b, capsule_lean(part.a, part.b));
-#ifdef BLENDED
-        add_part(sum, p, part);
+    for (int i = 0; i < part_count; i++)
+        add_to_group(sum, p, part_at(i), group);
 #endif
-        if (side.distance < hard) {
-            hard = side.distance;
-            normal = side.normal;
-            color = mix(unpack_color(part.colors.x), unpack_color(part.colors.y), side.h);
-        }
-    }
-#endif
-    if (sum.weight > 0.0 && sum.weight > blend_weight(hard, blend))
-        write_hit(depth, to_view * normalize(sum.fall), sum.color / sum.weight);
-    else
-        write_hit(depth, to_view * normal, color);
+    Surface surface = group_surface(sum, group);
+    write_hit(depth, to_view * normalize(surface.gradient + TINY), surface.color.rgb);
 }
 
 void main()

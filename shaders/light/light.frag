@@ -10,7 +10,8 @@ uniform sampler2D depths, sun_map, sky_map;
 uniform usampler2D surfaces;
 uniform mat4 sun_from_view, sky_from_view; // these four are as in Shadow
 uniform vec4 sun_sizes, sky_sizes;
-uniform vec3 sky_direction;
+uniform vec3 sun_direction, sky_direction, up; // like everything here, in view space
+uniform vec4 focus, background;
 uniform float sky_strength;
 uniform vec2 noise_shift; // differs for each sample
 
@@ -27,7 +28,7 @@ vec3 unpack_bits(uint bits)
     return vec3(ivec3(bits) >> ivec3(20, 10, 0) & 1023) / 1023.0;
 }
 
-Exposure expose(vec3 p, vec3 normal, bool on_shape)
+Exposure expose(LightRig rig, vec3 p, vec3 normal, bool on_shape)
 {
     // The second number is Jimenez's interleaved gradient noise, whose pattern does not line up with the first's.
     float other_noise = fract(52.98292 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
@@ -40,7 +41,7 @@ Exposure expose(vec3 p, vec3 normal, bool on_shape)
     return Exposure(sun, mix(0.72, 0.92, sun)); // where the sun is blocked, so is some of the sky
 #else
     float blocked = shadow_blocked(sky_map, Shadow(sky_from_view, sky_sizes), p, normal, scatter, reach);
-    return Exposure(sun, sky_exposure(normal, sky_direction, sky_strength * blocked));
+    return Exposure(sun, sky_exposure(rig, normal, sky_direction, sky_strength * blocked));
 #endif
 }
 
@@ -48,10 +49,10 @@ float ground_lines(Ray ray, float t)
 {
     vec3 speed = grid_from_view * ray.direction;
     vec2 place = grid.xy + (grid_from_view * ray.origin).xy + t * speed.xy;
-    // A pixel's footprint on the ground stretches away from the eye as the ray flattens.
+    // On the ground, a pixel stretches away from the eye as the ray flattens.
     vec2 stretch = speed.xy / min(speed.z, -1e-3);
-    vec2 footprint = pixel_size * mix(1.0, t * ray.direction.z, perspective) * sqrt(1.0 + stretch * stretch);
-    return max(grid.w * grid_lines(place, footprint, grid.z), grid_lines(place, footprint, 10.0 * grid.z));
+    vec2 pixel_width = pixel_size * mix(1.0, t * ray.direction.z, perspective) * sqrt(1.0 + stretch * stretch);
+    return max(grid.w * grid_lines(place, pixel_width, grid.z), grid_lines(place, pixel_width, 10.0 * grid.z));
 }
 
 void main()
@@ -66,20 +67,22 @@ void main()
     float t = on_shape ? depth / (depth_scale * ray.direction.z) : max(drop, 0.0) / max(-dot(ray.direction, up), 1e-3);
     vec3 p = ray.origin + t * ray.direction;
     vec3 normal = on_shape ? normalize(unpack_bits(surface.x) - 0.5) : up;
-    Exposure exposure = expose(p, normal, on_shape);
+    LightRig rig = LightRig(sun_direction, up, focus);
+    Exposure exposure = expose(rig, p, normal, on_shape);
 
     vec3 backdrop = shade_backdrop(gl_FragCoord.xy * place_from_px.xy + place_from_px.zw);
     if (on_shape) {
         vec3 root = unpack_bits(surface.y);
-        out_light = vec4(mix(shade_surface(root * root, normal, ray.direction, exposure), backdrop, haze(p)), 1.0);
+        vec3 light = shade_surface(rig, root * root, int(surface.y >> 30), normal, ray.direction, exposure);
+        out_light = vec4(mix(light, backdrop, haze(rig, p.z - focus.z)), 1.0);
     } else {
-        float presence = ground_depth > 0.0 && drop > 0.0 ? ground_presence(p, ray.direction) : 0.0;
+        float presence = ground_depth > 0.0 && drop > 0.0 ? ground_presence(rig, p, ray.direction) : 0.0;
         out_light = has_backdrop * vec4(mix(backdrop, shade_ground(ground_lines(ray, t), exposure), presence), 1.0);
     }
 #ifdef WITH_SLICE
     out_light = add_slice(out_light, ray, t, on_shape);
 #endif
 #ifdef QUICK
-    out_light = finish_pixel(out_light, gl_FragCoord.xy);
+    out_light = finish_pixel(out_light, gl_FragCoord.xy, background);
 #endif
 }

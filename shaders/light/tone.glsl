@@ -1,7 +1,5 @@
 // From linear light to the screen. src/render/light.c has the same functions.
 
-uniform vec4 background; // in sRGB; what shows where nothing covers a pixel
-
 // Leaves dark and middle tones alone, and rolls bright ones off toward white.
 vec3 tone_map(vec3 light)
 {
@@ -21,7 +19,8 @@ float pixel_noise(vec2 px)
 }
 
 // `light` has its alpha multiplied in, and the result does not. Half a level of dither hides the steps in gradients.
-vec4 finish_pixel(vec4 light, vec2 px)
+// `background`, in sRGB, shows where nothing covers the pixel.
+vec4 finish_pixel(vec4 light, vec2 px, vec4 background)
 {
     vec3 color = to_srgb(tone_map(light.rgb / max(light.a, 1e-6))) + (pixel_noise(px) - 0.5) / 255.0;
     float alpha = light.a + background.a * (1.0 - light.a);

@@ -1,6 +1,6 @@
 // Marches the blend of a short list of parts, after all the sharp capsules have been drawn.
 #include "march/hit.glsl"
-#include "march/surface.glsl"
+#include "march/parts.glsl"
 
 uniform sampler2D sharp_depth;
 uniform float feature_size; // about a fillet's width: the blend distance, unless that dwarfs the scene
@@ -30,7 +30,7 @@ struct BlendSample {
 
 CapsuleSample sample_part(inout BlendSample here, vec3 p, vec3 direction, Part part, float swell)
 {
-    CapsuleSample side = add_part(here.sum, p, part);
+    CapsuleSample side = add_part(here.sum, p, part, blend);
     float slowness = 1.0 / max(-dot(side.normal, direction), 1e-6); // A convex distance lies above its tangent.
     here.bend = min(here.bend, side.distance + mix(part.a.w, part.b.w, side.h));
     here.to_capsule = min(here.to_capsule, side.distance * slowness);
@@ -40,7 +40,7 @@ CapsuleSample sample_part(inout BlendSample here, vec3 p, vec3 direction, Part p
 
 BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
 {
-    BlendSample here = BlendSample(SurfaceSum(0.0, vec3(0.0), vec3(0.0)), 0.0, 0.0, 0.3 * feature_size, 1e20, 1e20);
+    BlendSample here = BlendSample(NO_SUM, 0.0, 0.0, 0.3 * feature_size, 1e20, 1e20);
     int i = list.x;
     do {
         sample_part(here, p, direction, listed_part(i), swell);
@@ -51,8 +51,8 @@ BlendSample sample_blend(vec3 p, vec3 direction, ivec2 list, float swell)
     CapsuleSample own = sample_part(here, p, direction, own_part(), swell);
     shell = vec2(own.distance - swell, -dot(own.normal, direction));
 #endif
-    float root = pow(max(here.sum.weight, 1e-6), 1.0 / 3.0);
-    vec2 blended = vec2(blend * (1.0 - root), -dot(here.sum.fall, direction) / (root * root));
+    Surface surface = blended_surface(here.sum, blend);
+    vec2 blended = vec2(surface.distance, -dot(surface.gradient, direction));
     vec2 field = blended.x >= shell.x ? blended : shell;
     here.distance = field.x;
     here.fall = field.y;
@@ -71,7 +71,7 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
     float longest_step = max(0.5 * feature_size * per_unit, (last - stretch.x) / 16.0);
     float rounding = 4e-7 * (stretch.x + 1.0);
     float t = stretch.x, outside = t, inside = -1.0;
-    SurfaceSum surface = SurfaceSum(1.0, vec3(1.0), vec3(0.0));
+    SurfaceSum surface = SurfaceSum(1.0, vec3(1.0), vec4(0.0));
     int steps = 0, outcome = MISSED;
     if (t < last) {
         while (true) {
@@ -98,6 +98,6 @@ void march_blend(Ray ray, vec2 stretch, ivec2 list, float swell)
             t = inside < 0.0 ? min(t + max(here.to_swell, min(newton, safe)), last) : in_bracket ? t + newton : 0.5 * (outside + inside);
         }
     }
-    write_hit(t, to_view * normalize(surface.fall + TINY), surface.color / max(surface.weight, 1e-6));
+    write_hit(t, to_view * normalize(surface.fall + TINY), surface.color.rgb / max(surface.weight, 1e-6));
     end_march(t > 0.0 ? outcome : MISSED, steps);
 }

@@ -29,7 +29,7 @@ void main()
         float advance = max(d, 0.0) * length(outward) * (1.0 / max(-dot(outward, ray.direction), 1e-20));
         t += advance;
         steps++;
-        // What a step leaves is about advance³ / (2 d radius). A float can do no better than the second test.
+        // What a step leaves is about advance^3 / (2 d radius). A float can do no better than the second test.
         if (advance * advance * advance * speed_sq * speed_sq <= bounds.w * max(d, 0.0) || advance < 3e-7 * t) {
             outcome = HIT;
             break;

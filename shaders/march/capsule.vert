@@ -35,8 +35,8 @@ void main()
     end_a = widen(a, b);
     end_b = widen(b, a);
 #ifdef WITH_SURFACE
-    color_a = unpack_color(part.colors.x);
-    color_b = unpack_color(part.colors.y);
+    color_a = part.color_a.rgb;
+    color_b = part.color_b.rgb;
 #endif
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
     axis_and_lean = vec4(axis_of(end_a.xyz, end_b.xyz), capsule_lean(end_a, end_b));

@@ -19,7 +19,7 @@ Part listed_part(int index)
 
 Part own_part()
 {
-    return Part(own_a, own_b, own_rest.xy, own_rest.zw);
+    return Part(own_a, own_b, own_rest.xy, unpack_color(own_rest.z), unpack_color(own_rest.w));
 }
 
 void main()

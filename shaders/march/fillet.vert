@@ -17,7 +17,7 @@ void main()
     Part own = part_at(fillet_word(list.x - 1));
     own_a = own.a;
     own_b = own.b;
-    own_rest = vec4(own.shares, own.colors);
+    own_rest = PART_ROW(3 * fillet_word(list.x - 1) + 2);
 
     axis = axis_of(own.a.xyz, own.b.xyz);
     vec2 ends = clamp(extent.xy, 0.0, distance(own.a.xyz, own.b.xyz));

@@ -1,4 +1,5 @@
 // The scene as the host uploads it: one part for each segment or lone node, three vec4s each.
+#include "march/surface.glsl"
 
 #ifdef PARTS_IN_TEXTURE // too many for a uniform block
 uniform samplerBuffer part_texture;
@@ -16,21 +17,15 @@ layout(std140) uniform Parts
 
 uniform float blend; // k
 
-struct Part {
-    vec4 a, b;   // the ends: a centre in xyz, a radius in w
-    vec2 shares; // for blend_term
-    vec2 colors; // for unpack_color
-};
+// From 0xRRGGBB, which a float holds exactly, to linear light.
+vec4 unpack_color(float code)
+{
+    vec3 srgb = vec3((ivec3(code) >> ivec3(16, 8, 0)) & 255) / 255.0;
+    return vec4(srgb * (srgb * (srgb * 0.305 + 0.6825) + 0.0125), 1.0); // a cubic that follows sRGB to within 0.002
+}
 
 Part part_at(int index)
 {
     vec4 rest = PART_ROW(3 * index + 2);
-    return Part(PART_ROW(3 * index), PART_ROW(3 * index + 1), rest.xy, rest.zw);
-}
-
-// From 0xRRGGBB, which a float holds exactly, to linear light.
-vec3 unpack_color(float code)
-{
-    vec3 srgb = vec3((ivec3(code) >> ivec3(16, 8, 0)) & 255) / 255.0;
-    return srgb * (srgb * (srgb * 0.305 + 0.6825) + 0.0125); // a cubic that follows the sRGB curve to within 0.002
+    return Part(PART_ROW(3 * index), PART_ROW(3 * index + 1), rest.xy, unpack_color(rest.z), unpack_color(rest.w));
 }

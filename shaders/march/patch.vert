@@ -1,5 +1,5 @@
 #version 330 core
-// Covers one patch: a small square of the picture and a range of depths, as render/patches.c lists them.
+// Covers one patch: a small square of the picture and a range of depths, as render/gl/software/patches.c lists them.
 #include "march/view.glsl"
 
 uniform samplerBuffer patch_rows;
@@ -9,7 +9,7 @@ uniform float scene_scale; // the depths are in the scene's own units
 
 flat out vec3 square; // its centre, and half its side
 flat out vec3 extent; // from and to in depth, and the swell as a share of the blend distance
-flat out ivec2 list;  // where its parts are in patch_rows
+flat out ivec2 list;  // where its parts are in patch_parts
 
 void main()
 {

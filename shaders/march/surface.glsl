@@ -1,36 +1,92 @@
-// How the blended surface looks at a point: its normal and colour, summed part by part as the blend itself is.
-// src/scene/field.c does the same in C.
+// How the surface looks at a point: its normal and colour, summed part by part and group by group as the field is.
+// src/field/field.c does the same in C.
 #include "blend.glsl"
-#include "march/parts.glsl"
+#include "march/groups.glsl"
+
+// A segment, or a lone node.
+struct Part {
+    vec4 a, b;             // the ends: a centre in xyz, a radius in w
+    vec2 shares;           // for blend_term
+    vec4 color_a, color_b; // in linear light; all 0 for a cut that leaves the colour of what it cuts
+};
 
 struct SurfaceSum {
     float weight;
     vec3 fall; // the direction in which the weight falls
-    vec3 color;
+    vec4 color;
 };
 
-void add_surface(inout SurfaceSum sum, float factor, float d, vec3 normal, vec3 color)
+const SurfaceSum NO_SUM = SurfaceSum(0.0, vec3(0.0), vec4(0.0));
+
+void add_surface(inout SurfaceSum sum, float factor, float d, vec3 normal, vec4 color, float k)
 {
-    float closeness = max(0.0, 1.0 - d * (1.0 / blend)), steepness = factor * closeness * closeness;
-    float weight = steepness * closeness; // blend_weight, times the factor
+    float weight = factor * blend_weight(d, k), closeness = blend_closeness(d, k);
     sum.weight += weight;
-    sum.fall += steepness * normal;
+    sum.fall += factor * closeness * closeness * normal;
     sum.color += weight * color;
 }
 
-void take_back_node(inout SurfaceSum sum, vec3 p, vec4 node, float share, vec3 color)
+void take_back_node(inout SurfaceSum sum, vec3 p, vec4 node, float share, vec4 color, float k)
 {
     float from_center = distance(p, node.xyz);
-    add_surface(sum, -share, from_center - node.w, (p - node.xyz) * (1.0 / (from_center + TINY)), color);
+    add_surface(sum, -share, from_center - node.w, (p - node.xyz) * (1.0 / (from_center + TINY)), color, k);
 }
 
-// Returns the distance to the part's own capsule, and its gradient.
-CapsuleSample add_part(inout SurfaceSum sum, vec3 p, Part part)
+// Adds a part's terms to the blend's sum. Returns the distance to its own capsule, and that distance's gradient.
+CapsuleSample add_part(inout SurfaceSum sum, vec3 p, Part part, float k)
 {
     CapsuleSample side = capsule_sample(p, part.a, part.b, capsule_lean(part.a, part.b));
-    vec3 color_a = unpack_color(part.colors.x), color_b = unpack_color(part.colors.y);
-    add_surface(sum, 1.0, side.distance, side.normal, mix(color_a, color_b, side.h));
-    take_back_node(sum, p, part.a, part.shares.x, color_a);
-    take_back_node(sum, p, part.b, part.shares.y, color_b);
+    add_surface(sum, 1.0, side.distance, side.normal, mix(part.color_a, part.color_b, side.h), k);
+    take_back_node(sum, p, part.a, part.shares.x, part.color_a, k);
+    take_back_node(sum, p, part.b, part.shares.y, part.color_b, k);
     return side;
+}
+
+struct Surface {
+    float distance;
+    vec3 gradient;
+    vec4 color;
+    int finish;
+};
+
+const Surface NO_SURFACE = Surface(FAR, vec3(0.0), vec4(0.0), 0);
+
+Surface blended_surface(SurfaceSum sum, float k)
+{
+    float weight = max(sum.weight, 1e-6), d = blend_distance(weight, k), root = pow(weight, 1.0 / 3.0);
+    return Surface(d, sum.fall * (1.0 / (root * root)), max(sum.color * (1.0 / weight), 0.0), 0);
+}
+
+// One group's parts so far.
+struct GroupSum {
+    SurfaceSum blend;
+    Surface nearest;
+};
+
+const GroupSum NO_GROUP = GroupSum(NO_SUM, NO_SURFACE);
+
+CapsuleSample add_to_group(inout GroupSum sum, vec3 p, Part part, Group group)
+{
+    CapsuleSample side = add_part(sum.blend, p, part, group.blend > 0.0 ? group.blend : 1.0);
+    if (side.distance < sum.nearest.distance)
+        sum.nearest = Surface(side.distance, side.normal, mix(part.color_a, part.color_b, side.h), 0);
+    return side;
+}
+
+// It is the nearest capsule's, unless the blend has swollen past that.
+Surface group_surface(GroupSum sum, Group group)
+{
+    Surface blended = blended_surface(sum.blend, group.blend);
+    if (group.blend > 0.0 && sum.nearest.distance < group.blend && blended.distance < sum.nearest.distance)
+        return blended;
+    return sum.nearest;
+}
+
+Surface combine_surfaces(Surface before, Surface own, Group group)
+{
+    float share = smooth_share(group.cut ? -before.distance : before.distance, own.distance, group.soft);
+    return Surface(field_combine(before.distance, own.distance, group),
+                   mix(before.gradient, group.cut ? -own.gradient : own.gradient, share),
+                   mix(before.color, own.color + (1.0 - own.color.a) * before.color, share),
+                   share > 0.5 && (!group.cut || group.finish != 0) ? group.finish : before.finish);
 }

@@ -1,5 +1,5 @@
-// The field, a march along each ray, and the light. `segmarch shader` writes the scene's constants above this.
-#include "blend.glsl"
+// The field, a march along each ray, and the picture. `segmarch shader` writes the scene's constants above this.
+#include "march/surface.glsl"
 
 // A zero that the compiler cannot see, which keeps it from unrolling the loops for minutes.
 #define ZERO int(min(iResolution.x, 0.0))
@@ -7,37 +7,37 @@
 // The distance from p to the shape, negative inside.
 float map(vec3 p)
 {
-    float hard = 1e30, sum = 0.0;
-    for (int i = ZERO; i < SEGMENTS.length(); i++) {
-        ivec2 ends = SEGMENTS[i];
-        vec4 a = NODES[ends.x], b = NODES[ends.y];
-        float d = capsule_distance(p, a, b);
-        hard = min(hard, d);
-        if (BLEND > 0.0 && d < BLEND)
-            sum += blend_term(p, a, b, vec2(SHARES[ends.x], SHARES[ends.y]), d, BLEND);
+    float field = FAR;
+    for (int g = ZERO, i = ZERO; g < GROUPS.length(); g++) {
+        Group group = GROUPS[g];
+        float hard = FAR, sum = 0.0;
+        for (; i < group.end; i++) {
+            ivec2 ends = SEGMENTS[i];
+            vec4 a = NODES[ends.x], b = NODES[ends.y];
+            float d = capsule_distance(p, a, b);
+            hard = min(hard, d);
+            if (group.blend > 0.0 && d < group.blend)
+                sum += blend_term(p, a, b, vec2(SHARES[ends.x], SHARES[ends.y]), d, group.blend);
+        }
+        field = field_combine(field, blend_field(hard, sum, group.blend), group);
     }
-    return blend_field(hard, sum, BLEND);
+    return max(field, beyond_planes(p));
 }
 
-// The colour of the surface at p, in linear light. Colours mix with the same weights as the distances.
-vec3 map_color(vec3 p)
+// The colour and finish of the surface at p. Colours mix with the same weights as the distances.
+Surface map_surface(vec3 p)
 {
-    float hard = 1e30;
-    vec3 nearest = vec3(0.0);
-    vec4 sum = vec4(0.0); // the weighted colours, and the weights
-    for (int i = ZERO; i < SEGMENTS.length(); i++) {
-        ivec2 ends = SEGMENTS[i];
-        vec4 a = NODES[ends.x], b = NODES[ends.y];
-        float d = capsule_distance(p, a, b);
-        vec3 color = mix(COLORS[ends.x], COLORS[ends.y], capsule_parameter(p, a, b, capsule_lean(a, b)));
-        nearest = d < hard ? color : nearest;
-        hard = min(hard, d);
-        if (BLEND > 0.0 && d < BLEND)
-            sum += vec4(color, 1.0) * blend_weight(d, BLEND) -
-                   vec4(COLORS[ends.x], 1.0) * SHARES[ends.x] * blend_weight(distance(p, a.xyz) - a.w, BLEND) -
-                   vec4(COLORS[ends.y], 1.0) * SHARES[ends.y] * blend_weight(distance(p, b.xyz) - b.w, BLEND);
+    Surface surface = NO_SURFACE;
+    for (int g = ZERO, i = ZERO; g < GROUPS.length(); g++) {
+        Group group = GROUPS[g];
+        GroupSum sum = NO_GROUP;
+        for (; i < group.end; i++) {
+            int a = SEGMENTS[i].x, b = SEGMENTS[i].y;
+            add_to_group(sum, p, Part(NODES[a], NODES[b], vec2(SHARES[a], SHARES[b]), COLORS[a], COLORS[b]), group);
+        }
+        surface = combine_surfaces(surface, group_surface(sum, group), group);
     }
-    return sum.w > 0.001 ? max(sum.rgb / sum.w, 0.0) : nearest;
+    return surface;
 }
 
 // The direction in which the field grows, from the four corners of a small tetrahedron.
@@ -98,6 +98,9 @@ March march(Ray ray)
 
 // ---- Light ----
 
+#include "light/light.glsl"
+#include "light/tone.glsl"
+
 // How much of a round lamp p sees: the narrowest angle by which a ray toward it clears the shape.
 float soft_shadow(vec3 p, vec3 to_light)
 {
@@ -121,60 +124,27 @@ float openness(vec3 p, vec3 normal)
     return open;
 }
 
-vec3 sky_color(vec3 direction)
-{
-    return mix(vec3(0.045, 0.058, 0.085), vec3(0.008, 0.012, 0.024), smoothstep(-0.1, 0.45, direction.y));
-}
-
-// A warm key lamp over the viewer's left shoulder, a cool sky, light back from the ground, and a rim.
-vec3 light(vec3 p, vec3 normal, vec3 to_eye, vec3 to_key, vec3 color, float gloss)
-{
-    float facing = max(dot(normal, to_key), 0.0), open = openness(p, normal);
-    vec3 key = facing > 0.0 ? vec3(2.1, 1.85, 1.55) * facing * soft_shadow(p, to_key) : vec3(0.0);
-    vec3 ambient = mix(vec3(0.20, 0.16, 0.14), vec3(0.36, 0.46, 0.64), 0.5 + 0.5 * normal.y) * open;
-
-    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
-    float mirrored = max(dot(normal, normalize(to_key + to_eye)), 0.0);
-    vec3 highlight = key * (0.22 * pow(mirrored, 90.0) + 0.04 * pow(mirrored, 12.0));
-    vec3 rim = vec3(0.18, 0.25, 0.38) * pow(grazing, 4.0) * open * (0.6 + 0.4 * normal.y);
-    return color * (key + ambient) + gloss * (highlight + rim);
-}
-
-// How much of a pixel `footprint` cells wide the grid's lines cover.
-float grid_lines(vec2 cell, float footprint)
-{
-    vec2 from_line = abs(fract(cell + 0.5) - 0.5);
-    return (1.0 - smoothstep(0.0, 1.2 * footprint, min(from_line.x, from_line.y))) * (1.0 - smoothstep(0.0, 0.3, footprint));
-}
-
-// What the ray shows at distance t: the shape, or for a negative t the ground and the sky.
-vec3 shade(Ray ray, float t, vec3 to_key)
+// What the ray shows at distance t: the shape, or for a negative t the ground and the backdrop.
+vec3 shade(LightRig rig, Ray ray, float t, vec3 backdrop)
 {
     bool on_shape = t >= 0.0;
-    vec3 sky = sky_color(ray.direction);
-    if (!on_shape && (ray.direction.y > -0.001 || ray.origin.y < GROUND))
-        return sky;
-    t = on_shape ? t : (GROUND - ray.origin.y) / ray.direction.y;
-    vec3 p = ray.origin + t * ray.direction, normal = vec3(0.0, 1.0, 0.0), color;
-    float pixel = ray.pixel.x + t * ray.pixel.y, presence = 1.0;
-    if (on_shape) {
-        normal = map_normal(p, max(0.25 * pixel, 1e-4 * REACH));
-        color = map_color(p);
-    } else {
-        vec2 place = (p.xz - CENTER.xz) / REACH;
-        presence = exp(-0.22 * dot(place, place));
-        float footprint = pixel / (REACH * sqrt(-ray.direction.y));
-        color = vec3(0.10, 0.11, 0.125) * (1.0 + 0.4 * grid_lines(4.0 * place, 4.0 * footprint));
-    }
+    float height = dot(ray.origin, rig.up) - GROUND, descent = -dot(ray.direction, rig.up);
+    if (!on_shape && (descent < 0.001 || height < 0.0))
+        return backdrop;
+    t = on_shape ? t : height / descent;
+    vec3 p = ray.origin + t * ray.direction;
+    float pixel = ray.pixel.x + t * ray.pixel.y, presence = on_shape ? 1.0 : ground_presence(rig, p, ray.direction);
     if (presence < 0.002)
-        return sky;
-    return mix(sky, light(p, normal, -ray.direction, to_key, color, on_shape ? 1.0 : 0.0), presence);
-}
-
-// From linear light to the screen: roll off the highlights, then apply the display's curve.
-vec3 tone_map(vec3 radiance)
-{
-    return pow(1.0 - exp(-radiance), vec3(1.0 / 2.2));
+        return backdrop;
+    vec3 normal = on_shape ? map_normal(p, max(0.25 * pixel, 1e-4 * REACH)) : rig.up;
+    Exposure exposure = Exposure(dot(normal, rig.sun_direction) > 0.0 ? soft_shadow(p, rig.sun_direction) : 0.0,
+                                 openness(p, normal));
+    if (on_shape) {
+        Surface surface = map_surface(p);
+        return shade_surface(rig, surface.color.rgb, surface.finish, normal, ray.direction, exposure);
+    }
+    float lines = grid_lines(((p - CENTER) * UPRIGHT).xz, vec2(pixel / sqrt(descent)), 0.25 * REACH);
+    return mix(backdrop, shade_ground(lines, exposure), presence);
 }
 
 // ---- The picture ----
@@ -187,7 +157,7 @@ mat3 camera_axes()
     float yaw = YAW - radians(360.0) * drag.x;
     float pitch = clamp(PITCH - radians(180.0) * drag.y, radians(-90.0), radians(90.0));
     vec3 right = vec3(cos(yaw), 0.0, -sin(yaw)), back = vec3(cos(pitch) * sin(yaw), sin(pitch), cos(pitch) * cos(yaw));
-    return mat3(right, cross(back, right), back);
+    return UPRIGHT * mat3(right, cross(back, right), back);
 }
 
 Ray camera_ray(mat3 axes, vec2 fragCoord)
@@ -202,18 +172,16 @@ Ray camera_ray(mat3 axes, vec2 fragCoord)
 void mainImage(out vec4 fragColor, in vec2 fragCoord)
 {
     mat3 axes = camera_axes();
-    vec3 to_key = normalize(axes * vec3(-0.65, 0.3, 0.55) + vec3(0.0, 0.6, 0.0));
+    LightRig rig = LightRig(normalize(axes * vec3(-0.55, 0.68, 0.55)), UPRIGHT[1], vec4(CENTER, REACH));
+    vec3 backdrop = shade_backdrop(2.0 * fragCoord / iResolution.xy - 1.0);
     Ray ray = camera_ray(axes, fragCoord);
     March found = march(ray);
 
     // Shade what the ray hit, and over it whatever edge it brushed past: anti-aliasing from a single ray.
     vec3 color = vec3(0.0);
     for (int layer = ZERO; layer < (found.cover > 0.0 ? 2 : 1); layer++) {
-        vec3 seen = tone_map(shade(ray, layer == 0 ? found.hit : found.edge, to_key));
+        vec3 seen = shade(rig, ray, layer == 0 ? found.hit : found.edge, backdrop);
         color = layer == 0 ? seen : mix(color, seen, found.cover);
     }
-
-    // Half a step of noise hides the bands in the sky.
-    float noise = fract(dot(fragCoord, vec2(0.7548777, 0.5698403))) - 0.5;
-    fragColor = vec4(color + noise / 255.0, 1.0);
+    fragColor = finish_pixel(vec4(color, 1.0), fragCoord, vec4(0.0));
 }

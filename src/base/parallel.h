@@ -1,6 +1,7 @@
 // Sharing out work within a frame.
 //
-// OpenMP's threads spin while they wait, on the very cores that a software rasteriser needs. These sleep instead.
+// OpenMP's threads spin while they wait, on the very cores that a software rasteriser needs. So this starts
+// threads for each call, and joins them at its end.
 #pragma once
 
 #include <stdbool.h>

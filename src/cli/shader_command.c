@@ -44,10 +44,12 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     Scene *scene = check_output(output, input, error) ? scene_input_load(arguments, error).scene : NULL;
     Shape *shape = scene ? scene_input_shape(arguments, scene, (ShapeOptions){0}, error) : NULL;
     Text source = {0};
-    bool ok = shape &&
-              shadertoy_write(scene, shape, viewpoint_of_scene(scene, shape, shadertoy_aspect), title_of(input),
-                              &source, error) &&
-              save(&source, output, error);
+    bool ok =
+        shape &&
+        shadertoy_write(scene, shape,
+                        (ShadertoyOptions){viewpoint_of_scene(scene, shape, shadertoy_aspect), title_of(input), NULL},
+                        &source, error) &&
+        save(&source, output, error);
     text_release(&source);
     shape_destroy(shape);
     scene_destroy(scene);

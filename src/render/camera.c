@@ -10,14 +10,19 @@ static double half_height_at_unit_depth(Viewpoint viewpoint)
 
 Camera camera_make(Viewpoint viewpoint, int width, int height)
 {
-    Camera camera = {.eye = viewpoint.eye, .width = width, .height = height, .orthographic = viewpoint.orthographic};
+    Camera camera = {.eye = viewpoint.eye,
+                     .width = width,
+                     .height = height,
+                     .orthographic = viewpoint.orthographic,
+                     .z_up = viewpoint.z_up};
     Vec3 sight = vec3_sub(viewpoint.target, viewpoint.eye);
     double distance = vec3_length(sight);
     // Dividing, unlike multiplying by the inverse, leaves an axis view's vectors exactly 0 and 1.
     camera.forward =
         distance > 0 ? (Vec3){sight.x / distance, sight.y / distance, sight.z / distance} : (Vec3){0, 0, -1};
-    double level = hypot(camera.forward.x, camera.forward.z);
-    camera.right = level > 0 ? (Vec3){-camera.forward.z / level, 0, camera.forward.x / level} : (Vec3){1, 0, 0};
+    Vec3 ahead = to_y_up(camera.forward, camera.z_up);
+    double level = hypot(ahead.x, ahead.z);
+    camera.right = from_y_up(level > 0 ? (Vec3){-ahead.z / level, 0, ahead.x / level} : (Vec3){1, 0, 0}, camera.z_up);
     camera.up = vec3_cross(camera.right, camera.forward);
     camera.pixel_size = 2 * half_height_at_unit_depth(viewpoint) / height * (camera.orthographic ? distance : 1);
     return camera;
@@ -122,28 +127,42 @@ static double room_for_blend(const Shape *shape)
 
 Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect)
 {
+    Viewpoint viewpoint = scene->has_viewpoint ? scene->viewpoint : (Viewpoint){.fov_degrees = 35};
+    viewpoint.z_up = scene->z_up;
     if (scene->has_viewpoint)
-        return scene->viewpoint;
-    Viewpoint viewpoint = {.eye = telling_direction(box_size(scene_bounds(scene))), .fov_degrees = 35};
+        return viewpoint;
+    Vec3 size = box_size(scene_bounds(scene));
+    viewpoint.eye = from_y_up(telling_direction(scene->z_up ? (Vec3){size.x, size.z, size.y} : size), scene->z_up);
     Framing framing = framing_start(viewpoint, box_center(shape_bounds(shape)), aspect);
     double room = room_for_blend(shape);
     for (uint32_t i = 0; i < shape->part_slots; i++) {
         const Capsule *capsule = &shape->parts[i].capsule;
-        if (shape->parts[i].alive) {
+        if (shape->parts[i].alive && !shape_group_of(shape, i)->cut) {
             framing_include(&framing, capsule->a, capsule->ra + room);
             framing_include(&framing, capsule->b, capsule->rb + room);
         }
     }
-    return framing_finish(framing);
+    Viewpoint framed = framing_finish(framing);
+    if (shape->plane_count == 0)
+        return framed;
+    Viewpoint boxed = viewpoint_frame(viewpoint, box_grow(shape_bounds(shape), room), aspect); // Planes leave less.
+    return vec3_distance(boxed.eye, boxed.target) < framing.distance ? boxed : framed;
+}
+
+Heading viewpoint_heading(Viewpoint viewpoint)
+{
+    Camera camera = camera_make(viewpoint, 1, 1);
+    Vec3 right = to_y_up(camera.right, camera.z_up), ahead = to_y_up(camera.forward, camera.z_up);
+    return (Heading){atan2(-right.z, right.x), asin(clamp(-ahead.y, -1, 1))};
 }
 
 Viewpoint viewpoint_orbit(Viewpoint viewpoint, double yaw, double pitch)
 {
     const double steepest = PI / 2 - 1e-4; // At the pole itself the heading would be lost.
-    Camera camera = camera_make(viewpoint, 1, 1);
-    double heading = atan2(-camera.right.z, camera.right.x) + yaw;
-    double elevation = clamp(asin(clamp(-camera.forward.y, -1, 1)) + pitch, -steepest, steepest);
+    Heading start = viewpoint_heading(viewpoint);
+    double heading = start.yaw + yaw, elevation = clamp(start.pitch + pitch, -steepest, steepest);
     Vec3 back = {sin(heading) * cos(elevation), sin(elevation), cos(heading) * cos(elevation)};
-    viewpoint.eye = vec3_step(viewpoint.target, back, vec3_distance(viewpoint.eye, viewpoint.target));
+    viewpoint.eye =
+        vec3_step(viewpoint.target, from_y_up(back, viewpoint.z_up), vec3_distance(viewpoint.eye, viewpoint.target));
     return viewpoint;
 }

@@ -10,10 +10,21 @@ typedef struct {
     // One pixel's height in scene units: at any depth when orthographic, and otherwise at depth 1.
     double pixel_size;
     int width, height;
-    bool orthographic;
+    bool orthographic, z_up;
 } Camera;
 
-// A camera that looks along ±Y has +X to its right.
+// Between a scene's directions and those of a world in which +Y is up. With `z_up`, the scene's -Y faces the viewer.
+static inline Vec3 from_y_up(Vec3 v, bool z_up)
+{
+    return z_up ? (Vec3){v.x, 0 - v.z, v.y} : v;
+}
+
+static inline Vec3 to_y_up(Vec3 v, bool z_up)
+{
+    return z_up ? (Vec3){v.x, v.z, 0 - v.y} : v;
+}
+
+// A camera that looks straight up or down has +X to its right.
 Camera camera_make(Viewpoint viewpoint, int width, int height);
 
 // It starts at the eye, or, when orthographic, on the plane through the eye.
@@ -49,5 +60,12 @@ Viewpoint viewpoint_frame(Viewpoint viewpoint, Box box, double aspect);
 // The scene's own viewpoint, or else one that frames it: face on when it is flat, and otherwise from a little aside.
 Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect);
 
-// Turns the eye about the target: about +Y, and then upward, stopping at the poles. Angles are in radians.
+// Where the eye is from the target, in radians: about the up axis from the front, and above the horizon.
+typedef struct {
+    double yaw, pitch;
+} Heading;
+
+Heading viewpoint_heading(Viewpoint viewpoint);
+
+// Turns the eye about the target: about the up axis, and then upward, stopping at the poles. Angles are in radians.
 Viewpoint viewpoint_orbit(Viewpoint viewpoint, double yaw, double pitch);

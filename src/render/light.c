@@ -39,8 +39,9 @@ LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
     rig.focus_radius = clamp(shape_radius, 0.35 * view_height, max_of(view_radius, 0.35 * view_height));
     rig.pixel_size = view_height / settings->height;
 
-    rig.ground_y = box_is_empty(bounds) ? -0.3 * view_height : bounds.low.y;
-    rig.has_ground = rig.has_backdrop && !settings->hide_ground && camera.eye.y > rig.ground_y;
+    rig.up = from_y_up((Vec3){0, 1, 0}, camera.z_up);
+    rig.ground_height = box_is_empty(bounds) ? -0.3 * view_height : vec3_dot(bounds.low, rig.up);
+    rig.has_ground = rig.has_backdrop && !settings->hide_ground && vec3_dot(camera.eye, rig.up) > rig.ground_height;
     double level = log10(0.22 * view_height);
     rig.grid_spacing = pow(10, floor(level));
     rig.grid_strength = 1 - fract(level);
@@ -77,26 +78,55 @@ LightSample light_rig_sample(const LightRig *rig, int index, int count)
     // The height has a density in proportion to 1 + 0.8 y.
     double share = fract(halton(index, 2) + 0.5 + 0.5 / count);
     double y = min_of((sqrt(0.04 + 3.2 * share) - 1) / 0.8, 1), level = sqrt(max_of(0, 1 - y * y));
-    sample.sky_direction = (Vec3){level * cos(2 * PI * golden * index), y, level * sin(2 * PI * golden * index)};
+    sample.sky_direction = from_y_up(
+        (Vec3){level * cos(2 * PI * golden * index), y, level * sin(2 * PI * golden * index)}, rig->camera.z_up);
     return sample;
 }
 
-double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked)
+double sky_exposure(const LightRig *rig, Vec3 normal, Vec3 sky_direction, double blocked)
 {
-    return 1 - 0.82 * blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * normal.y);
+    return 1 -
+           0.82 * blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * vec3_dot(normal, rig->up));
 }
 
-Vec3 shade_surface(const LightRig *rig, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure)
+static Vec3 grey(double level)
 {
-    double facing = max_of(vec3_dot(normal, rig->sun_direction), 0);
-    double edge = 1 - clamp(-vec3_dot(normal, direction), 0, 1), height = 0.5 + 0.5 * normal.y;
-    double aligned = max_of(vec3_dot(normal, vec3_normalize(vec3_sub(rig->sun_direction, direction))), 0);
-    double shine = 0.06 * pow(aligned, 16) + 0.32 * pow(aligned, 128);
+    return (Vec3){level, level, level};
+}
 
-    Vec3 sun = vec3_scale(vec3_times(sun_color, vec3_add(color, (Vec3){shine, shine, shine})), facing);
-    Vec3 sky = vec3_step(vec3_times(color, vec3_mix(bounce_color, sky_color, height)), rim_color,
-                         edge * edge * edge * (0.25 + 0.75 * height));
-    return vec3_step(vec3_scale(sun, exposure.sun), sky, exposure.sky);
+static Vec3 surroundings(const LightRig *rig, Vec3 direction)
+{
+    double height = vec3_dot(direction, rig->up);
+    return vec3_step(vec3_mix(vec3_scale(bounce_color, 0.45 - 1.3 * height), vec3_scale(sky_color, 2 - 1.3 * height),
+                              smoothstep(-0.1, 0.06, height)),
+                     sun_color, 0.9 * smoothstep(0.45, 1, vec3_dot(direction, rig->sun_direction)));
+}
+
+Vec3 shade_surface(const LightRig *rig, Surface surface, Vec3 direction, Exposure exposure)
+{
+    Vec3 color = surface.color, normal = surface.normal;
+    double facing = max_of(vec3_dot(normal, rig->sun_direction), 0);
+    double grazing = pow(1 - clamp(-vec3_dot(normal, direction), 0, 1), 3),
+           height = 0.5 + 0.5 * vec3_dot(normal, rig->up);
+    double aligned = max_of(vec3_dot(normal, vec3_normalize(vec3_sub(rig->sun_direction, direction))), 0);
+    double broad = pow(aligned, 16), tight = pow(aligned, 128);
+
+    Vec3 sun = color, sky = vec3_times(color, vec3_mix(bounce_color, sky_color, height));
+    Vec3 mirrored = surroundings(rig, vec3_step(direction, normal, -2 * vec3_dot(normal, direction)));
+    if (surface.finish == FINISH_SATIN) {
+        sun = vec3_add(color, grey(0.06 * broad + 0.32 * tight));
+        sky = vec3_step(sky, rim_color, grazing * (0.25 + 0.75 * height));
+    } else if (surface.finish == FINISH_MATTE) {
+        facing = mix(facing, sqrt(facing), 0.5) * 0.85;
+        sky = vec3_scale(sky, 1.1 + 0.5 * grazing);
+    } else if (surface.finish == FINISH_GLOSSY) {
+        sun = vec3_step(grey(4 * smoothstep(0.25, 0.5, tight)), color, 0.9);
+        sky = vec3_step(sky, mirrored, 0.05 + 0.55 * grazing);
+    } else {
+        sun = vec3_step(vec3_scale(color, 0.1 + 0.6 * broad), vec3_add(color, grey(0.25)), 1.6 * tight);
+        sky = vec3_times(mirrored, vec3_mix(color, grey(1), 0.5 * grazing));
+    }
+    return vec3_step(vec3_scale(vec3_times(sun_color, sun), facing * exposure.sun), sky, exposure.sky);
 }
 
 Vec3 shade_backdrop(double place_x, double place_y)
@@ -110,20 +140,21 @@ double haze(const LightRig *rig, Vec3 p)
     return 0.7 * smoothstep(-0.2, 0.9, vec3_dot(vec3_sub(p, rig->focus), rig->camera.forward) / rig->focus_radius);
 }
 
-static double grid_line(double place, double footprint, double spacing)
+static double grid_line(double place, double pixel_width, double spacing)
 {
     double from_line = fabs(fract(place / spacing + 0.5) - 0.5) * spacing;
-    return max_of(1 - from_line / footprint, 0) * clamp(1 - 5 * footprint / spacing, 0, 1);
+    return max_of(1 - from_line / pixel_width, 0) * clamp(1 - 5 * pixel_width / spacing, 0, 1);
 }
 
 double ground_lines(const LightRig *rig, Ray ray, double t)
 {
     double pixel = camera_pixel_size_at(&rig->camera, t * vec3_dot(ray.direction, rig->camera.forward)), lines = 0;
+    ray = (Ray){to_y_up(ray.origin, rig->camera.z_up), to_y_up(ray.direction, rig->camera.z_up)};
     for (int axis = 0; axis <= 2; axis += 2) {
         double place = vec3_component(ray_at(ray, t), axis);
-        double footprint = pixel * hypot(1, vec3_component(ray.direction, axis) / min_of(ray.direction.y, -1e-3));
-        lines = max_of(lines, rig->grid_strength * grid_line(place, footprint, rig->grid_spacing));
-        lines = max_of(lines, grid_line(place, footprint, 10 * rig->grid_spacing));
+        double pixel_width = pixel * hypot(1, vec3_component(ray.direction, axis) / min_of(ray.direction.y, -1e-3));
+        lines = max_of(lines, rig->grid_strength * grid_line(place, pixel_width, rig->grid_spacing));
+        lines = max_of(lines, grid_line(place, pixel_width, 10 * rig->grid_spacing));
     }
     return lines;
 }
@@ -135,9 +166,9 @@ Vec3 shade_ground(double lines, Exposure exposure)
 
 double ground_presence(const LightRig *rig, Vec3 p, Vec3 direction)
 {
-    Vec3 offset = vec3_scale(vec3_sub(p, rig->focus), 1 / rig->focus_radius);
+    Vec3 offset = to_y_up(vec3_scale(vec3_sub(p, rig->focus), 1 / rig->focus_radius), rig->camera.z_up);
     double falloff = 1 / (1 + 0.3 * (offset.x * offset.x + offset.z * offset.z));
-    return falloff * falloff * falloff * smoothstep(0, 0.12, -direction.y);
+    return falloff * falloff * falloff * smoothstep(0, 0.12, -vec3_dot(direction, rig->up));
 }
 
 void background_of(const RenderSettings *settings, double rgba[4])

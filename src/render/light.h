@@ -2,6 +2,7 @@
 // shaders/light/light.glsl and shaders/light/tone.glsl have the same shading functions.
 #pragma once
 
+#include "field.h"
 #include "render_settings.h"
 
 // Lines thinner than this radius are widened to it in shaded pictures.
@@ -11,11 +12,12 @@
 typedef struct {
     Camera camera;
     Vec3 sun_direction; // toward the sun
-    Vec3 focus;         // the centre of the sphere that the picture is about: the shape, or what is in view of it
+    Vec3 up;
+    Vec3 focus; // the centre of the sphere that the picture is about: the shape, or what is in view of it
     double focus_radius;
     double pixel_size; // at the focus
     bool has_backdrop, has_ground;
-    double ground_y;
+    double ground_height; // along `up`
     double grid_spacing;  // of the fine lines; the bold ones are ten times as far apart
     double grid_strength; // of the fine lines, which fade as they crowd
 } LightRig;
@@ -37,10 +39,10 @@ typedef struct {
     double sun, sky;
 } Exposure;
 
-double sky_exposure(Vec3 normal, Vec3 sky_direction, double blocked);
+double sky_exposure(const LightRig *rig, Vec3 normal, Vec3 sky_direction, double blocked);
 
 // All of these are in linear light.
-Vec3 shade_surface(const LightRig *rig, Vec3 color, Vec3 normal, Vec3 direction, Exposure exposure);
+Vec3 shade_surface(const LightRig *rig, Surface surface, Vec3 direction, Exposure exposure);
 Vec3 shade_backdrop(double place_x, double place_y);
 double haze(const LightRig *rig, Vec3 p);
 double ground_lines(const LightRig *rig, Ray ray, double t);

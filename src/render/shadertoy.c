@@ -1,5 +1,6 @@
 #include "shadertoy.h"
 
+#include "allocate.h"
 #include "camera.h"
 #include "color.h"
 #include "field.h"
@@ -24,12 +25,17 @@ typedef struct {
     double radius;
 } End;
 
-// The shape's capsules in the file's order, as pairs of shared ends.
+// The shape's capsules group by group in the file's order, as pairs of shared ends.
 typedef struct {
     End ends[2 * SHADERTOY_MAX_CAPSULES];
     int pairs[SHADERTOY_MAX_CAPSULES][2];
     int end_count;
-    size_t pair_count; // keeps counting past the limit
+    size_t pair_count;
+    struct {
+        const ShapeGroup *group;
+        size_t end; // of its pairs
+    } groups[SHADERTOY_MAX_CAPSULES];
+    size_t group_count;
 } Graph;
 
 static int add_end(Graph *graph, const Part *part, int side)
@@ -39,22 +45,48 @@ static int add_end(Graph *graph, const Part *part, int side)
                side ? capsule->rb : capsule->ra};
     for (int i = 0; i < graph->end_count; i++) {
         const End *known = &graph->ends[i];
-        if (known->node == end.node && vec3_equal(known->position, end.position) && known->radius == end.radius)
+        if (known->node == end.node && vec3_equal(known->position, end.position) && known->radius == end.radius &&
+            known->share == end.share && known->color == end.color)
             return i;
     }
     graph->ends[graph->end_count] = end;
     return graph->end_count++;
 }
 
-static void add_parts(Graph *graph, const Shape *shape, const uint32_t *parts, size_t count)
+static void add_parts(Graph *graph, const Shape *shape, uint32_t group, const uint32_t *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (parts[i] == NO_INDEX || !shape->parts[parts[i]].alive)
+        if (parts[i] == NO_INDEX || !shape->parts[parts[i]].alive || shape->parts[parts[i]].group != group)
             continue;
-        for (int side = 0; side < 2 && graph->pair_count < SHADERTOY_MAX_CAPSULES; side++)
+        for (int side = 0; side < 2; side++)
             graph->pairs[graph->pair_count][side] = add_end(graph, &shape->parts[parts[i]], side);
         graph->pair_count++;
     }
+}
+
+static bool build_graph(Graph *graph, const Shape *shape, Error *error)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < shape->part_slots; i++)
+        count += shape->parts[i].alive;
+    if (count > SHADERTOY_MAX_CAPSULES)
+        return error_set(error,
+                         "the scene has %zu segments and lone nodes, and a shader may have at most %d: it visits every "
+                         "one at each step of each ray, and more would stall a browser",
+                         count, SHADERTOY_MAX_CAPSULES);
+    for (uint32_t group = 0; group < shape->group_count; group++) {
+        size_t first = graph->pair_count;
+        add_parts(graph, shape, group, shape->part_of_segment, shape->known_segments);
+        add_parts(graph, shape, group, shape->part_of_node, shape->known_nodes);
+        if (graph->pair_count > first) {
+            graph->groups[graph->group_count].group = &shape->groups[group];
+            graph->groups[graph->group_count++].end = graph->pair_count;
+        }
+    }
+    return count + 2 * graph->group_count <= SHADERTOY_MAX_CAPSULES + 16 ||
+           error_set(error,
+                     "a shader may have at most %d segments and lone nodes, less two for each group past the eighth",
+                     SHADERTOY_MAX_CAPSULES);
 }
 
 static Frame choose_frame(Box bounds)
@@ -165,26 +197,55 @@ static void append_graph(Text *text, const Graph *graph, Frame frame)
         text_append(text, separator(i, 10));
         append_float(text, graph->ends[i].share);
     }
-    text_printf(text, ");\n\n// Each node's colour, in linear light.\nconst vec3 COLORS[%d] = vec3[](",
+    text_printf(text,
+                ");\n\n// Each node's colour, in linear light; none for a cut that keeps what it finds.\n"
+                "const vec4 COLORS[%d] = vec4[](",
                 graph->end_count);
     for (int i = 0; i < graph->end_count; i++) {
         Vec3 color = color_to_linear(graph->ends[i].color);
-        text_printf(text, "%svec3(%.3f, %.3f, %.3f)", separator(i, 4), color.x, color.y, color.z);
+        text_printf(text, "%svec4(%.3f, %.3f, %.3f, %d)", separator(i, 4), color.x, color.y, color.z,
+                    graph->ends[i].color != NO_COLOR);
     }
     text_append(text, ");\n\n");
 }
 
-// How far the surface lies below the lowest capsule's own, where the blend swells it.
-static double ground_height(const Shape *shape, const Graph *graph)
+static void append_groups(Text *text, const Shape *shape, const Graph *graph, Frame frame)
+{
+    text_printf(
+        text, "// Each group's end in SEGMENTS, its blend distance, its softness, whether it cuts, and its finish.\n");
+    text_printf(text, "const Group GROUPS[%zu] = Group[](", graph->group_count);
+    for (size_t i = 0; i < graph->group_count; i++) {
+        const ShapeGroup *group = graph->groups[i].group;
+        text_printf(text, "%sGroup(%zu, ", separator((int)i, 1), graph->groups[i].end);
+        append_float(text, group->blend / frame.unit);
+        text_append(text, ", ");
+        append_float(text, group->soft / frame.unit);
+        text_printf(text, ", %s, %d)", group->cut ? "true" : "false", (int)group->finish);
+    }
+    text_append(
+        text,
+        ");\n\n// Positive where a plane takes the shape away.\nfloat beyond_planes(vec3 p)\n{\n    float d = -FAR;\n");
+    for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
+        text_append(text, "    d = max(d, dot(vec4(p, 1.0), vec4(");
+        append_components(text, plane->normal);
+        text_append(text, ", ");
+        append_float(text, plane_distance(*plane, frame.origin) / frame.unit);
+        text_append(text, ")));\n");
+    }
+    text_append(text, "    return d;\n}\n\n");
+}
+
+// The height of the lowest point, where the blend may swell it below the capsules.
+static double ground_height(const Shape *shape, const Graph *graph, Vec3 up)
 {
     const int steps = 32;
-    double ground = shape_bounds(shape).low.y;
+    double ground = vec3_dot(shape_bounds(shape).low, up), step = shape->swell / steps;
     for (int i = 0; i < graph->end_count; i++) {
-        Vec3 p = graph->ends[i].position;
-        p.y -= graph->ends[i].radius;
-        for (int step = 0; step < steps && field_at(shape, p) < -shape->swell / steps; step++)
-            p.y -= shape->swell / steps;
-        ground = min_of(ground, p.y);
+        Vec3 p = vec3_step(graph->ends[i].position, up, -graph->ends[i].radius);
+        for (int taken = 0; taken < steps && field_at(shape, p) < -step; taken++) {
+            p = vec3_step(p, up, -step);
+            ground = min_of(ground, vec3_dot(p, up));
+        }
     }
     return ground;
 }
@@ -195,45 +256,47 @@ static void append_stage(Text *text, const Shape *shape, const Graph *graph, Vie
     double reach = 0;
     for (int i = 0; i < graph->end_count; i++)
         reach = max_of(reach, vec3_distance(graph->ends[i].position, center) + graph->ends[i].radius + shape->swell);
+    reach = min_of(reach, 0.5 * box_diagonal(box_grow(shape_bounds(shape), shape->swell))); // A cut may stick out.
+    Vec3 up = from_y_up((Vec3){0, 1, 0}, viewpoint.z_up);
+    text_printf(text, "const mat3 UPRIGHT = mat3(%s); // turns +Y into the scene's up\n",
+                viewpoint.z_up ? "1, 0, 0, 0, 0, 1, 0, -1, 0" : "1");
     declare_point(text, "CENTER", in_frame(frame, center), "of a sphere that holds the whole shape");
     declare_float(text, "REACH", reach / frame.unit, "that sphere's radius");
-    declare_float(text, "GROUND", (ground_height(shape, graph) - frame.origin.y) / frame.unit, "the ground's height");
+    declare_float(text, "GROUND", (ground_height(shape, graph, up) - vec3_dot(frame.origin, up)) / frame.unit,
+                  "the ground's height");
 
-    Camera camera = camera_make(viewpoint, 1, 1);
+    Heading heading = viewpoint_heading(viewpoint);
     text_append(text, "\n");
     declare_point(text, "TARGET", in_frame(frame, viewpoint.target), "what the camera looks at");
     declare_float(text, "EYE_DISTANCE", vec3_distance(viewpoint.eye, viewpoint.target) / frame.unit, "from the target");
-    declare_float(text, "YAW", atan2(-camera.right.z, camera.right.x), "radians about +Y, from +Z");
-    declare_float(text, "PITCH", asin(clamp(-camera.forward.y, -1, 1)), "radians above the horizon");
+    declare_float(text, "YAW", heading.yaw, "radians about the up axis");
+    declare_float(text, "PITCH", heading.pitch, "radians above the horizon");
     declare_float(text, "FIELD_OF_VIEW", viewpoint.fov_degrees, "vertical, in degrees");
     text_printf(text, "const bool ORTHOGRAPHIC = %s;\n\n", viewpoint.orthographic ? "true" : "false");
 }
 
-bool shadertoy_write(const Scene *scene, const Shape *shape, Viewpoint viewpoint, const char *name, Text *source,
-                     Error *error)
+bool shadertoy_write(const Scene *scene, const Shape *shape, ShadertoyOptions options, Text *source, Error *error)
 {
     Graph graph = {0};
-    add_parts(&graph, shape, shape->part_of_segment, shape->known_segments);
-    add_parts(&graph, shape, shape->part_of_node, shape->known_nodes);
-    if (graph.pair_count > SHADERTOY_MAX_CAPSULES)
-        return error_set(error,
-                         "the scene has %zu segments and lone nodes, and a shader may have at most %d: it visits every "
-                         "one at each step of each ray, and more would stall a browser",
-                         graph.pair_count, SHADERTOY_MAX_CAPSULES);
+    if (!build_graph(&graph, shape, error))
+        return false;
     Box bounds = box_grow(shape_bounds(shape), shape->swell);
     if (graph.pair_count == 0 || !(box_diagonal(bounds) > 0))
         return error_set(error, "the scene is empty, so there is nothing for a shader to draw");
 
     Frame frame = choose_frame(bounds);
-    ShaderSource shader = {0};
-    append_heading(&shader.text, scene, name, frame);
-    bool ok = shader_source_append(&shader, "capsule.glsl", error);
-    text_append(&shader.text, "\n");
-    ok = ok && shader_source_append(&shader, "blend.glsl", error);
-    text_append(&shader.text, "\n// ---- The scene ----\n\n");
-    declare_float(&shader.text, "BLEND", shape->swell / frame.unit, "the blend distance; 0 gives sharp joints");
+    ShaderSource shader = {.folder = options.shader_folder};
+    append_heading(&shader.text, scene, options.name, frame);
+    static const char *const formulas[] = {"capsule.glsl", "blend.glsl", "march/groups.glsl"};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(formulas); i++) {
+        ok = shader_source_append(&shader, formulas[i], error);
+        text_append(&shader.text, "\n");
+    }
+    text_append(&shader.text, "// ---- The scene ----\n");
     append_graph(&shader.text, &graph, frame);
-    append_stage(&shader.text, shape, &graph, viewpoint, frame);
+    append_groups(&shader.text, shape, &graph, frame);
+    append_stage(&shader.text, shape, &graph, options.viewpoint, frame);
     ok = ok && shader_source_append(&shader, "screen/shadertoy.glsl", error);
     *source = shader.text;
     return ok;

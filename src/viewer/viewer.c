@@ -4,7 +4,6 @@
 
 #include "allocate.h"
 #include "gestures.h"
-#include "gl_context.h"
 #include "image_file.h"
 #include "live_view.h"
 #include "panel.h"
@@ -192,10 +191,9 @@ static void update_title(Viewer *viewer)
 static void save_screenshot(Viewer *viewer)
 {
     Workspace *workspace = &viewer->app.workspace;
-    Image image = {viewer->app.size.width, viewer->app.size.height, NULL};
+    Image image = {0};
     Error error = viewer->app.picture_problem;
-    live_view_present(viewer->live);
-    if (viewer->picture == LIVE_FINISHED && gl_read_image(&image, &error) &&
+    if (viewer->picture == LIVE_FINISHED && live_view_read(viewer->live, &image, &error) &&
         png_save(&image, workspace->screenshot.text, &error))
         editor_say(&workspace->editor, "Wrote %s", path_name(workspace->screenshot.text));
     else

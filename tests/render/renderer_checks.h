@@ -46,3 +46,22 @@ static inline Image picture_of(Renderer *renderer, const Shape *shape, const Ren
         fail_msg("%s", error.text);
     return image;
 }
+
+typedef struct {
+    double mean;      // in levels of 255, over all channels
+    double far_share; // of the channels that differ by more than 24 levels
+} Difference;
+
+// Frees both.
+static inline Difference difference_of(Image a, Image b)
+{
+    Difference difference = {0};
+    int count = 4 * a.width * a.height;
+    for (int i = 0; i < count; i++) {
+        difference.mean += abs(a.rgba[i] - b.rgba[i]) / (0.75 * count); // Alpha is 255 in both.
+        difference.far_share += (abs(a.rgba[i] - b.rgba[i]) > 24) / (0.75 * count);
+    }
+    free(a.rgba);
+    free(b.rgba);
+    return difference;
+}

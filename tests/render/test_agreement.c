@@ -14,11 +14,11 @@
 // Software rasterisers and GPUs take different paths, and scenes travel in a uniform block or a texture.
 static const RenderLimits PATHS[] = {{0}, {.as_hardware = true}, {.uniform_block_bytes = 48, .tile_side = 100}};
 
-static void assert_agrees(const char *name, Renderer *renderer, const Shape *shape, const RenderSettings *settings)
+static void assert_within(const char *name, Renderer *renderer, const Shape *shape, const RenderSettings *settings,
+                          double tolerance)
 {
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
     DepthImage expected = depth_of(cpu, shape, settings), actual = depth_of(renderer, shape, settings);
-    double tolerance = 1e-3 * vec3_largest(box_size(shape_bounds(shape)));
     int hit = 0, wrong = 0;
     for (int i = 0; i < settings->width * settings->height; i++) {
         hit += expected.distances[i] != 0 || actual.distances[i] != 0;
@@ -30,6 +30,11 @@ static void assert_agrees(const char *name, Renderer *renderer, const Shape *sha
     free(expected.distances);
     free(actual.distances);
     renderer_destroy(cpu);
+}
+
+static void assert_agrees(const char *name, Renderer *renderer, const Shape *shape, const RenderSettings *settings)
+{
+    assert_within(name, renderer, shape, settings, 1e-3 * vec3_largest(box_size(shape_bounds(shape))));
 }
 
 static void assert_scene_agrees(const char *name, Renderer *renderer, const Scene *scene, int width, int height)
@@ -83,6 +88,24 @@ static void gpu_draws_random_scenes_from_outside_and_within(void **state)
     }
 }
 
+// From afar a neuron's fillets are smaller than the tolerance, so look at them closely.
+static void assert_branch_points_agree(const char *name, Renderer *renderer, Scene *scene)
+{
+    scene->blend = 2 * scene_typical_radius(scene);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    int seen = 0;
+    for (const Node *node = scene->nodes + scene->node_slots; node-- > scene->nodes && seen < 3;) {
+        Vec3 eye = vec3_step(node->data.position, (Vec3){1, 2, 5}, scene->blend);
+        if (node->degree < 3 || node->data.radius < 0.2 * scene->blend || field_at(shape, eye) < scene->blend)
+            continue;
+        RenderSettings settings = {{eye, node->data.position, .fov_degrees = 30}, .width = 100, .height = 100};
+        assert_within(name, renderer, shape, &settings, 0.02 * scene->blend);
+        seen++;
+    }
+    assert_int_equal(seen, 3);
+    shape_destroy(shape);
+}
+
 static void gpu_draws_real_neurons_sharp_and_blended(void **state)
 {
     static const char *const names[] = {"swc/allen_v1_interneuron.swc", "swc/em_nanometre_coordinates.swc",
@@ -96,6 +119,7 @@ static void gpu_draws_real_neurons_sharp_and_blended(void **state)
         assert_scene_agrees(names[i], renderer, scene, 800, 600);
         scene->blend = scene_typical_radius(scene);
         assert_scene_agrees(names[i], renderer, scene, 800, 600);
+        assert_branch_points_agree(names[i], renderer, scene);
         scene_destroy(scene);
     }
     renderer_destroy(renderer);

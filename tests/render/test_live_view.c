@@ -8,6 +8,9 @@
 #include <glad/gl.h>
 #include <string.h>
 
+static PFNGLCOMPILESHADERPROC compile_shader;
+static int compile_count;
+
 static void refine_to_the_end(LiveView *view, const Shape *shape, const RenderSettings *settings)
 {
     Error error = {"it never finished"};
@@ -20,10 +23,17 @@ static void refine_to_the_end(LiveView *view, const Shape *shape, const RenderSe
     assert_true(step.changed);
     step = live_view_step(view, shape, settings, &error);
     assert_true(step.state == LIVE_FINISHED && !step.changed);
-}
 
-static PFNGLCOMPILESHADERPROC compile_shader;
-static int compile_count;
+    PFNGLCOMPILESHADERPROC counting = glad_glCompileShader; // The reference's own compiling is not the view's.
+    glad_glCompileShader = compile_shader ? compile_shader : counting;
+    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Image shown, expected = picture_of(renderer, shape, settings, 0);
+    assert_true(live_view_read(view, &shown, NULL));
+    assert_true(shown.width == settings->width && shown.height == settings->height);
+    assert_near(difference_of(shown, expected).mean, 0, 0.1);
+    renderer_destroy(renderer);
+    glad_glCompileShader = counting;
+}
 
 static void GLAD_API_PTR count_compile(GLuint shader)
 {

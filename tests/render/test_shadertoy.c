@@ -4,6 +4,7 @@
 #include "field.h"
 #include "gl_context.h"
 #include "hard_cases.h"
+#include "light.h"
 #include "program.h"
 #include "shadertoy.h"
 
@@ -98,7 +99,7 @@ static Export export_scene(Scene *scene, const char *name)
     Export export = {.scene = scene, .shape = shape_create(scene, (ShapeOptions){0}, NULL), .unit = 1};
     export.viewpoint = viewpoint_of_scene(scene, export.shape, (double)WIDTH / HEIGHT);
     Text text = {0};
-    if (shadertoy_write(scene, export.shape, export.viewpoint, name, &text, &export.error))
+    if (shadertoy_write(scene, export.shape, (ShadertoyOptions){export.viewpoint, name, NULL}, &text, &export.error))
         export.source = scratch_printf("%s", text.bytes);
     text_release(&text);
     char *at = export.source ? strstr(export.source, "origin = (") : NULL;
@@ -170,6 +171,43 @@ static void map_and_march_match_the_field_in_random_scenes(void **state)
     Random random = {1};
     check_against_the_field(random_scene(&random, 30, 0));
     check_against_the_field(random_scene(&random, 30, 0.15));
+}
+
+static void groups_cuts_and_planes_are_the_same_in_both_languages(void **state)
+{
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        Random random = {seed};
+        Scene *scene = random_grouped_scene(&random, 25);
+        scene->z_up = seed % 2;
+        transform_scene(scene, 1, (Vec3){seed == 2 ? 5000 : 0, 0, 0});
+        check_against_the_field(scene);
+    }
+}
+
+// The export holds the renderers' own light.glsl. Each pixel is one normal, and each row has one finish.
+static void light_is_the_same_in_both_languages(void **state)
+{
+    static const char main_function[] =
+        "void main() {\n"
+        "    vec2 xy = gl_FragCoord.xy / iResolution.xy * 1.4 - 0.7;\n"
+        "    LightRig rig = LightRig(vec3(-0.48, 0.6, 0.64), vec3(0, 1, 0), vec4(1));\n"
+        "    result.rgb = shade_surface(rig, vec3(0.7, 0.3, 0.1), int(gl_FragCoord.y) % 4,\n"
+        "                               vec3(xy, sqrt(1.0 - dot(xy, xy))), vec3(0, 0, -1), Exposure(0.9, 0.8));\n}\n";
+    Random random = {1};
+    Export export = export_scene(random_scene(&random, 3, 0), "scene");
+    use_program(export.source, main_function);
+    draw();
+    LightRig rig = {.sun_direction = {-0.48, 0.6, 0.64}, .up = {0, 1, 0}};
+    for (int row = 0; row < HEIGHT; row++) {
+        for (int column = 0; column < WIDTH; column++) {
+            double x = (column + 0.5) / WIDTH * 1.4 - 0.7, y = (row + 0.5) / HEIGHT * 1.4 - 0.7;
+            Surface surface = {{x, y, sqrt(1 - x * x - y * y)}, {0.7, 0.3, 0.1}, (Finish)(row % 4)};
+            Vec3 light = shade_surface(&rig, surface, (Vec3){0, 0, -1}, (Exposure){0.9, 0.8});
+            for (int channel = 0; channel < 3; channel++)
+                assert_near(pixels[row * WIDTH + column][channel], vec3_component(light, channel), 1e-3);
+        }
+    }
+    release(&export);
 }
 
 static void build_arm(Scene *scene)
@@ -282,6 +320,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(map_and_march_match_the_field_in_hard_cases),
         cmocka_unit_test(map_and_march_match_the_field_in_random_scenes),
+        cmocka_unit_test(groups_cuts_and_planes_are_the_same_in_both_languages),
+        cmocka_unit_test(light_is_the_same_in_both_languages),
         cmocka_unit_test(map_and_march_hold_at_any_scale),
         cmocka_unit_test(ordinary_scenes_keep_their_own_coordinates),
         cmocka_unit_test(dragging_orbits_from_the_scene_camera),

@@ -5,50 +5,60 @@
 #include "light.h"
 #include "view.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     const Shape *shape;
     const RenderSettings *settings;
     LightRig rig;
     int samples;
+    atomic_bool out_of_memory;
 } Shading;
 
-static double is_blocked(const Shading *shading, Vec3 p, Vec3 normal, Vec3 toward_light)
+static RayHit trace(Shading *shading, Ray ray, Hairline hairline)
+{
+    RayHit hit = trace_ray(shading->shape, ray, INFINITY, hairline);
+    if (hit.failed)
+        shading->out_of_memory = true;
+    return hit;
+}
+
+static double is_blocked(Shading *shading, Vec3 p, Vec3 normal, Vec3 toward_light)
 {
     if (vec3_dot(normal, toward_light) <= 0)
         return 0; // It would add no light anyway.
     double pixel = shading->rig.pixel_size;
     Ray ray = {vec3_step(p, normal, 1.2 * pixel), toward_light};
-    return trace_ray(shading->shape, ray, INFINITY, (Hairline){.at_origin = HAIRLINE_PX * pixel}).hit;
+    return trace(shading, ray, (Hairline){.at_origin = HAIRLINE_PX * pixel}).hit;
 }
 
-static Exposure expose(const Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)
+static Exposure expose(Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)
 {
     return (Exposure){1 - is_blocked(shading, p, normal, sample->sun_direction),
-                      sky_exposure(normal, sample->sky_direction,
+                      sky_exposure(&shading->rig, normal, sample->sky_direction,
                                    sample->sky_strength * is_blocked(shading, p, normal, sample->sky_direction))};
 }
 
-static Vec3 shade_hit(const Shading *shading, const LightSample *sample, Ray ray, RayHit hit, Vec3 backdrop)
+static Vec3 shade_hit(Shading *shading, const LightSample *sample, Ray ray, RayHit hit, Vec3 backdrop)
 {
     Vec3 p = ray_at(ray, hit.distance);
     Surface surface = field_surface(shading->shape, p);
-    Vec3 light = shade_surface(&shading->rig, surface.color, surface.normal, ray.direction,
-                               expose(shading, sample, p, surface.normal));
+    Vec3 light = shade_surface(&shading->rig, surface, ray.direction, expose(shading, sample, p, surface.normal));
     return vec3_mix(light, backdrop, haze(&shading->rig, p));
 }
 
-static Vec3 shade_miss(const Shading *shading, const LightSample *sample, Ray ray, Vec3 backdrop)
+static Vec3 shade_miss(Shading *shading, const LightSample *sample, Ray ray, Vec3 backdrop)
 {
     const LightRig *rig = &shading->rig;
-    if (!rig->has_ground || ray.origin.y <= rig->ground_y || ray.direction.y >= 0)
+    double height = vec3_dot(ray.origin, rig->up) - rig->ground_height, descent = -vec3_dot(ray.direction, rig->up);
+    if (!rig->has_ground || height <= 0 || descent <= 0)
         return backdrop;
-    double t = (ray.origin.y - rig->ground_y) / max_of(-ray.direction.y, 1e-3);
-    Vec3 p = ray_at(ray, t),
-         light = shade_ground(ground_lines(rig, ray, t), expose(shading, sample, p, (Vec3){0, 1, 0}));
+    double t = height / max_of(descent, 1e-3);
+    Vec3 p = ray_at(ray, t), light = shade_ground(ground_lines(rig, ray, t), expose(shading, sample, p, rig->up));
     return vec3_mix(backdrop, light, ground_presence(rig, p, ray.direction));
 }
 
-static void shade_pixel(const Shading *shading, const LightSample *samples, int x, int y, uint8_t *rgba)
+static void shade_pixel(Shading *shading, const LightSample *samples, int x, int y, uint8_t *rgba)
 {
     const Camera *camera = &shading->rig.camera;
     Vec3 backdrop = shade_backdrop((2 * x + 1.0) / camera->width - 1, 1 - (2 * y + 1.0) / camera->height),
@@ -56,7 +66,7 @@ static void shade_pixel(const Shading *shading, const LightSample *samples, int 
     double cover = 0;
     for (const LightSample *sample = samples; sample < samples + shading->samples; sample++) {
         Ray ray = camera_ray(camera, x + 0.5 + sample->shift_x_px, y + 0.5 - sample->shift_y_px);
-        RayHit hit = trace_ray(shading->shape, ray, INFINITY, hairline_of(camera, HAIRLINE_PX));
+        RayHit hit = trace(shading, ray, hairline_of(camera, HAIRLINE_PX));
         if (!hit.hit && !shading->rig.has_backdrop)
             continue;
         light = vec3_add(light, hit.hit ? shade_hit(shading, sample, ray, hit, backdrop)
@@ -71,7 +81,7 @@ bool cpu_shade_draw(const Shape *shape, const RenderSettings *settings, ShadeOpt
                     Error *error)
 {
     enum { BAND_ROWS = 8 };
-    Shading shading = {shape, settings, light_rig_arrange(shape, settings), options.samples};
+    Shading shading = {shape, settings, light_rig_arrange(shape, settings), options.samples, false};
     LightSample *samples = allocate_zeroed((size_t)options.samples, sizeof *samples);
     if (!samples)
         return error_out_of_memory(error);
@@ -84,7 +94,8 @@ bool cpu_shade_draw(const Shape *shape, const RenderSettings *settings, ShadeOpt
 #pragma omp parallel for schedule(dynamic, 64)
         for (int pixel = top * settings->width; pixel < end * settings->width; pixel++)
             shade_pixel(&shading, samples, pixel % settings->width, pixel / settings->width, rgba + 4 * (size_t)pixel);
-        ok = progress_check(options.progress, (double)end / settings->height, error);
+        ok = shading.out_of_memory ? error_out_of_memory(error)
+                                   : progress_check(options.progress, (double)end / settings->height, error);
     }
     free(samples);
     return ok;

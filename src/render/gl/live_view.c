@@ -1,6 +1,7 @@
 #include "live_view.h"
 
 #include "allocate.h"
+#include "gl_context.h"
 #include "painter.h"
 #include "platform.h"
 
@@ -179,6 +180,16 @@ LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings
     step.state = painter_is_done(&view->painter) ? LIVE_FINISHED : LIVE_REFINING;
     step.progress = (double)view->painter.samples_done / view->painter.sample_count;
     return step;
+}
+
+bool live_view_read(LiveView *view, Image *image, Error *error)
+{
+    const Target *picture = &view->painter.picture;
+    if (!view->has_picture)
+        return error_set(error, "there is no picture");
+    *image = (Image){picture->width, picture->height, NULL};
+    glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
+    return gl_read_image(image, error);
 }
 
 void live_view_present(LiveView *view)

@@ -2,6 +2,7 @@
 // Everything here needs the window's OpenGL context to be current.
 #pragma once
 
+#include "image.h"
 #include "render_settings.h"
 
 typedef struct LiveView LiveView;
@@ -26,6 +27,9 @@ typedef struct {
 // picture of the new one; otherwise it refines. Call again, after looking at input, for as long as it is LIVE_REFINING.
 // The settings' size is the framebuffer's, and at least 1 by 1.
 LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error);
+
+// Copies the latest picture, at its own size, into new pixels. False when there is none or memory runs out.
+bool live_view_read(LiveView *view, Image *image, Error *error);
 
 // Covers the window's framebuffer with the latest picture, and leaves that framebuffer bound for overlays.
 void live_view_present(LiveView *view);

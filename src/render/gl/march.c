@@ -1,8 +1,6 @@
 #include "march.h"
 
-#include "allocate.h"
-
-#include <string.h>
+#include "software.h"
 
 enum {
     BATCH_ITEMS = 8192, // in one draw call; the quads' corners must fit in 16 bits
@@ -20,20 +18,10 @@ static int limit_of(GLenum name, int lowered, int most_useful)
     return lowered > 0 && lowered < limit ? lowered : limit;
 }
 
-static bool is_software(void)
-{
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
-    const char *device = (const char *)glGetString(GL_RENDERER);
-    for (size_t i = 0; device && i < COUNT_OF(names); i++)
-        if (strstr(device, names[i]))
-            return true;
-    return false;
-}
-
 void marcher_init(Marcher *marcher, bool plain, RenderLimits limits)
 {
     marcher->plain = plain;
-    marcher->programs.software = is_software() && !limits.as_hardware;
+    marcher->programs.software = software_is_driver((const char *)glGetString(GL_RENDERER)) && !limits.as_hardware;
     limits.uniform_block_bytes = limit_of(GL_MAX_UNIFORM_BLOCK_SIZE, limits.uniform_block_bytes, 65536);
     limits.buffer_texels = limit_of(GL_MAX_TEXTURE_BUFFER_SIZE, limits.buffer_texels, INT32_MAX);
     // One long draw trips a GPU's watchdog.
@@ -182,11 +170,10 @@ static bool copy_sharp_depth(Marcher *marcher, Error *error)
 static DrawnDepths read_depths(Marcher *marcher)
 {
     int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
-    if (!marcher->programs.software ||
-        !ARRAY_RESERVE(marcher->depths, marcher->depth_capacity, (size_t)width * (size_t)height))
+    if (!marcher->programs.software)
         return (DrawnDepths){0};
-    glReadPixels(0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, marcher->depths);
-    return (DrawnDepths){marcher->depths, marcher->view.depth_scale * marcher->view.scale};
+    return (DrawnDepths){software_read_depths(&marcher->depths, &marcher->depth_capacity, width, height),
+                         marcher->view.depth_scale * marcher->view.scale};
 }
 
 static double cost_of(const DrawLists *lists)
@@ -302,7 +289,7 @@ static bool draw_items(Marcher *marcher, const Shape *shape, size_t count, Error
         else
             glDrawElements(GL_TRIANGLES, 6 * (GLsizei)batch, GL_UNSIGNED_SHORT, NULL);
         marcher->drawn += batch;
-        if (marcher->programs.software && batch == BATCH_ITEMS) // Its other threads can fill these in meanwhile.
+        if (marcher->programs.software && batch == BATCH_ITEMS) // So llvmpipe rasterises while we build the next.
             glFlush();
     }
     return true;

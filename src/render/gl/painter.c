@@ -33,17 +33,20 @@ static void bind_light_rig(const Painter *painter, GLuint program)
     vec3s focus = direction_in_view(painter, vec3_scale(vec3_sub(rig->focus, eye), scale));
     uniform_vec4(program, "focus", focus.x, focus.y, focus.z, rig->focus_radius * scale);
     uniform_vec3(program, "sun_direction", direction_in_view(painter, rig->sun_direction));
-    uniform_vec3(program, "up", direction_in_view(painter, (Vec3){0, 1, 0}));
+    uniform_vec3(program, "up", direction_in_view(painter, rig->up));
     uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->tile.x / width - 1,
                  2 * painter->tile.y / height - 1);
     uniform_float(program, "has_backdrop", rig->has_backdrop);
 
-    const mat3s *to_view = &painter->camera.to_view;
+    bool z_up = rig->camera.z_up;
+    mat3s ground = {.col = {direction_in_view(painter, from_y_up((Vec3){1, 0, 0}, z_up)),
+                            direction_in_view(painter, from_y_up((Vec3){0, 0, 1}, z_up)),
+                            direction_in_view(painter, rig->up)}};
+    Vec3 over = to_y_up(eye, z_up);
     double bold = 10 * rig->grid_spacing;
-    uniform_float(program, "ground_depth", rig->has_ground ? (eye.y - rig->ground_y) * scale : 0);
-    uniform_mat3(program, "grid_from_view",
-                 glms_mat3_transpose((mat3s){.col = {to_view->col[0], to_view->col[2], to_view->col[1]}}));
-    uniform_vec4(program, "grid", fmod(eye.x, bold) * scale, fmod(eye.z, bold) * scale, rig->grid_spacing * scale,
+    uniform_float(program, "ground_depth", rig->has_ground ? (over.y - rig->ground_height) * scale : 0);
+    uniform_mat3(program, "grid_from_view", glms_mat3_transpose(ground));
+    uniform_vec4(program, "grid", fmod(over.x, bold) * scale, fmod(over.z, bold) * scale, rig->grid_spacing * scale,
                  rig->grid_strength);
 }
 

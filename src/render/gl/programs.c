@@ -32,7 +32,7 @@ typedef struct {
     const char *folder;
     int part_rows;
     unsigned features;
-    bool relayed;
+    bool for_software;
 } Recipe;
 
 static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *source, Recipe recipe, Error *error)
@@ -87,7 +87,7 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
     ShaderSource vertex = {.folder = recipe.folder, .mark_lines = true}, fragment = vertex;
     bool ok = shader_source_append(&vertex, sources[kind].vertex, error) &&
               shader_source_append(&fragment, sources[kind].fragment, error);
-    if (ok && recipe.relayed)
+    if (ok && recipe.for_software)
         uniforms_to_varyings(&vertex.text, &fragment.text);
     GLuint program = glCreateProgram();
     ok = ok && attach_shader(program, GL_VERTEX_SHADER, &vertex, recipe, error) &&
@@ -100,12 +100,18 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
     return ok ? program : 0;
 }
 
-// Relaying is only for speed. If it fails, the source as written decides, and gives the message.
+// The source as written gives the better message, so a failure is tried again without the rewriting.
 static GLuint compile(ProgramKind kind, Recipe recipe, Error *error)
 {
-    GLuint program = recipe.relayed ? compile_as(kind, recipe, NULL) : 0;
-    recipe.relayed = false;
-    return program ? program : compile_as(kind, recipe, error);
+    GLuint program = compile_as(kind, recipe, error);
+    if (program || !recipe.for_software)
+        return program;
+    recipe.for_software = false;
+    GLuint as_written = compile_as(kind, recipe, error);
+    if (as_written && error)
+        error_write(error, "%s (once its uniforms were made flat inputs, for a software rasteriser)", error->text);
+    glDeleteProgram(as_written);
+    return 0;
 }
 
 GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error)

@@ -1,23 +1,7 @@
 // What one pass has to draw: the parts and fillets in view, from front to back.
 #pragma once
 
-#include "fillets.h"
-#include "footprint.h"
-
-typedef enum {
-    DRAW_CAPSULE_QUADS,
-    DRAW_CAPSULE_POINTS, // small enough for one vertex
-    DRAW_STAND_INS,      // each stands for a whole cluster, by View.detail_px
-    DRAW_FILLET_QUADS,   // these two list a fillet's word, and the others a part
-    DRAW_FILLET_POINTS,
-    DRAW_KINDS,
-} DrawKind;
-
-typedef struct {
-    U32List items[DRAW_KINDS];
-    double cost[DRAW_KINDS]; // in about the work of marching one capsule at one pixel
-    bool failed;
-} DrawLists;
+#include "draw_lists.h"
 
 typedef struct {
     double depth;

@@ -53,8 +53,8 @@ void mesh_task_stop(MeshTask *task)
 bool export_shader_source(Editor *editor, const char *name, Text *source)
 {
     Error error;
-    bool ok =
-        shadertoy_write(editor->session.scene, editor->session.shape, editor->view.viewpoint, name, source, &error);
+    bool ok = shadertoy_write(editor->session.scene, editor->session.shape,
+                              (ShadertoyOptions){editor->view.viewpoint, name, NULL}, source, &error);
     if (!ok)
         editor_complain(editor, "No shader: %s", error.text);
     return ok;
