@@ -209,7 +209,7 @@ static void append_graph(Text *text, const Graph *graph, Frame frame)
     text_append(text, ");\n\n");
 }
 
-static void append_groups(Text *text, const Shape *shape, const Graph *graph, Frame frame)
+static void append_groups(Text *text, const Scene *scene, const Shape *shape, const Graph *graph, Frame frame)
 {
     text_printf(
         text, "// Each group's end in SEGMENTS, its blend distance, its softness, whether it cuts, and its finish.\n");
@@ -217,7 +217,10 @@ static void append_groups(Text *text, const Shape *shape, const Graph *graph, Fr
     for (size_t i = 0; i < graph->group_count; i++) {
         const ShapeGroup *group = graph->groups[i].group;
         text_printf(text, "%sGroup(%zu, ", separator((int)i, 1), graph->groups[i].end);
-        append_float(text, group->blend / frame.unit);
+        if (scene->groups[group->slot].has_blend)
+            append_float(text, group->blend / frame.unit);
+        else
+            text_append(text, "BLEND");
         text_append(text, ", ");
         append_float(text, group->soft / frame.unit);
         text_printf(text, ", %s, %d)", group->cut ? "true" : "false", (int)group->finish);
@@ -293,9 +296,10 @@ bool shadertoy_write(const Scene *scene, const Shape *shape, ShadertoyOptions op
         ok = shader_source_append(&shader, formulas[i], error);
         text_append(&shader.text, "\n");
     }
-    text_append(&shader.text, "// ---- The scene ----\n");
+    text_append(&shader.text, "// ---- The scene ----\n\n");
+    declare_float(&shader.text, "BLEND", scene->blend / frame.unit, "the blend distance; 0 gives sharp joints");
     append_graph(&shader.text, &graph, frame);
-    append_groups(&shader.text, shape, &graph, frame);
+    append_groups(&shader.text, scene, shape, &graph, frame);
     append_stage(&shader.text, shape, &graph, options.viewpoint, frame);
     ok = ok && shader_source_append(&shader, "screen/shadertoy.glsl", error);
     *source = shader.text;
