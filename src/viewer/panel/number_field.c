@@ -1,6 +1,6 @@
 #include "number_field.h"
 
-#include "number.h"
+#include "arithmetic.h"
 #include "ui.h"
 
 bool number_field(App *app, NumberField field, double *value)
@@ -20,8 +20,7 @@ bool number_field(App *app, NumberField field, double *value)
     if (!state.finished || app->key == KEY_ESCAPE || strcmp(app->panel.typed, shown) == 0)
         return false;
     double typed;
-    if (number_parse(span_trim(span_of(app->panel.typed)), &typed) && typed >= field.least &&
-        typed <= SCENE_MAX_VALUE) {
+    if (arithmetic_evaluate(span_of(app->panel.typed), &typed) && typed >= field.least && typed <= SCENE_MAX_VALUE) {
         *value = typed;
         return true;
     }

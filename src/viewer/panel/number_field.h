@@ -10,7 +10,7 @@ typedef struct {
     const char *tip; // may be NULL
 } NumberField;
 
-// True when the user has finished typing a valid number, which is then in `value`. NaN shows as "mixed".
+// True when the user has finished typing a valid number or sum, which is then in `value`. NaN shows as "mixed".
 bool number_field(App *app, NumberField field, double *value);
 
 typedef struct {
