@@ -30,14 +30,16 @@ static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
 {
     NodeData data = session->scene->nodes[model].data;
     data.position = position;
+    data.group = edit_session_style_at(session, model).group;
     data.soma_side = false;
     return history_add_node(&session->history, data);
 }
 
-static void join_if_apart(EditSession *session, uint32_t parent, uint32_t child, uint32_t keys)
+// The new segment has the keys and the style of `model`.
+static void join_if_apart(EditSession *session, uint32_t parent, uint32_t child, Segment model)
 {
     if (!session->history.failed && parent != child && scene_find_segment(session->scene, parent, child) == NO_INDEX)
-        history_add_segment(&session->history, parent, child, keys);
+        history_add_segment(&session->history, parent, child, model.keys, model.style);
 }
 
 static void remove_with_sides(EditSession *session, uint32_t node)
@@ -53,6 +55,7 @@ static void remove_with_sides(EditSession *session, uint32_t node)
 
 void edit_add_node(EditSession *session, NodeData data)
 {
+    data.group = session->group;
     select_only(session, history_add_node(&session->history, data));
     if (session->mirror && data.position.x != 0) {
         data.position = mirror_point(data.position);
@@ -65,7 +68,7 @@ static uint32_t sprout(EditSession *session, uint32_t source)
     if (session->history.failed)
         return NO_INDEX;
     uint32_t tip = add_like(session, source, edit_session_position(session, source));
-    join_if_apart(session, source, tip, 0);
+    join_if_apart(session, source, tip, (Segment){.style = edit_session_style_at(session, source)});
     return tip;
 }
 
@@ -93,6 +96,7 @@ static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *co
         if (mirrored && edit_session_twin(session, nodes->members[i]) == nodes->members[i])
             continue; // A copy on the mirror is shared by both sides.
         data.position = mirrored ? mirror_point(data.position) : data.position;
+        data.group = edit_session_style_at(session, nodes->members[i]).group;
         copy_of[nodes->members[i]] = history_add_node(&session->history, data);
     }
     for (size_t i = 0; i < nodes->count; i++) {
@@ -100,7 +104,7 @@ static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *co
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
             uint32_t child = scene->segments[s].nodes[1];
             if (child != node && index_set_has(nodes, child))
-                join_if_apart(session, copy_of[node], copy_of[child], scene->segments[s].keys);
+                join_if_apart(session, copy_of[node], copy_of[child], scene->segments[s]);
         }
     }
 }
@@ -132,7 +136,7 @@ static void copy_bridges(EditSession *session, const Grip *sources, const Grip *
         uint32_t node = selected->members[i];
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
             if (scene->segments[s].nodes[0] == node && index_set_has(selected, scene->segments[s].nodes[1]))
-                join_if_apart(session, copy_of[node], copy_of[scene->segments[s].nodes[1]], scene->segments[s].keys);
+                join_if_apart(session, copy_of[node], copy_of[scene->segments[s].nodes[1]], scene->segments[s]);
     }
 }
 
@@ -173,7 +177,7 @@ static void absorb(EditSession *session, uint32_t node, uint32_t into)
         uint32_t other = scene_other_end(scene, s, node);
         bool is_parent = scene->segments[s].nodes[0] == node;
         if (!scene_is_folded(scene, other))
-            join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s].keys);
+            join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s]);
     }
     remove_with_sides(session, node);
 }
@@ -185,13 +189,18 @@ void edit_weld_twins(EditSession *session, const Grip *grip)
             absorb(session, grip->held[i].twin, grip->held[i].node);
 }
 
-static NodeData node_between(const NodeData *parent, const NodeData *child, double h)
+static uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
+{
+    return group->has_color && !node->has_color ? group->color : color_of_node(node);
+}
+
+static NodeData node_between(const NodeData *parent, const NodeData *child, const SceneGroup *group, double h)
 {
     NodeData data = *child;
     data.position = vec3_mix(parent->position, child->position, h);
     data.radius = mix(parent->radius, child->radius, h);
     data.soma_side = false;
-    uint32_t from = color_of_node(parent), to = color_of_node(child);
+    uint32_t from = color_in_group(parent, group), to = color_in_group(child, group);
     if (from != to && (parent->has_color || child->has_color)) {
         data.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));
         data.has_color = true;
@@ -203,11 +212,14 @@ static uint32_t split(EditSession *session, uint32_t segment, double h)
 {
     Segment old = session->scene->segments[segment];
     const Node *nodes = session->scene->nodes;
-    uint32_t middle =
-        history_add_node(&session->history, node_between(&nodes[old.nodes[0]].data, &nodes[old.nodes[1]].data, h));
+    const SceneGroup *group = &session->scene->groups[old.style.group];
+    uint32_t middle = history_add_node(&session->history,
+                                       node_between(&nodes[old.nodes[0]].data, &nodes[old.nodes[1]].data, group, h));
+    SegmentStyle first = old.style, second = old.style;
+    first.radii[1] = second.radii[0] = mix(old.style.radii[0], old.style.radii[1], h);
     history_remove_segment(&session->history, segment);
-    history_add_segment(&session->history, old.nodes[0], middle, old.keys);
-    history_add_segment(&session->history, middle, old.nodes[1], old.keys);
+    history_add_segment(&session->history, old.nodes[0], middle, old.keys, first);
+    history_add_segment(&session->history, middle, old.nodes[1], old.keys, second);
     return middle;
 }
 
@@ -256,12 +268,25 @@ bool edit_split(EditSession *session)
     return selected > 0 || session->history.failed;
 }
 
+// A segment between two groups goes to the active one, and otherwise to its parent's.
+static SegmentStyle style_between(const EditSession *session, uint32_t parent, uint32_t child)
+{
+    SegmentStyle from = edit_session_style_at(session, parent), to = edit_session_style_at(session, child);
+    SegmentStyle style = {.group = to.group == session->group ? to.group : from.group};
+    style.has_radii = from.has_radii || to.has_radii;
+    if (style.has_radii) {
+        style.radii[0] = from.has_radii ? from.radii[0] : to.radii[0];
+        style.radii[1] = to.has_radii ? to.radii[0] : from.radii[0];
+    }
+    return style;
+}
+
 static bool connect_pair(EditSession *session, uint32_t a, uint32_t b)
 {
     if (a == NO_INDEX || b == NO_INDEX || a == b || scene_find_segment(session->scene, a, b) != NO_INDEX)
         return false;
-    uint32_t parent = reroot_prepare_join(&session->history, a, b);
-    history_add_segment(&session->history, parent, parent == a ? b : a, 0);
+    uint32_t parent = reroot_prepare_join(&session->history, a, b), child = parent == a ? b : a;
+    history_add_segment(&session->history, parent, child, 0, style_between(session, parent, child));
     return true;
 }
 

@@ -11,7 +11,8 @@ bool edit_session_start(EditSession *session, Scene *scene, Error *error)
         scene_destroy(scene);
         return false;
     }
-    *session = (EditSession){.scene = scene, .shape = shape, .history = {.scene = scene}, .focus = NO_INDEX};
+    *session = (EditSession){
+        .scene = scene, .shape = shape, .history = {.scene = scene}, .group = scene->group_order[0], .focus = NO_INDEX};
     return true;
 }
 
@@ -31,9 +32,19 @@ bool edit_session_refresh(EditSession *session, Error *error)
     return shape_update(session->shape, session->scene, error);
 }
 
+static void repair_active_group(EditSession *session)
+{
+    const Scene *scene = session->scene;
+    for (uint32_t place = 0; place < scene->group_count; place++)
+        if (scene->group_order[place] == session->group)
+            return;
+    session->group = scene->group_order[0];
+}
+
 // When what was selected is gone, goes back to where the user was before making it.
 static void repair_selection(EditSession *session, uint32_t focus)
 {
+    repair_active_group(session);
     size_t before = session->selection.nodes.count;
     selection_prune(&session->selection, session->scene);
     if (before > 0 && session->selection.nodes.count == 0 && focus != NO_INDEX)
@@ -67,23 +78,43 @@ const char *edit_session_redo(EditSession *session)
     return step ? step->label.name : NULL;
 }
 
+SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
+{
+    const Scene *scene = session->scene;
+    SegmentStyle style = {.group = scene->nodes[node].data.group};
+    int best = -1;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        SegmentStyle own = scene->segments[s].style;
+        int end = scene->segments[s].nodes[1] == node;
+        int rank = 4 * !scene->groups[own.group].hidden + 2 * (own.group == session->group) + end;
+        if (rank > best) {
+            best = rank;
+            style = (SegmentStyle){{own.radii[end], own.radii[end]}, own.group, own.has_radii};
+        }
+    }
+    return style;
+}
+
 uint32_t edit_session_twin(const EditSession *session, uint32_t node)
 {
     if (!session->mirror)
         return NO_INDEX;
     Vec3 image = mirror_point(edit_session_position(session, node));
-    double least = TWIN_TOLERANCE * box_diagonal(shape_bounds(session->shape));
-    if (2 * fabs(image.x) <= least)
+    double tolerance = TWIN_TOLERANCE * box_diagonal(session->shape->tree.nodes[0].box), least = INFINITY;
+    if (2 * fabs(image.x) <= tolerance)
         return node;
-    uint32_t twin = NO_INDEX;
+    uint32_t twin = NO_INDEX, group = edit_session_style_at(session, node).group;
     TreeWalk walk;
-    tree_walk_start(&walk, &session->shape->tree, box_of_sphere(image, least));
+    tree_walk_start(&walk, &session->shape->tree, box_of_sphere(image, tolerance));
     for (uint32_t part; tree_walk_next(&walk, &part);) {
         for (int end = 0; end < 2; end++) {
             uint32_t other = session->shape->parts[part].nodes[end];
             double distance = vec3_distance(edit_session_position(session, other), image);
-            if (distance <= least && session->scene->nodes[other].alive && !scene_is_folded(session->scene, other)) {
-                least = distance;
+            // An eye and its socket may share a centre.
+            double rank = distance + (shape_group_of(session->shape, part)->slot == group ? 0 : 2 * tolerance);
+            if (distance <= tolerance && rank <= least && session->scene->nodes[other].alive &&
+                !scene_is_folded(session->scene, other)) {
+                least = rank;
                 twin = other;
             }
         }

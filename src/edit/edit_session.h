@@ -14,6 +14,7 @@ typedef struct {
     History history;
     Selection selection;
     bool mirror;    // repeat every edit across X = 0
+    uint16_t group; // the slot of the active group, which takes what grows from nothing
     uint32_t focus; // the node picked last, as of the last refresh between steps
 } EditSession;
 
@@ -42,13 +43,17 @@ static inline double edit_session_radius(const EditSession *session, uint32_t no
     return shape_node_radius(session->shape, &session->scene->nodes[node].data);
 }
 
+// The group and the radii of a segment that grows from a node. It continues one of the node's own segments: one in the
+// active group if there is any, and the one from the parent before others.
+SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node);
+
 static inline Vec3 mirror_point(Vec3 p)
 {
     return (Vec3){0 - p.x, p.y, p.z}; // Unlike negation, this never gives -0.
 }
 
 // The node at a node's mirror image: itself when it lies on the plane, and NO_INDEX when there is none or the mirror is
-// off. It searches the shape, so ask before anything moves.
+// off. One in the node's own group comes first. It searches the shape, so ask before anything moves.
 uint32_t edit_session_twin(const EditSession *session, uint32_t node);
 
 // The segment between the twins of a segment's ends, or NO_INDEX.

@@ -3,13 +3,15 @@
 #include "history.h"
 
 #include "allocate.h"
+#include "settings_snapshot.h"
 
 #include <string.h>
 
 typedef enum {
     CHANGE_POSITION,
     CHANGE_STYLE,
-    CHANGE_BLEND,
+    CHANGE_SEGMENT_STYLE,
+    CHANGE_SETTINGS,
     CHANGE_NODE_ALIVE,
     CHANGE_SEGMENT_ALIVE,
     CHANGE_SEGMENT_DIRECTION,
@@ -18,7 +20,9 @@ typedef enum {
 typedef struct {
     double radius;
     uint32_t color;
-    bool has_color, soma_side;
+    int32_t type;
+    uint16_t group;
+    bool has_color, has_type, soma_side;
 } Style;
 
 struct Change {
@@ -27,13 +31,15 @@ struct Change {
     union {
         Vec3 position;
         Style style;
-        double blend;
+        SegmentStyle segment_style;
+        SettingsSnapshot *settings; // owned
     };
 };
 
 static Style style_of(const NodeData *node)
 {
-    return (Style){node->radius, node->color, node->has_color, node->soma_side};
+    return (Style){node->radius,    node->color,    node->type,     node->group,
+                   node->has_color, node->has_type, node->soma_side};
 }
 
 static void swap_style(Scene *scene, Change *change)
@@ -43,7 +49,10 @@ static void swap_style(Scene *scene, Change *change)
     change->style = style_of(&data);
     data.radius = other.radius;
     data.color = other.color;
+    data.type = other.type;
+    data.group = other.group;
     data.has_color = other.has_color;
+    data.has_type = other.has_type;
     data.soma_side = other.soma_side;
     scene_set_node(scene, change->index, data);
 }
@@ -51,9 +60,12 @@ static void swap_style(Scene *scene, Change *change)
 static void reverse_segment(Scene *scene, uint32_t segment)
 {
     uint32_t *ends = scene->segments[segment].nodes, parent = ends[0];
+    double *radii = scene->segments[segment].style.radii, parent_radius = radii[0];
     scene_set_segment_alive(scene, segment, false); // The adjacency lists go by which end a node is.
     ends[0] = ends[1];
     ends[1] = parent;
+    radii[0] = radii[1];
+    radii[1] = parent_radius;
     scene_set_segment_alive(scene, segment, true);
 }
 
@@ -68,9 +80,12 @@ static void apply(Scene *scene, Change *change)
     case CHANGE_STYLE:
         swap_style(scene, change);
         break;
-    case CHANGE_BLEND:
-        change->blend = scene->blend;
-        scene->blend = other.blend;
+    case CHANGE_SEGMENT_STYLE:
+        change->segment_style = scene->segments[change->index].style;
+        scene_set_segment_style(scene, change->index, other.segment_style);
+        break;
+    case CHANGE_SETTINGS:
+        settings_snapshot_swap(change->settings, scene);
         break;
     case CHANGE_NODE_ALIVE:
         scene_set_node_alive(scene, change->index, !scene->nodes[change->index].alive);
@@ -97,9 +112,29 @@ static bool changes_something(const Scene *scene, const Change *change)
     if (change->kind == CHANGE_STYLE) {
         Style then = change->style, now = style_of(&scene->nodes[change->index].data);
         return then.radius != now.radius || then.color != now.color || then.has_color != now.has_color ||
+               then.type != now.type || then.has_type != now.has_type || then.group != now.group ||
                then.soma_side != now.soma_side;
     }
-    return change->kind != CHANGE_BLEND || change->blend != scene->blend;
+    if (change->kind == CHANGE_SEGMENT_STYLE) {
+        SegmentStyle then = change->segment_style, now = scene->segments[change->index].style;
+        return then.group != now.group || then.has_radii != now.has_radii ||
+               (now.has_radii && (then.radii[0] != now.radii[0] || then.radii[1] != now.radii[1]));
+    }
+    return change->kind != CHANGE_SETTINGS || !settings_snapshot_matches(change->settings, scene);
+}
+
+static void free_snapshots(const Change *changes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (changes[i].kind == CHANGE_SETTINGS)
+            free(changes[i].settings);
+}
+
+static void empty_open_step(History *history)
+{
+    free_snapshots(history->open, history->open_count);
+    history->open_count = 0;
+    history->kept_settings = history->failed = false;
 }
 
 void history_out_of_memory(History *history)
@@ -141,9 +176,21 @@ bool history_keep_style(History *history, uint32_t node)
     return record(history, (Change){CHANGE_STYLE, node, .style = style_of(&history->scene->nodes[node].data)});
 }
 
-bool history_keep_blend(History *history)
+bool history_keep_segment_style(History *history, uint32_t segment)
 {
-    return record(history, (Change){CHANGE_BLEND, .blend = history->scene->blend});
+    SegmentStyle style = history->scene->segments[segment].style;
+    return record(history, (Change){CHANGE_SEGMENT_STYLE, segment, .segment_style = style});
+}
+
+bool history_keep_settings(History *history)
+{
+    if (history->kept_settings || !make_room(history))
+        return !history->failed;
+    SettingsSnapshot *settings = settings_snapshot_take(history->scene);
+    if (!settings)
+        history_out_of_memory(history);
+    history->kept_settings = settings && record(history, (Change){CHANGE_SETTINGS, .settings = settings});
+    return history->kept_settings;
 }
 
 static uint32_t record_addition(History *history, ChangeKind kind, uint32_t index)
@@ -162,12 +209,23 @@ uint32_t history_add_node(History *history, NodeData data)
     return record_addition(history, CHANGE_NODE_ALIVE, scene_add_node(history->scene, data, &history->error));
 }
 
-uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys)
+uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style)
 {
     if (!make_room(history))
         return NO_INDEX;
     uint32_t segment = scene_add_segment(history->scene, parent, child, keys, &history->error);
+    if (segment != NO_INDEX && (style.group != 0 || style.has_radii))
+        scene_set_segment_style(history->scene, segment, style);
     return record_addition(history, CHANGE_SEGMENT_ALIVE, segment);
+}
+
+uint32_t history_add_group(History *history, SceneGroup group)
+{
+    if (!history_keep_settings(history))
+        return NO_INDEX;
+    uint32_t slot = scene_add_group(history->scene, group, &history->error);
+    history->failed = slot == NO_INDEX;
+    return slot;
 }
 
 void history_reverse_segment(History *history, uint32_t segment)
@@ -177,8 +235,19 @@ void history_reverse_segment(History *history, uint32_t segment)
 
 void history_remove_segment(History *history, uint32_t segment)
 {
-    if (history->scene->segments[segment].alive)
-        record_and_apply(history, CHANGE_SEGMENT_ALIVE, segment);
+    Scene *scene = history->scene;
+    const Segment *removed = &scene->segments[segment];
+    if (!removed->alive)
+        return;
+    for (int end = 0; end < 2; end++) {
+        Node node = scene->nodes[removed->nodes[end]];
+        if (node.degree == 1 && node.data.group != removed->style.group &&
+            history_keep_style(history, removed->nodes[end])) {
+            node.data.group = removed->style.group;
+            scene_set_node(scene, removed->nodes[end], node.data);
+        }
+    }
+    record_and_apply(history, CHANGE_SEGMENT_ALIVE, segment);
 }
 
 void history_remove_node(History *history, uint32_t node)
@@ -190,9 +259,19 @@ void history_remove_node(History *history, uint32_t node)
         record_and_apply(history, CHANGE_NODE_ALIVE, node);
 }
 
+static size_t step_bytes(const Step *step)
+{
+    size_t bytes = sizeof *step + step->count * sizeof *step->changes;
+    for (size_t i = 0; i < step->count; i++)
+        if (step->changes[i].kind == CHANGE_SETTINGS)
+            bytes += settings_snapshot_bytes(step->changes[i].settings);
+    return bytes;
+}
+
 static void release_step(History *history, Step *step)
 {
-    history->bytes -= sizeof *step + step->count * sizeof *step->changes;
+    history->bytes -= step_bytes(step);
+    free_snapshots(step->changes, step->count);
     free(step->changes);
 }
 
@@ -215,7 +294,7 @@ static void push_open_step(History *history, StepLabel label)
     Change *trimmed = allocate_resized(history->open, history->open_count, sizeof *trimmed);
     Step step = {label, ++history->last_serial, trimmed ? trimmed : history->open, history->open_count};
     history->steps[history->step_count++] = step;
-    history->bytes += sizeof step + step.count * sizeof *step.changes;
+    history->bytes += step_bytes(&step);
     history->open = NULL;
     history->open_count = history->open_capacity = 0;
     forget_oldest_steps(history);
@@ -234,15 +313,14 @@ bool history_commit(History *history, StepLabel label, Error *error)
     }
     if (changed)
         push_open_step(history, label);
-    history->open_count = 0;
+    empty_open_step(history);
     return true;
 }
 
 void history_cancel(History *history)
 {
     apply_backward(history->scene, history->open, history->open_count);
-    history->open_count = 0;
-    history->failed = false;
+    empty_open_step(history);
 }
 
 const Step *history_undo(History *history)
@@ -274,7 +352,8 @@ uint64_t history_state(const History *history)
 void history_release(History *history)
 {
     for (size_t i = 0; i < history->step_count; i++)
-        free(history->steps[i].changes);
+        release_step(history, &history->steps[i]);
+    empty_open_step(history);
     free(history->steps);
     free(history->open);
     *history = (History){0};

@@ -82,6 +82,6 @@ bool property_set_length(EditSession *session, double length)
 void property_set_blend(EditSession *session, double blend)
 {
     history_cancel(&session->history);
-    if (history_keep_blend(&session->history))
+    if (history_keep_settings(&session->history))
         session->scene->blend = clamp(blend, 0, SCENE_MAX_VALUE);
 }
