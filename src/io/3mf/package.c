@@ -1,0 +1,146 @@
+#include "package.h"
+
+#include <unzip.h>
+#include <zip.h>
+
+static const char content_types[] =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+    "<Types xmlns=\"http://schemas.openxmlformats.org/package/2006/content-types\">\n"
+    "<Default Extension=\"rels\" ContentType=\"application/vnd.openxmlformats-package.relationships+xml\"/>\n"
+    "<Default Extension=\"model\" ContentType=\"application/vnd.ms-package.3dmanufacturing-3dmodel+xml\"/>\n"
+    "</Types>\n";
+
+static const char relationships[] =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+    "<Relationships xmlns=\"http://schemas.openxmlformats.org/package/2006/relationships\">\n"
+    "<Relationship Id=\"model\" Target=\"/3D/3dmodel.model\" Type=\"" PACKAGE_MODEL_RELATIONSHIP "\"/>\n"
+    "</Relationships>\n";
+
+// minizip reaches its file through these.
+
+static void *memory_open(void *package, const void *name, int mode)
+{
+    (void)name, (void)mode;
+    return package;
+}
+
+static uLong memory_read(void *context, void *stream, void *bytes, uLong size)
+{
+    (void)stream;
+    Package *package = context;
+    size_t left = package->bytes.size - package->at, count = size < left ? size : left;
+    memcpy(bytes, package->bytes.bytes + package->at, count);
+    package->at += count;
+    return (uLong)count;
+}
+
+static uLong memory_write(void *context, void *stream, const void *bytes, uLong size)
+{
+    (void)stream;
+    Package *package = context;
+    size_t left = package->bytes.size - package->at, replaced = size < left ? size : left;
+    text_append_bytes(package->written, (const char *)bytes + replaced, size - replaced);
+    if (package->written->failed)
+        return 0;
+    memcpy(package->written->bytes + package->start + package->at, bytes, replaced);
+    package->at += size;
+    package->bytes.size += size - replaced;
+    return size;
+}
+
+static ZPOS64_T memory_tell(void *package, void *stream)
+{
+    (void)stream;
+    return ((const Package *)package)->at;
+}
+
+static long memory_seek(void *context, void *stream, ZPOS64_T offset, int origin)
+{
+    (void)stream;
+    Package *package = context;
+    size_t from = origin == ZLIB_FILEFUNC_SEEK_END   ? package->bytes.size
+                  : origin == ZLIB_FILEFUNC_SEEK_CUR ? package->at
+                                                     : 0;
+    if (offset > package->bytes.size - from)
+        return -1;
+    package->at = from + (size_t)offset;
+    return 0;
+}
+
+static int memory_succeed(void *package, void *stream)
+{
+    (void)package, (void)stream;
+    return 0;
+}
+
+static zlib_filefunc64_def memory_file(Package *package)
+{
+    return (zlib_filefunc64_def){memory_open, memory_read,    memory_write,   memory_tell,
+                                 memory_seek, memory_succeed, memory_succeed, package};
+}
+
+static void start_part(Package *package, const char *name, bool huge)
+{
+    zip_fileinfo info = {.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
+    package->written->failed =
+        package->written->failed ||
+        zipOpenNewFileInZip64(package->archive, name, &info, NULL, 0, NULL, 0, NULL, Z_DEFLATED, Z_BEST_SPEED, huge);
+}
+
+void package_start(Package *package, Text *zip, bool huge)
+{
+    *package = (Package){.written = zip, .start = zip->size};
+    zlib_filefunc64_def file = memory_file(package);
+    package->archive = zipOpen2_64("", APPEND_STATUS_CREATE, NULL, &file);
+    start_part(package, "[Content_Types].xml", false);
+    package_write(package, content_types, strlen(content_types));
+    start_part(package, "_rels/.rels", false);
+    package_write(package, relationships, strlen(relationships));
+    start_part(package, "3D/3dmodel.model", huge);
+}
+
+void package_write(Package *package, const char *bytes, size_t size)
+{
+    package->written->failed = package->written->failed || zipWriteInFileInZip(package->archive, bytes, (unsigned)size);
+}
+
+void package_finish(Package *package)
+{
+    if (zipClose(package->archive, NULL) != ZIP_OK)
+        package->written->failed = true;
+    package->archive = NULL;
+}
+
+bool package_open(Package *package, Span bytes)
+{
+    *package = (Package){.bytes = bytes};
+    zlib_filefunc64_def file = memory_file(package);
+    package->archive = unzOpen2_64("", &file);
+    return package->archive != NULL;
+}
+
+bool package_open_part(Package *package, const char *name, uint64_t *size)
+{
+    enum { ANY_CASE = 2, ENCRYPTED = 1 };
+    unz_file_info64 info;
+    (void)unzCloseCurrentFile(package->archive);
+    if (unzGoToFirstFile(package->archive) != UNZ_OK ||
+        unzLocateFile(package->archive, name + (name[0] == '/'), ANY_CASE) != UNZ_OK ||
+        unzGetCurrentFileInfo64(package->archive, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
+        return false;
+    *size = info.uncompressed_size; // minizip unpacks no more than this, whatever the data would give.
+    return !(info.flag & ENCRYPTED) && unzOpenCurrentFile(package->archive) == UNZ_OK;
+}
+
+int package_read(Package *package, void *bytes, unsigned most)
+{
+    int count = unzReadCurrentFile(package->archive, bytes, most);
+    return count != 0 ? count : unzCloseCurrentFile(package->archive); // which tests the checksum
+}
+
+void package_close(Package *package)
+{
+    if (package->archive)
+        (void)unzClose(package->archive);
+    package->archive = NULL;
+}

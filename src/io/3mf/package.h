@@ -1,0 +1,32 @@
+// The zip archive round a 3MF model, held in memory. The only user of minizip.
+#pragma once
+
+#include "span.h"
+#include "text.h"
+
+#define PACKAGE_CORE_NAMESPACE "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+#define PACKAGE_MODEL_RELATIONSHIP "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
+
+// Starts zeroed, and must stay where it is while it is open.
+typedef struct {
+    void *archive; // minizip's
+    Span bytes;
+    Text *written; // NULL when reading
+    size_t start;  // of the archive within that text
+    size_t at;
+} Package;
+
+// Starts a package at the end of `zip`, with every part but the model's text, which package_write then takes in pieces.
+// Running out of memory sets zip->failed. The same text always gives the same bytes. A model that may pass 4 GiB needs
+// `huge`, which some programs cannot read.
+void package_start(Package *package, Text *zip, bool huge);
+void package_write(Package *package, const char *bytes, size_t size);
+void package_finish(Package *package);
+
+// False if the bytes are no zip archive. Close it either way.
+bool package_open(Package *package, Span bytes);
+// Moves to a part, named in any letter case, and gives the size that it unpacks to. False if there is none to read.
+bool package_open_part(Package *package, const char *name, uint64_t *size);
+// The number of bytes unpacked: 0 at the end of the part, and negative if it is damaged.
+int package_read(Package *package, void *bytes, unsigned most);
+void package_close(Package *package);
