@@ -74,9 +74,14 @@ static double share_at(Builder *builder, uint32_t segment, int end)
     return thickest ? blend_share(joint.count) : 1;
 }
 
-static uint32_t color_in(const ShapeGroup *group, const NodeData *node)
+static uint32_t color_in(const Shape *shape, const Scene *scene, uint16_t place, uint32_t node, uint32_t segment)
 {
-    return !node->has_color && (group->cut || group->color != NO_COLOR) ? group->color : color_of_node(node);
+    const ShapeGroup *group = &shape->groups[place];
+    const NodeData *data = &scene->nodes[node].data;
+    ShapeColors colors = shape->options.colors;
+    if (colors.color_of)
+        return group->cut ? NO_COLOR : colors.color_of(colors.context, scene, node, segment);
+    return !data->has_color && (group->cut || group->color != NO_COLOR) ? group->color : color_of_node(data);
 }
 
 static Part part_of_segment(Builder *builder, uint32_t segment)
@@ -91,7 +96,7 @@ static Part part_of_segment(Builder *builder, uint32_t segment)
                               drawn_radius(shape, scene_segment_radius(scene, segment, first)),
                               drawn_radius(shape, scene_segment_radius(scene, segment, second))},
                   .shares = {share_at(builder, segment, 0), share_at(builder, segment, 1)},
-                  .colors = {color_in(&shape->groups[place], a), color_in(&shape->groups[place], b)},
+                  .colors = {color_in(shape, scene, place, held->nodes[first], segment), color_in(shape, scene, place, held->nodes[second], segment)},
                   .nodes = {held->nodes[0], held->nodes[1]},
                   .segment = segment,
                   .group = place,
@@ -108,7 +113,7 @@ static Part part_of_node(const Shape *shape, const Scene *scene, uint32_t node)
     const NodeData *data = &scene->nodes[node].data;
     double radius = shape_node_radius(shape, data);
     uint16_t place = shape->group_of_slot[data->group];
-    uint32_t color = color_in(&shape->groups[place], data);
+    uint32_t color = color_in(shape, scene, place, node, NO_INDEX);
     return (Part){.capsule = {data->position, data->position, radius, radius},
                   .colors = {color, color},
                   .nodes = {node, node},
@@ -249,6 +254,23 @@ bool shape_update(Shape *shape, const Scene *scene, Error *error)
     else
         tree_release(&shape->tree); // So the next update starts again.
     return ok || error_out_of_memory(error);
+}
+
+void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors)
+{
+    Builder builder = {.shape = shape, .scene = scene};
+    shape->options.colors = colors;
+    for (uint32_t i = 0; i < shape->part_slots; i++) {
+        Part *part = &shape->parts[i];
+        if (!part->alive)
+            continue;
+        Part painted = part->segment != NO_INDEX ? part_of_segment(&builder, part->segment)
+                                                 : part_of_node(shape, scene, part->nodes[0]);
+        if (painted.colors[0] != part->colors[0] || painted.colors[1] != part->colors[1]) {
+            *part = painted;
+            journal_add(&shape->journal, i);
+        }
+    }
 }
 
 Shape *shape_create(const Scene *scene, ShapeOptions options, Error *error)

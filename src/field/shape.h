@@ -32,7 +32,14 @@ typedef struct {
     bool hidden;
 } ShapeGroup;
 
+// Colours in place of the scene's own: 0xRRGGBB for a node as the end of a segment, which is NO_INDEX for a lone node.
 typedef struct {
+    uint32_t (*color_of)(const void *context, const Scene *scene, uint32_t node, uint32_t segment);
+    const void *context;
+} ShapeColors;
+
+typedef struct {
+    ShapeColors colors; // zeroed for the scene's own
     double min_radius; // thicken every node to at least this
     bool no_stand_in;  // leave a scene that has no radii without any
 } ShapeOptions;
@@ -71,6 +78,9 @@ void shape_destroy(Shape *shape);
 // Catches up with edits to the scene that it was made from, in time that follows their size. After a failure (out of
 // memory) the shape may only be updated again or destroyed.
 bool shape_update(Shape *shape, const Scene *scene, Error *error);
+
+// Paints a shape that is up to date, and whatever is added to it later. Call it again when the colours have changed.
+void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors);
 
 // Goes up whenever the surface or its look may have changed.
 static inline uint64_t shape_revision(const Shape *shape)

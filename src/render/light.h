@@ -5,8 +5,13 @@
 #include "field.h"
 #include "render_settings.h"
 
-// Lines thinner than this radius are widened to it in shaded pictures.
+// Lines thinner than this radius are widened to it in shaded pictures, unless the settings give a width.
 #define HAIRLINE_PX 0.55
+
+static inline double hairline_radius_px(const RenderSettings *settings)
+{
+    return settings->line_width_px > 0 ? settings->line_width_px / 2 : HAIRLINE_PX;
+}
 
 // Everything is in scene units and directions.
 typedef struct {

@@ -19,6 +19,7 @@ typedef struct {
     BackgroundKind background;
     uint32_t background_color; // 0xRRGGBB in sRGB, for BACKGROUND_COLOR
     bool hide_ground;
+    double line_width_px; // thinner lines are widened to this in shaded pictures; 0 for the usual
     // The teaching views, which only the gpu renderer draws.
     bool heat_map; // march steps instead of light
     Slice slice;

@@ -29,7 +29,7 @@ static double is_blocked(Shading *shading, Vec3 p, Vec3 normal, Vec3 toward_ligh
         return 0; // It would add no light anyway.
     double pixel = shading->rig.pixel_size;
     Ray ray = {vec3_step(p, normal, 1.2 * pixel), toward_light};
-    return trace(shading, ray, (Hairline){.at_origin = HAIRLINE_PX * pixel}).hit;
+    return trace(shading, ray, (Hairline){.at_origin = hairline_radius_px(shading->settings) * pixel}).hit;
 }
 
 static Exposure expose(Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)
@@ -66,7 +66,7 @@ static void shade_pixel(Shading *shading, const LightSample *samples, int x, int
     double cover = 0;
     for (const LightSample *sample = samples; sample < samples + shading->samples; sample++) {
         Ray ray = camera_ray(camera, x + 0.5 + sample->shift_x_px, y + 0.5 - sample->shift_y_px);
-        RayHit hit = trace(shading, ray, hairline_of(camera, HAIRLINE_PX));
+        RayHit hit = trace(shading, ray, hairline_of(camera, hairline_radius_px(shading->settings)));
         if (!hit.hit && !shading->rig.has_backdrop)
             continue;
         light = vec3_add(light, hit.hit ? shade_hit(shading, sample, ray, hit, backdrop)
