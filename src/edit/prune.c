@@ -1,0 +1,121 @@
+#include "prune.h"
+
+#include "allocate.h"
+#include "gap.h"
+
+enum { SWC_SOMA = 1 };
+
+// A twig, as far as it has been followed.
+typedef struct {
+    double length;
+    uint32_t tip, base;
+    uint32_t last; // the segment that reaches the base
+} Twig;
+
+// A binary heap, with the shortest first.
+typedef struct {
+    Twig *items;
+    size_t count, capacity;
+} TwigHeap;
+
+static bool is_shorter(Twig a, Twig b)
+{
+    return a.length != b.length ? a.length < b.length : a.tip > b.tip;
+}
+
+static bool push_twig(TwigHeap *heap, Twig twig)
+{
+    if (!ARRAY_RESERVE(heap->items, heap->capacity, heap->count + 1))
+        return false;
+    size_t at = heap->count++;
+    for (; at > 0 && is_shorter(twig, heap->items[(at - 1) / 2]); at = (at - 1) / 2)
+        heap->items[at] = heap->items[(at - 1) / 2];
+    heap->items[at] = twig;
+    return true;
+}
+
+static Twig pop_twig(TwigHeap *heap)
+{
+    Twig shortest = heap->items[0], moved = heap->items[--heap->count];
+    size_t at = 0;
+    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+        child += child + 1 < heap->count && is_shorter(heap->items[child + 1], heap->items[child]);
+        if (!is_shorter(heap->items[child], moved))
+            break;
+        heap->items[at] = heap->items[child];
+    }
+    heap->items[at] = moved;
+    return shortest;
+}
+
+static bool is_soma(const Node *node)
+{
+    return node->data.soma_side || (node->data.has_type && node->data.type == SWC_SOMA);
+}
+
+// Whether a node of one or two segments must stay: a soma, or the root of a tracing.
+static bool is_anchor(const Scene *scene, uint32_t node)
+{
+    const Node *held = &scene->nodes[node];
+    bool is_root = held->data.has_type;
+    for (uint32_t s = held->first_segment; is_root && s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        is_root = scene->segments[s].nodes[0] == node;
+    return is_root || is_soma(held);
+}
+
+// Follows a twig on to its base. False if it proves too long, or to be no twig.
+static bool follow_twig(const Scene *scene, Twig *twig, double limit)
+{
+    for (;;) {
+        const Node *base = &scene->nodes[twig->base];
+        if (base->degree > 2 || is_anchor(scene, twig->base))
+            return twig->last != NO_INDEX && (base->degree > 1 || is_soma(base));
+        uint32_t next = base->first_segment;
+        if (next == twig->last)
+            next = scene_next_segment(scene, next, twig->base);
+        if (next == NO_INDEX)
+            return false;
+        const SceneGroup *group = &scene->groups[scene->segments[next].style.group];
+        twig->last = next;
+        twig->base = scene_other_end(scene, next, twig->base);
+        twig->length += vec3_length_unflushed(vec3_sub(scene->nodes[twig->base].data.position, base->data.position));
+        if (twig->length >= limit || group->cut || group->hidden)
+            return false;
+    }
+}
+
+static void remove_twig(History *history, Twig twig)
+{
+    const Scene *scene = history->scene;
+    for (uint32_t node = twig.tip; node != twig.base && !history->failed;) {
+        uint32_t next = scene_other_end(scene, scene->nodes[node].first_segment, node);
+        history_remove_node(history, node);
+        node = next;
+    }
+}
+
+size_t edit_prune(History *history, double length)
+{
+    const Scene *scene = history->scene;
+    TwigHeap heap = {0};
+    for (uint32_t node = 0; node < scene->node_slots && !history->failed; node++) {
+        Twig twig = {.tip = node, .base = node, .last = NO_INDEX};
+        if (scene->nodes[node].degree == 1 && follow_twig(scene, &twig, length) && !push_twig(&heap, twig))
+            history_out_of_memory(history);
+    }
+    size_t pruned = 0;
+    while (heap.count > 0 && !history->failed) {
+        Twig twig = pop_twig(&heap);
+        uint32_t old_base = twig.base;
+        if (!follow_twig(scene, &twig, length))
+            continue;
+        if (twig.base != old_base) {
+            push_twig(&heap, twig); // It has just left room for itself.
+        } else {
+            remove_twig(history, twig);
+            pruned++;
+        }
+    }
+    free(heap.items);
+    return pruned;
+}
