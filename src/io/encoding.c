@@ -1,4 +1,4 @@
-// Text that is not UTF-8 is named by uchardet and converted by iconv. What is left here is what the readers ask of it.
+// Text that is not UTF-8 is converted by iconv, and uchardet names the scripts that it can be sure of.
 #include "encoding.h"
 
 #include "scene_file.h"
@@ -8,6 +8,7 @@
 #include <uchardet.h>
 
 enum { SAMPLE_BYTES = 16384 }; // uchardet is far slower than the readers, so it sees only this much
+#define WESTERN "WINDOWS-1252"
 
 static bool is_plain(char c)
 {
@@ -86,49 +87,76 @@ static bool append_converted(Text *utf8, iconv_t converter, Span bytes, size_t u
     return true;
 }
 
-// iconv would slow loading too, so in an encoding that extends ASCII it is spared the lines that are only that.
-static void append_converted_lines(Text *utf8, iconv_t converter, Span rest)
+// UTF-16 or UTF-32 shows by its byte-order mark, or else by its first character, which is ASCII in all of the formats.
+static const char *wide_encoding(Span bytes)
+{
+    unsigned char b[4] = {1, 1, 1, 1};
+    memcpy(b, bytes.bytes, bytes.size < 4 ? bytes.size : 4);
+    if (!b[0] && !b[1] && b[3])
+        return "UTF-32BE";
+    if ((b[0] == 0xff && b[1] == 0xfe) || (b[0] && !b[1]))
+        return !b[2] && !b[3] ? "UTF-32LE" : "UTF-16LE";
+    return (b[0] == 0xfe && b[1] == 0xff) || (!b[0] && b[1]) ? "UTF-16BE" : NULL;
+}
+
+// uchardet cannot tell the Latin encodings apart in a short comment, and takes a lone symbol for a letter of any
+// script. So its guess counts only for another script, and only where whole words are outside ASCII.
+static Message narrow_encoding(Span sample)
+{
+    static const char scripts[] = " SHIFT_JIS EUC-JP EUC-KR UHC GB18030 BIG5 EUC-TW TIS-620 ISO-8859-11 KOI8-R IBM855 "
+                                  "IBM866 MAC-CYRILLIC ISO-8859-5 ISO-8859-6 ISO-8859-7 ISO-8859-8 WINDOWS-1251 "
+                                  "WINDOWS-1253 WINDOWS-1255 WINDOWS-1256 ";
+    size_t run = 0;
+    sample.size = sample.size < SAMPLE_BYTES ? sample.size : SAMPLE_BYTES;
+    for (size_t i = 1; i < sample.size && run < 4; i++)
+        run = (unsigned char)sample.bytes[i] < 0x80 ? 0 : run + (sample.bytes[i] != sample.bytes[i - 1]);
+    uchardet_t detector = uchardet_new();
+    (void)uchardet_handle_data(detector, sample.bytes, sample.size);
+    uchardet_data_end(detector);
+    const char *guess = uchardet_get_charset(detector);
+    bool trusted = run == 4 && strstr(scripts, message_format(" %s ", guess).text);
+    Message encoding = message_format("%s", trusted ? guess : WESTERN);
+    uchardet_delete(detector);
+    return encoding;
+}
+
+// iconv would slow loading too, so it is spared what is ASCII. Among Western bytes, UTF-8 is left as it is.
+static void append_converted_narrow(Text *utf8, iconv_t converter, Span rest, bool western)
 {
     while (rest.size > 0) {
-        size_t ascii = ascii_length(rest);
-        text_append_bytes(utf8, rest.bytes, ascii);
-        Span line = span_before_either(span_from(rest, ascii), '\n', '\r');
-        (void)append_converted(utf8, converter, line, 1);
-        rest = span_from(rest, ascii + line.size);
+        size_t kept = western ? utf8_length(rest) : ascii_length(rest);
+        text_append_bytes(utf8, rest.bytes, kept);
+        rest = span_from(rest, kept);
+        Span run = western ? (Span){rest.bytes, rest.size > 0} : span_before_either(rest, '\n', '\r');
+        (void)append_converted(utf8, converter, run, 1);
+        rest = span_from(rest, run.size);
     }
 }
 
-// `stray` is the offset of the first byte that is not UTF-8. Sets `warning` unless a byte-order mark left no doubt.
-static bool convert(const char *name, Span bytes, size_t stray, Text *utf8, Message *warning, Error *error)
+// Leaves `utf8` empty if the bytes are that already. Sets `warning` if the encoding is a guess.
+static bool convert(const char *name, Span bytes, Text *utf8, Message *warning, Error *error)
 {
-    Span sample = span_from(bytes, stray > SAMPLE_BYTES / 2 ? stray - SAMPLE_BYTES / 2 : 0);
-    uchardet_t detector = uchardet_new();
-    (void)uchardet_handle_data(detector, sample.bytes, sample.size < SAMPLE_BYTES ? sample.size : SAMPLE_BYTES);
-    uchardet_data_end(detector);
-    Message encoding = message_format("%s", uchardet_get_charset(detector));
-    uchardet_delete(detector);
-
-    Span guess = span_of(encoding.text);
-    size_t unit_size = span_starts_with(guess, "UTF-16") ? 2 : span_starts_with(guess, "UTF-32") ? 4 : 1;
+    const char *wide = wide_encoding(bytes);
+    size_t stray = wide ? 0 : utf8_length(bytes);
+    if (stray == bytes.size)
+        return true;
+    Message encoding = wide
+                           ? message_format("%s", wide)
+                           : narrow_encoding(span_from(bytes, stray > SAMPLE_BYTES / 2 ? stray - SAMPLE_BYTES / 2 : 0));
     size_t line = line_number_at(bytes.bytes, stray);
     iconv_t converter = iconv_open("UTF-8", encoding.text);
-    bool known = (intptr_t)converter != -1, whole = true;
+    if ((intptr_t)converter == -1)
+        return error_set(error, "%s:%zu: this system cannot read %s; save the file as UTF-8", name, line,
+                         encoding.text);
     text_append(utf8, "");
-    if (!known || guess.size == 0) {
-        text_append_bytes(utf8, bytes.bytes, bytes.size);
-        *warning = message_format("%s:%zu: the text is in an unknown encoding, so some characters became \"?\"; save "
-                                  "it as UTF-8",
-                                  name, line);
-    } else if (unit_size == 1) {
-        append_converted_lines(utf8, converter, bytes);
+    bool whole = !wide || append_converted(utf8, converter, bytes, strstr(wide, "16") ? 2 : 4);
+    if (!wide) {
+        append_converted_narrow(utf8, converter, bytes, strcmp(encoding.text, WESTERN) == 0);
         *warning =
             message_format("%s:%zu: the text is not UTF-8; guessed %s. If its words look wrong, save it as UTF-8", name,
                            line, encoding.text);
-    } else {
-        whole = append_converted(utf8, converter, bytes, unit_size);
     }
-    if (known)
-        (void)iconv_close(converter);
+    (void)iconv_close(converter);
     if (utf8->failed)
         return error_set(error, "%s: out of memory", name);
     return whole || error_set(error, "%s:%zu: the file ends in the middle of a character", name,
@@ -162,10 +190,8 @@ static bool clean(const char *name, Span rest, Text *copy, Error *error)
         if (rest.size == 0)
             break;
         if (rest.bytes[0] == '\0')
-            return error_set(error,
-                             "%s:%zu: this is binary data, or UTF-16 or UTF-32 with no byte-order mark; if it is "
-                             "text, save it as UTF-8",
-                             name, line_number_at(copy->bytes, copy->size));
+            return error_set(error, "%s:%zu: this is binary data, not text", name,
+                             line_number_at(copy->bytes, copy->size));
         size_t length = character_length(rest);
         Span character = {rest.bytes, length ? length : 1};
         rest = span_from(rest, character.size);
@@ -206,9 +232,7 @@ bool encoding_decode(const char *name, Span bytes, Text *copy, Span *text, Warni
         return check_line_lengths(name, bytes, error);
     Text converted = {0};
     Message warning = {""};
-    size_t valid = utf8_length(bytes);
-    bool ok = check_not_packed(name, bytes, error) &&
-              (valid == bytes.size || convert(name, bytes, valid, &converted, &warning, error)) &&
+    bool ok = check_not_packed(name, bytes, error) && convert(name, bytes, &converted, &warning, error) &&
               clean(name, converted.bytes ? (Span){converted.bytes, converted.size} : bytes, copy, error);
     text_release(&converted);
     if (!ok)

@@ -128,17 +128,18 @@ static void append_saved_as(Text *text, const char *utf8, Saving saving)
 static void encodings_and_line_ends_change_nothing(void **state)
 {
     const char *names[] = {"version_1.seg", "neuron.swc", "commas.swc", "wire.obj", "truss.csv", "flat.tsv"};
-    const Saving savings[] = {{"", "\r\n", 1, false},           {"", "\r", 1, false},
-                              {"\xef\xbb\xbf", "\n", 1, false}, {"\xff\xfe", "\r\n", 2, false},
-                              {"\xfe\xff", "\n", 2, true},      {"\xff\xfe", "\n", 4, false},
-                              {"\xfe\xff", "\r", 4, true}};
+    const Saving savings[] = {
+        {"", "\r\n", 1, false},         {"", "\r", 1, false},        {"\xef\xbb\xbf", "\n", 1, false},
+        {"\xff\xfe", "\r\n", 2, false}, {"\xfe\xff", "\n", 2, true}, {"\xff\xfe", "\n", 4, false},
+        {"\xfe\xff", "\r", 4, true},    {"", "\n", 2, false},        {"", "\r", 2, true},
+        {"", "\n", 4, false},           {"", "\n", 4, true}};
     for (size_t i = 0; i < COUNT_OF(names) * COUNT_OF(savings); i++) {
         const char *name = names[i % COUNT_OF(names)], *original = scratch_read(sample_path(name), NULL);
         Saving saving = savings[i / COUNT_OF(names)];
         Text text = {0};
-        text_append_bytes(&text, "\0", saving.unit_size == 4 && saving.big_endian ? 2 : 0);
+        text_append_bytes(&text, "\0", *saving.mark && saving.unit_size == 4 && saving.big_endian ? 2 : 0);
         text_append(&text, saving.mark);
-        text_append_bytes(&text, "\0", saving.unit_size == 4 && !saving.big_endian ? 2 : 0);
+        text_append_bytes(&text, "\0", *saving.mark && saving.unit_size == 4 && !saving.big_endian ? 2 : 0);
         for (const char *line = original; *line; line = strchr(line, '\n') + 1) // The last gets no line end.
             append_saved_as(
                 &text, scratch_printf("%s%.*s", line == original ? "" : saving.newline, (int)strcspn(line, "\n"), line),
@@ -153,7 +154,7 @@ static void encodings_and_line_ends_change_nothing(void **state)
 
 static void comments_become_harmless_utf_8(void **state)
 {
-    assert_string_equal(records_of("a.swc", "# 5 \xc2\xb5m \xe2\x82\xac\x1b[2J\xe2\x80\xa8\f!\n1 1 0 0 0 1 -1\x1a"),
+    assert_string_equal(records_of("a.swc", "# 5 \xb5m \x80\x1b[2J\xe2\x80\xa8\f!\n1 1 0 0 0 1 -1\x1a"),
                         "note 5 \xc2\xb5m \xe2\x82\xac?[2J  !\nnode 1 0 0 0 1 type=1\n");
     const char wide[] = "\xff\xfe#\0 \0\x3d\xd8\x00\xde\x3d\xd8\n\0v\0 \0000\0 \0000\0 \0000\0\n\0p\0 \0001\0";
     Scene *scene = scene_parse("a.obj", wide, sizeof wide - 1, (Warnings){0}, NULL).scene;
@@ -173,7 +174,12 @@ static void other_encodings_are_guessed_with_a_warning(void **state)
                   "神経細胞の樹状突起をトレースしたデータです", "SHIFT_JIS"},
                  {"\xc4\xe5\xed\xe4\xf0\xe8\xf2\xfb\x20\xed\xe5\xe9\xf0\xee\xed\xe0\x20\xea\xee\xf0\xfb",
                   "Дендриты нейрона коры", "WINDOWS-1251"},
-                 {"\x93\x47\x72\xf6\xdf\x65\x94\x20\x96\x20\x35\x20\xb5\x6d", "“Größe” – 5 µm", "WINDOWS-1252"}};
+                 {"\x93\x47\x72\xf6\xdf\x65\x94\x20\x96\x20\x35\x20\xb5\x6d", "“Größe” – 5 µm", "WINDOWS-1252"},
+                 {"units: \xb5m", "units: µm", "WINDOWS-1252"},
+                 {"\xb5", "µ", "WINDOWS-1252"},
+                 {"\xb0\xb1 Jos\xe9", "°± José", "WINDOWS-1252"},
+                 {"\x97\x97\x97\x97\x97\x97 \xa9", "—————— ©", "WINDOWS-1252"},
+                 {"\xb5m and \xc2\xb5m", "µm and µm", "WINDOWS-1252"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         // The first such byte may come long after the start.
         const char *text = scratch_printf("1 1 0 0 0 1 -1%40000s\n# %s\n", "", cases[i].saved);
@@ -183,12 +189,6 @@ static void other_encodings_are_guessed_with_a_warning(void **state)
         (void)records_of("a.swc", scratch_printf("# %s\n1 1 0 0 0 1 -1\n", cases[i].utf8));
         assert_string_equal(last_warnings(), "");
     }
-}
-
-static void wide_text_with_no_mark_is_refused_by_name(void **state)
-{
-    assert_contains(refusal_of_bytes("a.csv", "0\0,\0", 4),
-                    "a.csv:1: this is binary data, or UTF-16 or UTF-32 with no");
 }
 
 static void seven_numbers_are_told_apart_or_refused(void **state)
@@ -283,7 +283,6 @@ int main(void)
         cmocka_unit_test(encodings_and_line_ends_change_nothing),
         cmocka_unit_test(comments_become_harmless_utf_8),
         cmocka_unit_test(other_encodings_are_guessed_with_a_warning),
-        cmocka_unit_test(wide_text_with_no_mark_is_refused_by_name),
         cmocka_unit_test(seven_numbers_are_told_apart_or_refused),
         cmocka_unit_test(what_is_no_text_is_refused),
         cmocka_unit_test(limits_are_named),
