@@ -56,6 +56,8 @@ static void remove_with_sides(EditSession *session, uint32_t node)
 void edit_add_node(EditSession *session, NodeData data)
 {
     data.group = session->group;
+    if (session->scene->groups[data.group].hidden && history_keep_settings(&session->history))
+        session->scene->groups[data.group].hidden = false;
     select_only(session, history_add_node(&session->history, data));
     if (session->mirror && data.position.x != 0) {
         data.position = mirror_point(data.position);
@@ -235,28 +237,14 @@ void edit_split_at(EditSession *session, uint32_t segment, double h)
     select_only(session, split(session, segment, h));
 }
 
-static void add_twin_segments(const EditSession *session, IndexSet *segments)
-{
-    for (size_t i = 0, count = segments->count; i < count; i++) {
-        uint32_t twin = edit_session_twin_segment(session, segments->members[i]);
-        if (twin != NO_INDEX)
-            index_set_add(segments, twin);
-    }
-}
-
 bool edit_split(EditSession *session)
 {
     const Scene *scene = session->scene;
     Selection *selection = &session->selection;
     IndexSet segments = {0};
-    for (size_t i = 0; i < selection->nodes.count; i++) {
-        uint32_t node = selection->nodes.members[i];
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            if (selection_has_segment(selection, scene, s))
-                index_set_add(&segments, s);
-    }
+    selection_gather_segments(selection, scene, &segments);
     size_t selected = segments.count;
-    add_twin_segments(session, &segments);
+    edit_session_add_twin_segments(session, &segments);
     if (selected > 0)
         selection_clear(selection);
     for (size_t i = 0; i < segments.count; i++) {
@@ -351,7 +339,7 @@ static void gather_doomed(const EditSession *session, IndexSet *nodes, IndexSet 
     const Selection *selection = &session->selection;
     for (size_t i = 0; i < selection->segments.count; i++)
         index_set_add(segments, selection->segments.members[i]);
-    add_twin_segments(session, segments);
+    edit_session_add_twin_segments(session, segments);
     for (size_t i = 0; i < selection->nodes.count; i++) {
         uint32_t node = selection->nodes.members[i], twin = edit_session_twin(session, node);
         if (selection_is_picked_end(selection, session->scene, node))

@@ -4,6 +4,27 @@
 // numbers were once floats.
 static const double TWIN_TOLERANCE = 1e-6;
 
+static bool is_cut_part(const void *context, uint32_t part)
+{
+    const Shape *shape = context;
+    return shape->parts[part].alive && shape_group_of(shape, part)->cut;
+}
+
+static void follow_cut_parts(EditSession *session, JournalChanges changes)
+{
+    const Shape *shape = session->shape;
+    if (changes.everything)
+        index_set_clear(&session->cut_parts);
+    else if (changes.count > 0)
+        index_set_filter(&session->cut_parts, is_cut_part, shape);
+    size_t count = !shape->has_cuts ? 0 : changes.everything ? shape->part_slots : changes.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t part = changes.everything ? i : changes.entries[i];
+        if (is_cut_part(shape, part))
+            index_set_add(&session->cut_parts, part);
+    }
+}
+
 bool edit_session_start(EditSession *session, Scene *scene, Error *error)
 {
     Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
@@ -13,11 +34,13 @@ bool edit_session_start(EditSession *session, Scene *scene, Error *error)
     }
     *session = (EditSession){
         .scene = scene, .shape = shape, .history = {.scene = scene}, .group = scene->group_order[0], .focus = NO_INDEX};
+    follow_cut_parts(session, (JournalChanges){.everything = true});
     return true;
 }
 
 void edit_session_release(EditSession *session)
 {
+    index_set_release(&session->cut_parts);
     selection_release(&session->selection);
     history_release(&session->history);
     shape_destroy(session->shape);
@@ -29,7 +52,14 @@ bool edit_session_refresh(EditSession *session, Error *error)
 {
     if (session->history.open_count == 0)
         session->focus = selection_last_node(&session->selection);
-    return shape_update(session->shape, session->scene, error);
+    if (session->selection.nodes.count > 0 && session->selection_seen != session->selection.nodes.revision)
+        session->group = edit_session_selected_group(session);
+    session->selection_seen = session->selection.nodes.revision;
+    uint64_t revision = session->shape->journal.revision;
+    if (!shape_update(session->shape, session->scene, error))
+        return false;
+    follow_cut_parts(session, journal_since(&session->shape->journal, revision));
+    return true;
 }
 
 static void repair_active_group(EditSession *session)
@@ -95,6 +125,34 @@ SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
     return style;
 }
 
+uint16_t edit_session_selected_group(const EditSession *session)
+{
+    const Scene *scene = session->scene;
+    uint32_t node = selection_last_node(&session->selection);
+    uint16_t group = edit_session_style_at(session, node).group;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        if (selection_has_segment(&session->selection, scene, s)) {
+            group = scene->segments[s].style.group;
+            if (group == session->group)
+                break;
+        }
+    }
+    return group;
+}
+
+void edit_session_adopt_stand_in(EditSession *session)
+{
+    Scene *scene = session->scene;
+    if (scene_has_radii(scene))
+        return;
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        NodeData data = scene->nodes[node].data;
+        data.radius = min_of(session->shape->stand_in_radius, SCENE_MAX_VALUE);
+        if (scene->nodes[node].alive && history_keep_style(&session->history, node))
+            scene_set_node(scene, node, data);
+    }
+}
+
 uint32_t edit_session_twin(const EditSession *session, uint32_t node)
 {
     if (!session->mirror)
@@ -127,4 +185,13 @@ uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment)
     const uint32_t *ends = session->scene->segments[segment].nodes;
     uint32_t a = edit_session_twin(session, ends[0]), b = edit_session_twin(session, ends[1]);
     return a != NO_INDEX && b != NO_INDEX ? scene_find_segment(session->scene, a, b) : NO_INDEX;
+}
+
+void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments)
+{
+    for (size_t i = 0, count = segments->count; i < count; i++) {
+        uint32_t twin = edit_session_twin_segment(session, segments->members[i]);
+        if (twin != NO_INDEX)
+            index_set_add(segments, twin);
+    }
 }

@@ -13,16 +13,18 @@ typedef struct {
     Shape *shape;
     History history;
     Selection selection;
-    bool mirror;    // repeat every edit across X = 0
-    uint16_t group; // the slot of the active group, which takes what grows from nothing
-    uint32_t focus; // the node picked last, as of the last refresh between steps
+    bool mirror;             // repeat every edit across X = 0
+    uint16_t group;          // the slot of the active group, which takes what grows from nothing
+    uint32_t focus;          // the node picked last, as of the last refresh between steps
+    IndexSet cut_parts;      // of the shape, as of the last refresh
+    uint64_t selection_seen; // its revision when the active group last followed it
 } EditSession;
 
 // Takes the scene, even on failure. False when out of memory, with nothing to release.
 bool edit_session_start(EditSession *session, Scene *scene, Error *error);
 void edit_session_release(EditSession *session);
 
-// Brings the shape up to date. It fails as shape_update does.
+// Brings the shape up to date, and makes the group of a new selection the active one. It fails as shape_update does.
 bool edit_session_refresh(EditSession *session, Error *error);
 
 // As history_commit, history_cancel, history_undo and history_redo, and they keep the selection valid.
@@ -37,7 +39,7 @@ static inline Vec3 edit_session_position(const EditSession *session, uint32_t no
     return session->scene->nodes[node].data.position;
 }
 
-// What a node is drawn with.
+// What a node is drawn with, but for segments that have their own radii.
 static inline double edit_session_radius(const EditSession *session, uint32_t node)
 {
     return shape_node_radius(session->shape, &session->scene->nodes[node].data);
@@ -46,6 +48,12 @@ static inline double edit_session_radius(const EditSession *session, uint32_t no
 // The group and the radii of a segment that grows from a node. It continues one of the node's own segments: one in the
 // active group if there is any, and the one from the parent before others.
 SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node);
+
+// The group of what was selected last. The selection must not be empty.
+uint16_t edit_session_selected_group(const EditSession *session);
+
+// In a scene that has no radii, gives every node the stand-in, so that setting one does not collapse the rest.
+void edit_session_adopt_stand_in(EditSession *session);
 
 static inline Vec3 mirror_point(Vec3 p)
 {
@@ -58,3 +66,4 @@ uint32_t edit_session_twin(const EditSession *session, uint32_t node);
 
 // The segment between the twins of a segment's ends, or NO_INDEX.
 uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment);
+void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments);

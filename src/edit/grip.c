@@ -29,11 +29,14 @@ void grip_take(Grip *grip, EditSession *session, uint32_t node, uint32_t twin)
     add_moving(grip, session->scene, node);
     if (twin != NO_INDEX)
         add_moving(grip, session->scene, twin);
+    Held held = {node, twin, edit_session_position(session, node), own_radius_at(session, node),
+                 .first_own_end = (uint32_t)grip->own.count};
+    held.resizes_node = own_radius_list_ends(session, node, twin, &grip->own);
+    held.own_end_count = (uint32_t)grip->own.count - held.first_own_end;
     if (grip->moving.failed || !ARRAY_RESERVE(grip->held, grip->capacity, grip->count + 1))
         history_out_of_memory(&session->history);
     else
-        grip->held[grip->count++] =
-            (Held){node, twin, edit_session_position(session, node), edit_session_radius(session, node)};
+        grip->held[grip->count++] = held;
 }
 
 void grip_take_selection(Grip *grip, EditSession *session, uint32_t anchor)
@@ -52,6 +55,7 @@ void grip_take_selection(Grip *grip, EditSession *session, uint32_t anchor)
 void grip_release(Grip *grip)
 {
     free(grip->held);
+    free(grip->own.ends);
     index_set_release(&grip->moving);
     *grip = (Grip){0};
 }
@@ -103,11 +107,14 @@ static void set_radius(Scene *scene, uint32_t node, double radius)
     scene_set_node(scene, node, data);
 }
 
-static void adopt_stand_in(EditSession *session)
+static void resize_own_ends(Grip *grip, Scene *scene, const Held *held, double radius)
 {
-    for (uint32_t node = 0; node < session->scene->node_slots; node++)
-        if (session->scene->nodes[node].alive && history_keep_style(&session->history, node))
-            set_radius(session->scene, node, min_of(session->shape->stand_in_radius, SCENE_MAX_VALUE));
+    for (uint32_t i = held->first_own_end; i < held->first_own_end + held->own_end_count; i++) {
+        OwnEnd own = grip->own.ends[i];
+        SegmentStyle style = scene->segments[own.segment].style;
+        style.radii[own.end] = min_of(own.share * radius, SCENE_MAX_VALUE);
+        scene_set_segment_style(scene, own.segment, style);
+    }
 }
 
 // A soma's sides lie one radius from its centre and have that radius too, which is how readers know them.
@@ -128,11 +135,17 @@ static void resize_node(Grip *grip, EditSession *session, uint32_t node, double 
 void grip_resize(Grip *grip, EditSession *session, size_t i, double radius)
 {
     const Held *held = &grip->held[i];
-    if (!grip->styles_kept && session->scene->nodes_with_radius == 0)
-        adopt_stand_in(session);
+    if (!grip->styles_kept) {
+        edit_session_adopt_stand_in(session);
+        for (size_t end = 0; end < grip->own.count; end++)
+            history_keep_segment_style(&session->history, grip->own.ends[end].segment);
+    }
     if (!keep(grip, session, &grip->styles_kept, history_keep_style))
         return;
     radius = clamp(radius, 0, SCENE_MAX_VALUE);
+    resize_own_ends(grip, session->scene, held, radius);
+    if (!held->resizes_node)
+        return;
     resize_node(grip, session, held->node, radius);
     if (has_other_twin(held))
         resize_node(grip, session, held->twin, radius);

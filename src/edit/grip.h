@@ -4,13 +4,15 @@
 // Mirror twins and the sides of a soma follow by themselves, and values stay within the scene's limits.
 #pragma once
 
-#include "edit_session.h"
+#include "own_radius.h"
 
 typedef struct {
     uint32_t node;
     uint32_t twin; // as edit_session_twin
     Vec3 start;    // the position and the drawn radius when it was taken
     double radius;
+    uint32_t first_own_end, own_end_count; // what resizing it sets, as in own_radius.h
+    bool resizes_node;
 } Held;
 
 // Starts zeroed. It is void once its step ends: release it before using it again.
@@ -18,6 +20,7 @@ typedef struct {
     Held *held;
     size_t count, capacity;
     IndexSet moving; // the held nodes, their twins and their somas' sides
+    OwnEndList own;
     bool positions_kept, styles_kept;
 } Grip;
 

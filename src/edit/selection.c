@@ -12,9 +12,24 @@ void selection_clear(Selection *selection)
     index_set_clear(&selection->segments);
 }
 
+static bool is_shown(const Scene *scene, uint32_t segment)
+{
+    return !scene->groups[scene->segments[segment].style.group].hidden;
+}
+
+bool selection_can_take(const Scene *scene, uint32_t node)
+{
+    if (!scene->nodes[node].alive || scene_is_folded(scene, node))
+        return false;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (is_shown(scene, s))
+            return true;
+    return scene->nodes[node].degree == 0 && !scene->groups[scene->nodes[node].data.group].hidden;
+}
+
 void selection_add_node(Selection *selection, const Scene *scene, uint32_t node)
 {
-    if (scene->nodes[node].alive && !scene_is_folded(scene, node))
+    if (selection_can_take(scene, node))
         index_set_add(&selection->nodes, node);
 }
 
@@ -67,19 +82,18 @@ void selection_add_connected(Selection *selection, const Scene *scene)
 
 static bool node_is_selectable(const void *context, uint32_t node)
 {
-    const Scene *scene = context;
-    return scene->nodes[node].alive && !scene_is_folded(scene, node);
+    return selection_can_take(context, node);
 }
 
-static bool segment_is_alive(const void *context, uint32_t segment)
+static bool segment_is_selectable(const void *context, uint32_t segment)
 {
-    return ((const Scene *)context)->segments[segment].alive;
+    return ((const Scene *)context)->segments[segment].alive && is_shown(context, segment);
 }
 
 void selection_prune(Selection *selection, const Scene *scene)
 {
     index_set_filter(&selection->nodes, node_is_selectable, scene);
-    index_set_filter(&selection->segments, segment_is_alive, scene);
+    index_set_filter(&selection->segments, segment_is_selectable, scene);
 }
 
 bool selection_has_segment(const Selection *selection, const Scene *scene, uint32_t segment)
@@ -87,7 +101,18 @@ bool selection_has_segment(const Selection *selection, const Scene *scene, uint3
     const uint32_t *ends = scene->segments[segment].nodes;
     if (selection->segments.count > 0)
         return index_set_has(&selection->segments, segment);
-    return index_set_has(&selection->nodes, ends[0]) && index_set_has(&selection->nodes, ends[1]);
+    return index_set_has(&selection->nodes, ends[0]) && index_set_has(&selection->nodes, ends[1]) &&
+           is_shown(scene, segment);
+}
+
+void selection_gather_segments(const Selection *selection, const Scene *scene, IndexSet *segments)
+{
+    for (size_t i = 0; i < selection->nodes.count; i++) {
+        uint32_t node = selection->nodes.members[i];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            if (selection_has_segment(selection, scene, s))
+                index_set_add(segments, s);
+    }
 }
 
 bool selection_is_picked_end(const Selection *selection, const Scene *scene, uint32_t node)

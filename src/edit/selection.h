@@ -23,10 +23,15 @@ void selection_add_all(Selection *selection, const Scene *scene);
 // Adds every node that a path of segments leads to.
 void selection_add_connected(Selection *selection, const Scene *scene);
 
-// Drops what has been removed from the scene.
+// Drops what has been removed from the scene, or hidden.
 void selection_prune(Selection *selection, const Scene *scene);
 
 bool selection_has_segment(const Selection *selection, const Scene *scene, uint32_t segment);
+
+// Adds the selected segments to a set.
+void selection_gather_segments(const Selection *selection, const Scene *scene, IndexSet *segments);
+
+bool selection_can_take(const Scene *scene, uint32_t node);
 
 // Whether a node is selected only as the end of a picked segment.
 bool selection_is_picked_end(const Selection *selection, const Scene *scene, uint32_t node);

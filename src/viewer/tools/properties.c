@@ -11,13 +11,13 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
         summary->selection_revision == nodes->revision)
         return;
     *summary = (SelectionSummary){box_center(selection_bounds(&session->selection, session->scene)),
-                                  edit_session_radius(session, last),
+                                  own_radius_at(session, last),
                                   color_of_node(&session->scene->nodes[last].data),
                                   session->shape->serial,
                                   session->scene->journal.revision,
                                   nodes->revision};
     for (size_t i = 0; i < nodes->count && !isnan(summary->radius); i++)
-        if (edit_session_radius(session, nodes->members[i]) != summary->radius)
+        if (own_radius_at(session, nodes->members[i]) != summary->radius)
             summary->radius = NAN;
 }
 

@@ -205,7 +205,7 @@ static void scale(Transform *transform, EditSession *session, const Viewport *vi
 {
     double factor = sqrt(growth(transform, view, cursor));
     factor = transform->amount = snapping ? max_of(snap_round(factor, 0.1), 0.1) : factor;
-    bool stretches = transform->lock <= LOCK_Z, has_radii = session->scene->nodes_with_radius > 0;
+    bool stretches = transform->lock <= LOCK_Z, has_radii = scene_has_radii(session->scene);
     Vec3 axis = transform->direction = axes[stretches ? transform->lock : 0];
     for (size_t i = 0; i < transform->grip.count; i++) {
         Held held = transform->grip.held[i];
