@@ -1,6 +1,7 @@
 #include "format_losses.h"
 
 #include "allocate.h"
+#include "group_names.h"
 #include "keys.h"
 
 static FormatLosses node_losses(const Scene *scene, const Node *node)
@@ -14,11 +15,22 @@ static FormatLosses node_losses(const Scene *scene, const Node *node)
     return losses | (keys_extra(keys).size > 0 ? LOSS_EXTRA : 0U) | (keys_have_more_than_extra(keys) ? LOSS_KEYS : 0U);
 }
 
+FormatLosses format_losses_of_version_1(const Scene *scene)
+{
+    FormatLosses losses = (scene->plane_count > 0 ? LOSS_PLANES : 0U) | (scene->z_up ? LOSS_UP : 0U) |
+                          (scene->segments_with_radii > 0 ? LOSS_OWN_RADII : 0U);
+    if (scene->group_count > 1 || !group_is_plain(scene, scene->group_order[0]))
+        losses |= LOSS_GROUPS;
+    for (uint32_t place = 0; place < scene->group_count; place++)
+        losses |= scene->groups[scene->group_order[place]].cut ? LOSS_CUTS : 0U;
+    return losses;
+}
+
 FormatLosses format_losses_possible(const Scene *scene)
 {
     FormatLosses losses = (scene->nodes_with_radius > 0 ? LOSS_RADII : 0U) | (scene->note_count > 0 ? LOSS_NOTES : 0U) |
                           (scene->comment_count > 0 ? LOSS_COMMENTS : 0U) | (scene->blend > 0 ? LOSS_BLEND : 0U) |
-                          (scene->has_viewpoint ? LOSS_CAMERA : 0U);
+                          (scene->has_viewpoint ? LOSS_CAMERA : 0U) | format_losses_of_version_1(scene);
     int64_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
@@ -39,6 +51,10 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_SECOND_PARENTS, "nodes with two parents"},
         {LOSS_COINCIDENT_NODES, "the joints between nodes that lie at one point"},
         {LOSS_LONE_NODES, "lone nodes"},
+        {LOSS_CUTS, "cuts (they are left out)"},
+        {LOSS_GROUPS, "groups"},
+        {LOSS_PLANES, "planes"},
+        {LOSS_OWN_RADII, "segments' own radii"},
         {LOSS_RADII, "radii"},
         {LOSS_COLORS, "colours"},
         {LOSS_TYPES, "types"},
@@ -49,6 +65,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_NOTES, "notes"},
         {LOSS_COMMENTS, "# comments"},
         {LOSS_BLEND, "the blend"},
+        {LOSS_UP, "the up axis"},
         {LOSS_CAMERA, "the camera"},
     };
     Message phrase = {""};

@@ -16,6 +16,11 @@ enum {
     LOSS_IDS = 1 << 9, // other than 1, 2, 3 and so on
     LOSS_LONE_NODES = 1 << 10,
     LOSS_COMMENTS = 1 << 11,
+    LOSS_GROUPS = 1 << 24,
+    LOSS_CUTS = 1 << 25,
+    LOSS_PLANES = 1 << 26,
+    LOSS_OWN_RADII = 1 << 27,
+    LOSS_UP = 1 << 28,
     // These depend on the format, which adds them itself.
     LOSS_CYCLES = 1 << 12,
     LOSS_SECOND_PARENTS = 1 << 13,
@@ -25,6 +30,9 @@ enum {
 typedef unsigned FormatLosses;
 
 FormatLosses format_losses_possible(const Scene *scene);
+
+// Those of them that need version 2 of .seg.
+FormatLosses format_losses_of_version_1(const Scene *scene);
 
 // As a phrase: "radii, colours or the blend".
 Message format_losses_describe(FormatLosses losses);

@@ -50,11 +50,18 @@ typedef struct {
 } Segment;
 
 // A `#` comment of a .seg file. It stays with its record, so that saving a file loses none of its words.
-typedef enum { COMMENT_ON_FILE, COMMENT_ON_NODE, COMMENT_ON_SEGMENT, COMMENT_AT_END } CommentPlace;
+typedef enum {
+    COMMENT_ON_FILE,
+    COMMENT_ON_NODE,
+    COMMENT_ON_SEGMENT,
+    COMMENT_ON_GROUP,
+    COMMENT_ON_PLANE,
+    COMMENT_AT_END
+} CommentPlace;
 
 typedef struct {
     CommentPlace place;
-    uint32_t index; // of the node or segment
+    uint32_t index; // of the node, segment or plane, or the group's slot
     uint32_t text;  // for scene_text, from the `#` on
     bool trailing;  // on the record's own line, rather than above it
 } Comment;
@@ -70,6 +77,7 @@ typedef struct {
     uint32_t color; // for its nodes that have none, if has_color
     Finish finish;
     bool has_blend, has_color, cut, hidden;
+    int64_t id_offset; // what was added to its nodes' ids when its file joined others (see scene_merge.h)
 } SceneGroup;
 
 // Takes away where normal·p / |normal| > offset. The normal is as the file gave it, and is not zero.

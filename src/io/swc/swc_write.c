@@ -36,7 +36,7 @@ static bool keeps_its_somas(const Scene *scene, const Forest *forest)
 static FormatLosses left_out(const Scene *scene, const Forest *forest)
 {
     return (format_losses_possible(scene) & (LOSS_COLORS | LOSS_KEYS | LOSS_COMMENTS | LOSS_BLEND | LOSS_CAMERA)) |
-           (keeps_its_somas(scene, forest) ? 0U : LOSS_ROUND_SOMA);
+           format_losses_of_version_1(scene) | (keeps_its_somas(scene, forest) ? 0U : LOSS_ROUND_SOMA);
 }
 
 bool swc_losses(const Scene *scene, FormatLosses *lost)

@@ -1,25 +1,26 @@
-// The .seg format, which holds everything that a scene has. docs/formats.md describes it.
+// Reads the .seg format, which holds everything that a scene has. docs/formats.md describes it.
 #include "formats.h"
 
 #include "allocate.h"
-#include "keys.h"
 #include "seg_comments.h"
+#include "seg_fields.h"
+#include "seg_groups.h"
 
 #include <inttypes.h>
 
-enum { SEG_VERSION = 1 };
-
-// The eye may stand well back from a scene that reaches the limit.
-#define CAMERA_MAX_VALUE 1e30
+enum { NEWEST_VERSION = 2 };
 
 typedef struct {
     int64_t ids[2];
+    SegmentStyle style;
     uint32_t keys, line;
 } SegmentRecord;
 
 typedef struct {
     Reader *reader;
-    bool has_blend;
+    int64_t version;
+    bool has_blend, has_up;
+    SegGroups groups;
     // From the first segment that names a node further down, all of them wait for the end of the file.
     SegmentRecord *waiting;
     size_t waiting_count, waiting_capacity;
@@ -41,7 +42,7 @@ Match seg_recognize(Span text)
     return span_is(record, "segmarch") ? MATCH_YES : MATCH_NO;
 }
 
-static bool read_header(Reader *reader)
+static bool read_header(Reader *reader, int64_t *version)
 {
     Span line = {"", 0};
     while (line.size == 0 && reader_next_line(reader, &line)) {
@@ -51,14 +52,13 @@ static bool read_header(Reader *reader)
     }
     seg_comments_place(reader->scene, COMMENT_ON_FILE, 0, false);
     Span rest = line;
-    int64_t version;
     if (!span_is(span_take_word(&rest), "segmarch"))
         return reader_fail(reader, "a .seg file starts with \"segmarch 1\", got \"%.*s\"", SPAN_SHOWN(line));
-    if (!reader_integer(reader, span_take_word(&rest), "the version", &version))
+    if (!reader_integer(reader, span_take_word(&rest), "the version", version))
         return false;
-    if (version != SEG_VERSION)
-        return reader_fail(reader, "this is .seg version %" PRId64 ", and this segmarch reads only version %d", version,
-                           SEG_VERSION);
+    if (*version < 1 || *version > NEWEST_VERSION)
+        return reader_fail(reader, "this is .seg version %" PRId64 ", and this segmarch reads only versions 1 and 2",
+                           *version);
     return expect_end(reader, rest, "header");
 }
 
@@ -71,16 +71,32 @@ static bool read_blend(SegReader *seg, Span rest)
            expect_end(seg->reader, rest, "blend");
 }
 
-// NULL for a good one.
-static const char *fault_of_camera(const Viewpoint *view)
+static bool read_up(SegReader *seg, Span rest)
 {
-    if (!(vec3_length(view->eye) <= CAMERA_MAX_VALUE && vec3_length(view->target) <= CAMERA_MAX_VALUE))
-        return "the camera is past the limit of 1e30";
-    if (!(vec3_distance(view->eye, view->target) > 0))
-        return "the camera's eye and target are the same point";
-    if (!(view->fov_degrees > 0 && view->fov_degrees < 180))
-        return "the camera's field of view must be between 0 and 180 degrees";
-    return NULL;
+    if (seg->has_up)
+        return reader_fail(seg->reader, "up is given twice");
+    seg->has_up = true;
+    Span axis = span_take_word(&rest);
+    if (!span_is(axis, "y") && !span_is(axis, "z"))
+        return reader_fail(seg->reader, "up must be y or z, got \"%.*s\"", SPAN_SHOWN(axis));
+    seg->reader->scene->z_up = span_is(axis, "z");
+    return expect_end(seg->reader, rest, "up axis");
+}
+
+static bool read_plane(Reader *reader, Span rest)
+{
+    Scene *scene = reader->scene;
+    if (scene->plane_count == SCENE_MAX_PLANES)
+        return reader_fail(reader, "more than the limit of %d planes", SCENE_MAX_PLANES);
+    ScenePlane *plane = &scene->planes[scene->plane_count++];
+    if (!reader_number(reader, span_take_word(&rest), "the normal's x", &plane->normal.x) ||
+        !reader_number(reader, span_take_word(&rest), "the normal's y", &plane->normal.y) ||
+        !reader_number(reader, span_take_word(&rest), "the normal's z", &plane->normal.z) ||
+        !reader_number(reader, span_take_word(&rest), "the plane's distance", &plane->offset))
+        return false;
+    if (seg_plane_fault(plane))
+        return reader_fail(reader, "%s", seg_plane_fault(plane));
+    return expect_end(reader, rest, "plane");
 }
 
 static bool read_camera(Reader *reader, Span rest)
@@ -100,57 +116,50 @@ static bool read_camera(Reader *reader, Span rest)
                       {values[3], values[4], values[5]},
                       values[6],
                       .orthographic = span_is(span_take_word(&after), "ortho")};
-    if (fault_of_camera(&view))
-        return reader_fail(reader, "%s", fault_of_camera(&view));
+    if (seg_camera_fault(&view))
+        return reader_fail(reader, "%s", seg_camera_fault(&view));
     reader->scene->viewpoint = view;
     reader->scene->has_viewpoint = true;
     return expect_end(reader, view.orthographic ? after : rest, "camera");
 }
 
-static bool read_color(const Reader *reader, Span value, NodeData *node)
+static bool read_node_key(Reader *reader, SegKey key, NodeData *node)
 {
-    unsigned long color;
-    if (value.size != 6 || !keys_parse_hex(value, &color))
-        return reader_fail(reader, "color must be six hexadecimal digits with no #, such as e07a5f, got \"%.*s\"",
-                           SPAN_SHOWN(value));
-    node->color = (uint32_t)color;
-    node->has_color = true;
-    return true;
-}
-
-// `node` is NULL for a segment, which has no keys of its own in this version.
-static bool read_key(Reader *reader, Span field, NodeData *node)
-{
-    Span value = field, key = span_take_until(&value, '=');
-    if (key.size == 0 || key.size == field.size)
-        return reader_fail(reader, "expected key=value, got \"%.*s\"", SPAN_SHOWN(field));
-    if (node && span_is(key, "color"))
-        return node->has_color ? reader_fail(reader, "color is given twice") : read_color(reader, value, node);
-    if (node && span_is(key, "type"))
-        return node->has_type ? reader_fail(reader, "type is given twice") : reader_type(reader, value, node);
-    if (node && span_is(field, "soma=side")) {
-        node->soma_side = true;
-        return true;
+    if (span_is(key.name, "color")) {
+        if (node->has_color)
+            return reader_fail(reader, "color is given twice");
+        node->has_color = true;
+        return seg_read_color(reader, key.value, &node->color);
     }
-    text_append(&reader->scratch, reader->scratch.size ? " " : "");
-    text_append_bytes(&reader->scratch, field.bytes, field.size);
+    if (span_is(key.name, "type"))
+        return node->has_type ? reader_fail(reader, "type is given twice") : reader_type(reader, key.value, node);
+    if (span_is(key.field, "soma=side"))
+        node->soma_side = true;
+    else
+        seg_keep_unknown_key(reader, key);
     return true;
 }
 
+// `node` is NULL for a segment, which has no keys of its own. Version 2 gives neither a new key, so what a version 1
+// file left unknown stays so.
 static bool read_keys(Reader *reader, Span rest, NodeData *node, uint32_t *unknown_keys)
 {
-    for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest))
-        if (!read_key(reader, field, node))
+    for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest)) {
+        SegKey key;
+        if (!seg_read_key(reader, field, &key) || (node && !read_node_key(reader, key, node)))
             return false;
+        if (!node)
+            seg_keep_unknown_key(reader, key);
+    }
     return reader_keep_scratch(reader, unknown_keys);
 }
 
-static bool read_node(Reader *reader, Span rest)
+static bool read_node(Reader *reader, Span rest, uint16_t group)
 {
     Span fields[5];
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = span_take_word(&rest);
-    NodeData node = {0};
+    NodeData node = {.group = group};
     if (!reader_integer(reader, fields[0], "id", &node.id))
         return false;
     reader_expect_id(reader, node.id);
@@ -169,16 +178,33 @@ static bool add_segment(Reader *reader, const SegmentRecord *record, uint32_t pa
     if (reader_are_joined(reader, parent, child))
         return reader_fail(reader, "nodes %" PRId64 " and %" PRId64 " are joined twice", record->ids[0],
                            record->ids[1]);
-    return reader_add_segment(reader, parent, child, record->keys);
+    if (!reader_add_segment(reader, parent, child, record->keys))
+        return false;
+    if (record->style.group != 0 || record->style.has_radii)
+        scene_set_segment_style(reader->scene, reader->scene->segment_slots - 1, record->style);
+    return true;
+}
+
+// Takes a segment's own radii from `rest`, if it starts with something other than a key.
+static bool read_radii(const SegReader *seg, Span *rest, SegmentStyle *style)
+{
+    Span after = *rest, first = span_take_word(&after);
+    if (seg->version < 2 || first.size == 0 || span_has(first, '='))
+        return true;
+    Span second = span_take_word(&after);
+    *rest = after;
+    style->has_radii = true;
+    return reader_length(seg->reader, first, "the segment's first radius", &style->radii[0]) &&
+           reader_length(seg->reader, second, "the segment's second radius", &style->radii[1]);
 }
 
 static bool read_segment(SegReader *seg, Span rest)
 {
     Reader *reader = seg->reader;
-    SegmentRecord record = {.line = (uint32_t)reader->line};
+    SegmentRecord record = {.style.group = seg->groups.current, .line = (uint32_t)reader->line};
     if (!reader_integer(reader, span_take_word(&rest), "the first node's id", &record.ids[0]) ||
         !reader_integer(reader, span_take_word(&rest), "the second node's id", &record.ids[1]) ||
-        !read_keys(reader, rest, NULL, &record.keys))
+        !read_radii(seg, &rest, &record.style) || !read_keys(reader, rest, NULL, &record.keys))
         return false;
     if (seg->waiting_count == 0) {
         uint32_t parent = reader_find_node(reader, record.ids[0]), child = reader_find_node(reader, record.ids[1]);
@@ -214,6 +240,10 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
     else if (span_is(record, "segment"))
         seg_comments_place(scene, COMMENT_ON_SEGMENT, scene->segment_slots + (uint32_t)seg->waiting_count,
                            last_is_trailing);
+    else if (span_is(record, "plane"))
+        seg_comments_place(scene, COMMENT_ON_PLANE, scene->plane_count, last_is_trailing);
+    else if (span_is(record, "group"))
+        seg_comments_place(scene, COMMENT_ON_GROUP, seg->groups.current, last_is_trailing);
     else
         seg_comments_place(scene, COMMENT_ON_FILE, 0, false);
 }
@@ -225,27 +255,40 @@ static bool read_record(SegReader *seg, Span line)
     size_t comments_above = scene->comment_count;
     if (!span_is(record, "note") && !seg_comment_keep(seg->reader, line))
         return false;
+    if (seg->version < 2 && (span_is(record, "group") || span_is(record, "plane") || span_is(record, "up")))
+        return reader_fail(seg->reader, "unknown record \"%.*s\" in version 1; start the file with \"segmarch 2\"",
+                           SPAN_SHOWN(record));
+    // A group has its slot, which its comments need, only once it is read.
+    bool is_group = span_is(record, "group");
+    if (is_group && !seg_groups_read(&seg->groups, seg->reader, rest, scene->segment_count + seg->waiting_count > 0))
+        return false;
     if (scene->comment_count > 0 && record.size > 0)
         place_comments(seg, record, comments_above < scene->comment_count);
+    if (is_group)
+        return true;
     if (span_is(record, "note"))
         return reader_keep_note(seg->reader, span_from(line, (size_t)(rest.bytes - line.bytes) + (rest.size > 0)));
     if (!check_no_commas(seg->reader, rest))
         return false;
     if (span_is(record, "node"))
-        return read_node(seg->reader, rest);
+        return read_node(seg->reader, rest, seg->groups.current);
     if (span_is(record, "segment"))
         return read_segment(seg, rest);
     if (span_is(record, "blend"))
         return read_blend(seg, rest);
     if (span_is(record, "camera"))
         return read_camera(seg->reader, rest);
+    if (span_is(record, "plane"))
+        return read_plane(seg->reader, rest);
+    if (span_is(record, "up"))
+        return read_up(seg, rest);
     return record.size == 0 || reader_fail(seg->reader, "unknown record \"%.*s\"", SPAN_SHOWN(record));
 }
 
 bool seg_read(Reader *reader)
 {
     SegReader seg = {.reader = reader};
-    bool ok = read_header(reader);
+    bool ok = read_header(reader, &seg.version);
     for (Span line; ok && reader_next_line(reader, &line);)
         ok = read_record(&seg, line);
     for (size_t i = 0; ok && i < seg.waiting_count; i++) {
@@ -254,99 +297,8 @@ bool seg_read(Reader *reader)
         ok = add_segment(reader, record, reader_find_node(reader, record->ids[0]),
                          reader_find_node(reader, record->ids[1]));
     }
+    ok = ok && seg_groups_finish(&seg.groups, reader);
+    seg_groups_release(&seg.groups);
     free(seg.waiting);
     return ok;
-}
-
-static void write_camera(Writer *writer, const Viewpoint *view)
-{
-    if (fault_of_camera(view)) {
-        warnings_add(writer->warnings, "%s: %s, so it is left out", writer->name, fault_of_camera(view));
-        return;
-    }
-    double values[] = {view->eye.x,    view->eye.y,    view->eye.z,      view->target.x,
-                       view->target.y, view->target.z, view->fov_degrees};
-    writer_text(writer, "camera");
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        text_printf(writer->buffer, " %s", number_text(values[i]).text);
-    writer_text(writer, view->orthographic ? " ortho" : "");
-    writer_end_line(writer);
-}
-
-static void write_rest(Writer *writer, const char *text)
-{
-    if (text[0]) {
-        writer_text(writer, " ");
-        writer_foreign_text(writer, text);
-    }
-}
-
-static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
-{
-    writer_text(writer, "node");
-    writer_integer(writer, ' ', node->id);
-    for (int axis = 0; axis < 3; axis++)
-        writer_number(writer, ' ', vec3_component(node->position, axis));
-    writer_number(writer, ' ', node->radius);
-    if (node->has_color) {
-        char field[] = " color=rrggbb";
-        for (unsigned digit = 0; digit < 6; digit++)
-            field[sizeof field - 2 - digit] = "0123456789abcdef"[node->color >> 4 * digit & 15];
-        writer_text(writer, field);
-    }
-    if (node->has_type) {
-        writer_text(writer, " type");
-        writer_integer(writer, '=', node->type);
-    }
-    if (node->soma_side)
-        writer_text(writer, " soma=side");
-    write_rest(writer, scene_text(scene, node->keys));
-}
-
-static void write_segment(Writer *writer, const Scene *scene, const Segment *segment)
-{
-    writer_text(writer, "segment");
-    for (int end = 0; end < 2; end++)
-        writer_integer(writer, ' ', scene->nodes[segment->nodes[end]].data.id);
-    write_rest(writer, scene_text(scene, segment->keys));
-}
-
-static void write_records(Writer *writer, const Scene *scene, CommentPlace kind)
-{
-    CommentCursor comments = {scene, kind, 0};
-    for (uint32_t i = 0; i < (kind == COMMENT_ON_NODE ? scene->node_slots : scene->segment_slots); i++) {
-        bool alive = kind == COMMENT_ON_NODE ? scene->nodes[i].alive : scene->segments[i].alive;
-        const char *trailing = seg_comments_write(writer, &comments, i, alive);
-        if (!alive)
-            continue;
-        if (kind == COMMENT_ON_NODE)
-            write_node(writer, scene, &scene->nodes[i].data);
-        else
-            write_segment(writer, scene, &scene->segments[i]);
-        write_rest(writer, trailing);
-        writer_end_line(writer);
-    }
-}
-
-void seg_write(Writer *writer, const Scene *scene)
-{
-    writer_text(writer, "segmarch");
-    writer_integer(writer, ' ', SEG_VERSION);
-    writer_end_line(writer);
-    seg_comments_write(writer, &(CommentCursor){scene, COMMENT_ON_FILE, 0}, 0, false);
-    for (size_t i = 0; i < scene->note_count; i++) {
-        writer_text(writer, "note");
-        write_rest(writer, scene_text(scene, scene->notes[i]));
-        writer_end_line(writer);
-    }
-    if (scene->blend != 0) {
-        writer_text(writer, "blend");
-        writer_number(writer, ' ', scene->blend);
-        writer_end_line(writer);
-    }
-    if (scene->has_viewpoint)
-        write_camera(writer, &scene->viewpoint);
-    write_records(writer, scene, COMMENT_ON_NODE);
-    write_records(writer, scene, COMMENT_ON_SEGMENT);
-    seg_comments_write(writer, &(CommentCursor){scene, COMMENT_AT_END, 0}, 0, false);
 }

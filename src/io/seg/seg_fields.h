@@ -1,0 +1,23 @@
+// The fields that several .seg records have, and the rules that the reader and the writer both apply.
+#pragma once
+
+#include "reader.h"
+#include "writer.h"
+
+typedef struct {
+    Span field, name, value; // the whole of `name=value`, and its two sides
+} SegKey;
+
+bool seg_read_key(const Reader *reader, Span field, SegKey *key);
+// Adds it to the reader's scratch text, for reader_keep_scratch.
+void seg_keep_unknown_key(Reader *reader, SegKey key);
+
+bool seg_read_color(const Reader *reader, Span value, uint32_t *color);
+void seg_write_color(Writer *writer, uint32_t color); // as a key
+
+// A blank and the text, unless it is empty.
+void seg_write_rest(Writer *writer, const char *text);
+
+// Both give NULL for a good one.
+const char *seg_camera_fault(const Viewpoint *view);
+const char *seg_plane_fault(const ScenePlane *plane);

@@ -1,0 +1,23 @@
+// The `group` record of a .seg file, from reading to writing.
+#pragma once
+
+#include "reader.h"
+#include "writer.h"
+
+// Starts zeroed.
+typedef struct {
+    uint16_t current; // the slot that records go to
+    IndexTable by_name;
+    // Whether the nodes above the first `group` need a group `main` is known only at the end, when some are lone.
+    uint32_t nodes_above;
+    size_t main_line, last_line; // of `group main`, and of the latest group; 0 for none
+} SegGroups;
+
+// `rest` follows the word "group".
+bool seg_groups_read(SegGroups *groups, Reader *reader, Span rest, bool after_segments);
+// Call it once every segment is in the scene.
+bool seg_groups_finish(SegGroups *groups, Reader *reader);
+void seg_groups_release(SegGroups *groups);
+
+// Does not end the line.
+void seg_group_write(Writer *writer, const Scene *scene, uint32_t slot);

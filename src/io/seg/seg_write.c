@@ -1,0 +1,195 @@
+// Writes the .seg format, in the lowest version that holds the scene.
+#include "formats.h"
+
+#include "allocate.h"
+#include "group_names.h"
+#include "seg_comments.h"
+#include "seg_fields.h"
+#include "seg_groups.h"
+
+// The slots of the nodes, or of the segments, as a linked list for each group.
+typedef struct {
+    uint32_t *first; // by the group's slot
+    uint32_t *next;
+} GroupLists;
+
+typedef struct {
+    Writer *writer;
+    const Scene *scene;
+    CommentIndex comments;
+    bool *in_order; // by the group's slot
+    GroupLists nodes, segments;
+} SegWriter;
+
+static void write_camera(Writer *writer, const Viewpoint *view)
+{
+    if (seg_camera_fault(view)) {
+        warnings_add(writer->warnings, "%s: %s, so it is left out", writer->name, seg_camera_fault(view));
+        return;
+    }
+    double values[] = {view->eye.x,    view->eye.y,    view->eye.z,      view->target.x,
+                       view->target.y, view->target.z, view->fov_degrees};
+    writer_text(writer, "camera");
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        text_printf(writer->buffer, " %s", number_text(values[i]).text);
+    writer_text(writer, view->orthographic ? " ortho" : "");
+    writer_end_line(writer);
+}
+
+static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
+{
+    writer_text(writer, "node");
+    writer_integer(writer, ' ', node->id);
+    for (int axis = 0; axis < 3; axis++)
+        writer_number(writer, ' ', vec3_component(node->position, axis));
+    writer_number(writer, ' ', node->radius);
+    if (node->has_color)
+        seg_write_color(writer, node->color);
+    if (node->has_type) {
+        writer_text(writer, " type");
+        writer_integer(writer, '=', node->type);
+    }
+    if (node->soma_side)
+        writer_text(writer, " soma=side");
+    seg_write_rest(writer, scene_text(scene, node->keys));
+}
+
+static void write_segment(Writer *writer, const Scene *scene, const Segment *segment)
+{
+    writer_text(writer, "segment");
+    for (int end = 0; end < 2; end++)
+        writer_integer(writer, ' ', scene->nodes[segment->nodes[end]].data.id);
+    for (int end = 0; segment->style.has_radii && end < 2; end++)
+        writer_number(writer, ' ', segment->style.radii[end]);
+    seg_write_rest(writer, scene_text(scene, segment->keys));
+}
+
+static void write_plane(Writer *writer, const ScenePlane *plane)
+{
+    if (seg_plane_fault(plane))
+        writer_fail(writer, seg_plane_fault(plane));
+    writer_text(writer, "plane");
+    for (int axis = 0; axis < 3; axis++)
+        writer_number(writer, ' ', vec3_component(plane->normal, axis));
+    writer_number(writer, ' ', plane->offset);
+}
+
+// A record with its comments. Without `has_line`, only the comments, which outlive it.
+static void write_record(const SegWriter *seg, CommentPlace kind, uint32_t index, bool has_line)
+{
+    const Scene *scene = seg->scene;
+    const char *trailing = seg_comments_write(seg->writer, &seg->comments, kind, index, has_line);
+    if (!has_line)
+        return;
+    if (kind == COMMENT_ON_NODE)
+        write_node(seg->writer, scene, &scene->nodes[index].data);
+    else if (kind == COMMENT_ON_SEGMENT)
+        write_segment(seg->writer, scene, &scene->segments[index]);
+    else if (kind == COMMENT_ON_GROUP)
+        seg_group_write(seg->writer, scene, index);
+    else
+        write_plane(seg->writer, &scene->planes[index]);
+    seg_write_rest(seg->writer, trailing);
+    writer_end_line(seg->writer);
+}
+
+static bool list_by_group(const SegWriter *seg, CommentPlace kind, GroupLists *lists)
+{
+    const Scene *scene = seg->scene;
+    uint32_t count = kind == COMMENT_ON_NODE ? scene->node_slots : scene->segment_slots;
+    lists->first = allocate_resized(NULL, scene->group_slots, sizeof(uint32_t));
+    lists->next = allocate_resized(NULL, count, sizeof(uint32_t));
+    if (!lists->first || !lists->next)
+        return false;
+    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+        lists->first[slot] = NO_INDEX;
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t slot = kind == COMMENT_ON_NODE ? scene->nodes[i].data.group : scene->segments[i].style.group;
+        slot = seg->in_order[slot] ? slot : scene->group_order[0];
+        lists->next[i] = lists->first[slot];
+        lists->first[slot] = i;
+    }
+    return true;
+}
+
+static bool prepare(SegWriter *seg)
+{
+    seg->in_order = allocate_zeroed(seg->scene->group_slots, sizeof(bool));
+    for (uint32_t place = 0; seg->in_order && place < seg->scene->group_count; place++)
+        seg->in_order[seg->scene->group_order[place]] = true;
+    return seg->in_order && seg_comments_index(&seg->comments, seg->scene) &&
+           list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) && list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments);
+}
+
+static void write_head(const SegWriter *seg)
+{
+    Writer *writer = seg->writer;
+    const Scene *scene = seg->scene;
+    writer_text(writer, format_losses_of_version_1(scene) ? "segmarch 2" : "segmarch 1");
+    writer_end_line(writer);
+    write_record(seg, COMMENT_ON_FILE, 0, false);
+    for (size_t i = 0; i < scene->note_count; i++) {
+        writer_text(writer, "note");
+        seg_write_rest(writer, scene_text(scene, scene->notes[i]));
+        writer_end_line(writer);
+    }
+    if (scene->z_up) {
+        writer_text(writer, "up z");
+        writer_end_line(writer);
+    }
+    if (scene->blend != 0) {
+        writer_text(writer, "blend");
+        writer_number(writer, ' ', scene->blend);
+        writer_end_line(writer);
+    }
+    if (scene->has_viewpoint)
+        write_camera(writer, &scene->viewpoint);
+    for (uint32_t plane = 0; plane < SCENE_MAX_PLANES; plane++)
+        write_record(seg, COMMENT_ON_PLANE, plane, plane < scene->plane_count);
+}
+
+// Whether a reader would make this group without being told.
+static bool is_implied(const SegWriter *seg, uint32_t slot)
+{
+    const Scene *scene = seg->scene;
+    if (slot != scene->group_order[0] || !group_is_plain(scene, slot))
+        return false;
+    for (uint32_t s = seg->segments.first[slot]; s != NO_INDEX; s = seg->segments.next[s])
+        if (scene->segments[s].alive)
+            return true;
+    for (uint32_t node = seg->nodes.first[slot]; node != NO_INDEX; node = seg->nodes.next[node])
+        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+            return true;
+    return scene->group_count == 1;
+}
+
+static void write_group(const SegWriter *seg, uint32_t slot)
+{
+    write_record(seg, COMMENT_ON_GROUP, slot, !is_implied(seg, slot));
+    for (uint32_t node = seg->nodes.first[slot]; node != NO_INDEX; node = seg->nodes.next[node])
+        write_record(seg, COMMENT_ON_NODE, node, seg->scene->nodes[node].alive);
+    for (uint32_t s = seg->segments.first[slot]; s != NO_INDEX; s = seg->segments.next[s])
+        write_record(seg, COMMENT_ON_SEGMENT, s, seg->scene->segments[s].alive);
+}
+
+void seg_write(Writer *writer, const Scene *scene)
+{
+    SegWriter seg = {.writer = writer, .scene = scene};
+    if (prepare(&seg)) {
+        write_head(&seg);
+        for (uint32_t place = 0; place < scene->group_count; place++)
+            write_group(&seg, scene->group_order[place]);
+        for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+            if (!seg.in_order[slot])
+                write_record(&seg, COMMENT_ON_GROUP, slot, false);
+        write_record(&seg, COMMENT_AT_END, 0, false);
+    } else {
+        writer_fail(writer, "out of memory");
+    }
+    free(seg.comments.sorted);
+    free(seg.in_order);
+    free(seg.nodes.first);
+    free(seg.nodes.next);
+    free(seg.segments.first);
+    free(seg.segments.next);
+}

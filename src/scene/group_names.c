@@ -1,0 +1,25 @@
+#include "group_names.h"
+
+#include <string.h>
+
+uint32_t group_find(const Scene *scene, const char *name)
+{
+    for (uint32_t place = 0; place < scene->group_count; place++)
+        if (strcmp(scene_group_name(scene, scene->group_order[place]), name) == 0)
+            return scene->group_order[place];
+    return NO_INDEX;
+}
+
+bool group_is_plain(const Scene *scene, uint32_t slot)
+{
+    const SceneGroup *group = &scene->groups[slot];
+    return strcmp(scene_group_name(scene, slot), "main") == 0 && !group->keys && !group->has_blend &&
+           group->soft == 0 && !group->has_color && group->finish == FINISH_SATIN && !group->cut && !group->hidden &&
+           group->id_offset == 0;
+}
+
+const char *group_finish_name(Finish finish)
+{
+    static const char *const names[] = {"satin", "matte", "glossy", "metal"};
+    return names[finish];
+}

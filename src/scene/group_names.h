@@ -1,0 +1,13 @@
+// Groups by name, and the words for their settings.
+#pragma once
+
+#include "scene.h"
+
+// The slot of the group in the order that has this name, or NO_INDEX.
+uint32_t group_find(const Scene *scene, const char *name);
+
+// Whether it is called "main" and has no setting, as the only group of a version 1 file.
+bool group_is_plain(const Scene *scene, uint32_t slot);
+
+// As a .seg file has it: "glossy".
+const char *group_finish_name(Finish finish);
