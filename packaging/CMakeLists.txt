@@ -24,7 +24,7 @@ if(UNIX AND NOT APPLE)
     install(FILES segmarch.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 
     # These are compiled into the program, so their notices travel with it.
-    foreach(package libimgui-dev libcglm-dev libfast-float-dev fonts-roboto-unhinted)
+    foreach(package libimgui-dev libcglm-dev libstb-dev libfast-float-dev fonts-roboto-unhinted)
         install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices
                 RENAME ${package}.txt OPTIONAL)
     endforeach()

@@ -11,6 +11,9 @@ typedef struct {
     uint8_t *rgba;
 } Image;
 
+// Lays a colour, 0xRRGGBB, over one pixel. It mixes in sRGB, as the viewer's overlay does, and ignores what is outside.
+void image_blend_pixel(Image *image, int x, int y, uint32_t color, double opacity);
+
 // Distance along each pixel's ray, 0 where it hits nothing, top row first. Release `distances` with free().
 typedef struct {
     int width, height;

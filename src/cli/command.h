@@ -45,7 +45,7 @@ typedef struct {
     int width, height; // a size
 } FlagValue;
 
-enum { COMMAND_MAX_FLAGS = 12, COMMAND_MAX_OPERANDS = 2 };
+enum { COMMAND_MAX_FLAGS = 20, COMMAND_MAX_OPERANDS = 2 };
 
 typedef struct {
     const char *operands[COMMAND_MAX_OPERANDS]; // NULL for an optional one that was left out

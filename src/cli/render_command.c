@@ -1,5 +1,6 @@
 // segmarch render: a picture, or a turntable of them.
 #include "allocate.h"
+#include "caption_paint.h"
 #include "console.h"
 #include "contact_flags.h"
 #include "drawing.h"
@@ -10,7 +11,22 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OUTPUT, SIZE, RENDERER, PASS, SAMPLES, CAMERA, BACKGROUND, TURNTABLE, CONTACTS, TOLERANCE, CLEARANCE };
+enum {
+    OUTPUT,
+    SIZE,
+    RENDERER,
+    PASS,
+    SAMPLES,
+    CAMERA,
+    BACKGROUND,
+    TURNTABLE,
+    CONTACTS,
+    TOLERANCE,
+    CLEARANCE,
+    COLOR_BY,
+    SCALE_BAR,
+    LINE_WIDTH
+};
 
 typedef struct {
     const Arguments *arguments;
@@ -19,6 +35,7 @@ typedef struct {
     int frame, frame_count;
     Progress progress; // of all the frames together
     ContactList contacts;
+    Coloring coloring;
 } Job;
 
 static bool parse_background(const char *text, RenderSettings *settings, Error *error)
@@ -66,6 +83,8 @@ static bool choose_pass(Job *job, Error *error)
                                                           : PASS_SHADED;
     if (job->pass == PASS_DEPTH && (values[SAMPLES].given || values[BACKGROUND].given))
         console_note("--samples and --background do nothing in the depth pass");
+    if (job->pass == PASS_DEPTH && (values[COLOR_BY].given || values[SCALE_BAR].given || values[LINE_WIDTH].given))
+        console_note("--color-by, --scale-bar and --line-width do nothing in the depth pass");
     if (output_path_has_extension(path, job->pass == PASS_DEPTH ? ".pfm" : ".png"))
         return true;
     for (size_t i = 0; i < COUNT_OF(other_formats); i++)
@@ -162,6 +181,36 @@ static bool paint_contacts(const Job *job, Image *image, Error *error)
     return ok || error_out_of_memory(error);
 }
 
+static bool prepare_figure(Job *job, Error *error)
+{
+    const FlagValue *values = job->arguments->values;
+    const Drawing *drawing = &job->drawing;
+    RenderSettings *settings = &job->drawing.settings;
+    if (job->pass == PASS_DEPTH)
+        return true;
+    settings->line_width_px =
+        values[LINE_WIDTH].given ? values[LINE_WIDTH].number : figure_line_width_px(settings->width, settings->height);
+    if (values[SCALE_BAR].given && !values[CAMERA].given && !drawing->scene->has_viewpoint) {
+        settings->viewpoint.orthographic = true;
+        settings->viewpoint =
+            viewpoint_frame_shape(settings->viewpoint, drawing->shape, (double)settings->width / settings->height);
+    }
+    if (values[SCALE_BAR].given && !settings->viewpoint.orthographic)
+        console_note("in perspective, the scale bar is true only at the depth of the camera's target");
+    return coloring_apply(&job->coloring, (ColorBy)values[COLOR_BY].choice, drawing->scene, drawing->shape) ||
+           error_out_of_memory(error);
+}
+
+static bool paint_captions(const Job *job, Image *image, Error *error)
+{
+    const RenderSettings *settings = &job->drawing.settings;
+    FlagValue bar = job->arguments->values[SCALE_BAR];
+    Captions captions = {&job->coloring.legend,
+                         bar.given ? captions_pixel_size(settings->viewpoint, image->width, image->height) : 0,
+                         bar.text};
+    return captions_paint(&captions, settings, image, error);
+}
+
 static bool render_shaded(Job *job, const char *path, Error *error)
 {
     const Drawing *drawing = &job->drawing;
@@ -169,7 +218,7 @@ static bool render_shaded(Job *job, const char *path, Error *error)
                             .progress = {report_frame_progress, job}};
     Image image = {0};
     bool ok = renderer_shaded(drawing->renderer, drawing->shape, &drawing->settings, options, &image, error) &&
-              paint_contacts(job, &image, error) && png_save(&image, path, error);
+              paint_contacts(job, &image, error) && paint_captions(job, &image, error) && png_save(&image, path, error);
     free(image.rgba);
     return ok;
 }
@@ -203,9 +252,10 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
         check_outputs(&job, error) && drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
         drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice, !values[RENDERER].given, error) &&
-        find_contacts(&job, error) && render_frames(&job, error);
+        find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
     contact_list_release(&job.contacts);
     drawing_close(&job.drawing);
+    coloring_release(&job.coloring);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
@@ -243,6 +293,16 @@ const Command render_command = {
                           .help = "Mark the contacts that check finds; the next two flags imply it"},
             [TOLERANCE] = TOLERANCE_FLAG,
             [CLEARANCE] = CLEARANCE_FLAG,
+            [COLOR_BY] = {"color-by", FLAG_CHOICE, COLOR_BY_CHOICES,
+                          "Colour by SWC type, group, branch order, distance to the root or radius, with a legend",
+                          .fallback = "own"},
+            [SCALE_BAR] = {"scale-bar", FLAG_TEXT, "UNIT",
+                           .help = "Add a scale bar that names the scene's unit, such as um; with no camera given, the "
+                                   "view is orthographic"},
+            [LINE_WIDTH] = {"line-width", FLAG_POSITIVE, "PX",
+                            "Widen thinner lines to this many pixels, up to 100; by default 1.1, and more in pictures "
+                            "over 1080 high and wide",
+                            .limit = FIGURE_MAX_LINE_WIDTH_PX},
         },
     .run = run,
 };

@@ -1,8 +1,7 @@
 #include "reroot.h"
 
 #include "index_set.h"
-
-enum { SWC_SOMA = 1 };
+#include "swc_types.h"
 
 // A segment other than `except` that leads to a node from a parent, or NO_INDEX.
 static uint32_t segment_from_parent(const Scene *scene, uint32_t node, uint32_t except)
@@ -43,7 +42,7 @@ static void reverse_path(History *history, uint32_t last)
 static int seniority(const Scene *scene, uint32_t node, uint32_t root)
 {
     const NodeData *data = &scene->nodes[root].data;
-    return 2 * (data->has_type && data->type == SWC_SOMA) + (node != root);
+    return 2 * swc_is_soma(data) + (node != root);
 }
 
 uint32_t reroot_prepare_join(History *history, uint32_t a, uint32_t b)

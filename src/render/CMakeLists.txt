@@ -23,3 +23,15 @@ endif()
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 segmarch_embed(segmarch_render shader_files ${PROJECT_SOURCE_DIR}/shaders ${shaders})
+
+# Without Roboto, the panel uses the small font that Dear ImGui has built in, and pictures can have no captions.
+find_path(SEGMARCH_FONT_FOLDER Roboto-Regular.ttf
+          PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts $ENV{HOME}/Library/Fonts
+          PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF google-roboto TTF
+          DOC "The folder that has Roboto-Regular.ttf and Roboto-Medium.ttf")
+file(GLOB fonts ${SEGMARCH_FONT_FOLDER}/Roboto-Regular.ttf ${SEGMARCH_FONT_FOLDER}/Roboto-Medium.ttf)
+segmarch_embed(segmarch_render font_files ${SEGMARCH_FONT_FOLDER} ${fonts})
+
+# stb_truetype is a header alone.
+find_path(SEGMARCH_STB_FOLDER stb_truetype.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(segmarch_render SYSTEM PRIVATE ${SEGMARCH_STB_FOLDER})

@@ -133,6 +133,11 @@ Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspe
         return viewpoint;
     Vec3 size = box_size(scene_bounds(scene));
     viewpoint.eye = from_y_up(telling_direction(scene->z_up ? (Vec3){size.x, size.z, size.y} : size), scene->z_up);
+    return viewpoint_frame_shape(viewpoint, shape, aspect);
+}
+
+Viewpoint viewpoint_frame_shape(Viewpoint viewpoint, const Shape *shape, double aspect)
+{
     Framing framing = framing_start(viewpoint, box_center(shape_bounds(shape)), aspect);
     double room = room_for_blend(shape);
     for (uint32_t i = 0; i < shape->part_slots; i++) {

@@ -57,6 +57,9 @@ Vec3 camera_unproject(const Camera *camera, Projected projected);
 // it is high.
 Viewpoint viewpoint_frame(Viewpoint viewpoint, Box box, double aspect);
 
+// The same for a shape, which it fits more closely than its box would.
+Viewpoint viewpoint_frame_shape(Viewpoint viewpoint, const Shape *shape, double aspect);
+
 // The scene's own viewpoint, or else one that frames it: face on when it is flat, and otherwise from a little aside.
 Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect);
 

@@ -24,3 +24,12 @@ typedef struct {
     bool heat_map; // march steps instead of light
     Slice slice;
 } RenderSettings;
+
+enum { FIGURE_MAX_LINE_WIDTH_PX = 100 };
+
+// The line width for a picture that is saved. One larger than a screen is seen or printed smaller, where lines of a
+// pixel would fade away, so its lines grow: to 3 pixels at 3000x2000.
+static inline double figure_line_width_px(int width, int height)
+{
+    return 1.1 + max_of(0, min_of(width, height) - 1080) / 480;
+}

@@ -29,7 +29,7 @@ static double is_blocked(Shading *shading, Vec3 p, Vec3 normal, Vec3 toward_ligh
         return 0; // It would add no light anyway.
     double pixel = shading->rig.pixel_size;
     Ray ray = {vec3_step(p, normal, 1.2 * pixel), toward_light};
-    return trace(shading, ray, (Hairline){.at_origin = hairline_radius_px(shading->settings) * pixel}).hit;
+    return trace(shading, ray, (Hairline){.at_origin = HAIRLINE_PX * pixel}).hit;
 }
 
 static Exposure expose(Shading *shading, const LightSample *sample, Vec3 p, Vec3 normal)

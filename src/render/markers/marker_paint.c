@@ -17,16 +17,6 @@ static int sides_of(const MarkerPolygon *polygon, Side *sides)
     return count;
 }
 
-// In sRGB, as the viewer's overlay does it.
-static void blend_pixel(uint8_t *pixel, uint32_t color, double opacity)
-{
-    double below = pixel[3] / 255.0 * (1 - opacity), total = opacity + below;
-    for (int channel = 0; channel < 3; channel++)
-        pixel[channel] =
-            (uint8_t)lround((opacity * (color >> (16 - 8 * channel) & 0xff) + below * pixel[channel]) / total);
-    pixel[3] = (uint8_t)lround(255 * total);
-}
-
 static void paint_row(const MarkerPolygon *polygon, const Side *sides, int count, Image *image, int row)
 {
     double y = row + 0.5, left = 0, right = image->width;
@@ -41,10 +31,7 @@ static void paint_row(const MarkerPolygon *polygon, const Side *sides, int count
         double inside = 0.5;
         for (int i = 0; i < count; i++)
             inside = min_of(inside, (column + 0.5) * sides[i].normal_x + y * sides[i].normal_y + sides[i].offset);
-        double opacity = polygon->opacity * (inside + 0.5);
-        if (opacity > 0)
-            blend_pixel(&image->rgba[4 * ((size_t)row * (size_t)image->width + (size_t)column)], polygon->color,
-                        opacity);
+        image_blend_pixel(image, column, row, polygon->color, polygon->opacity * (inside + 0.5));
     }
 }
 
