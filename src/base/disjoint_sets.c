@@ -11,7 +11,7 @@ uint32_t *disjoint_sets_create(uint32_t count)
     return sets;
 }
 
-static uint32_t find_root(uint32_t *sets, uint32_t item)
+uint32_t disjoint_sets_find(uint32_t *sets, uint32_t item)
 {
     for (; sets[item] != item; item = sets[item])
         sets[item] = sets[sets[item]];
@@ -20,8 +20,8 @@ static uint32_t find_root(uint32_t *sets, uint32_t item)
 
 bool disjoint_sets_join(uint32_t *sets, uint32_t a, uint32_t b)
 {
-    a = find_root(sets, a);
-    b = find_root(sets, b);
+    a = disjoint_sets_find(sets, a);
+    b = disjoint_sets_find(sets, b);
     sets[a > b ? a : b] = a > b ? b : a;
     return a != b;
 }

@@ -7,6 +7,9 @@
 // Every item in a set of its own. NULL when out of memory; release with free().
 uint32_t *disjoint_sets_create(uint32_t count);
 
+// The item that stands for its set, until the next join.
+uint32_t disjoint_sets_find(uint32_t *sets, uint32_t item);
+
 // False if they were in one set already.
 bool disjoint_sets_join(uint32_t *sets, uint32_t a, uint32_t b);
 

@@ -31,7 +31,7 @@ static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
     NodeData data = session->scene->nodes[model].data;
     data.position = position;
     data.group = edit_session_style_at(session, model).group;
-    data.soma_side = false;
+    data.soma_side = data.is_root = data.pinned = false;
     return history_add_node(&session->history, data);
 }
 
@@ -99,6 +99,7 @@ static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *co
             continue; // A copy on the mirror is shared by both sides.
         data.position = mirrored ? mirror_point(data.position) : data.position;
         data.group = edit_session_style_at(session, nodes->members[i]).group;
+        data.is_root = false;
         copy_of[nodes->members[i]] = history_add_node(&session->history, data);
     }
     for (size_t i = 0; i < nodes->count; i++) {
@@ -201,7 +202,7 @@ static NodeData node_between(const NodeData *parent, const NodeData *child, cons
     NodeData data = *child;
     data.position = vec3_mix(parent->position, child->position, h);
     data.radius = mix(parent->radius, child->radius, h);
-    data.soma_side = false;
+    data.soma_side = data.is_root = data.pinned = false;
     uint32_t from = color_in_group(parent, group), to = color_in_group(child, group);
     if (from != to && (parent->has_color || child->has_color)) {
         data.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));

@@ -12,6 +12,7 @@ typedef enum {
     CHANGE_STYLE,
     CHANGE_SEGMENT_STYLE,
     CHANGE_SETTINGS,
+    CHANGE_HIGHEST_ID,
     CHANGE_NODE_ALIVE,
     CHANGE_SEGMENT_ALIVE,
     CHANGE_SEGMENT_DIRECTION,
@@ -22,7 +23,7 @@ typedef struct {
     uint32_t color;
     int32_t type;
     uint16_t group;
-    bool has_color, has_type, soma_side;
+    bool has_color, has_type, soma_side, is_root, pinned;
 } Style;
 
 struct Change {
@@ -33,13 +34,14 @@ struct Change {
         Style style;
         SegmentStyle segment_style;
         SettingsSnapshot *settings; // owned
+        int64_t highest_id;
     };
 };
 
 static Style style_of(const NodeData *node)
 {
-    return (Style){node->radius,    node->color,    node->type,     node->group,
-                   node->has_color, node->has_type, node->soma_side};
+    return (Style){node->radius,   node->color,     node->type,    node->group, node->has_color,
+                   node->has_type, node->soma_side, node->is_root, node->pinned};
 }
 
 static void swap_style(Scene *scene, Change *change)
@@ -54,6 +56,8 @@ static void swap_style(Scene *scene, Change *change)
     data.has_color = other.has_color;
     data.has_type = other.has_type;
     data.soma_side = other.soma_side;
+    data.is_root = other.is_root;
+    data.pinned = other.pinned;
     scene_set_node(scene, change->index, data);
 }
 
@@ -87,6 +91,10 @@ static void apply(Scene *scene, Change *change)
     case CHANGE_SETTINGS:
         settings_snapshot_swap(change->settings, scene);
         break;
+    case CHANGE_HIGHEST_ID:
+        change->highest_id = scene->highest_id;
+        scene->highest_id = other.highest_id;
+        break;
     case CHANGE_NODE_ALIVE:
         scene_set_node_alive(scene, change->index, !scene->nodes[change->index].alive);
         break;
@@ -113,7 +121,7 @@ static bool changes_something(const Scene *scene, const Change *change)
         Style then = change->style, now = style_of(&scene->nodes[change->index].data);
         return then.radius != now.radius || then.color != now.color || then.has_color != now.has_color ||
                then.type != now.type || then.has_type != now.has_type || then.group != now.group ||
-               then.soma_side != now.soma_side;
+               then.soma_side != now.soma_side || then.is_root != now.is_root || then.pinned != now.pinned;
     }
     if (change->kind == CHANGE_SEGMENT_STYLE) {
         SegmentStyle then = change->segment_style, now = scene->segments[change->index].style;
@@ -134,7 +142,7 @@ static void empty_open_step(History *history)
 {
     free_snapshots(history->open, history->open_count);
     history->open_count = 0;
-    history->kept_settings = history->failed = false;
+    history->kept_settings = history->adds_nodes = history->failed = false;
 }
 
 void history_out_of_memory(History *history)
@@ -202,6 +210,10 @@ static uint32_t record_addition(History *history, ChangeKind kind, uint32_t inde
 
 uint32_t history_add_node(History *history, NodeData data)
 {
+    Scene *scene = history->scene;
+    if (!history->adds_nodes) // Taking the step back frees its ids.
+        history->adds_nodes =
+            record(history, (Change){CHANGE_HIGHEST_ID, scene->node_slots, .highest_id = scene->highest_id});
     if (!scene_unused_id(history->scene, &data.id))
         history_out_of_memory(history);
     if (!make_room(history))
@@ -300,6 +312,28 @@ static void push_open_step(History *history, StepLabel label)
     forget_oldest_steps(history);
 }
 
+// A step may remove nodes that it made, as the mirror does with a twin that lands on the plane. The rest close ranks.
+static void close_id_gaps(History *history)
+{
+    Scene *scene = history->scene;
+    const Change *first = history->open;
+    while (first->kind != CHANGE_HIGHEST_ID)
+        first++;
+    if (scene->highest_id == INT64_MAX)
+        return; // The new ids fill gaps among the old.
+    int64_t id = first->highest_id;
+    for (uint32_t node = first->index; node < scene->node_slots; node++) {
+        NodeData data = scene->nodes[node].data;
+        if (!scene->nodes[node].alive) {
+            scene->nodes[node].data.id = first->highest_id; // It lives only in the midst of an undo or a redo.
+        } else if (data.id != ++id) {
+            data.id = id;
+            scene_set_node(scene, node, data);
+        }
+    }
+    scene->highest_id = id;
+}
+
 bool history_commit(History *history, StepLabel label, Error *error)
 {
     bool changed = false;
@@ -311,6 +345,8 @@ bool history_commit(History *history, StepLabel label, Error *error)
         history_cancel(history);
         return error_set(error, "%s", history->error.text);
     }
+    if (history->adds_nodes)
+        close_id_gaps(history);
     if (changed)
         push_open_step(history, label);
     empty_open_step(history);

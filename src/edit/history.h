@@ -33,21 +33,21 @@ typedef struct {
 
     Change *open;
     size_t open_count, open_capacity;
-    bool kept_settings, failed;
+    bool kept_settings, adds_nodes, failed;
     Error error;
 } History;
 
 void history_release(History *history);
 
 // After these, the thing itself may be changed directly and any number of times, until the step ends. A node's style is
-// its radius, colour, type, group and `soma_side`. The settings are the blend, `z_up`, the planes, and the groups with
+// its radius, colour, type, group and flags. The settings are the blend, `z_up`, the planes, and the groups with
 // their order. False once the step has failed: then leave the thing alone.
 bool history_keep_position(History *history, uint32_t node);
 bool history_keep_style(History *history, uint32_t node);
 bool history_keep_segment_style(History *history, uint32_t segment);
 bool history_keep_settings(History *history);
 
-// A new node gets an unused id, and a new group goes last in the order. All give NO_INDEX once the step has failed.
+// A new node gets the next id, and a new group goes last in the order. All give NO_INDEX once the step has failed.
 uint32_t history_add_node(History *history, NodeData data);
 uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style);
 uint32_t history_add_group(History *history, SceneGroup group);

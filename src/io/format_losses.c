@@ -23,6 +23,8 @@ FormatLosses format_losses_of_version_1(const Scene *scene)
         losses |= LOSS_GROUPS;
     for (uint32_t place = 0; place < scene->group_count; place++)
         losses |= scene->groups[scene->group_order[place]].cut ? LOSS_CUTS : 0U;
+    for (const Node *node = scene->nodes; node && node < scene->nodes + scene->node_slots; node++)
+        losses |= node->alive && (node->data.is_root || node->data.pinned) ? LOSS_MARKS : 0U;
     return losses;
 }
 
@@ -59,6 +61,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_COLORS, "colours"},
         {LOSS_TYPES, "types"},
         {LOSS_ROUND_SOMA, "this three-point soma"},
+        {LOSS_MARKS, "pins and set roots"},
         {LOSS_EXTRA, "extra columns"},
         {LOSS_KEYS, "further keys"},
         {LOSS_IDS, "ids"},

@@ -21,6 +21,7 @@ enum {
     LOSS_PLANES = 1 << 26,
     LOSS_OWN_RADII = 1 << 27,
     LOSS_UP = 1 << 28,
+    LOSS_MARKS = 1 << 29, // pins, and roots that were set
     // These depend on the format, which adds them itself.
     LOSS_CYCLES = 1 << 12,
     LOSS_SECOND_PARENTS = 1 << 13,

@@ -25,6 +25,8 @@ typedef struct {
     uint16_t group; // its group's slot, which counts only while the node has no segment
     bool has_color : 1, has_type : 1;
     bool soma_side : 1; // an outer point of a three-point soma, which adds nothing to the shape (see scene_is_folded)
+    bool is_root : 1;   // set as the root of its piece (see limb.h)
+    bool pinned : 1;    // posing bends nothing above it
 } NodeData;
 
 typedef struct {

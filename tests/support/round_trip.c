@@ -18,7 +18,7 @@ static bool same_node(const NodeData *a, const NodeData *b)
 {
     return a->id == b->id && same_point(a->position, b->position) && a->radius == b->radius &&
            a->has_color == b->has_color && a->color == b->color && a->has_type == b->has_type && a->type == b->type &&
-           a->soma_side == b->soma_side;
+           a->soma_side == b->soma_side && a->is_root == b->is_root && a->pinned == b->pinned;
 }
 
 static bool same_text(const Scene *a, uint32_t in_a, const Scene *b, uint32_t in_b)

@@ -154,12 +154,28 @@ static bool read_keys(Reader *reader, Span rest, NodeData *node, uint32_t *unkno
     return reader_keep_scratch(reader, unknown_keys);
 }
 
-static bool read_node(Reader *reader, Span rest, uint16_t group)
+// They are bare words, since a key of any name may have been in use in a version 1 file.
+static void read_marks(Span *rest, NodeData *node)
+{
+    for (Span after = *rest;; *rest = after) {
+        Span word = span_take_word(&after);
+        if (span_is(word, "root"))
+            node->is_root = true;
+        else if (span_is(word, "pinned"))
+            node->pinned = true;
+        else
+            return;
+    }
+}
+
+static bool read_node(Reader *reader, Span rest, uint16_t group, int64_t version)
 {
     Span fields[5];
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = span_take_word(&rest);
     NodeData node = {.group = group};
+    if (version >= 2)
+        read_marks(&rest, &node);
     if (!reader_integer(reader, fields[0], "id", &node.id))
         return false;
     reader_expect_id(reader, node.id);
@@ -271,7 +287,7 @@ static bool read_record(SegReader *seg, Span line)
     if (!check_no_commas(seg->reader, rest))
         return false;
     if (span_is(record, "node"))
-        return read_node(seg->reader, rest, seg->groups.current);
+        return read_node(seg->reader, rest, seg->groups.current, seg->version);
     if (span_is(record, "segment"))
         return read_segment(seg, rest);
     if (span_is(record, "blend"))

@@ -43,6 +43,10 @@ static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
     for (int axis = 0; axis < 3; axis++)
         writer_number(writer, ' ', vec3_component(node->position, axis));
     writer_number(writer, ' ', node->radius);
+    if (node->is_root)
+        writer_text(writer, " root");
+    if (node->pinned)
+        writer_text(writer, " pinned");
     if (node->has_color)
         seg_write_color(writer, node->color);
     if (node->has_type) {
