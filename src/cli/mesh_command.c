@@ -25,7 +25,7 @@ static bool read_min_radius(const char *text, MeshOptions *options, Error *error
 
 static void note_radii(const Scene *scene, MeshOptions options)
 {
-    if (scene->node_count > 0 && scene->nodes_with_radius == 0)
+    if (scene->node_count > 0 && !scene_has_radii(scene))
         console_note("no radii: using %.3g; set it with --radius", scene_stand_in_radius(scene));
     if (options.fit_mm > 0 && options.min_radius > 0 && !options.min_radius_is_mm)
         console_note("--min-radius %g is in the scene's units; for millimetres, write %gmm", options.min_radius,

@@ -105,6 +105,14 @@ static inline bool shape_is_carved(const Shape *shape)
     return shape->has_cuts || shape->plane_count > 0;
 }
 
+// The same plane, with a normal of length 1.
+static inline ScenePlane plane_normalized(ScenePlane plane)
+{
+    Vec3 n = plane.normal;
+    double largest = max_of(fabs(n.x), max_of(fabs(n.y), fabs(n.z))); // Its square may not fit a double.
+    return (ScenePlane){vec3_normalize((Vec3){n.x / largest, n.y / largest, n.z / largest}), plane.offset};
+}
+
 // Positive beyond the plane.
 static inline double plane_distance(ScenePlane plane, Vec3 p)
 {

@@ -68,10 +68,7 @@ void shape_follow_planes(Shape *shape, const Scene *scene)
 {
     bool changed = scene->plane_count != shape->plane_count;
     for (uint32_t i = 0; i < scene->plane_count; i++) {
-        ScenePlane plane = scene->planes[i], *old = &shape->planes[i];
-        Vec3 n = plane.normal;
-        double largest = max_of(fabs(n.x), max_of(fabs(n.y), fabs(n.z))); // Its square may not fit a double.
-        plane.normal = vec3_normalize((Vec3){n.x / largest, n.y / largest, n.z / largest});
+        ScenePlane plane = plane_normalized(scene->planes[i]), *old = &shape->planes[i];
         changed = changed || !vec3_equal(plane.normal, old->normal) || plane.offset != old->offset;
         *old = plane;
     }

@@ -2,7 +2,6 @@
 
 #include "allocate.h"
 #include "color.h"
-#include "measure.h"
 
 // Where the scene's centre goes. Scenes are full of round numbers and symmetries, which would put grid points exactly
 // on the surface, and then rounding would decide the mesh.
@@ -12,75 +11,115 @@ static const Vec3 CENTER = {0.3183098861837907, 0.4142135623730951, 0.2360679774
 #define TUBE_SAG 0.087
 #define MAX_SAG_ALLOWANCE 0.04 // so that vertices stay well within a tenth of a cell of the surface
 
-Subject subject_of(const Scene *scene, double min_radius)
+static double blend_in_cells(double blend, double cell)
 {
-    if (scene->nodes_with_radius == 0)
-        min_radius = max_of(min_radius, scene_stand_in_radius(scene));
-    Vec3 middle = box_center(scene_bounds(scene)); // Far from the origin, a radius added to a position would be lost.
-    Box box = box_empty();
-    for (uint32_t node = 0; node < scene->node_slots; node++) {
-        const NodeData *data = &scene->nodes[node].data;
-        if (scene->nodes[node].alive && !scene_is_folded(scene, node))
-            box = box_union(box, box_of_sphere(vec3_sub(data->position, middle), max_of(data->radius, min_radius)));
-    }
-    return (Subject){.scene = scene,
-                     .min_radius = min_radius,
-                     .center = middle,
-                     .longest_side = vec3_largest(box_size(box)),
-                     .reach = vec3_largest(vec3_max(box.high, vec3_scale(box.low, -1))) + scene->blend};
+    const double least = 1e-30; // less moves nothing, and its weights inside a capsule would overflow
+    return blend / cell < least ? 0 : blend / cell;
 }
 
+static void move_groups_onto_grid(Scene *scene, const Subject *subject, double cell)
+{
+    scene->blend = blend_in_cells(scene->blend, cell);
+    for (SceneGroup *group = scene->groups; group < scene->groups + scene->group_slots; group++) {
+        group->blend = blend_in_cells(group->blend, cell);
+        group->soft = blend_in_cells(group->soft, cell);
+    }
+    for (ScenePlane *plane = scene->planes; plane < scene->planes + scene->plane_count; plane++) {
+        *plane = plane_normalized(*plane);
+        plane->offset = vec3_dot(plane->normal, CENTER) - plane_distance(*plane, subject->center) / cell;
+    }
+}
+
+static bool may_thicken(const Scene *scene, uint32_t node)
+{
+    return scene->nodes[node].alive && (scene->nodes[node].degree > 0 || is_solid_lone_node(scene, node));
+}
+
+// A cut may share a node with a solid, so cuts get radii of their own, which thickening leaves alone.
 static void move_onto_grid(Scene *scene, const Subject *subject, double cell)
 {
-    const double least_blend = 1e-30; // in cells; less moves nothing, and its weights inside a capsule would overflow
-    scene->blend = scene->blend / cell < least_blend ? 0 : scene->blend / cell;
+    move_groups_onto_grid(scene, subject, cell);
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
+        SegmentStyle style = scene->segments[segment].style;
+        bool solid = segment_is_solid(scene, segment);
+        if (!scene->segments[segment].alive || (solid && !style.has_radii))
+            continue;
+        for (int end = 0; end < 2; end++)
+            style.radii[end] =
+                max_of(scene_segment_radius(scene, segment, end), solid ? subject->min_radius : subject->stand_in) /
+                cell;
+        style.has_radii = true;
+        scene_set_segment_style(scene, segment, style);
+    }
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         if (!scene->nodes[node].alive)
             continue;
         NodeData data = scene->nodes[node].data;
         data.position = vec3_step(CENTER, vec3_sub(data.position, subject->center), 1 / cell);
-        data.radius = max_of(data.radius, subject->min_radius) / cell;
+        data.radius = max_of(data.radius, may_thicken(scene, node) ? subject->min_radius : subject->stand_in) / cell;
         scene_set_node(scene, node, data);
     }
 }
 
-static bool is_thin(const Scene *scene, uint32_t node)
+static int count_thin_ends(const Scene *scene, uint32_t segment)
 {
-    return scene->nodes[node].alive && scene->nodes[node].data.radius < GRID_MIN_RADIUS;
+    return (scene_segment_radius(scene, segment, 0) < GRID_MIN_RADIUS) +
+           (scene_segment_radius(scene, segment, 1) < GRID_MIN_RADIUS);
 }
 
 static bool is_drawn(const Scene *scene, uint32_t segment)
 {
     const uint32_t *ends = scene->segments[segment].nodes;
-    return scene->segments[segment].alive && !scene_is_folded(scene, ends[0]) && !scene_is_folded(scene, ends[1]);
+    return segment_is_solid(scene, segment) && !scene_is_folded(scene, ends[0]) && !scene_is_folded(scene, ends[1]);
 }
 
-static uint32_t count_thin(const Scene *scene)
+static void count_thin(Grid *grid)
 {
-    uint32_t count = 0;
-    for (uint32_t node = 0; node < scene->node_slots; node++)
-        count += is_thin(scene, node) && scene->nodes[node].degree == 0;
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
-        const uint32_t *ends = scene->segments[segment].nodes;
-        count += scene->segments[segment].alive && (is_thin(scene, ends[0]) || is_thin(scene, ends[1]));
+    const Scene *scene = grid->scene;
+    for (const Node *node = scene->nodes; node < scene->nodes + scene->node_slots; node++) {
+        if (!node->alive || node->degree > 0 || scene->groups[node->data.group].hidden)
+            continue;
+        *(scene->groups[node->data.group].cut ? &grid->thin_cuts : &grid->thickened) +=
+            node->data.radius < GRID_MIN_RADIUS;
     }
-    return count;
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
+        if (segment_is_solid(scene, segment))
+            grid->thickened += count_thin_ends(scene, segment) > 0;
+        else if (scene->segments[segment].alive && !scene->groups[scene->segments[segment].style.group].hidden)
+            grid->thin_cuts += count_thin_ends(scene, segment) == 2;
+    }
+}
+
+static Vec3 color_at(const NodeData *node, const SceneGroup *group)
+{
+    return color_to_linear(!node->has_color && group->has_color ? group->color : color_of_node(node));
 }
 
 static bool split_where_thin(Scene *scene, uint32_t segment, Error *error)
 {
-    uint32_t from = scene->segments[segment].nodes[0], to = scene->segments[segment].nodes[1];
-    NodeData a = scene->nodes[from].data, b = scene->nodes[to].data;
-    double h = (GRID_MIN_RADIUS - a.radius) / (b.radius - a.radius);
-    Vec3 color = vec3_mix(color_to_linear(color_of_node(&a)), color_to_linear(color_of_node(&b)), h);
+    Segment whole = scene->segments[segment];
+    NodeData a = scene->nodes[whole.nodes[0]].data, b = scene->nodes[whole.nodes[1]].data;
+    double ra = scene_segment_radius(scene, segment, 0), rb = scene_segment_radius(scene, segment, 1);
+    double h = (GRID_MIN_RADIUS - ra) / (rb - ra);
+    const SceneGroup *group = &scene->groups[whole.style.group];
     NodeData data = {.position = vec3_mix(a.position, b.position, h),
                      .radius = GRID_MIN_RADIUS,
-                     .color = color_from_linear(color),
+                     .color = color_from_linear(vec3_mix(color_at(&a, group), color_at(&b, group), h)),
                      .has_color = true};
     uint32_t middle = scene_add_node(scene, data, error);
+    if (middle == NO_INDEX)
+        return false;
     scene_set_segment_alive(scene, segment, false);
-    return middle != NO_INDEX && scene_add_segment(scene, from, middle, 0, error) != NO_INDEX &&
-           scene_add_segment(scene, middle, to, 0, error) != NO_INDEX;
+    for (int end = 0; end < 2; end++) {
+        uint32_t half =
+            scene_add_segment(scene, end ? middle : whole.nodes[0], end ? whole.nodes[1] : middle, 0, error);
+        if (half == NO_INDEX)
+            return false;
+        SegmentStyle style = whole.style;
+        style.radii[!end] = GRID_MIN_RADIUS;
+        scene_set_segment_style(scene, half, style);
+    }
+    return true;
 }
 
 // Thickening the thin end of a taper would swell its whole length. Split there first, which changes nothing, and only
@@ -91,8 +130,7 @@ static bool split_tapers(Scene *scene, Error *error)
     for (uint32_t segment = 0; segment < slots; segment++) {
         if (scene->node_count == SCENE_MAX_COUNT || scene->segment_count == SCENE_MAX_COUNT)
             break;
-        const uint32_t *ends = scene->segments[segment].nodes;
-        if (is_drawn(scene, segment) && is_thin(scene, ends[0]) != is_thin(scene, ends[1]) &&
+        if (is_drawn(scene, segment) && count_thin_ends(scene, segment) == 1 &&
             !split_where_thin(scene, segment, error))
             return false;
     }
@@ -100,19 +138,32 @@ static bool split_tapers(Scene *scene, Error *error)
 }
 
 // Allowing for the sag puts the triangles on the surface, and not just their corners, so thin tubes keep their volume.
-static void thicken(Scene *scene)
+static double thickened(double radius, GridUse use)
+{
+    radius = max_of(radius, GRID_MIN_RADIUS);
+    return use == GRID_KEPT ? radius + min_of(TUBE_SAG / radius, MAX_SAG_ALLOWANCE) : radius;
+}
+
+static void thicken(Scene *scene, GridUse use)
 {
     for (uint32_t node = 0; node < scene->node_slots; node++) {
-        if (!scene->nodes[node].alive)
+        if (!may_thicken(scene, node))
             continue;
         NodeData data = scene->nodes[node].data;
-        data.radius = max_of(data.radius, GRID_MIN_RADIUS);
-        data.radius += min_of(TUBE_SAG / data.radius, MAX_SAG_ALLOWANCE);
+        data.radius = thickened(data.radius, use);
         scene_set_node(scene, node, data);
+    }
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
+        SegmentStyle style = scene->segments[segment].style;
+        if (!style.has_radii || !segment_is_solid(scene, segment))
+            continue;
+        for (int end = 0; end < 2; end++)
+            style.radii[end] = thickened(style.radii[end], use);
+        scene_set_segment_style(scene, segment, style);
     }
 }
 
-Grid *grid_create(const Subject *subject, double cell, Error *error)
+Grid *grid_create(const Subject *subject, double cell, GridUse use, Error *error)
 {
     Grid *grid = allocate_zeroed(1, sizeof *grid);
     Scene *scene = grid ? scene_copy(subject->scene) : NULL;
@@ -125,11 +176,11 @@ Grid *grid_create(const Subject *subject, double cell, Error *error)
     *grid = (Grid){.scene = scene,
                    .cell = cell,
                    .origin = vec3_step(subject->center, CENTER, -cell),
-                   .reach = subject->reach / cell + GRID_MIN_RADIUS + 1,
-                   .thickened = count_thin(scene)};
+                   .reach = subject->reach / cell + GRID_MIN_RADIUS + 1};
+    count_thin(grid);
     cube_cases_build(grid->cases);
     if (split_tapers(scene, error)) {
-        thicken(scene);
+        thicken(scene, use);
         grid->shape = shape_create(scene, (ShapeOptions){0}, error);
     }
     if (!grid->shape) {

@@ -89,7 +89,8 @@ static int compare_blocks(const void *a, const void *b)
 
 static void put_in_order(March *march, GridMesh *mesh)
 {
-    qsort(march->blocks, march->block_count, sizeof *march->blocks, compare_blocks);
+    if (march->block_count > 0)
+        qsort(march->blocks, march->block_count, sizeof *march->blocks, compare_blocks);
     for (Block *block = march->blocks; block < march->blocks + march->block_count; block++) {
         uint32_t count = block_vertex_count(block);
         memcpy(mesh->vertices + mesh->vertex_count, march->vertices + block->first_vertex, count * sizeof(Vec3));

@@ -32,9 +32,11 @@ static bool find_subject(const Scene *scene, MeshOptions options, Subject *subje
     if (options.min_radius_is_mm && !(2 * options.min_radius < options.fit_mm))
         return error_set(error, "a least radius of %g mm needs --fit, with more than twice that", options.min_radius);
     *subject = subject_of(scene, options.min_radius_is_mm ? fitted_min_radius(scene, options) : options.min_radius);
+    if (subject->reach < 0)
+        return error_set(error, "every group is a cut or is hidden, so there is nothing to mesh");
     if (subject->longest_side < LEAST_SIDE)
         return error_set(error, "the scene is too small to mesh: it is %g across", subject->longest_side);
-    if (scene->blend == 0)
+    if (scene->blend == 0 && scene->group_count == 1 && !scene->groups[scene->group_order[0]].has_blend)
         return true;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
     bool ok = shape && blend_budget_check(shape, error);
@@ -99,6 +101,12 @@ static void warn_of_changes(const MeshReport *report, ShellCounts shells, bool f
     if (shells.islands > 0)
         warnings_add(warnings, "dropped %u loose %s of blend with no segment inside", shells.islands,
                      shells.islands == 1 ? "blob" : "blobs");
+    if (shells.crumbs > 0)
+        warnings_add(warnings, "dropped %u %s thinner than a cell that the cuts left", shells.crumbs,
+                     shells.crumbs == 1 ? "crumb" : "crumbs");
+    if (report->thin_cuts > 0)
+        warnings_add(warnings, "%u %s too thin for a cell of %.3g, and may be lost; try a smaller --cell",
+                     report->thin_cuts, report->thin_cuts == 1 ? "cut is" : "cuts are", report->cell);
     if (!fitted && !vec3_equal(report->origin, (Vec3){0, 0, 0}))
         warnings_add(warnings,
                      "centred the mesh, as floats are too coarse where the scene is; add (%.17g, %.17g, %.17g) to put "
@@ -119,6 +127,7 @@ Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Wa
     bool ok = (mesh || error_out_of_memory(error)) &&
               (grid = find_surface(&subject, options, progress_of_stage(&marching), &surface, error)) != NULL &&
               (shells_keep_solids(grid, &surface, &shells) || error_out_of_memory(error)) &&
+              (shells.kept > 0 || error_set(error, "the cuts and planes leave nothing to mesh")) &&
               (options.no_colors || paint(grid, &surface, progress_of_stage(&painting), mesh, error)) &&
               placement_apply(grid, &surface, options.fit_mm, mesh, error) && progress_check(progress, 1, error);
     if (ok) {
@@ -128,6 +137,7 @@ Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Wa
         mesh->report.vertices = surface.vertex_count;
         mesh->report.shells = shells.kept;
         mesh->report.thickened = grid->thickened;
+        mesh->report.thin_cuts = grid->thin_cuts;
         warn_of_changes(&mesh->report, shells, options.fit_mm > 0, warnings);
     } else {
         mesh_destroy(mesh);

@@ -26,13 +26,8 @@ static double float_step(const Subject *subject)
 
 double plan_ideal_cell(const Subject *subject)
 {
-    const Scene *scene = subject->scene;
-    double typical = max_of(scene_typical_radius(scene), subject->min_radius), least = typical;
-    for (uint32_t node = 0; node < scene->node_slots; node++) {
-        double radius = max_of(scene->nodes[node].data.radius, subject->min_radius);
-        if (scene->nodes[node].alive && radius > 0)
-            least = min_of(least, radius);
-    }
+    double typical = max_of(scene_typical_radius(subject->scene), subject->min_radius);
+    double least = min_of(min_of(subject->least_radius, subject->least_cut), typical);
     double cell = min_of(typical / CELLS_PER_TYPICAL_RADIUS, least / CELLS_PER_LEAST_RADIUS);
     return max_of(cell, IDEAL_FLOAT_STEPS * float_step(subject));
 }
@@ -44,7 +39,7 @@ typedef struct {
 
 static Trial try_cell(const Subject *subject, double cell, Cost limit, Progress progress, Error *error)
 {
-    Grid *grid = grid_create(subject, cell, error);
+    Grid *grid = grid_create(subject, cell, GRID_KEPT, error);
     Cost cost;
     if (!grid || !estimate_cost(grid, progress, &cost, error)) {
         grid_destroy(grid);

@@ -9,9 +9,12 @@ typedef struct {
     Tree tree;
 } Pieces;
 
+#define CRUMB_THICKNESS 0.5 // in cells, as twice the volume over the area
+
 typedef struct {
     Box bounds;
     double volume; // negative for a cavity
+    double area;
     bool kept;
 } Shell;
 
@@ -20,20 +23,30 @@ static Box box_of_piece(const void *context, uint32_t piece)
     return ((const Box *)context)[piece];
 }
 
+static bool is_in_a_solid(const Scene *scene, uint32_t node)
+{
+    if (!scene->nodes[node].alive)
+        return false;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (segment_is_solid(scene, s))
+            return true;
+    return is_solid_lone_node(scene, node);
+}
+
 static bool find_pieces(const Scene *scene, Pieces *pieces)
 {
     uint32_t *piece_of = disjoint_sets_create(scene->node_slots);
     if (!piece_of)
         return false;
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
-        if (scene->segments[segment].alive)
+        if (segment_is_solid(scene, segment))
             disjoint_sets_join(piece_of, scene->segments[segment].nodes[0], scene->segments[segment].nodes[1]);
     uint32_t count = disjoint_sets_number(piece_of, scene->node_slots);
     Box *boxes = pieces->boxes = allocate_resized(NULL, count, sizeof *boxes);
     for (uint32_t piece = 0; boxes && piece < count; piece++)
         boxes[piece] = box_empty();
     for (uint32_t node = 0; boxes && node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && !scene_is_folded(scene, node))
+        if (is_in_a_solid(scene, node) && !scene_is_folded(scene, node))
             boxes[piece_of[node]] =
                 box_union(boxes[piece_of[node]], box_of_sphere(scene->nodes[node].data.position, 0));
     free(piece_of);
@@ -63,9 +76,44 @@ static void measure_shells(const GridMesh *mesh, const uint32_t *shell_of, Shell
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *corners = mesh->triangles[triangle];
         Shell *shell = &shells[shell_of[corners[0]]];
-        shell->volume += vec3_tetrahedron_volume(shell->bounds.low, mesh->vertices[corners[0]],
-                                                 mesh->vertices[corners[1]], mesh->vertices[corners[2]]);
+        Vec3 a = mesh->vertices[corners[0]], b = mesh->vertices[corners[1]], c = mesh->vertices[corners[2]];
+        shell->volume += vec3_tetrahedron_volume(shell->bounds.low, a, b, c);
+        shell->area += 0.5 * vec3_length(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
     }
+}
+
+static bool is_crumb(const Shell *shell)
+{
+    return 2 * fabs(shell->volume) < CRUMB_THICKNESS * shell->area;
+}
+
+// Whether a point of the surface is on or in a solid capsule, or else whether it is within a cut's reach.
+static bool is_at_a_part(const Shape *shape, Vec3 p, bool cut)
+{
+    const double slack = 0.1; // in cells
+    TreeWalk walk;
+    tree_walk_start(&walk, &shape->tree, box_of_sphere(p, (cut ? shape->reach : 0) + slack));
+    for (uint32_t part; tree_walk_next(&walk, &part);) {
+        const ShapeGroup *group = shape_group_of(shape, part);
+        if (shape->parts[part].alive && group->cut == cut &&
+            capsule_distance(p, &shape->parts[part].capsule) < (cut ? max_of(group->blend, group->soft) : 0) + slack)
+            return true;
+    }
+    return false;
+}
+
+// Carving can part a piece of the skeleton or take its nodes away, so here a shell is judged by what it touches.
+static void keep_carved(const Shape *shape, const GridMesh *mesh, const uint32_t *shell_of, Shell *shells,
+                        uint32_t count)
+{
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        Shell *shell = &shells[shell_of[vertex]];
+        if (!shell->kept && !is_crumb(shell))
+            shell->kept = is_at_a_part(shape, mesh->vertices[vertex], shell->volume < 0);
+    }
+    for (Shell *hollow = shells; hollow < shells + count; hollow++)
+        for (uint32_t i = 0; i < count && !hollow->kept && hollow->volume < 0 && !is_crumb(hollow); i++)
+            hollow->kept = shells[i].kept && box_contains(hollow->bounds, shells[i].bounds);
 }
 
 // Overwrites `shell_of` with each vertex's new index.
@@ -89,7 +137,8 @@ static void remove_shells(GridMesh *mesh, uint32_t *shell_of, const Shell *shell
     mesh->triangle_count = triangle_count;
 }
 
-static bool keep_solids(const Pieces *pieces, GridMesh *mesh, uint32_t *shell_of, ShellCounts *counts)
+static bool keep_solids(const Shape *shape, const Pieces *pieces, GridMesh *mesh, uint32_t *shell_of,
+                        ShellCounts *counts)
 {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
         for (int corner = 1; corner < 3; corner++)
@@ -100,12 +149,16 @@ static bool keep_solids(const Pieces *pieces, GridMesh *mesh, uint32_t *shell_of
         return false;
     measure_shells(mesh, shell_of, shells, count);
     *counts = (ShellCounts){0};
-    for (Shell *shell = shells; shell < shells + count; shell++) {
+    for (Shell *shell = shells; shell < shells + count; shell++)
         shell->kept = holds_a_piece(pieces, shell);
+    if (shape_is_carved(shape))
+        keep_carved(shape, mesh, shell_of, shells, count);
+    for (Shell *shell = shells; shell < shells + count; shell++) {
         counts->kept += shell->kept;
         counts->cavities += !shell->kept && shell->volume < 0;
+        counts->crumbs += !shell->kept && shell->volume >= 0 && shape_is_carved(shape) && is_crumb(shell);
     }
-    counts->islands = count - counts->kept - counts->cavities;
+    counts->islands = count - counts->kept - counts->cavities - counts->crumbs;
     if (counts->kept < count)
         remove_shells(mesh, shell_of, shells);
     free(shells);
@@ -116,7 +169,8 @@ bool shells_keep_solids(const Grid *grid, GridMesh *mesh, ShellCounts *counts)
 {
     Pieces pieces = {0};
     uint32_t *shell_of = disjoint_sets_create(mesh->vertex_count);
-    bool ok = shell_of && find_pieces(grid->scene, &pieces) && keep_solids(&pieces, mesh, shell_of, counts);
+    bool ok =
+        shell_of && find_pieces(grid->scene, &pieces) && keep_solids(grid->shape, &pieces, mesh, shell_of, counts);
     free(shell_of);
     free(pieces.boxes);
     tree_release(&pieces.tree);

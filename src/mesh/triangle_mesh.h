@@ -10,6 +10,7 @@
 typedef struct {
     uint32_t triangles, vertices, shells;
     uint32_t thickened; // segments and lone nodes that were too thin for the cell
+    uint32_t thin_cuts; // those that cut, which are not thickened
     double volume;      // in the mesh's units, as is the size
     Vec3 size;
     double cell; // in scene units

@@ -77,9 +77,10 @@ static void skipping_regions_loses_no_crossing(void **state)
 {
     for (uint64_t seed = 0; seed < 12; seed++) {
         Random random = {seed};
-        Scene *scene = random_scene(&random, 14, 0.2 * (double)(seed % 4));
+        Scene *scene =
+            seed < 8 ? random_scene(&random, 14, 0.2 * (double)(seed % 4)) : random_grouped_scene(&random, 14);
         Subject subject = subject_of(scene, 0);
-        Grid *grid = grid_create(&subject, subject.reach / 32, NULL);
+        Grid *grid = grid_create(&subject, subject.reach / 32, GRID_KEPT, NULL);
         GridMesh mesh;
         assert_int_equal(march_grid(grid, (MarchOptions){1, UINT32_MAX, {0}}, &mesh), MARCH_DONE);
         assert_int_equal(mesh.vertex_count, count_sign_changes(grid));
@@ -94,7 +95,7 @@ static void the_estimate_is_within_a_tenth_and_the_limit_is_exact(void **state)
     Random random = {3};
     Scene *scene = random_scene(&random, 200, 0.02);
     Subject subject = subject_of(scene, 0);
-    Grid *grid = grid_create(&subject, 0.01, NULL);
+    Grid *grid = grid_create(&subject, 0.01, GRID_KEPT, NULL);
     Cost cost;
     assert_true(estimate_cost(grid, (Progress){0}, &cost, NULL));
     GridMesh mesh;
