@@ -21,11 +21,9 @@ FormatLosses format_losses_of_version_1(const Scene *scene)
                           (scene->segments_with_radii > 0 ? LOSS_OWN_RADII : 0U);
     if (scene->group_count > 1 || !group_is_plain(scene, scene->group_order[0]))
         losses |= LOSS_GROUPS;
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        losses |= scene->groups[scene->group_order[place]].cut ? LOSS_CUTS : 0U;
     for (const Node *node = scene->nodes; node && node < scene->nodes + scene->node_slots; node++)
         losses |= node->alive && (node->data.is_root || node->data.pinned) ? LOSS_MARKS : 0U;
-    return losses;
+    return losses | (groups_have_cut(scene) ? LOSS_CUTS : 0U);
 }
 
 FormatLosses format_losses_possible(const Scene *scene)

@@ -3,6 +3,8 @@
 #include "allocate.h"
 #include "encoding.h"
 #include "formats.h"
+#include "group_names.h"
+#include "scene_extract.h"
 
 #include <errno.h>
 
@@ -171,7 +173,14 @@ static bool check_writable(const Scene *scene, const char *name, Error *error)
 static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 {
     SceneFormat format = scene_format_of_path(writer->name);
-    formats[format].write(writer, scene);
+    bool drops_cuts = format != FORMAT_SEG && groups_have_cut(scene);
+    Scene *solid = drops_cuts ? scene_without_cuts(scene, NULL) : NULL;
+    if (drops_cuts && (!solid || solid->node_count == 0))
+        writer_fail(writer, solid ? "the scene has only cuts, which only .seg can hold" : "out of memory");
+    else
+        formats[format].write(writer, solid ? solid : scene);
+    writer->lost |= drops_cuts ? LOSS_CUTS : 0U;
+    scene_destroy(solid);
     writer_flush(writer);
     return !writer->failure || error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
 }

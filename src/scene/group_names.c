@@ -18,6 +18,25 @@ bool group_is_plain(const Scene *scene, uint32_t slot)
            group->id_offset == 0;
 }
 
+bool groups_have_cut(const Scene *scene)
+{
+    for (uint32_t place = 0; place < scene->group_count; place++)
+        if (scene->groups[scene->group_order[place]].cut)
+            return true;
+    return false;
+}
+
+Message group_name_of_file(const char *path)
+{
+    for (const char *slash; (slash = strpbrk(path, "/\\"));)
+        path = slash + 1;
+    if (!path[0] || strcmp(path, "-") == 0)
+        return message_format("stdin");
+    const char *dot = strrchr(path, '.');
+    size_t size = dot && dot > path ? (size_t)(dot - path) : strlen(path);
+    return message_format("%.*s", size < 255 ? (int)size : 255, path);
+}
+
 const char *group_finish_name(Finish finish)
 {
     static const char *const names[] = {"satin", "matte", "glossy", "metal"};

@@ -151,6 +151,13 @@ void scene_set_all_radii(Scene *scene, double radius)
     journal_add_everything(&scene->journal);
 }
 
+void scene_set_all_blends(Scene *scene, double blend)
+{
+    scene->blend = blend;
+    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+        scene->groups[slot].has_blend = false;
+}
+
 void scene_set_node_alive(Scene *scene, uint32_t node, bool alive)
 {
     assert(scene->nodes[node].alive != alive && scene->nodes[node].degree == 0);

@@ -147,6 +147,7 @@ void scene_set_node(Scene *scene, uint32_t node, NodeData data);
 void scene_move_node(Scene *scene, uint32_t node, Vec3 position);
 void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style);
 void scene_set_all_radii(Scene *scene, double radius); // the segments' own too
+void scene_set_all_blends(Scene *scene, double blend); // the groups' own too
 
 // Puts a group last in the order and returns its slot, or NO_INDEX with an error past the limit or when out of memory.
 // The caller sees to it that names are unique.

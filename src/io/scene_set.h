@@ -1,0 +1,17 @@
+// Reading several files as one scene.
+#pragma once
+
+#include "scene_file.h"
+
+typedef struct {
+    const char *const *paths; // at least one
+    size_t count;
+    bool for_drawing;    // as in MergeRequest
+    bool forget_offsets; // take a file's ids as its own, even if it was itself merged from others
+    Warnings warnings;
+    Progress progress;
+} SceneSet;
+
+// One path is read as by scene_load. More are merged as scene_merge.h describes; the result then belongs to no file,
+// and its format is the one that they all have, or else FORMAT_UNKNOWN.
+LoadedScene scene_set_load(SceneSet set, Error *error);

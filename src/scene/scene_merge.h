@@ -1,0 +1,27 @@
+// Several files as one scene.
+//
+// A file with one group gives a group named after it, "left" for left.swc; one with more gives "head" for its main and
+// "head/eyes". Each file gets a colour, and keeps its blend. If any of its ids is taken, all are raised by one round
+// number, which its groups keep as their id_offset. Its notes follow a note "[NAME]".
+//
+// Cuts carve every group before them, so a file that has cuts goes first if none before it has any. Wherever one
+// file's cuts or planes still reach another's capsules, a warning says so.
+#pragma once
+
+#include "scene.h"
+
+// Adds `file`, read from `path`, to an open scene: its nodes, segments and groups take the next slots, and the group
+// order and the planes change. If only the scene has radii, `file` is first given its stand-in radius, or it could not
+// be seen. On failure the scene is as it was.
+bool scene_add_file(Scene *scene, Scene *file, const char *path, Warnings warnings, Error *error);
+
+typedef struct {
+    Scene *const *files; // at least one
+    const char *const *paths;
+    size_t count;
+    bool for_drawing; // give the files that have no radii their stand-in, if any other has radii
+    Warnings warnings;
+} MergeRequest;
+
+// The result has the first file's blend and no camera, and +Z is up if any file says so. NULL on failure.
+Scene *scene_merge(MergeRequest request, Error *error);
