@@ -4,6 +4,7 @@
 #include "console.h"
 #include "contact_flags.h"
 #include "drawing.h"
+#include "figure_flags.h"
 #include "image_file.h"
 #include "marker_paint.h"
 #include "output_path.h"
@@ -35,6 +36,7 @@ typedef struct {
     int frame, frame_count;
     Progress progress; // of all the frames together
     ContactList contacts;
+    FigureOptions figure;
     Coloring coloring;
 } Job;
 
@@ -189,25 +191,23 @@ static bool prepare_figure(Job *job, Error *error)
     if (job->pass == PASS_DEPTH)
         return true;
     settings->line_width_px =
-        values[LINE_WIDTH].given ? values[LINE_WIDTH].number : figure_line_width_px(settings->width, settings->height);
-    if (values[SCALE_BAR].given && !values[CAMERA].given && !drawing->scene->has_viewpoint) {
+        job->figure.line_width > 0 ? job->figure.line_width : figure_line_width_px(settings->width, settings->height);
+    if (job->figure.scale_bar && !values[CAMERA].given && !drawing->scene->has_viewpoint) {
         settings->viewpoint.orthographic = true;
         settings->viewpoint =
             viewpoint_frame_shape(settings->viewpoint, drawing->shape, (double)settings->width / settings->height);
     }
-    if (values[SCALE_BAR].given && !settings->viewpoint.orthographic)
+    if (job->figure.scale_bar && !settings->viewpoint.orthographic)
         console_note("in perspective, the scale bar is true only at the depth of the camera's target");
-    return coloring_apply(&job->coloring, (ColorBy)values[COLOR_BY].choice, drawing->scene, drawing->shape) ||
+    return coloring_apply(&job->coloring, job->figure.color_by, drawing->scene, drawing->shape) ||
            error_out_of_memory(error);
 }
 
 static bool paint_captions(const Job *job, Image *image, Error *error)
 {
     const RenderSettings *settings = &job->drawing.settings;
-    FlagValue bar = job->arguments->values[SCALE_BAR];
-    Captions captions = {&job->coloring.legend,
-                         bar.given ? captions_pixel_size(settings->viewpoint, image->width, image->height) : 0,
-                         bar.text};
+    double pixel_size = captions_pixel_size(settings->viewpoint, image->width, image->height);
+    Captions captions = {&job->coloring.legend, job->figure.scale_bar ? pixel_size : 0, job->figure.unit};
     return captions_paint(&captions, settings, image, error);
 }
 
@@ -250,6 +250,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     Job job = {.arguments = arguments, .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
     bool ok =
         parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
+        figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
         check_outputs(&job, error) && drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
         drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice, !values[RENDERER].given, error) &&
         find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
@@ -268,7 +269,9 @@ const Command render_command = {
     .details = "The shaded pass writes PNG. The depth pass writes PFM: the distance along the ray through each pixel's "
                "centre, or 0 where it hits nothing.\n"
                "When --renderer is not given and there is no OpenGL 3.3, the cpu renderer draws instead, with a note. "
-               "A renderer that is asked for by name never falls back.",
+               "A renderer that is asked for by name never falls back.\n"
+               "Lines are at least 1.1 pixels wide, and wider in a large picture: 3 at 3000x2000. With --scale-bar and "
+               "no camera, the view is orthographic, so that the bar is true everywhere.",
     .example = "segmarch render knot.seg -o knot.png --size 1920x1080",
     .reads_scene = true,
     .flags =
@@ -293,16 +296,9 @@ const Command render_command = {
                           .help = "Mark the contacts that check finds; the next two flags imply it"},
             [TOLERANCE] = TOLERANCE_FLAG,
             [CLEARANCE] = CLEARANCE_FLAG,
-            [COLOR_BY] = {"color-by", FLAG_CHOICE, COLOR_BY_CHOICES,
-                          "Colour by SWC type, group, branch order, distance to the root or radius, with a legend",
-                          .fallback = "own"},
-            [SCALE_BAR] = {"scale-bar", FLAG_TEXT, "UNIT",
-                           .help = "Add a scale bar that names the scene's unit, such as um; with no camera given, the "
-                                   "view is orthographic"},
-            [LINE_WIDTH] = {"line-width", FLAG_POSITIVE, "PX",
-                            "Widen thinner lines to this many pixels, up to 100; by default 1.1, and more in pictures "
-                            "over 1080 high and wide",
-                            .limit = FIGURE_MAX_LINE_WIDTH_PX},
+            [COLOR_BY] = COLOR_BY_FLAG,
+            [SCALE_BAR] = SCALE_BAR_FLAG,
+            [LINE_WIDTH] = LINE_WIDTH_FLAG,
         },
     .run = run,
 };

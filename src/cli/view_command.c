@@ -1,10 +1,11 @@
 #include "command.h"
 #include "console.h"
 #include "examples.h"
+#include "figure_flags.h"
 #include "platform.h"
 #include "viewer.h"
 
-enum { SIZE, SHADERS };
+enum { SIZE, SHADERS, COLOR_BY, SCALE_BAR, LINE_WIDTH };
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
@@ -13,6 +14,10 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         error_write(error, "--shaders: there is no folder named \"%s\"", shaders);
         return STATUS_ERROR;
     }
+    const FlagValue *values = arguments->values;
+    FigureOptions figure;
+    if (!figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &figure, error))
+        return STATUS_ERROR;
     bool from_file = path && strcmp(path, "-") != 0 && platform_status(path).kind == PATH_FILE;
     ViewerOptions options = {.loaded = path ? scene_load(path, console_warnings(), error)
                                             : example_load(EXAMPLE_DEFAULT, error),
@@ -23,6 +28,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
                              .width = arguments->values[SIZE].width,
                              .height = arguments->values[SIZE].height,
                              .shader_folder = shaders,
+                             .figure = figure,
                              .warnings = console_warnings()};
     return options.loaded.scene && viewer_run(options, error) ? STATUS_OK : STATUS_ERROR;
 }
@@ -37,5 +43,8 @@ const Command view_command = {
     .reads_scene = true,
     .flags = {[SIZE] = {"size", FLAG_SIZE, "WxH", .help = "The window's size"},
               [SHADERS] = {"shaders", FLAG_TEXT, "DIR",
-                           .help = "Use the shaders in this folder, and reload them on every save"}},
+                           .help = "Use the shaders in this folder, and reload them on every save"},
+              [COLOR_BY] = COLOR_BY_FLAG,
+              [SCALE_BAR] = SCALE_BAR_FLAG,
+              [LINE_WIDTH] = LINE_WIDTH_FLAG},
     .run = run};

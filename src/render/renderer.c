@@ -40,6 +40,11 @@ void renderer_destroy(Renderer *renderer)
     free(renderer);
 }
 
+bool renderer_load_shaders(Renderer *renderer, const char *folder, Error *error)
+{
+    return programs_load(&renderer->painter.marcher.programs, folder, error);
+}
+
 const char *renderer_device(const Renderer *renderer)
 {
     return renderer->kind == RENDERER_CPU ? "cpu" : (const char *)glGetString(GL_RENDERER);

@@ -20,6 +20,9 @@ typedef struct Renderer Renderer;
 Renderer *renderer_create(RendererKind kind, RenderLimits limits, Error *error);
 void renderer_destroy(Renderer *renderer);
 
+// Has `gpu` or `plain` use the shaders in a folder. On failure the error names the file and the line.
+bool renderer_load_shaders(Renderer *renderer, const char *folder, Error *error);
+
 // OpenGL's name for the device, or "cpu".
 const char *renderer_device(const Renderer *renderer);
 

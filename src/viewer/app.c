@@ -11,6 +11,12 @@ void app_place_slice(App *app, int axis)
     app->slice = (Slice){true, axis, vec3_component(through, axis)};
 }
 
+bool app_shows_skeleton(const App *app)
+{
+    return app->skeleton_chosen ? app->show_skeleton
+                                : app->workspace.editor.session.scene->node_count <= PICK_SPARSE_NODES;
+}
+
 static void act_on_files(Workspace *workspace, Action action)
 {
     if (action == ACTION_NEW || action == ACTION_QUIT)
@@ -32,6 +38,10 @@ void app_take_over(App *app, Action action)
             app->slice.shown = false;
         else
             app_place_slice(app, viewport_facing_axis(&editor->view));
+        break;
+    case ACTION_SKELETON:
+        app->show_skeleton = !app_shows_skeleton(app);
+        app->skeleton_chosen = true;
         break;
     case ACTION_HEAT_MAP:
         app->heat_map = !app->heat_map;
@@ -67,10 +77,11 @@ bool app_refresh(App *app, Error *error)
         if (app->workspace.reloaded)
             app->tour.clearance = clearance;
         else
-            app->slice.shown = false;
+            app->slice.shown = app->skeleton_chosen = false;
     }
     if (!editor_refresh(&app->workspace.editor, error))
         return false;
+    live_figure_update(&app->figure, &app->workspace.editor);
     contact_tour_update(&app->tour, &app->workspace.editor);
     return true;
 }

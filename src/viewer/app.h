@@ -2,9 +2,11 @@
 #pragma once
 
 #include "contact_tour.h"
+#include "live_figure.h"
 #include "markers.h"
 #include "properties.h"
 #include "render_settings.h"
+#include "screenshot.h"
 #include "window.h"
 #include "workspace.h"
 
@@ -36,6 +38,10 @@ typedef struct {
 
     Slice slice;
     bool heat_map, hide_ground, hide_markers, hide_panel, show_help;
+    bool hide_grid, show_figure;
+    bool skeleton_chosen, show_skeleton; // see app_shows_skeleton
+    LiveFigure figure;
+    Screenshot screenshot;
 
     PanelState panel;
     MarkerCache marker_cache;
@@ -56,3 +62,6 @@ bool app_refresh(App *app, Error *error);
 
 // Turns the slice plane to lie across an axis, through the selection or else the middle of the scene.
 void app_place_slice(App *app, int axis);
+
+// The skeleton's lines are on in a small scene, until the user says otherwise for the scene that is open.
+bool app_shows_skeleton(const App *app);

@@ -4,7 +4,6 @@
 
 #include "allocate.h"
 #include "gestures.h"
-#include "image_file.h"
 #include "live_view.h"
 #include "panel.h"
 #include "shader_watch.h"
@@ -159,6 +158,9 @@ static bool follow_time(Viewer *viewer, Error *error)
                              was_outdated != app->workspace.document.outdated ||
                              scenes_opened != app->workspace.scenes_opened;
 
+    viewer->needs_drawing |= app->screenshot.job.running;
+    screenshot_update(&app->screenshot, &app->workspace.editor);
+
     LiveContactsState before = *contact_tour_state(&app->tour);
     if (!app_refresh(app, error))
         return false;
@@ -187,15 +189,24 @@ static void update_title(Viewer *viewer)
     viewer->title = title;
 }
 
-// It is the finished picture alone, with no handles or panels.
-static void save_screenshot(Viewer *viewer)
+// It is the finished picture alone, with no handles or panels. The window's own serves when that is what is wanted.
+static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
 {
-    Workspace *workspace = &viewer->app.workspace;
+    App *app = &viewer->app;
+    Workspace *workspace = &app->workspace;
+    ScreenshotOptions options = app->screenshot.options;
+    bool off_screen = options.width > 0 || options.transparent;
+    if (off_screen ? app->screenshot.job.running : viewer->picture == LIVE_REFINING)
+        return;
+    ScreenshotRequest request = {workspace->screenshot, screenshot_settings(*settings, options), app->figure.options,
+                                 viewer->shaders.folder};
     Image image = {0};
-    Error error = viewer->app.picture_problem;
-    if (viewer->picture == LIVE_FINISHED && live_view_read(viewer->live, &image, &error) &&
-        png_save(&image, workspace->screenshot.text, &error))
-        editor_say(&workspace->editor, "Wrote %s", path_name(workspace->screenshot.text));
+    Error error = app->picture_problem;
+    if (off_screen)
+        screenshot_start(&app->screenshot, &workspace->editor, &request);
+    else if (viewer->picture == LIVE_FINISHED && live_view_read(viewer->live, &image, &error) &&
+             screenshot_write(&request, &app->figure.coloring.legend, &image, &error))
+        editor_say(&workspace->editor, "Wrote %s", path_name(request.path.text));
     else
         editor_complain(&workspace->editor, "No screenshot: %s", error.text);
     free(image.rgba);
@@ -213,6 +224,7 @@ static void draw(Viewer *viewer, double start_s)
                                .width = app->size.width,
                                .height = app->size.height,
                                .hide_ground = app->hide_ground,
+                               .line_width_px = app->figure.options.line_width * app->size.scale,
                                .heat_map = app->heat_map,
                                .slice = app->slice};
     app->picture_problem.text[0] = '\0';
@@ -221,8 +233,8 @@ static void draw(Viewer *viewer, double start_s)
     bool is_quick = step.changed && step.progress == 0;
     if (step.state == LIVE_REFINING)
         wake_within(viewer, is_quick && editor->mode != MODE_IDLE ? GESTURE_PAUSE_SECONDS : 0);
-    else if (app->workspace.screenshot.text[0])
-        save_screenshot(viewer);
+    if (app->workspace.screenshot.text[0])
+        take_screenshot(viewer, &settings);
     if (!step.changed && !viewer->needs_drawing)
         return;
     viewer->needs_drawing = false;
@@ -300,7 +312,11 @@ bool viewer_run(ViewerOptions options, Error *error)
     viewer->app.window = window;
     viewer->shaders.folder = options.shader_folder;
     viewer->warnings = options.warnings;
+    viewer->app.figure.options = options.figure;
+    viewer->app.show_figure = options.figure.scale_bar || options.figure.line_width > 0;
     bool ok = run_in_window(viewer, options, error);
+    screenshot_stop(&viewer->app.screenshot);
+    coloring_release(&viewer->app.figure.coloring);
     contact_tour_release(&viewer->app.tour);
     markers_release(&viewer->app.marker_cache.markers);
     workspace_release(&viewer->app.workspace);

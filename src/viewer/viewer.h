@@ -1,6 +1,7 @@
 // The viewer: a window in which to look at a scene and edit it.
 #pragma once
 
+#include "figure_options.h"
 #include "load_task.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     const char *name;          // to show in that case
     int width, height;         // 0 by 0 for a size that suits the screen
     const char *shader_folder; // to load the shaders from, again at every save; NULL for the built-in ones
+    FigureOptions figure;
     Warnings warnings;
 } ViewerOptions;
 

@@ -341,3 +341,27 @@ void window_set_clipboard(Window *window, const char *text)
 {
     glfwSetClipboardString(window->handle, text);
 }
+
+// GLFW has no context without a window, so this is a hidden one. The other hints are still those of the real one.
+SpareContext *spare_context_create(Error *error)
+{
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    GLFWwindow *hidden = glfwCreateWindow(1, 1, "", NULL, NULL);
+    if (!hidden)
+        error_write(error, "cannot have a second OpenGL context (%s)", glfw_reason());
+    return (SpareContext *)hidden;
+}
+
+void spare_context_destroy(SpareContext *context)
+{
+    if (context)
+        glfwDestroyWindow((GLFWwindow *)context);
+}
+
+void spare_context_use(SpareContext *context)
+{
+    static _Thread_local GLFWwindow *before;
+    GLFWwindow *wanted = context ? (GLFWwindow *)context : before;
+    before = glfwGetCurrentContext();
+    glfwMakeContextCurrent(wanted);
+}

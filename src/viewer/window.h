@@ -36,3 +36,12 @@ void window_swap(Window *window);
 // The text stays valid until the clipboard is next used.
 const char *window_clipboard(Window *window);
 void window_set_clipboard(Window *window, const char *text);
+
+// A second OpenGL context, for another thread to draw off screen with. Create and destroy it on the window's thread,
+// while the window is there. NULL on failure.
+typedef struct SpareContext SpareContext;
+SpareContext *spare_context_create(Error *error);
+void spare_context_destroy(SpareContext *context);
+
+// Makes it this thread's context. NULL gives the thread back the one that it had.
+void spare_context_use(SpareContext *context);

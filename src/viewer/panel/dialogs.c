@@ -1,5 +1,6 @@
 #include "dialogs.h"
 
+#include "figure_section.h"
 #include "number_field.h"
 #include "panel_layout.h"
 #include "ui_frame.h"
@@ -117,6 +118,8 @@ static Answer ask_path(App *app)
     app->panel.browser_focused = !enters;
     if (workspace->purpose == PURPOSE_MESH)
         show_mesh_options(app);
+    if (workspace->purpose == PURPOSE_SCREENSHOT)
+        figure_screenshot_options(app);
     if (browser->problem.text[0])
         ui_wrapped_text(UI_PROBLEM, browser->problem.text);
     Answer answer = buttons(app, words[workspace->purpose][1], NULL);

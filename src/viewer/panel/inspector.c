@@ -1,7 +1,9 @@
 #include "inspector.h"
 
+#include "allocate.h"
 #include "blend_budget.h"
 #include "contact_section.h"
+#include "figure_section.h"
 #include "measure.h"
 #include "number_field.h"
 #include "panel_layout.h"
@@ -13,7 +15,8 @@ static const double ROOMY_WINDOW = 800, SMALLEST_WINDOW = 480;
 // A fillet levels off at a few radii, so the slider ends there.
 static const double BLEND_RANGE_IN_RADII = 5;
 
-static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4, 0x5b9cf0, 0xa882e0, 0xf2efe6};
+static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4,
+                                   0x5b9cf0, 0xa882e0, 0xf2efe6, 0x16161a};
 
 static void refresh_blend_range(App *app)
 {
@@ -73,22 +76,30 @@ static void show_scene(App *app, bool roomy)
     bool fits_one_line = scene->node_count + scene->segment_count < (roomy ? 100000 : 1000);
     ui_text(UI_DIM, "%s node%s,%s%s segment%s", count_text(scene->node_count).text, scene->node_count == 1 ? "" : "s",
             fits_one_line ? " " : "\n", count_text(scene->segment_count).text, scene->segment_count == 1 ? "" : "s");
+    Box bounds = shape_bounds(session->shape);
+    if (!box_is_empty(bounds)) {
+        Vec3 size = box_size(bounds);
+        ui_wrapped_text(UI_DIM, message_format("Size %s × %s × %s", length_text(size.x).text, length_text(size.y).text,
+                                               length_text(size.z).text)
+                                    .text);
+        ui_tooltip("Along X, Y and Z, with the radii");
+    }
     if (scene->node_count > 0 && session->shape->stand_in_radius > 0)
         ui_text(UI_DIM, "No radii: using %.3g", session->shape->stand_in_radius);
     show_blend(app);
 }
 
-static void show_color(App *app, bool roomy)
+static void show_color(App *app)
 {
     uint32_t color = app->panel.summary.color;
     ui_label("Colour", LABEL_WIDTH);
     bool changed = ui_color_picker("##colour", &color);
     ui_same_line(0);
     ui_text(UI_DIM, "#%06x", color);
-    for (size_t i = 0; i < (roomy ? 8U : 6U); i++) {
+    for (size_t i = 0; i < COUNT_OF(palette); i++) {
         if (i > 0)
             ui_same_line(0);
-        if (ui_swatch(palette[i])) {
+        if (ui_swatch(palette[i], (int)(COUNT_OF(palette) - i))) {
             color = palette[i];
             changed = true;
         }
@@ -143,7 +154,7 @@ static void show_selection(App *app, bool roomy)
         return;
     summary_update(&app->panel.summary, session);
     show_measures(app);
-    show_color(app, roomy);
+    show_color(app);
 }
 
 static void show_slice(App *app)
@@ -167,6 +178,12 @@ static void show_slice(App *app)
         app->slice.position = low + fraction * size;
 }
 
+double inspector_reach(const App *app)
+{
+    return panel_width(app) < SMALLEST_WINDOW ? 0
+                                              : PANEL_MARGIN + (panel_width(app) > ROOMY_WINDOW ? WIDTH : NARROW_WIDTH);
+}
+
 void inspector_show(App *app)
 {
     // In a small window it starts folded, and in a tiny one it leaves the top row to the menus.
@@ -180,6 +197,7 @@ void inspector_show(App *app)
     show_selection(app, roomy); // Above the contacts, whose list changes length as values are typed here.
     ui_separator();
     contact_section_show(app, roomy);
+    figure_section_show(app);
     if (app->slice.shown) {
         ui_separator();
         show_slice(app);

@@ -4,3 +4,6 @@
 #include "app.h"
 
 void inspector_show(App *app);
+
+// The width in points of the strip that it takes down the right of the window. It has none in a tiny one.
+double inspector_reach(const App *app);

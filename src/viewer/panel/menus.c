@@ -1,5 +1,6 @@
 #include "menus.h"
 
+#include "figure_section.h"
 #include "panel_layout.h"
 
 #include <ctype.h>
@@ -62,6 +63,10 @@ static void view_menu(App *app)
     toggle_item(app, ACTION_SLICE, app->slice.shown, true);
     toggle_item(app, ACTION_HEAT_MAP, app->heat_map, true);
     ui_separator();
+    figure_menu_items(app);
+    ui_separator();
+    toggle_item(app, ACTION_SKELETON, app_shows_skeleton(app), true);
+    app->hide_grid ^= ui_menu_item("Grid along an axis", NULL, !app->hide_grid, true);
     app->hide_markers ^= ui_menu_item("Contact markers", NULL, !app->hide_markers, true);
     app->hide_ground ^= ui_menu_item("Ground", NULL, !app->hide_ground, true);
     toggle_item(app, ACTION_PANEL, true, true);

@@ -106,6 +106,7 @@ void messages_show(App *app)
     show_job(&stack, "Opening", &workspace->load.request.path, &workspace->load.job);
     show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
     show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
+    show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
     show_problem(&stack, "Still using the last good shaders", &app->shader_problem);
     show_problem(&stack, "There is no picture", &app->picture_problem);
     if (workspace->screenshot.text[0])

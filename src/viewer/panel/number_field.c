@@ -41,3 +41,12 @@ CountText count_text(size_t count)
     }
     return result;
 }
+
+CountText length_text(double length)
+{
+    if (length >= 1e4 && length < 1e9)
+        return count_text((size_t)round(length));
+    CountText result;
+    (void)snprintf(result.text, sizeof result.text, "%.4g", length);
+    return result;
+}

@@ -19,3 +19,6 @@ typedef struct {
 
 // "22,934"
 CountText count_text(size_t count);
+
+// Four digits, or all the whole ones: "0.1235", "22,934".
+CountText length_text(double length);

@@ -2,6 +2,8 @@
 
 #include "panel_layout.h"
 #include "probe.h"
+#include "rulers.h"
+#include "skeleton_lines.h"
 #include "sketch.h"
 
 #include <string.h>
@@ -244,16 +246,20 @@ static void draw_compass(const App *app)
 void overlay_draw(App *app)
 {
     const Editor *editor = &app->workspace.editor;
+    rulers_draw_grid(app);
+    if (app_shows_skeleton(app))
+        skeleton_lines_draw(editor);
     if (editor->session.mirror)
         draw_mirror(editor);
+    if (!app->hide_markers)
+        draw_markers(app);
     draw_gesture(editor);
     draw_handles(editor);
     draw_selection(editor);
     draw_hover(editor);
-    if (!app->hide_markers)
-        draw_markers(app);
     if (editor->probe.shown)
         probe_draw(editor);
+    rulers_draw_captions(app);
     if (!app->hide_panel)
         draw_compass(app);
     if (editor->session.scene->node_count == 0 && app->workspace.prompt == PROMPT_NONE) {

@@ -10,10 +10,18 @@
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
 
+static Covered covered_by_panels(const App *app)
+{
+    double scale = app->size.scale, rows = panel_height(app) >= HINT_LINE_LEAST_HEIGHT ? scale : 0;
+    return (Covered){app->hide_panel ? 0 : PANEL_TOP_ROW * rows, app->hide_panel ? 0 : inspector_reach(app) * scale,
+                     PANEL_BOTTOM_ROW * rows};
+}
+
 void panel_frame(App *app, const Input *input, bool draw)
 {
     Editor *editor = &app->workspace.editor;
     bool asking = app->workspace.prompt != PROMPT_NONE;
+    editor->view.covered = covered_by_panels(app);
     ui_begin_frame(app->size, input, editor->mode != MODE_IDLE);
     if (draw)
         overlay_draw(app);

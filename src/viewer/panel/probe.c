@@ -23,11 +23,15 @@ static void label_point(Labels *labels, Vec3 p, uint32_t color, const char *text
     if (!sketch_locate(view, p, &pixel))
         return;
     double height_px = LABEL_HEIGHT * view->scale;
-    pixel = (Pixel){pixel.x + LABEL_OFFSET * view->scale, pixel.y - LABEL_OFFSET * view->scale};
+    double top_px = view->covered.top_px + height_px / 2;
+    double bottom_px = view->camera.height - view->covered.bottom_px - height_px / 2;
+    pixel.x += LABEL_OFFSET * view->scale;
+    pixel.y = max_of(top_px, min_of(pixel.y - LABEL_OFFSET * view->scale, bottom_px));
+    double step_px = pixel.y + 3 * height_px <= bottom_px ? height_px : -height_px;
     for (int pass = 0; pass < labels->count; pass++)
         for (int i = 0; i < labels->count; i++)
             if (fabs(pixel.y - labels->rows_px[i]) < height_px - 0.5)
-                pixel.y = labels->rows_px[i] + height_px;
+                pixel.y = labels->rows_px[i] + step_px;
     labels->rows_px[labels->count++] = pixel.y;
     sketch_label(view, pixel, color, text);
 }

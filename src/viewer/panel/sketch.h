@@ -19,5 +19,5 @@ void sketch_endless_line(const Viewport *view, Vec3 through, Vec3 direction, Pen
 // False unless the point is in the picture, or close to its edge.
 bool sketch_locate(const Viewport *view, Vec3 p, Pixel *pixel);
 
-// Text on a dark plate. `at` is the middle of its left edge.
+// Text on a dark plate. `at` is the middle of its left edge, unless that would put it under the panel.
 void sketch_label(const Viewport *view, Pixel at, uint32_t color, const char *text);

@@ -4,6 +4,10 @@
 
 #include <imgui_internal.h>
 
+extern "C" {
+#include "word_wrap.h"
+}
+
 using namespace theme;
 
 namespace
@@ -85,6 +89,22 @@ void ui_submenu_end(void)
     ImGui::EndMenu();
 }
 
+bool ui_combo_begin(const char *id, const char *shown)
+{
+    // Once it is open, the last widget is no longer this one.
+    ImVec2 corner = ImGui::GetCursorScreenPos();
+    float middle = ImGui::GetFrameHeight() / 2;
+    control_map_add(CONTROL_BUTTON, id, {corner.x + middle, corner.y + middle});
+    control_map_add(CONTROL_TEXT, shown, {corner.x + middle, corner.y + middle});
+    ui_next_width(0);
+    return ImGui::BeginCombo(id, shown, ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton);
+}
+
+void ui_combo_end(void)
+{
+    ImGui::EndCombo();
+}
+
 bool ui_columns_begin(const char *id, int count)
 {
     return ImGui::BeginTable(id, count, ImGuiTableFlags_SizingStretchSame);
@@ -153,8 +173,14 @@ void ui_text(uint32_t color, const char *format, ...) // NOLINT(cert-dcl50-cpp):
 
 void ui_wrapped_text(uint32_t color, const char *text)
 {
-    ImGui::PushTextWrapPos(0);
-    ui_text(color, "%s", text);
+    ImGuiTextBuffer lines;
+    lines.append(text);
+    if (!lines.empty())
+        word_wrap(lines.Buf.Data, ImGui::GetContentRegionAvail().x - 1,
+                  [](const char *bytes, size_t size) { return (double)ImGui::CalcTextSize(bytes, bytes + size).x; });
+    ImGui::PushTextWrapPos(0); // For a word that is wider than the panel.
+    ImGui::TextColored(rgba(color), "%s", lines.c_str());
+    map_last(CONTROL_TEXT, text);
     ImGui::PopTextWrapPos();
 }
 
@@ -219,12 +245,14 @@ bool ui_slider(const char *id, double *fraction)
     return changed;
 }
 
-bool ui_swatch(uint32_t color)
+bool ui_swatch(uint32_t color, int left_in_row)
 {
+    float gaps = ImGui::GetStyle().ItemSpacing.x * (float)(left_in_row - 1);
+    float width = ImClamp(floorf((ImGui::GetContentRegionAvail().x - gaps) / (float)left_in_row), 1.0F, px(18));
     char name[8];
     (void)snprintf(name, sizeof name, "#%06x", color & 0xffffff);
     bool clicked = ImGui::ColorButton(name, rgba(color), ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
-                                      {px(18), px(18)});
+                                      {width, px(18)});
     map_last(CONTROL_BUTTON, name);
     return clicked;
 }
@@ -248,7 +276,10 @@ void ui_progress(double fraction)
 bool ui_section(const char *label, const char *note, bool starts_open)
 {
     bool *open = ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(label), starts_open);
-    if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + px(2)}))
+    float label_width = px(13 + 8) + bold_font()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, label).x;
+    bool crowded = note[0] && label_width + ui_text_width(note) > ImGui::GetContentRegionAvail().x;
+    float note_drop = crowded ? ImGui::GetTextLineHeight() : 0;
+    if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + note_drop + px(2)}))
         *open = !*open;
     bool is_open = *open;
     map_last(CONTROL_BUTTON, label);
@@ -258,7 +289,7 @@ bool ui_section(const char *label, const char *note, bool starts_open)
     ImU32 dim = packed(ImGui::IsItemHovered() ? UI_TEXT : UI_DIM);
     ImGui::RenderArrow(canvas, {low.x - px(4), low.y + px(4)}, dim, is_open ? ImGuiDir_Down : ImGuiDir_Right, 0.55F);
     canvas->AddText(bold_font(), 0, {low.x + px(13), low.y}, packed(UI_TEXT), label);
-    canvas->AddText({high.x - (float)ui_text_width(note), low.y}, packed(UI_DIM), note);
+    canvas->AddText({high.x - (float)ui_text_width(note), low.y + note_drop}, packed(UI_DIM), note);
     return is_open;
 }
 

@@ -31,6 +31,8 @@ bool ui_menu_begin(const char *label);
 void ui_menu_end(void);
 bool ui_submenu_begin(const char *label, bool enabled);
 void ui_submenu_end(void);
+bool ui_combo_begin(const char *id, const char *shown); // fills the line, and holds menu items
+void ui_combo_end(void);
 bool ui_columns_begin(const char *id, int count);
 void ui_next_column(void);
 void ui_columns_end(void);
@@ -65,11 +67,11 @@ bool ui_button(const char *label, UiButtonKind kind);
 bool ui_menu_item(const char *label, const char *shortcut, bool checked, bool enabled);
 bool ui_checkbox(const char *label, bool *value);
 bool ui_slider(const char *id, double *fraction);
-bool ui_swatch(uint32_t color);
+bool ui_swatch(uint32_t color, int left_in_row); // counting this one; they shrink to fit the line
 bool ui_color_picker(const char *id, uint32_t *color);
 void ui_progress(double fraction);
 
-// A heading that folds, with a note at its right. True while it is open.
+// A heading that folds, with a note at its right, or under it if there is no room. True while it is open.
 bool ui_section(const char *label, const char *note, bool starts_open);
 
 typedef struct {

@@ -55,6 +55,7 @@ const Binding bindings[] = {
     {GROUP_INSPECT, ACTION_NEXT_CONTACT, "Next", "Fly to the next contact", .chord = {'N', 0}},
     {GROUP_INSPECT, ACTION_PREVIOUS_CONTACT, "Previous", "Fly to the previous contact", .chord = {'N', WITH_SHIFT}},
     {GROUP_INSPECT, ACTION_PROBE, "Probe", "Probe the distance to a segment", .chord = {'P', 0}},
+    {GROUP_INSPECT, ACTION_SKELETON, "Skeleton", "Show the segments as lines", .chord = {'W', 0}},
     {GROUP_INSPECT, ACTION_SLICE, "Slice", "Slice through the field", .chord = {'K', 0}},
     {GROUP_INSPECT, ACTION_HEAT_MAP, "Heat map", "Heat map of march steps", .chord = {'H', 0}},
     {GROUP_INSPECT, ACTION_PANEL, "Panel", "Hide or show the panel", .chord = {KEY_TAB, 0}},

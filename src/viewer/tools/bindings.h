@@ -48,6 +48,7 @@ typedef enum {
     // The editor hands the rest to the window.
     ACTION_SLICE,
     ACTION_HEAT_MAP,
+    ACTION_SKELETON,
     ACTION_NEXT_CONTACT,
     ACTION_PREVIOUS_CONTACT,
     ACTION_PANEL,

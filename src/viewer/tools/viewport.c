@@ -114,11 +114,36 @@ void viewport_stay_outside(Viewport *view, Box box)
         set_viewpoint(view, from_distance(view, view->viewpoint, 1.5 * reach));
 }
 
+// Backs away from a viewpoint that frames a box in the whole picture, and steps aside, until the box is in the middle
+// of the free part. Slopes are of rays, sideways over forward.
+static Viewpoint clear_of_panels(const Viewport *view, Viewpoint framed, Box box)
+{
+    const double fill = 0.9;
+    const Camera *camera = &view->camera;
+    Covered covered = view->covered;
+    double per_pixel = 2 * slope_of(framed.fov_degrees) / camera->height;
+    Vec3 axes[2] = {camera->right, camera->up};
+    double middle[2] = {-covered.right_px / 2 * per_pixel, (covered.bottom_px - covered.top_px) / 2 * per_pixel};
+    double half[2] = {fill * (camera->width - covered.right_px) / 2 * per_pixel,
+                      fill * (camera->height - covered.top_px - covered.bottom_px) / 2 * per_pixel};
+    double distance = vec3_distance(framed.eye, framed.target);
+    for (int corner = 0; corner < 8 && !box_is_empty(box); corner++) {
+        Vec3 offset = vec3_sub(box_corner(box, corner), framed.target);
+        double nearer = framed.orthographic ? 0 : -vec3_dot(offset, camera->forward);
+        for (int i = 0; i < 2; i++)
+            distance = max_of(distance, nearer + fabs(vec3_dot(offset, axes[i]) + middle[i] * nearer) / half[i]);
+    }
+    for (int i = 0; i < 2; i++)
+        framed.target = vec3_step(framed.target, axes[i], -middle[i] * distance);
+    framed.eye = vec3_step(framed.target, camera->forward, -distance);
+    return framed;
+}
+
 void viewport_fly_to(Viewport *view, Box box, double now_s)
 {
     Viewpoint from = through_lens(view, view->viewpoint);
     Viewpoint to = viewpoint_frame(from, box, (double)view->camera.width / view->camera.height);
-    view->flight = (Flight){from, to, now_s, true};
+    view->flight = (Flight){from, clear_of_panels(view, to, box), now_s, true};
 }
 
 void viewport_advance(Viewport *view, double now_s)

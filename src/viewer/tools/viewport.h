@@ -13,12 +13,18 @@ typedef struct {
     bool under_way;
 } Flight;
 
+// How far in from each edge of the picture the panels reach. They leave some of it free.
+typedef struct {
+    double top_px, right_px, bottom_px;
+} Covered;
+
 typedef struct {
     Viewpoint viewpoint;
     Camera camera;       // always of that viewpoint
     double scale;        // framebuffer pixels to a point, the unit of whatever should look the same on any screen
     double lens_degrees; // the perspective's field of view; an orthographic view zooms by narrowing its own
     Flight flight;
+    Covered covered;
 } Viewport;
 
 // Sizes are of the framebuffer, and at least 1.
@@ -39,7 +45,7 @@ void viewport_set_orthographic(Viewport *view, bool orthographic);
 // Backs an orthographic eye out of a box, which would otherwise be cut off at the eye. The picture keeps its size.
 void viewport_stay_outside(Viewport *view, Box box);
 
-// Starts a flight that ends with a box filling the picture.
+// Starts a flight that ends with a box filling the part of the picture that is not covered.
 void viewport_fly_to(Viewport *view, Box box, double now_s);
 // Moves any flight on. An infinite time ends it.
 void viewport_advance(Viewport *view, double now_s);
