@@ -3,6 +3,8 @@
 #include "image_file.h"
 #include "renderer.h"
 
+#include <stdlib.h>
+
 RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions options)
 {
     RenderSettings settings = window;
