@@ -210,9 +210,15 @@ void group_edit_select(EditSession *session, uint32_t slot)
     selection_clear(&session->selection);
     if (scene->groups[slot].hidden)
         return;
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
-        if (is_member(scene, segment, slot))
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
+        const uint32_t *ends = scene->segments[segment].nodes;
+        if (!is_member(scene, segment, slot))
+            continue;
+        if (scene_is_folded(scene, ends[1]))
+            selection_add_node(&session->selection, scene, ends[0]);
+        else
             selection_add_segment(&session->selection, scene, segment);
+    }
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (is_lone_member(scene, node, slot))
             selection_add_node(&session->selection, scene, node);

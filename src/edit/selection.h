@@ -1,5 +1,5 @@
 // Which nodes and segments the next edit applies to. The sides of a three-point soma are never selected: edits take
-// them along with their soma.
+// them along with their soma. Nor is what lies only in hidden groups.
 #pragma once
 
 #include "index_set.h"

@@ -23,9 +23,11 @@ typedef struct {
     char typed[64];                        // in the field that has the focus
     const char *open_step;                 // the name of the step that a slider has open, or NULL
     double blend_range;                    // of its slider
-    double blend_stop;                     // where the budget ends; negative until it is needed
-    uint64_t blend_serial, blend_revision; // of the shape that those two are for
+    double blend_stop;                     // where the budget ends, during a drag of it
+    uint64_t blend_serial, blend_revision; // of the shape that the range is for
     bool reveal_place;                     // scroll the list of contacts to the one being visited
+    int revealed_group;                    // the place that the list of groups last scrolled to
+    char typed_name[256];
     bool browser_focused;
 } PanelState;
 

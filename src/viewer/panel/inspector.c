@@ -1,69 +1,21 @@
 #include "inspector.h"
 
 #include "allocate.h"
-#include "blend_budget.h"
+#include "blend_control.h"
 #include "contact_section.h"
 #include "figure_section.h"
-#include "measure.h"
+#include "group_section.h"
 #include "number_field.h"
+#include "own_radius.h"
 #include "panel_layout.h"
+#include "plane_section.h"
 
 // In points.
 static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 68;
-static const double ROOMY_WINDOW = 800, SMALLEST_WINDOW = 480;
-
-// A fillet levels off at a few radii, so the slider ends there.
-static const double BLEND_RANGE_IN_RADII = 5;
+static const double SMALLEST_WINDOW = 480, COMPASS_HEIGHT = 80;
 
 static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4,
                                    0x5b9cf0, 0xa882e0, 0xf2efe6, 0x16161a};
-
-static void refresh_blend_range(App *app)
-{
-    PanelState *panel = &app->panel;
-    const EditSession *session = &app->workspace.editor.session;
-    bool is_current =
-        panel->blend_serial == session->shape->serial && panel->blend_revision == session->shape->journal.revision;
-    if (is_current ? panel->blend_range >= session->scene->blend : session->history.open_count > 0)
-        return;
-    panel->blend_serial = session->shape->serial;
-    panel->blend_revision = session->shape->journal.revision;
-    panel->blend_range = max_of(BLEND_RANGE_IN_RADII * scene_typical_radius(session->scene), session->scene->blend);
-    panel->blend_stop = -1;
-}
-
-static void set_blend(App *app, double wanted, double stop)
-{
-    Editor *editor = &app->workspace.editor;
-    if (wanted > stop)
-        editor_say(editor, "The blend stops at %g: any wider and this scene's segments have too many neighbours", stop);
-    property_set_blend(&editor->session, min_of(wanted, stop));
-}
-
-static void show_blend(App *app)
-{
-    PanelState *panel = &app->panel;
-    const EditSession *session = &app->workspace.editor.session;
-    refresh_blend_range(app);
-    double blend = session->scene->blend;
-    if (number_field(app, (NumberField){"Blend", LABEL_WIDTH, 0, "How far the joints are smoothed; 0 is sharp"},
-                     &blend)) {
-        set_blend(app, blend, blend_budget_limit(session->shape, NO_INDEX, blend));
-        editor_commit(&app->workspace.editor, "Blend");
-    }
-
-    double fraction = sqrt(clamp(session->scene->blend / panel->blend_range, 0, 1)); // Finer where it is small.
-    ui_next_width(0);
-    if (!ui_slider("##blend slider", &fraction))
-        return;
-    if (panel->blend_stop < 0)
-        panel->blend_stop = blend_budget_limit(session->shape, NO_INDEX, panel->blend_range);
-    blend = fraction * fraction * panel->blend_range;
-    if (blend > 0)
-        blend = min_of(snap_round(blend, pow(10, floor(log10(blend)) - 1)), panel->blend_range);
-    set_blend(app, blend, panel->blend_stop);
-    panel->open_step = "Blend";
-}
 
 static void show_scene(App *app, bool roomy)
 {
@@ -86,7 +38,7 @@ static void show_scene(App *app, bool roomy)
     }
     if (scene->node_count > 0 && session->shape->stand_in_radius > 0)
         ui_text(UI_DIM, "No radii: using %.3g", session->shape->stand_in_radius);
-    show_blend(app);
+    blend_control_show(app, NO_INDEX, LABEL_WIDTH);
 }
 
 static void show_color(App *app)
@@ -126,6 +78,12 @@ static void show_measures(App *app)
     if (number_field(app, (NumberField){"Radius", LABEL_WIDTH, 0, NULL}, &summary.radius)) {
         property_set_radius(session, summary.radius);
         editor_commit(editor, "Radius");
+    }
+    bool own = summary.own_radius == OWN_RADIUS_ALL;
+    if (summary.own_radius != OWN_RADIUS_NO_SEGMENT) {
+        if (ui_checkbox("Own radius", &own))
+            app_perform(app, ACTION_OWN_RADIUS);
+        ui_tooltip("A radius for the segment alone, which does not taper its neighbours");
     }
     if (session->selection.nodes.count != 2 || selection_only_segment(&session->selection, session->scene) == NO_INDEX)
         return;
@@ -180,15 +138,30 @@ static void show_slice(App *app)
 
 double inspector_reach(const App *app)
 {
-    return panel_width(app) < SMALLEST_WINDOW ? 0
-                                              : PANEL_MARGIN + (panel_width(app) > ROOMY_WINDOW ? WIDTH : NARROW_WIDTH);
+    return panel_width(app) < SMALLEST_WINDOW ? 0 : PANEL_MARGIN + (panel_is_roomy(app) ? WIDTH : NARROW_WIDTH);
+}
+
+static void show_groups(App *app, bool roomy)
+{
+    group_section_show(app, roomy);
+    ui_separator();
+    plane_section_show(app, roomy);
 }
 
 void inspector_show(App *app)
 {
     // In a small window it starts folded, and in a tiny one it leaves the top row to the menus.
-    bool roomy = panel_width(app) > ROOMY_WINDOW;
+    bool roomy = panel_is_roomy(app);
     double top = panel_width(app) >= SMALLEST_WINDOW ? PANEL_MARGIN : PANEL_MARGIN + PANEL_TOP_ROW;
+    if (roomy) {
+        double groups_top = PANEL_MARGIN + PANEL_TOP_ROW - 4;
+        ui_panel_begin(
+            "groups",
+            (UiPlace){panel_pixel(app, PANEL_MARGIN, groups_top), 0, 0, PANEL_GROUPS_WIDTH,
+                      .max_height = max_of(panel_height(app) - groups_top - PANEL_BOTTOM_ROW - COMPASS_HEIGHT, 40)});
+        show_groups(app, roomy);
+        ui_panel_end();
+    }
     ui_panel_begin("inspector",
                    (UiPlace){panel_pixel(app, panel_width(app) - PANEL_MARGIN, top), 1, 0, roomy ? WIDTH : NARROW_WIDTH,
                              .max_height = max_of(panel_height(app) - top - PANEL_BOTTOM_ROW - PANEL_MARGIN, 40)});
@@ -196,6 +169,10 @@ void inspector_show(App *app)
     ui_separator();
     show_selection(app, roomy); // Above the contacts, whose list changes length as values are typed here.
     ui_separator();
+    if (!roomy) {
+        show_groups(app, roomy);
+        ui_separator();
+    }
     contact_section_show(app, roomy);
     figure_section_show(app);
     if (app->slice.shown) {

@@ -53,11 +53,21 @@ static void edit_menu(App *app)
           ACTION_RADIUS);
 }
 
+static void group_menu(App *app)
+{
+    const EditSession *session = &app->workspace.editor.session;
+    ITEMS(app, session->selection.nodes.count > 0, ACTION_GROUP, ACTION_CUT, ACTION_CRISP, ACTION_OWN_RADIUS);
+    ITEMS(app, true, ACTION_NONE, ACTION_SELECT_GROUP);
+    toggle_item(app, ACTION_HIDE_GROUP, session->scene->groups[session->group].hidden, true);
+    ITEMS(app, true, ACTION_NONE, ACTION_FLAT_BASE);
+}
+
 static void view_menu(App *app)
 {
     const Editor *editor = &app->workspace.editor;
     ITEMS(app, true, ACTION_FRAME, ACTION_VIEW_FRONT, ACTION_VIEW_SIDE, ACTION_VIEW_TOP, ACTION_VIEW_OPPOSITE);
     toggle_item(app, ACTION_ORTHOGRAPHIC, editor->view.viewpoint.orthographic, true);
+    toggle_item(app, ACTION_Z_UP, editor->session.scene->z_up, true);
     ui_separator();
     toggle_item(app, ACTION_PROBE, editor->probe.shown, true);
     toggle_item(app, ACTION_SLICE, app->slice.shown, true);
@@ -114,7 +124,8 @@ void menus_show(App *app)
     static const struct {
         const char *title;
         void (*show)(App *app);
-    } menus[] = {{"File", file_menu}, {"Edit", edit_menu}, {"View", view_menu}, {"Export", export_menu}};
+    } menus[] = {
+        {"File", file_menu}, {"Edit", edit_menu}, {"Parts", group_menu}, {"View", view_menu}, {"Export", export_menu}};
     ui_panel_begin("menus", (UiPlace){panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN), .compact = true});
     for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
         if (ui_menu_begin(menus[i].title)) {

@@ -97,7 +97,8 @@ static void offer_recovery(Stack *stack, Workspace *workspace)
 void messages_show(App *app)
 {
     Workspace *workspace = &app->workspace;
-    Stack stack = {app, panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
+    double left = PANEL_MARGIN + (!app->hide_panel && panel_is_roomy(app) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
+    Stack stack = {app, panel_pixel(app, left, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
     bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
     if (may_offer && workspace->recovery.found.lock)
         offer_recovery(&stack, workspace);

@@ -1,5 +1,6 @@
 #include "overlay.h"
 
+#include "cut_overlay.h"
 #include "panel_layout.h"
 #include "probe.h"
 #include "rulers.h"
@@ -253,6 +254,7 @@ void overlay_draw(App *app)
         draw_mirror(editor);
     if (!app->hide_markers)
         draw_markers(app);
+    cut_overlay_draw(editor);
     draw_gesture(editor);
     draw_handles(editor);
     draw_selection(editor);

@@ -1,6 +1,7 @@
 #include "actions.h"
 
 #include "edit.h"
+#include "group_actions.h"
 
 static const double RADIUS_STEP = 1.15;
 
@@ -34,6 +35,8 @@ static void confirm(Editor *editor)
     Error error;
     if (editor->mode == MODE_TRANSFORM && !transform_commit(&editor->transform, &editor->session, &error))
         editor_complain(editor, "%s failed: %s", transform_name(&editor->transform), error.text);
+    else if (editor->mode == MODE_PLANE)
+        editor_commit(editor, "Slide plane");
     editor->mode = MODE_IDLE;
     editor->button_down = false;
 }
@@ -126,6 +129,18 @@ static void act_on_selection(Editor *editor, Action action)
     }
 }
 
+static void act_on_groups(Editor *editor, Action action)
+{
+    if (!group_action_needs_selection(action) || need_selection(editor, action))
+        group_action_perform(editor, action);
+}
+
+static bool means_chosen_plane(const Editor *editor)
+{
+    return editor->planes.chosen != NO_INDEX && editor->session.selection.nodes.count == 0 &&
+           editor->hover.kind == PICK_NOTHING;
+}
+
 static void step_history(Editor *editor, bool forward)
 {
     const char *name = forward ? edit_session_redo(&editor->session) : edit_session_undo(&editor->session);
@@ -202,8 +217,9 @@ static Action act_on_view(Editor *editor, Action action)
     if (action == ACTION_FRAME)
         viewport_fly_to(view, box_to_frame(&editor->session), editor->latest.seconds);
     else if (action == ACTION_VIEW_FRONT || action == ACTION_VIEW_SIDE || action == ACTION_VIEW_TOP)
-        viewport_look_from(view,
-                           (Vec3){action == ACTION_VIEW_SIDE, action == ACTION_VIEW_TOP, action == ACTION_VIEW_FRONT});
+        viewport_look_from(
+            view, from_y_up((Vec3){action == ACTION_VIEW_SIDE, action == ACTION_VIEW_TOP, action == ACTION_VIEW_FRONT},
+                            view->viewpoint.z_up));
     else if (action == ACTION_VIEW_OPPOSITE)
         viewport_look_from(view, view->camera.forward);
     else if (action == ACTION_ORTHOGRAPHIC)
@@ -228,6 +244,8 @@ Action editor_perform(Editor *editor, Action action)
         break;
     case ACTION_DESELECT:
         selection_clear(&session->selection);
+        session->group = session->scene->group_order[0];
+        editor->planes.chosen = NO_INDEX;
         break;
     case ACTION_MIRROR:
         session->mirror = !session->mirror;
@@ -252,7 +270,11 @@ Action editor_perform(Editor *editor, Action action)
     default:
         if (action == ACTION_NONE || binding_for_action(action)->group >= GROUP_VIEW)
             return act_on_view(editor, action);
-        if (need_selection(editor, action))
+        if (binding_for_action(action)->group == GROUP_PARTS)
+            act_on_groups(editor, action);
+        else if (action == ACTION_DELETE && means_chosen_plane(editor))
+            group_action_remove_plane(editor);
+        else if (need_selection(editor, action))
             act_on_selection(editor, action);
     }
     return ACTION_NONE;

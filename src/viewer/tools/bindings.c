@@ -5,7 +5,8 @@
 #include <assert.h>
 #include <stdio.h>
 
-const char *const group_titles[GROUP_COUNT] = {"Select", "Build", "Shape", "While moving", "View", "Inspect", "File"};
+const char *const group_titles[GROUP_COUNT] = {"Select",       "Build", "Shape",   "Groups and cuts",
+                                               "While moving", "View",  "Inspect", "File"};
 
 const Binding bindings[] = {
     {GROUP_SELECT, .name = "Click", "Select a node or a segment"},
@@ -34,6 +35,15 @@ const Binding bindings[] = {
     {GROUP_SHAPE, ACTION_THINNER, "Thinner", "Make it thinner", .chord = {'<', 0}, .repeats = true},
     {GROUP_SHAPE, ACTION_THICKER, "Thicker", "Make it thicker", .chord = {'>', 0}, .repeats = true},
 
+    {GROUP_PARTS, ACTION_GROUP, "Group", "Make a group of the selection", .chord = {'G', WITH_CTRL}},
+    {GROUP_PARTS, ACTION_CUT, "Make a cut", "Turn it into a cut", .chord = {'X', WITH_SHIFT}},
+    {GROUP_PARTS, ACTION_CRISP, "Make crisp", "Turn it into a crisp part", .chord = {'C', WITH_SHIFT}},
+    {GROUP_PARTS, ACTION_OWN_RADIUS, "Own radius", "Give a segment its own radius", .chord = {'R', WITH_SHIFT}},
+    {GROUP_PARTS, ACTION_SELECT_GROUP, "Select the group", "Select the active group", .chord = {'G', WITH_SHIFT}},
+    {GROUP_PARTS, ACTION_HIDE_GROUP, "Hide the group", "Hide or show it", .chord = {'H', WITH_SHIFT}},
+    {GROUP_PARTS, ACTION_FLAT_BASE, "Flat base", "Add a flat base", .chord = {'B', WITH_SHIFT}},
+    {GROUP_PARTS, ACTION_Z_UP, "Z is up", "Take Z or Y as up", .chord = {'U', WITH_SHIFT}},
+
     {GROUP_MOVING, ACTION_LOCK_X, "Lock X", "Keep to the X axis", .chord = {'X', 0}},
     {GROUP_MOVING, ACTION_LOCK_Y, "Lock Y", "Keep to the Y axis", .chord = {'Y', 0}},
     {GROUP_MOVING, ACTION_LOCK_Z, "Lock Z", "Keep to the Z axis", .chord = {'Z', 0}},
@@ -46,9 +56,9 @@ const Binding bindings[] = {
     {GROUP_VIEW, .name = "Right-drag", "Pan; so does a Shift-drag"},
     {GROUP_VIEW, .name = "Wheel", "Zoom toward the cursor"},
     {GROUP_VIEW, ACTION_FRAME, "Frame", "Frame the selection, or all", .chord = {'F', 0}},
-    {GROUP_VIEW, ACTION_VIEW_FRONT, "Front", "Look along Z, from the front", .chord = {'1', 0}},
+    {GROUP_VIEW, ACTION_VIEW_FRONT, "Front", "Look from the front", .chord = {'1', 0}},
     {GROUP_VIEW, ACTION_VIEW_SIDE, "Side", "Look along X, from the side", .chord = {'3', 0}},
-    {GROUP_VIEW, ACTION_VIEW_TOP, "Top", "Look along Y, from the top", .chord = {'7', 0}},
+    {GROUP_VIEW, ACTION_VIEW_TOP, "Top", "Look from the top", .chord = {'7', 0}},
     {GROUP_VIEW, ACTION_VIEW_OPPOSITE, "Opposite", "Look from the opposite side", .chord = {'9', 0}},
     {GROUP_VIEW, ACTION_ORTHOGRAPHIC, "Orthographic", "Orthographic or perspective", .chord = {'5', 0}},
 

@@ -30,6 +30,15 @@ typedef enum {
     ACTION_THINNER,
     ACTION_THICKER,
 
+    ACTION_GROUP,
+    ACTION_CUT,
+    ACTION_CRISP,
+    ACTION_SELECT_GROUP,
+    ACTION_HIDE_GROUP,
+    ACTION_OWN_RADIUS,
+    ACTION_FLAT_BASE,
+    ACTION_Z_UP,
+
     ACTION_LOCK_X,
     ACTION_LOCK_Y,
     ACTION_LOCK_Z,
@@ -62,7 +71,16 @@ typedef enum {
 } Action;
 
 // The keys of GROUP_MOVING work only during a gesture, and the others only between gestures.
-typedef enum { GROUP_SELECT, GROUP_BUILD, GROUP_SHAPE, GROUP_MOVING, GROUP_VIEW, GROUP_INSPECT, GROUP_FILE } Group;
+typedef enum {
+    GROUP_SELECT,
+    GROUP_BUILD,
+    GROUP_SHAPE,
+    GROUP_PARTS,
+    GROUP_MOVING,
+    GROUP_VIEW,
+    GROUP_INSPECT,
+    GROUP_FILE
+} Group;
 enum { GROUP_COUNT = GROUP_FILE + 1 };
 
 typedef struct {

@@ -42,6 +42,8 @@ void editor_interrupt(Editor *editor)
 {
     if (editor->mode == MODE_TRANSFORM)
         transform_cancel(&editor->transform, &editor->session);
+    else if (editor->mode == MODE_PLANE)
+        edit_session_cancel(&editor->session);
     editor->mode = MODE_IDLE;
     editor->button_down = false;
 }
@@ -72,6 +74,7 @@ void editor_adopt(Editor *editor, EditSession session)
     editor->session = session;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
+    editor->planes = (PlaneTool){.hovered = NO_INDEX, .chosen = NO_INDEX};
     const Camera *camera = &editor->view.camera;
     bool blank = scene->node_count == 0 && !scene->has_viewpoint;
     viewport_start_at(&editor->view,
@@ -101,9 +104,15 @@ bool editor_refresh(Editor *editor, Error *error)
 {
     if (!edit_session_refresh(&editor->session, error))
         return false;
+    viewport_set_z_up(&editor->view, editor->session.scene->z_up);
     viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->session.shape), editor->session.shape->swell));
     editor_refresh_probe(editor);
-    bool pointing = editor->mode == MODE_TARGET || (editor->mode == MODE_IDLE && !editor->probe.hovered);
+    PlaneTool *planes = &editor->planes;
+    bool over_scene = editor->mode == MODE_IDLE && !editor->probe.hovered && editor->cursor_in_view;
+    planes->hovered = over_scene ? plane_tool_pick(&editor->session, &editor->view, editor->latest.cursor) : NO_INDEX;
+    if (planes->chosen >= editor->session.scene->plane_count)
+        planes->chosen = NO_INDEX;
+    bool pointing = editor->mode == MODE_TARGET || (over_scene && planes->hovered == NO_INDEX);
     if (pointing && editor->cursor_in_view)
         editor->hover = pick_at(&editor->session, &editor->view, editor->latest.cursor);
     else if (editor->mode != MODE_PRESSED)

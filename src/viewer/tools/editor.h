@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bindings.h"
+#include "plane_tool.h"
 #include "transform.h"
 
 typedef enum {
@@ -15,6 +16,7 @@ typedef enum {
     MODE_TRANSFORM,
     MODE_TARGET, // waiting for a click on the node to connect to or merge into
     MODE_PROBE,  // dragging the probe
+    MODE_PLANE,  // sliding a plane
 } Mode;
 
 typedef struct {
@@ -41,6 +43,7 @@ typedef struct {
     EditSession session;
     Viewport view;
     Probe probe;
+    PlaneTool planes;
     Notice notice;
 
     Input latest; // for the cursor, the modifiers and the time

@@ -29,7 +29,8 @@ static void add_node_at_cursor(Editor *editor)
     NodeData data = {0};
     if (model != NO_INDEX) {
         const NodeData *nearest = &session->scene->nodes[model].data;
-        data = (NodeData){.position = nearest->position, .color = nearest->color, .has_color = nearest->has_color};
+        data = (NodeData){.position = nearest->position, .color = nearest->color};
+        data.has_color = nearest->has_color && edit_session_style_at(session, model).group == session->group;
     } else if (session->scene->node_count > 0 || viewport_axis(view) < 0) {
         data.position = view->viewpoint.target;
     }
@@ -41,7 +42,7 @@ static void add_node_at_cursor(Editor *editor)
         data.position.x = 0;
     if (session->scene->node_count == 0)
         data.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
-    else if (session->scene->nodes_with_radius > 0)
+    else if (scene_has_radii(session->scene))
         data.radius = max_of(scene_typical_radius(session->scene), SMALLEST_NEW_RADIUS * point_size);
     if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0) {
         editor_complain(editor, "That is past the limit of 1e15 from the origin");
@@ -54,6 +55,7 @@ static void add_node_at_cursor(Editor *editor)
 static void select_pick(Editor *editor, Pick pick, bool toggle)
 {
     EditSession *session = &editor->session;
+    editor->planes.chosen = NO_INDEX;
     if (!toggle)
         selection_clear(&session->selection);
     if (pick.kind == PICK_NODE)
@@ -121,6 +123,8 @@ static void follow_cursor(Editor *editor, Pixel from)
                      camera_project(&view->camera, point_under_cursor(editor, editor->press.pick)).depth);
     else if (editor->mode == MODE_TRANSFORM)
         transform_update(&editor->transform, &editor->session, view, cursor, editor->latest.modifiers & WITH_CTRL);
+    else if (editor->mode == MODE_PLANE)
+        plane_tool_slide(&editor->planes, &editor->session, view, pressed, editor->latest);
     else if (editor->mode == MODE_PROBE)
         editor->probe.point = vec3_add(editor->probe.point, viewport_step_to(view, editor->probe.point, cursor));
 }
@@ -158,6 +162,16 @@ static bool is_second_click(const Editor *editor, Input input)
            pixel_distance(input.cursor, first->cursor) <= DOUBLE_CLICK_REACH * editor->view.scale;
 }
 
+static void grab_any_plane(Editor *editor, Pixel cursor)
+{
+    editor->planes.hovered = plane_tool_pick(&editor->session, &editor->view, cursor);
+    if (editor->planes.hovered == NO_INDEX)
+        return;
+    selection_clear(&editor->session.selection);
+    plane_tool_begin(&editor->planes, &editor->session, &editor->view);
+    editor->mode = MODE_PLANE;
+}
+
 static void handle_press(Editor *editor, Input input)
 {
     bool left = input.button == BUTTON_LEFT, is_second = is_second_click(editor, input);
@@ -176,6 +190,8 @@ static void handle_press(Editor *editor, Input input)
         editor->mode = editor->mode == MODE_BOX_READY  ? MODE_BOX
                        : left && editor->probe.hovered ? MODE_PROBE
                                                        : MODE_PRESSED;
+        if (left && editor->mode == MODE_PRESSED)
+            grab_any_plane(editor, input.cursor);
     }
 }
 
@@ -187,7 +203,7 @@ static void handle_release(Editor *editor, Input input)
         click(editor);
     else if (editor->mode == MODE_BOX)
         select_in_box(editor);
-    else if (editor->mode == MODE_TRANSFORM)
+    else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE)
         editor_perform(editor, ACTION_CONFIRM);
     editor_interrupt(editor);
 }

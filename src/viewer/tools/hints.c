@@ -63,6 +63,8 @@ static void describe_idle(Hints *hints, const Editor *editor)
         add_mouse(hints, "Double-click", "add the first node");
     if (editor->probe.hovered)
         add_mouse(hints, "Drag", "move the probe");
+    else if (editor->planes.hovered != NO_INDEX)
+        add_mouse(hints, "Drag", "slide the plane");
     else if (editor->latest.modifiers & WITH_SHIFT)
         add_mouse(hints, "Drag", "pan");
     else
@@ -100,6 +102,11 @@ Hints hints_of(const Editor *editor)
                   editor->mode == MODE_ORBIT ? "orbit"
                   : editor->mode == MODE_PAN ? "pan"
                                              : "move the probe");
+        break;
+    case MODE_PLANE:
+        add_mouse(&hints, "Drag", "slide the plane");
+        add_mouse(&hints, "Ctrl", "snap");
+        add_key(&hints, ACTION_CANCEL, "cancel");
         break;
     case MODE_BOX_READY:
     case MODE_BOX:

@@ -1,5 +1,6 @@
 #include "pick.h"
 
+#include "ghosts.h"
 #include "screen_walk.h"
 #include "trace.h"
 
@@ -43,7 +44,7 @@ static bool is_hidden(const EditSession *session, const Viewport *view, uint32_t
 static bool has_handle(const EditSession *session, const Viewport *view, uint32_t node, Pixel *pixel)
 {
     return viewport_project(view, edit_session_position(session, node), pixel) &&
-           !scene_is_folded(session->scene, node);
+           selection_can_take(session->scene, node);
 }
 
 static bool is_sparse(const EditSession *session)
@@ -67,6 +68,8 @@ static uint32_t nearest_handle(const EditSession *session, const Viewport *view,
                 scene_is_folded(session->scene, node))
                 continue;
             px += mind_hidden && is_hidden(session, view, node, pixel) ? HIDDEN_PENALTY * view->scale : 0;
+            // An eye and its socket may share a centre.
+            px += session->shape->groups[part->group].slot != session->group ? 2 * tie_px : 0;
             if (px < best_px - tie_px || (px <= best_px + tie_px && seen.depth < best_depth)) {
                 best = node;
                 best_px = px;
@@ -127,7 +130,10 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
     RayHit hit = trace_pixel(session, view, pixel, HAIRLINE_REACH);
     if (!hit.hit)
         hit = trace_pixel(session, view, pixel, SEGMENT_REACH);
-    Pick surface = hit.hit ? pick_of_part(session, view, pixel, &session->shape->parts[hit.part]) : (Pick){0};
+    const Part *part = ghost_at(session, view, pixel, hit);
+    if (!part && hit.hit)
+        part = &session->shape->parts[hit.part];
+    Pick surface = part ? pick_of_part(session, view, pixel, part) : (Pick){0};
 
     ScreenWalk walk;
     screen_walk_start(&walk, session->shape, &view->camera, pixel, NODE_REACH * view->scale);
@@ -138,13 +144,15 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
     return node == NO_INDEX || keeps_its_middle(session, view, surface, node) ? surface : pick_of_node(session, node);
 }
 
-static size_t all_handles(const EditSession *session, const Viewport *view, Handle *handles)
+static size_t all_handles(const EditSession *session, const Viewport *view, const Pixel *cursor, Handle *handles)
 {
     size_t count = 0;
     for (uint32_t node = 0; node < session->scene->node_slots; node++) {
         Pixel pixel;
-        if (session->scene->nodes[node].alive && has_handle(session, view, node, &pixel))
-            handles[count++] = (Handle){node, pixel, is_hidden(session, view, node, pixel) ? 0.35 : 1};
+        double strength =
+            has_handle(session, view, node, &pixel) ? ghost_strength_of_node(session, view, cursor, node) : 0;
+        if (strength > 0)
+            handles[count++] = (Handle){node, pixel, strength * (is_hidden(session, view, node, pixel) ? 0.35 : 1)};
     }
     return count;
 }
@@ -184,6 +192,6 @@ static size_t nearby_handles(const EditSession *session, const Viewport *view, P
 size_t pick_handles(const EditSession *session, const Viewport *view, const Pixel *cursor, Handle *handles)
 {
     if (is_sparse(session))
-        return all_handles(session, view, handles);
+        return all_handles(session, view, cursor, handles);
     return cursor ? nearby_handles(session, view, *cursor, handles) : 0;
 }

@@ -13,6 +13,7 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
     *summary = (SelectionSummary){box_center(selection_bounds(&session->selection, session->scene)),
                                   own_radius_at(session, last),
                                   color_of_node(&session->scene->nodes[last].data),
+                                  own_radius_state(session),
                                   session->shape->serial,
                                   session->scene->journal.revision,
                                   nodes->revision};

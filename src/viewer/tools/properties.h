@@ -2,13 +2,14 @@
 // can be one step: end it with editor_commit.
 #pragma once
 
-#include "edit_session.h"
+#include "own_radius.h"
 
 // Starts zeroed.
 typedef struct {
     Vec3 center;
     double radius;  // as drawn; NaN when they differ
     uint32_t color; // of the node picked last
+    OwnRadiusState own_radius;
     // What that was worked out for.
     uint64_t serial, revision, selection_revision;
 } SelectionSummary;

@@ -107,6 +107,16 @@ void viewport_set_orthographic(Viewport *view, bool orthographic)
     set_viewpoint(view, changed);
 }
 
+void viewport_set_z_up(Viewport *view, bool z_up)
+{
+    if (view->viewpoint.z_up == z_up)
+        return;
+    viewport_advance(view, INFINITY);
+    Vec3 back = from_y_up(to_y_up(vec3_scale(view->camera.forward, -1), !z_up), z_up);
+    view->viewpoint.z_up = z_up;
+    viewport_look_from(view, back);
+}
+
 void viewport_stay_outside(Viewport *view, Box box)
 {
     double reach = vec3_distance(box_center(box), view->viewpoint.target) + box_diagonal(box) / 2;

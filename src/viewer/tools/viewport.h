@@ -41,6 +41,8 @@ void viewport_zoom(Viewport *view, Vec3 center, double factor);
 // `back` is of length 1, and points from the target to the eye.
 void viewport_look_from(Viewport *view, Vec3 back);
 void viewport_set_orthographic(Viewport *view, bool orthographic);
+// The view keeps its heading, so it is the scene that seems to turn.
+void viewport_set_z_up(Viewport *view, bool z_up);
 
 // Backs an orthographic eye out of a box, which would otherwise be cut off at the eye. The picture keeps its size.
 void viewport_stay_outside(Viewport *view, Box box);
