@@ -3,7 +3,7 @@
 #include "ghosts.h"
 #include "sketch.h"
 
-enum { ARC_PIECES = 24, OUTLINE_CORNERS = 2 * (ARC_PIECES + 1) };
+enum { ARC_PIECES = 40, OUTLINE_CORNERS = 2 * (ARC_PIECES + 1) };
 enum { FEW_GHOSTS = 48 }; // More are not filled or merged, which costs the square of their number.
 enum { DARK = 0x14161c, WHITE = 0xffffff };
 
