@@ -3,6 +3,7 @@
 #include "allocate.h"
 #include "color.h"
 #include "reroot.h"
+#include "tracing.h"
 
 static void release_set(EditSession *session, IndexSet *set)
 {
@@ -70,6 +71,11 @@ static uint32_t sprout(EditSession *session, uint32_t source)
     if (session->history.failed)
         return NO_INDEX;
     uint32_t tip = add_like(session, source, edit_session_position(session, source));
+    if (tip != NO_INDEX) {
+        NodeData data = session->scene->nodes[tip].data;
+        tracing_take_after(session->scene, source, &data);
+        scene_set_node(session->scene, tip, data);
+    }
     join_if_apart(session, source, tip, (Segment){.style = edit_session_style_at(session, source)});
     return tip;
 }
@@ -274,6 +280,7 @@ static bool connect_pair(EditSession *session, uint32_t a, uint32_t b)
 {
     if (a == NO_INDEX || b == NO_INDEX || a == b || scene_find_segment(session->scene, a, b) != NO_INDEX)
         return false;
+    tracing_type_lone_end(&session->history, a, b);
     uint32_t parent = reroot_prepare_join(&session->history, a, b), child = parent == a ? b : a;
     history_add_segment(&session->history, parent, child, 0, style_between(session, parent, child));
     return true;

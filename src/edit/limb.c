@@ -5,59 +5,18 @@
 #include "allocate.h"
 #include "disjoint_sets.h"
 #include "node_map.h"
-
-static bool is_root_of_tracing(const Scene *scene, uint32_t node)
-{
-    if (!scene->nodes[node].data.has_type)
-        return false;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (scene->segments[s].nodes[1] == node)
-            return false;
-    return true;
-}
-
-typedef struct {
-    int standing;
-    double radius;
-    uint32_t node;
-} Rank;
-
-static Rank rank_of(const Scene *scene, uint32_t node)
-{
-    const Node *held = &scene->nodes[node];
-    Rank rank = {held->data.is_root ? 2 : is_root_of_tracing(scene, node), held->data.radius, node};
-    if (scene_is_folded(scene, node))
-        rank.standing = -1;
-    if (scene->segments_with_radii == 0 || held->degree == 0)
-        return rank;
-    rank.radius = 0;
-    for (uint32_t s = held->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        rank.radius = max_of(rank.radius, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
-    return rank;
-}
-
-static bool is_above(Rank a, Rank b)
-{
-    if (a.standing != b.standing)
-        return a.standing > b.standing;
-    return a.radius != b.radius ? a.radius > b.radius : a.node < b.node;
-}
-
-bool limb_outranks(const Scene *scene, uint32_t a, uint32_t b)
-{
-    return is_above(rank_of(scene, a), rank_of(scene, b));
-}
+#include "root_rank.h"
 
 // The best node of a piece, or with `any_better` the first that beats the start.
 static uint32_t search_piece(const Scene *scene, uint32_t start, bool any_better)
 {
     IndexSet seen = {0};
     index_set_add(&seen, start);
-    Rank best = rank_of(scene, start);
+    RootRank best = root_rank_of(scene, start);
     for (size_t i = 0; i < seen.count && !(any_better && best.node != start); i++) {
         uint32_t node = seen.members[i];
-        Rank rank = rank_of(scene, node);
-        best = is_above(rank, best) ? rank : best;
+        RootRank rank = root_rank_of(scene, node);
+        best = root_rank_is_above(rank, best) ? rank : best;
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
             index_set_add(&seen, scene_other_end(scene, s, node));
     }
@@ -96,7 +55,7 @@ typedef struct {
     Front *fronts;
     uint32_t *sides; // disjoint sets of fronts
     uint32_t open_sides;
-    Rank best;
+    RootRank best;
     uint32_t best_front; // NO_INDEX while the joint is the best
 } Search;
 
@@ -109,8 +68,8 @@ static bool meet(Search *search, uint32_t front, uint32_t node)
     if (visit != front)
         search->visits[search->fronts[front].tail].next = visit;
     search->fronts[front].tail = visit;
-    Rank rank = rank_of(search->scene, node);
-    if (is_above(rank, search->best)) {
+    RootRank rank = root_rank_of(search->scene, node);
+    if (root_rank_is_above(rank, search->best)) {
         search->best = rank;
         search->best_front = front;
     }
@@ -185,7 +144,7 @@ bool limb_find(Limb *limb, const Scene *scene, uint32_t node)
                      .fronts = allocate_zeroed(degree, sizeof(Front)),
                      .sides = disjoint_sets_create(degree),
                      .open_sides = degree,
-                     .best = rank_of(scene, node),
+                     .best = root_rank_of(scene, node),
                      .best_front = NO_INDEX};
     *limb = (Limb){.parent = NO_INDEX};
     index_set_add(&limb->nodes, node);

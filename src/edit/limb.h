@@ -24,6 +24,3 @@ uint32_t limb_root(const Scene *scene, uint32_t node);
 
 // Whether a node is the root of its piece. It stops at the first that outranks it. False when out of memory.
 bool limb_is_root(const Scene *scene, uint32_t node);
-
-// Whether `a` has the better claim to be the root.
-bool limb_outranks(const Scene *scene, uint32_t a, uint32_t b);

@@ -86,3 +86,9 @@ void reroot_rehang(History *history, uint32_t orphan)
     reverse_path(history, attachment);
     index_set_release(&below);
 }
+
+void reroot_at(History *history, uint32_t node)
+{
+    if (root_of(history->scene, node) != NO_INDEX)
+        reverse_path(history, segment_from_parent(history->scene, node, NO_INDEX));
+}

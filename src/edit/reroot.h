@@ -10,3 +10,6 @@ uint32_t reroot_prepare_join(History *history, uint32_t a, uint32_t b);
 
 // For a node that has just lost its parent. If its branch is also attached elsewhere, turns it to hang from there.
 void reroot_rehang(History *history, uint32_t orphan);
+
+// Turns a tree to hang from one of its nodes.
+void reroot_at(History *history, uint32_t node);

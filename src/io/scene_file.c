@@ -238,3 +238,9 @@ bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
     lost &= ~(FormatLosses)(LOSS_CAMERA | LOSS_IDS);
     return !lost || error_set(why, "%s cannot hold %s", formats[format].title, format_losses_describe(lost).text);
 }
+
+bool scene_format_renumbers(const Scene *scene, SceneFormat format)
+{
+    FormatLosses lost;
+    return formats[format].losses && formats[format].losses(scene, &lost) && (lost & LOSS_IDS);
+}

@@ -49,3 +49,6 @@ bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings
 // Whether a file of this format would give the whole scene back, apart from the camera and the numbering of the nodes.
 // If not, `why` says so: "OBJ cannot hold radii or the blend". Takes time in proportion to the scene's size.
 bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why);
+
+// Whether a file of this format would give the nodes other ids. It takes as long as the last.
+bool scene_format_renumbers(const Scene *scene, SceneFormat format);

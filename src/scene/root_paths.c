@@ -3,6 +3,7 @@
 
 #include "allocate.h"
 #include "disjoint_sets.h"
+#include "root_rank.h"
 #include "swc_types.h"
 
 typedef struct {
@@ -82,21 +83,6 @@ static bool spread(RootPaths *paths, const Scene *scene, Heap *heap, uint32_t ro
     return ok;
 }
 
-static int root_rank(const Scene *scene, uint32_t node)
-{
-    const NodeData *data = &scene->nodes[node].data;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (scene->segments[s].nodes[1] == node)
-            return 0;
-    return data->has_type + swc_is_soma(data);
-}
-
-static bool is_better_root(const Scene *scene, uint32_t node, uint32_t other)
-{
-    int lead = root_rank(scene, node) - root_rank(scene, other);
-    return lead != 0 ? lead > 0 : scene->nodes[node].data.radius > scene->nodes[other].data.radius;
-}
-
 bool root_paths_find(RootPaths *paths, const Scene *scene)
 {
     uint32_t *piece_of = disjoint_sets_create(scene->node_slots);
@@ -110,7 +96,7 @@ bool root_paths_find(RootPaths *paths, const Scene *scene)
     for (uint32_t node = 0; ok && node < scene->node_slots; node++) {
         if (piece_of[node] == count)
             root_of[count++] = node;
-        else if (is_better_root(scene, node, root_of[piece_of[node]]))
+        else if (root_rank_is_above(root_rank_of(scene, node), root_rank_of(scene, root_of[piece_of[node]])))
             root_of[piece_of[node]] = node;
     }
     Heap heap = {0};

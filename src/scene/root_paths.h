@@ -11,8 +11,7 @@ typedef struct {
     uint32_t node_slots;
 } RootPaths;
 
-// From the root of every piece: in a tracing the node with no parent, a soma before any other, and elsewhere the
-// thickest node. False when out of memory. Release the paths either way.
+// From the root of every piece (see root_rank.h). False when out of memory. Release the paths either way.
 bool root_paths_find(RootPaths *paths, const Scene *scene);
 
 // The length of the shortest path between two nodes: infinite when there is none, and NaN when out of memory.

@@ -29,9 +29,25 @@ static void act_on_files(Workspace *workspace, Action action)
         workspace_save(workspace);
 }
 
+// The loose pieces' gaps, when the keys for contacts are for those instead: while their list is open, or there is no
+// contact.
+static const Gaps *gaps_to_tour(const App *app)
+{
+    const Findings *findings = survey_peek(&app->survey, &app->workspace.editor.session);
+    const LiveContactsState *contacts = contact_tour_state(&app->tour);
+    bool wanted = app->panel.pieces_open || (contacts->places.count == 0 && !contacts->searching);
+    return wanted && findings && findings->gaps.count > 0 ? &findings->gaps : NULL;
+}
+
 void app_take_over(App *app, Action action)
 {
     Editor *editor = &app->workspace.editor;
+    const Gaps *gaps = gaps_to_tour(app);
+    if (gaps && (action == ACTION_NEXT_CONTACT || action == ACTION_PREVIOUS_CONTACT)) {
+        gap_tour_step(&app->gap_tour, editor, gaps, action == ACTION_NEXT_CONTACT);
+        app->panel.reveal_gap = true;
+        return;
+    }
     switch (action) {
     case ACTION_SLICE:
         if (app->slice.shown)
@@ -74,6 +90,7 @@ bool app_refresh(App *app, Error *error)
         app->scenes_seen = app->workspace.scenes_opened;
         double clearance = app->tour.clearance;
         contact_tour_release(&app->tour);
+        app->gap_tour = (GapTour){0};
         if (app->workspace.reloaded)
             app->tour.clearance = clearance;
         else
@@ -81,6 +98,7 @@ bool app_refresh(App *app, Error *error)
     }
     if (!editor_refresh(&app->workspace.editor, error))
         return false;
+    survey_update(&app->survey, &app->workspace.editor.session);
     live_figure_update(&app->figure, &app->workspace.editor);
     contact_tour_update(&app->tour, &app->workspace.editor);
     return true;

@@ -7,6 +7,8 @@
 #include "properties.h"
 #include "render_settings.h"
 #include "screenshot.h"
+#include "survey.h"
+#include "tracing_tools.h"
 #include "window.h"
 #include "workspace.h"
 
@@ -29,6 +31,9 @@ typedef struct {
     int revealed_group;                    // the place that the list of groups last scrolled to
     char typed_name[256];
     bool browser_focused;
+    bool lengths_open, pieces_open; // those sections
+    bool reveal_gap;                // open the list of loose pieces, at the one being visited
+    double twig_length;
 } PanelState;
 
 typedef struct {
@@ -36,6 +41,8 @@ typedef struct {
     WindowSize size;
     Workspace workspace;
     ContactTour tour;
+    Survey survey;
+    GapTour gap_tour;
     unsigned scenes_seen;
 
     Slice slice;

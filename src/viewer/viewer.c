@@ -158,7 +158,7 @@ static bool follow_time(Viewer *viewer, Error *error)
                              was_outdated != app->workspace.document.outdated ||
                              scenes_opened != app->workspace.scenes_opened;
 
-    viewer->needs_drawing |= app->screenshot.job.running;
+    viewer->needs_drawing |= app->screenshot.job.running || app->survey.job.running;
     screenshot_update(&app->screenshot, &app->workspace.editor);
 
     LiveContactsState before = *contact_tour_state(&app->tour);
@@ -167,7 +167,7 @@ static bool follow_time(Viewer *viewer, Error *error)
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
                              contacts->progress != before.progress;
-    if (contacts->searching)
+    if (contacts->searching || app->survey.job.running)
         wake_within(viewer, SEARCH_POLL_SECONDS);
     if (view->flight.under_way)
         wake_within(viewer, 0);
@@ -315,6 +315,7 @@ bool viewer_run(ViewerOptions options, Error *error)
     viewer->app.figure.options = options.figure;
     viewer->app.show_figure = options.figure.scale_bar || options.figure.line_width > 0;
     bool ok = run_in_window(viewer, options, error);
+    survey_release(&viewer->app.survey);
     screenshot_stop(&viewer->app.screenshot);
     coloring_release(&viewer->app.figure.coloring);
     contact_tour_release(&viewer->app.tour);

@@ -39,17 +39,6 @@ static FormatLosses left_out(const Scene *scene, const Forest *forest)
            format_losses_of_version_1(scene) | (keeps_its_somas(scene, forest) ? 0U : LOSS_ROUND_SOMA);
 }
 
-bool swc_losses(const Scene *scene, FormatLosses *lost)
-{
-    Forest forest;
-    bool ok = forest_build(&forest, scene);
-    if (ok)
-        *lost = left_out(scene, &forest) | (forest.cycle_count > 0 ? LOSS_CYCLES : 0U) |
-                (forest.reversed_count > 0 ? LOSS_SECOND_PARENTS : 0U);
-    forest_release(&forest);
-    return ok;
-}
-
 static bool ids_are_valid(const Scene *scene, const Forest *forest)
 {
     for (uint32_t i = 0; i < scene->node_count; i++) {
@@ -61,6 +50,18 @@ static bool ids_are_valid(const Scene *scene, const Forest *forest)
             return false;
     }
     return true;
+}
+
+bool swc_losses(const Scene *scene, FormatLosses *lost)
+{
+    Forest forest;
+    bool ok = forest_build(&forest, scene);
+    if (ok)
+        *lost = left_out(scene, &forest) | (forest.cycle_count > 0 ? LOSS_CYCLES : 0U) |
+                (forest.reversed_count > 0 ? LOSS_SECOND_PARENTS : 0U) |
+                (ids_are_valid(scene, &forest) ? 0U : LOSS_IDS);
+    forest_release(&forest);
+    return ok;
 }
 
 static int compare_rows(const void *a, const void *b)

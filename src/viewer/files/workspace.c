@@ -34,7 +34,7 @@ static void take_scene(Workspace *workspace, PreparedScene *prepared, const char
     document_name(&document, path, name);
     workspace->document = document;
     workspace->scenes_opened++;
-    workspace->reloaded = false;
+    workspace->reloaded = workspace->may_renumber = false;
     editor_adopt(&workspace->editor, prepared->session);
     recovery_follow(&workspace->recovery, prepared->replica);
     *prepared = (PreparedScene){0};
@@ -284,6 +284,16 @@ static void end_earlier_save(Workspace *workspace, const char *path)
 
 static void save_to(Workspace *workspace, Path path)
 {
+    // Of the formats that lose ids, only SWC has any that people refer to.
+    if (scene_format_of_path(path.text) == FORMAT_SWC && !workspace->may_renumber &&
+        scene_format_renumbers(workspace->editor.session.scene, FORMAT_SWC)) {
+        error_write(&workspace->reason, "In SWC, ids must rise from parent to child, and here some do not. Notes that "
+                                        "refer to ids would no longer match. A .seg file keeps them.");
+        workspace->proposed = path;
+        workspace->proposed_status = platform_status(path.text);
+        workspace->prompt = PROMPT_RENUMBER;
+        return;
+    }
     end_earlier_save(workspace, path.text);
     if (workspace->loading == PENDING_RELOAD)
         load_task_stop(&workspace->load);
@@ -374,6 +384,17 @@ static void save_beside(Workspace *workspace)
     save_to(workspace, document_free_name_beside(&workspace->document));
 }
 
+// The file may have changed on disk while the question was up.
+static void save_renumbered(Workspace *workspace)
+{
+    workspace->may_renumber = true;
+    if (strcmp(workspace->proposed.text, workspace->document.path.text) == 0 &&
+        !path_status_equal(platform_status(workspace->proposed.text), workspace->proposed_status))
+        workspace_save(workspace);
+    else
+        save_to(workspace, workspace->proposed);
+}
+
 void workspace_answer(Workspace *workspace, Answer answer)
 {
     Prompt prompt = workspace->prompt;
@@ -390,7 +411,9 @@ void workspace_answer(Workspace *workspace, Answer answer)
         save_beside(workspace);
     else if (prompt == PROMPT_CHANGED)
         save_to(workspace, workspace->document.path);
-    else if (prompt == PROMPT_SAVE_BESIDE)
+    else if (prompt == PROMPT_RENUMBER && yes)
+        save_renumbered(workspace);
+    else if (prompt == PROMPT_SAVE_BESIDE || prompt == PROMPT_RENUMBER)
         workspace_ask_path(workspace, PURPOSE_SAVE, ".seg");
     else if (prompt == PROMPT_PATH)
         take_typed_path(workspace);

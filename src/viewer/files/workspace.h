@@ -29,6 +29,7 @@ typedef enum {
     PROMPT_CHANGED,     // the file has changed on disk: yes saves to `proposed`, and no overwrites it
     PROMPT_PATH,        // yes takes what is typed in the browser
     PROMPT_REPLACE,     // yes replaces `proposed`, and no goes back to the browser
+    PROMPT_RENUMBER,    // yes saves to `proposed` with new ids, and no asks for the name of a .seg file
 } Prompt;
 
 typedef enum { ANSWER_NONE, ANSWER_YES, ANSWER_NO, ANSWER_CANCEL } Answer;
@@ -44,7 +45,8 @@ typedef struct {
     PendingAction loading;  // what the load is for
     uint64_t state_at_load; // the history_state that the user agreed to put away
     unsigned scenes_opened;
-    bool reloaded; // the scene is a later version of the one before it
+    bool may_renumber; // the user has agreed that a save gives this scene's nodes new ids
+    bool reloaded;     // the scene is a later version of the one before it
 
     Prompt prompt;
     PendingAction pending;
@@ -53,7 +55,8 @@ typedef struct {
     const char *extension; // for a name that is typed without one
     Browser browser;
     Path proposed;
-    Error reason; // why the prompt came up, or empty
+    PathStatus proposed_status; // when PROMPT_RENUMBER came up
+    Error reason;               // why the prompt came up, or empty
 
     // Left for the window to carry out.
     Path screenshot; // empty when none is wanted

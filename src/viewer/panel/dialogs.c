@@ -143,6 +143,9 @@ void dialog_show(App *app)
         title = message_format("%s %s changed on disk", workspace->document.name.text,
                                workspace->document.known.modified_ns ? "has" : "may have");
         answer = ask(app, title.text, "Keep both", "Overwrite");
+    } else if (workspace->prompt == PROMPT_RENUMBER) {
+        title = message_format("Number the nodes of %s anew?", proposed);
+        answer = ask(app, title.text, "Renumber", "Save as .seg...");
     } else if (workspace->prompt == PROMPT_REPLACE) {
         title = message_format("Replace %s?", proposed);
         answer = ask(app, title.text, "Replace", "Back");

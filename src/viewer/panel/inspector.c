@@ -9,6 +9,7 @@
 #include "own_radius.h"
 #include "panel_layout.h"
 #include "plane_section.h"
+#include "tracing_section.h"
 
 // In points.
 static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 68;
@@ -113,6 +114,7 @@ static void show_selection(App *app, bool roomy)
     summary_update(&app->panel.summary, session);
     show_measures(app);
     show_color(app);
+    tracing_selection_rows(app, LABEL_WIDTH);
 }
 
 static void show_slice(App *app)
@@ -174,6 +176,8 @@ void inspector_show(App *app)
         ui_separator();
     }
     contact_section_show(app, roomy);
+    tracing_pieces_section(app);
+    tracing_lengths_section(app);
     figure_section_show(app);
     if (app->slice.shown) {
         ui_separator();

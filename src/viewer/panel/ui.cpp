@@ -184,6 +184,18 @@ void ui_wrapped_text(uint32_t color, const char *text)
     ImGui::PopTextWrapPos();
 }
 
+void ui_pair(const char *name, const char *value)
+{
+    ImVec2 corner = ImGui::GetCursorScreenPos();
+    float value_x = ImGui::GetContentRegionAvail().x - (float)ui_text_width(value);
+    ImGui::PushClipRect(corner, {corner.x + value_x - px(6), corner.y + ImGui::GetFrameHeight()}, true);
+    ui_text(UI_DIM, "%s", name);
+    ImGui::PopClipRect();
+    ImGui::SameLine();
+    ImGui::SetCursorScreenPos({corner.x + value_x, corner.y});
+    ui_text(UI_TEXT, "%s", value);
+}
+
 void ui_title(const char *text)
 {
 #if IMGUI_VERSION_NUM >= 19200
@@ -291,6 +303,11 @@ bool ui_section(const char *label, const char *note, bool starts_open)
     canvas->AddText(bold_font(), 0, {low.x + px(13), low.y}, packed(UI_TEXT), label);
     canvas->AddText({high.x - (float)ui_text_width(note), low.y + note_drop}, packed(UI_DIM), note);
     return is_open;
+}
+
+void ui_open_section(const char *label)
+{
+    ImGui::GetStateStorage()->SetBool(ImGui::GetID(label), true);
 }
 
 UiRow ui_row(const char *text, uint32_t color, double indent, bool selected)

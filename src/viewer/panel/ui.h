@@ -55,6 +55,8 @@ void ui_space(double height);
 
 void ui_text(uint32_t color, const char *format, ...) PRINTF_LIKE(2);
 void ui_wrapped_text(uint32_t color, const char *text);
+// A dim name, cut off if need be, and a value at the right of the line.
+void ui_pair(const char *name, const char *value);
 void ui_title(const char *text);
 // Dim text level with the widget that follows it at `x`.
 void ui_label(const char *text, double x);
@@ -73,6 +75,7 @@ void ui_progress(double fraction);
 
 // A heading that folds, with a note at its right, or under it if there is no room. True while it is open.
 bool ui_section(const char *label, const char *note, bool starts_open);
+void ui_open_section(const char *label); // of this panel
 
 typedef struct {
     bool clicked, double_clicked; // the second click of a pair is only the latter

@@ -3,6 +3,7 @@
 #include "actions.h"
 #include "edit.h"
 #include "measure.h"
+#include "tracing.h"
 
 // In points.
 static const double DRAG_THRESHOLD = 3, DOUBLE_CLICK_REACH = 5, MIRROR_REACH = 10;
@@ -44,6 +45,8 @@ static void add_node_at_cursor(Editor *editor)
         data.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
     else if (scene_has_radii(session->scene))
         data.radius = max_of(scene_typical_radius(session->scene), SMALLEST_NEW_RADIUS * point_size);
+    if (model != NO_INDEX)
+        tracing_take_after(session->scene, model, &data);
     if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0) {
         editor_complain(editor, "That is past the limit of 1e15 from the origin");
         return;

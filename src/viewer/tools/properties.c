@@ -2,6 +2,8 @@
 
 #include "color.h"
 #include "grip.h"
+#include "root_paths.h"
+#include "swc_types.h"
 
 void summary_update(SelectionSummary *summary, const EditSession *session)
 {
@@ -14,12 +16,26 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
                                   own_radius_at(session, last),
                                   color_of_node(&session->scene->nodes[last].data),
                                   own_radius_state(session),
-                                  session->shape->serial,
-                                  session->scene->journal.revision,
-                                  nodes->revision};
+                                  .type = swc_type_of(&session->scene->nodes[last].data),
+                                  .serial = session->shape->serial,
+                                  .revision = session->scene->journal.revision,
+                                  .selection_revision = nodes->revision};
     for (size_t i = 0; i < nodes->count && !isnan(summary->radius); i++)
         if (own_radius_at(session, nodes->members[i]) != summary->radius)
             summary->radius = NAN;
+    for (size_t i = 0; i < nodes->count && !summary->has_mixed_types; i++)
+        summary->has_mixed_types = swc_type_of(&session->scene->nodes[nodes->members[i]].data) != summary->type;
+}
+
+double summary_path_length(SelectionSummary *summary, const EditSession *session)
+{
+    const uint32_t *nodes = session->selection.nodes.members;
+    if (!summary->has_path && session->history.open_count > 0)
+        return NAN;
+    if (!summary->has_path)
+        summary->path_length = root_paths_between(session->scene, nodes[0], nodes[1]);
+    summary->has_path = true;
+    return summary->path_length;
 }
 
 // Each setting replaces the last in the open step, which would otherwise grow with every movement of a slider.

@@ -10,12 +10,18 @@ typedef struct {
     double radius;  // as drawn; NaN when they differ
     uint32_t color; // of the node picked last
     OwnRadiusState own_radius;
+    int32_t type;
+    bool has_mixed_types, has_path;
+    double path_length;
     // What that was worked out for.
     uint64_t serial, revision, selection_revision;
 } SelectionSummary;
 
 // Does little when nothing has changed. The selection must not be empty.
 void summary_update(SelectionSummary *summary, const EditSession *session);
+
+// Between the two selected nodes of a summary that is up to date, as root_paths_between. NaN during a gesture.
+double summary_path_length(SelectionSummary *summary, const EditSession *session);
 
 // Moves the selection until its centre has that coordinate.
 void property_set_coordinate(EditSession *session, int axis, double value);
