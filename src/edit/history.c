@@ -240,6 +240,23 @@ uint32_t history_add_group(History *history, SceneGroup group)
     return slot;
 }
 
+bool history_mark(History *history, size_t additions, SceneMark *mark)
+{
+    *mark = (SceneMark){history->scene->node_slots, history->scene->segment_slots};
+    if (history_keep_settings(history) &&
+        !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + additions))
+        history_out_of_memory(history);
+    return !history->failed;
+}
+
+void history_take_additions(History *history, SceneMark mark)
+{
+    for (uint32_t node = mark.node_slots; node < history->scene->node_slots; node++)
+        record(history, (Change){.kind = CHANGE_NODE_ALIVE, .index = node});
+    for (uint32_t segment = mark.segment_slots; segment < history->scene->segment_slots; segment++)
+        record(history, (Change){.kind = CHANGE_SEGMENT_ALIVE, .index = segment});
+}
+
 void history_reverse_segment(History *history, uint32_t segment)
 {
     record_and_apply(history, CHANGE_SEGMENT_DIRECTION, segment);

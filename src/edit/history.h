@@ -52,6 +52,14 @@ uint32_t history_add_node(History *history, NodeData data);
 uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style);
 uint32_t history_add_group(History *history, SceneGroup group);
 
+// For a caller that adds to the scene directly, as adding a file does. Marking keeps the settings and makes room for so
+// many nodes and segments, and is false once the step has failed. Those added since then join the step, without fail.
+typedef struct {
+    uint32_t node_slots, segment_slots;
+} SceneMark;
+bool history_mark(History *history, size_t additions, SceneMark *mark);
+void history_take_additions(History *history, SceneMark mark);
+
 // Its own radii stay with their nodes.
 void history_reverse_segment(History *history, uint32_t segment);
 // An end that this leaves alone stays in the segment's group.

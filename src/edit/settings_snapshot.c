@@ -9,6 +9,7 @@ struct SettingsSnapshot {
     bool z_up;
     ScenePlane planes[SCENE_MAX_PLANES];
     uint16_t group_order[SCENE_MAX_GROUPS];
+    size_t note_count, comment_count;
     uint32_t plane_count, group_count, group_slots;
     SceneGroup groups[];
 };
@@ -21,6 +22,8 @@ SettingsSnapshot *settings_snapshot_take(const Scene *scene)
         return NULL;
     snapshot->blend = scene->blend;
     snapshot->z_up = scene->z_up;
+    snapshot->note_count = scene->note_count;
+    snapshot->comment_count = scene->comment_count;
     snapshot->plane_count = scene->plane_count;
     snapshot->group_count = scene->group_count;
     snapshot->group_slots = scene->group_slots;
@@ -48,6 +51,8 @@ void settings_snapshot_swap(SettingsSnapshot *snapshot, Scene *scene)
 {
     swap_bytes(&snapshot->blend, &scene->blend, sizeof scene->blend);
     swap_bytes(&snapshot->z_up, &scene->z_up, sizeof scene->z_up);
+    swap_bytes(&snapshot->note_count, &scene->note_count, sizeof scene->note_count);
+    swap_bytes(&snapshot->comment_count, &scene->comment_count, sizeof scene->comment_count);
     swap_bytes(&snapshot->plane_count, &scene->plane_count, sizeof scene->plane_count);
     swap_bytes(&snapshot->group_count, &scene->group_count, sizeof scene->group_count);
     swap_bytes(snapshot->planes, scene->planes, sizeof scene->planes);

@@ -74,7 +74,7 @@ static Message unused_stem(const Scene *scene, const char *path)
     return name;
 }
 
-static uint32_t next_color(const Scene *scene)
+uint32_t scene_next_file_color(const Scene *scene)
 {
     static const uint32_t first[] = {0xe8743b, 0x3f9be0, 0x5fc46a, 0xd862c8, 0xf0c840, 0x40c8c0, 0x9a7bea, 0xe5546b};
     uint32_t used = 0;
@@ -215,7 +215,7 @@ static void settle_groups(Scene *scene, const Scene *file, const uint32_t *names
 
 static bool add_file(Scene *scene, const Scene *file, const char *path, Warnings warnings, Error *error)
 {
-    uint32_t names[SCENE_MAX_GROUPS] = {0}, heading, color = next_color(scene);
+    uint32_t names[SCENE_MAX_GROUPS] = {0}, heading, color = scene_next_file_color(scene);
     AppendOptions options = {0};
     if (!choose_id_shift(scene, file, &options.id_shift) || !prepare_groups(scene, file, path, names, &heading))
         return error_set(error, "%s: out of memory", path);

@@ -15,6 +15,9 @@
 // be seen. On failure the scene is as it was.
 bool scene_add_file(Scene *scene, Scene *file, const char *path, Warnings warnings, Error *error);
 
+// The colour that the next file would get.
+uint32_t scene_next_file_color(const Scene *scene);
+
 typedef struct {
     Scene *const *files; // at least one
     const char *const *paths;

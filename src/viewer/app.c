@@ -23,6 +23,8 @@ static void act_on_files(Workspace *workspace, Action action)
         workspace_request(workspace, action == ACTION_NEW ? PENDING_NEW : PENDING_QUIT, NULL);
     else if (action == ACTION_OPEN || action == ACTION_SAVE_AS)
         workspace_ask_path(workspace, action == ACTION_OPEN ? PURPOSE_OPEN : PURPOSE_SAVE, ".seg");
+    else if (action == ACTION_ADD_FILE)
+        workspace_ask_path(workspace, PURPOSE_ADD, ".seg");
     else if (action == ACTION_SCREENSHOT)
         workspace_ask_path(workspace, PURPOSE_SCREENSHOT, ".png");
     else if (action == ACTION_SAVE)

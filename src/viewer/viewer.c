@@ -99,8 +99,10 @@ static bool take_events(Viewer *viewer, Error *error)
         viewer->needs_drawing = true;
         if (event.kind == EVENT_INPUT && !take_input(app, &event.input, error))
             return false;
-        if (event.kind == EVENT_DROP || event.kind == EVENT_CLOSE)
-            workspace_request(&app->workspace, event.kind == EVENT_DROP ? PENDING_OPEN : PENDING_QUIT, event.path);
+        if (event.kind == EVENT_DROP && event.path_count > 0)
+            workspace_request_files(&app->workspace, event.paths, event.path_count);
+        else if (event.kind == EVENT_CLOSE)
+            workspace_request(&app->workspace, PENDING_QUIT, NULL);
         if (!app_refresh(app, error))
             return false;
     }
@@ -283,6 +285,9 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     if (!workspace_start(&app->workspace, options.loaded, options.path, options.name, error))
         return false;
     app->workspace.document.overrides = options.overrides;
+    if (options.source_count > 0 &&
+        !workspace_set_sources(&app->workspace, options.sources, options.source_count, error))
+        return false;
     viewer->live = live_view_create(error);
     if (!viewer->live || !app_refresh(app, error))
         return false;

@@ -6,9 +6,11 @@
 
 typedef struct {
     LoadedScene loaded;
-    SceneOverrides overrides;  // not yet applied to it
-    const char *path;          // where it came from, or NULL when that was no file
-    const char *name;          // to show in that case
+    SceneOverrides overrides;   // not yet applied to it
+    const char *path;           // where it came from, or NULL when that was no file
+    const char *name;           // to show in that case
+    const char *const *sources; // the files, when it is made of several or of part of one
+    size_t source_count;
     int width, height;         // 0 by 0 for a size that suits the screen
     const char *shader_folder; // to load the shaders from, again at every save; NULL for the built-in ones
     FigureOptions figure;

@@ -26,6 +26,7 @@ struct Window {
     Pixel cursor; // in the window's own units, which need not be the framebuffer's
     unsigned modifiers;
     Text dropped;
+    size_t dropped_count;
     double looked_s, delay_s; // when events were last gathered, and how long those now coming may have waited
 };
 
@@ -50,7 +51,7 @@ static void push(Window *window, EventKind kind, Input input)
     input.delay_s = window->delay_s;
     if (!ARRAY_RESERVE(window->events, window->capacity, window->count + 1) || !window->events)
         return;
-    Event event = {kind, input, NULL};
+    Event event = {.kind = kind, .input = input};
     if (window->count > window->taken && supersedes(&event, &window->events[window->count - 1]))
         window->count--;
     window->events[window->count++] = event;
@@ -157,8 +158,10 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths)
 {
     Window *window = glfwGetWindowUserPointer(handle);
     text_release(&window->dropped);
-    text_append(&window->dropped, count > 0 ? paths[0] : "");
-    if (window->dropped.size > 0)
+    for (int i = 0; i < count; i++)
+        text_append_bytes(&window->dropped, paths[i], strlen(paths[i]) + 1);
+    window->dropped_count = window->dropped.failed ? 0 : (size_t)count;
+    if (window->dropped_count > 0)
         push(window, EVENT_DROP, (Input){0});
 }
 
@@ -298,7 +301,8 @@ bool window_next_event(Window *window, Event *event)
     if (window->taken == window->count)
         return false;
     *event = window->events[window->taken++];
-    event->path = window->dropped.bytes ? window->dropped.bytes : "";
+    event->paths = window->dropped.bytes;
+    event->path_count = window->dropped_count;
     if (event->input.character)
         event->input.modifiers = 0; // They went into making the character.
     int width, height, width_px, height_px;

@@ -4,6 +4,8 @@
 #include "input.h"
 #include "report.h"
 
+#include <stddef.h>
+
 typedef struct Window Window;
 
 // A size of 0 by 0 picks one that suits the screen. The context is made current and loaded. NULL on failure.
@@ -15,7 +17,8 @@ typedef enum { EVENT_INPUT, EVENT_DROP, EVENT_CLOSE, EVENT_REDRAW } EventKind;
 typedef struct {
     EventKind kind;
     Input input;
-    const char *path; // what was dropped; valid until the next wait
+    const char *paths; // what was dropped, one string after another; valid until the next wait
+    size_t path_count;
 } Event;
 
 // Gathers events. If there are none it sleeps until one comes or the time, which may be 0 or infinite, is up.

@@ -2,6 +2,7 @@
 
 #include "editor.h"
 #include "replica.h"
+#include "scene_set.h"
 
 enum { QUICK_BYTES = 1 << 20 }; // A file no larger opens too quickly for a progress bar to be seen.
 
@@ -32,6 +33,7 @@ void prepared_scene_release(PreparedScene *prepared)
 {
     edit_session_release(&prepared->session);
     scene_destroy(prepared->replica);
+    scene_destroy(prepared->bare);
     *prepared = (PreparedScene){0};
 }
 
@@ -39,9 +41,17 @@ static bool load(Job *job)
 {
     LoadTask *task = job->context;
     const char *path = task->request.path.text;
+    bool several = task->request.several_count > 0;
     ProgressStage reading = {job_progress(job), 0, 0.7};
     LoadedScene loaded =
-        scene_load_with_progress(path, complaints_collect(&task->complaints), progress_of_stage(&reading), &job->error);
+        scene_set_load((SceneSet){several ? task->request.several : &path, several ? task->request.several_count : 1,
+                                  .for_drawing = true, .warnings = complaints_collect(&task->complaints),
+                                  .progress = progress_of_stage(&reading)},
+                       &job->error);
+    if (task->request.only_read) {
+        task->prepared = (PreparedScene){.bare = loaded.scene};
+        return loaded.scene != NULL;
+    }
     scene_overrides_apply(task->request.overrides, &loaded);
     return prepared_scene_build(&task->prepared, loaded, path, &job->error);
 }
@@ -51,6 +61,8 @@ void load_task_start(LoadTask *task, LoadRequest request)
     load_task_stop(task);
     *task = (LoadTask){.request = request};
     PathStatus status = platform_status(request.path.text);
+    for (size_t i = 1; i < request.several_count; i++)
+        status.size += platform_status(request.several[i]).size;
     job_start(&task->job, load, task);
     if (status.kind != PATH_OTHER && status.size <= QUICK_BYTES)
         job_wait(&task->job);

@@ -19,6 +19,7 @@ typedef struct {
     LoadedScene loaded; // its scene belongs to the session
     EditSession session;
     Scene *replica; // for the recovery copy; NULL if there was no memory for it
+    Scene *bare;    // in place of all that, for a load that only reads
 } PreparedScene;
 
 // Takes the scene, even on failure. A NULL one fails, and leaves the error as it is.
@@ -28,6 +29,9 @@ void prepared_scene_release(PreparedScene *prepared);
 typedef struct {
     Path path;
     SceneOverrides overrides;
+    const char *const *several; // to merge in place of `path`, which is the first; they must outlast the load
+    size_t several_count;
+    bool only_read; // leave the scene in `prepared.bare`
 } LoadRequest;
 
 // Starts zeroed. The results belong to the job until it is collected.

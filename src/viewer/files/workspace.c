@@ -1,5 +1,9 @@
 #include "workspace.h"
 
+#include "add_file.h"
+#include "allocate.h"
+#include "group_export.h"
+
 static const uint64_t NEVER_SAVED = UINT64_MAX;
 static const double JOB_POLL_SECONDS = 0.05;
 static const double NEW_SCENE_BLEND = 0.15; // about the first node's radius, so that joints are smooth from the start
@@ -33,6 +37,7 @@ static void take_scene(Workspace *workspace, PreparedScene *prepared, const char
     Document document = {.format = loaded.format, .left_behind = loaded.left_behind, .known = loaded.source};
     document_name(&document, path, name);
     workspace->document = document;
+    sources_release(&workspace->sources);
     workspace->scenes_opened++;
     workspace->reloaded = workspace->may_renumber = false;
     editor_adopt(&workspace->editor, prepared->session);
@@ -55,11 +60,24 @@ bool workspace_start(Workspace *workspace, LoadedScene loaded, const char *path,
     return open_loaded(workspace, loaded, path, name, error);
 }
 
+bool workspace_set_sources(Workspace *workspace, const char *const *paths, size_t count, Error *error)
+{
+    workspace->document = (Document){.format = FORMAT_SEG, .overrides = workspace->document.overrides};
+    document_name(&workspace->document, NULL, sources_joint_name(paths, count).text);
+    workspace->browser.folder = path_folder(path_absolute(paths[0]).text);
+    return sources_add_merged(&workspace->sources, workspace->editor.session.scene, paths, count) ||
+           error_out_of_memory(error);
+}
+
 void workspace_release(Workspace *workspace)
 {
     mesh_task_stop(&workspace->mesh);
     load_task_stop(&workspace->load);
     job_collect(&workspace->save.job, true);
+    job_collect(&workspace->group_export.job, true);
+    sources_release(&workspace->sources);
+    text_release(&workspace->several_text);
+    free((void *)workspace->several);
     if (workspace->quit)
         recovery_discard_own(&workspace->recovery);
     recovery_release(&workspace->recovery);
@@ -112,7 +130,10 @@ static void report_failed_load(Workspace *workspace)
     if (job->cancelled)
         editor_say(&workspace->editor, "Cancelled: %s was not opened", path_name(workspace->load.request.path.text));
     else
-        editor_complain(&workspace->editor, "Not %s: %s%s", reloading ? "reloaded" : "opened",
+        editor_complain(&workspace->editor, "Not %s: %s%s",
+                        reloading                           ? "reloaded"
+                        : workspace->load.request.only_read ? "added"
+                                                            : "opened",
                         partial ? "the copy was cut short: " : "", job->error.text);
 }
 
@@ -123,6 +144,8 @@ static void finish_load(Workspace *workspace)
         return;
     if (!load->job.succeeded || load->job.cancelled) {
         report_failed_load(workspace);
+    } else if (load->request.only_read) {
+        add_file_to_scene(&workspace->editor, &workspace->document, &workspace->sources, load);
     } else if (workspace_is_unsaved(workspace) && current_state(workspace) != workspace->state_at_load) {
         // These edits were made during the load, and nobody has agreed to lose them.
         if (workspace->loading != PENDING_RELOAD) {
@@ -138,7 +161,10 @@ static void finish_load(Workspace *workspace)
             take_reloaded(workspace, &load->prepared);
         else
             take_scene(workspace, &load->prepared, load->request.path.text, NULL);
-        if (load->complaints.count > 0)
+        if (workspace->loading == PENDING_OPEN_SEVERAL &&
+            !workspace_set_sources(workspace, workspace->several, workspace->several_count, &load->job.error))
+            editor_complain(&workspace->editor, "%s", load->job.error.text);
+        else if (load->complaints.count > 0)
             editor_complain(&workspace->editor, "%s", complaints_summary(&load->complaints).text);
     }
     prepared_scene_release(&load->prepared);
@@ -155,7 +181,14 @@ static void start_load(Workspace *workspace, PendingAction purpose, LoadRequest 
 void workspace_reload(Workspace *workspace)
 {
     const Document *document = &workspace->document;
-    start_load(workspace, PENDING_RELOAD, (LoadRequest){document->path, document->overrides});
+    start_load(workspace, PENDING_RELOAD, (LoadRequest){.path = document->path, .overrides = document->overrides});
+}
+
+void workspace_add(Workspace *workspace, const char *path)
+{
+    editor_interrupt(&workspace->editor);
+    workspace->prompt = PROMPT_NONE;
+    start_load(workspace, PENDING_NONE, (LoadRequest){.path = path_of(path), .only_read = true});
 }
 
 static LoadedScene new_scene(Error *error)
@@ -190,6 +223,11 @@ static void run_pending_action(Workspace *workspace)
         ok = open_loaded(workspace, example_load(subject, &error), NULL, subject, &error);
     else if (pending == PENDING_OPEN)
         start_load(workspace, pending, (LoadRequest){.path = workspace->pending_subject});
+    else if (pending == PENDING_OPEN_SEVERAL)
+        start_load(workspace, pending,
+                   (LoadRequest){.path = workspace->pending_subject,
+                                 .several = workspace->several,
+                                 .several_count = workspace->several_count});
     else if (pending == PENDING_RELOAD)
         workspace_reload(workspace);
     else if (pending == PENDING_RECOVER && workspace->recovery.found.lock)
@@ -218,6 +256,26 @@ void workspace_request(Workspace *workspace, PendingAction pending, const char *
     workspace->prompt = PROMPT_NONE;
     if (!workspace->save.job.running) // Otherwise the end of the save does this.
         ask_or_go_ahead(workspace);
+}
+
+void workspace_request_files(Workspace *workspace, const char *paths, size_t count)
+{
+    load_task_stop(&workspace->load); // It may be reading the last list.
+    Text *text = &workspace->several_text;
+    text_release(text);
+    for (size_t i = 0; i < count; i++)
+        text_append_bytes(text, paths + text->size, strlen(paths + text->size) + 1);
+    free((void *)workspace->several);
+    workspace->several = (const char **)allocate_zeroed(count, sizeof *workspace->several);
+    if (text->failed || !workspace->several) {
+        stop_asking(workspace);
+        editor_complain(&workspace->editor, "Not opened: out of memory");
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        workspace->several[i] = i == 0 ? text->bytes : strchr(workspace->several[i - 1], '\0') + 1;
+    workspace->several_count = count;
+    workspace_request(workspace, count > 1 ? PENDING_OPEN_SEVERAL : PENDING_OPEN, paths);
 }
 
 // The camera is part of a .seg file, though moving it is no edit.
@@ -309,6 +367,11 @@ void workspace_save(Workspace *workspace)
     end_earlier_save(workspace, document->path.text);
     if (!document->path.text[0]) {
         workspace_ask_path(workspace, PURPOSE_SAVE, ".seg");
+    } else if (document->format != FORMAT_SEG &&
+               sources_are_mixed(&workspace->sources, workspace->editor.session.scene)) {
+        error_write(&workspace->reason, "Saving over %s would put other files' nodes in it.", document->name.text);
+        workspace->proposed = document_free_name_beside(document);
+        workspace->prompt = PROMPT_SAVE_BESIDE;
     } else if (!document_can_hold(document, workspace->editor.session.scene, &workspace->reason)) {
         workspace->proposed = document_free_name_beside(document);
         workspace->prompt = PROMPT_SAVE_BESIDE;
@@ -322,12 +385,30 @@ void workspace_save(Workspace *workspace)
     }
 }
 
+// A group is named after itself, in the format that it came in.
+static Path group_file_name(const Workspace *workspace, const char *extension)
+{
+    const EditSession *session = &workspace->editor.session;
+    const Source *source = sources_of_group(&workspace->sources, session->group);
+    bool writable = source && path_has_extension(source->path.text, extensions_for[PURPOSE_SAVE]);
+    Path name = path_append(scene_group_name(session->scene, session->group),
+                            writable ? path_extension(source->path.text) : extension);
+    for (char *slash = name.text; (slash = strpbrk(slash, "/\\"));)
+        *slash = '-';
+    text_make_printable(name.text);
+    return name;
+}
+
 void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *extension)
 {
     const Document *document = &workspace->document;
     Browser *browser = &workspace->browser;
-    browser->extensions = extensions_for[purpose];
-    browser->typed = purpose == PURPOSE_OPEN ? path_of("") : path_with_extension(document->name.text, extension);
+    browser->extensions = extensions_for[purpose == PURPOSE_ADD     ? PURPOSE_OPEN
+                                         : purpose == PURPOSE_GROUP ? PURPOSE_SAVE
+                                                                    : purpose];
+    browser->typed = purpose == PURPOSE_OPEN || purpose == PURPOSE_ADD ? path_of("")
+                     : purpose == PURPOSE_GROUP                        ? group_file_name(workspace, extension)
+                                                : path_with_extension(document->name.text, extension);
     workspace->extension = extension;
     Path last = browser->folder.text[0] ? browser->folder : path_of(".");
     browser_show(browser, document->path.text[0] ? path_folder(document->path.text).text : last.text);
@@ -341,6 +422,8 @@ static void write_proposed(Workspace *workspace)
     workspace->prompt = PROMPT_NONE;
     if (workspace->purpose == PURPOSE_SAVE)
         save_to(workspace, workspace->proposed);
+    else if (workspace->purpose == PURPOSE_GROUP)
+        group_export_start(&workspace->group_export, &workspace->editor, path);
     else if (workspace->purpose == PURPOSE_SCREENSHOT)
         workspace->screenshot = workspace->proposed;
     else if (workspace->purpose == PURPOSE_MESH)
@@ -349,15 +432,29 @@ static void write_proposed(Workspace *workspace)
         export_shader_file(&workspace->editor, workspace->document.name.text, path);
 }
 
+// Whether writing there would put one file's nodes in another's place. A .seg that is open may take any.
+static bool would_displace(const Workspace *workspace, const char *path)
+{
+    const EditSession *session = &workspace->editor.session;
+    const Source *source = sources_find(&workspace->sources, path);
+    bool is_document = platform_same_file(path, workspace->document.path.text);
+    if (workspace->purpose == PURPOSE_GROUP)
+        return source ? source->group != session->group : is_document && session->scene->group_count > 1;
+    return workspace->purpose == PURPOSE_SAVE && source && !(is_document && workspace->document.format == FORMAT_SEG) &&
+           sources_are_mixed(&workspace->sources, session->scene);
+}
+
 static void take_typed_path(Workspace *workspace)
 {
     Browser *browser = &workspace->browser;
     Path path;
     if (!browser_submit(browser, &path))
         return;
-    if (workspace->purpose == PURPOSE_OPEN) {
+    if (workspace->purpose == PURPOSE_OPEN || workspace->purpose == PURPOSE_ADD) {
         if (platform_status(path.text).kind == PATH_MISSING)
             error_write(&browser->problem, "There is no %s", path.text);
+        else if (workspace->purpose == PURPOSE_ADD)
+            workspace_add(workspace, path.text);
         else
             workspace_request(workspace, PENDING_OPEN, path.text);
         return;
@@ -365,6 +462,14 @@ static void take_typed_path(Workspace *workspace)
     bool any_will_do = workspace->purpose == PURPOSE_SHADER && path_extension(path.text)[0];
     if (!any_will_do && !path_has_extension(path.text, browser->extensions))
         path = path_append(path.text, workspace->extension);
+    if (would_displace(workspace, path.text)) {
+        error_write(&browser->problem,
+                    workspace->purpose == PURPOSE_GROUP
+                        ? "%s has other nodes than this group's: choose another name"
+                        : "%s is only part of this scene: choose another name, or export its group",
+                    path_name(path.text));
+        return;
+    }
     workspace->proposed = path;
     workspace->reason.text[0] = '\0';
     const Document *document = &workspace->document;
@@ -437,6 +542,7 @@ static RecoverySubject subject_of(Workspace *workspace)
 double workspace_update(Workspace *workspace, double now_s)
 {
     mesh_task_update(&workspace->mesh, &workspace->editor);
+    group_export_update(&workspace->group_export, &workspace->editor);
     if (is_at_rest(workspace))
         finish_save(workspace);
     if (is_at_rest(workspace))
@@ -450,7 +556,8 @@ double workspace_update(Workspace *workspace, double now_s)
 
 bool workspace_is_busy(const Workspace *workspace)
 {
-    return workspace->mesh.job.running || workspace->save.job.running || workspace->load.job.running;
+    return workspace->mesh.job.running || workspace->save.job.running || workspace->load.job.running ||
+           workspace->group_export.job.running;
 }
 
 void workspace_watch_file(Workspace *workspace, double now_s)

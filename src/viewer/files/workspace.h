@@ -8,19 +8,29 @@
 #include "exports.h"
 #include "recovery.h"
 #include "save_task.h"
+#include "sources.h"
 
 // What puts the scene away, and so has to wait for any question about unsaved changes.
 typedef enum {
     PENDING_NONE,
     PENDING_NEW,
     PENDING_OPEN,
+    PENDING_OPEN_SEVERAL,
     PENDING_EXAMPLE,
     PENDING_RECOVER,
     PENDING_RELOAD,
     PENDING_QUIT,
 } PendingAction;
 
-typedef enum { PURPOSE_OPEN, PURPOSE_SAVE, PURPOSE_SCREENSHOT, PURPOSE_MESH, PURPOSE_SHADER } Purpose;
+typedef enum {
+    PURPOSE_OPEN,
+    PURPOSE_ADD,
+    PURPOSE_GROUP,
+    PURPOSE_SAVE,
+    PURPOSE_SCREENSHOT,
+    PURPOSE_MESH,
+    PURPOSE_SHADER
+} Purpose;
 
 typedef enum {
     PROMPT_NONE,
@@ -40,7 +50,8 @@ typedef struct {
     Document document;
     Recovery recovery;
     MeshTask mesh;
-    SaveTask save;
+    Sources sources;
+    SaveTask save, group_export;
     LoadTask load;
     PendingAction loading;  // what the load is for
     uint64_t state_at_load; // the history_state that the user agreed to put away
@@ -51,6 +62,9 @@ typedef struct {
     Prompt prompt;
     PendingAction pending;
     Path pending_subject;
+    Text several_text;    // the paths for PENDING_OPEN_SEVERAL, each ended by a NUL
+    const char **several; // into that
+    size_t several_count;
     Purpose purpose;
     const char *extension; // for a name that is typed without one
     Browser browser;
@@ -66,6 +80,9 @@ typedef struct {
 // Takes the scene, even on failure. `path` is where it came from, or NULL when that was no file.
 bool workspace_start(Workspace *workspace, LoadedScene loaded, const char *path, const char *name, Error *error);
 
+// Says which files that scene was made from, when that was several or part of one.
+bool workspace_set_sources(Workspace *workspace, const char *const *paths, size_t count, Error *error);
+
 // Unsaved work stays in its recovery file, unless the user quit.
 void workspace_release(Workspace *workspace);
 
@@ -76,6 +93,10 @@ bool workspace_is_busy(const Workspace *workspace);
 // Opening and saving go on in the background when the scene is large, and end in workspace_update. Cancel either by its
 // job. `subject` is the path to open or the example's name, and otherwise ignored.
 void workspace_request(Workspace *workspace, PendingAction pending, const char *subject);
+// Opens files as one scene. `paths` is `count` strings, one after another.
+void workspace_request_files(Workspace *workspace, const char *paths, size_t count);
+// Adds a file to the scene, which is an edit and so asks nothing.
+void workspace_add(Workspace *workspace, const char *path);
 void workspace_save(Workspace *workspace);
 // Reads the file again and keeps the view. It does not ask about unsaved changes.
 void workspace_reload(Workspace *workspace);

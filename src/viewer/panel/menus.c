@@ -28,7 +28,7 @@ static void items(App *app, const Action *actions, size_t count, bool enabled)
 
 static void file_menu(App *app)
 {
-    ITEMS(app, true, ACTION_NEW, ACTION_OPEN);
+    ITEMS(app, true, ACTION_NEW, ACTION_OPEN, ACTION_ADD_FILE);
     if (ui_submenu_begin("Examples", true)) {
         for (const EmbeddedFile *example = example_files; example->name; example++) {
             Path title = path_with_extension(example->name, "");
@@ -107,6 +107,11 @@ static void export_menu(App *app)
         workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
     if (ui_menu_item("Copy the shader", NULL, false, has_shape))
         copy_shader(app);
+    if (workspace->editor.session.scene->group_count == 1)
+        return;
+    ui_separator();
+    if (ui_menu_item("The active group alone...", NULL, false, true))
+        workspace_ask_path(workspace, PURPOSE_GROUP, ".seg");
 }
 
 static void action_button(App *app, const char *label, Action action, bool lit)

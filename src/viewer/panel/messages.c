@@ -106,6 +106,7 @@ void messages_show(App *app)
         offer_reload(&stack, workspace);
     show_job(&stack, "Opening", &workspace->load.request.path, &workspace->load.job);
     show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
+    show_job(&stack, "Writing", &workspace->group_export.path, &workspace->group_export.job);
     show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
     show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
     show_problem(&stack, "Still using the last good shaders", &app->shader_problem);

@@ -72,7 +72,8 @@ const Binding bindings[] = {
     {GROUP_INSPECT, ACTION_HELP, "All controls", "Show all controls", .chord = {'?', 0}, {KEY_F1, 0}},
 
     {GROUP_FILE, ACTION_NEW, "New", "Start an empty scene", .chord = {'N', WITH_CTRL}},
-    {GROUP_FILE, ACTION_OPEN, "Open...", "Open; or drop a file here", .chord = {'O', WITH_CTRL}},
+    {GROUP_FILE, ACTION_OPEN, "Open...", "Open; or drop files here", .chord = {'O', WITH_CTRL}},
+    {GROUP_FILE, ACTION_ADD_FILE, "Add...", "Add a file, as a group", .chord = {'O', WITH_CTRL | WITH_SHIFT}},
     {GROUP_FILE, ACTION_SAVE, "Save", "Save", .chord = {'S', WITH_CTRL}},
     {GROUP_FILE, ACTION_SAVE_AS, "Save As...", "Save under another name", .chord = {'S', WITH_CTRL | WITH_SHIFT}},
     {GROUP_FILE, ACTION_SCREENSHOT, "Screenshot...", "Save the picture as a PNG", .chord = {KEY_F12, 0}},

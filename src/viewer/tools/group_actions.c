@@ -5,8 +5,7 @@
 #include "own_radius.h"
 #include "plane_edit.h"
 
-// False when the step was taken back.
-static bool commit_within_budget(Editor *editor, const char *name)
+bool group_action_commit(Editor *editor, const char *name)
 {
     EditSession *session = &editor->session;
     Error error;
@@ -19,11 +18,6 @@ static bool commit_within_budget(Editor *editor, const char *name)
     bool ok = !session->history.failed;
     editor_commit(editor, name);
     return ok;
-}
-
-void group_action_commit(Editor *editor, const char *name)
-{
-    commit_within_budget(editor, name);
 }
 
 bool group_action_needs_selection(Action action)
@@ -41,7 +35,7 @@ static void group_selection(Editor *editor, Action action)
     group_edit_from_selection(&editor->session, action == ACTION_CUT     ? NEW_GROUP_CUT
                                                 : action == ACTION_CRISP ? NEW_GROUP_CRISP
                                                                          : NEW_GROUP_ALIKE);
-    if (!commit_within_budget(editor, binding_for_action(action)->name))
+    if (!group_action_commit(editor, binding_for_action(action)->name))
         return;
     if (action == ACTION_CUT)
         editor_say(editor, "\"%s\" now carves the groups above it", active_name(editor));
@@ -57,7 +51,7 @@ static void toggle_hidden(Editor *editor)
     SceneGroup settings = session->scene->groups[session->group];
     settings.hidden = !settings.hidden;
     group_edit_set(session, session->group, settings);
-    if (commit_within_budget(editor, settings.hidden ? "Hide" : "Show"))
+    if (group_action_commit(editor, settings.hidden ? "Hide" : "Show"))
         editor_say(editor, "%s \"%s\"", settings.hidden ? "Hid" : "Showing", active_name(editor));
 }
 

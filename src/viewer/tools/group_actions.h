@@ -10,5 +10,5 @@ bool group_action_needs_selection(Action action);
 // The chosen one.
 void group_action_remove_plane(Editor *editor);
 
-// As editor_commit, but it takes the step back if it has left a group's blend over the budget.
-void group_action_commit(Editor *editor, const char *name);
+// As editor_commit, but it takes the step back if it has left a group's blend over the budget. False if it failed.
+bool group_action_commit(Editor *editor, const char *name);

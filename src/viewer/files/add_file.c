@@ -1,0 +1,64 @@
+#include "add_file.h"
+
+#include "group_actions.h"
+#include "group_edit.h"
+#include "group_names.h"
+#include "scene_merge.h"
+
+// An import that was alone becomes one file among others, with a name and a colour like theirs.
+static void name_first_file(EditSession *session, const Document *document)
+{
+    const Scene *scene = session->scene;
+    uint32_t slot = scene->group_order[0];
+    if (scene->group_count > 1 || document->format == FORMAT_SEG || !group_is_plain(scene, slot))
+        return;
+    SceneGroup settings = scene->groups[slot];
+    settings.has_color = true;
+    settings.color = scene_next_file_color(scene);
+    group_edit_set(session, slot, settings);
+    group_edit_rename(session, slot, group_name_of_file(document->name.text).text);
+}
+
+// False, with the step still to be cancelled, on failure.
+static bool append(EditSession *session, const Document *document, LoadTask *load, Error *error)
+{
+    Scene *scene = session->scene, *file = load->prepared.bare;
+    name_first_file(session, document);
+    if (scene_has_radii(file))
+        edit_session_adopt_stand_in(session);
+    SceneMark mark;
+    if (!history_mark(&session->history, (size_t)file->node_count + file->segment_count, &mark))
+        return error_out_of_memory(error);
+    if (!scene_add_file(scene, file, load->request.path.text, complaints_collect(&load->complaints), error))
+        return false;
+    history_take_additions(&session->history, mark);
+    return true;
+}
+
+void add_file_to_scene(Editor *editor, const Document *document, Sources *sources, LoadTask *load)
+{
+    EditSession *session = &editor->session;
+    const Scene *scene = session->scene;
+    const char *path = load->request.path.text;
+    uint32_t first_node = scene->node_slots, first_group = scene->group_slots;
+    uint32_t own_group = scene->group_count == 1 ? scene->group_order[0] : NO_INDEX;
+    Error error = {"out of memory"};
+    if ((document->path.text[0] && !sources_add(sources, document->path.text, own_group)) ||
+        !append(session, document, load, &error) ||
+        !sources_add(sources, path, scene->group_slots == first_group + 1 ? first_group : NO_INDEX)) {
+        edit_session_cancel(session);
+        editor_complain(editor, "Not added: %s", error.text);
+        return;
+    }
+    sources->first_added = sources->end_added > 0 ? sources->first_added : first_node;
+    sources->end_added = scene->node_slots;
+    selection_clear(&session->selection);
+    session->group = (uint16_t)first_group;
+    if (!group_action_commit(editor, "Add"))
+        return;
+    viewport_fly_to(&editor->view, shape_bounds(session->shape), editor->latest.seconds);
+    if (load->complaints.count > 0)
+        editor_complain(editor, "%s", complaints_summary(&load->complaints).text);
+    else
+        editor_say(editor, "Added %s", path_name(path));
+}
