@@ -40,7 +40,7 @@ static void follow(ChainBounds *chains, const Scene *scene, uint32_t first, int 
         uint32_t head = scene->nodes[node].first_segment;
         segment = head != segment ? head : scene_next_segment(scene, head, node);
         uint32_t proxy = segments->proxy_of_segment[segment];
-        if (chains->positions[proxy].chain != NO_INDEX) // The chain is a ring.
+        if (chains->positions[proxy].chain != NO_INDEX || !segments->items[proxy].present) // A ring, or a gap.
             return;
         double length = length_of(&segments->items[proxy]),
                next = length > 0 ? nextafter(along + length, INFINITY) : along;

@@ -55,6 +55,8 @@ static bool examine(ContactProbe *probe, const SegmentProxy *own, bool share_a_n
         const SegmentProxy *other = &probe->segments->items[probe->candidates.items[i]];
         if (other->segment < own->segment && probe->probed && probe->probed[other->segment])
             continue;
+        if (probe->segments->group_below && other->group == own->group)
+            continue;
         probe->pairs++;
         Pair pair = pair_examine(&own->capsule, &other->capsule, probe->rules);
         if (pair.kind == CONTACT_NONE ||

@@ -80,7 +80,8 @@ static bool link_side(Grouping *grouping, const Contact *contact, uint32_t index
         if (grouping->scene->nodes[node].degree < 2)
             continue;
         const NodeData *data = &grouping->scene->nodes[node].data;
-        Capsule ball = {data->position, data->position, data->radius, data->radius};
+        double radius = scene_segment_radius(grouping->scene, contact->segments[!side], end);
+        Capsule ball = {data->position, data->position, radius, radius};
         Capsule capsule = proxy_from_scene(grouping->scene, segment).capsule;
         if (pair_examine(&ball, &capsule, grouping->rules).kind != CONTACT_NONE &&
             !add_link(grouping, (Link){segment, index, node}))

@@ -49,8 +49,8 @@ static double length_of(const SegmentProxy *proxy)
 static bool same_solid(const SegmentProxy *x, const SegmentProxy *y)
 {
     const Capsule *p = &x->capsule, *q = &y->capsule;
-    return x->present == y->present &&
-           (!x->present || (vec3_equal(p->a, q->a) && vec3_equal(p->b, q->b) && p->ra == q->ra && p->rb == q->rb));
+    return x->present == y->present && (!x->present || (x->group == y->group && vec3_equal(p->a, q->a) &&
+                                                        vec3_equal(p->b, q->b) && p->ra == q->ra && p->rb == q->rb));
 }
 
 static void note_change(Update *update, const SegmentProxy *before, const SegmentProxy *after)

@@ -166,8 +166,9 @@ bool contacts_find(const Scene *scene, ContactSearch search, ContactList *list, 
 {
     SegmentTree segments = {0};
     contact_list_release(list);
-    bool ok = segment_tree_build(&segments, scene) ? contacts_find_among(scene, &segments, search, list, error)
-                                                   : error_out_of_memory(error);
+    bool ok = segment_tree_build(&segments, scene) && (!search.between || segment_tree_keep_groups_apart(&segments))
+                  ? contacts_find_among(scene, &segments, search, list, error)
+                  : error_out_of_memory(error);
     segment_tree_release(&segments);
     return ok;
 }

@@ -26,6 +26,7 @@ typedef struct {
     PairRules rules;
     size_t limit;
     Progress progress;
+    bool between; // for contacts_find: only pairs from different groups
 } ContactSearch;
 
 // 1e-9 of the diagonal of the box around the nodes.

@@ -5,6 +5,7 @@
 #include "allocate.h"
 #include "contact_probe.h"
 #include "contact_update.h"
+#include "index_table.h"
 #include "job.h"
 
 enum {
@@ -17,6 +18,7 @@ typedef struct {
     Scene *snapshot;
     ContactTracker tracker;
     ContactSiteList places;
+    bool between;
 } Search;
 
 struct LiveContacts {
@@ -29,6 +31,8 @@ struct LiveContacts {
     Job job;
     Search search;
     LiveContactsOptions job_options;
+
+    uint64_t left_out; // a digest of which groups are cut or hidden, which the journal does not follow
 
     double tolerance; // the default, as of `measured_revision`
     uint64_t measured_revision;
@@ -43,8 +47,9 @@ static bool run_search(Job *job)
     Search *search = job->context;
     ContactTracker *tracker = &search->tracker;
     tracker->rules.tolerance = contacts_default_tolerance(search->snapshot);
-    ContactSearch request = {tracker->rules, tracker->limit, job_progress(job)};
+    ContactSearch request = {tracker->rules, tracker->limit, .progress = job_progress(job)};
     bool ok = segment_tree_build(&tracker->segments, search->snapshot) &&
+              (!search->between || segment_tree_keep_groups_apart(&tracker->segments)) &&
               contacts_find_among(search->snapshot, &tracker->segments, request, &tracker->list, NULL) &&
               contact_sites_group(search->snapshot, &tracker->list, tracker->rules, &search->places, NULL);
     scene_destroy(search->snapshot);
@@ -56,7 +61,8 @@ static bool start_search(LiveContacts *live, const Scene *scene, LiveContactsOpt
     live->search = (Search){.snapshot = scene_copy(scene),
                             .tracker = {.rules = {.clearance = options.clearance},
                                         .limit = options.limit,
-                                        .revision = scene->journal.revision}};
+                                        .revision = scene->journal.revision},
+                            .between = options.between};
     if (!live->search.snapshot)
         return false;
     live->job_options = options;
@@ -115,13 +121,14 @@ static bool follow_edits(LiveContacts *live, const Scene *scene, bool dragging)
 
 static bool same_options(LiveContactsOptions a, LiveContactsOptions b)
 {
-    return a.clearance == b.clearance && a.limit == b.limit;
+    return a.clearance == b.clearance && a.limit == b.limit && a.between == b.between;
 }
 
 static bool needs_search(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
 {
     const ContactTracker *tracker = &live->tracker;
-    if (!live->tracking || tracker->rules.clearance != options.clearance || tracker->limit != options.limit)
+    if (!live->tracking || tracker->rules.clearance != options.clearance || tracker->limit != options.limit ||
+        (tracker->segments.group_below != NULL) != options.between)
         return true;
     if (options.dragging)
         return false;
@@ -133,9 +140,23 @@ static bool needs_search(LiveContacts *live, const Scene *scene, LiveContactsOpt
            (tracker->list.truncated && live->searched_revision != scene->journal.revision);
 }
 
+// When a group is hidden, shown, or starts or stops cutting, all that is known and all that is being found is stale.
+static void follow_groups(LiveContacts *live, const Scene *scene)
+{
+    uint64_t left_out = 0;
+    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+        left_out = group_has_contacts(scene, slot) ? left_out : index_hash(left_out, slot);
+    if (left_out == live->left_out)
+        return;
+    live->left_out = left_out;
+    live->job.cancelled = true;
+    stop_tracking(live);
+}
+
 static bool advance(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
 {
     Job *job = &live->job;
+    follow_groups(live, scene);
     bool ended = job_collect(job, false), running = job->running;
     live->state.progress = running ? job->permille / 1000.0 : 0;
     if ((ended || running) && !same_options(live->job_options, options))

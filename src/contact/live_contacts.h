@@ -16,6 +16,7 @@ void live_contacts_destroy(LiveContacts *live);
 typedef struct {
     double clearance;
     size_t limit; // 0 for CONTACT_DEFAULT_LIMIT
+    bool between; // only pairs from different groups
     // More edits are about to follow, so put off whatever would hold up a frame: starting a whole search of a large
     // scene, and regrouping a long list into places. Contacts and counts still follow every edit.
     bool dragging;

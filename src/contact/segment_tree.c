@@ -13,11 +13,14 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
     const Node *a = &scene->nodes[ends[0]], *b = &scene->nodes[ends[1]];
     bool folded = (a->data.soma_side && scene_is_folded(scene, ends[0])) ||
                   (b->data.soma_side && scene_is_folded(scene, ends[1]));
-    return (SegmentProxy){.capsule = {a->data.position, b->data.position, a->data.radius, b->data.radius},
+    uint16_t group = scene->segments[segment].style.group;
+    return (SegmentProxy){.capsule = {a->data.position, b->data.position, scene_segment_radius(scene, segment, 0),
+                                      scene_segment_radius(scene, segment, 1)},
                           .nodes = {ends[0], ends[1]},
                           .degrees = {a->degree, b->degree},
                           .segment = segment,
-                          .present = scene->segments[segment].alive && !folded};
+                          .group = group,
+                          .present = scene->segments[segment].alive && !folded && group_has_contacts(scene, group)};
 }
 
 static uint32_t hub_of(const SegmentProxy *proxy)
@@ -64,6 +67,28 @@ static bool label_hubs(SegmentTree *segments)
     return true;
 }
 
+static void label_group(SegmentTree *segments, uint32_t index)
+{
+    const TreeNode *node = &segments->tree.nodes[index];
+    uint32_t *labels = segments->group_below;
+    labels[index] = node->left && labels[node->left] == labels[node->left + 1] ? labels[node->left] : NO_INDEX;
+    for (uint32_t i = 0; !node->left && i < node->count; i++) {
+        uint32_t own = segments->items[segments->tree.items[node->first + i]].group;
+        labels[index] = i == 0 || own == labels[index] ? own : NO_INDEX;
+    }
+}
+
+bool segment_tree_keep_groups_apart(SegmentTree *segments)
+{
+    uint32_t *labels = allocate_resized(segments->group_below, segments->tree.node_count, sizeof *labels);
+    if (!labels)
+        return false;
+    segments->group_below = labels;
+    for (uint32_t index = segments->tree.node_count; index-- > 0;)
+        label_group(segments, index);
+    return true;
+}
+
 static bool reserve(SegmentTree *segments, uint32_t count)
 {
     return ARRAY_RESERVE(segments->items, segments->capacity, count) &&
@@ -103,7 +128,8 @@ bool segment_tree_grow(SegmentTree *segments, const Scene *scene)
         segments->proxy_of_segment[segments->count] = segments->count;
     }
     return tree_grow(&segments->tree, segments->count, (TreeSource){box_of_proxy, segments}) &&
-           (!segments->hub_below || label_hubs(segments));
+           (!segments->hub_below || label_hubs(segments)) &&
+           (!segments->group_below || segment_tree_keep_groups_apart(segments));
 }
 
 void segment_tree_store(SegmentTree *segments, const SegmentProxy *proxy)
@@ -111,6 +137,12 @@ void segment_tree_store(SegmentTree *segments, const SegmentProxy *proxy)
     uint32_t index = segments->proxy_of_segment[proxy->segment];
     segments->items[index] = *proxy; // A segment keeps its nodes, so hub_below stays true.
     tree_refit_item(&segments->tree, index, (TreeSource){box_of_proxy, segments});
+    for (uint32_t node = segments->tree.leaf_of[index]; segments->group_below;
+         node = segments->tree.nodes[node].parent) {
+        label_group(segments, node);
+        if (node == 0)
+            break;
+    }
 }
 
 void segment_tree_release(SegmentTree *segments)
@@ -119,6 +151,7 @@ void segment_tree_release(SegmentTree *segments)
     free(segments->items);
     free(segments->proxy_of_segment);
     free(segments->hub_below);
+    free(segments->group_below);
     *segments = (SegmentTree){0};
 }
 
@@ -190,6 +223,8 @@ void segment_tree_find_near(const SegmentTree *segments, uint32_t proxy, double 
         uint32_t index = stack[--depth];
         const TreeNode *node = &tree->nodes[index];
         found->visits++;
+        if (segments->group_below && segments->group_below[index] == own->group)
+            continue;
         if ((segments->hub_below && ends_at(own, segments->hub_below[index])) || !query_may_touch(&query, node->box) ||
             (filter.skips && filter.skips(filter.context, proxy, index)))
             continue;

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t nodes[2];
     uint32_t degrees[2];
     uint32_t segment;
-    bool present; // neither removed nor the folded side of a soma
+    uint16_t group;
+    bool present; // not removed, the folded side of a soma, or in a group that is cut or hidden
 } SegmentProxy;
 
 // Starts zeroed.
@@ -23,9 +24,15 @@ typedef struct {
     uint32_t *proxy_of_segment;
     uint32_t count;
     Tree tree;
-    uint32_t *hub_below; // by tree node: a hub that all its proxies end at, or NO_INDEX; NULL when there are no hubs
+    uint32_t *hub_below;   // by tree node: a hub that all its proxies end at, or NO_INDEX; NULL when there are no hubs
+    uint32_t *group_below; // likewise the group that they are all in; NULL unless the groups are kept apart
     size_t capacity, segment_capacity;
 } SegmentTree;
+
+static inline bool group_has_contacts(const Scene *scene, uint32_t slot)
+{
+    return !scene->groups[slot].cut && !scene->groups[slot].hidden;
+}
 
 SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment);
 
@@ -33,6 +40,9 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment);
 bool segment_tree_build(SegmentTree *segments, const Scene *scene);
 // Takes in the segments that are new to it.
 bool segment_tree_grow(SegmentTree *segments, const Scene *scene);
+
+// From now on, searches find only pairs from different groups. False when out of memory.
+bool segment_tree_keep_groups_apart(SegmentTree *segments);
 
 // Replaces the proxy of the same segment.
 void segment_tree_store(SegmentTree *segments, const SegmentProxy *proxy);

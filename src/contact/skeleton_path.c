@@ -4,6 +4,7 @@
 
 #include "allocate.h"
 #include "gap.h"
+#include "segment_tree.h"
 
 enum { FIRST_TABLE_SIZE = 64, BUSY_DEGREE = 32 };
 
@@ -89,6 +90,8 @@ static double advance(PathFinder *finder, PathFront *front, const PathFront *oth
         return shortest;
     const Node *node = &scene->nodes[from.node];
     for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, from.node)) {
+        if (!group_has_contacts(scene, scene->segments[s].style.group))
+            continue;
         uint32_t next = scene_other_end(scene, s, from.node);
         Vec3 step = vec3_sub(scene->nodes[next].data.position, node->data.position);
         double distance = from.distance + vec3_length_unflushed(step);

@@ -16,8 +16,12 @@ static void show_place(void *context, int row)
     const Scene *scene = editor->session.scene;
     const ContactSite *place = &contact_tour_state(&app->tour)->places.items[row];
     long long ids[2];
-    for (int i = 0; i < 2; i++)
-        ids[i] = scene->nodes[scene->segments[place->contact.segments[i]].nodes[1]].data.id;
+    const char *groups[2];
+    for (int i = 0; i < 2; i++) {
+        const Segment *segment = &scene->segments[place->contact.segments[i]];
+        ids[i] = scene->nodes[segment->nodes[1]].data.id;
+        groups[i] = scene_group_name(scene, segment->style.group);
+    }
     char text[128];
     (void)snprintf(text, sizeof text, "%s  %lld, %lld", contact_kind_name(place->contact.kind), ids[0], ids[1]);
     UiRow shown = ui_row(text, UI_TEXT, 4 * SYMBOL_RADIUS, place == contact_tour_place(&app->tour));
@@ -27,7 +31,11 @@ static void show_place(void *context, int row)
     marker_draw(&symbol);
     (void)snprintf(text, sizeof text, "The segments that end at nodes %lld and %lld\nGap %.4g; %zu pair%s here", ids[0],
                    ids[1], place->contact.gap, place->pairs, place->pairs == 1 ? "" : "s");
-    ui_tooltip(text);
+    Text tip = {0};
+    if (scene->group_count > 1)
+        text_printf(&tip, "%s and %s\n%s", groups[0], groups[1], text);
+    ui_tooltip(tip.bytes ? tip.bytes : text);
+    text_release(&tip);
     if (shown.clicked) {
         contact_tour_visit(&app->tour, editor, (size_t)row);
         app->hide_markers = false;
@@ -48,6 +56,10 @@ void contact_section_show(App *app, bool starts_open)
         return;
     number_field(app, (NumberField){"Clearance", LABEL_WIDTH, 0, "Also mark gaps narrower than this"},
                  &app->tour.clearance);
+    if (app->workspace.editor.session.scene->group_count > 1) {
+        ui_checkbox("Only between groups", &app->tour.between);
+        ui_tooltip("Leave out where a group touches itself");
+    }
     if (count == 0)
         return;
     int rows = count < INT_MAX ? (int)count : INT_MAX;

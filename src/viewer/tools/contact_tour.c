@@ -16,7 +16,9 @@ void contact_tour_update(ContactTour *tour, Editor *editor)
 {
     if (!tour->live)
         tour->live = live_contacts_create();
-    LiveContactsOptions options = {.clearance = tour->clearance, .dragging = editor->mode == MODE_TRANSFORM};
+    LiveContactsOptions options = {.clearance = tour->clearance,
+                                   .between = tour->between && editor->session.scene->group_count > 1,
+                                   .dragging = editor->mode == MODE_TRANSFORM};
     Error error;
     if (tour->live && !live_contacts_update(tour->live, editor->session.scene, options, &error))
         editor_complain(editor, "No contacts: %s", error.text);
@@ -34,7 +36,9 @@ static Box surroundings(const EditSession *session, const ContactSite *place)
     double radius = 0, length = INFINITY;
     for (int i = 0; i < 2; i++) {
         const uint32_t *ends = session->scene->segments[place->contact.segments[i]].nodes;
-        radius = max_of(radius, max_of(edit_session_radius(session, ends[0]), edit_session_radius(session, ends[1])));
+        for (int end = 0; end < 2; end++)
+            radius = max_of(radius, max_of(session->shape->stand_in_radius,
+                                           scene_segment_radius(session->scene, place->contact.segments[i], end)));
         length = min_of(
             length, vec3_distance(edit_session_position(session, ends[0]), edit_session_position(session, ends[1])));
     }

@@ -8,6 +8,7 @@
 typedef struct {
     LiveContacts *live;
     double clearance;
+    bool between; // only contacts between different groups
     // The last visit.
     bool visiting;
     size_t place, count; // its number, and how many places there were
