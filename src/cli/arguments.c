@@ -106,6 +106,14 @@ static bool find_flag(const Command *command, const char *word, size_t size, siz
     return error_set(error, "unknown flag %.*s; see segmarch %s --help", (int)size, word, command->name);
 }
 
+static bool add_to_list(const char **list, size_t *count, const char *word, const char *what, Error *error)
+{
+    if (*count == COMMAND_MAX_LIST)
+        return error_set(error, "more than the limit of 2,000 %s", what);
+    list[(*count)++] = word;
+    return true;
+}
+
 // Returns how many words the flag took, or 0 on failure.
 static size_t parse_flag(const Command *command, char *const *words, Arguments *arguments, Error *error)
 {
@@ -118,22 +126,36 @@ static size_t parse_flag(const Command *command, char *const *words, Arguments *
     value->given = true;
     if (flag->kind == FLAG_SWITCH)
         return !attached || error_set(error, "--%s takes no value", flag->name) ? 1 : 0;
-    if (attached)
-        return parse_value(flag, words[0] + size + 1, value, error) ? 1 : 0;
     // Otherwise `-o --json` would write a file named "--json".
     bool next_is_flag = words[1] && strncmp(words[1], "--", 2) == 0;
-    return parse_value(flag, next_is_flag ? NULL : words[1], value, error) ? 2 : 0;
+    if (!parse_value(flag,
+                     attached       ? words[0] + size + 1
+                     : next_is_flag ? NULL
+                                    : words[1],
+                     value, error) ||
+        (value == &arguments->group &&
+         !add_to_list(arguments->groups, &arguments->group_count, value->text, "groups", error)))
+        return 0;
+    return attached ? 1 : 2;
 }
 
+// The latest word is taken for the second operand, if there is one. The word that it displaces is one more file.
 static bool add_operand(const Command *command, const char *word, Arguments *arguments, Error *error)
 {
-    for (size_t i = 0; i < COMMAND_MAX_OPERANDS && command->operands[i]; i++) {
-        if (!arguments->operands[i]) {
-            arguments->operands[i] = word;
-            return *word || error_set(error, "a file's name cannot be empty");
-        }
+    if (!*word)
+        return error_set(error, "a file's name cannot be empty");
+    const char *file = word;
+    if (arguments->operands[0] && command->operands[1]) {
+        file = arguments->operands[1];
+        arguments->operands[1] = word;
     }
-    return error_set(error, "unexpected argument \"%s\"; see segmarch %s --help", word, command->name);
+    if (!file)
+        return true;
+    if (!command->operands[0] || (arguments->operands[0] && !strstr(command->operands[0], "...")))
+        return error_set(error, "unexpected argument \"%s\"; see segmarch %s --help", word, command->name);
+    if (!arguments->operands[0])
+        arguments->operands[0] = file;
+    return add_to_list(arguments->files, &arguments->file_count, file, "files", error);
 }
 
 // Fills in the defaults, and sees that nothing required is missing.

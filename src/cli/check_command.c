@@ -1,20 +1,28 @@
 // segmarch check: where segments overlap, cross, collide or come near each other.
+#include "console.h"
 #include "contact_flags.h"
 #include "contact_sites.h"
 #include "gap.h"
 #include "json.h"
 #include "number.h"
+#include "scene_extract.h"
 #include "scene_input.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { JSON, TOLERANCE, CLEARANCE, LIMIT };
+enum { JSON, TOLERANCE, CLEARANCE, BETWEEN, LIMIT };
 
 static int64_t id_at(const Scene *scene, const Contact *contact, int side, int end)
 {
-    return scene->nodes[scene->segments[contact->segments[side]].nodes[end]].data.id;
+    const Segment *segment = &scene->segments[contact->segments[side]];
+    return scene_own_id(scene, segment->nodes[end], segment->style.group);
+}
+
+static const char *group_at(const Scene *scene, const Contact *contact, int side)
+{
+    return scene_group_name(scene, scene->segments[contact->segments[side]].style.group);
 }
 
 static void print_json_contact(const Scene *scene, const Contact *contact)
@@ -29,7 +37,11 @@ static void print_json_contact(const Scene *scene, const Contact *contact)
     }
     printf("], \"gap\": ");
     json_print_number(contact->gap);
-    printf("}");
+    for (int side = 0; side < 2; side++) {
+        printf(side == 0 ? ", \"groups\": [" : ", ");
+        json_print_string(group_at(scene, contact, side));
+    }
+    printf("]}");
 }
 
 static void print_json(const Scene *scene, const ContactList *contacts)
@@ -69,9 +81,13 @@ static void print_place(const Scene *scene, const ContactSite *place)
             vec3_length_unflushed(vec3_sub(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position));
         length = length > 0 && own > 0 ? min_of(length, own) : max_of(length, own);
     }
-    printf("%-7s  %" PRId64 "-%" PRId64 " and %" PRId64 "-%" PRId64, contact_kind_name(contact->kind),
-           id_at(scene, contact, 0, 0), id_at(scene, contact, 0, 1), id_at(scene, contact, 1, 0),
-           id_at(scene, contact, 1, 1));
+    printf("%-7s  ", contact_kind_name(contact->kind));
+    for (int side = 0; side < 2; side++) {
+        if (scene->group_count > 1)
+            printf("%s ", group_at(scene, contact, side));
+        printf("%" PRId64 "-%" PRId64 "%s", id_at(scene, contact, side, 0), id_at(scene, contact, side, 1),
+               side == 0 ? " and " : "");
+    }
     if (contact->kind == CONTACT_OVERLAP) {
         printf(" from ");
         print_point(contact->points[0], length);
@@ -119,12 +135,15 @@ static bool print_report(const Scene *scene, const ContactList *contacts, PairRu
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
-    Scene *scene = scene_input_load(arguments, error).scene;
+    Scene *scene = scene_input_load_for(arguments, INPUT_TO_MEASURE, error).scene;
     if (!scene)
         return STATUS_ERROR;
     ContactList contacts = {0};
     PairRules rules = contact_flags_rules(scene, values[TOLERANCE], values[CLEARANCE]);
-    bool ok = contact_flags_search(scene, rules, (size_t)values[LIMIT].number, &contacts, error);
+    ContactSearch search = {rules, (size_t)values[LIMIT].number, .between = values[BETWEEN].given};
+    if (search.between && scene->group_count == 1)
+        console_note("--between: there is only one group, so no contact is between two");
+    bool ok = contact_flags_search(scene, search, &contacts, error);
     if (ok && values[JSON].given)
         print_json(scene, &contacts);
     else if (ok)
@@ -139,12 +158,13 @@ _Static_assert(CONTACT_DEFAULT_LIMIT == 1000000, "the default of --limit below i
 
 const Command check_command = {
     .name = "check",
-    .operands = {"FILE"},
+    .operands = {"FILE..."},
     .summary = "List where segments overlap, cross or collide",
     .details =
         "Axes that share a stretch overlap, and axes that meet cross. Otherwise capsules that cut into each other "
-        "collide, and those closer than the clearance are near. Joints are left out.\n"
-        "The text report has a line for each place, naming segments by their nodes' ids. JSON lists every pair. "
+        "collide, and those closer than the clearance are near. Joints, cuts and hidden groups are left out.\n"
+        "The text report has a line for each place, naming segments by the ids that their own file gives their nodes. "
+        "JSON lists every pair. "
         "The exit status is 1 when there are contacts.",
     .example = "segmarch check neuron.swc --clearance 0.5",
     .reads_scene = true,
@@ -153,6 +173,7 @@ const Command check_command = {
             [JSON] = {"json", FLAG_SWITCH, .help = "Print JSON"},
             [TOLERANCE] = TOLERANCE_FLAG,
             [CLEARANCE] = CLEARANCE_FLAG,
+            [BETWEEN] = {"between", FLAG_SWITCH, .help = "Only contacts between different groups, or files"},
             [LIMIT] = {"limit", FLAG_COUNT, "N", "Stop at this many contacts", .fallback = "1000000", .limit = 4e9},
         },
     .run = run,

@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "allocate.h"
+
 #include <string.h>
 
 extern const Command view_command, render_command, info_command, check_command, convert_command, mesh_command,
@@ -10,9 +12,13 @@ const Command *const commands[] = {
     &mesh_command, &shader_command, &bench_command, NULL,
 };
 
-static const Flag blend_flag = {"blend", FLAG_NUMBER, "K",
-                                .help = "Blend distance, in place of the file's; 0 gives sharp joints"};
-static const Flag radius_flag = {"radius", FLAG_NUMBER, "R", .help = "Radius of every node, in place of the file's"};
+static const Flag scene_flags[] = {
+    {"blend", FLAG_NUMBER, "K",
+     .help = "Blend distance, in place of the file's and every group's; 0 gives sharp joints"},
+    {"radius", FLAG_NUMBER, "R", .help = "Radius of every node and segment, in place of the file's"},
+    {"group", FLAG_TEXT, "NAME", .help = "Only this group, or this one of several files; may be repeated"},
+    {"up", FLAG_CHOICE, "y|z", .help = "The axis that is up, in place of the file's"},
+};
 
 const Command *command_find(const char *name)
 {
@@ -35,13 +41,13 @@ const Flag *command_flag(const Command *command, size_t index)
     size_t own = own_flag_count(command);
     if (index < own)
         return &command->flags[index];
-    if (!command->reads_scene || index > own + 1)
-        return NULL;
-    return index == own ? &blend_flag : &radius_flag;
+    return command->reads_scene && index - own < COUNT_OF(scene_flags) ? &scene_flags[index - own] : NULL;
 }
 
 FlagValue *command_flag_value(const Command *command, Arguments *arguments, size_t index)
 {
     size_t own = own_flag_count(command);
-    return index < own ? &arguments->values[index] : index == own ? &arguments->blend : &arguments->radius;
+    FlagValue *scene_values[COUNT_OF(scene_flags)] = {&arguments->blend, &arguments->radius, &arguments->group,
+                                                      &arguments->up};
+    return index < own ? &arguments->values[index] : scene_values[index - own];
 }

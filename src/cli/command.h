@@ -45,21 +45,24 @@ typedef struct {
     int width, height; // a size
 } FlagValue;
 
-enum { COMMAND_MAX_FLAGS = 20, COMMAND_MAX_OPERANDS = 2 };
+enum { COMMAND_MAX_FLAGS = 20, COMMAND_MAX_OPERANDS = 2, COMMAND_MAX_LIST = 2000 };
 
 typedef struct {
     const char *operands[COMMAND_MAX_OPERANDS]; // NULL for an optional one that was left out
-    FlagValue values[COMMAND_MAX_FLAGS];        // in the order of the command's flags
-    FlagValue blend, radius;                    // scene_input.h applies these
+    const char *files[COMMAND_MAX_LIST];        // the first operand, and any more that it takes
+    const char *groups[COMMAND_MAX_LIST];       // every --group
+    size_t file_count, group_count;
+    FlagValue values[COMMAND_MAX_FLAGS]; // in the order of the command's flags
+    FlagValue blend, radius, group, up;  // scene_input.h applies these
 } Arguments;
 
 typedef struct {
     const char *name;
-    const char *operands[COMMAND_MAX_OPERANDS]; // "FILE", or "[FILE]" when optional
+    const char *operands[COMMAND_MAX_OPERANDS]; // "FILE", "[FILE]" when optional; the first may be "FILE..."
     const char *summary;                        // a phrase with no full stop
     const char *details;                        // sentences, with '\n' between paragraphs; may be NULL
     const char *example;                        // a whole command line
-    bool reads_scene;                           // so it takes --blend and --radius too
+    bool reads_scene;                           // so it takes --blend, --radius, --group and --up too
     Flag flags[COMMAND_MAX_FLAGS];
     // With STATUS_ERROR the caller prints the error. The caller also checks that standard output was written.
     ExitStatus (*run)(const Arguments *arguments, Error *error);

@@ -17,4 +17,4 @@
 PairRules contact_flags_rules(const Scene *scene, FlagValue tolerance, FlagValue clearance);
 
 // contacts_find with a progress bar. It says so when the list is truncated.
-bool contact_flags_search(const Scene *scene, PairRules rules, size_t limit, ContactList *list, Error *error);
+bool contact_flags_search(const Scene *scene, ContactSearch search, ContactList *list, Error *error);

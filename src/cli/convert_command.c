@@ -15,9 +15,12 @@ static bool was_piped_in(const char *path, LoadedScene input)
     return existing.left_behind && strcmp(existing.left_behind, input.left_behind) == 0;
 }
 
-static bool save(LoadedScene loaded, const char *input, const char *output, Error *error)
+static bool save(LoadedScene loaded, const Arguments *arguments, const char *output, Error *error)
 {
-    if (loaded.left_behind && (output_path_is_input(output, input) || was_piped_in(output, loaded)))
+    bool is_input = output_path_is_input(output, arguments);
+    if (is_input && arguments->file_count > 1)
+        return error_set(error, "%s: this is one of the input files; name another for the output", output);
+    if (loaded.left_behind && (is_input || was_piped_in(output, loaded)))
         return error_set(error, "%s: writing over the input would destroy its %s; name another file", output,
                          loaded.left_behind);
     return scene_save(loaded.scene, output, console_warnings(), error);
@@ -28,17 +31,18 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     const char *output = arguments->operands[1];
     if (!scene_check_output_name(output, error))
         return STATUS_ERROR;
-    LoadedScene loaded = scene_input_load(arguments, error);
-    bool ok = loaded.scene && save(loaded, arguments->operands[0], output, error);
+    LoadedScene loaded = scene_input_load_for(arguments, INPUT_TO_SAVE, error);
+    bool ok = loaded.scene && save(loaded, arguments, output, error);
     scene_destroy(loaded.scene);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
 const Command convert_command = {
     .name = "convert",
-    .operands = {"IN", "OUT"},
+    .operands = {"IN...", "OUT"},
     .summary = "Convert a scene between .seg, .swc, .obj, .csv and .tsv",
-    .details = "The extension of OUT chooses the format. Only .seg holds everything; a warning names whatever another "
+    .details = "Several files become one scene, with a group for each. The extension of OUT chooses the format. Only "
+               ".seg holds everything; a warning names whatever another "
                "format leaves out. OUT is written whole or not at all.",
     .example = "segmarch convert neuron.swc neuron.seg",
     .reads_scene = true,

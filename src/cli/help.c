@@ -72,8 +72,8 @@ void help_flag_meaning(Text *text, const Flag *flag)
 void help_overview(Text *text)
 {
     text_append(text, "segmarch: a live editor for shapes made of line segments\n\n"
-                      "Usage: segmarch [FILE] [FLAGS]       opens the viewer\n"
-                      "       segmarch COMMAND FILE [FLAGS]\n"
+                      "Usage: segmarch [FILE...] [FLAGS]    opens the viewer\n"
+                      "       segmarch COMMAND FILE... [FLAGS]\n"
                       "       segmarch COMMAND --help       lists a command's flags\n"
                       "       segmarch --version\n\n"
                       "Commands:\n");

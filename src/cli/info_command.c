@@ -1,4 +1,5 @@
 // segmarch info: what is in a scene file.
+#include "info_parts.h"
 #include "json.h"
 #include "measure.h"
 #include "scene_input.h"
@@ -16,15 +17,30 @@ typedef struct {
     Box bounds;
 } Summary;
 
+static void take_radius(Summary *summary, double radius)
+{
+    summary->least_radius = min_of(summary->least_radius, radius);
+    summary->greatest_radius = max_of(summary->greatest_radius, radius);
+}
+
+static const char *format_of(LoadedScene loaded)
+{
+    return loaded.format == FORMAT_UNKNOWN ? "mixed" : scene_format_name(loaded.format);
+}
+
 static bool summarize(const Scene *scene, Summary *summary)
 {
     uint32_t *sets = disjoint_sets_create(scene->node_slots);
     if (!sets)
         return false;
     *summary = (Summary){.least_radius = INFINITY, .length = scene_total_length(scene), .bounds = scene_bounds(scene)};
-    for (uint32_t s = 0; s < scene->segment_slots; s++)
-        if (scene->segments[s].alive)
-            summary->cycles += !disjoint_sets_join(sets, scene->segments[s].nodes[0], scene->segments[s].nodes[1]);
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        if (!scene->segments[s].alive)
+            continue;
+        summary->cycles += !disjoint_sets_join(sets, scene->segments[s].nodes[0], scene->segments[s].nodes[1]);
+        for (int end = 0; end < 2; end++)
+            take_radius(summary, scene_segment_radius(scene, s, end));
+    }
     free(sets);
     summary->pieces = scene->node_count - (scene->segment_count - summary->cycles);
     for (const Node *node = scene->nodes; node != scene->nodes + scene->node_slots; node++) {
@@ -33,8 +49,8 @@ static bool summarize(const Scene *scene, Summary *summary)
         summary->lone_nodes += node->degree == 0;
         summary->tips += node->degree == 1;
         summary->branch_points += node->degree > 2;
-        summary->least_radius = min_of(summary->least_radius, node->data.radius);
-        summary->greatest_radius = max_of(summary->greatest_radius, node->data.radius);
+        if (node->degree == 0)
+            take_radius(summary, node->data.radius);
     }
     return true;
 }
@@ -42,7 +58,7 @@ static bool summarize(const Scene *scene, Summary *summary)
 static void print_text(LoadedScene loaded, const Summary *summary)
 {
     const Scene *scene = loaded.scene;
-    printf("format         %s\n", scene_format_name(loaded.format));
+    printf("format         %s\n", format_of(loaded));
     printf("nodes          %u\nsegments       %u\n", scene->node_count, scene->segment_count);
     printf("pieces         %u\ncycles         %u\n", summary->pieces, summary->cycles);
     printf("tips           %u\nbranch points  %u\n", summary->tips, summary->branch_points);
@@ -50,7 +66,7 @@ static void print_text(LoadedScene loaded, const Summary *summary)
     for (int axis = 0; axis < 3 && scene->node_count > 0; axis++)
         printf("bounds in %c    %.10g to %.10g\n", "xyz"[axis], vec3_component(summary->bounds.low, axis),
                vec3_component(summary->bounds.high, axis));
-    if (scene->nodes_with_radius > 0)
+    if (scene_has_radii(scene))
         printf("radius         %.10g to %.10g\n", summary->least_radius, summary->greatest_radius);
     else if (scene->node_count > 0)
         printf("radius         none: drawn with %.3g; set it with --radius\n", scene_stand_in_radius(scene));
@@ -60,8 +76,8 @@ static void print_text(LoadedScene loaded, const Summary *summary)
 static void print_json(LoadedScene loaded, const Summary *summary)
 {
     const Scene *scene = loaded.scene;
-    printf("{\"format\": \"%s\", \"nodes\": %u, \"segments\": %u, ", scene_format_name(loaded.format),
-           scene->node_count, scene->segment_count);
+    printf("{\"format\": \"%s\", \"nodes\": %u, \"segments\": %u, ", format_of(loaded), scene->node_count,
+           scene->segment_count);
     printf("\"pieces\": %u, \"cycles\": %u, \"tips\": %u, \"branch_points\": %u, \"lone_nodes\": %u,\n",
            summary->pieces, summary->cycles, summary->tips, summary->branch_points, summary->lone_nodes);
     printf(" \"total_length\": ");
@@ -69,7 +85,7 @@ static void print_json(LoadedScene loaded, const Summary *summary)
     printf(", \"blend\": ");
     json_print_number(scene->blend);
     if (scene->node_count == 0) {
-        printf(", \"radius\": null, \"bounds\": null}\n");
+        printf(", \"radius\": null, \"bounds\": null");
         return;
     }
     printf(", \"radius\": {\"min\": ");
@@ -80,28 +96,38 @@ static void print_json(LoadedScene loaded, const Summary *summary)
     json_print_point(summary->bounds.low);
     printf(", \"max\": ");
     json_print_point(summary->bounds.high);
-    printf("}}\n");
+    printf("}");
 }
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
-    LoadedScene loaded = scene_input_load(arguments, error);
+    LoadedScene loaded = scene_input_load_for(arguments, INPUT_TO_MEASURE, error);
     Summary summary;
-    bool ok = loaded.scene && (summarize(loaded.scene, &summary) || error_out_of_memory(error));
-    if (ok)
-        (arguments->values[JSON].given ? print_json : print_text)(loaded, &summary);
+    InfoParts parts = {0};
+    bool ok = loaded.scene && ((summarize(loaded.scene, &summary) && info_parts_measure(&parts, loaded.scene)) ||
+                               error_out_of_memory(error));
+    if (ok && arguments->values[JSON].given) {
+        print_json(loaded, &summary);
+        info_parts_print_json(&parts, loaded.scene);
+        printf("}\n");
+    } else if (ok) {
+        print_text(loaded, &summary);
+        info_parts_print_text(&parts, loaded.scene);
+    }
+    info_parts_release(&parts);
     scene_destroy(loaded.scene);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
 const Command info_command = {
     .name = "info",
-    .operands = {"FILE"},
-    .summary = "Print a scene's counts, bounds and total length",
+    .operands = {"FILE..."},
+    .summary = "Print a scene's counts, bounds, lengths, groups and planes",
     .details =
         "Pieces are the parts that no segment joins. Cycles are the segments that would have to go to leave only "
         "trees. A tip has one segment and a branch point has three or more. The bounds are those of the nodes' "
-        "positions, without their radii.",
+        "positions, without their radii. A segment has the SWC type of its child, and the distance to a root is along "
+        "the skeleton.",
     .example = "segmarch info neuron.swc --json",
     .reads_scene = true,
     .flags = {[JSON] = {"json", FLAG_SWITCH, .help = "Print one JSON object"}},

@@ -51,7 +51,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
                           .options = {.cell = values[CELL].number, .fit_mm = values[FIT].number},
                           .warnings = console_warnings()};
     if ((values[MIN_RADIUS].given && !read_min_radius(values[MIN_RADIUS].text, &request.options, error)) ||
-        !mesh_path_check(request.path, error) || !output_path_check(request.path, arguments->operands[0], error))
+        !mesh_path_check(request.path, error) || !output_path_check(request.path, arguments, error))
         return STATUS_ERROR;
     Scene *scene = scene_input_load(arguments, error).scene;
     if (!scene)
@@ -73,7 +73,7 @@ _Static_assert(MESH_TRIANGLE_BUDGET == 2000000 && MESH_MAX_TRIANGLES == 30000000
 
 const Command mesh_command = {
     .name = "mesh",
-    .operands = {"FILE"},
+    .operands = {"FILE..."},
     .summary = "Write the surface as a watertight mesh",
     .details = "OUT's extension picks binary STL, binary PLY with colours, or OBJ. The mesh is closed, manifold and "
                "faces outward, and sealed cavities are filled. It ends by reporting triangles, shells, volume and "

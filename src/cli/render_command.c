@@ -114,8 +114,7 @@ static bool check_outputs(const Job *job, Error *error)
     bool ok = true;
     for (int frame = 0; ok && frame < job->frame_count; frame++) {
         Text path = frame_path(job, frame);
-        ok = path.failed ? error_out_of_memory(error)
-                         : output_path_check(path.bytes, job->arguments->operands[0], error);
+        ok = path.failed ? error_out_of_memory(error) : output_path_check(path.bytes, job->arguments, error);
         text_release(&path);
     }
     return ok;
@@ -168,7 +167,8 @@ static bool find_contacts(Job *job, Error *error)
         return true;
     }
     PairRules rules = contact_flags_rules(job->drawing.scene, values[TOLERANCE], values[CLEARANCE]);
-    return contact_flags_search(job->drawing.scene, rules, CONTACT_DEFAULT_LIMIT, &job->contacts, error);
+    return contact_flags_search(job->drawing.scene, (ContactSearch){rules, .limit = CONTACT_DEFAULT_LIMIT},
+                                &job->contacts, error);
 }
 
 static bool paint_contacts(const Job *job, Image *image, Error *error)
@@ -264,7 +264,7 @@ _Static_assert(RENDER_DEFAULT_SAMPLES == 64, "the default of --samples below is 
 
 const Command render_command = {
     .name = "render",
-    .operands = {"FILE"},
+    .operands = {"FILE..."},
     .summary = "Draw a picture, with no display needed",
     .details = "The shaded pass writes PNG. The depth pass writes PFM: the distance along the ray through each pixel's "
                "centre, or 0 where it hits nothing.\n"

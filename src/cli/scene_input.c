@@ -1,7 +1,12 @@
 #include "scene_input.h"
 
+#include "allocate.h"
 #include "blend_budget.h"
 #include "console.h"
+#include "group_names.h"
+#include "scene_extract.h"
+#include "scene_set.h"
+#include "suggest.h"
 
 #include <string.h>
 
@@ -10,25 +15,83 @@ const char *scene_input_name(const char *path)
     return !path ? "segmarch" : strcmp(path, "-") == 0 ? "<stdin>" : path;
 }
 
-static void scene_input_override(const Arguments *arguments, Scene *scene)
+// Marks the group of this name, and those that a file of this name brought. False if there is none.
+static bool choose(Scene *scene, const char *name, bool *keep)
 {
-    if (arguments->blend.given)
-        scene->blend = arguments->blend.number;
-    if (arguments->radius.given)
-        scene_set_all_radii(scene, arguments->radius.number);
+    bool found = false;
+    size_t size = strlen(name);
+    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+        const char *own = scene_group_name(scene, *slot);
+        if (strncmp(own, name, size) == 0 && (!own[size] || own[size] == '/'))
+            keep[*slot] = found = true;
+    }
+    return found;
+}
+
+static bool refuse_group(const Scene *scene, const char *name, Error *error)
+{
+    Suggestion close = {.typed = name, .typed_size = strlen(name)};
+    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++)
+        suggestion_offer(&close, scene_group_name(scene, *slot), strlen(scene_group_name(scene, *slot)));
+    if (close.best)
+        return error_set(error, "--group: no group is named \"%s\"; did you mean %s?", name, close.best);
+    return error_set(error, "--group: no group is named \"%s\"; segmarch info lists them", name);
+}
+
+// NULL on failure. A hidden group that is asked for by name is shown, except in a file to be saved.
+static Scene *chosen_groups(Scene *scene, const Arguments *arguments, InputUse use, Error *error)
+{
+    bool *keep = allocate_zeroed(scene->group_slots, sizeof *keep);
+    bool ok = keep || error_out_of_memory(error);
+    for (const char *const *name = arguments->groups; ok && name < arguments->groups + arguments->group_count; name++) {
+        ok = choose(scene, *name, keep) ||
+             (scene_format_of_path(*name) != FORMAT_UNKNOWN && choose(scene, group_name_of_file(*name).text, keep)) ||
+             refuse_group(scene, *name, error);
+        if (use != INPUT_TO_SAVE && group_find(scene, *name) != NO_INDEX)
+            scene->groups[group_find(scene, *name)].hidden = false;
+    }
+    Scene *chosen = ok ? scene_extract(scene, keep, use == INPUT_TO_SAVE, error) : NULL;
+    free(keep);
+    return chosen;
+}
+
+LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *error)
+{
+    SceneSet set = {arguments->files, arguments->file_count, .for_drawing = use == INPUT_TO_DRAW,
+                    .forget_offsets = use == INPUT_TO_MEASURE, .warnings = console_warnings()};
+    LoadedScene loaded = scene_set_load(set, error);
+    if (!loaded.scene || arguments->group_count == 0)
+        return loaded;
+    Scene *whole = loaded.scene;
+    loaded.scene = chosen_groups(whole, arguments, use, error);
+    if (loaded.scene && loaded.scene->group_count < whole->group_count)
+        loaded.left_behind = "other groups";
+    scene_destroy(whole);
+    return loaded;
+}
+
+LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
+{
+    // With --radius, no file needs a stand-in.
+    LoadedScene loaded =
+        scene_input_read(arguments, use == INPUT_TO_DRAW && arguments->radius.given ? INPUT_TO_MEASURE : use, error);
+    if (loaded.scene && arguments->blend.given)
+        scene_set_all_blends(loaded.scene, arguments->blend.number);
+    if (loaded.scene && arguments->radius.given)
+        scene_set_all_radii(loaded.scene, arguments->radius.number);
+    if (loaded.scene && arguments->up.given)
+        loaded.scene->z_up = arguments->up.choice == 1;
+    return loaded;
 }
 
 LoadedScene scene_input_load(const Arguments *arguments, Error *error)
 {
-    LoadedScene loaded = scene_load(arguments->operands[0], console_warnings(), error);
-    if (loaded.scene)
-        scene_input_override(arguments, loaded.scene);
-    return loaded;
+    return scene_input_load_for(arguments, INPUT_TO_DRAW, error);
 }
 
 Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOptions options, Error *error)
 {
-    const char *name = scene_input_name(arguments->operands[0]);
+    const char *name = scene_input_name(arguments->file_count == 1 ? arguments->files[0] : NULL);
     Shape *shape = shape_create(scene, options, error);
     if (!shape || !blend_budget_check(shape, error)) {
         error_write(error, "%s: %s", name, error->text);

@@ -1,12 +1,22 @@
-// The scene that a command's first operand names, with --blend and --radius applied.
+// The scene that a command's files make, with --blend, --radius, --group and --up applied.
 #pragma once
 
 #include "command.h"
 #include "scene_file.h"
 #include "shape.h"
 
+typedef enum {
+    INPUT_TO_DRAW,    // a file that lacks radii, among files that have them, gets its stand-in
+    INPUT_TO_MEASURE, // a group's id_offset leads to the ids that are in the file named
+    INPUT_TO_SAVE,    // groups chosen from one file get back the ids that it first gave them
+} InputUse;
+
 // Warnings go to standard error. The scene is NULL on failure.
-LoadedScene scene_input_load(const Arguments *arguments, Error *error);
+LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error);
+LoadedScene scene_input_load(const Arguments *arguments, Error *error); // to draw
+
+// The same with only --group applied.
+LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *error);
 
 // The shape, for a command that draws. It says so when the radius is a stand-in, and refuses a blend that is over the
 // budget. NULL on failure.

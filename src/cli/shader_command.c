@@ -9,11 +9,11 @@
 
 enum { OUTPUT };
 
-static bool check_output(const char *path, const char *input_path, Error *error)
+static bool check_output(const char *path, const Arguments *arguments, Error *error)
 {
     if (scene_format_of_path(path) != FORMAT_UNKNOWN)
         return error_set(error, "%s: that is a scene's extension; name the shader something like scene.glsl", path);
-    return strcmp(path, "-") == 0 || output_path_check(path, input_path, error);
+    return strcmp(path, "-") == 0 || output_path_check(path, arguments, error);
 }
 
 static bool save(const Text *source, const char *path, Error *error)
@@ -40,8 +40,9 @@ static const char *title_of(const char *path)
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const double shadertoy_aspect = 16.0 / 9;
-    const char *input = arguments->operands[0], *output = arguments->values[OUTPUT].text;
-    Scene *scene = check_output(output, input, error) ? scene_input_load(arguments, error).scene : NULL;
+    const char *input = arguments->file_count == 1 ? arguments->files[0] : "-",
+               *output = arguments->values[OUTPUT].text;
+    Scene *scene = check_output(output, arguments, error) ? scene_input_load(arguments, error).scene : NULL;
     Shape *shape = scene ? scene_input_shape(arguments, scene, (ShapeOptions){0}, error) : NULL;
     Text source = {0};
     bool ok =
@@ -60,7 +61,7 @@ _Static_assert(SHADERTOY_MAX_CAPSULES == 256, "the details below state this numb
 
 const Command shader_command = {
     .name = "shader",
-    .operands = {"FILE"},
+    .operands = {"FILE..."},
     .summary = "Write the scene as one Shadertoy shader",
     .details =
         "The shader has distanceToSegment, the scene's data, float map(vec3 p), and a mainImage that orbits from "

@@ -3,6 +3,7 @@
 #include "examples.h"
 #include "figure_flags.h"
 #include "platform.h"
+#include "scene_input.h"
 #include "viewer.h"
 
 enum { SIZE, SHADERS, COLOR_BY, SCALE_BAR, LINE_WIDTH };
@@ -18,11 +19,17 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     FigureOptions figure;
     if (!figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &figure, error))
         return STATUS_ERROR;
-    bool from_file = path && strcmp(path, "-") != 0 && platform_status(path).kind == PATH_FILE;
-    ViewerOptions options = {.loaded = path ? scene_load(path, console_warnings(), error)
+    if (!path && arguments->group_count > 0) {
+        error_write(error, "--group needs a FILE to choose from");
+        return STATUS_ERROR;
+    }
+    // Several files, or part of one, make a new scene, which is never saved over any of them.
+    bool from_file = path && arguments->file_count == 1 && arguments->group_count == 0 && strcmp(path, "-") != 0 &&
+                     platform_status(path).kind == PATH_FILE;
+    ViewerOptions options = {.loaded = path ? scene_input_read(arguments, INPUT_TO_DRAW, error)
                                             : example_load(EXAMPLE_DEFAULT, error),
                              .overrides = {arguments->blend.given, arguments->radius.given, arguments->blend.number,
-                                           arguments->radius.number},
+                                           arguments->radius.number, arguments->up.given, arguments->up.choice == 1},
                              .path = from_file ? path : NULL,
                              .name = path ? "untitled.seg" : EXAMPLE_DEFAULT,
                              .width = arguments->values[SIZE].width,
@@ -35,9 +42,10 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 
 const Command view_command = {
     .name = "view",
-    .operands = {"[FILE]"},
+    .operands = {"[FILE...]"},
     .summary = "Look at a scene and edit it, in a window",
-    .details = "This is what runs when no command is named. With no FILE it opens an example. In the window, ? lists "
+    .details = "This is what runs when no command is named. With no FILE it opens an example, and several make one "
+               "scene. In the window, ? lists "
                "the controls.",
     .example = "segmarch neuron.swc",
     .reads_scene = true,

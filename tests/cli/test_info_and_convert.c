@@ -11,15 +11,19 @@ static void info_counts_and_measures(void **state)
     Outcome json = run_segmarch("info", scratch_write("figure.seg", figure), "--json");
     assert_status(json, 0);
     assert_string_equal(
-        json.out, "{\"format\": \"seg\", \"nodes\": 5, \"segments\": 4, \"pieces\": 2, \"cycles\": 1, \"tips\": 1, "
-                  "\"branch_points\": 1, \"lone_nodes\": 1,\n"
-                  " \"total_length\": 14, \"blend\": 0.25, \"radius\": {\"min\": 0, \"max\": 1},\n"
-                  " \"bounds\": {\"min\": [0, 0, -2], \"max\": [3, 4, 1]}}\n");
+        json.out,
+        "{\"format\": \"seg\", \"nodes\": 5, \"segments\": 4, \"pieces\": 2, \"cycles\": 1, \"tips\": 1, "
+        "\"branch_points\": 1, \"lone_nodes\": 1,\n"
+        " \"total_length\": 14, \"blend\": 0.25, \"radius\": {\"min\": 0, \"max\": 1},\n"
+        " \"bounds\": {\"min\": [0, 0, -2], \"max\": [3, 4, 1]},\n"
+        " \"up\": \"y\", \"max_root_distance\": 5,\n \"types\": [],\n \"groups\": [\n"
+        "  {\"name\": \"main\", \"segments\": 4, \"lone_nodes\": 1, \"length\": 14, \"op\": \"add\", \"blend\": 0.25, "
+        "\"soft\": 0, \"finish\": \"satin\", \"color\": null, \"hidden\": false}],\n \"planes\": []}\n");
     Outcome text = run_segmarch("info", "figure.seg", "--radius", "2");
     assert_contains(text.out, "nodes          5\nsegments       4\n");
     assert_contains(text.out, "bounds in z    -2 to 1\nradius         2 to 2\n");
     assert_contains(run_segmarch("info", scratch_write("empty.seg", "segmarch 1\n"), "--json").out,
-                    "\"bounds\": null}");
+                    "\"bounds\": null,");
 }
 
 static void info_reads_standard_input_and_says_how_to_set_a_radius(void **state)

@@ -323,7 +323,8 @@ static void search_can_be_cancelled(void **state)
     Scene *scene = burst(1000, true, true, 0);
     ContactList list = {0};
     Error error;
-    assert_false(contacts_find(scene, (ContactSearch){{1e-9, 0}, 1000000, {stop_once_under_way, NULL}}, &list, &error));
+    assert_false(contacts_find(scene, (ContactSearch){{1e-9, 0}, 1000000, .progress = {stop_once_under_way, NULL}},
+                               &list, &error));
     assert_string_equal(error.text, "the search was cancelled");
     assert_int_equal(list.count, 0);
     scene_destroy(scene);

@@ -15,8 +15,11 @@ static SceneGroup random_group(Random *random)
 Scene *random_grouped_scene(Random *random, uint32_t node_count)
 {
     Scene *scene = random_scene(random, node_count, 0.07 * random_below(random, 3));
-    for (uint32_t count = 1 + random_below(random, 4); count > 0; count--)
-        assert_int_not_equal(scene_add_group(scene, random_group(random), NULL), NO_INDEX);
+    for (uint32_t count = 1 + random_below(random, 4); count > 0; count--) {
+        SceneGroup group = random_group(random);
+        assert_true(scene_store_text(scene, (char[]){'g', (char)('0' + count)}, 2, &group.name));
+        assert_int_not_equal(scene_add_group(scene, group, NULL), NO_INDEX);
+    }
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
         SegmentStyle style = {{random_between(random, 0.02, 0.15), 0.08}, .has_radii = random_below(random, 4) == 0};
         style.group = (uint16_t)(random_below(random, 2) * random_below(random, scene->group_count));

@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "index_table.h"
+#include "scene_extract.h"
 #include "span.h"
 
 static bool same_bits(double a, double b)
@@ -32,18 +33,66 @@ static bool same_viewpoint(const Viewpoint *a, const Viewpoint *b)
            a->orthographic == b->orthographic;
 }
 
+static bool same_group(const Scene *a, uint32_t in_a, const Scene *b, uint32_t in_b)
+{
+    const SceneGroup *x = &a->groups[in_a], *y = &b->groups[in_b];
+    return strcmp(scene_group_name(a, in_a), scene_group_name(b, in_b)) == 0 && same_text(a, x->keys, b, y->keys) &&
+           x->has_blend == y->has_blend && scene_group_blend(a, in_a) == scene_group_blend(b, in_b) &&
+           x->soft == y->soft && x->has_color == y->has_color && (!x->has_color || x->color == y->color) &&
+           x->finish == y->finish && x->cut == y->cut && x->hidden == y->hidden && x->id_offset == y->id_offset;
+}
+
+static bool same_segment(const Scene *a, uint32_t in_a, const Scene *b, uint32_t in_b)
+{
+    const Segment *x = &a->segments[in_a], *y = &b->segments[in_b];
+    for (int end = 0; end < 2; end++)
+        if (a->nodes[x->nodes[end]].data.id != b->nodes[y->nodes[end]].data.id ||
+            scene_segment_radius(a, in_a, end) != scene_segment_radius(b, in_b, end))
+            return false;
+    return x->style.has_radii == y->style.has_radii && same_text(a, x->keys, b, y->keys);
+}
+
+// The first node, or segment, of a group from `start` on; the number of slots if there is none.
+static uint32_t next_member(const Scene *scene, bool of_nodes, uint32_t place, uint32_t start)
+{
+    while (start < (of_nodes ? scene->node_slots : scene->segment_slots) &&
+           (of_nodes ? scene->nodes[start].data.group : scene->segments[start].style.group) !=
+               scene->group_order[place])
+        start++;
+    return start;
+}
+
+// A file lists each group's members together, so only their order within the group must agree.
+static bool same_members(const Scene *a, const Scene *b, bool of_nodes, uint32_t place)
+{
+    uint32_t end = of_nodes ? a->node_slots : a->segment_slots, i = next_member(a, of_nodes, place, 0),
+             j = next_member(b, of_nodes, place, 0);
+    for (; i < end && j < end; i = next_member(a, of_nodes, place, i + 1), j = next_member(b, of_nodes, place, j + 1))
+        if (of_nodes ? !same_node(&a->nodes[i].data, &b->nodes[j].data) ||
+                           !same_text(a, a->nodes[i].data.keys, b, b->nodes[j].data.keys)
+                     : !same_segment(a, i, b, j))
+            return false;
+    return i == j;
+}
+
 const char *scene_difference(const Scene *a, const Scene *b)
 {
-    if (a->node_slots != b->node_slots || a->segment_slots != b->segment_slots || a->note_count != b->note_count)
+    if (a->node_slots != b->node_slots || a->segment_slots != b->segment_slots || a->note_count != b->note_count ||
+        a->group_count != b->group_count || a->plane_count != b->plane_count)
         return "the counts differ";
-    for (uint32_t i = 0; i < a->node_slots; i++)
-        if (!same_node(&a->nodes[i].data, &b->nodes[i].data) ||
-            !same_text(a, a->nodes[i].data.keys, b, b->nodes[i].data.keys))
+    for (uint32_t place = 0; place < a->group_count; place++) {
+        if (!same_group(a, a->group_order[place], b, b->group_order[place]))
+            return "a group differs";
+        if (!same_members(a, b, true, place))
             return "a node differs";
-    for (uint32_t i = 0; i < a->segment_slots; i++)
-        if (memcmp(a->segments[i].nodes, b->segments[i].nodes, sizeof a->segments[i].nodes) != 0 ||
-            !same_text(a, a->segments[i].keys, b, b->segments[i].keys))
+        if (!same_members(a, b, false, place))
             return "a segment differs";
+    }
+    for (uint32_t i = 0; i < a->plane_count; i++)
+        if (!same_point(a->planes[i].normal, b->planes[i].normal) || a->planes[i].offset != b->planes[i].offset)
+            return "a plane differs";
+    if (a->z_up != b->z_up)
+        return "the up axis differs";
     for (size_t i = 0; i < a->note_count; i++)
         if (!same_text(a, a->notes[i], b, b->notes[i]))
             return "a note differs";
@@ -93,11 +142,12 @@ static void count_warning(void *count, const char *line)
     ++*(int *)count;
 }
 
-static const char *check_copy(const Scene *scene, LoadedScene copy, int warnings_on_writing)
+// `solid` is the scene without its cuts, which is what the other formats are given.
+static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, int warnings_on_writing)
 {
     bool whole = scene_format_holds(scene, copy.format, NULL);
     Detail detail = whole ? SEE_EVERYTHING : copy.format == FORMAT_OBJ ? SEE_POSITIONS : SEE_RADII;
-    if (fingerprint(scene, detail) != fingerprint(copy.scene, detail))
+    if (fingerprint(copy.format == FORMAT_SEG ? scene : solid, detail) != fingerprint(copy.scene, detail))
         return "the segments changed";
     if (whole && (copy.scene->node_count != scene->node_count || copy.scene->note_count != scene->note_count))
         return "a format that was said to hold the scene lost nodes or notes";
@@ -107,7 +157,7 @@ static const char *check_copy(const Scene *scene, LoadedScene copy, int warnings
     return copy.format == FORMAT_SEG && compact ? scene_difference(scene, copy.scene) : NULL;
 }
 
-static const char *round_trip_format(const Scene *scene, const char *name)
+static const char *round_trip_format(const Scene *scene, const Scene *solid, const char *name)
 {
     static Error error;
     Text bytes = {0};
@@ -117,7 +167,7 @@ static const char *round_trip_format(const Scene *scene, const char *name)
         copy = scene_parse(name, bytes.bytes, bytes.size, (Warnings){count_warning, &on_reading}, &error);
     const char *fault = !copy.scene                          ? error.text
                         : on_reading > 0 || copy.left_behind ? "a written file does not read back cleanly"
-                                                             : check_copy(scene, copy, on_writing);
+                                                             : check_copy(scene, solid, copy, on_writing);
     if (fault)
         error_write(&error, "as %s: %s", name, fault);
     scene_destroy(copy.scene);
@@ -128,9 +178,11 @@ static const char *round_trip_format(const Scene *scene, const char *name)
 const char *round_trip_scene(const Scene *scene)
 {
     static const char *const names[] = {"copy.seg", "copy.swc", "copy.obj", "copy.csv"};
-    const char *fault = NULL;
-    for (size_t i = 0; !fault && i < (scene->node_count > 0 ? COUNT_OF(names) : 1); i++)
-        fault = round_trip_format(scene, names[i]);
+    Scene *solid = scene_without_cuts(scene, NULL);
+    const char *fault = solid ? NULL : "out of memory";
+    for (size_t i = 0; !fault && i < (solid->node_count > 0 ? COUNT_OF(names) : 1); i++)
+        fault = round_trip_format(scene, solid, names[i]);
+    scene_destroy(solid);
     return fault;
 }
 

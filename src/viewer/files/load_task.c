@@ -9,7 +9,9 @@ enum { QUICK_BYTES = 1 << 20 }; // A file no larger opens too quickly for a prog
 void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded)
 {
     if (loaded->scene && overrides.has_blend)
-        loaded->scene->blend = overrides.blend;
+        scene_set_all_blends(loaded->scene, overrides.blend);
+    if (loaded->scene && overrides.has_up)
+        loaded->scene->z_up = overrides.z_up;
     if (loaded->scene && overrides.has_radius) {
         scene_set_all_radii(loaded->scene, overrides.radius);
         if (loaded->format != FORMAT_SEG && !loaded->left_behind)

@@ -11,6 +11,7 @@
 typedef struct {
     bool has_blend, has_radius;
     double blend, radius;
+    bool has_up, z_up;
 } SceneOverrides;
 
 void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded);
