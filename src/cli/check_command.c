@@ -3,6 +3,7 @@
 #include "contact_flags.h"
 #include "contact_sites.h"
 #include "gap.h"
+#include "group_names.h"
 #include "json.h"
 #include "number.h"
 #include "scene_extract.h"
@@ -25,7 +26,7 @@ static const char *group_at(const Scene *scene, const Contact *contact, int side
     return scene_group_name(scene, scene->segments[contact->segments[side]].style.group);
 }
 
-static void print_json_contact(const Scene *scene, const Contact *contact)
+static void print_json_contact(const Scene *scene, const Contact *contact, bool with_groups)
 {
     printf("{\"kind\": \"%s\", \"segments\": [[%" PRId64 ", %" PRId64 "], [%" PRId64 ", %" PRId64 "]], \"points\": [",
            contact_kind_name(contact->kind), id_at(scene, contact, 0, 0), id_at(scene, contact, 0, 1),
@@ -37,14 +38,14 @@ static void print_json_contact(const Scene *scene, const Contact *contact)
     }
     printf("], \"gap\": ");
     json_print_number(contact->gap);
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; with_groups && side < 2; side++) {
         printf(side == 0 ? ", \"groups\": [" : ", ");
         json_print_string(group_at(scene, contact, side));
     }
-    printf("]}");
+    printf(with_groups ? "]}" : "}");
 }
 
-static void print_json(const Scene *scene, const ContactList *contacts)
+static void print_json(const Scene *scene, const ContactList *contacts, bool with_groups)
 {
     printf("{\"counts\": {");
     for (ContactKind kind = 0; kind < CONTACT_NONE; kind++)
@@ -52,7 +53,7 @@ static void print_json(const Scene *scene, const ContactList *contacts)
     printf("}, \"truncated\": %s,\n \"contacts\": [", contacts->truncated ? "true" : "false");
     for (size_t i = 0; i < contacts->count; i++) {
         printf(i > 0 ? ",\n  " : "\n  ");
-        print_json_contact(scene, &contacts->items[i]);
+        print_json_contact(scene, &contacts->items[i], with_groups);
     }
     printf("]}\n");
 }
@@ -145,7 +146,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         console_note("--between: there is only one group, so no contact is between two");
     bool ok = contact_flags_search(scene, search, &contacts, error);
     if (ok && values[JSON].given)
-        print_json(scene, &contacts);
+        print_json(scene, &contacts,
+                   search.between || scene->group_count > 1 || !group_is_plain(scene, scene->group_order[0]));
     else if (ok)
         ok = print_report(scene, &contacts, rules, error);
     ExitStatus status = !ok ? STATUS_ERROR : contacts.count > 0 ? STATUS_CONTACTS : STATUS_OK;

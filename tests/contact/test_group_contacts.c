@@ -3,6 +3,8 @@
 #include "live_contacts.h"
 #include "segment_tree.h"
 
+#include <stdlib.h>
+
 static ContactList find_between(const Scene *scene, double clearance, bool between)
 {
     ContactList list = {0};
