@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-extern const Command view_command, render_command, info_command, check_command, convert_command, mesh_command,
-    shader_command, bench_command;
+extern const Command view_command, render_command, info_command, check_command, repair_command, convert_command,
+    mesh_command, shader_command, bench_command;
 
 const Command *const commands[] = {
-    &view_command, &render_command, &info_command,  &check_command, &convert_command,
-    &mesh_command, &shader_command, &bench_command, NULL,
+    &view_command,    &render_command, &info_command,   &check_command, &repair_command,
+    &convert_command, &mesh_command,   &shader_command, &bench_command, NULL,
 };
 
 static const Flag scene_flags[] = {

@@ -7,7 +7,7 @@
 #define TOLERANCE_FLAG                                                                                                 \
     {                                                                                                                  \
         "tolerance", FLAG_NUMBER, "T",                                                                                 \
-            .help = "Axes this close meet; 0 is exact, and the default is 1e-9 of the scene's diagonal"                \
+            .help = "Axes this close meet; 0 is exact, and the default suits the scene's size"                         \
     }
 #define CLEARANCE_FLAG                                                                                                 \
     {                                                                                                                  \

@@ -1,30 +1,6 @@
 // segmarch convert: a scene from one format to another.
-#include "console.h"
-#include "output_path.h"
 #include "scene_input.h"
-
-#include <string.h>
-
-// A pipe does not say where its bytes came from. A file of that very size that would lose the same is taken for them.
-static bool was_piped_in(const char *path, LoadedScene input)
-{
-    if (input.source.kind != PATH_OTHER || platform_status(path).size != input.source.size)
-        return false;
-    LoadedScene existing = scene_load(path, (Warnings){0}, NULL);
-    scene_destroy(existing.scene);
-    return existing.left_behind && strcmp(existing.left_behind, input.left_behind) == 0;
-}
-
-static bool save(LoadedScene loaded, const Arguments *arguments, const char *output, Error *error)
-{
-    bool is_input = output_path_is_input(output, arguments);
-    if (is_input && arguments->file_count > 1)
-        return error_set(error, "%s: this is one of the input files; name another for the output", output);
-    if (loaded.left_behind && (is_input || was_piped_in(output, loaded)))
-        return error_set(error, "%s: writing over the input would destroy its %s; name another file", output,
-                         loaded.left_behind);
-    return scene_save(loaded.scene, output, console_warnings(), error);
-}
+#include "scene_output.h"
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
@@ -32,7 +8,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     if (!scene_check_output_name(output, error))
         return STATUS_ERROR;
     LoadedScene loaded = scene_input_load_for(arguments, INPUT_TO_SAVE, error);
-    bool ok = loaded.scene && save(loaded, arguments, output, error);
+    bool ok = loaded.scene && scene_output_save(loaded, arguments, output, error);
     scene_destroy(loaded.scene);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

@@ -103,7 +103,10 @@ bool contact_probe_proxy(ContactProbe *probe, uint32_t proxy, ContactList *found
     if (!own->present)
         return true;
     double margin = max_of(probe->rules.tolerance, probe->rules.clearance);
-    segment_tree_find_near(probe->segments, proxy, margin, probe->hubs != NULL, probe->filter, &probe->candidates);
+    if (probe->close.ends)
+        close_pairs_find_near(&probe->close, probe->segments, proxy, margin, &probe->candidates);
+    else
+        segment_tree_find_near(probe->segments, proxy, margin, probe->hubs != NULL, probe->filter, &probe->candidates);
     if (!examine(probe, own, false, found))
         return false;
 

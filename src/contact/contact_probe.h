@@ -1,6 +1,7 @@
 // One proxy's contacts. A whole search and a live update both come down to this.
 #pragma once
 
+#include "close_pairs.h"
 #include "contacts.h"
 #include "hub_index.h"
 #include "skeleton_path.h"
@@ -12,6 +13,7 @@ typedef struct {
     // A whole search gives the hub index, and each pair is then found from its earlier proxy.
     const HubIndex *hubs;
     SubtreeFilter filter;
+    ClosePairs close; // where it has lists, they stand in for the BVH
     // An update marks the segments that it probes. A pair of those is found from its earlier segment.
     const bool *probed;
 

@@ -112,6 +112,14 @@ static uint32_t *join_contacts(const Scene *scene, const ContactList *contacts, 
     return ok ? grouping.sets : NULL;
 }
 
+uint32_t *contact_sites_number(const Scene *scene, const ContactList *contacts, PairRules rules)
+{
+    uint32_t *site_of = join_contacts(scene, contacts, rules);
+    if (site_of)
+        disjoint_sets_number(site_of, (uint32_t)contacts->count);
+    return site_of;
+}
+
 static bool outranks(const Contact *a, const Contact *b)
 {
     return a->kind != b->kind ? a->kind < b->kind : a->gap < b->gap;

@@ -20,3 +20,6 @@ typedef struct {
 bool contact_sites_group(const Scene *scene, const ContactList *contacts, PairRules rules, ContactSiteList *sites,
                          Error *error);
 void contact_site_list_release(ContactSiteList *sites);
+
+// By contact, a number that is the same for those at one site. NULL when out of memory; release it with free().
+uint32_t *contact_sites_number(const Scene *scene, const ContactList *contacts, PairRules rules);

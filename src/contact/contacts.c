@@ -8,6 +8,7 @@
 #include "gap.h"
 #include "measure.h"
 
+#include <float.h>
 #include <stdatomic.h>
 
 enum {
@@ -32,7 +33,9 @@ typedef struct {
 
 double contacts_default_tolerance(const Scene *scene)
 {
-    return 1e-9 * vec3_length_unflushed(box_size(scene_bounds(scene)));
+    Box box = scene_bounds(scene);
+    double largest = box_is_empty(box) ? 0 : max_of(vec3_max_norm(box.low), vec3_max_norm(box.high));
+    return max_of(1e-9 * vec3_length_unflushed(box_size(box)), 4 * DBL_EPSILON * largest);
 }
 
 static bool should_stop(const Sweep *sweep)
@@ -132,6 +135,22 @@ static bool gather(const Sweep *sweep, ContactList *list)
     return true;
 }
 
+// Where lists are made, that is most of the work, and the sweep reports through `rest`.
+static void list_close_pairs(Sweep *sweep, ProgressStage *rest)
+{
+    if (should_stop(sweep))
+        return;
+    ContactProbe *probe = &sweep->fresh_probe;
+    ProgressStage listing = {sweep->search.progress, 0, 0.9};
+    PartitionOutcome outcome =
+        close_pairs_build(&probe->close, probe->segments, max_of(probe->rules.tolerance, probe->rules.clearance),
+                          progress_of_stage(&listing));
+    sweep->failed = outcome == PARTITION_OUT_OF_MEMORY;
+    sweep->cancelled = outcome == PARTITION_CANCELLED;
+    *rest = (ProgressStage){sweep->search.progress, probe->close.ends ? listing.end : 0, 1};
+    sweep->search.progress = progress_of_stage(rest);
+}
+
 bool contacts_find_among(const Scene *scene, const SegmentTree *segments, ContactSearch search, ContactList *list,
                          Error *error)
 {
@@ -147,6 +166,8 @@ bool contacts_find_among(const Scene *scene, const SegmentTree *segments, Contac
     sweep.failed = !chain_bounds_build(&chains, scene, segments, search.rules) || sweep.failed;
     sweep.fresh_probe.filter = chain_bounds_filter(&chains);
     sweep.cancelled = !progress_update(search.progress, 0);
+    ProgressStage stage;
+    list_close_pairs(&sweep, &stage);
     sweep_in_parallel(&sweep);
     if (!sweep.failed && !sweep.cancelled)
         list->truncated = cut_at_limit(&sweep);
@@ -155,6 +176,7 @@ bool contacts_find_among(const Scene *scene, const SegmentTree *segments, Contac
     for (uint32_t index = 0; sweep.blocks && index < sweep.block_count; index++)
         contact_list_release(&sweep.blocks[index].found);
     free(sweep.blocks);
+    close_pairs_release(&sweep.fresh_probe.close);
     hub_index_release(&hubs);
     chain_bounds_release(&chains);
     if (!ok)
@@ -162,15 +184,28 @@ bool contacts_find_among(const Scene *scene, const SegmentTree *segments, Contac
     return ok || (sweep.cancelled ? error_set(error, "the search was cancelled") : error_out_of_memory(error));
 }
 
-bool contacts_find(const Scene *scene, ContactSearch search, ContactList *list, Error *error)
+static bool find(const Scene *scene, ContactSearch search, bool axes_only, ContactList *list, Error *error)
 {
     SegmentTree segments = {0};
     contact_list_release(list);
-    bool ok = segment_tree_build(&segments, scene) && (!search.between || segment_tree_keep_groups_apart(&segments))
-                  ? contacts_find_among(scene, &segments, search, list, error)
-                  : error_out_of_memory(error);
+    bool ok =
+        (segment_tree_build(&segments, scene) && (!search.between || segment_tree_keep_groups_apart(&segments))) ||
+        error_out_of_memory(error);
+    if (ok && axes_only && scene_has_radii(scene))
+        segment_tree_drop_radii(&segments);
+    ok = ok && contacts_find_among(scene, &segments, search, list, error);
     segment_tree_release(&segments);
     return ok;
+}
+
+bool contacts_find(const Scene *scene, ContactSearch search, ContactList *list, Error *error)
+{
+    return find(scene, search, false, list, error);
+}
+
+bool contacts_find_between_axes(const Scene *scene, ContactSearch search, ContactList *list, Error *error)
+{
+    return find(scene, search, true, list, error);
 }
 
 void contact_list_release(ContactList *list)

@@ -23,12 +23,6 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
                           .present = scene->segments[segment].alive && !folded && group_has_contacts(scene, group)};
 }
 
-static uint32_t hub_of(const SegmentProxy *proxy)
-{
-    int busier = proxy->degrees[1] > proxy->degrees[0];
-    return proxy->degrees[busier] > HUB_DEGREE ? proxy->nodes[busier] : NO_INDEX;
-}
-
 static Box box_of_proxy(const void *context, uint32_t item)
 {
     const SegmentProxy *proxy = &((const SegmentTree *)context)->items[item];
@@ -40,7 +34,7 @@ static Box box_of_proxy(const void *context, uint32_t item)
 static Box filing_box(const void *context, uint32_t segment)
 {
     SegmentProxy proxy = proxy_from_scene(context, segment);
-    uint32_t hub = hub_of(&proxy);
+    uint32_t hub = proxy_hub(&proxy);
     return box_of_sphere(vec3_mix(proxy.capsule.a, proxy.capsule.b,
                                   hub == NO_INDEX         ? 0.5
                                   : hub == proxy.nodes[0] ? 0x1p-20
@@ -59,7 +53,7 @@ static bool label_hubs(SegmentTree *segments)
         const TreeNode *node = &tree->nodes[index];
         uint32_t hub = node->left && labels[node->left] == labels[node->left + 1] ? labels[node->left] : NO_INDEX;
         for (uint32_t i = 0; !node->left && i < node->count; i++) {
-            uint32_t own = hub_of(&segments->items[tree->items[node->first + i]]);
+            uint32_t own = proxy_hub(&segments->items[tree->items[node->first + i]]);
             hub = i == 0 || own == hub ? own : NO_INDEX;
         }
         labels[index] = hub;
@@ -109,7 +103,7 @@ bool segment_tree_build(SegmentTree *segments, const Scene *scene)
     for (uint32_t segment = 0; segment < count; segment++) {
         SegmentProxy proxy = proxy_from_scene(scene, segment);
         segments->items[segments->proxy_of_segment[segment]] = proxy;
-        has_hubs = has_hubs || hub_of(&proxy) != NO_INDEX;
+        has_hubs = has_hubs || proxy_hub(&proxy) != NO_INDEX;
     }
     segments->count = count;
     tree_renumber(&segments->tree);
@@ -130,6 +124,13 @@ bool segment_tree_grow(SegmentTree *segments, const Scene *scene)
     return tree_grow(&segments->tree, segments->count, (TreeSource){box_of_proxy, segments}) &&
            (!segments->hub_below || label_hubs(segments)) &&
            (!segments->group_below || segment_tree_keep_groups_apart(segments));
+}
+
+void segment_tree_drop_radii(SegmentTree *segments)
+{
+    for (SegmentProxy *proxy = segments->items; proxy < segments->items + segments->count; proxy++)
+        proxy->capsule.ra = proxy->capsule.rb = 0;
+    tree_refit(&segments->tree, (TreeSource){box_of_proxy, segments});
 }
 
 void segment_tree_store(SegmentTree *segments, const SegmentProxy *proxy)
@@ -198,11 +199,6 @@ static inline bool query_may_touch(const QueryVolume *query, Box box)
            !line_misses(axis.z, axis.x, z, x);
 }
 
-static bool ends_at(const SegmentProxy *proxy, uint32_t node)
-{
-    return proxy->nodes[0] == node || proxy->nodes[1] == node;
-}
-
 void segment_tree_find_near(const SegmentTree *segments, uint32_t proxy, double margin, bool later_only,
                             SubtreeFilter filter, ProxyList *found)
 {
@@ -225,8 +221,8 @@ void segment_tree_find_near(const SegmentTree *segments, uint32_t proxy, double 
         found->visits++;
         if (segments->group_below && segments->group_below[index] == own->group)
             continue;
-        if ((segments->hub_below && ends_at(own, segments->hub_below[index])) || !query_may_touch(&query, node->box) ||
-            (filter.skips && filter.skips(filter.context, proxy, index)))
+        if ((segments->hub_below && proxy_ends_at(own, segments->hub_below[index])) ||
+            !query_may_touch(&query, node->box) || (filter.skips && filter.skips(filter.context, proxy, index)))
             continue;
         if (node->left) {
             stack[depth++] = node->left + 1;
@@ -235,8 +231,8 @@ void segment_tree_find_near(const SegmentTree *segments, uint32_t proxy, double 
         }
         for (uint32_t i = node->first; i < node->first + node->count; i++) {
             const SegmentProxy *other = &segments->items[tree->items[i]];
-            if ((!later_only || i > proxy) && other->present && !ends_at(own, other->nodes[0]) &&
-                !ends_at(own, other->nodes[1]) && query_may_touch(&query, capsule_box(&other->capsule)))
+            if ((!later_only || i > proxy) && other->present && !proxy_ends_at(own, other->nodes[0]) &&
+                !proxy_ends_at(own, other->nodes[1]) && query_may_touch(&query, capsule_box(&other->capsule)))
                 proxy_list_add(found, tree->items[i]);
         }
     }

@@ -36,6 +36,18 @@ static inline bool group_has_contacts(const Scene *scene, uint32_t slot)
 
 SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment);
 
+// The busier of its ends if that is a hub, and otherwise NO_INDEX.
+static inline uint32_t proxy_hub(const SegmentProxy *proxy)
+{
+    int busier = proxy->degrees[1] > proxy->degrees[0];
+    return proxy->degrees[busier] > HUB_DEGREE ? proxy->nodes[busier] : NO_INDEX;
+}
+
+static inline bool proxy_ends_at(const SegmentProxy *proxy, uint32_t node)
+{
+    return proxy->nodes[0] == node || proxy->nodes[1] == node;
+}
+
 // Both are false when out of memory, and the tree may then only be released.
 bool segment_tree_build(SegmentTree *segments, const Scene *scene);
 // Takes in the segments that are new to it.
@@ -43,6 +55,9 @@ bool segment_tree_grow(SegmentTree *segments, const Scene *scene);
 
 // From now on, searches find only pairs from different groups. False when out of memory.
 bool segment_tree_keep_groups_apart(SegmentTree *segments);
+
+// Leaves only the axes.
+void segment_tree_drop_radii(SegmentTree *segments);
 
 // Replaces the proxy of the same segment.
 void segment_tree_store(SegmentTree *segments, const SegmentProxy *proxy);

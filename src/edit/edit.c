@@ -1,7 +1,7 @@
 #include "edit.h"
 
 #include "allocate.h"
-#include "color.h"
+#include "node_along.h"
 #include "reroot.h"
 #include "tracing.h"
 
@@ -198,32 +198,10 @@ void edit_weld_twins(EditSession *session, const Grip *grip)
             absorb(session, grip->held[i].twin, grip->held[i].node);
 }
 
-static uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
-{
-    return group->has_color && !node->has_color ? group->color : color_of_node(node);
-}
-
-static NodeData node_between(const NodeData *parent, const NodeData *child, const SceneGroup *group, double h)
-{
-    NodeData data = *child;
-    data.position = vec3_mix(parent->position, child->position, h);
-    data.radius = mix(parent->radius, child->radius, h);
-    data.soma_side = data.is_root = data.pinned = false;
-    uint32_t from = color_in_group(parent, group), to = color_in_group(child, group);
-    if (from != to && (parent->has_color || child->has_color)) {
-        data.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));
-        data.has_color = true;
-    }
-    return data;
-}
-
 static uint32_t split(EditSession *session, uint32_t segment, double h)
 {
     Segment old = session->scene->segments[segment];
-    const Node *nodes = session->scene->nodes;
-    const SceneGroup *group = &session->scene->groups[old.style.group];
-    uint32_t middle = history_add_node(&session->history,
-                                       node_between(&nodes[old.nodes[0]].data, &nodes[old.nodes[1]].data, group, h));
+    uint32_t middle = history_add_node(&session->history, node_along_segment(session->scene, segment, h));
     SegmentStyle first = old.style, second = old.style;
     first.radii[1] = second.radii[0] = mix(old.style.radii[0], old.style.radii[1], h);
     history_remove_segment(&session->history, segment);

@@ -2,8 +2,8 @@
 
 #include "allocate.h"
 #include "gap.h"
-
-enum { SWC_SOMA = 1 };
+#include "segment_tree.h"
+#include "swc_types.h"
 
 // A twig, as far as it has been followed.
 typedef struct {
@@ -50,17 +50,17 @@ static Twig pop_twig(TwigHeap *heap)
 
 static bool is_soma(const Node *node)
 {
-    return node->data.soma_side || (node->data.has_type && node->data.type == SWC_SOMA);
+    return node->data.soma_side || swc_is_soma(&node->data);
 }
 
-// Whether a node of one or two segments must stay: a soma, or the root of a tracing.
+// Whether a node of one or two segments must stay: a soma or a root.
 static bool is_anchor(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
     bool is_root = held->data.has_type;
     for (uint32_t s = held->first_segment; is_root && s != NO_INDEX; s = scene_next_segment(scene, s, node))
         is_root = scene->segments[s].nodes[0] == node;
-    return is_root || is_soma(held);
+    return is_root || held->data.is_root || is_soma(held);
 }
 
 // Follows a twig on to its base. False if it proves too long, or to be no twig.
@@ -75,11 +75,10 @@ static bool follow_twig(const Scene *scene, Twig *twig, double limit)
             next = scene_next_segment(scene, next, twig->base);
         if (next == NO_INDEX)
             return false;
-        const SceneGroup *group = &scene->groups[scene->segments[next].style.group];
         twig->last = next;
         twig->base = scene_other_end(scene, next, twig->base);
         twig->length += vec3_length_unflushed(vec3_sub(scene->nodes[twig->base].data.position, base->data.position));
-        if (twig->length >= limit || group->cut || group->hidden)
+        if (twig->length >= limit || !group_has_contacts(scene, scene->segments[next].style.group))
             return false;
     }
 }

@@ -5,5 +5,5 @@
 
 // Takes out the shortest twig again and again, within the open step, until none is shorter than `length`, and returns
 // how many that was. The last twig at a fork becomes part of the branch that it continues, so branches keep their
-// reach. Somata, the roots of tracings, pieces with no fork, and cut and hidden groups stay.
+// reach. Somata, roots, pieces with no fork, and cut and hidden groups stay.
 size_t edit_prune(History *history, double length);

@@ -92,3 +92,61 @@ void reroot_at(History *history, uint32_t node)
     if (root_of(history->scene, node) != NO_INDEX)
         reverse_path(history, segment_from_parent(history->scene, node, NO_INDEX));
 }
+
+// Adds all that hangs from the members from `next` on, and lists the segments that lead into them from elsewhere.
+static void gather_below(const Scene *scene, IndexSet *reached, size_t next, IndexSet *inlets)
+{
+    for (; next < reached->count; next++) {
+        uint32_t node = reached->members[next];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+            index_set_add(reached, scene->segments[s].nodes[1]);
+            if (!index_set_has(reached, scene->segments[s].nodes[0]))
+                index_set_add(inlets, s);
+        }
+    }
+}
+
+static void hang_piece_from(History *history, uint32_t root, IndexSet *reached, IndexSet *inlets)
+{
+    const Scene *scene = history->scene;
+    index_set_clear(inlets);
+    index_set_add(reached, root);
+    gather_below(scene, reached, reached->count - 1, inlets);
+    for (size_t i = 0; i < inlets->count && !reached->failed; i++) {
+        uint32_t parent = scene->segments[inlets->members[i]].nodes[0];
+        if (index_set_has(reached, parent))
+            continue;
+        history_reverse_segment(history, inlets->members[i]);
+        index_set_add(reached, parent);
+        gather_below(scene, reached, reached->count - 1, inlets);
+    }
+    if (reached->failed || inlets->failed)
+        history_out_of_memory(history);
+}
+
+static bool is_typed_root(const Scene *scene, uint32_t node)
+{
+    return scene->nodes[node].alive && scene->nodes[node].data.has_type &&
+           segment_from_parent(scene, node, NO_INDEX) == NO_INDEX;
+}
+
+void reroot_find_somata(const Scene *scene, IndexSet *somata)
+{
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].data.type == SWC_SOMA && is_typed_root(scene, node))
+            index_set_add(somata, node);
+}
+
+void reroot_all(History *history, const IndexSet *somata)
+{
+    const Scene *scene = history->scene;
+    IndexSet reached = {0}, inlets = {0};
+    for (size_t i = 0; i < somata->count && !history->failed; i++)
+        if (scene->nodes[somata->members[i]].alive && !index_set_has(&reached, somata->members[i]))
+            hang_piece_from(history, somata->members[i], &reached, &inlets);
+    for (uint32_t node = 0; node < scene->node_slots && !history->failed; node++)
+        if (!index_set_has(&reached, node) && is_typed_root(scene, node))
+            hang_piece_from(history, node, &reached, &inlets);
+    index_set_release(&reached);
+    index_set_release(&inlets);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "history.h"
+#include "index_set.h"
 
 // Gets two nodes ready to be joined, and returns the one that should be the parent. When they are in different trees,
 // the lesser tree is turned to hang from its own of the two.
@@ -13,3 +14,8 @@ void reroot_rehang(History *history, uint32_t orphan);
 
 // Turns a tree to hang from one of its nodes.
 void reroot_at(History *history, uint32_t node);
+
+// For many joins at once. Before them, find the somata that are roots. After them, each piece of a tracing gets one of
+// those for its root, or else its earliest root, and its other trees are turned to hang from where they are attached.
+void reroot_find_somata(const Scene *scene, IndexSet *somata);
+void reroot_all(History *history, const IndexSet *somata);

@@ -70,6 +70,12 @@ void app_take_over(App *app, Action action)
         app->panel.reveal_place = true;
         app->hide_markers = false;
         break;
+    case ACTION_JOIN:
+        contact_tour_join(&app->tour, editor);
+        break;
+    case ACTION_REPAIR:
+        repair_task_start(&app->tour.repair, editor, app->tour.weld);
+        break;
     case ACTION_PANEL:
         app->hide_panel = !app->hide_panel;
         break;
@@ -98,6 +104,8 @@ bool app_refresh(App *app, Error *error)
         else
             app->slice.shown = app->skeleton_chosen = false;
     }
+    repair_task_update(&app->tour.repair, &app->workspace.editor);
+    app->workspace.editor.markers_hidden = app->hide_markers;
     if (!editor_refresh(&app->workspace.editor, error))
         return false;
     survey_update(&app->survey, &app->workspace.editor.session);

@@ -163,13 +163,14 @@ static bool follow_time(Viewer *viewer, Error *error)
     viewer->needs_drawing |= app->screenshot.job.running || app->survey.job.running;
     screenshot_update(&app->screenshot, &app->workspace.editor);
 
+    viewer->needs_drawing |= app->tour.repair.job.running;
     LiveContactsState before = *contact_tour_state(&app->tour);
     if (!app_refresh(app, error))
         return false;
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
                              contacts->progress != before.progress;
-    if (contacts->searching || app->survey.job.running)
+    if (contacts->searching || app->survey.job.running || app->tour.repair.job.running)
         wake_within(viewer, SEARCH_POLL_SECONDS);
     if (view->flight.under_way)
         wake_within(viewer, 0);

@@ -1,6 +1,6 @@
 // The contact search against GEOS, as it scales, under stress, and while a node is dragged.
 //
-//     bench_contacts [geos | scaling | stress | drag]
+//     bench_contacts [geos | scaling | long | stress | drag]
 #include "allocate.h"
 #include "generators.h"
 #include "geos_peer.h"
@@ -126,6 +126,31 @@ static bool measure_scaling(Error *error)
     return ok;
 }
 
+static bool time_growth(const char *name, double goal, Error *error)
+{
+    Scene *few = generate_scene(message_format("%s 3000", name).text, error);
+    Scene *many = few ? generate_scene(message_format("%s 30000", name).text, error) : NULL;
+    // Both on one thread, or the larger would look better for being shared out.
+    Search searches[] = {{.scene = few, .one_thread = true}, {.scene = many, .one_thread = true}};
+    Racer racers[] = {{run_search, .context = &searches[0]}, {run_search, .context = &searches[1]}};
+    bool ok = many && race(racers, 2, error);
+    if (ok)
+        printf("| `%s` | %.1f ms | %.1f ms | %.1fx | %.0fx: %s |\n", name, 1e3 * racers[0].median,
+               1e3 * racers[1].median, racers[1].median / racers[0].median, goal,
+               mark(racers[1].median <= goal * racers[0].median));
+    contact_list_release(&searches[0].found);
+    contact_list_release(&searches[1].found);
+    scene_destroy(few);
+    scene_destroy(many);
+    return ok;
+}
+
+static bool time_long_segments(Error *error)
+{
+    printf("| Search, on one thread | 3,000 | 30,000 | Ratio | Goal |\n| --- | --- | --- | --- | --- |\n");
+    return time_growth("hatch", 20, error) && time_growth("hair", 40, error);
+}
+
 // 100,000 segments, from one node or loose through one point. NULL when out of memory.
 static Scene *make_burst(bool loose, bool flat, double radius, Error *error)
 {
@@ -238,8 +263,12 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         bool (*run)(Error *error);
-    } parts[] = {{"scaling", measure_scaling}, {"geos", race_geos}, {"stress", run_stress}, {"drag", time_drags}};
-    Error error = {"name one of geos, scaling, stress and drag, or none"};
+    } parts[] = {{"scaling", measure_scaling},
+                 {"geos", race_geos},
+                 {"long", time_long_segments},
+                 {"stress", run_stress},
+                 {"drag", time_drags}};
+    Error error = {"name one of geos, scaling, long, stress and drag, or none"};
     if (argc == 3 && strcmp(argv[1], SEARCH_ALONE) == 0)
         return search_alone(argv[2], &error) ? 0 : 2;
     bool ok = true, ran = false;

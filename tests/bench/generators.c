@@ -88,6 +88,33 @@ static bool make_sticks(Scene *scene, uint32_t segments, Error *error)
     return true;
 }
 
+static bool make_hair(Scene *scene, uint32_t segments, Error *error)
+{
+    Twister twister = twister_make(1);
+    double radius = 0.05 / pow(segments, 0.75);
+    for (uint32_t i = 0; i < segments; i++) {
+        Vec3 ends[2];
+        for (int end = 0; end < 2; end++) {
+            double x = twister_uniform(&twister), y = twister_uniform(&twister);
+            ends[end] = (Vec3){x, y, twister_uniform(&twister)};
+        }
+        if (extend(scene, add_node(scene, ends[0], radius, error), ends[1], radius, error) == NO_INDEX)
+            return false;
+    }
+    return true;
+}
+
+static bool make_hatch(Scene *scene, uint32_t segments, Error *error)
+{
+    for (uint32_t i = 0; i < segments; i++) {
+        double x = (double)i / segments, radius = 0.1 / segments;
+        if (extend(scene, add_node(scene, (Vec3){x, 0, 0}, radius, error), (Vec3){x + 1, 1, 1}, radius, error) ==
+            NO_INDEX)
+            return false;
+    }
+    return true;
+}
+
 static double rounded(double value, int digits)
 {
     char text[32];
@@ -116,7 +143,11 @@ static const struct {
     const char *name;
     bool (*make)(Scene *scene, uint32_t size, Error *error);
     long least_size;
-} MAKERS[] = {{"tree ", make_tree, 1}, {"lattice ", make_lattice, 2}, {"sticks ", make_sticks, 1}};
+} MAKERS[] = {{"tree ", make_tree, 1},
+              {"lattice ", make_lattice, 2},
+              {"sticks ", make_sticks, 1},
+              {"hair ", make_hair, 1},
+              {"hatch ", make_hatch, 1}};
 
 static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
 {
@@ -130,8 +161,8 @@ static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
             scene->blend <= SCENE_MAX_VALUE)
             return MAKERS[i].make(scene, (uint32_t)size, error);
     }
-    return error_set(error, "expected tree SEGMENTS [BLEND], lattice SIDE [BLEND] or sticks SEGMENTS, got \"%s\"",
-                     recipe);
+    return error_set(
+        error, "expected tree, sticks, hair or hatch SEGMENTS [BLEND], or lattice SIDE [BLEND], got \"%s\"", recipe);
 }
 
 Scene *generate_scene(const char *recipe, Error *error)

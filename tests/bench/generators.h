@@ -8,6 +8,8 @@
 //     tree SEGMENTS [BLEND]    a branching tree that thins toward its tips
 //     lattice SIDE [BLEND]     a cubic lattice of SIDE³ nodes
 //     sticks SEGMENTS          loose, flat segments of radius 0, with about one crossing for every three
+//     hair SEGMENTS [BLEND]    long, thin segments between random points
+//     hatch SEGMENTS [BLEND]   long, slanted segments side by side, none touching
 //
 // NULL, with an error, for anything else or when out of memory.
 Scene *generate_scene(const char *recipe, Error *error);

@@ -1,6 +1,7 @@
 #include "geos_peer.h"
 
 #include "allocate.h"
+#include "platform.h"
 
 #include <geos_c.h>
 
@@ -100,6 +101,26 @@ bool geos_peer_agrees(GeosPeer *peer, const ContactList *contacts)
     for (size_t i = 0; same && i < contacts->count; i++)
         same = peer->pairs[i] == ((uint64_t)contacts->items[i].segments[0] << 32 | contacts->items[i].segments[1]);
     return same;
+}
+
+bool geos_peer_node(GeosPeer *peer, GeosNoding *result, Error *error)
+{
+    GEOSGeometry **copies = allocate_zeroed(peer->line_count, sizeof(GEOSGeometry *));
+    if (!copies)
+        return error_out_of_memory(error);
+    for (uint32_t i = 0; i < peer->line_count; i++)
+        copies[i] = GEOSGeom_clone_r(peer->context, peer->lines[i]);
+    GEOSGeometry *all = GEOSGeom_createCollection_r(peer->context, GEOS_MULTILINESTRING, copies, peer->line_count);
+    free(copies);
+    double start = platform_seconds();
+    GEOSGeometry *noded = all ? GEOSNode_r(peer->context, all) : NULL;
+    result->seconds = platform_seconds() - start;
+    bool ok = noded && GEOSLength_r(peer->context, noded, &result->length);
+    if (ok)
+        result->lines = (size_t)GEOSGetNumGeometries_r(peer->context, noded);
+    GEOSGeom_destroy_r(peer->context, noded);
+    GEOSGeom_destroy_r(peer->context, all);
+    return ok || error_set(error, "GEOS failed");
 }
 
 const char *geos_version(void)

@@ -15,4 +15,11 @@ bool geos_peer_search(GeosPeer *peer, bool prepared, Error *error);
 // Whether the last search found just these pairs.
 bool geos_peer_agrees(GeosPeer *peer, const ContactList *contacts);
 
+// Splits the lines wherever they meet, with GEOSNode. Gathering them into one geometry is not timed.
+typedef struct {
+    double seconds, length;
+    size_t lines;
+} GeosNoding;
+bool geos_peer_node(GeosPeer *peer, GeosNoding *result, Error *error);
+
 const char *geos_version(void);

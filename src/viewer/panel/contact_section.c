@@ -1,5 +1,6 @@
 #include "contact_section.h"
 
+#include "contact_join.h"
 #include "number_field.h"
 #include "overlay.h"
 #include "ui.h"
@@ -38,8 +39,24 @@ static void show_place(void *context, int row)
     text_release(&tip);
     if (shown.clicked) {
         contact_tour_visit(&app->tour, editor, (size_t)row);
+        contact_tour_select(&app->tour, editor, (size_t)row);
         app->hide_markers = false;
     }
+}
+
+static void action_button(App *app, Action action)
+{
+    const Binding *binding = binding_for_action(action);
+    if (ui_button(binding->name, UI_BUTTON_PLAIN))
+        app_perform(app, action);
+    ui_tooltip(message_format("%s (%s)", binding->text, binding_label(binding).text).text);
+}
+
+static void show_repair_under_way(RepairTask *repair)
+{
+    ui_progress(repair->job.permille / 1000.0);
+    if (ui_button("Stop repairing", UI_BUTTON_PLAIN))
+        repair_task_cancel(repair);
 }
 
 void contact_section_show(App *app, bool starts_open)
@@ -52,7 +69,10 @@ void contact_section_show(App *app, bool starts_open)
     else if (count > 0)
         (void)snprintf(note, sizeof note, "%s%s place%s", count_text(count).text, state->contacts.truncated ? "+" : "",
                        count == 1 ? "" : "s");
-    if (!ui_section("Contacts", note, starts_open))
+    bool is_open = ui_section("Contacts", note, starts_open);
+    if (app->tour.repair.job.running)
+        show_repair_under_way(&app->tour.repair);
+    if (!is_open)
         return;
     number_field(app, (NumberField){"Clearance", LABEL_WIDTH, 0, "Also mark gaps narrower than this"},
                  &app->tour.clearance);
@@ -66,12 +86,16 @@ void contact_section_show(App *app, bool starts_open)
     ui_list((UiList){"places", rows, rows < ROWS_SHOWN ? rows : ROWS_SHOWN,
                      app->panel.reveal_place ? (int)app->tour.place : -1, show_place, app});
     app->panel.reveal_place = false;
-    for (Action action = ACTION_PREVIOUS_CONTACT; action >= ACTION_NEXT_CONTACT; action--) {
-        const Binding *binding = binding_for_action(action);
-        if (action == ACTION_NEXT_CONTACT)
-            ui_same_line(0);
-        if (ui_button(binding->name, UI_BUTTON_PLAIN))
-            app_perform(app, action);
-        ui_tooltip(binding_label(binding).text);
+    action_button(app, ACTION_PREVIOUS_CONTACT);
+    ui_same_line(0);
+    action_button(app, ACTION_NEXT_CONTACT);
+    if (contact_of_selection(&app->workspace.editor) || contact_tour_place(&app->tour)) {
+        ui_same_line(0);
+        action_button(app, ACTION_JOIN);
     }
+    if (app->tour.repair.job.running)
+        return;
+    number_field(app, (NumberField){"Weld", LABEL_WIDTH, 0, "Repair also joins nodes and axes that are this close"},
+                 &app->tour.weld);
+    action_button(app, ACTION_REPAIR);
 }

@@ -51,6 +51,9 @@ static void edit_menu(App *app)
     ITEMS(app, selected, ACTION_SELECT_CONNECTED, ACTION_NONE, ACTION_EXTRUDE, ACTION_SPLIT, ACTION_CONNECT,
           ACTION_MERGE, ACTION_DUPLICATE, ACTION_DELETE, ACTION_NONE, ACTION_MOVE, ACTION_ROTATE, ACTION_SCALE,
           ACTION_RADIUS);
+    ui_separator();
+    ITEMS(app, contact_tour_target(&app->tour, &app->workspace.editor) != NULL, ACTION_JOIN);
+    ITEMS(app, session->scene->node_count > 0 && !app->tour.repair.job.running, ACTION_REPAIR);
 }
 
 static void group_menu(App *app)

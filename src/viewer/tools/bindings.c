@@ -16,7 +16,7 @@ const Binding bindings[] = {
     {GROUP_SELECT, ACTION_SELECT_ALL, "Select all", "Select all", .chord = {'A', WITH_CTRL}},
     {GROUP_SELECT, ACTION_DESELECT, "Select nothing", "Select nothing", .chord = {KEY_ESCAPE, 0}},
 
-    {GROUP_BUILD, .name = "Double-click", "Add a node, or split a segment"},
+    {GROUP_BUILD, .name = "Double-click", "Add a node, split a segment, or join a crossing"},
     {GROUP_BUILD, ACTION_EXTRUDE, "Extrude", "Extrude a new segment", .chord = {'E', 0}},
     {GROUP_BUILD, ACTION_SPLIT, "Split", "Split, keeping the shape", .chord = {'I', 0}},
     {GROUP_BUILD, ACTION_CONNECT, "Connect", "Connect nodes", .chord = {'C', 0}},
@@ -64,6 +64,8 @@ const Binding bindings[] = {
 
     {GROUP_INSPECT, ACTION_NEXT_CONTACT, "Next", "Fly to the next contact", .chord = {'N', 0}},
     {GROUP_INSPECT, ACTION_PREVIOUS_CONTACT, "Previous", "Fly to the previous contact", .chord = {'N', WITH_SHIFT}},
+    {GROUP_INSPECT, ACTION_JOIN, "Join here", "Join the segments at a contact", .chord = {'J', 0}},
+    {GROUP_INSPECT, ACTION_REPAIR, "Repair all", "Join all that cross or overlap", .chord = {'J', WITH_SHIFT}},
     {GROUP_INSPECT, ACTION_PROBE, "Probe", "Probe the distance to a segment", .chord = {'P', 0}},
     {GROUP_INSPECT, ACTION_SKELETON, "Skeleton", "Show the segments as lines", .chord = {'W', 0}},
     {GROUP_INSPECT, ACTION_SLICE, "Slice", "Slice through the field", .chord = {'K', 0}},

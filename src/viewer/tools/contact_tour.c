@@ -1,7 +1,10 @@
 #include "contact_tour.h"
 
+#include "contact_join.h"
+
 void contact_tour_release(ContactTour *tour)
 {
+    repair_task_cancel(&tour->repair);
     live_contacts_destroy(tour->live);
     *tour = (ContactTour){0};
 }
@@ -22,6 +25,8 @@ void contact_tour_update(ContactTour *tour, Editor *editor)
     Error error;
     if (tour->live && !live_contacts_update(tour->live, editor->session.scene, options, &error))
         editor_complain(editor, "No contacts: %s", error.text);
+    editor->contacts = &contact_tour_state(tour)->contacts;
+    editor->contacts_revision = editor->session.scene->journal.revision;
 }
 
 const ContactSite *contact_tour_place(const ContactTour *tour)
@@ -69,4 +74,29 @@ void contact_tour_step(ContactTour *tour, Editor *editor, bool forward)
     size_t next = !tour->visiting ? 0 : tour->place + (count >= tour->count);
     size_t previous = tour->visiting ? tour->place + count - 1 : count - 1;
     contact_tour_visit(tour, editor, (forward ? next : previous) % count);
+}
+
+void contact_tour_select(const ContactTour *tour, Editor *editor, size_t place)
+{
+    EditSession *session = &editor->session;
+    selection_clear(&session->selection);
+    for (int side = 0; side < 2; side++)
+        selection_add_segment(&session->selection, session->scene,
+                              contact_tour_state(tour)->places.items[place].contact.segments[side]);
+}
+
+const Contact *contact_tour_target(const ContactTour *tour, const Editor *editor)
+{
+    const Contact *contact = contact_under_cursor(editor, CONTACT_NEAR);
+    contact = contact ? contact : contact_of_selection(editor);
+    return contact || !contact_tour_place(tour) ? contact : &contact_tour_place(tour)->contact;
+}
+
+void contact_tour_join(const ContactTour *tour, Editor *editor)
+{
+    const Contact *contact = contact_tour_target(tour, editor);
+    if (contact)
+        contact_join(editor, *contact);
+    else
+        editor_say(editor, "Join here: point at a marker, or fly to one with N");
 }

@@ -3,12 +3,15 @@
 
 #include "editor.h"
 #include "live_contacts.h"
+#include "repair_task.h"
 
 // Starts zeroed.
 typedef struct {
     LiveContacts *live;
     double clearance;
     bool between; // only contacts between different groups
+    double weld;  // for a repair; 0 means the default tolerance
+    RepairTask repair;
     // The last visit.
     bool visiting;
     size_t place, count; // its number, and how many places there were
@@ -30,3 +33,10 @@ const ContactSite *contact_tour_place(const ContactTour *tour);
 // Both fly the view to a place. Stepping goes round, and says so when there is nowhere to go.
 void contact_tour_visit(ContactTour *tour, Editor *editor, size_t place);
 void contact_tour_step(ContactTour *tour, Editor *editor, bool forward);
+
+// Selects the two segments that stand for a place.
+void contact_tour_select(const ContactTour *tour, Editor *editor, size_t place);
+
+// What "Join here" would join: the marker under the cursor, the selected pair, or the place last visited. May be NULL.
+const Contact *contact_tour_target(const ContactTour *tour, const Editor *editor);
+void contact_tour_join(const ContactTour *tour, Editor *editor);

@@ -72,6 +72,7 @@ void editor_adopt(Editor *editor, EditSession session)
     const Scene *scene = session.scene;
     editor_release(editor);
     editor->session = session;
+    editor->contacts = NULL;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
     editor->planes = (PlaneTool){.hovered = NO_INDEX, .chosen = NO_INDEX};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bindings.h"
+#include "contacts.h"
 #include "plane_tool.h"
 #include "transform.h"
 
@@ -49,6 +50,11 @@ typedef struct {
     Input latest; // for the cursor, the modifiers and the time
     bool cursor_in_view;
     Pick hover;
+
+    // On loan from the contact tour, as of a revision of the scene's journal; NULL without one.
+    const ContactList *contacts;
+    uint64_t contacts_revision;
+    bool markers_hidden;
 
     Mode mode;
     bool button_down; // the mode ends when the button of `press` is released

@@ -1,6 +1,7 @@
 #include "gestures.h"
 
 #include "actions.h"
+#include "contact_join.h"
 #include "edit.h"
 #include "measure.h"
 #include "tracing.h"
@@ -71,7 +72,10 @@ static void click(Editor *editor)
 {
     const Press *press = &editor->press;
     bool toggle = press->input.modifiers & WITH_SHIFT;
-    if (press->is_second && !toggle && press->pick.kind == PICK_NOTHING) {
+    const Contact *crossing = press->is_second && !toggle ? contact_under_cursor(editor, CONTACT_CROSS) : NULL;
+    if (crossing) {
+        contact_join(editor, *crossing);
+    } else if (press->is_second && !toggle && press->pick.kind == PICK_NOTHING) {
         add_node_at_cursor(editor);
     } else if (press->is_second && !toggle && press->pick.kind == PICK_SEGMENT) {
         edit_split_at(&editor->session, press->pick.index, press->pick.h);

@@ -1,5 +1,7 @@
 #include "hints.h"
 
+#include "contact_join.h"
+
 #include <assert.h>
 #include <stdio.h>
 
@@ -75,7 +77,12 @@ static void describe_idle(Hints *hints, const Editor *editor)
     if (over != PICK_NOTHING)
         add_mouse(hints, "Click", editor->latest.modifiers & WITH_SHIFT ? "add or take out" : "select");
     describe_selection(hints, &editor->session);
-    if (over != PICK_NODE && editor->session.scene->node_count > 0)
+    const Contact *contact = over != PICK_NOTHING ? contact_under_cursor(editor, CONTACT_NEAR) : NULL;
+    if (contact && contact->kind > CONTACT_CROSS)
+        add_key(hints, ACTION_JOIN, "join here");
+    if (contact && contact->kind <= CONTACT_CROSS)
+        add_mouse(hints, "Double-click", "join here");
+    else if (over != PICK_NODE && editor->session.scene->node_count > 0)
         add_mouse(hints, "Double-click", over == PICK_SEGMENT ? "split here" : "add a node");
     if (over == PICK_NOTHING) {
         add_mouse(hints, "Right-drag", "pan");

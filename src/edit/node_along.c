@@ -1,0 +1,25 @@
+#include "node_along.h"
+
+#include "color.h"
+
+static uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
+{
+    return group->has_color && !node->has_color ? group->color : color_of_node(node);
+}
+
+NodeData node_along_segment(const Scene *scene, uint32_t segment, double h)
+{
+    const Segment *whole = &scene->segments[segment];
+    const NodeData *parent = &scene->nodes[whole->nodes[0]].data, *child = &scene->nodes[whole->nodes[1]].data;
+    const SceneGroup *group = &scene->groups[whole->style.group];
+    NodeData data = *child;
+    data.position = vec3_mix(parent->position, child->position, h);
+    data.radius = mix(parent->radius, child->radius, h);
+    data.soma_side = data.is_root = data.pinned = false;
+    uint32_t from = color_in_group(parent, group), to = color_in_group(child, group);
+    if (from != to && (parent->has_color || child->has_color)) {
+        data.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));
+        data.has_color = true;
+    }
+    return data;
+}
