@@ -2,6 +2,7 @@
 #include "program.h"
 
 #include "allocate.h"
+#include "field.h"
 #include "scene_file.h"
 
 static const char *example(const char *name)
@@ -11,7 +12,7 @@ static const char *example(const char *name)
 
 static void examples_load_cleanly_and_have_no_contacts(void **state)
 {
-    const char *names[] = {"creature", "hand", "tree", "knot", "truss"};
+    const char *names[] = {"creature", "hook", "hand", "tree", "knot", "truss"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Outcome outcome = run_segmarch("check", example(names[i]));
         assert_status(outcome, 0);
@@ -21,7 +22,7 @@ static void examples_load_cleanly_and_have_no_contacts(void **state)
 
 static void small_examples_fit_a_shadertoy_shader(void **state)
 {
-    const char *names[] = {"creature", "hand", "truss", "crossing"};
+    const char *names[] = {"creature", "hook", "hand", "truss", "crossing"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_status(run_segmarch("shader", example(names[i]), "-o", "example.glsl"), 0);
 }
@@ -46,8 +47,27 @@ static void creature_is_its_own_mirror_image(void **state)
         assert_int_equal(scene->nodes[mirror_of(scene, node)].data.color, scene->nodes[node].data.color);
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
         const uint32_t *ends = scene->segments[segment].nodes;
-        assert_int_not_equal(scene_find_segment(scene, mirror_of(scene, ends[0]), mirror_of(scene, ends[1])), NO_INDEX);
+        uint32_t image = scene_find_segment(scene, mirror_of(scene, ends[0]), mirror_of(scene, ends[1]));
+        assert_int_not_equal(image, NO_INDEX);
+        assert_int_equal(scene->segments[image].style.group, scene->segments[segment].style.group);
+        for (int end = 0; end < 2; end++)
+            assert_near(scene_segment_radius(scene, image, end), scene_segment_radius(scene, segment, end), 0);
     }
+    scene_destroy(scene);
+}
+
+// Its back is at Y = 0, its face at Y = -6, and a hole at Z = 48.
+static void the_hook_takes_a_countersunk_screw_and_lies_flat(void **state)
+{
+    Scene *scene = scene_load(example("hook"), (Warnings){0}, NULL).scene;
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    assert_near(field_at(shape, (Vec3){8, 0, 58}), 0, 1e-9);
+    assert_near(field_at(shape, (Vec3){2.25, -0.7, 48}), 0, 1e-9);
+    for (int step = 0; step < 3; step++) // At 90 degrees, the cone widens as fast as it rises.
+        assert_near(field_at(shape, (Vec3){3 + 0.4 * step, -4.3 - 0.4 * step, 48}), 0, 0.01);
+    for (int y = -60; y <= 0; y++) // The arm is out of the screwdriver's way.
+        assert_true(field_at(shape, (Vec3){0, y, 48}) > 2);
+    shape_destroy(shape);
     scene_destroy(scene);
 }
 
@@ -57,6 +77,7 @@ int main(void)
         cmocka_unit_test(examples_load_cleanly_and_have_no_contacts),
         cmocka_unit_test(small_examples_fit_a_shadertoy_shader),
         cmocka_unit_test(creature_is_its_own_mirror_image),
+        cmocka_unit_test(the_hook_takes_a_countersunk_screw_and_lies_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,8 @@ static Shape *example(const char *path, RenderSettings *settings, int width, int
 // The tolerance: 1.5 levels of 255 on average, with at most 1% of the values more than 24 levels apart.
 static void cpu_and_gpu_give_the_same_picture(void **state)
 {
-    static const char *const paths[] = {SOURCE_FOLDER "/assets/creature.seg", SOURCE_FOLDER "/assets/truss.seg"};
+    static const char *const paths[] = {SOURCE_FOLDER "/tests/render/samples/dragon.seg",
+                                        SOURCE_FOLDER "/assets/truss.seg"};
     Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -37,7 +38,7 @@ static void cpu_and_gpu_give_the_same_picture(void **state)
 static void tiles_leave_no_seams(void **state)
 {
     RenderSettings settings;
-    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &settings, 150, 110);
+    Shape *shape = example(SOURCE_FOLDER "/tests/render/samples/dragon.seg", &settings, 150, 110);
     Renderer *whole = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
     Renderer *tiled = renderer_create(RENDERER_GPU, (RenderLimits){.tile_side = 64}, NULL);
     Difference difference =
@@ -52,7 +53,7 @@ static void tiles_leave_no_seams(void **state)
 static void backgrounds_are_exact(void **state)
 {
     RenderSettings settings;
-    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &settings, 64, 48);
+    Shape *shape = example(SOURCE_FOLDER "/tests/render/samples/dragon.seg", &settings, 64, 48);
     for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind++) {
         Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
         settings.background = BACKGROUND_COLOR;
@@ -127,7 +128,7 @@ static bool is_blue(const uint8_t *rgba)
 static void teaching_views_show_steps_and_the_inside(void **state)
 {
     RenderSettings settings;
-    Shape *shape = example(SOURCE_FOLDER "/assets/creature.seg", &settings, 160, 120);
+    Shape *shape = example(SOURCE_FOLDER "/tests/render/samples/dragon.seg", &settings, 160, 120);
     Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
     assert_int_equal(count_pixels(picture_of(renderer, shape, &settings, 1), is_blue), 0);
     settings.slice = (Slice){.shown = true, .axis = 2};
