@@ -9,10 +9,11 @@
 #include <stdatomic.h>
 
 enum {
-    LEAF_PIECES = 40,   // so few are quicker to test pair by pair
-    MAX_SAMPLES = 48,   // by which a plane is chosen
-    TASK_PIECES = 2048, // fewer are not worth another thread, or a report
-    POOR_SPLITS = 6,    // that save no pairs are allowed on the way to a leaf, as the first few seldom do
+    LEAF_PIECES = 40,     // so few are quicker to test pair by pair
+    MAX_SAMPLES = 48,     // by which a plane is chosen
+    PIECES_PER_TRY = 100, // a larger cell is worth more tries at a slanted plane
+    TASK_PIECES = 2048,   // fewer are not worth another thread, or a report
+    POOR_SPLITS = 6,      // that save no pairs are allowed on the way to a leaf, as the first few seldom do
     MAX_DEPTH = 100,
 };
 
@@ -76,51 +77,82 @@ static double share_of_pairs(const size_t counts[2], size_t whole)
     return low * low + high * high;
 }
 
-// Of a direction's planes, the one halfway between the samples' outermost middles.
-static Plane plane_through(const Vec3 *middles, size_t count, Vec3 direction)
+// A few of a cell's pieces, and the best plane that has been tried on them.
+typedef struct {
+    const Line *lines;
+    Piece pieces[MAX_SAMPLES];
+    Vec3 middles[MAX_SAMPLES];
+    size_t count;
+    Plane best;
+    double least_cost;
+} Trial;
+
+static Vec3 normal_along(Vec3 direction)
 {
-    double largest = vec3_max_norm(direction), low = INFINITY, high = -INFINITY;
-    Vec3 normal = largest > DBL_MIN ? vec3_normalize(vec3_scale(direction, 1 / largest)) : (Vec3){0, 0, 0};
-    for (size_t i = 0; i < count; i++) {
-        low = min_of(low, vec3_dot(middles[i], normal));
-        high = max_of(high, vec3_dot(middles[i], normal));
+    double largest = vec3_max_norm(direction);
+    return largest > DBL_MIN ? vec3_normalize(vec3_scale(direction, 1 / largest)) : (Vec3){0, 0, 0};
+}
+
+// Halfway between the outermost middles.
+static Plane halving_plane(const Trial *trial, Vec3 normal)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < trial->count; i++) {
+        low = min_of(low, vec3_dot(trial->middles[i], normal));
+        high = max_of(high, vec3_dot(trial->middles[i], normal));
     }
     return (Plane){normal, 0.5 * (low + high)};
 }
 
-// Tries a plane across the cell's longest side, one alongside a sample, and one parallel to two samples.
+static void try_plane(Trial *trial, Plane plane, double handicap)
+{
+    Piece clipped[2][MAX_SAMPLES];
+    size_t counts[2] = {0};
+    for (size_t i = 0; i < trial->count; i++)
+        clip(&trial->lines[trial->pieces[i].proxy], trial->pieces[i], plane, (Piece *[]){clipped[0], clipped[1]},
+             counts);
+    double cost = share_of_pairs(counts, trial->count) + handicap;
+    if (cost < trial->least_cost) {
+        trial->least_cost = cost;
+        trial->best = plane;
+    }
+}
+
+// One that holds the first sample and faces the second, which suits a hatch or a fan, and one parallel to both, which
+// suits layers.
+static void try_slanted_planes(Trial *trial, size_t first, size_t second)
+{
+    const double handicap = 0.15; // They leave awkward cells, and among few samples they may win by chance.
+    Vec3 way = vec3_normalize(trial->lines[trial->pieces[first].proxy].axis);
+    Vec3 facing =
+        normal_along(vec3_cross(way, vec3_cross(way, vec3_sub(trial->middles[second], trial->middles[first]))));
+    try_plane(trial, (Plane){facing, vec3_dot(trial->middles[first], facing)}, handicap);
+    Vec3 across = normal_along(vec3_cross(way, trial->lines[trial->pieces[second].proxy].axis));
+    try_plane(trial, halving_plane(trial, across), handicap);
+}
+
 static Plane choose_plane(const Partition *partition, Cell cell)
 {
-    size_t count = cell.count / 4 < MAX_SAMPLES ? cell.count / 4 : MAX_SAMPLES;
-    Piece samples[MAX_SAMPLES], clipped[2][MAX_SAMPLES];
-    Vec3 middles[MAX_SAMPLES];
+    Trial trial;
+    trial.lines = partition->lines;
+    trial.count = cell.count / 4 < MAX_SAMPLES ? cell.count / 4 : MAX_SAMPLES;
+    trial.best = (Plane){0};
+    trial.least_cost = INFINITY;
     Box box = box_empty();
-    for (size_t i = 0; i < count; i++) {
-        samples[i] = cell.pieces[(2 * i + 1) * cell.count / (2 * count)];
-        middles[i] = middle_of(partition, &samples[i]);
-        box = box_union(box, (Box){middles[i], middles[i]});
+    for (size_t i = 0; i < trial.count; i++) {
+        trial.pieces[i] = cell.pieces[(2 * i + 1) * cell.count / (2 * trial.count)];
+        trial.middles[i] = middle_of(partition, &trial.pieces[i]);
+        box = box_union(box, (Box){trial.middles[i], trial.middles[i]});
     }
-    size_t first = (size_t)cell.depth % count, second = (first + count / 2) % count;
-    Vec3 size = box_size(box), way = vec3_normalize(partition->lines[samples[first].proxy].axis);
-    double longest = vec3_largest(size);
-    Vec3 directions[] = {{size.x == longest, size.x < longest && size.y == longest, max_of(size.x, size.y) < longest},
-                         vec3_cross(way, vec3_cross(way, vec3_sub(middles[second], middles[first]))),
-                         vec3_cross(way, partition->lines[samples[second].proxy].axis)};
-    Plane best = {0};
-    double least = INFINITY;
-    for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        Plane plane = plane_through(middles, count, directions[i]);
-        size_t counts[2] = {0};
-        for (size_t j = 0; j < count; j++)
-            clip(&partition->lines[samples[j].proxy], samples[j], plane, (Piece *[]){clipped[0], clipped[1]}, counts);
-        // A slanted plane must be clearly better, as it leaves awkward cells and few samples favour it by chance.
-        double cost = share_of_pairs(counts, count) + (i > 0 ? 0.2 : 0);
-        if (cost < least) {
-            least = cost;
-            best = plane;
-        }
+    Vec3 size = box_size(box);
+    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    try_plane(&trial, halving_plane(&trial, (Vec3){axis == 0, axis == 1, axis == 2}), 0);
+    // Neighbours in the list are near each other, so those in its middle tend to halve the cell.
+    for (size_t i = 0; i <= cell.count / PIECES_PER_TRY && i < trial.count / 4; i++) {
+        size_t first = (trial.count / 2 + 7 * i) % trial.count;
+        try_slanted_planes(&trial, first, (first + 1 + (5 * i + (size_t)cell.depth) % (trial.count - 1)) % trial.count);
     }
-    return best;
+    return trial.best;
 }
 
 // Whether the whole lines are clearly apart, along the direction that is square to both.
