@@ -91,7 +91,4 @@ void tracing_join(EditSession *session, Gap gap)
     if (session->scene->nodes[child].data.has_type)
         reroot_at(&session->history, child);
     history_add_segment(&session->history, parent, child, 0, edit_session_style_at(session, child));
-    selection_clear(&session->selection);
-    selection_add_node(&session->selection, session->scene, parent);
-    selection_add_node(&session->selection, session->scene, child);
 }

@@ -17,5 +17,5 @@ void tracing_set_type(EditSession *session, int32_t type);
 // Gives the type of the node picked last to all of its limb but somata, and returns how many nodes that changed.
 size_t tracing_spread_type(EditSession *session);
 
-// Joins a loose piece across its gap, so that it hangs from the leading piece, and selects the new segment's ends.
+// Joins a loose piece across its gap, so that it hangs from the leading piece.
 void tracing_join(EditSession *session, Gap gap);

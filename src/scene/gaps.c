@@ -10,9 +10,18 @@
 
 typedef struct {
     uint32_t nodes;
-    bool has_soma;
+    bool has_soma, has_likely_gap;
     uint32_t gap; // its place in the list
 } Piece;
+
+// As bits.
+enum { KIND_AXON = 1, KIND_DENDRITE = 2, KIND_OTHER = 4, KIND_ANY = 7 };
+
+// What is in a branch of the tree.
+typedef struct {
+    uint32_t piece; // or MIXED
+    unsigned kinds;
+} Label;
 
 typedef struct {
     const Scene *scene;
@@ -21,7 +30,7 @@ typedef struct {
     uint32_t member_count;
     Piece *pieces; // by root
     Tree tree;
-    uint32_t *piece_of_branch; // or MIXED
+    Label *labels; // by branch
 } Search;
 
 static bool takes_part(const Scene *scene, uint32_t node)
@@ -61,45 +70,97 @@ static size_t gather(Search *search, uint32_t *main_root)
     return count;
 }
 
+static unsigned kind_of(const NodeData *node)
+{
+    int32_t type = swc_type_of(node);
+    return type == SWC_AXON                                            ? KIND_AXON
+           : type == SWC_BASAL_DENDRITE || type == SWC_APICAL_DENDRITE ? KIND_DENDRITE
+                                                                       : KIND_OTHER;
+}
+
+// The kinds of node that a gap from this one is likely to end at.
+static unsigned likely_partners(const Search *search, uint32_t node)
+{
+    const Node *held = &search->scene->nodes[node];
+    unsigned kind = kind_of(&held->data);
+    bool is_root = search->roots[node] == node;
+    if (held->data.has_type && !is_root && held->degree > 1)
+        return 0;
+    return kind == KIND_OTHER || (kind == KIND_AXON && is_root) ? KIND_ANY : kind | KIND_OTHER;
+}
+
+static double reach_of(const NodeData *node)
+{
+    return swc_is_soma(node) ? node->radius : 0;
+}
+
 static Box box_of_member(const void *context, uint32_t item)
 {
     const Search *search = context;
-    return box_of_sphere(search->scene->nodes[search->members[item]].data.position, 0);
+    const NodeData *node = &search->scene->nodes[search->members[item]].data;
+    return box_of_sphere(node->position, reach_of(node));
 }
 
-static uint32_t label_branch(Search *search, uint32_t branch)
+static Label label_of_node(const Search *search, uint32_t node)
+{
+    return (Label){search->roots[node], kind_of(&search->scene->nodes[node].data)};
+}
+
+static Label label_branch(Search *search, uint32_t branch)
 {
     const TreeNode *node = &search->tree.nodes[branch];
-    uint32_t piece = NO_INDEX, count = node->left ? 2 : node->count;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t next = node->left ? label_branch(search, node->left + i)
-                                   : search->roots[search->members[search->tree.items[node->first + i]]];
-        piece = piece == NO_INDEX || piece == next ? next : next == NO_INDEX ? piece : MIXED;
+    Label label = {NO_INDEX, 0};
+    for (uint32_t i = 0; i < (node->left ? 2 : node->count); i++) {
+        Label next = node->left ? label_branch(search, node->left + i)
+                                : label_of_node(search, search->members[search->tree.items[node->first + i]]);
+        label = (Label){i == 0 || label.piece == next.piece ? next.piece : MIXED, label.kinds | next.kinds};
     }
-    return search->piece_of_branch[branch] = piece;
+    return search->labels[branch] = label;
 }
 
-static void narrow(const Search *search, uint32_t branch, uint32_t from, Gap *gap)
+// `wanted` has the piece of the node `from`, and the kinds that it may join.
+static bool is_partner(Label label, Label wanted)
+{
+    return label.piece != wanted.piece && (label.kinds & wanted.kinds);
+}
+
+static void narrow(const Search *search, uint32_t branch, uint32_t from, Label wanted, Gap *gap)
 {
     const TreeNode *nodes = search->tree.nodes, *node = &nodes[branch];
     Vec3 p = search->scene->nodes[from].data.position;
-    if (search->piece_of_branch[branch] == search->roots[from] || node->count == 0 ||
-        box_distance(node->box, p) >= gap->width)
+    if (!is_partner(search->labels[branch], wanted) || box_distance(node->box, p) >= gap->width)
         return;
     if (node->left) {
         uint32_t nearer = box_distance(nodes[node->left + 1].box, p) < box_distance(nodes[node->left].box, p);
-        narrow(search, node->left + nearer, from, gap);
-        narrow(search, node->left + 1 - nearer, from, gap);
+        narrow(search, node->left + nearer, from, wanted, gap);
+        narrow(search, node->left + 1 - nearer, from, wanted, gap);
         return;
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         uint32_t other = search->members[search->tree.items[i]];
-        double width = vec3_distance(p, search->scene->nodes[other].data.position);
-        if (width < gap->width && search->roots[other] != search->roots[from]) {
-            Piece piece = search->pieces[search->roots[from]];
+        const NodeData *data = &search->scene->nodes[other].data;
+        double width = max_of(0, vec3_distance(p, data->position) - reach_of(data));
+        if (width < gap->width && is_partner(label_of_node(search, other), wanted)) {
+            Piece piece = search->pieces[wanted.piece];
             *gap = (Gap){from, other, width, piece.nodes, !leads(piece, search->pieces[search->roots[other]])};
         }
     }
+}
+
+static bool narrow_all(const Search *search, uint32_t main_root, bool likely_only, Gaps *gaps, Progress progress)
+{
+    for (uint32_t i = 0; i < search->member_count; i++) {
+        uint32_t node = search->members[search->tree.items[i]], root = search->roots[node];
+        Piece *piece = &search->pieces[root];
+        Gap *gap = &gaps->items[piece->gap];
+        if (root != main_root && (likely_only || !piece->has_likely_gap)) {
+            narrow(search, 0, node, (Label){root, likely_only ? likely_partners(search, node) : KIND_ANY}, gap);
+            piece->has_likely_gap = likely_only && gap->width < INFINITY;
+        }
+        if (i % 4096 == 0 && !progress_update(progress, likely_only ? (double)i / search->member_count : 1))
+            return false;
+    }
+    return true;
 }
 
 static int compare_gaps(const void *a, const void *b)
@@ -113,8 +174,8 @@ static bool measure(Search *search, uint32_t main_root, Gaps *gaps, Progress pro
 {
     if (!tree_build(&search->tree, search->member_count, (TreeSource){box_of_member, search}))
         return false;
-    search->piece_of_branch = allocate_zeroed(search->tree.node_count, sizeof(uint32_t));
-    if (!search->piece_of_branch)
+    search->labels = allocate_zeroed(search->tree.node_count, sizeof(Label));
+    if (!search->labels)
         return false;
     label_branch(search, 0);
     for (uint32_t root = 0; root < search->scene->node_slots; root++) {
@@ -123,13 +184,8 @@ static bool measure(Search *search, uint32_t main_root, Gaps *gaps, Progress pro
             gaps->items[gaps->count++].width = INFINITY;
         }
     }
-    for (uint32_t i = 0; i < search->member_count; i++) {
-        uint32_t node = search->members[search->tree.items[i]], root = search->roots[node];
-        if (root != main_root)
-            narrow(search, 0, node, &gaps->items[search->pieces[root].gap]);
-        if (i % 4096 == 0 && !progress_update(progress, (double)i / search->member_count))
-            return false;
-    }
+    if (!narrow_all(search, main_root, true, gaps, progress) || !narrow_all(search, main_root, false, gaps, progress))
+        return false;
     qsort(gaps->items, gaps->count, sizeof *gaps->items, compare_gaps);
     return true;
 }
@@ -149,7 +205,7 @@ bool gaps_find(Gaps *gaps, const Scene *scene, const RootPaths *paths, Progress 
     }
     gaps->count = ok ? gaps->count : 0;
     tree_release(&search.tree);
-    free(search.piece_of_branch);
+    free(search.labels);
     free(search.members);
     free(search.pieces);
     return ok;

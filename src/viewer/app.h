@@ -34,6 +34,7 @@ typedef struct {
     bool lengths_open, pieces_open; // those sections
     bool reveal_gap;                // open the list of loose pieces, at the one being visited
     double twig_length;
+    double groups_height_px; // of their own panel
 } PanelState;
 
 typedef struct {

@@ -162,7 +162,7 @@ void inspector_show(App *app)
             (UiPlace){panel_pixel(app, PANEL_MARGIN, groups_top), 0, 0, PANEL_GROUPS_WIDTH,
                       .max_height = max_of(panel_height(app) - groups_top - PANEL_BOTTOM_ROW - COMPASS_HEIGHT, 40)});
         show_groups(app, roomy);
-        ui_panel_end();
+        app->panel.groups_height_px = ui_panel_end();
     }
     ui_panel_begin("inspector",
                    (UiPlace){panel_pixel(app, panel_width(app) - PANEL_MARGIN, top), 1, 0, roomy ? WIDTH : NARROW_WIDTH,

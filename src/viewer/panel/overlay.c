@@ -125,6 +125,22 @@ static void draw_markers(App *app)
         ui_draw_ring(pixel, 20, (Ink){marker_color(place->contact.kind), 0.9}, 1.6);
 }
 
+static void draw_gap(const App *app)
+{
+    const Editor *editor = &app->workspace.editor;
+    const Findings *findings = survey_peek(&app->survey, &editor->session);
+    const Gap *gap = findings && app->panel.pieces_open ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL;
+    if (!gap)
+        return;
+    Vec3 ends[2] = {edit_session_position(&editor->session, gap->node),
+                    edit_session_position(&editor->session, gap->other)};
+    sketch_line(&editor->view, ends[0], ends[1], (Pen){{SNAP, 1}, 2, true});
+    Pixel pixel;
+    for (int end = 0; end < 2; end++)
+        if (sketch_locate(&editor->view, ends[end], &pixel))
+            ui_draw_ring(pixel, 8, (Ink){SNAP, 1}, 1.8);
+}
+
 void marker_draw(const MarkerPolygon *polygon)
 {
     float corners[2 * MARKER_MAX_CORNERS];
@@ -255,6 +271,7 @@ void overlay_draw(App *app)
     if (!app->hide_markers)
         draw_markers(app);
     cut_overlay_draw(editor);
+    draw_gap(app);
     draw_gesture(editor);
     draw_handles(editor);
     draw_selection(editor);

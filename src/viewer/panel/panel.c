@@ -10,11 +10,15 @@
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
 
+// A panel on the left that keeps to its corner is no reason to give up the whole strip below it.
 static Covered covered_by_panels(const App *app)
 {
     double scale = app->size.scale, rows = panel_height(app) >= HINT_LINE_LEAST_HEIGHT ? scale : 0;
-    return (Covered){app->hide_panel ? 0 : PANEL_TOP_ROW * rows, app->hide_panel ? 0 : inspector_reach(app) * scale,
-                     PANEL_BOTTOM_ROW * rows};
+    if (app->hide_panel)
+        return (Covered){.bottom_px = PANEL_BOTTOM_ROW * rows};
+    bool has_left = panel_is_roomy(app) && app->panel.groups_height_px > 0.15 * app->size.height;
+    return (Covered){has_left ? (PANEL_MARGIN + PANEL_GROUPS_WIDTH) * scale : 0, PANEL_TOP_ROW * rows,
+                     inspector_reach(app) * scale, PANEL_BOTTOM_ROW * rows};
 }
 
 void panel_frame(App *app, const Input *input, bool draw)

@@ -3,7 +3,7 @@
 #include "panel_layout.h"
 #include "sketch.h"
 
-static const double COMPASS_HEIGHT = 84, CAPTION_INSET = 18; // in points
+static const double COMPASS_HEIGHT = 84, CAPTION_INSET = 18, PLATE_PADDING = 8; // in points
 
 static bool shows_grid(const App *app)
 {
@@ -52,17 +52,44 @@ static double text_width_px(void *context, const char *text)
     return ui_text_width(text);
 }
 
+// These two only grow a PixelBox around what would be drawn.
+static void include_box(void *context, PixelBox box, uint32_t color)
+{
+    (void)color;
+    PixelBox *all = context;
+    *all = (PixelBox){min_of(all->left, box.left), min_of(all->top, box.top), max_of(all->right, box.right),
+                      max_of(all->bottom, box.bottom)};
+}
+
+static void include_text(void *context, double x_px, double y_px, uint32_t color, const char *text)
+{
+    double half = ui_text_width("M") / 2;
+    include_box(context, (PixelBox){x_px, y_px - half, x_px + ui_text_width(text), y_px + half}, color);
+}
+
+// The shape may lie behind them, so they get a dark plate.
+static void draw_on_plate(Captions captions, PixelBox room, double scale)
+{
+    PixelBox all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    double pad = PLATE_PADDING * scale;
+    captions_draw(&captions, &(Canvas){include_box, include_text, text_width_px, &all, scale, UI_TEXT}, room);
+    if (all.left > all.right)
+        return;
+    ui_draw_box((Pixel){all.left - pad, all.top - pad}, (Pixel){all.right + pad, all.bottom + pad}, (Ink){UI_BACK, 0.6},
+                7);
+    captions_draw(&captions, &(Canvas){fill, write_text, text_width_px, NULL, scale, UI_TEXT}, room);
+}
+
 void rulers_draw_captions(const App *app)
 {
     const Viewport *view = &app->workspace.editor.view;
     const FigureOptions *options = &app->figure.options;
     double scale = app->size.scale, inset = CAPTION_INSET * scale;
-    Canvas canvas = {fill, write_text, text_width_px, NULL, scale, UI_TEXT};
-    PixelBox room = {inset, inset, app->size.width - view->covered.right_px - inset,
+    PixelBox room = {view->covered.left_px + inset, inset, app->size.width - view->covered.right_px - inset,
                      app->size.height - view->covered.bottom_px - inset};
     double pixel_size = captions_pixel_size(view->viewpoint, app->size.width, app->size.height);
     if (options->scale_bar || shows_grid(app))
-        captions_draw(&(Captions){NULL, pixel_size, options->unit}, &canvas, room);
-    room.bottom -= app->hide_panel ? 0 : COMPASS_HEIGHT * scale;
-    captions_draw(&(Captions){&app->figure.coloring.legend, 0, options->unit}, &canvas, room);
+        draw_on_plate((Captions){NULL, pixel_size, options->unit}, room, scale);
+    room.bottom -= app->hide_panel || view->covered.left_px > 0 ? 0 : COMPASS_HEIGHT * scale;
+    draw_on_plate((Captions){&app->figure.coloring.legend, 0, options->unit}, room, scale);
 }

@@ -63,7 +63,7 @@ bool sketch_locate(const Viewport *view, Vec3 p, Pixel *pixel)
 void sketch_label(const Viewport *view, Pixel at, uint32_t color, const char *text)
 {
     double pad = 6 * view->scale, half_height = 11 * view->scale, width = ui_text_width(text) + 2 * pad;
-    at.x = round(max_of(0, min_of(at.x, view->camera.width - view->covered.right_px - width)));
+    at.x = round(max_of(view->covered.left_px, min_of(at.x, view->camera.width - view->covered.right_px - width)));
     at.y = round(at.y);
     ui_draw_box((Pixel){at.x, at.y - half_height}, (Pixel){at.x + width, at.y + half_height}, (Ink){UI_BACK, 0.88}, 5);
     ui_draw_text((Pixel){at.x + pad, at.y}, (Ink){color, 1}, text);

@@ -6,7 +6,7 @@
 #include "ui.h"
 
 enum { ROWS_SHOWN = 5, LISTED_TYPES = 8 };
-static const double LABEL_WIDTH = 84; // in points
+static const double LABEL_WIDTH = 92; // in points
 
 static void show_type(App *app, double label_width)
 {
@@ -40,7 +40,7 @@ static void show_place_in_tree(App *app, uint32_t node, double label_width)
     uint32_t parent = tracing_parent(scene, node);
     if (!swc_is_soma(&scene->nodes[node].data) && scene->nodes[node].degree > (parent != NO_INDEX)) {
         ui_label("", label_width);
-        if (ui_button("Type its limb", UI_BUTTON_PLAIN))
+        if (ui_button("Apply to limb", UI_BUTTON_PLAIN))
             tracing_retype_limb(editor);
         ui_tooltip("Give this type to all that hangs from the node");
     }
@@ -173,8 +173,8 @@ static void show_gap(void *context, int row)
     App *app = context;
     const Gaps *gaps = &app->survey.findings.gaps;
     const Gap *gap = &gaps->items[row];
-    Message text = message_format("gap %s, %s node%s", length_text(gap->width).text, count_text(gap->piece_nodes).text,
-                                  gap->piece_nodes == 1 ? "" : "s");
+    Message text = message_format("%s node%s, gap %s", count_text(gap->piece_nodes).text,
+                                  gap->piece_nodes == 1 ? "" : "s", length_text(gap->width).text);
     if (ui_row(text.text, UI_TEXT, 4, gap == gap_tour_current(&app->gap_tour, gaps)).clicked)
         gap_tour_visit(&app->gap_tour, &app->workspace.editor, gaps, (size_t)row);
 }
@@ -197,17 +197,18 @@ void tracing_pieces_section(App *app)
         ui_text(UI_DIM, "Looking...");
         return;
     }
+    // The buttons come first, so that they stay under the cursor as the list shrinks.
+    if (ui_button("Next piece", UI_BUTTON_PLAIN))
+        app_perform(app, ACTION_NEXT_CONTACT);
+    ui_tooltip(binding_label(binding_for_action(ACTION_NEXT_CONTACT)).text);
+    if (gap_tour_current(&app->gap_tour, &findings->gaps)) {
+        ui_same_line(0);
+        if (ui_button("Join", UI_BUTTON_LIT))
+            gap_tour_join(&app->gap_tour, editor, &findings->gaps);
+        ui_tooltip("Add a segment across this gap");
+    }
     int rows = (int)findings->gaps.count;
     ui_list((UiList){"gaps", rows, rows < ROWS_SHOWN ? rows : ROWS_SHOWN,
                      panel->reveal_gap ? (int)app->gap_tour.place : -1, show_gap, app});
     panel->reveal_gap = false;
-    if (ui_button("Next piece", UI_BUTTON_PLAIN))
-        app_perform(app, ACTION_NEXT_CONTACT);
-    ui_tooltip(binding_label(binding_for_action(ACTION_NEXT_CONTACT)).text);
-    if (!gap_tour_current(&app->gap_tour, &findings->gaps))
-        return;
-    ui_same_line(0);
-    if (ui_button("Join", UI_BUTTON_LIT))
-        gap_tour_join(&app->gap_tour, editor, &findings->gaps);
-    ui_tooltip("Add a segment across this gap");
 }

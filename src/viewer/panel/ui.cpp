@@ -265,6 +265,8 @@ bool ui_swatch(uint32_t color, int left_in_row)
     (void)snprintf(name, sizeof name, "#%06x", color & 0xffffff);
     bool clicked = ImGui::ColorButton(name, rgba(color), ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
                                       {width, px(18)});
+    ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), packed(UI_DIM, 0.5),
+                                        px(4)); // or black would not show
     map_last(CONTROL_BUTTON, name);
     return clicked;
 }

@@ -11,16 +11,14 @@ static void fly_to_nodes(Editor *editor, uint32_t a, uint32_t b)
     const EditSession *session = &editor->session;
     Box box = box_union(box_of_sphere(edit_session_position(session, a), 0),
                         box_of_sphere(edit_session_position(session, b), 0));
-    double room = box_diagonal(box);
+    double room =
+        max_of(box_diagonal(box), 8 * min_of(edit_session_radius(session, a), edit_session_radius(session, b)));
     for (int end = 0; end < 2; end++) {
         uint32_t node = end ? b : a, segment = session->scene->nodes[node].first_segment;
         uint32_t next = segment == NO_INDEX ? node : scene_other_end(session->scene, segment, node);
         double length = vec3_distance(edit_session_position(session, node), edit_session_position(session, next));
-        room = max_of(room, max_of(2 * length, 8 * edit_session_radius(session, node)));
+        room = max_of(room, 2 * max_of(length, edit_session_radius(session, node)));
     }
-    selection_clear(&editor->session.selection);
-    selection_add_node(&editor->session.selection, session->scene, a);
-    selection_add_node(&editor->session.selection, session->scene, b);
     viewport_fly_to(&editor->view, box_grow(box, room), editor->latest.seconds);
 }
 
@@ -31,6 +29,8 @@ void tracing_go_to_node(Editor *editor, uint32_t node)
         editor_say(editor, "Node %lld is a side of this three-point soma", (long long)scene->nodes[node].data.id);
         node = scene_other_end(scene, scene->nodes[node].first_segment, node);
     }
+    selection_clear(&editor->session.selection);
+    selection_add_node(&editor->session.selection, scene, node);
     fly_to_nodes(editor, node, node);
 }
 

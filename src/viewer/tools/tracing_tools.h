@@ -25,7 +25,7 @@ typedef struct {
 // The gap being visited, or NULL when there is none or the list has changed.
 const Gap *gap_tour_current(const GapTour *tour, const Gaps *gaps);
 
-// Both fly to a gap, and select its two nodes. Stepping goes round, and needs at least one gap.
+// Both fly to a gap. Stepping goes round, and needs at least one gap.
 void gap_tour_visit(GapTour *tour, Editor *editor, const Gaps *gaps, size_t place);
 void gap_tour_step(GapTour *tour, Editor *editor, const Gaps *gaps, bool forward);
 

@@ -133,8 +133,9 @@ static Viewpoint clear_of_panels(const Viewport *view, Viewpoint framed, Box box
     Covered covered = view->covered;
     double per_pixel = 2 * slope_of(framed.fov_degrees) / camera->height;
     Vec3 axes[2] = {camera->right, camera->up};
-    double middle[2] = {-covered.right_px / 2 * per_pixel, (covered.bottom_px - covered.top_px) / 2 * per_pixel};
-    double half[2] = {fill * (camera->width - covered.right_px) / 2 * per_pixel,
+    double middle[2] = {(covered.left_px - covered.right_px) / 2 * per_pixel,
+                        (covered.bottom_px - covered.top_px) / 2 * per_pixel};
+    double half[2] = {fill * (camera->width - covered.left_px - covered.right_px) / 2 * per_pixel,
                       fill * (camera->height - covered.top_px - covered.bottom_px) / 2 * per_pixel};
     double distance = vec3_distance(framed.eye, framed.target);
     for (int corner = 0; corner < 8 && !box_is_empty(box); corner++) {

@@ -15,7 +15,7 @@ typedef struct {
 
 // How far in from each edge of the picture the panels reach. They leave some of it free.
 typedef struct {
-    double top_px, right_px, bottom_px;
+    double left_px, top_px, right_px, bottom_px;
 } Covered;
 
 typedef struct {
