@@ -1,23 +1,11 @@
 // What `info` says of a scene's parts: its groups, planes and SWC types, and the way to its roots.
 #pragma once
 
-#include "scene.h"
-
-typedef struct {
-    uint32_t segments, lone_nodes;
-    double length;
-} GroupTotals;
-
-typedef struct {
-    int32_t type;
-    double length;
-} TypeLength;
+#include "lengths.h"
 
 // Starts zeroed.
 typedef struct {
-    GroupTotals *groups; // by slot
-    TypeLength *types;   // by rising type; none unless a node has a type. A segment has the type of its child.
-    size_t type_count, type_capacity;
+    Lengths lengths;
     double max_root_distance;
 } InfoParts;
 

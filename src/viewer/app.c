@@ -44,12 +44,6 @@ static const Gaps *gaps_to_tour(const App *app)
 void app_take_over(App *app, Action action)
 {
     Editor *editor = &app->workspace.editor;
-    const Gaps *gaps = gaps_to_tour(app);
-    if (gaps && (action == ACTION_NEXT_CONTACT || action == ACTION_PREVIOUS_CONTACT)) {
-        gap_tour_step(&app->gap_tour, editor, gaps, action == ACTION_NEXT_CONTACT);
-        app->panel.reveal_gap = true;
-        return;
-    }
     switch (action) {
     case ACTION_SLICE:
         if (app->slice.shown)
@@ -84,6 +78,20 @@ void app_take_over(App *app, Action action)
         break;
     default:
         act_on_files(&app->workspace, action);
+    }
+}
+
+void app_take_key(App *app, Action action)
+{
+    Editor *editor = &app->workspace.editor;
+    const Gaps *gaps = gaps_to_tour(app);
+    if (gaps && (action == ACTION_NEXT_CONTACT || action == ACTION_PREVIOUS_CONTACT)) {
+        gap_tour_step(&app->gap_tour, editor, gaps, action == ACTION_NEXT_CONTACT);
+        app->panel.reveal_gap = true;
+    } else if (gaps && action == ACTION_JOIN && gap_tour_current(&app->gap_tour, gaps)) {
+        gap_tour_join(&app->gap_tour, editor, gaps);
+    } else {
+        app_take_over(app, action);
     }
 }
 

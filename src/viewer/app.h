@@ -67,6 +67,9 @@ void app_perform(App *app, Action action);
 // The part of that which the editor leaves to the window.
 void app_take_over(App *app, Action action);
 
+// The same for an action that a key asked for. The keys for contacts serve the loose pieces too.
+void app_take_key(App *app, Action action);
+
 // Catches up with whatever has been done to the workspace. It fails as editor_refresh does.
 bool app_refresh(App *app, Error *error);
 

@@ -50,7 +50,7 @@ static void give_to_editor(App *app, const Input *input, bool panel_had_keys)
     bool elsewhere =
         input->kind == INPUT_KEY ? panel_had_keys : ui_wants_mouse() || app->workspace.prompt != PROMPT_NONE;
     if (!elsewhere || editor->mode != MODE_IDLE) {
-        app_take_over(app, editor_handle(editor, *input));
+        app_take_key(app, editor_handle(editor, *input));
         return;
     }
     editor->latest = *input;

@@ -8,6 +8,8 @@
 #include "renderer.h"
 #include "replica.h"
 #include "scene_file.h"
+#include "tracing.h"
+#include "tracing_tools.h"
 
 enum { WIDTH = 240, HEIGHT = 180, MOST_NODES = 150, MOST_STEPS = 600 };
 
@@ -52,6 +54,32 @@ static void random_property(Editor *editor, Random *random)
     assert_true(editor_refresh(editor, NULL));
 }
 
+static void random_tracing_tool(Editor *editor, Random *random)
+{
+    EditSession *session = &editor->session;
+    uint32_t choice = random_below(random, 4);
+    RootPaths paths = {0};
+    Gaps gaps = {0};
+    GapTour tour = {0};
+    if (editor->mode != MODE_IDLE)
+        return;
+    assert_true(root_paths_find(&paths, session->scene) && gaps_find(&gaps, session->scene, &paths, (Progress){0}));
+    if (choice == 0 && gaps.count > 0) {
+        gap_tour_visit(&tour, editor, &gaps, random_below(random, (uint32_t)gaps.count));
+        gap_tour_join(&tour, editor, &gaps);
+    } else if (choice == 1) {
+        tracing_prune(editor, random_between(random, 0, 0.5));
+    } else if (choice == 2 && session->selection.nodes.count > 0) {
+        tracing_retype_limb(editor);
+    } else if (session->selection.nodes.count > 0) {
+        tracing_set_type(session, (int32_t)random_below(random, 5));
+        editor_commit(editor, "Type");
+    }
+    root_paths_release(&paths);
+    free(gaps.items);
+    assert_true(editor_refresh(editor, NULL));
+}
+
 // Makes one step at most.
 static void random_input(Editor *editor, Random *random)
 {
@@ -73,6 +101,8 @@ static void random_input(Editor *editor, Random *random)
         hands_hold(editor, random_below(random, 4));
     else if (choice == 18)
         hands_send(editor, (Input){.kind = INPUT_WHEEL, .wheel = random_between(random, -2, 2)});
+    else if (random_below(random, 3) == 0)
+        random_tracing_tool(editor, random);
     else
         random_property(editor, random);
     assert_true(hints_of(editor).count > 0);

@@ -199,13 +199,15 @@ void tracing_pieces_section(App *app)
     }
     // The buttons come first, so that they stay under the cursor as the list shrinks.
     if (ui_button("Next piece", UI_BUTTON_PLAIN))
-        app_perform(app, ACTION_NEXT_CONTACT);
+        app_take_key(app, ACTION_NEXT_CONTACT);
     ui_tooltip(binding_label(binding_for_action(ACTION_NEXT_CONTACT)).text);
     if (gap_tour_current(&app->gap_tour, &findings->gaps)) {
         ui_same_line(0);
         if (ui_button("Join", UI_BUTTON_LIT))
             gap_tour_join(&app->gap_tour, editor, &findings->gaps);
-        ui_tooltip("Add a segment across this gap");
+        ui_tooltip(
+            message_format("Add a segment across this gap (%s)", binding_label(binding_for_action(ACTION_JOIN)).text)
+                .text);
     }
     int rows = (int)findings->gaps.count;
     ui_list((UiList){"gaps", rows, rows < ROWS_SHOWN ? rows : ROWS_SHOWN,

@@ -62,8 +62,8 @@ const Binding bindings[] = {
     {GROUP_VIEW, ACTION_VIEW_OPPOSITE, "Opposite", "Look from the opposite side", .chord = {'9', 0}},
     {GROUP_VIEW, ACTION_ORTHOGRAPHIC, "Orthographic", "Orthographic or perspective", .chord = {'5', 0}},
 
-    {GROUP_INSPECT, ACTION_NEXT_CONTACT, "Next", "Fly to the next contact", .chord = {'N', 0}},
-    {GROUP_INSPECT, ACTION_PREVIOUS_CONTACT, "Previous", "Fly to the previous contact", .chord = {'N', WITH_SHIFT}},
+    {GROUP_INSPECT, ACTION_NEXT_CONTACT, "Next", "Fly to the next contact or gap", .chord = {'N', 0}},
+    {GROUP_INSPECT, ACTION_PREVIOUS_CONTACT, "Previous", "Fly to the previous one", .chord = {'N', WITH_SHIFT}},
     {GROUP_INSPECT, ACTION_JOIN, "Join here", "Join the segments at a contact", .chord = {'J', 0}},
     {GROUP_INSPECT, ACTION_REPAIR, "Repair all", "Join all that cross or overlap", .chord = {'J', WITH_SHIFT}},
     {GROUP_INSPECT, ACTION_PROBE, "Probe", "Probe the distance to a segment", .chord = {'P', 0}},

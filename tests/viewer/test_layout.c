@@ -1,0 +1,62 @@
+// Where things land in the window and in its screenshots.
+#include "hands.h"
+
+#include "screenshot.h"
+#include "word_wrap.h"
+
+static double count_bytes(const char *bytes, size_t size)
+{
+    return (double)size;
+}
+
+static void text_wraps_at_spaces_and_never_inside_a_number(void **state)
+{
+    char text[] = "Size 12.375 by 1,000.5, in 0.000123456789 steps\nof 2";
+    word_wrap(text, 12, count_bytes);
+    assert_string_equal(text, "Size 12.375\nby 1,000.5,\nin\n0.000123456789\nsteps\nof 2");
+}
+
+static void framing_keeps_to_what_the_panels_leave_free(void **state)
+{
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        Random random = {seed};
+        Editor editor = {.view.covered = {seed % 3 ? 0 : 220, 40, 230, 38}};
+        viewport_resize(&editor.view, 800, 450, 1);
+        assert_true(editor_open(&editor, random_scene(&random, 20, 0), NULL));
+        viewport_look_from(&editor.view, vec3_normalize(random_point(&random, 1)));
+        viewport_set_orthographic(&editor.view, seed % 2);
+        hands_key(&editor, 'F', 0);
+        viewport_advance(&editor.view, INFINITY);
+        double nearest_edge = INFINITY;
+        for (int corner = 0; corner < 8; corner++) {
+            Pixel pixel = pixel_of(&editor, box_corner(shape_bounds(editor.session.shape), corner));
+            nearest_edge =
+                min_of(nearest_edge, min_of(min_of(pixel.x - editor.view.covered.left_px, 800 - 230 - pixel.x),
+                                            min_of(pixel.y - 40, 450 - 38 - pixel.y)));
+        }
+        assert_near(nearest_edge, 30, 25);
+        editor_release(&editor);
+    }
+}
+
+static void a_screenshot_of_another_shape_shows_all_that_the_window_does(void **state)
+{
+    RenderSettings window = {{.eye = {0, 0, 8}, .fov_degrees = 40}, 800, 400, .line_width_px = 2};
+    Camera before = camera_make(window.viewpoint, 800, 400);
+    Vec3 corner = camera_unproject(&before, (Projected){800, 0, 8});
+    RenderSettings tall = screenshot_settings(window, (ScreenshotOptions){1600, 2000, false});
+    Camera after = camera_make(tall.viewpoint, tall.width, tall.height);
+    assert_near(camera_project(&after, corner).x_px, 1600, 1e-9);
+    assert_near(camera_project(&after, corner).y_px, 600, 1e-9);
+    assert_near(tall.line_width_px, 4, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(text_wraps_at_spaces_and_never_inside_a_number),
+        cmocka_unit_test(framing_keeps_to_what_the_panels_leave_free),
+        cmocka_unit_test(a_screenshot_of_another_shape_shows_all_that_the_window_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
