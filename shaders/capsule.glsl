@@ -58,7 +58,7 @@ float capsule_distance(vec3 p, vec4 a, vec4 b)
 
 // The same distance, with what else falls out of finding it.
 struct CapsuleSample {
-    float distance;
+    float distance, from_axis;
     float h;     // as capsule_parameter
     vec3 normal; // the distance's gradient
 };
@@ -68,5 +68,5 @@ CapsuleSample capsule_sample(vec3 p, vec4 a, vec4 b, float lean)
     float h = capsule_parameter(p, a, b, lean);
     vec3 offset = segment_offset(p, a.xyz, b.xyz, h);
     float from_axis = length(offset);
-    return CapsuleSample(from_axis - mix(a.w, b.w, h), h, offset * (1.0 / (from_axis + TINY)));
+    return CapsuleSample(from_axis - mix(a.w, b.w, h), from_axis, h, offset * (1.0 / (from_axis + TINY)));
 }

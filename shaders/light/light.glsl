@@ -30,7 +30,7 @@ float sky_exposure(LightRig rig, vec3 normal, vec3 sky_direction, float blocked)
 vec3 surroundings(LightRig rig, vec3 direction)
 {
     float height = dot(direction, rig.up);
-    return mix(BOUNCE_COLOR * (0.45 - 1.3 * height), SKY_COLOR * (2.0 - 1.3 * height), smoothstep(-0.1, 0.06, height)) +
+    return mix(BOUNCE_COLOR * (0.45 - 1.3 * height), SKY_COLOR * (2.0 - 1.3 * height), smoothstep(-0.25, 0.2, height)) +
            SUN_COLOR * (0.9 * smoothstep(0.45, 1.0, dot(direction, rig.sun_direction)));
 }
 
@@ -57,7 +57,7 @@ vec3 shade_surface(LightRig rig, vec3 color, int finish, vec3 normal, vec3 direc
         sky *= 1.1 + 0.5 * grazing;
     } else if (finish == GLOSSY) { // A clear coat shows the sun as a crisp spot.
         sun = 0.9 * color + 4.0 * smoothstep(0.25, 0.5, tight);
-        sky += mirrored * (0.05 + 0.55 * grazing);
+        sky += mirrored * (0.02 + 0.5 * grazing);
     } else {
         sun = color * (0.1 + 0.6 * broad) + (color + 0.25) * (1.6 * tight);
         sky = mirrored * mix(color, vec3(1.0), 0.5 * grazing);

@@ -9,8 +9,10 @@
 flat in vec4 end_a, end_b, axis_and_lean, bounds;
 #ifdef WITH_SURFACE
 flat in vec3 color_a, color_b;
+flat in int finish;
 #else
 const vec3 color_a = vec3(0.0), color_b = vec3(0.0);
+const int finish = 0;
 #endif
 
 const int MAX_STEPS = 16;
@@ -40,6 +42,6 @@ void main()
         }
     }
     CapsuleSample here = capsule_sample(ray.origin + t * ray.direction, end_a, end_b, lean);
-    write_hit(t, here.normal, mix(color_a, color_b, here.h));
+    write_hit(t, here.normal, mix(color_a, color_b, here.h), finish);
     end_march(stretch.y > 0.0 && t > 0.0 ? outcome : MISSED, steps); // From inside a capsule, we see out.
 }

@@ -4,13 +4,14 @@
 #include "march/footprint.glsl"
 #include "march/parts.glsl"
 
-uniform vec2 hairline; // at depth z, no radius is less than x + y * z
+uniform vec4 hairlines; // at depth z, no radius is less than x + y * z; for a stand-in, z + w * z
 
 flat out vec4 end_a, end_b;
 flat out vec4 axis_and_lean;
 flat out vec4 bounds; // the cylinder around it: from and to along the axis, and the radius; then the precision to march to
 #ifdef WITH_SURFACE
 flat out vec3 color_a, color_b;
+flat out int finish;
 #endif
 
 // Slides an end that is behind the eye up to the eye's plane. What is cut off was unseen, and would otherwise make a
@@ -21,7 +22,7 @@ vec4 cut_behind_eye(vec4 end, vec4 other)
     return behind > 0.0 && ahead > 0.0 ? mix(end, other, behind / (behind + ahead)) : end;
 }
 
-vec4 widen(vec4 end, vec4 other)
+vec4 widen(vec4 end, vec4 other, vec2 hairline)
 {
     if (other.w < hairline.y * other.z)
         end = cut_behind_eye(end, other);
@@ -30,18 +31,23 @@ vec4 widen(vec4 end, vec4 other)
 
 void main()
 {
-    Part part = part_at(drawn_item());
+    Drawn drawn = drawn_item();
+    gl_Position = NOWHERE;
+    if (drawn.item < 0)
+        return;
+    Part part = part_at(drawn.item);
     vec4 a = sphere_to_view(part.a), b = sphere_to_view(part.b);
-    end_a = widen(a, b);
-    end_b = widen(b, a);
+    end_a = widen(a, b, drawn.stand_in ? hairlines.zw : hairlines.xy);
+    end_b = widen(b, a, drawn.stand_in ? hairlines.zw : hairlines.xy);
 #ifdef WITH_SURFACE
     color_a = part.color_a.rgb;
     color_b = part.color_b.rgb;
+    finish = unpack_finish(part_row(3 * drawn.item + 2).z);
 #endif
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
+    float pixel = pixel_size * mix(1.0, abs(distanceToSegment(vec3(0.0), a.xyz, b.xyz) - thick), perspective);
+    float accuracy = min(2e-3 * max(thin * thin, 1e-2 * thick * thick), 0.2 * pixel * thick);
     axis_and_lean = vec4(axis_of(end_a.xyz, end_b.xyz), capsule_lean(end_a, end_b));
-    bounds = vec4(min(-end_a.w, span - end_b.w), max(end_a.w, span + end_b.w), thick, 2e-3 * max(thin * thin, 1e-2 * thick * thick));
+    bounds = vec4(min(-end_a.w, span - end_b.w), max(end_a.w, span + end_b.w), thick, accuracy);
     cover_capsule(end_a, end_b);
-    if (part.a.w < 0.0) // removed
-        gl_Position = vec4(2.0, 2.0, 0.0, 1.0);
 }

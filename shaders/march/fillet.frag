@@ -3,28 +3,43 @@
 //
 // Each point of the surface lies within `swell` of its nearest capsule, and there only that capsule's listed
 // neighbours count. So the true field needs only a short loop, and each fillet need only search its own thin shell.
-#define HAS_OWN_PART
-#include "march/blend_march.glsl"
 #include "march/cylinder.glsl"
+#include "march/field_march.glsl"
 #include "march/fillets.glsl"
 
+uniform float widest_feature; // a blend that dwarfs the scene still makes nothing wider than this
+
 flat in ivec2 list;
-flat in vec4 own_a, own_b, own_rest;
-flat in vec3 axis, extent;
+flat in vec4 own_a, own_b;
+flat in uvec4 own_rest;
+flat in vec3 axis;
+flat in vec4 extent;
 
-Part listed_part(int index)
-{
-    return part_at(fillet_word(index));
-}
+const int MAX_STEPS = 40;
 
-Part own_part()
+FieldSample sample_field(vec3 p, Stride stride)
 {
-    return Part(own_a, own_b, own_rest.xy, unpack_color(own_rest.z), unpack_color(own_rest.w));
+    float swell = extent.z, k = extent.w, width = min(k, widest_feature), bend = 0.3 * width;
+    SurfaceSum sum = NO_SUM;
+    int i = list.x;
+    do {
+        bend = min(bend, add_part(sum, p, part_at(fillet_word(i)), k).from_axis);
+    } while (++i < list.y);
+    CapsuleSample own = add_part(sum, p, unpack_part(own_a, own_b, own_rest), k);
+
+    Surface surface = blended_surface(sum, k);
+    surface.finish = unpack_finish(own_rest.z);
+    float clear = newton_step(own.distance - swell, own.normal, stride);
+    float safe = min(max(clear, 0.0) + step_limit(width, stride), newton_step(own.distance, own.normal, stride));
+    // Beyond the shell the list is incomplete, and the surface is another fillet's.
+    surface.gradient = surface.distance >= own.distance - swell ? surface.gradient : own.normal;
+    surface.distance = max(surface.distance, own.distance - swell);
+    float advance = max(clear, min(newton_step(surface.distance, surface.gradient, stride), safe));
+    return FieldSample(surface, min(bend, own.from_axis), clear, advance);
 }
 
 void main()
 {
     Ray ray = ray_to_scene(pixel_sight(gl_FragCoord.xy));
-    vec2 stretch = ray_in_cylinder(ray, own_a.xyz, axis, extent.xy, max(own_a.w, own_b.w) + extent.z);
-    march_blend(ray, stretch, list, extent.z);
+    march_field(ray, ray_in_cylinder(ray, own_a.xyz, axis, extent.xy, max(own_a.w, own_b.w) + extent.z), FAR, false, MAX_STEPS);
 }

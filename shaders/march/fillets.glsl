@@ -1,17 +1,9 @@
-// The stretches of segments where the blend may add to the capsules, as render/fillets.c lists them.
-#include "march/parts.glsl"
+// The stretches of segments where the blend may add to the capsules, as render/gl/fillets.c stores them.
+#include "march/data.glsl"
 
-uniform usamplerBuffer fillet_words;
-uniform float scene_scale; // the records are in the scene's own units
-
-const int FILLET_HEADER_WORDS = 4;
+uniform usampler2D fillet_words;
 
 int fillet_word(int index)
 {
-    return int(texelFetch(fillet_words, index).x);
-}
-
-float fillet_length(int index)
-{
-    return uintBitsToFloat(texelFetch(fillet_words, index).x) * scene_scale;
+    return int(data_at(fillet_words, index).x);
 }

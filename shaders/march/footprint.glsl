@@ -1,19 +1,11 @@
 // For vertex shaders: covers the pixels whose rays can hit a capsule, with one quad or, when it is small, one point.
 #include "capsule.glsl"
+#include "march/draw_list.glsl"
 #include "march/view.glsl"
 
-uniform usamplerBuffer draw_list; // what to draw, as render/visible.c chose it
-uniform int draw_first;
-uniform bool as_points;
-uniform vec2 size_px;
-
+const vec4 NOWHERE = vec4(2.0, 2.0, 0.0, 1.0);
 const float MARGIN_PX = 0.02; // for the rounding of corners to the rasteriser's grid
 const float HUGE_PX = 3e4;    // past this, that rounding is too coarse
-
-int drawn_item()
-{
-    return int(texelFetch(draw_list, draw_first + (as_points ? gl_VertexID : gl_VertexID / 4)).x);
-}
 
 // A circle around a sphere's picture, with its centre in xy and its radius in z. Needs the sphere in front of the eye.
 vec3 sphere_circle_px(vec4 sphere)
@@ -55,7 +47,5 @@ void cover_capsule(vec4 a, vec4 b)
     bool unseen = max(a.z + a.w, b.z + b.w) <= 0.0 || dot(beyond_edges(a), beyond_edges(b)) > 0.0;
 
     gl_PointSize = max(1.0, max(high.x - low.x, high.y - low.y));
-    gl_Position = vec4(2.0 * px / size_px - 1.0, max(2.0 * nearest * depth_scale - 1.00001, -1.0), 1.0);
-    if (unseen)
-        gl_Position = vec4(2.0, 2.0, 0.0, 1.0);
+    gl_Position = unseen ? NOWHERE : clip_position(px, nearest);
 }

@@ -8,7 +8,7 @@ layout(depth_greater) out float gl_FragDepth;
 #endif
 
 #if defined(WITH_SURFACE)
-out uvec2 out_surface; // a normal and a colour, with ten bits for each component
+out uvec2 out_surface; // a normal and a colour, with ten bits for each component; the finish is above those
 #elif defined(WITH_STEPS)
 out vec4 out_steps; // added up over all the marches at a pixel: steps, and marches that gave up
 #endif
@@ -20,16 +20,18 @@ int pack_bits(vec3 value)
 }
 
 // The normal is in view space, and the colour in linear light.
-void write_hit(float depth, vec3 normal, vec3 color)
+void write_hit(float depth, vec3 normal, vec3 color, int finish)
 {
     gl_FragDepth = depth * depth_scale;
 #ifdef WITH_SURFACE
     out_surface = uvec2(pack_bits(normal * 0.5 + 0.5), pack_bits(sqrt(max(color, 0.0)))); // a root suits the eye
+    out_surface.y |= uint(finish) << 30;
 #endif
 }
 
 // The marching loops end at the bottom, and set their results as they break. Both matter to llvmpipe: it runs a loop
 // that ends at the top once more for nothing, and lets pixels that go on overwrite the loop's values for those that left.
+// A march that gives up was creeping along a surface, so it counts as a hit and never leaves a hole.
 const int MISSED = 0, HIT = 1, GAVE_UP = 2;
 
 void end_march(int outcome, int steps)
@@ -37,7 +39,7 @@ void end_march(int outcome, int steps)
 #ifdef WITH_STEPS
     out_steps = vec4(float(steps), outcome == GAVE_UP ? 1.0 : 0.0, 0.0, 0.0);
 #else
-    if (outcome != HIT)
+    if (outcome == MISSED)
         discard;
 #endif
 }

@@ -1,31 +1,54 @@
-// The scene as the host uploads it: one part for each segment or lone node, three vec4s each.
+// The scene as the host uploads it, in rows of four words: three rows for a part, and one for a group or a plane.
+// render/gl/part_rows.h writes them.
+#include "march/data.glsl"
 #include "march/surface.glsl"
 
 #ifdef PARTS_IN_TEXTURE // too many for a uniform block
-uniform samplerBuffer part_texture;
-#define PART_ROW(index) texelFetch(part_texture, index)
+uniform usampler2D part_texture;
+uvec4 part_row(int row) { return data_at(part_texture, row); }
 #else
 #ifndef PART_ROWS
 #define PART_ROWS 1024 // the host sets this to the driver's limit
 #endif
 layout(std140) uniform Parts
 {
-    vec4 part_rows[PART_ROWS];
+    uvec4 part_rows[PART_ROWS];
 };
-#define PART_ROW(index) part_rows[index]
+uvec4 part_row(int row) { return part_rows[row]; }
 #endif
 
-uniform float blend; // k
-
-// From 0xRRGGBB, which a float holds exactly, to linear light.
-vec4 unpack_color(float code)
+// From 0xRRGGBB to linear light. Bit 24 means no colour at all, and the two above it are the finish.
+vec4 unpack_color(uint word)
 {
-    vec3 srgb = vec3((ivec3(code) >> ivec3(16, 8, 0)) & 255) / 255.0;
-    return vec4(srgb * (srgb * (srgb * 0.305 + 0.6825) + 0.0125), 1.0); // a cubic that follows sRGB to within 0.002
+    vec3 srgb = vec3((ivec3(word) >> ivec3(16, 8, 0)) & 255) * (1.0 / 255.0);
+    vec3 light = srgb * (srgb * (srgb * 0.305 + 0.6825) + 0.0125); // a cubic that follows sRGB to within 0.002
+    return vec4(light, float(1 - (int(word) >> 24 & 1)));
+}
+
+int unpack_finish(uint word)
+{
+    return int(word >> 25);
+}
+
+Part unpack_part(vec4 a, vec4 b, uvec4 rest)
+{
+    return Part(a, b, uintBitsToFloat(rest.xy), unpack_color(rest.z), unpack_color(rest.w));
 }
 
 Part part_at(int index)
 {
-    vec4 rest = PART_ROW(3 * index + 2);
-    return Part(PART_ROW(3 * index), PART_ROW(3 * index + 1), rest.xy, unpack_color(rest.z), unpack_color(rest.w));
+    return unpack_part(uintBitsToFloat(part_row(3 * index)), uintBitsToFloat(part_row(3 * index + 1)), part_row(3 * index + 2));
+}
+
+Group group_at(int row)
+{
+    uvec4 words = part_row(row);
+    return Group(int(words.x & 0xffffffu), uintBitsToFloat(words.y), uintBitsToFloat(words.z), (words.x >> 24 & 1u) != 0u,
+                 unpack_finish(words.x));
+}
+
+// A normal in xyz, and in w the distance beyond it of the origin.
+vec4 plane_at(int row)
+{
+    return uintBitsToFloat(part_row(row));
 }

@@ -5,6 +5,7 @@ uniform vec3 eye;          // in the scene
 uniform float perspective; // 1, or 0 when orthographic
 uniform float pixel_size;  // one pixel's height: at depth 1, or at any depth when orthographic
 uniform vec2 center_px;    // the point of the picture that lies straight ahead
+uniform vec2 size_px;
 uniform float depth_scale; // takes any depth into the depth buffer's range, 0 to 1
 
 struct Ray {
@@ -28,6 +29,12 @@ Ray pixel_ray(vec2 px)
 Ray ray_to_scene(Ray ray)
 {
     return Ray(eye + ray.origin * to_view, ray.direction * to_view);
+}
+
+// Where to put a corner of a quad, none of whose hits is nearer than a depth.
+vec4 clip_position(vec2 px, float nearest)
+{
+    return vec4(2.0 * px / size_px - 1.0, clamp(2.0 * nearest * depth_scale - 1.00001, -1.0, 1.0), 1.0);
 }
 
 // A sphere has its centre in xyz and its radius in w.

@@ -78,8 +78,8 @@ March march(Ray ray)
     vec2 span = bounds_span(ray.origin, ray.direction, 1.05 * REACH);
     float t = span.x, outside = t, inside = -1.0, last_gap_px = 1e30;
     for (int i = ZERO; i < 128 && t < span.y; i++) {
-        float d = map(ray.origin + t * ray.direction), gap_px = d / (ray.pixel.x + t * ray.pixel.y + TINY);
-        if (abs(gap_px) < 0.02 || (i == 127 && gap_px < 2.0)) {
+        float d = map(ray.origin + t * ray.direction), pixel = ray.pixel.x + t * ray.pixel.y, gap_px = d / (pixel + TINY);
+        if ((d < 0.0 && gap_px > -0.03) || (i == 127 && gap_px < 2.0)) {
             result.hit = t;
             break;
         }
@@ -91,7 +91,7 @@ March march(Ray ray)
             inside = t;
         else
             outside = t;
-        t = inside < 0.0 ? t + d : 0.5 * (outside + inside);
+        t = inside < 0.0 ? t + d + 0.02 * pixel : 0.5 * (outside + inside);
     }
     return result;
 }

@@ -5,7 +5,7 @@
 #include "platform.h"
 #include "sort.h"
 
-enum { RENDERER, PASS, SIZE, FRAMES, DRAG, JSON };
+enum { RENDERER, TUNED_FOR, PASS, SIZE, FRAMES, DRAG, JSON };
 
 // The dragged node goes round a circle on the screen, about as fast as a slow hand.
 static const double drag_radius_px = 10, drag_step_radians = 0.3;
@@ -79,7 +79,8 @@ static bool measure(Drawing *drawing, const Arguments *arguments, Timings *timin
         return error_set(error, "--drag needs a scene with a node to move");
     timings->load_ms = milliseconds_since(start_s);
     start_s = platform_seconds();
-    if (!drawing_start_renderer(drawing, (RendererKind)values[RENDERER].choice, false, error) ||
+    if (!drawing_start_renderer(drawing, (RendererKind)values[RENDERER].choice, (TunedFor)values[TUNED_FOR].choice,
+                                false, error) ||
         !renderer_frame(drawing->renderer, drawing->shape, &drawing->settings, (RenderPass)values[PASS].choice, error))
         return false;
     timings->first_frame_ms = milliseconds_since(start_s);
@@ -90,6 +91,8 @@ static void print_json(const Drawing *drawing, const FlagValue *values, Timings 
 {
     printf("{\"renderer\": \"%s\", \"pass\": \"%s\", \"gl_renderer\": ", values[RENDERER].text, values[PASS].text);
     json_print_string(renderer_device(drawing->renderer));
+    static const char *const paths[] = {"null", "\"hardware\"", "\"software\""};
+    printf(", \"tuned_for\": %s", paths[renderer_tuned_for(drawing->renderer)]);
     printf(",\n \"width\": %d, \"height\": %d, \"segments\": %u, \"frames\": %.0f, \"drag\": %s,\n",
            drawing->settings.width, drawing->settings.height, drawing->scene->segment_count, values[FRAMES].number,
            values[DRAG].given ? "true" : "false");
@@ -102,6 +105,9 @@ static void print_json(const Drawing *drawing, const FlagValue *values, Timings 
 static void print_text(const Drawing *drawing, const FlagValue *values, Timings timings)
 {
     printf("renderer     %s, on %s\n", values[RENDERER].text, renderer_device(drawing->renderer));
+    if (values[RENDERER].choice == RENDERER_GPU)
+        printf("tuned for    %s\n",
+               renderer_tuned_for(drawing->renderer) == TUNED_FOR_HARDWARE ? "hardware" : "software");
     printf("frames       %.0f of the %s pass at %dx%d%s\n", values[FRAMES].number, values[PASS].text,
            drawing->settings.width, drawing->settings.height, values[DRAG].given ? ", dragging a node" : "");
     printf("segments     %u\n", drawing->scene->segment_count);
@@ -135,12 +141,13 @@ const Command bench_command = {
         "covers reading the file and building its tree. The first frame covers starting the renderer, and is the "
         "warm-up: it is not among the timed frames. The renderer never falls back.\n"
         "The JSON has min_ms, median_ms, max_ms, load_ms, first_frame_ms, peak_memory_bytes, gl_renderer, "
-        "renderer, pass, width, height, segments, frames and drag.",
+        "renderer, tuned_for, pass, width, height, segments, frames and drag.",
     .example = "segmarch bench tree.seg --frames 50 --drag",
     .reads_scene = true,
     .flags =
         {
             [RENDERER] = {"renderer", FLAG_CHOICE, RENDERER_CHOICES, "The renderer to time", .fallback = "gpu"},
+            [TUNED_FOR] = TUNED_FOR_FLAG,
             [PASS] = {"pass", FLAG_CHOICE, PASS_CHOICES, "What to draw", .fallback = "depth"},
             [SIZE] = {"size", FLAG_SIZE, "WxH", "Size in pixels", .fallback = "1280x720"},
             [FRAMES] = {"frames", FLAG_COUNT, "N", "How many frames to time", .fallback = "10", .limit = 1000000},

@@ -54,7 +54,7 @@ bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, 
     return true;
 }
 
-bool drawing_start_renderer(Drawing *drawing, RendererKind kind, bool may_fall_back, Error *error)
+bool drawing_start_renderer(Drawing *drawing, RendererKind kind, TunedFor tuned_for, bool may_fall_back, Error *error)
 {
     if (kind != RENDERER_CPU) {
         drawing->context = headless_context_create(error);
@@ -65,7 +65,7 @@ bool drawing_start_renderer(Drawing *drawing, RendererKind kind, bool may_fall_b
             kind = RENDERER_CPU;
         }
     }
-    drawing->renderer = renderer_create(kind, (RenderLimits){0}, error);
+    drawing->renderer = renderer_create(kind, (RenderLimits){.tuned_for = tuned_for}, error);
     return drawing->renderer != NULL;
 }
 

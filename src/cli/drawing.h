@@ -5,9 +5,14 @@
 #include "gl_context.h"
 #include "renderer.h"
 
-// The words are in the order of RendererKind and RenderPass.
+// The words are in the order of RendererKind, RenderPass and TunedFor.
 #define RENDERER_CHOICES "gpu|plain|cpu"
 #define PASS_CHOICES "shaded|depth"
+#define TUNED_FOR_FLAG                                                                                                 \
+    {                                                                                                                  \
+        "tuned-for", FLAG_CHOICE, "auto|hardware|software",                                                            \
+            "Which of the gpu renderer's two paths; auto goes by the driver", .fallback = "auto"                       \
+    }
 
 // Starts zeroed. Close it whether or not the steps succeeded.
 typedef struct {
@@ -22,6 +27,6 @@ typedef struct {
 bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, FlagValue camera, Error *error);
 
 // With `may_fall_back`, a machine that has no OpenGL gets the cpu renderer and a note.
-bool drawing_start_renderer(Drawing *drawing, RendererKind kind, bool may_fall_back, Error *error);
+bool drawing_start_renderer(Drawing *drawing, RendererKind kind, TunedFor tuned_for, bool may_fall_back, Error *error);
 
 void drawing_close(Drawing *drawing);

@@ -16,6 +16,7 @@ enum {
     OUTPUT,
     SIZE,
     RENDERER,
+    TUNED_FOR,
     PASS,
     SAMPLES,
     CAMERA,
@@ -248,12 +249,13 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
     Job job = {.arguments = arguments, .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
-    bool ok =
-        parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
-        figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
-        check_outputs(&job, error) && drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
-        drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice, !values[RENDERER].given, error) &&
-        find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
+    bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
+              figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
+              check_outputs(&job, error) &&
+              drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
+              drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice,
+                                     (TunedFor)values[TUNED_FOR].choice, !values[RENDERER].given, error) &&
+              find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
     contact_list_release(&job.contacts);
     drawing_close(&job.drawing);
     coloring_release(&job.coloring);
@@ -280,6 +282,7 @@ const Command render_command = {
             [SIZE] = {"size", FLAG_SIZE, "WxH", "Size in pixels, up to 16384x16384", .fallback = "1280x720"},
             [RENDERER] = {"renderer", FLAG_CHOICE, RENDERER_CHOICES,
                           "The tuned shader, the textbook shader, or the reference in C", .fallback = "gpu"},
+            [TUNED_FOR] = TUNED_FOR_FLAG,
             [PASS] = {"pass", FLAG_CHOICE, PASS_CHOICES,
                       .help = "What to draw; shaded by default, or depth when OUT ends in .pfm"},
             [SAMPLES] = {"samples", FLAG_COUNT, "N", "Samples for each pixel, up to 65536", .fallback = "64",

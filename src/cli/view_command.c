@@ -1,12 +1,13 @@
 #include "command.h"
 #include "console.h"
+#include "drawing.h"
 #include "examples.h"
 #include "figure_flags.h"
 #include "platform.h"
 #include "scene_input.h"
 #include "viewer.h"
 
-enum { SIZE, SHADERS, COLOR_BY, SCALE_BAR, LINE_WIDTH };
+enum { SIZE, RENDERER, TUNED_FOR, SHADERS, COLOR_BY, SCALE_BAR, LINE_WIDTH };
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
@@ -36,6 +37,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         .source_count = arguments->file_count > 1 || arguments->group_count > 0 ? arguments->file_count : 0,
         .width = arguments->values[SIZE].width,
         .height = arguments->values[SIZE].height,
+        .picture = {(RendererKind)values[RENDERER].choice, (TunedFor)values[TUNED_FOR].choice},
         .shader_folder = shaders,
         .figure = figure,
         .warnings = console_warnings()};
@@ -52,6 +54,9 @@ const Command view_command = {
     .example = "segmarch neuron.swc",
     .reads_scene = true,
     .flags = {[SIZE] = {"size", FLAG_SIZE, "WxH", .help = "The window's size"},
+              [RENDERER] = {"renderer", FLAG_CHOICE, "gpu|plain", "The tuned shader, or the textbook one",
+                            .fallback = "gpu"},
+              [TUNED_FOR] = TUNED_FOR_FLAG,
               [SHADERS] = {"shaders", FLAG_TEXT, "DIR",
                            .help = "Use the shaders in this folder, and reload them on every save"},
               [COLOR_BY] = COLOR_BY_FLAG,

@@ -98,7 +98,7 @@ static Vec3 surroundings(const LightRig *rig, Vec3 direction)
 {
     double height = vec3_dot(direction, rig->up);
     return vec3_step(vec3_mix(vec3_scale(bounce_color, 0.45 - 1.3 * height), vec3_scale(sky_color, 2 - 1.3 * height),
-                              smoothstep(-0.1, 0.06, height)),
+                              smoothstep(-0.25, 0.2, height)),
                      sun_color, 0.9 * smoothstep(0.45, 1, vec3_dot(direction, rig->sun_direction)));
 }
 
@@ -121,7 +121,7 @@ Vec3 shade_surface(const LightRig *rig, Surface surface, Vec3 direction, Exposur
         sky = vec3_scale(sky, 1.1 + 0.5 * grazing);
     } else if (surface.finish == FINISH_GLOSSY) {
         sun = vec3_step(grey(4 * smoothstep(0.25, 0.5, tight)), color, 0.9);
-        sky = vec3_step(sky, mirrored, 0.05 + 0.55 * grazing);
+        sky = vec3_step(sky, mirrored, 0.02 + 0.5 * grazing);
     } else {
         sun = vec3_step(vec3_scale(color, 0.1 + 0.6 * broad), vec3_add(color, grey(0.25)), 1.6 * tight);
         sky = vec3_times(mirrored, vec3_mix(color, grey(1), 0.5 * grazing));

@@ -5,12 +5,12 @@
 #include "cpu_shade.h"
 #include "painter.h"
 
-enum { PLAIN_DEFAULT_SAMPLES = 4 };
+static const double QUEUE_SECONDS = 0.2; // of work that the device may have waiting
 
 struct Renderer {
     RendererKind kind;
     Painter painter;
-    Target depth;
+    Target depth, picture;
     void *frame; // what a timed frame of the cpu renderer is drawn into
     size_t frame_pixels;
 };
@@ -35,6 +35,7 @@ void renderer_destroy(Renderer *renderer)
     if (renderer->kind != RENDERER_CPU) {
         painter_release(&renderer->painter);
         target_release(&renderer->depth);
+        target_release(&renderer->picture);
     }
     free(renderer->frame);
     free(renderer);
@@ -42,12 +43,17 @@ void renderer_destroy(Renderer *renderer)
 
 bool renderer_load_shaders(Renderer *renderer, const char *folder, Error *error)
 {
-    return programs_load(&renderer->painter.marcher.programs, folder, error);
+    return programs_load(&renderer->painter.marcher.programs, renderer->kind == RENDERER_PLAIN, folder, error);
 }
 
 const char *renderer_device(const Renderer *renderer)
 {
     return renderer->kind == RENDERER_CPU ? "cpu" : (const char *)glGetString(GL_RENDERER);
+}
+
+TunedFor renderer_tuned_for(const Renderer *renderer)
+{
+    return renderer->painter.marcher.limits.tuned_for;
 }
 
 static size_t pixel_count(const RenderSettings *settings)
@@ -58,7 +64,7 @@ static size_t pixel_count(const RenderSettings *settings)
 // Tile number `index` of a picture, row by row. Its height is 0 or less past the last.
 static Tile tile_of(const Renderer *renderer, const RenderSettings *settings, int index)
 {
-    int side = renderer->painter.marcher.upload.limits.tile_side, columns = (settings->width + side - 1) / side;
+    int side = renderer->painter.marcher.limits.tile_side, columns = (settings->width + side - 1) / side;
     Tile tile = {.x = index % columns * side, .y = index / columns * side};
     tile.width = settings->width - tile.x < side ? settings->width - tile.x : side;
     tile.height = settings->height - tile.y < side ? settings->height - tile.y : side;
@@ -105,12 +111,27 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const RenderSetti
     Tile tile;
     for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {
         View view = view_of_tile(camera, tile);
-        if (!march(marcher, shape, &view, MARCH_DEPTH, &renderer->depth, error))
+        bool ok = march_begin(marcher, shape, &view, MARCH_DEPTH, &renderer->depth, error);
+        for (; ok && !march_is_over(marcher); pacer_wait(&marcher->pacer, QUEUE_SECONDS))
+            ok = march_continue(marcher, shape, error);
+        pacer_submit(&marcher->pacer);
+        if (!ok)
             return false;
+        glBindFramebuffer(GL_FRAMEBUFFER, renderer->depth.framebuffer);
         if (distances)
             read_tile(settings, tile, GL_DEPTH_COMPONENT, GL_FLOAT, distances);
     }
     return gl_check(error) && (!distances || finish_distances(renderer, &camera, distances, error));
+}
+
+static bool paint(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Progress progress,
+                  Error *error)
+{
+    bool ok = painter_begin(painter, shape, settings, job, error);
+    for (; ok && !painter_is_done(painter); pacer_wait(&painter->marcher.pacer, QUEUE_SECONDS))
+        ok = painter_continue(painter, shape, error) && progress_check(progress, painter_progress(painter), error);
+    pacer_submit(&painter->marcher.pacer);
+    return ok;
 }
 
 static bool draw_shaded(Renderer *renderer, const Shape *shape, const RenderSettings *settings, ShadeOptions options,
@@ -119,24 +140,16 @@ static bool draw_shaded(Renderer *renderer, const Shape *shape, const RenderSett
     if (renderer->kind == RENDERER_CPU)
         return cpu_shade_draw(shape, settings, options, rgba, error);
     Painter *painter = &renderer->painter;
-    double pixels_done = 0;
+    double done = 0;
     Tile tile;
     for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {
-        double pixels = (double)tile.width * tile.height;
-        if (!painter_begin(painter, shape, settings, tile, options.samples, error))
-            return false;
-        while (!painter_is_done(painter)) {
-            if (!painter_continue(painter, shape, 5e7, error))
-                return false;
-            glFinish(); // Or the progress shown would be that of the queue.
-            double done = pixels_done + pixels * painter->samples_done / painter->sample_count;
-            if (!progress_check(options.progress, done / (double)pixel_count(settings), error))
-                return false;
-        }
-        if (!painter_finish(painter, 1, error))
+        ProgressStage stage = {options.progress, done, done + tile.width * tile.height / (double)pixel_count(settings)};
+        PaintJob job = {.tile = tile, .samples = options.samples, .picture = &renderer->picture};
+        if (!paint(painter, shape, settings, job, progress_of_stage(&stage), error) ||
+            !painter_finish(painter, 1, error))
             return false;
         read_tile(settings, tile, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
-        pixels_done += pixels;
+        done = stage.end;
     }
     return gl_check(error);
 }
@@ -185,8 +198,12 @@ bool renderer_frame(Renderer *renderer, const Shape *shape, const RenderSettings
 {
     if (renderer->kind == RENDERER_CPU)
         return draw_cpu_frame(renderer, shape, settings, pass, error);
-    bool ok = pass == PASS_DEPTH ? draw_depth(renderer, shape, settings, NULL, error)
-                                 : painter_draw_quick(&renderer->painter, shape, settings, 0, error);
+    bool ok = pass == PASS_DEPTH
+                  ? draw_depth(renderer, shape, settings, NULL, error)
+                  : paint(&renderer->painter, shape, settings,
+                          (PaintJob){.tile = {0, 0, settings->width, settings->height}, .picture = &renderer->picture},
+                          (Progress){0}, error);
+    pacer_wait(&renderer->painter.marcher.pacer, 0);
     glFinish();
     return ok && gl_check(error);
 }

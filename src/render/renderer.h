@@ -7,10 +7,13 @@
 typedef enum { RENDERER_GPU, RENDERER_PLAIN, RENDERER_CPU } RendererKind;
 typedef enum { PASS_SHADED, PASS_DEPTH } RenderPass;
 
-// Lower OpenGL's limits, to test what a smaller driver would get. 0 leaves a limit as the driver has it.
+// Which of the gpu renderer's two paths to take. The first goes by the driver's name.
+typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor;
+
+// Zeroed, all is left to the driver. The numbers lower OpenGL's limits, to test what a smaller driver would get.
 typedef struct {
-    int uniform_block_bytes, buffer_texels, tile_side;
-    bool as_hardware; // treat a software rasteriser as a GPU would be treated
+    int uniform_block_bytes, tile_side;
+    TunedFor tuned_for;
 } RenderLimits;
 
 typedef struct Renderer Renderer;
@@ -26,12 +29,15 @@ bool renderer_load_shaders(Renderer *renderer, const char *folder, Error *error)
 // OpenGL's name for the device, or "cpu".
 const char *renderer_device(const Renderer *renderer);
 
+// The path that it takes; TUNED_FOR_AUTO for the cpu renderer.
+TunedFor renderer_tuned_for(const Renderer *renderer);
+
 // Each call below first catches up with the shape: cheaply, if it is the last call's shape after a few edits.
 
 bool renderer_depth(Renderer *renderer, const Shape *shape, const RenderSettings *settings, DepthImage *image,
                     Error *error);
 
-enum { RENDER_DEFAULT_SAMPLES = 64 };
+enum { RENDER_DEFAULT_SAMPLES = 64, PLAIN_DEFAULT_SAMPLES = 4 };
 
 typedef struct {
     int samples; // for each pixel; 0 for the default

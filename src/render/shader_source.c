@@ -34,6 +34,15 @@ static bool read_shader(const char *folder, const char *name, Text *text, Error 
     return ok;
 }
 
+bool shader_source_is_edited(const char *folder, const char *name)
+{
+    Text text = {0};
+    bool edited =
+        read_shader(folder, name, &text, NULL) && strcmp(text.bytes, embedded_find(shader_files, name)->bytes) != 0;
+    text_release(&text);
+    return edited;
+}
+
 static void mark_line(ShaderSource *source, int file, int line)
 {
     if (source->mark_lines)

@@ -7,7 +7,7 @@
 // Everything in shaders/, as it was when the program was built.
 extern const EmbeddedFile shader_files[];
 
-enum { SHADER_MAX_FILES = 16 };
+enum { SHADER_MAX_FILES = 24 };
 
 // Starts zeroed, apart from the first two fields.
 typedef struct {
@@ -21,6 +21,9 @@ typedef struct {
 // Appends a file to source->text. No file is included twice, and `#version` lines are left out.
 // Release the text afterwards, even on failure.
 bool shader_source_append(ShaderSource *source, const char *name, Error *error);
+
+// Whether a folder's copy of a file can be read, and differs from the embedded one.
+bool shader_source_is_edited(const char *folder, const char *name);
 
 // Turns the first message of a compiler's log into `file:line: what is wrong`.
 void shader_source_locate(const ShaderSource *source, const char *log, Error *error);

@@ -13,9 +13,9 @@ typedef struct {
     Camera camera;                   // its width and height are the tile's
     double center_x_px, center_y_px; // the point of the tile that lies straight ahead, from its bottom left corner
     double hairline_px;              // the least radius drawn; 0 draws the field alone
-    double detail_px;                // what fits in a square this wide may be drawn as any one of its parts
+    double detail_px;                // one part may stand for all that fit in a square this wide
     uint32_t seed;                   // which one
-    bool skip_fillets;
+    bool skip_blend;
 } View;
 
 static inline View view_of_tile(Camera camera, Tile tile)

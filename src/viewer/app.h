@@ -4,8 +4,8 @@
 #include "contact_tour.h"
 #include "live_figure.h"
 #include "markers.h"
+#include "picture.h"
 #include "properties.h"
-#include "render_settings.h"
 #include "screenshot.h"
 #include "survey.h"
 #include "tracing_tools.h"
@@ -50,6 +50,7 @@ typedef struct {
     bool heat_map, hide_ground, hide_markers, hide_panel, show_help;
     bool hide_grid, show_figure;
     bool skeleton_chosen, show_skeleton; // see app_shows_skeleton
+    Picture picture;
     LiveFigure figure;
     Screenshot screenshot;
 
@@ -58,7 +59,6 @@ typedef struct {
     int key; // pressed in this frame and not for the editor, or 0
     bool notice_shown;
     double frame_s;
-    Error shader_problem, picture_problem; // empty when there is none
 } App;
 
 // Does what an action's key would.

@@ -4,9 +4,7 @@
 
 #include "allocate.h"
 #include "gestures.h"
-#include "live_view.h"
 #include "panel.h"
-#include "shader_watch.h"
 
 enum { MAX_SETTLING_FRAMES = 4 };
 static const double SEARCH_POLL_SECONDS = 0.1;
@@ -15,9 +13,6 @@ static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PE
 
 typedef struct {
     App app;
-    LiveView *live;
-    LiveState picture;
-    ShaderWatch shaders;
     Warnings warnings;
     Message title;
     bool needs_drawing;
@@ -112,17 +107,15 @@ static bool take_events(Viewer *viewer, Error *error)
 static void watch_shaders(Viewer *viewer, double now_s)
 {
     App *app = &viewer->app;
-    if (viewer->shaders.folder)
+    Picture *picture = &app->picture;
+    if (picture->shaders.folder)
         wake_within(viewer, SHADER_WATCH_SECONDS);
-    if (!shader_watch_changed(&viewer->shaders, now_s))
-        return;
-    viewer->needs_drawing = true;
-    if (live_view_load_shaders(viewer->live, viewer->shaders.folder, &app->shader_problem)) {
-        app->shader_problem.text[0] = '\0';
-        editor_say(&app->workspace.editor, "Loaded the shaders in %s", viewer->shaders.folder);
-    } else {
-        warnings_add(viewer->warnings, "%s", app->shader_problem.text);
-    }
+    ShaderNews news = picture_watch_shaders(picture, now_s);
+    viewer->needs_drawing |= news != SHADERS_UNCHANGED;
+    if (news == SHADERS_LOADED)
+        editor_say(&app->workspace.editor, "Loaded the shaders in %s", picture->shaders.folder);
+    else if (news == SHADERS_BROKEN)
+        warnings_add(viewer->warnings, "%s", picture->shader_problem.text);
 }
 
 static void time_notice(Viewer *viewer, double now_s)
@@ -150,6 +143,8 @@ static bool follow_time(Viewer *viewer, Error *error)
     Viewport *view = &app->workspace.editor.view;
     double now_s = platform_seconds();
     viewport_advance(view, now_s);
+    if (!picture_follow_choice(&app->picture, error))
+        return false;
     watch_shaders(viewer, now_s);
     bool was_busy = workspace_is_busy(&app->workspace), was_outdated = app->workspace.document.outdated;
     unsigned scenes_opened = app->workspace.scenes_opened;
@@ -199,15 +194,16 @@ static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
     Workspace *workspace = &app->workspace;
     ScreenshotOptions options = app->screenshot.options;
     bool off_screen = options.width > 0 || options.transparent;
-    if (off_screen ? app->screenshot.job.running : viewer->picture == LIVE_REFINING)
+    LiveState state = app->picture.step.state;
+    if (off_screen ? app->screenshot.job.running : state == LIVE_PREPARING || state == LIVE_REFINING)
         return;
     ScreenshotRequest request = {workspace->screenshot, screenshot_settings(*settings, options), app->figure.options,
-                                 viewer->shaders.folder};
+                                 workspace->shader_folder, app->picture.choice.renderer};
     Image image = {0};
-    Error error = app->picture_problem;
+    Error error = app->picture.problem;
     if (off_screen)
         screenshot_start(&app->screenshot, &workspace->editor, &request);
-    else if (viewer->picture == LIVE_FINISHED && live_view_read(viewer->live, &image, &error) &&
+    else if (state == LIVE_FINISHED && live_view_read(app->picture.live, &image, &error) &&
              screenshot_write(&request, &app->figure.coloring.legend, &image, &error))
         editor_say(&workspace->editor, "Wrote %s", path_name(request.path.text));
     else
@@ -221,7 +217,7 @@ static void draw(Viewer *viewer, double start_s)
 {
     App *app = &viewer->app;
     const Editor *editor = &app->workspace.editor;
-    if (viewer->picture == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
+    if (app->picture.step.state == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
         return;
     RenderSettings settings = {.viewpoint = editor->view.viewpoint,
                                .width = app->size.width,
@@ -230,19 +226,18 @@ static void draw(Viewer *viewer, double start_s)
                                .line_width_px = app->figure.options.line_width * app->size.scale,
                                .heat_map = app->heat_map,
                                .slice = app->slice};
-    app->picture_problem.text[0] = '\0';
-    LiveStep step = live_view_step(viewer->live, editor->session.shape, &settings, &app->picture_problem);
-    viewer->picture = step.state;
+    picture_step(&app->picture, editor->session.shape, &settings);
+    LiveStep step = app->picture.step;
     bool is_quick = step.changed && step.progress == 0;
-    if (step.state == LIVE_REFINING)
-        wake_within(viewer, is_quick && editor->mode != MODE_IDLE ? GESTURE_PAUSE_SECONDS : 0);
+    if (step.state == LIVE_PREPARING || step.state == LIVE_REFINING)
+        wake_within(viewer, is_quick && editor->mode != MODE_IDLE ? GESTURE_PAUSE_SECONDS : step.wait_s);
     if (app->workspace.screenshot.text[0])
         take_screenshot(viewer, &settings);
-    if (!step.changed && !viewer->needs_drawing)
+    if (!step.changed && !viewer->needs_drawing && !app->picture.is_late)
         return;
     viewer->needs_drawing = false;
     panel_frame(app, NULL, false); // A panel learns its size a frame late.
-    live_view_present(viewer->live);
+    live_view_present(app->picture.live);
     panel_frame(app, NULL, true);
     window_swap(app->window);
     if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.
@@ -289,8 +284,8 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     if (options.source_count > 0 &&
         !workspace_set_sources(&app->workspace, options.sources, options.source_count, error))
         return false;
-    viewer->live = live_view_create(error);
-    if (!viewer->live || !app_refresh(app, error))
+    app->workspace.shader_folder = options.shader_folder;
+    if (!picture_follow_choice(&app->picture, error) || !app_refresh(app, error))
         return false;
     ui_start(app->window);
     panel_frame(app, NULL, false); // The first input must find the panels in place.
@@ -316,7 +311,7 @@ bool viewer_run(ViewerOptions options, Error *error)
         return false;
     }
     viewer->app.window = window;
-    viewer->shaders.folder = options.shader_folder;
+    viewer->app.picture = (Picture){.choice = options.picture, .shaders.folder = options.shader_folder};
     viewer->warnings = options.warnings;
     viewer->app.figure.options = options.figure;
     viewer->app.show_figure = options.figure.scale_bar || options.figure.line_width > 0;
@@ -327,7 +322,7 @@ bool viewer_run(ViewerOptions options, Error *error)
     contact_tour_release(&viewer->app.tour);
     markers_release(&viewer->app.marker_cache.markers);
     workspace_release(&viewer->app.workspace);
-    live_view_destroy(viewer->live);
+    picture_release(&viewer->app.picture);
     window_destroy(window);
     free(viewer);
     return ok;

@@ -3,6 +3,7 @@
 
 #include "figure_options.h"
 #include "load_task.h"
+#include "picture.h"
 
 typedef struct {
     LoadedScene loaded;
@@ -13,6 +14,7 @@ typedef struct {
     size_t source_count;
     int width, height;         // 0 by 0 for a size that suits the screen
     const char *shader_folder; // to load the shaders from, again at every save; NULL for the built-in ones
+    PictureChoice picture;
     FigureOptions figure;
     Warnings warnings;
 } ViewerOptions;

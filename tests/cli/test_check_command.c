@@ -1,7 +1,7 @@
 #include "program.h"
 
 #include "markers.h"
-#include "picture.h"
+#include "png_reader.h"
 
 static const char *const EXAMPLE = SOURCE_FOLDER "/assets/crossing.seg";
 

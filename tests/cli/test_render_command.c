@@ -1,7 +1,7 @@
 // segmarch render and segmarch bench: the flags and the files. tests/render checks the pictures themselves.
 #include "allocate.h"
-#include "picture.h"
 #include "platform.h"
+#include "png_reader.h"
 #include "program.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The PNG and PFM writers.
 #include "image_file.h"
-#include "picture.h"
 #include "platform.h"
+#include "png_reader.h"
 #include "program.h"
 
 enum { PNG_COLOR_TYPE_AT = 25, RGB = 2, RGBA = 6 };

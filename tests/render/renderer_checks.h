@@ -6,6 +6,7 @@
 #include "gl_context.h"
 #include "renderer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static inline int open_context(void **state)
@@ -64,4 +65,39 @@ static inline Difference difference_of(Image a, Image b)
     free(a.rgba);
     free(b.rgba);
     return difference;
+}
+
+// The gpu renderer's two paths, and then each with its parts in a texture and its picture in tiles.
+enum { PLAIN_PATHS = 2 };
+static const RenderLimits PATHS[] = {{.tuned_for = TUNED_FOR_SOFTWARE},
+                                     {.tuned_for = TUNED_FOR_HARDWARE},
+                                     {48, 100, TUNED_FOR_SOFTWARE},
+                                     {48, 100, TUNED_FOR_HARDWARE}};
+
+// The renderer's depths are the cpu renderer's, on 99% of the pixels that are hit.
+static inline void assert_within(const char *name, Renderer *renderer, const Shape *shape,
+                                 const RenderSettings *settings, double tolerance)
+{
+    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    DepthImage expected = depth_of(cpu, shape, settings), actual = depth_of(renderer, shape, settings);
+    int hit = 0, wrong = 0;
+    for (int i = 0; i < settings->width * settings->height; i++) {
+        if (getenv("DBG") && !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance))
+            printf("%s %d,%d cpu %g gpu %g\n", name, i % settings->width, i / settings->width, expected.distances[i],
+                   actual.distances[i]);
+        hit += expected.distances[i] != 0 || actual.distances[i] != 0;
+        wrong += (expected.distances[i] == 0) != (actual.distances[i] == 0) ||
+                 !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);
+    }
+    if (hit < 200 || 100 * wrong > hit)
+        fail_msg("%s, blend %g: %d of %d pixels differ", name, shape->swell, wrong, hit);
+    free(expected.distances);
+    free(actual.distances);
+    renderer_destroy(cpu);
+}
+
+static inline void assert_agrees(const char *name, Renderer *renderer, const Shape *shape,
+                                 const RenderSettings *settings)
+{
+    assert_within(name, renderer, shape, settings, 1e-3 * vec3_largest(box_size(shape_bounds(shape))));
 }

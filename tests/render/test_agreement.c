@@ -11,32 +11,6 @@
 
 #include <string.h>
 
-// Software rasterisers and GPUs take different paths, and scenes travel in a uniform block or a texture.
-static const RenderLimits PATHS[] = {{0}, {.as_hardware = true}, {.uniform_block_bytes = 48, .tile_side = 100}};
-
-static void assert_within(const char *name, Renderer *renderer, const Shape *shape, const RenderSettings *settings,
-                          double tolerance)
-{
-    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
-    DepthImage expected = depth_of(cpu, shape, settings), actual = depth_of(renderer, shape, settings);
-    int hit = 0, wrong = 0;
-    for (int i = 0; i < settings->width * settings->height; i++) {
-        hit += expected.distances[i] != 0 || actual.distances[i] != 0;
-        wrong += (expected.distances[i] == 0) != (actual.distances[i] == 0) ||
-                 !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);
-    }
-    if (hit < 200 || 100 * wrong > hit)
-        fail_msg("%s, blend %g: %d of %d pixels differ", name, shape->swell, wrong, hit);
-    free(expected.distances);
-    free(actual.distances);
-    renderer_destroy(cpu);
-}
-
-static void assert_agrees(const char *name, Renderer *renderer, const Shape *shape, const RenderSettings *settings)
-{
-    assert_within(name, renderer, shape, settings, 1e-3 * vec3_largest(box_size(shape_bounds(shape))));
-}
-
 static void assert_scene_agrees(const char *name, Renderer *renderer, const Scene *scene, int width, int height)
 {
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
@@ -112,8 +86,9 @@ static void gpu_draws_real_neurons_sharp_and_blended(void **state)
                                         "swc/mouselight_large_axon.swc", "swc/neuromorpho_three_point_soma.swc",
                                         "swc/flywire_parent_after_child.swc"};
     real_data_path("");
-    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t turn = 0; turn < PLAIN_PATHS * COUNT_OF(names); turn++) {
+        size_t i = turn / PLAIN_PATHS;
+        Renderer *renderer = renderer_create(RENDERER_GPU, PATHS[turn % PLAIN_PATHS], NULL);
         Scene *scene = scene_load(real_data_path(names[i]), (Warnings){0}, NULL).scene;
         assert_non_null(scene);
         assert_scene_agrees(names[i], renderer, scene, 800, 600);
@@ -121,14 +96,15 @@ static void gpu_draws_real_neurons_sharp_and_blended(void **state)
         assert_scene_agrees(names[i], renderer, scene, 800, 600);
         assert_branch_points_agree(names[i], renderer, scene);
         scene_destroy(scene);
+        renderer_destroy(renderer);
     }
-    renderer_destroy(renderer);
 }
 
 static void gpu_follows_edits_across_the_size_of_the_uniform_block(void **state)
 {
     for (int as_hardware = 0; as_hardware < 2; as_hardware++) {
-        RenderLimits limits = {.uniform_block_bytes = 16384, .as_hardware = as_hardware}; // 341 parts
+        RenderLimits limits = {.uniform_block_bytes = 16384,
+                               .tuned_for = as_hardware ? TUNED_FOR_HARDWARE : TUNED_FOR_SOFTWARE}; // 341 parts
         Renderer *renderer = renderer_create(RENDERER_GPU, limits, NULL);
         Random random = {5};
         Scene *scene = random_scene(&random, 335, 0.06);
@@ -148,15 +124,20 @@ static void gpu_follows_edits_across_the_size_of_the_uniform_block(void **state)
     }
 }
 
-static void updated_picture_equals_one_drawn_from_scratch(void **state)
+static void assert_updates_match(RenderLimits limits, Scene *scene, int edits)
 {
     Random random = {9};
-    Scene *scene = random_scene(&random, 150, 0.08);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = look_at(scene, shape, 120, 90);
-    Renderer *updated = renderer_create(RENDERER_GPU, (RenderLimits){.as_hardware = true}, NULL);
-    Renderer *fresh = renderer_create(RENDERER_GPU, (RenderLimits){.as_hardware = true}, NULL);
-    for (int i = 0; i < 40; i++) {
+    Renderer *updated = renderer_create(RENDERER_GPU, limits, NULL),
+             *fresh = renderer_create(RENDERER_GPU, limits, NULL);
+    for (int i = 0; i < edits; i++) {
+        if (scene->group_count > 1 && i % 3 == 0) { // The last nodes are the fat ones that groups have.
+            uint32_t last = scene->node_slots - 1 - random_below(&random, scene->group_count - 1);
+            scene_move_node(scene, last, random_point(&random, 0.6));
+        }
+        if (scene->plane_count > 0 && i % 7 == 6)
+            scene->planes[0].offset = random_between(&random, 0, 0.6);
         uint32_t node = random_below(&random, scene->node_slots), segment = random_below(&random, scene->segment_slots);
         if (i % 2)
             scene_move_node(scene, node, vec3_add(scene->nodes[node].data.position, random_point(&random, 0.3)));
@@ -179,6 +160,17 @@ static void updated_picture_equals_one_drawn_from_scratch(void **state)
     scene_destroy(scene);
 }
 
+static void updated_picture_equals_one_drawn_from_scratch(void **state)
+{
+    for (int path = 0; path < PLAIN_PATHS; path++) {
+        Random random = {9};
+        assert_updates_match(PATHS[path], random_scene(&random, 150, 0.08), 30);
+        assert_updates_match(PATHS[path], random_scene(&random, 3500, 0.01), 6);
+        for (int i = 0; i < 3; i++)
+            assert_updates_match(PATHS[path], random_grouped_scene(&random, 150), 15);
+    }
+}
+
 static void assert_refused(RendererKind kind, RenderLimits limits, const Scene *scene, const char *reason)
 {
     Renderer *renderer = renderer_create(kind, limits, NULL);
@@ -198,11 +190,11 @@ static void what_cannot_be_drawn_is_refused(void **state)
     Random random = {1};
     Scene *scene = random_scene(&random, 3000, 0);
     assert_refused(RENDERER_PLAIN, (RenderLimits){0}, scene, "the plain renderer takes at most");
-    assert_refused(RENDERER_GPU, (RenderLimits){.buffer_texels = 4096}, scene, "the driver's limit is 4096");
     scene->blend = 5;
-    assert_refused(RENDERER_GPU, (RenderLimits){0}, scene, "too wide");
-
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Error error;
+    assert_false(blend_budget_check(shape, &error));
+    assert_non_null(strstr(error.text, "too wide"));
     scene->blend = blend_budget_limit(shape, NO_INDEX, 5);
     assert_true(shape_update(shape, scene, NULL));
     assert_true(shape->swell > 0.1 && shape->swell < 1);

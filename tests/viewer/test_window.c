@@ -3,7 +3,7 @@
 
 #include "hands.h"
 
-#include "picture.h"
+#include "png_reader.h"
 #include "window_driver.h"
 
 #include <signal.h>

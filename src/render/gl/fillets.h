@@ -1,41 +1,27 @@
-// Where the blend can add anything to the sharp capsules, and which parts it depends on there.
-//
-// Most of a segment is usually out of every neighbour's reach, and needs no more than its capsule. A fillet is one
-// stretch that is not.
+// The clusters' fillets (field/fillet_bounds.h), in one array of words that shaders/march/fillet.vert reads as it is.
 #pragma once
 
-#include "shape.h"
-#include "u32_list.h"
+#include "clusters.h"
+#include "data_texture.h"
 
-// Fillets are records in an array of words, which shaders/march/fillets.glsl reads as it is.
+// A cluster's words are its fillets, and then their lists of neighbours.
 typedef struct {
-    uint32_t count;
-    float from, to;   // along the part's axis from its first end, in scene units
-    float swell;      // where this part is the nearest, the surface is no further from it than this
-    uint32_t parts[]; // the part itself, then its neighbours
+    uint32_t part;
+    uint32_t list_start, list_end; // counted from this record
+    float from, to, swell, blend;  // in scene units
 } Fillet;
 
-enum { FILLET_HEADER_WORDS = sizeof(Fillet) / sizeof(uint32_t) };
-
-typedef struct {
-    uint32_t first, size, room; // in words: where a part's records are, their length, and what they may grow to
-    float swell;                // the greatest of theirs
-    Capsule capsule;            // as it was when they were made
-} FilletPlace;
+enum { FILLET_WORDS = sizeof(Fillet) / sizeof(uint32_t), FILLET_CLUSTERS_AT_ONCE = 64 };
 
 // Starts zeroed.
 typedef struct {
     U32List words;
-    FilletPlace *places; // by part
-    size_t place_count, place_capacity, words_when_built;
-    double blend;
-    bool rebuilt; // by the last update; otherwise `changed` lists the parts whose records it rewrote
-    U32List changed;
+    DataTexture texture;
 } Fillets;
 
-// Follows changes from the shape's journal, or starts again if the blend is new. With no blend there are no places.
-// Fails past the blend budget or when out of memory, leaving it as if zeroed.
-bool fillets_update(Fillets *fillets, const Shape *shape, JournalChanges changes, Error *error);
+// Finds and uploads the fillets of some clusters, whose carving must be known, on several threads. A part with too many
+// neighbours gets none, and is marked as crowded. False when out of memory.
+bool fillets_build(Fillets *fillets, Clusters *clusters, const Shape *shape, const uint32_t *indices, size_t count);
 void fillets_release(Fillets *fillets);
 
 static inline const Fillet *fillet_at(const Fillets *fillets, uint32_t word)

@@ -5,35 +5,40 @@
 #include "painter.h"
 #include "platform.h"
 
-static const double quick_seconds = 0.017;  // leaves half of a 30 Hz frame for the panel and the window system
-static const double refine_seconds = 0.012; // the longest that input waits for refinement
-static const double step_budget = 3e5;      // a few milliseconds of a software rasteriser's work
-static const double least_scale = 1.0 / 3, most_coarseness = 7;
+static const double QUICK_SECONDS = 0.017;  // leaves half of a 30 Hz frame for the panel and the window system
+static const double GPU_SECONDS = 0.013;    // leaves a little of a 60 Hz frame
+static const double LONGEST_SECONDS = 0.06; // that input waits for a quick picture,
+static const double REFINE_SECONDS = 0.012; // and for refinement
+static const double POLL_SECONDS = 0.002;
+
+// At 1 a quick picture is drawn in full. Up to 3 it loses resolution, up to 7 detail, and after that resolution again.
+static const double MOST_COARSENESS = 28;
 
 struct LiveView {
     Painter painter;
+    Target shown, next; // the picture to present, and the quick one that is being drawn
     bool has_picture;
     double shown_at; // when a refinement was last shown
     int samples_shown;
 
-    // What the picture is of.
+    // What the painter is working on.
     RenderSettings settings;
     uint64_t serial, revision;
-    double blend;
+    bool is_quick, is_begun;
+    double host_seconds, cost_before; // of the quick picture so far; and the pacer's total when it began
 
-    // 1 draws a quick picture in full. More lowers its resolution, and then its detail too.
     double coarseness;
     bool was_slow;
 };
 
-LiveView *live_view_create(Error *error)
+LiveView *live_view_create(RendererKind kind, TunedFor tuned_for, Error *error)
 {
     LiveView *view = allocate_zeroed(1, sizeof *view);
     if (!view) {
         error_write(error, "out of memory");
         return NULL;
     }
-    painter_init(&view->painter, false, (RenderLimits){0});
+    painter_init(&view->painter, kind == RENDERER_PLAIN, (RenderLimits){.tuned_for = tuned_for});
     view->coarseness = 1;
     if (!live_view_load_shaders(view, NULL, error)) {
         live_view_destroy(view);
@@ -44,14 +49,17 @@ LiveView *live_view_create(Error *error)
 
 void live_view_destroy(LiveView *view)
 {
-    if (view)
-        painter_release(&view->painter);
+    if (!view)
+        return;
+    painter_release(&view->painter);
+    target_release(&view->shown);
+    target_release(&view->next);
     free(view);
 }
 
 bool live_view_load_shaders(LiveView *view, const char *folder, Error *error)
 {
-    if (!programs_load(&view->painter.marcher.programs, folder, error))
+    if (!programs_load(&view->painter.marcher.programs, view->painter.marcher.plain, folder, error))
         return false;
     view->serial = 0;
     return true;
@@ -61,134 +69,190 @@ static bool same_settings(const RenderSettings *a, const RenderSettings *b)
 {
     return vec3_equal(a->viewpoint.eye, b->viewpoint.eye) && vec3_equal(a->viewpoint.target, b->viewpoint.target) &&
            a->viewpoint.fov_degrees == b->viewpoint.fov_degrees &&
-           a->viewpoint.orthographic == b->viewpoint.orthographic && a->width == b->width && a->height == b->height &&
-           a->background == b->background && a->background_color == b->background_color &&
-           a->hide_ground == b->hide_ground && a->heat_map == b->heat_map && a->slice.shown == b->slice.shown &&
+           a->viewpoint.orthographic == b->viewpoint.orthographic && a->viewpoint.z_up == b->viewpoint.z_up &&
+           a->width == b->width && a->height == b->height && a->background == b->background &&
+           a->background_color == b->background_color && a->hide_ground == b->hide_ground &&
+           a->line_width_px == b->line_width_px && a->heat_map == b->heat_map && a->slice.shown == b->slice.shown &&
            a->slice.axis == b->slice.axis && a->slice.position == b->slice.position;
 }
 
-// One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
-static void adjust_coarseness(LiveView *view, double seconds)
+// What the quick picture has taken so far. A GPU works alongside the host, and may not have finished.
+static double quick_seconds(const LiveView *view)
 {
-    double ratio = seconds / (quick_seconds * max_of(1, view->coarseness * least_scale)); // Detail is worth some time.
+    const Pacer *pacer = &view->painter.marcher.pacer;
+    return max_of(view->host_seconds, pacer->software ? 0 : (pacer->total_cost - view->cost_before) / pacer->speed);
+}
+
+// One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
+static void adjust_coarseness(LiveView *view)
+{
+    double goal = view->painter.marcher.pacer.software ? QUICK_SECONDS : GPU_SECONDS;
+    double ratio = quick_seconds(view) / (goal * clamp(view->coarseness / 3, 1, 3)); // Detail is worth some time.
     bool slow = ratio > 1.1;
     if ((slow && view->was_slow) || ratio < 0.75)
-        view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, most_coarseness);
+        view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, MOST_COARSENESS);
     view->was_slow = slow;
 }
 
-static bool draw_quick(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error)
+static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
 {
-    Marcher *marcher = &view->painter.marcher;
-    if (view->serial != shape->serial &&
-        marcher->programs.software) // A first guess, from what software rasterisers manage.
-        view->coarseness = clamp(cbrt(shape->part_slots / 2000.0), 1.25, most_coarseness);
-    if (!marcher_prepare(marcher, shape, settings->viewpoint,
-                         error)) // Not timed: a coarser picture would not shorten it.
-        return false;
-    double start = platform_seconds(), scale = max_of(1 / view->coarseness, least_scale);
-    RenderSettings small = *settings;
-    small.height = (int)ceil(settings->height * scale);
-    small.width = (int)max_of(1, round((double)settings->width * small.height / settings->height));
-    double detail_px = max_of(2 * HAIRLINE_PX, 1.5 * (view->coarseness - 2));
-    Target *picture = &view->painter.picture; // Stretching part of a larger one would smear in what lies beside it.
-    if (picture->width != small.width || picture->height != small.height)
-        target_release(picture);
-    if (!painter_draw_quick(&view->painter, shape, &small, detail_px, error))
-        return false;
-    glFinish();
-    adjust_coarseness(view, platform_seconds() - start);
-    view->has_picture = true;
-    view->shown_at = platform_seconds();
-    view->samples_shown = 0;
-    return painter_begin(&view->painter, shape, settings, (Tile){0, 0, settings->width, settings->height},
-                         RENDER_DEFAULT_SAMPLES, error);
+    const Marcher *marcher = &view->painter.marcher;
+    double coarseness = view->coarseness;
+    double scale = 1 / (marcher->plain || coarseness < 3 ? coarseness : 3 * max_of(1, coarseness / 7));
+    RenderSettings small = view->settings;
+    small.height = (int)ceil(small.height * scale);
+    small.width = (int)max_of(1, round((double)view->settings.width * small.height / view->settings.height));
+    small.line_width_px = max_of(2 * HAIRLINE_PX, small.line_width_px * scale);
+    // Stretching part of a larger picture would smear in what lies beside it.
+    if (view->next.width != small.width || view->next.height != small.height)
+        target_release(&view->next);
+    PaintJob job = {
+        {0, 0, small.width, small.height}, 0, clamp(1.5 * (coarseness - 2), 2 * HAIRLINE_PX, 7.5), &view->next};
+    view->host_seconds = 0; // Uploading is not timed, since a coarser picture would not shorten it.
+    view->cost_before = marcher->pacer.total_cost;
+    view->is_begun = true;
+    return painter_begin(&view->painter, shape, &small, job, error);
 }
 
-// Covers the viewport with the painter's picture.
-static void stretch_picture(Painter *painter)
+// Paints until time is up or the device has enough to do, or until a sample ends.
+static bool paint_for(LiveView *view, const Shape *shape, double seconds, Error *error)
+{
+    Painter *painter = &view->painter;
+    Pacer *pacer = &painter->marcher.pacer;
+    double start = platform_seconds(), prepared = painter->marcher.preparing_seconds;
+    bool ok = true;
+    for (int samples = painter->samples_done; ok && painter->samples_done == samples;) {
+        if (pacer->software)
+            pacer_wait(pacer, 0.4 * seconds);
+        if (platform_seconds() - start >= seconds || pacer_queued_seconds(pacer) >= seconds)
+            break;
+        ok = painter_continue(painter, shape, error);
+    }
+    pacer_submit(pacer);
+    if (pacer->software)
+        pacer_wait(pacer, 0);
+    view->host_seconds += platform_seconds() - start - (painter->marcher.preparing_seconds - prepared);
+    return ok;
+}
+
+static bool continue_quick(LiveView *view, const Shape *shape, bool *changed, Error *error)
+{
+    Painter *painter = &view->painter;
+    if ((!view->is_begun && !begin_quick(view, shape, error)) || !paint_for(view, shape, LONGEST_SECONDS, error))
+        return false;
+    if (!painter_is_done(painter)) {
+        if (quick_seconds(view) > 8 * LONGEST_SECONDS && painter_progress(painter) < 0.5 &&
+            view->coarseness < MOST_COARSENESS) {
+            view->coarseness = min_of(2 * view->coarseness, MOST_COARSENESS);
+            view->is_begun = false;
+        }
+        return true;
+    }
+    adjust_coarseness(view);
+    Target old = view->shown;
+    view->shown = view->next;
+    view->next = old;
+    view->has_picture = *changed = true;
+    view->is_quick = view->is_begun = false;
+    view->shown_at = platform_seconds();
+    view->samples_shown = 0;
+    return true;
+}
+
+// Covers the viewport with the picture that is shown.
+static void stretch_picture(LiveView *view)
 {
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
-    programs_use(&painter->marcher.programs, PROGRAM_STRETCH, 0, NULL); // It was compiled with the rest.
-    uniform_texture("picture", GL_TEXTURE_2D, painter->picture.color);
+    programs_use(&view->painter.marcher.programs, PROGRAM_STRETCH, 0, NULL); // It was compiled with the rest.
+    uniform_texture("picture", view->shown.color);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    glBindVertexArray(painter->marcher.vertex_array);
+    glBindVertexArray(view->painter.marcher.vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
 // Brings the quick picture to the full size, for the refined one to fade in over.
-static bool enlarge_picture(Painter *painter, Error *error)
+static bool enlarge_picture(LiveView *view, Error *error)
 {
     Target large = {0};
-    if (painter->picture.width == painter->settings.width && painter->picture.height == painter->settings.height)
+    if (view->shown.width == view->settings.width && view->shown.height == view->settings.height)
         return true;
-    if (!target_bind(&large, (TargetFormat){.color = GL_RGBA8}, painter->settings.width, painter->settings.height,
-                     error))
+    if (!target_bind(&large, (TargetFormat){.color = GL_RGBA8}, view->settings.width, view->settings.height, error))
         return false;
-    stretch_picture(painter);
-    target_release(&painter->picture);
-    painter->picture = large;
+    stretch_picture(view);
+    target_release(&view->shown);
+    view->shown = large;
     return true;
 }
 
 // The first few samples are noisy, so they only begin to show through. Later ones change little, and are shown seldom.
-static bool show_samples(LiveView *view, Error *error)
-{
-    Painter *painter = &view->painter;
-    double opacity = painter_is_done(painter) ? 1 : min_of(1, painter->samples_done / 10.0);
-    view->shown_at = platform_seconds();
-    view->samples_shown = painter->samples_done;
-    return enlarge_picture(painter, error) && painter_finish(painter, opacity, error);
-}
-
 static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *error)
 {
     Painter *painter = &view->painter;
-    glDisable(GL_SCISSOR_TEST);
-    for (double start = platform_seconds(); !painter_is_done(painter) && platform_seconds() - start < refine_seconds;) {
-        int samples = painter->samples_done;
-        if (!painter_continue(painter, shape, painter->marcher.programs.software ? step_budget : 30 * step_budget,
-                              error))
+    if (!view->is_begun) {
+        int count = painter->marcher.plain ? PLAIN_DEFAULT_SAMPLES : RENDER_DEFAULT_SAMPLES;
+        PaintJob job = {{0, 0, view->settings.width, view->settings.height}, count, 0, &view->shown};
+        view->is_begun = true;
+        if ((view->settings.heat_map && !enlarge_picture(view, error)) ||
+            !painter_begin(painter, shape, &view->settings, job, error))
             return false;
-        glFinish();
-        bool due = platform_seconds() - view->shown_at > 0.03 && 4 * painter->samples_done > 5 * view->samples_shown;
-        if (painter->samples_done > samples && (due || painter_is_done(painter))) {
-            *changed = true;
-            return show_samples(view, error);
-        }
     }
-    return true;
+    int samples = painter->samples_done;
+    if (!painter_is_done(painter) && !paint_for(view, shape, REFINE_SECONDS, error))
+        return false;
+    bool due = platform_seconds() - view->shown_at > 0.03 && 4 * painter->samples_done > 5 * view->samples_shown;
+    if (painter->samples_done == samples || !(due || painter_is_done(painter)))
+        return true;
+    *changed = true;
+    view->shown_at = platform_seconds();
+    view->samples_shown = painter->samples_done;
+    double opacity = painter_is_done(painter) || painter->marcher.plain ? 1 : min_of(1, painter->samples_done / 10.0);
+    return enlarge_picture(view, error) && painter_finish(painter, opacity, error);
+}
+
+static void start_again(LiveView *view, const Shape *shape, const RenderSettings *settings)
+{
+    const Marcher *marcher = &view->painter.marcher;
+    if (view->is_quick && view->is_begun) // The last was too slow to be finished.
+        adjust_coarseness(view);
+    if (view->serial != shape->serial && marcher->programs.software) // A first guess, from what such drivers manage.
+        view->coarseness = marcher->plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), 1.25, 7);
+    view->settings = *settings;
+    view->serial = shape->serial;
+    view->revision = shape_revision(shape);
+    view->is_quick = true;
+    view->is_begun = false;
 }
 
 LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error)
 {
-    LiveStep step = {.changed = view->serial != shape->serial || view->revision != shape->journal.revision ||
-                                view->blend != shape->swell || !same_settings(&view->settings, settings)};
-    bool ok = step.changed ? draw_quick(view, shape, settings, error) : refine(view, shape, &step.changed, error);
-    ok = ok && gl_check(error);
-    view->settings = *settings;
-    view->serial = ok ? shape->serial : 0;
-    view->revision = shape->journal.revision;
-    view->blend = shape->swell;
-    if (!ok) {
+    Painter *painter = &view->painter;
+    if (view->serial != shape->serial || view->revision != shape_revision(shape) ||
+        !same_settings(&view->settings, settings))
+        start_again(view, shape, settings);
+    LiveStep step = {0};
+    bool ok = (view->is_quick ? continue_quick : refine)(view, shape, &step.changed, error);
+    if (!ok || !gl_check(error)) {
+        view->serial = 0;
         view->has_picture = false; // An old picture would be a wrong one.
-        return (LiveStep){LIVE_FAILED, true, 0};
+        return (LiveStep){.state = LIVE_FAILED, .changed = true};
     }
-    step.state = painter_is_done(&view->painter) ? LIVE_FINISHED : LIVE_REFINING;
-    step.progress = (double)view->painter.samples_done / view->painter.sample_count;
+    step.state = view->is_quick                               ? LIVE_PREPARING
+                 : view->is_begun && painter_is_done(painter) ? LIVE_FINISHED
+                                                              : LIVE_REFINING;
+    step.progress = view->is_begun ? painter_progress(painter) : 0;
+    step.wait_s = pacer_queued_seconds(&painter->marcher.pacer) >= REFINE_SECONDS ? POLL_SECONDS : 0;
     return step;
 }
 
 bool live_view_read(LiveView *view, Image *image, Error *error)
 {
-    const Target *picture = &view->painter.picture;
     if (!view->has_picture)
         return error_set(error, "there is no picture");
-    *image = (Image){picture->width, picture->height, NULL};
-    glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
+    *image = (Image){view->shown.width, view->shown.height, NULL};
+    glBindFramebuffer(GL_FRAMEBUFFER, view->shown.framebuffer);
     return gl_read_image(image, error);
 }
 
@@ -197,7 +261,7 @@ void live_view_present(LiveView *view)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, view->settings.width, view->settings.height);
     if (view->has_picture) {
-        stretch_picture(&view->painter);
+        stretch_picture(view);
     } else {
         glClearColor(0.15F, 0.17F, 0.2F, 1);
         glClear(GL_COLOR_BUFFER_BIT);

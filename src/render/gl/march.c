@@ -1,14 +1,14 @@
 #include "march.h"
 
-#include "software.h"
+#include "batch_draw.h"
+#include "pieces.h"
+#include "platform.h"
 
 enum {
-    BATCH_ITEMS = 8192, // in one draw call; the quads' corners must fit in 16 bits
-    LOOP_LIMIT = 65000, // llvmpipe silently leaves every loop after 65,535 iterations of them all together
-    SLABS = 8,
-    PLAIN_LEAST_STEPS = 128,
-    PLAIN_MOST_STEPS = 1000,
+    MOST_CARVED_AT_ONCE = 64, // clusters whose carving one batch works out
+    CULLED_CLUSTERS = 32,     // fewer are not worth occlusion culling on the device
 };
+static const double PREPARING_SECONDS = 0.01; // for one batch's fillets
 
 static int limit_of(GLenum name, int lowered, int most_useful)
 {
@@ -20,316 +20,292 @@ static int limit_of(GLenum name, int lowered, int most_useful)
 
 void marcher_init(Marcher *marcher, bool plain, RenderLimits limits)
 {
-    marcher->plain = plain;
-    marcher->programs.software = software_is_driver((const char *)glGetString(GL_RENDERER)) && !limits.as_hardware;
+    bool on_cpu = software_is_driver((const char *)glGetString(GL_RENDERER));
+    if (limits.tuned_for == TUNED_FOR_AUTO)
+        limits.tuned_for = on_cpu ? TUNED_FOR_SOFTWARE : TUNED_FOR_HARDWARE;
     limits.uniform_block_bytes = limit_of(GL_MAX_UNIFORM_BLOCK_SIZE, limits.uniform_block_bytes, 65536);
-    limits.buffer_texels = limit_of(GL_MAX_TEXTURE_BUFFER_SIZE, limits.buffer_texels, INT32_MAX);
-    // One long draw trips a GPU's watchdog.
-    limits.tile_side = limit_of(GL_MAX_TEXTURE_SIZE, limits.tile_side, plain ? 512 : 4096);
-    marcher->upload = (Upload){.limits = limits, .with_fillets = !plain};
-    marcher->programs.part_rows = limits.uniform_block_bytes / (int)sizeof(vec4s);
-
-    // No shader has attributes: each finds its data from gl_VertexID.
-    static const int corners[6] = {0, 1, 2, 2, 1, 3};
-    uint16_t indices[6 * BATCH_ITEMS];
-    for (int i = 0; i < 6 * BATCH_ITEMS; i++)
-        indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
-    glGenVertexArrays(1, &marcher->vertex_array);
-    glGenBuffers(1, &marcher->quad_indices);
-    glBindVertexArray(marcher->vertex_array);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, marcher->quad_indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+    limits.tile_side = limit_of(GL_MAX_TEXTURE_SIZE, limits.tile_side, 4096);
+    marcher->plain = plain;
+    marcher->limits = limits;
+    marcher->programs.software = limits.tuned_for == TUNED_FOR_SOFTWARE;
+    marcher->upload.block_words = (size_t)limits.uniform_block_bytes / sizeof(uint32_t);
+    marcher->programs.part_rows = (int)(marcher->upload.block_words / ROW_WORDS);
+    marcher->clusters_at_once = 2;
+    pacer_init(&marcher->pacer, marcher->programs.software);
+    batch_draw_init(marcher);
 }
 
 void marcher_release(Marcher *marcher)
 {
+    pacer_release(&marcher->pacer);
     programs_release(&marcher->programs);
-    upload_release(&marcher->upload);
     glDeleteVertexArrays(1, &marcher->vertex_array);
     glDeleteBuffers(1, &marcher->quad_indices);
-    for (int kind = 0; kind < DRAW_KINDS; kind++)
-        texture_buffer_release(&marcher->draw_lists[kind]);
-    texture_buffer_release(&marcher->patch_rows);
-    texture_buffer_release(&marcher->patch_parts);
+    data_stream_release(&marcher->lists);
+    data_stream_release(&marcher->rows);
     target_release(&marcher->sharp_depth);
+    occlusion_release(&marcher->occlusion);
+    software_release(&marcher->software);
+    upload_release(&marcher->upload);
+    clusters_release(&marcher->clusters);
+    fillets_release(&marcher->fillets);
+    cells_release(&marcher->cells);
     visible_release(&marcher->visible);
-    patches_release(&marcher->patches);
-    free(marcher->depths);
+    for (int kind = 0; kind < LIST_KINDS; kind++)
+        free(marcher->batch.lists[kind].items);
+    free(marcher->batch.rows.items);
+    free(marcher->changed.items);
 }
 
-static uint32_t plain_most_parts(const Marcher *marcher)
+static bool follow_shape(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error)
 {
-    uint32_t in_block = (uint32_t)marcher->programs.part_rows / PART_ROWS_EACH,
-             in_loops = LOOP_LIMIT / (PLAIN_LEAST_STEPS + 1) - 2;
-    return in_block < in_loops ? in_block : in_loops;
+    JournalChanges changes = journal_since(&shape->journal, marcher->revision);
+    bool anew = changes.everything || marcher->serial != shape->serial;
+    bool moved = upload_follow_view(&marcher->upload, shape, viewpoint, anew);
+    if (marcher->plain)
+        return plain_upload(&marcher->plain_scene, &marcher->upload, shape, error);
+    U32List *changed = &marcher->changed;
+    changed->count = 0;
+    if (!anew && !u32_list_append(changed, changes.entries, changes.count))
+        return error_out_of_memory(error);
+    u32_list_make_unique(changed);
+    upload_parts(&marcher->upload, shape, moved ? NULL : changed);
+    return clusters_update(&marcher->clusters, shape, anew ? NULL : changed, viewpoint) || error_out_of_memory(error);
 }
 
 bool marcher_prepare(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error)
 {
-    if (marcher->plain && shape->part_slots > plain_most_parts(marcher))
-        return error_set(error,
-                         "the plain renderer takes at most %u segments, and this scene has %u; use --renderer gpu",
-                         plain_most_parts(marcher), shape->part_slots);
     glActiveTexture(GL_TEXTURE0);
-    glDisable(GL_SCISSOR_TEST);
     glDisable(GL_CULL_FACE);
     glDisable(GL_DITHER);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    return upload_update(&marcher->upload, shape, viewpoint, error);
+    if (marcher->programs.software)
+        glEnable(GL_PROGRAM_POINT_SIZE);
+    bool ok = follow_shape(marcher, shape, viewpoint, error);
+    marcher->serial = ok ? shape->serial : 0;
+    marcher->revision = shape->journal.revision;
+    return ok;
 }
 
-static ShaderView shader_view_make(const Upload *upload, const Shape *shape, const View *view)
+static Software *software_of(Marcher *marcher)
 {
-    const Camera *camera = &view->camera;
-    Box bounds = shape_bounds(shape);
-    double far = vec3_distance(camera->eye, box_center(bounds)) + box_diagonal(bounds) + shape->swell;
-    far += (view->hairline_px + view->detail_px) * camera_pixel_size_at(camera, far);
-    mat3s from_view = {.col = {to_floats(camera->right), to_floats(camera->up), to_floats(camera->forward)}};
-    // A power of two, so that a distance loses nothing on its way through the depth buffer.
-    double depth_scale = ldexp(1, -ilogb(max_of(far * upload->scale, 1e-6)) - 1);
-    return (ShaderView){*view, glms_mat3_transpose(from_view), upload_point(upload, camera->eye), upload->scale,
-                        depth_scale};
-}
-
-void shader_view_bind(const ShaderView *view, GLuint program)
-{
-    const Camera *camera = &view->view.camera;
-    uniform_mat3(program, "to_view", view->to_view);
-    uniform_vec3(program, "eye", view->eye);
-    uniform_float(program, "perspective", !camera->orthographic);
-    uniform_float(program, "pixel_size", camera->pixel_size * (camera->orthographic ? view->scale : 1));
-    uniform_vec2(program, "center_px", view->view.center_x_px, view->view.center_y_px);
-    uniform_vec2(program, "size_px", camera->width, camera->height);
-    uniform_float(program, "depth_scale", view->depth_scale);
-}
-
-void draw_screen(const Marcher *marcher)
-{
-    glBindVertexArray(marcher->vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-}
-
-static TargetFormat format_of(MarchOutput output)
-{
-    if (output == MARCH_STEPS)
-        return (TargetFormat){GL_DEPTH_COMPONENT32F, GL_RG32F};
-    if (output == MARCH_SURFACE)
-        return (TargetFormat){GL_DEPTH_COMPONENT32F, GL_RG32UI};
-    return (TargetFormat){.depth = GL_DEPTH_COMPONENT32F};
-}
-
-static bool bind_target(Marcher *marcher, Error *error)
-{
-    const Camera *camera = &marcher->view.view.camera;
-    (marcher->output == MARCH_STEPS ? glEnable : glDisable)(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(marcher->output == MARCH_STEPS ? GL_ALWAYS : GL_LEQUAL);
-    glDepthMask(GL_TRUE);
-    return target_bind(marcher->target, format_of(marcher->output), camera->width, camera->height, error);
-}
-
-static GLuint use_program(Marcher *marcher, const Shape *shape, ProgramKind kind, unsigned features, Error *error)
-{
-    features |= marcher->output | (marcher->upload.in_texture ? PARTS_IN_TEXTURE : 0U);
-    GLuint program = programs_use(&marcher->programs, kind, features, error);
-    if (program) {
-        shader_view_bind(&marcher->view, program);
-        upload_bind(&marcher->upload, shape, program);
-    }
-    return program;
-}
-
-static bool draw_plain(Marcher *marcher, const Shape *shape, Error *error)
-{
-    GLuint program = use_program(marcher, shape, PROGRAM_PLAIN, shape->swell > 0 ? BLENDED : 0, error);
-    if (!program)
-        return false;
-    int steps = LOOP_LIMIT / ((int)shape->part_slots + 2) - 1;
-    uniform_int(program, "part_count", (int)shape->part_slots);
-    uniform_int(program, "max_steps", steps < PLAIN_MOST_STEPS ? steps : PLAIN_MOST_STEPS);
-    double size = box_diagonal(shape_bounds(shape)) * marcher->view.scale;
-    uniform_float(program, "precision_needed", 4e-6 * size + 6e-8 / marcher->view.depth_scale);
-    draw_screen(marcher);
-    marcher->phase = PHASE_OVER;
-    return true;
-}
-
-// The blend's marches stop at the sharp surface, and a shader may not read the depth buffer that it is drawing to.
-static bool copy_sharp_depth(Marcher *marcher, Error *error)
-{
-    int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
-    if (!target_bind(&marcher->sharp_depth, format_of(MARCH_DEPTH), width, height, error))
-        return false;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, marcher->target->framebuffer);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    return bind_target(marcher, error);
-}
-
-// Gives nothing on a GPU, where reading back would stall it, or when out of memory.
-static DrawnDepths read_depths(Marcher *marcher)
-{
-    int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
-    if (!marcher->programs.software)
-        return (DrawnDepths){0};
-    return (DrawnDepths){software_read_depths(&marcher->depths, &marcher->depth_capacity, width, height),
-                         marcher->view.depth_scale * marcher->view.scale};
-}
-
-static double cost_of(const DrawLists *lists)
-{
-    double cost = 0;
-    for (int kind = 0; kind < DRAW_KINDS; kind++)
-        cost += lists->cost[kind];
-    return cost;
-}
-
-// Reading the depths between slabs pays only when the picture is covered several times over.
-static bool list_capsules(Marcher *marcher, Error *error)
-{
-    Visible *visible = &marcher->visible;
-    size_t first = marcher->clusters_listed, slab = visible->cluster_count / SLABS + 1;
-    bool in_slabs = marcher->in_slabs && first + slab < visible->cluster_count;
-    marcher->clusters_listed = in_slabs ? first + slab : visible->cluster_count;
-    DrawnDepths drawn = first > 0 && marcher->in_slabs ? read_depths(marcher) : (DrawnDepths){0};
-    if (!visible_list(visible, first, marcher->clusters_listed, NULL, drawn))
-        return error_out_of_memory(error);
-    if (first == 0)
-        marcher->in_slabs = cost_of(&visible->lists) > 0.6 * visible->view.camera.width * visible->view.camera.height;
-    return true;
-}
-
-static bool list_blend(Marcher *marcher, Error *error)
-{
-    Visible *visible = &marcher->visible;
-    DrawnDepths drawn = read_depths(marcher);
-    if (!visible_list(visible, 0, visible->cluster_count, &marcher->upload.fillets, drawn))
-        return error_out_of_memory(error);
-    const PatchList *list = &marcher->patches.list;
-    marcher->phase = PHASE_FILLETS;
-    if (drawn.values && patches_make(&marcher->patches, visible, drawn, cost_of(&visible->lists)) &&
-        list->entry_count <= (size_t)marcher->upload.limits.buffer_texels) {
-        marcher->phase = PHASE_PATCHES;
-        texture_buffer_fill(&marcher->patch_rows, GL_RGBA32F, list->patches, list->patch_count * sizeof(Patch));
-        texture_buffer_fill(&marcher->patch_parts, GL_RGBA32F, list->entries, list->entry_count * sizeof(PatchEntry));
-    }
-    return copy_sharp_depth(marcher, error);
-}
-
-// Moves on to the next lists to draw, once the last are done.
-static bool list_more(Marcher *marcher, const Shape *shape, Error *error)
-{
-    marcher->kind = 0;
-    marcher->drawn = 0;
-    if (marcher->phase == PHASE_CAPSULES && marcher->clusters_listed < marcher->visible.cluster_count)
-        return list_capsules(marcher, error);
-    if (marcher->phase == PHASE_CAPSULES && shape->swell > 0 && !marcher->view.view.skip_fillets)
-        return list_blend(marcher, error);
-    marcher->phase = PHASE_OVER;
-    return true;
+    return marcher->programs.software ? &marcher->software : NULL;
 }
 
 bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
                  Error *error)
 {
-    marcher->view = shader_view_make(&marcher->upload, shape, view);
+    marcher->view = shader_view_make(marcher->upload.space, shape, view);
     marcher->output = output;
     marcher->target = target;
-    marcher->phase = PHASE_CAPSULES;
-    marcher->clusters_listed = 0;
-    marcher->in_slabs = marcher->programs.software;
-    marcher->kind = DRAW_KINDS;
-    if (!bind_target(marcher, error))
+    marcher->phase = marcher->plain ? PHASE_PLAIN : PHASE_CAPSULES;
+    marcher->next_cluster = 0;
+    marcher->strips = marcher->strips_done = 0;
+    marcher->culls = marcher->has_sharp_depth = false;
+    if (!batch_bind_target(marcher, error))
         return false;
     glClearColor(0, 0, 0, 0);
     glClear(GL_DEPTH_BUFFER_BIT | (output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : 0));
-    return visible_find(&marcher->visible, shape, view, marcher->programs.software) || error_out_of_memory(error);
-}
-
-// Makes current the program and the list for the phase and the kind. 0 on failure.
-static GLuint use_list(Marcher *marcher, const Shape *shape, Error *error)
-{
-    static const ProgramKind programs[] = {PROGRAM_CAPSULE, PROGRAM_FILLET, PROGRAM_PATCH};
-    GLuint program = use_program(marcher, shape, programs[marcher->phase], 0, error);
-    if (!program)
-        return 0;
-    uniform_texture("sharp_depth", GL_TEXTURE_2D, marcher->sharp_depth.depth);
-    if (marcher->phase == PHASE_PATCHES) {
-        uniform_texture("patch_rows", GL_TEXTURE_BUFFER, marcher->patch_rows.texture);
-        uniform_texture("patch_parts", GL_TEXTURE_BUFFER, marcher->patch_parts.texture);
-        return program;
-    }
-    const U32List *list = &marcher->visible.lists.items[marcher->kind];
-    if (marcher->drawn == 0)
-        texture_buffer_fill(&marcher->draw_lists[marcher->kind], GL_R32UI, list->items,
-                            list->count * sizeof *list->items);
-    uniform_texture("draw_list", GL_TEXTURE_BUFFER, marcher->draw_lists[marcher->kind].texture);
-    const View *view = &marcher->view.view;
-    Hairline hairline =
-        hairline_of(&view->camera, marcher->kind == DRAW_STAND_INS ? view_stand_in_px(view) : view->hairline_px);
-    uniform_vec2(program, "hairline", hairline.at_origin * marcher->view.scale, hairline.per_distance);
-    return program;
-}
-
-// Draws the next `count` items of the current list.
-static bool draw_items(Marcher *marcher, const Shape *shape, size_t count, Error *error)
-{
-    GLuint program = use_list(marcher, shape, error);
-    if (!program)
-        return false;
-    bool as_points =
-        marcher->phase == PHASE_PATCHES || marcher->kind == DRAW_CAPSULE_POINTS || marcher->kind == DRAW_FILLET_POINTS;
-    uniform_int(program, "as_points", as_points);
-    glBindVertexArray(marcher->vertex_array);
-    for (size_t end = marcher->drawn + count; marcher->drawn < end;) {
-        size_t batch = end - marcher->drawn < BATCH_ITEMS ? end - marcher->drawn : BATCH_ITEMS;
-        uniform_int(program, "draw_first", (int)marcher->drawn);
-        if (as_points)
-            glDrawArrays(GL_POINTS, 0, (GLsizei)batch);
-        else
-            glDrawElements(GL_TRIANGLES, 6 * (GLsizei)batch, GL_UNSIGNED_SHORT, NULL);
-        marcher->drawn += batch;
-        if (marcher->programs.software && batch == BATCH_ITEMS) // So llvmpipe rasterises while we build the next.
-            glFlush();
-    }
+    Visible *visible = &marcher->visible;
+    if (!visible_find(visible, &marcher->clusters, shape, &marcher->view) ||
+        (software_of(marcher) && !software_begin_pass(&marcher->software, &marcher->view, visible)))
+        return error_out_of_memory(error);
+    bool is_deep =
+        visible->count >= CULLED_CLUSTERS && visible->capsule_cost > 2.0 * view->camera.width * view->camera.height;
+    marcher->next_occlusion = is_deep && !software_of(marcher) ? visible->count / 8 : SIZE_MAX;
     return true;
 }
 
-// Draws as much of the current list as the budget allows, and moves on to the next kind if that is all.
-static bool draw_some(Marcher *marcher, const Shape *shape, double *budget, Error *error)
+static bool note_depths_on_device(Marcher *marcher, Error *error)
 {
-    const DrawLists *lists = &marcher->visible.lists;
-    bool patches = marcher->phase == PHASE_PATCHES;
-    size_t total = patches ? marcher->patches.list.patch_count : lists->items[marcher->kind].count;
-    if (total > (size_t)marcher->upload.limits.buffer_texels)
-        return error_set(error, "this view needs a larger buffer texture than the driver allows");
-    if (total > 0) {
-        double cost_each = (patches ? marcher->patches.cost : lists->cost[marcher->kind]) / (double)total;
-        size_t count = (size_t)min_of((double)(total - marcher->drawn), ceil(*budget / cost_each));
-        *budget -= (double)count * cost_each;
-        if (!draw_items(marcher, shape, count, error))
+    glBindVertexArray(marcher->vertex_array);
+    marcher->culls = true;
+    return occlusion_update(&marcher->occlusion, &marcher->programs, marcher->target->depth, &marcher->view.view,
+                            error);
+}
+
+// The later marches stop at the sharp surface, and a shader may not read the depth buffer that it is drawing to.
+static bool keep_sharp_depth(Marcher *marcher, Error *error)
+{
+    int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
+    if (marcher->has_sharp_depth)
+        return true;
+    marcher->has_sharp_depth = true;
+    if (!target_bind(&marcher->sharp_depth, (TargetFormat){.depth = GL_DEPTH_COMPONENT32F}, width, height, error))
+        return false;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, marcher->target->framebuffer);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    if (software_of(marcher))
+        return software_read_depths(&marcher->software) || error_out_of_memory(error);
+    return !marcher->culls || note_depths_on_device(marcher, error);
+}
+
+// On the hardware path a deep scene is drawn in slabs, each culled against those before it.
+static bool list_capsules(Marcher *marcher, const Shape *shape, double budget, Error *error)
+{
+    Batch *batch = &marcher->batch;
+    const View *view = &marcher->view.view;
+    if (marcher->next_cluster == marcher->next_occlusion) {
+        marcher->next_occlusion *= 2;
+        if (!note_depths_on_device(marcher, error))
             return false;
     }
-    if (marcher->drawn == total) {
-        marcher->kind = patches ? DRAW_KINDS : marcher->kind + 1;
-        marcher->drawn = 0;
+    size_t end = marcher->next_occlusion < marcher->visible.count ? marcher->next_occlusion : marcher->visible.count;
+    for (int carved = 0; marcher->next_cluster < end && batch->cost < budget && carved < MOST_CARVED_AT_ONCE;) {
+        const SeenCluster *seen = &marcher->visible.items[marcher->next_cluster++];
+        const Cluster *cluster = &marcher->clusters.items[seen->index];
+        if (!cluster->carving_known) {
+            batch->failed = !clusters_find_carving(&marcher->clusters, shape, seen->index) || batch->failed;
+            carved += cluster->carved != cluster->gone;
+        }
+        uint64_t parts = seen_capsules(seen, cluster, view);
+        if (!software_of(marcher)) {
+            runs_add(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint});
+            batch->cost += seen_cost(seen, cluster, cluster->capsules, view);
+        } else if (!software_hides(&marcher->software, seen->footprint)) {
+            software_list_capsules(&marcher->software, batch, shape, seen, parts);
+        }
     }
     return true;
 }
 
-bool march_continue(Marcher *marcher, const Shape *shape, double budget, Error *error)
+static void list_pieces(Marcher *marcher, const Shape *shape, double budget)
 {
-    if (!bind_target(marcher, error))
-        return false;
-    if (marcher->plain)
-        return draw_plain(marcher, shape, error);
-    bool ok = true;
-    while (ok && !march_is_over(marcher) && budget > 0)
-        ok = marcher->kind == DRAW_KINDS ? list_more(marcher, shape, error) : draw_some(marcher, shape, &budget, error);
+    Batch *batch = &marcher->batch;
+    while (marcher->next_cluster < marcher->visible.count && batch->cost < budget)
+        pieces_add(batch, &marcher->clusters, shape, marcher->visible.items[marcher->next_cluster++].index,
+                   marcher->upload.space, &marcher->view);
+    uint32_t count = (uint32_t)(batch->rows.count / PART_WORDS);
+    if (!software_of(marcher)) { // At depth 0, nothing hides them.
+        runs_add_range(batch, (Run){.spacing = 1, .footprint.pixels = {0, 0, 1, 1}}, count);
+        return;
+    }
+    uint32_t *items = count > 0 ? batch_extend(batch, &batch->lists[LIST_QUADS], count) : NULL;
+    for (uint32_t i = 0; items && i < count; i++)
+        items[i] = i;
+}
+
+// Stand-ins have no fillets, and a hairline hides those that are thinner than it.
+static bool shows_fillets(Marcher *marcher, const Shape *shape, const SeenCluster *seen)
+{
+    double thickest = marcher->clusters.items[seen->index].thickest + shape->swell;
+    return seen->stride == 1 && thickest * seen->footprint.px_per_unit > marcher->view.view.hairline_px &&
+           !software_hides(software_of(marcher), seen->footprint);
+}
+
+// Builds the fillets of the next clusters that need them, as many as take a few milliseconds.
+static bool prepare_fillets(Marcher *marcher, const Shape *shape)
+{
+    uint32_t indices[FILLET_CLUSTERS_AT_ONCE];
+    size_t count = 0;
+    double start = platform_seconds();
+    for (size_t i = marcher->next_cluster; i < marcher->visible.count && count < marcher->clusters_at_once; i++) {
+        const SeenCluster *seen = &marcher->visible.items[i];
+        if (!marcher->clusters.items[seen->index].fillets_known && shows_fillets(marcher, shape, seen))
+            indices[count++] = seen->index;
+    }
+    bool ok = fillets_build(&marcher->fillets, &marcher->clusters, shape, indices, count);
+    double seconds = platform_seconds() - start;
+    marcher->preparing_seconds += seconds;
+    if (count == marcher->clusters_at_once || seconds > PREPARING_SECONDS)
+        marcher->clusters_at_once =
+            (size_t)clamp((double)count * (seconds < PREPARING_SECONDS ? 2 : 0.5), 2, FILLET_CLUSTERS_AT_ONCE);
     return ok;
 }
 
-bool march(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target, Error *error)
+static void list_fillets(Marcher *marcher, const Shape *shape, double budget)
 {
-    return march_begin(marcher, shape, view, output, target, error) && march_continue(marcher, shape, INFINITY, error);
+    Batch *batch = &marcher->batch;
+    for (; marcher->next_cluster < marcher->visible.count && batch->cost < budget; marcher->next_cluster++) {
+        const SeenCluster *seen = &marcher->visible.items[marcher->next_cluster];
+        const Cluster *cluster = &marcher->clusters.items[seen->index];
+        if ((cluster->fillets_known && cluster->fillet_count == 0) || !shows_fillets(marcher, shape, seen))
+            continue;
+        if (!cluster->fillets_known) { // Building may move the fillets, so none may be listed yet.
+            batch->failed = batch->failed || (batch->cost == 0 && !prepare_fillets(marcher, shape));
+            return;
+        }
+        if (software_of(marcher)) {
+            software_list_fillets(&marcher->software, batch, shape, cluster, &marcher->fillets);
+        } else {
+            Run run = {.first = cluster->fillet_first, .spacing = FILLET_WORDS, .footprint = seen->footprint};
+            runs_add_range(batch, run, cluster->fillet_count);
+            batch->cost += seen_cost(seen, cluster, cluster->fillets, &marcher->view.view);
+        }
+    }
+}
+
+// Skips the phases that have nothing to draw.
+static void next_phase(Marcher *marcher, const Shape *shape)
+{
+    marcher->next_cluster = 0;
+    marcher->phase = marcher->phase < PHASE_CELLS ? marcher->phase + 1 : PHASE_OVER;
+    bool has_wounds = shape_is_carved(shape) || marcher->clusters.has_oversized;
+    bool has_blend = shape->swell > 0 && !marcher->view.view.skip_blend;
+    if (marcher->phase == PHASE_PIECES && !has_wounds)
+        marcher->phase++;
+    if (marcher->phase == PHASE_FILLETS && !has_blend)
+        marcher->phase++;
+    if (marcher->phase == PHASE_CELLS && (has_wounds || has_blend)) {
+        cells_update(&marcher->cells, &marcher->clusters, shape);
+        cell_walk_start(&marcher->cell_walk, &marcher->cells, &marcher->view, software_of(marcher));
+    }
+    if (marcher->phase == PHASE_CELLS && (!(has_wounds || has_blend) || marcher->cell_walk.depth == 0))
+        marcher->phase = PHASE_OVER;
+}
+
+static bool fill_batch(Marcher *marcher, const Shape *shape, Error *error)
+{
+    Batch *batch = &marcher->batch;
+    const Camera *camera = &marcher->view.view.camera;
+    double budget = pacer_budget(&marcher->pacer);
+    for (int kind = 0; kind < LIST_KINDS; kind++)
+        batch->lists[kind].count = 0;
+    batch->rows.count = 0;
+    batch->cost = marcher->plain ? marcher->plain_scene.cost_per_px * camera->width * camera->height : 0;
+    batch->failed = false;
+    if ((marcher->phase == PHASE_FILLETS || marcher->phase == PHASE_CELLS) && !keep_sharp_depth(marcher, error))
+        return false;
+    if (marcher->phase == PHASE_CAPSULES && !list_capsules(marcher, shape, budget, error))
+        return false;
+    if (marcher->phase == PHASE_PIECES)
+        list_pieces(marcher, shape, budget);
+    else if (marcher->phase == PHASE_FILLETS)
+        list_fillets(marcher, shape, budget);
+    else if (marcher->phase == PHASE_CELLS)
+        cell_walk_continue(&marcher->cell_walk, batch, budget);
+    marcher->strips = (int)clamp(batch->cost / (3 * budget), 1, ceil(camera->height / 4.0));
+    marcher->strips_done = 0;
+    return !batch->failed || error_out_of_memory(error);
+}
+
+static double phase_progress(const Marcher *marcher)
+{
+    if (marcher->phase == PHASE_CELLS)
+        return cell_walk_progress(&marcher->cell_walk);
+    return marcher->next_cluster < marcher->visible.count
+               ? (double)marcher->next_cluster / (double)marcher->visible.count
+               : 1;
+}
+
+bool march_continue(Marcher *marcher, const Shape *shape, Error *error)
+{
+    const Batch *batch = &marcher->batch;
+    pacer_begin(&marcher->pacer);
+    bool ok = marcher->strips_done < marcher->strips || fill_batch(marcher, shape, error);
+    if (ok && (marcher->plain || batch->lists[0].count + batch->lists[1].count + batch->lists[2].count > 0))
+        ok = batch_draw(marcher, shape, error);
+    else
+        marcher->strips_done = marcher->strips;
+    pacer_end(&marcher->pacer, ok ? batch->cost / marcher->strips : 0);
+    if (ok && marcher->strips_done == marcher->strips && phase_progress(marcher) == 1)
+        next_phase(marcher, shape);
+    return ok;
+}
+
+double march_progress(const Marcher *marcher)
+{
+    static const double starts[] = {0, 0.1, 0.1, 0.7, 1};
+    if (marcher->phase >= PHASE_PLAIN)
+        return march_is_over(marcher) ? 1 : marcher->strips_done / max_of(marcher->strips, 1);
+    return mix(starts[marcher->phase], starts[marcher->phase + 1], phase_progress(marcher));
 }

@@ -1,49 +1,54 @@
-// Marching a shape from one view into a target, a slice of the work at a time.
+// Marching a shape from one view into a target, one bounded batch at a time.
 #pragma once
 
-#include "patches.h"
-#include "target.h"
-#include "upload.h"
+#include "cell_draw.h"
+#include "pacer.h"
+#include "plain.h"
+#include "renderer.h"
+#include "runs.h"
 
 typedef enum {
     MARCH_DEPTH = 0,
-    MARCH_SURFACE = WITH_SURFACE, // depth, with normals and colours in the target's colour texture
+    MARCH_SURFACE = WITH_SURFACE, // depth, with normals and colours in the target's colour texture: a G-buffer
     MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
-// A view as shaders/march/view.glsl has it.
-typedef struct {
-    View view;
-    mat3s to_view;
-    vec3s eye;
-    double scale;       // from scene units to the shaders'
-    double depth_scale; // from the shaders' units to the depth buffer's
-} ShaderView;
-
-// A pass draws the capsules, in slabs from front to back, and then the blend, as fillets or as patches.
-typedef enum { PHASE_CAPSULES, PHASE_FILLETS, PHASE_PATCHES, PHASE_OVER } MarchPhase;
+// The tuned passes go through the first four in order.
+typedef enum { PHASE_CAPSULES, PHASE_PIECES, PHASE_FILLETS, PHASE_CELLS, PHASE_PLAIN, PHASE_OVER } MarchPhase;
 
 typedef struct {
-    bool plain; // the textbook shader rather than the tuned ones
+    bool plain;          // the textbook shader rather than the tuned ones
+    RenderLimits limits; // with nothing left to the driver
     Programs programs;
-    Upload upload;
+    Pacer pacer;
     GLuint vertex_array, quad_indices;
-    TextureBuffer draw_lists[DRAW_KINDS], patch_rows, patch_parts;
+    DataStream lists, rows;
     Target sharp_depth;
-    Visible visible;
-    Patches patches;
-    float *depths; // read back, to leave out what is hidden
-    size_t depth_capacity;
+    Occlusion occlusion; // for the hardware path
+    Software software;   // for the other
+
+    // The shape, as of these.
+    uint64_t serial, revision;
+    U32List changed;
+    Upload upload;
+    PlainScene plain_scene;
+    Clusters clusters;
+    Fillets fillets;
+    Cells cells;
+    double preparing_seconds; // spent on fillets so far, which a coarser picture would not have saved
+    size_t clusters_at_once;
 
     // The pass in progress.
     ShaderView view;
     MarchOutput output;
     Target *target;
     MarchPhase phase;
-    size_t clusters_listed;
-    bool in_slabs;
-    DrawKind kind;
-    size_t drawn; // of that kind, or of the patches
+    Visible visible;
+    size_t next_cluster, next_occlusion; // of the visible ones: to be drawn, and before which to note the depths
+    bool culls, has_sharp_depth;
+    CellWalk cell_walk;
+    Batch batch;
+    int strips, strips_done; // a batch that costs too much is drawn a strip of the picture at a time
 } Marcher;
 
 // Needs a zeroed struct.
@@ -56,19 +61,16 @@ bool marcher_prepare(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, 
 // Clears the target and finds what is in view. The shape must not change until the pass is over or abandoned.
 bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
                  Error *error);
-// Draws about `budget` more of the pass, in the units of DrawLists.cost.
-bool march_continue(Marcher *marcher, const Shape *shape, double budget, Error *error);
+// Does a few milliseconds of the pass, for the host and for the device.
+bool march_continue(Marcher *marcher, const Shape *shape, Error *error);
 
 static inline bool march_is_over(const Marcher *marcher)
 {
     return marcher->phase == PHASE_OVER;
 }
 
-// The whole of a pass.
-bool march(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target, Error *error);
-
-// Gives the current program all that shaders/march/view.glsl declares.
-void shader_view_bind(const ShaderView *view, GLuint program);
+// Roughly, from 0 to 1.
+double march_progress(const Marcher *marcher);
 
 // Runs the current program at every pixel.
 void draw_screen(const Marcher *marcher);

@@ -1,6 +1,6 @@
 #include "painter.h"
 
-enum { LIGHT_COST = 4, SLICE_COST = 150 }; // for a pixel and a grid point, in the units of DrawLists.cost
+enum { LIGHT_COST = 2, SLICE_POINTS = 512 }; // for a pixel, in the units of batch.h; and for one step
 
 void painter_init(Painter *painter, bool plain, RenderLimits limits)
 {
@@ -13,7 +13,6 @@ void painter_release(Painter *painter)
     target_release(&painter->surface);
     target_release(&painter->steps);
     target_release(&painter->light_sum);
-    target_release(&painter->picture);
     target_release(&painter->sun.target);
     target_release(&painter->sky.target);
     glDeleteTextures(1, &painter->slice_texture);
@@ -34,8 +33,8 @@ static void bind_light_rig(const Painter *painter, GLuint program)
     uniform_vec4(program, "focus", focus.x, focus.y, focus.z, rig->focus_radius * scale);
     uniform_vec3(program, "sun_direction", direction_in_view(painter, rig->sun_direction));
     uniform_vec3(program, "up", direction_in_view(painter, rig->up));
-    uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->tile.x / width - 1,
-                 2 * painter->tile.y / height - 1);
+    uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->job.tile.x / width - 1,
+                 2 * painter->job.tile.y / height - 1);
     uniform_float(program, "has_backdrop", rig->has_backdrop);
 
     bool z_up = rig->camera.z_up;
@@ -59,15 +58,16 @@ static void bind_slice(const Painter *painter, GLuint program)
     mat4s from_view =
         glms_scale_uni(mat4_of(glms_mat3_transpose(axes)), (float)(1 / (grid->width * painter->camera.scale)));
     uniform_mat4(program, "slice_from_view", glms_translate(from_view, direction_in_view(painter, corner_to_eye)));
-    uniform_texture("slice_distances", GL_TEXTURE_2D, painter->slice_texture);
+    uniform_texture("slice_distances", painter->slice_texture);
 }
 
-static void fill_slice(Painter *painter, const Shape *shape, int rows)
+static void fill_slice(Painter *painter, const Shape *shape)
 {
     SliceGrid *grid = &painter->slice;
-    slice_grid_fill(grid, shape, rows);
+    slice_grid_fill(grid, shape, SLICE_POINTS / grid->side + 1);
     if (grid->rows_done < grid->side)
         return;
+    painter->stage = STAGE_CAMERA;
     glDeleteTextures(1, &painter->slice_texture);
     painter->slice_texture = texture_create(GL_R32F, grid->side, grid->side);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, grid->side, grid->side, GL_RED, GL_FLOAT, grid->values);
@@ -79,7 +79,7 @@ static void fill_slice(Painter *painter, const Shape *shape, int rows)
 static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, unsigned features, Error *error)
 {
     TargetFormat format = {.color = target == &painter->light_sum ? GL_RGBA32F : GL_RGBA8};
-    if (!target_bind(target, format, painter->tile.width, painter->tile.height, error))
+    if (!target_bind(target, format, painter->job.tile.width, painter->job.tile.height, error))
         return 0;
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
@@ -104,113 +104,76 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
         bind_slice(painter, program);
     shadow_bind(&painter->sun, &painter->camera, program, "sun");
     shadow_bind(&painter->sky, &painter->camera, program, "sky");
-    uniform_texture("depths", GL_TEXTURE_2D, painter->surface.depth);
-    uniform_texture("surfaces", GL_TEXTURE_2D, painter->surface.color);
+    uniform_texture("depths", painter->surface.depth);
+    uniform_texture("surfaces", painter->surface.color);
     return program;
 }
 
-static bool start(Painter *painter, const Shape *shape, const RenderSettings *settings, Tile tile, int slice_side,
-                  Error *error)
+static bool is_quick(const Painter *painter)
+{
+    return painter->job.samples == 0;
+}
+
+bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error)
 {
     painter->settings = *settings;
+    painter->job = job;
     painter->rig = light_rig_arrange(shape, settings);
-    painter->tile = tile;
-    if (settings->slice.shown && !slice_grid_start(&painter->slice, &painter->rig, settings->slice, slice_side))
+    painter->sample_count = settings->heat_map || is_quick(painter) ? 1 : job.samples;
+    painter->samples_done = painter->rows_lit = 0;
+    painter->stage = settings->slice.shown && !settings->heat_map ? STAGE_SLICE : STAGE_CAMERA;
+    painter->marching = false;
+    int slice_side = is_quick(painter) ? SLICE_QUICK_SIDE : SLICE_FINE_SIDE;
+    if (painter->stage == STAGE_SLICE && !slice_grid_start(&painter->slice, &painter->rig, settings->slice, slice_side))
         return error_out_of_memory(error);
     return marcher_prepare(&painter->marcher, shape, settings->viewpoint, error);
 }
 
-static View camera_view(const Painter *painter)
+static bool begin_camera_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
 {
-    View view = view_of_tile(painter->rig.camera, painter->tile);
-    view.hairline_px = HAIRLINE_PX;
-    return view;
-}
-
-static bool draw_heat_map(Painter *painter, const Shape *shape, const View *view, Error *error)
-{
-    if (!march(&painter->marcher, shape, view, MARCH_STEPS, &painter->steps, error) ||
-        !begin_screen(painter, &painter->picture, PROGRAM_HEAT, 0, error))
-        return false;
-    uniform_texture("step_sum", GL_TEXTURE_2D, painter->steps.color);
-    draw_screen(&painter->marcher);
-    return true;
-}
-
-static int most_shadow_texels(const Painter *painter)
-{
-    return painter->marcher.upload.limits.tile_side < 1024 ? 1024 : painter->marcher.upload.limits.tile_side;
-}
-
-bool painter_draw_quick(Painter *painter, const Shape *shape, const RenderSettings *settings, double detail_px,
-                        Error *error)
-{
-    Marcher *marcher = &painter->marcher;
-    if (!start(painter, shape, settings, (Tile){0, 0, settings->width, settings->height}, SLICE_QUICK_SIDE, error))
-        return false;
-    View view = camera_view(painter);
-    view.detail_px = detail_px;
-    if (settings->heat_map)
-        return draw_heat_map(painter, shape, &view, error);
-    if (settings->slice.shown)
-        fill_slice(painter, shape, SLICE_QUICK_SIDE);
-    if (!march(marcher, shape, &view, MARCH_SURFACE, &painter->surface, error))
-        return false;
-    painter->camera = marcher->view;
-
-    if (!marcher->plain) {
-        View from_sun =
-            shadow_view(shape, &painter->rig, painter->rig.sun_direction, 1.5, most_shadow_texels(painter), 0.5);
-        from_sun.detail_px = max_of(3, detail_px * painter->rig.pixel_size / from_sun.camera.pixel_size);
-        from_sun.skip_fillets = true;
-        if (!march(marcher, shape, &from_sun, MARCH_DEPTH, &painter->sun.target, error))
-            return false;
-        painter->sun.view = marcher->view;
-    }
-    if (!begin_light(painter, &painter->picture, QUICK, error))
-        return false;
-    draw_screen(marcher);
-    return true;
-}
-
-bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, Tile tile, int sample_count,
-                   Error *error)
-{
-    painter->sample_count = settings->heat_map ? 1 : sample_count;
-    painter->samples_done = painter->rows_lit = 0;
-    painter->stage = settings->slice.shown ? STAGE_SLICE : STAGE_CAMERA;
-    painter->marching = false;
-    return start(painter, shape, settings, tile, SLICE_FINE_SIDE, error);
-}
-
-static bool begin_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
-{
-    Marcher *marcher = &painter->marcher;
-    ShadowMap *map = painter->stage == STAGE_SUN ? &painter->sun : &painter->sky;
-    View view;
-    if (painter->stage == STAGE_CAMERA) {
-        view = camera_view(painter);
-        view.center_x_px -= sample->shift_x_px;
-        view.center_y_px -= sample->shift_y_px;
-    } else {
-        bool is_sun = painter->stage == STAGE_SUN;
-        view = shadow_view(shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction,
-                           is_sun ? 1.5 : 2.5, most_shadow_texels(painter), fmod(painter->samples_done * sqrt(3), 1));
-        map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
-    }
+    View view = view_of_tile(painter->rig.camera, painter->job.tile);
+    view.hairline_px = hairline_radius_px(&painter->settings);
+    view.center_x_px -= sample->shift_x_px;
+    view.center_y_px -= sample->shift_y_px;
     // What is smaller than a hairline is wide looks the same whichever part stands for it.
-    view.detail_px = 2 * view.hairline_px;
+    view.detail_px = is_quick(painter) ? painter->job.detail_px : 2 * HAIRLINE_PX;
     view.seed = (uint32_t)painter->samples_done;
-    bool ok = painter->stage == STAGE_CAMERA
-                  ? march_begin(marcher, shape, &view, MARCH_SURFACE, &painter->surface, error)
-                  : march_begin(marcher, shape, &view, MARCH_DEPTH, &map->target, error);
-    *(painter->stage == STAGE_CAMERA ? &painter->camera : &map->view) = marcher->view;
+    bool counts = painter->settings.heat_map;
+    bool ok = march_begin(&painter->marcher, shape, &view, counts ? MARCH_STEPS : MARCH_SURFACE,
+                          counts ? &painter->steps : &painter->surface, error);
+    painter->camera = painter->marcher.view;
     return ok;
 }
 
-// Adds the next rows of this sample to the sum.
-static bool light_rows(Painter *painter, const LightSample *sample, double budget, Error *error)
+static bool begin_shadow_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
 {
+    bool is_sun = painter->stage == STAGE_SUN;
+    ShadowMap *map = is_sun ? &painter->sun : &painter->sky;
+    int most_texels = (int)max_of(painter->marcher.limits.tile_side, 1024);
+    View view =
+        shadow_view(shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction, is_sun ? 1.5 : 2.5,
+                    most_texels, is_quick(painter) ? 0.5 : fmod(painter->samples_done * sqrt(3), 1));
+    view.detail_px = is_quick(painter)
+                         ? max_of(3, painter->job.detail_px * painter->rig.pixel_size / view.camera.pixel_size)
+                         : 2 * HAIRLINE_PX * painter->rig.pixel_size / view.camera.pixel_size;
+    view.seed = (uint32_t)painter->samples_done;
+    view.skip_blend = is_quick(painter);
+    map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
+    bool ok = march_begin(&painter->marcher, shape, &view, MARCH_DEPTH, &map->target, error);
+    map->view = painter->marcher.view;
+    return ok;
+}
+
+// Gets ready to light a sample, or to colour the heat map. False on failure.
+static bool begin_last_stage(Painter *painter, const LightSample *sample, Error *error)
+{
+    if (painter->settings.heat_map) {
+        bool ok = begin_screen(painter, painter->job.picture, PROGRAM_HEAT, 0, error);
+        uniform_texture("step_sum", painter->steps.color);
+        return ok;
+    }
+    if (is_quick(painter))
+        return begin_light(painter, painter->job.picture, QUICK, error);
     GLuint program = begin_light(painter, &painter->light_sum, 0, error);
     if (!program)
         return false;
@@ -221,13 +184,24 @@ static bool light_rows(Painter *painter, const LightSample *sample, double budge
     if (painter->samples_done > 0)
         glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
-    int rows = (int)min_of(ceil(budget / (LIGHT_COST * painter->tile.width)), painter->tile.height - painter->rows_lit);
+    return true;
+}
+
+static bool light_rows(Painter *painter, const LightSample *sample, Error *error)
+{
+    Pacer *pacer = &painter->marcher.pacer;
+    Tile tile = painter->job.tile;
+    if (!begin_last_stage(painter, sample, error))
+        return false;
+    int rows = (int)min_of(ceil(pacer_budget(pacer) / (LIGHT_COST * tile.width)), tile.height - painter->rows_lit);
+    pacer_begin(pacer);
     glEnable(GL_SCISSOR_TEST);
-    glScissor(0, painter->rows_lit, painter->tile.width, rows);
+    glScissor(0, painter->rows_lit, tile.width, rows);
     draw_screen(&painter->marcher);
     glDisable(GL_SCISSOR_TEST);
+    pacer_end(pacer, (double)LIGHT_COST * tile.width * rows);
     painter->rows_lit += rows;
-    if (painter->rows_lit == painter->tile.height) {
+    if (painter->rows_lit == tile.height) {
         painter->rows_lit = 0;
         painter->samples_done++;
         painter->stage = STAGE_CAMERA;
@@ -235,45 +209,52 @@ static bool light_rows(Painter *painter, const LightSample *sample, double budge
     return true;
 }
 
-bool painter_continue(Painter *painter, const Shape *shape, double budget, Error *error)
+bool painter_continue(Painter *painter, const Shape *shape, Error *error)
 {
-    if (painter->settings.heat_map) {
-        View view = camera_view(painter);
-        painter->samples_done++;
-        return draw_heat_map(painter, shape, &view, error);
-    }
     if (painter->stage == STAGE_SLICE) {
-        fill_slice(painter, shape, (int)min_of(ceil(budget / (SLICE_COST * SLICE_FINE_SIDE)), SLICE_FINE_SIDE));
-        painter->stage = painter->slice.rows_done == SLICE_FINE_SIDE ? STAGE_CAMERA : STAGE_SLICE;
+        fill_slice(painter, shape);
         return true;
     }
-    LightSample sample = light_rig_sample(&painter->rig, painter->samples_done, painter->sample_count);
+    LightSample sample = is_quick(painter) || painter->settings.heat_map
+                             ? (LightSample){.sun_direction = painter->rig.sun_direction}
+                             : light_rig_sample(&painter->rig, painter->samples_done, painter->sample_count);
     if (painter->stage == STAGE_LIGHT)
-        return light_rows(painter, &sample, budget, error);
+        return light_rows(painter, &sample, error);
     if (!painter->marching) {
         painter->marching = true;
-        return begin_pass(painter, shape, &sample, error);
+        return (painter->stage == STAGE_CAMERA ? begin_camera_pass : begin_shadow_pass)(painter, shape, &sample, error);
     }
-    if (!march_continue(&painter->marcher, shape, budget, error))
+    if (!march_continue(&painter->marcher, shape, error))
         return false;
     painter->marching = !march_is_over(&painter->marcher);
-    if (!painter->marching) // Shadows would cost the plain renderer two more of its slow passes.
-        painter->stage = painter->marcher.plain ? STAGE_LIGHT : painter->stage + 1;
+    // Shadows would cost the plain renderer two more of its slow passes.
+    bool was_last =
+        painter->marcher.plain || painter->settings.heat_map || (is_quick(painter) && painter->stage == STAGE_SUN);
+    if (!painter->marching)
+        painter->stage = was_last ? STAGE_LIGHT : painter->stage + 1;
     return true;
+}
+
+double painter_progress(const Painter *painter)
+{
+    double of_sample = painter->stage > STAGE_CAMERA ? 0.9
+                       : painter->marching           ? 0.9 * march_progress(&painter->marcher)
+                                                     : 0;
+    return (painter->samples_done + of_sample) / painter->sample_count;
 }
 
 bool painter_finish(Painter *painter, double opacity, Error *error)
 {
     if (painter->settings.heat_map)
         return true; // It is drawn straight into the picture.
-    GLuint program = begin_screen(painter, &painter->picture, PROGRAM_FINISH, 0, error);
+    GLuint program = begin_screen(painter, painter->job.picture, PROGRAM_FINISH, 0, error);
     if (!program)
         return false;
     if (opacity < 1)
         glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, (float)opacity);
     glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
-    uniform_texture("light_sum", GL_TEXTURE_2D, painter->light_sum.color);
+    uniform_texture("light_sum", painter->light_sum.color);
     uniform_float(program, "sample_count", painter->samples_done);
     draw_screen(&painter->marcher);
     return true;

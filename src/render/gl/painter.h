@@ -1,4 +1,4 @@
-// Shaded pictures through OpenGL: a quick one in a single go, or a refined one added up in small steps.
+// Shaded pictures through OpenGL, in small steps: a quick one, or a refined one that is added up sample by sample.
 #pragma once
 
 #include "shadow.h"
@@ -7,9 +7,15 @@
 typedef enum { STAGE_SLICE, STAGE_CAMERA, STAGE_SUN, STAGE_SKY, STAGE_LIGHT } PaintStage;
 
 typedef struct {
+    Tile tile;
+    int samples;      // 0 for a quick picture, which has one sample with one hard shadow
+    double detail_px; // of a quick picture, as in View
+    Target *picture;  // sRGB with straight alpha; a quick picture or a heat map is drawn straight into it
+} PaintJob;
+
+typedef struct {
     Marcher marcher;
     Target surface, steps, light_sum;
-    Target picture; // sRGB with straight alpha
     ShaderView camera;
     ShadowMap sun, sky;
     SliceGrid slice;
@@ -17,8 +23,8 @@ typedef struct {
 
     // The picture in progress.
     RenderSettings settings;
+    PaintJob job;
     LightRig rig;
-    Tile tile;
     int sample_count, samples_done;
     PaintStage stage;
     bool marching; // the stage's pass has begun
@@ -29,20 +35,19 @@ typedef struct {
 void painter_init(Painter *painter, bool plain, RenderLimits limits);
 void painter_release(Painter *painter);
 
-// Draws the whole view into `picture`, with one hard shadow. `detail_px` is as in View.
-bool painter_draw_quick(Painter *painter, const Shape *shape, const RenderSettings *settings, double detail_px,
-                        Error *error);
-
-// Starts on one tile of a refined picture. The shape must not change until that is finished or abandoned.
-bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, Tile tile, int sample_count,
-                   Error *error);
-// Does the next step, of no more than about `budget` in the units of DrawLists.cost.
-bool painter_continue(Painter *painter, const Shape *shape, double budget, Error *error);
+// The shape must not change until the picture is finished or abandoned.
+bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error);
+// Does the next few milliseconds of it.
+bool painter_continue(Painter *painter, const Shape *shape, Error *error);
 
 static inline bool painter_is_done(const Painter *painter)
 {
     return painter->samples_done == painter->sample_count;
 }
 
-// Lays the samples so far over `picture`, with an opacity from 0 to 1. Call it only when a sample has just ended.
+// From 0 to 1.
+double painter_progress(const Painter *painter);
+
+// Lays a refined picture's samples so far over the job's picture, with an opacity from 0 to 1. Call it only when a
+// sample has just ended.
 bool painter_finish(Painter *painter, double opacity, Error *error);

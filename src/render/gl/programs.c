@@ -2,7 +2,7 @@
 
 #include "allocate.h"
 #include "shader_source.h"
-#include "uniforms_to_varyings.h"
+#include "software.h"
 
 #include <assert.h>
 
@@ -12,8 +12,10 @@ static const struct {
 } sources[PROGRAM_KINDS] = {
     [PROGRAM_CAPSULE] = {"march/capsule.vert", "march/capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_FILLET] = {"march/fillet.vert", "march/fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_PATCH] = {"march/patch.vert", "march/patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", 0},
+    [PROGRAM_CELL] = {"march/cell.vert", "march/cell.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_FAR_DEPTH] = {"screen/screen.vert", "screen/far_depth.frag", 0},
+    [PROGRAM_CULL] = {"screen/screen.vert", "screen/cull.frag", 0},
+    [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", BLENDED | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_LIGHT] = {"screen/screen.vert", "light/light.frag", QUICK | WITH_SLICE},
     [PROGRAM_FINISH] = {"screen/screen.vert", "screen/finish.frag", 0},
     [PROGRAM_HEAT] = {"screen/screen.vert", "screen/heat.frag", 0},
@@ -24,15 +26,15 @@ static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", 
                                             "BLENDED",          "QUICK",        "WITH_SLICE"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
-static const char *const sampler_names[] = {"picture",     "part_texture",    "draw_list", "fillet_words", "patch_rows",
-                                            "patch_parts", "sharp_depth",     "depths",    "surfaces",     "sun_map",
-                                            "sky_map",     "slice_distances", "light_sum", "step_sum"};
+static const char *const sampler_names[] = {
+    "picture",  "part_texture", "draw_list", "fillet_words",    "far_depths", "sharp_depth", "depths",
+    "surfaces", "sun_map",      "sky_map",   "slice_distances", "light_sum",  "step_sum"};
 
 typedef struct {
     const char *folder;
     int part_rows;
     unsigned features;
-    bool for_software;
+    bool for_software, rewritten;
 } Recipe;
 
 static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *source, Recipe recipe, Error *error)
@@ -43,6 +45,8 @@ static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *sour
         text_append(&text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
                            "#define EARLY_DEPTH\n#endif\n");
     text_printf(&text, "#define PART_ROWS %d\n", recipe.part_rows);
+    if (!recipe.for_software)
+        text_append(&text, "#define IN_RUNS\n");
     for (size_t bit = 0; bit < COUNT_OF(feature_names); bit++)
         if (recipe.features >> bit & 1)
             text_printf(&text, "#define %s\n", feature_names[bit]);
@@ -87,8 +91,8 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
     ShaderSource vertex = {.folder = recipe.folder, .mark_lines = true}, fragment = vertex;
     bool ok = shader_source_append(&vertex, sources[kind].vertex, error) &&
               shader_source_append(&fragment, sources[kind].fragment, error);
-    if (ok && recipe.for_software)
-        uniforms_to_varyings(&vertex.text, &fragment.text);
+    if (ok && recipe.rewritten)
+        software_rewrite_shaders(&vertex.text, &fragment.text);
     GLuint program = glCreateProgram();
     ok = ok && attach_shader(program, GL_VERTEX_SHADER, &vertex, recipe, error) &&
          attach_shader(program, GL_FRAGMENT_SHADER, &fragment, recipe, error) &&
@@ -104,9 +108,9 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
 static GLuint compile(ProgramKind kind, Recipe recipe, Error *error)
 {
     GLuint program = compile_as(kind, recipe, error);
-    if (program || !recipe.for_software)
+    if (program || !recipe.rewritten)
         return program;
-    recipe.for_software = false;
+    recipe.rewritten = false;
     GLuint as_written = compile_as(kind, recipe, error);
     if (as_written && error)
         error_write(error, "%s (once its uniforms were made flat inputs, for a software rasteriser)", error->text);
@@ -118,22 +122,33 @@ GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Err
 {
     GLuint *program = &programs->compiled[kind][features];
     if (!*program)
-        *program = compile(kind, (Recipe){NULL, programs->part_rows, features, programs->software}, error);
+        *program =
+            compile(kind, (Recipe){NULL, programs->part_rows, features, programs->software, programs->software}, error);
     glUseProgram(*program);
     return *program;
 }
 
-bool programs_load(Programs *programs, const char *folder, Error *error)
+static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool software)
+{
+    if ((features & ~sources[kind].viewer_features) || ((features & WITH_SURFACE) && (features & WITH_STEPS)))
+        return false;
+    if (kind == PROGRAM_PLAIN)
+        return plain && (features & (WITH_SURFACE | WITH_STEPS));
+    if (kind == PROGRAM_FAR_DEPTH || kind == PROGRAM_CULL)
+        return !plain && !software;
+    return kind > PROGRAM_PLAIN || (!plain && (kind != PROGRAM_CELL || (features & PARTS_IN_TEXTURE)));
+}
+
+bool programs_load(Programs *programs, bool plain, const char *folder, Error *error)
 {
     Programs loaded = {.part_rows = programs->part_rows, .software = programs->software};
     for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
         for (unsigned features = 0; features < FEATURE_SETS; features++) {
-            bool two_outputs = (features & WITH_SURFACE) && (features & WITH_STEPS);
-            bool unused = kind == PROGRAM_PLAIN || (kind == PROGRAM_PATCH && !programs->software);
-            if (unused || two_outputs || (features & ~sources[kind].viewer_features))
+            if (!viewer_uses((ProgramKind)kind, features, plain, programs->software))
                 continue;
             loaded.compiled[kind][features] =
-                compile((ProgramKind)kind, (Recipe){folder, programs->part_rows, features, programs->software}, error);
+                compile((ProgramKind)kind,
+                        (Recipe){folder, programs->part_rows, features, programs->software, programs->software}, error);
             if (!loaded.compiled[kind][features]) {
                 programs_release(&loaded);
                 return false;
@@ -189,13 +204,13 @@ void uniform_mat4(GLuint program, const char *name, mat4s value)
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, (const float *)value.raw);
 }
 
-void uniform_texture(const char *name, GLenum target, GLuint texture)
+void uniform_texture(const char *name, GLuint texture)
 {
     GLenum unit = 0;
     while (unit < COUNT_OF(sampler_names) && strcmp(sampler_names[unit], name) != 0)
         unit++;
     assert(unit < COUNT_OF(sampler_names));
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(target, texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
     glActiveTexture(GL_TEXTURE0);
 }

@@ -9,7 +9,9 @@
 typedef enum {
     PROGRAM_CAPSULE,
     PROGRAM_FILLET,
-    PROGRAM_PATCH,
+    PROGRAM_CELL,
+    PROGRAM_FAR_DEPTH,
+    PROGRAM_CULL,
     PROGRAM_PLAIN,
     PROGRAM_LIGHT,
     PROGRAM_FINISH,
@@ -32,16 +34,16 @@ enum {
 // Starts zeroed, apart from the first two fields.
 typedef struct {
     int part_rows; // the length of the uniform block
-    bool software; // the driver draws on the CPU
+    bool software; // for the software path
     GLuint compiled[PROGRAM_KINDS][FEATURE_SETS];
 } Programs;
 
 // Makes a program current, compiling the embedded source first if need be. 0 on failure.
 GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error);
 
-// Compiles all that the viewer can come to need, from a folder or, for NULL, the embedded source. On failure the old
-// programs stay.
-bool programs_load(Programs *programs, const char *folder, Error *error);
+// Compiles all that the viewer's tuned or plain renderer can come to need, from a folder or, for NULL, the embedded
+// source. On failure the old programs stay.
+bool programs_load(Programs *programs, bool plain, const char *folder, Error *error);
 void programs_release(Programs *programs);
 
 // These set a uniform of the current program, and ignore one that it lacks.
@@ -53,4 +55,4 @@ void uniform_vec4(GLuint program, const char *name, double x, double y, double z
 void uniform_mat3(GLuint program, const char *name, mat3s value);
 void uniform_mat4(GLuint program, const char *name, mat4s value);
 // Binds a texture to the unit that is kept for samplers of that name.
-void uniform_texture(const char *name, GLenum target, GLuint texture);
+void uniform_texture(const char *name, GLuint texture);

@@ -10,7 +10,9 @@ View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, dou
     double radius = min_of(shape_radius, rig->focus_radius + 0.5 * shape->swell + rig->pixel_size);
     int side = (int)clamp(ceil(2 * radius / (texel_px * rig->pixel_size)), 16, most_texels);
 
-    double back = vec3_distance(rig->focus, box_center(bounds)) + shape_radius + shape->swell + radius;
+    // From much further back, floats could not tell a surface from its own shadow.
+    double back =
+        min_of(vec3_distance(rig->focus, box_center(bounds)) + shape_radius + shape->swell, 300 * radius) + radius;
     Viewpoint viewpoint = {vec3_step(rig->focus, toward_light, back), rig->focus, 90, .orthographic = true};
     Camera camera = camera_make(viewpoint, side, side);
     camera.pixel_size = 2 * radius / (side - 2);
@@ -37,7 +39,7 @@ void shadow_bind(const ShadowMap *map, const ShaderView *camera, GLuint program,
 
     char field[64];
     (void)snprintf(field, sizeof field, "%s_map", name);
-    uniform_texture(field, GL_TEXTURE_2D, map->target.depth);
+    uniform_texture(field, map->target.depth);
     (void)snprintf(field, sizeof field, "%s_from_view", name);
     uniform_mat4(program, field, from_view);
     (void)snprintf(field, sizeof field, "%s_sizes", name);

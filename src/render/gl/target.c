@@ -1,6 +1,6 @@
 #include "target.h"
 
-#include <stddef.h>
+#include "allocate.h"
 
 GLuint texture_create(GLenum format, int width, int height)
 {
@@ -9,11 +9,20 @@ GLuint texture_create(GLenum format, int width, int height)
     glBindTexture(GL_TEXTURE_2D, texture);
     // There are no pixels to send, but their layout must suit the format. Naming a window's own byte order for RGBA8
     // gets that order, which llvmpipe copies to the window fastest.
-    GLenum channels = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT
-                      : format == GL_RG32UI           ? GL_RG_INTEGER
-                                                      : GL_BGRA;
-    GLenum type = format == GL_RG32UI ? GL_UNSIGNED_INT : format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, type, NULL);
+    static const struct {
+        GLenum format, channels, type;
+    } layouts[] = {{GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+                   {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
+                   {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
+                   {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+                   {GL_R32F, GL_RED, GL_FLOAT},
+                   {GL_RG32F, GL_RG, GL_FLOAT},
+                   {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+                   {GL_RGBA8, GL_BGRA, GL_UNSIGNED_BYTE}};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(layouts) && layouts[i].format != format)
+        i++;
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, layouts[i].channels, layouts[i].type, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

@@ -1,32 +1,28 @@
-// What one pass has to draw: the parts and fillets in view, from front to back.
+// The clusters that a pass has to draw, from front to back: frustum culling, and the level of detail.
 #pragma once
 
-#include "draw_lists.h"
+#include "clusters.h"
+#include "shader_view.h"
 
 typedef struct {
-    double depth;
-    uint32_t node;
-} Cluster;
-
-enum { VISIBLE_SHARES = 8 };
+    uint32_t index;
+    uint32_t stride; // more than 1 when one part in this many stands for the rest
+    Footprint footprint;
+} SeenCluster;
 
 // Starts zeroed, and keeps its memory from pass to pass.
 typedef struct {
-    const Shape *shape;
-    View view;
-    bool sift;
-    Cluster *clusters; // the tree's small branches that are in view, nearest first
-    size_t cluster_count, cluster_capacity;
-    DrawLists lists;
-    DrawLists shares[VISIBLE_SHARES]; // for threads to fill
+    SeenCluster *items, *unsorted;
+    size_t count, capacity, unsorted_capacity;
+    double capsule_cost; // of them all, as if none hid another
 } Visible;
 
-// Finds the clusters. With `sift`, listing will look at every part, to drop those that show at no pixel's centre and to
-// draw small ones as points. That pays where a vertex costs far more than such a test, as in a software rasteriser;
-// a GPU is better fed whole clusters. False when out of memory.
-bool visible_find(Visible *visible, const Shape *shape, const View *view, bool sift);
-
-// Fills `lists` from clusters `first` to `end` - 1: with their fillets if any are given, and otherwise their capsules.
-bool visible_list(Visible *visible, size_t first, size_t end, const Fillets *fillets, DrawnDepths drawn);
-
+// False when out of memory.
+bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape, const ShaderView *view);
 void visible_release(Visible *visible);
+
+// The parts of a cluster that are drawn as whole capsules. Its carving must be known.
+uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view);
+
+// About what it costs to draw a cluster's capsules or fillets: their pixels, times the parts that each marches.
+double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view);

@@ -50,11 +50,11 @@ void mesh_task_stop(MeshTask *task)
     job_stop(&task->job);
 }
 
-bool export_shader_source(Editor *editor, const char *name, Text *source)
+bool export_shader_source(Editor *editor, const char *name, const char *shader_folder, Text *source)
 {
     Error error;
     bool ok = shadertoy_write(editor->session.scene, editor->session.shape,
-                              (ShadertoyOptions){editor->view.viewpoint, name, NULL}, source, &error);
+                              (ShadertoyOptions){editor->view.viewpoint, name, shader_folder}, source, &error);
     if (!ok)
         editor_complain(editor, "No shader: %s", error.text);
     return ok;
@@ -69,11 +69,11 @@ static bool write_text(const Text *text, const char *path, Error *error)
     return atomic_file_commit(&file, error);
 }
 
-void export_shader_file(Editor *editor, const char *name, const char *path)
+void export_shader_file(Editor *editor, const char *name, const char *shader_folder, const char *path)
 {
     Text source = {0};
     Error error;
-    if (export_shader_source(editor, name, &source)) {
+    if (export_shader_source(editor, name, shader_folder, &source)) {
         if (write_text(&source, path, &error))
             editor_say(editor, "Wrote %s: paste it into a new shader at Shadertoy", path_name(path));
         else

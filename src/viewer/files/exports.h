@@ -27,5 +27,5 @@ void mesh_task_update(MeshTask *task, Editor *editor);
 void mesh_task_stop(MeshTask *task);
 
 // The scene as a Shadertoy shader, seen as it is now. Release `source` either way.
-bool export_shader_source(Editor *editor, const char *name, Text *source);
-void export_shader_file(Editor *editor, const char *name, const char *path);
+bool export_shader_source(Editor *editor, const char *name, const char *shader_folder, Text *source);
+void export_shader_file(Editor *editor, const char *name, const char *shader_folder, const char *path);

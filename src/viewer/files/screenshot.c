@@ -33,7 +33,7 @@ static bool draw(Screenshot *screenshot, const Shape *shape, Image *image, Error
 {
     const ScreenshotRequest *request = &screenshot->request;
     spare_context_use(screenshot->context);
-    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, error);
+    Renderer *renderer = renderer_create(request->renderer, (RenderLimits){0}, error);
     bool ok = renderer && (!request->shader_folder || renderer_load_shaders(renderer, request->shader_folder, error)) &&
               renderer_shaded(renderer, shape, &request->settings,
                               (ShadeOptions){.progress = job_progress(&screenshot->job)}, image, error);

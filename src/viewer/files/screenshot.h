@@ -6,6 +6,7 @@
 #include "figure_options.h"
 #include "job.h"
 #include "path.h"
+#include "renderer.h"
 #include "window.h"
 
 // What the dialog sets.
@@ -19,6 +20,7 @@ typedef struct {
     RenderSettings settings;
     FigureOptions figure;
     const char *shader_folder; // NULL for the built-in shaders
+    RendererKind renderer;
 } ScreenshotRequest;
 
 // Starts zeroed.

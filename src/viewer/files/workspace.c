@@ -429,7 +429,7 @@ static void write_proposed(Workspace *workspace)
     else if (workspace->purpose == PURPOSE_MESH)
         mesh_task_start(&workspace->mesh, &workspace->editor, path);
     else
-        export_shader_file(&workspace->editor, workspace->document.name.text, path);
+        export_shader_file(&workspace->editor, workspace->document.name.text, workspace->shader_folder, path);
 }
 
 // Whether writing there would put one file's nodes in another's place. A .seg that is open may take any.

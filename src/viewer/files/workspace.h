@@ -72,6 +72,8 @@ typedef struct {
     PathStatus proposed_status; // when PROMPT_RENUMBER came up
     Error reason;               // why the prompt came up, or empty
 
+    const char *shader_folder; // the user's own shaders, for exports; or NULL
+
     // Left for the window to carry out.
     Path screenshot; // empty when none is wanted
     bool quit;

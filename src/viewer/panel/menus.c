@@ -65,6 +65,19 @@ static void group_menu(App *app)
     ITEMS(app, true, ACTION_NONE, ACTION_FLAT_BASE);
 }
 
+static void renderer_menu(PictureChoice *choice)
+{
+    static const char *const paths[] = {"Tuned for this driver", "Tuned for hardware", "Tuned for software"};
+    if (!ui_submenu_begin("Renderer", true))
+        return;
+    for (TunedFor path = TUNED_FOR_AUTO; path <= TUNED_FOR_SOFTWARE; path++)
+        if (ui_menu_item(paths[path], NULL, choice->renderer == RENDERER_GPU && choice->tuned_for == path, true))
+            *choice = (PictureChoice){RENDERER_GPU, path};
+    if (ui_menu_item("Textbook shader", NULL, choice->renderer == RENDERER_PLAIN, true))
+        choice->renderer = RENDERER_PLAIN;
+    ui_submenu_end();
+}
+
 static void view_menu(App *app)
 {
     const Editor *editor = &app->workspace.editor;
@@ -75,6 +88,7 @@ static void view_menu(App *app)
     toggle_item(app, ACTION_PROBE, editor->probe.shown, true);
     toggle_item(app, ACTION_SLICE, app->slice.shown, true);
     toggle_item(app, ACTION_HEAT_MAP, app->heat_map, true);
+    renderer_menu(&app->picture.choice);
     ui_separator();
     figure_menu_items(app);
     ui_separator();
@@ -89,7 +103,7 @@ static void copy_shader(App *app)
 {
     Editor *editor = &app->workspace.editor;
     Text source = {0};
-    if (export_shader_source(editor, app->workspace.document.name.text, &source)) {
+    if (export_shader_source(editor, app->workspace.document.name.text, app->workspace.shader_folder, &source)) {
         window_set_clipboard(app->window, source.bytes);
         editor_say(editor, "Copied: paste it into a new shader at Shadertoy");
     }

@@ -94,6 +94,27 @@ static void offer_recovery(Stack *stack, Workspace *workspace)
     card_end(stack);
 }
 
+static void show_picture_news(Stack *stack, Picture *picture)
+{
+    if (picture->field_is_edited && picture->choice.renderer == RENDERER_GPU) {
+        card_begin(stack, "edited field", true);
+        ui_title("You have edited the distance function");
+        ui_wrapped_text(UI_DIM, "The tuned renderer counts on plain, convex capsules, so it may shatter the shape or "
+                                "ignore the edit. The textbook shader follows any edit.");
+        if (ui_button("Use the textbook shader", UI_BUTTON_LIT))
+            picture->choice.renderer = RENDERER_PLAIN;
+        ui_same_line(0);
+        picture->field_is_edited = !ui_button("Stay", UI_BUTTON_PLAIN);
+        card_end(stack);
+    }
+    if (picture->is_late) {
+        card_begin(stack, "preparing", false);
+        ui_text(UI_TEXT, "Preparing the picture");
+        ui_progress(picture->step.progress);
+        card_end(stack);
+    }
+}
+
 void messages_show(App *app)
 {
     Workspace *workspace = &app->workspace;
@@ -109,8 +130,9 @@ void messages_show(App *app)
     show_job(&stack, "Writing", &workspace->group_export.path, &workspace->group_export.job);
     show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
     show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
-    show_problem(&stack, "Still using the last good shaders", &app->shader_problem);
-    show_problem(&stack, "There is no picture", &app->picture_problem);
+    show_problem(&stack, "Still using the last good shaders", &app->picture.shader_problem);
+    show_problem(&stack, "There is no picture", &app->picture.problem);
+    show_picture_news(&stack, &app->picture);
     if (workspace->screenshot.text[0])
         show_notice(&stack, &(Notice){.line = {"Finishing the picture for the screenshot"}});
     else if (app->notice_shown)

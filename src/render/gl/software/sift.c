@@ -1,84 +1,171 @@
+// Software occlusion culling. Each capsule is projected on the host, and dropped unless it covers the centre of a pixel
+// where nothing nearer is known. Where it is sure to cover one, it hides what comes after it.
 #include "software.h"
 
-enum { POINT_PX = 8 }; // the widest thing to draw as a point
+enum {
+    POINT_PX = 8,        // the widest thing to draw as a point
+    MOST_TESTED = 16384, // pixels around one capsule; a larger one is simply drawn
+    AT_ONCE = CLUSTER_PARTS,
+};
 
-// Whether a footprint holds the centre of a pixel where nothing nearer has been drawn.
-static inline bool shows(const Lister *lister, const Footprint *footprint, Tile pixels)
+// Capsules side by side, so that the compiler can project several at once. Depths are the depth buffer's.
+typedef struct {
+    float x[2][AT_ONCE], y[2][AT_ONCE], z[2][AT_ONCE], radius[2][AT_ONCE]; // in view space, and then x and y in pixels
+    float outer[AT_ONCE], inner[AT_ONCE]; // in pixels: it lies within the one of its axis, and covers the other
+    float nearest[AT_ONCE], side[AT_ONCE];
+    int left[AT_ONCE], bottom[AT_ONCE], right[AT_ONCE], top[AT_ONCE]; // the pixels whose centres it may cover
+    uint32_t items[AT_ONCE], weights[AT_ONCE];
+    int count;
+} Projections;
+
+static inline float lesser(float a, float b)
 {
-    const float *depths = lister->drawn.values;
-    if (pixels.width * pixels.height > 4096 || (!depths && footprint->radius > 0.6))
-        return true;
-    float nearest = (float)(footprint->nearest * lister->drawn.per_depth);
-    for (int y = pixels.y; y < pixels.y + pixels.height; y++)
-        for (int x = pixels.x; x < pixels.x + pixels.width; x++)
-            if ((!depths || depths[y * lister->view.camera.width + x] >= nearest) &&
-                footprint_reaches(footprint, x + 0.5, y + 0.5, 0))
-                return true;
-    return false;
+    return a < b ? a : b;
 }
 
-// Lists a footprint as a quad, as a point (the next kind), or not at all.
-static inline void sift(Lister *lister, DrawKind quads, uint32_t item, Footprint footprint, double cost_per_px)
+static inline float greater(float a, float b)
 {
-    Tile pixels = footprint_pixels(&footprint, &lister->view);
-    if (pixels.width * pixels.height == 0 || !shows(lister, &footprint, pixels))
-        return;
-    double width = lister->view.camera.width, height = lister->view.camera.height;
-    double side = max_of(footprint.right - footprint.left, footprint.top - footprint.bottom);
-    // Some drivers drop a point whose centre is off the picture.
-    if (side > POINT_PX || footprint.left < 0 || footprint.bottom < 0 || footprint.right > width ||
-        footprint.top > height)
-        lister_add(lister, quads, item, cost_per_px * min_of(side * (2 * footprint.radius + 4), width * height));
-    else
-        lister_add(lister, (DrawKind)(quads + 1), item, cost_per_px * (side + 3) * (side + 1));
+    return a > b ? a : b;
 }
 
-static inline Footprint footprint_of(const View *view, const Capsule *capsule, double least_px)
+static inline void add_capsule(Projections *all, const ShaderView *view, const Capsule *capsule, uint32_t item,
+                               uint32_t weight)
 {
-    return footprint_between(circle_of(view, capsule->a, capsule->ra, least_px),
-                             circle_of(view, capsule->b, capsule->rb, least_px));
-}
-
-static void add_fillets(Lister *lister, uint32_t part)
-{
-    const FilletPlace *place = &lister->fillets->places[part];
-    const Capsule *capsule = &place->capsule;
-    if (place->size == 0)
-        return;
-    { // In a huge scene, most parts are settled without reading their records.
-        double radius = max_of(capsule->ra, capsule->rb) + place->swell;
-        Footprint whole = footprint_of(&lister->view, &(Capsule){capsule->a, capsule->b, radius, radius}, 0);
-        if (whole.radius <= lister->view.hairline_px || !shows(lister, &whole, footprint_pixels(&whole, &lister->view)))
-            return;
+    const Camera *camera = &view->view.camera;
+    double scale = view->scale * view->depth_scale;
+    for (int end = 0; end < 2; end++) {
+        Vec3 p = turned_to_view(camera, vec3_scale(vec3_sub(end ? capsule->b : capsule->a, camera->eye), scale));
+        all->x[end][all->count] = (float)p.x;
+        all->y[end][all->count] = (float)p.y;
+        all->z[end][all->count] = (float)p.z;
+        all->radius[end][all->count] = (float)((end ? capsule->rb : capsule->ra) * scale);
     }
-    for (uint32_t word = place->first; word < place->first + place->size;) {
-        const Fillet *fillet = fillet_at(lister->fillets, word);
-        {
-            double length = vec3_distance(capsule->a, capsule->b), per_length = length > 0 ? 1 / length : 0;
-            double radius = max_of(capsule->ra, capsule->rb) + fillet->swell;
-            Vec3 from = vec3_mix(capsule->a, capsule->b, clamp(fillet->from * per_length, 0, 1));
-            Vec3 to = vec3_mix(capsule->a, capsule->b, clamp(fillet->to * per_length, 0, 1));
-            Footprint footprint =
-                footprint_between(circle_of(&lister->view, from, radius, 0), circle_of(&lister->view, to, radius, 0));
-            if (footprint.radius > lister->view.hairline_px) // Otherwise the hairline hides it.
-                sift(lister, DRAW_FILLET_QUADS, word, footprint, fillet->count);
+    all->items[all->count] = item;
+    all->weights[all->count++] = weight;
+}
+
+// As shaders/march/footprint.glsl does it, with a little more margin.
+static void project(Projections *restrict all, const ShaderView *view, float least_px)
+{
+    const Camera *camera = &view->view.camera;
+    const float perspective = !camera->orthographic, width = (float)camera->width, height = (float)camera->height;
+    const float pixel = (float)(camera->pixel_size * (camera->orthographic ? view->scale * view->depth_scale : 1));
+    const float center_x = (float)view->view.center_x_px, center_y = (float)view->view.center_y_px;
+    const int count = all->count;
+    for (int i = 0; i < count; i++) {
+        float low[2] = {1e30F, 1e30F}, high[2] = {-1e30F, -1e30F}, outer = 0, inner = 1e30F, nearest = 1e30F;
+#pragma GCC unroll 2
+        for (int end = 0; end < 2; end++) {
+            float z = all->z[end][i], depth = greater(1 - perspective + perspective * z, 1e-15F);
+            float radius = greater(all->radius[end][i], least_px * pixel * depth), per_depth = 1 / depth;
+            float x = all->x[end][i] * per_depth, y = all->y[end][i] * per_depth;
+            float stretch = (1 + 0.5F * perspective * (x * x + y * y)) / greater(depth - perspective * radius, 1e-15F);
+            float reach = lesser(radius * stretch * (1 / pixel), 1e15F) + 0.03F;
+            all->x[end][i] = x = center_x + x * (1 / pixel);
+            all->y[end][i] = y = center_y + y * (1 / pixel);
+            low[0] = lesser(low[0], x - reach);
+            low[1] = lesser(low[1], y - reach);
+            high[0] = greater(high[0], x + reach);
+            high[1] = greater(high[1], y + reach);
+            outer = greater(outer, reach);
+            inner = lesser(inner, radius * per_depth * (1 / pixel) - 0.03F);
+            nearest = lesser(nearest, z - radius);
         }
-        word += FILLET_HEADER_WORDS + fillet->count;
+        float unbounded = nearest > 0 ? 0 : 1e30F; // It reaches behind the eye.
+        all->outer[i] = outer;
+        all->inner[i] = inner;
+        all->nearest[i] = nearest;
+        all->left[i] = (int)(lesser(greater(low[0] - unbounded, 0), width) + 0.5F);
+        all->bottom[i] = (int)(lesser(greater(low[1] - unbounded, 0), height) + 0.5F);
+        all->right[i] = (int)(lesser(greater(high[0] + unbounded, 0), width) + 0.5F);
+        all->top[i] = (int)(lesser(greater(high[1] + unbounded, 0), height) + 0.5F);
+        // Some drivers drop a point whose centre is off the picture.
+        float overhang = greater(greater(-low[0], -low[1]), greater(high[0] - width, high[1] - height));
+        all->side[i] = greater(high[0] - low[0], high[1] - low[1]) + unbounded + (overhang > 0 ? POINT_PX : 0);
     }
 }
 
-void software_sift_part(Lister *lister, uint32_t index)
+// Whether capsule i shows at any pixel. With `occludes`, it is also written into the buffer.
+static inline bool shows(const Projections *all, int i, const Software *software, bool occludes)
 {
-    const Part *part = &lister->shape->parts[index];
-    if (lister->fillets)
-        add_fillets(lister, index);
-    else if (part->alive)
-        sift(lister, DRAW_CAPSULE_QUADS, index, footprint_of(&lister->view, &part->capsule, lister->view.hairline_px),
-             1);
+    int left = all->left[i], columns = all->right[i] - left, bottom = all->bottom[i], top = all->top[i];
+    if (columns <= 0 || top <= bottom)
+        return false;
+    if (all->nearest[i] <= 0 || columns * (top - bottom) > MOST_TESTED || (!software->in_use && all->outer[i] > 0.6F))
+        return true;
+    float dx = all->x[1][i] - all->x[0][i], dy = all->y[1][i] - all->y[0][i],
+          per_length_sq = 1 / (dx * dx + dy * dy + 1e-20F);
+    float outer_sq = all->outer[i] * all->outer[i],
+          inner_sq = occludes && all->inner[i] > 0 ? all->inner[i] * all->inner[i] : -1;
+    float nearest = all->nearest[i], z = all->z[0][i], dz = all->z[1][i] - z,
+          first_x = (float)left + 0.5F - all->x[0][i];
+    int seen = 0;
+    for (int row = bottom; row < top && (occludes || !seen); row++) {
+        float y = (float)row + 0.5F - all->y[0][i];
+        float *depths =
+            software->in_use ? software->depths + (size_t)row * (size_t)software->view->view.camera.width + left : NULL;
+        for (int column = 0; column < columns; column++) {
+            float x = first_x + (float)column, h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1);
+            float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy),
+                  drawn = depths ? depths[column] : 1;
+            seen |= (off_sq <= outer_sq) & (drawn >= nearest);
+            if (depths) // Depth is convex across the picture, so the axis is no further than this.
+                depths[column] = off_sq <= inner_sq ? lesser(drawn, z + h * dz) : drawn;
+        }
+    }
+    return seen;
 }
 
-bool software_stand_in_shows(const Lister *lister, const Capsule *capsule)
+static void list(Projections *all, const Software *software, Batch *batch, bool occludes, bool stand_ins)
 {
-    Footprint footprint = footprint_of(&lister->view, capsule, view_stand_in_px(&lister->view));
-    return shows(lister, &footprint, footprint_pixels(&footprint, &lister->view));
+    const Camera *camera = &software->view->view.camera;
+    for (int i = 0; i < all->count; i++) {
+        if (!shows(all, i, software, occludes && software->in_use))
+            continue;
+        double side = all->side[i];
+        ListKind kind = stand_ins ? LIST_STAND_INS : side > POINT_PX ? LIST_QUADS : LIST_POINTS;
+        uint32_t *item = batch_extend(batch, &batch->lists[kind], 1);
+        if (item)
+            *item = all->items[i];
+        double pixels = kind == LIST_POINTS ? (side + 3) * (side + 1) : side * (2 * all->outer[i] + 4);
+        batch->cost += QUAD_COST + all->weights[i] * min_of(pixels, (double)camera->width * camera->height);
+    }
+    batch->cost += all->count; // The host's work comes out of the same processor's time.
+    all->count = 0;
+}
+
+void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const SeenCluster *seen,
+                            uint64_t parts)
+{
+    const View *view = &software->view->view;
+    Projections all;
+    all.count = 0;
+    for (; parts; parts &= parts - 1)
+        add_capsule(&all, software->view, &shape->parts[first_part(seen->index, parts)].capsule,
+                    first_part(seen->index, parts), 1);
+    project(&all, software->view, (float)(seen->stride > 1 ? view_stand_in_px(view) : view->hairline_px));
+    list(&all, software, batch, true, seen->stride > 1 && view_stand_in_px(view) > view->hairline_px);
+}
+
+void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
+                           const Fillets *fillets)
+{
+    Projections all;
+    all.count = 0;
+    for (uint32_t i = 0; i < cluster->fillet_count; i++) {
+        uint32_t word = cluster->fillet_first + i * FILLET_WORDS;
+        const Fillet *fillet = fillet_at(fillets, word);
+        const Capsule *capsule = &shape->parts[fillet->part].capsule;
+        double length = vec3_distance(capsule->a, capsule->b), per_length = length > 0 ? 1 / length : 0;
+        Capsule shell =
+            capsule_piece(capsule, clamp(fillet->from * per_length, 0, 1), clamp(fillet->to * per_length, 0, 1));
+        shell.ra = shell.rb = max_of(capsule->ra, capsule->rb) + fillet->swell;
+        add_capsule(&all, software->view, &shell, word, fillet->list_end - fillet->list_start + 1);
+        if (all.count < AT_ONCE && i + 1 < cluster->fillet_count)
+            continue;
+        project(&all, software->view, 0);
+        for (int j = 0; j < all.count; j++) // What is thinner than a hairline is hidden by it.
+            all.right[j] = all.outer[j] > software->view->view.hairline_px ? all.right[j] : 0;
+        list(&all, software, batch, false, false);
+    }
 }

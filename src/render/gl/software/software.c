@@ -12,10 +12,53 @@ bool software_is_driver(const char *device)
     return false;
 }
 
-const float *software_read_depths(float **depths, size_t *capacity, int width, int height)
+static size_t pixel_count(const Software *software)
 {
-    if (!ARRAY_RESERVE(*depths, *capacity, (size_t)width * (size_t)height))
-        return NULL;
-    glReadPixels(0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, *depths);
-    return *depths;
+    return (size_t)software->view->view.camera.width * (size_t)software->view->view.camera.height;
+}
+
+bool software_begin_pass(Software *software, const ShaderView *view, const Visible *visible)
+{
+    software->view = view;
+    software->in_use =
+        visible->capsule_cost > (getenv("DEEP") ? atof(getenv("DEEP")) : 1.5) * (double)pixel_count(software);
+    if (!software->in_use)
+        return true;
+    size_t count = pixel_count(software);
+    if (!ARRAY_RESERVE(software->depths, software->capacity, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        software->depths[i] = 1;
+    return true;
+}
+
+bool software_read_depths(Software *software)
+{
+    const Camera *camera = &software->view->view.camera;
+    software->in_use = ARRAY_RESERVE(software->depths, software->capacity, pixel_count(software));
+    if (software->in_use)
+        glReadPixels(0, 0, camera->width, camera->height, GL_DEPTH_COMPONENT, GL_FLOAT, software->depths);
+    return software->in_use;
+}
+
+void software_release(Software *software)
+{
+    free(software->depths);
+    *software = (Software){0};
+}
+
+bool software_hides(const Software *software, Footprint footprint)
+{
+    if (!software || !software->in_use)
+        return false;
+    Tile pixels = footprint.pixels;
+    for (int y = pixels.y; y < pixels.y + pixels.height; y++) {
+        const float *row = software->depths + (size_t)y * (size_t)software->view->view.camera.width + pixels.x;
+        int shows = 0;
+        for (int x = 0; x < pixels.width; x++)
+            shows |= row[x] >= footprint.nearest;
+        if (shows)
+            return false;
+    }
+    return true;
 }

@@ -1,14 +1,36 @@
-// All that exists only for drivers that draw on the CPU, where a vertex or a hidden fragment costs far more than a test
-// on the host does.
+// All that exists only for drivers that draw on the CPU, such as llvmpipe. There a vertex or a hidden fragment costs
+// far more than a test on the host does, and reading depths back stalls nothing.
 #pragma once
 
-#include "draw_lists.h"
+#include "batch.h"
+#include "fillets.h"
+#include "text.h"
+#include "visible.h"
 
+// Whether OpenGL's name for a device is that of a software rasteriser.
 bool software_is_driver(const char *device);
 
-// Lists a part's capsule or its fillets, if they show at any pixel's centre, and small ones as points.
-void software_sift_part(Lister *lister, uint32_t part);
-bool software_stand_in_shows(const Lister *lister, const Capsule *capsule);
+// Rewrites a program's expanded sources to run faster there. Running out of memory sets `failed`.
+void software_rewrite_shaders(Text *vertex, Text *fragment);
 
-// Reads the bound framebuffer's depths into a growing array. NULL when out of memory.
-const float *software_read_depths(float **depths, size_t *capacity, int width, int height);
+// An occlusion buffer, for one pass at a time. Starts zeroed.
+typedef struct {
+    float *depths; // bottom row first: nothing drawn is further than these
+    size_t capacity;
+    bool in_use; // in a shallow scene it would not pay
+    const ShaderView *view;
+} Software;
+
+// Both are false when out of memory. The second reads the bound framebuffer, once the capsules are drawn.
+bool software_begin_pass(Software *software, const ShaderView *view, const Visible *visible);
+bool software_read_depths(Software *software);
+void software_release(Software *software);
+
+// Whether all of a footprint is behind what has been drawn. False for NULL.
+bool software_hides(const Software *software, Footprint footprint);
+
+// These list the parts or fillets of a cluster that show at some pixel's centre, one by one, and small ones as points.
+void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const SeenCluster *seen,
+                            uint64_t parts);
+void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
+                           const Fillets *fillets);

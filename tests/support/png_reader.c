@@ -1,4 +1,4 @@
-#include "picture.h"
+#include "png_reader.h"
 
 #include "scratch.h"
 #include "testing.h"

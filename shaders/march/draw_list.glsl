@@ -1,0 +1,28 @@
+// For vertex shaders: which part or fillet this vertex belongs to.
+#include "march/data.glsl"
+
+uniform usampler2D draw_list;
+uniform int draw_first;
+uniform bool as_points, as_stand_ins;
+
+struct Drawn {
+    int item;      // negative when there is nothing to draw
+    bool stand_in; // it stands for several, so it is drawn wider
+};
+
+#ifdef IN_RUNS
+// Each instance is a run of 64 evenly spaced items, with a bit for each that is drawn (render/gl/runs.c).
+Drawn drawn_item()
+{
+    uvec4 run = data_at(draw_list, 2 * gl_InstanceID);
+    int slot = gl_VertexID >> 2;
+    bool is_drawn = ((slot < 32 ? run.z : run.w) >> (slot & 31) & 1u) != 0u;
+    return Drawn(is_drawn ? int(run.x) + slot * int(run.y & 255u) : -1, run.y > 255u);
+}
+#else
+// The host has picked the items one by one (render/gl/software/sift.c).
+Drawn drawn_item()
+{
+    return Drawn(int(data_at(draw_list, draw_first + (as_points ? gl_VertexID : gl_VertexID >> 2)).x), as_stand_ins);
+}
+#endif

@@ -1,0 +1,118 @@
+#include "batch_draw.h"
+
+enum { INDEXED_QUADS = 8192 }; // in one draw call; their corners must fit in 16 bits
+
+// No shader has attributes: each finds its data from gl_VertexID.
+void batch_draw_init(Marcher *marcher)
+{
+    static const int corners[6] = {0, 1, 2, 2, 1, 3};
+    uint16_t indices[6 * INDEXED_QUADS];
+    for (int i = 0; i < 6 * INDEXED_QUADS; i++)
+        indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
+    glGenVertexArrays(1, &marcher->vertex_array);
+    glGenBuffers(1, &marcher->quad_indices);
+    glBindVertexArray(marcher->vertex_array);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, marcher->quad_indices);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+}
+
+void draw_screen(const Marcher *marcher)
+{
+    glBindVertexArray(marcher->vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+bool batch_bind_target(Marcher *marcher, Error *error)
+{
+    const Camera *camera = &marcher->view.view.camera;
+    bool counts = marcher->output == MARCH_STEPS;
+    TargetFormat format = {GL_DEPTH_COMPONENT32F, counts ? GL_RG32F : marcher->output == MARCH_SURFACE ? GL_RG32UI : 0};
+    (counts ? glEnable : glDisable)(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(counts ? GL_ALWAYS : GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+    return target_bind(marcher->target, format, camera->width, camera->height, error);
+}
+
+// 0 on failure.
+static GLuint use_program(Marcher *marcher, const Shape *shape, Error *error)
+{
+    static const ProgramKind kinds[] = {PROGRAM_CAPSULE, PROGRAM_CAPSULE, PROGRAM_FILLET, PROGRAM_CELL, PROGRAM_PLAIN};
+    const ShaderView *view = &marcher->view;
+    bool has_own_rows = marcher->batch.rows.count > 0;
+    unsigned features = marcher->output | (has_own_rows || marcher->upload.in_texture ? PARTS_IN_TEXTURE : 0U) |
+                        (marcher->plain && shape->reach > 0 ? BLENDED : 0U);
+    GLuint program = programs_use(&marcher->programs, kinds[marcher->phase], features, error);
+    if (!program)
+        return 0;
+    shader_view_bind(view, program);
+    if (has_own_rows)
+        uniform_texture("part_texture", data_stream_send(&marcher->rows, ROW_WORDS, &marcher->batch.rows));
+    else
+        upload_bind(&marcher->upload);
+    uniform_texture("sharp_depth", marcher->sharp_depth.depth);
+    uniform_texture("fillet_words", marcher->fillets.texture.texture);
+    uniform_float(program, "scene_scale", view->scale);
+    uniform_float(program, "widest_feature", 0.1 * box_diagonal(shape_bounds(shape)) * view->scale);
+    Hairline line = hairline_of(&view->view.camera, view->view.hairline_px);
+    Hairline stand_in = hairline_of(&view->view.camera, view_stand_in_px(&view->view));
+    uniform_vec4(program, "hairlines", line.at_origin * view->scale, line.per_distance,
+                 stand_in.at_origin * view->scale, stand_in.per_distance);
+    return program;
+}
+
+static void draw_one_by_one(GLuint program, ListKind kind, size_t count)
+{
+    uniform_int(program, "as_points", kind == LIST_POINTS);
+    uniform_int(program, "as_stand_ins", kind == LIST_STAND_INS);
+    for (size_t first = 0; first < count; first += INDEXED_QUADS) {
+        GLsizei some = (GLsizei)(count - first < INDEXED_QUADS ? count - first : INDEXED_QUADS);
+        uniform_int(program, "draw_first", (int)first);
+        if (kind == LIST_POINTS)
+            glDrawArrays(GL_POINTS, 0, some);
+        else
+            glDrawElements(GL_TRIANGLES, 6 * some, GL_UNSIGNED_SHORT, NULL);
+    }
+}
+
+bool batch_draw(Marcher *marcher, const Shape *shape, Error *error)
+{
+    const U32List *lists = marcher->batch.lists;
+    bool is_cells = marcher->phase == PHASE_CELLS, in_runs = !marcher->programs.software && !is_cells;
+    glBindVertexArray(marcher->vertex_array);
+    GLuint textures[LIST_KINDS] = {0};
+    for (int kind = 0; kind < LIST_KINDS; kind++)
+        if (lists[kind].count > 0)
+            textures[kind] = data_stream_send(&marcher->lists, in_runs || is_cells ? ROW_WORDS : 1, &lists[kind]);
+    if (in_runs && marcher->culls && textures[LIST_QUADS]) {
+        textures[LIST_QUADS] = occlusion_cull(&marcher->occlusion, &marcher->programs, textures[LIST_QUADS],
+                                              lists[LIST_QUADS].count, error);
+        if (!textures[LIST_QUADS])
+            return false;
+    }
+    GLuint program = batch_bind_target(marcher, error) ? use_program(marcher, shape, error) : 0;
+    if (!program)
+        return false;
+    const Camera *camera = &marcher->view.view.camera;
+    int bottom = camera->height * marcher->strips_done / marcher->strips;
+    (marcher->strips > 1 ? glEnable : glDisable)(GL_SCISSOR_TEST);
+    glScissor(0, bottom, camera->width, camera->height * ++marcher->strips_done / marcher->strips - bottom);
+    if (marcher->plain) {
+        plain_bind(&marcher->plain_scene, shape, &marcher->view, program);
+        draw_screen(marcher);
+    }
+    for (int kind = 0; kind < LIST_KINDS; kind++) {
+        if (!textures[kind])
+            continue;
+        uniform_texture("draw_list", textures[kind]);
+        if (in_runs)
+            glDrawElementsInstanced(GL_TRIANGLES, 6 * RUN_ITEMS, GL_UNSIGNED_SHORT, NULL,
+                                    (GLsizei)(lists[kind].count / RUN_WORDS));
+        else
+            draw_one_by_one(program, (ListKind)kind, lists[kind].count / (is_cells ? CELL_WORDS : 1));
+    }
+    glDisable(GL_SCISSOR_TEST);
+    return true;
+}

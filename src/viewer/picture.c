@@ -1,0 +1,48 @@
+#include "picture.h"
+
+#include "platform.h"
+#include "shader_source.h"
+
+static const double LATE_SECONDS = 0.3;
+
+bool picture_follow_choice(Picture *picture, Error *error)
+{
+    PictureChoice choice = picture->choice;
+    if (picture->live && choice.renderer == picture->made_for.renderer &&
+        choice.tuned_for == picture->made_for.tuned_for)
+        return true;
+    live_view_destroy(picture->live);
+    picture->live = live_view_create(choice.renderer, choice.tuned_for, error);
+    picture->made_for = choice;
+    picture->step = (LiveStep){.state = LIVE_REFINING};
+    picture->shaders = (ShaderWatch){.folder = picture->shaders.folder}; // So they are loaded again.
+    return picture->live != NULL;
+}
+
+void picture_release(Picture *picture)
+{
+    live_view_destroy(picture->live);
+    picture->live = NULL;
+}
+
+ShaderNews picture_watch_shaders(Picture *picture, double now_s)
+{
+    const char *folder = picture->shaders.folder;
+    if (!shader_watch_changed(&picture->shaders, now_s))
+        return SHADERS_UNCHANGED;
+    picture->field_is_edited = shader_source_is_edited(folder, "capsule.glsl") ||
+                               shader_source_is_edited(folder, "blend.glsl") ||
+                               shader_source_is_edited(folder, "plain.frag");
+    picture->shader_problem.text[0] = '\0';
+    return live_view_load_shaders(picture->live, folder, &picture->shader_problem) ? SHADERS_LOADED : SHADERS_BROKEN;
+}
+
+void picture_step(Picture *picture, const Shape *shape, const RenderSettings *settings)
+{
+    if (picture->step.state != LIVE_PREPARING)
+        picture->preparing_since_s = platform_seconds();
+    picture->problem.text[0] = '\0';
+    picture->step = live_view_step(picture->live, shape, settings, &picture->problem);
+    picture->is_late =
+        picture->step.state == LIVE_PREPARING && platform_seconds() - picture->preparing_since_s > LATE_SECONDS;
+}
