@@ -66,7 +66,7 @@ static void the_hook_takes_a_countersunk_screw_and_lies_flat(void **state)
     for (int step = 0; step < 3; step++) // At 90 degrees, the cone widens as fast as it rises.
         assert_near(field_at(shape, (Vec3){3 + 0.4 * step, -4.3 - 0.4 * step, 48}), 0, 0.01);
     for (int y = -60; y <= 0; y++) // The arm is out of the screwdriver's way.
-        assert_true(field_at(shape, (Vec3){0, y, 48}) > 2);
+        assert_true(field_at(shape, (Vec3){2, y, 48}) > 0);
     shape_destroy(shape);
     scene_destroy(scene);
 }

@@ -3,7 +3,10 @@
 
 #include "allocate.h"
 #include "gl_context.h"
+#include "group_actions.h"
+#include "group_edit.h"
 #include "hints.h"
+#include "plane_edit.h"
 #include "properties.h"
 #include "renderer.h"
 #include "replica.h"
@@ -22,6 +25,9 @@ static Pixel random_pixel(const Editor *editor, Random *random)
     Pixel pixel = {random_between(random, 0, WIDTH), random_between(random, 0, HEIGHT)}, aimed;
     if (scene->segment_slots == 0 || random_below(random, 4) == 0)
         return pixel;
+    if (scene->plane_count > 0 && random_below(random, 8) == 0 &&
+        viewport_project(&editor->view, plane_tool_outline(&editor->session, &editor->view, 0).handle, &aimed))
+        return aimed;
     const uint32_t *ends = scene->segments[random_below(random, scene->segment_slots)].nodes;
     Vec3 p = vec3_mix(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position,
                       random_below(random, 3) / 2.0);
@@ -41,12 +47,46 @@ static void random_key(Editor *editor, Random *random)
         hands_key(editor, row->chord.key, row->chord.modifiers);
 }
 
+// What the panel does to groups and planes.
+static void random_setting(Editor *editor, Random *random)
+{
+    EditSession *session = &editor->session;
+    const Scene *scene = session->scene;
+    uint16_t slot = scene->group_order[random_below(random, scene->group_count)];
+    SceneGroup settings = scene->groups[slot];
+    settings.cut = random_below(random, 4) == 0;
+    settings.hidden = false;
+    settings.soft = 0.03 * random_below(random, 3);
+    settings.finish = (Finish)random_below(random, 4);
+    settings.has_color = random_below(random, 2);
+    uint32_t choice = random_below(random, 12);
+    if (choice == 0)
+        group_edit_add(session, "new", (SceneGroup){0});
+    else if (choice == 1)
+        group_edit_rename(session, slot, random_below(random, 2) ? "main" : "a b#%");
+    else if (choice == 2)
+        group_edit_move(session, slot, random_below(random, scene->group_count));
+    else if (choice == 3 && scene->group_count > 3)
+        group_edit_delete(session, slot);
+    else if (choice == 4)
+        group_edit_assign(session, slot);
+    else if (choice == 5 && scene->plane_count > 0)
+        plane_edit_face(session, 0, (Vec3){1, 0, 0});
+    else if (choice == 6 && scene->plane_count > 0)
+        plane_edit_remove(session, random_below(random, scene->plane_count));
+    else
+        group_edit_set(session, slot, settings);
+    group_action_commit(editor, "Setting");
+}
+
 static void random_property(Editor *editor, Random *random)
 {
     EditSession *session = &editor->session;
     if (editor->mode != MODE_IDLE)
         return;
-    if (session->selection.nodes.count > 0 && random_below(random, 2))
+    if (random_below(random, 2))
+        random_setting(editor, random);
+    else if (session->selection.nodes.count > 0 && random_below(random, 2))
         property_set_color(session, random_below(random, 1 << 24));
     else
         property_set_blend(session, 0.04 * random_below(random, 3));
@@ -110,7 +150,9 @@ static void random_input(Editor *editor, Random *random)
 
 static void start(Editor *editor, Random *random, uint64_t seed)
 {
-    Scene *scene = seed % 3 == 0 ? scene_from_text("a.swc", tracing) : random_scene(random, 14, 0.05);
+    Scene *scene = seed % 3 == 0   ? scene_from_text("a.swc", tracing)
+                   : seed % 3 == 1 ? random_grouped_scene(random, 14)
+                                   : random_scene(random, 14, 0.05);
     if (seed % 7 == 1)
         scene_set_all_radii(scene, 0);
     viewport_resize(&editor->view, WIDTH, HEIGHT, 0.5);
@@ -123,6 +165,9 @@ static void assert_sound(const EditSession *session, const char *text)
     Scene *read = scene_from_text("a.seg", text);
     assert_int_equal(read->node_count, session->scene->node_count);
     assert_int_equal(read->segment_count, session->scene->segment_count);
+    assert_int_equal(read->group_count, session->scene->group_count);
+    assert_int_equal(read->segments_with_radii, session->scene->segments_with_radii);
+    assert_int_not_equal(group_edit_place(session->scene, session->group), NO_INDEX);
     scene_destroy(read);
     for (size_t i = 0; i < session->selection.nodes.count; i++)
         assert_true(session->scene->nodes[session->selection.nodes.members[i]].alive);

@@ -27,6 +27,10 @@ void group_export_start(SaveTask *task, Editor *editor, const char *path)
         editor_complain(editor, "Not written: %s", error.text);
         return;
     }
+    if (scene_format_of_path(path) != FORMAT_SEG) { // The name and the colour only told it from the other groups.
+        group->blend = scene_group_blend(group, 0);
+        group->groups[0] = (SceneGroup){0};
+    }
     save_task_start(task, group, 0, path, platform_status(path));
     scene_destroy(group);
     group_export_update(task, editor);

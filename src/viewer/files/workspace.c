@@ -477,6 +477,8 @@ static void take_typed_path(Workspace *workspace)
         error_write(&workspace->reason, "That would lose %s.", document->left_behind);
     else if (strcmp(path.text, document->path.text) == 0 && document_changed_on_disk(document))
         error_write(&workspace->reason, "It has changed on disk since it was opened.");
+    else if (workspace->purpose == PURPOSE_GROUP && sources_find(&workspace->sources, path.text))
+        error_write(&workspace->reason, "The group came from it. Whatever else the file holds would be lost.");
     if (platform_status(path.text).kind == PATH_FILE)
         workspace->prompt = PROMPT_REPLACE;
     else
