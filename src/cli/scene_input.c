@@ -57,7 +57,8 @@ static Scene *chosen_groups(Scene *scene, const Arguments *arguments, InputUse u
 
 LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *error)
 {
-    SceneSet set = {arguments->files, arguments->file_count, .for_drawing = use == INPUT_TO_DRAW,
+    SceneSet set = {arguments->files, arguments->file_count,
+                    .for_drawing = use == INPUT_TO_DRAW && !arguments->radius.given,
                     .forget_offsets = use == INPUT_TO_MEASURE, .warnings = console_warnings()};
     LoadedScene loaded = scene_set_load(set, error);
     if (!loaded.scene || arguments->group_count == 0)
@@ -72,9 +73,7 @@ LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *er
 
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
-    // With --radius, no file needs a stand-in.
-    LoadedScene loaded =
-        scene_input_read(arguments, use == INPUT_TO_DRAW && arguments->radius.given ? INPUT_TO_MEASURE : use, error);
+    LoadedScene loaded = scene_input_read(arguments, use, error);
     if (loaded.scene && arguments->blend.given)
         scene_set_all_blends(loaded.scene, arguments->blend.number);
     if (loaded.scene && arguments->radius.given)

@@ -15,7 +15,7 @@ typedef enum {
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error);
 LoadedScene scene_input_load(const Arguments *arguments, Error *error); // to draw
 
-// The same with only --group applied.
+// The same with only --group applied, for the viewer, which applies the rest at each reload.
 LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *error);
 
 // The shape, for a command that draws. It says so when the radius is a stand-in, and refuses a blend that is over the

@@ -3,6 +3,7 @@
 #include "contact_join.h"
 #include "number_field.h"
 #include "overlay.h"
+#include "scene_extract.h"
 #include "ui.h"
 
 #include <limits.h>
@@ -16,11 +17,12 @@ static void show_place(void *context, int row)
     Editor *editor = &app->workspace.editor;
     const Scene *scene = editor->session.scene;
     const ContactSite *place = &contact_tour_state(&app->tour)->places.items[row];
-    long long ids[2];
+    long long ids[2], own_ids[2];
     const char *groups[2];
     for (int i = 0; i < 2; i++) {
         const Segment *segment = &scene->segments[place->contact.segments[i]];
         ids[i] = scene->nodes[segment->nodes[1]].data.id;
+        own_ids[i] = scene_own_id(scene, segment->nodes[1], segment->style.group);
         groups[i] = scene_group_name(scene, segment->style.group);
     }
     char text[128];
@@ -33,8 +35,11 @@ static void show_place(void *context, int row)
     (void)snprintf(text, sizeof text, "The segments that end at nodes %lld and %lld\nGap %.4g; %zu pair%s here", ids[0],
                    ids[1], place->contact.gap, place->pairs, place->pairs == 1 ? "" : "s");
     Text tip = {0};
-    if (scene->group_count > 1)
+    if (scene->group_count > 1 && ids[0] == own_ids[0] && ids[1] == own_ids[1])
         text_printf(&tip, "%s and %s\n%s", groups[0], groups[1], text);
+    else if (scene->group_count > 1)
+        text_printf(&tip, "%s %lld and %s %lld, as their own files number them\n%s", groups[0], own_ids[0], groups[1],
+                    own_ids[1], text);
     ui_tooltip(tip.bytes ? tip.bytes : text);
     text_release(&tip);
     if (shown.clicked) {
