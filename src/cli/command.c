@@ -12,12 +12,12 @@ const Command *const commands[] = {
     &convert_command, &mesh_command,   &shader_command, &bench_command, NULL,
 };
 
-static const Flag scene_flags[] = {
-    {"blend", FLAG_NUMBER, "K",
-     .help = "Blend distance, in place of the file's and every group's; 0 gives sharp joints"},
-    {"radius", FLAG_NUMBER, "R", .help = "Radius of every node and segment, in place of the file's"},
-    {"group", FLAG_TEXT, "NAME", .help = "Only this group, or this one of several files; may be repeated"},
-    {"up", FLAG_CHOICE, "y|z", .help = "The axis that is up, in place of the file's"},
+static const Flag *const scene_flags[] = {
+    &(const Flag){"blend", FLAG_NUMBER, "K",
+                  .help = "Blend distance, in place of the file's and every group's; 0 gives sharp joints"},
+    &(const Flag){"radius", FLAG_NUMBER, "R", .help = "Radius of every node and segment, in place of the file's"},
+    &(const Flag){"group", FLAG_TEXT, "NAME", .help = "Only this group, or this one of several files; may be repeated"},
+    &(const Flag){"up", FLAG_CHOICE, "y|z", .help = "The axis that is up, in place of the file's"},
 };
 
 const Command *command_find(const char *name)
@@ -41,7 +41,7 @@ const Flag *command_flag(const Command *command, size_t index)
     size_t own = own_flag_count(command);
     if (index < own)
         return &command->flags[index];
-    return command->reads_scene && index - own < COUNT_OF(scene_flags) ? &scene_flags[index - own] : NULL;
+    return command->reads_scene && index - own < COUNT_OF(scene_flags) ? scene_flags[index - own] : NULL;
 }
 
 FlagValue *command_flag_value(const Command *command, Arguments *arguments, size_t index)
