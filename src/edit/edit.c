@@ -149,7 +149,7 @@ static void copy_bridges(EditSession *session, const Grip *sources, const Grip *
     }
 }
 
-void edit_duplicate(EditSession *session, Grip *grip)
+void edit_copy_selection(EditSession *session, Grip *grip)
 {
     uint32_t *copy_of = allocate_zeroed(session->scene->node_slots, sizeof *copy_of);
     if (!copy_of) {
@@ -169,11 +169,16 @@ void edit_duplicate(EditSession *session, Grip *grip)
         grip_take(grip, session, copies.held[i].node, session->mirror ? copy_of[sources.held[i].node] : NO_INDEX);
     if (session->mirror)
         copy_bridges(session, &sources, grip, copy_of);
-    select_held(session, grip);
     release_set(session, &nodes);
     grip_release(&sources);
     grip_release(&copies);
     free(copy_of);
+}
+
+void edit_duplicate(EditSession *session, Grip *grip)
+{
+    edit_copy_selection(session, grip);
+    select_held(session, grip);
 }
 
 // Hands a node's segments to another node, and removes it.

@@ -13,6 +13,8 @@ void edit_add_node(EditSession *session, NodeData data);
 // each to its original; duplicating joins them as their originals are joined. The selection must not be empty.
 void edit_extrude(EditSession *session, Grip *grip);
 void edit_duplicate(EditSession *session, Grip *grip);
+// As edit_duplicate, but the selection stays. The grip has the order that grip_take_selection gives the originals.
+void edit_copy_selection(EditSession *session, Grip *grip);
 
 // Makes one node of each held node that lies on the mirror, and its twin.
 void edit_weld_twins(EditSession *session, const Grip *grip);

@@ -14,6 +14,9 @@ typedef struct {
     History history;
     Selection selection;
     bool mirror;             // repeat every edit across X = 0
+    bool posing;             // a drag bends the chain above its node
+    bool soft;               // neighbours follow a move or a change of radius
+    double soft_reach;       // along the skeleton; 0 until it is first needed
     uint16_t group;          // the slot of the active group, which takes what grows from nothing
     uint32_t focus;          // the node picked last, as of the last refresh between steps
     IndexSet cut_parts;      // of the shape, as of the last refresh
@@ -54,6 +57,12 @@ uint16_t edit_session_selected_group(const EditSession *session);
 
 // In a scene that has no radii, gives every node the stand-in, so that setting one does not collapse the rest.
 void edit_session_adopt_stand_in(EditSession *session);
+
+static inline Vec3 scene_within_limits(Vec3 p)
+{
+    const Vec3 limit = {SCENE_MAX_VALUE, SCENE_MAX_VALUE, SCENE_MAX_VALUE};
+    return vec3_min(vec3_max(p, vec3_scale(limit, -1)), limit);
+}
 
 static inline Vec3 mirror_point(Vec3 p)
 {

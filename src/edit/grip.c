@@ -29,8 +29,12 @@ void grip_take(Grip *grip, EditSession *session, uint32_t node, uint32_t twin)
     add_moving(grip, session->scene, node);
     if (twin != NO_INDEX)
         add_moving(grip, session->scene, twin);
-    Held held = {node, twin, edit_session_position(session, node), own_radius_at(session, node),
-                 .first_own_end = (uint32_t)grip->own.count};
+    Held held = {node,
+                 twin,
+                 edit_session_position(session, node),
+                 own_radius_at(session, node),
+                 .first_own_end = (uint32_t)grip->own.count,
+                 .weight = 1};
     held.resizes_node = own_radius_list_ends(session, node, twin, &grip->own);
     held.own_end_count = (uint32_t)grip->own.count - held.first_own_end;
     if (grip->moving.failed || !ARRAY_RESERVE(grip->held, grip->capacity, grip->count + 1))
@@ -41,12 +45,19 @@ void grip_take(Grip *grip, EditSession *session, uint32_t node, uint32_t twin)
 
 void grip_take_selection(Grip *grip, EditSession *session, uint32_t anchor)
 {
-    const IndexSet *selected = &session->selection.nodes;
+    grip_take_nodes(grip, session, &session->selection.nodes, anchor);
+}
+
+void grip_take_nodes(Grip *grip, EditSession *session, const IndexSet *nodes, uint32_t anchor)
+{
     bool left = edit_session_position(session, anchor).x < 0;
     grip_take(grip, session, anchor, edit_session_twin(session, anchor));
-    for (size_t i = 0; i < selected->count; i++) {
-        uint32_t node = selected->members[i], twin = edit_session_twin(session, node);
-        if (twin != node && index_set_has(selected, twin) && (edit_session_position(session, node).x < 0) != left)
+    for (size_t i = 0; i < nodes->count; i++) {
+        uint32_t node = nodes->members[i], twin = edit_session_twin(session, node);
+        if (scene_is_folded(session->scene, node))
+            continue;
+        grip->straddles |= index_set_has(nodes, twin);
+        if (twin != node && index_set_has(nodes, twin) && (edit_session_position(session, node).x < 0) != left)
             grip_take(grip, session, twin, node);
         grip_take(grip, session, node, twin);
     }
@@ -68,12 +79,6 @@ static bool keep(Grip *grip, EditSession *session, bool *kept, bool (*keep_one)(
     return !session->history.failed;
 }
 
-static Vec3 within_limits(Vec3 p)
-{
-    const Vec3 limit = {SCENE_MAX_VALUE, SCENE_MAX_VALUE, SCENE_MAX_VALUE};
-    return vec3_min(vec3_max(p, vec3_scale(limit, -1)), limit);
-}
-
 static bool has_other_twin(const Held *held)
 {
     return held->twin != NO_INDEX && held->twin != held->node;
@@ -83,14 +88,14 @@ static void place_node(Scene *scene, uint32_t node, Vec3 position)
 {
     Vec3 shift = vec3_sub(position, scene->nodes[node].data.position);
     for (uint32_t segment = NO_INDEX, side; next_side(scene, node, &segment, &side);)
-        scene_move_node(scene, side, within_limits(vec3_add(scene->nodes[side].data.position, shift)));
+        scene_move_node(scene, side, scene_within_limits(vec3_add(scene->nodes[side].data.position, shift)));
     scene_move_node(scene, node, position);
 }
 
 void grip_place(Grip *grip, EditSession *session, size_t i, Vec3 position)
 {
     const Held *held = &grip->held[i];
-    position = within_limits(position);
+    position = scene_within_limits(held->reflected ? mirror_point(position) : position);
     if (held->twin == held->node)
         position.x = 0;
     if (!keep(grip, session, &grip->positions_kept, history_keep_position))
@@ -126,7 +131,7 @@ static void resize_node(Grip *grip, EditSession *session, uint32_t node, double 
             return;
         Vec3 outward = vec3_normalize(vec3_sub(edit_session_position(session, side), center));
         if (radius > 0)
-            scene_move_node(session->scene, side, within_limits(vec3_step(center, outward, radius)));
+            scene_move_node(session->scene, side, scene_within_limits(vec3_step(center, outward, radius)));
         set_radius(session->scene, side, radius);
     }
     set_radius(session->scene, node, radius);

@@ -13,6 +13,9 @@ typedef struct {
     double radius;
     uint32_t first_own_end, own_end_count; // what resizing it sets, as in own_radius.h
     bool resizes_node;
+    bool reflected; // it rides on a twin, so its `start` and the places given for it are mirror images
+    double weight;  // how much of a gesture it follows: 1, less in a soft selection, or more in a row of copies
+    uint32_t bone;  // the one of a posed chain that carries it
 } Held;
 
 // Starts zeroed. It is void once its step ends: release it before using it again.
@@ -22,11 +25,13 @@ typedef struct {
     IndexSet moving; // the held nodes, their twins and their somas' sides
     OwnEndList own;
     bool positions_kept, styles_kept;
+    bool straddles; // the nodes asked for lie on the mirror or on both sides of it, so they cannot leave it whole
 } Grip;
 
 // Takes the selection, starting with the selected node `anchor`. Of two selected twins it holds the one on the anchor's
 // side of the mirror.
 void grip_take_selection(Grip *grip, EditSession *session, uint32_t anchor);
+void grip_take_nodes(Grip *grip, EditSession *session, const IndexSet *nodes, uint32_t anchor);
 
 // Takes one more node, unless it is moving already. Take all before changing any.
 void grip_take(Grip *grip, EditSession *session, uint32_t node, uint32_t twin);

@@ -7,11 +7,8 @@ static uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
     return group->has_color && !node->has_color ? group->color : color_of_node(node);
 }
 
-NodeData node_along_segment(const Scene *scene, uint32_t segment, double h)
+NodeData node_along_line(const NodeData *parent, const NodeData *child, const SceneGroup *group, double h)
 {
-    const Segment *whole = &scene->segments[segment];
-    const NodeData *parent = &scene->nodes[whole->nodes[0]].data, *child = &scene->nodes[whole->nodes[1]].data;
-    const SceneGroup *group = &scene->groups[whole->style.group];
     NodeData data = *child;
     data.position = vec3_mix(parent->position, child->position, h);
     data.radius = mix(parent->radius, child->radius, h);
@@ -22,4 +19,11 @@ NodeData node_along_segment(const Scene *scene, uint32_t segment, double h)
         data.has_color = true;
     }
     return data;
+}
+
+NodeData node_along_segment(const Scene *scene, uint32_t segment, double h)
+{
+    const Segment *whole = &scene->segments[segment];
+    return node_along_line(&scene->nodes[whole->nodes[0]].data, &scene->nodes[whole->nodes[1]].data,
+                           &scene->groups[whole->style.group], h);
 }

@@ -1,6 +1,7 @@
 #include "app.h"
 
 #include "actions.h"
+#include "clipboard.h"
 
 void app_place_slice(App *app, int axis)
 {
@@ -41,10 +42,24 @@ static const Gaps *gaps_to_tour(const App *app)
     return wanted && findings && findings->gaps.count > 0 ? &findings->gaps : NULL;
 }
 
+static void copy_selection(App *app)
+{
+    Text text = {0};
+    if (clipboard_copy(&app->workspace.editor, &text))
+        window_set_clipboard(app->window, text.bytes);
+    text_release(&text);
+}
+
 void app_take_over(App *app, Action action)
 {
     Editor *editor = &app->workspace.editor;
     switch (action) {
+    case ACTION_COPY:
+        copy_selection(app);
+        break;
+    case ACTION_PASTE:
+        clipboard_paste(editor, window_clipboard(app->window));
+        break;
     case ACTION_SLICE:
         if (app->slice.shown)
             app->slice.shown = false;
@@ -97,7 +112,7 @@ void app_take_key(App *app, Action action)
 
 void app_perform(App *app, Action action)
 {
-    app_take_over(app, editor_perform(&app->workspace.editor, action));
+    app_take_over(app, editor_choose(&app->workspace.editor, action));
 }
 
 bool app_refresh(App *app, Error *error)

@@ -61,7 +61,7 @@ typedef struct {
     double frame_s;
 } App;
 
-// Does what an action's key would.
+// Does what an action's menu item or button should.
 void app_perform(App *app, Action action);
 
 // The part of that which the editor leaves to the window.

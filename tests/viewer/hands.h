@@ -67,6 +67,22 @@ static inline Action hands_key(Editor *editor, int key, unsigned modifiers)
     return hands_send(editor, (Input){.kind = INPUT_KEY, .key = key, .modifiers = modifiers});
 }
 
+// As the window sends it: a digit's key comes before its character, and punctuation comes with its own.
+static inline void hands_type(Editor *editor, const char *text)
+{
+    for (; *text; text++) {
+        bool is_digit = *text >= '0' && *text <= '9';
+        if (is_digit)
+            hands_key(editor, *text, 0);
+        hands_send(editor, (Input){.kind = INPUT_KEY, .key = is_digit ? 0 : *text, .character = (unsigned)*text});
+    }
+}
+
+static inline void hands_wheel(Editor *editor, double notches)
+{
+    hands_send(editor, (Input){.kind = INPUT_WHEEL, .wheel = notches});
+}
+
 static inline Vec3 position_of(const Editor *editor, int64_t id)
 {
     return edit_session_position(&editor->session, scene_node_with_id(editor->session.scene, id));

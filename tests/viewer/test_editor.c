@@ -210,20 +210,20 @@ static void a_figure_is_built_from_nothing(void **state)
     hands_move(editor, (Pixel){397, 350});
     hands_key(editor, 'E', 0); // It finishes one segment and starts the next.
     hands_click(editor, (Pixel){480, 480});
-    assert_string_equal(scene_outline(editor->session.scene), "1>2 2>4 2>5");
+    assert_string_equal(scene_outline(editor->session.scene), "1>2 2>3 2>4");
     assert_pixel(pixel_of_node(editor, 2), ((Pixel){400, 350}));
-    assert_pixel(pixel_of_node(editor, 5), ((Pixel){320, 480}));
+    assert_pixel(pixel_of_node(editor, 4), ((Pixel){320, 480}));
 
-    double radius = radius_of(4);
+    double radius = radius_of(3);
     assert_true(radius > 0);
     hands_key(editor, '>', 0);
     hands_key(editor, 'R', 0);
     hands_click(editor, (Pixel){570, 480});
-    assert_near(radius_of(5), radius * 1.15 * 2, 1e-12);
+    assert_near(radius_of(4), radius * 1.15 * 2, 1e-12);
     hands_double_click(editor, pixel_along(editor, 1, 2, 0.4));
     hands_key(editor, 'C', 0);
-    hands_click(editor, pixel_of_node(editor, 5));
-    assert_string_equal(scene_outline(editor->session.scene), "1>6 2>4 2>5 6>2 6>4 6>5");
+    hands_click(editor, pixel_of_node(editor, 4));
+    assert_string_equal(scene_outline(editor->session.scene), "1>5 2>3 2>4 5>2 5>3 5>4");
     assert_int_equal(editor->session.history.step_count, 7);
 }
 

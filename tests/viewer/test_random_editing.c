@@ -2,6 +2,7 @@
 #include "hands.h"
 
 #include "allocate.h"
+#include "clipboard.h"
 #include "gl_context.h"
 #include "group_actions.h"
 #include "group_edit.h"
@@ -34,17 +35,45 @@ static Pixel random_pixel(const Editor *editor, Random *random)
     return viewport_project(&editor->view, p, &aimed) && pixel_distance(aimed, pixel) < WIDTH ? aimed : pixel;
 }
 
+static void copy_and_paste(Editor *editor)
+{
+    Text text = {0};
+    assert_true(clipboard_copy(editor, &text));
+    if (editor->session.scene->node_count < MOST_NODES)
+        clipboard_paste(editor, text.bytes);
+    assert_false(editor->notice.is_problem);
+    assert_true(editor_refresh(editor, NULL));
+    text_release(&text);
+}
+
+static void random_typing(Editor *editor, Random *random)
+{
+    static const char *const amounts[] = {"0", "2", "-1", ".5", "1/3", "3*"};
+    while (editor->transform.typed.text[0] || editor->transform.typed_count.text[0]) {
+        hands_key(editor, KEY_TAB, 0);
+        hands_key(editor, KEY_BACKSPACE, 0);
+    }
+    hands_type(editor, amounts[random_below(random, COUNT_OF(amounts))]);
+}
+
 static void random_key(Editor *editor, Random *random)
 {
     const Binding *row;
     do
         row = &bindings[random_below(random, (uint32_t)binding_count)];
     while (!row->action || row->group > GROUP_VIEW || (row->group == GROUP_MOVING) != (editor->mode != MODE_IDLE));
-    bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT;
+    bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT ||
+                 row->group == GROUP_SCULPT;
     if (editor->mode == MODE_IDLE)
         hands_hold(editor, 0);
-    if (!grows || editor->session.scene->node_count < MOST_NODES)
-        hands_key(editor, row->chord.key, row->chord.modifiers);
+    if (grows && editor->session.scene->node_count >= MOST_NODES)
+        return;
+    if (editor->mode == MODE_IDLE && random_below(random, 8) == 0) {
+        editor_choose(editor, row->action);
+        assert_true(editor_refresh(editor, NULL));
+    } else if (hands_key(editor, row->chord.key, row->chord.modifiers) == ACTION_COPY) {
+        copy_and_paste(editor);
+    }
 }
 
 // What the panel does to groups and planes.
@@ -125,7 +154,9 @@ static void random_input(Editor *editor, Random *random)
 {
     uint32_t choice = random_below(random, 20);
     Pixel pixel = random_pixel(editor, random);
-    if (choice < 8)
+    if (choice < 2 && editor->mode == MODE_TRANSFORM)
+        random_typing(editor, random);
+    else if (choice < 8)
         random_key(editor, random);
     else if (choice < 11)
         hands_move(editor, pixel);

@@ -72,7 +72,8 @@ static void show_measures(App *app)
     for (int axis = 0; axis < 3; axis++) {
         double value = vec3_component(summary.center, axis);
         if (number_field(app, (NumberField){axes[axis], LABEL_WIDTH, -SCENE_MAX_VALUE, NULL}, &value)) {
-            property_set_coordinate(session, axis, value);
+            if (!property_set_coordinate(session, axis, value))
+                editor_say(editor, "The mirror keeps that on X = 0: turn it off to move it");
             editor_commit(editor, "Move");
         }
     }

@@ -47,13 +47,38 @@ static void edit_menu(App *app)
     bool selected = session->selection.nodes.count > 0;
     ITEMS(app, session->history.done > 0, ACTION_UNDO);
     ITEMS(app, session->history.done < session->history.step_count, ACTION_REDO);
-    ITEMS(app, true, ACTION_NONE, ACTION_SELECT_ALL, ACTION_BOX);
+    ITEMS(app, selected, ACTION_NONE, ACTION_COPY);
+    ITEMS(app, true, ACTION_PASTE, ACTION_NONE, ACTION_SELECT_ALL, ACTION_BOX);
     ITEMS(app, selected, ACTION_SELECT_CONNECTED, ACTION_NONE, ACTION_EXTRUDE, ACTION_SPLIT, ACTION_CONNECT,
           ACTION_MERGE, ACTION_DUPLICATE, ACTION_DELETE, ACTION_NONE, ACTION_MOVE, ACTION_ROTATE, ACTION_SCALE,
           ACTION_RADIUS);
     ui_separator();
     ITEMS(app, contact_tour_target(&app->tour, &app->workspace.editor) != NULL, ACTION_JOIN);
     ITEMS(app, session->scene->node_count > 0 && !app->tour.repair.job.running, ACTION_REPAIR);
+}
+
+static void pose_menu(App *app)
+{
+    const EditSession *session = &app->workspace.editor.session;
+    uint32_t last = selection_last_node(&session->selection);
+    toggle_item(app, ACTION_POSE_MODE, session->posing, true);
+    toggle_item(app, ACTION_SOFT, session->soft, true);
+    ITEMS(app, last != NO_INDEX, ACTION_NONE, ACTION_SELECT_LIMB);
+    ITEMS(app, session->selection.nodes.count > 1, ACTION_SELECT_PATH, ACTION_NONE);
+    toggle_item(app, ACTION_PIN, last != NO_INDEX && session->scene->nodes[last].data.pinned, last != NO_INDEX);
+    ITEMS(app, last != NO_INDEX, ACTION_SET_ROOT);
+}
+
+static void sculpt_menu(App *app)
+{
+    const EditSession *session = &app->workspace.editor.session;
+    bool selected = session->selection.nodes.count > 0;
+    ITEMS(app, selected, ACTION_SMOOTH, ACTION_RELAX, ACTION_DISSOLVE, ACTION_NONE);
+    ITEMS(app, session->scene->node_count > 0, ACTION_PLACE);
+    ITEMS(app, selected, ACTION_OVER_SURFACE, ACTION_NONE);
+    ITEMS(app, true, ACTION_RING, ACTION_ARC);
+    ITEMS(app, selected, ACTION_REPEAT, ACTION_REPEAT_AROUND, ACTION_NONE);
+    ITEMS(app, session->scene->node_count > 0, ACTION_SYMMETRIZE, ACTION_FLIP);
 }
 
 static void group_menu(App *app)
@@ -146,8 +171,8 @@ void menus_show(App *app)
     static const struct {
         const char *title;
         void (*show)(App *app);
-    } menus[] = {
-        {"File", file_menu}, {"Edit", edit_menu}, {"Parts", group_menu}, {"View", view_menu}, {"Export", export_menu}};
+    } menus[] = {{"File", file_menu},   {"Edit", edit_menu}, {"Sculpt", sculpt_menu}, {"Pose", pose_menu},
+                 {"Parts", group_menu}, {"View", view_menu}, {"Export", export_menu}};
     ui_panel_begin("menus", (UiPlace){panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN), .compact = true});
     for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
         if (ui_menu_begin(menus[i].title)) {
@@ -158,6 +183,11 @@ void menus_show(App *app)
     }
     action_button(app, "Mirror", ACTION_MIRROR, app->workspace.editor.session.mirror);
     ui_same_line(0);
+    const EditSession *session = &app->workspace.editor.session;
+    if (session->posing || session->soft) {
+        action_button(app, session->posing ? "Posing" : "Soft", session->posing ? ACTION_POSE_MODE : ACTION_SOFT, true);
+        ui_same_line(0);
+    }
     action_button(app, "?", ACTION_HELP, false);
     ui_panel_end();
 }

@@ -2,6 +2,7 @@
 
 #include "cut_overlay.h"
 #include "panel_layout.h"
+#include "pose_overlay.h"
 #include "probe.h"
 #include "rulers.h"
 #include "skeleton_lines.h"
@@ -189,7 +190,7 @@ static void draw_transform(const Editor *editor)
     if (transform->grip.count == 0)
         return;
     Vec3 center = transform_is_move(transform) ? transform->grip.held[0].start : transform->pivot;
-    if (transform->lock != LOCK_NONE)
+    if (transform->lock <= LOCK_LINE)
         sketch_endless_line(view, center, transform->direction,
                             (Pen){{axis_colors[transform->lock], 0.75}, 1.3, false});
     Pixel pixel;
@@ -273,6 +274,7 @@ void overlay_draw(App *app)
     cut_overlay_draw(editor);
     draw_gap(app);
     draw_gesture(editor);
+    pose_overlay_draw(editor);
     draw_handles(editor);
     draw_selection(editor);
     draw_hover(editor);

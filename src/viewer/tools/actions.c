@@ -2,6 +2,8 @@
 
 #include "edit.h"
 #include "group_actions.h"
+#include "sculpt_actions.h"
+#include "skeleton_search.h"
 
 static const double RADIUS_STEP = 1.15;
 
@@ -33,6 +35,15 @@ static void update_transform(Editor *editor)
 static void confirm(Editor *editor)
 {
     Error error;
+    const Transform *transform = &editor->transform;
+    const TypedValue *typed = transform->types_count ? &transform->typed_count : &transform->typed;
+    if (editor->mode == MODE_TRANSFORM && typed->text[0] && !typed->valid) {
+        editor_say(editor, "\"%s\" is not a number: finish it, or erase it with Backspace", typed->text);
+        editor->button_down = false;
+        return;
+    }
+    if (editor->mode == MODE_TRANSFORM && transform->held_back && transform_is_move(transform))
+        editor_say(editor, "The mirror keeps that on X = 0: turn it off to move it");
     if (editor->mode == MODE_TRANSFORM && !transform_commit(&editor->transform, &editor->session, &error))
         editor_complain(editor, "%s failed: %s", transform_name(&editor->transform), error.text);
     else if (editor->mode == MODE_PLANE)
@@ -41,14 +52,47 @@ static void confirm(Editor *editor)
     editor->button_down = false;
 }
 
-static void begin_transform(Editor *editor, TransformKind kind)
+static TransformKind kind_of(const Editor *editor, Action action)
 {
-    transform_begin(&editor->transform, kind, &editor->session, &editor->view, editor->latest.cursor, (Pick){0});
+    static const TransformKind kinds[] = {
+        [ACTION_MOVE] = TRANSFORM_MOVE,           [ACTION_EXTRUDE] = TRANSFORM_EXTRUDE,
+        [ACTION_DUPLICATE] = TRANSFORM_DUPLICATE, [ACTION_ROTATE] = TRANSFORM_ROTATE,
+        [ACTION_SCALE] = TRANSFORM_SCALE,         [ACTION_RADIUS] = TRANSFORM_RADIUS,
+        [ACTION_PLACE] = TRANSFORM_PLACE,         [ACTION_OVER_SURFACE] = TRANSFORM_MOVE,
+        [ACTION_RING] = TRANSFORM_RING,           [ACTION_ARC] = TRANSFORM_ARC,
+        [ACTION_REPEAT] = TRANSFORM_REPEAT,       [ACTION_REPEAT_AROUND] = TRANSFORM_REPEAT_AROUND};
+    return action == ACTION_MOVE && editor->session.posing ? TRANSFORM_POSE : kinds[action];
+}
+
+static bool goes_by_travel(Action action)
+{
+    return (action >= ACTION_MOVE && action <= ACTION_RADIUS) || action == ACTION_DUPLICATE ||
+           (action >= ACTION_OVER_SURFACE && action <= ACTION_REPEAT_AROUND);
+}
+
+static void begin_transform(Editor *editor, TransformKind kind, Pixel cursor, Pick grabbed)
+{
+    Transform *transform = &editor->transform;
+    EditSession *session = &editor->session;
+    transform_begin(transform, kind, session, &editor->view, cursor, grabbed);
     editor->mode = MODE_TRANSFORM;
-    if (editor->session.history.failed)
+    bool swings_nothing =
+        kind == TRANSFORM_ROTATE && session->selection.nodes.count == 1 && transform->joint == NO_INDEX;
+    if (session->history.failed) {
         confirm(editor);
-    else if (kind == TRANSFORM_EXTRUDE)
-        transform_update(&editor->transform, &editor->session, &editor->view, editor->latest.cursor, false);
+    } else if (transform->grip.count == 0 || swings_nothing) {
+        editor_interrupt(editor);
+        editor_say(
+            editor,
+            "That node is in a loop, which cannot bend without stretching: pose the node that the loop hangs from");
+    } else if (kind == TRANSFORM_EXTRUDE || kind == TRANSFORM_PLACE || transform_is_pattern(transform)) {
+        transform_update(transform, session, &editor->view, cursor, false);
+    }
+}
+
+void editor_begin_drag(Editor *editor, Pixel cursor, Pick grabbed)
+{
+    begin_transform(editor, kind_of(editor, ACTION_MOVE), cursor, grabbed);
 }
 
 static void toggle_lock(Editor *editor, Lock lock)
@@ -57,9 +101,26 @@ static void toggle_lock(Editor *editor, Lock lock)
         return;
     Transform *transform = &editor->transform;
     transform_toggle_lock(transform, &editor->session, &editor->view, editor->latest.cursor, lock);
-    if (lock == LOCK_LINE && transform_is_move(transform) && transform->line_count == 0)
+    if (lock == LOCK_LINE && transform->kind < TRANSFORM_POSE && transform->line_count == 0)
         editor_say(editor, "There is no segment here to slide along");
     update_transform(editor);
+}
+
+bool editor_adjust_transform(Editor *editor, Input input)
+{
+    Transform *transform = &editor->transform;
+    if (editor->mode != MODE_TRANSFORM)
+        return false;
+    if (input.kind == INPUT_WHEEL) {
+        if (!transform_turn_wheel(transform, &editor->session, &editor->view, clamp(input.wheel, -10, 10)))
+            return false;
+    } else if (typed_value_accepts(input.character) || input.key == KEY_BACKSPACE) {
+        transform_type(transform, &editor->session, &editor->view, input.character);
+    } else {
+        return input.key >= '0' && input.key <= '9'; // A digit's key comes just before its character.
+    }
+    update_transform(editor);
+    return true;
 }
 
 static void step_radius(Editor *editor, double factor)
@@ -67,11 +128,14 @@ static void step_radius(Editor *editor, double factor)
     EditSession *session = &editor->session;
     Grip grip = {0};
     grip_take_selection(&grip, session, selection_last_node(&session->selection));
+    if (session->soft)
+        skeleton_take_nearby(&grip, session, session->soft_reach);
     for (size_t i = 0; i < grip.count; i++) {
         const Held *held = &grip.held[i];
         bool from_nothing = held->radius == 0 && factor > 1;
         grip_resize(&grip, session, i,
-                    from_nothing ? viewport_point_size(&editor->view, held->start) : held->radius * factor);
+                    from_nothing ? held->weight * viewport_point_size(&editor->view, held->start)
+                                 : held->radius * pow(factor, held->weight));
     }
     grip_release(&grip);
     editor_commit(editor, "Radius");
@@ -119,13 +183,10 @@ static void act_on_selection(Editor *editor, Action action)
     case ACTION_THICKER:
         step_radius(editor, action == ACTION_THICKER ? RADIUS_STEP : 1 / RADIUS_STEP);
         break;
-    default: {
-        static const TransformKind kinds[] = {
-            [ACTION_MOVE] = TRANSFORM_MOVE,           [ACTION_EXTRUDE] = TRANSFORM_EXTRUDE,
-            [ACTION_DUPLICATE] = TRANSFORM_DUPLICATE, [ACTION_ROTATE] = TRANSFORM_ROTATE,
-            [ACTION_SCALE] = TRANSFORM_SCALE,         [ACTION_RADIUS] = TRANSFORM_RADIUS};
-        begin_transform(editor, kinds[action]);
-    }
+    default:
+        begin_transform(editor, kind_of(editor, action), editor->latest.cursor, (Pick){0});
+        if (action == ACTION_OVER_SURFACE)
+            toggle_lock(editor, LOCK_SURFACE);
     }
 }
 
@@ -133,6 +194,18 @@ static void act_on_groups(Editor *editor, Action action)
 {
     if (!group_action_needs_selection(action) || need_selection(editor, action))
         group_action_perform(editor, action);
+}
+
+static bool is_sculpt_action(Action action)
+{
+    Group group = binding_for_action(action)->group;
+    return (group == GROUP_POSE || group == GROUP_SCULPT) && !goes_by_travel(action);
+}
+
+static void act_on_shape(Editor *editor, Action action)
+{
+    if (!sculpt_action_needs_selection(action) || need_selection(editor, action))
+        sculpt_action_perform(editor, action);
 }
 
 static bool means_chosen_plane(const Editor *editor)
@@ -259,7 +332,20 @@ Action editor_perform(Editor *editor, Action action)
     case ACTION_LOCK_Y:
     case ACTION_LOCK_Z:
     case ACTION_SLIDE:
+    case ACTION_LOCK_SURFACE:
         toggle_lock(editor, (Lock)(LOCK_X + action - ACTION_LOCK_X));
+        break;
+    case ACTION_NEXT_VALUE:
+        editor->transform.types_count ^= editor->mode == MODE_TRANSFORM && transform_is_pattern(&editor->transform);
+        break;
+    case ACTION_COPY:
+        return need_selection(editor, action) ? action : ACTION_NONE;
+    case ACTION_PASTE:
+        return action;
+    case ACTION_PLACE:
+    case ACTION_RING:
+    case ACTION_ARC:
+        begin_transform(editor, kind_of(editor, action), editor->latest.cursor, (Pick){0});
         break;
     case ACTION_CONFIRM:
         confirm(editor);
@@ -272,10 +358,21 @@ Action editor_perform(Editor *editor, Action action)
             return act_on_view(editor, action);
         if (binding_for_action(action)->group == GROUP_PARTS)
             act_on_groups(editor, action);
+        else if (is_sculpt_action(action))
+            act_on_shape(editor, action);
         else if (action == ACTION_DELETE && means_chosen_plane(editor))
             group_action_remove_plane(editor);
         else if (need_selection(editor, action))
             act_on_selection(editor, action);
     }
+    return ACTION_NONE;
+}
+
+Action editor_choose(Editor *editor, Action action)
+{
+    if (!goes_by_travel(action) || editor->mode != MODE_IDLE)
+        return editor_perform(editor, action);
+    editor->mode = MODE_ARMED;
+    editor->pending = action;
     return ACTION_NONE;
 }

@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <stdio.h>
 
-const char *const group_titles[GROUP_COUNT] = {"Select",       "Build", "Shape",   "Groups and cuts",
-                                               "While moving", "View",  "Inspect", "File"};
+const char *const group_titles[GROUP_COUNT] = {"Select",          "Build",        "Shape", "Pose",    "Sculpt",
+                                               "Groups and cuts", "While moving", "View",  "Inspect", "File"};
 
 const Binding bindings[] = {
     {GROUP_SELECT, .name = "Click", "Select a node or a segment"},
@@ -16,24 +16,46 @@ const Binding bindings[] = {
     {GROUP_SELECT, ACTION_SELECT_ALL, "Select all", "Select all", .chord = {'A', WITH_CTRL}},
     {GROUP_SELECT, ACTION_DESELECT, "Select nothing", "Select nothing", .chord = {KEY_ESCAPE, 0}},
 
-    {GROUP_BUILD, .name = "Double-click", "Add a node, split a segment, or join a crossing"},
+    {GROUP_BUILD, .name = "Double-click", "Add, extrude, split or join there"},
     {GROUP_BUILD, ACTION_EXTRUDE, "Extrude", "Extrude a new segment", .chord = {'E', 0}},
     {GROUP_BUILD, ACTION_SPLIT, "Split", "Split, keeping the shape", .chord = {'I', 0}},
     {GROUP_BUILD, ACTION_CONNECT, "Connect", "Connect nodes", .chord = {'C', 0}},
     {GROUP_BUILD, ACTION_MERGE, "Merge", "Merge into the last node picked", .chord = {'M', 0}},
     {GROUP_BUILD, ACTION_DELETE, "Delete", "Remove", .chord = {KEY_DELETE, 0}, {KEY_BACKSPACE, 0}},
     {GROUP_BUILD, ACTION_DUPLICATE, "Duplicate", "Duplicate", .chord = {'D', 0}, {'D', WITH_SHIFT}},
+    {GROUP_BUILD, ACTION_COPY, "Copy", "Copy, as .seg text", .chord = {'C', WITH_CTRL}},
+    {GROUP_BUILD, ACTION_PASTE, "Paste", "Paste", .chord = {'V', WITH_CTRL}},
     {GROUP_BUILD, ACTION_MIRROR, "Mirror", "Mirror every edit across X = 0", .chord = {'M', WITH_SHIFT}},
     {GROUP_BUILD, ACTION_UNDO, "Undo", "Undo", .chord = {'Z', WITH_CTRL}, .repeats = true},
     {GROUP_BUILD, ACTION_REDO, "Redo", "Redo", .chord = {'Z', WITH_CTRL | WITH_SHIFT}, {'Y', WITH_CTRL}, true},
 
     {GROUP_SHAPE, .name = "Drag", "Move a node or a segment"},
     {GROUP_SHAPE, ACTION_MOVE, "Move", "Move the selection", .chord = {'G', 0}},
-    {GROUP_SHAPE, ACTION_ROTATE, "Rotate", "Rotate it", .chord = {'O', 0}},
+    {GROUP_SHAPE, ACTION_ROTATE, "Rotate", "Rotate it, or swing a limb", .chord = {'O', 0}},
     {GROUP_SHAPE, ACTION_SCALE, "Scale", "Scale it", .chord = {'S', 0}},
     {GROUP_SHAPE, ACTION_RADIUS, "Radius", "Set its radius with the mouse", .chord = {'R', 0}},
     {GROUP_SHAPE, ACTION_THINNER, "Thinner", "Make it thinner", .chord = {'<', 0}, .repeats = true},
     {GROUP_SHAPE, ACTION_THICKER, "Thicker", "Make it thicker", .chord = {'>', 0}, .repeats = true},
+
+    {GROUP_POSE, ACTION_POSE_MODE, "Pose mode", "Pose mode: a drag bends limbs", .chord = {'P', WITH_SHIFT}},
+    {GROUP_POSE, ACTION_SOFT, "Soft selection", "Soft selection: neighbours follow", .chord = {'O', WITH_SHIFT}},
+    {GROUP_POSE, ACTION_SELECT_LIMB, "Select the limb", "Select a node's limb", .chord = {'L', WITH_SHIFT}},
+    {GROUP_POSE, ACTION_SELECT_PATH, "Select the path", "Select the path between nodes", .chord = {'L', WITH_CTRL}},
+    {GROUP_POSE, ACTION_PIN, "Pin", "Pin or unpin a node", .chord = {'P', WITH_CTRL}},
+    {GROUP_POSE, ACTION_SET_ROOT, "Set the root", "Make a node the root", .chord = {'R', WITH_CTRL}},
+
+    {GROUP_SCULPT, ACTION_SMOOTH, "Smooth", "Smooth a chain into a curve", .chord = {'S', WITH_SHIFT}},
+    {GROUP_SCULPT, ACTION_RELAX, "Relax", "Relax: even a chain out", .chord = {'E', WITH_SHIFT}, .repeats = true},
+    {GROUP_SCULPT, ACTION_DISSOLVE, "Dissolve", "Dissolve a node", .chord = {'X', 0}},
+    {GROUP_SCULPT, ACTION_PLACE, "Add on the surface", "Add a node on the surface", .chord = {'A', 0}},
+    {GROUP_SCULPT, ACTION_OVER_SURFACE, "Slide over the surface", "Slide over the surface", .chord = {'V', 0}},
+    {GROUP_SCULPT, ACTION_RING, "Ring", "Add a ring", .chord = {'A', WITH_SHIFT}},
+    {GROUP_SCULPT, ACTION_ARC, "Arc", "Add an arc", .chord = {'A', WITH_CTRL | WITH_SHIFT}},
+    {GROUP_SCULPT, ACTION_REPEAT, "Repeat in a line", "Repeat along a line", .chord = {'D', WITH_CTRL}},
+    {GROUP_SCULPT, ACTION_REPEAT_AROUND, "Repeat around", "Repeat about an axis",
+     .chord = {'D', WITH_CTRL | WITH_SHIFT}},
+    {GROUP_SCULPT, ACTION_SYMMETRIZE, "Symmetrize", "Symmetrize about X = 0", .chord = {'Y', WITH_SHIFT}},
+    {GROUP_SCULPT, ACTION_FLIP, "Flip", "Flip across X = 0", .chord = {'F', WITH_SHIFT}},
 
     {GROUP_PARTS, ACTION_GROUP, "Group", "Make a group of the selection", .chord = {'G', WITH_CTRL}},
     {GROUP_PARTS, ACTION_CUT, "Make a cut", "Turn it into a cut", .chord = {'X', WITH_SHIFT}},
@@ -48,6 +70,10 @@ const Binding bindings[] = {
     {GROUP_MOVING, ACTION_LOCK_Y, "Lock Y", "Keep to the Y axis", .chord = {'Y', 0}},
     {GROUP_MOVING, ACTION_LOCK_Z, "Lock Z", "Keep to the Z axis", .chord = {'Z', 0}},
     {GROUP_MOVING, ACTION_SLIDE, "Slide", "Slide along the segment's line", .chord = {'T', 0}},
+    {GROUP_MOVING, ACTION_LOCK_SURFACE, "Surface", "Keep to the surface", .chord = {'V', 0}},
+    {GROUP_MOVING, .name = "Digits", "Type the amount"},
+    {GROUP_MOVING, ACTION_NEXT_VALUE, "Next value", "Type a pattern's size, or count", .chord = {KEY_TAB, 0}},
+    {GROUP_MOVING, .name = "Wheel", "Set a count, or how far it reaches"},
     {GROUP_MOVING, .name = "Hold Ctrl", "Snap to nodes, lines or a grid"},
     {GROUP_MOVING, ACTION_CONFIRM, "Confirm", "Finish, as a click does", .chord = {KEY_ENTER, 0}},
     {GROUP_MOVING, ACTION_CANCEL, "Cancel", "Cancel, as a right-click does", .chord = {KEY_ESCAPE, 0}},

@@ -15,6 +15,7 @@ typedef enum {
     MODE_BOX_READY,
     MODE_BOX,
     MODE_TRANSFORM,
+    MODE_ARMED,  // a gesture has been chosen from a menu, and starts at the next press
     MODE_TARGET, // waiting for a click on the node to connect to or merge into
     MODE_PROBE,  // dragging the probe
     MODE_PLANE,  // sliding a plane
@@ -24,6 +25,7 @@ typedef struct {
     Input input;
     Pick pick;
     bool is_second; // of a double-click
+    bool was_armed; // it started a gesture that a menu had chosen
 } Press;
 
 typedef struct {
@@ -61,7 +63,7 @@ typedef struct {
     Press press;
     Input last_click; // that might become a double-click; a zeroed one when there is none
     Transform transform;
-    Action pending; // for MODE_TARGET
+    Action pending; // for MODE_TARGET and MODE_ARMED
 } Editor;
 
 // Takes the scene, even on failure, which leaves the editor as it was. A blend over the budget is refused.

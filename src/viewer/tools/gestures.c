@@ -80,6 +80,10 @@ static void click(Editor *editor)
     } else if (press->is_second && !toggle && press->pick.kind == PICK_SEGMENT) {
         edit_split_at(&editor->session, press->pick.index, press->pick.h);
         editor_commit(editor, "Split");
+    } else if (press->is_second && !toggle && !editor->session.posing) {
+        select_pick(editor, press->pick, false);
+        editor_interrupt(editor);
+        editor_perform(editor, ACTION_EXTRUDE);
     } else {
         select_pick(editor, press->pick, toggle);
     }
@@ -105,13 +109,11 @@ static void begin_drag(Editor *editor)
     } else if (press->input.button == BUTTON_MIDDLE || press->pick.kind == PICK_NOTHING) {
         editor->mode = MODE_ORBIT;
     } else {
-        if (!drags_whole_selection(&editor->session, press->pick))
+        if (editor->session.posing || !drags_whole_selection(&editor->session, press->pick))
             select_pick(editor, press->pick, false);
         if (editor->session.selection.nodes.count == 0)
             return; // There was no memory to select it with.
-        transform_begin(&editor->transform, TRANSFORM_MOVE, &editor->session, &editor->view, press->input.cursor,
-                        press->pick);
-        editor->mode = MODE_TRANSFORM;
+        editor_begin_drag(editor, press->input.cursor, press->pick);
     }
 }
 
@@ -187,12 +189,19 @@ static void handle_press(Editor *editor, Input input)
         if (input.button == BUTTON_RIGHT)
             editor_interrupt(editor);
     } else if (editor->mode == MODE_TRANSFORM) {
+        if (editor->transform.kind == TRANSFORM_EXTRUDE)
+            editor->last_click = input; // A double-click carries on from the new node.
         editor_perform(editor, ACTION_CONFIRM);
+    } else if (editor->mode == MODE_ARMED) {
+        editor->mode = MODE_IDLE;
+        editor_perform(editor, editor->pending);
+        editor->press = (Press){.input = input, .was_armed = true};
+        editor->button_down = editor->mode == MODE_TRANSFORM;
     } else if (editor->mode == MODE_TARGET) {
         choose_target(editor, pick_at(&editor->session, &editor->view, input.cursor));
     } else if (!editor->button_down) {
         editor_refresh_probe(editor);
-        editor->press = (Press){input, pick_at(&editor->session, &editor->view, input.cursor), is_second};
+        editor->press = (Press){input, pick_at(&editor->session, &editor->view, input.cursor), .is_second = is_second};
         editor->button_down = true;
         editor->mode = editor->mode == MODE_BOX_READY  ? MODE_BOX
                        : left && editor->probe.hovered ? MODE_PROBE
@@ -206,17 +215,25 @@ static void handle_release(Editor *editor, Input input)
 {
     if (!editor->button_down || input.button != editor->press.input.button)
         return;
+    const Press *press = &editor->press;
+    if (press->was_armed && pixel_distance(input.cursor, press->input.cursor) < DRAG_THRESHOLD * editor->view.scale) {
+        editor->button_down = false; // It was a click, so the gesture goes on until the next.
+        return;
+    }
     if (editor->mode == MODE_PRESSED && input.button == BUTTON_LEFT)
         click(editor);
     else if (editor->mode == MODE_BOX)
         select_in_box(editor);
     else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE)
         editor_perform(editor, ACTION_CONFIRM);
-    editor_interrupt(editor);
+    if (editor->button_down)
+        editor_interrupt(editor);
 }
 
 static void handle_wheel(Editor *editor, Input input)
 {
+    if (editor_adjust_transform(editor, input))
+        return;
     Pick pick = editor->mode == MODE_TRANSFORM ? (Pick){.kind = PICK_NODE, .point = editor->transform.grab}
                                                : pick_at(&editor->session, &editor->view, input.cursor);
     viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, clamp(input.wheel, -10, 10)));
@@ -231,7 +248,9 @@ static Action handle_idle_key_in_gesture(Editor *editor, const Binding *binding)
         return ACTION_NONE;
     if (binding->action == ACTION_EXTRUDE && editor->transform.kind == TRANSFORM_EXTRUDE) {
         editor_perform(editor, ACTION_CONFIRM);
-        return edit_session_refresh(&editor->session, NULL) ? editor_perform(editor, ACTION_EXTRUDE) : ACTION_NONE;
+        return editor->mode == MODE_IDLE && edit_session_refresh(&editor->session, NULL)
+                   ? editor_perform(editor, ACTION_EXTRUDE)
+                   : ACTION_NONE;
     }
     editor_say(editor, "Finish first, or cancel with Esc");
     return ACTION_NONE;
@@ -240,6 +259,8 @@ static Action handle_idle_key_in_gesture(Editor *editor, const Binding *binding)
 static Action handle_key(Editor *editor, Input input)
 {
     editor->last_click = (Input){0};
+    if (editor_adjust_transform(editor, input))
+        return ACTION_NONE;
     const Binding *binding = binding_for_key((Chord){input.key, input.modifiers}, editor->mode != MODE_IDLE);
     if (!binding && editor->mode != MODE_IDLE) {
         binding = binding_for_key((Chord){input.key, input.modifiers}, false);

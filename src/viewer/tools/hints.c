@@ -17,24 +17,65 @@ static void add_key(Hints *hints, Action action, const char *effect)
     add_mouse(hints, binding_label(binding_for_action(action)).text, effect);
 }
 
+// What has been typed, with a caret where the keys go, or else the value that the mouse gives.
+static Message value_text(const TypedValue *typed, bool takes_keys, double value)
+{
+    return typed->text[0] ? message_format("%s%s", typed->text, takes_keys ? "|" : "") : message_format("%.4g", value);
+}
+
+static Message transform_headline(const Transform *transform)
+{
+    static const char *const locks[] = {" along X", " along Y", " along Z", " along its line", " over the surface", ""};
+    static const char *const turns[] = {" about X", " about Y", " about Z", "", "", ""};
+    static const char *const snaps[] = {"", ", on the grid", ", on a node", ", on a segment", ", in line"};
+    TransformKind kind = transform->kind;
+    if (kind == TRANSFORM_PLACE)
+        return message_format("Place%s", transform->lock == LOCK_SURFACE ? " on the surface" : locks[transform->lock]);
+    if (transform->held_back && transform_is_move(transform))
+        return message_format("%s 0: the mirror keeps this on X = 0", transform_name(transform));
+    bool spans = kind == TRANSFORM_ARC && transform->originals.count == 2;
+    bool is_angle = kind == TRANSFORM_ROTATE || kind == TRANSFORM_REPEAT_AROUND || spans;
+    bool is_round = !spans && (is_angle || kind == TRANSFORM_RING || kind == TRANSFORM_ARC);
+    Message lead = {""};
+    if (transform_is_pattern(transform))
+        lead = message_format(kind >= TRANSFORM_RING ? "of %s nodes, %s" : "×%s, %s",
+                              value_text(&transform->typed_count, transform->types_count, transform->count).text,
+                              spans                    ? ""
+                              : kind >= TRANSFORM_RING ? "radius "
+                                                       : "every ");
+    return message_format(
+        "%s %s%s%s%s%s", transform_name(transform), kind == TRANSFORM_SCALE ? "×" : lead.text,
+        value_text(&transform->typed, !transform->types_count, transform->amount).text, is_angle ? "°" : "",
+        transform->held_back ? " about X, as the mirror is on" : (is_round ? turns : locks)[transform->lock],
+        snaps[transform->snap.kind]);
+}
+
 static void describe_transform(Hints *hints, const Editor *editor)
 {
-    static const char *const locks[] = {" along X", " along Y", " along Z", " along its line", ""};
-    static const char *const turns[] = {" about X", " about Y", " about Z", "", ""};
-    static const char *const snaps[] = {"", ", on the grid", ", on a node", ", on a segment", ", in line"};
     const Transform *transform = &editor->transform;
-    bool rotates = transform->kind == TRANSFORM_ROTATE;
-    (void)snprintf(hints->headline, sizeof hints->headline, "%s %s%.4g%s%s%s", transform_name(transform),
-                   transform->kind == TRANSFORM_SCALE ? "×" : "", transform->amount, rotates ? "°" : "",
-                   (rotates ? turns : locks)[transform->lock], snaps[transform->snap.kind]);
-
-    if (transform->kind == TRANSFORM_RADIUS || transform->kind == TRANSFORM_SCALE)
+    TransformKind kind = transform->kind;
+    (void)snprintf(hints->headline, sizeof hints->headline, "%.*s", (int)sizeof hints->headline - 1,
+                   transform_headline(transform).text);
+    if (kind == TRANSFORM_RADIUS || kind == TRANSFORM_SCALE)
         add_mouse(hints, "Right or up", "larger");
     add_mouse(hints, editor->button_down ? "Release" : "Click", "finish");
-    add_mouse(hints, "Ctrl", "snap");
-    if (transform_is_move(transform))
+    if (kind == TRANSFORM_EXTRUDE)
+        add_mouse(hints, "Double-click", "carry on");
+    if (transform_is_pattern(transform)) {
+        add_mouse(hints, "Wheel", "count");
+        add_key(hints, ACTION_NEXT_VALUE, transform->types_count ? "type the size" : "type the count");
+    } else if (transform_is_soft(transform, &editor->session)) {
+        add_mouse(hints, "Wheel", "falloff");
+    } else if (kind == TRANSFORM_POSE && (transform->pose.can_pass_more || transform->count > 0)) {
+        add_mouse(hints, "Wheel", "bend further up");
+    }
+    if (kind != TRANSFORM_PLACE)
+        add_mouse(hints, "Ctrl", "snap");
+    if (kind < TRANSFORM_POSE) {
         add_key(hints, ACTION_SLIDE, "slide");
-    if (transform->kind != TRANSFORM_RADIUS)
+        add_key(hints, ACTION_LOCK_SURFACE, "surface");
+    }
+    if (kind != TRANSFORM_RADIUS && kind != TRANSFORM_PLACE)
         add_mouse(hints, "X Y Z", "lock");
     add_key(hints, ACTION_CANCEL, "cancel");
 }
@@ -47,6 +88,7 @@ static void describe_selection(Hints *hints, const EditSession *session)
     } else if (session->selection.nodes.count == 1) {
         add_key(hints, ACTION_EXTRUDE, "extrude");
         add_key(hints, ACTION_RADIUS, "radius");
+        add_key(hints, ACTION_ROTATE, "swing");
         add_key(hints, ACTION_CONNECT, "connect");
     } else if (session->selection.nodes.count == 2) {
         add_key(hints, ACTION_CONNECT, "connect");
@@ -71,9 +113,10 @@ static void describe_idle(Hints *hints, const Editor *editor)
         add_mouse(hints, "Drag", "pan");
     else
         add_mouse(hints, "Drag",
-                  over == PICK_NOTHING ? "orbit"
-                  : over == PICK_NODE  ? "move the node"
-                                       : "move the segment");
+                  over == PICK_NOTHING     ? "orbit"
+                  : editor->session.posing ? "pose"
+                  : over == PICK_NODE      ? "move the node"
+                                           : "move the segment");
     if (over != PICK_NOTHING)
         add_mouse(hints, "Click", editor->latest.modifiers & WITH_SHIFT ? "add or take out" : "select");
     describe_selection(hints, &editor->session);
@@ -84,6 +127,8 @@ static void describe_idle(Hints *hints, const Editor *editor)
         add_mouse(hints, "Double-click", "join here");
     else if (over != PICK_NODE && editor->session.scene->node_count > 0)
         add_mouse(hints, "Double-click", over == PICK_SEGMENT ? "split here" : "add a node");
+    else if (over == PICK_NODE && !editor->session.posing)
+        add_mouse(hints, "Double-click", "extrude");
     if (over == PICK_NOTHING) {
         add_mouse(hints, "Right-drag", "pan");
         add_mouse(hints, "Wheel", "zoom");
@@ -113,6 +158,11 @@ Hints hints_of(const Editor *editor)
     case MODE_PLANE:
         add_mouse(&hints, "Drag", "slide the plane");
         add_mouse(&hints, "Ctrl", "snap");
+        add_key(&hints, ACTION_CANCEL, "cancel");
+        break;
+    case MODE_ARMED:
+        (void)snprintf(hints.headline, sizeof hints.headline, "%s", binding_for_action(editor->pending)->name);
+        add_mouse(&hints, "Drag", "begin");
         add_key(&hints, ACTION_CANCEL, "cancel");
         break;
     case MODE_BOX_READY:

@@ -3,7 +3,7 @@
 
 #include "editor.h"
 
-enum { HINT_MAX_ITEMS = 10 };
+enum { HINT_MAX_ITEMS = 12 };
 
 typedef struct {
     char headline[96]; // the gesture under way and its value; may be empty

@@ -47,17 +47,19 @@ static Grip take_afresh(EditSession *session)
     return grip;
 }
 
-void property_set_coordinate(EditSession *session, int axis, double value)
+bool property_set_coordinate(EditSession *session, int axis, double value)
 {
     Grip grip = take_afresh(session);
     double center = vec3_component(box_center(selection_bounds(&session->selection, session->scene)), axis);
-    for (size_t i = 0; i < grip.count; i++) {
+    bool movable = axis != 0 || !grip.straddles || value == center;
+    for (size_t i = 0; movable && i < grip.count; i++) {
         Vec3 p = grip.held[i].start;
         double moved = value + (vec3_component(p, axis) - center);
         grip_place(&grip, session, i,
                    (Vec3){axis == 0 ? moved : p.x, axis == 1 ? moved : p.y, axis == 2 ? moved : p.z});
     }
     grip_release(&grip);
+    return movable;
 }
 
 void property_set_radius(EditSession *session, double radius)

@@ -23,8 +23,8 @@ void summary_update(SelectionSummary *summary, const EditSession *session);
 // Between the two selected nodes of a summary that is up to date, as root_paths_between. NaN during a gesture.
 double summary_path_length(SelectionSummary *summary, const EditSession *session);
 
-// Moves the selection until its centre has that coordinate.
-void property_set_coordinate(EditSession *session, int axis, double value);
+// Moves the selection until its centre has that coordinate. False when the mirror holds it where it is.
+bool property_set_coordinate(EditSession *session, int axis, double value);
 void property_set_radius(EditSession *session, double radius);
 void property_set_color(EditSession *session, uint32_t color);
 

@@ -1,0 +1,246 @@
+#include "sculptor.h"
+
+#include "allocate.h"
+#include "clipboard.h"
+
+#include <stdio.h>
+
+static const char tail[] = "segmarch 2\ngroup tail\nnode 1 .5 0 0 .4 color=ff0000\nnode 2 2 0 0 .3\nnode 3 3 1 0 .1\n"
+                           "node 4 2.5 2.5 0 .1 color=0000ff\nsegment 1 2\nsegment 2 3\nsegment 3 4 .1 0\n";
+
+static double sharpest_turn_degrees(void)
+{
+    const Scene *scene = editor.session.scene;
+    double sharpest = 0;
+    for (uint32_t i = 0; i < scene->node_slots; i++) {
+        if (scene->nodes[i].degree != 2)
+            continue;
+        uint32_t first = scene->nodes[i].first_segment, second = scene_next_segment(scene, first, i);
+        Vec3 p = scene->nodes[i].data.position, a = scene->nodes[scene_other_end(scene, first, i)].data.position;
+        Vec3 b = scene->nodes[scene_other_end(scene, second, i)].data.position;
+        sharpest = max_of(sharpest, vec3_angle(vec3_sub(p, a), vec3_sub(b, p)) * 180 / PI);
+    }
+    return sharpest;
+}
+
+static void smoothing_makes_four_nodes_flow(void **state)
+{
+    open_text("a.seg", tail);
+    perform(ACTION_SYMMETRIZE);
+    perform(ACTION_MIRROR);
+    select_nodes(1, 2, 3, 4);
+    perform(ACTION_SMOOTH);
+    assert_true(sharpest_turn_degrees() < 16);
+    assert_at(3, 3, 1, 0);
+    assert_symmetric();
+    const Scene *scene = editor.session.scene;
+    size_t own = 0;
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        assert_string_equal(scene_group_name(scene, scene->segments[s].style.group), "tail");
+        assert_true(scene_segment_radius(scene, s, 1) < scene_segment_radius(scene, s, 0));
+        own += scene->segments[s].alive && scene->segments[s].style.has_radii;
+    }
+    assert_true(own > 4 && node(9).has_color && node(9).color != 0xff0000);
+    assert_int_equal(editor.session.history.done, 2);
+}
+
+static void relaxing_spaces_a_chain_evenly(void **state)
+{
+    open_text("a.seg", "node 1 0 0 0 .4\nnode 2 .2 .3 0 .4\nnode 3 .5 0 0 .4\nnode 4 1 .2 0 .3\nnode 5 4 0 0 .1\n"
+                       "segment 1 2\nsegment 2 3\nsegment 3 4\nsegment 4 5\n");
+    perform(ACTION_SELECT_ALL);
+    perform(ACTION_RELAX);
+    assert_at(1, 0, 0, 0);
+    assert_at(5, 4, 0, 0);
+    for (int id = 2; id < 5; id++)
+        assert_near(span(id, id + 1), span(1, 2), 1e-3);
+    assert_true(sharpest_turn_degrees() < 15 && node(4).radius < 0.2);
+}
+
+static void dissolving_joins_the_neighbours(void **state)
+{
+    open_text("a.seg", tail);
+    select_nodes(3);
+    perform(ACTION_DISSOLVE);
+    assert_string_equal(scene_outline(editor.session.scene), "1>2 2>4");
+    assert_non_null(strstr(scene_to_text(editor.session.scene), "segment 2 4 0.3 0\n"));
+    open_text("a.swc", "1 3 0 0 0 1 -1\n2 3 1 0 0 1 1\n3 3 2 1 0 1 2\n4 3 2 -1 0 1 2\n");
+    select_nodes(2);
+    perform(ACTION_DISSOLVE);
+    assert_string_equal(scene_outline(editor.session.scene), "1>3 1>4");
+}
+
+static void a_ring_takes_a_count_and_a_radius(void **state)
+{
+    open_text("a.seg", "node 1 2 0 0 .5\n");
+    select_nodes(1);
+    perform(ACTION_RING);
+    hands_wheel(&editor, 2);
+    assert_int_equal(editor.session.scene->node_count, 15);
+    enter("4\t1.5");
+    assert_string_equal(scene_outline(editor.session.scene), "1 2>3 3>4 4>5 5>2");
+    assert_at(2, 2, 1.5, 0);
+    assert_at(3, 0.5, 0, 0);
+    assert_int_equal(editor.session.history.done, 1);
+}
+
+static void an_arc_spans_two_nodes(void **state)
+{
+    open_text("a.seg",
+              "node 1 1 0 0 .1\nnode 2 3 0 0 .3\nnode 3 -1 0 0 .1\nnode 4 -3 0 0 .3\nsegment 1 2\nsegment 3 4\n");
+    perform(ACTION_MIRROR);
+    select_nodes(2, 1);
+    perform(ACTION_ARC);
+    hands_move(&editor, at(2, 1));
+    enter("3");
+    assert_int_equal(editor.session.scene->segment_count, 8);
+    assert_at(5, 2 - sqrt(0.5), sqrt(0.5), 0);
+    assert_at(7, 2, 1, 0);
+    assert_near(node(7).radius, 0.2, 1e-12);
+    assert_symmetric();
+}
+
+static void the_selection_repeats_in_a_line_and_about_its_joint(void **state)
+{
+    const char *petal = "node 1 0 0 0 .5\nnode 2 1 0 0 .1\nnode 3 2 0 0 .1\nsegment 1 2\nsegment 2 3\n";
+    open_text("a.seg", petal);
+    select_nodes(2, 3);
+    perform(ACTION_REPEAT);
+    enter("3\tY0.5");
+    assert_string_equal(scene_outline(editor.session.scene), "1>2 2>3 5>4 7>6");
+    assert_at(6, 2, 1, 0);
+    perform(ACTION_UNDO);
+    select_nodes(2, 3);
+    perform(ACTION_REPEAT_AROUND);
+    hands_wheel(&editor, 1);
+    hands_key(&editor, KEY_ESCAPE, 0);
+    assert_int_equal(editor.session.selection.nodes.count, 2);
+    perform(ACTION_REPEAT_AROUND);
+    enter("4");
+    assert_string_equal(scene_outline(editor.session.scene), "1>2 1>5 1>7 1>9 2>3 5>4 7>6 9>8");
+    assert_at(4, 0, 2, 0);
+    assert_at(6, -2, 0, 0);
+}
+
+static void a_node_is_placed_on_the_surface_and_slid_over_it(void **state)
+{
+    open_text("a.seg", "node 1 0 0 0 2\n");
+    perform(ACTION_MIRROR);
+    perform(ACTION_PLACE);
+    hands_move(&editor, at(1.1, 0));
+    hands_click(&editor, at(1.2, 0));
+    assert_near(vec3_distance(node(2).position, (Vec3){1.2, 0, 1.6}), 0, 1e-5);
+    assert_near(node(2).radius, 0.5, 0);
+    assert_symmetric();
+    perform(ACTION_OVER_SURFACE);
+    hands_move(&editor, at(1, 1));
+    hands_click(&editor, at(4, 4)); // Off the edge, it stays where it last was.
+    assert_near(vec3_distance(node(3).position, (Vec3){-1, 1, sqrt(2)}), 0, 1e-5);
+    perform(ACTION_PLACE);
+    hands_click(&editor, at(0.01, -1));
+    assert_string_equal(scene_outline(editor.session.scene), "1 2 3 4");
+    assert_int_equal(editor.session.history.done, 3);
+}
+
+static void symmetrizing_matches_what_is_there_and_adds_the_rest(void **state)
+{
+    open_text("a.seg", "node 1 .02 0 0 .5\nnode 2 1 -1 0 .2\nnode 3 1 -2 0 .1\nnode 4 -1.2 -.6 0 .3\nnode 5 2 2 0 .1\n"
+                       "node 6 -3 3 0 .1\nsegment 1 2\nsegment 2 3\nsegment 1 4\nsegment 1 5\n");
+    perform(ACTION_SYMMETRIZE);
+    assert_symmetric();
+    assert_int_equal(editor.session.scene->node_count, 9);
+    assert_at(1, 0, 0, 0);
+    assert_at(4, -1, -1, 0);
+    assert_near(node(4).radius, 0.2, 0);
+    perform(ACTION_SYMMETRIZE);
+    assert_int_equal(editor.session.history.done, 1);
+    select_nodes(5);
+    perform(ACTION_FLIP);
+    assert_at(5, -2, 2, 0);
+    assert_at(2, 1, -1, 0);
+}
+
+static const char *copy(void)
+{
+    static char copied[1024];
+    Text text = {0};
+    assert_true(clipboard_copy(&editor, &text));
+    (void)snprintf(copied, sizeof copied, "%s", text.bytes);
+    text_release(&text);
+    return copied;
+}
+
+static void paste(const char *text)
+{
+    clipboard_paste(&editor, text);
+    assert_true(editor_refresh(&editor, NULL));
+}
+
+static const char drilled[] =
+    "segmarch 2\nnode 1 1 0 0 1 name=a\ngroup unused\nnode 9 5 5 5 1\ngroup hole op=cut soft=0.1\n"
+    "node 2 1 0 -2 0\nnode 3 1 0 2 0\nsegment 2 3 0.1 0.2\n";
+
+static void a_copy_pastes_into_another_scene_with_its_groups(void **state)
+{
+    open_text("a.seg", drilled);
+    select_nodes(1, 2, 3);
+    const char *text = copy();
+    assert_null(strstr(text, "unused"));
+    open_text("a.seg", "");
+    paste(text);
+    assert_string_equal(scene_to_text(editor.session.scene), text);
+    paste(text);
+    assert_int_equal(editor.session.scene->group_count, 2);
+    assert_true(span(1, 4) > 0 && editor.session.selection.nodes.count == 3);
+    paste("Dear all, the tail is fine.");
+    assert_true(editor.notice.is_problem);
+    paste("");
+    assert_int_equal(editor.session.history.done, 2);
+
+    open_text("a.seg", "");
+    perform(ACTION_MIRROR);
+    paste(text);
+    assert_int_equal(editor.session.scene->node_count, 6);
+    assert_symmetric();
+}
+
+static void an_action_that_runs_out_of_memory_can_be_taken_back_whole(void **state)
+{
+    for (Action action = ACTION_POSE_MODE; action <= ACTION_FLIP + 1; action++) {
+        for (long allowed = 0, left = -1; left < 0; allowed++) {
+            open_text("a.seg", tail);
+            const char *before = scene_to_text(editor.session.scene);
+            editor.session.mirror = true;
+            select_nodes(2, 3, 4);
+            allocate_fail_after(allowed);
+            if (action > ACTION_FLIP)
+                clipboard_paste(&editor, drilled);
+            else
+                editor_perform(&editor, action);
+            if (action == ACTION_POSE_MODE || action == ACTION_SOFT)
+                editor_perform(&editor, ACTION_MOVE);
+            editor_handle(&editor, (Input){INPUT_WHEEL, .cursor = {300, 300}, .wheel = 1});
+            editor_perform(&editor, ACTION_CONFIRM);
+            left = allocate_fail_after(-1);
+            edit_session_undo(&editor.session);
+            assert_string_equal(scene_to_text(editor.session.scene), before);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(smoothing_makes_four_nodes_flow),
+        TEST(relaxing_spaces_a_chain_evenly),
+        TEST(dissolving_joins_the_neighbours),
+        TEST(a_ring_takes_a_count_and_a_radius),
+        TEST(an_arc_spans_two_nodes),
+        TEST(the_selection_repeats_in_a_line_and_about_its_joint),
+        TEST(a_node_is_placed_on_the_surface_and_slid_over_it),
+        TEST(symmetrizing_matches_what_is_there_and_adds_the_rest),
+        TEST(a_copy_pastes_into_another_scene_with_its_groups),
+        TEST(an_action_that_runs_out_of_memory_can_be_taken_back_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
