@@ -1,7 +1,5 @@
 #include "command.h"
 
-#include "allocate.h"
-
 #include <string.h>
 
 extern const Command view_command, render_command, info_command, check_command, repair_command, convert_command,
@@ -12,7 +10,9 @@ const Command *const commands[] = {
     &convert_command, &mesh_command,   &shader_command, &bench_command, NULL,
 };
 
-static const Flag *const scene_flags[] = {
+enum { SCENE_FLAG_COUNT = 4 };
+
+static const Flag *const scene_flags[SCENE_FLAG_COUNT] = {
     &(const Flag){"blend", FLAG_NUMBER, "K",
                   .help = "Blend distance, in place of the file's and every group's; 0 gives sharp joints"},
     &(const Flag){"radius", FLAG_NUMBER, "R", .help = "Radius of every node and segment, in place of the file's"},
@@ -41,13 +41,13 @@ const Flag *command_flag(const Command *command, size_t index)
     size_t own = own_flag_count(command);
     if (index < own)
         return &command->flags[index];
-    return command->reads_scene && index - own < COUNT_OF(scene_flags) ? scene_flags[index - own] : NULL;
+    return command->reads_scene && index - own < SCENE_FLAG_COUNT ? scene_flags[index - own] : NULL;
 }
 
 FlagValue *command_flag_value(const Command *command, Arguments *arguments, size_t index)
 {
     size_t own = own_flag_count(command);
-    FlagValue *scene_values[COUNT_OF(scene_flags)] = {&arguments->blend, &arguments->radius, &arguments->group,
-                                                      &arguments->up};
+    FlagValue *scene_values[SCENE_FLAG_COUNT] = {&arguments->blend, &arguments->radius, &arguments->group,
+                                                 &arguments->up};
     return index < own ? &arguments->values[index] : scene_values[index - own];
 }
