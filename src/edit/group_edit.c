@@ -128,6 +128,34 @@ static bool are_whole_group(const Scene *scene, const Members *members, uint32_t
     return true;
 }
 
+bool group_edit_is_empty(const Scene *scene, uint32_t slot)
+{
+    return are_whole_group(scene, &(Members){0}, slot);
+}
+
+static bool is_solid(const Scene *scene, uint32_t node)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (!scene->groups[scene->segments[s].style.group].cut)
+            return true;
+    return false;
+}
+
+// A socket extruded from a head has the head's radius at one end, and would take all of it away.
+static void narrow_where_hung(EditSession *session, const IndexSet *cuts)
+{
+    Scene *scene = session->scene;
+    for (size_t i = 0; i < cuts->count; i++) {
+        uint32_t segment = cuts->members[i];
+        int thick = scene_segment_radius(scene, segment, 1) > scene_segment_radius(scene, segment, 0);
+        double radius = scene_segment_radius(scene, segment, !thick);
+        if (radius > 0 && radius < scene_segment_radius(scene, segment, thick) &&
+            is_solid(scene, scene->segments[segment].nodes[thick]) &&
+            history_keep_segment_style(&session->history, segment))
+            scene_set_segment_style(scene, segment, (SegmentStyle){{radius, radius}, session->group, true});
+    }
+}
+
 void group_edit_from_selection(EditSession *session, NewGroupKind kind)
 {
     static const char *const stems[] = {
@@ -154,6 +182,8 @@ void group_edit_from_selection(EditSession *session, NewGroupKind kind)
         if (kind == NEW_GROUP_ALIKE)
             group_edit_move(session, session->group, group_edit_place(scene, source) + 1);
     }
+    if (kind == NEW_GROUP_CUT)
+        narrow_where_hung(session, &members.segments);
     release_members(session, &members);
 }
 

@@ -167,12 +167,13 @@ static void a_selection_becomes_a_group_a_cut_or_a_crisp_part(void **state)
     assert_string_equal(order(), "main,group,hands,sockets,eyes");
     assert_string_equal(group_of(2, 4), "group");
 
-    Vec3 in_arm = {-0.4, 1, 0};
+    Vec3 in_arm = {-0.35, 1, 0};
     assert_true(field_at(session.shape, in_arm) < 0);
     group_edit_from_selection(&session, NEW_GROUP_CUT);
     commit();
     assert_string_equal(order(), "main,hands,sockets,eyes,group");
     assert_true(field_at(session.shape, in_arm) > 0);
+    assert_radii(2, 4, 0.1, 0.1);
 
     pick(5, 0); // A tip stands for its segment.
     session.mirror = false;

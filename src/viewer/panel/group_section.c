@@ -89,6 +89,7 @@ static void show_buttons(App *app)
                                   (place == 0) << UP | (place + 1 == count) << DOWN | (count == 1) << REMOVE);
     if (clicked == NEW) {
         group_edit_add(session, "group", (SceneGroup){0});
+        editor_say(editor, "Double-click on the shape, or beside it, for the group's first node");
         editor_commit(editor, "New group");
     } else if (clicked == REMOVE) {
         group_edit_delete(session, session->group);

@@ -266,7 +266,7 @@ void overlay_draw(App *app)
     const Editor *editor = &app->workspace.editor;
     rulers_draw_grid(app);
     if (app_shows_skeleton(app))
-        skeleton_lines_draw(editor);
+        skeleton_lines_draw(editor, !app->skeleton_chosen);
     if (editor->session.mirror)
         draw_mirror(editor);
     if (!app->hide_markers)

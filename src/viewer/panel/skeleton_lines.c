@@ -4,14 +4,15 @@
 
 #include "sketch.h"
 
-enum { MAX_LINES = 30000, OUTLINED_LINES = 2000 };
+enum { MAX_LINES = 30000, OUTLINED_LINES = 2000, FEW_LINES = 24, FADE_POINTS = 60 };
 
 typedef struct {
     const Shape *shape;
     const Viewport *view;
     double detail_px;
     size_t count;
-    const Pen *pen; // NULL only counts
+    const Pen *pen;          // NULL only counts
+    const Editor *fades_for; // NULL draws all alike
 } Pass;
 
 // How wide a box looks: 0 when it is out of sight, and infinite when it reaches the eye.
@@ -29,6 +30,21 @@ static double size_in_view_px(const Camera *camera, Box box)
     return outside ? 0 : size_px;
 }
 
+static void draw_line(const Pass *pass, const Capsule *capsule)
+{
+    const double faintest = 0.22;
+    const Editor *editor = pass->fades_for;
+    Pen pen = *pass->pen;
+    Pixel a, b;
+    if (editor && viewport_project(pass->view, capsule->a, &a) && viewport_project(pass->view, capsule->b, &b)) {
+        Pixel cursor = editor->latest.cursor;
+        double away_px = distanceToSegment((Vec3){cursor.x, cursor.y, 0}, (Vec3){a.x, a.y, 0}, (Vec3){b.x, b.y, 0});
+        pen.ink.opacity *=
+            editor->cursor_in_view ? clamp(2 - away_px / (FADE_POINTS * pass->view->scale), faintest, 1) : faintest;
+    }
+    sketch_line(pass->view, capsule->a, capsule->b, pen);
+}
+
 static void visit(Pass *pass, const TreeNode *node)
 {
     const Shape *shape = pass->shape;
@@ -44,8 +60,8 @@ static void visit(Pass *pass, const TreeNode *node)
     for (uint32_t i = node->first; i < node->first + (is_small ? 1 : node->count); i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
         pass->count++;
-        if (pass->pen && part->alive && part->segment != NO_INDEX)
-            sketch_line(pass->view, part->capsule.a, part->capsule.b, *pass->pen);
+        if (pass->pen && part->alive && part->segment != NO_INDEX && !shape->groups[part->group].cut)
+            draw_line(pass, &part->capsule);
     }
 }
 
@@ -55,12 +71,13 @@ static size_t run(Pass pass)
     return pass.count;
 }
 
-void skeleton_lines_draw(const Editor *editor)
+void skeleton_lines_draw(const Editor *editor, bool discreet)
 {
-    Pass pass = {editor->session.shape, &editor->view, 0, 0, NULL};
+    Pass pass = {editor->session.shape, &editor->view, 0, 0, NULL, NULL};
     size_t count;
     while ((count = run(pass)) > MAX_LINES && pass.detail_px < editor->view.camera.width)
         pass.detail_px = max_of(2, 2 * pass.detail_px);
+    pass.fades_for = discreet && count > FEW_LINES ? editor : NULL;
     // Dark with a light edge, a line shows on any colour.
     static const Pen edge = {{0xffffff, 0.28}, 3, false}, core = {{0x14161c, 0.8}, 1, false},
                      alone = {{0xffffff, 0.6}, 1, false};

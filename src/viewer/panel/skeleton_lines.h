@@ -3,4 +3,5 @@
 
 #include "editor.h"
 
-void skeleton_lines_draw(const Editor *editor);
+// With `discreet`, a crowd of them fades away from the cursor, as handles do. Cuts are left to their ghosts.
+void skeleton_lines_draw(const Editor *editor, bool discreet);
