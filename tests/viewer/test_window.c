@@ -112,6 +112,65 @@ static void tab_moves_between_fields_and_elsewhere_hides_the_panel(void **state)
     driver_quit();
 }
 
+static void zeros_and_sums_go_into_the_fields_that_tab_reaches(void **state)
+{
+    open_viewer("900x400", NULL);
+    select_node(2, 900, 400);
+    driver_type_in("X", "0");
+    xdotool("key --delay 4 Tab 1 0 Tab 0 Return");
+    driver_type_in("Radius", "10/4");
+    xdotool("key Return");
+    wait_until(driver_title_is("bone.seg [*]"));
+    save();
+    assert_true(vec3_equal(saved_node(2).position, (Vec3){0, 10, 0}));
+    assert_near(saved_node(2).radius, 2.5, 0);
+    driver_quit();
+}
+
+static void a_tracing_is_joined_retyped_and_pruned_from_the_panel(void **state)
+{
+    path = scratch_write("cell.swc", "1 1 0 0 0 1 -1\n2 3 3 0 0 .1 1\n3 3 3 .5 0 .1 2\n4 3 9 0 0 .1 2\n"
+                                     "5 3 -6 0 0 .1 -1\n6 3 -2 0 0 .1 5\n");
+    driver_open("cell.swc", path, "--size", "820x760");
+    wait_until(driver_shows("Loose pieces") && !driver_shows("looking"));
+    xdotool("mousemove --window %s 300 600 key n", driver_window());
+    wait_until(driver_shows("2 nodes, gap 1"));
+    driver_click("Join");
+    driver_click("Skeleton");
+    driver_type_in("Twigs under", "1");
+    xdotool("key Return");
+    driver_click("Prune");
+    driver_type_in("Go to id", "6");
+    xdotool("key Return");
+    driver_click("Type");
+    driver_click("axon");
+    driver_click("Apply to limb");
+    xdotool("key ctrl+s");
+    driver_click("Renumber");
+    wait_until(driver_title_is("cell.swc"));
+    assert_string_equal(scratch_read(path, NULL), "1 1 0 0 0 1 -1\n2 3 3 0 0 0.1 1\n3 3 9 0 0 0.1 2\n"
+                                                  "4 2 -2 0 0 0.1 1\n5 2 -6 0 0 0.1 4\n");
+    driver_quit();
+}
+
+static void a_screenshot_has_its_own_size_and_may_be_transparent(void **state)
+{
+    open_viewer("500x400", "--scale-bar=mm");
+    xdotool("mousemove --window %s 5 200 key F12", driver_window());
+    driver_type_in("Width", "2*150");
+    driver_type_in("Height", "240");
+    driver_click("Transparent background");
+    driver_click("Save");
+    wait_until(driver_shows("Wrote bone.png"));
+    Image image = picture_read_png(scratch_path("bone.png"));
+    assert_true(image.width == 300 && image.height == 240);
+    Pixel node = saved_pixel(2, 300, 240);
+    assert_int_equal(image.rgba[4 * ((size_t)node.y * 300 + (size_t)node.x) + 3], 255);
+    assert_int_equal(image.rgba[3], 0);
+    assert_int_equal(image.rgba[4 * (225 * 300 + 280) + 3], 255); // the scale bar
+    driver_quit();
+}
+
 static void fields_edit_copy_and_paste(void **state)
 {
     open_viewer("900x400", NULL);
@@ -236,6 +295,9 @@ int main(void)
         TEST(a_dragged_node_is_saved_where_it_was_dropped),
         TEST(keys_build_and_the_panel_takes_typed_values),
         TEST(tab_moves_between_fields_and_elsewhere_hides_the_panel),
+        TEST(zeros_and_sums_go_into_the_fields_that_tab_reaches),
+        TEST(a_tracing_is_joined_retyped_and_pruned_from_the_panel),
+        TEST(a_screenshot_has_its_own_size_and_may_be_transparent),
         TEST(fields_edit_copy_and_paste),
         TEST(menus_lead_to_dialogs_that_take_a_name_at_once),
         TEST(work_survives_a_kill),
