@@ -185,7 +185,7 @@ void tracing_pieces_section(App *app)
     PanelState *panel = &app->panel;
     const Findings *findings = survey_peek(&app->survey, &editor->session);
     panel->pieces_open = false;
-    if (findings && findings->gaps.count == 0)
+    if (findings && findings->gaps.count == 0 && survey_is_quick(&editor->session))
         return;
     ui_separator();
     if (panel->reveal_gap)
@@ -193,8 +193,8 @@ void tracing_pieces_section(App *app)
     panel->pieces_open = ui_section("Loose pieces", findings ? count_text(findings->gaps.count).text : "", false);
     if (!panel->pieces_open)
         return;
-    if (!survey_ask(&app->survey, &editor->session) || !findings) {
-        ui_text(UI_DIM, "Looking...");
+    if (!survey_ask(&app->survey, &editor->session) || !findings || findings->gaps.count == 0) {
+        ui_text(UI_DIM, findings ? "It is all one piece" : "Looking...");
         return;
     }
     // The buttons come first, so that they stay under the cursor as the list shrinks.

@@ -41,6 +41,11 @@ static bool is_of(const Findings *findings, const EditSession *session)
     return findings->shape_serial == session->shape->serial && findings->state == history_state(&session->history);
 }
 
+bool survey_is_quick(const EditSession *session)
+{
+    return session->scene->node_slots <= QUICK_NODES;
+}
+
 void survey_update(Survey *survey, const EditSession *session)
 {
     Findings *findings = &survey->findings;
@@ -48,7 +53,7 @@ void survey_update(Survey *survey, const EditSession *session)
         survey->job.cancelled = true;
     if (job_collect(&survey->job, false) && survey->job.cancelled)
         findings->state = UINT64_MAX; // Undo may come back to the state that it was for.
-    bool is_quick = session->scene->node_slots <= QUICK_NODES;
+    bool is_quick = survey_is_quick(session);
     if (survey->job.running || is_of(findings, session) || session->history.open_count > 0)
         return;
     if (findings->shape_serial != session->shape->serial)

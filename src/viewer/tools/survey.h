@@ -26,6 +26,9 @@ typedef struct {
 
 void survey_release(Survey *survey);
 
+// Whether the scene is small enough to be measured unasked.
+bool survey_is_quick(const EditSession *session);
+
 // Call after every edit, and now and then while its job runs.
 void survey_update(Survey *survey, const EditSession *session);
 
