@@ -184,6 +184,17 @@ static bool paint_contacts(const Job *job, Image *image, Error *error)
     return ok || error_out_of_memory(error);
 }
 
+// The textbook shader has no hairlines, so it gets a shape that is as thick at the depth of the camera's target.
+static bool thicken_shape(Drawing *drawing, Error *error)
+{
+    const RenderSettings *settings = &drawing->settings;
+    double pixel_size = captions_pixel_size(settings->viewpoint, settings->width, settings->height);
+    shape_destroy(drawing->shape);
+    drawing->shape =
+        shape_create(drawing->scene, (ShapeOptions){.min_radius = pixel_size * settings->line_width_px / 2}, error);
+    return drawing->shape != NULL;
+}
+
 static bool prepare_figure(Job *job, Error *error)
 {
     const FlagValue *values = job->arguments->values;
@@ -200,6 +211,8 @@ static bool prepare_figure(Job *job, Error *error)
     }
     if (job->figure.scale_bar && !settings->viewpoint.orthographic)
         console_note("in perspective, the scale bar is true only at the depth of the camera's target");
+    if (values[RENDERER].choice == RENDERER_PLAIN && job->figure.line_width > 0 && !thicken_shape(&job->drawing, error))
+        return false;
     return coloring_apply(&job->coloring, job->figure.color_by, drawing->scene, drawing->shape) ||
            error_out_of_memory(error);
 }

@@ -1,6 +1,6 @@
 // segmarch render's flags for figures.
 #include "allocate.h"
-#include "picture.h"
+#include "png_reader.h"
 #include "program.h"
 
 // A level line 100 long, far thinner than a pixel: axon on the left, and dendrite on the right.

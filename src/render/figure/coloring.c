@@ -20,8 +20,9 @@ static const uint32_t distinct[LEGEND_MAX_ROWS] = {0x2b7bdc, 0xe8590c, 0x2f9e44,
 uint32_t coloring_ramp(double place)
 {
     static const uint32_t stops[] = {0x8a63f2, 0x1f83e0, 0x12ab8f, 0x7db51c, 0xf09a0a, 0xdc2a2a};
-    double along = clamp(place, 0, 1) * (COUNT_OF(stops) - 1);
-    size_t stop = (size_t)min_of(along, COUNT_OF(stops) - 2);
+    const size_t last = COUNT_OF(stops) - 1;
+    double along = clamp(place, 0, 1) * (double)last;
+    size_t stop = (size_t)min_of(along, (double)last - 1);
     return color_from_linear(
         vec3_mix(color_to_linear(stops[stop]), color_to_linear(stops[stop + 1]), along - (double)stop));
 }
