@@ -198,6 +198,23 @@ static void menus_lead_to_dialogs_that_take_a_name_at_once(void **state)
     driver_quit();
 }
 
+static void the_panel_joins_one_contact_and_repairs_the_rest(void **state)
+{
+    path = scratch_write("bone.seg", "segmarch 1\nnode 1 0 0 0 0\nnode 2 9 0 0 0\nnode 3 2 -1 0 0\nnode 4 2 1 0 0\n"
+                                     "node 5 6 0.1 0 0\nnode 6 6 2 0 0\nsegment 1 2\nsegment 3 4\nsegment 5 6\n");
+    open_viewer("1100x720", NULL);
+    driver_click("cross  2, 4");
+    driver_click("Join here");
+    wait_until(driver_shows("7 nodes, 5 segments"));
+    driver_type_in("Weld", "0.2");
+    xdotool("key Return");
+    driver_click("Repair all");
+    wait_until(driver_shows("Made 1 split"));
+    save();
+    assert_contains(scratch_read(path, NULL), "segment 7 5\nsegment 5 2\n");
+    driver_quit();
+}
+
 static void work_survives_a_kill(void **state)
 {
     open_viewer("640x480", NULL);
@@ -300,6 +317,7 @@ int main(void)
         TEST(a_screenshot_has_its_own_size_and_may_be_transparent),
         TEST(fields_edit_copy_and_paste),
         TEST(menus_lead_to_dialogs_that_take_a_name_at_once),
+        TEST(the_panel_joins_one_contact_and_repairs_the_rest),
         TEST(work_survives_a_kill),
         TEST(a_stop_just_after_an_edit_keeps_it),
         TEST(a_change_on_disk_is_loaded_or_asked_about),

@@ -64,6 +64,32 @@ static void show_repair_under_way(RepairTask *repair)
         repair_task_cancel(repair);
 }
 
+static void show_places(App *app, size_t count)
+{
+    int rows = count < INT_MAX ? (int)count : INT_MAX;
+    ui_list((UiList){"places", rows, rows < ROWS_SHOWN ? rows : ROWS_SHOWN,
+                     app->panel.reveal_place ? (int)app->tour.place : -1, show_place, app});
+    app->panel.reveal_place = false;
+    action_button(app, ACTION_PREVIOUS_CONTACT);
+    ui_same_line(0);
+    action_button(app, ACTION_NEXT_CONTACT);
+    if (contact_of_selection(&app->workspace.editor) || contact_tour_place(&app->tour)) {
+        ui_same_line(0);
+        action_button(app, ACTION_JOIN);
+    }
+}
+
+// Ends that just miss each other make no contact, but they do make loose pieces.
+static void offer_repair(App *app, bool has_contacts)
+{
+    const Findings *findings = survey_peek(&app->survey, &app->workspace.editor.session);
+    if (!has_contacts && app->tour.weld == 0 && !(findings && findings->gaps.count > 0))
+        return;
+    number_field(app, (NumberField){"Weld", LABEL_WIDTH, 0, "Repair also joins nodes and axes that are this close"},
+                 &app->tour.weld);
+    action_button(app, ACTION_REPAIR);
+}
+
 void contact_section_show(App *app, bool starts_open)
 {
     const LiveContactsState *state = contact_tour_state(&app->tour);
@@ -85,22 +111,8 @@ void contact_section_show(App *app, bool starts_open)
         ui_checkbox("Only between groups", &app->tour.between);
         ui_tooltip("Leave out where a group touches itself");
     }
-    if (count == 0)
-        return;
-    int rows = count < INT_MAX ? (int)count : INT_MAX;
-    ui_list((UiList){"places", rows, rows < ROWS_SHOWN ? rows : ROWS_SHOWN,
-                     app->panel.reveal_place ? (int)app->tour.place : -1, show_place, app});
-    app->panel.reveal_place = false;
-    action_button(app, ACTION_PREVIOUS_CONTACT);
-    ui_same_line(0);
-    action_button(app, ACTION_NEXT_CONTACT);
-    if (contact_of_selection(&app->workspace.editor) || contact_tour_place(&app->tour)) {
-        ui_same_line(0);
-        action_button(app, ACTION_JOIN);
-    }
-    if (app->tour.repair.job.running)
-        return;
-    number_field(app, (NumberField){"Weld", LABEL_WIDTH, 0, "Repair also joins nodes and axes that are this close"},
-                 &app->tour.weld);
-    action_button(app, ACTION_REPAIR);
+    if (count > 0)
+        show_places(app, count);
+    if (!app->tour.repair.job.running)
+        offer_repair(app, count > 0);
 }
