@@ -128,11 +128,6 @@ static bool are_whole_group(const Scene *scene, const Members *members, uint32_t
     return true;
 }
 
-bool group_edit_is_empty(const Scene *scene, uint32_t slot)
-{
-    return are_whole_group(scene, &(Members){0}, slot);
-}
-
 static bool is_solid(const Scene *scene, uint32_t node)
 {
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))

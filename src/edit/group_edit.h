@@ -20,9 +20,6 @@ typedef enum {
     NEW_GROUP_CRISP, // last and with no blend, so that nothing carves it or melts into it
 } NewGroupKind;
 
-// Whether it has no member. This takes time in proportion to the scene.
-bool group_edit_is_empty(const Scene *scene, uint32_t slot);
-
 // Makes an active group of the selection, which must not be empty. A selection that is a whole group already becomes a
 // cut or a crisp part under its own name. Where a new cut hangs from a solid node, it is made no thicker than at its
 // other end.

@@ -2,11 +2,6 @@
 
 #include "color.h"
 
-static uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
-{
-    return group->has_color && !node->has_color ? group->color : color_of_node(node);
-}
-
 NodeData node_along_line(const NodeData *parent, const NodeData *child, const SceneGroup *group, double h)
 {
     NodeData data = *child;

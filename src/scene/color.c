@@ -2,6 +2,11 @@
 
 #include "allocate.h"
 
+uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
+{
+    return group->has_color && !node->has_color ? group->color : color_of_node(node);
+}
+
 uint32_t color_of_node(const NodeData *node)
 {
     enum { CLAY = 0xd9a077 };

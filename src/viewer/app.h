@@ -28,7 +28,7 @@ typedef struct {
     double blend_stop;                     // where the budget ends, during a drag of it
     uint64_t blend_serial, blend_revision; // of the shape that the range is for
     bool reveal_place;                     // scroll the list of contacts to the one being visited
-    int revealed_group;                    // the place that the list of groups last scrolled to
+    int revealed_group, reveal_frames;     // the place that the list of groups last scrolled to, or is scrolling to
     char typed_name[256];
     bool browser_focused;
     bool lengths_open, pieces_open; // those sections

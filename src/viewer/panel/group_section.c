@@ -10,7 +10,7 @@
 #include "ui_layers.h"
 
 static const double LABEL_WIDTH = 62; // in points
-enum { MOST_ROWS = 8 };
+enum { MOST_ROWS = 9 };
 
 static const char *const finishes[] = {
     [FINISH_SATIN] = "Satin", [FINISH_MATTE] = "Matte", [FINISH_GLOSSY] = "Glossy", [FINISH_METAL] = "Metal"};
@@ -55,9 +55,12 @@ static void show_list(App *app)
     EditSession *session = &editor->session;
     int count = (int)session->scene->group_count, active_place = (int)group_edit_place(session->scene, session->group);
     Listing listing = {.session = session, .place = NO_INDEX};
+    if (active_place != app->panel.revealed_group)
+        app->panel.reveal_frames = 3; // The list learns of a new row late.
     ui_list((UiList){"groups", count, count < MOST_ROWS ? count : MOST_ROWS,
-                     active_place != app->panel.revealed_group ? active_place : -1, show_row, &listing});
+                     app->panel.reveal_frames > 0 ? active_place : -1, show_row, &listing});
     app->panel.revealed_group = active_place;
+    app->panel.reveal_frames -= app->panel.reveal_frames > 0;
     if (listing.place == NO_INDEX)
         return;
     uint16_t slot = session->scene->group_order[listing.place];
@@ -69,6 +72,7 @@ static void show_list(App *app)
         return;
     }
     session->group = slot;
+    editor->planes.chosen = NO_INDEX;
     if (listing.events.double_clicked)
         app_perform(app, ACTION_SELECT_GROUP);
     else if (listing.events.dragged_by != 0)
@@ -89,7 +93,7 @@ static void show_buttons(App *app)
                                   (place == 0) << UP | (place + 1 == count) << DOWN | (count == 1) << REMOVE);
     if (clicked == NEW) {
         group_edit_add(session, "group", (SceneGroup){0});
-        editor_say(editor, "Double-click on the shape, or beside it, for the group's first node");
+        editor_say(editor, "New nodes now go to this group: press A to put one on the shape");
         editor_commit(editor, "New group");
     } else if (clicked == REMOVE) {
         group_edit_delete(session, session->group);
@@ -208,6 +212,8 @@ void group_section_show(App *app, bool starts_open)
     if (!ui_section(count > 1 ? "Groups" : "Group", count > 1 ? count_text(count).text : "", starts_open && count > 1))
         return;
     show_list(app);
+    if (app->workspace.editor.planes.chosen != NO_INDEX)
+        return; // The plane's settings take the room.
     show_buttons(app);
     ui_separator();
     show_name(app);

@@ -61,8 +61,7 @@ typedef struct {
     Mode mode;
     bool button_down; // the mode ends when the button of `press` is released
     Press press;
-    Input last_click;        // that might become a double-click; a zeroed one when there is none
-    uint16_t group_at_click; // the group that was active before it
+    Input last_click; // that might become a double-click; a zeroed one when there is none
     Transform transform;
     Action pending; // for MODE_TARGET and MODE_ARMED
 } Editor;

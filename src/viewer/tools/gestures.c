@@ -3,7 +3,6 @@
 #include "actions.h"
 #include "contact_join.h"
 #include "edit.h"
-#include "group_actions.h"
 #include "measure.h"
 #include "tracing.h"
 
@@ -73,10 +72,6 @@ static void click(Editor *editor)
 {
     const Press *press = &editor->press;
     bool toggle = press->input.modifiers & WITH_SHIFT;
-    if (!press->is_second)
-        editor->group_at_click = editor->session.group;
-    else if (!toggle && group_action_start_on_surface(editor, editor->group_at_click))
-        return;
     const Contact *crossing = press->is_second && !toggle ? contact_under_cursor(editor, CONTACT_CROSS) : NULL;
     if (crossing) {
         contact_join(editor, *crossing);

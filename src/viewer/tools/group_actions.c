@@ -1,13 +1,9 @@
 #include "group_actions.h"
 
 #include "blend_budget.h"
-#include "edit.h"
 #include "group_edit.h"
 #include "own_radius.h"
 #include "plane_edit.h"
-#include "trace.h"
-
-static const double FIRST_RADIUS = 12, MIRROR_REACH = 10; // in points
 
 bool group_action_commit(Editor *editor, const char *name)
 {
@@ -82,29 +78,6 @@ static void add_base(Editor *editor)
         editor_say(editor, "There is nothing solid to flatten");
     editor_commit(editor, "Flat base");
     editor->planes.chosen = plane_edit_find_base(session->scene);
-}
-
-bool group_action_start_on_surface(Editor *editor, uint16_t slot)
-{
-    EditSession *session = &editor->session;
-    const Viewport *view = &editor->view;
-    Ray ray = camera_ray(&view->camera, editor->latest.cursor.x, editor->latest.cursor.y);
-    RayHit hit = trace_ray(session->shape, ray, INFINITY, (Hairline){0});
-    uint32_t place = group_edit_place(session->scene, slot);
-    if (!hit.hit || hit.distance == 0 || place == 0 || place == NO_INDEX || !group_edit_is_empty(session->scene, slot))
-        return false;
-    NodeData data = {.position = vec3_step(ray.origin, ray.direction, hit.distance)};
-    if (session->mirror && viewport_axis(view) != 0 &&
-        fabs(data.position.x) < MIRROR_REACH * viewport_point_size(view, data.position))
-        data.position.x = 0;
-    if (scene_has_radii(session->scene))
-        data.radius = min_of(viewport_round_length(view, data.position, FIRST_RADIUS), SCENE_MAX_VALUE);
-    if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0)
-        return false;
-    session->group = slot;
-    edit_add_node(session, data);
-    editor_commit(editor, "Add");
-    return true;
 }
 
 void group_action_remove_plane(Editor *editor)

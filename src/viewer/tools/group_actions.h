@@ -7,10 +7,6 @@
 void group_action_perform(Editor *editor, Action action);
 bool group_action_needs_selection(Action action);
 
-// Gives an empty group its first node, on the surface under the cursor. False, having done nothing, if the group is the
-// scene's first or has members, or no surface is there.
-bool group_action_start_on_surface(Editor *editor, uint16_t slot);
-
 // The chosen one.
 void group_action_remove_plane(Editor *editor);
 

@@ -9,16 +9,18 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
 {
     const IndexSet *nodes = &session->selection.nodes;
     uint32_t last = selection_last_node(&session->selection);
-    if (summary->serial == session->shape->serial && summary->revision == session->scene->journal.revision &&
+    uint64_t revision = session->scene->journal.revision + session->shape->journal.revision; // The latter has colours.
+    if (summary->serial == session->shape->serial && summary->revision == revision &&
         summary->selection_revision == nodes->revision)
         return;
     *summary = (SelectionSummary){box_center(selection_bounds(&session->selection, session->scene)),
                                   own_radius_at(session, last),
-                                  color_of_node(&session->scene->nodes[last].data),
+                                  color_in_group(&session->scene->nodes[last].data,
+                                                 &session->scene->groups[edit_session_selected_group(session)]),
                                   own_radius_state(session),
                                   .type = swc_type_of(&session->scene->nodes[last].data),
                                   .serial = session->shape->serial,
-                                  .revision = session->scene->journal.revision,
+                                  .revision = revision,
                                   .selection_revision = nodes->revision};
     for (size_t i = 0; i < nodes->count && !isnan(summary->radius); i++)
         if (own_radius_at(session, nodes->members[i]) != summary->radius)
