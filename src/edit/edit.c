@@ -56,9 +56,7 @@ static void remove_with_sides(EditSession *session, uint32_t node)
 
 void edit_add_node(EditSession *session, NodeData data)
 {
-    data.group = session->group;
-    if (session->scene->groups[data.group].hidden && history_keep_settings(&session->history))
-        session->scene->groups[data.group].hidden = false;
+    data.group = edit_session_group_for_new(session);
     select_only(session, history_add_node(&session->history, data));
     if (session->mirror && data.position.x != 0) {
         data.position = mirror_point(data.position);

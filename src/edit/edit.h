@@ -6,7 +6,7 @@
 
 enum { EDIT_MAX_CONNECTED = 1000 };
 
-// A node on its own, in the active group, which is shown if it was hidden. The id is chosen here.
+// A node on its own, in the active group. The id is chosen here.
 void edit_add_node(EditSession *session, NodeData data);
 
 // These two make new nodes on top of the selected ones, and take them in an empty grip to be moved. Extruding joins

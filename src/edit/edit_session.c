@@ -125,6 +125,14 @@ SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
     return style;
 }
 
+uint16_t edit_session_group_for_new(EditSession *session)
+{
+    SceneGroup *group = &session->scene->groups[session->group];
+    if (group->hidden && history_keep_settings(&session->history))
+        group->hidden = false;
+    return session->group;
+}
+
 uint16_t edit_session_selected_group(const EditSession *session)
 {
     const Scene *scene = session->scene;

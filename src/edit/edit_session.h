@@ -52,6 +52,9 @@ static inline double edit_session_radius(const EditSession *session, uint32_t no
 // active group if there is any, and the one from the parent before others.
 SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node);
 
+// The active group, to put a new node in. If it is hidden, this shows it within the open step.
+uint16_t edit_session_group_for_new(EditSession *session);
+
 // The group of what was selected last. The selection must not be empty.
 uint16_t edit_session_selected_group(const EditSession *session);
 

@@ -25,7 +25,7 @@ static void add_held(Grip *grip, EditSession *session, NodeData data, bool paire
 
 void pattern_make_ring(Grip *grip, EditSession *session, NodeData model, int count, bool closed)
 {
-    model.group = session->group;
+    model.group = edit_session_group_for_new(session);
     for (int i = 0; i < count; i++)
         add_held(grip, session, model, session->mirror && model.position.x != 0);
     Segment link = {.style.group = session->group};

@@ -73,9 +73,9 @@ static void the_carving_follows_a_dragged_cut(void **state)
     assert_true(field_at(editor->session.shape, after) > 0);
 }
 
-static void a_node_placed_on_the_surface_goes_to_the_active_cut(void **state)
+static void a_node_placed_on_the_surface_goes_to_the_active_cut_and_shows_it(void **state)
 {
-    group_edit_add(&editor->session, "dent", (SceneGroup){.cut = true});
+    group_edit_add(&editor->session, "dent", (SceneGroup){.cut = true, .hidden = true});
     editor_commit(editor, "New group");
     Vec3 surface = {0.8, 0, 0.6};
     hands_key(editor, 'A', 0);
@@ -150,7 +150,7 @@ int main(void)
         TEST(a_ghost_shows_near_the_cursor_or_in_the_active_group),
         TEST(a_cut_is_picked_by_its_face_or_its_axis_and_an_eye_through_its_socket),
         TEST(the_carving_follows_a_dragged_cut),
-        TEST(a_node_placed_on_the_surface_goes_to_the_active_cut),
+        TEST(a_node_placed_on_the_surface_goes_to_the_active_cut_and_shows_it),
         TEST(a_plane_slides_with_its_handle_in_one_step),
         TEST(with_z_up_the_views_and_the_orbit_keep_z_upright),
         TEST(showing_a_group_that_is_over_the_budget_is_refused),

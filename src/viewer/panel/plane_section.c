@@ -79,8 +79,8 @@ static void add_plane(Editor *editor)
 
 void plane_section_show(App *app, bool starts_open)
 {
-    enum { BASE, ADD, DROP };
-    static const char *const labels[] = {"Flat base", "Another", "Drop"};
+    enum { BASE, ADD, REMOVE };
+    static const char *const labels[] = {"Flat base", "Add", "Delete"};
     static const char *const tips[] = {"Add a plane just above the lowest point", "Add a plane on another side",
                                        "Delete the chosen plane"};
     Editor *editor = &app->workspace.editor;
@@ -97,13 +97,13 @@ void plane_section_show(App *app, bool starts_open)
     bool has_chosen = editor->planes.chosen < scene->plane_count, full = count == SCENE_MAX_PLANES;
     if (has_chosen)
         show_chosen(app);
-    int clicked =
-        ui_button_strip(labels, tips, COUNT_OF(labels), 0,
-                        (full || plane_edit_find_base(scene) != NO_INDEX) << BASE | full << ADD | !has_chosen << DROP);
+    int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 0,
+                                  (full || plane_edit_find_base(scene) != NO_INDEX) << BASE | full << ADD |
+                                      !has_chosen << REMOVE);
     if (clicked == BASE)
         app_perform(app, ACTION_FLAT_BASE);
     else if (clicked == ADD)
         add_plane(editor);
-    else if (clicked == DROP)
+    else if (clicked == REMOVE)
         group_action_remove_plane(editor);
 }

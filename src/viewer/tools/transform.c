@@ -30,7 +30,7 @@ static bool carries_riders(const EditSession *session)
 
 static void take_new_node(Transform *transform, EditSession *session, const Viewport *view)
 {
-    NodeData data = {.position = scene_within_limits(transform->grab), .group = session->group};
+    NodeData data = {.position = scene_within_limits(transform->grab), .group = edit_session_group_for_new(session)};
     if (scene_has_radii(session->scene) || session->scene->node_count == 0)
         data.radius = min_of(viewport_round_length(view, data.position, PLACED_RADIUS), SCENE_MAX_VALUE);
     uint32_t node = history_add_node(&session->history, data);
