@@ -64,7 +64,8 @@ static void append_page(Text *page)
     text_append(page, ".B segmarch \\-\\-help | \\-\\-version\n.SH DESCRIPTION\n");
     append_line(page, "A scene is a graph of nodes joined by segments. Each segment is drawn as a capsule, and the "
                       "joints blend. With no command, segmarch opens the viewer.\n"
-                      "Scenes are .seg, .swc, .obj or .csv files, or - for standard input. A flag's value follows it "
+                      "Scenes are .seg, .swc, .obj, .csv, .3mf, .vtk or .dxf files, "
+                      "or - for standard input. A flag's value follows it "
                       "after a blank or an equals sign, and -- ends the flags. Results go to standard output; "
                       "warnings, errors and progress go to standard error.");
     text_append(page, ".SH COMMANDS\n");

@@ -82,7 +82,7 @@ void help_overview(Text *text)
         append_wrapped(text, (*command)->summary, SUMMARY_COLUMN);
         text_printf(text, "%*s  %s\n", SUMMARY_COLUMN, "", (*command)->example);
     }
-    text_append(text, "\nScenes are .seg, .swc, .obj or .csv files, or - for standard input.\n"
+    text_append(text, "\nScenes are .seg, .swc, .obj, .csv, .3mf, .vtk or .dxf files, or - for standard input.\n"
                       "Exit status: 0 for success, 1 when check finds contacts, 2 for an error.\n");
 }
 

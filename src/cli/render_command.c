@@ -74,9 +74,9 @@ static bool parse_background(const char *text, RenderSettings *settings, Error *
 // A name that promises another format is refused, which also keeps a slip from overwriting a scene.
 static bool choose_pass(Job *job, Error *error)
 {
-    static const char *const other_formats[] = {".png",  ".pfm", ".jpg", ".jpeg", ".gif", ".bmp", ".tif",
-                                                ".tiff", ".exr", ".ppm", ".webp", ".svg", ".pdf", ".mp4",
-                                                ".seg",  ".swc", ".obj", ".csv",  ".tsv", ".stl", ".ply"};
+    static const char *const other_formats[] = {".png", ".pfm", ".jpg",  ".jpeg", ".gif", ".bmp", ".tif", ".tiff",
+                                                ".exr", ".ppm", ".webp", ".svg",  ".pdf", ".mp4", ".seg", ".swc",
+                                                ".obj", ".csv", ".tsv",  ".vtk",  ".dxf", ".3mf", ".stl", ".ply"};
     const FlagValue *values = job->arguments->values;
     const char *path = values[OUTPUT].text;
     if (strcmp(path, "-") == 0)

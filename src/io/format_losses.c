@@ -41,6 +41,29 @@ FormatLosses format_losses_possible(const Scene *scene)
     return losses;
 }
 
+void format_mark_used_groups(const Scene *scene, bool *used)
+{
+    memset(used, 0, scene->group_slots * sizeof *used);
+    for (uint32_t s = 0; s < scene->segment_slots; s++)
+        used[scene->segments[s].style.group] |= scene->segments[s].alive;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        used[scene->nodes[node].data.group] |= scene->nodes[node].alive && scene->nodes[node].degree == 0;
+}
+
+FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide)
+{
+    bool used[UINT16_MAX + 1];
+    format_mark_used_groups(scene, used);
+    FormatLosses losses = scene->z_up ? 0U : LOSS_UP;
+    for (uint32_t place = 0; place < scene->group_count; place++) {
+        const SceneGroup *group = &scene->groups[scene->group_order[place]];
+        if (!used[scene->group_order[place]] || group->keys || group->has_blend || group->soft > 0 ||
+            group->finish != FINISH_SATIN || (group->hidden && !can_hide))
+            losses |= LOSS_GROUP_SETTINGS;
+    }
+    return losses;
+}
+
 Message format_losses_describe(FormatLosses losses)
 {
     static const struct {
@@ -51,6 +74,12 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_SECOND_PARENTS, "nodes with two parents"},
         {LOSS_COINCIDENT_NODES, "the joints between nodes that lie at one point"},
         {LOSS_LONE_NODES, "lone nodes"},
+        {LOSS_FREE_SPHERES, "lone nodes (they become very short beams)"},
+        {LOSS_ZERO_LENGTHS, "segments of length 0"},
+        {LOSS_ZERO_RADII, "radii of 0 (they are made thin)"},
+        {LOSS_SHARED_NODES, "the joints between groups"},
+        {LOSS_GROUP_SETTINGS, "empty groups, groups' settings"},
+        {LOSS_GROUP_LOOKS, "the exact names and colours of groups"},
         {LOSS_CUTS, "cuts (they are left out)"},
         {LOSS_GROUPS, "groups"},
         {LOSS_PLANES, "planes"},

@@ -26,6 +26,12 @@ enum {
     LOSS_CYCLES = 1 << 12,
     LOSS_SECOND_PARENTS = 1 << 13,
     LOSS_COINCIDENT_NODES = 1 << 14,
+    LOSS_ZERO_RADII = 1 << 15,
+    LOSS_ZERO_LENGTHS = 1 << 16,
+    LOSS_FREE_SPHERES = 1 << 17,
+    LOSS_SHARED_NODES = 1 << 18,
+    LOSS_GROUP_SETTINGS = 1 << 19,
+    LOSS_GROUP_LOOKS = 1 << 20,
 };
 
 typedef unsigned FormatLosses;
@@ -34,6 +40,12 @@ FormatLosses format_losses_possible(const Scene *scene);
 
 // Those of them that need version 2 of .seg.
 FormatLosses format_losses_of_version_1(const Scene *scene);
+
+// What is lost of the up axis and the groups where +Z is up, and a group is a name and a colour that has members.
+FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide);
+
+// By slot, whether a group has members.
+void format_mark_used_groups(const Scene *scene, bool *used);
 
 // As a phrase: "radii, colours or the blend".
 Message format_losses_describe(FormatLosses losses);

@@ -3,15 +3,16 @@
 
 #include "index_table.h"
 #include "number.h"
-#include "scene.h"
+#include "scene_file.h"
 
 typedef struct {
     const char *name;
-    Span rest;   // the text not yet read, as encoding_decode gives it
+    Span rest;   // the text not yet read, as encoding_decode gives it; the bytes, of a binary file
     size_t line; // where messages point, from 1
     Warnings warnings;
     Progress progress;
     Error *error;
+    TablePair *pair; // NULL for a file that is read alone
 
     size_t text_size;
     Scene *scene;

@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "encoding.h"
+#include "foreign_formats.h"
 #include "formats.h"
 #include "group_names.h"
 #include "scene_extract.h"
@@ -21,6 +22,9 @@ static const struct {
     [FORMAT_OBJ] = {"obj", "OBJ", obj_recognize, obj_read, obj_write, obj_losses},
     [FORMAT_CSV] = {"csv", "CSV", NULL, csv_read, csv_write, csv_losses},
     [FORMAT_TSV] = {"tsv", "TSV", NULL, csv_read, tsv_write, csv_losses},
+    [FORMAT_3MF] = {"3mf", "3MF", NULL, lattice_read, lattice_write, lattice_losses},
+    [FORMAT_VTK] = {"vtk", "VTK", vtk_recognize, vtk_read, vtk_write, vtk_losses},
+    [FORMAT_DXF] = {"dxf", "DXF", dxf_recognize, dxf_read, dxf_write, dxf_losses},
 };
 
 SceneFormat scene_format_of_path(const char *path)
@@ -48,7 +52,9 @@ static bool is_empty(Span text)
 // A table has no mark of its own, so it is whatever is nothing else.
 static bool recognize(const Reader *reader, SceneFormat *format)
 {
-    for (*format = FORMAT_SEG; formats[*format].recognize; ++*format) {
+    static const SceneFormat order[] = {FORMAT_SEG, FORMAT_VTK, FORMAT_DXF, FORMAT_SWC, FORMAT_OBJ};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        *format = order[i];
         Match match = formats[*format].recognize(reader->rest);
         if (match == MATCH_YES)
             return true;
@@ -60,8 +66,21 @@ static bool recognize(const Reader *reader, SceneFormat *format)
     return true;
 }
 
-static bool read_scene(Reader *reader, SceneFormat *format)
+static bool is_binary(Span bytes, SceneFormat *format)
 {
+    if (*format == FORMAT_UNKNOWN)
+        *format = lattice_recognize(bytes) == MATCH_YES ? FORMAT_3MF
+                  : vtk_is_binary(bytes)                ? FORMAT_VTK
+                                                        : FORMAT_UNKNOWN;
+    return *format == FORMAT_3MF || (*format == FORMAT_VTK && vtk_is_binary(bytes));
+}
+
+// `copy` is as for encoding_decode.
+static bool read_scene(Reader *reader, SceneFormat *format, Text *copy)
+{
+    if (!is_binary(reader->rest, format) &&
+        !encoding_decode(reader->name, reader->rest, copy, &reader->rest, reader->warnings, reader->error))
+        return false;
     if (is_empty(reader->rest))
         return reader_fail(reader, "the file is empty");
     if (*format == FORMAT_UNKNOWN && !recognize(reader, format))
@@ -74,15 +93,17 @@ static bool check_size(const char *name, uint64_t size, Error *error)
     return size <= FILE_MAX_BYTES || error_set(error, "%s: the file is larger than the limit of 1 GiB", name);
 }
 
-static LoadedScene parse(const char *name, const char *bytes, size_t size, Warnings warnings, Progress progress,
-                         Error *error)
+// The reader has its name, and where its reports go.
+static LoadedScene parse(Reader reader, const char *bytes, size_t size)
 {
-    Reader reader = {.name = name, .warnings = warnings, .progress = progress, .error = error};
-    SceneFormat format = scene_format_of_path(name);
+    SceneFormat format = scene_format_of_path(reader.name);
+    Span all = reader.rest = (Span){size ? bytes : "", size};
     Text copy = {0};
-    bool ok = check_size(name, size, error) &&
-              encoding_decode(name, (Span){size ? bytes : "", size}, &copy, &reader.rest, warnings, error) &&
-              read_scene(&reader, &format);
+    if (!check_size(reader.name, size, reader.error) || !foreign_formats_check_marks(&reader))
+        return (LoadedScene){0};
+    bool ok = read_scene(&reader, &format, &copy);
+    if (!ok && size > 0 && !(reader.scene && reader.scene->node_count > 0))
+        foreign_formats_explain(&reader, all);
     text_release(&copy);
     reader_release(&reader);
     if (!ok)
@@ -93,10 +114,10 @@ static LoadedScene parse(const char *name, const char *bytes, size_t size, Warni
 
 LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnings warnings, Error *error)
 {
-    return parse(name, bytes, size, warnings, (Progress){0}, error);
+    return parse((Reader){.name = name, .warnings = warnings, .error = error}, bytes, size);
 }
 
-// Stops just past the limit, or at a run of NULs that no encoding has, so that an endless stream is refused too.
+// Stops just past the limit, or at a run of NULs that no text has, so that an endless stream is refused too.
 static bool read_stream(FILE *stream, const char *name, size_t expected_size, Text *bytes, Progress progress,
                         Error *error)
 {
@@ -113,7 +134,9 @@ static bool read_stream(FILE *stream, const char *name, size_t expected_size, Te
         bytes->size += size;
         if (ferror(stream))
             return error_set(error, "%s: cannot read: %s", name, strerror(errno));
-        if (size >= sizeof nuls && memcmp(chunk, nuls, sizeof nuls) == 0)
+        if (size >= sizeof nuls && memcmp(chunk, nuls, sizeof nuls) == 0 &&
+            !span_starts_with((Span){bytes->bytes, bytes->size}, "PK") &&
+            !vtk_is_binary((Span){bytes->bytes, CHUNK < bytes->size ? CHUNK : bytes->size}))
             break;
     }
     return true;
@@ -140,6 +163,11 @@ LoadedScene scene_load(const char *path, Warnings warnings, Error *error)
 
 LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progress progress, Error *error)
 {
+    return scene_load_paired(path, NULL, warnings, progress, error);
+}
+
+LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnings, Progress progress, Error *error)
+{
     bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "<stdin>" : path;
     PathStatus source = piped ? (PathStatus){.kind = PATH_OTHER} : platform_status(path);
@@ -148,7 +176,12 @@ LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progre
     LoadedScene loaded = {0};
     if (piped ? read_stream(stdin, name, 0, &bytes, progress_of_stage(&reading), error)
               : read_file(path, source, &bytes, progress_of_stage(&reading), error))
-        loaded = parse(name, bytes.bytes, bytes.size, warnings, progress_of_stage(&parsing), error);
+        loaded = parse((Reader){.name = name,
+                                .warnings = warnings,
+                                .progress = progress_of_stage(&parsing),
+                                .error = error,
+                                .pair = pair},
+                       bytes.bytes, bytes.size);
     loaded.source = source;
     if (source.kind == PATH_OTHER)
         loaded.source.size = bytes.size;
@@ -159,7 +192,9 @@ LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progre
 bool scene_check_output_name(const char *path, Error *error)
 {
     return scene_format_of_path(path) != FORMAT_UNKNOWN ||
-           error_set(error, "%s: the name must end in .seg, .swc, .obj, .csv or .tsv, to say which format", path);
+           error_set(error,
+                     "%s: the name must end in .seg, .swc, .obj, .csv, .tsv, .3mf, .vtk or .dxf, to say which format",
+                     path);
 }
 
 static bool check_writable(const Scene *scene, const char *name, Error *error)

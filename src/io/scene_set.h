@@ -13,5 +13,6 @@ typedef struct {
 } SceneSet;
 
 // One path is read as by scene_load. More are merged as scene_merge.h describes; the result then belongs to no file,
-// and its format is the one that they all have, or else FORMAT_UNKNOWN.
+// and its format is the one that they all have, or else FORMAT_UNKNOWN. A table of nodes and a table of edges that
+// are named one after the other count as one file.
 LoadedScene scene_set_load(SceneSet set, Error *error);

@@ -7,16 +7,15 @@
 
 enum { ROUNDS = 3 };
 
-static const double MOST_LOAD_SECONDS = 1;
-
-// The best of a few rounds. A save includes waiting for the disk.
+// The best of a few rounds, or one round of the slower formats. A save includes waiting for the disk.
 static bool run_row(const Scene *scene, const char *digits, SceneFormat format, Error *error)
 {
     char path[sizeof BUILD_FOLDER + 32];
     (void)snprintf(path, sizeof path, "%s/bench_files.%s", BUILD_FOLDER, scene_format_name(format));
     double save_s = INFINITY, load_s = INFINITY;
+    double goal_s = format >= FORMAT_3MF ? 3 : 1;
     bool ok = true;
-    for (int round = 0; ok && round < ROUNDS; round++) {
+    for (int round = 0; ok && round < (format >= FORMAT_3MF ? 1 : ROUNDS); round++) {
         double start = platform_seconds();
         ok = scene_save(scene, path, (Warnings){0}, error);
         double saved = platform_seconds();
@@ -28,15 +27,15 @@ static bool run_row(const Scene *scene, const char *digits, SceneFormat format, 
     }
     if (ok)
         printf("| `.%s` | %s | %.0f MB | %.2f s | %.2f s | %g s | %s |\n", scene_format_name(format), digits,
-               1e-6 * (double)platform_status(path).size, save_s, load_s, MOST_LOAD_SECONDS,
-               load_s < MOST_LOAD_SECONDS ? "yes" : "**no**");
+               1e-6 * (double)platform_status(path).size, save_s, load_s, goal_s, load_s < goal_s ? "yes" : "**no**");
     platform_remove(path);
     return ok;
 }
 
 static bool run_rows(const Scene *scene, const char *digits, Error *error)
 {
-    static const SceneFormat formats[] = {FORMAT_SEG, FORMAT_SWC, FORMAT_OBJ, FORMAT_CSV};
+    static const SceneFormat formats[] = {FORMAT_SEG, FORMAT_SWC, FORMAT_OBJ, FORMAT_CSV,
+                                          FORMAT_3MF, FORMAT_VTK, FORMAT_DXF};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (!run_row(scene, digits, formats[i], error))
             return false;

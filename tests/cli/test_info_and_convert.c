@@ -79,7 +79,8 @@ static void a_failed_convert_leaves_the_output_alone(void **state)
     const char *output = scratch_write("kept.seg", "as it was"), *good = scratch_write("figure.seg", figure);
     assert_refused(run_segmarch("convert", scratch_write("bad.swc", "1 1 0 0\n"), output), "bad.swc:1: ");
     assert_string_equal(scratch_read(output, NULL), "as it was");
-    assert_refused(run_segmarch("convert", good, "figure.xyz"), "must end in .seg, .swc, .obj, .csv or .tsv");
+    assert_refused(run_segmarch("convert", good, "figure.xyz"),
+                   "must end in .seg, .swc, .obj, .csv, .tsv, .3mf, .vtk or .dxf");
     assert_int_equal(platform_status(scratch_path("figure.xyz")).kind, PATH_MISSING);
     assert_refused(run_segmarch("convert", good, "absent/figure.obj"), "absent/figure.obj: cannot write");
 }

@@ -1,5 +1,6 @@
 # One libFuzzer program for each reader, and one that leaves the format to be recognised. `./dev fuzz` runs them.
-foreach(format seg swc obj csv any)
+# `model` is 3MF's XML, which is packed for each run: no mutation of an archive would get past its checksums.
+foreach(format seg swc obj csv 3mf model vtk dxf any)
     add_executable(fuzz_${format} fuzz_reader.c ../support/round_trip.c)
     target_include_directories(fuzz_${format} PRIVATE ../support)
     target_compile_definitions(fuzz_${format} PRIVATE INPUT_NAME="input.${format}")

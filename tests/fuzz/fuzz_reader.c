@@ -1,4 +1,5 @@
 // The libFuzzer target for one reader. The build sets INPUT_NAME, whose extension chooses which.
+#include "package.h"
 #include "round_trip.h"
 
 #include <stdio.h>
@@ -10,7 +11,16 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    const char *fault = round_trip_bytes(INPUT_NAME, (const char *)bytes, size);
+    Text zip = {0};
+    if (package_is_model(INPUT_NAME)) {
+        Package package;
+        package_start(&package, &zip, false);
+        package_write(&package, (const char *)bytes, size);
+        package_finish(&package);
+    }
+    const char *fault = zip.bytes ? round_trip_bytes("input.3mf", zip.bytes, zip.size)
+                                  : round_trip_bytes(INPUT_NAME, (const char *)bytes, size);
+    text_release(&zip);
     if (fault) {
         (void)fprintf(stderr, "%s\n", fault);
         abort();

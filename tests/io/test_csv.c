@@ -1,5 +1,6 @@
 #include "allocate.h"
 #include "conversion.h"
+#include "scene_set.h"
 
 // Without the notes that titles become.
 static const char *graph_of(const char *table)
@@ -63,7 +64,8 @@ static void equal_endpoints_are_one_node_unless_that_would_lose_something(void *
 {
     const char *cases[][2] = {
         {"0,0,1,0\n1,0,1,1\n1,1,-0,0.0\n", "segment 1 2\nsegment 2 3\nsegment 3 1\n"},
-        {"0,0,0,1,0,0,1\n1,0,0,2,0,0,2\n1,0,0,3,0,0,2\n", "segment 1 2\nsegment 3 4\nsegment 3 5\n"},
+        {"0,0,0,1,0,0,1\n1,0,0,2,0,0,2\n1,0,0,3,0,0,2\n", "segment 1 2 1 1\nsegment 2 3 2 2\nsegment 2 4 2 2\n"},
+        {"0,0,0,1,0,0,1,1\n1,0,0,1,0,0,1,2\n1,0,0,3,0,0,2,2\n", "segment 1 2\nsegment 2 3\nsegment 3 4\n"},
         {"0,0,1,0\n1,0,0,0\n0,0,1,0\n1,0,2,0\n", "segment 1 2\nsegment 3 4\nsegment 5 6\nsegment 2 7\n"},
         {"1,0,1,0\n0,0,1,0\n1,0,2,0\n", "segment 1 2\nsegment 3 4\nsegment 4 5\n"},
     };
@@ -108,6 +110,14 @@ static void what_is_ambiguous_or_broken_is_refused_with_the_reason(void **state)
         {"n,x1,y1,x2,y2\na,0,0,1,1\nTotal,0,0,1,1\n", "3: the row \"Total\" is ambiguous"},
         {"x1,y1,x2,y2\n", "1: the table has no rows"},
         {"hello\n", "1: found no rows of numbers"},
+        {"1,1,10,20,30,2,0\n2,3,14,20,30,0.5,1\n", "1: the rows look like SWC's"},
+        {"id,x,y,z\n1,0,0,0\n", "1: this table of nodes has no parent column"},
+        {"source,target\n1,2\n", "1: this table of edges has no coordinates"},
+        {"x,y,z,parent\n0,0,0,-1\n", "1: the table has parents but no column id"},
+        {"id,x,y,X,parent\n", "1: the header is ambiguous: columns 2 (\"x\") and 4"},
+        {"id,x,y,parent\n\"1,000\",0,0,\n", "2: id \"1,000\" is ambiguous"},
+        {"id,x,y,parent\na,0,0,\na,0,0,\n", "3: id \"a\" is repeated"},
+        {"id,x,y,parent\n1,0,0,2\n2,0,0,1\n", "3: the parents form a cycle"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(refusal_of("a.csv", cases[i][0]), scratch_printf("a.csv:%s", cases[i][1]));
@@ -124,6 +134,79 @@ static void writing_keeps_lone_nodes_and_warns_of_the_rest(void **state)
     assert_string_equal(convert_text("a.csv", "0,0,1,1", "a.tsv"), "x1\ty1\tz1\tx2\ty2\tz2\n0\t0\t0\t1\t1\t0\n");
 }
 
+static void other_programs_tables_of_segments_are_understood(void **state)
+{
+    const char *plain = "node 1 0.5 0 0 0\nnode 2 4 0 0 0\nnode 3 4 3 0 0\nsegment 1 2\nsegment 2 3\n";
+    assert_string_equal(graph_of(",0,1,2,3\n0,0.5,0,4,0\n1,4,0,4,3\n"), plain);
+    assert_string_equal(graph_of("Skeleton ID,V1 x,V1 y,V2 x,V2 y\n1,0.5,0,4,0\n1,4,0,4,3\n"), plain);
+    assert_string_equal(graph_of("v1x,x1,y1,x2,y2\n9,0.5,0,4,0\n9,4,0,4,3\n"), plain);
+    assert_string_equal(graph_of("x1 (m),y1,x2,y2,Diameter (mm)\n0.5,0,4,0,9\n4,0,4,3,9\n"), plain);
+    assert_contains(last_warnings(), "ignoring the column \"Diameter (mm)\"");
+    assert_string_equal(graph_of("x1,y1,x2,y2,Start diameter,End diameter\n0,0,4,0,2,1\n"),
+                        "node 1 0 0 0 1\nnode 2 4 0 0 0.5\nsegment 1 2\n");
+    assert_string_equal(graph_of("x1,y1,x2,y2,diameter,r\n0,0,4,0,9,2\n"),
+                        "node 1 0 0 0 2\nnode 2 4 0 0 2\nsegment 1 2\n");
+    assert_contains(graph_of("0,1,2,3\n0.5,0,4,0\n"), "segment 3 4");
+    assert_contains(last_warnings(), "a.csv:1: this row is read as a segment, but may be the columns' numbers");
+}
+
+static void members_keep_their_own_radii_through_a_table(void **state)
+{
+    const char *table = "x1,y1,z1,x2,y2,z2,r1,r2\n0,0,0,4,0,0,0.1,0.1\n4,0,0,4,3,0,0.05,0.2\n4,3,0,0,0,0,0.07,0.07\n";
+    assert_string_equal(graph_of(table), "node 1 0 0 0 0.1\nnode 2 4 0 0 0.1\nnode 3 4 3 0 0.2\n"
+                                         "segment 1 2 0.1 0.1\nsegment 2 3 0.05 0.2\nsegment 3 1 0.07 0.07\n");
+    assert_string_equal(convert_text("a.csv", table, "b.csv"), table);
+    assert_string_equal(last_warnings(), "");
+}
+
+static void a_table_of_nodes_is_joined_by_its_parents(void **state)
+{
+    const char *cases[] = {
+        "id,type,x,y,z,radius,parent\n1,1,1,2,3,2,-1\n2,3,4.5,2,3,0.5,1\n",
+        ",sample,structure,x,y,z,r,parent\n0,1,1,1,2,3,2,-1\n1,2,3,4.5,2,3,0.5,1\n",
+        "Cell 7\nParent;Z (um);Y (um);X (um);Diameter (um);Type;Node ID\n;3;2;1;4;1;1\n1;3;2;4,5;1;3;2\n",
+        "node_id,type,label,x,y,z,radius,parent_id\n1,root,1,1,2,3,2,NA\n2,end,3,4.5,2,3,0.5,1.0\n",
+        "# n,type,x,y,z,radius,parent\n1,1,1,2,3,2,0\n2,3,4.5,2,3,0.5,1\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(graph_of(cases[i]), "node 1 1 2 3 2 type=1\nnode 2 4.5 2 3 0.5 type=3\nsegment 1 2\n");
+    assert_string_equal(graph_of("name,parent,x,y\nleft hand,hip,1,0\nhip,,0,0\n"),
+                        "node 1 1 0 0 0 label=left%20hand\nnode 2 0 0 0 0 label=hip\nsegment 2 1\n");
+    LoadedScene loaded = parse_text("a.csv", cases[0]);
+    assert_string_equal(loaded.left_behind, "table of nodes"); // Saving would write one of segments.
+    scene_destroy(loaded.scene);
+}
+
+static const char *load_tables(const char *first, const char *second)
+{
+    const char *paths[] = {scratch_write("first.csv", first), scratch_write("second.csv", second)};
+    Error error;
+    Scene *scene = scene_set_load((SceneSet){.paths = paths, .count = 2}, &error).scene;
+    const char *text = scene ? strstr(serialize(scene, "a.seg"), "node ") : scratch_printf("%s", error.text);
+    scene_destroy(scene);
+    return text;
+}
+
+static void a_table_of_edges_joins_a_table_of_nodes(void **state)
+{
+    const char *nodes = "id,x,y\n0,0,0\n5,4,0\n7,4,3\n";
+    const char *headers[] = {"source,target", "Node 1,Node 2", "From Joint,To Joint",      "node_i,node_j",
+                             "u,v",           "v1,v2",         "start_node_id,end_node_id"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        const char *edges = scratch_printf("member,%s\n1,0,5\n2,5,7\n3,7,5\n", headers[i]);
+        const char *expected = "node 0 0 0 0 0\nnode 5 4 0 0 0\nnode 7 4 3 0 0\nsegment 0 5\nsegment 5 7\n";
+        assert_string_equal(load_tables(nodes, edges), expected);
+        assert_string_equal(load_tables(edges, nodes), expected);
+    }
+    assert_string_equal(load_tables("joint,x,y\nA,0,0\nB,4,0\nC,4,3\n", "from,to,diameter\nA,B,1\nB,C,2\n"),
+                        "node 1 0 0 0 0.5 label=A\nnode 2 4 0 0 1 label=B\nnode 3 4 3 0 1 label=C\nsegment 1 2 0.5 "
+                        "0.5\nsegment 2 3 1 1\n");
+    assert_contains(load_tables(nodes, "from,to\n0,5\n5,6\n"), "second.csv:3: node \"6\" is not in the table of nodes");
+    assert_contains(load_tables(nodes, "0,0,1,1\n"), "must be named one after the other");
+    assert_contains(load_tables("0,0,1,1\n", "from,to\n0,5\n"), "must be named one after the other");
+    assert_contains(load_tables(nodes, nodes), "must be named one after the other");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +216,10 @@ int main(void)
         cmocka_unit_test(equal_endpoints_are_one_node_unless_that_would_lose_something),
         cmocka_unit_test(what_is_ambiguous_or_broken_is_refused_with_the_reason),
         cmocka_unit_test(writing_keeps_lone_nodes_and_warns_of_the_rest),
+        cmocka_unit_test(other_programs_tables_of_segments_are_understood),
+        cmocka_unit_test(members_keep_their_own_radii_through_a_table),
+        cmocka_unit_test(a_table_of_nodes_is_joined_by_its_parents),
+        cmocka_unit_test(a_table_of_edges_joins_a_table_of_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,6 +81,31 @@ static void what_the_scene_lacks_is_named(void **state)
     assert_contains(last_warnings(), "a.obj:7: an unknown statement is ignored");
 }
 
+static void what_is_dropped_is_counted(void **state)
+{
+    assert_string_equal(segments_of(SQUARE "l 1 2\nl 2 1\nl 1 2 3\n"), "segment 1 2\nsegment 2 3\n");
+    assert_string_equal(last_warnings(), "a.obj:6: a segment of a line that comes again is taken once (2 repeats)\n"
+                                         "a.obj: 1 vertex that no line, face or point uses is left out\n");
+}
+
+static void other_programs_lines_are_understood(void **state)
+{
+    const char *cases[][2] = {
+        {"l 1 2 3 4\nt crease 2/1/0 0 1 2.5\n", "a.obj:6: an unknown statement is ignored (1 line)\n"},
+        {"l 1 2 3\nf 3 4\nf 1\n", "a.obj:6: a face or a line with too few vertices is read as a point or a line (2 "
+                                  "lines, of which this is the first)\n"},
+        {"cstype rat bspline\ndeg 1\ncurv 0 3 1 2 3 4\nparm u 0 0 1 2 3 3\nend\n", ""},
+        {"cstype bspline\ndeg 1\ncurv 0 2 1 2 3 4\nparm u 0 0 1 2 3 3\nend\n",
+         "a.obj:8: the curve's range leaves out part of it, but it is read whole (1 line)\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_string_equal(segments_of(scratch_printf(SQUARE "%s", cases[i][0])),
+                            "segment 1 2\nsegment 2 3\nsegment 3 4\n");
+        assert_string_equal(last_warnings(), cases[i][1]);
+    }
+    assert_contains(refusal_of("a.obj", SQUARE "cstype bspline\ndeg 3\ncurv 0 1 1 2 3 4\n"), "only free-form curves");
+}
+
 static void writing_warns_of_what_is_lost(void **state)
 {
     convert_text("a.seg", "segmarch 1\nblend 1\nnode 5 0 0 0 1 type=3 color=ffffff\n", "a.obj");
@@ -96,6 +121,7 @@ static void a_broken_file_is_refused_on_its_line(void **state)
         {"l 1 -5", "vertex -5 is missing: only 4 come before this line"},
         {"l 0 1", "a vertex index is a whole number other than 0"},
         {"l 1 2/x", "a vertex index is a whole number other than 0"},
+        {"l 2 1,000", "a vertex index is a whole number other than 0, got \"1,000\""},
         {"l 1", "a line needs at least 2 vertices, and this has 1"},
         {"f 1 2", "a face needs at least 3 vertices, and this has 2"},
         {"f 1 2 3 \\\n", "the file is cut off"},
@@ -124,6 +150,8 @@ int main(void)
         cmocka_unit_test(what_the_scene_lacks_is_named),
         cmocka_unit_test(writing_warns_of_what_is_lost),
         cmocka_unit_test(a_broken_file_is_refused_on_its_line),
+        cmocka_unit_test(what_is_dropped_is_counted),
+        cmocka_unit_test(other_programs_lines_are_understood),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

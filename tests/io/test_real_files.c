@@ -1,5 +1,7 @@
 // Real tracings and wireframes, which lie outside the repository. Without them these tests are skipped.
+#include "allocate.h"
 #include "conversion.h"
+#include "measure.h"
 #include "number.h"
 #include "round_trip.h"
 
@@ -28,7 +30,9 @@ static void for_each_real_file(void (*check)(RealFile file))
 static void check_counts_and_formats(RealFile file)
 {
     LoadedScene named = parse_text(file.name, file.text), unnamed = parse_text("unnamed", file.text);
-    assert_string_equal(last_warnings(), "");
+    assert_string_equal(last_warnings(), strstr(file.name, "blender_face")
+                                             ? "unnamed: 1 vertex that no line, face or point uses is left out\n"
+                                             : "");
     assert_int_equal(named.scene->node_count, file.nodes);
     assert_int_equal(named.scene->segment_count, file.segments);
     assert_int_equal(unnamed.format, named.format);
@@ -100,12 +104,46 @@ static void only_neuromorpho_has_three_point_somas(void **state)
     for_each_real_file(check_soma);
 }
 
+// The lengths are those that other readers give.
+static void lattices_and_wireframes_have_their_counts(void **state)
+{
+    const struct {
+        const char *name;
+        uint32_t nodes, segments;
+        double length;
+    } files[] = {{"3mf/pyramid.3mf", 123, 391, 9303.50982},
+                 {"3mf/variable_voronoi.3mf", 692, 1291, 13594.9046},
+                 {"3mf/Box_Simple.3mf", 8, 12, 1200},
+                 {"vtk/hello.vtk", 22, 15, 22},
+                 {"vtk/faults.vtk", 1933 + 2 * 16, 1965, 257742.788}, // Its repeats get nodes of their own.
+                 {"vtk/uGridEx.vtk", 4 + 1, 2, 2},                    // It has a vertex cell too.
+                 {"dxf/polylines.dxf", 304, 304, 2132.77169}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        size_t size;
+        const char *bytes = scratch_read(real_data_path(files[i].name), &size);
+        Error error;
+        LoadedScene loaded = scene_parse("unnamed", bytes, size, (Warnings){0}, &error);
+        if (!loaded.scene)
+            fail_msg("%s %s", files[i].name, error.text);
+        assert_int_equal(loaded.format, scene_format_of_path(files[i].name));
+        assert_int_equal(loaded.scene->node_count, files[i].nodes);
+        assert_int_equal(loaded.scene->segment_count, files[i].segments);
+        assert_near(scene_total_length(loaded.scene), files[i].length, 1e-7 * files[i].length);
+        assert_non_null(loaded.left_behind);
+        const char *fault = round_trip_scene(loaded.scene);
+        if (fault)
+            fail_msg("%s %s", files[i].name, fault);
+        scene_destroy(loaded.scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_has_its_counts_and_survives_every_format),
         cmocka_unit_test(each_comes_back_from_seg_as_it_was),
         cmocka_unit_test(only_neuromorpho_has_three_point_somas),
+        cmocka_unit_test(lattices_and_wireframes_have_their_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,8 @@ static void damaged_bytes_are_read_or_refused(void **state)
 
 static void check_failed_allocations(const char *name, const char *bytes, size_t size)
 {
-    const char *outputs[] = {"out.seg", "out.swc", "out.obj", "out.csv"}, *path = sample_path(name);
+    const char *outputs[] = {"out.seg", "out.swc", "out.obj", "out.csv", "out.3mf", "out.vtk", "out.dxf"},
+               *path = sample_path(name);
     if (strcmp(refusal_of_bytes(name, bytes, size), "accepted") != 0)
         return;
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
@@ -127,7 +128,8 @@ static void append_saved_as(Text *text, const char *utf8, Saving saving)
 
 static void encodings_and_line_ends_change_nothing(void **state)
 {
-    const char *names[] = {"version_1.seg", "neuron.swc", "commas.swc", "wire.obj", "truss.csv", "flat.tsv"};
+    const char *names[] = {"version_1.seg", "neuron.swc", "commas.swc", "wire.obj",  "truss.csv",
+                           "flat.tsv",      "nodes.csv",  "lines.vtk",  "blocks.dxf"};
     const Saving savings[] = {
         {"", "\r\n", 1, false},         {"", "\r", 1, false},        {"\xef\xbb\xbf", "\n", 1, false},
         {"\xff\xfe", "\r\n", 2, false}, {"\xfe\xff", "\n", 2, true}, {"\xff\xfe", "\n", 4, false},
@@ -215,10 +217,33 @@ static void what_is_no_text_is_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_contains(refusal_of_bytes(names[i], NULL, 0), ":1: the file is empty");
         assert_contains(refusal_of(names[i], "\xef\xbb\xbf \r\n\t\n"), ":1: the file is empty");
-        assert_contains(refusal_of_bytes(names[i], "\x89PNG\r\n\x1a\n\0\0", 10), ":3: this is binary data");
+        assert_contains(refusal_of_bytes(names[i], "\x89PNX\r\n\x1a\n\0\0", 10), ":3: this is binary data");
         assert_contains(refusal_of(names[i], "\x1f\x8b\x08"), "gzip");
         assert_contains(refusal_of(names[i], "PK\x03\x04"), "a workbook or an archive");
     }
+}
+
+static void a_format_that_is_not_read_is_refused_by_name(void **state)
+{
+    const char *cases[][3] = {
+        {"a.svg", "<?xml version=\"1.0\"?>\n<!-- a, b -->\n<svg><path d=\"M 0,0 1,1\"/></svg>", "SVG"},
+        {"a.ply", "ply\nformat ascii 1.0\nelement vertex 2\nend_header\n0 0 0\n1 1 1\n", "PLY"},
+        {"a.ply", "ply\nformat ascii 1.0\nend_header\n0 0 0 1 1 1\n1 1 1 0 0 1\n", "PLY"},
+        {"a.geojson", "{\"type\": \"FeatureCollection\", \"features\": []}", "GeoJSON"},
+        {"a.STEP", "ISO-10303-21;\nHEADER;\n#1=CARTESIAN_POINT('',(0.,0.,0.));\n", "STEP or IFC"},
+        {"a.png", "\x89PNG\r\n\x1a\n", "a PNG image"},
+        {"a.jpg", "\xff\xd8\xff\xe0", "a JPEG image"},
+        {"a.stl", "solid a\nfacet normal 0 0 1\nouter loop\n", "STL"},
+        {"a.vtk", "<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\">", "XML VTK"},
+        {"a.dxf", "AutoCAD Binary DXF\r\n\x1a", "binary DXF"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *expected = scratch_printf(":1: this is %s, which segmarch does not read; ", cases[i][2]);
+        assert_contains(refusal_of(cases[i][0], cases[i][1]), expected);
+        assert_contains(refusal_of("unnamed", cases[i][1]), expected);
+    }
+    assert_contains(refusal_of("a.xlsx", "PK\x03\x04"), "this is a workbook, which");
+    assert_string_equal(refusal_of("a.asc", "0 0 1 1\n"), "accepted");
 }
 
 static void limits_are_named(void **state)
@@ -285,6 +310,7 @@ int main(void)
         cmocka_unit_test(other_encodings_are_guessed_with_a_warning),
         cmocka_unit_test(seven_numbers_are_told_apart_or_refused),
         cmocka_unit_test(what_is_no_text_is_refused),
+        cmocka_unit_test(a_format_that_is_not_read_is_refused_by_name),
         cmocka_unit_test(limits_are_named),
         cmocka_unit_test(a_long_chain_may_come_backwards_with_patterned_ids),
         cmocka_unit_test(a_french_locale_changes_nothing),

@@ -108,6 +108,60 @@ static void a_three_point_soma_is_one_sphere_and_other_somas_are_not(void **stat
     assert_near(reach_of("1 1 0 0 0 5 -1\n2 3 0 5 0 5 1\n3 3 0 -5 0 5 1\n"), 10, 0);
 }
 
+static void a_soma_that_is_only_an_outline_gets_a_body_and_is_saved_as_it_was(void **state)
+{
+    const char *cases[] = {"1 1 0 0 0 0 -1\n2 1 -5 0 0 0 1\n3 1 5 0 0 0 1\n4 3 12 0 0 0.5 1\n",
+                           scratch_read(sample_path("contour.swc"), NULL)};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_near(reach_of(cases[i]), 5, 1e-12); // Both lie in the plane y = 0.
+        assert_string_equal(through_seg(cases[i]), cases[i]);
+        assert_string_equal(last_warnings(), "");
+        LoadedScene loaded = parse_text("a.swc", cases[i]);
+        assert_contains(last_warnings(), "a.swc:1: the soma is only an outline of radius 0");
+        transform_scene(loaded.scene, 1, (Vec3){0.1, 0.2, 0.3});
+        assert_true(!loaded.left_behind && scene_format_holds(loaded.scene, FORMAT_SWC, NULL));
+        assert_contains(serialize(loaded.scene, "b.swc"), " 0.2 0.3 0 -1\n");
+        scene_destroy(loaded.scene);
+    }
+    assert_near(
+        reach_of("1 1 0 0 0 0 -1\n2 1 1 0 0 0 1\n3 1 2 0 0 0 2\n4 1 3 0 0 0 3\n5 1 4 0 0 0 4\n6 3 9 0 0 0.5 5\n"), 0.5,
+        0);
+}
+
+static void a_header_gives_the_order_of_the_columns(void **state)
+{
+    const char *cases[] = {"# node_id parent_id x y z radius label\n1 -1 10 20 30 2 1\n2 1 14 20 30 0.5 3\n",
+                           "# columns: x, y, z, type, diameter, id, pid\n10 20 30 1 4 1 -1\n14 20 30 3 1 2 1\n",
+                           "parent;id;type;z;y;x;r\n-1;1;1;30;20;10;2\n1;2;3;30;20;14;0,5\n"};
+    const char *usual = "1 1 10 20 30 2 -1\n2 3 14 20 30 0.5 1\n";
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_string_equal(through_seg(cases[i]), usual);
+        LoadedScene loaded = parse_text("a.swc", cases[i]);
+        assert_string_equal(loaded.left_behind, "the names and the order of its columns");
+        scene_destroy(loaded.scene);
+    }
+    assert_string_equal(through_seg("# id x y z parent depth\n1 1 2 3 -1 9\n"), "1 0 1 2 3 0 -1 9\n");
+
+    const char *stale = scratch_printf("# id parent x y z radius type\n%s", usual);
+    const char *saved = convert_text("a.swc", stale, "b.swc");
+    assert_contains(last_warnings(), "a.swc:2: the rows do not fit the columns that a comment names");
+    assert_string_equal(saved,
+                        scratch_printf("# id parent x y z radius type\n# id type x y z radius parent\n%s", usual));
+    assert_string_equal(convert_text("b.swc", saved, "c.swc"), saved);
+    assert_string_equal(last_warnings(), "");
+}
+
+static void ids_may_start_again_with_each_whole_tree(void **state)
+{
+    assert_string_equal(
+        convert_text("a.swc", "1 1 0 0 0 2 -1\n2 3 4 0 0 None 1\n1 1 9 0 0 2 -1\n2 3 7 0 0 1 1\n", "b.swc"),
+        "1 1 0 0 0 2 -1\n2 3 4 0 0 0 1\n3 1 9 0 0 2 -1\n4 3 7 0 0 1 3\n");
+    assert_contains(last_warnings(), "a.swc:2: a negative or NA radius");
+    assert_contains(last_warnings(), "a.swc:3: the ids start again");
+    assert_contains(refusal_of("a.swc", "1 1 0 0 0 2 -1\n2 3 4 0 0 1 1\n1 1 9 0 0 2 -1\n3 3 7 0 0 1 2\n"),
+                    "a.swc:3: id 1 is repeated");
+}
+
 static void a_cycle_is_opened_by_repeating_a_node(void **state)
 {
     const char *triangle =
@@ -160,6 +214,9 @@ int main(void)
         cmocka_unit_test(a_second_parent_becomes_a_child),
         cmocka_unit_test(extra_columns_cannot_start_another_row),
         cmocka_unit_test(the_format_says_which_edits_it_cannot_hold),
+        cmocka_unit_test(a_soma_that_is_only_an_outline_gets_a_body_and_is_saved_as_it_was),
+        cmocka_unit_test(a_header_gives_the_order_of_the_columns),
+        cmocka_unit_test(ids_may_start_again_with_each_whole_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,16 +109,25 @@ static uint64_t mix_in(uint64_t hash, double value)
     return index_hash(hash, bits);
 }
 
-typedef enum { SEE_POSITIONS, SEE_RADII, SEE_EVERYTHING } Detail;
+typedef enum { SEE_POSITIONS, SEE_NODE_RADII, SEE_RADII, SEE_EVERYTHING } Detail;
 
-static uint64_t hash_of_node(const Scene *scene, uint32_t node, Detail detail)
+static uint64_t hash_of_node(const Scene *scene, uint32_t node, double radius, Detail detail)
 {
     const NodeData *data = &scene->nodes[node].data;
     uint64_t hash = mix_in(mix_in(mix_in(0, data->position.x), data->position.y), data->position.z);
-    hash = detail >= SEE_RADII ? mix_in(hash, data->radius) : hash;
+    hash = detail >= SEE_NODE_RADII ? mix_in(hash, radius) : hash;
     if (detail == SEE_EVERYTHING)
         hash = mix_in(mix_in(mix_in(hash, data->color), data->type), scene->nodes[node].degree);
     return hash;
+}
+
+// SWC has only the nodes' radii.
+static uint64_t hash_of_end(const Scene *scene, uint32_t segment, int end, Detail detail)
+{
+    uint32_t node = scene->segments[segment].nodes[end];
+    return hash_of_node(
+        scene, node,
+        detail == SEE_NODE_RADII ? scene->nodes[node].data.radius : scene_segment_radius(scene, segment, end), detail);
 }
 
 // The same for any order of the segments, and for either direction unless everything counts. A lone node counts as a
@@ -128,26 +137,56 @@ static uint64_t fingerprint(const Scene *scene, Detail detail)
     uint64_t sum = 0;
     for (uint32_t s = 0; s < scene->segment_slots; s++)
         if (scene->segments[s].alive)
-            sum += index_hash(0, hash_of_node(scene, scene->segments[s].nodes[0], detail) *
-                                         (detail == SEE_EVERYTHING ? 3 : 1) +
-                                     hash_of_node(scene, scene->segments[s].nodes[1], detail));
+            sum += index_hash(0, hash_of_end(scene, s, 0, detail) * (detail == SEE_EVERYTHING ? 3 : 1) +
+                                     hash_of_end(scene, s, 1, detail));
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
-            sum += index_hash(0, 2 * hash_of_node(scene, node, detail));
+            sum += index_hash(0, 2 * hash_of_node(scene, node, scene->nodes[node].data.radius, detail));
     return sum;
+}
+
+// 3MF drops segments of length 0, makes stubs of lone nodes and thickens radii of 0. The rest must be there, in order
+// within each group, with the radii that they had.
+static bool has_its_beams(const Scene *scene, const Scene *copy)
+{
+    uint32_t next = 0;
+    for (uint32_t place = 0; place < scene->group_count; place++) {
+        for (uint32_t s = 0; s < scene->segment_slots; s++) {
+            const Segment *segment = &scene->segments[s];
+            if (!segment->alive || segment->style.group != scene->group_order[place] ||
+                vec3_distance(scene->nodes[segment->nodes[0]].data.position,
+                              scene->nodes[segment->nodes[1]].data.position) == 0)
+                continue;
+            for (bool same = false; !same; next++) {
+                if (next == copy->segment_slots)
+                    return false;
+                same = true;
+                for (int end = 0; end < 2; end++) {
+                    Detail detail = scene_segment_radius(scene, s, end) > 0 ? SEE_RADII : SEE_POSITIONS;
+                    same = same && hash_of_end(scene, s, end, detail) == hash_of_end(copy, next, end, detail);
+                }
+            }
+        }
+    }
+    return true;
 }
 
 static void count_warning(void *count, const char *line)
 {
-    ++*(int *)count;
+    *(int *)count += !strstr(line, "a sphere is fitted"); // An outline is saved as it was, so that is said again.
 }
 
 // `solid` is the scene without its cuts, which is what the other formats are given.
 static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, int warnings_on_writing)
 {
     bool whole = scene_format_holds(scene, copy.format, NULL);
-    Detail detail = whole ? SEE_EVERYTHING : copy.format == FORMAT_OBJ ? SEE_POSITIONS : SEE_RADII;
-    if (fingerprint(copy.format == FORMAT_SEG ? scene : solid, detail) != fingerprint(copy.scene, detail))
+    Detail detail = whole                                                    ? SEE_EVERYTHING
+                    : copy.format == FORMAT_SWC                              ? SEE_NODE_RADII
+                    : copy.format == FORMAT_OBJ || copy.format == FORMAT_DXF ? SEE_POSITIONS
+                                                                             : SEE_RADII;
+    if (!whole && copy.format == FORMAT_3MF
+            ? !has_its_beams(solid, copy.scene)
+            : fingerprint(copy.format == FORMAT_SEG ? scene : solid, detail) != fingerprint(copy.scene, detail))
         return "the segments changed";
     if (whole && (copy.scene->node_count != scene->node_count || copy.scene->note_count != scene->note_count))
         return "a format that was said to hold the scene lost nodes or notes";
@@ -177,7 +216,8 @@ static const char *round_trip_format(const Scene *scene, const Scene *solid, con
 
 const char *round_trip_scene(const Scene *scene)
 {
-    static const char *const names[] = {"copy.seg", "copy.swc", "copy.obj", "copy.csv"};
+    static const char *const names[] = {"copy.seg", "copy.swc", "copy.obj", "copy.csv",
+                                        "copy.3mf", "copy.vtk", "copy.dxf"};
     Scene *solid = scene_without_cuts(scene, NULL);
     const char *fault = solid ? NULL : "out of memory";
     for (size_t i = 0; !fault && i < (solid->node_count > 0 ? COUNT_OF(names) : 1); i++)

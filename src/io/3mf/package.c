@@ -119,17 +119,39 @@ bool package_open(Package *package, Span bytes)
     return package->archive != NULL;
 }
 
-bool package_open_part(Package *package, const char *name, uint64_t *size)
+static bool name_part(Package *package, Message *name)
 {
-    enum { ANY_CASE = 2, ENCRYPTED = 1 };
+    char bytes[MESSAGE_CAPACITY] = "";
+    bool ok = unzGetCurrentFileInfo64(package->archive, NULL, bytes, sizeof bytes - 1, NULL, 0, NULL, 0) == UNZ_OK;
+    *name = message_format("%s", bytes + (bytes[0] == '/'));
+    return ok;
+}
+
+bool package_first_part(Package *package, Message *name)
+{
+    return unzGoToFirstFile(package->archive) == UNZ_OK && name_part(package, name);
+}
+
+bool package_next_part(Package *package, Message *name)
+{
+    return unzGoToNextFile(package->archive) == UNZ_OK && name_part(package, name);
+}
+
+bool package_is_model(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && span_is_in_any_case(span_of(dot), ".model");
+}
+
+bool package_open_part(Package *package, uint64_t *size)
+{
+    enum { ENCRYPTED = 1 };
     unz_file_info64 info;
-    (void)unzCloseCurrentFile(package->archive);
-    if (unzGoToFirstFile(package->archive) != UNZ_OK ||
-        unzLocateFile(package->archive, name + (name[0] == '/'), ANY_CASE) != UNZ_OK ||
-        unzGetCurrentFileInfo64(package->archive, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
+    if (unzGetCurrentFileInfo64(package->archive, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
         return false;
     *size = info.uncompressed_size; // minizip unpacks no more than this, whatever the data would give.
-    return !(info.flag & ENCRYPTED) && unzOpenCurrentFile(package->archive) == UNZ_OK;
+    return !(info.flag & ENCRYPTED) && (info.compression_method == 0 || info.compression_method == Z_DEFLATED) &&
+           unzOpenCurrentFile(package->archive) == UNZ_OK;
 }
 
 int package_read(Package *package, void *bytes, unsigned most)

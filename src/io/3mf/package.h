@@ -25,8 +25,12 @@ void package_finish(Package *package);
 
 // False if the bytes are no zip archive. Close it either way.
 bool package_open(Package *package, Span bytes);
-// Moves to a part, named in any letter case, and gives the size that it unpacks to. False if there is none to read.
-bool package_open_part(Package *package, const char *name, uint64_t *size);
+// Each moves to a part and gives its name, with no leading slash. False if there is none.
+bool package_first_part(Package *package, Message *name);
+bool package_next_part(Package *package, Message *name);
+bool package_is_model(const char *name);
+// Starts to unpack that part, and gives the size that it will have. False if it cannot be.
+bool package_open_part(Package *package, uint64_t *size);
 // The number of bytes unpacked: 0 at the end of the part, and negative if it is damaged.
 int package_read(Package *package, void *bytes, unsigned most);
 void package_close(Package *package);

@@ -7,8 +7,9 @@ typedef enum { END_0, END_1, END_2, END_START, END_FINISH, END_BOTH, END_NONE } 
 
 typedef struct {
     CsvValue value;
-    End end;   // END_NONE for a column to ignore
-    Span unit; // "mm" in "x1 (mm)"
+    End end;          // END_NONE for a column to ignore
+    Span unit;        // "mm" in "x1 (mm)"
+    bool second_best; // counts only where no other column gives the value: "v1 x" may be a velocity
 } Name;
 
 static const char *const value_names[] = {"x", "y", "z", "r"};
@@ -18,36 +19,33 @@ static End end_named(Span word)
     static const struct {
         const char *word;
         End end;
-    } ends[] = {{"0", END_0},         {"1", END_1},        {"2", END_2},        {"", END_BOTH},
-                {"start", END_START}, {"end", END_FINISH}, {"from", END_START}, {"to", END_FINISH},
-                {"p0", END_0},        {"p1", END_1},       {"p2", END_2}};
+    } ends[] = {{"0", END_0},        {"1", END_1},        {"2", END_2},       {"", END_BOTH}, {"start", END_START},
+                {"end", END_FINISH}, {"from", END_START}, {"to", END_FINISH}, {"p0", END_0},  {"p1", END_1},
+                {"p2", END_2},       {"v1", END_1},       {"v2", END_2}};
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         if (span_is(word, ends[i].word))
             return ends[i].end;
     return END_NONE;
 }
 
-// Case and punctuation do not count, and the end may come first: "X_1", "start x".
+// The end may come first or last: "X_1", "start x".
 static Name parse_name(Span cell)
 {
     static const struct {
         const char *word;
         CsvValue value;
-    } values[] = {{"x", VALUE_X}, {"y", VALUE_Y}, {"z", VALUE_Z}, {"radius", VALUE_RADIUS}, {"r", VALUE_RADIUS}};
-    Span label = span_before(span_before(cell, '('), '[');
-    char letters[16];
-    Span word = {letters, 0};
-    for (size_t i = 0; i < label.size && word.size < sizeof letters; i++)
-        if (!strchr(" \t\n_-.#", label.bytes[i]) && !span_starts_with(span_from(label, i), "\xc2\xa0") &&
-            label.bytes[i] != '\xa0')
-            letters[word.size++] = char_to_lower(label.bytes[i]);
+    } values[] = {{"x", VALUE_X},           {"y", VALUE_Y},       {"z", VALUE_Z},
+                  {"radius", VALUE_RADIUS}, {"r", VALUE_RADIUS},  {"diameter", VALUE_RADIUS},
+                  {"diam", VALUE_RADIUS},   {"dia", VALUE_RADIUS}};
+    ColumnName name = column_name_of(cell);
+    Span word = column_name_letters(&name);
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         size_t size = strlen(values[i].word);
         End end = span_starts_with(word, values[i].word) ? end_named(span_from(word, size)) : END_NONE;
         if (end == END_NONE && word.size > size && span_is(span_from(word, word.size - size), values[i].word))
-            end = end_named((Span){letters, word.size - size});
+            end = end_named((Span){word.bytes, word.size - size});
         if (end != END_NONE && (end != END_BOTH || values[i].value == VALUE_RADIUS))
-            return (Name){values[i].value, end, span_from(cell, label.size)};
+            return (Name){values[i].value, end, name.unit, values[i].word[0] == 'd' || span_has(word, 'v')};
     }
     return (Name){.end = END_NONE};
 }
@@ -77,8 +75,9 @@ bool csv_column_is_used(const CsvColumns *columns, size_t column)
 
 static CsvColumns no_columns(void)
 {
-    return (CsvColumns){
-        .of = {{NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN}, {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN}}};
+    CsvColumns columns = {0};
+    memset(columns.of, 0xff, sizeof columns.of);
+    return columns;
 }
 
 static bool has_cell(const CsvRow *row, const char *name)
@@ -99,35 +98,140 @@ static bool counts_from_zero(const CsvRow *header)
     return false;
 }
 
+static bool refuse_rivals(const Reader *reader, const CsvRow *header, size_t first, size_t second)
+{
+    return reader_fail(reader, "the header is ambiguous: columns %zu (\"%.*s\") and %zu (\"%.*s\") give the same thing",
+                       first + 1, SPAN_SHOWN(header->cells[first]), second + 1, SPAN_SHOWN(header->cells[second]));
+}
+
 static bool assign(const Reader *reader, const CsvRow *header, size_t column, size_t *place)
 {
     if (*place != NO_COLUMN)
-        return reader_fail(
-            reader, "the header is ambiguous: columns %zu (\"%.*s\") and %zu (\"%.*s\") give the same thing",
-            *place + 1, SPAN_SHOWN(header->cells[*place]), column + 1, SPAN_SHOWN(header->cells[column]));
+        return refuse_rivals(reader, header, *place, column);
     *place = column;
     return true;
 }
 
-static bool assign_names(const Reader *reader, const CsvRow *header, bool from_zero, CsvColumns *columns)
+// Gives the values from `first` to `last` their columns, among the best names or among the second best.
+static bool assign_names(const Reader *reader, const CsvRow *header, CsvValue first, CsvValue last, bool second_best,
+                         CsvColumns *columns)
 {
-    Span unit = {"", 0};
+    bool from_zero = counts_from_zero(header);
     for (size_t column = 0; column < cells_held(header); column++) {
         Name name = parse_name(header->cells[column]);
-        if (name.end == END_NONE)
+        if (name.end == END_NONE || name.value < first || name.value > last || name.second_best != second_best)
             continue;
         if (name.end == (from_zero ? END_2 : END_0))
             return reader_fail(reader, "the header is ambiguous: it numbers three ends, 0, 1 and 2");
-        if (unit.size > 0 && name.unit.size > 0 && !span_equal(unit, name.unit))
-            return reader_fail(reader, "the columns are in different units, %.*s and %.*s", SPAN_SHOWN(unit),
-                               SPAN_SHOWN(name.unit));
-        unit = name.unit.size > 0 ? name.unit : unit;
         bool second = name.end == END_FINISH || name.end == (from_zero ? END_1 : END_2);
         if (!assign(reader, header, column, &columns->of[second][name.value]) ||
             (name.end == END_BOTH && !assign(reader, header, column, &columns->of[1][name.value])))
             return false;
     }
     return true;
+}
+
+static bool has_either(const CsvColumns *columns, CsvValue value)
+{
+    return columns->of[0][value] != NO_COLUMN || columns->of[1][value] != NO_COLUMN;
+}
+
+static bool check_units(const Reader *reader, const CsvRow *header, const CsvColumns *columns)
+{
+    Span unit = {"", 0};
+    for (int i = 0; i < 2 * (VALUE_RADIUS + 1); i++) {
+        Span other = column_name_of(csv_cell(header, columns->of[i % 2][i / 2])).unit;
+        if (unit.size > 0 && other.size > 0 && !span_equal(unit, other))
+            return reader_fail(reader, "the columns are in different units, %.*s and %.*s", SPAN_SHOWN(unit),
+                               SPAN_SHOWN(other));
+        unit = other.size > 0 ? other : unit;
+    }
+    return true;
+}
+
+// Diameters count if there are no radii, and if they leave no doubt. Otherwise they are ignored like any other column.
+static bool assign_radii(const Reader *reader, const CsvRow *header, CsvColumns *columns)
+{
+    if (!assign_names(reader, header, VALUE_RADIUS, VALUE_RADIUS, false, columns))
+        return false;
+    Reader quiet = {.name = ""};
+    CsvColumns tried = *columns;
+    if (!has_either(columns, VALUE_RADIUS) && assign_names(&quiet, header, VALUE_RADIUS, VALUE_RADIUS, true, &tried) &&
+        tried.of[0][VALUE_RADIUS] != NO_COLUMN && tried.of[1][VALUE_RADIUS] != NO_COLUMN &&
+        check_units(&quiet, header, &tried)) {
+        *columns = tried;
+        ColumnName name = column_name_of(header->cells[tried.of[0][VALUE_RADIUS]]);
+        columns->diameters = strstr(name.letters, "dia") && !strstr(name.letters, "radius");
+    }
+    return true;
+}
+
+static bool assign_segments(const Reader *reader, const CsvRow *header, CsvColumns *columns)
+{
+    return assign_names(reader, header, VALUE_X, VALUE_Z, false, columns) &&
+           (has_either(columns, VALUE_X) || assign_names(reader, header, VALUE_X, VALUE_Z, true, columns)) &&
+           assign_radii(reader, header, columns);
+}
+
+static bool names_nodes(const NodeColumns *nodes)
+{
+    return nodes->of[NODE_X] != NO_COLUMN && nodes->of[NODE_Y] != NO_COLUMN &&
+           (nodes->of[NODE_ID] != NO_COLUMN || nodes->of[NODE_PARENT] != NO_COLUMN);
+}
+
+static bool assign_nodes(const Reader *reader, const CsvRow *header, const NodeColumns *nodes, CsvColumns *columns)
+{
+    if (nodes->rivals[0] != NO_COLUMN)
+        return refuse_rivals(reader, header, nodes->rivals[0], nodes->rivals[1]);
+    if (nodes->of[NODE_ID] == NO_COLUMN)
+        return reader_fail(reader, "the table has parents but no column id, so they could count rows from 0 or from 1");
+    columns->kind = nodes->of[NODE_PARENT] != NO_COLUMN ? TABLE_TREE : TABLE_NODES;
+    columns->diameters = nodes->is_diameter;
+    for (int value = VALUE_X; value <= VALUE_RADIUS; value++)
+        columns->of[0][value] = nodes->of[NODE_X + value];
+    columns->of[0][VALUE_ID] = nodes->of[NODE_ID];
+    columns->of[0][VALUE_TYPE] = nodes->of[NODE_TYPE];
+    columns->of[1][VALUE_ID] = nodes->of[NODE_PARENT];
+    return true;
+}
+
+// Finds the first pair of names that the header has both of. "Node", "joint", "point" or "id" may go with either.
+static bool find_edge_ends(const CsvRow *header, size_t found[2])
+{
+    static const char *const pairs[][2] = {{"source", "target"}, {"from", "to"}, {"start", "end"}, {"src", "dst"},
+                                           {"parent", "child"},  {"0", "1"},     {"1", "2"},       {"i", "j"},
+                                           {"u", "v"},           {"a", "b"}};
+    static const char *const nouns[] = {"id", "node", "joint", "point", "vertex", "id", "n", "v"};
+    size_t columns[COUNT_OF(pairs)][2];
+    memset(columns, 0xff, sizeof columns);
+    for (size_t column = 0; column < cells_held(header); column++) {
+        ColumnName name = column_name_of(header->cells[column]);
+        Span whole = column_name_letters(&name), word = whole;
+        for (size_t i = 0; i < COUNT_OF(nouns); i++) {
+            size_t size = strlen(nouns[i]);
+            if (word.size > size && span_starts_with(word, nouns[i]))
+                word = span_from(word, size);
+            if (word.size > size && span_is(span_from(word, word.size - size), nouns[i]))
+                word.size -= size;
+        }
+        // A digit, "a" or "b" is no name by itself.
+        for (size_t i = 0; i < 2 * COUNT_OF(pairs); i++)
+            if (span_is(word, pairs[i / 2][i % 2]) && (whole.size > 1 || strchr("ijuv", word.bytes[0])))
+                columns[i / 2][i % 2] = column;
+    }
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        memcpy(found, columns[i], sizeof columns[i]);
+        if (found[0] != NO_COLUMN && found[1] != NO_COLUMN)
+            return true;
+    }
+    return false;
+}
+
+bool csv_names_a_graph(const CsvRow *row)
+{
+    NodeColumns nodes = node_columns_find(row->cells, NULL, cells_held(row));
+    size_t ends[2];
+    return names_nodes(&nodes) || find_edge_ends(row, ends);
 }
 
 static void warn_of_ignored(Reader *reader, const CsvRow *header, const CsvColumns *columns)
@@ -144,7 +248,7 @@ static void warn_of_ignored(Reader *reader, const CsvRow *header, const CsvColum
                      count > 1 ? "s" : "", names.text, count > MOST_NAMED ? " and more" : "");
 }
 
-bool csv_columns_from_header(Reader *reader, const CsvRow *header, CsvColumns *columns)
+bool csv_columns_from_header(Reader *reader, const CsvRow *header, const CsvRow *sample, CsvColumns *columns)
 {
     *columns = no_columns();
     columns->end = header->count;
@@ -153,20 +257,37 @@ bool csv_columns_from_header(Reader *reader, const CsvRow *header, CsvColumns *c
     if (has_cell(header, "r") && has_cell(header, "g") && has_cell(header, "b"))
         return reader_fail(reader, "the header is ambiguous: beside \"g\" and \"b\", \"r\" may be red or the radius; "
                                    "name it \"red\" or \"radius\"");
-    bool from_zero = counts_from_zero(header);
-    if (!assign_names(reader, header, from_zero, columns))
+    NodeColumns nodes =
+        node_columns_find(header->cells, sample->width >= header->count ? sample->cells : NULL, header->count);
+    bool of_segments = csv_count_coordinate_names(header) >= 2, ok;
+    size_t ends[2];
+    if (!of_segments && names_nodes(&nodes)) {
+        ok = assign_nodes(reader, header, &nodes, columns);
+    } else if (!of_segments && find_edge_ends(header, ends)) {
+        columns->kind = TABLE_EDGES;
+        columns->of[0][VALUE_ID] = ends[0];
+        columns->of[1][VALUE_ID] = ends[1];
+        ok = assign_radii(reader, header, columns);
+    } else {
+        ok = assign_segments(reader, header, columns);
+    }
+    if (!ok || !check_units(reader, header, columns))
         return false;
-    for (int value = 0; value < VALUE_COUNT; value++)
+    for (int value = 0; value <= VALUE_RADIUS && (columns->kind == TABLE_SEGMENTS || columns->kind == TABLE_EDGES);
+         value++)
         for (int end = 0; end < 2; end++)
-            if (columns->of[end][value] == NO_COLUMN && (value <= VALUE_Y || columns->of[!end][value] != NO_COLUMN))
-                return reader_fail(reader, "the header has no column %s%d", value_names[value], end + !from_zero);
+            if (columns->of[end][value] == NO_COLUMN &&
+                ((value <= VALUE_Y && columns->kind == TABLE_SEGMENTS) || columns->of[!end][value] != NO_COLUMN))
+                return reader_fail(reader, "the header has no column %s%d", value_names[value],
+                                   end + !counts_from_zero(header));
     warn_of_ignored(reader, header, columns);
     return true;
 }
 
-bool csv_columns_from_count(const Reader *reader, const CsvRow *row, CsvColumns *columns)
+bool csv_columns_from_count(const Reader *reader, const CsvRow *row, size_t first, CsvColumns *columns)
 {
     *columns = no_columns();
+    columns->first = first;
     while (columns->first < row->count && csv_cell(row, columns->first).size == 0)
         columns->first++;
     columns->end = row->count;
@@ -185,5 +306,6 @@ bool csv_columns_from_count(const Reader *reader, const CsvRow *row, CsvColumns 
         columns->of[0][VALUE_RADIUS] = columns->first + 6;
         columns->of[1][VALUE_RADIUS] = columns->end - 1;
     }
+    columns->first = first > 0 ? 0 : columns->first;
     return true;
 }

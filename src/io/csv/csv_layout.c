@@ -1,6 +1,9 @@
 #include "csv_layout.h"
 
-enum { MAX_TITLE_ROWS = 100, LEAST_COLUMNS = 4 };
+#include "allocate.h"
+#include "formats.h"
+
+enum { MAX_TITLE_ROWS = 100, LEAST_COLUMNS = 4, SWC_COLUMNS = 7 };
 
 typedef struct {
     size_t filled, numbers;
@@ -51,15 +54,22 @@ static void take_header(Span *rest, char separator, CsvRow *row)
     csv_take_row(rest, separator, row);
 }
 
+static bool names_segments(const CsvRow *row)
+{
+    return csv_count_coordinate_names(row) >= LEAST_COLUMNS;
+}
+
+typedef bool HeaderTest(const CsvRow *row);
+
 // A header in a comment, as NumPy writes it, counts if there is no other and the data has as many columns.
-static TableStart find_start(Span rest, char separator, CsvRow *row)
+static TableStart find_start(Span rest, char separator, HeaderTest *is_header, CsvRow *row)
 {
     const char *in_comment = NULL;
     size_t comment_count = 0;
     for (size_t titles = 0; rest.size > 0 && titles <= MAX_TITLE_ROWS;) {
         Span from = rest;
         csv_take_row(&rest, separator, row);
-        bool names = csv_count_coordinate_names(row) >= LEAST_COLUMNS;
+        bool names = is_header(row);
         if (names && (!row->marked || (separator != ' ' && span_is(row->cells[0], "#"))))
             return (TableStart){from.bytes, true};
         if (names) {
@@ -68,7 +78,8 @@ static TableStart find_start(Span rest, char separator, CsvRow *row)
             comment_count = row->count;
         } else if (row->count > 0 && !row->marked) {
             Census census = take_census(row);
-            if (in_comment && row->count == comment_count && census.numbers >= LEAST_COLUMNS)
+            if (in_comment && row->count == comment_count &&
+                census.numbers >= (is_header == names_segments ? LEAST_COLUMNS : 2))
                 return (TableStart){in_comment, true};
             if (census.numbers >= LEAST_COLUMNS && census.numbers == census.filled)
                 return (TableStart){from.bytes, false};
@@ -90,7 +101,7 @@ static char commonest_separator(Span text)
 }
 
 // The separator that gives a table soonest. Blanks come last, because titles are full of them.
-static TableStart choose_separator(Span text, CsvRow *row, char *separator)
+static TableStart choose_separator(Span text, HeaderTest *is_header, CsvRow *row, char *separator)
 {
     TableStart best = {0};
     *separator = commonest_separator(text);
@@ -98,7 +109,7 @@ static TableStart choose_separator(Span text, CsvRow *row, char *separator)
         Span searched = text;
         if (best.at) // Nothing below can do better.
             searched.size = (size_t)(best.at - text.bytes);
-        TableStart start = find_start(searched, *candidate, row);
+        TableStart start = find_start(searched, *candidate, is_header, row);
         if (start.at) {
             best = start;
             *separator = *candidate;
@@ -151,15 +162,70 @@ static bool read_header(Reader *reader, CsvRow *row, CsvLayout *layout)
 {
     take_header(&reader->rest, layout->separator, row);
     layout->header = row->text;
-    bool ok = csv_columns_from_header(reader, row, &layout->columns);
+    CsvRow *sample = allocate_resized(NULL, 1, sizeof *sample);
+    if (!sample)
+        return reader_out_of_memory(reader);
+    Span rest = reader->rest;
+    do
+        csv_take_row(&rest, layout->separator, sample);
+    while (rest.size > 0 && (sample->count == 0 || sample->marked));
+    bool ok = csv_columns_from_header(reader, row, sample, &layout->columns);
     reader->line += row->line_count - 1;
+    free(sample);
     return ok;
+}
+
+// pandas heads columns that have no names with their numbers, and its index with nothing.
+static bool numbers_its_columns(const CsvRow *row, size_t first)
+{
+    for (size_t column = first; column < row->count; column++)
+        if (column - first > 9 || !span_equal(row->cells[column], (Span){&"0123456789"[column - first], 1}))
+            return false;
+    return first == 0 || row->cells[0].size == 0;
+}
+
+// The row is the first of a table with no names, and `after` follows it.
+static bool read_unnamed(Reader *reader, CsvRow *row, Span after, CsvLayout *layout)
+{
+    bool has_index = false;
+    if (numbers_its_columns(row, 1)) {
+        Span below = after, again = reader->rest;
+        csv_take_row(&below, layout->separator, row);
+        has_index = csv_cell(row, 0).size > 0;
+        csv_take_row(&again, layout->separator, row);
+    }
+    if (!csv_columns_from_count(reader, row, has_index, &layout->columns))
+        return false;
+    if (has_index) {
+        layout->header = row->text;
+        reader->rest = after;
+        return true;
+    }
+    if (numbers_its_columns(row, 0))
+        warnings_add(reader->warnings,
+                     "%s:%zu: this row is read as a segment, but may be the columns' numbers, as pandas writes them; "
+                     "if so, remove it",
+                     reader->name, reader->line);
+    if (row->count >= SWC_COLUMNS && swc_could_be(reader->rest))
+        return reader_fail(reader,
+                           "the rows look like SWC's: id, type, x, y, z, radius, parent. If they are, give the file "
+                           "the extension .swc; "
+                           "if they are segments, add the header x1,y1,z1,x2,y2,z2,r%s",
+                           row->count > SWC_COLUMNS ? "1,r2" : "");
+    reader->line--;
+    return true;
 }
 
 bool csv_find_layout(Reader *reader, CsvRow *row, CsvLayout *layout)
 {
     *layout = (CsvLayout){.header = {"", 0}};
-    TableStart start = choose_separator(reader->rest, row, &layout->separator);
+    TableStart start = choose_separator(reader->rest, names_segments, row, &layout->separator);
+    if (!start.is_header) {
+        char separator;
+        TableStart graph = choose_separator(reader->rest, csv_names_a_graph, row, &separator);
+        start = graph.is_header ? graph : start;
+        layout->separator = (char)(graph.is_header ? separator : layout->separator);
+    }
     while (reader->rest.size > 0) {
         Span after = reader->rest;
         csv_take_row(&after, layout->separator, row);
@@ -172,11 +238,8 @@ bool csv_find_layout(Reader *reader, CsvRow *row, CsvLayout *layout)
         if (kind == ROW_UNKNOWN_HEADER)
             return reader_fail(reader, "expected numbers, or a header that names x1, y1, x2 and y2, got \"%.*s\"",
                                SPAN_SHOWN(row->text));
-        if (kind == ROW_DATA) {
-            bool ok = csv_columns_from_count(reader, row, &layout->columns);
-            reader->line--;
-            return ok;
-        }
+        if (kind == ROW_DATA)
+            return read_unnamed(reader, row, after, layout);
         if (!keep_title(reader, row))
             return false;
         reader->rest = after;

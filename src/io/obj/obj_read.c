@@ -8,7 +8,16 @@
 
 #include <inttypes.h>
 
-typedef enum { KIND_VERTEX, KIND_POINTS, KIND_LINE, KIND_FACE, KIND_CURVE, KIND_OTHER, KIND_UNKNOWN } Kind;
+typedef enum {
+    KIND_VERTEX,
+    KIND_POINTS,
+    KIND_LINE,
+    KIND_FACE,
+    KIND_CURVE,
+    KIND_CURVE_SETTING,
+    KIND_OTHER,
+    KIND_UNKNOWN
+} Kind;
 
 typedef struct {
     Vec3 position;
@@ -26,7 +35,9 @@ typedef struct {
     bool *used;            // has room for every vertex that there may be
     size_t used_size;
     float brightest;
-    Tally curves, unknown;
+    bool of_degree_1, through_points; // what `deg` and `cstype` have said of the curves that follow
+    double range[2];                  // of the latest curve that was read
+    Tally curves, trimmed, unknown, small, repeats;
 } ObjReader;
 
 static Kind kind_of(Span keyword)
@@ -40,7 +51,8 @@ static Kind kind_of(Span keyword)
         {"f fo", KIND_FACE},
         {"p", KIND_POINTS},
         {"vn vt vp o g s mg usemtl mtllib usemap maplib lod bevel c_interp d_interp shadow_obj trace_obj", KIND_OTHER},
-        {"cstype deg bmat step parm trim hole scrv sp end con ctech stech curv2", KIND_OTHER},
+        {"bmat step trim hole scrv sp end con ctech stech curv2", KIND_OTHER},
+        {"cstype deg parm", KIND_CURVE_SETTING},
         {"curv surf", KIND_CURVE},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -112,8 +124,12 @@ static bool is_index_list(Span text)
 static bool read_index(const ObjReader *obj, Span field, size_t *vertex)
 {
     Span others = field;
+    Span digits = span_take_until(&others, '/');
     int64_t index;
-    if (!number_parse_integer(span_take_until(&others, '/'), &index) || !is_index_list(others) || index == 0)
+    // 1,000 and 1.000 are no spelling of 1 where they may be a thousand.
+    char mark = (char)(digits.size > 4 ? digits.bytes[digits.size - 4] : '\0');
+    bool grouped = mark == ',' || (mark == '.' && obj->joining && obj->vertex_count >= 1000);
+    if (grouped || !number_parse_integer(digits, &index) || !is_index_list(others) || index == 0)
         return reader_fail(obj->reader, "a vertex index is a whole number other than 0, got \"%.*s\"",
                            SPAN_SHOWN(field));
     if (index < -(int64_t)obj->vertices_above)
@@ -125,12 +141,16 @@ static bool read_index(const ObjReader *obj, Span field, size_t *vertex)
     return true;
 }
 
-static bool join(const ObjReader *obj, size_t from, size_t to)
+static bool join(ObjReader *obj, Kind kind, size_t from, size_t to)
 {
     if (!obj->joining || from == to)
         return true;
     uint32_t a = obj->vertices[from].node, b = obj->vertices[to].node;
-    return reader_are_joined(obj->reader, a, b) || reader_add_segment(obj->reader, a, b, 0);
+    if (!reader_are_joined(obj->reader, a, b))
+        return reader_add_segment(obj->reader, a, b, 0);
+    if (kind == KIND_LINE) // Faces share their edges as a matter of course.
+        reader_count(obj->reader, &obj->repeats);
+    return true;
 }
 
 static bool read_element(ObjReader *obj, Kind kind, Span rest)
@@ -138,7 +158,7 @@ static bool read_element(ObjReader *obj, Kind kind, Span rest)
     size_t count = 0, first = 0, last = 0;
     for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest), count++) {
         size_t vertex;
-        if (!read_index(obj, field, &vertex) || (count > 0 && kind != KIND_POINTS && !join(obj, last, vertex)))
+        if (!read_index(obj, field, &vertex) || (count > 0 && kind != KIND_POINTS && !join(obj, kind, last, vertex)))
             return false;
         if (vertex < obj->used_size)
             obj->used[vertex] = true;
@@ -146,24 +166,46 @@ static bool read_element(ObjReader *obj, Kind kind, Span rest)
         last = vertex;
     }
     size_t needed = kind == KIND_FACE ? 3 : kind == KIND_LINE ? 2 : 1;
-    if (count < needed)
+    // Some programs write points and lines as faces. At the very end of the file, it is more likely cut off.
+    const Span after = obj->reader->rest;
+    if (count < needed && !obj->joining)
+        reader_count(obj->reader, &obj->small);
+    if (count == 0 || (count < needed && after.size == 0 && after.bytes[-1] != '\n'))
         return reader_fail(obj->reader, "%s needs at least %zu %s, and this has %zu",
                            kind == KIND_FACE   ? "a face"
                            : kind == KIND_LINE ? "a line"
                                                : "a point",
                            needed, needed == 1 ? "vertex" : "vertices", count);
-    return kind != KIND_FACE || join(obj, last, first);
+    return kind != KIND_FACE || join(obj, kind, last, first);
 }
 
 // Programs add statements of their own. What is not even a word is damage, and so is `V`, which would shift the
 // indices.
 static bool skip_unknown(ObjReader *obj, Span keyword)
 {
-    bool is_word = keyword.size > 1;
+    bool is_word = keyword.size > 1 || !strchr("VLFP", keyword.bytes[0]);
     for (size_t i = 0; i < keyword.size; i++)
-        is_word = is_word && (char_is_letter(keyword.bytes[i]) || keyword.bytes[i] == '_');
+        is_word = is_word && (char_is_letter(keyword.bytes[i]) || keyword.bytes[i] == '_' ||
+                              (i > 1 && char_is_digit(keyword.bytes[i])));
     reader_count(obj->reader, &obj->unknown);
     return is_word || reader_fail(obj->reader, "\"%.*s\" is not an OBJ statement", SPAN_SHOWN(keyword));
+}
+
+// A B-spline or a Bezier curve of degree 1 is the polyline through its control points.
+static void read_curve_setting(ObjReader *obj, Span keyword, Span rest)
+{
+    Span word = span_take_word(&rest), last = word;
+    double low, high;
+    bool has_knots = number_parse(span_before_either(span_trim(rest), ' ', '\t'), &low);
+    while (rest.size > 0)
+        last = span_take_word(&rest);
+    if (span_is(keyword, "deg"))
+        obj->of_degree_1 = span_is(word, "1");
+    else if (span_is(keyword, "cstype"))
+        obj->through_points = span_is(last, "bspline") || span_is(last, "bezier");
+    else if (!obj->joining && obj->range[0] != obj->range[1] && has_knots && number_parse(last, &high) &&
+             (min_of(obj->range[0], obj->range[1]) > low || max_of(obj->range[0], obj->range[1]) < high))
+        reader_count(obj->reader, &obj->trimmed);
 }
 
 static bool read_statement(ObjReader *obj, Span rest)
@@ -175,6 +217,14 @@ static bool read_statement(ObjReader *obj, Span rest)
         obj->reader->left_behind = "faces"; // which matter more than whatever came before
     if (kind == KIND_POINTS || kind == KIND_LINE || kind == KIND_FACE)
         return read_element(obj, kind, rest);
+    if (kind == KIND_CURVE_SETTING)
+        read_curve_setting(obj, keyword, rest);
+    if (kind == KIND_CURVE)
+        obj->range[0] = obj->range[1] = 0;
+    if (span_is(keyword, "curv") && obj->of_degree_1 && obj->through_points)
+        return reader_number(obj->reader, span_take_word(&rest), "the curve's start", &obj->range[0]) &&
+               reader_number(obj->reader, span_take_word(&rest), "the curve's end", &obj->range[1]) &&
+               read_element(obj, KIND_LINE, rest);
     if (obj->joining)
         return true;
     if (kind == KIND_VERTEX)
@@ -217,6 +267,7 @@ static bool read_pass(ObjReader *obj, Span text)
     Reader *reader = obj->reader;
     reader->rest = text;
     reader->line = obj->vertices_above = 0;
+    obj->of_degree_1 = obj->through_points = false;
     for (Span line, statement; reader_next_line(reader, &line);) {
         line = span_trim_start(line);
         if (obj->joining && span_starts_with(line, "v ") && !span_has(line, '\\')) {
@@ -277,7 +328,18 @@ static bool read_passes(ObjReader *obj)
         return reader_fail(reader, "the file has no lines (l), faces (f) or points (p)%s",
                            obj->curves.count > 0 ? ", only free-form curves; export those as polylines" : "");
     reader_warn(reader, obj->curves, "free-form curves and surfaces are left out; export them as polylines");
+    reader_warn(reader, obj->trimmed, "the curve's range leaves out part of it, but it is read whole");
     reader_warn(reader, obj->unknown, "an unknown statement is ignored");
+    reader_warn(reader, obj->small, "a face or a line with too few vertices is read as a point or a line");
+    size_t repeats = obj->repeats.count, unused = obj->vertex_count - reader->scene->node_count;
+    if (repeats > 0) {
+        warnings_add(reader->warnings, "%s:%zu: a segment of a line that comes again is taken once (%zu %s)",
+                     reader->name, obj->repeats.first_line, repeats, repeats == 1 ? "repeat" : "repeats");
+        reader_leave_behind(reader, "repeated lines");
+    }
+    if (unused > 0)
+        warnings_add(reader->warnings, "%s: %zu %s that no line, face or point uses %s left out", reader->name, unused,
+                     unused == 1 ? "vertex" : "vertices", unused == 1 ? "is" : "are");
     return true;
 }
 

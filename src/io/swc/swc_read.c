@@ -2,15 +2,11 @@
 #include "formats.h"
 
 #include "allocate.h"
-#include "disjoint_sets.h"
 #include "keys.h"
-#include "soma.h"
-
-#include <assert.h>
-#include <inttypes.h>
+#include "parent_links.h"
+#include "swc_header.h"
 
 enum { ID, TYPE, X, Y, Z, RADIUS, PARENT, COLUMN_COUNT };
-enum { LOOK_AHEAD = 16 }; // nodes, to fetch their parents early
 
 typedef struct {
     Span fields[COLUMN_COUNT];
@@ -20,18 +16,13 @@ typedef struct {
     Span comment;
 } Row;
 
-// What is left to do for a node once all rows are in.
-typedef struct {
-    int64_t parent_id;
-    uint32_t parent, line;
-} Link;
-
 typedef struct {
     Reader *reader;
-    Link *links; // one a node
-    size_t link_capacity;
+    ParentLinks links;
+    SwcHeader header;      // the last above the first row; it has a count only if its order is not the usual one
+    size_t header_note;    // its place among the notes
     size_t fewest_further; // columns, in any row so far
-    Tally bad_radii, orphans;
+    Tally bad_radii;
 } SwcReader;
 
 static Span take_field(Span *rest, char separator)
@@ -111,9 +102,30 @@ Match swc_recognize(Span text)
     return rows > 0 && spaced ? MATCH_YES : like_a_tree && parents_differ ? MATCH_MAYBE : MATCH_NO;
 }
 
+bool swc_could_be(Span text)
+{
+    int64_t first = 0, last = 0, id, type, parent;
+    size_t rows = 0, children = 0;
+    while (text.size > 0) {
+        Span line = span_take_until(&text, '\n');
+        Row row = split_row(line);
+        if (row.count == 0 || has_only_separators(line))
+            continue;
+        if (!number_parse_integer(row.fields[ID], &id) || !number_parse_integer(row.fields[TYPE], &type) ||
+            !number_parse_integer(row.fields[PARENT], &parent) || id < 0 || (rows > 0 && id <= last))
+            return false;
+        first = rows++ == 0 ? id : first;
+        last = id;
+        if (parent > 0 && (parent < first || parent >= id))
+            return false;
+        children += parent > 0;
+    }
+    return children > 0;
+}
+
 static bool read_radius(SwcReader *swc, Span field, double *radius)
 {
-    bool unknown = span_is_in_any_case(field, "na");
+    bool unknown = cell_is_absent(field);
     if (!unknown && !reader_number(swc->reader, field, "radius", radius))
         return false;
     if (unknown || *radius < 0) {
@@ -159,119 +171,132 @@ static bool read_further_columns(SwcReader *swc, const Row *row, uint32_t *keys)
     return reader_keep_scratch(reader, keys);
 }
 
-static bool read_row(SwcReader *swc, const Row *row)
+static bool read_fields(SwcReader *swc, const Span fields[COLUMN_COUNT], NodeData *node, int64_t *parent)
 {
     Reader *reader = swc->reader;
+    if (!reader_integer(reader, fields[ID], "id", &node->id))
+        return false;
+    reader_expect_id(reader, node->id);
+    return reader_type(reader, fields[TYPE], node) && reader_position(reader, fields + X, &node->position) &&
+           read_radius(swc, fields[RADIUS], &node->radius) && reader_integer(reader, fields[PARENT], "parent", parent);
+}
+
+static bool read_row(SwcReader *swc, const Row *row)
+{
     if (row->count < COLUMN_COUNT)
-        return reader_fail(reader, "an SWC row has 7 columns (id, type, x, y, z, radius, parent), and this has %zu",
-                           row->count);
+        return reader_fail(
+            swc->reader, "an SWC row has 7 columns (id, type, x, y, z, radius, parent), and this has %zu", row->count);
     NodeData node = {0};
-    Link link = {.line = (uint32_t)reader->line};
-    if (!reader_integer(reader, row->fields[ID], "id", &node.id))
+    int64_t parent;
+    return read_fields(swc, row->fields, &node, &parent) && read_further_columns(swc, row, &node.keys) &&
+           parent_links_add(&swc->links, node, parent);
+}
+
+// Splits a row into as many fields as the header has names, if some separator does that.
+static bool split_by_header(const SwcHeader *header, Span line, Span fields[SWC_MAX_NAMED])
+{
+    for (const char *separator = ";, "; *separator; separator++) {
+        Span rest = span_trim(span_before(line, '#'));
+        size_t count = 0;
+        while (rest.size > 0 && count < header->count)
+            fields[count++] = take_field(&rest, *separator);
+        if (count == header->count && has_only_separators(rest))
+            return true;
+    }
+    return false;
+}
+
+static bool read_named_row(SwcReader *swc, Span line)
+{
+    Reader *reader = swc->reader;
+    const NodeColumns *columns = &swc->header.columns;
+    Span all[SWC_MAX_NAMED], fields[COLUMN_COUNT];
+    if (!split_by_header(&swc->header, line, all))
+        return reader_fail(reader, "the header names %zu columns, and this row has another number", swc->header.count);
+    for (size_t value = 0; value < COLUMN_COUNT; value++) {
+        fields[value] = columns->of[value] != NO_COLUMN ? all[columns->of[value]] : span_of("0");
+        if (columns->of[value] != NO_COLUMN)
+            all[columns->of[value]].bytes = NULL;
+    }
+    for (size_t column = 0; column < swc->header.count; column++)
+        if (all[column].bytes)
+            append_column(&reader->scratch, all[column].size > 0 ? all[column] : span_of("NA"));
+    NodeData node = {0};
+    int64_t parent;
+    if (!read_fields(swc, fields, &node, &parent) || !reader_keep_scratch(reader, &node.keys))
         return false;
-    reader_expect_id(reader, node.id);
-    if (!reader_type(reader, row->fields[TYPE], &node) || !reader_position(reader, row->fields + X, &node.position) ||
-        !read_radius(swc, row->fields[RADIUS], &node.radius) ||
-        !reader_integer(reader, row->fields[PARENT], "parent", &link.parent_id) ||
-        !read_further_columns(swc, row, &node.keys))
-        return false;
-    if (node.id < 0)
-        return reader_fail(reader, "id must be 0 or more, got %" PRId64, node.id);
-    if (!ARRAY_RESERVE(swc->links, swc->link_capacity, reader->scene->node_slots + 1))
-        return reader_out_of_memory(reader);
-    assert(swc->links);
-    swc->links[reader->scene->node_slots] = link;
-    return reader_add_node(reader, node);
+    node.radius /= columns->is_diameter ? 2 : 1;
+    return parent_links_add(&swc->links, node, parent);
+}
+
+// Programs that rewrite the rows may keep a header that no longer holds, so the first row has to bear it out.
+static void test_header(SwcReader *swc, Span line, const Row *row)
+{
+    Reader *reader = swc->reader;
+    Span fields[SWC_MAX_NAMED];
+    int64_t named = 0, usual = 0;
+    bool fits = split_by_header(&swc->header, line, fields) &&
+                number_parse_integer(fields[swc->header.columns.of[NODE_PARENT]], &named);
+    bool usual_fits = number_parse_integer(row->fields[PARENT], &usual);
+    if (usual_fits && (!fits || (usual == -1 && named != -1))) {
+        warnings_add(
+            reader->warnings,
+            "%s:%zu: the rows do not fit the columns that a comment names, so they are read as " SWC_USUAL_HEADER,
+            reader->name, reader->line);
+        swc->header.count = 0;
+        return;
+    }
+    // The rows will be saved in the usual order, which that note would belie.
+    Scene *scene = reader->scene;
+    memmove(scene->notes + swc->header_note, scene->notes + swc->header_note + 1,
+            (--scene->note_count - swc->header_note) * sizeof *scene->notes);
+    reader_leave_behind(reader, "the names and the order of its columns");
+}
+
+static bool read_above_rows(SwcReader *swc, Span line, bool *is_row)
+{
+    Reader *reader = swc->reader;
+    SwcHeader header = swc_header_parse(line, span_starts_with(line, "#"));
+    Row row = split_row(line);
+    bool is_comment = span_starts_with(line, "#"),
+         overrules = swc->header.count > 0 && span_is(line, "# " SWC_USUAL_HEADER);
+    *is_row = !is_comment && header.count == 0 && !is_header(&row) && !has_only_separators(line);
+    if (header.count > 0) {
+        swc->header = header.usual ? (SwcHeader){0} : header;
+        swc->header_note = reader->scene->note_count;
+    }
+    if (*is_row && swc->header.count > 0)
+        test_header(swc, line, &row);
+    if (*is_row || overrules || has_only_separators(line)) // The writer adds a line that overrules.
+        return true;
+    return is_comment ? reader_keep_comment(reader, line) : reader_keep_note(reader, line);
 }
 
 static bool read_line(SwcReader *swc, Span line)
 {
     line = span_trim_start(line);
-    if (span_starts_with(line, "#"))
-        return reader_keep_comment(swc->reader, line);
-    Row row = split_row(line);
-    if (swc->reader->scene->node_count == 0 && is_header(&row))
-        return reader_keep_note(swc->reader, line);
-    return has_only_separators(line) || read_row(swc, &row);
-}
-
-static void find_parents(SwcReader *swc)
-{
-    Reader *reader = swc->reader;
-    for (uint32_t node = 0; node < reader->scene->node_slots; node++) {
-        Link *link = &swc->links[node];
-        if (node + LOOK_AHEAD < reader->scene->node_slots)
-            reader_expect_id(reader, link[LOOK_AHEAD].parent_id);
-        link->parent = reader_find_node(reader, link->parent_id);
-        if (link->parent == NO_INDEX && link->parent_id != -1 && link->parent_id != 0) {
-            reader->line = link->line;
-            reader_count(reader, &swc->orphans);
-            reader_leave_behind(reader, "the ids of missing parents");
-        }
-    }
-}
-
-// No node has two parents, so any loop at all is a cycle of them.
-static bool check_for_cycles(SwcReader *swc)
-{
-    Reader *reader = swc->reader;
-    uint32_t count = reader->scene->node_slots, node = 0;
-    uint32_t *sets = disjoint_sets_create(count);
-    if (!sets)
-        return reader_out_of_memory(reader);
-    while (node < count &&
-           (swc->links[node].parent == NO_INDEX || disjoint_sets_join(sets, node, swc->links[node].parent)))
-        node++;
-    free(sets);
-    if (node == count)
-        return true;
-    reader->line = swc->links[node].line;
-    return reader_fail(reader, "the parents form a cycle: node %" PRId64 " is its own ancestor",
-                       reader->scene->nodes[node].data.id);
-}
-
-static void mark_soma_sides(Scene *scene, uint32_t root)
-{
-    uint32_t sides[2];
-    if (!soma_find_sides(scene, root, sides))
-        return;
-    for (int i = 0; i < 2; i++) {
-        NodeData side = scene->nodes[sides[i]].data;
-        side.soma_side = true;
-        scene_set_node(scene, sides[i], side);
-    }
-}
-
-static bool join_nodes(SwcReader *swc)
-{
-    Reader *reader = swc->reader;
-    if (!swc->links)
-        return reader_fail(reader, "the file has no SWC rows");
-    find_parents(swc);
-    if (!check_for_cycles(swc))
-        return false;
-    for (uint32_t node = 0; node < reader->scene->node_slots; node++) {
-        const Link *link = &swc->links[node];
-        if (node + LOOK_AHEAD < reader->scene->node_slots && link[LOOK_AHEAD].parent != NO_INDEX)
-            __builtin_prefetch(&reader->scene->nodes[link[LOOK_AHEAD].parent].first_segment);
-        if (link->parent != NO_INDEX && !reader_add_segment(reader, link->parent, node, 0))
+    bool is_row = !has_only_separators(line);
+    if (swc->reader->scene->node_count == 0) {
+        if (!read_above_rows(swc, line, &is_row))
             return false;
+    } else if (span_starts_with(line, "#")) {
+        return reader_keep_comment(swc->reader, line);
     }
-    for (uint32_t node = 0; node < reader->scene->node_slots; node++)
-        if (swc->links[node].parent == NO_INDEX)
-            mark_soma_sides(reader->scene, node);
-    reader_warn(reader, swc->bad_radii, "a negative or NA radius is taken as 0");
-    reader_warn(reader, swc->orphans, "the parent is missing, so the node becomes a root");
-    return true;
+    if (!is_row || swc->header.count > 0)
+        return !is_row || read_named_row(swc, line);
+    Row row = split_row(line);
+    return read_row(swc, &row);
 }
 
 bool swc_read(Reader *reader)
 {
-    SwcReader swc = {.reader = reader, .fewest_further = SIZE_MAX};
+    SwcReader swc = {.reader = reader, .links.reader = reader, .fewest_further = SIZE_MAX};
     bool ok = true;
     for (Span line; ok && reader_next_line(reader, &line);)
         ok = read_line(&swc, line);
-    ok = ok && join_nodes(&swc);
-    free(swc.links);
+    if (ok)
+        reader_warn(reader, swc.bad_radii, "a negative or NA radius is taken as 0");
+    ok = ok && (swc.links.links ? parent_links_join(&swc.links) : reader_fail(reader, "the file has no SWC rows"));
+    free(swc.links.links);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "forest.h"
 #include "keys.h"
 #include "soma.h"
+#include "swc_header.h"
 
 typedef struct {
     int64_t id;
@@ -54,13 +55,17 @@ static bool ids_are_valid(const Scene *scene, const Forest *forest)
 
 bool swc_losses(const Scene *scene, FormatLosses *lost)
 {
-    Forest forest;
-    bool ok = forest_build(&forest, scene);
+    Forest forest = {0};
+    Scene *plain;
+    bool ok = soma_copy_without_fits(scene, &plain);
+    scene = plain ? plain : scene;
+    ok = ok && forest_build(&forest, scene);
     if (ok)
         *lost = left_out(scene, &forest) | (forest.cycle_count > 0 ? LOSS_CYCLES : 0U) |
                 (forest.reversed_count > 0 ? LOSS_SECOND_PARENTS : 0U) |
                 (ids_are_valid(scene, &forest) ? 0U : LOSS_IDS);
     forest_release(&forest);
+    scene_destroy(plain);
     return ok;
 }
 
@@ -113,11 +118,24 @@ static void write_row(SwcWriter *swc, int64_t id, uint32_t node, uint32_t parent
     writer_end_line(writer);
 }
 
+// A note that names the columns in another order is overruled by one more line.
+static void write_notes(Writer *writer, const Scene *scene)
+{
+    bool misleading = false;
+    for (size_t i = 0; i < scene->note_count; i++) {
+        const char *note = scene_text(scene, scene->notes[i]);
+        SwcHeader header = swc_header_parse(span_of(note), true);
+        misleading = header.count > 0 ? !header.usual : misleading;
+        writer_comment(writer, note);
+    }
+    if (misleading)
+        writer_comment(writer, SWC_USUAL_HEADER);
+}
+
 static void write_rows(SwcWriter *swc)
 {
     const Scene *scene = swc->scene;
-    for (size_t i = 0; i < scene->note_count; i++)
-        writer_comment(swc->writer, scene_text(scene, scene->notes[i]));
+    write_notes(swc->writer, scene);
     int64_t id = 0;
     for (uint32_t i = 0; i < scene->node_count; i++) {
         id = swc->rows[i].id;
@@ -145,11 +163,14 @@ static void report_changes(const SwcWriter *swc)
 
 void swc_write(Writer *writer, const Scene *scene)
 {
+    Scene *plain;
+    bool ok = soma_copy_without_fits(scene, &plain);
+    scene = plain ? plain : scene;
     SwcWriter swc = {.writer = writer,
                      .scene = scene,
                      .rows = allocate_zeroed(scene->node_count, sizeof(Row)),
                      .ids = allocate_zeroed(scene->node_slots, sizeof(int64_t))};
-    bool ok = swc.rows && swc.ids && forest_build(&swc.forest, scene);
+    ok = ok && swc.rows && swc.ids && forest_build(&swc.forest, scene);
     if (ok) {
         number_rows(&swc);
         report_changes(&swc);
@@ -161,4 +182,5 @@ void swc_write(Writer *writer, const Scene *scene)
     text_release(&swc.extra);
     free(swc.rows);
     free(swc.ids);
+    scene_destroy(plain);
 }

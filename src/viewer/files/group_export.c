@@ -36,6 +36,14 @@ void group_export_start(SaveTask *task, Editor *editor, const char *path)
     group_export_update(task, editor);
 }
 
+void segments_export_start(SaveTask *task, Editor *editor, const char *path)
+{
+    if (job_collect(&task->job, true))
+        report(task, editor);
+    save_task_start(task, editor->session.scene, 0, path, platform_status(path));
+    group_export_update(task, editor);
+}
+
 void group_export_update(SaveTask *task, Editor *editor)
 {
     if (job_collect(&task->job, false))

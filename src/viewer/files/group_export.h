@@ -7,3 +7,6 @@
 // Of the active group as it is now. Both tell the user how it went.
 void group_export_start(SaveTask *task, Editor *editor, const char *path);
 void group_export_update(SaveTask *task, Editor *editor);
+
+// The same for every group together.
+void segments_export_start(SaveTask *task, Editor *editor, const char *path);

@@ -8,8 +8,9 @@ static const uint64_t NEVER_SAVED = UINT64_MAX;
 static const double JOB_POLL_SECONDS = 0.05;
 static const double NEW_SCENE_BLEND = 0.15; // about the first node's radius, so that joints are smooth from the start
 
-static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.tsv",
-                                             [PURPOSE_SAVE] = ".seg.swc.obj.csv.tsv",
+static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
+                                             [PURPOSE_SAVE] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
+                                             [PURPOSE_SEGMENTS] = ".3mf.vtk.dxf.csv.tsv.swc.obj",
                                              [PURPOSE_SCREENSHOT] = ".png",
                                              [PURPOSE_MESH] = ".stl.ply.obj",
                                              [PURPOSE_SHADER] = ".glsl"};
@@ -424,6 +425,8 @@ static void write_proposed(Workspace *workspace)
         save_to(workspace, workspace->proposed);
     else if (workspace->purpose == PURPOSE_GROUP)
         group_export_start(&workspace->group_export, &workspace->editor, path);
+    else if (workspace->purpose == PURPOSE_SEGMENTS)
+        segments_export_start(&workspace->group_export, &workspace->editor, path);
     else if (workspace->purpose == PURPOSE_SCREENSHOT)
         workspace->screenshot = workspace->proposed;
     else if (workspace->purpose == PURPOSE_MESH)
@@ -462,6 +465,11 @@ static void take_typed_path(Workspace *workspace)
     bool any_will_do = workspace->purpose == PURPOSE_SHADER && path_extension(path.text)[0];
     if (!any_will_do && !path_has_extension(path.text, browser->extensions))
         path = path_append(path.text, workspace->extension);
+    if (workspace->purpose == PURPOSE_SEGMENTS && (sources_find(&workspace->sources, path.text) ||
+                                                   platform_same_file(path.text, workspace->document.path.text))) {
+        error_write(&browser->problem, "%s is open in this scene: choose another name", path_name(path.text));
+        return;
+    }
     if (would_displace(workspace, path.text)) {
         error_write(&browser->problem,
                     workspace->purpose == PURPOSE_GROUP

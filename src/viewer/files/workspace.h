@@ -26,6 +26,7 @@ typedef enum {
     PURPOSE_OPEN,
     PURPOSE_ADD,
     PURPOSE_GROUP,
+    PURPOSE_SEGMENTS, // the whole scene, to a file that does not become the document
     PURPOSE_SAVE,
     PURPOSE_SCREENSHOT,
     PURPOSE_MESH,

@@ -103,6 +103,7 @@ static Answer ask_path(App *app)
     static const char *const words[][2] = {[PURPOSE_OPEN] = {"Open a scene", "Open"},
                                            [PURPOSE_ADD] = {"Add a file to the scene", "Add"},
                                            [PURPOSE_GROUP] = {"Export the active group alone", "Export"},
+                                           [PURPOSE_SEGMENTS] = {"Export the segments", "Export"},
                                            [PURPOSE_SAVE] = {"Save the scene", "Save"},
                                            [PURPOSE_SCREENSHOT] = {"Save a screenshot", "Save"},
                                            [PURPOSE_MESH] = {"Export a mesh", "Export"},

@@ -145,6 +145,14 @@ static void export_menu(App *app)
         if (ui_menu_item(meshes[i][0], NULL, false, has_shape && !workspace->mesh.job.running))
             workspace_ask_path(workspace, PURPOSE_MESH, meshes[i][1]);
     ui_separator();
+    static const char *const lines[][2] = {{"Beam lattice (3MF)...", ".3mf"},
+                                           {"Lines for analysis (VTK)...", ".vtk"},
+                                           {"Lines for CAD (DXF)...", ".dxf"},
+                                           {"Table of segments (CSV)...", ".csv"}};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        if (ui_menu_item(lines[i][0], NULL, false, has_shape))
+            workspace_ask_path(workspace, PURPOSE_SEGMENTS, lines[i][1]);
+    ui_separator();
     if (ui_menu_item("Shadertoy shader...", NULL, false, has_shape))
         workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
     if (ui_menu_item("Copy the shader", NULL, false, has_shape))

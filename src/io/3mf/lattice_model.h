@@ -1,0 +1,49 @@
+// The beam lattices of a 3MF model, as its XML gives them, before they are placed.
+//
+// Sources: the 3MF Consortium's Core Specification, and its Beam Lattice and Production extensions.
+#pragma once
+
+#include "assembly.h"
+#include "xml_parts.h"
+
+#define LATTICE_BUILD UINT64_C(0) // names the assembly's definition that holds the build's items
+
+// Lengths are in millimetres.
+typedef struct {
+    Vec3 position;
+    double radius; // of the thickest beam that ends here; 0 if none does
+    double ball;   // its radius, or 0
+    uint32_t kept_as;
+} LatticeVertex;
+
+typedef struct {
+    uint32_t vertices[2]; // among its object's
+    double radii[2];
+} LatticeBeam;
+
+typedef struct {
+    size_t first_vertex, vertex_count, beam_count, line;
+    size_t name_at, name_size; // in the model's `names`
+    uint32_t color;
+    bool has_color;
+    // What it has that is not applied.
+    bool has_triangles, clipped, flat_caps, beam_colors;
+} LatticeObject;
+
+// Starts zeroed but for the assembly's reader.
+typedef struct {
+    Assembly assembly;      // A definition's segments are its beams and its balls.
+    LatticeObject *objects; // one for each definition
+    LatticeVertex *vertices;
+    LatticeBeam *beams;
+    size_t vertex_count, beam_count, object_capacity, vertex_capacity, beam_capacity;
+    Text names;
+    bool has_other_parts; // that its components or items lie in
+    const char *unit;     // NULL for millimetres
+    Tally short_beams, unknown;
+    Message first_unknown; // element
+} LatticeModel;
+
+// Adds the objects of the part that the package is at, and the build and the metadata too if it is the root.
+bool lattice_model_parse(LatticeModel *model, XmlParts *parts, const char *part, bool is_root);
+void lattice_model_release(LatticeModel *model);

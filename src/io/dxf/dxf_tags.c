@@ -1,0 +1,119 @@
+#include "dxf_tags.h"
+
+#include "allocate.h"
+#include "formats.h"
+
+static bool parse_code(Span line, int *code)
+{
+    line = span_trim(line);
+    *code = 0;
+    for (size_t i = span_starts_with(line, "-"); i < line.size && line.size <= 4; i++) {
+        if (!char_is_digit(line.bytes[i]))
+            return false;
+        *code = 10 * *code + (line.bytes[i] - '0');
+    }
+    *code = span_starts_with(line, "-") ? -1 : *code; // Those are for programs, and mean nothing in a file.
+    return line.size > 0 && line.size <= 4;
+}
+
+Match dxf_recognize(Span text)
+{
+    int code = DXF_COMMENT;
+    Span value = text;
+    while (code == DXF_COMMENT && parse_code(span_take_until(&text, '\n'), &code))
+        value = span_trim(span_take_until(&text, '\n'));
+    return code == 0 && span_is(value, "SECTION") ? MATCH_YES : MATCH_NO;
+}
+
+static bool add_tag(DxfRecord *record, DxfTag tag)
+{
+    Reader *reader = record->reader;
+    if (record->type.size == 0) {
+        return tag.code == DXF_COMMENT ? reader_keep_note(reader, tag.value)
+                                       : reader_fail(reader, "a DXF file starts with the lines 0 and SECTION");
+    }
+    if (record->count == 8 * (size_t)SCENE_MAX_COUNT) // more than the longest polyline has
+        return reader_fail(reader, "the record has more than the limit of 32,000,000 tags");
+    if (!ARRAY_RESERVE(record->tags, record->capacity, record->count + 1))
+        return reader_out_of_memory(reader);
+    record->tags[record->count++] = tag;
+    return true;
+}
+
+bool dxf_next_record(DxfRecord *record)
+{
+    Reader *reader = record->reader;
+    record->type = span_of("");
+    record->count = 0;
+    while (reader->rest.size > 0 && !span_is(record->type, "EOF")) {
+        Span rest = reader->rest, code = span_take_until(&rest, '\n');
+        DxfTag tag = {.value = span_trim(span_take_until(&rest, '\n'))};
+        reader->line = record->lines_read + 1;
+        if (span_trim(code).size == 0 && (record->type.size == 0 || tag.value.size == 0)) { // before or after it all
+            span_take_until(&reader->rest, '\n');
+            record->lines_read++;
+            continue;
+        }
+        if (!parse_code(code, &tag.code) || (tag.code == 0 && tag.value.size == 0))
+            return reader_fail(reader, "expected a group code and then its value, got \"%.*s\"", SPAN_SHOWN(code));
+        if (tag.code == 0 && record->type.size > 0)
+            break;
+        reader->rest = rest;
+        record->lines_read += 2;
+        if (tag.code == 0) {
+            record->type = tag.value;
+            record->line = record->lines_read;
+        } else if (!add_tag(record, tag)) {
+            return false;
+        }
+    }
+    reader->line = record->line;
+    return true;
+}
+
+static size_t find(const DxfRecord *record, int code)
+{
+    size_t index = 0;
+    while (index < record->count && record->tags[index].code != code)
+        index++;
+    return index;
+}
+
+Span dxf_text(const DxfRecord *record, int code, const char *fallback)
+{
+    size_t index = find(record, code);
+    return index < record->count && record->tags[index].value.size > 0 ? record->tags[index].value : span_of(fallback);
+}
+
+double dxf_number_at(DxfRecord *record, size_t index)
+{
+    const DxfTag *tag = &record->tags[index];
+    double value;
+    if (number_parse(tag->value, &value) && fabs(value) <= SCENE_MAX_VALUE)
+        return value;
+    if (!record->broken) {
+        record->reader->line = record->line + 2 * index + 2;
+        reader_number(record->reader, tag->value, message_format("the value of code %d", tag->code).text, &value);
+    }
+    record->broken = true;
+    return 0;
+}
+
+double dxf_number(DxfRecord *record, int code, double fallback)
+{
+    size_t index = find(record, code);
+    return index < record->count ? dxf_number_at(record, index) : fallback;
+}
+
+int dxf_integer(DxfRecord *record, int code, int fallback)
+{
+    return (int)clamp(dxf_number(record, code, fallback), -INT32_MAX, INT32_MAX);
+}
+
+Vec3 dxf_point(DxfRecord *record, int code, Vec3 fallback)
+{
+    Vec3 point = {.x = dxf_number(record, code, fallback.x)};
+    point.y = dxf_number(record, code + 10, fallback.y);
+    point.z = dxf_number(record, code + 20, fallback.z);
+    return point;
+}

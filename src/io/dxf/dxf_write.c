@@ -1,0 +1,132 @@
+// Writes a scene as DXF of release 12, which every program reads: a LINE for each segment, a POINT for each lone node,
+// and a layer for each group.
+#include "formats.h"
+
+#include "allocate.h"
+#include "dxf_layers.h"
+#include "endpoints.h"
+
+typedef struct {
+    Text text;      // the names, each with its NUL
+    size_t *starts; // by slot
+    FormatLosses lost;
+} Layers;
+
+static bool name_layers(const Scene *scene, Layers *layers)
+{
+    *layers = (Layers){.starts = allocate_zeroed(scene->group_slots, sizeof(size_t))};
+    Text *text = &layers->text;
+    NameTable taken = {0};
+    bool ok = layers->starts != NULL;
+    for (uint32_t place = 0; ok && place < scene->group_count; place++) {
+        uint32_t slot = scene->group_order[place];
+        const SceneGroup *group = &scene->groups[slot];
+        size_t start = layers->starts[slot] = text->size;
+        bool same = dxf_append_layer_name(text, scene_group_name(scene, slot));
+        // Letter case does not tell layers apart.
+        for (;
+             !text->failed && name_table_find(&taken, name_hash_in_any_case(span_of(text->bytes + start))) != NO_INDEX;
+             same = false)
+            text_printf(text, "_%u", place + 1);
+        ok = !text->failed && name_table_add(&taken, name_hash_in_any_case(span_of(text->bytes + start)));
+        text_append_bytes(text, "", 1);
+        if (!same || (group->has_color && dxf_color_of_index(dxf_index_of_color(group->color)) != group->color))
+            layers->lost |= LOSS_GROUP_LOOKS;
+    }
+    name_table_release(&taken);
+    return ok && !text->failed;
+}
+
+static bool plan(const Scene *scene, Layers *layers)
+{
+    bool joints_kept, ok = name_layers(scene, layers) && endpoints_keep_joints(scene, false, &joints_kept);
+    layers->lost |=
+        (format_losses_possible(scene) & ~(FormatLosses)(LOSS_GROUPS | LOSS_NOTES | LOSS_LONE_NODES | LOSS_UP)) |
+        format_losses_of_layers(scene, true) | (ok && !joints_kept ? LOSS_COINCIDENT_NODES : 0U);
+    return ok;
+}
+
+static void release(Layers *layers)
+{
+    text_release(&layers->text);
+    free(layers->starts);
+}
+
+bool dxf_losses(const Scene *scene, FormatLosses *lost)
+{
+    Layers layers;
+    bool ok = plan(scene, &layers);
+    *lost = layers.lost;
+    release(&layers);
+    return ok;
+}
+
+static void write_tables(Writer *writer, const Scene *scene, const Layers *layers)
+{
+    bool used[UINT16_MAX + 1];
+    format_mark_used_groups(scene, used);
+    text_printf(writer->buffer,
+                "0\nSECTION\n2\nTABLES\n0\nTABLE\n2\nLTYPE\n70\n1\n"
+                "0\nLTYPE\n2\nCONTINUOUS\n70\n0\n3\nSolid line\n72\n65\n73\n0\n40\n0\n0\nENDTAB\n"
+                "0\nTABLE\n2\nLAYER\n70\n%u\n",
+                scene->group_count);
+    for (uint32_t place = 0; place < scene->group_count; place++) {
+        const SceneGroup *group = &scene->groups[scene->group_order[place]];
+        if (!used[scene->group_order[place]])
+            continue;
+        int color = group->has_color ? dxf_index_of_color(group->color) : DXF_PLAIN_COLOR;
+        text_printf(writer->buffer, "0\nLAYER\n2\n%s\n70\n0\n62\n%d\n6\nCONTINUOUS\n",
+                    layers->text.bytes + layers->starts[scene->group_order[place]], group->hidden ? -color : color);
+    }
+    writer_text(writer, "0\nENDTAB\n0\nENDSEC\n");
+}
+
+static void write_entity(Writer *writer, const Scene *scene, const char *layer, const uint32_t *nodes, int count)
+{
+    writer_text(writer, count == 2 ? "0\nLINE\n8\n" : "0\nPOINT\n8\n");
+    writer_text(writer, layer);
+    for (int i = 0; i < 3 * count; i++) {
+        writer_integer(writer, '\n', 10 * (i % 3 + 1) + i / 3);
+        writer_number(writer, '\n', vec3_component(scene->nodes[nodes[i / 3]].data.position, i % 3));
+    }
+    writer_end_line(writer);
+}
+
+static void write_drawing(Writer *writer, const Scene *scene, const Layers *layers)
+{
+    for (size_t i = 0; i < scene->note_count; i++) {
+        writer_text(writer, "999\n");
+        writer_foreign_text(writer, scene_text(scene, scene->notes[i]));
+        writer_end_line(writer);
+    }
+    writer_text(writer, "0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n0\nENDSEC\n");
+    write_tables(writer, scene, layers);
+    writer_text(writer, "0\nSECTION\n2\nENTITIES\n");
+    const char *names = layers->text.bytes;
+    for (uint32_t s = 0; s < scene->segment_slots; s++)
+        if (scene->segments[s].alive)
+            write_entity(writer, scene, names + layers->starts[scene->segments[s].style.group],
+                         scene->segments[s].nodes, 2);
+    size_t count = scene->segment_count;
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        if (scene->nodes[node].alive && scene->nodes[node].degree == 0) {
+            write_entity(writer, scene, names + layers->starts[scene->nodes[node].data.group], &node, 1);
+            count++;
+        }
+    }
+    if (count > SCENE_MAX_COUNT)
+        writer_fail(writer, "the lines and points would pass the limit of 4,000,000");
+    writer_text(writer, "0\nENDSEC\n0\nEOF");
+    writer_end_line(writer);
+}
+
+void dxf_write(Writer *writer, const Scene *scene)
+{
+    Layers layers;
+    if (plan(scene, &layers))
+        write_drawing(writer, scene, &layers);
+    else
+        writer_fail(writer, "out of memory");
+    writer->lost = layers.lost;
+    release(&layers);
+}
