@@ -36,8 +36,9 @@ if(UNIX AND NOT APPLE)
     set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
     set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
         "Every segment is a raymarched capsule whose ends can be dragged. Joints blend,
-and places where segments meet light up. It reads SWC tracings, OBJ polylines
-and CSV, and writes pictures, printable meshes and Shadertoy shaders.")
+and places where segments meet light up. It reads SWC tracings, OBJ polylines,
+CSV, 3MF lattices, VTK and DXF, and writes pictures, printable meshes and
+Shadertoy shaders.")
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # dpkg-shlibdeps cannot see what is opened at run time: GLFW and Dear ImGui open libGL, which opens a driver.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libglx-mesa0 | libglx-vendor, libegl-mesa0 | libegl-vendor, libgl1-mesa-dri")

@@ -72,9 +72,9 @@ static void blocks_are_placed_and_layers_are_groups(void **state)
 
 static void what_is_left_out_is_named(void **state)
 {
-    LoadedScene loaded =
-        parse_text("a.dxf", drawing("", "0 TEXT 0 SPLINE 0 TEXT 0 POINT 0 POINT 67 1 0 INSERT 2 gone "));
-    assert_contains(last_warnings(), "a.dxf:12: entities of some types, TEXT, SPLINE, are left out (3 lines");
+    LoadedScene loaded = parse_text("a.dxf", drawing("0 BLOCK 2 unused 0 SOLID 0 ENDBLK ",
+                                                     "0 TEXT 0 SPLINE 0 TEXT 0 POINT 0 POINT 67 1 0 INSERT 2 gone "));
+    assert_contains(last_warnings(), "a.dxf:20: entities such as TEXT, SPLINE are left out (3 lines");
     assert_contains(last_warnings(), "in paper space is left out");
     assert_contains(last_warnings(), "that the file does not define is left out");
     assert_int_equal(loaded.scene->node_count, 1);
@@ -96,7 +96,7 @@ static void broken_files_and_bombs_are_refused(void **state)
         {"", "0 LINE 10 0 20 0 ", "a.dxf:12: the LINE lacks an end"},
         {"", "0 LINE x ", "a.dxf:13: expected a group code"},
         {"", "0 POLYLINE 0 VERTEX ", "it has no SEQEND"},
-        {"", "0 SPLINE ", "the drawing has SPLINE, but no lines"},
+        {"", "0 SPLINE ", "the drawing has no lines"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(refusal_of("a.dxf", drawing(cases[i][0], cases[i][1])), cases[i][2]);

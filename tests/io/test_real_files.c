@@ -104,7 +104,7 @@ static void only_neuromorpho_has_three_point_somas(void **state)
     for_each_real_file(check_soma);
 }
 
-// The lengths are those that other readers give.
+// The lengths are those that other readers give, apart from the chords of arcs.
 static void lattices_and_wireframes_have_their_counts(void **state)
 {
     const struct {
@@ -117,7 +117,9 @@ static void lattices_and_wireframes_have_their_counts(void **state)
                  {"vtk/hello.vtk", 22, 15, 22},
                  {"vtk/faults.vtk", 1933 + 2 * 16, 1965, 257742.788}, // Its repeats get nodes of their own.
                  {"vtk/uGridEx.vtk", 4 + 1, 2, 2},                    // It has a vertex cell too.
-                 {"dxf/polylines.dxf", 304, 304, 2132.77169}};
+                 {"dxf/polylines.dxf", 304, 304, 2132.77169},
+                 // Its 35 lines have 47 ends and a length of 9.71277918. Its 4 arcs join those with 67 chords.
+                 {"dxf/wrench.dxf", 47 + 67 - 4, 35 + 67, 11.5318726}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         size_t size;
         const char *bytes = scratch_read(real_data_path(files[i].name), &size);

@@ -242,7 +242,8 @@ const char *round_trip_bytes(const char *name, const char *bytes, size_t size)
     Scene *scene = scene_parse(name, bytes, size, (Warnings){0}, &error).scene;
     if (!scene)
         return names_a_line(span_of(error.text), name) ? NULL : "the refusal does not name the file and the line";
-    const char *fault = round_trip_scene(scene);
+    // A few bytes of blocks can stand for millions of segments, which would take a fuzzer minutes to write.
+    const char *fault = scene->node_count <= 20000 ? round_trip_scene(scene) : NULL;
     scene_destroy(scene);
     return fault;
 }

@@ -17,6 +17,12 @@ typedef struct {
     uint16_t group;
 } Layer;
 
+// The entities of one block, or of the model space, that are not read. They matter only if it is placed.
+typedef struct {
+    Tally on_paper, skipped;
+    Span types[4]; // the first few of those skipped
+} LeftOut;
+
 typedef struct {
     Reader *reader;
     DxfRecord record;
@@ -26,8 +32,8 @@ typedef struct {
     Layer *layers;
     size_t layer_capacity;
     DxfPieces defined, placed;
-    Tally on_paper, skipped;
-    Message skipped_types;
+    LeftOut *left_out; // by definition
+    size_t left_out_capacity;
 } DxfReader;
 
 static bool find_layer(DxfReader *dxf, Span name, uint32_t *layer)
@@ -96,34 +102,62 @@ static bool is_held(const DxfRecord *record)
 
 static bool define(DxfReader *dxf, uint64_t name)
 {
+    size_t index = dxf->assembly.names.count;
+    if (!ARRAY_RESERVE(dxf->left_out, dxf->left_out_capacity, index + 1))
+        return reader_out_of_memory(dxf->reader);
+    dxf->left_out[index] = (LeftOut){0};
     dxf->definition = assembly_define(&dxf->assembly, name);
     if (dxf->definition)
         dxf->definition->first = dxf->defined.count;
     return dxf->definition != NULL;
 }
 
-static void skip_entity(DxfReader *dxf)
+static void note_type(LeftOut *left_out, Span type)
 {
-    Span type = dxf->record.type;
-    if (span_is(type, "SEQEND") || span_is(type, "VERTEX") || span_is(type, "VIEWPORT"))
-        return;
-    reader_count(dxf->reader, &dxf->skipped);
-    char listed[64];
-    (void)snprintf(listed, sizeof listed, " %.*s,", SPAN_SHOWN(type));
-    if (strlen(dxf->skipped_types.text) < 100 && !strstr(dxf->skipped_types.text, listed))
-        dxf->skipped_types = message_format("%s%s", dxf->skipped_types.text, listed);
+    Span *place = left_out->types, *end = place + COUNT_OF(left_out->types);
+    while (place < end && place->size > 0 && !span_equal(*place, type))
+        place++;
+    if (place < end)
+        *place = type;
+}
+
+static void add_tally(Tally *sum, Tally more)
+{
+    *sum = (Tally){sum->count > 0 ? sum->first_line : more.first_line, sum->count + more.count};
+}
+
+static void warn_of_left_out(const DxfReader *dxf)
+{
+    LeftOut all = {0};
+    for (size_t i = 0; i < dxf->assembly.names.count; i++) {
+        if (!dxf->assembly.definitions[i].placed)
+            continue;
+        add_tally(&all.skipped, dxf->left_out[i].skipped);
+        add_tally(&all.on_paper, dxf->left_out[i].on_paper);
+        for (size_t type = 0; type < COUNT_OF(all.types); type++)
+            note_type(&all, dxf->left_out[i].types[type].size > 0 ? dxf->left_out[i].types[type] : span_of(""));
+    }
+    Message types = {""};
+    for (size_t i = 0; i < COUNT_OF(all.types) && all.types[i].size > 0; i++)
+        types = message_format("%s%s%.*s", types.text, i > 0 ? ", " : "", SPAN_SHOWN(all.types[i]));
+    reader_warn(dxf->reader, all.skipped, message_format("entities such as %s are left out", types.text).text);
+    reader_warn(dxf->reader, all.on_paper, "what is invisible or in paper space is left out");
 }
 
 static bool read_entity(DxfReader *dxf)
 {
     DxfRecord *record = &dxf->record;
     bool is_insert = span_is(record->type, "INSERT");
+    LeftOut *left_out = &dxf->left_out[dxf->assembly.names.count - 1];
+    if (span_is(record->type, "SEQEND") || span_is(record->type, "VERTEX") || span_is(record->type, "VIEWPORT"))
+        return true;
     if (!is_insert && !dxf_is_drawn(record->type)) {
-        skip_entity(dxf);
+        reader_count(dxf->reader, &left_out->skipped);
+        note_type(left_out, record->type);
         return true;
     }
     if (dxf_integer(record, 67, 0) != 0 || dxf_integer(record, 60, 0) != 0) {
-        reader_count(dxf->reader, &dxf->on_paper);
+        reader_count(dxf->reader, &left_out->on_paper);
         return true;
     }
     uint32_t layer;
@@ -253,14 +287,10 @@ static bool read_drawing(DxfReader *dxf)
         return reader_out_of_memory(reader);
     if (dxf->placed.count > 0 && (!add_groups(dxf) || !add_pieces(dxf)))
         return false;
-    const char *types = dxf->skipped_types.text;
-    if (reader->scene->node_count == 0)
-        return reader_fail(reader, "the drawing has%s%s no lines, polylines, arcs or points in its model space", types,
-                           types[0] ? " but" : "");
+    warn_of_left_out(dxf);
     reader->scene->z_up = true;
-    reader_warn(reader, dxf->skipped, message_format("entities of some types,%s are left out", types).text);
-    reader_warn(reader, dxf->on_paper, "what is invisible or in paper space is left out");
-    return true;
+    return reader->scene->node_count > 0 ||
+           reader_fail(reader, "the drawing has no lines, polylines, arcs or points in its model space");
 }
 
 bool dxf_read(Reader *reader)
@@ -271,6 +301,7 @@ bool dxf_read(Reader *reader)
     assembly_release(&dxf.assembly);
     name_table_release(&dxf.layer_names);
     free(dxf.layers);
+    free(dxf.left_out);
     free(dxf.defined.items);
     free(dxf.placed.items);
     return ok;
