@@ -6,6 +6,8 @@
 ColumnName column_name_of(Span cell)
 {
     Span label = span_before(span_before(cell, '('), '[');
+    for (size_t i = 0; i < label.size; i++) // a full-width bracket
+        label.size = span_starts_with(span_from(label, i), "\xef\xbc\x88") ? i : label.size;
     ColumnName name = {" ", span_from(cell, label.size)};
     size_t size = 1;
     for (size_t i = 0; i < label.size && size + 2 < sizeof name.letters; i++)

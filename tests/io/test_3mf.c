@@ -82,6 +82,14 @@ static void components_items_and_the_unit_place_an_object(void **state)
     assert_non_null(left_behind);
 }
 
+// The sample's build places an object that lies in another part, as slicers write it.
+static void an_object_may_lie_in_another_part(void **state)
+{
+    LoadedScene loaded = scene_load(sample_path("parts.3mf"), (Warnings){0}, NULL);
+    assert_contains(serialize(loaded.scene, "a.seg"), "node 1 0 0 5 1\nnode 2 4 0 5 1\nsegment 1 2\n");
+    scene_destroy(loaded.scene);
+}
+
 static void what_is_not_applied_is_named_and_never_saved_over(void **state)
 {
     const char *beams = "<b:beam v1='0' v2='1'/><b:beam v1='1' v2='2' p1='0'/>";
@@ -187,6 +195,7 @@ int main(void)
         cmocka_unit_test(a_beam_takes_its_own_radii_or_the_lattices),
         cmocka_unit_test(balls_are_lone_nodes_on_their_joints),
         cmocka_unit_test(components_items_and_the_unit_place_an_object),
+        cmocka_unit_test(an_object_may_lie_in_another_part),
         cmocka_unit_test(what_is_not_applied_is_named_and_never_saved_over),
         cmocka_unit_test(a_broken_model_is_refused_with_the_reason),
         cmocka_unit_test(bombs_meet_a_limit),

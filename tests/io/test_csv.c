@@ -116,6 +116,7 @@ static void what_is_ambiguous_or_broken_is_refused_with_the_reason(void **state)
         {"x,y,z,parent\n0,0,0,-1\n", "1: the table has parents but no column id"},
         {"id,x,y,X,parent\n", "1: the header is ambiguous: columns 2 (\"x\") and 4"},
         {"id,x,y,parent\n\"1,000\",0,0,\n", "2: id \"1,000\" is ambiguous"},
+        {"id,x,y,parent\n1,0,0,\nTotal,0,0,1\n", "3: the row \"Total\" is ambiguous"},
         {"id,x,y,parent\na,0,0,\na,0,0,\n", "3: id \"a\" is repeated"},
         {"id,x,y,parent\n1,0,0,2\n2,0,0,1\n", "3: the parents form a cycle"},
     };
@@ -146,6 +147,8 @@ static void other_programs_tables_of_segments_are_understood(void **state)
                         "node 1 0 0 0 1\nnode 2 4 0 0 0.5\nsegment 1 2\n");
     assert_string_equal(graph_of("x1,y1,x2,y2,diameter,r\n0,0,4,0,9,2\n"),
                         "node 1 0 0 0 2\nnode 2 4 0 0 2\nsegment 1 2\n");
+    assert_string_equal(graph_of("x1,y1,x2,y2,dia\n0.5,0,4,0,?\n4,0,4,3,0\n"), plain);
+    assert_contains(last_warnings(), "a.csv:2: a diameter that is negative or no number is taken as 0");
     assert_contains(graph_of("0,1,2,3\n0.5,0,4,0\n"), "segment 3 4");
     assert_contains(last_warnings(), "a.csv:1: this row is read as a segment, but may be the columns' numbers");
 }
@@ -166,6 +169,7 @@ static void a_table_of_nodes_is_joined_by_its_parents(void **state)
         ",sample,structure,x,y,z,r,parent\n0,1,1,1,2,3,2,-1\n1,2,3,4.5,2,3,0.5,1\n",
         "Cell 7\nParent;Z (um);Y (um);X (um);Diameter (um);Type;Node ID\n;3;2;1;4;1;1\n1;3;2;4,5;1;3;2\n",
         "node_id,type,label,x,y,z,radius,parent_id\n1,root,1,1,2,3,2,NA\n2,end,3,4.5,2,3,0.5,1.0\n",
+        "id,type,x（mm）,y,z,radius,parent\n-,-,mm,mm,mm,mm,-\n1,1,1,2,3,2,\u22121\n2,3,4.5,2,3,0.5,1\n",
         "# n,type,x,y,z,radius,parent\n1,1,1,2,3,2,0\n2,3,4.5,2,3,0.5,1\n",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

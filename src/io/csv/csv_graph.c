@@ -39,7 +39,10 @@ static bool read_id(const CsvTable *table, Span cell, const char *what, int64_t 
         return reader_fail(table->reader,
                            "%s \"%.*s\" is ambiguous: it may have a thousands mark; save ids as plain whole numbers",
                            what, SPAN_SHOWN(cell));
-    return reader_integer(table->reader, cell, what, id);
+    bool is_small =
+        fabs(number.value) < 1e15 && number.value == floor(number.value); // whatever its minus or its blanks
+    *id = is_small ? (int64_t)number.value : 0;
+    return is_small || reader_integer(table->reader, cell, what, id);
 }
 
 static bool read_node(void *context)
@@ -48,7 +51,8 @@ static bool read_node(void *context)
     CsvTable *table = graph->table;
     Reader *reader = table->reader;
     NodeData node = {0};
-    int64_t parent = -1, whole;
+    int64_t parent = -1;
+    CsvNumber number;
     Span id = cell_of(table, 0, VALUE_ID), type = cell_of(table, 0, VALUE_TYPE),
          parent_id = cell_of(table, 1, VALUE_ID);
     bool has_radius = table->layout.columns.of[0][VALUE_RADIUS] != NO_COLUMN;
@@ -62,7 +66,7 @@ static bool read_node(void *context)
         return false;
     if (radius_unknown)
         reader_count(reader, &graph->unknown_radii);
-    if (!number_parse_integer(id, &whole)) {
+    if (node.id >= LABEL_BIT && !csv_parse_number(id, &number)) {
         if (reader_find_node(reader, node.id) != NO_INDEX)
             return reader_fail(reader, "id \"%.*s\" is repeated", SPAN_SHOWN(id));
         text_append(&reader->scratch, "label=");

@@ -168,7 +168,7 @@ static bool read_header(Reader *reader, CsvRow *row, CsvLayout *layout)
     Span rest = reader->rest;
     do
         csv_take_row(&rest, layout->separator, sample);
-    while (rest.size > 0 && (sample->count == 0 || sample->marked));
+    while (rest.size > 0 && (sample->marked || take_census(sample).numbers == 0));
     bool ok = csv_columns_from_header(reader, row, sample, &layout->columns);
     reader->line += row->line_count - 1;
     free(sample);

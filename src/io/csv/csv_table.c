@@ -43,11 +43,13 @@ bool csv_read_value(CsvTable *table, int end, CsvValue which, double *value)
     if (column == NO_COLUMN)
         return true;
     Span cell = csv_cell(table->row, column);
-    if (is_diameter && (cell.size == 0 || cell_is_absent(cell)))
-        return true;
     CsvNumber number = {0};
     bool parsed =
         (says_nothing_of_marks(table, cell) && number_parse(cell, &number.value)) || csv_parse_number(cell, &number);
+    if (is_diameter && (!parsed || number.value < 0)) {
+        reader_count(table->reader, &table->bad_diameters);
+        return true;
+    }
     if (!parsed) // The plain parser refuses it too, and says why.
         return reader_number(table->reader, cell, name, value);
     if (fabs(number.value) > SCENE_MAX_VALUE || (which == VALUE_RADIUS && number.value < 0))
@@ -111,9 +113,10 @@ static bool is_one_of(Span cell, const char *lower_case_words)
 // Instruments write one under the header: "mm" or "[mm]" in every column.
 static bool is_row_of_units(const CsvTable *table)
 {
-    Span unit = csv_cell(table->row, table->layout.columns.of[0][VALUE_X]);
+    const CsvColumns *columns = &table->layout.columns;
+    Span unit = csv_cell(table->row, columns->of[0][columns->kind == TABLE_EDGES ? VALUE_RADIUS : VALUE_X]);
     for (int i = 0; i < 2 * (VALUE_RADIUS + 1); i++) {
-        size_t column = table->layout.columns.of[i % 2][i / 2];
+        size_t column = columns->of[i % 2][i / 2];
         if (column != NO_COLUMN && !span_equal(csv_cell(table->row, column), unit))
             return false;
     }
@@ -126,11 +129,11 @@ static bool is_row_of_units(const CsvTable *table)
 static bool check_not_a_total(const CsvTable *table)
 {
     Span label = span_trim(span_before(csv_cell(table->row, 0), ':'));
-    if (csv_column_is_used(&table->layout.columns, 0) ||
+    if ((table->layout.columns.kind == TABLE_SEGMENTS && csv_column_is_used(&table->layout.columns, 0)) ||
         !is_one_of(label, "total,totals,subtotal,grand total,sum,mean,average"))
         return true;
     return reader_fail(table->reader,
-                       "the row \"%.*s\" is ambiguous: it may be a summary, not a segment; remove or rename it",
+                       "the row \"%.*s\" is ambiguous: it may be a summary, not data; remove or rename it",
                        SPAN_SHOWN(label));
 }
 
@@ -175,5 +178,6 @@ bool csv_for_each_row(CsvTable *table, bool (*visit)(void *context), void *conte
         return reader_fail(reader, "the table has no rows");
     reader_warn(reader, table->short_rows,
                 "the row is shorter than the header; taking it to lack only ignored columns");
+    reader_warn(reader, table->bad_diameters, "a diameter that is negative or no number is taken as 0");
     return check_marks(table);
 }

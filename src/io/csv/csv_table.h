@@ -15,7 +15,7 @@ typedef struct {
     CsvRow *row;
     CsvLayout layout;
     MarkUse point, comma;
-    Tally short_rows;
+    Tally short_rows, bad_diameters;
     size_t row_count; // of those with data, before the current one
 } CsvTable;
 
