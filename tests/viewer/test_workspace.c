@@ -109,6 +109,38 @@ static void an_import_is_never_overwritten_with_less(void **state)
     close_window(workspace);
 }
 
+static void a_lattice_or_a_drawing_is_saved_in_place_only_if_that_loses_nothing(void **state)
+{
+    const char *names[] = {"lattice.3mf", "lines.vtk", "blocks.dxf"};
+    for (size_t i = 0; i < 3; i++) {
+        size_t size, size_after;
+        const char *bytes = scratch_read(scratch_printf("%s/tests/io/samples/%s", SOURCE_FOLDER, names[i]), &size);
+        const char *path = scratch_write_bytes(names[i], bytes, size),
+                   *ours = scratch_path(scratch_printf("our_%s", names[i]));
+        Workspace *workspace = open_file(path);
+        workspace_save(workspace);
+        assert_int_equal(workspace->prompt, PROMPT_SAVE_BESIDE);
+        workspace_answer(workspace, ANSWER_CANCEL);
+
+        workspace_ask_path(workspace, PURPOSE_SEGMENTS, strchr(names[i], '.'));
+        workspace_answer(workspace, ANSWER_YES); // to the name that is offered, which is the document's
+        assert_contains(workspace->browser.problem.text, "is open in this scene");
+        workspace->browser.typed = path_of(ours);
+        workspace_answer(workspace, ANSWER_YES);
+        assert_string_equal(workspace->document.name.text, names[i]);
+        assert_memory_equal(scratch_read(path, &size_after), bytes, size);
+        close_window(workspace);
+
+        workspace = open_file(ours);
+        workspace_save(workspace);
+        assert_int_equal(workspace->prompt, PROMPT_NONE);
+        workspace->editor.session.scene->blend = 1;
+        workspace_save(workspace);
+        assert_int_equal(workspace->prompt, PROMPT_SAVE_BESIDE);
+        close_window(workspace);
+    }
+}
+
 static void a_tracing_is_saved_in_place_only_while_it_is_a_tree(void **state)
 {
     const char *path = scratch_write("cell.swc", "1 1 0 0 0 .2 -1\n2 3 4 0 0 .1 1\n3 3 4 3 0 .1 2\n");
@@ -587,6 +619,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(saving_a_seg_asks_nothing_and_undo_knows_the_saved_state),
         TEST(an_import_is_never_overwritten_with_less),
+        TEST(a_lattice_or_a_drawing_is_saved_in_place_only_if_that_loses_nothing),
         TEST(a_tracing_is_saved_in_place_only_while_it_is_a_tree),
         TEST(unsaved_changes_are_asked_about_before_they_are_put_away),
         TEST(a_failed_open_leaves_the_scene_its_history_and_its_copy),

@@ -17,17 +17,29 @@ typedef struct {
     bool stopped;
 } Parse;
 
+// Names are a few letters long and are compared millions of times, so these loops beat the C library's calls.
 const char *xml_local_name(const char *name)
 {
-    const char *colon = strchr(name, ':');
-    return colon ? colon + 1 : name;
+    for (const char *c = name; *c; c++)
+        if (*c == ':')
+            return c + 1;
+    return name;
+}
+
+static bool is_same(const char *a, const char *b)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    return *a == *b;
 }
 
 Span xml_attribute(const char **attributes, const char *name)
 {
-    for (; *attributes; attributes += 2)
-        if (strcmp(xml_local_name(attributes[0]), name) == 0 && strncmp(attributes[0], "xmlns:", 6) != 0)
+    for (; *attributes; attributes += 2) {
+        const char *local = xml_local_name(attributes[0]);
+        if (is_same(local, name) && (local == attributes[0] || strncmp(attributes[0], "xmlns:", 6) != 0))
             return span_trim(span_of(attributes[1]));
+    }
     return span_of("");
 }
 
