@@ -121,6 +121,20 @@ static uint32_t climb(const EditSession *session, uint32_t node, uint32_t parent
     return best != NO_INDEX && limb_is_root(scene, best) ? best : parent;
 }
 
+// A shoulder or a hip that is buried in a branch point's own ball is part of the trunk, and the limb bends from there.
+static uint32_t socket_of(const EditSession *session, uint32_t base, const IndexSet *run)
+{
+    const Node *fork = &session->scene->nodes[base];
+    if (fork->degree < 3 || fork->data.pinned)
+        return base;
+    for (size_t i = run->count; i-- > 0;) {
+        if (vec3_distance(edit_session_position(session, run->members[i]), fork->data.position) >= fork->data.radius)
+            break;
+        base = run->members[i];
+    }
+    return base;
+}
+
 // What has been taken since `first` moves with a new bone, which ends at `node`.
 static void add_bone(Pose *pose, Grip *grip, EditSession *session, uint32_t node, size_t first)
 {
@@ -144,7 +158,7 @@ static void take_stretch(Pose *pose, Grip *grip, EditSession *session, const Lim
         return;
     add_bone(pose, grip, session, node, first);
     IndexSet run = {0};
-    pose->base = climb(session, node, limb->parent, &run);
+    pose->base = socket_of(session, climb(session, node, limb->parent, &run), &run);
     for (size_t i = 0; i < run.count && run.members[i] != pose->base; i++) {
         first = grip->count;
         grip_take(grip, session, run.members[i], edit_session_twin(session, run.members[i]));

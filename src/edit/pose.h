@@ -31,8 +31,9 @@ typedef struct {
     Vec3 facing;       // as in chain_prepare
 } PoseRequest;
 
-// The chain ends at a branch point, a pinned node, the root, or the mirror if it starts off that. The node becomes
-// held[0] of an empty grip. False, having taken nothing, when it is in a loop.
+// The chain ends at a branch point, a pinned node, the root, or the mirror if it starts off that; nodes that lie within
+// the branch point's ball count as part of it. The node becomes held[0] of an empty grip. False, having taken nothing,
+// when it is in a loop.
 bool pose_take(Pose *pose, Grip *grip, EditSession *session, PoseRequest request);
 
 // Brings the node as near to a target as its chain allows.

@@ -9,11 +9,20 @@
 static const double HOVER = 0.25;  // the gap across which it still rests on something
 static const double AT_END = 0.25; // how much shallower it may be in an end's sphere and count as resting on that
 
+static const double TIE_BREAK = 1e-3;
+
 enum { SAMPLES = 8 }; // steps along each of a piece's segments
 
 typedef struct {
-    size_t first, count;  // its nodes, in Finder.seen
-    uint32_t carriers[2]; // the nodes that it rests between; the same twice when it rests on one
+    double gap;
+    uint32_t ends[2]; // of the capsule that it rests on; NO_INDEX when there is none
+    int ball;         // the end whose ball alone would hold it, or -1
+    bool alongside;   // it lies between the ends, rather than beyond one
+} Rest;
+
+typedef struct {
+    size_t first, count; // its nodes, in Finder.seen
+    Rest rest;
     bool taken;
 } Piece;
 
@@ -72,26 +81,24 @@ static double thickness(const Capsule *capsule)
     return max_of(capsule->ra, capsule->rb);
 }
 
-typedef struct {
-    double gap;
-    uint32_t carriers[2];
-} Rest;
-
 static void try_rest(Rest *rest, const Capsule *rider, const Part *carrier)
 {
+    const Capsule *capsule = &carrier->capsule;
     int steps = vec3_equal(rider->a, rider->b) ? 1 : SAMPLES;
     for (int step = 0; step <= steps; step++) {
         Vec3 p = vec3_mix(rider->a, rider->b, (double)step / steps);
-        double distance = capsule_distance(p, &carrier->capsule);
+        double distance = capsule_distance(p, capsule);
         double gap = distance - mix(rider->ra, rider->rb, (double)step / steps);
+        gap += TIE_BREAK * distanceToSegment(p, capsule->a, capsule->b); // Segments that share a ball tie.
         if (gap >= rest->gap)
             continue;
-        *rest = (Rest){gap, {carrier->nodes[0], carrier->nodes[1]}};
-        double ends[2] = {capsule_end_sample(p, &carrier->capsule, 0).distance,
-                          capsule_end_sample(p, &carrier->capsule, 1).distance};
-        int end = ends[1] < ends[0];
-        if (ends[end] <= distance + AT_END * thickness(rider))
-            rest->carriers[!end] = rest->carriers[end];
+        double balls[2] = {capsule_end_sample(p, capsule, 0).distance, capsule_end_sample(p, capsule, 1).distance};
+        double h = segment_projection(p, capsule->a, capsule->b);
+        int end = balls[1] < balls[0];
+        *rest = (Rest){gap,
+                       {carrier->nodes[0], carrier->nodes[1]},
+                       balls[end] <= distance + AT_END * thickness(rider) ? end : -1,
+                       h > 0 && h < 1};
     }
 }
 
@@ -106,11 +113,11 @@ static Rest find_rest(Finder *finder, const IndexSet *own)
             thickest = max_of(thickest, shape_group_of(shape, part)->cut ? 0 : thickness(&shape->parts[part].capsule));
         }
     }
-    Rest rest = {INFINITY, {NO_INDEX, NO_INDEX}};
+    Rest rest = {.gap = INFINITY, .ends = {NO_INDEX}};
     for (size_t i = 0; i < finder->parts.count; i++) {
         const Capsule *rider = &shape->parts[finder->parts.members[i]].capsule;
         double reach = shape->swell + HOVER * thickness(rider);
-        Rest nearest = {min_of(rest.gap, reach), {NO_INDEX, NO_INDEX}};
+        Rest nearest = {.gap = min_of(rest.gap, reach), .ends = {NO_INDEX}};
         NeighbourWalk walk;
         neighbour_walk_start(&walk, shape, rider, reach);
         for (Neighbour neighbour; neighbour_walk_next(&walk, &neighbour);) {
@@ -119,7 +126,7 @@ static Rest find_rest(Finder *finder, const IndexSet *own)
                 thickness(&carrier->capsule) > thickest)
                 try_rest(&nearest, rider, carrier);
         }
-        rest = nearest.carriers[0] != NO_INDEX ? nearest : rest;
+        rest = nearest.ends[0] != NO_INDEX ? nearest : rest;
     }
     return rest;
 }
@@ -138,8 +145,8 @@ static void find_pieces_on(Finder *finder, const Capsule *carrier, IndexSet *own
         Rest rest = find_rest(finder, own);
         finder->failed |= own->failed || finder->seen.failed || finder->parts.failed ||
                           !ARRAY_RESERVE(finder->pieces, finder->capacity, finder->count + 1);
-        if (!finder->failed && rest.carriers[0] != NO_INDEX)
-            finder->pieces[finder->count++] = (Piece){first, own->count, {rest.carriers[0], rest.carriers[1]}, false};
+        if (!finder->failed && rest.ends[0] != NO_INDEX)
+            finder->pieces[finder->count++] = (Piece){first, own->count, rest, false};
     }
 }
 
@@ -157,22 +164,32 @@ static uint32_t holder_of(Finder *finder, uint32_t node)
     return number == NO_INDEX ? NO_INDEX : finder->held_of.items[number];
 }
 
+static bool is_joint(const Finder *finder, uint32_t node)
+{
+    return finder->joint != NO_INDEX &&
+           (node == finder->joint || edit_session_twin(finder->session, node) == finder->joint);
+}
+
+// The end whose motion a piece follows, or -1 when it stays.
+static int carrying_end(Finder *finder, Rest rest)
+{
+    uint32_t holders[2] = {holder_of(finder, rest.ends[0]), holder_of(finder, rest.ends[1])};
+    int outer = holders[1] < holders[0]; // A chain is taken from its tip, so this end's bone is the segment.
+    if (holders[!outer] != NO_INDEX)
+        return rest.ball < 0 || rest.alongside ? outer : rest.ball;
+    bool follows = rest.ball < 0 ? is_joint(finder, rest.ends[!outer]) : rest.ball == outer;
+    return holders[outer] != NO_INDEX && follows ? outer : -1;
+}
+
 static void take_if_carried(Finder *finder, Piece *piece)
 {
     Grip *grip = finder->grip;
-    uint32_t holders[2];
-    for (int end = 0; end < 2; end++) {
-        holders[end] = holder_of(finder, piece->carriers[end]);
-        uint32_t twin = edit_session_twin(finder->session, piece->carriers[end]);
-        if (holders[end] == NO_INDEX && piece->carriers[end] != finder->joint &&
-            (twin == NO_INDEX || twin != finder->joint))
-            return;
-    }
-    int end = holders[1] < holders[0]; // A chain is taken from its tip, so this end's bone is the segment.
-    if (holders[end] == NO_INDEX)
+    int end = carrying_end(finder, piece->rest);
+    uint32_t holder = end < 0 ? NO_INDEX : holder_of(finder, piece->rest.ends[end]);
+    if (holder == NO_INDEX)
         return;
-    Held carrier = grip->held[holders[end]];
-    bool reflected = carrier.reflected || carrier.node != piece->carriers[end];
+    Held carrier = grip->held[holder];
+    bool reflected = carrier.reflected || carrier.node != piece->rest.ends[end];
     size_t first = grip->count;
     for (size_t i = 0; i < piece->count; i++) {
         uint32_t node = finder->seen.members[piece->first + i];

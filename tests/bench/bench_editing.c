@@ -1,7 +1,8 @@
-// What editing costs in a scene of a million segments: picking, and the memory of undo.
+// What editing costs in a scene of a million segments: picking, posing, and the memory of undo.
 #include "actions.h"
 #include "generators.h"
 #include "gestures.h"
+#include "limb.h"
 #include "machine.h"
 #include "platform.h"
 #include "replica.h"
@@ -11,7 +12,7 @@
 #include <string.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, PICK_SPACING = 8, PICKS = (WIDTH / PICK_SPACING) * (HEIGHT / PICK_SPACING) };
-enum { EDITS = 1000, TRIES = 3 };
+enum { EDITS = 1000, TRIES = 3, POSE_MOVES = 5 };
 
 // The best of a few tries, which leaves out the time that went to other programs.
 static double time_pointing(const Editor *editor, Pixel pixel, bool handles)
@@ -91,6 +92,53 @@ static bool measure_undo(Editor *editor, Error *error)
     return true;
 }
 
+// Climbs from the last node, which is a tip in a tree, to the first whose limb has so many nodes.
+static uint32_t node_with_limb(const Scene *scene, size_t least)
+{
+    for (uint32_t node = scene->node_slots - 1;;) {
+        Limb limb;
+        bool enough = !limb_find(&limb, scene, node) || limb.nodes.count >= least || limb.parents != 1;
+        limb_release(&limb);
+        if (enough)
+            return node;
+        node = limb.parent;
+    }
+}
+
+// A drag in pose mode, without the picture. Each movement includes bringing the shape up to date.
+static bool measure_pose(Editor *editor, size_t least, Error *error)
+{
+    EditSession *session = &editor->session;
+    selection_clear(&session->selection);
+    selection_add_node(&session->selection, session->scene, node_with_limb(session->scene, least));
+    session->posing = true;
+    editor_handle(editor, (Input){INPUT_MOVE, .cursor = {600, 300}});
+    double taking = INFINITY, times[POSE_MOVES];
+    for (int i = 0; i < TRIES; i++) {
+        editor_interrupt(editor);
+        double start = platform_seconds();
+        editor_perform(editor, ACTION_MOVE);
+        taking = min_of(taking, platform_seconds() - start);
+    }
+    size_t moved = editor->transform.grip.moving.count;
+    bool ok = editor->mode == MODE_TRANSFORM || error_set(error, "cannot pose: %s", editor->notice.line.text);
+    for (int i = 0; ok && i < POSE_MOVES; i++) {
+        double start = platform_seconds();
+        editor_handle(editor, (Input){INPUT_MOVE, .cursor = {601 + i, 300 + i}});
+        ok = editor_refresh(editor, error);
+        times[i] = platform_seconds() - start;
+    }
+    editor_interrupt(editor);
+    session->posing = false;
+    if (!ok)
+        return false;
+    sort_doubles(times, POSE_MOVES);
+    printf("| Posing a limb of %zu nodes | %.2f ms to take hold, then %.3f ms a movement | %s |\n", moved,
+           1000 * taking, 1000 * times[POSE_MOVES / 2],
+           moved <= JOURNAL_CAPACITY / 2 ? "follows the limb" : "past the journal, so it follows the scene");
+    return editor_refresh(editor, error);
+}
+
 // The copy that another thread writes to the recovery file.
 static bool measure_replica(const Editor *editor, Scene **replica, const char *what, Error *error)
 {
@@ -116,7 +164,9 @@ int main(int count, char **words)
         measure_pointing(&editor, false);
         measure_pointing(&editor, true);
         Scene *replica = NULL;
-        ok = measure_replica(&editor, &replica, "made on opening", &error) && measure_undo(&editor, &error) &&
+        for (size_t least = 10; ok && least <= 100000; least *= 10)
+            ok = measure_pose(&editor, least, &error);
+        ok = ok && measure_replica(&editor, &replica, "made on opening", &error) && measure_undo(&editor, &error) &&
              measure_replica(&editor, &replica, "catching up with them", &error);
         scene_destroy(replica);
     }

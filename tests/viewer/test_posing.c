@@ -77,6 +77,16 @@ static void what_rests_on_a_limb_travels_with_it(void **state)
     assert_at(3, -1.5, 1.5, 0);
 }
 
+static void eyes_keep_facing_the_snout(void **state)
+{
+    open_text("a.seg",
+              "node 1 0 -3 0 1\nnode 2 0 0 0 .8\nnode 3 2 0 0 .2\nnode 4 .2 .5 .6 .1\nsegment 2 3\nsegment 1 2\n");
+    double apart = span(3, 4);
+    perform(ACTION_POSE_MODE);
+    drag_node(3, 0, 4);
+    assert_near(span(3, 4), apart, 1e-9);
+}
+
 static void a_drag_in_pose_mode_bends_the_chain(void **state)
 {
     open_text("a.seg", figure);
@@ -113,6 +123,18 @@ static void the_wheel_takes_a_pose_past_a_branch_point(void **state)
     assert_at(1, 0, 0, 0);
     assert_lengths_as_in(figure);
     assert_int_equal(editor.session.history.done, 1);
+}
+
+static void a_leg_bends_from_a_hip_that_is_buried_in_the_trunk(void **state)
+{
+    open_text("a.seg", "node 1 0 0 0 1\nnode 2 0 2 0 .5\nnode 3 2 0 0 .5\nnode 4 .01 0 .8 .4\nnode 5 .3 -1.5 .8 .2\n"
+                       "node 6 0 -3 .8 .2\nsegment 1 2\nsegment 1 3\nsegment 1 4\nsegment 4 5\nsegment 5 6\n");
+    hands_click(&editor, at(0, 0));
+    assert_int_equal(selection_last_node(&editor.session.selection), scene_node_with_id(editor.session.scene, 4));
+    perform(ACTION_POSE_MODE);
+    drag_node(6, -1, -2);
+    assert_at(4, 0.01, 0, 0.8);
+    assert_at(6, -1, -2, 0.8);
 }
 
 static void the_mirror_applies_to_a_pose(void **state)
@@ -254,7 +276,9 @@ static void double_clicks_draw_a_chain(void **state)
     hands_double_click(&editor, at(0, 0));
     hands_double_click(&editor, at(0, 0));
     hands_double_click(&editor, at(1, 1));
+    hands_wheel(&editor, -2);
     hands_click(&editor, at(2, 0));
+    assert_near(node(3).radius, node(2).radius / (1.15 * 1.15), 1e-12);
     assert_string_equal(scene_outline(editor.session.scene), "1>2 2>3");
     assert_at(3, 2, 0, 0);
     assert_int_equal(editor.mode, MODE_IDLE);
@@ -266,8 +290,10 @@ int main(void)
         TEST(keys_select_a_limb_and_a_path),
         TEST(a_limb_swings_and_scales_about_its_joint),
         TEST(what_rests_on_a_limb_travels_with_it),
+        TEST(eyes_keep_facing_the_snout),
         TEST(a_drag_in_pose_mode_bends_the_chain),
         TEST(the_wheel_takes_a_pose_past_a_branch_point),
+        TEST(a_leg_bends_from_a_hip_that_is_buried_in_the_trunk),
         TEST(the_mirror_applies_to_a_pose),
         TEST(a_loop_is_carried_but_not_bent),
         TEST(a_chain_stops_at_a_root_in_its_midst_and_that_is_saved),

@@ -55,7 +55,7 @@ static void show_group(Group group)
 void help_show(App *app)
 {
     double room = panel_width(app) - 2 * PANEL_MARGIN;
-    int columns = (int)clamp(floor(room / (COLUMN_WIDTH - 10)), 1, 3), column = 0;
+    int columns = (int)clamp(floor(room / (COLUMN_WIDTH - 10)), 1, 4), column = 0;
     ui_panel_begin("help", (UiPlace){panel_pixel(app, panel_width(app) / 2, panel_height(app) / 2), 0.5, 0.5,
                                      min_of(room, columns * (COLUMN_WIDTH + 16)), panel_height(app) - 2 * PANEL_MARGIN,
                                      .in_front = true});

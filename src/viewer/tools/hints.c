@@ -64,6 +64,8 @@ static void describe_transform(Hints *hints, const Editor *editor)
     if (transform_is_pattern(transform)) {
         add_mouse(hints, "Wheel", "count");
         add_key(hints, ACTION_NEXT_VALUE, transform->types_count ? "type the size" : "type the count");
+    } else if (kind == TRANSFORM_EXTRUDE || kind == TRANSFORM_PLACE) {
+        add_mouse(hints, "Wheel", "thickness");
     } else if (transform_is_soft(transform, &editor->session)) {
         add_mouse(hints, "Wheel", "falloff");
     } else if (kind == TRANSFORM_POSE && (transform->pose.can_pass_more || transform->count > 0)) {

@@ -7,6 +7,7 @@
 // In points.
 static const double NODE_REACH = 9, SEGMENT_REACH = 5, HAIRLINE_REACH = 0.75;
 static const double HIDDEN_PENALTY = 3; // a handle in plain sight wins over a hidden one that is this much nearer
+static const double IN_LINE = 2;        // handles this near each other look like one, as a hip and its thigh do
 static const double HANDLE_REACH = 60, HANDLE_SPACING = 9;
 
 // What the handles of a dense scene may cost, for each frame.
@@ -57,7 +58,8 @@ static uint32_t nearest_handle(const EditSession *session, const Viewport *view,
                                bool mind_hidden)
 {
     uint32_t best = NO_INDEX;
-    double reach_px = walk->reach_px, best_px = INFINITY, best_depth = INFINITY, tie_px = 0.25 * view->scale;
+    double reach_px = walk->reach_px, best_px = INFINITY, best_depth = INFINITY;
+    double tie_px = (mind_hidden ? IN_LINE : 0.25) * view->scale;
     for (const Part *part; (part = screen_walk_next(walk));) {
         for (int end = 0; end < 2; end++) {
             uint32_t node = part->nodes[end];

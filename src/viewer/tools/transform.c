@@ -4,7 +4,7 @@
 #include "riders.h"
 #include "skeleton_search.h"
 
-static const double REACH_PER_NOTCH = 1.2;
+static const double REACH_PER_NOTCH = 1.2, THICKNESS_PER_NOTCH = 1.15;
 static const double PLACED_RADIUS = 5; // in points, until it meets the surface
 
 const char *transform_name(const Transform *transform)
@@ -111,6 +111,7 @@ void transform_begin(Transform *transform, TransformKind kind, EditSession *sess
                              .joint = NO_INDEX,
                              .first_cursor = cursor,
                              .h = 0.5,
+                             .thickness = 1,
                              .lock = kind == TRANSFORM_PLACE ? LOCK_SURFACE : LOCK_NONE};
     Vec3 held = grabbed.kind != PICK_NOTHING    ? grabbed.point
                 : transform->anchor != NO_INDEX ? edit_session_position(session, transform->anchor)
@@ -207,6 +208,12 @@ bool transform_turn_wheel(Transform *transform, EditSession *session, const View
     if (transform_is_soft(transform, session)) {
         session->soft_reach = clamp(session->soft_reach * pow(REACH_PER_NOTCH, notches), 1e-300, 1e30);
         take_again(transform, session, view);
+        return true;
+    }
+    if (transform->kind == TRANSFORM_EXTRUDE || transform->kind == TRANSFORM_PLACE) {
+        transform->thickness = clamp(transform->thickness * pow(THICKNESS_PER_NOTCH, notches), 1e-9, 1e9);
+        for (size_t i = 0; i < transform->grip.count; i++)
+            grip_resize(&transform->grip, session, i, transform->grip.held[i].radius * transform->thickness);
         return true;
     }
     if (!transform_is_pattern(transform) && transform->kind != TRANSFORM_POSE)

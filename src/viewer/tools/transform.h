@@ -44,6 +44,7 @@ typedef struct {
     int line_count;
 
     int count;          // of a pattern's nodes or copies, or of the forks that a pose passes
+    double thickness;   // of new nodes, against what they began with
     double wheel;       // what it has turned short of a notch
     IndexSet originals; // the selection that a pattern began with
     TypedValue typed, typed_count;
@@ -68,7 +69,8 @@ void transform_update(Transform *transform, EditSession *session, const Viewport
 // Asking for the lock that is on takes it off.
 void transform_toggle_lock(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, Lock lock);
 
-// Changes a pattern's count, how far up a pose bends, or a soft selection's reach. False when there is none of those.
+// Changes a new node's thickness, a pattern's count, how far up a pose bends, or a soft selection's reach. False when
+// there is none of those.
 bool transform_turn_wheel(Transform *transform, EditSession *session, const Viewport *view, double notches);
 
 // A character of 0 erases the last.

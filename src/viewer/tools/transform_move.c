@@ -171,7 +171,7 @@ static void move_over_surface(Transform *transform, EditSession *session, const 
     Vec3 point = ray_at(ray, hit.distance);
     Capsule under = session->shape->parts[hit.part].capsule;
     shift_all(transform, session, view, vec3_sub(point, transform->grip.held[0].start), point);
-    double radius = PLACED_SHARE * mix(under.ra, under.rb, capsule_parameter(point, &under));
+    double radius = transform->thickness * PLACED_SHARE * mix(under.ra, under.rb, capsule_parameter(point, &under));
     if (transform->kind == TRANSFORM_PLACE && scene_has_radii(session->scene) && radius > 0)
         grip_resize(&transform->grip, session, 0, snap_round(radius, pow(10, floor(log10(radius)) - 1)));
 }
