@@ -6,6 +6,8 @@
 #include "riders.h"
 #include "root_rank.h"
 
+static const uint64_t SCATTERING_PRIME = 2654435761;
+
 static Limb limb_of(EditSession *session, uint32_t node)
 {
     Limb limb;
@@ -20,9 +22,11 @@ void pose_select_limbs(EditSession *session)
     IndexSet covered = {0};
     uint32_t last = selection_last_node(selection);
     for (size_t i = 0; i < selection->nodes.count && !session->history.failed; i++) {
-        if (index_set_has(&covered, selection->nodes.members[i]))
+        // In a scattered order, or a path picked from its tip would search a longer limb at every node.
+        uint32_t node = selection->nodes.members[i * SCATTERING_PRIME % selection->nodes.count];
+        if (index_set_has(&covered, node))
             continue;
-        Limb limb = limb_of(session, selection->nodes.members[i]);
+        Limb limb = limb_of(session, node);
         for (size_t j = 0; j < limb.nodes.count; j++)
             index_set_add(&covered, limb.nodes.members[j]);
         limb_release(&limb);

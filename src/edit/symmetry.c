@@ -35,8 +35,7 @@ static bool is_central(const EditSession *session, uint32_t node)
 static bool is_free_opposite(const Pairing *pairing, uint32_t node, uint32_t other)
 {
     const EditSession *session = pairing->session;
-    return other < session->shape->known_nodes && !pairing->twin_of[other] && !scene_is_folded(session->scene, other) &&
-           !is_central(session, other) &&
+    return !pairing->twin_of[other] && !scene_is_folded(session->scene, other) && !is_central(session, other) &&
            (edit_session_position(session, node).x < 0) != (edit_session_position(session, other).x < 0) &&
            edit_session_style_at(session, node).group == edit_session_style_at(session, other).group;
 }

@@ -69,6 +69,23 @@ static void a_dragged_node_is_saved_where_it_was_dropped(void **state)
     driver_quit();
 }
 
+static void numbers_are_typed_in_gestures_and_nodes_pass_through_the_clipboard(void **state)
+{
+    open_viewer("900x600", NULL);
+    Pixel node = saved_pixel(2, 900, 600);
+    xdotool("mousemove --window %s %d %d click 1 type 'gx-3/2'", driver_window(), (int)node.x, (int)node.y);
+    xdotool("key Return r 0 period 4 Return ctrl+c ctrl+d 2 Tab y 3 Return ctrl+v");
+    wait_until(driver_shows("4 nodes"));
+    driver_click("Pose");
+    driver_click("Pin");
+    save();
+    assert_true(vec3_equal(saved_node(2).position, (Vec3){-1, 0.5, 1}));
+    assert_true(vec3_equal(saved_node(3).position, (Vec3){-1, 3.5, 1}));
+    assert_near(saved_node(4).radius, 0.4, 0);
+    assert_true(saved_node(4).pinned);
+    driver_quit();
+}
+
 static void keys_build_and_the_panel_takes_typed_values(void **state)
 {
     open_viewer("900x600", NULL);
@@ -310,6 +327,7 @@ int main(void)
 #define TEST(name) cmocka_unit_test_setup_teardown(name, prepare, driver_kill)
     const struct CMUnitTest tests[] = {
         TEST(a_dragged_node_is_saved_where_it_was_dropped),
+        TEST(numbers_are_typed_in_gestures_and_nodes_pass_through_the_clipboard),
         TEST(keys_build_and_the_panel_takes_typed_values),
         TEST(tab_moves_between_fields_and_elsewhere_hides_the_panel),
         TEST(zeros_and_sums_go_into_the_fields_that_tab_reaches),

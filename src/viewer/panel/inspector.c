@@ -14,6 +14,7 @@
 // In points.
 static const double WIDTH = 216, NARROW_WIDTH = 176, LABEL_WIDTH = 68;
 static const double SMALLEST_WINDOW = 480, COMPASS_HEIGHT = 80;
+static const double BESIDE_MENUS_WINDOW = 710; // the narrowest that has room for it in the top row
 
 static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4,
                                    0x5b9cf0, 0xa882e0, 0xf2efe6, 0x16161a};
@@ -155,7 +156,7 @@ void inspector_show(App *app)
 {
     // In a small window it starts folded, and in a tiny one it leaves the top row to the menus.
     bool roomy = panel_is_roomy(app);
-    double top = panel_width(app) >= SMALLEST_WINDOW ? PANEL_MARGIN : PANEL_MARGIN + PANEL_TOP_ROW;
+    double top = panel_width(app) >= BESIDE_MENUS_WINDOW ? PANEL_MARGIN : PANEL_MARGIN + PANEL_TOP_ROW;
     if (roomy) {
         double groups_top = PANEL_MARGIN + PANEL_TOP_ROW - 4;
         ui_panel_begin(

@@ -36,7 +36,7 @@ static NodeData ring_model(Transform *transform, const EditSession *session, con
         model.radius = scene_typical_radius(scene);
     if (transform->originals.count == 1) {
         model.position = edit_session_position(session, transform->anchor);
-        model.radius = COLLAR_SHARE * scene->nodes[transform->anchor].data.radius;
+        model.radius = scene_has_radii(scene) ? COLLAR_SHARE * own_radius_at(session, transform->anchor) : 0;
     } else if (session->mirror &&
                fabs(model.position.x) < TRANSFORM_MIRROR_REACH * viewport_point_size(view, model.position)) {
         model.position.x = 0;
