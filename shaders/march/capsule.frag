@@ -6,7 +6,8 @@
 #include "march/cylinder.glsl"
 #include "march/hit.glsl"
 
-flat in vec4 end_a, end_b, axis_and_lean, bounds;
+flat in vec4 end_a, axis_and_span;
+flat in vec3 sizes; // the radius at b, the lean, and the accuracy to march to
 #ifdef WITH_SURFACE
 flat in vec3 color_a, color_b;
 flat in int finish;
@@ -17,31 +18,49 @@ const int finish = 0;
 
 const int MAX_STEPS = 16;
 
+// Where a ray enters a capsule that is as thick all along as this one's thicker end. Negative on a miss.
+float march_start(Ray sight, AxisRay ray, float radius)
+{
+    vec2 inside = ray_in_cylinder(ray, radius);
+    // It meets that capsule at the sphere nearest to where it enters the cylinder, if at all.
+    float along = ray.along + max(inside.x, 0.0) * ray.speed_along, h = clamp(along, 0.0, axis_and_span.w);
+    vec3 to_center = end_a.xyz + h * axis_and_span.xyz - sight.origin;
+    float slowness_sq = 1.0 / dot(sight.direction, sight.direction), middle = dot(to_center, sight.direction) * slowness_sq;
+    vec3 gap = to_center - middle * sight.direction;
+    float room = radius * radius - dot(gap, gap), enter = h == along ? inside.x : middle - sqrt(max(room, 0.0) * slowness_sq);
+    return inside.y > 0.0 && (h == along || room > 0.0) ? max(enter, 0.0) : -1.0;
+}
+
 void main()
 {
-    Ray ray = pixel_sight(gl_FragCoord.xy);
-    vec2 stretch = ray_in_cylinder(ray, end_a.xyz, axis_and_lean.xyz, bounds.xy, bounds.z);
-    float t = stretch.x, lean = axis_and_lean.w;
-    float speed_sq = dot(ray.direction, ray.direction);
+    Ray sight = pixel_sight(gl_FragCoord.xy);
+    AxisRay ray = ray_about_axis(sight, end_a.xyz, axis_and_span.xyz);
+    float t = march_start(sight, ray, max(end_a.w, sizes.x)), speed_sq = dot(sight.direction, sight.direction);
+
+    // A capsule is round, so the march needs only two coordinates: along its axis, and away from it.
+    vec4 a = vec4(0.0, 0.0, 0.0, end_a.w), b = vec4(axis_and_span.w, 0.0, 0.0, sizes.x);
+    CapsuleSample here;
     int steps = 0, outcome;
     while (true) {
-        vec3 p = ray.origin + t * ray.direction;
-        float d = capsule_distance(p, end_a, end_b, lean);
-        vec3 outward = segment_offset(p, end_a.xyz, end_b.xyz, capsule_parameter(p, end_a, end_b, lean));
-        float advance = max(d, 0.0) * length(outward) * (1.0 / max(-dot(outward, ray.direction), 1e-20));
-        t += advance;
+        float outward = (t - ray.closest) * ray.speed_across_sq, away_sq = ray.gap_sq + (t - ray.closest) * outward;
+        vec3 p = vec3(ray.along + t * ray.speed_along, sqrt(away_sq), 0.0);
+        here = capsule_sample(p, a, b, sizes.y);
+        float fall = (here.h * b.x - p.x) * ray.speed_along - outward; // of the distance, times here.from_axis
+        float d = max(here.distance, 0.0), advance = d * here.from_axis / max(fall, 1e-20);
         steps++;
-        // What a step leaves is about advance^3 / (2 d radius). A float can do no better than the second test.
-        if (advance * advance * advance * speed_sq * speed_sq <= bounds.w * max(d, 0.0) || advance < 3e-7 * t) {
-            outcome = HIT;
+        if (t < 0.0 || (t == 0.0 && d == 0.0) || (fall <= 0.0 && d > 0.0)) { // From inside a capsule, we see out.
+            outcome = MISSED;
             break;
         }
-        if (t >= stretch.y || steps == MAX_STEPS) {
-            outcome = t >= stretch.y ? MISSED : GAVE_UP;
+        t += advance;
+        // What a step leaves is about advance^3 / (2 d radius). A float can do no better than the second test.
+        if (advance * advance * advance * speed_sq * speed_sq <= sizes.z * d || advance < 3e-7 * t || steps == MAX_STEPS) {
+            outcome = steps == MAX_STEPS ? GAVE_UP : HIT;
             break;
         }
     }
-    CapsuleSample here = capsule_sample(ray.origin + t * ray.direction, end_a, end_b, lean);
+    vec4 end_b = vec4(end_a.xyz + b.x * axis_and_span.xyz, b.w);
+    here = capsule_sample(sight.origin + t * sight.direction, end_a, end_b, sizes.y);
     write_hit(t, here.normal, mix(color_a, color_b, here.h), finish);
-    end_march(stretch.y > 0.0 && t > 0.0 ? outcome : MISSED, steps); // From inside a capsule, we see out.
+    end_march(outcome, steps);
 }

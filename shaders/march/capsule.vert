@@ -6,9 +6,8 @@
 
 uniform vec4 hairlines; // at depth z, no radius is less than x + y * z; for a stand-in, z + w * z
 
-flat out vec4 end_a, end_b;
-flat out vec4 axis_and_lean;
-flat out vec4 bounds; // the cylinder around it: from and to along the axis, and the radius; then the precision to march to
+flat out vec4 end_a, axis_and_span;
+flat out vec3 sizes; // the radius at b, the lean, and the accuracy to march to
 #ifdef WITH_SURFACE
 flat out vec3 color_a, color_b;
 flat out int finish;
@@ -38,7 +37,7 @@ void main()
     Part part = part_at(drawn.item);
     vec4 a = sphere_to_view(part.a), b = sphere_to_view(part.b);
     end_a = widen(a, b, drawn.stand_in ? hairlines.zw : hairlines.xy);
-    end_b = widen(b, a, drawn.stand_in ? hairlines.zw : hairlines.xy);
+    vec4 end_b = widen(b, a, drawn.stand_in ? hairlines.zw : hairlines.xy);
 #ifdef WITH_SURFACE
     color_a = part.color_a.rgb;
     color_b = part.color_b.rgb;
@@ -47,7 +46,7 @@ void main()
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
     float pixel = pixel_size * mix(1.0, abs(distanceToSegment(vec3(0.0), a.xyz, b.xyz) - thick), perspective);
     float accuracy = min(2e-3 * max(thin * thin, 1e-2 * thick * thick), 0.2 * pixel * thick);
-    axis_and_lean = vec4(axis_of(end_a.xyz, end_b.xyz), capsule_lean(end_a, end_b));
-    bounds = vec4(min(-end_a.w, span - end_b.w), max(end_a.w, span + end_b.w), thick, accuracy);
+    axis_and_span = vec4(axis_of(end_a.xyz, end_b.xyz), span);
+    sizes = vec3(end_b.w, capsule_lean(end_a, end_b), accuracy);
     cover_capsule(end_a, end_b);
 }

@@ -1,25 +1,23 @@
 #version 330 core
-// Covers the picture of one cell: a small cube of space, or the slab of it in which the surface can lie.
-// render/gl/cell_draw.c lists them, with the corners already projected.
+// Covers one square of the picture, and hands cell.frag the list of cells that lie behind it.
+// render/gl/cell_draw.c makes the lists.
 #include "march/data.glsl"
 #include "march/view.glsl"
 
 uniform usampler2D draw_list;
 uniform int draw_first;
+uniform bool as_points;
+uniform float square_px;
 
-flat out vec4 cube;  // its centre in view space, and half its side
-flat out vec4 slab;  // a normal, and the offset of the slab's middle along it, where the cube runs from -1 to 1
-flat out vec3 sizes; // half the slab's thickness; the march's tolerance, negated if there is a cut; its most steps
-flat out ivec4 rows; // its first part; then the rows where its groups start, where its planes start, and where they end
+flat out ivec3 list; // the rows of its first and last cells, and the most steps that a march may take
 
 void main()
 {
-    int first = 6 * (draw_first + (gl_VertexID >> 2));
-    vec4 corners = uintBitsToFloat(data_at(draw_list, first + (gl_VertexID >> 1 & 1)));
-    vec4 rest = uintBitsToFloat(data_at(draw_list, first + 4));
-    cube = uintBitsToFloat(data_at(draw_list, first + 2));
-    slab = uintBitsToFloat(data_at(draw_list, first + 3));
-    sizes = rest.xyz;
-    rows = ivec4(data_at(draw_list, first + 5));
-    gl_Position = clip_position((gl_VertexID & 1) == 0 ? corners.xy : corners.zw, rest.w);
+    uvec4 square = data_at(draw_list, draw_first + (as_points ? gl_VertexID : gl_VertexID >> 2));
+    list = ivec3(square.y, square.y + 2u * (square.z & 0xffffu) - 2u, square.z >> 16);
+    vec2 corner = as_points ? vec2(0.5) : vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
+    vec2 px = (vec2(square.x & 0xffffu, square.x >> 16) + corner) * square_px;
+    // A point is dropped when its centre is off the picture, so one at the edge moves in.
+    gl_Position = clip_position(min(px, size_px - 0.25), uintBitsToFloat(square.w));
+    gl_PointSize = square_px;
 }

@@ -10,7 +10,7 @@ struct Drawn {
     bool stand_in; // it stands for several, so it is drawn wider
 };
 
-#ifdef IN_RUNS
+#ifndef FOR_SOFTWARE
 // Each instance is a run of 64 evenly spaced items, with a bit for each that is drawn (render/gl/runs.c).
 Drawn drawn_item()
 {

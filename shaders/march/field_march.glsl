@@ -3,6 +3,7 @@
 #include "march/parts.glsl"
 
 uniform sampler2D sharp_depth;
+uniform float widest_feature; // a blend that dwarfs the scene still makes nothing wider than this
 
 // A step shorter than this share of the surface's bend ends the march. The normal is from before that step.
 #ifdef WITH_SURFACE
@@ -25,14 +26,21 @@ struct Stride {
     float least;    // no limit on a step is set lower than this, so that the march gets through its stretch
 };
 
-// The shader that includes this file defines this.
-FieldSample sample_field(vec3 p, Stride stride);
-
 // How far a tangent takes to reach 0. A capsule's distance is convex and lies above its tangent, so it takes no less.
 float newton_step(float d, vec3 gradient, Stride stride)
 {
     return d / max(-dot(gradient, stride.direction), 1e-6 / stride.per_unit);
 }
+
+// How far a distance takes to reach 0, if its slope steepens by no more than `curvature` for each unit of length.
+float parabola_step(float d, vec3 gradient, float curvature, Stride stride)
+{
+    float gap = max(d, 0.0), fall = -dot(gradient, stride.direction) * stride.per_unit;
+    return 2.0 * gap * stride.per_unit / (fall + sqrt(fall * fall + 2.0 * gap * curvature) + 1e-12);
+}
+
+// Between two capsules the blend's slope turns from rising to falling, at this rate over the blend distance.
+const float BLEND_CURVATURE = 4.0;
 
 // The longest step that cannot cross a bulge of this width.
 float step_limit(float width, Stride stride)
@@ -40,41 +48,66 @@ float step_limit(float width, Stride stride)
     return max(0.5 * width * stride.per_unit, stride.least);
 }
 
-// The ray's parameter is the depth. The hit is placed to within `tolerance` of that, or better.
-// Where a cut's surface lies on the solid's, the field touches 0 with nothing behind it; `must_enter` sees through that.
-void march_field(Ray ray, vec2 stretch, float tolerance, bool must_enter, int max_steps)
+// The ray's parameter is the depth.
+struct March {
+    float t, first, last;
+    float outside, inside; // they bracket the surface, once a step has landed inside; until then `inside` is negative
+    int outcome;
+};
+
+const int MARCHING = -1;
+
+float sharp_surface_depth()
 {
-    float last = min(stretch.y, texelFetch(sharp_depth, ivec2(gl_FragCoord.xy), 0).x / depth_scale);
-    Stride stride = Stride(ray.direction, inversesqrt(dot(ray.direction, ray.direction)), (last - stretch.x) / 16.0);
-    float rounding = 4e-7 * (stretch.x + 1.0);
-    float t = stretch.x, outside = t, inside = -1.0;
-    Surface surface = NO_SURFACE;
-    int steps = 0, outcome = MISSED;
-    if (t < last) {
-        while (true) {
-            FieldSample here = sample_field(ray.origin + t * ray.direction, stride);
-            float d = here.surface.distance, newton = newton_step(d, here.surface.gradient, stride);
-            float short_enough = min(LAST_STEP * here.bend * stride.per_unit, tolerance) + rounding;
-            float head_on = min(-dot(here.surface.gradient, ray.direction) * stride.per_unit, 1.0); // stricter when grazing
-            bool arrived = newton * newton < short_enough * short_enough * head_on && here.clear <= short_enough &&
-                           (!must_enter || d < 0.0 || inside >= 0.0);
-            // A march that starts inside has nothing to add: the surface was met sooner, by another.
-            bool missed = d < 0.0 ? t == stretch.x : inside < 0.0 && t + max(here.clear, 0.0) >= last;
-            steps++;
-            if (arrived || missed || steps == max_steps || (inside >= 0.0 && inside - outside < 0.1 * short_enough)) {
-                t += arrived ? newton : 0.0;
-                surface = here.surface;
-                outcome = missed && !arrived ? MISSED : arrived || inside >= 0.0 ? HIT : GAVE_UP;
-                break;
-            }
-            // Once a step has landed inside, Newton's steps are kept within the bracket.
-            inside = d < 0.0 ? t : inside;
-            outside = d < 0.0 ? outside : t;
-            bool in_bracket = t + newton > outside && t + newton < inside;
-            float advance = max(here.advance, min(newton, short_enough)) + (must_enter ? 0.3 * short_enough : 0.0);
-            t = inside < 0.0 ? min(t + advance, last) : in_bracket ? t + newton : 0.5 * (outside + inside);
-        }
-    }
-    write_hit(t, to_view * normalize(surface.gradient + 1e-15), surface.color.rgb, surface.finish);
-    end_march(t > 0.0 ? outcome : MISSED, steps);
+    return texelFetch(sharp_depth, ivec2(gl_FragCoord.xy), 0).x / depth_scale;
+}
+
+March march_over(float first, float last)
+{
+    return March(first, first, last, first, -1.0, first < last ? MARCHING : MISSED);
+}
+
+Stride stride_of(March march, vec3 direction, float per_unit)
+{
+    return Stride(direction, per_unit, (march.last - march.first) / 16.0);
+}
+
+// Moves on from a sample at march.t. A hit is placed to within `tolerance`, or better.
+// Where a cut's surface lies on the solid's, the field touches 0 with nothing behind it; `must_enter` sees through that.
+void march_step(inout March march, FieldSample here, Stride stride, float tolerance, bool must_enter)
+{
+    float t = march.t, d = here.surface.distance, newton = newton_step(d, here.surface.gradient, stride);
+    float short_enough = min(LAST_STEP * here.bend * stride.per_unit, tolerance) + 4e-7 * (t + 1.0);
+    float head_on = min(-dot(here.surface.gradient, stride.direction) * stride.per_unit, 1.0); // stricter when grazing
+    march.inside = d < 0.0 ? t : march.inside;
+    march.outside = d < 0.0 ? march.outside : t;
+    bool bracketed = march.inside >= 0.0;
+    bool arrived = newton * newton < short_enough * short_enough * head_on && here.clear <= short_enough &&
+                   (bracketed || !must_enter);
+    // A march that starts inside has nothing to add: the surface was met sooner, by another.
+    bool missed = d < 0.0 ? t == march.first : !bracketed && t + max(here.clear, 0.0) >= march.last;
+    bool pinned = bracketed && march.inside - march.outside < 0.1 * short_enough;
+    march.outcome = arrived ? HIT : missed ? MISSED : pinned ? HIT : MARCHING;
+
+    float advance = max(here.advance, min(newton, short_enough)) + (must_enter ? 0.3 * short_enough : 0.0);
+    bool trusted = arrived || (t + newton > march.outside && t + newton < march.inside);
+    march.t = trusted ? t + newton : bracketed ? 0.5 * (march.outside + march.inside) : min(t + advance, march.last);
+}
+
+// How a march ended. Set it as the loop is left, as hit.glsl explains.
+struct Found {
+    int outcome, steps;
+    float t;
+    Surface surface;
+};
+
+Found found_nothing(int steps)
+{
+    return Found(MISSED, steps, 0.0, NO_SURFACE);
+}
+
+void write_found(Found found)
+{
+    write_hit(found.t, to_view * normalize(found.surface.gradient + 1e-15), found.surface.color.rgb, found.surface.finish);
+    end_march(found.t > 0.0 ? found.outcome : MISSED, found.steps);
 }

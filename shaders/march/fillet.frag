@@ -4,18 +4,14 @@
 // Each point of the surface lies within `swell` of its nearest capsule, and there only that capsule's listed
 // neighbours count. So the true field needs only a short loop, and each fillet need only search its own thin shell.
 #include "march/cylinder.glsl"
-#include "march/field_march.glsl"
+#include "march/stretch_march.glsl"
 #include "march/fillets.glsl"
-
-uniform float widest_feature; // a blend that dwarfs the scene still makes nothing wider than this
 
 flat in ivec2 list;
 flat in vec4 own_a, own_b;
 flat in uvec4 own_rest;
 flat in vec3 axis;
 flat in vec4 extent;
-
-const int MAX_STEPS = 40;
 
 FieldSample sample_field(vec3 p, Stride stride)
 {
@@ -41,5 +37,6 @@ FieldSample sample_field(vec3 p, Stride stride)
 void main()
 {
     Ray ray = ray_to_scene(pixel_sight(gl_FragCoord.xy));
-    march_field(ray, ray_in_cylinder(ray, own_a.xyz, axis, extent.xy, max(own_a.w, own_b.w) + extent.z), FAR, false, MAX_STEPS);
+    vec2 stretch = ray_in_cylinder(ray_about_axis(ray, own_a.xyz, axis), extent.xy, max(own_a.w, own_b.w) + extent.z);
+    march_stretch(ray, stretch);
 }

@@ -230,8 +230,11 @@ LinearBounds local_group_bounds(const LocalGroup *local)
     bool follows_blend = blend.high - blend.low < 2 * radius || nearest->at_center.distance > radius;
     LinearBounds bounds = bound_hard(local, follows_blend ? blend.gradient : nearest->at_center.normal, radius);
     double stray = extent_tilt(local->extent, vec3_sub(blend.gradient, bounds.gradient));
-    bounds.low = min_of(bounds.low, blend.low - stray);
-    bounds.least = min_of(bounds.least, blend.least);
+    // No term outweighs the nearest capsule's, so within the band the field is never far below that one's distance.
+    double band = local->group->band, swell = blend_distance(1.0 / local->count, k + band);
+    swell *= band > 0 ? cbrt(local->count) : 1;
+    bounds.low = clamp(blend.low - stray, bounds.low - swell, bounds.low);
+    bounds.least = clamp(blend.least, bounds.least - swell, bounds.least);
     if (bounds.most < k || blend.most < k) { // Beyond k the field is the distance, which is more than the blend's.
         bounds.high = min_of(bounds.high, blend.high + stray);
         bounds.most = min_of(bounds.most, blend.most);

@@ -11,6 +11,7 @@
 #include "gl_context.h"
 #include "machine.h"
 #include "renderer.h"
+#include "scene_file.h"
 #include "side.h"
 #include "subprocess.h"
 
@@ -34,29 +35,41 @@ typedef struct {
 static const SideKind GPU = {.name = "gpu", .renderer = SIDE_GPU};
 static const SideKind GPU_DRAG = {.name = "gpu, drag", .renderer = SIDE_GPU, .drags = true};
 static const SideKind GPU_SHARP = {.name = "gpu, sharp", .renderer = SIDE_GPU, .sharpens = true};
+static const SideKind GPU_HOLE = {.name = "gpu, with a hole", .renderer = SIDE_GPU, .drills = true};
+static const SideKind HARDWARE = {.name = "hardware path", .renderer = SIDE_GPU, .tuned_for = TUNED_FOR_HARDWARE};
+static const SideKind SOFTWARE = {.name = "software path", .renderer = SIDE_GPU, .tuned_for = TUNED_FOR_SOFTWARE};
+static const SideKind HOST = {
+    .name = "host alone, shaded, drag", .renderer = SIDE_HOST, .tuned_for = TUNED_FOR_HARDWARE};
 static const SideKind PLAIN = {.name = "plain", .renderer = SIDE_PLAIN};
 static const SideKind CPU = {.name = "cpu", .renderer = SIDE_CPU};
 static const SideKind EMBREE = {.name = "Embree", .renderer = SIDE_EMBREE};
 static const SideKind EMBREE_DRAG = {.name = "Embree, rebuild", .renderer = SIDE_EMBREE, .drags = true};
+static const SideKind EMBREE_SHARP = {.name = "Embree, sharp", .renderer = SIDE_EMBREE, .sharpens = true};
 static const SideKind POVRAY = {.name = "POV-Ray", .renderer = SIDE_POVRAY};
 
-static const StartRow START_ROWS[] = {{"tree 1000000", 5, 1}, {"tree 1000000 0.001", 0, 1.5}};
+static const StartRow START_ROWS[] = {{"tree 1000000", 5, 1}, {"tree 1000000 0.001", 0, 1}};
 
 static const RaceRow RACE_ROWS[] = {
     {"tree 256", &GPU, &EMBREE, .least_speed = 8},
-    {"tree 10000", &GPU, &EMBREE, .least_speed = 2.5},
-    {"lattice 8", &GPU, &EMBREE, .least_speed = 4},
-    {"tree 100000", &GPU, &EMBREE, .least_speed = 1},
-    {"lattice 32", &GPU, &EMBREE, .least_speed = 1},
-    {"tree 1000000", &GPU, &EMBREE, .least_speed = 0.5},
+    {"tree 10000", &GPU, &EMBREE, .least_speed = 4},
+    {"lattice 8", &GPU, &EMBREE, .least_speed = 4.5},
+    {"tree 100000", &GPU, &EMBREE, .least_speed = 2},
+    {"lattice 32", &GPU, &EMBREE, .least_speed = 2},
+    {"tree 1000000", &GPU, &EMBREE, .least_speed = 1.2},
     {"tree 1000000", &GPU_DRAG, &EMBREE_DRAG, .least_speed = 2},
     {"tree 32 0.06", &GPU, &POVRAY, .least_speed = 15},
-    {"tree 10000 0.005", &GPU, &POVRAY, .least_speed = 10},
+    {"tree 10000 0.005", &GPU, &POVRAY, .least_speed = 12},
     {"lattice 8 0.04", &GPU, &POVRAY, .least_speed = 10},
     {"tree 256", &GPU, &PLAIN, .least_speed = 500},
     {"tree 256 0.02", &GPU, &PLAIN, .least_speed = 100},
     {"tree 100000 0.002", &GPU_DRAG, &GPU, .most_cost = 1.25},
     {"tree 1000000 0.001", &GPU, &GPU_SHARP, .most_cost = 4},
+    {"tree 100000 0.002", &GPU_HOLE, &GPU, .most_cost = 1.25},
+    {"creature.seg", &HARDWARE, &SOFTWARE, .most_cost = 2},
+    {"hand.seg 0.4", &HARDWARE, &SOFTWARE, .most_cost = 2},
+    {"knot.seg 0.25", &HARDWARE, &SOFTWARE, .most_cost = 2},
+    {"tree 1000000", &HOST, &EMBREE, .least_speed = 40},
+    {"tree 1000000 0.001", &HOST, &EMBREE_SHARP, .least_speed = 40},
     {"tree 256", &CPU, &EMBREE, .most_cost = 3},
     {"tree 10000", &CPU, &EMBREE, .most_cost = 3},
     {"lattice 8", &CPU, &EMBREE, .most_cost = 3},
@@ -149,9 +162,22 @@ static bool race_sides(const RaceRow *row, Side *ours, Side *peer, Error *error)
     return true;
 }
 
+// A recipe, or one of the examples with perhaps a blend after it.
+static Scene *scene_named(const char *name, Error *error)
+{
+    int length = (int)strcspn(name, " ");
+    if (!strstr(name, ".seg"))
+        return generate_scene(name, error);
+    Scene *scene =
+        scene_load(message_format(SOURCE_FOLDER "/assets/%.*s", length, name).text, (Warnings){0}, error).scene;
+    if (scene && name[length])
+        scene->blend = strtod(name + length, NULL);
+    return scene;
+}
+
 static bool run_race_row(const RaceRow *row, Error *error)
 {
-    Scene *scene = generate_scene(row->scene, error);
+    Scene *scene = scene_named(row->scene, error);
     Side *ours = scene ? side_create(row->ours, scene, error) : NULL;
     Side *peer = ours ? side_create(row->peer, scene, error) : NULL;
     bool ok = peer && race_sides(row, ours, peer, error);

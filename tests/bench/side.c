@@ -5,8 +5,10 @@
 #include "embree_peer.h"
 #include "platform.h"
 #include "povray_peer.h"
-#include "renderer.h"
+#include "scene_file.h"
+#include "subprocess.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { PIXELS = SIDE_WIDTH * SIDE_HEIGHT };
@@ -50,11 +52,45 @@ static bool run_povray(Side *side, double *seconds, Error *error)
     return true;
 }
 
+// Mesa picks its driver once, so this takes another process.
+static bool run_host(double *seconds, Error *error)
+{
+    const char *log = WORK_FOLDER "/host.log", *program = BUILD_FOLDER "/segmarch";
+    const char *words[] = {"env",    "GALLIUM_NOOP=1", program,  "bench",    "host.seg", "--tuned-for", "hardware",
+                           "--pass", "shaded",         "--drag", "--frames", "60",       "--json",      NULL};
+    ProcessCost cost;
+    if (!subprocess_run(words, log, &cost, error))
+        return false;
+    char json[1024] = "";
+    FILE *stream = fopen(log, "r");
+    const char *median = stream && fread(json, 1, sizeof json - 1, stream) ? strstr(json, "\"median_ms\":") : NULL;
+    if (stream)
+        (void)fclose(stream);
+    *seconds = median ? 1e-3 * strtod(strchr(median, ':') + 1, NULL) : 0;
+    return median || error_set(error, "%s has no time in it", log);
+}
+
+static bool drill(Scene *scene, Error *error)
+{
+    uint32_t group = scene_add_group(scene, (SceneGroup){.cut = true, .has_blend = true}, error), ends[2] = {0};
+    for (int end = 0; end < 2; end++) {
+        NodeData node = {.position = vec3_scale(scene->viewpoint.eye, end ? 0.5 : -0.5), .radius = 0.15};
+        if (group == NO_INDEX || (ends[end] = scene_add_node(scene, node, error)) == NO_INDEX)
+            return false;
+    }
+    uint32_t segment = scene_add_segment(scene, ends[0], ends[1], 0, error);
+    if (segment != NO_INDEX)
+        scene_set_segment_style(scene, segment, (SegmentStyle){.group = (uint16_t)group});
+    return segment != NO_INDEX;
+}
+
 static bool run_frame(void *context, double *seconds, Error *error)
 {
     Side *side = context;
     if (side->kind->renderer == SIDE_POVRAY)
         return run_povray(side, seconds, error);
+    if (side->kind->renderer == SIDE_HOST)
+        return run_host(seconds, error);
     double start = platform_seconds();
     if (side->kind->drags && !drag(side, error))
         return false;
@@ -112,6 +148,9 @@ static bool start_side(Side *side, const Scene *scene, Error *error)
     if (!side->scene || !side->distances)
         return error_out_of_memory(error);
     side->scene->blend = side->kind->sharpens ? 0 : scene->blend;
+    if ((side->kind->drills && !drill(side->scene, error)) ||
+        (side->kind->renderer == SIDE_HOST && !scene_save(scene, WORK_FOLDER "/host.seg", (Warnings){0}, error)))
+        return false;
     side->settings = (RenderSettings){.viewpoint = scene->viewpoint, .width = SIDE_WIDTH, .height = SIDE_HEIGHT};
     side->camera = camera_make(scene->viewpoint, SIDE_WIDTH, SIDE_HEIGHT);
     side->shape = shape_create(side->scene, (ShapeOptions){0}, error);
@@ -121,8 +160,12 @@ static bool start_side(Side *side, const Scene *scene, Error *error)
         return start_embree(side, error);
     if (side->kind->renderer == SIDE_POVRAY)
         return povray_prepare(side->scene, &side->camera, error);
-    const RendererKind kinds[] = {[SIDE_GPU] = RENDERER_GPU, [SIDE_PLAIN] = RENDERER_PLAIN, [SIDE_CPU] = RENDERER_CPU};
-    side->renderer = renderer_create(kinds[side->kind->renderer], (RenderLimits){0}, error);
+    const RendererKind kinds[] = {[SIDE_GPU] = RENDERER_GPU,
+                                  [SIDE_PLAIN] = RENDERER_PLAIN,
+                                  [SIDE_CPU] = RENDERER_CPU,
+                                  [SIDE_HOST] = RENDERER_GPU};
+    side->renderer =
+        renderer_create(kinds[side->kind->renderer], (RenderLimits){.tuned_for = side->kind->tuned_for}, error);
     return side->renderer != NULL;
 }
 
@@ -145,6 +188,8 @@ void side_destroy(Side *side)
 {
     if (!side)
         return;
+    if (side->kind->renderer == SIDE_HOST)
+        (void)remove(WORK_FOLDER "/host.seg");
     embree_peer_destroy(side->embree);
     renderer_destroy(side->renderer);
     shape_destroy(side->shape);

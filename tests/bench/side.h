@@ -2,17 +2,20 @@
 #pragma once
 
 #include "race.h"
-#include "scene.h"
+#include "renderer.h"
 
 enum { SIDE_WIDTH = 1280, SIDE_HEIGHT = 720 };
 
-typedef enum { SIDE_GPU, SIDE_PLAIN, SIDE_CPU, SIDE_EMBREE, SIDE_POVRAY } SideRenderer;
+// SIDE_HOST is the gpu renderer's shaded frame on a driver that draws nothing, which leaves only the host's work.
+typedef enum { SIDE_GPU, SIDE_PLAIN, SIDE_CPU, SIDE_EMBREE, SIDE_POVRAY, SIDE_HOST } SideRenderer;
 
 typedef struct {
     const char *name;
     SideRenderer renderer;
     bool drags;    // moves a node before each frame, and pays for the updates
     bool sharpens; // draws the scene without its blend
+    bool drills;   // draws it with a hole cut through its middle
+    TunedFor tuned_for;
 } SideKind;
 
 typedef struct Side Side;

@@ -6,7 +6,6 @@
 #include "gl_context.h"
 #include "renderer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static inline int open_context(void **state)
@@ -82,9 +81,6 @@ static inline void assert_within(const char *name, Renderer *renderer, const Sha
     DepthImage expected = depth_of(cpu, shape, settings), actual = depth_of(renderer, shape, settings);
     int hit = 0, wrong = 0;
     for (int i = 0; i < settings->width * settings->height; i++) {
-        if (getenv("DBG") && !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance))
-            printf("%s %d,%d cpu %g gpu %g\n", name, i % settings->width, i / settings->width, expected.distances[i],
-                   actual.distances[i]);
         hit += expected.distances[i] != 0 || actual.distances[i] != 0;
         wrong += (expected.distances[i] == 0) != (actual.distances[i] == 0) ||
                  !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);

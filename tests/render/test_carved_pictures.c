@@ -170,7 +170,5 @@ int main(void)
         cmocka_unit_test(finishes_and_cut_colours_are_the_cpu_renderers),
         cmocka_unit_test(hairlines_stop_at_a_cut),
     };
-    if (getenv("ONLY"))
-        cmocka_set_test_filter(getenv("ONLY"));
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

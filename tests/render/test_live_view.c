@@ -8,6 +8,7 @@
 #include <glad/gl.h>
 #include <string.h>
 
+static RenderLimits path; // main runs every test on both
 static PFNGLCOMPILESHADERPROC compile_shader;
 static int compile_count;
 
@@ -25,7 +26,7 @@ static void refine_to_the_end(LiveView *view, const Shape *shape, const RenderSe
 
     PFNGLCOMPILESHADERPROC counting = glad_glCompileShader; // The reference's own compiling is not the view's.
     glad_glCompileShader = compile_shader ? compile_shader : counting;
-    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Renderer *renderer = renderer_create(RENDERER_GPU, path, NULL);
     Image shown, expected = picture_of(renderer, shape, settings, 0);
     assert_true(live_view_read(view, &shown, NULL));
     assert_true(shown.width == settings->width && shown.height == settings->height);
@@ -48,7 +49,7 @@ static void view_refines_rests_and_wakes_without_compiling(void **state)
     Scene *scene = random_scene(&random, 20, 0);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = look_at(scene, shape, 48, 32);
-    LiveView *view = live_view_create(RENDERER_GPU, TUNED_FOR_AUTO, NULL);
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
     assert_non_null(view);
     assert_true(compile_count > 0);
     compile_count = 0;
@@ -72,13 +73,18 @@ static void view_refines_rests_and_wakes_without_compiling(void **state)
     scene_destroy(scene);
 }
 
-static void broken_shader_is_located_and_the_good_one_stays(void **state)
+static void write_shaders(void)
 {
     assert_true(platform_make_folders(scratch_path("march"), NULL) &&
                 platform_make_folders(scratch_path("light"), NULL) &&
                 platform_make_folders(scratch_path("screen"), NULL));
     for (const EmbeddedFile *file = shader_files; file->name; file++)
         scratch_write(file->name, file->bytes);
+}
+
+static void broken_shader_is_located_and_the_good_one_stays(void **state)
+{
+    write_shaders();
     const char *good = embedded_find(shader_files, "blend.glsl")->bytes;
     int lines = 0;
     for (const char *at = good; *at; at++)
@@ -87,7 +93,7 @@ static void broken_shader_is_located_and_the_good_one_stays(void **state)
     Scene *scene = random_scene(&random, 5, 0.1);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = look_at(scene, shape, 32, 32);
-    LiveView *view = live_view_create(RENDERER_GPU, TUNED_FOR_AUTO, NULL);
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
     Error error;
 
     scratch_write("blend.glsl", scratch_printf("%sfloat broken() { return nothing; }\n", good));
@@ -109,6 +115,51 @@ static void broken_shader_is_located_and_the_good_one_stays(void **state)
     scene_destroy(scene);
 }
 
+// The share of the pixels that are not the backdrop's, once the view is finished.
+static double cover_of(LiveView *view, const Shape *shape, const RenderSettings *settings)
+{
+    Error error;
+    for (LiveState state = LIVE_PREPARING; state != LIVE_FINISHED;)
+        if ((state = live_view_step(view, shape, settings, &error).state) == LIVE_FAILED)
+            fail_msg("%s", error.text);
+    Image image;
+    assert_true(live_view_read(view, &image, NULL));
+    double cover = 0;
+    for (int i = 0; i < image.width * image.height; i++)
+        cover += image.rgba[4 * i + 3] / 255.0;
+    free(image.rgba);
+    return cover / (image.width * image.height);
+}
+
+static void the_plain_view_follows_an_edited_distance_function(void **state)
+{
+    write_shaders();
+    Scene *scene = scene_create();
+    add_node(scene, (Vec3){0, 0, 0}, 0.5);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {
+        {.eye = {0, 0, 1}, .fov_degrees = 90, .orthographic = true}, 40, 40, .background = BACKGROUND_TRANSPARENT};
+    LiveView *view = live_view_create(RENDERER_PLAIN, path.tuned_for, NULL);
+    assert_near(cover_of(view, shape, &settings), PI * 0.5 * 0.5 / 4, 0.01);
+    assert_false(shader_source_is_edited(scratch_folder(), "capsule.glsl"));
+
+    const char *source = embedded_find(shader_files, "capsule.glsl")->bytes, *at = strstr(source, "b.xyz) - a.w;");
+    assert_non_null(at);
+    scratch_write("capsule.glsl",
+                  scratch_printf("%.*sb.xyz) - 0.25%s", (int)(at - source), source, at + strlen("b.xyz)")));
+    assert_true(shader_source_is_edited(scratch_folder(), "capsule.glsl"));
+    assert_true(live_view_load_shaders(view, scratch_folder(), NULL));
+    assert_near(cover_of(view, shape, &settings), PI * 0.75 * 0.75 / 4, 0.01);
+
+    scratch_write("plain.frag", "#version 330 core\nvoid main() { nonsense; }\n");
+    Error error;
+    assert_false(live_view_load_shaders(view, scratch_folder(), &error));
+    assert_non_null(strstr(error.text, "plain.frag:2: "));
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 static void other_drivers_logs_are_located_too(void **state)
 {
     ShaderSource source = {.names = {"a.frag", "b.glsl"}, .file_count = 2};
@@ -124,7 +175,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(view_refines_rests_and_wakes_without_compiling),
         cmocka_unit_test(broken_shader_is_located_and_the_good_one_stays),
+        cmocka_unit_test(the_plain_view_follows_an_edited_distance_function),
         cmocka_unit_test(other_drivers_logs_are_located_too),
     };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    int failures = 0;
+    for (int i = 0; i < PLAIN_PATHS; i++) {
+        path = PATHS[i];
+        failures += cmocka_run_group_tests(tests, open_context, close_context);
+    }
+    return failures;
 }

@@ -96,7 +96,8 @@ typedef struct {
 
 static Export export_scene(Scene *scene, const char *name)
 {
-    Export export = {.scene = scene, .shape = shape_create(scene, (ShapeOptions){0}, NULL), .unit = 1};
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Export export = {.scene = scene, .shape = shape, .unit = 1};
     export.viewpoint = viewpoint_of_scene(scene, export.shape, (double)WIDTH / HEIGHT);
     Text text = {0};
     if (shadertoy_write(scene, export.shape, (ShadertoyOptions){export.viewpoint, name, NULL}, &text, &export.error))

@@ -5,9 +5,11 @@
 
 #include <string.h>
 
-static Shape *example(const char *path, RenderSettings *settings, int width, int height)
+static RenderLimits path; // main runs every test on both
+
+static Shape *example(const char *file, RenderSettings *settings, int width, int height)
 {
-    Scene *scene = scene_load(path, (Warnings){0}, NULL).scene;
+    Scene *scene = scene_load(file, (Warnings){0}, NULL).scene;
     assert_non_null(scene);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     *settings = look_at(scene, shape, width, height);
@@ -20,8 +22,8 @@ static void cpu_and_gpu_give_the_same_picture(void **state)
 {
     static const char *const paths[] = {SOURCE_FOLDER "/tests/render/samples/dragon.seg",
                                         SOURCE_FOLDER "/assets/truss.seg"};
-    Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
-    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    Renderer *gpu = renderer_create(RENDERER_GPU, path, NULL);
+    Renderer *cpu = renderer_create(RENDERER_CPU, path, NULL);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         RenderSettings settings;
         Shape *shape = example(paths[i], &settings, 200, 112);
@@ -39,8 +41,8 @@ static void tiles_leave_no_seams(void **state)
 {
     RenderSettings settings;
     Shape *shape = example(SOURCE_FOLDER "/tests/render/samples/dragon.seg", &settings, 150, 110);
-    Renderer *whole = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
-    Renderer *tiled = renderer_create(RENDERER_GPU, (RenderLimits){.tile_side = 64}, NULL);
+    Renderer *whole = renderer_create(RENDERER_GPU, path, NULL);
+    Renderer *tiled = renderer_create(RENDERER_GPU, (RenderLimits){.tile_side = 64, .tuned_for = path.tuned_for}, NULL);
     Difference difference =
         difference_of(picture_of(whole, shape, &settings, 16), picture_of(tiled, shape, &settings, 16));
     assert_near(difference.mean, 0, 1); // The dither and the shadows' grain differ.
@@ -55,7 +57,7 @@ static void backgrounds_are_exact(void **state)
     RenderSettings settings;
     Shape *shape = example(SOURCE_FOLDER "/tests/render/samples/dragon.seg", &settings, 64, 48);
     for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind++) {
-        Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
+        Renderer *renderer = renderer_create(kind, path, NULL);
         settings.background = BACKGROUND_COLOR;
         settings.background_color = 0xfe8001;
         Image colored = picture_of(renderer, shape, &settings, 2);
@@ -82,7 +84,7 @@ static void thin_lines_show_as_hairlines_but_not_in_depth(void **state)
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = {{.eye = {0, 0, 3}, .fov_degrees = 40}, 80, 60, .background = BACKGROUND_TRANSPARENT};
     for (RendererKind kind = RENDERER_GPU; kind <= RENDERER_CPU; kind += RENDERER_CPU) {
-        Renderer *renderer = renderer_create(kind, (RenderLimits){0}, NULL);
+        Renderer *renderer = renderer_create(kind, path, NULL);
         Image image = picture_of(renderer, shape, &settings, 8);
         DepthImage depth = depth_of(renderer, shape, &settings);
         for (int x = 0; x < 80; x++) {
@@ -129,7 +131,7 @@ static void teaching_views_show_steps_and_the_inside(void **state)
 {
     RenderSettings settings;
     Shape *shape = example(SOURCE_FOLDER "/tests/render/samples/dragon.seg", &settings, 160, 120);
-    Renderer *renderer = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
+    Renderer *renderer = renderer_create(RENDERER_GPU, path, NULL);
     assert_int_equal(count_pixels(picture_of(renderer, shape, &settings, 1), is_blue), 0);
     settings.slice = (Slice){.shown = true, .axis = 2};
     assert_in_range(count_pixels(picture_of(renderer, shape, &settings, 1), is_blue), 200, 4000);
@@ -146,8 +148,8 @@ static void empty_scene_shows_the_studio(void **state)
     scene->blend = 0.1;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = look_at(scene, shape, 40, 30);
-    Renderer *gpu = renderer_create(RENDERER_GPU, (RenderLimits){0}, NULL);
-    Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    Renderer *gpu = renderer_create(RENDERER_GPU, path, NULL);
+    Renderer *cpu = renderer_create(RENDERER_CPU, path, NULL);
     assert_near(difference_of(picture_of(gpu, shape, &settings, 2), picture_of(cpu, shape, &settings, 2)).mean, 0, 0.5);
     renderer_destroy(gpu);
     renderer_destroy(cpu);
@@ -165,5 +167,10 @@ int main(void)
         cmocka_unit_test(teaching_views_show_steps_and_the_inside),
         cmocka_unit_test(empty_scene_shows_the_studio),
     };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    int failures = 0;
+    for (int i = 0; i < PLAIN_PATHS; i++) {
+        path = PATHS[i];
+        failures += cmocka_run_group_tests(tests, open_context, close_context);
+    }
+    return failures;
 }

@@ -39,9 +39,10 @@ bool batch_bind_target(Marcher *marcher, Error *error)
 // 0 on failure.
 static GLuint use_program(Marcher *marcher, const Shape *shape, Error *error)
 {
-    static const ProgramKind kinds[] = {PROGRAM_CAPSULE, PROGRAM_CAPSULE, PROGRAM_FILLET, PROGRAM_CELL, PROGRAM_PLAIN};
+    static const ProgramKind kinds[] = {PROGRAM_CAPSULE, PROGRAM_CAPSULE, PROGRAM_FILLET,
+                                        PROGRAM_CELL,    PROGRAM_PATCH,   PROGRAM_PLAIN};
     const ShaderView *view = &marcher->view;
-    bool has_own_rows = marcher->batch.rows.count > 0;
+    bool has_own_rows = marcher->phase == PHASE_PIECES || marcher->phase == PHASE_CELLS;
     unsigned features = marcher->output | (has_own_rows || marcher->upload.in_texture ? PARTS_IN_TEXTURE : 0U) |
                         (marcher->plain && shape->reach > 0 ? BLENDED : 0U);
     GLuint program = programs_use(&marcher->programs, kinds[marcher->phase], features, error);
@@ -49,11 +50,13 @@ static GLuint use_program(Marcher *marcher, const Shape *shape, Error *error)
         return 0;
     shader_view_bind(view, program);
     if (has_own_rows)
-        uniform_texture("part_texture", data_stream_send(&marcher->rows, ROW_WORDS, &marcher->batch.rows));
+        uniform_texture("part_texture", marcher->sent_rows);
     else
         upload_bind(&marcher->upload);
+    uniform_texture("patch_parts", marcher->sent_rows);
     uniform_texture("sharp_depth", marcher->sharp_depth.depth);
     uniform_texture("fillet_words", marcher->fillets.texture.texture);
+    uniform_float(program, "square_px", marcher->cell_walk.square_px);
     uniform_float(program, "scene_scale", view->scale);
     uniform_float(program, "widest_feature", 0.1 * box_diagonal(shape_bounds(shape)) * view->scale);
     Hairline line = hairline_of(&view->view.camera, view->view.hairline_px);
@@ -63,12 +66,12 @@ static GLuint use_program(Marcher *marcher, const Shape *shape, Error *error)
     return program;
 }
 
-static void draw_one_by_one(GLuint program, ListKind kind, size_t count)
+static void draw_one_by_one(GLuint program, ListKind kind, size_t first, size_t end)
 {
     uniform_int(program, "as_points", kind == LIST_POINTS);
     uniform_int(program, "as_stand_ins", kind == LIST_STAND_INS);
-    for (size_t first = 0; first < count; first += INDEXED_QUADS) {
-        GLsizei some = (GLsizei)(count - first < INDEXED_QUADS ? count - first : INDEXED_QUADS);
+    for (; first < end; first += INDEXED_QUADS) {
+        GLsizei some = (GLsizei)(end - first < INDEXED_QUADS ? end - first : INDEXED_QUADS);
         uniform_int(program, "draw_first", (int)first);
         if (kind == LIST_POINTS)
             glDrawArrays(GL_POINTS, 0, some);
@@ -77,41 +80,58 @@ static void draw_one_by_one(GLuint program, ListKind kind, size_t count)
     }
 }
 
+static bool is_in_runs(const Marcher *marcher)
+{
+    return !marcher->programs.software && marcher->phase != PHASE_CELLS;
+}
+
+static bool send_batch(Marcher *marcher, Error *error)
+{
+    const Batch *batch = &marcher->batch;
+    int texel_words = is_in_runs(marcher) || batch_is_in_squares(marcher) ? ROW_WORDS : 1;
+    for (int kind = 0; kind < LIST_KINDS; kind++)
+        if (batch->lists[kind].count > 0)
+            marcher->sent_lists[kind] = data_stream_send(&marcher->lists, texel_words, &batch->lists[kind]);
+    if (batch->rows.count > 0)
+        marcher->sent_rows = data_stream_send(&marcher->rows, ROW_WORDS, &batch->rows);
+    if (!is_in_runs(marcher) || !marcher->culls)
+        return true;
+    GLuint *runs = &marcher->sent_lists[LIST_QUADS];
+    *runs = occlusion_cull(&marcher->occlusion, &marcher->programs, *runs, batch->lists[LIST_QUADS].count, error);
+    return *runs != 0;
+}
+
 bool batch_draw(Marcher *marcher, const Shape *shape, Error *error)
 {
-    const U32List *lists = marcher->batch.lists;
-    bool is_cells = marcher->phase == PHASE_CELLS, in_runs = !marcher->programs.software && !is_cells;
     glBindVertexArray(marcher->vertex_array);
-    GLuint textures[LIST_KINDS] = {0};
-    for (int kind = 0; kind < LIST_KINDS; kind++)
-        if (lists[kind].count > 0)
-            textures[kind] = data_stream_send(&marcher->lists, in_runs || is_cells ? ROW_WORDS : 1, &lists[kind]);
-    if (in_runs && marcher->culls && textures[LIST_QUADS]) {
-        textures[LIST_QUADS] = occlusion_cull(&marcher->occlusion, &marcher->programs, textures[LIST_QUADS],
-                                              lists[LIST_QUADS].count, error);
-        if (!textures[LIST_QUADS])
-            return false;
-    }
+    if (marcher->strips_done == 0 && !send_batch(marcher, error))
+        return false;
     GLuint program = batch_bind_target(marcher, error) ? use_program(marcher, shape, error) : 0;
     if (!program)
         return false;
     const Camera *camera = &marcher->view.view.camera;
-    int bottom = camera->height * marcher->strips_done / marcher->strips;
-    (marcher->strips > 1 ? glEnable : glDisable)(GL_SCISSOR_TEST);
-    glScissor(0, bottom, camera->width, camera->height * ++marcher->strips_done / marcher->strips - bottom);
+    size_t strip = (size_t)marcher->strips_done++, strips = (size_t)marcher->strips;
+    if (strips > 1 && !batch_is_in_squares(marcher)) {
+        int bottom = camera->height * (int)strip / marcher->strips;
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(0, bottom, camera->width, camera->height * marcher->strips_done / marcher->strips - bottom);
+    }
     if (marcher->plain) {
         plain_bind(&marcher->plain_scene, shape, &marcher->view, program);
         draw_screen(marcher);
     }
     for (int kind = 0; kind < LIST_KINDS; kind++) {
-        if (!textures[kind])
+        size_t words = marcher->batch.lists[kind].count,
+               squares = words / (marcher->phase == PHASE_PATCHES ? PATCH_WORDS : ROW_WORDS);
+        if (words == 0)
             continue;
-        uniform_texture("draw_list", textures[kind]);
-        if (in_runs)
-            glDrawElementsInstanced(GL_TRIANGLES, 6 * RUN_ITEMS, GL_UNSIGNED_SHORT, NULL,
-                                    (GLsizei)(lists[kind].count / RUN_WORDS));
+        uniform_texture("draw_list", marcher->sent_lists[kind]);
+        if (is_in_runs(marcher))
+            glDrawElementsInstanced(GL_TRIANGLES, 6 * RUN_ITEMS, GL_UNSIGNED_SHORT, NULL, (GLsizei)(words / RUN_WORDS));
+        else if (batch_is_in_squares(marcher))
+            draw_one_by_one(program, (ListKind)kind, squares * strip / strips, squares * (strip + 1) / strips);
         else
-            draw_one_by_one(program, (ListKind)kind, lists[kind].count / (is_cells ? CELL_WORDS : 1));
+            draw_one_by_one(program, (ListKind)kind, 0, words);
     }
     glDisable(GL_SCISSOR_TEST);
     return true;

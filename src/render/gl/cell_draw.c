@@ -3,195 +3,157 @@
 #include <string.h>
 
 enum {
-    MOST_POINTS = 32,   // of a cube cut down to a slab: its corners, and two on each edge
-    MOST_WORK = 40000,  // parts looked at by the host for one batch
-    LOOP_LIMIT = 60000, // llvmpipe silently leaves every loop after 65,535 iterations of them all together
-    MOST_STEPS = 48,
+    MOST_WORK = 40000,    // parts looked at by the host at once
+    MOST_ROWS = 1 << 20,  // in one batch
+    LOOP_LIMIT = 60000,   // llvmpipe silently leaves every loop after 65,535 iterations of them all together
+    WIDEST_PX = 20,       // of a cell, in a picture of up to 720 rows
+    MOST_CROWDING = 2000, // its pixels times its parts
+    MOST_IN_LIST = 24,    // a square with more cells is drawn several times
+    SPARE_STEPS = 32,
+    STEPS_EACH = 6,  // that a march may take: in all, and for each cell
+    USUAL_STEPS = 5, // as costs go
 };
 
-// What drawing a cell needs, from any view. Its units are the shader's, in which the cell runs from -1 to 1.
-typedef struct CellPicture {
-    Vec3 normal;           // of the slab that holds the surface
-    double middle, spread; // the offset of its middle along that, and half its thickness
-    FieldRows rows;
-    int point_count;
-    float points[MOST_POINTS][3]; // around what the slab leaves of the cube
-    size_t word_count;
-    uint32_t words[];
-} CellPicture;
+typedef struct SeenCell {
+    uint32_t rows[2 * ROW_WORDS]; // as cell.frag reads them
+    Tile squares;
+    float nearest;  // in the shaders' units
+    uint32_t loops; // in one sample of its field
+} SeenCell;
 
-static void add_point(CellPicture *picture, Vec3 p)
-{
-    memcpy(picture->points[picture->point_count++], (float[]){(float)p.x, (float)p.y, (float)p.z}, sizeof(float[3]));
-}
-
-static void find_outline(CellPicture *picture)
-{
-    const Box cube = {{-1, -1, -1}, {1, 1, 1}};
-    for (int corner = 0; corner < 8; corner++) {
-        Vec3 p = box_corner(cube, corner);
-        double height = vec3_dot(p, picture->normal) - picture->middle;
-        if (fabs(height) <= picture->spread)
-            add_point(picture, p);
-        for (int axis = 0; axis < 3; axis++) {
-            double rise = 2 * vec3_component(picture->normal, axis);
-            for (int side = -1; side <= 1 && !(corner >> axis & 1) && rise != 0; side += 2) {
-                double h = (side * picture->spread - height) / rise;
-                if (h > 0 && h < 1)
-                    add_point(picture, vec3_mix(p, box_corner(cube, corner | 1 << axis), h));
-            }
-        }
-    }
-}
-
-static double thickness_of(const Cell *cell, Cube cube)
-{
-    const LinearBounds *bounds = &cell->field.bounds;
-    return (bounds->high - bounds->low) / (max_of(vec3_length(bounds->gradient), 1e-9) * cube.half);
-}
-
-static CellPicture *make_picture(const Cell *cell, Cube cube)
-{
-    ShaderSpace space = {cube.center, 1 / (CELL_OVERLAP * cube.half)};
-    U32List words = {0};
-    FieldRows rows;
-    CellPicture *picture = pack_field(&words, &cell->field, space, true, &rows)
-                               ? allocate_resized(NULL, 1, sizeof *picture + words.count * sizeof *words.items)
-                               : NULL;
-    if (picture) {
-        *picture = (CellPicture){.normal = {0, 0, 1}, .spread = 2, .rows = rows, .word_count = words.count};
-        memcpy(picture->words, words.items, words.count * sizeof *words.items);
-        const LinearBounds *bounds = &cell->field.bounds;
-        if (thickness_of(cell, cube) < 4 && vec3_length(bounds->gradient) > 1e-9) {
-            double per_value = space.scale / vec3_length(bounds->gradient);
-            picture->normal = vec3_normalize(bounds->gradient);
-            picture->middle = -0.5 * (bounds->low + bounds->high) * per_value;
-            picture->spread =
-                0.5 * (bounds->high - bounds->low) * per_value + 0.005; // A march starts clear of the surface.
-        }
-        find_outline(picture);
-    }
-    free(words.items);
-    return picture;
-}
-
-// A rectangle in the picture, whose sides run along a direction and across it.
-typedef struct {
-    float along[2], low[2], high[2];
-} Rectangle;
-
-static Rectangle rectangle_around(float points_px[][2], int count, Vec3 direction)
-{
-    float length = (float)hypot(direction.x, direction.y);
-    Rectangle box = {{length > 0 ? (float)direction.x / length : 1, length > 0 ? (float)direction.y / length : 0},
-                     {INFINITY, INFINITY},
-                     {-INFINITY, -INFINITY}};
-    for (int i = 0; i < count; i++) {
-        float place[2] = {points_px[i][0] * box.along[0] + points_px[i][1] * box.along[1],
-                          points_px[i][1] * box.along[0] - points_px[i][0] * box.along[1]};
-        for (int axis = 0; axis < 2; axis++) {
-            box.low[axis] = place[axis] - 0.02F < box.low[axis] ? place[axis] - 0.02F : box.low[axis];
-            box.high[axis] = place[axis] + 0.02F > box.high[axis] ? place[axis] + 0.02F : box.high[axis];
-        }
-    }
-    return box;
-}
-
-static double area_of(Rectangle box)
-{
-    return (double)(box.high[0] - box.low[0]) * (box.high[1] - box.low[1]);
-}
-
-// Projects the outline, and finds a small rectangle around it. Returns its least depth.
-static double project(const CellPicture *picture, const View *view, Vec3 center, double half, Rectangle *quad,
-                      Tile *pixels)
+// The picture of a cube that lies in front of the eye. Returns its least depth.
+static double project_cube(const View *view, Vec3 offset, double half, Tile *pixels)
 {
     const Camera *camera = &view->camera;
-    float points_px[MOST_POINTS][2];
-    double nearest = INFINITY;
-    for (int i = 0; i < picture->point_count; i++) {
-        const float *point = picture->points[i];
-        Vec3 p = vec3_step(center, turned_to_view(camera, (Vec3){point[0], point[1], point[2]}), half);
+    Vec3 center = turned_to_view(camera, offset), x = turned_to_view(camera, (Vec3){half, 0, 0});
+    Vec3 y = turned_to_view(camera, (Vec3){0, half, 0}), z = turned_to_view(camera, (Vec3){0, 0, half});
+    Box box = box_empty();
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 p = vec3_step(vec3_step(vec3_step(center, x, corner & 1 ? 1 : -1), y, corner & 2 ? 1 : -1), z,
+                           corner & 4 ? 1 : -1);
         double to_px = 1 / camera_pixel_size_at(camera, p.z);
-        points_px[i][0] = (float)(view->center_x_px + p.x * to_px);
-        points_px[i][1] = (float)(view->center_y_px + p.y * to_px);
-        nearest = min_of(nearest, p.z);
+        box = box_union(
+            box, box_of_sphere((Vec3){view->center_x_px + p.x * to_px, view->center_y_px + p.y * to_px, p.z}, 0));
     }
-    *quad = rectangle_around(points_px, picture->point_count, (Vec3){1, 0, 0});
-    *pixels = pixels_within(view, quad->low[0], quad->low[1], quad->high[0], quad->high[1]);
-    Rectangle turned = rectangle_around(points_px, picture->point_count, turned_to_view(camera, picture->normal));
-    *quad = area_of(turned) < area_of(*quad) ? turned : *quad;
-    return nearest;
+    *pixels = pixels_within(view, box.low.x, box.low.y, box.high.x, box.high.y);
+    return box.low.z;
 }
 
-static void draw_cell(const CellWalk *walk, Batch *batch, Cell *cell, Cube cube)
+static void add_cell(CellWalk *walk, Cell *cell, Cube cube)
 {
     const ShaderView *view = walk->view;
-    const Camera *camera = &view->view.camera;
-    if (!cell->picture && !(cell->picture = make_picture(cell, cube))) {
-        batch->failed = true;
-        return;
-    }
-    const CellPicture *picture = cell->picture;
-    Vec3 center = turned_to_view(camera, vec3_sub(cube.center, camera->eye));
+    Vec3 offset = vec3_sub(cube.center, view->view.camera.eye);
     double half = CELL_OVERLAP * cube.half;
-    Rectangle quad;
     Footprint footprint = {0};
-    double nearest =
-        picture->point_count > 0 ? project(picture, &view->view, center, half, &quad, &footprint.pixels) : 0;
-    footprint.nearest = (float)(nearest * view->scale * view->depth_scale);
+    double nearest = project_cube(&view->view, offset, half, &footprint.pixels) * view->scale;
+    footprint.nearest = (float)(nearest * view->depth_scale);
     if (footprint_is_empty(footprint) || software_hides(walk->software, footprint))
         return;
-
-    uint32_t first_row = (uint32_t)(batch->rows.count / ROW_WORDS),
-             loops = picture->rows.end + 4 - 2 * picture->rows.first_group / 3;
-    uint32_t *words = batch_extend(batch, &batch->lists[LIST_QUADS], CELL_WORDS);
-    if (!words || !u32_list_append(&batch->rows, picture->words, picture->word_count)) {
-        batch->failed = true;
+    uint32_t first = (uint32_t)(walk->rows.count / ROW_WORDS);
+    if ((!cell->packed.items &&
+         !pack_field(&cell->packed, &cell->field, (ShaderSpace){cube.center, 1 / half}, true, &cell->rows)) ||
+        !u32_list_append(&walk->rows, cell->packed.items, cell->packed.count) ||
+        !ARRAY_RESERVE(walk->seen, walk->seen_capacity, walk->seen_count + 1)) {
+        walk->cells->failed = true;
         return;
     }
-    for (int corner = 0; corner < 4; corner++) {
-        float along = corner & 1 ? quad.high[0] : quad.low[0], across = corner & 2 ? quad.high[1] : quad.low[1];
-        *words++ = float_word(along * quad.along[0] - across * quad.along[1]);
-        *words++ = float_word(along * quad.along[1] + across * quad.along[0]);
-    }
-    // Newton's last step is far better than its length, unless it crosses a crease.
-    bool is_smooth = picture->rows.end == picture->rows.first_group + 1 && cell->blend > 0;
-    double tolerance = (is_smooth       ? 2
-                        : cell->has_cut ? -0.1
-                                        : 0.1) *
-                       camera_pixel_size_at(camera, nearest) * view->scale;
-    pack_row(words, vec3_scale(center, view->scale), half * view->scale);
-    pack_row(words + 4, picture->normal, picture->middle);
-    pack_row(words + 8, (Vec3){picture->spread, tolerance, clamp(LOOP_LIMIT / (double)loops, 2, MOST_STEPS)},
-             nearest * view->scale);
-    words[12] = first_row / PART_ROWS_EACH;
-    words[13] = first_row + picture->rows.first_group;
-    words[14] = first_row + picture->rows.first_plane;
-    words[15] = first_row + picture->rows.end;
-    batch->cost += QUAD_COST + area_of(quad) * loops;
+    FieldRows rows = cell->rows;
+    bool is_smooth = rows.end == rows.first_group + 1 && cell->blend > 0;
+    Tile pixels = footprint.pixels, squares = {.x = pixels.x / walk->square_px, .y = pixels.y / walk->square_px};
+    squares.width = (pixels.x + pixels.width - 1) / walk->square_px + 1 - squares.x;
+    squares.height = (pixels.y + pixels.height - 1) / walk->square_px + 1 - squares.y;
+    SeenCell *seen = &walk->seen[walk->seen_count++];
+    *seen = (SeenCell){{[ROW_WORDS] = first / PART_ROWS_EACH,
+                        first + rows.first_group,
+                        first + rows.first_plane,
+                        (first + rows.end) << 2 | (uint32_t)is_smooth << 1 | cell->has_cut},
+                       squares,
+                       (float)nearest,
+                       rows.first_group / PART_ROWS_EACH + rows.end - rows.first_group + 3};
+    pack_row(seen->rows, vec3_scale(offset, view->scale), half * view->scale);
+    walk->entry_count += (size_t)squares.width * (size_t)squares.height;
 }
 
-// In a thin slab the surface faces nearly the way that the slab does.
+// Lists as many of a square's cells as one march can get through, and returns how many that is.
+static uint32_t add_square(const CellWalk *walk, Batch *batch, uint32_t place, const uint32_t *order, uint32_t most)
+{
+    uint32_t count = 0, loops = 0, all_loops = 0, first_row = (uint32_t)(batch->rows.count / ROW_WORDS);
+    float nearest = INFINITY;
+    for (; count < most && count < MOST_IN_LIST; count++) {
+        const SeenCell *seen = &walk->seen[order[count]];
+        uint32_t most_loops = seen->loops > loops ? seen->loops : loops;
+        if (count > 0 && most_loops * (SPARE_STEPS + STEPS_EACH * (count + 1)) > LOOP_LIMIT)
+            break;
+        memcpy(batch->rows.items + batch->rows.count, seen->rows, sizeof seen->rows);
+        batch->rows.count += COUNT_OF(seen->rows);
+        loops = most_loops;
+        all_loops += seen->loops;
+        nearest = seen->nearest < nearest ? seen->nearest : nearest;
+    }
+    uint32_t *words = batch_extend(batch, &batch->lists[walk->software ? LIST_POINTS : LIST_QUADS], ROW_WORDS);
+    if (words) {
+        words[0] = place;
+        words[1] = first_row;
+        words[2] = count | (uint32_t)min_of(SPARE_STEPS + STEPS_EACH * count, LOOP_LIMIT / (double)loops) << 16;
+        words[3] = float_word(nearest);
+    }
+    batch->cost +=
+        QUAD_COST + walk->square_px * walk->square_px * (double)all_loops / count * min_of(count, USUAL_STEPS);
+    return count;
+}
+
+// A counting sort by square, which keeps each square's cells in order from front to back.
+static bool fill_batch(CellWalk *walk, Batch *batch)
+{
+    const Camera *camera = &walk->view->view.camera;
+    size_t columns = (size_t)camera->width / (size_t)walk->square_px + 1;
+    size_t square_count = columns * ((size_t)camera->height / (size_t)walk->square_px + 1);
+    if (!ARRAY_RESERVE(walk->starts.items, walk->starts.capacity, square_count + 2) ||
+        !ARRAY_RESERVE(walk->order.items, walk->order.capacity, walk->entry_count) ||
+        !ARRAY_RESERVE(batch->rows.items, batch->rows.capacity, walk->rows.count + walk->entry_count * 2 * ROW_WORDS) ||
+        !u32_list_append(&batch->rows, walk->rows.items, walk->rows.count))
+        return false;
+    uint32_t *starts = memset(walk->starts.items, 0, (square_count + 2) * sizeof *starts);
+    for (int placing = 0; placing < 2; placing++) {
+        for (uint32_t i = 0; i < walk->seen_count; i++) {
+            Tile squares = walk->seen[i].squares;
+            for (int y = squares.y; y < squares.y + squares.height; y++) {
+                uint32_t *start = starts + (size_t)y * columns + squares.x + (placing ? 1 : 2);
+                for (int x = 0; x < squares.width; x++, (*start++)++)
+                    if (placing)
+                        walk->order.items[*start] = i;
+            }
+        }
+        for (size_t square = 2; !placing && square < square_count + 2; square++)
+            starts[square] += starts[square - 1];
+    }
+    for (size_t square = 0; square < square_count; square++) {
+        uint32_t place = (uint32_t)(square % columns | square / columns << 16);
+        for (uint32_t done = starts[square]; done < starts[square + 1];)
+            done += add_square(walk, batch, place, walk->order.items + done, starts[square + 1] - done);
+    }
+    return true;
+}
+
+// Where the bounds leave the surface only a thin slab, it faces nearly the way that the slab does.
 static bool faces_away(const Cell *cell, Cube cube, const Camera *camera)
 {
+    const LinearBounds *bounds = &cell->field.bounds;
     Vec3 offset = vec3_sub(cube.center, camera->eye);
     double spread = camera->orthographic ? 0 : 2 * cube.half / vec3_length(offset);
     Vec3 sight = camera->orthographic ? camera->forward : vec3_normalize(offset);
-    return vec3_dot(sight, vec3_normalize(cell->field.bounds.gradient)) >
-           0.05 + spread + 1.5 * thickness_of(cell, cube);
+    return vec3_dot(sight, bounds->gradient) >
+           (0.05 + spread) * vec3_length(bounds->gradient) + 1.5 * (bounds->high - bounds->low) / cube.half;
 }
 
-// Smaller cells have shorter lists and thinner slabs, and larger ones fewer quads and less work for the host.
+// Smaller cells have shorter lists, and larger ones mean fewer steps and less work for the host.
 static bool should_split(const Cell *cell, Cube cube, double side_px, const Camera *camera)
 {
     uint32_t count = cell->field.count;
-    static double base;
-    if (!base)
-        base = getenv("SIDE") ? atof(getenv("SIDE")) : 32;
-    double widest_px = base * max_of(1, sqrt(camera->height / 720.0)) * (thickness_of(cell, cube) < 0.1 ? 3 : 1);
-    bool list_would_shrink = count > 10 && 4 * cube.half > cell->blend;
-    return !cell->is_listed || side_px > widest_px || (list_would_shrink && side_px * side_px * count > 600);
+    double scale = max_of(1, sqrt(camera->height / 720.0)), side = side_px / scale;
+    bool list_would_shrink = count > 6 && 4 * cube.half > cell->blend;
+    return !cell->is_listed || side > WIDEST_PX * (count > 2 ? 1 : 2) ||
+           (list_would_shrink && side * side * count > MOST_CROWDING);
 }
 
 static int nearest_octant(Cube cube, const Camera *camera)
@@ -200,7 +162,7 @@ static int nearest_octant(Cube cube, const Camera *camera)
     return (to_eye.x > 0) | (to_eye.y > 0) << 1 | (to_eye.z > 0) << 2;
 }
 
-static void visit(CellWalk *walk, Batch *batch, Cell *parent, int octant, Cube cube)
+static void visit(CellWalk *walk, Cell *parent, int octant, Cube cube)
 {
     const View *view = &walk->view->view;
     if ((parent->known >> octant & 1) && !parent->children[octant])
@@ -219,7 +181,7 @@ static void visit(CellWalk *walk, Batch *batch, Cell *parent, int octant, Cube c
         walk->stack[walk->depth].cube = cube;
         walk->stack[walk->depth++].turn = 0;
     } else if (cell->is_listed && footprint.px_per_unit < INFINITY) {
-        draw_cell(walk, batch, cell, cube);
+        add_cell(walk, cell, cube);
     }
 }
 
@@ -228,15 +190,30 @@ void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const
     walk->cells = cells;
     walk->view = view;
     walk->software = software;
+    walk->square_px = software || view->view.camera.height <= 720 ? 8 : 16;
+    walk->seen_count = walk->entry_count = walk->rows.count = 0;
     walk->depth = cells->seeded.count > 0 && cells->cube.half > 0;
     walk->stack[0].cell = &cells->top;
     walk->stack[0].turn = 7; // It has only the root.
 }
 
-void cell_walk_continue(CellWalk *walk, Batch *batch, double budget)
+void cell_walk_release(CellWalk *walk)
+{
+    free(walk->seen);
+    free(walk->rows.items);
+    free(walk->starts.items);
+    free(walk->order.items);
+}
+
+static bool is_full(const CellWalk *walk)
+{
+    return walk->rows.count / ROW_WORDS + 2 * walk->entry_count > MOST_ROWS;
+}
+
+void cell_walk_continue(CellWalk *walk, Batch *batch)
 {
     Cells *cells = walk->cells;
-    for (cells->work = 0; walk->depth > 0 && batch->cost < budget && cells->work < MOST_WORK;) {
+    for (cells->work = 0; walk->depth > 0 && !is_full(walk) && cells->work < MOST_WORK;) {
         Cell *parent = walk->stack[walk->depth - 1].cell;
         Cube cube = walk->stack[walk->depth - 1].cube;
         int turn = walk->stack[walk->depth - 1].turn++;
@@ -244,13 +221,17 @@ void cell_walk_continue(CellWalk *walk, Batch *batch, double budget)
             cells_trim(cells, parent);
             walk->depth--;
         } else if (walk->depth == 1) {
-            visit(walk, batch, parent, 0, cells->cube);
+            visit(walk, parent, 0, cells->cube);
         } else {
             int octant = turn ^ nearest_octant(cube, &walk->view->view.camera);
-            visit(walk, batch, parent, octant, cube_octant(cube, octant));
+            visit(walk, parent, octant, cube_octant(cube, octant));
         }
     }
-    batch->failed = batch->failed || cells->failed;
+    batch->failed = cells->failed;
+    if (walk->seen_count == 0 || (walk->depth > 0 && !is_full(walk)))
+        return;
+    batch->failed = !fill_batch(walk, batch) || batch->failed;
+    walk->seen_count = walk->entry_count = walk->rows.count = 0;
 }
 
 double cell_walk_progress(const CellWalk *walk)

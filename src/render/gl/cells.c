@@ -18,7 +18,7 @@ static void cell_destroy(Cell *cell)
         return;
     forget_children(cell);
     free(cell->field.parts);
-    free(cell->picture);
+    free(cell->packed.items);
     free(cell);
 }
 
@@ -188,7 +188,7 @@ Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube)
             made.field.parts = memcpy(parts, made.field.parts, made.field.count * sizeof *parts);
             memcpy(made.children, (*child)->children, sizeof made.children);
             made.known = (*child)->known;
-            free((*child)->picture);
+            free((*child)->packed.items);
             **child = made;
             return *child;
         }

@@ -25,7 +25,8 @@ struct Cell {
     bool has_cut;
     double blend; // the widest among its parts
     LocalField field;
-    struct CellPicture *picture; // cell_draw.c's, made when first drawn; released with free()
+    U32List packed; // the field as the shader reads it, once it has been drawn
+    FieldRows rows;
 };
 
 // Starts zeroed.

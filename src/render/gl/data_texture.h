@@ -27,7 +27,7 @@ void data_texture_release(DataTexture *data);
 
 // Textures that take turns to carry what is made anew for each draw, so that none is written while still in use.
 typedef struct {
-    DataTexture textures[32];
+    DataTexture textures[8];
     size_t next;
 } DataStream;
 

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-// Cells cost the host more than fillets do, and the device less. So in a small scene they take over sooner.
-enum { SMALL_SCENE_PARTS = 3000, SMALL_SCENE_NEIGHBOURS = 3, LARGE_SCENE_NEIGHBOURS = 32 };
+enum { SMALL_SCENE_PARTS = 3000 };
 
 typedef struct {
     U32List records, lists;
@@ -49,14 +48,19 @@ static void add_fillets(Built *built, Cluster *cluster, const Shape *shape, uint
     }
 }
 
+// Past this many, cells take over. They cost the host more than fillets do and the device less, above all where fat
+// capsules overlap, so they do that sooner in a small scene.
+static uint32_t most_neighbours(const Shape *shape, const Cluster *cluster)
+{
+    bool overlap = cluster->capsules.area > cluster->radius * cluster->radius;
+    return shape->part_slots > SMALL_SCENE_PARTS ? 32 : overlap ? 2 : 10;
+}
+
 static void build_cluster(void *context, int turn)
 {
     Building *building = context;
     const Shape *shape = building->shape;
     uint32_t index = building->indices[turn];
-    uint32_t most = shape->part_slots <= SMALL_SCENE_PARTS ? SMALL_SCENE_NEIGHBOURS : LARGE_SCENE_NEIGHBOURS;
-    if (getenv("MOST"))
-        most = (uint32_t)atoi(getenv("MOST"));
     Cluster *cluster = &building->clusters->items[index];
     Built built = {0};
     cluster->crowded = 0;
@@ -64,7 +68,8 @@ static void build_cluster(void *context, int turn)
     for (uint64_t rest = cluster->solid & ~(cluster->carved | cluster->oversized); rest; rest &= rest - 1) {
         PartFillets found;
         uint32_t part = first_part(index, rest);
-        if (fillet_bounds_find(shape, part, most, &found) && !has_oversized_neighbour(building->clusters, &found))
+        if (fillet_bounds_find(shape, part, most_neighbours(shape, cluster), &found) &&
+            !has_oversized_neighbour(building->clusters, &found))
             add_fillets(&built, cluster, shape, part, &found);
         else
             cluster->crowded |= part_bit(part);

@@ -50,6 +50,7 @@ void marcher_release(Marcher *marcher)
     clusters_release(&marcher->clusters);
     fillets_release(&marcher->fillets);
     cells_release(&marcher->cells);
+    cell_walk_release(&marcher->cell_walk);
     visible_release(&marcher->visible);
     for (int kind = 0; kind < LIST_KINDS; kind++)
         free(marcher->batch.lists[kind].items);
@@ -127,8 +128,6 @@ static bool note_depths_on_device(Marcher *marcher, Error *error)
 static bool keep_sharp_depth(Marcher *marcher, Error *error)
 {
     int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
-    if (marcher->has_sharp_depth)
-        return true;
     marcher->has_sharp_depth = true;
     if (!target_bind(&marcher->sharp_depth, (TargetFormat){.depth = GL_DEPTH_COMPONENT32F}, width, height, error))
         return false;
@@ -263,8 +262,13 @@ static bool fill_batch(Marcher *marcher, const Shape *shape, Error *error)
     batch->rows.count = 0;
     batch->cost = marcher->plain ? marcher->plain_scene.cost_per_px * camera->width * camera->height : 0;
     batch->failed = false;
-    if ((marcher->phase == PHASE_FILLETS || marcher->phase == PHASE_CELLS) && !keep_sharp_depth(marcher, error))
-        return false;
+    if (marcher->phase >= PHASE_FILLETS && marcher->phase <= PHASE_CELLS && !marcher->has_sharp_depth) {
+        if (!keep_sharp_depth(marcher, error))
+            return false;
+        if (software_of(marcher) &&
+            software_list_patches(&marcher->software, batch, shape, &marcher->clusters, &marcher->visible))
+            marcher->phase = PHASE_PATCHES;
+    }
     if (marcher->phase == PHASE_CAPSULES && !list_capsules(marcher, shape, budget, error))
         return false;
     if (marcher->phase == PHASE_PIECES)
@@ -272,14 +276,17 @@ static bool fill_batch(Marcher *marcher, const Shape *shape, Error *error)
     else if (marcher->phase == PHASE_FILLETS)
         list_fillets(marcher, shape, budget);
     else if (marcher->phase == PHASE_CELLS)
-        cell_walk_continue(&marcher->cell_walk, batch, budget);
-    marcher->strips = (int)clamp(batch->cost / (3 * budget), 1, ceil(camera->height / 4.0));
+        cell_walk_continue(&marcher->cell_walk, batch);
+    marcher->strips =
+        (int)clamp(batch->cost / (2 * budget), 1, batch_is_in_squares(marcher) ? 1e5 : ceil(camera->height / 4.0));
     marcher->strips_done = 0;
     return !batch->failed || error_out_of_memory(error);
 }
 
 static double phase_progress(const Marcher *marcher)
 {
+    if (marcher->phase > PHASE_CELLS)
+        return 1;
     if (marcher->phase == PHASE_CELLS)
         return cell_walk_progress(&marcher->cell_walk);
     return marcher->next_cluster < marcher->visible.count
@@ -305,7 +312,7 @@ bool march_continue(Marcher *marcher, const Shape *shape, Error *error)
 double march_progress(const Marcher *marcher)
 {
     static const double starts[] = {0, 0.1, 0.1, 0.7, 1};
-    if (marcher->phase >= PHASE_PLAIN)
+    if (marcher->phase > PHASE_CELLS)
         return march_is_over(marcher) ? 1 : marcher->strips_done / max_of(marcher->strips, 1);
     return mix(starts[marcher->phase], starts[marcher->phase + 1], phase_progress(marcher));
 }

@@ -13,8 +13,16 @@ typedef enum {
     MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
-// The tuned passes go through the first four in order.
-typedef enum { PHASE_CAPSULES, PHASE_PIECES, PHASE_FILLETS, PHASE_CELLS, PHASE_PLAIN, PHASE_OVER } MarchPhase;
+// The tuned passes go through the first four in order. On the software path, patches may stand for the last two.
+typedef enum {
+    PHASE_CAPSULES,
+    PHASE_PIECES,
+    PHASE_FILLETS,
+    PHASE_CELLS,
+    PHASE_PATCHES,
+    PHASE_PLAIN,
+    PHASE_OVER
+} MarchPhase;
 
 typedef struct {
     bool plain;          // the textbook shader rather than the tuned ones
@@ -48,7 +56,8 @@ typedef struct {
     bool culls, has_sharp_depth;
     CellWalk cell_walk;
     Batch batch;
-    int strips, strips_done; // a batch that costs too much is drawn a strip of the picture at a time
+    GLuint sent_lists[LIST_KINDS], sent_rows; // the batch on the device
+    int strips, strips_done;                  // a batch that costs too much is drawn a strip of the picture at a time
 } Marcher;
 
 // Needs a zeroed struct.

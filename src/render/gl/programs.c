@@ -13,6 +13,7 @@ static const struct {
     [PROGRAM_CAPSULE] = {"march/capsule.vert", "march/capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_FILLET] = {"march/fillet.vert", "march/fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_CELL] = {"march/cell.vert", "march/cell.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_PATCH] = {"march/patch.vert", "march/patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_FAR_DEPTH] = {"screen/screen.vert", "screen/far_depth.frag", 0},
     [PROGRAM_CULL] = {"screen/screen.vert", "screen/cull.frag", 0},
     [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", BLENDED | WITH_SURFACE | WITH_STEPS},
@@ -26,9 +27,9 @@ static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", 
                                             "BLENDED",          "QUICK",        "WITH_SLICE"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
-static const char *const sampler_names[] = {
-    "picture",  "part_texture", "draw_list", "fillet_words",    "far_depths", "sharp_depth", "depths",
-    "surfaces", "sun_map",      "sky_map",   "slice_distances", "light_sum",  "step_sum"};
+static const char *const sampler_names[] = {"picture",     "part_texture",    "draw_list", "fillet_words", "far_depths",
+                                            "patch_parts", "sharp_depth",     "depths",    "surfaces",     "sun_map",
+                                            "sky_map",     "slice_distances", "light_sum", "step_sum"};
 
 typedef struct {
     const char *folder;
@@ -45,8 +46,8 @@ static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *sour
         text_append(&text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
                            "#define EARLY_DEPTH\n#endif\n");
     text_printf(&text, "#define PART_ROWS %d\n", recipe.part_rows);
-    if (!recipe.for_software)
-        text_append(&text, "#define IN_RUNS\n");
+    if (recipe.for_software)
+        text_append(&text, "#define FOR_SOFTWARE\n");
     for (size_t bit = 0; bit < COUNT_OF(feature_names); bit++)
         if (recipe.features >> bit & 1)
             text_printf(&text, "#define %s\n", feature_names[bit]);
@@ -134,6 +135,8 @@ static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool so
         return false;
     if (kind == PROGRAM_PLAIN)
         return plain && (features & (WITH_SURFACE | WITH_STEPS));
+    if (kind == PROGRAM_PATCH)
+        return !plain && software;
     if (kind == PROGRAM_FAR_DEPTH || kind == PROGRAM_CULL)
         return !plain && !software;
     return kind > PROGRAM_PLAIN || (!plain && (kind != PROGRAM_CELL || (features & PARTS_IN_TEXTURE)));

@@ -5,6 +5,7 @@
 enum {
     POINT_PX = 8,        // the widest thing to draw as a point
     MOST_TESTED = 16384, // pixels around one capsule; a larger one is simply drawn
+    FEW_PIXELS = 12,     // and no more than these are tested one by one
     AT_ONCE = CLUSTER_PARTS,
 };
 
@@ -85,41 +86,115 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
     }
 }
 
-// Whether capsule i shows at any pixel. With `occludes`, it is also written into the buffer.
-static inline bool shows(const Projections *all, int i, const Software *software, bool occludes)
+Silhouette software_silhouette(const Software *software, const Capsule *capsule)
 {
-    int left = all->left[i], columns = all->right[i] - left, bottom = all->bottom[i], top = all->top[i];
-    if (columns <= 0 || top <= bottom)
-        return false;
-    if (all->nearest[i] <= 0 || columns * (top - bottom) > MOST_TESTED || (!software->in_use && all->outer[i] > 0.6F))
-        return true;
+    Projections one;
+    one.count = 0;
+    add_capsule(&one, software->view, capsule, 0, 0);
+    project(&one, software->view, 0);
+    bool bounded = one.nearest[0] > 0;
+    return (Silhouette){{bounded ? one.x[0][0] : 0, bounded ? one.y[0][0] : 0, 0},
+                        {bounded ? one.x[1][0] : 0, bounded ? one.y[1][0] : 0, 0},
+                        bounded ? one.outer[0] : INFINITY,
+                        one.nearest[0],
+                        {one.left[0], one.bottom[0], one.right[0] - one.left[0], one.top[0] - one.bottom[0]}};
+}
+
+static float *row_of(const Software *software, int row)
+{
+    return software->depths + (size_t)row * (size_t)software->view->view.camera.width;
+}
+
+// Whether a small capsule shows at any pixel. With `occludes`, it is also written into the buffer.
+static inline bool small_shows(const Projections *all, int i, const Software *software, bool occludes)
+{
     float dx = all->x[1][i] - all->x[0][i], dy = all->y[1][i] - all->y[0][i],
           per_length_sq = 1 / (dx * dx + dy * dy + 1e-20F);
-    float outer_sq = all->outer[i] * all->outer[i],
-          inner_sq = occludes && all->inner[i] > 0 ? all->inner[i] * all->inner[i] : -1;
-    float nearest = all->nearest[i], z = all->z[0][i], dz = all->z[1][i] - z,
-          first_x = (float)left + 0.5F - all->x[0][i];
-    int seen = 0;
-    for (int row = bottom; row < top && (occludes || !seen); row++) {
-        float y = (float)row + 0.5F - all->y[0][i];
-        float *depths =
-            software->in_use ? software->depths + (size_t)row * (size_t)software->view->view.camera.width + left : NULL;
-        for (int column = 0; column < columns; column++) {
-            float x = first_x + (float)column, h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1);
-            float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy),
-                  drawn = depths ? depths[column] : 1;
-            seen |= (off_sq <= outer_sq) & (drawn >= nearest);
-            if (depths) // Depth is convex across the picture, so the axis is no further than this.
-                depths[column] = off_sq <= inner_sq ? lesser(drawn, z + h * dz) : drawn;
-        }
+    float outer = all->outer[i], inner = occludes ? greater(all->inner[i], 0) : 0,
+          furthest = greater(all->z[0][i], all->z[1][i]);
+    bool seen = false;
+    for (int row = all->bottom[i], column = all->left[i]; row < all->top[i];) {
+        float x = (float)column + 0.5F - all->x[0][i], y = (float)row + 0.5F - all->y[0][i];
+        float h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1), none = 1;
+        float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy);
+        float *depth = software->in_use ? row_of(software, row) + column : &none;
+        seen |= (off_sq <= outer * outer) & (*depth >= all->nearest[i]);
+        *depth = lesser(*depth, off_sq < inner * inner ? furthest : 1);
+        bool wraps = ++column == all->right[i];
+        row += wraps;
+        column = wraps ? all->left[i] : column;
     }
     return seen;
+}
+
+// The columns of a row that lie between two parallel lines: first + slope * row, and that plus width.
+typedef struct {
+    float first, slope, width;
+} Band;
+
+// Where a * (x - x0) + b * (y - y0) runs from low to high, at pixels' centres.
+static inline Band band_of(float a, float b, float x0, float y0, float low, float high)
+{
+    float per_a = 1 / (fabsf(a) > 1e-3F ? a : 1e-3F);
+    return (Band){x0 + 0.5F + (b * (y0 - 0.5F) + (per_a > 0 ? low : high)) * per_a, -b * per_a,
+                  (high - low) * fabsf(per_a)};
+}
+
+// The same for a larger one, a row at a time.
+static bool large_shows(const Projections *all, int i, const Software *software, bool occludes)
+{
+    float x0 = all->x[0][i], y0 = all->y[0][i], dx = all->x[1][i] - x0, dy = all->y[1][i] - y0;
+    float length = sqrtf(dx * dx + dy * dy), left = (float)all->left[i], right = (float)all->right[i];
+    float slack = 2e-3F * (length + all->outer[i]) + 0.02F; // for band_of's rounding
+    dx = length > 0 ? dx / length : 1;
+    dy = length > 0 ? dy / length : 0;
+    Band outer = band_of(dy, -dx, x0, y0, -all->outer[i] - slack, all->outer[i] + slack);
+    int seen = 0;
+    for (int row = all->bottom[i]; row < all->top[i] && !seen; row++) {
+        float first = outer.first + outer.slope * (float)row, nearest = all->nearest[i];
+        const float *depths = row_of(software, row);
+        for (int column = (int)lesser(greater(first, left), right),
+                 end = (int)greater(lesser(first + outer.width, right), left);
+             column < end; column++)
+            seen |= depths[column] >= nearest;
+    }
+    if (!seen || !occludes || all->inner[i] <= slack)
+        return seen;
+    // It is sure to cover a rectangle along its axis, and a little beyond each end.
+    float inner = all->inner[i] - slack, furthest = greater(all->z[0][i], all->z[1][i]);
+    float beyond = (length < 2 * inner ? 0.7F : 0.3F) * inner, width = (length < 2 * inner ? 0.7F : 0.95F) * inner;
+    Band across = band_of(dy, -dx, x0, y0, -width, width);
+    Band along = band_of(dx, dy, x0, y0, -beyond, length + beyond);
+    for (int row = all->bottom[i]; row < all->top[i]; row++) {
+        float a = across.first + across.slope * (float)row, b = along.first + along.slope * (float)row;
+        float *depths = row_of(software, row);
+        int end = (int)greater(lesser(lesser(a + across.width, b + along.width), right), left);
+        for (int column = (int)lesser(greater(greater(a, b), left), right); column < end; column++)
+            depths[column] = lesser(depths[column], furthest);
+    }
+    return true;
+}
+
+static inline bool shows(const Projections *all, int i, const Software *software, bool occludes)
+{
+    int pixels = (all->right[i] - all->left[i]) * (all->top[i] - all->bottom[i]);
+    if (all->nearest[i] <= 0 || pixels > MOST_TESTED)
+        return true;
+    if (pixels <= FEW_PIXELS)
+        return small_shows(all, i, software, occludes);
+    return !software->in_use || large_shows(all, i, software, occludes);
 }
 
 static void list(Projections *all, const Software *software, Batch *batch, bool occludes, bool stand_ins)
 {
     const Camera *camera = &software->view->view.camera;
-    for (int i = 0; i < all->count; i++) {
+    int covering[AT_ONCE], count = 0;
+    for (int i = 0; i < all->count; i++) { // Counting is faster than a branch that cannot be predicted.
+        covering[count] = i;
+        count += (all->right[i] > all->left[i]) & (all->top[i] > all->bottom[i]);
+    }
+    for (int turn = 0; turn < count; turn++) {
+        int i = covering[turn];
         if (!shows(all, i, software, occludes && software->in_use))
             continue;
         double side = all->side[i];

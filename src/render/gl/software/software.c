@@ -3,6 +3,8 @@
 #include <glad/gl.h>
 #include <string.h>
 
+enum { LEAST_CLUSTERS = 64 }; // Fewer parts are large ones, which seldom hide one another wholly.
+
 bool software_is_driver(const char *device)
 {
     static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
@@ -20,8 +22,7 @@ static size_t pixel_count(const Software *software)
 bool software_begin_pass(Software *software, const ShaderView *view, const Visible *visible)
 {
     software->view = view;
-    software->in_use =
-        visible->capsule_cost > (getenv("DEEP") ? atof(getenv("DEEP")) : 1.5) * (double)pixel_count(software);
+    software->in_use = visible->capsule_cost > (double)pixel_count(software) && visible->count >= LEAST_CLUSTERS;
     if (!software->in_use)
         return true;
     size_t count = pixel_count(software);

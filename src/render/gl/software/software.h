@@ -34,3 +34,19 @@ void software_list_capsules(Software *software, Batch *batch, const Shape *shape
                             uint64_t parts);
 void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
                            const Fillets *fillets);
+
+// A capsule's picture: all within `radius` of the line from a to b, in pixels.
+typedef struct {
+    Vec3 a, b;
+    double radius, nearest;
+    Tile pixels;
+} Silhouette;
+
+Silhouette software_silhouette(const Software *software, const Capsule *capsule);
+
+enum { PATCH_WORDS = 2 * ROW_WORDS };
+
+// Lists all of the blend as patches, given the depths read back. False, with the batch left empty, where fillets and
+// cells would do better, and for a shape with groups or planes.
+bool software_list_patches(const Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
+                           const Visible *visible);

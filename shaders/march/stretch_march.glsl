@@ -1,0 +1,29 @@
+// Marches one stretch of a ray, with one list of parts.
+#include "march/field_march.glsl"
+
+// The shader that includes this file defines this.
+FieldSample sample_field(vec3 p, Stride stride);
+
+const int MAX_STEPS = 40;
+
+void march_stretch(Ray ray, vec2 stretch)
+{
+    March march = march_over(stretch.x, min(stretch.y, sharp_surface_depth()));
+    Stride stride = stride_of(march, ray.direction, inversesqrt(dot(ray.direction, ray.direction)));
+    Found found = found_nothing(0);
+    if (march.outcome == MARCHING) {
+        for (int steps = 1;; steps++) {
+            FieldSample here = sample_field(ray.origin + march.t * ray.direction, stride);
+            march_step(march, here, stride, FAR, false);
+            if (march.outcome == MISSED) {
+                found = found_nothing(steps);
+                break;
+            }
+            if (march.outcome == HIT || steps == MAX_STEPS) {
+                found = Found(march.outcome == HIT ? HIT : GAVE_UP, steps, march.t, here.surface);
+                break;
+            }
+        }
+    }
+    write_found(found);
+}

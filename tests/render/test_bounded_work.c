@@ -1,0 +1,120 @@
+// However heavy a scene is, the device gets it in small batches, and what is hidden is not marched.
+#include "renderer_checks.h"
+
+#include "march.h"
+#include "scene_file.h"
+
+typedef struct {
+    int steps;
+    double heaviest, total; // in the units of batch.h
+} Pass;
+
+static Pass run_pass(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, int side, double speed)
+{
+    Pass pass = {0};
+    Target target = {0};
+    View view = view_of_tile(camera_make(viewpoint, side, side), (Tile){0, 0, side, side});
+    assert_true(marcher_prepare(marcher, shape, viewpoint, NULL) &&
+                march_begin(marcher, shape, &view, MARCH_DEPTH, &target, NULL));
+    for (; !march_is_over(marcher); pass.steps++) {
+        double before = marcher->pacer.total_cost;
+        marcher->pacer.speed = speed;
+        assert_true(march_continue(marcher, shape, NULL));
+        pass.heaviest = max_of(pass.heaviest, marcher->pacer.total_cost - before);
+        pass.total += marcher->pacer.total_cost - before;
+    }
+    target_release(&target);
+    return pass;
+}
+
+static void a_crowded_blend_goes_in_many_small_batches(void **state)
+{
+    Scene *scene = scene_load(SOURCE_FOLDER "/assets/knot.seg", (Warnings){0}, NULL).scene;
+    scene->blend = 0.25;
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    for (int path = 0; path < PLAIN_PATHS; path++) {
+        Marcher *marcher = calloc(1, sizeof *marcher);
+        marcher_init(marcher, false, PATHS[path]);
+        Pass pass = run_pass(marcher, shape, scene->viewpoint, 200, 1e7);
+        marcher->pacer.speed = 1e7;
+        assert_true(pass.total > 30 * pacer_budget(&marcher->pacer));
+        assert_true(pass.heaviest < 5 * pacer_budget(&marcher->pacer));
+        marcher_release(marcher);
+        free(marcher);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static void a_blend_that_holds_the_eye_is_little_work(void **state)
+{
+    Scene *scene = scene_load(SOURCE_FOLDER "/tests/render/samples/dragon.seg", (Warnings){0}, NULL).scene;
+    scene->blend = 30;
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    for (int path = 0; path < PLAIN_PATHS; path++) {
+        Marcher *marcher = calloc(1, sizeof *marcher);
+        marcher_init(marcher, false, PATHS[path]);
+        assert_true(run_pass(marcher, shape, scene->viewpoint, 100, 1e7).total < 400 * 100 * 100);
+        marcher_release(marcher);
+        free(marcher);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// Forty sheets of beads, each of which hides all that is behind it.
+static Scene *stack_of_sheets(void)
+{
+    Scene *scene = scene_create();
+    for (int i = 0; i < 40 * 400; i++)
+        add_node(scene, (Vec3){i % 20 - 9.5, i / 20 % 20 - 9.5, -floor(i / 400.0)}, 0.9);
+    scene->viewpoint = (Viewpoint){.eye = {0, 0, 9}, .fov_degrees = 90, .orthographic = true};
+    return scene;
+}
+
+// The last batch is the far half of the clusters.
+static void assert_last_runs_are_empty(const Marcher *marcher)
+{
+    static uint32_t culled[DATA_WIDTH][ROW_WORDS];
+    const U32List *sent = &marcher->batch.lists[LIST_QUADS];
+    assert_in_range(sent->count / RUN_WORDS, 1, DATA_WIDTH / 2);
+    glBindFramebuffer(GL_FRAMEBUFFER, marcher->occlusion.culled.framebuffer);
+    glReadPixels(0, 0, (GLsizei)(sent->count / ROW_WORDS), 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, culled);
+    size_t kept = 0;
+    for (size_t row = 0; row < sent->count / ROW_WORDS; row += 2)
+        kept += culled[row][2] != 0 || culled[row][3] != 0;
+    assert_in_range(kept, 0, sent->count / RUN_WORDS / 20); // A few clusters are long enough to reach the front.
+}
+
+static void hidden_clusters_are_not_marched(void **state)
+{
+    Scene *scene = stack_of_sheets();
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {scene->viewpoint, .width = 160, .height = 160};
+    for (int path = 0; path < PLAIN_PATHS; path++) {
+        Marcher *marcher = calloc(1, sizeof *marcher);
+        marcher_init(marcher, false, PATHS[path]);
+        Pass pass = run_pass(marcher, shape, scene->viewpoint, 160, 1e10);
+        if (PATHS[path].tuned_for == TUNED_FOR_SOFTWARE)
+            assert_true(pass.total < 0.2 * marcher->visible.capsule_cost);
+        else
+            assert_last_runs_are_empty(marcher);
+        marcher_release(marcher);
+        free(marcher);
+        Renderer *renderer = renderer_create(RENDERER_GPU, PATHS[path], NULL);
+        assert_agrees("sheets", renderer, shape, &settings);
+        renderer_destroy(renderer);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crowded_blend_goes_in_many_small_batches),
+        cmocka_unit_test(a_blend_that_holds_the_eye_is_little_work),
+        cmocka_unit_test(hidden_clusters_are_not_marched),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
