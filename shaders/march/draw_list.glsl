@@ -3,7 +3,8 @@
 
 uniform usampler2D draw_list;
 uniform int draw_first;
-uniform bool as_points, as_stand_ins;
+uniform int vertex_bits; // each item is a point of 1 vertex, a wide line of 2, or a quad of 4
+uniform bool as_stand_ins;
 
 struct Drawn {
     int item;      // negative when there is nothing to draw
@@ -23,6 +24,6 @@ Drawn drawn_item()
 // The host has picked the items one by one (render/gl/software/sift.c).
 Drawn drawn_item()
 {
-    return Drawn(int(data_at(draw_list, draw_first + (as_points ? gl_VertexID : gl_VertexID >> 2)).x), as_stand_ins);
+    return Drawn(int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x), as_stand_ins);
 }
 #endif

@@ -19,14 +19,16 @@ FieldSample sample_field(vec3 p, Stride stride)
     SurfaceSum sum = NO_SUM;
     int i = list.x;
     do {
-        bend = min(bend, add_part(sum, p, part_at(fillet_word(i)), k).from_axis);
+        bend = min(bend, add_part(sum, p, listed_part(i), k).from_axis);
     } while (++i < list.y);
     CapsuleSample own = add_part(sum, p, unpack_part(own_a, own_b, own_rest), k);
 
     Surface surface = blended_surface(sum, k);
     surface.finish = unpack_finish(own_rest.z);
-    float clear = newton_step(own.distance - swell, own.normal, stride);
-    float safe = min(max(clear, 0.0) + step_limit(width, stride), newton_step(own.distance, own.normal, stride));
+    float to_own = newton_step(own.distance, own.normal, stride);
+    float clear = max(newton_step(own.distance - swell, own.normal, stride),
+                      min(parabola_step(surface.distance, surface.gradient, BLEND_CURVATURE / width, stride), to_own));
+    float safe = min(clear + step_limit(width, stride), to_own);
     // Beyond the shell the list is incomplete, and the surface is another fillet's.
     surface.gradient = surface.distance >= own.distance - swell ? surface.gradient : own.normal;
     surface.distance = max(surface.distance, own.distance - swell);

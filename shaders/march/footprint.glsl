@@ -1,4 +1,5 @@
-// For vertex shaders: covers the pixels whose rays can hit a capsule, with one quad or, when it is small, one point.
+// For vertex shaders: covers the pixels whose rays can hit a capsule, with one quad. A software rasteriser may be given a
+// point or a wide line instead.
 #include "capsule.glsl"
 #include "march/draw_list.glsl"
 #include "march/view.glsl"
@@ -42,8 +43,14 @@ void cover_capsule(vec4 a, vec4 b)
     float nearest = min(a.z - a.w, b.z - b.w);
     if ((nearest <= 0.0 && perspective > 0.0) || max(high.x - low.x, high.y - low.y) > HUGE_PX)
         px = corner * size_px;
-    if (as_points)
+#ifdef FOR_SOFTWARE
+    // A line's ends are cut square to the nearer of the picture's axes.
+    float overshoot = (max(from.z, to.z) + 0.5) / max(abs(along.x), abs(along.y));
+    if (vertex_bits == 1)
+        px = corner.x > 0.0 ? to.xy + along * overshoot : from.xy - along * overshoot;
+    if (vertex_bits == 0)
         px = 0.5 * (low + high);
+#endif
     bool unseen = max(a.z + a.w, b.z + b.w) <= 0.0 || dot(beyond_edges(a), beyond_edges(b)) > 0.0;
 
     gl_PointSize = max(1.0, max(high.x - low.x, high.y - low.y));

@@ -27,7 +27,8 @@ FieldSample sample_field(vec3 p, Stride stride)
     } while (++i < list.y);
     Surface surface = blended_surface(sum, k);
     surface.finish = int(entry.w);
-    float safe = min(max(to_swell, 0.0) + step_limit(width, stride), to_capsule);
+    to_swell = max(to_swell, min(parabola_step(surface.distance, surface.gradient, BLEND_CURVATURE / width, stride), to_capsule));
+    float safe = min(to_swell + step_limit(width, stride), to_capsule);
     return FieldSample(surface, bend, to_swell, max(to_swell, min(newton_step(surface.distance, surface.gradient, stride), safe)));
 }
 

@@ -68,13 +68,17 @@ static GLuint use_program(Marcher *marcher, const Shape *shape, Error *error)
 
 static void draw_one_by_one(GLuint program, ListKind kind, size_t first, size_t end)
 {
-    uniform_int(program, "as_points", kind == LIST_POINTS);
+    uniform_int(program, "vertex_bits", kind == LIST_POINTS ? 0 : kind >= LIST_LINES ? 1 : 2);
+    if (kind >= LIST_LINES)
+        glLineWidth((float)line_width_of((int)kind));
     uniform_int(program, "as_stand_ins", kind == LIST_STAND_INS);
     for (; first < end; first += INDEXED_QUADS) {
         GLsizei some = (GLsizei)(end - first < INDEXED_QUADS ? end - first : INDEXED_QUADS);
         uniform_int(program, "draw_first", (int)first);
         if (kind == LIST_POINTS)
             glDrawArrays(GL_POINTS, 0, some);
+        else if (kind >= LIST_LINES)
+            glDrawArrays(GL_LINES, 0, 2 * some);
         else
             glDrawElements(GL_TRIANGLES, 6 * some, GL_UNSIGNED_SHORT, NULL);
     }
@@ -85,18 +89,17 @@ static bool is_in_runs(const Marcher *marcher)
     return !marcher->programs.software && marcher->phase != PHASE_CELLS;
 }
 
+// The lists travel one after another, in one texture.
 static bool send_batch(Marcher *marcher, Error *error)
 {
     const Batch *batch = &marcher->batch;
     int texel_words = is_in_runs(marcher) || batch_is_in_squares(marcher) ? ROW_WORDS : 1;
-    for (int kind = 0; kind < LIST_KINDS; kind++)
-        if (batch->lists[kind].count > 0)
-            marcher->sent_lists[kind] = data_stream_send(&marcher->lists, texel_words, &batch->lists[kind]);
+    marcher->sent_lists = data_stream_send(&marcher->lists, texel_words, batch->lists, LIST_KINDS);
     if (batch->rows.count > 0)
-        marcher->sent_rows = data_stream_send(&marcher->rows, ROW_WORDS, &batch->rows);
+        marcher->sent_rows = data_stream_send(&marcher->rows, ROW_WORDS, &batch->rows, 1);
     if (!is_in_runs(marcher) || !marcher->culls)
         return true;
-    GLuint *runs = &marcher->sent_lists[LIST_QUADS];
+    GLuint *runs = &marcher->sent_lists;
     *runs = occlusion_cull(&marcher->occlusion, &marcher->programs, *runs, batch->lists[LIST_QUADS].count, error);
     return *runs != 0;
 }
@@ -120,18 +123,19 @@ bool batch_draw(Marcher *marcher, const Shape *shape, Error *error)
         plain_bind(&marcher->plain_scene, shape, &marcher->view, program);
         draw_screen(marcher);
     }
-    for (int kind = 0; kind < LIST_KINDS; kind++) {
+    uniform_texture("draw_list", marcher->sent_lists);
+    size_t first = 0;
+    for (int kind = 0; kind < LIST_KINDS; first += marcher->batch.lists[kind++].count) {
         size_t words = marcher->batch.lists[kind].count,
                squares = words / (marcher->phase == PHASE_PATCHES ? PATCH_WORDS : ROW_WORDS);
         if (words == 0)
             continue;
-        uniform_texture("draw_list", marcher->sent_lists[kind]);
         if (is_in_runs(marcher))
             glDrawElementsInstanced(GL_TRIANGLES, 6 * RUN_ITEMS, GL_UNSIGNED_SHORT, NULL, (GLsizei)(words / RUN_WORDS));
         else if (batch_is_in_squares(marcher))
             draw_one_by_one(program, (ListKind)kind, squares * strip / strips, squares * (strip + 1) / strips);
         else
-            draw_one_by_one(program, (ListKind)kind, 0, words);
+            draw_one_by_one(program, (ListKind)kind, first, first + words);
     }
     glDisable(GL_SCISSOR_TEST);
     return true;

@@ -64,10 +64,13 @@ void cells_update(Cells *cells, Clusters *clusters, const Shape *shape)
     clusters->all_changed = cells->failed = false;
     cells->clusters = clusters;
     cells->shape = shape;
+    if (!clusters->seeded_changed)
+        return;
     cells->seeded.count = 0;
     for (uint32_t index = 0; index < clusters->count; index++)
         if (clusters->items[index].seeds && !u32_list_append(&cells->seeded, &index, 1))
             cells->failed = true;
+    clusters->seeded_changed = cells->failed;
 }
 
 void cells_release(Cells *cells)

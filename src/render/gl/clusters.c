@@ -22,6 +22,7 @@ void clusters_update_seeds(Clusters *clusters, const Shape *shape, uint32_t inde
         (cluster->soft | cluster->crowded | cluster->oversized | cluster->carved) & ~cluster->gone & cluster->solid;
     for (uint64_t rest = seeds & ~cluster->seeds; rest; rest &= rest - 1)
         note_change(clusters, &shape->parts[first_part(index, rest)].capsule);
+    clusters->seeded_changed = clusters->seeded_changed || !seeds != !cluster->seeds;
     cluster->seeds = seeds;
 }
 
@@ -45,11 +46,13 @@ static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
         box = box_union(box, capsule_box(capsule));
     }
     cluster->center = box_center(box);
+    clusters->largest = cluster->largest > clusters->largest ? cluster->largest : clusters->largest;
     for (uint64_t rest = cluster->solid; rest; rest &= rest - 1) {
         const Capsule *capsule = &shape->parts[first_part(index, rest)].capsule;
         cluster->radius = max_of(cluster->radius, max_of(vec3_distance(capsule->a, cluster->center) + capsule->ra,
                                                          vec3_distance(capsule->b, cluster->center) + capsule->rb));
     }
+    cluster->revision = ++clusters->measured | 1U << 31;
     cluster->carving_known = cluster->fillets_known = false;
 }
 
@@ -92,6 +95,8 @@ static void follow_parts(Clusters *clusters, const Shape *shape, const U32List *
 static bool find_oversized(Clusters *clusters, const Shape *shape)
 {
     bool changed = false;
+    if (!clusters->has_oversized && clusters->largest <= OVERSIZED_VIEWS * clusters->distance)
+        return false;
     clusters->has_oversized = false;
     for (uint32_t index = 0; index < clusters->count; index++) {
         Cluster *cluster = &clusters->items[index];
@@ -133,6 +138,8 @@ bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *chan
         return false;
     if (!changed || changed->count > MOST_CHANGES || clusters->group_revision != shape->group_revision ||
         had_before != (clusters->before != NULL)) {
+        clusters->largest = 0;
+        clusters->seeded_changed = true;
         for (uint32_t index = 0; index < clusters->count; index++)
             measure(clusters, shape, index);
         for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)

@@ -20,21 +20,25 @@ typedef struct {
     float area, length, count; // in scene units, seen from the side
 } Coverage;
 
+// What every pass reads comes first.
 typedef struct {
     Vec3 center; // of a sphere around its solid capsules
     double radius;
     uint64_t solid;     // alive, and not a cut
     uint64_t carved;    // a cut or a plane may reach it, so it is drawn as remnants, and its wounds as cells
     uint64_t oversized; // too large for floats in this view, so it is drawn in pieces, and its blend as cells
-    uint64_t seeds;     // cells are needed around it: it is soft, crowded, oversized, or carved but not wholly
     Coverage capsules, fillets;
-    float thickest, largest; // its greatest radius; and the greatest radius or length
+    float thickest;                      // its greatest radius
+    uint32_t fillet_first, fillet_count; // in Fillets.words
     bool carving_known, fillets_known;
 
+    uint64_t seeds; // cells are needed around it: it is soft, crowded, oversized, or carved but not wholly
     uint64_t soft, gone, crowded;
     Stretch *remnants; // what no cut reaches of its carved parts
     uint32_t remnant_count;
-    uint32_t fillet_first, fillet_words, fillet_room, fillet_count; // in Fillets.words
+    uint32_t fillet_words, fillet_room;
+    uint32_t revision; // changes with its parts, and is never 0
+    float largest;     // its greatest radius or length
 } Cluster;
 
 // Starts zeroed.
@@ -44,9 +48,12 @@ typedef struct {
     Capsule *before; // each part as it was at the last update; NULL when nothing depends on what is nearby
     size_t before_count, before_capacity;
     uint64_t group_revision, plane_revision;
+    uint32_t measured;
     Vec3 target; // of the view, which decides what is oversized
     double distance;
     bool has_oversized;
+    bool seeded_changed; // some cluster has gained its first seed or lost its last
+    float largest;       // no less than any cluster's
 
     // For the cells, which empty these: where the field or the seeds have changed.
     Capsule *changes;

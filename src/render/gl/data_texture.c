@@ -33,11 +33,15 @@ void data_texture_release(DataTexture *data)
     *data = (DataTexture){0};
 }
 
-GLuint data_stream_send(DataStream *stream, int words_per_texel, const U32List *words)
+GLuint data_stream_send(DataStream *stream, int words_per_texel, const U32List *lists, size_t count)
 {
     DataTexture *data = &stream->textures[stream->next++ % COUNT_OF(stream->textures)];
-    data_texture_reserve(data, words_per_texel, words->count);
-    data_texture_write(data, 0, words->count, words->items);
+    size_t words = 0;
+    for (size_t i = 0; i < count; i++)
+        words += lists[i].count;
+    data_texture_reserve(data, words_per_texel, words);
+    for (size_t i = 0, first = 0; i < count; first += lists[i++].count)
+        data_texture_write(data, first, lists[i].count, lists[i].items);
     return data->texture;
 }
 

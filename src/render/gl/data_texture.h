@@ -31,5 +31,6 @@ typedef struct {
     size_t next;
 } DataStream;
 
-GLuint data_stream_send(DataStream *stream, int words_per_texel, const U32List *words);
+// Sends some lists, one after another.
+GLuint data_stream_send(DataStream *stream, int words_per_texel, const U32List *lists, size_t count);
 void data_stream_release(DataStream *stream);

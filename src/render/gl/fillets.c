@@ -20,12 +20,23 @@ typedef struct {
     Built built[FILLET_CLUSTERS_AT_ONCE];
 } Building;
 
-static bool has_oversized_neighbour(const Clusters *clusters, const PartFillets *found)
+// Turns the neighbours' indices into the words that shaders/march/fillets.glsl reads. False when one does not fit that,
+// being at a hub, or is oversized.
+static bool pack_neighbours(const Clusters *clusters, const Shape *shape, PartFillets *found)
 {
-    for (uint32_t i = 0; clusters->has_oversized && i < found->neighbour_count; i++)
-        if (clusters->items[found->neighbours[i] / CLUSTER_PARTS].oversized & part_bit(found->neighbours[i]))
-            return true;
-    return false;
+    for (uint32_t *word = found->neighbours; word < found->neighbours + found->neighbour_count; word++) {
+        const double *shares = shape->parts[*word].shares;
+        if (*word >> 24 ||
+            (clusters->has_oversized && clusters->items[*word / CLUSTER_PARTS].oversized & part_bit(*word)))
+            return false;
+        for (int end = 0; end < 2; end++) {
+            double count = shares[end] < 1 ? shares[end] / (1 - shares[end]) + 0.5 : 15;
+            if (count > 15)
+                return false;
+            *word |= (uint32_t)count << (24 + 4 * end);
+        }
+    }
+    return true;
 }
 
 static void add_fillets(Built *built, Cluster *cluster, const Shape *shape, uint32_t part, const PartFillets *found)
@@ -53,7 +64,7 @@ static void add_fillets(Built *built, Cluster *cluster, const Shape *shape, uint
 static uint32_t most_neighbours(const Shape *shape, const Cluster *cluster)
 {
     bool overlap = cluster->capsules.area > cluster->radius * cluster->radius;
-    return shape->part_slots > SMALL_SCENE_PARTS ? 32 : overlap ? 2 : 10;
+    return shape->part_slots > SMALL_SCENE_PARTS ? 64 : overlap ? 2 : 10;
 }
 
 static void build_cluster(void *context, int turn)
@@ -69,7 +80,7 @@ static void build_cluster(void *context, int turn)
         PartFillets found;
         uint32_t part = first_part(index, rest);
         if (fillet_bounds_find(shape, part, most_neighbours(shape, cluster), &found) &&
-            !has_oversized_neighbour(building->clusters, &found))
+            pack_neighbours(building->clusters, shape, &found))
             add_fillets(&built, cluster, shape, part, &found);
         else
             cluster->crowded |= part_bit(part);

@@ -31,6 +31,7 @@ void marcher_init(Marcher *marcher, bool plain, RenderLimits limits)
     marcher->upload.block_words = (size_t)limits.uniform_block_bytes / sizeof(uint32_t);
     marcher->programs.part_rows = (int)(marcher->upload.block_words / ROW_WORDS);
     marcher->clusters_at_once = 2;
+    software_init(&marcher->software);
     pacer_init(&marcher->pacer, marcher->programs.software);
     batch_draw_init(marcher);
 }
@@ -152,16 +153,17 @@ static bool list_capsules(Marcher *marcher, const Shape *shape, double budget, E
     for (int carved = 0; marcher->next_cluster < end && batch->cost < budget && carved < MOST_CARVED_AT_ONCE;) {
         const SeenCluster *seen = &marcher->visible.items[marcher->next_cluster++];
         const Cluster *cluster = &marcher->clusters.items[seen->index];
-        if (!cluster->carving_known) {
+        uint64_t parts = seen->parts;
+        if (!seen->carving_known) {
             batch->failed = !clusters_find_carving(&marcher->clusters, shape, seen->index) || batch->failed;
             carved += cluster->carved != cluster->gone;
+            parts = seen_capsules(seen, cluster, view);
         }
-        uint64_t parts = seen_capsules(seen, cluster, view);
         if (!software_of(marcher)) {
             runs_add(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint});
-            batch->cost += seen_cost(seen, cluster, cluster->capsules, view);
+            batch->cost += seen->cost;
         } else if (!software_hides(&marcher->software, seen->footprint)) {
-            software_list_capsules(&marcher->software, batch, shape, seen, parts);
+            software_list_capsules(&marcher->software, batch, shape, &marcher->clusters, seen, parts);
         }
     }
     return true;
@@ -183,12 +185,9 @@ static void list_pieces(Marcher *marcher, const Shape *shape, double budget)
         items[i] = i;
 }
 
-// Stand-ins have no fillets, and a hairline hides those that are thinner than it.
-static bool shows_fillets(Marcher *marcher, const Shape *shape, const SeenCluster *seen)
+static bool shows_fillets(Marcher *marcher, const SeenCluster *seen)
 {
-    double thickest = marcher->clusters.items[seen->index].thickest + shape->swell;
-    return seen->stride == 1 && thickest * seen->footprint.px_per_unit > marcher->view.view.hairline_px &&
-           !software_hides(software_of(marcher), seen->footprint);
+    return seen->has_fillets && !software_hides(software_of(marcher), seen->footprint);
 }
 
 // Builds the fillets of the next clusters that need them, as many as take a few milliseconds.
@@ -199,7 +198,7 @@ static bool prepare_fillets(Marcher *marcher, const Shape *shape)
     double start = platform_seconds();
     for (size_t i = marcher->next_cluster; i < marcher->visible.count && count < marcher->clusters_at_once; i++) {
         const SeenCluster *seen = &marcher->visible.items[i];
-        if (!marcher->clusters.items[seen->index].fillets_known && shows_fillets(marcher, shape, seen))
+        if (seen->has_fillets && !marcher->clusters.items[seen->index].fillets_known && shows_fillets(marcher, seen))
             indices[count++] = seen->index;
     }
     bool ok = fillets_build(&marcher->fillets, &marcher->clusters, shape, indices, count);
@@ -217,7 +216,7 @@ static void list_fillets(Marcher *marcher, const Shape *shape, double budget)
     for (; marcher->next_cluster < marcher->visible.count && batch->cost < budget; marcher->next_cluster++) {
         const SeenCluster *seen = &marcher->visible.items[marcher->next_cluster];
         const Cluster *cluster = &marcher->clusters.items[seen->index];
-        if ((cluster->fillets_known && cluster->fillet_count == 0) || !shows_fillets(marcher, shape, seen))
+        if (!shows_fillets(marcher, seen))
             continue;
         if (!cluster->fillets_known) { // Building may move the fillets, so none may be listed yet.
             batch->failed = batch->failed || (batch->cost == 0 && !prepare_fillets(marcher, shape));
@@ -299,7 +298,7 @@ bool march_continue(Marcher *marcher, const Shape *shape, Error *error)
     const Batch *batch = &marcher->batch;
     pacer_begin(&marcher->pacer);
     bool ok = marcher->strips_done < marcher->strips || fill_batch(marcher, shape, error);
-    if (ok && (marcher->plain || batch->lists[0].count + batch->lists[1].count + batch->lists[2].count > 0))
+    if (ok && (marcher->plain || !batch_is_empty(batch)))
         ok = batch_draw(marcher, shape, error);
     else
         marcher->strips_done = marcher->strips;

@@ -56,8 +56,8 @@ typedef struct {
     bool culls, has_sharp_depth;
     CellWalk cell_walk;
     Batch batch;
-    GLuint sent_lists[LIST_KINDS], sent_rows; // the batch on the device
-    int strips, strips_done;                  // a batch that costs too much is drawn a strip of the picture at a time
+    GLuint sent_lists, sent_rows; // the batch on the device
+    int strips, strips_done;      // a batch that costs too much is drawn a strip of the picture at a time
 } Marcher;
 
 // Needs a zeroed struct.

@@ -4,7 +4,8 @@
 #include "vec3.h"
 
 static const double STEP_SECONDS = 0.004;
-static const double FIRST_SPEED = 1e8; // about llvmpipe's on two cores; any GPU is faster
+static const double SOFTWARE_STEP_SECONDS = 0.0015; // Its threads can start only on what has been submitted.
+static const double FIRST_SPEED = 1e8;              // about llvmpipe's on two cores; any GPU is faster
 static const double LEAST_SPEED = 1e6, MOST_SPEED = 2e11;
 
 void pacer_init(Pacer *pacer, bool software)
@@ -21,7 +22,7 @@ void pacer_release(Pacer *pacer)
 
 double pacer_budget(const Pacer *pacer)
 {
-    return STEP_SECONDS * pacer->speed;
+    return (pacer->software ? SOFTWARE_STEP_SECONDS : STEP_SECONDS) * pacer->speed;
 }
 
 // Costs are rough, so no one measurement moves the speed far. A small, quick piece of work is mostly overhead.

@@ -7,7 +7,8 @@ View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, dou
 {
     Box bounds = shape_bounds(shape);
     double shape_radius = 0.5 * box_diagonal(bounds) + 0.5 * shape->swell + rig->pixel_size;
-    double radius = min_of(shape_radius, rig->focus_radius + 0.5 * shape->swell + rig->pixel_size);
+    double radius =
+        min_of(shape_radius, rig->focus_radius + 0.5 * min_of(shape->swell, rig->focus_radius) + rig->pixel_size);
     int side = (int)clamp(ceil(2 * radius / (texel_px * rig->pixel_size)), 16, most_texels);
 
     // From much further back, floats could not tell a surface from its own shadow.

@@ -5,19 +5,21 @@
 enum { DEPTH_BUCKETS = 1024 };
 
 // A power of two, so that there is about one part for each square of View.detail_px that the cluster spans.
-static uint32_t stride_of(const Cluster *cluster, Footprint footprint, const View *view)
+static uint8_t stride_of(const Cluster *cluster, Footprint footprint, const View *view)
 {
     double width_px = 2 * cluster->radius * footprint.px_per_unit;
-    uint32_t stride = 1;
+    uint8_t stride = 1;
     while (stride < CLUSTER_PARTS &&
            2 * stride * width_px * width_px < CLUSTER_PARTS * view->detail_px * view->detail_px)
-        stride *= 2;
+        stride = (uint8_t)(2 * stride);
     return stride;
 }
 
 uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view)
 {
     uint64_t whole = cluster->solid & ~(cluster->carved | cluster->oversized), pattern = 1;
+    if (seen->stride == 1)
+        return whole;
     for (uint32_t filled = seen->stride; filled < CLUSTER_PARTS; filled *= 2)
         pattern |= pattern << filled;
     uint64_t chosen = whole & pattern << (view->seed + seen->stride / 2) % seen->stride;
@@ -27,7 +29,8 @@ uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const Vi
 double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view)
 {
     // With the eye among them, most of a cluster's parts are still some way off.
-    double scale = min_of(seen->footprint.px_per_unit, 1 / camera_pixel_size_at(&view->camera, 0.25 * cluster->radius));
+    double scale = seen->footprint.px_per_unit, closest = camera_pixel_size_at(&view->camera, 0.25 * cluster->radius);
+    scale = scale * closest > 1 ? 1 / closest : scale;
     double pixels = coverage.area * scale * scale + coverage.length * scale * (1 + 2 * view->hairline_px);
     double most = (double)seen->footprint.pixels.width * seen->footprint.pixels.height * coverage.count;
     return (min_of(most, pixels) + QUAD_COST * (double)coverage.count) / seen->stride;
@@ -60,9 +63,16 @@ bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape
         Footprint footprint = footprint_of_sphere(view, cluster->center, cluster->radius + shape->reach, margin_px);
         if (!cluster->solid || footprint_is_empty(footprint))
             continue;
-        SeenCluster seen = {index, stride_of(cluster, footprint, &view->view), footprint};
-        visible->unsorted[visible->count++] = seen;
-        visible->capsule_cost += seen_cost(&seen, cluster, cluster->capsules, &view->view);
+        SeenCluster *seen = &visible->unsorted[visible->count++];
+        *seen = (SeenCluster){index, stride_of(cluster, footprint, &view->view), cluster->carving_known,
+                              .footprint = footprint};
+        // Stand-ins have no fillets, and a hairline hides those that are thinner than it.
+        seen->has_fillets = seen->stride == 1 &&
+                            (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0) &&
+                            (cluster->thickest + shape->swell) * footprint.px_per_unit > view->view.hairline_px;
+        seen->parts = seen_capsules(seen, cluster, &view->view);
+        seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, &view->view);
+        visible->capsule_cost += seen->cost;
         least = min_of(least, footprint.nearest);
         most = max_of(most, footprint.nearest);
     }

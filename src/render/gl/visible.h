@@ -6,7 +6,10 @@
 
 typedef struct {
     uint32_t index;
-    uint32_t stride; // more than 1 when one part in this many stands for the rest
+    uint8_t stride;                  // more than 1 when one part in this many stands for the rest
+    bool carving_known, has_fillets; // the latter unless it is known to have none that can be seen
+    float cost;                      // of its capsules
+    uint64_t parts;                  // as seen_capsules, if the carving is known
     Footprint footprint;
 } SeenCluster;
 

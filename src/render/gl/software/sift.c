@@ -13,7 +13,7 @@ enum {
 typedef struct {
     float x[2][AT_ONCE], y[2][AT_ONCE], z[2][AT_ONCE], radius[2][AT_ONCE]; // in view space, and then x and y in pixels
     float outer[AT_ONCE], inner[AT_ONCE]; // in pixels: it lies within the one of its axis, and covers the other
-    float nearest[AT_ONCE], side[AT_ONCE];
+    float nearest[AT_ONCE], side[AT_ONCE], overhang[AT_ONCE];         // the last two of its box, in pixels
     int left[AT_ONCE], bottom[AT_ONCE], right[AT_ONCE], top[AT_ONCE]; // the pixels whose centres it may cover
     uint32_t items[AT_ONCE], weights[AT_ONCE];
     int count;
@@ -80,9 +80,9 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
         all->bottom[i] = (int)(lesser(greater(low[1] - unbounded, 0), height) + 0.5F);
         all->right[i] = (int)(lesser(greater(high[0] + unbounded, 0), width) + 0.5F);
         all->top[i] = (int)(lesser(greater(high[1] + unbounded, 0), height) + 0.5F);
-        // Some drivers drop a point whose centre is off the picture.
         float overhang = greater(greater(-low[0], -low[1]), greater(high[0] - width, high[1] - height));
-        all->side[i] = greater(high[0] - low[0], high[1] - low[1]) + unbounded + (overhang > 0 ? POINT_PX : 0);
+        all->side[i] = greater(high[0] - low[0], high[1] - low[1]) + unbounded;
+        all->overhang[i] = overhang + unbounded;
     }
 }
 
@@ -185,20 +185,37 @@ static inline bool shows(const Projections *all, int i, const Software *software
     return !software->in_use || large_shows(all, i, software, occludes);
 }
 
-static void list(Projections *all, const Software *software, Batch *batch, bool occludes, bool stand_ins)
+static inline ListKind list_for(const Projections *all, int i, const Software *software)
+{
+    if (all->overhang[i] > 0) // A point whose centre is off the picture is dropped, and a line is cut short.
+        return LIST_QUADS;
+    if (all->side[i] <= (software->has_wide_lines ? 0.5F : 1) * POINT_PX)
+        return LIST_POINTS;
+    float dx = fabsf(all->x[1][i] - all->x[0][i]), dy = fabsf(all->y[1][i] - all->y[0][i]);
+    float width = 2 * all->outer[i] * sqrtf(dx * dx + dy * dy) / greater(greater(dx, dy), 1e-20F) + 0.05F;
+    bool fits = all->overhang[i] < -1 - 2 * fabsf(all->outer[i] - all->inner[i]);
+    for (int list = LIST_LINES; software->has_wide_lines && fits && dx + dy > 0.1F * all->outer[i] && list < LIST_KINDS;
+         list++)
+        if ((float)line_width_of(list) >= width)
+            return (ListKind)list;
+    return all->side[i] <= POINT_PX ? LIST_POINTS : LIST_QUADS;
+}
+
+static void list(Projections *all, const Software *software, Batch *batch, uint64_t wanted, bool occludes,
+                 bool stand_ins)
 {
     const Camera *camera = &software->view->view.camera;
     int covering[AT_ONCE], count = 0;
     for (int i = 0; i < all->count; i++) { // Counting is faster than a branch that cannot be predicted.
         covering[count] = i;
-        count += (all->right[i] > all->left[i]) & (all->top[i] > all->bottom[i]);
+        count += (all->right[i] > all->left[i]) & (all->top[i] > all->bottom[i]) & (int)(wanted >> i & 1);
     }
     for (int turn = 0; turn < count; turn++) {
         int i = covering[turn];
         if (!shows(all, i, software, occludes && software->in_use))
             continue;
         double side = all->side[i];
-        ListKind kind = stand_ins ? LIST_STAND_INS : side > POINT_PX ? LIST_QUADS : LIST_POINTS;
+        ListKind kind = stand_ins ? LIST_STAND_INS : list_for(all, i, software);
         uint32_t *item = batch_extend(batch, &batch->lists[kind], 1);
         if (item)
             *item = all->items[i];
@@ -209,17 +226,79 @@ static void list(Projections *all, const Software *software, Batch *batch, bool 
     all->count = 0;
 }
 
-void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const SeenCluster *seen,
-                            uint64_t parts)
+// A cluster's capsules from its centre, in a third of the memory that the parts take.
+typedef struct ClusterFloats {
+    uint32_t revision; // of the cluster
+    float x[2][CLUSTER_PARTS], y[2][CLUSTER_PARTS], z[2][CLUSTER_PARTS], radius[2][CLUSTER_PARTS];
+} ClusterFloats;
+
+// NULL when out of memory.
+static const ClusterFloats *floats_of(Software *software, const Shape *shape, const Clusters *clusters, uint32_t index)
+{
+    if (!ARRAY_RESERVE(software->floats, software->floats_capacity, clusters->count))
+        return NULL;
+    while (software->floats_count < clusters->count)
+        software->floats[software->floats_count++].revision = 0;
+    const Cluster *cluster = &clusters->items[index];
+    ClusterFloats *floats = &software->floats[index];
+    if (floats->revision == cluster->revision)
+        return floats;
+    *floats = (ClusterFloats){.revision = cluster->revision};
+    for (uint64_t rest = cluster->solid; rest; rest &= rest - 1) {
+        uint32_t part = first_part(index, rest), slot = part % CLUSTER_PARTS;
+        const Capsule *capsule = &shape->parts[part].capsule;
+        for (int end = 0; end < 2; end++) {
+            Vec3 offset = vec3_sub(end ? capsule->b : capsule->a, cluster->center);
+            floats->x[end][slot] = (float)offset.x;
+            floats->y[end][slot] = (float)offset.y;
+            floats->z[end][slot] = (float)offset.z;
+            floats->radius[end][slot] = (float)(end ? capsule->rb : capsule->ra);
+        }
+    }
+    return floats;
+}
+
+static void add_cluster(Projections *restrict all, const ShaderView *view, const ClusterFloats *restrict floats,
+                        Vec3 center, uint32_t index)
+{
+    const Camera *camera = &view->view.camera;
+    double scale = view->scale * view->depth_scale;
+    const vec3s middle = to_floats(turned_to_view(camera, vec3_scale(vec3_sub(center, camera->eye), scale)));
+    const vec3s right = to_floats(vec3_scale(camera->right, scale)), up = to_floats(vec3_scale(camera->up, scale));
+    const vec3s forward = to_floats(vec3_scale(camera->forward, scale));
+    for (int end = 0; end < 2; end++) {
+        for (int i = 0; i < CLUSTER_PARTS; i++) {
+            float x = floats->x[end][i], y = floats->y[end][i], z = floats->z[end][i];
+            all->x[end][i] = middle.x + x * right.x + y * right.y + z * right.z;
+            all->y[end][i] = middle.y + x * up.x + y * up.y + z * up.z;
+            all->z[end][i] = middle.z + x * forward.x + y * forward.y + z * forward.z;
+            all->radius[end][i] = floats->radius[end][i] * (float)scale;
+        }
+    }
+    for (uint32_t i = 0; i < CLUSTER_PARTS; i++) {
+        all->items[i] = index * CLUSTER_PARTS + i;
+        all->weights[i] = 1;
+    }
+    all->count = CLUSTER_PARTS;
+}
+
+void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
+                            const SeenCluster *seen, uint64_t parts)
 {
     const View *view = &software->view->view;
+    const Cluster *cluster = &clusters->items[seen->index];
+    bool whole = seen->stride < 4 && cluster->radius < OVERSIZED_VIEWS * clusters->distance;
+    const ClusterFloats *floats = whole ? floats_of(software, shape, clusters, seen->index) : NULL;
     Projections all;
     all.count = 0;
-    for (; parts; parts &= parts - 1)
-        add_capsule(&all, software->view, &shape->parts[first_part(seen->index, parts)].capsule,
-                    first_part(seen->index, parts), 1);
+    if (floats)
+        add_cluster(&all, software->view, floats, cluster->center, seen->index);
+    for (uint64_t rest = floats ? 0 : parts; rest; rest &= rest - 1)
+        add_capsule(&all, software->view, &shape->parts[first_part(seen->index, rest)].capsule,
+                    first_part(seen->index, rest), 1);
     project(&all, software->view, (float)(seen->stride > 1 ? view_stand_in_px(view) : view->hairline_px));
-    list(&all, software, batch, true, seen->stride > 1 && view_stand_in_px(view) > view->hairline_px);
+    list(&all, software, batch, floats ? parts : UINT64_MAX, true,
+         seen->stride > 1 && view_stand_in_px(view) > view->hairline_px);
 }
 
 void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
@@ -241,6 +320,6 @@ void software_list_fillets(Software *software, Batch *batch, const Shape *shape,
         project(&all, software->view, 0);
         for (int j = 0; j < all.count; j++) // What is thinner than a hairline is hidden by it.
             all.right[j] = all.outer[j] > software->view->view.hairline_px ? all.right[j] : 0;
-        list(&all, software, batch, false, false);
+        list(&all, software, batch, UINT64_MAX, false, false);
     }
 }

@@ -14,6 +14,18 @@ bool software_is_driver(const char *device)
     return false;
 }
 
+// llvmpipe shades each block along a quad's diagonal twice, which for a thin quad is nearly every block. It draws a
+// wide line as one shape, and exactly where it should.
+void software_init(Software *software)
+{
+    const char *device = (const char *)glGetString(GL_RENDERER);
+    GLint flags = 0;
+    if (!device || strncmp(device, "llvmpipe", strlen("llvmpipe")) != 0)
+        return;
+    glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+    software->has_wide_lines = !(flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
+}
+
 static size_t pixel_count(const Software *software)
 {
     return (size_t)software->view->view.camera.width * (size_t)software->view->view.camera.height;
@@ -45,6 +57,7 @@ bool software_read_depths(Software *software)
 void software_release(Software *software)
 {
     free(software->depths);
+    free(software->floats);
     *software = (Software){0};
 }
 

@@ -19,7 +19,12 @@ typedef struct {
     size_t capacity;
     bool in_use; // in a shallow scene it would not pay
     const ShaderView *view;
+    bool has_wide_lines;
+    struct ClusterFloats *floats; // by cluster
+    size_t floats_count, floats_capacity;
 } Software;
+
+void software_init(Software *software);
 
 // Both are false when out of memory. The second reads the bound framebuffer, once the capsules are drawn.
 bool software_begin_pass(Software *software, const ShaderView *view, const Visible *visible);
@@ -30,8 +35,8 @@ void software_release(Software *software);
 bool software_hides(const Software *software, Footprint footprint);
 
 // These list the parts or fillets of a cluster that show at some pixel's centre, one by one, and small ones as points.
-void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const SeenCluster *seen,
-                            uint64_t parts);
+void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
+                            const SeenCluster *seen, uint64_t parts);
 void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
                            const Fillets *fillets);
 
