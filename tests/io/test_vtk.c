@@ -60,6 +60,9 @@ static void repeats_are_kept_and_other_cells_counted(void **state)
                     "segment 1 2\nsegment 3 4\n");
     assert_contains(last_warnings(), "leaves out 1 cell and 1 point\n");
     assert_contains(last_warnings(), "gets two nodes of its own (1 segment)\n");
+    LoadedScene loaded = parse_text("a.vtk", GRID "CELLS 3 8\n2 0 1\n2 1 2\n1 2\nCELL_TYPES 3\n3 3 1\n");
+    assert_string_equal(loaded.left_behind, "vertex cells on lines");
+    scene_destroy(loaded.scene);
 }
 
 static void a_broken_file_is_refused_on_its_line(void **state)

@@ -242,6 +242,8 @@ static bool add_groups(DxfReader *dxf)
             reader_leave_behind(reader, "empty layers");
         if (!layer->used)
             continue;
+        if (span_is(layer->name, "main"))
+            reader_leave_behind(reader, "the layer \"main\", which is taken for layer 0");
         Text *name = &reader->scratch;
         name->size = 0;
         dxf_append_group_name(name, layer->name);

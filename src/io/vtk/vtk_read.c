@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     Reader *reader;
     VtkDataset dataset;
-    size_t point_count, other_cells;
+    size_t point_count, other_cells, single_points;
     uint32_t *nodes; // by point: first whether it is used, and then its node
     double *radii;   // by point
     Tally repeated;
@@ -84,6 +84,7 @@ static bool mark_points(VtkReader *vtk, const Cell *cell)
     vtk->other_cells += cell->shape == SHAPE_OTHER;
     if (cell->shape == SHAPE_OTHER)
         return true;
+    vtk->single_points += cell->shape == SHAPE_VERTICES || cell->count < 2 ? cell->count : 0;
     if (cell->shape == SHAPE_CURVE)
         reader_leave_behind(vtk->reader, "curved cells");
     else if (cell->count > 2)
@@ -103,11 +104,10 @@ static bool mark_points(VtkReader *vtk, const Cell *cell)
 
 static bool join_points(VtkReader *vtk, const Cell *cell)
 {
-    for (size_t place = 0; cell->shape != SHAPE_OTHER && place < cell->count; place++) {
-        uint32_t node = vtk->nodes[point_at(cell, place)];
-        if (cell->shape == SHAPE_VERTICES || place == 0)
-            continue;
-        Member member = {.nodes = {vtk->nodes[point_at(cell, place - 1)], node},
+    if (cell->shape == SHAPE_VERTICES || cell->shape == SHAPE_OTHER)
+        return true;
+    for (size_t place = 1; place < cell->count; place++) {
+        Member member = {.nodes = {vtk->nodes[point_at(cell, place - 1)], vtk->nodes[point_at(cell, place)]},
                          .radii = {radius_at(vtk, cell, place - 1), radius_at(vtk, cell, place)}};
         if (!members_add_any(vtk->reader, member, &vtk->repeated))
             return false;
@@ -187,6 +187,11 @@ static bool build(VtkReader *vtk)
         return reader_out_of_memory(vtk->reader);
     if (!check_arrays(vtk) || !for_each_cell(vtk, mark_points) || !add_nodes(vtk) || !for_each_cell(vtk, join_points))
         return false;
+    const Scene *scene = vtk->reader->scene;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        vtk->single_points -= scene->nodes[node].degree == 0;
+    if (vtk->single_points > 0)
+        reader_leave_behind(vtk->reader, "vertex cells on lines");
     members_settle_radii(vtk->reader->scene);
     members_warn_of_apart(vtk->reader, vtk->repeated);
     return true;
