@@ -138,9 +138,11 @@ static void release(LatticeWriter *lattice)
 {
     for (uint32_t slot = 0; lattice->objects && slot < lattice->scene->group_slots; slot++) {
         Object *object = &lattice->objects[slot];
-        U32List *lists[] = {&object->segments, &object->lone_nodes, &object->joints, &object->balls, &object->stubs};
-        for (size_t i = 0; i < COUNT_OF(lists); i++)
-            free(lists[i]->items);
+        free(object->segments.items);
+        free(object->lone_nodes.items);
+        free(object->joints.items);
+        free(object->balls.items);
+        free(object->stubs.items);
     }
     free(lattice->objects);
     free(lattice->numbers);

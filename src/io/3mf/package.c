@@ -40,9 +40,9 @@ static uLong memory_write(void *context, void *stream, const void *bytes, uLong 
     Package *package = context;
     size_t left = package->bytes.size - package->at, replaced = size < left ? size : left;
     text_append_bytes(package->written, (const char *)bytes + replaced, size - replaced);
-    if (package->written->failed)
-        return 0;
-    memcpy(package->written->bytes + package->start + package->at, bytes, replaced);
+    // The text remembers a failure. minizip is not told of it, because it would leak the part's header.
+    if (!package->written->failed)
+        memcpy(package->written->bytes + package->start + package->at, bytes, replaced);
     package->at += size;
     package->bytes.size += size - replaced;
     return size;
@@ -82,9 +82,9 @@ static zlib_filefunc64_def memory_file(Package *package)
 static void start_part(Package *package, const char *name, bool huge)
 {
     zip_fileinfo info = {.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
-    package->written->failed =
-        package->written->failed ||
-        zipOpenNewFileInZip64(package->archive, name, &info, NULL, 0, NULL, 0, NULL, Z_DEFLATED, Z_BEST_SPEED, huge);
+    if (!package->written->failed && zipOpenNewFileInZip64(package->archive, name, &info, NULL, 0, NULL, 0, NULL,
+                                                           Z_DEFLATED, Z_BEST_SPEED, huge) != ZIP_OK)
+        package->written->failed = true;
 }
 
 void package_start(Package *package, Text *zip, bool huge)
@@ -101,7 +101,8 @@ void package_start(Package *package, Text *zip, bool huge)
 
 void package_write(Package *package, const char *bytes, size_t size)
 {
-    package->written->failed = package->written->failed || zipWriteInFileInZip(package->archive, bytes, (unsigned)size);
+    if (!package->written->failed && zipWriteInFileInZip(package->archive, bytes, (unsigned)size) != ZIP_OK)
+        package->written->failed = true;
 }
 
 void package_finish(Package *package)

@@ -4,6 +4,8 @@
 #include "allocate.h"
 #include "endpoints.h"
 
+#include <assert.h>
+
 typedef struct {
     Vec3 position;
     bool given; // by the file, as the end of something straight
@@ -45,6 +47,7 @@ static bool add(Grid *grid, Vec3 position)
 {
     if (!ARRAY_RESERVE(grid->anchors, grid->capacity, grid->count + 1))
         return false;
+    assert(grid->anchors);
     grid->anchors[grid->count] = (Anchor){position, false};
     Vec3 low = cell_of(grid, position, -grid->reach), span = vec3_sub(cell_of(grid, position, grid->reach), low);
     for (int corner = 0; corner < 8; corner++) {
