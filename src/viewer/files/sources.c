@@ -20,9 +20,18 @@ static bool append(Sources *sources, const char *path, uint32_t group)
     return true;
 }
 
+// The count, when it is not there.
+static size_t index_of(const Sources *sources, const char *path)
+{
+    size_t i = 0;
+    while (i < sources->count && !platform_same_file(sources->files[i].path.text, path))
+        i++;
+    return i;
+}
+
 bool sources_add(Sources *sources, const char *path, uint32_t group)
 {
-    return sources_find(sources, path) || append(sources, path, group);
+    return index_of(sources, path) < sources->count || append(sources, path, group);
 }
 
 // Of files with one name, the first has the group of that name. If a file has several groups, their slots follow it.
@@ -48,10 +57,8 @@ bool sources_add_merged(Sources *sources, const Scene *scene, const char *const 
 
 const Source *sources_find(const Sources *sources, const char *path)
 {
-    for (size_t i = 0; i < sources->count; i++)
-        if (platform_same_file(sources->files[i].path.text, path))
-            return &sources->files[i];
-    return NULL;
+    size_t i = index_of(sources, path);
+    return i < sources->count ? &sources->files[i] : NULL;
 }
 
 const Source *sources_of_group(const Sources *sources, uint32_t group)

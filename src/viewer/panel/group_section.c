@@ -89,8 +89,9 @@ static void show_buttons(App *app)
     Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
     uint32_t place = group_edit_place(session->scene, session->group), count = session->scene->group_count;
-    int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 0,
-                                  (place == 0) << UP | (place + 1 == count) << DOWN | (count == 1) << REMOVE);
+    int clicked =
+        ui_button_strip(labels, tips, COUNT_OF(labels), 0,
+                        (unsigned)((place == 0) << UP | (place + 1 == count) << DOWN | (count == 1) << REMOVE));
     if (clicked == NEW) {
         group_edit_add(session, "group", (SceneGroup){0});
         editor_say(editor, "New nodes now go to this group: press A to put one on the shape");
@@ -106,7 +107,7 @@ static void show_buttons(App *app)
     static const char *const member_labels[] = {"Select its members", "Move here"};
     static const char *const member_tips[] = {"Or double-click its row", "Move the selection to this group"};
     clicked = ui_button_strip(member_labels, member_tips, COUNT_OF(member_labels), 0,
-                              (session->selection.nodes.count == 0) << ASSIGN);
+                              session->selection.nodes.count == 0 ? 1U << ASSIGN : 0);
     if (clicked == SELECT) {
         app_perform(app, ACTION_SELECT_GROUP);
     } else if (clicked == ASSIGN) {

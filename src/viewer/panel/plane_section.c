@@ -22,6 +22,11 @@ static int side_of(ScenePlane plane)
     return 2 * (n.y != 0) + 4 * (n.z != 0) + (n.x + n.y + n.z > 0);
 }
 
+static unsigned side_bit(int side)
+{
+    return side < 0 ? 0 : 1U << side;
+}
+
 // What turns its offset into a coordinate, and back.
 static double sign_of(ScenePlane plane)
 {
@@ -53,7 +58,7 @@ static void show_chosen(App *app)
         plane_edit_set_offset(session, chosen, sign_of(plane) * at + 0);
         editor_commit(editor, "Slide plane");
     }
-    int clicked = ui_button_strip(side_names, NULL, COUNT_OF(sides), side < 0 ? 0 : 1U << side, 0);
+    int clicked = ui_button_strip(side_names, NULL, COUNT_OF(sides), side_bit(side), 0);
     if (clicked >= 0 && clicked != side) {
         plane_edit_face(session, chosen, sides[clicked]);
         editor_commit(editor, "Turn plane");
@@ -66,7 +71,7 @@ static void add_plane(Editor *editor)
     const Scene *scene = editor->session.scene;
     unsigned taken = 0;
     for (uint32_t plane = 0; plane < scene->plane_count; plane++)
-        taken |= side_of(scene->planes[plane]) < 0 ? 0 : 1U << side_of(scene->planes[plane]);
+        taken |= side_bit(side_of(scene->planes[plane]));
     int side = scene->z_up ? 3 : 4;
     for (int tries = 0; tries < 6 && taken >> side & 1; tries++)
         side = (side + 1) % 6;
@@ -97,9 +102,9 @@ void plane_section_show(App *app, bool starts_open)
     bool has_chosen = editor->planes.chosen < scene->plane_count, full = count == SCENE_MAX_PLANES;
     if (has_chosen)
         show_chosen(app);
-    int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 0,
-                                  (full || plane_edit_find_base(scene) != NO_INDEX) << BASE | full << ADD |
-                                      !has_chosen << REMOVE);
+    int clicked = ui_button_strip(
+        labels, tips, COUNT_OF(labels), 0,
+        (unsigned)((full || plane_edit_find_base(scene) != NO_INDEX) << BASE | full << ADD | !has_chosen << REMOVE));
     if (clicked == BASE)
         app_perform(app, ACTION_FLAT_BASE);
     else if (clicked == ADD)
