@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_VISITS = 20000 }; // to the tree's nodes, whose boxes say little about long segments
+enum { MOST_VISITS = 5000 }; // to the tree's nodes, whose boxes say little about long segments
 
 // A neighbour, with the stretch of the axis beside which it can count.
 typedef struct {
@@ -100,17 +100,16 @@ static size_t find_influences(const Shape *shape, uint32_t part, double k, Influ
     size_t count = 0;
     NeighbourWalk walk;
     neighbour_walk_start_blend(&walk, shape, &shape->parts[part], k);
+    walk.most_visits = MOST_VISITS;
     for (Neighbour found; count < FILLET_MAX_NEIGHBOURS && neighbour_walk_next(&walk, &found);) {
         const Capsule *other = &shape->parts[found.part].capsule;
         double a = vec3_dot(vec3_sub(other->a, own->a), axis), b = vec3_dot(vec3_sub(other->b, own->a), axis);
-        if (walk.tree_walk.visits > MOST_VISITS)
-            return FILLET_MAX_NEIGHBOURS;
         if (found.part != part)
             influences[count++] =
                 (Influence){min_of(a - other->ra, b - other->rb) - reach, max_of(a + other->ra, b + other->rb) + reach,
                             found.gap, joint_excess(&shape->parts[part], &shape->parts[found.part], k), found.part};
     }
-    return count;
+    return walk.tree_walk.visits > MOST_VISITS ? FILLET_MAX_NEIGHBOURS : count;
 }
 
 // There is a fillet for each run of influences that overlap.

@@ -24,6 +24,7 @@ void neighbour_walk_start(NeighbourWalk *walk, const Shape *shape, const Capsule
     walk->reach = reach;
     walk->group = NO_INDEX;
     walk->cuts_only = false;
+    walk->most_visits = UINT32_MAX;
     tree_walk_start(&walk->tree_walk, &shape->tree, box_grow(capsule_box(capsule), reach));
 }
 
@@ -35,7 +36,7 @@ void neighbour_walk_start_blend(NeighbourWalk *walk, const Shape *shape, const P
 
 bool neighbour_walk_next(NeighbourWalk *walk, Neighbour *neighbour)
 {
-    for (uint32_t index; tree_walk_next(&walk->tree_walk, &index);) {
+    for (uint32_t index; walk->tree_walk.visits <= walk->most_visits && tree_walk_next(&walk->tree_walk, &index);) {
         const Part *part = &walk->shape->parts[index];
         if (!part->alive || (walk->group != NO_INDEX && part->group != walk->group) ||
             (walk->cuts_only && !walk->shape->groups[part->group].cut) ||

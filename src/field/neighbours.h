@@ -12,8 +12,9 @@ typedef struct {
     const Shape *shape;
     Capsule capsule;
     double reach;
-    uint32_t group; // these two narrow the walk; set them after its start
+    uint32_t group; // these three narrow the walk; set them after its start
     bool cuts_only;
+    uint32_t most_visits; // it ends early once tree_walk.visits passes this
     TreeWalk tree_walk;
 } NeighbourWalk;
 

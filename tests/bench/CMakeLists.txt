@@ -24,4 +24,4 @@ foreach(source IN LISTS programs)
 endforeach()
 
 add_dependencies(bench_render make_scene segmarch)
-target_link_options(bench_viewer PRIVATE LINKER:--wrap=window_swap)
+target_link_options(bench_viewer PRIVATE LINKER:--wrap=window_swap,--wrap=live_view_step)

@@ -7,11 +7,10 @@
 
 #include "allocate.h"
 #include "embree_peer.h"
-#include "generators.h"
 #include "gl_context.h"
 #include "machine.h"
 #include "renderer.h"
-#include "scene_file.h"
+#include "scene_by_name.h"
 #include "side.h"
 #include "subprocess.h"
 
@@ -162,22 +161,9 @@ static bool race_sides(const RaceRow *row, Side *ours, Side *peer, Error *error)
     return true;
 }
 
-// A recipe, or one of the examples with perhaps a blend after it.
-static Scene *scene_named(const char *name, Error *error)
-{
-    int length = (int)strcspn(name, " ");
-    if (!strstr(name, ".seg"))
-        return generate_scene(name, error);
-    Scene *scene =
-        scene_load(message_format(SOURCE_FOLDER "/assets/%.*s", length, name).text, (Warnings){0}, error).scene;
-    if (scene && name[length])
-        scene->blend = strtod(name + length, NULL);
-    return scene;
-}
-
 static bool run_race_row(const RaceRow *row, Error *error)
 {
-    Scene *scene = scene_named(row->scene, error);
+    Scene *scene = scene_by_name(row->scene, error);
     Side *ours = scene ? side_create(row->ours, scene, error) : NULL;
     Side *peer = ours ? side_create(row->peer, scene, error) : NULL;
     bool ok = peer && race_sides(row, ours, peer, error);

@@ -6,6 +6,7 @@
 #include "machine.h"
 #include "platform.h"
 #include "subprocess.h"
+#include "trace.h"
 #include "viewer.h"
 #include "window.h"
 
@@ -18,13 +19,28 @@ enum { WIDTH = 1280, HEIGHT = 720, SETTLING_MOVES = 200, TIMED_MOVES = 600 };
 
 static atomic_int frames;
 
-// The linker sends the viewer's calls of window_swap here, and gives the real one these names.
+// The cut that one row drags.
+static struct {
+    uint32_t node;
+    Vec3 start;
+    bool moved;
+} bite = {.node = NO_INDEX};
+
+// The linker sends the viewer's calls of two functions here, and gives the real ones these names.
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 void __real_window_swap(Window *window);
 void __wrap_window_swap(Window *window)
 {
     __real_window_swap(window);
     frames++;
+}
+
+LiveStep __real_live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error);
+LiveStep __wrap_live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error)
+{
+    if (bite.node != NO_INDEX)
+        bite.moved = bite.moved || !vec3_equal(shape->parts[shape->part_of_node[bite.node]].capsule.a, bite.start);
+    return __real_live_view_step(view, shape, settings, error);
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
@@ -85,6 +101,24 @@ static bool measure(const char *name, LoadedScene loaded, const char *goal, Erro
     return true;
 }
 
+// Puts a round cut on the surface in the middle of the window, where the drag takes hold.
+static bool measure_cut(LoadedScene loaded, Error *error)
+{
+    Scene *scene = loaded.scene;
+    Shape *shape = scene ? shape_create(scene, (ShapeOptions){0}, error) : NULL;
+    uint32_t group = shape ? scene_add_group(scene, (SceneGroup){.soft = 0.03, .cut = true}, error) : NO_INDEX;
+    if (group != NO_INDEX) {
+        Ray ray = {scene->viewpoint.eye, vec3_normalize(vec3_sub(scene->viewpoint.target, scene->viewpoint.eye))};
+        bite.start = ray_at(ray, trace_ray(shape, ray, INFINITY, (Hairline){0}).distance);
+        NodeData node = {.id = scene->highest_id + 1, .position = bite.start, .radius = 0.12, .group = (uint16_t)group};
+        bite.node = scene_add_node(scene, node, error);
+    }
+    shape_destroy(shape);
+    bool ok = bite.node != NO_INDEX && measure("A cut in the default scene", loaded, "30", error);
+    bite.node = NO_INDEX;
+    return ok && (bite.moved || error_set(error, "the drag did not take hold of the cut"));
+}
+
 int main(void)
 {
     Error error;
@@ -94,6 +128,7 @@ int main(void)
     printf("\n\n| Scene | Frames a second | Goal |\n| --- | --- | --- |\n");
     bool ok = measure("The default scene", scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, &error),
                       "30", &error) &&
+              measure_cut(scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, &error), &error) &&
               measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, "", &error) &&
               measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, "", &error);
     if (!ok)

@@ -11,8 +11,10 @@ static const double LONGEST_SECONDS = 0.06; // that input waits for a quick pict
 static const double REFINE_SECONDS = 0.012; // and for refinement
 static const double POLL_SECONDS = 0.002;
 
-// At 1 a quick picture is drawn in full. Up to 3 it loses resolution, up to 7 detail, and after that resolution again.
-static const double MOST_COARSENESS = 28;
+// At 1 a quick picture is drawn in full, and at more it loses resolution. Where parts are many, from 3 to 7 it loses
+// detail instead.
+static const double MOST_COARSENESS = 28, MOST_SHRINK = 16;
+enum { MANY_PARTS = 5000 };
 
 struct LiveView {
     Painter painter;
@@ -28,7 +30,7 @@ struct LiveView {
     double host_seconds, cost_before; // of the quick picture so far; and the pacer's total when it began
 
     double coarseness;
-    bool was_slow;
+    bool was_slow, has_many_parts;
 };
 
 LiveView *live_view_create(RendererKind kind, TunedFor tuned_for, Error *error)
@@ -87,7 +89,8 @@ static double quick_seconds(const LiveView *view)
 static void adjust_coarseness(LiveView *view)
 {
     double goal = view->painter.marcher.pacer.software ? QUICK_SECONDS : GPU_SECONDS;
-    double ratio = quick_seconds(view) / (goal * clamp(view->coarseness / 3, 1, 3)); // Detail is worth some time.
+    double ratio = quick_seconds(view) / (goal * clamp(view->coarseness / 3, 1,
+                                                       view->has_many_parts ? 3 : 1.2)); // Detail is worth some time.
     bool slow = ratio > 1.1;
     if ((slow && view->was_slow) || ratio < 0.75)
         view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, MOST_COARSENESS);
@@ -98,7 +101,8 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
 {
     const Marcher *marcher = &view->painter.marcher;
     double coarseness = view->coarseness;
-    double scale = 1 / (marcher->plain || coarseness < 3 ? coarseness : 3 * max_of(1, coarseness / 7));
+    double scale =
+        1 / (view->has_many_parts && coarseness > 3 ? 3 * max_of(1, coarseness / 7) : min_of(coarseness, MOST_SHRINK));
     RenderSettings small = view->settings;
     small.height = (int)ceil(small.height * scale);
     small.width = (int)max_of(1, round((double)view->settings.width * small.height / view->settings.height));
@@ -106,8 +110,10 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
     // Stretching part of a larger picture would smear in what lies beside it.
     if (view->next.width != small.width || view->next.height != small.height)
         target_release(&view->next);
-    PaintJob job = {
-        {0, 0, small.width, small.height}, 0, clamp(1.5 * (coarseness - 2), 2 * HAIRLINE_PX, 7.5), &view->next};
+    PaintJob job = {{0, 0, small.width, small.height},
+                    0,
+                    clamp(view->has_many_parts ? 1.5 * (coarseness - 2) : 0, 2 * HAIRLINE_PX, 7.5),
+                    &view->next};
     view->host_seconds = 0; // Uploading is not timed, since a coarser picture would not shorten it.
     view->cost_before = marcher->pacer.total_cost;
     view->is_begun = true;
@@ -219,6 +225,7 @@ static void start_again(LiveView *view, const Shape *shape, const RenderSettings
         adjust_coarseness(view);
     if (view->serial != shape->serial && marcher->programs.software) // A first guess, from what such drivers manage.
         view->coarseness = marcher->plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), 1.25, 7);
+    view->has_many_parts = shape->part_slots > MANY_PARTS;
     view->settings = *settings;
     view->serial = shape->serial;
     view->revision = shape_revision(shape);
