@@ -14,6 +14,7 @@ option(SEGMARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compiler)
+include(Dependencies)
 include(Embed)
 include(Layer)
 

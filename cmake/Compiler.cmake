@@ -19,17 +19,9 @@ elseif(SEGMARCH_SANITIZE_THREADS)
     add_link_options(-fsanitize=thread)
 endif()
 
-# Apple's compiler has OpenMP only through Homebrew's libomp, which CMake does not look for.
-if(APPLE)
-    list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/libomp /usr/local/opt/libomp)
-endif()
 if(WIN32)
     enable_language(RC)
 endif()
-
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
 
 if(SEGMARCH_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)

@@ -17,7 +17,7 @@ function(segmarch_layer name)
     list(TRANSFORM folders REPLACE "/[^/]*$" "")
     list(REMOVE_DUPLICATES folders)
     target_include_directories(segmarch_${name} PUBLIC ${folders})
-    target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES} OpenMP::OpenMP_C)
+    target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES} dependency::openmp)
     segmarch_warnings(segmarch_${name})
 endfunction()
 

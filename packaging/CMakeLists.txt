@@ -1,4 +1,16 @@
-# What `cmake --install` installs, and the Debian package of the same files.
+# What `cmake --install` installs, and the package of the same files: a zip for Windows, and a .deb for Debian.
+if(WIN32)
+    notice(mingw-w64 /usr/share/doc/mingw-w64-common/copyright)
+    notice(gcc /usr/share/doc/gcc-mingw-w64-base/copyright)
+    install(TARGETS segmarch DESTINATION .)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION .)
+    set(CPACK_GENERATOR ZIP)
+    set(CPACK_SYSTEM_NAME windows-${CMAKE_SYSTEM_PROCESSOR})
+    set(CPACK_STRIP_FILES ON)
+    include(CPack)
+    return()
+endif()
+
 include(GNUInstallDirs)
 
 install(TARGETS segmarch)
@@ -6,6 +18,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${CMAKE_INSTALL_DATA
         FILES_MATCHING PATTERN *.seg)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
     add_executable(write_man_page write_man_page.c)
@@ -22,12 +35,6 @@ if(UNIX AND NOT APPLE)
     install(FILES segmarch.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
     install(FILES segmarch.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
     install(FILES segmarch.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
-
-    # These are compiled into the program, so their notices travel with it.
-    foreach(package libimgui-dev libcglm-dev libstb-dev libfast-float-dev fonts-roboto-unhinted)
-        install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices
-                RENAME ${package}.txt OPTIONAL)
-    endforeach()
 
     set(CPACK_GENERATOR DEB)
     set(CPACK_PACKAGE_CONTACT "The segmarch project" CACHE STRING "The package's maintainer, as Name <address>")

@@ -1,11 +1,11 @@
 # Every LAYER/test_*.c is one cmocka program, linked with that layer and whatever lies before it.
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-find_package(PNG REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC support)
-target_link_libraries(test_support PUBLIC segmarch_edit segmarch_io PkgConfig::CMOCKA PRIVATE PNG::PNG)
+target_link_libraries(test_support PUBLIC segmarch_edit segmarch_io PkgConfig::CMOCKA PRIVATE dependency::png)
 target_compile_options(test_support PUBLIC -Wall -Wextra -Wno-unused-parameter)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
@@ -26,8 +26,10 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200)
 endforeach()
 
+target_link_libraries(test_contacts PRIVATE dependency::openmp)
+
 # Only from 3.4 does one build of GLFW speak both X11 and Wayland.
-target_compile_definitions(test_wayland PRIVATE GLFW_HAS_WAYLAND=$<VERSION_GREATER_EQUAL:${GLFW_VERSION},3.4>)
+target_compile_definitions(test_wayland PRIVATE GLFW_HAS_WAYLAND=$<VERSION_GREATER_EQUAL:0${GLFW_VERSION},3.4>)
 
 # Any compiler can check that the fuzz target still builds.
 add_library(fuzz_reader OBJECT fuzz/fuzz_reader.c)

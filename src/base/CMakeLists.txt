@@ -1,3 +1,1 @@
-find_package(FastFloat REQUIRED)
-find_package(double-conversion REQUIRED)
-segmarch_layer(base HIDES Threads::Threads FastFloat::fast_float double-conversion::double-conversion)
+segmarch_layer(base HIDES dependency::threads dependency::fast_float dependency::double_conversion)

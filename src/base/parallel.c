@@ -2,8 +2,14 @@
 
 #include "platform.h"
 
-#include <omp.h>
 #include <stdatomic.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#define most_threads omp_get_max_threads // which honours OMP_NUM_THREADS
+#else
+#define most_threads platform_core_count
+#endif
 
 enum { MOST_HELPERS = 15 };
 
@@ -25,8 +31,8 @@ void parallel_for(int count, bool threaded, void (*run)(void *context, int index
 {
     Work work = {run, context, count, 0};
     Thread *helpers[MOST_HELPERS];
-    int started = 0;
-    for (; threaded && started < MOST_HELPERS && started + 1 < count && started + 1 < omp_get_max_threads(); started++)
+    int started = 0, threads = threaded ? most_threads() : 1;
+    for (; started < MOST_HELPERS && started + 1 < count && started + 1 < threads; started++)
         helpers[started] = thread_start(take_turns, &work);
     take_turns(&work);
     while (started > 0)

@@ -87,6 +87,9 @@ bool atomic_file_open(AtomicFile *file, const char *path, Error *error);
 bool atomic_file_commit(AtomicFile *file, Error *error);
 void atomic_file_abandon(AtomicFile *file);
 
+// At least 1.
+int platform_core_count(void);
+
 typedef struct Thread Thread;
 
 // NULL when no thread can be had. Every thread must be joined; joining NULL does nothing.

@@ -104,6 +104,12 @@ uint64_t platform_peak_memory(void)
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * MAXRSS_UNIT : 0;
 }
 
+int platform_core_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)count : 1;
+}
+
 bool platform_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));

@@ -75,6 +75,13 @@ uint64_t platform_peak_memory(void)
     return GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters) ? counters.PeakWorkingSetSize : 0;
 }
 
+int platform_core_count(void)
+{
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return (int)system.dwNumberOfProcessors;
+}
+
 bool platform_is_terminal(FILE *stream)
 {
     return _isatty(_fileno(stream));

@@ -46,7 +46,8 @@ static void grid_start(Grid *grid, const Vec3 *points, int count)
 static void grid_release(Grid *grid)
 {
     for (int i = 0; i < grid->count; i++)
-        mpz_clears(grid->at[i][0], grid->at[i][1], grid->at[i][2], NULL);
+        for (int axis = 0; axis < 3; axis++)
+            mpz_clear(grid->at[i][axis]);
 }
 
 // Twice the signed area of points 0, 1 and `third`, seen along an axis.
@@ -108,13 +109,15 @@ static bool share_a_plane(Vec3 a, Vec3 b, Vec3 c, Vec3 d)
     Grid grid;
     mpz_t area, volume;
     grid_start(&grid, (Vec3[]){a, b, c, d}, 4);
-    mpz_inits(area, volume, NULL);
+    mpz_init(area);
+    mpz_init(volume);
     for (int axis = 0; axis < 3; axis++) {
         grid_area(area, &grid, 2, axis);
         mpz_addmul(volume, area, grid.at[3][axis]);
     }
     bool shared = mpz_sgn(volume) == 0;
-    mpz_clears(area, volume, NULL);
+    mpz_clear(area);
+    mpz_clear(volume);
     grid_release(&grid);
     return shared;
 }

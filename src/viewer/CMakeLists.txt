@@ -1,15 +1,4 @@
-pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3)
-pkg_check_modules(IMGUI QUIET IMPORTED_TARGET imgui)
-if(IMGUI_FOUND)
-    set(imgui PkgConfig::IMGUI)
-else()
-    # Dear ImGui has no build system of its own, so only some of its packages come with imgui.pc.
-    find_path(SEGMARCH_IMGUI_FOLDER imgui.h PATH_SUFFIXES imgui REQUIRED)
-    find_library(SEGMARCH_IMGUI_LIBRARY imgui REQUIRED)
-    set(imgui ${SEGMARCH_IMGUI_LIBRARY})
-    include_directories(SYSTEM ${SEGMARCH_IMGUI_FOLDER})
-endif()
-segmarch_layer(viewer USES segmarch_edit segmarch_io segmarch_render HIDES PkgConfig::GLFW ${imgui} ${CMAKE_DL_LIBS})
+segmarch_layer(viewer USES segmarch_edit segmarch_io segmarch_render HIDES dependency::glfw dependency::imgui)
 
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*.seg)
 segmarch_embed(segmarch_viewer example_files ${PROJECT_SOURCE_DIR}/assets ${examples})

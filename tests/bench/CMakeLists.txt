@@ -1,5 +1,6 @@
 # Every bench_*.c is one program that prints a Markdown table, and `./dev bench` runs them. The other files here support
 # them. The peers are linked into these programs only, never into segmarch.
+find_package(OpenMP REQUIRED COMPONENTS C)
 find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 string(REGEX REPLACE ".*embree([0-9]).*" "\\1" embree_major ${EMBREE_LIBRARY})
 find_library(GEOS_LIBRARY geos_c REQUIRED)

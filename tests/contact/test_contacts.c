@@ -5,7 +5,9 @@
 #include "contact_probe.h"
 #include "contact_sites.h"
 
+#ifdef _OPENMP
 #include <omp.h>
+#endif
 
 // The shortest path between every two nodes, by Floyd and Warshall.
 static double *all_paths(const Scene *scene)
@@ -281,6 +283,9 @@ static void fine_tube_and_tree_at_one_point_cost_little(void **state)
 
 static void truncated_list_is_the_same_for_any_number_of_threads(void **state)
 {
+#ifndef _OPENMP
+    skip();
+#else
     Random random = {3};
     Scene *scenes[] = {burst(5000, true, true, 0), random_scene(&random, 20000, 0)};
     int threads = omp_get_max_threads();
@@ -299,6 +304,7 @@ static void truncated_list_is_the_same_for_any_number_of_threads(void **state)
         scene_destroy(scenes[i]);
     }
     omp_set_num_threads(threads);
+#endif
 }
 
 static void list_is_truncated_only_when_there_are_more(void **state)

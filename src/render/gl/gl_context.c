@@ -6,9 +6,10 @@
 
 bool gl_load(GlFunction (*find)(const char *name), Error *error)
 {
-    int version = gladLoadGL(find);
-    return version >= GLAD_MAKE_VERSION(3, 3) || error_set(error, "OpenGL 3.3 is needed, but the driver offers %d.%d",
-                                                           GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
+    if (!gladLoadGL(find))
+        return error_set(error, "OpenGL 3.3 is needed, but the driver's functions cannot be loaded");
+    return GLAD_GL_VERSION_3_3 ||
+           error_set(error, "OpenGL 3.3 is needed, but the driver offers %s", (const char *)glGetString(GL_VERSION));
 }
 
 bool gl_read_image(Image *image, Error *error)
