@@ -25,8 +25,8 @@ static void any_entity_of_straight_lines_gives_the_same_graph(void **state)
         "0 LWPOLYLINE 38 -1 10 0 20 0 10 -4 20 0 10 -4 20 3 210 0 220 0 230 -1 ",
         "0 POLYLINE 30 1 0 VERTEX 10 0 20 0 0 VERTEX 10 9 20 9 70 16 0 VERTEX 10 4 20 0 0 VERTEX 10 4 20 3 0 SEQEND ",
         "0 POLYLINE 70 8 0 VERTEX 10 0 20 0 30 1 0 VERTEX 10 4 20 0 30 1 0 VERTEX 10 4 20 3 30 1 0 SEQEND ",
-        "0 POLYLINE 70 64 0 VERTEX 70 192 30 1 0 VERTEX 70 192 10 4 30 1 0 VERTEX 70 192 10 4 20 3 30 1 0 VERTEX 70 "
-        "128 71 1 72 2 73 -3 0 SEQEND ",
+        ("0 POLYLINE 70 64 0 VERTEX 70 192 30 1 0 VERTEX 70 192 10 4 30 1 0 VERTEX 70 192 10 4 20 3 30 1 0 VERTEX 70 "
+         "128 71 1 72 2 73 -3 0 SEQEND "),
         "0 3DFACE 30 1 11 4 31 1 12 4 22 3 32 1 70 8 ",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
