@@ -26,8 +26,7 @@ LocalField local_field_of(const Shape *shape, LocalPart *parts, uint32_t count, 
                         cancels, .bounds = {.low = -INFINITY, .high = INFINITY, .least = -INFINITY, .most = INFINITY}};
 }
 
-// Where the run of one group's parts that starts at `first` ends.
-static uint32_t group_end(const LocalField *field, uint32_t first)
+uint32_t local_field_group_end(const LocalField *field, uint32_t first)
 {
     const Part *parts = field->shape->parts;
     uint32_t end = first + 1, group = parts[field->parts[first].part].group;
@@ -121,7 +120,7 @@ static void narrow(const LocalField *whole, const Extent *extent, LocalField *fi
     LinearBounds bounds = {.low = INFINITY, .high = INFINITY, .least = INFINITY, .most = INFINITY};
     uint32_t stage_count = 0;
     for (uint32_t first = 0, end; first < whole->count; first = end) {
-        end = group_end(whole, first);
+        end = local_field_group_end(whole, first);
         LocalGroup local = {shape,
                             shape_group_of(shape, whole->parts[first].part),
                             extent,
@@ -204,7 +203,7 @@ double local_field_at(const LocalField *field, Vec3 p)
     for (uint32_t i = 0; i < field->count;) {
         const ShapeGroup *group = shape_group_of(field->shape, field->parts[i].part);
         BlendSum blend = {INFINITY, 0};
-        for (uint32_t end = group_end(field, i); i < end; i++)
+        for (uint32_t end = local_field_group_end(field, i); i < end; i++)
             add_part(&blend, field->shape, &field->parts[i], p, group->blend);
         value = field_combine(value, blend_field(blend.hard, blend.sum, group->blend), group);
     }
@@ -242,7 +241,7 @@ void local_field_signs(const LocalField *field, Vec3 corner, uint8_t inside[LATT
         BlendSum sums[LATTICE_POINTS];
         for (int point = 0; point < LATTICE_POINTS; point++)
             sums[point] = (BlendSum){INFINITY, 0};
-        for (uint32_t end = group_end(field, i); i < end; i++)
+        for (uint32_t end = local_field_group_end(field, i); i < end; i++)
             add_part_to_lattice(sums, field->shape, &field->parts[i], corner);
         for (int point = 0; point < LATTICE_POINTS; point++)
             values[point] =

@@ -56,6 +56,9 @@ static inline LocalPart local_part_of(const Shape *shape, uint32_t part)
     return (LocalPart){part, {shape->parts[part].shares[0], shape->parts[part].shares[1]}};
 }
 
+// Where the run of one group's parts that starts at `first` ends.
+uint32_t local_field_group_end(const LocalField *field, uint32_t first);
+
 // The field in an extent that lies within that of `whole`. `room` must hold as many parts as `whole` has, and not be
 // its own. False when out of memory.
 bool local_field_narrow(const LocalField *whole, const Extent *extent, LocalPart *room, LocalField *narrowed);

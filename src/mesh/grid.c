@@ -61,6 +61,36 @@ static void move_onto_grid(Scene *scene, const Subject *subject, double cell)
     }
 }
 
+static double rounded(double value)
+{
+    return ldexp(rint(ldexp(value, 26)), -26);
+}
+
+// Remeshing makes millions of close decisions, so a scaled scene gets the same triangles only from the same numbers.
+static void round_off(Scene *scene)
+{
+    scene->blend = rounded(scene->blend);
+    for (SceneGroup *group = scene->groups; group < scene->groups + scene->group_slots; group++) {
+        group->blend = rounded(group->blend);
+        group->soft = rounded(group->soft);
+    }
+    for (ScenePlane *plane = scene->planes; plane < scene->planes + scene->plane_count; plane++)
+        plane->offset = rounded(plane->offset);
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
+        SegmentStyle style = scene->segments[segment].style;
+        style = (SegmentStyle){{rounded(style.radii[0]), rounded(style.radii[1])}, style.group, style.has_radii};
+        if (scene->segments[segment].alive && style.has_radii)
+            scene_set_segment_style(scene, segment, style);
+    }
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        NodeData data = scene->nodes[node].data;
+        data.position = (Vec3){rounded(data.position.x), rounded(data.position.y), rounded(data.position.z)};
+        data.radius = rounded(data.radius);
+        if (scene->nodes[node].alive)
+            scene_set_node(scene, node, data);
+    }
+}
+
 static int count_thin_ends(const Scene *scene, uint32_t segment)
 {
     return (scene_segment_radius(scene, segment, 0) < GRID_MIN_RADIUS) +
@@ -163,6 +193,19 @@ static void thicken(Scene *scene, GridUse use)
     }
 }
 
+// Without a blend, a second copy of a capsule changes nothing but the time. Copies are neighbours in the tree's order.
+static void drop_copies(Shape *shape)
+{
+    const Part *kept = NULL;
+    for (Part *part = shape->parts; part < shape->parts + shape->part_slots; part++) {
+        const Capsule *a = &part->capsule, *b = kept ? &kept->capsule : NULL;
+        if (b && part->group == kept->group && shape->groups[part->group].blend == 0 && vec3_equal(a->a, b->a) &&
+            vec3_equal(a->b, b->b) && a->ra == b->ra && a->rb == b->rb)
+            part->alive = false;
+        kept = part->alive ? part : kept;
+    }
+}
+
 Grid *grid_create(const Subject *subject, double cell, GridUse use, Error *error)
 {
     Grid *grid = allocate_zeroed(1, sizeof *grid);
@@ -173,8 +216,11 @@ Grid *grid_create(const Subject *subject, double cell, GridUse use, Error *error
         return NULL;
     }
     move_onto_grid(scene, subject, cell);
+    if (use == GRID_REMESHED)
+        round_off(scene);
     *grid = (Grid){.scene = scene,
                    .cell = cell,
+                   .use = use,
                    .origin = vec3_step(subject->center, CENTER, -cell),
                    .reach = subject->reach / cell + GRID_MIN_RADIUS + 1};
     count_thin(grid);
@@ -187,6 +233,7 @@ Grid *grid_create(const Subject *subject, double cell, GridUse use, Error *error
         grid_destroy(grid);
         return NULL;
     }
+    drop_copies(grid->shape);
     return grid;
 }
 

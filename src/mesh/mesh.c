@@ -2,15 +2,25 @@
 
 #include "allocate.h"
 #include "blend_budget.h"
-#include "color.h"
-#include "field.h"
+#include "paint.h"
 #include "placement.h"
 #include "plan.h"
+#include "remesh.h"
 #include "shells.h"
+#include "walls.h"
 
 #define LEAST_SIDE 1e-100 // so that lengths can be squared and divided by
 #define OVERRUN 1.5       // how far a mesh may pass MESH_MAX_TRIANGLES when the estimate was low
 #define RETRY_STEP 1.15   // of the cell, when a mesh turns out to be over its budget
+
+// How far a simplified mesh may be from the surface. Holes must fit what goes through them, so cuts get less.
+#define DEFAULT_ERROR 3e-4       // of the diagonal
+#define PROMISED_ERROR 1e-3      // past which there is a warning
+#define DEFAULT_SOLID_SHARE 0.04 // of the radius
+#define DEFAULT_CUT_SHARE 0.004
+#define MOST_SHARE 0.1        // whatever error is asked for, so that tubes stay round
+#define LEAST_ERROR 2e-6      // of the diagonal; a ball would need a million triangles
+#define LEAST_THIN_SHARE 1e-3 // of the area, to be worth a warning
 
 // Thickening makes the scene longer, and so changes the scale that the fit will give. The two are settled together.
 static double fitted_min_radius(const Scene *scene, MeshOptions options)
@@ -44,106 +54,169 @@ static bool find_subject(const Scene *scene, MeshOptions options, Subject *subje
     return ok;
 }
 
-// The grid that the surface was found on, or NULL.
-static Grid *find_surface(const Subject *subject, MeshOptions options, Progress progress, GridMesh *surface,
-                          Error *error)
+typedef struct {
+    MeshOptions options;
+    Subject subject;
+    GridUse use;
+    double error; // in scene units
+    Grid *grid;
+    GridMesh surface;
+    ShellCounts shells;
+    Placement placement;
+} Mesher;
+
+static bool choose_error(Mesher *mesher, Error *error)
 {
-    bool chosen = options.cell == 0;
-    uint32_t budget = options.triangle_budget ? options.triangle_budget : MESH_TRIANGLE_BUDGET;
-    uint32_t most = chosen ? budget : (uint32_t)(OVERRUN * MESH_MAX_TRIANGLES);
-    double cell = chosen ? plan_ideal_cell(subject) : options.cell;
-    for (;;) {
-        Plan plan = chosen ? plan_within_budget(subject, cell, budget, progress, error)
-                           : plan_with_cell(subject, cell, progress, error);
-        if (!plan.grid)
-            return NULL;
-        MarchOutcome outcome = march_grid(plan.grid, (MarchOptions){plan.expected_triangles, most, progress}, surface);
-        if (outcome == MARCH_DONE)
-            return plan.grid;
-        cell = plan.grid->cell * RETRY_STEP;
-        grid_destroy(plan.grid);
-        if (outcome == MARCH_TOO_LARGE && chosen)
-            continue;
-        if (outcome == MARCH_TOO_LARGE)
-            error_write(error, "a cell of %g makes too many triangles; try --cell %.2g", options.cell,
-                        2 * options.cell);
-        else
-            error_write(error, "%s", outcome == MARCH_CANCELLED ? "cancelled" : "out of memory");
-        return NULL;
-    }
+    MeshOptions options = mesher->options;
+    double diagonal = vec3_length(mesher->subject.size);
+    double unit = options.error_is_mm ? mesher->subject.longest_side / options.fit_mm : 1;
+    mesher->use = options.unsimplified || (options.cell > 0 && options.error == 0) ? GRID_KEPT : GRID_REMESHED;
+    mesher->error = options.error > 0 ? options.error * unit : DEFAULT_ERROR * diagonal;
+    return mesher->error >= LEAST_ERROR * diagonal ||
+           error_set(error, "an error of %g%s would take too many triangles; the least for this scene is %.2g",
+                     options.error, options.error_is_mm ? " mm" : "", 1.05 * LEAST_ERROR * diagonal / unit);
 }
 
-static bool paint(const Grid *grid, const GridMesh *surface, Progress progress, Mesh *mesh, Error *error)
+static bool find_surface(Mesher *mesher, Progress progress, Error *error)
 {
-    enum { BATCH = 1 << 15 };
-    mesh->colors = allocate_resized(NULL, surface->vertex_count, sizeof *mesh->colors);
-    if (!mesh->colors)
-        return error_out_of_memory(error);
-    for (uint32_t first = 0; first < surface->vertex_count; first += BATCH) {
-        if (!progress_check(progress, (double)first / surface->vertex_count, error))
-            return false;
-        uint32_t end = first + BATCH < surface->vertex_count ? first + BATCH : surface->vertex_count;
-#pragma omp parallel for schedule(dynamic, 256)
-        for (uint32_t vertex = first; vertex < end; vertex++)
-            mesh->colors[vertex] = color_from_linear(field_surface(grid->shape, surface->vertices[vertex]).color);
+    double cell = mesher->options.cell;
+    uint32_t budget = mesher->options.triangle_budget ? mesher->options.triangle_budget : MESH_TRIANGLE_BUDGET;
+    uint32_t most = cell == 0 ? budget : (uint32_t)(OVERRUN * MESH_MAX_TRIANGLES);
+    PlanRequest request = {&mesher->subject, mesher->use, budget, mesher->error, progress};
+    for (Plan plan = cell == 0 ? plan_choose(request, error) : plan_with_cell(request, cell, error); plan.grid;) {
+        MarchOutcome outcome =
+            march_grid(plan.grid, (MarchOptions){plan.expected_triangles, most, progress}, &mesher->surface);
+        if (outcome == MARCH_DONE) {
+            mesher->grid = plan.grid;
+            return true;
+        }
+        double coarser = plan.grid->cell * RETRY_STEP;
+        grid_destroy(plan.grid);
+        if (outcome != MARCH_TOO_LARGE)
+            return error_set(error, "%s", outcome == MARCH_CANCELLED ? "cancelled" : "out of memory");
+        if (cell > 0)
+            return error_set(error, "a cell of %g makes too many triangles; try --cell %.2g", cell, 2 * cell);
+        plan = plan_within_budget(request, coarser, error);
     }
+    return false;
+}
+
+static bool keep_solids(Mesher *mesher, Error *error)
+{
+    if (!shells_keep_solids(mesher->grid, &mesher->surface, &mesher->shells))
+        return error_out_of_memory(error);
+    if (mesher->shells.kept == 0)
+        return error_set(error, "the cuts and planes leave nothing to mesh");
+    mesher->placement =
+        placement_choose(mesher->grid, &mesher->surface, mesher->options.fit_mm, mesher->options.upright);
+    if (mesher->options.error == 0) // Cuts and planes may have left much less than the scene.
+        mesher->error = min_of(mesher->error, DEFAULT_ERROR * mesher->placement.diagonal * mesher->grid->cell);
     return true;
 }
 
-static void warn_of_changes(const MeshReport *report, ShellCounts shells, bool fitted, Warnings warnings)
+static bool simplify(Mesher *mesher, Progress progress, MeshReport *report, Error *error)
 {
+    if (mesher->use == GRID_KEPT)
+        return true;
+    bool given = mesher->options.error > 0;
+    RemeshOptions options = {mesher->error / mesher->grid->cell, given ? MOST_SHARE : DEFAULT_SOLID_SHARE,
+                             given ? MOST_SHARE : DEFAULT_CUT_SHARE, mesher->placement.float_step, progress};
+    bool ok = remesh(mesher->grid->shape, &mesher->surface, options, &report->error, error);
+    report->error *= mesher->grid->cell;
+    ShellCounts left; // Cutting false bridges can part shells, and leave specks.
+    if (!ok || !(shells_keep_solids(mesher->grid, &mesher->surface, &left) || error_out_of_memory(error)))
+        return false;
+    mesher->shells.kept = left.kept;
+    mesher->shells.hollows = left.hollows;
+    return left.kept > 0 || error_set(error, "the cuts and planes leave nothing to mesh");
+}
+
+static void finish(Mesher *mesher, Mesh *mesh)
+{
+    MeshReport *report = &mesh->report;
+    if (mesher->options.nozzle > 0)
+        report->thin_share = walls_thin_share(mesher->grid->shape, &mesher->surface,
+                                              mesher->options.nozzle / (report->scale * report->cell));
+    report->thin_share = report->thin_share < LEAST_THIN_SHARE ? 0 : report->thin_share;
+    mesh->triangles = mesher->surface.triangles;
+    mesher->surface.triangles = NULL;
+    report->triangles = mesher->surface.triangle_count;
+    report->vertices = mesher->surface.vertex_count;
+    report->shells = mesher->shells.kept;
+    report->pieces = mesher->shells.kept - mesher->shells.hollows;
+    report->thickened = mesher->grid->thickened;
+}
+
+static const char *plural(uint32_t count, const char *one, const char *several)
+{
+    return count == 1 ? one : several;
+}
+
+static void warn_of_changes(const Mesher *mesher, const MeshReport *report, Warnings warnings)
+{
+    ShellCounts shells = mesher->shells;
     if (report->thickened > 0)
         warnings_add(warnings, "thickened %u %s to a radius of %.3g, the least that a cell of %.3g can hold",
-                     report->thickened, report->thickened == 1 ? "segment or lone node" : "segments or lone nodes",
+                     report->thickened, plural(report->thickened, "segment or lone node", "segments or lone nodes"),
                      GRID_MIN_RADIUS * report->cell, report->cell);
     if (shells.cavities > 0)
-        warnings_add(warnings, "filled %u sealed %s", shells.cavities, shells.cavities == 1 ? "cavity" : "cavities");
+        warnings_add(warnings, "filled %u sealed %s", shells.cavities, plural(shells.cavities, "cavity", "cavities"));
     if (shells.islands > 0)
         warnings_add(warnings, "dropped %u loose %s of blend with no segment inside", shells.islands,
-                     shells.islands == 1 ? "blob" : "blobs");
+                     plural(shells.islands, "blob", "blobs"));
     if (shells.crumbs > 0)
         warnings_add(warnings, "dropped %u %s thinner than a cell that the cuts left", shells.crumbs,
-                     shells.crumbs == 1 ? "crumb" : "crumbs");
-    if (report->thin_cuts > 0)
+                     plural(shells.crumbs, "crumb", "crumbs"));
+    if (mesher->grid->thin_cuts > 0)
         warnings_add(warnings, "%u %s too thin for a cell of %.3g, and may be lost; try a smaller --cell",
-                     report->thin_cuts, report->thin_cuts == 1 ? "cut is" : "cuts are", report->cell);
-    if (!fitted && !vec3_equal(report->origin, (Vec3){0, 0, 0}))
+                     mesher->grid->thin_cuts, plural(mesher->grid->thin_cuts, "cut is", "cuts are"), report->cell);
+    double promised = mesher->error * (mesher->options.error > 0 ? 1 : PROMISED_ERROR / DEFAULT_ERROR);
+    if (report->error > promised)
+        warnings_add(warnings,
+                     "in places the mesh is %.2g from the surface, and not within %.2g, as a cell of %.3g "
+                     "misses the finest gaps",
+                     report->error, promised, report->cell);
+    if (mesher->placement.centered && mesher->options.fit_mm == 0 && !mesher->options.upright)
         warnings_add(warnings,
                      "centred the mesh, as floats are too coarse where the scene is; add (%.17g, %.17g, %.17g) to put "
                      "it back",
                      report->origin.x, report->origin.y, report->origin.z);
 }
 
+static void warn_of_printing(const MeshReport *report, double nozzle, Warnings warnings)
+{
+    if (nozzle > 0 && report->pieces > 1)
+        warnings_add(warnings, "the mesh is %u separate shells, which will print as loose pieces", report->pieces);
+    if (report->thin_share > 0)
+        warnings_add(warnings, "%.*f%% of the surface is on walls or branches thinner than a nozzle of %g",
+                     report->thin_share < 0.1, 100 * report->thin_share, nozzle);
+}
+
 Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Warnings warnings, Error *error)
 {
-    Subject subject;
-    if (!find_subject(scene, options, &subject, error))
+    Mesher mesher = {.options = options};
+    if (!find_subject(scene, options, &mesher.subject, error) || !choose_error(&mesher, error))
         return NULL;
-    ProgressStage marching = {progress, 0, options.no_colors ? 0.95 : 0.7}, painting = {progress, marching.end, 0.95};
-    GridMesh surface = {0};
-    ShellCounts shells;
+    double found = mesher.use == GRID_REMESHED ? 0.15 : options.colors ? 0.7 : 0.95;
+    ProgressStage marching = {progress, 0, found};
+    ProgressStage simplifying = {progress, found, mesher.use == GRID_REMESHED ? 0.93 : found};
+    ProgressStage painting = {progress, simplifying.end, 0.95};
     Mesh *mesh = allocate_zeroed(1, sizeof *mesh);
-    Grid *grid = NULL;
-    bool ok = (mesh || error_out_of_memory(error)) &&
-              (grid = find_surface(&subject, options, progress_of_stage(&marching), &surface, error)) != NULL &&
-              (shells_keep_solids(grid, &surface, &shells) || error_out_of_memory(error)) &&
-              (shells.kept > 0 || error_set(error, "the cuts and planes leave nothing to mesh")) &&
-              (options.no_colors || paint(grid, &surface, progress_of_stage(&painting), mesh, error)) &&
-              placement_apply(grid, &surface, options.fit_mm, mesh, error) && progress_check(progress, 1, error);
+    bool ok =
+        (mesh || error_out_of_memory(error)) && find_surface(&mesher, progress_of_stage(&marching), error) &&
+        keep_solids(&mesher, error) && simplify(&mesher, progress_of_stage(&simplifying), &mesh->report, error) &&
+        paint_mesh(mesher.grid->shape, &mesher.surface, options.colors, progress_of_stage(&painting), mesh, error) &&
+        placement_apply(mesher.grid, &mesher.surface, mesher.placement, mesh, error) &&
+        progress_check(progress, 1, error);
     if (ok) {
-        mesh->triangles = surface.triangles;
-        surface.triangles = NULL;
-        mesh->report.triangles = surface.triangle_count;
-        mesh->report.vertices = surface.vertex_count;
-        mesh->report.shells = shells.kept;
-        mesh->report.thickened = grid->thickened;
-        mesh->report.thin_cuts = grid->thin_cuts;
-        warn_of_changes(&mesh->report, shells, options.fit_mm > 0, warnings);
+        finish(&mesher, mesh);
+        warn_of_changes(&mesher, &mesh->report, warnings);
+        warn_of_printing(&mesh->report, options.nozzle, warnings);
     } else {
         mesh_destroy(mesh);
     }
-    grid_mesh_release(&surface);
-    grid_destroy(grid);
+    grid_mesh_release(&mesher.surface);
+    grid_destroy(mesher.grid);
     return ok ? mesh : NULL;
 }
 

@@ -8,12 +8,16 @@
 
 // A zeroed struct gives the defaults.
 typedef struct {
-    double cell;              // the grid's spacing in scene units, or 0 to choose one
-    double min_radius;        // thicken every node to at least this, in scene units
-    double fit_mm;            // centre the mesh and scale its longest side to this; 0 keeps the scene's units
-    bool min_radius_is_mm;    // min_radius is measured after the fit instead
-    bool no_colors;           // saves the time of finding them
-    uint32_t triangle_budget; // 1,000 or more, or 0 for MESH_TRIANGLE_BUDGET
+    double cell;       // the grid's spacing in scene units, or 0 to choose one
+    double error;      // simplify to within this of the surface; 0 chooses, but with a `cell` does not simplify
+    double min_radius; // thicken every solid to at least this
+    double fit_mm;     // centre the mesh and scale its longest side to this; 0 keeps the scene's units
+    double nozzle;     // warn of walls thinner than this, in the mesh's units, and of separate shells; 0 does neither
+    bool error_is_mm, min_radius_is_mm; // measured after the fit, and not in scene units
+    bool unsimplified;                  // keep the grid's own triangles
+    bool upright;                       // turn the scene's up axis to +Z, and stand the mesh on z = 0
+    MeshColors colors;
+    uint32_t triangle_budget; // of the grid: 1,000 or more, or 0 for MESH_TRIANGLE_BUDGET
 } MeshOptions;
 
 // The same scene and options always give the same mesh. NULL when the scene is empty, the request is too large, memory

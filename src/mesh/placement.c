@@ -1,6 +1,7 @@
 // Rounding each vertex by itself could merge two of them or flatten a triangle. So round the grid's planes, and keep
 // each vertex strictly between the two that end its edge. The result is a mesh of the same kind on a slightly uneven
 // grid: no two vertices share an edge, and no line passes through the insides of three edges of a box.
+// Triangles that were remeshed have been kept far enough apart for plain rounding.
 #include "placement.h"
 
 #include "allocate.h"
@@ -8,7 +9,8 @@
 #include <float.h>
 
 #define IN_PLACE_FLOAT_STEPS 16 // to a cell; with fewer, the rounding would show
-#define LEAST_CELL 1e-30        // well clear of where floats run out of exponent
+#define REMESHED_FLOAT_STEPS 64
+#define LEAST_CELL 1e-30 // well clear of where floats run out of exponent
 
 // Grid point p is at offset + p * cell.
 typedef struct {
@@ -33,10 +35,11 @@ static double float_step(Box bounds, Frame frame)
     return ldexp(FLT_EPSILON, ilogb(vec3_largest(vec3_max(high, vec3_scale(low, -1))) + frame.cell));
 }
 
-static bool is_better_centered(Box bounds, Frame in_place, Frame centered)
+static bool is_better_centered(Box bounds, Frame in_place, Frame centered, GridUse use)
 {
     double step = float_step(bounds, in_place);
-    return in_place.cell < IN_PLACE_FLOAT_STEPS * step && float_step(bounds, centered) < step;
+    return in_place.cell < (use == GRID_KEPT ? IN_PLACE_FLOAT_STEPS : REMESHED_FLOAT_STEPS) * step &&
+           float_step(bounds, centered) < step;
 }
 
 static void measure(const GridMesh *source, Mesh *mesh)
@@ -53,31 +56,69 @@ static void measure(const GridMesh *source, Mesh *mesh)
     }
 }
 
-bool placement_apply(const Grid *grid, const GridMesh *source, double fit_mm, Mesh *mesh, Error *error)
+static Box bounds_of(const GridMesh *source)
 {
     Box bounds = box_empty();
     for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
         bounds = box_union(bounds, box_of_sphere(source->vertices[vertex], 0));
-    double cell = fit_mm > 0 ? fit_mm / vec3_largest(box_size(bounds)) : grid->cell;
+    return bounds;
+}
+
+Placement placement_choose(const Grid *grid, const GridMesh *source, double fit_mm, bool upright)
+{
+    Box bounds = bounds_of(source);
+    Frame in_place = {grid->origin, grid->cell}, centered = {vec3_scale(box_center(bounds), -grid->cell), grid->cell};
+    Placement placement = {fit_mm, fit_mm > 0 || is_better_centered(bounds, in_place, centered, grid->use), upright, 0,
+                           box_diagonal(bounds)};
+    Vec3 shift = vec3_scale((placement.centered ? centered : in_place).offset, 1 / grid->cell);
+    double furthest = vec3_largest(vec3_max(vec3_add(bounds.high, shift), vec3_scale(vec3_add(bounds.low, shift), -1)));
+    placement.float_step = FLT_EPSILON * max_of(furthest, upright ? vec3_largest(box_size(bounds)) : 0);
+    return placement;
+}
+
+static void place_vertex(Vec3 p, Frame frame, bool turned, float position[3])
+{
+    bool on_grid_edge = (p.x == floor(p.x)) + (p.y == floor(p.y)) + (p.z == floor(p.z)) == 2;
+    for (int axis = 0; axis < 3; axis++) {
+        double coordinate = vec3_component(p, axis), offset = vec3_component(frame.offset, axis);
+        position[axis] =
+            on_grid_edge ? place(coordinate, offset, frame.cell) : (float)(offset + coordinate * frame.cell);
+    }
+    if (turned) {
+        float up = position[1];
+        position[1] = 0 - position[2];
+        position[2] = up;
+    }
+}
+
+bool placement_apply(const Grid *grid, const GridMesh *source, Placement placement, Mesh *mesh, Error *error)
+{
+    Box bounds = bounds_of(source);
+    double cell = placement.fit_mm > 0 ? placement.fit_mm / vec3_largest(box_size(bounds)) : grid->cell;
     if (cell < LEAST_CELL)
         return error_set(error, "the mesh would be too small for its floats; use --fit with a larger size");
 
-    Frame frame = {grid->origin, cell}, centered = {vec3_scale(box_center(bounds), -cell), cell};
-    if (fit_mm > 0 || is_better_centered(bounds, frame, centered)) {
-        frame = centered;
-        mesh->report.origin = vec3_step(grid->origin, box_center(bounds), grid->cell);
+    MeshReport *report = &mesh->report;
+    Frame frame = {placement.centered ? vec3_scale(box_center(bounds), -cell) : grid->origin, cell};
+    if (placement.centered)
+        report->origin = vec3_step(grid->origin, box_center(bounds), grid->cell);
+    report->turned = placement.upright && !grid->scene->z_up;
+    if (report->turned) {
+        frame.offset.y = -bounds.low.y * cell;
+        report->origin.y = grid->origin.y + bounds.low.y * grid->cell;
+    } else if (placement.upright) {
+        frame.offset.z = -bounds.low.z * cell;
+        report->origin.z = grid->origin.z + bounds.low.z * grid->cell;
     }
-    mesh->report.cell = grid->cell;
-    mesh->report.scale = cell / grid->cell;
+    report->cell = grid->cell;
+    report->scale = cell / grid->cell;
 
     mesh->positions = allocate_resized(NULL, source->vertex_count, sizeof *mesh->positions);
     if (!mesh->positions)
         return error_out_of_memory(error);
 #pragma omp parallel for if (source->vertex_count > 100000)
     for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
-        for (int axis = 0; axis < 3; axis++)
-            mesh->positions[vertex][axis] =
-                place(vec3_component(source->vertices[vertex], axis), vec3_component(frame.offset, axis), cell);
+        place_vertex(source->vertices[vertex], frame, report->turned, mesh->positions[vertex]);
     measure(source, mesh);
     return true;
 }

@@ -4,6 +4,15 @@
 #include "marching_cubes.h"
 #include "triangle_mesh.h"
 
-// Fills in the mesh's positions, which it allocates, and the report's size, volume, cell, origin and scale. The mesh is
-// centred when `fit_mm` is above 0, or when floats are too coarse where the scene is, and otherwise stays in place.
-bool placement_apply(const Grid *grid, const GridMesh *source, double fit_mm, Mesh *mesh, Error *error);
+typedef struct {
+    double fit_mm;     // the longest side, or 0 to keep the scene's units
+    bool centered;     // as it is after a fit, or when floats are too coarse where the scene is
+    bool upright;      // the scene's up axis becomes +Z, and the lowest point has z = 0
+    double float_step; // in cells: the widest gap between floats that the mesh will meet
+    double diagonal;   // of the mesh, in cells
+} Placement;
+
+Placement placement_choose(const Grid *grid, const GridMesh *source, double fit_mm, bool upright);
+
+// Fills in the mesh's positions, which it allocates, and the report's size, volume, cell, origin, scale and turn.
+bool placement_apply(const Grid *grid, const GridMesh *source, Placement placement, Mesh *mesh, Error *error);

@@ -8,6 +8,15 @@
 #define CELLS_PER_TYPICAL_RADIUS 8
 #define CELLS_PER_LEAST_RADIUS 4
 
+// Remeshing takes its accuracy from the field, and needs the grid only to find every branch, hole and wall. It costs
+// far more for each triangle.
+#define REMESHED_CELLS_PER_LEAST_RADIUS 0.95
+#define REMESHED_CELLS_PER_LEAST_CUT 2
+#define REMESHED_CELLS_PER_CARVED_SIDE 128 // as cuts can leave walls that are thinner than any radius
+#define REMESHED_TRIANGLES 300000          // unless the least radius needs more
+#define REMESHED_ERRORS_PER_CELL 100
+#define REMESHED_WORK_SHARE 0.12
+
 // How many steps of a float a cell spans at the far end of the scene: enough to hide the rounding, and enough to keep
 // vertices apart.
 #define IDEAL_FLOAT_STEPS 16
@@ -24,7 +33,8 @@ static double float_step(const Subject *subject)
     return subject->reach * FLT_EPSILON;
 }
 
-double plan_ideal_cell(const Subject *subject)
+// The cell that shows the radii well, whatever that costs.
+static double ideal_cell(const Subject *subject)
 {
     double typical = max_of(scene_typical_radius(subject->scene), subject->min_radius);
     double least = min_of(min_of(subject->least_radius, subject->least_cut), typical);
@@ -37,11 +47,11 @@ typedef struct {
     double load; // above 1 when over a limit
 } Trial;
 
-static Trial try_cell(const Subject *subject, double cell, Cost limit, Progress progress, Error *error)
+static Trial try_cell(PlanRequest request, double cell, Cost limit, Error *error)
 {
-    Grid *grid = grid_create(subject, cell, GRID_KEPT, error);
+    Grid *grid = grid_create(request.subject, cell, request.use, error);
     Cost cost;
-    if (!grid || !estimate_cost(grid, progress, &cost, error)) {
+    if (!grid || !estimate_cost(grid, request.progress, &cost, error)) {
         grid_destroy(grid);
         return (Trial){0};
     }
@@ -51,22 +61,50 @@ static Trial try_cell(const Subject *subject, double cell, Cost limit, Progress 
 
 // The count falls with the square of the cell while that resolves the surface, more slowly once branches are thickened,
 // and faster when they merge. So each step goes by how the last one went, but never far past what the square asks for.
-static Plan coarsen(const Subject *subject, double cell, Cost limit, Progress progress, Error *error)
+static Plan coarsen(PlanRequest request, double cell, Cost limit, Error *error)
 {
-    Trial trial = try_cell(subject, cell, limit, progress, error);
+    Trial trial = try_cell(request, cell, limit, error);
     for (double power = 2; trial.load > 1;) {
         double load = trial.load, step = clamp(pow(load, 1 / power), 1, max_of(sqrt(load), 2)) * 1.02;
         grid_destroy(trial.plan.grid);
         cell *= step;
-        trial = try_cell(subject, cell, limit, progress, error);
+        trial = try_cell(request, cell, limit, error);
         power = clamp(log(load / trial.load) / log(step), step < 1.2 ? 1 : 0.25, 2);
     }
     return trial.plan;
 }
 
-Plan plan_within_budget(const Subject *subject, double cell, double triangle_budget, Progress progress, Error *error)
+Plan plan_within_budget(PlanRequest request, double cell, Error *error)
 {
-    return coarsen(subject, cell, (Cost){ESTIMATE_MARGIN * triangle_budget, WORK_BUDGET}, progress, error);
+    double work = WORK_BUDGET * (request.use == GRID_KEPT ? 1 : REMESHED_WORK_SHARE);
+    return coarsen(request, cell, (Cost){ESTIMATE_MARGIN * request.triangle_budget, work}, error);
+}
+
+static Plan choose_for_remeshing(PlanRequest request, Error *error)
+{
+    const Subject *subject = request.subject;
+    double floor = IDEAL_FLOAT_STEPS * float_step(subject);
+    double fine = min_of(ideal_cell(subject), REMESHED_ERRORS_PER_CELL * request.error);
+    if (subject->is_carved)
+        fine = min_of(fine, subject->longest_side / REMESHED_CELLS_PER_CARVED_SIDE);
+    double coarse = min_of(subject->least_radius / REMESHED_CELLS_PER_LEAST_RADIUS,
+                           subject->least_cut / REMESHED_CELLS_PER_LEAST_CUT);
+    coarse = max_of(min_of(coarse, CELLS_PER_TYPICAL_RADIUS * ideal_cell(subject)), floor);
+    Plan plan = plan_within_budget(request, coarse, error);
+    request.triangle_budget = min_of(request.triangle_budget, REMESHED_TRIANGLES);
+    double affordable = coarse * sqrt(plan.expected_triangles / (ESTIMATE_MARGIN * request.triangle_budget));
+    if (!plan.grid || plan.grid->cell > coarse || affordable > 0.9 * coarse)
+        return plan;
+    Plan finer = plan_within_budget(request, max_of(max_of(fine, affordable), floor), error);
+    bool is_better = !finer.grid || finer.grid->cell < coarse;
+    grid_destroy(is_better ? plan.grid : finer.grid);
+    return is_better ? finer : plan;
+}
+
+Plan plan_choose(PlanRequest request, Error *error)
+{
+    return request.use == GRID_KEPT ? plan_within_budget(request, ideal_cell(request.subject), error)
+                                    : choose_for_remeshing(request, error);
 }
 
 static double round_up_to_two_digits(double value)
@@ -75,12 +113,12 @@ static double round_up_to_two_digits(double value)
     return ceil(value / unit) * unit;
 }
 
-Plan plan_with_cell(const Subject *subject, double cell, Progress progress, Error *error)
+Plan plan_with_cell(PlanRequest request, double cell, Error *error)
 {
-    double finest = LEAST_FLOAT_STEPS * float_step(subject);
+    double finest = LEAST_FLOAT_STEPS * float_step(request.subject);
     Message reason = {"is finer than a mesh's floats can hold across this scene"};
     if (cell >= finest) {
-        Trial trial = try_cell(subject, cell, (Cost){MESH_MAX_TRIANGLES, MAX_WORK}, progress, error);
+        Trial trial = try_cell(request, cell, (Cost){MESH_MAX_TRIANGLES, MAX_WORK}, error);
         if (trial.load <= 1)
             return trial.plan;
         grid_destroy(trial.plan.grid);
@@ -91,7 +129,7 @@ Plan plan_with_cell(const Subject *subject, double cell, Progress progress, Erro
             reason = message_format("would take too long, as so many segments reach each point");
     }
     Cost comfortable = {ADVICE_MARGIN * MESH_MAX_TRIANGLES, ADVICE_MARGIN * MAX_WORK};
-    Plan advice = coarsen(subject, max_of(cell, finest), comfortable, progress, error);
+    Plan advice = coarsen(request, max_of(cell, finest), comfortable, error);
     if (advice.grid)
         error_write(error, "a cell of %g %s; --cell %g would do", cell, reason.text,
                     round_up_to_two_digits(advice.grid->cell));

@@ -9,11 +9,19 @@ typedef struct {
     double expected_triangles;
 } Plan;
 
-// The cell that shows the radii well, in scene units, whatever that costs.
-double plan_ideal_cell(const Subject *subject);
+typedef struct {
+    const Subject *subject;
+    GridUse use;
+    double triangle_budget;
+    double error; // that the remeshed triangles are to have, in scene units
+    Progress progress;
+} PlanRequest;
+
+// A grid that suits the radii, as far as the budget allows.
+Plan plan_choose(PlanRequest request, Error *error);
 
 // The finest grid from `cell` up that is expected to stay within the budget.
-Plan plan_within_budget(const Subject *subject, double cell, double triangle_budget, Progress progress, Error *error);
+Plan plan_within_budget(PlanRequest request, double cell, Error *error);
 
 // The grid with this cell, or an error that names a cell that would do.
-Plan plan_with_cell(const Subject *subject, double cell, Progress progress, Error *error);
+Plan plan_with_cell(PlanRequest request, double cell, Error *error);

@@ -155,6 +155,7 @@ static bool keep_solids(const Shape *shape, const Pieces *pieces, GridMesh *mesh
         keep_carved(shape, mesh, shell_of, shells, count);
     for (Shell *shell = shells; shell < shells + count; shell++) {
         counts->kept += shell->kept;
+        counts->hollows += shell->kept && shell->volume < 0;
         counts->cavities += !shell->kept && shell->volume < 0;
         counts->crumbs += !shell->kept && shell->volume >= 0 && shape_is_carved(shape) && is_crumb(shell);
     }

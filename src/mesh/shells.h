@@ -4,10 +4,10 @@
 #include "marching_cubes.h"
 
 typedef struct {
-    uint32_t kept;
-    uint32_t cavities; // sealed hollows that were filled
-    uint32_t islands;  // blobs of blend, adrift from any segment, that were dropped
-    uint32_t crumbs;   // specks that cuts left, too thin for the grid, that were dropped
+    uint32_t kept, hollows; // the latter are among the former
+    uint32_t cavities;      // sealed hollows that were filled
+    uint32_t islands;       // blobs of blend, adrift from any segment, that were dropped
+    uint32_t crumbs;        // specks that cuts left, too thin for the grid, that were dropped
 } ShellCounts;
 
 // Keeps only the shells whose bounds hold a whole connected piece of the skeleton. Those are the outside of each solid,

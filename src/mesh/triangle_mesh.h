@@ -7,21 +7,26 @@
 
 #define MESH_MAX_TRIANGLES 30000000 // a given cell that would make more is refused
 
+typedef enum { MESH_COLORS_NONE, MESH_COLORS_BY_VERTEX, MESH_COLORS_BY_CORNER } MeshColors;
+
 typedef struct {
     uint32_t triangles, vertices, shells;
     uint32_t thickened; // segments and lone nodes that were too thin for the cell
-    uint32_t thin_cuts; // those that cut, which are not thickened
+    uint32_t pieces;    // the shells that are not hollows
     double volume;      // in the mesh's units, as is the size
     Vec3 size;
-    double cell; // in scene units
-    Vec3 origin; // a point p of the scene is at (p - origin) * scale in the mesh
+    double cell;       // in scene units
+    double error;      // the same: the greatest distance that was measured to the surface; 0 if not simplified
+    double thin_share; // of the area, in walls thinner than the nozzle
+    Vec3 origin;       // a point p of the scene is at (p - origin) * scale in the mesh,
     double scale;
+    bool turned; // and then, if so, (x, y, z) becomes (x, -z, y)
 } MeshReport;
 
-// Closed, and manifold at every edge and vertex. No two vertices are equal, and no triangle has zero area.
+// Closed, and manifold at every edge and vertex. No two vertices are equal, no triangle has zero area, and none cross.
 typedef struct {
     float (*positions)[3];
-    uint32_t *colors;         // by vertex, 0xRRGGBB in sRGB; NULL with no_colors
+    uint32_t *colors;         // 0xRRGGBB in sRGB, by vertex or three for each triangle, or NULL
     uint32_t (*triangles)[3]; // anticlockwise, seen from outside
     MeshReport report;        // has the counts
 } Mesh;

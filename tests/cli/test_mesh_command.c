@@ -3,6 +3,7 @@
 
 #include "allocate.h"
 #include "mesh_file.h"
+#include "package.h"
 #include "platform.h"
 #include "scene_file.h"
 
@@ -123,7 +124,8 @@ static void admesh_finds_nothing_to_repair_at_any_size_or_place(void **state)
 
 static void a_real_neuron_prints_as_one_piece(void **state)
 {
-    Outcome outcome = run_segmarch("mesh", real_data_path("swc/allen_v1_interneuron.swc"), "-o", "neuron.stl");
+    Outcome outcome =
+        run_segmarch("mesh", real_data_path("swc/allen_v1_interneuron.swc"), "-o", "neuron.stl", "--error", "0");
     assert_nothing_to_repair(outcome, "neuron.stl");
     assert_contains(outcome.out, "shells     1\n");
     assert_null(strstr(outcome.err, "thickened"));
@@ -138,11 +140,12 @@ static void real_files_are_watertight_on_a_small_budget(void **state)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Scene *scene = scene_load(real_data_path(names[i]), (Warnings){0}, NULL).scene;
         assert_non_null(scene);
-        Mesh *mesh = mesh_create(scene, (MeshOptions){.triangle_budget = 100000}, (Progress){0}, (Warnings){0}, NULL);
+        Mesh *mesh = mesh_create(scene, (MeshOptions){.triangle_budget = 30000}, (Progress){0}, (Warnings){0}, NULL);
         MeshFacts facts = assert_watertight(mesh);
         assert_int_equal(facts.solids, 1);
         assert_int_equal(facts.cavities, 0);
-        assert_in_range(mesh->report.triangles, 50000, 100000);
+        assert_no_crossings(mesh);
+        assert_true(mesh->report.triangles < 30000);
         mesh_destroy(mesh);
         scene_destroy(scene);
     }
@@ -172,7 +175,60 @@ static void flags_reach_the_mesh(void **state)
     assert_contains(outcome.out, " x 50 x ");
     assert_contains(outcome.err, "write 1mm");
     outcome = run_segmarch("mesh", wire, "-o", "a.stl", "--min-radius", "1mm", "--fit", "50");
-    assert_near(number_after(outcome.out, "size"), 2, 0.01);
+    assert_near(number_after(outcome.out, "size"), 2,
+                2 * 3e-4 * 50); // Vertices straddle the surface, within the error.
+}
+
+static void the_error_says_whether_and_how_far_to_simplify(void **state)
+{
+    Outcome grid = run_segmarch("mesh", figure(), "-o", "a.stl", "--cell", "0.05");
+    assert_null(strstr(grid.out, "error"));
+    assert_string_equal(run_segmarch("mesh", figure(), "-o", "a.stl", "--cell", "0.05", "--error", "0").out, grid.out);
+    Outcome simple = run_segmarch("mesh", figure(), "-o", "a.stl", "--cell", "0.05", "--error", "0.005");
+    assert_near(number_after(simple.out, "error"), 0.004, 0.001);
+    assert_true(number_after(simple.out, "triangles") < number_after(grid.out, "triangles") / 4);
+    Outcome fitted = run_segmarch("mesh", figure(), "-o", "a.stl", "--fit", "25", "--error", "0.05mm", "--nozzle", "3");
+    assert_near(number_after(fitted.out, "error"), 0.004, 0.001);
+    assert_contains(fitted.err, "thinner than a nozzle of 3");
+}
+
+static void a_3mf_is_upright_in_millimetres_and_has_the_colours(void **state)
+{
+    size_t size;
+    const char *bytes = exported("figure.3mf", &size);
+    Package package = {0};
+    uint64_t length;
+    assert_true(package_open(&package, (Span){bytes, size}));
+    Message name;
+    assert_true(package_first_part(&package, &name));
+    while (!package_is_model(name.text))
+        assert_true(package_next_part(&package, &name));
+    assert_true(package_open_part(&package, &length));
+    char *model = allocate_zeroed(length + 1, 1);
+    assert_int_equal(package_read(&package, model, (unsigned)length), length);
+    package_close(&package);
+    assert_contains(model, "unit=\"millimeter\"");
+    assert_contains(model, "<m:color color=\"#0000FF\"/>");
+    assert_contains(model, "<m:color color=\"#FF0000\"/>");
+
+    Outcome upright = run_segmarch("mesh", figure(), "-o", "a.obj", "--upright");
+    char *obj = strchr(scratch_read(scratch_path("a.obj"), NULL), '\n') + 1, *at = model;
+    double lowest = INFINITY, highest = -INFINITY, triangles = 0;
+    for (; *obj == 'v'; obj++) {
+        obj++;
+        for (int axis = 0; axis < 3; axis++) {
+            at = strstr(at, (const char *[]){" x=\"", " y=\"", " z=\""}[axis]) + strlen(" x=\"");
+            assert_near(strtod(at, NULL), strtod(obj, &obj), 0);
+        }
+        lowest = fmin(lowest, strtod(at, NULL));
+        highest = fmax(highest, strtod(at, NULL));
+    }
+    assert_near(lowest, 0, 0);
+    assert_near(highest, 1.4, 0.01);
+    while ((at = strstr(at + 1, "<triangle ")) != NULL)
+        triangles++;
+    assert_near(triangles, number_after(upright.out, "triangles"), 0);
+    free(model);
 }
 
 static void a_refusal_leaves_the_old_file(void **state)
@@ -184,7 +240,9 @@ static void a_refusal_leaves_the_old_file(void **state)
     assert_refused(run_segmarch("mesh", figure(), "-o", old, "--min-radius", "nanmm"), "--min-radius must be");
     assert_refused(run_segmarch("mesh", scratch_write("none.seg", "segmarch 1\n"), "-o", old), "empty");
     assert_string_equal(scratch_read(old, NULL), "precious");
-    assert_refused(run_segmarch("mesh", figure(), "-o", "figure.3mf"), ".stl, .ply or .obj");
+    assert_refused(run_segmarch("mesh", figure(), "-o", "figure.amf"), ".stl, .3mf, .ply or .obj");
+    assert_refused(run_segmarch("mesh", figure(), "-o", old, "--error", "1mm"), "--error 1mm needs --fit");
+    assert_refused(run_segmarch("mesh", figure(), "-o", old, "--error", "-1"), "--error must be");
     assert_refused(run_segmarch("mesh", figure(), "-o", "missing/figure.stl"), "missing/figure.stl");
     const char *lines = scratch_write("lines.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n");
     assert_refused(run_segmarch("mesh", lines, "-o", lines), "input");
@@ -192,18 +250,21 @@ static void a_refusal_leaves_the_old_file(void **state)
 
 static bool cancel_while_writing(void *context, double fraction)
 {
-    return fraction < 0.9;
+    return fraction <= 0.9;
 }
 
 static void cancelling_the_write_leaves_the_old_file(void **state)
 {
     Scene *scene = scene_load(figure(), (Warnings){0}, NULL).scene;
-    MeshExport request = {.path = scratch_write("old.ply", "precious"), .progress = {cancel_while_writing, NULL}};
-    MeshReport report;
-    Error error;
-    assert_false(mesh_export(scene, request, &report, &error));
-    assert_string_equal(error.text, "cancelled");
-    assert_string_equal(scratch_read(request.path, NULL), "precious");
+    for (int i = 0; i < 2; i++) {
+        MeshExport request = {.path = scratch_write(i ? "old.3mf" : "old.ply", "precious"),
+                              .progress = {cancel_while_writing, NULL}};
+        MeshReport report;
+        Error error;
+        assert_false(mesh_export(scene, request, &report, &error));
+        assert_string_equal(error.text, "cancelled");
+        assert_string_equal(scratch_read(request.path, NULL), "precious");
+    }
     scene_destroy(scene);
 }
 
@@ -218,6 +279,8 @@ int main(void)
         cmocka_unit_test(real_files_are_watertight_on_a_small_budget),
         cmocka_unit_test(the_file_does_not_depend_on_the_threads),
         cmocka_unit_test(flags_reach_the_mesh),
+        cmocka_unit_test(the_error_says_whether_and_how_far_to_simplify),
+        cmocka_unit_test(a_3mf_is_upright_in_millimetres_and_has_the_colours),
         cmocka_unit_test(a_refusal_leaves_the_old_file),
         cmocka_unit_test(cancelling_the_write_leaves_the_old_file),
     };

@@ -25,6 +25,7 @@ static MeshFacts facts_of(Scene *scene, MeshOptions options)
 {
     Mesh *mesh = mesh_of(scene, options);
     MeshFacts facts = assert_watertight(mesh);
+    assert_no_crossings(mesh);
     assert_int_equal(mesh->report.shells, facts.solids + facts.cavities);
     mesh_destroy(mesh);
     scene_destroy(scene);

@@ -22,6 +22,8 @@ static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
     if (!mesh)
         fail_msg("%s", error.text);
     MeshFacts found = assert_watertight(mesh);
+    if (mesh->report.error > 0)
+        assert_no_crossings(mesh);
     assert_int_equal(mesh->report.shells, found.solids + found.cavities);
     assert_near(mesh->report.volume / found.volume, 1, 1e-6);
     assert_true(vec3_equal(mesh->report.size, box_size(found.bounds)));
@@ -50,7 +52,7 @@ static void assert_on_surface(const Mesh *mesh, const Scene *scene)
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex += 1 + mesh->report.vertices / 20000) {
         Vec3 p = vec3_step(mesh->report.origin, mesh_position(mesh, vertex), 1 / mesh->report.scale);
-        assert_near(field_at(shape, p) / mesh->report.cell, 0, 0.1);
+        assert_near(field_at(shape, p), 0, mesh->report.error > 0 ? 1.1 * mesh->report.error : 0.1 * mesh->report.cell);
     }
     shape_destroy(shape);
 }
@@ -134,7 +136,7 @@ static void awkward_skeletons_are_one_solid(void **state)
     const Vec3 hairpin[] = {{0, 0, 0}, {2, 1, 0}, {2, 1.05, 0.2}, {0, 0, 0.2}};
     const double cells[] = {0, 0.05, 0.3}, blends[] = {0, 0.08};
     for (size_t i = 0; i < COUNT_OF(cells) * COUNT_OF(blends); i++) {
-        MeshOptions options = {.cell = cells[i / 2], .triangle_budget = 30000};
+        MeshOptions options = {.cell = cells[i / 2], .triangle_budget = 30000, .unsimplified = i == 1};
         assert_one_solid(facts_of(polyline(fork, 3, 0.1, blends[i % 2]), options));
         assert_one_solid(facts_of(polyline(stub, 3, 0.1, blends[i % 2]), options));
         assert_one_solid(facts_of(polyline(hairpin, 4, 0.1, blends[i % 2]), options));
@@ -177,7 +179,7 @@ static void a_blended_lattice_has_a_hole_for_each_loop(void **state)
 {
     Scene *scene = lattice(8, 0.2 / 7, 0.04);
     MeshFacts facts;
-    Mesh *mesh = mesh_of(scene, (MeshOptions){.triangle_budget = 600000, .no_colors = true}, &facts);
+    Mesh *mesh = mesh_of(scene, (MeshOptions){.triangle_budget = 600000, .unsimplified = true}, &facts);
     assert_one_solid(facts);
     assert_int_equal(facts.genus, scene->segment_count - scene->node_count + 1);
     assert_in_range(mesh->report.triangles, 400000, 600000);
@@ -189,8 +191,9 @@ static void a_blended_lattice_has_a_hole_for_each_loop(void **state)
 static void scenes_that_are_hard_to_draw_are_watertight(void **state)
 {
     for (size_t i = 0; i < 2 * HARD_CASE_COUNT; i++)
-        assert_true(
-            facts_of(hard_case_scene(&HARD_CASES[i / 2], i % 2), (MeshOptions){.triangle_budget = 10000}).solids);
+        assert_true(facts_of(hard_case_scene(&HARD_CASES[i / 2], i % 2),
+                             (MeshOptions){.triangle_budget = i % 4 == 0 ? 2000 : 10000, .unsimplified = i % 4 != 0})
+                        .solids);
 }
 
 static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
@@ -207,7 +210,7 @@ static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
                 add_segment(scene, random_below(&random, node), node);
         }
         double cell = random_between(&random, 0.05, 0.3);
-        MeshFacts facts = facts_of(scene, (MeshOptions){.cell = cell});
+        MeshFacts facts = facts_of(scene, (MeshOptions){.cell = cell, .error = seed % 5 ? 0 : 0.1});
         assert_one_solid(facts);
         assert_contains(warned.bytes, "thickened 19 segments");
         assert_true(box_contains(box_grow(facts.bounds, cell / 2), nodes));
@@ -276,7 +279,7 @@ static void scaling_the_scene_changes_nothing(void **state)
     for (size_t i = 0; i < 2 * COUNT_OF(scales); i++) {
         Random random = {i};
         Scene *scene = i % 2 ? lattice(3, 0.1, 0.1) : random_scene(&random, 50, 0.1);
-        MeshOptions options = {.triangle_budget = 20000};
+        MeshOptions options = {.triangle_budget = i == 0 ? 2000 : 20000, .unsimplified = i == 2 || i == 4};
         Mesh *mesh = mesh_of(scene, options, NULL);
         transform(scene, scales[i / 2], 0);
         Mesh *scaled = mesh_of(scene, options, NULL);
@@ -399,7 +402,8 @@ static void progress_rises_and_can_cancel(void **state)
     for (size_t i = 0; i < COUNT_OF(stops); i++) {
         Watch watch = {.cancel_at = stops[i]};
         Error error = {""};
-        Mesh *mesh = mesh_create(scene, (MeshOptions){0}, (Progress){watch_progress, &watch}, (Warnings){0}, &error);
+        Mesh *mesh = mesh_create(scene, (MeshOptions){.unsimplified = i % 2, .colors = MESH_COLORS_BY_VERTEX},
+                                 (Progress){watch_progress, &watch}, (Warnings){0}, &error);
         assert_int_equal(mesh != NULL, stops[i] > 1);
         assert_string_equal(error.text, mesh ? "" : "cancelled");
         assert_near(watch.latest, fmin(stops[i], 1), 0.1);
@@ -416,7 +420,8 @@ static void every_failed_allocation_is_an_error(void **state)
     for (long allowed = 0, left = -1; left < 0; allowed++) {
         Error error = {""};
         allocate_fail_after(allowed);
-        Mesh *mesh = mesh_create(scene, (MeshOptions){.cell = 0.5}, (Progress){0}, (Warnings){0}, &error);
+        Mesh *mesh = mesh_create(scene, (MeshOptions){.cell = 0.5, .error = 0.1, .colors = MESH_COLORS_BY_VERTEX},
+                                 (Progress){0}, (Warnings){0}, &error);
         left = allocate_fail_after(-1);
         assert_string_equal(error.text, left < 0 ? "out of memory" : "");
         assert_int_equal(mesh == NULL, left < 0);

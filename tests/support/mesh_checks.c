@@ -3,6 +3,7 @@
 #include "allocate.h"
 #include "disjoint_sets.h"
 #include "testing.h"
+#include "tree.h"
 
 #include <string.h>
 
@@ -105,4 +106,83 @@ MeshFacts assert_watertight(const Mesh *mesh)
     free(shell_of);
     free(volumes);
     return facts;
+}
+
+static Box box_of_triangle(const void *context, uint32_t triangle)
+{
+    const Mesh *mesh = context;
+    Box box = box_empty();
+    for (int i = 0; i < 3; i++)
+        box = box_union(box, box_of_sphere(mesh_position(mesh, mesh->triangles[triangle][i]), 0));
+    return box;
+}
+
+// 0 for four points in a plane, to within the rounding of doubles.
+static int side_of(Vec3 a, Vec3 b, Vec3 c, Vec3 d)
+{
+    double volume = vec3_tetrahedron_volume(d, a, b, c);
+    double noise = 1e-14 * vec3_distance(a, d) * vec3_distance(b, a) * vec3_distance(c, a);
+    return (volume > noise) - (volume < -noise);
+}
+
+static bool pierces(Vec3 from, Vec3 to, const Vec3 t[3])
+{
+    if (side_of(t[0], t[1], t[2], from) * side_of(t[0], t[1], t[2], to) >= 0)
+        return false;
+    return abs(side_of(from, t[0], t[1], to) + side_of(from, t[1], t[2], to) + side_of(from, t[2], t[0], to)) == 3;
+}
+
+static Vec3 corners_of(const Mesh *mesh, uint32_t triangle, Vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] = mesh_position(mesh, mesh->triangles[triangle][i]);
+    return vec3_normalize(vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])));
+}
+
+void assert_no_crossings(const Mesh *mesh)
+{
+    Tree tree = {0};
+    assert_true(tree_build(&tree, mesh->report.triangles, (TreeSource){box_of_triangle, mesh}));
+    for (uint32_t triangle = 0; triangle < mesh->report.triangles; triangle++) {
+        Vec3 a[3], b[3], normal = corners_of(mesh, triangle, a);
+        Box box = box_of_triangle(mesh, triangle);
+        TreeWalk walk;
+        tree_walk_start(&walk, &tree, box);
+        for (uint32_t other; tree_walk_next(&walk, &other);) {
+            if (other == triangle || !box_overlaps(box, box_of_triangle(mesh, other)))
+                continue;
+            double cosine = vec3_dot(normal, corners_of(mesh, other, b));
+            bool shared[3];
+            for (int i = 0; i < 3; i++)
+                shared[i] = vec3_equal(b[i], a[0]) || vec3_equal(b[i], a[1]) || vec3_equal(b[i], a[2]);
+            bool crosses = shared[0] + shared[1] + shared[2] > 1 && cosine < 1e-9 - 1;
+            for (int i = 0; i < 3; i++)
+                crosses = crosses || (!shared[i] && !shared[(i + 1) % 3] && pierces(b[i], b[(i + 1) % 3], a));
+            if (crosses)
+                fail_msg("triangles %u and %u cross, near %g %g %g", triangle, other, a[0].x, a[0].y, a[0].z);
+        }
+    }
+    tree_release(&tree);
+}
+
+Vec3 mesh_point_in_scene(const Mesh *mesh, Vec3 p)
+{
+    return vec3_step(mesh->report.origin, mesh->report.turned ? (Vec3){p.x, p.z, -p.y} : p, 1 / mesh->report.scale);
+}
+
+double greatest_field_on(const Mesh *mesh, const Scene *scene, uint32_t stride)
+{
+    Random random = {1};
+    double greatest = 0;
+    for (uint32_t triangle = 0; triangle < mesh->report.triangles; triangle += stride) {
+        Vec3 corners[3];
+        corners_of(mesh, triangle, corners);
+        for (int i = 0; i < 9; i++) { // at corners, along edges and inside
+            Vec3 p = vec3_mix(corners[i % 3], corners[(i + 1) % 3], i < 3 ? 0 : random_between(&random, 0, 1));
+            p = vec3_mix(p, corners[(i + 2) % 3], i < 6 ? 0 : random_between(&random, 0, 0.5));
+            double field = fabs(defined_field(scene, mesh_point_in_scene(mesh, p)));
+            greatest = field <= greatest ? greatest : field;
+        }
+    }
+    return greatest;
 }

@@ -8,18 +8,24 @@ enum { BATCH = 512 }; // records to a write
 
 static const MeshFormat *format_of_path(const char *path, Error *error)
 {
-    static const MeshFormat *const formats[] = {&stl_format, &ply_format, &obj_mesh_format, NULL};
+    static const MeshFormat *const formats[] = {&stl_format, &ply_format, &obj_mesh_format, &mesh_3mf_format, NULL};
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && formats[i]; i++)
         if (span_is_in_any_case(span_of(dot), formats[i]->extension))
             return formats[i];
-    error_write(error, "%s: a mesh's name must end in .stl, .ply or .obj", path);
+    error_write(error, "%s: a mesh's name must end in .stl, .3mf, .ply or .obj", path);
     return NULL;
 }
 
 bool mesh_path_check(const char *path, Error *error)
 {
     return format_of_path(path, error) != NULL;
+}
+
+bool mesh_path_is_upright(const char *path)
+{
+    const MeshFormat *format = format_of_path(path, NULL);
+    return format && format->upright;
 }
 
 // False when cancelled. After a failed write it stops, and leaves that for the commit to report.
@@ -37,19 +43,26 @@ static bool write_records(FILE *stream, const Mesh *mesh, MeshRecord *record, ui
     return true;
 }
 
+static bool write_all_records(FILE *stream, const Mesh *mesh, const MeshFormat *format, Progress progress, Error *error)
+{
+    format->header(stream, mesh);
+    double middle = format->vertex ? 0.5 : 0;
+    ProgressStage vertices = {progress, 0, middle}, triangles = {progress, middle, 1};
+    return (write_records(stream, mesh, format->vertex, mesh->report.vertices, vertices) &&
+            write_records(stream, mesh, format->triangle, mesh->report.triangles, triangles)) ||
+           error_set(error, "cancelled");
+}
+
 static bool save(const Mesh *mesh, const MeshFormat *format, const char *path, Progress progress, Error *error)
 {
     AtomicFile file;
     if (!atomic_file_open(&file, path, error))
         return false;
-    format->header(file.stream, mesh);
-    double middle = format->vertex ? 0.5 : 0;
-    ProgressStage vertices = {progress, 0, middle}, triangles = {progress, middle, 1};
-    if (write_records(file.stream, mesh, format->vertex, mesh->report.vertices, vertices) &&
-        write_records(file.stream, mesh, format->triangle, mesh->report.triangles, triangles))
+    if (format->write ? format->write(file.stream, mesh, progress, error)
+                      : write_all_records(file.stream, mesh, format, progress, error))
         return atomic_file_commit(&file, error);
     atomic_file_abandon(&file);
-    return error_set(error, "cancelled");
+    return false;
 }
 
 bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Error *error)
@@ -57,8 +70,9 @@ bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Err
     const MeshFormat *format = format_of_path(request.path, error);
     if (!format)
         return false;
-    request.options.no_colors = !format->has_colors;
-    ProgressStage meshing = {request.progress, 0, 0.8}, writing = {request.progress, meshing.end, 1};
+    request.options.colors = format->colors;
+    request.options.upright = request.options.upright || format->upright;
+    ProgressStage meshing = {request.progress, 0, 0.9}, writing = {request.progress, meshing.end, 1};
     Mesh *mesh = mesh_create(scene, request.options, progress_of_stage(&meshing), request.warnings, error);
     bool ok = mesh && save(mesh, format, request.path, progress_of_stage(&writing), error);
     if (ok)

@@ -1,10 +1,10 @@
-// Writing a scene's surface as binary STL, binary PLY with colours, or OBJ.
+// Writing a scene's surface as binary STL, 3MF, binary PLY with colours, or OBJ.
 #pragma once
 
 #include "mesh.h"
 
 typedef struct {
-    const char *path; // its extension names the format: .stl, .ply or .obj, in either letter case
+    const char *path; // its extension names the format: .stl, .3mf, .ply or .obj, in either letter case
     MeshOptions options;
     Progress progress; // covers meshing and writing, and may be called from worker threads
     Warnings warnings;
@@ -17,3 +17,6 @@ bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Err
 
 // Whether the path's extension names a mesh format.
 bool mesh_path_check(const char *path, Error *error);
+
+// Whether it names one that is always written upright.
+bool mesh_path_is_upright(const char *path);

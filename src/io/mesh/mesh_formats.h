@@ -1,4 +1,4 @@
-// The mesh formats, each as a header and then one record for each vertex and each triangle.
+// The mesh formats, most as a header and then one record for each vertex and each triangle.
 #pragma once
 
 #include "mesh.h"
@@ -13,13 +13,15 @@ typedef char *MeshRecord(char *out, const Mesh *mesh, uint32_t index);
 
 typedef struct {
     const char *extension;
-    bool has_colors;
+    MeshColors colors;
+    bool upright;                                   // the format says that Z is up
     void (*header)(FILE *stream, const Mesh *mesh); // the caller checks the stream for errors
     MeshRecord *vertex;                             // NULL when the triangles carry their own
     MeshRecord *triangle;
+    bool (*write)(FILE *stream, const Mesh *mesh, Progress progress, Error *error); // in place of those three
 } MeshFormat;
 
-extern const MeshFormat stl_format, ply_format, obj_mesh_format;
+extern const MeshFormat stl_format, ply_format, obj_mesh_format, mesh_3mf_format;
 
 // Little-endian on every machine.
 static inline char *mesh_put_uint32(char *out, uint32_t value)

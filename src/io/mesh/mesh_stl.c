@@ -28,4 +28,5 @@ static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
     return out;
 }
 
-const MeshFormat stl_format = {.extension = ".stl", .header = write_header, .triangle = put_triangle};
+const MeshFormat stl_format = {
+    .extension = ".stl", .colors = MESH_COLORS_NONE, .header = write_header, .triangle = put_triangle};

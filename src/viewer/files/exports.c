@@ -9,10 +9,23 @@ static void keep_first_warning(void *context, const char *line)
         *warning = message_format("%s", line);
 }
 
+MeshOptions mesh_task_options(const MeshTask *task, const char *path)
+{
+    const double usual_nozzle_mm = 0.4;
+    MeshOptions options = task->options;
+    options.min_radius_is_mm = options.error_is_mm = options.fit_mm > 0;
+    options.upright = !task->as_in_scene || mesh_path_is_upright(path);
+    options.nozzle = !options.upright ? 0 : options.nozzle > 0 ? options.nozzle : usual_nozzle_mm;
+    return options;
+}
+
 static bool make_mesh(Job *job)
 {
     MeshTask *task = job->context;
-    MeshExport request = {task->path.text, task->options, job_progress(job), {keep_first_warning, &task->warning}};
+    MeshExport request = {task->path.text,
+                          mesh_task_options(task, task->path.text),
+                          job_progress(job),
+                          {keep_first_warning, &task->warning}};
     bool ok = mesh_export(task->scene, request, &task->report, &job->error);
     scene_destroy(task->scene);
     return ok;
@@ -22,7 +35,6 @@ void mesh_task_start(MeshTask *task, Editor *editor, const char *path)
 {
     task->path = path_of(path);
     task->warning.text[0] = '\0';
-    task->options.min_radius_is_mm = task->options.fit_mm > 0;
     task->scene = scene_copy(editor->session.scene);
     if (task->scene)
         job_start(&task->job, make_mesh, task);
@@ -48,6 +60,7 @@ void mesh_task_update(MeshTask *task, Editor *editor)
 void mesh_task_stop(MeshTask *task)
 {
     job_stop(&task->job);
+    mesh_preview_drop(&task->preview, true);
 }
 
 bool export_shader_source(Editor *editor, const char *name, const char *shader_folder, Text *source)

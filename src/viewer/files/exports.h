@@ -5,6 +5,7 @@
 #include "editor.h"
 #include "job.h"
 #include "mesh_file.h"
+#include "mesh_preview.h"
 #include "path.h"
 
 // Starts zeroed.
@@ -12,10 +13,15 @@ typedef struct {
     Job job;
     Scene *scene;        // the job's copy
     MeshOptions options; // leave them alone while the job runs
+    bool as_in_scene;    // and not for printing
+    MeshPreview preview;
     Path path;
     MeshReport report;
     Message warning; // the first, or empty
 } MeshTask;
+
+// What the choices in the dialog come to, for a file of this name.
+MeshOptions mesh_task_options(const MeshTask *task, const char *path);
 
 // Meshes the scene as it is now; later edits make no difference.
 void mesh_task_start(MeshTask *task, Editor *editor, const char *path);

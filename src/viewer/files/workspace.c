@@ -12,7 +12,7 @@ static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.
                                              [PURPOSE_SAVE] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
                                              [PURPOSE_SEGMENTS] = ".3mf.vtk.dxf.csv.tsv.swc.obj",
                                              [PURPOSE_SCREENSHOT] = ".png",
-                                             [PURPOSE_MESH] = ".stl.ply.obj",
+                                             [PURPOSE_MESH] = ".stl.3mf.ply.obj",
                                              [PURPOSE_SHADER] = ".glsl"};
 
 static uint64_t current_state(const Workspace *workspace)
@@ -552,6 +552,8 @@ static RecoverySubject subject_of(Workspace *workspace)
 double workspace_update(Workspace *workspace, double now_s)
 {
     mesh_task_update(&workspace->mesh, &workspace->editor);
+    if (workspace->prompt != PROMPT_PATH || workspace->purpose != PURPOSE_MESH)
+        mesh_preview_drop(&workspace->mesh.preview, false);
     group_export_update(&workspace->group_export, &workspace->editor);
     if (is_at_rest(workspace))
         finish_save(workspace);
@@ -567,7 +569,7 @@ double workspace_update(Workspace *workspace, double now_s)
 bool workspace_is_busy(const Workspace *workspace)
 {
     return workspace->mesh.job.running || workspace->save.job.running || workspace->load.job.running ||
-           workspace->group_export.job.running;
+           workspace->group_export.job.running || workspace->mesh.preview.job.running;
 }
 
 void workspace_watch_file(Workspace *workspace, double now_s)

@@ -1,13 +1,13 @@
 #include "dialogs.h"
 
 #include "figure_section.h"
-#include "number_field.h"
+#include "mesh_dialog.h"
 #include "panel_layout.h"
 #include "ui_frame.h"
 
 // In points.
 static const double QUESTION_WIDTH = 380, BROWSER_WIDTH = 520, BROWSER_OTHER_HEIGHT = 270, ROW_HEIGHT = 20;
-static const double NAME_LABEL_WIDTH = 58, OPTION_LABEL_WIDTH = 190;
+static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 220;
 
 static void dialog_begin(const App *app, const char *id, double width)
 {
@@ -67,7 +67,8 @@ static bool show_folder(App *app)
 {
     Browser *browser = &app->workspace.browser;
     Listing listing = {browser, -1, false};
-    int rows = (int)clamp((panel_height(app) - BROWSER_OTHER_HEIGHT) / ROW_HEIGHT, 3, 12);
+    double others = BROWSER_OTHER_HEIGHT + (app->workspace.purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : 0);
+    int rows = (int)clamp((panel_height(app) - others) / ROW_HEIGHT, 3, 12);
     ui_wrapped_text(UI_DIM, browser->folder.text);
     ui_separator();
     ui_list((UiList){"entries", (int)browser->count, rows, app->panel.browser_focused ? -1 : 0, show_entry, &listing});
@@ -82,20 +83,6 @@ static bool show_folder(App *app)
     browser_show(browser, path_join(browser->folder.text, entry->name).text);
     app->panel.browser_focused = false;
     return false;
-}
-
-static void show_mesh_options(App *app)
-{
-    MeshOptions *options = &app->workspace.mesh.options;
-    number_field(app, (NumberField){"Longest side in mm", OPTION_LABEL_WIDTH, 0, "0 keeps the scene's units"},
-                 &options->fit_mm);
-    number_field(app,
-                 (NumberField){options->fit_mm > 0 ? "Least radius in mm" : "Least radius", OPTION_LABEL_WIDTH, 0,
-                               "Thicken what is thinner"},
-                 &options->min_radius);
-    number_field(app,
-                 (NumberField){"Cell in scene units", OPTION_LABEL_WIDTH, 0, "0 chooses one that resolves the scene"},
-                 &options->cell);
 }
 
 static Answer ask_path(App *app)
@@ -120,7 +107,7 @@ static Answer ask_path(App *app)
         ui_text_field("##name", browser->typed.text, sizeof browser->typed.text, !app->panel.browser_focused).entered;
     app->panel.browser_focused = !enters;
     if (workspace->purpose == PURPOSE_MESH)
-        show_mesh_options(app);
+        mesh_dialog_show(app);
     if (workspace->purpose == PURPOSE_SCREENSHOT)
         figure_screenshot_options(app);
     if (browser->problem.text[0])

@@ -137,8 +137,10 @@ static void copy_shader(App *app)
 
 static void export_menu(App *app)
 {
-    static const char *const meshes[][2] = {
-        {"Mesh for printing (STL)...", ".stl"}, {"Mesh with colours (PLY)...", ".ply"}, {"Mesh (OBJ)...", ".obj"}};
+    static const char *const meshes[][2] = {{"Mesh for printing (STL)...", ".stl"},
+                                            {"Mesh for printing in colour (3MF)...", ".3mf"},
+                                            {"Mesh with colours (PLY)...", ".ply"},
+                                            {"Mesh (OBJ)...", ".obj"}};
     Workspace *workspace = &app->workspace;
     bool has_shape = workspace->editor.session.scene->node_count > 0;
     for (size_t i = 0; i < sizeof meshes / sizeof *meshes; i++)

@@ -3,11 +3,13 @@
 #include "arithmetic.h"
 #include "ui.h"
 
-bool number_field(App *app, NumberField field, double *value)
+static bool show(App *app, NumberField field, bool zero_is_auto, double *value)
 {
     char id[32], shown[sizeof app->panel.typed] = "mixed", text[sizeof shown];
     (void)snprintf(id, sizeof id, "##%s", field.label);
-    if (!isnan(*value))
+    if (zero_is_auto && *value == 0)
+        memcpy(shown, "auto", sizeof "auto");
+    else if (!isnan(*value))
         (void)snprintf(shown, sizeof shown, "%.*g", fabs(*value) < 1000 ? 6 : 10, *value);
     memcpy(text, shown, sizeof text);
     ui_label(field.label, field.label_width);
@@ -19,14 +21,26 @@ bool number_field(App *app, NumberField field, double *value)
         memcpy(app->panel.typed, text, sizeof text);
     if (!state.finished || app->key == KEY_ESCAPE || strcmp(app->panel.typed, shown) == 0)
         return false;
-    double typed;
-    if (arithmetic_evaluate(span_of(app->panel.typed), &typed) && typed >= field.least && typed <= SCENE_MAX_VALUE) {
+    double typed = 0;
+    bool is_auto = zero_is_auto && (!app->panel.typed[0] || span_is_in_any_case(span_of(app->panel.typed), "auto"));
+    if ((is_auto || arithmetic_evaluate(span_of(app->panel.typed), &typed)) && typed >= field.least &&
+        typed <= SCENE_MAX_VALUE) {
         *value = typed;
         return true;
     }
     editor_complain(&app->workspace.editor, "%s must be a number from %s to 1e15, got \"%s\"", field.label,
                     field.least < 0 ? "-1e15" : "0", app->panel.typed);
     return false;
+}
+
+bool number_field(App *app, NumberField field, double *value)
+{
+    return show(app, field, false, value);
+}
+
+bool number_or_auto_field(App *app, NumberField field, double *value)
+{
+    return show(app, field, true, value);
 }
 
 CountText count_text(size_t count)

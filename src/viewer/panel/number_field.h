@@ -12,6 +12,8 @@ typedef struct {
 
 // True when the user has finished typing a valid number or sum, which is then in `value`. NaN shows as "mixed".
 bool number_field(App *app, NumberField field, double *value);
+// The same, but 0 shows as "auto", and is what that or nothing is taken for.
+bool number_or_auto_field(App *app, NumberField field, double *value);
 
 typedef struct {
     char text[32];

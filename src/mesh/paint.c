@@ -1,0 +1,37 @@
+#include "paint.h"
+
+#include "allocate.h"
+#include "color.h"
+#include "field.h"
+
+#define CORNER_INSET 0.25 // of the way to the far edge, so that a corner on a crease takes its own side's colour
+enum { BATCH = 1 << 15 };
+
+static Vec3 point_of(const GridMesh *source, MeshColors kind, uint32_t index)
+{
+    if (kind == MESH_COLORS_BY_VERTEX)
+        return source->vertices[index];
+    const uint32_t *at = source->triangles[index / 3];
+    Vec3 far = vec3_mix(source->vertices[at[(index + 1) % 3]], source->vertices[at[(index + 2) % 3]], 0.5);
+    return vec3_mix(source->vertices[at[index % 3]], far, CORNER_INSET);
+}
+
+bool paint_mesh(const Shape *shape, const GridMesh *source, MeshColors kind, Progress progress, Mesh *mesh,
+                Error *error)
+{
+    if (kind == MESH_COLORS_NONE)
+        return true;
+    uint32_t count = kind == MESH_COLORS_BY_VERTEX ? source->vertex_count : 3 * source->triangle_count;
+    mesh->colors = allocate_resized(NULL, count, sizeof *mesh->colors);
+    if (!mesh->colors)
+        return error_out_of_memory(error);
+    for (uint32_t first = 0; first < count; first += BATCH) {
+        if (!progress_check(progress, (double)first / count, error))
+            return false;
+        uint32_t end = first + BATCH < count ? first + BATCH : count;
+#pragma omp parallel for schedule(dynamic, 256)
+        for (uint32_t index = first; index < end; index++)
+            mesh->colors[index] = color_from_linear(field_surface(shape, point_of(source, kind, index)).color);
+    }
+    return true;
+}

@@ -1,0 +1,81 @@
+// Two convex shapes are apart if their shadows on some axis are (the separating axis theorem).
+#include "clearance.h"
+
+typedef struct {
+    const Vec3 *points;
+    int count;
+} Hull;
+
+static bool apart_along(Hull a, Hull b, Vec3 axis, double gap)
+{
+    double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
+    for (int side = 0; side < 2; side++) {
+        Hull hull = side ? b : a;
+        for (int i = 0; i < hull.count; i++) {
+            double at = vec3_dot(vec3_sub(hull.points[i], a.points[0]), axis);
+            low[side] = min_of(low[side], at);
+            high[side] = max_of(high[side], at);
+        }
+    }
+    double space = max_of(low[0] - high[1], low[1] - high[0]);
+    return space > 0 && space * space > gap * gap * vec3_dot(axis, axis);
+}
+
+static Vec3 side_of(Hull hull, int i)
+{
+    return vec3_sub(hull.points[(i + 1) % hull.count], hull.points[i]);
+}
+
+// `other` is a point, an edge or a triangle.
+static bool is_apart(const Facet *facet, Hull other, double gap)
+{
+    Hull triangle = {facet->corners, 3};
+    int sides = other.count == 3 ? 3 : other.count - 1;
+    if (apart_along(triangle, other, facet->normal, gap))
+        return true;
+    for (int i = 0; i < 3; i++)
+        if (apart_along(triangle, other, vec3_cross(facet->normal, side_of(triangle, i)), gap))
+            return true;
+    for (int j = 0; j < sides; j++) {
+        if (apart_along(triangle, other, vec3_cross(facet->normal, side_of(other, j)), gap))
+            return true;
+        for (int i = 0; i < 3; i++)
+            if (apart_along(triangle, other, vec3_cross(side_of(triangle, i), side_of(other, j)), gap))
+                return true;
+    }
+    return false;
+}
+
+// The corners of `facet` that `other` lacks.
+static Hull unshared(const Facet *facet, const Facet *other, Vec3 room[3])
+{
+    int count = 0;
+    for (int i = 0; i < 3; i++) {
+        uint32_t vertex = facet->vertices[i];
+        if (vertex != other->vertices[0] && vertex != other->vertices[1] && vertex != other->vertices[2])
+            room[count++] = facet->corners[i];
+    }
+    return (Hull){room, count};
+}
+
+// Triangles with a vertex in common meet elsewhere only if the far edge of one meets the other. With an edge in common
+// they meet only by folding flat.
+bool facets_are_clear(const Facet *a, const Facet *b, double gap)
+{
+    const double folded = -0.999; // the cosine between the normals
+    Vec3 rooms[2][3];
+    Hull of_b = unshared(b, a, rooms[1]);
+    if (of_b.count == 0)
+        return false;
+    double cosine = vec3_dot(a->normal, b->normal);
+    if (of_b.count == 1 && cosine > 0)
+        return true;
+    if (apart_along((Hull){a->corners, 1}, of_b, a->normal, gap) && (of_b.count > 1 || cosine > folded))
+        return true;
+    Hull of_a = unshared(a, b, rooms[0]);
+    if (of_b.count == 1)
+        return false;
+    if (apart_along((Hull){b->corners, 1}, of_a, b->normal, gap))
+        return true;
+    return is_apart(a, of_b, gap) && (of_b.count == 3 || is_apart(b, of_a, gap));
+}

@@ -1,0 +1,221 @@
+#include "fan.h"
+
+#define GOOD_FACING 0.6 // the cosine between a face's normal and the surface's
+#define MOST_LIFT 0.75  // of the tolerance
+
+static void start(Fan *fan, uint32_t hub)
+{
+    fan->swap.old_count = fan->swap.made_count = fan->rim_count = 0;
+    fan->hub = hub;
+    fan->may_face_away = false;
+    fan->box = box_empty();
+}
+
+static void take_face(const Patch *patch, Fan *fan, uint32_t face)
+{
+    fan->swap.old[fan->swap.old_count++] = face;
+    fan->box = box_union(fan->box, patch->faces[face].box);
+}
+
+static void add_rim(const Patch *patch, Fan *fan, uint32_t corner, uint32_t steps)
+{
+    fan->rim[fan->rim_count][0] = patch_vertex_at(patch, corner, steps);
+    fan->rim[fan->rim_count++][1] = patch_vertex_at(patch, corner, steps + 1);
+}
+
+// Of the two faces that `other` shares, it takes one.
+static bool take_ring(const Patch *patch, Fan *fan, uint32_t vertex, uint32_t other)
+{
+    if (patch->vertices[vertex].fixed)
+        return false;
+    for (uint32_t c = patch->vertices[vertex].first_corner; c != NO_INDEX; c = patch_next_corner(patch, c)) {
+        if (patch_vertex_at(patch, c, 2) == other)
+            continue;
+        if (fan->rim_count == MOST_RIM)
+            return false;
+        take_face(patch, fan, c / 3);
+        if (patch_vertex_at(patch, c, 1) != other)
+            add_rim(patch, fan, c, 1);
+    }
+    return true;
+}
+
+bool fan_around_vertex(Patch *patch, uint32_t vertex, Fan *fan)
+{
+    start(fan, vertex);
+    return take_ring(patch, fan, vertex, NO_INDEX) && fan->rim_count > 0 && patch_focus(patch, fan->box);
+}
+
+// The mesh stays a manifold if the rim passes no vertex twice, and has at least three (the link condition).
+bool fan_around_edge(Patch *patch, uint32_t corner, Fan *fan)
+{
+    uint32_t a = patch_vertex_at(patch, corner, 0), b = patch_vertex_at(patch, corner, 1);
+    start(fan, a);
+    if (!take_ring(patch, fan, a, b) || !take_ring(patch, fan, b, a) || fan->rim_count < 3)
+        return false;
+    for (uint32_t i = 0; i < fan->rim_count; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (fan->rim[i][0] == fan->rim[j][0])
+                return false;
+    return true;
+}
+
+bool fan_across_edge(Patch *patch, uint32_t corner, Fan *fan)
+{
+    uint32_t sides[2] = {corner,
+                         patch_find_edge(patch, patch_vertex_at(patch, corner, 1), patch_vertex_at(patch, corner, 0))};
+    start(fan, patch->vertex_count);
+    for (int i = 0; i < 2; i++) {
+        if (sides[i] == NO_INDEX || !patch->faces[sides[i] / 3].own)
+            return false;
+        take_face(patch, fan, sides[i] / 3);
+        add_rim(patch, fan, sides[i], 1);
+        add_rim(patch, fan, sides[i], 2);
+    }
+    return patch_focus(patch, fan->box);
+}
+
+// With its corners on a curved surface, a mesh is all on one side of it, and loses volume. So the hub is lifted off
+// each of its sheets by what makes the least squares of the distance over its faces. For a quadric, one reading a third
+// of the way across each face gives that integral.
+static bool lift(const Patch *patch, const Fan *fan, const Reading *sheets, int rank, Vec3 *hub)
+{
+    double sums[MOST_SHEETS] = {0}, areas[MOST_SHEETS] = {0}, lifts[MOST_SHEETS];
+    for (uint32_t i = 0; i < fan->rim_count; i++) {
+        Vec3 a = patch_position(patch, fan->rim[i][0]), b = patch_position(patch, fan->rim[i][1]);
+        Reading reading = gauge_read(&patch->near, vec3_mix(*hub, vec3_mix(a, b, 0.5), 1.0 / 3));
+        if (!(fabs(reading.distance) < 4 * reading.tolerance))
+            return true; // It is no use: the faces will be far out anyway.
+        int sheet = 0;
+        for (int other = 1; other < rank; other++)
+            if (vec3_dot(reading.normal, sheets[other].normal) > vec3_dot(reading.normal, sheets[sheet].normal))
+                sheet = other;
+        double area = vec3_length(vec3_cross(vec3_sub(a, *hub), vec3_sub(b, *hub)));
+        sums[sheet] += area * reading.distance;
+        areas[sheet] += area;
+    }
+    for (int i = 0; i < rank; i++) {
+        double most = sheets[i].is_flat ? 0 : MOST_LIFT * sheets[i].tolerance;
+        lifts[i] = areas[i] > 0 ? clamp(-1.5 * sums[i] / areas[i], -most, most) : 0;
+    }
+    Vec3 step;
+    if (!gauge_step(sheets, lifts, rank, &step))
+        return false;
+    *hub = vec3_add(*hub, step);
+    return true;
+}
+
+static bool is_beyond_a_plane(const LocalField *field, Vec3 p)
+{
+    for (uint32_t i = 0; i < field->shape->plane_count; i++)
+        if (plane_distance(field->shape->planes[i], p) > POSITION_STEP)
+            return true;
+    return false;
+}
+
+static bool join_rim(const Patch *patch, Fan *fan)
+{
+    fan->swap.made_count = 0;
+    for (uint32_t i = 0; i < fan->rim_count; i++) {
+        uint32_t a = fan->rim[i][0], b = fan->rim[i][1];
+        Vec3 corners[3] = {fan->vertex.position, patch_position(patch, a), patch_position(patch, b)};
+        if (a != fan->hub && b != fan->hub && !swap_add(&fan->swap, (uint32_t[]){fan->hub, a, b}, corners, patch->gap))
+            return false;
+    }
+    return true;
+}
+
+bool fan_place(const Patch *patch, Fan *fan, Vec3 start, int rank)
+{
+    Reading sheets[MOST_SHEETS];
+    Vec3 hub = start;
+    if (!gauge_settle(&patch->near, &hub, rank, sheets) || !lift(patch, fan, sheets, rank, &hub))
+        return false;
+    fan->vertex = (Vertex){position_rounded(hub),   sheets[0].normal, (float)sheets[0].tolerance,
+                           (float)sheets[0].radius, (uint8_t)rank,    true};
+    Box at = box_of_sphere(fan->vertex.position, 0);
+    return box_contains(patch->room, at) && box_contains(patch->near.box, at) &&
+           !is_beyond_a_plane(&patch->near.field, fan->vertex.position) && join_rim(patch, fan);
+}
+
+bool fan_place_at(const Patch *patch, Fan *fan, Vertex hub)
+{
+    fan->vertex = hub;
+    return join_rim(patch, fan);
+}
+
+bool fan_place_on_rim(const Patch *patch, Fan *fan, uint32_t vertex)
+{
+    fan->hub = vertex;
+    return fan_place_at(patch, fan, patch->vertices[vertex].vertex);
+}
+
+static Reading read_middle(const Patch *patch, const Facet *facet)
+{
+    const Vec3 *corners = facet->corners;
+    return gauge_read(&patch->near, vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3));
+}
+
+static double old_facing(const Patch *patch, const Fan *fan)
+{
+    double facing = 1;
+    for (uint32_t i = 0; i < fan->swap.old_count; i++) {
+        Facet facet = patch_facet(patch, fan->swap.old[i]);
+        facing = min_of(facing, vec3_dot(facet.normal, read_middle(patch, &facet).normal));
+    }
+    return facing;
+}
+
+double fan_miss(const Patch *patch, const Fan *fan, double limit)
+{
+    const Facet *made = fan->swap.made, *end = made + fan->swap.made_count;
+    bool is_flip = fan->swap.made_count < fan->rim_count;
+    double miss = 0, facing = 1;
+    for (const Facet *facet = made; facet < end && miss <= limit; facet++) {
+        Reading middle = read_middle(patch, facet);
+        miss = max_of(miss, miss_of(middle).share);
+        facing = min_of(facing, vec3_dot(facet->normal, middle.normal));
+    }
+    if (miss > limit || (facing < GOOD_FACING && !fan->may_face_away && facing < old_facing(patch, fan) - 1e-6))
+        return INFINITY;
+    for (const Facet *facet = made; facet < end && miss <= limit; facet++)
+        if (!is_flip || facet->vertices[1] == made[facet == made].vertices[2])
+            miss = max_of(miss, gauge_edge(&patch->near, facet->corners[0], facet->corners[1], limit).miss.share);
+    if (miss <= limit && !is_flip)
+        miss = max_of(miss, miss_of(gauge_read(&patch->near, fan->vertex.position)).share);
+    return miss <= limit ? miss : INFINITY;
+}
+
+double fan_old_miss(Patch *patch, const Fan *fan)
+{
+    double miss = 0;
+    for (uint32_t i = 0; i < fan->swap.old_count; i++)
+        miss = max_of(miss, patch_miss(patch, fan->swap.old[i]).share);
+    return miss;
+}
+
+static double excess_of(Miss miss)
+{
+    double excess = max_of(miss.share - EDIT_LIMIT, 0);
+    return excess * excess;
+}
+
+bool fan_improves(Patch *patch, const Fan *fan)
+{
+    double left = 0;
+    for (uint32_t i = 0; i < fan->swap.old_count; i++)
+        left += 0.75 * excess_of(patch_miss(patch, fan->swap.old[i]));
+    for (uint32_t i = 0; i < fan->swap.made_count && left > 0; i++)
+        left -= excess_of(gauge_triangle(&patch->near, fan->swap.made[i].corners));
+    return left > 0;
+}
+
+bool fan_commit(Patch *patch, const Fan *fan)
+{
+    if ((patch->checks_edits && !patch_allows(patch, &fan->swap)) || !patch_reserve(patch, 1))
+        return false;
+    if (fan->swap.made_count == fan->rim_count)
+        patch_set_vertex(patch, fan->hub, fan->vertex);
+    patch_apply(patch, &fan->swap);
+    return true;
+}

@@ -1,0 +1,205 @@
+#include "gauge.h"
+
+#include "allocate.h"
+
+#define LEAST_SLOPE 0.25    // where two fillets are about to touch the field is level, and its slope tells no distance
+#define THIN_RADIUS 1.8     // thinner tubes get the tolerance of this one, as the grid has little of them to start from
+#define LEAST_CUT_ERROR 0.2 // of the error
+#define SETTLED 0.02        // of the tolerance
+#define END_SPACING 0.4     // of the radius: how near to the end of an edge readings are taken
+enum { MAX_SETTLE_STEPS = 8, MAX_END_STEPS = 9, FEW_PARTS = 2, LONG_LIST = 48 };
+
+static Extent extent_of(Box box)
+{
+    return (Extent){.center = box_center(box), .half = vec3_scale(box_size(box), 0.5)};
+}
+
+// Makes room for the surface that the mesh in a box stands for.
+static Box with_margin(Box box, const Standard *standard)
+{
+    return box_grow(box, 0.75 + min_of(standard->tolerance.error, 0.2 * vec3_largest(box_size(box))));
+}
+
+static bool fill_from_tree(Gauge *gauge, Box box)
+{
+    const Shape *shape = gauge->standard->shape;
+    uint32_t count = 0;
+    TreeWalk walk;
+    tree_walk_start(&walk, &shape->tree, box_grow(box, shape->reach));
+    for (uint32_t part; tree_walk_next(&walk, &part);) {
+        if (!ARRAY_RESERVE(gauge->found, gauge->found_capacity, count + 1))
+            return false;
+        gauge->found[count] = local_part_of(shape, part);
+        count += shape->parts[part].alive;
+    }
+    LocalField whole = local_field_of(shape, gauge->found, count, true);
+    Extent extent = extent_of(box);
+    bool ok = ARRAY_RESERVE(gauge->room, gauge->room_capacity, count + 1) &&
+              local_field_narrow(&whole, &extent, gauge->room, &gauge->field);
+    gauge->box = box;
+    gauge->prefers_tree = ok && gauge->field.count > LONG_LIST && count < 2 * gauge->field.count;
+    return ok;
+}
+
+bool gauge_from_shape(Gauge *gauge, const Standard *standard, Box box)
+{
+    gauge->standard = standard;
+    return fill_from_tree(gauge, with_margin(box, standard));
+}
+
+bool gauge_narrow(Gauge *gauge, const Gauge *whole, Box box)
+{
+    if (whole->prefers_tree)
+        return gauge_from_shape(gauge, whole->standard, box);
+    box = with_margin(box, whole->standard);
+    gauge->box = (Box){vec3_max(box.low, whole->box.low), vec3_min(box.high, whole->box.high)};
+    gauge->standard = whole->standard;
+    gauge->field = whole->field;
+    Extent extent = extent_of(gauge->box);
+    return whole->field.count <= FEW_PARTS || (ARRAY_RESERVE(gauge->room, gauge->room_capacity, whole->field.count) &&
+                                               local_field_narrow(&whole->field, &extent, gauge->room, &gauge->field));
+}
+
+void gauge_release(Gauge *gauge)
+{
+    free(gauge->room);
+    free(gauge->found);
+    *gauge = (Gauge){0};
+}
+
+static Reading reading_of(const Sheet *sheet, const Tolerance *tolerance)
+{
+    double slope = vec3_length(sheet->gradient);
+    double allowed = tolerance->solid_share * max_of(sheet->radius, THIN_RADIUS);
+    if (sheet->kind == SHEET_CUT)
+        allowed = clamp(tolerance->cut_share * sheet->radius, LEAST_CUT_ERROR * tolerance->error, allowed);
+    return (Reading){sheet->value / max_of(slope, LEAST_SLOPE), vec3_scale(sheet->gradient, 1 / max_of(slope, 1e-9)),
+                     max_of(min_of(tolerance->error, allowed), tolerance->least), sheet->radius,
+                     sheet->kind == SHEET_PLANE};
+}
+
+Reading gauge_read(const Gauge *gauge, Vec3 p)
+{
+    Sheet sheet = sheet_at(&gauge->field, gauge->standard->cones, p);
+    return reading_of(&sheet, &gauge->standard->tolerance);
+}
+
+int gauge_read_sheets(const Gauge *gauge, Vec3 p, Reading readings[MOST_SHEETS])
+{
+    Sheet sheets[MOST_SHEETS];
+    int count = sheets_at(&gauge->field, gauge->standard->cones, p, sheets);
+    for (int i = 0; i < count; i++)
+        readings[i] = reading_of(&sheets[i], &gauge->standard->tolerance);
+    return count;
+}
+
+bool gauge_step(const Reading *readings, const double *changes, int count, Vec3 *step)
+{
+    const double least_volume = 0.02; // between the normals
+    if (count == 1) {
+        *step = vec3_scale(readings[0].normal, changes[0]);
+        return true;
+    }
+    Vec3 a = readings[0].normal, b = readings[1].normal, ab = vec3_cross(a, b);
+    Vec3 c = count == 3 ? readings[2].normal : vec3_normalize(ab);
+    double volume = vec3_dot(ab, c);
+    if (!(fabs(volume) > least_volume))
+        return false;
+    Vec3 sum = vec3_step(vec3_scale(vec3_cross(b, c), changes[0]), vec3_cross(c, a), changes[1]);
+    *step = vec3_scale(vec3_step(sum, ab, count == 3 ? changes[2] : 0), 1 / volume);
+    return true;
+}
+
+bool gauge_settle(const Gauge *gauge, Vec3 *p, int rank, Reading readings[MOST_SHEETS])
+{
+    for (int round = 0; round < MAX_SETTLE_STEPS; round++) {
+        if (rank == 1)
+            readings[0] = gauge_read(gauge, *p);
+        else if (gauge_read_sheets(gauge, *p, readings) < rank)
+            return false;
+        double changes[MOST_SHEETS], worst = 0;
+        for (int i = 0; i < rank; i++) {
+            changes[i] = -readings[i].distance;
+            worst = max_of(worst, fabs(changes[i]) / readings[i].tolerance);
+        }
+        Vec3 step;
+        if (!isfinite(worst) || !gauge_step(readings, changes, rank, &step))
+            return false;
+        *p = vec3_add(*p, step);
+        if (!box_contains(gauge->box, box_of_sphere(*p, 0)))
+            return false;
+        if (worst < SETTLED || (rank == 1 && gauge->field.count == 1 && gauge->field.is_sharp))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    const Gauge *gauge;
+    Vec3 a, b;
+    EdgeMiss worst;
+} EdgeWalk;
+
+static Reading read_edge_at(EdgeWalk *walk, double at)
+{
+    Reading reading = gauge_read(walk->gauge, vec3_mix(walk->a, walk->b, at));
+    Miss miss = miss_of(reading);
+    walk->worst =
+        (EdgeMiss){miss_worse(walk->worst.miss, miss), miss.share > walk->worst.miss.share ? at : walk->worst.at};
+    return reading;
+}
+
+// The surface changes at nodes, so a long edge is read wherever it passes one.
+static void read_beside_nodes(EdgeWalk *walk, double margin, double enough)
+{
+    const LocalField *field = &walk->gauge->field;
+    uint32_t read[8] = {0}; // nodes, plus 1
+    for (uint32_t i = 0; i < 2 * field->count && walk->worst.miss.share <= enough; i++) {
+        const Part *part = &field->shape->parts[field->parts[i / 2].part];
+        const Capsule *capsule = &part->capsule;
+        if (read[part->nodes[i % 2] % 8] == part->nodes[i % 2] + 1)
+            continue;
+        read[part->nodes[i % 2] % 8] = part->nodes[i % 2] + 1;
+        Vec3 node = i % 2 ? capsule->b : capsule->a;
+        double at = segment_projection(node, walk->a, walk->b);
+        double reach =
+            1.2 * (i % 2 ? capsule->rb : capsule->ra) + shape_group_of(field->shape, field->parts[i / 2].part)->reach;
+        if (at > margin && at < 1 - margin && vec3_length(segment_offset(node, walk->a, walk->b, at)) < reach)
+            read_edge_at(walk, at);
+    }
+}
+
+// An edge is furthest from an even surface at its middle, and from an uneven one near an end, where its vertex was
+// needed.
+EdgeMiss gauge_edge(const Gauge *gauge, Vec3 a, Vec3 b, double enough)
+{
+    EdgeWalk walk = {gauge, a, b, {.at = 0.5}};
+    double spacing = END_SPACING * read_edge_at(&walk, 0.5).radius / vec3_distance(a, b), at = 0.22;
+    for (int i = 0; i < MAX_END_STEPS && at > 0.4 * spacing && walk.worst.miss.share <= enough; i++, at /= 3) {
+        read_edge_at(&walk, at);
+        read_edge_at(&walk, 1 - at);
+    }
+    if (spacing < 0.25 && gauge->field.count <= GAUGE_CROWD)
+        read_beside_nodes(&walk, 0.5 * spacing, enough);
+    return walk.worst;
+}
+
+Miss gauge_triangle(const Gauge *gauge, const Vec3 corners[3])
+{
+    Vec3 middle = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
+    Miss miss = miss_of(gauge_read(gauge, middle));
+    for (int i = 0; i < 3; i++) {
+        EdgeWalk walk = {gauge, corners[i], corners[(i + 1) % 3], {miss, 0}};
+        if (gauge->field.count > GAUGE_CROWD) {
+            read_edge_at(&walk, 0.5);
+            miss = walk.worst.miss;
+            continue;
+        }
+        read_edge_at(&walk, 0);
+        read_edge_at(&walk, 0.36);
+        read_edge_at(&walk, 0.64);
+        miss = miss_worse(walk.worst.miss, gauge_edge(gauge, walk.a, walk.b, INFINITY).miss);
+        miss = miss_worse(miss, miss_of(gauge_read(gauge, vec3_mix(corners[i], middle, 0.55))));
+    }
+    return miss;
+}

@@ -1,0 +1,8 @@
+// Undoing the grid's mistakes about what is joined. Where a gap is narrower than a cell the grid bridges it here and
+// there, which leaves pinholes; and where a wall is thinner than a cell the grid pierces it.
+#pragma once
+
+#include "patch.h"
+
+// Cuts through each such bridge or hole that simplifying has narrowed to three edges, and closes both sides.
+void handles_cut(Patch *patch);

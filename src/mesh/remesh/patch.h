@@ -1,0 +1,118 @@
+// The triangles that touch one box of space, copied out to be edited by one thread.
+//
+// Only triangles that are wholly inside the box may change, and their replacements stay inside it. So patches neither
+// share anything that changes nor can come to cross each other.
+#pragma once
+
+#include "clearance.h"
+#include "gauge.h"
+
+typedef struct {
+    Vec3 position;
+    Vec3 normal;             // the surface's, roughly
+    float tolerance, radius; // there; 0 until they are read
+    uint8_t rank;            // how many sheets it is on: 2 on a crease, and 3 at a corner
+    bool fitted;             // to its faces, and so a little off the surface
+} Vertex;
+
+// What has been tried on a face in vain. The first two have a bit for each edge.
+enum { TRIED_COLLAPSE = 1, TRIED_FLIP = 8, TRIED_CREASES = 64, TRIED_MENDING = 128 };
+
+#define UNMEASURED ((Miss){-1, 0})
+
+// Edge i runs from vertex i to the next.
+typedef struct {
+    uint32_t vertices[3];
+    Miss miss;
+    uint8_t tried;
+} Face;
+
+typedef struct {
+    Vertex *vertices;
+    Face *faces;
+    uint32_t vertex_count, face_count;
+} Surfacing;
+
+typedef struct {
+    Vertex vertex;
+    uint32_t source;       // its index in the whole mesh, or NO_INDEX for a new one
+    uint32_t first_corner; // NO_INDEX once it is gone. Corner i of face f is 3f + i.
+    uint32_t edited;       // Patch.edits when it last moved
+    bool fixed;            // it has a face that is not the patch's own
+} PatchVertex;
+
+typedef struct {
+    Face face;
+    uint32_t next_corner[3]; // at the same vertex
+    bool alive, own, is_new;
+    Box box;
+} PatchFace;
+
+typedef struct {
+    PatchVertex *vertices;
+    PatchFace *faces;
+    Box *run_boxes; // around each run of faces
+    uint32_t vertex_count, face_count, edits;
+    size_t vertex_capacity, face_capacity, run_capacity;
+    Box room;
+    double gap;
+    Gauge whole, near; // the latter is for the edit in hand
+    bool checks_edits; // for crossings; if not, patch_is_clear must vouch for the result
+    bool failed;       // out of memory
+} Patch;
+
+// Copies the listed faces, which must be all that come within the gap of `room`. Release it even if it has failed.
+Patch patch_load(const Surfacing *mesh, const uint32_t *faces, uint32_t count, Box room, const Standard *standard);
+void patch_release(Patch *patch);
+
+static inline uint32_t patch_next_corner(const Patch *patch, uint32_t corner)
+{
+    return patch->faces[corner / 3].next_corner[corner % 3];
+}
+
+// The vertex at a corner, or `steps` further round its face.
+static inline uint32_t patch_vertex_at(const Patch *patch, uint32_t corner, uint32_t steps)
+{
+    return patch->faces[corner / 3].face.vertices[(corner + steps) % 3];
+}
+
+static inline Vec3 patch_position(const Patch *patch, uint32_t vertex)
+{
+    return patch->vertices[vertex].vertex.position;
+}
+
+// The corner at which an edge leaves `from` for `to`, or NO_INDEX.
+uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to);
+
+Facet patch_facet(const Patch *patch, uint32_t face);
+
+// Points the `near` gauge at a box around some of the mesh. False when out of memory, or if it is too crowded to edit.
+bool patch_focus(Patch *patch, Box box);
+
+// How far a face is from the surface, which is remembered. The `near` gauge must hold it.
+Miss patch_miss(Patch *patch, uint32_t face);
+
+enum { MOST_SWAPPED = 64 };
+
+// Some faces, and those that would take their place.
+typedef struct {
+    uint32_t old[MOST_SWAPPED];
+    Facet made[MOST_SWAPPED];
+    uint32_t old_count, made_count;
+} Swap;
+
+// Adds a face to those that a swap makes. False if it would be too thin for floats.
+bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], double gap);
+
+// Whether the new faces would keep clear of each other and of all that stay.
+bool patch_allows(const Patch *patch, const Swap *swap);
+
+// Makes room for this many more vertices and one swap. False when out of memory.
+bool patch_reserve(Patch *patch, uint32_t vertices);
+
+// `index` may be the next that is unused. A swap must then replace all the vertex's faces.
+void patch_set_vertex(Patch *patch, uint32_t index, Vertex vertex);
+void patch_apply(Patch *patch, const Swap *swap);
+
+// Whether every new face is clear of every other face.
+bool patch_is_clear(Patch *patch);
