@@ -26,5 +26,4 @@ endforeach()
 
 add_dependencies(bench_render make_scene segmarch)
 target_link_options(bench_viewer PRIVATE LINKER:--wrap=window_swap,--wrap=live_view_step)
-target_link_options(bench_viewer PRIVATE LINKER:--wrap=window_swap)
 add_dependencies(bench_mesh segmarch)

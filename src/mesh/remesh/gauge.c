@@ -7,7 +7,7 @@
 #define LEAST_CUT_ERROR 0.2 // of the error
 #define SETTLED 0.02        // of the tolerance
 #define END_SPACING 0.4     // of the radius: how near to the end of an edge readings are taken
-enum { MAX_SETTLE_STEPS = 8, MAX_END_STEPS = 9, FEW_PARTS = 2, LONG_LIST = 48 };
+enum { MAX_SETTLE_STEPS = 8, CLIMB_STEPS = 4, MAX_END_STEPS = 9, FEW_PARTS = 2, LONG_LIST = 48 };
 
 static Extent extent_of(Box box)
 {
@@ -184,6 +184,37 @@ EdgeMiss gauge_edge(const Gauge *gauge, Vec3 a, Vec3 b, double enough)
     return walk.worst;
 }
 
+// Where a triangle lies across a crease its distance has a sharp peak, which a fixed pattern of readings can miss. This
+// climbs toward it from a point of the triangle, in steps that halve.
+static Miss climb(const Gauge *gauge, const Vec3 corners[3], Vec3 p)
+{
+    Miss best = miss_of(gauge_read(gauge, p));
+    for (int halvings = 1; halvings <= CLIMB_STEPS; halvings++) {
+        Vec3 from = p;
+        for (int i = 0; i < 3; i++) {
+            Vec3 next = vec3_mix(from, corners[i], ldexp(1, -halvings));
+            Miss miss = miss_of(gauge_read(gauge, next));
+            p = miss.distance > best.distance ? next : p;
+            best = miss_worse(best, miss);
+        }
+    }
+    return best;
+}
+
+static bool may_cross_a_crease(const Gauge *gauge, const Vec3 corners[3], Vec3 middle)
+{
+    Reading sheets[MOST_SHEETS];
+    if (gauge->field.count > GAUGE_CROWD || (gauge->field.count < 2 && !gauge->field.planes) ||
+        gauge_read_sheets(gauge, middle, sheets) < 2)
+        return false;
+    Vec3 slope = vec3_sub(sheets[0].normal, sheets[1].normal);
+    double gap = sheets[0].distance - sheets[1].distance;
+    for (int i = 0; i < 3; i++)
+        if ((gap + vec3_dot(slope, vec3_sub(corners[i], middle))) * copysign(1, gap) < -sheets[0].tolerance)
+            return true;
+    return false;
+}
+
 Miss gauge_triangle(const Gauge *gauge, const Vec3 corners[3])
 {
     Vec3 middle = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
@@ -201,5 +232,7 @@ Miss gauge_triangle(const Gauge *gauge, const Vec3 corners[3])
         miss = miss_worse(walk.worst.miss, gauge_edge(gauge, walk.a, walk.b, INFINITY).miss);
         miss = miss_worse(miss, miss_of(gauge_read(gauge, vec3_mix(corners[i], middle, 0.55))));
     }
+    for (int i = may_cross_a_crease(gauge, corners, middle) ? 0 : 3; i < 3; i++)
+        miss = miss_worse(miss, climb(gauge, corners, vec3_mix(corners[i], corners[(i + 1) % 3], 0.5)));
     return miss;
 }
