@@ -12,7 +12,7 @@ ticks_per_frame=$((3 * $(getconf CLK_TCK)))
 work=$(mktemp -d)
 frames=()
 
-XDG_STATE_HOME=$work "$program" view "$scene" --size "${width}x$height" &
+XDG_STATE_HOME=$work "$program" view "$scene" --size "${width}x$height" 2> >(grep -v 'unsaved work' >&2) &
 viewer=$!
 trap 'kill "$viewer"; wait "$viewer" || true; rm -rf "$work"' EXIT
 
@@ -40,7 +40,7 @@ frame() {
     start=$(processor_time)
     until ((before == $(processor_time) || before - start > ticks_per_frame)); do
         before=$(processor_time)
-        sleep 0.3
+        sleep 1
     done
     import -window root -crop "${width}x$height+0+0" +repage miff:- | convert - -fill white -stroke black \
         -draw "translate $x,$y polygon 0,0 0,17 4,13 7,20 10,19 7,12 12,12" "$file"

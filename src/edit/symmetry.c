@@ -213,7 +213,7 @@ void symmetry_complete(EditSession *session)
         pair_all(&pairing);
     if (!pairing.twin_of || pairing.order.failed)
         history_out_of_memory(&session->history);
-    for (size_t i = 0; i < pairing.order.count && !session->history.failed; i++) {
+    for (size_t i = 0; pairing.twin_of && i < pairing.order.count && !session->history.failed; i++) {
         uint32_t node = pairing.order.members[i];
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
             uint32_t other = scene_other_end(scene, s, node);

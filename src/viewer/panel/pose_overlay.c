@@ -13,7 +13,7 @@ static void draw_marks(const Editor *editor, uint32_t node)
         !sketch_locate(&editor->view, marked->data.position, &at))
         return;
     double scale = editor->view.scale;
-    if (marked->data.is_root) {
+    if (marked->data.is_root && (editor->session.posing || index_set_has(&editor->session.selection.nodes, node))) {
         ui_draw_ring(at, 8, (Ink){DARK, 0.6}, 3.5);
         ui_draw_ring(at, 8, (Ink){GOLD, 1}, 1.8);
     }

@@ -142,7 +142,7 @@ static void move_along_lock(Transform *transform, EditSession *session, const Vi
 {
     Lock lock = transform->lock;
     Vec3 direction = transform->direction =
-        lock == LOCK_LINE ? likeliest_line(transform, view, cursor) : transform_axis(lock);
+        lock == LOCK_LINE ? likeliest_line(transform, view, cursor) : transform_axis((int)lock);
     Vec3 start = transform->grip.held[0].start;
     double distance = distance_along(transform, view, cursor);
     if (snapping) {
@@ -183,7 +183,7 @@ static void move_as_typed(Transform *transform, EditSession *session, const View
     if (transform->lock == LOCK_LINE)
         transform->direction = likeliest_line(transform, view, cursor);
     else if (transform->lock <= LOCK_Z)
-        transform->direction = transform_axis(transform->lock);
+        transform->direction = transform_axis((int)transform->lock);
     else if (vec3_length(gone) >= AIM_TRAVEL * viewport_point_size(view, transform->grab))
         transform->direction = vec3_normalize(gone);
     else

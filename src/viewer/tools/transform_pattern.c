@@ -115,7 +115,7 @@ static void lay_arc(Transform *transform, EditSession *session, Pointer pointer)
     degrees = transform->typed.given ? transform->typed.value : degrees;
     transform->amount = clamp(degrees, -WIDEST_ARC_DEGREES, WIDEST_ARC_DEGREES);
     if (transform->lock <= LOCK_Z)
-        side = transform->direction = transform_axis(transform->lock);
+        side = transform->direction = transform_axis((int)transform->lock);
     pattern_lay_arc(&transform->grip, session, ends, side, transform->amount);
 }
 

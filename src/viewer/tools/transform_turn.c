@@ -23,7 +23,7 @@ void transform_rotate(Transform *transform, EditSession *session, Pointer pointe
 {
     Grip *grip = &transform->grip;
     Vec3 back = vec3_scale(pointer.view->camera.forward, -1);
-    Vec3 axis = transform->lock <= LOCK_Z ? transform_axis(transform->lock) : back;
+    Vec3 axis = transform->lock <= LOCK_Z ? transform_axis((int)transform->lock) : back;
     // Any other turn would pull a limb on the mirror out of shape.
     transform->held_back = transform->joint != NO_INDEX && grip->straddles && fabs(axis.x) != 1;
     axis = transform->direction = transform->held_back ? transform_axis(0) : axis;
