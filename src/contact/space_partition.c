@@ -248,7 +248,7 @@ static void search_cell(Partition *partition, Cell cell)
         clip(&partition->lines[cell.pieces[i].proxy], cell.pieces[i], plane, sides, counts);
     double left = share_of_pairs(counts, cell.count);
     bool is_poor = left > 1;
-    if (is_poor && (cell.poor_splits == POOR_SPLITS || left > 1.6 || cell.count < 2 * LEAF_PIECES)) {
+    if (is_poor && (cell.poor_splits == POOR_SPLITS || left > 1.6 || cell.count / 2 < LEAF_PIECES)) {
         search_leaf(partition, cell);
     } else {
         Cell halves[2];

@@ -17,12 +17,13 @@ typedef struct {
 
 typedef struct {
     History *history;
+    const Contact *contacts;
     NodingRules rules;
     Touch *touches;
     size_t touch_count, touch_capacity;
     // The crossings that need a new node.
     WeldPoint *points;
-    const Contact **crossings;
+    size_t *crossings; // in `contacts`
     size_t point_count, point_capacity, crossing_capacity;
 } Noding;
 
@@ -96,7 +97,7 @@ static void examine_contact(Noding *noding, const Contact *contact)
     } else if (ARRAY_RESERVE(noding->points, noding->point_capacity, noding->point_count + 1) &&
                ARRAY_RESERVE(noding->crossings, noding->crossing_capacity, noding->point_count + 1)) {
         noding->points[noding->point_count] = (WeldPoint){point, reach};
-        noding->crossings[noding->point_count++] = contact;
+        noding->crossings[noding->point_count++] = (size_t)(contact - noding->contacts);
     } else {
         history_out_of_memory(noding->history);
     }
@@ -125,7 +126,7 @@ static void add_crossing_nodes(Noding *noding)
         history_out_of_memory(history);
     for (uint32_t i = 0; into && i < count && !history->failed; i++) {
         // A point is only ever welded to an earlier one, whose entry is its node by then.
-        const Contact *crossing = noding->crossings[i];
+        const Contact *crossing = &noding->contacts[noding->crossings[i]];
         into[i] =
             into[i] != i
                 ? into[into[i]]
@@ -153,7 +154,7 @@ static void lead_through(Rewiring *rewiring, Touch touch)
 
 void noding_join(History *history, const ContactList *contacts, NodingRules rules, RewireCounts *counts)
 {
-    Noding noding = {.history = history, .rules = rules};
+    Noding noding = {.history = history, .contacts = contacts->items, .rules = rules};
     for (size_t i = 0; i < contacts->count && !history->failed; i++)
         examine_contact(&noding, &contacts->items[i]);
     add_crossing_nodes(&noding);
