@@ -5,6 +5,7 @@
 #define LEAST_SLOPE 0.25    // where two fillets are about to touch the field is level, and its slope tells no distance
 #define THIN_RADIUS 1.8     // thinner tubes get the tolerance of this one, as the grid has little of them to start from
 #define LEAST_CUT_ERROR 0.2 // of the error
+#define WORTH_CLIMBING 0.6  // of the tolerance
 #define SETTLED 0.02        // of the tolerance
 #define END_SPACING 0.4     // of the radius: how near to the end of an edge readings are taken
 enum { MAX_SETTLE_STEPS = 8, CLIMB_STEPS = 4, MAX_END_STEPS = 9, FEW_PARTS = 2, LONG_LIST = 48 };
@@ -215,23 +216,30 @@ static bool may_cross_a_crease(const Gauge *gauge, const Vec3 corners[3], Vec3 m
     return false;
 }
 
+// Even a bend too slight to be a crease gives a peak, so the search also goes on from the worst point of the worst
+// edge.
 Miss gauge_triangle(const Gauge *gauge, const Vec3 corners[3])
 {
-    Vec3 middle = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
+    Vec3 middle = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3), worst_at = middle;
     Miss miss = miss_of(gauge_read(gauge, middle));
+    float worst = miss.share;
     for (int i = 0; i < 3; i++) {
-        EdgeWalk walk = {gauge, corners[i], corners[(i + 1) % 3], {miss, 0}};
-        if (gauge->field.count > GAUGE_CROWD) {
-            read_edge_at(&walk, 0.5);
-            miss = walk.worst.miss;
-            continue;
+        Vec3 a = corners[i], b = corners[(i + 1) % 3];
+        EdgeWalk walk = {gauge, a, b, gauge_edge(gauge, a, b, gauge->field.count > GAUGE_CROWD ? -1 : INFINITY)};
+        if (gauge->field.count <= GAUGE_CROWD) {
+            read_edge_at(&walk, 0.36);
+            read_edge_at(&walk, 0.64);
+            miss = miss_worse(miss, miss_of(gauge_read(gauge, a)));
+            miss = miss_worse(miss, miss_of(gauge_read(gauge, vec3_mix(a, middle, 0.55))));
         }
-        read_edge_at(&walk, 0);
-        read_edge_at(&walk, 0.36);
-        read_edge_at(&walk, 0.64);
-        miss = miss_worse(walk.worst.miss, gauge_edge(gauge, walk.a, walk.b, INFINITY).miss);
-        miss = miss_worse(miss, miss_of(gauge_read(gauge, vec3_mix(corners[i], middle, 0.55))));
+        miss = miss_worse(miss, walk.worst.miss);
+        if (walk.worst.miss.share > worst) {
+            worst = walk.worst.miss.share;
+            worst_at = vec3_mix(a, b, walk.worst.at);
+        }
     }
+    if (worst > WORTH_CLIMBING && gauge->field.count <= GAUGE_CROWD)
+        miss = miss_worse(miss, climb(gauge, corners, worst_at));
     for (int i = may_cross_a_crease(gauge, corners, middle) ? 0 : 3; i < 3; i++)
         miss = miss_worse(miss, climb(gauge, corners, vec3_mix(corners[i], corners[(i + 1) % 3], 0.5)));
     return miss;
