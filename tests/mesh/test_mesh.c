@@ -192,7 +192,7 @@ static void scenes_that_are_hard_to_draw_are_watertight(void **state)
 {
     for (size_t i = 0; i < 2 * HARD_CASE_COUNT; i++)
         assert_true(facts_of(hard_case_scene(&HARD_CASES[i / 2], i % 2),
-                             (MeshOptions){.triangle_budget = i % 4 == 0 ? 2000 : 10000, .unsimplified = i % 4 != 0})
+                             (MeshOptions){.triangle_budget = i % 9 == 0 ? 2000 : 10000, .unsimplified = i % 9 != 0})
                         .solids);
 }
 

@@ -166,7 +166,7 @@ static void an_unblended_joint_has_edges_along_its_crease(void **state)
     scene_destroy(scene);
 }
 
-static void most_pinholes_in_narrow_forks_are_mended(void **state)
+static void narrow_forks_have_no_pinholes(void **state)
 {
     int64_t pinholes = 0, in_grid = 0;
     for (uint64_t seed = 0; seed < 6; seed++) {
@@ -186,7 +186,8 @@ static void most_pinholes_in_narrow_forks_are_mended(void **state)
         in_grid += facts.genus;
         scene_destroy(scene);
     }
-    assert_true(in_grid > 2 * pinholes);
+    assert_true(in_grid > 0);
+    assert_int_equal(pinholes, 0);
 }
 
 static void a_smaller_error_is_met_with_more_triangles(void **state)
@@ -267,7 +268,7 @@ int main(void)
         cmocka_unit_test(random_scenes_are_as_near_to_the_defined_field_as_reported),
         cmocka_unit_test(a_hole_is_round_a_base_is_flat_and_their_edges_are_sharp),
         cmocka_unit_test(an_unblended_joint_has_edges_along_its_crease),
-        cmocka_unit_test(most_pinholes_in_narrow_forks_are_mended),
+        cmocka_unit_test(narrow_forks_have_no_pinholes),
         cmocka_unit_test(a_smaller_error_is_met_with_more_triangles),
         cmocka_unit_test(twigs_stay_tubes_of_the_right_volume),
         cmocka_unit_test(a_scene_with_z_up_is_stood_without_turning),

@@ -133,3 +133,14 @@ void handles_cut(Patch *patch)
         if (patch->faces[corner / 3].alive && patch->faces[corner / 3].own)
             cut_at_edge(patch, corner);
 }
+
+bool handles_cut_at(Patch *patch, uint32_t face)
+{
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t vertex = patch_vertex_at(patch, 3 * face, i);
+        for (uint32_t c = patch->vertices[vertex].first_corner; c != NO_INDEX; c = patch_next_corner(patch, c))
+            if (cut_at_edge(patch, c))
+                return true;
+    }
+    return false;
+}

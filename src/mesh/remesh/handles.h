@@ -6,3 +6,6 @@
 
 // Cuts through each such bridge or hole that simplifying has narrowed to three edges, and closes both sides.
 void handles_cut(Patch *patch);
+
+// The same, for one that passes a vertex of this face. True if it cut one. It may move the focus of the patch.
+bool handles_cut_at(Patch *patch, uint32_t face);

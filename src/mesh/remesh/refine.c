@@ -1,11 +1,13 @@
 #include "refine.h"
 
 #include "fan.h"
+#include "handles.h"
 
 #define GAIN 0.9           // what an edit must at least leave of a miss, so that edits cannot go round in circles
 #define LEAST_SPLIT 2.0    // the length of an edge, in tolerances
 #define SPLIT_SETBACK 1.5  // a split may make things worse, on the way to making them better
 #define LONGEST_SHRUNK 3.0 // in cells
+#define OPPOSED (-0.7)     // the cosine between the sides of a gap
 enum { MAX_SWEEPS = 6 };
 
 static Vec3 corner_position(const Patch *patch, uint32_t corner, uint32_t steps)
@@ -217,8 +219,22 @@ static bool split_in_place(Patch *patch, uint32_t corner, double at)
     return false;
 }
 
+// A face that stands across a gap is on a false bridge or a web, and splitting it would only make that harder to undo.
+static bool spans_a_gap(const Patch *patch, uint32_t face)
+{
+    Vec3 normals[3];
+    for (uint32_t i = 0; i < 3; i++)
+        normals[i] = gauge_read(&patch->near, corner_position(patch, 3 * face, i)).normal;
+    return min_of(min_of(vec3_dot(normals[0], normals[1]), vec3_dot(normals[1], normals[2])),
+                  vec3_dot(normals[2], normals[0])) < OPPOSED;
+}
+
 static bool mend(Patch *patch, uint32_t face)
 {
+    if (spans_a_gap(patch, face) && (handles_cut_at(patch, face) || shrink(patch, face)))
+        return true;
+    if (!patch_focus(patch, patch->faces[face].box))
+        return false;
     EdgeMiss edges[3];
     uint32_t worst = 0;
     for (uint32_t i = 0; i < 3; i++) {
