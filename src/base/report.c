@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "text.h"
+#include "printable.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,7 @@
-// A growing string, and the rule for showing text that came from a file.
+// A growing string.
 #pragma once
 
+#include "printable.h"
 #include "report.h"
 
 #include <stddef.h>
@@ -17,9 +18,3 @@ void text_append_bytes(Text *text, const char *bytes, size_t size);
 void text_append(Text *text, const char *string);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_release(Text *text);
-
-// The length in bytes of the UTF-8 character at the start of a NUL-terminated string, or 0 if it is not valid.
-size_t text_utf8_length(const char *string);
-
-// Replaces control characters and invalid UTF-8 with '?', so the string cannot break out of a terminal line.
-void text_make_printable(char *string);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "close_pairs.h"
-#include "contacts.h"
+#include "contact.h"
 #include "hub_index.h"
 #include "skeleton_path.h"
 

@@ -1,33 +1,7 @@
 // Where a scene's segments overlap, cross, collide or come near each other, joints aside. See docs/contacts.md.
 #pragma once
 
-#include "pair.h"
-#include "scene.h"
-
-#define CONTACT_DEFAULT_LIMIT 1000000
-
-typedef struct {
-    ContactKind kind;
-    uint32_t segments[2]; // the lower index first
-    float split;          // how far from the first point to the second the two surfaces are equally near, from 0 to 1
-    Vec3 points[2];       // an overlap's ends, the crossing twice, or the closest point of each axis
-    double gap;           // between the surfaces; negative where they cut into each other
-} Contact;
-
-// Starts zeroed.
-typedef struct {
-    Contact *items; // in the order of their segments
-    size_t count, capacity;
-    size_t counts[CONTACT_KINDS];
-    bool truncated; // there are more than the limit
-} ContactList;
-
-typedef struct {
-    PairRules rules;
-    size_t limit;
-    Progress progress;
-    bool between; // for contacts_find: only pairs from different groups
-} ContactSearch;
+#include "contact.h"
 
 // The greater of 1e-9 of the diagonal of the box around the nodes, and four roundings of the largest coordinate.
 double contacts_default_tolerance(const Scene *scene);
@@ -38,9 +12,3 @@ bool contacts_find(const Scene *scene, ContactSearch search, ContactList *list, 
 // The same as if every radius were 0.
 bool contacts_find_between_axes(const Scene *scene, ContactSearch search, ContactList *list, Error *error);
 void contact_list_release(ContactList *list);
-
-// The one point that stands for a contact.
-static inline Vec3 contact_center(const Contact *contact)
-{
-    return vec3_mix(contact->points[0], contact->points[1], contact->split);
-}

@@ -2,7 +2,6 @@
 
 #include "allocate.h"
 #include "field.h"
-#include "local_group.h"
 
 enum { FEW_PARTS = 48 }; // their samples fit on the stack
 

@@ -4,32 +4,7 @@
 // mesher, the GPU's cells and rays through cuts make their cost follow the surface.
 #pragma once
 
-#include "shape.h"
-
-// A box, or a stretch of a line: all that lies within `half` of a centre, either way.
-typedef struct {
-    Vec3 center, half;
-    bool is_line;
-} Extent;
-
-// The most that something with this gradient changes from the centre.
-static inline double extent_tilt(const Extent *extent, Vec3 gradient)
-{
-    Vec3 v = vec3_times(gradient, extent->half);
-    return extent->is_line ? fabs(v.x + v.y + v.z) : fabs(v.x) + fabs(v.y) + fabs(v.z);
-}
-
-// Throughout an extent, a function lies between gradient·(p - centre) + low and the same + high.
-typedef struct {
-    Vec3 gradient;
-    double low, high;
-    double least, most; // and between these
-} LinearBounds;
-
-typedef struct {
-    uint32_t part;
-    double shares[2]; // a part may have taken over those of others
-} LocalPart;
+#include "local_group.h"
 
 // In its extent it has the true field's sign, and its value near the surface.
 typedef struct {

@@ -1,7 +1,13 @@
-// For local_field.c: one group's parts within an extent, and bounds on the field that they make.
+// One group's parts within an extent, and bounds on the field that they make.
 #pragma once
 
-#include "local_field.h"
+#include "extent.h"
+#include "shape.h"
+
+typedef struct {
+    uint32_t part;
+    double shares[2]; // a part may have taken over those of others
+} LocalPart;
 
 // A capsule's distance is convex, so over the extent it lies above its tangent plane at the centre.
 typedef struct {
@@ -38,12 +44,3 @@ void local_group_cancel(LocalGroup *local, JointSlot *joints);
 
 // Needs a part.
 LinearBounds local_group_bounds(const LocalGroup *local);
-
-// Brings `least` and `most` in to what the planes allow.
-static inline LinearBounds bounds_tightened(LinearBounds bounds, const Extent *extent)
-{
-    double tilt = extent_tilt(extent, bounds.gradient);
-    bounds.least = max_of(bounds.least, bounds.low - tilt);
-    bounds.most = min_of(bounds.most, bounds.high + tilt);
-    return bounds;
-}

@@ -5,7 +5,7 @@
 //     for (uint32_t part; ray_walk_next(&walk, &part);)
 #pragma once
 
-#include "trace.h"
+#include "ray_hit.h"
 
 typedef struct {
     const TreeNode *node;

@@ -1,4 +1,4 @@
-// For shape.c: what a shape knows of the scene's groups and planes, and the bounds that depend on them.
+// What a shape knows of the scene's groups and planes, and the bounds that depend on them.
 #pragma once
 
 #include "shape.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capsule_ray.h"
-#include "trace.h"
+#include "ray_hit.h"
 
 enum { FILLET_LISTED_PARTS = 256 };
 

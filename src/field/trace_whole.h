@@ -2,7 +2,7 @@
 // each stretch where bounds on the field rule out a root.
 #pragma once
 
-#include "trace.h"
+#include "ray_hit.h"
 
 // Searches between two distances. The second may be infinite.
 RayHit trace_whole(const Shape *shape, Ray ray, double from, double to);

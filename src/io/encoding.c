@@ -1,7 +1,7 @@
 // Text that is not UTF-8 is converted by iconv, and uchardet names the scripts that it can be sure of.
 #include "encoding.h"
 
-#include "scene_file.h"
+#include "scene_format.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -3,7 +3,7 @@
 
 #include "index_table.h"
 #include "number.h"
-#include "scene_file.h"
+#include "scene_format.h"
 
 typedef struct {
     const char *name;

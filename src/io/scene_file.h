@@ -2,22 +2,7 @@
 #pragma once
 
 #include "platform.h"
-#include "scene.h"
-
-#define FILE_MAX_BYTES ((size_t)1 << 30)
-#define LINE_MAX_BYTES ((size_t)64 << 20)
-
-typedef enum {
-    FORMAT_UNKNOWN,
-    FORMAT_SEG,
-    FORMAT_SWC,
-    FORMAT_OBJ,
-    FORMAT_CSV,
-    FORMAT_TSV,
-    FORMAT_3MF,
-    FORMAT_VTK,
-    FORMAT_DXF
-} SceneFormat;
+#include "scene_format.h"
 
 typedef struct {
     Scene *scene; // the caller's to destroy; NULL on failure
@@ -40,13 +25,7 @@ LoadedScene scene_load(const char *path, Warnings warnings, Error *error);
 // The same, reporting as it goes. When `progress` cancels, it fails.
 LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progress progress, Error *error);
 
-// A table of nodes and one of edges make a scene only together.
-typedef struct {
-    Scene *nodes; // from a table of nodes; a table of edges takes it, and leaves NULL
-    enum { PAIR_NEITHER, PAIR_NODES, PAIR_EDGES } found; // what the latest file was, even if it failed
-} TablePair;
-
-// The same for one of several files, which may be either of those.
+// The same for one of several files, which may be a table of nodes or of edges.
 LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnings, Progress progress, Error *error);
 
 // The same from memory. `name` is for the extension and the messages.

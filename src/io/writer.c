@@ -1,7 +1,7 @@
 #include "writer.h"
 
 #include "number.h"
-#include "scene_file.h"
+#include "scene_format.h"
 
 enum { FLUSH_SIZE = 1 << 16 };
 

@@ -2,19 +2,11 @@
 #pragma once
 
 #include "image.h"
+#include "render_options.h"
 #include "render_settings.h"
 
 typedef enum { RENDERER_GPU, RENDERER_PLAIN, RENDERER_CPU } RendererKind;
 typedef enum { PASS_SHADED, PASS_DEPTH } RenderPass;
-
-// Which of the gpu renderer's two paths to take. The first goes by the driver's name.
-typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor;
-
-// Zeroed, all is left to the driver. The numbers lower OpenGL's limits, to test what a smaller driver would get.
-typedef struct {
-    int uniform_block_bytes, tile_side;
-    TunedFor tuned_for;
-} RenderLimits;
 
 typedef struct Renderer Renderer;
 
@@ -36,13 +28,6 @@ TunedFor renderer_tuned_for(const Renderer *renderer);
 
 bool renderer_depth(Renderer *renderer, const Shape *shape, const RenderSettings *settings, DepthImage *image,
                     Error *error);
-
-enum { RENDER_DEFAULT_SAMPLES = 64, PLAIN_DEFAULT_SAMPLES = 4 };
-
-typedef struct {
-    int samples; // for each pixel; 0 for the default
-    Progress progress;
-} ShadeOptions;
 
 bool renderer_shaded(Renderer *renderer, const Shape *shape, const RenderSettings *settings, ShadeOptions options,
                      Image *image, Error *error);

@@ -162,6 +162,11 @@ static void bench_reports_its_timings(void **state)
     assert_true(json_field(json, "median_ms") <= json_field(json, "max_ms"));
     assert_true(json_field(json, "load_ms") > 0 && json_field(json, "first_frame_ms") > 0);
     assert_true(json_field(json, "peak_memory_bytes") > 1e6);
+    for (int i = 0; i < 2; i++) {
+        const char *path = i ? "software" : "hardware";
+        outcome = run_segmarch("bench", "rod.seg", "--size=8x8", "--frames=1", "--json", "--tuned-for", path);
+        assert_contains(outcome.out, scratch_printf("\"tuned_for\": \"%s\"", path));
+    }
 
     outcome =
         run_segmarch_with(without_gl, "bench", "ball.seg", "--size=8x8", "--renderer=cpu", "--pass=shaded", "--drag");

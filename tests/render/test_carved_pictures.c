@@ -5,6 +5,8 @@
 #include "scene_text.h"
 #include "scratch.h"
 
+#include <string.h>
+
 // Marches the field as the manual defines it, in steps too short to pass anything but a graze.
 static double defined_depth(const Scene *scene, Ray ray, double size)
 {
@@ -159,6 +161,31 @@ static void hairlines_stop_at_a_cut(void **state)
     scene_destroy(scene);
 }
 
+// Whichever allocation fails, the renderer says so or draws the right picture, and draws it right the next time.
+static void running_out_of_memory_spoils_no_picture(void **state)
+{
+    for (int turn = 0; turn < 2 * PLAIN_PATHS; turn++) {
+        Random random = {2};
+        Scene *scene = turn < PLAIN_PATHS ? mixed_scene(0, 25) : random_scene(&random, 25, 0.1);
+        Renderer *renderer = renderer_create(RENDERER_GPU, PATHS[turn % PLAIN_PATHS], NULL);
+        for (long count = 0, left = -1; left < 0; count += 1 + count / 8) {
+            Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+            RenderSettings settings = look_at(scene, shape, 96, 96);
+            DepthImage image;
+            Error error;
+            allocate_fail_after(count);
+            bool drawn = renderer_depth(renderer, shape, &settings, &image, &error);
+            left = allocate_fail_after(-1);
+            assert_true(drawn || (left < 0 && strcmp(error.text, "out of memory") == 0));
+            free(image.distances);
+            assert_agrees("after a failure", renderer, shape, &settings);
+            shape_destroy(shape);
+        }
+        renderer_destroy(renderer);
+        scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_figure_on_a_huge_sphere_has_no_false_shadow),
         cmocka_unit_test(finishes_and_cut_colours_are_the_cpu_renderers),
         cmocka_unit_test(hairlines_stop_at_a_cut),
+        cmocka_unit_test(running_out_of_memory_spoils_no_picture),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

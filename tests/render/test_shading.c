@@ -142,6 +142,20 @@ static void teaching_views_show_steps_and_the_inside(void **state)
     shape_destroy(shape);
 }
 
+static void a_hidden_ground_leaves_the_backdrop_with_the_eye_on_a_grid_line(void **state)
+{
+    Scene *scene = scene_create();
+    add_node(scene, (Vec3){0, 0, -5}, 0.5);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {{.target = {0, 0, -5}, .fov_degrees = 40}, 40, 30, .hide_ground = true};
+    Renderer *gpu = renderer_create(RENDERER_GPU, path, NULL), *cpu = renderer_create(RENDERER_CPU, path, NULL);
+    assert_near(difference_of(picture_of(gpu, shape, &settings, 4), picture_of(cpu, shape, &settings, 4)).mean, 0, 0.5);
+    renderer_destroy(gpu);
+    renderer_destroy(cpu);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 static void empty_scene_shows_the_studio(void **state)
 {
     Scene *scene = scene_create();
@@ -165,6 +179,7 @@ int main(void)
         cmocka_unit_test(backgrounds_are_exact),
         cmocka_unit_test(thin_lines_show_as_hairlines_but_not_in_depth),
         cmocka_unit_test(teaching_views_show_steps_and_the_inside),
+        cmocka_unit_test(a_hidden_ground_leaves_the_backdrop_with_the_eye_on_a_grid_line),
         cmocka_unit_test(empty_scene_shows_the_studio),
     };
     int failures = 0;

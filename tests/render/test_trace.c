@@ -3,6 +3,7 @@
 #include "cpu_depth.h"
 #include "field.h"
 #include "hard_cases.h"
+#include "trace.h"
 #include "trace_fillet.h"
 
 #include <stdlib.h>

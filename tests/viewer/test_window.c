@@ -308,6 +308,33 @@ static void a_broken_shader_is_reported_and_the_last_good_one_stays(void **state
     driver_quit();
 }
 
+static void an_edited_distance_function_offers_the_textbook_shader(void **state)
+{
+    const char *shaders = SOURCE_FOLDER "/shaders";
+    assert_status(program_run((RunOptions){0}, (const char *[]){"cp", "-R", shaders, "edited", NULL}), 0);
+    const char *source = scratch_read(scratch_path("edited/capsule.glsl"), NULL),
+               *at = strstr(source, "float distanceToSegment");
+    open_viewer("160x160", scratch_printf("--shaders=%s", scratch_path("edited")));
+    int thin = screenshot_brightness("thin.png");
+    assert_false(driver_shows("You have edited"));
+
+    // This puts every untapered capsule far away.
+    scratch_write("edited/capsule.glsl",
+                  scratch_printf("%.*sfloat distanceToSegment(vec3 p, vec3 a, vec3 b) { return 1e3; }\n"
+                                 "float unused%s",
+                                 (int)(at - source), source, strchr(at, '(')));
+    driver_click("Use the textbook shader");
+    wait_until(!driver_shows("You have edited"));
+    assert_true(screenshot_brightness("gone.png") < thin / 2);
+
+    scratch_write("edited/capsule.glsl", source);
+    driver_click("View");
+    driver_click("Renderer");
+    driver_click("Tuned for hardware");
+    assert_near(screenshot_brightness("back.png"), thin, 2);
+    driver_quit();
+}
+
 static void what_cannot_start_says_why_in_one_line(void **state)
 {
     RunOptions no_display = {.environment = {"DISPLAY", "XDG_RUNTIME_DIR"}},
@@ -340,6 +367,8 @@ int main(void)
         TEST(a_stop_just_after_an_edit_keeps_it),
         TEST(a_change_on_disk_is_loaded_or_asked_about),
         TEST(a_broken_shader_is_reported_and_the_last_good_one_stays),
+        TEST(what_cannot_start_says_why_in_one_line),
+        TEST(an_edited_distance_function_offers_the_textbook_shader),
         TEST(what_cannot_start_says_why_in_one_line),
     };
     return cmocka_run_group_tests(tests, driver_start_display, driver_stop_display);

@@ -1,7 +1,7 @@
-// For march.c: the OpenGL calls that draw a pass's batch.
+// The OpenGL calls that draw a pass's batch.
 #pragma once
 
-#include "march.h"
+#include "marcher.h"
 
 void batch_draw_init(Marcher *marcher);
 
@@ -17,3 +17,6 @@ static inline bool batch_is_in_squares(const Marcher *marcher)
 
 // Draws the next of the batch's strips.
 bool batch_draw(Marcher *marcher, const Shape *shape, Error *error);
+
+// Runs the current program at every pixel.
+void draw_screen(const Marcher *marcher);

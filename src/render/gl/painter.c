@@ -1,5 +1,7 @@
 #include "painter.h"
 
+#include "batch_draw.h"
+
 enum { LIGHT_COST = 2, SLICE_POINTS = 512 }; // for a pixel, in the units of batch.h; and for one step
 
 void painter_init(Painter *painter, bool plain, RenderLimits limits)

@@ -2,7 +2,7 @@
 
 #include "allocate.h"
 #include "shader_source.h"
-#include "software.h"
+#include "uniforms_to_varyings.h"
 
 #include <assert.h>
 
@@ -93,7 +93,7 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
     bool ok = shader_source_append(&vertex, sources[kind].vertex, error) &&
               shader_source_append(&fragment, sources[kind].fragment, error);
     if (ok && recipe.rewritten)
-        software_rewrite_shaders(&vertex.text, &fragment.text);
+        uniforms_to_varyings(&vertex.text, &fragment.text);
     GLuint program = glCreateProgram();
     ok = ok && attach_shader(program, GL_VERTEX_SHADER, &vertex, recipe, error) &&
          attach_shader(program, GL_FRAGMENT_SHADER, &fragment, recipe, error) &&

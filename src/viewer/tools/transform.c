@@ -1,8 +1,9 @@
-#include "transform_kinds.h"
+#include "transform.h"
 
 #include "edit.h"
 #include "riders.h"
 #include "skeleton_search.h"
+#include "transform_kinds.h"
 
 static const double REACH_PER_NOTCH = 1.2, THICKNESS_PER_NOTCH = 1.15;
 static const double PLACED_RADIUS = 5; // in points, until it meets the surface

@@ -1,7 +1,7 @@
 // What transform.c leaves to a file for each kind of gesture.
 #pragma once
 
-#include "transform.h"
+#include "transform_state.h"
 
 // Where the mouse is, and whether it is asked to snap.
 typedef struct {

@@ -4,14 +4,10 @@
 
 #include "batch.h"
 #include "fillets.h"
-#include "text.h"
 #include "visible.h"
 
 // Whether OpenGL's name for a device is that of a software rasteriser.
 bool software_is_driver(const char *device);
-
-// Rewrites a program's expanded sources to run faster there. Running out of memory sets `failed`.
-void software_rewrite_shaders(Text *vertex, Text *fragment);
 
 // An occlusion buffer, for one pass at a time. Starts zeroed.
 typedef struct {

@@ -1,9 +1,4 @@
-// Sends a fragment shader's uniforms through its vertex shader instead.
-//
-// llvmpipe fetches a uniform separately for each pixel of a fragment shader, but a flat input once for them all. For
-// the lighting pass that is half the work. Rewriting the source here keeps the shaders themselves plain.
-// Only one-line declarations of plain numbers, vectors and matrices are moved.
-#include "software.h"
+#include "uniforms_to_varyings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -42,7 +37,7 @@ static bool declares(const char *source, const char *name)
     return false;
 }
 
-void software_rewrite_shaders(Text *vertex, Text *fragment)
+void uniforms_to_varyings(Text *vertex, Text *fragment)
 {
     Text new_vertex = {0}, new_fragment = {0}, copies = {0};
     text_printf(&new_vertex, "#define main own_main\n%s\n#undef main\n", vertex->bytes);

@@ -1,0 +1,20 @@
+// How to draw, as opposed to what.
+#pragma once
+
+#include "report.h"
+
+// Which of the gpu renderer's two paths to take. The first goes by the driver's name.
+typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor;
+
+// Zeroed, all is left to the driver. The numbers lower OpenGL's limits, to test what a smaller driver would get.
+typedef struct {
+    int uniform_block_bytes, tile_side;
+    TunedFor tuned_for;
+} RenderLimits;
+
+enum { RENDER_DEFAULT_SAMPLES = 64, PLAIN_DEFAULT_SAMPLES = 4 };
+
+typedef struct {
+    int samples; // for each pixel; 0 for the default
+    Progress progress;
+} ShadeOptions;
