@@ -84,7 +84,7 @@ size_t tracing_spread_type(EditSession *session)
     return changed;
 }
 
-void tracing_join(EditSession *session, Gap gap)
+void tracing_join(EditSession *session, PieceGap gap)
 {
     uint32_t parent = gap.other_leads ? gap.other : gap.node, child = gap.other_leads ? gap.node : gap.other;
     tracing_type_lone_end(&session->history, parent, child);

@@ -18,4 +18,4 @@ void tracing_set_type(EditSession *session, int32_t type);
 size_t tracing_spread_type(EditSession *session);
 
 // Joins a loose piece across its gap, so that it hangs from the leading piece.
-void tracing_join(EditSession *session, Gap gap);
+void tracing_join(EditSession *session, PieceGap gap);

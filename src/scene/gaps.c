@@ -124,7 +124,7 @@ static bool is_partner(Label label, Label wanted)
     return label.piece != wanted.piece && (label.kinds & wanted.kinds);
 }
 
-static void narrow(const Search *search, uint32_t branch, uint32_t from, Label wanted, Gap *gap)
+static void narrow(const Search *search, uint32_t branch, uint32_t from, Label wanted, PieceGap *gap)
 {
     const TreeNode *nodes = search->tree.nodes, *node = &nodes[branch];
     Vec3 p = search->scene->nodes[from].data.position;
@@ -142,7 +142,7 @@ static void narrow(const Search *search, uint32_t branch, uint32_t from, Label w
         double width = max_of(0, vec3_distance(p, data->position) - reach_of(data));
         if (width < gap->width && is_partner(label_of_node(search, other), wanted)) {
             Piece piece = search->pieces[wanted.piece];
-            *gap = (Gap){from, other, width, piece.nodes, !leads(piece, search->pieces[search->roots[other]])};
+            *gap = (PieceGap){from, other, width, piece.nodes, !leads(piece, search->pieces[search->roots[other]])};
         }
     }
 }
@@ -152,7 +152,7 @@ static bool narrow_all(const Search *search, uint32_t main_root, bool likely_onl
     for (uint32_t i = 0; i < search->member_count; i++) {
         uint32_t node = search->members[search->tree.items[i]], root = search->roots[node];
         Piece *piece = &search->pieces[root];
-        Gap *gap = &gaps->items[piece->gap];
+        PieceGap *gap = &gaps->items[piece->gap];
         if (root != main_root && (likely_only || !piece->has_likely_gap)) {
             narrow(search, 0, node, (Label){root, likely_only ? likely_partners(search, node) : KIND_ANY}, gap);
             piece->has_likely_gap = likely_only && gap->width < INFINITY;
@@ -165,7 +165,7 @@ static bool narrow_all(const Search *search, uint32_t main_root, bool likely_onl
 
 static int compare_gaps(const void *a, const void *b)
 {
-    const Gap *x = a, *y = b;
+    const PieceGap *x = a, *y = b;
     return x->width != y->width ? (x->width > y->width) - (x->width < y->width)
                                 : (x->node > y->node) - (x->node < y->node);
 }

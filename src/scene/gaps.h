@@ -12,11 +12,11 @@ typedef struct {
     double width;
     uint32_t piece_nodes;
     bool other_leads; // the other piece has a soma and this has none, or else it is the larger
-} Gap;
+} PieceGap;
 
 // Starts zeroed. Release `items` with free().
 typedef struct {
-    Gap *items; // narrowest first
+    PieceGap *items; // narrowest first
     size_t count;
 } Gaps;
 

@@ -65,7 +65,7 @@ static void gaps_without_types_are_those_of_brute_force(void **state)
     Gaps gaps = {0};
     assert_true(root_paths_find(&paths, scene) && gaps_find(&gaps, scene, &paths, (Progress){0}));
     assert_int_equal(gaps.count, scene->node_count - scene->segment_count - 1);
-    for (const Gap *gap = gaps.items; gap < gaps.items + gaps.count; gap++) {
+    for (const PieceGap *gap = gaps.items; gap < gaps.items + gaps.count; gap++) {
         double least = INFINITY;
         uint32_t root = paths.roots[gap->node];
         for (uint32_t a = 0; a < scene->node_slots; a++)
@@ -80,14 +80,14 @@ static void gaps_without_types_are_those_of_brute_force(void **state)
     scene_destroy(scene);
 }
 
-static Gap only_gap(const char *name, const char *text, int64_t from, int64_t to)
+static PieceGap only_gap(const char *name, const char *text, int64_t from, int64_t to)
 {
     Scene *scene = scene_from_text(name, text);
     RootPaths paths = {0};
     Gaps gaps = {0};
     assert_true(root_paths_find(&paths, scene) && gaps_find(&gaps, scene, &paths, (Progress){0}));
     assert_int_equal(gaps.count, 1);
-    Gap gap = gaps.items[0];
+    PieceGap gap = gaps.items[0];
     assert_int_equal(scene->nodes[gap.node].data.id, from);
     assert_int_equal(scene->nodes[gap.other].data.id, to);
     free(gaps.items);
@@ -99,10 +99,10 @@ static Gap only_gap(const char *name, const char *text, int64_t from, int64_t to
 static void a_gap_in_a_tracing_is_not_where_a_branch_passes(void **state)
 {
     // The dendrite's middle passes the other dendrite, and its tip the axon. Its root is 1 from the soma's surface.
-    Gap gap = only_gap("a.swc",
-                       "1 1 0 0 0 4 -1\n2 2 20 0 0 .1 1\n3 3 0 20 0 .1 1\n"
-                       "4 3 0 -5 0 .1 -1\n5 3 .1 20 0 .1 4\n6 3 9 9 9 .1 5\n7 3 20 .1 0 .1 6\n",
-                       4, 1);
+    PieceGap gap = only_gap("a.swc",
+                            "1 1 0 0 0 4 -1\n2 2 20 0 0 .1 1\n3 3 0 20 0 .1 1\n"
+                            "4 3 0 -5 0 .1 -1\n5 3 .1 20 0 .1 4\n6 3 9 9 9 .1 5\n7 3 20 .1 0 .1 6\n",
+                            4, 1);
     assert_near(gap.width, 1, 0);
     assert_true(gap.other_leads);
     gap = only_gap("a.swc", "1 2 0 0 0 1 -1\n2 2 5 0 0 1 1\n3 2 9 0 0 1 2\n4 3 5 2 0 1 -1\n5 3 5 9 0 1 4\n", 4, 2);

@@ -130,7 +130,7 @@ static void draw_gap(const App *app)
 {
     const Editor *editor = &app->workspace.editor;
     const Findings *findings = survey_peek(&app->survey, &editor->session);
-    const Gap *gap = findings && app->panel.pieces_open ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL;
+    const PieceGap *gap = findings && app->panel.pieces_open ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL;
     if (!gap)
         return;
     Vec3 ends[2] = {edit_session_position(&editor->session, gap->node),

@@ -172,7 +172,7 @@ static void show_gap(void *context, int row)
 {
     App *app = context;
     const Gaps *gaps = &app->survey.findings.gaps;
-    const Gap *gap = &gaps->items[row];
+    const PieceGap *gap = &gaps->items[row];
     Message text = message_format("%s node%s, gap %s", count_text(gap->piece_nodes).text,
                                   gap->piece_nodes == 1 ? "" : "s", length_text(gap->width).text);
     if (ui_row(text.text, UI_TEXT, 4, gap == gap_tour_current(&app->gap_tour, gaps)).clicked)

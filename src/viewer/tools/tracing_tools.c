@@ -81,7 +81,7 @@ void tracing_prune(Editor *editor, double length)
     editor_commit(editor, "Prune");
 }
 
-const Gap *gap_tour_current(const GapTour *tour, const Gaps *gaps)
+const PieceGap *gap_tour_current(const GapTour *tour, const Gaps *gaps)
 {
     bool is_there = tour->visiting && tour->place < gaps->count && gaps->items[tour->place].node == tour->node;
     return is_there ? &gaps->items[tour->place] : NULL;
@@ -89,7 +89,7 @@ const Gap *gap_tour_current(const GapTour *tour, const Gaps *gaps)
 
 void gap_tour_visit(GapTour *tour, Editor *editor, const Gaps *gaps, size_t place)
 {
-    const Gap *gap = &gaps->items[place];
+    const PieceGap *gap = &gaps->items[place];
     *tour = (GapTour){true, place, gap->node};
     fly_to_nodes(editor, gap->other, gap->node);
     editor_say(editor, "Loose piece %zu of %zu: %u node%s, across a gap of %.4g", place + 1, gaps->count,
@@ -106,7 +106,7 @@ void gap_tour_step(GapTour *tour, Editor *editor, const Gaps *gaps, bool forward
 
 void gap_tour_join(const GapTour *tour, Editor *editor, const Gaps *gaps)
 {
-    const Gap *gap = gap_tour_current(tour, gaps);
+    const PieceGap *gap = gap_tour_current(tour, gaps);
     if (!gap)
         return;
     const Node *nodes = editor->session.scene->nodes;

@@ -23,7 +23,7 @@ typedef struct {
 } GapTour;
 
 // The gap being visited, or NULL when there is none or the list has changed.
-const Gap *gap_tour_current(const GapTour *tour, const Gaps *gaps);
+const PieceGap *gap_tour_current(const GapTour *tour, const Gaps *gaps);
 
 // Both fly to a gap. Stepping goes round, and needs at least one gap.
 void gap_tour_visit(GapTour *tour, Editor *editor, const Gaps *gaps, size_t place);
