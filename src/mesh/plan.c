@@ -13,7 +13,7 @@
 #define REMESHED_CELLS_PER_LEAST_RADIUS 0.95
 #define REMESHED_CELLS_PER_LEAST_CUT 2
 #define REMESHED_CELLS_PER_CARVED_SIDE 128 // as cuts can leave walls that are thinner than any radius
-#define REMESHED_TRIANGLES 300000          // unless the least radius needs more
+#define REMESHED_TRIANGLES 650000          // unless the least radius needs more
 #define REMESHED_ERRORS_PER_CELL 100
 #define REMESHED_WORK_SHARE 0.12
 

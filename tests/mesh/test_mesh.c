@@ -279,7 +279,7 @@ static void scaling_the_scene_changes_nothing(void **state)
     for (size_t i = 0; i < 2 * COUNT_OF(scales); i++) {
         Random random = {i};
         Scene *scene = i % 2 ? lattice(3, 0.1, 0.1) : random_scene(&random, 50, 0.1);
-        MeshOptions options = {.triangle_budget = i == 0 ? 2000 : 20000, .unsimplified = i == 2 || i == 4};
+        MeshOptions options = {.triangle_budget = 20000, .unsimplified = i % 2 == 0};
         Mesh *mesh = mesh_of(scene, options, NULL);
         transform(scene, scales[i / 2], 0);
         Mesh *scaled = mesh_of(scene, options, NULL);

@@ -8,6 +8,7 @@
 #define SPLIT_SETBACK 1.5  // a split may make things worse, on the way to making them better
 #define LONGEST_SHRUNK 3.0 // in cells
 #define OPPOSED (-0.7)     // the cosine between the sides of a gap
+#define GRID_MISS 0.5      // in cells: what the grid itself leaves in a gap
 enum { MAX_SWEEPS = 6 };
 
 static Vec3 corner_position(const Patch *patch, uint32_t corner, uint32_t steps)
@@ -178,6 +179,18 @@ static bool split(Patch *patch, uint32_t corner, double at)
     return false;
 }
 
+// A share of the tolerance is no guide here, as the faces could wander to where the tolerance is greater.
+static bool strays_no_further(Patch *patch, const Fan *fan)
+{
+    double old = 0;
+    for (uint32_t i = 0; i < fan->swap.old_count; i++)
+        old = max_of(old, patch_miss(patch, fan->swap.old[i]).distance);
+    for (uint32_t i = 0; i < fan->swap.made_count; i++)
+        if (gauge_triangle(&patch->near, fan->swap.made[i].corners).distance > max_of(old, GRID_MISS))
+            return false;
+    return true;
+}
+
 // When all else fails, takes the face away. That also narrows a false bridge, until it can be cut.
 static bool shrink(Patch *patch, uint32_t face)
 {
@@ -194,7 +207,8 @@ static bool shrink(Patch *patch, uint32_t face)
             Vertex hub = i == 2 ? b : a;
             hub.position = i == 0 ? position_rounded(vec3_mix(a.position, b.position, 0.5)) : hub.position;
             hub.rank = i == 0 ? 1 : hub.rank;
-            if (fan_place_at(patch, &fan, hub) && fan_miss(patch, &fan, limit) <= limit && fan_commit(patch, &fan))
+            if (fan_place_at(patch, &fan, hub) && fan_miss(patch, &fan, limit) <= limit &&
+                strays_no_further(patch, &fan) && fan_commit(patch, &fan))
                 return true;
         }
     }
