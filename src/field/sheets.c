@@ -211,6 +211,7 @@ static inline void rank_field(Ranking *ranking, const LocalField *field, const C
             continue;
         }
         Ranking own;
+        own.sheets[0] = (Sheet){.value = INFINITY};
         own.count = 0;
         own.most = ranking->most;
         rank_group(&own, run, p);

@@ -83,7 +83,7 @@ static bool fill_queue(const Patch *patch, Queue *queue)
     queue->count = 0;
     for (int i = 0; i < COST_CLASSES; i++)
         queue->first[i] = NO_INDEX;
-    if (!ARRAY_RESERVE(queue->candidates, queue->capacity, 3 * patch->face_count))
+    if (!ARRAY_RESERVE(queue->candidates, queue->capacity, 3 * (size_t)patch->face_count))
         return false;
     for (uint32_t index = 0; index < patch->face_count; index++) {
         const PatchFace *face = &patch->faces[index];

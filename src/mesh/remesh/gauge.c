@@ -118,7 +118,7 @@ bool gauge_settle(const Gauge *gauge, Vec3 *p, int rank, Reading readings[MOST_S
             readings[0] = gauge_read(gauge, *p);
         else if (gauge_read_sheets(gauge, *p, readings) < rank)
             return false;
-        double changes[MOST_SHEETS], worst = 0;
+        double changes[MOST_SHEETS] = {0}, worst = 0;
         for (int i = 0; i < rank; i++) {
             changes[i] = -readings[i].distance;
             worst = max_of(worst, fabs(changes[i]) / readings[i].tolerance);
