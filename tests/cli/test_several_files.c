@@ -43,6 +43,8 @@ static void no_input_is_written_over(void **state)
 {
     write_both();
     assert_refused(run_segmarch("convert", "a.swc", "b.swc", "./b.swc"), "one of the input files");
+    scratch_write("last.swc", "1 1 0 0 0 1 -1\n");
+    assert_refused(run_segmarch("convert", "a.swc", "b.swc", "last.swc"), "looks like one more input");
     assert_string_equal(scratch_read(scratch_path("b.swc"), NULL), second);
     scratch_write("c.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n");
     assert_refused(run_segmarch("mesh", "a.swc", "c.obj", "-o", "c.obj"), "this is the input file");
