@@ -40,8 +40,8 @@ typedef struct {
 
 typedef struct {
     ShapeColors colors; // zeroed for the scene's own
-    double min_radius; // thicken every node to at least this
-    bool no_stand_in;  // leave a scene that has no radii without any
+    double min_radius;  // thicken every node to at least this
+    bool no_stand_in;   // leave a scene that has no radii without any
 } ShapeOptions;
 
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
     double swell;            // the surface is never further than this outside the capsules
     double reach;            // the greatest of the groups'
     Box bounds;              // around the capsules that add, less what the planes take
-    Box cut_bounds;          // holds every capsule that cuts
+    Box cut_bounds;          // holds every capsule that cuts, or has since the parts were last made anew
 
     double stand_in_radius; // what every node is drawn with when the scene has no radii, and otherwise 0
     Journal journal;        // of part indices

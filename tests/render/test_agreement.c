@@ -136,6 +136,10 @@ static void assert_updates_match(RenderLimits limits, Scene *scene, int edits)
             uint32_t last = scene->node_slots - 1 - random_below(&random, scene->group_count - 1);
             scene_move_node(scene, last, random_point(&random, 0.6));
         }
+        for (uint32_t s = 0; scene->group_count > 1 && i % 5 == 4 && s < scene->segment_slots; s += 13)
+            if (scene->segments[s].alive) // Some cuts become solid, and the other way round.
+                scene_set_segment_style(scene, s,
+                                        (SegmentStyle){.group = (uint16_t)random_below(&random, scene->group_count)});
         if (scene->plane_count > 0 && i % 7 == 6)
             scene->planes[0].offset = random_between(&random, 0, 0.6);
         uint32_t node = random_below(&random, scene->node_slots), segment = random_below(&random, scene->segment_slots);

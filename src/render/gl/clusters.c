@@ -4,7 +4,7 @@
 #include "field.h"
 #include "neighbours.h"
 
-enum { MOST_CHANGES = 4096 }; // past this, the cells start again
+enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 }; // parts, and visits to the BVH; past these, everything starts again
 
 static void note_change(Clusters *clusters, const Capsule *capsule)
 {
@@ -56,11 +56,11 @@ static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
     cluster->carving_known = cluster->fillets_known = false;
 }
 
-// Forgets what depended on a part's being where a capsule is.
-static void disturb(Clusters *clusters, const Shape *shape, uint32_t part, const Capsule *capsule)
+// Forgets what depended on a part's being where a capsule is, and returns the work that took.
+static size_t disturb(Clusters *clusters, const Shape *shape, const Capsule *capsule, bool may_cut)
 {
     note_change(clusters, capsule);
-    for (size_t i = 0; shape_group_of(shape, part)->cut && i < clusters->count; i++) {
+    for (size_t i = 0; may_cut && i < clusters->count; i++) {
         Cluster *cluster = &clusters->items[i];
         if (distanceToSegment(cluster->center, capsule->a, capsule->b) <
             cluster->radius + max_of(capsule->ra, capsule->rb) + 2 * shape->reach)
@@ -70,26 +70,28 @@ static void disturb(Clusters *clusters, const Shape *shape, uint32_t part, const
     neighbour_walk_start(&walk, shape, capsule, 2.001 * shape->swell); // A little over, so rounding misses none.
     for (Neighbour found; shape->swell > 0 && neighbour_walk_next(&walk, &found);)
         clusters->items[found.part / CLUSTER_PARTS].fillets_known = false;
+    return walk.tree_walk.visits + (may_cut ? clusters->count : 0);
 }
 
-static void follow_parts(Clusters *clusters, const Shape *shape, const U32List *changed)
+// False if that is so much work that starting again is better.
+static bool follow_parts(Clusters *clusters, const Shape *shape, const U32List *changed)
 {
     uint32_t measured = NO_INDEX;
-    for (size_t i = 0; i < changed->count; i++) {
+    size_t work = 0;
+    for (size_t i = 0; i < changed->count && work < MOST_WORK; i++) {
         uint32_t part = changed->items[i];
         if (part / CLUSTER_PARTS != measured)
             measure(clusters, shape, measured = part / CLUSTER_PARTS);
         if (!clusters->before)
             continue;
-        if (part < clusters->before_count)
-            disturb(clusters, shape, part, &clusters->before[part]);
-        disturb(clusters, shape, part, &shape->parts[part].capsule);
+        const Capsule *before = &clusters->before[part];
+        if (part < clusters->before_count) // It may have been a cut then, whatever it is now.
+            work += disturb(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
+        work += disturb(clusters, shape, &shape->parts[part].capsule, shape_group_of(shape, part)->cut);
         clusters->before[part] = shape->parts[part].capsule;
     }
-    // A part that was a cut until now leaves wounds to heal.
-    for (size_t i = 0; shape->has_cuts && changed->count > 0 && i < clusters->count; i++)
-        clusters->items[i].carving_known = clusters->items[i].carving_known && !clusters->items[i].carved;
     clusters->all_changed = clusters->all_changed || (changed->count > 0 && !clusters->before);
+    return work < MOST_WORK;
 }
 
 static bool find_oversized(Clusters *clusters, const Shape *shape)
@@ -137,7 +139,7 @@ bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *chan
     if (!resize(clusters, shape))
         return false;
     if (!changed || changed->count > MOST_CHANGES || clusters->group_revision != shape->group_revision ||
-        had_before != (clusters->before != NULL)) {
+        had_before != (clusters->before != NULL) || !follow_parts(clusters, shape, changed)) {
         clusters->largest = 0;
         clusters->seeded_changed = true;
         for (uint32_t index = 0; index < clusters->count; index++)
@@ -145,8 +147,6 @@ bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *chan
         for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)
             clusters->before[part] = shape->parts[part].capsule;
         clusters->all_changed = true;
-    } else {
-        follow_parts(clusters, shape, changed);
     }
     clusters->before_count = shape->part_slots;
     clusters->target = viewpoint.target;
