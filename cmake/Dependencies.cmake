@@ -29,7 +29,8 @@ pin(png https://github.com/pnggroup/libpng/archive/refs/tags/v1.6.48.tar.gz)
 pin(roboto https://github.com/googlefonts/roboto/releases/download/v2.138/roboto-unhinted.zip
     URL_HASH SHA256=70f64c718510a601fbcf752aafe644314dacaeb85474dc689c89787c4a72a728)
 pin(stb https://github.com/nothings/stb/archive/5c205738c191bcb0abc65c4febfa9bd25ff35234.tar.gz)
-pin(uchardet https://www.freedesktop.org/software/uchardet/releases/uchardet-0.0.8.tar.xz)
+pin(uchardet https://www.freedesktop.org/software/uchardet/releases/uchardet-0.0.8.tar.xz
+    URL_HASH SHA256=e97a60cfc00a1c147a674b097bb1422abd9fa78a2d9ce3f3fdcc2e78a34ac5f0)
 pin(zlib https://github.com/madler/zlib/archive/refs/tags/v1.3.1.tar.gz)
 
 option(SEGMARCH_SYSTEM_LIBRARIES "Use the system's libraries where it has them" ON)
@@ -59,6 +60,8 @@ if(SEGMARCH_SYSTEM_LIBRARIES AND NOT CMAKE_CROSSCOMPILING)
         pkg_check_modules(UCHARDET QUIET IMPORTED_TARGET uchardet)
     endif()
     find_program(GLAD glad)
+    find_path(SEGMARCH_GLAD_FOLDER glad/glad.h)
+    find_library(SEGMARCH_GLAD_LIBRARY glad)
     find_path(SEGMARCH_CGLM_FOLDER cglm/struct.h)
     find_path(SEGMARCH_STB_FOLDER stb_truetype.h PATH_SUFFIXES stb)
     # Dear ImGui has no build system of its own, so only some of its packages come with imgui.pc.
@@ -168,7 +171,8 @@ else()
     # mini-gmp is GMP's own subset in portable C. It is taken under the LGPL 3, which is written as changes to the GPL 3.
     fetch(gmp COPYING.LESSERv3 mini-gmp/README)
     adapter(gmp/gmp.h "#include <mini-gmp.h>\n#include <mini-mpq.h>")
-    dependency(gmp HEADERS ${adapters}/gmp ${source}/mini-gmp SOURCES ${source}/mini-gmp/mini-*.c)
+    dependency(gmp HEADERS ${adapters}/gmp ${source}/mini-gmp SOURCES ${source}/mini-gmp/mini-*.c
+               DEFINES "GMP_LIMB_MAX=((mp_limb_t)-1)") # which the mini-mpq.c of Debian 12 uses but lacks
 endif()
 
 if(SEGMARCH_CGLM_FOLDER)
@@ -270,18 +274,23 @@ else()
     dependency(glfw HEADERS ${source}/include LINKS glfw)
 endif()
 
-# The OpenGL loader is <glad/gl.h>, as glad 2 writes it. A glad program generates it with no network.
+# The OpenGL loader is <glad/gl.h>, as glad 2 writes it. glad 1 is made to look the same. It may come as a library, as
+# conda-forge has it, and either version as a program, which generates the loader with no network.
+adapter(glad/glad/gl.h "#include <glad/glad.h>
+#define GLAD_API_PTR APIENTRY
+#define gladLoadGL(find) gladLoadGLLoader((GLADloadproc)(void (*)(void))(find))")
 if(GLAD)
     set(glad_folder ${PROJECT_BINARY_DIR}/glad)
     execute_process(COMMAND ${GLAD} --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
 endif()
-if(glad_help MATCHES "--reproducible")
+if(SEGMARCH_GLAD_FOLDER AND SEGMARCH_GLAD_LIBRARY)
+    add_library(glad INTERFACE)
+    target_include_directories(glad SYSTEM INTERFACE ${adapters}/glad ${SEGMARCH_GLAD_FOLDER})
+    target_link_libraries(glad INTERFACE ${SEGMARCH_GLAD_LIBRARY})
+elseif(glad_help MATCHES "--reproducible")
     if(glad_help MATCHES "--generator")
         set(glad_name glad)
         set(glad_options --api gl=3.3 --profile core --generator c --no-loader)
-        adapter(glad/glad/gl.h "#include <glad/glad.h>
-#define GLAD_API_PTR APIENTRY
-#define gladLoadGL(find) gladLoadGLLoader((GLADloadproc)(void (*)(void))(find))")
     else()
         set(glad_name gl)
         set(glad_options --api gl:core=3.3 c)
@@ -312,7 +321,9 @@ else()
     dependency(egl)
 endif()
 
-if(TARGET PkgConfig::IMGUI)
+# A Dear ImGui under CMAKE_PREFIX_PATH, such as conda-forge's, goes before the one that imgui.pc describes.
+if(TARGET PkgConfig::IMGUI AND (NOT SEGMARCH_IMGUI_FOLDER OR NOT SEGMARCH_IMGUI_LIBRARY OR
+                                SEGMARCH_IMGUI_FOLDER IN_LIST IMGUI_INCLUDE_DIRS))
     dependency(imgui LINKS PkgConfig::IMGUI ${CMAKE_DL_LIBS})
     notice(imgui /usr/share/doc/libimgui-dev/copyright)
 elseif(SEGMARCH_IMGUI_FOLDER AND SEGMARCH_IMGUI_LIBRARY)

@@ -210,7 +210,7 @@ static char *resolve_parents(char *path)
 char *platform_absolute_path(const char *path)
 {
     if (path[0] == '/')
-        return resolve_parents(strdup(path));
+        return resolve_parents(strdup(path + strspn(path, "/") - 1));
     char *working = realpath(".", NULL);
     if (strcmp(path, ".") == 0)
         return working;
@@ -325,6 +325,10 @@ bool platform_replace(const char *from, const char *to)
 
 bool platform_sync(FILE *stream)
 {
+#ifdef F_FULLFSYNC // On macOS, fsync stops at the drive's cache. Not every file system has this.
+    if (fcntl(fileno(stream), F_FULLFSYNC) == 0)
+        return true;
+#endif
     return fsync(fileno(stream)) == 0;
 }
 
@@ -348,7 +352,12 @@ Thread *thread_start(void (*run)(void *context), void *context)
         return NULL;
     thread->run = run;
     thread->context = context;
-    if (pthread_create(&thread->handle, NULL, run_thread, thread) != 0) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)8 << 20); // as on Linux: macOS would give a sixteenth of that
+    int failure = pthread_create(&thread->handle, &attributes, run_thread, thread);
+    pthread_attr_destroy(&attributes);
+    if (failure) {
         free(thread);
         return NULL;
     }

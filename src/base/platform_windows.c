@@ -57,8 +57,9 @@ void platform_start(void)
 {
     SetConsoleCtrlHandler(take_stop, TRUE);
     SetConsoleOutputCP(CP_UTF8);
-    // In text mode, a piped file would end at its first byte 0x1a.
+    // In text mode, a piped file would end at its first byte 0x1a, and what is written would gain carriage returns.
     _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
 }
 
 double platform_seconds(void)

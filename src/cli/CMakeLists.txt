@@ -8,4 +8,5 @@ set_target_properties(segmarch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 segmarch_warnings(segmarch)
 if(WIN32)
     target_sources(segmarch PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows.rc)
+    target_link_options(segmarch PRIVATE LINKER:--stack,8388608) # for every thread, as on Linux
 endif()

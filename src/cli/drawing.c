@@ -54,16 +54,23 @@ bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, 
     return true;
 }
 
+static bool start_opengl(Drawing *drawing, Error *error)
+{
+    Error from_egl, from_window;
+    drawing->context = headless_context_create(&from_egl);
+    if (!drawing->context)
+        drawing->hidden_window = window_create(1, 1, NULL, &from_window);
+    return drawing->context || drawing->hidden_window ||
+           error_set(error, "%s, and %s", from_egl.text, from_window.text);
+}
+
 bool drawing_start_renderer(Drawing *drawing, RendererKind kind, TunedFor tuned_for, bool may_fall_back, Error *error)
 {
-    if (kind != RENDERER_CPU) {
-        drawing->context = headless_context_create(error);
-        if (!drawing->context && !may_fall_back)
+    if (kind != RENDERER_CPU && !start_opengl(drawing, error)) {
+        if (!may_fall_back)
             return error_set(error, "%s; --renderer cpu needs no OpenGL", error->text);
-        if (!drawing->context) {
-            console_note("%s; using the cpu renderer", error->text);
-            kind = RENDERER_CPU;
-        }
+        console_note("%s; using the cpu renderer", error->text);
+        kind = RENDERER_CPU;
     }
     drawing->renderer = renderer_create(kind, (RenderLimits){.tuned_for = tuned_for}, error);
     return drawing->renderer != NULL;
@@ -73,6 +80,7 @@ void drawing_close(Drawing *drawing)
 {
     renderer_destroy(drawing->renderer);
     headless_context_destroy(drawing->context);
+    window_destroy(drawing->hidden_window);
     shape_destroy(drawing->shape);
     scene_destroy(drawing->scene);
     *drawing = (Drawing){0};

@@ -4,6 +4,7 @@
 #include "command.h"
 #include "gl_context.h"
 #include "renderer.h"
+#include "window.h"
 
 // The words are in the order of RendererKind, RenderPass and TunedFor.
 #define RENDERER_CHOICES "gpu|plain|cpu"
@@ -20,6 +21,7 @@ typedef struct {
     Shape *shape;
     RenderSettings settings;
     HeadlessContext *context;
+    Window *hidden_window; // for its context, where EGL gives none
     Renderer *renderer;
 } Drawing;
 

@@ -226,8 +226,9 @@ static void choose_size(int *width, int *height)
     *height = (int)(fmin(USUAL_HEIGHT * scale, room_y > 0 ? share * room_y : INFINITY) / pixels_to_a_unit);
 }
 
-static bool start_glfw(void)
+static bool start_glfw(bool visible)
 {
+    glfwInitHint(GLFW_COCOA_MENUBAR, visible); // and an icon in the Dock
     glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
 #ifdef GLFW_PLATFORM_WAYLAND
     // GLFW would try Wayland first, whose library prints an error when there is no XDG_RUNTIME_DIR.
@@ -237,10 +238,13 @@ static bool start_glfw(void)
     return glfwInit();
 }
 
+// With no title, the window is hidden.
 static bool open_handle(Window *window, int width, int height, const char *title, Error *error)
 {
-    if (!start_glfw())
-        return error_set(error, "no display to open a window on (%s); segmarch render needs none", glfw_reason());
+    if (!start_glfw(title != NULL))
+        return error_set(error, "no display to open a window on (%s)%s", glfw_reason(),
+                         title ? "; segmarch render needs none" : "");
+    glfwWindowHint(GLFW_VISIBLE, title != NULL);
     if (width == 0)
         choose_size(&width, &height);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -256,7 +260,7 @@ static bool open_handle(Window *window, int width, int height, const char *title
 #ifdef GLFW_WAYLAND_APP_ID
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, APP_ID);
 #endif
-    window->handle = glfwCreateWindow(width, height, title, NULL, NULL);
+    window->handle = glfwCreateWindow(width, height, title ? title : "", NULL, NULL);
     if (!window->handle)
         return error_set(error, "cannot open a window with OpenGL 3.3 core (%s)", glfw_reason());
     listen(window);

@@ -9,6 +9,7 @@
 typedef struct Window Window;
 
 // A size of 0 by 0 picks one that suits the screen. The context is made current and loaded. NULL on failure.
+// With a NULL title it is never shown, and serves only for its context.
 Window *window_create(int width, int height, const char *title, Error *error);
 void window_destroy(Window *window);
 

@@ -3,11 +3,14 @@
 #include "platform.h"
 #include "png_reader.h"
 #include "program.h"
+#include "window_driver.h"
 
 #include <stdlib.h>
 
-// With no EGL driver to be found, this is a machine without OpenGL.
-static const RunOptions without_gl = {.environment = {"__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"}};
+#define NO_EGL_DRIVER "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"
+
+// With no EGL driver and no display, this is a machine without OpenGL.
+static const RunOptions without_gl = {.environment = {NO_EGL_DRIVER, "DISPLAY", "WAYLAND_DISPLAY"}};
 
 #define render_ball(...) run_segmarch("render", "ball.seg", "--size", "33x21", __VA_ARGS__)
 
@@ -124,6 +127,16 @@ static void only_the_default_renderer_falls_back(void **state)
     assert_int_equal(platform_status(scratch_path("never.png")).kind, PATH_MISSING);
 }
 
+static void without_egl_a_hidden_window_gives_the_context(void **state)
+{
+    const RunOptions without_egl = {.environment = {NO_EGL_DRIVER}};
+    Outcome outcome = run_segmarch_with(without_egl, "render", "ball.seg", "-o", "hidden.pfm", "--size", "33x21");
+    assert_status(outcome, 0);
+    assert_null(strstr(outcome.err, "cpu"));
+    assert_near(depth_at("hidden.pfm", 16, 10), 4, 1e-3);
+    assert_status(run_segmarch_with(without_egl, "bench", "ball.seg", "--size", "33x21", "--frames", "2"), 0);
+}
+
 // The scene is missing too, so each message shows that the output was looked at first.
 static void a_bad_output_is_refused_before_any_work(void **state)
 {
@@ -183,6 +196,8 @@ int main(void)
         cmocka_unit_test(a_turntable_circles_the_target),
         cmocka_unit_test(a_turntable_with_no_camera_keeps_the_scene_in_view),
         cmocka_unit_test(only_the_default_renderer_falls_back),
+        cmocka_unit_test_setup_teardown(without_egl_a_hidden_window_gives_the_context, driver_start_display,
+                                        driver_stop_display),
         cmocka_unit_test(a_bad_output_is_refused_before_any_work),
         cmocka_unit_test(an_empty_scene_is_an_empty_picture),
         cmocka_unit_test(bench_reports_its_timings),

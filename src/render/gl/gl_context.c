@@ -1,6 +1,7 @@
 #include "gl_context.h"
 
 #include "allocate.h"
+#include "device_order.h"
 
 #include <glad/gl.h>
 
@@ -63,12 +64,20 @@ static bool open_on(HeadlessContext *headless, EGLDisplay display)
 static bool open_anywhere(HeadlessContext *headless)
 {
     PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    EGLDeviceEXT devices[16];
+    PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    enum { MOST_DEVICES = 64 }; // Mesa leaves out its software device when there is no room for all.
+    EGLDeviceEXT devices[MOST_DEVICES];
     EGLint count = 0;
-    if (!query_devices || !query_devices(COUNT_OF(devices), devices, &count))
+    if (!query_devices || !query_string || !query_devices(MOST_DEVICES, devices, &count))
         count = 0;
+    const char *extensions[MOST_DEVICES] = {0};
     for (EGLint i = 0; i < count; i++)
-        if (open_on(headless, eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL)))
+        extensions[i] = query_string(devices[i], EGL_EXTENSIONS);
+    int order[MOST_DEVICES];
+    count = device_order(extensions, count, getenv("LIBGL_ALWAYS_SOFTWARE"), order);
+    for (EGLint i = 0; i < count; i++)
+        if (open_on(headless, eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[order[i]], NULL)))
             return true;
     return open_on(headless, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL));
 }
@@ -102,7 +111,7 @@ void headless_context_destroy(HeadlessContext *context)
 
 HeadlessContext *headless_context_create(Error *error)
 {
-    error_write(error, "this build has no EGL, which OpenGL needs outside a window");
+    error_write(error, "this build has no EGL");
     return NULL;
 }
 

@@ -64,7 +64,8 @@ static Path resolve(const Browser *browser)
 {
     const char *typed = browser->typed.text;
     char *home = typed[0] == '~' && (typed[1] == '/' || !typed[1]) ? platform_home_folder() : NULL;
-    bool is_absolute = typed[0] == '/' || (isalpha((unsigned char)typed[0]) && typed[1] == ':');
+    bool is_absolute =
+        typed[0] == '/' || strncmp(typed, "\\\\", 2) == 0 || (isalpha((unsigned char)typed[0]) && typed[1] == ':');
     Path path = home          ? path_join(home, typed + 1)
                 : is_absolute ? path_of(typed)
                               : path_join(browser->folder.text, typed);

@@ -37,7 +37,7 @@ Path path_absolute(const char *path)
     char *absolute = platform_absolute_path(path);
     if (!absolute)
         return path_of(path);
-    size_t size = strcspn(absolute, "/");
+    size_t size = strncmp(absolute, "//", 2) == 0 ? 1 : strcspn(absolute, "/"); // Windows has //server/share and C:/
     Path tidy = assemble(absolute, size, "/", "");
     for (char *part = absolute + size, *end; *part; part = end) {
         part += strspn(part, "/");
