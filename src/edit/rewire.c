@@ -24,18 +24,10 @@ bool rewiring_start(Rewiring *rewiring, History *history)
     return !history->failed;
 }
 
-static uint32_t survivor_of(const Rewiring *rewiring, uint32_t node)
-{
-    uint32_t *into = rewiring->into;
-    for (; into[node] != node; node = into[node])
-        into[node] = into[into[node]];
-    return node;
-}
-
 void rewiring_weld(Rewiring *rewiring, uint32_t a, uint32_t b)
 {
-    a = survivor_of(rewiring, a);
-    b = survivor_of(rewiring, b);
+    a = disjoint_sets_find(rewiring->into, a);
+    b = disjoint_sets_find(rewiring->into, b);
     bool a_stays = weld_prefers(rewiring->history->scene, a, b);
     rewiring->into[a_stays ? b : a] = a_stays ? a : b;
 }
@@ -68,13 +60,13 @@ static void order_splits(Rewiring *rewiring)
     SegmentSplit *splits = rewiring->splits;
     size_t count = rewiring->split_count, kept = 0;
     for (size_t i = 0; i < count; i++)
-        splits[i].node = survivor_of(rewiring, splits[i].node);
+        splits[i].node = disjoint_sets_find(rewiring->into, splits[i].node);
     if (count > 1)
         qsort(splits, count, sizeof *splits, compare_by_node);
     for (size_t i = 0; i < count;) {
         uint32_t segment = splits[i].segment;
         const uint32_t *ends = rewiring->history->scene->segments[segment].nodes;
-        uint32_t a = survivor_of(rewiring, ends[0]), b = survivor_of(rewiring, ends[1]);
+        uint32_t a = disjoint_sets_find(rewiring->into, ends[0]), b = disjoint_sets_find(rewiring->into, ends[1]);
         size_t first = kept;
         for (; i < count && splits[i].segment == segment; i++)
             if (a != b && splits[i].node != a && splits[i].node != b &&
@@ -109,7 +101,7 @@ static bool is_left_bare(const Rewiring *rewiring, uint32_t node)
 {
     const Scene *scene = rewiring->history->scene;
     uint32_t s = scene->nodes[node].first_segment;
-    while (s != NO_INDEX && survivor_of(rewiring, scene_other_end(scene, s, node)) == node)
+    while (s != NO_INDEX && disjoint_sets_find(rewiring->into, scene_other_end(scene, s, node)) == node)
         s = scene_next_segment(scene, s, node);
     return s == NO_INDEX;
 }
@@ -118,7 +110,7 @@ static bool is_left_bare(const Rewiring *rewiring, uint32_t node)
 static double radius_at_end(const Rewiring *rewiring, uint32_t segment, int end)
 {
     const Scene *scene = rewiring->history->scene;
-    uint32_t node = scene->segments[segment].nodes[end], survivor = survivor_of(rewiring, node);
+    uint32_t node = scene->segments[segment].nodes[end], survivor = disjoint_sets_find(rewiring->into, node);
     double own = scene_segment_radius(scene, segment, end), other = scene->nodes[survivor].data.radius;
     return survivor != node && other > own && is_left_bare(rewiring, survivor) ? other : own;
 }
@@ -128,13 +120,13 @@ static bool plan_pieces(const Rewiring *rewiring, uint32_t segment, size_t *next
 {
     const Segment *whole = &rewiring->history->scene->segments[segment];
     double radii[2] = {radius_at_end(rewiring, segment, 0), radius_at_end(rewiring, segment, 1)};
-    Piece piece = {{NO_INDEX, survivor_of(rewiring, whole->nodes[0])}, whole->keys, whole->style};
+    Piece piece = {{NO_INDEX, disjoint_sets_find(rewiring->into, whole->nodes[0])}, whole->keys, whole->style};
     piece.style.radii[1] = radii[0];
     for (bool more = true; more;) {
         more = *next < rewiring->split_count && rewiring->splits[*next].segment == segment;
         const SegmentSplit *split = more ? &rewiring->splits[(*next)++] : NULL;
         piece.nodes[0] = piece.nodes[1];
-        piece.nodes[1] = split ? split->node : survivor_of(rewiring, whole->nodes[1]);
+        piece.nodes[1] = split ? split->node : disjoint_sets_find(rewiring->into, whole->nodes[1]);
         piece.style.radii[0] = piece.style.radii[1];
         piece.style.radii[1] = split ? mix(radii[0], radii[1], split->h) : radii[1];
         if (!ARRAY_RESERVE(pieces->items, pieces->capacity, pieces->count + 1))
@@ -218,7 +210,7 @@ static void replace(Rewiring *rewiring, const U32List *changed, const PieceList 
         history_remove_segment(history, changed->items[i]);
     for (uint32_t node = 0; node < history->scene->node_slots && !history->failed; node++) {
         if (rewiring->into[node] != node) {
-            remove_welded(history, node, survivor_of(rewiring, node));
+            remove_welded(history, node, disjoint_sets_find(rewiring->into, node));
             counts->welded++;
         }
     }

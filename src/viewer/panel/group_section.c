@@ -89,9 +89,9 @@ static void show_buttons(App *app)
     Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
     uint32_t place = group_edit_place(session->scene, session->group), count = session->scene->group_count;
-    int clicked =
-        ui_button_strip(labels, tips, COUNT_OF(labels), 0,
-                        (unsigned)((place == 0) << UP | (place + 1 == count) << DOWN | (count == 1) << REMOVE));
+    int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 0,
+                                  (place == 0 ? 1U << UP : 0) | (place + 1 == count ? 1U << DOWN : 0) |
+                                      (count == 1 ? 1U << REMOVE : 0));
     if (clicked == NEW) {
         group_edit_add(session, "group", (SceneGroup){0});
         editor_say(editor, "New nodes now go to this group: press A to put one on the shape");
