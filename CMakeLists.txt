@@ -19,9 +19,14 @@ include(Embed)
 include(Layer)
 
 # Each layer may use only those before it.
-foreach(layer base geom scene field contact edit mesh io render viewer cli)
+foreach(layer base geom scene field contact edit mesh io render viewer)
     add_subdirectory(src/${layer})
 endforeach()
+if(EMSCRIPTEN)
+    add_subdirectory(src/web)
+    return()
+endif()
+add_subdirectory(src/cli)
 add_subdirectory(packaging)
 
 if(SEGMARCH_TESTS)

@@ -11,6 +11,9 @@ function(segmarch_layer name)
     endif()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.c$|_${other_platform}\\.c$")
+    if(EMSCRIPTEN) # src/web stands in for these
+        list(FILTER sources EXCLUDE REGEX "/(process_posix|window)\\.c$")
+    endif()
     add_library(segmarch_${name} STATIC ${sources})
     # No two files in src/ share a name, so a header is included by its name alone.
     set(folders ${sources})

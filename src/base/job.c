@@ -42,6 +42,7 @@ static bool report(void *context, double fraction)
 {
     Job *job = context;
     job->permille = (int)(1000 * fmin(fmax(fraction, 0), 1));
+    thread_yield();
     return !job->cancelled;
 }
 

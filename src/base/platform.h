@@ -17,6 +17,11 @@ bool platform_stop_requested(void);
 // Ends the process as the requested stop would have. Does nothing if there is none.
 void platform_stop_if_requested(void);
 
+// In a web page, files come from a picker and leave as downloads, and the browser keeps some keys for itself.
+bool platform_is_browser(void);
+// There, NAME.seg that is written in this folder is downloaded as NAME.html, which holds the editor and the scene.
+#define PLATFORM_SHARE_FOLDER "/share"
+
 // Seconds on a clock that never jumps, from an arbitrary start.
 double platform_seconds(void);
 
@@ -95,3 +100,6 @@ typedef struct Thread Thread;
 // NULL when no thread can be had. Every thread must be joined; joining NULL does nothing.
 Thread *thread_start(void (*run)(void *context), void *context);
 void thread_join(Thread *thread);
+
+// A browser's threads take turns, so long work calls this often, holding no lock. It costs next to nothing.
+void thread_yield(void);

@@ -83,6 +83,11 @@ int platform_core_count(void)
     return (int)system.dwNumberOfProcessors;
 }
 
+bool platform_is_browser(void)
+{
+    return false;
+}
+
 bool platform_is_terminal(FILE *stream)
 {
     return _isatty(_fileno(stream));
@@ -351,4 +356,8 @@ void thread_join(Thread *thread)
     WaitForSingleObject(thread->handle, INFINITE);
     CloseHandle(thread->handle);
     free(thread);
+}
+
+void thread_yield(void)
+{
 }

@@ -18,8 +18,12 @@ bool app_shows_skeleton(const App *app)
                                 : app->workspace.editor.session.scene->node_count <= PICK_SPARSE_NODES;
 }
 
-static void act_on_files(Workspace *workspace, Action action)
+static void act_on_files(App *app, Action action)
 {
+    Workspace *workspace = &app->workspace;
+    bool reads = action == ACTION_OPEN || action == ACTION_ADD_FILE;
+    if (reads && window_pick_files(app->window, workspace_extensions(PURPOSE_OPEN), action == ACTION_ADD_FILE))
+        return;
     if (action == ACTION_NEW || action == ACTION_QUIT)
         workspace_request(workspace, action == ACTION_NEW ? PENDING_NEW : PENDING_QUIT, NULL);
     else if (action == ACTION_OPEN || action == ACTION_SAVE_AS)
@@ -92,7 +96,7 @@ void app_take_over(App *app, Action action)
         app->show_help = !app->show_help;
         break;
     default:
-        act_on_files(&app->workspace, action);
+        act_on_files(app, action);
     }
 }
 

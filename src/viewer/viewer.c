@@ -4,6 +4,7 @@
 
 #include "allocate.h"
 #include "gestures.h"
+#include "gl_context.h"
 #include "panel.h"
 
 enum { MAX_SETTLING_FRAMES = 4 };
@@ -87,6 +88,14 @@ static bool take_input(App *app, const Input *input, Error *error)
     return true;
 }
 
+// The picture is made again when it is next wanted.
+static void start_drawing_anew(App *app)
+{
+    picture_release(&app->picture);
+    ui_renew_objects();
+    gl_forget_errors(); // Those come of releasing what was lost.
+}
+
 static bool take_events(Viewer *viewer, Error *error)
 {
     App *app = &viewer->app;
@@ -96,6 +105,10 @@ static bool take_events(Viewer *viewer, Error *error)
             return false;
         if (event.kind == EVENT_DROP && event.path_count > 0)
             workspace_request_files(&app->workspace, event.paths, event.path_count);
+        else if (event.kind == EVENT_ADD)
+            workspace_add(&app->workspace, event.paths);
+        else if (event.kind == EVENT_NEW_CONTEXT)
+            start_drawing_anew(app);
         else if (event.kind == EVENT_CLOSE)
             workspace_request(&app->workspace, PENDING_QUIT, NULL);
         if (!app_refresh(app, error))

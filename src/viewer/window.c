@@ -341,6 +341,12 @@ void window_swap(Window *window)
     glfwSwapBuffers(window->handle);
 }
 
+bool window_pick_files(Window *window, const char *extensions, bool to_add)
+{
+    (void)window, (void)extensions, (void)to_add;
+    return false;
+}
+
 const char *window_clipboard(Window *window)
 {
     const char *text = glfwGetClipboardString(window->handle);

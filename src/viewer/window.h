@@ -1,4 +1,4 @@
-// The window and its OpenGL context. Only window.c sees GLFW.
+// The window and its OpenGL context. Only window.c sees GLFW; in a browser, web/page_window.c takes its place.
 #pragma once
 
 #include "input.h"
@@ -13,7 +13,14 @@ typedef struct Window Window;
 Window *window_create(int width, int height, const char *title, Error *error);
 void window_destroy(Window *window);
 
-typedef enum { EVENT_INPUT, EVENT_DROP, EVENT_CLOSE, EVENT_REDRAW } EventKind;
+typedef enum {
+    EVENT_INPUT,
+    EVENT_DROP,
+    EVENT_ADD, // like a drop, but of one file to add to the scene
+    EVENT_CLOSE,
+    EVENT_REDRAW,
+    EVENT_NEW_CONTEXT, // OpenGL's context was lost, with all its objects, and has come back empty
+} EventKind;
 
 typedef struct {
     EventKind kind;
@@ -36,6 +43,9 @@ typedef struct {
 WindowSize window_size(const Window *window);
 void window_set_title(Window *window, const char *title);
 void window_swap(Window *window);
+
+// Brings up the system's own file picker, whose choice comes as EVENT_DROP or EVENT_ADD. False if there is none.
+bool window_pick_files(Window *window, const char *extensions, bool to_add);
 
 // The text stays valid until the clipboard is next used.
 const char *window_clipboard(Window *window);

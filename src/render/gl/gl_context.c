@@ -4,6 +4,7 @@
 #include "device_order.h"
 
 #include <glad/gl.h>
+#include <string.h>
 
 bool gl_load(GlFunction (*find)(const char *name), Error *error)
 {
@@ -11,6 +12,23 @@ bool gl_load(GlFunction (*find)(const char *name), Error *error)
         return error_set(error, "OpenGL 3.3 is needed, but the driver's functions cannot be loaded");
     return GLAD_GL_VERSION_3_3 ||
            error_set(error, "OpenGL 3.3 is needed, but the driver offers %s", (const char *)glGetString(GL_VERSION));
+}
+
+bool gl_is_es(void)
+{
+    const char *version = (const char *)glGetString(GL_VERSION);
+    return version && strstr(version, "OpenGL ES") == version;
+}
+
+const char *gl_shader_version(void)
+{
+    return gl_is_es() ? "#version 300 es" : "#version 330 core";
+}
+
+void gl_forget_errors(void)
+{
+    while (glGetError() != GL_NO_ERROR)
+        continue;
 }
 
 bool gl_read_image(Image *image, Error *error)

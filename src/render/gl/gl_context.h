@@ -9,6 +9,13 @@ typedef void (*GlFunction)(void);
 // Loads OpenGL's functions for the context that is current; pass glfwGetProcAddress. False when it is older than 3.3.
 bool gl_load(GlFunction (*find)(const char *name), Error *error);
 
+// Whether the context is OpenGL ES 3, as WebGL 2 is.
+bool gl_is_es(void);
+// The first line of a shader for this context.
+const char *gl_shader_version(void);
+
+void gl_forget_errors(void);
+
 // Copies the bound framebuffer, which has the size that is set in `image`, into new pixels. False when out of memory.
 bool gl_read_image(Image *image, Error *error);
 

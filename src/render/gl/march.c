@@ -1,6 +1,7 @@
 #include "march.h"
 
 #include "batch_draw.h"
+#include "gl_context.h"
 #include "pieces.h"
 #include "platform.h"
 
@@ -21,8 +22,8 @@ static int limit_of(GLenum name, int lowered, int most_useful)
 void marcher_init(Marcher *marcher, bool plain, RenderLimits limits)
 {
     bool on_cpu = software_is_driver((const char *)glGetString(GL_RENDERER));
-    if (limits.tuned_for == TUNED_FOR_AUTO)
-        limits.tuned_for = on_cpu ? TUNED_FOR_SOFTWARE : TUNED_FOR_HARDWARE;
+    if (limits.tuned_for == TUNED_FOR_AUTO) // The software path reads depths back, which OpenGL ES cannot.
+        limits.tuned_for = on_cpu && !gl_is_es() ? TUNED_FOR_SOFTWARE : TUNED_FOR_HARDWARE;
     limits.uniform_block_bytes = limit_of(GL_MAX_UNIFORM_BLOCK_SIZE, limits.uniform_block_bytes, 65536);
     limits.tile_side = limit_of(GL_MAX_TEXTURE_SIZE, limits.tile_side, 4096);
     marcher->plain = plain;

@@ -1,6 +1,7 @@
 #include "programs.h"
 
 #include "allocate.h"
+#include "gl_context.h"
 #include "shader_source.h"
 #include "uniforms_to_varyings.h"
 
@@ -41,7 +42,10 @@ typedef struct {
 static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *source, Recipe recipe, Error *error)
 {
     Text text = {0};
-    text_append(&text, "#version 330 core\n");
+    text_printf(&text, "%s\n", gl_shader_version());
+    if (gl_is_es())
+        text_append(&text, "precision highp float; precision highp int;\n"
+                           "precision highp sampler2D; precision highp usampler2D;\n");
     if (stage == GL_FRAGMENT_SHADER)
         text_append(&text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
                            "#define EARLY_DEPTH\n#endif\n");
@@ -144,6 +148,10 @@ static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool so
 
 bool programs_load(Programs *programs, bool plain, const char *folder, Error *error)
 {
+    if (!folder && gl_is_es()) { // A browser compiles slowly, so each of the built-in programs waits for its first use.
+        programs_release(programs);
+        return true;
+    }
     Programs loaded = {.part_rows = programs->part_rows, .software = programs->software};
     for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
         for (unsigned features = 0; features < FEATURE_SETS; features++) {

@@ -44,8 +44,9 @@ static bool create(Target *target, TargetFormat format, int width, int height)
         target->color = texture_create(format.color, width, height);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->color, 0);
     }
-    glDrawBuffer(format.color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
-    glReadBuffer(format.color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    GLenum color = format.color ? GL_COLOR_ATTACHMENT0 : GL_NONE;
+    glDrawBuffers(1, &color);
+    glReadBuffer(color);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 

@@ -6,6 +6,8 @@
 
 enum { QUICK_BYTES = 1 << 20 }; // A file no larger opens too quickly for a progress bar to be seen.
 
+enum { BROWSER_MAX_COUNT = 1000000 }; // of nodes, and of segments: a page has 2 GB, for the scene and its copies
+
 void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded)
 {
     if (loaded->scene && overrides.has_blend)
@@ -50,6 +52,12 @@ static bool load(Job *job)
                                   .for_drawing = true, .warnings = complaints_collect(&task->complaints),
                                   .progress = progress_of_stage(&reading)},
                        &job->error);
+    if (loaded.scene && platform_is_browser() &&
+        (loaded.scene->segment_count > BROWSER_MAX_COUNT || loaded.scene->node_count > BROWSER_MAX_COUNT + 1)) {
+        scene_destroy(loaded.scene);
+        return error_set(&job->error, "%s is past the browser's limit of 1,000,000 segments or nodes; the desktop "
+                                      "program can open it", path_name(path));
+    }
     if (task->request.only_read) {
         task->prepared = (PreparedScene){.bare = loaded.scene};
         return loaded.scene != NULL;

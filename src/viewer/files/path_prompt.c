@@ -3,9 +3,15 @@
 static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
                                              [PURPOSE_SAVE] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
                                              [PURPOSE_SEGMENTS] = ".3mf.vtk.dxf.csv.tsv.swc.obj",
+                                             [PURPOSE_SHARE] = ".html",
                                              [PURPOSE_SCREENSHOT] = ".png",
                                              [PURPOSE_MESH] = ".stl.3mf.ply.obj",
                                              [PURPOSE_SHADER] = ".glsl"};
+
+const char *workspace_extensions(Purpose purpose)
+{
+    return extensions_for[purpose];
+}
 
 // A group is named after itself, in the format that it came in.
 static Path group_file_name(const Workspace *workspace, const char *extension)

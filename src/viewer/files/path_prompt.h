@@ -3,6 +3,9 @@
 
 #include "workspace_state.h"
 
+// Those that suit a purpose, run together: ".seg.swc".
+const char *workspace_extensions(Purpose purpose);
+
 // `extension` is the one to suggest, such as ".stl".
 void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *extension);
 

@@ -3,6 +3,7 @@
 #include "add_file.h"
 #include "allocate.h"
 #include "group_export.h"
+#include "share.h"
 
 static const uint64_t NEVER_SAVED = UINT64_MAX;
 static const double JOB_POLL_SECONDS = 0.05;
@@ -69,6 +70,7 @@ void workspace_release(Workspace *workspace)
     load_task_stop(&workspace->load);
     job_collect(&workspace->save.job, true);
     job_collect(&workspace->group_export.job, true);
+    job_collect(&workspace->share.job, true);
     sources_release(&workspace->sources);
     text_release(&workspace->several_text);
     free((void *)workspace->several);
@@ -389,6 +391,8 @@ static void write_proposed(Workspace *workspace)
         group_export_start(&workspace->group_export, &workspace->editor, path);
     else if (workspace->purpose == PURPOSE_SEGMENTS)
         segments_export_start(&workspace->group_export, &workspace->editor, path);
+    else if (workspace->purpose == PURPOSE_SHARE)
+        share_start(&workspace->share, &workspace->editor, scene_with_camera(workspace, FORMAT_SEG), path_name(path));
     else if (workspace->purpose == PURPOSE_SCREENSHOT)
         workspace->screenshot = workspace->proposed;
     else if (workspace->purpose == PURPOSE_MESH)
@@ -414,7 +418,8 @@ static void take_typed_path(Workspace *workspace)
     }
     if (!path_prompt_propose(workspace, path))
         return;
-    if (platform_status(workspace->proposed.text).kind == PATH_FILE)
+    // A download replaces nothing.
+    if (platform_status(workspace->proposed.text).kind == PATH_FILE && !platform_is_browser())
         workspace->prompt = PROMPT_REPLACE;
     else
         write_proposed(workspace);
@@ -482,6 +487,7 @@ double workspace_update(Workspace *workspace, double now_s)
     if (workspace->prompt != PROMPT_PATH || workspace->purpose != PURPOSE_MESH)
         mesh_preview_drop(&workspace->mesh.preview, false);
     group_export_update(&workspace->group_export, &workspace->editor);
+    share_update(&workspace->share, &workspace->editor);
     if (is_at_rest(workspace))
         finish_save(workspace);
     if (is_at_rest(workspace))
@@ -496,7 +502,7 @@ double workspace_update(Workspace *workspace, double now_s)
 bool workspace_is_busy(const Workspace *workspace)
 {
     return workspace->mesh.job.running || workspace->save.job.running || workspace->load.job.running ||
-           workspace->group_export.job.running || workspace->mesh.preview.job.running;
+           workspace->group_export.job.running || workspace->mesh.preview.job.running || workspace->share.job.running;
 }
 
 void workspace_watch_file(Workspace *workspace, double now_s)

@@ -26,6 +26,7 @@ typedef enum {
     PURPOSE_ADD,
     PURPOSE_GROUP,
     PURPOSE_SEGMENTS, // the whole scene, to a file that does not become the document
+    PURPOSE_SHARE,    // a web page with the editor and the scene, which only a browser can make
     PURPOSE_SAVE,
     PURPOSE_SCREENSHOT,
     PURPOSE_MESH,
@@ -51,7 +52,7 @@ typedef struct {
     Recovery recovery;
     MeshTask mesh;
     Sources sources;
-    SaveTask save, group_export;
+    SaveTask save, group_export, share;
     LoadTask load;
     PendingAction loading;  // what the load is for
     uint64_t state_at_load; // the history_state that the user agreed to put away

@@ -91,6 +91,7 @@ static Answer ask_path(App *app)
                                            [PURPOSE_ADD] = {"Add a file to the scene", "Add"},
                                            [PURPOSE_GROUP] = {"Export the active group alone", "Export"},
                                            [PURPOSE_SEGMENTS] = {"Export the segments", "Export"},
+                                           [PURPOSE_SHARE] = {"Share the scene, with the editor, as one page", "Share"},
                                            [PURPOSE_SAVE] = {"Save the scene", "Save"},
                                            [PURPOSE_SCREENSHOT] = {"Save a screenshot", "Save"},
                                            [PURPOSE_MESH] = {"Export a mesh", "Export"},
@@ -100,7 +101,7 @@ static Answer ask_path(App *app)
     bool enters = app->key == KEY_ENTER && !ui_is_busy();
     dialog_begin(app, "browser", BROWSER_WIDTH);
     ui_title(words[workspace->purpose][0]);
-    enters |= show_folder(app);
+    enters |= !platform_is_browser() && show_folder(app);
     ui_label("Name", NAME_LABEL_WIDTH);
     ui_next_width(0);
     enters |=
@@ -127,8 +128,9 @@ void dialog_show(App *app)
         title = message_format("Save the changes to %s first?", workspace->document.name.text);
         answer = ask(app, title.text, "Save", "Discard");
     } else if (workspace->prompt == PROMPT_SAVE_BESIDE) {
-        title = message_format("Save as %s beside it?", proposed);
-        answer = ask(app, title.text, "Save beside it", "Elsewhere...");
+        bool downloads = platform_is_browser();
+        title = message_format("Save as %s%s?", proposed, downloads ? "" : " beside it");
+        answer = ask(app, title.text, downloads ? "Save" : "Save beside it", downloads ? "Rename..." : "Elsewhere...");
     } else if (workspace->prompt == PROMPT_CHANGED) {
         title = message_format("%s %s changed on disk", workspace->document.name.text,
                                workspace->document.known.modified_ns ? "has" : "may have");

@@ -41,7 +41,7 @@ static void show_group(Group group)
 {
     ui_title(group_titles[group]);
     for (const Binding *row = bindings; row < bindings + binding_count; row++) {
-        if (row->group != group)
+        if (row->group != group || (row->action == ACTION_QUIT && platform_is_browser()))
             continue;
         ui_text(UI_ACCENT, "%s", binding_label(row).text);
         ui_same_line(INPUT_WIDTH);

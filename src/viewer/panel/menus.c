@@ -38,7 +38,11 @@ static void file_menu(App *app)
         }
         ui_submenu_end();
     }
-    ITEMS(app, true, ACTION_NONE, ACTION_SAVE, ACTION_SAVE_AS, ACTION_SCREENSHOT, ACTION_NONE, ACTION_QUIT);
+    ITEMS(app, true, ACTION_NONE, ACTION_SAVE, ACTION_SAVE_AS, ACTION_SCREENSHOT, ACTION_NONE);
+    if (!platform_is_browser())
+        ITEMS(app, true, ACTION_QUIT);
+    else if (ui_menu_item("Share as a web page...", NULL, false, true))
+        workspace_ask_path(&app->workspace, PURPOSE_SHARE, ".html");
 }
 
 static void edit_menu(App *app)
@@ -95,7 +99,7 @@ static void renderer_menu(PictureChoice *choice)
     static const char *const paths[] = {"Tuned for this driver", "Tuned for hardware", "Tuned for software"};
     if (!ui_submenu_begin("Renderer", true))
         return;
-    for (TunedFor path = TUNED_FOR_AUTO; path <= TUNED_FOR_SOFTWARE; path++)
+    for (TunedFor path = TUNED_FOR_AUTO; path <= (platform_is_browser() ? TUNED_FOR_AUTO : TUNED_FOR_SOFTWARE); path++)
         if (ui_menu_item(paths[path], NULL, choice->renderer == RENDERER_GPU && choice->tuned_for == path, true))
             *choice = (PictureChoice){RENDERER_GPU, path};
     if (ui_menu_item("Textbook shader", NULL, choice->renderer == RENDERER_PLAIN, true))

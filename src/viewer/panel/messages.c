@@ -128,6 +128,7 @@ void messages_show(App *app)
     show_job(&stack, "Opening", &workspace->load.request.path, &workspace->load.job);
     show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
     show_job(&stack, "Writing", &workspace->group_export.path, &workspace->group_export.job);
+    show_job(&stack, "Sharing", &workspace->share.path, &workspace->share.job);
     show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
     show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
     show_problem(&stack, "Still using the last good shaders", &app->picture.shader_problem);

@@ -14,6 +14,7 @@
 #endif
 
 extern "C" {
+#include "gl_context.h"
 #include "platform.h"
 }
 
@@ -135,7 +136,7 @@ void ui_start(Window *window)
     io.ConfigInputTextCursorBlink = false; // It would take frames, and a still view draws none.
     io.ConfigMacOSXBehaviors = false;      // Cmd arrives as Ctrl.
     connect_clipboard(window);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(gl_shader_version());
     devices = {NOWHERE, {}, 0, 0, 0};
     scale = 0;
     control_map_start();
@@ -146,6 +147,12 @@ void ui_stop(void)
     control_map_stop();
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
+}
+
+void ui_renew_objects(void)
+{
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
 void ui_begin_frame(WindowSize size, const Input *input, bool deaf)

@@ -12,6 +12,8 @@ extern "C" {
 // The window's context must be current from the one to the other.
 void ui_start(Window *window);
 void ui_stop(void);
+// Makes its shader, buffers and font texture again.
+void ui_renew_objects(void);
 
 // A frame takes one input at most, so that none is lost however many arrive at once. Follow each with a frame whose
 // `input` is NULL, which lets go of the key.

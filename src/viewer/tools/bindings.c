@@ -1,6 +1,7 @@
 #include "bindings.h"
 
 #include "allocate.h"
+#include "platform.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -146,6 +147,11 @@ BindingLabel binding_label(const Binding *binding)
     Chord chord = binding->chord;
     const char character[] = {(char)chord.key, '\0'};
     const char *key = chord.key >= KEY_ESCAPE ? named_keys[chord.key - KEY_ESCAPE] : character;
+    // A browser keeps these for itself; web/page/input.js takes the others in their place.
+    if (platform_is_browser() && (chord.key == 'N' || chord.key == 'L' || chord.key == 'R'))
+        ctrl = "Alt+";
+    if (platform_is_browser() && chord.key == KEY_F12)
+        key = "F2";
     BindingLabel label;
     (void)snprintf(label.text, sizeof label.text, "%s%s%s", chord.modifiers & WITH_CTRL ? ctrl : "",
                    chord.modifiers & WITH_SHIFT ? "Shift+" : "", chord.key ? key : binding->name);

@@ -239,6 +239,16 @@ static void handle_wheel(Editor *editor, Input input)
     viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, clamp(input.wheel, -10, 10)));
 }
 
+// The scene stays under the fingers. Its depth is the target's, so that the pace does not jump at an outline.
+static void handle_pinch(Editor *editor, Input input)
+{
+    Viewport *view = &editor->view;
+    Pixel from = {input.cursor.x - input.slide.x, input.cursor.y - input.slide.y};
+    viewport_pan(view, from, input.cursor, viewport_target_depth(view));
+    if (input.spread != 1)
+        viewport_zoom(view, point_under_cursor(editor, pick_at(&editor->session, view, input.cursor)), input.spread);
+}
+
 // The keys of the other groups have to wait, with two exceptions.
 static Action handle_idle_key_in_gesture(Editor *editor, const Binding *binding)
 {
@@ -291,5 +301,7 @@ Action editor_handle(Editor *editor, Input input)
         handle_release(editor, input);
     else if (input.kind == INPUT_WHEEL)
         handle_wheel(editor, input);
+    else if (input.kind == INPUT_PINCH)
+        handle_pinch(editor, input);
     return input.kind == INPUT_KEY ? handle_key(editor, input) : ACTION_NONE;
 }

@@ -30,6 +30,7 @@ typedef enum {
     INPUT_WHEEL,
     INPUT_KEY,
     INPUT_LEAVE, // the cursor is no longer over the 3D view
+    INPUT_PINCH, // two fingers, on a trackpad or a screen
 } InputKind;
 
 typedef struct {
@@ -40,6 +41,8 @@ typedef struct {
     double delay_s; // it may have happened up to this much earlier, while the program was busy
     MouseButton button;
     double wheel;       // in notches, positive away from the user
+    Pixel slide;        // of a pinch: how far the fingers moved together,
+    double spread;      // and by what factor they parted
     int key;            // 0 when it only types a character
     unsigned character; // what it types, as a Unicode code point, or 0
     bool repeat;        // the key is being held down

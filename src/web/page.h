@@ -1,0 +1,45 @@
+// What the page's scripts do for the program. page/bridge.js joins these names to theirs.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Those that wait suspend the calling thread, and let the browser and the other threads go on.
+void page_pause(double seconds);
+// The same, keeping count of whose turn it is. Any thread may call this one.
+void page_give_way(double seconds);
+// Waits for the next frame if one was drawn, and then until an event comes or the time is up.
+void page_wait(double seconds);
+// Calls page_thread_run, soon, on a stack that grows down from `stack_end`.
+void page_thread_start(void *thread, void *stack_end);
+void page_thread_run(void *thread);
+
+// In the order of EVENT_FIELDS in page/input.js, and all doubles so that there is no padding to agree on.
+typedef struct {
+    double kind, input_kind, x, y, modifiers, seconds, button, wheel, slide_x, slide_y, spread, key, character, repeat;
+    double path_count;
+} PageEvent;
+
+// If the event has paths, `paths` is set to them, one string after another, to release with free().
+bool page_next_event(PageEvent *event, char **paths);
+// The width and height in pixels, and the pixel ratio. The size is 0 while WebGL's context is lost.
+void page_size(double size[3]);
+void page_drew(void);
+void page_set_title(const char *title);
+void page_pick_files(const char *extensions, bool to_add);
+// To release with free(). It may wait for the user's permission.
+char *page_clipboard(void);
+void page_set_clipboard(const char *text);
+// Replaces the editor with a message.
+void page_fail(const char *message);
+
+// WebGL contexts, of which 0 is none. Each thread has its own current one.
+int page_context_create(bool on_screen);
+void page_context_destroy(int context);
+int page_context_use(int context); // returns the one before
+bool page_context_is_on_screen(void);
+
+// A timer of the current context's work, which is stopped once that has been submitted.
+void page_timer_stop(uint32_t timer);
+// Negative until the work is done.
+double page_timer_seconds(uint32_t timer);

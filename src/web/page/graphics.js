@@ -1,0 +1,135 @@
+// The canvas and WebGL's contexts.
+
+// Times the device's work with fences. A fence is only seen to pass some time after it has, so the time counts up to
+// the last look that found it waiting. What is left of that delay is taken off whenever the device starts from rest.
+class FenceTimers {
+    static DELAY_MS = 8;
+    static UNSEEN_MS = 2;
+    waiting = [];
+    results = new Map();
+    busySince = 0;
+    seenBusy = 0;
+    fromRest = true;
+    poller = 0;
+
+    constructor(gl) {
+        this.gl = gl;
+    }
+
+    stop(timer) {
+        if (this.waiting.length === 0) {
+            this.busySince = this.seenBusy = performance.now();
+            this.fromRest = true;
+        }
+        this.results.delete(timer);
+        this.waiting.push({timer, fence: this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0)});
+        this.poller ||= setTimeout(() => this.poll());
+    }
+
+    poll() {
+        const gl = this.gl, now = performance.now();
+        const busy = this.waiting.findIndex(
+            ({fence}) => fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
+        const done = this.waiting.splice(0, busy < 0 ? Infinity : busy);
+        let ms = Math.min(now, this.seenBusy + FenceTimers.UNSEEN_MS) - this.busySince;
+        if (this.fromRest)
+            ms = Math.max(ms / 4, ms - FenceTimers.DELAY_MS);
+        for (const {timer, fence} of done) {
+            gl.deleteSync(fence);
+            this.results.set(timer, ms / 1000 / done.length);
+            this.busySince = now;
+            this.fromRest = false;
+        }
+        this.seenBusy = now;
+        this.poller = this.waiting.length > 0 ? setTimeout(() => this.poll()) : 0;
+    }
+
+    seconds(timer) {
+        return this.results.get(timer) ?? -1;
+    }
+}
+
+const graphics = {
+    canvas: document.getElementById("canvas"),
+    screen: null, // its context
+    frames: 0,
+    framePending: false,
+
+    // False if the context cannot do what the renderer needs.
+    extend(gl) {
+        gl.getExtension("OES_texture_float_linear"); // only for the slice
+        return gl.getExtension("EXT_color_buffer_float") && gl.getExtension("EXT_float_blend");
+    },
+
+    createContext(onScreen) {
+        const canvas = onScreen ? graphics.canvas : document.createElement("canvas");
+        const gl = canvas.getContext("webgl2", {alpha: false, depth: false, antialias: false,
+                                                powerPreference: "high-performance"});
+        if (!gl || !graphics.extend(gl))
+            return 0;
+        const handle = program.GL.registerContext(gl, {majorVersion: 2, enableExtensionsByDefault: false});
+        program.GL.getContext(handle).timers = new FenceTimers(gl);
+        if (onScreen) {
+            graphics.screen = gl;
+            graphics.surviveLoss();
+        }
+        return handle;
+    },
+
+    surviveLoss() {
+        graphics.canvas.addEventListener("webglcontextlost", event => {
+            event.preventDefault(); // This asks for it back.
+            showMessage("The browser has taken the graphics away. Your scene is safe, and will be back when they are.");
+        });
+        graphics.canvas.addEventListener("webglcontextrestored", () => {
+            graphics.extend(graphics.screen);
+            input.push({kind: EVENT_NEW_CONTEXT});
+        });
+    },
+
+    destroyContext(handle) {
+        const gl = program.GL.getContext(handle).GLctx;
+        program.GL.deleteContext(handle);
+        if (gl !== graphics.screen)
+            gl.getExtension("WEBGL_lose_context")?.loseContext(); // A page may have only a few at once.
+    },
+
+    useContext(handle) {
+        const before = program.GL.currentContext?.handle ?? 0;
+        program.GL.makeContextCurrent(handle);
+        return before;
+    },
+
+    isOnScreen: () => program.GL.currentContext.GLctx === graphics.screen,
+    timers: () => program.GL.currentContext.timers,
+
+    // A new size clears the canvas, so it is set only here, just before a frame.
+    measure() {
+        const canvas = graphics.canvas, box = canvas.getBoundingClientRect();
+        const width = Math.round(box.width * devicePixelRatio), height = Math.round(box.height * devicePixelRatio);
+        if (graphics.screen.isContextLost())
+            return [0, 0, 1];
+        if (canvas.width !== width || canvas.height !== height) {
+            Object.assign(canvas, {width, height});
+            input.push({kind: EVENT_REDRAW});
+        }
+        return [width, height, devicePixelRatio];
+    },
+
+    drew() {
+        graphics.frames++;
+        graphics.framePending = true;
+        if (!graphics.screen.isContextLost())
+            showMessage("");
+    },
+
+    // A hidden tab has no frames, but its work should still be saved.
+    nextFrame() {
+        const HIDDEN_FRAME_MS = 250, drew = graphics.framePending;
+        graphics.framePending = false;
+        return !drew ? threads.pause(0) : new Promise(resolve => {
+            requestAnimationFrame(resolve);
+            setTimeout(resolve, HIDDEN_FRAME_MS);
+        });
+    },
+};

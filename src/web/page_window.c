@@ -1,0 +1,147 @@
+// window.h for a web page, whose canvas fills it.
+#include "window.h"
+
+#include "allocate.h"
+#include "page.h"
+
+// page/input.js has these numbers too.
+_Static_assert(EVENT_DROP == 1 && EVENT_ADD == 2 && EVENT_REDRAW == 4 && EVENT_NEW_CONTEXT == 5, "see input.js");
+_Static_assert(INPUT_WHEEL == 3 && INPUT_KEY == 4 && INPUT_LEAVE == 5 && INPUT_PINCH == 6, "see input.js");
+_Static_assert(KEY_ESCAPE == 256 && KEY_F12 == 262 && KEY_END == 266, "see input.js");
+
+struct Window {
+    int context;
+    char *paths, *clipboard;
+};
+
+Window *window_create(int width, int height, const char *title, Error *error)
+{
+    (void)width, (void)height;
+    Window *window = allocate_zeroed(1, sizeof *window);
+    if (!window) {
+        error_write(error, "out of memory");
+        return NULL;
+    }
+    window->context = page_context_create(true);
+    if (!window->context) {
+        error_write(error, "this browser offers no WebGL 2, with which to draw into textures of floats. See that "
+                           "hardware acceleration is on in its settings");
+        free(window);
+        return NULL;
+    }
+    page_context_use(window->context);
+    page_set_title(title);
+    return window;
+}
+
+void window_destroy(Window *window)
+{
+    if (!window)
+        return;
+    page_context_destroy(window->context);
+    free(window->paths);
+    free(window->clipboard);
+    free(window);
+}
+
+void window_wait(Window *window, double seconds)
+{
+    (void)window;
+    page_wait(seconds);
+}
+
+bool window_next_event(Window *window, Event *event)
+{
+    PageEvent from;
+    free(window->paths);
+    window->paths = NULL;
+    if (!page_next_event(&from, &window->paths))
+        return false;
+    Input input = {.kind = (InputKind)from.input_kind,
+                   .cursor = {from.x, from.y},
+                   .modifiers = (unsigned)from.modifiers,
+                   .seconds = from.seconds,
+                   .button = (MouseButton)from.button,
+                   .wheel = from.wheel,
+                   .slide = {from.slide_x, from.slide_y},
+                   .spread = from.spread,
+                   .key = (int)from.key,
+                   .character = (unsigned)from.character,
+                   .repeat = from.repeat != 0};
+    *event = (Event){(EventKind)from.kind, input, window->paths, (size_t)from.path_count};
+    return true;
+}
+
+WindowSize window_size(const Window *window)
+{
+    (void)window;
+    double size[3];
+    page_size(size);
+    return (WindowSize){(int)size[0], (int)size[1], fmax(size[2], 1)};
+}
+
+void window_set_title(Window *window, const char *title)
+{
+    (void)window;
+    page_set_title(title);
+}
+
+void window_swap(Window *window)
+{
+    (void)window;
+    page_drew();
+}
+
+bool window_pick_files(Window *window, const char *extensions, bool to_add)
+{
+    (void)window;
+    page_pick_files(extensions, to_add);
+    return true;
+}
+
+const char *window_clipboard(Window *window)
+{
+    free(window->clipboard);
+    window->clipboard = page_clipboard();
+    return window->clipboard ? window->clipboard : "";
+}
+
+void window_set_clipboard(Window *window, const char *text)
+{
+    (void)window;
+    page_set_clipboard(text);
+}
+
+struct SpareContext {
+    int context, before;
+};
+
+static SpareContext *in_use; // There is one screenshot at a time.
+
+SpareContext *spare_context_create(Error *error)
+{
+    SpareContext *spare = allocate_zeroed(1, sizeof *spare);
+    if (spare)
+        spare->context = page_context_create(false);
+    if (spare && spare->context)
+        return spare;
+    error_write(error, "cannot have a second WebGL context");
+    free(spare);
+    return NULL;
+}
+
+void spare_context_destroy(SpareContext *context)
+{
+    if (context)
+        page_context_destroy(context->context);
+    free(context);
+}
+
+void spare_context_use(SpareContext *context)
+{
+    if (context)
+        context->before = page_context_use(context->context);
+    else
+        page_context_use(in_use->before);
+    in_use = context;
+}
