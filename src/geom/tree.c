@@ -5,6 +5,7 @@
 #include "tree.h"
 
 #include "allocate.h"
+#include "platform.h"
 
 #include <stdatomic.h>
 
@@ -77,6 +78,7 @@ static void build_node(Builder *builder, uint32_t index, int depth)
         tree->nodes[left] = (TreeNode){.first = node->first, .count = low, .parent = index};
         tree->nodes[left + 1] = (TreeNode){.first = node->first + low, .count = node->count - low, .parent = index};
         if (node->count > TASK_ITEMS) {
+            thread_yield();
 #pragma omp task
             build_node(builder, left, depth + 1);
             build_node(builder, left + 1, depth + 1);

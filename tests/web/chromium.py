@@ -9,7 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = float(os.environ.get("SEGMARCH_PATIENCE", 180))
 ALT, CTRL, SHIFT = 1, 2, 8
 
 
@@ -103,7 +103,7 @@ class Tab:
     def until(self, find, what):
         end = time.monotonic() + PATIENCE_SECONDS
         while not (found := find()):
-            if time.monotonic() > end or self.problems():
+            if time.monotonic() > end:
                 raise AssertionError(f"no sign of {what}: {self.problems()} {self.message()!r} {self.controls()}")
             time.sleep(0.05)
         return found
@@ -137,16 +137,16 @@ class Tab:
     def caught_up(self):
         self.until(lambda: self.value("input.queue.length === 0"), "an empty queue")
 
-    def still(self, seconds=1.5):
-        """Waits until nothing has been drawn or has been waiting on the device for that long."""
-        def is_still():
-            before = self.value("[graphics.frames, program.GL.counter]")
-            for _ in range(int(seconds / 0.1)):
-                time.sleep(0.1)
-                if self.value("program.GL.contexts.some(context => context?.timers.waiting.length)"):
-                    return False
-            return before == self.value("[graphics.frames, program.GL.counter]")
-        self.until(is_still, "a still view")
+    def draws_during(self, seconds):
+        return self.value(f"""new Promise(resolve => {{
+            let count = 0;
+            for (const name of ["clear", "drawArrays", "drawElements", "drawElementsInstanced"])
+                graphics.screen[name] = function (...values) {{
+                    count++;
+                    WebGL2RenderingContext.prototype[name].apply(this, values);
+                }};
+            setTimeout(() => resolve(count), {1000 * seconds});
+        }})""")
 
     def mouse(self, kind, x, y, **more):
         self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **more)

@@ -55,8 +55,10 @@ static bool load(Job *job)
     if (loaded.scene && platform_is_browser() &&
         (loaded.scene->segment_count > BROWSER_MAX_COUNT || loaded.scene->node_count > BROWSER_MAX_COUNT + 1)) {
         scene_destroy(loaded.scene);
-        return error_set(&job->error, "%s is past the browser's limit of 1,000,000 segments or nodes; the desktop "
-                                      "program can open it", path_name(path));
+        return error_set(&job->error,
+                         "%s is past the browser's limit of 1,000,000 segments or nodes; the desktop "
+                         "program can open it",
+                         path_name(path));
     }
     if (task->request.only_read) {
         task->prepared = (PreparedScene){.bare = loaded.scene};

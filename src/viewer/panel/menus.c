@@ -5,6 +5,8 @@
 
 #include <ctype.h>
 
+static const double ALL_MENUS_WIDTH = 460; // of the window, in points
+
 static void toggle_item(App *app, Action action, bool checked, bool enabled)
 {
     const Binding *binding = binding_for_action(action);
@@ -180,21 +182,43 @@ static void action_button(App *app, const char *label, Action action, bool lit)
     ui_tooltip(tip);
 }
 
+static const struct {
+    const char *title;
+    void (*show)(App *app);
+    bool folds; // into "More", on a phone
+} menus[] = {{"File", file_menu, false},   {"Edit", edit_menu, false},  {"Sculpt", sculpt_menu, true},
+             {"Pose", pose_menu, true},    {"Parts", group_menu, true}, {"View", view_menu, false},
+             {"Export", export_menu, true}};
+
+static void more_menu(App *app)
+{
+    if (ui_menu_begin("More")) {
+        for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
+            if (menus[i].folds && ui_submenu_begin(menus[i].title, true)) {
+                menus[i].show(app);
+                ui_submenu_end();
+            }
+        }
+        ui_menu_end();
+    }
+    ui_same_line(0);
+}
+
 void menus_show(App *app)
 {
-    static const struct {
-        const char *title;
-        void (*show)(App *app);
-    } menus[] = {{"File", file_menu},   {"Edit", edit_menu}, {"Sculpt", sculpt_menu}, {"Pose", pose_menu},
-                 {"Parts", group_menu}, {"View", view_menu}, {"Export", export_menu}};
+    bool folded = panel_width(app) < ALL_MENUS_WIDTH;
     ui_panel_begin("menus", (UiPlace){panel_pixel(app, PANEL_MARGIN, PANEL_MARGIN), .compact = true});
     for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
+        if (folded && menus[i].folds)
+            continue;
         if (ui_menu_begin(menus[i].title)) {
             menus[i].show(app);
             ui_menu_end();
         }
         ui_same_line(0);
     }
+    if (folded)
+        more_menu(app);
     action_button(app, "Mirror", ACTION_MIRROR, app->workspace.editor.session.mirror);
     ui_same_line(0);
     const EditSession *session = &app->workspace.editor.session;

@@ -55,10 +55,15 @@ const graphics = {
     frames: 0,
     framePending: false,
 
-    // False if the context cannot do what the renderer needs.
+    // False if the context cannot draw into floats. Phones often cannot blend or filter them, but can with halves,
+    // which are fine enough for sums of light and of steps, and for the slice.
     extend(gl) {
-        gl.getExtension("OES_texture_float_linear"); // only for the slice
-        return gl.getExtension("EXT_color_buffer_float") && gl.getExtension("EXT_float_blend");
+        const halves = new Map([
+            ...gl.getExtension("EXT_float_blend") ? [] : [[gl.RGBA32F, gl.RGBA16F], [gl.RG32F, gl.RG16F]],
+            ...gl.getExtension("OES_texture_float_linear") ? [] : [[gl.R32F, gl.R16F]]]);
+        gl.texImage2D = (target, level, format, ...rest) =>
+            WebGL2RenderingContext.prototype.texImage2D.call(gl, target, level, halves.get(format) ?? format, ...rest);
+        return gl.getExtension("EXT_color_buffer_float") !== null;
     },
 
     createContext(onScreen) {

@@ -25,6 +25,8 @@ const touch = {
         input.setButtons(0);
         if (touch.fingers.size === 2)
             input.moveTo(touch.span());
+        if (touch.fingers.size === 3) // With no keys, nothing else could bring a hidden panel back.
+            input.send(INPUT_KEY, {key: NAMED_KEYS.Tab});
     },
 
     move(event) {

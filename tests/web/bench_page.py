@@ -1,0 +1,92 @@
+"""The page's size, its time to the first picture, and a drag, as tests/bench/bench_viewer.c times one in the window.
+
+`./dev web bench [SEGMENTS...]` runs it. --gpu asks Chromium for the machine's GPU, and not for SwiftShader.
+"""
+
+import math
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from chromium import Chromium, Tab
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "build-web/segmarch.html"
+SIZE = (1280, 720)
+SETTLING_SECONDS, TIMED_SECONDS = 1.5, 5
+
+# Notes the longest that the tab went without turning to its events.
+WATCH_FOR_FREEZES = """
+    window.longest = 0;
+    window.last = performance.now();
+    clearInterval(window.watch);
+    window.watch = setInterval(() => {
+        longest = Math.max(longest, performance.now() - last);
+        last = performance.now();
+    }, 10);
+"""
+
+
+def first_picture_ms(tab, title):
+    """When the device had finished the first frame of that scene, by the page's clock."""
+    tab.titled(title)
+    tab.until(lambda: not any("Preparing" in label or "Opening" in label for label, *_ in tab.controls()), "a picture")
+    return tab.value("graphics.screen.readPixels(0, 0, 1, 1, graphics.screen.RGBA, graphics.screen.UNSIGNED_BYTE, "
+                     "new Uint8Array(4)), performance.now()")
+
+
+def drag(tab):
+    """Frames a second, while whatever is in the middle goes round and round."""
+    x, y = SIZE[0] / 2, SIZE[1] / 2
+    tab.mouse("mouseMoved", x, y)
+    tab.mouse("mousePressed", x, y, button="left", buttons=1, clickCount=1)
+    step = 0
+    for seconds in (SETTLING_SECONDS, TIMED_SECONDS):
+        start, frames = time.monotonic(), tab.frames()
+        while time.monotonic() < start + seconds:
+            step += 1
+            tab.chromium.post("Input.dispatchMouseEvent", tab.session, type="mouseMoved", button="left", buttons=1,
+                              x=x + 60 * math.sin(step / 30), y=y - 40 + 40 * math.cos(step / 30))
+            time.sleep(0.008)
+            if step % 50 == 0:
+                tab.value("0")  # which reads the answers, before they fill the pipe
+        rate = (tab.frames() - frames) / (time.monotonic() - start)
+    tab.key("Escape")
+    tab.mouse("mouseReleased", x, y, button="left", buttons=0, clickCount=1)
+    return rate
+
+
+def main():
+    flags = ["--enable-gpu"] if "--gpu" in sys.argv else []
+    counts = [word for word in sys.argv[1:] if word != "--gpu"] or ["10000", "1000000"]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        chromium = Chromium(folder, *flags)
+        try:
+            tab = Tab(chromium, PAGE.as_uri() + "?controls", SIZE)
+            first_s = first_picture_ms(tab, "creature.seg") / 1000
+            device = tab.value("graphics.screen.getParameter("
+                               "graphics.screen.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL)")
+            print(f"A page of {PAGE.stat().st_size / 1e6:.2f} MB at {SIZE[0]}x{SIZE[1]}, on {device}\n")
+            print("| Scene | To the first picture | Longest pause | Frames a second, dragging | Memory |")
+            print("| --- | --- | --- | --- | --- |")
+
+            def report(name, seconds, pause):
+                rate, memory = drag(tab), tab.value("program.HEAPU8.length")
+                print(f"| {name} | {seconds:.2f} s | {pause} | {rate:.1f} | {memory / 1e6:.0f} MB |", flush=True)
+
+            report("The default scene", first_s, "")
+            for count in counts:
+                scene = Path(folder, f"tree-{count}.seg")
+                subprocess.run([ROOT / "build/tests/bench/make_scene", f"tree {count}", scene], check=True)
+                start_ms = tab.value(WATCH_FOR_FREEZES + "performance.now()")
+                tab.drop(scene)
+                report(f"`tree {count}`", (first_picture_ms(tab, scene.name) - start_ms) / 1000,
+                       f"{tab.value('longest'):.0f} ms")
+        finally:
+            chromium.close()
+
+
+if __name__ == "__main__":
+    main()

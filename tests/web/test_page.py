@@ -1,0 +1,310 @@
+"""The built page, in a real browser. `./dev web test` runs this, and takes unittest's arguments."""
+
+import functools
+import http.server
+import io
+import math
+import struct
+import subprocess
+import tempfile
+import threading
+import unittest
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+
+from chromium import ALT, CTRL, SHIFT, Chromium, Tab
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "build-web/segmarch.html"
+SIZE = (480, 300)
+MIDDLE = (240, 150)
+
+# Node 1 is in the middle of the window.
+ARM = """segmarch 1
+note An arm </script><script>window.injected = 1</script> <!-- é
+blend 0.1
+camera 0 0 6  0 0 0  40
+node 1  0 0 0  0.3  color=d04030
+node 2  -1.5 0.5 0  0.2
+node 3  -1.5 -1 0  0.25
+segment 1 2
+segment 2 3
+"""
+
+CARVED = """segmarch 2
+blend 0.3
+camera 1 1.5 4.5  0 0 0  40
+node 1  -1 0 0  0.5  color=d04030
+node 2  0 0.6 0  0.3  color=e0c040
+node 3  1 -0.2 0  0.4  color=3070d0
+segment 1 2
+segment 2 3
+group hole  op=cut blend=0 soft=0.05
+node 4  -1 0 -1  0.2
+node 5  -1 0 1  0.2
+segment 4 5
+"""
+
+
+def numbers(scene, record):
+    words = next(line for line in scene.decode().splitlines() if line.startswith(record + " "))[len(record):].split()
+    return [float(word) for word in words if "=" not in word]
+
+
+def chain(segments):
+    """A helix, as SWC."""
+    return "".join(f"{i + 1} 3 {50 * math.cos(i / 300):.3f} {i / 3000:.4f} {50 * math.sin(i / 300):.3f} 0.05 {i or -1}\n"
+                   for i in range(segments + 1))
+
+
+def picture(png):
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def difference(a, b):
+    """In levels of 255, on average."""
+    return sum(ImageStat.Stat(ImageChops.difference(a, b)).mean) / 3
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class PageTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        cls.addClassCleanup(scratch.cleanup)
+        cls.folder = Path(scratch.name)
+        cls.chromium = Chromium(cls.folder)
+        cls.addClassCleanup(cls.chromium.close)
+        cls.arm = cls.write("arm.seg", ARM)
+        (cls.folder / "segmarch.html").symlink_to(PAGE)
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=cls.folder))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        cls.addClassCleanup(server.server_close)
+        cls.addClassCleanup(server.shutdown)
+        cls.site = f"http://127.0.0.1:{server.server_port}"
+
+    @classmethod
+    def write(cls, name, text):
+        (cls.folder / name).write_text(text, "utf-8")
+        return cls.folder / name
+
+    def tab(self, url, **options):
+        tab = Tab(self.chromium, url, **{"size": SIZE, **options})
+        self.addCleanup(self.finish, tab)
+        return tab
+
+    def finish(self, tab):
+        problems = tab.problems()
+        tab.value("recovery.database && recovery.result("
+                  "recovery.database.transaction('slots', 'readwrite').objectStore('slots').clear())")
+        tab.close()
+        self.assertEqual(problems, [])
+
+    def served(self, name="arm.seg", **options):
+        tab = self.tab(f"{self.site}/segmarch.html?controls&open={name}", **options)
+        tab.titled(name)
+        return tab
+
+    def native(self, *arguments):
+        return subprocess.run([ROOT / "build/segmarch", *arguments], check=True, capture_output=True).stdout
+
+    def saved(self, tab, name="arm.seg"):
+        tab.key("s", CTRL)
+        return tab.download(name)
+
+    def export(self, tab, name, *menus):
+        tab.click(*menus)
+        tab.find("Cancel")
+        tab.key("Enter")
+        return tab.download(name)
+
+    def test_open_drag_undo_and_save_from_a_file_address(self):
+        tab = self.tab(PAGE.as_uri() + "?controls")
+        tab.titled("creature.seg")
+        tab.pick(self.arm)
+        tab.titled("arm.seg")
+        self.native("convert", self.arm, self.folder / "native.seg")
+        untouched = (self.folder / "native.seg").read_bytes()
+        self.assertEqual(self.saved(tab), untouched)
+
+        tab.drag(MIDDLE, (MIDDLE[0], MIDDLE[1] - 50))
+        tab.titled("arm.seg *")
+        x, y, z, _ = numbers(self.saved(tab), "node 1")
+        self.assertLess(math.dist((x, y, z), (0, 50 / 150 * 6 * math.tan(math.radians(20)), 0)), 0.02)
+        tab.key("z", CTRL)
+        self.assertEqual(self.saved(tab), untouched)
+
+        tab.key("n", ALT)
+        tab.titled("untitled.seg")
+        asked = [event["request"]["url"] for event in tab.events("Network.requestWillBeSent")]
+        self.assertEqual([url for url in asked if not url.startswith(("data:", "blob:", PAGE.as_uri()))], [])
+
+    def test_unsaved_work_is_offered_after_a_reload_but_not_to_another_tab(self):
+        tab = self.served()
+        tab.drag(MIDDLE, (MIDDLE[0], MIDDLE[1] - 50))
+        count = "recovery.result(recovery.database.transaction('slots').objectStore('slots').count())"
+        tab.until(lambda: tab.value(count), "a recovery copy")
+        other = self.served()
+        self.assertNotIn("Recover", [label for label, *_ in other.controls()])
+
+        self.chromium.post("Page.reload", tab.session)
+        tab.until(lambda: self.chromium.call("Browser.getVersion") and tab.events("Page.javascriptDialogOpening"),
+                  "a warning about leaving")
+        tab.call("Page.handleJavaScriptDialog", accept=True)
+        tab.titled("arm.seg")
+        tab.click("Recover")
+        tab.titled("arm.seg *")
+        self.assertGreater(numbers(self.saved(tab), "node 1")[1], 0.5)
+        tab.until(lambda: tab.value(count) == 0, "the copy's removal")
+
+    def test_a_shared_page_holds_the_scene_as_text_and_can_be_shared_again(self):
+        tab = self.served()
+        scene = self.saved(tab)
+        self.assertIn(b"</script><script>window.injected", scene)
+        for generation in ("first", "second"):
+            page = self.folder / f"{generation}.html"
+            page.write_bytes(self.export(tab, "arm.html", "File", "Share"))
+            self.assertLess(page.stat().st_size, PAGE.stat().st_size + 2000)
+            tab = self.tab(page.as_uri() + "?controls")
+            tab.titled("arm.seg")
+            self.assertIsNone(tab.value("window.injected"))
+            self.assertEqual(self.saved(tab), scene)
+
+    def test_the_picture_is_the_cpu_renderers_and_comes_back_with_a_lost_context(self):
+        scene = self.write("carved.seg", CARVED)
+        size = (240, 160)
+        self.native("render", scene, "--renderer", "cpu", "--size", "240x160", "-o", self.folder / "cpu.png")
+        wanted = picture((self.folder / "cpu.png").read_bytes())
+        tab = self.served("carved.seg", size=size)
+
+        def screenshot():
+            tab.key("F2")
+            tab.find("Cancel")
+            tab.key("Enter")
+            return picture(tab.download("carved.png"))
+
+        self.assertLess(difference(screenshot(), wanted), 1)
+        tab.find("Wrote")
+        tab.until(lambda: not any("Wrote" in label for label, *_ in tab.controls()), "the notice's end")
+        self.assertEqual(tab.draws_during(1.5), 0)
+        shown = picture(tab.screenshot())
+
+        tab.value("window.loser = graphics.screen.getExtension('WEBGL_lose_context'); loser.loseContext()")
+        tab.until(tab.message, "a message")
+        tab.value("loser.restoreContext()")
+        tab.until(lambda: not tab.message(), "a new frame")
+        tab.chromium.events.clear()  # WebGL complains as what it lost is released.
+        tab.until(lambda: difference(picture(tab.screenshot()), shown) < 0.5, "the same picture")
+
+    def test_every_format_is_written_as_the_native_program_writes_it_and_opens(self):
+        tab = self.served()
+        for extension, item in (("vtk", "VTK"), ("dxf", "DXF"), ("csv", "CSV"), ("3mf", "3MF")):
+            path = self.folder / f"page.{extension}"
+            path.write_bytes(self.export(tab, f"arm.{extension}", "Export", item))
+            self.native("convert", self.arm, self.folder / f"native.{extension}")
+            if extension != "3mf":  # whose bytes depend on the version of zlib
+                self.assertEqual(path.read_bytes(), (self.folder / f"native.{extension}").read_bytes())
+        self.assertIn(b"mainImage", self.export(tab, "arm.glsl", "Export", "Shadertoy"))
+        stl = self.export(tab, "arm.stl", "Export", "STL")
+        self.assertGreater(len(stl), 5000)
+        self.assertEqual(len(stl), 84 + 50 * struct.unpack_from("<I", stl, 80)[0])
+
+        samples = ROOT / "tests/io/samples"
+        latin = self.folder / "latin.swc"
+        latin.write_bytes("# 5 µm, café\n1 1 0 0 0 1 -1\n2 3 0 5 0 1 1\n".encode("cp1252"))
+        for path in (*self.folder.glob("page.*"), samples / "wire.obj", latin):
+            tab.drop(path)
+            tab.titled(path.name)
+        self.assertIn("5 µm, café".encode(), self.saved(tab, "latin.swc"))
+
+    def test_a_screenshot_of_another_size_is_drawn_off_screen(self):
+        tab = self.served(size=(480, 300))
+        tab.key("F2")
+        tab.click("Transparent")
+        tab.click("Width")
+        for key, modifiers in (("a", CTRL), ("6", 0), ("4", 0), ("Enter", 0)):
+            tab.key(key, modifiers)
+        tab.click("Save")
+        image = Image.open(io.BytesIO(tab.download("arm.png")))
+        self.assertEqual((image.size, image.getpixel((0, 0))[3], image.getpixel((32, 150))[3]), ((64, 300), 0, 255))
+
+    def test_the_clipboard_and_adding_a_file(self):
+        self.chromium.call("Browser.grantPermissions", permissions=["clipboardReadWrite"], origin=self.site)
+        tab = self.served()
+        tab.key("a", CTRL)
+        tab.key("c", CTRL)
+        tab.until(lambda: "segment" in tab.value("navigator.clipboard.readText()"), "a copy")
+        tab.key("v", CTRL, commands=["paste"])
+        tab.key("Enter")
+        tab.titled("arm.seg *")
+        self.assertEqual(self.saved(tab).count(b"\nsegment "), 4)
+        tab.pick(self.write("more.seg", CARVED), modifiers=CTRL | SHIFT)
+        tab.titled("arm.seg *")
+        self.assertEqual(self.saved(tab).count(b"\nsegment "), 7)
+
+    def test_fingers_and_a_trackpad_at_twice_the_pixel_ratio(self):
+        tab = self.served(size=(200, 300), touch=True)
+        tab.resize((240, 320), 2)
+        tab.until(lambda: tab.value("[graphics.canvas.width, graphics.canvas.height]") == [480, 640], "the new size")
+        tab.key("Tab")
+
+        def view():
+            camera = numbers(self.saved(tab), "camera")
+            return camera[:3], camera[3:6], math.dist(camera[:3], camera[3:6])
+
+        tab.fingers([(120, 160)], [(120, 140)], [(120, 110)])
+        self.assertGreater(numbers(self.saved(tab), "node 1")[1], 0.5)
+        tab.fingers([(100, 250), (140, 250)], [(80, 250), (160, 250)])
+        _, target, distance = view()
+        self.assertAlmostEqual(distance, 3, delta=0.01)
+        tab.fingers([(100, 250), (140, 250)], [(130, 250), (170, 250)])
+        self.assertLess(view()[1][0], target[0] - 0.1)
+
+        _, target, distance = view()
+        tab.mouse("mouseWheel", 200, 280, deltaX=-13, deltaY=7)
+        tab.until(lambda: view()[1][0] < target[0] - 0.05, "a pan")
+        self.assertAlmostEqual(view()[2], distance, delta=0.001)
+        tab.mouse("mouseWheel", 200, 280, deltaX=0, deltaY=-20, modifiers=CTRL)
+        tab.until(lambda: view()[2] < 0.95 * distance, "a zoom")
+
+        eye, target, _ = view()
+        tab.fingers([(220, 20)], [(200, 20)], [(150, 20)])
+        self.assertGreater(math.dist(view()[0], eye), 0.3)
+        self.assertLess(math.dist(view()[1], target), 1e-3)
+
+    def test_a_long_job_shows_progress_and_can_be_cancelled(self):
+        tab = self.served()
+        tab.click("Export", "STL", "Cell")
+        for key, modifiers in (("a", CTRL), *((digit, 0) for digit in "0.0015"), ("Enter", 0)):
+            tab.key(key, modifiers)
+        tab.click("Export")
+        tab.find("Making arm.stl")
+        tab.click("Cancel")
+        tab.find("Cancelled: arm.stl")
+
+    def test_what_cannot_be_opened_gets_a_message(self):
+        for address, words in (("missing.seg", "404"), ("http://127.0.0.1:1/arm.seg", "only a file on")):
+            tab = self.tab(f"{self.site}/segmarch.html?controls&open={address}")
+            tab.until(lambda: words in tab.message(), words)
+        tab.drop(self.write("bad.seg", "segmarch 1\nnode 1 0 nan 0 1\n"))
+        tab.find("bad.seg:2")
+        tab.drop(self.write("huge.swc", chain(1_000_001)))
+        tab.find("limit of 1,000,000")
+
+    def test_no_webgl_gets_a_message(self):
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            chromium = Chromium(folder, "--disable-3d-apis")
+            try:
+                tab = Tab(chromium, PAGE.as_uri())
+                tab.until(lambda: "no WebGL 2" in tab.message(), "a message")
+            finally:
+                chromium.close()
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
