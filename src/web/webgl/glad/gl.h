@@ -7,8 +7,12 @@
 #define gladLoadGL(find) ((void)(find), 1)
 #define GLAD_GL_VERSION_3_3 1
 
-#define GL_BGRA GL_RGBA              // only ever the layout of no pixels
-#define GL_PROGRAM_POINT_SIZE 0x8642 // only for the software path, which a page never takes
+#define GL_BGRA GL_RGBA // only ever the layout of no pixels
+
+// Only for the software path, which a page never takes.
+#define GL_PROGRAM_POINT_SIZE 0x8642
+#define GL_CONTEXT_FLAGS 0x821E
+#define GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT 1
 
 // Most browsers withhold timer queries, so webgl_timers.c makes them of fences.
 #define GL_TIME_ELAPSED 0x88BF
