@@ -1,4 +1,4 @@
-"""Makes the one-file page: assemble_page.py PROGRAM.js ICON.svg NOTICES OUT.html, with PROGRAM.wasm beside the first."""
+"""Makes the one-file page: assemble_page.py PROGRAM.js ICON.svg NOTICES OUT.html. It also reads PROGRAM.wasm."""
 
 import base64
 import gzip

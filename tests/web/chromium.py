@@ -132,7 +132,7 @@ class Tab:
         return self.until(look, words)[-1]
 
     def titled(self, title):
-        self.until(lambda: self.value("document.title") == f"{title} - segmarch" and self.frames(), f"the title {title}")
+        self.until(lambda: self.value("document.title") == f"{title} - segmarch" and self.frames(), f"title {title}")
 
     def caught_up(self):
         self.until(lambda: self.value("input.queue.length === 0"), "an empty queue")

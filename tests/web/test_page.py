@@ -54,8 +54,9 @@ def numbers(scene, record):
 
 def chain(segments):
     """A helix, as SWC."""
-    return "".join(f"{i + 1} 3 {50 * math.cos(i / 300):.3f} {i / 3000:.4f} {50 * math.sin(i / 300):.3f} 0.05 {i or -1}\n"
-                   for i in range(segments + 1))
+    return "".join(
+        f"{i + 1} 3 {50 * math.cos(i / 300):.3f} {i / 3000:.4f} {50 * math.sin(i / 300):.3f} 0.05 {i or -1}\n"
+        for i in range(segments + 1))
 
 
 def picture(png):
@@ -82,7 +83,8 @@ class PageTest(unittest.TestCase):
         cls.addClassCleanup(cls.chromium.close)
         cls.arm = cls.write("arm.seg", ARM)
         (cls.folder / "segmarch.html").symlink_to(PAGE)
-        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=cls.folder))
+        handler = functools.partial(QuietHandler, directory=cls.folder)
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         cls.addClassCleanup(server.server_close)
         cls.addClassCleanup(server.shutdown)

@@ -16,7 +16,8 @@ const files = {
         const reader = new FileReader();
         reader.readAsDataURL(await files.convert(blob, new CompressionStream("gzip")));
         await new Promise((resolve, reject) => Object.assign(reader, {onload: resolve, onerror: reject}));
-        return reader.result.slice(reader.result.indexOf(",") + 1);
+        const url = String(reader.result);
+        return url.slice(url.indexOf(",") + 1);
     },
 
     // Each has a folder of its own, so that a second file of one name is not taken for a change to the first.

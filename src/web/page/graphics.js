@@ -50,7 +50,7 @@ class FenceTimers {
 }
 
 const graphics = {
-    canvas: document.getElementById("canvas"),
+    canvas: document.querySelector("canvas"),
     screen: null, // its context
     frames: 0,
     framePending: false,
@@ -58,11 +58,13 @@ const graphics = {
     // False if the context cannot draw into floats. Phones often cannot blend or filter them, but can with halves,
     // which are fine enough for sums of light and of steps, and for the slice.
     extend(gl) {
-        const halves = new Map([
-            ...gl.getExtension("EXT_float_blend") ? [] : [[gl.RGBA32F, gl.RGBA16F], [gl.RG32F, gl.RG16F]],
-            ...gl.getExtension("OES_texture_float_linear") ? [] : [[gl.R32F, gl.R16F]]]);
+        const halves = new Map(), {texImage2D} = Object.getPrototypeOf(gl);
+        if (!gl.getExtension("EXT_float_blend"))
+            halves.set(gl.RGBA32F, gl.RGBA16F).set(gl.RG32F, gl.RG16F);
+        if (!gl.getExtension("OES_texture_float_linear"))
+            halves.set(gl.R32F, gl.R16F);
         gl.texImage2D = (target, level, format, ...rest) =>
-            WebGL2RenderingContext.prototype.texImage2D.call(gl, target, level, halves.get(format) ?? format, ...rest);
+            texImage2D.call(gl, target, level, halves.get(format) ?? format, ...rest);
         return gl.getExtension("EXT_color_buffer_float") !== null;
     },
 

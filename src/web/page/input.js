@@ -54,7 +54,7 @@ const input = {
                                  wheel: slideY / POINTS_PER_NOTCH});
     },
 
-    setModifiers({shiftKey, ctrlKey, metaKey}) {
+    setModifiers({shiftKey = false, ctrlKey = false, metaKey = false}) {
         const modifiers = (shiftKey ? WITH_SHIFT : 0) | (ctrlKey || metaKey ? WITH_CTRL : 0);
         if (modifiers === input.modifiers)
             return;

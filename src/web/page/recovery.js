@@ -17,8 +17,9 @@ const recovery = {
         const PATIENCE_MS = 400;
         if (!navigator.locks)
             return resolve(true);
-        navigator.locks.request(`segmarch ${key}`, {signal: AbortSignal.timeout(PATIENCE_MS)},
-                                () => new Promise(() => resolve(true)))
+        const patience = new AbortController();
+        setTimeout(() => patience.abort(), PATIENCE_MS);
+        navigator.locks.request(`segmarch ${key}`, {signal: patience.signal}, () => new Promise(() => resolve(true)))
             .catch(problem => resolve(problem.name === "SecurityError"));
     }),
 
