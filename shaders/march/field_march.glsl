@@ -36,7 +36,8 @@ float newton_step(float d, vec3 gradient, Stride stride)
 float parabola_step(float d, vec3 gradient, float curvature, Stride stride)
 {
     float gap = max(d, 0.0), fall = -dot(gradient, stride.direction) * stride.per_unit;
-    return 2.0 * gap * stride.per_unit / (fall + sqrt(fall * fall + 2.0 * gap * curvature) + 1e-12);
+    // On a rising slope the sum cancels. A small number added to it would be lost if the compiler added that first.
+    return 2.0 * gap * stride.per_unit / max(fall + sqrt(fall * fall + 2.0 * gap * curvature), 1e-4);
 }
 
 // Between two capsules the blend's slope turns from rising to falling, at this rate over the blend distance.

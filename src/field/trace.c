@@ -24,10 +24,14 @@ static double hairline_hit(SeenCapsule seen, Hairline hairline)
     return seen_capsule_hit(&seen);
 }
 
+// A cut that only touches p counts: one that shares a node with the solid has its surface just there.
 static bool stays_solid(const Shape *shape, Vec3 p, uint32_t part)
 {
-    return !shape_is_carved(shape) ||
-           field_carving(shape, &(Capsule){p, p, 0, 0}, shape->parts[part].group) == CARVING_NONE;
+    if (!shape_is_carved(shape))
+        return true;
+    const Part *solid = &shape->parts[part];
+    double touch = 1e-6 * max_of(solid->capsule.ra, solid->capsule.rb);
+    return field_carving(shape, &(Capsule){p, p, touch, touch}, solid->group) == CARVING_NONE;
 }
 
 // Where the ray comes within a margin of a capsule, or infinity.

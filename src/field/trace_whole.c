@@ -13,6 +13,7 @@ enum {
 typedef struct {
     Ray ray;
     double shortest, coarse; // stretches
+    double skin;             // a hit is this deep: where a cut's surface lies on a solid's, rounding leaves a film
     int effort;
     RayHit result;
 } Search;
@@ -35,15 +36,14 @@ static bool search_stretch(Search *search, const LocalField *whole, double from,
 // The bounds are two parallel lines: the field cannot be negative before the lower is, and must be once the upper is.
 static bool search_narrowed(Search *search, const LocalField *field, double from, double to)
 {
-    LinearBounds bounds = field->bounds;
-    double middle = 0.5 * (from + to), slope = vec3_dot(bounds.gradient, search->ray.direction);
-    double first = slope < 0 ? max_of(from, middle - bounds.low / slope) : from;
-    double sure = bounds.most < 0 || bounds.high + slope * (from - middle) < 0 ? from
-                  : slope < 0                                                  ? middle - bounds.high / slope
-                                                                               : INFINITY;
-    double last = min_of(sure, slope > 0 ? min_of(to, middle - bounds.low / slope) : to);
+    double low = field->bounds.low + search->skin, high = field->bounds.high + search->skin;
+    double middle = 0.5 * (from + to), slope = vec3_dot(field->bounds.gradient, search->ray.direction);
+    double first = slope < 0 ? max_of(from, middle - low / slope) : from;
+    bool starts_inside = field->bounds.most < -search->skin || high + slope * (from - middle) < 0;
+    double sure = starts_inside ? from : slope < 0 ? middle - high / slope : INFINITY;
+    double last = min_of(sure, slope > 0 ? min_of(to, middle - low / slope) : to);
     if (last - first <= (++search->effort < MOST_EFFORT ? search->shortest : search->coarse)) {
-        if (sure > to && !(local_field_at(field, ray_at(search->ray, last)) < 0))
+        if (sure > to && !(local_field_at(field, ray_at(search->ray, last)) < -search->skin))
             return false;
     } else {
         double split = last - first < 0.5 * (to - from) ? last : 0.5 * (first + last);
@@ -96,8 +96,10 @@ RayHit trace_whole(const Shape *shape, Ray ray, double from, double to)
     from = max_of(from, first);
     to = min_of(to, last);
     double rounding = 1e-15 * (to + vec3_length(ray.origin));
-    Search search = {
-        .ray = ray, .shortest = max_of(1e-10 * to, rounding), .coarse = max_of(1e-3 * (to - from), rounding)};
+    Search search = {.ray = ray,
+                     .shortest = max_of(1e-10 * to, rounding),
+                     .coarse = max_of(1e-3 * (to - from), rounding),
+                     .skin = rounding};
     LocalField whole = local_field_of(shape, parts, count, true);
     if (from <= to)
         search_stretch(&search, &whole, from, to);

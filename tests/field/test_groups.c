@@ -124,6 +124,27 @@ static uint32_t add_sphere(Scene *scene, SceneGroup group, Vec3 position, double
     return scene_add_node(scene, (NodeData){.position = position, .radius = radius, .group = slot}, NULL);
 }
 
+// The cut ends on a node of the solid, so half of that node's sphere is the surface of both.
+static void a_cut_that_shares_a_node_leaves_no_film(void **state)
+{
+    Random random = {1};
+    Scene *scene = scene_create();
+    uint32_t joint = add_node(scene, (Vec3){0.3, 0.7, 0.1}, 0.2);
+    add_segment(scene, add_node(scene, (Vec3){-0.7, 0.7, 0.1}, 0.2), joint);
+    add_segment(scene, add_node(scene, (Vec3){0.3, -0.3, 0.1}, 0.2), joint);
+    uint16_t cut = (uint16_t)scene_add_group(scene, (SceneGroup){.cut = true}, NULL);
+    scene_set_segment_style(scene, 1, (SegmentStyle){.group = cut});
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    for (int i = 0; i < 500; i++) {
+        Vec3 origin = vec3_add((Vec3){3, 3, 0}, random_point(&random, 1));
+        Vec3 target = vec3_add(scene->nodes[joint].data.position, random_point(&random, 0.05));
+        Ray ray = {origin, vec3_normalize(vec3_sub(target, origin))};
+        assert_false(trace_ray(shape, ray, vec3_distance(origin, target), (Hairline){0}).hit);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 static void cut_faces_point_out_and_take_the_right_colour(void **state)
 {
     Scene *scene = scene_create();
@@ -152,6 +173,7 @@ int main(void)
         cmocka_unit_test(field_matches_its_definition_through_edits),
         cmocka_unit_test(narrowing_keeps_the_surface_and_shortens_the_list),
         cmocka_unit_test(rays_stop_at_the_first_root),
+        cmocka_unit_test(a_cut_that_shares_a_node_leaves_no_film),
         cmocka_unit_test(cut_faces_point_out_and_take_the_right_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
