@@ -284,7 +284,7 @@ static int screenshot_brightness(const char *name)
     xdotool("key Return");
     wait_until(platform_status(scratch_path(name)).kind == PATH_FILE);
     Image image = picture_read_png(scratch_path(name));
-    assert_int_equal(image.width, 160);
+    assert_int_equal(image.width, 480);
     Pixel middle = saved_pixel(2, image.width, image.height);
     return image.rgba[4 * ((size_t)middle.y * (size_t)image.width + (size_t)middle.x)];
 }
@@ -299,7 +299,7 @@ static void a_broken_shader_is_reported_and_the_last_good_one_stays(void **state
     const char *shaders = SOURCE_FOLDER "/shaders";
     assert_status(program_run((RunOptions){0}, (const char *[]){"cp", "-R", shaders, "shaders", NULL}), 0);
     const char *good = scratch_read(scratch_path("shaders/capsule.glsl"), NULL);
-    open_viewer("160x160", scratch_printf("--shaders=%s", scratch_path("shaders")));
+    open_viewer("480x400", scratch_printf("--shaders=%s", scratch_path("shaders")));
     int lit = screenshot_brightness("first.png");
     assert_true(lit > 100);
     scratch_write("shaders/capsule.glsl", scratch_printf("\n\nthis is not GLSL;\n%s", good));
@@ -314,7 +314,7 @@ static void an_edited_distance_function_offers_the_textbook_shader(void **state)
     assert_status(program_run((RunOptions){0}, (const char *[]){"cp", "-R", shaders, "edited", NULL}), 0);
     const char *source = scratch_read(scratch_path("edited/capsule.glsl"), NULL),
                *at = strstr(source, "float distanceToSegment");
-    open_viewer("160x160", scratch_printf("--shaders=%s", scratch_path("edited")));
+    open_viewer("480x400", scratch_printf("--shaders=%s", scratch_path("edited")));
     int thin = screenshot_brightness("thin.png");
     assert_false(driver_shows("You have edited"));
 
@@ -367,7 +367,6 @@ int main(void)
         TEST(a_stop_just_after_an_edit_keeps_it),
         TEST(a_change_on_disk_is_loaded_or_asked_about),
         TEST(a_broken_shader_is_reported_and_the_last_good_one_stays),
-        TEST(what_cannot_start_says_why_in_one_line),
         TEST(an_edited_distance_function_offers_the_textbook_shader),
         TEST(what_cannot_start_says_why_in_one_line),
     };
