@@ -66,6 +66,11 @@ static double group_field(const Probe *probe, uint32_t group)
     return blend_field(probe->groups[group].hard, probe->groups[group].sum, probe->shape->groups[group].blend);
 }
 
+static double radius_needed(const Shape *shape, double field)
+{
+    return max_of(shape->has_cuts ? fabs(field) : field, 0) + shape->groups[0].band;
+}
+
 // Fills in the groups' sums, and returns the field before the planes. A part matters only if it is about as near as
 // the surface, but cuts move the surface, so the search widens until it covers its own answer.
 static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
@@ -75,18 +80,16 @@ static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
     probe->radius = INFINITY;
     find_nearest(probe, shape->tree.nodes);
     double field = probe->radius, slack = 1.000001;
-    for (probe->radius = -1;;) {
-        double needed = max_of(shape->has_cuts ? fabs(field) : field, 0) + shape->groups[0].band;
-        if (needed <= probe->radius)
-            return field;
-        probe->radius = slack * max_of(needed, shape->reach);
+    do {
+        probe->radius = slack * max_of(radius_needed(shape, field), shape->reach);
         for (uint32_t group = 0; group < shape->group_count; group++)
             probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
         add_parts(probe, shape->tree.nodes);
         field = INFINITY;
         for (uint32_t group = 0; group < shape->group_count; group++)
             field = field_combine(field, group_field(probe, group), &shape->groups[group]);
-    }
+    } while (radius_needed(shape, field) > probe->radius);
+    return field;
 }
 
 double field_at(const Shape *shape, Vec3 p)

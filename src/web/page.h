@@ -12,7 +12,7 @@ void page_give_way(double seconds);
 void page_wait(double seconds);
 // Calls page_thread_run, soon, on a stack that grows down from `stack_end`.
 void page_thread_start(void *thread, void *stack_end);
-void page_thread_run(void *thread);
+void page_thread_run(void *argument);
 
 // In the order of EVENT_FIELDS in page/input.js, and all doubles so that there is no padding to agree on.
 typedef struct {

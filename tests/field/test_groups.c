@@ -107,8 +107,11 @@ static void rays_stop_at_the_first_root(void **state)
             RayHit hit = trace_ray(shape, ray, INFINITY, (Hairline){0});
             if (hit.hit && hit.distance > 0)
                 assert_near(defined_field(scene, ray_at(ray, hit.distance)), 0, 1e-7);
-            for (double t = 0, field; t < (hit.hit ? hit.distance : 4); t += max_of(0.3 * field, 1e-3))
-                assert_true((field = defined_field(scene, ray_at(ray, t))) > -1e-7);
+            for (double t = 0; t < (hit.hit ? hit.distance : 4);) {
+                double field = defined_field(scene, ray_at(ray, t));
+                assert_true(field > -1e-7);
+                t += max_of(0.3 * field, 1e-3);
+            }
             assert_true(!hit.hit || !shape_group_of(shape, hit.part)->cut);
             hits += hit.hit;
         }

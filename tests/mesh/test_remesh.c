@@ -194,7 +194,8 @@ static void a_smaller_error_is_met_with_more_triangles(void **state)
 {
     Scene *scene = scene_from_text("part.seg", PART);
     uint32_t triangles = 0;
-    for (double error = 0.2; error > 0.004; error /= 6) {
+    for (int finer = 0; finer < 3; finer++) {
+        double error = 0.2 / pow(6, finer);
         MeshFacts facts;
         Mesh *mesh = mesh_of(scene, (MeshOptions){.cell = 0.7, .error = error}, &facts);
         assert_near(mesh->report.error, 0.75 * error, 0.25 * error);
@@ -214,7 +215,8 @@ static void twigs_stay_tubes_of_the_right_volume(void **state)
     Scene *scene = scene_from_text("twig.seg", "node 1 0 0 0 0.1\nnode 2 60 23 11 0.1\n"
                                                "node 3 0 9 0 0.1\nnode 4 70 9 0 0.1\nsegment 1 2\nsegment 3 4\n");
     double volume = 0.01 * PI * (sqrt(60 * 60 + 23 * 23 + 11 * 11) + 70 + 0.8 / 3);
-    for (double cell = 0.11; cell > 0.03; cell /= 1.7) {
+    for (int finer = 0; finer < 3; finer++) {
+        double cell = 0.11 / pow(1.7, finer);
         MeshFacts facts;
         Mesh *mesh = mesh_of(scene, (MeshOptions){.cell = cell, .error = 0.008}, &facts);
         assert_near(facts.volume / volume, 1, 0.01);

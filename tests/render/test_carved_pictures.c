@@ -11,10 +11,11 @@
 static double defined_depth(const Scene *scene, Ray ray, double size)
 {
     double outside = 0, t = 0;
-    for (double field; (field = defined_field(scene, ray_at(ray, t))) > 0; t += max_of(0.4 * field, 5e-4 * size)) {
+    for (double field; (field = defined_field(scene, ray_at(ray, t))) > 0;) {
         if (t > 8 * size)
             return 0;
         outside = t;
+        t += max_of(0.4 * field, 5e-4 * size);
     }
     for (int i = 0; i < 8; i++)
         *(defined_field(scene, ray_at(ray, 0.5 * (outside + t))) > 0 ? &outside : &t) = 0.5 * (outside + t);

@@ -176,9 +176,10 @@ EdgeMiss gauge_edge(const Gauge *gauge, Vec3 a, Vec3 b, double enough)
 {
     EdgeWalk walk = {gauge, a, b, {.at = 0.5}};
     double spacing = END_SPACING * read_edge_at(&walk, 0.5).radius / vec3_distance(a, b), at = 0.22;
-    for (int i = 0; i < MAX_END_STEPS && at > 0.4 * spacing && walk.worst.miss.share <= enough; i++, at /= 3) {
+    for (int i = 0; i < MAX_END_STEPS && at > 0.4 * spacing && walk.worst.miss.share <= enough; i++) {
         read_edge_at(&walk, at);
         read_edge_at(&walk, 1 - at);
+        at /= 3;
     }
     if (spacing < 0.25 && gauge->field.count <= GAUGE_CROWD)
         read_beside_nodes(&walk, 0.5 * spacing, enough);

@@ -90,7 +90,9 @@ static bool cut(Patch *patch, uint32_t a, uint32_t b, uint32_t c)
     if ((is_bridge(patch, sides) ? -reading.distance : reading.distance) > reading.tolerance)
         return false; // It is really there.
     Vec3 apart = vec3_normalize(vec3_sub(vec3_normalize(sides[0].away), vec3_normalize(sides[1].away)));
-    for (double step = max_of(0.02, patch->gap); step < 0.7; step *= 3) {
+    double least = max_of(0.02, patch->gap);
+    for (int times = 1; times * least < 0.7; times *= 3) {
+        double step = times * least;
         Swap swap;
         swap.old_count = swap.made_count = 0;
         Vertex hubs[2];

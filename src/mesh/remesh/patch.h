@@ -52,11 +52,11 @@ typedef struct {
     PatchVertex *vertices;
     PatchFace *faces;
     Box *run_boxes; // around each run of faces
-    uint32_t vertex_count, face_count, edits;
     size_t vertex_capacity, face_capacity, run_capacity;
     Box room;
     double gap;
     Gauge whole, near; // the latter is for the edit in hand
+    uint32_t vertex_count, face_count, edits;
     bool checks_edits; // for crossings; if not, patch_is_clear must vouch for the result
     bool failed;       // out of memory
 } Patch;

@@ -53,7 +53,7 @@ void refine_flips(Patch *patch)
 {
     for (uint32_t corner = 0; corner < 3 * patch->face_count; corner++) {
         uint32_t a = patch_vertex_at(patch, corner, 0), b = patch_vertex_at(patch, corner, 1);
-        if (a > b || !is_open(patch, corner / 3, TRIED_FLIP << corner % 3))
+        if (a > b || !is_open(patch, corner / 3, (uint32_t)TRIED_FLIP << corner % 3))
             continue;
         uint32_t twin = patch_find_edge(patch, b, a);
         if (!patch->faces[twin / 3].own || flip(patch, corner, false))
@@ -223,8 +223,8 @@ static bool split_in_place(Patch *patch, uint32_t corner, double at)
     if (vec3_distance(a, b) < LONGEST_SHRUNK || !fan_across_edge(patch, corner, &fan))
         return false;
     Reading here = gauge_read(&patch->near, start);
-    for (double share = 0.5; share > 0.1; share /= 2) {
-        Vec3 p = position_rounded(vec3_step(start, here.normal, -share * here.distance));
+    for (int parts = 2; parts <= 8; parts *= 2) {
+        Vec3 p = position_rounded(vec3_step(start, here.normal, -here.distance / parts));
         Vertex hub = {p, here.normal, (float)here.tolerance, (float)here.radius, 1, true};
         if (box_contains(patch->room, box_of_sphere(p, 0)) && fan_place_at(patch, &fan, hub) &&
             fan_improves(patch, &fan) && fan_commit(patch, &fan))

@@ -90,7 +90,8 @@ void cells_trim(Cells *cells, Cell *cell)
 static bool may_hold_seeds(Cells *cells, Cube cube)
 {
     Box box = box_of_sphere(cube.center, CELL_OVERLAP * cube.half);
-    for (size_t i = 0; i < cells->seeded.count; i++, cells->work += 0.1) {
+    for (size_t i = 0; i < cells->seeded.count; i++) {
+        cells->work += 0.1;
         const Cluster *cluster = &cells->clusters->items[cells->seeded.items[i]];
         if (box_distance(box, cluster->center) <= cluster->radius + cells->shape->reach)
             return true;

@@ -191,13 +191,13 @@ static bool add_remnants(Remnants *remnants, Stretch stretch)
     }
     if (carving != CARVING_NONE)
         return true;
-    Stretch *last = remnants->count > 0 ? &remnants->items[remnants->count - 1] : NULL;
-    if (last && last->part == stretch.part && last->to == stretch.from)
-        last->to = stretch.to;
-    else if (ARRAY_RESERVE(remnants->items, remnants->capacity, remnants->count + 1))
-        remnants->items[remnants->count++] = stretch;
-    else
+    size_t count = remnants->count;
+    if (!ARRAY_RESERVE(remnants->items, remnants->capacity, count + 1))
         return false;
+    if (count > 0 && remnants->items[count - 1].part == stretch.part && remnants->items[count - 1].to == stretch.from)
+        remnants->items[count - 1].to = stretch.to;
+    else
+        remnants->items[remnants->count++] = stretch;
     return true;
 }
 

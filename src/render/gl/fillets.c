@@ -102,7 +102,8 @@ static bool make_room(Fillets *fillets, Clusters *clusters, size_t more)
         used += cluster->fillet_room;
     }
     U32List packed = {0};
-    if (!ARRAY_RESERVE(packed.items, packed.capacity, used + used / 2 + DATA_WIDTH))
+    packed.items = allocate_grown(NULL, &packed.capacity, used + used / 2 + DATA_WIDTH, sizeof *packed.items);
+    if (!packed.items)
         return false;
     for (Cluster *cluster = clusters->items; cluster < clusters->items + clusters->count; cluster++) {
         if (cluster->fillet_room > 0)

@@ -78,11 +78,13 @@ void contact_tour_step(ContactTour *tour, Editor *editor, bool forward)
 
 void contact_tour_select(const ContactTour *tour, Editor *editor, size_t place)
 {
+    const LiveContactsState *state = contact_tour_state(tour);
+    if (place >= state->places.count)
+        return;
     EditSession *session = &editor->session;
     selection_clear(&session->selection);
     for (int side = 0; side < 2; side++)
-        selection_add_segment(&session->selection, session->scene,
-                              contact_tour_state(tour)->places.items[place].contact.segments[side]);
+        selection_add_segment(&session->selection, session->scene, state->places.items[place].contact.segments[side]);
 }
 
 const Contact *contact_tour_target(const ContactTour *tour, const Editor *editor)

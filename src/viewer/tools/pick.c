@@ -132,10 +132,10 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
     RayHit hit = trace_pixel(session, view, pixel, HAIRLINE_REACH);
     if (!hit.hit)
         hit = trace_pixel(session, view, pixel, SEGMENT_REACH);
-    const Part *part = ghost_at(session, view, pixel, hit);
-    if (!part && hit.hit)
-        part = &session->shape->parts[hit.part];
-    Pick surface = part ? pick_of_part(session, view, pixel, part) : (Pick){0};
+    const Part *ghost = ghost_at(session, view, pixel, hit);
+    Pick surface = {0};
+    if (ghost || hit.hit)
+        surface = pick_of_part(session, view, pixel, ghost ? ghost : &session->shape->parts[hit.part]);
 
     ScreenWalk walk;
     screen_walk_start(&walk, session->shape, &view->camera, pixel, NODE_REACH * view->scale);

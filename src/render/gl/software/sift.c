@@ -49,7 +49,8 @@ static inline void add_capsule(Projections *all, const ShaderView *view, const C
 static void project(Projections *restrict all, const ShaderView *view, float least_px)
 {
     const Camera *camera = &view->view.camera;
-    const float perspective = !camera->orthographic, width = (float)camera->width, height = (float)camera->height;
+    const float perspective = camera->orthographic ? 0.0F : 1.0F;
+    const float width = (float)camera->width, height = (float)camera->height;
     const float pixel = (float)(camera->pixel_size * (camera->orthographic ? view->scale * view->depth_scale : 1));
     const float center_x = (float)view->view.center_x_px, center_y = (float)view->view.center_y_px;
     const int count = all->count;
