@@ -149,9 +149,11 @@ void ui_stop(void)
     ImGui::DestroyContext();
 }
 
+// The whole backend starts again: in ImGui 1.86 it would go on believing that its buffers have their old sizes.
 void ui_renew_objects(void)
 {
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplOpenGL3_Init(gl_shader_version());
     ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
@@ -159,9 +161,8 @@ void ui_begin_frame(WindowSize size, const Input *input, bool deaf)
 {
     if (scale != size.scale) {
         scale = size.scale;
-        ImGui_ImplOpenGL3_DestroyDeviceObjects(); // The fonts' texture is among them.
         theme::set_scale((float)scale);
-        ImGui_ImplOpenGL3_CreateDeviceObjects();
+        ui_renew_objects(); // The fonts' texture is among them.
     }
     ImGuiIO &io = ImGui::GetIO();
     double now_s = platform_seconds();
