@@ -151,6 +151,12 @@ class Tab:
     def mouse(self, kind, x, y, **more):
         self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **more)
 
+    def scroll(self, x, y, **more):
+        """Returns how far the page was told that it went, which an emulated pixel ratio changes."""
+        self.value("window.turn = null; addEventListener('wheel', e => turn = [e.deltaX, e.deltaY], {once: true})")
+        self.mouse("mouseWheel", x, y, **more)
+        return self.until(lambda: self.value("turn"), "a wheel event")
+
     def drag(self, start, end):
         self.mouse("mouseMoved", *start)
         self.mouse("mousePressed", *start, button="left", buttons=1, clickCount=1)
@@ -191,6 +197,7 @@ class Tab:
         self.until(lambda: self.value("1") and path.exists() and path.stat().st_size, f"a download of {name}")
         content = path.read_bytes()
         path.unlink()
+        time.sleep(0.11)  # Chromium drops downloads that come in a burst.
         return content
 
     def screenshot(self):

@@ -268,11 +268,13 @@ class PageTest(unittest.TestCase):
         self.assertLess(view()[1][0], target[0] - 0.1)
 
         _, target, distance = view()
-        tab.mouse("mouseWheel", 200, 280, deltaX=-13, deltaY=7)
-        tab.until(lambda: view()[1][0] < target[0] - 0.05, "a pan")
-        self.assertAlmostEqual(view()[2], distance, delta=0.001)
-        tab.mouse("mouseWheel", 200, 280, deltaX=0, deltaY=-20, modifiers=CTRL)
-        tab.until(lambda: view()[2] < 0.95 * distance, "a zoom")
+        across, _ = tab.scroll(200, 280, deltaX=-26, deltaY=14)
+        self.assertLess(across, -10)
+        _, panned, panned_distance = view()
+        self.assertAlmostEqual(panned[0], target[0] + across / 160 * distance * math.tan(math.radians(20)), delta=0.001)
+        self.assertAlmostEqual(panned_distance, distance, delta=0.001)
+        tab.scroll(200, 280, deltaX=0, deltaY=-20, modifiers=CTRL)
+        self.assertLess(view()[2], 0.95 * distance)
 
         eye, target, _ = view()
         tab.fingers([(220, 20)], [(200, 20)], [(150, 20)])
