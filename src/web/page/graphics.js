@@ -54,6 +54,7 @@ const graphics = {
     screen: null, // its context
     frames: 0,
     framePending: false,
+    renewing: false, // from the return of a lost context until its first frame
 
     // False if the context cannot draw into floats. Phones often cannot blend or filter them, but can with halves,
     // which are fine enough for sums of light and of steps, and for the slice.
@@ -68,6 +69,18 @@ const graphics = {
         return gl.getExtension("EXT_color_buffer_float") !== null;
     },
 
+    // The browser answers these questions only once the device has caught up, and the tab hangs until then.
+    neverWait(gl, timers) {
+        const {getError, getParameter} = Object.getPrototypeOf(gl);
+        // An error keeps until it is asked for. Those of a lost context have to be cleared at once.
+        gl.getError = () => timers.waiting.length === 0 || graphics.renewing ? getError.call(gl) : gl.NO_ERROR;
+        // The panel asks for these to put them back. The renderer sets each before it draws, so any value will do.
+        const answers = new Map([gl.VIEWPORT, gl.SCISSOR_BOX, gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA,
+                                 gl.BLEND_DST_ALPHA, gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA]
+                                    .map(name => [name, gl.getParameter(name)]));
+        gl.getParameter = name => answers.get(name) ?? getParameter.call(gl, name);
+    },
+
     createContext(onScreen) {
         const canvas = onScreen ? graphics.canvas : document.createElement("canvas");
         const gl = canvas.getContext("webgl2", {alpha: false, depth: false, antialias: false,
@@ -75,9 +88,10 @@ const graphics = {
         if (!gl || !graphics.extend(gl))
             return 0;
         const handle = program.GL.registerContext(gl, {majorVersion: 2, enableExtensionsByDefault: false});
-        program.GL.getContext(handle).timers = new FenceTimers(gl);
+        const timers = program.GL.getContext(handle).timers = new FenceTimers(gl);
         if (onScreen) {
             graphics.screen = gl;
+            graphics.neverWait(gl, timers);
             graphics.surviveLoss();
         }
         return handle;
@@ -90,6 +104,7 @@ const graphics = {
         });
         graphics.canvas.addEventListener("webglcontextrestored", () => {
             graphics.extend(graphics.screen);
+            graphics.renewing = true;
             input.push({kind: EVENT_NEW_CONTEXT});
         });
     },
@@ -126,6 +141,7 @@ const graphics = {
     drew() {
         graphics.frames++;
         graphics.framePending = true;
+        graphics.renewing = false;
         if (!graphics.screen.isContextLost())
             showMessage("");
     },
