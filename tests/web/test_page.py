@@ -263,7 +263,7 @@ class PageTest(unittest.TestCase):
         self.assertGreater(numbers(self.saved(tab), "node 1")[1], 0.5)
         tab.fingers([(100, 250), (140, 250)], [(80, 250), (160, 250)])
         _, target, distance = view()
-        self.assertAlmostEqual(distance, 3, delta=0.01)
+        self.assertAlmostEqual(distance, 6 * 300 / 200 / 2, delta=0.01)  # An upright page opens further back.
         tab.fingers([(100, 250), (140, 250)], [(130, 250), (170, 250)])
         self.assertLess(view()[1][0], target[0] - 0.1)
 

@@ -1,6 +1,7 @@
 #include "editor.h"
 
 #include "blend_budget.h"
+#include "platform.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -78,9 +79,10 @@ void editor_adopt(Editor *editor, EditSession session)
     editor->planes = (PlaneTool){.hovered = NO_INDEX, .chosen = NO_INDEX};
     const Camera *camera = &editor->view.camera;
     bool blank = scene->node_count == 0 && !scene->has_viewpoint;
-    viewport_start_at(&editor->view,
-                      blank ? empty_viewpoint
-                            : viewpoint_of_scene(scene, session.shape, (double)camera->width / camera->height));
+    double aspect = (double)camera->width / camera->height;
+    viewport_start_at(&editor->view, blank ? empty_viewpoint : viewpoint_of_scene(scene, session.shape, aspect));
+    if (scene->has_viewpoint && aspect < 1 && platform_is_browser()) // An upright phone would cut off its sides.
+        viewport_zoom(&editor->view, editor->view.viewpoint.target, aspect);
 }
 
 void editor_release(Editor *editor)
