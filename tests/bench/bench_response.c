@@ -48,8 +48,8 @@ static bool run_row(LiveView *view, const char *name, Error *error)
         }
     }
     if (step.state != LIVE_FAILED)
-        printf("| `%s` | %.2f s | %.0f ms | %.0f ms | %s |\n", name, picture, 1e3 * first, 1e3 * longest,
-               longest <= 0.1 ? "yes" : "**no**");
+        printf("| `%s` | %s%.2f s | %.0f ms | %.0f ms | %s |\n", name, picture == INFINITY ? "over " : "",
+               min_of(picture, PATIENCE_SECONDS), 1e3 * first, 1e3 * longest, longest <= 0.1 ? "yes" : "**no**");
     (void)fflush(stdout);
     shape_destroy(shape);
     scene_destroy(scene);
