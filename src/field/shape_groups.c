@@ -1,6 +1,7 @@
 #include "shape_groups.h"
 
 #include "allocate.h"
+#include "clipped_bounds.h"
 
 #include <string.h>
 
@@ -93,30 +94,12 @@ static void include_solids(Shape *shape, const TreeNode *node)
     }
 }
 
-// The box around what a plane leaves of a box: its corners that remain, and the points where its edges are cut.
-static Box clip_box(Box box, ScenePlane plane)
-{
-    Box left = box_empty();
-    for (int corner = 0; corner < 8; corner++) {
-        Vec3 p = box_corner(box, corner);
-        double distance = plane_distance(plane, p);
-        if (distance > 0)
-            continue;
-        left = box_union(left, box_of_sphere(p, 0));
-        for (int axis = 0; axis < 3; axis++) {
-            Vec3 other = box_corner(box, corner ^ 1 << axis);
-            double beyond = plane_distance(plane, other);
-            if (beyond > 0)
-                left = box_union(left, box_of_sphere(vec3_mix(p, other, distance / (distance - beyond)), 0));
-        }
-    }
-    return box_is_empty(left) ? box : left; // The blend may still reach this side.
-}
-
 void shape_find_bounds(Shape *shape)
 {
     shape->bounds = shape->has_cuts ? box_empty() : shape->tree.nodes[0].box;
     include_solids(shape, shape->tree.nodes);
-    for (uint32_t i = 0; i < shape->plane_count && !box_is_empty(shape->bounds); i++)
-        shape->bounds = clip_box(shape->bounds, shape->planes[i]);
+    for (uint32_t i = 0; i < shape->plane_count && !box_is_empty(shape->bounds); i++) {
+        Box left = box_clipped(shape->bounds, shape->planes[i]);
+        shape->bounds = box_is_empty(left) ? shape->bounds : left; // The blend may still reach this side.
+    }
 }

@@ -1,6 +1,7 @@
 // Groups, cuts, planes and segments' own radii, against the field as the manual defines it.
 #include "testing.h"
 
+#include "clipped_bounds.h"
 #include "color.h"
 #include "field.h"
 #include "local_field.h"
@@ -170,6 +171,31 @@ static void cut_faces_point_out_and_take_the_right_colour(void **state)
     scene_destroy(scene);
 }
 
+static void the_size_is_of_what_a_plane_leaves(void **state)
+{
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        Random random = {seed};
+        Scene *scene = scene_create();
+        for (int i = 0; i < 3; i++)
+            add_segment(scene, add_node(scene, random_point(&random, 1), 0.5),
+                        add_node(scene, random_point(&random, 0.3), random_between(&random, 0.3, 0.9)));
+        ScenePlane plane = scene->planes[scene->plane_count++] = (ScenePlane){random_point(&random, 1), -0.1};
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Box sampled = box_empty(), bounds = clipped_bounds(shape);
+        for (int i = 0; i < 60000; i++) {
+            const Capsule *capsule = &shape->parts[i % 3].capsule;
+            double h = clamp(random_between(&random, -0.5, 1.5), 0, 1);
+            Vec3 p = vec3_step(vec3_mix(capsule->a, capsule->b, h), vec3_normalize(random_point(&random, 1)),
+                               mix(capsule->ra, capsule->rb, h));
+            if (plane_distance(plane_normalized(plane), p) <= 0)
+                sampled = box_union(sampled, box_of_sphere(p, 0));
+        }
+        assert_true(box_contains(box_grow(bounds, 1e-5), sampled) && box_contains(box_grow(sampled, 0.04), bounds));
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +203,7 @@ int main(void)
         cmocka_unit_test(narrowing_keeps_the_surface_and_shortens_the_list),
         cmocka_unit_test(rays_stop_at_the_first_root),
         cmocka_unit_test(a_cut_that_shares_a_node_leaves_no_film),
+        cmocka_unit_test(the_size_is_of_what_a_plane_leaves),
         cmocka_unit_test(cut_faces_point_out_and_take_the_right_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

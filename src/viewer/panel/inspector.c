@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "blend_control.h"
+#include "clipped_bounds.h"
 #include "contact_section.h"
 #include "figure_section.h"
 #include "group_section.h"
@@ -30,13 +31,13 @@ static void show_scene(App *app, bool roomy)
     bool fits_one_line = scene->node_count + scene->segment_count < (roomy ? 100000 : 1000);
     ui_text(UI_DIM, "%s node%s,%s%s segment%s", count_text(scene->node_count).text, scene->node_count == 1 ? "" : "s",
             fits_one_line ? " " : "\n", count_text(scene->segment_count).text, scene->segment_count == 1 ? "" : "s");
-    Box bounds = shape_bounds(session->shape);
+    Box bounds = clipped_bounds(session->shape);
     if (!box_is_empty(bounds)) {
         Vec3 size = box_size(bounds);
         ui_wrapped_text(UI_DIM, message_format("Size %s × %s × %s", length_text(size.x).text, length_text(size.y).text,
                                                length_text(size.z).text)
                                     .text);
-        ui_tooltip("Along X, Y and Z, with the radii");
+        ui_tooltip("Along X, Y and Z, with the radii and the planes, but not the blend or the cuts");
     }
     if (scene->node_count > 0 && session->shape->stand_in_radius > 0)
         ui_text(UI_DIM, "No radii: using %.3g", session->shape->stand_in_radius);
