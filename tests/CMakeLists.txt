@@ -27,6 +27,7 @@ foreach(source IN LISTS programs)
 endforeach()
 
 target_link_libraries(test_contacts PRIVATE dependency::openmp)
+target_link_libraries(test_pair PRIVATE dependency::gmp)
 
 # Only from 3.4 does one build of GLFW speak both X11 and Wayland.
 target_compile_definitions(test_wayland PRIVATE GLFW_HAS_WAYLAND=$<VERSION_GREATER_EQUAL:0${GLFW_VERSION},3.4>)

@@ -38,10 +38,19 @@ typedef struct {
     mpq_t s, t, x, y;
 } Rationals;
 
+// mini-gmp has no mpq_inits or mpq_clears.
+#define FOR_EACH(function, ...) for_each(function, (mpq_ptr[]){__VA_ARGS__, NULL})
+
+static void for_each(void (*function)(mpq_ptr), const mpq_ptr *numbers)
+{
+    while (*numbers)
+        function(*numbers++);
+}
+
 static void set_dot(mpq_t dot, Vec3 a, Vec3 b, Vec3 c, Vec3 d)
 {
     mpq_t x, y, z;
-    mpq_inits(x, y, z, NULL);
+    FOR_EACH(mpq_init, x, y, z);
     for (int axis = 0; axis < 3; axis++) {
         mpq_set_d(x, vec3_component(b, axis));
         mpq_set_d(z, vec3_component(a, axis));
@@ -52,7 +61,7 @@ static void set_dot(mpq_t dot, Vec3 a, Vec3 b, Vec3 c, Vec3 d)
         mpq_mul(x, x, y);
         mpq_add(dot, dot, x);
     }
-    mpq_clears(x, y, z, NULL);
+    FOR_EACH(mpq_clear, x, y, z);
 }
 
 // out = a b - c d
@@ -106,7 +115,7 @@ static ContactKind rational_kind(Vec3 a, Vec3 b, Vec3 c, Vec3 d, double *s)
     if (vec3_equal(a, b))
         return !vec3_equal(c, d) ? rational_kind(c, d, a, b, s) : vec3_equal(a, c) ? CONTACT_CROSS : CONTACT_NONE;
     Rationals r;
-    mpq_inits(r.uu, r.uv, r.vv, r.uw, r.vw, r.ww, r.s, r.t, r.x, r.y, NULL);
+    FOR_EACH(mpq_init, r.uu, r.uv, r.vv, r.uw, r.vw, r.ww, r.s, r.t, r.x, r.y);
     set_dot(r.uu, a, b, a, b);
     set_dot(r.uv, a, b, c, d);
     set_dot(r.vv, c, d, c, d);
@@ -114,7 +123,7 @@ static ContactKind rational_kind(Vec3 a, Vec3 b, Vec3 c, Vec3 d, double *s)
     set_dot(r.vw, c, d, a, c);
     set_dot(r.ww, a, c, a, c);
     ContactKind kind = solve(&r, s);
-    mpq_clears(r.uu, r.uv, r.vv, r.uw, r.vw, r.ww, r.s, r.t, r.x, r.y, NULL);
+    FOR_EACH(mpq_clear, r.uu, r.uv, r.vv, r.uw, r.vw, r.ww, r.s, r.t, r.x, r.y);
     return kind;
 }
 
