@@ -36,17 +36,17 @@ static bool make_room(PathFront *front)
         free(front->table);
         *front = grown;
     }
-    return ARRAY_RESERVE(front->heap, front->heap_capacity, front->heap_count + 1);
+    return true;
 }
 
 static void restart(PathFront *front)
 {
     if (front->round == UINT32_MAX) {
         free(front->table);
-        *front = (PathFront){.heap = front->heap, .heap_capacity = front->heap_capacity};
+        *front = (PathFront){.heap = front->heap};
     }
     front->round++;
-    front->table_count = front->heap_count = 0;
+    front->table_count = front->heap.count = 0;
 }
 
 static void reach(PathFinder *finder, PathFront *front, uint32_t node, double distance)
@@ -60,31 +60,14 @@ static void reach(PathFinder *finder, PathFront *front, uint32_t node, double di
         return;
     front->table_count += slot->round != front->round;
     *slot = label;
-    size_t i = front->heap_count++;
-    for (; i > 0 && front->heap[(i - 1) / 2].distance > distance; i = (i - 1) / 2)
-        front->heap[i] = front->heap[(i - 1) / 2];
-    front->heap[i] = label;
-}
-
-static PathLabel take_nearest(PathFront *front)
-{
-    PathLabel *heap = front->heap, nearest = heap[0], last = heap[--front->heap_count];
-    size_t i = 0;
-    for (size_t child = 1; child < front->heap_count; i = child, child = 2 * i + 1) {
-        child += child + 1 < front->heap_count && heap[child + 1].distance < heap[child].distance;
-        if (heap[child].distance >= last.distance)
-            break;
-        heap[i] = heap[child];
-    }
-    heap[i] = last;
-    return nearest;
+    finder->failed = !heap_push(&front->heap, (HeapItem){.distance = distance, .node = node}) || finder->failed;
 }
 
 // Follows the segments at a front's nearest node. Returns the shortest whole path that this reveals.
 static double advance(PathFinder *finder, PathFront *front, const PathFront *other)
 {
     const Scene *scene = finder->scene;
-    PathLabel from = take_nearest(front);
+    HeapItem from = heap_pop(&front->heap);
     double shortest = INFINITY;
     if (from.distance > distance_to(front, from.node))
         return shortest;
@@ -113,10 +96,10 @@ static bool node_is_within(PathFinder *finder, PathFront *forward, SkeletonPoint
             return true;
         reach(finder, backward, ends[end], to.to_ends[end]);
     }
-    while (!finder->failed && forward->heap_count > 0 && backward->heap_count > 0 &&
-           forward->heap[0].distance + backward->heap[0].distance <= limit) {
-        uint32_t degree = nodes[forward->heap[0].node].degree;
-        bool spare = degree > BUSY_DEGREE && degree > nodes[backward->heap[0].node].degree;
+    while (!finder->failed && forward->heap.count > 0 && backward->heap.count > 0 &&
+           forward->heap.items[0].distance + backward->heap.items[0].distance <= limit) {
+        uint32_t degree = nodes[forward->heap.items[0].node].degree;
+        bool spare = degree > BUSY_DEGREE && degree > nodes[backward->heap.items[0].node].degree;
         if ((spare ? advance(finder, backward, forward) : advance(finder, forward, backward)) <= limit)
             return true;
     }
@@ -144,7 +127,7 @@ bool path_is_within(PathFinder *finder, SkeletonPoint from, SkeletonPoint to, do
 static void release_front(PathFront *front)
 {
     free(front->table);
-    free(front->heap);
+    free(front->heap.items);
     *front = (PathFront){0};
 }
 

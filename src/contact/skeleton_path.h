@@ -1,6 +1,7 @@
 // Whether a short path along the skeleton joins two points. That is what tells a joint from a contact.
 #pragma once
 
+#include "heap.h"
 #include "scene.h"
 
 typedef struct {
@@ -16,8 +17,9 @@ typedef struct {
 
 // A search outward that can be paused.
 typedef struct {
-    PathLabel *table, *heap;
-    size_t table_size, table_count, heap_count, heap_capacity;
+    PathLabel *table;
+    size_t table_size, table_count;
+    Heap heap;
     uint32_t round;
     uint32_t source;
 } PathFront;

@@ -1,9 +1,11 @@
 #include "prune.h"
 
-#include "allocate.h"
 #include "gap.h"
+#include "heap.h"
 #include "segment_tree.h"
 #include "swc_types.h"
+
+#include <stdlib.h>
 
 // A twig, as far as it has been followed.
 typedef struct {
@@ -12,40 +14,17 @@ typedef struct {
     uint32_t last; // the segment that reaches the base
 } Twig;
 
-// A binary heap, with the shortest first.
-typedef struct {
-    Twig *items;
-    size_t count, capacity;
-} TwigHeap;
-
-static bool is_shorter(Twig a, Twig b)
+// The base is kept as an end of the last segment.
+static bool push_twig(Heap *heap, const Scene *scene, Twig twig)
 {
-    return a.length != b.length ? a.length < b.length : a.tip > b.tip;
+    uint32_t end = scene->segments[twig.last].nodes[1] == twig.base;
+    return heap_push(heap, (HeapItem){twig.length, twig.tip, 2 * twig.last + end});
 }
 
-static bool push_twig(TwigHeap *heap, Twig twig)
+static Twig pop_twig(Heap *heap, const Scene *scene)
 {
-    if (!ARRAY_RESERVE(heap->items, heap->capacity, heap->count + 1))
-        return false;
-    size_t at = heap->count++;
-    for (; at > 0 && is_shorter(twig, heap->items[(at - 1) / 2]); at = (at - 1) / 2)
-        heap->items[at] = heap->items[(at - 1) / 2];
-    heap->items[at] = twig;
-    return true;
-}
-
-static Twig pop_twig(TwigHeap *heap)
-{
-    Twig shortest = heap->items[0], moved = heap->items[--heap->count];
-    size_t at = 0;
-    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->count && is_shorter(heap->items[child + 1], heap->items[child]);
-        if (!is_shorter(heap->items[child], moved))
-            break;
-        heap->items[at] = heap->items[child];
-    }
-    heap->items[at] = moved;
-    return shortest;
+    HeapItem item = heap_pop(heap);
+    return (Twig){item.distance, item.node, scene->segments[item.via / 2].nodes[item.via % 2], item.via / 2};
 }
 
 static bool is_soma(const Node *node)
@@ -96,20 +75,20 @@ static void remove_twig(History *history, Twig twig)
 size_t edit_prune(History *history, double length)
 {
     const Scene *scene = history->scene;
-    TwigHeap heap = {0};
+    Heap heap = {0};
     for (uint32_t node = 0; node < scene->node_slots && !history->failed; node++) {
         Twig twig = {.tip = node, .base = node, .last = NO_INDEX};
-        if (scene->nodes[node].degree == 1 && follow_twig(scene, &twig, length) && !push_twig(&heap, twig))
+        if (scene->nodes[node].degree == 1 && follow_twig(scene, &twig, length) && !push_twig(&heap, scene, twig))
             history_out_of_memory(history);
     }
     size_t pruned = 0;
     while (heap.count > 0 && !history->failed) {
-        Twig twig = pop_twig(&heap);
+        Twig twig = pop_twig(&heap, scene);
         uint32_t old_base = twig.base;
         if (!follow_twig(scene, &twig, length))
             continue;
         if (twig.base != old_base) {
-            push_twig(&heap, twig); // It has just left room for itself.
+            push_twig(&heap, scene, twig); // It has just left room for itself.
         } else {
             remove_twig(history, twig);
             pruned++;

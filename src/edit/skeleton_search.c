@@ -1,18 +1,14 @@
 #include "skeleton_search.h"
 
 #include "allocate.h"
+#include "heap.h"
 #include "node_map.h"
 
-typedef struct {
-    double distance;
-    uint32_t node;
-    uint32_t from; // a number in Search.settled, or NO_INDEX at a start
-} Arrival;
+typedef HeapItem Arrival; // `via` is a number in Search.settled, or NO_INDEX at a start
 
 typedef struct {
     const Scene *scene;
-    Arrival *heap; // the nearest first
-    size_t heap_count, heap_capacity;
+    Heap heap;
     NodeMap settled;
     Arrival *arrivals; // by number
     size_t arrival_capacity;
@@ -21,37 +17,16 @@ typedef struct {
 
 static void offer(Search *search, Arrival arrival)
 {
-    if (!ARRAY_RESERVE(search->heap, search->heap_capacity, search->heap_count + 1)) {
-        search->failed = true;
-        return;
-    }
-    size_t at = search->heap_count++;
-    for (; at > 0 && arrival.distance < search->heap[(at - 1) / 2].distance; at = (at - 1) / 2)
-        search->heap[at] = search->heap[(at - 1) / 2];
-    search->heap[at] = arrival;
-}
-
-static Arrival take_nearest(Search *search)
-{
-    Arrival *heap = search->heap, nearest = heap[0], moved = heap[--search->heap_count];
-    size_t at = 0;
-    for (size_t child = 1; child < search->heap_count; at = child, child = 2 * at + 1) {
-        child += child + 1 < search->heap_count && heap[child + 1].distance < heap[child].distance;
-        if (heap[child].distance >= moved.distance)
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-    return nearest;
+    search->failed = !heap_push(&search->heap, arrival) || search->failed;
 }
 
 // Settles the nearest node that is left. False when there is none.
 static bool settle_next(Search *search, Arrival *arrival)
 {
     do {
-        if (search->heap_count == 0 || search->failed)
+        if (search->heap.count == 0 || search->failed)
             return false;
-        *arrival = take_nearest(search);
+        *arrival = heap_pop(&search->heap);
     } while (node_map_find(&search->settled, arrival->node) != NO_INDEX);
     search->failed = !ARRAY_RESERVE(search->arrivals, search->arrival_capacity, search->settled.count + 1) ||
                      !node_map_add(&search->settled, arrival->node);
@@ -77,7 +52,7 @@ static void finish(Search *search, EditSession *session)
 {
     if (search->failed)
         history_out_of_memory(&session->history);
-    free(search->heap);
+    free(search->heap.items);
     free(search->arrivals);
     node_map_release(&search->settled);
 }
@@ -93,7 +68,7 @@ static bool add_path(EditSession *session, uint32_t from, uint32_t to, IndexSet 
         found = arrival.node == from;
         go_on(&search, arrival);
     }
-    for (uint32_t at = (uint32_t)search.settled.count - 1; found && at != NO_INDEX; at = search.arrivals[at].from)
+    for (uint32_t at = (uint32_t)search.settled.count - 1; found && at != NO_INDEX; at = search.arrivals[at].via)
         index_set_add(path, search.arrivals[at].node);
     finish(&search, session);
     return found;

@@ -3,43 +3,9 @@
 
 #include "allocate.h"
 #include "disjoint_sets.h"
+#include "heap.h"
 #include "root_rank.h"
 #include "swc_types.h"
-
-typedef struct {
-    double distance;
-    uint32_t node;
-} Reached;
-
-typedef struct {
-    Reached *items;
-    size_t count, capacity;
-} Heap;
-
-static bool heap_push(Heap *heap, Reached item)
-{
-    if (!ARRAY_RESERVE(heap->items, heap->capacity, heap->count + 1) || !heap->items)
-        return false;
-    size_t at = heap->count++;
-    for (; at > 0 && heap->items[(at - 1) / 2].distance > item.distance; at = (at - 1) / 2)
-        heap->items[at] = heap->items[(at - 1) / 2];
-    heap->items[at] = item;
-    return true;
-}
-
-static Reached heap_pop(Heap *heap)
-{
-    Reached *items = heap->items, least = items[0], last = items[--heap->count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
-        child += child + 1 < heap->count && items[child + 1].distance < items[child].distance;
-        if (items[child].distance >= last.distance)
-            break;
-        items[at] = items[child];
-    }
-    items[at] = last;
-    return least;
-}
 
 static bool start(RootPaths *paths, const Scene *scene)
 {
@@ -62,9 +28,9 @@ static bool spread(RootPaths *paths, const Scene *scene, Heap *heap, uint32_t ro
     paths->distances[root] = 0;
     paths->orders[root] = 1;
     paths->roots[root] = root;
-    bool ok = heap_push(heap, (Reached){0, root});
+    bool ok = heap_push(heap, (HeapItem){.node = root});
     while (ok && heap->count > 0 && heap->items[0].node != goal) {
-        Reached here = heap_pop(heap);
+        HeapItem here = heap_pop(heap);
         const Node *node = &scene->nodes[here.node];
         if (here.distance > paths->distances[here.node])
             continue;
@@ -77,7 +43,7 @@ static bool spread(RootPaths *paths, const Scene *scene, Heap *heap, uint32_t ro
             paths->distances[next] = distance;
             paths->orders[next] = paths->orders[here.node] + branches;
             paths->roots[next] = root;
-            ok = heap_push(heap, (Reached){distance, next});
+            ok = heap_push(heap, (HeapItem){.distance = distance, .node = next});
         }
     }
     return ok;
