@@ -7,7 +7,7 @@
 #include "gl_context.h"
 #include "panel.h"
 
-enum { MAX_SETTLING_FRAMES = 4 };
+enum { MAX_SETTLING_FRAMES = 4, PLACING_FRAMES = 3 };
 static const double SEARCH_POLL_SECONDS = 0.1;
 static const double GESTURE_PAUSE_SECONDS = 0.08; // before refining, since the cursor is likely to move on
 static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PER_BYTE = 0.05;
@@ -301,7 +301,9 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     if (!picture_follow_choice(&app->picture, error) || !app_refresh(app, error))
         return false;
     ui_start(app->window);
-    panel_frame(app, NULL, false); // The first input must find the panels in place.
+    for (int frame = 0; frame < PLACING_FRAMES; frame++) // The view and the first input must find the panels in place.
+        panel_frame(app, NULL, false);
+    editor_start_view(&app->workspace.editor);
     platform_defer_stops();
     bool ok = loop(viewer, error);
     ui_stop();

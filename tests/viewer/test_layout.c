@@ -39,6 +39,22 @@ static void framing_keeps_to_what_the_panels_leave_free(void **state)
     }
 }
 
+static void a_scene_with_no_camera_opens_clear_of_the_panels(void **state)
+{
+    static const char *const scenes[] = {"node 1 -9 0 0 0.1\nnode 2 9 1 0 0.1\n",
+                                         "node 1 0 -9 0 0.1\nnode 2 1 9 0 0.1\n"};
+    for (int tall = 0; tall < 2; tall++) {
+        Editor editor = {.view.covered = {0, 80, 180, 38}};
+        viewport_resize(&editor.view, 800, 450, 1);
+        assert_true(editor_open(&editor, scene_from_text("two.seg", scenes[tall]), NULL));
+        for (int end = 0; end < 2; end++) {
+            Pixel pixel = pixel_of(&editor, editor.session.scene->nodes[end].data.position);
+            assert_near(tall ? fabs(pixel.y - 225) / (225 - 80) : fabs(pixel.x - 400) / (400 - 180), 0.87, 0.12);
+        }
+        editor_release(&editor);
+    }
+}
+
 static void a_screenshot_of_another_shape_shows_all_that_the_window_does(void **state)
 {
     RenderSettings window = {{.eye = {0, 0, 8}, .fov_degrees = 40}, 800, 400, .line_width_px = 2};
@@ -56,6 +72,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_wraps_at_spaces_and_never_inside_a_number),
         cmocka_unit_test(framing_keeps_to_what_the_panels_leave_free),
+        cmocka_unit_test(a_scene_with_no_camera_opens_clear_of_the_panels),
         cmocka_unit_test(a_screenshot_of_another_shape_shows_all_that_the_window_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,19 +70,32 @@ bool editor_prepare(EditSession *session, Scene *scene, Error *error)
 
 void editor_adopt(Editor *editor, EditSession session)
 {
-    const Scene *scene = session.scene;
     editor_release(editor);
     editor->session = session;
     editor->contacts = NULL;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
     editor->planes = (PlaneTool){.hovered = NO_INDEX, .chosen = NO_INDEX};
-    const Camera *camera = &editor->view.camera;
-    bool blank = scene->node_count == 0 && !scene->has_viewpoint;
-    double aspect = (double)camera->width / camera->height;
-    viewport_start_at(&editor->view, blank ? empty_viewpoint : viewpoint_of_scene(scene, session.shape, aspect));
-    if (scene->has_viewpoint && aspect < 1 && platform_is_browser()) // An upright phone would cut off its sides.
-        viewport_zoom(&editor->view, editor->view.viewpoint.target, aspect);
+    editor_start_view(editor);
+}
+
+// The scene stays in the middle of the window, which is what the view orbits about.
+void editor_start_view(Editor *editor)
+{
+    const Scene *scene = editor->session.scene;
+    Viewport *view = &editor->view;
+    double width = view->camera.width, height = view->camera.height;
+    double free_width = max_of(width - 2 * max_of(view->covered.left_px, view->covered.right_px), width / 2);
+    double free_height = max_of(height - 2 * max_of(view->covered.top_px, view->covered.bottom_px), height / 2);
+    if (scene->node_count == 0 && !scene->has_viewpoint) {
+        viewport_start_at(view, empty_viewpoint);
+        return;
+    }
+    viewport_start_at(view, viewpoint_of_scene(scene, editor->session.shape, free_width / free_height));
+    if (!scene->has_viewpoint && free_height < height)
+        viewport_zoom(view, view->viewpoint.target, free_height / height);
+    else if (scene->has_viewpoint && width < height && platform_is_browser()) // A phone would cut off its sides.
+        viewport_zoom(view, view->viewpoint.target, width / height);
 }
 
 void editor_release(Editor *editor)

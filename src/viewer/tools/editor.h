@@ -73,6 +73,9 @@ bool editor_prepare(EditSession *session, Scene *scene, Error *error);
 void editor_adopt(Editor *editor, EditSession session);
 void editor_release(Editor *editor);
 
+// Looks from the scene's own viewpoint, or else frames it clear of the panels.
+void editor_start_view(Editor *editor);
+
 // Ends any gesture, taking back what it did.
 void editor_interrupt(Editor *editor);
 
