@@ -25,5 +25,5 @@ foreach(source IN LISTS programs)
 endforeach()
 
 add_dependencies(bench_render make_scene segmarch)
-target_link_options(bench_viewer PRIVATE LINKER:--wrap=window_swap,--wrap=live_view_step)
+target_link_options(bench_viewer PRIVATE LINKER:--wrap=live_view_step)
 add_dependencies(bench_mesh segmarch)

@@ -8,7 +8,6 @@
 #include "subprocess.h"
 #include "trace.h"
 #include "viewer.h"
-#include "window.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -17,7 +16,7 @@
 
 enum { WIDTH = 1280, HEIGHT = 720, SETTLING_MOVES = 200, TIMED_MOVES = 600 };
 
-static atomic_int frames;
+static atomic_int frames; // with a new picture, and not the last one again or a refinement of it
 
 // The cut that one row drags.
 static struct {
@@ -26,21 +25,16 @@ static struct {
     bool moved;
 } bite = {.node = NO_INDEX};
 
-// The linker sends the viewer's calls of two functions here, and gives the real ones these names.
+// The linker sends the viewer's calls of this function here, and gives the real one this name.
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
-void __real_window_swap(Window *window);
-void __wrap_window_swap(Window *window)
-{
-    __real_window_swap(window);
-    frames++;
-}
-
 LiveStep __real_live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error);
 LiveStep __wrap_live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error)
 {
     if (bite.node != NO_INDEX)
         bite.moved = bite.moved || !vec3_equal(shape->parts[shape->part_of_node[bite.node]].capsule.a, bite.start);
-    return __real_live_view_step(view, shape, settings, error);
+    LiveStep step = __real_live_view_step(view, shape, settings, error);
+    frames += step.changed && step.progress == 0;
+    return step;
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 

@@ -21,11 +21,23 @@ SETTLING_SECONDS, TIMED_SECONDS = 1.5, 5
 WATCH_FOR_FREEZES = """
     window.longest = 0;
     window.last = performance.now();
-    clearInterval(window.watch);
     window.watch = setInterval(() => {
         longest = Math.max(longest, performance.now() - last);
         last = performance.now();
     }, 10);
+"""
+
+# A frame may show the last picture again. A new one is in another texture; the panel draws no arrays.
+COUNT_PICTURES = """
+    window.pictures = 0;
+    graphics.screen.drawArrays = function (...values) {
+        if (!this.getParameter(this.DRAW_FRAMEBUFFER_BINDING)) {
+            const texture = this.getParameter(this.TEXTURE_BINDING_2D);
+            pictures += texture !== window.shown;
+            window.shown = texture;
+        }
+        WebGL2RenderingContext.prototype.drawArrays.apply(this, values);
+    };
 """
 
 
@@ -33,18 +45,20 @@ def first_picture_ms(tab, title):
     """When the device had finished the first frame of that scene, by the page's clock."""
     tab.titled(title)
     tab.until(lambda: not any("Preparing" in label or "Opening" in label for label, *_ in tab.controls()), "a picture")
+    tab.value("clearInterval(window.watch)")  # Reading a pixel is a pause of our own.
     return tab.value("graphics.screen.readPixels(0, 0, 1, 1, graphics.screen.RGBA, graphics.screen.UNSIGNED_BYTE, "
                      "new Uint8Array(4)), performance.now()")
 
 
 def drag(tab):
-    """Frames a second, while whatever is in the middle goes round and round."""
+    """New pictures a second, while whatever is in the middle goes round and round."""
     x, y = SIZE[0] / 2, SIZE[1] / 2
     tab.mouse("mouseMoved", x, y)
     tab.mouse("mousePressed", x, y, button="left", buttons=1, clickCount=1)
+    tab.value(COUNT_PICTURES)
     step = 0
     for seconds in (SETTLING_SECONDS, TIMED_SECONDS):
-        start, frames = time.monotonic(), tab.frames()
+        start, frames = time.monotonic(), tab.value("pictures")
         while time.monotonic() < start + seconds:
             step += 1
             tab.chromium.post("Input.dispatchMouseEvent", tab.session, type="mouseMoved", button="left", buttons=1,
@@ -52,7 +66,7 @@ def drag(tab):
             time.sleep(0.008)
             if step % 50 == 0:
                 tab.value("0")  # which reads the answers, before they fill the pipe
-        rate = (tab.frames() - frames) / (time.monotonic() - start)
+        rate = (tab.value("pictures") - frames) / (time.monotonic() - start)
     tab.key("Escape")
     tab.mouse("mouseReleased", x, y, button="left", buttons=0, clickCount=1)
     return rate
