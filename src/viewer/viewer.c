@@ -246,7 +246,8 @@ static void draw(Viewer *viewer, double start_s)
         wake_within(viewer, is_quick && editor->mode != MODE_IDLE ? GESTURE_PAUSE_SECONDS : step.wait_s);
     if (app->workspace.screenshot.text[0])
         take_screenshot(viewer, &settings);
-    if (!step.changed && !viewer->needs_drawing && !app->picture.is_late)
+    bool awaits_device = step.state == LIVE_PREPARING && step.wait_s > 0; // A frame now would only add to its work.
+    if (!step.changed && (!viewer->needs_drawing || awaits_device) && !app->picture.is_late)
         return;
     viewer->needs_drawing = false;
     panel_frame(app, NULL, false); // A panel learns its size a frame late.

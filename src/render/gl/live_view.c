@@ -9,7 +9,7 @@ static const double QUICK_SECONDS = 0.017;  // leaves half of a 30 Hz frame for 
 static const double GPU_SECONDS = 0.013;    // leaves a little of a 60 Hz frame
 static const double LONGEST_SECONDS = 0.06; // that input waits for a quick picture,
 static const double REFINE_SECONDS = 0.012; // and for refinement
-static const double POLL_SECONDS = 0.002;
+static const double MOST_BACKLOG_SECONDS = 0.03, POLL_SECONDS = 0.002;
 
 // At 1 a quick picture is drawn in full, and at more it loses resolution. Where parts are many, from 3 to 7 it loses
 // detail instead.
@@ -120,8 +120,8 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
     return painter_begin(&view->painter, shape, &small, job, error);
 }
 
-// Paints until time is up or the device has enough to do, or until a sample ends.
-static bool paint_for(LiveView *view, const Shape *shape, double seconds, Error *error)
+// Paints until time is up or the device has that much to do, besides `backlog_s`, or until a sample ends.
+static bool paint_for(LiveView *view, const Shape *shape, double seconds, double backlog_s, Error *error)
 {
     Painter *painter = &view->painter;
     Pacer *pacer = &painter->marcher.pacer;
@@ -130,7 +130,7 @@ static bool paint_for(LiveView *view, const Shape *shape, double seconds, Error 
     for (int samples = painter->samples_done; ok && painter->samples_done == samples;) {
         if (pacer->software)
             pacer_wait(pacer, 0.4 * seconds);
-        if (platform_seconds() - start >= seconds || pacer_queued_seconds(pacer) >= seconds)
+        if (platform_seconds() - start >= seconds || pacer_queued_seconds(pacer) >= backlog_s + seconds)
             break;
         ok = painter_continue(painter, shape, error);
     }
@@ -144,7 +144,12 @@ static bool paint_for(LiveView *view, const Shape *shape, double seconds, Error 
 static bool continue_quick(LiveView *view, const Shape *shape, bool *changed, Error *error)
 {
     Painter *painter = &view->painter;
-    if ((!view->is_begun && !begin_quick(view, shape, error)) || !paint_for(view, shape, LONGEST_SECONDS, error))
+    // Begun behind much other work, it would be overtaken by the next input, and so would every one after it.
+    double backlog_s = view->is_begun ? 0 : pacer_queued_seconds(&painter->marcher.pacer);
+    if (backlog_s > MOST_BACKLOG_SECONDS)
+        return true;
+    if ((!view->is_begun && !begin_quick(view, shape, error)) ||
+        !paint_for(view, shape, LONGEST_SECONDS, backlog_s, error))
         return false;
     if (!painter_is_done(painter)) {
         if (quick_seconds(view) > 8 * LONGEST_SECONDS && painter_progress(painter) < 0.5 &&
@@ -206,7 +211,7 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
             return false;
     }
     int samples = painter->samples_done;
-    if (!painter_is_done(painter) && !paint_for(view, shape, REFINE_SECONDS, error))
+    if (!painter_is_done(painter) && !paint_for(view, shape, REFINE_SECONDS, 0, error))
         return false;
     bool due = platform_seconds() - view->shown_at > 0.03 && 4 * painter->samples_done > 5 * view->samples_shown;
     if (painter->samples_done == samples || !(due || painter_is_done(painter)))

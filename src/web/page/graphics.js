@@ -54,6 +54,7 @@ const graphics = {
     screen: null, // its context
     frames: 0,
     framePending: false,
+    frameFence: null, // passed once the device has drawn the last frame
     renewing: false, // from the return of a lost context until its first frame
 
     // False if the context cannot draw into floats. Phones often cannot blend or filter them, but can with halves,
@@ -71,9 +72,12 @@ const graphics = {
 
     // The browser answers these questions only once the device has caught up, and the tab hangs until then.
     neverWait(gl, timers) {
-        const {getError, getParameter} = Object.getPrototypeOf(gl);
-        // An error keeps until it is asked for. Those of a lost context have to be cleared at once.
-        gl.getError = () => timers.waiting.length === 0 || graphics.renewing ? getError.call(gl) : gl.NO_ERROR;
+        const {getError, checkFramebufferStatus, getParameter} = Object.getPrototypeOf(gl);
+        // An error keeps until it is asked for, and drawing into a bad framebuffer is one. Those of a lost context have
+        // to be cleared at once.
+        const mayAsk = () => timers.waiting.length === 0 || graphics.renewing;
+        gl.getError = () => mayAsk() ? getError.call(gl) : gl.NO_ERROR;
+        gl.checkFramebufferStatus = target => mayAsk() ? checkFramebufferStatus.call(gl, target) : gl.FRAMEBUFFER_COMPLETE;
         // The panel asks for these to put them back. The renderer sets each before it draws, so any value will do.
         const answers = new Map([gl.VIEWPORT, gl.SCISSOR_BOX, gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA,
                                  gl.BLEND_DST_ALPHA, gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA]
@@ -105,6 +109,7 @@ const graphics = {
         graphics.canvas.addEventListener("webglcontextrestored", () => {
             graphics.extend(graphics.screen);
             graphics.renewing = true;
+            graphics.frameFence = null;
             input.push({kind: EVENT_NEW_CONTEXT});
         });
     },
@@ -147,12 +152,20 @@ const graphics = {
     },
 
     // A hidden tab has no frames, but its work should still be saved.
-    nextFrame() {
-        const HIDDEN_FRAME_MS = 250, drew = graphics.framePending;
+    async nextFrame() {
+        const HIDDEN_FRAME_MS = 250, POLL_SECONDS = 0.002, gl = graphics.screen;
+        if (!graphics.framePending)
+            return threads.pause(0);
         graphics.framePending = false;
-        return !drew ? threads.pause(0) : new Promise(resolve => {
+        const earlier = graphics.frameFence;
+        graphics.frameFence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+        await new Promise(resolve => {
             requestAnimationFrame(resolve);
             setTimeout(resolve, HIDDEN_FRAME_MS);
         });
+        // The browser would let frames pile up in front of a slow device. This keeps to two, as a window's swap does.
+        while (earlier && gl.getSyncParameter(earlier, gl.SYNC_STATUS) === gl.UNSIGNALED)
+            await threads.pause(POLL_SECONDS);
+        gl.deleteSync(earlier);
     },
 };
