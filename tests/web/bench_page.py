@@ -30,21 +30,19 @@ WATCH_FOR_FREEZES = """
 # A frame may show the last picture again. A new one is in another texture; the panel draws no arrays.
 COUNT_PICTURES = """
     window.pictures = 0;
-    graphics.screen.drawArrays = function (...values) {
-        if (!this.getParameter(this.DRAW_FRAMEBUFFER_BINDING)) {
-            const texture = this.getParameter(this.TEXTURE_BINDING_2D);
-            pictures += texture !== window.shown;
-            window.shown = texture;
-        }
-        WebGL2RenderingContext.prototype.drawArrays.apply(this, values);
+    const {drawArrays} = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.drawArrays = function (...values) {
+        const texture = !this.getParameter(this.DRAW_FRAMEBUFFER_BINDING) && this.getParameter(this.TEXTURE_BINDING_2D);
+        if (texture && texture !== window.shown)
+            Object.assign(window, {shown: texture, pictured: document.title, pictures: pictures + 1});
+        drawArrays.apply(this, values);
     };
 """
 
 
 def first_picture_ms(tab, title):
     """When the device had finished the first frame of that scene, by the page's clock."""
-    tab.titled(title)
-    tab.until(lambda: not any("Preparing" in label or "Opening" in label for label, *_ in tab.controls()), "a picture")
+    tab.until(lambda: tab.value("window.pictured") == f"{title} - segmarch", "a picture")
     tab.value("clearInterval(window.watch)")  # Reading a pixel is a pause of our own.
     return tab.value("graphics.screen.readPixels(0, 0, 1, 1, graphics.screen.RGBA, graphics.screen.UNSIGNED_BYTE, "
                      "new Uint8Array(4)), performance.now()")
@@ -55,7 +53,6 @@ def drag(tab):
     x, y = SIZE[0] / 2, SIZE[1] / 2
     tab.mouse("mouseMoved", x, y)
     tab.mouse("mousePressed", x, y, button="left", buttons=1, clickCount=1)
-    tab.value(COUNT_PICTURES)
     step = 0
     for seconds in (SETTLING_SECONDS, TIMED_SECONDS):
         start, frames = time.monotonic(), tab.value("pictures")
@@ -78,7 +75,9 @@ def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         chromium = Chromium(folder, *flags)
         try:
-            tab = Tab(chromium, PAGE.as_uri() + "?controls", SIZE)
+            tab = Tab(chromium, "about:blank", SIZE)
+            tab.call("Page.addScriptToEvaluateOnNewDocument", source=COUNT_PICTURES)
+            tab.call("Page.navigate", url=PAGE.as_uri())
             first_s = first_picture_ms(tab, "creature.seg") / 1000
             device = tab.value("graphics.screen.getParameter("
                                "graphics.screen.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL)")
