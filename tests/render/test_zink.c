@@ -3,6 +3,7 @@
 
 #include "renderer_checks.h"
 
+#include <glad/gl.h>
 #include <string.h>
 
 static void zink_draws_what_the_cpu_does(void **state)
@@ -29,10 +30,29 @@ static void zink_draws_what_the_cpu_does(void **state)
     renderer_destroy(cpu);
 }
 
+// Mesa's Vulkan driver frees a destroyed pipeline only after its next submission. One that still waits at exit holds a
+// block by its end, which LeakSanitizer takes for a leak. So a new context, which needs no pipeline, submits twice:
+// once the second is done, so is the freeing after the first.
+static int close_context_and_free_pipelines(void **state)
+{
+    if (close_context(state) != 0 || open_context(state) != 0)
+        return -1;
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, 8, (char[8]){0}, GL_STATIC_DRAW);
+    for (int i = 0; i < 2; i++) {
+        glCopyBufferSubData(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, 0, 4, 4);
+        glFinish();
+    }
+    glDeleteBuffers(1, &buffer);
+    return close_context(state);
+}
+
 int main(void)
 {
     setenv("GALLIUM_DRIVER", "zink", 1);
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(zink_draws_what_the_cpu_does)};
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    return cmocka_run_group_tests(tests, open_context, close_context_and_free_pipelines);
 }
