@@ -3,12 +3,13 @@
 
 #include "scratch.h"
 
-#include "platform.h"
 #include "testing.h"
 
 #include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct Kept {
@@ -87,11 +88,14 @@ const char *scratch_write(const char *name, const char *text)
 
 const char *scratch_read(const char *path, size_t *size)
 {
-    size_t length = (size_t)platform_status(path).size;
-    char *bytes = scratch_memory(length);
     FILE *file = fopen(path, "rb");
     if (!file)
         fail_msg("cannot read %s", path);
+    // The size is the open file's, since a running viewer may put another in its place at any time.
+    struct stat status;
+    assert_int_equal(fstat(fileno(file), &status), 0);
+    size_t length = (size_t)status.st_size;
+    char *bytes = scratch_memory(length);
     assert_int_equal(fread(bytes, 1, length, file), length);
     assert_int_equal(fclose(file), 0);
     if (size)
