@@ -16,7 +16,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     return()
 endif()
 
-set(code "#include \"embedded.h\"\n")
+set(code "#include \"base/embedded.h\"\n")
 set(index 0)
 foreach(path IN LISTS FILES)
     file(RELATIVE_PATH name ${FOLDER} ${path})

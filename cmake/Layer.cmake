@@ -1,7 +1,7 @@
 # segmarch_layer(NAME [USES target...] [HIDES target...])
 #
-# Builds the current folder of src/ as the library segmarch_NAME. A layer can include only its own headers and those
-# of what it USES or HIDES, which is how the order of the layers is enforced. What it HIDES is not passed on.
+# Builds the current folder of src/ as the library segmarch_NAME. It links what it USES, and passes that on. What it
+# HIDES is not passed on. A header is included by its path from src/, and `./dev lint` checks the order of the layers.
 # It leaves out main.c, and the platform file that is not for this system.
 function(segmarch_layer name)
     cmake_parse_arguments(layer "" "" "USES;HIDES" ${ARGN})
@@ -15,11 +15,7 @@ function(segmarch_layer name)
         list(FILTER sources EXCLUDE REGEX "/(process_posix|window)\\.c$")
     endif()
     add_library(segmarch_${name} STATIC ${sources})
-    # No two files in src/ share a name, so a header is included by its name alone.
-    set(folders ${sources})
-    list(TRANSFORM folders REPLACE "/[^/]*$" "")
-    list(REMOVE_DUPLICATES folders)
-    target_include_directories(segmarch_${name} PUBLIC ${folders})
+    target_include_directories(segmarch_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES} dependency::openmp)
     segmarch_warnings(segmarch_${name})
 endfunction()

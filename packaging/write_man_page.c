@@ -1,6 +1,6 @@
 // Run by the build: writes segmarch.1 from the same tables as --help.
-#include "help.h"
-#include "platform.h"
+#include "base/os/platform.h"
+#include "cli/usage/help.h"
 
 // Appends plain words as roff, and ends the line. A '\n' in them starts a paragraph.
 static void append_line(Text *page, const char *words)

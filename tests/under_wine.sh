@@ -38,7 +38,7 @@ title_is() {
     window=$(xdotool search --onlyvisible --name "^$1 - segmarch\$")
 }
 
-# The format of the file `controls` is in src/viewer/panel/control_map.h.
+# The format of the file `controls` is in src/viewer/ui/control_map.h.
 shows() {
     grep -qsF -- "$1" controls
 }

@@ -1,4 +1,4 @@
-// The slice plane: the distance field's contour lines, from a grid of values that render/gl/slice_grid.c works out.
+// The slice plane: the distance field's contour lines, from a grid of values that render/gl/frame/slice_grid.c works out.
 #include "march/view.glsl"
 
 uniform sampler2D slice_distances; // in units of the contours' spacing

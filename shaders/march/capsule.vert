@@ -36,8 +36,8 @@ void main()
         return;
     Part part = part_at(drawn.item);
     vec4 a = sphere_to_view(part.a), b = sphere_to_view(part.b);
-    end_a = widen(a, b, drawn.stand_in ? hairlines.zw : hairlines.xy);
-    vec4 end_b = widen(b, a, drawn.stand_in ? hairlines.zw : hairlines.xy);
+    end_a = widen(a, b, drawn.lod_proxy ? hairlines.zw : hairlines.xy);
+    vec4 end_b = widen(b, a, drawn.lod_proxy ? hairlines.zw : hairlines.xy);
 #ifdef WITH_SURFACE
     color_a = part.color_a.rgb;
     color_b = part.color_b.rgb;

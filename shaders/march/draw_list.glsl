@@ -4,15 +4,15 @@
 uniform usampler2D draw_list;
 uniform int draw_first;
 uniform int vertex_bits; // each item is a point of 1 vertex, a wide line of 2, or a quad of 4
-uniform bool as_stand_ins;
+uniform bool as_lod_proxies;
 
 struct Drawn {
     int item;      // negative when there is nothing to draw
-    bool stand_in; // it stands for several, so it is drawn wider
+    bool lod_proxy; // it stands for several, so it is drawn wider
 };
 
 #ifndef FOR_SOFTWARE
-// Each instance is a run of 64 evenly spaced items, with a bit for each that is drawn (render/gl/runs.c).
+// Each instance is a run of 64 evenly spaced items, with a bit for each that is drawn (render/gl/march/runs.c).
 Drawn drawn_item()
 {
     uvec4 run = data_at(draw_list, 2 * gl_InstanceID);
@@ -24,6 +24,6 @@ Drawn drawn_item()
 // The host has picked the items one by one (render/gl/software/sift.c).
 Drawn drawn_item()
 {
-    return Drawn(int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x), as_stand_ins);
+    return Drawn(int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x), as_lod_proxies);
 }
 #endif

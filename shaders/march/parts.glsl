@@ -1,5 +1,5 @@
 // The scene as the host uploads it, in rows of four words: three rows for a part, and one for a group or a plane.
-// render/gl/part_rows.h writes them.
+// render/scene/part_rows.h writes them.
 #include "march/data.glsl"
 #include "march/surface.glsl"
 

@@ -1,4 +1,4 @@
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "image.h"
+#include "base/image.h"
 
 #include <math.h>
 #include <stddef.h>

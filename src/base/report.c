@@ -1,6 +1,6 @@
-#include "report.h"
+#include "base/report.h"
 
-#include "printable.h"
+#include "base/text/printable.h"
 
 #include <stdio.h>
 #include <string.h>

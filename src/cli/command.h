@@ -9,7 +9,7 @@
 // `run` then reads arguments->values[CELL].given and .number.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 #include <stddef.h>
 

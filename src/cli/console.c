@@ -1,6 +1,6 @@
-#include "console.h"
+#include "cli/console.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 #include <math.h>
 #include <stdarg.h>

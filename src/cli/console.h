@@ -1,7 +1,7 @@
 // What a command says on standard error: notes, warnings and progress. Results go to standard output with printf.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 // One line, with any text from a file made harmless.
 void console_note(const char *format, ...) PRINTF_LIKE(1);

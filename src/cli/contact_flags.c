@@ -1,6 +1,6 @@
-#include "contact_flags.h"
+#include "cli/contact_flags.h"
 
-#include "console.h"
+#include "cli/console.h"
 
 PairRules contact_flags_rules(const Scene *scene, FlagValue tolerance, FlagValue clearance)
 {

@@ -1,8 +1,8 @@
 // What `check` and `render --contacts` share: two flags, and the search that they steer.
 #pragma once
 
-#include "command.h"
-#include "contacts.h"
+#include "cli/command.h"
+#include "contact/contacts.h"
 
 #define TOLERANCE_FLAG                                                                                                 \
     {                                                                                                                  \

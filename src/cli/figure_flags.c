@@ -1,4 +1,4 @@
-#include "figure_flags.h"
+#include "cli/figure_flags.h"
 
 #include <stdio.h>
 

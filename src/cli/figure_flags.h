@@ -1,9 +1,9 @@
 // The flags that `view` and `render` share for figures.
 #pragma once
 
-#include "command.h"
-#include "figure_options.h"
-#include "render_settings.h"
+#include "cli/command.h"
+#include "render/figure/figure_options.h"
+#include "render/render_settings.h"
 
 #define COLOR_BY_FLAG                                                                                                  \
     {                                                                                                                  \

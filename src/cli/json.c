@@ -1,7 +1,7 @@
-#include "json.h"
+#include "cli/json.h"
 
-#include "number.h"
-#include "text.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
 
 #include <stdio.h>
 

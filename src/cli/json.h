@@ -1,7 +1,7 @@
 // JSON values on standard output. Commands print the punctuation between them with printf.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 // Quoted and escaped. Bytes that are not valid UTF-8 become U+FFFD.
 void json_print_string(const char *string);

@@ -1,9 +1,9 @@
 // Picks the command, runs it, and turns its outcome into a message and an exit status.
-#include "arguments.h"
-#include "console.h"
-#include "help.h"
-#include "platform.h"
-#include "suggest.h"
+#include "base/os/platform.h"
+#include "cli/console.h"
+#include "cli/usage/arguments.h"
+#include "cli/usage/help.h"
+#include "cli/usage/suggest.h"
 
 #include <errno.h>
 #include <string.h>

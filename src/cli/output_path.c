@@ -1,6 +1,6 @@
-#include "output_path.h"
+#include "cli/output_path.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 #include <ctype.h>
 #include <string.h>

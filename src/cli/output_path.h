@@ -1,7 +1,7 @@
 // Checks on a file that a command is about to make.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 // Whether a path ends in an extension, given as ".png", in either letter case.
 bool output_path_has_extension(const char *path, const char *extension);

@@ -1,12 +1,12 @@
-#include "scene_input.h"
+#include "cli/scene_input.h"
 
-#include "allocate.h"
-#include "blend_budget.h"
-#include "console.h"
-#include "group_names.h"
-#include "scene_extract.h"
-#include "scene_set.h"
-#include "suggest.h"
+#include "base/allocate.h"
+#include "cli/console.h"
+#include "cli/usage/suggest.h"
+#include "field/shape/blend_budget.h"
+#include "io/scene_set.h"
+#include "scene/graph/scene_extract.h"
+#include "scene/group_names.h"
 
 #include <string.h>
 
@@ -97,8 +97,8 @@ Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOp
         shape_destroy(shape);
         return NULL;
     }
-    if (shape->stand_in_radius > 0 && scene->node_count > 0)
-        console_note("%s: no radii: using %.3g; set it with --radius", name, shape->stand_in_radius);
+    if (shape->default_radius > 0 && scene->node_count > 0)
+        console_note("%s: no radii: using %.3g; set it with --radius", name, shape->default_radius);
     double precise_blend = 1e4 * box_diagonal(shape_bounds(shape));
     if (scene->node_count > 0 && shape->swell > precise_blend)
         console_note("%s: a blend of %.3g is too wide for a shader's floats, which may draw it wrongly; try %.3g", name,

@@ -1,9 +1,9 @@
 // The scene that a command's files make, with --blend, --radius, --group and --up applied.
 #pragma once
 
-#include "command.h"
-#include "scene_file.h"
-#include "shape.h"
+#include "cli/command.h"
+#include "field/shape/shape.h"
+#include "io/scene_file.h"
 
 typedef enum {
     INPUT_TO_DRAW,    // a file that lacks radii, among files that have them, gets its stand-in

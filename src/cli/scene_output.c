@@ -1,7 +1,7 @@
-#include "scene_output.h"
+#include "cli/scene_output.h"
 
-#include "console.h"
-#include "output_path.h"
+#include "cli/console.h"
+#include "cli/output_path.h"
 
 #include <string.h>
 

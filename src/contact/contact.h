@@ -1,8 +1,8 @@
 // Contacts between segments, and what a search for them is asked.
 #pragma once
 
-#include "pair.h"
-#include "scene.h"
+#include "geom/pair.h"
+#include "scene/scene.h"
 
 #define CONTACT_DEFAULT_LIMIT 1000000
 

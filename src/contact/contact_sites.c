@@ -1,12 +1,12 @@
 // Two contacts are at one site when they share a segment and the contact runs on from one into the other: their other
 // segments share a node that itself touches the first, or they cross it at the same point. So a zigzag that crosses a
 // line twice makes two sites, and three segments through one point make one.
-#include "contact_sites.h"
+#include "contact/contact_sites.h"
 
-#include "allocate.h"
-#include "disjoint_sets.h"
-#include "index_table.h"
-#include "segment_tree.h"
+#include "base/allocate.h"
+#include "base/containers/disjoint_sets.h"
+#include "base/containers/index_table.h"
+#include "contact/search/segment_tree.h"
 
 #include <string.h>
 

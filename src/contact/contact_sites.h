@@ -2,7 +2,7 @@
 // segments take part. The commands and the panel call a site a place.
 #pragma once
 
-#include "contacts.h"
+#include "contact/contacts.h"
 
 typedef struct {
     Contact contact; // stands for the rest: of the first kind among them, the one with the least gap

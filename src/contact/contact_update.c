@@ -1,9 +1,9 @@
 // A pair must be rechecked when one of its segments has changed, and also when the path that makes it a joint has.
-#include "contact_update.h"
+#include "contact/contact_update.h"
 
-#include "allocate.h"
-#include "contact_probe.h"
-#include "gap.h"
+#include "base/allocate.h"
+#include "contact/search/contact_probe.h"
+#include "geom/gap.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Brings a list of contacts up to date with edits, by rechecking only what they could have changed.
 #pragma once
 
-#include "contacts.h"
-#include "segment_tree.h"
+#include "contact/contacts.h"
+#include "contact/search/segment_tree.h"
 
 // Contacts, and what it takes to keep them true.
 typedef struct {

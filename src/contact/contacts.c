@@ -1,12 +1,12 @@
 // The proxies are probed in blocks, which threads take in order. A truncated list is the first contacts in that order:
 // once the threads have enough between them they all stop, and one finishes the blocks that are still needed.
-#include "contacts.h"
+#include "contact/contacts.h"
 
-#include "allocate.h"
-#include "chain_bounds.h"
-#include "contact_probe.h"
-#include "gap.h"
-#include "measure.h"
+#include "base/allocate.h"
+#include "contact/search/chain_bounds.h"
+#include "contact/search/contact_probe.h"
+#include "geom/gap.h"
+#include "scene/measure.h"
 
 #include <float.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // Where a scene's segments overlap, cross, collide or come near each other, joints aside. See docs/contacts.md.
 #pragma once
 
-#include "contact.h"
+#include "contact/contact.h"
 
 // The greater of 1e-9 of the diagonal of the box around the nodes, and four roundings of the largest coordinate.
 double contacts_default_tolerance(const Scene *scene);

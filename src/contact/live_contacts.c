@@ -1,12 +1,12 @@
 // The tracker follows edits frame by frame. Whenever it cannot give what a search from scratch would, because the edit
 // was too large, the rules have changed or its list is truncated, such a search runs beside it and then takes over.
-#include "live_contacts.h"
+#include "contact/live_contacts.h"
 
-#include "allocate.h"
-#include "contact_probe.h"
-#include "contact_update.h"
-#include "index_table.h"
-#include "job.h"
+#include "base/allocate.h"
+#include "base/containers/index_table.h"
+#include "base/tasks/job.h"
+#include "contact/contact_update.h"
+#include "contact/search/contact_probe.h"
 
 enum {
     QUICK_SLOTS = 50000,    // a scene with no more nodes and segments is measured and copied within a frame

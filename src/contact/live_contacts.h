@@ -4,7 +4,7 @@
 // could have changed. Call everything here from one thread.
 #pragma once
 
-#include "contact_sites.h"
+#include "contact/contact_sites.h"
 
 typedef struct LiveContacts LiveContacts;
 

@@ -2,7 +2,7 @@
 // docs/mathematics.md explains it.
 #pragma once
 
-#include "capsule.h"
+#include "geom/capsule.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // Small regions of space, and bounds on a function within one.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 // A box, or a stretch of a line: all that lies within `half` of a centre, either way.
 typedef struct {

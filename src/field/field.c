@@ -1,7 +1,7 @@
-#include "field.h"
+#include "field/field.h"
 
-#include "color.h"
-#include "neighbours.h"
+#include "field/shape/neighbours.h"
+#include "scene/color.h"
 
 // What one group's parts come to at a point.
 typedef struct {

@@ -5,8 +5,8 @@
 // neighbours.h around a capsule.
 #pragma once
 
-#include "blend.h"
-#include "shape.h"
+#include "field/blend.h"
+#include "field/shape/shape.h"
 
 // The field once a group with the field `own` has been applied to those before it.
 static inline double field_combine(double before, double own, const ShapeGroup *group)

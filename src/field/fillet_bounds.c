@@ -1,7 +1,7 @@
-#include "fillet_bounds.h"
+#include "field/fillet_bounds.h"
 
-#include "blend.h"
-#include "neighbours.h"
+#include "field/blend.h"
+#include "field/shape/neighbours.h"
 
 #include <stdlib.h>
 

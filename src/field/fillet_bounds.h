@@ -4,7 +4,7 @@
 // stretch that is not.
 #pragma once
 
-#include "shape.h"
+#include "field/shape/shape.h"
 
 enum { FILLET_MAX_NEIGHBOURS = 256 };
 

@@ -1,7 +1,7 @@
-#include "local_field.h"
+#include "field/local_field.h"
 
-#include "allocate.h"
-#include "field.h"
+#include "base/allocate.h"
+#include "field/field.h"
 
 enum { FEW_PARTS = 48 }; // their samples fit on the stack
 

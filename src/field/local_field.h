@@ -4,7 +4,7 @@
 // mesher, the GPU's cells and rays through cuts make their cost follow the surface.
 #pragma once
 
-#include "local_group.h"
+#include "field/local_group.h"
 
 // In its extent it has the true field's sign, and its value near the surface.
 typedef struct {

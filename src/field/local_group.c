@@ -1,6 +1,6 @@
-#include "local_group.h"
+#include "field/local_group.h"
 
-#include "blend.h"
+#include "field/blend.h"
 
 static const double NO_SHARE = 1e-9;   // what rounding leaves of shares that cancel
 static const double SUM_SLACK = 1e-12; // and of the sum's own terms

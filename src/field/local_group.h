@@ -1,8 +1,8 @@
 // One group's parts within an extent, and bounds on the field that they make.
 #pragma once
 
-#include "extent.h"
-#include "shape.h"
+#include "field/extent.h"
+#include "field/shape/shape.h"
 
 typedef struct {
     uint32_t part;

@@ -1,7 +1,7 @@
 // Axis-aligned boxes, faces included.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 typedef struct {
     Vec3 low, high;

@@ -1,7 +1,7 @@
 // Distance to a segment, and to the capsule around it. shaders/capsule.glsl has the same functions.
 #pragma once
 
-#include "box.h"
+#include "geom/box.h"
 
 // Where p falls along the line through a and b: 0 at a, 1 at b, and not clamped. Equal endpoints give 0.
 static inline double segment_projection(Vec3 p, Vec3 a, Vec3 b)
@@ -78,7 +78,7 @@ static inline Capsule capsule_grown(const Capsule *capsule, double margin)
 }
 
 // What is swept between two values of h.
-static inline Capsule capsule_piece(const Capsule *capsule, double from, double to)
+static inline Capsule capsule_fragment(const Capsule *capsule, double from, double to)
 {
     return (Capsule){vec3_mix(capsule->a, capsule->b, from), vec3_mix(capsule->a, capsule->b, to),
                      mix(capsule->ra, capsule->rb, from), mix(capsule->ra, capsule->rb, to)};

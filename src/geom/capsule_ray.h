@@ -4,7 +4,7 @@
 // is a quadratic in h. The line enters the capsule where it enters the sphere whose chord starts soonest.
 #pragma once
 
-#include "capsule.h"
+#include "geom/capsule.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 // Everything rests on the signs of two determinants. Each is first worked out in doubles, with a bound on the rounding
 // error, and only when that leaves the sign in doubt again in big integers. The bounds are rounded up from those in
 // J. R. Shewchuk's "Adaptive Precision Floating-Point Arithmetic and Fast Robust Geometric Predicates" (1997).
-#include "exact.h"
+#include "geom/exact.h"
 
 #include <float.h>
 #include <gmp.h>

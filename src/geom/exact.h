@@ -2,7 +2,7 @@
 // Coordinates must be below 1e100.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 // Equal endpoints are a point.
 bool exact_on_segment(Vec3 p, Vec3 a, Vec3 b);

@@ -1,6 +1,6 @@
 // The gap between the sphere at s along one capsule and the sphere at t along the other is convex in (s, t). So over
 // the unit square it is least either on an edge, which is a sphere against a capsule, or where its slope is zero.
-#include "gap.h"
+#include "geom/gap.h"
 
 #define SMALLEST_SAFE_SIZE 1e-30 // below this, products of several lengths come close to underflow
 

@@ -1,7 +1,7 @@
 // The least gap between two tapered capsules. With radii of 0, that is the distance between two segments.
 #pragma once
 
-#include "capsule.h"
+#include "geom/capsule.h"
 
 // The greatest magnitude of a component.
 static inline double vec3_max_norm(Vec3 v)

@@ -1,7 +1,7 @@
-#include "pair.h"
+#include "geom/pair.h"
 
-#include "exact.h"
-#include "gap.h"
+#include "geom/exact.h"
+#include "geom/gap.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 // How two capsules meet. docs/contacts.md explains the method.
 #pragma once
 
-#include "capsule.h"
+#include "geom/capsule.h"
 
 // A pair has the first of these that fits.
 typedef enum {

@@ -1,7 +1,7 @@
 // Rotations about an axis through the origin, by Rodrigues' formula. They are right-handed.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 typedef struct {
     Vec3 axis; // of length 1

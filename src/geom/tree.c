@@ -2,10 +2,10 @@
 //
 // The root's left child holds the items of the last full build, and its right child those added since. Adding an item
 // rebuilds only the right, until that grows large enough to be worth a full build.
-#include "tree.h"
+#include "geom/tree.h"
 
-#include "allocate.h"
-#include "platform.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 
 #include <stdatomic.h>
 

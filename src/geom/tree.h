@@ -1,7 +1,7 @@
 // A bounding-box tree over numbered items, which can be refitted and added to while a scene is edited.
 #pragma once
 
-#include "box.h"
+#include "geom/box.h"
 
 #include <stddef.h>
 #include <stdint.h>

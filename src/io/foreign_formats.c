@@ -1,6 +1,6 @@
-#include "foreign_formats.h"
+#include "io/foreign_formats.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #define AS_DXF "export its lines as DXF"
 #define AS_OBJ "export it as OBJ to open its edges"

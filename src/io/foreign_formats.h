@@ -1,7 +1,7 @@
 // Formats that are not read, so that a file in one of them is refused by that name.
 #pragma once
 
-#include "reader.h"
+#include "io/text/reader.h"
 
 // Fails, naming the format and saying what to do, if the reader's bytes start with the mark of one.
 bool foreign_formats_check_marks(const Reader *reader);

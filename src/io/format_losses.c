@@ -1,8 +1,8 @@
-#include "format_losses.h"
+#include "io/format_losses.h"
 
-#include "allocate.h"
-#include "group_names.h"
-#include "keys.h"
+#include "base/allocate.h"
+#include "io/text/keys.h"
+#include "scene/group_names.h"
 
 static FormatLosses node_losses(const Scene *scene, const Node *node)
 {

@@ -1,7 +1,7 @@
 // The things that a scene may have and that not every format can hold.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 enum {
     LOSS_RADII = 1 << 0,

@@ -1,8 +1,8 @@
 // The parts of each scene format, for scene_file.c.
 #pragma once
 
-#include "reader.h"
-#include "writer.h"
+#include "io/text/reader.h"
+#include "io/text/writer.h"
 
 typedef enum { MATCH_NO, MATCH_MAYBE, MATCH_YES } Match;
 

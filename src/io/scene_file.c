@@ -1,11 +1,11 @@
-#include "scene_file.h"
+#include "io/scene_file.h"
 
-#include "allocate.h"
-#include "encoding.h"
-#include "foreign_formats.h"
-#include "formats.h"
-#include "group_names.h"
-#include "scene_extract.h"
+#include "base/allocate.h"
+#include "io/foreign_formats.h"
+#include "io/formats.h"
+#include "io/text/encoding.h"
+#include "scene/graph/scene_extract.h"
+#include "scene/group_names.h"
 
 #include <errno.h>
 

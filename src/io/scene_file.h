@@ -1,8 +1,8 @@
 // Reading and writing scenes, in whichever format.
 #pragma once
 
-#include "platform.h"
-#include "scene_format.h"
+#include "base/os/platform.h"
+#include "io/scene_format.h"
 
 typedef struct {
     Scene *scene; // the caller's to destroy; NULL on failure

@@ -1,7 +1,7 @@
 // What the readers and writers share with their callers: the formats, and the limits on a file.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 #define FILE_MAX_BYTES ((size_t)1 << 30)
 #define LINE_MAX_BYTES ((size_t)64 << 20)

@@ -1,6 +1,6 @@
-#include "scene_set.h"
+#include "io/scene_set.h"
 
-#include "scene_merge.h"
+#include "scene/scene_merge.h"
 
 static LoadedScene load_one(SceneSet set, size_t index, TablePair *pair, Error *error)
 {

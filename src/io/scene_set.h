@@ -1,7 +1,7 @@
 // Reading several files as one scene.
 #pragma once
 
-#include "scene_file.h"
+#include "io/scene_file.h"
 
 typedef struct {
     const char *const *paths; // at least one

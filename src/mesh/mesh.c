@@ -1,13 +1,13 @@
-#include "mesh.h"
+#include "mesh/mesh.h"
 
-#include "allocate.h"
-#include "blend_budget.h"
-#include "paint.h"
-#include "placement.h"
-#include "plan.h"
-#include "remesh.h"
-#include "shells.h"
-#include "walls.h"
+#include "base/allocate.h"
+#include "field/shape/blend_budget.h"
+#include "mesh/grid/plan.h"
+#include "mesh/paint.h"
+#include "mesh/placement.h"
+#include "mesh/remesh/remesh.h"
+#include "mesh/shells.h"
+#include "mesh/walls.h"
 
 #define LEAST_SIDE 1e-100 // so that lengths can be squared and divided by
 #define OVERRUN 1.5       // how far a mesh may pass MESH_MAX_TRIANGLES when the estimate was low
@@ -27,7 +27,7 @@ static double fitted_min_radius(const Scene *scene, MeshOptions options)
 {
     double share = options.min_radius / options.fit_mm, radius = 0;
     for (int round = 0; round < 64; round++) {
-        double next = share * subject_of(scene, radius).longest_side;
+        double next = share * mesh_input_of(scene, radius).longest_side;
         if (next - radius <= 1e-6 * next)
             return next;
         radius = next;
@@ -35,17 +35,17 @@ static double fitted_min_radius(const Scene *scene, MeshOptions options)
     return radius;
 }
 
-static bool find_subject(const Scene *scene, MeshOptions options, Subject *subject, Error *error)
+static bool find_subject(const Scene *scene, MeshOptions options, MeshInput *input, Error *error)
 {
     if (scene->node_count == 0)
         return error_set(error, "the scene is empty, so there is nothing to mesh");
     if (options.min_radius_is_mm && !(2 * options.min_radius < options.fit_mm))
         return error_set(error, "a least radius of %g mm needs --fit, with more than twice that", options.min_radius);
-    *subject = subject_of(scene, options.min_radius_is_mm ? fitted_min_radius(scene, options) : options.min_radius);
-    if (subject->reach < 0)
+    *input = mesh_input_of(scene, options.min_radius_is_mm ? fitted_min_radius(scene, options) : options.min_radius);
+    if (input->reach < 0)
         return error_set(error, "every group is a cut or is hidden, so there is nothing to mesh");
-    if (subject->longest_side < LEAST_SIDE)
-        return error_set(error, "the scene is too small to mesh: it is %g across", subject->longest_side);
+    if (input->longest_side < LEAST_SIDE)
+        return error_set(error, "the scene is too small to mesh: it is %g across", input->longest_side);
     if (scene->blend == 0 && scene->group_count == 1 && !scene->groups[scene->group_order[0]].has_blend)
         return true;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
@@ -56,7 +56,7 @@ static bool find_subject(const Scene *scene, MeshOptions options, Subject *subje
 
 typedef struct {
     MeshOptions options;
-    Subject subject;
+    MeshInput input;
     GridUse use;
     double error; // in scene units
     Grid *grid;
@@ -68,8 +68,8 @@ typedef struct {
 static bool choose_error(Mesher *mesher, Error *error)
 {
     MeshOptions options = mesher->options;
-    double diagonal = vec3_length(mesher->subject.size);
-    double unit = options.error_is_mm ? mesher->subject.longest_side / options.fit_mm : 1;
+    double diagonal = vec3_length(mesher->input.size);
+    double unit = options.error_is_mm ? mesher->input.longest_side / options.fit_mm : 1;
     mesher->use = options.unsimplified || (options.cell > 0 && options.error == 0) ? GRID_KEPT : GRID_REMESHED;
     mesher->error = options.error > 0 ? options.error * unit : DEFAULT_ERROR * diagonal;
     return mesher->error >= LEAST_ERROR * diagonal ||
@@ -82,7 +82,7 @@ static bool find_surface(Mesher *mesher, Progress progress, Error *error)
     double cell = mesher->options.cell;
     uint32_t budget = mesher->options.triangle_budget ? mesher->options.triangle_budget : MESH_TRIANGLE_BUDGET;
     uint32_t most = cell == 0 ? budget : (uint32_t)(OVERRUN * MESH_MAX_TRIANGLES);
-    PlanRequest request = {&mesher->subject, mesher->use, budget, mesher->error, progress};
+    PlanRequest request = {&mesher->input, mesher->use, budget, mesher->error, progress};
     for (Plan plan = cell == 0 ? plan_choose(request, error) : plan_with_cell(request, cell, error); plan.grid;) {
         MarchOutcome outcome =
             march_grid(plan.grid, (MarchOptions){plan.expected_triangles, most, progress}, &mesher->surface);
@@ -195,7 +195,7 @@ static void warn_of_printing(const MeshReport *report, double nozzle, Warnings w
 Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Warnings warnings, Error *error)
 {
     Mesher mesher = {.options = options};
-    if (!find_subject(scene, options, &mesher.subject, error) || !choose_error(&mesher, error))
+    if (!find_subject(scene, options, &mesher.input, error) || !choose_error(&mesher, error))
         return NULL;
     double found = mesher.use == GRID_REMESHED ? 0.15 : options.colors ? 0.7 : 0.95;
     ProgressStage marching = {progress, 0, found};

@@ -1,8 +1,8 @@
 // A scene's surface as triangles, ready to print. docs/meshes.md describes the method.
 #pragma once
 
-#include "scene.h"
-#include "triangle_mesh.h"
+#include "mesh/triangle_mesh.h"
+#include "scene/scene.h"
 
 #define MESH_TRIANGLE_BUDGET 2000000 // what a chosen cell stays within
 

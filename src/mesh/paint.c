@@ -1,8 +1,8 @@
-#include "paint.h"
+#include "mesh/paint.h"
 
-#include "allocate.h"
-#include "color.h"
-#include "field.h"
+#include "base/allocate.h"
+#include "field/field.h"
+#include "scene/color.h"
 
 #define CORNER_INSET 0.25 // of the way to the far edge, so that a corner on a crease takes its own side's colour
 enum { BATCH = 1 << 15 };

@@ -1,8 +1,8 @@
 // The surface's colours, put on a mesh.
 #pragma once
 
-#include "marching_cubes.h"
-#include "triangle_mesh.h"
+#include "mesh/grid/marching_cubes.h"
+#include "mesh/triangle_mesh.h"
 
 // Fills in the mesh's colours, which it allocates.
 bool paint_mesh(const Shape *shape, const GridMesh *source, MeshColors kind, Progress progress, Mesh *mesh,

@@ -2,9 +2,9 @@
 // each vertex strictly between the two that end its edge. The result is a mesh of the same kind on a slightly uneven
 // grid: no two vertices share an edge, and no line passes through the insides of three edges of a box.
 // Triangles that were remeshed have been kept far enough apart for plain rounding.
-#include "placement.h"
+#include "mesh/placement.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <float.h>
 

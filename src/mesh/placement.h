@@ -1,8 +1,8 @@
 // From grid units to a mesh's floats, without letting the rounding harm it.
 #pragma once
 
-#include "marching_cubes.h"
-#include "triangle_mesh.h"
+#include "mesh/grid/marching_cubes.h"
+#include "mesh/triangle_mesh.h"
 
 typedef struct {
     double fit_mm;     // the longest side, or 0 to keep the scene's units

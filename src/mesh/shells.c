@@ -1,7 +1,7 @@
-#include "shells.h"
+#include "mesh/shells.h"
 
-#include "allocate.h"
-#include "disjoint_sets.h"
+#include "base/allocate.h"
+#include "base/containers/disjoint_sets.h"
 
 // The connected pieces of the skeleton, as the boxes around their nodes.
 typedef struct {

@@ -1,7 +1,7 @@
 // Sorting out a mesh's closed pieces, to leave what can be printed.
 #pragma once
 
-#include "marching_cubes.h"
+#include "mesh/grid/marching_cubes.h"
 
 typedef struct {
     uint32_t kept, hollows; // the latter are among the former

@@ -1,7 +1,7 @@
 // A finished mesh, and the figures that describe it.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 #include <stdint.h>
 

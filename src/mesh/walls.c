@@ -1,6 +1,6 @@
-#include "walls.h"
+#include "mesh/walls.h"
 
-#include "field.h"
+#include "field/field.h"
 
 #define FAR_SIDE (-0.8) // the cosine between the two sides' normals; the sides of a sharp edge are not a wall
 enum { SAMPLES = 20000, STEPS = 8 };

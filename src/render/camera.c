@@ -1,7 +1,7 @@
-#include "camera.h"
+#include "render/camera.h"
 
-#include "field.h"
-#include "measure.h"
+#include "field/field.h"
+#include "scene/measure.h"
 
 static double half_height_at_unit_depth(Viewpoint viewpoint)
 {

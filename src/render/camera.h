@@ -2,7 +2,7 @@
 // pixel's centre is (0.5, 0.5).
 #pragma once
 
-#include "shape.h"
+#include "field/shape/shape.h"
 
 // A viewpoint fitted to a picture.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "light.h"
+#include "render/light.h"
 
-#include "color.h"
+#include "scene/color.h"
 
 static const Vec3 sun_color = {1.28, 1.15, 0.98};
 static const Vec3 sky_color = {0.40, 0.47, 0.60};

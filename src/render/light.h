@@ -2,8 +2,8 @@
 // shaders/light/light.glsl and shaders/light/tone.glsl have the same shading functions.
 #pragma once
 
-#include "field.h"
-#include "render_settings.h"
+#include "field/field.h"
+#include "render/render_settings.h"
 
 // Lines thinner than this radius are widened to it in shaded pictures, unless the settings give a width.
 #define HAIRLINE_PX 0.55

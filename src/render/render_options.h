@@ -1,7 +1,7 @@
 // How to draw, as opposed to what.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 // Which of the gpu renderer's two paths to take. The first goes by the driver's name.
 typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor;

@@ -1,7 +1,7 @@
 // What to draw, whichever renderer draws it.
 #pragma once
 
-#include "camera.h"
+#include "render/camera.h"
 
 typedef enum { BACKGROUND_STUDIO, BACKGROUND_COLOR, BACKGROUND_TRANSPARENT } BackgroundKind;
 

@@ -1,9 +1,9 @@
-#include "renderer.h"
+#include "render/renderer.h"
 
-#include "allocate.h"
-#include "cpu_depth.h"
-#include "cpu_shade.h"
-#include "painter.h"
+#include "base/allocate.h"
+#include "render/cpu/cpu_depth.h"
+#include "render/cpu/cpu_shade.h"
+#include "render/gl/frame/painter.h"
 
 static const double QUEUE_SECONDS = 0.2; // of work that the device may have waiting
 

@@ -1,9 +1,9 @@
 // Finished pictures from any of the three renderers.
 #pragma once
 
-#include "image.h"
-#include "render_options.h"
-#include "render_settings.h"
+#include "base/image.h"
+#include "render/render_options.h"
+#include "render/render_settings.h"
 
 typedef enum { RENDERER_GPU, RENDERER_PLAIN, RENDERER_CPU } RendererKind;
 typedef enum { PASS_SHADED, PASS_DEPTH } RenderPass;

@@ -1,6 +1,6 @@
-#include "shader_source.h"
+#include "render/shader_source.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 #include <errno.h>
 #include <stdlib.h>

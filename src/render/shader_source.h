@@ -1,8 +1,8 @@
 // The text of shaders, with `#include "name"` lines expanded. GLSL itself has no such line.
 #pragma once
 
-#include "embedded.h"
-#include "text.h"
+#include "base/embedded.h"
+#include "base/text/text.h"
 
 // Everything in shaders/, as it was when the program was built.
 extern const EmbeddedFile shader_files[];

@@ -1,8 +1,8 @@
 // One pass over a shape: a camera, cut down to a tile and perhaps nudged by part of a pixel.
 #pragma once
 
-#include "camera.h"
-#include "trace.h"
+#include "field/trace/trace.h"
+#include "render/camera.h"
 
 // In pixels from a picture's bottom left corner, as OpenGL counts.
 typedef struct {
@@ -34,7 +34,7 @@ static inline Hairline hairline_of(const Camera *camera, double radius_px)
 }
 
 // The least radius of a part that stands for a cluster, so that it fills about as much of the picture.
-static inline double view_stand_in_px(const View *view)
+static inline double view_lod_proxy_px(const View *view)
 {
     return max_of(view->hairline_px, 0.18 * view->detail_px);
 }

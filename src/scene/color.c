@@ -1,6 +1,6 @@
-#include "color.h"
+#include "scene/color.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
 {

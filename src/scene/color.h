@@ -1,7 +1,7 @@
 // What colour a node is drawn in.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // 0xRRGGBB in sRGB: the node's own colour, or else the usual one for its SWC type, or else clay.
 uint32_t color_of_node(const NodeData *node);

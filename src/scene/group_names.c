@@ -1,4 +1,4 @@
-#include "group_names.h"
+#include "scene/group_names.h"
 
 #include <string.h>
 

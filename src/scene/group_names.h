@@ -1,7 +1,7 @@
 // Groups by name, and the words for their settings.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // The slot of the group in the order that has this name, or NO_INDEX.
 uint32_t group_find(const Scene *scene, const char *name);

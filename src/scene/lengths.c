@@ -1,7 +1,7 @@
-#include "lengths.h"
+#include "scene/lengths.h"
 
-#include "allocate.h"
-#include "swc_types.h"
+#include "base/allocate.h"
+#include "scene/swc_types.h"
 
 // Adds to the last entry if that is of this type.
 static bool add_type_length(Lengths *lengths, TypeLength entry)

@@ -1,7 +1,7 @@
 // A scene's length, by group and by SWC type.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 typedef struct {
     uint32_t segments, lone_nodes;

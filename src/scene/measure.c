@@ -1,6 +1,6 @@
-#include "measure.h"
+#include "scene/measure.h"
 
-#include "sort.h"
+#include "base/containers/sort.h"
 
 enum { SAMPLE_SIZE = 4095 };
 
@@ -27,7 +27,7 @@ double scene_total_length(const Scene *scene)
 double scene_typical_radius(const Scene *scene)
 {
     if (!scene_has_radii(scene))
-        return scene_stand_in_radius(scene);
+        return scene_default_radius(scene);
     double sample[SAMPLE_SIZE] = {0};
     uint32_t stride = (scene->nodes_with_radius + scene->segments_with_radii + SAMPLE_SIZE - 1) / SAMPLE_SIZE, seen = 0;
     size_t count = 0;
@@ -39,10 +39,10 @@ double scene_typical_radius(const Scene *scene)
         if (s->alive && s->style.has_radii && seen++ % stride == 0)
             sample[count++] = max_of(s->style.radii[0], s->style.radii[1]);
     sort_doubles(sample, count);
-    return sample[count / 2] > 0 ? sample[count / 2] : scene_stand_in_radius(scene);
+    return sample[count / 2] > 0 ? sample[count / 2] : scene_default_radius(scene);
 }
 
-double scene_stand_in_radius(const Scene *scene)
+double scene_default_radius(const Scene *scene)
 {
     double diagonal = box_diagonal(scene_bounds(scene)), length = scene_total_length(scene);
     if (diagonal == 0)

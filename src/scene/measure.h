@@ -1,7 +1,7 @@
 // Figures about a whole scene. Each takes time in proportion to its size.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // The box around the nodes' positions, without their radii. Empty for an empty scene.
 Box scene_bounds(const Scene *scene);
@@ -12,4 +12,4 @@ double scene_total_length(const Scene *scene);
 double scene_typical_radius(const Scene *scene);
 
 // A radius that suits the scene's size, for drawing a file that has none. Always above 0.
-double scene_stand_in_radius(const Scene *scene);
+double scene_default_radius(const Scene *scene);

@@ -1,6 +1,6 @@
-#include "replica.h"
+#include "scene/replica.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // A second copy of a scene, for another thread to read, which catches up in time that follows the edits.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // `replica` points to NULL at first, and after that to what the last call for this scene left. Change it in no other
 // way, and release it with scene_destroy. False, leaving NULL, when out of memory.

@@ -1,6 +1,6 @@
-#include "scene.h"
+#include "scene/scene.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <assert.h>
 #include <string.h>

@@ -5,9 +5,9 @@
 // never change and a removal can be undone.
 #pragma once
 
-#include "box.h"
-#include "journal.h"
-#include "text.h"
+#include "base/containers/journal.h"
+#include "base/text/text.h"
+#include "geom/box.h"
 
 #define NO_INDEX UINT32_MAX
 #define SCENE_MAX_COUNT 4000000 // of nodes, and of segments

@@ -1,11 +1,11 @@
-#include "scene_merge.h"
+#include "scene/scene_merge.h"
 
-#include "allocate.h"
-#include "color.h"
-#include "group_names.h"
-#include "index_table.h"
-#include "measure.h"
-#include "scene_append.h"
+#include "base/allocate.h"
+#include "base/containers/index_table.h"
+#include "scene/color.h"
+#include "scene/graph/scene_append.h"
+#include "scene/group_names.h"
+#include "scene/measure.h"
 
 #include <string.h>
 
@@ -239,9 +239,9 @@ static bool lacks_radii(const Scene *scene)
     return scene->node_count > 0 && !scene_has_radii(scene);
 }
 
-static void give_stand_in(Scene *file, const char *path, Warnings warnings)
+static void give_default_radius(Scene *file, const char *path, Warnings warnings)
 {
-    double radius = scene_stand_in_radius(file);
+    double radius = scene_default_radius(file);
     scene_set_all_radii(file, radius);
     warnings_add(warnings, "%s: no radii, unlike the other files: using %.3g", path, radius);
 }
@@ -249,7 +249,7 @@ static void give_stand_in(Scene *file, const char *path, Warnings warnings)
 bool scene_add_file(Scene *scene, Scene *file, const char *path, Warnings warnings, Error *error)
 {
     if (scene_has_radii(scene) && lacks_radii(file))
-        give_stand_in(file, path, warnings);
+        give_default_radius(file, path, warnings);
     if (lacks_radii(scene) && scene_has_radii(file))
         warnings_add(warnings, "%s has radii, so the nodes that have none are no longer drawn with a stand-in", path);
     return add_file(scene, file, path, warnings, error);
@@ -270,7 +270,7 @@ Scene *scene_merge(MergeRequest request, Error *error)
     }
     for (size_t i = 0; i < request.count; i++) {
         if (request.for_drawing && any_radii && lacks_radii(request.files[i]))
-            give_stand_in(request.files[i], request.paths[i], request.warnings);
+            give_default_radius(request.files[i], request.paths[i], request.warnings);
         if (!add_file(scene, request.files[i], request.paths[i], request.warnings, error)) {
             scene_destroy(scene);
             return NULL;

@@ -8,7 +8,7 @@
 // file's cuts or planes still reach another's capsules, a warning says so.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // Adds `file`, read from `path`, to an open scene: its nodes, segments and groups take the next slots, and the group
 // order and the planes change. If only the scene has radii, `file` is first given its stand-in radius, or it could not

@@ -1,4 +1,4 @@
-#include "swc_types.h"
+#include "scene/swc_types.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // What the types of a neuron tracing's nodes mean.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 enum { SWC_UNDEFINED, SWC_SOMA, SWC_AXON, SWC_BASAL_DENDRITE, SWC_APICAL_DENDRITE };
 

@@ -1,7 +1,7 @@
-#include "app.h"
+#include "viewer/app.h"
 
-#include "actions.h"
-#include "clipboard.h"
+#include "viewer/commands/actions.h"
+#include "viewer/commands/clipboard.h"
 
 void app_place_slice(App *app, int axis)
 {
@@ -40,7 +40,7 @@ static void act_on_files(App *app, Action action)
 // contact.
 static const Gaps *gaps_to_tour(const App *app)
 {
-    const Findings *findings = survey_peek(&app->survey, &app->workspace.editor.session);
+    const Findings *findings = skeleton_stats_peek(&app->stats, &app->workspace.editor.session);
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     bool wanted = app->panel.pieces_open || (contacts->places.count == 0 && !contacts->searching);
     return wanted && findings && findings->gaps.count > 0 ? &findings->gaps : NULL;
@@ -135,7 +135,7 @@ bool app_refresh(App *app, Error *error)
     app->workspace.editor.markers_hidden = app->hide_markers;
     if (!editor_refresh(&app->workspace.editor, error))
         return false;
-    survey_update(&app->survey, &app->workspace.editor.session);
+    skeleton_stats_update(&app->stats, &app->workspace.editor.session);
     live_figure_update(&app->figure, &app->workspace.editor);
     contact_tour_update(&app->tour, &app->workspace.editor);
     return true;

@@ -1,16 +1,16 @@
 // Everything that the window shows, shared by the main loop and the panel.
 #pragma once
 
-#include "contact_tour.h"
-#include "live_figure.h"
-#include "markers.h"
-#include "picture.h"
-#include "properties.h"
-#include "screenshot.h"
-#include "survey.h"
-#include "tracing_tools.h"
-#include "window.h"
-#include "workspace.h"
+#include "render/markers/markers.h"
+#include "viewer/analysis/contact_tour.h"
+#include "viewer/analysis/live_figure.h"
+#include "viewer/analysis/skeleton_stats.h"
+#include "viewer/commands/properties.h"
+#include "viewer/commands/tracing_tools.h"
+#include "viewer/files/export/screenshot.h"
+#include "viewer/files/workspace.h"
+#include "viewer/picture.h"
+#include "viewer/window.h"
 
 // Working out the markers takes rays, so they are kept until something that they depend on changes.
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
     WindowSize size;
     Workspace workspace;
     ContactTour tour;
-    Survey survey;
+    SkeletonStats stats;
     GapTour gap_tour;
     unsigned scenes_seen;
 

@@ -1,7 +1,7 @@
-#include "picture.h"
+#include "viewer/picture.h"
 
-#include "platform.h"
-#include "shader_source.h"
+#include "base/os/platform.h"
+#include "render/shader_source.h"
 
 static const double LATE_SECONDS = 0.3;
 

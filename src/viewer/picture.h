@@ -1,8 +1,8 @@
 // The scene's picture in the window: which renderer draws it, with which shaders, and how far it has got.
 #pragma once
 
-#include "live_view.h"
-#include "shader_watch.h"
+#include "render/gl/frame/live_view.h"
+#include "viewer/files/shader_watch.h"
 
 typedef struct {
     RendererKind renderer; // gpu or plain

@@ -1,11 +1,11 @@
 // The main loop: take the input, do a frame's worth of the picture, and draw only if something changed. With nothing
 // left to do it sleeps until the next event, or the next look at the file.
-#include "viewer.h"
+#include "viewer/viewer.h"
 
-#include "allocate.h"
-#include "gestures.h"
-#include "gl_context.h"
-#include "panel.h"
+#include "base/allocate.h"
+#include "render/gl/device/gl_context.h"
+#include "viewer/input/gestures.h"
+#include "viewer/ui/panel.h"
 
 enum { MAX_SETTLING_FRAMES = 4, PLACING_FRAMES = 3 };
 static const double SEARCH_POLL_SECONDS = 0.1;
@@ -168,7 +168,7 @@ static bool follow_time(Viewer *viewer, Error *error)
                              was_outdated != app->workspace.document.outdated ||
                              scenes_opened != app->workspace.scenes_opened;
 
-    viewer->needs_drawing |= app->screenshot.job.running || app->survey.job.running;
+    viewer->needs_drawing |= app->screenshot.job.running || app->stats.job.running;
     screenshot_update(&app->screenshot, &app->workspace.editor);
 
     viewer->needs_drawing |= app->tour.repair.job.running;
@@ -178,7 +178,7 @@ static bool follow_time(Viewer *viewer, Error *error)
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
                              contacts->progress != before.progress;
-    if (contacts->searching || app->survey.job.running || app->tour.repair.job.running)
+    if (contacts->searching || app->stats.job.running || app->tour.repair.job.running)
         wake_within(viewer, SEARCH_POLL_SECONDS);
     if (view->flight.under_way)
         wake_within(viewer, 0);
@@ -332,7 +332,7 @@ bool viewer_run(ViewerOptions options, Error *error)
     viewer->app.figure.options = options.figure;
     viewer->app.show_figure = options.figure.scale_bar || options.figure.line_width > 0;
     bool ok = run_in_window(viewer, options, error);
-    survey_release(&viewer->app.survey);
+    skeleton_stats_release(&viewer->app.stats);
     screenshot_stop(&viewer->app.screenshot);
     coloring_release(&viewer->app.figure.coloring);
     contact_tour_release(&viewer->app.tour);

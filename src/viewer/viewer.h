@@ -1,9 +1,9 @@
 // The viewer: a window in which to look at a scene and edit it.
 #pragma once
 
-#include "figure_options.h"
-#include "load_task.h"
-#include "picture.h"
+#include "render/figure/figure_options.h"
+#include "viewer/files/load_task.h"
+#include "viewer/picture.h"
 
 typedef struct {
     LoadedScene loaded;

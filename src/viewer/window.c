@@ -1,9 +1,9 @@
-#include "window.h"
+#include "viewer/window.h"
 
-#include "allocate.h"
-#include "gl_context.h"
-#include "platform.h"
-#include "text.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
+#include "base/text/text.h"
+#include "render/gl/device/gl_context.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // The window and its OpenGL context. Only window.c sees GLFW; in a browser, web/page_window.c takes its place.
 #pragma once
 
-#include "input.h"
-#include "report.h"
+#include "base/report.h"
+#include "viewer/input/input.h"
 
 #include <stddef.h>
 

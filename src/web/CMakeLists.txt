@@ -1,7 +1,6 @@
 # The viewer as WebAssembly, and then the page that holds it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(program ${sources})
-target_include_directories(program PRIVATE .)
 target_link_libraries(program PRIVATE segmarch_viewer dependency::glad)
 segmarch_warnings(program)
 

@@ -1,7 +1,7 @@
 // The page starts here. Any scene that it was given arrives a moment later, as if it had been dropped.
-#include "examples.h"
-#include "page.h"
-#include "viewer.h"
+#include "viewer/files/examples.h"
+#include "viewer/viewer.h"
+#include "web/page.h"
 
 int page_main(bool expects_scene);
 

@@ -1,9 +1,9 @@
 // The stops, locks and threads of platform.h, for a web page. A thread there is a coroutine with a stack of its own.
-#include "platform.h"
+#include "base/os/platform.h"
 
-#include "allocate.h"
-#include "page.h"
-#include "text.h"
+#include "base/allocate.h"
+#include "base/text/text.h"
+#include "web/page.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // window.h for a web page, whose canvas fills it.
-#include "window.h"
+#include "viewer/window.h"
 
-#include "allocate.h"
-#include "page.h"
+#include "base/allocate.h"
+#include "web/page.h"
 
 // page/input.js has these numbers too.
 _Static_assert(EVENT_DROP == 1 && EVENT_ADD == 2 && EVENT_REDRAW == 4 && EVENT_NEW_CONTEXT == 5, "see input.js");

@@ -1,7 +1,7 @@
 #include "testing.h"
 
-#include "allocate.h"
-#include "arithmetic.h"
+#include "base/allocate.h"
+#include "base/text/arithmetic.h"
 
 static void sums_follow_the_usual_order(void **state)
 {

@@ -1,5 +1,5 @@
-#include "allocate.h"
-#include "number.h"
+#include "base/allocate.h"
+#include "base/text/number.h"
 #include "program.h"
 
 #include <float.h>

@@ -1,8 +1,8 @@
 // What a signal does to a process that is writing a file.
 #define _XOPEN_SOURCE 700
 
-#include "allocate.h"
-#include "platform.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 #include "program.h"
 
 #include <signal.h>

@@ -1,14 +1,14 @@
 // The contact search against GEOS, as it scales, under stress, and while a node is dragged.
 //
 //     bench_contacts [geos | scaling | long | stress | drag]
-#include "allocate.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
+#include "contact/live_contacts.h"
 #include "generators.h"
 #include "geos_peer.h"
-#include "live_contacts.h"
 #include "machine.h"
-#include "markers.h"
-#include "platform.h"
 #include "race.h"
+#include "render/markers/markers.h"
 #include "subprocess.h"
 
 #include <omp.h>

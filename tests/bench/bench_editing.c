@@ -1,12 +1,12 @@
 // What editing costs in a scene of a million segments: picking, posing, and the memory of undo.
-#include "actions.h"
+#include "base/containers/sort.h"
+#include "base/os/platform.h"
+#include "edit/pose/limb.h"
 #include "generators.h"
-#include "gestures.h"
-#include "limb.h"
 #include "machine.h"
-#include "platform.h"
-#include "replica.h"
-#include "sort.h"
+#include "scene/replica.h"
+#include "viewer/commands/actions.h"
+#include "viewer/input/gestures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,7 +120,7 @@ static bool measure_pose(Editor *editor, size_t least, Error *error)
         editor_perform(editor, ACTION_MOVE);
         taking = min_of(taking, platform_seconds() - start);
     }
-    size_t moved = editor->transform.grip.moving.count;
+    size_t moved = editor->transform.drag_set.moving.count;
     bool ok = editor->mode == MODE_TRANSFORM || error_set(error, "cannot pose: %s", editor->notice.line.text);
     for (int i = 0; ok && i < POSE_MOVES; i++) {
         double start = platform_seconds();

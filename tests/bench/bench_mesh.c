@@ -1,10 +1,10 @@
 // `segmarch mesh` with no flags, beside the uniform grid that `--error 0` keeps. An argument picks the rows whose names
 // have it in them.
-#include "allocate.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 #include "generators.h"
+#include "io/scene_file.h"
 #include "machine.h"
-#include "platform.h"
-#include "scene_file.h"
 #include "subprocess.h"
 
 #include <stdio.h>

@@ -5,11 +5,11 @@
 // runs the rows whose first three columns hold every filter as whole words, as in: bench_render "tree 10000" Embree
 #define _XOPEN_SOURCE 700
 
-#include "allocate.h"
+#include "base/allocate.h"
 #include "embree_peer.h"
-#include "gl_context.h"
 #include "machine.h"
-#include "renderer.h"
+#include "render/gl/device/gl_context.h"
+#include "render/renderer.h"
 #include "scene_by_name.h"
 #include "side.h"
 #include "subprocess.h"

@@ -1,10 +1,10 @@
 // Repairing a million sticks, against GEOS's noding. Each side runs once, as GEOS takes a long time.
+#include "base/os/platform.h"
+#include "edit/repair/repair.h"
 #include "generators.h"
 #include "geos_peer.h"
 #include "machine.h"
-#include "measure.h"
-#include "platform.h"
-#include "repair.h"
+#include "scene/measure.h"
 #include "subprocess.h"
 
 #include <omp.h>

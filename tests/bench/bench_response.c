@@ -1,9 +1,9 @@
 // How long input can wait while the window's picture of a hard scene is prepared and refined.
-#include "allocate.h"
-#include "gl_context.h"
-#include "live_view.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 #include "machine.h"
-#include "platform.h"
+#include "render/gl/device/gl_context.h"
+#include "render/gl/frame/live_view.h"
 #include "scene_by_name.h"
 
 static const double REFINING_SECONDS = 1.5, PATIENCE_SECONDS = 20;

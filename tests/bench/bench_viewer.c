@@ -2,12 +2,12 @@
 // It needs an X display; `./dev bench` gives it one of its own.
 #define _XOPEN_SOURCE 700
 
+#include "base/os/platform.h"
+#include "field/trace/trace.h"
 #include "generators.h"
 #include "machine.h"
-#include "platform.h"
 #include "subprocess.h"
-#include "trace.h"
-#include "viewer.h"
+#include "viewer/viewer.h"
 
 #include <math.h>
 #include <stdatomic.h>

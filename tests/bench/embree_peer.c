@@ -1,6 +1,6 @@
 #include "embree_peer.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <omp.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Intel's Embree 3 drawing a sharp scene's depth pass, each segment as a round linear curve.
 #pragma once
 
-#include "camera.h"
+#include "render/camera.h"
 
 typedef enum { EMBREE_SINGLE_RAYS, EMBREE_PACKETS_4, EMBREE_PACKETS_8, EMBREE_PACKETS_16, EMBREE_MODES } EmbreeMode;
 

@@ -1,6 +1,6 @@
 #include "generators.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 #include "twister.h"
 
 #include <stdio.h>

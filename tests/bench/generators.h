@@ -1,7 +1,7 @@
 // The benchmark scenes. Each fits the cube from -1 to 1, carries its camera, and is the same on every run.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // Makes the scene that a recipe names:
 //

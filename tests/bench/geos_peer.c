@@ -1,7 +1,7 @@
 #include "geos_peer.h"
 
-#include "allocate.h"
-#include "platform.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 
 #include <geos_c.h>
 

@@ -1,7 +1,7 @@
 // GEOS finding which of a flat scene's segments intersect: an STRtree, and then a test of each pair that it offers.
 #pragma once
 
-#include "contacts.h"
+#include "contact/contacts.h"
 
 typedef struct GeosPeer GeosPeer;
 

@@ -1,6 +1,6 @@
 #include "machine.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 #include <omp.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "povray_peer.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 #include "subprocess.h"
 
 #include <omp.h>

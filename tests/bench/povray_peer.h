@@ -4,7 +4,7 @@
 // is another curve and nothing is taken back at joints, so its surface is near segmarch's but fatter.
 #pragma once
 
-#include "camera.h"
+#include "render/camera.h"
 
 // Writes POV-Ray's input, for a perspective camera within 8 units of all the scene.
 bool povray_prepare(const Scene *scene, const Camera *camera, Error *error);

@@ -1,7 +1,7 @@
 #include "race.h"
 
-#include "platform.h"
-#include "sort.h"
+#include "base/containers/sort.h"
+#include "base/os/platform.h"
 
 #include <stdlib.h>
 

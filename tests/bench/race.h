@@ -1,7 +1,7 @@
 // Times several ways of doing one thing. They take turns, so that a machine that slows down slows them all.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 enum { RACE_ROUNDS = 5, RACE_TURN_RUNS = 40 }; // both at most
 

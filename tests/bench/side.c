@@ -1,11 +1,11 @@
 #include "side.h"
 
-#include "allocate.h"
-#include "cpu_depth.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 #include "embree_peer.h"
-#include "platform.h"
+#include "io/scene_file.h"
 #include "povray_peer.h"
-#include "scene_file.h"
+#include "render/cpu/cpu_depth.h"
 #include "subprocess.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "race.h"
-#include "renderer.h"
+#include "render/renderer.h"
 
 enum { SIDE_WIDTH = 1280, SIDE_HEIGHT = 720 };
 

@@ -3,7 +3,7 @@
 
 #include "subprocess.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

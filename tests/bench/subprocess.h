@@ -1,7 +1,7 @@
 // Runs another program and measures it.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 // Where the programs run, and so where their files go.
 #define WORK_FOLDER BUILD_FOLDER "/tests/bench"

@@ -1,6 +1,6 @@
 #include "twister.h"
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 static uint32_t spread(uint32_t word, uint32_t multiplier)
 {

@@ -1,6 +1,6 @@
 // The parser and the suggestions, on a command of the test's own.
-#include "allocate.h"
-#include "arguments.h"
+#include "base/allocate.h"
+#include "cli/usage/arguments.h"
 #include "program.h"
 
 enum { OUTPUT, SIZE, KIND, COUNT, GAP, CELL, JSON };

@@ -1,7 +1,7 @@
 #include "program.h"
 
-#include "markers.h"
 #include "png_reader.h"
+#include "render/markers/markers.h"
 
 static const char *const EXAMPLE = SOURCE_FOLDER "/assets/crossing.seg";
 
@@ -32,7 +32,7 @@ static void overlap_has_its_two_ends(void **state)
                                                          "1 place (1 overlap) from 1 pair of segments.\n");
 }
 
-static void scene_with_no_radii_gets_no_stand_in(void **state)
+static void scene_with_no_radii_gets_no_default_radius(void **state)
 {
     const char *path = two_segments("0 0 0 0", "2 0 0 0", "1 -1 0.001 0", "1 1 0.001 0");
     Outcome outcome = run_segmarch("check", path);
@@ -96,7 +96,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_gives_the_crossing),
         cmocka_unit_test(overlap_has_its_two_ends),
-        cmocka_unit_test(scene_with_no_radii_gets_no_stand_in),
+        cmocka_unit_test(scene_with_no_radii_gets_no_default_radius),
         cmocka_unit_test(clearance_and_tolerance_widen_the_search),
         cmocka_unit_test(tolerance_of_zero_is_exact),
         cmocka_unit_test(limit_truncates_and_says_so),

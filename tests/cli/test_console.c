@@ -1,8 +1,8 @@
 // JSON values, notes and the progress bar.
 #define _XOPEN_SOURCE 700
 
-#include "console.h"
-#include "json.h"
+#include "cli/console.h"
+#include "cli/json.h"
 #include "program.h"
 
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 // The example scenes in assets/ are a user's first sight of the program.
 #include "program.h"
 
-#include "allocate.h"
-#include "field.h"
-#include "scene_file.h"
+#include "base/allocate.h"
+#include "field/field.h"
+#include "io/scene_file.h"
 
 static const char *example(const char *name)
 {

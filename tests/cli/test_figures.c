@@ -1,5 +1,5 @@
 // segmarch render's flags for figures.
-#include "allocate.h"
+#include "base/allocate.h"
 #include "png_reader.h"
 #include "program.h"
 

@@ -1,7 +1,7 @@
 // --help, --version and the manuals, all held to the tables of commands.
-#include "allocate.h"
-#include "arguments.h"
-#include "help.h"
+#include "base/allocate.h"
+#include "cli/usage/arguments.h"
+#include "cli/usage/help.h"
 #include "program.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
+#include "base/os/platform.h"
 #include "conversion.h"
-#include "platform.h"
 
 // A triangle with a tail, and a lone node.
 static const char *const figure =

@@ -1,11 +1,11 @@
 #include "mesh_checks.h"
 #include "program.h"
 
-#include "allocate.h"
-#include "mesh_file.h"
-#include "package.h"
-#include "platform.h"
-#include "scene_file.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
+#include "io/3mf/package.h"
+#include "io/mesh/mesh_file.h"
+#include "io/scene_file.h"
 
 static const char *figure(void)
 {

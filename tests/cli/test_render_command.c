@@ -1,6 +1,6 @@
 // segmarch render and segmarch bench: the flags and the files. tests/render checks the pictures themselves.
-#include "allocate.h"
-#include "platform.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 #include "png_reader.h"
 #include "program.h"
 #include "window_driver.h"

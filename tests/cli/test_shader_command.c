@@ -1,5 +1,5 @@
 // segmarch shader, and through it the loading and the output checks that commands share.
-#include "platform.h"
+#include "base/os/platform.h"
 #include "program.h"
 
 static const char arm[] = "segmarch 1\nblend 0.25\nnode 1 0 0 0 0.5\nnode 2 2 0 0 0.125\nsegment 1 2\n";
@@ -31,7 +31,7 @@ static void a_blend_too_wide_for_floats_gets_a_warning(void **state)
     assert_contains(run_segmarch("shader", path, "-o", "-", "--blend=1e6").err, "too wide for a shader's floats");
 }
 
-static void a_stand_in_radius_is_announced(void **state)
+static void a_default_radius_is_announced(void **state)
 {
     scratch_write("bare.seg", "segmarch 1\nnode 1 0 0 0 0\nnode 2 2 0 0 0\nsegment 1 2\n");
     Outcome outcome = run_segmarch("shader", "bare.seg", "-o", "bare.glsl");
@@ -69,7 +69,7 @@ int main(void)
         cmocka_unit_test(a_file_and_standard_output_get_the_same_shader),
         cmocka_unit_test(blend_and_radius_override_the_file),
         cmocka_unit_test(a_blend_too_wide_for_floats_gets_a_warning),
-        cmocka_unit_test(a_stand_in_radius_is_announced),
+        cmocka_unit_test(a_default_radius_is_announced),
         cmocka_unit_test(a_failure_leaves_existing_files_alone),
         cmocka_unit_test(a_full_disk_is_an_error),
     };

@@ -1,9 +1,9 @@
 #include "contact_checks.h"
 
-#include "allocate.h"
-#include "chain_bounds.h"
-#include "contact_probe.h"
-#include "contact_sites.h"
+#include "base/allocate.h"
+#include "contact/contact_sites.h"
+#include "contact/search/chain_bounds.h"
+#include "contact/search/contact_probe.h"
 
 #ifdef _OPENMP
 #include <omp.h>

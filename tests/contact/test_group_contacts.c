@@ -1,7 +1,7 @@
 // Contacts in scenes with groups and with segments that have radii of their own.
+#include "contact/live_contacts.h"
+#include "contact/search/segment_tree.h"
 #include "contact_checks.h"
-#include "live_contacts.h"
-#include "segment_tree.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "contact_checks.h"
 
-#include "allocate.h"
-#include "live_contacts.h"
+#include "base/allocate.h"
+#include "contact/live_contacts.h"
 
 // Two lone nodes far apart, so that edits between them leave the default tolerance as it is.
 static void pin_bounds(Scene *scene)

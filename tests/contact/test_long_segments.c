@@ -1,7 +1,7 @@
 #include "contact_checks.h"
 
-#include "allocate.h"
-#include "close_pairs.h"
+#include "base/allocate.h"
+#include "contact/search/close_pairs.h"
 
 enum { SEGMENTS = 2500 };
 typedef enum { HATCH, CROSS_HATCH, HAIR, HAIR_ON_A_GRID, HAIR_AND_HUBS, SCENE_KINDS } SceneKind;

@@ -1,4 +1,4 @@
-#include "chain_solver.h"
+#include "edit/pose/chain_solver.h"
 #include "testing.h"
 
 enum { MOST_BONES = 12 };

@@ -1,9 +1,9 @@
 #include "testing.h"
 
-#include "allocate.h"
-#include "edit.h"
-#include "field.h"
-#include "scene_file.h"
+#include "base/allocate.h"
+#include "edit/topology/edit.h"
+#include "field/field.h"
+#include "io/scene_file.h"
 #include "scene_text.h"
 
 #include <string.h>
@@ -55,11 +55,11 @@ static uint32_t select_segment(int a, int b)
     return segment;
 }
 
-static Grip take_selection(void)
+static DragSet take_selection(void)
 {
-    Grip grip = {0};
-    grip_take_selection(&grip, &session, selection_last_node(&session.selection));
-    return grip;
+    DragSet drag_set = {0};
+    drag_set_take_selection(&drag_set, &session, selection_last_node(&session.selection));
+    return drag_set;
 }
 
 static void commit(void)
@@ -68,11 +68,11 @@ static void commit(void)
     assert_true(edit_session_refresh(&session, NULL));
 }
 
-static void move_held(Grip *grip, Vec3 shift)
+static void move_held(DragSet *drag_set, Vec3 shift)
 {
-    for (size_t i = 0; i < grip->count; i++)
-        grip_place(grip, &session, i, vec3_add(grip->held[i].start, shift));
-    grip_release(grip);
+    for (size_t i = 0; i < drag_set->count; i++)
+        drag_set_place(drag_set, &session, i, vec3_add(drag_set->held[i].start, shift));
+    drag_set_release(drag_set);
 }
 
 #define assert_outline(expected) (commit(), assert_string_equal(scene_outline(session.scene), expected))
@@ -156,9 +156,9 @@ static void a_duplicate_has_the_segments_among_the_selection(void **state)
 {
     start("a.swc", tracing);
     select_nodes(3, 4, 5);
-    Grip grip = {0};
-    edit_duplicate(&session, &grip);
-    move_held(&grip, (Vec3){0, 0, 1});
+    DragSet drag_set = {0};
+    edit_duplicate(&session, &drag_set);
+    move_held(&drag_set, (Vec3){0, 0, 1});
     assert_outline("1>2 2>3 3>4 3>5 4>6 6>7 9>10 9>8");
     assert_at(9, 4, 0, 1);
     assert_at(3, 4, 0, 0);
@@ -170,9 +170,9 @@ static void soma_sides_travel_grow_and_go_with_their_soma(void **state)
     selection_add_all(&session.selection, session.scene);
     assert_int_equal(session.selection.nodes.count, 2);
     select_nodes(1);
-    Grip grip = take_selection();
-    grip_resize(&grip, &session, 0, 3);
-    move_held(&grip, (Vec3){1, 1, 1});
+    DragSet drag_set = take_selection();
+    drag_set_resize(&drag_set, &session, 0, 3);
+    move_held(&drag_set, (Vec3){1, 1, 1});
     commit();
     assert_at(2, 1, -2, 1);
     assert_at(3, 1, 4, 1);
@@ -181,21 +181,21 @@ static void soma_sides_travel_grow_and_go_with_their_soma(void **state)
     assert_outline("4");
 }
 
-static void the_first_radius_gives_the_rest_the_stand_in(void **state)
+static void the_first_radius_gives_the_rest_the_default_radius(void **state)
 {
     start("a.seg", "node 1 0 0 0 0\nnode 2 9 0 0 0\nsegment 1 2\n");
-    double stand_in = session.shape->stand_in_radius;
+    double default_radius = session.shape->default_radius;
     select_nodes(1);
-    Grip grip = take_selection();
-    move_held(&grip, (Vec3){0, 1, 0});
+    DragSet drag_set = take_selection();
+    move_held(&drag_set, (Vec3){0, 1, 0});
     commit();
     assert_int_equal(session.scene->nodes_with_radius, 0);
-    grip = take_selection();
-    grip_resize(&grip, &session, 0, 2);
-    grip_release(&grip);
+    drag_set = take_selection();
+    drag_set_resize(&drag_set, &session, 0, 2);
+    drag_set_release(&drag_set);
     commit();
     assert_near(node(1).radius, 2, 0);
-    assert_near(node(2).radius, stand_in, 0);
+    assert_near(node(2).radius, default_radius, 0);
     assert_non_null(edit_session_undo(&session));
     assert_int_equal(session.scene->nodes_with_radius, 0);
 }
@@ -204,9 +204,9 @@ static void values_stop_at_the_limits(void **state)
 {
     start("a.seg", figure);
     select_nodes(3);
-    Grip grip = take_selection();
-    grip_resize(&grip, &session, 0, 1e300);
-    move_held(&grip, (Vec3){1e300, -1e300, 0});
+    DragSet drag_set = take_selection();
+    drag_set_resize(&drag_set, &session, 0, 1e300);
+    move_held(&drag_set, (Vec3){1e300, -1e300, 0});
     assert_at(3, SCENE_MAX_VALUE, -SCENE_MAX_VALUE, 0);
     assert_near(node(3).radius, SCENE_MAX_VALUE, 0);
 }
@@ -217,9 +217,9 @@ static void a_step_past_the_limit_of_segments_is_taken_back_whole(void **state)
     select_nodes(3, 4);
     uint32_t others = SCENE_MAX_COUNT - 1 - session.scene->segment_count;
     session.scene->segment_count += others;
-    Grip grip = {0};
-    edit_extrude(&session, &grip);
-    grip_release(&grip);
+    DragSet drag_set = {0};
+    edit_extrude(&session, &drag_set);
+    drag_set_release(&drag_set);
     Error error;
     assert_false(edit_session_commit(&session, "Extrude", &error));
     assert_string_equal(error.text, "more than the limit of 4,000,000 segments");
@@ -232,8 +232,8 @@ static void the_mirror_repeats_moves_and_keeps_the_spine_on_it(void **state)
     start("a.seg", figure);
     session.mirror = true;
     select_nodes(3, 2, 4);
-    Grip grip = take_selection();
-    move_held(&grip, (Vec3){-0.5, 1, 2});
+    DragSet drag_set = take_selection();
+    move_held(&drag_set, (Vec3){-0.5, 1, 2});
     assert_at(4, -1.5, 2, 2);
     assert_at(3, 1.5, 2, 2);
     assert_at(2, 0, 2, 2);
@@ -267,11 +267,11 @@ static void extruding_from_the_mirror_makes_a_pair_unless_it_stays_there(void **
         start("a.seg", figure);
         session.mirror = true;
         select_nodes(1);
-        Grip grip = {0};
-        edit_extrude(&session, &grip);
-        grip_place(&grip, &session, 0, (Vec3){aside, -1, 0});
-        edit_weld_twins(&session, &grip);
-        grip_release(&grip);
+        DragSet drag_set = {0};
+        edit_extrude(&session, &drag_set);
+        drag_set_place(&drag_set, &session, 0, (Vec3){aside, -1, 0});
+        edit_weld_twins(&session, &drag_set);
+        drag_set_release(&drag_set);
         assert_outline(aside ? "1>2 1>5 1>6 2>3 2>4" : "1>2 1>5 2>3 2>4");
     }
     assert_at(6, -1, -1, 0);
@@ -281,9 +281,9 @@ static void undo_goes_back_to_the_node_that_was_extruded_from(void **state)
 {
     start("a.seg", figure);
     select_nodes(3);
-    Grip grip = {0};
-    edit_extrude(&session, &grip);
-    move_held(&grip, (Vec3){1, 0, 0});
+    DragSet drag_set = {0};
+    edit_extrude(&session, &drag_set);
+    move_held(&drag_set, (Vec3){1, 0, 0});
     commit();
     assert_string_equal(edit_session_undo(&session), "Edit");
     assert_int_equal(selection_last_node(&session.selection), scene_node_with_id(session.scene, 3));
@@ -293,14 +293,14 @@ static void only_a_step_that_changes_something_costs_the_redo(void **state)
 {
     start("a.seg", figure);
     select_nodes(3);
-    Grip grip = take_selection();
-    move_held(&grip, (Vec3){1, 0, 0});
+    DragSet drag_set = take_selection();
+    move_held(&drag_set, (Vec3){1, 0, 0});
     commit();
     uint64_t moved = history_state(&session.history);
     assert_non_null(edit_session_undo(&session));
     assert_int_equal(history_state(&session.history), 0);
-    grip = take_selection();
-    move_held(&grip, (Vec3){0, 0, 0});
+    drag_set = take_selection();
+    move_held(&drag_set, (Vec3){0, 0, 0});
     commit();
     edit_delete(&session);
     edit_session_cancel(&session);
@@ -320,10 +320,10 @@ static void a_step_holds_the_edit_and_not_the_scene(void **state)
     Random random = {6};
     assert_true(edit_session_start(&session, random_scene(&random, 5000, 0), NULL));
     selection_add_node(&session.selection, session.scene, 7);
-    Grip grip = take_selection();
+    DragSet drag_set = take_selection();
     for (int i = 0; i < 1000; i++)
-        grip_place(&grip, &session, 0, random_point(&random, 1));
-    grip_release(&grip);
+        drag_set_place(&drag_set, &session, 0, random_point(&random, 1));
+    drag_set_release(&drag_set);
     commit();
     assert_in_range(session.history.bytes, 1, 128);
 }
@@ -331,16 +331,16 @@ static void a_step_holds_the_edit_and_not_the_scene(void **state)
 static void run_edit(int which)
 {
     static bool (*const simple[])(EditSession *) = {edit_split, edit_connect, edit_merge, edit_delete};
-    Grip grip = {0};
+    DragSet drag_set = {0};
     if (which < 4)
         simple[which](&session);
     else if (which == 4)
-        edit_extrude(&session, &grip);
+        edit_extrude(&session, &drag_set);
     else if (which == 5)
-        edit_duplicate(&session, &grip);
+        edit_duplicate(&session, &drag_set);
     else
         edit_add_node(&session, (NodeData){.position = {1, 2, 3}});
-    move_held(&grip, (Vec3){1, 1, 1});
+    move_held(&drag_set, (Vec3){1, 1, 1});
 }
 
 static void an_edit_that_runs_out_of_memory_changes_nothing(void **state)
@@ -370,9 +370,9 @@ static void painting_over_a_colour_is_a_step_of_its_own(void **state)
 {
     start("a.seg", "node 1 0 0 0 1 color=ff0000\n");
     select_nodes(1);
-    Grip grip = take_selection();
-    grip_paint(&grip, &session, 0, 0x00ff00);
-    grip_release(&grip);
+    DragSet drag_set = take_selection();
+    drag_set_paint(&drag_set, &session, 0, 0x00ff00);
+    drag_set_release(&drag_set);
     commit();
     assert_int_equal(node(1).color, 0x00ff00);
     assert_non_null(history_undo(&session.history));
@@ -390,7 +390,7 @@ int main(void)
         TEST(merging_hands_every_segment_to_the_last_node),
         TEST(a_duplicate_has_the_segments_among_the_selection),
         TEST(soma_sides_travel_grow_and_go_with_their_soma),
-        TEST(the_first_radius_gives_the_rest_the_stand_in),
+        TEST(the_first_radius_gives_the_rest_the_default_radius),
         TEST(values_stop_at_the_limits),
         TEST(a_step_past_the_limit_of_segments_is_taken_back_whole),
         TEST(the_mirror_repeats_moves_and_keeps_the_spine_on_it),

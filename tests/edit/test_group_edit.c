@@ -1,10 +1,10 @@
 #include "testing.h"
 
-#include "edit.h"
-#include "field.h"
-#include "group_edit.h"
-#include "group_names.h"
-#include "plane_edit.h"
+#include "edit/groups/group_edit.h"
+#include "edit/groups/plane_edit.h"
+#include "edit/topology/edit.h"
+#include "field/field.h"
+#include "scene/group_names.h"
 #include "scene_text.h"
 
 #include <stdio.h>
@@ -84,21 +84,21 @@ static void assert_radii(int64_t a, int64_t b, double at_a, double at_b)
 
 static void resize(double radius)
 {
-    Grip grip = {0};
-    grip_take_selection(&grip, &session, selection_last_node(&session.selection));
-    for (size_t i = 0; i < grip.count; i++)
-        grip_resize(&grip, &session, i, radius);
-    grip_release(&grip);
+    DragSet drag_set = {0};
+    drag_set_take_selection(&drag_set, &session, selection_last_node(&session.selection));
+    for (size_t i = 0; i < drag_set.count; i++)
+        drag_set_resize(&drag_set, &session, i, radius);
+    drag_set_release(&drag_set);
     commit();
 }
 
-static void grow(void (*edit)(EditSession *session, Grip *grip))
+static void grow(void (*edit)(EditSession *session, DragSet *drag_set))
 {
-    Grip grip = {0};
-    edit(&session, &grip);
-    for (size_t i = 0; i < grip.count; i++)
-        grip_place(&grip, &session, i, vec3_add(grip.held[i].start, (Vec3){0, 0, -1}));
-    grip_release(&grip);
+    DragSet drag_set = {0};
+    edit(&session, &drag_set);
+    for (size_t i = 0; i < drag_set.count; i++)
+        drag_set_place(&drag_set, &session, i, vec3_add(drag_set.held[i].start, (Vec3){0, 0, -1}));
+    drag_set_release(&drag_set);
     commit();
 }
 

@@ -1,4 +1,4 @@
-#include "limb.h"
+#include "edit/pose/limb.h"
 #include "scene_text.h"
 #include "testing.h"
 

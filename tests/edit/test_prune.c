@@ -1,4 +1,4 @@
-#include "prune.h"
+#include "edit/repair/prune.h"
 #include "scene_text.h"
 #include "testing.h"
 

@@ -1,7 +1,7 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "contact_checks.h"
-#include "measure.h"
-#include "repair.h"
+#include "edit/repair/repair.h"
+#include "scene/measure.h"
 #include "scene_text.h"
 
 #include <string.h>

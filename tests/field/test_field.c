@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "field.h"
+#include "field/field.h"
 
 static void assert_field_is(const Shape *shape, const Scene *scene, Random *random)
 {

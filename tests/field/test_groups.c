@@ -1,11 +1,11 @@
 // Groups, cuts, planes and segments' own radii, against the field as the manual defines it.
 #include "testing.h"
 
-#include "clipped_bounds.h"
-#include "color.h"
-#include "field.h"
-#include "local_field.h"
-#include "trace.h"
+#include "field/field.h"
+#include "field/local_field.h"
+#include "field/shape/clipped_bounds.h"
+#include "field/trace/trace.h"
+#include "scene/color.h"
 
 #include <stdlib.h>
 

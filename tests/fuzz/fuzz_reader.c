@@ -1,5 +1,5 @@
 // The libFuzzer target for one reader. The build sets INPUT_NAME, whose extension chooses which.
-#include "package.h"
+#include "io/3mf/package.h"
 #include "round_trip.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "capsule.h"
+#include "geom/capsule.h"
 
 static void distance_is_to_the_side_or_the_nearer_end(void **state)
 {

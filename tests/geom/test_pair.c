@@ -1,8 +1,8 @@
 #include "testing.h"
 
-#include "allocate.h"
-#include "gap.h"
-#include "pair.h"
+#include "base/allocate.h"
+#include "geom/gap.h"
+#include "geom/pair.h"
 
 #include <gmp.h>
 #include <stdio.h>

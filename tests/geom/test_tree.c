@@ -1,7 +1,7 @@
 #include "testing.h"
 
-#include "allocate.h"
-#include "tree.h"
+#include "base/allocate.h"
+#include "geom/tree.h"
 
 enum { COUNT = 20000 };
 static Box boxes[COUNT];

@@ -1,6 +1,6 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
-#include "package.h"
+#include "io/3mf/package.h"
 #include "round_trip.h"
 
 #define VERTICES                                                                                                       \

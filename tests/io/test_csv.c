@@ -1,6 +1,6 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
-#include "scene_set.h"
+#include "io/scene_set.h"
 
 // Without the notes that titles become.
 static const char *graph_of(const char *table)

@@ -1,6 +1,6 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
-#include "measure.h"
+#include "scene/measure.h"
 
 // From tags on one line, with a blank in place of each line's end.
 static const char *drawing(const char *blocks, const char *entities)

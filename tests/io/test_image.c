@@ -1,6 +1,6 @@
 // The PNG and PFM writers.
-#include "image_file.h"
-#include "platform.h"
+#include "base/os/platform.h"
+#include "io/image/image_file.h"
 #include "png_reader.h"
 #include "program.h"
 

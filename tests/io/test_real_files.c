@@ -1,9 +1,9 @@
 // Real tracings and wireframes, which lie outside the repository. Without them these tests are skipped.
-#include "allocate.h"
+#include "base/allocate.h"
+#include "base/text/number.h"
 #include "conversion.h"
-#include "measure.h"
-#include "number.h"
 #include "round_trip.h"
+#include "scene/measure.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 // What holds for every format.
 #define _POSIX_C_SOURCE 200809L
 
-#include "allocate.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 #include "conversion.h"
-#include "platform.h"
 #include "round_trip.h"
 
 #include <locale.h>

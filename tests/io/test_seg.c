@@ -1,4 +1,4 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
 #include "round_trip.h"
 

@@ -1,5 +1,5 @@
 // Version 2 of .seg, and what the other formats do with what it adds.
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
 #include "round_trip.h"
 #include "scene_text.h"

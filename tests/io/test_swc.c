@@ -1,6 +1,6 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
-#include "shape.h"
+#include "field/shape/shape.h"
 
 static const char *through_seg(const char *swc)
 {

@@ -1,4 +1,4 @@
-#include "allocate.h"
+#include "base/allocate.h"
 #include "conversion.h"
 
 #define HEAD "# vtk DataFile Version 3.0\nvtk output\nASCII\nDATASET "

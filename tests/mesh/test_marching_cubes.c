@@ -1,9 +1,9 @@
 #include "mesh_checks.h"
 #include "testing.h"
 
-#include "estimate.h"
-#include "field.h"
-#include "marching_cubes.h"
+#include "field/field.h"
+#include "mesh/grid/estimate.h"
+#include "mesh/grid/marching_cubes.h"
 
 enum { SIDE = 24, POINTS = SIDE * SIDE * SIDE };
 
@@ -79,8 +79,8 @@ static void skipping_regions_loses_no_crossing(void **state)
         Random random = {seed};
         Scene *scene =
             seed < 8 ? random_scene(&random, 14, 0.2 * (double)(seed % 4)) : random_grouped_scene(&random, 14);
-        Subject subject = subject_of(scene, 0);
-        Grid *grid = grid_create(&subject, subject.reach / 32, GRID_KEPT, NULL);
+        MeshInput input = mesh_input_of(scene, 0);
+        Grid *grid = grid_create(&input, input.reach / 32, GRID_KEPT, NULL);
         GridMesh mesh;
         assert_int_equal(march_grid(grid, (MarchOptions){1, UINT32_MAX, {0}}, &mesh), MARCH_DONE);
         assert_int_equal(mesh.vertex_count, count_sign_changes(grid));
@@ -94,8 +94,8 @@ static void the_estimate_is_within_a_tenth_and_the_limit_is_exact(void **state)
 {
     Random random = {3};
     Scene *scene = random_scene(&random, 200, 0.02);
-    Subject subject = subject_of(scene, 0);
-    Grid *grid = grid_create(&subject, 0.01, GRID_KEPT, NULL);
+    MeshInput input = mesh_input_of(scene, 0);
+    Grid *grid = grid_create(&input, 0.01, GRID_KEPT, NULL);
     Cost cost;
     assert_true(estimate_cost(grid, (Progress){0}, &cost, NULL));
     GridMesh mesh;

@@ -2,8 +2,8 @@
 #include "mesh_checks.h"
 #include "program.h"
 
-#include "allocate.h"
-#include "field.h"
+#include "base/allocate.h"
+#include "field/field.h"
 
 static Text warned; // by the latest call of mesh_of
 

@@ -3,10 +3,10 @@
 #include "program.h"
 #include "scene_text.h"
 
-#include "allocate.h"
-#include "clearance.h"
-#include "field.h"
-#include "sheets.h"
+#include "base/allocate.h"
+#include "field/field.h"
+#include "field/smooth_surfaces.h"
+#include "mesh/remesh/clearance.h"
 
 static Text warned; // by the latest call of mesh_of
 
@@ -29,7 +29,7 @@ static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
     return mesh;
 }
 
-static void sheets_have_the_value_and_the_normal_of_the_field(void **state)
+static void surfaces_have_the_value_and_the_normal_of_the_field(void **state)
 {
     uint32_t compared = 0;
     for (uint64_t seed = 0; seed < 40; seed++) {
@@ -45,14 +45,14 @@ static void sheets_have_the_value_and_the_normal_of_the_field(void **state)
         LocalField field = local_field_of(shape, parts, count, false);
         for (int i = 0; i < 1000; i++) {
             Vec3 p = random_point(&random, 1);
-            Sheet sheet = sheet_at(&field, cones, p), sheets[MOST_SHEETS];
-            if (fabs(sheet.value) > 0.03)
+            SmoothSurface surface = smooth_surface_at(&field, cones, p), surfaces[MOST_SMOOTH_SURFACES];
+            if (fabs(surface.value) > 0.03)
                 continue;
             compared++;
-            assert_near(sheet.value, defined_field(scene, p), 1e-8);
-            assert_near(vec3_dot(vec3_normalize(sheet.gradient), field_surface(shape, p).normal), 1, 1e-6);
-            assert_true(sheets_at(&field, cones, p, sheets) > 0);
-            assert_near(sheets[0].value, sheet.value, 1e-12);
+            assert_near(surface.value, defined_field(scene, p), 1e-8);
+            assert_near(vec3_dot(vec3_normalize(surface.gradient), field_surface(shape, p).normal), 1, 1e-6);
+            assert_true(smooth_surfaces_at(&field, cones, p, surfaces) > 0);
+            assert_near(surfaces[0].value, surface.value, 1e-12);
         }
         free(cones);
         shape_destroy(shape);
@@ -265,7 +265,7 @@ static void thin_walls_and_loose_pieces_are_warned_of_but_sharp_edges_are_not(vo
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sheets_have_the_value_and_the_normal_of_the_field),
+        cmocka_unit_test(surfaces_have_the_value_and_the_normal_of_the_field),
         cmocka_unit_test(triangles_are_clear_unless_they_cross_fold_or_nearly_touch),
         cmocka_unit_test(random_scenes_are_as_near_to_the_defined_field_as_reported),
         cmocka_unit_test(a_hole_is_round_a_base_is_flat_and_their_edges_are_sharp),

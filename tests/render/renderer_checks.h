@@ -3,8 +3,8 @@
 
 #include "testing.h"
 
-#include "gl_context.h"
-#include "renderer.h"
+#include "render/gl/device/gl_context.h"
+#include "render/renderer.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,12 @@
 // In the depth pass, the renderers agree on 99% of the pixels that are hit, to 0.1% of the scene's size.
 #include "renderer_checks.h"
 
-#include "allocate.h"
-#include "blend_budget.h"
-#include "field.h"
+#include "base/allocate.h"
+#include "field/field.h"
+#include "field/shape/blend_budget.h"
 #include "hard_cases.h"
-#include "measure.h"
-#include "scene_file.h"
+#include "io/scene_file.h"
+#include "scene/measure.h"
 #include "scratch.h"
 
 #include <string.h>

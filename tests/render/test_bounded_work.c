@@ -1,8 +1,8 @@
 // However heavy a scene is, the device gets it in small batches, and what is hidden is not marched.
 #include "renderer_checks.h"
 
-#include "march.h"
-#include "scene_file.h"
+#include "io/scene_file.h"
+#include "render/gl/march/march.h"
 
 typedef struct {
     int steps;

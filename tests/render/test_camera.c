@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "camera.h"
+#include "render/camera.h"
 
 static void camera_along_y_has_x_to_its_right(void **state)
 {

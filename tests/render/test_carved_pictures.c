@@ -1,7 +1,7 @@
 // Groups, cuts and planes, and sizes that floats cannot hold together, in every renderer and on both paths.
 #include "renderer_checks.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 #include "scene_text.h"
 #include "scratch.h"
 

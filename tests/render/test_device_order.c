@@ -1,4 +1,4 @@
-#include "device_order.h"
+#include "render/gl/device/device_order.h"
 #include "testing.h"
 
 #define SOFTWARE "EGL_MESA_device_software EGL_EXT_device_drm_render_node"

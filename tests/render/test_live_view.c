@@ -1,9 +1,9 @@
 #include "renderer_checks.h"
 
-#include "live_view.h"
-#include "platform.h"
+#include "base/os/platform.h"
+#include "render/gl/frame/live_view.h"
+#include "render/shader_source.h"
 #include "scratch.h"
-#include "shader_source.h"
 
 #include <glad/gl.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "contact_checks.h"
 
-#include "allocate.h"
-#include "marker_paint.h"
+#include "base/allocate.h"
+#include "render/markers/marker_paint.h"
 
 // 100 pixels to a unit at the origin, which is at (200, 150).
 static Camera face_on(bool orthographic)

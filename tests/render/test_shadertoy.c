@@ -1,12 +1,12 @@
 // Wraps the exported shader as Shadertoy does, in GLSL ES 3.00, runs it, and holds it to the field in C.
-#include "allocate.h"
-#include "cpu_depth.h"
-#include "field.h"
-#include "gl_context.h"
+#include "base/allocate.h"
+#include "field/field.h"
 #include "hard_cases.h"
-#include "light.h"
 #include "program.h"
-#include "shadertoy.h"
+#include "render/cpu/cpu_depth.h"
+#include "render/export/shadertoy.h"
+#include "render/gl/device/gl_context.h"
+#include "render/light.h"
 
 #include <glad/gl.h>
 

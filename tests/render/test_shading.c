@@ -1,7 +1,7 @@
 #include "renderer_checks.h"
 
-#include "allocate.h"
-#include "scene_file.h"
+#include "base/allocate.h"
+#include "io/scene_file.h"
 
 #include <string.h>
 

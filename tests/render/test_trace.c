@@ -1,10 +1,10 @@
 #include "testing.h"
 
-#include "cpu_depth.h"
-#include "field.h"
+#include "field/field.h"
+#include "field/trace/trace.h"
+#include "field/trace/trace_fillet.h"
 #include "hard_cases.h"
-#include "trace.h"
-#include "trace_fillet.h"
+#include "render/cpu/cpu_depth.h"
 
 #include <stdlib.h>
 
@@ -51,7 +51,7 @@ static bool assert_first_root(const Shape *shape, Ray ray)
 
 static Shape *shape_of(Scene *scene)
 {
-    Shape *shape = shape_create(scene, (ShapeOptions){.no_stand_in = true}, NULL);
+    Shape *shape = shape_create(scene, (ShapeOptions){.no_default_radius = true}, NULL);
     assert_non_null(shape);
     scene_destroy(scene);
     return shape;

@@ -1,9 +1,9 @@
 // Paths to the root, lengths, and the gaps between pieces.
 #include "testing.h"
 
-#include "allocate.h"
-#include "gaps.h"
-#include "lengths.h"
+#include "base/allocate.h"
+#include "scene/graph/gaps.h"
+#include "scene/lengths.h"
 #include "scene_text.h"
 
 // A soma with a forked dendrite and an axon.

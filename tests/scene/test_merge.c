@@ -1,9 +1,9 @@
 // Several files as one scene, and groups taken out again.
-#include "allocate.h"
-#include "group_names.h"
+#include "base/allocate.h"
 #include "program.h"
-#include "scene_extract.h"
-#include "scene_merge.h"
+#include "scene/graph/scene_extract.h"
+#include "scene/group_names.h"
+#include "scene/scene_merge.h"
 #include "scene_text.h"
 
 static const char *warned;

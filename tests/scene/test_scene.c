@@ -1,7 +1,7 @@
 #include "testing.h"
 
-#include "measure.h"
-#include "replica.h"
+#include "scene/measure.h"
+#include "scene/replica.h"
 
 static void what_is_removed_is_not_measured(void **state)
 {

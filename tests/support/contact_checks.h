@@ -1,7 +1,7 @@
 // What the tests of contacts share.
 #pragma once
 
-#include "contacts.h"
+#include "contact/contacts.h"
 #include "testing.h"
 
 // A segment with two nodes of its own.

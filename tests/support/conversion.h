@@ -1,8 +1,8 @@
 // Scene files as strings, for tests of the formats. Every string returned lives until the test program ends.
 #pragma once
 
+#include "io/scene_file.h"
 #include "program.h"
-#include "scene_file.h"
 
 // Of the latest call below, one a line.
 const char *last_warnings(void);

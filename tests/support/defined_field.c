@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "capsule.h"
+#include "geom/capsule.h"
 
 static double weight(double distance, double k)
 {

@@ -1,6 +1,6 @@
 #include "hard_cases.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 #include "testing.h"
 
 static void add_capsule(Scene *scene, Vec3 a, double ra, Vec3 b, double rb)

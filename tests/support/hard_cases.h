@@ -1,7 +1,7 @@
 // Scenes that are easy to draw wrongly, each with a viewpoint that shows it. Every renderer is held to all of them.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 typedef struct {
     const char *name;

@@ -1,9 +1,9 @@
 #include "mesh_checks.h"
 
-#include "allocate.h"
-#include "disjoint_sets.h"
+#include "base/allocate.h"
+#include "base/containers/disjoint_sets.h"
+#include "geom/tree.h"
 #include "testing.h"
-#include "tree.h"
 
 #include <string.h>
 

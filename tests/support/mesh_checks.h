@@ -1,7 +1,7 @@
 // What a printable mesh must be, checked from its floats and indices alone.
 #pragma once
 
-#include "mesh.h"
+#include "mesh/mesh.h"
 
 typedef struct {
     uint32_t solids, cavities; // shells that face outward, and inward

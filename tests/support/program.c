@@ -2,7 +2,7 @@
 
 #include "program.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>

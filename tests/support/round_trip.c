@@ -1,9 +1,9 @@
 #include "round_trip.h"
 
-#include "allocate.h"
-#include "index_table.h"
-#include "scene_extract.h"
-#include "span.h"
+#include "base/allocate.h"
+#include "base/containers/index_table.h"
+#include "base/text/span.h"
+#include "scene/graph/scene_extract.h"
 
 static bool same_bits(double a, double b)
 {

@@ -1,7 +1,7 @@
 // What must hold for any bytes at all, given to a reader. The tests and the fuzzers share it, so it has no cmocka.
 #pragma once
 
-#include "scene_file.h"
+#include "io/scene_file.h"
 
 // The first way in which two scenes with no dead slots differ, or NULL.
 const char *scene_difference(const Scene *a, const Scene *b);

@@ -1,6 +1,6 @@
 #include "scene_text.h"
 
-#include "scene_file.h"
+#include "io/scene_file.h"
 #include "scratch.h"
 #include "testing.h"
 

@@ -1,7 +1,7 @@
 // Scenes to and from the text of a file, for stating in a test what goes in and what should come out.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // `name` gives the format by its extension. A .seg needs no first line. Any error fails the test.
 Scene *scene_from_text(const char *name, const char *text);

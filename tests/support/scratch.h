@@ -2,7 +2,7 @@
 // Every string returned here lives until then too, so there is nothing to free. Any failure fails the test.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 // SplitMix64, by Steele, Lea and Flood.
 static uint64_t random_bits(Random *random)

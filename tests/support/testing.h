@@ -12,7 +12,7 @@
 #include <cmocka.h>
 #undef stop
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // Fails on NaN too.
 #define assert_near(actual, expected, tolerance)                                                                       \

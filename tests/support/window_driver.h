@@ -2,7 +2,7 @@
 // test.
 #pragma once
 
-#include "platform.h"
+#include "base/os/platform.h"
 #include "program.h"
 
 #include <sys/types.h>

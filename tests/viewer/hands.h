@@ -1,10 +1,10 @@
 // A user's mouse and keyboard, for driving an editor that has no window.
 #pragma once
 
-#include "actions.h"
-#include "gestures.h"
 #include "scene_text.h"
 #include "testing.h"
+#include "viewer/commands/actions.h"
+#include "viewer/input/gestures.h"
 
 // Sends an input where the cursor is, a tenth of a second after the last, with whichever modifiers are held.
 static inline Action hands_send(Editor *editor, Input input)

@@ -3,7 +3,7 @@
 
 #include "hands.h"
 
-#include "hints.h"
+#include "viewer/input/hints.h"
 
 #include <string.h>
 

@@ -3,11 +3,11 @@
 
 #include "hands.h"
 
-#include "allocate.h"
-#include "group_edit.h"
-#include "group_names.h"
+#include "base/allocate.h"
+#include "edit/groups/group_edit.h"
 #include "program.h"
-#include "workspace.h"
+#include "scene/group_names.h"
+#include "viewer/files/workspace.h"
 
 static const char left[] = "# the left one\n1 1 0 0 0 1 -1\n2 3 4 0 0 0.5 1\n";
 static const char right[] = "# the right one\n1 1 0 5 0 1 -1\n2 3 4 5 0 0.5 1\n3 3 8 5 0 0.5 2\n";

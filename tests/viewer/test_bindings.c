@@ -1,6 +1,6 @@
-#include "bindings.h"
+#include "base/text/text.h"
 #include "program.h"
-#include "text.h"
+#include "viewer/commands/bindings.h"
 
 static void every_action_has_a_key_of_its_own(void **state)
 {

@@ -1,9 +1,9 @@
 // Cuts, planes and the up axis, by mouse and keyboard.
 #include "hands.h"
 
-#include "field.h"
-#include "ghosts.h"
-#include "group_edit.h"
+#include "edit/groups/group_edit.h"
+#include "field/field.h"
+#include "viewer/picking/ghosts.h"
 
 static Editor instance, *const editor = &instance;
 

@@ -1,10 +1,10 @@
 #include "hands.h"
 
-#include "allocate.h"
-#include "contact_tour.h"
-#include "hints.h"
-#include "properties.h"
+#include "base/allocate.h"
 #include "scratch.h"
+#include "viewer/analysis/contact_tour.h"
+#include "viewer/commands/properties.h"
+#include "viewer/input/hints.h"
 
 static Editor instance, *const editor = &instance;
 

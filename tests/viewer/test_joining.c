@@ -1,8 +1,8 @@
 #include "hands.h"
 
 #include "contact_checks.h"
-#include "contact_join.h"
-#include "contact_tour.h"
+#include "viewer/analysis/contact_tour.h"
+#include "viewer/commands/contact_join.h"
 
 #include <string.h>
 

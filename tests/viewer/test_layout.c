@@ -1,8 +1,8 @@
 // Where things land in the window and in its screenshots.
 #include "hands.h"
 
-#include "screenshot.h"
-#include "word_wrap.h"
+#include "viewer/files/export/screenshot.h"
+#include "viewer/ui/word_wrap.h"
 
 static double count_bytes(const char *bytes, size_t size)
 {

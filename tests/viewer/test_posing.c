@@ -1,6 +1,6 @@
 #include "sculptor.h"
 
-#include "properties.h"
+#include "viewer/commands/properties.h"
 
 // Hips 1, chest 2 and head 3 on the mirror. Each leg has a hip, a knee, an ankle and two claws: 4 to 8, and 9 to 13.
 // Then two eyes, a pupil, a belly that touches a leg, a pad on one shin, a ball by one claw and a hole through the

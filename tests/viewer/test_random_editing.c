@@ -1,19 +1,19 @@
 // A user who presses anything, anywhere.
 #include "hands.h"
 
-#include "allocate.h"
-#include "clipboard.h"
-#include "gl_context.h"
-#include "group_actions.h"
-#include "group_edit.h"
-#include "hints.h"
-#include "plane_edit.h"
-#include "properties.h"
-#include "renderer.h"
-#include "replica.h"
-#include "scene_file.h"
-#include "tracing.h"
-#include "tracing_tools.h"
+#include "base/allocate.h"
+#include "edit/groups/group_edit.h"
+#include "edit/groups/plane_edit.h"
+#include "edit/topology/tracing.h"
+#include "io/scene_file.h"
+#include "render/gl/device/gl_context.h"
+#include "render/renderer.h"
+#include "scene/replica.h"
+#include "viewer/commands/clipboard.h"
+#include "viewer/commands/group_actions.h"
+#include "viewer/commands/properties.h"
+#include "viewer/commands/tracing_tools.h"
+#include "viewer/input/hints.h"
 
 enum { WIDTH = 240, HEIGHT = 180, MOST_NODES = 150, MOST_STEPS = 600 };
 

@@ -1,7 +1,7 @@
 #include "sculptor.h"
 
-#include "allocate.h"
-#include "clipboard.h"
+#include "base/allocate.h"
+#include "viewer/commands/clipboard.h"
 
 #include <stdio.h>
 

@@ -3,13 +3,13 @@
 
 #include "hands.h"
 
-#include "allocate.h"
-#include "live_figure.h"
+#include "base/allocate.h"
+#include "edit/topology/tracing.h"
 #include "program.h"
-#include "survey.h"
-#include "tracing.h"
-#include "tracing_tools.h"
-#include "workspace.h"
+#include "viewer/analysis/live_figure.h"
+#include "viewer/analysis/skeleton_stats.h"
+#include "viewer/commands/tracing_tools.h"
+#include "viewer/files/workspace.h"
 
 // A soma with a forked dendrite, and a loose piece of axon whose tip is its nearer end.
 static const char neuron[] = "1 1 0 0 0 2 -1\n2 3 4 0 0 0.2 1\n3 3 6 4 0 0.1 2\n4 3 9 0 0 0.1 2\n5 3 12 1 0 0.1 4\n"
@@ -95,17 +95,17 @@ static void an_id_that_is_not_there_is_named(void **state)
 
 static void join_first_gap(void)
 {
-    Survey survey = {0};
+    SkeletonStats stats = {0};
     GapTour tour = {0};
-    survey_update(&survey, &editor->session);
-    const Gaps *gaps = &survey_peek(&survey, &editor->session)->gaps;
+    skeleton_stats_update(&stats, &editor->session);
+    const Gaps *gaps = &skeleton_stats_peek(&stats, &editor->session)->gaps;
     gap_tour_step(&tour, editor, gaps, true);
     gap_tour_join(&tour, editor, gaps);
-    assert_null(survey_peek(&survey, &editor->session));
+    assert_null(skeleton_stats_peek(&stats, &editor->session));
     assert_true(editor_refresh(editor, NULL));
-    survey_update(&survey, &editor->session);
-    assert_int_equal(survey_peek(&survey, &editor->session)->gaps.count, 0);
-    survey_release(&survey);
+    skeleton_stats_update(&stats, &editor->session);
+    assert_int_equal(skeleton_stats_peek(&stats, &editor->session)->gaps.count, 0);
+    skeleton_stats_release(&stats);
 }
 
 static void a_joined_piece_hangs_from_the_soma(void **state)
@@ -175,15 +175,15 @@ static void a_large_scene_is_measured_only_when_asked(void **state)
             add_segment(scene, i - 1, i);
     }
     assert_true(editor_open(editor, scene, NULL));
-    Survey survey = {0};
-    survey_update(&survey, &editor->session);
-    assert_false(survey.job.running);
+    SkeletonStats stats = {0};
+    skeleton_stats_update(&stats, &editor->session);
+    assert_false(stats.job.running);
     const Findings *findings;
-    while (!(findings = survey_ask(&survey, &editor->session)))
-        survey_update(&survey, &editor->session);
+    while (!(findings = skeleton_stats_ask(&stats, &editor->session)))
+        skeleton_stats_update(&stats, &editor->session);
     assert_near(findings->lengths.total, 59999, 0);
     assert_int_equal(findings->gaps.items[0].node, 40000);
-    survey_release(&survey);
+    skeleton_stats_release(&stats);
 }
 
 int main(void)

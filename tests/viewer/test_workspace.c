@@ -2,10 +2,10 @@
 
 #include "hands.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 #include "program.h"
-#include "shader_watch.h"
-#include "workspace.h"
+#include "viewer/files/shader_watch.h"
+#include "viewer/files/workspace.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
-#include "lattice_model.h"
+#include "io/3mf/lattice_model.h"
 
-#include "allocate.h"
-#include "keys.h"
+#include "base/allocate.h"
+#include "io/text/keys.h"
 
 typedef struct Element Element;
 

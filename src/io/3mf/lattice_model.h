@@ -3,8 +3,8 @@
 // Sources: the 3MF Consortium's Core Specification, and its Beam Lattice and Production extensions.
 #pragma once
 
-#include "assembly.h"
-#include "xml_parts.h"
+#include "io/3mf/xml_parts.h"
+#include "io/build/assembly.h"
 
 #define LATTICE_BUILD UINT64_C(0) // names the assembly's definition that holds the build's items
 

@@ -1,8 +1,8 @@
 // Reads the beam lattices of a 3MF package, as its build places them. Each object is a group.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "lattice_model.h"
-#include "members.h"
+#include "io/3mf/lattice_model.h"
+#include "io/build/members.h"
 
 typedef struct {
     Reader *reader;

@@ -1,11 +1,11 @@
 // Writes a scene as 3MF beam lattices, in millimetres: an object for each group.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "endpoints.h"
-#include "measure.h"
-#include "package.h"
-#include "u32_list.h"
+#include "base/allocate.h"
+#include "base/containers/u32_list.h"
+#include "io/3mf/package.h"
+#include "io/build/endpoints.h"
+#include "scene/measure.h"
 
 #define BEAM_NAMESPACE "http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02"
 #define BALL_NAMESPACE "http://schemas.microsoft.com/3dmanufacturing/beamlattice/balls/2020/07"
@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     const Scene *scene;
-    Object *objects;   // by slot
-    uint32_t *numbers; // of the nodes, within the object at hand
-    double stand_in;   // for a radius of 0
+    Object *objects;       // by slot
+    uint32_t *numbers;     // of the nodes, within the object at hand
+    double default_radius; // for a radius of 0
     bool has_balls;
     FormatLosses lost;
 
@@ -32,7 +32,7 @@ typedef struct {
 
 static double positive(const LatticeWriter *lattice, double radius)
 {
-    return radius > 0 ? radius : lattice->stand_in;
+    return radius > 0 ? radius : lattice->default_radius;
 }
 
 static Vec3 position_of(const LatticeWriter *lattice, uint32_t node)
@@ -125,7 +125,7 @@ static bool plan(LatticeWriter *lattice, const Scene *scene)
         .scene = scene,
         .objects = allocate_zeroed(scene->group_slots, sizeof(Object)),
         .numbers = allocate_zeroed(scene->node_slots, sizeof(uint32_t)),
-        .stand_in = max_of(scene_typical_radius(scene) / (scene_has_radii(scene) ? 10 : 1), 1e-30),
+        .default_radius = max_of(scene_typical_radius(scene) / (scene_has_radii(scene) ? 10 : 1), 1e-30),
         .lost = (format_losses_possible(scene) & ~held) | format_losses_of_layers(scene, false),
     };
     bool ok = lattice->objects && lattice->numbers && sort_into_objects(lattice);

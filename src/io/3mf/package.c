@@ -1,4 +1,4 @@
-#include "package.h"
+#include "io/3mf/package.h"
 
 #include <unzip.h>
 #include <zip.h>

@@ -1,8 +1,8 @@
 // The zip archive round a 3MF model, held in memory. The only user of minizip.
 #pragma once
 
-#include "span.h"
-#include "text.h"
+#include "base/text/span.h"
+#include "base/text/text.h"
 
 #define PACKAGE_CORE_NAMESPACE "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
 #define PACKAGE_MODEL_RELATIONSHIP "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"

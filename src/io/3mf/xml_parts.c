@@ -1,6 +1,6 @@
-#include "xml_parts.h"
+#include "io/3mf/xml_parts.h"
 
-#include "scene_file.h"
+#include "io/scene_file.h"
 
 #include <expat.h>
 

@@ -1,8 +1,8 @@
 // The XML parts of a package, parsed by Expat as they are unpacked, within limits that a zip bomb soon meets.
 #pragma once
 
-#include "package.h"
-#include "reader.h"
+#include "io/3mf/package.h"
+#include "io/text/reader.h"
 
 enum { XML_MAX_DEPTH = 32 };
 

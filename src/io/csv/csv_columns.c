@@ -1,6 +1,6 @@
-#include "csv_columns.h"
+#include "io/csv/csv_columns.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 // What a name says about the end of the segment. A table numbers its ends 1 and 2, or else 0 and 1.
 typedef enum { END_0, END_1, END_2, END_START, END_FINISH, END_BOTH, END_NONE } End;

@@ -1,9 +1,9 @@
 // Which column of a table holds what.
 #pragma once
 
-#include "column_names.h"
-#include "csv_row.h"
-#include "reader.h"
+#include "io/csv/csv_row.h"
+#include "io/text/column_names.h"
+#include "io/text/reader.h"
 
 typedef enum {
     TABLE_SEGMENTS,

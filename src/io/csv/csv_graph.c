@@ -1,10 +1,10 @@
 // Reads a table of nodes that name their parents, or a table of nodes and then one of the edges between them.
-#include "csv_table.h"
+#include "io/csv/csv_table.h"
 
-#include "allocate.h"
-#include "keys.h"
-#include "members.h"
-#include "parent_links.h"
+#include "base/allocate.h"
+#include "io/build/members.h"
+#include "io/build/parent_links.h"
+#include "io/text/keys.h"
 
 // Until the table is read, a node that is known by a label has a hash of that as its id.
 #define LABEL_BIT (INT64_C(1) << 62)

@@ -1,7 +1,7 @@
-#include "csv_layout.h"
+#include "io/csv/csv_layout.h"
 
-#include "allocate.h"
-#include "formats.h"
+#include "base/allocate.h"
+#include "io/formats.h"
 
 enum { MAX_TITLE_ROWS = 100, LEAST_COLUMNS = 4, SWC_COLUMNS = 7 };
 

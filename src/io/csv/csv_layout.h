@@ -1,7 +1,7 @@
 // Finds where a table starts, what separates its cells, and what its columns mean.
 #pragma once
 
-#include "csv_columns.h"
+#include "io/csv/csv_columns.h"
 
 typedef struct {
     char separator; // ' ' for any run of blanks

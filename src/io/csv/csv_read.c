@@ -1,9 +1,9 @@
 // Reads a table: CSV, TSV and their relatives. Tables of segments, one a row, are read here.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "csv_table.h"
-#include "endpoints.h"
+#include "base/allocate.h"
+#include "io/build/endpoints.h"
+#include "io/csv/csv_table.h"
 
 // Rows wait in small batches, so that the look-ups of their endpoints do not each stall on memory.
 enum { BATCH_SIZE = 16 };

@@ -1,6 +1,6 @@
-#include "csv_row.h"
+#include "io/csv/csv_row.h"
 
-#include "number.h"
+#include "base/text/number.h"
 
 static bool ends_cell(char c, char separator)
 {

@@ -4,7 +4,7 @@
 // lines nor runs of blanks as one separator.
 #pragma once
 
-#include "span.h"
+#include "base/text/span.h"
 
 enum { CSV_MAX_COLUMNS = 16384 }; // as many as a spreadsheet has
 

@@ -1,4 +1,4 @@
-#include "csv_table.h"
+#include "io/csv/csv_table.h"
 
 static void note_mark(CsvTable *table, CsvNumber number, Span cell)
 {

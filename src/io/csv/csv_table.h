@@ -1,7 +1,7 @@
 // The rows and numbers of a table, whatever they stand for.
 #pragma once
 
-#include "csv_layout.h"
+#include "io/csv/csv_layout.h"
 
 // What the numbers have shown of one decimal mark.
 typedef struct {

@@ -1,7 +1,7 @@
 // Writes a scene as a table: a header, and then one segment a row.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "endpoints.h"
+#include "io/build/endpoints.h"
 
 bool csv_losses(const Scene *scene, FormatLosses *lost)
 {

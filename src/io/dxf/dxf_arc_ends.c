@@ -1,8 +1,8 @@
 // An arc's ends are worked out from angles, so they miss the lines that they meet by a rounding or two.
-#include "dxf_entities.h"
+#include "io/dxf/dxf_entities.h"
 
-#include "allocate.h"
-#include "endpoints.h"
+#include "base/allocate.h"
+#include "io/build/endpoints.h"
 
 #include <assert.h>
 

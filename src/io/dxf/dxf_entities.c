@@ -1,6 +1,6 @@
-#include "dxf_entities.h"
+#include "io/dxf/dxf_entities.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 enum { CHORDS_PER_CIRCLE = 64 };
 enum { CLOSED = 1, IN_SPACE = 8, POLYGON_MESH = 16, CLOSED_ACROSS = 32, POLYFACE = 64 }; // a polyline's flags

@@ -1,8 +1,8 @@
 // DXF's entities as straight pieces.
 #pragma once
 
-#include "assembly.h"
-#include "dxf_tags.h"
+#include "io/build/assembly.h"
+#include "io/dxf/dxf_tags.h"
 
 typedef struct {
     Vec3 ends[2];

@@ -1,7 +1,7 @@
-#include "dxf_layers.h"
+#include "io/dxf/dxf_layers.h"
 
-#include "keys.h"
-#include "vec3.h"
+#include "geom/vec3.h"
+#include "io/text/keys.h"
 
 #include <stdlib.h>
 

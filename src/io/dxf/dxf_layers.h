@@ -1,8 +1,8 @@
 // How DXF spells the names and the colours of layers.
 #pragma once
 
-#include "span.h"
-#include "text.h"
+#include "base/text/span.h"
+#include "base/text/text.h"
 
 #include <stdint.h>
 

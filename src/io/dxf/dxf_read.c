@@ -1,10 +1,10 @@
 // Reads the model space of an ASCII DXF drawing. Each layer is a group, and equal ends are joined.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "dxf_entities.h"
-#include "dxf_layers.h"
-#include "endpoints.h"
+#include "base/allocate.h"
+#include "io/build/endpoints.h"
+#include "io/dxf/dxf_entities.h"
+#include "io/dxf/dxf_layers.h"
 
 #define MODEL_SPACE UINT64_C(0) // names the assembly's definition that holds the ENTITIES section
 

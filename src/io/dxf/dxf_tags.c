@@ -1,7 +1,7 @@
-#include "dxf_tags.h"
+#include "io/dxf/dxf_tags.h"
 
-#include "allocate.h"
-#include "formats.h"
+#include "base/allocate.h"
+#include "io/formats.h"
 
 static bool parse_code(Span line, int *code)
 {

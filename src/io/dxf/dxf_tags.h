@@ -3,7 +3,7 @@
 // Source: Autodesk's DXF Reference.
 #pragma once
 
-#include "reader.h"
+#include "io/text/reader.h"
 
 enum { DXF_COMMENT = 999 };
 

@@ -1,10 +1,10 @@
 // Writes a scene as DXF of release 12, which every program reads: a LINE for each segment, a POINT for each lone node,
 // and a layer for each group.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "dxf_layers.h"
-#include "endpoints.h"
+#include "base/allocate.h"
+#include "io/build/endpoints.h"
+#include "io/dxf/dxf_layers.h"
 
 typedef struct {
     Text text;      // the names, each with its NUL

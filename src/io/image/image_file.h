@@ -1,8 +1,8 @@
 // Pictures as files. On failure, whatever was at the path is untouched.
 #pragma once
 
-#include "image.h"
-#include "report.h"
+#include "base/image.h"
+#include "base/report.h"
 
 bool png_save(const Image *image, const char *path, Error *error);
 bool pfm_save(const DepthImage *image, const char *path, Error *error);

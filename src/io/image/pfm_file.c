@@ -1,8 +1,8 @@
 // Depth as a greyscale Portable Float Map: a text header, then little-endian floats, bottom row first.
-#include "image_file.h"
+#include "io/image/image_file.h"
 
-#include "allocate.h"
-#include "platform.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
 
 #include <string.h>
 

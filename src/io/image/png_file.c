@@ -1,7 +1,7 @@
 // Pictures as PNG, through libpng.
-#include "image_file.h"
+#include "io/image/image_file.h"
 
-#include "platform.h"
+#include "base/os/platform.h"
 
 #include <png.h>
 

@@ -1,8 +1,8 @@
 // 3MF: a mesh in millimetres, with the Materials extension's colour at each corner of each triangle.
-#include "mesh_formats.h"
+#include "io/mesh/mesh_formats.h"
 
-#include "package.h"
-#include "u32_list.h"
+#include "base/containers/u32_list.h"
+#include "io/3mf/package.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "mesh_file.h"
+#include "io/mesh/mesh_file.h"
 
-#include "mesh_formats.h"
-#include "platform.h"
-#include "span.h"
+#include "base/os/platform.h"
+#include "base/text/span.h"
+#include "io/mesh/mesh_formats.h"
 
 enum { BATCH = 512 }; // records to a write
 

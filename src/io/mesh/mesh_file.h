@@ -1,7 +1,7 @@
 // Writing a scene's surface as binary STL, 3MF, binary PLY with colours, or OBJ.
 #pragma once
 
-#include "mesh.h"
+#include "mesh/mesh.h"
 
 typedef struct {
     const char *path; // its extension names the format: .stl, .3mf, .ply or .obj, in either letter case

@@ -1,7 +1,7 @@
 // The mesh formats, most as a header and then one record for each vertex and each triangle.
 #pragma once
 
-#include "mesh.h"
+#include "mesh/mesh.h"
 
 #include <stdio.h>
 #include <string.h>

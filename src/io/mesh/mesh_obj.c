@@ -1,7 +1,7 @@
 // Wavefront OBJ, as faces.
-#include "mesh_formats.h"
+#include "io/mesh/mesh_formats.h"
 
-#include "number.h"
+#include "base/text/number.h"
 
 static void write_header(FILE *stream, const Mesh *mesh)
 {

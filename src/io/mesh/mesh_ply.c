@@ -1,5 +1,5 @@
 // Binary PLY, with a colour at each vertex.
-#include "mesh_formats.h"
+#include "io/mesh/mesh_formats.h"
 
 static void write_header(FILE *stream, const Mesh *mesh)
 {

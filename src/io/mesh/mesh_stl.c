@@ -1,5 +1,5 @@
 // Binary STL.
-#include "mesh_formats.h"
+#include "io/mesh/mesh_formats.h"
 
 enum { TITLE_SIZE = 80 };
 

@@ -2,9 +2,9 @@
 //
 // An element may name a vertex further down, and a vertex that no element names is no node. So there are two passes:
 // the first gathers the vertices and marks those in use, and the second joins them.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <inttypes.h>
 

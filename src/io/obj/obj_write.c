@@ -1,7 +1,7 @@
 // Writes a scene as Wavefront OBJ: `v` for each node, `l` for each segment, and `p` for each lone node.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 bool obj_losses(const Scene *scene, FormatLosses *lost)
 {

@@ -1,6 +1,6 @@
-#include "seg_comments.h"
+#include "io/seg/seg_comments.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 bool seg_comment_keep(Reader *reader, Span line)
 {

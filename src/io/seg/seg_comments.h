@@ -1,8 +1,8 @@
 // The `#` comments of a .seg file, from reading to writing.
 #pragma once
 
-#include "reader.h"
-#include "writer.h"
+#include "io/text/reader.h"
+#include "io/text/writer.h"
 
 // Keeps a line's comment, if it has one.
 bool seg_comment_keep(Reader *reader, Span line);

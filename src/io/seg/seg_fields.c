@@ -1,6 +1,6 @@
-#include "seg_fields.h"
+#include "io/seg/seg_fields.h"
 
-#include "keys.h"
+#include "io/text/keys.h"
 
 // The eye may stand well back from a scene that reaches the limit.
 #define CAMERA_MAX_VALUE 1e30

@@ -1,8 +1,8 @@
 // The fields that several .seg records have, and the rules that the reader and the writer both apply.
 #pragma once
 
-#include "reader.h"
-#include "writer.h"
+#include "io/text/reader.h"
+#include "io/text/writer.h"
 
 typedef struct {
     Span field, name, value; // the whole of `name=value`, and its two sides

@@ -1,8 +1,8 @@
-#include "seg_groups.h"
+#include "io/seg/seg_groups.h"
 
-#include "group_names.h"
-#include "keys.h"
-#include "seg_fields.h"
+#include "io/seg/seg_fields.h"
+#include "io/text/keys.h"
+#include "scene/group_names.h"
 
 typedef enum { KEY_OP, KEY_BLEND, KEY_SOFT, KEY_FINISH, KEY_COLOR, KEY_HIDDEN, KEY_ID_OFFSET, KEY_UNKNOWN } GroupKey;
 

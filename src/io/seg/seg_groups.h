@@ -1,8 +1,8 @@
 // The `group` record of a .seg file, from reading to writing.
 #pragma once
 
-#include "reader.h"
-#include "writer.h"
+#include "io/text/reader.h"
+#include "io/text/writer.h"
 
 // Starts zeroed.
 typedef struct {

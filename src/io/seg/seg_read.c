@@ -1,10 +1,10 @@
 // Reads the .seg format, which holds everything that a scene has. docs/formats.md describes it.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "seg_comments.h"
-#include "seg_fields.h"
-#include "seg_groups.h"
+#include "base/allocate.h"
+#include "io/seg/seg_comments.h"
+#include "io/seg/seg_fields.h"
+#include "io/seg/seg_groups.h"
 
 #include <inttypes.h>
 

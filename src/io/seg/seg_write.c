@@ -1,11 +1,11 @@
 // Writes the .seg format, in the lowest version that holds the scene.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "group_names.h"
-#include "seg_comments.h"
-#include "seg_fields.h"
-#include "seg_groups.h"
+#include "base/allocate.h"
+#include "io/seg/seg_comments.h"
+#include "io/seg/seg_fields.h"
+#include "io/seg/seg_groups.h"
+#include "scene/group_names.h"
 
 // The slots of the nodes, or of the segments, as a linked list for each group.
 typedef struct {

@@ -1,7 +1,7 @@
-#include "forest.h"
+#include "io/swc/forest.h"
 
-#include "allocate.h"
-#include "disjoint_sets.h"
+#include "base/allocate.h"
+#include "base/containers/disjoint_sets.h"
 
 static bool find_cycles(Forest *forest, const Scene *scene)
 {

@@ -1,7 +1,7 @@
 // A scene as rooted trees, which is all that SWC can hold.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // The arrays have one entry for each slot of the scene, apart from `order`, which has one for each live node.
 typedef struct {

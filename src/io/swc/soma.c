@@ -1,4 +1,4 @@
-#include "soma.h"
+#include "io/swc/soma.h"
 
 enum { TYPE_SOMA = 1, MAX_ROOT_DEGREE = 256 };
 

@@ -3,7 +3,7 @@
 // those three points, or a contour.
 #pragma once
 
-#include "scene.h"
+#include "scene/scene.h"
 
 // Whether a root is the centre of a three-point soma. If so, `sides` are the two children.
 bool soma_find_sides(const Scene *scene, uint32_t root, uint32_t sides[2]);

@@ -1,4 +1,4 @@
-#include "swc_header.h"
+#include "io/swc/swc_header.h"
 
 SwcHeader swc_header_parse(Span line, bool is_comment)
 {

@@ -1,7 +1,7 @@
 // A line above the rows of an SWC file, usually a comment, that names their columns.
 #pragma once
 
-#include "column_names.h"
+#include "io/text/column_names.h"
 
 #define SWC_USUAL_HEADER "id type x y z radius parent"
 

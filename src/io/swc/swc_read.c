@@ -1,10 +1,10 @@
 // Reads SWC, the format of neuron tracings: one node a row, as `id type x y z radius parent`.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "keys.h"
-#include "parent_links.h"
-#include "swc_header.h"
+#include "base/allocate.h"
+#include "io/build/parent_links.h"
+#include "io/swc/swc_header.h"
+#include "io/text/keys.h"
 
 enum { ID, TYPE, X, Y, Z, RADIUS, PARENT, COLUMN_COUNT };
 

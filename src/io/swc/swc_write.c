@@ -1,11 +1,11 @@
 // Writes SWC that strict readers accept: ids that rise, each parent before its children, and plain decimals.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "forest.h"
-#include "keys.h"
-#include "soma.h"
-#include "swc_header.h"
+#include "base/allocate.h"
+#include "io/swc/forest.h"
+#include "io/swc/soma.h"
+#include "io/swc/swc_header.h"
+#include "io/text/keys.h"
 
 typedef struct {
     int64_t id;

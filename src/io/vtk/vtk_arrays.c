@@ -1,6 +1,6 @@
-#include "vtk_arrays.h"
+#include "io/vtk/vtk_arrays.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 typedef enum { KIND_SIGNED, KIND_UNSIGNED, KIND_FLOAT, KIND_BIT, KIND_STRING } Kind;
 

@@ -1,7 +1,7 @@
 // The words and arrays of a legacy VTK file. Keywords are always text, and arrays are text or big-endian binary.
 #pragma once
 
-#include "reader.h"
+#include "io/text/reader.h"
 
 typedef struct {
     Reader *reader;

@@ -1,7 +1,7 @@
-#include "vtk_dataset.h"
+#include "io/vtk/vtk_dataset.h"
 
-#include "allocate.h"
-#include "formats.h"
+#include "base/allocate.h"
+#include "io/formats.h"
 
 typedef enum { FOR_DATASET, FOR_POINTS, FOR_CELLS } Owner;
 

@@ -3,7 +3,7 @@
 // Source: "VTK File Formats", in the VTK documentation.
 #pragma once
 
-#include "vtk_arrays.h"
+#include "io/vtk/vtk_arrays.h"
 
 // Cell i has the points from offsets[i] to before offsets[i + 1], whichever layout the file had.
 typedef struct {

@@ -1,9 +1,9 @@
 // Reads the lines and the single vertices of a legacy VTK file. A node's id is its point's index plus one.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "members.h"
-#include "vtk_dataset.h"
+#include "base/allocate.h"
+#include "io/build/members.h"
+#include "io/vtk/vtk_dataset.h"
 
 typedef enum {
     SHAPE_VERTICES,

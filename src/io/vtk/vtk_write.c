@@ -1,9 +1,9 @@
 // Writes a scene as an unstructured grid in legacy VTK, version 4.2, as text: a line for each segment, and a vertex for
 // each lone node.
-#include "formats.h"
+#include "io/formats.h"
 
-#include "allocate.h"
-#include "vtk_dataset.h"
+#include "base/allocate.h"
+#include "io/vtk/vtk_dataset.h"
 
 enum { MAX_TITLE_BYTES = 255 };
 

@@ -1,5 +1,5 @@
 // Two convex shapes are apart if their shadows on some axis are (the separating axis theorem).
-#include "clearance.h"
+#include "mesh/remesh/clearance.h"
 
 typedef struct {
     const Vec3 *points;

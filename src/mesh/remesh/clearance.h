@@ -1,7 +1,7 @@
 // Whether two triangles of a mesh stay clear of each other, by enough that rounding cannot make them cross.
 #pragma once
 
-#include "vec3.h"
+#include "geom/vec3.h"
 
 #include <stdint.h>
 

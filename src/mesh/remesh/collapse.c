@@ -1,7 +1,7 @@
-#include "collapse.h"
+#include "mesh/remesh/collapse.h"
 
-#include "allocate.h"
-#include "fan.h"
+#include "base/allocate.h"
+#include "mesh/remesh/fan.h"
 
 #define LENGTH_COST 1e-3 // so that short edges go first where the surface is flat
 #define HOPELESS_SAG 1.3 // of the tolerance

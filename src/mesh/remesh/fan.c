@@ -1,4 +1,4 @@
-#include "fan.h"
+#include "mesh/remesh/fan.h"
 
 #define GOOD_FACING 0.6 // the cosine between a face's normal and the surface's
 #define MOST_LIFT 0.75  // of the tolerance
@@ -78,28 +78,28 @@ bool fan_across_edge(Patch *patch, uint32_t corner, Fan *fan)
 // With its corners on a curved surface, a mesh is all on one side of it, and loses volume. So the hub is lifted off
 // each of its sheets by what makes the least squares of the distance over its faces. For a quadric, one reading a third
 // of the way across each face gives that integral.
-static bool lift(const Patch *patch, const Fan *fan, const Reading *sheets, int rank, Vec3 *hub)
+static bool lift(const Patch *patch, const Fan *fan, const Reading *surfaces, int rank, Vec3 *hub)
 {
-    double sums[MOST_SHEETS] = {0}, areas[MOST_SHEETS] = {0}, lifts[MOST_SHEETS];
+    double sums[MOST_SMOOTH_SURFACES] = {0}, areas[MOST_SMOOTH_SURFACES] = {0}, lifts[MOST_SMOOTH_SURFACES];
     for (uint32_t i = 0; i < fan->rim_count; i++) {
         Vec3 a = patch_position(patch, fan->rim[i][0]), b = patch_position(patch, fan->rim[i][1]);
-        Reading reading = gauge_read(&patch->near, vec3_mix(*hub, vec3_mix(a, b, 0.5), 1.0 / 3));
+        Reading reading = surface_error_read(&patch->near, vec3_mix(*hub, vec3_mix(a, b, 0.5), 1.0 / 3));
         if (!(fabs(reading.distance) < 4 * reading.tolerance))
             return true; // It is no use: the faces will be far out anyway.
-        int sheet = 0;
+        int surface = 0;
         for (int other = 1; other < rank; other++)
-            if (vec3_dot(reading.normal, sheets[other].normal) > vec3_dot(reading.normal, sheets[sheet].normal))
-                sheet = other;
+            if (vec3_dot(reading.normal, surfaces[other].normal) > vec3_dot(reading.normal, surfaces[surface].normal))
+                surface = other;
         double area = vec3_length(vec3_cross(vec3_sub(a, *hub), vec3_sub(b, *hub)));
-        sums[sheet] += area * reading.distance;
-        areas[sheet] += area;
+        sums[surface] += area * reading.distance;
+        areas[surface] += area;
     }
     for (int i = 0; i < rank; i++) {
-        double most = sheets[i].is_flat ? 0 : MOST_LIFT * sheets[i].tolerance;
+        double most = surfaces[i].is_flat ? 0 : MOST_LIFT * surfaces[i].tolerance;
         lifts[i] = areas[i] > 0 ? clamp(-1.5 * sums[i] / areas[i], -most, most) : 0;
     }
     Vec3 step;
-    if (!gauge_step(sheets, lifts, rank, &step))
+    if (!surface_error_step(surfaces, lifts, rank, &step))
         return false;
     *hub = vec3_add(*hub, step);
     return true;
@@ -127,12 +127,12 @@ static bool join_rim(const Patch *patch, Fan *fan)
 
 bool fan_place(const Patch *patch, Fan *fan, Vec3 start, int rank)
 {
-    Reading sheets[MOST_SHEETS];
+    Reading surfaces[MOST_SMOOTH_SURFACES];
     Vec3 hub = start;
-    if (!gauge_settle(&patch->near, &hub, rank, sheets) || !lift(patch, fan, sheets, rank, &hub))
+    if (!surface_error_settle(&patch->near, &hub, rank, surfaces) || !lift(patch, fan, surfaces, rank, &hub))
         return false;
-    fan->vertex = (Vertex){position_rounded(hub),   sheets[0].normal, (float)sheets[0].tolerance,
-                           (float)sheets[0].radius, (uint8_t)rank,    true};
+    fan->vertex = (Vertex){position_rounded(hub),     surfaces[0].normal, (float)surfaces[0].tolerance,
+                           (float)surfaces[0].radius, (uint8_t)rank,      true};
     Box at = box_of_sphere(fan->vertex.position, 0);
     return box_contains(patch->room, at) && box_contains(patch->near.box, at) &&
            !is_beyond_a_plane(&patch->near.field, fan->vertex.position) && join_rim(patch, fan);
@@ -153,7 +153,7 @@ bool fan_place_on_rim(const Patch *patch, Fan *fan, uint32_t vertex)
 static Reading read_middle(const Patch *patch, const Facet *facet)
 {
     const Vec3 *corners = facet->corners;
-    return gauge_read(&patch->near, vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3));
+    return surface_error_read(&patch->near, vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3));
 }
 
 static double old_facing(const Patch *patch, const Fan *fan)
@@ -180,9 +180,10 @@ double fan_miss(const Patch *patch, const Fan *fan, double limit)
         return INFINITY;
     for (const Facet *facet = made; facet < end && miss <= limit; facet++)
         if (!is_flip || facet->vertices[1] == made[facet == made].vertices[2])
-            miss = max_of(miss, gauge_edge(&patch->near, facet->corners[0], facet->corners[1], limit).miss.share);
+            miss =
+                max_of(miss, surface_error_edge(&patch->near, facet->corners[0], facet->corners[1], limit).miss.share);
     if (miss <= limit && !is_flip)
-        miss = max_of(miss, miss_of(gauge_read(&patch->near, fan->vertex.position)).share);
+        miss = max_of(miss, miss_of(surface_error_read(&patch->near, fan->vertex.position)).share);
     return miss <= limit ? miss : INFINITY;
 }
 
@@ -206,7 +207,7 @@ bool fan_improves(Patch *patch, const Fan *fan)
     for (uint32_t i = 0; i < fan->swap.old_count; i++)
         left += 0.75 * excess_of(patch_miss(patch, fan->swap.old[i]));
     for (uint32_t i = 0; i < fan->swap.made_count && left > 0; i++)
-        left -= excess_of(gauge_triangle(&patch->near, fan->swap.made[i].corners));
+        left -= excess_of(surface_error_triangle(&patch->near, fan->swap.made[i].corners));
     return left > 0;
 }
 

@@ -2,7 +2,7 @@
 // join its rim to one vertex.
 #pragma once
 
-#include "patch.h"
+#include "mesh/remesh/patch.h"
 
 // Positions are multiples of this, so that the rounding of a scaled scene changes no decision.
 #define POSITION_STEP (1.0 / 4096)

@@ -1,6 +1,6 @@
-#include "handles.h"
+#include "mesh/remesh/handles.h"
 
-#include "fan.h"
+#include "mesh/remesh/fan.h"
 
 enum { MOST_SIDE = (MOST_SWAPPED - 2) / 2 };
 
@@ -86,7 +86,7 @@ static bool cut(Patch *patch, uint32_t a, uint32_t b, uint32_t c)
     if (patch->vertices[c].fixed || !find_side(patch, middle, &sides[0]) || !find_side(patch, middle, &sides[1]) ||
         !patch_focus(patch, box_of_sphere(middle, 1)))
         return false;
-    Reading reading = gauge_read(&patch->near, middle);
+    Reading reading = surface_error_read(&patch->near, middle);
     if ((is_bridge(patch, sides) ? -reading.distance : reading.distance) > reading.tolerance)
         return false; // It is really there.
     Vec3 apart = vec3_normalize(vec3_sub(vec3_normalize(sides[0].away), vec3_normalize(sides[1].away)));

@@ -2,7 +2,7 @@
 // there, which leaves pinholes; and where a wall is thinner than a cell the grid pierces it.
 #pragma once
 
-#include "patch.h"
+#include "mesh/remesh/patch.h"
 
 // Cuts through each such bridge or hole that simplifying has narrowed to three edges, and closes both sides.
 void handles_cut(Patch *patch);

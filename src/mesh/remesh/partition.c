@@ -1,9 +1,9 @@
 // A k-d tree, cut by space and not by count: faces crowd along the last round's seams, and a median would find them.
-#include "partition.h"
+#include "mesh/remesh/partition.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
-enum { PLOT_FACES = 5000, SAMPLE = 64 };
+enum { KD_CELL_FACES = 5000, SAMPLE = 64 };
 
 typedef struct {
     Partition *partition;
@@ -25,7 +25,7 @@ static Box sample_bounds(const Surfacing *mesh, const U32List *faces)
 }
 
 // Each half's list must have room for all the faces.
-static void share_out(const Builder *builder, const U32List *faces, int axis, Plot halves[2])
+static void share_out(const Builder *builder, const U32List *faces, int axis, KdCell halves[2])
 {
     double low_end = *component(&halves[0].room.high, axis), high_start = *component(&halves[1].room.low, axis);
     for (const uint32_t *face = faces->items; face < faces->items + faces->count; face++) {
@@ -42,44 +42,44 @@ static void share_out(const Builder *builder, const U32List *faces, int axis, Pl
     }
 }
 
-static bool keep(Partition *partition, Plot plot)
+static bool keep(Partition *partition, KdCell kd_cell)
 {
-    uint32_t *fitted = allocate_resized(plot.faces.items, plot.faces.count, sizeof *fitted);
-    plot.faces.items = fitted ? fitted : plot.faces.items;
-    if (!fitted || !ARRAY_RESERVE(partition->plots, partition->capacity, partition->count + 1)) {
-        free(plot.faces.items);
+    uint32_t *fitted = allocate_resized(kd_cell.faces.items, kd_cell.faces.count, sizeof *fitted);
+    kd_cell.faces.items = fitted ? fitted : kd_cell.faces.items;
+    if (!fitted || !ARRAY_RESERVE(partition->kd_cells, partition->capacity, partition->count + 1)) {
+        free(kd_cell.faces.items);
         return false;
     }
-    partition->plots[partition->count++] = plot;
+    partition->kd_cells[partition->count++] = kd_cell;
     return true;
 }
 
 // Takes over the plot's list.
-static bool divide(const Builder *builder, Plot plot, uint32_t seed)
+static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
 {
-    if (plot.faces.count <= PLOT_FACES)
-        return keep(builder->partition, plot);
-    Box bounds = sample_bounds(builder->mesh, &plot.faces);
-    bounds = (Box){vec3_max(bounds.low, plot.room.low), vec3_min(bounds.high, plot.room.high)};
+    if (kd_cell.faces.count <= KD_CELL_FACES)
+        return keep(builder->partition, kd_cell);
+    Box bounds = sample_bounds(builder->mesh, &kd_cell.faces);
+    bounds = (Box){vec3_max(bounds.low, kd_cell.room.low), vec3_min(bounds.high, kd_cell.room.high)};
     Vec3 size = vec3_sub(bounds.high, bounds.low);
     int axis = size.x == vec3_largest(size) ? 0 : size.y == vec3_largest(size) ? 1 : 2;
     double share = 0.3 + 0.4 * ldexp(seed * 2654435769U, -32);
     double seam = mix(*component(&bounds.low, axis), *component(&bounds.high, axis), share);
-    Plot halves[2] = {{.room = plot.room}, {.room = plot.room}};
+    KdCell halves[2] = {{.room = kd_cell.room}, {.room = kd_cell.room}};
     *component(&halves[0].room.high, axis) = seam - 0.5 * builder->gap;
     *component(&halves[1].room.low, axis) = seam + 0.5 * builder->gap;
     for (int i = 0; i < 2; i++)
-        halves[i].faces.items = allocate_resized(NULL, plot.faces.count, sizeof(uint32_t));
+        halves[i].faces.items = allocate_resized(NULL, kd_cell.faces.count, sizeof(uint32_t));
     bool ok = halves[0].faces.items && halves[1].faces.items;
     if (ok)
-        share_out(builder, &plot.faces, axis, halves);
-    size_t first = halves[0].faces.count, second = halves[1].faces.count, all = plot.faces.count;
+        share_out(builder, &kd_cell.faces, axis, halves);
+    size_t first = halves[0].faces.count, second = halves[1].faces.count, all = kd_cell.faces.count;
     if (!ok || 2 * (first + second) > 3 * all || first == all || second == all) { // Its faces are as long as it is.
         free(halves[0].faces.items);
         free(halves[1].faces.items);
-        return keep(builder->partition, plot) && ok;
+        return keep(builder->partition, kd_cell) && ok;
     }
-    free(plot.faces.items);
+    free(kd_cell.faces.items);
     ok = divide(builder, halves[0], 3 * seed + 1);
     return divide(builder, halves[1], 5 * seed + 2) && ok;
 }
@@ -87,8 +87,8 @@ static bool divide(const Builder *builder, Plot plot, uint32_t seed)
 bool partition_build(Partition *partition, const Surfacing *mesh, double gap, uint32_t seed)
 {
     *partition = (Partition){0};
-    Plot whole = {box_of_sphere((Vec3){0, 0, 0}, INFINITY),
-                  {allocate_resized(NULL, mesh->face_count, sizeof(uint32_t)), mesh->face_count, mesh->face_count}};
+    KdCell whole = {box_of_sphere((Vec3){0, 0, 0}, INFINITY),
+                    {allocate_resized(NULL, mesh->face_count, sizeof(uint32_t)), mesh->face_count, mesh->face_count}};
     for (uint32_t face = 0; whole.faces.items && face < mesh->face_count; face++)
         whole.faces.items[face] = face;
     return whole.faces.items && divide(&(Builder){partition, mesh, gap}, whole, seed);
@@ -97,6 +97,6 @@ bool partition_build(Partition *partition, const Surfacing *mesh, double gap, ui
 void partition_release(Partition *partition)
 {
     for (size_t i = 0; i < partition->count; i++)
-        free(partition->plots[i].faces.items);
-    free(partition->plots);
+        free(partition->kd_cells[i].faces.items);
+    free(partition->kd_cells);
 }

@@ -1,16 +1,16 @@
 // Dividing space into boxes that each touch a few thousand faces.
 #pragma once
 
-#include "patch.h"
-#include "u32_list.h"
+#include "base/containers/u32_list.h"
+#include "mesh/remesh/patch.h"
 
 typedef struct {
     Box room;      // rooms are the gap apart
     U32List faces; // all that come within the gap of it, in the mesh's order
-} Plot;
+} KdCell;
 
 typedef struct {
-    Plot *plots;
+    KdCell *kd_cells;
     size_t count, capacity;
 } Partition;
 

@@ -1,6 +1,6 @@
-#include "patch.h"
+#include "mesh/remesh/patch.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <string.h>
 
@@ -94,7 +94,7 @@ Patch patch_load(const Surfacing *mesh, const uint32_t *faces, uint32_t count, B
     }
     free(table.slots);
     if (!patch.failed && !box_is_empty(owned))
-        patch.failed = !gauge_from_shape(&patch.whole, standard, owned);
+        patch.failed = !surface_error_from_shape(&patch.whole, standard, owned);
     return patch;
 }
 
@@ -103,8 +103,8 @@ void patch_release(Patch *patch)
     free(patch->vertices);
     free(patch->faces);
     free(patch->run_boxes);
-    gauge_release(&patch->whole);
-    gauge_release(&patch->near);
+    surface_error_release(&patch->whole);
+    surface_error_release(&patch->near);
 }
 
 uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to)
@@ -133,15 +133,15 @@ Facet patch_facet(const Patch *patch, uint32_t face)
 
 bool patch_focus(Patch *patch, Box box)
 {
-    patch->failed = patch->failed || !gauge_narrow(&patch->near, &patch->whole, box);
-    return !patch->failed && patch->near.field.count <= GAUGE_CROWD;
+    patch->failed = patch->failed || !surface_error_narrow(&patch->near, &patch->whole, box);
+    return !patch->failed && patch->near.field.count <= SURFACE_ERROR_CROWD;
 }
 
 Miss patch_miss(Patch *patch, uint32_t face)
 {
     Miss *miss = &patch->faces[face].face.miss;
     if (miss->share < 0)
-        *miss = gauge_triangle(&patch->near, patch_facet(patch, face).corners);
+        *miss = surface_error_triangle(&patch->near, patch_facet(patch, face).corners);
     return *miss;
 }
 

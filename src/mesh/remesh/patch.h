@@ -4,14 +4,14 @@
 // share anything that changes nor can come to cross each other.
 #pragma once
 
-#include "clearance.h"
-#include "gauge.h"
+#include "mesh/remesh/clearance.h"
+#include "mesh/remesh/surface_error.h"
 
 typedef struct {
     Vec3 position;
     Vec3 normal;             // the surface's, roughly
     float tolerance, radius; // there; 0 until they are read
-    uint8_t rank;            // how many sheets it is on: 2 on a crease, and 3 at a corner
+    uint8_t rank;            // how many surfaces it is on: 2 on a crease, and 3 at a corner
     bool fitted;             // to its faces, and so a little off the surface
 } Vertex;
 
@@ -55,7 +55,7 @@ typedef struct {
     size_t vertex_capacity, face_capacity, run_capacity;
     Box room;
     double gap;
-    Gauge whole, near; // the latter is for the edit in hand
+    SurfaceError whole, near; // the latter is for the edit in hand
     uint32_t vertex_count, face_count, edits;
     bool checks_edits; // for crossings; if not, patch_is_clear must vouch for the result
     bool failed;       // out of memory

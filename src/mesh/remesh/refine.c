@@ -1,7 +1,7 @@
-#include "refine.h"
+#include "mesh/remesh/refine.h"
 
-#include "fan.h"
-#include "handles.h"
+#include "mesh/remesh/fan.h"
+#include "mesh/remesh/handles.h"
 
 #define GAIN 0.9           // what an edit must at least leave of a miss, so that edits cannot go round in circles
 #define LEAST_SPLIT 2.0    // the length of an edge, in tolerances
@@ -36,13 +36,13 @@ static bool flip(Patch *patch, uint32_t corner, bool mending)
     if (patch_find_edge(patch, c, d) != NO_INDEX || !fan_place_on_rim(patch, &fan, c))
         return false;
     double old =
-        gauge_edge(&patch->near, corner_position(patch, corner, 0), corner_position(patch, corner, 1), INFINITY)
+        surface_error_edge(&patch->near, corner_position(patch, corner, 0), corner_position(patch, corner, 1), INFINITY)
             .miss.share;
     bool along_crease = is_on_crease(patch, fan.rim[0][0]) && is_on_crease(patch, fan.rim[2][0]);
     if (old < (along_crease ? EDIT_LIMIT : 0.2) && !mending)
         return false;
     double limit = GAIN * (mending ? fan_old_miss(patch, &fan) : old);
-    if (gauge_edge(&patch->near, patch_position(patch, c), patch_position(patch, d), GAIN * old).miss.share >=
+    if (surface_error_edge(&patch->near, patch_position(patch, c), patch_position(patch, d), GAIN * old).miss.share >=
         GAIN * old)
         return false;
     limit = max_of(limit, EDIT_LIMIT);
@@ -79,13 +79,13 @@ static bool split_at(Patch *patch, Fan *fan, Vec3 start, int rank)
 }
 
 // Where an edge passes from one sheet to another, from 0 to 1, or -1 if it does not.
-static double find_crease(const Gauge *gauge, Vec3 a, Vec3 b)
+static double find_crease(const SurfaceError *surface_error, Vec3 a, Vec3 b)
 {
-    Reading sheets[MOST_SHEETS];
-    if (gauge_read_sheets(gauge, vec3_mix(a, b, 0.5), sheets) < 2)
+    Reading surfaces[MOST_SMOOTH_SURFACES];
+    if (surface_error_read_surfaces(surface_error, vec3_mix(a, b, 0.5), surfaces) < 2)
         return -1;
-    double change = vec3_dot(vec3_sub(sheets[0].normal, sheets[1].normal), vec3_sub(b, a));
-    double gap = sheets[0].distance - sheets[1].distance;
+    double change = vec3_dot(vec3_sub(surfaces[0].normal, surfaces[1].normal), vec3_sub(b, a));
+    double gap = surfaces[0].distance - surfaces[1].distance;
     return 2 * fabs(gap) < fabs(change) ? 0.5 - gap / change : -1;
 }
 
@@ -151,7 +151,7 @@ static bool move_toward(Patch *patch, uint32_t vertex, Vec3 goal)
         double step;
         int rank;
     } tries[] = {{0, old.rank + 1}, {0, old.rank}, {0.25, old.rank}};
-    for (size_t i = old.rank == MOST_SHEETS; i < sizeof tries / sizeof *tries; i++)
+    for (size_t i = old.rank == MOST_SMOOTH_SURFACES; i < sizeof tries / sizeof *tries; i++)
         if (fan_place(patch, &fan, vec3_mix(old.position, goal, tries[i].step), tries[i].rank) &&
             fan_miss(patch, &fan, limit) <= limit && fan_improves(patch, &fan) && fan_commit(patch, &fan))
             return true;
@@ -166,13 +166,13 @@ static bool split(Patch *patch, uint32_t corner, double at)
     double length = vec3_distance(a, b);
     if (!fan_across_edge(patch, corner, &fan))
         return false;
-    Reading here = gauge_read(&patch->near, start), sheets[MOST_SHEETS];
+    Reading here = surface_error_read(&patch->near, start), surfaces[MOST_SMOOTH_SURFACES];
     if (length < LEAST_SPLIT * here.tolerance)
         return false;
     double reach = 0.3 * min_of(length, here.radius) + 2 * fabs(here.distance);
-    for (int rank = MOST_SHEETS; rank > 0; rank--) {
+    for (int rank = MOST_SMOOTH_SURFACES; rank > 0; rank--) {
         Vec3 p = start;
-        if (gauge_settle(&patch->near, &p, rank, sheets) && vec3_distance(p, start) < reach &&
+        if (surface_error_settle(&patch->near, &p, rank, surfaces) && vec3_distance(p, start) < reach &&
             split_at(patch, &fan, p, rank))
             return true;
     }
@@ -186,7 +186,7 @@ static bool strays_no_further(Patch *patch, const Fan *fan)
     for (uint32_t i = 0; i < fan->swap.old_count; i++)
         old = max_of(old, patch_miss(patch, fan->swap.old[i]).distance);
     for (uint32_t i = 0; i < fan->swap.made_count; i++)
-        if (gauge_triangle(&patch->near, fan->swap.made[i].corners).distance > max_of(old, GRID_MISS))
+        if (surface_error_triangle(&patch->near, fan->swap.made[i].corners).distance > max_of(old, GRID_MISS))
             return false;
     return true;
 }
@@ -222,7 +222,7 @@ static bool split_in_place(Patch *patch, uint32_t corner, double at)
     Vec3 a = corner_position(patch, corner, 0), b = corner_position(patch, corner, 1), start = vec3_mix(a, b, at);
     if (vec3_distance(a, b) < LONGEST_SHRUNK || !fan_across_edge(patch, corner, &fan))
         return false;
-    Reading here = gauge_read(&patch->near, start);
+    Reading here = surface_error_read(&patch->near, start);
     for (int parts = 2; parts <= 8; parts *= 2) {
         Vec3 p = position_rounded(vec3_step(start, here.normal, -here.distance / parts));
         Vertex hub = {p, here.normal, (float)here.tolerance, (float)here.radius, 1, true};
@@ -238,7 +238,7 @@ static bool spans_a_gap(const Patch *patch, uint32_t face)
 {
     Vec3 normals[3];
     for (uint32_t i = 0; i < 3; i++)
-        normals[i] = gauge_read(&patch->near, corner_position(patch, 3 * face, i)).normal;
+        normals[i] = surface_error_read(&patch->near, corner_position(patch, 3 * face, i)).normal;
     return min_of(min_of(vec3_dot(normals[0], normals[1]), vec3_dot(normals[1], normals[2])),
                   vec3_dot(normals[2], normals[0])) < OPPOSED;
 }
@@ -252,15 +252,15 @@ static bool mend(Patch *patch, uint32_t face)
     EdgeMiss edges[3];
     uint32_t worst = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        edges[i] = gauge_edge(&patch->near, corner_position(patch, 3 * face, i),
-                              corner_position(patch, 3 * face, i + 1), INFINITY);
+        edges[i] = surface_error_edge(&patch->near, corner_position(patch, 3 * face, i),
+                                      corner_position(patch, 3 * face, i + 1), INFINITY);
         worst = edges[i].miss.share > edges[worst].miss.share ? i : worst;
     }
     uint32_t corner = 3 * face + worst;
     Vec3 goal = vec3_mix(corner_position(patch, corner, 0), corner_position(patch, corner, 1), edges[worst].at);
     uint32_t stray = NO_INDEX;
     for (uint32_t i = 0; i < 3; i++)
-        if (miss_of(gauge_read(&patch->near, corner_position(patch, corner, i))).share > FACE_LIMIT)
+        if (miss_of(surface_error_read(&patch->near, corner_position(patch, corner, i))).share > FACE_LIMIT)
             stray = patch_vertex_at(patch, corner, i);
     if (stray != NO_INDEX && move_toward(patch, stray, goal))
         return true;

@@ -1,7 +1,7 @@
 // Bringing a patch nearer to the surface, by flipping and splitting edges and moving vertices.
 #pragma once
 
-#include "patch.h"
+#include "mesh/remesh/patch.h"
 
 // Flips each edge whose other diagonal lies nearer to the surface.
 void refine_flips(Patch *patch);

@@ -1,14 +1,14 @@
 // Local edits that are each checked against the field, after Hoppe and others, "Mesh optimization", 1993. Each round
 // divides space into patches, which threads edit by themselves, and the next round has its seams elsewhere.
-#include "remesh.h"
+#include "mesh/remesh/remesh.h"
 
-#include "allocate.h"
-#include "collapse.h"
-#include "fan.h"
-#include "handles.h"
-#include "partition.h"
-#include "refine.h"
-#include "rough.h"
+#include "base/allocate.h"
+#include "mesh/remesh/collapse.h"
+#include "mesh/remesh/fan.h"
+#include "mesh/remesh/handles.h"
+#include "mesh/remesh/partition.h"
+#include "mesh/remesh/refine.h"
+#include "mesh/remesh/rough.h"
 
 #include <string.h>
 
@@ -73,16 +73,16 @@ static bool is_mostly_crowded(Patch *patch)
     return lead > 0;
 }
 
-static Patch edit_plot(const Remesher *remesher, const Plot *plot, bool hasty)
+static Patch edit_kd_cell(const Remesher *remesher, const KdCell *kd_cell, bool hasty)
 {
-    Patch patch =
-        patch_load(&remesher->mesh, plot->faces.items, (uint32_t)plot->faces.count, plot->room, &remesher->standard);
+    Patch patch = patch_load(&remesher->mesh, kd_cell->faces.items, (uint32_t)kd_cell->faces.count, kd_cell->room,
+                             &remesher->standard);
     patch.checks_edits = !hasty;
     if (remesher->round < ROUGH_ROUNDS) {
         rough_simplify(&patch);
         return patch;
     }
-    if (patch.whole.field.count > GAUGE_CROWD && is_mostly_crowded(&patch))
+    if (patch.whole.field.count > SURFACE_ERROR_CROWD && is_mostly_crowded(&patch))
         return patch;
     refine_creases(&patch);
     if (remesher->round < SIMPLIFYING_ROUNDS) {
@@ -99,14 +99,14 @@ static Patch edit_plot(const Remesher *remesher, const Plot *plot, bool hasty)
 
 // In the rough rounds most faces go and few edits cross, so it is quicker to check what is left, and to start again
 // with care if that fails.
-static Patch edit_plot_safely(const Remesher *remesher, const Plot *plot)
+static Patch edit_kd_cell_safely(const Remesher *remesher, const KdCell *kd_cell)
 {
     bool hasty = remesher->round < ROUGH_ROUNDS;
-    Patch patch = edit_plot(remesher, plot, hasty);
+    Patch patch = edit_kd_cell(remesher, kd_cell, hasty);
     if (!hasty || patch.failed || patch_is_clear(&patch))
         return patch;
     patch_release(&patch);
-    return edit_plot(remesher, plot, false);
+    return edit_kd_cell(remesher, kd_cell, false);
 }
 
 // The next round's mesh, as it is put together.
@@ -128,7 +128,7 @@ static uint32_t assemble_vertex(Assembly *next, PatchVertex *vertex, uint32_t *n
 }
 
 // A face on a seam is in several patches, and is taken from the first.
-static bool assemble(Assembly *next, Patch *patch, const Plot *plot)
+static bool assemble(Assembly *next, Patch *patch, const KdCell *kd_cell)
 {
     uint32_t *new_indices = allocate_zeroed(patch->vertex_count, sizeof *new_indices);
     bool ok =
@@ -137,10 +137,10 @@ static bool assemble(Assembly *next, Patch *patch, const Plot *plot)
         ARRAY_RESERVE(next->mesh.faces, next->face_capacity, next->mesh.face_count + patch->face_count);
     for (uint32_t index = 0; ok && index < patch->face_count; index++) {
         const PatchFace *face = &patch->faces[index];
-        if (!face->alive || (!face->own && next->face_taken[plot->faces.items[index]]))
+        if (!face->alive || (!face->own && next->face_taken[kd_cell->faces.items[index]]))
             continue;
         if (!face->own)
-            next->face_taken[plot->faces.items[index]] = true;
+            next->face_taken[kd_cell->faces.items[index]] = true;
         Face copy = face->face;
         for (int i = 0; i < 3; i++)
             copy.vertices[i] =
@@ -151,15 +151,15 @@ static bool assemble(Assembly *next, Patch *patch, const Plot *plot)
     return ok;
 }
 
-static bool run_batch(Remesher *remesher, const Plot *plots, int count, Assembly *next)
+static bool run_batch(Remesher *remesher, const KdCell *kd_cells, int count, Assembly *next)
 {
     Patch patches[BATCH];
 #pragma omp parallel for schedule(dynamic) if (count > 1)
     for (int i = 0; i < count; i++)
-        patches[i] = edit_plot_safely(remesher, &plots[i]);
+        patches[i] = edit_kd_cell_safely(remesher, &kd_cells[i]);
     bool ok = true;
     for (int i = 0; i < count; i++) {
-        ok = ok && assemble(next, &patches[i], &plots[i]);
+        ok = ok && assemble(next, &patches[i], &kd_cells[i]);
         remesher->edits += patches[i].edits;
         patch_release(&patches[i]);
     }
@@ -183,7 +183,7 @@ static bool run_round(Remesher *remesher, Progress progress, Error *error)
     remesher->edits = 0;
     for (size_t first = 0; ok && first < partition.count; first += BATCH)
         ok = progress_check(progress, (double)first / (double)partition.count, error) &&
-             (run_batch(remesher, partition.plots + first, (int)min_of(BATCH, (double)(partition.count - first)),
+             (run_batch(remesher, partition.kd_cells + first, (int)min_of(BATCH, (double)(partition.count - first)),
                         &next) ||
               error_out_of_memory(error));
     partition_release(&partition);
@@ -197,7 +197,7 @@ static bool run_round(Remesher *remesher, Progress progress, Error *error)
 // Faces that lay on a seam in the last rounds may not have been measured yet.
 static bool measure(Remesher *remesher, double *measured)
 {
-    Gauge gauge = {0};
+    SurfaceError surface_error = {0};
     bool ok = true;
     *measured = 0;
     for (Face *face = remesher->mesh.faces; ok && face < remesher->mesh.faces + remesher->mesh.face_count; face++) {
@@ -207,11 +207,11 @@ static bool measure(Remesher *remesher, double *measured)
             corners[i] = remesher->mesh.vertices[face->vertices[i]].position;
             box = box_union(box, box_of_sphere(corners[i], 0));
         }
-        if (face->miss.share < 0 && (ok = gauge_from_shape(&gauge, &remesher->standard, box)))
-            face->miss = gauge_triangle(&gauge, corners);
+        if (face->miss.share < 0 && (ok = surface_error_from_shape(&surface_error, &remesher->standard, box)))
+            face->miss = surface_error_triangle(&surface_error, corners);
         *measured = max_of(*measured, face->miss.distance);
     }
-    gauge_release(&gauge);
+    surface_error_release(&surface_error);
     return ok;
 }
 

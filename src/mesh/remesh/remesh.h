@@ -1,7 +1,7 @@
 // From the grid's many small triangles to few that are nearer to the surface, with sharp edges kept sharp.
 #pragma once
 
-#include "marching_cubes.h"
+#include "mesh/grid/marching_cubes.h"
 
 typedef struct {
     double error;                  // in cells

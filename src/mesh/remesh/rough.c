@@ -1,6 +1,6 @@
 // Collapses vertices into their neighbours, and flips edges. The grid's vertices are on the surface, so the normals at
 // an edge's ends tell how far it sags from the surface without asking the field.
-#include "rough.h"
+#include "mesh/remesh/rough.h"
 
 #define SAG_SHARE 0.85    // of the tolerance
 #define GRID_SAG 0.25     // how far marching cubes may stray from a tube of radius 1
@@ -29,7 +29,7 @@ static void read_vertices(Patch *patch)
                 Vertex *vertex = &patch->vertices[face->face.vertices[i]].vertex;
                 if (vertex->radius > 0)
                     continue;
-                Reading reading = gauge_read(&patch->near, vertex->position);
+                Reading reading = surface_error_read(&patch->near, vertex->position);
                 *vertex = (Vertex){vertex->position,
                                    reading.normal,
                                    (float)reading.tolerance,

@@ -1,9 +1,9 @@
 // Neighbouring rays pass the same boxes, so the tree is walked once for a tile of pixels, from front to back. A box is
 // opened only if some pixel that it covers shows nothing nearer yet, and a capsule is tested only against such pixels.
-#include "cpu_depth.h"
+#include "render/cpu/cpu_depth.h"
 
-#include "capsule_ray.h"
-#include "trace.h"
+#include "field/trace/trace.h"
+#include "geom/capsule_ray.h"
 
 enum { TILE_SIDE = 32 };
 

@@ -1,7 +1,7 @@
 // The reference depth pass, on all the processor's threads.
 #pragma once
 
-#include "camera.h"
+#include "render/camera.h"
 
 // Fills `distances`, one for each of the camera's pixels and top row first, with the distance along the ray through
 // the pixel's centre, or 0 where it hits nothing.

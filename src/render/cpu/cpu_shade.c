@@ -1,9 +1,9 @@
-#include "cpu_shade.h"
+#include "render/cpu/cpu_shade.h"
 
-#include "allocate.h"
-#include "field.h"
-#include "light.h"
-#include "view.h"
+#include "base/allocate.h"
+#include "field/field.h"
+#include "render/light.h"
+#include "render/view.h"
 
 #include <stdatomic.h>
 

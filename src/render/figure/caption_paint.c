@@ -1,7 +1,7 @@
-#include "caption_paint.h"
+#include "render/figure/caption_paint.h"
 
-#include "color.h"
-#include "embedded.h"
+#include "base/embedded.h"
+#include "scene/color.h"
 
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION

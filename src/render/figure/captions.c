@@ -1,4 +1,4 @@
-#include "captions.h"
+#include "render/figure/captions.h"
 
 #include <string.h>
 

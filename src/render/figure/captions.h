@@ -1,8 +1,8 @@
 // The legend and the scale bar, laid out once for whatever draws them: the window, or a picture in memory.
 #pragma once
 
-#include "camera.h"
-#include "coloring.h"
+#include "render/camera.h"
+#include "render/figure/coloring.h"
 
 typedef struct {
     double left, top, right, bottom; // in pixels

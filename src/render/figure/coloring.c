@@ -1,10 +1,10 @@
 // Every colour here is of middling lightness, so that a thin line shows on white paper as well as on the dark backdrop.
-#include "coloring.h"
+#include "render/figure/coloring.h"
 
-#include "allocate.h"
-#include "color.h"
-#include "swc_types.h"
-#include "u32_list.h"
+#include "base/allocate.h"
+#include "base/containers/u32_list.h"
+#include "scene/color.h"
+#include "scene/swc_types.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Colours that show a measure of the scene, and the legend that explains them.
 #pragma once
 
-#include "root_paths.h"
-#include "shape.h"
+#include "field/shape/shape.h"
+#include "scene/graph/root_paths.h"
 
 typedef enum {
     COLOR_BY_OWN,

@@ -1,7 +1,7 @@
 // What makes a picture a figure.
 #pragma once
 
-#include "coloring.h"
+#include "render/figure/coloring.h"
 
 // Zeroed, it is the plain picture.
 typedef struct {

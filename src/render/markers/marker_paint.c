@@ -1,4 +1,4 @@
-#include "marker_paint.h"
+#include "render/markers/marker_paint.h"
 
 // A polygon as the lines of its sides: x * normal_x + y * normal_y + offset is the distance inside one, in pixels.
 typedef struct {

@@ -1,9 +1,9 @@
 // Contacts are first thinned on a screen grid, so that the rays and polygons that follow are bounded however many
 // there are. An overlap too long to be one mark competes only with others that have both ends in the same cells.
-#include "markers.h"
+#include "render/markers/markers.h"
 
-#include "allocate.h"
-#include "trace.h"
+#include "base/allocate.h"
+#include "field/trace/trace.h"
 
 #define RADIUS_PX 5.5
 #define OUTLINE_PX 1.5

@@ -3,8 +3,8 @@
 // else hides it.
 #pragma once
 
-#include "camera.h"
-#include "contacts.h"
+#include "contact/contacts.h"
+#include "render/camera.h"
 
 enum {
     MARKER_MAX_CORNERS = 16,

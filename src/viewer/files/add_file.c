@@ -1,9 +1,9 @@
-#include "add_file.h"
+#include "viewer/files/add_file.h"
 
-#include "group_actions.h"
-#include "group_edit.h"
-#include "group_names.h"
-#include "scene_merge.h"
+#include "edit/groups/group_edit.h"
+#include "scene/group_names.h"
+#include "scene/scene_merge.h"
+#include "viewer/commands/group_actions.h"
 
 // An import that was alone becomes one file among others, with a name and a colour like theirs.
 static void name_first_file(EditSession *session, const Document *document)
@@ -25,7 +25,7 @@ static bool append(EditSession *session, const Document *document, LoadTask *loa
     Scene *scene = session->scene, *file = load->prepared.bare;
     name_first_file(session, document);
     if (scene_has_radii(file))
-        edit_session_adopt_stand_in(session);
+        edit_session_adopt_default_radius(session);
     SceneMark mark;
     if (!history_mark(&session->history, (size_t)file->node_count + file->segment_count, &mark))
         return error_out_of_memory(error);

@@ -1,4 +1,4 @@
-#include "complaints.h"
+#include "viewer/files/complaints.h"
 
 static void add(void *context, const char *line)
 {

@@ -1,7 +1,7 @@
 // The warnings of a load or a save, kept to be shown as one line.
 #pragma once
 
-#include "report.h"
+#include "base/report.h"
 
 // Starts zeroed.
 typedef struct {

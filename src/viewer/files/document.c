@@ -1,4 +1,4 @@
-#include "document.h"
+#include "viewer/files/document.h"
 
 void document_name(Document *document, const char *path, const char *name)
 {

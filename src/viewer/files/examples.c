@@ -1,4 +1,4 @@
-#include "examples.h"
+#include "viewer/files/examples.h"
 
 LoadedScene example_load(const char *name, Error *error)
 {

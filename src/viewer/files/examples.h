@@ -1,8 +1,8 @@
 // The scenes in assets/, which are built into the program.
 #pragma once
 
-#include "embedded.h"
-#include "scene_file.h"
+#include "base/embedded.h"
+#include "io/scene_file.h"
 
 #define EXAMPLE_DEFAULT "creature.seg"
 

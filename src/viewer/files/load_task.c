@@ -1,8 +1,8 @@
-#include "load_task.h"
+#include "viewer/files/load_task.h"
 
-#include "editor.h"
-#include "replica.h"
-#include "scene_set.h"
+#include "io/scene_set.h"
+#include "scene/replica.h"
+#include "viewer/editor.h"
 
 enum { QUICK_BYTES = 1 << 20 }; // A file no larger opens too quickly for a progress bar to be seen.
 

@@ -1,11 +1,11 @@
 // Reads a scene and builds all that editing it needs, in the background.
 #pragma once
 
-#include "complaints.h"
-#include "edit_session.h"
-#include "job.h"
-#include "path.h"
-#include "scene_file.h"
+#include "base/tasks/job.h"
+#include "edit/session/edit_session.h"
+#include "io/scene_file.h"
+#include "viewer/files/complaints.h"
+#include "viewer/files/paths/path.h"
 
 // What the command line sets in place of a file's own values, and so again at each reload. Zeroed, it changes nothing.
 typedef struct {

@@ -1,7 +1,7 @@
-#include "recovery.h"
+#include "viewer/files/recovery.h"
 
-#include "replica.h"
-#include "scene_file.h"
+#include "io/scene_file.h"
+#include "scene/replica.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

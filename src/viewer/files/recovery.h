@@ -8,9 +8,9 @@
 // version that was being edited. Any of them is 0 when unknown, as all are in a file that has only the name.
 #pragma once
 
-#include "job.h"
-#include "path.h"
-#include "scene.h"
+#include "base/tasks/job.h"
+#include "scene/scene.h"
+#include "viewer/files/paths/path.h"
 
 typedef struct {
     FileLock *lock; // NULL when there is no slot

@@ -1,4 +1,4 @@
-#include "save_task.h"
+#include "viewer/files/save_task.h"
 
 enum { QUICK_SLOTS = 50000 }; // A scene with no more nodes and segments is saved too quickly for a progress bar.
 

@@ -1,10 +1,10 @@
 // Writes a scene in the background, and never over a file that has changed since the save began.
 #pragma once
 
-#include "complaints.h"
-#include "job.h"
-#include "path.h"
-#include "scene_file.h"
+#include "base/tasks/job.h"
+#include "io/scene_file.h"
+#include "viewer/files/complaints.h"
+#include "viewer/files/paths/path.h"
 
 // Starts zeroed. The results belong to the job until it is collected.
 typedef struct {

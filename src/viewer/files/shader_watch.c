@@ -1,7 +1,7 @@
-#include "shader_watch.h"
+#include "viewer/files/shader_watch.h"
 
-#include "path.h"
-#include "platform.h"
+#include "base/os/platform.h"
+#include "viewer/files/paths/path.h"
 
 static uint64_t stir(uint64_t hash, uint64_t value)
 {

@@ -1,8 +1,8 @@
-#include "sources.h"
+#include "viewer/files/sources.h"
 
-#include "allocate.h"
-#include "group_names.h"
-#include "platform.h"
+#include "base/allocate.h"
+#include "base/os/platform.h"
+#include "scene/group_names.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // The files that a scene of several was made from, so that no file's nodes are written over another's.
 #pragma once
 
-#include "path.h"
-#include "scene.h"
+#include "scene/scene.h"
+#include "viewer/files/paths/path.h"
 
 typedef struct {
     Path path;

@@ -1,9 +1,9 @@
-#include "workspace.h"
+#include "viewer/files/workspace.h"
 
-#include "add_file.h"
-#include "allocate.h"
-#include "group_export.h"
-#include "share.h"
+#include "base/allocate.h"
+#include "viewer/files/add_file.h"
+#include "viewer/files/export/group_export.h"
+#include "viewer/files/export/share.h"
 
 static const uint64_t NEVER_SAVED = UINT64_MAX;
 static const double JOB_POLL_SECONDS = 0.05;

@@ -2,7 +2,7 @@
 // panel shows `prompt` and passes back the answer.
 #pragma once
 
-#include "path_prompt.h"
+#include "viewer/files/paths/path_prompt.h"
 
 // Takes the scene, even on failure. `path` is where it came from, or NULL when that was no file.
 bool workspace_start(Workspace *workspace, LoadedScene loaded, const char *path, const char *name, Error *error);

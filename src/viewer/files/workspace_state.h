@@ -1,13 +1,13 @@
 // What a workspace holds. workspace.h has its functions.
 #pragma once
 
-#include "browser.h"
-#include "document.h"
-#include "examples.h"
-#include "exports.h"
-#include "recovery.h"
-#include "save_task.h"
-#include "sources.h"
+#include "viewer/files/document.h"
+#include "viewer/files/examples.h"
+#include "viewer/files/export/exports.h"
+#include "viewer/files/paths/browser.h"
+#include "viewer/files/recovery.h"
+#include "viewer/files/save_task.h"
+#include "viewer/files/sources.h"
 
 // What puts the scene away, and so has to wait for any question about unsaved changes.
 typedef enum {

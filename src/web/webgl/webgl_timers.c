@@ -1,5 +1,5 @@
 // Timer queries for the pacer. page/graphics.js does the timing.
-#include "page.h"
+#include "web/page.h"
 
 #include <glad/gl.h>
 #include <math.h>

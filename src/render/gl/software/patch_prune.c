@@ -1,4 +1,4 @@
-#include "patch_prune.h"
+#include "render/gl/software/patch_prune.h"
 
 // A capsule's end, relative to the ray, with the way to its other end.
 static SeenCapsule from_end(const SeenCapsule *seen, int end)

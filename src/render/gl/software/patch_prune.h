@@ -5,8 +5,8 @@
 // polyline, and most of the limbs that grow from one fat node.
 #pragma once
 
-#include "capsule_ray.h"
-#include "shape.h"
+#include "field/shape/shape.h"
+#include "geom/capsule_ray.h"
 
 typedef struct {
     uint32_t index;

@@ -1,11 +1,11 @@
 // The blend divided by pixels, for shaders/march/patch.frag. A patch is a small square of the picture and a range of
 // depths, with just the parts that shape the visible surface there. Patches are made afresh for each pass from the
 // depths read back, which on a software rasteriser takes about half the time of marching cells.
-#include "software.h"
+#include "render/gl/software/software.h"
 
-#include "blend.h"
-#include "parallel.h"
-#include "patch_prune.h"
+#include "base/tasks/parallel.h"
+#include "field/blend.h"
+#include "render/gl/software/patch_prune.h"
 
 #include <stdatomic.h>
 

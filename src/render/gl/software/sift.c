@@ -1,6 +1,6 @@
 // Software occlusion culling. Each capsule is projected on the host, and dropped unless it covers the centre of a pixel
 // where nothing nearer is known. Where it is sure to cover one, it hides what comes after it.
-#include "software.h"
+#include "render/gl/software/software.h"
 
 enum {
     POINT_PX = 8,        // the widest thing to draw as a point
@@ -203,7 +203,7 @@ static inline ListKind list_for(const Projections *all, int i, const Software *s
 }
 
 static void list(Projections *all, const Software *software, Batch *batch, uint64_t wanted, bool occludes,
-                 bool stand_ins)
+                 bool lod_proxies)
 {
     const Camera *camera = &software->view->view.camera;
     int covering[AT_ONCE], count = 0;
@@ -216,7 +216,7 @@ static void list(Projections *all, const Software *software, Batch *batch, uint6
         if (!shows(all, i, software, occludes && software->in_use))
             continue;
         double side = all->side[i];
-        ListKind kind = stand_ins ? LIST_STAND_INS : list_for(all, i, software);
+        ListKind kind = lod_proxies ? LIST_LOD_PROXIES : list_for(all, i, software);
         uint32_t *item = batch_extend(batch, &batch->lists[kind], 1);
         if (item)
             *item = all->items[i];
@@ -297,9 +297,9 @@ void software_list_capsules(Software *software, Batch *batch, const Shape *shape
     for (uint64_t rest = floats ? 0 : parts; rest; rest &= rest - 1)
         add_capsule(&all, software->view, &shape->parts[first_part(seen->index, rest)].capsule,
                     first_part(seen->index, rest), 1);
-    project(&all, software->view, (float)(seen->stride > 1 ? view_stand_in_px(view) : view->hairline_px));
+    project(&all, software->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px));
     list(&all, software, batch, floats ? parts : UINT64_MAX, true,
-         seen->stride > 1 && view_stand_in_px(view) > view->hairline_px);
+         seen->stride > 1 && view_lod_proxy_px(view) > view->hairline_px);
 }
 
 void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
@@ -313,7 +313,7 @@ void software_list_fillets(Software *software, Batch *batch, const Shape *shape,
         const Capsule *capsule = &shape->parts[fillet->part].capsule;
         double length = vec3_distance(capsule->a, capsule->b), per_length = length > 0 ? 1 / length : 0;
         Capsule shell =
-            capsule_piece(capsule, clamp(fillet->from * per_length, 0, 1), clamp(fillet->to * per_length, 0, 1));
+            capsule_fragment(capsule, clamp(fillet->from * per_length, 0, 1), clamp(fillet->to * per_length, 0, 1));
         shell.ra = shell.rb = max_of(capsule->ra, capsule->rb) + fillet->swell;
         add_capsule(&all, software->view, &shell, word, fillet->list_end - fillet->list_start + 1);
         if (all.count < AT_ONCE && i + 1 < cluster->fillet_count)

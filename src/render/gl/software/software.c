@@ -1,4 +1,4 @@
-#include "software.h"
+#include "render/gl/software/software.h"
 
 #include <glad/gl.h>
 #include <string.h>

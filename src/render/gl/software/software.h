@@ -2,9 +2,9 @@
 // far more than a test on the host does, and reading depths back stalls nothing.
 #pragma once
 
-#include "batch.h"
-#include "fillets.h"
-#include "visible.h"
+#include "render/gl/march/batch.h"
+#include "render/scene/fillets.h"
+#include "render/scene/visible.h"
 
 // Whether OpenGL's name for a device is that of a software rasteriser.
 bool software_is_driver(const char *device);

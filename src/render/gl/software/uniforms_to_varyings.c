@@ -1,4 +1,4 @@
-#include "uniforms_to_varyings.h"
+#include "render/gl/software/uniforms_to_varyings.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 // Only one-line declarations of plain numbers, vectors and matrices are moved.
 #pragma once
 
-#include "text.h"
+#include "base/text/text.h"
 
 // Rewrites a program's expanded sources. Running out of memory sets `failed`.
 void uniforms_to_varyings(Text *vertex, Text *fragment);

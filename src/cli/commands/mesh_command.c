@@ -1,0 +1,125 @@
+// segmarch mesh: the surface as triangles.
+#include "cli/console.h"
+#include "cli/output_path.h"
+#include "cli/scene_input.h"
+#include "cli/usage/arguments.h"
+#include "io/mesh/mesh_file.h"
+#include "scene/measure.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { OUTPUT, CELL, ERROR_BOUND, MIN_RADIUS, FIT, UPRIGHT, NOZZLE };
+
+// A length in the scene's units, or with "mm" after it in those of the print.
+static bool read_length(const Arguments *arguments, int flag, double *length, bool *is_mm, Error *error)
+{
+    if (!arguments->values[flag].given)
+        return true;
+    const char *text = arguments->values[flag].text, *name = flag == MIN_RADIUS ? "min-radius" : "error";
+    size_t size = strlen(text);
+    *is_mm = size > 2 && strcmp(text + size - 2, "mm") == 0;
+    if (!arguments_read_number(text, *is_mm ? size - 2 : size, length) || *length < 0 || *length > SCENE_MAX_VALUE)
+        return error_set(error, "--%s must be a number from 0 to %g, with or without mm after it, got \"%s\"", name,
+                         SCENE_MAX_VALUE, text);
+    return !*is_mm || arguments->values[FIT].given ||
+           error_set(error, "--%s %s needs --fit, which says how large a millimetre is", name, text);
+}
+
+static bool read_options(const Arguments *arguments, MeshOptions *options, Error *error)
+{
+    const FlagValue *values = arguments->values;
+    *options = (MeshOptions){.cell = values[CELL].number,
+                             .fit_mm = values[FIT].number,
+                             .nozzle = values[NOZZLE].number,
+                             .upright = values[UPRIGHT].given};
+    bool ok = read_length(arguments, MIN_RADIUS, &options->min_radius, &options->min_radius_is_mm, error) &&
+              read_length(arguments, ERROR_BOUND, &options->error, &options->error_is_mm, error);
+    options->unsimplified = values[ERROR_BOUND].given && options->error == 0;
+    return ok;
+}
+
+static void note_radii(const Scene *scene, MeshOptions options)
+{
+    if (scene->node_count > 0 && !scene_has_radii(scene))
+        console_note("no radii: using %.3g; set it with --radius", scene_default_radius(scene));
+    if (options.fit_mm > 0 && options.min_radius > 0 && !options.min_radius_is_mm)
+        console_note("--min-radius %g is in the scene's units; for millimetres, write %gmm", options.min_radius,
+                     options.min_radius);
+}
+
+static void print_report(const MeshReport *report, bool fitted)
+{
+    printf("triangles  %u\n", report->triangles);
+    printf("shells     %u\n", report->shells);
+    printf("volume     %.6g%s\n", report->volume, fitted ? " cubic mm" : "");
+    printf("size       %.6g x %.6g x %.6g%s\n", report->size.x, report->size.y, report->size.z, fitted ? " mm" : "");
+    printf("cell       %.6g", report->cell);
+    if (fitted)
+        printf(" (%.3g mm)\nscale      %.6g mm to one scene unit", report->cell * report->scale, report->scale);
+    printf("\n");
+    if (report->error > 0 && fitted)
+        printf("error      %.3g (%.3g mm)\n", report->error, report->error * report->scale);
+    else if (report->error > 0)
+        printf("error      %.3g\n", report->error);
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
+    const FlagValue *values = arguments->values;
+    MeshExport request = {.path = values[OUTPUT].text, .warnings = console_warnings()};
+    if (!read_options(arguments, &request.options, error) || !mesh_path_check(request.path, error) ||
+        !output_path_check(request.path, arguments, error))
+        return STATUS_ERROR;
+    Scene *scene = scene_input_load(arguments, error).scene;
+    if (!scene)
+        return STATUS_ERROR;
+    note_radii(scene, request.options);
+
+    ProgressBar bar;
+    request.progress = progress_bar_start(&bar, "Meshing");
+    MeshReport report;
+    bool ok = mesh_export(scene, request, &report, error);
+    progress_bar_finish(&bar);
+    scene_destroy(scene);
+    if (ok)
+        print_report(&report, values[FIT].given);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}
+
+_Static_assert(MESH_TRIANGLE_BUDGET == 2000000 && MESH_MAX_TRIANGLES == 30000000, "the details below state these");
+
+const Command mesh_command = {
+    .name = "mesh",
+    .operands = {"FILE..."},
+    .summary = "Write the surface as a watertight mesh",
+    .details = "OUT's extension picks binary STL, 3MF or binary PLY with colours, or OBJ. The mesh is closed, manifold "
+               "and faces outward, and sealed cavities are filled unless a cut made them. It ends by reporting "
+               "triangles, shells, volume, size and the error that it measured.\n"
+               "The mesh is simplified to within 0.03% of the scene's diagonal and 4% of each radius, with sharp edges "
+               "kept. With --error 0, or with --cell and no --error, it has the grid's own triangles.\n"
+               "Slicers take Z as up, so give --upright for printing. 3MF is always upright, and in millimetres.\n"
+               "Without --cell, the grid resolves the radii as far as 2,000,000 triangles allow. A radius under 0.9 "
+               "cells is thickened to that, with a warning, so that no branch vanishes. A cell that would make more "
+               "than 30,000,000 triangles is refused.",
+    .example = "segmarch mesh neuron.swc -o neuron.stl --fit 150 --min-radius 0.6mm",
+    .reads_scene = true,
+    .flags =
+        {
+            [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The .stl, .3mf, .ply or .obj file to write", .letter = 'o',
+                        .required = true},
+            [CELL] = {"cell", FLAG_POSITIVE, "SIZE", .help = "The grid's spacing, in the scene's units"},
+            [ERROR_BOUND] = {"error", FLAG_TEXT, "E",
+                             .help = "Simplify to within this of the surface, in the scene's units or, with --fit, "
+                                     "such as 0.05mm; 0 does not simplify"},
+            [UPRIGHT] = {"upright", FLAG_SWITCH, .help = "Turn the scene's up axis to +Z, and stand the mesh on z = 0"},
+            [NOZZLE] = {"nozzle", FLAG_POSITIVE, "MM",
+                        .help = "Warn of walls thinner than this, and of separate shells"},
+            [MIN_RADIUS] = {"min-radius", FLAG_TEXT, "R",
+                            .help = "Thicken every node to at least this, in the scene's units; with --fit, it may "
+                                    "be a printed size such as 0.6mm"},
+            [FIT] = {"fit", FLAG_POSITIVE, "MM",
+                     .help = "Centre the mesh and scale its longest side to this many millimetres"},
+        },
+    .run = run,
+};

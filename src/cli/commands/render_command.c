@@ -1,0 +1,320 @@
+// segmarch render: a picture, or a turntable of them.
+#include "base/allocate.h"
+#include "cli/commands/drawing.h"
+#include "cli/console.h"
+#include "cli/contact_flags.h"
+#include "cli/figure_flags.h"
+#include "cli/output_path.h"
+#include "io/image/image_file.h"
+#include "render/figure/caption_paint.h"
+#include "render/markers/marker_paint.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    OUTPUT,
+    SIZE,
+    RENDERER,
+    TUNED_FOR,
+    PASS,
+    SAMPLES,
+    CAMERA,
+    BACKGROUND,
+    TURNTABLE,
+    CONTACTS,
+    TOLERANCE,
+    CLEARANCE,
+    COLOR_BY,
+    SCALE_BAR,
+    LINE_WIDTH
+};
+
+typedef struct {
+    const Arguments *arguments;
+    Drawing drawing;
+    RenderPass pass;
+    int frame, frame_count;
+    Progress progress; // of all the frames together
+    ContactList contacts;
+    FigureOptions figure;
+    Coloring coloring;
+} Job;
+
+static bool parse_background(const char *text, RenderSettings *settings, Error *error)
+{
+    static const struct {
+        const char *name;
+        BackgroundKind kind;
+        uint32_t color;
+    } named[] = {{"studio", BACKGROUND_STUDIO, 0},
+                 {"transparent", BACKGROUND_TRANSPARENT, 0},
+                 {"white", BACKGROUND_COLOR, 0xffffff},
+                 {"black", BACKGROUND_COLOR, 0x000000}};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (strcmp(text, named[i].name) == 0) {
+            settings->background = named[i].kind;
+            settings->background_color = named[i].color;
+            return true;
+        }
+    }
+    const char *digits = text + (text[0] == '#');
+    size_t count = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[count] != '\0' || (count != 6 && count != 3))
+        return error_set(
+            error, "--background must be studio, transparent, white, black or a colour such as 1e2430, got \"%s\"",
+            text);
+    uint32_t color = (uint32_t)strtoul(digits, NULL, 16);
+    settings->background = BACKGROUND_COLOR;
+    settings->background_color =
+        count == 6 ? color : ((color & 0xf00) << 8 | (color & 0xf0) << 4 | (color & 0xf)) * 0x11;
+    return true;
+}
+
+// A name that promises another format is refused, which also keeps a slip from overwriting a scene.
+static bool choose_pass(Job *job, Error *error)
+{
+    static const char *const other_formats[] = {".png", ".pfm", ".jpg",  ".jpeg", ".gif", ".bmp", ".tif", ".tiff",
+                                                ".exr", ".ppm", ".webp", ".svg",  ".pdf", ".mp4", ".seg", ".swc",
+                                                ".obj", ".csv", ".tsv",  ".vtk",  ".dxf", ".3mf", ".stl", ".ply"};
+    const FlagValue *values = job->arguments->values;
+    const char *path = values[OUTPUT].text;
+    if (strcmp(path, "-") == 0)
+        return error_set(error, "render writes files, not standard output: name one with -o");
+    job->pass = values[PASS].given                        ? (RenderPass)values[PASS].choice
+                : output_path_has_extension(path, ".pfm") ? PASS_DEPTH
+                                                          : PASS_SHADED;
+    if (job->pass == PASS_DEPTH && (values[SAMPLES].given || values[BACKGROUND].given))
+        console_note("--samples and --background do nothing in the depth pass");
+    if (job->pass == PASS_DEPTH && (values[COLOR_BY].given || values[SCALE_BAR].given || values[LINE_WIDTH].given))
+        console_note("--color-by, --scale-bar and --line-width do nothing in the depth pass");
+    if (output_path_has_extension(path, job->pass == PASS_DEPTH ? ".pfm" : ".png"))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
+        if (output_path_has_extension(path, other_formats[i]))
+            return error_set(error, "%s: the shaded pass writes .png and the depth pass writes .pfm", path);
+    return true;
+}
+
+// A turntable's frames are out_0000.png, out_0001.png and so on. The caller releases the text.
+static Text frame_path(const Job *job, int frame)
+{
+    const char *path = job->arguments->values[OUTPUT].text, *dot = strrchr(path, '.');
+    if (!dot || strpbrk(dot, "/\\"))
+        dot = path + strlen(path);
+    Text text = {0};
+    text_append_bytes(&text, path, (size_t)(dot - path));
+    if (job->arguments->values[TURNTABLE].given)
+        text_printf(&text, "_%04d", frame);
+    text_append(&text, dot);
+    return text;
+}
+
+static bool check_outputs(const Job *job, Error *error)
+{
+    bool ok = true;
+    for (int frame = 0; ok && frame < job->frame_count; frame++) {
+        Text path = frame_path(job, frame);
+        ok = path.failed ? error_out_of_memory(error) : output_path_check(path.bytes, job->arguments, error);
+        text_release(&path);
+    }
+    return ok;
+}
+
+static Viewpoint turned(const Job *job, Viewpoint first, int frame)
+{
+    return frame == 0 ? first : viewpoint_orbit(first, 2 * PI * frame / job->frame_count, 0);
+}
+
+// Backs away until the scene fits from every side, for a turntable that has been given no camera.
+static Viewpoint frame_all_sides(const Job *job)
+{
+    const RenderSettings *settings = &job->drawing.settings;
+    Viewpoint first = settings->viewpoint;
+    double start = vec3_distance(first.eye, first.target), furthest = start;
+    for (int frame = 1; frame < job->frame_count; frame++) {
+        Viewpoint fitted = viewpoint_frame(turned(job, first, frame), shape_bounds(job->drawing.shape),
+                                           (double)settings->width / settings->height);
+        furthest = max_of(furthest, vec3_distance(fitted.eye, first.target));
+    }
+    if (furthest > start)
+        first.eye = vec3_add(first.target, vec3_scale(vec3_sub(first.eye, first.target), furthest / start));
+    return first;
+}
+
+static bool report_frame_progress(void *context, double fraction)
+{
+    const Job *job = context;
+    return progress_update(job->progress, (job->frame + fraction) / job->frame_count);
+}
+
+static bool render_depth(Job *job, const char *path, Error *error)
+{
+    const Drawing *drawing = &job->drawing;
+    DepthImage image = {0};
+    bool ok = renderer_depth(drawing->renderer, drawing->shape, &drawing->settings, &image, error) &&
+              pfm_save(&image, path, error);
+    free(image.distances);
+    return ok;
+}
+
+static bool find_contacts(Job *job, Error *error)
+{
+    const FlagValue *values = job->arguments->values;
+    if (!values[CONTACTS].given && !values[TOLERANCE].given && !values[CLEARANCE].given)
+        return true;
+    if (job->pass == PASS_DEPTH) {
+        console_note("the depth pass shows no contacts");
+        return true;
+    }
+    PairRules rules = contact_flags_rules(job->drawing.scene, values[TOLERANCE], values[CLEARANCE]);
+    return contact_flags_search(job->drawing.scene, (ContactSearch){rules, .limit = CONTACT_DEFAULT_LIMIT},
+                                &job->contacts, error);
+}
+
+static bool paint_contacts(const Job *job, Image *image, Error *error)
+{
+    // In a large picture, markers take the share of it that they have of a window.
+    MarkerView view = {job->drawing.shape, camera_make(job->drawing.settings.viewpoint, image->width, image->height),
+                       max_of(1, min_of(image->width, image->height) / 720.0)};
+    Markers markers = {0};
+    bool ok = markers_build(&markers, &job->contacts, &view);
+    markers_paint(&markers, image);
+    markers_release(&markers);
+    return ok || error_out_of_memory(error);
+}
+
+// The textbook shader has no hairlines, so it gets a shape that is as thick at the depth of the camera's target.
+static bool thicken_shape(Drawing *drawing, Error *error)
+{
+    const RenderSettings *settings = &drawing->settings;
+    double pixel_size = captions_pixel_size(settings->viewpoint, settings->width, settings->height);
+    shape_destroy(drawing->shape);
+    drawing->shape =
+        shape_create(drawing->scene, (ShapeOptions){.min_radius = pixel_size * settings->line_width_px / 2}, error);
+    return drawing->shape != NULL;
+}
+
+static bool prepare_figure(Job *job, Error *error)
+{
+    const FlagValue *values = job->arguments->values;
+    const Drawing *drawing = &job->drawing;
+    RenderSettings *settings = &job->drawing.settings;
+    if (job->pass == PASS_DEPTH)
+        return true;
+    settings->line_width_px =
+        job->figure.line_width > 0 ? job->figure.line_width : figure_line_width_px(settings->width, settings->height);
+    if (job->figure.scale_bar && !values[CAMERA].given && !drawing->scene->has_viewpoint) {
+        settings->viewpoint.orthographic = true;
+        settings->viewpoint =
+            viewpoint_frame_shape(settings->viewpoint, drawing->shape, (double)settings->width / settings->height);
+    }
+    if (job->figure.scale_bar && !settings->viewpoint.orthographic)
+        console_note("in perspective, the scale bar is true only at the depth of the camera's target");
+    if (values[RENDERER].choice == RENDERER_PLAIN && job->figure.line_width > 0 && !thicken_shape(&job->drawing, error))
+        return false;
+    return coloring_apply(&job->coloring, job->figure.color_by, drawing->scene, drawing->shape) ||
+           error_out_of_memory(error);
+}
+
+static bool paint_captions(const Job *job, Image *image, Error *error)
+{
+    const RenderSettings *settings = &job->drawing.settings;
+    double pixel_size = captions_pixel_size(settings->viewpoint, image->width, image->height);
+    Captions captions = {&job->coloring.legend, job->figure.scale_bar ? pixel_size : 0, job->figure.unit};
+    return captions_paint(&captions, settings, image, error);
+}
+
+static bool render_shaded(Job *job, const char *path, Error *error)
+{
+    const Drawing *drawing = &job->drawing;
+    ShadeOptions options = {.samples = (int)job->arguments->values[SAMPLES].number,
+                            .progress = {report_frame_progress, job}};
+    Image image = {0};
+    bool ok = renderer_shaded(drawing->renderer, drawing->shape, &drawing->settings, options, &image, error) &&
+              paint_contacts(job, &image, error) && paint_captions(job, &image, error) && png_save(&image, path, error);
+    free(image.rgba);
+    return ok;
+}
+
+static bool render_frames(Job *job, Error *error)
+{
+    bool has_camera = job->arguments->values[CAMERA].given || job->drawing.scene->has_viewpoint;
+    Viewpoint first = has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
+    ProgressBar bar;
+    job->progress = progress_bar_start(&bar, "Rendering");
+    bool ok = true;
+    for (job->frame = 0; ok && job->frame < job->frame_count; job->frame++) {
+        if (job->frame > 0)
+            report_frame_progress(job, 0);
+        job->drawing.settings.viewpoint = turned(job, first, job->frame);
+        Text path = frame_path(job, job->frame);
+        ok = path.failed               ? error_out_of_memory(error)
+             : job->pass == PASS_DEPTH ? render_depth(job, path.bytes, error)
+                                       : render_shaded(job, path.bytes, error);
+        text_release(&path);
+    }
+    progress_bar_finish(&bar);
+    return ok;
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
+    const FlagValue *values = arguments->values;
+    Job job = {.arguments = arguments, .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
+    bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
+              figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
+              check_outputs(&job, error) &&
+              drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
+              drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice,
+                                     (TunedFor)values[TUNED_FOR].choice, !values[RENDERER].given, error) &&
+              find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
+    contact_list_release(&job.contacts);
+    drawing_close(&job.drawing);
+    coloring_release(&job.coloring);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}
+
+_Static_assert(RENDER_DEFAULT_SAMPLES == 64, "the default of --samples below is this number");
+
+const Command render_command = {
+    .name = "render",
+    .operands = {"FILE..."},
+    .summary = "Draw a picture, with no display needed",
+    .details = "The shaded pass writes PNG. The depth pass writes PFM: the distance along the ray through each pixel's "
+               "centre, or 0 where it hits nothing.\n"
+               "When --renderer is not given and there is no OpenGL 3.3, the cpu renderer draws instead, with a note. "
+               "A renderer that is asked for by name never falls back.\n"
+               "Lines are at least 1.1 pixels wide, and wider in a large picture: 3 at 3000x2000. With --scale-bar and "
+               "no camera, the view is orthographic, so that the bar is true everywhere.",
+    .example = "segmarch render knot.seg -o knot.png --size 1920x1080",
+    .reads_scene = true,
+    .flags =
+        {
+            [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The picture to write", .letter = 'o', .required = true},
+            [SIZE] = {"size", FLAG_SIZE, "WxH", "Size in pixels, up to 16384x16384", .fallback = "1280x720"},
+            [RENDERER] = {"renderer", FLAG_CHOICE, RENDERER_CHOICES,
+                          "The tuned shader, the textbook shader, or the reference in C", .fallback = "gpu"},
+            [TUNED_FOR] = TUNED_FOR_FLAG,
+            [PASS] = {"pass", FLAG_CHOICE, PASS_CHOICES,
+                      .help = "What to draw; shaded by default, or depth when OUT ends in .pfm"},
+            [SAMPLES] = {"samples", FLAG_COUNT, "N", "Samples for each pixel, up to 65536", .fallback = "64",
+                         .limit = 65536},
+            [CAMERA] = {"camera", FLAG_TEXT, "\"7 NUMBERS\"",
+                        .help = "Eye, target and vertical field of view in degrees, in place of the file's; a trailing "
+                                "ortho makes the view orthographic"},
+            [BACKGROUND] = {"background", FLAG_TEXT, "COLOR",
+                            "One of studio, transparent, white and black, or a hexadecimal colour such as 1e2430",
+                            .fallback = "studio"},
+            [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
+                           "Circle the target in N pictures, named like out_0000.png, up to 10000", .limit = 10000},
+            [CONTACTS] = {"contacts", FLAG_SWITCH,
+                          .help = "Mark the contacts that check finds; the next two flags imply it"},
+            [TOLERANCE] = TOLERANCE_FLAG,
+            [CLEARANCE] = CLEARANCE_FLAG,
+            [COLOR_BY] = COLOR_BY_FLAG,
+            [SCALE_BAR] = SCALE_BAR_FLAG,
+            [LINE_WIDTH] = LINE_WIDTH_FLAG,
+        },
+    .run = run,
+};

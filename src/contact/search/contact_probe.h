@@ -1,0 +1,37 @@
+// One proxy's contacts. A whole search and a live update both come down to this.
+#pragma once
+
+#include "contact/contact.h"
+#include "contact/search/close_pairs.h"
+#include "contact/search/hub_index.h"
+#include "contact/search/skeleton_path.h"
+
+// For one thread, while neither the scene nor the proxies change.
+typedef struct {
+    const SegmentTree *segments;
+    PairRules rules;
+    // A whole search gives the hub index, and each pair is then found from its earlier proxy.
+    const HubIndex *hubs;
+    SubtreeFilter filter;
+    ClosePairs close; // where it has lists, they stand in for the BVH
+    // An update marks the segments that it probes. A pair of those is found from its earlier segment.
+    const bool *probed;
+
+    PathFinder paths;
+    ProxyList candidates;
+    uint64_t pairs; // examined so far
+} ContactProbe;
+
+// Appends to the list, in no order and without touching its `counts`. False when out of memory.
+bool contact_probe_proxy(ContactProbe *probe, uint32_t proxy, ContactList *found);
+
+// What the probe has done so far, in steps of some 20 ns.
+uint64_t contact_probe_work(const ContactProbe *probe);
+void contact_probe_release(ContactProbe *probe);
+
+// contacts_find, for a caller who has the proxies already or wants to keep them.
+bool contacts_find_among(const Scene *scene, const SegmentTree *segments, ContactSearch search, ContactList *list,
+                         Error *error);
+
+// For qsort: by segments.
+int contact_compare(const void *a, const void *b);

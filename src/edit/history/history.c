@@ -1,0 +1,413 @@
+// A change holds the value that the scene does not: applying it swaps the two. So one function serves for undo and for
+// redo, run over a step's changes backward or forward.
+#include "edit/history/history.h"
+
+#include "base/allocate.h"
+#include "edit/history/settings_snapshot.h"
+
+#include <string.h>
+
+typedef enum {
+    CHANGE_POSITION,
+    CHANGE_STYLE,
+    CHANGE_SEGMENT_STYLE,
+    CHANGE_SETTINGS,
+    CHANGE_HIGHEST_ID,
+    CHANGE_NODE_ALIVE,
+    CHANGE_SEGMENT_ALIVE,
+    CHANGE_SEGMENT_DIRECTION,
+} ChangeKind;
+
+typedef struct {
+    double radius;
+    uint32_t color;
+    int32_t type;
+    uint16_t group;
+    bool has_color, has_type, soma_side, is_root, pinned;
+} Style;
+
+struct Change {
+    ChangeKind kind;
+    uint32_t index;
+    union {
+        Vec3 position;
+        Style style;
+        SegmentStyle segment_style;
+        SettingsSnapshot *settings; // owned
+        int64_t highest_id;
+    };
+};
+
+static Style style_of(const NodeData *node)
+{
+    return (Style){node->radius,   node->color,     node->type,    node->group, node->has_color,
+                   node->has_type, node->soma_side, node->is_root, node->pinned};
+}
+
+static void swap_style(Scene *scene, Change *change)
+{
+    NodeData data = scene->nodes[change->index].data;
+    Style other = change->style;
+    change->style = style_of(&data);
+    data.radius = other.radius;
+    data.color = other.color;
+    data.type = other.type;
+    data.group = other.group;
+    data.has_color = other.has_color;
+    data.has_type = other.has_type;
+    data.soma_side = other.soma_side;
+    data.is_root = other.is_root;
+    data.pinned = other.pinned;
+    scene_set_node(scene, change->index, data);
+}
+
+static void reverse_segment(Scene *scene, uint32_t segment)
+{
+    uint32_t *ends = scene->segments[segment].nodes, parent = ends[0];
+    double *radii = scene->segments[segment].style.radii, parent_radius = radii[0];
+    scene_set_segment_alive(scene, segment, false); // The adjacency lists go by which end a node is.
+    ends[0] = ends[1];
+    ends[1] = parent;
+    radii[0] = radii[1];
+    radii[1] = parent_radius;
+    scene_set_segment_alive(scene, segment, true);
+}
+
+static void apply(Scene *scene, Change *change)
+{
+    Change other = *change;
+    switch (change->kind) {
+    case CHANGE_POSITION:
+        change->position = scene->nodes[change->index].data.position;
+        scene_move_node(scene, change->index, other.position);
+        break;
+    case CHANGE_STYLE:
+        swap_style(scene, change);
+        break;
+    case CHANGE_SEGMENT_STYLE:
+        change->segment_style = scene->segments[change->index].style;
+        scene_set_segment_style(scene, change->index, other.segment_style);
+        break;
+    case CHANGE_SETTINGS:
+        settings_snapshot_swap(change->settings, scene);
+        break;
+    case CHANGE_HIGHEST_ID:
+        change->highest_id = scene->highest_id;
+        scene->highest_id = other.highest_id;
+        break;
+    case CHANGE_NODE_ALIVE:
+        scene_set_node_alive(scene, change->index, !scene->nodes[change->index].alive);
+        break;
+    case CHANGE_SEGMENT_ALIVE:
+        scene_set_segment_alive(scene, change->index, !scene->segments[change->index].alive);
+        break;
+    case CHANGE_SEGMENT_DIRECTION:
+        reverse_segment(scene, change->index);
+        break;
+    }
+}
+
+static void apply_backward(Scene *scene, Change *changes, size_t count)
+{
+    while (count > 0)
+        apply(scene, &changes[--count]);
+}
+
+static bool changes_something(const Scene *scene, const Change *change)
+{
+    if (change->kind == CHANGE_POSITION)
+        return !vec3_equal(change->position, scene->nodes[change->index].data.position);
+    if (change->kind == CHANGE_STYLE) {
+        Style then = change->style, now = style_of(&scene->nodes[change->index].data);
+        return then.radius != now.radius || then.color != now.color || then.has_color != now.has_color ||
+               then.type != now.type || then.has_type != now.has_type || then.group != now.group ||
+               then.soma_side != now.soma_side || then.is_root != now.is_root || then.pinned != now.pinned;
+    }
+    if (change->kind == CHANGE_SEGMENT_STYLE) {
+        SegmentStyle then = change->segment_style, now = scene->segments[change->index].style;
+        return then.group != now.group || then.has_radii != now.has_radii ||
+               (now.has_radii && (then.radii[0] != now.radii[0] || then.radii[1] != now.radii[1]));
+    }
+    return change->kind != CHANGE_SETTINGS || !settings_snapshot_matches(change->settings, scene);
+}
+
+static void free_snapshots(const Change *changes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (changes[i].kind == CHANGE_SETTINGS)
+            free(changes[i].settings);
+}
+
+static void empty_open_step(History *history)
+{
+    free_snapshots(history->open, history->open_count);
+    history->open_count = 0;
+    history->kept_settings = history->adds_nodes = history->failed = false;
+}
+
+void history_out_of_memory(History *history)
+{
+    if (!history->failed)
+        error_write(&history->error, "out of memory");
+    history->failed = true;
+}
+
+static bool make_room(History *history)
+{
+    if (!history->failed && !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + 1))
+        history_out_of_memory(history);
+    return !history->failed;
+}
+
+static bool record(History *history, Change change)
+{
+    if (!make_room(history))
+        return false;
+    history->open[history->open_count++] = change;
+    return true;
+}
+
+static void record_and_apply(History *history, ChangeKind kind, uint32_t index)
+{
+    Change change = {.kind = kind, .index = index};
+    if (record(history, change))
+        apply(history->scene, &change);
+}
+
+bool history_keep_position(History *history, uint32_t node)
+{
+    return record(history, (Change){CHANGE_POSITION, node, .position = history->scene->nodes[node].data.position});
+}
+
+bool history_keep_style(History *history, uint32_t node)
+{
+    return record(history, (Change){CHANGE_STYLE, node, .style = style_of(&history->scene->nodes[node].data)});
+}
+
+bool history_keep_segment_style(History *history, uint32_t segment)
+{
+    SegmentStyle style = history->scene->segments[segment].style;
+    return record(history, (Change){CHANGE_SEGMENT_STYLE, segment, .segment_style = style});
+}
+
+bool history_keep_settings(History *history)
+{
+    if (history->kept_settings || !make_room(history))
+        return !history->failed;
+    SettingsSnapshot *settings = settings_snapshot_take(history->scene);
+    if (!settings)
+        history_out_of_memory(history);
+    history->kept_settings = settings && record(history, (Change){CHANGE_SETTINGS, .settings = settings});
+    return history->kept_settings;
+}
+
+static uint32_t record_addition(History *history, ChangeKind kind, uint32_t index)
+{
+    history->failed = index == NO_INDEX;
+    record(history, (Change){.kind = kind, .index = index});
+    return index;
+}
+
+uint32_t history_add_node(History *history, NodeData data)
+{
+    Scene *scene = history->scene;
+    if (!history->adds_nodes) // Taking the step back frees its ids.
+        history->adds_nodes =
+            record(history, (Change){CHANGE_HIGHEST_ID, scene->node_slots, .highest_id = scene->highest_id});
+    if (!scene_unused_id(history->scene, &data.id))
+        history_out_of_memory(history);
+    if (!make_room(history))
+        return NO_INDEX;
+    return record_addition(history, CHANGE_NODE_ALIVE, scene_add_node(history->scene, data, &history->error));
+}
+
+uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style)
+{
+    if (!make_room(history))
+        return NO_INDEX;
+    uint32_t segment = scene_add_segment(history->scene, parent, child, keys, &history->error);
+    if (segment != NO_INDEX && (style.group != 0 || style.has_radii))
+        scene_set_segment_style(history->scene, segment, style);
+    return record_addition(history, CHANGE_SEGMENT_ALIVE, segment);
+}
+
+uint32_t history_add_group(History *history, SceneGroup group)
+{
+    if (!history_keep_settings(history))
+        return NO_INDEX;
+    uint32_t slot = scene_add_group(history->scene, group, &history->error);
+    history->failed = slot == NO_INDEX;
+    return slot;
+}
+
+bool history_mark(History *history, size_t additions, SceneMark *mark)
+{
+    *mark = (SceneMark){history->scene->node_slots, history->scene->segment_slots};
+    if (history_keep_settings(history) &&
+        !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + additions))
+        history_out_of_memory(history);
+    return !history->failed;
+}
+
+void history_take_additions(History *history, SceneMark mark)
+{
+    for (uint32_t node = mark.node_slots; node < history->scene->node_slots; node++)
+        record(history, (Change){.kind = CHANGE_NODE_ALIVE, .index = node});
+    for (uint32_t segment = mark.segment_slots; segment < history->scene->segment_slots; segment++)
+        record(history, (Change){.kind = CHANGE_SEGMENT_ALIVE, .index = segment});
+}
+
+void history_reverse_segment(History *history, uint32_t segment)
+{
+    record_and_apply(history, CHANGE_SEGMENT_DIRECTION, segment);
+}
+
+void history_remove_segment(History *history, uint32_t segment)
+{
+    Scene *scene = history->scene;
+    const Segment *removed = &scene->segments[segment];
+    if (!removed->alive)
+        return;
+    for (int end = 0; end < 2; end++) {
+        Node node = scene->nodes[removed->nodes[end]];
+        if (node.degree == 1 && node.data.group != removed->style.group &&
+            history_keep_style(history, removed->nodes[end])) {
+            node.data.group = removed->style.group;
+            scene_set_node(scene, removed->nodes[end], node.data);
+        }
+    }
+    record_and_apply(history, CHANGE_SEGMENT_ALIVE, segment);
+}
+
+void history_remove_node(History *history, uint32_t node)
+{
+    const Node *removed = &history->scene->nodes[node];
+    while (!history->failed && removed->first_segment != NO_INDEX)
+        history_remove_segment(history, removed->first_segment);
+    if (removed->alive)
+        record_and_apply(history, CHANGE_NODE_ALIVE, node);
+}
+
+static size_t step_bytes(const Step *step)
+{
+    size_t bytes = sizeof *step + step->count * sizeof *step->changes;
+    for (size_t i = 0; i < step->count; i++)
+        if (step->changes[i].kind == CHANGE_SETTINGS)
+            bytes += settings_snapshot_bytes(step->changes[i].settings);
+    return bytes;
+}
+
+static void release_step(History *history, Step *step)
+{
+    history->bytes -= step_bytes(step);
+    free_snapshots(step->changes, step->count);
+    free(step->changes);
+}
+
+static void forget_oldest_steps(History *history)
+{
+    size_t forgotten = 0;
+    while (history->bytes > HISTORY_MAX_BYTES && forgotten + 1 < history->step_count) {
+        history->forgotten_serial = history->steps[forgotten].serial;
+        release_step(history, &history->steps[forgotten++]);
+    }
+    history->done = history->step_count -= forgotten;
+    if (forgotten > 0)
+        memmove(history->steps, history->steps + forgotten, history->step_count * sizeof *history->steps);
+}
+
+static void push_open_step(History *history, StepLabel label)
+{
+    while (history->step_count > history->done)
+        release_step(history, &history->steps[--history->step_count]);
+    Change *trimmed = allocate_resized(history->open, history->open_count, sizeof *trimmed);
+    Step step = {label, ++history->last_serial, trimmed ? trimmed : history->open, history->open_count};
+    history->steps[history->step_count++] = step;
+    history->bytes += step_bytes(&step);
+    history->open = NULL;
+    history->open_count = history->open_capacity = 0;
+    forget_oldest_steps(history);
+}
+
+// A step may remove nodes that it made, as the mirror does with a twin that lands on the plane. The rest close ranks.
+static void close_id_gaps(History *history)
+{
+    Scene *scene = history->scene;
+    const Change *first = history->open;
+    while (first->kind != CHANGE_HIGHEST_ID)
+        first++;
+    if (scene->highest_id == INT64_MAX)
+        return; // The new ids fill gaps among the old.
+    int64_t id = first->highest_id;
+    for (uint32_t node = first->index; node < scene->node_slots; node++) {
+        NodeData data = scene->nodes[node].data;
+        if (!scene->nodes[node].alive) {
+            scene->nodes[node].data.id = first->highest_id; // It lives only in the midst of an undo or a redo.
+        } else if (data.id != ++id) {
+            data.id = id;
+            scene_set_node(scene, node, data);
+        }
+    }
+    scene->highest_id = id;
+}
+
+bool history_commit(History *history, StepLabel label, Error *error)
+{
+    bool changed = false;
+    for (size_t i = 0; !changed && i < history->open_count; i++)
+        changed = changes_something(history->scene, &history->open[i]);
+    if (changed && !ARRAY_RESERVE(history->steps, history->step_capacity, history->done + 1))
+        history_out_of_memory(history);
+    if (history->failed) {
+        history_cancel(history);
+        return error_set(error, "%s", history->error.text);
+    }
+    if (history->adds_nodes)
+        close_id_gaps(history);
+    if (changed)
+        push_open_step(history, label);
+    empty_open_step(history);
+    return true;
+}
+
+void history_cancel(History *history)
+{
+    apply_backward(history->scene, history->open, history->open_count);
+    empty_open_step(history);
+}
+
+const Step *history_undo(History *history)
+{
+    history_cancel(history);
+    if (history->done == 0)
+        return NULL;
+    Step *step = &history->steps[--history->done];
+    apply_backward(history->scene, step->changes, step->count);
+    return step;
+}
+
+const Step *history_redo(History *history)
+{
+    history_cancel(history);
+    if (history->done == history->step_count)
+        return NULL;
+    Step *step = &history->steps[history->done++];
+    for (size_t i = 0; i < step->count; i++)
+        apply(history->scene, &step->changes[i]);
+    return step;
+}
+
+uint64_t history_state(const History *history)
+{
+    return history->done > 0 ? history->steps[history->done - 1].serial : history->forgotten_serial;
+}
+
+void history_release(History *history)
+{
+    for (size_t i = 0; i < history->step_count; i++)
+        release_step(history, &history->steps[i]);
+    empty_open_step(history);
+    free(history->steps);
+    free(history->open);
+    *history = (History){0};
+}

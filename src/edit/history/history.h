@@ -1,0 +1,82 @@
+// Undo and redo. Changes made through these functions gather in an open step, until that is committed or cancelled.
+//
+// A step stores what changed, never a copy of the scene. Once a change fails (past a limit, or out of memory) the rest
+// of the step does nothing and its commit takes it all back, so an edit needs no error handling of its own.
+#pragma once
+
+#include "scene/scene.h"
+
+#define HISTORY_MAX_BYTES ((size_t)1 << 30) // past this, the oldest steps are forgotten
+
+typedef struct Change Change;
+
+typedef struct {
+    const char *name; // a string that is never freed, such as "Move"
+    uint32_t focus;   // a node for the user to carry on from after undoing it, or NO_INDEX
+} StepLabel;
+
+typedef struct {
+    StepLabel label;
+    uint64_t serial;
+    Change *changes;
+    size_t count;
+} Step;
+
+// Starts zeroed but for the scene.
+typedef struct {
+    Scene *scene;
+    Step *steps;
+    size_t step_count, step_capacity;
+    size_t done;  // the steps from here on have been undone
+    size_t bytes; // held by the steps
+    uint64_t last_serial, forgotten_serial;
+
+    Change *open;
+    size_t open_count, open_capacity;
+    bool kept_settings, adds_nodes, failed;
+    Error error;
+} History;
+
+void history_release(History *history);
+
+// After these, the thing itself may be changed directly and any number of times, until the step ends. A node's style is
+// its radius, colour, type, group and flags. The settings are the blend, `z_up`, the planes, and the groups with
+// their order. False once the step has failed: then leave the thing alone.
+bool history_keep_position(History *history, uint32_t node);
+bool history_keep_style(History *history, uint32_t node);
+bool history_keep_segment_style(History *history, uint32_t segment);
+bool history_keep_settings(History *history);
+
+// A new node gets the next id, and a new group goes last in the order. All give NO_INDEX once the step has failed.
+uint32_t history_add_node(History *history, NodeData data);
+uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style);
+uint32_t history_add_group(History *history, SceneGroup group);
+
+// For a caller that adds to the scene directly, as adding a file does. Marking keeps the settings and makes room for so
+// many nodes and segments, and is false once the step has failed. Those added since then join the step, without fail.
+typedef struct {
+    uint32_t node_slots, segment_slots;
+} SceneMark;
+bool history_mark(History *history, size_t additions, SceneMark *mark);
+void history_take_additions(History *history, SceneMark mark);
+
+// Its own radii stay with their nodes.
+void history_reverse_segment(History *history, uint32_t segment);
+// An end that this leaves alone stays in the segment's group.
+void history_remove_segment(History *history, uint32_t segment);
+// With its segments.
+void history_remove_node(History *history, uint32_t node);
+
+// Fails the open step, for a caller who has run out of memory.
+void history_out_of_memory(History *history);
+
+// Ends the open step. One that changed nothing is dropped. False, with the scene as it was, when the step failed.
+bool history_commit(History *history, StepLabel label, Error *error);
+void history_cancel(History *history);
+
+// Each returns the step that it took back or made again, or NULL when there is none. Any open step is cancelled.
+const Step *history_undo(History *history);
+const Step *history_redo(History *history);
+
+// The same number whenever undo and redo come back to the same point, and otherwise never. It starts at 0.
+uint64_t history_state(const History *history);

@@ -1,0 +1,15 @@
+// A copy of what a scene holds besides its nodes and segments, for undo: the blend, the up axis, the planes, and the
+// groups with their order. Notes and comments are only ever added, so their numbers stand for them.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct SettingsSnapshot SettingsSnapshot;
+
+// NULL when out of memory. Release it with free.
+SettingsSnapshot *settings_snapshot_take(const Scene *scene);
+size_t settings_snapshot_bytes(const SettingsSnapshot *snapshot);
+
+// Exchanges its values with the scene's. A group made since it was taken keeps its slot, and only leaves the order.
+void settings_snapshot_swap(SettingsSnapshot *snapshot, Scene *scene);
+bool settings_snapshot_matches(const SettingsSnapshot *snapshot, const Scene *scene);

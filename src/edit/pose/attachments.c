@@ -1,0 +1,233 @@
+#include "edit/pose/attachments.h"
+
+#include "base/allocate.h"
+#include "base/containers/u32_list.h"
+#include "edit/pose/node_map.h"
+#include "field/shape/neighbours.h"
+
+// As shares of a piece's radius.
+static const double HOVER = 0.25;  // the gap across which it still rests on something
+static const double AT_END = 0.25; // how much shallower it may be in an end's sphere and count as resting on that
+
+static const double TIE_BREAK = 1e-3;
+
+enum { SAMPLES = 8 }; // steps along each of a piece's segments
+
+typedef struct {
+    double gap;
+    uint32_t ends[2]; // of the capsule that it rests on; NO_INDEX when there is none
+    int ball;         // the end whose ball alone would hold it, or -1
+    bool alongside;   // it lies between the ends, rather than beyond one
+} Rest;
+
+typedef struct {
+    size_t first, count; // its nodes, in Finder.seen
+    Rest rest;
+    bool taken;
+} Piece;
+
+typedef struct {
+    DragSet *drag_set;
+    EditSession *session;
+    uint32_t joint;
+    IndexSet seen;  // nodes whose piece has been looked at
+    IndexSet parts; // of the piece in hand
+    Piece *pieces;
+    size_t count, capacity;
+    NodeMap holders; // the held nodes and their twins
+    U32List held_of; // their places in the drag_set
+    size_t mapped;   // how many of the held are in `holders`
+    bool failed;
+} Finder;
+
+// Steps `segment`, which starts as NO_INDEX, through a node's segments, and gives their parts, or a lone node's own.
+static bool next_part(const EditSession *session, uint32_t node, uint32_t *segment, uint32_t *part)
+{
+    const Scene *scene = session->scene;
+    if (scene->nodes[node].degree == 0) {
+        *part = *segment == NO_INDEX ? session->shape->part_of_node[node] : NO_INDEX;
+        *segment = 0;
+        return *part != NO_INDEX && session->shape->parts[*part].alive;
+    }
+    do {
+        *segment = *segment == NO_INDEX ? scene->nodes[node].first_segment : scene_next_segment(scene, *segment, node);
+        *part = *segment != NO_INDEX ? session->shape->part_of_segment[*segment] : NO_INDEX;
+    } while (*segment != NO_INDEX && (*part == NO_INDEX || !session->shape->parts[*part].alive));
+    return *segment != NO_INDEX;
+}
+
+// Follows a piece into `seen`. False when it is large or is joined to what moves, as is all that is joined to those.
+static bool gather(Finder *finder, uint32_t start, IndexSet *own)
+{
+    const Scene *scene = finder->session->scene;
+    bool loose = true;
+    index_set_clear(own);
+    index_set_add(own, start);
+    for (size_t i = 0; loose && i < own->count; i++) {
+        uint32_t node = own->members[i];
+        loose = own->count + scene->nodes[node].degree <= ATTACHMENT_MAX_NODES && !index_set_has(&finder->seen, node) &&
+                !index_set_has(&finder->drag_set->moving, node);
+        for (uint32_t s = scene->nodes[node].first_segment; loose && s != NO_INDEX;
+             s = scene_next_segment(scene, s, node))
+            index_set_add(own, scene_other_end(scene, s, node));
+    }
+    for (size_t i = 0; i < own->count; i++)
+        index_set_add(&finder->seen, own->members[i]);
+    return loose;
+}
+
+static double thickness(const Capsule *capsule)
+{
+    return max_of(capsule->ra, capsule->rb);
+}
+
+static void try_rest(Rest *rest, const Capsule *attachment, const Part *carrier)
+{
+    const Capsule *capsule = &carrier->capsule;
+    int steps = vec3_equal(attachment->a, attachment->b) ? 1 : SAMPLES;
+    for (int step = 0; step <= steps; step++) {
+        Vec3 p = vec3_mix(attachment->a, attachment->b, (double)step / steps);
+        double distance = capsule_distance(p, capsule);
+        double gap = distance - mix(attachment->ra, attachment->rb, (double)step / steps);
+        gap += TIE_BREAK * distanceToSegment(p, capsule->a, capsule->b); // Segments that share a ball tie.
+        if (gap >= rest->gap)
+            continue;
+        double balls[2] = {capsule_end_sample(p, capsule, 0).distance, capsule_end_sample(p, capsule, 1).distance};
+        double h = segment_projection(p, capsule->a, capsule->b);
+        int end = balls[1] < balls[0];
+        *rest = (Rest){gap,
+                       {carrier->nodes[0], carrier->nodes[1]},
+                       balls[end] <= distance + AT_END * thickness(attachment) ? end : -1,
+                       h > 0 && h < 1};
+    }
+}
+
+static Rest find_rest(Finder *finder, const IndexSet *own)
+{
+    const Shape *shape = finder->session->shape;
+    double thickest = 0;
+    index_set_clear(&finder->parts);
+    for (size_t i = 0; i < own->count; i++) {
+        for (uint32_t segment = NO_INDEX, part; next_part(finder->session, own->members[i], &segment, &part);) {
+            index_set_add(&finder->parts, part);
+            thickest = max_of(thickest, shape_group_of(shape, part)->cut ? 0 : thickness(&shape->parts[part].capsule));
+        }
+    }
+    Rest rest = {.gap = INFINITY, .ends = {NO_INDEX}};
+    for (size_t i = 0; i < finder->parts.count; i++) {
+        const Capsule *attachment = &shape->parts[finder->parts.members[i]].capsule;
+        double reach = shape->swell + HOVER * thickness(attachment);
+        Rest nearest = {.gap = min_of(rest.gap, reach), .ends = {NO_INDEX}};
+        NeighbourWalk walk;
+        neighbour_walk_start(&walk, shape, attachment, reach);
+        for (Neighbour neighbour; neighbour_walk_next(&walk, &neighbour);) {
+            const Part *carrier = &shape->parts[neighbour.part];
+            if (!index_set_has(own, carrier->nodes[0]) && !shape_group_of(shape, neighbour.part)->cut &&
+                thickness(&carrier->capsule) > thickest)
+                try_rest(&nearest, attachment, carrier);
+        }
+        rest = nearest.ends[0] != NO_INDEX ? nearest : rest;
+    }
+    return rest;
+}
+
+static void find_pieces_on(Finder *finder, const Capsule *carrier, IndexSet *own)
+{
+    const Shape *shape = finder->session->shape;
+    NeighbourWalk walk;
+    neighbour_walk_start(&walk, shape, carrier, shape->swell + HOVER * thickness(carrier));
+    for (Neighbour neighbour; neighbour_walk_next(&walk, &neighbour);) {
+        uint32_t node = shape->parts[neighbour.part].nodes[0];
+        size_t first = finder->seen.count;
+        if (index_set_has(&finder->drag_set->moving, node) || index_set_has(&finder->seen, node) ||
+            !gather(finder, node, own))
+            continue;
+        Rest rest = find_rest(finder, own);
+        finder->failed |= own->failed || finder->seen.failed || finder->parts.failed ||
+                          !ARRAY_RESERVE(finder->pieces, finder->capacity, finder->count + 1);
+        if (!finder->failed && rest.ends[0] != NO_INDEX)
+            finder->pieces[finder->count++] = (Piece){first, own->count, rest, false};
+    }
+}
+
+// The place in the grip of the held node that a node is, or is the twin of. NO_INDEX when there is none.
+static uint32_t holder_of(Finder *finder, uint32_t node)
+{
+    for (; finder->mapped < finder->drag_set->count && !finder->failed; finder->mapped++) {
+        const Held *held = &finder->drag_set->held[finder->mapped];
+        uint32_t place = (uint32_t)finder->mapped, nodes[] = {held->node, held->twin};
+        for (int i = 0; i < (held->twin == NO_INDEX || held->twin == held->node ? 1 : 2); i++)
+            finder->failed |=
+                !u32_list_append(&finder->held_of, &place, 1) || !node_map_add(&finder->holders, nodes[i]);
+    }
+    uint32_t number = finder->failed ? NO_INDEX : node_map_find(&finder->holders, node);
+    return number == NO_INDEX ? NO_INDEX : finder->held_of.items[number];
+}
+
+static bool is_joint(const Finder *finder, uint32_t node)
+{
+    return finder->joint != NO_INDEX &&
+           (node == finder->joint || edit_session_twin(finder->session, node) == finder->joint);
+}
+
+// The end whose motion a piece follows, or -1 when it stays.
+static int carrying_end(Finder *finder, Rest rest)
+{
+    uint32_t holders[2] = {holder_of(finder, rest.ends[0]), holder_of(finder, rest.ends[1])};
+    int outer = holders[1] < holders[0]; // A chain is taken from its tip, so this end's bone is the segment.
+    if (holders[!outer] != NO_INDEX)
+        return rest.ball < 0 || rest.alongside ? outer : rest.ball;
+    bool follows = rest.ball < 0 ? is_joint(finder, rest.ends[!outer]) : rest.ball == outer;
+    return holders[outer] != NO_INDEX && follows ? outer : -1;
+}
+
+static void take_if_carried(Finder *finder, Piece *piece)
+{
+    DragSet *drag_set = finder->drag_set;
+    int end = carrying_end(finder, piece->rest);
+    uint32_t holder = end < 0 ? NO_INDEX : holder_of(finder, piece->rest.ends[end]);
+    if (holder == NO_INDEX)
+        return;
+    Held carrier = drag_set->held[holder];
+    bool reflected = carrier.reflected || carrier.node != piece->rest.ends[end];
+    size_t first = drag_set->count;
+    for (size_t i = 0; i < piece->count; i++) {
+        uint32_t node = finder->seen.members[piece->first + i];
+        if (!scene_is_folded(finder->session->scene, node))
+            drag_set_take(drag_set, finder->session, node, edit_session_twin(finder->session, node));
+    }
+    for (Held *held = drag_set->held + first; held < drag_set->held + drag_set->count; held++) {
+        held->weight = carrier.weight;
+        held->bone = carrier.bone;
+        held->reflected = reflected;
+        held->start = reflected ? mirror_point(held->start) : held->start;
+    }
+    piece->taken = true;
+}
+
+void attachments_take(DragSet *drag_set, EditSession *session, uint32_t joint)
+{
+    Finder finder = {.drag_set = drag_set, .session = session, .joint = joint};
+    IndexSet own = {0}, searched = {0};
+    for (size_t i = 0; i < drag_set->moving.count && !finder.failed;) {
+        for (; i < drag_set->moving.count; i++) {
+            for (uint32_t segment = NO_INDEX, part; next_part(session, drag_set->moving.members[i], &segment, &part);) {
+                if (!index_set_has(&searched, part))
+                    find_pieces_on(&finder, &session->shape->parts[part].capsule, &own);
+                index_set_add(&searched, part);
+            }
+        }
+        for (size_t piece = 0; piece < finder.count; piece++)
+            if (!finder.pieces[piece].taken)
+                take_if_carried(&finder, &finder.pieces[piece]);
+    }
+    if (finder.failed)
+        history_out_of_memory(&session->history);
+    index_set_release(&own);
+    index_set_release(&searched);
+    index_set_release(&finder.seen);
+    index_set_release(&finder.parts);
+    node_map_release(&finder.holders);
+    free(finder.held_of.items);
+    free(finder.pieces);
+}

@@ -1,0 +1,13 @@
+// Loose pieces that rest on a limb, such as eyes and cuts, and so travel with it.
+//
+// A piece rests on the solid capsule that it lies deepest in, of those thicker than itself; a cut may be of any size.
+// So a belly that also touches a thigh stays with the trunk, and a head does not follow its eye.
+#pragma once
+
+#include "edit/session/drag_set.h"
+
+enum { ATTACHMENT_MAX_NODES = 200 };
+
+// Adds to a grip the pieces that rest on what it holds, and those that rest on them. Each takes the weight and the bone
+// of its carrier. `joint` is the node that the limb turns about, or NO_INDEX. Call it before anything has moved.
+void attachments_take(DragSet *drag_set, EditSession *session, uint32_t joint);

@@ -1,0 +1,171 @@
+// A limb is found without finding the root. A search sets out along each of the node's segments, and they take turns.
+// Once all but one have run out, and that one has met a node that outranks all the others met, the root lies its way.
+#include "edit/pose/limb.h"
+
+#include "base/allocate.h"
+#include "base/containers/disjoint_sets.h"
+#include "edit/pose/node_map.h"
+#include "scene/graph/root_rank.h"
+
+// The best node of a piece, or with `any_better` the first that beats the start.
+static uint32_t search_piece(const Scene *scene, uint32_t start, bool any_better)
+{
+    IndexSet seen = {0};
+    index_set_add(&seen, start);
+    RootRank best = root_rank_of(scene, start);
+    for (size_t i = 0; i < seen.count && !(any_better && best.node != start); i++) {
+        uint32_t node = seen.members[i];
+        RootRank rank = root_rank_of(scene, node);
+        best = root_rank_is_above(rank, best) ? rank : best;
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            index_set_add(&seen, scene_other_end(scene, s, node));
+    }
+    uint32_t found = seen.failed ? NO_INDEX : best.node;
+    index_set_release(&seen);
+    return found;
+}
+
+uint32_t limb_root(const Scene *scene, uint32_t node)
+{
+    return search_piece(scene, node, false);
+}
+
+bool limb_is_root(const Scene *scene, uint32_t node)
+{
+    return search_piece(scene, node, true) == node;
+}
+
+typedef struct {
+    uint32_t front; // the search that met it
+    uint32_t next;  // in that search's queue
+} Visit;
+
+typedef struct {
+    uint32_t head, tail; // of its queue of visits
+    uint32_t running;    // for the front that stands for a side: how many of that side's fronts have not run out
+} Front;
+
+// Fronts that meet are on one side of the joint. Front i starts with visit i.
+typedef struct {
+    const Scene *scene;
+    uint32_t joint;
+    NodeMap met;
+    Visit *visits;
+    size_t visit_capacity;
+    Front *fronts;
+    uint32_t *sides; // disjoint sets of fronts
+    uint32_t open_sides;
+    RootRank best;
+    uint32_t best_front; // NO_INDEX while the joint is the best
+} Search;
+
+static bool meet(Search *search, uint32_t front, uint32_t node)
+{
+    uint32_t visit = (uint32_t)search->met.count;
+    if (!ARRAY_RESERVE(search->visits, search->visit_capacity, visit + 1) || !node_map_add(&search->met, node))
+        return false;
+    search->visits[visit] = (Visit){front, NO_INDEX};
+    if (visit != front)
+        search->visits[search->fronts[front].tail].next = visit;
+    search->fronts[front].tail = visit;
+    RootRank rank = root_rank_of(search->scene, node);
+    if (root_rank_is_above(rank, search->best)) {
+        search->best = rank;
+        search->best_front = front;
+    }
+    return true;
+}
+
+static void join_sides(Search *search, uint32_t a, uint32_t b)
+{
+    a = disjoint_sets_find(search->sides, a);
+    b = disjoint_sets_find(search->sides, b);
+    if (a == b)
+        return;
+    uint32_t running = search->fronts[a].running + search->fronts[b].running;
+    disjoint_sets_join(search->sides, a, b);
+    search->fronts[disjoint_sets_find(search->sides, a)].running = running;
+    search->open_sides--; // A side that had run out would have met this one already.
+}
+
+static bool advance(Search *search, uint32_t front)
+{
+    const Scene *scene = search->scene;
+    uint32_t visit = search->fronts[front].head, node = search->met.nodes[visit];
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        uint32_t other = scene_other_end(scene, s, node), earlier = node_map_find(&search->met, other);
+        if (earlier != NO_INDEX)
+            join_sides(search, front, search->visits[earlier].front);
+        else if (other != search->joint && !meet(search, front, other))
+            return false;
+    }
+    search->fronts[front].head = search->visits[visit].next;
+    if (search->fronts[front].head == NO_INDEX)
+        search->open_sides -= --search->fronts[disjoint_sets_find(search->sides, front)].running == 0;
+    return true;
+}
+
+static uint32_t root_side(const Search *search)
+{
+    return search->best_front == NO_INDEX ? NO_INDEX : disjoint_sets_find(search->sides, search->best_front);
+}
+
+static bool is_settled(const Search *search)
+{
+    uint32_t side = root_side(search);
+    return search->open_sides == (side != NO_INDEX && search->fronts[side].running > 0);
+}
+
+static bool run(Search *search, uint32_t *turns)
+{
+    const Scene *scene = search->scene;
+    uint32_t count = 0, joint = search->joint;
+    for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint)) {
+        search->fronts[count] = (Front){count, count, 1};
+        turns[count] = count;
+        if (!meet(search, count++, scene_other_end(scene, s, joint)))
+            return false;
+    }
+    for (uint32_t turn = 0; count > 0 && !is_settled(search); turn++) {
+        turn = turn < count ? turn : 0;
+        if (!advance(search, turns[turn]))
+            return false;
+        if (search->fronts[turns[turn]].head == NO_INDEX)
+            turns[turn] = turns[--count];
+    }
+    return true;
+}
+
+bool limb_find(Limb *limb, const Scene *scene, uint32_t node)
+{
+    uint32_t degree = scene->nodes[node].degree, *turns = allocate_zeroed(degree, sizeof *turns);
+    Search search = {.scene = scene,
+                     .joint = node,
+                     .fronts = allocate_zeroed(degree, sizeof(Front)),
+                     .sides = disjoint_sets_create(degree),
+                     .open_sides = degree,
+                     .best = root_rank_of(scene, node),
+                     .best_front = NO_INDEX};
+    *limb = (Limb){.parent = NO_INDEX};
+    index_set_add(&limb->nodes, node);
+    bool ok = turns && search.fronts && search.sides && run(&search, turns);
+    for (uint32_t visit = 0; ok && visit < search.met.count; visit++) {
+        if (disjoint_sets_find(search.sides, search.visits[visit].front) != root_side(&search)) {
+            index_set_add(&limb->nodes, search.met.nodes[visit]);
+        } else if (visit < degree) {
+            limb->parent = search.met.nodes[visit];
+            limb->parents++;
+        }
+    }
+    free(turns);
+    free(search.fronts);
+    free(search.sides);
+    free(search.visits);
+    node_map_release(&search.met);
+    return ok && !limb->nodes.failed;
+}
+
+void limb_release(Limb *limb)
+{
+    index_set_release(&limb->nodes);
+}

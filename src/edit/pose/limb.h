@@ -1,0 +1,26 @@
+// Roots and limbs.
+//
+// A piece is all that segments join together. Its root is the node that was set as such, or else the root of its
+// tracing, or else its thickest node, and of equals the oldest. A node's limb is all that would come loose from the
+// root without that node.
+#pragma once
+
+#include "base/containers/index_set.h"
+#include "scene/scene.h"
+
+typedef struct {
+    IndexSet nodes;   // the node itself first, and then what hangs from it, with any sides of a soma
+    uint32_t parent;  // a neighbour on the root's side; NO_INDEX when the node is the root
+    uint32_t parents; // how many such neighbours there are: more than 1 in a loop
+} Limb;
+
+// Takes time in proportion to the limb, as long as the piece grows thicker toward its root. False when out of memory.
+// Release the limb either way.
+bool limb_find(Limb *limb, const Scene *scene, uint32_t node);
+void limb_release(Limb *limb);
+
+// The root of a node's piece, in time that follows the piece's size. NO_INDEX when out of memory.
+uint32_t limb_root(const Scene *scene, uint32_t node);
+
+// Whether a node is the root of its piece. It stops at the first that outranks it. False when out of memory.
+bool limb_is_root(const Scene *scene, uint32_t node);

@@ -1,0 +1,21 @@
+// Numbers some nodes 0, 1, 2 and so on as they come, so that arrays can hold what a search knows of each. Unlike an
+// array by node, it costs nothing for the rest of the scene.
+#pragma once
+
+#include "base/containers/index_table.h"
+#include "scene/scene.h"
+
+// Starts zeroed.
+typedef struct {
+    uint32_t *nodes; // by number
+    size_t count, capacity;
+    IndexTable table;
+} NodeMap;
+
+// A node's number, or NO_INDEX.
+uint32_t node_map_find(const NodeMap *map, uint32_t node);
+
+// Gives the next number to a node that has none. False when out of memory.
+bool node_map_add(NodeMap *map, uint32_t node);
+
+void node_map_release(NodeMap *map);

@@ -1,0 +1,293 @@
+#include "edit/pose/pose.h"
+
+#include "base/allocate.h"
+#include "edit/pose/attachments.h"
+#include "edit/pose/limb.h"
+#include "edit/topology/reroot.h"
+#include "scene/graph/root_rank.h"
+
+static const uint64_t SCATTERING_PRIME = 2654435761;
+
+static Limb limb_of(EditSession *session, uint32_t node)
+{
+    Limb limb;
+    if (!limb_find(&limb, session->scene, node))
+        history_out_of_memory(&session->history);
+    return limb;
+}
+
+void pose_select_limbs(EditSession *session)
+{
+    Selection *selection = &session->selection;
+    IndexSet covered = {0};
+    uint32_t last = selection_last_node(selection);
+    for (size_t i = 0; i < selection->nodes.count && !session->history.failed; i++) {
+        // In a scattered order, or a path picked from its tip would search a longer limb at every node.
+        uint32_t node = selection->nodes.members[i * SCATTERING_PRIME % selection->nodes.count];
+        if (index_set_has(&covered, node))
+            continue;
+        Limb limb = limb_of(session, node);
+        for (size_t j = 0; j < limb.nodes.count; j++)
+            index_set_add(&covered, limb.nodes.members[j]);
+        limb_release(&limb);
+    }
+    if (selection->segments.count == 1) // A clicked segment stands for its inner end.
+        last = scene_other_end(session->scene, selection->segments.members[0],
+                               pose_outer_end(session->scene, selection->segments.members[0]));
+    selection_clear(selection);
+    for (size_t i = 0; i < covered.count; i++)
+        if (covered.members[i] != last)
+            selection_add_node(selection, session->scene, covered.members[i]);
+    selection_add_node(selection, session->scene, last);
+    index_set_release(&covered);
+}
+
+uint32_t pose_joint_of(const DragSet *drag_set, const EditSession *session)
+{
+    const Scene *scene = session->scene;
+    uint32_t inner = NO_INDEX, outer = NO_INDEX;
+    bool one_inner = true, one_outer = true;
+    for (const Held *held = drag_set->held; held < drag_set->held + drag_set->count; held++) {
+        uint32_t node = held->node;
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+            uint32_t other = scene_other_end(scene, s, node);
+            if (index_set_has(&drag_set->moving, other))
+                continue;
+            one_inner &= inner == NO_INDEX || inner == node;
+            one_outer &= outer == NO_INDEX || outer == other;
+            inner = node;
+            outer = other;
+        }
+    }
+    if (inner == NO_INDEX)
+        return NO_INDEX;
+    bool is_chosen = inner == drag_set->held[0].node || session->selection.segments.count > 0;
+    if (one_inner && drag_set->count > 1 && (is_chosen || !one_outer))
+        return inner;
+    return one_outer ? outer : NO_INDEX;
+}
+
+uint32_t pose_take_swing(DragSet *drag_set, EditSession *session, uint32_t anchor)
+{
+    uint32_t joint = NO_INDEX;
+    if (session->selection.nodes.count == 1) {
+        Limb limb = limb_of(session, anchor);
+        drag_set_take_nodes(drag_set, session, &limb.nodes, anchor);
+        joint = drag_set->count > 1 || limb.parents == 0 ? anchor : NO_INDEX;
+        limb_release(&limb);
+    } else {
+        drag_set_take_selection(drag_set, session, anchor);
+    }
+    joint = joint != NO_INDEX ? joint : pose_joint_of(drag_set, session);
+    if (joint != NO_INDEX)
+        attachments_take(drag_set, session, joint);
+    return joint;
+}
+
+// The neighbour other than `from`, or NO_INDEX when there are none or several.
+static uint32_t only_way_on(const Scene *scene, uint32_t node, uint32_t from)
+{
+    uint32_t found = NO_INDEX;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        uint32_t other = scene_other_end(scene, s, node);
+        if (other == from || scene_is_folded(scene, other))
+            continue;
+        if (found != NO_INDEX)
+            return NO_INDEX;
+        found = other;
+    }
+    return found;
+}
+
+static bool is_on_mirror(const EditSession *session, uint32_t node)
+{
+    return edit_session_twin(session, node) == node;
+}
+
+static bool ends_chain(const EditSession *session, uint32_t node, bool central)
+{
+    const NodeData *data = &session->scene->nodes[node].data;
+    return data->pinned || data->is_root || is_on_mirror(session, node) != central;
+}
+
+// Climbs from `node` by way of its parent, and returns where that ends. `run` gets the nodes in between.
+static uint32_t climb(const EditSession *session, uint32_t node, uint32_t parent, IndexSet *run)
+{
+    const Scene *scene = session->scene;
+    bool central = is_on_mirror(session, node);
+    uint32_t best = NO_INDEX;
+    for (uint32_t next; !ends_chain(session, parent, central) && (next = only_way_on(scene, parent, node)) != NO_INDEX;
+         node = parent, parent = next) {
+        index_set_add(run, parent);
+        best = best == NO_INDEX || root_rank_is_above(root_rank_of(scene, parent), root_rank_of(scene, best)) ? parent
+                                                                                                              : best;
+    }
+    return best != NO_INDEX && limb_is_root(scene, best) ? best : parent;
+}
+
+// A shoulder or a hip that is buried in a branch point's own ball is part of the trunk, and the limb bends from there.
+static uint32_t socket_of(const EditSession *session, uint32_t base, const IndexSet *run)
+{
+    const Node *fork = &session->scene->nodes[base];
+    if (fork->degree < 3 || fork->data.pinned)
+        return base;
+    for (size_t i = run->count; i-- > 0;) {
+        if (vec3_distance(edit_session_position(session, run->members[i]), fork->data.position) >= fork->data.radius)
+            break;
+        base = run->members[i];
+    }
+    return base;
+}
+
+// What has been taken since `first` moves with a new bone, which ends at `node`.
+static void add_bone(Pose *pose, DragSet *drag_set, EditSession *session, uint32_t node, size_t first)
+{
+    Chain *chain = &pose->chain;
+    if (!ARRAY_RESERVE(chain->bones, chain->capacity, chain->count + 1)) {
+        history_out_of_memory(&session->history);
+        return;
+    }
+    for (size_t i = first; i < drag_set->count; i++)
+        drag_set->held[i].bone = (uint32_t)chain->count;
+    chain->bones[chain->count++] = (Bone){.start = edit_session_position(session, node)};
+}
+
+// Takes a limb, and the run of nodes above it.
+static void take_stretch(Pose *pose, DragSet *drag_set, EditSession *session, const Limb *limb, uint32_t node)
+{
+    size_t first = drag_set->count;
+    drag_set_take_nodes(drag_set, session, &limb->nodes, node);
+    pose->base = node;
+    if (limb->parent == NO_INDEX)
+        return;
+    add_bone(pose, drag_set, session, node, first);
+    IndexSet run = {0};
+    pose->base = socket_of(session, climb(session, node, limb->parent, &run), &run);
+    for (size_t i = 0; i < run.count && run.members[i] != pose->base; i++) {
+        first = drag_set->count;
+        drag_set_take(drag_set, session, run.members[i], edit_session_twin(session, run.members[i]));
+        add_bone(pose, drag_set, session, run.members[i], first);
+    }
+    if (run.failed)
+        history_out_of_memory(&session->history);
+    index_set_release(&run);
+}
+
+// A limb that holds both sides can keep its symmetry only by hanging from the mirror and moving within it.
+static bool suits_mirror(const EditSession *session, const Limb *limb, uint32_t node)
+{
+    if (limb->parent == NO_INDEX || (is_on_mirror(session, node) && is_on_mirror(session, limb->parent)))
+        return true;
+    for (size_t i = 0; session->mirror && i < limb->nodes.count; i++)
+        if (index_set_has(&limb->nodes, edit_session_twin(session, limb->nodes.members[i])))
+            return false;
+    return true;
+}
+
+static void pass_forks(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request)
+{
+    bool central = is_on_mirror(session, request.node);
+    for (;; pose->forks_passed++) {
+        pose->can_pass_more = pose->chain.count > 0 && !ends_chain(session, pose->base, central);
+        if (!pose->can_pass_more || pose->forks_passed >= request.forks_to_pass || session->history.failed)
+            return;
+        Limb limb = limb_of(session, pose->base);
+        pose->can_pass_more = limb.parents == 1 && suits_mirror(session, &limb, pose->base);
+        if (pose->can_pass_more)
+            take_stretch(pose, drag_set, session, &limb, pose->base);
+        limb_release(&limb);
+        if (!pose->can_pass_more)
+            return;
+    }
+}
+
+bool pose_take(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request)
+{
+    Limb limb = limb_of(session, request.node);
+    bool hangs = limb.parents <= 1, mirror = session->mirror;
+    if (hangs) {
+        session->mirror &= suits_mirror(session, &limb, request.node);
+        take_stretch(pose, drag_set, session, &limb, request.node);
+        pass_forks(pose, drag_set, session, request);
+        attachments_take(drag_set, session, pose->base);
+        session->mirror = mirror;
+    }
+    limb_release(&limb);
+    pose->chain.base = edit_session_position(session, hangs ? pose->base : request.node);
+    if (pose->chain.count > 0)
+        chain_prepare(&pose->chain, drag_set->straddles ? (Vec3){1, 0, 0} : request.facing);
+    return hangs;
+}
+
+void pose_reach(Pose *pose, DragSet *drag_set, EditSession *session, Vec3 target)
+{
+    Vec3 start = drag_set->held[0].start;
+    target.x = drag_set->straddles ? start.x : target.x;
+    bool bends = pose->chain.count > 0 && !vec3_equal(target, start);
+    if (bends)
+        chain_solve(&pose->chain, target);
+    for (size_t i = 0; i < drag_set->count; i++) {
+        const Held *held = &drag_set->held[i];
+        drag_set_place(drag_set, session, i,
+                       bends ? chain_carry(&pose->chain, held->bone, held->start)
+                             : vec3_add(held->start, vec3_sub(target, start)));
+    }
+}
+
+void pose_release(Pose *pose)
+{
+    free(pose->chain.bones);
+    *pose = (Pose){0};
+}
+
+uint32_t pose_outer_end(const Scene *scene, uint32_t segment)
+{
+    const uint32_t *ends = scene->segments[segment].nodes;
+    Limb limb;
+    bool points_inward = limb_find(&limb, scene, ends[1]) && index_set_has(&limb.nodes, ends[0]);
+    limb_release(&limb);
+    return ends[!points_inward];
+}
+
+static void set_marks(EditSession *session, uint32_t node, bool is_root, bool pinned)
+{
+    NodeData data = session->scene->nodes[node].data;
+    if ((data.is_root == is_root && data.pinned == pinned) || !history_keep_style(&session->history, node))
+        return;
+    data.is_root = is_root;
+    data.pinned = pinned;
+    scene_set_node(session->scene, node, data);
+}
+
+bool pose_toggle_pins(EditSession *session)
+{
+    const IndexSet *selected = &session->selection.nodes;
+    const Node *nodes = session->scene->nodes;
+    bool pinned = false;
+    for (size_t i = 0; i < selected->count; i++)
+        pinned |= !nodes[selected->members[i]].data.pinned;
+    for (size_t i = 0; i < selected->count; i++) {
+        uint32_t node = selected->members[i], twin = edit_session_twin(session, node);
+        set_marks(session, node, nodes[node].data.is_root, pinned);
+        if (twin != NO_INDEX)
+            set_marks(session, twin, nodes[twin].data.is_root, pinned);
+    }
+    return pinned;
+}
+
+void pose_set_root(EditSession *session, uint32_t node)
+{
+    const Scene *scene = session->scene;
+    uint32_t root = limb_root(scene, node);
+    for (; root != NO_INDEX && scene->nodes[root].data.is_root && !session->history.failed;
+         root = limb_root(scene, node))
+        set_marks(session, root, false, scene->nodes[root].data.pinned);
+    if (scene->nodes[node].data.has_type) {
+        reroot_at(&session->history, node);
+        root = limb_root(scene, node);
+    }
+    if (root == NO_INDEX)
+        history_out_of_memory(&session->history);
+    if (root != node || !scene->nodes[node].data.has_type)
+        set_marks(session, node, true, scene->nodes[node].data.pinned);
+}

@@ -1,0 +1,12 @@
+// Distances along the skeleton, by Dijkstra's algorithm, at a cost that follows what is visited.
+#pragma once
+
+#include "edit/session/drag_set.h"
+
+// Selects the shortest path between each selected node and the next, in the order they were picked. False, with the
+// selection as it was, when no path joins two of them.
+bool skeleton_select_path(EditSession *session);
+
+// Soft selection. Adds to a grip the nodes that are within `reach` of those that it holds, with weights that fall
+// smoothly from 1 to 0. A pinned node stays out, and shields what is behind it.
+void skeleton_take_nearby(DragSet *drag_set, EditSession *session, double reach);

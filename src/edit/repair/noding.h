@@ -1,0 +1,16 @@
+// One round of noding: gives segments that cross, touch or overlap a node in common wherever they meet.
+#pragma once
+
+#include "contact/contacts.h"
+#include "edit/repair/rewire.h"
+#include "edit/repair/weld.h"
+
+typedef struct {
+    double tolerance;
+    double growth;         // 1, or more to widen the reach that the tolerance and rounding give
+    const NodeTree *nodes; // crossings snap to these; may be NULL
+} NodingRules;
+
+// Works within the open step. Every contact must be a crossing or an overlap. No node moves, so a segment may bend by
+// about the tolerance to pass through one, and that can make new contacts.
+void noding_join(History *history, const ContactList *contacts, NodingRules rules, RewireCounts *counts);

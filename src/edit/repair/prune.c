@@ -1,0 +1,99 @@
+#include "edit/repair/prune.h"
+
+#include "base/containers/heap.h"
+#include "contact/search/segment_tree.h"
+#include "geom/gap.h"
+#include "scene/swc_types.h"
+
+#include <stdlib.h>
+
+// A twig, as far as it has been followed.
+typedef struct {
+    double length;
+    uint32_t tip, base;
+    uint32_t last; // the segment that reaches the base
+} Twig;
+
+// The base is kept as an end of the last segment.
+static bool push_twig(Heap *heap, const Scene *scene, Twig twig)
+{
+    uint32_t end = scene->segments[twig.last].nodes[1] == twig.base;
+    return heap_push(heap, (HeapItem){twig.length, twig.tip, 2 * twig.last + end});
+}
+
+static Twig pop_twig(Heap *heap, const Scene *scene)
+{
+    HeapItem item = heap_pop(heap);
+    return (Twig){item.distance, item.node, scene->segments[item.via / 2].nodes[item.via % 2], item.via / 2};
+}
+
+static bool is_soma(const Node *node)
+{
+    return node->data.soma_side || swc_is_soma(&node->data);
+}
+
+// Whether a node of one or two segments must stay: a soma or a root.
+static bool is_anchor(const Scene *scene, uint32_t node)
+{
+    const Node *held = &scene->nodes[node];
+    bool is_root = held->data.has_type;
+    for (uint32_t s = held->first_segment; is_root && s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        is_root = scene->segments[s].nodes[0] == node;
+    return is_root || held->data.is_root || is_soma(held);
+}
+
+// Follows a twig on to its base. False if it proves too long, or to be no twig.
+static bool follow_twig(const Scene *scene, Twig *twig, double limit)
+{
+    for (;;) {
+        const Node *base = &scene->nodes[twig->base];
+        if (base->degree > 2 || is_anchor(scene, twig->base))
+            return twig->last != NO_INDEX && (base->degree > 1 || is_soma(base));
+        uint32_t next = base->first_segment;
+        if (next == twig->last)
+            next = scene_next_segment(scene, next, twig->base);
+        if (next == NO_INDEX)
+            return false;
+        twig->last = next;
+        twig->base = scene_other_end(scene, next, twig->base);
+        twig->length += vec3_length_unflushed(vec3_sub(scene->nodes[twig->base].data.position, base->data.position));
+        if (twig->length >= limit || !group_has_contacts(scene, scene->segments[next].style.group))
+            return false;
+    }
+}
+
+static void remove_twig(History *history, Twig twig)
+{
+    const Scene *scene = history->scene;
+    for (uint32_t node = twig.tip; node != twig.base && !history->failed;) {
+        uint32_t next = scene_other_end(scene, scene->nodes[node].first_segment, node);
+        history_remove_node(history, node);
+        node = next;
+    }
+}
+
+size_t edit_prune(History *history, double length)
+{
+    const Scene *scene = history->scene;
+    Heap heap = {0};
+    for (uint32_t node = 0; node < scene->node_slots && !history->failed; node++) {
+        Twig twig = {.tip = node, .base = node, .last = NO_INDEX};
+        if (scene->nodes[node].degree == 1 && follow_twig(scene, &twig, length) && !push_twig(&heap, scene, twig))
+            history_out_of_memory(history);
+    }
+    size_t pruned = 0;
+    while (heap.count > 0 && !history->failed) {
+        Twig twig = pop_twig(&heap, scene);
+        uint32_t old_base = twig.base;
+        if (!follow_twig(scene, &twig, length))
+            continue;
+        if (twig.base != old_base) {
+            push_twig(&heap, scene, twig); // It has just left room for itself.
+        } else {
+            remove_twig(history, twig);
+            pruned++;
+        }
+    }
+    free(heap.items);
+    return pruned;
+}

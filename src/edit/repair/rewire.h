@@ -1,0 +1,34 @@
+// Gathers welds and splits, and then makes them all at once, so that each segment is replaced only once.
+#pragma once
+
+#include "edit/history/history.h"
+
+typedef struct {
+    size_t welded;  // nodes that went into another
+    size_t split;   // times that a segment was cut in two
+    size_t dropped; // segments that were duplicates or had no length
+} RewireCounts;
+
+// A segment is to pass through a node, at h along it.
+typedef struct {
+    uint32_t segment, node;
+    double h;
+} SegmentSplit;
+
+typedef struct {
+    History *history;
+    uint32_t *into; // by node: the node that it is welded to, or itself
+    SegmentSplit *splits;
+    size_t split_count, split_capacity;
+} Rewiring;
+
+// Add no nodes after this. False, with the step failed, when out of memory. Finish it either way.
+bool rewiring_start(Rewiring *rewiring, History *history);
+
+// weld_prefers says which of the two stays.
+void rewiring_weld(Rewiring *rewiring, uint32_t a, uint32_t b);
+void rewiring_split(Rewiring *rewiring, SegmentSplit split);
+
+// Makes the changes within the open step, adds to the counts and releases the rest. Segments keep their groups, keys
+// and directions, and their radii too: as their own, where a node has another. Of duplicates, the thickest stays.
+void rewiring_finish(Rewiring *rewiring, RewireCounts *counts);

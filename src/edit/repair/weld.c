@@ -1,0 +1,163 @@
+#include "edit/repair/weld.h"
+
+#include "base/allocate.h"
+#include "contact/search/segment_tree.h"
+#include "geom/gap.h"
+#include "scene/swc_types.h"
+
+enum { PARALLEL_NODES = 10000 };
+
+static bool takes_part(const Scene *scene, uint32_t node)
+{
+    const Node *held = &scene->nodes[node];
+    if (!held->alive || scene_is_folded(scene, node))
+        return false;
+    if (held->degree == 0 || scene->group_count == 1)
+        return group_has_contacts(scene, held->degree == 0 ? held->data.group : scene->group_order[0]);
+    uint32_t s = held->first_segment;
+    while (s != NO_INDEX && !group_has_contacts(scene, scene->segments[s].style.group))
+        s = scene_next_segment(scene, s, node);
+    return s != NO_INDEX;
+}
+
+static Box box_of_node(const void *context, uint32_t node)
+{
+    const Scene *scene = context;
+    return takes_part(scene, node) ? box_of_sphere(scene->nodes[node].data.position, 0) : box_empty();
+}
+
+bool node_tree_update(NodeTree *nodes)
+{
+    TreeSource source = {box_of_node, nodes->scene};
+    return (nodes->tree.nodes ? tree_grow : tree_build)(&nodes->tree, nodes->scene->node_slots, source);
+}
+
+static double distance_to_node(const Scene *scene, Vec3 point, uint32_t node)
+{
+    return vec3_length_unflushed(vec3_sub(scene->nodes[node].data.position, point));
+}
+
+uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach)
+{
+    uint32_t nearest = NO_INDEX;
+    TreeWalk walk;
+    tree_walk_start(&walk, &nodes->tree, box_of_sphere(point, reach));
+    for (uint32_t node; tree_walk_next(&walk, &node);) {
+        double distance = distance_to_node(nodes->scene, point, node);
+        if (distance <= reach && takes_part(nodes->scene, node)) {
+            nearest = node;
+            reach = distance;
+        }
+    }
+    return nearest;
+}
+
+typedef struct {
+    double radius;
+    uint32_t degree, node;
+    bool is_soma;
+} Rank;
+
+static Rank rank_of(const Scene *scene, uint32_t node)
+{
+    const NodeData *data = &scene->nodes[node].data;
+    return (Rank){data->radius, scene->nodes[node].degree, node, swc_is_soma(data)};
+}
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const Rank *a = first, *b = second;
+    if (a->is_soma != b->is_soma)
+        return a->is_soma ? -1 : 1;
+    if (a->radius != b->radius)
+        return a->radius > b->radius ? -1 : 1;
+    if (a->degree != b->degree)
+        return a->degree > b->degree ? -1 : 1;
+    return (a->node > b->node) - (a->node < b->node);
+}
+
+bool weld_prefers(const Scene *scene, uint32_t a, uint32_t b)
+{
+    Rank ranks[2] = {rank_of(scene, a), rank_of(scene, b)};
+    return compare_ranks(&ranks[0], &ranks[1]) < 0;
+}
+
+static bool has_neighbour(const NodeTree *nodes, uint32_t node, double reach)
+{
+    Vec3 position = nodes->scene->nodes[node].data.position;
+    TreeWalk walk;
+    tree_walk_start(&walk, &nodes->tree, box_of_sphere(position, reach));
+    for (uint32_t other; tree_walk_next(&walk, &other);)
+        if (other != node && distance_to_node(nodes->scene, position, other) <= reach &&
+            takes_part(nodes->scene, other))
+            return true;
+    return false;
+}
+
+// Claims the nodes within reach that are still `free`.
+static void claim_nodes(const NodeTree *nodes, uint32_t node, double reach, bool *is_free, uint32_t *into)
+{
+    Vec3 position = nodes->scene->nodes[node].data.position;
+    TreeWalk walk;
+    tree_walk_start(&walk, &nodes->tree, box_of_sphere(position, reach));
+    for (uint32_t other; tree_walk_next(&walk, &other);) {
+        if (is_free[other] && distance_to_node(nodes->scene, position, other) <= reach) {
+            is_free[other] = false;
+            into[other] = node;
+        }
+    }
+}
+
+bool weld_nodes(const NodeTree *nodes, double reach, uint32_t *into)
+{
+    const Tree *tree = &nodes->tree;
+    bool *is_free = allocate_zeroed(tree->item_count, sizeof *is_free);
+    if (!is_free)
+        return false;
+    size_t count = 0; // Most nodes have no neighbour, and need no sorting.
+#pragma omp parallel for reduction(+ : count) if (tree->item_count > PARALLEL_NODES)
+    for (uint32_t i = 0; i < tree->item_count; i++) {
+        uint32_t node = tree->items[i];
+        if (takes_part(nodes->scene, node) && has_neighbour(nodes, node, reach)) {
+            is_free[node] = true;
+            count++;
+        }
+    }
+    Rank *ranks = allocate_zeroed(count, sizeof *ranks);
+    bool ok = ranks != NULL;
+    for (uint32_t node = 0, i = 0; ok && node < tree->item_count; node++)
+        if (is_free[node])
+            ranks[i++] = rank_of(nodes->scene, node);
+    if (ok)
+        qsort(ranks, count, sizeof *ranks, compare_ranks);
+    for (size_t i = 0; ok && i < count; i++)
+        if (is_free[ranks[i].node])
+            claim_nodes(nodes, ranks[i].node, reach, is_free, into);
+    free(ranks);
+    free(is_free);
+    return ok;
+}
+
+static Box box_of_point(const void *context, uint32_t item)
+{
+    return box_of_sphere(((const WeldPoint *)context)[item].position, 0);
+}
+
+bool weld_points(const WeldPoint *points, uint32_t count, uint32_t *into)
+{
+    Tree tree = {0};
+    if (!tree_build(&tree, count, (TreeSource){box_of_point, points}))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (into[i] != i)
+            continue;
+        TreeWalk walk;
+        tree_walk_start(&walk, &tree, box_of_sphere(points[i].position, points[i].reach));
+        for (uint32_t other; tree_walk_next(&walk, &other);)
+            if (other > i && into[other] == other &&
+                vec3_length_unflushed(vec3_sub(points[other].position, points[i].position)) <= points[i].reach)
+                into[other] = i;
+    }
+    tree_release(&tree);
+    return true;
+}

@@ -1,0 +1,12 @@
+// Edits about the plane X = 0, for what was built with the mirror off. They work within the session's open step, on the
+// selection or else on the whole scene, whether the mirror is on or not.
+#pragma once
+
+#include "edit/session/edit_session.h"
+
+// Gives every node and segment a mirror image, and removes nothing. A node near the plane is put on it. A node that
+// already has a rough counterpart moves that into place: the side of the node picked last leads, or the fuller side.
+void symmetry_complete(EditSession *session);
+
+// Moves everything to its mirror image.
+void symmetry_flip(EditSession *session);

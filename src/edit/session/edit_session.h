@@ -1,0 +1,81 @@
+// A scene that is being edited, with what edits need: its shape, its history, the selection and the mirror.
+//
+// An edit (edit.h, grip.h) changes the scene within the history's open step. Finish it with edit_session_commit or
+// edit_session_cancel, and call edit_session_refresh before the shape is next used.
+#pragma once
+
+#include "edit/history/history.h"
+#include "edit/session/selection.h"
+#include "field/shape/shape.h"
+
+typedef struct {
+    Scene *scene;
+    Shape *shape;
+    History history;
+    Selection selection;
+    bool mirror;             // repeat every edit across X = 0
+    bool posing;             // a drag bends the chain above its node
+    bool soft;               // neighbours follow a move or a change of radius
+    double soft_reach;       // along the skeleton; 0 until it is first needed
+    uint16_t group;          // the slot of the active group, which takes what grows from nothing
+    uint32_t focus;          // the node picked last, as of the last refresh between steps
+    IndexSet cut_parts;      // of the shape, as of the last refresh
+    uint64_t selection_seen; // its revision when the active group last followed it
+} EditSession;
+
+// Takes the scene, even on failure. False when out of memory, with nothing to release.
+bool edit_session_start(EditSession *session, Scene *scene, Error *error);
+void edit_session_release(EditSession *session);
+
+// Brings the shape up to date, and makes the group of a new selection the active one. It fails as shape_update does.
+bool edit_session_refresh(EditSession *session, Error *error);
+
+// As history_commit, history_cancel, history_undo and history_redo, and they keep the selection valid.
+// The last two return the step's name, or NULL.
+bool edit_session_commit(EditSession *session, const char *name, Error *error);
+void edit_session_cancel(EditSession *session);
+const char *edit_session_undo(EditSession *session);
+const char *edit_session_redo(EditSession *session);
+
+static inline Vec3 edit_session_position(const EditSession *session, uint32_t node)
+{
+    return session->scene->nodes[node].data.position;
+}
+
+// What a node is drawn with, but for segments that have their own radii.
+static inline double edit_session_radius(const EditSession *session, uint32_t node)
+{
+    return shape_node_radius(session->shape, &session->scene->nodes[node].data);
+}
+
+// The group and the radii of a segment that grows from a node. It continues one of the node's own segments: one in the
+// active group if there is any, and the one from the parent before others.
+SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node);
+
+// The active group, to put a new node in. If it is hidden, this shows it within the open step.
+uint16_t edit_session_group_for_new(EditSession *session);
+
+// The group of what was selected last. The selection must not be empty.
+uint16_t edit_session_selected_group(const EditSession *session);
+
+// In a scene that has no radii, gives every node the stand-in, so that setting one does not collapse the rest.
+void edit_session_adopt_default_radius(EditSession *session);
+
+static inline Vec3 scene_within_limits(Vec3 p)
+{
+    const Vec3 limit = {SCENE_MAX_VALUE, SCENE_MAX_VALUE, SCENE_MAX_VALUE};
+    return vec3_min(vec3_max(p, vec3_scale(limit, -1)), limit);
+}
+
+static inline Vec3 mirror_point(Vec3 p)
+{
+    return (Vec3){0 - p.x, p.y, p.z}; // Unlike negation, this never gives -0.
+}
+
+// The node at a node's mirror image: itself when it lies on the plane, and NO_INDEX when there is none or the mirror is
+// off. One in the node's own group comes first. It searches the shape, so ask before anything moves.
+uint32_t edit_session_twin(const EditSession *session, uint32_t node);
+
+// The segment between the twins of a segment's ends, or NO_INDEX.
+uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment);
+void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments);

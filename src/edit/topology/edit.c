@@ -1,0 +1,369 @@
+#include "edit/topology/edit.h"
+
+#include "base/allocate.h"
+#include "edit/topology/node_along.h"
+#include "edit/topology/reroot.h"
+#include "edit/topology/tracing.h"
+
+static void release_set(EditSession *session, IndexSet *set)
+{
+    if (set->failed)
+        history_out_of_memory(&session->history);
+    index_set_release(set);
+}
+
+static void select_only(EditSession *session, uint32_t node)
+{
+    selection_clear(&session->selection);
+    if (node != NO_INDEX)
+        selection_add_node(&session->selection, session->scene, node);
+}
+
+static void select_held(EditSession *session, const DragSet *drag_set)
+{
+    selection_clear(&session->selection);
+    for (size_t i = drag_set->count; i-- > 0;) // The anchor comes first in a drag_set, and last in a selection.
+        selection_add_node(&session->selection, session->scene, drag_set->held[i].node);
+}
+
+// A new node that looks like another.
+static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
+{
+    NodeData data = session->scene->nodes[model].data;
+    data.position = position;
+    data.group = edit_session_style_at(session, model).group;
+    data.soma_side = data.is_root = data.pinned = false;
+    return history_add_node(&session->history, data);
+}
+
+// The new segment has the keys and the style of `model`.
+static void join_if_apart(EditSession *session, uint32_t parent, uint32_t child, Segment model)
+{
+    if (!session->history.failed && parent != child && scene_find_segment(session->scene, parent, child) == NO_INDEX)
+        history_add_segment(&session->history, parent, child, model.keys, model.style);
+}
+
+static void remove_with_sides(EditSession *session, uint32_t node)
+{
+    const Scene *scene = session->scene;
+    for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX; s = next) {
+        next = scene_next_segment(scene, s, node);
+        if (scene_is_folded(scene, scene_other_end(scene, s, node)))
+            history_remove_node(&session->history, scene_other_end(scene, s, node));
+    }
+    history_remove_node(&session->history, node);
+}
+
+void edit_add_node(EditSession *session, NodeData data)
+{
+    data.group = edit_session_group_for_new(session);
+    select_only(session, history_add_node(&session->history, data));
+    if (session->mirror && data.position.x != 0) {
+        data.position = mirror_point(data.position);
+        history_add_node(&session->history, data);
+    }
+}
+
+static uint32_t sprout(EditSession *session, uint32_t source)
+{
+    if (session->history.failed)
+        return NO_INDEX;
+    uint32_t tip = add_like(session, source, edit_session_position(session, source));
+    if (tip != NO_INDEX) {
+        NodeData data = session->scene->nodes[tip].data;
+        tracing_take_after(session->scene, source, &data);
+        scene_set_node(session->scene, tip, data);
+    }
+    join_if_apart(session, source, tip, (Segment){.style = edit_session_style_at(session, source)});
+    return tip;
+}
+
+void edit_extrude(EditSession *session, DragSet *drag_set)
+{
+    DragSet sources = {0};
+    drag_set_take_selection(&sources, session, selection_last_node(&session->selection));
+    for (size_t i = 0; i < sources.count; i++) {
+        Held source = sources.held[i];
+        if (session->mirror && source.twin == NO_INDEX)
+            source.twin = add_like(session, source.node, mirror_point(source.start));
+        uint32_t tip = sprout(session, source.node);
+        drag_set_take(drag_set, session, tip, session->mirror ? sprout(session, source.twin) : NO_INDEX);
+    }
+    drag_set_release(&sources);
+    select_held(session, drag_set);
+}
+
+// Copies nodes and the segments among them, as they are or in the mirror. `copy_of` is by node.
+static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *copy_of, bool mirrored)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = 0; i < nodes->count; i++) {
+        NodeData data = scene->nodes[nodes->members[i]].data;
+        if (mirrored && edit_session_twin(session, nodes->members[i]) == nodes->members[i])
+            continue; // A copy on the mirror is shared by both sides.
+        data.position = mirrored ? mirror_point(data.position) : data.position;
+        data.group = edit_session_style_at(session, nodes->members[i]).group;
+        data.is_root = false;
+        copy_of[nodes->members[i]] = history_add_node(&session->history, data);
+    }
+    for (size_t i = 0; i < nodes->count; i++) {
+        uint32_t node = nodes->members[i];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+            uint32_t child = scene->segments[s].nodes[1];
+            if (child != node && index_set_has(nodes, child))
+                join_if_apart(session, copy_of[node], copy_of[child], scene->segments[s]);
+        }
+    }
+}
+
+// Adds the held nodes to a set, with the sides of their somas but without their twins.
+static void gather_held(const EditSession *session, const DragSet *drag_set, IndexSet *nodes)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = 0; i < drag_set->count; i++) {
+        uint32_t node = drag_set->held[i].node;
+        index_set_add(nodes, node);
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            if (scene_is_folded(scene, scene_other_end(scene, s, node)))
+                index_set_add(nodes, scene_other_end(scene, s, node));
+    }
+}
+
+// A segment from a held node to a twin crosses the mirror, so neither side's copy has it.
+static void copy_bridges(EditSession *session, const DragSet *sources, const DragSet *copies, uint32_t *copy_of)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = 0; i < copies->count; i++) {
+        copy_of[sources->held[i].node] = copies->held[i].node;
+        if (sources->held[i].twin != NO_INDEX)
+            copy_of[sources->held[i].twin] = copies->held[i].twin;
+    }
+    const IndexSet *selected = &session->selection.nodes;
+    for (size_t i = 0; i < selected->count; i++) {
+        uint32_t node = selected->members[i];
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+            if (scene->segments[s].nodes[0] == node && index_set_has(selected, scene->segments[s].nodes[1]))
+                join_if_apart(session, copy_of[node], copy_of[scene->segments[s].nodes[1]], scene->segments[s]);
+    }
+}
+
+void edit_copy_selection(EditSession *session, DragSet *drag_set)
+{
+    uint32_t *copy_of = allocate_zeroed(session->scene->node_slots, sizeof *copy_of);
+    if (!copy_of) {
+        history_out_of_memory(&session->history);
+        return;
+    }
+    DragSet sources = {0}, copies = {0};
+    IndexSet nodes = {0};
+    drag_set_take_selection(&sources, session, selection_last_node(&session->selection));
+    gather_held(session, &sources, &nodes);
+    copy_nodes(session, &nodes, copy_of, false);
+    for (size_t i = 0; i < sources.count; i++)
+        drag_set_take(&copies, session, copy_of[sources.held[i].node], NO_INDEX);
+    if (session->mirror)
+        copy_nodes(session, &nodes, copy_of, true);
+    for (size_t i = 0; i < copies.count; i++)
+        drag_set_take(drag_set, session, copies.held[i].node,
+                      session->mirror ? copy_of[sources.held[i].node] : NO_INDEX);
+    if (session->mirror)
+        copy_bridges(session, &sources, drag_set, copy_of);
+    release_set(session, &nodes);
+    drag_set_release(&sources);
+    drag_set_release(&copies);
+    free(copy_of);
+}
+
+void edit_duplicate(EditSession *session, DragSet *drag_set)
+{
+    edit_copy_selection(session, drag_set);
+    select_held(session, drag_set);
+}
+
+// Hands a node's segments to another node, and removes it.
+static void absorb(EditSession *session, uint32_t node, uint32_t into)
+{
+    const Scene *scene = session->scene;
+    if (node == into || !scene->nodes[node].alive || !scene->nodes[into].alive)
+        return;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        uint32_t other = scene_other_end(scene, s, node);
+        bool is_parent = scene->segments[s].nodes[0] == node;
+        if (!scene_is_folded(scene, other))
+            join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s]);
+    }
+    remove_with_sides(session, node);
+}
+
+void edit_weld_twins(EditSession *session, const DragSet *drag_set)
+{
+    for (size_t i = 0; i < drag_set->count; i++)
+        if (drag_set->held[i].twin != NO_INDEX && edit_session_position(session, drag_set->held[i].node).x == 0)
+            absorb(session, drag_set->held[i].twin, drag_set->held[i].node);
+}
+
+static uint32_t split(EditSession *session, uint32_t segment, double h)
+{
+    Segment old = session->scene->segments[segment];
+    uint32_t middle = history_add_node(&session->history, node_along_segment(session->scene, segment, h));
+    SegmentStyle first = old.style, second = old.style;
+    first.radii[1] = second.radii[0] = mix(old.style.radii[0], old.style.radii[1], h);
+    history_remove_segment(&session->history, segment);
+    history_add_segment(&session->history, old.nodes[0], middle, old.keys, first);
+    history_add_segment(&session->history, middle, old.nodes[1], old.keys, second);
+    return middle;
+}
+
+void edit_split_at(EditSession *session, uint32_t segment, double h)
+{
+    const Scene *scene = session->scene;
+    uint32_t twin = edit_session_twin_segment(session, segment),
+             first_twin = edit_session_twin(session, scene->segments[segment].nodes[0]);
+    if (twin == segment && first_twin != scene->segments[segment].nodes[0])
+        h = 0.5; // It crosses the mirror, and only there is one node its own image.
+    if (twin != NO_INDEX && twin != segment)
+        split(session, twin, scene->segments[twin].nodes[0] == first_twin ? h : 1 - h);
+    select_only(session, split(session, segment, h));
+}
+
+bool edit_split(EditSession *session)
+{
+    const Scene *scene = session->scene;
+    Selection *selection = &session->selection;
+    IndexSet segments = {0};
+    selection_gather_segments(selection, scene, &segments);
+    size_t selected = segments.count;
+    edit_session_add_twin_segments(session, &segments);
+    if (selected > 0)
+        selection_clear(selection);
+    for (size_t i = 0; i < segments.count; i++) {
+        uint32_t middle = split(session, segments.members[i], 0.5);
+        if (i < selected && middle != NO_INDEX)
+            selection_add_node(selection, scene, middle);
+    }
+    release_set(session, &segments);
+    return selected > 0 || session->history.failed;
+}
+
+// A segment between two groups goes to the active one, and otherwise to its parent's.
+static SegmentStyle style_between(const EditSession *session, uint32_t parent, uint32_t child)
+{
+    SegmentStyle from = edit_session_style_at(session, parent), to = edit_session_style_at(session, child);
+    SegmentStyle style = {.group = to.group == session->group ? to.group : from.group};
+    style.has_radii = from.has_radii || to.has_radii;
+    if (style.has_radii) {
+        style.radii[0] = from.has_radii ? from.radii[0] : to.radii[0];
+        style.radii[1] = to.has_radii ? to.radii[0] : from.radii[0];
+    }
+    return style;
+}
+
+static bool connect_pair(EditSession *session, uint32_t a, uint32_t b)
+{
+    if (a == NO_INDEX || b == NO_INDEX || a == b || scene_find_segment(session->scene, a, b) != NO_INDEX)
+        return false;
+    tracing_type_lone_end(&session->history, a, b);
+    uint32_t parent = reroot_prepare_join(&session->history, a, b), child = parent == a ? b : a;
+    history_add_segment(&session->history, parent, child, 0, style_between(session, parent, child));
+    return true;
+}
+
+bool edit_connect(EditSession *session)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    bool joined = false;
+    for (size_t i = 1; i < nodes->count && nodes->count <= EDIT_MAX_CONNECTED; i++) {
+        uint32_t a = nodes->members[i - 1], b = nodes->members[i];
+        joined |= connect_pair(session, a, b);
+        joined |= connect_pair(session, edit_session_twin(session, a), edit_session_twin(session, b));
+    }
+    return joined;
+}
+
+static void put_on_mirror(EditSession *session, uint32_t node)
+{
+    DragSet drag_set = {0};
+    drag_set_take(&drag_set, session, node, node);
+    if (drag_set.count > 0)
+        drag_set_place(&drag_set, session, 0, drag_set.held[0].start);
+    drag_set_release(&drag_set);
+}
+
+bool edit_merge(EditSession *session)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    if (nodes->count < 2)
+        return false;
+    uint32_t into = selection_last_node(&session->selection), twin_into = edit_session_twin(session, into);
+    IndexSet twins = {0};
+    bool meets_its_image = false;
+    for (size_t i = 0; i < nodes->count; i++) {
+        uint32_t twin = edit_session_twin(session, nodes->members[i]);
+        if (twin != NO_INDEX && twin_into != NO_INDEX)
+            index_set_add(&twins, twin);
+        meets_its_image |= index_set_has(nodes, twin);
+    }
+    if (nodes->count == 2)
+        reroot_prepare_join(&session->history, into, nodes->members[0]);
+    for (size_t i = 0; i < nodes->count; i++)
+        absorb(session, nodes->members[i], into);
+    for (size_t i = 0; i < twins.count; i++)
+        absorb(session, twins.members[i], meets_its_image ? into : twin_into);
+    if (meets_its_image)
+        put_on_mirror(session, into);
+    release_set(session, &twins);
+    select_only(session, into);
+    return true;
+}
+
+static void add_children(const Scene *scene, uint32_t node, IndexSet *children)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (scene->segments[s].nodes[0] == node)
+            index_set_add(children, scene->segments[s].nodes[1]);
+}
+
+// What a deletion takes out, twins included.
+static void gather_doomed(const EditSession *session, IndexSet *nodes, IndexSet *segments)
+{
+    const Selection *selection = &session->selection;
+    for (size_t i = 0; i < selection->segments.count; i++)
+        index_set_add(segments, selection->segments.members[i]);
+    edit_session_add_twin_segments(session, segments);
+    for (size_t i = 0; i < selection->nodes.count; i++) {
+        uint32_t node = selection->nodes.members[i], twin = edit_session_twin(session, node);
+        if (selection_is_picked_end(selection, session->scene, node))
+            continue;
+        index_set_add(nodes, node);
+        if (twin != NO_INDEX)
+            index_set_add(nodes, twin);
+    }
+}
+
+bool edit_delete(EditSession *session)
+{
+    const Scene *scene = session->scene;
+    if (session->selection.nodes.count == 0)
+        return false;
+    IndexSet nodes = {0}, segments = {0}, orphans = {0};
+    gather_doomed(session, &nodes, &segments);
+    for (size_t i = 0; i < segments.count; i++) {
+        const uint32_t *ends = scene->segments[segments.members[i]].nodes;
+        history_remove_segment(&session->history, segments.members[i]);
+        index_set_add(&orphans, ends[1]);
+        for (int end = 0; end < 2; end++)
+            if (scene->nodes[ends[end]].degree == 0)
+                history_remove_node(&session->history, ends[end]);
+    }
+    for (size_t i = 0; i < nodes.count; i++) {
+        add_children(scene, nodes.members[i], &orphans);
+        remove_with_sides(session, nodes.members[i]);
+    }
+    for (size_t i = 0; i < orphans.count; i++)
+        reroot_rehang(&session->history, orphans.members[i]);
+    release_set(session, &nodes);
+    release_set(session, &segments);
+    release_set(session, &orphans);
+    selection_clear(&session->selection);
+    return true;
+}

@@ -1,0 +1,24 @@
+#include "edit/topology/node_along.h"
+
+#include "scene/color.h"
+
+NodeData node_along_line(const NodeData *parent, const NodeData *child, const SceneGroup *group, double h)
+{
+    NodeData data = *child;
+    data.position = vec3_mix(parent->position, child->position, h);
+    data.radius = mix(parent->radius, child->radius, h);
+    data.soma_side = data.is_root = data.pinned = false;
+    uint32_t from = color_in_group(parent, group), to = color_in_group(child, group);
+    if (from != to && (parent->has_color || child->has_color)) {
+        data.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));
+        data.has_color = true;
+    }
+    return data;
+}
+
+NodeData node_along_segment(const Scene *scene, uint32_t segment, double h)
+{
+    const Segment *whole = &scene->segments[segment];
+    return node_along_line(&scene->nodes[whole->nodes[0]].data, &scene->nodes[whole->nodes[1]].data,
+                           &scene->groups[whole->style.group], h);
+}

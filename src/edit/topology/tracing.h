@@ -1,0 +1,21 @@
+// Edits that know what the nodes of a neuron tracing mean. Those that take a session work within its open step.
+#pragma once
+
+#include "edit/session/edit_session.h"
+#include "scene/graph/gaps.h"
+
+// Gives a new node the type and the radius that suit it beside `model`, if that has a type: the model's own, but a
+// dendrite's beside a soma.
+void tracing_take_after(const Scene *scene, uint32_t model, NodeData *data);
+
+// Before two nodes are joined: a lone one whose type is undefined takes after the other's type.
+void tracing_type_lone_end(History *history, uint32_t a, uint32_t b);
+
+// Of the selection, and across the mirror.
+void tracing_set_type(EditSession *session, int32_t type);
+
+// Gives the type of the node picked last to all of its limb but somata, and returns how many nodes that changed.
+size_t tracing_spread_type(EditSession *session);
+
+// Joins a loose piece across its gap, so that it hangs from the leading piece.
+void tracing_join(EditSession *session, PieceGap gap);

@@ -1,0 +1,127 @@
+#include "field/shape/blend_budget.h"
+
+#include "field/shape/neighbours.h"
+
+enum {
+    SAMPLE_PARTS = 1024,
+    ROUGH_PARTS = 16,
+    MOST_VISITS = 15000000, // to the tree's nodes, in the sample and again in the full search: under a second each
+};
+
+typedef struct {
+    const Shape *shape;
+    double blend;   // to try
+    uint32_t group; // on this group; NO_INDEX for all, and past the last for none
+    uint64_t visits;
+} Trial;
+
+// Stops counting once over the limit.
+static uint32_t count_neighbours(Trial *trial, uint32_t index)
+{
+    const Part *part = &trial->shape->parts[index];
+    bool tried = trial->group == NO_INDEX || trial->group == part->group;
+    double blend = tried ? trial->blend : trial->shape->groups[part->group].blend;
+    uint32_t count = 0;
+    NeighbourWalk walk;
+    neighbour_walk_start_blend(&walk, trial->shape, part, blend);
+    for (Neighbour found;
+         part->alive && blend > 0 && count <= BLEND_MAX_NEIGHBOURS && neighbour_walk_next(&walk, &found);)
+        count++;
+    trial->visits += walk.tree_walk.visits;
+    return count;
+}
+
+// Estimated from a sample that is even wherever it stops. A crowded part in the sample settles it too.
+static bool total_fits(Trial *trial)
+{
+    double slots = trial->shape->part_slots, total = 0;
+    int sampled = 0;
+    for (trial->visits = 0; sampled < SAMPLE_PARTS && trial->visits < MOST_VISITS; sampled++) {
+        uint32_t count = count_neighbours(trial, (uint32_t)(fmod(sampled * 0.6180339887498949, 1) * slots));
+        if (count > BLEND_MAX_NEIGHBOURS)
+            return false;
+        total += count;
+    }
+    return total / sampled * slots <= BLEND_MAX_ALL_NEIGHBOURS;
+}
+
+// No fewer than the parts that overlap a box, unless that is over the limit anyway.
+static uint32_t count_roughly(Trial *trial, const TreeNode *node, Box box)
+{
+    trial->visits++;
+    if (!box_overlaps(node->box, box))
+        return 0;
+    if (node->count <= ROUGH_PARTS)
+        return node->count;
+    const TreeNode *children = &trial->shape->tree.nodes[node->left];
+    uint32_t count = count_roughly(trial, &children[0], box);
+    return count > BLEND_MAX_NEIGHBOURS ? count : count + count_roughly(trial, &children[1], box);
+}
+
+// A part with too many neighbours, or NO_INDEX. Most branches of the tree can be cleared whole.
+static uint32_t find_crowded(Trial *trial, const TreeNode *node, double widest)
+{
+    const Tree *tree = &trial->shape->tree;
+    if (trial->visits > MOST_VISITS ||
+        count_roughly(trial, tree->nodes, box_grow(node->box, 2 * widest)) <= BLEND_MAX_NEIGHBOURS)
+        return NO_INDEX;
+    if (node->left) {
+        uint32_t crowded = find_crowded(trial, &tree->nodes[node->left], widest);
+        return crowded != NO_INDEX ? crowded : find_crowded(trial, &tree->nodes[node->left + 1], widest);
+    }
+    for (uint32_t i = node->first; i < node->first + node->count; i++)
+        if (count_neighbours(trial, tree->items[i]) > BLEND_MAX_NEIGHBOURS)
+            return tree->items[i];
+    return NO_INDEX;
+}
+
+// `crowded` is the part that ruled out the last trial, and so the likeliest to rule out this one.
+static bool fits(Trial trial, uint32_t *crowded)
+{
+    const Shape *shape = trial.shape;
+    double widest = trial.blend;
+    for (uint32_t group = 0; trial.group != NO_INDEX && group < shape->group_count; group++)
+        widest = max_of(widest, group == trial.group ? 0 : shape->groups[group].blend);
+    if (widest == 0 || shape->part_slots <= BLEND_MAX_NEIGHBOURS)
+        return true;
+    if ((*crowded != NO_INDEX && count_neighbours(&trial, *crowded) > BLEND_MAX_NEIGHBOURS) || !total_fits(&trial))
+        return false;
+    trial.visits = 0;
+    *crowded = find_crowded(&trial, shape->tree.nodes, widest);
+    return *crowded == NO_INDEX;
+}
+
+// The next number below x in the series ... 0.7, 1, 1.5, 2, 3, 5, 7, 10 ..., which are easy to type.
+static double round_number_below(double x)
+{
+    static const double steps[] = {70, 50, 30, 20, 15, 10, 7, 5};
+    double decade = pow(10, floor(log10(x)) - 1);
+    int i = 0;
+    while (i < 7 && steps[i] * decade >= 0.999 * x)
+        i++;
+    return steps[i] * decade;
+}
+
+double blend_budget_limit(const Shape *shape, uint32_t group, double wanted)
+{
+    double size = box_diagonal(shape->tree.nodes[0].box), blend = wanted;
+    uint32_t crowded = NO_INDEX;
+    do {
+        if (fits((Trial){shape, blend, group, 0}, &crowded))
+            return blend;
+        blend = size > 0 && blend > 0 ? round_number_below(min_of(blend, size)) : 0;
+    } while (blend > 1e-9 * size);
+    return 0;
+}
+
+bool blend_budget_check(const Shape *shape, Error *error)
+{
+    double widest = 0;
+    for (const ShapeGroup *group = shape->groups; group < shape->groups + shape->group_count; group++)
+        widest = max_of(widest, group->hidden ? 0 : group->blend);
+    return fits((Trial){shape, 0, shape->group_count, 0}, &(uint32_t){NO_INDEX}) ||
+           error_set(error,
+                     "a blend of %g is too wide for this scene: the limit is 2,000 neighbours for one segment and "
+                     "64,000,000 in all; --blend %g fits",
+                     widest, blend_budget_limit(shape, NO_INDEX, round_number_below(widest)));
+}

@@ -1,0 +1,123 @@
+// The scene as solid geometry: one capsule for each segment and each lone node, in a spatial tree (a BVH).
+//
+// Renderers, picking and meshing work on this. It holds no pointer to the scene, so another thread can use a shape of
+// its own while the scene is edited.
+#pragma once
+
+#include "geom/capsule.h"
+#include "geom/tree.h"
+#include "scene/scene.h"
+
+#define NO_COLOR 0x1000000U // a cutting end that leaves the colour of what it cuts
+
+typedef struct {
+    Capsule capsule;
+    double shares[2];   // of each end's sphere that the blend takes back
+    uint32_t colors[2]; // 0xRRGGBB in sRGB, or NO_COLOR
+    uint32_t nodes[2];  // the same twice for a lone node
+    uint32_t segment;   // NO_INDEX for a lone node
+    uint16_t group;     // its place in Shape.groups
+    bool alive;         // the part of something removed or hidden keeps its slot
+} Part;
+
+typedef struct {
+    double blend, soft;
+    double band;  // the surface depends on this group's field only where that is between -band and band
+    double reach; // and so on one of its parts only within this of it
+    Finish finish;
+    bool cut;
+
+    // What its parts were made with.
+    uint32_t slot, color;
+    bool hidden;
+} ShapeGroup;
+
+// Colours in place of the scene's own: 0xRRGGBB for a node as the end of a segment, which is NO_INDEX for a lone node.
+typedef struct {
+    uint32_t (*color_of)(const void *context, const Scene *scene, uint32_t node, uint32_t segment);
+    const void *context;
+} ShapeColors;
+
+typedef struct {
+    ShapeColors colors;     // zeroed for the scene's own
+    double min_radius;      // thicken every node to at least this
+    bool no_default_radius; // leave a scene that has no radii without any
+} ShapeOptions;
+
+typedef struct {
+    Part *parts; // the first tree.settled_items are in the tree's order, so a branch of it is a range of parts
+    uint32_t part_slots;
+    Tree tree; // over the parts' own boxes, cuts included, not grown by the blend
+
+    ShapeGroup *groups; // in the scene's order
+    uint32_t group_count;
+    ScenePlane planes[SCENE_MAX_PLANES]; // with normals of length 1
+    uint32_t plane_count;
+    bool has_cuts, has_soft; // whether any group cuts, and whether any adds softly
+    double swell;            // the surface is never further than this outside the capsules
+    double reach;            // the greatest of the groups'
+    Box bounds;              // around the capsules that add, less what the planes take
+    Box cut_bounds;          // holds every capsule that cuts, or has since the parts were last made anew
+
+    double default_radius; // what every node is drawn with when the scene has no radii, and otherwise 0
+    Journal journal;       // of part indices
+    uint64_t group_revision, plane_revision; // go up when a group's settings change, and when a plane does
+    uint64_t serial;                         // differs between any two shapes, even at one address
+
+    ShapeOptions options;
+    uint64_t scene_revision;
+    uint32_t *part_of_node, *part_of_segment; // NO_INDEX where there is none
+    uint16_t *group_of_slot;
+    size_t part_capacity, known_nodes, known_segments, group_capacity, slot_capacity;
+} Shape;
+
+// NULL when out of memory.
+Shape *shape_create(const Scene *scene, ShapeOptions options, Error *error);
+void shape_destroy(Shape *shape);
+
+// Catches up with edits to the scene that it was made from, in time that follows their size. After a failure (out of
+// memory) the shape may only be updated again or destroyed.
+bool shape_update(Shape *shape, const Scene *scene, Error *error);
+
+// Paints a shape that is up to date, and whatever is added to it later. Call it again when the colours have changed.
+void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors);
+
+// Goes up whenever the surface or its look may have changed.
+static inline uint64_t shape_revision(const Shape *shape)
+{
+    return shape->journal.revision + shape->group_revision + shape->plane_revision;
+}
+
+// The box around the solid capsules. The surface lies within Shape.swell of it.
+static inline Box shape_bounds(const Shape *shape)
+{
+    return shape->bounds;
+}
+
+static inline const ShapeGroup *shape_group_of(const Shape *shape, uint32_t part)
+{
+    return &shape->groups[shape->parts[part].group];
+}
+
+// Whether anything is taken away, so that the inside of a capsule need not be solid.
+static inline bool shape_is_carved(const Shape *shape)
+{
+    return shape->has_cuts || shape->plane_count > 0;
+}
+
+// The same plane, with a normal of length 1.
+static inline ScenePlane plane_normalized(ScenePlane plane)
+{
+    Vec3 n = plane.normal;
+    double largest = max_of(fabs(n.x), max_of(fabs(n.y), fabs(n.z))); // Its square may not fit a double.
+    return (ScenePlane){vec3_normalize((Vec3){n.x / largest, n.y / largest, n.z / largest}), plane.offset};
+}
+
+// Positive beyond the plane.
+static inline double plane_distance(ScenePlane plane, Vec3 p)
+{
+    return vec3_dot(plane.normal, p) - plane.offset;
+}
+
+// The radius that a node is drawn with.
+double shape_node_radius(const Shape *shape, const NodeData *node);

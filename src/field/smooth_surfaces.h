@@ -1,0 +1,35 @@
+// The field as smooth sheets that meet at creases: each capsule of an unblended group, each blended group, each plane.
+#pragma once
+
+#include "field/local_field.h"
+
+typedef enum { SURFACE_SOLID, SURFACE_CUT, SURFACE_PLANE } SmoothSurfaceKind;
+
+typedef struct {
+    double value;
+    Vec3 gradient; // of length 1 on a capsule or a plane, and often shorter in a blend
+    double radius; // of the capsules that shape it; a plane has that of what it cuts
+    SmoothSurfaceKind kind;
+} SmoothSurface;
+
+enum { MOST_SMOOTH_SURFACES = 3 };
+
+// Sheets that meet at less than 20 degrees make no crease.
+#define CREASE_COSINE 0.94
+
+// A capsule as it is quickest to measure many times.
+typedef struct {
+    Vec3 start, axis; // the latter has length 1, or is zero for a sphere
+    double length, radius;
+    double sine, cosine, tangent; // of the angle at which it widens
+} Cone;
+
+// One for each of the shape's parts; release them with free(). NULL when out of memory.
+Cone *cones_create(const Shape *shape);
+
+// The sheet that gives the field its value at p. That is infinite where the field has no parts.
+SmoothSurface smooth_surface_at(const LocalField *field, const Cone *cones, Vec3 p);
+
+// That sheet, and then those nearest to it in value that would make a crease with it. Returns how many.
+int smooth_surfaces_at(const LocalField *field, const Cone *cones, Vec3 p,
+                       SmoothSurface surfaces[MOST_SMOOTH_SURFACES]);

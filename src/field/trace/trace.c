@@ -1,0 +1,85 @@
+// The surface is the union of the capsules, which a ray meets in closed form, and the fillets, which it marches to.
+// Only where a cut, a plane or a soft group may have changed that does it need the whole field.
+#include "field/trace/trace.h"
+
+#include "field/field.h"
+#include "field/trace/ray_walk.h"
+#include "field/trace/trace_fillet.h"
+#include "field/trace/trace_whole.h"
+
+// A hairline is a capsule on the same axis whose radius follows the depth, cut off where it passes behind the origin.
+static double hairline_hit(SeenCapsule seen, Hairline hairline)
+{
+    double depth_a = seen.depth, depth_b = seen.depth + seen.depth_change;
+    double widest = hairline.at_origin + hairline.per_distance * max_of(depth_a, depth_b);
+    if (widest <= seen.radius + min_of(seen.radius_change, 0) || max_of(depth_a, depth_b) <= 0)
+        return INFINITY;
+    double from = depth_a < 0 ? -depth_a / seen.depth_change : 0, to = depth_b < 0 ? -depth_a / seen.depth_change : 1;
+    seen.across = vec3_step(seen.across, seen.across_change, from);
+    seen.across_change = vec3_scale(seen.across_change, to - from);
+    seen.depth = max_of(depth_a, 0);
+    seen.depth_change = max_of(depth_b, 0) - seen.depth;
+    seen.radius = hairline.at_origin + hairline.per_distance * seen.depth;
+    seen.radius_change = hairline.per_distance * seen.depth_change;
+    return seen_capsule_hit(&seen);
+}
+
+// A cut that only touches p counts: one that shares a node with the solid has its surface just there.
+static bool stays_solid(const Shape *shape, Vec3 p, uint32_t part)
+{
+    if (!shape_is_carved(shape))
+        return true;
+    const Part *solid = &shape->parts[part];
+    double touch = 1e-6 * max_of(solid->capsule.ra, solid->capsule.rb);
+    return field_carving(shape, &(Capsule){p, p, touch, touch}, solid->group) == CARVING_NONE;
+}
+
+// Where the ray comes within a margin of a capsule, or infinity.
+static double entry_within(SeenCapsule seen, double margin)
+{
+    if (!seen_capsule_may_be_within(&seen, margin))
+        return INFINITY;
+    seen.radius += margin;
+    return seen_capsule_hit(&seen);
+}
+
+RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hairline)
+{
+    bool widened = hairline.at_origin > 0 || hairline.per_distance > 0;
+    FilletSearch fillets;
+    fillet_search_start(&fillets, shape, ray);
+    RayWalk walk;
+    Hairline margin = {max_of(hairline.at_origin, shape->has_soft ? shape->reach : shape->swell),
+                       hairline.per_distance};
+    ray_walk_start(&walk, shape, ray, margin, 0, max_distance);
+
+    RayHit nearest = {0};
+    double doubt = INFINITY; // from here on, the capsules and fillets may not be the whole story
+    for (uint32_t part; ray_walk_next(&walk, &part);) {
+        const ShapeGroup *group = shape_group_of(shape, part);
+        if (group->cut)
+            continue;
+        SeenCapsule seen = capsule_seen(&shape->parts[part].capsule, ray);
+        if (group->blend > 0)
+            fillet_search_offer(&fillets, part, &seen, walk.to);
+        if (group->soft > 0)
+            doubt = min_of(doubt, entry_within(seen, group->reach));
+        double distance = entry_within(seen, 0);
+        if (widened)
+            distance = min_of(distance, hairline_hit(seen, hairline));
+        if (distance > walk.to || distance == INFINITY)
+            continue;
+        if (stays_solid(shape, ray_at(ray, distance), part)) {
+            nearest = (RayHit){.hit = true, .distance = distance, .part = part};
+            walk.to = distance;
+        } else {
+            doubt = min_of(doubt, distance);
+        }
+    }
+    RayHit fillet = fillets.overflowed ? (RayHit){0} : fillet_search_finish(&fillets, min_of(walk.to, doubt));
+    if (fillet.hit && stays_solid(shape, ray_at(ray, fillet.distance), fillet.part))
+        return fillet;
+    doubt = fillets.overflowed ? 0 : fillet.hit ? fillet.distance : doubt;
+    RayHit whole = doubt <= walk.to && doubt < INFINITY ? trace_whole(shape, ray, doubt, walk.to) : (RayHit){0};
+    return whole.hit || whole.failed ? whole : nearest;
+}

@@ -1,0 +1,104 @@
+// Halves regions as the mesher does, but follows only a sample of each level, whose members stand for the rest (Knuth,
+// "Estimating the efficiency of backtrack programs", 1975). So overlaps, thickening and the blend are all allowed for.
+#include "mesh/grid/estimate.h"
+
+#include "base/allocate.h"
+#include "mesh/grid/block.h"
+
+enum {
+    MAX_SAMPLE = 4096,
+    MIN_SAMPLE = 256,
+    SAMPLE_PARTS = 100000, // where lists are long the sample shrinks, to hold about this many entries
+};
+
+typedef struct {
+    Region *regions;
+    size_t count;
+    double weight; // how many regions each stands for
+} Sample;
+
+static void release_regions(Sample *sample)
+{
+    for (size_t i = 0; i < sample->count; i++)
+        free(sample->regions[i].field.parts);
+    free(sample->regions);
+}
+
+static double count_parts(const Sample *sample)
+{
+    double parts = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        parts += sample->regions[i].field.count;
+    return parts;
+}
+
+// Keeps one region from each of several equal runs. Its place in the run varies, or a lattice would fool the sample.
+static void thin_out(Sample *sample)
+{
+    double affordable = SAMPLE_PARTS * (double)sample->count / max_of(count_parts(sample), 1);
+    size_t wanted = (size_t)clamp(affordable, MIN_SAMPLE, MAX_SAMPLE);
+    if (sample->count <= wanted)
+        return;
+    size_t run = (sample->count + wanted - 1) / wanted, kept = 0;
+    for (size_t first = 0; first < sample->count; first += run) {
+        size_t chosen = first + (size_t)((uint64_t)(kept + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 40) % run;
+        for (size_t i = first; i < first + run && i < sample->count; i++) {
+            if (i == chosen)
+                sample->regions[kept++] = sample->regions[i];
+            else
+                free(sample->regions[i].field.parts);
+        }
+    }
+    sample->count = kept;
+    sample->weight *= (double)run;
+}
+
+static bool descend(Sample *sample)
+{
+    size_t count = 8 * sample->count;
+    Sample next = {allocate_zeroed(count, sizeof(Region)), 0, sample->weight};
+    if (!next.regions)
+        return false;
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (count_parts(sample) > 10000)
+    for (size_t i = 0; i < count; i++)
+        ok = region_octant(&sample->regions[i / 8], (int)(i % 8), &next.regions[i]) && ok;
+    for (size_t i = 0; i < count; i++)
+        if (next.regions[i].field.count > 0)
+            next.regions[next.count++] = next.regions[i];
+    release_regions(sample);
+    *sample = next;
+    thin_out(sample);
+    return ok;
+}
+
+static void add_blocks(const Grid *grid, const Sample *sample, Cost *cost)
+{
+    enum { POINTS = BLOCK_POINTS * BLOCK_POINTS * BLOCK_POINTS, ROOT_STEPS = 5 };
+    uint64_t triangles = 0, work = 0, per_vertex = grid->shape->swell > 1 ? 1 + ROOT_STEPS : 1;
+#pragma omp parallel for schedule(dynamic, 4) reduction(+ : triangles, work)
+    for (size_t i = 0; i < sample->count; i++) {
+        Block block = block_sample(grid, &sample->regions[i]);
+        triangles += block.triangle_count;
+        work += sample->regions[i].field.count * (POINTS / 2 + per_vertex * block_vertex_count(&block));
+    }
+    cost->triangles += sample->weight * (double)triangles;
+    cost->work += sample->weight * (double)work;
+}
+
+bool estimate_cost(const Grid *grid, Progress progress, Cost *cost, Error *error)
+{
+    Sample sample = {allocate_zeroed(1, sizeof(Region)), 1, 1};
+    if (!sample.regions)
+        return error_out_of_memory(error);
+    *cost = (Cost){0};
+    bool ok = region_whole(grid, sample.regions) || error_out_of_memory(error);
+    for (int32_t side = sample.regions->side; ok && side > BLOCK_SIDE; side /= 2) {
+        cost->work += 8 * sample.weight * count_parts(&sample);
+        ok = (descend(&sample) || error_out_of_memory(error)) && progress_check(progress, 0, error);
+    }
+    if (ok)
+        add_blocks(grid, &sample, cost);
+    release_regions(&sample);
+    return ok;
+}

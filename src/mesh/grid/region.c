@@ -1,0 +1,39 @@
+#include "mesh/grid/region.h"
+
+#include "base/allocate.h"
+
+#define ROUNDING_MARGIN 1e-4 // in cells, so that rounding cannot lose a grid point on a region's face
+
+bool region_whole(const Grid *grid, Region *whole)
+{
+    int32_t half = BLOCK_SIDE;
+    while (half < grid->reach)
+        half *= 2;
+    LocalPart *parts = allocate_resized(NULL, grid->shape->part_slots, sizeof *parts);
+    if (!parts)
+        return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < grid->shape->part_slots; i++)
+        if (grid->shape->parts[i].alive)
+            parts[count++] = local_part_of(grid->shape, i);
+    // Neighbouring regions must round alike at the points that they share, so nothing may cancel.
+    *whole = (Region){{-half, -half, -half}, 2 * half, local_field_of(grid->shape, parts, count, false)};
+    return true;
+}
+
+bool region_octant(const Region *parent, int octant, Region *child)
+{
+    *child = (Region){.side = parent->side / 2};
+    for (int axis = 0; axis < 3; axis++)
+        child->low[axis] = parent->low[axis] + (octant >> axis & 1) * child->side;
+    double half = 0.5 * child->side, reach = half + ROUNDING_MARGIN;
+    Extent extent = {.center = {child->low[0] + half, child->low[1] + half, child->low[2] + half},
+                     .half = {reach, reach, reach}};
+    LocalPart *room = allocate_resized(NULL, parent->field.count, sizeof *room);
+    bool ok = room && local_field_narrow(&parent->field, &extent, room, &child->field);
+    if (!ok || !local_field_may_cross(&child->field)) {
+        free(room);
+        *child = (Region){0};
+    }
+    return ok;
+}

@@ -1,0 +1,27 @@
+// Textures to draw into.
+#pragma once
+
+#include "base/report.h"
+
+#include <glad/gl.h>
+
+// A 0 leaves that texture out.
+typedef struct {
+    GLenum depth, color;
+} TargetFormat;
+
+// Starts zeroed.
+typedef struct {
+    GLuint framebuffer, depth, color;
+    int width, height; // of the textures, which may be more than is drawn
+} Target;
+
+// Draws into the bottom left corner of a target from now on, making or enlarging its textures if need be.
+bool target_bind(Target *target, TargetFormat format, int width, int height, Error *error);
+void target_release(Target *target);
+
+// Leaves a new texture bound, with no filtering.
+GLuint texture_create(GLenum format, int width, int height);
+
+// False, with a message, if OpenGL has recorded an error since this was last called.
+bool gl_check(Error *error);

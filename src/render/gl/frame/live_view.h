@@ -1,0 +1,40 @@
+// The window's picture: a quick one while anything moves, refined a little at a time once all is still.
+// Everything here needs the window's OpenGL context to be current.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct LiveView LiveView;
+
+// `kind` is RENDERER_GPU or RENDERER_PLAIN. NULL on failure.
+LiveView *live_view_create(RendererKind kind, TunedFor tuned_for, Error *error);
+void live_view_destroy(LiveView *view);
+
+// Compiles the shaders in a folder and uses them from now on. On failure the error names the file and the line, and
+// the last good shaders stay.
+bool live_view_load_shaders(LiveView *view, const char *folder, Error *error);
+
+typedef enum {
+    LIVE_FAILED,
+    LIVE_PREPARING, // the quick picture is not ready, so the one to present is out of date
+    LIVE_REFINING,
+    LIVE_FINISHED,
+} LiveState;
+
+typedef struct {
+    LiveState state;
+    bool changed;    // there is a new picture to present
+    double progress; // of the preparation or the refinement, from 0 to 1
+    double wait_s;   // the device is busy, so there is no use in calling again sooner
+} LiveStep;
+
+// Does about one frame's worth of work, and never much over a twentieth of a second's. If the shape or the settings
+// differ from the last call's, that is a quick picture of the new one; otherwise it refines. Call again, after looking
+// at input, until it is LIVE_FINISHED. The settings' size is the framebuffer's, and at least 1 by 1.
+LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error);
+
+// Copies the latest picture, at its own size, into new pixels. False when there is none or memory runs out.
+bool live_view_read(LiveView *view, Image *image, Error *error);
+
+// Covers the window's framebuffer with the latest picture, and leaves that framebuffer bound for overlays.
+void live_view_present(LiveView *view);

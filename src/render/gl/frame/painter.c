@@ -1,0 +1,263 @@
+#include "render/gl/frame/painter.h"
+
+#include "render/gl/march/batch_draw.h"
+
+enum { LIGHT_COST = 2, SLICE_POINTS = 512 }; // for a pixel, in the units of batch.h; and for one step
+
+void painter_init(Painter *painter, bool plain, RenderLimits limits)
+{
+    marcher_init(&painter->marcher, plain, limits);
+}
+
+void painter_release(Painter *painter)
+{
+    marcher_release(&painter->marcher);
+    target_release(&painter->surface);
+    target_release(&painter->steps);
+    target_release(&painter->light_sum);
+    target_release(&painter->sun.target);
+    target_release(&painter->sky.target);
+    glDeleteTextures(1, &painter->slice_texture);
+    free(painter->slice.values);
+}
+
+static vec3s direction_in_view(const Painter *painter, Vec3 direction)
+{
+    return glms_mat3_mulv(painter->camera.to_view, to_floats(direction));
+}
+
+static void bind_light_rig(const Painter *painter, GLuint program)
+{
+    const LightRig *rig = &painter->rig;
+    double scale = painter->camera.scale, width = painter->settings.width, height = painter->settings.height;
+    Vec3 eye = rig->camera.eye;
+    vec3s focus = direction_in_view(painter, vec3_scale(vec3_sub(rig->focus, eye), scale));
+    uniform_vec4(program, "focus", focus.x, focus.y, focus.z, rig->focus_radius * scale);
+    uniform_vec3(program, "sun_direction", direction_in_view(painter, rig->sun_direction));
+    uniform_vec3(program, "up", direction_in_view(painter, rig->up));
+    uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->job.tile.x / width - 1,
+                 2 * painter->job.tile.y / height - 1);
+    uniform_float(program, "has_backdrop", rig->has_backdrop);
+
+    bool z_up = rig->camera.z_up;
+    mat3s ground = {.col = {direction_in_view(painter, from_y_up((Vec3){1, 0, 0}, z_up)),
+                            direction_in_view(painter, from_y_up((Vec3){0, 0, 1}, z_up)),
+                            direction_in_view(painter, rig->up)}};
+    Vec3 over = to_y_up(eye, z_up);
+    double bold = 10 * rig->grid_spacing;
+    uniform_float(program, "ground_depth", rig->has_ground ? (over.y - rig->ground_height) * scale : 0);
+    uniform_mat3(program, "grid_from_view", glms_mat3_transpose(ground));
+    uniform_vec4(program, "grid", fmod(over.x, bold) * scale, fmod(over.z, bold) * scale, rig->grid_spacing * scale,
+                 rig->grid_strength);
+}
+
+static void bind_slice(const Painter *painter, GLuint program)
+{
+    const SliceGrid *grid = &painter->slice;
+    mat3s axes = {.col = {direction_in_view(painter, grid->across), direction_in_view(painter, grid->along),
+                          direction_in_view(painter, grid->normal)}};
+    Vec3 corner_to_eye = vec3_scale(vec3_sub(painter->rig.camera.eye, grid->corner), painter->camera.scale);
+    mat4s from_view =
+        glms_scale_uni(mat4_of(glms_mat3_transpose(axes)), (float)(1 / (grid->width * painter->camera.scale)));
+    uniform_mat4(program, "slice_from_view", glms_translate(from_view, direction_in_view(painter, corner_to_eye)));
+    uniform_texture("slice_distances", painter->slice_texture);
+}
+
+static void fill_slice(Painter *painter, const Shape *shape)
+{
+    SliceGrid *grid = &painter->slice;
+    slice_grid_fill(grid, shape, SLICE_POINTS / grid->side + 1);
+    if (grid->rows_done < grid->side)
+        return;
+    painter->stage = STAGE_CAMERA;
+    glDeleteTextures(1, &painter->slice_texture);
+    painter->slice_texture = texture_create(GL_R32F, grid->side, grid->side);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, grid->side, grid->side, GL_RED, GL_FLOAT, grid->values);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+}
+
+// Gets ready to run a program at every pixel of the tile. 0 on failure.
+static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, unsigned features, Error *error)
+{
+    TargetFormat format = {.color = target == &painter->light_sum ? GL_RGBA32F : GL_RGBA8};
+    if (!target_bind(target, format, painter->job.tile.width, painter->job.tile.height, error))
+        return 0;
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    GLuint program = programs_use(&painter->marcher.programs, kind, features, error);
+    if (program) {
+        double background[4];
+        background_of(&painter->settings, background);
+        uniform_vec4(program, "background", background[0], background[1], background[2], background[3]);
+    }
+    return program;
+}
+
+static GLuint begin_light(Painter *painter, Target *target, unsigned features, Error *error)
+{
+    GLuint program = begin_screen(painter, target, PROGRAM_LIGHT,
+                                  features | (painter->settings.slice.shown ? WITH_SLICE : 0U), error);
+    if (!program)
+        return 0;
+    shader_view_bind(&painter->camera, program);
+    bind_light_rig(painter, program);
+    if (painter->settings.slice.shown)
+        bind_slice(painter, program);
+    shadow_bind(&painter->sun, &painter->camera, program, "sun");
+    shadow_bind(&painter->sky, &painter->camera, program, "sky");
+    uniform_texture("depths", painter->surface.depth);
+    uniform_texture("surfaces", painter->surface.color);
+    return program;
+}
+
+static bool is_quick(const Painter *painter)
+{
+    return painter->job.samples == 0;
+}
+
+bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error)
+{
+    painter->settings = *settings;
+    painter->job = job;
+    painter->rig = light_rig_arrange(shape, settings);
+    painter->sample_count = settings->heat_map || is_quick(painter) ? 1 : job.samples;
+    painter->samples_done = painter->rows_lit = 0;
+    painter->stage = settings->slice.shown && !settings->heat_map ? STAGE_SLICE : STAGE_CAMERA;
+    painter->marching = false;
+    int slice_side = is_quick(painter) ? SLICE_QUICK_SIDE : SLICE_FINE_SIDE;
+    if (painter->stage == STAGE_SLICE && !slice_grid_start(&painter->slice, &painter->rig, settings->slice, slice_side))
+        return error_out_of_memory(error);
+    return marcher_prepare(&painter->marcher, shape, settings->viewpoint, error);
+}
+
+static bool begin_camera_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
+{
+    View view = view_of_tile(painter->rig.camera, painter->job.tile);
+    view.hairline_px = hairline_radius_px(&painter->settings);
+    view.center_x_px -= sample->shift_x_px;
+    view.center_y_px -= sample->shift_y_px;
+    // What is smaller than a hairline is wide looks the same whichever part stands for it.
+    view.detail_px = is_quick(painter) ? painter->job.detail_px : 2 * HAIRLINE_PX;
+    view.seed = (uint32_t)painter->samples_done;
+    bool counts = painter->settings.heat_map;
+    bool ok = march_begin(&painter->marcher, shape, &view, counts ? MARCH_STEPS : MARCH_SURFACE,
+                          counts ? &painter->steps : &painter->surface, error);
+    painter->camera = painter->marcher.view;
+    return ok;
+}
+
+static bool begin_shadow_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
+{
+    bool is_sun = painter->stage == STAGE_SUN;
+    ShadowMap *map = is_sun ? &painter->sun : &painter->sky;
+    int most_texels = (int)max_of(painter->marcher.limits.tile_side, 1024);
+    View view =
+        shadow_view(shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction, is_sun ? 1.5 : 2.5,
+                    most_texels, is_quick(painter) ? 0.5 : fmod(painter->samples_done * sqrt(3), 1));
+    view.detail_px = is_quick(painter)
+                         ? max_of(3, painter->job.detail_px * painter->rig.pixel_size / view.camera.pixel_size)
+                         : 2 * HAIRLINE_PX * painter->rig.pixel_size / view.camera.pixel_size;
+    view.seed = (uint32_t)painter->samples_done;
+    view.skip_blend = is_quick(painter);
+    map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
+    bool ok = march_begin(&painter->marcher, shape, &view, MARCH_DEPTH, &map->target, error);
+    map->view = painter->marcher.view;
+    return ok;
+}
+
+// Gets ready to light a sample, or to colour the heat map. False on failure.
+static bool begin_last_stage(Painter *painter, const LightSample *sample, Error *error)
+{
+    if (painter->settings.heat_map) {
+        bool ok = begin_screen(painter, painter->job.picture, PROGRAM_HEAT, 0, error);
+        uniform_texture("step_sum", painter->steps.color);
+        return ok;
+    }
+    if (is_quick(painter))
+        return begin_light(painter, painter->job.picture, QUICK, error);
+    GLuint program = begin_light(painter, &painter->light_sum, 0, error);
+    if (!program)
+        return false;
+    uniform_vec3(program, "sky_direction", direction_in_view(painter, sample->sky_direction));
+    uniform_float(program, "sky_strength", sample->sky_strength);
+    uniform_vec2(program, "noise_shift", fmod(painter->samples_done * sqrt(2), 1),
+                 fmod(painter->samples_done * sqrt(11), 1));
+    if (painter->samples_done > 0)
+        glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    return true;
+}
+
+static bool light_rows(Painter *painter, const LightSample *sample, Error *error)
+{
+    Pacer *pacer = &painter->marcher.pacer;
+    Tile tile = painter->job.tile;
+    if (!begin_last_stage(painter, sample, error))
+        return false;
+    int rows = (int)min_of(ceil(pacer_budget(pacer) / (LIGHT_COST * tile.width)), tile.height - painter->rows_lit);
+    pacer_begin(pacer);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, painter->rows_lit, tile.width, rows);
+    draw_screen(&painter->marcher);
+    glDisable(GL_SCISSOR_TEST);
+    pacer_end(pacer, (double)LIGHT_COST * tile.width * rows);
+    painter->rows_lit += rows;
+    if (painter->rows_lit == tile.height) {
+        painter->rows_lit = 0;
+        painter->samples_done++;
+        painter->stage = STAGE_CAMERA;
+    }
+    return true;
+}
+
+bool painter_continue(Painter *painter, const Shape *shape, Error *error)
+{
+    if (painter->stage == STAGE_SLICE) {
+        fill_slice(painter, shape);
+        return true;
+    }
+    LightSample sample = is_quick(painter) || painter->settings.heat_map
+                             ? (LightSample){.sun_direction = painter->rig.sun_direction}
+                             : light_rig_sample(&painter->rig, painter->samples_done, painter->sample_count);
+    if (painter->stage == STAGE_LIGHT)
+        return light_rows(painter, &sample, error);
+    if (!painter->marching) {
+        painter->marching = true;
+        return (painter->stage == STAGE_CAMERA ? begin_camera_pass : begin_shadow_pass)(painter, shape, &sample, error);
+    }
+    if (!march_continue(&painter->marcher, shape, error))
+        return false;
+    painter->marching = !march_is_over(&painter->marcher);
+    // Shadows would cost the plain renderer two more of its slow passes.
+    bool was_last =
+        painter->marcher.plain || painter->settings.heat_map || (is_quick(painter) && painter->stage == STAGE_SUN);
+    if (!painter->marching)
+        painter->stage = was_last ? STAGE_LIGHT : painter->stage + 1;
+    return true;
+}
+
+double painter_progress(const Painter *painter)
+{
+    double of_sample = painter->stage > STAGE_CAMERA ? 0.9
+                       : painter->marching           ? 0.9 * march_progress(&painter->marcher)
+                                                     : 0;
+    return (painter->samples_done + of_sample) / painter->sample_count;
+}
+
+bool painter_finish(Painter *painter, double opacity, Error *error)
+{
+    if (painter->settings.heat_map)
+        return true; // It is drawn straight into the picture.
+    GLuint program = begin_screen(painter, painter->job.picture, PROGRAM_FINISH, 0, error);
+    if (!program)
+        return false;
+    if (opacity < 1)
+        glEnable(GL_BLEND);
+    glBlendColor(0, 0, 0, (float)opacity);
+    glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+    uniform_texture("light_sum", painter->light_sum.color);
+    uniform_float(program, "sample_count", painter->samples_done);
+    draw_screen(&painter->marcher);
+    return true;
+}

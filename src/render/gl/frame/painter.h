@@ -1,0 +1,53 @@
+// Shaded pictures through OpenGL, in small steps: a quick one, or a refined one that is added up sample by sample.
+#pragma once
+
+#include "render/gl/frame/shadow.h"
+#include "render/gl/frame/slice_grid.h"
+
+typedef enum { STAGE_SLICE, STAGE_CAMERA, STAGE_SUN, STAGE_SKY, STAGE_LIGHT } PaintStage;
+
+typedef struct {
+    Tile tile;
+    int samples;      // 0 for a quick picture, which has one sample with one hard shadow
+    double detail_px; // of a quick picture, as in View
+    Target *picture;  // sRGB with straight alpha; a quick picture or a heat map is drawn straight into it
+} PaintJob;
+
+typedef struct {
+    Marcher marcher;
+    Target surface, steps, light_sum;
+    ShaderView camera;
+    ShadowMap sun, sky;
+    SliceGrid slice;
+    GLuint slice_texture;
+
+    // The picture in progress.
+    RenderSettings settings;
+    PaintJob job;
+    LightRig rig;
+    int sample_count, samples_done;
+    PaintStage stage;
+    bool marching; // the stage's pass has begun
+    int rows_lit;
+} Painter;
+
+// Needs a zeroed struct.
+void painter_init(Painter *painter, bool plain, RenderLimits limits);
+void painter_release(Painter *painter);
+
+// The shape must not change until the picture is finished or abandoned.
+bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error);
+// Does the next few milliseconds of it.
+bool painter_continue(Painter *painter, const Shape *shape, Error *error);
+
+static inline bool painter_is_done(const Painter *painter)
+{
+    return painter->samples_done == painter->sample_count;
+}
+
+// From 0 to 1.
+double painter_progress(const Painter *painter);
+
+// Lays a refined picture's samples so far over the job's picture, with an opacity from 0 to 1. Call it only when a
+// sample has just ended.
+bool painter_finish(Painter *painter, double opacity, Error *error);

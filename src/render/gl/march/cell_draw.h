@@ -1,0 +1,39 @@
+// Walks the cells from front to back, down to those that are small enough on screen, and sorts them into squares of the
+// picture for shaders/march/cell.vert.
+#pragma once
+
+#include "render/gl/march/batch.h"
+#include "render/gl/software/software.h"
+#include "render/scene/cells.h"
+
+enum { CELL_MAX_DEPTH = 100 };
+
+// Starts zeroed, and keeps its memory from pass to pass.
+typedef struct {
+    Cells *cells;
+    const ShaderView *view;
+    const Software *software; // NULL on the hardware path
+    int square_px;
+    int depth;
+    struct {
+        Cell *cell;
+        Cube cube;
+        int turn; // how many of its octants are done
+    } stack[CELL_MAX_DEPTH];
+
+    // What has been found since the last batch.
+    struct SeenCell *seen;
+    size_t seen_count, seen_capacity, entry_count;
+    U32List rows, starts, order;
+} CellWalk;
+
+// The cells must be up to date.
+void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const Software *software);
+void cell_walk_release(CellWalk *walk);
+
+// Works for a few milliseconds. The batch, which must be empty, stays so until the walk is over or has found a great
+// many cells, since a pixel's march stops at the first hit only among the cells of one batch.
+void cell_walk_continue(CellWalk *walk, Batch *batch);
+
+// From 0 to 1, which it reaches when the walk is over.
+double cell_walk_progress(const CellWalk *walk);

@@ -1,0 +1,88 @@
+#include "render/gl/march/upload.h"
+
+// Floats are good to one part in ten million, so the origin has to stay within a hundred views of the target.
+static bool space_serves(ShaderSpace space, Viewpoint viewpoint)
+{
+    double distance = vec3_distance(viewpoint.eye, viewpoint.target), scaled = distance * space.scale;
+    return vec3_distance(space.origin, viewpoint.target) <= 100 * distance && scaled > 1e-2 && scaled < 1e2;
+}
+
+bool upload_follow_view(Upload *upload, const Shape *shape, Viewpoint viewpoint, bool anew)
+{
+    if (!anew && space_serves(upload->space, viewpoint))
+        return false;
+    upload->space.scale = ldexp(1, -ilogb(max_of(vec3_distance(viewpoint.eye, viewpoint.target), 1e-30)));
+    upload->space.origin = box_center(shape_bounds(shape));
+    if (!space_serves(upload->space, viewpoint))
+        upload->space.origin = viewpoint.target;
+    return true;
+}
+
+static void send_words(Upload *upload, size_t first, size_t count, const uint32_t *words)
+{
+    if (upload->in_texture) {
+        data_texture_write(&upload->texture, first, count, words);
+        return;
+    }
+    if (!upload->block) {
+        glGenBuffers(1, &upload->block);
+        glBindBuffer(GL_UNIFORM_BUFFER, upload->block);
+        glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)(upload->block_words * sizeof *words), NULL, GL_DYNAMIC_DRAW);
+    }
+    glBindBuffer(GL_UNIFORM_BUFFER, upload->block);
+    if (count > 0)
+        glBufferSubData(GL_UNIFORM_BUFFER, (GLintptr)(first * sizeof *words), (GLsizeiptr)(count * sizeof *words),
+                        words);
+}
+
+static void send_parts(Upload *upload, const Shape *shape, uint32_t first, uint32_t end)
+{
+    enum { AT_ONCE = 1024 };
+    uint32_t words[AT_ONCE][PART_WORDS];
+    do {
+        uint32_t count = 0;
+        for (; count < AT_ONCE && first + count < end; count++)
+            pack_part(words[count], &shape->parts[first + count], shape_group_of(shape, first + count)->finish,
+                      upload->space);
+        send_words(upload, (size_t)first * PART_WORDS, (size_t)count * PART_WORDS, words[0]);
+        first += count;
+    } while (first < end);
+}
+
+void upload_parts(Upload *upload, const Shape *shape, const U32List *changed)
+{
+    size_t words = (size_t)shape->part_slots * PART_WORDS;
+    if (!changed || words > (upload->in_texture ? data_texture_words(&upload->texture) : upload->block_words)) {
+        upload->in_texture = words > upload->block_words;
+        if (upload->in_texture) // With room to spare, so that edits seldom have to send everything again.
+            data_texture_reserve(&upload->texture, ROW_WORDS, words + words / 16);
+        send_parts(upload, shape, 0, shape->part_slots);
+        return;
+    }
+    for (size_t i = 0; i < changed->count;) {
+        uint32_t first = changed->items[i], end = first;
+        for (; i < changed->count && changed->items[i] < end + 16; i++) // One call is cheaper than several.
+            end = changed->items[i] + 1;
+        send_parts(upload, shape, first, end);
+    }
+}
+
+void upload_rows(Upload *upload, const U32List *words)
+{
+    upload->in_texture = false;
+    send_words(upload, 0, words->count, words->items);
+}
+
+void upload_release(Upload *upload)
+{
+    glDeleteBuffers(1, &upload->block);
+    data_texture_release(&upload->texture);
+}
+
+void upload_bind(const Upload *upload)
+{
+    if (upload->in_texture)
+        uniform_texture("part_texture", upload->texture.texture);
+    else
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, upload->block);
+}

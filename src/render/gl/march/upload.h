@@ -1,0 +1,40 @@
+// A shape's parts on the device, in the shape's own order, kept up to date by sending only what changes.
+#pragma once
+
+#include "render/gl/device/data_texture.h"
+#include "render/gl/device/programs.h"
+#include "render/scene/part_rows.h"
+
+// Starts zeroed, apart from the first field.
+typedef struct {
+    size_t block_words; // what a uniform block holds
+    ShaderSpace space;
+    bool in_texture; // rather than in the uniform block
+    GLuint block;
+    DataTexture texture;
+} Upload;
+
+// Moves the shaders' space if the view has left it, or if `anew`. True if it did, and then everything must be sent.
+bool upload_follow_view(Upload *upload, const Shape *shape, Viewpoint viewpoint, bool anew);
+
+// Sends the listed parts, which are in rising order, or all of them for NULL.
+void upload_parts(Upload *upload, const Shape *shape, const U32List *changed);
+// Sends other rows instead. They must fit in the uniform block.
+void upload_rows(Upload *upload, const U32List *words);
+void upload_release(Upload *upload);
+
+// Gives the current program the parts.
+void upload_bind(const Upload *upload);
+
+static inline vec3s to_floats(Vec3 v)
+{
+    return (vec3s){{(float)v.x, (float)v.y, (float)v.z}};
+}
+
+static inline mat4s mat4_of(mat3s rotation)
+{
+    mat4s matrix = glms_mat4_identity();
+    for (int column = 0; column < 3; column++)
+        matrix.col[column] = glms_vec4(rotation.col[column], 0);
+    return matrix;
+}

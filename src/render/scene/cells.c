@@ -1,0 +1,203 @@
+#include "render/scene/cells.h"
+
+#include "base/allocate.h"
+#include "field/field.h"
+
+#include <string.h>
+
+enum {
+    MOST_LISTED = 512,     // a cell with more parts than this asks the BVH instead, while that tells them apart
+    MOST_BYTES = 96 << 20, // of cells that are kept
+};
+
+static void forget_children(Cell *cell);
+
+static void cell_destroy(Cell *cell)
+{
+    if (!cell)
+        return;
+    forget_children(cell);
+    free(cell->field.parts);
+    free(cell->packed.items);
+    free(cell);
+}
+
+static void forget_children(Cell *cell)
+{
+    for (int octant = 0; octant < 8; octant++) {
+        cell_destroy(cell->children[octant]);
+        cell->children[octant] = NULL;
+    }
+    cell->known = 0;
+}
+
+static double cube_radius(Cube cube)
+{
+    return 1.7321 * CELL_OVERLAP * cube.half;
+}
+
+static void forget_near(Cell *parent, int octant, Cube cube, const Capsule *capsule, double reach)
+{
+    if (!parent->children[octant] && !(parent->known >> octant & 1))
+        return;
+    if (capsule_distance(cube.center, capsule) > cube_radius(cube) + reach)
+        return;
+    parent->known &= (uint8_t) ~(1 << octant);
+    for (int child = 0; parent->children[octant] && child < 8; child++)
+        forget_near(parent->children[octant], child, cube_octant(cube, child), capsule, reach);
+}
+
+void cells_update(Cells *cells, Clusters *clusters, const Shape *shape)
+{
+    Box box = box_grow(shape_bounds(shape), shape->swell);
+    double size = vec3_largest(box_size(box));
+    bool fits = box_contains(box_of_sphere(cells->cube.center, cells->cube.half), box) && cells->cube.half <= 8 * size;
+    if (clusters->all_changed || !fits || cells->bytes > MOST_BYTES || cells->failed) {
+        forget_children(&cells->top);
+        // Off centre, so that a symmetric scene's planes and axes do not run along the cells' faces.
+        cells->cube = (Cube){vec3_step(box_center(box), (Vec3){0.031, 0.043, 0.023}, size), 0.75 * size};
+        cells->bytes = 0;
+    }
+    for (size_t i = 0; i < clusters->change_count; i++)
+        forget_near(&cells->top, 0, cells->cube, &clusters->changes[i], shape->reach);
+    clusters->change_count = 0;
+    clusters->all_changed = cells->failed = false;
+    cells->clusters = clusters;
+    cells->shape = shape;
+    if (!clusters->seeded_changed)
+        return;
+    cells->seeded.count = 0;
+    for (uint32_t index = 0; index < clusters->count; index++)
+        if (clusters->items[index].seeds && !u32_list_append(&cells->seeded, &index, 1))
+            cells->failed = true;
+    clusters->seeded_changed = cells->failed;
+}
+
+void cells_release(Cells *cells)
+{
+    forget_children(&cells->top);
+    free(cells->seeded.items);
+    free(cells->room);
+    *cells = (Cells){0};
+}
+
+void cells_trim(Cells *cells, Cell *cell)
+{
+    if (cells->bytes > MOST_BYTES)
+        forget_children(cell);
+}
+
+static bool may_hold_seeds(Cells *cells, Cube cube)
+{
+    Box box = box_of_sphere(cube.center, CELL_OVERLAP * cube.half);
+    for (size_t i = 0; i < cells->seeded.count; i++) {
+        cells->work += 0.1;
+        const Cluster *cluster = &cells->clusters->items[cells->seeded.items[i]];
+        if (box_distance(box, cluster->center) <= cluster->radius + cells->shape->reach)
+            return true;
+    }
+    return false;
+}
+
+// Lists the parts whose boxes are near a cube. False when they are many and mostly small, so that its octants are
+// better off asking for themselves.
+static bool gather(Cells *cells, Cube cube, LocalField *field)
+{
+    const Shape *shape = cells->shape;
+    LocalPart *parts = NULL;
+    size_t capacity = 0;
+    uint32_t count = 0, small = 0;
+    TreeWalk walk;
+    tree_walk_start(&walk, &shape->tree, box_of_sphere(cube.center, CELL_OVERLAP * cube.half + shape->reach));
+    for (uint32_t part; !cells->failed && tree_walk_next(&walk, &part);) {
+        Box box = capsule_box(&shape->parts[part].capsule);
+        if (!shape->parts[part].alive || !box_overlaps(box, walk.box))
+            continue;
+        small += vec3_largest(box_size(box)) + 2 * shape->reach < cube.half;
+        if (small > MOST_LISTED)
+            break;
+        if (ARRAY_RESERVE(parts, capacity, count + 1))
+            parts[count++] = local_part_of(shape, part);
+        else
+            cells->failed = true;
+    }
+    cells->work += count;
+    *field = local_field_of(shape, parts, small > MOST_LISTED ? 0 : count, true);
+    return small <= MOST_LISTED;
+}
+
+// Whether some of a part within the cube is drawn by no capsule and no piece.
+static bool part_needs_field_march(const Cells *cells, uint32_t index, Cube cube)
+{
+    const Cluster *cluster = &cells->clusters->items[index / CLUSTER_PARTS];
+    const Part *part = &cells->shape->parts[index];
+    const Capsule *capsule = &part->capsule;
+    if ((cluster->oversized & part_bit(index)) &&
+        max_of(capsule->ra, capsule->rb) > OVERSIZED_VIEWS * cells->clusters->distance)
+        return true;
+    if (!(cluster->carved & part_bit(index)))
+        return false;
+    // A point of its surface in the cube lies on a swept sphere whose centre is at most that sphere's radius away.
+    double reach = cube_radius(cube) + 2 * max_of(capsule->ra, capsule->rb) + 2 * uncut_span_grain(capsule);
+    return field_carving(cells->shape, &(Capsule){cube.center, cube.center, reach, reach}, part->group) != CARVING_NONE;
+}
+
+// Fills in what a listed cell knows of its parts. False when capsules and fillets draw all of its surface.
+static bool is_needed(const Cells *cells, Cell *cell, Cube cube)
+{
+    bool has_seeds = false;
+    cell->needs_field_march = cell->has_cut = false;
+    cell->blend = 0;
+    for (const LocalPart *part = cell->field.parts; part < cell->field.parts + cell->field.count; part++) {
+        cell->has_cut = cell->has_cut || shape_group_of(cells->shape, part->part)->cut;
+        cell->blend = max_of(cell->blend, shape_group_of(cells->shape, part->part)->blend);
+        if (cells->clusters->items[part->part / CLUSTER_PARTS].seeds & part_bit(part->part)) {
+            has_seeds = true;
+            cell->needs_field_march = cell->needs_field_march || part_needs_field_march(cells, part->part, cube);
+        }
+    }
+    return cell->needs_field_march || (has_seeds && !cell->field.is_sharp);
+}
+
+// Its list is left in the cells' room.
+static bool describe(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
+{
+    LocalField gathered = {0};
+    if (!parent->is_listed && !may_hold_seeds(cells, cube))
+        return false;
+    cell->is_listed = parent->is_listed || gather(cells, cube, &gathered);
+    const LocalField *whole = parent->is_listed ? &parent->field : &gathered;
+    double half = CELL_OVERLAP * cube.half;
+    cells->work += whole->count;
+    if (!ARRAY_RESERVE(cells->room, cells->room_capacity, whole->count + 1) ||
+        !local_field_narrow(whole, &(Extent){cube.center, {half, half, half}, false}, cells->room, &cell->field))
+        cells->failed = true;
+    free(gathered.parts);
+    cell->needs_field_march = true;
+    return !cells->failed &&
+           (!cell->is_listed || (local_field_may_cross(&cell->field) && is_needed(cells, cell, cube)));
+}
+
+Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube)
+{
+    Cell **child = &parent->children[octant], made = {0};
+    if (parent->known >> octant & 1)
+        return *child;
+    parent->known |= (uint8_t)(1 << octant);
+    if (describe(cells, parent, cube, &made)) {
+        *child = *child ? *child : allocate_zeroed(1, sizeof(Cell));
+        LocalPart *parts = *child ? allocate_resized((*child)->field.parts, made.field.count + 1, sizeof *parts) : NULL;
+        if (parts) { // Children that no change has reached are still good.
+            cells->bytes += (*child)->field.parts ? 0 : 2 * (sizeof(Cell) + made.field.count * sizeof *parts);
+            made.field.parts = memcpy(parts, made.field.parts, made.field.count * sizeof *parts);
+            memcpy(made.children, (*child)->children, sizeof made.children);
+            made.known = (*child)->known;
+            free((*child)->packed.items);
+            **child = made;
+            return *child;
+        }
+        cells->failed = true;
+    }
+    cell_destroy(*child);
+    return *child = NULL;
+}

@@ -1,0 +1,62 @@
+// An octree of the field, for all that capsules and fillets cannot draw: crowded blends, soft groups, cut faces, and
+// parts too large for floats. Each cell lists the few parts that shape the surface in it.
+//
+// A cell is made when a pass first looks at it, and kept until an edit comes near. So the work follows what is seen,
+// at the size at which it is seen, and what has changed.
+#pragma once
+
+#include "render/scene/clusters.h"
+#include "render/scene/part_rows.h"
+
+typedef struct {
+    Vec3 center;
+    double half; // of its side
+} Cube;
+
+// Cells overlap by this factor, so that rounding opens no cracks between them.
+#define CELL_OVERLAP 1.01
+
+typedef struct Cell Cell;
+struct Cell {
+    Cell *children[8];      // NULL where there is nothing to draw
+    uint8_t known;          // a bit for each child that is up to date
+    bool is_listed;         // false when there are too many parts to list, and then `field` means nothing
+    bool needs_field_march; // it holds some of a carved or oversized part, which nothing else draws
+    bool has_cut;
+    double blend; // the widest among its parts
+    LocalField field;
+    U32List packed; // the field as the shader reads it, once it has been drawn
+    FieldRows rows;
+};
+
+// Starts zeroed.
+typedef struct {
+    Cell top; // its first child is the root
+    Cube cube;
+    U32List seeded; // the clusters that have seeds
+    size_t bytes;   // allocated since the cells were last emptied
+    double work;    // parts looked at so far
+    bool failed;    // out of memory
+
+    // As of cells_update.
+    const Clusters *clusters;
+    const Shape *shape;
+    LocalPart *room;
+    size_t room_capacity;
+} Cells;
+
+// Forgets the cells that the clusters' changes reach. Call it before each pass.
+void cells_update(Cells *cells, Clusters *clusters, const Shape *shape);
+void cells_release(Cells *cells);
+
+static inline Cube cube_octant(Cube cube, int octant)
+{
+    double half = 0.5 * cube.half;
+    return (Cube){vec3_add(cube.center, box_corner((Box){{-half, -half, -half}, {half, half, half}}, octant)), half};
+}
+
+// A child, whose cube is given, made if need be. NULL when it has nothing to draw, or on failure.
+Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube);
+
+// Frees what is below a cell, if the cells have grown too large.
+void cells_trim(Cells *cells, Cell *cell);

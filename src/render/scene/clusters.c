@@ -1,0 +1,239 @@
+#include "render/scene/clusters.h"
+
+#include "base/allocate.h"
+#include "field/field.h"
+#include "field/shape/neighbours.h"
+
+enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 }; // parts, and visits to the BVH; past these, everything starts again
+
+static void note_change(Clusters *clusters, const Capsule *capsule)
+{
+    if (!clusters->all_changed && clusters->change_count < MOST_CHANGES &&
+        ARRAY_RESERVE(clusters->changes, clusters->change_capacity, clusters->change_count + 1))
+        clusters->changes[clusters->change_count++] = *capsule;
+    else
+        clusters->all_changed = true;
+}
+
+void clusters_update_seeds(Clusters *clusters, const Shape *shape, uint32_t index)
+{
+    Cluster *cluster = &clusters->items[index];
+    uint64_t seeds =
+        (cluster->soft | cluster->crowded | cluster->oversized | cluster->carved) & ~cluster->gone & cluster->solid;
+    for (uint64_t rest = seeds & ~cluster->seeds; rest; rest &= rest - 1)
+        note_change(clusters, &shape->parts[first_part(index, rest)].capsule);
+    clusters->seeded_changed = clusters->seeded_changed || !seeds != !cluster->seeds;
+    cluster->seeds = seeds;
+}
+
+static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
+{
+    Cluster *cluster = &clusters->items[index];
+    Box box = box_empty();
+    cluster->solid = cluster->soft = 0;
+    cluster->capsules = (Coverage){0};
+    cluster->radius = cluster->thickest = cluster->largest = 0;
+    for (uint32_t i = index * CLUSTER_PARTS; i < (index + 1) * CLUSTER_PARTS && i < shape->part_slots; i++) {
+        const Capsule *capsule = &shape->parts[i].capsule;
+        if (!shape->parts[i].alive || shape_group_of(shape, i)->cut)
+            continue;
+        double length = vec3_distance(capsule->a, capsule->b), radius = max_of(capsule->ra, capsule->rb);
+        cluster->solid |= part_bit(i);
+        cluster->soft |= shape_group_of(shape, i)->soft > 0 ? part_bit(i) : 0;
+        cluster->thickest = (float)max_of(cluster->thickest, radius);
+        cluster->largest = (float)max_of(cluster->largest, max_of(length, radius));
+        coverage_add(&cluster->capsules, length, radius, 1);
+        box = box_union(box, capsule_box(capsule));
+    }
+    cluster->center = box_center(box);
+    clusters->largest = cluster->largest > clusters->largest ? cluster->largest : clusters->largest;
+    for (uint64_t rest = cluster->solid; rest; rest &= rest - 1) {
+        const Capsule *capsule = &shape->parts[first_part(index, rest)].capsule;
+        cluster->radius = max_of(cluster->radius, max_of(vec3_distance(capsule->a, cluster->center) + capsule->ra,
+                                                         vec3_distance(capsule->b, cluster->center) + capsule->rb));
+    }
+    cluster->revision = ++clusters->measured | 1U << 31;
+    cluster->carving_known = cluster->fillets_known = false;
+}
+
+// Forgets what depended on a part's being where a capsule is, and returns the work that took.
+static size_t disturb(Clusters *clusters, const Shape *shape, const Capsule *capsule, bool may_cut)
+{
+    note_change(clusters, capsule);
+    for (size_t i = 0; may_cut && i < clusters->count; i++) {
+        Cluster *cluster = &clusters->items[i];
+        if (distanceToSegment(cluster->center, capsule->a, capsule->b) <
+            cluster->radius + max_of(capsule->ra, capsule->rb) + 2 * shape->reach)
+            cluster->carving_known = false;
+    }
+    NeighbourWalk walk;
+    neighbour_walk_start(&walk, shape, capsule, 2.001 * shape->swell); // A little over, so rounding misses none.
+    for (Neighbour found; shape->swell > 0 && neighbour_walk_next(&walk, &found);)
+        clusters->items[found.part / CLUSTER_PARTS].fillets_known = false;
+    return walk.tree_walk.visits + (may_cut ? clusters->count : 0);
+}
+
+// False if that is so much work that starting again is better.
+static bool follow_parts(Clusters *clusters, const Shape *shape, const U32List *changed)
+{
+    uint32_t measured = NO_INDEX;
+    size_t work = 0;
+    for (size_t i = 0; i < changed->count && work < MOST_WORK; i++) {
+        uint32_t part = changed->items[i];
+        if (part / CLUSTER_PARTS != measured)
+            measure(clusters, shape, measured = part / CLUSTER_PARTS);
+        if (!clusters->before)
+            continue;
+        const Capsule *before = &clusters->before[part];
+        if (part < clusters->before_count) // It may have been a cut then, whatever it is now.
+            work += disturb(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
+        work += disturb(clusters, shape, &shape->parts[part].capsule, shape_group_of(shape, part)->cut);
+        clusters->before[part] = shape->parts[part].capsule;
+    }
+    clusters->all_changed = clusters->all_changed || (changed->count > 0 && !clusters->before);
+    return work < MOST_WORK;
+}
+
+static bool find_oversized(Clusters *clusters, const Shape *shape)
+{
+    bool changed = false;
+    if (!clusters->has_oversized && clusters->largest <= OVERSIZED_VIEWS * clusters->distance)
+        return false;
+    clusters->has_oversized = false;
+    for (uint32_t index = 0; index < clusters->count; index++) {
+        Cluster *cluster = &clusters->items[index];
+        uint64_t oversized = 0;
+        for (uint64_t rest = cluster->largest > OVERSIZED_VIEWS * clusters->distance ? cluster->solid : 0; rest;
+             rest &= rest - 1) {
+            const Capsule *capsule = &shape->parts[first_part(index, rest)].capsule;
+            double size = max_of(vec3_distance(capsule->a, capsule->b), max_of(capsule->ra, capsule->rb));
+            oversized |= size > OVERSIZED_VIEWS * clusters_view_size(clusters, capsule) ? rest & -rest : 0;
+        }
+        changed = changed || oversized != cluster->oversized;
+        cluster->oversized = oversized;
+        clusters->has_oversized = clusters->has_oversized || oversized;
+    }
+    return changed;
+}
+
+static bool resize(Clusters *clusters, const Shape *shape)
+{
+    size_t count = (shape->part_slots + CLUSTER_PARTS - 1) / CLUSTER_PARTS;
+    if (!ARRAY_RESERVE(clusters->items, clusters->capacity, count))
+        return false;
+    while (clusters->count > count)
+        free(clusters->items[--clusters->count].uncut_spans);
+    while (clusters->count < count)
+        clusters->items[clusters->count++] = (Cluster){0};
+    if (shape->swell > 0 || shape_is_carved(shape))
+        return ARRAY_RESERVE(clusters->before, clusters->before_capacity, shape->part_slots + 1);
+    free(clusters->before);
+    clusters->before = NULL;
+    clusters->before_capacity = 0;
+    return true;
+}
+
+bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *changed, Viewpoint viewpoint)
+{
+    bool had_before = clusters->before != NULL;
+    if (!resize(clusters, shape))
+        return false;
+    if (!changed || changed->count > MOST_CHANGES || clusters->group_revision != shape->group_revision ||
+        had_before != (clusters->before != NULL) || !follow_parts(clusters, shape, changed)) {
+        clusters->largest = 0;
+        clusters->seeded_changed = true;
+        for (uint32_t index = 0; index < clusters->count; index++)
+            measure(clusters, shape, index);
+        for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)
+            clusters->before[part] = shape->parts[part].capsule;
+        clusters->all_changed = true;
+    }
+    clusters->before_count = shape->part_slots;
+    clusters->target = viewpoint.target;
+    clusters->distance = vec3_distance(viewpoint.eye, viewpoint.target);
+    bool resized = find_oversized(clusters, shape), new_planes = clusters->plane_revision != shape->plane_revision;
+    for (size_t i = 0; (resized || new_planes) && i < clusters->count; i++) {
+        clusters->items[i].carving_known = false;
+        clusters->items[i].fillets_known = clusters->items[i].fillets_known && !resized;
+        clusters->all_changed = true;
+    }
+    clusters->group_revision = shape->group_revision;
+    clusters->plane_revision = shape->plane_revision;
+    return true;
+}
+
+void clusters_release(Clusters *clusters)
+{
+    for (size_t i = 0; i < clusters->count; i++)
+        free(clusters->items[i].uncut_spans);
+    free(clusters->items);
+    free(clusters->before);
+    free(clusters->changes);
+    *clusters = (Clusters){0};
+}
+
+typedef struct {
+    const Shape *shape;
+    Stretch *items;
+    size_t count, capacity;
+} UncutSpans;
+
+static bool add_uncut_spans(UncutSpans *uncut_spans, Stretch stretch)
+{
+    const Part *part = &uncut_spans->shape->parts[stretch.part];
+    Capsule fragment = capsule_fragment(&part->capsule, stretch.from, stretch.to);
+    Carving carving = field_carving(uncut_spans->shape, &fragment, part->group);
+    if (carving == CARVING_SOME && vec3_distance(fragment.a, fragment.b) > uncut_span_grain(&part->capsule) &&
+        stretch.to - stretch.from > 1.0 / 256) {
+        double middle = 0.5 * (stretch.from + stretch.to);
+        return add_uncut_spans(uncut_spans, (Stretch){stretch.part, stretch.from, middle}) &&
+               add_uncut_spans(uncut_spans, (Stretch){stretch.part, middle, stretch.to});
+    }
+    if (carving != CARVING_NONE)
+        return true;
+    size_t count = uncut_spans->count;
+    if (!ARRAY_RESERVE(uncut_spans->items, uncut_spans->capacity, count + 1))
+        return false;
+    if (count > 0 && uncut_spans->items[count - 1].part == stretch.part &&
+        uncut_spans->items[count - 1].to == stretch.from)
+        uncut_spans->items[count - 1].to = stretch.to;
+    else
+        uncut_spans->items[uncut_spans->count++] = stretch;
+    return true;
+}
+
+bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t index)
+{
+    Cluster *cluster = &clusters->items[index];
+    if (cluster->carving_known)
+        return true;
+    UncutSpans uncut_spans = {.shape = shape};
+    uint64_t carved = 0, gone = 0;
+    bool ok = true;
+    double reach = cluster->radius + shape->swell;
+    bool untouched =
+        field_carving(shape, &(Capsule){cluster->center, cluster->center, reach, reach}, 0) == CARVING_NONE;
+    for (uint64_t rest = untouched ? 0 : cluster->solid; ok && rest; rest &= rest - 1) {
+        uint32_t part = first_part(index, rest);
+        const ShapeGroup *group = shape_group_of(shape, part);
+        Capsule shell = capsule_grown(&shape->parts[part].capsule, group->blend);
+        Carving carving = field_carving(shape, &shell, shape->parts[part].group);
+        Capsule whole = capsule_grown(&shape->parts[part].capsule, group->reach);
+        carved |= carving != CARVING_NONE ? part_bit(part) : 0;
+        if (carving == CARVING_ALL && field_carving(shape, &whole, shape->parts[part].group) == CARVING_ALL)
+            gone |= part_bit(part);
+        if (carving == CARVING_SOME)
+            ok = add_uncut_spans(&uncut_spans, (Stretch){part, 0, 1});
+    }
+    free(cluster->uncut_spans);
+    cluster->uncut_spans = uncut_spans.items;
+    cluster->uncut_span_count = (uint32_t)uncut_spans.count;
+    cluster->fillets_known = cluster->fillets_known && carved == cluster->carved;
+    for (uint64_t rest = carved & ~cluster->carved & cluster->seeds; rest; rest &= rest - 1)
+        note_change(clusters, &shape->parts[first_part(index, rest)].capsule); // Its cells have more to draw.
+    cluster->carved = carved;
+    cluster->gone = gone;
+    cluster->carving_known = ok;
+    clusters_update_seeds(clusters, shape, index);
+    return ok;
+}

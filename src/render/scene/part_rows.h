@@ -1,0 +1,49 @@
+// Parts, groups and planes as rows of four words, which shaders/march/parts.glsl reads.
+#pragma once
+
+#include "base/containers/u32_list.h"
+#include "field/local_field.h"
+
+enum { ROW_WORDS = 4, PART_ROWS_EACH = 3, PART_WORDS = PART_ROWS_EACH * ROW_WORDS };
+
+// Shaders see (p - origin) * scale, which keeps floats precise wherever the scene is and whatever its size.
+typedef struct {
+    Vec3 origin;
+    double scale;
+} ShaderSpace;
+
+static inline Vec3 in_shader_space(ShaderSpace space, Vec3 p)
+{
+    return vec3_scale(vec3_sub(p, space.origin), space.scale);
+}
+
+static inline uint32_t float_word(double value)
+{
+    return ((union {
+               float value;
+               uint32_t word;
+           }){(float)value})
+        .word;
+}
+
+static inline void pack_row(uint32_t *row, Vec3 v, double w)
+{
+    row[0] = float_word(v.x);
+    row[1] = float_word(v.y);
+    row[2] = float_word(v.z);
+    row[3] = float_word(w);
+}
+
+void pack_part(uint32_t rows[PART_WORDS], const Part *part, Finish finish, ShaderSpace space);
+
+// The stretch of a part between two values of h, with its colours there.
+Part part_fragment(const Part *part, double from, double to);
+
+// Counted from the first row of a packed field. The parts come first.
+typedef struct {
+    uint32_t first_group, first_plane, end;
+} FieldRows;
+
+// Appends a whole number of parts' worth of rows. With `near_origin`, the field is needed only within about 1 of the
+// space's origin, and parts too large for floats are swapped for small ones that match there. False when out of memory.
+bool pack_field(U32List *words, const LocalField *field, ShaderSpace space, bool near_origin, FieldRows *rows);

@@ -1,0 +1,31 @@
+// The clusters that a pass has to draw, from front to back: frustum culling, and the level of detail.
+#pragma once
+
+#include "render/gl/march/shader_view.h"
+#include "render/scene/clusters.h"
+
+typedef struct {
+    uint32_t index;
+    uint8_t stride;                  // more than 1 when one part in this many stands for the rest
+    bool carving_known, has_fillets; // the latter unless it is known to have none that can be seen
+    float cost;                      // of its capsules
+    uint64_t parts;                  // as seen_capsules, if the carving is known
+    Footprint footprint;
+} SeenCluster;
+
+// Starts zeroed, and keeps its memory from pass to pass.
+typedef struct {
+    SeenCluster *items, *unsorted;
+    size_t count, capacity, unsorted_capacity;
+    double capsule_cost; // of them all, as if none hid another
+} Visible;
+
+// False when out of memory.
+bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape, const ShaderView *view);
+void visible_release(Visible *visible);
+
+// The parts of a cluster that are drawn as whole capsules. Its carving must be known.
+uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view);
+
+// About what it costs to draw a cluster's capsules or fillets: their pixels, times the parts that each marches.
+double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view);

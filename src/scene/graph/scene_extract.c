@@ -1,0 +1,107 @@
+#include "scene/graph/scene_extract.h"
+
+#include "base/allocate.h"
+#include "base/text/span.h"
+#include "scene/graph/scene_append.h"
+
+// Whether a note is the "[NAME]" above a file's notes. If so, `kept` says whether any of that file's groups is.
+static bool is_heading(const Scene *scene, const bool *keep, const char *note, bool *kept)
+{
+    size_t size = strlen(note);
+    if (size < 3 || note[0] != '[' || note[size - 1] != ']')
+        return false;
+    bool found = false, any = false;
+    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+        if (span_equal(span_before(span_of(scene_group_name(scene, *slot)), '/'), (Span){note + 1, size - 2})) {
+            found = true;
+            any = any || keep[*slot];
+        }
+    }
+    *kept = found ? any : *kept;
+    return found;
+}
+
+static void choose_notes(const Scene *scene, const bool *keep, bool *notes)
+{
+    bool kept = true;
+    size_t headings = 0, last_heading = 0;
+    for (size_t i = 0; i < scene->note_count; i++) {
+        if (is_heading(scene, keep, scene_text(scene, scene->notes[i]), &kept) && kept) {
+            headings++;
+            last_heading = i;
+        }
+        notes[i] = kept;
+    }
+    if (headings == 1)
+        notes[last_heading] = false;
+}
+
+// 0 unless all the groups have the same.
+static int64_t common_id_offset(const Scene *scene, const bool *keep)
+{
+    const SceneGroup *first = NULL;
+    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+        if (keep[*slot] && first && scene->groups[*slot].id_offset != first->id_offset)
+            return 0;
+        first = keep[*slot] ? &scene->groups[*slot] : first;
+    }
+    return first ? first->id_offset : 0;
+}
+
+Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *error)
+{
+    Scene *part = scene_create_groupless();
+    bool *notes = allocate_zeroed(scene->note_count, sizeof *notes);
+    bool ok = (part && notes) || error_out_of_memory(error);
+    if (ok)
+        choose_notes(scene, keep, notes);
+    AppendOptions options = {
+        .groups = keep, .notes = notes, .id_shift = own_ids ? id_unshifted(0, common_id_offset(scene, keep)) : 0};
+    ok = ok && scene_append(part, scene, options, error) &&
+         (part->group_count > 0 || scene_add_group(part, (SceneGroup){0}, error) != NO_INDEX);
+    free(notes);
+    if (!ok) {
+        scene_destroy(part);
+        return NULL;
+    }
+    part->blend = scene->blend;
+    part->viewpoint = scene->viewpoint;
+    part->has_viewpoint = scene->has_viewpoint;
+    part->z_up = scene->z_up;
+    part->plane_count = scene->plane_count;
+    memcpy(part->planes, scene->planes, sizeof part->planes);
+    return part;
+}
+
+// The group in one slot or, for NO_INDEX, those that add.
+static Scene *extract_chosen(const Scene *scene, uint32_t only, Error *error)
+{
+    bool *keep = allocate_zeroed(scene->group_slots, sizeof *keep);
+    if (!keep) {
+        error_write(error, "out of memory");
+        return NULL;
+    }
+    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+        keep[slot] = only == NO_INDEX ? !scene->groups[slot].cut : slot == only;
+    Scene *part = scene_extract(scene, keep, only != NO_INDEX, error);
+    free(keep);
+    return part;
+}
+
+Scene *scene_extract_group(const Scene *scene, uint32_t slot, Error *error)
+{
+    Scene *part = extract_chosen(scene, slot, error);
+    if (part)
+        part->groups[0].hidden = part->groups[0].cut = false;
+    return part;
+}
+
+Scene *scene_without_cuts(const Scene *scene, Error *error)
+{
+    return extract_chosen(scene, NO_INDEX, error);
+}
+
+int64_t scene_own_id(const Scene *scene, uint32_t node, uint32_t slot)
+{
+    return id_unshifted(scene->nodes[node].data.id, scene->groups[slot].id_offset);
+}

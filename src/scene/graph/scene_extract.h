@@ -1,0 +1,18 @@
+// Some of a scene's groups as a scene of their own. Each function gives NULL on failure.
+#pragma once
+
+#include "scene/scene.h"
+
+// `keep` is by slot. The planes, blend, camera and up axis come along,
+// and the notes but for those of other files (see scene_merge.h). With `own_ids`, nodes get back the ids that their
+// file gave them, provided that all these groups have one id_offset.
+Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *error);
+
+// One group, to save alone: with its own ids, not hidden, and as a solid even if it cuts.
+Scene *scene_extract_group(const Scene *scene, uint32_t slot, Error *error);
+
+// All but the groups that cut. With no other group, it is an empty scene.
+Scene *scene_without_cuts(const Scene *scene, Error *error);
+
+// The id that a node has in the file that this group came from.
+int64_t scene_own_id(const Scene *scene, uint32_t node, uint32_t slot);

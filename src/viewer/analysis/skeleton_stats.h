@@ -1,0 +1,39 @@
+// The measures that need the whole scene: lengths, distances to the roots and loose pieces. A small scene is measured
+// as each step ends. A large one is measured by another thread, and only while the answers are being asked for.
+#pragma once
+
+#include "base/tasks/job.h"
+#include "edit/session/edit_session.h"
+#include "scene/graph/gaps.h"
+#include "scene/lengths.h"
+
+typedef struct {
+    RootPaths paths;
+    Gaps gaps;
+    Lengths lengths;
+    uint32_t group_slots;
+    uint64_t shape_serial, state; // of the scene that they are for
+    bool failed;                  // out of memory
+} Findings;
+
+// Starts zeroed, and must stay where it is.
+typedef struct {
+    Findings findings; // the job's while it runs
+    Job job;
+    Scene *replica;
+    bool wanted;
+} SkeletonStats;
+
+void skeleton_stats_release(SkeletonStats *stats);
+
+// Whether the scene is small enough to be measured unasked.
+bool skeleton_stats_is_quick(const EditSession *session);
+
+// Call after every edit, and now and then while its job runs.
+void skeleton_stats_update(SkeletonStats *stats, const EditSession *session);
+
+// NULL unless they are of the scene as the last step left it. During a gesture they are those from before it.
+const Findings *skeleton_stats_peek(const SkeletonStats *stats, const EditSession *session);
+
+// The same, but has them worked out if they are not there.
+const Findings *skeleton_stats_ask(SkeletonStats *stats, const EditSession *session);

@@ -1,0 +1,108 @@
+#include "viewer/commands/properties.h"
+
+#include "edit/session/drag_set.h"
+#include "scene/color.h"
+#include "scene/graph/root_paths.h"
+#include "scene/swc_types.h"
+
+void summary_update(SelectionSummary *summary, const EditSession *session)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    uint32_t last = selection_last_node(&session->selection);
+    uint64_t revision = session->scene->journal.revision + session->shape->journal.revision; // The latter has colours.
+    if (summary->serial == session->shape->serial && summary->revision == revision &&
+        summary->selection_revision == nodes->revision)
+        return;
+    *summary = (SelectionSummary){box_center(selection_bounds(&session->selection, session->scene)),
+                                  own_radius_at(session, last),
+                                  color_in_group(&session->scene->nodes[last].data,
+                                                 &session->scene->groups[edit_session_selected_group(session)]),
+                                  own_radius_state(session),
+                                  .type = swc_type_of(&session->scene->nodes[last].data),
+                                  .serial = session->shape->serial,
+                                  .revision = revision,
+                                  .selection_revision = nodes->revision};
+    for (size_t i = 0; i < nodes->count && !isnan(summary->radius); i++)
+        if (own_radius_at(session, nodes->members[i]) != summary->radius)
+            summary->radius = NAN;
+    for (size_t i = 0; i < nodes->count && !summary->has_mixed_types; i++)
+        summary->has_mixed_types = swc_type_of(&session->scene->nodes[nodes->members[i]].data) != summary->type;
+}
+
+double summary_path_length(SelectionSummary *summary, const EditSession *session)
+{
+    const uint32_t *nodes = session->selection.nodes.members;
+    if (!summary->has_path && session->history.open_count > 0)
+        return NAN;
+    if (!summary->has_path)
+        summary->path_length = root_paths_between(session->scene, nodes[0], nodes[1]);
+    summary->has_path = true;
+    return summary->path_length;
+}
+
+// Each setting replaces the last in the open step, which would otherwise grow with every movement of a slider.
+static DragSet take_afresh(EditSession *session)
+{
+    DragSet drag_set = {0};
+    history_cancel(&session->history);
+    drag_set_take_selection(&drag_set, session, selection_last_node(&session->selection));
+    return drag_set;
+}
+
+bool property_set_coordinate(EditSession *session, int axis, double value)
+{
+    DragSet drag_set = take_afresh(session);
+    double center = vec3_component(box_center(selection_bounds(&session->selection, session->scene)), axis);
+    bool movable = axis != 0 || !drag_set.straddles || value == center;
+    for (size_t i = 0; movable && i < drag_set.count; i++) {
+        Vec3 p = drag_set.held[i].start;
+        double moved = value + (vec3_component(p, axis) - center);
+        drag_set_place(&drag_set, session, i,
+                       (Vec3){axis == 0 ? moved : p.x, axis == 1 ? moved : p.y, axis == 2 ? moved : p.z});
+    }
+    drag_set_release(&drag_set);
+    return movable;
+}
+
+void property_set_radius(EditSession *session, double radius)
+{
+    DragSet drag_set = take_afresh(session);
+    for (size_t i = 0; i < drag_set.count; i++)
+        drag_set_resize(&drag_set, session, i, radius);
+    drag_set_release(&drag_set);
+}
+
+void property_set_color(EditSession *session, uint32_t color)
+{
+    DragSet drag_set = take_afresh(session);
+    for (size_t i = 0; i < drag_set.count; i++)
+        drag_set_paint(&drag_set, session, i, color);
+    drag_set_release(&drag_set);
+}
+
+bool property_set_length(EditSession *session, double length)
+{
+    const uint32_t *ends = session->scene->segments[selection_only_segment(&session->selection, session->scene)].nodes;
+    Vec3 from = edit_session_position(session, ends[0]),
+         along = vec3_sub(edit_session_position(session, ends[1]), from);
+    if (vec3_length(along) == 0)
+        return false;
+    uint32_t twin = edit_session_twin(session, ends[1]);
+    DragSet drag_set = {0};
+    drag_set_take(&drag_set, session, ends[1], twin);
+    if (twin == ends[0]) { // The other end mirrors this one, so each goes half the way.
+        from = vec3_step(from, along, 0.5);
+        length /= 2;
+    }
+    if (drag_set.count > 0)
+        drag_set_place(&drag_set, session, 0, vec3_step(from, vec3_normalize(along), length));
+    drag_set_release(&drag_set);
+    return true;
+}
+
+void property_set_blend(EditSession *session, double blend)
+{
+    history_cancel(&session->history);
+    if (history_keep_settings(&session->history))
+        session->scene->blend = clamp(blend, 0, SCENE_MAX_VALUE);
+}

@@ -1,0 +1,35 @@
+// The values that the panel shows and lets one type. Setting one leaves the step open, so that a slider's whole drag
+// can be one step: end it with editor_commit.
+#pragma once
+
+#include "edit/topology/own_radius.h"
+
+// Starts zeroed.
+typedef struct {
+    Vec3 center;
+    double radius;  // as drawn; NaN when they differ
+    uint32_t color; // of the node picked last
+    OwnRadiusState own_radius;
+    int32_t type;
+    bool has_mixed_types, has_path;
+    double path_length;
+    // What that was worked out for.
+    uint64_t serial, revision, selection_revision;
+} SelectionSummary;
+
+// Does little when nothing has changed. The selection must not be empty.
+void summary_update(SelectionSummary *summary, const EditSession *session);
+
+// Between the two selected nodes of a summary that is up to date, as root_paths_between. NaN during a gesture.
+double summary_path_length(SelectionSummary *summary, const EditSession *session);
+
+// Moves the selection until its centre has that coordinate. False when the mirror holds it where it is.
+bool property_set_coordinate(EditSession *session, int axis, double value);
+void property_set_radius(EditSession *session, double radius);
+void property_set_color(EditSession *session, uint32_t color);
+
+// Of the one selected segment, by moving its second end. False when it has no direction to go in.
+bool property_set_length(EditSession *session, double length);
+
+// The caller sees to the budget.
+void property_set_blend(EditSession *session, double blend);

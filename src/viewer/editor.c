@@ -1,0 +1,139 @@
+#include "viewer/editor.h"
+
+#include "base/os/platform.h"
+#include "field/shape/blend_budget.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const double PROBE_REACH = 11; // in points
+
+// An empty scene is seen from the front, where what is drawn stays flat and the mirror runs down the middle.
+static const Viewpoint empty_viewpoint = {.eye = {0, 0, 8}, .fov_degrees = 35};
+
+static void tell(Editor *editor, bool is_problem, const char *format, va_list arguments)
+{
+    editor->notice = (Notice){message_format_list(format, arguments), is_problem, editor->notice.serial + 1};
+}
+
+void editor_say(Editor *editor, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(editor, false, format, arguments);
+    va_end(arguments);
+}
+
+void editor_complain(Editor *editor, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(editor, true, format, arguments);
+    va_end(arguments);
+}
+
+void editor_commit(Editor *editor, const char *name)
+{
+    Error error;
+    if (!edit_session_commit(&editor->session, name, &error))
+        editor_complain(editor, "%s failed: %s", name, error.text);
+}
+
+void editor_interrupt(Editor *editor)
+{
+    if (editor->mode == MODE_TRANSFORM)
+        transform_cancel(&editor->transform, &editor->session);
+    else if (editor->mode == MODE_PLANE)
+        edit_session_cancel(&editor->session);
+    editor->mode = MODE_IDLE;
+    editor->button_down = false;
+}
+
+bool editor_open(Editor *editor, Scene *scene, Error *error)
+{
+    EditSession session;
+    if (!editor_prepare(&session, scene, error))
+        return false;
+    editor_adopt(editor, session);
+    return true;
+}
+
+bool editor_prepare(EditSession *session, Scene *scene, Error *error)
+{
+    if (!edit_session_start(session, scene, error))
+        return false;
+    if (blend_budget_check(session->shape, error))
+        return true;
+    edit_session_release(session);
+    return false;
+}
+
+void editor_adopt(Editor *editor, EditSession session)
+{
+    editor_release(editor);
+    editor->session = session;
+    editor->contacts = NULL;
+    editor->hover = (Pick){0};
+    editor->probe = (Probe){.segment = NO_INDEX};
+    editor->planes = (PlaneTool){.hovered = NO_INDEX, .chosen = NO_INDEX};
+    editor_start_view(editor);
+}
+
+// The scene stays in the middle of the window, which is what the view orbits about.
+void editor_start_view(Editor *editor)
+{
+    const Scene *scene = editor->session.scene;
+    Viewport *view = &editor->view;
+    double width = view->camera.width, height = view->camera.height;
+    double free_width = max_of(width - 2 * max_of(view->covered.left_px, view->covered.right_px), width / 2);
+    double free_height = max_of(height - 2 * max_of(view->covered.top_px, view->covered.bottom_px), height / 2);
+    if (scene->node_count == 0 && !scene->has_viewpoint) {
+        viewport_start_at(view, empty_viewpoint);
+        return;
+    }
+    viewport_start_at(view, viewpoint_of_scene(scene, editor->session.shape, free_width / free_height));
+    if (!scene->has_viewpoint && free_height < height)
+        viewport_zoom(view, view->viewpoint.target, free_height / height);
+    else if (scene->has_viewpoint && width < height && platform_is_browser()) // A phone would cut off its sides.
+        viewport_zoom(view, view->viewpoint.target, width / height);
+}
+
+void editor_release(Editor *editor)
+{
+    editor_interrupt(editor);
+    edit_session_release(&editor->session);
+}
+
+void editor_refresh_probe(Editor *editor)
+{
+    Probe *probe = &editor->probe;
+    const EditSession *session = &editor->session;
+    uint32_t selected = selection_only_segment(&session->selection, session->scene);
+    if (selected != NO_INDEX || (probe->segment != NO_INDEX && !session->scene->segments[probe->segment].alive))
+        probe->segment = selected;
+    Pixel pixel;
+    probe->hovered = probe->shown && editor->cursor_in_view && viewport_project(&editor->view, probe->point, &pixel) &&
+                     pixel_distance(pixel, editor->latest.cursor) <= PROBE_REACH * editor->view.scale;
+}
+
+bool editor_refresh(Editor *editor, Error *error)
+{
+    if (!edit_session_refresh(&editor->session, error))
+        return false;
+    viewport_set_z_up(&editor->view, editor->session.scene->z_up);
+    viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->session.shape), editor->session.shape->swell));
+    editor_refresh_probe(editor);
+    PlaneTool *planes = &editor->planes;
+    bool over_scene = editor->mode == MODE_IDLE && !editor->probe.hovered && editor->cursor_in_view;
+    planes->hovered = over_scene ? plane_tool_pick(&editor->session, &editor->view, editor->latest.cursor) : NO_INDEX;
+    if (planes->chosen >= editor->session.scene->plane_count)
+        planes->chosen = NO_INDEX;
+    bool pointing = editor->mode == MODE_TARGET || (over_scene && planes->hovered == NO_INDEX);
+    if (pointing && editor->cursor_in_view)
+        editor->hover = pick_at(&editor->session, &editor->view, editor->latest.cursor);
+    else if (editor->mode != MODE_PRESSED)
+        editor->hover = (Pick){0};
+    if (editor->mode == MODE_TARGET)
+        editor->hover = pick_as_node(&editor->session, editor->hover);
+    return true;
+}

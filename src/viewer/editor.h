@@ -1,0 +1,93 @@
+// The editor's state, without its window: the scene, the selection, the view and the gesture under way.
+// gestures.h and actions.h change it.
+#pragma once
+
+#include "contact/contacts.h"
+#include "viewer/commands/bindings.h"
+#include "viewer/commands/plane_tool.h"
+#include "viewer/transform/transform.h"
+
+typedef enum {
+    MODE_IDLE,
+    MODE_PRESSED, // a button is down, and it is too early to tell a click from a drag
+    MODE_ORBIT,
+    MODE_PAN,
+    MODE_BOX_READY,
+    MODE_BOX,
+    MODE_TRANSFORM,
+    MODE_ARMED,  // a gesture has been chosen from a menu, and starts at the next press
+    MODE_TARGET, // waiting for a click on the node to connect to or merge into
+    MODE_PROBE,  // dragging the probe
+    MODE_PLANE,  // sliding a plane
+} Mode;
+
+typedef struct {
+    Input input;
+    Pick pick;
+    bool is_second; // of a double-click
+    bool was_armed; // it started a gesture that a menu had chosen
+} Press;
+
+typedef struct {
+    bool shown, hovered;
+    Vec3 point;
+    uint32_t segment; // the one that was selected last; NO_INDEX when that is gone
+} Probe;
+
+// The last thing that the user was told.
+typedef struct {
+    Message line;
+    bool is_problem;
+    unsigned serial; // goes up with each
+} Notice;
+
+// Starts zeroed: size the view, then open a scene.
+typedef struct {
+    EditSession session;
+    Viewport view;
+    Probe probe;
+    PlaneTool planes;
+    Notice notice;
+
+    Input latest; // for the cursor, the modifiers and the time
+    bool cursor_in_view;
+    Pick hover;
+
+    // On loan from the contact tour, as of a revision of the scene's journal; NULL without one.
+    const ContactList *contacts;
+    uint64_t contacts_revision;
+    bool markers_hidden;
+
+    Mode mode;
+    bool button_down; // the mode ends when the button of `press` is released
+    Press press;
+    Input last_click; // that might become a double-click; a zeroed one when there is none
+    Transform transform;
+    Action pending; // for MODE_TARGET and MODE_ARMED
+} Editor;
+
+// Takes the scene, even on failure, which leaves the editor as it was. A blend over the budget is refused.
+bool editor_open(Editor *editor, Scene *scene, Error *error);
+// Its two halves. The first is the slow one, and may run on any thread. The second takes the session.
+bool editor_prepare(EditSession *session, Scene *scene, Error *error);
+void editor_adopt(Editor *editor, EditSession session);
+void editor_release(Editor *editor);
+
+// Looks from the scene's own viewpoint, or else frames it clear of the panels.
+void editor_start_view(Editor *editor);
+
+// Ends any gesture, taking back what it did.
+void editor_interrupt(Editor *editor);
+
+// Brings the shape, the hover and the view up to date. Call it after each input, action, interruption or edit of the
+// session. After a failure (out of memory), call nothing else here until it has succeeded.
+bool editor_refresh(Editor *editor, Error *error);
+
+// The part of that which finds the probe's segment, and whether the cursor is on the probe.
+void editor_refresh_probe(Editor *editor);
+
+// Ends the session's open step, and tells the user if it failed.
+void editor_commit(Editor *editor, const char *name);
+
+void editor_say(Editor *editor, const char *format, ...) PRINTF_LIKE(2);
+void editor_complain(Editor *editor, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,103 @@
+#include "viewer/files/export/screenshot.h"
+
+#include "io/image/image_file.h"
+#include "render/renderer.h"
+
+#include <stdlib.h>
+
+RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions options)
+{
+    RenderSettings settings = window;
+    if (options.transparent)
+        settings.background = BACKGROUND_TRANSPARENT;
+    if (options.width == 0)
+        return settings;
+    settings.width = options.width;
+    settings.height = options.height;
+    double taller = (double)options.height / window.height, zoom = min_of((double)options.width / window.width, taller);
+    if (zoom < taller)
+        settings.viewpoint.fov_degrees = atan(tan(window.viewpoint.fov_degrees * PI / 360) * taller / zoom) * 360 / PI;
+    settings.line_width_px = window.line_width_px > 0 ? min_of(zoom * window.line_width_px, FIGURE_MAX_LINE_WIDTH_PX)
+                                                      : figure_line_width_px(options.width, options.height);
+    return settings;
+}
+
+bool screenshot_write(const ScreenshotRequest *request, const Legend *legend, Image *image, Error *error)
+{
+    double pixel_size = captions_pixel_size(request->settings.viewpoint, image->width, image->height);
+    Captions captions = {legend, request->figure.scale_bar ? pixel_size : 0, request->figure.unit};
+    return captions_paint(&captions, &request->settings, image, error) && png_save(image, request->path.text, error);
+}
+
+static bool draw(Screenshot *screenshot, const Shape *shape, Image *image, Error *error)
+{
+    const ScreenshotRequest *request = &screenshot->request;
+    spare_context_use(screenshot->context);
+    Renderer *renderer = renderer_create(request->renderer, (RenderLimits){0}, error);
+    bool ok = renderer && (!request->shader_folder || renderer_load_shaders(renderer, request->shader_folder, error)) &&
+              renderer_shaded(renderer, shape, &request->settings,
+                              (ShadeOptions){.progress = job_progress(&screenshot->job)}, image, error);
+    renderer_destroy(renderer);
+    spare_context_use(NULL);
+    return ok;
+}
+
+static bool work(Job *job)
+{
+    Screenshot *screenshot = job->context;
+    Error *error = &job->error;
+    Coloring coloring = {0};
+    Image image = {0};
+    Shape *shape = shape_create(screenshot->scene, (ShapeOptions){0}, error);
+    bool ok = shape &&
+              (coloring_apply(&coloring, screenshot->request.figure.color_by, screenshot->scene, shape) ||
+               error_out_of_memory(error)) &&
+              draw(screenshot, shape, &image, error) &&
+              screenshot_write(&screenshot->request, &coloring.legend, &image, error);
+    free(image.rgba);
+    shape_destroy(shape);
+    coloring_release(&coloring);
+    return ok;
+}
+
+static void tidy(Screenshot *screenshot)
+{
+    spare_context_destroy(screenshot->context);
+    scene_destroy(screenshot->scene);
+    screenshot->context = NULL;
+    screenshot->scene = NULL;
+}
+
+void screenshot_start(Screenshot *screenshot, Editor *editor, const ScreenshotRequest *request)
+{
+    Error error = {"out of memory"};
+    screenshot->request = *request;
+    screenshot->scene = scene_copy(editor->session.scene);
+    screenshot->context = screenshot->scene ? spare_context_create(&error) : NULL;
+    if (screenshot->context) {
+        job_start(&screenshot->job, work, screenshot);
+        return;
+    }
+    editor_complain(editor, "No screenshot: %s", error.text);
+    tidy(screenshot);
+}
+
+void screenshot_update(Screenshot *screenshot, Editor *editor)
+{
+    if (!job_collect(&screenshot->job, false))
+        return;
+    const char *name = path_name(screenshot->request.path.text);
+    if (screenshot->job.succeeded)
+        editor_say(editor, "Wrote %s", name);
+    else if (screenshot->job.cancelled)
+        editor_say(editor, "Cancelled: %s was not written", name);
+    else
+        editor_complain(editor, "No screenshot: %s", screenshot->job.error.text);
+    tidy(screenshot);
+}
+
+void screenshot_stop(Screenshot *screenshot)
+{
+    job_stop(&screenshot->job);
+    tidy(screenshot);
+}

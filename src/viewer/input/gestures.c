@@ -1,0 +1,307 @@
+#include "viewer/input/gestures.h"
+
+#include "edit/topology/edit.h"
+#include "edit/topology/tracing.h"
+#include "scene/measure.h"
+#include "viewer/commands/actions.h"
+#include "viewer/commands/contact_join.h"
+
+// In points.
+static const double DRAG_THRESHOLD = 3, DOUBLE_CLICK_REACH = 5, MIRROR_REACH = 10;
+static const double FIRST_RADIUS = 14, SMALLEST_NEW_RADIUS = 1;
+
+static const double DOUBLE_CLICK_SECONDS = 0.4;
+static const double ZOOM_PER_NOTCH = 1.2;
+
+// The point under the cursor that is level with what is there, or else with the target.
+static Vec3 point_under_cursor(const Editor *editor, Pick pick)
+{
+    const Viewport *view = &editor->view;
+    bool usable = pick.kind != PICK_NOTHING && camera_project(&view->camera, pick.point).depth > 0;
+    Vec3 level = usable ? pick.point : view->viewpoint.target;
+    return vec3_add(level, viewport_step_to(view, level, editor->latest.cursor));
+}
+
+// A new node is level with the node that shows nearest, so a flat scene stays flat, and takes after it.
+static void add_node_at_cursor(Editor *editor)
+{
+    EditSession *session = &editor->session;
+    const Viewport *view = &editor->view;
+    uint32_t model = pick_nearest_node(session, view, editor->latest.cursor);
+    NodeData data = {0};
+    if (model != NO_INDEX) {
+        const NodeData *nearest = &session->scene->nodes[model].data;
+        data = (NodeData){.position = nearest->position, .color = nearest->color};
+        data.has_color = nearest->has_color && edit_session_style_at(session, model).group == session->group;
+    } else if (session->scene->node_count > 0 || viewport_axis(view) < 0) {
+        data.position = view->viewpoint.target;
+    }
+    data.position = point_under_cursor(editor, (Pick){.kind = PICK_NODE, .point = data.position});
+    if (editor->latest.modifiers & WITH_CTRL)
+        data.position = snap_to_grid(view, data.position).point;
+    double point_size = viewport_point_size(view, data.position);
+    if (session->mirror && viewport_axis(view) != 0 && fabs(data.position.x) < MIRROR_REACH * point_size)
+        data.position.x = 0;
+    if (session->scene->node_count == 0)
+        data.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
+    else if (scene_has_radii(session->scene))
+        data.radius = max_of(scene_typical_radius(session->scene), SMALLEST_NEW_RADIUS * point_size);
+    if (model != NO_INDEX)
+        tracing_take_after(session->scene, model, &data);
+    if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0) {
+        editor_complain(editor, "That is past the limit of 1e15 from the origin");
+        return;
+    }
+    edit_add_node(session, data);
+    editor_commit(editor, "Add");
+}
+
+static void select_pick(Editor *editor, Pick pick, bool toggle)
+{
+    EditSession *session = &editor->session;
+    editor->planes.chosen = NO_INDEX;
+    if (!toggle)
+        selection_clear(&session->selection);
+    if (pick.kind == PICK_NODE)
+        selection_toggle_node(&session->selection, session->scene, pick.index);
+    else if (pick.kind == PICK_SEGMENT)
+        selection_toggle_segment(&session->selection, session->scene, pick.index);
+}
+
+static void click(Editor *editor)
+{
+    const Press *press = &editor->press;
+    bool toggle = press->input.modifiers & WITH_SHIFT;
+    const Contact *crossing = press->is_second && !toggle ? contact_under_cursor(editor, CONTACT_CROSS) : NULL;
+    if (crossing) {
+        contact_join(editor, *crossing);
+    } else if (press->is_second && !toggle && press->pick.kind == PICK_NOTHING) {
+        add_node_at_cursor(editor);
+    } else if (press->is_second && !toggle && press->pick.kind == PICK_SEGMENT) {
+        edit_split_at(&editor->session, press->pick.index, press->pick.h);
+        editor_commit(editor, "Split");
+    } else if (press->is_second && !toggle && !editor->session.posing) {
+        select_pick(editor, press->pick, false);
+        editor_interrupt(editor);
+        editor_perform(editor, ACTION_EXTRUDE);
+    } else {
+        select_pick(editor, press->pick, toggle);
+    }
+    if (!press->is_second)
+        editor->last_click = press->input;
+}
+
+// Dragging part of the selection moves all of it, except that one end of a clicked segment moves alone.
+static bool drags_whole_selection(const EditSession *session, Pick pick)
+{
+    const Selection *selection = &session->selection;
+    if (pick.kind == PICK_SEGMENT)
+        return selection_has_segment(selection, session->scene, pick.index);
+    return index_set_has(&selection->nodes, pick.index) &&
+           (selection->segments.count != 1 || selection->nodes.count > 2);
+}
+
+static void begin_drag(Editor *editor)
+{
+    const Press *press = &editor->press;
+    if (press->input.button == BUTTON_RIGHT || (press->input.modifiers & WITH_SHIFT)) {
+        editor->mode = MODE_PAN;
+    } else if (press->input.button == BUTTON_MIDDLE || press->pick.kind == PICK_NOTHING) {
+        editor->mode = MODE_ORBIT;
+    } else {
+        if (editor->session.posing || !drags_whole_selection(&editor->session, press->pick))
+            select_pick(editor, press->pick, false);
+        if (editor->session.selection.nodes.count == 0)
+            return; // There was no memory to select it with.
+        editor_begin_drag(editor, press->input.cursor, press->pick);
+    }
+}
+
+static void follow_cursor(Editor *editor, Pixel from)
+{
+    Viewport *view = &editor->view;
+    Pixel cursor = editor->latest.cursor, pressed = editor->press.input.cursor;
+    if (editor->mode == MODE_PRESSED && pixel_distance(cursor, pressed) >= DRAG_THRESHOLD * view->scale) {
+        begin_drag(editor);
+        from = pressed;
+    }
+    if (editor->mode == MODE_ORBIT)
+        viewport_orbit(view, from, cursor);
+    else if (editor->mode == MODE_PAN)
+        viewport_pan(view, from, cursor,
+                     camera_project(&view->camera, point_under_cursor(editor, editor->press.pick)).depth);
+    else if (editor->mode == MODE_TRANSFORM)
+        transform_update(&editor->transform, &editor->session, view, cursor, editor->latest.modifiers & WITH_CTRL);
+    else if (editor->mode == MODE_PLANE)
+        plane_tool_slide(&editor->planes, &editor->session, view, pressed, editor->latest);
+    else if (editor->mode == MODE_PROBE)
+        editor->probe.point = vec3_add(editor->probe.point, viewport_step_to(view, editor->probe.point, cursor));
+}
+
+static void select_in_box(Editor *editor)
+{
+    EditSession *session = &editor->session;
+    Pixel a = editor->press.input.cursor, b = editor->latest.cursor;
+    if (!(editor->latest.modifiers & WITH_SHIFT))
+        selection_clear(&session->selection);
+    index_set_clear(&session->selection.segments);
+    for (uint32_t node = 0; node < session->scene->node_slots; node++) {
+        Pixel p;
+        if (viewport_project(&editor->view, edit_session_position(session, node), &p) &&
+            (p.x - a.x) * (p.x - b.x) <= 0 && (p.y - a.y) * (p.y - b.y) <= 0)
+            selection_add_node(&session->selection, session->scene, node);
+    }
+}
+
+static void choose_target(Editor *editor, Pick pick)
+{
+    EditSession *session = &editor->session;
+    editor->mode = MODE_IDLE;
+    if (pick.kind == PICK_NOTHING)
+        return;
+    selection_add_node(&session->selection, session->scene, pick_as_node(session, pick).index);
+    if (session->selection.nodes.count > 1)
+        editor_perform(editor, editor->pending);
+}
+
+static bool is_second_click(const Editor *editor, Input input)
+{
+    const Input *first = &editor->last_click;
+    return first->kind == INPUT_PRESS && input.seconds - input.delay_s - first->seconds <= DOUBLE_CLICK_SECONDS &&
+           pixel_distance(input.cursor, first->cursor) <= DOUBLE_CLICK_REACH * editor->view.scale;
+}
+
+static void grab_any_plane(Editor *editor, Pixel cursor)
+{
+    editor->planes.hovered = plane_tool_pick(&editor->session, &editor->view, cursor);
+    if (editor->planes.hovered == NO_INDEX)
+        return;
+    selection_clear(&editor->session.selection);
+    plane_tool_begin(&editor->planes, &editor->session, &editor->view);
+    editor->mode = MODE_PLANE;
+}
+
+static void handle_press(Editor *editor, Input input)
+{
+    bool left = input.button == BUTTON_LEFT, is_second = is_second_click(editor, input);
+    editor->last_click = (Input){0};
+    if (editor->mode != MODE_IDLE && !left) {
+        if (input.button == BUTTON_RIGHT)
+            editor_interrupt(editor);
+    } else if (editor->mode == MODE_TRANSFORM) {
+        if (editor->transform.kind == TRANSFORM_EXTRUDE)
+            editor->last_click = input; // A double-click carries on from the new node.
+        editor_perform(editor, ACTION_CONFIRM);
+    } else if (editor->mode == MODE_ARMED) {
+        editor->mode = MODE_IDLE;
+        editor_perform(editor, editor->pending);
+        editor->press = (Press){.input = input, .was_armed = true};
+        editor->button_down = editor->mode == MODE_TRANSFORM;
+    } else if (editor->mode == MODE_TARGET) {
+        choose_target(editor, pick_at(&editor->session, &editor->view, input.cursor));
+    } else if (!editor->button_down) {
+        editor_refresh_probe(editor);
+        editor->press = (Press){input, pick_at(&editor->session, &editor->view, input.cursor), .is_second = is_second};
+        editor->button_down = true;
+        editor->mode = editor->mode == MODE_BOX_READY  ? MODE_BOX
+                       : left && editor->probe.hovered ? MODE_PROBE
+                                                       : MODE_PRESSED;
+        if (left && editor->mode == MODE_PRESSED)
+            grab_any_plane(editor, input.cursor);
+    }
+}
+
+static void handle_release(Editor *editor, Input input)
+{
+    if (!editor->button_down || input.button != editor->press.input.button)
+        return;
+    const Press *press = &editor->press;
+    if (press->was_armed && pixel_distance(input.cursor, press->input.cursor) < DRAG_THRESHOLD * editor->view.scale) {
+        editor->button_down = false; // It was a click, so the gesture goes on until the next.
+        return;
+    }
+    if (editor->mode == MODE_PRESSED && input.button == BUTTON_LEFT)
+        click(editor);
+    else if (editor->mode == MODE_BOX)
+        select_in_box(editor);
+    else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE)
+        editor_perform(editor, ACTION_CONFIRM);
+    if (editor->button_down)
+        editor_interrupt(editor);
+}
+
+static void handle_wheel(Editor *editor, Input input)
+{
+    if (editor_adjust_transform(editor, input))
+        return;
+    Pick pick = editor->mode == MODE_TRANSFORM ? (Pick){.kind = PICK_NODE, .point = editor->transform.grab}
+                                               : pick_at(&editor->session, &editor->view, input.cursor);
+    viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, clamp(input.wheel, -10, 10)));
+}
+
+// The scene stays under the fingers. Its depth is the target's, so that the pace does not jump at an outline.
+static void handle_pinch(Editor *editor, Input input)
+{
+    Viewport *view = &editor->view;
+    Pixel from = {input.cursor.x - input.slide.x, input.cursor.y - input.slide.y};
+    viewport_pan(view, from, input.cursor, viewport_target_depth(view));
+    if (input.spread != 1)
+        viewport_zoom(view, point_under_cursor(editor, pick_at(&editor->session, view, input.cursor)), input.spread);
+}
+
+// The keys of the other groups have to wait, with two exceptions.
+static Action handle_idle_key_in_gesture(Editor *editor, const Binding *binding)
+{
+    if (binding->action == ACTION_HELP)
+        return ACTION_HELP;
+    if (editor->mode != MODE_TRANSFORM)
+        return ACTION_NONE;
+    if (binding->action == ACTION_EXTRUDE && editor->transform.kind == TRANSFORM_EXTRUDE) {
+        editor_perform(editor, ACTION_CONFIRM);
+        return editor->mode == MODE_IDLE && edit_session_refresh(&editor->session, NULL)
+                   ? editor_perform(editor, ACTION_EXTRUDE)
+                   : ACTION_NONE;
+    }
+    editor_say(editor, "Finish first, or cancel with Esc");
+    return ACTION_NONE;
+}
+
+static Action handle_key(Editor *editor, Input input)
+{
+    editor->last_click = (Input){0};
+    if (editor_adjust_transform(editor, input))
+        return ACTION_NONE;
+    const Binding *binding = binding_for_key((Chord){input.key, input.modifiers}, editor->mode != MODE_IDLE);
+    if (!binding && editor->mode != MODE_IDLE) {
+        binding = binding_for_key((Chord){input.key, input.modifiers}, false);
+        return binding && !input.repeat ? handle_idle_key_in_gesture(editor, binding) : ACTION_NONE;
+    }
+    if (binding && editor->mode == MODE_PRESSED)
+        begin_drag(editor); // A lock may be asked for before the cursor has moved.
+    return binding && (binding->repeats || !input.repeat) ? editor_perform(editor, binding->action) : ACTION_NONE;
+}
+
+Action editor_handle(Editor *editor, Input input)
+{
+    if (input.kind == INPUT_LEAVE) {
+        editor->cursor_in_view = false;
+        return ACTION_NONE;
+    }
+    Input before = editor->latest;
+    editor->latest = input;
+    editor->cursor_in_view |= input.kind != INPUT_KEY;
+    if (input.kind != INPUT_MOVE && input.kind != INPUT_RELEASE)
+        viewport_advance(&editor->view, INFINITY); // What comes next is aimed at where the flight was going.
+    if (input.kind == INPUT_MOVE || pixel_distance(before.cursor, input.cursor) > 0)
+        follow_cursor(editor, before.cursor);
+
+    if (input.kind == INPUT_PRESS)
+        handle_press(editor, input);
+    else if (input.kind == INPUT_RELEASE)
+        handle_release(editor, input);
+    else if (input.kind == INPUT_WHEEL)
+        handle_wheel(editor, input);
+    else if (input.kind == INPUT_PINCH)
+        handle_pinch(editor, input);
+    return input.kind == INPUT_KEY ? handle_key(editor, input) : ACTION_NONE;
+}

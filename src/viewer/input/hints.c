@@ -1,0 +1,184 @@
+#include "viewer/input/hints.h"
+
+#include "viewer/commands/contact_join.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+static void add_mouse(Hints *hints, const char *input, const char *effect)
+{
+    assert(hints->count < HINT_MAX_ITEMS);
+    hints->items[hints->count].input = binding_label(&(Binding){.name = input});
+    hints->items[hints->count++].effect = effect;
+}
+
+static void add_key(Hints *hints, Action action, const char *effect)
+{
+    add_mouse(hints, binding_label(binding_for_action(action)).text, effect);
+}
+
+// What has been typed, with a caret where the keys go, or else the value that the mouse gives.
+static Message value_text(const TypedValue *typed, bool takes_keys, double value)
+{
+    return typed->text[0] ? message_format("%s%s", typed->text, takes_keys ? "|" : "") : message_format("%.4g", value);
+}
+
+static Message transform_headline(const Transform *transform)
+{
+    static const char *const locks[] = {" along X", " along Y", " along Z", " along its line", " over the surface", ""};
+    static const char *const turns[] = {" about X", " about Y", " about Z", "", "", ""};
+    static const char *const snaps[] = {"", ", on the grid", ", on a node", ", on a segment", ", in line"};
+    TransformKind kind = transform->kind;
+    if (kind == TRANSFORM_PLACE)
+        return message_format("Place%s", transform->lock == LOCK_SURFACE ? " on the surface" : locks[transform->lock]);
+    if (transform->held_back && transform_is_move(transform))
+        return message_format("%s 0: the mirror keeps this on X = 0", transform_name(transform));
+    bool spans = kind == TRANSFORM_ARC && transform->originals.count == 2;
+    bool is_angle = kind == TRANSFORM_ROTATE || kind == TRANSFORM_REPEAT_AROUND || spans;
+    bool is_round = !spans && (is_angle || kind == TRANSFORM_RING || kind == TRANSFORM_ARC);
+    Message lead = {""};
+    if (transform_is_pattern(transform))
+        lead = message_format(kind >= TRANSFORM_RING ? "of %s nodes, %s" : "×%s, %s",
+                              value_text(&transform->typed_count, transform->types_count, transform->count).text,
+                              spans                    ? ""
+                              : kind >= TRANSFORM_RING ? "radius "
+                                                       : "every ");
+    return message_format(
+        "%s %s%s%s%s%s", transform_name(transform), kind == TRANSFORM_SCALE ? "×" : lead.text,
+        value_text(&transform->typed, !transform->types_count, transform->amount).text, is_angle ? "°" : "",
+        transform->held_back ? " about X, as the mirror is on" : (is_round ? turns : locks)[transform->lock],
+        snaps[transform->snap.kind]);
+}
+
+static void describe_transform(Hints *hints, const Editor *editor)
+{
+    const Transform *transform = &editor->transform;
+    TransformKind kind = transform->kind;
+    (void)snprintf(hints->headline, sizeof hints->headline, "%.*s", (int)sizeof hints->headline - 1,
+                   transform_headline(transform).text);
+    if (kind == TRANSFORM_RADIUS || kind == TRANSFORM_SCALE)
+        add_mouse(hints, "Right or up", "larger");
+    add_mouse(hints, editor->button_down ? "Release" : "Click", "finish");
+    if (kind == TRANSFORM_EXTRUDE)
+        add_mouse(hints, "Double-click", "carry on");
+    if (transform_is_pattern(transform)) {
+        add_mouse(hints, "Wheel", "count");
+        add_key(hints, ACTION_NEXT_VALUE, transform->types_count ? "type the size" : "type the count");
+    } else if (kind == TRANSFORM_EXTRUDE || kind == TRANSFORM_PLACE) {
+        add_mouse(hints, "Wheel", "thickness");
+    } else if (transform_is_soft(transform, &editor->session)) {
+        add_mouse(hints, "Wheel", "falloff");
+    } else if (kind == TRANSFORM_POSE && (transform->pose.can_pass_more || transform->count > 0)) {
+        add_mouse(hints, "Wheel", "bend further up");
+    }
+    if (kind != TRANSFORM_PLACE)
+        add_mouse(hints, "Ctrl", "snap");
+    if (kind < TRANSFORM_POSE) {
+        add_key(hints, ACTION_SLIDE, "slide");
+        add_key(hints, ACTION_LOCK_SURFACE, "surface");
+    }
+    if (kind != TRANSFORM_RADIUS && kind != TRANSFORM_PLACE)
+        add_mouse(hints, "X Y Z", "lock");
+    add_key(hints, ACTION_CANCEL, "cancel");
+}
+
+static void describe_selection(Hints *hints, const EditSession *session)
+{
+    if (selection_only_segment(&session->selection, session->scene) != NO_INDEX) {
+        add_key(hints, ACTION_SPLIT, "split");
+        add_key(hints, ACTION_DELETE, "remove");
+    } else if (session->selection.nodes.count == 1) {
+        add_key(hints, ACTION_EXTRUDE, "extrude");
+        add_key(hints, ACTION_RADIUS, "radius");
+        add_key(hints, ACTION_ROTATE, "swing");
+        add_key(hints, ACTION_CONNECT, "connect");
+    } else if (session->selection.nodes.count == 2) {
+        add_key(hints, ACTION_CONNECT, "connect");
+        add_key(hints, ACTION_MERGE, "merge");
+    } else if (session->selection.nodes.count > 2) {
+        add_key(hints, ACTION_MOVE, "move");
+        add_key(hints, ACTION_ROTATE, "rotate");
+        add_key(hints, ACTION_SCALE, "scale");
+    }
+}
+
+static void describe_idle(Hints *hints, const Editor *editor)
+{
+    PickKind over = editor->hover.kind;
+    if (editor->session.scene->node_count == 0)
+        add_mouse(hints, "Double-click", "add the first node");
+    if (editor->probe.hovered)
+        add_mouse(hints, "Drag", "move the probe");
+    else if (editor->planes.hovered != NO_INDEX)
+        add_mouse(hints, "Drag", "slide the plane");
+    else if (editor->latest.modifiers & WITH_SHIFT)
+        add_mouse(hints, "Drag", "pan");
+    else
+        add_mouse(hints, "Drag",
+                  over == PICK_NOTHING     ? "orbit"
+                  : editor->session.posing ? "pose"
+                  : over == PICK_NODE      ? "move the node"
+                                           : "move the segment");
+    if (over != PICK_NOTHING)
+        add_mouse(hints, "Click", editor->latest.modifiers & WITH_SHIFT ? "add or take out" : "select");
+    describe_selection(hints, &editor->session);
+    const Contact *contact = over != PICK_NOTHING ? contact_under_cursor(editor, CONTACT_NEAR) : NULL;
+    if (contact && contact->kind > CONTACT_CROSS)
+        add_key(hints, ACTION_JOIN, "join here");
+    if (contact && contact->kind <= CONTACT_CROSS)
+        add_mouse(hints, "Double-click", "join here");
+    else if (over != PICK_NODE && editor->session.scene->node_count > 0)
+        add_mouse(hints, "Double-click", over == PICK_SEGMENT ? "split here" : "add a node");
+    else if (over == PICK_NODE && !editor->session.posing)
+        add_mouse(hints, "Double-click", "extrude");
+    if (over == PICK_NOTHING) {
+        add_mouse(hints, "Right-drag", "pan");
+        add_mouse(hints, "Wheel", "zoom");
+    }
+    add_key(hints, ACTION_HELP, "all controls");
+}
+
+Hints hints_of(const Editor *editor)
+{
+    Hints hints = {0};
+    switch (editor->mode) {
+    case MODE_IDLE:
+    case MODE_PRESSED:
+        describe_idle(&hints, editor);
+        break;
+    case MODE_TRANSFORM:
+        describe_transform(&hints, editor);
+        break;
+    case MODE_ORBIT:
+    case MODE_PAN:
+    case MODE_PROBE:
+        add_mouse(&hints, "Drag",
+                  editor->mode == MODE_ORBIT ? "orbit"
+                  : editor->mode == MODE_PAN ? "pan"
+                                             : "move the probe");
+        break;
+    case MODE_PLANE:
+        add_mouse(&hints, "Drag", "slide the plane");
+        add_mouse(&hints, "Ctrl", "snap");
+        add_key(&hints, ACTION_CANCEL, "cancel");
+        break;
+    case MODE_ARMED:
+        (void)snprintf(hints.headline, sizeof hints.headline, "%s", binding_for_action(editor->pending)->name);
+        add_mouse(&hints, "Drag", "begin");
+        add_key(&hints, ACTION_CANCEL, "cancel");
+        break;
+    case MODE_BOX_READY:
+    case MODE_BOX:
+        add_mouse(&hints, "Drag", "select in a box");
+        add_mouse(&hints, "Shift", "add to the selection");
+        add_key(&hints, ACTION_CANCEL, "cancel");
+        break;
+    case MODE_TARGET:
+        add_mouse(&hints, "Click",
+                  editor->pending == ACTION_MERGE ? "the node to merge into" : "the node to connect to");
+        add_mouse(&hints, "Wheel", "zoom");
+        add_key(&hints, ACTION_CANCEL, "cancel");
+        break;
+    }
+    return hints;
+}

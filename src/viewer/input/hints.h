@@ -1,0 +1,17 @@
+// The line that says what the mouse will do now.
+#pragma once
+
+#include "viewer/editor.h"
+
+enum { HINT_MAX_ITEMS = 12 };
+
+typedef struct {
+    char headline[96]; // the gesture under way and its value; may be empty
+    struct {
+        BindingLabel input;
+        const char *effect;
+    } items[HINT_MAX_ITEMS]; // the most useful first, so a narrow window can drop the last
+    int count;
+} Hints;
+
+Hints hints_of(const Editor *editor);

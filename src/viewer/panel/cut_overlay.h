@@ -1,6 +1,0 @@
-// What takes away, drawn over the picture: the ghosts of cuts, and the planes with their handles.
-#pragma once
-
-#include "editor.h"
-
-void cut_overlay_draw(const Editor *editor);

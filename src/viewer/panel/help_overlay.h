@@ -1,7 +1,0 @@
-// The hint line, and the list of all controls.
-#pragma once
-
-#include "app.h"
-
-void hint_line_draw(const App *app);
-void help_show(App *app);

@@ -1,6 +1,0 @@
-// The part of the export dialog that is about a mesh: its options, and what they will give.
-#pragma once
-
-#include "app.h"
-
-void mesh_dialog_show(App *app);

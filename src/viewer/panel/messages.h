@@ -1,6 +1,0 @@
-// Cards down the left edge, which say things and offer things without stopping the work.
-#pragma once
-
-#include "app.h"
-
-void messages_show(App *app);

@@ -1,6 +1,0 @@
-// The panel's list of planes, and the settings of the chosen one.
-#pragma once
-
-#include "app.h"
-
-void plane_section_show(App *app, bool starts_open);

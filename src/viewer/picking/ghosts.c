@@ -1,0 +1,125 @@
+#include "viewer/picking/ghosts.h"
+
+#include "viewer/picking/screen_walk.h"
+
+// In points.
+static const double NEAR_REACH = 20, AXIS_REACH = 5, FACE_REACH = 1.5;
+
+enum { MAX_PARTS_EXAMINED = 20000 };
+
+// False when an end reaches behind the eye.
+static bool project_capsule(const Camera *camera, const Capsule *capsule, Capsule *outline)
+{
+    for (int end = 0; end < 2; end++) {
+        Projected seen = camera_project(camera, end ? capsule->b : capsule->a);
+        double radius = end ? capsule->rb : capsule->ra;
+        if (seen.depth <= radius)
+            return false;
+        *(end ? &outline->b : &outline->a) = (Vec3){seen.x_px, seen.y_px, 0};
+        *(end ? &outline->rb : &outline->ra) =
+            radius / camera_pixel_size_at(camera, sqrt(seen.depth * seen.depth - radius * radius));
+    }
+    return true;
+}
+
+static bool is_active(const EditSession *session, const Part *part)
+{
+    return session->shape->groups[part->group].slot == session->group;
+}
+
+// Its strength is 0 when it does not show.
+static Ghost ghost_of(const EditSession *session, const Viewport *view, const Pixel *cursor, const Part *part)
+{
+    Ghost ghost = {.part = part};
+    if (!session->shape->groups[part->group].cut || !project_capsule(&view->camera, &part->capsule, &ghost.outline))
+        return ghost;
+    if (is_active(session, part))
+        ghost.strength = 1;
+    else if (cursor)
+        ghost.strength = clamp(
+            1 - capsule_distance((Vec3){cursor->x, cursor->y, 0}, &ghost.outline) / (NEAR_REACH * view->scale), 0, 1);
+    return ghost;
+}
+
+static bool is_in_picture(const Camera *camera, const Capsule *outline)
+{
+    Box box = capsule_box(outline);
+    return box.high.x > 0 && box.high.y > 0 && box.low.x < camera->width && box.low.y < camera->height;
+}
+
+size_t ghosts_find(const EditSession *session, const Viewport *view, const Pixel *cursor, Ghost *ghosts)
+{
+    const IndexSet *cuts = &session->cut_parts;
+    size_t count = 0, stride = cuts->count / MAX_PARTS_EXAMINED + 1;
+    for (size_t i = 0; i < cuts->count && count < GHOST_MAX_COUNT; i += stride) {
+        Ghost ghost = ghost_of(session, view, cursor, &session->shape->parts[cuts->members[i]]);
+        if (ghost.strength > 0 && is_in_picture(&view->camera, &ghost.outline))
+            ghosts[count++] = ghost;
+    }
+    return count;
+}
+
+static double strength_of_part(const EditSession *session, const Viewport *view, const Pixel *cursor, uint32_t part)
+{
+    if (part == NO_INDEX || !session->shape->parts[part].alive)
+        return 0;
+    if (!shape_group_of(session->shape, part)->cut || is_active(session, &session->shape->parts[part]))
+        return 1;
+    return ghost_of(session, view, cursor, &session->shape->parts[part]).strength;
+}
+
+double ghost_strength_of_node(const EditSession *session, const Viewport *view, const Pixel *cursor, uint32_t node)
+{
+    const Scene *scene = session->scene;
+    const Shape *shape = session->shape;
+    if (!shape->has_cuts)
+        return 1;
+    double strength = strength_of_part(session, view, cursor, shape->part_of_node[node]);
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX && strength < 1;
+         s = scene_next_segment(scene, s, node))
+        strength = max_of(strength, strength_of_part(session, view, cursor, shape->part_of_segment[s]));
+    return strength;
+}
+
+typedef enum { CLAIM_NONE, CLAIM_ACTIVE_GHOST, CLAIM_FACE, CLAIM_AXIS } Claim; // the later, the stronger
+
+static Claim claim_of(const EditSession *session, const Viewport *view, Pixel pixel, RayHit hit, const Ghost *ghost)
+{
+    const Part *part = ghost->part;
+    const ShapeGroup *group = &session->shape->groups[part->group];
+    if (hit.hit && session->shape->parts[hit.part].group > part->group)
+        return CLAIM_NONE; // An eye is not hidden by its socket.
+    Vec3 cursor = {pixel.x, pixel.y, 0};
+    if (distanceToSegment(cursor, ghost->outline.a, ghost->outline.b) <= AXIS_REACH * view->scale)
+        return CLAIM_AXIS;
+    Ray ray = camera_ray(&view->camera, pixel.x, pixel.y);
+    Vec3 surface = vec3_step(ray.origin, ray.direction, hit.hit ? hit.distance : 0);
+    if (hit.hit && capsule_distance(surface, &part->capsule) <=
+                       0.25 * (group->soft + group->blend) + FACE_REACH * viewport_point_size(view, surface))
+        return CLAIM_FACE;
+    return is_active(session, part) && capsule_distance(cursor, &ghost->outline) <= 0 ? CLAIM_ACTIVE_GHOST : CLAIM_NONE;
+}
+
+const Part *ghost_at(const EditSession *session, const Viewport *view, Pixel pixel, RayHit hit)
+{
+    if (!session->shape->has_cuts)
+        return NULL;
+    const Part *best = NULL;
+    Claim best_claim = CLAIM_NONE;
+    double best_px = 0;
+    ScreenWalk walk;
+    screen_walk_start(&walk, session->shape, &view->camera, pixel, NEAR_REACH * view->scale);
+    for (const Part *part; (part = screen_walk_next(&walk));) {
+        Ghost ghost = ghost_of(session, view, &pixel, part);
+        if (ghost.strength == 0)
+            continue;
+        Claim claim = claim_of(session, view, pixel, hit, &ghost);
+        double px = distanceToSegment((Vec3){pixel.x, pixel.y, 0}, ghost.outline.a, ghost.outline.b);
+        if (claim > best_claim || (claim == best_claim && px < best_px)) {
+            best = part;
+            best_claim = claim;
+            best_px = px;
+        }
+    }
+    return best;
+}

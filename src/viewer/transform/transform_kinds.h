@@ -1,0 +1,37 @@
+// What transform.c leaves to a file for each kind of gesture.
+#pragma once
+
+#include "viewer/transform/transform_state.h"
+
+// Where the mouse is, and whether it is asked to snap.
+typedef struct {
+    const Viewport *view;
+    Pixel cursor;
+    bool snapping;
+} Pointer;
+
+#define TRANSFORM_MIRROR_REACH 8.0 // in points: a new node this near the mirror lands on it
+#define TRANSFORM_ANGLE_STEP 15.0  // in degrees
+
+static inline Vec3 transform_axis(int axis)
+{
+    return (Vec3){axis == 0, axis == 1, axis == 2};
+}
+
+// The point under the cursor that is as deep as `level`, or as the target when that is behind the eye.
+Vec3 transform_point_under(const Viewport *view, Pixel cursor, Vec3 level);
+
+// transform_move.c
+void transform_move(Transform *transform, EditSession *session, Pointer pointer);
+void transform_prepare_slide(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor);
+
+// transform_turn.c
+void transform_rotate(Transform *transform, EditSession *session, Pointer pointer);
+void transform_scale(Transform *transform, EditSession *session, Pointer pointer);
+void transform_thicken(Transform *transform, EditSession *session, Pointer pointer);
+
+// transform_pattern.c
+int transform_first_count(TransformKind kind);
+int transform_allowed_count(TransformKind kind, double count);
+void transform_make_pattern(Transform *transform, EditSession *session, const Viewport *view);
+void transform_lay_pattern(Transform *transform, EditSession *session, Pointer pointer);

@@ -1,0 +1,141 @@
+#include "viewer/ui/panels/messages.h"
+
+#include "viewer/ui/panel_layout.h"
+
+static const double CARD_WIDTH = 330, CARD_GAP = 6; // in points
+
+typedef struct {
+    const App *app;
+    Pixel at;
+} Stack;
+
+static void card_begin(const Stack *stack, const char *id, bool has_buttons)
+{
+    double width = min_of(CARD_WIDTH, panel_width(stack->app) - 2 * PANEL_MARGIN);
+    ui_panel_begin(id, (UiPlace){stack->at, .width = width, .ignores_mouse = !has_buttons});
+}
+
+static void card_end(Stack *stack)
+{
+    stack->at.y += ui_panel_end() + CARD_GAP * stack->app->size.scale;
+}
+
+static void show_problem(Stack *stack, const char *title, const Error *problem)
+{
+    if (!problem->text[0])
+        return;
+    card_begin(stack, title, false);
+    ui_title(title);
+    ui_wrapped_text(UI_PROBLEM, problem->text);
+    card_end(stack);
+}
+
+static void show_notice(Stack *stack, const Notice *notice)
+{
+    double scale = stack->app->size.scale;
+    bool fits = ui_text_width(notice->line.text) < (CARD_WIDTH - 2 * PANEL_MARGIN) * scale;
+    uint32_t color = notice->is_problem ? UI_PROBLEM : UI_TEXT;
+    if (fits) {
+        ui_panel_begin("notice", (UiPlace){stack->at, .ignores_mouse = true});
+        ui_text(color, "%s", notice->line.text);
+    } else {
+        card_begin(stack, "notice", false);
+        ui_wrapped_text(color, notice->line.text);
+    }
+    card_end(stack);
+}
+
+static void show_job(Stack *stack, const char *doing, const Path *path, Job *job)
+{
+    if (!job->running)
+        return;
+    card_begin(stack, doing, true);
+    ui_wrapped_text(UI_TEXT,
+                    message_format("%s %s", job->cancelled ? "Cancelling" : doing, path_name(path->text)).text);
+    ui_progress(job->permille / 1000.0);
+    if (ui_button("Cancel", UI_BUTTON_PLAIN))
+        job->cancelled = true;
+    card_end(stack);
+}
+
+static void offer_reload(Stack *stack, Workspace *workspace)
+{
+    Document *document = &workspace->document;
+    card_begin(stack, "reload", true);
+    ui_title("Changed on disk");
+    ui_wrapped_text(UI_DIM,
+                    message_format("%s has changed since it was opened. Reloading it discards your unsaved edits.",
+                                   document->name.text)
+                        .text);
+    if (ui_button("Keep editing", UI_BUTTON_LIT))
+        document_dismiss(document, document->seen);
+    ui_same_line(0);
+    if (ui_button("Reload", UI_BUTTON_PLAIN))
+        workspace_reload(workspace);
+    card_end(stack);
+}
+
+static void offer_recovery(Stack *stack, Workspace *workspace)
+{
+    const char *origin = workspace->recovery.found.origin.text;
+    Message line = message_format("%s", origin[0] ? path_name(origin) : "a new scene");
+    card_begin(stack, "recovery", true);
+    ui_title("Recover unsaved work?");
+    ui_text(UI_DIM, "A window closed without saving its changes to");
+    ui_wrapped_text(UI_TEXT, line.text);
+    if (ui_button("Recover", UI_BUTTON_LIT))
+        workspace_request(workspace, PENDING_RECOVER, NULL);
+    ui_same_line(0);
+    if (ui_button("Not now", UI_BUTTON_PLAIN))
+        recovery_ignore_found(&workspace->recovery);
+    ui_same_line(0);
+    if (ui_button("Discard", UI_BUTTON_PLAIN))
+        recovery_discard_found(&workspace->recovery);
+    card_end(stack);
+}
+
+static void show_picture_news(Stack *stack, Picture *picture)
+{
+    if (picture->field_is_edited && picture->choice.renderer == RENDERER_GPU) {
+        card_begin(stack, "edited field", true);
+        ui_title("You have edited the distance function");
+        ui_wrapped_text(UI_DIM, "The tuned renderer counts on plain, convex capsules, so it may shatter the shape or "
+                                "ignore the edit. The textbook shader follows any edit.");
+        if (ui_button("Use the textbook shader", UI_BUTTON_LIT))
+            picture->choice.renderer = RENDERER_PLAIN;
+        ui_same_line(0);
+        picture->field_is_edited = !ui_button("Stay", UI_BUTTON_PLAIN);
+        card_end(stack);
+    }
+    if (picture->is_late) {
+        card_begin(stack, "preparing", false);
+        ui_text(UI_TEXT, "Preparing the picture");
+        ui_progress(picture->step.progress);
+        card_end(stack);
+    }
+}
+
+void messages_show(App *app)
+{
+    Workspace *workspace = &app->workspace;
+    double left = PANEL_MARGIN + (!app->hide_panel && panel_is_roomy(app) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
+    Stack stack = {app, panel_pixel(app, left, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
+    bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
+    if (may_offer && workspace->recovery.found.lock)
+        offer_recovery(&stack, workspace);
+    if (may_offer && workspace->document.outdated && workspace_is_unsaved(workspace))
+        offer_reload(&stack, workspace);
+    show_job(&stack, "Opening", &workspace->load.request.path, &workspace->load.job);
+    show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
+    show_job(&stack, "Writing", &workspace->group_export.path, &workspace->group_export.job);
+    show_job(&stack, "Sharing", &workspace->share.path, &workspace->share.job);
+    show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
+    show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
+    show_problem(&stack, "Still using the last good shaders", &app->picture.shader_problem);
+    show_problem(&stack, "There is no picture", &app->picture.problem);
+    show_picture_news(&stack, &app->picture);
+    if (workspace->screenshot.text[0])
+        show_notice(&stack, &(Notice){.line = {"Finishing the picture for the screenshot"}});
+    else if (app->notice_shown)
+        show_notice(&stack, &workspace->editor.notice);
+}
