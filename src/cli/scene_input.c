@@ -20,7 +20,8 @@ static bool choose(Scene *scene, const char *name, bool *keep)
 {
     bool found = false;
     size_t size = strlen(name);
-    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+    for (const uint16_t *slot = scene->settings.group_order;
+         slot < scene->settings.group_order + scene->settings.group_count; slot++) {
         const char *own = scene_group_name(scene, *slot);
         if (strncmp(own, name, size) == 0 && (!own[size] || own[size] == '/'))
             keep[*slot] = found = true;
@@ -31,7 +32,8 @@ static bool choose(Scene *scene, const char *name, bool *keep)
 static bool refuse_group(const Scene *scene, const char *name, Error *error)
 {
     Suggestion close = {.typed = name, .typed_size = strlen(name)};
-    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++)
+    for (const uint16_t *slot = scene->settings.group_order;
+         slot < scene->settings.group_order + scene->settings.group_count; slot++)
         suggestion_offer(&close, scene_group_name(scene, *slot), strlen(scene_group_name(scene, *slot)));
     if (close.best)
         return error_set(error, "--group: no group is named \"%s\"; did you mean %s?", name, close.best);
@@ -65,7 +67,7 @@ LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *er
         return loaded;
     Scene *whole = loaded.scene;
     loaded.scene = chosen_groups(whole, arguments, use, error);
-    if (loaded.scene && loaded.scene->group_count < whole->group_count)
+    if (loaded.scene && loaded.scene->settings.group_count < whole->settings.group_count)
         loaded.left_behind = "other groups";
     scene_destroy(whole);
     return loaded;
@@ -79,7 +81,7 @@ LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error
     if (loaded.scene && arguments->radius.given)
         scene_set_all_radii(loaded.scene, arguments->radius.number);
     if (loaded.scene && arguments->up.given)
-        loaded.scene->z_up = arguments->up.choice == 1;
+        loaded.scene->settings.z_up = arguments->up.choice == 1;
     return loaded;
 }
 

@@ -7,30 +7,31 @@
 static FormatLosses node_losses(const Scene *scene, const Node *node)
 {
     const NodeData *data = &node->data;
-    FormatLosses losses = (data->has_color ? LOSS_COLORS : 0U) | (data->has_type ? LOSS_TYPES : 0U) |
-                          (data->soma_side ? LOSS_ROUND_SOMA : 0U) | (node->degree == 0 ? LOSS_LONE_NODES : 0U);
-    if (!data->keys)
+    FormatLosses losses = (data->style.has_color ? LOSS_COLORS : 0U) | (data->style.has_type ? LOSS_TYPES : 0U) |
+                          (data->style.soma_side ? LOSS_ROUND_SOMA : 0U) | (node->degree == 0 ? LOSS_LONE_NODES : 0U);
+    if (!data->style.keys)
         return losses;
-    const char *keys = scene_text(scene, data->keys);
+    const char *keys = scene_text(scene, data->style.keys);
     return losses | (keys_extra(keys).size > 0 ? LOSS_EXTRA : 0U) | (keys_have_more_than_extra(keys) ? LOSS_KEYS : 0U);
 }
 
 FormatLosses format_losses_of_version_1(const Scene *scene)
 {
-    FormatLosses losses = (scene->plane_count > 0 ? LOSS_PLANES : 0U) | (scene->z_up ? LOSS_UP : 0U) |
+    FormatLosses losses = (scene->settings.plane_count > 0 ? LOSS_PLANES : 0U) | (scene->settings.z_up ? LOSS_UP : 0U) |
                           (scene->segments_with_radii > 0 ? LOSS_OWN_RADII : 0U);
-    if (scene->group_count > 1 || !group_is_plain(scene, scene->group_order[0]))
+    if (scene->settings.group_count > 1 || !group_is_plain(scene, scene->settings.group_order[0]))
         losses |= LOSS_GROUPS;
     for (const Node *node = scene->nodes; node && node < scene->nodes + scene->node_slots; node++)
-        losses |= node->alive && (node->data.is_root || node->data.pinned) ? LOSS_MARKS : 0U;
+        losses |= node->alive && (node->data.style.is_root || node->data.style.pinned) ? LOSS_MARKS : 0U;
     return losses | (groups_have_cut(scene) ? LOSS_CUTS : 0U);
 }
 
 FormatLosses format_losses_possible(const Scene *scene)
 {
     FormatLosses losses = (scene->nodes_with_radius > 0 ? LOSS_RADII : 0U) | (scene->note_count > 0 ? LOSS_NOTES : 0U) |
-                          (scene->comment_count > 0 ? LOSS_COMMENTS : 0U) | (scene->blend > 0 ? LOSS_BLEND : 0U) |
-                          (scene->has_viewpoint ? LOSS_CAMERA : 0U) | format_losses_of_version_1(scene);
+                          (scene->comment_count > 0 ? LOSS_COMMENTS : 0U) |
+                          (scene->settings.blend > 0 ? LOSS_BLEND : 0U) | (scene->has_viewpoint ? LOSS_CAMERA : 0U) |
+                          format_losses_of_version_1(scene);
     int64_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
@@ -47,17 +48,17 @@ void format_mark_used_groups(const Scene *scene, bool *used)
     for (uint32_t s = 0; s < scene->segment_slots; s++)
         used[scene->segments[s].style.group] |= scene->segments[s].alive;
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        used[scene->nodes[node].data.group] |= scene->nodes[node].alive && scene->nodes[node].degree == 0;
+        used[scene->nodes[node].data.style.group] |= scene->nodes[node].alive && scene->nodes[node].degree == 0;
 }
 
 FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide)
 {
     bool used[UINT16_MAX + 1];
     format_mark_used_groups(scene, used);
-    FormatLosses losses = scene->z_up ? 0U : LOSS_UP;
-    for (uint32_t place = 0; place < scene->group_count; place++) {
-        const SceneGroup *group = &scene->groups[scene->group_order[place]];
-        if (!used[scene->group_order[place]] || group->keys || group->has_blend || group->soft > 0 ||
+    FormatLosses losses = scene->settings.z_up ? 0U : LOSS_UP;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
+        if (!used[scene->settings.group_order[place]] || group->keys || group->has_blend || group->soft > 0 ||
             group->finish != FINISH_SATIN || (group->hidden && !can_hide))
             losses |= LOSS_GROUP_SETTINGS;
     }

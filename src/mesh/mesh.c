@@ -46,7 +46,8 @@ static bool find_subject(const Scene *scene, MeshOptions options, MeshInput *inp
         return error_set(error, "every group is a cut or is hidden, so there is nothing to mesh");
     if (input->longest_side < LEAST_SIDE)
         return error_set(error, "the scene is too small to mesh: it is %g across", input->longest_side);
-    if (scene->blend == 0 && scene->group_count == 1 && !scene->groups[scene->group_order[0]].has_blend)
+    if (scene->settings.blend == 0 && scene->settings.group_count == 1 &&
+        !scene->groups[scene->settings.group_order[0]].has_blend)
         return true;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
     bool ok = shape && blend_budget_check(shape, error);

@@ -36,9 +36,9 @@ static SkeletonStats skeleton_stats_of(MeshInput *input)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         const Node *held = &scene->nodes[node];
         if (is_solid_lone_node(scene, node))
-            add_ball(&stats, node, held->data.radius);
+            add_ball(&stats, node, held->data.style.radius);
         else if (held->alive && held->degree == 0)
-            add_if_cut(input, held->data.group, held->data.radius);
+            add_if_cut(input, held->data.style.group, held->data.style.radius);
     }
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
         const Segment *held = &scene->segments[segment];
@@ -56,7 +56,8 @@ static SkeletonStats skeleton_stats_of(MeshInput *input)
 static double greatest_swell(const Scene *scene)
 {
     double blend = 0, soft = 0;
-    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+    for (const uint16_t *slot = scene->settings.group_order;
+         slot < scene->settings.group_order + scene->settings.group_count; slot++) {
         if (!group_is_solid(scene, *slot))
             continue;
         blend = max_of(blend, scene_group_blend(scene, *slot));
@@ -73,7 +74,7 @@ MeshInput mesh_input_of(const Scene *scene, double min_radius)
                        .min_radius = max_of(min_radius, default_radius),
                        .least_radius = INFINITY,
                        .least_cut = INFINITY,
-                       .is_carved = scene->plane_count > 0};
+                       .is_carved = scene->settings.plane_count > 0};
     // Far from the origin a radius added to a position would be lost, so the centre is found first.
     input.center = box_center(skeleton_stats_of(&input).nodes);
     Box box = skeleton_stats_of(&input).solids;

@@ -32,5 +32,5 @@ static inline bool segment_is_solid(const Scene *scene, uint32_t segment)
 static inline bool is_solid_lone_node(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    return held->alive && held->degree == 0 && group_is_solid(scene, held->data.group);
+    return held->alive && held->degree == 0 && group_is_solid(scene, held->data.style.group);
 }

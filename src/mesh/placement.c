@@ -102,7 +102,7 @@ bool placement_apply(const Grid *grid, const GridMesh *source, Placement placeme
     Frame frame = {placement.centered ? vec3_scale(box_center(bounds), -cell) : grid->origin, cell};
     if (placement.centered)
         report->origin = vec3_step(grid->origin, box_center(bounds), grid->cell);
-    report->turned = placement.upright && !grid->scene->z_up;
+    report->turned = placement.upright && !grid->scene->settings.z_up;
     if (report->turned) {
         frame.offset.y = -bounds.low.y * cell;
         report->origin.y = grid->origin.y + bounds.low.y * grid->cell;

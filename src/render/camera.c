@@ -128,11 +128,12 @@ static double room_for_blend(const Shape *shape)
 Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect)
 {
     Viewpoint viewpoint = scene->has_viewpoint ? scene->viewpoint : (Viewpoint){.fov_degrees = 35};
-    viewpoint.z_up = scene->z_up;
+    viewpoint.z_up = scene->settings.z_up;
     if (scene->has_viewpoint)
         return viewpoint;
     Vec3 size = box_size(scene_bounds(scene));
-    viewpoint.eye = from_y_up(telling_direction(scene->z_up ? (Vec3){size.x, size.z, size.y} : size), scene->z_up);
+    viewpoint.eye = from_y_up(telling_direction(scene->settings.z_up ? (Vec3){size.x, size.z, size.y} : size),
+                              scene->settings.z_up);
     return viewpoint_frame_shape(viewpoint, shape, aspect);
 }
 

@@ -4,7 +4,7 @@
 
 uint32_t color_in_group(const NodeData *node, const SceneGroup *group)
 {
-    return group->has_color && !node->has_color ? group->color : color_of_node(node);
+    return group->has_color && !node->style.has_color ? group->color : color_of_node(node);
 }
 
 uint32_t color_of_node(const NodeData *node)
@@ -12,9 +12,11 @@ uint32_t color_of_node(const NodeData *node)
     enum { CLAY = 0xd9a077 };
     // Types 1 to 4 follow NeuroMorpho.Org: a white soma, a grey axon, green basal and magenta apical dendrites.
     static const uint32_t by_type[] = {CLAY, 0xf2efe6, 0xa9b4c2, 0x5fc46a, 0xd862c8, 0xf0a640, 0xf08fa0, 0x5b9cf0};
-    if (node->has_color)
-        return node->color;
-    return node->has_type && node->type >= 0 && node->type < (int32_t)COUNT_OF(by_type) ? by_type[node->type] : CLAY;
+    if (node->style.has_color)
+        return node->style.color;
+    return node->style.has_type && node->style.type >= 0 && node->style.type < (int32_t)COUNT_OF(by_type)
+               ? by_type[node->style.type]
+               : CLAY;
 }
 
 static double decode(uint32_t byte)

@@ -4,9 +4,9 @@
 
 uint32_t group_find(const Scene *scene, const char *name)
 {
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        if (strcmp(scene_group_name(scene, scene->group_order[place]), name) == 0)
-            return scene->group_order[place];
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (strcmp(scene_group_name(scene, scene->settings.group_order[place]), name) == 0)
+            return scene->settings.group_order[place];
     return NO_INDEX;
 }
 
@@ -20,8 +20,8 @@ bool group_is_plain(const Scene *scene, uint32_t slot)
 
 bool groups_have_cut(const Scene *scene)
 {
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        if (scene->groups[scene->group_order[place]].cut)
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (scene->groups[scene->settings.group_order[place]].cut)
             return true;
     return false;
 }

@@ -41,8 +41,8 @@ bool lengths_find(Lengths *lengths, const Scene *scene)
         const Node *node = &scene->nodes[i];
         if (!node->alive)
             continue;
-        has_types = has_types || node->data.has_type;
-        lengths->groups[node->data.group].lone_nodes += node->degree == 0;
+        has_types = has_types || node->data.style.has_type;
+        lengths->groups[node->data.style.group].lone_nodes += node->degree == 0;
     }
     for (uint32_t s = 0; ok && s < scene->segment_slots; s++) {
         const Segment *segment = &scene->segments[s];

@@ -32,8 +32,8 @@ double scene_typical_radius(const Scene *scene)
     uint32_t stride = (scene->nodes_with_radius + scene->segments_with_radii + SAMPLE_SIZE - 1) / SAMPLE_SIZE, seen = 0;
     size_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && scene->nodes[node].data.radius > 0 && seen++ % stride == 0)
-            sample[count++] = scene->nodes[node].data.radius;
+        if (scene->nodes[node].alive && scene->nodes[node].data.style.radius > 0 && seen++ % stride == 0)
+            sample[count++] = scene->nodes[node].data.style.radius;
     for (const Segment *s = scene->segments;
          scene->segments_with_radii > 0 && s < scene->segments + scene->segment_slots; s++)
         if (s->alive && s->style.has_radii && seen++ % stride == 0)

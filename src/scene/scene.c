@@ -91,8 +91,8 @@ uint32_t scene_add_segment(Scene *scene, uint32_t parent, uint32_t child, uint32
 void scene_set_node(Scene *scene, uint32_t node, NodeData data)
 {
     assert(scene->nodes[node].alive);
-    scene->nodes_with_radius -= scene->nodes[node].data.radius > 0;
-    scene->nodes_with_radius += data.radius > 0;
+    scene->nodes_with_radius -= scene->nodes[node].data.style.radius > 0;
+    scene->nodes_with_radius += data.style.radius > 0;
     scene->nodes[node].data = data;
     if (data.id > scene->highest_id)
         scene->highest_id = data.id;
@@ -120,7 +120,7 @@ void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style)
 
 uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error)
 {
-    if (scene->group_count == SCENE_MAX_GROUPS || scene->group_slots > UINT16_MAX) {
+    if (scene->settings.group_count == SCENE_MAX_GROUPS || scene->group_slots > UINT16_MAX) {
         error_write(error, "more than the limit of 2,000 groups");
         return NO_INDEX;
     }
@@ -129,7 +129,7 @@ uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error)
         return NO_INDEX;
     }
     scene->groups[scene->group_slots] = group;
-    scene->group_order[scene->group_count++] = (uint16_t)scene->group_slots;
+    scene->settings.group_order[scene->settings.group_count++] = (uint16_t)scene->group_slots;
     return scene->group_slots++;
 }
 
@@ -146,14 +146,14 @@ void scene_set_all_radii(Scene *scene, double radius)
     scene->segments_with_radii = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
-            scene->nodes[node].data.radius = radius;
+            scene->nodes[node].data.style.radius = radius;
     scene->nodes_with_radius = radius > 0 ? scene->node_count : 0;
     journal_add_everything(&scene->journal);
 }
 
 void scene_set_all_blends(Scene *scene, double blend)
 {
-    scene->blend = blend;
+    scene->settings.blend = blend;
     for (uint32_t slot = 0; slot < scene->group_slots; slot++)
         scene->groups[slot].has_blend = false;
 }
@@ -163,7 +163,7 @@ void scene_set_node_alive(Scene *scene, uint32_t node, bool alive)
     assert(scene->nodes[node].alive != alive && scene->nodes[node].degree == 0);
     scene->nodes[node].alive = alive;
     scene->node_count = alive ? scene->node_count + 1 : scene->node_count - 1;
-    if (scene->nodes[node].data.radius > 0)
+    if (scene->nodes[node].data.style.radius > 0)
         scene->nodes_with_radius = alive ? scene->nodes_with_radius + 1 : scene->nodes_with_radius - 1;
     journal_add(&scene->journal, node);
 }
@@ -236,8 +236,8 @@ uint32_t scene_find_segment(const Scene *scene, uint32_t a, uint32_t b)
 bool scene_is_folded(const Scene *scene, uint32_t node)
 {
     const Node *side = &scene->nodes[node];
-    return side->data.soma_side && side->degree == 1 &&
-           !scene->nodes[scene_other_end(scene, side->first_segment, node)].data.soma_side;
+    return side->data.style.soma_side && side->degree == 1 &&
+           !scene->nodes[scene_other_end(scene, side->first_segment, node)].data.style.soma_side;
 }
 
 bool scene_store_text(Scene *scene, const char *bytes, size_t size, uint32_t *handle)

@@ -14,10 +14,8 @@
 #define SCENE_MAX_VALUE 1e15    // of a coordinate, a radius or the blend
 enum { SCENE_MAX_GROUPS = 2000, SCENE_MAX_PLANES = 8 };
 
-// What a file says about a node.
+// All that a node has besides its id and its position.
 typedef struct {
-    int64_t id;
-    Vec3 position;
     double radius;
     uint32_t color; // 0xRRGGBB in sRGB, if has_color
     int32_t type;   // the SWC type, if has_type
@@ -27,6 +25,13 @@ typedef struct {
     bool soma_side : 1; // an outer point of a three-point soma, which adds nothing to the shape (see scene_is_folded)
     bool is_root : 1;   // set as the root of its piece (see limb.h)
     bool pinned : 1;    // posing bends nothing above it
+} NodeStyle;
+
+// What a file says about a node.
+typedef struct {
+    int64_t id;
+    Vec3 position;
+    NodeStyle style;
 } NodeData;
 
 typedef struct {
@@ -47,7 +52,7 @@ typedef struct {
     SegmentStyle style;
     uint32_t nodes[2];             // the parent first, where there is one
     uint32_t next[2], previous[2]; // the other segments at each of the nodes
-    uint32_t keys;                 // as in NodeData
+    uint32_t keys;                 // as in NodeStyle
     bool alive;
 } Segment;
 
@@ -73,7 +78,7 @@ typedef enum { FINISH_SATIN, FINISH_MATTE, FINISH_GLOSSY, FINISH_METAL } Finish;
 // Segments and lone nodes that blend with each other, and are then added to the groups before them, or cut from them.
 typedef struct {
     uint32_t name;  // for scene_text; 0 is "main"
-    uint32_t keys;  // as in NodeData
+    uint32_t keys;  // as in NodeStyle
     double blend;   // if has_blend; otherwise it takes the scene's
     double soft;    // how softly it meets the groups before it
     uint32_t color; // for its nodes that have none, if has_color
@@ -93,8 +98,19 @@ typedef struct {
     Vec3 eye, target;
     double fov_degrees; // vertical
     bool orthographic;
-    bool z_up; // +Z is up, rather than +Y. A scene's own viewpoint leaves this to Scene.z_up.
+    bool z_up; // +Z is up, rather than +Y. A scene's own viewpoint leaves this to SceneSettings.z_up.
 } Viewpoint;
+
+// What applies to the whole scene. Undo copies it whole.
+typedef struct {
+    double blend;
+    bool z_up;
+    // There is always a group. One that is taken out of the order keeps its slot, and must have no members.
+    uint16_t group_order[SCENE_MAX_GROUPS]; // slots
+    uint32_t group_count;
+    ScenePlane planes[SCENE_MAX_PLANES];
+    uint32_t plane_count;
+} SceneSettings;
 
 typedef struct {
     Node *nodes;
@@ -105,17 +121,11 @@ typedef struct {
     uint32_t segments_with_radii; // of their own
 
     // Everything from here to the notes may be set directly; the journal does not list it.
-    double blend;
+    SceneSettings settings;
     Viewpoint viewpoint;
     bool has_viewpoint;
-    bool z_up;
-
-    // There is always a group. One that is taken out of the order keeps its slot, and must have no members.
-    SceneGroup *groups;                     // by slot
-    uint16_t group_order[SCENE_MAX_GROUPS]; // slots
-    uint32_t group_slots, group_count;
-    ScenePlane planes[SCENE_MAX_PLANES];
-    uint32_t plane_count;
+    SceneGroup *groups; // by slot
+    uint32_t group_slots;
 
     uint32_t *notes; // for scene_text
     size_t note_count;
@@ -156,7 +166,7 @@ const char *scene_group_name(const Scene *scene, uint32_t slot);
 
 static inline double scene_group_blend(const Scene *scene, uint32_t slot)
 {
-    return scene->groups[slot].has_blend ? scene->groups[slot].blend : scene->blend;
+    return scene->groups[slot].has_blend ? scene->groups[slot].blend : scene->settings.blend;
 }
 
 // False for a file that gives none, which is drawn with a stand-in.
@@ -169,7 +179,7 @@ static inline bool scene_has_radii(const Scene *scene)
 static inline double scene_segment_radius(const Scene *scene, uint32_t segment, int end)
 {
     const Segment *held = &scene->segments[segment];
-    return held->style.has_radii ? held->style.radii[end] : scene->nodes[held->nodes[end]].data.radius;
+    return held->style.has_radii ? held->style.radii[end] : scene->nodes[held->nodes[end]].data.style.radius;
 }
 
 // Remove, or bring back. None of this can fail. A node's segments go before it, and come back after it.

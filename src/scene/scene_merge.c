@@ -59,8 +59,8 @@ static uint32_t count_named(const Scene *scene, const char *stem, bool loosely)
 {
     uint32_t count = 0;
     size_t size = strlen(stem);
-    for (uint32_t place = 0; place < scene->group_count; place++) {
-        const char *name = scene_group_name(scene, scene->group_order[place]);
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        const char *name = scene_group_name(scene, scene->settings.group_order[place]);
         count += strncmp(name, stem, size) == 0 && (loosely || !name[size] || name[size] == '/');
     }
     return count;
@@ -78,12 +78,12 @@ uint32_t scene_next_file_color(const Scene *scene)
 {
     static const uint32_t first[] = {0xe8743b, 0x3f9be0, 0x5fc46a, 0xd862c8, 0xf0c840, 0x40c8c0, 0x9a7bea, 0xe5546b};
     uint32_t used = 0;
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        used += scene->groups[scene->group_order[place]].has_color;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        used += scene->groups[scene->settings.group_order[place]].has_color;
     for (uint32_t i = 0; i < COUNT_OF(first); i++) {
         bool taken = false;
-        for (uint32_t place = 0; place < scene->group_count; place++)
-            taken = taken || scene->groups[scene->group_order[place]].color == first[i];
+        for (uint32_t place = 0; place < scene->settings.group_count; place++)
+            taken = taken || scene->groups[scene->settings.group_order[place]].color == first[i];
         if (!taken)
             return first[i];
     }
@@ -98,9 +98,9 @@ static bool prepare_groups(Scene *scene, const Scene *file, const char *path, ui
     Message stem = unused_stem(scene, path);
     Text text = {0};
     bool ok = true;
-    for (uint32_t place = 0; ok && place < file->group_count; place++) {
-        const char *own = scene_group_name(file, file->group_order[place]);
-        bool whole = file->group_count == 1 || strcmp(own, "main") == 0;
+    for (uint32_t place = 0; ok && place < file->settings.group_count; place++) {
+        const char *own = scene_group_name(file, file->settings.group_order[place]);
+        bool whole = file->settings.group_count == 1 || strcmp(own, "main") == 0;
         text.size = 0;
         text_printf(&text, "%s%s%s", stem.text, whole ? "" : "/", whole ? "" : own);
         ok = !text.failed && scene_store_text(scene, text.bytes, text.size, &names[place]);
@@ -131,8 +131,9 @@ static Extent extent_of(const Scene *scene, bool cut, const ScenePlane *plane)
 {
     Extent extent = {box_empty(), -INFINITY};
     for (const Node *node = scene->nodes; node != scene->nodes + scene->node_slots; node++)
-        if (node->alive && node->degree == 0 && scene->groups[node->data.group].cut == cut)
-            extend(&extent, &scene->groups[node->data.group], node->data.position, node->data.radius, plane);
+        if (node->alive && node->degree == 0 && scene->groups[node->data.style.group].cut == cut)
+            extend(&extent, &scene->groups[node->data.style.group], node->data.position, node->data.style.radius,
+                   plane);
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
         const Segment *segment = &scene->segments[s];
         const SceneGroup *group = &scene->groups[segment->style.group];
@@ -145,15 +146,17 @@ static Extent extent_of(const Scene *scene, bool cut, const ScenePlane *plane)
 
 static bool has_plane(const Scene *scene, const ScenePlane *plane)
 {
-    for (uint32_t i = 0; i < scene->plane_count; i++)
-        if (vec3_equal(scene->planes[i].normal, plane->normal) && scene->planes[i].offset == plane->offset)
+    for (uint32_t i = 0; i < scene->settings.plane_count; i++)
+        if (vec3_equal(scene->settings.planes[i].normal, plane->normal) &&
+            scene->settings.planes[i].offset == plane->offset)
             return true;
     return false;
 }
 
 static bool planes_reach(const Scene *owner, const Scene *other)
 {
-    for (const ScenePlane *plane = owner->planes; plane < owner->planes + owner->plane_count; plane++)
+    for (const ScenePlane *plane = owner->settings.planes; plane < owner->settings.planes + owner->settings.plane_count;
+         plane++)
         if (!has_plane(other, plane) && extent_of(other, false, plane).beyond > 0)
             return true;
     return false;
@@ -161,15 +164,16 @@ static bool planes_reach(const Scene *owner, const Scene *other)
 
 static void add_planes(Scene *scene, const Scene *file, const char *path, Warnings warnings)
 {
-    for (const ScenePlane *plane = file->planes; plane < file->planes + file->plane_count; plane++) {
+    for (const ScenePlane *plane = file->settings.planes; plane < file->settings.planes + file->settings.plane_count;
+         plane++) {
         if (has_plane(scene, plane))
             continue;
-        if (scene->plane_count == SCENE_MAX_PLANES) {
+        if (scene->settings.plane_count == SCENE_MAX_PLANES) {
             warnings_add(warnings, "%s: its planes past the limit of %d in a scene are left out", path,
                          SCENE_MAX_PLANES);
             return;
         }
-        scene->planes[scene->plane_count++] = *plane;
+        scene->settings.planes[scene->settings.plane_count++] = *plane;
     }
 }
 
@@ -193,23 +197,23 @@ static void warn_of_carving(const Scene *scene, const Scene *file, const char *p
 
 static void settle_groups(Scene *scene, const Scene *file, const uint32_t *names, uint32_t color, bool first)
 {
-    uint32_t count = file->group_count, first_slot = scene->group_slots - count;
+    uint32_t count = file->settings.group_count, first_slot = scene->group_slots - count;
     if (first)
-        memmove(scene->group_order + count, scene->group_order,
-                (scene->group_count - count) * sizeof *scene->group_order);
+        memmove(scene->settings.group_order + count, scene->settings.group_order,
+                (scene->settings.group_count - count) * sizeof *scene->settings.group_order);
     for (uint32_t place = 0; place < count; place++) {
         SceneGroup *group = &scene->groups[first_slot + place];
         group->name = names[place];
-        if (!group->has_blend && file->blend != scene->blend) {
+        if (!group->has_blend && file->settings.blend != scene->settings.blend) {
             group->has_blend = true;
-            group->blend = file->blend;
+            group->blend = file->settings.blend;
         }
         if (!group->has_color && !group->cut) {
             group->has_color = true;
             group->color = color;
         }
         if (first)
-            scene->group_order[place] = (uint16_t)(first_slot + place);
+            scene->settings.group_order[place] = (uint16_t)(first_slot + place);
     }
 }
 
@@ -262,11 +266,11 @@ Scene *scene_merge(MergeRequest request, Error *error)
         error_write(error, "out of memory");
         return NULL;
     }
-    scene->blend = request.files[0]->blend;
+    scene->settings.blend = request.files[0]->settings.blend;
     bool any_radii = false;
     for (size_t i = 0; i < request.count; i++) {
         any_radii = any_radii || scene_has_radii(request.files[i]);
-        scene->z_up = scene->z_up || request.files[i]->z_up;
+        scene->settings.z_up = scene->settings.z_up || request.files[i]->settings.z_up;
     }
     for (size_t i = 0; i < request.count; i++) {
         if (request.for_drawing && any_radii && lacks_radii(request.files[i]))

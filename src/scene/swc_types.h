@@ -7,7 +7,7 @@ enum { SWC_UNDEFINED, SWC_SOMA, SWC_AXON, SWC_BASAL_DENDRITE, SWC_APICAL_DENDRIT
 
 static inline int32_t swc_type_of(const NodeData *node)
 {
-    return node->has_type ? node->type : SWC_UNDEFINED;
+    return node->style.has_type ? node->style.type : SWC_UNDEFINED;
 }
 
 static inline bool swc_is_soma(const NodeData *node)

@@ -120,13 +120,13 @@ bool editor_refresh(Editor *editor, Error *error)
 {
     if (!edit_session_refresh(&editor->session, error))
         return false;
-    viewport_set_z_up(&editor->view, editor->session.scene->z_up);
+    viewport_set_z_up(&editor->view, editor->session.scene->settings.z_up);
     viewport_stay_outside(&editor->view, box_grow(shape_bounds(editor->session.shape), editor->session.shape->swell));
     editor_refresh_probe(editor);
     PlaneTool *planes = &editor->planes;
     bool over_scene = editor->mode == MODE_IDLE && !editor->probe.hovered && editor->cursor_in_view;
     planes->hovered = over_scene ? plane_tool_pick(&editor->session, &editor->view, editor->latest.cursor) : NO_INDEX;
-    if (planes->chosen >= editor->session.scene->plane_count)
+    if (planes->chosen >= editor->session.scene->settings.plane_count)
         planes->chosen = NO_INDEX;
     bool pointing = editor->mode == MODE_TARGET || (over_scene && planes->hovered == NO_INDEX);
     if (pointing && editor->cursor_in_view)

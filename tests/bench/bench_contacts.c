@@ -161,8 +161,8 @@ static Scene *make_burst(bool loose, bool flat, double radius, Error *error)
     for (int i = 0; ok && i < count; i++) {
         double turn = golden_angle * i, z = flat ? 0 : 1 - (2 * i + 1.0) / count;
         Vec3 way = {cos(turn) * sqrt(1 - z * z), sin(turn) * sqrt(1 - z * z), z};
-        NodeData from = {.id = 2 * i + 1, .position = vec3_scale(way, loose ? -1 : 0), .radius = radius};
-        NodeData to = {.id = 2 * i + 2, .position = way, .radius = radius};
+        NodeData from = {.id = 2 * i + 1, .position = vec3_scale(way, loose ? -1 : 0), .style.radius = radius};
+        NodeData to = {.id = 2 * i + 2, .position = way, .style.radius = radius};
         uint32_t start = loose || i == 0 ? scene_add_node(scene, from, error) : 0,
                  end = scene_add_node(scene, to, error);
         ok = start != NO_INDEX && end != NO_INDEX && scene_add_segment(scene, start, end, 0, error) != NO_INDEX;

@@ -48,7 +48,7 @@ static void use_every_digit(Scene *scene)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         data.position = vec3_scale(data.position, PI / 3);
-        data.radius *= PI / 3;
+        data.style.radius *= PI / 3;
         scene_set_node(scene, node, data);
     }
 }

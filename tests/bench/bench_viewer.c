@@ -104,7 +104,8 @@ static bool measure_cut(LoadedScene loaded, Error *error)
     if (group != NO_INDEX) {
         Ray ray = {scene->viewpoint.eye, vec3_normalize(vec3_sub(scene->viewpoint.target, scene->viewpoint.eye))};
         bite.start = ray_at(ray, trace_ray(shape, ray, INFINITY, (Hairline){0}).distance);
-        NodeData node = {.id = scene->highest_id + 1, .position = bite.start, .radius = 0.12, .group = (uint16_t)group};
+        NodeData node = {
+            .id = scene->highest_id + 1, .position = bite.start, .style.radius = 0.12, .style.group = (uint16_t)group};
         bite.node = scene_add_node(scene, node, error);
     }
     shape_destroy(shape);

@@ -58,7 +58,7 @@ static bool add_curves(EmbreePeer *peer, EmbreeUse use)
         return false;
     for (uint32_t end = 0; end < 2 * count; end++) {
         const NodeData *node = &scene->nodes[scene->segments[end / 2].nodes[end % 2]].data;
-        peer->vertices[end] = vertex_at(node->position, node->radius);
+        peer->vertices[end] = vertex_at(node->position, node->style.radius);
         starts[end / 2] = end - end % 2;
     }
     rtcSetSceneFlags(peer->world, use == EMBREE_MOVING ? RTC_SCENE_FLAG_DYNAMIC : RTC_SCENE_FLAG_NONE);
@@ -112,7 +112,7 @@ void embree_peer_move_node(EmbreePeer *peer, uint32_t node, Vec3 position)
     const Scene *scene = peer->scene;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         peer->vertices[2 * s + (scene->segments[s].nodes[1] == node)] =
-            vertex_at(position, scene->nodes[node].data.radius);
+            vertex_at(position, scene->nodes[node].data.style.radius);
 }
 
 // Everything that the rays of one tile share. Directions are made in floats, as Embree's users would make them.

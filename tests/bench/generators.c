@@ -8,7 +8,7 @@
 
 static uint32_t add_node(Scene *scene, Vec3 position, double radius, Error *error)
 {
-    return scene_add_node(scene, (NodeData){.id = scene->node_slots + 1, .position = position, .radius = radius},
+    return scene_add_node(scene, (NodeData){.id = scene->node_slots + 1, .position = position, .style.radius = radius},
                           error);
 }
 
@@ -134,7 +134,7 @@ static void fit_to_cube(Scene *scene)
         NodeData data = scene->nodes[node].data;
         Vec3 p = vec3_scale(vec3_sub(data.position, center), scale);
         data.position = (Vec3){rounded(p.x, 9), rounded(p.y, 9), rounded(p.z, 9)};
-        data.radius = rounded(data.radius * scale, 6);
+        data.style.radius = rounded(data.style.radius * scale, 6);
         scene_set_node(scene, node, data);
     }
 }
@@ -156,9 +156,9 @@ static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
             continue;
         char *rest = NULL;
         long size = strtol(recipe + strlen(MAKERS[i].name), &rest, 10);
-        scene->blend = *rest == ' ' ? strtod(rest, &rest) : 0;
-        if (!*rest && size >= MAKERS[i].least_size && size <= SCENE_MAX_COUNT && scene->blend >= 0 &&
-            scene->blend <= SCENE_MAX_VALUE)
+        scene->settings.blend = *rest == ' ' ? strtod(rest, &rest) : 0;
+        if (!*rest && size >= MAKERS[i].least_size && size <= SCENE_MAX_COUNT && scene->settings.blend >= 0 &&
+            scene->settings.blend <= SCENE_MAX_VALUE)
             return MAKERS[i].make(scene, (uint32_t)size, error);
     }
     return error_set(

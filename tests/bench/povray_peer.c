@@ -17,7 +17,7 @@ static void write_vector(FILE *file, const char *before, Vec3 v)
 
 static void write_cylinder(FILE *file, const NodeData *a, const NodeData *b, double blend)
 {
-    double radius = 0.5 * (a->radius + b->radius), reach = radius + blend;
+    double radius = 0.5 * (a->style.radius + b->style.radius), reach = radius + blend;
     double falloff_at_radius = pow(1 - pow(radius / reach, 2), 2);
     write_vector(file, "cylinder { ", a->position);
     write_vector(file, ", ", b->position);
@@ -38,7 +38,7 @@ bool povray_prepare(const Scene *scene, const Camera *camera, Error *error)
     (void)fputs(" }\nblob { threshold 1\n", file);
     for (const Segment *segment = scene->segments; segment < scene->segments + scene->segment_slots; segment++)
         write_cylinder(file, &scene->nodes[segment->nodes[0]].data, &scene->nodes[segment->nodes[1]].data,
-                       scene->blend);
+                       scene->settings.blend);
     (void)fprintf(file, "pigment { spherical color_map { [0 rgb 0] [1 rgb 1] } scale %g", BLACK_DISTANCE);
     write_vector(file, " translate ", camera->eye);
     (void)fputs(" }\nfinish { emission 1 ambient 0 diffuse 0 } }\n", file);

@@ -14,6 +14,6 @@ Scene *scene_by_name(const char *name, Error *error)
     Scene *scene =
         scene_load(message_format(SOURCE_FOLDER "/assets/%.*s", length, name).text, (Warnings){0}, error).scene;
     if (scene && name[length])
-        scene->blend = strtod(name + length, NULL);
+        scene->settings.blend = strtod(name + length, NULL);
     return scene;
 }

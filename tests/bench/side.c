@@ -74,7 +74,7 @@ static bool drill(Scene *scene, Error *error)
 {
     uint32_t group = scene_add_group(scene, (SceneGroup){.cut = true, .has_blend = true}, error), ends[2] = {0};
     for (int end = 0; end < 2; end++) {
-        NodeData node = {.position = vec3_scale(scene->viewpoint.eye, end ? 0.5 : -0.5), .radius = 0.15};
+        NodeData node = {.position = vec3_scale(scene->viewpoint.eye, end ? 0.5 : -0.5), .style.radius = 0.15};
         if (group == NO_INDEX || (ends[end] = scene_add_node(scene, node, error)) == NO_INDEX)
             return false;
     }
@@ -147,7 +147,7 @@ static bool start_side(Side *side, const Scene *scene, Error *error)
     side->distances = allocate_zeroed(PIXELS, sizeof *side->distances);
     if (!side->scene || !side->distances)
         return error_out_of_memory(error);
-    side->scene->blend = side->kind->sharpens ? 0 : scene->blend;
+    side->scene->settings.blend = side->kind->sharpens ? 0 : scene->settings.blend;
     if ((side->kind->drills && !drill(side->scene, error)) ||
         (side->kind->renderer == SIDE_HOST && !scene_save(scene, WORK_FOLDER "/host.seg", (Warnings){0}, error)))
         return false;
@@ -235,7 +235,7 @@ bool side_check_picture(Side *side, double *share, Error *error)
     cpu_depth_draw(side->shape, &side->camera, reference);
     // POV-Ray's blend is another formula, so it can only be held to the same shape, not to the same surface.
     bool alike = side->kind->renderer == SIDE_POVRAY;
-    double tolerance = alike ? side->scene->blend : 1e-3 * box_diagonal(shape_bounds(side->shape));
+    double tolerance = alike ? side->scene->settings.blend : 1e-3 * box_diagonal(shape_bounds(side->shape));
     double needed = alike ? 0.6 : 0.99;
     *share = agreement(side->distances, reference, tolerance);
     free(reference);

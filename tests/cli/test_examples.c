@@ -33,7 +33,7 @@ static uint32_t mirror_of(const Scene *scene, uint32_t node)
     data.position.x = -data.position.x;
     for (uint32_t other = 0; other < scene->node_slots; other++)
         if (vec3_equal(scene->nodes[other].data.position, data.position) &&
-            scene->nodes[other].data.radius == data.radius)
+            scene->nodes[other].data.style.radius == data.style.radius)
             return other;
     fail_msg("node %lld has no mirror image", (long long)data.id);
     return node;
@@ -44,7 +44,7 @@ static void creature_is_its_own_mirror_image(void **state)
     Scene *scene = scene_load(example("creature"), (Warnings){0}, NULL).scene;
     assert_non_null(scene);
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        assert_int_equal(scene->nodes[mirror_of(scene, node)].data.color, scene->nodes[node].data.color);
+        assert_int_equal(scene->nodes[mirror_of(scene, node)].data.style.color, scene->nodes[node].data.style.color);
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
         const uint32_t *ends = scene->segments[segment].nodes;
         uint32_t image = scene_find_segment(scene, mirror_of(scene, ends[0]), mirror_of(scene, ends[1]));

@@ -80,7 +80,7 @@ static void scaling_changes_no_answer(void **state)
         for (uint32_t node = 0; node < scene->node_slots; node++) {
             NodeData data = scene->nodes[node].data;
             data.position = vec3_scale(data.position, factor);
-            data.radius *= factor;
+            data.style.radius *= factor;
             scene_set_node(scene, node, data);
         }
         ContactList scaled = find_contacts(scene, clearance * factor);
@@ -148,7 +148,7 @@ static void folded_soma_sides_are_not_segments(void **state)
 {
     for (int folded = 0; folded < 2; folded++) {
         Scene *scene = polyline((Vec3[]){{0, -1, 0}, {0, 0, 0}, {0, 1, 0}}, 3, 0.1);
-        scene->nodes[0].data.soma_side = scene->nodes[2].data.soma_side = folded;
+        scene->nodes[0].data.style.soma_side = scene->nodes[2].data.style.soma_side = folded;
         add_stick(scene, (Vec3){-1, 0.5, 0}, (Vec3){1, 0.5, 0}, 0.1);
         assert_pairs_and_places(scene, 0, !folded, !folded);
     }

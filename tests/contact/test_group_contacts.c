@@ -74,7 +74,7 @@ static void a_search_between_groups_skips_its_own_group_whole(void **state)
 
 static void change_something(Random *random, Scene *scene, LiveContactsOptions *options)
 {
-    uint32_t slot = random_below(random, scene->group_count), s = random_below(random, scene->segment_slots);
+    uint32_t slot = random_below(random, scene->settings.group_count), s = random_below(random, scene->segment_slots);
     switch (random_below(random, 8)) {
     case 0:
         scene->groups[slot].hidden = random_below(random, 3) == 0;

@@ -20,19 +20,19 @@ static void edit_at_random(Scene *scene, Random *random, uint32_t node_count, bo
     if (choice < 45) {
         scene_move_node(scene, node, nearby);
     } else if (choice < 60) {
-        data.radius = on_grid ? 0.25 * random_below(random, 5) : random_between(random, 0, 0.15);
-        data.soma_side = random_below(random, 4) == 0;
+        data.style.radius = on_grid ? 0.25 * random_below(random, 5) : random_between(random, 0, 0.15);
+        data.style.soma_side = random_below(random, 4) == 0;
         scene_set_node(scene, node, data);
     } else if (choice < 85) {
         if (scene->segments[segment].alive || scene_find_segment(scene, ends[0], ends[1]) == NO_INDEX)
             scene_set_segment_alive(scene, segment, !scene->segments[segment].alive);
     } else if (choice < 92) {
-        add_segment(scene, node, add_node(scene, nearby, data.radius));
+        add_segment(scene, node, add_node(scene, nearby, data.style.radius));
     } else if (choice < 99) {
         if (node != other && scene_find_segment(scene, node, other) == NO_INDEX)
             add_segment(scene, node, other);
     } else {
-        scene_set_all_radii(scene, data.radius);
+        scene_set_all_radii(scene, data.style.radius);
     }
 }
 

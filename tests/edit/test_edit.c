@@ -176,7 +176,7 @@ static void soma_sides_travel_grow_and_go_with_their_soma(void **state)
     commit();
     assert_at(2, 1, -2, 1);
     assert_at(3, 1, 4, 1);
-    assert_near(node(3).radius, 3, 0);
+    assert_near(node(3).style.radius, 3, 0);
     assert_true(edit_delete(&session));
     assert_outline("4");
 }
@@ -194,8 +194,8 @@ static void the_first_radius_gives_the_rest_the_default_radius(void **state)
     drag_set_resize(&drag_set, &session, 0, 2);
     drag_set_release(&drag_set);
     commit();
-    assert_near(node(1).radius, 2, 0);
-    assert_near(node(2).radius, default_radius, 0);
+    assert_near(node(1).style.radius, 2, 0);
+    assert_near(node(2).style.radius, default_radius, 0);
     assert_non_null(edit_session_undo(&session));
     assert_int_equal(session.scene->nodes_with_radius, 0);
 }
@@ -208,7 +208,7 @@ static void values_stop_at_the_limits(void **state)
     drag_set_resize(&drag_set, &session, 0, 1e300);
     move_held(&drag_set, (Vec3){1e300, -1e300, 0});
     assert_at(3, SCENE_MAX_VALUE, -SCENE_MAX_VALUE, 0);
-    assert_near(node(3).radius, SCENE_MAX_VALUE, 0);
+    assert_near(node(3).style.radius, SCENE_MAX_VALUE, 0);
 }
 
 static void a_step_past_the_limit_of_segments_is_taken_back_whole(void **state)
@@ -374,9 +374,9 @@ static void painting_over_a_colour_is_a_step_of_its_own(void **state)
     drag_set_paint(&drag_set, &session, 0, 0x00ff00);
     drag_set_release(&drag_set);
     commit();
-    assert_int_equal(node(1).color, 0x00ff00);
+    assert_int_equal(node(1).style.color, 0x00ff00);
     assert_non_null(history_undo(&session.history));
-    assert_int_equal(node(1).color, 0xff0000);
+    assert_int_equal(node(1).style.color, 0xff0000);
 }
 
 int main(void)

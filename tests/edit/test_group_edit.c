@@ -62,16 +62,17 @@ static void pick(int64_t a, int64_t b)
 static const char *group_of(int64_t a, int64_t b)
 {
     const Scene *scene = session.scene;
-    return scene_group_name(scene, b ? scene->segments[segment(a, b)].style.group : scene->nodes[node(a)].data.group);
+    return scene_group_name(scene,
+                            b ? scene->segments[segment(a, b)].style.group : scene->nodes[node(a)].data.style.group);
 }
 
 static const char *order(void)
 {
     static char text[200];
     size_t size = 0;
-    for (uint32_t place = 0; place < session.scene->group_count; place++)
+    for (uint32_t place = 0; place < session.scene->settings.group_count; place++)
         size += (size_t)snprintf(text + size, sizeof text - size, "%s%s", place ? "," : "",
-                                 scene_group_name(session.scene, session.scene->group_order[place]));
+                                 scene_group_name(session.scene, session.scene->settings.group_order[place]));
     return text;
 }
 
@@ -206,7 +207,7 @@ static void names_stay_unique_and_the_limit_is_told(void **state)
     group_edit_add(&session, "eyes", (SceneGroup){0});
     commit();
     assert_string_equal(order(), "main,hands,sockets,eyes,eyes 2");
-    while (session.scene->group_count < SCENE_MAX_GROUPS)
+    while (session.scene->settings.group_count < SCENE_MAX_GROUPS)
         scene_add_group(session.scene, (SceneGroup){0}, NULL);
     pick(1, 2);
     group_edit_from_selection(&session, NEW_GROUP_CUT);

@@ -44,7 +44,7 @@ static void a_limb_is_what_comes_loose_from_the_root(void **state)
     for (uint64_t seed = 1; seed <= 60; seed++) {
         Random random = {seed};
         Scene *scene = seed % 2 ? random_scene(&random, 30, 0) : random_grouped_scene(&random, 30);
-        scene->nodes[random_below(&random, 30)].data.is_root = seed % 3 == 0;
+        scene->nodes[random_below(&random, 30)].data.style.is_root = seed % 3 == 0;
         for (uint32_t node = 0; node < scene->node_slots; node++) {
             IndexSet piece = {0}, kept = {0};
             uint32_t root = limb_root(scene, node), parents = 0;

@@ -97,7 +97,7 @@ static void length_and_shape_are_kept(void **state)
         Random random = {seed};
         Scene *scene = random_sticks(&random, 40, 0);
         for (uint32_t node = 0; node < scene->node_slots; node += 3) // Tapers.
-            scene->nodes[node].data.radius *= 2;
+            scene->nodes[node].data.style.radius *= 2;
         Scene *before = scene_copy(scene);
         ContactList list = find_contacts(scene, 0);
         size_t crossings = list.counts[CONTACT_CROSS];
@@ -251,7 +251,7 @@ static void a_repair_is_undone_whole_even_when_memory_runs_out(void **state)
 {
     Random random = {3};
     Scene *scene = grid_scene(&random, 25, true);
-    scene->nodes[0].data.has_type = true;
+    scene->nodes[0].data.style.has_type = true;
     const char *before = scene_to_text(scene);
     bool done = false;
     for (long allowed = 0; !done; allowed++) {

@@ -27,7 +27,7 @@ static void split(Scene *scene, uint32_t segment, double h)
 {
     uint32_t from = scene->segments[segment].nodes[0], to = scene->segments[segment].nodes[1];
     NodeData a = scene->nodes[from].data, b = scene->nodes[to].data;
-    uint32_t middle = add_node(scene, vec3_mix(a.position, b.position, h), mix(a.radius, b.radius, h));
+    uint32_t middle = add_node(scene, vec3_mix(a.position, b.position, h), mix(a.style.radius, b.style.radius, h));
     scene_set_segment_alive(scene, segment, false);
     add_segment(scene, from, middle);
     add_segment(scene, middle, to);
@@ -65,7 +65,7 @@ static void order_leaves_the_field_unchanged(void **state)
     for (uint64_t seed = 0; seed < 20; seed++) {
         Random random = {seed};
         Scene *scene = random_scene(&random, 50, 0.2), *shuffled = scene_create();
-        shuffled->blend = scene->blend;
+        shuffled->settings.blend = scene->settings.blend;
         uint32_t order[100] = {0}, place[50] = {0};
         shuffle(&random, order, scene->node_slots);
         for (uint32_t i = 0; i < scene->node_slots; i++)
@@ -126,10 +126,10 @@ static void normal_is_the_slope_of_the_field(void **state)
 static void three_point_soma_is_one_sphere(void **state)
 {
     Scene *scene = scene_create();
-    scene->blend = 1;
+    scene->settings.blend = 1;
     uint32_t soma = add_node(scene, (Vec3){0, 0, 0}, 2);
     for (int side = -1; side <= 1; side += 2) {
-        NodeData data = {.id = 3 + side, .position = {0, 2.0 * side, 0}, .radius = 2, .soma_side = true};
+        NodeData data = {.id = 3 + side, .position = {0, 2.0 * side, 0}, .style.radius = 2, .style.soma_side = true};
         add_segment(scene, soma, scene_add_node(scene, data, NULL));
     }
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);

@@ -34,15 +34,15 @@ static void field_matches_its_definition_through_edits(void **state)
         scene_set_segment_style(scene, 3, (SegmentStyle){{0.2, 0.01}, 1, true});
         scene_move_node(scene, scene->node_slots - 1, random_point(&random, 0.5));
         scene->groups[1].soft = 0.05;
-        scene->planes[0] = (ScenePlane){{0, -3, 0}, 0.4};
-        scene->plane_count = scene->plane_count ? scene->plane_count : 1;
+        scene->settings.planes[0] = (ScenePlane){{0, -3, 0}, 0.4};
+        scene->settings.plane_count = scene->settings.plane_count ? scene->settings.plane_count : 1;
         assert_true(shape_update(shape, scene, NULL));
         assert_field_is_defined(shape, scene, &random);
 
         scene->groups[1].cut = false;
         scene->groups[1].hidden = false;
-        scene->group_order[0] = 1;
-        scene->group_order[1] = 0;
+        scene->settings.group_order[0] = 1;
+        scene->settings.group_order[1] = 0;
         assert_true(shape_update(shape, scene, NULL));
         assert_field_is_defined(shape, scene, &random);
         shape_destroy(shape);
@@ -125,7 +125,7 @@ static void rays_stop_at_the_first_root(void **state)
 static uint32_t add_sphere(Scene *scene, SceneGroup group, Vec3 position, double radius)
 {
     uint16_t slot = (uint16_t)scene_add_group(scene, group, NULL);
-    return scene_add_node(scene, (NodeData){.position = position, .radius = radius, .group = slot}, NULL);
+    return scene_add_node(scene, (NodeData){.position = position, .style.radius = radius, .style.group = slot}, NULL);
 }
 
 // The cut ends on a node of the solid, so half of that node's sphere is the surface of both.
@@ -157,7 +157,7 @@ static void cut_faces_point_out_and_take_the_right_colour(void **state)
     add_sphere(scene, (SceneGroup){.cut = true, .color = 0xff0000, .has_color = true}, (Vec3){-1, 0, 0}, 0.5);
     add_sphere(scene, (SceneGroup){.finish = FINISH_GLOSSY}, (Vec3){0.9, 0, 0}, 0.1);
     add_sphere(scene, (SceneGroup){.cut = true}, (Vec3){0, 50, 0}, 1);
-    scene->planes[scene->plane_count++] = (ScenePlane){{0, -2, 0}, 0.75};
+    scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{0, -2, 0}, 0.75};
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
 
     Surface plain = field_surface(shape, (Vec3){0.5, 0, 0}), red = field_surface(shape, (Vec3){-0.5, 0, 0});
@@ -179,7 +179,8 @@ static void the_size_is_of_what_a_plane_leaves(void **state)
         for (int i = 0; i < 3; i++)
             add_segment(scene, add_node(scene, random_point(&random, 1), 0.5),
                         add_node(scene, random_point(&random, 0.3), random_between(&random, 0.3, 0.9)));
-        ScenePlane plane = scene->planes[scene->plane_count++] = (ScenePlane){random_point(&random, 1), -0.1};
+        ScenePlane plane = scene->settings.planes[scene->settings.plane_count++] =
+            (ScenePlane){random_point(&random, 1), -0.1};
         Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
         Box sampled = box_empty(), bounds = clipped_bounds(shape);
         for (int i = 0; i < 60000; i++) {

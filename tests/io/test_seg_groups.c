@@ -19,11 +19,13 @@ static const char *saved(const char *records)
 static void version_2_opens_for_ever(void **state)
 {
     Scene *scene = sample("version_2.seg");
-    assert_true(scene->z_up && scene->plane_count == 1 && scene->planes[0].normal.z == -2 && scene->group_count == 4);
+    assert_true(scene->settings.z_up && scene->settings.plane_count == 1 && scene->settings.planes[0].normal.z == -2 &&
+                scene->settings.group_count == 4);
     assert_string_equal(scene_group_name(scene, 1), "screw hole");
     assert_string_equal(scene_group_name(scene, 2), "a=b");
     assert_true(scene->groups[1].cut && scene_group_blend(scene, 1) == 0 && scene_group_blend(scene, 2) == 0.25);
-    assert_true(scene->groups[2].hidden && scene->groups[2].finish == FINISH_METAL && scene->nodes[4].data.group == 2);
+    assert_true(scene->groups[2].hidden && scene->groups[2].finish == FINISH_METAL &&
+                scene->nodes[4].data.style.group == 2);
     assert_true(scene_segment_radius(scene, 1, 1) == 0.2 && scene->segments[2].style.group == 2);
     assert_string_equal(
         serialize(scene, "a.seg"),

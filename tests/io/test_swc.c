@@ -194,7 +194,7 @@ static void the_format_says_which_edits_it_cannot_hold(void **state)
     assert_true(scene_format_holds(scene, FORMAT_SWC, &why));
     scene_move_node(scene, 0, (Vec3){1, 2, 3});
     add_segment(scene, 4, 5);
-    scene->blend = 1;
+    scene->settings.blend = 1;
     assert_false(scene_format_holds(scene, FORMAT_SWC, &why));
     assert_string_equal(why.text, "SWC cannot hold cycles, this three-point soma or the blend");
     scene_destroy(scene);

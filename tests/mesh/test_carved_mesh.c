@@ -83,7 +83,7 @@ static void cuts_and_planes_may_part_a_segment_and_take_its_nodes(void **state)
 {
     Scene *scene = rod();
     add_capsule(scene, CUT, (Vec3){0, -1, 0}, (Vec3){0, 1, 0}, 1.2);
-    scene->planes[scene->plane_count++] = (ScenePlane){{0, -5, 0}, -0.3};
+    scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{0, -5, 0}, -0.3};
     MeshFacts facts = facts_of(scene, (MeshOptions){0});
     assert_int_equal(facts.solids, 2);
     assert_near(facts.bounds.low.y, 0.3, 0.005);
@@ -119,7 +119,7 @@ static void a_scene_with_nothing_solid_is_refused(void **state)
 {
     Error error;
     Scene *scene = rod();
-    scene->planes[scene->plane_count++] = (ScenePlane){{0, 1, 0}, -2};
+    scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{0, 1, 0}, -2};
     assert_null(mesh_create(scene, (MeshOptions){0}, (Progress){0}, (Warnings){0}, &error));
     assert_contains(error.text, "leave nothing");
     scene->groups[1].hidden = true;

@@ -68,7 +68,7 @@ static Scene *capsule_scene(Capsule capsule)
 static Scene *polyline(const Vec3 *points, uint32_t count, double radius, double blend)
 {
     Scene *scene = scene_create();
-    scene->blend = blend;
+    scene->settings.blend = blend;
     for (uint32_t i = 0; i < count; i++)
         if (add_node(scene, points[i], radius) > 0)
             add_segment(scene, i - 1, i);
@@ -164,7 +164,7 @@ static void a_ring_has_one_hole(void **state)
 static Scene *lattice(uint32_t side, double radius, double blend)
 {
     Scene *scene = scene_create();
-    scene->blend = blend;
+    scene->settings.blend = blend;
     for (uint32_t node = 0; node < side * side * side; node++) {
         uint32_t at[3] = {node % side, node / side % side, node / side / side};
         add_node(scene, vec3_step((Vec3){-1, -1, -1}, (Vec3){at[0], at[1], at[2]}, 2.0 / (side - 1)), radius);
@@ -201,7 +201,7 @@ static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
     for (uint64_t seed = 0; seed < 30; seed++) {
         Random random = {seed};
         Scene *scene = scene_create();
-        scene->blend = seed % 2 ? random_between(&random, 0, 0.5) : 0;
+        scene->settings.blend = seed % 2 ? random_between(&random, 0, 0.5) : 0;
         Box nodes = box_empty();
         for (uint32_t node = 0; node < 20; node++) {
             Vec3 position = random_point(&random, 1);
@@ -234,7 +234,7 @@ static void a_blob_of_pure_blend_is_dropped(void **state)
 {
     // At this blend, the weights of six balls just add up to 1 in the space between them.
     Scene *scene = scene_create();
-    scene->blend = 2.1136;
+    scene->settings.blend = 2.1136;
     for (uint32_t i = 0; i < 6; i++) {
         double sign = i < 3 ? 1 : -1;
         add_node(scene, (Vec3){sign * (i % 3 == 0), sign * (i % 3 == 1), sign * (i % 3 == 2)}, 0.05);
@@ -245,11 +245,11 @@ static void a_blob_of_pure_blend_is_dropped(void **state)
 
 static void transform(Scene *scene, double scale, double offset)
 {
-    scene->blend *= scale;
+    scene->settings.blend *= scale;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         data.position = vec3_step((Vec3){offset, offset, offset}, data.position, scale);
-        data.radius *= scale;
+        data.style.radius *= scale;
         scene_set_node(scene, node, data);
     }
 }
@@ -416,7 +416,7 @@ static void progress_rises_and_can_cancel(void **state)
 static void every_failed_allocation_is_an_error(void **state)
 {
     Scene *scene = capsule_scene((Capsule){{0, 0, 0}, {3, 0, 0}, 1, 0});
-    scene->blend = 0.5;
+    scene->settings.blend = 0.5;
     for (long allowed = 0, left = -1; left < 0; allowed++) {
         Error error = {""};
         allocate_fail_after(allowed);

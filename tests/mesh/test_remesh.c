@@ -91,7 +91,7 @@ static void random_scenes_are_as_near_to_the_defined_field_as_reported(void **st
         Scene *scene = random_grouped_scene(&random, 10);
         for (uint32_t node = 0; node < scene->node_slots; node++) { // So that nothing is thickened.
             NodeData data = scene->nodes[node].data;
-            data.radius = max_of(data.radius, 0.02);
+            data.style.radius = max_of(data.style.radius, 0.02);
             scene_set_node(scene, node, data);
         }
         double scale = seed % 3 == 1 ? 1e-6 : 1;
@@ -234,7 +234,7 @@ static void a_scene_with_z_up_is_stood_without_turning(void **state)
     mesh_destroy(mesh_of(scene, (MeshOptions){.upright = true}, &facts));
     assert_true(facts.bounds.low.z == 0);
     assert_near(vec3_distance(facts.bounds.high, (Vec3){6, 7, 10}), 0, 0.02);
-    scene->z_up = false;
+    scene->settings.z_up = false;
     mesh_destroy(mesh_of(scene, (MeshOptions){.upright = true, .fit_mm = 100, .unsimplified = true}, &facts));
     assert_true(facts.bounds.low.z == 0);
     assert_near(vec3_distance(facts.bounds.high, (Vec3){10, 50, 20}), 0, 0.2);

@@ -65,15 +65,16 @@ static void gpu_draws_random_scenes_from_outside_and_within(void **state)
 // From afar a neuron's fillets are smaller than the tolerance, so look at them closely.
 static void assert_branch_points_agree(const char *name, Renderer *renderer, Scene *scene)
 {
-    scene->blend = 2 * scene_typical_radius(scene);
+    scene->settings.blend = 2 * scene_typical_radius(scene);
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     int seen = 0;
     for (const Node *node = scene->nodes + scene->node_slots; node-- > scene->nodes && seen < 3;) {
-        Vec3 eye = vec3_step(node->data.position, (Vec3){1, 2, 5}, scene->blend);
-        if (node->degree < 3 || node->data.radius < 0.2 * scene->blend || field_at(shape, eye) < scene->blend)
+        Vec3 eye = vec3_step(node->data.position, (Vec3){1, 2, 5}, scene->settings.blend);
+        if (node->degree < 3 || node->data.style.radius < 0.2 * scene->settings.blend ||
+            field_at(shape, eye) < scene->settings.blend)
             continue;
         RenderSettings settings = {{eye, node->data.position, .fov_degrees = 30}, .width = 100, .height = 100};
-        assert_within(name, renderer, shape, &settings, 0.02 * scene->blend);
+        assert_within(name, renderer, shape, &settings, 0.02 * scene->settings.blend);
         seen++;
     }
     assert_int_equal(seen, 3);
@@ -92,7 +93,7 @@ static void gpu_draws_real_neurons_sharp_and_blended(void **state)
         Scene *scene = scene_load(real_data_path(names[i]), (Warnings){0}, NULL).scene;
         assert_non_null(scene);
         assert_scene_agrees(names[i], renderer, scene, 800, 600);
-        scene->blend = scene_typical_radius(scene);
+        scene->settings.blend = scene_typical_radius(scene);
         assert_scene_agrees(names[i], renderer, scene, 800, 600);
         assert_branch_points_agree(names[i], renderer, scene);
         scene_destroy(scene);
@@ -132,16 +133,16 @@ static void assert_updates_match(RenderLimits limits, Scene *scene, int edits)
     Renderer *updated = renderer_create(RENDERER_GPU, limits, NULL),
              *fresh = renderer_create(RENDERER_GPU, limits, NULL);
     for (int i = 0; i < edits; i++) {
-        if (scene->group_count > 1 && i % 3 == 0) { // The last nodes are the fat ones that groups have.
-            uint32_t last = scene->node_slots - 1 - random_below(&random, scene->group_count - 1);
+        if (scene->settings.group_count > 1 && i % 3 == 0) { // The last nodes are the fat ones that groups have.
+            uint32_t last = scene->node_slots - 1 - random_below(&random, scene->settings.group_count - 1);
             scene_move_node(scene, last, random_point(&random, 0.6));
         }
-        for (uint32_t s = 0; scene->group_count > 1 && i % 5 == 4 && s < scene->segment_slots; s += 13)
+        for (uint32_t s = 0; scene->settings.group_count > 1 && i % 5 == 4 && s < scene->segment_slots; s += 13)
             if (scene->segments[s].alive) // Some cuts become solid, and the other way round.
-                scene_set_segment_style(scene, s,
-                                        (SegmentStyle){.group = (uint16_t)random_below(&random, scene->group_count)});
-        if (scene->plane_count > 0 && i % 7 == 6)
-            scene->planes[0].offset = random_between(&random, 0, 0.6);
+                scene_set_segment_style(
+                    scene, s, (SegmentStyle){.group = (uint16_t)random_below(&random, scene->settings.group_count)});
+        if (scene->settings.plane_count > 0 && i % 7 == 6)
+            scene->settings.planes[0].offset = random_between(&random, 0, 0.6);
         uint32_t node = random_below(&random, scene->node_slots), segment = random_below(&random, scene->segment_slots);
         if (i % 2)
             scene_move_node(scene, node, vec3_add(scene->nodes[node].data.position, random_point(&random, 0.3)));
@@ -194,12 +195,12 @@ static void what_cannot_be_drawn_is_refused(void **state)
     Random random = {1};
     Scene *scene = random_scene(&random, 3000, 0);
     assert_refused(RENDERER_PLAIN, (RenderLimits){0}, scene, "the plain renderer takes at most");
-    scene->blend = 5;
+    scene->settings.blend = 5;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     Error error;
     assert_false(blend_budget_check(shape, &error));
     assert_non_null(strstr(error.text, "too wide"));
-    scene->blend = blend_budget_limit(shape, NO_INDEX, 5);
+    scene->settings.blend = blend_budget_limit(shape, NO_INDEX, 5);
     assert_true(shape_update(shape, scene, NULL));
     assert_true(shape->swell > 0.1 && shape->swell < 1);
     assert_true(blend_budget_check(shape, NULL));

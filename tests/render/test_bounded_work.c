@@ -30,7 +30,7 @@ static Pass run_pass(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, 
 static void a_crowded_blend_goes_in_many_small_batches(void **state)
 {
     Scene *scene = scene_load(SOURCE_FOLDER "/assets/knot.seg", (Warnings){0}, NULL).scene;
-    scene->blend = 0.25;
+    scene->settings.blend = 0.25;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     for (int path = 0; path < PLAIN_PATHS; path++) {
         Marcher *marcher = calloc(1, sizeof *marcher);
@@ -49,7 +49,7 @@ static void a_crowded_blend_goes_in_many_small_batches(void **state)
 static void a_blend_that_holds_the_eye_is_little_work(void **state)
 {
     Scene *scene = scene_load(SOURCE_FOLDER "/tests/render/samples/dragon.seg", (Warnings){0}, NULL).scene;
-    scene->blend = 30;
+    scene->settings.blend = 30;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     for (int path = 0; path < PLAIN_PATHS; path++) {
         Marcher *marcher = calloc(1, sizeof *marcher);

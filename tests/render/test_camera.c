@@ -56,7 +56,7 @@ static void very_wide_blend_gets_only_the_room_that_it_fills(void **state)
 {
     for (int joined = 0; joined < 2; joined++) {
         Scene *scene = scene_create();
-        scene->blend = 1000;
+        scene->settings.blend = 1000;
         add_node(scene, (Vec3){0, 0, 0}, 1);
         add_node(scene, (Vec3){3, 0, 0}, 1);
         if (joined)

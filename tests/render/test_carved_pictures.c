@@ -26,7 +26,7 @@ static Scene *mixed_scene(uint64_t seed, uint32_t node_count)
 {
     Random random = {seed};
     Scene *scene = random_grouped_scene(&random, node_count);
-    scene->z_up = seed % 2;
+    scene->settings.z_up = seed % 2;
     transform_scene(scene, seed % 4 == 1 ? 1e-9 : 1, (Vec3){seed % 4 == 2 ? 3e7 : 0, 0, 0});
     return scene;
 }

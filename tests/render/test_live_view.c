@@ -55,7 +55,7 @@ static void view_refines_rests_and_wakes_without_compiling(void **state)
     compile_count = 0;
     refine_to_the_end(view, shape, &settings);
 
-    scene->blend = 0.02;
+    scene->settings.blend = 0.02;
     assert_true(shape_update(shape, scene, NULL));
     refine_to_the_end(view, shape, &settings);
     for (int i = 0; i < 1500; i++) // More than a uniform block holds.

@@ -179,7 +179,7 @@ static void groups_cuts_and_planes_are_the_same_in_both_languages(void **state)
     for (uint64_t seed = 0; seed < 4; seed++) {
         Random random = {seed};
         Scene *scene = random_grouped_scene(&random, 25);
-        scene->z_up = seed % 2;
+        scene->settings.z_up = seed % 2;
         transform_scene(scene, 1, (Vec3){seed == 2 ? 5000 : 0, 0, 0});
         check_against_the_field(scene);
     }
@@ -262,11 +262,11 @@ static Scene *row_of_spheres(int count)
         bool last = i == count - 1;
         uint32_t node = add_node(scene, (Vec3){last ? 0 : 2 + 0.002 * i, 0, 0}, last ? 1 : 0.1);
         NodeData data = scene->nodes[node].data;
-        data.has_color = true;
-        data.color = last ? 0x20d020 : 0xd02020;
+        data.style.has_color = true;
+        data.style.color = last ? 0x20d020 : 0xd02020;
         scene_set_node(scene, node, data);
     }
-    scene->blend = 0.05;
+    scene->settings.blend = 0.05;
     scene->viewpoint = (Viewpoint){.eye = {0, 1, 5}, .fov_degrees = 45};
     scene->has_viewpoint = true;
     return scene;

@@ -159,7 +159,7 @@ static void a_hidden_ground_leaves_the_backdrop_with_the_eye_on_a_grid_line(void
 static void empty_scene_shows_the_studio(void **state)
 {
     Scene *scene = scene_create();
-    scene->blend = 0.1;
+    scene->settings.blend = 0.1;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = look_at(scene, shape, 40, 30);
     Renderer *gpu = renderer_create(RENDERER_GPU, path, NULL);

@@ -60,7 +60,7 @@ static Shape *shape_of(Scene *scene)
 static Shape *one_capsule(Capsule capsule, double blend)
 {
     Scene *scene = scene_create();
-    scene->blend = blend;
+    scene->settings.blend = blend;
     uint32_t first = add_node(scene, capsule.a, capsule.ra);
     add_segment(scene, first, add_node(scene, capsule.b, capsule.rb));
     return shape_of(scene);
@@ -111,7 +111,7 @@ static void coincident_spheres_swell_as_the_formula_says(void **state)
     const int counts[] = {2, 27, FILLET_LISTED_PARTS, FILLET_LISTED_PARTS + 1, 1000};
     for (int i = 0; i < 5; i++) {
         Scene *scene = scene_create();
-        scene->blend = 0.5;
+        scene->settings.blend = 0.5;
         for (int n = 0; n < counts[i]; n++)
             add_node(scene, (Vec3){0, 0, 0}, 1);
         Shape *shape = shape_of(scene);
@@ -127,7 +127,7 @@ static void radius_zero_is_seen_only_as_a_hairline(void **state)
 {
     for (int blended = 0; blended < 2; blended++) {
         Scene *scene = scene_create();
-        scene->blend = blended;
+        scene->settings.blend = blended;
         for (uint32_t i = 0; i < 3; i++)
             add_node(scene, (Vec3){i - 1.0, 0, 0}, 0);
         add_segment(scene, 0, 1);
@@ -195,7 +195,7 @@ static void rays_find_the_first_root_in_random_scenes(void **state)
 static void rays_find_the_first_root_past_more_parts_than_are_listed(void **state)
 {
     Scene *scene = scene_create();
-    scene->blend = 0.05;
+    scene->settings.blend = 0.05;
     for (uint32_t i = 0; i < 4 * FILLET_LISTED_PARTS; i++) {
         add_node(scene, (Vec3){i / (2.0 * FILLET_LISTED_PARTS) - 1, 0, 0}, 0.01);
         if (i > 0)
@@ -214,7 +214,7 @@ static void rays_find_the_first_root_past_more_parts_than_are_listed(void **stat
 static void fillet_levels_off_under_a_huge_blend(void **state)
 {
     Scene *scene = scene_create();
-    scene->blend = 1e5;
+    scene->settings.blend = 1e5;
     uint32_t corner = add_node(scene, (Vec3){0, 0, 0}, 0.1);
     add_segment(scene, corner, add_node(scene, (Vec3){1, 0, 0}, 0.1));
     add_segment(scene, corner, add_node(scene, (Vec3){0, 1, 0}, 0.1));

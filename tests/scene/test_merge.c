@@ -69,7 +69,7 @@ static void ids_change_only_when_they_clash_however_large(void **state)
 static void a_file_is_never_carved_by_another_in_silence(void **state)
 {
     Scene *scene = merged(STICK, STICK HOLE, "b.seg");
-    assert_string_equal(scene_group_name(scene, scene->group_order[1]), "b/hole");
+    assert_string_equal(scene_group_name(scene, scene->settings.group_order[1]), "b/hole");
     assert_false(scene->groups[group_find(scene, "b/hole")].has_color);
     assert_true(defined_field(scene, (Vec3){2, 0, 0}) < 0);
     assert_string_equal(warned, "");

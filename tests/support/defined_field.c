@@ -22,9 +22,9 @@ static double group_field(const Scene *scene, uint32_t slot, Vec3 p)
     for (uint32_t n = 0; n < scene->node_slots; n++) {
         const Node *node = &scene->nodes[n];
         double from_node = vec3_distance(p, node->data.position), heaviest = 0;
-        if (node->alive && node->degree == 0 && node->data.group == slot) {
-            hard = fmin(hard, from_node - node->data.radius);
-            sum += weight(from_node - node->data.radius, k);
+        if (node->alive && node->degree == 0 && node->data.style.group == slot) {
+            hard = fmin(hard, from_node - node->data.style.radius);
+            sum += weight(from_node - node->data.style.radius, k);
         }
         for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, n)) {
             double end = weight(from_node - scene_segment_radius(scene, s, scene->segments[s].nodes[1] == n), k);
@@ -46,12 +46,12 @@ static double rounded_min(double a, double b, double s)
 double defined_field(const Scene *scene, Vec3 p)
 {
     double f = INFINITY;
-    for (uint32_t place = 0; place < scene->group_count; place++) {
-        const SceneGroup *group = &scene->groups[scene->group_order[place]];
-        double g = group->hidden ? INFINITY : group_field(scene, scene->group_order[place], p);
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
+        double g = group->hidden ? INFINITY : group_field(scene, scene->settings.group_order[place], p);
         f = group->cut ? -rounded_min(-f, g, group->soft) : rounded_min(f, g, group->soft);
     }
-    for (uint32_t i = 0; i < scene->plane_count; i++)
-        f = fmax(f, vec3_dot(vec3_normalize(scene->planes[i].normal), p) - scene->planes[i].offset);
+    for (uint32_t i = 0; i < scene->settings.plane_count; i++)
+        f = fmax(f, vec3_dot(vec3_normalize(scene->settings.planes[i].normal), p) - scene->settings.planes[i].offset);
     return f;
 }

@@ -22,28 +22,31 @@ Scene *random_grouped_scene(Random *random, uint32_t node_count)
     }
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
         SegmentStyle style = {{random_between(random, 0.02, 0.15), 0.08}, .has_radii = random_below(random, 4) == 0};
-        style.group = (uint16_t)(random_below(random, 2) * random_below(random, scene->group_count));
+        style.group = (uint16_t)(random_below(random, 2) * random_below(random, scene->settings.group_count));
         scene_set_segment_style(scene, s, style);
     }
-    for (uint32_t slot = 1; slot < scene->group_count; slot++) { // A fat sphere that is sure to meet something.
+    for (uint32_t slot = 1; slot < scene->settings.group_count;
+         slot++) { // A fat sphere that is sure to meet something.
         Vec3 near = scene->nodes[random_below(random, node_count)].data.position;
         uint32_t node = add_node(scene, vec3_add(near, random_point(random, 0.15)), random_between(random, 0.1, 0.3));
         NodeData data = scene->nodes[node].data;
-        data.group = (uint16_t)slot;
+        data.style.group = (uint16_t)slot;
         scene_set_node(scene, node, data);
     }
-    for (scene->plane_count = 0; scene->plane_count < 3 && random_below(random, 2); scene->plane_count++)
-        scene->planes[scene->plane_count] = (ScenePlane){random_point(random, 2), random_between(random, 0.3, 0.8)};
+    for (scene->settings.plane_count = 0; scene->settings.plane_count < 3 && random_below(random, 2);
+         scene->settings.plane_count++)
+        scene->settings.planes[scene->settings.plane_count] =
+            (ScenePlane){random_point(random, 2), random_between(random, 0.3, 0.8)};
     return scene;
 }
 
 void transform_scene(Scene *scene, double scale, Vec3 shift)
 {
-    scene->blend *= scale;
+    scene->settings.blend *= scale;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         data.position = vec3_step(shift, data.position, scale);
-        data.radius *= scale;
+        data.style.radius *= scale;
         scene_set_node(scene, node, data);
     }
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
@@ -56,6 +59,7 @@ void transform_scene(Scene *scene, double scale, Vec3 shift)
         group->blend *= scale;
         group->soft *= scale;
     }
-    for (ScenePlane *plane = scene->planes; plane < scene->planes + scene->plane_count; plane++)
+    for (ScenePlane *plane = scene->settings.planes; plane < scene->settings.planes + scene->settings.plane_count;
+         plane++)
         plane->offset = plane->offset * scale + vec3_dot(vec3_normalize(plane->normal), shift);
 }

@@ -103,10 +103,10 @@ Scene *hard_case_scene(const HardCase *hard_case, bool blended)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         data.position = vec3_step(offset, data.position, scale);
-        data.radius *= scale;
+        data.style.radius *= scale;
         scene_set_node(scene, node, data);
     }
-    scene->blend = blended ? hard_case->blend * scale : 0;
+    scene->settings.blend = blended ? hard_case->blend * scale : 0;
     scene->viewpoint = hard_case->viewpoint;
     scene->viewpoint.eye = vec3_step(offset, hard_case->viewpoint.eye, scale);
     scene->viewpoint.target = vec3_step(offset, hard_case->viewpoint.target, scale);

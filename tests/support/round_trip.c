@@ -17,9 +17,11 @@ static bool same_point(Vec3 a, Vec3 b)
 
 static bool same_node(const NodeData *a, const NodeData *b)
 {
-    return a->id == b->id && same_point(a->position, b->position) && a->radius == b->radius &&
-           a->has_color == b->has_color && a->color == b->color && a->has_type == b->has_type && a->type == b->type &&
-           a->soma_side == b->soma_side && a->is_root == b->is_root && a->pinned == b->pinned;
+    return a->id == b->id && same_point(a->position, b->position) && a->style.radius == b->style.radius &&
+           a->style.has_color == b->style.has_color && a->style.color == b->style.color &&
+           a->style.has_type == b->style.has_type && a->style.type == b->style.type &&
+           a->style.soma_side == b->style.soma_side && a->style.is_root == b->style.is_root &&
+           a->style.pinned == b->style.pinned;
 }
 
 static bool same_text(const Scene *a, uint32_t in_a, const Scene *b, uint32_t in_b)
@@ -56,8 +58,8 @@ static bool same_segment(const Scene *a, uint32_t in_a, const Scene *b, uint32_t
 static uint32_t next_member(const Scene *scene, bool of_nodes, uint32_t place, uint32_t start)
 {
     while (start < (of_nodes ? scene->node_slots : scene->segment_slots) &&
-           (of_nodes ? scene->nodes[start].data.group : scene->segments[start].style.group) !=
-               scene->group_order[place])
+           (of_nodes ? scene->nodes[start].data.style.group : scene->segments[start].style.group) !=
+               scene->settings.group_order[place])
         start++;
     return start;
 }
@@ -69,7 +71,7 @@ static bool same_members(const Scene *a, const Scene *b, bool of_nodes, uint32_t
              j = next_member(b, of_nodes, place, 0);
     for (; i < end && j < end; i = next_member(a, of_nodes, place, i + 1), j = next_member(b, of_nodes, place, j + 1))
         if (of_nodes ? !same_node(&a->nodes[i].data, &b->nodes[j].data) ||
-                           !same_text(a, a->nodes[i].data.keys, b, b->nodes[j].data.keys)
+                           !same_text(a, a->nodes[i].data.style.keys, b, b->nodes[j].data.style.keys)
                      : !same_segment(a, i, b, j))
             return false;
     return i == j;
@@ -78,27 +80,28 @@ static bool same_members(const Scene *a, const Scene *b, bool of_nodes, uint32_t
 const char *scene_difference(const Scene *a, const Scene *b)
 {
     if (a->node_slots != b->node_slots || a->segment_slots != b->segment_slots || a->note_count != b->note_count ||
-        a->group_count != b->group_count || a->plane_count != b->plane_count)
+        a->settings.group_count != b->settings.group_count || a->settings.plane_count != b->settings.plane_count)
         return "the counts differ";
-    for (uint32_t place = 0; place < a->group_count; place++) {
-        if (!same_group(a, a->group_order[place], b, b->group_order[place]))
+    for (uint32_t place = 0; place < a->settings.group_count; place++) {
+        if (!same_group(a, a->settings.group_order[place], b, b->settings.group_order[place]))
             return "a group differs";
         if (!same_members(a, b, true, place))
             return "a node differs";
         if (!same_members(a, b, false, place))
             return "a segment differs";
     }
-    for (uint32_t i = 0; i < a->plane_count; i++)
-        if (!same_point(a->planes[i].normal, b->planes[i].normal) || a->planes[i].offset != b->planes[i].offset)
+    for (uint32_t i = 0; i < a->settings.plane_count; i++)
+        if (!same_point(a->settings.planes[i].normal, b->settings.planes[i].normal) ||
+            a->settings.planes[i].offset != b->settings.planes[i].offset)
             return "a plane differs";
-    if (a->z_up != b->z_up)
+    if (a->settings.z_up != b->settings.z_up)
         return "the up axis differs";
     for (size_t i = 0; i < a->note_count; i++)
         if (!same_text(a, a->notes[i], b, b->notes[i]))
             return "a note differs";
     if (a->has_viewpoint != b->has_viewpoint || (a->has_viewpoint && !same_viewpoint(&a->viewpoint, &b->viewpoint)))
         return "the camera differs";
-    return a->blend == b->blend ? NULL : "the blend differs";
+    return a->settings.blend == b->settings.blend ? NULL : "the blend differs";
 }
 
 static uint64_t mix_in(uint64_t hash, double value)
@@ -117,7 +120,7 @@ static uint64_t hash_of_node(const Scene *scene, uint32_t node, double radius, D
     uint64_t hash = mix_in(mix_in(mix_in(0, data->position.x), data->position.y), data->position.z);
     hash = detail >= SEE_NODE_RADII ? mix_in(hash, radius) : hash;
     if (detail == SEE_EVERYTHING)
-        hash = mix_in(mix_in(mix_in(hash, data->color), data->type), scene->nodes[node].degree);
+        hash = mix_in(mix_in(mix_in(hash, data->style.color), data->style.type), scene->nodes[node].degree);
     return hash;
 }
 
@@ -125,9 +128,10 @@ static uint64_t hash_of_node(const Scene *scene, uint32_t node, double radius, D
 static uint64_t hash_of_end(const Scene *scene, uint32_t segment, int end, Detail detail)
 {
     uint32_t node = scene->segments[segment].nodes[end];
-    return hash_of_node(
-        scene, node,
-        detail == SEE_NODE_RADII ? scene->nodes[node].data.radius : scene_segment_radius(scene, segment, end), detail);
+    return hash_of_node(scene, node,
+                        detail == SEE_NODE_RADII ? scene->nodes[node].data.style.radius
+                                                 : scene_segment_radius(scene, segment, end),
+                        detail);
 }
 
 // The same for any order of the segments, and for either direction unless everything counts. A lone node counts as a
@@ -141,7 +145,7 @@ static uint64_t fingerprint(const Scene *scene, Detail detail)
                                      hash_of_end(scene, s, 1, detail));
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
-            sum += index_hash(0, 2 * hash_of_node(scene, node, scene->nodes[node].data.radius, detail));
+            sum += index_hash(0, 2 * hash_of_node(scene, node, scene->nodes[node].data.style.radius, detail));
     return sum;
 }
 
@@ -150,10 +154,10 @@ static uint64_t fingerprint(const Scene *scene, Detail detail)
 static bool has_its_beams(const Scene *scene, const Scene *copy)
 {
     uint32_t next = 0;
-    for (uint32_t place = 0; place < scene->group_count; place++) {
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
         for (uint32_t s = 0; s < scene->segment_slots; s++) {
             const Segment *segment = &scene->segments[s];
-            if (!segment->alive || segment->style.group != scene->group_order[place] ||
+            if (!segment->alive || segment->style.group != scene->settings.group_order[place] ||
                 vec3_distance(scene->nodes[segment->nodes[0]].data.position,
                               scene->nodes[segment->nodes[1]].data.position) == 0)
                 continue;

@@ -29,7 +29,7 @@ Vec3 random_point(Random *random, double extent)
 
 uint32_t add_node(Scene *scene, Vec3 position, double radius)
 {
-    NodeData data = {.position = position, .radius = radius};
+    NodeData data = {.position = position, .style.radius = radius};
     assert_true(scene_unused_id(scene, &data.id));
     uint32_t node = scene_add_node(scene, data, NULL);
     assert_int_not_equal(node, NO_INDEX);
@@ -46,7 +46,7 @@ uint32_t add_segment(Scene *scene, uint32_t parent, uint32_t child)
 Scene *random_scene(Random *random, uint32_t node_count, double blend)
 {
     Scene *scene = scene_create();
-    scene->blend = blend;
+    scene->settings.blend = blend;
     double step = 1.2 / cbrt(node_count);
     for (uint32_t node = 0; node < node_count; node++) {
         double radius = step * random_between(random, 0.04, 0.25);

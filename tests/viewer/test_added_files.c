@@ -105,7 +105,7 @@ static void an_added_file_is_never_saved_over_the_first_even_when_alone(void **s
 static void dropped_files_make_a_new_scene_that_belongs_to_none_of_them(void **state)
 {
     drop_both();
-    assert_int_equal(scene()->group_count, 2);
+    assert_int_equal(scene()->settings.group_count, 2);
     assert_string_equal(workspace->document.name.text, "left+right.seg");
     workspace_save(workspace);
     assert_int_equal(workspace->prompt, PROMPT_PATH);

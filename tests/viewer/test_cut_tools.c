@@ -94,22 +94,22 @@ static void a_plane_slides_with_its_handle_in_one_step(void **state)
     const Scene *scene = editor->session.scene;
     hands_key(editor, 'B', WITH_SHIFT);
     hands_key(editor, 'B', WITH_SHIFT);
-    assert_int_equal(scene->plane_count, 1);
-    double offset = scene->planes[0].offset;
+    assert_int_equal(scene->settings.plane_count, 1);
+    double offset = scene->settings.planes[0].offset;
     hands_click(editor, plane_handle());
     assert_int_equal(editor->session.history.step_count, 1);
 
     Vec3 handle = plane_tool_outline(&editor->session, &editor->view, 0).handle;
     hands_drag(editor, plane_handle(), pixel_of(editor, vec3_add(handle, (Vec3){0, 0.3, 0})));
-    assert_near(scene->planes[0].offset, offset - 0.3, 0.005);
+    assert_near(scene->settings.planes[0].offset, offset - 0.3, 0.005);
     assert_int_equal(editor->session.history.step_count, 2);
 
     hands_press(editor, plane_handle(), BUTTON_LEFT);
     hands_move(editor, pixel_plus(plane_handle(), 0, 40));
     hands_key(editor, KEY_ESCAPE, 0);
-    assert_near(scene->planes[0].offset, offset - 0.3, 0.005);
+    assert_near(scene->settings.planes[0].offset, offset - 0.3, 0.005);
     hands_key(editor, KEY_DELETE, 0);
-    assert_int_equal(scene->plane_count, 0);
+    assert_int_equal(scene->settings.plane_count, 0);
     assert_int_equal(scene->node_count, 5);
 }
 
@@ -135,8 +135,9 @@ static void showing_a_group_that_is_over_the_budget_is_refused(void **state)
     uint16_t crowd =
         (uint16_t)scene_add_group(scene, (SceneGroup){.has_blend = true, .blend = 100, .hidden = true}, NULL);
     for (int i = 0; i < 2500; i++)
-        scene_add_node(scene, (NodeData){.id = 10 + i, .position = {0.01 * i, 3, 0}, .radius = 0.01, .group = crowd},
-                       NULL);
+        scene_add_node(
+            scene, (NodeData){.id = 10 + i, .position = {0.01 * i, 3, 0}, .style.radius = 0.01, .style.group = crowd},
+            NULL);
     editor->session.group = crowd;
     hands_key(editor, 'H', WITH_SHIFT);
     assert_true(editor->notice.is_problem);

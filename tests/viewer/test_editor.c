@@ -43,7 +43,7 @@ static size_t selected_count(void)
 
 static double radius_of(int64_t id)
 {
-    return editor->session.scene->nodes[scene_node_with_id(editor->session.scene, id)].data.radius;
+    return editor->session.scene->nodes[scene_node_with_id(editor->session.scene, id)].data.style.radius;
 }
 
 static ContactKind only_contact(void)
@@ -377,9 +377,9 @@ static void typed_values_are_exact_and_a_slider_is_one_step(void **state)
     for (int i = 1; i <= 9; i++)
         property_set_blend(session, i / 10.0);
     editor_commit(editor, "Blend");
-    assert_near(session->scene->blend, 0.9, 0);
+    assert_near(session->scene->settings.blend, 0.9, 0);
     hands_key(editor, 'Z', WITH_CTRL);
-    assert_near(session->scene->blend, 0, 0);
+    assert_near(session->scene->settings.blend, 0, 0);
 
     SelectionSummary summary = {0};
     summary_update(&summary, session);

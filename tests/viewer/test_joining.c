@@ -106,7 +106,7 @@ static void a_repair_in_the_background_equals_a_direct_one_and_is_one_step(void 
         Random random = {seed};
         Scene *scene = seed % 2 ? random_grouped_scene(&random, 60) : grid_scene(&random, 30, true);
         for (uint32_t node = 0; seed % 4 == 0 && node < scene->node_slots; node += 2)
-            scene->nodes[node].data.has_type = true;
+            scene->nodes[node].data.style.has_type = true;
         Scene *direct = scene_copy(scene);
         const char *before = scene_outline(scene);
         History history = {.scene = direct};
@@ -122,7 +122,8 @@ static void a_repair_in_the_background_equals_a_direct_one_and_is_one_step(void 
             for (int end = 0; direct->segments[s].alive && end < 2; end++) {
                 const NodeData *a = &scene->nodes[scene->segments[own].nodes[end]].data,
                                *b = &direct->nodes[direct->segments[s].nodes[end]].data;
-                assert_true(vec3_equal(a->position, b->position) && a->color == b->color && a->has_type == b->has_type);
+                assert_true(vec3_equal(a->position, b->position) && a->style.color == b->style.color &&
+                            a->style.has_type == b->style.has_type);
                 assert_true(scene_segment_radius(scene, own, end) == scene_segment_radius(direct, s, end));
             }
         }

@@ -58,7 +58,7 @@ static void a_limb_swings_and_scales_about_its_joint(void **state)
     select_nodes(11);
     enter("S2");
     assert_at(12, -2, -3.5, 0);
-    assert_near(node(12).radius, 0.1, 0);
+    assert_near(node(12).style.radius, 0.1, 0);
     assert_int_equal(editor.session.history.done, 4);
 }
 
@@ -185,7 +185,7 @@ static void a_chain_stops_at_a_root_in_its_midst_and_that_is_saved(void **state)
     select_nodes(3);
     perform(ACTION_SET_ROOT);
     assert_string_equal(scene_outline(editor.session.scene), "2>1 3>2");
-    assert_false(node(3).is_root);
+    assert_false(node(3).style.is_root);
 }
 
 static void neighbours_follow_a_soft_selection(void **state)
@@ -202,8 +202,8 @@ static void neighbours_follow_a_soft_selection(void **state)
     assert_at(3, -1, 0, 0);
     select_nodes(2);
     enter("R0.8");
-    assert_near(node(2).radius, 0.8, 0);
-    assert_near(node(3).radius, 0.4, 1e-12);
+    assert_near(node(2).style.radius, 0.8, 0);
+    assert_near(node(3).style.radius, 0.4, 1e-12);
     assert_int_equal(editor.session.history.done, 2);
 }
 
@@ -221,7 +221,7 @@ static void numbers_are_typed_during_a_gesture(void **state)
     hands_key(&editor, KEY_BACKSPACE, 0);
     assert_string_equal(hints_of(&editor).headline, "Radius 0.4|");
     enter("");
-    assert_near(node(6).radius, 0.4, 0);
+    assert_near(node(6).style.radius, 0.4, 0);
     assert_int_equal(editor.session.history.done, 4);
 }
 
@@ -278,7 +278,7 @@ static void double_clicks_draw_a_chain(void **state)
     hands_double_click(&editor, at(1, 1));
     hands_wheel(&editor, -2);
     hands_click(&editor, at(2, 0));
-    assert_near(node(3).radius, node(2).radius / (1.15 * 1.15), 1e-12);
+    assert_near(node(3).style.radius, node(2).style.radius / (1.15 * 1.15), 1e-12);
     assert_string_equal(scene_outline(editor.session.scene), "1>2 2>3");
     assert_at(3, 2, 0, 0);
     assert_int_equal(editor.mode, MODE_IDLE);

@@ -26,7 +26,7 @@ static Pixel random_pixel(const Editor *editor, Random *random)
     Pixel pixel = {random_between(random, 0, WIDTH), random_between(random, 0, HEIGHT)}, aimed;
     if (scene->segment_slots == 0 || random_below(random, 4) == 0)
         return pixel;
-    if (scene->plane_count > 0 && random_below(random, 8) == 0 &&
+    if (scene->settings.plane_count > 0 && random_below(random, 8) == 0 &&
         viewport_project(&editor->view, plane_tool_outline(&editor->session, &editor->view, 0).handle, &aimed))
         return aimed;
     const uint32_t *ends = scene->segments[random_below(random, scene->segment_slots)].nodes;
@@ -81,7 +81,7 @@ static void random_setting(Editor *editor, Random *random)
 {
     EditSession *session = &editor->session;
     const Scene *scene = session->scene;
-    uint16_t slot = scene->group_order[random_below(random, scene->group_count)];
+    uint16_t slot = scene->settings.group_order[random_below(random, scene->settings.group_count)];
     SceneGroup settings = scene->groups[slot];
     settings.cut = random_below(random, 4) == 0;
     settings.hidden = false;
@@ -94,15 +94,15 @@ static void random_setting(Editor *editor, Random *random)
     else if (choice == 1)
         group_edit_rename(session, slot, random_below(random, 2) ? "main" : "a b#%");
     else if (choice == 2)
-        group_edit_move(session, slot, random_below(random, scene->group_count));
-    else if (choice == 3 && scene->group_count > 3)
+        group_edit_move(session, slot, random_below(random, scene->settings.group_count));
+    else if (choice == 3 && scene->settings.group_count > 3)
         group_edit_delete(session, slot);
     else if (choice == 4)
         group_edit_assign(session, slot);
-    else if (choice == 5 && scene->plane_count > 0)
+    else if (choice == 5 && scene->settings.plane_count > 0)
         plane_edit_face(session, 0, (Vec3){1, 0, 0});
-    else if (choice == 6 && scene->plane_count > 0)
-        plane_edit_remove(session, random_below(random, scene->plane_count));
+    else if (choice == 6 && scene->settings.plane_count > 0)
+        plane_edit_remove(session, random_below(random, scene->settings.plane_count));
     else
         group_edit_set(session, slot, settings);
     group_action_commit(editor, "Setting");
@@ -196,7 +196,7 @@ static void assert_sound(const EditSession *session, const char *text)
     Scene *read = scene_from_text("a.seg", text);
     assert_int_equal(read->node_count, session->scene->node_count);
     assert_int_equal(read->segment_count, session->scene->segment_count);
-    assert_int_equal(read->group_count, session->scene->group_count);
+    assert_int_equal(read->settings.group_count, session->scene->settings.group_count);
     assert_int_equal(read->segments_with_radii, session->scene->segments_with_radii);
     assert_int_not_equal(group_edit_place(session->scene, session->group), NO_INDEX);
     scene_destroy(read);

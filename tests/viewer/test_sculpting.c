@@ -40,7 +40,7 @@ static void smoothing_makes_four_nodes_flow(void **state)
         assert_true(scene_segment_radius(scene, s, 1) < scene_segment_radius(scene, s, 0));
         own += scene->segments[s].alive && scene->segments[s].style.has_radii;
     }
-    assert_true(own > 4 && node(9).has_color && node(9).color != 0xff0000);
+    assert_true(own > 4 && node(9).style.has_color && node(9).style.color != 0xff0000);
     assert_int_equal(editor.session.history.done, 2);
 }
 
@@ -54,7 +54,7 @@ static void relaxing_spaces_a_chain_evenly(void **state)
     assert_at(5, 4, 0, 0);
     for (int id = 2; id < 5; id++)
         assert_near(span(id, id + 1), span(1, 2), 1e-3);
-    assert_true(sharpest_turn_degrees() < 15 && node(4).radius < 0.2);
+    assert_true(sharpest_turn_degrees() < 15 && node(4).style.radius < 0.2);
 }
 
 static void dissolving_joins_the_neighbours(void **state)
@@ -96,7 +96,7 @@ static void an_arc_spans_two_nodes(void **state)
     assert_int_equal(editor.session.scene->segment_count, 8);
     assert_at(5, 2 - sqrt(0.5), sqrt(0.5), 0);
     assert_at(7, 2, 1, 0);
-    assert_near(node(7).radius, 0.2, 1e-12);
+    assert_near(node(7).style.radius, 0.2, 1e-12);
     assert_symmetric();
 }
 
@@ -130,7 +130,7 @@ static void a_node_is_placed_on_the_surface_and_slid_over_it(void **state)
     hands_move(&editor, at(1.1, 0));
     hands_click(&editor, at(1.2, 0));
     assert_near(vec3_distance(node(2).position, (Vec3){1.2, 0, 1.6}), 0, 1e-5);
-    assert_near(node(2).radius, 0.5, 0);
+    assert_near(node(2).style.radius, 0.5, 0);
     assert_symmetric();
     perform(ACTION_OVER_SURFACE);
     hands_move(&editor, at(1, 1));
@@ -151,7 +151,7 @@ static void symmetrizing_matches_what_is_there_and_adds_the_rest(void **state)
     assert_int_equal(editor.session.scene->node_count, 9);
     assert_at(1, 0, 0, 0);
     assert_at(4, -1, -1, 0);
-    assert_near(node(4).radius, 0.2, 0);
+    assert_near(node(4).style.radius, 0.2, 0);
     perform(ACTION_SYMMETRIZE);
     assert_int_equal(editor.session.history.done, 1);
     select_nodes(5);
@@ -190,7 +190,7 @@ static void a_copy_pastes_into_another_scene_with_its_groups(void **state)
     paste(text);
     assert_string_equal(scene_to_text(editor.session.scene), text);
     paste(text);
-    assert_int_equal(editor.session.scene->group_count, 2);
+    assert_int_equal(editor.session.scene->settings.group_count, 2);
     assert_true(span(1, 4) > 0 && editor.session.selection.nodes.count == 3);
     paste("Dear all, the tail is fine.");
     assert_true(editor.notice.is_problem);

@@ -53,24 +53,24 @@ static void extrude_from(int64_t id, Vec3 to)
 static void what_grows_from_the_soma_is_a_dendrite(void **state)
 {
     extrude_from(1, (Vec3){0, 5, 0});
-    assert_int_equal(node(9).type, 3);
-    assert_near(node(9).radius, 0.2, 0);
+    assert_int_equal(node(9).style.type, 3);
+    assert_near(node(9).style.radius, 0.2, 0);
     extrude_from(6, (Vec3){-11, 3, 0});
-    assert_int_equal(node(10).type, 2);
-    assert_near(node(10).radius, 0.15, 0);
+    assert_int_equal(node(10).style.type, 2);
+    assert_near(node(10).style.radius, 0.15, 0);
 }
 
 static void a_node_that_bridges_a_gap_takes_after_its_neighbour(void **state)
 {
     hands_double_click(editor, pixel_of(editor, (Vec3){-4, 1, 0}));
-    assert_true(node(9).has_type);
-    assert_int_equal(node(9).type, 2);
-    assert_near(node(9).radius, 0.15, 0);
+    assert_true(node(9).style.has_type);
+    assert_int_equal(node(9).style.type, 2);
+    assert_near(node(9).style.radius, 0.15, 0);
     tracing_set_type(&editor->session, 0);
     editor_commit(editor, "Type");
     hands_key(editor, 'C', 0);
     hands_click(editor, pixel_of_node(editor, 3));
-    assert_int_equal(node(9).type, 3);
+    assert_int_equal(node(9).style.type, 3);
 }
 
 static void a_limb_is_retyped_in_one_step(void **state)
@@ -79,9 +79,10 @@ static void a_limb_is_retyped_in_one_step(void **state)
     tracing_set_type(&editor->session, 4);
     editor_commit(editor, "Type");
     tracing_retype_limb(editor);
-    assert_true(node(4).type == 4 && node(5).type == 4 && node(2).type == 3 && node(3).type == 3);
+    assert_true(node(4).style.type == 4 && node(5).style.type == 4 && node(2).style.type == 3 &&
+                node(3).style.type == 3);
     hands_key(editor, 'Z', WITH_CTRL);
-    assert_true(node(4).type == 4 && node(5).type == 3);
+    assert_true(node(4).style.type == 4 && node(5).style.type == 3);
 }
 
 static void an_id_that_is_not_there_is_named(void **state)

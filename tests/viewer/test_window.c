@@ -81,8 +81,8 @@ static void numbers_are_typed_in_gestures_and_nodes_pass_through_the_clipboard(v
     save();
     assert_true(vec3_equal(saved_node(2).position, (Vec3){-1, 0.5, 1}));
     assert_true(vec3_equal(saved_node(3).position, (Vec3){-1, 3.5, 1}));
-    assert_near(saved_node(4).radius, 0.4, 0);
-    assert_true(saved_node(4).pinned);
+    assert_near(saved_node(4).style.radius, 0.4, 0);
+    assert_true(saved_node(4).style.pinned);
     driver_quit();
 }
 
@@ -99,7 +99,7 @@ static void keys_build_and_the_panel_takes_typed_values(void **state)
     xdotool("key Escape");
     wait_until(driver_title_is("bone.seg [*]"));
     save();
-    assert_near(saved_node(3).radius, 0.23, 1e-12);
+    assert_near(saved_node(3).style.radius, 0.23, 1e-12);
     assert_near(saved_node(3).position.z, 0.25, 0);
     assert_contains(scratch_read(path, NULL), "blend 0.1\n");
     driver_quit();
@@ -120,7 +120,7 @@ static void tab_moves_between_fields_and_elsewhere_hides_the_panel(void **state)
     wait_until(driver_title_is("bone.seg [*]"));
     save();
     assert_true(vec3_equal(saved_node(1).position, (Vec3){-2, 3, 4}));
-    assert_near(saved_node(1).radius, 0.5, 0);
+    assert_near(saved_node(1).style.radius, 0.5, 0);
     assert_true(driver_shows("Radius"));
     xdotool("key Tab");
     wait_until(!driver_shows("Radius"));
@@ -140,7 +140,7 @@ static void zeros_and_sums_go_into_the_fields_that_tab_reaches(void **state)
     wait_until(driver_title_is("bone.seg [*]"));
     save();
     assert_true(vec3_equal(saved_node(2).position, (Vec3){0, 10, 0}));
-    assert_near(saved_node(2).radius, 2.5, 0);
+    assert_near(saved_node(2).style.radius, 2.5, 0);
     driver_quit();
 }
 

@@ -134,7 +134,7 @@ static void a_lattice_or_a_drawing_is_saved_in_place_only_if_that_loses_nothing(
         workspace = open_file(ours);
         workspace_save(workspace);
         assert_int_equal(workspace->prompt, PROMPT_NONE);
-        workspace->editor.session.scene->blend = 1;
+        workspace->editor.session.scene->settings.blend = 1;
         workspace_save(workspace);
         assert_int_equal(workspace->prompt, PROMPT_SAVE_BESIDE);
         close_window(workspace);
@@ -338,7 +338,7 @@ static void an_unedited_scene_follows_its_file_and_keeps_the_view(void **state)
     watch(workspace);
     assert_int_equal(workspace->scenes_opened, 2);
     assert_near(edit_session_position(&workspace->editor.session, 1).x, 30, 0);
-    assert_near(workspace->editor.session.scene->blend, 0.25, 0);
+    assert_near(workspace->editor.session.scene->settings.blend, 0.25, 0);
     assert_true(vec3_equal(workspace->editor.view.viewpoint.eye, eye));
     assert_false(workspace_is_unsaved(workspace));
     close_window(workspace);

@@ -84,7 +84,7 @@ static void print_place(const Scene *scene, const ContactSite *place)
     }
     printf("%-7s  ", contact_kind_name(contact->kind));
     for (int side = 0; side < 2; side++) {
-        if (scene->group_count > 1)
+        if (scene->settings.group_count > 1)
             printf("%s ", group_at(scene, contact, side));
         printf("%" PRId64 "-%" PRId64 "%s", id_at(scene, contact, side, 0), id_at(scene, contact, side, 1),
                side == 0 ? " and " : "");
@@ -142,12 +142,13 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     ContactList contacts = {0};
     PairRules rules = contact_flags_rules(scene, values[TOLERANCE], values[CLEARANCE]);
     ContactSearch search = {rules, (size_t)values[LIMIT].number, .between = values[BETWEEN].given};
-    if (search.between && scene->group_count == 1)
+    if (search.between && scene->settings.group_count == 1)
         console_note("--between: there is only one group, so no contact is between two");
     bool ok = contact_flags_search(scene, search, &contacts, error);
     if (ok && values[JSON].given)
         print_json(scene, &contacts,
-                   search.between || scene->group_count > 1 || !group_is_plain(scene, scene->group_order[0]));
+                   search.between || scene->settings.group_count > 1 ||
+                       !group_is_plain(scene, scene->settings.group_order[0]));
     else if (ok)
         ok = print_report(scene, &contacts, rules, error);
     ExitStatus status = !ok ? STATUS_ERROR : contacts.count > 0 ? STATUS_CONTACTS : STATUS_OK;

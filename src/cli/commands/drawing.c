@@ -50,7 +50,7 @@ bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, 
     settings->height = size.height;
     if (!camera.given)
         settings->viewpoint = viewpoint_of_scene(drawing->scene, drawing->shape, (double)size.width / size.height);
-    settings->viewpoint.z_up = drawing->scene->z_up;
+    settings->viewpoint.z_up = drawing->scene->settings.z_up;
     return true;
 }
 

@@ -50,7 +50,7 @@ static bool summarize(const Scene *scene, Summary *summary)
         summary->tips += node->degree == 1;
         summary->branch_points += node->degree > 2;
         if (node->degree == 0)
-            take_radius(summary, node->data.radius);
+            take_radius(summary, node->data.style.radius);
     }
     return true;
 }
@@ -70,7 +70,7 @@ static void print_text(LoadedScene loaded, const Summary *summary)
         printf("radius         %.10g to %.10g\n", summary->least_radius, summary->greatest_radius);
     else if (scene->node_count > 0)
         printf("radius         none: drawn with %.3g; set it with --radius\n", scene_default_radius(scene));
-    printf("blend          %.10g\n", scene->blend);
+    printf("blend          %.10g\n", scene->settings.blend);
 }
 
 static void print_json(LoadedScene loaded, const Summary *summary)
@@ -83,7 +83,7 @@ static void print_json(LoadedScene loaded, const Summary *summary)
     printf(" \"total_length\": ");
     json_print_number(summary->length);
     printf(", \"blend\": ");
-    json_print_number(scene->blend);
+    json_print_number(scene->settings.blend);
     if (scene->node_count == 0) {
         printf(", \"radius\": null, \"bounds\": null");
         return;

@@ -44,17 +44,19 @@ static void print_group_text(const Scene *scene, uint32_t slot, GroupTotals tota
 
 void info_parts_print_text(const InfoParts *parts, const Scene *scene)
 {
-    if (scene->z_up)
+    if (scene->settings.z_up)
         printf("up             z\n");
     if (scene->segment_count > 0)
         printf("furthest node  %.10g from its root\n", parts->max_root_distance);
     for (size_t i = 0; i < parts->lengths.type_count; i++)
         printf("by type        %s: length %.10g\n", swc_type_name(parts->lengths.types[i].type).text,
                parts->lengths.types[i].length);
-    bool is_plain = scene->group_count == 1 && group_is_plain(scene, scene->group_order[0]);
-    for (uint32_t place = 0; !is_plain && place < scene->group_count; place++)
-        print_group_text(scene, scene->group_order[place], parts->lengths.groups[scene->group_order[place]]);
-    for (const ScenePlane *plane = scene->planes; plane < scene->planes + scene->plane_count; plane++)
+    bool is_plain = scene->settings.group_count == 1 && group_is_plain(scene, scene->settings.group_order[0]);
+    for (uint32_t place = 0; !is_plain && place < scene->settings.group_count; place++)
+        print_group_text(scene, scene->settings.group_order[place],
+                         parts->lengths.groups[scene->settings.group_order[place]]);
+    for (const ScenePlane *plane = scene->settings.planes; plane < scene->settings.planes + scene->settings.plane_count;
+         plane++)
         printf("plane          normal (%.10g, %.10g, %.10g), distance %.10g\n", plane->normal.x, plane->normal.y,
                plane->normal.z, plane->offset);
 }
@@ -85,7 +87,7 @@ static void print_group_json(const Scene *scene, uint32_t slot, GroupTotals tota
 
 void info_parts_print_json(const InfoParts *parts, const Scene *scene)
 {
-    printf(",\n \"up\": \"%c\"", scene->z_up ? 'z' : 'y');
+    printf(",\n \"up\": \"%c\"", scene->settings.z_up ? 'z' : 'y');
     print_json_field("max_root_distance", parts->max_root_distance);
     printf(",\n \"types\": [");
     for (size_t i = 0; i < parts->lengths.type_count; i++) {
@@ -95,15 +97,16 @@ void info_parts_print_json(const InfoParts *parts, const Scene *scene)
         printf("}");
     }
     printf("],\n \"groups\": [");
-    for (uint32_t place = 0; place < scene->group_count; place++) {
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
         printf(place > 0 ? ",\n  " : "\n  ");
-        print_group_json(scene, scene->group_order[place], parts->lengths.groups[scene->group_order[place]]);
+        print_group_json(scene, scene->settings.group_order[place],
+                         parts->lengths.groups[scene->settings.group_order[place]]);
     }
     printf("],\n \"planes\": [");
-    for (uint32_t i = 0; i < scene->plane_count; i++) {
+    for (uint32_t i = 0; i < scene->settings.plane_count; i++) {
         printf("%s\n  {\"normal\": ", i > 0 ? "," : "");
-        json_print_point(scene->planes[i].normal);
-        print_json_field("distance", scene->planes[i].offset);
+        json_print_point(scene->settings.planes[i].normal);
+        print_json_field("distance", scene->settings.planes[i].offset);
         printf("}");
     }
     printf("]");

@@ -11,8 +11,8 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
 {
     const uint32_t *ends = scene->segments[segment].nodes;
     const Node *a = &scene->nodes[ends[0]], *b = &scene->nodes[ends[1]];
-    bool folded = (a->data.soma_side && scene_is_folded(scene, ends[0])) ||
-                  (b->data.soma_side && scene_is_folded(scene, ends[1]));
+    bool folded = (a->data.style.soma_side && scene_is_folded(scene, ends[0])) ||
+                  (b->data.style.soma_side && scene_is_folded(scene, ends[1]));
     uint16_t group = scene->segments[segment].style.group;
     return (SegmentProxy){.capsule = {a->data.position, b->data.position, scene_segment_radius(scene, segment, 0),
                                       scene_segment_radius(scene, segment, 1)},

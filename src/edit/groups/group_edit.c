@@ -5,16 +5,16 @@
 
 uint32_t group_edit_place(const Scene *scene, uint32_t slot)
 {
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        if (scene->group_order[place] == slot)
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (scene->settings.group_order[place] == slot)
             return place;
     return NO_INDEX;
 }
 
 static bool name_is_taken(const Scene *scene, const char *name)
 {
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        if (strcmp(scene_group_name(scene, scene->group_order[place]), name) == 0)
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (strcmp(scene_group_name(scene, scene->settings.group_order[place]), name) == 0)
             return true;
     return false;
 }
@@ -53,7 +53,7 @@ static void release_members(EditSession *session, Members *members)
 
 static bool is_lone_member(const Scene *scene, uint32_t node, uint32_t slot)
 {
-    return scene->nodes[node].alive && scene->nodes[node].degree == 0 && scene->nodes[node].data.group == slot;
+    return scene->nodes[node].alive && scene->nodes[node].degree == 0 && scene->nodes[node].data.style.group == slot;
 }
 
 static bool is_member(const Scene *scene, uint32_t segment, uint32_t slot)
@@ -103,7 +103,7 @@ static void move_members(EditSession *session, const Members *members, uint16_t 
     for (size_t i = 0; i < members->lone_nodes.count; i++) {
         uint32_t node = members->lone_nodes.members[i];
         NodeData data = scene->nodes[node].data;
-        data.group = slot;
+        data.style.group = slot;
         if (history_keep_style(&session->history, node))
             scene_set_node(scene, node, data);
     }
@@ -166,10 +166,11 @@ void group_edit_from_selection(EditSession *session, NewGroupKind kind)
         settings.has_color = settings.has_color && !settings.cut;
     }
     // The first group stays, as it is the one that takes the scene's blend.
-    if (kind != NEW_GROUP_ALIKE && source != scene->group_order[0] && are_whole_group(scene, &members, source)) {
+    if (kind != NEW_GROUP_ALIKE && source != scene->settings.group_order[0] &&
+        are_whole_group(scene, &members, source)) {
         session->group = source;
         group_edit_set(session, source, settings);
-        group_edit_move(session, source, scene->group_count - 1);
+        group_edit_move(session, source, scene->settings.group_count - 1);
     } else {
         settings.keys = 0;
         group_edit_add(session, stems[kind], settings);
@@ -204,7 +205,7 @@ void group_edit_move(EditSession *session, uint32_t slot, uint32_t place)
 {
     if (!history_keep_settings(&session->history))
         return;
-    uint16_t *order = session->scene->group_order;
+    uint16_t *order = session->scene->settings.group_order;
     uint32_t at = group_edit_place(session->scene, slot);
     for (; at < place; at++)
         order[at] = order[at + 1];
@@ -222,9 +223,9 @@ void group_edit_delete(EditSession *session, uint32_t slot)
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (is_lone_member(scene, node, slot))
             history_remove_node(&session->history, node);
-    group_edit_move(session, slot, scene->group_count - 1);
-    if (!session->history.failed && scene->group_count > 1)
-        scene->group_count--;
+    group_edit_move(session, slot, scene->settings.group_count - 1);
+    if (!session->history.failed && scene->settings.group_count > 1)
+        scene->settings.group_count--;
     selection_clear(&session->selection);
 }
 

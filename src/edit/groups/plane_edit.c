@@ -6,13 +6,13 @@ static const double SHARE_OF_RADIUS = 0.3, LEAST_SHARE = 0.01, MOST_SHARE = 0.15
 
 static Vec3 down(const Scene *scene)
 {
-    return scene->z_up ? (Vec3){0, 0, -1} : (Vec3){0, -1, 0};
+    return scene->settings.z_up ? (Vec3){0, 0, -1} : (Vec3){0, -1, 0};
 }
 
 uint32_t plane_edit_find_base(const Scene *scene)
 {
-    for (uint32_t plane = 0; plane < scene->plane_count; plane++)
-        if (vec3_dot(vec3_normalize(scene->planes[plane].normal), down(scene)) > 1 - 1e-12)
+    for (uint32_t plane = 0; plane < scene->settings.plane_count; plane++)
+        if (vec3_dot(vec3_normalize(scene->settings.planes[plane].normal), down(scene)) > 1 - 1e-12)
             return plane;
     return NO_INDEX;
 }
@@ -43,10 +43,10 @@ bool plane_edit_add(EditSession *session, Vec3 normal)
 {
     Scene *scene = session->scene;
     double offset = offset_at_far_end(session->shape, normal);
-    if (isnan(offset) || scene->plane_count == SCENE_MAX_PLANES)
+    if (isnan(offset) || scene->settings.plane_count == SCENE_MAX_PLANES)
         return false;
     if (history_keep_settings(&session->history))
-        scene->planes[scene->plane_count++] = (ScenePlane){normal, offset};
+        scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){normal, offset};
     return true;
 }
 
@@ -59,13 +59,13 @@ void plane_edit_face(EditSession *session, uint32_t plane, Vec3 normal)
 {
     double offset = offset_at_far_end(session->shape, normal);
     if (history_keep_settings(&session->history))
-        session->scene->planes[plane] = (ScenePlane){normal, isnan(offset) ? 0 : offset};
+        session->scene->settings.planes[plane] = (ScenePlane){normal, isnan(offset) ? 0 : offset};
 }
 
 void plane_edit_set_offset(EditSession *session, uint32_t plane, double offset)
 {
     if (history_keep_settings(&session->history))
-        session->scene->planes[plane].offset = clamp(offset, -SCENE_MAX_VALUE, SCENE_MAX_VALUE);
+        session->scene->settings.planes[plane].offset = clamp(offset, -SCENE_MAX_VALUE, SCENE_MAX_VALUE);
 }
 
 void plane_edit_remove(EditSession *session, uint32_t plane)
@@ -73,12 +73,12 @@ void plane_edit_remove(EditSession *session, uint32_t plane)
     Scene *scene = session->scene;
     if (!history_keep_settings(&session->history))
         return;
-    for (scene->plane_count--; plane < scene->plane_count; plane++)
-        scene->planes[plane] = scene->planes[plane + 1];
+    for (scene->settings.plane_count--; plane < scene->settings.plane_count; plane++)
+        scene->settings.planes[plane] = scene->settings.planes[plane + 1];
 }
 
 void plane_edit_set_z_up(EditSession *session, bool z_up)
 {
     if (history_keep_settings(&session->history))
-        session->scene->z_up = z_up;
+        session->scene->settings.z_up = z_up;
 }

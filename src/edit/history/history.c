@@ -40,8 +40,9 @@ struct Change {
 
 static Style style_of(const NodeData *node)
 {
-    return (Style){node->radius,   node->color,     node->type,    node->group, node->has_color,
-                   node->has_type, node->soma_side, node->is_root, node->pinned};
+    return (Style){node->style.radius,    node->style.color,     node->style.type,
+                   node->style.group,     node->style.has_color, node->style.has_type,
+                   node->style.soma_side, node->style.is_root,   node->style.pinned};
 }
 
 static void swap_style(Scene *scene, Change *change)
@@ -49,15 +50,15 @@ static void swap_style(Scene *scene, Change *change)
     NodeData data = scene->nodes[change->index].data;
     Style other = change->style;
     change->style = style_of(&data);
-    data.radius = other.radius;
-    data.color = other.color;
-    data.type = other.type;
-    data.group = other.group;
-    data.has_color = other.has_color;
-    data.has_type = other.has_type;
-    data.soma_side = other.soma_side;
-    data.is_root = other.is_root;
-    data.pinned = other.pinned;
+    data.style.radius = other.radius;
+    data.style.color = other.color;
+    data.style.type = other.type;
+    data.style.group = other.group;
+    data.style.has_color = other.has_color;
+    data.style.has_type = other.has_type;
+    data.style.soma_side = other.soma_side;
+    data.style.is_root = other.is_root;
+    data.style.pinned = other.pinned;
     scene_set_node(scene, change->index, data);
 }
 
@@ -270,9 +271,9 @@ void history_remove_segment(History *history, uint32_t segment)
         return;
     for (int end = 0; end < 2; end++) {
         Node node = scene->nodes[removed->nodes[end]];
-        if (node.degree == 1 && node.data.group != removed->style.group &&
+        if (node.degree == 1 && node.data.style.group != removed->style.group &&
             history_keep_style(history, removed->nodes[end])) {
-            node.data.group = removed->style.group;
+            node.data.style.group = removed->style.group;
             scene_set_node(scene, removed->nodes[end], node.data);
         }
     }

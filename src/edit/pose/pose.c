@@ -107,7 +107,7 @@ static bool is_on_mirror(const EditSession *session, uint32_t node)
 static bool ends_chain(const EditSession *session, uint32_t node, bool central)
 {
     const NodeData *data = &session->scene->nodes[node].data;
-    return data->pinned || data->is_root || is_on_mirror(session, node) != central;
+    return data->style.pinned || data->style.is_root || is_on_mirror(session, node) != central;
 }
 
 // Climbs from `node` by way of its parent, and returns where that ends. `run` gets the nodes in between.
@@ -129,10 +129,11 @@ static uint32_t climb(const EditSession *session, uint32_t node, uint32_t parent
 static uint32_t socket_of(const EditSession *session, uint32_t base, const IndexSet *run)
 {
     const Node *fork = &session->scene->nodes[base];
-    if (fork->degree < 3 || fork->data.pinned)
+    if (fork->degree < 3 || fork->data.style.pinned)
         return base;
     for (size_t i = run->count; i-- > 0;) {
-        if (vec3_distance(edit_session_position(session, run->members[i]), fork->data.position) >= fork->data.radius)
+        if (vec3_distance(edit_session_position(session, run->members[i]), fork->data.position) >=
+            fork->data.style.radius)
             break;
         base = run->members[i];
     }
@@ -252,10 +253,10 @@ uint32_t pose_outer_end(const Scene *scene, uint32_t segment)
 static void set_marks(EditSession *session, uint32_t node, bool is_root, bool pinned)
 {
     NodeData data = session->scene->nodes[node].data;
-    if ((data.is_root == is_root && data.pinned == pinned) || !history_keep_style(&session->history, node))
+    if ((data.style.is_root == is_root && data.style.pinned == pinned) || !history_keep_style(&session->history, node))
         return;
-    data.is_root = is_root;
-    data.pinned = pinned;
+    data.style.is_root = is_root;
+    data.style.pinned = pinned;
     scene_set_node(session->scene, node, data);
 }
 
@@ -265,12 +266,12 @@ bool pose_toggle_pins(EditSession *session)
     const Node *nodes = session->scene->nodes;
     bool pinned = false;
     for (size_t i = 0; i < selected->count; i++)
-        pinned |= !nodes[selected->members[i]].data.pinned;
+        pinned |= !nodes[selected->members[i]].data.style.pinned;
     for (size_t i = 0; i < selected->count; i++) {
         uint32_t node = selected->members[i], twin = edit_session_twin(session, node);
-        set_marks(session, node, nodes[node].data.is_root, pinned);
+        set_marks(session, node, nodes[node].data.style.is_root, pinned);
         if (twin != NO_INDEX)
-            set_marks(session, twin, nodes[twin].data.is_root, pinned);
+            set_marks(session, twin, nodes[twin].data.style.is_root, pinned);
     }
     return pinned;
 }
@@ -279,15 +280,15 @@ void pose_set_root(EditSession *session, uint32_t node)
 {
     const Scene *scene = session->scene;
     uint32_t root = limb_root(scene, node);
-    for (; root != NO_INDEX && scene->nodes[root].data.is_root && !session->history.failed;
+    for (; root != NO_INDEX && scene->nodes[root].data.style.is_root && !session->history.failed;
          root = limb_root(scene, node))
-        set_marks(session, root, false, scene->nodes[root].data.pinned);
-    if (scene->nodes[node].data.has_type) {
+        set_marks(session, root, false, scene->nodes[root].data.style.pinned);
+    if (scene->nodes[node].data.style.has_type) {
         reroot_at(&session->history, node);
         root = limb_root(scene, node);
     }
     if (root == NO_INDEX)
         history_out_of_memory(&session->history);
-    if (root != node || !scene->nodes[node].data.has_type)
-        set_marks(session, node, true, scene->nodes[node].data.pinned);
+    if (root != node || !scene->nodes[node].data.style.has_type)
+        set_marks(session, node, true, scene->nodes[node].data.style.pinned);
 }

@@ -96,7 +96,7 @@ void skeleton_take_nearby(DragSet *drag_set, EditSession *session, double reach)
     for (size_t i = 0; i < drag_set->count; i++)
         offer(&search, (Arrival){0, drag_set->held[i].node, NO_INDEX});
     for (Arrival arrival; settle_next(&search, &arrival) && arrival.distance < reach;) {
-        if (!index_set_has(&drag_set->moving, arrival.node) && session->scene->nodes[arrival.node].data.pinned)
+        if (!index_set_has(&drag_set->moving, arrival.node) && session->scene->nodes[arrival.node].data.style.pinned)
             continue;
         size_t place = drag_set->count;
         drag_set_take(drag_set, session, arrival.node, edit_session_twin(session, arrival.node));

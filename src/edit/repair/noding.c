@@ -111,9 +111,10 @@ static NodeData node_at_crossing(const Scene *scene, const Contact *contact, Vec
         uint32_t segment = contact->segments[side];
         sides[side] = node_along_segment(scene, segment, gap_to_segment(scene, point, segment).at[0]);
     }
-    bool second = sides[1].radius != sides[0].radius
-                      ? sides[1].radius > sides[0].radius
-                      : sides[1].has_color + sides[1].has_type > sides[0].has_color + sides[0].has_type;
+    bool second =
+        sides[1].style.radius != sides[0].style.radius
+            ? sides[1].style.radius > sides[0].style.radius
+            : sides[1].style.has_color + sides[1].style.has_type > sides[0].style.has_color + sides[0].style.has_type;
     sides[second].position = point;
     return sides[second];
 }

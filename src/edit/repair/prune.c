@@ -29,17 +29,17 @@ static Twig pop_twig(Heap *heap, const Scene *scene)
 
 static bool is_soma(const Node *node)
 {
-    return node->data.soma_side || swc_is_soma(&node->data);
+    return node->data.style.soma_side || swc_is_soma(&node->data);
 }
 
 // Whether a node of one or two segments must stay: a soma or a root.
 static bool is_anchor(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    bool is_root = held->data.has_type;
+    bool is_root = held->data.style.has_type;
     for (uint32_t s = held->first_segment; is_root && s != NO_INDEX; s = scene_next_segment(scene, s, node))
         is_root = scene->segments[s].nodes[0] == node;
-    return is_root || held->data.is_root || is_soma(held);
+    return is_root || held->data.style.is_root || is_soma(held);
 }
 
 // Follows a twig on to its base. False if it proves too long, or to be no twig.

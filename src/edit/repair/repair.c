@@ -19,7 +19,7 @@ static const double GROWTH_PER_ROUND = 1.2;
 static bool is_tracing(const Scene *scene)
 {
     uint32_t node = 0;
-    while (node < scene->node_slots && !(scene->nodes[node].alive && scene->nodes[node].data.has_type))
+    while (node < scene->node_slots && !(scene->nodes[node].alive && scene->nodes[node].data.style.has_type))
         node++;
     return node < scene->node_slots;
 }

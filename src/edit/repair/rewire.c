@@ -111,7 +111,7 @@ static double radius_at_end(const Rewiring *rewiring, uint32_t segment, int end)
 {
     const Scene *scene = rewiring->history->scene;
     uint32_t node = scene->segments[segment].nodes[end], survivor = disjoint_sets_find(rewiring->into, node);
-    double own = scene_segment_radius(scene, segment, end), other = scene->nodes[survivor].data.radius;
+    double own = scene_segment_radius(scene, segment, end), other = scene->nodes[survivor].data.style.radius;
     return survivor != node && other > own && is_left_bare(rewiring, survivor) ? other : own;
 }
 
@@ -147,11 +147,11 @@ static void remove_welded(History *history, uint32_t node, uint32_t survivor)
 {
     const Scene *scene = history->scene;
     NodeData lost = scene->nodes[node].data, kept = scene->nodes[survivor].data;
-    if (lost.has_color > kept.has_color || lost.has_type > kept.has_type) {
-        kept.color = kept.has_color ? kept.color : lost.color;
-        kept.type = kept.has_type ? kept.type : lost.type;
-        kept.has_color |= lost.has_color;
-        kept.has_type |= lost.has_type;
+    if (lost.style.has_color > kept.style.has_color || lost.style.has_type > kept.style.has_type) {
+        kept.style.color = kept.style.has_color ? kept.style.color : lost.style.color;
+        kept.style.type = kept.style.has_type ? kept.style.type : lost.style.type;
+        kept.style.has_color |= lost.style.has_color;
+        kept.style.has_type |= lost.style.has_type;
         restyle(history, survivor, kept);
     }
     while (!history->failed && scene->nodes[node].degree > 0) // Only the sides of a soma are left.
@@ -186,7 +186,7 @@ static bool add_piece(History *history, Piece piece)
     if (twin != NO_INDEX)
         history_remove_segment(history, twin);
     for (int end = 0; end < 2; end++)
-        piece.style.has_radii |= differ(piece.style.radii[end], scene->nodes[piece.nodes[end]].data.radius);
+        piece.style.has_radii |= differ(piece.style.radii[end], scene->nodes[piece.nodes[end]].data.style.radius);
     history_add_segment(history, piece.nodes[0], piece.nodes[1], piece.keys,
                         piece.style.has_radii ? piece.style : (SegmentStyle){.group = piece.style.group});
     return twin == NO_INDEX;
@@ -197,8 +197,8 @@ static void keep_sphere(History *history, const Piece *piece)
 {
     Node node = history->scene->nodes[piece->nodes[0]];
     double radius = max_of(piece->style.radii[0], piece->style.radii[1]);
-    if (node.degree == 0 && radius > node.data.radius) {
-        node.data.radius = radius;
+    if (node.degree == 0 && radius > node.data.style.radius) {
+        node.data.style.radius = radius;
         restyle(history, piece->nodes[0], node.data);
     }
 }

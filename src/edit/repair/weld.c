@@ -12,8 +12,8 @@ static bool takes_part(const Scene *scene, uint32_t node)
     const Node *held = &scene->nodes[node];
     if (!held->alive || scene_is_folded(scene, node))
         return false;
-    if (held->degree == 0 || scene->group_count == 1)
-        return group_has_contacts(scene, held->degree == 0 ? held->data.group : scene->group_order[0]);
+    if (held->degree == 0 || scene->settings.group_count == 1)
+        return group_has_contacts(scene, held->degree == 0 ? held->data.style.group : scene->settings.group_order[0]);
     uint32_t s = held->first_segment;
     while (s != NO_INDEX && !group_has_contacts(scene, scene->segments[s].style.group))
         s = scene_next_segment(scene, s, node);
@@ -61,7 +61,7 @@ typedef struct {
 static Rank rank_of(const Scene *scene, uint32_t node)
 {
     const NodeData *data = &scene->nodes[node].data;
-    return (Rank){data->radius, scene->nodes[node].degree, node, swc_is_soma(data)};
+    return (Rank){data->style.radius, scene->nodes[node].degree, node, swc_is_soma(data)};
 }
 
 static int compare_ranks(const void *first, const void *second)

@@ -114,7 +114,7 @@ static void subdivide(EditSession *session, const Spline *spline, bool select)
         if (style.has_radii)
             style.radii[1] = clamp(mix(old.style.radii[0], old.style.radii[1], t) + swell, 0, SCENE_MAX_VALUE);
         else
-            data.radius = clamp(data.radius + swell, 0, SCENE_MAX_VALUE);
+            data.style.radius = clamp(data.style.radius + swell, 0, SCENE_MAX_VALUE);
         uint32_t node = history_add_node(&session->history, data);
         history_add_segment(&session->history, previous, node, old.keys, style);
         if (select && node != NO_INDEX)

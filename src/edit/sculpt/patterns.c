@@ -25,7 +25,7 @@ static void add_held(DragSet *drag_set, EditSession *session, NodeData data, boo
 
 void pattern_make_ring(DragSet *drag_set, EditSession *session, NodeData model, int count, bool closed)
 {
-    model.group = edit_session_group_for_new(session);
+    model.style.group = edit_session_group_for_new(session);
     for (int i = 0; i < count; i++)
         add_held(drag_set, session, model, session->mirror && model.position.x != 0);
     Segment link = {.style.group = session->group};

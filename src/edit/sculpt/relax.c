@@ -18,7 +18,7 @@ typedef struct {
 static bool neighbours_in_chain(const EditSession *session, uint32_t node, uint32_t *neighbours)
 {
     const Scene *scene = session->scene;
-    if (!index_set_has(&session->selection.nodes, node) || scene->nodes[node].data.pinned)
+    if (!index_set_has(&session->selection.nodes, node) || scene->nodes[node].data.style.pinned)
         return false;
     int count = 0;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {

@@ -116,15 +116,15 @@ static void pair_node(Pairing *pairing, uint32_t node)
     uint32_t twin = is_central(session, node) ? node : find_counterpart(pairing, node);
     data.position = twin == node ? (Vec3){0, data.position.y, data.position.z} : mirror_point(data.position);
     if (twin == NO_INDEX) {
-        data.group = edit_session_style_at(session, node).group;
-        data.is_root = data.soma_side = false;
+        data.style.group = edit_session_style_at(session, node).group;
+        data.style.is_root = data.style.soma_side = false;
         twin = history_add_node(&session->history, data);
     } else if (history_keep_style(&session->history, twin)) {
         NodeData other = session->scene->nodes[twin].data;
-        other.radius = data.radius;
-        other.color = data.color;
-        other.has_color = data.has_color;
-        other.pinned = data.pinned;
+        other.style.radius = data.style.radius;
+        other.style.color = data.style.color;
+        other.style.has_color = data.style.has_color;
+        other.style.pinned = data.style.pinned;
         scene_set_node(session->scene, twin, other);
         place_with_sides(session, twin, data.position);
     }

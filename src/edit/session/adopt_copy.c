@@ -6,8 +6,9 @@
 
 static bool same_style(const NodeData *a, const NodeData *b)
 {
-    return a->radius == b->radius && a->color == b->color && a->has_color == b->has_color && a->type == b->type &&
-           a->has_type == b->has_type && a->group == b->group;
+    return a->style.radius == b->style.radius && a->style.color == b->style.color &&
+           a->style.has_color == b->style.has_color && a->style.type == b->style.type &&
+           a->style.has_type == b->style.has_type && a->style.group == b->style.group;
 }
 
 static void follow_shared_slots(History *history, const Scene *copy, SlotCounts shared)

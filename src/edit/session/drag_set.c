@@ -108,7 +108,7 @@ void drag_set_place(DragSet *drag_set, EditSession *session, size_t i, Vec3 posi
 static void set_radius(Scene *scene, uint32_t node, double radius)
 {
     NodeData data = scene->nodes[node].data;
-    data.radius = radius;
+    data.style.radius = radius;
     scene_set_node(scene, node, data);
 }
 
@@ -159,8 +159,8 @@ void drag_set_resize(DragSet *drag_set, EditSession *session, size_t i, double r
 static void paint_node(Scene *scene, uint32_t node, uint32_t color)
 {
     NodeData data = scene->nodes[node].data;
-    data.color = color;
-    data.has_color = true;
+    data.style.color = color;
+    data.style.has_color = true;
     scene_set_node(scene, node, data);
 }
 

@@ -32,8 +32,11 @@ bool edit_session_start(EditSession *session, Scene *scene, Error *error)
         scene_destroy(scene);
         return false;
     }
-    *session = (EditSession){
-        .scene = scene, .shape = shape, .history = {.scene = scene}, .group = scene->group_order[0], .focus = NO_INDEX};
+    *session = (EditSession){.scene = scene,
+                             .shape = shape,
+                             .history = {.scene = scene},
+                             .group = scene->settings.group_order[0],
+                             .focus = NO_INDEX};
     follow_cut_parts(session, (JournalChanges){.everything = true});
     return true;
 }
@@ -65,10 +68,10 @@ bool edit_session_refresh(EditSession *session, Error *error)
 static void repair_active_group(EditSession *session)
 {
     const Scene *scene = session->scene;
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        if (scene->group_order[place] == session->group)
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (scene->settings.group_order[place] == session->group)
             return;
-    session->group = scene->group_order[0];
+    session->group = scene->settings.group_order[0];
 }
 
 // When what was selected is gone, goes back to where the user was before making it.
@@ -111,7 +114,7 @@ const char *edit_session_redo(EditSession *session)
 SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
 {
     const Scene *scene = session->scene;
-    SegmentStyle style = {.group = scene->nodes[node].data.group};
+    SegmentStyle style = {.group = scene->nodes[node].data.style.group};
     int best = -1;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         SegmentStyle own = scene->segments[s].style;
@@ -155,7 +158,7 @@ void edit_session_adopt_default_radius(EditSession *session)
         return;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
-        data.radius = min_of(session->shape->default_radius, SCENE_MAX_VALUE);
+        data.style.radius = min_of(session->shape->default_radius, SCENE_MAX_VALUE);
         if (scene->nodes[node].alive && history_keep_style(&session->history, node))
             scene_set_node(scene, node, data);
     }

@@ -31,8 +31,8 @@ static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
 {
     NodeData data = session->scene->nodes[model].data;
     data.position = position;
-    data.group = edit_session_style_at(session, model).group;
-    data.soma_side = data.is_root = data.pinned = false;
+    data.style.group = edit_session_style_at(session, model).group;
+    data.style.soma_side = data.style.is_root = data.style.pinned = false;
     return history_add_node(&session->history, data);
 }
 
@@ -56,7 +56,7 @@ static void remove_with_sides(EditSession *session, uint32_t node)
 
 void edit_add_node(EditSession *session, NodeData data)
 {
-    data.group = edit_session_group_for_new(session);
+    data.style.group = edit_session_group_for_new(session);
     select_only(session, history_add_node(&session->history, data));
     if (session->mirror && data.position.x != 0) {
         data.position = mirror_point(data.position);
@@ -102,8 +102,8 @@ static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *co
         if (mirrored && edit_session_twin(session, nodes->members[i]) == nodes->members[i])
             continue; // A copy on the mirror is shared by both sides.
         data.position = mirrored ? mirror_point(data.position) : data.position;
-        data.group = edit_session_style_at(session, nodes->members[i]).group;
-        data.is_root = false;
+        data.style.group = edit_session_style_at(session, nodes->members[i]).group;
+        data.style.is_root = false;
         copy_of[nodes->members[i]] = history_add_node(&session->history, data);
     }
     for (size_t i = 0; i < nodes->count; i++) {

@@ -54,13 +54,13 @@ static bool keep_used_groups(const Scene *scene, Scene *excerpt)
     for (uint32_t s = 0; ok && s < excerpt->segment_slots; s++)
         used[excerpt->segments[s].style.group] = true;
     for (uint32_t node = 0; ok && node < excerpt->node_slots; node++)
-        used[excerpt->nodes[node].data.group] |= excerpt->nodes[node].degree == 0;
-    excerpt->group_count = 0;
-    for (uint32_t place = 0; ok && place < scene->group_count; place++) {
-        uint16_t slot = scene->group_order[place];
+        used[excerpt->nodes[node].data.style.group] |= excerpt->nodes[node].degree == 0;
+    excerpt->settings.group_count = 0;
+    for (uint32_t place = 0; ok && place < scene->settings.group_count; place++) {
+        uint16_t slot = scene->settings.group_order[place];
         if (!used[slot])
             continue;
-        excerpt->group_order[excerpt->group_count++] = slot;
+        excerpt->settings.group_order[excerpt->settings.group_count++] = slot;
         excerpt->groups[slot] = scene->groups[slot];
         ok = carry_text(excerpt, scene, &excerpt->groups[slot].name) &&
              carry_text(excerpt, scene, &excerpt->groups[slot].keys);
@@ -79,13 +79,13 @@ Scene *excerpt_take(const EditSession *session)
     if (ok) {
         memset(excerpt->groups, 0, scene->group_slots * sizeof *excerpt->groups);
         excerpt->group_slots = scene->group_slots;
-        excerpt->blend = scene->blend;
-        excerpt->z_up = scene->z_up;
+        excerpt->settings.blend = scene->settings.blend;
+        excerpt->settings.z_up = scene->settings.z_up;
     }
     for (size_t i = 0; ok && i < nodes.count; i++) {
         NodeData data = scene->nodes[nodes.nodes[i]].data;
-        data.group = edit_session_style_at(session, nodes.nodes[i]).group;
-        ok = carry_text(excerpt, scene, &data.keys) && scene_add_node(excerpt, data, NULL) != NO_INDEX;
+        data.style.group = edit_session_style_at(session, nodes.nodes[i]).group;
+        ok = carry_text(excerpt, scene, &data.style.keys) && scene_add_node(excerpt, data, NULL) != NO_INDEX;
     }
     for (uint32_t i = 0; ok && i < nodes.count; i++)
         ok = take_segments_from(session, &nodes, i, excerpt);
@@ -109,7 +109,7 @@ static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t
     if (namesake != NO_INDEX && session->scene->groups[namesake].cut == group.cut)
         return (uint16_t)namesake;
     group.blend = scene_group_blend(excerpt, slot);
-    group.has_blend |= group.blend != session->scene->blend;
+    group.has_blend |= group.blend != session->scene->settings.blend;
     carry_or_fail(session, excerpt, &group.keys);
     group_edit_add(session, scene_group_name(excerpt, slot), group);
     return session->group;
@@ -134,9 +134,9 @@ static void insert(EditSession *session, const Insertion *insertion, bool mirror
         if (mirrored && data.position.x == 0)
             continue;
         data.position = mirrored ? mirror_point(data.position) : data.position;
-        data.group = insertion->group_of[data.group];
-        data.radius += insertion->default_radius;
-        carry_or_fail(session, excerpt, &data.keys);
+        data.style.group = insertion->group_of[data.style.group];
+        data.style.radius += insertion->default_radius;
+        carry_or_fail(session, excerpt, &data.style.keys);
         node_of[node] = history_add_node(&session->history, data);
     }
     for (uint32_t s = 0; s < excerpt->segment_slots && !session->history.failed; s++) {
@@ -162,8 +162,9 @@ void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 shift)
         else if (scene_has_radii(scene))
             insertion.default_radius = scene_typical_radius(scene);
         if (scene->node_count == 0 && history_keep_settings(&session->history))
-            scene->blend = excerpt->blend;
-        for (const uint16_t *slot = excerpt->group_order; slot < excerpt->group_order + excerpt->group_count; slot++)
+            scene->settings.blend = excerpt->settings.blend;
+        for (const uint16_t *slot = excerpt->settings.group_order;
+             slot < excerpt->settings.group_order + excerpt->settings.group_count; slot++)
             insertion.group_of[*slot] = adopt_group(session, excerpt, *slot);
         insert(session, &insertion, false);
         selection_clear(&session->selection);

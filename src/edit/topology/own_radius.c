@@ -22,7 +22,7 @@ OwnRadiusState own_radius_state(const EditSession *session)
 static void set_node_radius(EditSession *session, uint32_t node, double radius)
 {
     NodeData data = session->scene->nodes[node].data;
-    data.radius = radius;
+    data.style.radius = radius;
     if (history_keep_style(&session->history, node))
         scene_set_node(session->scene, node, data);
 }
@@ -43,7 +43,7 @@ void own_radius_set(EditSession *session, bool own)
             double radius = scene_segment_radius(scene, segment, end);
             if (own)
                 style.radii[end] = radius;
-            else if (scene->nodes[old.nodes[end]].data.radius == 0) // The segment would vanish there.
+            else if (scene->nodes[old.nodes[end]].data.style.radius == 0) // The segment would vanish there.
                 set_node_radius(session, old.nodes[end], radius);
         }
         if (history_keep_segment_style(&session->history, segment))

@@ -77,7 +77,7 @@ void reroot_rehang(History *history, uint32_t orphan)
 {
     const Scene *scene = history->scene;
     // Only in a tracing do parents mean anything. A truss has nodes with several, and is best left as it is.
-    if (!scene->nodes[orphan].data.has_type || segment_from_parent(scene, orphan, NO_INDEX) != NO_INDEX)
+    if (!scene->nodes[orphan].data.style.has_type || segment_from_parent(scene, orphan, NO_INDEX) != NO_INDEX)
         return;
     IndexSet below = {0};
     uint32_t attachment = find_other_attachment(scene, orphan, &below);
@@ -126,14 +126,14 @@ static void hang_piece_from(History *history, uint32_t root, IndexSet *reached, 
 
 static bool is_typed_root(const Scene *scene, uint32_t node)
 {
-    return scene->nodes[node].alive && scene->nodes[node].data.has_type &&
+    return scene->nodes[node].alive && scene->nodes[node].data.style.has_type &&
            segment_from_parent(scene, node, NO_INDEX) == NO_INDEX;
 }
 
 void reroot_find_somata(const Scene *scene, IndexSet *somata)
 {
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].data.type == SWC_SOMA && is_typed_root(scene, node))
+        if (scene->nodes[node].data.style.type == SWC_SOMA && is_typed_root(scene, node))
             index_set_add(somata, node);
 }
 

@@ -9,16 +9,16 @@ static const double STEM_SHARE = 0.25; // of a soma's radius, at most
 
 static int32_t type_beside(const NodeData *model)
 {
-    return swc_is_soma(model) ? SWC_BASAL_DENDRITE : model->type;
+    return swc_is_soma(model) ? SWC_BASAL_DENDRITE : model->style.type;
 }
 
 // The mean of the stems that a soma has already.
 static double stem_radius(const Scene *scene, uint32_t soma)
 {
-    double sum = 0, count = 0, most = STEM_SHARE * scene->nodes[soma].data.radius;
+    double sum = 0, count = 0, most = STEM_SHARE * scene->nodes[soma].data.style.radius;
     for (uint32_t s = scene->nodes[soma].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, soma)) {
         const NodeData *stem = &scene->nodes[scene_other_end(scene, s, soma)].data;
-        sum += swc_is_soma(stem) ? 0 : stem->radius;
+        sum += swc_is_soma(stem) ? 0 : stem->style.radius;
         count += !swc_is_soma(stem);
     }
     return sum > 0 ? min_of(sum / count, most) : most;
@@ -27,21 +27,21 @@ static double stem_radius(const Scene *scene, uint32_t soma)
 void tracing_take_after(const Scene *scene, uint32_t model, NodeData *data)
 {
     const NodeData *like = &scene->nodes[model].data;
-    if (!like->has_type)
+    if (!like->style.has_type)
         return;
-    data->has_type = true;
-    data->type = type_beside(like);
-    data->radius = swc_is_soma(like) ? stem_radius(scene, model) : like->radius;
+    data->style.has_type = true;
+    data->style.type = type_beside(like);
+    data->style.radius = swc_is_soma(like) ? stem_radius(scene, model) : like->style.radius;
 }
 
 // True if that changed it.
 static bool set_type(History *history, uint32_t node, int32_t type)
 {
     NodeData data = history->scene->nodes[node].data;
-    if ((data.has_type && data.type == type) || !history_keep_style(history, node))
+    if ((data.style.has_type && data.style.type == type) || !history_keep_style(history, node))
         return false;
-    data.type = type;
-    data.has_type = true;
+    data.style.type = type;
+    data.style.has_type = true;
     scene_set_node(history->scene, node, data);
     return true;
 }
@@ -51,7 +51,8 @@ void tracing_type_lone_end(History *history, uint32_t a, uint32_t b)
     const Node *nodes = history->scene->nodes;
     for (int end = 0; end < 2; end++) {
         uint32_t node = end ? b : a, other = end ? a : b;
-        if (nodes[node].degree == 0 && swc_type_of(&nodes[node].data) == SWC_UNDEFINED && nodes[other].data.has_type)
+        if (nodes[node].degree == 0 && swc_type_of(&nodes[node].data) == SWC_UNDEFINED &&
+            nodes[other].data.style.has_type)
             set_type(history, node, type_beside(&nodes[other].data));
     }
 }
@@ -88,7 +89,7 @@ void tracing_join(EditSession *session, PieceGap gap)
 {
     uint32_t parent = gap.other_leads ? gap.other : gap.node, child = gap.other_leads ? gap.node : gap.other;
     tracing_type_lone_end(&session->history, parent, child);
-    if (session->scene->nodes[child].data.has_type)
+    if (session->scene->nodes[child].data.style.has_type)
         reroot_at(&session->history, child);
     history_add_segment(&session->history, parent, child, 0, edit_session_style_at(session, child));
 }

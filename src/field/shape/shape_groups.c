@@ -7,7 +7,7 @@
 
 static ShapeGroup group_from_scene(const Scene *scene, uint32_t place)
 {
-    uint32_t slot = scene->group_order[place];
+    uint32_t slot = scene->settings.group_order[place];
     const SceneGroup *group = &scene->groups[slot];
     return (ShapeGroup){.blend = scene_group_blend(scene, slot),
                         .soft = place > 0 && !group->hidden ? group->soft : 0,
@@ -43,13 +43,13 @@ static void find_reaches(Shape *shape)
 
 bool shape_follow_groups(Shape *shape, const Scene *scene, bool *stale_parts)
 {
-    if (!ARRAY_RESERVE(shape->groups, shape->group_capacity, scene->group_count) ||
+    if (!ARRAY_RESERVE(shape->groups, shape->group_capacity, scene->settings.group_count) ||
         !ARRAY_RESERVE(shape->group_of_slot, shape->slot_capacity, scene->group_slots))
         return false;
     memset(shape->group_of_slot, 0, scene->group_slots * sizeof *shape->group_of_slot);
-    bool changed = scene->group_count != shape->group_count;
-    *stale_parts = scene->group_count < shape->group_count;
-    for (uint32_t place = 0; place < scene->group_count; place++) {
+    bool changed = scene->settings.group_count != shape->group_count;
+    *stale_parts = scene->settings.group_count < shape->group_count;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
         ShapeGroup group = group_from_scene(scene, place), *old = &shape->groups[place];
         if (place < shape->group_count) {
             changed = changed || group.blend != old->blend || group.soft != old->soft;
@@ -59,7 +59,7 @@ bool shape_follow_groups(Shape *shape, const Scene *scene, bool *stale_parts)
         *old = group;
         shape->group_of_slot[group.slot] = (uint16_t)place;
     }
-    shape->group_count = scene->group_count;
+    shape->group_count = scene->settings.group_count;
     shape->group_revision += changed;
     find_reaches(shape);
     return true;
@@ -67,13 +67,13 @@ bool shape_follow_groups(Shape *shape, const Scene *scene, bool *stale_parts)
 
 void shape_follow_planes(Shape *shape, const Scene *scene)
 {
-    bool changed = scene->plane_count != shape->plane_count;
-    for (uint32_t i = 0; i < scene->plane_count; i++) {
-        ScenePlane plane = plane_normalized(scene->planes[i]), *old = &shape->planes[i];
+    bool changed = scene->settings.plane_count != shape->plane_count;
+    for (uint32_t i = 0; i < scene->settings.plane_count; i++) {
+        ScenePlane plane = plane_normalized(scene->settings.planes[i]), *old = &shape->planes[i];
         changed = changed || !vec3_equal(plane.normal, old->normal) || plane.offset != old->offset;
         *old = plane;
     }
-    shape->plane_count = scene->plane_count;
+    shape->plane_count = scene->settings.plane_count;
     shape->plane_revision += changed;
 }
 

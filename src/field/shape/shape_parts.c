@@ -26,7 +26,7 @@ static double drawn_radius(const Shape *shape, double radius)
 
 double shape_node_radius(const Shape *shape, const NodeData *node)
 {
-    return drawn_radius(shape, node->radius);
+    return drawn_radius(shape, node->style.radius);
 }
 
 // The thickest ends among one group's segments at a node.
@@ -67,7 +67,7 @@ static double share_at(Builder *builder, uint32_t segment, int end)
 {
     const Scene *scene = builder->scene;
     const Segment *held = &scene->segments[segment];
-    if (!held->alive || (scene->group_count == 1 && scene->segments_with_radii == 0))
+    if (!held->alive || (scene->settings.group_count == 1 && scene->segments_with_radii == 0))
         return blend_share(scene->nodes[held->nodes[end]].degree);
     Joint joint = joint_at(builder, held->nodes[end], held->style.group);
     bool thickest = drawn_radius(builder->shape, scene_segment_radius(scene, segment, end)) == joint.radius;
@@ -81,7 +81,7 @@ static uint32_t color_in(const Shape *shape, const Scene *scene, uint16_t place,
     ShapeColors colors = shape->options.colors;
     if (colors.color_of)
         return group->cut ? NO_COLOR : colors.color_of(colors.context, scene, node, segment);
-    return !data->has_color && (group->cut || group->color != NO_COLOR) ? group->color : color_of_node(data);
+    return !data->style.has_color && (group->cut || group->color != NO_COLOR) ? group->color : color_of_node(data);
 }
 
 static Part part_of_segment(Builder *builder, uint32_t segment)
@@ -113,7 +113,7 @@ static Part part_of_node(const Shape *shape, const Scene *scene, uint32_t node)
 {
     const NodeData *data = &scene->nodes[node].data;
     double radius = shape_node_radius(shape, data);
-    uint16_t place = shape->group_of_slot[data->group];
+    uint16_t place = shape->group_of_slot[data->style.group];
     uint32_t color = color_in(shape, scene, place, node, NO_INDEX);
     return (Part){.capsule = {data->position, data->position, radius, radius},
                   .colors = {color, color},

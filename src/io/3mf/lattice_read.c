@@ -121,8 +121,9 @@ static bool place_object(void *context, uint32_t index, const Affine *transform,
     for (int balls = 0; balls < 2; balls++) {
         for (const LatticeVertex *vertex = vertices; vertex < vertices + object->vertex_count; vertex++) {
             double radius = balls ? vertex->ball : vertex->radius;
-            NodeData node = {
-                .position = affine_point(transform, vertex->position), .radius = scale * radius, .group = group};
+            NodeData node = {.position = affine_point(transform, vertex->position),
+                             .style.radius = scale * radius,
+                             .style.group = group};
             if (radius > 0 && !members_add_node(reader, node))
                 return false;
         }
@@ -188,7 +189,7 @@ static bool read_package(LatticeReader *lattice)
         return reader_fail(reader, "the build places no beam lattice, which is all that is read of 3MF; a mesh of "
                                    "triangles opens as a wireframe if it is exported as OBJ");
     members_settle_radii(reader->scene);
-    reader->scene->z_up = true;
+    reader->scene->settings.z_up = true;
     warn_of_what_is_not_applied(lattice);
     return true;
 }

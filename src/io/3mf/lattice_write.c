@@ -43,7 +43,7 @@ static Vec3 position_of(const LatticeWriter *lattice, uint32_t node)
 // Some programs read coordinates as floats, so the ends must differ even then.
 static double stub_length(const LatticeWriter *lattice, uint32_t node)
 {
-    return max_of(positive(lattice, lattice->scene->nodes[node].data.radius) / 1024,
+    return max_of(positive(lattice, lattice->scene->nodes[node].data.style.radius) / 1024,
                   fabs(position_of(lattice, node).z) / (1 << 20));
 }
 
@@ -75,7 +75,7 @@ static bool sort_into_objects(LatticeWriter *lattice)
         const Node *held = &scene->nodes[node];
         if (!held->alive || lattice->numbers[node])
             continue;
-        uint16_t group = held->degree > 0 ? scene->segments[held->first_segment].style.group : held->data.group;
+        uint16_t group = held->degree > 0 ? scene->segments[held->first_segment].style.group : held->data.style.group;
         ok = u32_list_append(&lattice->objects[group].lone_nodes, &node, 1);
     }
     return ok;
@@ -84,7 +84,8 @@ static bool sort_into_objects(LatticeWriter *lattice)
 static bool shows_over(const Scene *scene, uint32_t lone, uint32_t joint)
 {
     for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint))
-        if (scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint) >= scene->nodes[lone].data.radius)
+        if (scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint) >=
+            scene->nodes[lone].data.style.radius)
             return false;
     return true;
 }
@@ -111,7 +112,7 @@ static bool sort_lone_nodes(LatticeWriter *lattice, Object *object)
         double length = stub_length(lattice, node);
         object->shortest =
             object->segments.count + object->stubs.count == 0 ? length : min_of(object->shortest, length);
-        lattice->lost |= LOSS_FREE_SPHERES | (scene->nodes[node].data.radius == 0 ? LOSS_ZERO_RADII : 0U);
+        lattice->lost |= LOSS_FREE_SPHERES | (scene->nodes[node].data.style.radius == 0 ? LOSS_ZERO_RADII : 0U);
         ok = u32_list_append(&object->stubs, &node, 1);
     }
     index_table_release(&joints);
@@ -257,14 +258,14 @@ static void write_lattice(LatticeWriter *lattice, const Object *object)
         write_beam(lattice, lattice->numbers[nodes[0]], lattice->numbers[nodes[1]], radii, usual);
     }
     for (size_t i = 0; i < object->stubs.count; i++) {
-        double radius = scene->nodes[object->stubs.items[i]].data.radius;
+        double radius = scene->nodes[object->stubs.items[i]].data.style.radius;
         size_t first = object->joints.count + 2 * i;
         write_beam(lattice, first, first + 1, (double[]){radius, radius}, usual);
     }
     end_line(lattice, object->balls.count > 0 ? "</b:beams>\n<b2:balls>" : "</b:beams>");
     for (size_t i = 0; i < object->balls.count; i += 2) {
         write_index(lattice, "<b2:ball vindex=", lattice->numbers[object->balls.items[i]]);
-        write_number(lattice, "\" r=", scene->nodes[object->balls.items[i + 1]].data.radius);
+        write_number(lattice, "\" r=", scene->nodes[object->balls.items[i + 1]].data.style.radius);
         end_line(lattice, "\"/>");
     }
     end_line(lattice, object->balls.count > 0 ? "</b2:balls>\n</b:beamlattice>" : "</b:beamlattice>");
@@ -278,7 +279,7 @@ static bool is_empty(const Object *object)
 // The group at each place has two resource ids: 2 place + 1 for its object, and the next for its colour.
 static void write_object(LatticeWriter *lattice, size_t place)
 {
-    uint32_t slot = lattice->scene->group_order[place];
+    uint32_t slot = lattice->scene->settings.group_order[place];
     const SceneGroup *group = &lattice->scene->groups[slot];
     Text *out = lattice->xml.buffer;
     if (group->has_color)
@@ -308,12 +309,12 @@ static void write_model(LatticeWriter *lattice)
         end_line(lattice, i + 1 == scene->note_count ? "\n</metadata>" : "");
     }
     end_line(lattice, "<resources>");
-    for (size_t place = 0; place < scene->group_count; place++)
-        if (!is_empty(&lattice->objects[scene->group_order[place]]))
+    for (size_t place = 0; place < scene->settings.group_count; place++)
+        if (!is_empty(&lattice->objects[scene->settings.group_order[place]]))
             write_object(lattice, place);
     end_line(lattice, "</resources>\n<build>");
-    for (size_t place = 0; place < scene->group_count; place++)
-        if (!is_empty(&lattice->objects[scene->group_order[place]]))
+    for (size_t place = 0; place < scene->settings.group_count; place++)
+        if (!is_empty(&lattice->objects[scene->settings.group_order[place]]))
             text_printf(lattice->xml.buffer, "<item objectid=\"%zu\"/>\n", 2 * place + 1);
     end_line(lattice, "</build>\n</model>");
     pack(lattice);

@@ -25,7 +25,7 @@ static bool matches(const void *key, uint32_t node)
 {
     const Key *wanted = key;
     const NodeData *data = &wanted->scene->nodes[node].data;
-    return vec3_equal(data->position, wanted->position) && (wanted->radius < 0 || data->radius == wanted->radius);
+    return vec3_equal(data->position, wanted->position) && (wanted->radius < 0 || data->style.radius == wanted->radius);
 }
 
 uint32_t endpoints_find(const IndexTable *table, const Scene *scene, Vec3 position)
@@ -44,7 +44,7 @@ static uint32_t find_node(const Endpoints *endpoints, Vec3 position, double radi
 {
     const Scene *scene = endpoints->reader->scene;
     uint32_t first = endpoints_find(&endpoints->joints, scene, position);
-    if (first == NO_INDEX || scene->nodes[first].data.radius == radius)
+    if (first == NO_INDEX || scene->nodes[first].data.style.radius == radius)
         return first;
     uint32_t step = index_table_find(&endpoints->steps, mix_in(endpoints_hash(position), radius), matches,
                                      &(Key){scene, position, radius});
@@ -57,7 +57,7 @@ static bool list_node(Endpoints *endpoints, uint32_t node, bool is_step)
     const NodeData *data = &scene->nodes[node].data;
     uint64_t hash = endpoints_hash(data->position);
     return is_step && endpoints_find(&endpoints->joints, scene, data->position) != NO_INDEX
-               ? index_table_add(&endpoints->steps, mix_in(hash, data->radius), node)
+               ? index_table_add(&endpoints->steps, mix_in(hash, data->style.radius), node)
                : index_table_add(&endpoints->joints, hash, node);
 }
 
@@ -77,7 +77,7 @@ bool endpoints_add(Endpoints *endpoints, const LooseSegment *segment)
         if (!apart && nodes[end] != NO_INDEX)
             continue;
         nodes[end] = reader->scene->node_slots;
-        if (!members_add_node(reader, (NodeData){.position = segment->ends[end], .radius = segment->radii[end]}))
+        if (!members_add_node(reader, (NodeData){.position = segment->ends[end], .style.radius = segment->radii[end]}))
             return false;
         if (!apart && !list_node(endpoints, nodes[end], is_point))
             return reader_out_of_memory(reader);

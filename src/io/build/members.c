@@ -8,7 +8,7 @@ static bool is_within_limit(double value)
 bool members_add_node(Reader *reader, NodeData node)
 {
     if (!is_within_limit(node.position.x) || !is_within_limit(node.position.y) || !is_within_limit(node.position.z) ||
-        !is_within_limit(node.radius))
+        !is_within_limit(node.style.radius))
         return reader_fail(reader, "a coordinate or a radius is past the limit of 1e15, or is no number");
     node.id = node.id ? node.id : reader->scene->highest_id + 1;
     return scene_add_node(reader->scene, node, reader->error) != NO_INDEX ||
@@ -21,8 +21,8 @@ bool members_add(Reader *reader, Member member)
     if (!reader_add_segment(reader, member.nodes[0], member.nodes[1], 0))
         return false;
     SegmentStyle style = {.group = member.group};
-    if (member.radii[0] != scene->nodes[member.nodes[0]].data.radius ||
-        member.radii[1] != scene->nodes[member.nodes[1]].data.radius)
+    if (member.radii[0] != scene->nodes[member.nodes[0]].data.style.radius ||
+        member.radii[1] != scene->nodes[member.nodes[1]].data.style.radius)
         style = (SegmentStyle){{member.radii[0], member.radii[1]}, member.group, true};
     if (style.has_radii || style.group)
         scene_set_segment_style(scene, scene->segment_slots - 1, style);
@@ -37,7 +37,7 @@ bool members_add_any(Reader *reader, Member member, Tally *apart)
     for (int end = 0; end < 2; end++) {
         Vec3 position = reader->scene->nodes[member.nodes[end]].data.position;
         member.nodes[end] = reader->scene->node_slots;
-        if (!members_add_node(reader, (NodeData){.position = position, .radius = member.radii[end]}))
+        if (!members_add_node(reader, (NodeData){.position = position, .style.radius = member.radii[end]}))
             return false;
     }
     return members_add(reader, member);
@@ -67,7 +67,8 @@ void members_settle_radii(Scene *scene)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            data.radius = max_of(data.radius, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
+            data.style.radius =
+                max_of(data.style.radius, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
         scene_set_node(scene, node, data);
     }
 }

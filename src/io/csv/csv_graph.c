@@ -61,7 +61,7 @@ static bool read_node(void *context)
     if (!read_id(table, id, "id", &node.id) || (!is_blank(type) && !reader_type(reader, type, &node)) ||
         !csv_read_value(table, 0, VALUE_X, &node.position.x) || !csv_read_value(table, 0, VALUE_Y, &node.position.y) ||
         !csv_read_value(table, 0, VALUE_Z, &node.position.z) ||
-        (!radius_unknown && !csv_read_value(table, 0, VALUE_RADIUS, &node.radius)) ||
+        (!radius_unknown && !csv_read_value(table, 0, VALUE_RADIUS, &node.style.radius)) ||
         (!is_blank(parent_id) && !read_id(table, parent_id, "parent", &parent)))
         return false;
     if (radius_unknown)
@@ -71,7 +71,7 @@ static bool read_node(void *context)
             return reader_fail(reader, "id \"%.*s\" is repeated", SPAN_SHOWN(id));
         text_append(&reader->scratch, "label=");
         keys_append_encoded(&reader->scratch, id);
-        if (!reader_keep_scratch(reader, &node.keys))
+        if (!reader_keep_scratch(reader, &node.style.keys))
             return false;
     }
     return table->layout.columns.kind == TABLE_TREE ? parent_links_add(&graph->links, node, parent)
@@ -84,7 +84,7 @@ static void number_labelled_nodes(Scene *scene)
     bool any = false;
     int64_t highest = 0;
     for (const Node *node = scene->nodes; node < scene->nodes + scene->node_slots; node++) {
-        any |= node->data.keys != 0;
+        any |= node->data.style.keys != 0;
         highest = node->data.id > highest && !(node->data.id & LABEL_BIT) ? node->data.id : highest;
     }
     if (!any)
@@ -131,7 +131,7 @@ static bool read_edge(void *context)
         member.nodes[end] = name_table_find(&graph->ids, index_hash(0, (uint64_t)id));
         if (member.nodes[end] == NO_INDEX)
             return reader_fail(reader, "node \"%.*s\" is not in the table of nodes", SPAN_SHOWN(cell));
-        member.radii[end] = reader->scene->nodes[member.nodes[end]].data.radius;
+        member.radii[end] = reader->scene->nodes[member.nodes[end]].data.style.radius;
         if (table->layout.columns.of[end][VALUE_RADIUS] != NO_COLUMN &&
             !csv_read_value(table, end, VALUE_RADIUS, &member.radii[end]))
             return false;

@@ -39,7 +39,7 @@ static void write_table(Writer *writer, const Scene *scene, char separator)
     uint32_t lone_count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         if (scene->nodes[node].alive && scene->nodes[node].degree == 0) {
-            double radius = scene->nodes[node].data.radius;
+            double radius = scene->nodes[node].data.style.radius;
             write_row(writer, scene, (uint32_t[]){node, node}, (double[]){radius, radius}, separator);
             lone_count++;
         }

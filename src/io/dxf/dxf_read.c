@@ -271,7 +271,7 @@ static bool add_pieces(DxfReader *dxf)
                      later = segment_of(dxf, i + LOOK_AHEAD < dxf->placed.count ? piece + LOOK_AHEAD : piece);
         endpoints_expect(&endpoints, &later);
         ok = piece->is_point
-                 ? members_add_node(dxf->reader, (NodeData){.position = piece->ends[0], .group = segment.group})
+                 ? members_add_node(dxf->reader, (NodeData){.position = piece->ends[0], .style.group = segment.group})
                  : endpoints_add(&endpoints, &segment);
     }
     endpoints_release(&endpoints);
@@ -290,7 +290,7 @@ static bool read_drawing(DxfReader *dxf)
     if (dxf->placed.count > 0 && (!add_groups(dxf) || !add_pieces(dxf)))
         return false;
     warn_of_left_out(dxf);
-    reader->scene->z_up = true;
+    reader->scene->settings.z_up = true;
     return reader->scene->node_count > 0 ||
            reader_fail(reader, "the drawing has no lines, polylines, arcs or points in its model space");
 }

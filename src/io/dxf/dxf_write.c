@@ -18,8 +18,8 @@ static bool name_layers(const Scene *scene, Layers *layers)
     Text *text = &layers->text;
     NameTable taken = {0};
     bool ok = layers->starts != NULL;
-    for (uint32_t place = 0; ok && place < scene->group_count; place++) {
-        uint32_t slot = scene->group_order[place];
+    for (uint32_t place = 0; ok && place < scene->settings.group_count; place++) {
+        uint32_t slot = scene->settings.group_order[place];
         const SceneGroup *group = &scene->groups[slot];
         size_t start = layers->starts[slot] = text->size;
         bool same = dxf_append_layer_name(text, scene_group_name(scene, slot));
@@ -69,14 +69,15 @@ static void write_tables(Writer *writer, const Scene *scene, const Layers *layer
                 "0\nSECTION\n2\nTABLES\n0\nTABLE\n2\nLTYPE\n70\n1\n"
                 "0\nLTYPE\n2\nCONTINUOUS\n70\n0\n3\nSolid line\n72\n65\n73\n0\n40\n0\n0\nENDTAB\n"
                 "0\nTABLE\n2\nLAYER\n70\n%u\n",
-                scene->group_count);
-    for (uint32_t place = 0; place < scene->group_count; place++) {
-        const SceneGroup *group = &scene->groups[scene->group_order[place]];
-        if (!used[scene->group_order[place]])
+                scene->settings.group_count);
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
+        if (!used[scene->settings.group_order[place]])
             continue;
         int color = group->has_color ? dxf_index_of_color(group->color) : DXF_PLAIN_COLOR;
         text_printf(writer->buffer, "0\nLAYER\n2\n%s\n70\n0\n62\n%d\n6\nCONTINUOUS\n",
-                    layers->text.bytes + layers->starts[scene->group_order[place]], group->hidden ? -color : color);
+                    layers->text.bytes + layers->starts[scene->settings.group_order[place]],
+                    group->hidden ? -color : color);
     }
     writer_text(writer, "0\nENDTAB\n0\nENDSEC\n");
 }
@@ -110,7 +111,7 @@ static void write_drawing(Writer *writer, const Scene *scene, const Layers *laye
     size_t count = scene->segment_count;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         if (scene->nodes[node].alive && scene->nodes[node].degree == 0) {
-            write_entity(writer, scene, names + layers->starts[scene->nodes[node].data.group], &node, 1);
+            write_entity(writer, scene, names + layers->starts[scene->nodes[node].data.style.group], &node, 1);
             count++;
         }
     }

@@ -307,8 +307,8 @@ static bool add_nodes(ObjReader *obj)
             continue;
         }
         vertex->node = obj->reader->scene->node_slots;
-        NodeData node = {.id = (int64_t)i + 1, .position = vertex->position, .has_color = vertex->has_color};
-        node.color = vertex->has_color ? color_of_vertex(obj, vertex) : 0;
+        NodeData node = {.id = (int64_t)i + 1, .position = vertex->position, .style.has_color = vertex->has_color};
+        node.style.color = vertex->has_color ? color_of_vertex(obj, vertex) : 0;
         if (!reader_add_node(obj->reader, node))
             return false;
     }

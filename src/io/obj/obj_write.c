@@ -26,8 +26,8 @@ static void write_vertex(Writer *writer, const NodeData *node)
     writer_text(writer, "v");
     for (int axis = 0; axis < 3; axis++)
         writer_number(writer, ' ', vec3_component(node->position, axis));
-    for (int shift = 16; node->has_color && shift >= 0; shift -= 8)
-        writer_number(writer, ' ', round((node->color >> shift & 0xff) / 255.0 * 1e6) / 1e6);
+    for (int shift = 16; node->style.has_color && shift >= 0; shift -= 8)
+        writer_number(writer, ' ', round((node->style.color >> shift & 0xff) / 255.0 * 1e6) / 1e6);
     writer_end_line(writer);
 }
 

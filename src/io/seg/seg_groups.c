@@ -148,11 +148,12 @@ bool seg_groups_finish(SegGroups *groups, Reader *reader)
         return refuse_second_main(reader);
     if (!add_group(reader, (SceneGroup){0}, &slot))
         return false;
-    memmove(scene->group_order + 1, scene->group_order, (scene->group_count - 1) * sizeof *scene->group_order);
-    scene->group_order[0] = slot;
+    memmove(scene->settings.group_order + 1, scene->settings.group_order,
+            (scene->settings.group_count - 1) * sizeof *scene->settings.group_order);
+    scene->settings.group_order[0] = slot;
     for (uint32_t node = 0; node < groups->nodes_above; node++) {
         NodeData data = scene->nodes[node].data;
-        data.group = slot;
+        data.style.group = slot;
         scene_set_node(scene, node, data);
     }
     return true;

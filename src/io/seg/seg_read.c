@@ -67,7 +67,7 @@ static bool read_blend(SegReader *seg, Span rest)
     if (seg->has_blend)
         return reader_fail(seg->reader, "the blend is given twice");
     seg->has_blend = true;
-    return reader_length(seg->reader, span_take_word(&rest), "blend", &seg->reader->scene->blend) &&
+    return reader_length(seg->reader, span_take_word(&rest), "blend", &seg->reader->scene->settings.blend) &&
            expect_end(seg->reader, rest, "blend");
 }
 
@@ -79,16 +79,16 @@ static bool read_up(SegReader *seg, Span rest)
     Span axis = span_take_word(&rest);
     if (!span_is(axis, "y") && !span_is(axis, "z"))
         return reader_fail(seg->reader, "up must be y or z, got \"%.*s\"", SPAN_SHOWN(axis));
-    seg->reader->scene->z_up = span_is(axis, "z");
+    seg->reader->scene->settings.z_up = span_is(axis, "z");
     return expect_end(seg->reader, rest, "up axis");
 }
 
 static bool read_plane(Reader *reader, Span rest)
 {
     Scene *scene = reader->scene;
-    if (scene->plane_count == SCENE_MAX_PLANES)
+    if (scene->settings.plane_count == SCENE_MAX_PLANES)
         return reader_fail(reader, "more than the limit of %d planes", SCENE_MAX_PLANES);
-    ScenePlane *plane = &scene->planes[scene->plane_count++];
+    ScenePlane *plane = &scene->settings.planes[scene->settings.plane_count++];
     if (!reader_number(reader, span_take_word(&rest), "the normal's x", &plane->normal.x) ||
         !reader_number(reader, span_take_word(&rest), "the normal's y", &plane->normal.y) ||
         !reader_number(reader, span_take_word(&rest), "the normal's z", &plane->normal.z) ||
@@ -126,15 +126,15 @@ static bool read_camera(Reader *reader, Span rest)
 static bool read_node_key(Reader *reader, SegKey key, NodeData *node)
 {
     if (span_is(key.name, "color")) {
-        if (node->has_color)
+        if (node->style.has_color)
             return reader_fail(reader, "color is given twice");
-        node->has_color = true;
-        return seg_read_color(reader, key.value, &node->color);
+        node->style.has_color = true;
+        return seg_read_color(reader, key.value, &node->style.color);
     }
     if (span_is(key.name, "type"))
-        return node->has_type ? reader_fail(reader, "type is given twice") : reader_type(reader, key.value, node);
+        return node->style.has_type ? reader_fail(reader, "type is given twice") : reader_type(reader, key.value, node);
     if (span_is(key.field, "soma=side"))
-        node->soma_side = true;
+        node->style.soma_side = true;
     else
         seg_keep_unknown_key(reader, key);
     return true;
@@ -160,9 +160,9 @@ static void read_marks(Span *rest, NodeData *node)
     for (Span after = *rest;; *rest = after) {
         Span word = span_take_word(&after);
         if (span_is(word, "root"))
-            node->is_root = true;
+            node->style.is_root = true;
         else if (span_is(word, "pinned"))
-            node->pinned = true;
+            node->style.pinned = true;
         else
             return;
     }
@@ -173,15 +173,15 @@ static bool read_node(Reader *reader, Span rest, uint16_t group, int64_t version
     Span fields[5];
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = span_take_word(&rest);
-    NodeData node = {.group = group};
+    NodeData node = {.style.group = group};
     if (version >= 2)
         read_marks(&rest, &node);
     if (!reader_integer(reader, fields[0], "id", &node.id))
         return false;
     reader_expect_id(reader, node.id);
     return reader_position(reader, fields + 1, &node.position) &&
-           reader_length(reader, fields[4], "radius", &node.radius) && read_keys(reader, rest, &node, &node.keys) &&
-           reader_add_node(reader, node);
+           reader_length(reader, fields[4], "radius", &node.style.radius) &&
+           read_keys(reader, rest, &node, &node.style.keys) && reader_add_node(reader, node);
 }
 
 static bool add_segment(Reader *reader, const SegmentRecord *record, uint32_t parent, uint32_t child)
@@ -257,7 +257,7 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
         seg_comments_place(scene, COMMENT_ON_SEGMENT, scene->segment_slots + (uint32_t)seg->waiting_count,
                            last_is_trailing);
     else if (span_is(record, "plane"))
-        seg_comments_place(scene, COMMENT_ON_PLANE, scene->plane_count, last_is_trailing);
+        seg_comments_place(scene, COMMENT_ON_PLANE, scene->settings.plane_count, last_is_trailing);
     else if (span_is(record, "group"))
         seg_comments_place(scene, COMMENT_ON_GROUP, seg->groups.current, last_is_trailing);
     else

@@ -42,20 +42,20 @@ static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
     writer_integer(writer, ' ', node->id);
     for (int axis = 0; axis < 3; axis++)
         writer_number(writer, ' ', vec3_component(node->position, axis));
-    writer_number(writer, ' ', node->radius);
-    if (node->is_root)
+    writer_number(writer, ' ', node->style.radius);
+    if (node->style.is_root)
         writer_text(writer, " root");
-    if (node->pinned)
+    if (node->style.pinned)
         writer_text(writer, " pinned");
-    if (node->has_color)
-        seg_write_color(writer, node->color);
-    if (node->has_type) {
+    if (node->style.has_color)
+        seg_write_color(writer, node->style.color);
+    if (node->style.has_type) {
         writer_text(writer, " type");
-        writer_integer(writer, '=', node->type);
+        writer_integer(writer, '=', node->style.type);
     }
-    if (node->soma_side)
+    if (node->style.soma_side)
         writer_text(writer, " soma=side");
-    seg_write_rest(writer, scene_text(scene, node->keys));
+    seg_write_rest(writer, scene_text(scene, node->style.keys));
 }
 
 static void write_segment(Writer *writer, const Scene *scene, const Segment *segment)
@@ -92,7 +92,7 @@ static void write_record(const SegWriter *seg, CommentPlace kind, uint32_t index
     else if (kind == COMMENT_ON_GROUP)
         seg_group_write(seg->writer, scene, index);
     else
-        write_plane(seg->writer, &scene->planes[index]);
+        write_plane(seg->writer, &scene->settings.planes[index]);
     seg_write_rest(seg->writer, trailing);
     writer_end_line(seg->writer);
 }
@@ -108,8 +108,8 @@ static bool list_by_group(const SegWriter *seg, CommentPlace kind, GroupLists *l
     for (uint32_t slot = 0; slot < scene->group_slots; slot++)
         lists->first[slot] = NO_INDEX;
     for (uint32_t i = count; i-- > 0;) {
-        uint32_t slot = kind == COMMENT_ON_NODE ? scene->nodes[i].data.group : scene->segments[i].style.group;
-        slot = seg->in_order[slot] ? slot : scene->group_order[0];
+        uint32_t slot = kind == COMMENT_ON_NODE ? scene->nodes[i].data.style.group : scene->segments[i].style.group;
+        slot = seg->in_order[slot] ? slot : scene->settings.group_order[0];
         lists->next[i] = lists->first[slot];
         lists->first[slot] = i;
     }
@@ -119,8 +119,8 @@ static bool list_by_group(const SegWriter *seg, CommentPlace kind, GroupLists *l
 static bool prepare(SegWriter *seg)
 {
     seg->in_order = allocate_zeroed(seg->scene->group_slots, sizeof(bool));
-    for (uint32_t place = 0; seg->in_order && place < seg->scene->group_count; place++)
-        seg->in_order[seg->scene->group_order[place]] = true;
+    for (uint32_t place = 0; seg->in_order && place < seg->scene->settings.group_count; place++)
+        seg->in_order[seg->scene->settings.group_order[place]] = true;
     return seg->in_order && seg_comments_index(&seg->comments, seg->scene) &&
            list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) && list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments);
 }
@@ -137,26 +137,26 @@ static void write_head(const SegWriter *seg)
         seg_write_rest(writer, scene_text(scene, scene->notes[i]));
         writer_end_line(writer);
     }
-    if (scene->z_up) {
+    if (scene->settings.z_up) {
         writer_text(writer, "up z");
         writer_end_line(writer);
     }
-    if (scene->blend != 0) {
+    if (scene->settings.blend != 0) {
         writer_text(writer, "blend");
-        writer_number(writer, ' ', scene->blend);
+        writer_number(writer, ' ', scene->settings.blend);
         writer_end_line(writer);
     }
     if (scene->has_viewpoint)
         write_camera(writer, &scene->viewpoint);
     for (uint32_t plane = 0; plane < SCENE_MAX_PLANES; plane++)
-        write_record(seg, COMMENT_ON_PLANE, plane, plane < scene->plane_count);
+        write_record(seg, COMMENT_ON_PLANE, plane, plane < scene->settings.plane_count);
 }
 
 // Whether a reader would make this group without being told.
 static bool is_implied(const SegWriter *seg, uint32_t slot)
 {
     const Scene *scene = seg->scene;
-    if (slot != scene->group_order[0] || !group_is_plain(scene, slot))
+    if (slot != scene->settings.group_order[0] || !group_is_plain(scene, slot))
         return false;
     for (uint32_t s = seg->segments.first[slot]; s != NO_INDEX; s = seg->segments.next[s])
         if (scene->segments[s].alive)
@@ -164,7 +164,7 @@ static bool is_implied(const SegWriter *seg, uint32_t slot)
     for (uint32_t node = seg->nodes.first[slot]; node != NO_INDEX; node = seg->nodes.next[node])
         if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
             return true;
-    return scene->group_count == 1;
+    return scene->settings.group_count == 1;
 }
 
 static void write_group(const SegWriter *seg, uint32_t slot)
@@ -181,8 +181,8 @@ void seg_write(Writer *writer, const Scene *scene)
     SegWriter seg = {.writer = writer, .scene = scene};
     if (prepare(&seg)) {
         write_head(&seg);
-        for (uint32_t place = 0; place < scene->group_count; place++)
-            write_group(&seg, scene->group_order[place]);
+        for (uint32_t place = 0; place < scene->settings.group_count; place++)
+            write_group(&seg, scene->settings.group_order[place]);
         for (uint32_t slot = 0; slot < scene->group_slots; slot++)
             if (!seg.in_order[slot])
                 write_record(&seg, COMMENT_ON_GROUP, slot, false);

@@ -12,7 +12,7 @@ typedef struct {
 
 static bool is_soma(const NodeData *node)
 {
-    return node->has_type && node->type == TYPE_SOMA;
+    return node->style.has_type && node->style.type == TYPE_SOMA;
 }
 
 // Counts a node's neighbours of type 1, apart from `other`, and gives the first two.
@@ -33,7 +33,7 @@ static double half_span(const Scene *scene, uint32_t root, uint32_t sides[2])
     if (!is_soma(&scene->nodes[root].data) || soma_neighbours(scene, root, NO_INDEX, sides) != 2)
         return 0;
     Vec3 a = scene->nodes[sides[0]].data.position, b = scene->nodes[sides[1]].data.position;
-    double half = vec3_distance(a, b) / 2, radius = scene->nodes[root].data.radius;
+    double half = vec3_distance(a, b) / 2, radius = scene->nodes[root].data.style.radius;
     return vec3_distance(vec3_mix(a, b, 0.5), scene->nodes[root].data.position) <
                    ROUNDING * (radius > 0 ? radius : half)
                ? half
@@ -42,9 +42,10 @@ static double half_span(const Scene *scene, uint32_t root, uint32_t sides[2])
 
 bool soma_find_sides(const Scene *scene, uint32_t root, uint32_t sides[2])
 {
-    double radius = scene->nodes[root].data.radius, half = half_span(scene, root, sides), slack = ROUNDING * radius;
-    return fabs(half - radius) < slack && fabs(scene->nodes[sides[0]].data.radius - radius) < slack &&
-           fabs(scene->nodes[sides[1]].data.radius - radius) < slack;
+    double radius = scene->nodes[root].data.style.radius, half = half_span(scene, root, sides),
+           slack = ROUNDING * radius;
+    return fabs(half - radius) < slack && fabs(scene->nodes[sides[0]].data.style.radius - radius) < slack &&
+           fabs(scene->nodes[sides[1]].data.style.radius - radius) < slack;
 }
 
 // The radius that three points outline, or 0.
@@ -52,7 +53,7 @@ static double three_point_radius(const Scene *scene, uint32_t root, uint32_t sid
 {
     double half = half_span(scene, root, sides);
     for (int i = 0; half > 0 && i < 2; i++)
-        half = scene->nodes[sides[i]].data.radius == 0 && scene->nodes[sides[i]].degree == 1 ? half : 0;
+        half = scene->nodes[sides[i]].data.style.radius == 0 && scene->nodes[sides[i]].degree == 1 ? half : 0;
     return half <= SCENE_MAX_VALUE ? half : 0;
 }
 
@@ -67,7 +68,7 @@ static Sphere contour_sphere(const Scene *scene, uint32_t root, uint32_t fitted)
         for (size_t onward = 1; onward == 1; previous = node, node = next[0]) {
             const NodeData *data = &scene->nodes[node].data;
             onward = soma_neighbours(scene, node, previous, next);
-            if (!is_soma(data) || data->radius > 0 || onward > 1)
+            if (!is_soma(data) || data->style.radius > 0 || onward > 1)
                 return (Sphere){0};
             count += !measuring;
             sum = vec3_add(sum, vec3_sub(data->position, start));
@@ -83,11 +84,11 @@ static Sphere contour_sphere(const Scene *scene, uint32_t root, uint32_t fitted)
 static void set_round(Scene *scene, uint32_t root, const uint32_t sides[2], double radius, bool round)
 {
     NodeData center = scene->nodes[root].data;
-    center.radius = radius;
+    center.style.radius = radius;
     scene_set_node(scene, root, center);
     for (int i = 0; i < 2; i++) {
         NodeData side = scene->nodes[sides[i]].data;
-        side.soma_side = round;
+        side.style.soma_side = round;
         scene_set_node(scene, sides[i], side);
     }
 }
@@ -96,8 +97,8 @@ SomaFit soma_make_round(Scene *scene, uint32_t root)
 {
     uint32_t sides[2] = {0, 0};
     if (soma_find_sides(scene, root, sides))
-        set_round(scene, root, sides, scene->nodes[root].data.radius, true);
-    if (scene->nodes[root].data.radius > 0 || !scene_has_radii(scene))
+        set_round(scene, root, sides, scene->nodes[root].data.style.radius, true);
+    if (scene->nodes[root].data.style.radius > 0 || !scene_has_radii(scene))
         return SOMA_AS_GIVEN;
     double radius = three_point_radius(scene, root, sides);
     if (radius > 0) {
@@ -110,9 +111,9 @@ SomaFit soma_make_round(Scene *scene, uint32_t root)
         return SOMA_AS_GIVEN;
     NodeData center = {.id = scene->highest_id + 1,
                        .position = sphere.center,
-                       .radius = sphere.radius,
-                       .type = TYPE_SOMA,
-                       .has_type = true};
+                       .style.radius = sphere.radius,
+                       .style.type = TYPE_SOMA,
+                       .style.has_type = true};
     uint32_t node = scene_add_node(scene, center, NULL);
     return node != NO_INDEX && scene_add_segment(scene, root, node, 0, NULL) != NO_INDEX ? SOMA_FITTED
                                                                                          : SOMA_OUT_OF_MEMORY;
@@ -120,20 +121,20 @@ SomaFit soma_make_round(Scene *scene, uint32_t root)
 
 static bool is_fitted_middle(const Scene *scene, uint32_t node, uint32_t sides[2])
 {
-    double radius = scene->nodes[node].data.radius;
+    double radius = scene->nodes[node].data.style.radius;
     return fabs(three_point_radius(scene, node, sides) - radius) < UNCHANGED * radius &&
-           scene->nodes[sides[0]].data.soma_side && scene->nodes[sides[1]].data.soma_side;
+           scene->nodes[sides[0]].data.style.soma_side && scene->nodes[sides[1]].data.style.soma_side;
 }
 
 static bool is_fitted_center(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    if (held->degree != 1 || held->data.keys || scene->segments[held->first_segment].nodes[1] != node)
+    if (held->degree != 1 || held->data.style.keys || scene->segments[held->first_segment].nodes[1] != node)
         return false;
     uint32_t root = scene->segments[held->first_segment].nodes[0];
     // Each child of a hub would otherwise look at all the others.
     Sphere sphere = scene->nodes[root].degree <= MAX_ROOT_DEGREE ? contour_sphere(scene, root, node) : (Sphere){0};
-    return fabs(sphere.radius - held->data.radius) + vec3_distance(sphere.center, held->data.position) <
+    return fabs(sphere.radius - held->data.style.radius) + vec3_distance(sphere.center, held->data.position) <
            UNCHANGED * sphere.radius;
 }
 
@@ -151,7 +152,7 @@ bool soma_copy_without_fits(const Scene *scene, Scene **plain)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         const Node *held = &scene->nodes[node];
         uint32_t sides[2] = {0, 0};
-        if (!held->alive || !is_soma(&held->data) || held->data.radius == 0)
+        if (!held->alive || !is_soma(&held->data) || held->data.style.radius == 0)
             continue;
         bool is_middle = is_fitted_middle(scene, node, sides) && is_root(scene, node);
         if (!is_middle &&

@@ -178,7 +178,8 @@ static bool read_fields(SwcReader *swc, const Span fields[COLUMN_COUNT], NodeDat
         return false;
     reader_expect_id(reader, node->id);
     return reader_type(reader, fields[TYPE], node) && reader_position(reader, fields + X, &node->position) &&
-           read_radius(swc, fields[RADIUS], &node->radius) && reader_integer(reader, fields[PARENT], "parent", parent);
+           read_radius(swc, fields[RADIUS], &node->style.radius) &&
+           reader_integer(reader, fields[PARENT], "parent", parent);
 }
 
 static bool read_row(SwcReader *swc, const Row *row)
@@ -188,7 +189,7 @@ static bool read_row(SwcReader *swc, const Row *row)
             swc->reader, "an SWC row has 7 columns (id, type, x, y, z, radius, parent), and this has %zu", row->count);
     NodeData node = {0};
     int64_t parent;
-    return read_fields(swc, row->fields, &node, &parent) && read_further_columns(swc, row, &node.keys) &&
+    return read_fields(swc, row->fields, &node, &parent) && read_further_columns(swc, row, &node.style.keys) &&
            parent_links_add(&swc->links, node, parent);
 }
 
@@ -223,9 +224,9 @@ static bool read_named_row(SwcReader *swc, Span line)
             append_column(&reader->scratch, all[column].size > 0 ? all[column] : span_of("NA"));
     NodeData node = {0};
     int64_t parent;
-    if (!read_fields(swc, fields, &node, &parent) || !reader_keep_scratch(reader, &node.keys))
+    if (!read_fields(swc, fields, &node, &parent) || !reader_keep_scratch(reader, &node.style.keys))
         return false;
-    node.radius /= columns->is_diameter ? 2 : 1;
+    node.style.radius /= columns->is_diameter ? 2 : 1;
     return parent_links_add(&swc->links, node, parent);
 }
 

@@ -27,9 +27,10 @@ static bool keeps_its_somas(const Scene *scene, const Forest *forest)
     uint32_t marked = 0, found = 0, sides[2];
     for (uint32_t i = 0; i < scene->node_count; i++) {
         uint32_t node = forest->order[i];
-        marked += scene->nodes[node].data.soma_side;
+        marked += scene->nodes[node].data.style.soma_side;
         if (forest->parents[node] == NO_INDEX && soma_find_sides(scene, node, sides))
-            found += (uint32_t)(scene->nodes[sides[0]].data.soma_side + scene->nodes[sides[1]].data.soma_side);
+            found +=
+                (uint32_t)(scene->nodes[sides[0]].data.style.soma_side + scene->nodes[sides[1]].data.style.soma_side);
     }
     return found == marked;
 }
@@ -46,7 +47,7 @@ static bool ids_are_valid(const Scene *scene, const Forest *forest)
         const NodeData *node = &scene->nodes[forest->order[i]].data;
         uint32_t parent = forest->parents[forest->order[i]];
         // Some SWC files count from 0, and get that back. No other scene is given an id that many readers refuse.
-        if (node->id < (node->has_type ? 0 : 1) || node->id > INT64_MAX - forest->cycle_count ||
+        if (node->id < (node->style.has_type ? 0 : 1) || node->id > INT64_MAX - forest->cycle_count ||
             (parent != NO_INDEX && scene->nodes[parent].data.id > node->id))
             return false;
     }
@@ -104,13 +105,13 @@ static void write_row(SwcWriter *swc, int64_t id, uint32_t node, uint32_t parent
     Writer *writer = swc->writer;
     const NodeData *data = &swc->scene->nodes[node].data;
     writer_integer(writer, '\0', id);
-    writer_integer(writer, ' ', data->has_type ? data->type : 0);
+    writer_integer(writer, ' ', data->style.has_type ? data->style.type : 0);
     for (int axis = 0; axis < 3; axis++)
         writer_plain_number(writer, ' ', vec3_component(data->position, axis));
-    writer_plain_number(writer, ' ', data->radius);
+    writer_plain_number(writer, ' ', data->style.radius);
     writer_integer(writer, ' ', parent == NO_INDEX ? -1 : swc->ids[parent]);
     swc->extra.size = 0;
-    keys_append_decoded(&swc->extra, keys_extra(scene_text(swc->scene, data->keys)));
+    keys_append_decoded(&swc->extra, keys_extra(scene_text(swc->scene, data->style.keys)));
     if (swc->extra.size > 0) {
         writer_text(writer, " ");
         writer_foreign_text(writer, swc->extra.bytes);

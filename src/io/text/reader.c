@@ -99,8 +99,8 @@ bool reader_type(const Reader *reader, Span field, NodeData *node)
     int64_t type;
     if (!number_parse_integer(field, &type) || type < INT32_MIN || type > INT32_MAX)
         return refuse_field(reader, field, "type", "a whole number that fits in 32 bits with a sign");
-    node->type = (int32_t)type;
-    node->has_type = true;
+    node->style.type = (int32_t)type;
+    node->style.has_type = true;
     return true;
 }
 

@@ -159,7 +159,8 @@ static bool add_nodes(VtkReader *vtk)
             continue;
         const double *xyz = vtk->dataset.points.values + 3 * point;
         vtk->nodes[point] = reader->scene->node_slots;
-        NodeData node = {.id = (int64_t)point + 1, .position = {xyz[0], xyz[1], xyz[2]}, .radius = vtk->radii[point]};
+        NodeData node = {
+            .id = (int64_t)point + 1, .position = {xyz[0], xyz[1], xyz[2]}, .style.radius = vtk->radii[point]};
         if (!members_add_node(reader, node))
             return false;
     }

@@ -82,7 +82,7 @@ static void write_cell_radii(Writer *writer, const Scene *scene, size_t lone_cou
                 write_value(writer, scene_segment_radius(scene, s, end));
         for (uint32_t node = 0; node < scene->node_slots; node++)
             if (is_lone(scene, node))
-                write_value(writer, scene->nodes[node].data.radius);
+                write_value(writer, scene->nodes[node].data.style.radius);
     }
 }
 
@@ -92,7 +92,7 @@ static void write_point_radii(Writer *writer, const Scene *scene)
     start_scalars(writer, "radius");
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
-            write_value(writer, scene->nodes[node].data.radius);
+            write_value(writer, scene->nodes[node].data.style.radius);
 }
 
 void vtk_write(Writer *writer, const Scene *scene)

@@ -19,12 +19,13 @@ static double blend_in_cells(double blend, double cell)
 
 static void move_groups_onto_grid(Scene *scene, const MeshInput *input, double cell)
 {
-    scene->blend = blend_in_cells(scene->blend, cell);
+    scene->settings.blend = blend_in_cells(scene->settings.blend, cell);
     for (SceneGroup *group = scene->groups; group < scene->groups + scene->group_slots; group++) {
         group->blend = blend_in_cells(group->blend, cell);
         group->soft = blend_in_cells(group->soft, cell);
     }
-    for (ScenePlane *plane = scene->planes; plane < scene->planes + scene->plane_count; plane++) {
+    for (ScenePlane *plane = scene->settings.planes; plane < scene->settings.planes + scene->settings.plane_count;
+         plane++) {
         *plane = plane_normalized(*plane);
         plane->offset = vec3_dot(plane->normal, CENTER) - plane_distance(*plane, input->center) / cell;
     }
@@ -56,7 +57,8 @@ static void move_onto_grid(Scene *scene, const MeshInput *input, double cell)
             continue;
         NodeData data = scene->nodes[node].data;
         data.position = vec3_step(CENTER, vec3_sub(data.position, input->center), 1 / cell);
-        data.radius = max_of(data.radius, may_thicken(scene, node) ? input->min_radius : input->default_radius) / cell;
+        data.style.radius =
+            max_of(data.style.radius, may_thicken(scene, node) ? input->min_radius : input->default_radius) / cell;
         scene_set_node(scene, node, data);
     }
 }
@@ -69,12 +71,13 @@ static double rounded(double value)
 // Remeshing makes millions of close decisions, so a scaled scene gets the same triangles only from the same numbers.
 static void round_off(Scene *scene)
 {
-    scene->blend = rounded(scene->blend);
+    scene->settings.blend = rounded(scene->settings.blend);
     for (SceneGroup *group = scene->groups; group < scene->groups + scene->group_slots; group++) {
         group->blend = rounded(group->blend);
         group->soft = rounded(group->soft);
     }
-    for (ScenePlane *plane = scene->planes; plane < scene->planes + scene->plane_count; plane++)
+    for (ScenePlane *plane = scene->settings.planes; plane < scene->settings.planes + scene->settings.plane_count;
+         plane++)
         plane->offset = rounded(plane->offset);
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
         SegmentStyle style = scene->segments[segment].style;
@@ -85,7 +88,7 @@ static void round_off(Scene *scene)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         data.position = (Vec3){rounded(data.position.x), rounded(data.position.y), rounded(data.position.z)};
-        data.radius = rounded(data.radius);
+        data.style.radius = rounded(data.style.radius);
         if (scene->nodes[node].alive)
             scene_set_node(scene, node, data);
     }
@@ -107,10 +110,10 @@ static void count_thin(Grid *grid)
 {
     const Scene *scene = grid->scene;
     for (const Node *node = scene->nodes; node < scene->nodes + scene->node_slots; node++) {
-        if (!node->alive || node->degree > 0 || scene->groups[node->data.group].hidden)
+        if (!node->alive || node->degree > 0 || scene->groups[node->data.style.group].hidden)
             continue;
-        *(scene->groups[node->data.group].cut ? &grid->thin_cuts : &grid->thickened) +=
-            node->data.radius < GRID_MIN_RADIUS;
+        *(scene->groups[node->data.style.group].cut ? &grid->thin_cuts : &grid->thickened) +=
+            node->data.style.radius < GRID_MIN_RADIUS;
     }
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
         if (segment_is_solid(scene, segment))
@@ -122,7 +125,7 @@ static void count_thin(Grid *grid)
 
 static Vec3 color_at(const NodeData *node, const SceneGroup *group)
 {
-    return color_to_linear(!node->has_color && group->has_color ? group->color : color_of_node(node));
+    return color_to_linear(!node->style.has_color && group->has_color ? group->color : color_of_node(node));
 }
 
 static bool split_where_thin(Scene *scene, uint32_t segment, Error *error)
@@ -133,9 +136,9 @@ static bool split_where_thin(Scene *scene, uint32_t segment, Error *error)
     double h = (GRID_MIN_RADIUS - ra) / (rb - ra);
     const SceneGroup *group = &scene->groups[whole.style.group];
     NodeData data = {.position = vec3_mix(a.position, b.position, h),
-                     .radius = GRID_MIN_RADIUS,
-                     .color = color_from_linear(vec3_mix(color_at(&a, group), color_at(&b, group), h)),
-                     .has_color = true};
+                     .style.radius = GRID_MIN_RADIUS,
+                     .style.color = color_from_linear(vec3_mix(color_at(&a, group), color_at(&b, group), h)),
+                     .style.has_color = true};
     uint32_t middle = scene_add_node(scene, data, error);
     if (middle == NO_INDEX)
         return false;
@@ -180,7 +183,7 @@ static void thicken(Scene *scene, GridUse use)
         if (!may_thicken(scene, node))
             continue;
         NodeData data = scene->nodes[node].data;
-        data.radius = thickened(data.radius, use);
+        data.style.radius = thickened(data.style.radius, use);
         scene_set_node(scene, node, data);
     }
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {

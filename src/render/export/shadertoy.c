@@ -297,7 +297,8 @@ bool shadertoy_write(const Scene *scene, const Shape *shape, ShadertoyOptions op
         text_append(&shader.text, "\n");
     }
     text_append(&shader.text, "// ---- The scene ----\n\n");
-    declare_float(&shader.text, "BLEND", scene->blend / frame.unit, "the blend distance; 0 gives sharp joints");
+    declare_float(&shader.text, "BLEND", scene->settings.blend / frame.unit,
+                  "the blend distance; 0 gives sharp joints");
     append_graph(&shader.text, &graph, frame);
     append_groups(&shader.text, scene, shape, &graph, frame);
     append_stage(&shader.text, shape, &graph, options.viewpoint, frame);

@@ -58,7 +58,7 @@ static uint32_t color_of_group(uint32_t slot)
 // `end` is one of a segment's, or else a lone node.
 static double radius_at(const Scene *scene, uint32_t end, uint32_t segment)
 {
-    return segment == NO_INDEX ? scene->nodes[end].data.radius
+    return segment == NO_INDEX ? scene->nodes[end].data.style.radius
                                : scene_segment_radius(scene, segment, scene->segments[segment].nodes[1] == end);
 }
 
@@ -77,7 +77,7 @@ static uint32_t color_of(const void *context, const Scene *scene, uint32_t node,
     if (coloring->by == COLOR_BY_TYPE)
         return color_of_type(swc_type_of(&scene->nodes[node].data));
     if (coloring->by == COLOR_BY_GROUP)
-        return color_of_group(segment == NO_INDEX ? scene->nodes[node].data.group
+        return color_of_group(segment == NO_INDEX ? scene->nodes[node].data.style.group
                                                   : scene->segments[segment].style.group);
     if (coloring->by == COLOR_BY_RADIUS)
         return color_of_value(&coloring->legend, radius_at(scene, node, segment));

@@ -38,7 +38,7 @@ static bool takes_part(const Scene *scene, uint32_t node)
     const Node *held = &scene->nodes[node];
     if (!held->alive || scene_is_folded(scene, node))
         return false;
-    const SceneGroup *group = &scene->groups[held->data.group];
+    const SceneGroup *group = &scene->groups[held->data.style.group];
     for (uint32_t s = held->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         group = &scene->groups[scene->segments[s].style.group];
         if (!group->cut && !group->hidden)
@@ -84,14 +84,14 @@ static unsigned likely_partners(const Search *search, uint32_t node)
     const Node *held = &search->scene->nodes[node];
     unsigned kind = kind_of(&held->data);
     bool is_root = search->roots[node] == node;
-    if (held->data.has_type && !is_root && held->degree > 1)
+    if (held->data.style.has_type && !is_root && held->degree > 1)
         return 0;
     return kind == KIND_OTHER || (kind == KIND_AXON && is_root) ? KIND_ANY : kind | KIND_OTHER;
 }
 
 static double reach_of(const NodeData *node)
 {
-    return swc_is_soma(node) ? node->radius : 0;
+    return swc_is_soma(node) ? node->style.radius : 0;
 }
 
 static Box box_of_member(const void *context, uint32_t item)

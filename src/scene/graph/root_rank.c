@@ -2,7 +2,7 @@
 
 static bool is_root_of_tracing(const Scene *scene, uint32_t node)
 {
-    if (!scene->nodes[node].data.has_type)
+    if (!scene->nodes[node].data.style.has_type)
         return false;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         if (scene->segments[s].nodes[1] == node)
@@ -13,7 +13,7 @@ static bool is_root_of_tracing(const Scene *scene, uint32_t node)
 RootRank root_rank_of(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    RootRank rank = {held->data.is_root ? 2 : is_root_of_tracing(scene, node), held->data.radius, node};
+    RootRank rank = {held->data.style.is_root ? 2 : is_root_of_tracing(scene, node), held->data.style.radius, node};
     if (scene_is_folded(scene, node))
         rank.standing = -1;
     if (scene->segments_with_radii == 0 || held->degree == 0)

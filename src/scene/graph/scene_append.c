@@ -15,7 +15,7 @@ Scene *scene_create_groupless(void)
 {
     Scene *scene = scene_create();
     if (scene)
-        scene->group_slots = scene->group_count = 0;
+        scene->group_slots = scene->settings.group_count = 0;
     return scene;
 }
 
@@ -31,7 +31,7 @@ static bool takes_node(const Append *append, uint32_t node)
         if (takes_segment(append, s))
             return true;
     return from->nodes[node].alive && from->nodes[node].degree == 0 &&
-           append->groups[from->nodes[node].data.group] != NO_INDEX;
+           append->groups[from->nodes[node].data.style.group] != NO_INDEX;
 }
 
 static void assign_slots(Append *append)
@@ -39,7 +39,8 @@ static void assign_slots(Append *append)
     const Scene *scene = append->scene, *from = append->from;
     for (uint32_t slot = 0; slot < from->group_slots; slot++)
         append->groups[slot] = NO_INDEX;
-    for (const uint16_t *slot = from->group_order; slot < from->group_order + from->group_count; slot++)
+    for (const uint16_t *slot = from->settings.group_order;
+         slot < from->settings.group_order + from->settings.group_count; slot++)
         if (!append->options.groups || append->options.groups[*slot])
             append->groups[*slot] = scene->group_slots + append->group_count++;
     for (uint32_t node = 0; node < from->node_slots; node++)
@@ -56,7 +57,7 @@ static bool make_room(Append *append, Error *error)
     if (scene->node_count + append->node_count > SCENE_MAX_COUNT ||
         scene->segment_count + append->segment_count > SCENE_MAX_COUNT)
         return error_set(error, "together, more than the limit of 4,000,000 nodes or segments");
-    if (scene->group_count + append->group_count > SCENE_MAX_GROUPS ||
+    if (scene->settings.group_count + append->group_count > SCENE_MAX_GROUPS ||
         scene->group_slots + append->group_count > UINT16_MAX)
         return error_set(error, "together, more than the limit of 2,000 groups");
     return (ARRAY_RESERVE(scene->groups, scene->group_capacity, scene->group_slots + append->group_count) &&
@@ -79,7 +80,8 @@ static void copy_graph(const Append *append)
 {
     Scene *scene = append->scene;
     const Scene *from = append->from;
-    for (const uint16_t *slot = from->group_order; slot < from->group_order + from->group_count; slot++) {
+    for (const uint16_t *slot = from->settings.group_order;
+         slot < from->settings.group_order + from->settings.group_count; slot++) {
         SceneGroup group = from->groups[*slot];
         group.name = moved_text(append, group.name);
         group.keys = moved_text(append, group.keys);
@@ -92,9 +94,9 @@ static void copy_graph(const Append *append)
         if (append->nodes[node] == NO_INDEX)
             continue;
         data.id = id_shifted(data.id, append->options.id_shift);
-        data.keys = moved_text(append, data.keys);
-        data.group =
-            (uint16_t)(append->groups[data.group] != NO_INDEX ? append->groups[data.group] : append->first_group);
+        data.style.keys = moved_text(append, data.style.keys);
+        data.style.group = (uint16_t)(append->groups[data.style.group] != NO_INDEX ? append->groups[data.style.group]
+                                                                                   : append->first_group);
         scene_add_node(scene, data, NULL);
     }
     for (uint32_t s = 0; s < from->segment_slots; s++) {
@@ -125,8 +127,9 @@ static void copy_words(const Append *append)
         if (slots)
             comment.index = slots[comment.index];
         if (comment.place == COMMENT_ON_PLANE)
-            comment.index = comment.index + scene->plane_count < SCENE_MAX_PLANES ? comment.index + scene->plane_count
-                                                                                  : SCENE_MAX_PLANES - 1;
+            comment.index = comment.index + scene->settings.plane_count < SCENE_MAX_PLANES
+                                ? comment.index + scene->settings.plane_count
+                                : SCENE_MAX_PLANES - 1;
         if (comment.index != NO_INDEX)
             scene->comments[scene->comment_count++] = comment;
     }

@@ -11,7 +11,8 @@ static bool is_heading(const Scene *scene, const bool *keep, const char *note, b
     if (size < 3 || note[0] != '[' || note[size - 1] != ']')
         return false;
     bool found = false, any = false;
-    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+    for (const uint16_t *slot = scene->settings.group_order;
+         slot < scene->settings.group_order + scene->settings.group_count; slot++) {
         if (span_equal(span_before(span_of(scene_group_name(scene, *slot)), '/'), (Span){note + 1, size - 2})) {
             found = true;
             any = any || keep[*slot];
@@ -40,7 +41,8 @@ static void choose_notes(const Scene *scene, const bool *keep, bool *notes)
 static int64_t common_id_offset(const Scene *scene, const bool *keep)
 {
     const SceneGroup *first = NULL;
-    for (const uint16_t *slot = scene->group_order; slot < scene->group_order + scene->group_count; slot++) {
+    for (const uint16_t *slot = scene->settings.group_order;
+         slot < scene->settings.group_order + scene->settings.group_count; slot++) {
         if (keep[*slot] && first && scene->groups[*slot].id_offset != first->id_offset)
             return 0;
         first = keep[*slot] ? &scene->groups[*slot] : first;
@@ -58,18 +60,18 @@ Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *
     AppendOptions options = {
         .groups = keep, .notes = notes, .id_shift = own_ids ? id_unshifted(0, common_id_offset(scene, keep)) : 0};
     ok = ok && scene_append(part, scene, options, error) &&
-         (part->group_count > 0 || scene_add_group(part, (SceneGroup){0}, error) != NO_INDEX);
+         (part->settings.group_count > 0 || scene_add_group(part, (SceneGroup){0}, error) != NO_INDEX);
     free(notes);
     if (!ok) {
         scene_destroy(part);
         return NULL;
     }
-    part->blend = scene->blend;
+    part->settings.blend = scene->settings.blend;
     part->viewpoint = scene->viewpoint;
     part->has_viewpoint = scene->has_viewpoint;
-    part->z_up = scene->z_up;
-    part->plane_count = scene->plane_count;
-    memcpy(part->planes, scene->planes, sizeof part->planes);
+    part->settings.z_up = scene->settings.z_up;
+    part->settings.plane_count = scene->settings.plane_count;
+    memcpy(part->settings.planes, scene->settings.planes, sizeof part->settings.planes);
     return part;
 }
 

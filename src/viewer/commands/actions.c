@@ -317,7 +317,7 @@ Action editor_perform(Editor *editor, Action action)
         break;
     case ACTION_DESELECT:
         selection_clear(&session->selection);
-        session->group = session->scene->group_order[0];
+        session->group = session->scene->settings.group_order[0];
         editor->planes.chosen = NO_INDEX;
         break;
     case ACTION_MIRROR:

@@ -72,7 +72,7 @@ static void add_base(Editor *editor)
         editor_say(editor, "There is a flat base already: drag its handle");
     else if (plane_edit_add_base(session))
         editor_say(editor, "Flat base: drag its handle to take more or less");
-    else if (session->scene->plane_count == SCENE_MAX_PLANES)
+    else if (session->scene->settings.plane_count == SCENE_MAX_PLANES)
         editor_say(editor, "A scene holds up to %d planes", SCENE_MAX_PLANES);
     else
         editor_say(editor, "There is nothing solid to flatten");
@@ -107,8 +107,8 @@ void group_action_perform(Editor *editor, Action action)
         add_base(editor);
         break;
     case ACTION_Z_UP:
-        plane_edit_set_z_up(session, !session->scene->z_up);
-        editor_say(editor, "%s is up", session->scene->z_up ? "Z" : "Y");
+        plane_edit_set_z_up(session, !session->scene->settings.z_up);
+        editor_say(editor, "%s is up", session->scene->settings.z_up ? "Z" : "Y");
         editor_commit(editor, "Up");
         break;
     default:

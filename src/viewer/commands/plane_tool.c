@@ -73,7 +73,7 @@ void plane_tool_begin(PlaneTool *tool, const EditSession *session, const Viewpor
 {
     tool->chosen = tool->hovered;
     tool->grab = plane_tool_outline(session, view, tool->chosen).handle;
-    tool->start_offset = session->scene->planes[tool->chosen].offset;
+    tool->start_offset = session->scene->settings.planes[tool->chosen].offset;
 }
 
 void plane_tool_slide(const PlaneTool *tool, EditSession *session, const Viewport *view, Pixel from, Input to)

@@ -104,5 +104,5 @@ void property_set_blend(EditSession *session, double blend)
 {
     history_cancel(&session->history);
     if (history_keep_settings(&session->history))
-        session->scene->blend = clamp(blend, 0, SCENE_MAX_VALUE);
+        session->scene->settings.blend = clamp(blend, 0, SCENE_MAX_VALUE);
 }

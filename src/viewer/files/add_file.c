@@ -9,8 +9,8 @@
 static void name_first_file(EditSession *session, const Document *document)
 {
     const Scene *scene = session->scene;
-    uint32_t slot = scene->group_order[0];
-    if (scene->group_count > 1 || document->format == FORMAT_SEG || !group_is_plain(scene, slot))
+    uint32_t slot = scene->settings.group_order[0];
+    if (scene->settings.group_count > 1 || document->format == FORMAT_SEG || !group_is_plain(scene, slot))
         return;
     SceneGroup settings = scene->groups[slot];
     settings.has_color = true;
@@ -41,7 +41,7 @@ void add_file_to_scene(Editor *editor, const Document *document, Sources *source
     const Scene *scene = session->scene;
     const char *path = load->request.path.text;
     uint32_t first_node = scene->node_slots, first_group = scene->group_slots;
-    uint32_t own_group = scene->group_count == 1 ? scene->group_order[0] : NO_INDEX;
+    uint32_t own_group = scene->settings.group_count == 1 ? scene->settings.group_order[0] : NO_INDEX;
     Error error = {"out of memory"};
     if ((document->path.text[0] && !sources_add(sources, document->path.text, own_group)) ||
         !append(session, document, load, &error) ||

@@ -13,7 +13,7 @@ void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded)
     if (loaded->scene && overrides.has_blend)
         scene_set_all_blends(loaded->scene, overrides.blend);
     if (loaded->scene && overrides.has_up)
-        loaded->scene->z_up = overrides.z_up;
+        loaded->scene->settings.z_up = overrides.z_up;
     if (loaded->scene && overrides.has_radius) {
         scene_set_all_radii(loaded->scene, overrides.radius);
         if (loaded->format != FORMAT_SEG && !loaded->left_behind)

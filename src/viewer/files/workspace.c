@@ -191,7 +191,7 @@ static LoadedScene new_scene(Error *error)
 {
     LoadedScene empty = {.scene = scene_create(), .format = FORMAT_SEG};
     if (empty.scene)
-        empty.scene->blend = NEW_SCENE_BLEND;
+        empty.scene->settings.blend = NEW_SCENE_BLEND;
     else
         error_write(error, "out of memory");
     return empty;

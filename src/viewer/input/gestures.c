@@ -31,8 +31,9 @@ static void add_node_at_cursor(Editor *editor)
     NodeData data = {0};
     if (model != NO_INDEX) {
         const NodeData *nearest = &session->scene->nodes[model].data;
-        data = (NodeData){.position = nearest->position, .color = nearest->color};
-        data.has_color = nearest->has_color && edit_session_style_at(session, model).group == session->group;
+        data = (NodeData){.position = nearest->position, .style.color = nearest->style.color};
+        data.style.has_color =
+            nearest->style.has_color && edit_session_style_at(session, model).group == session->group;
     } else if (session->scene->node_count > 0 || viewport_axis(view) < 0) {
         data.position = view->viewpoint.target;
     }
@@ -43,9 +44,9 @@ static void add_node_at_cursor(Editor *editor)
     if (session->mirror && viewport_axis(view) != 0 && fabs(data.position.x) < MIRROR_REACH * point_size)
         data.position.x = 0;
     if (session->scene->node_count == 0)
-        data.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
+        data.style.radius = viewport_round_length(view, data.position, FIRST_RADIUS);
     else if (scene_has_radii(session->scene))
-        data.radius = max_of(scene_typical_radius(session->scene), SMALLEST_NEW_RADIUS * point_size);
+        data.style.radius = max_of(scene_typical_radius(session->scene), SMALLEST_NEW_RADIUS * point_size);
     if (model != NO_INDEX)
         tracing_take_after(session->scene, model, &data);
     if (box_distance(box_of_sphere((Vec3){0, 0, 0}, SCENE_MAX_VALUE), data.position) > 0) {

@@ -31,9 +31,10 @@ static bool carries_attachments(const EditSession *session)
 
 static void take_new_node(Transform *transform, EditSession *session, const Viewport *view)
 {
-    NodeData data = {.position = scene_within_limits(transform->grab), .group = edit_session_group_for_new(session)};
+    NodeData data = {.position = scene_within_limits(transform->grab),
+                     .style.group = edit_session_group_for_new(session)};
     if (scene_has_radii(session->scene) || session->scene->node_count == 0)
-        data.radius = min_of(viewport_round_length(view, data.position, PLACED_RADIUS), SCENE_MAX_VALUE);
+        data.style.radius = min_of(viewport_round_length(view, data.position, PLACED_RADIUS), SCENE_MAX_VALUE);
     uint32_t node = history_add_node(&session->history, data);
     data.position = mirror_point(data.position);
     drag_set_take(&transform->drag_set, session, node,

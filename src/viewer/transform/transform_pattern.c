@@ -31,18 +31,18 @@ static NodeData ring_model(Transform *transform, const EditSession *session, con
     const Scene *scene = session->scene;
     NodeData model = {.position = transform->grab};
     if (scene->node_count == 0)
-        model.radius = viewport_round_length(view, model.position, FIRST_THICKNESS);
+        model.style.radius = viewport_round_length(view, model.position, FIRST_THICKNESS);
     else if (scene_has_radii(scene))
-        model.radius = scene_typical_radius(scene);
+        model.style.radius = scene_typical_radius(scene);
     if (transform->originals.count == 1) {
         model.position = edit_session_position(session, transform->anchor);
-        model.radius = scene_has_radii(scene) ? COLLAR_SHARE * own_radius_at(session, transform->anchor) : 0;
+        model.style.radius = scene_has_radii(scene) ? COLLAR_SHARE * own_radius_at(session, transform->anchor) : 0;
     } else if (session->mirror &&
                fabs(model.position.x) < TRANSFORM_MIRROR_REACH * viewport_point_size(view, model.position)) {
         model.position.x = 0;
     }
     model.position = transform->pivot = scene_within_limits(model.position);
-    model.radius = min_of(model.radius, SCENE_MAX_VALUE);
+    model.style.radius = min_of(model.style.radius, SCENE_MAX_VALUE);
     return model;
 }
 
@@ -93,7 +93,7 @@ static void lay_ring(Transform *transform, EditSession *session, Pointer pointer
     transform->amount = transform->typed.given ? min_of(fabs(transform->typed.value), SCENE_MAX_VALUE) : radius;
 
     // Starting from the top keeps it symmetric about X = 0.
-    Vec3 up = from_y_up((Vec3){0, 1, 0}, session->scene->z_up);
+    Vec3 up = from_y_up((Vec3){0, 1, 0}, session->scene->settings.z_up);
     Vec3 top = vec3_dot(up, axis) == 0 ? up : vec3_cross(axis, transform_axis(0));
     Circle circle = {center, axis, vec3_scale(top, transform->amount), 360.0 / transform->count};
     if (transform->kind == TRANSFORM_ARC) {

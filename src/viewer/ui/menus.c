@@ -71,7 +71,7 @@ static void pose_menu(App *app)
     toggle_item(app, ACTION_SOFT, session->soft, true);
     ITEMS(app, last != NO_INDEX, ACTION_NONE, ACTION_SELECT_LIMB);
     ITEMS(app, session->selection.nodes.count > 1, ACTION_SELECT_PATH, ACTION_NONE);
-    toggle_item(app, ACTION_PIN, last != NO_INDEX && session->scene->nodes[last].data.pinned, last != NO_INDEX);
+    toggle_item(app, ACTION_PIN, last != NO_INDEX && session->scene->nodes[last].data.style.pinned, last != NO_INDEX);
     ITEMS(app, last != NO_INDEX, ACTION_SET_ROOT);
 }
 
@@ -114,7 +114,7 @@ static void view_menu(App *app)
     const Editor *editor = &app->workspace.editor;
     ITEMS(app, true, ACTION_FRAME, ACTION_VIEW_FRONT, ACTION_VIEW_SIDE, ACTION_VIEW_TOP, ACTION_VIEW_OPPOSITE);
     toggle_item(app, ACTION_ORTHOGRAPHIC, editor->view.viewpoint.orthographic, true);
-    toggle_item(app, ACTION_Z_UP, editor->session.scene->z_up, true);
+    toggle_item(app, ACTION_Z_UP, editor->session.scene->settings.z_up, true);
     ui_separator();
     toggle_item(app, ACTION_PROBE, editor->probe.shown, true);
     toggle_item(app, ACTION_SLICE, app->slice.shown, true);
@@ -165,7 +165,7 @@ static void export_menu(App *app)
         workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
     if (ui_menu_item("Copy the shader", NULL, false, has_shape))
         copy_shader(app);
-    if (workspace->editor.session.scene->group_count == 1)
+    if (workspace->editor.session.scene->settings.group_count == 1)
         return;
     ui_separator();
     if (ui_menu_item("The active group alone...", NULL, false, true))

@@ -28,7 +28,7 @@ void group_export_start(SaveTask *task, Editor *editor, const char *path)
         return;
     }
     if (scene_format_of_path(path) != FORMAT_SEG) { // The name and the colour only told it from the other groups.
-        group->blend = scene_group_blend(group, 0);
+        group->settings.blend = scene_group_blend(group, 0);
         group->groups[0] = (SceneGroup){0};
     }
     save_task_start(task, group, 0, path, platform_status(path));

@@ -51,7 +51,7 @@ static bool would_displace(const Workspace *workspace, const char *path)
     const Source *source = sources_find(&workspace->sources, path);
     bool is_document = platform_same_file(path, workspace->document.path.text);
     if (workspace->purpose == PURPOSE_GROUP)
-        return source ? source->group != session->group : is_document && session->scene->group_count > 1;
+        return source ? source->group != session->group : is_document && session->scene->settings.group_count > 1;
     return workspace->purpose == PURPOSE_SAVE && source && !(is_document && workspace->document.format == FORMAT_SEG) &&
            sources_are_mixed(&workspace->sources, session->scene);
 }

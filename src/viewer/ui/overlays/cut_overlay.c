@@ -71,8 +71,8 @@ static void draw_plane(const Editor *editor, uint32_t plane)
     PlaneOutline outline = plane_tool_outline(&editor->session, view, plane);
     bool dragged = editor->mode == MODE_PLANE && plane == tool->chosen, lit = dragged || plane == tool->hovered;
     if (dragged)
-        outline.handle =
-            vec3_step(tool->grab, outline.normal, editor->session.scene->planes[plane].offset - tool->start_offset);
+        outline.handle = vec3_step(tool->grab, outline.normal,
+                                   editor->session.scene->settings.planes[plane].offset - tool->start_offset);
     for (int i = 0; i < 4; i++)
         sketch_line(view, outline.corners[i], outline.corners[(i + 1) % 4],
                     (Pen){{UI_CUT, lit || plane == tool->chosen ? 0.85 : 0.25}, 1.2, false});
@@ -93,7 +93,7 @@ void cut_overlay_draw(const Editor *editor)
     size_t count = ghosts_find(&editor->session, &editor->view, pointing ? &editor->latest.cursor : NULL, ghosts);
     for (size_t i = 0; i < count; i++)
         draw_ghost(&editor->view, ghosts, count, &ghosts[i]);
-    for (uint32_t plane = 0; plane < editor->session.scene->plane_count && plane < editor->session.shape->plane_count;
-         plane++)
+    for (uint32_t plane = 0;
+         plane < editor->session.scene->settings.plane_count && plane < editor->session.shape->plane_count; plane++)
         draw_plane(editor, plane);
 }

@@ -9,15 +9,16 @@ static void draw_marks(const Editor *editor, uint32_t node)
 {
     const Node *marked = &editor->session.scene->nodes[node];
     Pixel at;
-    if (!marked->alive || !(marked->data.pinned || marked->data.is_root) ||
+    if (!marked->alive || !(marked->data.style.pinned || marked->data.style.is_root) ||
         !sketch_locate(&editor->view, marked->data.position, &at))
         return;
     double scale = editor->view.scale;
-    if (marked->data.is_root && (editor->session.posing || index_set_has(&editor->session.selection.nodes, node))) {
+    if (marked->data.style.is_root &&
+        (editor->session.posing || index_set_has(&editor->session.selection.nodes, node))) {
         ui_draw_ring(at, 8, (Ink){DARK, 0.6}, 3.5);
         ui_draw_ring(at, 8, (Ink){GOLD, 1}, 1.8);
     }
-    if (marked->data.pinned) {
+    if (marked->data.style.pinned) {
         Pixel head = {at.x + 7 * scale, at.y - 12 * scale};
         ui_draw_line(at, head, (Ink){DARK, 0.9}, 1.8);
         ui_draw_disc(head, 4.4, (Ink){DARK, 0.8});

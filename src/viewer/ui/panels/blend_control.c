@@ -44,10 +44,10 @@ static double budget_limit(const EditSession *session, uint32_t slot, double wan
     const Scene *scene = session->scene;
     if (slot != NO_INDEX)
         return blend_budget_limit(session->shape, group_edit_place(scene, slot), wanted);
-    if (scene->group_count > FEW_GROUPS)
+    if (scene->settings.group_count > FEW_GROUPS)
         return blend_budget_limit(session->shape, NO_INDEX, wanted);
-    for (uint32_t place = 0; place < scene->group_count; place++)
-        if (!scene->groups[scene->group_order[place]].has_blend)
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (!scene->groups[scene->settings.group_order[place]].has_blend)
             wanted = blend_budget_limit(session->shape, place, wanted);
     return wanted;
 }
@@ -73,7 +73,7 @@ void blend_control_show(App *app, uint32_t slot, double label_width)
     Editor *editor = &app->workspace.editor;
     const EditSession *session = &editor->session;
     bool own = slot != NO_INDEX;
-    double blend = own ? scene_group_blend(session->scene, slot) : session->scene->blend;
+    double blend = own ? scene_group_blend(session->scene, slot) : session->scene->settings.blend;
     NumberField field = {own ? "Joints" : "Blend", label_width, 0,
                          own ? "This group's own blend: how far its joints are smoothed"
                              : "How far the joints are smoothed; 0 is sharp"};

@@ -35,9 +35,9 @@ static void show_place(void *context, int row)
     (void)snprintf(text, sizeof text, "The segments that end at nodes %lld and %lld\nGap %.4g; %zu pair%s here", ids[0],
                    ids[1], place->contact.gap, place->pairs, place->pairs == 1 ? "" : "s");
     Text tip = {0};
-    if (scene->group_count > 1 && ids[0] == own_ids[0] && ids[1] == own_ids[1])
+    if (scene->settings.group_count > 1 && ids[0] == own_ids[0] && ids[1] == own_ids[1])
         text_printf(&tip, "%s and %s\n%s", groups[0], groups[1], text);
-    else if (scene->group_count > 1)
+    else if (scene->settings.group_count > 1)
         text_printf(&tip, "%s %lld and %s %lld, as their own files number them\n%s", groups[0], own_ids[0], groups[1],
                     own_ids[1], text);
     ui_tooltip(tip.bytes ? tip.bytes : text);
@@ -107,7 +107,7 @@ void contact_section_show(App *app, bool starts_open)
         return;
     number_field(app, (NumberField){"Clearance", LABEL_WIDTH, 0, "Also mark gaps narrower than this"},
                  &app->tour.clearance);
-    if (app->workspace.editor.session.scene->group_count > 1) {
+    if (app->workspace.editor.session.scene->settings.group_count > 1) {
         ui_checkbox("Only between groups", &app->tour.between);
         ui_tooltip("Leave out where a group touches itself");
     }

@@ -31,7 +31,7 @@ static void show_row(void *context, int place)
 {
     Listing *listing = context;
     const Scene *scene = listing->session->scene;
-    uint32_t slot = scene->group_order[place];
+    uint32_t slot = scene->settings.group_order[place];
     const SceneGroup *group = &scene->groups[slot];
     Message name = message_format("%s", scene_group_name(scene, slot));
     UiLayerEvents events = ui_layer((UiLayer){name.text, group->cut ? "cut" : "",
@@ -44,8 +44,9 @@ static void show_row(void *context, int place)
 static void move_group(Editor *editor, uint32_t slot, int rows_down)
 {
     const Scene *scene = editor->session.scene;
-    group_edit_move(&editor->session, slot,
-                    (uint32_t)clamp((double)group_edit_place(scene, slot) + rows_down, 0, scene->group_count - 1));
+    group_edit_move(
+        &editor->session, slot,
+        (uint32_t)clamp((double)group_edit_place(scene, slot) + rows_down, 0, scene->settings.group_count - 1));
     editor_commit(editor, "Reorder");
 }
 
@@ -53,7 +54,8 @@ static void show_list(App *app)
 {
     Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
-    int count = (int)session->scene->group_count, active_place = (int)group_edit_place(session->scene, session->group);
+    int count = (int)session->scene->settings.group_count,
+        active_place = (int)group_edit_place(session->scene, session->group);
     Listing listing = {.session = session, .place = NO_INDEX};
     if (active_place != app->panel.revealed_group)
         app->panel.reveal_frames = 3; // The list learns of a new row late.
@@ -63,7 +65,7 @@ static void show_list(App *app)
     app->panel.reveal_frames -= app->panel.reveal_frames > 0;
     if (listing.place == NO_INDEX)
         return;
-    uint16_t slot = session->scene->group_order[listing.place];
+    uint16_t slot = session->scene->settings.group_order[listing.place];
     if (listing.events.eye_clicked) {
         SceneGroup settings = session->scene->groups[slot];
         settings.hidden = !settings.hidden;
@@ -88,7 +90,7 @@ static void show_buttons(App *app)
                                        "Delete the group and all that is in it"};
     Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
-    uint32_t place = group_edit_place(session->scene, session->group), count = session->scene->group_count;
+    uint32_t place = group_edit_place(session->scene, session->group), count = session->scene->settings.group_count;
     int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 0,
                                   (place == 0 ? 1U << UP : 0) | (place + 1 == count ? 1U << DOWN : 0) |
                                       (count == 1 ? 1U << REMOVE : 0));
@@ -171,12 +173,12 @@ static void show_distances(App *app)
     const EditSession *session = &app->workspace.editor.session;
     SceneGroup settings = active_settings(app);
     if (ui_checkbox("Has its own blend", &settings.has_blend)) {
-        settings.blend = session->scene->blend;
+        settings.blend = session->scene->settings.blend;
         set_active_now(app, settings, "Blend");
     }
     if (active_settings(app).has_blend)
         blend_control_show(app, session->group, LABEL_WIDTH);
-    if (session->group == session->scene->group_order[0])
+    if (session->group == session->scene->settings.group_order[0])
         return; // There is nothing for it to meet.
     settings = active_settings(app);
     if (number_field(app, (NumberField){"Soft", LABEL_WIDTH, 0, "How softly it meets the groups above it; 0 is crisp"},
@@ -208,7 +210,7 @@ static void show_look(App *app)
 void group_section_show(App *app, bool starts_open)
 {
     const EditSession *session = &app->workspace.editor.session;
-    uint32_t count = session->scene->group_count;
+    uint32_t count = session->scene->settings.group_count;
     // A scene's first new group unfolds the section.
     if (!ui_section(count > 1 ? "Groups" : "Group", count > 1 ? count_text(count).text : "", starts_open && count > 1))
         return;

@@ -36,7 +36,7 @@ static double sign_of(ScenePlane plane)
 static void show_row(void *context, int row)
 {
     Editor *editor = context;
-    ScenePlane plane = editor->session.scene->planes[row];
+    ScenePlane plane = editor->session.scene->settings.planes[row];
     int side = side_of(plane);
     Message text = side < 0 ? message_format("Beyond %.3g along %.2g, %.2g, %.2g", plane.offset, plane.normal.x,
                                              plane.normal.y, plane.normal.z)
@@ -51,7 +51,7 @@ static void show_chosen(App *app)
     Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
     uint32_t chosen = editor->planes.chosen;
-    ScenePlane plane = session->scene->planes[chosen];
+    ScenePlane plane = session->scene->settings.planes[chosen];
     int side = side_of(plane);
     double at = sign_of(plane) * plane.offset + 0;
     if (number_field(app, (NumberField){"Plane at", LABEL_WIDTH + 8, -SCENE_MAX_VALUE, "Or drag its handle"}, &at)) {
@@ -70,13 +70,13 @@ static void add_plane(Editor *editor)
 {
     const Scene *scene = editor->session.scene;
     unsigned taken = 0;
-    for (uint32_t plane = 0; plane < scene->plane_count; plane++)
-        taken |= side_bit(side_of(scene->planes[plane]));
-    int side = scene->z_up ? 3 : 4;
+    for (uint32_t plane = 0; plane < scene->settings.plane_count; plane++)
+        taken |= side_bit(side_of(scene->settings.planes[plane]));
+    int side = scene->settings.z_up ? 3 : 4;
     for (int tries = 0; tries < 6 && taken >> side & 1; tries++)
         side = (side + 1) % 6;
     if (plane_edit_add(&editor->session, sides[side]))
-        editor->planes.chosen = scene->plane_count - 1;
+        editor->planes.chosen = scene->settings.plane_count - 1;
     else
         editor_say(editor, "There is nothing solid to flatten");
     editor_commit(editor, "Add plane");
@@ -90,16 +90,16 @@ void plane_section_show(App *app, bool starts_open)
                                        "Delete the chosen plane"};
     Editor *editor = &app->workspace.editor;
     const Scene *scene = editor->session.scene;
-    int count = (int)scene->plane_count;
+    int count = (int)scene->settings.plane_count;
     if (count == 0) {
         if (ui_button_strip(labels, tips, 1, 0, 0) == BASE)
             app_perform(app, ACTION_FLAT_BASE);
         return;
     }
-    if (!ui_section("Planes", count_text(scene->plane_count).text, starts_open))
+    if (!ui_section("Planes", count_text(scene->settings.plane_count).text, starts_open))
         return;
     ui_list((UiList){"planes", count, count, -1, show_row, editor});
-    bool has_chosen = editor->planes.chosen < scene->plane_count, full = count == SCENE_MAX_PLANES;
+    bool has_chosen = editor->planes.chosen < scene->settings.plane_count, full = count == SCENE_MAX_PLANES;
     if (has_chosen)
         show_chosen(app);
     int clicked = ui_button_strip(

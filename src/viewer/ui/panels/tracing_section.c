@@ -77,7 +77,7 @@ void tracing_selection_rows(App *app, double label_width)
     const EditSession *session = &app->workspace.editor.session;
     size_t count = session->selection.nodes.count;
     uint32_t node = selection_last_node(&session->selection);
-    bool is_traced = session->scene->nodes[node].data.has_type;
+    bool is_traced = session->scene->nodes[node].data.style.has_type;
     if (count == 2 && selection_only_segment(&session->selection, session->scene) == NO_INDEX)
         show_pair(app, label_width);
     if (is_traced || app->workspace.document.format == FORMAT_SWC || app->figure.options.color_by == COLOR_BY_TYPE)
@@ -127,7 +127,7 @@ static void show_type_length(void *context, int row)
 static void show_group_length(void *context, int row)
 {
     const Table *table = context;
-    uint32_t slot = table->scene->group_order[row];
+    uint32_t slot = table->scene->settings.group_order[row];
     ui_pair(message_format("%s", scene_group_name(table->scene, slot)).text,
             length_text(table->lengths->groups[slot].length).text);
 }
@@ -135,7 +135,7 @@ static void show_group_length(void *context, int row)
 static void show_lengths(const Scene *scene, const Lengths *lengths)
 {
     Table table = {scene, lengths};
-    int types = (int)lengths->type_count, groups = (int)scene->group_count;
+    int types = (int)lengths->type_count, groups = (int)scene->settings.group_count;
     if (types > 0) {
         ui_text(UI_TEXT, "Length by type");
         ui_list((UiList){"types", types, types < ROWS_SHOWN ? types : ROWS_SHOWN, -1, show_type_length, &table});
