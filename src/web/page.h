@@ -1,4 +1,16 @@
-// What the page's scripts do for the program. page/bridge.js joins these names to theirs.
+// Every call from C to the page's scripts. page/bridge.js joins these names to theirs.
+//
+// This folder replaces viewer/window.c and base/os/process_posix.c. The few other differences ask platform_is_browser()
+// or gl_is_es(). The renderer always takes its hardware path, since WebGL cannot read depths back.
+//
+//   page_process.c, page/threads.js        threads, as coroutines that yield every 12 ms; the main loop still blocks
+//   page_window.c, page/input.js,
+//     page/touch.js, page/clipboard.js     the window and its events
+//   webgl/, page/graphics.js               OpenGL 3.3's names on WebGL 2, timer queries, and a lost context
+//   page/files.js, page/recovery.js        files in memory, which become downloads or IndexedDB records
+//   assemble_page.py                       puts the program, the scripts and the libraries' notices in one file
+//
+// `?controls` in the address turns on the map of controls that the tests read (viewer/ui/control_map.h).
 #pragma once
 
 #include <stdbool.h>
