@@ -7,13 +7,8 @@
 #include "render/renderer.h"
 #include "viewer/editor.h"
 #include "viewer/files/paths/path.h"
+#include "viewer/tool_settings.h"
 #include "viewer/window.h"
-
-// What the dialog sets.
-typedef struct {
-    int width, height; // 0 by 0 follows the window
-    bool transparent;
-} ScreenshotOptions;
 
 typedef struct {
     Path path;

@@ -1,0 +1,29 @@
+// What the user has typed into the dialogs and the analyses. These values suit one scene's size and units, so opening
+// another scene zeroes the whole struct. Reloading the same file keeps it.
+#pragma once
+
+#include <stdbool.h>
+
+// A length of 0 is chosen automatically.
+typedef struct {
+    double fit_mm;            // the longest side; 0 keeps the scene's units
+    double min_radius, error; // in millimetres with `fit_mm`, and otherwise in scene units
+    double cell;              // in scene units
+    double nozzle_mm;
+    bool as_in_scene; // not stood upright for printing
+} MeshSettings;
+
+typedef struct {
+    int width, height; // 0 by 0 follows the window
+    bool transparent;
+} ScreenshotOptions;
+
+// Zeroed, it has the defaults.
+typedef struct {
+    double clearance;    // for contacts
+    bool between_groups; // only contacts between different groups
+    double weld;         // for a repair; 0 means the default tolerance
+    double twig_length;  // for pruning
+    MeshSettings mesh;
+    ScreenshotOptions screenshot;
+} ToolSettings;
