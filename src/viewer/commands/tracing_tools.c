@@ -25,10 +25,6 @@ static void fly_to_nodes(Editor *editor, uint32_t a, uint32_t b)
 void tracing_go_to_node(Editor *editor, uint32_t node)
 {
     const Scene *scene = editor->session.scene;
-    if (scene_is_folded(scene, node)) {
-        editor_say(editor, "Node %lld is a side of this three-point soma", (long long)scene->nodes[node].data.id);
-        node = scene_other_end(scene, scene->nodes[node].first_segment, node);
-    }
     selection_clear(&editor->session.selection);
     selection_add_node(&editor->session.selection, scene, node);
     fly_to_nodes(editor, node, node);

@@ -66,8 +66,7 @@ static uint32_t nearest_handle(const EditSession *session, const Viewport *view,
             Projected seen = camera_project(&view->camera, end ? part->capsule.b : part->capsule.a);
             Pixel pixel = {seen.x_px, seen.y_px};
             double px = pixel_distance(pixel, cursor), front = seen.depth - (end ? part->capsule.rb : part->capsule.ra);
-            if (seen.depth <= 0 || px > min_of(reach_px, best_px + tie_px) || front > walk->max_depth || node == best ||
-                scene_is_folded(session->scene, node))
+            if (seen.depth <= 0 || px > min_of(reach_px, best_px + tie_px) || front > walk->max_depth || node == best)
                 continue;
             px += mind_hidden && is_hidden(session, view, node, pixel) ? HIDDEN_PENALTY * view->scale : 0;
             // An eye and its socket may share a centre.
@@ -106,7 +105,7 @@ static Pick pick_of_part(const EditSession *session, const Viewport *view, Pixel
 {
     const Capsule *capsule = &part->capsule;
     if (part->segment == NO_INDEX || vec3_equal(capsule->a, capsule->b))
-        return pick_of_node(session, part->nodes[scene_is_folded(session->scene, part->nodes[0])]);
+        return pick_of_node(session, part->nodes[0]);
     double h = pick_along(view, pixel, capsule->a, capsule->b);
     if (h <= 0 || h >= 1)
         return pick_of_node(session, part->nodes[h >= 1]);

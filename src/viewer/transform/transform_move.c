@@ -210,7 +210,7 @@ static void add_line(Transform *transform, const EditSession *session, uint32_t 
 {
     uint32_t to = scene_other_end(session->scene, segment, from);
     Vec3 along = vec3_sub(edit_session_position(session, to), edit_session_position(session, from));
-    if (vec3_length(along) > 0 && !scene_is_folded(session->scene, to) && transform->line_count < TRANSFORM_MAX_LINES)
+    if (vec3_length(along) > 0 && transform->line_count < TRANSFORM_MAX_LINES)
         transform->lines[transform->line_count++] = vec3_normalize(along);
 }
 
