@@ -87,7 +87,7 @@ void app_take_over(App *app, Action action)
         contact_tour_join(&app->tour, editor);
         break;
     case ACTION_REPAIR:
-        repair_task_start(&app->tour.repair, editor, app->tour.weld);
+        repair_task_start(&app->tour.repair, editor, editor->tools.weld);
         break;
     case ACTION_PANEL:
         app->hide_panel = !app->hide_panel;
@@ -122,14 +122,13 @@ void app_perform(App *app, Action action)
 bool app_refresh(App *app, Error *error)
 {
     if (app->scenes_seen != app->workspace.scenes_opened) {
-        app->scenes_seen = app->workspace.scenes_opened;
-        double clearance = app->tour.clearance;
         contact_tour_release(&app->tour);
         app->gap_tour = (GapTour){0};
-        if (app->workspace.reloaded)
-            app->tour.clearance = clearance;
-        else
+        if (!app->workspace.reloaded)
             app->slice.shown = app->skeleton_chosen = false;
+        if (!app->workspace.reloaded && app->scenes_seen > 0) // The first scene's unit comes from the command line.
+            app->figure.options.unit[0] = '\0';
+        app->scenes_seen = app->workspace.scenes_opened;
     }
     repair_task_update(&app->tour.repair, &app->workspace.editor);
     app->workspace.editor.markers_hidden = app->hide_markers;

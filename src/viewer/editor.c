@@ -72,6 +72,7 @@ void editor_adopt(Editor *editor, EditSession session)
 {
     editor_release(editor);
     editor->session = session;
+    editor->tools = (ToolSettings){0};
     editor->contacts = NULL;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
@@ -102,6 +103,7 @@ void editor_release(Editor *editor)
 {
     editor_interrupt(editor);
     edit_session_release(&editor->session);
+    warning_log_release(&editor->warnings);
 }
 
 void editor_refresh_probe(Editor *editor)

@@ -5,6 +5,8 @@
 #include "contact/contacts.h"
 #include "viewer/commands/bindings.h"
 #include "viewer/commands/plane_tool.h"
+#include "viewer/files/warning_log.h"
+#include "viewer/tool_settings.h"
 #include "viewer/transform/transform.h"
 
 typedef enum {
@@ -47,7 +49,9 @@ typedef struct {
     Viewport view;
     Probe probe;
     PlaneTool planes;
+    ToolSettings tools;
     Notice notice;
+    WarningLog warnings;
 
     Input latest; // for the cursor, the modifiers and the time
     bool cursor_in_view;

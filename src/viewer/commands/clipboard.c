@@ -12,8 +12,10 @@ bool clipboard_copy(Editor *editor, Text *text)
 {
     Error error;
     Scene *excerpt = excerpt_take(&editor->session);
-    bool ok =
-        excerpt ? scene_serialize(excerpt, "clipboard.seg", text, (Warnings){0}, &error) : error_out_of_memory(&error);
+    WarningList warnings = {0};
+    bool ok = excerpt ? scene_serialize(excerpt, "clipboard.seg", text, warning_list_sink(&warnings), &error)
+                      : error_out_of_memory(&error);
+    warning_log_add(&editor->warnings, "Copying", &warnings);
     if (ok)
         editor_say(editor, "Copied %u node%s", excerpt->node_count, excerpt->node_count == 1 ? "" : "s");
     else
@@ -49,7 +51,10 @@ static Vec3 free_offset(const Editor *editor, Vec3 p)
 void clipboard_paste(Editor *editor, const char *text)
 {
     Error error;
-    Scene *excerpt = text[0] ? scene_parse("clipboard", text, strlen(text), (Warnings){0}, &error).scene : NULL;
+    WarningList warnings = {0};
+    Scene *excerpt =
+        text[0] ? scene_parse("clipboard", text, strlen(text), warning_list_sink(&warnings), &error).scene : NULL;
+    warning_log_add(&editor->warnings, "Pasting", &warnings);
     if (text[0] && !excerpt) {
         editor_complain(editor, "Paste failed: %s", error.text);
     } else if (!excerpt || excerpt->node_count == 0) {
