@@ -37,7 +37,7 @@ typedef struct {
     double groups_height_px; // of their own panel
 } PanelState;
 
-typedef struct {
+typedef struct App {
     Window *window;
     WindowSize size;
     Workspace workspace;

@@ -298,6 +298,9 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     if (options.source_count > 0 &&
         !workspace_set_sources(&app->workspace, options.sources, options.source_count, error))
         return false;
+    if (options.load_warnings)
+        warning_log_add(&app->workspace.editor.warnings,
+                        message_format("Opening %s", app->workspace.document.name.text).text, options.load_warnings);
     app->workspace.shader_folder = options.shader_folder;
     if (!picture_follow_choice(&app->picture, error) || !app_refresh(app, error))
         return false;

@@ -17,6 +17,7 @@ typedef struct {
     PictureChoice picture;
     FigureOptions figure;
     Warnings warnings;
+    WarningList *load_warnings; // from reading the scene, to show in the window; may be NULL
 } ViewerOptions;
 
 // Runs until the user quits. A signal to stop ends the process, once unsaved work is in its recovery file. It takes the
