@@ -15,8 +15,7 @@ static void add_ball(SkeletonStats *stats, uint32_t node, double radius)
     stats->nodes = box_union(stats->nodes, box_of_sphere(position, 0));
     if (radius > 0)
         input->least_radius = min_of(input->least_radius, radius);
-    if (!scene_is_folded(input->scene, node))
-        stats->solids = box_union(stats->solids, box_of_sphere(vec3_sub(position, input->center), radius));
+    stats->solids = box_union(stats->solids, box_of_sphere(vec3_sub(position, input->center), radius));
 }
 
 static void add_if_cut(MeshInput *input, uint32_t slot, double radius)

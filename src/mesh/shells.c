@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
+#include "scene/graph/components.h"
 
 // The connected pieces of the skeleton, as the boxes around their nodes.
 typedef struct {
@@ -35,21 +36,18 @@ static bool is_in_a_solid(const Scene *scene, uint32_t node)
 
 static bool find_pieces(const Scene *scene, Pieces *pieces)
 {
-    uint32_t *piece_of = disjoint_sets_create(scene->node_slots);
-    if (!piece_of)
-        return false;
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
-        if (segment_is_solid(scene, segment))
-            disjoint_sets_join(piece_of, scene->segments[segment].nodes[0], scene->segments[segment].nodes[1]);
-    uint32_t count = disjoint_sets_number(piece_of, scene->node_slots);
-    Box *boxes = pieces->boxes = allocate_resized(NULL, count, sizeof *boxes);
+    Components components;
+    bool found = components_find(&components, scene, segment_is_solid);
+    const uint32_t *piece_of = components.piece_of;
+    uint32_t count = components.piece_count;
+    Box *boxes = pieces->boxes = found ? allocate_resized(NULL, count, sizeof *boxes) : NULL;
     for (uint32_t piece = 0; boxes && piece < count; piece++)
         boxes[piece] = box_empty();
     for (uint32_t node = 0; boxes && node < scene->node_slots; node++)
-        if (is_in_a_solid(scene, node) && !scene_is_folded(scene, node))
+        if (is_in_a_solid(scene, node))
             boxes[piece_of[node]] =
                 box_union(boxes[piece_of[node]], box_of_sphere(scene->nodes[node].data.position, 0));
-    free(piece_of);
+    components_release(&components);
     return boxes && tree_build(&pieces->tree, count, (TreeSource){box_of_piece, boxes});
 }
 

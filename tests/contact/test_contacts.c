@@ -144,16 +144,6 @@ static void more_clearance_hides_no_collision(void **state)
     assert_pairs_and_places(polyline(hairpin, 4, 0.1), 50, 1, 1);
 }
 
-static void folded_soma_sides_are_not_segments(void **state)
-{
-    for (int folded = 0; folded < 2; folded++) {
-        Scene *scene = polyline((Vec3[]){{0, -1, 0}, {0, 0, 0}, {0, 1, 0}}, 3, 0.1);
-        scene->nodes[0].data.style.soma_side = scene->nodes[2].data.style.soma_side = folded;
-        add_stick(scene, (Vec3){-1, 0.5, 0}, (Vec3){1, 0.5, 0}, 0.1);
-        assert_pairs_and_places(scene, 0, !folded, !folded);
-    }
-}
-
 static void adjacent_pairs_are_one_place_only_where_they_join_up(void **state)
 {
     Scene *zigzag = polyline((Vec3[]){{0, -1, 0}, {1, 1, 0}, {2, -1, 0}}, 3, 0.1), *grazing = scene_copy(zigzag);
@@ -386,7 +376,6 @@ int main(void)
         cmocka_unit_test(joints_and_neighbours_along_a_branch_are_not_contacts),
         cmocka_unit_test(branch_that_doubles_back_overlaps_itself),
         cmocka_unit_test(more_clearance_hides_no_collision),
-        cmocka_unit_test(folded_soma_sides_are_not_segments),
         cmocka_unit_test(adjacent_pairs_are_one_place_only_where_they_join_up),
         cmocka_unit_test(sticks_through_one_point_are_one_place),
         cmocka_unit_test(fan_has_no_contacts_and_costs_little),

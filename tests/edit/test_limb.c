@@ -1,11 +1,12 @@
 #include "edit/pose/limb.h"
+#include "scene/graph/roots.h"
 #include "scene_text.h"
 #include "testing.h"
 
 static uint32_t root_id(const char *name, const char *text)
 {
     Scene *scene = scene_from_text(name, text);
-    uint32_t id = (uint32_t)scene->nodes[limb_root(scene, 1)].data.id;
+    uint32_t id = (uint32_t)scene->nodes[root_of_piece(scene, 1)].data.id;
     scene_destroy(scene);
     return id;
 }
@@ -47,7 +48,7 @@ static void a_limb_is_what_comes_loose_from_the_root(void **state)
         scene->nodes[random_below(&random, 30)].data.style.is_root = seed % 3 == 0;
         for (uint32_t node = 0; node < scene->node_slots; node++) {
             IndexSet piece = {0}, kept = {0};
-            uint32_t root = limb_root(scene, node), parents = 0;
+            uint32_t root = root_of_piece(scene, node), parents = 0;
             flood(scene, node, NO_INDEX, &piece);
             flood(scene, root, node, &kept);
             Limb limb;
@@ -59,7 +60,7 @@ static void a_limb_is_what_comes_loose_from_the_root(void **state)
             }
             assert_int_equal(limb.parents, parents);
             assert_true(node == root ? limb.parent == NO_INDEX : index_set_has(&kept, limb.parent));
-            assert_int_equal(limb_is_root(scene, node), node == root);
+            assert_int_equal(root_is_at(scene, node), node == root);
             in_loops += parents > 1;
             limb_release(&limb);
             index_set_release(&piece);

@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "scene/graph/gaps.h"
+#include "scene/graph/shortest_paths.h"
 #include "scene/lengths.h"
 #include "scene_text.h"
 
@@ -46,7 +47,7 @@ static void a_path_is_the_shortest_through_loops(void **state)
             }
         }
         for (uint32_t node = 0; node < scene->node_slots; node++)
-            assert_near(min_of(root_paths_between(scene, 0, node), 1e9), min_of(best[node], 1e9), 1e-12);
+            assert_near(min_of(shortest_path_between(scene, 0, node, NULL), 1e9), min_of(best[node], 1e9), 1e-12);
         free(best);
         scene_destroy(scene);
     }

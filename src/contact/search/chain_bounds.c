@@ -1,8 +1,8 @@
 #include "contact/search/chain_bounds.h"
 
 #include "base/allocate.h"
-#include "base/containers/disjoint_sets.h"
 #include "geom/gap.h"
+#include "scene/graph/components.h"
 
 #include <float.h>
 
@@ -66,22 +66,24 @@ static void measure_chains(ChainBounds *chains, const Scene *scene)
     }
 }
 
+static bool is_in_a_cluster(const Scene *scene, uint32_t segment)
+{
+    const Segment *held = &scene->segments[segment];
+    return held->alive && group_has_contacts(scene, held->style.group) &&
+           vec3_equal(scene->nodes[held->nodes[0]].data.position, scene->nodes[held->nodes[1]].data.position);
+}
+
 static bool find_clusters(ChainBounds *chains, const Scene *scene)
 {
-    const SegmentTree *segments = chains->segments;
-    uint32_t *sets = disjoint_sets_create(scene->node_slots);
-    if (!sets)
-        return false;
-    for (const SegmentProxy *proxy = segments->items; proxy < segments->items + segments->count; proxy++)
-        if (proxy->present && length_of(proxy) == 0)
-            disjoint_sets_join(sets, proxy->nodes[0], proxy->nodes[1]);
-    disjoint_sets_number(sets, scene->node_slots);
-    for (uint32_t i = 0; i < segments->count; i++) {
-        const SegmentProxy *proxy = &segments->items[i];
-        chains->positions[i].cluster = proxy->present && length_of(proxy) == 0 ? sets[proxy->nodes[0]] : NO_INDEX;
+    Components clusters;
+    bool ok = components_find(&clusters, scene, is_in_a_cluster);
+    for (uint32_t i = 0; ok && i < chains->segments->count; i++) {
+        const SegmentProxy *proxy = &chains->segments->items[i];
+        bool is_point = proxy->present && length_of(proxy) == 0;
+        chains->positions[i].cluster = is_point ? clusters.piece_of[proxy->nodes[0]] : NO_INDEX;
     }
-    free(sets);
-    return true;
+    components_release(&clusters);
+    return ok;
 }
 
 static ChainRange range_of(const ChainBounds *chains, uint32_t proxy)

@@ -67,7 +67,7 @@ static bool examine(ContactProbe *probe, const SegmentProxy *own, bool share_a_n
         found->items[found->count++] = contact_of(&pair, own->segment, other->segment);
     }
     probe->candidates.count = 0;
-    return !probe->candidates.failed && !probe->paths.failed;
+    return !probe->candidates.failed && !path_finder_failed(&probe->paths);
 }
 
 static Vec3 leaving(const SegmentProxy *proxy, uint32_t node)
@@ -122,7 +122,8 @@ bool contact_probe_proxy(ContactProbe *probe, uint32_t proxy, ContactList *found
 
 uint64_t contact_probe_work(const ContactProbe *probe)
 {
-    return probe->candidates.visits + WORK_OF_A_PATH_STEP * probe->paths.steps + WORK_OF_A_PAIR * probe->pairs;
+    return probe->candidates.visits + WORK_OF_A_PATH_STEP * path_finder_work(&probe->paths) +
+           WORK_OF_A_PAIR * probe->pairs;
 }
 
 void contact_probe_release(ContactProbe *probe)

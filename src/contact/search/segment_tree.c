@@ -11,8 +11,6 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
 {
     const uint32_t *ends = scene->segments[segment].nodes;
     const Node *a = &scene->nodes[ends[0]], *b = &scene->nodes[ends[1]];
-    bool folded = (a->data.style.soma_side && scene_is_folded(scene, ends[0])) ||
-                  (b->data.style.soma_side && scene_is_folded(scene, ends[1]));
     uint16_t group = scene->segments[segment].style.group;
     return (SegmentProxy){.capsule = {a->data.position, b->data.position, scene_segment_radius(scene, segment, 0),
                                       scene_segment_radius(scene, segment, 1)},
@@ -20,7 +18,7 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
                           .degrees = {a->degree, b->degree},
                           .segment = segment,
                           .group = group,
-                          .present = scene->segments[segment].alive && !folded && group_has_contacts(scene, group)};
+                          .present = scene->segments[segment].alive && group_has_contacts(scene, group)};
 }
 
 static Box box_of_proxy(const void *context, uint32_t item)

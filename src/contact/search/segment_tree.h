@@ -15,7 +15,7 @@ typedef struct {
     uint32_t degrees[2];
     uint32_t segment;
     uint16_t group;
-    bool present; // not removed, the folded side of a soma, or in a group that is cut or hidden
+    bool present; // false if it is removed, or in a group that is cut or hidden
 } SegmentProxy;
 
 // Starts zeroed.

@@ -1,38 +1,21 @@
-// A limb is found without finding the root. A search sets out along each of the node's segments, and they take turns.
-// Once all but one have run out, and that one has met a node that outranks all the others met, the root lies its way.
+// A limb is found without searching the whole piece. One breadth-first search (a front) starts along each of the node's
+// segments, and they advance in turn. Fronts that meet are on the same side of the node. Once only one side is still
+// growing, and it holds the best claim to the root so far, the root lies that way and the other sides are the limb.
 #include "edit/pose/limb.h"
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
 #include "edit/pose/node_map.h"
-#include "scene/graph/root_rank.h"
-
-// The best node of a piece, or with `any_better` the first that beats the start.
-static uint32_t search_piece(const Scene *scene, uint32_t start, bool any_better)
-{
-    IndexSet seen = {0};
-    index_set_add(&seen, start);
-    RootRank best = root_rank_of(scene, start);
-    for (size_t i = 0; i < seen.count && !(any_better && best.node != start); i++) {
-        uint32_t node = seen.members[i];
-        RootRank rank = root_rank_of(scene, node);
-        best = root_rank_is_above(rank, best) ? rank : best;
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            index_set_add(&seen, scene_other_end(scene, s, node));
-    }
-    uint32_t found = seen.failed ? NO_INDEX : best.node;
-    index_set_release(&seen);
-    return found;
-}
+#include "scene/graph/roots.h"
 
 uint32_t limb_root(const Scene *scene, uint32_t node)
 {
-    return search_piece(scene, node, false);
+    return root_of_piece(scene, node);
 }
 
 bool limb_is_root(const Scene *scene, uint32_t node)
 {
-    return search_piece(scene, node, true) == node;
+    return root_is_at(scene, node);
 }
 
 typedef struct {
@@ -42,10 +25,10 @@ typedef struct {
 
 typedef struct {
     uint32_t head, tail; // of its queue of visits
-    uint32_t running;    // for the front that stands for a side: how many of that side's fronts have not run out
+    uint32_t running;    // in a side's representative: how many of that side's fronts are still growing
 } Front;
 
-// Fronts that meet are on one side of the joint. Front i starts with visit i.
+// Front i starts with visit i.
 typedef struct {
     const Scene *scene;
     uint32_t joint;
@@ -85,7 +68,7 @@ static void join_sides(Search *search, uint32_t a, uint32_t b)
     uint32_t running = search->fronts[a].running + search->fronts[b].running;
     disjoint_sets_join(search->sides, a, b);
     search->fronts[disjoint_sets_find(search->sides, a)].running = running;
-    search->open_sides--; // A side that had run out would have met this one already.
+    search->open_sides--; // Both were open: a finished side would have met the other already.
 }
 
 static bool advance(Search *search, uint32_t front)

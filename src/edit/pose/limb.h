@@ -1,15 +1,11 @@
-// Roots and limbs.
-//
-// A piece is all that segments join together. Its root is the node that was set as such, or else the root of its
-// tracing, or else its thickest node, and of equals the oldest. A node's limb is all that would come loose from the
-// root without that node.
+// A node's limb is all that would come loose from the root (see scene/graph/roots.h) without that node.
 #pragma once
 
 #include "base/containers/index_set.h"
 #include "scene/scene.h"
 
 typedef struct {
-    IndexSet nodes;   // the node itself first, and then what hangs from it, with any sides of a soma
+    IndexSet nodes;   // the node itself first, and then what hangs from it
     uint32_t parent;  // a neighbour on the root's side; NO_INDEX when the node is the root
     uint32_t parents; // how many such neighbours there are: more than 1 in a loop
 } Limb;

@@ -1,4 +1,4 @@
-// Distances along the skeleton, by Dijkstra's algorithm, at a cost that follows what is visited.
+// Selecting by distance along the segments.
 #pragma once
 
 #include "edit/session/drag_set.h"
@@ -7,6 +7,6 @@
 // selection as it was, when no path joins two of them.
 bool skeleton_select_path(EditSession *session);
 
-// Soft selection. Adds to a grip the nodes that are within `reach` of those that it holds, with weights that fall
+// Soft selection. Adds the nodes that are within `reach` of those in the drag set, with weights that fall
 // smoothly from 1 to 0. A pinned node stays out, and shields what is behind it.
 void skeleton_take_nearby(DragSet *drag_set, EditSession *session, double reach);

@@ -3,6 +3,7 @@
 #include "base/containers/heap.h"
 #include "contact/search/segment_tree.h"
 #include "geom/gap.h"
+#include "scene/graph/roots.h"
 #include "scene/swc_types.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ typedef struct {
     uint32_t last; // the segment that reaches the base
 } Twig;
 
-// The base is kept as an end of the last segment.
+// A heap item has no field for the base, so `via` holds the last segment and which of its ends that is.
 static bool push_twig(Heap *heap, const Scene *scene, Twig twig)
 {
     uint32_t end = scene->segments[twig.last].nodes[1] == twig.base;
@@ -27,19 +28,10 @@ static Twig pop_twig(Heap *heap, const Scene *scene)
     return (Twig){item.distance, item.node, scene->segments[item.via / 2].nodes[item.via % 2], item.via / 2};
 }
 
-static bool is_soma(const Node *node)
-{
-    return node->data.style.soma_side || swc_is_soma(&node->data);
-}
-
-// Whether a node of one or two segments must stay: a soma or a root.
+// Whether a node of one or two segments must stay: a soma, the root of a tracing, or a root that was set.
 static bool is_anchor(const Scene *scene, uint32_t node)
 {
-    const Node *held = &scene->nodes[node];
-    bool is_root = held->data.style.has_type;
-    for (uint32_t s = held->first_segment; is_root && s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        is_root = scene->segments[s].nodes[0] == node;
-    return is_root || held->data.style.is_root || is_soma(held);
+    return swc_is_soma(&scene->nodes[node].data) || root_rank_of(scene, node).kind != ROOT_BY_RADIUS;
 }
 
 // Follows a twig on to its base. False if it proves too long, or to be no twig.
@@ -48,7 +40,7 @@ static bool follow_twig(const Scene *scene, Twig *twig, double limit)
     for (;;) {
         const Node *base = &scene->nodes[twig->base];
         if (base->degree > 2 || is_anchor(scene, twig->base))
-            return twig->last != NO_INDEX && (base->degree > 1 || is_soma(base));
+            return twig->last != NO_INDEX && (base->degree > 1 || swc_is_soma(&base->data));
         uint32_t next = base->first_segment;
         if (next == twig->last)
             next = scene_next_segment(scene, next, twig->base);
@@ -88,7 +80,7 @@ size_t edit_prune(History *history, double length)
         if (!follow_twig(scene, &twig, length))
             continue;
         if (twig.base != old_base) {
-            push_twig(&heap, scene, twig); // It has just left room for itself.
+            push_twig(&heap, scene, twig); // This cannot fail straight after a pop.
         } else {
             remove_twig(history, twig);
             pruned++;

@@ -2,13 +2,13 @@
 #include "edit/repair/repair.h"
 
 #include "base/allocate.h"
-#include "base/containers/disjoint_sets.h"
 #include "contact/search/segment_tree.h"
 #include "edit/repair/noding.h"
 #include "edit/repair/prune.h"
 #include "edit/topology/node_along.h"
 #include "edit/topology/reroot.h"
 #include "geom/gap.h"
+#include "scene/graph/components.h"
 
 enum {
     STEADY_ROUNDS = 16, // after these, the reach grows in each round, which no knot of segments outlasts
@@ -24,17 +24,13 @@ static bool is_tracing(const Scene *scene)
     return node < scene->node_slots;
 }
 
-// The segments that a spanning forest leaves out.
 static size_t count_loops(History *history)
 {
-    const Scene *scene = history->scene;
-    uint32_t *sets = disjoint_sets_create(scene->node_slots);
-    if (!sets)
+    Components components;
+    if (!components_find(&components, history->scene, NULL))
         history_out_of_memory(history);
-    size_t loops = 0;
-    for (const Segment *s = scene->segments; sets && s < scene->segments + scene->segment_slots; s++)
-        loops += s->alive && !disjoint_sets_join(sets, s->nodes[0], s->nodes[1]);
-    free(sets);
+    size_t loops = components.cycle_count;
+    components_release(&components);
     return loops;
 }
 

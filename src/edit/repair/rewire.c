@@ -89,8 +89,7 @@ static bool list_changed(const Rewiring *rewiring, U32List *changed)
         if (rewiring->into[node] == node)
             continue;
         for (uint32_t s = scene->nodes[node].first_segment; ok && s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            if (!scene_is_folded(scene, scene_other_end(scene, s, node)))
-                ok = u32_list_append(changed, &s, 1);
+            ok = u32_list_append(changed, &s, 1);
     }
     u32_list_make_unique(changed);
     return ok;
@@ -154,8 +153,6 @@ static void remove_welded(History *history, uint32_t node, uint32_t survivor)
         kept.style.has_type |= lost.style.has_type;
         restyle(history, survivor, kept);
     }
-    while (!history->failed && scene->nodes[node].degree > 0) // Only the sides of a soma are left.
-        history_remove_node(history, scene_other_end(scene, scene->nodes[node].first_segment, node));
     history_remove_node(history, node);
 }
 

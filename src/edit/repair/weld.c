@@ -10,7 +10,7 @@ enum { PARALLEL_NODES = 10000 };
 static bool takes_part(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    if (!held->alive || scene_is_folded(scene, node))
+    if (!held->alive)
         return false;
     if (held->degree == 0 || scene->settings.group_count == 1)
         return group_has_contacts(scene, held->degree == 0 ? held->data.style.group : scene->settings.group_order[0]);

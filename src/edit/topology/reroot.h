@@ -6,7 +6,7 @@
 #include "edit/history/history.h"
 
 // Gets two nodes ready to be joined, and returns the one that should be the parent. When they are in different trees,
-// the lesser tree is turned to hang from its own of the two.
+// the tree of the other node is turned to hang from that node.
 uint32_t reroot_prepare_join(History *history, uint32_t a, uint32_t b);
 
 // For a node that has just lost its parent. If its branch is also attached elsewhere, turns it to hang from there.

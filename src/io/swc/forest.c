@@ -1,28 +1,25 @@
 #include "io/swc/forest.h"
 
 #include "base/allocate.h"
-#include "base/containers/disjoint_sets.h"
+#include "scene/graph/roots.h"
 
-static bool find_cycles(Forest *forest, const Scene *scene)
+// A tree has more nodes than segments, so at least one of its nodes is no segment's child. Choosing among those keeps
+// the directions of a tree that already hangs from one node. Only a root that was set overrides them.
+static uint32_t *choose_roots(const Scene *scene, const Components *components)
 {
-    uint32_t *sets = disjoint_sets_create(scene->node_slots);
-    if (!sets)
-        return false;
+    bool *eligible = allocate_resized(NULL, scene->node_slots, sizeof *eligible);
+    if (!eligible)
+        return NULL;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        eligible[node] = true;
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
-        const Segment *segment = &scene->segments[s];
-        forest->closes_cycle[s] = segment->alive && !disjoint_sets_join(sets, segment->nodes[0], segment->nodes[1]);
-        forest->cycle_count += forest->closes_cycle[s];
+        uint32_t child = scene->segments[s].nodes[1];
+        if (scene->segments[s].alive && !components->closes_cycle[s])
+            eligible[child] = scene->nodes[child].data.style.is_root;
     }
-    free(sets);
-    return true;
-}
-
-static bool is_a_child(const Forest *forest, const Scene *scene, uint32_t node)
-{
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!forest->closes_cycle[s] && scene->segments[s].nodes[1] == node)
-            return true;
-    return false;
+    uint32_t *roots = roots_find(scene, components, eligible);
+    free(eligible);
+    return roots;
 }
 
 // Returns the end of what it added to the order. A node lists its newest segment first, so the oldest is walked first.
@@ -46,21 +43,23 @@ static uint32_t *walk_tree(Forest *forest, const Scene *scene, uint32_t root, ui
 
 bool forest_build(Forest *forest, const Scene *scene)
 {
+    Components components;
+    uint32_t *roots = components_find(&components, scene, NULL) ? choose_roots(scene, &components) : NULL;
     *forest = (Forest){.order = allocate_zeroed(scene->node_count, sizeof(uint32_t)),
                        .parents = allocate_zeroed(scene->node_slots, sizeof(uint32_t)),
-                       .closes_cycle = allocate_zeroed(scene->segment_slots, sizeof(bool))};
-    uint32_t *stack = allocate_zeroed(scene->node_slots, sizeof *stack);
-    bool ok = forest->order && forest->parents && forest->closes_cycle && stack && find_cycles(forest, scene);
-    if (ok) {
-        for (uint32_t node = 0; node < scene->node_slots; node++)
-            forest->parents[node] = NO_INDEX;
-        // A tree has more nodes than segments, so one of its nodes is no segment's child. The first such is its root.
-        uint32_t *order = forest->order;
-        for (uint32_t node = 0; node < scene->node_slots; node++)
-            if (scene->nodes[node].alive && forest->parents[node] == NO_INDEX && !is_a_child(forest, scene, node))
-                order = walk_tree(forest, scene, node, stack, order);
-    }
+                       .closes_cycle = components.closes_cycle,
+                       .cycle_count = components.cycle_count};
+    components.closes_cycle = NULL; // The forest owns it.
+    uint32_t *stack = allocate_zeroed(scene->node_slots, sizeof *stack), *order = forest->order;
+    bool ok = roots && forest->order && forest->parents && stack;
+    for (uint32_t node = 0; ok && node < scene->node_slots; node++)
+        forest->parents[node] = NO_INDEX;
+    for (uint32_t node = 0; ok && node < scene->node_slots; node++)
+        if (scene->nodes[node].alive && roots[components.piece_of[node]] == node)
+            order = walk_tree(forest, scene, node, stack, order);
     free(stack);
+    free(roots);
+    components_release(&components);
     return ok;
 }
 

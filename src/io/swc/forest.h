@@ -12,6 +12,7 @@ typedef struct {
     uint32_t reversed_count; // of segments whose second node became the parent
 } Forest;
 
-// A scene that is a forest already keeps its roots and directions. False when out of memory. Release it either way.
+// A scene that is a forest already keeps its directions, unless another node was set as the root. False when out of
+// memory. Release it either way.
 bool forest_build(Forest *forest, const Scene *scene);
 void forest_release(Forest *forest);

@@ -100,12 +100,6 @@ static int count_thin_ends(const Scene *scene, uint32_t segment)
            (scene_segment_radius(scene, segment, 1) < GRID_MIN_RADIUS);
 }
 
-static bool is_drawn(const Scene *scene, uint32_t segment)
-{
-    const uint32_t *ends = scene->segments[segment].nodes;
-    return segment_is_solid(scene, segment) && !scene_is_folded(scene, ends[0]) && !scene_is_folded(scene, ends[1]);
-}
-
 static void count_thin(Grid *grid)
 {
     const Scene *scene = grid->scene;
@@ -163,7 +157,7 @@ static bool split_tapers(Scene *scene, Error *error)
     for (uint32_t segment = 0; segment < slots; segment++) {
         if (scene->node_count == SCENE_MAX_COUNT || scene->segment_count == SCENE_MAX_COUNT)
             break;
-        if (is_drawn(scene, segment) && count_thin_ends(scene, segment) == 1 &&
+        if (segment_is_solid(scene, segment) && count_thin_ends(scene, segment) == 1 &&
             !split_where_thin(scene, segment, error))
             return false;
     }

@@ -36,7 +36,7 @@ typedef struct {
 static bool takes_part(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    if (!held->alive || scene_is_folded(scene, node))
+    if (!held->alive)
         return false;
     const SceneGroup *group = &scene->groups[held->data.style.group];
     for (uint32_t s = held->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
