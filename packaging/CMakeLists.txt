@@ -21,18 +21,21 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR}
 install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
-    add_executable(write_man_page write_man_page.c)
-    target_link_libraries(write_man_page PRIVATE segmarch_cli)
-    segmarch_warnings(write_man_page)
-    add_custom_command(OUTPUT segmarch.1 COMMAND write_man_page segmarch.1 DEPENDS write_man_page VERBATIM)
-    add_custom_target(man_page DEPENDS segmarch.1)
+    add_executable(write_system_files write_system_files.c)
+    target_link_libraries(write_system_files PRIVATE segmarch_cli)
+    segmarch_warnings(write_system_files)
+    add_custom_command(OUTPUT segmarch.1 segmarch.desktop COMMAND write_system_files segmarch.1 segmarch.desktop
+                       DEPENDS write_system_files VERBATIM)
+    add_custom_target(system_files DEPENDS segmarch.1)
     # Building the program alone is then enough to install.
-    add_dependencies(segmarch man_page)
+    add_dependencies(segmarch system_files)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/segmarch.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    if(NOT APPLE)
+        install(FILES ${CMAKE_CURRENT_BINARY_DIR}/segmarch.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+    endif()
 endif()
 
 if(UNIX AND NOT APPLE)
-    install(FILES segmarch.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
     install(FILES segmarch.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
     install(FILES segmarch.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 
@@ -43,9 +46,9 @@ if(UNIX AND NOT APPLE)
     set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
     set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
         "Every segment is a raymarched capsule whose ends can be dragged. Joints blend,
-and places where segments meet light up. It reads SWC tracings, OBJ polylines,
-CSV, 3MF lattices, VTK and DXF, and writes pictures, printable meshes and
-Shadertoy shaders.")
+and places where segments meet light up. It reads neuron tracings, polylines,
+tables, beam lattices and CAD wireframes, and writes pictures, printable meshes
+and Shadertoy shaders.")
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # dpkg-shlibdeps cannot see what is opened at run time: GLFW and Dear ImGui open libGL, which opens a driver.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libglx-mesa0 | libglx-vendor, libegl-mesa0 | libegl-vendor, libgl1-mesa-dri")

@@ -2,13 +2,23 @@
 
 #include <string.h>
 
-extern const Command view_command, render_command, info_command, check_command, repair_command, convert_command,
-    mesh_command, shader_command, bench_command;
+// One row for each command, in the order of --help.
+#define COMMANDS(ROW)                                                                                                  \
+    ROW(view_command)                                                                                                  \
+    ROW(render_command)                                                                                                \
+    ROW(info_command)                                                                                                  \
+    ROW(check_command)                                                                                                 \
+    ROW(repair_command)                                                                                                \
+    ROW(convert_command)                                                                                               \
+    ROW(mesh_command)                                                                                                  \
+    ROW(shader_command)                                                                                                \
+    ROW(bench_command)
 
-const Command *const commands[] = {
-    &view_command,    &render_command, &info_command,   &check_command, &repair_command,
-    &convert_command, &mesh_command,   &shader_command, &bench_command, NULL,
-};
+#define AS_DECLARATION(command) extern const Command command;
+COMMANDS(AS_DECLARATION)
+
+#define AS_ADDRESS(command) &(command),
+const Command *const commands[] = {COMMANDS(AS_ADDRESS) NULL};
 
 enum { SCENE_FLAG_COUNT = 4 };
 

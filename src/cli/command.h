@@ -6,12 +6,10 @@
 //         .flags = {[OUTPUT] = {"output", FLAG_TEXT, "OUT", "The file to write", .letter = 'o', .required = true},
 //                   [CELL] = {"cell", FLAG_POSITIVE, "SIZE", "The side of one cell"}}};
 //
-// `run` then reads arguments->values[CELL].given and .number.
+// `run` then reads arguments->values[CELL].given and .number. A command has a file in commands/ and a row in command.c.
 #pragma once
 
-#include "base/report.h"
-
-#include <stddef.h>
+#include "io/file_type.h"
 
 typedef enum { STATUS_OK = 0, STATUS_CONTACTS = 1, STATUS_ERROR = 2 } ExitStatus;
 
@@ -32,6 +30,7 @@ typedef struct {
     const char *help;       // a phrase with no full stop
     const char *fallback;   // the default, as it would be typed; NULL for none
     double limit;           // of a number or count; 0 means SCENE_MAX_VALUE
+    FileTypes *file_types;  // the formats that it may name, for the help to list; or NULL
     char letter;            // the one-letter form, or 0
     bool required;
 } Flag;

@@ -2,18 +2,7 @@
 
 #include "base/os/platform.h"
 
-#include <ctype.h>
 #include <string.h>
-
-bool output_path_has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    if (!dot)
-        return false;
-    while (*dot && tolower((unsigned char)*dot) == *extension)
-        dot++, extension++;
-    return !*dot && !*extension;
-}
 
 bool output_path_is_input(const char *path, const Arguments *arguments)
 {

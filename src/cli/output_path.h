@@ -3,9 +3,6 @@
 
 #include "cli/command.h"
 
-// Whether a path ends in an extension, given as ".png", in either letter case.
-bool output_path_has_extension(const char *path, const char *extension);
-
 // Whether a path leads to an input, which may be "-" with standard input redirected from it.
 bool output_path_is_input(const char *path, const Arguments *arguments);
 

@@ -2,44 +2,12 @@
 
 #include "base/allocate.h"
 #include "io/foreign_formats.h"
-#include "io/formats.h"
 #include "io/text/encoding.h"
+#include "io/text/writer.h"
 #include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
 
 #include <errno.h>
-
-static const struct {
-    const char *name, *title;
-    Match (*recognize)(Span text);
-    bool (*read)(Reader *reader);
-    void (*write)(Writer *writer, const Scene *scene);
-    bool (*losses)(const Scene *scene, FormatLosses *lost);
-} formats[] = {
-    [FORMAT_UNKNOWN] = {"unknown", "an unknown format", NULL, NULL, NULL, NULL},
-    [FORMAT_SEG] = {"seg", ".seg", seg_recognize, seg_read, seg_write, NULL},
-    [FORMAT_SWC] = {"swc", "SWC", swc_recognize, swc_read, swc_write, swc_losses},
-    [FORMAT_OBJ] = {"obj", "OBJ", obj_recognize, obj_read, obj_write, obj_losses},
-    [FORMAT_CSV] = {"csv", "CSV", NULL, csv_read, csv_write, csv_losses},
-    [FORMAT_TSV] = {"tsv", "TSV", NULL, csv_read, tsv_write, csv_losses},
-    [FORMAT_3MF] = {"3mf", "3MF", NULL, lattice_read, lattice_write, lattice_losses},
-    [FORMAT_VTK] = {"vtk", "VTK", vtk_recognize, vtk_read, vtk_write, vtk_losses},
-    [FORMAT_DXF] = {"dxf", "DXF", dxf_recognize, dxf_read, dxf_write, dxf_losses},
-};
-
-SceneFormat scene_format_of_path(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    for (size_t format = FORMAT_SEG; dot && format < COUNT_OF(formats); format++)
-        if (span_is_in_any_case(span_of(dot + 1), formats[format].name))
-            return (SceneFormat)format;
-    return FORMAT_UNKNOWN;
-}
-
-const char *scene_format_name(SceneFormat format)
-{
-    return formats[format].name;
-}
 
 static bool is_empty(Span text)
 {
@@ -49,43 +17,48 @@ static bool is_empty(Span text)
     return true;
 }
 
-// A table has no mark of its own, so it is whatever is nothing else.
-static bool recognize(const Reader *reader, SceneFormat *format)
+static bool recognize_text(const Reader *reader, SceneFormat *format)
 {
-    static const SceneFormat order[] = {FORMAT_SEG, FORMAT_VTK, FORMAT_DXF, FORMAT_SWC, FORMAT_OBJ};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        *format = order[i];
-        Match match = formats[*format].recognize(reader->rest);
-        if (match == MATCH_YES)
-            return true;
-        if (match == MATCH_MAYBE)
-            return reader_fail(reader, "this may be %s or a table of segments; give it the extension .%s or .csv",
-                               formats[*format].title, formats[*format].name);
+    Match best = MATCH_NO;
+    for (SceneFormat candidate = FORMAT_SEG; candidate < FORMAT_END; candidate++) {
+        const SceneFormatInfo *info = scene_format_info(candidate);
+        Match match = info->is_never_text ? MATCH_NO : info->recognize(reader->rest);
+        if (match > best) {
+            best = match;
+            *format = candidate;
+        }
     }
-    *format = span_has(reader->rest, '\t') ? FORMAT_TSV : FORMAT_CSV;
-    return true;
+    const FileType *type = &scene_format_info(*format)->type;
+    return best != MATCH_MAYBE ||
+           reader_fail(reader, "this may be %s or a table of segments; give it the extension %s or .csv", type->title,
+                       type->extension);
 }
 
-static bool is_binary(Span bytes, SceneFormat *format)
+// The format whose binary files start so, or FORMAT_UNKNOWN.
+static SceneFormat binary_format(Span start)
 {
-    if (*format == FORMAT_UNKNOWN)
-        *format = lattice_recognize(bytes) == MATCH_YES ? FORMAT_3MF
-                  : vtk_is_binary(bytes)                ? FORMAT_VTK
-                                                        : FORMAT_UNKNOWN;
-    return *format == FORMAT_3MF || (*format == FORMAT_VTK && vtk_is_binary(bytes));
+    for (SceneFormat format = FORMAT_SEG; format < FORMAT_END; format++)
+        if (scene_format_info(format)->is_binary && scene_format_info(format)->is_binary(start))
+            return format;
+    return FORMAT_UNKNOWN;
 }
 
 // `copy` is as for encoding_decode.
 static bool read_scene(Reader *reader, SceneFormat *format, Text *copy)
 {
-    if (!is_binary(reader->rest, format) &&
+    SceneFormat binary = binary_format(reader->rest);
+    if (*format == FORMAT_UNKNOWN && binary != FORMAT_UNKNOWN &&
+        scene_format_info(binary)->recognize(reader->rest) != MATCH_NO)
+        *format = binary;
+    bool is_binary = *format != FORMAT_UNKNOWN && (*format == binary || scene_format_info(*format)->is_never_text);
+    if (!is_binary &&
         !encoding_decode(reader->name, reader->rest, copy, &reader->rest, reader->warnings, reader->error))
         return false;
     if (is_empty(reader->rest))
         return reader_fail(reader, "the file is empty");
-    if (*format == FORMAT_UNKNOWN && !recognize(reader, format))
+    if (*format == FORMAT_UNKNOWN && !recognize_text(reader, format))
         return false;
-    return reader_start(reader) && formats[*format].read(reader);
+    return reader_start(reader) && scene_format_info(*format)->read(reader);
 }
 
 static bool check_size(const char *name, uint64_t size, Error *error)
@@ -135,8 +108,7 @@ static bool read_stream(FILE *stream, const char *name, size_t expected_size, Te
         if (ferror(stream))
             return error_set(error, "%s: cannot read: %s", name, strerror(errno));
         if (size >= sizeof nuls && memcmp(chunk, nuls, sizeof nuls) == 0 &&
-            !span_starts_with((Span){bytes->bytes, bytes->size}, "PK") &&
-            !vtk_is_binary((Span){bytes->bytes, CHUNK < bytes->size ? CHUNK : bytes->size}))
+            binary_format((Span){bytes->bytes, CHUNK < bytes->size ? CHUNK : bytes->size}) == FORMAT_UNKNOWN)
             break;
     }
     return true;
@@ -192,28 +164,32 @@ LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnin
 bool scene_check_output_name(const char *path, Error *error)
 {
     return scene_format_of_path(path) != FORMAT_UNKNOWN ||
-           error_set(error,
-                     "%s: the name must end in .seg, .swc, .obj, .csv, .tsv, .3mf, .vtk or .dxf, to say which format",
-                     path);
+           error_set(error, "%s: the name must end in %s, to say which format", path,
+                     file_types_phrase(scene_file_type).text);
+}
+
+static const SceneFormatInfo *info_of_path(const char *path)
+{
+    return scene_format_info(scene_format_of_path(path));
 }
 
 static bool check_writable(const Scene *scene, const char *name, Error *error)
 {
     if (!scene_check_output_name(name, error))
         return false;
-    return scene->node_count > 0 || scene_format_of_path(name) == FORMAT_SEG ||
+    return scene->node_count > 0 || info_of_path(name)->is_native ||
            error_set(error, "%s: only .seg can hold an empty scene", name);
 }
 
 static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 {
-    SceneFormat format = scene_format_of_path(writer->name);
-    bool drops_cuts = format != FORMAT_SEG && groups_have_cut(scene);
+    const SceneFormatInfo *format = info_of_path(writer->name);
+    bool drops_cuts = !format->is_native && groups_have_cut(scene);
     Scene *solid = drops_cuts ? scene_without_cuts(scene, NULL) : NULL;
     if (drops_cuts && (!solid || solid->node_count == 0))
         writer_fail(writer, solid ? "the scene has only cuts, which only .seg can hold" : "out of memory");
     else
-        formats[format].write(writer, solid ? solid : scene);
+        format->write(writer, solid ? solid : scene);
     writer->lost |= drops_cuts ? LOSS_CUTS : 0U;
     scene_destroy(solid);
     writer_flush(writer);
@@ -224,7 +200,7 @@ static void warn_of_losses(const Writer *writer)
 {
     if (writer->lost)
         warnings_add(writer->warnings, "%s: %s cannot hold %s; .seg keeps everything", writer->name,
-                     formats[scene_format_of_path(writer->name)].title, format_losses_describe(writer->lost).text);
+                     info_of_path(writer->name)->type.title, format_losses_describe(writer->lost).text);
 }
 
 bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error)
@@ -249,8 +225,8 @@ bool scene_save_with_progress(const Scene *scene, const char *path, Warnings war
     Text buffer = {0};
     Writer writer = {
         .name = path, .stream = file.stream, .buffer = &buffer, .warnings = warnings, .progress = progress};
-    bool has_both = scene_format_of_path(path) == FORMAT_SEG || scene_format_of_path(path) == FORMAT_OBJ;
-    writer.expected_lines = (size_t)scene->node_count + (has_both ? scene->segment_count : 0);
+    writer.expected_lines =
+        (size_t)scene->node_count + (info_of_path(path)->has_segment_lines ? scene->segment_count : 0);
     bool written = write_scene(&writer, scene, error) && progress_check(progress, 1, error);
     text_release(&buffer);
     if (!written)
@@ -263,19 +239,21 @@ bool scene_save_with_progress(const Scene *scene, const char *path, Warnings war
 
 bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
 {
-    if (format == FORMAT_SEG)
+    const SceneFormatInfo *info = scene_format_info(format);
+    if (info->is_native)
         return true;
     if (format == FORMAT_UNKNOWN || scene->node_count == 0)
-        return error_set(why, "%s cannot hold %s scene", formats[format].title, scene->node_count ? "a" : "an empty");
+        return error_set(why, "%s cannot hold %s scene", info->type.title, scene->node_count ? "a" : "an empty");
     FormatLosses lost;
-    if (!formats[format].losses(scene, &lost))
+    if (!info->losses(scene, &lost))
         return error_out_of_memory(why);
     lost &= ~(FormatLosses)(LOSS_CAMERA | LOSS_IDS);
-    return !lost || error_set(why, "%s cannot hold %s", formats[format].title, format_losses_describe(lost).text);
+    return !lost || error_set(why, "%s cannot hold %s", info->type.title, format_losses_describe(lost).text);
 }
 
 bool scene_format_renumbers(const Scene *scene, SceneFormat format)
 {
+    const SceneFormatInfo *info = scene_format_info(format);
     FormatLosses lost;
-    return formats[format].losses && formats[format].losses(scene, &lost) && (lost & LOSS_IDS);
+    return info->losses && info->losses(scene, &lost) && (lost & LOSS_IDS);
 }

@@ -13,12 +13,6 @@ typedef struct {
     PathStatus source; // the file just before it was read; for standard input, PATH_OTHER and the size that came
 } LoadedScene;
 
-// By the extension, in either letter case.
-SceneFormat scene_format_of_path(const char *path);
-
-// The usual extension, without its dot: "swc".
-const char *scene_format_name(SceneFormat format);
-
 // Reads a file, or standard input for "-". Where the extension is unknown, the content decides the format.
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error);
 

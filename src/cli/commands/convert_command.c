@@ -30,7 +30,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 const Command convert_command = {
     .name = "convert",
     .operands = {"IN...", "OUT"},
-    .summary = "Convert a scene between .seg, SWC, OBJ, CSV, 3MF, VTK and DXF",
+    .summary = "Convert a scene from one format to another",
     .details = "Several files become one scene, with a group for each. The extension of OUT chooses the format. Only "
                ".seg holds everything; a warning names whatever another "
                "format leaves out. OUT is written whole or not at all.",

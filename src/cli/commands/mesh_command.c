@@ -93,7 +93,7 @@ const Command mesh_command = {
     .name = "mesh",
     .operands = {"FILE..."},
     .summary = "Write the surface as a watertight mesh",
-    .details = "OUT's extension picks binary STL, 3MF or binary PLY with colours, or OBJ. The mesh is closed, manifold "
+    .details = "OUT's extension picks the format, with colours if it can hold them. The mesh is closed, manifold "
                "and faces outward, and sealed cavities are filled unless a cut made them. It ends by reporting "
                "triangles, shells, volume, size and the error that it measured.\n"
                "The mesh is simplified to within 0.03% of the scene's diagonal and 4% of each radius, with sharp edges "
@@ -106,7 +106,7 @@ const Command mesh_command = {
     .reads_scene = true,
     .flags =
         {
-            [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The .stl, .3mf, .ply or .obj file to write", .letter = 'o',
+            [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The mesh to write", .file_types = mesh_file_type, .letter = 'o',
                         .required = true},
             [CELL] = {"cell", FLAG_POSITIVE, "SIZE", .help = "The grid's spacing, in the scene's units"},
             [ERROR_BOUND] = {"error", FLAG_TEXT, "E",

@@ -6,6 +6,8 @@
 #include "cli/figure_flags.h"
 #include "cli/output_path.h"
 #include "io/image/image_file.h"
+#include "io/mesh/mesh_file.h"
+#include "io/scene_format.h"
 #include "render/figure/caption_paint.h"
 #include "render/markers/marker_paint.h"
 
@@ -39,7 +41,7 @@ typedef struct {
     ContactList contacts;
     FigureOptions figure;
     Coloring coloring;
-} Job;
+} RenderJob;
 
 static bool parse_background(const char *text, RenderSettings *settings, Error *error)
 {
@@ -71,33 +73,39 @@ static bool parse_background(const char *text, RenderSettings *settings, Error *
     return true;
 }
 
-// A name that promises another format is refused, which also keeps a slip from overwriting a scene.
-static bool choose_pass(Job *job, Error *error)
+static bool names_a_format(const char *path)
 {
-    static const char *const other_formats[] = {".png", ".pfm", ".jpg",  ".jpeg", ".gif", ".bmp", ".tif", ".tiff",
-                                                ".exr", ".ppm", ".webp", ".svg",  ".pdf", ".mp4", ".seg", ".swc",
-                                                ".obj", ".csv", ".tsv",  ".vtk",  ".dxf", ".3mf", ".stl", ".ply"};
+    static const char *const unwritten[] = {".jpg", ".jpeg", ".gif",  ".bmp", ".tif", ".tiff",
+                                            ".exr", ".ppm",  ".webp", ".svg", ".pdf", ".mp4"};
+    for (size_t i = 0; i < COUNT_OF(unwritten); i++)
+        if (file_has_extension(path, unwritten[i]))
+            return true;
+    return file_types_find(image_file_type, path, NULL) || file_types_find(scene_file_type, path, NULL) ||
+           file_types_find(mesh_file_type, path, NULL);
+}
+
+// An extension of another format is refused, which also keeps a slip from overwriting a scene.
+static bool choose_pass(RenderJob *job, Error *error)
+{
     const FlagValue *values = job->arguments->values;
     const char *path = values[OUTPUT].text;
     if (strcmp(path, "-") == 0)
         return error_set(error, "render writes files, not standard output: name one with -o");
-    job->pass = values[PASS].given                        ? (RenderPass)values[PASS].choice
-                : output_path_has_extension(path, ".pfm") ? PASS_DEPTH
-                                                          : PASS_SHADED;
+    job->pass = values[PASS].given                             ? (RenderPass)values[PASS].choice
+                : file_has_extension(path, pfm_type.extension) ? PASS_DEPTH
+                                                               : PASS_SHADED;
     if (job->pass == PASS_DEPTH && (values[SAMPLES].given || values[BACKGROUND].given))
         console_note("--samples and --background do nothing in the depth pass");
     if (job->pass == PASS_DEPTH && (values[COLOR_BY].given || values[SCALE_BAR].given || values[LINE_WIDTH].given))
         console_note("--color-by, --scale-bar and --line-width do nothing in the depth pass");
-    if (output_path_has_extension(path, job->pass == PASS_DEPTH ? ".pfm" : ".png"))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-        if (output_path_has_extension(path, other_formats[i]))
-            return error_set(error, "%s: the shaded pass writes .png and the depth pass writes .pfm", path);
-    return true;
+    const FileType *type = job->pass == PASS_DEPTH ? &pfm_type : &png_type;
+    return file_has_extension(path, type->extension) || !names_a_format(path) ||
+           error_set(error, "%s: the shaded pass writes %s and the depth pass writes %s", path, png_type.extension,
+                     pfm_type.extension);
 }
 
 // A turntable's frames are out_0000.png, out_0001.png and so on. The caller releases the text.
-static Text frame_path(const Job *job, int frame)
+static Text frame_path(const RenderJob *job, int frame)
 {
     const char *path = job->arguments->values[OUTPUT].text, *dot = strrchr(path, '.');
     if (!dot || strpbrk(dot, "/\\"))
@@ -110,7 +118,7 @@ static Text frame_path(const Job *job, int frame)
     return text;
 }
 
-static bool check_outputs(const Job *job, Error *error)
+static bool check_outputs(const RenderJob *job, Error *error)
 {
     bool ok = true;
     for (int frame = 0; ok && frame < job->frame_count; frame++) {
@@ -121,13 +129,13 @@ static bool check_outputs(const Job *job, Error *error)
     return ok;
 }
 
-static Viewpoint turned(const Job *job, Viewpoint first, int frame)
+static Viewpoint turned(const RenderJob *job, Viewpoint first, int frame)
 {
     return frame == 0 ? first : viewpoint_orbit(first, 2 * PI * frame / job->frame_count, 0);
 }
 
 // Backs away until the scene fits from every side, for a turntable that has been given no camera.
-static Viewpoint frame_all_sides(const Job *job)
+static Viewpoint frame_all_sides(const RenderJob *job)
 {
     const RenderSettings *settings = &job->drawing.settings;
     Viewpoint first = settings->viewpoint;
@@ -144,11 +152,11 @@ static Viewpoint frame_all_sides(const Job *job)
 
 static bool report_frame_progress(void *context, double fraction)
 {
-    const Job *job = context;
+    const RenderJob *job = context;
     return progress_update(job->progress, (job->frame + fraction) / job->frame_count);
 }
 
-static bool render_depth(Job *job, const char *path, Error *error)
+static bool render_depth(RenderJob *job, const char *path, Error *error)
 {
     const Drawing *drawing = &job->drawing;
     DepthImage image = {0};
@@ -158,7 +166,7 @@ static bool render_depth(Job *job, const char *path, Error *error)
     return ok;
 }
 
-static bool find_contacts(Job *job, Error *error)
+static bool find_contacts(RenderJob *job, Error *error)
 {
     const FlagValue *values = job->arguments->values;
     if (!values[CONTACTS].given && !values[TOLERANCE].given && !values[CLEARANCE].given)
@@ -172,7 +180,7 @@ static bool find_contacts(Job *job, Error *error)
                                 &job->contacts, error);
 }
 
-static bool paint_contacts(const Job *job, Image *image, Error *error)
+static bool paint_contacts(const RenderJob *job, Image *image, Error *error)
 {
     // In a large picture, markers take the share of it that they have of a window.
     MarkerView view = {job->drawing.shape, camera_make(job->drawing.settings.viewpoint, image->width, image->height),
@@ -195,7 +203,7 @@ static bool thicken_shape(Drawing *drawing, Error *error)
     return drawing->shape != NULL;
 }
 
-static bool prepare_figure(Job *job, Error *error)
+static bool prepare_figure(RenderJob *job, Error *error)
 {
     const FlagValue *values = job->arguments->values;
     const Drawing *drawing = &job->drawing;
@@ -217,7 +225,7 @@ static bool prepare_figure(Job *job, Error *error)
            error_out_of_memory(error);
 }
 
-static bool paint_captions(const Job *job, Image *image, Error *error)
+static bool paint_captions(const RenderJob *job, Image *image, Error *error)
 {
     const RenderSettings *settings = &job->drawing.settings;
     double pixel_size = captions_pixel_size(settings->viewpoint, image->width, image->height);
@@ -225,7 +233,7 @@ static bool paint_captions(const Job *job, Image *image, Error *error)
     return captions_paint(&captions, settings, image, error);
 }
 
-static bool render_shaded(Job *job, const char *path, Error *error)
+static bool render_shaded(RenderJob *job, const char *path, Error *error)
 {
     const Drawing *drawing = &job->drawing;
     ShadeOptions options = {.samples = (int)job->arguments->values[SAMPLES].number,
@@ -237,7 +245,7 @@ static bool render_shaded(Job *job, const char *path, Error *error)
     return ok;
 }
 
-static bool render_frames(Job *job, Error *error)
+static bool render_frames(RenderJob *job, Error *error)
 {
     bool has_camera = job->arguments->values[CAMERA].given || job->drawing.scene->has_viewpoint;
     Viewpoint first = has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
@@ -261,7 +269,8 @@ static bool render_frames(Job *job, Error *error)
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
-    Job job = {.arguments = arguments, .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
+    RenderJob job = {.arguments = arguments,
+                     .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
     bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
               figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
               check_outputs(&job, error) &&
@@ -291,7 +300,8 @@ const Command render_command = {
     .reads_scene = true,
     .flags =
         {
-            [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The picture to write", .letter = 'o', .required = true},
+            [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The picture to write", .letter = 'o', .required = true,
+                        .file_types = image_file_type},
             [SIZE] = {"size", FLAG_SIZE, "WxH", "Size in pixels, up to 16384x16384", .fallback = "1280x720"},
             [RENDERER] = {"renderer", FLAG_CHOICE, RENDERER_CHOICES,
                           "The tuned shader, the textbook shader, or the reference in C", .fallback = "gpu"},

@@ -1,6 +1,6 @@
 #include "cli/usage/help.h"
 
-#include <string.h>
+#include "io/scene_format.h"
 
 enum { LINE_WIDTH = 80, MEANING_COLUMN = 24, SUMMARY_COLUMN = 11 };
 
@@ -65,8 +65,15 @@ void help_flag_label(Text *text, const Flag *flag)
 void help_flag_meaning(Text *text, const Flag *flag)
 {
     text_append(text, flag->help);
+    if (flag->file_types)
+        text_printf(text, ": %s", file_types_phrase(flag->file_types).text);
     if (flag->fallback)
         text_printf(text, " (default: %s)", flag->fallback);
+}
+
+Message help_scene_formats(void)
+{
+    return message_format("Scenes are %s files, or - for standard input.", file_types_phrase(scene_file_type).text);
 }
 
 void help_overview(Text *text)
@@ -82,8 +89,9 @@ void help_overview(Text *text)
         append_wrapped(text, (*command)->summary, SUMMARY_COLUMN);
         text_printf(text, "%*s  %s\n", SUMMARY_COLUMN, "", (*command)->example);
     }
-    text_append(text, "\nScenes are .seg, .swc, .obj, .csv, .3mf, .vtk or .dxf files, or - for standard input.\n"
-                      "Exit status: 0 for success, 1 when check finds contacts, 2 for an error.\n");
+    text_append(text, "\n");
+    append_wrapped(text, help_scene_formats().text, 0);
+    text_append(text, "Exit status: 0 for success, 1 when check finds contacts, 2 for an error.\n");
 }
 
 void help_command(Text *text, const Command *command)
@@ -93,6 +101,10 @@ void help_command(Text *text, const Command *command)
     text_printf(text, "\n\n%s.\n\n", command->summary);
     if (command->details) {
         append_wrapped(text, command->details, 0);
+        text_append(text, "\n");
+    }
+    if (command->reads_scene) {
+        append_wrapped(text, help_scene_formats().text, 0);
         text_append(text, "\n");
     }
     text_append(text, "Flags:\n");

@@ -1,4 +1,4 @@
-// --help, and the pieces of it that the manuals share.
+// --help, and the parts of it that the manuals share.
 #pragma once
 
 #include "base/text/text.h"
@@ -14,3 +14,5 @@ void help_usage(Text *text, const Command *command);
 void help_flag_label(Text *text, const Flag *flag);
 // Its phrase, with the default.
 void help_flag_meaning(Text *text, const Flag *flag);
+// A sentence that lists their extensions.
+Message help_scene_formats(void);

@@ -1,5 +1,5 @@
 // Reads the beam lattices of a 3MF package, as its build places them. Each object is a group.
-#include "io/formats.h"
+#include "io/3mf/lattice_format.h"
 
 #include "io/3mf/lattice_model.h"
 #include "io/build/members.h"
@@ -24,7 +24,7 @@ Match lattice_recognize(Span bytes)
          more = package_next_part(&package, &name))
         found = package_is_model(name.text);
     package_close(&package);
-    return found ? MATCH_YES : MATCH_NO;
+    return found ? MATCH_SIGNATURE : MATCH_NO;
 }
 
 static bool find_root(void *context, int depth, const char *name, const char **attributes)

@@ -1,5 +1,5 @@
 // Writes a scene as 3MF beam lattices, in millimetres: an object for each group.
-#include "io/formats.h"
+#include "io/3mf/lattice_format.h"
 
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"

@@ -1,7 +1,7 @@
 #include "io/csv/csv_layout.h"
 
 #include "base/allocate.h"
-#include "io/formats.h"
+#include "io/swc/swc_format.h"
 
 enum { MAX_TITLE_ROWS = 100, LEAST_COLUMNS = 4, SWC_COLUMNS = 7 };
 

@@ -1,5 +1,5 @@
 // Reads a table: CSV, TSV and their relatives. Tables of segments, one a row, are read here.
-#include "io/formats.h"
+#include "io/csv/csv_format.h"
 
 #include "base/allocate.h"
 #include "io/build/endpoints.h"

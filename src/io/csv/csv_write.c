@@ -1,5 +1,5 @@
 // Writes a scene as a table: a header, and then one segment a row.
-#include "io/formats.h"
+#include "io/csv/csv_format.h"
 
 #include "io/build/endpoints.h"
 

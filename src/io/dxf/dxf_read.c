@@ -1,5 +1,5 @@
 // Reads the model space of an ASCII DXF drawing. Each layer is a group, and equal ends are joined.
-#include "io/formats.h"
+#include "io/dxf/dxf_format.h"
 
 #include "base/allocate.h"
 #include "io/build/endpoints.h"

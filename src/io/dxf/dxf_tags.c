@@ -1,7 +1,7 @@
 #include "io/dxf/dxf_tags.h"
 
 #include "base/allocate.h"
-#include "io/formats.h"
+#include "io/dxf/dxf_format.h"
 
 static bool parse_code(Span line, int *code)
 {
@@ -22,7 +22,7 @@ Match dxf_recognize(Span text)
     Span value = text;
     while (code == DXF_COMMENT && parse_code(span_take_until(&text, '\n'), &code))
         value = span_trim(span_take_until(&text, '\n'));
-    return code == 0 && span_is(value, "SECTION") ? MATCH_YES : MATCH_NO;
+    return code == 0 && span_is(value, "SECTION") ? MATCH_SIGNATURE : MATCH_NO;
 }
 
 static bool add_tag(DxfRecord *record, DxfTag tag)

@@ -1,6 +1,6 @@
 // Writes a scene as DXF of release 12, which every program reads: a LINE for each segment, a POINT for each lone node,
 // and a layer for each group.
-#include "io/formats.h"
+#include "io/dxf/dxf_format.h"
 
 #include "base/allocate.h"
 #include "io/build/endpoints.h"

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "base/image.h"
-#include "base/report.h"
+#include "io/file_type.h"
+
+extern const FileType png_type, pfm_type;
+FileTypes image_file_type;
 
 bool png_save(const Image *image, const char *path, Error *error);
 bool pfm_save(const DepthImage *image, const char *path, Error *error);

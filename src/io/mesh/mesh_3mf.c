@@ -114,4 +114,8 @@ static bool write_package(FILE *stream, const Mesh *mesh, Progress progress, Err
 }
 
 const MeshFormat mesh_3mf_format = {
-    .extension = ".3mf", .colors = MESH_COLORS_BY_CORNER, .upright = true, .write = write_package};
+    .type = {".3mf", "3MF", .menu_label = "Mesh for printing in colour (3MF)..."},
+    .colors = MESH_COLORS_BY_CORNER,
+    .upright = true,
+    .write = write_package,
+};

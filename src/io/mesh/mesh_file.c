@@ -1,19 +1,26 @@
 #include "io/mesh/mesh_file.h"
 
+#include "base/allocate.h"
 #include "base/os/platform.h"
-#include "base/text/span.h"
 #include "io/mesh/mesh_formats.h"
 
 enum { BATCH = 512 }; // records to a write
 
+// To add a format, name it in these two lines and define it in a file of its own.
+extern const MeshFormat stl_format, mesh_3mf_format, ply_format, obj_mesh_format;
+static const MeshFormat *const formats[] = {&stl_format, &mesh_3mf_format, &ply_format, &obj_mesh_format};
+
+const FileType *mesh_file_type(size_t index)
+{
+    return index < COUNT_OF(formats) ? &formats[index]->type : NULL;
+}
+
 static const MeshFormat *format_of_path(const char *path, Error *error)
 {
-    static const MeshFormat *const formats[] = {&stl_format, &ply_format, &obj_mesh_format, &mesh_3mf_format, NULL};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && formats[i]; i++)
-        if (span_is_in_any_case(span_of(dot), formats[i]->extension))
-            return formats[i];
-    error_write(error, "%s: a mesh's name must end in .stl, .3mf, .ply or .obj", path);
+    size_t index;
+    if (file_types_find(mesh_file_type, path, &index))
+        return formats[index];
+    error_write(error, "%s: a mesh's name must end in %s", path, file_types_phrase(mesh_file_type).text);
     return NULL;
 }
 
@@ -26,6 +33,14 @@ bool mesh_path_is_upright(const char *path)
 {
     const MeshFormat *format = format_of_path(path, NULL);
     return format && format->upright;
+}
+
+MeshOptions mesh_options_for_path(const char *path, MeshOptions options)
+{
+    const MeshFormat *format = format_of_path(path, NULL);
+    options.colors = format ? format->colors : MESH_COLORS_NONE;
+    options.upright = options.upright || (format && format->upright);
+    return options;
 }
 
 // False when cancelled. After a failed write it stops, and leaves that for the commit to report.
@@ -53,10 +68,11 @@ static bool write_all_records(FILE *stream, const Mesh *mesh, const MeshFormat *
            error_set(error, "cancelled");
 }
 
-static bool save(const Mesh *mesh, const MeshFormat *format, const char *path, Progress progress, Error *error)
+bool mesh_save(const Mesh *mesh, const char *path, Progress progress, Error *error)
 {
+    const MeshFormat *format = format_of_path(path, error);
     AtomicFile file;
-    if (!atomic_file_open(&file, path, error))
+    if (!format || !atomic_file_open(&file, path, error))
         return false;
     if (format->write ? format->write(file.stream, mesh, progress, error)
                       : write_all_records(file.stream, mesh, format, progress, error))
@@ -67,14 +83,12 @@ static bool save(const Mesh *mesh, const MeshFormat *format, const char *path, P
 
 bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Error *error)
 {
-    const MeshFormat *format = format_of_path(request.path, error);
-    if (!format)
+    if (!mesh_path_check(request.path, error))
         return false;
-    request.options.colors = format->colors;
-    request.options.upright = request.options.upright || format->upright;
+    MeshOptions options = mesh_options_for_path(request.path, request.options);
     ProgressStage meshing = {request.progress, 0, 0.9}, writing = {request.progress, meshing.end, 1};
-    Mesh *mesh = mesh_create(scene, request.options, progress_of_stage(&meshing), request.warnings, error);
-    bool ok = mesh && save(mesh, format, request.path, progress_of_stage(&writing), error);
+    Mesh *mesh = mesh_create(scene, options, progress_of_stage(&meshing), request.warnings, error);
+    bool ok = mesh && mesh_save(mesh, request.path, progress_of_stage(&writing), error);
     if (ok)
         *report = mesh->report;
     mesh_destroy(mesh);

@@ -1,10 +1,13 @@
-// Writing a scene's surface as binary STL, 3MF, binary PLY with colours, or OBJ.
+// Writing a scene's surface as a file of triangles.
 #pragma once
 
+#include "io/file_type.h"
 #include "mesh/mesh.h"
 
+FileTypes mesh_file_type;
+
 typedef struct {
-    const char *path; // its extension names the format: .stl, .3mf, .ply or .obj, in either letter case
+    const char *path; // its extension names the format, in either letter case
     MeshOptions options;
     Progress progress; // covers meshing and writing, and may be called from worker threads
     Warnings warnings;
@@ -14,6 +17,11 @@ typedef struct {
 // error is then "cancelled"), whatever was at the path is untouched. Safe on any thread while nothing changes the
 // scene.
 bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Error *error);
+
+// The two halves of mesh_export, for a caller that keeps the mesh. The first sets the colours and the up axis that the
+// path's format needs. The second writes a mesh that was made with those options, and fails as mesh_export does.
+MeshOptions mesh_options_for_path(const char *path, MeshOptions options);
+bool mesh_save(const Mesh *mesh, const char *path, Progress progress, Error *error);
 
 // Whether the path's extension names a mesh format.
 bool mesh_path_check(const char *path, Error *error);

@@ -1,6 +1,7 @@
 // The mesh formats, most as a header and then one record for each vertex and each triangle.
 #pragma once
 
+#include "io/file_type.h"
 #include "mesh/mesh.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ enum { MESH_RECORD_MAX = 64 };
 typedef char *MeshRecord(char *out, const Mesh *mesh, uint32_t index);
 
 typedef struct {
-    const char *extension;
+    FileType type;
     MeshColors colors;
     bool upright;                                   // the format says that Z is up
     void (*header)(FILE *stream, const Mesh *mesh); // the caller checks the stream for errors
@@ -20,8 +21,6 @@ typedef struct {
     MeshRecord *triangle;
     bool (*write)(FILE *stream, const Mesh *mesh, Progress progress, Error *error); // in place of those three
 } MeshFormat;
-
-extern const MeshFormat stl_format, ply_format, obj_mesh_format, mesh_3mf_format;
 
 // Little-endian on every machine.
 static inline char *mesh_put_uint32(char *out, uint32_t value)

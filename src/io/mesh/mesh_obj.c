@@ -27,8 +27,10 @@ static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
     return out;
 }
 
-const MeshFormat obj_mesh_format = {.extension = ".obj",
-                                    .colors = MESH_COLORS_NONE,
-                                    .header = write_header,
-                                    .vertex = put_vertex,
-                                    .triangle = put_triangle};
+const MeshFormat obj_mesh_format = {
+    .type = {".obj", "OBJ", .menu_label = "Mesh (OBJ)..."},
+    .colors = MESH_COLORS_NONE,
+    .header = write_header,
+    .vertex = put_vertex,
+    .triangle = put_triangle,
+};

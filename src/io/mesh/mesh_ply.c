@@ -27,8 +27,10 @@ static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
     return out;
 }
 
-const MeshFormat ply_format = {.extension = ".ply",
-                               .colors = MESH_COLORS_BY_VERTEX,
-                               .header = write_header,
-                               .vertex = put_vertex,
-                               .triangle = put_triangle};
+const MeshFormat ply_format = {
+    .type = {".ply", "PLY", .menu_label = "Mesh with colours (PLY)..."},
+    .colors = MESH_COLORS_BY_VERTEX,
+    .header = write_header,
+    .vertex = put_vertex,
+    .triangle = put_triangle,
+};

@@ -29,4 +29,8 @@ static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
 }
 
 const MeshFormat stl_format = {
-    .extension = ".stl", .colors = MESH_COLORS_NONE, .header = write_header, .triangle = put_triangle};
+    .type = {".stl", "STL", .menu_label = "Mesh for printing (STL)..."},
+    .colors = MESH_COLORS_NONE,
+    .header = write_header,
+    .triangle = put_triangle,
+};

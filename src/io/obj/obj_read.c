@@ -2,7 +2,7 @@
 //
 // An element may name a vertex further down, and a vertex that no element names is no node. So there are two passes:
 // the first gathers the vertices and marks those in use, and the second joins them.
-#include "io/formats.h"
+#include "io/obj/obj_format.h"
 
 #include "base/allocate.h"
 

@@ -1,5 +1,5 @@
 // Writes a scene as Wavefront OBJ: `v` for each node, `l` for each segment, and `p` for each lone node.
-#include "io/formats.h"
+#include "io/obj/obj_format.h"
 
 #include "base/allocate.h"
 

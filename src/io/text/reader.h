@@ -5,7 +5,7 @@
 #include "base/text/number.h"
 #include "io/scene_format.h"
 
-typedef struct {
+struct Reader {
     const char *name;
     Span rest;   // the text not yet read, as encoding_decode gives it; the bytes, of a binary file
     size_t line; // where messages point, from 1
@@ -22,7 +22,7 @@ typedef struct {
     IndexTable nodes_by_id; // the others
     IndexTable busy_pairs;  // the segments between nodes that both have too many to search
     Text scratch;
-} Reader;
+};
 
 // Creates the scene, once the fields above it are set.
 bool reader_start(Reader *reader);

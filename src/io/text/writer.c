@@ -1,7 +1,6 @@
 #include "io/text/writer.h"
 
 #include "base/text/number.h"
-#include "io/scene_format.h"
 
 enum { FLUSH_SIZE = 1 << 16 };
 

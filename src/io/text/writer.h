@@ -1,13 +1,11 @@
 // What the writers of all scene formats share: quick buffered lines that stay within what the readers accept.
 #pragma once
 
-#include "base/text/span.h"
-#include "io/format_losses.h"
-#include "scene/scene.h"
+#include "io/scene_format.h"
 
 #include <stdio.h>
 
-typedef struct {
+struct Writer {
     const char *name;
     FILE *stream; // NULL keeps everything in the buffer
     Text *buffer;
@@ -18,7 +16,7 @@ typedef struct {
     size_t lines, flushed, line_start;
     FormatLosses lost;
     const char *failure; // the first thing that went wrong; the caller of a format's writer reports it
-} Writer;
+};
 
 void writer_fail(Writer *writer, const char *why);
 

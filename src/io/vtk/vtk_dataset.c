@@ -1,7 +1,7 @@
 #include "io/vtk/vtk_dataset.h"
 
 #include "base/allocate.h"
-#include "io/formats.h"
+#include "io/vtk/vtk_format.h"
 
 typedef enum { FOR_DATASET, FOR_POINTS, FOR_CELLS } Owner;
 
@@ -23,7 +23,7 @@ Match vtk_recognize(Span text)
     line = span_from(line, marked);
     return marked && span_is_in_any_case(span_take_word(&line), "vtk") &&
                    span_is_in_any_case(span_take_word(&line), "datafile")
-               ? MATCH_YES
+               ? MATCH_SIGNATURE
                : MATCH_NO;
 }
 
@@ -31,7 +31,7 @@ bool vtk_is_binary(Span bytes)
 {
     Reader reader = {.rest = bytes};
     VtkInput input = {.reader = &reader};
-    return vtk_recognize(bytes) == MATCH_YES && (vtk_take_next_line(&input), vtk_take_keyword(&input, "binary"));
+    return vtk_recognize(bytes) == MATCH_SIGNATURE && (vtk_take_next_line(&input), vtk_take_keyword(&input, "binary"));
 }
 
 static bool read_header(Parser *parser)
@@ -39,7 +39,7 @@ static bool read_header(Parser *parser)
     VtkInput *input = &parser->input;
     Reader *reader = input->reader;
     reader->line = 1;
-    if (vtk_recognize(reader->rest) != MATCH_YES)
+    if (vtk_recognize(reader->rest) != MATCH_SIGNATURE)
         return reader_fail(reader, "a legacy VTK file starts with \"# vtk DataFile Version\"");
     Span title = vtk_take_next_line(input);
     Message note = message_format("%.*s", (int)(title.size < 512 ? title.size : 512), title.bytes);

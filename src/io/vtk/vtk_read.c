@@ -1,5 +1,5 @@
 // Reads the lines and the single vertices of a legacy VTK file. A node's id is its point's index plus one.
-#include "io/formats.h"
+#include "io/vtk/vtk_format.h"
 
 #include "base/allocate.h"
 #include "io/build/members.h"

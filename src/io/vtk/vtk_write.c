@@ -1,6 +1,6 @@
 // Writes a scene as an unstructured grid in legacy VTK, version 4.2, as text: a line for each segment, and a vertex for
 // each lone node.
-#include "io/formats.h"
+#include "io/vtk/vtk_format.h"
 
 #include "base/allocate.h"
 #include "io/vtk/vtk_dataset.h"

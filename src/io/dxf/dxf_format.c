@@ -1,0 +1,9 @@
+#include "io/dxf/dxf_format.h"
+
+const SceneFormatInfo dxf_format = {
+    .type = {".dxf", "DXF", .menu_label = "Lines for CAD (DXF)...", .media_type = "image/vnd.dxf"},
+    .recognize = dxf_recognize,
+    .read = dxf_read,
+    .write = dxf_write,
+    .losses = dxf_losses,
+};

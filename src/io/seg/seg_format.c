@@ -1,0 +1,10 @@
+#include "io/seg/seg_format.h"
+
+const SceneFormatInfo seg_format = {
+    .type = {".seg", ".seg", .media_type = "application/x-segmarch"},
+    .recognize = seg_recognize,
+    .read = seg_read,
+    .write = seg_write,
+    .is_native = true,
+    .has_segment_lines = true,
+};
