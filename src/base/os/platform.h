@@ -92,12 +92,12 @@ bool atomic_file_open(AtomicFile *file, const char *path, Error *error);
 bool atomic_file_commit(AtomicFile *file, Error *error);
 void atomic_file_abandon(AtomicFile *file);
 
-// At least 1.
+// The cores that this process may use: at least 1.
 int platform_core_count(void);
 
 typedef struct Thread Thread;
 
-// NULL when no thread can be had. Every thread must be joined; joining NULL does nothing.
+// NULL when no thread can be started. Join it, unless it is to last as long as the process. Joining NULL does nothing.
 Thread *thread_start(void (*run)(void *context), void *context);
 void thread_join(Thread *thread);
 

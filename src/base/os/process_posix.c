@@ -1,5 +1,5 @@
 // The signals, locks and threads of platform.h, for Linux and macOS.
-#define _XOPEN_SOURCE 700
+#define _GNU_SOURCE // for sched_getaffinity
 #define _DARWIN_C_SOURCE
 
 #include "base/os/platform.h"
@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/file.h>
@@ -96,6 +97,11 @@ uint64_t platform_peak_memory(void)
 
 int platform_core_count(void)
 {
+#ifdef __linux__
+    cpu_set_t allowed; // by taskset, or by a container
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 1 ? (int)count : 1;
 }
