@@ -9,6 +9,16 @@ target_link_libraries(test_support PUBLIC segmarch_edit segmarch_io PkgConfig::C
 target_compile_options(test_support PUBLIC -Wall -Wextra -Wno-unused-parameter)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
+# A program that skips a test and fails none is reported as skipped. At the end, ctest prints each such program's
+# counts, and the name and the reason of each skipped test.
+set(skip_status 77)
+set(skip_log ${PROJECT_BINARY_DIR}/skipped_tests.txt)
+set_property(SOURCE support/test_group.c PROPERTY COMPILE_DEFINITIONS SKIP_STATUS=${skip_status} SKIP_LOG="${skip_log}")
+set(run "\"${CMAKE_COMMAND}\" -E")
+file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
+    "set(CTEST_CUSTOM_PRE_TEST [[${run} rm -f \"${skip_log}\"]] [[${run} touch \"${skip_log}\"]])\n"
+    "set(CTEST_CUSTOM_POST_TEST [[${run} cat \"${skip_log}\"]])\n")
+
 file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
 foreach(source IN LISTS programs)
     get_filename_component(name ${source} NAME_WE)
@@ -23,10 +33,9 @@ foreach(source IN LISTS programs)
         add_dependencies(${name} segmarch)
     endif()
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200)
+    set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200 SKIP_RETURN_CODE ${skip_status})
 endforeach()
 
-target_link_libraries(test_contacts PRIVATE dependency::openmp)
 target_link_libraries(test_pair PRIVATE dependency::gmp)
 
 # Only from 3.4 does one build of GLFW speak both X11 and Wayland.

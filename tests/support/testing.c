@@ -68,7 +68,7 @@ const char *real_data_path(const char *name)
 {
     static char path[4096];
     if (platform_status(SOURCE_FOLDER "/../shared/data").kind != PATH_FOLDER)
-        skip();
+        skip_because("the folder of real data is not there");
     (void)snprintf(path, sizeof path, "%s/../shared/data/%s", SOURCE_FOLDER, name);
     return path;
 }

@@ -14,6 +14,20 @@
 
 #include "scene/scene.h"
 
+// Ends the test as skipped. The reason finishes "Skipped because ...". Never return early in place of this.
+#define skip_because(reason) (record_skip(reason), _skip(__FILE__, __LINE__))
+void record_skip(const char *reason);
+#undef skip
+#define skip() skip_because("no reason was given")
+
+// Returns 1 if a test failed, or else SKIP_STATUS if one was skipped, or else 0. It returns SKIP_STATUS only once, so a
+// program can add up the results of several groups.
+#undef cmocka_run_group_tests
+#define cmocka_run_group_tests(tests, setup, teardown)                                                                 \
+    run_test_group(__FILE__, tests, sizeof(tests) / sizeof *(tests), setup, teardown)
+int run_test_group(const char *source, const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup,
+                   CMFixtureFunction teardown);
+
 // Fails on NaN too.
 #define assert_near(actual, expected, tolerance)                                                                       \
     do {                                                                                                               \
