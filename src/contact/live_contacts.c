@@ -4,25 +4,21 @@
 
 #include "base/allocate.h"
 #include "base/containers/index_table.h"
-#include "base/tasks/job.h"
 #include "contact/contact_update.h"
 #include "contact/search/contact_probe.h"
+#include "scene/scene_job.h"
 
-enum {
-    QUICK_SLOTS = 50000,    // a scene with no more nodes and segments is measured and copied within a frame
-    QUICK_CONTACTS = 10000, // and a list no longer is grouped
-};
+enum { QUICK_CONTACTS = 10000 }; // A list no longer than this is grouped into places within a frame.
 
 // A whole search, which belongs to the job while that runs.
 typedef struct {
-    Scene *snapshot;
     ContactTracker tracker;
     ContactSiteList places;
     bool between;
 } Search;
 
 struct LiveContacts {
-    LiveContactsState state; // its contacts are the tracker's, on loan
+    LiveContactsState state; // its contacts are borrowed from the tracker
     ContactTracker tracker;
     bool tracking;
     bool places_stale;
@@ -32,7 +28,7 @@ struct LiveContacts {
     Search search;
     LiveContactsOptions job_options;
 
-    uint64_t left_out; // a digest of which groups are cut or hidden, which the journal does not follow
+    uint64_t left_out; // a hash of which groups are cut or hidden, which the journal does not follow
 
     double tolerance; // the default, as of `measured_revision`
     uint64_t measured_revision;
@@ -44,35 +40,30 @@ struct LiveContacts {
 
 static bool run_search(Job *job)
 {
-    Search *search = job->context;
+    Search *search = job->request.context;
+    const Scene *scene = scene_job_copy(job);
     ContactTracker *tracker = &search->tracker;
-    tracker->rules.tolerance = contacts_default_tolerance(search->snapshot);
+    tracker->rules.tolerance = contacts_default_tolerance(scene);
     ContactSearch request = {tracker->rules, tracker->limit, .progress = job_progress(job)};
-    bool ok = segment_tree_build(&tracker->segments, search->snapshot) &&
-              (!search->between || segment_tree_keep_groups_apart(&tracker->segments)) &&
-              contacts_find_among(search->snapshot, &tracker->segments, request, &tracker->list, NULL) &&
-              contact_sites_group(search->snapshot, &tracker->list, tracker->rules, &search->places, NULL);
-    scene_destroy(search->snapshot);
-    return ok;
+    return segment_tree_build(&tracker->segments, scene) &&
+           (!search->between || segment_tree_keep_groups_apart(&tracker->segments)) &&
+           contacts_find_among(scene, &tracker->segments, request, &tracker->list, NULL) &&
+           contact_sites_group(scene, &tracker->list, tracker->rules, &search->places, NULL);
 }
 
-static bool start_search(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
+static void start_search(LiveContacts *live, const Scene *scene, LiveContactsOptions options)
 {
-    live->search = (Search){.snapshot = scene_copy(scene),
-                            .tracker = {.rules = {.clearance = options.clearance},
+    live->search = (Search){.tracker = {.rules = {.clearance = options.clearance},
                                         .limit = options.limit,
                                         .revision = scene->journal.revision},
                             .between = options.between};
-    if (!live->search.snapshot)
-        return false;
     live->job_options = options;
-    job_start(&live->job, run_search, &live->search);
-    return true;
+    scene_job_start(&live->job, scene, (JobRequest){run_search, .context = &live->search});
 }
 
 static void discard_search(LiveContacts *live)
 {
-    job_stop(&live->job);
+    job_release(&live->job);
     contact_tracker_release(&live->search.tracker);
     contact_site_list_release(&live->search.places);
     live->search = (Search){0};
@@ -90,8 +81,8 @@ static void stop_tracking(LiveContacts *live)
 static bool adopt_search(LiveContacts *live)
 {
     Search *search = &live->search;
-    bool ok = live->job.succeeded || live->job.cancelled;
-    if (live->job.succeeded && !live->job.cancelled) {
+    bool ok = live->job.outcome != JOB_FAILED;
+    if (live->job.outcome == JOB_SUCCEEDED) {
         stop_tracking(live);
         live->tracker = search->tracker;
         live->state.places = search->places;
@@ -140,7 +131,7 @@ static bool needs_search(LiveContacts *live, const Scene *scene, LiveContactsOpt
            (tracker->list.truncated && live->searched_revision != scene->journal.revision);
 }
 
-// When a group is hidden, shown, or starts or stops cutting, all that is known and all that is being found is stale.
+// When a group is hidden, shown, or starts or stops cutting, the lists and any running search are stale.
 static void follow_groups(LiveContacts *live, const Scene *scene)
 {
     uint64_t left_out = 0;
@@ -149,7 +140,7 @@ static void follow_groups(LiveContacts *live, const Scene *scene)
     if (left_out == live->left_out)
         return;
     live->left_out = left_out;
-    live->job.cancelled = true;
+    job_outdate(&live->job);
     stop_tracking(live);
 }
 
@@ -157,17 +148,18 @@ static bool advance(LiveContacts *live, const Scene *scene, LiveContactsOptions 
 {
     Job *job = &live->job;
     follow_groups(live, scene);
+    if (!same_options(live->job_options, options))
+        job_outdate(job);
     bool ended = job_collect(job, false), running = job->running;
     live->state.progress = running ? job->permille / 1000.0 : 0;
-    if ((ended || running) && !same_options(live->job_options, options))
-        job->cancelled = true;
     if ((ended && !adopt_search(live)) || (live->tracking && !follow_edits(live, scene, options.dragging)))
         return false;
     if (running)
         return true;
     live->state.searching = needs_search(live, scene, options);
-    bool may_start = !options.dragging || (size_t)scene->node_slots + scene->segment_slots <= QUICK_SLOTS;
-    return !live->state.searching || !may_start || start_search(live, scene, options);
+    if (live->state.searching && (!options.dragging || scene_job_is_quick(scene)))
+        start_search(live, scene, options);
+    return true;
 }
 
 bool live_contacts_update(LiveContacts *live, const Scene *scene, LiveContactsOptions options, Error *error)

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define DEFAULT_NOZZLE_MM 0.4
+
 // A length of 0 is chosen automatically.
 typedef struct {
     double fit_mm;            // the longest side; 0 keeps the scene's units

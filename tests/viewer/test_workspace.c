@@ -481,7 +481,7 @@ static void a_large_file_opens_in_the_background_and_spares_edits_made_meanwhile
     Workspace *workspace = open_file(scratch_write("small.seg", bone));
     workspace_request(workspace, PENDING_OPEN, large);
     assert_true(workspace_is_busy(workspace));
-    workspace->load.job.cancelled = true;
+    job_cancel(&workspace->load.job);
     settle(workspace, 1);
     assert_contains(workspace->editor.notice.line.text, "Cancelled");
     assert_string_equal(workspace->document.name.text, "small.seg");
@@ -526,7 +526,8 @@ static void a_save_gives_way_to_a_change_made_while_it_ran(void **state)
     const char *path = scratch_write("raced.seg", bone);
     Workspace *workspace = open_file(path);
     scratch_write("raced.seg", longer_bone);
-    save_task_start(&workspace->save, workspace->editor.session.scene, 0, path, workspace->document.known);
+    save_task_start(&workspace->save, workspace->editor.session.scene, (JobVersion){0}, path,
+                    workspace->document.known);
     settle(workspace, 1);
     assert_contains(workspace->editor.notice.line.text, "Not saved: another program");
     assert_string_equal(scratch_read(path, NULL), longer_bone);
@@ -557,17 +558,18 @@ static void loads_and_saves_report_progress_and_stop_when_cancelled(void **state
 static void exports_write_their_files_and_a_cancelled_mesh_writes_none(void **state)
 {
     Workspace *workspace = open_file(scratch_write("out.seg", bone));
-    workspace->mesh.options.cell = 0.2;
+    workspace->editor.tools.mesh.cell = 0.2;
     workspace_ask_path(workspace, PURPOSE_MESH, ".stl");
     workspace_answer(workspace, ANSWER_YES);
     settle(workspace, 1);
-    assert_int_equal(platform_status(scratch_path("out.stl")).size, 84 + 50 * workspace->mesh.report.triangles);
+    uint64_t triangles = (platform_status(scratch_path("out.stl")).size - 84) / 50;
+    assert_contains(workspace->editor.notice.line.text, scratch_printf(": %u triangles", (unsigned)triangles));
     assert_contains(workspace->editor.notice.line.text, "1 shell");
 
-    workspace->mesh.options.cell = 0.002; // Many seconds of work.
+    workspace->editor.tools.mesh.cell = 0.002; // Many seconds of work.
     workspace_ask_path(workspace, PURPOSE_MESH, ".ply");
     workspace_answer(workspace, ANSWER_YES);
-    workspace->mesh.job.cancelled = true;
+    job_cancel(&workspace->mesh.job);
     settle(workspace, 1);
     assert_contains(workspace->editor.notice.line.text, "Cancelled");
     assert_false(exists(scratch_path("out.ply")));

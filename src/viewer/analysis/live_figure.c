@@ -3,14 +3,12 @@
 void live_figure_update(LiveFigure *figure, Editor *editor)
 {
     EditSession *session = &editor->session;
-    uint64_t state = history_state(&session->history);
-    bool is_current = figure->coloring.by == figure->options.color_by &&
-                      figure->shape_serial == session->shape->serial &&
-                      (figure->state == state || session->history.open_count > 0);
+    JobVersion version = session_version(session);
+    bool is_current = figure->coloring.by == figure->options.color_by && figure->version.document == version.document &&
+                      (figure->version.state == version.state || session->history.open_count > 0);
     if (is_current)
         return;
-    figure->shape_serial = session->shape->serial;
-    figure->state = state;
+    figure->version = version;
     if (coloring_apply(&figure->coloring, figure->options.color_by, session->scene, session->shape))
         return;
     figure->options.color_by = COLOR_BY_OWN;

@@ -9,9 +9,7 @@
 // Starts zeroed, and must stay where it is while its job runs.
 typedef struct {
     Job job;
-    Scene *copy;
     SlotCounts shared;
-    uint64_t state; // of the history, when the copy was made
     double weld;
     RepairReport report;
 } RepairTask;

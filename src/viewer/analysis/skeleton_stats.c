@@ -1,6 +1,7 @@
 #include "viewer/analysis/skeleton_stats.h"
 
-#include "scene/replica.h"
+#include "scene/scene_job.h"
+#include "viewer/session_version.h"
 
 #include <stdlib.h>
 
@@ -16,29 +17,26 @@ static void findings_release(Findings *findings)
 
 void skeleton_stats_release(SkeletonStats *stats)
 {
-    job_stop(&stats->job);
+    job_release(&stats->job);
     findings_release(&stats->findings);
-    scene_destroy(stats->replica);
-    stats->replica = NULL;
 }
 
 static bool measure(Findings *findings, const Scene *scene, Progress progress)
 {
     findings->group_slots = scene->group_slots;
-    findings->failed = !root_paths_find(&findings->paths, scene) || !lengths_find(&findings->lengths, scene) ||
-                       !gaps_find(&findings->gaps, scene, &findings->paths, progress);
-    return !findings->failed;
+    return root_paths_find(&findings->paths, scene) && lengths_find(&findings->lengths, scene) &&
+           gaps_find(&findings->gaps, scene, &findings->paths, progress);
 }
 
-static bool measure_replica(Job *job)
+static bool measure_copy(Job *job)
 {
-    SkeletonStats *stats = job->context;
-    return measure(&stats->findings, stats->replica, job_progress(job));
+    SkeletonStats *stats = job->request.context;
+    return measure(&stats->findings, scene_job_copy(job), job_progress(job));
 }
 
 static bool is_of(const Findings *findings, const EditSession *session)
 {
-    return findings->shape_serial == session->shape->serial && findings->state == history_state(&session->history);
+    return job_version_equal(findings->version, session_version(session));
 }
 
 bool skeleton_stats_is_quick(const EditSession *session)
@@ -49,26 +47,27 @@ bool skeleton_stats_is_quick(const EditSession *session)
 void skeleton_stats_update(SkeletonStats *stats, const EditSession *session)
 {
     Findings *findings = &stats->findings;
-    if (stats->job.running && !is_of(findings, session))
-        stats->job.cancelled = true;
-    if (job_collect(&stats->job, false) && stats->job.cancelled)
-        findings->state = UINT64_MAX; // Undo may come back to the state that it was for.
+    JobVersion version = session_version(session);
+    job_check_version(&stats->job, version);
+    if (job_collect(&stats->job, false)) {
+        findings->failed = stats->job.outcome != JOB_SUCCEEDED;
+        if (stats->job.outcome == JOB_OUTDATED)
+            findings->version.state = UINT64_MAX; // They are unfinished, and undo may come back to their version.
+    }
     bool is_quick = skeleton_stats_is_quick(session);
     if (stats->job.running || is_of(findings, session) || session->history.open_count > 0)
         return;
-    if (findings->shape_serial != session->shape->serial)
+    if (findings->version.document != version.document)
         skeleton_stats_release(stats);
     if (!is_quick && !stats->wanted)
         return;
     stats->wanted = false;
     findings_release(findings);
-    *findings = (Findings){.shape_serial = session->shape->serial, .state = history_state(&session->history)};
+    findings->version = version;
     if (is_quick)
-        measure(findings, session->scene, (Progress){0});
-    else if (replica_update(&stats->replica, session->scene))
-        job_start(&stats->job, measure_replica, stats);
+        findings->failed = !measure(findings, session->scene, (Progress){0});
     else
-        findings->failed = true;
+        scene_job_start(&stats->job, session->scene, (JobRequest){measure_copy, stats, version, .keep_input = true});
 }
 
 const Findings *skeleton_stats_peek(const SkeletonStats *stats, const EditSession *session)

@@ -12,15 +12,14 @@ typedef struct {
     Gaps gaps;
     Lengths lengths;
     uint32_t group_slots;
-    uint64_t shape_serial, state; // of the scene that they are for
-    bool failed;                  // out of memory
+    JobVersion version; // of the scene that they are for
+    bool failed;        // out of memory
 } Findings;
 
 // Starts zeroed, and must stay where it is.
 typedef struct {
     Findings findings; // the job's while it runs
     Job job;
-    Scene *replica;
     bool wanted;
 } SkeletonStats;
 

@@ -1,7 +1,7 @@
 // The file that a scene belongs to: what it is called, whether it can take the scene, and whether it has changed.
 #pragma once
 
-#include "viewer/files/load_task.h"
+#include "viewer/files/open/load_task.h"
 
 typedef struct {
     Path path; // absolute; empty when there is no file yet

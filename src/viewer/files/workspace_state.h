@@ -3,13 +3,15 @@
 
 #include "viewer/files/document.h"
 #include "viewer/files/examples.h"
-#include "viewer/files/export/exports.h"
+#include "viewer/files/export/mesh_task.h"
+#include "viewer/files/export/shader_export.h"
 #include "viewer/files/paths/browser.h"
-#include "viewer/files/recovery.h"
-#include "viewer/files/save_task.h"
+#include "viewer/files/save/recovery.h"
+#include "viewer/files/save/save_task.h"
 #include "viewer/files/sources.h"
+#include "viewer/session_version.h"
 
-// What puts the scene away, and so has to wait for any question about unsaved changes.
+// An action that closes the scene, and so has to wait for any question about unsaved changes.
 typedef enum {
     PENDING_NONE,
     PENDING_NEW,
@@ -52,17 +54,16 @@ typedef struct {
     Recovery recovery;
     MeshTask mesh;
     Sources sources;
-    SaveTask save, group_export, share;
+    SaveTask save, scene_export;
     LoadTask load;
-    PendingAction loading;  // what the load is for
-    uint64_t state_at_load; // the history_state that the user agreed to put away
+    PendingAction loading; // what the load is for
     unsigned scenes_opened;
     bool may_renumber; // the user has agreed that a save gives this scene's nodes new ids
     bool reloaded;     // the scene is a later version of the one before it
 
     Prompt prompt;
     PendingAction pending;
-    Path pending_subject;
+    Path pending_path;    // or an example's name
     Text several_text;    // the paths for PENDING_OPEN_SEVERAL, each ended by a NUL
     const char **several; // into that
     size_t several_count;
@@ -79,3 +80,8 @@ typedef struct {
     Path screenshot; // empty when none is wanted
     bool quit;
 } Workspace;
+
+static inline bool workspace_is_unsaved(const Workspace *workspace)
+{
+    return history_state(&workspace->editor.session.history) != workspace->document.saved_state;
+}

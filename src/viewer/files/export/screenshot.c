@@ -2,6 +2,8 @@
 
 #include "io/image/image_file.h"
 #include "render/renderer.h"
+#include "scene/scene_job.h"
+#include "viewer/files/file_report.h"
 
 #include <stdlib.h>
 
@@ -44,42 +46,33 @@ static bool draw(Screenshot *screenshot, const Shape *shape, Image *image, Error
 
 static bool work(Job *job)
 {
-    Screenshot *screenshot = job->context;
+    Screenshot *screenshot = job->request.context;
+    const Scene *scene = scene_job_copy(job);
     Error *error = &job->error;
     Coloring coloring = {0};
     Image image = {0};
-    Shape *shape = shape_create(screenshot->scene, (ShapeOptions){0}, error);
-    bool ok = shape &&
-              (coloring_apply(&coloring, screenshot->request.figure.color_by, screenshot->scene, shape) ||
-               error_out_of_memory(error)) &&
-              draw(screenshot, shape, &image, error) &&
-              screenshot_write(&screenshot->request, &coloring.legend, &image, error);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
+    bool ok =
+        shape &&
+        (coloring_apply(&coloring, screenshot->request.figure.color_by, scene, shape) || error_out_of_memory(error)) &&
+        draw(screenshot, shape, &image, error) &&
+        screenshot_write(&screenshot->request, &coloring.legend, &image, error);
     free(image.rgba);
     shape_destroy(shape);
     coloring_release(&coloring);
     return ok;
 }
 
-static void tidy(Screenshot *screenshot)
-{
-    spare_context_destroy(screenshot->context);
-    scene_destroy(screenshot->scene);
-    screenshot->context = NULL;
-    screenshot->scene = NULL;
-}
-
 void screenshot_start(Screenshot *screenshot, Editor *editor, const ScreenshotRequest *request)
 {
-    Error error = {"out of memory"};
+    Error error;
+    JobRequest job = {work, .context = screenshot};
     screenshot->request = *request;
-    screenshot->scene = scene_copy(editor->session.scene);
-    screenshot->context = screenshot->scene ? spare_context_create(&error) : NULL;
-    if (screenshot->context) {
-        job_start(&screenshot->job, work, screenshot);
-        return;
-    }
-    editor_complain(editor, "No screenshot: %s", error.text);
-    tidy(screenshot);
+    screenshot->context = spare_context_create(&error);
+    if (screenshot->context)
+        scene_job_start(&screenshot->job, editor->session.scene, job);
+    else
+        job_fail(&screenshot->job, job, error.text);
 }
 
 void screenshot_update(Screenshot *screenshot, Editor *editor)
@@ -87,17 +80,14 @@ void screenshot_update(Screenshot *screenshot, Editor *editor)
     if (!job_collect(&screenshot->job, false))
         return;
     const char *name = path_name(screenshot->request.path.text);
-    if (screenshot->job.succeeded)
+    if (report_unless_succeeded(editor, &screenshot->job, name, "written", "No screenshot"))
         editor_say(editor, "Wrote %s", name);
-    else if (screenshot->job.cancelled)
-        editor_say(editor, "Cancelled: %s was not written", name);
-    else
-        editor_complain(editor, "No screenshot: %s", screenshot->job.error.text);
-    tidy(screenshot);
+    screenshot_stop(screenshot);
 }
 
 void screenshot_stop(Screenshot *screenshot)
 {
-    job_stop(&screenshot->job);
-    tidy(screenshot);
+    job_release(&screenshot->job);
+    spare_context_destroy(screenshot->context);
+    screenshot->context = NULL;
 }

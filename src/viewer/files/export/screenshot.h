@@ -23,7 +23,6 @@ typedef struct {
     ScreenshotOptions options;
     Job job;
     ScreenshotRequest request;
-    Scene *scene; // the job's copy
     SpareContext *context;
 } Screenshot;
 

@@ -22,7 +22,7 @@ static void consider(void *context, const char *name)
 {
     Browser *browser = context;
     bool is_folder = platform_status(path_join(browser->folder.text, name).text).kind == PATH_FOLDER;
-    if (name[0] != '.' && (is_folder || path_has_extension(name, browser->extensions)))
+    if (name[0] != '.' && (is_folder || path_has_extension(name, browser->extensions.text)))
         add_entry(browser, name, is_folder);
 }
 

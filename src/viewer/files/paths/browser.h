@@ -14,9 +14,9 @@ typedef struct {
 // Starts zeroed.
 typedef struct {
     Path folder;
-    Path typed;             // a name in that folder, or any path
-    const char *extensions; // of the files to list, as for path_has_extension
-    BrowserEntry *entries;  // the way up, then folders, then files; hidden ones are left out
+    Path typed;            // a name in that folder, or any path
+    Message extensions;    // of the files to list, as for path_has_extension
+    BrowserEntry *entries; // the way up, then folders, then files; hidden ones are left out
     size_t count, capacity;
     Error problem; // empty when there is none
 } Browser;

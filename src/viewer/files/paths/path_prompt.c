@@ -1,16 +1,29 @@
 #include "viewer/files/paths/path_prompt.h"
 
-static const char *const extensions_for[] = {[PURPOSE_OPEN] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
-                                             [PURPOSE_SAVE] = ".seg.swc.obj.csv.tsv.3mf.vtk.dxf",
-                                             [PURPOSE_SEGMENTS] = ".3mf.vtk.dxf.csv.tsv.swc.obj",
-                                             [PURPOSE_SHARE] = ".html",
-                                             [PURPOSE_SCREENSHOT] = ".png",
-                                             [PURPOSE_MESH] = ".stl.3mf.ply.obj",
-                                             [PURPOSE_SHADER] = ".glsl"};
+#include "io/mesh/mesh_file.h"
+
+static const PurposeInfo purposes[] = {
+    [PURPOSE_OPEN] = {"Open a scene", "Open", scene_file_type, .reads = true},
+    [PURPOSE_ADD] = {"Add a file to the scene", "Add", scene_file_type, .reads = true},
+    [PURPOSE_SAVE] = {"Save the scene", "Save", .types = scene_file_type},
+    [PURPOSE_GROUP] = {"Export the active group alone", "Export", .types = scene_file_type},
+    [PURPOSE_SEGMENTS] = {"Export the segments", "Export", .types = scene_export_file_type},
+    [PURPOSE_MESH] = {"Export a mesh", "Export", .types = mesh_file_type},
+    [PURPOSE_SHADER] = {"Export a Shadertoy shader", .button = "Export"},
+    [PURPOSE_SHARE] = {"Share the scene, with the editor, as one page", .button = "Share"},
+    [PURPOSE_SCREENSHOT] = {"Save a screenshot", .button = "Save"},
+};
+
+const PurposeInfo *purpose_info(Purpose purpose)
+{
+    return &purposes[purpose];
+}
 
 const char *workspace_extensions(Purpose purpose)
 {
-    return extensions_for[purpose];
+    static Message filter;
+    filter = file_types_filter(purposes[purpose].types);
+    return filter.text;
 }
 
 // A group is named after itself, in the format that it came in.
@@ -18,7 +31,7 @@ static Path group_file_name(const Workspace *workspace, const char *extension)
 {
     const EditSession *session = &workspace->editor.session;
     const Source *source = sources_of_group(&workspace->sources, session->group);
-    bool writable = source && path_has_extension(source->path.text, extensions_for[PURPOSE_SAVE]);
+    bool writable = source && file_types_find(scene_file_type, source->path.text, NULL);
     Path name = path_append(scene_group_name(session->scene, session->group),
                             writable ? path_extension(source->path.text) : extension);
     for (char *slash = name.text; (slash = strpbrk(slash, "/\\"));)
@@ -31,11 +44,10 @@ void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *exten
 {
     const Document *document = &workspace->document;
     Browser *browser = &workspace->browser;
-    browser->extensions = extensions_for[purpose == PURPOSE_ADD     ? PURPOSE_OPEN
-                                         : purpose == PURPOSE_GROUP ? PURPOSE_SAVE
-                                                                    : purpose];
-    browser->typed = purpose == PURPOSE_OPEN || purpose == PURPOSE_ADD ? path_of("")
-                     : purpose == PURPOSE_GROUP                        ? group_file_name(workspace, extension)
+    const PurposeInfo *info = &purposes[purpose];
+    browser->extensions = info->types ? file_types_filter(info->types) : message_format("%s", extension);
+    browser->typed = info->reads                ? path_of("")
+                     : purpose == PURPOSE_GROUP ? group_file_name(workspace, extension)
                                                 : path_with_extension(document->name.text, extension);
     workspace->extension = extension;
     Path last = browser->folder.text[0] ? browser->folder : path_of(".");
@@ -52,16 +64,22 @@ static bool would_displace(const Workspace *workspace, const char *path)
     bool is_document = platform_same_file(path, workspace->document.path.text);
     if (workspace->purpose == PURPOSE_GROUP)
         return source ? source->group != session->group : is_document && session->scene->settings.group_count > 1;
-    return workspace->purpose == PURPOSE_SAVE && source && !(is_document && workspace->document.format == FORMAT_SEG) &&
+    return workspace->purpose == PURPOSE_SAVE && source &&
+           !(is_document && scene_format_info(workspace->document.format)->is_native) &&
            sources_are_mixed(&workspace->sources, session->scene);
+}
+
+Path path_prompt_complete(const Workspace *workspace, Path path)
+{
+    bool any_will_do = workspace->purpose == PURPOSE_SHADER && path_extension(path.text)[0];
+    bool is_complete = any_will_do || path_has_extension(path.text, workspace->browser.extensions.text);
+    return is_complete ? path : path_append(path.text, workspace->extension);
 }
 
 bool path_prompt_propose(Workspace *workspace, Path path)
 {
     Browser *browser = &workspace->browser;
-    bool any_will_do = workspace->purpose == PURPOSE_SHADER && path_extension(path.text)[0];
-    if (!any_will_do && !path_has_extension(path.text, browser->extensions))
-        path = path_append(path.text, workspace->extension);
+    path = path_prompt_complete(workspace, path);
     if (workspace->purpose == PURPOSE_SEGMENTS && (sources_find(&workspace->sources, path.text) ||
                                                    platform_same_file(path.text, workspace->document.path.text))) {
         error_write(&browser->problem, "%s is open in this scene: choose another name", path_name(path.text));

@@ -1,5 +1,6 @@
 #include "viewer/ui/panels/dialogs.h"
 
+#include "viewer/ui/imgui/ui_box.h"
 #include "viewer/ui/imgui/ui_frame.h"
 #include "viewer/ui/panel_layout.h"
 #include "viewer/ui/panels/figure_section.h"
@@ -87,20 +88,11 @@ static bool show_folder(App *app)
 
 static Answer ask_path(App *app)
 {
-    static const char *const words[][2] = {[PURPOSE_OPEN] = {"Open a scene", "Open"},
-                                           [PURPOSE_ADD] = {"Add a file to the scene", "Add"},
-                                           [PURPOSE_GROUP] = {"Export the active group alone", "Export"},
-                                           [PURPOSE_SEGMENTS] = {"Export the segments", "Export"},
-                                           [PURPOSE_SHARE] = {"Share the scene, with the editor, as one page", "Share"},
-                                           [PURPOSE_SAVE] = {"Save the scene", "Save"},
-                                           [PURPOSE_SCREENSHOT] = {"Save a screenshot", "Save"},
-                                           [PURPOSE_MESH] = {"Export a mesh", "Export"},
-                                           [PURPOSE_SHADER] = {"Export a Shadertoy shader", "Export"}};
     Workspace *workspace = &app->workspace;
     Browser *browser = &workspace->browser;
     bool enters = app->key == KEY_ENTER && !ui_is_busy();
     dialog_begin(app, "browser", BROWSER_WIDTH);
-    ui_title(words[workspace->purpose][0]);
+    ui_title(purpose_info(workspace->purpose)->title);
     enters |= !platform_is_browser() && show_folder(app);
     ui_label("Name", NAME_LABEL_WIDTH);
     ui_next_width(0);
@@ -111,9 +103,11 @@ static Answer ask_path(App *app)
         mesh_dialog_show(app);
     if (workspace->purpose == PURPOSE_SCREENSHOT)
         figure_screenshot_options(app);
-    if (browser->problem.text[0])
-        ui_wrapped_text(UI_PROBLEM, browser->problem.text);
-    Answer answer = buttons(app, words[workspace->purpose][1], NULL);
+    Answer answer = buttons(app, purpose_info(workspace->purpose)->button, NULL);
+    ui_same_line(0);
+    ui_box_begin("problem", 2);
+    ui_wrapped_text(UI_PROBLEM, browser->problem.text);
+    ui_box_end();
     ui_panel_end();
     return enters ? ANSWER_YES : answer;
 }

@@ -2,7 +2,8 @@
 
 #include "viewer/ui/panel_layout.h"
 
-static const double CARD_WIDTH = 330, CARD_GAP = 6; // in points
+static const double CARD_WIDTH = 330, CARD_GAP = 6, WARNINGS_WIDTH = 420; // in points
+static const double WARNINGS_HEIGHT_SHARE = 0.55;                         // of the window, at most
 
 typedef struct {
     const App *app;
@@ -45,6 +46,32 @@ static void show_notice(Stack *stack, const Notice *notice)
     card_end(stack);
 }
 
+// The buttons stay where they are when the list opens, and the list scrolls if it is long.
+static void show_warnings(Stack *stack, WarningLog *log)
+{
+    size_t total = warning_log_total(log);
+    if (total == 0)
+        return;
+    double height = panel_height(stack->app) * WARNINGS_HEIGHT_SHARE;
+    double width = log->expanded ? min_of(WARNINGS_WIDTH, panel_width(stack->app) - 2 * PANEL_MARGIN) : 0;
+    ui_panel_begin("warnings", (UiPlace){stack->at, .width = width, .max_height = height});
+    Message label = message_format("%zu warning%s", total, total == 1 ? "" : "s");
+    bool toggled = ui_button(label.text, log->expanded ? UI_BUTTON_LIT : UI_BUTTON_PLAIN);
+    ui_same_line(0);
+    bool dismissed = ui_button("Dismiss", UI_BUTTON_FLAT);
+    for (size_t i = log->count; log->expanded && i-- > 0;) {
+        ui_separator();
+        ui_title(log->entries[i].title.text);
+        Message line;
+        for (size_t at = 0; warning_list_next(&log->entries[i].warnings, &at, &line);)
+            ui_wrapped_text(UI_PROBLEM, line.text);
+    }
+    card_end(stack);
+    log->expanded ^= toggled;
+    if (dismissed)
+        warning_log_release(log);
+}
+
 static void show_job(Stack *stack, const char *doing, const Path *path, Job *job)
 {
     if (!job->running)
@@ -54,7 +81,7 @@ static void show_job(Stack *stack, const char *doing, const Path *path, Job *job
                     message_format("%s %s", job->cancelled ? "Cancelling" : doing, path_name(path->text)).text);
     ui_progress(job->permille / 1000.0);
     if (ui_button("Cancel", UI_BUTTON_PLAIN))
-        job->cancelled = true;
+        job_cancel(job);
     card_end(stack);
 }
 
@@ -120,6 +147,8 @@ void messages_show(App *app)
     Workspace *workspace = &app->workspace;
     double left = PANEL_MARGIN + (!app->hide_panel && panel_is_roomy(app) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
     Stack stack = {app, panel_pixel(app, left, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
+    if (workspace->prompt == PROMPT_NONE)
+        show_warnings(&stack, &workspace->editor.warnings);
     bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
     if (may_offer && workspace->recovery.found.lock)
         offer_recovery(&stack, workspace);
@@ -127,9 +156,10 @@ void messages_show(App *app)
         offer_reload(&stack, workspace);
     show_job(&stack, "Opening", &workspace->load.request.path, &workspace->load.job);
     show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
-    show_job(&stack, "Writing", &workspace->group_export.path, &workspace->group_export.job);
-    show_job(&stack, "Sharing", &workspace->share.path, &workspace->share.job);
-    show_job(&stack, "Making", &workspace->mesh.path, &workspace->mesh.job);
+    show_job(&stack, "Writing", &workspace->scene_export.path, &workspace->scene_export.job);
+    if (workspace->mesh.exporting)
+        show_job(&stack, workspace->mesh.stage == MESH_TASK_WRITING ? "Writing out" : "Making", &workspace->mesh.path,
+                 &workspace->mesh.job);
     show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
     show_problem(&stack, "Still using the last good shaders", &app->picture.shader_problem);
     show_problem(&stack, "There is no picture", &app->picture.problem);

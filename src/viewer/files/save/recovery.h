@@ -23,9 +23,8 @@ typedef struct {
 // Starts zeroed.
 typedef struct {
     RecoverySlot own;
-    RecoverySlot found; // left by a window that died, and on offer to the user
-    Job job;
-    Scene *replica;      // what the job writes
+    RecoverySlot found;  // left by a window that died, and on offer to the user
+    Job job;             // keeps its copy of the scene from one write to the next
     uint64_t kept_state; // what `own` holds, or is being given, when `has_file`
     bool has_file;
     double due_s; // when the next copy should be made; 0 when none is wanted
@@ -38,17 +37,17 @@ typedef struct {
     bool in_gesture; // the scene has changes that may yet be cancelled
     const char *origin;
     PathStatus origin_status;
-} RecoverySubject;
+} RecoveryInput;
 
 // Call when a scene has been opened. It discards the copy of the one before, and takes the replica, which may be NULL.
 void recovery_follow(Recovery *recovery, Scene *replica);
 
 // Call after every edit, and again once the seconds that it returns have passed; they may be infinite. When a copy
 // could not be written it sets the error, and tries again later.
-double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s, Error *error);
+double recovery_update(Recovery *recovery, RecoveryInput input, double now_s, Error *error);
 
 // Writes a copy before returning.
-bool recovery_write_now(Recovery *recovery, RecoverySubject subject, Error *error);
+bool recovery_write_now(Recovery *recovery, RecoveryInput input, Error *error);
 
 // Has the copy made again, because its origin has changed.
 void recovery_renew(Recovery *recovery);

@@ -1,7 +1,7 @@
-#include "viewer/files/recovery.h"
+#include "viewer/files/save/recovery.h"
 
 #include "io/scene_file.h"
-#include "scene/replica.h"
+#include "scene/scene_job.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -97,23 +97,23 @@ static bool write_slot(const RecoverySlot *slot, const Scene *scene, Progress pr
 
 static bool write_in_background(Job *job)
 {
-    const Recovery *recovery = job->context;
-    return write_slot(&recovery->own, recovery->replica, job_progress(job), &job->error);
+    const Recovery *recovery = job->request.context;
+    return write_slot(&recovery->own, scene_job_copy(job), job_progress(job), &job->error);
 }
 
-static bool prepare_slot(Recovery *recovery, RecoverySubject subject, Error *error)
+static bool prepare_slot(Recovery *recovery, RecoveryInput input, Error *error)
 {
     if (!recovery->own.lock && !claim_slot(&recovery->own, error))
         return false;
-    recovery->own.origin = path_of(subject.origin);
-    recovery->own.origin_status = subject.origin_status;
+    recovery->own.origin = path_of(input.origin);
+    recovery->own.origin_status = input.origin_status;
     return true;
 }
 
-bool recovery_write_now(Recovery *recovery, RecoverySubject subject, Error *error)
+bool recovery_write_now(Recovery *recovery, RecoveryInput input, Error *error)
 {
     job_stop(&recovery->job);
-    return prepare_slot(recovery, subject, error) && write_slot(&recovery->own, subject.scene, (Progress){0}, error);
+    return prepare_slot(recovery, input, error) && write_slot(&recovery->own, input.scene, (Progress){0}, error);
 }
 
 static double retry_later(Recovery *recovery, double now_s)
@@ -123,34 +123,33 @@ static double retry_later(Recovery *recovery, double now_s)
     return RETRY_SECONDS;
 }
 
-double recovery_update(Recovery *recovery, RecoverySubject subject, double now_s, Error *error)
+double recovery_update(Recovery *recovery, RecoveryInput input, double now_s, Error *error)
 {
-    if (job_collect(&recovery->job, false) && !recovery->job.succeeded) {
+    if (job_collect(&recovery->job, false) && recovery->job.outcome != JOB_SUCCEEDED) {
         *error = recovery->job.error;
         return retry_later(recovery, now_s);
     }
-    bool stale = subject.unsaved && (!recovery->has_file || recovery->kept_state != subject.state);
+    bool stale = input.unsaved && (!recovery->has_file || recovery->kept_state != input.state);
     if (!stale)
         recovery->due_s = 0;
     else if (recovery->due_s == 0)
         recovery->due_s = now_s + DELAY_SECONDS;
     if (recovery->job.running)
         return POLL_SECONDS;
-    if (!subject.unsaved)
+    if (!input.unsaved)
         recovery_discard_own(recovery);
     if (!stale)
         return INFINITY;
 
-    double wait_s = recovery->due_s + (subject.in_gesture ? GESTURE_GRACE_SECONDS : 0) - now_s;
+    double wait_s = recovery->due_s + (input.in_gesture ? GESTURE_GRACE_SECONDS : 0) - now_s;
     if (wait_s > 0)
         return wait_s;
-    if (!prepare_slot(recovery, subject, error) ||
-        !(replica_update(&recovery->replica, subject.scene) || error_out_of_memory(error)))
+    if (!prepare_slot(recovery, input, error))
         return retry_later(recovery, now_s);
-    job_start(&recovery->job, write_in_background, recovery);
+    scene_job_start(&recovery->job, input.scene, (JobRequest){write_in_background, recovery, .keep_input = true});
     // A copy made during a gesture holds something that may yet be cancelled, so another must follow.
-    recovery->has_file = !subject.in_gesture;
-    recovery->kept_state = subject.state;
+    recovery->has_file = !input.in_gesture;
+    recovery->kept_state = input.state;
     recovery->due_s = 0;
     return POLL_SECONDS;
 }
@@ -173,8 +172,7 @@ void recovery_discard_own(Recovery *recovery)
 void recovery_follow(Recovery *recovery, Scene *replica)
 {
     recovery_discard_own(recovery);
-    scene_destroy(recovery->replica);
-    recovery->replica = replica;
+    scene_job_adopt_replica(&recovery->job, replica);
 }
 
 typedef struct {
@@ -237,9 +235,8 @@ void recovery_adopt_found(Recovery *recovery)
 
 void recovery_release(Recovery *recovery)
 {
-    job_collect(&recovery->job, true);
+    job_wait(&recovery->job);
+    job_release(&recovery->job);
     release_slot(&recovery->own);
     release_slot(&recovery->found);
-    scene_destroy(recovery->replica);
-    recovery->replica = NULL;
 }

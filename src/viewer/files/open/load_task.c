@@ -1,4 +1,4 @@
-#include "viewer/files/load_task.h"
+#include "viewer/files/open/load_task.h"
 
 #include "io/scene_set.h"
 #include "scene/replica.h"
@@ -16,7 +16,7 @@ void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded)
         loaded->scene->settings.z_up = overrides.z_up;
     if (loaded->scene && overrides.has_radius) {
         scene_set_all_radii(loaded->scene, overrides.radius);
-        if (loaded->format != FORMAT_SEG && !loaded->left_behind)
+        if (!scene_format_info(loaded->format)->is_native && !loaded->left_behind)
             loaded->left_behind = "its own radii";
     }
 }
@@ -43,15 +43,14 @@ void prepared_scene_release(PreparedScene *prepared)
 
 static bool load(Job *job)
 {
-    LoadTask *task = job->context;
+    LoadTask *task = job->request.context;
     const char *path = task->request.path.text;
     bool several = task->request.several_count > 0;
     ProgressStage reading = {job_progress(job), 0, 0.7};
-    LoadedScene loaded =
-        scene_set_load((SceneSet){several ? task->request.several : &path, several ? task->request.several_count : 1,
-                                  .for_drawing = true, .warnings = complaints_collect(&task->complaints),
-                                  .progress = progress_of_stage(&reading)},
-                       &job->error);
+    LoadedScene loaded = scene_set_load(
+        (SceneSet){several ? task->request.several : &path, several ? task->request.several_count : 1,
+                   .for_drawing = true, .warnings = job_warnings(job), .progress = progress_of_stage(&reading)},
+        &job->error);
     if (loaded.scene && platform_is_browser() &&
         (loaded.scene->segment_count > BROWSER_MAX_COUNT || loaded.scene->node_count > BROWSER_MAX_COUNT + 1)) {
         scene_destroy(loaded.scene);
@@ -68,20 +67,19 @@ static bool load(Job *job)
     return prepared_scene_build(&task->prepared, loaded, path, &job->error);
 }
 
-void load_task_start(LoadTask *task, LoadRequest request)
+void load_task_start(LoadTask *task, LoadRequest request, JobVersion version)
 {
     load_task_stop(task);
     *task = (LoadTask){.request = request};
     PathStatus status = platform_status(request.path.text);
     for (size_t i = 1; i < request.several_count; i++)
         status.size += platform_status(request.several[i]).size;
-    job_start(&task->job, load, task);
-    if (status.kind != PATH_OTHER && status.size <= QUICK_BYTES)
-        job_wait(&task->job);
+    bool is_quick = status.kind != PATH_OTHER && status.size <= QUICK_BYTES;
+    job_start(&task->job, (JobRequest){load, task, version, .wait = is_quick});
 }
 
 void load_task_stop(LoadTask *task)
 {
-    job_stop(&task->job);
+    job_release(&task->job);
     prepared_scene_release(&task->prepared);
 }

@@ -1,16 +1,18 @@
-#include "viewer/files/add_file.h"
+#include "viewer/files/open/add_file.h"
 
 #include "edit/groups/group_edit.h"
 #include "scene/group_names.h"
 #include "scene/scene_merge.h"
 #include "viewer/commands/group_actions.h"
+#include "viewer/files/file_report.h"
 
 // An import that was alone becomes one file among others, with a name and a colour like theirs.
 static void name_first_file(EditSession *session, const Document *document)
 {
     const Scene *scene = session->scene;
     uint32_t slot = scene->settings.group_order[0];
-    if (scene->settings.group_count > 1 || document->format == FORMAT_SEG || !group_is_plain(scene, slot))
+    if (scene->settings.group_count > 1 || scene_format_info(document->format)->is_native ||
+        !group_is_plain(scene, slot))
         return;
     SceneGroup settings = scene->groups[slot];
     settings.has_color = true;
@@ -29,7 +31,7 @@ static bool append(EditSession *session, const Document *document, LoadTask *loa
     SceneMark mark;
     if (!history_mark(&session->history, (size_t)file->node_count + file->segment_count, &mark))
         return error_out_of_memory(error);
-    if (!scene_add_file(scene, file, load->request.path.text, complaints_collect(&load->complaints), error))
+    if (!scene_add_file(scene, file, load->request.path.text, job_warnings(&load->job), error))
         return false;
     history_take_additions(&session->history, mark);
     return true;
@@ -57,8 +59,9 @@ void add_file_to_scene(Editor *editor, const Document *document, Sources *source
     if (!group_action_commit(editor, "Add"))
         return;
     viewport_fly_to(&editor->view, shape_bounds(session->shape), editor->latest.seconds);
-    if (load->complaints.count > 0)
-        editor_complain(editor, "%s", complaints_summary(&load->complaints).text);
+    if (load->job.warnings.count > 0)
+        editor_complain(editor, "%s", warning_list_summary(&load->job.warnings).text);
     else
         editor_say(editor, "Added %s", path_name(path));
+    report_warnings(editor, "Adding", path_name(path), &load->job.warnings);
 }

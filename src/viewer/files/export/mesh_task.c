@@ -1,0 +1,139 @@
+#include "viewer/files/export/mesh_task.h"
+
+#include "io/mesh/mesh_file.h"
+#include "scene/scene_job.h"
+#include "viewer/files/file_report.h"
+#include "viewer/session_version.h"
+
+static MeshOptions options_for(MeshSettings settings, const char *path)
+{
+    MeshOptions options = mesh_options_for_path(path, (MeshOptions){.cell = settings.cell,
+                                                                    .error = settings.error,
+                                                                    .min_radius = settings.min_radius,
+                                                                    .fit_mm = settings.fit_mm,
+                                                                    .error_is_mm = settings.fit_mm > 0,
+                                                                    .min_radius_is_mm = settings.fit_mm > 0,
+                                                                    .upright = !settings.as_in_scene});
+    if (options.upright)
+        options.nozzle = settings.nozzle_mm > 0 ? settings.nozzle_mm : DEFAULT_NOZZLE_MM;
+    return options;
+}
+
+static bool same_options(MeshOptions a, MeshOptions b)
+{
+    return a.cell == b.cell && a.error == b.error && a.min_radius == b.min_radius && a.fit_mm == b.fit_mm &&
+           a.nozzle == b.nozzle && a.upright == b.upright && a.colors == b.colors;
+}
+
+static bool build(Job *job)
+{
+    MeshTask *task = job->request.context;
+    task->mesh = mesh_create(scene_job_copy(job), task->options, job_progress(job), job_warnings(job), &job->error);
+    return task->mesh != NULL;
+}
+
+static bool write_file(Job *job)
+{
+    const MeshTask *task = job->request.context;
+    return mesh_save(task->mesh, task->path.text, job_progress(job), &job->error);
+}
+
+// Abandons the mesh. Without `wait`, a job that is slow to stop is cleared up by a later call.
+static void discard(MeshTask *task, bool wait)
+{
+    task->stage = MESH_TASK_IDLE;
+    task->exporting = false;
+    job_outdate(&task->job);
+    job_collect(&task->job, wait);
+    if (task->job.running)
+        return;
+    job_release(&task->job);
+    mesh_destroy(task->mesh);
+    task->mesh = NULL;
+    warning_list_release(&task->warnings);
+}
+
+static void build_unless_current(MeshTask *task, const Editor *editor, const char *path, bool wait)
+{
+    MeshOptions options = options_for(editor->tools.mesh, path);
+    JobVersion version = session_version(&editor->session);
+    if (task->stage != MESH_TASK_IDLE && job_check_version(&task->job, version) && same_options(task->options, options))
+        return;
+    discard(task, wait);
+    if (task->job.running)
+        return;
+    task->options = options;
+    task->stage = MESH_TASK_BUILDING;
+    scene_job_start(&task->job, editor->session.scene, (JobRequest){build, task, .version = version});
+}
+
+static void collect_build(MeshTask *task)
+{
+    if (task->stage != MESH_TASK_BUILDING || !job_collect(&task->job, false))
+        return;
+    task->stage = MESH_TASK_BUILT;
+    task->warnings = warning_list_take(&task->job.warnings);
+}
+
+bool mesh_task_preview(MeshTask *task, const Editor *editor, const char *path)
+{
+    if (task->exporting)
+        return false;
+    build_unless_current(task, editor, path, false);
+    collect_build(task);
+    return task->stage == MESH_TASK_BUILT;
+}
+
+void mesh_task_end_preview(MeshTask *task)
+{
+    if (!task->exporting)
+        discard(task, false);
+}
+
+static void finish_export(MeshTask *task, Editor *editor)
+{
+    const char *name = path_name(task->path.text);
+    if (report_unless_succeeded(editor, &task->job, name, "written", "No mesh")) {
+        const MeshReport *report = &task->mesh->report;
+        editor_say(editor, "Wrote %s: %u triangles in %u shell%s. Size %.4g × %.4g × %.4g, volume %.4g. %s", name,
+                   report->triangles, report->shells, report->shells == 1 ? "" : "s", report->size.x, report->size.y,
+                   report->size.z, report->volume, warning_list_summary(&task->warnings).text);
+        report_warnings(editor, "Exporting", name, &task->warnings);
+    }
+    discard(task, true);
+}
+
+void mesh_task_update(MeshTask *task, Editor *editor)
+{
+    collect_build(task);
+    if (!task->exporting || task->stage == MESH_TASK_BUILDING)
+        return;
+    if (task->stage == MESH_TASK_WRITING) {
+        if (job_collect(&task->job, false))
+            finish_export(task, editor);
+    } else if (task->mesh && !task->job.cancelled) {
+        task->stage = MESH_TASK_WRITING;
+        job_start(&task->job, (JobRequest){write_file, .context = task});
+    } else {
+        if (task->mesh) // The build finished just as the user cancelled it.
+            task->job.outcome = JOB_CANCELLED;
+        finish_export(task, editor);
+    }
+}
+
+void mesh_task_export(MeshTask *task, Editor *editor, const char *path)
+{
+    while (task->exporting) {
+        job_wait(&task->job);
+        mesh_task_update(task, editor);
+    }
+    build_unless_current(task, editor, path, true);
+    task->exporting = true;
+    task->path = path_of(path);
+    mesh_task_update(task, editor);
+}
+
+void mesh_task_release(MeshTask *task)
+{
+    discard(task, true);
+}

@@ -1,0 +1,59 @@
+#include "viewer/files/export/scene_export.h"
+
+#include "scene/graph/scene_extract.h"
+#include "viewer/files/file_report.h"
+
+#include <string.h>
+
+void scene_export_update(SaveTask *task, Editor *editor)
+{
+    if (!job_collect(&task->job, false))
+        return;
+    bool is_page = platform_is_browser() && strcmp(path_folder(task->path.text).text, PLATFORM_SHARE_FOLDER) == 0;
+    Path path = is_page ? path_with_extension(task->path.text, ".html") : task->path;
+    const char *name = path_name(path.text);
+    if (!report_unless_succeeded(editor, &task->job, name, "written", is_page ? "Not shared" : "Not written"))
+        return;
+    report_warnings(editor, "Exporting", name, &task->job.warnings);
+    if (is_page)
+        editor_say(editor, "Wrote %s, which holds the editor and the scene", name);
+    else if (!task->holds_scene)
+        editor_say(editor, "Wrote %s, but %s", name, task->loss.text);
+    else
+        editor_say(editor, "Wrote %s", name);
+}
+
+static void start(SaveTask *task, Editor *editor, const Scene *scene, const char *path)
+{
+    job_wait(&task->job);
+    scene_export_update(task, editor);
+    save_task_start(task, scene, (JobVersion){0}, path, platform_status(path));
+    scene_export_update(task, editor);
+}
+
+void scene_export_all(SaveTask *task, Editor *editor, const char *path)
+{
+    start(task, editor, editor->session.scene, path);
+}
+
+void scene_export_group(SaveTask *task, Editor *editor, const char *path)
+{
+    Error error;
+    Scene *group = scene_extract_group(editor->session.scene, editor->session.group, &error);
+    if (!group) {
+        editor_complain(editor, "Not written: %s", error.text);
+        return;
+    }
+    if (!scene_format_info(scene_format_of_path(path))->is_native) {
+        // Its name and colour only told it from the other groups, so leaving them out loses nothing.
+        group->settings.blend = scene_group_blend(group, 0);
+        group->groups[0] = (SceneGroup){0};
+    }
+    start(task, editor, group, path);
+    scene_destroy(group);
+}
+
+void scene_export_page(SaveTask *task, Editor *editor, const char *name)
+{
+    scene_export_all(task, editor, path_join(PLATFORM_SHARE_FOLDER, path_with_extension(name, ".seg").text).text);
+}

@@ -1,0 +1,49 @@
+// Reads a scene and builds all that editing it needs, in the background.
+#pragma once
+
+#include "base/tasks/job.h"
+#include "edit/session/edit_session.h"
+#include "io/scene_file.h"
+#include "viewer/files/paths/path.h"
+
+// What the command line sets in place of a file's own values, and so again at each reload. Zeroed, it changes nothing.
+typedef struct {
+    bool has_blend, has_radius;
+    double blend, radius;
+    bool has_up, z_up;
+} SceneOverrides;
+
+void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded);
+
+typedef struct {
+    LoadedScene loaded; // its scene belongs to the session
+    EditSession session;
+    Scene *replica; // for the recovery copy; NULL if there was no memory for it
+    Scene *bare;    // in place of all that, for a load that only reads
+} PreparedScene;
+
+// Takes the scene, even on failure. A NULL one fails, and leaves the error as it is.
+bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const char *name, Error *error);
+void prepared_scene_release(PreparedScene *prepared);
+
+typedef struct {
+    Path path;
+    SceneOverrides overrides;
+    const char *const *several; // to merge in place of `path`, which is the first; they must outlast the load
+    size_t several_count;
+    bool only_read; // leave the scene in `prepared.bare`
+} LoadRequest;
+
+// Starts zeroed.
+typedef struct {
+    Job job;
+    LoadRequest request;
+    PreparedScene prepared;
+} LoadTask;
+
+// Stops any load that is under way. A small file is read before this returns, though the job must still be collected.
+// `version` is that of the scene which the file will replace.
+void load_task_start(LoadTask *task, LoadRequest request, JobVersion version);
+
+// Cancels it, waits, and releases what it has made.
+void load_task_stop(LoadTask *task);
