@@ -1,6 +1,6 @@
 #version 330 core
 // Covers one square of the picture, and hands cell.frag the list of cells that lie behind it.
-// render/gl/march/cell_draw.c makes the lists.
+// render/gl/march/cell_walk.c makes the lists.
 #include "march/data.glsl"
 #include "march/view.glsl"
 

@@ -21,7 +21,7 @@ Drawn drawn_item()
     return Drawn(is_drawn ? int(run.x) + slot * int(run.y & 255u) : -1, run.y > 255u);
 }
 #else
-// The host has picked the items one by one (render/gl/software/sift.c).
+// The host has picked the items one by one (render/gl/software/cull.c).
 Drawn drawn_item()
 {
     return Drawn(int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x), as_lod_proxies);

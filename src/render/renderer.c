@@ -43,7 +43,7 @@ void renderer_destroy(Renderer *renderer)
 
 bool renderer_load_shaders(Renderer *renderer, const char *folder, Error *error)
 {
-    return programs_load(&renderer->painter.marcher.programs, renderer->kind == RENDERER_PLAIN, folder, error);
+    return programs_load(&renderer->painter.device.programs, renderer->kind == RENDERER_PLAIN, folder, error);
 }
 
 const char *renderer_device(const Renderer *renderer)
@@ -53,7 +53,7 @@ const char *renderer_device(const Renderer *renderer)
 
 TunedFor renderer_tuned_for(const Renderer *renderer)
 {
-    return renderer->painter.marcher.limits.tuned_for;
+    return renderer->painter.device.limits.tuned_for;
 }
 
 static size_t pixel_count(const RenderSettings *settings)
@@ -64,7 +64,7 @@ static size_t pixel_count(const RenderSettings *settings)
 // Tile number `index` of a picture, row by row. Its height is 0 or less past the last.
 static Tile tile_of(const Renderer *renderer, const RenderSettings *settings, int index)
 {
-    int side = renderer->painter.marcher.limits.tile_side, columns = (settings->width + side - 1) / side;
+    int side = renderer->painter.device.limits.tile_side, columns = (settings->width + side - 1) / side;
     Tile tile = {.x = index % columns * side, .y = index / columns * side};
     tile.width = settings->width - tile.x < side ? settings->width - tile.x : side;
     tile.height = settings->height - tile.y < side ? settings->height - tile.y : side;
@@ -83,7 +83,7 @@ static void read_tile(const RenderSettings *settings, Tile tile, GLenum format, 
 // Turns the depth buffer's values into distances. A ray that ran out of steps is at 0 there.
 static bool finish_distances(const Renderer *renderer, const Camera *camera, float *distances, Error *error)
 {
-    const ShaderView *view = &renderer->painter.marcher.view;
+    const ShaderView *view = &renderer->painter.pass.view;
     double factor = 1 / (view->depth_scale * view->scale), slope = camera->orthographic ? 0 : camera->pixel_size;
     size_t hits = 0, unfinished = 0;
     for (int row = 0; row < camera->height; row++) {
@@ -105,16 +105,18 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const RenderSetti
     Camera camera = camera_make(settings->viewpoint, settings->width, settings->height);
     if (renderer->kind == RENDERER_CPU)
         return cpu_depth_draw(shape, &camera, distances) || error_out_of_memory(error);
-    Marcher *marcher = &renderer->painter.marcher;
-    if (!marcher_prepare(marcher, shape, settings->viewpoint, error))
+    Device *device = &renderer->painter.device;
+    ShapeCache *cache = &renderer->painter.cache;
+    MarchPass *pass = &renderer->painter.pass;
+    if (!shape_cache_update(cache, shape, settings->viewpoint, error))
         return false;
     Tile tile;
     for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {
         View view = view_of_tile(camera, tile);
-        bool ok = march_begin(marcher, shape, &view, MARCH_DEPTH, &renderer->depth, error);
-        for (; ok && !march_is_over(marcher); pacer_wait(&marcher->pacer, QUEUE_SECONDS))
-            ok = march_continue(marcher, shape, error);
-        pacer_submit(&marcher->pacer);
+        bool ok = march_begin(pass, device, cache, &view, MARCH_DEPTH, &renderer->depth, error);
+        for (; ok && !march_is_over(pass); pacer_wait(&device->pacer, QUEUE_SECONDS))
+            ok = march_continue(pass, device, cache, error);
+        pacer_submit(&device->pacer);
         if (!ok)
             return false;
         glBindFramebuffer(GL_FRAMEBUFFER, renderer->depth.framebuffer);
@@ -128,9 +130,9 @@ static bool paint(Painter *painter, const Shape *shape, const RenderSettings *se
                   Error *error)
 {
     bool ok = painter_begin(painter, shape, settings, job, error);
-    for (; ok && !painter_is_done(painter); pacer_wait(&painter->marcher.pacer, QUEUE_SECONDS))
-        ok = painter_continue(painter, shape, error) && progress_check(progress, painter_progress(painter), error);
-    pacer_submit(&painter->marcher.pacer);
+    for (; ok && !painter_is_done(painter); pacer_wait(&painter->device.pacer, QUEUE_SECONDS))
+        ok = painter_continue(painter, error) && progress_check(progress, painter_progress(painter), error);
+    pacer_submit(&painter->device.pacer);
     return ok;
 }
 
@@ -203,7 +205,7 @@ bool renderer_frame(Renderer *renderer, const Shape *shape, const RenderSettings
                   : paint(&renderer->painter, shape, settings,
                           (PaintJob){.tile = {0, 0, settings->width, settings->height}, .picture = &renderer->picture},
                           (Progress){0}, error);
-    pacer_wait(&renderer->painter.marcher.pacer, 0);
+    pacer_wait(&renderer->painter.device.pacer, 0);
     glFinish();
     return ok && gl_check(error);
 }

@@ -9,19 +9,41 @@ typedef struct {
     double heaviest, total; // in the units of batch.h
 } Pass;
 
-static Pass run_pass(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, int side, double speed)
+typedef struct {
+    Device device;
+    ShapeCache cache;
+    MarchPass pass;
+} Rig;
+
+static Rig *rig_create(RenderLimits limits)
+{
+    Rig *rig = calloc(1, sizeof *rig);
+    device_init(&rig->device, limits);
+    shape_cache_init(&rig->cache, &rig->device, false);
+    return rig;
+}
+
+static void rig_destroy(Rig *rig)
+{
+    march_release(&rig->pass);
+    shape_cache_release(&rig->cache);
+    device_release(&rig->device);
+    free(rig);
+}
+
+static Pass run_pass(Rig *rig, const Shape *shape, Viewpoint viewpoint, int side, double speed)
 {
     Pass pass = {0};
     Target target = {0};
     View view = view_of_tile(camera_make(viewpoint, side, side), (Tile){0, 0, side, side});
-    assert_true(marcher_prepare(marcher, shape, viewpoint, NULL) &&
-                march_begin(marcher, shape, &view, MARCH_DEPTH, &target, NULL));
-    for (; !march_is_over(marcher); pass.steps++) {
-        double before = marcher->pacer.total_cost;
-        marcher->pacer.speed = speed;
-        assert_true(march_continue(marcher, shape, NULL));
-        pass.heaviest = max_of(pass.heaviest, marcher->pacer.total_cost - before);
-        pass.total += marcher->pacer.total_cost - before;
+    assert_true(shape_cache_update(&rig->cache, shape, viewpoint, NULL) &&
+                march_begin(&rig->pass, &rig->device, &rig->cache, &view, MARCH_DEPTH, &target, NULL));
+    for (; !march_is_over(&rig->pass); pass.steps++) {
+        double before = rig->device.pacer.total_cost;
+        rig->device.pacer.speed = speed;
+        assert_true(march_continue(&rig->pass, &rig->device, &rig->cache, NULL));
+        pass.heaviest = max_of(pass.heaviest, rig->device.pacer.total_cost - before);
+        pass.total += rig->device.pacer.total_cost - before;
     }
     target_release(&target);
     return pass;
@@ -33,14 +55,12 @@ static void a_crowded_blend_goes_in_many_small_batches(void **state)
     scene->settings.blend = 0.25;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     for (int path = 0; path < PLAIN_PATHS; path++) {
-        Marcher *marcher = calloc(1, sizeof *marcher);
-        marcher_init(marcher, false, PATHS[path]);
-        Pass pass = run_pass(marcher, shape, scene->viewpoint, 200, 1e7);
-        marcher->pacer.speed = 1e7;
-        assert_true(pass.total > 30 * pacer_budget(&marcher->pacer));
-        assert_true(pass.heaviest < 5 * pacer_budget(&marcher->pacer));
-        marcher_release(marcher);
-        free(marcher);
+        Rig *rig = rig_create(PATHS[path]);
+        Pass pass = run_pass(rig, shape, scene->viewpoint, 200, 1e7);
+        rig->device.pacer.speed = 1e7;
+        assert_true(pass.total > 30 * pacer_budget(&rig->device.pacer));
+        assert_true(pass.heaviest < 5 * pacer_budget(&rig->device.pacer));
+        rig_destroy(rig);
     }
     shape_destroy(shape);
     scene_destroy(scene);
@@ -52,11 +72,9 @@ static void a_blend_that_holds_the_eye_is_little_work(void **state)
     scene->settings.blend = 30;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     for (int path = 0; path < PLAIN_PATHS; path++) {
-        Marcher *marcher = calloc(1, sizeof *marcher);
-        marcher_init(marcher, false, PATHS[path]);
-        assert_true(run_pass(marcher, shape, scene->viewpoint, 100, 1e7).total < 400 * 100 * 100);
-        marcher_release(marcher);
-        free(marcher);
+        Rig *rig = rig_create(PATHS[path]);
+        assert_true(run_pass(rig, shape, scene->viewpoint, 100, 1e7).total < 400 * 100 * 100);
+        rig_destroy(rig);
     }
     shape_destroy(shape);
     scene_destroy(scene);
@@ -73,12 +91,12 @@ static Scene *stack_of_sheets(void)
 }
 
 // The last batch is the far half of the clusters.
-static void assert_last_runs_are_empty(const Marcher *marcher)
+static void assert_last_runs_are_empty(const MarchPass *pass)
 {
     static uint32_t culled[DATA_WIDTH][ROW_WORDS];
-    const U32List *sent = &marcher->batch.lists[LIST_QUADS];
+    const U32List *sent = &pass->batch.lists[LIST_QUADS];
     assert_in_range(sent->count / RUN_WORDS, 1, DATA_WIDTH / 2);
-    glBindFramebuffer(GL_FRAMEBUFFER, marcher->occlusion.culled.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, pass->occlusion.culled.framebuffer);
     glReadPixels(0, 0, (GLsizei)(sent->count / ROW_WORDS), 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, culled);
     size_t kept = 0;
     for (size_t row = 0; row < sent->count / ROW_WORDS; row += 2)
@@ -92,15 +110,13 @@ static void hidden_clusters_are_not_marched(void **state)
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     RenderSettings settings = {scene->viewpoint, .width = 160, .height = 160};
     for (int path = 0; path < PLAIN_PATHS; path++) {
-        Marcher *marcher = calloc(1, sizeof *marcher);
-        marcher_init(marcher, false, PATHS[path]);
-        Pass pass = run_pass(marcher, shape, scene->viewpoint, 160, 1e10);
+        Rig *rig = rig_create(PATHS[path]);
+        Pass pass = run_pass(rig, shape, scene->viewpoint, 160, 1e10);
         if (PATHS[path].tuned_for == TUNED_FOR_SOFTWARE)
-            assert_true(pass.total < 0.2 * marcher->visible.capsule_cost);
+            assert_true(pass.total < 0.2 * rig->pass.visible.capsule_cost);
         else
-            assert_last_runs_are_empty(marcher);
-        marcher_release(marcher);
-        free(marcher);
+            assert_last_runs_are_empty(&rig->pass);
+        rig_destroy(rig);
         Renderer *renderer = renderer_create(RENDERER_GPU, PATHS[path], NULL);
         assert_agrees("sheets", renderer, shape, &settings);
         renderer_destroy(renderer);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SMALL_SCENE_PARTS = 3000 };
+enum { SMALL_SCENE_PARTS = 3000, SPARE_WORDS = 4096 };
 
 typedef struct {
     U32List records, lists;
@@ -93,7 +93,7 @@ static void build_cluster(void *context, int turn)
     building->built[turn] = built;
 }
 
-// Closes the gaps that edits have left, and makes the array and the texture large enough for `more` and much to come.
+// Compacts the array, which edits leave with gaps, and grows it to hold `more` words with room to spare.
 static bool make_room(Fillets *fillets, Clusters *clusters, size_t more)
 {
     size_t used = more;
@@ -102,7 +102,7 @@ static bool make_room(Fillets *fillets, Clusters *clusters, size_t more)
         used += cluster->fillet_room;
     }
     U32List packed = {0};
-    packed.items = allocate_grown(NULL, &packed.capacity, used + used / 2 + DATA_WIDTH, sizeof *packed.items);
+    packed.items = allocate_grown(NULL, &packed.capacity, used + used / 2 + SPARE_WORDS, sizeof *packed.items);
     if (!packed.items)
         return false;
     for (Cluster *cluster = clusters->items; cluster < clusters->items + clusters->count; cluster++) {
@@ -114,8 +114,7 @@ static bool make_room(Fillets *fillets, Clusters *clusters, size_t more)
     }
     free(fillets->words.items);
     fillets->words = packed;
-    data_texture_reserve(&fillets->texture, 1, packed.capacity);
-    data_texture_write(&fillets->texture, 0, packed.count, packed.items);
+    fillets->repacked = true;
     return true;
 }
 
@@ -137,7 +136,6 @@ static bool store(Fillets *fillets, Clusters *clusters, Cluster *cluster, const 
         uint32_t *place = words->items + cluster->fillet_first;
         memcpy(place, built->records.items, built->records.count * sizeof *place);
         memcpy(place + built->records.count, built->lists.items, built->lists.count * sizeof *place);
-        data_texture_write(&fillets->texture, cluster->fillet_first, size, place);
     }
     return true;
 }
@@ -145,6 +143,7 @@ static bool store(Fillets *fillets, Clusters *clusters, Cluster *cluster, const 
 bool fillets_build(Fillets *fillets, Clusters *clusters, const Shape *shape, const uint32_t *indices, size_t count)
 {
     Building building = {.clusters = clusters, .shape = shape, .indices = indices};
+    fillets->repacked = false;
     parallel_for((int)count, count > 3, build_cluster, &building);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
@@ -155,11 +154,4 @@ bool fillets_build(Fillets *fillets, Clusters *clusters, const Shape *shape, con
         free(built->lists.items);
     }
     return ok;
-}
-
-void fillets_release(Fillets *fillets)
-{
-    free(fillets->words.items);
-    data_texture_release(&fillets->texture);
-    *fillets = (Fillets){0};
 }

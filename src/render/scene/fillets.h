@@ -1,7 +1,6 @@
 // The clusters' fillets (field/fillet_bounds.h), in one array of words that shaders/march/fillet.vert reads as it is.
 #pragma once
 
-#include "render/gl/device/data_texture.h"
 #include "render/scene/clusters.h"
 
 // A cluster's words are its fillets, and then their lists of neighbours.
@@ -13,16 +12,15 @@ typedef struct {
 
 enum { FILLET_WORDS = sizeof(Fillet) / sizeof(uint32_t), FILLET_CLUSTERS_AT_ONCE = 64 };
 
-// Starts zeroed.
+// Starts zeroed. Release `words.items` with free().
 typedef struct {
     U32List words;
-    DataTexture texture;
+    bool repacked; // the last build moved every cluster's words, or changed the array's capacity
 } Fillets;
 
-// Finds and uploads the fillets of some clusters, whose carving must be known, on several threads. A part with too many
+// Finds the fillets of some clusters, whose carving must be known, on several threads. A part with too many
 // neighbours gets none, and is marked as crowded. False when out of memory.
 bool fillets_build(Fillets *fillets, Clusters *clusters, const Shape *shape, const uint32_t *indices, size_t count);
-void fillets_release(Fillets *fillets);
 
 static inline const Fillet *fillet_at(const Fillets *fillets, uint32_t word)
 {

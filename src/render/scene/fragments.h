@@ -2,9 +2,9 @@
 // up in doubles so that the pieces near the view are short.
 #pragma once
 
-#include "render/gl/march/batch.h"
-#include "render/gl/march/shader_view.h"
+#include "render/scene/batch.h"
 #include "render/scene/clusters.h"
+#include "render/scene/shader_view.h"
 
 // Appends a cluster's pieces to the batch's rows. Its carving must be known.
 void fragments_add(Batch *batch, const Clusters *clusters, const Shape *shape, uint32_t index, ShaderSpace space,

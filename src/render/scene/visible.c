@@ -1,6 +1,6 @@
 #include "render/scene/visible.h"
 
-#include "render/gl/march/batch.h"
+#include "render/scene/batch.h"
 
 enum { DEPTH_BUCKETS = 1024 };
 

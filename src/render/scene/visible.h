@@ -1,8 +1,8 @@
 // The clusters that a pass has to draw, from front to back: frustum culling, and the level of detail.
 #pragma once
 
-#include "render/gl/march/shader_view.h"
 #include "render/scene/clusters.h"
+#include "render/scene/shader_view.h"
 
 typedef struct {
     uint32_t index;

@@ -61,7 +61,7 @@ void live_view_destroy(LiveView *view)
 
 bool live_view_load_shaders(LiveView *view, const char *folder, Error *error)
 {
-    if (!programs_load(&view->painter.marcher.programs, view->painter.marcher.plain, folder, error))
+    if (!programs_load(&view->painter.device.programs, view->painter.cache.plain, folder, error))
         return false;
     view->serial = 0;
     return true;
@@ -81,14 +81,14 @@ static bool same_settings(const RenderSettings *a, const RenderSettings *b)
 // What the quick picture has taken so far. A GPU works alongside the host, and may not have finished.
 static double quick_seconds(const LiveView *view)
 {
-    const Pacer *pacer = &view->painter.marcher.pacer;
+    const Pacer *pacer = &view->painter.device.pacer;
     return max_of(view->host_seconds, pacer->software ? 0 : (pacer->total_cost - view->cost_before) / pacer->speed);
 }
 
 // One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
 static void adjust_coarseness(LiveView *view)
 {
-    double goal = view->painter.marcher.pacer.software ? QUICK_SECONDS : GPU_SECONDS;
+    double goal = view->painter.device.pacer.software ? QUICK_SECONDS : GPU_SECONDS;
     double ratio = quick_seconds(view) / (goal * clamp(view->coarseness / 3, 1,
                                                        view->has_many_parts ? 3 : 1.2)); // Detail is worth some time.
     bool slow = ratio > 1.1;
@@ -99,7 +99,6 @@ static void adjust_coarseness(LiveView *view)
 
 static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
 {
-    const Marcher *marcher = &view->painter.marcher;
     double coarseness = view->coarseness;
     double scale =
         1 / (view->has_many_parts && coarseness > 3 ? 3 * max_of(1, coarseness / 7) : min_of(coarseness, MOST_SHRINK));
@@ -115,29 +114,29 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
                     clamp(view->has_many_parts ? 1.5 * (coarseness - 2) : 0, 2 * HAIRLINE_PX, 7.5),
                     &view->next};
     view->host_seconds = 0; // Uploading is not timed, since a coarser picture would not shorten it.
-    view->cost_before = marcher->pacer.total_cost;
+    view->cost_before = view->painter.device.pacer.total_cost;
     view->is_begun = true;
     return painter_begin(&view->painter, shape, &small, job, error);
 }
 
 // Paints until time is up or the device has that much to do, besides `backlog_s`, or until a sample ends.
-static bool paint_for(LiveView *view, const Shape *shape, double seconds, double backlog_s, Error *error)
+static bool paint_for(LiveView *view, double seconds, double backlog_s, Error *error)
 {
     Painter *painter = &view->painter;
-    Pacer *pacer = &painter->marcher.pacer;
-    double start = platform_seconds(), prepared = painter->marcher.preparing_seconds;
+    Pacer *pacer = &painter->device.pacer;
+    double start = platform_seconds(), prepared = painter->cache.fillet_seconds;
     bool ok = true;
     for (int samples = painter->samples_done; ok && painter->samples_done == samples;) {
         if (pacer->software)
             pacer_wait(pacer, 0.4 * seconds);
         if (platform_seconds() - start >= seconds || pacer_queued_seconds(pacer) >= backlog_s + seconds)
             break;
-        ok = painter_continue(painter, shape, error);
+        ok = painter_continue(painter, error);
     }
     pacer_submit(pacer);
     if (pacer->software)
         pacer_wait(pacer, 0);
-    view->host_seconds += platform_seconds() - start - (painter->marcher.preparing_seconds - prepared);
+    view->host_seconds += platform_seconds() - start - (painter->cache.fillet_seconds - prepared);
     return ok;
 }
 
@@ -145,11 +144,10 @@ static bool continue_quick(LiveView *view, const Shape *shape, bool *changed, Er
 {
     Painter *painter = &view->painter;
     // Begun behind much other work, it would be overtaken by the next input, and so would every one after it.
-    double backlog_s = view->is_begun ? 0 : pacer_queued_seconds(&painter->marcher.pacer);
+    double backlog_s = view->is_begun ? 0 : pacer_queued_seconds(&painter->device.pacer);
     if (backlog_s > MOST_BACKLOG_SECONDS)
         return true;
-    if ((!view->is_begun && !begin_quick(view, shape, error)) ||
-        !paint_for(view, shape, LONGEST_SECONDS, backlog_s, error))
+    if ((!view->is_begun && !begin_quick(view, shape, error)) || !paint_for(view, LONGEST_SECONDS, backlog_s, error))
         return false;
     if (!painter_is_done(painter)) {
         if (quick_seconds(view) > 8 * LONGEST_SECONDS && painter_progress(painter) < 0.5 &&
@@ -176,11 +174,11 @@ static void stretch_picture(LiveView *view)
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
-    programs_use(&view->painter.marcher.programs, PROGRAM_STRETCH, 0, NULL); // It was compiled with the rest.
+    programs_use(&view->painter.device.programs, PROGRAM_STRETCH, 0, NULL); // It was compiled with the rest.
     uniform_texture("picture", view->shown.color);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    glBindVertexArray(view->painter.marcher.vertex_array);
+    glBindVertexArray(view->painter.device.vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
@@ -203,7 +201,7 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
 {
     Painter *painter = &view->painter;
     if (!view->is_begun) {
-        int count = painter->marcher.plain ? PLAIN_DEFAULT_SAMPLES : RENDER_DEFAULT_SAMPLES;
+        int count = painter->cache.plain ? PLAIN_DEFAULT_SAMPLES : RENDER_DEFAULT_SAMPLES;
         PaintJob job = {{0, 0, view->settings.width, view->settings.height}, count, 0, &view->shown};
         view->is_begun = true;
         if ((view->settings.heat_map && !enlarge_picture(view, error)) ||
@@ -211,7 +209,7 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
             return false;
     }
     int samples = painter->samples_done;
-    if (!painter_is_done(painter) && !paint_for(view, shape, REFINE_SECONDS, 0, error))
+    if (!painter_is_done(painter) && !paint_for(view, REFINE_SECONDS, 0, error))
         return false;
     bool due = platform_seconds() - view->shown_at > 0.03 && 4 * painter->samples_done > 5 * view->samples_shown;
     if (painter->samples_done == samples || !(due || painter_is_done(painter)))
@@ -219,17 +217,17 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
     *changed = true;
     view->shown_at = platform_seconds();
     view->samples_shown = painter->samples_done;
-    double opacity = painter_is_done(painter) || painter->marcher.plain ? 1 : min_of(1, painter->samples_done / 10.0);
+    double opacity = painter_is_done(painter) || painter->cache.plain ? 1 : min_of(1, painter->samples_done / 10.0);
     return enlarge_picture(view, error) && painter_finish(painter, opacity, error);
 }
 
 static void start_again(LiveView *view, const Shape *shape, const RenderSettings *settings)
 {
-    const Marcher *marcher = &view->painter.marcher;
     if (view->is_quick && view->is_begun) // The last was too slow to be finished.
         adjust_coarseness(view);
-    if (view->serial != shape->serial && marcher->programs.software) // A first guess, from what such drivers manage.
-        view->coarseness = marcher->plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), 1.25, 7);
+    if (view->serial != shape->serial &&
+        device_is_software(&view->painter.device)) // A first guess, from what such drivers manage.
+        view->coarseness = view->painter.cache.plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), 1.25, 7);
     view->has_many_parts = shape->part_slots > MANY_PARTS;
     view->settings = *settings;
     view->serial = shape->serial;
@@ -255,7 +253,7 @@ LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings
                  : view->is_begun && painter_is_done(painter) ? LIVE_FINISHED
                                                               : LIVE_REFINING;
     step.progress = view->is_begun ? painter_progress(painter) : 0;
-    step.wait_s = pacer_queued_seconds(&painter->marcher.pacer) >= REFINE_SECONDS ? POLL_SECONDS : 0;
+    step.wait_s = pacer_queued_seconds(&painter->device.pacer) >= REFINE_SECONDS ? POLL_SECONDS : 0;
     return step;
 }
 

@@ -1,17 +1,18 @@
 #include "render/gl/frame/painter.h"
 
-#include "render/gl/march/batch_draw.h"
-
 enum { LIGHT_COST = 2, SLICE_POINTS = 512 }; // for a pixel, in the units of batch.h; and for one step
 
 void painter_init(Painter *painter, bool plain, RenderLimits limits)
 {
-    marcher_init(&painter->marcher, plain, limits);
+    device_init(&painter->device, limits);
+    shape_cache_init(&painter->cache, &painter->device, plain);
 }
 
 void painter_release(Painter *painter)
 {
-    marcher_release(&painter->marcher);
+    march_release(&painter->pass);
+    shape_cache_release(&painter->cache);
+    device_release(&painter->device);
     target_release(&painter->surface);
     target_release(&painter->steps);
     target_release(&painter->light_sum);
@@ -63,10 +64,10 @@ static void bind_slice(const Painter *painter, GLuint program)
     uniform_texture("slice_distances", painter->slice_texture);
 }
 
-static void fill_slice(Painter *painter, const Shape *shape)
+static void fill_slice(Painter *painter)
 {
     SliceGrid *grid = &painter->slice;
-    slice_grid_fill(grid, shape, SLICE_POINTS / grid->side + 1);
+    slice_grid_fill(grid, painter->cache.shape, SLICE_POINTS / grid->side + 1);
     if (grid->rows_done < grid->side)
         return;
     painter->stage = STAGE_CAMERA;
@@ -85,7 +86,7 @@ static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, u
         return 0;
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
-    GLuint program = programs_use(&painter->marcher.programs, kind, features, error);
+    GLuint program = programs_use(&painter->device.programs, kind, features, error);
     if (program) {
         double background[4];
         background_of(&painter->settings, background);
@@ -100,7 +101,7 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
                                   features | (painter->settings.slice.shown ? WITH_SLICE : 0U), error);
     if (!program)
         return 0;
-    shader_view_bind(&painter->camera, program);
+    upload_bind_view(&painter->camera, program);
     bind_light_rig(painter, program);
     if (painter->settings.slice.shown)
         bind_slice(painter, program);
@@ -128,10 +129,10 @@ bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *s
     int slice_side = is_quick(painter) ? SLICE_QUICK_SIDE : SLICE_FINE_SIDE;
     if (painter->stage == STAGE_SLICE && !slice_grid_start(&painter->slice, &painter->rig, settings->slice, slice_side))
         return error_out_of_memory(error);
-    return marcher_prepare(&painter->marcher, shape, settings->viewpoint, error);
+    return shape_cache_update(&painter->cache, shape, settings->viewpoint, error);
 }
 
-static bool begin_camera_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
+static bool begin_camera_pass(Painter *painter, const LightSample *sample, Error *error)
 {
     View view = view_of_tile(painter->rig.camera, painter->job.tile);
     view.hairline_px = hairline_radius_px(&painter->settings);
@@ -141,28 +142,28 @@ static bool begin_camera_pass(Painter *painter, const Shape *shape, const LightS
     view.detail_px = is_quick(painter) ? painter->job.detail_px : 2 * HAIRLINE_PX;
     view.seed = (uint32_t)painter->samples_done;
     bool counts = painter->settings.heat_map;
-    bool ok = march_begin(&painter->marcher, shape, &view, counts ? MARCH_STEPS : MARCH_SURFACE,
-                          counts ? &painter->steps : &painter->surface, error);
-    painter->camera = painter->marcher.view;
+    bool ok = march_begin(&painter->pass, &painter->device, &painter->cache, &view,
+                          counts ? MARCH_STEPS : MARCH_SURFACE, counts ? &painter->steps : &painter->surface, error);
+    painter->camera = painter->pass.view;
     return ok;
 }
 
-static bool begin_shadow_pass(Painter *painter, const Shape *shape, const LightSample *sample, Error *error)
+static bool begin_shadow_pass(Painter *painter, const LightSample *sample, Error *error)
 {
     bool is_sun = painter->stage == STAGE_SUN;
     ShadowMap *map = is_sun ? &painter->sun : &painter->sky;
-    int most_texels = (int)max_of(painter->marcher.limits.tile_side, 1024);
-    View view =
-        shadow_view(shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction, is_sun ? 1.5 : 2.5,
-                    most_texels, is_quick(painter) ? 0.5 : fmod(painter->samples_done * sqrt(3), 1));
+    int most_texels = (int)max_of(painter->device.limits.tile_side, 1024);
+    View view = shadow_view(painter->cache.shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction,
+                            is_sun ? 1.5 : 2.5, most_texels,
+                            is_quick(painter) ? 0.5 : fmod(painter->samples_done * sqrt(3), 1));
     view.detail_px = is_quick(painter)
                          ? max_of(3, painter->job.detail_px * painter->rig.pixel_size / view.camera.pixel_size)
                          : 2 * HAIRLINE_PX * painter->rig.pixel_size / view.camera.pixel_size;
     view.seed = (uint32_t)painter->samples_done;
     view.skip_blend = is_quick(painter);
     map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
-    bool ok = march_begin(&painter->marcher, shape, &view, MARCH_DEPTH, &map->target, error);
-    map->view = painter->marcher.view;
+    bool ok = march_begin(&painter->pass, &painter->device, &painter->cache, &view, MARCH_DEPTH, &map->target, error);
+    map->view = painter->pass.view;
     return ok;
 }
 
@@ -191,7 +192,7 @@ static bool begin_last_stage(Painter *painter, const LightSample *sample, Error 
 
 static bool light_rows(Painter *painter, const LightSample *sample, Error *error)
 {
-    Pacer *pacer = &painter->marcher.pacer;
+    Pacer *pacer = &painter->device.pacer;
     Tile tile = painter->job.tile;
     if (!begin_last_stage(painter, sample, error))
         return false;
@@ -199,7 +200,7 @@ static bool light_rows(Painter *painter, const LightSample *sample, Error *error
     pacer_begin(pacer);
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, painter->rows_lit, tile.width, rows);
-    draw_screen(&painter->marcher);
+    device_draw_screen(&painter->device);
     glDisable(GL_SCISSOR_TEST);
     pacer_end(pacer, (double)LIGHT_COST * tile.width * rows);
     painter->rows_lit += rows;
@@ -211,10 +212,10 @@ static bool light_rows(Painter *painter, const LightSample *sample, Error *error
     return true;
 }
 
-bool painter_continue(Painter *painter, const Shape *shape, Error *error)
+bool painter_continue(Painter *painter, Error *error)
 {
     if (painter->stage == STAGE_SLICE) {
-        fill_slice(painter, shape);
+        fill_slice(painter);
         return true;
     }
     LightSample sample = is_quick(painter) || painter->settings.heat_map
@@ -224,14 +225,14 @@ bool painter_continue(Painter *painter, const Shape *shape, Error *error)
         return light_rows(painter, &sample, error);
     if (!painter->marching) {
         painter->marching = true;
-        return (painter->stage == STAGE_CAMERA ? begin_camera_pass : begin_shadow_pass)(painter, shape, &sample, error);
+        return (painter->stage == STAGE_CAMERA ? begin_camera_pass : begin_shadow_pass)(painter, &sample, error);
     }
-    if (!march_continue(&painter->marcher, shape, error))
+    if (!march_continue(&painter->pass, &painter->device, &painter->cache, error))
         return false;
-    painter->marching = !march_is_over(&painter->marcher);
+    painter->marching = !march_is_over(&painter->pass);
     // Shadows would cost the plain renderer two more of its slow passes.
     bool was_last =
-        painter->marcher.plain || painter->settings.heat_map || (is_quick(painter) && painter->stage == STAGE_SUN);
+        painter->cache.plain || painter->settings.heat_map || (is_quick(painter) && painter->stage == STAGE_SUN);
     if (!painter->marching)
         painter->stage = was_last ? STAGE_LIGHT : painter->stage + 1;
     return true;
@@ -240,7 +241,7 @@ bool painter_continue(Painter *painter, const Shape *shape, Error *error)
 double painter_progress(const Painter *painter)
 {
     double of_sample = painter->stage > STAGE_CAMERA ? 0.9
-                       : painter->marching           ? 0.9 * march_progress(&painter->marcher)
+                       : painter->marching           ? 0.9 * march_progress(&painter->pass)
                                                      : 0;
     return (painter->samples_done + of_sample) / painter->sample_count;
 }
@@ -258,6 +259,6 @@ bool painter_finish(Painter *painter, double opacity, Error *error)
     glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
     uniform_texture("light_sum", painter->light_sum.color);
     uniform_float(program, "sample_count", painter->samples_done);
-    draw_screen(&painter->marcher);
+    device_draw_screen(&painter->device);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "render/gl/frame/shadow.h"
 #include "render/gl/frame/slice_grid.h"
+#include "render/gl/march/march.h"
 
 typedef enum { STAGE_SLICE, STAGE_CAMERA, STAGE_SUN, STAGE_SKY, STAGE_LIGHT } PaintStage;
 
@@ -14,7 +15,9 @@ typedef struct {
 } PaintJob;
 
 typedef struct {
-    Marcher marcher;
+    Device device;
+    ShapeCache cache;
+    MarchPass pass;
     Target surface, steps, light_sum;
     ShaderView camera;
     ShadowMap sun, sky;
@@ -38,7 +41,7 @@ void painter_release(Painter *painter);
 // The shape must not change until the picture is finished or abandoned.
 bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error);
 // Does the next few milliseconds of it.
-bool painter_continue(Painter *painter, const Shape *shape, Error *error);
+bool painter_continue(Painter *painter, Error *error);
 
 static inline bool painter_is_done(const Painter *painter)
 {

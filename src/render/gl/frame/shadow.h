@@ -1,8 +1,10 @@
 // Shadow maps, as shaders/light/shadow.glsl reads them.
 #pragma once
 
-#include "render/gl/march/march.h"
+#include "render/gl/device/programs.h"
+#include "render/gl/device/target.h"
 #include "render/light.h"
+#include "render/scene/shader_view.h"
 
 // Starts zeroed. Release its target.
 typedef struct {

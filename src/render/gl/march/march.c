@@ -1,7 +1,5 @@
 #include "render/gl/march/march.h"
 
-#include "base/os/platform.h"
-#include "render/gl/device/gl_context.h"
 #include "render/gl/march/batch_draw.h"
 #include "render/scene/fragments.h"
 
@@ -9,175 +7,96 @@ enum {
     MOST_CARVED_AT_ONCE = 64, // clusters whose carving one batch works out
     CULLED_CLUSTERS = 32,     // fewer are not worth occlusion culling on the device
 };
-static const double PREPARING_SECONDS = 0.01; // for one batch's fillets
 
-static int limit_of(GLenum name, int lowered, int most_useful)
+bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache, const View *view, MarchOutput output,
+                 Target *target, Error *error)
 {
-    GLint limit = 0;
-    glGetIntegerv(name, &limit);
-    limit = limit > 0 && limit < most_useful ? limit : most_useful;
-    return lowered > 0 && lowered < limit ? lowered : limit;
-}
-
-void marcher_init(Marcher *marcher, bool plain, RenderLimits limits)
-{
-    bool on_cpu = software_is_driver((const char *)glGetString(GL_RENDERER));
-    if (limits.tuned_for == TUNED_FOR_AUTO) // The software path reads depths back, which OpenGL ES cannot.
-        limits.tuned_for = on_cpu && !gl_is_es() ? TUNED_FOR_SOFTWARE : TUNED_FOR_HARDWARE;
-    limits.uniform_block_bytes = limit_of(GL_MAX_UNIFORM_BLOCK_SIZE, limits.uniform_block_bytes, 65536);
-    limits.tile_side = limit_of(GL_MAX_TEXTURE_SIZE, limits.tile_side, 4096);
-    marcher->plain = plain;
-    marcher->limits = limits;
-    marcher->programs.software = limits.tuned_for == TUNED_FOR_SOFTWARE;
-    marcher->upload.block_words = (size_t)limits.uniform_block_bytes / sizeof(uint32_t);
-    marcher->programs.part_rows = (int)(marcher->upload.block_words / ROW_WORDS);
-    marcher->clusters_at_once = 2;
-    software_init(&marcher->software);
-    pacer_init(&marcher->pacer, marcher->programs.software);
-    batch_draw_init(marcher);
-}
-
-void marcher_release(Marcher *marcher)
-{
-    pacer_release(&marcher->pacer);
-    programs_release(&marcher->programs);
-    glDeleteVertexArrays(1, &marcher->vertex_array);
-    glDeleteBuffers(1, &marcher->quad_indices);
-    data_stream_release(&marcher->lists);
-    data_stream_release(&marcher->rows);
-    target_release(&marcher->sharp_depth);
-    occlusion_release(&marcher->occlusion);
-    software_release(&marcher->software);
-    upload_release(&marcher->upload);
-    clusters_release(&marcher->clusters);
-    fillets_release(&marcher->fillets);
-    cells_release(&marcher->cells);
-    cell_walk_release(&marcher->cell_walk);
-    visible_release(&marcher->visible);
-    for (int kind = 0; kind < LIST_KINDS; kind++)
-        free(marcher->batch.lists[kind].items);
-    free(marcher->batch.rows.items);
-    free(marcher->changed.items);
-}
-
-static bool follow_shape(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error)
-{
-    JournalChanges changes = journal_since(&shape->journal, marcher->revision);
-    bool anew = changes.everything || marcher->serial != shape->serial;
-    bool moved = upload_follow_view(&marcher->upload, shape, viewpoint, anew);
-    if (marcher->plain)
-        return plain_upload(&marcher->plain_scene, &marcher->upload, shape, error);
-    U32List *changed = &marcher->changed;
-    changed->count = 0;
-    if (!anew && !u32_list_append(changed, changes.entries, changes.count))
-        return error_out_of_memory(error);
-    u32_list_make_unique(changed);
-    upload_parts(&marcher->upload, shape, moved ? NULL : changed);
-    return clusters_update(&marcher->clusters, shape, anew ? NULL : changed, viewpoint) || error_out_of_memory(error);
-}
-
-bool marcher_prepare(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error)
-{
-    glActiveTexture(GL_TEXTURE0);
-    glDisable(GL_CULL_FACE);
-    glDisable(GL_DITHER);
-    if (marcher->programs.software)
-        glEnable(GL_PROGRAM_POINT_SIZE);
-    bool ok = follow_shape(marcher, shape, viewpoint, error);
-    marcher->serial = ok ? shape->serial : 0;
-    marcher->revision = shape->journal.revision;
-    return ok;
-}
-
-static Software *software_of(Marcher *marcher)
-{
-    return marcher->programs.software ? &marcher->software : NULL;
-}
-
-bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
-                 Error *error)
-{
-    marcher->view = shader_view_make(marcher->upload.space, shape, view);
-    marcher->output = output;
-    marcher->target = target;
-    marcher->phase = marcher->plain ? PHASE_PLAIN : PHASE_CAPSULES;
-    marcher->next_cluster = 0;
-    marcher->strips = marcher->strips_done = 0;
-    marcher->culls = marcher->has_sharp_depth = false;
-    if (!batch_bind_target(marcher, error))
+    pass->view = shader_view_make(cache->upload.space, cache->shape, view);
+    pass->output = output;
+    pass->target = target;
+    pass->phase = cache->plain ? PHASE_PLAIN : PHASE_CAPSULES;
+    pass->next_cluster = 0;
+    pass->strips = pass->strips_done = 0;
+    pass->has_occlusion = pass->has_sharp_depth = false;
+    pass->is_software = device_is_software(device);
+    device_reset_state(device);
+    if (!batch_bind_target(pass, error))
         return false;
     glClearColor(0, 0, 0, 0);
     glClear(GL_DEPTH_BUFFER_BIT | (output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : 0));
-    Visible *visible = &marcher->visible;
-    if (!visible_find(visible, &marcher->clusters, shape, &marcher->view) ||
-        (software_of(marcher) && !software_begin_pass(&marcher->software, &marcher->view, visible)))
+    Visible *visible = &pass->visible;
+    if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) ||
+        (pass->is_software && !software_begin_pass(&pass->culler, &pass->view, visible, device->has_wide_lines)))
         return error_out_of_memory(error);
     bool is_deep =
         visible->count >= CULLED_CLUSTERS && visible->capsule_cost > 2.0 * view->camera.width * view->camera.height;
-    marcher->next_occlusion = is_deep && !software_of(marcher) ? visible->count / 8 : SIZE_MAX;
+    pass->next_occlusion = is_deep && !pass->is_software ? visible->count / 8 : SIZE_MAX;
     return true;
 }
 
-static bool note_depths_on_device(Marcher *marcher, Error *error)
+void march_release(MarchPass *pass)
 {
-    glBindVertexArray(marcher->vertex_array);
-    marcher->culls = true;
-    return occlusion_update(&marcher->occlusion, &marcher->programs, marcher->target->depth, &marcher->view.view,
-                            error);
+    visible_release(&pass->visible);
+    cell_walk_release(&pass->cell_walk);
+    target_release(&pass->sharp_depth);
+    free(pass->culler.depths);
+    occlusion_release(&pass->occlusion);
+    for (int kind = 0; kind < LIST_KINDS; kind++)
+        free(pass->batch.lists[kind].items);
+    free(pass->batch.rows.items);
+}
+
+static bool update_occlusion(MarchPass *pass, Device *device, Error *error)
+{
+    pass->has_occlusion = true;
+    return occlusion_update(&pass->occlusion, device, pass->target->depth, &pass->view.view, error);
 }
 
 // The later marches stop at the sharp surface, and a shader may not read the depth buffer that it is drawing to.
-static bool keep_sharp_depth(Marcher *marcher, Error *error)
+static bool copy_sharp_depth(MarchPass *pass, Device *device, Error *error)
 {
-    int width = marcher->view.view.camera.width, height = marcher->view.view.camera.height;
-    marcher->has_sharp_depth = true;
-    if (!target_bind(&marcher->sharp_depth, (TargetFormat){.depth = GL_DEPTH_COMPONENT32F}, width, height, error))
+    int width = pass->view.view.camera.width, height = pass->view.view.camera.height;
+    pass->has_sharp_depth = true;
+    if (!target_bind(&pass->sharp_depth, (TargetFormat){.depth = GL_DEPTH_COMPONENT32F}, width, height, error))
         return false;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, marcher->target->framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, pass->target->framebuffer);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    if (software_of(marcher))
-        return software_read_depths(&marcher->software) || error_out_of_memory(error);
-    return !marcher->culls || note_depths_on_device(marcher, error);
+    if (pass->is_software)
+        return software_read_depths(&pass->culler) || error_out_of_memory(error);
+    return !pass->has_occlusion || update_occlusion(pass, device, error);
 }
 
-// On the hardware path a deep scene is drawn in slabs, each culled against those before it.
-static bool list_capsules(Marcher *marcher, const Shape *shape, double budget, Error *error)
+static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
 {
-    Batch *batch = &marcher->batch;
-    const View *view = &marcher->view.view;
-    if (marcher->next_cluster == marcher->next_occlusion) {
-        marcher->next_occlusion *= 2;
-        if (!note_depths_on_device(marcher, error))
-            return false;
-    }
-    size_t end = marcher->next_occlusion < marcher->visible.count ? marcher->next_occlusion : marcher->visible.count;
-    for (int carved = 0; marcher->next_cluster < end && batch->cost < budget && carved < MOST_CARVED_AT_ONCE;) {
-        const SeenCluster *seen = &marcher->visible.items[marcher->next_cluster++];
-        const Cluster *cluster = &marcher->clusters.items[seen->index];
+    Batch *batch = &pass->batch;
+    size_t end = pass->next_occlusion < pass->visible.count ? pass->next_occlusion : pass->visible.count;
+    for (int carved = 0; pass->next_cluster < end && batch->cost < budget && carved < MOST_CARVED_AT_ONCE;) {
+        const SeenCluster *seen = &pass->visible.items[pass->next_cluster++];
+        const Cluster *cluster = &cache->clusters.items[seen->index];
         uint64_t parts = seen->parts;
         if (!seen->carving_known) {
-            batch->failed = !clusters_find_carving(&marcher->clusters, shape, seen->index) || batch->failed;
+            batch->failed = !clusters_find_carving(&cache->clusters, cache->shape, seen->index) || batch->failed;
             carved += cluster->carved != cluster->gone;
-            parts = seen_capsules(seen, cluster, view);
+            parts = seen_capsules(seen, cluster, &pass->view.view);
         }
-        if (!software_of(marcher)) {
+        if (!pass->is_software) {
             runs_add(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint});
             batch->cost += seen->cost;
-        } else if (!software_hides(&marcher->software, seen->footprint)) {
-            software_list_capsules(&marcher->software, batch, shape, &marcher->clusters, seen, parts);
+        } else if (!software_hides(&pass->culler, seen->footprint)) {
+            software_list_capsules(&pass->culler, batch, cache->shape, &cache->clusters, &cache->float_clusters, seen,
+                                   parts);
         }
     }
-    return true;
 }
 
-static void list_fragments(Marcher *marcher, const Shape *shape, double budget)
+static void list_fragments(MarchPass *pass, const ShapeCache *cache, double budget)
 {
-    Batch *batch = &marcher->batch;
-    while (marcher->next_cluster < marcher->visible.count && batch->cost < budget)
-        fragments_add(batch, &marcher->clusters, shape, marcher->visible.items[marcher->next_cluster++].index,
-                      marcher->upload.space, &marcher->view);
+    Batch *batch = &pass->batch;
+    while (pass->next_cluster < pass->visible.count && batch->cost < budget)
+        fragments_add(batch, &cache->clusters, cache->shape, pass->visible.items[pass->next_cluster++].index,
+                      cache->upload.space, &pass->view);
     uint32_t count = (uint32_t)(batch->rows.count / PART_WORDS);
-    if (!software_of(marcher)) { // At depth 0, nothing hides them.
+    if (!pass->is_software) { // A footprint at depth 0 is never culled.
         runs_add_range(batch, (Run){.spacing = 1, .footprint.pixels = {0, 0, 1, 1}}, count);
         return;
     }
@@ -186,133 +105,133 @@ static void list_fragments(Marcher *marcher, const Shape *shape, double budget)
         items[i] = i;
 }
 
-static bool shows_fillets(Marcher *marcher, const SeenCluster *seen)
+static bool shows_fillets(const MarchPass *pass, const SeenCluster *seen)
 {
-    return seen->has_fillets && !software_hides(software_of(marcher), seen->footprint);
+    return seen->has_fillets && !software_hides(&pass->culler, seen->footprint);
 }
 
-// Builds the fillets of the next clusters that need them, as many as take a few milliseconds.
-static bool prepare_fillets(Marcher *marcher, const Shape *shape)
+// Builds the fillets of the next few clusters that need them.
+static bool build_fillets(const MarchPass *pass, ShapeCache *cache)
 {
     uint32_t indices[FILLET_CLUSTERS_AT_ONCE];
     size_t count = 0;
-    double start = platform_seconds();
-    for (size_t i = marcher->next_cluster; i < marcher->visible.count && count < marcher->clusters_at_once; i++) {
-        const SeenCluster *seen = &marcher->visible.items[i];
-        if (seen->has_fillets && !marcher->clusters.items[seen->index].fillets_known && shows_fillets(marcher, seen))
+    for (size_t i = pass->next_cluster; i < pass->visible.count && count < cache->fillet_clusters_at_once; i++) {
+        const SeenCluster *seen = &pass->visible.items[i];
+        if (seen->has_fillets && !cache->clusters.items[seen->index].fillets_known && shows_fillets(pass, seen))
             indices[count++] = seen->index;
     }
-    bool ok = fillets_build(&marcher->fillets, &marcher->clusters, shape, indices, count);
-    double seconds = platform_seconds() - start;
-    marcher->preparing_seconds += seconds;
-    if (count == marcher->clusters_at_once || seconds > PREPARING_SECONDS)
-        marcher->clusters_at_once =
-            (size_t)clamp((double)count * (seconds < PREPARING_SECONDS ? 2 : 0.5), 2, FILLET_CLUSTERS_AT_ONCE);
-    return ok;
+    return shape_cache_build_fillets(cache, indices, count);
 }
 
-static void list_fillets(Marcher *marcher, const Shape *shape, double budget)
+static void list_fillets(MarchPass *pass, ShapeCache *cache, double budget)
 {
-    Batch *batch = &marcher->batch;
-    for (; marcher->next_cluster < marcher->visible.count && batch->cost < budget; marcher->next_cluster++) {
-        const SeenCluster *seen = &marcher->visible.items[marcher->next_cluster];
-        const Cluster *cluster = &marcher->clusters.items[seen->index];
-        if (!shows_fillets(marcher, seen))
+    Batch *batch = &pass->batch;
+    for (; pass->next_cluster < pass->visible.count && batch->cost < budget; pass->next_cluster++) {
+        const SeenCluster *seen = &pass->visible.items[pass->next_cluster];
+        const Cluster *cluster = &cache->clusters.items[seen->index];
+        if (!shows_fillets(pass, seen))
             continue;
-        if (!cluster->fillets_known) { // Building may move the fillets, so none may be listed yet.
-            batch->failed = batch->failed || (batch->cost == 0 && !prepare_fillets(marcher, shape));
+        if (!cluster->fillets_known) { // Building can move all fillets, so it waits for an empty batch.
+            batch->failed = batch->failed || (batch->cost == 0 && !build_fillets(pass, cache));
             return;
         }
-        if (software_of(marcher)) {
-            software_list_fillets(&marcher->software, batch, shape, cluster, &marcher->fillets);
+        if (pass->is_software) {
+            software_list_fillets(&pass->culler, batch, cache->shape, cluster, &cache->fillets);
         } else {
             Run run = {.first = cluster->fillet_first, .spacing = FILLET_WORDS, .footprint = seen->footprint};
             runs_add_range(batch, run, cluster->fillet_count);
-            batch->cost += seen_cost(seen, cluster, cluster->fillets, &marcher->view.view);
+            batch->cost += seen_cost(seen, cluster, cluster->fillets, &pass->view.view);
         }
     }
 }
 
 // Skips the phases that have nothing to draw.
-static void next_phase(Marcher *marcher, const Shape *shape)
+static void next_phase(MarchPass *pass, ShapeCache *cache)
 {
-    marcher->next_cluster = 0;
-    marcher->phase = marcher->phase < PHASE_CELLS ? marcher->phase + 1 : PHASE_OVER;
-    bool needs_field_march = shape_is_carved(shape) || marcher->clusters.has_oversized;
-    bool has_blend = shape->swell > 0 && !marcher->view.view.skip_blend;
-    if (marcher->phase == PHASE_FRAGMENTS && !needs_field_march)
-        marcher->phase++;
-    if (marcher->phase == PHASE_FILLETS && !has_blend)
-        marcher->phase++;
-    if (marcher->phase == PHASE_CELLS && (needs_field_march || has_blend)) {
-        cells_update(&marcher->cells, &marcher->clusters, shape);
-        cell_walk_start(&marcher->cell_walk, &marcher->cells, &marcher->view, software_of(marcher));
+    bool has_fragments = shape_is_carved(cache->shape) || cache->clusters.has_oversized;
+    bool has_blend = cache->shape->swell > 0 && !pass->view.view.skip_blend;
+    pass->next_cluster = 0;
+    if (pass->phase == PHASE_CAPSULES && has_fragments) {
+        pass->phase = PHASE_FRAGMENTS;
+    } else if (pass->phase < PHASE_FILLETS && has_blend) {
+        pass->phase = PHASE_FILLETS;
+    } else if (pass->phase < PHASE_CELLS && (has_fragments || has_blend)) {
+        cells_update(&cache->cells, &cache->clusters, cache->shape);
+        cell_walk_start(&pass->cell_walk, &cache->cells, &pass->view, pass->is_software ? &pass->culler : NULL);
+        pass->phase = pass->cell_walk.depth > 0 ? PHASE_CELLS : PHASE_OVER;
+    } else {
+        pass->phase = PHASE_OVER;
     }
-    if (marcher->phase == PHASE_CELLS && (!(needs_field_march || has_blend) || marcher->cell_walk.depth == 0))
-        marcher->phase = PHASE_OVER;
 }
 
-static bool fill_batch(Marcher *marcher, const Shape *shape, Error *error)
+// Saves the depths drawn so far, if the next batch needs them.
+static bool save_depths(MarchPass *pass, Device *device, const ShapeCache *cache, Error *error)
 {
-    Batch *batch = &marcher->batch;
-    const Camera *camera = &marcher->view.view.camera;
-    double budget = pacer_budget(&marcher->pacer);
-    for (int kind = 0; kind < LIST_KINDS; kind++)
-        batch->lists[kind].count = 0;
-    batch->rows.count = 0;
-    batch->cost = marcher->plain ? marcher->plain_scene.cost_per_px * camera->width * camera->height : 0;
-    batch->failed = false;
-    if (marcher->phase >= PHASE_FILLETS && marcher->phase <= PHASE_CELLS && !marcher->has_sharp_depth) {
-        if (!keep_sharp_depth(marcher, error))
-            return false;
-        if (software_of(marcher) &&
-            software_list_patches(&marcher->software, batch, shape, &marcher->clusters, &marcher->visible))
-            marcher->phase = PHASE_PATCHES;
+    if (pass->phase == PHASE_CAPSULES && pass->next_cluster == pass->next_occlusion) {
+        pass->next_occlusion *= 2; // A deep scene is drawn in slabs, each culled against those before it.
+        return update_occlusion(pass, device, error);
     }
-    if (marcher->phase == PHASE_CAPSULES && !list_capsules(marcher, shape, budget, error))
+    if ((pass->phase != PHASE_FILLETS && pass->phase != PHASE_CELLS) || pass->has_sharp_depth)
+        return true;
+    if (!copy_sharp_depth(pass, device, error))
         return false;
-    if (marcher->phase == PHASE_FRAGMENTS)
-        list_fragments(marcher, shape, budget);
-    else if (marcher->phase == PHASE_FILLETS)
-        list_fillets(marcher, shape, budget);
-    else if (marcher->phase == PHASE_CELLS)
-        cell_walk_continue(&marcher->cell_walk, batch);
-    marcher->strips =
-        (int)clamp(batch->cost / (2 * budget), 1, batch_is_in_squares(marcher) ? 1e5 : ceil(camera->height / 4.0));
-    marcher->strips_done = 0;
+    if (pass->is_software &&
+        software_list_patches(&pass->culler, &pass->batch, cache->shape, &cache->clusters, &pass->visible))
+        pass->phase = PHASE_PATCHES;
+    return true;
+}
+
+static bool fill_batch(MarchPass *pass, Device *device, ShapeCache *cache, Error *error)
+{
+    Batch *batch = &pass->batch;
+    const Camera *camera = &pass->view.view.camera;
+    double budget = pacer_budget(&device->pacer);
+    batch_clear(batch);
+    if (!save_depths(pass, device, cache, error))
+        return false;
+    if (pass->phase == PHASE_CAPSULES)
+        list_capsules(pass, cache, budget);
+    else if (pass->phase == PHASE_FRAGMENTS)
+        list_fragments(pass, cache, budget);
+    else if (pass->phase == PHASE_FILLETS)
+        list_fillets(pass, cache, budget);
+    else if (pass->phase == PHASE_CELLS)
+        cell_walk_continue(&pass->cell_walk, batch);
+    else if (pass->phase == PHASE_PLAIN)
+        batch->cost = cache->plain_scene.cost_per_px * camera->width * camera->height;
+    pass->strips =
+        (int)clamp(batch->cost / (2 * budget), 1, batch_is_in_squares(pass) ? 1e5 : ceil(camera->height / 4.0));
+    pass->strips_done = 0;
     return !batch->failed || error_out_of_memory(error);
 }
 
-static double phase_progress(const Marcher *marcher)
+static double phase_progress(const MarchPass *pass)
 {
-    if (marcher->phase > PHASE_CELLS)
+    if (pass->phase > PHASE_CELLS)
         return 1;
-    if (marcher->phase == PHASE_CELLS)
-        return cell_walk_progress(&marcher->cell_walk);
-    return marcher->next_cluster < marcher->visible.count
-               ? (double)marcher->next_cluster / (double)marcher->visible.count
-               : 1;
+    if (pass->phase == PHASE_CELLS)
+        return cell_walk_progress(&pass->cell_walk);
+    return pass->next_cluster < pass->visible.count ? (double)pass->next_cluster / (double)pass->visible.count : 1;
 }
 
-bool march_continue(Marcher *marcher, const Shape *shape, Error *error)
+bool march_continue(MarchPass *pass, Device *device, ShapeCache *cache, Error *error)
 {
-    const Batch *batch = &marcher->batch;
-    pacer_begin(&marcher->pacer);
-    bool ok = marcher->strips_done < marcher->strips || fill_batch(marcher, shape, error);
-    if (ok && (marcher->plain || !batch_is_empty(batch)))
-        ok = batch_draw(marcher, shape, error);
+    pacer_begin(&device->pacer);
+    bool ok = pass->strips_done < pass->strips || fill_batch(pass, device, cache, error);
+    if (ok && (pass->phase == PHASE_PLAIN || !batch_is_empty(&pass->batch)))
+        ok = batch_draw(pass, device, cache, error);
     else
-        marcher->strips_done = marcher->strips;
-    pacer_end(&marcher->pacer, ok ? batch->cost / marcher->strips : 0);
-    if (ok && marcher->strips_done == marcher->strips && phase_progress(marcher) == 1)
-        next_phase(marcher, shape);
+        pass->strips_done = pass->strips;
+    pacer_end(&device->pacer, ok ? pass->batch.cost / pass->strips : 0);
+    if (ok && pass->strips_done == pass->strips && phase_progress(pass) == 1)
+        next_phase(pass, cache);
     return ok;
 }
 
-double march_progress(const Marcher *marcher)
+double march_progress(const MarchPass *pass)
 {
-    static const double starts[] = {0, 0.1, 0.1, 0.7, 1};
-    if (marcher->phase > PHASE_CELLS)
-        return march_is_over(marcher) ? 1 : marcher->strips_done / max_of(marcher->strips, 1);
-    return mix(starts[marcher->phase], starts[marcher->phase + 1], phase_progress(marcher));
+    static const double starts[] = {0, 0.1, 0.1, 0.7, 1}; // of the first four phases
+    if (pass->phase > PHASE_CELLS)
+        return march_is_over(pass) ? 1 : pass->strips_done / max_of(pass->strips, 1);
+    return mix(starts[pass->phase], starts[pass->phase + 1], phase_progress(pass));
 }

@@ -1,25 +1,24 @@
-// Marching a shape from one view into a target, one bounded batch at a time.
+// Marches a shape from one view into a target, in batches of a few milliseconds. It works on three things:
+//
+//     Device      lives as long as the OpenGL context
+//     ShapeCache  follows the shape's edits
+//     MarchPass   is one pass in progress
 #pragma once
 
-#include "render/gl/march/marcher.h"
+#include "render/gl/march/march_pass.h"
+#include "render/gl/march/shape_cache.h"
 
-// Needs a zeroed struct.
-void marcher_init(Marcher *marcher, bool plain, RenderLimits limits);
-void marcher_release(Marcher *marcher);
+// Clears the target and finds what is in view. The cache must be up to date.
+bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache, const View *view, MarchOutput output,
+                 Target *target, Error *error);
+// Does a few milliseconds of the pass, on the host and on the device.
+bool march_continue(MarchPass *pass, Device *device, ShapeCache *cache, Error *error);
+void march_release(MarchPass *pass);
 
-// Call this before a pass whenever the shape or the viewpoint has changed. It also resets OpenGL's state.
-bool marcher_prepare(Marcher *marcher, const Shape *shape, Viewpoint viewpoint, Error *error);
-
-// Clears the target and finds what is in view. The shape must not change until the pass is over or abandoned.
-bool march_begin(Marcher *marcher, const Shape *shape, const View *view, MarchOutput output, Target *target,
-                 Error *error);
-// Does a few milliseconds of the pass, for the host and for the device.
-bool march_continue(Marcher *marcher, const Shape *shape, Error *error);
-
-static inline bool march_is_over(const Marcher *marcher)
+static inline bool march_is_over(const MarchPass *pass)
 {
-    return marcher->phase == PHASE_OVER;
+    return pass->phase == PHASE_OVER;
 }
 
 // Roughly, from 0 to 1.
-double march_progress(const Marcher *marcher);
+double march_progress(const MarchPass *pass);

@@ -28,38 +28,38 @@ void runs_add_range(Batch *batch, Run run, uint32_t count)
     }
 }
 
-static GLuint begin(Target *target, GLenum format, Tile size, Programs *programs, ProgramKind kind, Error *error)
+static GLuint begin(Target *target, GLenum format, Tile size, Device *device, ProgramKind kind, Error *error)
 {
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
     return target_bind(target, (TargetFormat){.color = format}, size.width, size.height, error)
-               ? programs_use(programs, kind, 0, error)
+               ? programs_use(&device->programs, kind, 0, error)
                : 0;
 }
 
-bool occlusion_update(Occlusion *occlusion, Programs *programs, GLuint depths, const View *view, Error *error)
+bool occlusion_update(Occlusion *occlusion, Device *device, GLuint depths, const View *view, Error *error)
 {
     int width = view->camera.width, height = view->camera.height;
     Tile squares = {0, 0, (width + SQUARE_PX - 1) / SQUARE_PX, (height + SQUARE_PX - 1) / SQUARE_PX};
-    GLuint program = begin(&occlusion->far_depths, GL_R32UI, squares, programs, PROGRAM_FAR_DEPTH, error);
+    GLuint program = begin(&occlusion->far_depths, GL_R32UI, squares, device, PROGRAM_FAR_DEPTH, error);
     if (!program)
         return false;
     uniform_texture("depths", depths);
     uniform_vec2(program, "size_px", width, height);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(device);
     return true;
 }
 
-GLuint occlusion_cull(Occlusion *occlusion, Programs *programs, GLuint list, size_t words, Error *error)
+GLuint occlusion_cull(Occlusion *occlusion, Device *device, GLuint list, size_t words, Error *error)
 {
     int texels = (int)(words / ROW_WORDS);
     Tile size = {0, 0, texels < DATA_WIDTH ? texels : DATA_WIDTH, (texels + DATA_WIDTH - 1) / DATA_WIDTH};
-    if (!begin(&occlusion->culled, GL_RGBA32UI, size, programs, PROGRAM_CULL, error))
+    if (!begin(&occlusion->culled, GL_RGBA32UI, size, device, PROGRAM_CULL, error))
         return 0;
     uniform_texture("draw_list", list);
     uniform_texture("far_depths", occlusion->far_depths.color);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(device);
     return occlusion->culled.color;
 }
 

@@ -2,9 +2,10 @@
 // number of clusters. Runs that are hidden are emptied on the device, against the depths drawn so far.
 #pragma once
 
+#include "render/gl/device/device.h"
 #include "render/gl/device/target.h"
-#include "render/gl/march/batch.h"
-#include "render/gl/march/shader_view.h"
+#include "render/scene/batch.h"
+#include "render/scene/shader_view.h"
 
 enum { RUN_ITEMS = 64, RUN_WORDS = 2 * ROW_WORDS };
 
@@ -25,8 +26,9 @@ typedef struct {
     Target far_depths, culled;
 } Occlusion;
 
-// Both draw into targets of their own, with a vertex array that must be bound, and leave the depth test off.
-// The first takes note of the depths drawn so far. The second returns a list of `words` without what those hide, or 0.
-bool occlusion_update(Occlusion *occlusion, Programs *programs, GLuint depths, const View *view, Error *error);
-GLuint occlusion_cull(Occlusion *occlusion, Programs *programs, GLuint list, size_t words, Error *error);
+// These two change the bound target, and leave the depth test off.
+// Saves the greatest depth drawn so far in each square of the picture.
+bool occlusion_update(Occlusion *occlusion, Device *device, GLuint depths, const View *view, Error *error);
+// Returns a copy of a list of runs, `words` long, in which the hidden ones are empty. 0 on failure.
+GLuint occlusion_cull(Occlusion *occlusion, Device *device, GLuint list, size_t words, Error *error);
 void occlusion_release(Occlusion *occlusion);

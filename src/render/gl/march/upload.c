@@ -86,3 +86,15 @@ void upload_bind(const Upload *upload)
     else
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, upload->block);
 }
+
+void upload_bind_view(const ShaderView *view, GLuint program)
+{
+    const Camera *camera = &view->view.camera;
+    uniform_mat3(program, "to_view", view->to_view);
+    uniform_vec3(program, "eye", view->eye);
+    uniform_float(program, "perspective", !camera->orthographic);
+    uniform_float(program, "pixel_size", camera->pixel_size * (camera->orthographic ? view->scale : 1));
+    uniform_vec2(program, "center_px", view->view.center_x_px, view->view.center_y_px);
+    uniform_vec2(program, "size_px", camera->width, camera->height);
+    uniform_float(program, "depth_scale", view->depth_scale);
+}

@@ -3,7 +3,7 @@
 
 #include "render/gl/device/data_texture.h"
 #include "render/gl/device/programs.h"
-#include "render/scene/part_rows.h"
+#include "render/scene/shader_view.h"
 
 // Starts zeroed, apart from the first field.
 typedef struct {
@@ -25,16 +25,5 @@ void upload_release(Upload *upload);
 
 // Gives the current program the parts.
 void upload_bind(const Upload *upload);
-
-static inline vec3s to_floats(Vec3 v)
-{
-    return (vec3s){{(float)v.x, (float)v.y, (float)v.z}};
-}
-
-static inline mat4s mat4_of(mat3s rotation)
-{
-    mat4s matrix = glms_mat4_identity();
-    for (int column = 0; column < 3; column++)
-        matrix.col[column] = glms_vec4(rotation.col[column], 0);
-    return matrix;
-}
+// Gives it all that shaders/march/view.glsl declares.
+void upload_bind_view(const ShaderView *view, GLuint program);

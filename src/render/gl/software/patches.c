@@ -36,7 +36,7 @@ typedef struct {
     Square *squares;
     Candidate *candidates;
     size_t candidate_count, candidate_capacity;
-    const Software *software;
+    const SoftwareCuller *culler;
     double blend, swells[MOST_IN_BEAM + 1]; // the most that so many parts can add to the nearest
     Batch bands[BANDS];
     atomic_bool failed;
@@ -49,15 +49,14 @@ static double furthest_in(const Grid *grid, int column, int row)
     float furthest = 0;
     for (int y = row * SIDE_PX; y < (row + 1) * SIDE_PX && y < height; y++)
         for (int x = column * SIDE_PX; x < (column + 1) * SIDE_PX && x < width; x++)
-            furthest =
-                grid->software->depths[y * width + x] > furthest ? grid->software->depths[y * width + x] : furthest;
+            furthest = grid->culler->depths[y * width + x] > furthest ? grid->culler->depths[y * width + x] : furthest;
     return furthest;
 }
 
 static bool add_candidates(Grid *grid, uint32_t part)
 {
     Capsule reach = capsule_grown(&grid->shape->parts[part].capsule, grid->blend);
-    Silhouette silhouette = software_silhouette(grid->software, &reach);
+    Silhouette silhouette = software_silhouette(grid->culler, &reach);
     Tile pixels = silhouette.pixels;
     for (int row = pixels.y / SIDE_PX; row * SIDE_PX < pixels.y + pixels.height; row++) {
         for (int column = pixels.x / SIDE_PX; column * SIDE_PX < pixels.x + pixels.width; column++) {
@@ -103,7 +102,7 @@ static Beam beam_of(const Grid *grid, int column, int row)
     beam.radius = cone.at_origin;
     beam.radius_per_distance = cone.per_distance * beam.depth_per_distance;
     beam.furthest = grid->squares[row * grid->columns + column].furthest /
-                    (grid->software->view->scale * grid->software->view->depth_scale * beam.depth_per_distance);
+                    (grid->culler->view->scale * grid->culler->view->depth_scale * beam.depth_per_distance);
     return beam;
 }
 
@@ -229,12 +228,12 @@ static bool add_bands(Batch *batch, Grid *grid)
     return ok;
 }
 
-bool software_list_patches(const Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
+bool software_list_patches(const SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
                            const Visible *visible)
 {
     if (shape->group_count > 1 || shape_is_carved(shape) || clusters->has_oversized)
         return false;
-    const View *view = &software->view->view;
+    const View *view = &culler->view->view;
     double k = shape->groups[0].blend, parts = 0, reach_px = 0;
     for (const SeenCluster *seen = visible->items; seen < visible->items + visible->count; seen++) {
         const Cluster *cluster = &clusters->items[seen->index];
@@ -250,7 +249,7 @@ bool software_list_patches(const Software *software, Batch *batch, const Shape *
                  (view->camera.width + SIDE_PX - 1) / SIDE_PX,
                  (view->camera.height + SIDE_PX - 1) / SIDE_PX,
                  .candidate_count = 1,
-                 .software = software,
+                 .culler = culler,
                  .blend = k};
     for (int count = 2; count <= MOST_IN_BEAM; count++)
         grid.swells[count] = blend_distance(1.0 / count, k);

@@ -1,53 +1,51 @@
-// All that exists only for drivers that draw on the CPU, such as llvmpipe. There a vertex or a hidden fragment costs
-// far more than a test on the host does, and reading depths back stalls nothing.
+// The software path, for drivers that draw on the CPU, such as llvmpipe. There a vertex or a hidden fragment costs far
+// more than a test on the host does, and reading depths back stalls nothing. So the host culls each capsule itself.
 #pragma once
 
-#include "render/gl/march/batch.h"
+#include "render/scene/batch.h"
 #include "render/scene/fillets.h"
 #include "render/scene/visible.h"
 
-// Whether OpenGL's name for a device is that of a software rasteriser.
-bool software_is_driver(const char *device);
-
-// An occlusion buffer, for one pass at a time. Starts zeroed.
+// The host's occlusion buffer for one pass. Starts zeroed. Release `depths` with free().
 typedef struct {
-    float *depths; // bottom row first: nothing drawn is further than these
+    float *depths; // bottom row first: the visible surface is no further than these
     size_t capacity;
-    bool in_use; // in a shallow scene it would not pay
+    bool in_use; // false in a shallow scene, where it would cost more than it saves
     const ShaderView *view;
-    bool has_wide_lines;
-    struct ClusterFloats *floats; // by cluster
-    size_t floats_count, floats_capacity;
-} Software;
-
-void software_init(Software *software);
+    bool has_wide_lines; // as in Device
+} SoftwareCuller;
 
 // Both are false when out of memory. The second reads the bound framebuffer, once the capsules are drawn.
-bool software_begin_pass(Software *software, const ShaderView *view, const Visible *visible);
-bool software_read_depths(Software *software);
-void software_release(Software *software);
+bool software_begin_pass(SoftwareCuller *culler, const ShaderView *view, const Visible *visible, bool has_wide_lines);
+bool software_read_depths(SoftwareCuller *culler);
 
-// Whether all of a footprint is behind what has been drawn. False for NULL.
-bool software_hides(const Software *software, Footprint footprint);
+// Whether all of a footprint is behind what has been drawn. False for NULL, and for a culler that is not in use.
+bool software_hides(const SoftwareCuller *culler, Footprint footprint);
 
-// These list the parts or fillets of a cluster that show at some pixel's centre, one by one, and small ones as points.
-void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
-                            const SeenCluster *seen, uint64_t parts);
-void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
+// The clusters' capsules as floats, laid out for SIMD. Starts zeroed. Release `items` with free().
+typedef struct {
+    struct FloatCluster *items;
+    size_t count, capacity;
+} FloatClusters;
+
+// These list each of a cluster's parts or fillets that shows at some pixel's centre: as a point, a line or a quad.
+void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
+                            FloatClusters *cache, const SeenCluster *seen, uint64_t parts);
+void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Cluster *cluster,
                            const Fillets *fillets);
 
-// A capsule's picture: all within `radius` of the line from a to b, in pixels.
+// A capsule on screen: all within `radius` of the line from a to b, in pixels.
 typedef struct {
     Vec3 a, b;
     double radius, nearest;
     Tile pixels;
 } Silhouette;
 
-Silhouette software_silhouette(const Software *software, const Capsule *capsule);
+Silhouette software_silhouette(const SoftwareCuller *culler, const Capsule *capsule);
 
 enum { PATCH_WORDS = 2 * ROW_WORDS };
 
-// Lists all of the blend as patches, given the depths read back. False, with the batch left empty, where fillets and
-// cells would do better, and for a shape with groups or planes.
-bool software_list_patches(const Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
+// Lists the whole blend as patches (patches.c), given the depths read back. False, with the batch left empty, where
+// fillets and cells would be faster, and for a shape with groups or planes.
+bool software_list_patches(const SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
                            const Visible *visible);

@@ -1,7 +1,7 @@
 // The host's side of shaders/plain.frag, which takes the whole shape in the uniform block.
 #pragma once
 
-#include "render/gl/march/shader_view.h"
+#include "render/gl/march/upload.h"
 
 typedef struct {
     FieldRows rows;

@@ -87,12 +87,12 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
     }
 }
 
-Silhouette software_silhouette(const Software *software, const Capsule *capsule)
+Silhouette software_silhouette(const SoftwareCuller *culler, const Capsule *capsule)
 {
     Projections one;
     one.count = 0;
-    add_capsule(&one, software->view, capsule, 0, 0);
-    project(&one, software->view, 0);
+    add_capsule(&one, culler->view, capsule, 0, 0);
+    project(&one, culler->view, 0);
     bool bounded = one.nearest[0] > 0;
     return (Silhouette){{bounded ? one.x[0][0] : 0, bounded ? one.y[0][0] : 0, 0},
                         {bounded ? one.x[1][0] : 0, bounded ? one.y[1][0] : 0, 0},
@@ -101,13 +101,13 @@ Silhouette software_silhouette(const Software *software, const Capsule *capsule)
                         {one.left[0], one.bottom[0], one.right[0] - one.left[0], one.top[0] - one.bottom[0]}};
 }
 
-static float *row_of(const Software *software, int row)
+static float *row_of(const SoftwareCuller *culler, int row)
 {
-    return software->depths + (size_t)row * (size_t)software->view->view.camera.width;
+    return culler->depths + (size_t)row * (size_t)culler->view->view.camera.width;
 }
 
 // Whether a small capsule shows at any pixel. With `occludes`, it is also written into the buffer.
-static inline bool small_shows(const Projections *all, int i, const Software *software, bool occludes)
+static inline bool small_shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
 {
     float dx = all->x[1][i] - all->x[0][i], dy = all->y[1][i] - all->y[0][i],
           per_length_sq = 1 / (dx * dx + dy * dy + 1e-20F);
@@ -118,7 +118,7 @@ static inline bool small_shows(const Projections *all, int i, const Software *so
         float x = (float)column + 0.5F - all->x[0][i], y = (float)row + 0.5F - all->y[0][i];
         float h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1), none = 1;
         float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy);
-        float *depth = software->in_use ? row_of(software, row) + column : &none;
+        float *depth = culler->in_use ? row_of(culler, row) + column : &none;
         seen |= (off_sq <= outer * outer) & (*depth >= all->nearest[i]);
         *depth = lesser(*depth, off_sq < inner * inner ? furthest : 1);
         bool wraps = ++column == all->right[i];
@@ -142,7 +142,7 @@ static inline Band band_of(float a, float b, float x0, float y0, float low, floa
 }
 
 // The same for a larger one, a row at a time.
-static bool large_shows(const Projections *all, int i, const Software *software, bool occludes)
+static bool large_shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
 {
     float x0 = all->x[0][i], y0 = all->y[0][i], dx = all->x[1][i] - x0, dy = all->y[1][i] - y0;
     float length = sqrtf(dx * dx + dy * dy), left = (float)all->left[i], right = (float)all->right[i];
@@ -153,7 +153,7 @@ static bool large_shows(const Projections *all, int i, const Software *software,
     int seen = 0;
     for (int row = all->bottom[i]; row < all->top[i] && !seen; row++) {
         float first = outer.first + outer.slope * (float)row, nearest = all->nearest[i];
-        const float *depths = row_of(software, row);
+        const float *depths = row_of(culler, row);
         for (int column = (int)lesser(greater(first, left), right),
                  end = (int)greater(lesser(first + outer.width, right), left);
              column < end; column++)
@@ -168,7 +168,7 @@ static bool large_shows(const Projections *all, int i, const Software *software,
     Band along = band_of(dx, dy, x0, y0, -beyond, length + beyond);
     for (int row = all->bottom[i]; row < all->top[i]; row++) {
         float a = across.first + across.slope * (float)row, b = along.first + along.slope * (float)row;
-        float *depths = row_of(software, row);
+        float *depths = row_of(culler, row);
         int end = (int)greater(lesser(lesser(a + across.width, b + along.width), right), left);
         for (int column = (int)lesser(greater(greater(a, b), left), right); column < end; column++)
             depths[column] = lesser(depths[column], furthest);
@@ -176,36 +176,36 @@ static bool large_shows(const Projections *all, int i, const Software *software,
     return true;
 }
 
-static inline bool shows(const Projections *all, int i, const Software *software, bool occludes)
+static inline bool shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
 {
     int pixels = (all->right[i] - all->left[i]) * (all->top[i] - all->bottom[i]);
     if (all->nearest[i] <= 0 || pixels > MOST_TESTED)
         return true;
     if (pixels <= FEW_PIXELS)
-        return small_shows(all, i, software, occludes);
-    return !software->in_use || large_shows(all, i, software, occludes);
+        return small_shows(all, i, culler, occludes);
+    return !culler->in_use || large_shows(all, i, culler, occludes);
 }
 
-static inline ListKind list_for(const Projections *all, int i, const Software *software)
+static inline ListKind list_for(const Projections *all, int i, const SoftwareCuller *culler)
 {
     if (all->overhang[i] > 0) // A point whose centre is off the picture is dropped, and a line is cut short.
         return LIST_QUADS;
-    if (all->side[i] <= (software->has_wide_lines ? 0.5F : 1) * POINT_PX)
+    if (all->side[i] <= (culler->has_wide_lines ? 0.5F : 1) * POINT_PX)
         return LIST_POINTS;
     float dx = fabsf(all->x[1][i] - all->x[0][i]), dy = fabsf(all->y[1][i] - all->y[0][i]);
     float width = 2 * all->outer[i] * sqrtf(dx * dx + dy * dy) / greater(greater(dx, dy), 1e-20F) + 0.05F;
     bool fits = all->overhang[i] < -1 - 2 * fabsf(all->outer[i] - all->inner[i]);
-    for (int list = LIST_LINES; software->has_wide_lines && fits && dx + dy > 0.1F * all->outer[i] && list < LIST_KINDS;
+    for (int list = LIST_LINES; culler->has_wide_lines && fits && dx + dy > 0.1F * all->outer[i] && list < LIST_KINDS;
          list++)
         if ((float)line_width_of(list) >= width)
             return (ListKind)list;
     return all->side[i] <= POINT_PX ? LIST_POINTS : LIST_QUADS;
 }
 
-static void list(Projections *all, const Software *software, Batch *batch, uint64_t wanted, bool occludes,
+static void list(Projections *all, const SoftwareCuller *culler, Batch *batch, uint64_t wanted, bool occludes,
                  bool lod_proxies)
 {
-    const Camera *camera = &software->view->view.camera;
+    const Camera *camera = &culler->view->view.camera;
     int covering[AT_ONCE], count = 0;
     for (int i = 0; i < all->count; i++) { // Counting is faster than a branch that cannot be predicted.
         covering[count] = i;
@@ -213,10 +213,10 @@ static void list(Projections *all, const Software *software, Batch *batch, uint6
     }
     for (int turn = 0; turn < count; turn++) {
         int i = covering[turn];
-        if (!shows(all, i, software, occludes && software->in_use))
+        if (!shows(all, i, culler, occludes && culler->in_use))
             continue;
         double side = all->side[i];
-        ListKind kind = lod_proxies ? LIST_LOD_PROXIES : list_for(all, i, software);
+        ListKind kind = lod_proxies ? LIST_LOD_PROXIES : list_for(all, i, culler);
         uint32_t *item = batch_extend(batch, &batch->lists[kind], 1);
         if (item)
             *item = all->items[i];
@@ -228,23 +228,23 @@ static void list(Projections *all, const Software *software, Batch *batch, uint6
 }
 
 // A cluster's capsules from its centre, in a third of the memory that the parts take.
-typedef struct ClusterFloats {
+typedef struct FloatCluster {
     uint32_t revision; // of the cluster
     float x[2][CLUSTER_PARTS], y[2][CLUSTER_PARTS], z[2][CLUSTER_PARTS], radius[2][CLUSTER_PARTS];
-} ClusterFloats;
+} FloatCluster;
 
 // NULL when out of memory.
-static const ClusterFloats *floats_of(Software *software, const Shape *shape, const Clusters *clusters, uint32_t index)
+static const FloatCluster *floats_of(FloatClusters *cache, const Shape *shape, const Clusters *clusters, uint32_t index)
 {
-    if (!ARRAY_RESERVE(software->floats, software->floats_capacity, clusters->count))
+    if (!ARRAY_RESERVE(cache->items, cache->capacity, clusters->count))
         return NULL;
-    while (software->floats_count < clusters->count)
-        software->floats[software->floats_count++].revision = 0;
+    while (cache->count < clusters->count)
+        cache->items[cache->count++].revision = 0;
     const Cluster *cluster = &clusters->items[index];
-    ClusterFloats *floats = &software->floats[index];
+    FloatCluster *floats = &cache->items[index];
     if (floats->revision == cluster->revision)
         return floats;
-    *floats = (ClusterFloats){.revision = cluster->revision};
+    *floats = (FloatCluster){.revision = cluster->revision};
     for (uint64_t rest = cluster->solid; rest; rest &= rest - 1) {
         uint32_t part = first_part(index, rest), slot = part % CLUSTER_PARTS;
         const Capsule *capsule = &shape->parts[part].capsule;
@@ -259,7 +259,7 @@ static const ClusterFloats *floats_of(Software *software, const Shape *shape, co
     return floats;
 }
 
-static void add_cluster(Projections *restrict all, const ShaderView *view, const ClusterFloats *restrict floats,
+static void add_cluster(Projections *restrict all, const ShaderView *view, const FloatCluster *restrict floats,
                         Vec3 center, uint32_t index)
 {
     const Camera *camera = &view->view.camera;
@@ -283,26 +283,26 @@ static void add_cluster(Projections *restrict all, const ShaderView *view, const
     all->count = CLUSTER_PARTS;
 }
 
-void software_list_capsules(Software *software, Batch *batch, const Shape *shape, const Clusters *clusters,
-                            const SeenCluster *seen, uint64_t parts)
+void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
+                            FloatClusters *cache, const SeenCluster *seen, uint64_t parts)
 {
-    const View *view = &software->view->view;
+    const View *view = &culler->view->view;
     const Cluster *cluster = &clusters->items[seen->index];
     bool whole = seen->stride < 4 && cluster->radius < OVERSIZED_VIEWS * clusters->distance;
-    const ClusterFloats *floats = whole ? floats_of(software, shape, clusters, seen->index) : NULL;
+    const FloatCluster *floats = whole ? floats_of(cache, shape, clusters, seen->index) : NULL;
     Projections all;
     all.count = 0;
     if (floats)
-        add_cluster(&all, software->view, floats, cluster->center, seen->index);
+        add_cluster(&all, culler->view, floats, cluster->center, seen->index);
     for (uint64_t rest = floats ? 0 : parts; rest; rest &= rest - 1)
-        add_capsule(&all, software->view, &shape->parts[first_part(seen->index, rest)].capsule,
+        add_capsule(&all, culler->view, &shape->parts[first_part(seen->index, rest)].capsule,
                     first_part(seen->index, rest), 1);
-    project(&all, software->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px));
-    list(&all, software, batch, floats ? parts : UINT64_MAX, true,
+    project(&all, culler->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px));
+    list(&all, culler, batch, floats ? parts : UINT64_MAX, true,
          seen->stride > 1 && view_lod_proxy_px(view) > view->hairline_px);
 }
 
-void software_list_fillets(Software *software, Batch *batch, const Shape *shape, const Cluster *cluster,
+void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Cluster *cluster,
                            const Fillets *fillets)
 {
     Projections all;
@@ -315,12 +315,12 @@ void software_list_fillets(Software *software, Batch *batch, const Shape *shape,
         Capsule shell =
             capsule_fragment(capsule, clamp(fillet->from * per_length, 0, 1), clamp(fillet->to * per_length, 0, 1));
         shell.ra = shell.rb = max_of(capsule->ra, capsule->rb) + fillet->swell;
-        add_capsule(&all, software->view, &shell, word, fillet->list_end - fillet->list_start + 1);
+        add_capsule(&all, culler->view, &shell, word, fillet->list_end - fillet->list_start + 1);
         if (all.count < AT_ONCE && i + 1 < cluster->fillet_count)
             continue;
-        project(&all, software->view, 0);
+        project(&all, culler->view, 0);
         for (int j = 0; j < all.count; j++) // What is thinner than a hairline is hidden by it.
-            all.right[j] = all.outer[j] > software->view->view.hairline_px ? all.right[j] : 0;
-        list(&all, software, batch, UINT64_MAX, false, false);
+            all.right[j] = all.outer[j] > culler->view->view.hairline_px ? all.right[j] : 0;
+        list(&all, culler, batch, UINT64_MAX, false, false);
     }
 }

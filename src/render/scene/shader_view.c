@@ -1,4 +1,4 @@
-#include "render/gl/march/shader_view.h"
+#include "render/scene/shader_view.h"
 
 ShaderView shader_view_make(ShaderSpace space, const Shape *shape, const View *view)
 {
@@ -21,18 +21,6 @@ ShaderView shader_view_make(ShaderSpace space, const Shape *shape, const View *v
         made.edge_slants[side] = camera->orthographic ? 1 : hypot(1, made.edges[side]);
     }
     return made;
-}
-
-void shader_view_bind(const ShaderView *view, GLuint program)
-{
-    const Camera *camera = &view->view.camera;
-    uniform_mat3(program, "to_view", view->to_view);
-    uniform_vec3(program, "eye", view->eye);
-    uniform_float(program, "perspective", !camera->orthographic);
-    uniform_float(program, "pixel_size", camera->pixel_size * (camera->orthographic ? view->scale : 1));
-    uniform_vec2(program, "center_px", view->view.center_x_px, view->view.center_y_px);
-    uniform_vec2(program, "size_px", camera->width, camera->height);
-    uniform_float(program, "depth_scale", view->depth_scale);
 }
 
 Footprint footprint_of_sphere(const ShaderView *view, Vec3 center, double radius, double margin_px)

@@ -1,4 +1,4 @@
-#include "render/gl/frame/plain.h"
+#include "render/gl/march/plain.h"
 
 #include "base/allocate.h"
 

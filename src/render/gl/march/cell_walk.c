@@ -1,4 +1,4 @@
-#include "render/gl/march/cell_draw.h"
+#include "render/gl/march/cell_walk.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static void add_cell(CellWalk *walk, Cell *cell, Cube cube)
     Footprint footprint = {0};
     double nearest = project_cube(&view->view, offset, half, &footprint.pixels) * view->scale;
     footprint.nearest = (float)(nearest * view->depth_scale);
-    if (footprint_is_empty(footprint) || software_hides(walk->software, footprint))
+    if (footprint_is_empty(footprint) || software_hides(walk->culler, footprint))
         return;
     uint32_t first = (uint32_t)(walk->rows.count / ROW_WORDS);
     if ((!cell->packed.items &&
@@ -90,7 +90,7 @@ static uint32_t add_square(const CellWalk *walk, Batch *batch, uint32_t place, c
         all_loops += seen->loops;
         nearest = seen->nearest < nearest ? seen->nearest : nearest;
     }
-    uint32_t *words = batch_extend(batch, &batch->lists[walk->software ? LIST_POINTS : LIST_QUADS], ROW_WORDS);
+    uint32_t *words = batch_extend(batch, &batch->lists[walk->culler ? LIST_POINTS : LIST_QUADS], ROW_WORDS);
     if (words) {
         words[0] = place;
         words[1] = first_row;
@@ -169,7 +169,7 @@ static void visit(CellWalk *walk, Cell *parent, int octant, Cube cube)
         return;
     Footprint footprint = footprint_of_sphere(walk->view, cube.center, 1.7321 * CELL_OVERLAP * cube.half, 0.02);
     walk->cells->work++;
-    if (footprint_is_empty(footprint) || software_hides(walk->software, footprint))
+    if (footprint_is_empty(footprint) || software_hides(walk->culler, footprint))
         return;
     Cell *cell = cells_child(walk->cells, parent, octant, cube);
     if (!cell || (view->skip_blend && !cell->needs_field_march) ||
@@ -186,12 +186,12 @@ static void visit(CellWalk *walk, Cell *parent, int octant, Cube cube)
     }
 }
 
-void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const Software *software)
+void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const SoftwareCuller *culler)
 {
     walk->cells = cells;
     walk->view = view;
-    walk->software = software;
-    walk->square_px = software || view->view.camera.height <= 720 ? 8 : 16;
+    walk->culler = culler;
+    walk->square_px = culler || view->view.camera.height <= 720 ? 8 : 16;
     walk->seen_count = walk->entry_count = walk->rows.count = 0;
     walk->depth = cells->seeded.count > 0 && cells->cube.half > 0;
     walk->stack[0].cell = &cells->top;

@@ -2,8 +2,8 @@
 // picture for shaders/march/cell.vert.
 #pragma once
 
-#include "render/gl/march/batch.h"
 #include "render/gl/software/software.h"
+#include "render/scene/batch.h"
 #include "render/scene/cells.h"
 
 enum { CELL_MAX_DEPTH = 100 };
@@ -12,7 +12,7 @@ enum { CELL_MAX_DEPTH = 100 };
 typedef struct {
     Cells *cells;
     const ShaderView *view;
-    const Software *software; // NULL on the hardware path
+    const SoftwareCuller *culler; // NULL on the hardware path
     int square_px;
     int depth;
     struct {
@@ -28,7 +28,7 @@ typedef struct {
 } CellWalk;
 
 // The cells must be up to date.
-void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const Software *software);
+void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const SoftwareCuller *culler);
 void cell_walk_release(CellWalk *walk);
 
 // Works for a few milliseconds. The batch, which must be empty, stays so until the walk is over or has found a great

@@ -30,6 +30,15 @@ typedef struct {
     bool failed; // out of memory
 } Batch;
 
+static inline void batch_clear(Batch *batch)
+{
+    for (int kind = 0; kind < LIST_KINDS; kind++)
+        batch->lists[kind].count = 0;
+    batch->rows.count = 0;
+    batch->cost = 0;
+    batch->failed = false;
+}
+
 static inline bool batch_is_empty(const Batch *batch)
 {
     size_t words = 0;

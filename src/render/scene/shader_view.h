@@ -1,8 +1,10 @@
 // A view as shaders/march/view.glsl has it, and where things fall in its picture.
 #pragma once
 
-#include "render/gl/march/upload.h"
+#include "render/scene/part_rows.h"
 #include "render/view.h"
+
+#include <cglm/struct.h>
 
 typedef struct {
     View view;
@@ -15,8 +17,18 @@ typedef struct {
 
 ShaderView shader_view_make(ShaderSpace space, const Shape *shape, const View *view);
 
-// Gives the current program all that view.glsl declares.
-void shader_view_bind(const ShaderView *view, GLuint program);
+static inline vec3s to_floats(Vec3 v)
+{
+    return (vec3s){{(float)v.x, (float)v.y, (float)v.z}};
+}
+
+static inline mat4s mat4_of(mat3s rotation)
+{
+    mat4s matrix = glms_mat4_identity();
+    for (int column = 0; column < 3; column++)
+        matrix.col[column] = glms_vec4(rotation.col[column], 0);
+    return matrix;
+}
 
 // A direction's components to the right, up and forward.
 static inline Vec3 turned_to_view(const Camera *camera, Vec3 v)

@@ -1,0 +1,49 @@
+// The state of one pass: a shape marched from one view into one target. march.h has its functions.
+#pragma once
+
+#include "render/gl/march/cell_walk.h"
+#include "render/gl/march/runs.h"
+
+typedef enum {
+    MARCH_DEPTH = 0,
+    MARCH_SURFACE = WITH_SURFACE, // a G-buffer: depth, with normals and colours in the target's colour texture
+    MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
+} MarchOutput;
+
+// The tuned passes go through the first four in order. On the software path, patches may replace the last two.
+typedef enum {
+    PHASE_CAPSULES,
+    PHASE_FRAGMENTS,
+    PHASE_FILLETS,
+    PHASE_CELLS,
+    PHASE_PATCHES,
+    PHASE_PLAIN,
+    PHASE_OVER
+} MarchPhase;
+
+// Starts zeroed. The next pass reuses its memory and textures, and nothing else.
+typedef struct {
+    ShaderView view;
+    MarchOutput output;
+    Target *target;
+
+    // How far it has come.
+    MarchPhase phase;
+    Visible visible;
+    size_t next_cluster; // of the visible ones
+    CellWalk cell_walk;
+
+    // The depths drawn so far, for culling and for ending marches early.
+    Target sharp_depth; // a copy of the target's depths, from before the blend is drawn
+    bool has_sharp_depth;
+    bool is_software;      // It culls with `culler`, and otherwise with `occlusion`.
+    SoftwareCuller culler; // on the host
+    Occlusion occlusion;   // on the device
+    bool has_occlusion;
+    size_t next_occlusion; // the visible cluster before which `occlusion` is next updated
+
+    // The batch that is being drawn. One that costs too much is drawn a strip at a time.
+    Batch batch;
+    GLuint list_texture, row_texture;
+    int strips, strips_done;
+} MarchPass;
