@@ -57,11 +57,11 @@ static Scene *chosen_groups(Scene *scene, const Arguments *arguments, InputUse u
     return chosen;
 }
 
-LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *error)
+LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error)
 {
     SceneSet set = {arguments->files, arguments->file_count,
                     .for_drawing = use == INPUT_TO_DRAW && !arguments->radius.given,
-                    .forget_offsets = use == INPUT_TO_MEASURE, .warnings = console_warnings()};
+                    .forget_offsets = use == INPUT_TO_MEASURE, .warnings = warnings};
     LoadedScene loaded = scene_set_load(set, error);
     if (!loaded.scene || arguments->group_count == 0)
         return loaded;
@@ -75,7 +75,7 @@ LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *er
 
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
-    LoadedScene loaded = scene_input_read(arguments, use, error);
+    LoadedScene loaded = scene_input_read(arguments, use, console_warnings(), error);
     if (loaded.scene && arguments->blend.given)
         scene_set_all_blends(loaded.scene, arguments->blend.number);
     if (loaded.scene && arguments->radius.given)

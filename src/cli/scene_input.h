@@ -6,7 +6,7 @@
 #include "io/scene_file.h"
 
 typedef enum {
-    INPUT_TO_DRAW,    // a file that lacks radii, among files that have them, gets its stand-in
+    INPUT_TO_DRAW,    // a file that lacks radii, among files that have them, gets its default radius
     INPUT_TO_MEASURE, // a group's id_offset leads to the ids that are in the file named
     INPUT_TO_SAVE,    // groups chosen from one file get back the ids that it first gave them
 } InputUse;
@@ -16,9 +16,9 @@ LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error
 LoadedScene scene_input_load(const Arguments *arguments, Error *error); // to draw
 
 // The same with only --group applied, for the viewer, which applies the rest at each reload.
-LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Error *error);
+LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error);
 
-// The shape, for a command that draws. It says so when the radius is a stand-in, and refuses a blend that is over the
+// The shape, for a command that draws. It says so when it uses the default radius, and refuses a blend that is over the
 // budget. NULL on failure.
 Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOptions options, Error *error);
 

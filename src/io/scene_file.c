@@ -43,6 +43,16 @@ static SceneFormat binary_format(Span start)
     return FORMAT_UNKNOWN;
 }
 
+// The encoding that the bytes declare in their format, or in any if that is not known yet.
+static Message declared_encoding(Span bytes, SceneFormat format)
+{
+    Message name = {""};
+    for (SceneFormat each = FORMAT_SEG; each < FORMAT_END && !name.text[0]; each++)
+        if ((format == each || format == FORMAT_UNKNOWN) && scene_format_info(each)->declared_encoding)
+            name = scene_format_info(each)->declared_encoding(bytes);
+    return name;
+}
+
 // `copy` is as for encoding_decode.
 static bool read_scene(Reader *reader, SceneFormat *format, Text *copy)
 {
@@ -51,8 +61,7 @@ static bool read_scene(Reader *reader, SceneFormat *format, Text *copy)
         scene_format_info(binary)->recognize(reader->rest) != MATCH_NO)
         *format = binary;
     bool is_binary = *format != FORMAT_UNKNOWN && (*format == binary || scene_format_info(*format)->is_never_text);
-    if (!is_binary &&
-        !encoding_decode(reader->name, reader->rest, copy, &reader->rest, reader->warnings, reader->error))
+    if (!is_binary && !encoding_decode(reader, declared_encoding(reader->rest, *format).text, copy))
         return false;
     if (is_empty(reader->rest))
         return reader_fail(reader, "the file is empty");

@@ -1,4 +1,5 @@
 #include "base/allocate.h"
+#include "base/warning_list.h"
 #include "conversion.h"
 #include "io/3mf/package.h"
 #include "round_trip.h"
@@ -12,11 +13,6 @@
 static const char *warnings;
 static const char *left_behind;
 
-static void collect(void *context, const char *line)
-{
-    warnings = scratch_printf("%s%s\n", warnings, line);
-}
-
 // The .seg records that a model gives, or the error.
 static const char *read_model(const char *xml)
 {
@@ -26,8 +22,10 @@ static const char *read_model(const char *xml)
     package_write(&package, xml, strlen(xml));
     package_finish(&package);
     Error error;
-    warnings = "";
-    LoadedScene loaded = scene_parse("a.3mf", zip.bytes, zip.size, (Warnings){.emit = collect}, &error);
+    WarningList list = {0};
+    LoadedScene loaded = scene_parse("a.3mf", zip.bytes, zip.size, warning_list_sink(&list), &error);
+    warnings = scratch_printf("%s", warning_list_text(&list));
+    warning_list_release(&list);
     left_behind = loaded.left_behind;
     const char *text = loaded.scene ? serialize(loaded.scene, "a.seg") : scratch_printf("%s", error.text);
     scene_destroy(loaded.scene);

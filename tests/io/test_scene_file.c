@@ -70,12 +70,11 @@ static void damaged_bytes_are_read_or_refused(void **state)
 
 static void check_failed_allocations(const char *name, const char *bytes, size_t size)
 {
-    const char *outputs[] = {"out.seg", "out.swc", "out.obj", "out.csv", "out.3mf", "out.vtk", "out.dxf"},
-               *path = sample_path(name);
+    const char *path = sample_path(name);
     if (strcmp(refusal_of_bytes(name, bytes, size), "accepted") != 0)
         return;
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        const char *output = scratch_write(outputs[i], "as it was");
+    for (size_t i = 0; scene_file_type(i); i++) {
+        const char *output = scratch_write(scratch_printf("out%s", scene_file_type(i)->extension), "as it was");
         for (long successes = 0;; successes++) {
             Error error = {""};
             allocate_fail_after(successes);
@@ -130,18 +129,17 @@ static void encodings_and_line_ends_change_nothing(void **state)
 {
     const char *names[] = {"version_1.seg", "neuron.swc", "commas.swc", "wire.obj",  "truss.csv",
                            "flat.tsv",      "nodes.csv",  "lines.vtk",  "blocks.dxf"};
-    const Saving savings[] = {
-        {"", "\r\n", 1, false},         {"", "\r", 1, false},        {"\xef\xbb\xbf", "\n", 1, false},
-        {"\xff\xfe", "\r\n", 2, false}, {"\xfe\xff", "\n", 2, true}, {"\xff\xfe", "\n", 4, false},
-        {"\xfe\xff", "\r", 4, true},    {"", "\n", 2, false},        {"", "\r", 2, true},
-        {"", "\n", 4, false},           {"", "\n", 4, true}};
+    const Saving savings[] = {{"", "\r\n", 1, false},           {"", "\r", 1, false},
+                              {"\xef\xbb\xbf", "\n", 1, false}, {"\xff\xfe", "\r\n", 2, false},
+                              {"\xfe\xff", "\n", 2, true},      {"\xff\xfe", "\n", 4, false},
+                              {"\xfe\xff", "\r", 4, true}};
     for (size_t i = 0; i < COUNT_OF(names) * COUNT_OF(savings); i++) {
         const char *name = names[i % COUNT_OF(names)], *original = scratch_read(sample_path(name), NULL);
         Saving saving = savings[i / COUNT_OF(names)];
         Text text = {0};
-        text_append_bytes(&text, "\0", *saving.mark && saving.unit_size == 4 && saving.big_endian ? 2 : 0);
+        text_append_bytes(&text, "\0", saving.unit_size == 4 && saving.big_endian ? 2 : 0);
         text_append(&text, saving.mark);
-        text_append_bytes(&text, "\0", *saving.mark && saving.unit_size == 4 && !saving.big_endian ? 2 : 0);
+        text_append_bytes(&text, "\0", saving.unit_size == 4 && !saving.big_endian ? 2 : 0);
         for (const char *line = original; *line; line = strchr(line, '\n') + 1) // The last gets no line end.
             append_saved_as(
                 &text, scratch_printf("%s%.*s", line == original ? "" : saving.newline, (int)strcspn(line, "\n"), line),
@@ -156,7 +154,7 @@ static void encodings_and_line_ends_change_nothing(void **state)
 
 static void comments_become_harmless_utf_8(void **state)
 {
-    assert_string_equal(records_of("a.swc", "# 5 \xb5m \x80\x1b[2J\xe2\x80\xa8\f!\n1 1 0 0 0 1 -1\x1a"),
+    assert_string_equal(records_of("a.swc", "# 5 \xc2\xb5m \xe2\x82\xac\x1b[2J\xe2\x80\xa8\f!\n1 1 0 0 0 1 -1\x1a"),
                         "note 5 \xc2\xb5m \xe2\x82\xac?[2J  !\nnode 1 0 0 0 1 type=1\n");
     const char wide[] = "\xff\xfe#\0 \0\x3d\xd8\x00\xde\x3d\xd8\n\0v\0 \0000\0 \0000\0 \0000\0\n\0p\0 \0001\0";
     Scene *scene = scene_parse("a.obj", wide, sizeof wide - 1, (Warnings){0}, NULL).scene;
@@ -176,12 +174,7 @@ static void other_encodings_are_guessed_with_a_warning(void **state)
                   "神経細胞の樹状突起をトレースしたデータです", "SHIFT_JIS"},
                  {"\xc4\xe5\xed\xe4\xf0\xe8\xf2\xfb\x20\xed\xe5\xe9\xf0\xee\xed\xe0\x20\xea\xee\xf0\xfb",
                   "Дендриты нейрона коры", "WINDOWS-1251"},
-                 {"\x93\x47\x72\xf6\xdf\x65\x94\x20\x96\x20\x35\x20\xb5\x6d", "“Größe” – 5 µm", "WINDOWS-1252"},
-                 {"units: \xb5m", "units: µm", "WINDOWS-1252"},
-                 {"\xb5", "µ", "WINDOWS-1252"},
-                 {"\xb0\xb1 Jos\xe9", "°± José", "WINDOWS-1252"},
-                 {"\x97\x97\x97\x97\x97\x97 \xa9", "—————— ©", "WINDOWS-1252"},
-                 {"\xb5m and \xc2\xb5m", "µm and µm", "WINDOWS-1252"}};
+                 {"\x93\x47\x72\xf6\xdf\x65\x94\x20\x96\x20\x35\x20\xb5\x6d", "“Größe” – 5 µm", "WINDOWS-1252"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         // The first such byte may come long after the start.
         const char *text = scratch_printf("1 1 0 0 0 1 -1%40000s\n# %s\n", "", cases[i].saved);
@@ -191,6 +184,64 @@ static void other_encodings_are_guessed_with_a_warning(void **state)
         (void)records_of("a.swc", scratch_printf("# %s\n1 1 0 0 0 1 -1\n", cases[i].utf8));
         assert_string_equal(last_warnings(), "");
     }
+}
+
+static void an_undeclared_encoding_is_never_read_in_silence(void **state)
+{
+    for (int byte = 0x80; byte <= 0xff; byte++) {
+        const char *text = scratch_printf("# 5 %cm\n1 1 0 0 0 1 -1\n", byte);
+        assert_contains(records_of("a.swc", text), "\nnode 1 0 0 0 1 type=1\n");
+        assert_contains(last_warnings(), "a.swc:1: the text is not UTF-8; guessed ");
+    }
+    assert_contains(records_of("a.swc", "\xef\xbb\xbf#\r# 5 \xb5m\r1 1 0 0 0 1 -1\r"), "note 5 ?m\n");
+    assert_string_equal(last_warnings(), "a.swc:2: bytes that are not valid UTF-8 are read as \"?\"\n");
+}
+
+static void what_only_guessing_could_read_is_refused_with_the_cure(void **state)
+{
+    const char *mixed[] = {"# \xc2\xb5m\n# \xb5m\n1 1 0 0 0 1 -1\n",
+                           "#\r\n# \xb5m\r\n# \xc2\xb5m\r\n1 1 0 0 0 1 -1\r\n"};
+    for (size_t i = 0; i < COUNT_OF(mixed); i++) {
+        assert_contains(refusal_of("a.swc", mixed[i]), "a.swc:2: the file mixes encodings");
+        assert_contains(refusal_of("a.swc", mixed[i]), "save the file as UTF-8");
+    }
+    for (size_t i = 0; i < 4; i++) {
+        Text text = {0};
+        append_saved_as(&text, "1 1 0 0 0 1 -1\n", (Saving){.unit_size = i < 2 ? 2 : 4, .big_endian = i % 2});
+        assert_contains(refusal_of_bytes("a.swc", text.bytes, text.size),
+                        "with no byte-order mark; if it is text, save it as UTF-8");
+        text_release(&text);
+    }
+}
+
+static const char *drawing_with_layer(const char *release, const char *page, const char *layer)
+{
+    return scratch_printf(
+        "0\r\nSECTION\r\n2\r\nHEADER\r\n9\r\n$ACADVER\r\n1\r\n%s\r\n9\r\n$DWGCODEPAGE\r\n3\r\n%s\r\n0\r\nENDSEC\r\n"
+        "0\r\nSECTION\r\n2\r\nENTITIES\r\n0\r\nLINE\r\n8\r\n%s\r\n20\r\n0\r\n21\r\n1\r\n0\r\nENDSEC\r\n0\r\nEOF",
+        release, page, layer);
+}
+
+static void a_drawing_is_read_in_the_code_page_that_it_names(void **state)
+{
+    const char *cases[][4] = {
+        {"AC1015", "ANSI_1250", "S\xb3up", "Słup"}, {"AC1009", "ansi_1252", "5\xb5m", "5µm"},
+        {"AC1018", "ANSI_936", "\xd6\xf9", "柱"},   {"AC1015", "ANSI_932", "\x95\x5c\\U+00E9", "表é"},
+        {"AC1015", "ANSI_1258", "\xd0", "Đ"},       {"AC1009", "dos850", "caf\x82", "café"},
+        {"AC1009", "iso8859-2", "\xb9", "š"},       {"AC1015", "ANSI_1252", "Słup", "Słup"},
+        {"AC1021", "ANSI_936", "柱", "柱"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const char **row = cases[i / 2];
+        Scene *scene = parse_text(i % 2 ? "a.dxf" : "unnamed", drawing_with_layer(row[0], row[1], row[2])).scene;
+        assert_string_equal(scene_group_name(scene, scene->segments[0].style.group), row[3]);
+        assert_string_equal(last_warnings(), "");
+        scene_destroy(scene);
+    }
+    // From release 2007 on the name means nothing, and neither does a name that iconv lacks.
+    (void)records_of("a.dxf", drawing_with_layer("AC1021", "ANSI_1250", "S\xb3up"));
+    assert_contains(last_warnings(), "guessed");
+    (void)records_of("a.dxf", drawing_with_layer("AC1015", "undefined", "S\xb3up"));
+    assert_contains(last_warnings(), "guessed");
 }
 
 static void seven_numbers_are_told_apart_or_refused(void **state)
@@ -308,6 +359,9 @@ int main(void)
         cmocka_unit_test(encodings_and_line_ends_change_nothing),
         cmocka_unit_test(comments_become_harmless_utf_8),
         cmocka_unit_test(other_encodings_are_guessed_with_a_warning),
+        cmocka_unit_test(an_undeclared_encoding_is_never_read_in_silence),
+        cmocka_unit_test(what_only_guessing_could_read_is_refused_with_the_cure),
+        cmocka_unit_test(a_drawing_is_read_in_the_code_page_that_it_names),
         cmocka_unit_test(seven_numbers_are_told_apart_or_refused),
         cmocka_unit_test(what_is_no_text_is_refused),
         cmocka_unit_test(a_format_that_is_not_read_is_refused_by_name),

@@ -1,22 +1,19 @@
 #include "conversion.h"
 
-static const char *warnings_so_far = "";
+#include "base/warning_list.h"
 
-static void collect(void *context, const char *line)
-{
-    warnings_so_far = scratch_printf("%s%s\n", warnings_so_far, line);
-}
+static WarningList warnings;
 
 const char *last_warnings(void)
 {
-    return warnings_so_far;
+    return scratch_printf("%s", warning_list_text(&warnings));
 }
 
 LoadedScene parse_text(const char *name, const char *text)
 {
     Error error;
-    warnings_so_far = "";
-    LoadedScene loaded = scene_parse(name, text, strlen(text), (Warnings){.emit = collect}, &error);
+    warning_list_release(&warnings);
+    LoadedScene loaded = scene_parse(name, text, strlen(text), warning_list_sink(&warnings), &error);
     if (!loaded.scene)
         fail_msg("%s", error.text);
     return loaded;
@@ -26,7 +23,7 @@ static const char *serialize_adding_warnings(const Scene *scene, const char *nam
 {
     Error error;
     Text bytes = {0};
-    if (!scene_serialize(scene, name, &bytes, (Warnings){.emit = collect}, &error))
+    if (!scene_serialize(scene, name, &bytes, warning_list_sink(&warnings), &error))
         fail_msg("%s", error.text);
     const char *text = scratch_printf("%s", bytes.bytes);
     text_release(&bytes);
@@ -35,7 +32,7 @@ static const char *serialize_adding_warnings(const Scene *scene, const char *nam
 
 const char *serialize(const Scene *scene, const char *name)
 {
-    warnings_so_far = "";
+    warning_list_release(&warnings);
     return serialize_adding_warnings(scene, name);
 }
 

@@ -1,4 +1,5 @@
 #include "base/os/platform.h"
+#include "base/warning_list.h"
 #include "cli/command.h"
 #include "cli/commands/drawing.h"
 #include "cli/console.h"
@@ -27,21 +28,30 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     // Several files, or part of one, make a new scene, which is never saved over any of them.
     bool from_file = path && arguments->file_count == 1 && arguments->group_count == 0 && strcmp(path, "-") != 0 &&
                      platform_status(path).kind == PATH_FILE;
-    ViewerOptions options = {
-        .loaded = path ? scene_input_read(arguments, INPUT_TO_DRAW, error) : example_load(EXAMPLE_DEFAULT, error),
-        .overrides = {arguments->blend.given, arguments->radius.given, arguments->blend.number,
-                      arguments->radius.number, arguments->up.given, arguments->up.choice == 1},
-        .path = from_file ? path : NULL,
-        .name = path ? "untitled.seg" : EXAMPLE_DEFAULT,
-        .sources = arguments->files,
-        .source_count = arguments->file_count > 1 || arguments->group_count > 0 ? arguments->file_count : 0,
-        .width = arguments->values[SIZE].width,
-        .height = arguments->values[SIZE].height,
-        .picture = {(RendererKind)values[RENDERER].choice, (TunedFor)values[TUNED_FOR].choice},
-        .shader_folder = shaders,
-        .figure = figure,
-        .warnings = console_warnings()};
-    return options.loaded.scene && viewer_run(options, error) ? STATUS_OK : STATUS_ERROR;
+    WarningList warnings = {0};
+    LoadedScene loaded = path ? scene_input_read(arguments, INPUT_TO_DRAW, warning_list_sink(&warnings), error)
+                              : example_load(EXAMPLE_DEFAULT, error);
+    Message line;
+    for (size_t at = 0; warning_list_next(&warnings, &at, &line);)
+        console_note("%s", line.text);
+    ViewerOptions options = {.loaded = loaded,
+                             .load_warnings = &warnings,
+                             .overrides = {arguments->blend.given, arguments->radius.given, arguments->blend.number,
+                                           arguments->radius.number, arguments->up.given, arguments->up.choice == 1},
+                             .path = from_file ? path : NULL,
+                             .name = path ? "untitled.seg" : EXAMPLE_DEFAULT,
+                             .sources = arguments->files,
+                             .source_count =
+                                 arguments->file_count > 1 || arguments->group_count > 0 ? arguments->file_count : 0,
+                             .width = arguments->values[SIZE].width,
+                             .height = arguments->values[SIZE].height,
+                             .picture = {(RendererKind)values[RENDERER].choice, (TunedFor)values[TUNED_FOR].choice},
+                             .shader_folder = shaders,
+                             .figure = figure,
+                             .warnings = console_warnings()};
+    bool ok = loaded.scene && viewer_run(options, error);
+    warning_list_release(&warnings);
+    return ok ? STATUS_OK : STATUS_ERROR;
 }
 
 const Command view_command = {

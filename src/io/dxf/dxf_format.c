@@ -3,6 +3,7 @@
 const SceneFormatInfo dxf_format = {
     .type = {".dxf", "DXF", .menu_label = "Lines for CAD (DXF)...", .media_type = "image/vnd.dxf"},
     .recognize = dxf_recognize,
+    .declared_encoding = dxf_declared_encoding,
     .read = dxf_read,
     .write = dxf_write,
     .losses = dxf_losses,

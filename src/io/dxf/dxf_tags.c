@@ -25,6 +25,41 @@ Match dxf_recognize(Span text)
     return code == 0 && span_is(value, "SECTION") ? MATCH_SIGNATURE : MATCH_NO;
 }
 
+// Of undecoded bytes, whose lines may end with LF, CRLF or CR.
+static Span take_raw_line(Span *rest)
+{
+    Span line = span_before_either(*rest, '\n', '\r');
+    *rest = span_from(*rest, line.size);
+    *rest = span_from(*rest, span_starts_with(*rest, "\r\n") ? 2 : rest->size > 0);
+    return span_trim(line);
+}
+
+// "ANSI_1250" and "dos850" are Windows's code pages of those numbers. Only as GBK does every iconv know 936.
+static Message encoding_of_code_page(Span page)
+{
+    if (span_is_in_any_case((Span){page.bytes, page.size < 3 ? page.size : 3}, "iso"))
+        return message_format("ISO-%.*s", SPAN_SHOWN(span_from(page, 3)));
+    while (page.size > 0 && !char_is_digit(page.bytes[0]))
+        page = span_from(page, 1);
+    return span_is(page, "936") ? message_format("GBK") : message_format("CP%.*s", SPAN_SHOWN(page));
+}
+
+Message dxf_declared_encoding(Span bytes)
+{
+    Span variable = {"", 0}, page = {"", 0};
+    for (int code; parse_code(take_raw_line(&bytes), &code);) {
+        Span value = take_raw_line(&bytes);
+        if (code == 0 && !span_is(value, "SECTION")) // The header has ended.
+            break;
+        // From release 2007 on, a file is UTF-8 whatever code page it names.
+        if (code == 1 && span_is(variable, "$ACADVER") && value.size == 6 && memcmp(value.bytes, "AC1021", 6) >= 0)
+            return (Message){""};
+        page = code == 3 && span_is(variable, "$DWGCODEPAGE") ? value : page;
+        variable = code == 9 ? value : variable;
+    }
+    return page.size > 0 ? encoding_of_code_page(page) : (Message){""};
+}
+
 static bool add_tag(DxfRecord *record, DxfTag tag)
 {
     Reader *reader = record->reader;
