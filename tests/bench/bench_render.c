@@ -6,6 +6,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "embree_peer.h"
 #include "machine.h"
 #include "render/gl/device/gl_context.h"
@@ -15,7 +16,6 @@
 #include "subprocess.h"
 
 #include <ctype.h>
-#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -185,7 +185,7 @@ static void print_setting(void)
 int main(int argc, char **argv)
 {
     char threads[16];
-    (void)snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
+    (void)snprintf(threads, sizeof threads, "%d", parallel_thread_count());
     setenv("LP_NUM_THREADS", threads, 1); // llvmpipe's
 
     Table table = {.filters = argv + (argc > 0)};

@@ -2,6 +2,7 @@
 // opened only if some pixel that it covers shows nothing nearer yet, and a capsule is tested only against such pixels.
 #include "render/cpu/cpu_depth.h"
 
+#include "base/tasks/parallel.h"
 #include "field/trace/trace.h"
 #include "geom/capsule_ray.h"
 
@@ -86,7 +87,7 @@ static void make_rays(TileDepths *tile)
     tile->has_rays = true;
 }
 
-// With a blend this draws the capsule grown by it, which holds all the surface that the capsule has a part in.
+// With a blend this draws the capsule grown by it, which bounds all the surface that the capsule affects.
 static void draw_capsule(TileDepths *tile, Capsule capsule)
 {
     const Camera *camera = tile->camera;
@@ -140,8 +141,20 @@ static double distance_at(TileDepths *tile, int x, int y)
     return tile->depths[y][x] / vec3_dot(tile->rays[y][x].direction, tile->camera->forward);
 }
 
-static bool draw_tile(const Shape *shape, const Camera *camera, int left, int top, float *distances)
+typedef struct {
+    const Shape *shape;
+    const Camera *camera;
+    float *distances;
+    int columns; // of tiles
+    atomic_bool out_of_memory;
+} DepthPass;
+
+static void draw_tile(void *context, int index)
 {
+    DepthPass *pass = context;
+    const Shape *shape = pass->shape;
+    const Camera *camera = pass->camera;
+    int left = index % pass->columns * TILE_SIDE, top = index / pass->columns * TILE_SIDE;
     TileDepths tile; // Too large to be worth zeroing.
     tile.shape = shape;
     tile.camera = camera;
@@ -155,19 +168,18 @@ static bool draw_tile(const Shape *shape, const Camera *camera, int left, int to
             tile.depths[y][x] = INFINITY;
     draw_node(&tile, shape->tree.nodes);
     for (int y = 0; y < tile.height; y++) {
-        float *row = distances + (size_t)(top + y) * (size_t)camera->width + left;
+        float *row = pass->distances + (size_t)(top + y) * (size_t)camera->width + left;
         for (int x = 0; x < tile.width; x++)
             row[x] = (float)distance_at(&tile, x, y);
     }
-    return !tile.failed;
+    if (tile.failed)
+        pass->out_of_memory = true;
 }
 
 bool cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances)
 {
-    bool ok = true;
-#pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : ok)
-    for (int top = 0; top < camera->height; top += TILE_SIDE)
-        for (int left = 0; left < camera->width; left += TILE_SIDE)
-            ok = draw_tile(shape, camera, left, top, distances) && ok;
-    return ok;
+    DepthPass pass = {.shape = shape, .camera = camera, .columns = (camera->width + TILE_SIDE - 1) / TILE_SIDE};
+    pass.distances = distances;
+    parallel_for(pass.columns * ((camera->height + TILE_SIDE - 1) / TILE_SIDE), true, draw_tile, &pass);
+    return !pass.out_of_memory;
 }

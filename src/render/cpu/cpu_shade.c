@@ -1,17 +1,21 @@
 #include "render/cpu/cpu_shade.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "field/field.h"
 #include "render/light.h"
 #include "render/view.h"
 
-#include <stdatomic.h>
+enum { BAND_ROWS = 8, CHUNK_PIXELS = 64 }; // between reports of progress, and for one thread at a time
 
 typedef struct {
     const Shape *shape;
     const RenderSettings *settings;
     LightRig rig;
-    int samples;
+    LightSample *samples;
+    int sample_count;
+    uint8_t *rgba;
+    int top; // the first row of the band that is being shaded
     atomic_bool out_of_memory;
 } Shading;
 
@@ -58,13 +62,13 @@ static Vec3 shade_miss(Shading *shading, const LightSample *sample, Ray ray, Vec
     return vec3_mix(backdrop, light, ground_presence(rig, p, ray.direction));
 }
 
-static void shade_pixel(Shading *shading, const LightSample *samples, int x, int y, uint8_t *rgba)
+static void shade_pixel(Shading *shading, int x, int y)
 {
     const Camera *camera = &shading->rig.camera;
     Vec3 backdrop = shade_backdrop((2 * x + 1.0) / camera->width - 1, 1 - (2 * y + 1.0) / camera->height),
          light = {0, 0, 0};
     double cover = 0;
-    for (const LightSample *sample = samples; sample < samples + shading->samples; sample++) {
+    for (const LightSample *sample = shading->samples; sample < shading->samples + shading->sample_count; sample++) {
         Ray ray = camera_ray(camera, x + 0.5 + sample->shift_x_px, y + 0.5 - sample->shift_y_px);
         RayHit hit = trace(shading, ray, hairline_of(camera, hairline_radius_px(shading->settings)));
         if (!hit.hit && !shading->rig.has_backdrop)
@@ -73,27 +77,34 @@ static void shade_pixel(Shading *shading, const LightSample *samples, int x, int
                                         : shade_miss(shading, sample, ray, backdrop));
         cover++;
     }
-    finish_pixel(shading->settings, vec3_scale(light, 1.0 / shading->samples), cover / shading->samples, x,
-                 camera->height - 1 - y, rgba);
+    finish_pixel(shading->settings, vec3_scale(light, 1.0 / shading->sample_count), cover / shading->sample_count, x,
+                 camera->height - 1 - y, shading->rgba + 4 * ((size_t)y * (size_t)camera->width + (size_t)x));
+}
+
+static void shade_pixels(void *context, size_t first, size_t end)
+{
+    Shading *shading = context;
+    int width = shading->settings->width;
+    for (int pixel = (int)first; pixel < (int)end; pixel++)
+        shade_pixel(shading, pixel % width, shading->top + pixel / width);
 }
 
 bool cpu_shade_draw(const Shape *shape, const RenderSettings *settings, ShadeOptions options, uint8_t *rgba,
                     Error *error)
 {
-    enum { BAND_ROWS = 8 };
-    Shading shading = {shape, settings, light_rig_arrange(shape, settings), options.samples, false};
     LightSample *samples = allocate_zeroed((size_t)options.samples, sizeof *samples);
     if (!samples)
         return error_out_of_memory(error);
+    Shading shading = {shape, settings, light_rig_arrange(shape, settings), samples, .sample_count = options.samples};
+    shading.rgba = rgba;
     for (int i = 0; i < options.samples; i++)
         samples[i] = light_rig_sample(&shading.rig, i, options.samples);
 
     bool ok = true;
-    for (int top = 0; ok && top < settings->height; top += BAND_ROWS) {
-        int end = top + BAND_ROWS < settings->height ? top + BAND_ROWS : settings->height;
-#pragma omp parallel for schedule(dynamic, 64)
-        for (int pixel = top * settings->width; pixel < end * settings->width; pixel++)
-            shade_pixel(&shading, samples, pixel % settings->width, pixel / settings->width, rgba + 4 * (size_t)pixel);
+    for (; ok && shading.top < settings->height; shading.top += BAND_ROWS) {
+        int end = (int)min_of(shading.top + BAND_ROWS, settings->height);
+        parallel_for_chunks((size_t)(end - shading.top) * (size_t)settings->width, CHUNK_PIXELS, shade_pixels,
+                            &shading);
         ok = shading.out_of_memory ? error_out_of_memory(error)
                                    : progress_check(options.progress, (double)end / settings->height, error);
     }
