@@ -3,6 +3,7 @@
 #include "contact/contacts.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "contact/search/chain_bounds.h"
 #include "contact/search/contact_probe.h"
 #include "geom/gap.h"
@@ -29,6 +30,7 @@ typedef struct {
     atomic_uint next_block;
     atomic_size_t total;
     atomic_bool failed, cancelled;
+    ParallelLock progress_lock;
 } Sweep;
 
 double contacts_default_tolerance(const Scene *scene)
@@ -47,9 +49,10 @@ static void report(Sweep *sweep)
 {
     double swept = (sweep->next_block - 1.0) / sweep->block_count;
     double fraction = max_of(swept, (double)sweep->total / ((double)sweep->search.limit + 1));
-#pragma omp critical(contact_progress)
+    parallel_lock(&sweep->progress_lock);
     if (!progress_update(sweep->search.progress, min_of(fraction, 1)))
         sweep->cancelled = true;
+    parallel_unlock(&sweep->progress_lock);
 }
 
 // Goes on from wherever the block was left.
@@ -75,15 +78,15 @@ static void sweep_block(Sweep *sweep, ContactProbe *probe, uint32_t index)
     sweep->blocks[index] = block;
 }
 
-static void sweep_in_parallel(Sweep *sweep)
+// One thread's share of the sweep.
+static void sweep_blocks(void *context, int thread)
 {
-#pragma omp parallel if (sweep->block_count > 4)
-    {
-        ContactProbe probe = sweep->fresh_probe;
-        for (uint32_t index; !should_stop(sweep) && (index = sweep->next_block++) < sweep->block_count;)
-            sweep_block(sweep, &probe, index);
-        contact_probe_release(&probe);
-    }
+    (void)thread;
+    Sweep *sweep = context;
+    ContactProbe probe = sweep->fresh_probe;
+    for (uint32_t index; !should_stop(sweep) && (index = sweep->next_block++) < sweep->block_count;)
+        sweep_block(sweep, &probe, index);
+    contact_probe_release(&probe);
 }
 
 // Leaves the blocks holding just the first `limit` contacts. True if there are more.
@@ -168,7 +171,7 @@ bool contacts_find_among(const Scene *scene, const SegmentTree *segments, Contac
     sweep.cancelled = !progress_update(search.progress, 0);
     ProgressStage stage;
     list_close_pairs(&sweep, &stage);
-    sweep_in_parallel(&sweep);
+    parallel_for(parallel_thread_count(), sweep.block_count > 4, sweep_blocks, &sweep);
     if (!sweep.failed && !sweep.cancelled)
         list->truncated = cut_at_limit(&sweep);
     bool ok = !sweep.failed && !sweep.cancelled && gather(&sweep, list);

@@ -6,6 +6,7 @@
 
 #include "base/allocate.h"
 #include "base/os/platform.h"
+#include "base/tasks/parallel.h"
 
 #include <stdatomic.h>
 
@@ -60,6 +61,20 @@ static uint32_t partition(Entry *entries, uint32_t count)
     return low;
 }
 
+typedef struct {
+    Builder *builder;
+    uint32_t left;
+    int depth;
+} Siblings;
+
+static void build_node(Builder *builder, uint32_t index, int depth);
+
+static void build_sibling(void *context, int side)
+{
+    const Siblings *siblings = context;
+    build_node(siblings->builder, siblings->left + (uint32_t)side, siblings->depth);
+}
+
 static void build_node(Builder *builder, uint32_t index, int depth)
 {
     Tree *tree = builder->tree;
@@ -79,10 +94,7 @@ static void build_node(Builder *builder, uint32_t index, int depth)
         tree->nodes[left + 1] = (TreeNode){.first = node->first + low, .count = node->count - low, .parent = index};
         if (node->count > TASK_ITEMS) {
             thread_yield();
-#pragma omp task
-            build_node(builder, left, depth + 1);
-            build_node(builder, left + 1, depth + 1);
-#pragma omp taskwait
+            parallel_for(2, true, build_sibling, &(Siblings){builder, left, depth + 1});
         } else {
             build_node(builder, left, depth + 1);
             build_node(builder, left + 1, depth + 1);
@@ -103,6 +115,15 @@ static bool reserve(Tree *tree, size_t node_count, size_t item_count)
     return nodes && items && leaf_of;
 }
 
+static void fill_entries(void *context, size_t first, size_t end)
+{
+    const Builder *builder = context;
+    for (size_t i = first; i < end; i++) {
+        uint32_t item = builder->first + (uint32_t)i;
+        builder->entries[i] = (Entry){box_center(builder->source.box_of(builder->source.context, item)), item};
+    }
+}
+
 // Builds one child of the root over the items from settled_items to end - 1, with nodes from settled_nodes on.
 static bool build_child(Tree *tree, uint32_t child, uint32_t end, TreeSource source, bool fits_boxes)
 {
@@ -115,14 +136,8 @@ static bool build_child(Tree *tree, uint32_t child, uint32_t end, TreeSource sou
         return false;
     }
     tree->nodes[child] = (TreeNode){.first = first, .count = count};
-#pragma omp parallel if (count > TASK_ITEMS)
-    {
-#pragma omp for
-        for (uint32_t i = 0; i < count; i++)
-            builder.entries[i] = (Entry){box_center(source.box_of(source.context, first + i)), first + i};
-#pragma omp single
-        build_node(&builder, child, 1);
-    }
+    parallel_for_chunks(count, TASK_ITEMS, fill_entries, &builder);
+    build_node(&builder, child, 1);
     free(builder.entries);
     tree->node_count = builder.node_count;
     tree->item_count = end;

@@ -116,7 +116,6 @@ bool placement_apply(const Grid *grid, const GridMesh *source, Placement placeme
     mesh->positions = allocate_resized(NULL, source->vertex_count, sizeof *mesh->positions);
     if (!mesh->positions)
         return error_out_of_memory(error);
-#pragma omp parallel for if (source->vertex_count > 100000)
     for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
         place_vertex(source->vertices[vertex], frame, report->turned, mesh->positions[vertex]);
     measure(source, mesh);

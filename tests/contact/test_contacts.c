@@ -1,13 +1,10 @@
 #include "contact_checks.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "contact/contact_sites.h"
 #include "contact/search/chain_bounds.h"
 #include "contact/search/contact_probe.h"
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 // The shortest path between every two nodes, by Floyd and Warshall.
 static double *all_paths(const Scene *scene)
@@ -273,17 +270,13 @@ static void fine_tube_and_tree_at_one_point_cost_little(void **state)
 
 static void truncated_list_is_the_same_for_any_number_of_threads(void **state)
 {
-#ifndef _OPENMP
-    skip();
-#else
     Random random = {3};
     Scene *scenes[] = {burst(5000, true, true, 0), random_scene(&random, 20000, 0)};
-    int threads = omp_get_max_threads();
     for (int i = 0; i < 2; i++) {
         ContactSearch search = {{1e-9, 0.01}, .limit = i ? 3000 : 30000};
         ContactList expected = {0}, found = {0};
         for (int count = 1; count < 9; count += 3) {
-            omp_set_num_threads(count);
+            parallel_set_thread_count(count);
             assert_true(contacts_find(scenes[i], search, count == 1 ? &expected : &found, NULL));
             if (count > 1)
                 assert_same_contacts(&found, &expected, 0);
@@ -293,8 +286,7 @@ static void truncated_list_is_the_same_for_any_number_of_threads(void **state)
         contact_list_release(&expected);
         scene_destroy(scenes[i]);
     }
-    omp_set_num_threads(threads);
-#endif
+    parallel_set_thread_count(0);
 }
 
 static void list_is_truncated_only_when_there_are_more(void **state)

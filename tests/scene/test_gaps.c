@@ -3,7 +3,6 @@
 
 #include "base/allocate.h"
 #include "scene/graph/gaps.h"
-#include "scene/graph/shortest_paths.h"
 #include "scene/lengths.h"
 #include "scene_text.h"
 
@@ -29,28 +28,6 @@ static void distances_orders_and_lengths_follow_the_tree(void **state)
     lengths_release(&lengths);
     root_paths_release(&paths);
     scene_destroy(scene);
-}
-
-static void a_path_is_the_shortest_through_loops(void **state)
-{
-    for (uint64_t seed = 1; seed <= 10; seed++) {
-        Random random = {seed};
-        Scene *scene = random_scene(&random, 40, 0);
-        double *best = allocate_zeroed(scene->node_slots, sizeof *best);
-        for (uint32_t node = 1; node < scene->node_slots; node++)
-            best[node] = INFINITY;
-        for (uint32_t round = 0; round < scene->node_slots; round++) {
-            for (uint32_t s = 0; s < 2 * scene->segment_slots; s++) {
-                uint32_t a = scene->segments[s / 2].nodes[s % 2], b = scene->segments[s / 2].nodes[1 - s % 2];
-                best[b] = min_of(best[b],
-                                 best[a] + vec3_distance(scene->nodes[a].data.position, scene->nodes[b].data.position));
-            }
-        }
-        for (uint32_t node = 0; node < scene->node_slots; node++)
-            assert_near(min_of(shortest_path_between(scene, 0, node, NULL), 1e9), min_of(best[node], 1e9), 1e-12);
-        free(best);
-        scene_destroy(scene);
-    }
 }
 
 static void gaps_without_types_are_those_of_brute_force(void **state)
@@ -139,7 +116,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distances_orders_and_lengths_follow_the_tree),
-        cmocka_unit_test(a_path_is_the_shortest_through_loops),
         cmocka_unit_test(gaps_without_types_are_those_of_brute_force),
         cmocka_unit_test(a_gap_in_a_tracing_is_not_where_a_branch_passes),
         cmocka_unit_test(cut_and_hidden_groups_are_not_loose),

@@ -1,11 +1,13 @@
 #include "contact/search/segment_tree.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "geom/gap.h"
 
 #include <float.h>
+#include <stdatomic.h>
 
-enum { PARALLEL_SEGMENTS = 10000 }; // fewer are not worth more threads
+enum { CHUNK_SEGMENTS = 10000 }; // fewer are not worth another thread
 
 SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
 {
@@ -87,6 +89,27 @@ static bool reserve(SegmentTree *segments, uint32_t count)
            ARRAY_RESERVE(segments->proxy_of_segment, segments->segment_capacity, count);
 }
 
+typedef struct {
+    SegmentTree *segments;
+    const Scene *scene;
+    atomic_bool has_hubs;
+} Filling;
+
+// Goes in the scene's order. Scattered writes cost less than scattered reads, which would have to wait for the segment
+// and then for its nodes.
+static void fill_proxies(void *context, size_t first, size_t end)
+{
+    Filling *filling = context;
+    bool has_hubs = false;
+    for (uint32_t segment = (uint32_t)first; segment < end; segment++) {
+        SegmentProxy proxy = proxy_from_scene(filling->scene, segment);
+        filling->segments->items[filling->segments->proxy_of_segment[segment]] = proxy;
+        has_hubs = has_hubs || proxy_hub(&proxy) != NO_INDEX;
+    }
+    if (has_hubs)
+        filling->has_hubs = true;
+}
+
 bool segment_tree_build(SegmentTree *segments, const Scene *scene)
 {
     segment_tree_release(segments);
@@ -95,18 +118,12 @@ bool segment_tree_build(SegmentTree *segments, const Scene *scene)
         return false;
     for (uint32_t i = 0; i < count; i++)
         segments->proxy_of_segment[segments->tree.items[i]] = i;
-    // Scattered writes cost less than scattered reads, which would have to wait for the segment and then its nodes.
-    bool has_hubs = false;
-#pragma omp parallel for reduction(|| : has_hubs) if (count > PARALLEL_SEGMENTS)
-    for (uint32_t segment = 0; segment < count; segment++) {
-        SegmentProxy proxy = proxy_from_scene(scene, segment);
-        segments->items[segments->proxy_of_segment[segment]] = proxy;
-        has_hubs = has_hubs || proxy_hub(&proxy) != NO_INDEX;
-    }
+    Filling filling = {segments, scene, false};
+    parallel_for_chunks(count, CHUNK_SEGMENTS, fill_proxies, &filling);
     segments->count = count;
     tree_renumber(&segments->tree);
     tree_refit(&segments->tree, (TreeSource){box_of_proxy, segments});
-    return !has_hubs || label_hubs(segments);
+    return !filling.has_hubs || label_hubs(segments);
 }
 
 bool segment_tree_grow(SegmentTree *segments, const Scene *scene)

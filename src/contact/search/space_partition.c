@@ -3,6 +3,7 @@
 #include "contact/search/space_partition.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "geom/gap.h"
 
 #include <float.h>
@@ -47,6 +48,7 @@ typedef struct {
     Line *lines; // by proxy
     ProxyPairList *pairs;
     double done;
+    ParallelLock pairs_lock, progress_lock;
     _Atomic PartitionOutcome outcome;
 } Partition;
 
@@ -178,7 +180,7 @@ static void consider_pair(Partition *partition, uint32_t earlier, uint32_t later
         proxy_ends_at(p, q->nodes[1]))
         return;
     ProxyPairList *pairs = partition->pairs;
-#pragma omp critical(partition_pairs)
+    parallel_lock(&partition->pairs_lock);
     if (pairs->count == partition->search.limit) {
         stop(partition, PARTITION_PAST_LIMIT);
     } else if (!ARRAY_RESERVE(pairs->items, pairs->capacity, pairs->count + 1)) {
@@ -187,13 +189,15 @@ static void consider_pair(Partition *partition, uint32_t earlier, uint32_t later
         pairs->items[pairs->count][0] = earlier;
         pairs->items[pairs->count++][1] = later;
     }
+    parallel_unlock(&partition->pairs_lock);
 }
 
 static void report(Partition *partition, double share)
 {
-#pragma omp critical(partition_progress)
+    parallel_lock(&partition->progress_lock);
     if (!progress_update(partition->search.progress, min_of(partition->done += share, 1)))
         stop(partition, PARTITION_CANCELLED);
+    parallel_unlock(&partition->progress_lock);
 }
 
 static void search_leaf(Partition *partition, Cell cell)
@@ -210,24 +214,19 @@ static void search_leaf(Partition *partition, Cell cell)
 
 static void search_cell(Partition *partition, Cell cell);
 
-static void search_as_task(Partition *partition, Cell cell)
-{
-    search_cell(partition, cell);
-    if (cell.count <= TASK_PIECES)
-        report(partition, cell.share);
-}
+typedef struct {
+    Partition *partition;
+    Cell halves[2];
+    bool is_large; // so each half is a task, and a small half reports when it is done
+} Split;
 
-static void search_halves(Partition *partition, const Cell halves[2], bool as_tasks)
+static void search_half(void *context, int side)
 {
-    if (!as_tasks) {
-        search_cell(partition, halves[0]);
-        search_cell(partition, halves[1]);
-        return;
-    }
-#pragma omp task
-    search_as_task(partition, halves[0]);
-    search_as_task(partition, halves[1]);
-#pragma omp taskwait
+    const Split *split = context;
+    Cell half = split->halves[side];
+    search_cell(split->partition, half);
+    if (split->is_large && half.count <= TASK_PIECES)
+        report(split->partition, half.share);
 }
 
 static void search_cell(Partition *partition, Cell cell)
@@ -251,11 +250,11 @@ static void search_cell(Partition *partition, Cell cell)
     if (is_poor && (cell.poor_splits == POOR_SPLITS || left > 1.6 || cell.count / 2 < LEAF_PIECES)) {
         search_leaf(partition, cell);
     } else {
-        Cell halves[2];
+        Split split = {.partition = partition, .is_large = cell.count > TASK_PIECES};
         for (int side = 0; side < 2; side++)
-            halves[side] = (Cell){sides[side], counts[side], cell.depth + 1, cell.poor_splits + is_poor,
-                                  cell.share * (double)counts[side] / (double)(counts[0] + counts[1])};
-        search_halves(partition, halves, cell.count > TASK_PIECES);
+            split.halves[side] = (Cell){sides[side], counts[side], cell.depth + 1, cell.poor_splits + is_poor,
+                                        cell.share * (double)counts[side] / (double)(counts[0] + counts[1])};
+        parallel_for(2, split.is_large, search_half, &split);
     }
     free(room);
 }
@@ -282,8 +281,6 @@ PartitionOutcome space_partition_find_pairs(const SegmentTree *segments, Partiti
             pieces[whole.count++] = (Piece){0, 1, proxy};
         }
     }
-#pragma omp parallel if (whole.count > TASK_PIECES)
-#pragma omp single
     search_cell(&partition, whole);
     free(partition.lines);
     free(pieces);

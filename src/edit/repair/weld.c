@@ -1,11 +1,12 @@
 #include "edit/repair/weld.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "contact/search/segment_tree.h"
 #include "geom/gap.h"
 #include "scene/swc_types.h"
 
-enum { PARALLEL_NODES = 10000 };
+enum { CHUNK_NODES = 4096 };
 
 static bool takes_part(const Scene *scene, uint32_t node)
 {
@@ -108,21 +109,33 @@ static void claim_nodes(const NodeTree *nodes, uint32_t node, double reach, bool
     }
 }
 
+typedef struct {
+    const NodeTree *nodes;
+    double reach;
+    bool *has_neighbour; // by node
+} NeighbourSearch;
+
+static void mark_neighbours(void *context, size_t first, size_t end)
+{
+    const NeighbourSearch *search = context;
+    for (size_t i = first; i < end; i++) {
+        uint32_t node = search->nodes->tree.items[i];
+        if (takes_part(search->nodes->scene, node) && has_neighbour(search->nodes, node, search->reach))
+            search->has_neighbour[node] = true;
+    }
+}
+
 bool weld_nodes(const NodeTree *nodes, double reach, uint32_t *into)
 {
     const Tree *tree = &nodes->tree;
     bool *is_free = allocate_zeroed(tree->item_count, sizeof *is_free);
     if (!is_free)
         return false;
-    size_t count = 0; // Most nodes have no neighbour, and need no sorting.
-#pragma omp parallel for reduction(+ : count) if (tree->item_count > PARALLEL_NODES)
-    for (uint32_t i = 0; i < tree->item_count; i++) {
-        uint32_t node = tree->items[i];
-        if (takes_part(nodes->scene, node) && has_neighbour(nodes, node, reach)) {
-            is_free[node] = true;
-            count++;
-        }
-    }
+    // Most nodes have no neighbour, and need no sorting.
+    parallel_for_chunks(tree->item_count, CHUNK_NODES, mark_neighbours, &(NeighbourSearch){nodes, reach, is_free});
+    size_t count = 0;
+    for (uint32_t node = 0; node < tree->item_count; node++)
+        count += is_free[node];
     Rank *ranks = allocate_zeroed(count, sizeof *ranks);
     bool ok = ranks != NULL;
     for (uint32_t node = 0, i = 0; ok && node < tree->item_count; node++)

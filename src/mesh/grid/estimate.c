@@ -3,7 +3,10 @@
 #include "mesh/grid/estimate.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "mesh/grid/block.h"
+
+#include <stdatomic.h>
 
 enum {
     MAX_SAMPLE = 4096,
@@ -53,37 +56,58 @@ static void thin_out(Sample *sample)
     sample->weight *= (double)run;
 }
 
+typedef struct {
+    const Region *parents;
+    Region *children; // eight for each parent
+    atomic_bool failed;
+} Subdivision;
+
+static void find_child(void *context, int index)
+{
+    Subdivision *subdivision = context;
+    if (!region_octant(&subdivision->parents[index / 8], index % 8, &subdivision->children[index]))
+        subdivision->failed = true;
+}
+
 static bool descend(Sample *sample)
 {
     size_t count = 8 * sample->count;
     Sample next = {allocate_zeroed(count, sizeof(Region)), 0, sample->weight};
     if (!next.regions)
         return false;
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (count_parts(sample) > 10000)
-    for (size_t i = 0; i < count; i++)
-        ok = region_octant(&sample->regions[i / 8], (int)(i % 8), &next.regions[i]) && ok;
+    Subdivision subdivision = {sample->regions, next.regions, false};
+    parallel_for((int)count, count_parts(sample) > 10000, find_child, &subdivision);
     for (size_t i = 0; i < count; i++)
         if (next.regions[i].field.count > 0)
             next.regions[next.count++] = next.regions[i];
     release_regions(sample);
     *sample = next;
     thin_out(sample);
-    return ok;
+    return !subdivision.failed;
+}
+
+typedef struct {
+    const Grid *grid;
+    const Region *regions;
+    atomic_uint_least64_t triangles, work;
+} BlockTotals;
+
+static void add_block(void *context, int index)
+{
+    enum { POINTS = BLOCK_POINTS * BLOCK_POINTS * BLOCK_POINTS, ROOT_STEPS = 5 };
+    BlockTotals *totals = context;
+    uint64_t per_vertex = totals->grid->shape->swell > 1 ? 1 + ROOT_STEPS : 1;
+    Block block = block_sample(totals->grid, &totals->regions[index]);
+    totals->triangles += block.triangle_count;
+    totals->work += totals->regions[index].field.count * (POINTS / 2 + per_vertex * block_vertex_count(&block));
 }
 
 static void add_blocks(const Grid *grid, const Sample *sample, Cost *cost)
 {
-    enum { POINTS = BLOCK_POINTS * BLOCK_POINTS * BLOCK_POINTS, ROOT_STEPS = 5 };
-    uint64_t triangles = 0, work = 0, per_vertex = grid->shape->swell > 1 ? 1 + ROOT_STEPS : 1;
-#pragma omp parallel for schedule(dynamic, 4) reduction(+ : triangles, work)
-    for (size_t i = 0; i < sample->count; i++) {
-        Block block = block_sample(grid, &sample->regions[i]);
-        triangles += block.triangle_count;
-        work += sample->regions[i].field.count * (POINTS / 2 + per_vertex * block_vertex_count(&block));
-    }
-    cost->triangles += sample->weight * (double)triangles;
-    cost->work += sample->weight * (double)work;
+    BlockTotals totals = {grid, sample->regions, 0, 0};
+    parallel_for((int)sample->count, true, add_block, &totals);
+    cost->triangles += sample->weight * (double)totals.triangles;
+    cost->work += sample->weight * (double)totals.work;
 }
 
 bool estimate_cost(const Grid *grid, Progress progress, Cost *cost, Error *error)

@@ -1,6 +1,7 @@
 #include "mesh/grid/marching_cubes.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "mesh/grid/block.h"
 
 #include <assert.h>
@@ -19,6 +20,7 @@ typedef struct {
     size_t block_count, block_capacity, vertex_capacity;
     uint32_t vertex_count;
     atomic_uint triangle_count;
+    ParallelLock store_lock, progress_lock;
 } March;
 
 static void store_block(March *march, Block block, const Vec3 *vertices)
@@ -48,17 +50,38 @@ static void visit_block(March *march, const Region *region)
         march->outcome = MARCH_OUT_OF_MEMORY;
         return;
     }
-#pragma omp critical(march_store)
+    parallel_lock(&march->store_lock);
     if (march->outcome == MARCH_DONE)
         store_block(march, block, vertices);
+    parallel_unlock(&march->store_lock);
 }
 
 static void report_progress(March *march)
 {
-#pragma omp critical(march_progress)
+    parallel_lock(&march->progress_lock);
     if (march->outcome == MARCH_DONE &&
         !progress_update(march->options.progress, min_of(1, march->triangle_count / march->options.expected_triangles)))
         march->outcome = MARCH_CANCELLED;
+    parallel_unlock(&march->progress_lock);
+}
+
+typedef struct {
+    March *march;
+    const Region *region;
+} Octants;
+
+static void visit(March *march, Region region);
+
+static void visit_octant(void *context, int octant)
+{
+    const Octants *octants = context;
+    Region child;
+    if (octants->march->outcome != MARCH_DONE)
+        return;
+    if (!region_octant(octants->region, octant, &child))
+        octants->march->outcome = MARCH_OUT_OF_MEMORY;
+    else if (child.field.count > 0)
+        visit(octants->march, child);
 }
 
 // Releases the region.
@@ -68,15 +91,8 @@ static void visit(March *march, Region region)
         report_progress(march);
     if (region.side == BLOCK_SIDE)
         visit_block(march, &region);
-    for (int octant = 0; octant < 8 && region.side > BLOCK_SIDE && march->outcome == MARCH_DONE; octant++) {
-        Region child;
-        if (!region_octant(&region, octant, &child)) {
-            march->outcome = MARCH_OUT_OF_MEMORY;
-        } else if (child.field.count > 0) {
-#pragma omp task if (child.side >= TASK_SIDE)
-            visit(march, child);
-        }
-    }
+    else
+        parallel_for(8, region.side > TASK_SIDE, visit_octant, &(Octants){march, &region});
     free(region.field.parts);
 }
 
@@ -131,6 +147,18 @@ static void write_triangles(const March *march, const Block *block, GridMesh *me
     }
 }
 
+typedef struct {
+    const March *march;
+    GridMesh *mesh;
+} Joining;
+
+static void write_blocks(void *context, size_t first, size_t end)
+{
+    const Joining *joining = context;
+    for (size_t i = first; i < end; i++)
+        write_triangles(joining->march, &joining->march->blocks[i], joining->mesh);
+}
+
 static bool join_blocks(March *march, GridMesh *mesh)
 {
     mesh->vertices = allocate_resized(NULL, march->vertex_count, sizeof *mesh->vertices);
@@ -142,9 +170,7 @@ static bool join_blocks(March *march, GridMesh *mesh)
     mesh->triangles = allocate_resized(NULL, mesh->triangle_count, sizeof *mesh->triangles);
     if (!mesh->triangles)
         return false;
-#pragma omp parallel for schedule(dynamic, 1024)
-    for (size_t i = 0; i < march->block_count; i++)
-        write_triangles(march, &march->blocks[i], mesh);
+    parallel_for_chunks(march->block_count, 1024, write_blocks, &(Joining){march, mesh});
     return true;
 }
 
@@ -155,8 +181,6 @@ MarchOutcome march_grid(const Grid *grid, MarchOptions options, GridMesh *mesh)
     Region whole;
     if (!region_whole(grid, &whole))
         return MARCH_OUT_OF_MEMORY;
-#pragma omp parallel
-#pragma omp single
     visit(&march, whole);
 
     MarchOutcome outcome = march.outcome;

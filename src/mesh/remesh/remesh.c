@@ -3,6 +3,7 @@
 #include "mesh/remesh/remesh.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "mesh/remesh/collapse.h"
 #include "mesh/remesh/fan.h"
 #include "mesh/remesh/handles.h"
@@ -151,12 +152,22 @@ static bool assemble(Assembly *next, Patch *patch, const KdCell *kd_cell)
     return ok;
 }
 
+typedef struct {
+    Remesher *remesher;
+    const KdCell *kd_cells;
+    Patch *patches;
+} Batch;
+
+static void edit_in_batch(void *context, int index)
+{
+    const Batch *batch = context;
+    batch->patches[index] = edit_kd_cell_safely(batch->remesher, &batch->kd_cells[index]);
+}
+
 static bool run_batch(Remesher *remesher, const KdCell *kd_cells, int count, Assembly *next)
 {
     Patch patches[BATCH];
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (int i = 0; i < count; i++)
-        patches[i] = edit_kd_cell_safely(remesher, &kd_cells[i]);
+    parallel_for(count, true, edit_in_batch, &(Batch){remesher, kd_cells, patches});
     bool ok = true;
     for (int i = 0; i < count; i++) {
         ok = ok && assemble(next, &patches[i], &kd_cells[i]);
