@@ -1,0 +1,213 @@
+// Runs every background job while the scene is edited, and every parallel loop on enough data to be shared out.
+// `./dev test` also runs this under ThreadSanitizer, so a new job or loop needs a case here.
+#include "contact_checks.h"
+#include "window_driver.h"
+
+#include "base/allocate.h"
+#include "base/tasks/parallel.h"
+#include "io/mesh/mesh_file.h"
+#include "viewer/analysis/repair_task.h"
+#include "viewer/analysis/skeleton_stats.h"
+#include "viewer/files/export/screenshot.h"
+
+enum { THREADS = 4 };
+
+static Editor editor;
+
+static void open_scene(Scene *scene)
+{
+    viewport_resize(&editor.view, 64, 48, 1);
+    assert_true(editor_open(&editor, scene, NULL));
+}
+
+static int close_scene(void **state)
+{
+    editor_release(&editor);
+    editor = (Editor){0};
+    return 0;
+}
+
+// One frame of a drag that is then cancelled, which leaves a running job's result valid.
+static void wiggle(void)
+{
+    Scene *scene = editor.session.scene;
+    assert_true(history_keep_position(&editor.session.history, 0));
+    scene_move_node(scene, 0, vec3_add(scene->nodes[0].data.position, (Vec3){0.01, 0, 0}));
+    edit_session_cancel(&editor.session);
+    assert_true(editor_refresh(&editor, NULL));
+}
+
+// Pairs of unit segments that cross, on a square grid.
+static Scene *crosses(int side)
+{
+    Scene *scene = scene_create();
+    for (int y = 0; y < 2 * side; y += 2) {
+        for (int x = 0; x < 2 * side; x += 2) {
+            add_stick(scene, (Vec3){x - 0.5, y, 0}, (Vec3){x + 0.5, y, 0}, 0.1);
+            add_stick(scene, (Vec3){x, y - 0.5, 0}, (Vec3){x, y + 0.5, 0}, 0.1);
+        }
+    }
+    return scene;
+}
+
+static void a_repair_joins_every_crossing_during_a_drag(void **state)
+{
+    enum { SIDE = 100 };
+    open_scene(crosses(SIDE));
+    RepairTask task = {0};
+    for (repair_task_start(&task, &editor, 0); task.job.running; repair_task_update(&task, &editor))
+        wiggle();
+    assert_int_equal(editor.session.scene->node_count, 5 * SIDE * SIDE);
+}
+
+static void a_large_skeleton_is_measured_during_a_drag(void **state)
+{
+    enum { NODES = 52000 };
+    Scene *scene = scene_create();
+    for (uint32_t node = 0; node < NODES; node++) {
+        add_node(scene, (Vec3){node, 0, 0}, 0.1);
+        if (node > 0)
+            add_segment(scene, node - 1, node);
+    }
+    open_scene(scene);
+    assert_false(skeleton_stats_is_quick(&editor.session));
+    SkeletonStats stats = {0};
+    const Findings *findings;
+    while (!(findings = skeleton_stats_ask(&stats, &editor.session))) {
+        skeleton_stats_update(&stats, &editor.session);
+        wiggle();
+    }
+    assert_near(findings->lengths.total, NODES - 1, 0);
+    skeleton_stats_release(&stats);
+}
+
+static RenderSettings framed(int width, int height)
+{
+    const EditSession *session = &editor.session;
+    return (RenderSettings){viewpoint_of_scene(session->scene, session->shape, (double)width / height), width, .height = height};
+}
+
+static Image draw(RendererKind kind, TunedFor tuned_for, RenderSettings settings)
+{
+    Renderer *renderer = renderer_create(kind, (RenderLimits){.tuned_for = tuned_for}, NULL);
+    Image image;
+    assert_true(renderer &&
+                renderer_shaded(renderer, editor.session.shape, &settings, (ShadeOptions){.samples = 1}, &image, NULL));
+    renderer_destroy(renderer);
+    return image;
+}
+
+static void a_screenshot_is_drawn_while_the_window_draws(void **state)
+{
+    open_scene(random_scene(&(Random){1}, 30, 0.05));
+    Screenshot screenshot = {0};
+    ScreenshotRequest request = {path_of(scratch_path("shot.png")), framed(32, 24), .renderer = RENDERER_GPU};
+    screenshot_start(&screenshot, &editor, &request);
+    free(draw(RENDERER_GPU, TUNED_FOR_AUTO, framed(32, 24)).rgba);
+    for (; screenshot.job.running; screenshot_update(&screenshot, &editor))
+        wiggle();
+    assert_string_equal(editor.notice.line.text, "Wrote shot.png");
+}
+
+static void assert_drawn_alike(RendererKind kind, TunedFor tuned_for, RenderSettings settings)
+{
+    Image shared = draw(kind, tuned_for, settings);
+    parallel_set_thread_count(1);
+    Image alone = draw(kind, tuned_for, settings);
+    parallel_set_thread_count(THREADS);
+    assert_memory_equal(shared.rgba, alone.rgba, 4 * (size_t)settings.width * (size_t)settings.height);
+    free(shared.rgba);
+    free(alone.rgba);
+}
+
+static void pictures_are_the_same_on_one_thread(void **state)
+{
+    open_scene(random_scene(&(Random){2}, 6000, 0.004));
+    RenderSettings settings = framed(96, 72);
+    assert_drawn_alike(RENDERER_CPU, TUNED_FOR_AUTO, settings);
+    settings.slice.shown = true;
+    assert_drawn_alike(RENDERER_GPU, TUNED_FOR_SOFTWARE, settings);
+}
+
+static void every_pixel_of_a_depth_picture_is_drawn(void **state)
+{
+    Scene *scene = scene_create();
+    add_node(scene, (Vec3){0, 0, 0}, 1);
+    open_scene(scene);
+    RenderSettings settings = {{.eye = {0, 0, 3}, .fov_degrees = 5}, 640, .height = 480};
+    Renderer *renderer = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
+    DepthImage depth;
+    assert_true(renderer_depth(renderer, editor.session.shape, &settings, &depth, NULL));
+    for (int i = 0; i < depth.width * depth.height; i++)
+        assert_near(depth.distances[i], 2, 0.05);
+    free(depth.distances);
+    renderer_destroy(renderer);
+}
+
+// Long segments go to the space partition in place of the tree.
+static void long_segments_have_the_same_contacts_on_one_thread(void **state)
+{
+    Random random = {3};
+    Scene *scene = scene_create();
+    for (int i = 0; i < 5000; i++)
+        add_stick(scene, random_point(&random, 1), random_point(&random, 1), 1e-4);
+    ContactList shared = find_contacts(scene, 0);
+    parallel_set_thread_count(1);
+    ContactList alone = find_contacts(scene, 0);
+    parallel_set_thread_count(THREADS);
+    assert_true(alone.count > 0);
+    assert_same_contacts(&shared, &alone, 0);
+    contact_list_release(&shared);
+    contact_list_release(&alone);
+    scene_destroy(scene);
+}
+
+static void a_painted_mesh_has_a_shell_for_each_piece(void **state)
+{
+    enum { SIDE = 6 };
+    Scene *scene = crosses(SIDE);
+    Mesh *mesh = mesh_create(scene, mesh_options_for_path("a.ply", (MeshOptions){.cell = 0.03, .error = 0.01}),
+                             (Progress){0}, (Warnings){0}, NULL);
+    assert_int_equal(mesh->report.shells, SIDE * SIDE);
+    mesh_destroy(mesh);
+    scene_destroy(scene);
+}
+
+static void the_size_of_a_large_mesh_is_estimated(void **state)
+{
+    Scene *scene = crosses(80);
+    Error error;
+    assert_null(mesh_create(scene, (MeshOptions){.cell = 0.005}, (Progress){0}, (Warnings){0}, &error));
+    assert_contains(error.text, "triangles");
+    scene_destroy(scene);
+}
+
+static Window *window;
+
+static int open_window(void **state)
+{
+    parallel_set_thread_count(THREADS);
+    return driver_start_display(state) == 0 && (window = window_create(64, 48, NULL, NULL)) ? 0 : -1;
+}
+
+static int close_window(void **state)
+{
+    window_destroy(window);
+    return driver_stop_display(state);
+}
+
+int main(void)
+{
+#define TEST(name) cmocka_unit_test_teardown(name, close_scene)
+    const struct CMUnitTest tests[] = {
+        TEST(a_repair_joins_every_crossing_during_a_drag),
+        TEST(a_large_skeleton_is_measured_during_a_drag),
+        TEST(a_screenshot_is_drawn_while_the_window_draws),
+        TEST(pictures_are_the_same_on_one_thread),
+        TEST(every_pixel_of_a_depth_picture_is_drawn),
+        TEST(long_segments_have_the_same_contacts_on_one_thread),
+        TEST(a_painted_mesh_has_a_shell_for_each_piece),
+        TEST(the_size_of_a_large_mesh_is_estimated),
+    };
+    return cmocka_run_group_tests(tests, open_window, close_window);
+}
