@@ -4,11 +4,15 @@
 #include "io/text/keys.h"
 #include "scene/group_names.h"
 
+static FormatLosses attribute_losses(const Node *node)
+{
+    return node->alive ? node_style_attributes(&node->data.style) * LOSS_ATTRIBUTE(0) : 0;
+}
+
 static FormatLosses node_losses(const Scene *scene, const Node *node)
 {
     const NodeData *data = &node->data;
-    FormatLosses losses = (data->style.has_color ? LOSS_COLORS : 0U) | (data->style.has_type ? LOSS_TYPES : 0U) |
-                          (data->style.soma_side ? LOSS_ROUND_SOMA : 0U) | (node->degree == 0 ? LOSS_LONE_NODES : 0U);
+    FormatLosses losses = attribute_losses(node) | (node->degree == 0 ? LOSS_LONE_NODES : 0U);
     if (!data->style.keys)
         return losses;
     const char *keys = scene_text(scene, data->style.keys);
@@ -21,8 +25,11 @@ FormatLosses format_losses_of_version_1(const Scene *scene)
                           (scene->segments_with_radii > 0 ? LOSS_OWN_RADII : 0U);
     if (scene->settings.group_count > 1 || !group_is_plain(scene, scene->settings.group_order[0]))
         losses |= LOSS_GROUPS;
-    for (const Node *node = scene->nodes; node && node < scene->nodes + scene->node_slots; node++)
-        losses |= node->alive && (node->data.style.is_root || node->data.style.pinned) ? LOSS_MARKS : 0U;
+    FormatLosses newer = 0;
+    for (size_t row = 0; row < node_attribute_count; row++)
+        newer |= node_attributes[row].version > 1 ? LOSS_ATTRIBUTE(row) : 0;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        losses |= attribute_losses(&scene->nodes[node]) & newer;
     return losses | (groups_have_cut(scene) ? LOSS_CUTS : 0U);
 }
 
@@ -65,6 +72,15 @@ FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide)
     return losses;
 }
 
+// Adds the names of the lost attributes to a list, and returns its new length.
+static size_t list_attributes(FormatLosses losses, const char **listed, size_t count)
+{
+    for (size_t row = 0; row < node_attribute_count; row++)
+        if ((losses & LOSS_ATTRIBUTE(row)) && (count == 0 || strcmp(listed[count - 1], node_attributes[row].plural) != 0))
+            listed[count++] = node_attributes[row].plural;
+    return count;
+}
+
 Message format_losses_describe(FormatLosses losses)
 {
     static const struct {
@@ -86,10 +102,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_PLANES, "planes"},
         {LOSS_OWN_RADII, "segments' own radii"},
         {LOSS_RADII, "radii"},
-        {LOSS_COLORS, "colours"},
-        {LOSS_TYPES, "types"},
-        {LOSS_ROUND_SOMA, "this three-point soma"},
-        {LOSS_MARKS, "pins and set roots"},
+        {LOSS_ATTRIBUTES, NULL}, // named by their own table
         {LOSS_EXTRA, "extra columns"},
         {LOSS_KEYS, "further keys"},
         {LOSS_IDS, "ids"},
@@ -99,12 +112,16 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_UP, "the up axis"},
         {LOSS_CAMERA, "the camera"},
     };
-    Message phrase = {""};
+    const char *listed[64];
+    size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (!(losses & names[i].loss))
-            continue;
-        losses &= ~names[i].loss;
-        phrase = message_format("%s%s%s", phrase.text, !phrase.text[0] ? "" : losses ? ", " : " or ", names[i].name);
+        if (!names[i].name)
+            count = list_attributes(losses, listed, count);
+        else if (losses & names[i].loss)
+            listed[count++] = names[i].name;
     }
+    Message phrase = {""};
+    for (size_t i = 0; i < count; i++)
+        phrase = message_format("%s%s%s", phrase.text, i == 0 ? "" : i + 1 < count ? ", " : " or ", listed[i]);
     return phrase;
 }

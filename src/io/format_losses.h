@@ -5,9 +5,6 @@
 
 enum {
     LOSS_RADII = 1 << 0,
-    LOSS_COLORS = 1 << 1,
-    LOSS_TYPES = 1 << 2,
-    LOSS_ROUND_SOMA = 1 << 3,
     LOSS_EXTRA = 1 << 4,
     LOSS_KEYS = 1 << 5,
     LOSS_NOTES = 1 << 6,
@@ -21,7 +18,6 @@ enum {
     LOSS_PLANES = 1 << 26,
     LOSS_OWN_RADII = 1 << 27,
     LOSS_UP = 1 << 28,
-    LOSS_MARKS = 1 << 29, // pins, and roots that were set
     // These depend on the format, which adds them itself.
     LOSS_CYCLES = 1 << 12,
     LOSS_SECOND_PARENTS = 1 << 13,
@@ -34,8 +30,16 @@ enum {
     LOSS_GROUP_LOOKS = 1 << 20,
 };
 
-typedef unsigned FormatLosses;
+typedef uint64_t FormatLosses;
 
+// The upper half has one bit for each row of node_attributes.
+#define LOSS_ATTRIBUTE(row) ((FormatLosses)1 << (32 + (row)))
+#define LOSS_ATTRIBUTES ((FormatLosses)UINT32_MAX << 32)
+#define LOSS_COLORS LOSS_ATTRIBUTE(ATTRIBUTE_COLOR)
+#define LOSS_TYPES LOSS_ATTRIBUTE(ATTRIBUTE_TYPE)
+#define LOSS_ROUND_SOMA LOSS_ATTRIBUTE(ATTRIBUTE_SOMA_SIDE)
+
+// All that this scene has to lose.
 FormatLosses format_losses_possible(const Scene *scene);
 
 // Those of them that need version 2 of .seg.

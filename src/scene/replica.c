@@ -31,7 +31,7 @@ static bool catch_up(Scene *replica, const Scene *scene)
         work += changes.entries[i] < SCENE_CHANGED_SEGMENT ? scene->nodes[changes.entries[i]].degree : 0;
     if (changes.everything || work > JOURNAL_CAPACITY + scene->segment_slots ||
         replica->text.size != scene->text.size || replica->note_count != scene->note_count ||
-        replica->comment_count != scene->comment_count || !make_room(replica, scene, 0))
+        replica->comment_count != scene->comment_count || replica->folded_count != scene->folded_count || !make_room(replica, scene, 0))
         return false;
     for (size_t i = 0; i < changes.count; i++)
         copy_change(replica, scene, changes.entries[i]);
@@ -42,13 +42,8 @@ static bool catch_up(Scene *replica, const Scene *scene)
     replica->nodes_with_radius = scene->nodes_with_radius;
     replica->segments_with_radii = scene->segments_with_radii;
     memcpy(replica->groups, scene->groups, scene->group_slots * sizeof *scene->groups);
-    memcpy(replica->settings.group_order, scene->settings.group_order, sizeof scene->settings.group_order);
-    memcpy(replica->settings.planes, scene->settings.planes, sizeof scene->settings.planes);
     replica->group_slots = scene->group_slots;
-    replica->settings.group_count = scene->settings.group_count;
-    replica->settings.plane_count = scene->settings.plane_count;
-    replica->settings.z_up = scene->settings.z_up;
-    replica->settings.blend = scene->settings.blend;
+    replica->settings = scene->settings;
     replica->viewpoint = scene->viewpoint;
     replica->has_viewpoint = scene->has_viewpoint;
     replica->highest_id = scene->highest_id;

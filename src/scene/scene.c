@@ -31,9 +31,10 @@ Scene *scene_copy(const Scene *scene)
     copy->groups = copy_of(scene->groups, copy->group_capacity = scene->group_slots, sizeof(SceneGroup));
     copy->notes = copy_of(scene->notes, copy->note_capacity = scene->note_count, sizeof(uint32_t));
     copy->comments = copy_of(scene->comments, copy->comment_capacity = scene->comment_count, sizeof(Comment));
+    copy->folded_sides = copy_of(scene->folded_sides, copy->folded_capacity = scene->folded_count, sizeof(FoldedSide));
     copy->text = (Text){0};
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
-    if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || copy->text.failed) {
+    if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || !copy->folded_sides || copy->text.failed) {
         scene_destroy(copy);
         return NULL;
     }
@@ -49,6 +50,7 @@ void scene_destroy(Scene *scene)
     free(scene->groups);
     free(scene->notes);
     free(scene->comments);
+    free(scene->folded_sides);
     text_release(&scene->text);
     free(scene);
 }
@@ -118,6 +120,16 @@ void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style)
         journal_add(&scene->journal, changed->nodes[end]);
 }
 
+bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b)
+{
+    bool equal = a->blend == b->blend && a->z_up == b->z_up && a->plane_count == b->plane_count &&
+                 a->group_count == b->group_count &&
+                 memcmp(a->group_order, b->group_order, a->group_count * sizeof *a->group_order) == 0;
+    for (uint32_t i = 0; equal && i < a->plane_count; i++)
+        equal = vec3_equal(a->planes[i].normal, b->planes[i].normal) && a->planes[i].offset == b->planes[i].offset;
+    return equal;
+}
+
 uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error)
 {
     if (scene->settings.group_count == SCENE_MAX_GROUPS || scene->group_slots > UINT16_MAX) {
@@ -147,6 +159,11 @@ void scene_set_all_radii(Scene *scene, double radius)
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
             scene->nodes[node].data.style.radius = radius;
+    for (size_t i = 0; i < scene->folded_count; i++) { // They take the radius too, and stay where they are.
+        FoldedSide *side = &scene->folded_sides[i];
+        scene->nodes[side->node].data.style.radius = side->center_as_read.style.radius = radius;
+        scene->segments[side->segment].style.has_radii = false;
+    }
     scene->nodes_with_radius = radius > 0 ? scene->node_count : 0;
     journal_add_everything(&scene->journal);
 }

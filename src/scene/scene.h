@@ -8,24 +8,12 @@
 #include "base/containers/journal.h"
 #include "base/text/text.h"
 #include "geom/box.h"
+#include "scene/node_style.h"
 
 #define NO_INDEX UINT32_MAX
 #define SCENE_MAX_COUNT 4000000 // of nodes, and of segments
 #define SCENE_MAX_VALUE 1e15    // of a coordinate, a radius or the blend
 enum { SCENE_MAX_GROUPS = 2000, SCENE_MAX_PLANES = 8 };
-
-// All that a node has besides its id and its position.
-typedef struct {
-    double radius;
-    uint32_t color; // 0xRRGGBB in sRGB, if has_color
-    int32_t type;   // the SWC type, if has_type
-    uint32_t keys;  // further `key=value` fields as a .seg line has them, for scene_text; 0 for none
-    uint16_t group; // its group's slot, which counts only while the node has no segment
-    bool has_color : 1, has_type : 1;
-    bool soma_side : 1; // an outer point of a three-point soma, which adds nothing to the shape (see scene_is_folded)
-    bool is_root : 1;   // set as the root of its piece (see limb.h)
-    bool pinned : 1;    // posing bends nothing above it
-} NodeStyle;
 
 // What a file says about a node.
 typedef struct {
@@ -55,6 +43,14 @@ typedef struct {
     uint32_t keys;                 // as in NodeStyle
     bool alive;
 } Segment;
+
+// A node and its segment that three_point_soma.h has taken out of the graph.
+typedef struct {
+    uint32_t node, segment, center;
+    bool stayed;   // it is in the graph all the same, at its centre's position
+    Vec3 position; // as read
+    NodeData center_as_read;
+} FoldedSide;
 
 // A `#` comment of a .seg file. It stays with its record, so that saving a file loses none of its words.
 typedef enum {
@@ -131,6 +127,8 @@ typedef struct {
     size_t note_count;
     Comment *comments; // in the file's order
     size_t comment_count;
+    FoldedSide *folded_sides;
+    size_t folded_count;
 
     // An entry is a node's index, or a segment's plus SCENE_CHANGED_SEGMENT. Adding or removing a segment lists its
     // nodes too. Changing a node does not list its segments.
@@ -138,7 +136,7 @@ typedef struct {
 
     int64_t highest_id;
     Text text;
-    size_t node_capacity, segment_capacity, group_capacity, note_capacity, comment_capacity;
+    size_t node_capacity, segment_capacity, group_capacity, note_capacity, comment_capacity, folded_capacity;
 } Scene;
 
 #define SCENE_CHANGED_SEGMENT 0x80000000U
@@ -159,6 +157,8 @@ void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style)
 void scene_set_all_radii(Scene *scene, double radius); // the segments' own too
 void scene_set_all_blends(Scene *scene, double blend); // the groups' own too
 
+bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b);
+
 // Puts a group last in the order and returns its slot, or NO_INDEX with an error past the limit or when out of memory.
 // The caller sees to it that names are unique.
 uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error);
@@ -169,7 +169,7 @@ static inline double scene_group_blend(const Scene *scene, uint32_t slot)
     return scene->groups[slot].has_blend ? scene->groups[slot].blend : scene->settings.blend;
 }
 
-// False for a file that gives none, which is drawn with a stand-in.
+// False for a file that gives none, which is drawn with a default radius.
 static inline bool scene_has_radii(const Scene *scene)
 {
     return scene->nodes_with_radius > 0 || scene->segments_with_radii > 0;

@@ -18,47 +18,26 @@ typedef enum {
     CHANGE_SEGMENT_DIRECTION,
 } ChangeKind;
 
-typedef struct {
-    double radius;
-    uint32_t color;
-    int32_t type;
-    uint16_t group;
-    bool has_color, has_type, soma_side, is_root, pinned;
-} Style;
-
 struct Change {
     ChangeKind kind;
     uint32_t index;
     union {
         Vec3 position;
-        Style style;
+        NodeStyle style;
         SegmentStyle segment_style;
         SettingsSnapshot *settings; // owned
         int64_t highest_id;
     };
 };
 
-static Style style_of(const NodeData *node)
-{
-    return (Style){node->style.radius,    node->style.color,     node->style.type,
-                   node->style.group,     node->style.has_color, node->style.has_type,
-                   node->style.soma_side, node->style.is_root,   node->style.pinned};
-}
+_Static_assert(sizeof(NodeStyle) <= sizeof(Vec3), "a wider style would make every move cost more to undo");
 
 static void swap_style(Scene *scene, Change *change)
 {
     NodeData data = scene->nodes[change->index].data;
-    Style other = change->style;
-    change->style = style_of(&data);
-    data.style.radius = other.radius;
-    data.style.color = other.color;
-    data.style.type = other.type;
-    data.style.group = other.group;
-    data.style.has_color = other.has_color;
-    data.style.has_type = other.has_type;
-    data.style.soma_side = other.soma_side;
-    data.style.is_root = other.is_root;
-    data.style.pinned = other.pinned;
+    NodeStyle other = change->style;
+    change->style = data.style;
+    data.style = other;
     scene_set_node(scene, change->index, data);
 }
 
@@ -118,12 +97,8 @@ static bool changes_something(const Scene *scene, const Change *change)
 {
     if (change->kind == CHANGE_POSITION)
         return !vec3_equal(change->position, scene->nodes[change->index].data.position);
-    if (change->kind == CHANGE_STYLE) {
-        Style then = change->style, now = style_of(&scene->nodes[change->index].data);
-        return then.radius != now.radius || then.color != now.color || then.has_color != now.has_color ||
-               then.type != now.type || then.has_type != now.has_type || then.group != now.group ||
-               then.soma_side != now.soma_side || then.is_root != now.is_root || then.pinned != now.pinned;
-    }
+    if (change->kind == CHANGE_STYLE)
+        return !node_style_equal(&change->style, &scene->nodes[change->index].data.style);
     if (change->kind == CHANGE_SEGMENT_STYLE) {
         SegmentStyle then = change->segment_style, now = scene->segments[change->index].style;
         return then.group != now.group || then.has_radii != now.has_radii ||
@@ -182,7 +157,7 @@ bool history_keep_position(History *history, uint32_t node)
 
 bool history_keep_style(History *history, uint32_t node)
 {
-    return record(history, (Change){CHANGE_STYLE, node, .style = style_of(&history->scene->nodes[node].data)});
+    return record(history, (Change){CHANGE_STYLE, node, .style = history->scene->nodes[node].data.style});
 }
 
 bool history_keep_segment_style(History *history, uint32_t segment)
@@ -253,9 +228,11 @@ bool history_mark(History *history, size_t additions, SceneMark *mark)
 void history_take_additions(History *history, SceneMark mark)
 {
     for (uint32_t node = mark.node_slots; node < history->scene->node_slots; node++)
-        record(history, (Change){.kind = CHANGE_NODE_ALIVE, .index = node});
+        if (history->scene->nodes[node].alive)
+            record(history, (Change){.kind = CHANGE_NODE_ALIVE, .index = node});
     for (uint32_t segment = mark.segment_slots; segment < history->scene->segment_slots; segment++)
-        record(history, (Change){.kind = CHANGE_SEGMENT_ALIVE, .index = segment});
+        if (history->scene->segments[segment].alive)
+            record(history, (Change){.kind = CHANGE_SEGMENT_ALIVE, .index = segment});
 }
 
 void history_reverse_segment(History *history, uint32_t segment)
@@ -330,7 +307,7 @@ static void push_open_step(History *history, StepLabel label)
     forget_oldest_steps(history);
 }
 
-// A step may remove nodes that it made, as the mirror does with a twin that lands on the plane. The rest close ranks.
+// A step may remove nodes that it made, as the mirror does with a twin that lands on the plane. Renumber the rest.
 static void close_id_gaps(History *history)
 {
     Scene *scene = history->scene;
@@ -343,7 +320,7 @@ static void close_id_gaps(History *history)
     for (uint32_t node = first->index; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
         if (!scene->nodes[node].alive) {
-            scene->nodes[node].data.id = first->highest_id; // It lives only in the midst of an undo or a redo.
+            scene->nodes[node].data.id = first->highest_id; // It is alive only partway through an undo or a redo.
         } else if (data.id != ++id) {
             data.id = id;
             scene_set_node(scene, node, data);

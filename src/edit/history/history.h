@@ -39,9 +39,8 @@ typedef struct {
 
 void history_release(History *history);
 
-// After these, the thing itself may be changed directly and any number of times, until the step ends. A node's style is
-// its radius, colour, type, group and flags. The settings are the blend, `z_up`, the planes, and the groups with
-// their order. False once the step has failed: then leave the thing alone.
+// After these, the thing itself may be changed directly and any number of times, until the step ends. The settings are
+// SceneSettings and the groups. False once the step has failed: then leave the thing alone.
 bool history_keep_position(History *history, uint32_t node);
 bool history_keep_style(History *history, uint32_t node);
 bool history_keep_segment_style(History *history, uint32_t segment);

@@ -1,5 +1,5 @@
-// A copy of what a scene holds besides its nodes and segments, for undo: the blend, the up axis, the planes, and the
-// groups with their order. Notes and comments are only ever added, so their numbers stand for them.
+// A copy of what a scene holds besides its nodes and segments, for undo: its settings and its groups. Notes and
+// comments are only ever added, so their counts are enough.
 #pragma once
 
 #include "scene/scene.h"

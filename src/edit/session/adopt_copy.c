@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-static bool same_style(const NodeData *a, const NodeData *b)
-{
-    return a->style.radius == b->style.radius && a->style.color == b->style.color &&
-           a->style.has_color == b->style.has_color && a->style.type == b->style.type &&
-           a->style.has_type == b->style.has_type && a->style.group == b->style.group;
-}
-
 static void follow_shared_slots(History *history, const Scene *copy, SlotCounts shared)
 {
     Scene *scene = history->scene;
@@ -23,7 +16,7 @@ static void follow_shared_slots(History *history, const Scene *copy, SlotCounts 
     for (uint32_t node = 0; node < shared.nodes; node++) {
         if (!copy->nodes[node].alive)
             history_remove_node(history, node);
-        else if (!same_style(&copy->nodes[node].data, &scene->nodes[node].data) && history_keep_style(history, node))
+        else if (!node_style_equal(&copy->nodes[node].data.style, &scene->nodes[node].data.style) && history_keep_style(history, node))
             scene_set_node(scene, node, copy->nodes[node].data);
     }
 }

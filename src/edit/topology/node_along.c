@@ -6,8 +6,8 @@ NodeData node_along_line(const NodeData *parent, const NodeData *child, const Sc
 {
     NodeData data = *child;
     data.position = vec3_mix(parent->position, child->position, h);
+    data.style = node_style_derive(child->style, INHERIT_SPLIT);
     data.style.radius = mix(parent->style.radius, child->style.radius, h);
-    data.style.soma_side = data.style.is_root = data.style.pinned = false;
     uint32_t from = color_in_group(parent, group), to = color_in_group(child, group);
     if (from != to && (parent->style.has_color || child->style.has_color)) {
         data.style.color = color_from_linear(vec3_mix(color_to_linear(from), color_to_linear(to), h));

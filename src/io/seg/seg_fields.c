@@ -33,7 +33,7 @@ bool seg_read_color(const Reader *reader, Span value, uint32_t *color)
 
 void seg_write_color(Writer *writer, uint32_t color)
 {
-    char field[] = " color=rrggbb";
+    char field[] = "=rrggbb";
     for (unsigned digit = 0; digit < 6; digit++)
         field[sizeof field - 2 - digit] = "0123456789abcdef"[color >> 4 * digit & 15];
     writer_text(writer, field);

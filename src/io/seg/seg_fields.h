@@ -13,7 +13,7 @@ bool seg_read_key(const Reader *reader, Span field, SegKey *key);
 void seg_keep_unknown_key(Reader *reader, SegKey key);
 
 bool seg_read_color(const Reader *reader, Span value, uint32_t *color);
-void seg_write_color(Writer *writer, uint32_t color); // as a key
+void seg_write_color(Writer *writer, uint32_t color); // "=rrggbb", to follow a key's name
 
 // A blank and the text, unless it is empty.
 void seg_write_rest(Writer *writer, const char *text);

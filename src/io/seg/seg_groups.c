@@ -191,8 +191,10 @@ void seg_group_write(Writer *writer, const Scene *scene, uint32_t slot)
     }
     if (group->finish != FINISH_SATIN)
         text_printf(writer->buffer, " finish=%s", group_finish_name(group->finish));
-    if (group->has_color)
+    if (group->has_color) {
+        writer_text(writer, " color");
         seg_write_color(writer, group->color);
+    }
     writer_text(writer, group->hidden ? " hidden=1" : "");
     if (group->id_offset != 0) {
         writer_text(writer, " id_offset");

@@ -2,6 +2,7 @@
 #include "io/formats.h"
 
 #include "base/allocate.h"
+#include "io/seg/seg_attributes.h"
 #include "io/seg/seg_comments.h"
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
@@ -123,49 +124,15 @@ static bool read_camera(Reader *reader, Span rest)
     return expect_end(reader, view.orthographic ? after : rest, "camera");
 }
 
-static bool read_node_key(Reader *reader, SegKey key, NodeData *node)
-{
-    if (span_is(key.name, "color")) {
-        if (node->style.has_color)
-            return reader_fail(reader, "color is given twice");
-        node->style.has_color = true;
-        return seg_read_color(reader, key.value, &node->style.color);
-    }
-    if (span_is(key.name, "type"))
-        return node->style.has_type ? reader_fail(reader, "type is given twice") : reader_type(reader, key.value, node);
-    if (span_is(key.field, "soma=side"))
-        node->style.soma_side = true;
-    else
-        seg_keep_unknown_key(reader, key);
-    return true;
-}
-
-// `node` is NULL for a segment, which has no keys of its own. Version 2 gives neither a new key, so what a version 1
-// file left unknown stays so.
-static bool read_keys(Reader *reader, Span rest, NodeData *node, uint32_t *unknown_keys)
+static bool read_segment_keys(Reader *reader, Span rest, uint32_t *keys)
 {
     for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest)) {
         SegKey key;
-        if (!seg_read_key(reader, field, &key) || (node && !read_node_key(reader, key, node)))
+        if (!seg_read_key(reader, field, &key))
             return false;
-        if (!node)
-            seg_keep_unknown_key(reader, key);
+        seg_keep_unknown_key(reader, key);
     }
-    return reader_keep_scratch(reader, unknown_keys);
-}
-
-// They are bare words, since a key of any name may have been in use in a version 1 file.
-static void read_marks(Span *rest, NodeData *node)
-{
-    for (Span after = *rest;; *rest = after) {
-        Span word = span_take_word(&after);
-        if (span_is(word, "root"))
-            node->style.is_root = true;
-        else if (span_is(word, "pinned"))
-            node->style.pinned = true;
-        else
-            return;
-    }
+    return reader_keep_scratch(reader, keys);
 }
 
 static bool read_node(Reader *reader, Span rest, uint16_t group, int64_t version)
@@ -174,14 +141,12 @@ static bool read_node(Reader *reader, Span rest, uint16_t group, int64_t version
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = span_take_word(&rest);
     NodeData node = {.style.group = group};
-    if (version >= 2)
-        read_marks(&rest, &node);
     if (!reader_integer(reader, fields[0], "id", &node.id))
         return false;
     reader_expect_id(reader, node.id);
     return reader_position(reader, fields + 1, &node.position) &&
            reader_length(reader, fields[4], "radius", &node.style.radius) &&
-           read_keys(reader, rest, &node, &node.style.keys) && reader_add_node(reader, node);
+           seg_attributes_read(reader, rest, version, &node.style) && reader_add_node(reader, node);
 }
 
 static bool add_segment(Reader *reader, const SegmentRecord *record, uint32_t parent, uint32_t child)
@@ -220,7 +185,7 @@ static bool read_segment(SegReader *seg, Span rest)
     SegmentRecord record = {.style.group = seg->groups.current, .line = (uint32_t)reader->line};
     if (!reader_integer(reader, span_take_word(&rest), "the first node's id", &record.ids[0]) ||
         !reader_integer(reader, span_take_word(&rest), "the second node's id", &record.ids[1]) ||
-        !read_radii(seg, &rest, &record.style) || !read_keys(reader, rest, NULL, &record.keys))
+        !read_radii(seg, &rest, &record.style) || !read_segment_keys(reader, rest, &record.keys))
         return false;
     if (seg->waiting_count == 0) {
         uint32_t parent = reader_find_node(reader, record.ids[0]), child = reader_find_node(reader, record.ids[1]);

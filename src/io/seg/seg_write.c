@@ -2,6 +2,7 @@
 #include "io/formats.h"
 
 #include "base/allocate.h"
+#include "io/seg/seg_attributes.h"
 #include "io/seg/seg_comments.h"
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
@@ -43,18 +44,7 @@ static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
     for (int axis = 0; axis < 3; axis++)
         writer_number(writer, ' ', vec3_component(node->position, axis));
     writer_number(writer, ' ', node->style.radius);
-    if (node->style.is_root)
-        writer_text(writer, " root");
-    if (node->style.pinned)
-        writer_text(writer, " pinned");
-    if (node->style.has_color)
-        seg_write_color(writer, node->style.color);
-    if (node->style.has_type) {
-        writer_text(writer, " type");
-        writer_integer(writer, '=', node->style.type);
-    }
-    if (node->style.soma_side)
-        writer_text(writer, " soma=side");
+    seg_attributes_write(writer, &node->style);
     seg_write_rest(writer, scene_text(scene, node->style.keys));
 }
 

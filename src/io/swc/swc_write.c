@@ -37,7 +37,8 @@ static bool keeps_its_somas(const Scene *scene, const Forest *forest)
 
 static FormatLosses left_out(const Scene *scene, const Forest *forest)
 {
-    return (format_losses_possible(scene) & (LOSS_COLORS | LOSS_KEYS | LOSS_COMMENTS | LOSS_BLEND | LOSS_CAMERA)) |
+    const FormatLosses attributes = LOSS_ATTRIBUTES & ~(LOSS_TYPES | LOSS_ROUND_SOMA);
+    return (format_losses_possible(scene) & (attributes | LOSS_KEYS | LOSS_COMMENTS | LOSS_BLEND | LOSS_CAMERA)) |
            format_losses_of_version_1(scene) | (keeps_its_somas(scene, forest) ? 0U : LOSS_ROUND_SOMA);
 }
 
