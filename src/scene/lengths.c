@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "scene/swc_types.h"
+#include "scene/three_point_soma.h"
 
 // Adds to the last entry if that is of this type.
 static bool add_type_length(Lengths *lengths, TypeLength entry)
@@ -33,7 +34,7 @@ static void sum_by_type(Lengths *lengths)
         add_type_length(lengths, lengths->types[i]);
 }
 
-bool lengths_find(Lengths *lengths, const Scene *scene)
+static bool measure(Lengths *lengths, const Scene *scene)
 {
     lengths->groups = allocate_zeroed(scene->group_slots, sizeof *lengths->groups);
     bool ok = lengths->groups != NULL, has_types = false;
@@ -56,6 +57,15 @@ bool lengths_find(Lengths *lengths, const Scene *scene)
         ok = !has_types || add_type_length(lengths, (TypeLength){swc_type_of(child), length});
     }
     sum_by_type(lengths);
+    return ok;
+}
+
+bool lengths_find(Lengths *lengths, const Scene *scene)
+{
+    Scene *copy;
+    const Scene *whole = soma_unfolded(scene, &copy);
+    bool ok = whole && measure(lengths, whole);
+    scene_destroy(copy);
     return ok;
 }
 

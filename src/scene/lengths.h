@@ -1,4 +1,4 @@
-// A scene's length, by group and by SWC type.
+// A scene's length, by group and by SWC type, as its saved file has it.
 #pragma once
 
 #include "scene/scene.h"

@@ -274,6 +274,13 @@ const char *scene_text(const Scene *scene, uint32_t handle)
     return handle ? scene->text.bytes + handle : "";
 }
 
+bool scene_import_text(Scene *scene, const Scene *from, uint32_t *offset)
+{
+    *offset = 0;
+    return scene->text.size + from->text.size < UINT32_MAX &&
+           (from->text.size == 0 || scene_store_text(scene, from->text.bytes, from->text.size, offset));
+}
+
 bool scene_add_note(Scene *scene, const char *bytes, size_t size)
 {
     if (!ARRAY_RESERVE(scene->notes, scene->note_capacity, scene->note_count + 1) ||

@@ -210,5 +210,13 @@ bool scene_is_folded(const Scene *scene, uint32_t node);
 bool scene_store_text(Scene *scene, const char *bytes, size_t size, uint32_t *handle);
 // Valid until more text is stored. Handle 0 is "".
 const char *scene_text(const Scene *scene, uint32_t handle);
+// Copies all of another scene's text, whose handles scene_imported_handle then converts. False when out of memory.
+bool scene_import_text(Scene *scene, const Scene *from, uint32_t *offset);
+
+static inline uint32_t scene_imported_handle(uint32_t handle, uint32_t offset)
+{
+    return handle ? offset + handle : 0;
+}
+
 bool scene_add_note(Scene *scene, const char *bytes, size_t size);
 bool scene_add_comment(Scene *scene, const char *bytes, size_t size); // at the end, until its place is set

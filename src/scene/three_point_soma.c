@@ -70,6 +70,14 @@ bool soma_fold(Scene *scene, uint32_t first_node)
     return true;
 }
 
+bool soma_reserve(Scene *scene, const Scene *from)
+{
+    size_t count = 0;
+    for (uint32_t node = 0; node < from->node_slots; node++)
+        count += from->nodes[node].data.style.soma_side;
+    return count == 0 || ARRAY_RESERVE(scene->folded_sides, scene->folded_capacity, scene->folded_count + count);
+}
+
 static uint16_t group_at(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];

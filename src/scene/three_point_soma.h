@@ -11,6 +11,9 @@
 // A side that carries a branch stays an ordinary node. When out of memory it is false, and the scene is unchanged.
 bool soma_fold(Scene *scene, uint32_t first_node);
 
+// Makes sure that folding cannot fail after nodes of `from` are added to the scene. False when out of memory.
+bool soma_reserve(Scene *scene, const Scene *from);
+
 // Puts the sides back. A copy of a centre, which has none yet, gets new ones along Y.
 // False when out of memory: destroy the scene then.
 bool soma_unfold(Scene *scene);

@@ -2,12 +2,11 @@
 #include "cli/commands/info_parts.h"
 #include "cli/json.h"
 #include "cli/scene_input.h"
+#include "scene/graph/components.h"
 #include "scene/measure.h"
-
-#include "base/containers/disjoint_sets.h"
+#include "scene/three_point_soma.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { JSON };
 
@@ -30,19 +29,17 @@ static const char *format_of(LoadedScene loaded)
 
 static bool summarize(const Scene *scene, Summary *summary)
 {
-    uint32_t *sets = disjoint_sets_create(scene->node_slots);
-    if (!sets)
-        return false;
-    *summary = (Summary){.least_radius = INFINITY, .length = scene_total_length(scene), .bounds = scene_bounds(scene)};
-    for (uint32_t s = 0; s < scene->segment_slots; s++) {
-        if (!scene->segments[s].alive)
-            continue;
-        summary->cycles += !disjoint_sets_join(sets, scene->segments[s].nodes[0], scene->segments[s].nodes[1]);
-        for (int end = 0; end < 2; end++)
+    Components components;
+    bool ok = components_find(&components, scene, NULL);
+    *summary = (Summary){.pieces = components.piece_count,
+                         .cycles = components.cycle_count,
+                         .least_radius = INFINITY,
+                         .length = scene_total_length(scene),
+                         .bounds = scene_bounds(scene)};
+    components_release(&components);
+    for (uint32_t s = 0; s < scene->segment_slots; s++)
+        for (int end = 0; end < 2 && scene->segments[s].alive; end++)
             take_radius(summary, scene_segment_radius(scene, s, end));
-    }
-    free(sets);
-    summary->pieces = scene->node_count - (scene->segment_count - summary->cycles);
     for (const Node *node = scene->nodes; node != scene->nodes + scene->node_slots; node++) {
         if (!node->alive)
             continue;
@@ -52,7 +49,7 @@ static bool summarize(const Scene *scene, Summary *summary)
         if (node->degree == 0)
             take_radius(summary, node->data.style.radius);
     }
-    return true;
+    return ok;
 }
 
 static void print_text(LoadedScene loaded, const Summary *summary)
@@ -102,9 +99,10 @@ static void print_json(LoadedScene loaded, const Summary *summary)
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     LoadedScene loaded = scene_input_load_for(arguments, INPUT_TO_MEASURE, error);
-    Summary summary;
+    Summary summary = {0};
     InfoParts parts = {0};
-    bool ok = loaded.scene && ((summarize(loaded.scene, &summary) && info_parts_measure(&parts, loaded.scene)) ||
+    // It describes the file, which has all three points of a soma.
+    bool ok = loaded.scene && ((soma_unfold(loaded.scene) && summarize(loaded.scene, &summary) && info_parts_measure(&parts, loaded.scene)) ||
                                error_out_of_memory(error));
     if (ok && arguments->values[JSON].given) {
         print_json(loaded, &summary);

@@ -121,11 +121,16 @@ static void empty_open_step(History *history)
     history->kept_settings = history->adds_nodes = history->failed = false;
 }
 
-void history_out_of_memory(History *history)
+void history_fail(History *history, const char *reason)
 {
     if (!history->failed)
-        error_write(&history->error, "out of memory");
+        error_write(&history->error, "%s", reason);
     history->failed = true;
+}
+
+void history_out_of_memory(History *history)
+{
+    history_fail(history, "out of memory");
 }
 
 static bool make_room(History *history)
@@ -184,12 +189,18 @@ static uint32_t record_addition(History *history, ChangeKind kind, uint32_t inde
     return index;
 }
 
-uint32_t history_add_node(History *history, NodeData data)
+// Taking the step back frees the ids that it gave out.
+static void keep_highest_id(History *history)
 {
-    Scene *scene = history->scene;
-    if (!history->adds_nodes) // Taking the step back frees its ids.
+    const Scene *scene = history->scene;
+    if (!history->adds_nodes)
         history->adds_nodes =
             record(history, (Change){CHANGE_HIGHEST_ID, scene->node_slots, .highest_id = scene->highest_id});
+}
+
+uint32_t history_add_node(History *history, NodeData data)
+{
+    keep_highest_id(history);
     if (!scene_unused_id(history->scene, &data.id))
         history_out_of_memory(history);
     if (!make_room(history))
@@ -216,13 +227,18 @@ uint32_t history_add_group(History *history, SceneGroup group)
     return slot;
 }
 
-bool history_mark(History *history, size_t additions, SceneMark *mark)
+static bool mark_and_reserve(History *history, size_t additions, SceneMark *mark)
 {
     *mark = (SceneMark){history->scene->node_slots, history->scene->segment_slots};
-    if (history_keep_settings(history) &&
-        !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + additions))
+    if (!history->failed && !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + additions + 1))
         history_out_of_memory(history);
     return !history->failed;
+}
+
+bool history_mark(History *history, size_t additions, SceneMark *mark)
+{
+    history_keep_settings(history);
+    return mark_and_reserve(history, additions, mark);
 }
 
 void history_take_additions(History *history, SceneMark mark)
@@ -233,6 +249,18 @@ void history_take_additions(History *history, SceneMark mark)
     for (uint32_t segment = mark.segment_slots; segment < history->scene->segment_slots; segment++)
         if (history->scene->segments[segment].alive)
             record(history, (Change){.kind = CHANGE_SEGMENT_ALIVE, .index = segment});
+}
+
+void history_add_subgraph(History *history, SubgraphCopy copy)
+{
+    SceneMark mark;
+    keep_highest_id(history);
+    if (!mark_and_reserve(history, copy.subgraph->nodes.count + copy.subgraph->segments.count, &mark))
+        return;
+    copy.new_ids = true;
+    bool ok = subgraph_copy(history->scene, copy, &history->error);
+    history_take_additions(history, mark);
+    history->failed = !ok;
 }
 
 void history_reverse_segment(History *history, uint32_t segment)

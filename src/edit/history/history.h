@@ -4,7 +4,7 @@
 // of the step does nothing and its commit takes it all back, so an edit needs no error handling of its own.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/graph/subgraph.h"
 
 #define HISTORY_MAX_BYTES ((size_t)1 << 30) // past this, the oldest steps are forgotten
 
@@ -51,6 +51,9 @@ uint32_t history_add_node(History *history, NodeData data);
 uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style);
 uint32_t history_add_group(History *history, SceneGroup group);
 
+// As subgraph_copy, with new ids. If the step fails, `node_of` is incomplete.
+void history_add_subgraph(History *history, SubgraphCopy copy);
+
 // For a caller that adds to the scene directly, as adding a file does. Marking keeps the settings and makes room for so
 // many nodes and segments, and is false once the step has failed. Those added since then join the step, without fail.
 typedef struct {
@@ -66,7 +69,8 @@ void history_remove_segment(History *history, uint32_t segment);
 // With its segments.
 void history_remove_node(History *history, uint32_t node);
 
-// Fails the open step, for a caller who has run out of memory.
+// These fail the open step. Its commit gives the first reason.
+void history_fail(History *history, const char *reason);
 void history_out_of_memory(History *history);
 
 // Ends the open step. One that changed nothing is dropped. False, with the scene as it was, when the step failed.

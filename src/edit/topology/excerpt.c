@@ -1,181 +1,249 @@
 #include "edit/topology/excerpt.h"
 
 #include "base/allocate.h"
+#include "base/containers/index_table.h"
 #include "edit/groups/group_edit.h"
-#include "edit/pose/node_map.h"
+#include "scene/graph/scene_append.h"
 #include "scene/group_names.h"
 #include "scene/measure.h"
 
 #include <string.h>
 
-// Turns a handle of one scene's text into a handle of another's.
-static bool carry_text(Scene *to, const Scene *from, uint32_t *handle)
+static const double SAME_PLACE = 1e-6; // of a step; sums of steps differ by rounding
+
+static bool is_selected(const void *context, uint32_t segment)
 {
-    const char *text = scene_text(from, *handle);
-    return *handle == 0 || scene_store_text(to, text, strlen(text), handle);
+    const EditSession *session = context;
+    return selection_has_segment(&session->selection, session->scene, segment);
 }
 
-static bool gather_nodes(const EditSession *session, NodeMap *nodes)
+// A node that is copied without its segments stays in the group that it is drawn in.
+static bool use_drawn_group(void *context, uint32_t node, NodeData *copy)
 {
-    const Scene *scene = session->scene;
-    bool ok = true;
-    for (size_t i = 0; ok && i < session->selection.nodes.count; i++) {
-        uint32_t node = session->selection.nodes.members[i];
-        ok = node_map_add(nodes, node);
-        for (uint32_t s = scene->nodes[node].first_segment; ok && s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            ok = !scene_is_folded(scene, scene_other_end(scene, s, node)) ||
-                 node_map_add(nodes, scene_other_end(scene, s, node));
-    }
-    return ok;
-}
-
-static bool take_segments_from(const EditSession *session, const NodeMap *nodes, uint32_t number, Scene *excerpt)
-{
-    const Scene *scene = session->scene;
-    uint32_t node = nodes->nodes[number];
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        Segment segment = scene->segments[s];
-        uint32_t child = node_map_find(nodes, segment.nodes[1]);
-        bool is_side = scene_is_folded(scene, segment.nodes[0]) || scene_is_folded(scene, segment.nodes[1]);
-        if (child == number || child == NO_INDEX || !(is_side || selection_has_segment(&session->selection, scene, s)))
-            continue;
-        if (!carry_text(excerpt, scene, &segment.keys) ||
-            scene_add_segment(excerpt, number, child, segment.keys, NULL) == NO_INDEX)
-            return false;
-        scene_set_segment_style(excerpt, excerpt->segment_slots - 1, segment.style);
-    }
+    copy->style.group = edit_session_style_at(context, node).group;
     return true;
 }
 
-// The groups keep their slots, and only those in use stay in the order.
-static bool keep_used_groups(const Scene *scene, Scene *excerpt)
+// By slot, the groups of the subgraph's segments and of the nodes that it leaves alone. NULL when out of memory.
+static bool *groups_in_use(const EditSession *session, const Subgraph *subgraph)
 {
-    bool *used = allocate_zeroed(scene->group_slots, sizeof *used), ok = used;
-    for (uint32_t s = 0; ok && s < excerpt->segment_slots; s++)
-        used[excerpt->segments[s].style.group] = true;
-    for (uint32_t node = 0; ok && node < excerpt->node_slots; node++)
-        used[excerpt->nodes[node].data.style.group] |= excerpt->nodes[node].degree == 0;
-    excerpt->settings.group_count = 0;
-    for (uint32_t place = 0; ok && place < scene->settings.group_count; place++) {
-        uint16_t slot = scene->settings.group_order[place];
-        if (!used[slot])
-            continue;
-        excerpt->settings.group_order[excerpt->settings.group_count++] = slot;
-        excerpt->groups[slot] = scene->groups[slot];
-        ok = carry_text(excerpt, scene, &excerpt->groups[slot].name) &&
-             carry_text(excerpt, scene, &excerpt->groups[slot].keys);
+    const Scene *scene = session->scene;
+    bool *used = allocate_zeroed(scene->group_slots, sizeof *used);
+    bool *joined = allocate_zeroed(scene->node_slots, sizeof *joined);
+    if (!used || !joined) {
+        free(used);
+        free(joined);
+        return NULL;
     }
-    free(used);
-    return ok;
+    for (size_t i = 0; i < subgraph->segments.count; i++) {
+        const Segment *segment = &scene->segments[subgraph->segments.items[i]];
+        used[segment->style.group] = joined[segment->nodes[0]] = joined[segment->nodes[1]] = true;
+    }
+    for (size_t i = 0; i < subgraph->nodes.count; i++)
+        if (!joined[subgraph->nodes.items[i]])
+            used[edit_session_style_at(session, subgraph->nodes.items[i]).group] = true;
+    free(joined);
+    return used;
 }
 
 Scene *excerpt_take(const EditSession *session)
 {
     const Scene *scene = session->scene;
-    Scene *excerpt = scene_create();
-    NodeMap nodes = {0};
-    bool ok = excerpt && gather_nodes(session, &nodes) &&
-              ARRAY_RESERVE(excerpt->groups, excerpt->group_capacity, scene->group_slots);
-    if (ok) {
-        memset(excerpt->groups, 0, scene->group_slots * sizeof *excerpt->groups);
-        excerpt->group_slots = scene->group_slots;
-        excerpt->settings.blend = scene->settings.blend;
-        excerpt->settings.z_up = scene->settings.z_up;
-    }
-    for (size_t i = 0; ok && i < nodes.count; i++) {
-        NodeData data = scene->nodes[nodes.nodes[i]].data;
-        data.style.group = edit_session_style_at(session, nodes.nodes[i]).group;
-        ok = carry_text(excerpt, scene, &data.style.keys) && scene_add_node(excerpt, data, NULL) != NO_INDEX;
-    }
-    for (uint32_t i = 0; ok && i < nodes.count; i++)
-        ok = take_segments_from(session, &nodes, i, excerpt);
-    ok = ok && keep_used_groups(scene, excerpt);
-    node_map_release(&nodes);
-    if (!ok)
+    Scene *excerpt = scene_create_groupless();
+    Subgraph selected = {0};
+    bool ok = excerpt &&
+              u32_list_append(&selected.nodes, session->selection.nodes.members, session->selection.nodes.count) &&
+              subgraph_add_segments(&selected, scene, is_selected, session);
+    bool *groups = ok ? groups_in_use(session, &selected) : NULL;
+    AppendOptions options = {.groups = groups, .members = &selected, .edit = {use_drawn_group, (void *)session}};
+    ok = groups && scene_append(excerpt, scene, options, NULL);
+    free(groups);
+    subgraph_release(&selected);
+    if (!ok) {
         scene_destroy(excerpt);
-    return ok ? excerpt : NULL;
+        return NULL;
+    }
+    excerpt->settings.blend = scene->settings.blend;
+    excerpt->settings.z_up = scene->settings.z_up;
+    return excerpt;
 }
 
-static void carry_or_fail(EditSession *session, const Scene *excerpt, uint32_t *handle)
+// The places that have a node, as the cells of a fine grid.
+typedef struct {
+    const Scene *scene;
+    double cell_size;
+    IndexTable table;
+    Vec3 wanted; // the cell being looked up
+} Occupancy;
+
+// The odd offset keeps round coordinates away from the cells' borders.
+static Vec3 cell_of(const Occupancy *occupancy, Vec3 p)
 {
-    if (!carry_text(session->scene, excerpt, handle))
-        history_out_of_memory(&session->history);
+    const double offset = 0.318309886, size = occupancy->cell_size;
+    return (Vec3){floor(p.x / size + offset), floor(p.y / size + offset), floor(p.z / size + offset)};
 }
 
-static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t slot)
+static uint64_t hash_of(Vec3 cell)
 {
-    SceneGroup group = excerpt->groups[slot];
-    uint32_t namesake = group_find(session->scene, scene_group_name(excerpt, slot));
-    if (namesake != NO_INDEX && session->scene->groups[namesake].cut == group.cut)
-        return (uint16_t)namesake;
-    group.blend = scene_group_blend(excerpt, slot);
-    group.has_blend |= group.blend != session->scene->settings.blend;
-    carry_or_fail(session, excerpt, &group.keys);
-    group_edit_add(session, scene_group_name(excerpt, slot), group);
-    return session->group;
+    uint64_t words[3];
+    memcpy(words, &cell, sizeof words);
+    return index_hash(index_hash(index_hash(0, words[0]), words[1]), words[2]);
+}
+
+static bool is_in_wanted_cell(const void *key, uint32_t node)
+{
+    const Occupancy *occupancy = key;
+    return vec3_equal(cell_of(occupancy, occupancy->scene->nodes[node].data.position), occupancy->wanted);
+}
+
+static bool is_occupied(Occupancy *occupancy, Vec3 p)
+{
+    occupancy->wanted = cell_of(occupancy, p);
+    return index_table_find(&occupancy->table, hash_of(occupancy->wanted), is_in_wanted_cell, occupancy) != NO_INDEX;
+}
+
+static bool fill_occupancy(Occupancy *occupancy)
+{
+    const Scene *scene = occupancy->scene;
+    bool ok = true;
+    for (uint32_t node = 0; ok && node < scene->node_slots; node++)
+        if (scene->nodes[node].alive && !is_occupied(occupancy, scene->nodes[node].data.position))
+            ok = index_table_add(&occupancy->table, hash_of(occupancy->wanted), node);
+    return ok;
 }
 
 typedef struct {
     const Scene *excerpt;
-    uint16_t *group_of; // by the excerpt's slot
-    uint32_t *node_of;
+    Subgraph members;
+    Occupancy occupancy;
     Vec3 shift;
     double default_radius;
+    bool has_image, placing_image; // in the mirror
 } Insertion;
 
-// The mirror image comes second, and shares the nodes that lie on the plane.
-static void insert(EditSession *session, const Insertion *insertion, bool mirrored)
+static Vec3 shifted_position(const Insertion *insertion, uint32_t node)
 {
-    const Scene *excerpt = insertion->excerpt;
-    uint32_t *node_of = insertion->node_of;
-    for (uint32_t node = 0; node < excerpt->node_slots; node++) {
-        NodeData data = excerpt->nodes[node].data;
-        data.position = scene_within_limits(vec3_add(data.position, insertion->shift));
-        if (mirrored && data.position.x == 0)
-            continue;
-        data.position = mirrored ? mirror_point(data.position) : data.position;
-        data.style.group = insertion->group_of[data.style.group];
-        data.style.radius += insertion->default_radius;
-        carry_or_fail(session, excerpt, &data.style.keys);
-        node_of[node] = history_add_node(&session->history, data);
+    return scene_within_limits(vec3_add(insertion->excerpt->nodes[node].data.position, insertion->shift));
+}
+
+static bool lands_on_a_node(Insertion *insertion)
+{
+    for (size_t i = 0; i < insertion->members.nodes.count; i++) {
+        Vec3 p = shifted_position(insertion, insertion->members.nodes.items[i]);
+        if (is_occupied(&insertion->occupancy, p) ||
+            (insertion->has_image && is_occupied(&insertion->occupancy, mirror_point(p))))
+            return true;
     }
-    for (uint32_t s = 0; s < excerpt->segment_slots && !session->history.failed; s++) {
-        Segment segment = excerpt->segments[s];
-        uint32_t parent = node_of[segment.nodes[0]], child = node_of[segment.nodes[1]];
-        if (mirrored && scene_find_segment(session->scene, parent, child) != NO_INDEX)
-            continue;
-        segment.style.group = insertion->group_of[segment.style.group];
-        carry_or_fail(session, excerpt, &segment.keys);
-        history_add_segment(&session->history, parent, child, segment.keys, segment.style);
+    return false;
+}
+
+static Vec3 usable_step(const EditSession *session, const Scene *excerpt, Vec3 step)
+{
+    double length = vec3_length(step) > 0 ? vec3_length(step) : scene_typical_radius(excerpt);
+    step.x = session->mirror ? 0 : step.x;
+    return vec3_length(step) >= length / 4 ? step : (Vec3){0, length, length};
+}
+
+// False if there is no free place within the limits of a scene.
+static bool choose_shift(Insertion *insertion, Vec3 step)
+{
+    enum { SINGLE_STEPS = 1000 }; // After these the count doubles, to get clear of any scene quickly.
+    for (int tries = 1; lands_on_a_node(insertion); tries++) {
+        // Near the limit, the way back may be the only free one.
+        double count = tries <= SINGLE_STEPS ? tries : SINGLE_STEPS * pow(-2, tries - SINGLE_STEPS);
+        insertion->shift = vec3_scale(step, count);
+        if (!(vec3_length(insertion->shift) <= 4 * SCENE_MAX_VALUE))
+            return false;
+    }
+    return true;
+}
+
+// The mirror image comes second, and shares the nodes that lie on the plane.
+static bool place_node(void *context, uint32_t node, NodeData *copy)
+{
+    const Insertion *insertion = context;
+    Vec3 p = shifted_position(insertion, node);
+    copy->position = insertion->placing_image ? mirror_point(p) : p;
+    copy->style.radius += insertion->default_radius;
+    return !insertion->placing_image ||
+           !vec3_equal(cell_of(&insertion->occupancy, p), cell_of(&insertion->occupancy, copy->position));
+}
+
+static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t slot, uint32_t text_offset)
+{
+    Scene *scene = session->scene;
+    SceneGroup group = excerpt->groups[slot];
+    uint32_t namesake = group_find(scene, scene_group_name(excerpt, slot));
+    if (namesake != NO_INDEX && scene->groups[namesake].cut == group.cut)
+        return (uint16_t)namesake;
+    group.blend = scene_group_blend(excerpt, slot);
+    group.has_blend |= group.blend != scene->settings.blend;
+    group.keys = scene_imported_handle(group.keys, text_offset);
+    group_edit_add(session, scene_group_name(excerpt, slot), group);
+    return session->group;
+}
+
+static void show_group(EditSession *session, uint16_t slot)
+{
+    if (session->scene->groups[slot].hidden && history_keep_settings(&session->history))
+        session->scene->groups[slot].hidden = false;
+}
+
+// Shows the groups that the copies went into, and selects the copies.
+static void reveal(EditSession *session, SceneMark since)
+{
+    const Scene *scene = session->scene;
+    for (uint32_t s = since.segment_slots; s < scene->segment_slots; s++)
+        show_group(session, scene->segments[s].style.group);
+    selection_clear(&session->selection);
+    for (uint32_t node = since.node_slots; node < scene->node_slots && !session->history.failed; node++) {
+        if (scene->nodes[node].degree == 0)
+            show_group(session, scene->nodes[node].data.style.group);
+        selection_add_node(&session->selection, scene, node);
     }
 }
 
-void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 shift)
+static void insert(EditSession *session, Insertion *insertion, SubgraphCopy copy, uint16_t *group_of)
 {
     Scene *scene = session->scene;
-    Insertion insertion = {excerpt, allocate_zeroed(excerpt->group_slots, sizeof(uint16_t)),
-                           allocate_zeroed(excerpt->node_slots, sizeof(uint32_t)), shift, 0};
-    if (insertion.group_of && insertion.node_of) {
-        // Whichever of the two has no radii would otherwise vanish beside the other.
-        if (scene_has_radii(excerpt))
-            edit_session_adopt_default_radius(session);
-        else if (scene_has_radii(scene))
-            insertion.default_radius = scene_typical_radius(scene);
-        if (scene->node_count == 0 && history_keep_settings(&session->history))
-            scene->settings.blend = excerpt->settings.blend;
-        for (const uint16_t *slot = excerpt->settings.group_order;
-             slot < excerpt->settings.group_order + excerpt->settings.group_count; slot++)
-            insertion.group_of[*slot] = adopt_group(session, excerpt, *slot);
-        insert(session, &insertion, false);
-        selection_clear(&session->selection);
-        for (uint32_t node = 0; node < excerpt->node_slots && !session->history.failed; node++)
-            selection_add_node(&session->selection, scene, insertion.node_of[node]);
-        Box bounds = scene_bounds(excerpt);
-        if (session->mirror && (bounds.low.x + shift.x >= 0 || bounds.high.x + shift.x <= 0))
-            insert(session, &insertion, true);
-    } else {
-        history_out_of_memory(&session->history);
+    const Scene *excerpt = insertion->excerpt;
+    // Whichever of the two has no radii would otherwise vanish beside the other.
+    if (scene_has_radii(excerpt))
+        edit_session_adopt_default_radius(session);
+    else if (scene_has_radii(scene))
+        insertion->default_radius = scene_typical_radius(scene);
+    if (scene->node_count == 0 && history_keep_settings(&session->history))
+        scene->settings.blend = excerpt->settings.blend;
+    for (uint32_t place = 0; place < excerpt->settings.group_count; place++) {
+        uint16_t slot = excerpt->settings.group_order[place];
+        group_of[slot] = adopt_group(session, excerpt, slot, copy.text_offset);
     }
-    free(insertion.group_of);
-    free(insertion.node_of);
+    SceneMark before = {scene->node_slots, scene->segment_slots};
+    history_add_subgraph(&session->history, copy);
+    reveal(session, before);
+    insertion->placing_image = true;
+    if (insertion->has_image)
+        history_add_subgraph(&session->history, copy);
+}
+
+void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step)
+{
+    step = usable_step(session, excerpt, step);
+    Box bounds = scene_bounds(excerpt);
+    Insertion insertion = {excerpt, .occupancy = {session->scene, .cell_size = SAME_PLACE * vec3_length(step)},
+                           .has_image = session->mirror && (bounds.low.x >= 0 || bounds.high.x <= 0)};
+    uint16_t *group_of = allocate_zeroed(excerpt->group_slots, sizeof *group_of);
+    SubgraphCopy copy = {excerpt, &insertion.members, allocate_zeroed(excerpt->node_slots, sizeof(uint32_t)), group_of,
+                         .edit = {place_node, &insertion}};
+    if (!group_of || !copy.node_of || !subgraph_of_groups(&insertion.members, excerpt, NULL) ||
+        !fill_occupancy(&insertion.occupancy) || !scene_import_text(session->scene, excerpt, &copy.text_offset))
+        history_out_of_memory(&session->history);
+    else if (!choose_shift(&insertion, step))
+        history_fail(&session->history, "there is no free place for it within the limit of 1e15");
+    else
+        insert(session, &insertion, copy, group_of);
+    index_table_release(&insertion.occupancy.table);
+    subgraph_release(&insertion.members);
+    free(copy.node_of);
+    free(group_of);
 }

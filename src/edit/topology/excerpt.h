@@ -1,12 +1,16 @@
-// Copying part of a scene out as a scene of its own, and a scene in, as copy and paste do.
+// Copy and paste: part of a scene as a scene of its own, and a scene added to the one being edited.
 #pragma once
 
 #include "edit/session/edit_session.h"
 
-// The selected nodes and segments, with the groups that they are in. NULL when out of memory.
+// The selected nodes and segments, with the groups that they are in. The selection must not be empty.
+// NULL when out of memory.
 Scene *excerpt_take(const EditSession *session);
 
-// Adds a scene's nodes and segments shifted, with new ids, within the open step, and selects them. Each of its
-// groups joins the one that has its name and cuts or adds as it does, or else is made. With the mirror on, one that
-// keeps to a side is repeated on the other.
-void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 shift);
+// Adds a scene's nodes and segments with new ids, within the open step, and selects them. Each of its groups joins the
+// one that has its name and cuts or adds as it does, or else is made. Any of those that is hidden is shown.
+// With the mirror on, an excerpt that keeps to one side is repeated on the other.
+//
+// It is shifted by as many steps as it takes for none of its nodes, or their mirror images, to land on a node that is
+// already there, hidden or not. That may be none. With the mirror on, a step keeps its distance from the plane.
+void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step);

@@ -1,5 +1,5 @@
 // Reads the .seg format, which holds everything that a scene has. docs/formats.md describes it.
-#include "io/formats.h"
+#include "io/seg/seg_format.h"
 
 #include "base/allocate.h"
 #include "io/seg/seg_attributes.h"
@@ -40,7 +40,7 @@ Match seg_recognize(Span text)
         Span line = span_before(span_take_until(&text, '\n'), '#');
         record = span_take_word(&line);
     }
-    return span_is(record, "segmarch") ? MATCH_YES : MATCH_NO;
+    return span_is(record, "segmarch") ? MATCH_SIGNATURE : MATCH_NO;
 }
 
 static bool read_header(Reader *reader, int64_t *version)

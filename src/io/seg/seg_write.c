@@ -1,5 +1,5 @@
 // Writes the .seg format, in the lowest version that holds the scene.
-#include "io/formats.h"
+#include "io/seg/seg_format.h"
 
 #include "base/allocate.h"
 #include "io/seg/seg_attributes.h"

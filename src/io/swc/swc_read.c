@@ -1,5 +1,5 @@
 // Reads SWC, the format of neuron tracings: one node a row, as `id type x y z radius parent`.
-#include "io/formats.h"
+#include "io/swc/swc_format.h"
 
 #include "base/allocate.h"
 #include "io/build/parent_links.h"

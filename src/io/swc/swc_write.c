@@ -1,5 +1,5 @@
 // Writes SWC that strict readers accept: ids that rise, each parent before its children, and plain decimals.
-#include "io/formats.h"
+#include "io/swc/swc_format.h"
 
 #include "base/allocate.h"
 #include "io/swc/forest.h"

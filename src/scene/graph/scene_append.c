@@ -1,14 +1,18 @@
 #include "scene/graph/scene_append.h"
 
 #include "base/allocate.h"
+#include "scene/three_point_soma.h"
+
+#include <string.h>
 
 typedef struct {
     Scene *scene;
     const Scene *from;
     AppendOptions options;
-    uint32_t *groups, *nodes, *segments; // for each slot of `from`, its slot in the scene, or NO_INDEX
-    uint32_t group_count, node_count, segment_count;
-    uint32_t first_group, text_start;
+    const Subgraph *members;
+    uint16_t *group_of; // by slot of `from`; a group that is not taken maps to the first that is
+    uint32_t *node_of, *segment_of, *taken_group_of; // by slot of `from`: the slot in the scene, or NO_INDEX
+    uint32_t group_count, text_offset;
 } Append;
 
 Scene *scene_create_groupless(void)
@@ -19,110 +23,70 @@ Scene *scene_create_groupless(void)
     return scene;
 }
 
-static bool takes_segment(const Append *append, uint32_t s)
+static uint32_t *create_map(uint32_t slots)
 {
-    return append->from->segments[s].alive && append->groups[append->from->segments[s].style.group] != NO_INDEX;
-}
-
-static bool takes_node(const Append *append, uint32_t node)
-{
-    const Scene *from = append->from;
-    for (uint32_t s = from->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(from, s, node))
-        if (takes_segment(append, s))
-            return true;
-    return from->nodes[node].alive && from->nodes[node].degree == 0 &&
-           append->groups[from->nodes[node].data.style.group] != NO_INDEX;
+    uint32_t *map = allocate_resized(NULL, slots, sizeof *map);
+    return map ? memset(map, 0xff, slots * sizeof *map) : NULL; // all NO_INDEX
 }
 
 static void assign_slots(Append *append)
 {
     const Scene *scene = append->scene, *from = append->from;
     for (uint32_t slot = 0; slot < from->group_slots; slot++)
-        append->groups[slot] = NO_INDEX;
-    for (const uint16_t *slot = from->settings.group_order;
-         slot < from->settings.group_order + from->settings.group_count; slot++)
-        if (!append->options.groups || append->options.groups[*slot])
-            append->groups[*slot] = scene->group_slots + append->group_count++;
-    for (uint32_t node = 0; node < from->node_slots; node++)
-        append->nodes[node] = takes_node(append, node) ? scene->node_slots + append->node_count++ : NO_INDEX;
-    for (uint32_t s = 0; s < from->segment_slots; s++)
-        append->segments[s] = takes_segment(append, s) ? scene->segment_slots + append->segment_count++ : NO_INDEX;
+        append->group_of[slot] = (uint16_t)scene->group_slots;
+    for (uint32_t place = 0; place < from->settings.group_count; place++) {
+        uint16_t slot = from->settings.group_order[place];
+        if (!append->options.groups || append->options.groups[slot])
+            append->taken_group_of[slot] = append->group_of[slot] = (uint16_t)(scene->group_slots + append->group_count++);
+    }
+    for (uint32_t i = 0; i < append->members->segments.count; i++)
+        append->segment_of[append->members->segments.items[i]] = scene->segment_slots + i;
 }
 
 // Does all that can fail.
-static bool make_room(Append *append, Error *error)
+static bool reserve(Append *append, Error *error)
 {
     Scene *scene = append->scene;
     const Scene *from = append->from;
-    if (scene->node_count + append->node_count > SCENE_MAX_COUNT ||
-        scene->segment_count + append->segment_count > SCENE_MAX_COUNT)
-        return error_set(error, "together, more than the limit of 4,000,000 nodes or segments");
+    if (!subgraph_reserve(scene, append->members, error))
+        return false;
     if (scene->settings.group_count + append->group_count > SCENE_MAX_GROUPS ||
         scene->group_slots + append->group_count > UINT16_MAX)
         return error_set(error, "together, more than the limit of 2,000 groups");
     return (ARRAY_RESERVE(scene->groups, scene->group_capacity, scene->group_slots + append->group_count) &&
-            ARRAY_RESERVE(scene->nodes, scene->node_capacity, scene->node_slots + append->node_count) &&
-            ARRAY_RESERVE(scene->segments, scene->segment_capacity, scene->segment_slots + append->segment_count) &&
             ARRAY_RESERVE(scene->notes, scene->note_capacity, scene->note_count + from->note_count) &&
             ARRAY_RESERVE(scene->comments, scene->comment_capacity, scene->comment_count + from->comment_count) &&
-            scene->text.size + from->text.size < UINT32_MAX &&
-            (from->text.size == 0 ||
-             scene_store_text(scene, from->text.bytes, from->text.size, &append->text_start))) ||
+            soma_reserve(scene, from) && scene_import_text(scene, from, &append->text_offset)) ||
            error_out_of_memory(error);
 }
 
-static uint32_t moved_text(const Append *append, uint32_t handle)
+static void copy_groups(const Append *append)
 {
-    return handle ? append->text_start + handle : 0;
-}
-
-static void copy_graph(const Append *append)
-{
-    Scene *scene = append->scene;
     const Scene *from = append->from;
-    for (const uint16_t *slot = from->settings.group_order;
-         slot < from->settings.group_order + from->settings.group_count; slot++) {
-        SceneGroup group = from->groups[*slot];
-        group.name = moved_text(append, group.name);
-        group.keys = moved_text(append, group.keys);
+    for (uint32_t place = 0; place < from->settings.group_count; place++) {
+        uint16_t slot = from->settings.group_order[place];
+        SceneGroup group = from->groups[slot];
+        group.name = scene_imported_handle(group.name, append->text_offset);
+        group.keys = scene_imported_handle(group.keys, append->text_offset);
         group.id_offset = id_shifted(group.id_offset, append->options.id_shift);
-        if (append->groups[*slot] != NO_INDEX)
-            scene_add_group(scene, group, NULL);
-    }
-    for (uint32_t node = 0; node < from->node_slots; node++) {
-        NodeData data = from->nodes[node].data;
-        if (append->nodes[node] == NO_INDEX)
-            continue;
-        data.id = id_shifted(data.id, append->options.id_shift);
-        data.style.keys = moved_text(append, data.style.keys);
-        data.style.group = (uint16_t)(append->groups[data.style.group] != NO_INDEX ? append->groups[data.style.group]
-                                                                                   : append->first_group);
-        scene_add_node(scene, data, NULL);
-    }
-    for (uint32_t s = 0; s < from->segment_slots; s++) {
-        Segment segment = from->segments[s];
-        if (append->segments[s] == NO_INDEX)
-            continue;
-        scene_add_segment(scene, append->nodes[segment.nodes[0]], append->nodes[segment.nodes[1]],
-                          moved_text(append, segment.keys), NULL);
-        segment.style.group = (uint16_t)append->groups[segment.style.group];
-        scene_set_segment_style(scene, append->segments[s], segment.style);
+        if (append->taken_group_of[slot] != NO_INDEX)
+            scene_add_group(append->scene, group, NULL);
     }
 }
 
-static void copy_words(const Append *append)
+static void copy_notes_and_comments(const Append *append)
 {
     Scene *scene = append->scene;
     const Scene *from = append->from;
     for (size_t i = 0; i < from->note_count; i++)
         if (!append->options.notes || append->options.notes[i])
-            scene->notes[scene->note_count++] = moved_text(append, from->notes[i]);
+            scene->notes[scene->note_count++] = scene_imported_handle(from->notes[i], append->text_offset);
     for (size_t i = 0; i < from->comment_count; i++) {
         Comment comment = from->comments[i];
-        comment.text = moved_text(append, comment.text);
-        const uint32_t *slots = comment.place == COMMENT_ON_NODE      ? append->nodes
-                                : comment.place == COMMENT_ON_SEGMENT ? append->segments
-                                : comment.place == COMMENT_ON_GROUP   ? append->groups
+        comment.text = scene_imported_handle(comment.text, append->text_offset);
+        const uint32_t *slots = comment.place == COMMENT_ON_NODE      ? append->node_of
+                                : comment.place == COMMENT_ON_SEGMENT ? append->segment_of
+                                : comment.place == COMMENT_ON_GROUP   ? append->taken_group_of
                                                                       : NULL;
         if (slots)
             comment.index = slots[comment.index];
@@ -135,25 +99,43 @@ static void copy_words(const Append *append)
     }
 }
 
-bool scene_append(Scene *scene, const Scene *from, AppendOptions options, Error *error)
+static bool append_members(Scene *scene, const Scene *from, const Subgraph *members, AppendOptions options, Error *error)
 {
-    Append append = {scene,
-                     from,
-                     options,
-                     allocate_resized(NULL, from->group_slots, sizeof(uint32_t)),
-                     allocate_resized(NULL, from->node_slots, sizeof(uint32_t)),
-                     allocate_resized(NULL, from->segment_slots, sizeof(uint32_t)),
-                     .first_group = scene->group_slots};
-    bool ok = (append.groups && append.nodes && append.segments) || error_out_of_memory(error);
+    Append append = {scene, from, options, members, allocate_resized(NULL, from->group_slots, sizeof(uint16_t)),
+                     create_map(from->node_slots), create_map(from->segment_slots),
+                     .taken_group_of = create_map(from->group_slots)};
+    bool ok = append.group_of && append.node_of && append.segment_of && append.taken_group_of;
     if (ok)
         assign_slots(&append);
-    ok = ok && make_room(&append, error);
+    ok = ok ? reserve(&append, error) : error_out_of_memory(error);
     if (ok) {
-        copy_graph(&append);
-        copy_words(&append);
+        copy_groups(&append);
+        SubgraphCopy copy = {from, members, append.node_of, append.group_of, append.text_offset, options.id_shift,
+                             .edit = options.edit};
+        subgraph_copy(scene, copy, NULL);
     }
-    free(append.groups);
-    free(append.nodes);
-    free(append.segments);
+    if (ok && !options.members)
+        copy_notes_and_comments(&append);
+    free(append.group_of);
+    free(append.node_of);
+    free(append.segment_of);
+    free(append.taken_group_of);
+    return ok;
+}
+
+bool scene_append(Scene *scene, const Scene *from, AppendOptions options, Error *error)
+{
+    if (options.members)
+        return append_members(scene, from, options.members, options, error);
+    // Whole groups are copied as a file holds them, so that a soma's sides keep their ids, keys and comments.
+    Scene *copy;
+    const Scene *whole = soma_unfolded(from, &copy);
+    Subgraph members = {0};
+    uint32_t first_node = scene->node_slots;
+    bool ok = whole && subgraph_of_groups(&members, whole, options.groups)
+                  ? append_members(scene, whole, &members, options, error) && soma_fold(scene, first_node)
+                  : error_out_of_memory(error);
+    subgraph_release(&members);
+    scene_destroy(copy);
     return ok;
 }

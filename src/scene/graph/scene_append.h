@@ -1,27 +1,19 @@
-// Copies some or all of one scene's groups into another. Merging and extracting both come down to this.
+// Adds some of one scene's groups to another, with their members, comments and notes.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/graph/subgraph.h"
 
 typedef struct {
-    const bool *groups; // which to take, by slot; NULL for all
-    int64_t id_shift;   // added to every id, and to each group's id_offset; sums wrap round
-    const bool *notes;  // likewise
+    const bool *groups;      // which to take, by slot; NULL for all
+    const bool *notes;       // likewise
+    int64_t id_shift;        // added to every id, and to each group's id_offset; sums wrap round
+    const Subgraph *members; // if not NULL, take only these, and no notes or comments
+    NodeEditor edit;         // optional
 } AppendOptions;
 
 // A scene with no group, which is valid only once something has been appended. NULL when out of memory.
 Scene *scene_create_groupless(void);
 
-// Adds the groups with their members and comments, and the notes, after all that the scene has. Names and ids
-// may then clash, and the scene's blend, planes and camera are left alone. On failure the scene is as it was.
+// Everything goes after what the scene has. Names and ids may then clash, and the scene's blend, planes and camera are
+// left alone. On failure the scene is as it was.
 bool scene_append(Scene *scene, const Scene *from, AppendOptions options, Error *error);
-
-static inline int64_t id_shifted(int64_t id, int64_t shift)
-{
-    return (int64_t)((uint64_t)id + (uint64_t)shift);
-}
-
-static inline int64_t id_unshifted(int64_t id, int64_t shift)
-{
-    return (int64_t)((uint64_t)id - (uint64_t)shift);
-}

@@ -66,12 +66,12 @@ Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *
         scene_destroy(part);
         return NULL;
     }
-    part->settings.blend = scene->settings.blend;
+    SceneSettings settings = scene->settings;
+    settings.group_count = part->settings.group_count;
+    memcpy(settings.group_order, part->settings.group_order, sizeof settings.group_order);
+    part->settings = settings;
     part->viewpoint = scene->viewpoint;
     part->has_viewpoint = scene->has_viewpoint;
-    part->settings.z_up = scene->settings.z_up;
-    part->settings.plane_count = scene->settings.plane_count;
-    memcpy(part->settings.planes, scene->settings.planes, sizeof part->settings.planes);
     return part;
 }
 
