@@ -1,4 +1,4 @@
-// Contacts between segments, and what a search for them is asked.
+// A contact between two segments, and the options of a search.
 #pragma once
 
 #include "geom/pair.h"
@@ -9,7 +9,7 @@
 typedef struct {
     ContactKind kind;
     uint32_t segments[2]; // the lower index first
-    float split;          // how far from the first point to the second the two surfaces are equally near, from 0 to 1
+    float split;          // where the two surfaces are equally near, from 0 at the first point to 1 at the second
     Vec3 points[2];       // an overlap's ends, the crossing twice, or the closest point of each axis
     double gap;           // between the surfaces; negative where they cut into each other
 } Contact;

@@ -10,11 +10,11 @@
 
 #include <string.h>
 
-// Something on a segment that contacts can have in common: a node that touches it, or a crossing point.
+// A feature of a segment that its contacts can share: a node that touches it, or a crossing point.
 typedef struct {
     uint32_t segment;
     uint32_t contact; // the first to have it
-    uint64_t what;
+    uint64_t feature;
 } Link;
 
 typedef struct {
@@ -32,12 +32,12 @@ static bool is_wanted(const void *key, uint32_t index)
 {
     const Grouping *grouping = key;
     const Link *link = &grouping->links[index];
-    return link->segment == grouping->wanted.segment && link->what == grouping->wanted.what;
+    return link->segment == grouping->wanted.segment && link->feature == grouping->wanted.feature;
 }
 
 static bool add_link(Grouping *grouping, Link link)
 {
-    uint64_t hash = index_hash(index_hash(0, link.segment), link.what);
+    uint64_t hash = index_hash(index_hash(0, link.segment), link.feature);
     grouping->wanted = link;
     uint32_t index = index_table_find(&grouping->table, hash, is_wanted, grouping);
     if (index != UINT32_MAX) {
@@ -50,20 +50,20 @@ static bool add_link(Grouping *grouping, Link link)
     return index_table_add(&grouping->table, hash, (uint32_t)grouping->link_count++);
 }
 
-// A digest of the grid point that a crossing is nearest to, which is never a node's index. The grid is as fine as the
-// tolerance, but coarser than the point's own rounding.
-static uint64_t digest_of(Vec3 point, double tolerance)
+// A hash of the grid point nearest to a crossing, with the top bit set so that it is never a node's index. The grid is
+// as fine as the tolerance, but coarser than the rounding of the point.
+static uint64_t hash_of_point(Vec3 point, double tolerance)
 {
-    uint64_t digest = 0;
+    uint64_t hash = 0;
     for (int axis = 0; axis < 3; axis++) {
         double value = vec3_component(point, axis);
         double cell = max_of(tolerance, ldexp(1, ilogb(max_of(fabs(value), 1e-300)) - 44));
         value = rint(value / cell) * cell + 0.0; // Adding 0 turns -0 into 0.
         uint64_t bits;
         memcpy(&bits, &value, sizeof bits);
-        digest = index_hash(digest, bits);
+        hash = index_hash(hash, bits);
     }
-    return digest | UINT64_C(1) << 63;
+    return hash | UINT64_C(1) << 63;
 }
 
 // Links a contact to the others of one of its segments.
@@ -73,7 +73,7 @@ static bool link_side(Grouping *grouping, const Contact *contact, uint32_t index
     if (grouping->uses[segment] < 2)
         return true;
     if (contact->kind == CONTACT_CROSS &&
-        !add_link(grouping, (Link){segment, index, digest_of(contact->points[0], grouping->rules.tolerance)}))
+        !add_link(grouping, (Link){segment, index, hash_of_point(contact->points[0], grouping->rules.tolerance)}))
         return false;
     for (int end = 0; end < 2; end++) {
         uint32_t node = grouping->scene->segments[contact->segments[!side]].nodes[end];

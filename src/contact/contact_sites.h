@@ -5,7 +5,7 @@
 #include "contact/contacts.h"
 
 typedef struct {
-    Contact contact; // stands for the rest: of the first kind among them, the one with the least gap
+    Contact contact; // the representative: of the first kind here, the one with the least gap
     size_t pairs;    // how many contacts there are here
     Box box;         // around their points, with room for the capsules' thickness; it may be a single point
 } ContactSite;

@@ -28,7 +28,7 @@ typedef struct {
     bool failed;
 } Update;
 
-static bool can_go_on(const Update *update)
+static bool can_continue(const Update *update)
 {
     return !update->failed && !update->stale.failed && update->work <= WORK_BUDGET;
 }
@@ -84,20 +84,20 @@ static void reread_changes(Update *update)
     SegmentTree *segments = &update->tracker->segments;
     uint32_t known = segments->count;
     update->work += (uint64_t)(scene->segment_slots - known) * WORK_OF_A_SEGMENT;
-    update->failed = can_go_on(update) && !segment_tree_grow(segments, scene);
-    for (uint32_t segment = known; segment < scene->segment_slots && can_go_on(update); segment++)
+    update->failed = can_continue(update) && !segment_tree_grow(segments, scene);
+    for (uint32_t segment = known; segment < scene->segment_slots && can_continue(update); segment++)
         note_change(update, &segments->items[segment], &segments->items[segment]);
 
     JournalChanges changes = journal_since(&scene->journal, update->tracker->revision);
-    for (uint32_t segment = 0; changes.everything && segment < known && can_go_on(update); segment++)
+    for (uint32_t segment = 0; changes.everything && segment < known && can_continue(update); segment++)
         reread_segment(update, segment);
-    for (size_t i = 0; i < changes.count && can_go_on(update); i++) {
+    for (size_t i = 0; i < changes.count && can_continue(update); i++) {
         uint32_t entry = changes.entries[i];
         if (entry >= SCENE_CHANGED_SEGMENT) {
             reread_segment(update, entry - SCENE_CHANGED_SEGMENT);
             continue;
         }
-        for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX && can_go_on(update);
+        for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX && can_continue(update);
              s = scene_next_segment(scene, s, entry))
             reread_segment(update, s);
     }
@@ -112,22 +112,23 @@ static bool has_unchanged_segment(Update *update, uint32_t node)
     return s != NO_INDEX;
 }
 
-// A joint's path is at most 4 r + 2 clearance long, where r is the greater radius of the pair, or else at most the
-// tolerance. If it ran or runs through a change, then from the thicker segment it first comes to a node between an
-// unchanged segment and a changed one, and goes on along the whole of that.
+// Marks the segments whose joint paths could run through a change. Such a path is at most 4 r + 2 clearance long, where
+// r is the pair's greater radius, or else at most the tolerance. From the thicker segment it must first reach a node
+// between an unchanged segment and a changed one, and then cover the whole changed one. So it is enough to search that
+// far around those nodes.
 static void mark_joints_through_changes(Update *update)
 {
-    const double generous = 1.001;
+    const double safety_factor = 1.001;
     PairRules rules = update->tracker->rules;
     ProxyList found = {0};
-    for (size_t i = 0; i < update->change_count && can_go_on(update); i++) {
+    for (size_t i = 0; i < update->change_count && can_continue(update); i++) {
         Change change = update->changes[i];
-        double margin = generous * (2 * rules.clearance + 5 * rules.tolerance) - change.length / generous;
+        double margin = safety_factor * (2 * rules.clearance + 5 * rules.tolerance) - change.length / safety_factor;
         for (int end = 0; end < 2; end++) {
             uint32_t node = update->scene->segments[change.segment].nodes[end];
             if (has_unchanged_segment(update, node))
                 segment_tree_find_reaching(&update->tracker->segments, update->scene->nodes[node].data.position, margin,
-                                           4 * generous, &found);
+                                           4 * safety_factor, &found);
         }
         update->work += found.visits;
         found.visits = 0;
@@ -146,7 +147,7 @@ static void probe_stale_proxies(Update *update, ContactList *found)
                           .probed = tracker->marks,
                           .paths = {.scene = update->scene}};
     uint64_t earlier_work = update->work;
-    for (size_t i = 0; i < update->stale.count && can_go_on(update); i++) {
+    for (size_t i = 0; i < update->stale.count && can_continue(update); i++) {
         update->failed = !contact_probe_proxy(&probe, update->stale.items[i], found);
         update->work = earlier_work + contact_probe_work(&probe);
     }
@@ -160,8 +161,8 @@ static bool is_stale(const ContactTracker *tracker, const Contact *contact)
     return tracker->marks[contact->segments[0]] || tracker->marks[contact->segments[1]];
 }
 
-// Removes the marked segments' contacts, except that a fresh one of the same pair takes the old one's place, which in
-// most frames of a drag leaves nothing to shift. Those that remain in `fresh` are of new pairs.
+// Removes the marked segments' contacts. A fresh contact of the same pair overwrites the old one, so in most frames of
+// a drag nothing has to shift. Afterwards `fresh` holds only new pairs.
 static bool replace_stale(ContactTracker *tracker, ContactList *fresh)
 {
     ContactList *list = &tracker->list;
@@ -229,7 +230,7 @@ UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene
     probe_stale_proxies(&update, &fresh);
 
     UpdateOutcome outcome = update.failed || update.stale.failed ? UPDATE_OUT_OF_MEMORY : UPDATE_TOO_LARGE;
-    if (can_go_on(&update)) {
+    if (can_continue(&update)) {
         outcome = update.stale.count > 0 && replace_stale(tracker, &fresh) ? UPDATE_CHANGED : UPDATE_SAME;
         outcome = merge(&tracker->list, &fresh, tracker->limit) ? outcome : UPDATE_OUT_OF_MEMORY;
     }

@@ -4,7 +4,7 @@
 #include "contact/contacts.h"
 #include "contact/search/segment_tree.h"
 
-// Contacts, and what it takes to keep them true.
+// A list of contacts, with the state needed to update it.
 typedef struct {
     SegmentTree segments;
     ContactList list;
@@ -23,6 +23,6 @@ typedef enum {
     UPDATE_OUT_OF_MEMORY,
 } UpdateOutcome;
 
-// A truncated list stays true but incomplete.
+// A truncated list stays correct but incomplete.
 UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene);
 void contact_tracker_release(ContactTracker *tracker);

@@ -1,3 +1,7 @@
+// The search builds a BVH (search/segment_tree.c), probes each segment against it (search/contact_probe.c), classifies
+// each close pair (geom/pair.c) and drops the joints (search/skeleton_path.c). Three structures keep special cases from
+// costing n²: hub_index.c for fans, chain_bounds.c for finely sampled tubes, and close_pairs.c for long segments.
+//
 // The proxies are probed in blocks, which threads take in order. A truncated list is the first contacts in that order:
 // once the threads have enough between them they all stop, and one finishes the blocks that are still needed.
 #include "contact/contacts.h"
@@ -55,10 +59,10 @@ static void report(Sweep *sweep)
     parallel_unlock(&sweep->progress_lock);
 }
 
-// Goes on from wherever the block was left.
+// Resumes the block where it was left.
 static void sweep_block(Sweep *sweep, ContactProbe *probe, uint32_t index)
 {
-    Block block = sweep->blocks[index]; // A copy, or threads would fight over a cache line.
+    Block block = sweep->blocks[index]; // A copy, to avoid false sharing.
     while (block.proxies_done < BLOCK_PROXIES && !should_stop(sweep)) {
         uint32_t proxy = index * BLOCK_PROXIES + block.proxies_done++;
         if (proxy >= probe->segments->count)
@@ -67,7 +71,7 @@ static void sweep_block(Sweep *sweep, ContactProbe *probe, uint32_t index)
         uint64_t work = contact_probe_work(probe);
         if (!contact_probe_proxy(probe, proxy, &block.found))
             sweep->failed = true;
-        // Small finds are added up at the block's end, as every addition disturbs the other threads.
+        // Small counts are added once, at the end of the block, to limit contention on the total.
         if (block.found.count > BLOCK_PROXIES)
             sweep->total += block.found.count - (count > BLOCK_PROXIES ? count : 0);
         if (contact_probe_work(probe) / WORK_BETWEEN_REPORTS != work / WORK_BETWEEN_REPORTS)
@@ -138,7 +142,7 @@ static bool gather(const Sweep *sweep, ContactList *list)
     return true;
 }
 
-// Where lists are made, that is most of the work, and the sweep reports through `rest`.
+// Building the close-pair lists takes 90% of the progress bar. The sweep then reports through `rest`.
 static void list_close_pairs(Sweep *sweep, ProgressStage *rest)
 {
     if (should_stop(sweep))

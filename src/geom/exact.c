@@ -155,7 +155,7 @@ bool exact_crossing(Vec3 a, Vec3 b, Vec3 c, Vec3 d, double fractions[2])
     Plane plane = estimate_plane(a, b, c, d);
     if (plane == PLANE_NOT_SHARED)
         return false;
-    // A plane is edge on from at most two axes, and looking along any other keeps every crossing in it.
+    // A plane is seen edge-on along at most two axes, and projecting along any other preserves its crossings.
     for (int axis = 2; axis >= 0; axis--) {
         int side_c = side_of(a, b, c, axis), side_d = side_of(a, b, d, axis);
         if (side_c == 0 && side_d == 0)

@@ -29,8 +29,9 @@ static Gap swapped(Gap gap)
     return (Gap){gap.gap, {gap.at[1], gap.at[0]}};
 }
 
-// The s at which the slope is zero, or NaN. There, the unit vector between the axes leans along each by as much as its
-// radius grows. That fixes the vector's part in the plane of the two directions; the rest of it is across that plane.
+// The s at which the gradient is zero, or NaN. There, the unit vector between the axes has a component along each axis
+// equal to that capsule's taper. That fixes its part in the plane of the two directions, and the rest is normal to that
+// plane.
 static double level_parameter(const Capsule *p, const Capsule *q)
 {
     Vec3 u = vec3_sub(p->b, p->a), v = vec3_sub(q->b, q->a), across = vec3_cross(u, v), offset = vec3_sub(q->a, p->a);
@@ -60,7 +61,7 @@ static Gap least_gap(const Capsule *p, const Capsule *q, double slack)
     if (inside.gap < least - slack)
         return inside;
 
-    // A tie is a straight line across the square, so its ends are among the edges' answers.
+    // Tied minima form a line across the square, so its ends are among the minima of the edges.
     Gap middle = {.gap = min_of(least, inside.gap)};
     for (int side = 0; side < 2; side++) {
         double low = 1, high = 0;
@@ -91,7 +92,7 @@ Gap gap_between(const Capsule *p, const Capsule *q, double slack)
     return gap;
 }
 
-// The gap is at least what separates the capsules along any one direction, so a rough guess at the best will do.
+// The separation along any direction is a lower bound on the gap, so a rough guess at the best direction is enough.
 bool gap_clearly_exceeds(const Capsule *p, const Capsule *q, double width)
 {
     Vec3 u = vec3_sub(p->b, p->a), v = vec3_sub(q->b, q->a), offset = vec3_sub(q->a, p->a);

@@ -12,7 +12,7 @@ typedef struct {
     Capsule capsules[2];
     bool swapped, reversed[2]; // `reversed` is by the original order
     double rounding;           // of the arithmetic here
-    double slack;              // of the coordinates themselves, as far as the tolerance forgives it
+    double slack;              // the rounding of the input coordinates, capped by the tolerance
 } Sorted;
 
 typedef struct {
@@ -116,7 +116,7 @@ static Meeting meeting_along(const Capsule capsules[2], ContactKind kind, const 
                      {0, {parameter_on_axis(middle, &capsules[0]), parameter_on_axis(middle, &capsules[1])}}};
 }
 
-// Takes back what rounding it can: a crossing with a level segment is at exactly that level.
+// Undoes rounding where it can: a crossing with an axis-aligned segment gets exactly its constant coordinates.
 static Meeting crossing_at(const Capsule capsules[2], Vec3 point, Gap closest)
 {
     for (int side = 0; side < 2 && closest.gap == 0; side++) {
@@ -183,7 +183,7 @@ static Meeting meet(const Sorted *pair, PairRules rules)
                      closest};
 }
 
-// A share of a length, which is 0 only if one of them is.
+// A fraction of a length, which cannot underflow to 0.
 static double share_of(double length, double share)
 {
     return length > 0 && share > 0 ? max_of(length * share, DBL_TRUE_MIN) : 0;

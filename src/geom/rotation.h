@@ -21,13 +21,13 @@ static inline Rotation rotation_by_degrees(Vec3 axis, double degrees)
     return remainder(degrees, 90) == 0 ? (Rotation){axis, round(rotation.cosine), round(rotation.sine)} : rotation;
 }
 
-// The part of v that is square to an axis of length 1.
+// The part of v that is perpendicular to a unit axis.
 static inline Vec3 vec3_across(Vec3 v, Vec3 axis)
 {
     return vec3_step(v, axis, -vec3_dot(v, axis));
 }
 
-// Of length 1, square to v, which has that length too, and as near to `hint` as can be.
+// The unit vector that is perpendicular to the unit vector v, and nearest to `hint`.
 static inline Vec3 vec3_square_to(Vec3 v, Vec3 hint)
 {
     Vec3 across = vec3_across(vec3_normalize(hint), v);
@@ -42,7 +42,7 @@ static inline double vec3_angle(Vec3 a, Vec3 b)
     return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b) + 0);
 }
 
-// The shortest that turns one direction into another. Opposites turn about the axis nearest to `hint`.
+// The shortest rotation from one direction to another. For opposite ones, it is about the axis nearest to `hint`.
 static inline Rotation rotation_between(Vec3 from, Vec3 to, Vec3 hint)
 {
     Vec3 start = vec3_normalize(from), axis = vec3_cross(start, vec3_normalize(to));

@@ -1,4 +1,4 @@
-// A bounding-box tree over numbered items, which can be refitted and added to while a scene is edited.
+// A bounding volume hierarchy (BVH) over numbered items, which can be refitted and added to while a scene is edited.
 #pragma once
 
 #include "geom/box.h"

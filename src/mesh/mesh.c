@@ -1,3 +1,12 @@
+// The steps, in order:
+//   mesh_input.c          measures the solids
+//   grid/plan.c           chooses the cell, by the triangle counts that grid/estimate.c predicts
+//   grid/grid.c           scales the scene to cells, and thickens what is too thin for them
+//   grid/marching_cubes.c finds the surface, through an octree (region.c) down to blocks of 4³ cells (block.c)
+//   shells.c              drops the shells that do not belong to the skeleton
+//   remesh/               simplifies
+//   paint.c, placement.c  find the colours, and round to floats
+//   walls.c               looks for walls that are too thin to print
 #include "mesh/mesh.h"
 
 #include "base/allocate.h"
@@ -10,19 +19,19 @@
 #include "mesh/walls.h"
 
 #define LEAST_SIDE 1e-100 // so that lengths can be squared and divided by
-#define OVERRUN 1.5       // how far a mesh may pass MESH_MAX_TRIANGLES when the estimate was low
-#define RETRY_STEP 1.15   // of the cell, when a mesh turns out to be over its budget
+#define OVERRUN 1.5       // the factor by which a mesh may exceed MESH_MAX_TRIANGLES if the estimate was low
+#define RETRY_STEP 1.15   // the factor by which the cell grows when a mesh exceeds its budget
 
 // How far a simplified mesh may be from the surface. Holes must fit what goes through them, so cuts get less.
 #define DEFAULT_ERROR 3e-4       // of the diagonal
-#define PROMISED_ERROR 1e-3      // past which there is a warning
+#define PROMISED_ERROR 1e-3      // of the diagonal; more than this gives a warning
 #define DEFAULT_SOLID_SHARE 0.04 // of the radius
 #define DEFAULT_CUT_SHARE 0.004
 #define MOST_SHARE 0.1        // whatever error is asked for, so that tubes stay round
 #define LEAST_ERROR 2e-6      // of the diagonal; a ball would need a million triangles
 #define LEAST_THIN_SHARE 1e-3 // of the area, to be worth a warning
 
-// Thickening makes the scene longer, and so changes the scale that the fit will give. The two are settled together.
+// Thickening makes the scene longer, which changes the scale of the fit and so the radius. Iterate to a fixed point.
 static double fitted_min_radius(const Scene *scene, MeshOptions options)
 {
     double share = options.min_radius / options.fit_mm, radius = 0;
@@ -35,7 +44,7 @@ static double fitted_min_radius(const Scene *scene, MeshOptions options)
     return radius;
 }
 
-static bool find_subject(const Scene *scene, MeshOptions options, MeshInput *input, Error *error)
+static bool prepare_input(const Scene *scene, MeshOptions options, MeshInput *input, Error *error)
 {
     if (scene->node_count == 0)
         return error_set(error, "the scene is empty, so there is nothing to mesh");
@@ -124,11 +133,11 @@ static bool simplify(Mesher *mesher, Progress progress, MeshReport *report, Erro
                              given ? MOST_SHARE : DEFAULT_CUT_SHARE, mesher->placement.float_step, progress};
     bool ok = remesh(mesher->grid->shape, &mesher->surface, options, &report->error, error);
     report->error *= mesher->grid->cell;
-    ShellCounts left; // Cutting false bridges can part shells, and leave specks.
+    ShellCounts left; // Cutting false bridges can split shells, and leave crumbs.
     if (!ok || !(shells_keep_solids(mesher->grid, &mesher->surface, &left) || error_out_of_memory(error)))
         return false;
     mesher->shells.kept = left.kept;
-    mesher->shells.hollows = left.hollows;
+    mesher->shells.kept_cavities = left.kept_cavities;
     return left.kept > 0 || error_set(error, "the cuts and planes leave nothing to mesh");
 }
 
@@ -144,7 +153,7 @@ static void finish(Mesher *mesher, Mesh *mesh)
     report->triangles = mesher->surface.triangle_count;
     report->vertices = mesher->surface.vertex_count;
     report->shells = mesher->shells.kept;
-    report->pieces = mesher->shells.kept - mesher->shells.hollows;
+    report->pieces = mesher->shells.kept - mesher->shells.kept_cavities;
     report->thickened = mesher->grid->thickened;
 }
 
@@ -160,11 +169,12 @@ static void warn_of_changes(const Mesher *mesher, const MeshReport *report, Warn
         warnings_add(warnings, "thickened %u %s to a radius of %.3g, the least that a cell of %.3g can hold",
                      report->thickened, plural(report->thickened, "segment or lone node", "segments or lone nodes"),
                      GRID_MIN_RADIUS * report->cell, report->cell);
-    if (shells.cavities > 0)
-        warnings_add(warnings, "filled %u sealed %s", shells.cavities, plural(shells.cavities, "cavity", "cavities"));
-    if (shells.islands > 0)
-        warnings_add(warnings, "dropped %u loose %s of blend with no segment inside", shells.islands,
-                     plural(shells.islands, "blob", "blobs"));
+    if (shells.filled_cavities > 0)
+        warnings_add(warnings, "filled %u sealed %s", shells.filled_cavities,
+                     plural(shells.filled_cavities, "cavity", "cavities"));
+    if (shells.blobs > 0)
+        warnings_add(warnings, "dropped %u loose %s of blend with no segment inside", shells.blobs,
+                     plural(shells.blobs, "blob", "blobs"));
     if (shells.crumbs > 0)
         warnings_add(warnings, "dropped %u %s thinner than a cell that the cuts left", shells.crumbs,
                      plural(shells.crumbs, "crumb", "crumbs"));
@@ -196,7 +206,7 @@ static void warn_of_printing(const MeshReport *report, double nozzle, Warnings w
 Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Warnings warnings, Error *error)
 {
     Mesher mesher = {.options = options};
-    if (!find_subject(scene, options, &mesher.input, error) || !choose_error(&mesher, error))
+    if (!prepare_input(scene, options, &mesher.input, error) || !choose_error(&mesher, error))
         return NULL;
     double found = mesher.use == GRID_REMESHED ? 0.15 : options.colors ? 0.7 : 0.95;
     ProgressStage marching = {progress, 0, found};

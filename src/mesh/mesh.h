@@ -1,15 +1,15 @@
-// A scene's surface as triangles, ready to print. docs/meshes.md describes the method.
+// A scene's surface as triangles, ready to print. docs/meshes.md says what is guaranteed.
 #pragma once
 
 #include "mesh/triangle_mesh.h"
 #include "scene/scene.h"
 
-#define MESH_TRIANGLE_BUDGET 2000000 // what a chosen cell stays within
+#define MESH_TRIANGLE_BUDGET 2000000 // the most that an automatic cell may give
 
 // A zeroed struct gives the defaults.
 typedef struct {
     double cell;       // the grid's spacing in scene units, or 0 to choose one
-    double error;      // simplify to within this of the surface; 0 chooses, but with a `cell` does not simplify
+    double error;      // simplify to within this distance; 0 is automatic, or with a `cell` does not simplify
     double min_radius; // thicken every solid to at least this
     double fit_mm;     // centre the mesh and scale its longest side to this; 0 keeps the scene's units
     double nozzle;     // warn of walls thinner than this, in the mesh's units, and of separate shells; 0 does neither

@@ -5,17 +5,17 @@
 typedef struct {
     MeshInput *input;
     Box nodes, solids; // the latter is about the input's centre
-} SkeletonStats;
+} Bounds;
 
-static void add_ball(SkeletonStats *stats, uint32_t node, double radius)
+static void add_ball(Bounds *bounds, uint32_t node, double radius)
 {
-    MeshInput *input = stats->input;
+    MeshInput *input = bounds->input;
     Vec3 position = input->scene->nodes[node].data.position;
     radius = max_of(radius, input->min_radius);
-    stats->nodes = box_union(stats->nodes, box_of_sphere(position, 0));
+    bounds->nodes = box_union(bounds->nodes, box_of_sphere(position, 0));
     if (radius > 0)
         input->least_radius = min_of(input->least_radius, radius);
-    stats->solids = box_union(stats->solids, box_of_sphere(vec3_sub(position, input->center), radius));
+    bounds->solids = box_union(bounds->solids, box_of_sphere(vec3_sub(position, input->center), radius));
 }
 
 static void add_if_cut(MeshInput *input, uint32_t slot, double radius)
@@ -28,14 +28,14 @@ static void add_if_cut(MeshInput *input, uint32_t slot, double radius)
     input->least_cut = radius > 0 ? min_of(input->least_cut, radius) : input->least_cut;
 }
 
-static SkeletonStats skeleton_stats_of(MeshInput *input)
+static Bounds measure_parts(MeshInput *input)
 {
     const Scene *scene = input->scene;
-    SkeletonStats stats = {input, box_empty(), box_empty()};
+    Bounds bounds = {input, box_empty(), box_empty()};
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         const Node *held = &scene->nodes[node];
         if (is_solid_lone_node(scene, node))
-            add_ball(&stats, node, held->data.style.radius);
+            add_ball(&bounds, node, held->data.style.radius);
         else if (held->alive && held->degree == 0)
             add_if_cut(input, held->data.style.group, held->data.style.radius);
     }
@@ -45,14 +45,14 @@ static SkeletonStats skeleton_stats_of(MeshInput *input)
             continue;
         double radii[2] = {scene_segment_radius(scene, segment, 0), scene_segment_radius(scene, segment, 1)};
         for (int end = 0; end < 2 && segment_is_solid(scene, segment); end++)
-            add_ball(&stats, held->nodes[end], radii[end]);
+            add_ball(&bounds, held->nodes[end], radii[end]);
         add_if_cut(input, held->style.group, max_of(radii[0], radii[1]));
     }
-    return stats;
+    return bounds;
 }
 
 // How far blends and soft meetings can push the surface out from the capsules.
-static double greatest_swell(const Scene *scene)
+static double greatest_blend_reach(const Scene *scene)
 {
     double blend = 0, soft = 0;
     for (const uint16_t *slot = scene->settings.group_order;
@@ -75,10 +75,10 @@ MeshInput mesh_input_of(const Scene *scene, double min_radius)
                        .least_cut = INFINITY,
                        .is_carved = scene->settings.plane_count > 0};
     // Far from the origin a radius added to a position would be lost, so the centre is found first.
-    input.center = box_center(skeleton_stats_of(&input).nodes);
-    Box box = skeleton_stats_of(&input).solids;
+    input.center = box_center(measure_parts(&input).nodes);
+    Box box = measure_parts(&input).solids;
     input.size = box_size(box);
     input.longest_side = vec3_largest(input.size);
-    input.reach = vec3_largest(vec3_max(box.high, vec3_scale(box.low, -1))) + greatest_swell(scene);
+    input.reach = vec3_largest(vec3_max(box.high, vec3_scale(box.low, -1))) + greatest_blend_reach(scene);
     return input;
 }

@@ -1,13 +1,13 @@
 // What there is to mesh in a scene: its solids, and the sizes that choose a grid.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/solids.h"
 
 // In scene units. Cuts and hidden groups add nothing to its extent.
 typedef struct {
     const Scene *scene;
     double default_radius; // the radius of everything in a scene that has none, and otherwise 0
-    double min_radius;     // of solids; covers the stand-in
+    double min_radius;     // of solids; at least default_radius
     Vec3 center;
     Vec3 size;           // of the box around the solid capsules
     double longest_side; // of that box; 0 when nothing is solid
@@ -18,19 +18,3 @@ typedef struct {
 } MeshInput;
 
 MeshInput mesh_input_of(const Scene *scene, double min_radius);
-
-static inline bool group_is_solid(const Scene *scene, uint32_t slot)
-{
-    return !scene->groups[slot].cut && !scene->groups[slot].hidden;
-}
-
-static inline bool segment_is_solid(const Scene *scene, uint32_t segment)
-{
-    return scene->segments[segment].alive && group_is_solid(scene, scene->segments[segment].style.group);
-}
-
-static inline bool is_solid_lone_node(const Scene *scene, uint32_t node)
-{
-    const Node *held = &scene->nodes[node];
-    return held->alive && held->degree == 0 && group_is_solid(scene, held->data.style.group);
-}

@@ -1,7 +1,7 @@
-// Rounding each vertex by itself could merge two of them or flatten a triangle. So round the grid's planes, and keep
-// each vertex strictly between the two that end its edge. The result is a mesh of the same kind on a slightly uneven
-// grid: no two vertices share an edge, and no line passes through the insides of three edges of a box.
-// Triangles that were remeshed have been kept far enough apart for plain rounding.
+// Rounding each vertex by itself could merge two of them or flatten a triangle. So this rounds the grid's planes, and
+// keeps each vertex strictly between the two planes that end its edge. The result is a marching cubes mesh on a
+// slightly uneven grid, and so is still valid: each edge has at most one vertex, and no line passes through the
+// interiors of three edges of a box. Remeshed triangles are kept far enough apart for plain rounding.
 #include "mesh/placement.h"
 
 #include "base/allocate.h"

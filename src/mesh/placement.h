@@ -1,4 +1,4 @@
-// From grid units to a mesh's floats, without letting the rounding harm it.
+// Converts a mesh from grid units to its final floats, without letting rounding merge vertices or flatten triangles.
 #pragma once
 
 #include "mesh/grid/marching_cubes.h"
@@ -6,7 +6,7 @@
 
 typedef struct {
     double fit_mm;     // the longest side, or 0 to keep the scene's units
-    bool centered;     // as it is after a fit, or when floats are too coarse where the scene is
+    bool centered;     // true after a fit, or when floats are too coarse at the position of the scene
     bool upright;      // the scene's up axis becomes +Z, and the lowest point has z = 0
     double float_step; // in cells: the widest gap between floats that the mesh will meet
     double diagonal;   // of the mesh, in cells

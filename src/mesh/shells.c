@@ -24,16 +24,6 @@ static Box box_of_piece(const void *context, uint32_t piece)
     return ((const Box *)context)[piece];
 }
 
-static bool is_in_a_solid(const Scene *scene, uint32_t node)
-{
-    if (!scene->nodes[node].alive)
-        return false;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (segment_is_solid(scene, s))
-            return true;
-    return is_solid_lone_node(scene, node);
-}
-
 static bool find_pieces(const Scene *scene, Pieces *pieces)
 {
     Components components;
@@ -44,7 +34,7 @@ static bool find_pieces(const Scene *scene, Pieces *pieces)
     for (uint32_t piece = 0; boxes && piece < count; piece++)
         boxes[piece] = box_empty();
     for (uint32_t node = 0; boxes && node < scene->node_slots; node++)
-        if (is_in_a_solid(scene, node))
+        if (node_is_solid(scene, node))
             boxes[piece_of[node]] =
                 box_union(boxes[piece_of[node]], box_of_sphere(scene->nodes[node].data.position, 0));
     components_release(&components);
@@ -85,7 +75,7 @@ static bool is_crumb(const Shell *shell)
     return 2 * fabs(shell->volume) < CRUMB_THICKNESS * shell->area;
 }
 
-// Whether a point of the surface is on or in a solid capsule, or else whether it is within a cut's reach.
+// Whether a point is on or in a solid capsule or, with `cut`, within the reach of a cut.
 static bool is_at_a_part(const Shape *shape, Vec3 p, bool cut)
 {
     const double slack = 0.1; // in cells
@@ -100,7 +90,7 @@ static bool is_at_a_part(const Shape *shape, Vec3 p, bool cut)
     return false;
 }
 
-// Carving can part a piece of the skeleton or take its nodes away, so here a shell is judged by what it touches.
+// Cuts and planes can split a piece or remove its nodes, so here a shell is kept by the parts that it touches.
 static void keep_carved(const Shape *shape, const GridMesh *mesh, const uint32_t *shell_of, Shell *shells,
                         uint32_t count)
 {
@@ -109,9 +99,9 @@ static void keep_carved(const Shape *shape, const GridMesh *mesh, const uint32_t
         if (!shell->kept && !is_crumb(shell))
             shell->kept = is_at_a_part(shape, mesh->vertices[vertex], shell->volume < 0);
     }
-    for (Shell *hollow = shells; hollow < shells + count; hollow++)
-        for (uint32_t i = 0; i < count && !hollow->kept && hollow->volume < 0 && !is_crumb(hollow); i++)
-            hollow->kept = shells[i].kept && box_contains(hollow->bounds, shells[i].bounds);
+    for (Shell *cavity = shells; cavity < shells + count; cavity++)
+        for (uint32_t i = 0; i < count && !cavity->kept && cavity->volume < 0 && !is_crumb(cavity); i++)
+            cavity->kept = shells[i].kept && box_contains(cavity->bounds, shells[i].bounds);
 }
 
 // Overwrites `shell_of` with each vertex's new index.
@@ -153,11 +143,11 @@ static bool keep_solids(const Shape *shape, const Pieces *pieces, GridMesh *mesh
         keep_carved(shape, mesh, shell_of, shells, count);
     for (Shell *shell = shells; shell < shells + count; shell++) {
         counts->kept += shell->kept;
-        counts->hollows += shell->kept && shell->volume < 0;
-        counts->cavities += !shell->kept && shell->volume < 0;
+        counts->kept_cavities += shell->kept && shell->volume < 0;
+        counts->filled_cavities += !shell->kept && shell->volume < 0;
         counts->crumbs += !shell->kept && shell->volume >= 0 && shape_is_carved(shape) && is_crumb(shell);
     }
-    counts->islands = count - counts->kept - counts->cavities - counts->crumbs;
+    counts->blobs = count - counts->kept - counts->filled_cavities - counts->crumbs;
     if (counts->kept < count)
         remove_shells(mesh, shell_of, shells);
     free(shells);

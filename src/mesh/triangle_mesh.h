@@ -12,11 +12,11 @@ typedef enum { MESH_COLORS_NONE, MESH_COLORS_BY_VERTEX, MESH_COLORS_BY_CORNER } 
 typedef struct {
     uint32_t triangles, vertices, shells;
     uint32_t thickened; // segments and lone nodes that were too thin for the cell
-    uint32_t pieces;    // the shells that are not hollows
+    uint32_t pieces;    // the shells that are not cavities
     double volume;      // in the mesh's units, as is the size
     Vec3 size;
     double cell;       // in scene units
-    double error;      // the same: the greatest distance that was measured to the surface; 0 if not simplified
+    double error;      // in scene units: the greatest measured distance to the surface; 0 if not simplified
     double thin_share; // of the area, in walls thinner than the nozzle
     Vec3 origin;       // a point p of the scene is at (p - origin) * scale in the mesh,
     double scale;

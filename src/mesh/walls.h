@@ -3,6 +3,6 @@
 
 #include "mesh/grid/marching_cubes.h"
 
-// The share of the mesh's area, from 0 to 1, that has the far side of a wall less than `thickness` cells behind it.
-// It goes by a sample, spread evenly over the area.
+// The fraction of the mesh's area that is on walls thinner than `thickness` cells, estimated from evenly spread
+// samples.
 double walls_thin_share(const Shape *shape, const GridMesh *mesh, double thickness);

@@ -1,20 +1,15 @@
 // Meshes of scenes with groups, cuts, planes and segments' own radii.
+#include "base/warning_list.h"
 #include "mesh_checks.h"
 #include "program.h"
 
-static Text warned; // by the latest call of mesh_of
-
-static void collect(void *context, const char *line)
-{
-    text_printf(context, "%s\n", line);
-}
+static WarningList warned; // by the latest call of mesh_of
 
 static Mesh *mesh_of(const Scene *scene, MeshOptions options)
 {
-    text_release(&warned);
-    text_append(&warned, "");
+    warning_list_release(&warned);
     Error error;
-    Mesh *mesh = mesh_create(scene, options, (Progress){0}, (Warnings){collect, &warned}, &error);
+    Mesh *mesh = mesh_create(scene, options, (Progress){0}, warning_list_sink(&warned), &error);
     if (!mesh)
         fail_msg("%s", error.text);
     return mesh;
@@ -76,7 +71,7 @@ static void a_hollow_that_a_cut_made_is_kept(void **state)
     assert_int_equal(facts.solids, 1);
     assert_int_equal(facts.cavities, 1);
     assert_near(facts.volume / (6 * PI * (1 - 0.64) + 4 * PI / 3 * (1 - 0.512)), 1, 0.01);
-    assert_string_equal(warned.bytes, "");
+    assert_string_equal(warning_list_text(&warned), "");
 }
 
 static void cuts_and_planes_may_part_a_segment_and_take_its_nodes(void **state)
@@ -98,10 +93,10 @@ static void cuts_are_not_thickened_and_do_not_count_toward_the_size(void **state
     Scene *copy = scene_copy(scene);
     MeshFacts facts = facts_of(scene, (MeshOptions){0});
     assert_int_equal(facts.genus, 1);
-    assert_string_equal(warned.bytes, "");
+    assert_string_equal(warning_list_text(&warned), "");
     assert_near(facts_of(scene_copy(copy), (MeshOptions){.min_radius = 0.9}).volume / facts.volume, 1, 0.002);
     facts_of(copy, (MeshOptions){.cell = 0.6});
-    assert_contains(warned.bytes, "1 cut is too thin");
+    assert_contains(warning_list_text(&warned), "1 cut is too thin");
 }
 
 static void a_segment_with_thin_radii_of_its_own_is_thickened(void **state)
@@ -112,7 +107,7 @@ static void a_segment_with_thin_radii_of_its_own_is_thickened(void **state)
     MeshFacts facts = facts_of(scene, (MeshOptions){.cell = 0.1});
     assert_int_equal(facts.solids, 1);
     assert_near(facts.bounds.high.x, 9.05, 0.06);
-    assert_contains(warned.bytes, "thickened 1 segment");
+    assert_contains(warning_list_text(&warned), "thickened 1 segment");
 }
 
 static void a_scene_with_nothing_solid_is_refused(void **state)

@@ -3,22 +3,17 @@
 #include "program.h"
 
 #include "base/allocate.h"
+#include "base/warning_list.h"
 #include "field/field.h"
 
-static Text warned; // by the latest call of mesh_of
-
-static void collect(void *context, const char *line)
-{
-    text_printf(context, "%s\n", line);
-}
+static WarningList warned; // by the latest call of mesh_of
 
 // Checks that the mesh is watertight and that its report is true.
 static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
 {
-    text_release(&warned);
-    text_append(&warned, "");
+    warning_list_release(&warned);
     Error error;
-    Mesh *mesh = mesh_create(scene, options, (Progress){0}, (Warnings){collect, &warned}, &error);
+    Mesh *mesh = mesh_create(scene, options, (Progress){0}, warning_list_sink(&warned), &error);
     if (!mesh)
         fail_msg("%s", error.text);
     MeshFacts found = assert_watertight(mesh);
@@ -123,7 +118,7 @@ static void only_the_tip_of_a_spike_is_thickened(void **state)
 {
     Capsule spike = {{0, 0, 0}, {10, 1, 2}, 1, 0};
     MeshFacts facts = facts_of(capsule_scene(spike), (MeshOptions){0});
-    assert_contains(warned.bytes, "thickened 1 segment");
+    assert_contains(warning_list_text(&warned), "thickened 1 segment");
     assert_near(facts.volume / capsule_volume(spike), 1, 0.01);
     assert_true(facts.bounds.high.x > 10);
 }
@@ -212,7 +207,7 @@ static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
         double cell = random_between(&random, 0.05, 0.3);
         MeshFacts facts = facts_of(scene, (MeshOptions){.cell = cell, .error = seed % 5 ? 0 : 0.1});
         assert_one_solid(facts);
-        assert_contains(warned.bytes, "thickened 19 segments");
+        assert_contains(warning_list_text(&warned), "thickened 19 segments");
         assert_true(box_contains(box_grow(facts.bounds, cell / 2), nodes));
     }
 }
@@ -221,7 +216,7 @@ static void a_sealed_cavity_is_filled_unless_something_is_loose_in_it(void **sta
 {
     // Beams of radius 1.2 close the faces of a cube of side 2, but do not reach its middle.
     assert_one_solid(facts_of(lattice(2, 1.2, 0), (MeshOptions){.cell = 0.05}));
-    assert_contains(warned.bytes, "filled 1 sealed cavity");
+    assert_contains(warning_list_text(&warned), "filled 1 sealed cavity");
 
     Scene *rattle = lattice(2, 1.1, 0);
     add_node(rattle, (Vec3){0, 0, 0}, 0.15);
@@ -240,7 +235,7 @@ static void a_blob_of_pure_blend_is_dropped(void **state)
         add_node(scene, (Vec3){sign * (i % 3 == 0), sign * (i % 3 == 1), sign * (i % 3 == 2)}, 0.05);
     }
     assert_int_equal(facts_of(scene, (MeshOptions){.cell = 0.025}).solids, 6);
-    assert_contains(warned.bytes, "dropped 1 loose blob");
+    assert_contains(warning_list_text(&warned), "dropped 1 loose blob");
 }
 
 static void transform(Scene *scene, double scale, double offset)
@@ -301,7 +296,7 @@ static void a_far_scene_stays_in_place_while_floats_allow(void **state)
         Mesh *mesh = mesh_of(scene, (MeshOptions){.cell = cells[i]}, &facts);
         assert_int_equal(facts.genus, 1);
         assert_near(box_center(facts.bounds).x, i == 0 ? 1e6 : 0, cells[i]);
-        assert_int_equal(strstr(warned.bytes, "centred the mesh") != NULL, i > 0);
+        assert_int_equal(strstr(warning_list_text(&warned), "centred the mesh") != NULL, i > 0);
         assert_on_surface(mesh, scene);
         mesh_destroy(mesh);
         scene_destroy(scene);
@@ -322,7 +317,7 @@ static void fit_and_least_radius_give_printed_sizes(void **state)
 {
     Capsule wire = {{500, 0, 0}, {510, 0, 0}, 0.001, 0.001};
     MeshFacts facts = facts_of(capsule_scene(wire), (MeshOptions){.min_radius = 0.5});
-    assert_string_equal(warned.bytes, "");
+    assert_string_equal(warning_list_text(&warned), "");
     assert_near(vec3_distance(box_size(facts.bounds), (Vec3){11, 1, 1}), 0, 0.01);
 
     facts = facts_of(capsule_scene(wire), (MeshOptions){.min_radius = 0.5, .fit_mm = 110});

@@ -4,23 +4,18 @@
 #include "scene_text.h"
 
 #include "base/allocate.h"
+#include "base/warning_list.h"
 #include "field/field.h"
 #include "field/smooth_surfaces.h"
 #include "mesh/remesh/clearance.h"
 
-static Text warned; // by the latest call of mesh_of
-
-static void collect(void *context, const char *line)
-{
-    text_printf(context, "%s\n", line);
-}
+static WarningList warned; // by the latest call of mesh_of
 
 static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
 {
-    text_release(&warned);
-    text_append(&warned, "");
+    warning_list_release(&warned);
     Error error;
-    Mesh *mesh = mesh_create(scene, options, (Progress){0}, (Warnings){collect, &warned}, &error);
+    Mesh *mesh = mesh_create(scene, options, (Progress){0}, warning_list_sink(&warned), &error);
     if (!mesh)
         fail_msg("%s", error.text);
     *facts = assert_watertight(mesh);
@@ -101,7 +96,8 @@ static void random_scenes_are_as_near_to_the_defined_field_as_reported(void **st
         assert_int_equal(mesh->report.thickened, 0);
         assert_near(greatest_field_on(mesh, scene, 3), 0, 1.15 * mesh->report.error);
         assert_near(mesh->report.error, 0,
-                    strstr(warned.bytes, "in places") ? mesh->report.cell : 1e-3 * box_diagonal(facts.bounds));
+                    strstr(warning_list_text(&warned), "in places") ? mesh->report.cell
+                                                                    : 1e-3 * box_diagonal(facts.bounds));
         mesh_destroy(mesh);
         scene_destroy(scene);
     }
@@ -246,7 +242,7 @@ static void thin_walls_and_loose_pieces_are_warned_of_but_sharp_edges_are_not(vo
     MeshFacts facts;
     Scene *scene = scene_from_text("part.seg", PART);
     mesh_destroy(mesh_of(scene, (MeshOptions){.cell = 1, .error = 0.05, .nozzle = 0.8}, &facts));
-    assert_string_equal(warned.bytes, "");
+    assert_string_equal(warning_list_text(&warned), "");
     scene_destroy(scene);
 
     // The hollow ball has a wall of 0.3, and 25 + 4.7² of the 25 + 4.7² + 4 parts of the area.
@@ -254,11 +250,11 @@ static void thin_walls_and_loose_pieces_are_warned_of_but_sharp_edges_are_not(vo
         scene_from_text("balls.seg", "segmarch 2\nnode 1 0 0 0 5\nnode 2 9 0 0 2\ngroup a op=cut\nnode 3 0 0 0 4.7\n");
     for (int i = 0; i < 2; i++) {
         Mesh *mesh = mesh_of(scene, (MeshOptions){.cell = 0.15, .error = 0.03, .nozzle = i ? 0.32 : 0.28}, &facts);
-        assert_contains(warned.bytes, "2 separate shells");
+        assert_contains(warning_list_text(&warned), "2 separate shells");
         assert_near(mesh->report.thin_share, i ? 0.922 : 0, 0.01);
         mesh_destroy(mesh);
     }
-    assert_contains(warned.bytes, "92% of the surface");
+    assert_contains(warning_list_text(&warned), "92% of the surface");
     scene_destroy(scene);
 }
 

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-#define DOUBT 1.000001 // whatever is this close to a limit is left to the full test
+#define SAFETY_FACTOR 1.000001 // a value this close to a limit is left to the full test
 
 enum { FEW_SHORT_SEGMENTS = 64 };
 
@@ -31,7 +31,7 @@ static bool has_many_short_segments(const SegmentTree *segments, PairRules rules
 }
 
 // Measures the segments beyond one end of a chain's first. Distances from that segment's start are rounded up.
-static void follow(ChainBounds *chains, const Scene *scene, uint32_t first, int end)
+static void measure_beyond(ChainBounds *chains, const Scene *scene, uint32_t first, int end)
 {
     const SegmentTree *segments = chains->segments;
     double along = end ? chains->positions[segments->proxy_of_segment[first]].end : 0;
@@ -61,15 +61,15 @@ static void measure_chains(ChainBounds *chains, const Scene *scene)
         if (!segments->items[proxy].present || chains->positions[proxy].chain != NO_INDEX)
             continue;
         chains->positions[proxy] = (ChainPosition){0, length_of(&segments->items[proxy]), segment, NO_INDEX};
-        follow(chains, scene, segment, 0);
-        follow(chains, scene, segment, 1);
+        measure_beyond(chains, scene, segment, 0);
+        measure_beyond(chains, scene, segment, 1);
     }
 }
 
 static bool is_in_a_cluster(const Scene *scene, uint32_t segment)
 {
     const Segment *held = &scene->segments[segment];
-    return held->alive && group_has_contacts(scene, held->style.group) &&
+    return segment_is_solid(scene, segment) &&
            vec3_equal(scene->nodes[held->nodes[0]].data.position, scene->nodes[held->nodes[1]].data.position);
 }
 
@@ -164,12 +164,12 @@ static bool holds_only_joints(const void *context, uint32_t proxy, uint32_t tree
     if (others->chain != chains->positions[proxy].chain)
         return false;
     ChainRange own = range_of(chains, proxy);
-    double path = DOUBT * (max_of(own.end, others->end) - min_of(own.start, others->start));
+    double path = SAFETY_FACTOR * (max_of(own.end, others->end) - min_of(own.start, others->start));
     if (path <= chains->rules.tolerance) // Too short to overlap, and a crossing is a joint.
         return true;
 
     // Otherwise an overlap or a crossing counts however short the path, so the axes must be apart.
-    double apart = distance_between(own.axes, others->axes) / DOUBT - 64 * DBL_EPSILON * path;
+    double apart = distance_between(own.axes, others->axes) / SAFETY_FACTOR - 64 * DBL_EPSILON * path;
     bool may_collide = apart <= own.thickest + others->thickest;
     return apart > chains->rules.tolerance &&
            path <= 2 * (own.thinnest + others->thinnest + (may_collide ? 0 : chains->rules.clearance));

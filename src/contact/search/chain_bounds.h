@@ -1,5 +1,5 @@
-// A chain is a run of segments with no branch in it. Knowing how far along its chain each one lies, the search can
-// tell that a whole subtree of proxies is only joints, so a tube of n segments to a radius need not cost n² tests each.
+// A chain is an unbranched run of segments. From their positions along it, the search can tell that a whole subtree
+// holds only joints. Otherwise a tube with n segments per radius would cost n² tests for each radius of its length.
 #pragma once
 
 #include "contact/search/segment_tree.h"
@@ -11,10 +11,10 @@ typedef struct {
     double start, end; // along the chain; the difference of two such values is never less than the path between them
     double thinnest, thickest;
     uint32_t chain;   // NO_INDEX unless there is just one
-    uint32_t cluster; // likewise; a cluster is segments of length 0 that are joined, with branches or without
+    uint32_t cluster; // likewise; a cluster is a connected set of zero-length segments
 } ChainRange;
 
-// It is good for as long as the proxies do not change.
+// Valid while the proxies do not change.
 typedef struct {
     const SegmentTree *segments;
     PairRules rules;

@@ -7,8 +7,8 @@ enum {
     MIN_SAMPLES = 8, // unless the scene is small
     MAX_SAMPLES = 256,
     PROXIES_PER_SAMPLE = 64, // at least, so that sampling costs little beside the search
-    // In visits to the BVH's nodes.
-    WORK_OF_A_PROXY = 250, // what partitioning costs at the least
+    // Work is counted in visits to the BVH's nodes.
+    WORK_OF_A_PROXY = 250, // the least that partitioning costs
     WORK_OF_A_CLOSE_PAIR = 40,
     MAX_CLOSE_PAIRS = 1 << 24,
 };
@@ -46,7 +46,7 @@ static Sample take_sample(const SegmentTree *segments, double margin)
     return sample;
 }
 
-static bool lists_would_pay(Sample sample, uint32_t proxy_count)
+static bool lists_would_be_faster(Sample sample, uint32_t proxy_count)
 {
     return sample.close_pairs * proxy_count <= sample.proxies * MAX_CLOSE_PAIRS / 4 &&
            sample.work > sample.proxies * WORK_OF_A_PROXY + sample.close_pairs * WORK_OF_A_CLOSE_PAIR;
@@ -59,7 +59,7 @@ static int compare_pairs(const void *a, const void *b)
     return (x[side] > y[side]) - (x[side] < y[side]);
 }
 
-static bool file_by_proxy(ClosePairs *close, ProxyPairList *pairs, uint32_t proxy_count)
+static bool index_by_proxy(ClosePairs *close, ProxyPairList *pairs, uint32_t proxy_count)
 {
     close->ends = allocate_zeroed(proxy_count, sizeof *close->ends);
     close->others = allocate_zeroed(pairs->count, sizeof *close->others);
@@ -79,12 +79,12 @@ PartitionOutcome close_pairs_build(ClosePairs *close, const SegmentTree *segment
     Sample sample = take_sample(segments, margin);
     if (sample.failed)
         return PARTITION_OUT_OF_MEMORY;
-    if (!lists_would_pay(sample, segments->count))
+    if (!lists_would_be_faster(sample, segments->count))
         return PARTITION_DONE;
     ProxyPairList pairs = {0};
     PartitionOutcome outcome =
         space_partition_find_pairs(segments, (PartitionSearch){margin, MAX_CLOSE_PAIRS, progress}, &pairs);
-    if (outcome == PARTITION_DONE && !file_by_proxy(close, &pairs, segments->count))
+    if (outcome == PARTITION_DONE && !index_by_proxy(close, &pairs, segments->count))
         outcome = PARTITION_OUT_OF_MEMORY;
     free(pairs.items);
     return outcome;
@@ -107,7 +107,8 @@ void close_pairs_find_near(const ClosePairs *close, const SegmentTree *segments,
                 proxy_list_add(found, close->others[i]);
         return;
     }
-    // The lists leave out a segment at a hub, so it finds all of its pairs but those that an earlier such one does.
+    // The lists leave out segments at hubs, so those use the BVH. A pair of two such segments is kept by the earlier
+    // one.
     size_t kept = found->count;
     segment_tree_find_near(segments, proxy, margin, false, (SubtreeFilter){0}, found);
     for (size_t i = kept; i < found->count; i++)

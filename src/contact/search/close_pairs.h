@@ -1,17 +1,17 @@
-// Each proxy's candidates, listed beforehand for a scene that the BVH serves badly: one whose segments are so long that
-// their boxes overlap, though they themselves seldom meet.
+// Precomputed lists of each proxy's candidates. They replace the BVH in scenes of long segments, whose boxes overlap
+// although the segments seldom meet.
 #pragma once
 
 #include "contact/search/space_partition.h"
 
-// Zeroed, there are no lists, and the BVH is to be asked. It is good for as long as the proxies do not change.
+// Zeroed, it has no lists, and the caller uses the BVH. Valid while the proxies do not change.
 typedef struct {
     uint32_t *ends;   // by proxy: where its candidates end in `others`
     uint32_t *others; // later proxies, in order and with repeats
 } ClosePairs;
 
-// Probes a sample to see whether lists would pay, and makes them if so. PARTITION_PAST_LIMIT only means that there are
-// none. Release it either way.
+// Builds the lists if a sample of queries shows that they would be faster than the BVH. PARTITION_PAST_LIMIT is no
+// error: there are then no lists. Release it either way.
 PartitionOutcome close_pairs_build(ClosePairs *close, const SegmentTree *segments, double margin, Progress progress);
 void close_pairs_release(ClosePairs *close);
 

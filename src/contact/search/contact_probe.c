@@ -3,7 +3,7 @@
 #include "base/allocate.h"
 #include "geom/gap.h"
 
-#define PATH_ROUNDING 1e-11 // a path is a long sum, and one that ties with its limit must do so at every scale
+#define PATH_ROUNDING 1e-11 // relative; a path that ties with its limit must do so at every scale, despite rounding
 
 enum { WORK_OF_A_PAIR = 8, WORK_OF_A_PATH_STEP = 2 };
 
@@ -16,14 +16,14 @@ static double joint_length(const Pair *pair, PairRules rules)
     return 2 * (pair->radii[0] + pair->radii[1] + clearance) * (1 + PATH_ROUNDING) + 4 * pair->slack;
 }
 
-static bool is_loose(const SegmentProxy *proxy)
+static bool is_isolated(const SegmentProxy *proxy)
 {
     return proxy->degrees[0] == 1 && proxy->degrees[1] == 1;
 }
 
 static bool is_joint(ContactProbe *probe, const SegmentProxy *own, const SegmentProxy *other, const Pair *pair)
 {
-    if (pair->kind == CONTACT_OVERLAP || is_loose(own) || is_loose(other))
+    if (pair->kind == CONTACT_OVERLAP || is_isolated(own) || is_isolated(other))
         return false;
     SkeletonPoint from = {own->segment, {pair->to_ends[0][0], pair->to_ends[0][1]}};
     SkeletonPoint to = {other->segment, {pair->to_ends[1][0], pair->to_ends[1][1]}};
@@ -70,29 +70,29 @@ static bool examine(ContactProbe *probe, const SegmentProxy *own, bool share_a_n
     return !probe->candidates.failed && !path_finder_failed(&probe->paths);
 }
 
-static Vec3 leaving(const SegmentProxy *proxy, uint32_t node)
+static Vec3 vector_from(const SegmentProxy *proxy, uint32_t node)
 {
     return vec3_scale(vec3_sub(proxy->capsule.b, proxy->capsule.a), proxy->nodes[0] == node ? 1 : -1);
 }
 
 // Whether two segments that leave one node by these vectors clearly do not overlap, as is true of nearly all.
-static bool clearly_part(Vec3 u, Vec3 v, double tolerance)
+static bool clearly_diverge(Vec3 u, Vec3 v, double tolerance)
 {
     double shorter = min_of(vec3_max_norm(u), vec3_max_norm(v)), longer = max_of(vec3_max_norm(u), vec3_max_norm(v));
-    double doubt = 4 * tolerance + 1e-14 * longer + 1e-100;
-    return shorter > doubt && (vec3_dot(u, v) < 0 || vec3_max_norm(vec3_cross(u, v)) > doubt * longer);
+    double margin = 4 * tolerance + 1e-14 * longer + 1e-100;
+    return shorter > margin && (vec3_dot(u, v) < 0 || vec3_max_norm(vec3_cross(u, v)) > margin * longer);
 }
 
 static void find_at_node(ContactProbe *probe, uint32_t proxy, uint32_t node)
 {
     const Scene *scene = probe->paths.scene;
-    Vec3 own = leaving(&probe->segments->items[proxy], node);
+    Vec3 own = vector_from(&probe->segments->items[proxy], node);
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         uint32_t index = probe->segments->proxy_of_segment[s];
         const SegmentProxy *other = &probe->segments->items[index];
         probe->candidates.visits++;
         if ((probe->hubs ? index > proxy : index != proxy) && other->present &&
-            !clearly_part(own, leaving(other, node), probe->rules.tolerance))
+            !clearly_diverge(own, vector_from(other, node), probe->rules.tolerance))
             proxy_list_add(&probe->candidates, index);
     }
 }

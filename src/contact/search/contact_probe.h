@@ -1,4 +1,4 @@
-// One proxy's contacts. A whole search and a live update both come down to this.
+// Finds one proxy's contacts. The full search and the live update are both loops over this.
 #pragma once
 
 #include "contact/contact.h"
@@ -13,7 +13,7 @@ typedef struct {
     // A whole search gives the hub index, and each pair is then found from its earlier proxy.
     const HubIndex *hubs;
     SubtreeFilter filter;
-    ClosePairs close; // where it has lists, they stand in for the BVH
+    ClosePairs close; // replaces the BVH, if it has lists
     // An update marks the segments that it probes. A pair of those is found from its earlier segment.
     const bool *probed;
 
@@ -25,7 +25,7 @@ typedef struct {
 // Appends to the list, in no order and without touching its `counts`. False when out of memory.
 bool contact_probe_proxy(ContactProbe *probe, uint32_t proxy, ContactList *found);
 
-// What the probe has done so far, in steps of some 20 ns.
+// The work done so far, in steps of about 20 ns.
 uint64_t contact_probe_work(const ContactProbe *probe);
 void contact_probe_release(ContactProbe *probe);
 

@@ -1,10 +1,10 @@
-// The segments at hubs, filed by direction. Two segments from one node can only overlap, and only if they leave it the
-// same way, so a fan of n segments need not cost n² tests.
+// The segments at hubs, indexed by direction. Two segments from one node can only overlap, and only if they leave it in
+// the same direction, so a fan of n segments need not cost n² tests.
 #pragma once
 
 #include "contact/search/segment_tree.h"
 
-// Starts zeroed. It is good for as long as the proxies do not change.
+// Starts zeroed. Valid while the proxies do not change.
 typedef struct {
     const SegmentTree *segments;
     double tolerance;

@@ -13,14 +13,13 @@ SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment)
 {
     const uint32_t *ends = scene->segments[segment].nodes;
     const Node *a = &scene->nodes[ends[0]], *b = &scene->nodes[ends[1]];
-    uint16_t group = scene->segments[segment].style.group;
     return (SegmentProxy){.capsule = {a->data.position, b->data.position, scene_segment_radius(scene, segment, 0),
                                       scene_segment_radius(scene, segment, 1)},
                           .nodes = {ends[0], ends[1]},
                           .degrees = {a->degree, b->degree},
                           .segment = segment,
-                          .group = group,
-                          .present = scene->segments[segment].alive && group_has_contacts(scene, group)};
+                          .group = scene->segments[segment].style.group,
+                          .present = segment_is_solid(scene, segment)};
 }
 
 static Box box_of_proxy(const void *context, uint32_t item)
@@ -29,9 +28,9 @@ static Box box_of_proxy(const void *context, uint32_t item)
     return proxy->present ? capsule_box(&proxy->capsule) : box_empty();
 }
 
-// Where the tree's builder files a segment. A hub's segments are drawn in close to it, which gives them a subtree of
-// their own, ordered by direction.
-static Box filing_box(const void *context, uint32_t segment)
+// The point by which the builder sorts a segment. For a segment at a hub it is very close to the hub, so those segments
+// get a subtree of their own, ordered by direction.
+static Box sorting_box(const void *context, uint32_t segment)
 {
     SegmentProxy proxy = proxy_from_scene(context, segment);
     uint32_t hub = proxy_hub(&proxy);
@@ -114,7 +113,7 @@ bool segment_tree_build(SegmentTree *segments, const Scene *scene)
 {
     segment_tree_release(segments);
     uint32_t count = scene->segment_slots;
-    if (!tree_arrange(&segments->tree, count, (TreeSource){filing_box, scene}) || !reserve(segments, count))
+    if (!tree_arrange(&segments->tree, count, (TreeSource){sorting_box, scene}) || !reserve(segments, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
         segments->proxy_of_segment[segments->tree.items[i]] = i;
@@ -202,7 +201,7 @@ static bool line_misses(double axis_x, double axis_y, const double x[2], const d
            min_of(along_x[0], along_x[1]) > max_of(along_y[0], along_y[1]) + DBL_MIN;
 }
 
-// A long, slanted segment fills little of its own box, so its line is tried too.
+// A long diagonal segment fills little of its box, so its line is tested too.
 static inline bool query_may_touch(const QueryVolume *query, Box box)
 {
     if (!box_overlaps(query->box, box))
@@ -221,7 +220,7 @@ void segment_tree_find_near(const SegmentTree *segments, uint32_t proxy, double 
     const SegmentProxy *own = &segments->items[proxy];
     QueryVolume query = query_around(&own->capsule, margin);
 
-    // The boxes on the way up from the proxy's own leaf all hold it, so only their siblings need a look.
+    // Start from the proxy's own leaf. Its ancestors all contain it, so only their siblings need testing.
     uint32_t stack[2 * TREE_MAX_DEPTH];
     stack[0] = tree->leaf_of[proxy];
     int depth = 1;

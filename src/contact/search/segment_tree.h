@@ -1,10 +1,10 @@
-// The scene's segments as the contact search wants them: with their true radii, in a BVH that can skip a whole fan
-// of segments at once.
+// A BVH of the scene's segments for the contact search, with their true radii. A query can skip a subtree whose
+// segments all end at one of its own nodes, or are all in its own group.
 #pragma once
 
 #include "geom/capsule.h"
 #include "geom/tree.h"
-#include "scene/scene.h"
+#include "scene/solids.h"
 
 enum { HUB_DEGREE = 32 }; // a node with more segments than this is a hub
 
@@ -31,12 +31,12 @@ typedef struct {
 
 static inline bool group_has_contacts(const Scene *scene, uint32_t slot)
 {
-    return !scene->groups[slot].cut && !scene->groups[slot].hidden;
+    return group_is_solid(scene, slot);
 }
 
 SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment);
 
-// The busier of its ends if that is a hub, and otherwise NO_INDEX.
+// Its end of higher degree if that is a hub, and otherwise NO_INDEX.
 static inline uint32_t proxy_hub(const SegmentProxy *proxy)
 {
     int busier = proxy->degrees[1] > proxy->degrees[0];
@@ -53,10 +53,10 @@ bool segment_tree_build(SegmentTree *segments, const Scene *scene);
 // Takes in the segments that are new to it.
 bool segment_tree_grow(SegmentTree *segments, const Scene *scene);
 
-// From now on, searches find only pairs from different groups. False when out of memory.
+// Makes searches find only pairs from different groups. False when out of memory.
 bool segment_tree_keep_groups_apart(SegmentTree *segments);
 
-// Leaves only the axes.
+// Sets every radius to 0.
 void segment_tree_drop_radii(SegmentTree *segments);
 
 // Replaces the proxy of the same segment.

@@ -1,5 +1,5 @@
-// No tree is kept: a cell is split, searched and forgotten. Among n segments that each span the scene in a random
-// direction there come to be about n^1.5 pieces, and among parallel ones n.
+// No tree is stored: each cell is split, searched and freed. n segments that span the scene in random directions give
+// about n^1.5 fragments, and parallel ones about n.
 #include "contact/search/space_partition.h"
 
 #include "base/allocate.h"
@@ -10,11 +10,11 @@
 #include <stdatomic.h>
 
 enum {
-    LEAF_PIECES = 40,     // so few are quicker to test pair by pair
-    MAX_SAMPLES = 48,     // by which a plane is chosen
-    PIECES_PER_TRY = 100, // a larger cell is worth more tries at a slanted plane
-    TASK_PIECES = 2048,   // fewer are not worth another thread, or a report
-    POOR_SPLITS = 6,      // that save no pairs are allowed on the way to a leaf, as the first few seldom do
+    LEAF_FRAGMENTS = 40,     // a cell with no more than this is tested pair by pair
+    MAX_SAMPLES = 48,        // fragments on which a splitting plane is tried
+    FRAGMENTS_PER_TRY = 100, // one more slanted plane is tried for each so many
+    TASK_FRAGMENTS = 2048,   // fewer are not worth another thread, or a report
+    POOR_SPLITS = 6,         // splits that save no pairs, allowed on the way to a leaf; the first few seldom save any
     MAX_DEPTH = 100,
 };
 
@@ -28,10 +28,10 @@ typedef struct {
 typedef struct {
     double from, to;
     uint32_t proxy;
-} Piece;
+} Fragment;
 
 typedef struct {
-    const Piece *pieces; // in the order of their proxies
+    const Fragment *fragments; // in the order of their proxies
     size_t count;
     int depth, poor_splits;
     double share; // of the whole work
@@ -52,42 +52,43 @@ typedef struct {
     _Atomic PartitionOutcome outcome;
 } Partition;
 
-static Vec3 middle_of(const Partition *partition, const Piece *piece)
+static Vec3 middle_of(const Partition *partition, const Fragment *fragment)
 {
-    const Line *line = &partition->lines[piece->proxy];
-    return vec3_step(line->start, line->axis, 0.5 * (piece->from + piece->to));
+    const Line *line = &partition->lines[fragment->proxy];
+    return vec3_step(line->start, line->axis, 0.5 * (fragment->from + fragment->to));
 }
 
-// Adds a piece to each side of the plane that it comes within reach of. The sides must have room.
-static inline void clip(const Line *line, Piece piece, Plane plane, Piece *const sides[2], size_t counts[2])
+// Adds a fragment to each side of the plane that it comes within reach of. The sides must have room.
+static inline void clip(const Line *line, Fragment fragment, Plane plane, Fragment *const sides[2], size_t counts[2])
 {
     double height = vec3_dot(line->start, plane.normal) - plane.offset, slope = vec3_dot(line->axis, plane.normal);
     for (int side = 0; side < 2; side++) {
         // The part to keep is where excess + rise * t is not above 0.
         double excess = (side ? -height : height) - line->reach, rise = side ? -slope : slope;
-        bool keeps_from = excess + rise * piece.from <= 0, keeps_to = excess + rise * piece.to <= 0;
-        double edge = clamp(-excess / rise, piece.from, piece.to); // unused when the rise is 0
-        sides[side][counts[side]] = (Piece){keeps_from ? piece.from : edge, keeps_to ? piece.to : edge, piece.proxy};
+        bool keeps_from = excess + rise * fragment.from <= 0, keeps_to = excess + rise * fragment.to <= 0;
+        double edge = clamp(-excess / rise, fragment.from, fragment.to); // unused when the rise is 0
+        sides[side][counts[side]] =
+            (Fragment){keeps_from ? fragment.from : edge, keeps_to ? fragment.to : edge, fragment.proxy};
         counts[side] += keeps_from | keeps_to;
     }
 }
 
-// The pairs that a split leaves, as a share of those before it.
+// The number of pairs after a split, as a fraction of the number before it.
 static double share_of_pairs(const size_t counts[2], size_t whole)
 {
     double low = (double)counts[0] / (double)whole, high = (double)counts[1] / (double)whole;
     return low * low + high * high;
 }
 
-// A few of a cell's pieces, and the best plane that has been tried on them.
+// A few of a cell's fragments, and the best plane that has been tried on them.
 typedef struct {
     const Line *lines;
-    Piece pieces[MAX_SAMPLES];
+    Fragment fragments[MAX_SAMPLES];
     Vec3 middles[MAX_SAMPLES];
     size_t count;
     Plane best;
     double least_cost;
-} Trial;
+} PlaneChoice;
 
 static Vec3 normal_along(Vec3 direction)
 {
@@ -96,68 +97,69 @@ static Vec3 normal_along(Vec3 direction)
 }
 
 // Halfway between the outermost middles.
-static Plane halving_plane(const Trial *trial, Vec3 normal)
+static Plane halving_plane(const PlaneChoice *choice, Vec3 normal)
 {
     double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < trial->count; i++) {
-        low = min_of(low, vec3_dot(trial->middles[i], normal));
-        high = max_of(high, vec3_dot(trial->middles[i], normal));
+    for (size_t i = 0; i < choice->count; i++) {
+        low = min_of(low, vec3_dot(choice->middles[i], normal));
+        high = max_of(high, vec3_dot(choice->middles[i], normal));
     }
     return (Plane){normal, 0.5 * (low + high)};
 }
 
-static void try_plane(Trial *trial, Plane plane, double handicap)
+static void try_plane(PlaneChoice *choice, Plane plane, double penalty)
 {
-    Piece clipped[2][MAX_SAMPLES];
+    Fragment clipped[2][MAX_SAMPLES];
     size_t counts[2] = {0};
-    for (size_t i = 0; i < trial->count; i++)
-        clip(&trial->lines[trial->pieces[i].proxy], trial->pieces[i], plane, (Piece *[]){clipped[0], clipped[1]},
-             counts);
-    double cost = share_of_pairs(counts, trial->count) + handicap;
-    if (cost < trial->least_cost) {
-        trial->least_cost = cost;
-        trial->best = plane;
+    for (size_t i = 0; i < choice->count; i++)
+        clip(&choice->lines[choice->fragments[i].proxy], choice->fragments[i], plane,
+             (Fragment *[]){clipped[0], clipped[1]}, counts);
+    double cost = share_of_pairs(counts, choice->count) + penalty;
+    if (cost < choice->least_cost) {
+        choice->least_cost = cost;
+        choice->best = plane;
     }
 }
 
-// One that holds the first sample and faces the second, which suits a hatch or a fan, and one parallel to both, which
-// suits layers.
-static void try_slanted_planes(Trial *trial, size_t first, size_t second)
+// Tries two planes. One contains the first sample and faces the second, which suits hatching or a fan. The other is
+// parallel to both, which suits layers.
+static void try_slanted_planes(PlaneChoice *choice, size_t first, size_t second)
 {
-    const double handicap = 0.15; // They leave awkward cells, and among few samples they may win by chance.
-    Vec3 way = vec3_normalize(trial->lines[trial->pieces[first].proxy].axis);
-    Vec3 facing =
-        normal_along(vec3_cross(way, vec3_cross(way, vec3_sub(trial->middles[second], trial->middles[first]))));
-    try_plane(trial, (Plane){facing, vec3_dot(trial->middles[first], facing)}, handicap);
-    Vec3 across = normal_along(vec3_cross(way, trial->lines[trial->pieces[second].proxy].axis));
-    try_plane(trial, halving_plane(trial, across), handicap);
+    const double penalty = 0.15; // Slanted planes leave awkward cells, and can win by chance among few samples.
+    Vec3 direction = vec3_normalize(choice->lines[choice->fragments[first].proxy].axis);
+    Vec3 facing = normal_along(
+        vec3_cross(direction, vec3_cross(direction, vec3_sub(choice->middles[second], choice->middles[first]))));
+    try_plane(choice, (Plane){facing, vec3_dot(choice->middles[first], facing)}, penalty);
+    Vec3 across = normal_along(vec3_cross(direction, choice->lines[choice->fragments[second].proxy].axis));
+    try_plane(choice, halving_plane(choice, across), penalty);
 }
 
 static Plane choose_plane(const Partition *partition, Cell cell)
 {
-    Trial trial;
-    trial.lines = partition->lines;
-    trial.count = cell.count / 4 < MAX_SAMPLES ? cell.count / 4 : MAX_SAMPLES;
-    trial.best = (Plane){0};
-    trial.least_cost = INFINITY;
+    PlaneChoice choice;
+    choice.lines = partition->lines;
+    choice.count = cell.count / 4 < MAX_SAMPLES ? cell.count / 4 : MAX_SAMPLES;
+    choice.best = (Plane){0};
+    choice.least_cost = INFINITY;
     Box box = box_empty();
-    for (size_t i = 0; i < trial.count; i++) {
-        trial.pieces[i] = cell.pieces[(2 * i + 1) * cell.count / (2 * trial.count)];
-        trial.middles[i] = middle_of(partition, &trial.pieces[i]);
-        box = box_union(box, (Box){trial.middles[i], trial.middles[i]});
+    for (size_t i = 0; i < choice.count; i++) {
+        choice.fragments[i] = cell.fragments[(2 * i + 1) * cell.count / (2 * choice.count)];
+        choice.middles[i] = middle_of(partition, &choice.fragments[i]);
+        box = box_union(box, (Box){choice.middles[i], choice.middles[i]});
     }
     Vec3 size = box_size(box);
     int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    try_plane(&trial, halving_plane(&trial, (Vec3){axis == 0, axis == 1, axis == 2}), 0);
+    try_plane(&choice, halving_plane(&choice, (Vec3){axis == 0, axis == 1, axis == 2}), 0);
     // Neighbours in the list are near each other, so those in its middle tend to halve the cell.
-    for (size_t i = 0; i <= cell.count / PIECES_PER_TRY && i < trial.count / 4; i++) {
-        size_t first = (trial.count / 2 + 7 * i) % trial.count;
-        try_slanted_planes(&trial, first, (first + 1 + (5 * i + (size_t)cell.depth) % (trial.count - 1)) % trial.count);
+    for (size_t i = 0; i <= cell.count / FRAGMENTS_PER_TRY && i < choice.count / 4; i++) {
+        size_t first = (choice.count / 2 + 7 * i) % choice.count;
+        try_slanted_planes(&choice, first,
+                           (first + 1 + (5 * i + (size_t)cell.depth) % (choice.count - 1)) % choice.count);
     }
-    return trial.best;
+    return choice.best;
 }
 
-// Whether the whole lines are clearly apart, along the direction that is square to both.
+// Whether the infinite lines are clearly apart along their common perpendicular.
 static inline bool lines_miss(const Line *p, const Line *q)
 {
     Vec3 across = vec3_cross(p->axis, q->axis), offset = vec3_sub(q->start, p->start);
@@ -203,11 +205,11 @@ static void report(Partition *partition, double share)
 static void search_leaf(Partition *partition, Cell cell)
 {
     for (size_t i = 0; i < cell.count && partition->outcome == PARTITION_DONE; i++) {
-        Line own = partition->lines[cell.pieces[i].proxy];
+        Line own = partition->lines[cell.fragments[i].proxy];
         for (size_t j = i + 1; j < cell.count; j++)
-            if (!lines_miss(&own, &partition->lines[cell.pieces[j].proxy]))
-                consider_pair(partition, cell.pieces[i].proxy, cell.pieces[j].proxy);
-        if (cell.count > TASK_PIECES)
+            if (!lines_miss(&own, &partition->lines[cell.fragments[j].proxy]))
+                consider_pair(partition, cell.fragments[i].proxy, cell.fragments[j].proxy);
+        if (cell.count > TASK_FRAGMENTS)
             report(partition, cell.share / (double)cell.count);
     }
 }
@@ -225,38 +227,38 @@ static void search_half(void *context, int side)
     const Split *split = context;
     Cell half = split->halves[side];
     search_cell(split->partition, half);
-    if (split->is_large && half.count <= TASK_PIECES)
+    if (split->is_large && half.count <= TASK_FRAGMENTS)
         report(split->partition, half.share);
 }
 
 static void search_cell(Partition *partition, Cell cell)
 {
-    if (cell.count <= LEAF_PIECES || cell.depth == MAX_DEPTH || partition->outcome != PARTITION_DONE) {
+    if (cell.count <= LEAF_FRAGMENTS || cell.depth == MAX_DEPTH || partition->outcome != PARTITION_DONE) {
         search_leaf(partition, cell);
         return;
     }
-    Piece *room = allocate_resized(NULL, 2 * cell.count, sizeof *room);
-    if (!room) {
+    Fragment *buffer = allocate_resized(NULL, 2 * cell.count, sizeof *buffer);
+    if (!buffer) {
         stop(partition, PARTITION_OUT_OF_MEMORY);
         return;
     }
-    Piece *sides[2] = {room, room + cell.count};
+    Fragment *sides[2] = {buffer, buffer + cell.count};
     size_t counts[2] = {0};
     Plane plane = choose_plane(partition, cell);
     for (size_t i = 0; i < cell.count; i++)
-        clip(&partition->lines[cell.pieces[i].proxy], cell.pieces[i], plane, sides, counts);
+        clip(&partition->lines[cell.fragments[i].proxy], cell.fragments[i], plane, sides, counts);
     double left = share_of_pairs(counts, cell.count);
     bool is_poor = left > 1;
-    if (is_poor && (cell.poor_splits == POOR_SPLITS || left > 1.6 || cell.count / 2 < LEAF_PIECES)) {
+    if (is_poor && (cell.poor_splits == POOR_SPLITS || left > 1.6 || cell.count / 2 < LEAF_FRAGMENTS)) {
         search_leaf(partition, cell);
     } else {
-        Split split = {.partition = partition, .is_large = cell.count > TASK_PIECES};
+        Split split = {.partition = partition, .is_large = cell.count > TASK_FRAGMENTS};
         for (int side = 0; side < 2; side++)
             split.halves[side] = (Cell){sides[side], counts[side], cell.depth + 1, cell.poor_splits + is_poor,
                                         cell.share * (double)counts[side] / (double)(counts[0] + counts[1])};
         parallel_for(2, split.is_large, search_half, &split);
     }
-    free(room);
+    free(buffer);
 }
 
 static Line line_of(const Capsule *capsule, double margin)
@@ -271,18 +273,18 @@ PartitionOutcome space_partition_find_pairs(const SegmentTree *segments, Partiti
 {
     Partition partition = {.segments = segments, .search = search, .pairs = pairs};
     partition.lines = allocate_zeroed(segments->count, sizeof *partition.lines);
-    Piece *pieces = allocate_zeroed(segments->count, sizeof *pieces);
-    if (!partition.lines || !pieces)
+    Fragment *fragments = allocate_zeroed(segments->count, sizeof *fragments);
+    if (!partition.lines || !fragments)
         partition.outcome = PARTITION_OUT_OF_MEMORY;
-    Cell whole = {.pieces = pieces, .share = 1};
-    for (uint32_t proxy = 0; partition.lines && pieces && proxy < segments->count; proxy++) {
+    Cell whole = {.fragments = fragments, .share = 1};
+    for (uint32_t proxy = 0; partition.lines && fragments && proxy < segments->count; proxy++) {
         if (segments->items[proxy].present && proxy_hub(&segments->items[proxy]) == NO_INDEX) {
             partition.lines[proxy] = line_of(&segments->items[proxy].capsule, search.margin);
-            pieces[whole.count++] = (Piece){0, 1, proxy};
+            fragments[whole.count++] = (Fragment){0, 1, proxy};
         }
     }
     search_cell(&partition, whole);
     free(partition.lines);
-    free(pieces);
+    free(fragments);
     return partition.outcome;
 }

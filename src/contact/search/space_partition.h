@@ -1,5 +1,6 @@
-// The pairs of segments that may be close, by binary space partitioning. A BVH files each segment in one place, by its
-// box. This clips a segment to each cell that it passes through, by planes of any slant, so its length does no harm.
+// Finds the pairs of segments that may be close, by binary space partitioning. A BVH stores each segment once, by its
+// box, which is poor for long diagonal ones. This clips a segment to each cell that it passes through, by planes of any
+// orientation.
 #pragma once
 
 #include "base/report.h"

@@ -1,5 +1,5 @@
-// Numbers some nodes 0, 1, 2 and so on as they come, so that arrays can hold what a search knows of each. Unlike an
-// array by node, it costs nothing for the rest of the scene.
+// A hash map that numbers nodes 0, 1, 2 and so on as they are added, so that a search can keep its data in small
+// arrays. Unlike an array by node, it costs nothing for the rest of the scene.
 #pragma once
 
 #include "base/containers/index_table.h"

@@ -1,5 +1,5 @@
-// Where an end of one segment lies on the other, the other is led through that node. Only where none does is a node
-// added. An overlap needs no case of its own: splitting at its ends leaves duplicates, which are dropped.
+// Where an end of one segment lies on the other, the other is split at that node. A new node is added only where no end
+// does. An overlap needs no case of its own: splitting at its ends leaves duplicates, which are dropped.
 #include "edit/repair/noding.h"
 
 #include "base/allocate.h"
@@ -103,7 +103,7 @@ static void examine_contact(Noding *noding, const Contact *contact)
     }
 }
 
-// It takes after the segment that is thicker there, and else after the one with a colour or a type.
+// The node inherits from the segment that is thicker there, or on a tie from the one with a colour or a type.
 static NodeData node_at_crossing(const Scene *scene, const Contact *contact, Vec3 point)
 {
     NodeData sides[2];
@@ -137,9 +137,9 @@ static void add_crossing_nodes(Noding *noding)
     free(into);
 }
 
-// A split must leave two shorter segments, or the sides of a small triangle could be led through each other's corners
-// for ever. Where it would not, the node is close to an end, and is welded to that.
-static void lead_through(Rewiring *rewiring, Touch touch)
+// A split must leave two shorter segments, or the sides of a small triangle could be split at each other's corners for
+// ever. Otherwise the node is close to an end, and is welded to that.
+static void route_through(Rewiring *rewiring, Touch touch)
 {
     const Scene *scene = rewiring->history->scene;
     const uint32_t *ends = scene->segments[touch.segment].nodes;
@@ -165,7 +165,7 @@ void noding_join(History *history, const ContactList *contacts, NodingRules rule
     Rewiring rewiring;
     rewiring_start(&rewiring, history);
     for (size_t i = 0; i < noding.touch_count && !history->failed; i++)
-        lead_through(&rewiring, noding.touches[i]);
+        route_through(&rewiring, noding.touches[i]);
     free(noding.touches);
     rewiring_finish(&rewiring, counts);
 }

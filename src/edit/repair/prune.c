@@ -1,9 +1,9 @@
 #include "edit/repair/prune.h"
 
 #include "base/containers/heap.h"
-#include "contact/search/segment_tree.h"
 #include "geom/gap.h"
 #include "scene/graph/roots.h"
+#include "scene/solids.h"
 #include "scene/swc_types.h"
 
 #include <stdlib.h>
@@ -49,7 +49,7 @@ static bool follow_twig(const Scene *scene, Twig *twig, double limit)
         twig->last = next;
         twig->base = scene_other_end(scene, next, twig->base);
         twig->length += vec3_length_unflushed(vec3_sub(scene->nodes[twig->base].data.position, base->data.position));
-        if (twig->length >= limit || !group_has_contacts(scene, scene->segments[next].style.group))
+        if (twig->length >= limit || !segment_is_solid(scene, next))
             return false;
     }
 }

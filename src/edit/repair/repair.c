@@ -1,4 +1,5 @@
-// Snap noding, repeated until the contact search itself finds nothing.
+// Snap noding. A bend, or the rounding of a new node, can make a new crossing, so it is repeated until the contact
+// search finds nothing.
 #include "edit/repair/repair.h"
 
 #include "base/allocate.h"
@@ -11,7 +12,7 @@
 #include "scene/graph/components.h"
 
 enum {
-    STEADY_ROUNDS = 16, // after these, the reach grows in each round, which no knot of segments outlasts
+    STEADY_ROUNDS = 16, // after these the reach grows in each round, so that dense tangles end too
     MAX_ROUNDS = 200,
 };
 static const double GROWTH_PER_ROUND = 1.2;
@@ -53,7 +54,7 @@ static Tracing tracing_before(History *history)
     return tracing;
 }
 
-// Turns what has been joined on to hang from its new root, and returns how many loops are new. Releases `before`.
+// Turns the joined trees to hang from their new roots, and returns the number of new loops. Releases `before`.
 static size_t tracing_after(History *history, Tracing *before, bool changed)
 {
     size_t loops = 0;

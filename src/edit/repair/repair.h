@@ -20,8 +20,8 @@ typedef struct {
 // two nodes are within the tolerance, and no segments cross or overlap. Cut and hidden groups take no part.
 RepairReport repair_scene(History *history, RepairOptions options);
 
-// Joins these contacts alone, within the open step. Crossings and overlaps are treated as above. Axes that do not meet
-// are split at their closest points, and get a segment between those. Give either the one sort or the other.
+// Joins only these contacts, within the open step. Crossings and overlaps are treated as above. Axes that do not meet
+// are split at their closest points, which a new segment joins. The list must not mix those two cases.
 RepairReport repair_join(History *history, const ContactList *contacts, double tolerance);
 
 bool repair_changed_anything(const RepairReport *report);

@@ -3,18 +3,18 @@
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/u32_list.h"
-#include "contact/search/segment_tree.h"
 #include "edit/repair/weld.h"
+#include "scene/solids.h"
 
 typedef struct {
     uint32_t nodes[2], keys;
     SegmentStyle style; // with `radii` filled in either way
-} Piece;
+} Subsegment;
 
 typedef struct {
-    Piece *items;
+    Subsegment *items;
     size_t count, capacity;
-} PieceList;
+} SubsegmentList;
 
 bool rewiring_start(Rewiring *rewiring, History *history)
 {
@@ -95,8 +95,8 @@ static bool list_changed(const Rewiring *rewiring, U32List *changed)
     return ok;
 }
 
-// Whether none of a node's own segments will be left to draw its sphere.
-static bool is_left_bare(const Rewiring *rewiring, uint32_t node)
+// Whether all of a node's own segments are welded away, so that none is left to draw its sphere.
+static bool is_left_lone(const Rewiring *rewiring, uint32_t node)
 {
     const Scene *scene = rewiring->history->scene;
     uint32_t s = scene->nodes[node].first_segment;
@@ -105,32 +105,33 @@ static bool is_left_bare(const Rewiring *rewiring, uint32_t node)
     return s == NO_INDEX;
 }
 
-// A segment that is welded to a bare sphere, such as a lone soma, takes its radius so that the sphere is not lost.
+// A segment that is welded to a lone sphere, such as a soma, takes its radius so that the sphere is not lost.
 static double radius_at_end(const Rewiring *rewiring, uint32_t segment, int end)
 {
     const Scene *scene = rewiring->history->scene;
     uint32_t node = scene->segments[segment].nodes[end], survivor = disjoint_sets_find(rewiring->into, node);
     double own = scene_segment_radius(scene, segment, end), other = scene->nodes[survivor].data.style.radius;
-    return survivor != node && other > own && is_left_bare(rewiring, survivor) ? other : own;
+    return survivor != node && other > own && is_left_lone(rewiring, survivor) ? other : own;
 }
 
 // Cuts a segment at the splits from `*next` on, and moves that past them. False when out of memory.
-static bool plan_pieces(const Rewiring *rewiring, uint32_t segment, size_t *next, PieceList *pieces)
+static bool plan_subsegments(const Rewiring *rewiring, uint32_t segment, size_t *next, SubsegmentList *subsegments)
 {
     const Segment *whole = &rewiring->history->scene->segments[segment];
     double radii[2] = {radius_at_end(rewiring, segment, 0), radius_at_end(rewiring, segment, 1)};
-    Piece piece = {{NO_INDEX, disjoint_sets_find(rewiring->into, whole->nodes[0])}, whole->keys, whole->style};
-    piece.style.radii[1] = radii[0];
+    Subsegment subsegment = {
+        {NO_INDEX, disjoint_sets_find(rewiring->into, whole->nodes[0])}, whole->keys, whole->style};
+    subsegment.style.radii[1] = radii[0];
     for (bool more = true; more;) {
         more = *next < rewiring->split_count && rewiring->splits[*next].segment == segment;
         const SegmentSplit *split = more ? &rewiring->splits[(*next)++] : NULL;
-        piece.nodes[0] = piece.nodes[1];
-        piece.nodes[1] = split ? split->node : disjoint_sets_find(rewiring->into, whole->nodes[1]);
-        piece.style.radii[0] = piece.style.radii[1];
-        piece.style.radii[1] = split ? mix(radii[0], radii[1], split->h) : radii[1];
-        if (!ARRAY_RESERVE(pieces->items, pieces->capacity, pieces->count + 1))
+        subsegment.nodes[0] = subsegment.nodes[1];
+        subsegment.nodes[1] = split ? split->node : disjoint_sets_find(rewiring->into, whole->nodes[1]);
+        subsegment.style.radii[0] = subsegment.style.radii[1];
+        subsegment.style.radii[1] = split ? mix(radii[0], radii[1], split->h) : radii[1];
+        if (!ARRAY_RESERVE(subsegments->items, subsegments->capacity, subsegments->count + 1))
             return false;
-        pieces->items[pieces->count++] = piece;
+        subsegments->items[subsegments->count++] = subsegment;
     }
     return true;
 }
@@ -156,13 +157,13 @@ static void remove_welded(History *history, uint32_t node, uint32_t survivor)
     history_remove_node(history, node);
 }
 
-// Whether a piece should replace the segment that already joins its nodes.
-static bool outranks(const Scene *scene, const Piece *piece, uint32_t segment)
+// Whether a subsegment should replace the segment that already joins its nodes.
+static bool outranks(const Scene *scene, const Subsegment *subsegment, uint32_t segment)
 {
-    bool is_solid = group_has_contacts(scene, piece->style.group);
-    if (is_solid != group_has_contacts(scene, scene->segments[segment].style.group))
+    bool is_solid = group_is_solid(scene, subsegment->style.group);
+    if (is_solid != group_is_solid(scene, scene->segments[segment].style.group))
         return is_solid;
-    return piece->style.radii[0] + piece->style.radii[1] >
+    return subsegment->style.radii[0] + subsegment->style.radii[1] >
            scene_segment_radius(scene, segment, 0) + scene_segment_radius(scene, segment, 1);
 }
 
@@ -171,36 +172,38 @@ static bool differ(double a, double b)
     return fabs(a - b) > 1e-12 * max_of(a, b); // Less is only the rounding of an interpolation.
 }
 
-// False if that makes one segment fewer than there would have been.
-static bool add_piece(History *history, Piece piece)
+// False if a segment is dropped: this one, or the duplicate that it replaces.
+static bool add_subsegment(History *history, Subsegment subsegment)
 {
     const Scene *scene = history->scene;
-    if (piece.nodes[0] == piece.nodes[1])
+    if (subsegment.nodes[0] == subsegment.nodes[1])
         return false;
-    uint32_t twin = scene_find_segment(scene, piece.nodes[0], piece.nodes[1]);
-    if (twin != NO_INDEX && !outranks(scene, &piece, twin))
+    uint32_t duplicate = scene_find_segment(scene, subsegment.nodes[0], subsegment.nodes[1]);
+    if (duplicate != NO_INDEX && !outranks(scene, &subsegment, duplicate))
         return false;
-    if (twin != NO_INDEX)
-        history_remove_segment(history, twin);
+    if (duplicate != NO_INDEX)
+        history_remove_segment(history, duplicate);
     for (int end = 0; end < 2; end++)
-        piece.style.has_radii |= differ(piece.style.radii[end], scene->nodes[piece.nodes[end]].data.style.radius);
-    history_add_segment(history, piece.nodes[0], piece.nodes[1], piece.keys,
-                        piece.style.has_radii ? piece.style : (SegmentStyle){.group = piece.style.group});
-    return twin == NO_INDEX;
+        subsegment.style.has_radii |=
+            differ(subsegment.style.radii[end], scene->nodes[subsegment.nodes[end]].data.style.radius);
+    history_add_segment(history, subsegment.nodes[0], subsegment.nodes[1], subsegment.keys,
+                        subsegment.style.has_radii ? subsegment.style
+                                                   : (SegmentStyle){.group = subsegment.style.group});
+    return duplicate == NO_INDEX;
 }
 
-// A loose segment of no length is a sphere, and its node goes on being that.
-static void keep_sphere(History *history, const Piece *piece)
+// A loose segment of zero length is a sphere. When it is dropped, its node keeps that radius.
+static void keep_sphere(History *history, const Subsegment *subsegment)
 {
-    Node node = history->scene->nodes[piece->nodes[0]];
-    double radius = max_of(piece->style.radii[0], piece->style.radii[1]);
+    Node node = history->scene->nodes[subsegment->nodes[0]];
+    double radius = max_of(subsegment->style.radii[0], subsegment->style.radii[1]);
     if (node.degree == 0 && radius > node.data.style.radius) {
         node.data.style.radius = radius;
-        restyle(history, piece->nodes[0], node.data);
+        restyle(history, subsegment->nodes[0], node.data);
     }
 }
 
-static void replace(Rewiring *rewiring, const U32List *changed, const PieceList *pieces, RewireCounts *counts)
+static void replace(Rewiring *rewiring, const U32List *changed, const SubsegmentList *subsegments, RewireCounts *counts)
 {
     History *history = rewiring->history;
     for (size_t i = 0; i < changed->count; i++)
@@ -211,30 +214,30 @@ static void replace(Rewiring *rewiring, const U32List *changed, const PieceList 
             counts->welded++;
         }
     }
-    for (size_t i = 0; i < pieces->count && !history->failed; i++)
-        counts->dropped += !add_piece(history, pieces->items[i]);
-    for (size_t i = 0; i < pieces->count && !history->failed; i++)
-        if (pieces->items[i].nodes[0] == pieces->items[i].nodes[1])
-            keep_sphere(history, &pieces->items[i]);
+    for (size_t i = 0; i < subsegments->count && !history->failed; i++)
+        counts->dropped += !add_subsegment(history, subsegments->items[i]);
+    for (size_t i = 0; i < subsegments->count && !history->failed; i++)
+        if (subsegments->items[i].nodes[0] == subsegments->items[i].nodes[1])
+            keep_sphere(history, &subsegments->items[i]);
     counts->split += rewiring->split_count;
 }
 
 void rewiring_finish(Rewiring *rewiring, RewireCounts *counts)
 {
     U32List changed = {0};
-    PieceList pieces = {0};
+    SubsegmentList subsegments = {0};
     if (!rewiring->history->failed) {
         order_splits(rewiring);
         bool ok = list_changed(rewiring, &changed);
         for (size_t i = 0, next = 0; ok && i < changed.count; i++)
-            ok = plan_pieces(rewiring, changed.items[i], &next, &pieces);
+            ok = plan_subsegments(rewiring, changed.items[i], &next, &subsegments);
         if (ok)
-            replace(rewiring, &changed, &pieces, counts);
+            replace(rewiring, &changed, &subsegments, counts);
         else
             history_out_of_memory(rewiring->history);
     }
     free(changed.items);
-    free(pieces.items);
+    free(subsegments.items);
     free(rewiring->into);
     free(rewiring->splits);
     *rewiring = (Rewiring){0};

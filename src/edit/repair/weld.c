@@ -2,29 +2,16 @@
 
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
-#include "contact/search/segment_tree.h"
 #include "geom/gap.h"
+#include "scene/solids.h"
 #include "scene/swc_types.h"
 
 enum { CHUNK_NODES = 4096 };
 
-static bool takes_part(const Scene *scene, uint32_t node)
-{
-    const Node *held = &scene->nodes[node];
-    if (!held->alive)
-        return false;
-    if (held->degree == 0 || scene->settings.group_count == 1)
-        return group_has_contacts(scene, held->degree == 0 ? held->data.style.group : scene->settings.group_order[0]);
-    uint32_t s = held->first_segment;
-    while (s != NO_INDEX && !group_has_contacts(scene, scene->segments[s].style.group))
-        s = scene_next_segment(scene, s, node);
-    return s != NO_INDEX;
-}
-
 static Box box_of_node(const void *context, uint32_t node)
 {
     const Scene *scene = context;
-    return takes_part(scene, node) ? box_of_sphere(scene->nodes[node].data.position, 0) : box_empty();
+    return node_is_solid(scene, node) ? box_of_sphere(scene->nodes[node].data.position, 0) : box_empty();
 }
 
 bool node_tree_update(NodeTree *nodes)
@@ -45,7 +32,7 @@ uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach)
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(point, reach));
     for (uint32_t node; tree_walk_next(&walk, &node);) {
         double distance = distance_to_node(nodes->scene, point, node);
-        if (distance <= reach && takes_part(nodes->scene, node)) {
+        if (distance <= reach && node_is_solid(nodes->scene, node)) {
             nearest = node;
             reach = distance;
         }
@@ -90,7 +77,7 @@ static bool has_neighbour(const NodeTree *nodes, uint32_t node, double reach)
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(position, reach));
     for (uint32_t other; tree_walk_next(&walk, &other);)
         if (other != node && distance_to_node(nodes->scene, position, other) <= reach &&
-            takes_part(nodes->scene, other))
+            node_is_solid(nodes->scene, other))
             return true;
     return false;
 }
@@ -120,7 +107,7 @@ static void mark_neighbours(void *context, size_t first, size_t end)
     const NeighbourSearch *search = context;
     for (size_t i = first; i < end; i++) {
         uint32_t node = search->nodes->tree.items[i];
-        if (takes_part(search->nodes->scene, node) && has_neighbour(search->nodes, node, search->reach))
+        if (node_is_solid(search->nodes->scene, node) && has_neighbour(search->nodes, node, search->reach))
             search->has_neighbour[node] = true;
     }
 }

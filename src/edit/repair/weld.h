@@ -1,13 +1,14 @@
 // Which points count as one.
 //
-// Points are taken in turn, and each that is still free claims the free ones within reach. So no point goes further
-// than the reach, and a finely sampled curve is thinned out, where a union of close pairs would shrink it to a point.
+// Greedy clustering: points are taken in turn, and each that is still free claims the free ones within reach. So no
+// point moves further than the reach, and a finely sampled curve is thinned out. Joining all close pairs would shrink
+// it to a point.
 #pragma once
 
 #include "geom/tree.h"
 #include "scene/scene.h"
 
-// The nodes that take part in contacts, in a BVH. Starts zeroed but for the scene; release `tree`.
+// The scene's solid nodes, in a BVH. Starts zeroed but for the scene; release `tree`.
 typedef struct {
     const Scene *scene;
     Tree tree;
@@ -19,10 +20,11 @@ bool node_tree_update(NodeTree *nodes);
 // NO_INDEX when none is within reach.
 uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach);
 
-// Of two nodes that become one, whether `a` is the one to stay: a soma, else the thicker, the busier, or the earlier.
+// Of two nodes that become one, whether `a` stays. A soma wins, then the greater radius, the greater degree, and the
+// lower index.
 bool weld_prefers(const Scene *scene, uint32_t a, uint32_t b);
 
-// `into` is by node, and starts as each node itself. Each that is welded to another gets that one. False when out of
+// `into` is by node, and must start as the identity. It receives the node that each is welded to. False when out of
 // memory.
 bool weld_nodes(const NodeTree *nodes, double reach, uint32_t *into);
 

@@ -13,8 +13,8 @@ typedef struct {
     Reader *reader;
     ParentLink *links; // one a node
     size_t capacity;
-    // Files that were joined end to end count their ids anew with each tree.
-    uint32_t block_start; // the first node since they last did
+    // In concatenated files the ids start again with each tree.
+    uint32_t block_start; // the first node since they last started again
     int64_t id_offset;    // which makes those nodes' ids unique
     Tally restarts;
 } ParentLinks;

@@ -79,8 +79,8 @@ static double find_crossing(const Edge *edge)
 
 bool block_find_vertices(const Region *region, const Block *block, Vec3 *vertices)
 {
-    LocalPart *room = allocate_resized(NULL, region->field.count, sizeof *room);
-    bool ok = room != NULL;
+    LocalPart *parts_buffer = allocate_resized(NULL, region->field.count, sizeof *parts_buffer);
+    bool ok = parts_buffer != NULL;
     for (int axis = 0; axis < 3; axis++) {
         for (int cell = 0; ok && cell < BLOCK_CELLS; cell++) {
             if (!(block->crossed[axis] >> cell & 1))
@@ -90,12 +90,12 @@ bool block_find_vertices(const Region *region, const Block *block, Vec3 *vertice
             Vec3 half = vec3_scale(edge.direction, 0.5 + ROOT_TOLERANCE);
             if (region->field.count > FEW_PARTS)
                 ok = local_field_narrow(&region->field,
-                                        &(Extent){vec3_step(edge.start, edge.direction, 0.5), half, true}, room,
+                                        &(Extent){vec3_step(edge.start, edge.direction, 0.5), half, true}, parts_buffer,
                                         &edge.field);
             *vertices++ =
                 vec3_step(edge.start, edge.direction, clamp(find_crossing(&edge), END_MARGIN, 1 - END_MARGIN));
         }
     }
-    free(room);
+    free(parts_buffer);
     return ok;
 }

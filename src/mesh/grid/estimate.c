@@ -1,5 +1,5 @@
-// Halves regions as the mesher does, but follows only a sample of each level, whose members stand for the rest (Knuth,
-// "Estimating the efficiency of backtrack programs", 1975). So overlaps, thickening and the blend are all allowed for.
+// Subdivides regions as the mesher does, but follows only a weighted sample of each level (Knuth, "Estimating the
+// efficiency of backtrack programs", 1975). So the estimate allows for overlaps, thickening and the blend.
 #include "mesh/grid/estimate.h"
 
 #include "base/allocate.h"
@@ -11,7 +11,7 @@
 enum {
     MAX_SAMPLE = 4096,
     MIN_SAMPLE = 256,
-    SAMPLE_PARTS = 100000, // where lists are long the sample shrinks, to hold about this many entries
+    SAMPLE_PARTS = 100000, // the sample shrinks until its regions list about this many parts in all
 };
 
 typedef struct {
@@ -35,7 +35,8 @@ static double count_parts(const Sample *sample)
     return parts;
 }
 
-// Keeps one region from each of several equal runs. Its place in the run varies, or a lattice would fool the sample.
+// Stratified sampling: keeps one region from each run of equal length. Its position in the run varies, to avoid
+// aliasing with a regular lattice.
 static void thin_out(Sample *sample)
 {
     double affordable = SAMPLE_PARTS * (double)sample->count / max_of(count_parts(sample), 1);

@@ -68,7 +68,8 @@ static double rounded(double value)
     return ldexp(rint(ldexp(value, 26)), -26);
 }
 
-// Remeshing makes millions of close decisions, so a scaled scene gets the same triangles only from the same numbers.
+// Remeshing makes millions of near-tie decisions. Rounding the input gives a scaled scene the same numbers, and so the
+// same triangles.
 static void round_off(Scene *scene)
 {
     scene->settings.blend = rounded(scene->settings.blend);
@@ -164,7 +165,7 @@ static bool split_tapers(Scene *scene, Error *error)
     return true;
 }
 
-// Allowing for the sag puts the triangles on the surface, and not just their corners, so thin tubes keep their volume.
+// Adding the sag centres the triangles on the surface, rather than their corners, so thin tubes keep their volume.
 static double thickened(double radius, GridUse use)
 {
     radius = max_of(radius, GRID_MIN_RADIUS);

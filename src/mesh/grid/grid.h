@@ -10,7 +10,8 @@
 // of neighbours, and the tube can neither vanish nor fall apart.
 #define GRID_MIN_RADIUS 0.9
 
-// What becomes of the triangles. Those that are kept cut inside the surface, so their grid has slightly larger radii.
+// Whether the triangles are final, or will be remeshed. Flat triangles lie inside a curved surface, so a grid for final
+// ones has slightly larger radii.
 typedef enum { GRID_KEPT, GRID_REMESHED } GridUse;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     double reach;
     GridUse use;
     uint32_t thickened; // segments and lone nodes that were thinner than GRID_MIN_RADIUS somewhere
-    uint32_t thin_cuts; // those that cut, and are thinner than that all along; they are left as they are
+    uint32_t thin_cuts; // cuts that are thinner than that along their whole length; they are not thickened
     CubeCase cases[256];
 } Grid;
 

@@ -1,4 +1,4 @@
-// The surface on a grid, found by all threads and joined up in an order that does not depend on them.
+// Marching cubes on all threads. The order of vertices and triangles does not depend on the number of threads.
 #pragma once
 
 #include "mesh/grid/grid.h"

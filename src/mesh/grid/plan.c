@@ -17,8 +17,8 @@
 #define REMESHED_ERRORS_PER_CELL 100
 #define REMESHED_WORK_SHARE 0.12
 
-// How many steps of a float a cell spans at the far end of the scene: enough to hide the rounding, and enough to keep
-// vertices apart.
+// The least size of a cell, in float steps at the far end of the scene. The first hides the rounding, and the second
+// keeps vertices distinct.
 #define IDEAL_FLOAT_STEPS 16
 #define LEAST_FLOAT_STEPS 4
 
@@ -59,8 +59,9 @@ static Trial try_cell(PlanRequest request, double cell, Cost limit, Error *error
     return (Trial){{grid, max_of(cost.triangles, 1)}, max_of(cost.triangles / limit.triangles, cost.work / work_limit)};
 }
 
-// The count falls with the square of the cell while that resolves the surface, more slowly once branches are thickened,
-// and faster when they merge. So each step goes by how the last one went, but never far past what the square asks for.
+// Grows the cell until the estimate is within the limit. The cost falls as a power of the cell: 2 while the cell
+// resolves the surface, less once branches are thickened, and more when they merge. Each step estimates that power from
+// the previous one, and is capped near what a power of 2 would need.
 static Plan coarsen(PlanRequest request, double cell, Cost limit, Error *error)
 {
     Trial trial = try_cell(request, cell, limit, error);

@@ -16,7 +16,7 @@ bool region_whole(const Grid *grid, Region *whole)
     for (uint32_t i = 0; i < grid->shape->part_slots; i++)
         if (grid->shape->parts[i].alive)
             parts[count++] = local_part_of(grid->shape, i);
-    // Neighbouring regions must round alike at the points that they share, so nothing may cancel.
+    // Neighbouring regions must round alike at shared points, so terms of the blend that cancel are not removed.
     *whole = (Region){{-half, -half, -half}, 2 * half, local_field_of(grid->shape, parts, count, false)};
     return true;
 }
@@ -29,10 +29,10 @@ bool region_octant(const Region *parent, int octant, Region *child)
     double half = 0.5 * child->side, reach = half + ROUNDING_MARGIN;
     Extent extent = {.center = {child->low[0] + half, child->low[1] + half, child->low[2] + half},
                      .half = {reach, reach, reach}};
-    LocalPart *room = allocate_resized(NULL, parent->field.count, sizeof *room);
-    bool ok = room && local_field_narrow(&parent->field, &extent, room, &child->field);
+    LocalPart *parts_buffer = allocate_resized(NULL, parent->field.count, sizeof *parts_buffer);
+    bool ok = parts_buffer && local_field_narrow(&parent->field, &extent, parts_buffer, &child->field);
     if (!ok || !local_field_may_cross(&child->field)) {
-        free(room);
+        free(parts_buffer);
         *child = (Region){0};
     }
     return ok;

@@ -1,5 +1,5 @@
-// A cube of the grid with the parts that matter in it. Halving regions, and dropping those that the surface cannot
-// enter, makes the cost follow the surface and not the bounding box.
+// An octree cell of the grid, with the parts that affect the field in it. Regions that the surface cannot enter are
+// dropped, so the cost is proportional to the surface and not to the bounding box.
 #pragma once
 
 #include "field/local_field.h"
@@ -9,7 +9,7 @@ enum { BLOCK_SIDE = LATTICE_SIDE - 1 }; // of the smallest regions, in cells
 
 typedef struct {
     int32_t low[3], side; // grid points from low to low + side, both included
-    LocalField field;     // release its parts with free(); it has none when the surface is sure not to enter
+    LocalField field;     // release its parts with free(); it has none if the surface cannot enter
 } Region;
 
 // The region that holds the whole surface, and one eighth (0 to 7) of a region. Both are false when out of memory.

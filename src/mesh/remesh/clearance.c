@@ -1,4 +1,4 @@
-// Two convex shapes are apart if their shadows on some axis are (the separating axis theorem).
+// Two convex shapes are disjoint if their projections on some axis are (the separating axis theorem).
 #include "mesh/remesh/clearance.h"
 
 typedef struct {
@@ -47,15 +47,15 @@ static bool is_apart(const Facet *facet, Hull other, double gap)
 }
 
 // The corners of `facet` that `other` lacks.
-static Hull unshared(const Facet *facet, const Facet *other, Vec3 room[3])
+static Hull unshared(const Facet *facet, const Facet *other, Vec3 buffer[3])
 {
     int count = 0;
     for (int i = 0; i < 3; i++) {
         uint32_t vertex = facet->vertices[i];
         if (vertex != other->vertices[0] && vertex != other->vertices[1] && vertex != other->vertices[2])
-            room[count++] = facet->corners[i];
+            buffer[count++] = facet->corners[i];
     }
-    return (Hull){room, count};
+    return (Hull){buffer, count};
 }
 
 // Triangles with a vertex in common meet elsewhere only if the far edge of one meets the other. With an edge in common
@@ -63,8 +63,8 @@ static Hull unshared(const Facet *facet, const Facet *other, Vec3 room[3])
 bool facets_are_clear(const Facet *a, const Facet *b, double gap)
 {
     const double folded = -0.999; // the cosine between the normals
-    Vec3 rooms[2][3];
-    Hull of_b = unshared(b, a, rooms[1]);
+    Vec3 buffers[2][3];
+    Hull of_b = unshared(b, a, buffers[1]);
     if (of_b.count == 0)
         return false;
     double cosine = vec3_dot(a->normal, b->normal);
@@ -72,7 +72,7 @@ bool facets_are_clear(const Facet *a, const Facet *b, double gap)
         return true;
     if (apart_along((Hull){a->corners, 1}, of_b, a->normal, gap) && (of_b.count > 1 || cosine > folded))
         return true;
-    Hull of_a = unshared(a, b, rooms[0]);
+    Hull of_a = unshared(a, b, buffers[0]);
     if (of_b.count == 1)
         return false;
     if (apart_along((Hull){b->corners, 1}, of_a, b->normal, gap))

@@ -11,5 +11,6 @@ typedef struct {
     Vec3 normal; // of length 1
 } Facet;
 
-// True if they are `gap` apart, but for the vertices and the edge that they share. It may be false for a little more.
+// True if they are `gap` apart, except at the vertices or the edge that they share. The test is conservative: it may be
+// false for triangles that are slightly further apart.
 bool facets_are_clear(const Facet *a, const Facet *b, double gap);

@@ -4,11 +4,11 @@
 #include "mesh/remesh/fan.h"
 
 #define LENGTH_COST 1e-3 // so that short edges go first where the surface is flat
-#define HOPELESS_SAG 1.3 // of the tolerance
+#define MAX_SAG 1.3      // of the tolerance
 enum { MOST_RIM_AFTER = 14, MAX_PASSES = 60, COST_CLASSES = 64 };
 
-// How much the surface curves along an edge, times the square of its length. Along a tube that is nothing, so tubes get
-// long triangles. It is rounded to a power of two, which keeps neighbours together in the queue.
+// The curvature along an edge times its length squared. That is 0 along a tube, so tubes get long triangles. Rounding
+// it to a power of two keeps neighbouring edges together in the queue.
 static int cost_class(const Vertex *a, const Vertex *b)
 {
     Vec3 along = vec3_sub(b->position, a->position);
@@ -19,30 +19,29 @@ static int cost_class(const Vertex *a, const Vertex *b)
     return (int)clamp(exponent + 12, 0, COST_CLASSES - 1);
 }
 
-static double known_miss(const Patch *patch, const Fan *fan)
+static double known_deviation(const Patch *patch, const Fan *fan)
 {
-    double miss = 0;
-    for (uint32_t i = 0; i < fan->swap.old_count; i++)
-        miss = max_of(miss, patch->faces[fan->swap.old[i]].face.miss.share);
-    return miss;
+    double deviation = 0;
+    for (uint32_t i = 0; i < fan->swap.removed_count; i++)
+        deviation = max_of(deviation, patch->faces[fan->swap.removed[i]].face.deviation.relative);
+    return deviation;
 }
 
-// Judges by the normals alone, which saves asking the field about most of the collapses that would fail.
-static bool is_hopeless(const Patch *patch, const Fan *fan, const Vertex *hub)
+// Estimates the sag from the normals alone, which rejects most failing collapses without sampling the field.
+static bool is_sure_to_fail(const Patch *patch, const Fan *fan, const Vertex *apex)
 {
     for (uint32_t i = 0; i < fan->rim_count; i++) {
         const Vertex *rim = &patch->vertices[fan->rim[i][0]].vertex;
-        Vec3 along = vec3_sub(rim->position, hub->position);
-        if (rim->rank == 1 && hub->rank == 1 &&
-            fabs(vec3_dot(vec3_sub(rim->normal, hub->normal), along)) >
-                8 * HOPELESS_SAG * max_of(hub->tolerance, rim->tolerance))
+        Vec3 along = vec3_sub(rim->position, apex->position);
+        if (rim->rank == 1 && apex->rank == 1 &&
+            fabs(vec3_dot(vec3_sub(rim->normal, apex->normal), along)) >
+                8 * MAX_SAG * max_of(apex->tolerance, rim->tolerance))
             return true;
     }
     return false;
 }
 
-// A vertex on a crease stays on it. Faces that are too far from the surface may be replaced by any that are much
-// nearer.
+// A vertex on a crease stays on it. Faces that exceed the tolerance may be replaced by any that are much closer.
 static bool collapse(Patch *patch, uint32_t corner)
 {
     Fan fan;
@@ -53,15 +52,15 @@ static bool collapse(Patch *patch, uint32_t corner)
     middle.position = vec3_mix(a.position, b.position, 0.5);
     middle.normal = vec3_normalize(vec3_add(a.normal, b.normal));
     bool is_short = vec3_distance(a.position, b.position) < a.radius;
-    const Vertex *hubs[] = {a.rank == b.rank ? &middle : a.rank > b.rank ? &a : &b, &a, &b};
-    double old = known_miss(patch, &fan), limit = max_of(0.7 * old, EDIT_LIMIT);
+    const Vertex *apexes[] = {a.rank == b.rank ? &middle : a.rank > b.rank ? &a : &b, &a, &b};
+    double old = known_deviation(patch, &fan), limit = max_of(0.7 * old, EDIT_LIMIT);
     bool focused = false;
     for (int i = 0; i < (a.rank != b.rank || (is_short && a.rank == 1) ? 1 : 3); i++) {
-        if (old <= FACE_LIMIT && is_hopeless(patch, &fan, hubs[i]))
+        if (old <= FACE_LIMIT && is_sure_to_fail(patch, &fan, apexes[i]))
             continue;
         focused = focused || patch_focus(patch, fan.box);
-        if (focused && fan_place(patch, &fan, hubs[i]->position, hubs[i]->rank) &&
-            fan_miss(patch, &fan, limit) <= limit && fan_commit(patch, &fan))
+        if (focused && fan_place(patch, &fan, apexes[i]->position, apexes[i]->rank) &&
+            fan_deviation(patch, &fan, limit) <= limit && fan_commit(patch, &fan))
             return true;
     }
     return false;
@@ -107,13 +106,13 @@ static void mark_tried(Patch *patch, uint32_t corner)
     patch->faces[twin / 3].face.tried |= TRIED_COLLAPSE << twin % 3;
 }
 
-// Takes the cheapest edges, no two with an end in common, and stops when so many have changed that the order is stale.
+// Collapses the cheapest edges that share no vertex, and stops once a quarter of the queue is out of date.
 static void run_pass(Patch *patch, const Queue *queue)
 {
     uint32_t edits_before = patch->edits;
     size_t stale = 0;
-    for (int class = 0; class < COST_CLASSES && 4 * stale <= queue->count; class ++) {
-        for (uint32_t i = queue->first[class]; i != NO_INDEX; i = queue->candidates[i].next) {
+    for (int cost = 0; cost < COST_CLASSES && 4 * stale <= queue->count; cost++) {
+        for (uint32_t i = queue->first[cost]; i != NO_INDEX; i = queue->candidates[i].next) {
             const uint32_t *ends = queue->candidates[i].ends;
             const PatchVertex *a = &patch->vertices[ends[0]], *b = &patch->vertices[ends[1]];
             uint32_t corner = a->edited > edits_before || b->edited > edits_before

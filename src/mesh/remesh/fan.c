@@ -1,19 +1,19 @@
 #include "mesh/remesh/fan.h"
 
-#define GOOD_FACING 0.6 // the cosine between a face's normal and the surface's
-#define MOST_LIFT 0.75  // of the tolerance
+#define MIN_FACING 0.6  // the cosine between a face's normal and the surface's
+#define MAX_OFFSET 0.75 // of the tolerance
 
-static void start(Fan *fan, uint32_t hub)
+static void start(Fan *fan, uint32_t apex)
 {
-    fan->swap.old_count = fan->swap.made_count = fan->rim_count = 0;
-    fan->hub = hub;
+    fan->swap.removed_count = fan->swap.added_count = fan->rim_count = 0;
+    fan->apex = apex;
     fan->may_face_away = false;
     fan->box = box_empty();
 }
 
 static void take_face(const Patch *patch, Fan *fan, uint32_t face)
 {
-    fan->swap.old[fan->swap.old_count++] = face;
+    fan->swap.removed[fan->swap.removed_count++] = face;
     fan->box = box_union(fan->box, patch->faces[face].box);
 }
 
@@ -23,7 +23,8 @@ static void add_rim(const Patch *patch, Fan *fan, uint32_t corner, uint32_t step
     fan->rim[fan->rim_count++][1] = patch_vertex_at(patch, corner, steps + 1);
 }
 
-// Of the two faces that `other` shares, it takes one.
+// Takes the faces around `vertex`. Of the two that it shares with `other`, it takes one; the call for `other` takes the
+// second.
 static bool take_ring(const Patch *patch, Fan *fan, uint32_t vertex, uint32_t other)
 {
     if (patch->vertices[vertex].fixed)
@@ -75,33 +76,34 @@ bool fan_across_edge(Patch *patch, uint32_t corner, Fan *fan)
     return patch_focus(patch, fan->box);
 }
 
-// With its corners on a curved surface, a mesh is all on one side of it, and loses volume. So the hub is lifted off
-// each of its sheets by what makes the least squares of the distance over its faces. For a quadric, one reading a third
-// of the way across each face gives that integral.
-static bool lift(const Patch *patch, const Fan *fan, const Reading *surfaces, int rank, Vec3 *hub)
+// A mesh whose vertices lie on a curved surface is all on one side of it, and loses volume. So the apex is offset from
+// each of its surfaces to minimise the squared distance over its faces. For a quadric, one sample a third of the way
+// across each face gives that integral.
+static bool offset_to_keep_volume(const Patch *patch, const Fan *fan, const SurfaceSample *surfaces, int rank,
+                                  Vec3 *apex)
 {
-    double sums[MOST_SMOOTH_SURFACES] = {0}, areas[MOST_SMOOTH_SURFACES] = {0}, lifts[MOST_SMOOTH_SURFACES];
+    double sums[MOST_SMOOTH_SURFACES] = {0}, areas[MOST_SMOOTH_SURFACES] = {0}, offsets[MOST_SMOOTH_SURFACES];
     for (uint32_t i = 0; i < fan->rim_count; i++) {
         Vec3 a = patch_position(patch, fan->rim[i][0]), b = patch_position(patch, fan->rim[i][1]);
-        Reading reading = surface_error_read(&patch->near, vec3_mix(*hub, vec3_mix(a, b, 0.5), 1.0 / 3));
-        if (!(fabs(reading.distance) < 4 * reading.tolerance))
-            return true; // It is no use: the faces will be far out anyway.
+        SurfaceSample sample = surface_error_sample(&patch->local, vec3_mix(*apex, vec3_mix(a, b, 0.5), 1.0 / 3));
+        if (!(fabs(sample.distance) < 4 * sample.tolerance))
+            return true; // The edit will be rejected anyway.
         int surface = 0;
         for (int other = 1; other < rank; other++)
-            if (vec3_dot(reading.normal, surfaces[other].normal) > vec3_dot(reading.normal, surfaces[surface].normal))
+            if (vec3_dot(sample.normal, surfaces[other].normal) > vec3_dot(sample.normal, surfaces[surface].normal))
                 surface = other;
-        double area = vec3_length(vec3_cross(vec3_sub(a, *hub), vec3_sub(b, *hub)));
-        sums[surface] += area * reading.distance;
+        double area = vec3_length(vec3_cross(vec3_sub(a, *apex), vec3_sub(b, *apex)));
+        sums[surface] += area * sample.distance;
         areas[surface] += area;
     }
     for (int i = 0; i < rank; i++) {
-        double most = surfaces[i].is_flat ? 0 : MOST_LIFT * surfaces[i].tolerance;
-        lifts[i] = areas[i] > 0 ? clamp(-1.5 * sums[i] / areas[i], -most, most) : 0;
+        double most = surfaces[i].is_flat ? 0 : MAX_OFFSET * surfaces[i].tolerance;
+        offsets[i] = areas[i] > 0 ? clamp(-1.5 * sums[i] / areas[i], -most, most) : 0;
     }
     Vec3 step;
-    if (!surface_error_step(surfaces, lifts, rank, &step))
+    if (!surface_error_step(surfaces, offsets, rank, &step))
         return false;
-    *hub = vec3_add(*hub, step);
+    *apex = vec3_add(*apex, step);
     return true;
 }
 
@@ -115,11 +117,12 @@ static bool is_beyond_a_plane(const LocalField *field, Vec3 p)
 
 static bool join_rim(const Patch *patch, Fan *fan)
 {
-    fan->swap.made_count = 0;
+    fan->swap.added_count = 0;
     for (uint32_t i = 0; i < fan->rim_count; i++) {
         uint32_t a = fan->rim[i][0], b = fan->rim[i][1];
         Vec3 corners[3] = {fan->vertex.position, patch_position(patch, a), patch_position(patch, b)};
-        if (a != fan->hub && b != fan->hub && !swap_add(&fan->swap, (uint32_t[]){fan->hub, a, b}, corners, patch->gap))
+        if (a != fan->apex && b != fan->apex &&
+            !swap_add(&fan->swap, (uint32_t[]){fan->apex, a, b}, corners, patch->gap))
             return false;
     }
     return true;
@@ -127,87 +130,89 @@ static bool join_rim(const Patch *patch, Fan *fan)
 
 bool fan_place(const Patch *patch, Fan *fan, Vec3 start, int rank)
 {
-    Reading surfaces[MOST_SMOOTH_SURFACES];
-    Vec3 hub = start;
-    if (!surface_error_settle(&patch->near, &hub, rank, surfaces) || !lift(patch, fan, surfaces, rank, &hub))
+    SurfaceSample surfaces[MOST_SMOOTH_SURFACES];
+    Vec3 apex = start;
+    if (!surface_error_project(&patch->local, &apex, rank, surfaces) ||
+        !offset_to_keep_volume(patch, fan, surfaces, rank, &apex))
         return false;
-    fan->vertex = (Vertex){position_rounded(hub),     surfaces[0].normal, (float)surfaces[0].tolerance,
+    fan->vertex = (Vertex){position_rounded(apex),    surfaces[0].normal, (float)surfaces[0].tolerance,
                            (float)surfaces[0].radius, (uint8_t)rank,      true};
     Box at = box_of_sphere(fan->vertex.position, 0);
-    return box_contains(patch->room, at) && box_contains(patch->near.box, at) &&
-           !is_beyond_a_plane(&patch->near.field, fan->vertex.position) && join_rim(patch, fan);
+    return box_contains(patch->bounds, at) && box_contains(patch->local.box, at) &&
+           !is_beyond_a_plane(&patch->local.field, fan->vertex.position) && join_rim(patch, fan);
 }
 
-bool fan_place_at(const Patch *patch, Fan *fan, Vertex hub)
+bool fan_place_at(const Patch *patch, Fan *fan, Vertex apex)
 {
-    fan->vertex = hub;
+    fan->vertex = apex;
     return join_rim(patch, fan);
 }
 
 bool fan_place_on_rim(const Patch *patch, Fan *fan, uint32_t vertex)
 {
-    fan->hub = vertex;
+    fan->apex = vertex;
     return fan_place_at(patch, fan, patch->vertices[vertex].vertex);
 }
 
-static Reading read_middle(const Patch *patch, const Facet *facet)
+static SurfaceSample sample_centroid(const Patch *patch, const Facet *facet)
 {
     const Vec3 *corners = facet->corners;
-    return surface_error_read(&patch->near, vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3));
+    return surface_error_sample(&patch->local, vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3));
 }
 
 static double old_facing(const Patch *patch, const Fan *fan)
 {
     double facing = 1;
-    for (uint32_t i = 0; i < fan->swap.old_count; i++) {
-        Facet facet = patch_facet(patch, fan->swap.old[i]);
-        facing = min_of(facing, vec3_dot(facet.normal, read_middle(patch, &facet).normal));
+    for (uint32_t i = 0; i < fan->swap.removed_count; i++) {
+        Facet facet = patch_facet(patch, fan->swap.removed[i]);
+        facing = min_of(facing, vec3_dot(facet.normal, sample_centroid(patch, &facet).normal));
     }
     return facing;
 }
 
-double fan_miss(const Patch *patch, const Fan *fan, double limit)
+double fan_deviation(const Patch *patch, const Fan *fan, double limit)
 {
-    const Facet *made = fan->swap.made, *end = made + fan->swap.made_count;
-    bool is_flip = fan->swap.made_count < fan->rim_count;
-    double miss = 0, facing = 1;
-    for (const Facet *facet = made; facet < end && miss <= limit; facet++) {
-        Reading middle = read_middle(patch, facet);
-        miss = max_of(miss, miss_of(middle).share);
+    const Facet *added = fan->swap.added, *end = added + fan->swap.added_count;
+    bool is_flip = fan->swap.added_count < fan->rim_count;
+    double deviation = 0, facing = 1;
+    for (const Facet *facet = added; facet < end && deviation <= limit; facet++) {
+        SurfaceSample middle = sample_centroid(patch, facet);
+        deviation = max_of(deviation, deviation_of(middle).relative);
         facing = min_of(facing, vec3_dot(facet->normal, middle.normal));
     }
-    if (miss > limit || (facing < GOOD_FACING && !fan->may_face_away && facing < old_facing(patch, fan) - 1e-6))
+    if (deviation > limit || (facing < MIN_FACING && !fan->may_face_away && facing < old_facing(patch, fan) - 1e-6))
         return INFINITY;
-    for (const Facet *facet = made; facet < end && miss <= limit; facet++)
-        if (!is_flip || facet->vertices[1] == made[facet == made].vertices[2])
-            miss =
-                max_of(miss, surface_error_edge(&patch->near, facet->corners[0], facet->corners[1], limit).miss.share);
-    if (miss <= limit && !is_flip)
-        miss = max_of(miss, miss_of(surface_error_read(&patch->near, fan->vertex.position)).share);
-    return miss <= limit ? miss : INFINITY;
+    for (const Facet *facet = added; facet < end && deviation <= limit; facet++)
+        if (!is_flip || facet->vertices[1] == added[facet == added].vertices[2])
+            deviation = max_of(
+                deviation,
+                surface_error_edge(&patch->local, facet->corners[0], facet->corners[1], limit).deviation.relative);
+    if (deviation <= limit && !is_flip)
+        deviation = max_of(deviation, deviation_of(surface_error_sample(&patch->local, fan->vertex.position)).relative);
+    return deviation <= limit ? deviation : INFINITY;
 }
 
-double fan_old_miss(Patch *patch, const Fan *fan)
+double fan_old_deviation(Patch *patch, const Fan *fan)
 {
-    double miss = 0;
-    for (uint32_t i = 0; i < fan->swap.old_count; i++)
-        miss = max_of(miss, patch_miss(patch, fan->swap.old[i]).share);
-    return miss;
+    double deviation = 0;
+    for (uint32_t i = 0; i < fan->swap.removed_count; i++)
+        deviation = max_of(deviation, patch_deviation(patch, fan->swap.removed[i]).relative);
+    return deviation;
 }
 
-static double excess_of(Miss miss)
+static double excess_of(Deviation deviation)
 {
-    double excess = max_of(miss.share - EDIT_LIMIT, 0);
+    double excess = max_of(deviation.relative - EDIT_LIMIT, 0);
     return excess * excess;
 }
 
 bool fan_improves(Patch *patch, const Fan *fan)
 {
     double left = 0;
-    for (uint32_t i = 0; i < fan->swap.old_count; i++)
-        left += 0.75 * excess_of(patch_miss(patch, fan->swap.old[i]));
-    for (uint32_t i = 0; i < fan->swap.made_count && left > 0; i++)
-        left -= excess_of(surface_error_triangle(&patch->near, fan->swap.made[i].corners));
+    for (uint32_t i = 0; i < fan->swap.removed_count; i++)
+        left += 0.75 * excess_of(patch_deviation(patch, fan->swap.removed[i]));
+    for (uint32_t i = 0; i < fan->swap.added_count && left > 0; i++)
+        left -= excess_of(surface_error_triangle(&patch->local, fan->swap.added[i].corners));
     return left > 0;
 }
 
@@ -215,8 +220,8 @@ bool fan_commit(Patch *patch, const Fan *fan)
 {
     if ((patch->checks_edits && !patch_allows(patch, &fan->swap)) || !patch_reserve(patch, 1))
         return false;
-    if (fan->swap.made_count == fan->rim_count)
-        patch_set_vertex(patch, fan->hub, fan->vertex);
+    if (fan->swap.added_count == fan->rim_count)
+        patch_set_vertex(patch, fan->apex, fan->vertex);
     patch_apply(patch, &fan->swap);
     return true;
 }

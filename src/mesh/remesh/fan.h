@@ -1,5 +1,5 @@
-// Collapsing an edge, splitting one, flipping one and moving a vertex are all one edit: take out a disc of faces, and
-// join its rim to one vertex.
+// Edge collapses, splits and flips, and vertex moves, are all one kind of edit: remove a disc of faces, and fill its
+// rim with a triangle fan around one vertex, the apex.
 #pragma once
 
 #include "mesh/remesh/patch.h"
@@ -13,7 +13,8 @@ static inline Vec3 position_rounded(Vec3 p)
                       POSITION_STEP);
 }
 
-// As shares of the tolerance. An edit is judged by a few readings and a face by many, and neither finds the very worst.
+// As fractions of the tolerance. Both are below 1 because sampling can miss the maximum, and an edit takes fewer
+// samples than a finished face.
 #define EDIT_LIMIT 0.8
 #define FACE_LIMIT 0.92
 
@@ -22,34 +23,35 @@ enum { MOST_RIM = 32 };
 typedef struct {
     Swap swap;
     uint32_t rim[MOST_RIM][2], rim_count; // edges, in no order
-    uint32_t hub;                         // the index that the middle vertex will have
-    Vertex vertex;                        // set by fan_place
+    uint32_t apex;                        // its index in the patch, once the edit is made
+    Vertex vertex;                        // the apex, set by fan_place
     Box box;
-    bool may_face_away; // from the surface
+    bool may_face_away; // skips the test of the normals
 } Fan;
 
-// Each takes out some faces and focuses the patch on them. False if they may not be edited.
+// Each chooses the faces to remove, and focuses the patch on them. False if they may not be edited.
 bool fan_around_vertex(Patch *patch, uint32_t vertex, Fan *fan);
-bool fan_around_edge(Patch *patch, uint32_t corner, Fan *fan); // the faces at either end; the caller focuses
-bool fan_across_edge(Patch *patch, uint32_t corner, Fan *fan); // the two faces that have it
+bool fan_around_edge(Patch *patch, uint32_t corner, Fan *fan); // those at either end; the caller focuses
+bool fan_across_edge(Patch *patch, uint32_t corner, Fan *fan); // the two that share it
 
-// Puts the hub near `start`, on the surface, a crease or a corner as `rank` says. False if it has no good place.
+// Puts the apex near `start`, on the surface (`rank` 1), a crease (2) or a corner (3). False if there is no valid
+// position.
 bool fan_place(const Patch *patch, Fan *fan, Vec3 start, int rank);
 
-// Puts it just there. False if a face would be too thin.
-bool fan_place_at(const Patch *patch, Fan *fan, Vertex hub);
+// Uses the apex as given. False if a face would be too thin.
+bool fan_place_at(const Patch *patch, Fan *fan, Vertex apex);
 
-// Makes a vertex of the rim the hub. False if a face would be too thin.
+// Uses a vertex of the rim as the apex. False if a face would be too thin.
 bool fan_place_on_rim(const Patch *patch, Fan *fan, uint32_t vertex);
 
-// The new faces' worst share of the tolerance, leaving out the rim. Infinite if that is past `limit`, or if they face
-// the wrong way more than the old ones do.
-double fan_miss(const Patch *patch, const Fan *fan, double limit);
+// The relative deviation of the new faces, apart from their rim. Infinite if it exceeds `limit`, or if their normals
+// agree with the surface badly, and worse than the old ones did.
+double fan_deviation(const Patch *patch, const Fan *fan, double limit);
 
-// The old faces' worst share.
-double fan_old_miss(Patch *patch, const Fan *fan);
+// The relative deviation of the faces that would be removed.
+double fan_old_deviation(Patch *patch, const Fan *fan);
 
-// Whether the new faces, measured as the old ones were, are clearly less in excess of the tolerance.
+// Whether the new faces exceed the tolerance clearly less than the old ones, when measured in full.
 bool fan_improves(Patch *patch, const Fan *fan);
 
 // Makes the edit, unless faces would cross.

@@ -33,11 +33,11 @@ static bool find_side(const Patch *patch, Vec3 middle, Side *side)
             side->spread += vec3_dot(step, vec3_normalize(vec3_sub(patch_position(patch, vertex), middle)));
         }
     }
-    return side->spread > 0; // Otherwise the loop only rings a piece of the surface.
+    return side->spread > 0; // Otherwise the loop bounds a disc, and no handle.
 }
 
-// The side's faces all come to one new vertex. Those that had an edge of the loop go.
-static bool close_side(const Patch *patch, const Side *side, uint32_t hub, Vec3 position, Swap *swap)
+// Merges the loop's vertices into one new vertex, and removes the faces that had an edge of the loop.
+static bool close_side(const Patch *patch, const Side *side, uint32_t apex, Vec3 position, Swap *swap)
 {
     for (uint32_t i = 0; i < side->face_count; i++) {
         Facet facet = patch_facet(patch, side->faces[i]);
@@ -46,10 +46,10 @@ static bool close_side(const Patch *patch, const Side *side, uint32_t hub, Vec3 
             if (place_in(side->loop, facet.vertices[j]) < 0)
                 continue;
             on_loop++;
-            facet.vertices[j] = hub;
+            facet.vertices[j] = apex;
             facet.corners[j] = position;
         }
-        swap->old[swap->old_count++] = side->faces[i];
+        swap->removed[swap->removed_count++] = side->faces[i];
         if (on_loop == 1 && !swap_add(swap, facet.vertices, facet.corners, patch->gap))
             return false;
     }
@@ -57,11 +57,11 @@ static bool close_side(const Patch *patch, const Side *side, uint32_t hub, Vec3 
 }
 
 // Each new vertex must have one ring of at least three faces.
-static bool is_one_ring(const Facet *made, uint32_t count, uint32_t hub)
+static bool is_one_ring(const Facet *added, uint32_t count, uint32_t apex)
 {
     uint32_t next[MOST_SIDE];
     for (uint32_t i = 0; i < count; i++) {
-        next[i] = made[i].vertices[made[i].vertices[0] == hub ? 1 : made[i].vertices[1] == hub ? 2 : 0];
+        next[i] = added[i].vertices[added[i].vertices[0] == apex ? 1 : added[i].vertices[1] == apex ? 2 : 0];
         for (uint32_t j = 0; j < i; j++)
             if (next[j] == next[i])
                 return false;
@@ -86,27 +86,27 @@ static bool cut(Patch *patch, uint32_t a, uint32_t b, uint32_t c)
     if (patch->vertices[c].fixed || !find_side(patch, middle, &sides[0]) || !find_side(patch, middle, &sides[1]) ||
         !patch_focus(patch, box_of_sphere(middle, 1)))
         return false;
-    Reading reading = surface_error_read(&patch->near, middle);
-    if ((is_bridge(patch, sides) ? -reading.distance : reading.distance) > reading.tolerance)
-        return false; // It is really there.
+    SurfaceSample sample = surface_error_sample(&patch->local, middle);
+    if ((is_bridge(patch, sides) ? -sample.distance : sample.distance) > sample.tolerance)
+        return false; // The true surface has this handle too.
     Vec3 apart = vec3_normalize(vec3_sub(vec3_normalize(sides[0].away), vec3_normalize(sides[1].away)));
     double least = max_of(0.02, patch->gap);
     for (int times = 1; times * least < 0.7; times *= 3) {
         double step = times * least;
         Swap swap;
-        swap.old_count = swap.made_count = 0;
-        Vertex hubs[2];
+        swap.removed_count = swap.added_count = 0;
+        Vertex apexes[2];
         bool ok = true;
         for (uint32_t i = 0; i < 2 && ok; i++) {
-            uint32_t first = swap.made_count, hub = patch->vertex_count + i;
-            hubs[i] = (Vertex){.position = position_rounded(vec3_step(middle, apart, i ? -step : step)), .rank = 1};
-            ok = box_contains(patch->room, box_of_sphere(hubs[i].position, 0)) &&
-                 close_side(patch, &sides[i], hub, hubs[i].position, &swap) &&
-                 is_one_ring(swap.made + first, swap.made_count - first, hub);
+            uint32_t first = swap.added_count, apex = patch->vertex_count + i;
+            apexes[i] = (Vertex){.position = position_rounded(vec3_step(middle, apart, i ? -step : step)), .rank = 1};
+            ok = box_contains(patch->bounds, box_of_sphere(apexes[i].position, 0)) &&
+                 close_side(patch, &sides[i], apex, apexes[i].position, &swap) &&
+                 is_one_ring(swap.added + first, swap.added_count - first, apex);
         }
         if (ok && patch_allows(patch, &swap) && patch_reserve(patch, 2)) {
-            patch_set_vertex(patch, patch->vertex_count, hubs[0]);
-            patch_set_vertex(patch, patch->vertex_count, hubs[1]);
+            patch_set_vertex(patch, patch->vertex_count, apexes[0]);
+            patch_set_vertex(patch, patch->vertex_count, apexes[1]);
             patch_apply(patch, &swap);
             return true;
         }
@@ -114,7 +114,7 @@ static bool cut(Patch *patch, uint32_t a, uint32_t b, uint32_t c)
     return false;
 }
 
-// A loop is three edges that are not a face's.
+// Looks for a cycle of three edges that is not a face.
 static bool cut_at_edge(Patch *patch, uint32_t corner)
 {
     uint32_t a = patch_vertex_at(patch, corner, 0), b = patch_vertex_at(patch, corner, 1);

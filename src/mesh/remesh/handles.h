@@ -1,5 +1,5 @@
-// Undoing the grid's mistakes about what is joined. Where a gap is narrower than a cell the grid bridges it here and
-// there, which leaves pinholes; and where a wall is thinner than a cell the grid pierces it.
+// Removes false handles. Marching cubes bridges a gap that is narrower than a cell here and there, which leaves
+// pinholes, and pierces a wall that is thinner than a cell.
 #pragma once
 
 #include "mesh/remesh/patch.h"

@@ -1,4 +1,5 @@
-// A k-d tree, cut by space and not by count: faces crowd along the last round's seams, and a median would find them.
+// A k-d tree that splits near the middle of a box, not at the median face. Faces are densest along the previous round's
+// seams, so a median would put the new seams in the same places.
 #include "mesh/remesh/partition.h"
 
 #include "base/allocate.h"
@@ -7,7 +8,7 @@ enum { KD_CELL_FACES = 5000, SAMPLE = 64 };
 
 typedef struct {
     Partition *partition;
-    const Surfacing *mesh;
+    const WorkMesh *mesh;
     double gap;
 } Builder;
 
@@ -16,7 +17,7 @@ static double *component(Vec3 *v, int axis)
     return axis == 0 ? &v->x : axis == 1 ? &v->y : &v->z;
 }
 
-static Box sample_bounds(const Surfacing *mesh, const U32List *faces)
+static Box sample_bounds(const WorkMesh *mesh, const U32List *faces)
 {
     Box bounds = box_empty();
     for (size_t i = 0; i < faces->count; i += faces->count / SAMPLE)
@@ -25,9 +26,9 @@ static Box sample_bounds(const Surfacing *mesh, const U32List *faces)
 }
 
 // Each half's list must have room for all the faces.
-static void share_out(const Builder *builder, const U32List *faces, int axis, KdCell halves[2])
+static void distribute_faces(const Builder *builder, const U32List *faces, int axis, KdCell halves[2])
 {
-    double low_end = *component(&halves[0].room.high, axis), high_start = *component(&halves[1].room.low, axis);
+    double low_end = *component(&halves[0].bounds.high, axis), high_start = *component(&halves[1].bounds.low, axis);
     for (const uint32_t *face = faces->items; face < faces->items + faces->count; face++) {
         double low = INFINITY, high = -INFINITY;
         for (int i = 0; i < 3; i++) {
@@ -42,7 +43,7 @@ static void share_out(const Builder *builder, const U32List *faces, int axis, Kd
     }
 }
 
-static bool keep(Partition *partition, KdCell kd_cell)
+static bool add_leaf(Partition *partition, KdCell kd_cell)
 {
     uint32_t *fitted = allocate_resized(kd_cell.faces.items, kd_cell.faces.count, sizeof *fitted);
     kd_cell.faces.items = fitted ? fitted : kd_cell.faces.items;
@@ -54,37 +55,37 @@ static bool keep(Partition *partition, KdCell kd_cell)
     return true;
 }
 
-// Takes over the plot's list.
+// Takes ownership of the k-d cell's face list.
 static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
 {
     if (kd_cell.faces.count <= KD_CELL_FACES)
-        return keep(builder->partition, kd_cell);
+        return add_leaf(builder->partition, kd_cell);
     Box bounds = sample_bounds(builder->mesh, &kd_cell.faces);
-    bounds = (Box){vec3_max(bounds.low, kd_cell.room.low), vec3_min(bounds.high, kd_cell.room.high)};
+    bounds = (Box){vec3_max(bounds.low, kd_cell.bounds.low), vec3_min(bounds.high, kd_cell.bounds.high)};
     Vec3 size = vec3_sub(bounds.high, bounds.low);
     int axis = size.x == vec3_largest(size) ? 0 : size.y == vec3_largest(size) ? 1 : 2;
-    double share = 0.3 + 0.4 * ldexp(seed * 2654435769U, -32);
-    double seam = mix(*component(&bounds.low, axis), *component(&bounds.high, axis), share);
-    KdCell halves[2] = {{.room = kd_cell.room}, {.room = kd_cell.room}};
-    *component(&halves[0].room.high, axis) = seam - 0.5 * builder->gap;
-    *component(&halves[1].room.low, axis) = seam + 0.5 * builder->gap;
+    double fraction = 0.3 + 0.4 * ldexp(seed * 2654435769U, -32);
+    double seam = mix(*component(&bounds.low, axis), *component(&bounds.high, axis), fraction);
+    KdCell halves[2] = {{.bounds = kd_cell.bounds}, {.bounds = kd_cell.bounds}};
+    *component(&halves[0].bounds.high, axis) = seam - 0.5 * builder->gap;
+    *component(&halves[1].bounds.low, axis) = seam + 0.5 * builder->gap;
     for (int i = 0; i < 2; i++)
         halves[i].faces.items = allocate_resized(NULL, kd_cell.faces.count, sizeof(uint32_t));
     bool ok = halves[0].faces.items && halves[1].faces.items;
     if (ok)
-        share_out(builder, &kd_cell.faces, axis, halves);
+        distribute_faces(builder, &kd_cell.faces, axis, halves);
     size_t first = halves[0].faces.count, second = halves[1].faces.count, all = kd_cell.faces.count;
-    if (!ok || 2 * (first + second) > 3 * all || first == all || second == all) { // Its faces are as long as it is.
+    if (!ok || 2 * (first + second) > 3 * all || first == all || second == all) { // Most faces straddle the seam.
         free(halves[0].faces.items);
         free(halves[1].faces.items);
-        return keep(builder->partition, kd_cell) && ok;
+        return add_leaf(builder->partition, kd_cell) && ok;
     }
     free(kd_cell.faces.items);
     ok = divide(builder, halves[0], 3 * seed + 1);
     return divide(builder, halves[1], 5 * seed + 2) && ok;
 }
 
-bool partition_build(Partition *partition, const Surfacing *mesh, double gap, uint32_t seed)
+bool partition_build(Partition *partition, const WorkMesh *mesh, double gap, uint32_t seed)
 {
     *partition = (Partition){0};
     KdCell whole = {box_of_sphere((Vec3){0, 0, 0}, INFINITY),

@@ -5,7 +5,7 @@
 #include "mesh/remesh/patch.h"
 
 typedef struct {
-    Box room;      // rooms are the gap apart
+    Box bounds;    // neighbouring cells are the gap apart
     U32List faces; // all that come within the gap of it, in the mesh's order
 } KdCell;
 
@@ -14,6 +14,6 @@ typedef struct {
     size_t count, capacity;
 } Partition;
 
-// Each `seed` puts the seams somewhere else. False when out of memory; release it either way.
-bool partition_build(Partition *partition, const Surfacing *mesh, double gap, uint32_t seed);
+// The seams between cells depend on `seed`. False when out of memory; release the partition either way.
+bool partition_build(Partition *partition, const WorkMesh *mesh, double gap, uint32_t seed);
 void partition_release(Partition *partition);

@@ -54,12 +54,12 @@ bool patch_reserve(Patch *patch, uint32_t vertices)
     return reserve(patch, patch->vertex_count + vertices, patch->face_count + MOST_SWAPPED);
 }
 
-// From the whole mesh's vertices to the patch's, plus 1.
+// A hash table from a vertex's index in the whole mesh to its index in the patch, plus 1.
 typedef struct {
     uint32_t *slots, mask;
 } VertexTable;
 
-static uint32_t load_vertex(Patch *patch, VertexTable table, const Surfacing *mesh, uint32_t source)
+static uint32_t load_vertex(Patch *patch, VertexTable table, const WorkMesh *mesh, uint32_t source)
 {
     for (uint32_t place = source * 2654435761U >> 8;; place++) {
         uint32_t *slot = &table.slots[place & table.mask];
@@ -72,9 +72,9 @@ static uint32_t load_vertex(Patch *patch, VertexTable table, const Surfacing *me
     }
 }
 
-Patch patch_load(const Surfacing *mesh, const uint32_t *faces, uint32_t count, Box room, const Standard *standard)
+Patch patch_load(const WorkMesh *mesh, const uint32_t *faces, uint32_t count, Box bounds, const ErrorModel *model)
 {
-    Patch patch = {.room = room, .gap = standard->gap, .checks_edits = true};
+    Patch patch = {.bounds = bounds, .gap = model->gap, .checks_edits = true};
     VertexTable table = {.mask = 63};
     while (table.mask < 3 * count)
         table.mask = 2 * table.mask + 1;
@@ -87,14 +87,14 @@ Patch patch_load(const Surfacing *mesh, const uint32_t *faces, uint32_t count, B
         for (int i = 0; i < 3; i++)
             face->face.vertices[i] = load_vertex(&patch, table, mesh, face->face.vertices[i]);
         link_face(&patch, index);
-        face->own = box_contains(room, face->box);
+        face->own = box_contains(bounds, face->box);
         owned = face->own ? box_union(owned, face->box) : owned;
         for (int i = 0; i < 3; i++)
             patch.vertices[face->face.vertices[i]].fixed |= !face->own;
     }
     free(table.slots);
     if (!patch.failed && !box_is_empty(owned))
-        patch.failed = !surface_error_from_shape(&patch.whole, standard, owned);
+        patch.failed = !surface_error_from_shape(&patch.whole, model, owned);
     return patch;
 }
 
@@ -104,7 +104,7 @@ void patch_release(Patch *patch)
     free(patch->faces);
     free(patch->run_boxes);
     surface_error_release(&patch->whole);
-    surface_error_release(&patch->near);
+    surface_error_release(&patch->local);
 }
 
 uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to)
@@ -133,16 +133,16 @@ Facet patch_facet(const Patch *patch, uint32_t face)
 
 bool patch_focus(Patch *patch, Box box)
 {
-    patch->failed = patch->failed || !surface_error_narrow(&patch->near, &patch->whole, box);
-    return !patch->failed && patch->near.field.count <= SURFACE_ERROR_CROWD;
+    patch->failed = patch->failed || !surface_error_narrow(&patch->local, &patch->whole, box);
+    return !patch->failed && patch->local.field.count <= CROWDED_PARTS;
 }
 
-Miss patch_miss(Patch *patch, uint32_t face)
+Deviation patch_deviation(Patch *patch, uint32_t face)
 {
-    Miss *miss = &patch->faces[face].face.miss;
-    if (miss->share < 0)
-        *miss = surface_error_triangle(&patch->near, patch_facet(patch, face).corners);
-    return *miss;
+    Deviation *deviation = &patch->faces[face].face.deviation;
+    if (deviation->relative < 0)
+        *deviation = surface_error_triangle(&patch->local, patch_facet(patch, face).corners);
+    return *deviation;
 }
 
 bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], double gap)
@@ -154,7 +154,7 @@ bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], dou
         if (!(area_sq > 4 * gap * gap * vec3_dot(side, side)))
             return false;
     }
-    Facet *facet = &swap->made[swap->made_count++];
+    Facet *facet = &swap->added[swap->added_count++];
     memcpy(facet->vertices, vertices, sizeof facet->vertices);
     memcpy(facet->corners, corners, sizeof facet->corners);
     facet->normal = vec3_scale(area, 1 / sqrt(area_sq));
@@ -163,8 +163,8 @@ bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], dou
 
 static bool is_replaced(const Swap *swap, uint32_t face)
 {
-    for (uint32_t i = 0; i < swap->old_count; i++)
-        if (swap->old[i] == face)
+    for (uint32_t i = 0; i < swap->removed_count; i++)
+        if (swap->removed[i] == face)
             return true;
     return false;
 }
@@ -172,11 +172,11 @@ static bool is_replaced(const Swap *swap, uint32_t face)
 bool patch_allows(const Patch *patch, const Swap *swap)
 {
     Box boxes[MOST_SWAPPED], all = box_empty();
-    for (uint32_t i = 0; i < swap->made_count; i++) {
-        boxes[i] = box_grow(box_of_corners(swap->made[i].corners), patch->gap);
+    for (uint32_t i = 0; i < swap->added_count; i++) {
+        boxes[i] = box_grow(box_of_corners(swap->added[i].corners), patch->gap);
         all = box_union(all, boxes[i]);
         for (uint32_t j = 0; j < i; j++)
-            if (!facets_are_clear(&swap->made[i], &swap->made[j], patch->gap))
+            if (!facets_are_clear(&swap->added[i], &swap->added[j], patch->gap))
                 return false;
     }
     for (uint32_t first = 0; first < patch->face_count; first += RUN) {
@@ -186,9 +186,9 @@ bool patch_allows(const Patch *patch, const Swap *swap)
             if (!box_overlaps(patch->faces[face].box, all) || is_replaced(swap, face))
                 continue;
             Facet other = patch_facet(patch, face);
-            for (uint32_t i = 0; i < swap->made_count; i++)
+            for (uint32_t i = 0; i < swap->added_count; i++)
                 if (box_overlaps(patch->faces[face].box, boxes[i]) &&
-                    !facets_are_clear(&swap->made[i], &other, patch->gap))
+                    !facets_are_clear(&swap->added[i], &other, patch->gap))
                     return false;
         }
     }
@@ -205,13 +205,13 @@ void patch_set_vertex(Patch *patch, uint32_t index, Vertex vertex)
 
 void patch_apply(Patch *patch, const Swap *swap)
 {
-    for (uint32_t i = 0; i < swap->old_count; i++)
-        unlink_face(patch, swap->old[i]);
-    for (uint32_t i = 0; i < swap->made_count; i++) {
-        uint32_t index = i < swap->old_count ? swap->old[i] : patch->face_count;
+    for (uint32_t i = 0; i < swap->removed_count; i++)
+        unlink_face(patch, swap->removed[i]);
+    for (uint32_t i = 0; i < swap->added_count; i++) {
+        uint32_t index = i < swap->removed_count ? swap->removed[i] : patch->face_count;
         PatchFace *face = &patch->faces[index];
-        *face = (PatchFace){.face.miss = UNMEASURED, .alive = true, .own = true, .is_new = true};
-        memcpy(face->face.vertices, swap->made[i].vertices, sizeof face->face.vertices);
+        *face = (PatchFace){.face.deviation = UNMEASURED, .alive = true, .own = true, .is_new = true};
+        memcpy(face->face.vertices, swap->added[i].vertices, sizeof face->face.vertices);
         link_face(patch, index);
     }
     patch->edits++;
@@ -224,12 +224,12 @@ bool patch_is_clear(Patch *patch)
         *run = box_union(face % RUN ? *run : box_empty(), patch->faces[face].box);
     }
     Swap swap;
-    swap.old_count = swap.made_count = 1;
+    swap.removed_count = swap.added_count = 1;
     for (uint32_t face = 0; face < patch->face_count; face++) {
         if (!patch->faces[face].alive || !patch->faces[face].is_new)
             continue;
-        swap.old[0] = face;
-        swap.made[0] = patch_facet(patch, face);
+        swap.removed[0] = face;
+        swap.added[0] = patch_facet(patch, face);
         if (!patch_allows(patch, &swap))
             return false;
     }

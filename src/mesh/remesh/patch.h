@@ -1,7 +1,7 @@
 // The triangles that touch one box of space, copied out to be edited by one thread.
 //
-// Only triangles that are wholly inside the box may change, and their replacements stay inside it. So patches neither
-// share anything that changes nor can come to cross each other.
+// Only triangles that are wholly inside the box may change, and their replacements stay inside it. So patches share no
+// data that changes, and cannot come to intersect each other.
 #pragma once
 
 #include "mesh/remesh/clearance.h"
@@ -10,20 +10,20 @@
 typedef struct {
     Vec3 position;
     Vec3 normal;             // the surface's, roughly
-    float tolerance, radius; // there; 0 until they are read
+    float tolerance, radius; // at this vertex; 0 until they are sampled
     uint8_t rank;            // how many surfaces it is on: 2 on a crease, and 3 at a corner
-    bool fitted;             // to its faces, and so a little off the surface
+    bool fitted;             // offset from the surface so that its faces straddle it
 } Vertex;
 
-// What has been tried on a face in vain. The first two have a bit for each edge.
-enum { TRIED_COLLAPSE = 1, TRIED_FLIP = 8, TRIED_CREASES = 64, TRIED_MENDING = 128 };
+// Flags for the edits that have failed on a face. The first two have a bit for each edge.
+enum { TRIED_COLLAPSE = 1, TRIED_FLIP = 8, TRIED_CREASES = 64, TRIED_FIX = 128 };
 
-#define UNMEASURED ((Miss){-1, 0})
+#define UNMEASURED ((Deviation){-1, 0})
 
 // Edge i runs from vertex i to the next.
 typedef struct {
     uint32_t vertices[3];
-    Miss miss;
+    Deviation deviation;
     uint8_t tried;
 } Face;
 
@@ -31,7 +31,7 @@ typedef struct {
     Vertex *vertices;
     Face *faces;
     uint32_t vertex_count, face_count;
-} Surfacing;
+} WorkMesh;
 
 typedef struct {
     Vertex vertex;
@@ -44,7 +44,8 @@ typedef struct {
 typedef struct {
     Face face;
     uint32_t next_corner[3]; // at the same vertex
-    bool alive, own, is_new;
+    bool alive, is_new;
+    bool own; // wholly inside the bounds, so this patch may change it
     Box box;
 } PatchFace;
 
@@ -53,16 +54,17 @@ typedef struct {
     PatchFace *faces;
     Box *run_boxes; // around each run of faces
     size_t vertex_capacity, face_capacity, run_capacity;
-    Box room;
+    Box bounds;
     double gap;
-    SurfaceError whole, near; // the latter is for the edit in hand
+    SurfaceError whole, local; // for the whole patch, and for the current edit
     uint32_t vertex_count, face_count, edits;
-    bool checks_edits; // for crossings; if not, patch_is_clear must vouch for the result
+    bool checks_edits; // for intersections; if false, call patch_is_clear afterwards
     bool failed;       // out of memory
 } Patch;
 
-// Copies the listed faces, which must be all that come within the gap of `room`. Release it even if it has failed.
-Patch patch_load(const Surfacing *mesh, const uint32_t *faces, uint32_t count, Box room, const Standard *standard);
+// Copies the listed faces, which must include all that come within the gap of `bounds`. Release the patch even if it
+// has failed.
+Patch patch_load(const WorkMesh *mesh, const uint32_t *faces, uint32_t count, Box bounds, const ErrorModel *model);
 void patch_release(Patch *patch);
 
 static inline uint32_t patch_next_corner(const Patch *patch, uint32_t corner)
@@ -86,22 +88,22 @@ uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to);
 
 Facet patch_facet(const Patch *patch, uint32_t face);
 
-// Points the `near` gauge at a box around some of the mesh. False when out of memory, or if it is too crowded to edit.
+// Prepares `local` for samples in a box. False when out of memory, or if too many parts reach the box to edit there.
 bool patch_focus(Patch *patch, Box box);
 
-// How far a face is from the surface, which is remembered. The `near` gauge must hold it.
-Miss patch_miss(Patch *patch, uint32_t face);
+// The result is cached. The patch must be focused on a box that holds the face.
+Deviation patch_deviation(Patch *patch, uint32_t face);
 
 enum { MOST_SWAPPED = 64 };
 
-// Some faces, and those that would take their place.
+// One edit: the faces to remove, and those to add.
 typedef struct {
-    uint32_t old[MOST_SWAPPED];
-    Facet made[MOST_SWAPPED];
-    uint32_t old_count, made_count;
+    uint32_t removed[MOST_SWAPPED];
+    Facet added[MOST_SWAPPED];
+    uint32_t removed_count, added_count;
 } Swap;
 
-// Adds a face to those that a swap makes. False if it would be too thin for floats.
+// False if the face would be too thin to survive rounding to floats.
 bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], double gap);
 
 // Whether the new faces would keep clear of each other and of all that stay.
@@ -110,7 +112,7 @@ bool patch_allows(const Patch *patch, const Swap *swap);
 // Makes room for this many more vertices and one swap. False when out of memory.
 bool patch_reserve(Patch *patch, uint32_t vertices);
 
-// `index` may be the next that is unused. A swap must then replace all the vertex's faces.
+// `index` may be vertex_count, which adds a vertex. A swap must then replace all the faces at the vertex.
 void patch_set_vertex(Patch *patch, uint32_t index, Vertex vertex);
 void patch_apply(Patch *patch, const Swap *swap);
 

@@ -9,8 +9,8 @@ void refine_flips(Patch *patch);
 // Puts a vertex on the crease wherever an edge crosses one, so that edges come to run along it.
 void refine_creases(Patch *patch);
 
-// Fits the vertices that are still where the grid put them.
+// Offsets the vertices that are still where the grid put them, so that their faces straddle the surface.
 void refine_fit(Patch *patch);
 
-// Measures the faces, and mends those that are too far from the surface, where that can be done.
-void refine_misses(Patch *patch);
+// Measures the faces, and tries to fix those that are too far from the surface.
+void refine_bad_faces(Patch *patch);

@@ -1,5 +1,10 @@
-// Local edits that are each checked against the field, after Hoppe and others, "Mesh optimization", 1993. Each round
-// divides space into patches, which threads edit by themselves, and the next round has its seams elsewhere.
+// Local edits that are each checked against the field, after Hoppe and others, "Mesh optimization", 1993. A general
+// simplifier would measure against the grid's triangles. Using the field lets the mesh end closer to the surface than
+// it began, and lets the tolerance follow the radius.
+//
+// Each round divides space into patches (partition.c), which threads edit independently, and the next round has its
+// seams elsewhere. The first rounds simplify roughly (rough.c). Later ones collapse edges (collapse.c), follow creases
+// and fix faces that are too far out (refine.c), and cut false bridges (handles.c).
 #include "mesh/remesh/remesh.h"
 
 #include "base/allocate.h"
@@ -13,20 +18,20 @@
 
 #include <string.h>
 
-enum { ROUGH_ROUNDS = 2, SIMPLIFYING_ROUNDS = 6, MAX_ROUNDS = 14, FEW_MISSES = 300, BATCH = 32 };
+enum { ROUGH_ROUNDS = 2, SIMPLIFYING_ROUNDS = 6, MAX_ROUNDS = 14, FEW_BAD_FACES = 300, BATCH = 32 };
 
 typedef struct {
-    Surfacing mesh;
-    Standard standard;
+    WorkMesh mesh;
+    ErrorModel model;
     int round, idle_rounds;
-    uint32_t edits, misses; // in the latest round
+    uint32_t edits, bad_faces; // in the latest round
 } Remesher;
 
-static bool take_mesh(GridMesh *source, Surfacing *mesh)
+static bool import_mesh(GridMesh *source, WorkMesh *mesh)
 {
-    *mesh = (Surfacing){allocate_zeroed(source->vertex_count, sizeof(Vertex)),
-                        allocate_resized(NULL, source->triangle_count, sizeof(Face)), source->vertex_count,
-                        source->triangle_count};
+    *mesh = (WorkMesh){allocate_zeroed(source->vertex_count, sizeof(Vertex)),
+                       allocate_resized(NULL, source->triangle_count, sizeof(Face)), source->vertex_count,
+                       source->triangle_count};
     if (!mesh->vertices || !mesh->faces)
         return false;
     for (uint32_t index = 0; index < mesh->face_count; index++) {
@@ -50,7 +55,7 @@ static Vec3 onto_planes(const Shape *shape, Vec3 p)
     return p;
 }
 
-static bool give_mesh(const Shape *shape, const Surfacing *mesh, GridMesh *result)
+static bool export_mesh(const Shape *shape, const WorkMesh *mesh, GridMesh *result)
 {
     *result = (GridMesh){allocate_resized(NULL, mesh->vertex_count, sizeof *result->vertices),
                          allocate_resized(NULL, mesh->face_count, sizeof *result->triangles), mesh->vertex_count,
@@ -64,26 +69,26 @@ static bool give_mesh(const Shape *shape, const Surfacing *mesh, GridMesh *resul
     return true;
 }
 
-// Merely finding that a face is too crowded to edit takes a look at each of the patch's parts, so this tries a few.
+// Tests only about 32 faces, as each test looks at every part in the patch.
 static bool is_mostly_crowded(Patch *patch)
 {
-    int lead = 0;
+    int crowded_majority = 0;
     for (uint32_t face = 0; face < patch->face_count; face += 1 + patch->face_count / 32)
         if (patch->faces[face].own)
-            lead += patch_focus(patch, patch->faces[face].box) ? -1 : 1;
-    return lead > 0;
+            crowded_majority += patch_focus(patch, patch->faces[face].box) ? -1 : 1;
+    return crowded_majority > 0;
 }
 
-static Patch edit_kd_cell(const Remesher *remesher, const KdCell *kd_cell, bool hasty)
+static Patch edit_kd_cell(const Remesher *remesher, const KdCell *kd_cell, bool defers_checks)
 {
-    Patch patch = patch_load(&remesher->mesh, kd_cell->faces.items, (uint32_t)kd_cell->faces.count, kd_cell->room,
-                             &remesher->standard);
-    patch.checks_edits = !hasty;
+    Patch patch = patch_load(&remesher->mesh, kd_cell->faces.items, (uint32_t)kd_cell->faces.count, kd_cell->bounds,
+                             &remesher->model);
+    patch.checks_edits = !defers_checks;
     if (remesher->round < ROUGH_ROUNDS) {
         rough_simplify(&patch);
         return patch;
     }
-    if (patch.whole.field.count > SURFACE_ERROR_CROWD && is_mostly_crowded(&patch))
+    if (patch.whole.field.count > CROWDED_PARTS && is_mostly_crowded(&patch))
         return patch;
     refine_creases(&patch);
     if (remesher->round < SIMPLIFYING_ROUNDS) {
@@ -93,18 +98,18 @@ static Patch edit_kd_cell(const Remesher *remesher, const KdCell *kd_cell, bool 
     if (remesher->round > ROUGH_ROUNDS) {
         handles_cut(&patch);
         refine_fit(&patch);
-        refine_misses(&patch);
+        refine_bad_faces(&patch);
     }
     return patch;
 }
 
-// In the rough rounds most faces go and few edits cross, so it is quicker to check what is left, and to start again
-// with care if that fails.
+// The rough rounds remove most faces and seldom cause an intersection. So it is faster to check only the result, and to
+// start again with a check of each edit if that fails.
 static Patch edit_kd_cell_safely(const Remesher *remesher, const KdCell *kd_cell)
 {
-    bool hasty = remesher->round < ROUGH_ROUNDS;
-    Patch patch = edit_kd_cell(remesher, kd_cell, hasty);
-    if (!hasty || patch.failed || patch_is_clear(&patch))
+    bool defers_checks = remesher->round < ROUGH_ROUNDS;
+    Patch patch = edit_kd_cell(remesher, kd_cell, defers_checks);
+    if (!defers_checks || patch.failed || patch_is_clear(&patch))
         return patch;
     patch_release(&patch);
     return edit_kd_cell(remesher, kd_cell, false);
@@ -112,7 +117,7 @@ static Patch edit_kd_cell_safely(const Remesher *remesher, const KdCell *kd_cell
 
 // The next round's mesh, as it is put together.
 typedef struct {
-    Surfacing mesh;
+    WorkMesh mesh;
     size_t vertex_capacity, face_capacity;
     uint32_t *moved_to; // by old vertex, plus 1
     bool *face_taken;   // by old face
@@ -177,7 +182,7 @@ static bool run_batch(Remesher *remesher, const KdCell *kd_cells, int count, Ass
     return ok;
 }
 
-static void release(Surfacing *mesh)
+static void release(WorkMesh *mesh)
 {
     free(mesh->vertices);
     free(mesh->faces);
@@ -188,7 +193,7 @@ static bool run_round(Remesher *remesher, Progress progress, Error *error)
     Partition partition;
     Assembly next = {.moved_to = allocate_zeroed(remesher->mesh.vertex_count, sizeof *next.moved_to),
                      .face_taken = allocate_zeroed(remesher->mesh.face_count, sizeof *next.face_taken)};
-    bool ok = (partition_build(&partition, &remesher->mesh, remesher->standard.gap, (uint32_t)remesher->round + 1) &&
+    bool ok = (partition_build(&partition, &remesher->mesh, remesher->model.gap, (uint32_t)remesher->round + 1) &&
                next.moved_to && next.face_taken) ||
               error_out_of_memory(error);
     remesher->edits = 0;
@@ -218,28 +223,28 @@ static bool measure(Remesher *remesher, double *measured)
             corners[i] = remesher->mesh.vertices[face->vertices[i]].position;
             box = box_union(box, box_of_sphere(corners[i], 0));
         }
-        if (face->miss.share < 0 && (ok = surface_error_from_shape(&surface_error, &remesher->standard, box)))
-            face->miss = surface_error_triangle(&surface_error, corners);
-        *measured = max_of(*measured, face->miss.distance);
+        if (face->deviation.relative < 0 && (ok = surface_error_from_shape(&surface_error, &remesher->model, box)))
+            face->deviation = surface_error_triangle(&surface_error, corners);
+        *measured = max_of(*measured, face->deviation.distance);
     }
     surface_error_release(&surface_error);
     return ok;
 }
 
-// Where there are many misses and a round mends few, they are in crevices that the grid did not resolve. A few are
-// worth another try, as their neighbours may have changed.
-static bool is_worth_going_on(Remesher *remesher)
+// If there are many bad faces and a round fixes few, they are in crevices that the grid did not resolve, so stop. A
+// small number are tried again, as their neighbours may have changed.
+static bool needs_another_round(Remesher *remesher)
 {
     Face *faces = remesher->mesh.faces, *end = faces + remesher->mesh.face_count;
-    uint32_t misses = 0, before = remesher->misses;
+    uint32_t bad_faces = 0, before = remesher->bad_faces;
     for (const Face *face = faces; face < end; face++)
-        misses += face->miss.share > 1;
-    for (Face *face = faces; face < end && misses < FEW_MISSES; face++)
-        face->tried &= (uint8_t)~TRIED_MENDING;
-    remesher->misses = misses;
+        bad_faces += face->deviation.relative > 1;
+    for (Face *face = faces; face < end && bad_faces < FEW_BAD_FACES; face++)
+        face->tried &= (uint8_t)~TRIED_FIX;
+    remesher->bad_faces = bad_faces;
     remesher->idle_rounds = remesher->edits == 0 ? remesher->idle_rounds + 1 : 0;
     return remesher->round <= SIMPLIFYING_ROUNDS ||
-           (remesher->idle_rounds < 2 && (misses < FEW_MISSES || misses < 0.8 * before));
+           (remesher->idle_rounds < 2 && (bad_faces < FEW_BAD_FACES || bad_faces < 0.8 * before));
 }
 
 // Each round takes about a third of the time that is left.
@@ -253,13 +258,14 @@ bool remesh(const Shape *shape, GridMesh *mesh, RemeshOptions options, double *m
     double gap = (float)(2 * (POSITION_STEP + options.float_step));
     Cone *cones = cones_create(shape);
     Remesher remesher = {
-        .standard = {shape, cones, {(float)options.error, options.solid_share, options.cut_share, 2 * gap}, gap}};
-    bool ok = (cones && take_mesh(mesh, &remesher.mesh)) || error_out_of_memory(error);
-    for (; ok && remesher.round < MAX_ROUNDS && is_worth_going_on(&remesher); remesher.round++) {
+        .model = {shape, cones, {(float)options.error, options.solid_share, options.cut_share, 2 * gap}, gap}};
+    bool ok = (cones && import_mesh(mesh, &remesher.mesh)) || error_out_of_memory(error);
+    for (; ok && remesher.round < MAX_ROUNDS && needs_another_round(&remesher); remesher.round++) {
         ProgressStage stage = {options.progress, progress_before(remesher.round), progress_before(remesher.round + 1)};
         ok = run_round(&remesher, progress_of_stage(&stage), error);
     }
-    ok = ok && ((measure(&remesher, measured) && give_mesh(shape, &remesher.mesh, mesh)) || error_out_of_memory(error));
+    ok = ok &&
+         ((measure(&remesher, measured) && export_mesh(shape, &remesher.mesh, mesh)) || error_out_of_memory(error));
     release(&remesher.mesh);
     free(cones);
     return ok;

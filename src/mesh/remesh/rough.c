@@ -6,19 +6,19 @@
 #define GRID_SAG 0.25     // how far marching cubes may stray from a tube of radius 1
 #define LEAST_FACING 0.55 // the cosine between a face's normal and each of its vertices'
 #define LENGTH_COST 2e-3  // so that short edges go first where the surface is flat
-enum { MOST_RING = 16, MOST_RING_AFTER = 11, MAX_PASSES = 24, READ_RUN = 64, CHOICES = 3 };
+enum { MOST_RING = 16, MOST_RING_AFTER = 11, MAX_PASSES = 24, SAMPLE_RUN = 64, CHOICES = 3 };
 
 static const Vertex *vertex_of(const Patch *patch, uint32_t index)
 {
     return &patch->vertices[index].vertex;
 }
 
-static void read_vertices(Patch *patch)
+static void sample_vertices(Patch *patch)
 {
-    for (uint32_t first = 0; first < patch->face_count; first += READ_RUN) {
+    for (uint32_t first = 0; first < patch->face_count; first += SAMPLE_RUN) {
         const PatchFace *start = patch->faces + first;
         const PatchFace *end =
-            patch->faces + (first + READ_RUN < patch->face_count ? first + READ_RUN : patch->face_count);
+            patch->faces + (first + SAMPLE_RUN < patch->face_count ? first + SAMPLE_RUN : patch->face_count);
         Box box = box_empty();
         for (const PatchFace *face = start; face < end; face++)
             box = face->own ? box_union(box, face->box) : box;
@@ -29,11 +29,11 @@ static void read_vertices(Patch *patch)
                 Vertex *vertex = &patch->vertices[face->face.vertices[i]].vertex;
                 if (vertex->radius > 0)
                     continue;
-                Reading reading = surface_error_read(&patch->near, vertex->position);
+                SurfaceSample sample = surface_error_sample(&patch->local, vertex->position);
                 *vertex = (Vertex){vertex->position,
-                                   reading.normal,
-                                   (float)reading.tolerance,
-                                   (float)max_of(reading.radius, 1),
+                                   sample.normal,
+                                   (float)sample.tolerance,
+                                   (float)max_of(sample.radius, 1),
                                    1,
                                    false};
             }
@@ -41,7 +41,8 @@ static void read_vertices(Patch *patch)
     }
 }
 
-// As a share of the tolerance. A parabola is a quarter as far from its chord as its tangent ends up.
+// The greatest distance from an edge to the surface, as a fraction of the tolerance. For a parabola, that is a quarter
+// of the distance from one end to the tangent at the other.
 static double sag_between(const Vertex *a, const Vertex *b)
 {
     Vec3 along = vec3_sub(b->position, a->position);
@@ -56,7 +57,7 @@ static bool add_face(const Patch *patch, Swap *swap, const uint32_t vertices[3])
     if (!swap_add(swap, vertices, corners, patch->gap))
         return false;
     for (int i = 0; i < 3; i++)
-        if (vec3_dot(swap->made[swap->made_count - 1].normal, vertex_of(patch, vertices[i])->normal) < LEAST_FACING)
+        if (vec3_dot(swap->added[swap->added_count - 1].normal, vertex_of(patch, vertices[i])->normal) < LEAST_FACING)
             return false;
     return true;
 }
@@ -75,7 +76,7 @@ typedef struct {
     double limit;                             // on the sag of a new edge
 } Ring;
 
-// Across a thin tube the grid's own edges sag too far, and there it is enough not to make that worse.
+// Around a thin tube the grid's own edges exceed the tolerance, so there a new edge only has to be no worse.
 static bool find_ring(const Patch *patch, uint32_t index, Ring *ring)
 {
     const Vertex *vertex = vertex_of(patch, index);
@@ -111,14 +112,14 @@ static bool collapse_into(Patch *patch, const Ring *ring, uint32_t corner)
         if (sag_between(vertex_of(patch, target), vertex_of(patch, other)) > ring->limit)
             return false;
         for (uint32_t j = 0; j < degree; j++)
-            if (neighbours[j] == other) // The mesh would be pinched there.
+            if (neighbours[j] == other) // The link condition fails.
                 return false;
     }
     Swap swap;
-    swap.old_count = swap.made_count = 0;
+    swap.removed_count = swap.added_count = 0;
     for (uint32_t i = 0; i < ring->count; i++) {
         uint32_t a = patch_vertex_at(patch, ring->corners[i], 1), b = patch_vertex_at(patch, ring->corners[i], 2);
-        swap.old[swap.old_count++] = ring->corners[i] / 3;
+        swap.removed[swap.removed_count++] = ring->corners[i] / 3;
         if (a != target && b != target && !add_face(patch, &swap, (uint32_t[]){target, a, b}))
             return false;
     }
@@ -154,17 +155,17 @@ static void flip_if_better(Patch *patch, uint32_t corner)
     if (sag_between(vertex_of(patch, c), vertex_of(patch, d)) > 0.9 * sag || patch_find_edge(patch, c, d) != NO_INDEX)
         return;
     Swap swap;
-    swap.old[0] = corner / 3;
-    swap.old[1] = twin / 3;
-    swap.old_count = 2;
-    swap.made_count = 0;
+    swap.removed[0] = corner / 3;
+    swap.removed[1] = twin / 3;
+    swap.removed_count = 2;
+    swap.added_count = 0;
     if (add_face(patch, &swap, (uint32_t[]){c, a, d}) && add_face(patch, &swap, (uint32_t[]){c, d, b}))
         commit(patch, &swap);
 }
 
 void rough_simplify(Patch *patch)
 {
-    read_vertices(patch);
+    sample_vertices(patch);
     for (int pass = 0; pass < MAX_PASSES && !patch->failed; pass++) {
         uint32_t edits_before = patch->edits, tried = 0;
         for (uint32_t index = 0; index < patch->vertex_count; index++) {

@@ -3,5 +3,5 @@
 
 #include "mesh/remesh/patch.h"
 
-// No vertex moves, so each is read from the field only once.
+// No vertex moves, so the field is sampled only once at each.
 void rough_simplify(Patch *patch);

@@ -1,39 +1,39 @@
-// The field as a measuring tool, in grid units: how far points, edges and triangles are from the surface, and where
-// its creases are.
+// Measures how far points, edges and triangles are from the surface, in grid units, and finds its creases. A crease is
+// where two smooth surfaces (see field/smooth_surfaces.h) meet, and a corner is where three do.
 #pragma once
 
 #include "field/smooth_surfaces.h"
 
-// How far the mesh may be from the surface: the least of the first three, but never less than the last.
+// How far the mesh may be from the surface: min(error, share * radius), but never less than `least`.
 typedef struct {
     double error;
     double solid_share, cut_share; // of the radius there
     double least;
 } Tolerance;
 
-enum { SURFACE_ERROR_CROWD = 300 }; // with more parts than this, readings are too slow to take many
+enum { CROWDED_PARTS = 300 }; // where more parts than this reach a box, samples are too slow to take many
 
-// What all gauges on one surface share.
+// The surface and its tolerances, shared by all threads.
 typedef struct {
     const Shape *shape;
     const Cone *cones;
     Tolerance tolerance;
-    double gap; // that triangles keep between them, and the least height of one
-} Standard;
+    double gap; // the least distance between triangles, and the least height of one
+} ErrorModel;
 
-// Starts zeroed. It is right within its box.
+// The field within one box, reduced to the parts that matter there. Starts zeroed.
 typedef struct {
     LocalField field;
     Box box;
-    const Standard *standard;
-    bool prefers_tree; // the shape's tree finds the parts in a smaller box sooner than this list would
-    LocalPart *room, *found;
-    size_t room_capacity, found_capacity;
+    const ErrorModel *model;
+    bool prefers_tree; // for a smaller box, searching the shape's tree is faster than filtering this list
+    LocalPart *kept, *found;
+    size_t kept_capacity, found_capacity;
 } SurfaceError;
 
-// Set a gauge to a box, around some of the mesh, from the whole shape or from a gauge that holds the box. False when
-// out of memory.
-bool surface_error_from_shape(SurfaceError *surface_error, const Standard *standard, Box box);
+// Both prepare for samples in a box, the second from a SurfaceError whose own box contains it. False when out of
+// memory.
+bool surface_error_from_shape(SurfaceError *surface_error, const ErrorModel *model, Box box);
 bool surface_error_narrow(SurfaceError *surface_error, const SurfaceError *whole, Box box);
 void surface_error_release(SurfaceError *surface_error);
 
@@ -42,43 +42,46 @@ typedef struct {
     Vec3 normal;
     double tolerance, radius;
     bool is_flat; // on a plane
-} Reading;
+} SurfaceSample;
 
-Reading surface_error_read(const SurfaceError *surface_error, Vec3 p);
+SurfaceSample surface_error_sample(const SurfaceError *surface_error, Vec3 p);
 
-// Reads each of the sheets that meet near p, the field's own first, and returns how many.
-int surface_error_read_surfaces(const SurfaceError *surface_error, Vec3 p, Reading readings[MOST_SMOOTH_SURFACES]);
+// Samples each smooth surface near p, starting with the one that gives the field its value. Returns their number.
+int surface_error_sample_surfaces(const SurfaceError *surface_error, Vec3 p,
+                                  SurfaceSample samples[MOST_SMOOTH_SURFACES]);
 
-// The shortest step that changes the distances to `count` sheets by these amounts. False if they are near parallel.
-bool surface_error_step(const Reading *readings, const double *changes, int count, Vec3 *step);
+// The shortest step that changes the distances to `count` surfaces by `changes`. False if they are nearly parallel.
+bool surface_error_step(const SurfaceSample *samples, const double *changes, int count, Vec3 *step);
 
-// Moves p onto the surface (`rank` 1), a crease (2) or a corner (3), and reads the sheets there. False if there is
-// none.
-bool surface_error_settle(const SurfaceError *surface_error, Vec3 *p, int rank, Reading readings[MOST_SMOOTH_SURFACES]);
+// Projects p onto the surface (`rank` 1), a crease (2) or a corner (3) by Newton's method, and samples the surfaces
+// there. False if that does not converge within the box.
+bool surface_error_project(const SurfaceError *surface_error, Vec3 *p, int rank,
+                           SurfaceSample samples[MOST_SMOOTH_SURFACES]);
 
-// The worst of some readings.
+// The greatest distance from the surface among some samples.
 typedef struct {
-    float share;    // of the tolerance
-    float distance; // the greatest, which may be elsewhere
-} Miss;
+    float relative; // divided by the local tolerance, so above 1 is too far
+    float distance; // in cells; this maximum may come from another sample
+} Deviation;
 
-static inline Miss miss_of(Reading reading)
+static inline Deviation deviation_of(SurfaceSample sample)
 {
-    return (Miss){(float)(fabs(reading.distance) / reading.tolerance), (float)fabs(reading.distance)};
+    return (Deviation){(float)(fabs(sample.distance) / sample.tolerance), (float)fabs(sample.distance)};
 }
 
-static inline Miss miss_worse(Miss a, Miss b)
+static inline Deviation deviation_max(Deviation a, Deviation b)
 {
-    return (Miss){a.share > b.share ? a.share : b.share, a.distance > b.distance ? a.distance : b.distance};
+    return (Deviation){a.relative > b.relative ? a.relative : b.relative,
+                       a.distance > b.distance ? a.distance : b.distance};
 }
 
 typedef struct {
-    Miss miss;
-    double at; // where its share is worst, from 0 to 1
-} EdgeMiss;
+    Deviation deviation;
+    double at; // where the relative deviation is greatest, from 0 to 1
+} EdgeDeviation;
 
-// Between the ends. It stops early once the share is past `enough`.
-EdgeMiss surface_error_edge(const SurfaceError *surface_error, Vec3 a, Vec3 b, double enough);
+// Leaves out the endpoints. It stops early once the relative deviation exceeds `enough`.
+EdgeDeviation surface_error_edge(const SurfaceError *surface_error, Vec3 a, Vec3 b, double enough);
 
-// Over the whole triangle, with more readings.
-Miss surface_error_triangle(const SurfaceError *surface_error, const Vec3 corners[3]);
+// Includes the edges and corners, and takes more samples.
+Deviation surface_error_triangle(const SurfaceError *surface_error, const Vec3 corners[3]);

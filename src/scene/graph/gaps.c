@@ -1,9 +1,10 @@
-// One round of Borůvka's algorithm over a BVH of the nodes. Each branch of it knows when it holds one piece alone, so
-// that a search never looks into its own piece.
+// One round of Borůvka's algorithm over a BVH of the nodes. Each branch records whether all its nodes are in one piece,
+// so that a search can skip its own piece.
 #include "scene/graph/gaps.h"
 
 #include "base/allocate.h"
 #include "geom/tree.h"
+#include "scene/solids.h"
 #include "scene/swc_types.h"
 
 #define MIXED (NO_INDEX - 1)
@@ -21,50 +22,36 @@ enum { KIND_AXON = 1, KIND_DENDRITE = 2, KIND_OTHER = 4, KIND_ANY = 7 };
 typedef struct {
     uint32_t piece; // or MIXED
     unsigned kinds;
-} Label;
+} Contents;
 
 typedef struct {
     const Scene *scene;
-    const uint32_t *roots; // by node; a piece goes by its root
-    uint32_t *members;     // the nodes that take part, which are the tree's items
+    const uint32_t *roots; // by node; a piece is identified by its root
+    uint32_t *members;     // the solid nodes, which are the tree's items
     uint32_t member_count;
     Piece *pieces; // by root
     Tree tree;
-    Label *labels; // by branch
+    Contents *contents_of; // by branch
 } Search;
 
-static bool takes_part(const Scene *scene, uint32_t node)
-{
-    const Node *held = &scene->nodes[node];
-    if (!held->alive)
-        return false;
-    const SceneGroup *group = &scene->groups[held->data.style.group];
-    for (uint32_t s = held->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        group = &scene->groups[scene->segments[s].style.group];
-        if (!group->cut && !group->hidden)
-            break;
-    }
-    return !group->cut && !group->hidden;
-}
-
-static bool leads(Piece piece, Piece other)
+static bool outranks(Piece piece, Piece other)
 {
     return piece.has_soma != other.has_soma ? piece.has_soma : piece.nodes > other.nodes;
 }
 
 // Returns the number of pieces.
-static size_t gather(Search *search, uint32_t *main_root)
+static size_t count_pieces(Search *search, uint32_t *main_root)
 {
     const Scene *scene = search->scene;
     size_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
-        if (!takes_part(scene, node))
+        if (!node_is_solid(scene, node))
             continue;
         search->members[search->member_count++] = node;
         Piece *piece = &search->pieces[search->roots[node]];
         count += piece->nodes++ == 0;
         piece->has_soma |= swc_is_soma(&scene->nodes[node].data);
-        if (*main_root == NO_INDEX || leads(*piece, search->pieces[*main_root]))
+        if (*main_root == NO_INDEX || outranks(*piece, search->pieces[*main_root]))
             *main_root = search->roots[node];
     }
     return count;
@@ -89,7 +76,7 @@ static unsigned likely_partners(const Search *search, uint32_t node)
     return kind == KIND_OTHER || (kind == KIND_AXON && is_root) ? KIND_ANY : kind | KIND_OTHER;
 }
 
-static double reach_of(const NodeData *node)
+static double soma_radius(const NodeData *node)
 {
     return swc_is_soma(node) ? node->style.radius : 0;
 }
@@ -98,63 +85,65 @@ static Box box_of_member(const void *context, uint32_t item)
 {
     const Search *search = context;
     const NodeData *node = &search->scene->nodes[search->members[item]].data;
-    return box_of_sphere(node->position, reach_of(node));
+    return box_of_sphere(node->position, soma_radius(node));
 }
 
-static Label label_of_node(const Search *search, uint32_t node)
+static Contents contents_of_node(const Search *search, uint32_t node)
 {
-    return (Label){search->roots[node], kind_of(&search->scene->nodes[node].data)};
+    return (Contents){search->roots[node], kind_of(&search->scene->nodes[node].data)};
 }
 
-static Label label_branch(Search *search, uint32_t branch)
+static Contents summarize_branch(Search *search, uint32_t branch)
 {
     const TreeNode *node = &search->tree.nodes[branch];
-    Label label = {NO_INDEX, 0};
+    Contents contents = {NO_INDEX, 0};
     for (uint32_t i = 0; i < (node->left ? 2 : node->count); i++) {
-        Label next = node->left ? label_branch(search, node->left + i)
-                                : label_of_node(search, search->members[search->tree.items[node->first + i]]);
-        label = (Label){i == 0 || label.piece == next.piece ? next.piece : MIXED, label.kinds | next.kinds};
+        Contents next = node->left ? summarize_branch(search, node->left + i)
+                                   : contents_of_node(search, search->members[search->tree.items[node->first + i]]);
+        contents = (Contents){i == 0 || contents.piece == next.piece ? next.piece : MIXED, contents.kinds | next.kinds};
     }
-    return search->labels[branch] = label;
+    return search->contents_of[branch] = contents;
 }
 
 // `wanted` has the piece of the node `from`, and the kinds that it may join.
-static bool is_partner(Label label, Label wanted)
+static bool is_partner(Contents contents, Contents wanted)
 {
-    return label.piece != wanted.piece && (label.kinds & wanted.kinds);
+    return contents.piece != wanted.piece && (contents.kinds & wanted.kinds);
 }
 
-static void narrow(const Search *search, uint32_t branch, uint32_t from, Label wanted, PieceGap *gap)
+static void search_branch(const Search *search, uint32_t branch, uint32_t from, Contents wanted, PieceGap *gap)
 {
     const TreeNode *nodes = search->tree.nodes, *node = &nodes[branch];
     Vec3 p = search->scene->nodes[from].data.position;
-    if (!is_partner(search->labels[branch], wanted) || box_distance(node->box, p) >= gap->width)
+    if (!is_partner(search->contents_of[branch], wanted) || box_distance(node->box, p) >= gap->width)
         return;
     if (node->left) {
         uint32_t nearer = box_distance(nodes[node->left + 1].box, p) < box_distance(nodes[node->left].box, p);
-        narrow(search, node->left + nearer, from, wanted, gap);
-        narrow(search, node->left + 1 - nearer, from, wanted, gap);
+        search_branch(search, node->left + nearer, from, wanted, gap);
+        search_branch(search, node->left + 1 - nearer, from, wanted, gap);
         return;
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         uint32_t other = search->members[search->tree.items[i]];
         const NodeData *data = &search->scene->nodes[other].data;
-        double width = max_of(0, vec3_distance(p, data->position) - reach_of(data));
-        if (width < gap->width && is_partner(label_of_node(search, other), wanted)) {
+        double width = max_of(0, vec3_distance(p, data->position) - soma_radius(data));
+        if (width < gap->width && is_partner(contents_of_node(search, other), wanted)) {
             Piece piece = search->pieces[wanted.piece];
-            *gap = (PieceGap){from, other, width, piece.nodes, !leads(piece, search->pieces[search->roots[other]])};
+            *gap = (PieceGap){from, other, width, piece.nodes, !outranks(piece, search->pieces[search->roots[other]])};
         }
     }
 }
 
-static bool narrow_all(const Search *search, uint32_t main_root, bool likely_only, Gaps *gaps, Progress progress)
+static bool search_from_all_nodes(const Search *search, uint32_t main_root, bool likely_only, Gaps *gaps,
+                                  Progress progress)
 {
     for (uint32_t i = 0; i < search->member_count; i++) {
         uint32_t node = search->members[search->tree.items[i]], root = search->roots[node];
         Piece *piece = &search->pieces[root];
         PieceGap *gap = &gaps->items[piece->gap];
         if (root != main_root && (likely_only || !piece->has_likely_gap)) {
-            narrow(search, 0, node, (Label){root, likely_only ? likely_partners(search, node) : KIND_ANY}, gap);
+            search_branch(search, 0, node, (Contents){root, likely_only ? likely_partners(search, node) : KIND_ANY},
+                          gap);
             piece->has_likely_gap = likely_only && gap->width < INFINITY;
         }
         if (i % 4096 == 0 && !progress_update(progress, likely_only ? (double)i / search->member_count : 1))
@@ -174,17 +163,18 @@ static bool measure(Search *search, uint32_t main_root, Gaps *gaps, Progress pro
 {
     if (!tree_build(&search->tree, search->member_count, (TreeSource){box_of_member, search}))
         return false;
-    search->labels = allocate_zeroed(search->tree.node_count, sizeof(Label));
-    if (!search->labels)
+    search->contents_of = allocate_zeroed(search->tree.node_count, sizeof(Contents));
+    if (!search->contents_of)
         return false;
-    label_branch(search, 0);
+    summarize_branch(search, 0);
     for (uint32_t root = 0; root < search->scene->node_slots; root++) {
         if (search->pieces[root].nodes > 0 && root != main_root) {
             search->pieces[root].gap = (uint32_t)gaps->count;
             gaps->items[gaps->count++].width = INFINITY;
         }
     }
-    if (!narrow_all(search, main_root, true, gaps, progress) || !narrow_all(search, main_root, false, gaps, progress))
+    if (!search_from_all_nodes(search, main_root, true, gaps, progress) ||
+        !search_from_all_nodes(search, main_root, false, gaps, progress))
         return false;
     qsort(gaps->items, gaps->count, sizeof *gaps->items, compare_gaps);
     return true;
@@ -198,14 +188,14 @@ bool gaps_find(Gaps *gaps, const Scene *scene, const RootPaths *paths, Progress 
                      .pieces = allocate_zeroed(scene->node_slots, sizeof(Piece))};
     uint32_t main_root = NO_INDEX;
     bool ok = search.members && search.pieces;
-    size_t piece_count = ok ? gather(&search, &main_root) : 0;
+    size_t piece_count = ok ? count_pieces(&search, &main_root) : 0;
     if (piece_count > 1) {
         gaps->items = allocate_zeroed(piece_count - 1, sizeof *gaps->items);
         ok = gaps->items && measure(&search, main_root, gaps, progress);
     }
     gaps->count = ok ? gaps->count : 0;
     tree_release(&search.tree);
-    free(search.labels);
+    free(search.contents_of);
     free(search.members);
     free(search.pieces);
     return ok;

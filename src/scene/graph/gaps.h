@@ -1,8 +1,8 @@
 // The loose pieces of a scene, each with the narrowest gap between one of its nodes and a node of another piece.
 //
-// In a tracing, most close approaches are branches that merely pass. So there a gap starts at a root or a tip, ends at
-// a soma's surface rather than its centre, and joins an axon to a dendrite only by the axon's root. A piece that this
-// leaves with no gap gets its narrowest of any kind.
+// In a tracing, most close approaches are branches that merely pass each other. So there a gap must start at a root or
+// a tip, and joins an axon to a dendrite only by the axon's root. It ends at a soma's surface rather than its centre. A
+// piece that has no such gap gets its narrowest of any kind.
 #pragma once
 
 #include "scene/graph/root_paths.h"

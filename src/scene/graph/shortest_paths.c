@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "geom/gap.h"
+#include "scene/solids.h"
 
 enum {
     FIRST_TABLE_SIZE = 64,
@@ -90,8 +91,7 @@ double path_search_expand(PathSearch *search, PathStep step, const PathSearch *o
     double shortest = INFINITY;
     for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, step.node)) {
         uint32_t next = scene_other_end(scene, s, step.node);
-        const SceneGroup *group = &scene->groups[scene->segments[s].style.group];
-        if (next == step.via || ((group->cut || group->hidden) && search->solid_only))
+        if (next == step.via || (search->solid_only && !segment_is_solid(scene, s)))
             continue;
         double distance =
             step.distance + vec3_length_unflushed(vec3_sub(scene->nodes[next].data.position, node->data.position));
