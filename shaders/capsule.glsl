@@ -1,5 +1,5 @@
 // Distance to a segment, and to the capsule around it. Everything else is built on this file.
-// src/geom/capsule.h has the same functions in C.
+// src/geom/capsule.h has the same functions in C, with capsule_lean inside capsule_parameter.
 
 // Added to a divisor that could be 0, since GLSL leaves 0/0 undefined.
 const float TINY = 1e-30;
@@ -56,7 +56,7 @@ float capsule_distance(vec3 p, vec4 a, vec4 b)
     return capsule_distance(p, a, b, capsule_lean(a, b));
 }
 
-// The same distance, with what else falls out of finding it.
+// The same distance, with the by-products that shading and Newton's method need.
 struct CapsuleSample {
     float distance, from_axis;
     float h;     // as capsule_parameter

@@ -1,5 +1,5 @@
 #version 330 core
-// Lights what the marches left behind. A finished picture is the average of many runs, each with its pixel, its sun
+// Deferred shading: lights the G-buffer that the marches wrote. A finished picture is the average of many runs, each with its pixel, its sun
 // and its sky direction moved a little. QUICK is the single run shown while things move.
 #include "light/light.glsl"
 #include "light/shadow.glsl"

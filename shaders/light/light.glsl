@@ -78,7 +78,7 @@ float haze(LightRig rig, float behind)
     return 0.7 * smoothstep(-0.2, 0.9, behind / rig.focus.w);
 }
 
-// The cover of lines one pixel wide, `spacing` apart. They fade out before they crowd into a moire.
+// The coverage of lines one pixel wide, `spacing` apart. They fade out before they crowd into a moire.
 float grid_lines(vec2 place, vec2 pixel_width, float spacing)
 {
     vec2 from_line = abs(fract(place / spacing + 0.5) - 0.5) * spacing;

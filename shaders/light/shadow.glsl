@@ -18,7 +18,7 @@ float blocker_gap(sampler2D map, Shadow shadow, vec3 place, vec2 slope, vec2 off
 }
 
 // 1 where a point is in shadow, and otherwise 0. `scatter` is a random point of the unit disc, and `reach` is
-// how far off to suppose the blocker of a point that is just outside a shadow.
+// the blocker's distance to assume for a point that is just outside a shadow.
 //
 // Each sample has one direction for the whole picture, which would leave as many sharp shadows as there are samples.
 // Scattering the lookup, further for a more distant blocker, fills the gaps between those directions.

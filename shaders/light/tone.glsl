@@ -7,7 +7,7 @@ vec3 tone_map(vec3 light)
     return max(light, 0.0) - over + 0.5 * over * inversesqrt(0.25 + over * over);
 }
 
-vec3 to_srgb(vec3 light)
+vec3 color_to_srgb(vec3 light)
 {
     return mix(12.92 * light, 1.055 * pow(max(light, 0.003), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
 }
@@ -18,11 +18,11 @@ float pixel_noise(vec2 px)
     return fract(dot(mod(floor(px), 256.0), vec2(0.7548777, 0.5698403)));
 }
 
-// `light` has its alpha multiplied in, and the result does not. Half a level of dither hides the steps in gradients.
+// `light` has premultiplied alpha, and the result has not. Half a level of dither hides the steps in gradients.
 // `background`, in sRGB, shows where nothing covers the pixel.
 vec4 finish_pixel(vec4 light, vec2 px, vec4 background)
 {
-    vec3 color = to_srgb(tone_map(light.rgb / max(light.a, 1e-6))) + (pixel_noise(px) - 0.5) / 255.0;
+    vec3 color = color_to_srgb(tone_map(light.rgb / max(light.a, 1e-6))) + (pixel_noise(px) - 0.5) / 255.0;
     float alpha = light.a + background.a * (1.0 - light.a);
     return vec4(mix(background.rgb, color, light.a / max(alpha, 1e-6)), alpha);
 }

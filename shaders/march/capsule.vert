@@ -4,7 +4,7 @@
 #include "march/footprint.glsl"
 #include "march/parts.glsl"
 
-uniform vec4 hairlines; // at depth z, no radius is less than x + y * z; for a stand-in, z + w * z
+uniform vec4 hairlines; // at depth z, no radius is less than x + y * z; for an LOD proxy, z + w * z
 
 flat out vec4 end_a, axis_and_span;
 flat out vec3 sizes; // the radius at b, the lean, and the accuracy to march to
@@ -13,8 +13,8 @@ flat out vec3 color_a, color_b;
 flat out int finish;
 #endif
 
-// Slides an end that is behind the eye up to the eye's plane. What is cut off was unseen, and would otherwise make a
-// hairline as thick beside the eye as it has to be far away.
+// Slides an end that is behind the eye up to the eye's plane. Otherwise, widening the far end to the minimum line
+// width would also thicken the line where it passes the eye.
 vec4 cut_behind_eye(vec4 end, vec4 other)
 {
     float behind = -(end.z + end.w), ahead = other.z + other.w;

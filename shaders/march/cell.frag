@@ -8,7 +8,7 @@
 
 flat in ivec3 list;
 
-// A ray meets what is added as soon as it meets any of it, and what is cut no sooner than it has left every cut.
+// For groups that add, the step is the least of their steps. Inside a cut, the ray can step until it leaves the cut.
 // `rows` is the cell's first part, and then the rows where its groups start, its planes start, and those end.
 // `to_cell` takes a length into its units.
 FieldSample sample_field(vec3 p, Stride stride, ivec4 rows, float to_cell)
@@ -82,9 +82,9 @@ void main()
         if (march.outcome == MISSED) { // On to the next cell that the ray passes through.
             for (row += 2;; row += 2) {
                 cube = uintBitsToFloat(part_row(row));
-                vec2 stretch = ray_in_cube(ray, slowness, cube);
-                if (stretch.x < min(stretch.y, last)) {
-                    march = march_over(stretch.x, min(stretch.y, last));
+                vec2 span = ray_in_cube(ray, slowness, cube);
+                if (span.x < min(span.y, last)) {
+                    march = march_over(span.x, min(span.y, last));
                     break;
                 }
                 if (row == list.y)

@@ -1,4 +1,4 @@
-// Where to start and stop a march: the stretch of a ray inside a cylinder around the thing that it might hit.
+// Where to start and stop a march: the span of a ray inside a cylinder around the thing that it might hit.
 #include "capsule.glsl"
 #include "march/view.glsl"
 
@@ -9,8 +9,8 @@ vec3 axis_of(vec3 a, vec3 b)
     return span > 1e-15 ? (b - a) / span : vec3(0.0, 0.0, 1.0);
 }
 
-// A ray as an axis sees it. Working from its closest approach keeps the digits that the usual quadratic loses for a
-// thin cylinder.
+// A ray relative to an axis. Working from its closest approach avoids the cancellation that the usual quadratic formula
+// suffers for a thin cylinder.
 struct AxisRay {
     float closest, gap_sq;    // the t at which it is nearest to the axis, and that distance squared
     float along, speed_along; // where it is along the axis at t = 0, and how fast that changes

@@ -7,8 +7,8 @@ uniform int vertex_bits; // each item is a point of 1 vertex, a wide line of 2, 
 uniform bool as_lod_proxies;
 
 struct Drawn {
-    int item;      // negative when there is nothing to draw
-    bool lod_proxy; // it stands for several, so it is drawn wider
+    int item;       // negative when there is nothing to draw
+    bool lod_proxy; // it represents several parts, so it is drawn wider
 };
 
 #ifndef FOR_SOFTWARE

@@ -1,29 +1,31 @@
-// Marches a field that is not convex, along a short stretch of a ray, after all the sharp capsules have been drawn.
+// Marches a field that is not convex, such as the blend, along a short span of a ray. It runs after all the sharp
+// capsules have been drawn, and stops at their depth. It takes Newton's steps, limited so that none skips a bulge.
 #include "march/hit.glsl"
 #include "march/parts.glsl"
 
 uniform sampler2D sharp_depth;
-uniform float widest_feature; // a blend that dwarfs the scene still makes nothing wider than this
+uniform float widest_feature; // caps the step limit when the blend is larger than the scene
 
-// A step shorter than this share of the surface's bend ends the march. The normal is from before that step.
+// A step shorter than this share of the surface's radius of curvature ends the march. The normal is from before that step.
 #ifdef WITH_SURFACE
 const float LAST_STEP = 0.02;
 #else
 const float LAST_STEP = 0.05;
 #endif
 
-// From outside, how the ray can go on. Its lengths are in the ray's own parameter.
+// The field at a point, and how far a ray may step from there. Steps are in units of the ray's parameter.
 struct FieldSample {
     Surface surface;
     float bend;    // no surface here curves much more tightly than this radius
     float clear;   // there is no surface for this far,
-    float advance; // and a step this long passes nothing that matters
+    float advance; // and a step this long may enter the solid, but cannot pass through it
 };
 
+// What turns a distance into a step along the ray.
 struct Stride {
     vec3 direction;
     float per_unit; // from lengths to the ray's parameter
-    float least;    // no limit on a step is set lower than this, so that the march gets through its stretch
+    float least;    // the lowest step limit, so that the march gets through its span
 };
 
 // How far a tangent takes to reach 0. A capsule's distance is convex and lies above its tangent, so it takes no less.
@@ -74,7 +76,7 @@ Stride stride_of(March march, vec3 direction, float per_unit)
 }
 
 // Moves on from a sample at march.t. A hit is placed to within `tolerance`, or better.
-// Where a cut's surface lies on the solid's, the field touches 0 with nothing behind it; `must_enter` sees through that.
+// Where a cut's surface lies on the solid's, the field touches 0 without going negative. With `must_enter` that is no hit.
 void march_step(inout March march, FieldSample here, Stride stride, float tolerance, bool must_enter)
 {
     float t = march.t, d = here.surface.distance, newton = newton_step(d, here.surface.gradient, stride);
@@ -85,7 +87,7 @@ void march_step(inout March march, FieldSample here, Stride stride, float tolera
     bool bracketed = march.inside >= 0.0;
     bool arrived = newton * newton < short_enough * short_enough * head_on && here.clear <= short_enough &&
                    (bracketed || !must_enter);
-    // A march that starts inside has nothing to add: the surface was met sooner, by another.
+    // A march that starts inside is a miss: another march has found the surface in front of it.
     bool missed = d < 0.0 ? t == march.first : !bracketed && t + max(here.clear, 0.0) >= march.last;
     bool pinned = bracketed && march.inside - march.outside < 0.1 * short_enough;
     march.outcome = arrived ? HIT : missed ? MISSED : pinned ? HIT : MARCHING;

@@ -1,10 +1,10 @@
 #version 330 core
-// Marches the blend around one stretch of one capsule.
+// Marches one fillet: what the blend adds around one span of one capsule.
 //
 // Each point of the surface lies within `swell` of its nearest capsule, and there only that capsule's listed
 // neighbours count. So the true field needs only a short loop, and each fillet need only search its own thin shell.
 #include "march/cylinder.glsl"
-#include "march/stretch_march.glsl"
+#include "march/span_march.glsl"
 #include "march/fillets.glsl"
 
 flat in ivec2 list;
@@ -39,6 +39,6 @@ FieldSample sample_field(vec3 p, Stride stride)
 void main()
 {
     Ray ray = ray_to_scene(pixel_sight(gl_FragCoord.xy));
-    vec2 stretch = ray_in_cylinder(ray_about_axis(ray, own_a.xyz, axis), extent.xy, max(own_a.w, own_b.w) + extent.z);
-    march_stretch(ray, stretch);
+    vec2 span = ray_in_cylinder(ray_about_axis(ray, own_a.xyz, axis), extent.xy, max(own_a.w, own_b.w) + extent.z);
+    march_span(ray, span);
 }

@@ -1,5 +1,5 @@
 #version 330 core
-// Covers the picture of one fillet: a stretch of a capsule, grown by the most that the blend can swell it.
+// Covers the picture of one fillet: a span of a capsule, grown by the most that the blend can swell it.
 #include "march/cylinder.glsl"
 #include "march/fillets.glsl"
 #include "march/footprint.glsl"

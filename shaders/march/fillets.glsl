@@ -1,4 +1,4 @@
-// The stretches of segments where the blend may add to the capsules, as render/scene/fillets.c stores them.
+// The spans of segments where the blend may add to the capsules, as render/scene/fillets.c stores them.
 #include "march/parts.glsl"
 
 uniform usampler2D fillet_words;

@@ -1,4 +1,4 @@
-// What a march leaves behind. The host compiles each marching shader once for each kind of output:
+// A march's outputs. The host compiles each marching shader once for each kind of output:
 // depth alone, WITH_SURFACE for light.frag to shade, or WITH_STEPS for the heat map.
 #include "march/view.glsl"
 
@@ -24,7 +24,7 @@ void write_hit(float depth, vec3 normal, vec3 color, int finish)
 {
     gl_FragDepth = depth * depth_scale;
 #ifdef WITH_SURFACE
-    out_surface = uvec2(pack_bits(normal * 0.5 + 0.5), pack_bits(sqrt(max(color, 0.0)))); // a root suits the eye
+    out_surface = uvec2(pack_bits(normal * 0.5 + 0.5), pack_bits(sqrt(max(color, 0.0)))); // gamma 2, against banding
     out_surface.y |= uint(finish) << 30;
 #endif
 }

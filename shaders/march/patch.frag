@@ -1,6 +1,6 @@
 #version 330 core
 // For software rasterisers: marches the blend in one patch of the picture, with the few parts that shape it there.
-#include "march/stretch_march.glsl"
+#include "march/span_march.glsl"
 
 uniform usampler2D patch_parts; // each is a part's index, and the shares that it has in this patch
 
@@ -35,5 +35,5 @@ FieldSample sample_field(vec3 p, Stride stride)
 void main()
 {
     bool in_square = all(lessThan(abs(gl_FragCoord.xy - square.xy), square.zz));
-    march_stretch(ray_to_scene(pixel_sight(gl_FragCoord.xy)), in_square ? extent.xy : vec2(0.0));
+    march_span(ray_to_scene(pixel_sight(gl_FragCoord.xy)), in_square ? extent.xy : vec2(0.0));
 }

@@ -12,7 +12,7 @@ struct Part {
 
 struct SurfaceSum {
     float weight;
-    vec3 fall; // the direction in which the weight falls
+    vec3 fall; // minus the weight's gradient, up to a factor
     vec4 color;
 };
 
@@ -26,6 +26,7 @@ void add_surface(inout SurfaceSum sum, float factor, float d, vec3 normal, vec4 
     sum.color += weight * color;
 }
 
+// The blend's node term: see blend_term.
 void take_back_node(inout SurfaceSum sum, vec3 p, vec4 node, float share, vec4 color, float k)
 {
     float from_center = distance(p, node.xyz);
@@ -73,7 +74,7 @@ CapsuleSample add_to_group(inout GroupSum sum, vec3 p, Part part, Group group)
     return side;
 }
 
-// It is the nearest capsule's, unless the blend has swollen past that.
+// The nearest capsule's surface, unless the blended one is nearer.
 Surface group_surface(GroupSum sum, Group group)
 {
     Surface blended = blended_surface(sum.blend, group.blend);

@@ -1,6 +1,6 @@
 #version 330 core
 // Occlusion culling: copies a list of runs, and empties each that lies behind all that is drawn in its rectangle.
-// The vertices of an empty run leave at once, and the host never has to wait for the answer.
+// The vertex shader returns at once for an empty run, and the host never has to wait for the answer.
 
 uniform usampler2D draw_list, far_depths;
 

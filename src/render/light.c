@@ -48,7 +48,7 @@ LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
     return rig;
 }
 
-// The digits of `index` in a base, mirrored about the point: a Halton sequence.
+// The Halton sequence: the digits of `index` in a base, mirrored about the radix point.
 static double halton(int index, int base)
 {
     double value = 0, weight = 1;
@@ -140,7 +140,7 @@ double haze(const LightRig *rig, Vec3 p)
     return 0.7 * smoothstep(-0.2, 0.9, vec3_dot(vec3_sub(p, rig->focus), rig->camera.forward) / rig->focus_radius);
 }
 
-static double grid_line(double place, double pixel_width, double spacing)
+static double grid_lines(double place, double pixel_width, double spacing)
 {
     double from_line = fabs(fract(place / spacing + 0.5) - 0.5) * spacing;
     return max_of(1 - from_line / pixel_width, 0) * clamp(1 - 5 * pixel_width / spacing, 0, 1);
@@ -153,8 +153,8 @@ double ground_lines(const LightRig *rig, Ray ray, double t)
     for (int axis = 0; axis <= 2; axis += 2) {
         double place = vec3_component(ray_at(ray, t), axis);
         double pixel_width = pixel * hypot(1, vec3_component(ray.direction, axis) / min_of(ray.direction.y, -1e-3));
-        lines = max_of(lines, rig->grid_strength * grid_line(place, pixel_width, rig->grid_spacing));
-        lines = max_of(lines, grid_line(place, pixel_width, 10 * rig->grid_spacing));
+        lines = max_of(lines, rig->grid_strength * grid_lines(place, pixel_width, rig->grid_spacing));
+        lines = max_of(lines, grid_lines(place, pixel_width, 10 * rig->grid_spacing));
     }
     return lines;
 }
@@ -185,11 +185,16 @@ static double tone_map(double light)
     return max_of(light, 0) - over + 0.5 * over / sqrt(0.25 + over * over);
 }
 
+static double pixel_noise(int x, int y)
+{
+    return fract(x % 256 * 0.7548777 + y % 256 * 0.5698403);
+}
+
 void finish_pixel(const RenderSettings *settings, Vec3 light, double cover, int x, int y, uint8_t rgba[4])
 {
     double background[4];
     background_of(settings, background);
-    double alpha = cover + background[3] * (1 - cover), dither = fract(x % 256 * 0.7548777 + y % 256 * 0.5698403) - 0.5;
+    double alpha = cover + background[3] * (1 - cover), dither = pixel_noise(x, y) - 0.5;
     for (int channel = 0; channel < 3; channel++) {
         double color = color_to_srgb(tone_map(vec3_component(light, channel) / max_of(cover, 1e-6))) + dither / 255;
         rgba[channel] =

@@ -33,7 +33,7 @@ LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings);
 typedef struct {
     double shift_x_px, shift_y_px;     // from the pixel's centre, right and up
     Vec3 sun_direction, sky_direction; // toward the light
-    double sun_spread, sky_spread;     // the radius, in radians, of the patch of directions that each stands for
+    double sun_spread, sky_spread;     // the radius, in radians, of the cone of directions that each represents
     double sky_strength;               // less than 1 when there are too few samples for occlusion to average out
 } LightSample;
 
@@ -57,6 +57,6 @@ double ground_presence(const LightRig *rig, Vec3 p, Vec3 direction);
 // What shows where nothing covers a pixel, as red, green, blue and alpha from 0 to 1 in sRGB.
 void background_of(const RenderSettings *settings, double rgba[4]);
 
-// From the average light at a pixel, which has its cover multiplied in, to its bytes. Pixels count from the bottom
+// From the average light at a pixel, premultiplied by its coverage, to its bytes. Pixels count from the bottom
 // left.
 void finish_pixel(const RenderSettings *settings, Vec3 light, double cover, int x, int y, uint8_t rgba[4]);

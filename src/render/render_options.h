@@ -3,7 +3,7 @@
 
 #include "base/report.h"
 
-// Which of the gpu renderer's two paths to take. The first goes by the driver's name.
+// Which of the gpu renderer's two paths to take. TUNED_FOR_AUTO goes by the driver's name.
 typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor;
 
 // Zeroed, all is left to the driver. The numbers lower OpenGL's limits, to test what a smaller driver would get.

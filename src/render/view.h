@@ -1,4 +1,4 @@
-// One pass over a shape: a camera, cut down to a tile and perhaps nudged by part of a pixel.
+// One pass over a shape: a camera, cut down to a tile and perhaps jittered by part of a pixel.
 #pragma once
 
 #include "field/trace/trace.h"
@@ -13,8 +13,8 @@ typedef struct {
     Camera camera;                   // its width and height are the tile's
     double center_x_px, center_y_px; // the point of the tile that lies straight ahead, from its bottom left corner
     double hairline_px;              // the least radius drawn; 0 draws the field alone
-    double detail_px;                // one part may stand for all that fit in a square this wide
-    uint32_t seed;                   // which one
+    double detail_px;                // LOD: one proxy may represent all the parts in a square this wide
+    uint32_t seed;                   // picks the proxies
     bool skip_blend;
 } View;
 
@@ -33,7 +33,7 @@ static inline Hairline hairline_of(const Camera *camera, double radius_px)
     return camera->orthographic ? (Hairline){.at_origin = radius} : (Hairline){.per_distance = radius};
 }
 
-// The least radius of a part that stands for a cluster, so that it fills about as much of the picture.
+// The least radius of an LOD proxy, so that it covers about as many pixels as the parts that it represents.
 static inline double view_lod_proxy_px(const View *view)
 {
     return max_of(view->hairline_px, 0.18 * view->detail_px);

@@ -28,7 +28,7 @@ typedef struct {
     double cell_px;
     int columns, rows;
     Mark *cells; // with a border one cell wide, and followed by MAX_BARS for the long overlaps
-} Sieve;
+} MarkGrid;
 
 uint32_t marker_color(ContactKind kind)
 {
@@ -36,7 +36,7 @@ uint32_t marker_color(ContactKind kind)
     return colors[kind];
 }
 
-// Moves the ends of a stretch inward until a quantity that is linear along it is nowhere negative.
+// Moves the ends of a span inward until a quantity that is linear along it is nowhere negative.
 static void clip(double at_start, double at_end, double range[2])
 {
     if (at_start < 0)
@@ -45,7 +45,7 @@ static void clip(double at_start, double at_end, double range[2])
         range[1] = min_of(range[1], at_start / (at_start - at_end));
 }
 
-// Projects what can be seen of a stretch. False when that is nothing.
+// Projects what can be seen of a span. False when that is nothing.
 static bool project_stretch(const Camera *camera, const Vec3 points[2], double border_px, Projected ends[2])
 {
     double range[2] = {0, 1}, depth[2], x[2], y[2], half_width[2], half_height[2];
@@ -74,11 +74,11 @@ static double distance_px(Projected a, Projected b)
 }
 
 // NULL off the picture.
-static Mark *cell_at(const Sieve *sieve, Projected at)
+static Mark *cell_at(const MarkGrid *grid, Projected at)
 {
-    double column = at.x_px / sieve->cell_px + 1, row = at.y_px / sieve->cell_px + 1;
-    bool inside = at.depth > 0 && column >= 0 && column < sieve->columns && row >= 0 && row < sieve->rows;
-    return inside ? &sieve->cells[(int)row * sieve->columns + (int)column] : NULL;
+    double column = at.x_px / grid->cell_px + 1, row = at.y_px / grid->cell_px + 1;
+    bool inside = at.depth > 0 && column >= 0 && column < grid->columns && row >= 0 && row < grid->rows;
+    return inside ? &grid->cells[(int)row * grid->columns + (int)column] : NULL;
 }
 
 static bool outranks(const Mark *a, const Mark *b)
@@ -88,46 +88,46 @@ static bool outranks(const Mark *a, const Mark *b)
     return a->ends[0].depth != b->ends[0].depth ? a->ends[0].depth < b->ends[0].depth : a->contact < b->contact;
 }
 
-static Mark *slot_for_bar(const Sieve *sieve, const Mark *mark, const Mark *first_cell, const Mark *last_cell)
+static Mark *slot_for_bar(const MarkGrid *grid, const Mark *mark, const Mark *first_cell, const Mark *last_cell)
 {
     const int attempts = 8;
-    Mark *bars = sieve->cells + (ptrdiff_t)sieve->columns * sieve->rows, *slot = NULL;
-    size_t start = (size_t)(first_cell - sieve->cells) * 7919 + (size_t)(last_cell - sieve->cells) * 104729;
+    Mark *bars = grid->cells + (ptrdiff_t)grid->columns * grid->rows, *slot = NULL;
+    size_t start = (size_t)(first_cell - grid->cells) * 7919 + (size_t)(last_cell - grid->cells) * 104729;
     for (int attempt = 0; attempt < attempts; attempt++) {
         slot = &bars[(start + (size_t)attempt) % MAX_BARS];
         if (!slot->contact ||
-            distance_px(slot->ends[0], mark->ends[0]) + distance_px(slot->ends[1], mark->ends[1]) < sieve->view->scale)
+            distance_px(slot->ends[0], mark->ends[0]) + distance_px(slot->ends[1], mark->ends[1]) < grid->view->scale)
             break;
     }
     return slot;
 }
 
-static void sift(const Sieve *sieve, const Contact *contact)
+static void add_to_grid(const MarkGrid *grid, const Contact *contact)
 {
-    const Camera *camera = &sieve->view->camera;
+    const Camera *camera = &grid->view->camera;
     Mark mark = {.contact = contact};
     if (contact->kind != CONTACT_OVERLAP)
         mark.ends[0] = mark.ends[1] = camera_project(camera, contact_center(contact));
-    else if (!project_stretch(camera, contact->points, 0.9 * sieve->cell_px, mark.ends))
+    else if (!project_stretch(camera, contact->points, 0.9 * grid->cell_px, mark.ends))
         return;
-    Mark *cell = cell_at(sieve, mark.ends[0]);
-    if (cell && contact->kind == CONTACT_OVERLAP && distance_px(mark.ends[0], mark.ends[1]) > sieve->cell_px) {
-        const Mark *last_cell = cell_at(sieve, mark.ends[1]);
-        cell = last_cell ? slot_for_bar(sieve, &mark, cell, last_cell) : NULL;
+    Mark *cell = cell_at(grid, mark.ends[0]);
+    if (cell && contact->kind == CONTACT_OVERLAP && distance_px(mark.ends[0], mark.ends[1]) > grid->cell_px) {
+        const Mark *last_cell = cell_at(grid, mark.ends[1]);
+        cell = last_cell ? slot_for_bar(grid, &mark, cell, last_cell) : NULL;
     }
     if (cell && outranks(&mark, cell))
         *cell = mark;
 }
 
 // Whether a better mark, just over the edge of the cell, would cover much of this one.
-static bool is_covered(const Sieve *sieve, int column, int row)
+static bool is_covered(const MarkGrid *grid, int column, int row)
 {
-    const Mark *mark = &sieve->cells[row * sieve->columns + column];
-    for (int y = row > 0 ? row - 1 : 0; y <= row + 1 && y < sieve->rows; y++) {
-        for (int x = column > 0 ? column - 1 : 0; x <= column + 1 && x < sieve->columns; x++) {
-            const Mark *other = &sieve->cells[y * sieve->columns + x];
+    const Mark *mark = &grid->cells[row * grid->columns + column];
+    for (int y = row > 0 ? row - 1 : 0; y <= row + 1 && y < grid->rows; y++) {
+        for (int x = column > 0 ? column - 1 : 0; x <= column + 1 && x < grid->columns; x++) {
+            const Mark *other = &grid->cells[y * grid->columns + x];
             if (other->contact && outranks(other, mark) &&
-                distance_px(other->ends[0], mark->ends[0]) < 1.5 * RADIUS_PX * sieve->view->scale)
+                distance_px(other->ends[0], mark->ends[0]) < 1.5 * RADIUS_PX * grid->view->scale)
                 return true;
         }
     }
@@ -135,49 +135,49 @@ static bool is_covered(const Sieve *sieve, int column, int row)
 }
 
 // Lists the marks to draw. Returns how many they are, of which only the first MAX_MARKS are stored.
-static size_t collect(const Sieve *sieve, Mark *marks)
+static size_t collect(const MarkGrid *grid, Mark *marks)
 {
     size_t count = 0;
-    int cell_count = sieve->columns * sieve->rows;
+    int cell_count = grid->columns * grid->rows;
     for (int i = 0; i < cell_count + MAX_BARS; i++) {
-        if (!sieve->cells[i].contact || (i < cell_count && is_covered(sieve, i % sieve->columns, i / sieve->columns)))
+        if (!grid->cells[i].contact || (i < cell_count && is_covered(grid, i % grid->columns, i / grid->columns)))
             continue;
         if (count < MAX_MARKS)
-            marks[count] = sieve->cells[i];
+            marks[count] = grid->cells[i];
         count++;
     }
     return count;
 }
 
-static bool start_sieve(Sieve *sieve, const MarkerView *view, double cell_px)
+static bool start_sieve(MarkGrid *grid, const MarkerView *view, double cell_px)
 {
-    *sieve =
-        (Sieve){view, cell_px, (int)(view->camera.width / cell_px) + 3, (int)(view->camera.height / cell_px) + 3, NULL};
-    sieve->cells = allocate_zeroed((size_t)sieve->columns * (size_t)sieve->rows + MAX_BARS, sizeof(Mark));
-    return sieve->cells != NULL;
+    *grid = (MarkGrid){view, cell_px, (int)(view->camera.width / cell_px) + 3, (int)(view->camera.height / cell_px) + 3,
+                       NULL};
+    grid->cells = allocate_zeroed((size_t)grid->columns * (size_t)grid->rows + MAX_BARS, sizeof(Mark));
+    return grid->cells != NULL;
 }
 
-// Sifts the contacts, and then what is left through ever coarser grids until it fits.
+// Keeps one contact for each grid cell, and coarsens the grid until the marks fit.
 static bool thin_out(const ContactList *contacts, const MarkerView *view, Mark *marks, size_t *count)
 {
     const double most_cells = 20000;
     double area = (double)view->camera.width * view->camera.height;
-    Sieve sieve;
-    if (!start_sieve(&sieve, view, max_of(2 * RADIUS_PX * view->scale, sqrt(area / most_cells))))
+    MarkGrid grid;
+    if (!start_sieve(&grid, view, max_of(2 * RADIUS_PX * view->scale, sqrt(area / most_cells))))
         return false;
     for (size_t i = 0; i < contacts->count; i++)
-        sift(&sieve, &contacts->items[i]);
-    while ((*count = collect(&sieve, marks)) > MAX_MARKS) {
-        Sieve fine = sieve;
-        bool ok = start_sieve(&sieve, view, 1.3 * fine.cell_px);
+        add_to_grid(&grid, &contacts->items[i]);
+    while ((*count = collect(&grid, marks)) > MAX_MARKS) {
+        MarkGrid fine = grid;
+        bool ok = start_sieve(&grid, view, 1.3 * fine.cell_px);
         for (int i = 0; ok && i < fine.columns * fine.rows + MAX_BARS; i++)
             if (fine.cells[i].contact)
-                sift(&sieve, fine.cells[i].contact);
+                add_to_grid(&grid, fine.cells[i].contact);
         free(fine.cells);
         if (!ok)
             return false;
     }
-    free(sieve.cells);
+    free(grid.cells);
     return true;
 }
 

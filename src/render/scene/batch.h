@@ -1,16 +1,16 @@
-// What one bounded step of a pass draws.
+// The draw lists for one step of a pass, which takes a few milliseconds.
 #pragma once
 
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"
 
-// Costs are in about the work of marching one capsule at one pixel.
+// The unit of cost is the work of marching one capsule at one pixel.
 enum { QUAD_COST = 20 };
 
 typedef enum {
-    LIST_QUADS,       // runs (runs.h), single items (software/), or cells
+    LIST_QUADS,       // runs (gl/march/runs.h), single items (gl/software/), or cells
     LIST_POINTS,      // single items that are small enough for one vertex
-    LIST_LOD_PROXIES, // single items that each stand for several
+    LIST_LOD_PROXIES, // single items that each represent several parts
     LIST_LINES,       // and onward: single items that are drawn as wide lines, a list for each width
     LIST_KINDS = LIST_LINES + 12,
 } ListKind;

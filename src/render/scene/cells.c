@@ -6,23 +6,23 @@
 #include <string.h>
 
 enum {
-    MOST_LISTED = 512,     // a cell with more parts than this asks the BVH instead, while that tells them apart
+    MOST_LISTED = 512,     // small parts in a cell; with more it keeps no list, and its children query the BVH
     MOST_BYTES = 96 << 20, // of cells that are kept
 };
 
-static void forget_children(Cell *cell);
+static void free_children(Cell *cell);
 
 static void cell_destroy(Cell *cell)
 {
     if (!cell)
         return;
-    forget_children(cell);
+    free_children(cell);
     free(cell->field.parts);
     free(cell->packed.items);
     free(cell);
 }
 
-static void forget_children(Cell *cell)
+static void free_children(Cell *cell)
 {
     for (int octant = 0; octant < 8; octant++) {
         cell_destroy(cell->children[octant]);
@@ -36,7 +36,7 @@ static double cube_radius(Cube cube)
     return 1.7321 * CELL_OVERLAP * cube.half;
 }
 
-static void forget_near(Cell *parent, int octant, Cube cube, const Capsule *capsule, double reach)
+static void invalidate_near(Cell *parent, int octant, Cube cube, const Capsule *capsule, double reach)
 {
     if (!parent->children[octant] && !(parent->known >> octant & 1))
         return;
@@ -44,7 +44,7 @@ static void forget_near(Cell *parent, int octant, Cube cube, const Capsule *caps
         return;
     parent->known &= (uint8_t) ~(1 << octant);
     for (int child = 0; parent->children[octant] && child < 8; child++)
-        forget_near(parent->children[octant], child, cube_octant(cube, child), capsule, reach);
+        invalidate_near(parent->children[octant], child, cube_octant(cube, child), capsule, reach);
 }
 
 void cells_update(Cells *cells, Clusters *clusters, const Shape *shape)
@@ -53,55 +53,55 @@ void cells_update(Cells *cells, Clusters *clusters, const Shape *shape)
     double size = vec3_largest(box_size(box));
     bool fits = box_contains(box_of_sphere(cells->cube.center, cells->cube.half), box) && cells->cube.half <= 8 * size;
     if (clusters->all_changed || !fits || cells->bytes > MOST_BYTES || cells->failed) {
-        forget_children(&cells->top);
+        free_children(&cells->top);
         // Off centre, so that a symmetric scene's planes and axes do not run along the cells' faces.
         cells->cube = (Cube){vec3_step(box_center(box), (Vec3){0.031, 0.043, 0.023}, size), 0.75 * size};
         cells->bytes = 0;
     }
     for (size_t i = 0; i < clusters->change_count; i++)
-        forget_near(&cells->top, 0, cells->cube, &clusters->changes[i], shape->reach);
+        invalidate_near(&cells->top, 0, cells->cube, &clusters->changes[i], shape->reach);
     clusters->change_count = 0;
     clusters->all_changed = cells->failed = false;
     cells->clusters = clusters;
     cells->shape = shape;
-    if (!clusters->seeded_changed)
+    if (!clusters->with_cells_changed)
         return;
-    cells->seeded.count = 0;
+    cells->with_cells.count = 0;
     for (uint32_t index = 0; index < clusters->count; index++)
-        if (clusters->items[index].seeds && !u32_list_append(&cells->seeded, &index, 1))
+        if (clusters->items[index].needs_cells && !u32_list_append(&cells->with_cells, &index, 1))
             cells->failed = true;
-    clusters->seeded_changed = cells->failed;
+    clusters->with_cells_changed = cells->failed;
 }
 
 void cells_release(Cells *cells)
 {
-    forget_children(&cells->top);
-    free(cells->seeded.items);
-    free(cells->room);
+    free_children(&cells->top);
+    free(cells->with_cells.items);
+    free(cells->scratch);
     *cells = (Cells){0};
 }
 
 void cells_trim(Cells *cells, Cell *cell)
 {
     if (cells->bytes > MOST_BYTES)
-        forget_children(cell);
+        free_children(cell);
 }
 
-static bool may_hold_seeds(Cells *cells, Cube cube)
+static bool is_near_part_needing_cells(Cells *cells, Cube cube)
 {
     Box box = box_of_sphere(cube.center, CELL_OVERLAP * cube.half);
-    for (size_t i = 0; i < cells->seeded.count; i++) {
+    for (size_t i = 0; i < cells->with_cells.count; i++) {
         cells->work += 0.1;
-        const Cluster *cluster = &cells->clusters->items[cells->seeded.items[i]];
+        const Cluster *cluster = &cells->clusters->items[cells->with_cells.items[i]];
         if (box_distance(box, cluster->center) <= cluster->radius + cells->shape->reach)
             return true;
     }
     return false;
 }
 
-// Lists the parts whose boxes are near a cube. False when they are many and mostly small, so that its octants are
-// better off asking for themselves.
-static bool gather(Cells *cells, Cube cube, LocalField *field)
+// Lists the parts whose boxes are near a cube. False when they are many and mostly small, so that it is faster for
+// each octant to query the BVH.
+static bool query_parts(Cells *cells, Cube cube, LocalField *field)
 {
     const Shape *shape = cells->shape;
     LocalPart *parts = NULL;
@@ -126,7 +126,7 @@ static bool gather(Cells *cells, Cube cube, LocalField *field)
     return small <= MOST_LISTED;
 }
 
-// Whether some of a part within the cube is drawn by no capsule and no piece.
+// Whether some of a part within the cube is drawn neither as a capsule nor as a fragment.
 static bool part_needs_field_march(const Cells *cells, uint32_t index, Cube cube)
 {
     const Cluster *cluster = &cells->clusters->items[index / CLUSTER_PARTS];
@@ -138,39 +138,39 @@ static bool part_needs_field_march(const Cells *cells, uint32_t index, Cube cube
     if (!(cluster->carved & part_bit(index)))
         return false;
     // A point of its surface in the cube lies on a swept sphere whose centre is at most that sphere's radius away.
-    double reach = cube_radius(cube) + 2 * max_of(capsule->ra, capsule->rb) + 2 * uncut_span_grain(capsule);
+    double reach = cube_radius(cube) + 2 * max_of(capsule->ra, capsule->rb) + 2 * uncut_span_tolerance(capsule);
     return field_carving(cells->shape, &(Capsule){cube.center, cube.center, reach, reach}, part->group) != CARVING_NONE;
 }
 
 // Fills in what a listed cell knows of its parts. False when capsules and fillets draw all of its surface.
 static bool is_needed(const Cells *cells, Cell *cell, Cube cube)
 {
-    bool has_seeds = false;
+    bool needs_cells = false;
     cell->needs_field_march = cell->has_cut = false;
     cell->blend = 0;
     for (const LocalPart *part = cell->field.parts; part < cell->field.parts + cell->field.count; part++) {
         cell->has_cut = cell->has_cut || shape_group_of(cells->shape, part->part)->cut;
         cell->blend = max_of(cell->blend, shape_group_of(cells->shape, part->part)->blend);
-        if (cells->clusters->items[part->part / CLUSTER_PARTS].seeds & part_bit(part->part)) {
-            has_seeds = true;
+        if (cells->clusters->items[part->part / CLUSTER_PARTS].needs_cells & part_bit(part->part)) {
+            needs_cells = true;
             cell->needs_field_march = cell->needs_field_march || part_needs_field_march(cells, part->part, cube);
         }
     }
-    return cell->needs_field_march || (has_seeds && !cell->field.is_sharp);
+    return cell->needs_field_march || (needs_cells && !cell->field.is_sharp);
 }
 
-// Its list is left in the cells' room.
-static bool describe(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
+// Fills in a new cell, leaving its list in `cells->scratch`. False when it has nothing to draw.
+static bool build_cell(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
 {
     LocalField gathered = {0};
-    if (!parent->is_listed && !may_hold_seeds(cells, cube))
+    if (!parent->is_listed && !is_near_part_needing_cells(cells, cube))
         return false;
-    cell->is_listed = parent->is_listed || gather(cells, cube, &gathered);
+    cell->is_listed = parent->is_listed || query_parts(cells, cube, &gathered);
     const LocalField *whole = parent->is_listed ? &parent->field : &gathered;
     double half = CELL_OVERLAP * cube.half;
     cells->work += whole->count;
-    if (!ARRAY_RESERVE(cells->room, cells->room_capacity, whole->count + 1) ||
-        !local_field_narrow(whole, &(Extent){cube.center, {half, half, half}, false}, cells->room, &cell->field))
+    if (!ARRAY_RESERVE(cells->scratch, cells->scratch_capacity, whole->count + 1) ||
+        !local_field_narrow(whole, &(Extent){cube.center, {half, half, half}, false}, cells->scratch, &cell->field))
         cells->failed = true;
     free(gathered.parts);
     cell->needs_field_march = true;
@@ -184,10 +184,10 @@ Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube)
     if (parent->known >> octant & 1)
         return *child;
     parent->known |= (uint8_t)(1 << octant);
-    if (describe(cells, parent, cube, &made)) {
+    if (build_cell(cells, parent, cube, &made)) {
         *child = *child ? *child : allocate_zeroed(1, sizeof(Cell));
         LocalPart *parts = *child ? allocate_resized((*child)->field.parts, made.field.count + 1, sizeof *parts) : NULL;
-        if (parts) { // Children that no change has reached are still good.
+        if (parts) { // It keeps the children that are still valid.
             cells->bytes += (*child)->field.parts ? 0 : 2 * (sizeof(Cell) + made.field.count * sizeof *parts);
             made.field.parts = memcpy(parts, made.field.parts, made.field.count * sizeof *parts);
             memcpy(made.children, (*child)->children, sizeof made.children);

@@ -1,8 +1,8 @@
 // An octree of the field, for all that capsules and fillets cannot draw: crowded blends, soft groups, cut faces, and
 // parts too large for floats. Each cell lists the few parts that shape the surface in it.
 //
-// A cell is made when a pass first looks at it, and kept until an edit comes near. So the work follows what is seen,
-// at the size at which it is seen, and what has changed.
+// A cell is built when a pass first visits it, and kept until an edit comes near. So only what is on screen is built,
+// and only as finely as it is seen.
 #pragma once
 
 #include "render/scene/clusters.h"
@@ -33,19 +33,19 @@ struct Cell {
 typedef struct {
     Cell top; // its first child is the root
     Cube cube;
-    U32List seeded; // the clusters that have seeds
-    size_t bytes;   // allocated since the cells were last emptied
-    double work;    // parts looked at so far
-    bool failed;    // out of memory
+    U32List with_cells; // the clusters that have a part that needs cells
+    size_t bytes;       // allocated since the cells were last emptied
+    double work;        // parts looked at so far
+    bool failed;        // out of memory
 
     // As of cells_update.
     const Clusters *clusters;
     const Shape *shape;
-    LocalPart *room;
-    size_t room_capacity;
+    LocalPart *scratch; // for a new cell's list
+    size_t scratch_capacity;
 } Cells;
 
-// Forgets the cells that the clusters' changes reach. Call it before each pass.
+// Invalidates the cells near the clusters' changes. Call it before each pass.
 void cells_update(Cells *cells, Clusters *clusters, const Shape *shape);
 void cells_release(Cells *cells);
 
@@ -55,8 +55,8 @@ static inline Cube cube_octant(Cube cube, int octant)
     return (Cube){vec3_add(cube.center, box_corner((Box){{-half, -half, -half}, {half, half, half}}, octant)), half};
 }
 
-// A child, whose cube is given, made if need be. NULL when it has nothing to draw, or on failure.
+// Returns a child, building it if need be. `cube` is the child's. NULL when it has nothing to draw, or on failure.
 Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube);
 
-// Frees what is below a cell, if the cells have grown too large.
+// Frees what is below a cell, if the cells are over their memory budget.
 void cells_trim(Cells *cells, Cell *cell);

@@ -4,7 +4,7 @@
 #include "field/field.h"
 #include "field/shape/neighbours.h"
 
-enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 }; // parts, and visits to the BVH; past these, everything starts again
+enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 }; // parts, and visits to the BVH; past these, all is rebuilt
 
 static void note_change(Clusters *clusters, const Capsule *capsule)
 {
@@ -15,15 +15,15 @@ static void note_change(Clusters *clusters, const Capsule *capsule)
         clusters->all_changed = true;
 }
 
-void clusters_update_seeds(Clusters *clusters, const Shape *shape, uint32_t index)
+void clusters_update_needs_cells(Clusters *clusters, const Shape *shape, uint32_t index)
 {
     Cluster *cluster = &clusters->items[index];
-    uint64_t seeds =
-        (cluster->soft | cluster->crowded | cluster->oversized | cluster->carved) & ~cluster->gone & cluster->solid;
-    for (uint64_t rest = seeds & ~cluster->seeds; rest; rest &= rest - 1)
+    uint64_t needs_cells =
+        (cluster->soft | cluster->crowded | cluster->oversized | cluster->carved) & ~cluster->cut_away & cluster->solid;
+    for (uint64_t rest = needs_cells & ~cluster->needs_cells; rest; rest &= rest - 1)
         note_change(clusters, &shape->parts[first_part(index, rest)].capsule);
-    clusters->seeded_changed = clusters->seeded_changed || !seeds != !cluster->seeds;
-    cluster->seeds = seeds;
+    clusters->with_cells_changed = clusters->with_cells_changed || !needs_cells != !cluster->needs_cells;
+    cluster->needs_cells = needs_cells;
 }
 
 static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
@@ -56,8 +56,8 @@ static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
     cluster->carving_known = cluster->fillets_known = false;
 }
 
-// Forgets what depended on a part's being where a capsule is, and returns the work that took.
-static size_t disturb(Clusters *clusters, const Shape *shape, const Capsule *capsule, bool may_cut)
+// Marks the cells, carving and fillets near a capsule as out of date. Returns the work that took.
+static size_t invalidate_near(Clusters *clusters, const Shape *shape, const Capsule *capsule, bool may_cut)
 {
     note_change(clusters, capsule);
     for (size_t i = 0; may_cut && i < clusters->count; i++) {
@@ -73,7 +73,7 @@ static size_t disturb(Clusters *clusters, const Shape *shape, const Capsule *cap
     return walk.tree_walk.visits + (may_cut ? clusters->count : 0);
 }
 
-// False if that is so much work that starting again is better.
+// Updates the clusters of the changed parts. False if it gave up because a full rebuild would be faster.
 static bool follow_parts(Clusters *clusters, const Shape *shape, const U32List *changed)
 {
     uint32_t measured = NO_INDEX;
@@ -85,9 +85,9 @@ static bool follow_parts(Clusters *clusters, const Shape *shape, const U32List *
         if (!clusters->before)
             continue;
         const Capsule *before = &clusters->before[part];
-        if (part < clusters->before_count) // It may have been a cut then, whatever it is now.
-            work += disturb(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
-        work += disturb(clusters, shape, &shape->parts[part].capsule, shape_group_of(shape, part)->cut);
+        if (part < clusters->before_count) // It may have been a cut before the change.
+            work += invalidate_near(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
+        work += invalidate_near(clusters, shape, &shape->parts[part].capsule, shape_group_of(shape, part)->cut);
         clusters->before[part] = shape->parts[part].capsule;
     }
     clusters->all_changed = clusters->all_changed || (changed->count > 0 && !clusters->before);
@@ -141,7 +141,7 @@ bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *chan
     if (!changed || changed->count > MOST_CHANGES || clusters->group_revision != shape->group_revision ||
         had_before != (clusters->before != NULL) || !follow_parts(clusters, shape, changed)) {
         clusters->largest = 0;
-        clusters->seeded_changed = true;
+        clusters->with_cells_changed = true;
         for (uint32_t index = 0; index < clusters->count; index++)
             measure(clusters, shape, index);
         for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)
@@ -174,31 +174,30 @@ void clusters_release(Clusters *clusters)
 
 typedef struct {
     const Shape *shape;
-    Stretch *items;
+    Span *items;
     size_t count, capacity;
 } UncutSpans;
 
-static bool add_uncut_spans(UncutSpans *uncut_spans, Stretch stretch)
+static bool add_uncut_spans(UncutSpans *spans, Span span)
 {
-    const Part *part = &uncut_spans->shape->parts[stretch.part];
-    Capsule fragment = capsule_fragment(&part->capsule, stretch.from, stretch.to);
-    Carving carving = field_carving(uncut_spans->shape, &fragment, part->group);
-    if (carving == CARVING_SOME && vec3_distance(fragment.a, fragment.b) > uncut_span_grain(&part->capsule) &&
-        stretch.to - stretch.from > 1.0 / 256) {
-        double middle = 0.5 * (stretch.from + stretch.to);
-        return add_uncut_spans(uncut_spans, (Stretch){stretch.part, stretch.from, middle}) &&
-               add_uncut_spans(uncut_spans, (Stretch){stretch.part, middle, stretch.to});
+    const Part *part = &spans->shape->parts[span.part];
+    Capsule fragment = capsule_fragment(&part->capsule, span.from, span.to);
+    Carving carving = field_carving(spans->shape, &fragment, part->group);
+    if (carving == CARVING_SOME && vec3_distance(fragment.a, fragment.b) > uncut_span_tolerance(&part->capsule) &&
+        span.to - span.from > 1.0 / 256) {
+        double middle = 0.5 * (span.from + span.to);
+        return add_uncut_spans(spans, (Span){span.part, span.from, middle}) &&
+               add_uncut_spans(spans, (Span){span.part, middle, span.to});
     }
     if (carving != CARVING_NONE)
         return true;
-    size_t count = uncut_spans->count;
-    if (!ARRAY_RESERVE(uncut_spans->items, uncut_spans->capacity, count + 1))
+    size_t count = spans->count;
+    if (!ARRAY_RESERVE(spans->items, spans->capacity, count + 1))
         return false;
-    if (count > 0 && uncut_spans->items[count - 1].part == stretch.part &&
-        uncut_spans->items[count - 1].to == stretch.from)
-        uncut_spans->items[count - 1].to = stretch.to;
+    if (count > 0 && spans->items[count - 1].part == span.part && spans->items[count - 1].to == span.from)
+        spans->items[count - 1].to = span.to;
     else
-        uncut_spans->items[uncut_spans->count++] = stretch;
+        spans->items[spans->count++] = span;
     return true;
 }
 
@@ -208,7 +207,7 @@ bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t inde
     if (cluster->carving_known)
         return true;
     UncutSpans uncut_spans = {.shape = shape};
-    uint64_t carved = 0, gone = 0;
+    uint64_t carved = 0, cut_away = 0;
     bool ok = true;
     double reach = cluster->radius + shape->swell;
     bool untouched =
@@ -221,19 +220,19 @@ bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t inde
         Capsule whole = capsule_grown(&shape->parts[part].capsule, group->reach);
         carved |= carving != CARVING_NONE ? part_bit(part) : 0;
         if (carving == CARVING_ALL && field_carving(shape, &whole, shape->parts[part].group) == CARVING_ALL)
-            gone |= part_bit(part);
+            cut_away |= part_bit(part);
         if (carving == CARVING_SOME)
-            ok = add_uncut_spans(&uncut_spans, (Stretch){part, 0, 1});
+            ok = add_uncut_spans(&uncut_spans, (Span){part, 0, 1});
     }
     free(cluster->uncut_spans);
     cluster->uncut_spans = uncut_spans.items;
     cluster->uncut_span_count = (uint32_t)uncut_spans.count;
     cluster->fillets_known = cluster->fillets_known && carved == cluster->carved;
-    for (uint64_t rest = carved & ~cluster->carved & cluster->seeds; rest; rest &= rest - 1)
+    for (uint64_t rest = carved & ~cluster->carved & cluster->needs_cells; rest; rest &= rest - 1)
         note_change(clusters, &shape->parts[first_part(index, rest)].capsule); // Its cells have more to draw.
     cluster->carved = carved;
-    cluster->gone = gone;
+    cluster->cut_away = cut_away;
     cluster->carving_known = ok;
-    clusters_update_seeds(clusters, shape, index);
+    clusters_update_needs_cells(clusters, shape, index);
     return ok;
 }

@@ -1,7 +1,7 @@
-// A shape's parts in clusters of 64 that follow each other in its BVH, so that a pass culls, sorts and costs a cluster
-// at a time. Each cluster knows which of its parts are drawn which way, as a bit for each.
+// A shape's parts in clusters of 64, in the order of its BVH, so that a pass can cull, sort and cost a cluster at a
+// time. Each cluster has bit masks that say how its parts are drawn.
 //
-// What takes a search to find out, the fillets and what the cuts reach, waits until a pass needs that cluster.
+// Fillets, and the carving (what the cuts reach), take a search to find. They wait until a pass needs that cluster.
 #pragma once
 
 #include "base/containers/u32_list.h"
@@ -9,36 +9,39 @@
 
 enum { CLUSTER_PARTS = 64 };
 
-// The stretch of a part between two values of h.
+// The span of a part between two values of h.
 typedef struct {
     uint32_t part;
     double from, to;
-} Stretch;
+} Span;
 
-// Sums that give the cost of drawing some capsules at any distance. Each is weighted by the parts that it marches.
+// Sums from which to estimate the cost of drawing some capsules at any distance. Each capsule is weighted by the number
+// of parts that its shader marches.
 typedef struct {
     float area, length, count; // in scene units, seen from the side
 } Coverage;
 
-// What every pass reads comes first.
+// The fields that every pass reads come first, to share a cache line.
 typedef struct {
     Vec3 center; // of a sphere around its solid capsules
     double radius;
     uint64_t solid;     // alive, and not a cut
-    uint64_t carved;    // a cut or a plane may reach it, so it is drawn as uncut_spans, and its wounds as cells
-    uint64_t oversized; // too large for floats in this view, so it is drawn in fragments, and its blend as cells
+    uint64_t carved;    // a cut or a plane may reach it: its uncut spans are drawn as fragments, the rest by cells
+    uint64_t oversized; // too large for floats in this view, so it is drawn as fragments, and its blend by cells
     Coverage capsules, fillets;
     float thickest;                      // its greatest radius
     uint32_t fillet_first, fillet_count; // in Fillets.words
     bool carving_known, fillets_known;
 
-    uint64_t seeds; // cells are needed around it: it is soft, crowded, oversized, or carved but not wholly
-    uint64_t soft, gone, crowded;
-    Stretch *uncut_spans; // what no cut reaches of its carved parts
+    uint64_t soft;        // its group joins the others with a smooth minimum
+    uint64_t cut_away;    // carved, with nothing left
+    uint64_t crowded;     // it has too many neighbours for fillets
+    uint64_t needs_cells; // soft, crowded, oversized or carved, and not cut away
+    Span *uncut_spans;    // of its carved parts
     uint32_t uncut_span_count;
-    uint32_t fillet_words, fillet_room;
-    uint32_t revision; // changes with its parts, and is never 0
-    float largest;     // its greatest radius or length
+    uint32_t fillet_words, fillet_room; // used and reserved in Fillets.words
+    uint32_t revision;                  // changes with its parts, and is never 0
+    float largest;                      // its greatest radius or length
 } Cluster;
 
 // Starts zeroed.
@@ -48,14 +51,14 @@ typedef struct {
     Capsule *before; // each part as it was at the last update; NULL when nothing depends on what is nearby
     size_t before_count, before_capacity;
     uint64_t group_revision, plane_revision;
-    uint32_t measured;
-    Vec3 target; // of the view, which decides what is oversized
+    uint32_t measured; // a counter for the clusters' revisions
+    Vec3 target;       // of the view, which decides what is oversized
     double distance;
     bool has_oversized;
-    bool seeded_changed; // some cluster has gained its first seed or lost its last
-    float largest;       // no less than any cluster's
+    bool with_cells_changed; // some cluster's `needs_cells` has changed to or from 0
+    float largest;           // no less than any cluster's
 
-    // For the cells, which empty these: where the field or the seeds have changed.
+    // Where cells are out of date. cells_update reads and clears these.
     Capsule *changes;
     size_t change_count, change_capacity;
     bool all_changed;
@@ -65,24 +68,25 @@ typedef struct {
 bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *changed, Viewpoint viewpoint);
 void clusters_release(Clusters *clusters);
 
-// Works out `carved`, `gone` and the remnants, if they are not known. False when out of memory.
+// Works out `carved`, `cut_away` and the uncut spans, if they are not known. False when out of memory.
 bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t index);
 
-// Call this after changing any of the masks that `seeds` is made of.
-void clusters_update_seeds(Clusters *clusters, const Shape *shape, uint32_t index);
+// Call this after changing any of the masks that `needs_cells` is made of.
+void clusters_update_needs_cells(Clusters *clusters, const Shape *shape, uint32_t index);
 
-// No remnant stops further than this from what a cut reaches.
-static inline double uncut_span_grain(const Capsule *capsule)
+// An uncut span ends within this distance of where a cut's reach begins.
+static inline double uncut_span_tolerance(const Capsule *capsule)
 {
     return max_of(vec3_distance(capsule->a, capsule->b) / 256, 0.5 * min_of(capsule->ra, capsule->rb));
 }
 
-// How far a capsule's surface is from the target, or else the eye is. Floats fail at some hundred times this.
+// The scale at which a capsule is seen: its distance from the view's target, or the eye's if that is greater.
 static inline double clusters_view_size(const Clusters *clusters, const Capsule *capsule)
 {
     return max_of(clusters->distance, capsule_distance(clusters->target, capsule));
 }
 
+// A part this many times its view size is oversized: floats cannot place its surface to within a pixel.
 #define OVERSIZED_VIEWS 100
 
 static inline uint64_t part_bit(uint32_t part)

@@ -20,8 +20,8 @@ typedef struct {
     Built built[FILLET_CLUSTERS_AT_ONCE];
 } Building;
 
-// Turns the neighbours' indices into the words that shaders/march/fillets.glsl reads. False when one does not fit that,
-// being at a hub, or is oversized.
+// Turns the neighbours' indices into the words that shaders/march/fillets.glsl reads. False when a neighbour is
+// oversized, or its index or its nodes' degrees do not fit in a word.
 static bool pack_neighbours(const Clusters *clusters, const Shape *shape, PartFillets *found)
 {
     for (uint32_t *word = found->neighbours; word < found->neighbours + found->neighbour_count; word++) {
@@ -59,8 +59,8 @@ static void add_fillets(Built *built, Cluster *cluster, const Shape *shape, uint
     }
 }
 
-// Past this many, cells take over. They cost the host more than fillets do and the device less, above all where fat
-// capsules overlap, so they do that sooner in a small scene.
+// A part with more neighbours than this is drawn by cells. Cells cost the host more than fillets do and the device
+// less, above all where thick capsules overlap, so a small scene switches to them sooner.
 static uint32_t most_neighbours(const Shape *shape, const Cluster *cluster)
 {
     bool overlap = cluster->capsules.area > cluster->radius * cluster->radius;
@@ -149,7 +149,7 @@ bool fillets_build(Fillets *fillets, Clusters *clusters, const Shape *shape, con
     for (size_t i = 0; i < count; i++) {
         const Built *built = &building.built[i];
         ok = ok && !built->failed && store(fillets, clusters, &clusters->items[indices[i]], built);
-        clusters_update_seeds(clusters, shape, indices[i]);
+        clusters_update_needs_cells(clusters, shape, indices[i]);
         free(built->records.items);
         free(built->lists.items);
     }

@@ -61,12 +61,12 @@ static bool append_near_origin(U32List *words, const Part *part, ShaderSpace spa
         return append_part(words, part, space);
     double h = capsule_parameter(space.origin, capsule);
     if (mix(capsule->ra, capsule->rb, h) <= largest) {
-        // An end that is cut off counts no more than its whole capsule's did, unless the blend is wider still.
+        // The new ends are too far from the origin to count there, unless the blend is wider still.
         double window = 3 * largest / length;
         Part fragment = part_fragment(part, max_of(h - window, 0), min_of(h + window, 1));
         return append_part(words, &fragment, space);
     }
-    // A sphere adds its own weight, so one that is only to be taken back has 1 more share.
+    // The end spheres are only for the blend's node term. A share of 1 more cancels the weight that each adds itself.
     return append_small_sphere(words, part, h, 0, space) &&
            (part->shares[0] == 0 || append_small_sphere(words, part, 0, 1 + part->shares[0], space)) &&
            (part->shares[1] == 0 || append_small_sphere(words, part, 1, 1 + part->shares[1], space));

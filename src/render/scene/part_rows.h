@@ -36,7 +36,7 @@ static inline void pack_row(uint32_t *row, Vec3 v, double w)
 
 void pack_part(uint32_t rows[PART_WORDS], const Part *part, Finish finish, ShaderSpace space);
 
-// The stretch of a part between two values of h, with its colours there.
+// The span of a part between two values of h, with its colours there.
 Part part_fragment(const Part *part, double from, double to);
 
 // Counted from the first row of a packed field. The parts come first.
@@ -45,5 +45,5 @@ typedef struct {
 } FieldRows;
 
 // Appends a whole number of parts' worth of rows. With `near_origin`, the field is needed only within about 1 of the
-// space's origin, and parts too large for floats are swapped for small ones that match there. False when out of memory.
+// space's origin, and parts too large for floats are replaced by small ones that match there. False when out of memory.
 bool pack_field(U32List *words, const LocalField *field, ShaderSpace space, bool near_origin, FieldRows *rows);

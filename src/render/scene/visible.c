@@ -28,7 +28,7 @@ uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const Vi
 
 double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view)
 {
-    // With the eye among them, most of a cluster's parts are still some way off.
+    // Cap the scale: with the eye inside a cluster, most of its parts are still some way off.
     double scale = seen->footprint.px_per_unit, closest = camera_pixel_size_at(&view->camera, 0.25 * cluster->radius);
     scale = scale * closest > 1 ? 1 / closest : scale;
     double pixels = coverage.area * scale * scale + coverage.length * scale * (1 + 2 * view->hairline_px);
@@ -66,7 +66,7 @@ bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape
         SeenCluster *seen = &visible->unsorted[visible->count++];
         *seen = (SeenCluster){index, stride_of(cluster, footprint, &view->view), cluster->carving_known,
                               .footprint = footprint};
-        // Stand-ins have no fillets, and a hairline hides those that are thinner than it.
+        // LOD proxies have no fillets, and the minimum line width hides any that are thinner.
         seen->has_fillets = seen->stride == 1 &&
                             (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0) &&
                             (cluster->thickest + shape->swell) * footprint.px_per_unit > view->view.hairline_px;

@@ -6,10 +6,11 @@
 
 typedef struct {
     uint32_t index;
-    uint8_t stride;                  // more than 1 when one part in this many stands for the rest
-    bool carving_known, has_fillets; // the latter unless it is known to have none that can be seen
-    float cost;                      // of its capsules
-    uint64_t parts;                  // as seen_capsules, if the carving is known
+    uint8_t stride; // LOD: only one part in this many is drawn, as a proxy
+    bool carving_known;
+    bool has_fillets; // false only if it is known to have no visible ones
+    float cost;       // of its capsules
+    uint64_t parts;   // as seen_capsules, if the carving is known
     Footprint footprint;
 } SeenCluster;
 
@@ -17,7 +18,7 @@ typedef struct {
 typedef struct {
     SeenCluster *items, *unsorted;
     size_t count, capacity, unsorted_capacity;
-    double capsule_cost; // of them all, as if none hid another
+    double capsule_cost; // of them all, ignoring occlusion
 } Visible;
 
 // False when out of memory.

@@ -25,7 +25,7 @@ void data_texture_reserve(DataTexture *data, int words_per_texel, size_t words);
 void data_texture_write(const DataTexture *data, size_t first, size_t count, const uint32_t *words);
 void data_texture_release(DataTexture *data);
 
-// Textures that take turns to carry what is made anew for each draw, so that none is written while still in use.
+// A ring of textures for data that changes with each draw, so that none is written while the device still reads it.
 typedef struct {
     DataTexture textures[8];
     size_t next;

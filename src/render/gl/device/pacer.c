@@ -25,7 +25,7 @@ double pacer_budget(const Pacer *pacer)
     return (pacer->software ? SOFTWARE_STEP_SECONDS : STEP_SECONDS) * pacer->speed;
 }
 
-// Costs are rough, so no one measurement moves the speed far. A small, quick piece of work is mostly overhead.
+// Costs are rough, so no one measurement moves the speed far. A small, quick batch is mostly overhead.
 static void learn(Pacer *pacer, double cost, double seconds)
 {
     double measured = cost / max_of(seconds, 1e-9);

@@ -29,7 +29,7 @@ void pacer_release(Pacer *pacer);
 // What one step may cost: a few milliseconds' worth.
 double pacer_budget(const Pacer *pacer);
 
-// Put these around each piece of drawing. The second submits what has gathered once that is a step's worth.
+// Put these around each batch. The second submits the work so far, once it adds up to a step.
 void pacer_begin(Pacer *pacer);
 void pacer_end(Pacer *pacer, double cost);
 

@@ -11,8 +11,8 @@ static const double LONGEST_SECONDS = 0.06; // that input waits for a quick pict
 static const double REFINE_SECONDS = 0.012; // and for refinement
 static const double MOST_BACKLOG_SECONDS = 0.03, POLL_SECONDS = 0.002;
 
-// At 1 a quick picture is drawn in full, and at more it loses resolution. Where parts are many, from 3 to 7 it loses
-// detail instead.
+// Coarseness divides a quick picture's resolution. In a scene of many parts, the range from 3 to 7 raises the LOD
+// threshold instead.
 static const double MOST_COARSENESS = 28, MOST_SHRINK = 16;
 enum { MANY_PARTS = 5000 };
 
@@ -90,7 +90,7 @@ static void adjust_coarseness(LiveView *view)
 {
     double goal = view->painter.device.pacer.software ? QUICK_SECONDS : GPU_SECONDS;
     double ratio = quick_seconds(view) / (goal * clamp(view->coarseness / 3, 1,
-                                                       view->has_many_parts ? 3 : 1.2)); // Detail is worth some time.
+                                                       view->has_many_parts ? 3 : 1.2)); // Trade frame rate for detail.
     bool slow = ratio > 1.1;
     if ((slow && view->was_slow) || ratio < 0.75)
         view->coarseness = clamp(view->coarseness * clamp(pow(ratio, 0.4), 0.85, 2), 1, MOST_COARSENESS);
@@ -119,7 +119,7 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
     return painter_begin(&view->painter, shape, &small, job, error);
 }
 
-// Paints until time is up or the device has that much to do, besides `backlog_s`, or until a sample ends.
+// Paints until `seconds` have passed, the device has that much work queued beyond `backlog_s`, or a sample ends.
 static bool paint_for(LiveView *view, double seconds, double backlog_s, Error *error)
 {
     Painter *painter = &view->painter;
@@ -143,7 +143,7 @@ static bool paint_for(LiveView *view, double seconds, double backlog_s, Error *e
 static bool continue_quick(LiveView *view, const Shape *shape, bool *changed, Error *error)
 {
     Painter *painter = &view->painter;
-    // Begun behind much other work, it would be overtaken by the next input, and so would every one after it.
+    // Wait for the device to catch up. Otherwise new input would abandon every picture before it was finished.
     double backlog_s = view->is_begun ? 0 : pacer_queued_seconds(&painter->device.pacer);
     if (backlog_s > MOST_BACKLOG_SECONDS)
         return true;
@@ -196,7 +196,7 @@ static bool enlarge_picture(LiveView *view, Error *error)
     return true;
 }
 
-// The first few samples are noisy, so they only begin to show through. Later ones change little, and are shown seldom.
+// The first few samples are noisy, so they fade in. Later ones change little, and are shown seldom.
 static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *error)
 {
     Painter *painter = &view->painter;
@@ -225,8 +225,7 @@ static void start_again(LiveView *view, const Shape *shape, const RenderSettings
 {
     if (view->is_quick && view->is_begun) // The last was too slow to be finished.
         adjust_coarseness(view);
-    if (view->serial != shape->serial &&
-        device_is_software(&view->painter.device)) // A first guess, from what such drivers manage.
+    if (view->serial != shape->serial && device_is_software(&view->painter.device)) // A first guess, for llvmpipe.
         view->coarseness = view->painter.cache.plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), 1.25, 7);
     view->has_many_parts = shape->part_slots > MANY_PARTS;
     view->settings = *settings;

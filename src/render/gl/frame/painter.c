@@ -1,6 +1,9 @@
 #include "render/gl/frame/painter.h"
 
-enum { LIGHT_COST = 2, SLICE_POINTS = 512 }; // for a pixel, in the units of batch.h; and for one step
+enum {
+    LIGHT_COST = 2,     // of one pixel, in the units of batch.h
+    SLICE_POINTS = 512, // worked out in one step
+};
 
 void painter_init(Painter *painter, bool plain, RenderLimits limits)
 {
@@ -138,7 +141,7 @@ static bool begin_camera_pass(Painter *painter, const LightSample *sample, Error
     view.hairline_px = hairline_radius_px(&painter->settings);
     view.center_x_px -= sample->shift_x_px;
     view.center_y_px -= sample->shift_y_px;
-    // What is smaller than a hairline is wide looks the same whichever part stands for it.
+    // LOD: below the minimum line width, one part can represent its cluster.
     view.detail_px = is_quick(painter) ? painter->job.detail_px : 2 * HAIRLINE_PX;
     view.seed = (uint32_t)painter->samples_done;
     bool counts = painter->settings.heat_map;

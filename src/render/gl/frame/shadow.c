@@ -20,7 +20,7 @@ View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, dou
     View view = view_of_tile(camera, (Tile){0, 0, side, side});
     view.center_x_px += shift - 0.5;
     view.center_y_px += fmod(shift * 7, 1) - 0.5;
-    // Hairlines cast the shadow of what is seen.
+    // A widened line casts a shadow of the width at which it is drawn.
     view.hairline_px = HAIRLINE_PX * rig->pixel_size / camera.pixel_size;
     return view;
 }

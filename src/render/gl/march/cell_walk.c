@@ -7,11 +7,11 @@ enum {
     MOST_ROWS = 1 << 20,  // in one batch
     LOOP_LIMIT = 60000,   // llvmpipe silently leaves every loop after 65,535 iterations of them all together
     WIDEST_PX = 20,       // of a cell, in a picture of up to 720 rows
-    MOST_CROWDING = 2000, // its pixels times its parts
+    MOST_CROWDING = 2000, // a cell's pixels times its parts
     MOST_IN_LIST = 24,    // a square with more cells is drawn several times
-    SPARE_STEPS = 32,
-    STEPS_EACH = 6,  // that a march may take: in all, and for each cell
-    USUAL_STEPS = 5, // as costs go
+    SPARE_STEPS = 32,     // that a march may take,
+    STEPS_EACH = 6,       // and this many more for each cell
+    USUAL_STEPS = 5,      // for estimating costs
 };
 
 typedef struct SeenCell {
@@ -21,7 +21,7 @@ typedef struct SeenCell {
     uint32_t loops; // in one sample of its field
 } SeenCell;
 
-// The picture of a cube that lies in front of the eye. Returns its least depth.
+// The screen rectangle of a cube that lies in front of the eye. Returns its least depth.
 static double project_cube(const View *view, Vec3 offset, double half, Tile *pixels)
 {
     const Camera *camera = &view->camera;
@@ -135,7 +135,7 @@ static bool fill_batch(CellWalk *walk, Batch *batch)
     return true;
 }
 
-// Where the bounds leave the surface only a thin slab, it faces nearly the way that the slab does.
+// Backface culling: where the field's linear bounds are tight, the surface's normal is close to their gradient.
 static bool faces_away(const Cell *cell, Cube cube, const Camera *camera)
 {
     const LinearBounds *bounds = &cell->field.bounds;
@@ -193,7 +193,7 @@ void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const
     walk->culler = culler;
     walk->square_px = culler || view->view.camera.height <= 720 ? 8 : 16;
     walk->seen_count = walk->entry_count = walk->rows.count = 0;
-    walk->depth = cells->seeded.count > 0 && cells->cube.half > 0;
+    walk->depth = cells->with_cells.count > 0 && cells->cube.half > 0;
     walk->stack[0].cell = &cells->top;
     walk->stack[0].turn = 7; // It has only the root.
 }

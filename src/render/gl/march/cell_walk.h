@@ -31,8 +31,8 @@ typedef struct {
 void cell_walk_start(CellWalk *walk, Cells *cells, const ShaderView *view, const SoftwareCuller *culler);
 void cell_walk_release(CellWalk *walk);
 
-// Works for a few milliseconds. The batch, which must be empty, stays so until the walk is over or has found a great
-// many cells, since a pixel's march stops at the first hit only among the cells of one batch.
+// Works for a few milliseconds. The batch must be empty, and is filled only when the walk is over or has found very
+// many cells: a march can stop at its first hit only within one batch, so fewer batches are faster.
 void cell_walk_continue(CellWalk *walk, Batch *batch);
 
 // From 0 to 1, which it reaches when the walk is over.

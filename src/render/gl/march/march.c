@@ -76,7 +76,7 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
         uint64_t parts = seen->parts;
         if (!seen->carving_known) {
             batch->failed = !clusters_find_carving(&cache->clusters, cache->shape, seen->index) || batch->failed;
-            carved += cluster->carved != cluster->gone;
+            carved += cluster->carved != cluster->cut_away;
             parts = seen_capsules(seen, cluster, &pass->view.view);
         }
         if (!pass->is_software) {

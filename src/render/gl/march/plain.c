@@ -6,7 +6,7 @@ enum {
     LOOP_LIMIT = 65000, // llvmpipe silently leaves every loop after 65,535 iterations of them all together
     MOST_PARTS = 501,   // which leaves about 120 steps
     MOST_STEPS = 1000,
-    USUAL_STEPS = 12, // as costs go
+    USUAL_STEPS = 12, // for estimating costs
 };
 
 bool plain_upload(PlainScene *plain, Upload *upload, const Shape *shape, Error *error)

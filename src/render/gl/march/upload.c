@@ -1,7 +1,7 @@
 #include "render/gl/march/upload.h"
 
-// Floats are good to one part in ten million, so the origin has to stay within a hundred views of the target.
-static bool space_serves(ShaderSpace space, Viewpoint viewpoint)
+// Floats are good to one part in ten million, so the origin must stay within 100 eye distances of the view's target.
+static bool space_is_precise(ShaderSpace space, Viewpoint viewpoint)
 {
     double distance = vec3_distance(viewpoint.eye, viewpoint.target), scaled = distance * space.scale;
     return vec3_distance(space.origin, viewpoint.target) <= 100 * distance && scaled > 1e-2 && scaled < 1e2;
@@ -9,11 +9,11 @@ static bool space_serves(ShaderSpace space, Viewpoint viewpoint)
 
 bool upload_follow_view(Upload *upload, const Shape *shape, Viewpoint viewpoint, bool anew)
 {
-    if (!anew && space_serves(upload->space, viewpoint))
+    if (!anew && space_is_precise(upload->space, viewpoint))
         return false;
     upload->space.scale = ldexp(1, -ilogb(max_of(vec3_distance(viewpoint.eye, viewpoint.target), 1e-30)));
     upload->space.origin = box_center(shape_bounds(shape));
-    if (!space_serves(upload->space, viewpoint))
+    if (!space_is_precise(upload->space, viewpoint))
         upload->space.origin = viewpoint.target;
     return true;
 }

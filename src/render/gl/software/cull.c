@@ -9,11 +9,11 @@ enum {
     AT_ONCE = CLUSTER_PARTS,
 };
 
-// Capsules side by side, so that the compiler can project several at once. Depths are the depth buffer's.
+// A structure of arrays, so that the compiler can project several capsules at once. Depths are the depth buffer's.
 typedef struct {
     float x[2][AT_ONCE], y[2][AT_ONCE], z[2][AT_ONCE], radius[2][AT_ONCE]; // in view space, and then x and y in pixels
-    float outer[AT_ONCE], inner[AT_ONCE]; // in pixels: it lies within the one of its axis, and covers the other
-    float nearest[AT_ONCE], side[AT_ONCE], overhang[AT_ONCE];         // the last two of its box, in pixels
+    float outer[AT_ONCE], inner[AT_ONCE];                                  // radii in pixels that bound its outline
+    float nearest[AT_ONCE], side[AT_ONCE], overhang[AT_ONCE];         // the last two are of its screen box, in pixels
     int left[AT_ONCE], bottom[AT_ONCE], right[AT_ONCE], top[AT_ONCE]; // the pixels whose centres it may cover
     uint32_t items[AT_ONCE], weights[AT_ONCE];
     int count;
@@ -202,8 +202,8 @@ static inline ListKind list_for(const Projections *all, int i, const SoftwareCul
     return all->side[i] <= POINT_PX ? LIST_POINTS : LIST_QUADS;
 }
 
-static void list(Projections *all, const SoftwareCuller *culler, Batch *batch, uint64_t wanted, bool occludes,
-                 bool lod_proxies)
+static void list_visible(Projections *all, const SoftwareCuller *culler, Batch *batch, uint64_t wanted, bool occludes,
+                         bool lod_proxies)
 {
     const Camera *camera = &culler->view->view.camera;
     int covering[AT_ONCE], count = 0;
@@ -223,11 +223,11 @@ static void list(Projections *all, const SoftwareCuller *culler, Batch *batch, u
         double pixels = kind == LIST_POINTS ? (side + 3) * (side + 1) : side * (2 * all->outer[i] + 4);
         batch->cost += QUAD_COST + all->weights[i] * min_of(pixels, (double)camera->width * camera->height);
     }
-    batch->cost += all->count; // The host's work comes out of the same processor's time.
+    batch->cost += all->count; // The host and the rasteriser share the processor.
     all->count = 0;
 }
 
-// A cluster's capsules from its centre, in a third of the memory that the parts take.
+// A cluster's capsules relative to its centre, in a third of the memory that the parts take.
 typedef struct FloatCluster {
     uint32_t revision; // of the cluster
     float x[2][CLUSTER_PARTS], y[2][CLUSTER_PARTS], z[2][CLUSTER_PARTS], radius[2][CLUSTER_PARTS];
@@ -298,8 +298,8 @@ void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *s
         add_capsule(&all, culler->view, &shape->parts[first_part(seen->index, rest)].capsule,
                     first_part(seen->index, rest), 1);
     project(&all, culler->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px));
-    list(&all, culler, batch, floats ? parts : UINT64_MAX, true,
-         seen->stride > 1 && view_lod_proxy_px(view) > view->hairline_px);
+    list_visible(&all, culler, batch, floats ? parts : UINT64_MAX, true,
+                 seen->stride > 1 && view_lod_proxy_px(view) > view->hairline_px);
 }
 
 void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Cluster *cluster,
@@ -319,8 +319,8 @@ void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *sh
         if (all.count < AT_ONCE && i + 1 < cluster->fillet_count)
             continue;
         project(&all, culler->view, 0);
-        for (int j = 0; j < all.count; j++) // What is thinner than a hairline is hidden by it.
+        for (int j = 0; j < all.count; j++) // The minimum line width hides thinner fillets.
             all.right[j] = all.outer[j] > culler->view->view.hairline_px ? all.right[j] : 0;
-        list(&all, culler, batch, UINT64_MAX, false, false);
+        list_visible(&all, culler, batch, UINT64_MAX, false, false);
     }
 }

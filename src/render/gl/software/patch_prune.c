@@ -52,20 +52,21 @@ static double *find_share(PatchPart *parts, size_t count, const PatchPart *leavi
     return NULL;
 }
 
-// Hands over the shares of a part that equals the sphere at one end, if they all have somewhere to go.
-static bool hand_over(PatchPart *parts, size_t count, const PatchPart *leaving, int sphere_end, Tube tube, double blend)
+// Moves the shares of a part that equals one of its end spheres to other parts. False if no part can take one.
+static bool move_shares(PatchPart *parts, size_t count, const PatchPart *leaving, int sphere_end, Tube tube,
+                        double blend)
 {
-    double *heirs[2], amounts[2];
+    double *receivers[2], amounts[2];
     for (int end = 0; end < 2; end++) {
         amounts[end] = leaving->shares[end] - (end == sphere_end);
-        heirs[end] = find_share(parts, count, leaving, end);
+        receivers[end] = find_share(parts, count, leaving, end);
         SeenCapsule seen = from_end(&leaving->seen, end);
-        if (!heirs[end] && fabs(amounts[end]) > 1e-9 && !is_out_of_reach(&seen, tube, blend))
+        if (!receivers[end] && fabs(amounts[end]) > 1e-9 && !is_out_of_reach(&seen, tube, blend))
             return false;
     }
     for (int end = 0; end < 2; end++)
-        if (heirs[end])
-            *heirs[end] += amounts[end];
+        if (receivers[end])
+            *receivers[end] += amounts[end];
     return true;
 }
 
@@ -77,7 +78,7 @@ size_t patch_prune(PatchPart *parts, size_t count, Tube tube, double blend)
     for (size_t i = count; i-- > 0;) {
         for (int end = 0; end < 2; end++) {
             SeenCapsule seen = from_end(&parts[i].seen, end);
-            if (is_only_its_end(&seen, tube) && hand_over(parts, count, &parts[i], end, tube, blend)) {
+            if (is_only_its_end(&seen, tube) && move_shares(parts, count, &parts[i], end, tube, blend)) {
                 parts[i] = parts[--count];
                 break;
             }

@@ -1,8 +1,8 @@
-// Shortens the list of parts that count around one stretch of a ray, without changing the blend's sum there.
+// Shortens the list of parts that count around one span of a ray, without changing the blend's sum there.
 //
-// Seen from beyond its end, a capsule is just that end's sphere. Its weight then cancels against the weight that the
-// joint takes back, so it can go, if its shares are handed to the other parts at its nodes. That removes most of a
-// polyline, and most of the limbs that grow from one fat node.
+// Seen from beyond its end, a capsule is just that end's sphere. Its weight then cancels against the blend's node
+// term, so it can be dropped if its shares move to other parts at its nodes. That removes most of a
+// polyline, and most of the limbs that grow from one thick node.
 #pragma once
 
 #include "field/shape/shape.h"

@@ -1,6 +1,6 @@
 // The blend divided by pixels, for shaders/march/patch.frag. A patch is a small square of the picture and a range of
 // depths, with just the parts that shape the visible surface there. Patches are made afresh for each pass from the
-// depths read back, which on a software rasteriser takes about half the time of marching cells.
+// depths read back. On llvmpipe they draw a blended lattice about 1.8 times as fast as cells do, and a tree 1.2 times.
 #include "render/gl/software/software.h"
 
 #include "base/tasks/parallel.h"
@@ -16,7 +16,7 @@ enum {
     THREADED_CANDIDATES = 5000,
     MOST_CANDIDATES = 300000, // which keeps the host's work to a few hundredths of a second
     MOST_IN_BEAM = 64,        // parts; cells are better at more
-    LEAST_COST_EACH = 150,    // of the capsules; smaller ones are better off with fillets
+    LEAST_COST_EACH = 150,    // per capsule; smaller ones are faster with fillets
 };
 
 // A part that may reach a square of the picture, in a list for that square.
@@ -160,7 +160,7 @@ static bool add_patch(Batch *band, const Grid *grid, const Beam *beam, PatchPart
     return true;
 }
 
-// It takes two parts to make a fillet, so there is a patch for each stretch of the beam where at least two reach.
+// The blend needs two parts, so there is a patch for each span of the beam where at least two reach.
 static bool add_patches(Batch *band, const Grid *grid, const Beam *beam, PatchPart *parts, size_t count)
 {
     for (size_t first = 0; first + 1 < count;) {

@@ -1,4 +1,4 @@
-// Marches one stretch of a ray, with one list of parts.
+// Marches one span of a ray, with one list of parts.
 #include "march/field_march.glsl"
 
 // The shader that includes this file defines this.
@@ -6,9 +6,9 @@ FieldSample sample_field(vec3 p, Stride stride);
 
 const int MAX_STEPS = 40;
 
-void march_stretch(Ray ray, vec2 stretch)
+void march_span(Ray ray, vec2 span)
 {
-    March march = march_over(stretch.x, min(stretch.y, sharp_surface_depth()));
+    March march = march_over(span.x, min(span.y, sharp_surface_depth()));
     Stride stride = stride_of(march, ray.direction, inversesqrt(dot(ray.direction, ray.direction)));
     Found found = found_nothing(0);
     if (march.outcome == MARCHING) {
