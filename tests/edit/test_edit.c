@@ -164,23 +164,6 @@ static void a_duplicate_has_the_segments_among_the_selection(void **state)
     assert_at(3, 4, 0, 0);
 }
 
-static void soma_sides_travel_grow_and_go_with_their_soma(void **state)
-{
-    start("a.swc", three_point_soma);
-    selection_add_all(&session.selection, session.scene);
-    assert_int_equal(session.selection.nodes.count, 2);
-    select_nodes(1);
-    DragSet drag_set = take_selection();
-    drag_set_resize(&drag_set, &session, 0, 3);
-    move_held(&drag_set, (Vec3){1, 1, 1});
-    commit();
-    assert_at(2, 1, -2, 1);
-    assert_at(3, 1, 4, 1);
-    assert_near(node(3).style.radius, 3, 0);
-    assert_true(edit_delete(&session));
-    assert_outline("4");
-}
-
 static void the_first_radius_gives_the_rest_the_default_radius(void **state)
 {
     start("a.seg", "node 1 0 0 0 0\nnode 2 9 0 0 0\nsegment 1 2\n");
@@ -270,7 +253,6 @@ static void extruding_from_the_mirror_makes_a_pair_unless_it_stays_there(void **
         DragSet drag_set = {0};
         edit_extrude(&session, &drag_set);
         drag_set_place(&drag_set, &session, 0, (Vec3){aside, -1, 0});
-        edit_weld_twins(&session, &drag_set);
         drag_set_release(&drag_set);
         assert_outline(aside ? "1>2 1>5 1>6 2>3 2>4" : "1>2 1>5 2>3 2>4");
     }
@@ -389,7 +371,6 @@ int main(void)
         TEST(connecting_adds_no_second_segment_and_survives_a_ring),
         TEST(merging_hands_every_segment_to_the_last_node),
         TEST(a_duplicate_has_the_segments_among_the_selection),
-        TEST(soma_sides_travel_grow_and_go_with_their_soma),
         TEST(the_first_radius_gives_the_rest_the_default_radius),
         TEST(values_stop_at_the_limits),
         TEST(a_step_past_the_limit_of_segments_is_taken_back_whole),

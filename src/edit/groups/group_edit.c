@@ -45,10 +45,8 @@ typedef struct {
 
 static void release_members(EditSession *session, Members *members)
 {
-    if (members->segments.failed || members->lone_nodes.failed)
-        history_out_of_memory(&session->history);
-    index_set_release(&members->segments);
-    index_set_release(&members->lone_nodes);
+    edit_session_release_set(session, &members->segments);
+    edit_session_release_set(session, &members->lone_nodes);
 }
 
 static bool is_lone_member(const Scene *scene, uint32_t node, uint32_t slot)
@@ -68,9 +66,7 @@ static void gather_at_node(const EditSession *session, uint32_t node, Members *m
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         any_selected |= selection_has_segment(&session->selection, scene, s);
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!scene->groups[scene->segments[s].style.group].hidden &&
-            (!any_selected || selection_has_segment(&session->selection, scene, s) ||
-             scene_is_folded(scene, scene_other_end(scene, s, node))))
+        if (segment_is_shown(scene, s) && (!any_selected || selection_has_segment(&session->selection, scene, s)))
             index_set_add(&members->segments, s);
     if (scene->nodes[node].degree == 0)
         index_set_add(&members->lone_nodes, node);
@@ -137,7 +133,7 @@ static bool is_solid(const Scene *scene, uint32_t node)
 }
 
 // A socket extruded from a head has the head's radius at one end, and would take all of it away.
-static void narrow_where_hung(EditSession *session, const IndexSet *cuts)
+static void narrow_attached_ends(EditSession *session, const IndexSet *cuts)
 {
     Scene *scene = session->scene;
     for (size_t i = 0; i < cuts->count; i++) {
@@ -179,7 +175,7 @@ void group_edit_from_selection(EditSession *session, NewGroupKind kind)
             group_edit_move(session, session->group, group_edit_place(scene, source) + 1);
     }
     if (kind == NEW_GROUP_CUT)
-        narrow_where_hung(session, &members.segments);
+        narrow_attached_ends(session, &members.segments);
     release_members(session, &members);
 }
 
@@ -236,15 +232,9 @@ void group_edit_select(EditSession *session, uint32_t slot)
     selection_clear(&session->selection);
     if (scene->groups[slot].hidden)
         return;
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
-        const uint32_t *ends = scene->segments[segment].nodes;
-        if (!is_member(scene, segment, slot))
-            continue;
-        if (scene_is_folded(scene, ends[1]))
-            selection_add_node(&session->selection, scene, ends[0]);
-        else
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
+        if (is_member(scene, segment, slot))
             selection_add_segment(&session->selection, scene, segment);
-    }
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (is_lone_member(scene, node, slot))
             selection_add_node(&session->selection, scene, node);

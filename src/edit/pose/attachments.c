@@ -3,9 +3,10 @@
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"
 #include "edit/pose/node_map.h"
+#include "edit/session/hidden.h"
 #include "field/shape/neighbours.h"
 
-// As shares of a piece's radius.
+// As fractions of a piece's radius.
 static const double HOVER = 0.25;  // the gap across which it still rests on something
 static const double AT_END = 0.25; // how much shallower it may be in an end's sphere and count as resting on that
 
@@ -29,34 +30,35 @@ typedef struct {
 typedef struct {
     DragSet *drag_set;
     EditSession *session;
+    const Shape *shape; // with the hidden groups
     uint32_t joint;
     IndexSet seen;  // nodes whose piece has been looked at
-    IndexSet parts; // of the piece in hand
+    IndexSet parts; // of the current piece
     Piece *pieces;
     size_t count, capacity;
     NodeMap holders; // the held nodes and their twins
-    U32List held_of; // their places in the drag_set
+    U32List held_of; // their indices in the drag set
     size_t mapped;   // how many of the held are in `holders`
     bool failed;
 } Finder;
 
 // Steps `segment`, which starts as NO_INDEX, through a node's segments, and gives their parts, or a lone node's own.
-static bool next_part(const EditSession *session, uint32_t node, uint32_t *segment, uint32_t *part)
+static bool next_part(const Finder *finder, uint32_t node, uint32_t *segment, uint32_t *part)
 {
-    const Scene *scene = session->scene;
+    const Scene *scene = finder->session->scene;
     if (scene->nodes[node].degree == 0) {
-        *part = *segment == NO_INDEX ? session->shape->part_of_node[node] : NO_INDEX;
+        *part = *segment == NO_INDEX ? finder->shape->part_of_node[node] : NO_INDEX;
         *segment = 0;
-        return *part != NO_INDEX && session->shape->parts[*part].alive;
+        return *part != NO_INDEX && finder->shape->parts[*part].alive;
     }
     do {
         *segment = *segment == NO_INDEX ? scene->nodes[node].first_segment : scene_next_segment(scene, *segment, node);
-        *part = *segment != NO_INDEX ? session->shape->part_of_segment[*segment] : NO_INDEX;
-    } while (*segment != NO_INDEX && (*part == NO_INDEX || !session->shape->parts[*part].alive));
+        *part = *segment != NO_INDEX ? finder->shape->part_of_segment[*segment] : NO_INDEX;
+    } while (*segment != NO_INDEX && (*part == NO_INDEX || !finder->shape->parts[*part].alive));
     return *segment != NO_INDEX;
 }
 
-// Follows a piece into `seen`. False when it is large or is joined to what moves, as is all that is joined to those.
+// Lists a piece's nodes in `own` and `seen`. False, stopping early, when it is too large or has a moving node.
 static bool gather(Finder *finder, uint32_t start, IndexSet *own)
 {
     const Scene *scene = finder->session->scene;
@@ -104,11 +106,11 @@ static void try_rest(Rest *rest, const Capsule *attachment, const Part *carrier)
 
 static Rest find_rest(Finder *finder, const IndexSet *own)
 {
-    const Shape *shape = finder->session->shape;
+    const Shape *shape = finder->shape;
     double thickest = 0;
     index_set_clear(&finder->parts);
     for (size_t i = 0; i < own->count; i++) {
-        for (uint32_t segment = NO_INDEX, part; next_part(finder->session, own->members[i], &segment, &part);) {
+        for (uint32_t segment = NO_INDEX, part; next_part(finder, own->members[i], &segment, &part);) {
             index_set_add(&finder->parts, part);
             thickest = max_of(thickest, shape_group_of(shape, part)->cut ? 0 : thickness(&shape->parts[part].capsule));
         }
@@ -133,7 +135,7 @@ static Rest find_rest(Finder *finder, const IndexSet *own)
 
 static void find_pieces_on(Finder *finder, const Capsule *carrier, IndexSet *own)
 {
-    const Shape *shape = finder->session->shape;
+    const Shape *shape = finder->shape;
     NeighbourWalk walk;
     neighbour_walk_start(&walk, shape, carrier, shape->swell + HOVER * thickness(carrier));
     for (Neighbour neighbour; neighbour_walk_next(&walk, &neighbour);) {
@@ -150,7 +152,7 @@ static void find_pieces_on(Finder *finder, const Capsule *carrier, IndexSet *own
     }
 }
 
-// The place in the grip of the held node that a node is, or is the twin of. NO_INDEX when there is none.
+// The index in the drag set of the held node that a node is, or is the twin of. NO_INDEX when there is none.
 static uint32_t holder_of(Finder *finder, uint32_t node)
 {
     for (; finder->mapped < finder->drag_set->count && !finder->failed; finder->mapped++) {
@@ -186,34 +188,26 @@ static void take_if_carried(Finder *finder, Piece *piece)
     DragSet *drag_set = finder->drag_set;
     int end = carrying_end(finder, piece->rest);
     uint32_t holder = end < 0 ? NO_INDEX : holder_of(finder, piece->rest.ends[end]);
-    if (holder == NO_INDEX)
+    if (holder == NO_INDEX || index_set_has(&drag_set->bodies.locked, piece->rest.ends[end]))
         return;
-    Held carrier = drag_set->held[holder];
-    bool reflected = carrier.reflected || carrier.node != piece->rest.ends[end];
-    size_t first = drag_set->count;
-    for (size_t i = 0; i < piece->count; i++) {
-        uint32_t node = finder->seen.members[piece->first + i];
-        if (!scene_is_folded(finder->session->scene, node))
-            drag_set_take(drag_set, finder->session, node, edit_session_twin(finder->session, node));
-    }
-    for (Held *held = drag_set->held + first; held < drag_set->held + drag_set->count; held++) {
-        held->weight = carrier.weight;
-        held->bone = carrier.bone;
-        held->reflected = reflected;
-        held->start = reflected ? mirror_point(held->start) : held->start;
-    }
+    bool on_twin = drag_set->held[holder].node != piece->rest.ends[end];
+    for (size_t i = 0; i < piece->count; i++)
+        drag_set_take_carried(drag_set, finder->session, finder->seen.members[piece->first + i], holder, on_twin);
     piece->taken = true;
 }
 
 void attachments_take(DragSet *drag_set, EditSession *session, uint32_t joint)
 {
-    Finder finder = {.drag_set = drag_set, .session = session, .joint = joint};
+    hidden_take_hanging(drag_set, session);
+    Finder finder = {
+        .drag_set = drag_set, .session = session, .shape = edit_session_unhidden_shape(session), .joint = joint};
+    finder.failed = !finder.shape;
     IndexSet own = {0}, searched = {0};
     for (size_t i = 0; i < drag_set->moving.count && !finder.failed;) {
         for (; i < drag_set->moving.count; i++) {
-            for (uint32_t segment = NO_INDEX, part; next_part(session, drag_set->moving.members[i], &segment, &part);) {
+            for (uint32_t segment = NO_INDEX, part; next_part(&finder, drag_set->moving.members[i], &segment, &part);) {
                 if (!index_set_has(&searched, part))
-                    find_pieces_on(&finder, &session->shape->parts[part].capsule, &own);
+                    find_pieces_on(&finder, &finder.shape->parts[part].capsule, &own);
                 index_set_add(&searched, part);
             }
         }

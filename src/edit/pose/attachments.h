@@ -8,6 +8,15 @@
 
 enum { ATTACHMENT_MAX_NODES = 200 };
 
-// Adds to a grip the pieces that rest on what it holds, and those that rest on them. Each takes the weight and the bone
-// of its carrier. `joint` is the node that the limb turns about, or NO_INDEX. Call it before anything has moved.
+// Whether moving the selection takes its attachments along. One node or one segment moves alone, so that it can be
+// pulled clear of what it touches.
+static inline bool attachments_follow_selection(const EditSession *session)
+{
+    size_t count = session->selection.nodes.count;
+    return count > 2 && count < session->scene->node_count;
+}
+
+// Adds to a drag set the pieces that rest on its nodes, hidden or not, and those that rest on them in turn. Each takes
+// the weight and the bone of its carrier. `joint` is the node that the limb turns about, or NO_INDEX. Call it before
+// anything has moved.
 void attachments_take(DragSet *drag_set, EditSession *session, uint32_t joint);

@@ -3,8 +3,9 @@
 #include "base/allocate.h"
 #include "edit/pose/attachments.h"
 #include "edit/pose/limb.h"
+#include "edit/session/hidden.h"
 #include "edit/topology/reroot.h"
-#include "scene/graph/root_rank.h"
+#include "scene/graph/roots.h"
 
 static const uint64_t SCATTERING_PRIME = 2654435761;
 
@@ -51,7 +52,7 @@ uint32_t pose_joint_of(const DragSet *drag_set, const EditSession *session)
         uint32_t node = held->node;
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
             uint32_t other = scene_other_end(scene, s, node);
-            if (index_set_has(&drag_set->moving, other))
+            if (index_set_has(&drag_set->moving, other) || !segment_is_shown(scene, s))
                 continue;
             one_inner &= inner == NO_INDEX || inner == node;
             one_outer &= outer == NO_INDEX || outer == other;
@@ -79,6 +80,11 @@ uint32_t pose_take_swing(DragSet *drag_set, EditSession *session, uint32_t ancho
         drag_set_take_selection(drag_set, session, anchor);
     }
     joint = joint != NO_INDEX ? joint : pose_joint_of(drag_set, session);
+    hidden_take_hanging(drag_set, session);
+    if (joint == NO_INDEX && drag_set->bodies.locked.count == 1) // It hangs from something hidden.
+        joint = drag_set->bodies.locked.members[0];
+    drag_set->has_joint = index_set_has(&drag_set->moving, joint);
+    drag_set->joint = joint;
     if (joint != NO_INDEX)
         attachments_take(drag_set, session, joint);
     return joint;
@@ -90,7 +96,7 @@ static uint32_t only_way_on(const Scene *scene, uint32_t node, uint32_t from)
     uint32_t found = NO_INDEX;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         uint32_t other = scene_other_end(scene, s, node);
-        if (other == from || scene_is_folded(scene, other))
+        if (other == from)
             continue;
         if (found != NO_INDEX)
             return NO_INDEX;
@@ -122,7 +128,7 @@ static uint32_t climb(const EditSession *session, uint32_t node, uint32_t parent
         best = best == NO_INDEX || root_rank_is_above(root_rank_of(scene, parent), root_rank_of(scene, best)) ? parent
                                                                                                               : best;
     }
-    return best != NO_INDEX && limb_is_root(scene, best) ? best : parent;
+    return best != NO_INDEX && root_is_at(scene, best) ? best : parent;
 }
 
 // A shoulder or a hip that is buried in a branch point's own ball is part of the trunk, and the limb bends from there.
@@ -279,13 +285,13 @@ bool pose_toggle_pins(EditSession *session)
 void pose_set_root(EditSession *session, uint32_t node)
 {
     const Scene *scene = session->scene;
-    uint32_t root = limb_root(scene, node);
+    uint32_t root = root_of_piece(scene, node);
     for (; root != NO_INDEX && scene->nodes[root].data.style.is_root && !session->history.failed;
-         root = limb_root(scene, node))
+         root = root_of_piece(scene, node))
         set_marks(session, root, false, scene->nodes[root].data.style.pinned);
     if (scene->nodes[node].data.style.has_type) {
         reroot_at(&session->history, node);
-        root = limb_root(scene, node);
+        root = root_of_piece(scene, node);
     }
     if (root == NO_INDEX)
         history_out_of_memory(&session->history);

@@ -1,8 +1,10 @@
 #include "edit/sculpt/curves.h"
 
 #include "base/allocate.h"
+#include "edit/session/hidden.h"
 #include "edit/topology/node_along.h"
 #include "geom/rotation.h"
+#include "scene/graph/roots.h"
 
 static const double TURN_PER_PIECE = 7 * PI / 180;
 enum { FEWEST_PIECES = 2, MOST_PIECES = 12 };
@@ -13,18 +15,6 @@ typedef struct {
     Vec3 slopes[2];
     double radius_slopes[2];
 } Spline;
-
-static void gather_selected_segments(const EditSession *session, IndexSet *segments)
-{
-    const Scene *scene = session->scene;
-    const Selection *selection = &session->selection;
-    for (size_t i = 0; i < selection->nodes.count; i++) {
-        uint32_t node = selection->nodes.members[i];
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            if (selection_has_segment(selection, scene, s))
-                index_set_add(segments, s);
-    }
-}
 
 // The segment that a chain goes on along, past one end of another, or NO_INDEX.
 static uint32_t continuation(const EditSession *session, const IndexSet *chosen, uint32_t segment, uint32_t node)
@@ -129,7 +119,7 @@ static void subdivide(EditSession *session, const Spline *spline, bool select)
 bool curve_smooth(EditSession *session)
 {
     IndexSet segments = {0};
-    gather_selected_segments(session, &segments);
+    selection_gather_segments(&session->selection, session->scene, &segments);
     size_t selected = segments.count;
     edit_session_add_twin_segments(session, &segments);
     Spline *splines = allocate_zeroed(segments.count, sizeof *splines);
@@ -150,31 +140,17 @@ bool curve_smooth(EditSession *session)
     return selected > 0 || session->history.failed;
 }
 
-static bool has_parent_segment(const Scene *scene, uint32_t segment, uint32_t node)
-{
-    return scene->segments[segment].nodes[1] == node;
-}
-
 static void dissolve(EditSession *session, uint32_t node)
 {
     const Scene *scene = session->scene;
-    uint32_t up = NO_INDEX;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!scene_is_folded(scene, scene_other_end(scene, s, node)) &&
-            (up == NO_INDEX || has_parent_segment(scene, s, node) || !has_parent_segment(scene, up, node)))
-            up = s;
-    for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX && !session->history.failed; s = next) {
-        next = scene_next_segment(scene, s, node);
-        uint32_t other = scene_other_end(scene, s, node);
-        if (scene_is_folded(scene, other)) {
-            history_remove_node(&session->history, other);
-            continue;
-        }
-        uint32_t parent = scene_other_end(scene, up, node);
+    uint32_t up = segment_from_parent(scene, node);
+    up = up != NO_INDEX ? up : scene->nodes[node].first_segment;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        uint32_t parent = scene_other_end(scene, up, node), other = scene_other_end(scene, s, node);
         SegmentStyle style = scene->segments[s].style;
         if (style.has_radii) {
-            style.radii[0] = scene_segment_radius(scene, up, !has_parent_segment(scene, up, node));
-            style.radii[1] = scene_segment_radius(scene, s, !has_parent_segment(scene, s, node));
+            style.radii[0] = scene_segment_radius(scene, up, scene->segments[up].nodes[1] == parent);
+            style.radii[1] = scene_segment_radius(scene, s, scene->segments[s].nodes[1] == other);
         }
         if (s != up && scene_find_segment(scene, parent, other) == NO_INDEX)
             history_add_segment(&session->history, parent, other, scene->segments[s].keys, style);
@@ -182,7 +158,7 @@ static void dissolve(EditSession *session, uint32_t node)
     history_remove_node(&session->history, node);
 }
 
-void curve_dissolve(EditSession *session)
+bool curve_dissolve(EditSession *session)
 {
     IndexSet nodes = {0};
     for (size_t i = 0; i < session->selection.nodes.count; i++) {
@@ -191,10 +167,14 @@ void curve_dissolve(EditSession *session)
         if (twin != NO_INDEX)
             index_set_add(&nodes, twin);
     }
-    if (nodes.failed)
-        history_out_of_memory(&session->history);
-    for (size_t i = 0; i < nodes.count; i++)
-        dissolve(session, nodes.members[i]);
-    index_set_release(&nodes);
+    bool dissolved_all = true;
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (hidden_needs_node(session->scene, nodes.members[i]))
+            dissolved_all = false;
+        else
+            dissolve(session, nodes.members[i]);
+    }
+    edit_session_release_set(session, &nodes);
     selection_clear(&session->selection);
+    return dissolved_all;
 }

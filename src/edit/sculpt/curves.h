@@ -7,5 +7,6 @@
 // that never overshoots them, and colours are mixed. False when no segment is selected.
 bool curve_smooth(EditSession *session);
 
-// Removes each selected node, and joins its other neighbours to its parent.
-void curve_dissolve(EditSession *session);
+// Removes each selected node, and joins its other neighbours to its parent. A node that hidden segments need stays, and
+// the result is then false.
+bool curve_dissolve(EditSession *session);

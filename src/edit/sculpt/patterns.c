@@ -46,10 +46,16 @@ void pattern_lay_circle(DragSet *drag_set, EditSession *session, Circle circle)
     }
 }
 
-// The segment that an arc replaces, or one like those at its first end. `ends` is put in its order.
+static uint32_t shown_segment_between(const Scene *scene, uint32_t a, uint32_t b)
+{
+    uint32_t segment = scene_find_segment(scene, a, b);
+    return segment != NO_INDEX && segment_is_shown(scene, segment) ? segment : NO_INDEX;
+}
+
+// The segment that an arc replaces, or one like those at its first end. `ends` is put in that segment's order.
 static Segment model_of_arc(const EditSession *session, uint32_t *ends)
 {
-    uint32_t old = scene_find_segment(session->scene, ends[0], ends[1]);
+    uint32_t old = shown_segment_between(session->scene, ends[0], ends[1]);
     if (old == NO_INDEX)
         return (Segment){.style = edit_session_style_at(session, ends[0])};
     Segment model = session->scene->segments[old];
@@ -60,7 +66,7 @@ static Segment model_of_arc(const EditSession *session, uint32_t *ends)
 
 static void remove_segment_between(EditSession *session, const uint32_t *ends)
 {
-    uint32_t segment = scene_find_segment(session->scene, ends[0], ends[1]);
+    uint32_t segment = shown_segment_between(session->scene, ends[0], ends[1]);
     if (segment != NO_INDEX)
         history_remove_segment(&session->history, segment);
 }
@@ -111,7 +117,7 @@ static void join_copy(EditSession *session, uint32_t source, uint32_t copy, uint
 {
     if (source == NO_INDEX || copy == NO_INDEX || joint == NO_INDEX)
         return;
-    uint32_t segment = scene_find_segment(session->scene, joint, source);
+    uint32_t segment = shown_segment_between(session->scene, joint, source);
     if (segment == NO_INDEX || scene_find_segment(session->scene, joint, copy) != NO_INDEX)
         return;
     Segment model = session->scene->segments[segment];

@@ -1,5 +1,6 @@
-// Rings, arcs and rows of copies. Each is made within the session's open step, taken in an empty grip, and selected.
-// It can then be laid out any number of times. With the mirror on it has a mirror image, unless it is its own.
+// Rings, arcs and rows of copies. Each is made within the session's open step, taken in an empty drag set, and
+// selected. It can then be laid out any number of times. With the mirror on it has a mirror image, unless it is its
+// own.
 #pragma once
 
 #include "edit/session/drag_set.h"
@@ -12,7 +13,7 @@ void pattern_make_ring(DragSet *drag_set, EditSession *session, NodeData model, 
 typedef struct {
     Vec3 center;
     Vec3 axis;  // of length 1
-    Vec3 first; // from the centre to the first node, square to the axis
+    Vec3 first; // from the centre to the first node, perpendicular to the axis
     double step_degrees;
 } Circle;
 

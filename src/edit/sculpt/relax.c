@@ -12,7 +12,7 @@ enum { SPACING_ROUNDS = 8 };
 typedef struct {
     Vec3 position;
     double radius;
-} Bead;
+} ChainPoint;
 
 // A node's two neighbours along a chain: its only two, or else its only two that are selected.
 static bool neighbours_in_chain(const EditSession *session, uint32_t node, uint32_t *neighbours)
@@ -23,7 +23,7 @@ static bool neighbours_in_chain(const EditSession *session, uint32_t node, uint3
     int count = 0;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         uint32_t other = scene_other_end(scene, s, node);
-        if (scene_is_folded(scene, other) ||
+        if (!segment_is_shown(scene, s) ||
             (scene->nodes[node].degree > 2 && !index_set_has(&session->selection.nodes, other)))
             continue;
         if (count == 2)
@@ -33,7 +33,7 @@ static bool neighbours_in_chain(const EditSession *session, uint32_t node, uint3
     return count == 2;
 }
 
-// Lists the chain that a node is within, with the node that holds each end. A ring is held by the node itself.
+// Lists the chain through a node, with the fixed node at each end. In a ring, `start` is both of those.
 static bool list_chain(const EditSession *session, uint32_t start, U32List *chain)
 {
     uint32_t neighbours[2] = {0}, end = start, inner = NO_INDEX;
@@ -53,12 +53,12 @@ static bool list_chain(const EditSession *session, uint32_t start, U32List *chai
     return ok;
 }
 
-static void space_evenly(Bead *beads, Bead *spare, size_t count)
+static void space_evenly(ChainPoint *points, ChainPoint *spare, size_t count)
 {
     double length = 0, passed = 0;
     for (size_t i = 0; i < count; i++) {
-        spare[i] = beads[i];
-        length += i > 0 ? vec3_distance(beads[i - 1].position, beads[i].position) : 0;
+        spare[i] = points[i];
+        length += i > 0 ? vec3_distance(points[i - 1].position, points[i].position) : 0;
     }
     for (size_t i = 1, at = 0; i + 1 < count; i++) {
         double wanted = length * (double)i / (double)(count - 1), span;
@@ -67,18 +67,18 @@ static void space_evenly(Bead *beads, Bead *spare, size_t count)
              at++)
             passed += span;
         double h = span > 0 ? clamp((wanted - passed) / span, 0, 1) : 0;
-        beads[i] = (Bead){vec3_mix(spare[at].position, spare[at + 1].position, h),
-                          mix(spare[at].radius, spare[at + 1].radius, h)};
+        points[i] = (ChainPoint){vec3_mix(spare[at].position, spare[at + 1].position, h),
+                                 mix(spare[at].radius, spare[at + 1].radius, h)};
     }
 }
 
-static void ease_kinks(Bead *beads, size_t count)
+static void ease_kinks(ChainPoint *points, size_t count)
 {
     for (size_t step = 0; step < COUNT_OF(SMOOTHING); step++) {
-        Vec3 before = beads[0].position;
+        Vec3 before = points[0].position;
         for (size_t i = 1; i + 1 < count; i++) {
-            Vec3 own = beads[i].position;
-            beads[i].position = vec3_mix(own, vec3_mix(before, beads[i + 1].position, 0.5), SMOOTHING[step]);
+            Vec3 own = points[i].position;
+            points[i].position = vec3_mix(own, vec3_mix(before, points[i + 1].position, 0.5), SMOOTHING[step]);
             before = own;
         }
     }
@@ -86,29 +86,30 @@ static void ease_kinks(Bead *beads, size_t count)
 
 typedef struct {
     DragSet drag_set;
-    Bead *wanted; // for each held node
+    ChainPoint *wanted; // for each held node
     size_t capacity;
 } Relaxed;
 
 static bool relax_chain(Relaxed *relaxed, EditSession *session, const U32List *chain)
 {
     size_t count = chain->count;
-    Bead *beads = allocate_zeroed(2 * count, sizeof *beads);
-    if (!beads || !ARRAY_RESERVE(relaxed->wanted, relaxed->capacity, relaxed->drag_set.count + count)) {
-        free(beads);
+    ChainPoint *points = allocate_zeroed(2 * count, sizeof *points);
+    if (!points || !ARRAY_RESERVE(relaxed->wanted, relaxed->capacity, relaxed->drag_set.count + count)) {
+        free(points);
         return false;
     }
     for (size_t i = 0; i < count; i++)
-        beads[i] = (Bead){edit_session_position(session, chain->items[i]), own_radius_at(session, chain->items[i])};
-    space_evenly(beads, beads + count, count);
-    ease_kinks(beads, count);
+        points[i] =
+            (ChainPoint){edit_session_position(session, chain->items[i]), own_radius_at(session, chain->items[i])};
+    space_evenly(points, points + count, count);
+    ease_kinks(points, count);
     for (int round = 0; round < SPACING_ROUNDS; round++) // Each cuts corners, and so leaves the spacing a little off.
-        space_evenly(beads, beads + count, count);
+        space_evenly(points, points + count, count);
     for (size_t i = 1; i + 1 < count; i++) {
-        relaxed->wanted[relaxed->drag_set.count] = beads[i];
+        relaxed->wanted[relaxed->drag_set.count] = points[i];
         drag_set_take(&relaxed->drag_set, session, chain->items[i], edit_session_twin(session, chain->items[i]));
     }
-    free(beads);
+    free(points);
     return true;
 }
 
@@ -128,10 +129,11 @@ bool relax_selection(EditSession *session)
             index_set_add(&done, chain.items[j]);
     }
     for (size_t i = 0; relaxed.wanted && i < drag_set->count; i++) {
-        drag_set_place(drag_set, session, i, relaxed.wanted[i].position);
-        if (scene_has_radii(session->scene) && drag_set->held[i].resizes_node)
+        if (scene_has_radii(session->scene) && own_radius_uses_node(session, drag_set->held[i].node))
             drag_set_resize(drag_set, session, i, relaxed.wanted[i].radius);
     }
+    for (size_t i = 0; relaxed.wanted && i < drag_set->count; i++)
+        drag_set_place(drag_set, session, i, relaxed.wanted[i].position);
     bool found = drag_set->count > 0 || session->history.failed;
     drag_set_release(drag_set);
     index_set_release(&done);

@@ -1,8 +1,41 @@
 #include "edit/sculpt/surface_hit.h"
 
 #include "base/containers/u32_list.h"
+#include "field/field.h"
+#include "field/trace/ray_walk.h"
+#include "scene/color.h"
 
 #include <stdlib.h>
+
+// Only parts within reach of the ray shape the surface along it, so a small shape of those stands for the whole.
+static Shape *shape_near_ray(const EditSession *session, const IndexSet *without, Ray ray)
+{
+    const Shape *whole = session->shape;
+    U32List near = {0};
+    bool ok = true;
+    RayWalk walk;
+    ray_walk_start(&walk, whole, ray, (Hairline){.at_origin = max_of(whole->reach, whole->swell)}, 0, INFINITY);
+    for (uint32_t part; ok && ray_walk_next(&walk, &part);)
+        ok = u32_list_append(&near, &part, 1);
+    Shape *shape = ok ? shape_create_subset(whole, session->scene, near.items, near.count, without) : NULL;
+    free(near.items);
+    return shape;
+}
+
+SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving, Ray ray)
+{
+    Shape *shape = shape_near_ray(session, moving, ray);
+    RayHit hit = shape ? trace_ray(shape, ray, INFINITY, (Hairline){0}) : (RayHit){0};
+    SurfaceHit found = {.hit = hit.hit};
+    if (hit.hit) {
+        const Capsule *under = &shape->parts[hit.part].capsule;
+        found.point = ray_at(ray, hit.distance);
+        found.radius = mix(under->ra, under->rb, capsule_parameter(found.point, under));
+        found.color = color_from_linear(field_surface(shape, found.point).color);
+    }
+    shape_destroy(shape);
+    return found;
+}
 
 // They are taken out of the scene and put back, behind the history's back, since nothing is changed in the end.
 RayHit surface_hit_without(EditSession *session, const IndexSet *moving, Ray ray)

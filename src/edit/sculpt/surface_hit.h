@@ -1,8 +1,18 @@
-// Where a ray meets the surface that there would be without what is being moved over it.
+// Where a ray meets the surface under the nodes that are being moved over it.
 #pragma once
 
 #include "edit/session/edit_session.h"
 #include "field/trace/trace.h"
 
-// Leaves out the nodes in `moving` and their segments, at a cost that follows their number.
+typedef struct {
+    bool hit;
+    Vec3 point;
+    double radius;  // of the capsule there
+    uint32_t color; // of the surface there, as 0xRRGGBB in sRGB
+} SurfaceHit;
+
+// Traces the surface that the scene would have without the nodes in `moving` and their segments, in time proportional
+// to the parts near the ray. It misses when out of memory.
+SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving, Ray ray);
+
 RayHit surface_hit_without(EditSession *session, const IndexSet *moving, Ray ray);

@@ -1,10 +1,10 @@
 #include "edit/sculpt/symmetry.h"
 
 #include "base/allocate.h"
-#include "edit/session/drag_set.h"
-#include "edit/topology/own_radius.h"
+#include "edit/pose/attachments.h"
+#include "edit/topology/coincident.h"
 
-static const double NEAR_PLANE = 0.3; // as a share of a node's radius
+static const double NEAR_PLANE = 0.3; // as a fraction of a node's radius
 
 typedef struct {
     EditSession *session;
@@ -13,14 +13,14 @@ typedef struct {
     uint32_t *twin_of; // by node, plus 1; 0 while it has none
 } Pairing;
 
+// The selection, last node first, or else all that is shown.
 static void choose(EditSession *session, IndexSet *chosen)
 {
-    const Scene *scene = session->scene;
     const IndexSet *selected = &session->selection.nodes;
     for (size_t i = selected->count; i-- > 0;)
         index_set_add(chosen, selected->members[i]);
-    for (uint32_t node = 0; selected->count == 0 && node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && !scene_is_folded(scene, node))
+    for (uint32_t node = 0; selected->count == 0 && node < session->scene->node_slots; node++)
+        if (selection_can_take(session->scene, node))
             index_set_add(chosen, node);
     if (chosen->failed)
         history_out_of_memory(&session->history);
@@ -35,7 +35,7 @@ static bool is_central(const EditSession *session, uint32_t node)
 static bool is_free_opposite(const Pairing *pairing, uint32_t node, uint32_t other)
 {
     const EditSession *session = pairing->session;
-    return !pairing->twin_of[other] && !scene_is_folded(session->scene, other) && !is_central(session, other) &&
+    return !pairing->twin_of[other] && selection_can_take(session->scene, other) && !is_central(session, other) &&
            (edit_session_position(session, node).x < 0) != (edit_session_position(session, other).x < 0) &&
            edit_session_style_at(session, node).group == edit_session_style_at(session, other).group;
 }
@@ -96,17 +96,17 @@ static uint32_t find_counterpart(const Pairing *pairing, uint32_t node)
     return best.node;
 }
 
-static void place_with_sides(EditSession *session, uint32_t node, Vec3 position)
+static void match_style(EditSession *session, uint32_t node, NodeStyle model)
 {
-    Scene *scene = session->scene;
-    Vec3 shift = vec3_sub(position, edit_session_position(session, node));
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t side = scene_other_end(scene, s, node);
-        if (scene_is_folded(scene, side) && history_keep_position(&session->history, side))
-            scene_move_node(scene, side, scene_within_limits(vec3_add(edit_session_position(session, side), shift)));
-    }
-    if (history_keep_position(&session->history, node))
-        scene_move_node(scene, node, position);
+    NodeData data = session->scene->nodes[node].data;
+    if (data.style.radius != model.radius)
+        own_radius_protect_hidden(session, node);
+    data.style.radius = model.radius;
+    data.style.color = model.color;
+    data.style.has_color = model.has_color;
+    data.style.pinned = model.pinned;
+    if (history_keep_style(&session->history, node))
+        scene_set_node(session->scene, node, data);
 }
 
 static void pair_node(Pairing *pairing, uint32_t node)
@@ -117,16 +117,14 @@ static void pair_node(Pairing *pairing, uint32_t node)
     data.position = twin == node ? (Vec3){0, data.position.y, data.position.z} : mirror_point(data.position);
     if (twin == NO_INDEX) {
         data.style.group = edit_session_style_at(session, node).group;
-        data.style.is_root = data.style.soma_side = false;
+        data.style.is_root = false;
         twin = history_add_node(&session->history, data);
-    } else if (history_keep_style(&session->history, twin)) {
-        NodeData other = session->scene->nodes[twin].data;
-        other.style.radius = data.style.radius;
-        other.style.color = data.style.color;
-        other.style.has_color = data.style.has_color;
-        other.style.pinned = data.style.pinned;
-        scene_set_node(session->scene, twin, other);
-        place_with_sides(session, twin, data.position);
+    } else {
+        uint32_t image = twin == node ? edit_session_find_image(session, node) : NO_INDEX;
+        if (image != NO_INDEX && image != node) // Both are about to be put on the plane.
+            coincident_note_twins(session, node, image);
+        match_style(session, twin, data.style);
+        drag_one_node(session, twin, data.position);
     }
     if (session->history.failed)
         return;
@@ -135,8 +133,8 @@ static void pair_node(Pairing *pairing, uint32_t node)
     index_set_add(&pairing->order, node);
 }
 
-// 0 on the plane, 1 on the side that leads, and 2 on the other.
-static int turn_of(const EditSession *session, uint32_t node, bool left_leads)
+// The pass in which a node is paired: 0 on the plane, 1 on the leading side, and 2 on the other.
+static int pass_of(const EditSession *session, uint32_t node, bool left_leads)
 {
     return is_central(session, node) ? 0 : (edit_session_position(session, node).x < 0) == left_leads ? 1 : 2;
 }
@@ -145,7 +143,7 @@ static bool does_left_lead(const Pairing *pairing)
 {
     long lead = 0;
     for (size_t i = 0; i < pairing->chosen.count && (lead == 0 || pairing->session->selection.nodes.count == 0); i++)
-        lead += (int[]){0, 1, -1}[turn_of(pairing->session, pairing->chosen.members[i], true)];
+        lead += (int[]){0, 1, -1}[pass_of(pairing->session, pairing->chosen.members[i], true)];
     return lead > 0;
 }
 
@@ -155,32 +153,30 @@ static void pair_all(Pairing *pairing)
     EditSession *session = pairing->session;
     const Scene *scene = session->scene;
     bool left_leads = does_left_lead(pairing);
-    for (int turn = 0; turn <= 2; turn++) {
+    for (int pass = 0; pass <= 2; pass++) {
         for (size_t seed = 0, i = 0; seed < pairing->chosen.count && !session->history.failed; seed++) {
-            for (; turn > 0 && i < pairing->order.count; i++) {
+            for (; pass > 0 && i < pairing->order.count; i++) {
                 uint32_t node = pairing->order.members[i];
                 for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX;
                      s = scene_next_segment(scene, s, node)) {
                     uint32_t next = scene_other_end(scene, s, node);
                     if (index_set_has(&pairing->chosen, next) && !pairing->twin_of[next] &&
-                        turn_of(session, next, left_leads) == turn)
+                        pass_of(session, next, left_leads) == pass)
                         pair_node(pairing, next);
                 }
             }
             uint32_t node = pairing->chosen.members[seed];
-            if (!pairing->twin_of[node] && turn_of(session, node, left_leads) == turn)
+            if (!pairing->twin_of[node] && pass_of(session, node, left_leads) == pass)
                 pair_node(pairing, node);
         }
     }
 }
 
-// A neighbour that was not chosen still holds both images if it is central, or has a counterpart.
+// A node that was not chosen has an image too, if it is central or has a counterpart.
 static uint32_t image_of(const Pairing *pairing, uint32_t node)
 {
     if (pairing->twin_of[node])
         return pairing->twin_of[node] - 1;
-    if (scene_is_folded(pairing->session->scene, node))
-        return NO_INDEX;
     return is_central(pairing->session, node) ? node : find_counterpart(pairing, node);
 }
 
@@ -189,13 +185,16 @@ static void mirror_segment(const Pairing *pairing, uint32_t segment)
     EditSession *session = pairing->session;
     Scene *scene = session->scene;
     Segment model = scene->segments[segment];
+    if (!segment_is_shown(scene, segment))
+        return;
     uint32_t a = image_of(pairing, model.nodes[0]), b = image_of(pairing, model.nodes[1]);
     if (a == NO_INDEX || b == NO_INDEX || a == b)
         return;
     uint32_t twin = scene_find_segment(scene, a, b);
     if (twin == NO_INDEX) {
         history_add_segment(&session->history, a, b, model.keys, model.style);
-    } else if (twin != segment && history_keep_segment_style(&session->history, twin)) {
+    } else if (twin != segment && segment_is_shown(scene, twin) &&
+               history_keep_segment_style(&session->history, twin)) {
         int first = scene->segments[twin].nodes[0] != a;
         scene_set_segment_style(scene, twin,
                                 (SegmentStyle){{model.style.radii[first], model.style.radii[!first]},
@@ -226,11 +225,29 @@ void symmetry_complete(EditSession *session)
     free(pairing.twin_of);
 }
 
-void symmetry_flip(EditSession *session)
+static bool flip_selection(EditSession *session)
 {
-    IndexSet chosen = {0};
-    choose(session, &chosen);
-    for (size_t i = 0; i < chosen.count; i++)
-        place_with_sides(session, chosen.members[i], mirror_point(edit_session_position(session, chosen.members[i])));
-    index_set_release(&chosen);
+    DragSet drag_set = {.turns = true, .turn = {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    bool mirror = session->mirror;
+    session->mirror = false;
+    drag_set_take_selection(&drag_set, session, selection_last_node(&session->selection));
+    if (attachments_follow_selection(session))
+        attachments_take(&drag_set, session, NO_INDEX);
+    session->mirror = mirror;
+    for (size_t i = 0; i < drag_set.count; i++)
+        drag_set_place(&drag_set, session, i, mirror_point(drag_set.held[i].start));
+    bool flipped_all = !drag_set_is_locked(&drag_set);
+    drag_set_release(&drag_set);
+    return flipped_all;
+}
+
+bool symmetry_flip(EditSession *session)
+{
+    if (session->selection.nodes.count > 0)
+        return flip_selection(session);
+    Scene *scene = session->scene;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].alive && history_keep_position(&session->history, node))
+            scene_move_node(scene, node, mirror_point(edit_session_position(session, node)));
+    return true;
 }

@@ -4,9 +4,9 @@
 
 #include "edit/session/edit_session.h"
 
-// Gives every node and segment a mirror image, and removes nothing. A node near the plane is put on it. A node that
+// Gives every shown node and segment a mirror image. A node near the plane is put on it. A node that
 // already has a rough counterpart moves that into place: the side of the node picked last leads, or the fuller side.
 void symmetry_complete(EditSession *session);
 
-// Moves everything to its mirror image.
-void symmetry_flip(EditSession *session);
+// Moves each node to its mirror image, with its attachments as in a move. False when hidden segments lock some.
+bool symmetry_flip(EditSession *session);

@@ -1,6 +1,8 @@
 #include "edit/session/edit_session.h"
 
-// How far from the exact mirror image a twin may be, as a share of the scene's diagonal. It allows for files whose
+#include "edit/topology/coincident.h"
+
+// How far from the exact mirror image a twin may be, as a fraction of the scene's diagonal. It allows for files whose
 // numbers were once floats.
 static const double TWIN_TOLERANCE = 1e-6;
 
@@ -23,6 +25,7 @@ static void follow_cut_parts(EditSession *session, JournalChanges changes)
         if (is_cut_part(shape, part))
             index_set_add(&session->cut_parts, part);
     }
+    session->shape_seen = shape->journal.revision;
 }
 
 bool edit_session_start(EditSession *session, Scene *scene, Error *error)
@@ -44,6 +47,9 @@ bool edit_session_start(EditSession *session, Scene *scene, Error *error)
 void edit_session_release(EditSession *session)
 {
     index_set_release(&session->cut_parts);
+    index_set_release(&session->copies);
+    index_set_release(&session->meeting_twins);
+    shape_destroy(session->unhidden_shape);
     selection_release(&session->selection);
     history_release(&session->history);
     shape_destroy(session->shape);
@@ -58,10 +64,9 @@ bool edit_session_refresh(EditSession *session, Error *error)
     if (session->selection.nodes.count > 0 && session->selection_seen != session->selection.nodes.revision)
         session->group = edit_session_selected_group(session);
     session->selection_seen = session->selection.nodes.revision;
-    uint64_t revision = session->shape->journal.revision;
     if (!shape_update(session->shape, session->scene, error))
         return false;
-    follow_cut_parts(session, journal_since(&session->shape->journal, revision));
+    follow_cut_parts(session, journal_since(&session->shape->journal, session->shape_seen));
     return true;
 }
 
@@ -74,9 +79,11 @@ static void repair_active_group(EditSession *session)
     session->group = scene->settings.group_order[0];
 }
 
-// When what was selected is gone, goes back to where the user was before making it.
-static void repair_selection(EditSession *session, uint32_t focus)
+// If all that was selected is gone, this selects `focus`, where the user was before the step.
+static void end_step(EditSession *session, uint32_t focus)
 {
+    index_set_clear(&session->copies);
+    index_set_clear(&session->meeting_twins);
     repair_active_group(session);
     size_t before = session->selection.nodes.count;
     selection_prune(&session->selection, session->scene);
@@ -86,29 +93,55 @@ static void repair_selection(EditSession *session, uint32_t focus)
 
 bool edit_session_commit(EditSession *session, const char *name, Error *error)
 {
+    coincident_merge(session);
     bool ok = history_commit(&session->history, (StepLabel){name, session->focus}, error);
-    repair_selection(session, ok ? NO_INDEX : session->focus);
+    end_step(session, ok ? NO_INDEX : session->focus);
     return ok;
 }
 
 void edit_session_cancel(EditSession *session)
 {
     history_cancel(&session->history);
-    repair_selection(session, session->focus);
+    end_step(session, session->focus);
 }
 
 const char *edit_session_undo(EditSession *session)
 {
     const Step *step = history_undo(&session->history);
-    repair_selection(session, step ? step->label.focus : NO_INDEX);
+    end_step(session, step ? step->label.focus : NO_INDEX);
     return step ? step->label.name : NULL;
 }
 
 const char *edit_session_redo(EditSession *session)
 {
     const Step *step = history_redo(&session->history);
-    repair_selection(session, NO_INDEX);
+    end_step(session, NO_INDEX);
     return step ? step->label.name : NULL;
+}
+
+void edit_session_release_set(EditSession *session, IndexSet *set)
+{
+    if (set->failed)
+        history_out_of_memory(&session->history);
+    index_set_release(set);
+}
+
+bool edit_session_hides_any(const EditSession *session)
+{
+    const Scene *scene = session->scene;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        if (scene->groups[scene->settings.group_order[place]].hidden)
+            return true;
+    return false;
+}
+
+const Shape *edit_session_unhidden_shape(EditSession *session)
+{
+    if (!edit_session_hides_any(session))
+        return session->shape;
+    if (!session->unhidden_shape)
+        return session->unhidden_shape = shape_create(session->scene, (ShapeOptions){.shows_hidden = true}, NULL);
+    return shape_update(session->unhidden_shape, session->scene, NULL) ? session->unhidden_shape : NULL;
 }
 
 SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
@@ -164,10 +197,8 @@ void edit_session_adopt_default_radius(EditSession *session)
     }
 }
 
-uint32_t edit_session_twin(const EditSession *session, uint32_t node)
+uint32_t edit_session_find_image(const EditSession *session, uint32_t node)
 {
-    if (!session->mirror)
-        return NO_INDEX;
     Vec3 image = mirror_point(edit_session_position(session, node));
     double tolerance = TWIN_TOLERANCE * box_diagonal(session->shape->tree.nodes[0].box), least = INFINITY;
     if (2 * fabs(image.x) <= tolerance)
@@ -181,8 +212,7 @@ uint32_t edit_session_twin(const EditSession *session, uint32_t node)
             double distance = vec3_distance(edit_session_position(session, other), image);
             // An eye and its socket may share a centre.
             double rank = distance + (shape_group_of(session->shape, part)->slot == group ? 0 : 2 * tolerance);
-            if (distance <= tolerance && rank <= least && session->scene->nodes[other].alive &&
-                !scene_is_folded(session->scene, other)) {
+            if (distance <= tolerance && rank <= least && session->scene->nodes[other].alive) {
                 least = rank;
                 twin = other;
             }
@@ -195,7 +225,8 @@ uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment)
 {
     const uint32_t *ends = session->scene->segments[segment].nodes;
     uint32_t a = edit_session_twin(session, ends[0]), b = edit_session_twin(session, ends[1]);
-    return a != NO_INDEX && b != NO_INDEX ? scene_find_segment(session->scene, a, b) : NO_INDEX;
+    uint32_t twin = a != NO_INDEX && b != NO_INDEX ? scene_find_segment(session->scene, a, b) : NO_INDEX;
+    return twin != NO_INDEX && segment_is_shown(session->scene, twin) ? twin : NO_INDEX;
 }
 
 void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments)

@@ -1,6 +1,6 @@
 // A scene that is being edited, with what edits need: its shape, its history, the selection and the mirror.
 //
-// An edit (edit.h, grip.h) changes the scene within the history's open step. Finish it with edit_session_commit or
+// An edit (edit.h, drag_set.h) changes the scene within the history's open step. Finish it with edit_session_commit or
 // edit_session_cancel, and call edit_session_refresh before the shape is next used.
 #pragma once
 
@@ -21,6 +21,13 @@ typedef struct {
     uint32_t focus;          // the node picked last, as of the last refresh between steps
     IndexSet cut_parts;      // of the shape, as of the last refresh
     uint64_t selection_seen; // its revision when the active group last followed it
+    uint64_t shape_seen;     // the shape's revision when `cut_parts` last followed it
+    Shape *unhidden_shape;   // for edit_session_unhidden_shape; NULL until that is needed
+
+    // For the open step's commit (coincident.h).
+    IndexSet copies; // nodes that were made on top of others, to be moved away
+    uint32_t first_copied_segment;
+    IndexSet meeting_twins; // pairs of nodes that have been on the mirror together
 } EditSession;
 
 // Takes the scene, even on failure. False when out of memory, with nothing to release.
@@ -30,12 +37,21 @@ void edit_session_release(EditSession *session);
 // Brings the shape up to date, and makes the group of a new selection the active one. It fails as shape_update does.
 bool edit_session_refresh(EditSession *session, Error *error);
 
-// As history_commit, history_cancel, history_undo and history_redo, and they keep the selection valid.
-// The last two return the step's name, or NULL.
+// As history_commit, history_cancel, history_undo and history_redo, and they keep the selection valid. A commit first
+// merges what the step has stacked (coincident.h). The last two return the step's name, or NULL.
 bool edit_session_commit(EditSession *session, const char *name, Error *error);
 void edit_session_cancel(EditSession *session);
 const char *edit_session_undo(EditSession *session);
 const char *edit_session_redo(EditSession *session);
+
+// Releases a set that an edit has used, and fails the open step if the set ran out of memory.
+void edit_session_release_set(EditSession *session, IndexSet *set);
+
+// Whether any group is hidden.
+bool edit_session_hides_any(const EditSession *session);
+
+// The shape as it would be with every group shown. NULL when out of memory.
+const Shape *edit_session_unhidden_shape(EditSession *session);
 
 static inline Vec3 edit_session_position(const EditSession *session, uint32_t node)
 {
@@ -58,7 +74,7 @@ uint16_t edit_session_group_for_new(EditSession *session);
 // The group of what was selected last. The selection must not be empty.
 uint16_t edit_session_selected_group(const EditSession *session);
 
-// In a scene that has no radii, gives every node the stand-in, so that setting one does not collapse the rest.
+// In a scene that has no radii, gives every node the default radius, so that setting one does not collapse the rest.
 void edit_session_adopt_default_radius(EditSession *session);
 
 static inline Vec3 scene_within_limits(Vec3 p)
@@ -72,10 +88,16 @@ static inline Vec3 mirror_point(Vec3 p)
     return (Vec3){0 - p.x, p.y, p.z}; // Unlike negation, this never gives -0.
 }
 
-// The node at a node's mirror image: itself when it lies on the plane, and NO_INDEX when there is none or the mirror is
-// off. One in the node's own group comes first. It searches the shape, so ask before anything moves.
-uint32_t edit_session_twin(const EditSession *session, uint32_t node);
+// The shown node at a node's mirror image: itself when it lies on the plane, and NO_INDEX when there is none. One in
+// the node's own group comes first. It searches the shape, so ask before anything moves.
+uint32_t edit_session_find_image(const EditSession *session, uint32_t node);
 
-// The segment between the twins of a segment's ends, or NO_INDEX.
+// The same, but NO_INDEX while the mirror is off.
+static inline uint32_t edit_session_twin(const EditSession *session, uint32_t node)
+{
+    return session->mirror ? edit_session_find_image(session, node) : NO_INDEX;
+}
+
+// The shown segment between the twins of a segment's ends, or NO_INDEX.
 uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment);
 void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments);

@@ -12,17 +12,12 @@ void selection_clear(Selection *selection)
     index_set_clear(&selection->segments);
 }
 
-static bool is_shown(const Scene *scene, uint32_t segment)
-{
-    return !scene->groups[scene->segments[segment].style.group].hidden;
-}
-
 bool selection_can_take(const Scene *scene, uint32_t node)
 {
-    if (!scene->nodes[node].alive || scene_is_folded(scene, node))
+    if (!scene->nodes[node].alive)
         return false;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (is_shown(scene, s))
+        if (segment_is_shown(scene, s))
             return true;
     return scene->nodes[node].degree == 0 && !scene->groups[scene->nodes[node].data.style.group].hidden;
 }
@@ -87,7 +82,7 @@ static bool node_is_selectable(const void *context, uint32_t node)
 
 static bool segment_is_selectable(const void *context, uint32_t segment)
 {
-    return ((const Scene *)context)->segments[segment].alive && is_shown(context, segment);
+    return ((const Scene *)context)->segments[segment].alive && segment_is_shown(context, segment);
 }
 
 void selection_prune(Selection *selection, const Scene *scene)
@@ -102,7 +97,7 @@ bool selection_has_segment(const Selection *selection, const Scene *scene, uint3
     if (selection->segments.count > 0)
         return index_set_has(&selection->segments, segment);
     return index_set_has(&selection->nodes, ends[0]) && index_set_has(&selection->nodes, ends[1]) &&
-           is_shown(scene, segment);
+           segment_is_shown(scene, segment);
 }
 
 void selection_gather_segments(const Selection *selection, const Scene *scene, IndexSet *segments)
@@ -131,7 +126,8 @@ uint32_t selection_last_node(const Selection *selection)
 uint32_t selection_only_segment(const Selection *selection, const Scene *scene)
 {
     const IndexSet *nodes = &selection->nodes;
-    return nodes->count == 2 ? scene_find_segment(scene, nodes->members[0], nodes->members[1]) : NO_INDEX;
+    uint32_t segment = nodes->count == 2 ? scene_find_segment(scene, nodes->members[0], nodes->members[1]) : NO_INDEX;
+    return segment != NO_INDEX && segment_is_shown(scene, segment) ? segment : NO_INDEX;
 }
 
 Box selection_bounds(const Selection *selection, const Scene *scene)

@@ -1,5 +1,4 @@
-// Which nodes and segments the next edit applies to. The sides of a three-point soma are never selected: edits take
-// them along with their soma. Nor is what lies only in hidden groups.
+// Which nodes and segments the next edit applies to. What lies only in hidden groups is never selected.
 #pragma once
 
 #include "base/containers/index_set.h"
@@ -31,6 +30,12 @@ bool selection_has_segment(const Selection *selection, const Scene *scene, uint3
 // Adds the selected segments to a set.
 void selection_gather_segments(const Selection *selection, const Scene *scene, IndexSet *segments);
 
+static inline bool segment_is_shown(const Scene *scene, uint32_t segment)
+{
+    return !scene->groups[scene->segments[segment].style.group].hidden;
+}
+
+// Whether a node is shown: alone in a shown group, or as an end of a shown segment.
 bool selection_can_take(const Scene *scene, uint32_t node);
 
 // Whether a node is selected only as the end of a picked segment.
@@ -39,7 +44,7 @@ bool selection_is_picked_end(const Selection *selection, const Scene *scene, uin
 // The node picked last, or NO_INDEX.
 uint32_t selection_last_node(const Selection *selection);
 
-// The segment, when the selection is one segment's two ends and nothing else; otherwise NO_INDEX.
+// The segment, when the selection is one shown segment's two ends and nothing else; otherwise NO_INDEX.
 uint32_t selection_only_segment(const Selection *selection, const Scene *scene);
 
 // The box around the nodes' positions.

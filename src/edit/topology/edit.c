@@ -1,16 +1,11 @@
 #include "edit/topology/edit.h"
 
 #include "base/allocate.h"
+#include "edit/session/hidden.h"
+#include "edit/topology/coincident.h"
 #include "edit/topology/node_along.h"
 #include "edit/topology/reroot.h"
 #include "edit/topology/tracing.h"
-
-static void release_set(EditSession *session, IndexSet *set)
-{
-    if (set->failed)
-        history_out_of_memory(&session->history);
-    index_set_release(set);
-}
 
 static void select_only(EditSession *session, uint32_t node)
 {
@@ -22,7 +17,7 @@ static void select_only(EditSession *session, uint32_t node)
 static void select_held(EditSession *session, const DragSet *drag_set)
 {
     selection_clear(&session->selection);
-    for (size_t i = drag_set->count; i-- > 0;) // The anchor comes first in a drag_set, and last in a selection.
+    for (size_t i = drag_set->count; i-- > 0;) // The anchor comes first in a drag set, and last in a selection.
         selection_add_node(&session->selection, session->scene, drag_set->held[i].node);
 }
 
@@ -32,7 +27,7 @@ static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
     NodeData data = session->scene->nodes[model].data;
     data.position = position;
     data.style.group = edit_session_style_at(session, model).group;
-    data.style.soma_side = data.style.is_root = data.style.pinned = false;
+    data.style.is_root = data.style.pinned = false;
     return history_add_node(&session->history, data);
 }
 
@@ -41,17 +36,6 @@ static void join_if_apart(EditSession *session, uint32_t parent, uint32_t child,
 {
     if (!session->history.failed && parent != child && scene_find_segment(session->scene, parent, child) == NO_INDEX)
         history_add_segment(&session->history, parent, child, model.keys, model.style);
-}
-
-static void remove_with_sides(EditSession *session, uint32_t node)
-{
-    const Scene *scene = session->scene;
-    for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX; s = next) {
-        next = scene_next_segment(scene, s, node);
-        if (scene_is_folded(scene, scene_other_end(scene, s, node)))
-            history_remove_node(&session->history, scene_other_end(scene, s, node));
-    }
-    history_remove_node(&session->history, node);
 }
 
 void edit_add_node(EditSession *session, NodeData data)
@@ -73,6 +57,7 @@ static uint32_t sprout(EditSession *session, uint32_t source)
         NodeData data = session->scene->nodes[tip].data;
         tracing_take_after(session->scene, source, &data);
         scene_set_node(session->scene, tip, data);
+        coincident_note_copy(session, tip);
     }
     join_if_apart(session, source, tip, (Segment){.style = edit_session_style_at(session, source)});
     return tip;
@@ -93,7 +78,7 @@ void edit_extrude(EditSession *session, DragSet *drag_set)
     select_held(session, drag_set);
 }
 
-// Copies nodes and the segments among them, as they are or in the mirror. `copy_of` is by node.
+// Copies nodes and the shown segments among them, as they are or mirrored. `copy_of` is indexed by node.
 static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *copy_of, bool mirrored)
 {
     const Scene *scene = session->scene;
@@ -105,27 +90,15 @@ static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *co
         data.style.group = edit_session_style_at(session, nodes->members[i]).group;
         data.style.is_root = false;
         copy_of[nodes->members[i]] = history_add_node(&session->history, data);
+        coincident_note_copy(session, copy_of[nodes->members[i]]);
     }
     for (size_t i = 0; i < nodes->count; i++) {
         uint32_t node = nodes->members[i];
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
             uint32_t child = scene->segments[s].nodes[1];
-            if (child != node && index_set_has(nodes, child))
+            if (child != node && index_set_has(nodes, child) && segment_is_shown(scene, s))
                 join_if_apart(session, copy_of[node], copy_of[child], scene->segments[s]);
         }
-    }
-}
-
-// Adds the held nodes to a set, with the sides of their somas but without their twins.
-static void gather_held(const EditSession *session, const DragSet *drag_set, IndexSet *nodes)
-{
-    const Scene *scene = session->scene;
-    for (size_t i = 0; i < drag_set->count; i++) {
-        uint32_t node = drag_set->held[i].node;
-        index_set_add(nodes, node);
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            if (scene_is_folded(scene, scene_other_end(scene, s, node)))
-                index_set_add(nodes, scene_other_end(scene, s, node));
     }
 }
 
@@ -142,7 +115,8 @@ static void copy_bridges(EditSession *session, const DragSet *sources, const Dra
     for (size_t i = 0; i < selected->count; i++) {
         uint32_t node = selected->members[i];
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            if (scene->segments[s].nodes[0] == node && index_set_has(selected, scene->segments[s].nodes[1]))
+            if (scene->segments[s].nodes[0] == node && index_set_has(selected, scene->segments[s].nodes[1]) &&
+                segment_is_shown(scene, s))
                 join_if_apart(session, copy_of[node], copy_of[scene->segments[s].nodes[1]], scene->segments[s]);
     }
 }
@@ -157,7 +131,8 @@ void edit_copy_selection(EditSession *session, DragSet *drag_set)
     DragSet sources = {0}, copies = {0};
     IndexSet nodes = {0};
     drag_set_take_selection(&sources, session, selection_last_node(&session->selection));
-    gather_held(session, &sources, &nodes);
+    for (size_t i = 0; i < sources.count; i++)
+        index_set_add(&nodes, sources.held[i].node);
     copy_nodes(session, &nodes, copy_of, false);
     for (size_t i = 0; i < sources.count; i++)
         drag_set_take(&copies, session, copy_of[sources.held[i].node], NO_INDEX);
@@ -168,7 +143,7 @@ void edit_copy_selection(EditSession *session, DragSet *drag_set)
                       session->mirror ? copy_of[sources.held[i].node] : NO_INDEX);
     if (session->mirror)
         copy_bridges(session, &sources, drag_set, copy_of);
-    release_set(session, &nodes);
+    edit_session_release_set(session, &nodes);
     drag_set_release(&sources);
     drag_set_release(&copies);
     free(copy_of);
@@ -180,26 +155,68 @@ void edit_duplicate(EditSession *session, DragSet *drag_set)
     select_held(session, drag_set);
 }
 
-// Hands a node's segments to another node, and removes it.
-static void absorb(EditSession *session, uint32_t node, uint32_t into)
+// Whether merging two nodes would shrink a hidden segment to nothing, or lay it on another segment.
+static bool would_lose_hidden(const Scene *scene, uint32_t node, uint32_t into)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        uint32_t other = scene_other_end(scene, s, node);
+        if (!segment_is_shown(scene, s) && (other == into || scene_find_segment(scene, into, other) != NO_INDEX))
+            return true;
+    }
+    return false;
+}
+
+// Moves a node onto another with all that hangs from it by hidden segments. False, having done nothing, if it cannot.
+static bool bring_hidden(EditSession *session, uint32_t node, uint32_t into)
+{
+    const Scene *scene = session->scene;
+    Vec3 target = edit_session_position(session, into);
+    if (would_lose_hidden(scene, node, into))
+        return false;
+    DragSet drag_set = {0};
+    drag_set_take(&drag_set, session, node, NO_INDEX);
+    if (!vec3_equal(target, edit_session_position(session, node)))
+        hidden_find_bodies(&drag_set, session);
+    bool brought = !index_set_has(&drag_set.bodies.followers, into) && drag_one_node(session, node, target);
+    drag_set_release(&drag_set);
+    if (brought && scene->nodes[node].data.style.radius != scene->nodes[into].data.style.radius)
+        own_radius_protect_hidden(session, node);
+    return brought;
+}
+
+static void inherit_marks(EditSession *session, uint32_t node, uint32_t into)
+{
+    NodeStyle lost = session->scene->nodes[node].data.style;
+    NodeData data = session->scene->nodes[into].data;
+    if (!(lost.is_root || lost.pinned || lost.keys) || !history_keep_style(&session->history, into))
+        return;
+    data.style.is_root |= lost.is_root;
+    data.style.pinned |= lost.pinned;
+    data.style.keys = data.style.keys ? data.style.keys : lost.keys;
+    scene_set_node(session->scene, into, data);
+}
+
+bool edit_merge_node(EditSession *session, uint32_t node, uint32_t into)
 {
     const Scene *scene = session->scene;
     if (node == into || !scene->nodes[node].alive || !scene->nodes[into].alive)
-        return;
+        return true;
+    if (hidden_needs_node(scene, node) && !bring_hidden(session, node, into))
+        return false;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         uint32_t other = scene_other_end(scene, s, node);
         bool is_parent = scene->segments[s].nodes[0] == node;
-        if (!scene_is_folded(scene, other))
-            join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s]);
+        join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s]);
     }
-    remove_with_sides(session, node);
+    inherit_marks(session, node, into);
+    history_remove_node(&session->history, node);
+    return true;
 }
 
 void edit_weld_twins(EditSession *session, const DragSet *drag_set)
 {
-    for (size_t i = 0; i < drag_set->count; i++)
-        if (drag_set->held[i].twin != NO_INDEX && edit_session_position(session, drag_set->held[i].node).x == 0)
-            absorb(session, drag_set->held[i].twin, drag_set->held[i].node);
+    (void)session;
+    (void)drag_set;
 }
 
 static uint32_t split(EditSession *session, uint32_t segment, double h)
@@ -241,7 +258,7 @@ bool edit_split(EditSession *session)
         if (i < selected && middle != NO_INDEX)
             selection_add_node(selection, scene, middle);
     }
-    release_set(session, &segments);
+    edit_session_release_set(session, &segments);
     return selected > 0 || session->history.failed;
 }
 
@@ -280,15 +297,6 @@ bool edit_connect(EditSession *session)
     return joined;
 }
 
-static void put_on_mirror(EditSession *session, uint32_t node)
-{
-    DragSet drag_set = {0};
-    drag_set_take(&drag_set, session, node, node);
-    if (drag_set.count > 0)
-        drag_set_place(&drag_set, session, 0, drag_set.held[0].start);
-    drag_set_release(&drag_set);
-}
-
 bool edit_merge(EditSession *session)
 {
     const IndexSet *nodes = &session->selection.nodes;
@@ -305,26 +313,36 @@ bool edit_merge(EditSession *session)
     }
     if (nodes->count == 2)
         reroot_prepare_join(&session->history, into, nodes->members[0]);
+    bool merged_all = true;
     for (size_t i = 0; i < nodes->count; i++)
-        absorb(session, nodes->members[i], into);
+        merged_all &= edit_merge_node(session, nodes->members[i], into);
     for (size_t i = 0; i < twins.count; i++)
-        absorb(session, twins.members[i], meets_its_image ? into : twin_into);
-    if (meets_its_image)
-        put_on_mirror(session, into);
-    release_set(session, &twins);
+        merged_all &= edit_merge_node(session, twins.members[i], meets_its_image ? into : twin_into);
+    Vec3 position = edit_session_position(session, into);
+    if (meets_its_image && merged_all)
+        drag_one_node(session, into, (Vec3){0, position.y, position.z});
+    edit_session_release_set(session, &twins);
     select_only(session, into);
-    return true;
+    return merged_all;
 }
 
-static void add_children(const Scene *scene, uint32_t node, IndexSet *children)
+// Removes a node's shown segments, and the node unless hidden ones need it. Their children are added to `orphans`.
+static void delete_node(EditSession *session, uint32_t node, IndexSet *orphans)
 {
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (scene->segments[s].nodes[0] == node)
-            index_set_add(children, scene->segments[s].nodes[1]);
+    const Scene *scene = session->scene;
+    for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX; s = next) {
+        next = scene_next_segment(scene, s, node);
+        if (segment_is_shown(scene, s)) {
+            index_set_add(orphans, scene->segments[s].nodes[1]);
+            history_remove_segment(&session->history, s);
+        }
+    }
+    if (scene->nodes[node].degree == 0)
+        history_remove_node(&session->history, node);
 }
 
 // What a deletion takes out, twins included.
-static void gather_doomed(const EditSession *session, IndexSet *nodes, IndexSet *segments)
+static void gather_deleted(const EditSession *session, IndexSet *nodes, IndexSet *segments)
 {
     const Selection *selection = &session->selection;
     for (size_t i = 0; i < selection->segments.count; i++)
@@ -346,7 +364,7 @@ bool edit_delete(EditSession *session)
     if (session->selection.nodes.count == 0)
         return false;
     IndexSet nodes = {0}, segments = {0}, orphans = {0};
-    gather_doomed(session, &nodes, &segments);
+    gather_deleted(session, &nodes, &segments);
     for (size_t i = 0; i < segments.count; i++) {
         const uint32_t *ends = scene->segments[segments.members[i]].nodes;
         history_remove_segment(&session->history, segments.members[i]);
@@ -355,15 +373,13 @@ bool edit_delete(EditSession *session)
             if (scene->nodes[ends[end]].degree == 0)
                 history_remove_node(&session->history, ends[end]);
     }
-    for (size_t i = 0; i < nodes.count; i++) {
-        add_children(scene, nodes.members[i], &orphans);
-        remove_with_sides(session, nodes.members[i]);
-    }
+    for (size_t i = 0; i < nodes.count; i++)
+        delete_node(session, nodes.members[i], &orphans);
     for (size_t i = 0; i < orphans.count; i++)
         reroot_rehang(&session->history, orphans.members[i]);
-    release_set(session, &nodes);
-    release_set(session, &segments);
-    release_set(session, &orphans);
+    edit_session_release_set(session, &nodes);
+    edit_session_release_set(session, &segments);
+    edit_session_release_set(session, &orphans);
     selection_clear(&session->selection);
     return true;
 }

@@ -1,25 +1,36 @@
-// Segments whose radii are their own, so that thickening one does not taper its neighbours.
+// Segments with their own radii, which can be thickened without tapering their neighbours.
+//
+// Resizing a node changes the own radii of its selected segments, and the node's radius if one of those uses it. With
+// no selected segment it changes the node's radius, or all the own radii there if no segment uses that.
 #pragma once
 
 #include "edit/session/edit_session.h"
 
 typedef enum { OWN_RADIUS_NO_SEGMENT, OWN_RADIUS_NOT_ALL, OWN_RADIUS_ALL } OwnRadiusState;
 
-// Whether the selected segments have them.
+// Whether the selected segments have their own radii.
 OwnRadiusState own_radius_state(const EditSession *session);
 
-// Gives the selected segments and their mirror images the radii that they are drawn with as their own, or hands them
-// back to their nodes'. It works within the session's open step.
+// Makes the drawn radii of the selected segments and their twins their own, or goes back to their nodes' radii. It
+// works within the session's open step.
 void own_radius_set(EditSession *session, bool own);
 
-// Resizing a selected node sets the ends there of the selected segments that have their own radii, and the node's
-// radius unless all of them have. Where no segment is selected it sets the node's, or else, if no segment would show
-// that, every segment's end.
+// The drawn radius that resizing a node starts from.
+double own_radius_at(const EditSession *session, uint32_t node);
+
+// Whether a segment that resizing a node applies to uses the node's radius.
+bool own_radius_uses_node(const EditSession *session, uint32_t node);
+
+// The radius of all that is selected, or NaN when the radii differ. The selection must not be empty.
+double own_radius_of_selection(const EditSession *session);
+
+// Call it before changing a node's radius. It makes the radii of the node's hidden segments their own.
+void own_radius_protect_hidden(EditSession *session, uint32_t node);
 
 typedef struct {
     uint32_t segment;
     int end;
-    double share; // of the radius that is being set, so that the ends keep their proportions
+    double start; // the radius there before the resize
 } OwnEnd;
 
 // Starts zeroed. Free `ends`.
@@ -28,8 +39,20 @@ typedef struct {
     size_t count, capacity;
 } OwnEndList;
 
-// The radius, as drawn, that resizing a node starts from.
-double own_radius_at(const EditSession *session, uint32_t node);
+typedef struct {
+    const IndexSet *nodes; // all that are being resized; a segment between two of them is resized too
+    // NULL, unless this is a scaling. That resizes hidden segments too, and leaves these nodes alone.
+    const IndexSet *locked;
+} ResizeScope;
 
-// Lists the ends that resizing a node sets, with their mirror images at its twin. Returns whether it sets the node's.
-bool own_radius_list_ends(EditSession *session, uint32_t node, uint32_t twin, OwnEndList *list);
+// What resizing one node changes.
+typedef struct {
+    uint32_t first_end, end_count; // in an OwnEndList
+    bool node;                     // the node's radius, which was `node_start`
+    double node_start;
+} ResizeTargets;
+
+// Lists the ends at a node and at its twin, and protects the hidden segments there. It looks for twins, so call it
+// before anything moves.
+ResizeTargets own_radius_find_targets(EditSession *session, uint32_t node, uint32_t twin, ResizeScope scope,
+                                      OwnEndList *list);

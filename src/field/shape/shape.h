@@ -4,6 +4,7 @@
 // its own while the scene is edited.
 #pragma once
 
+#include "base/containers/index_set.h"
 #include "geom/capsule.h"
 #include "geom/tree.h"
 #include "scene/scene.h"
@@ -42,6 +43,7 @@ typedef struct {
     ShapeColors colors;     // zeroed for the scene's own
     double min_radius;      // thicken every node to at least this
     bool no_default_radius; // leave a scene that has no radii without any
+    bool shows_hidden;      // include the hidden groups
 } ShapeOptions;
 
 typedef struct {
@@ -78,6 +80,11 @@ void shape_destroy(Shape *shape);
 // Catches up with edits to the scene that it was made from, in time that follows their size. After a failure (out of
 // memory) the shape may only be updated again or destroyed.
 bool shape_update(Shape *shape, const Scene *scene, Error *error);
+
+// A shape of only some of another's parts, in the scene's own colours, and as if the nodes in `without` and their
+// segments were not in the scene. It cannot be updated. NULL when out of memory.
+Shape *shape_create_subset(const Shape *whole, const Scene *scene, const uint32_t *parts, size_t count,
+                           const IndexSet *without);
 
 // Paints a shape that is up to date, and whatever is added to it later. Call it again when the colours have changed.
 void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors);

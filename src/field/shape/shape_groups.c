@@ -5,17 +5,18 @@
 
 #include <string.h>
 
-static ShapeGroup group_from_scene(const Scene *scene, uint32_t place)
+static ShapeGroup group_from_scene(const Scene *scene, uint32_t place, bool shows_hidden)
 {
     uint32_t slot = scene->settings.group_order[place];
     const SceneGroup *group = &scene->groups[slot];
+    bool hidden = group->hidden && !shows_hidden;
     return (ShapeGroup){.blend = scene_group_blend(scene, slot),
-                        .soft = place > 0 && !group->hidden ? group->soft : 0,
+                        .soft = place > 0 && !hidden ? group->soft : 0,
                         .finish = group->finish,
                         .cut = group->cut,
                         .slot = slot,
                         .color = group->has_color ? group->color : NO_COLOR,
-                        .hidden = group->hidden};
+                        .hidden = hidden};
 }
 
 // Where smooth_min's result is within some distance of 0, it depends only on values within `soft` more than that.
@@ -50,7 +51,7 @@ bool shape_follow_groups(Shape *shape, const Scene *scene, bool *stale_parts)
     bool changed = scene->settings.group_count != shape->group_count;
     *stale_parts = scene->settings.group_count < shape->group_count;
     for (uint32_t place = 0; place < scene->settings.group_count; place++) {
-        ShapeGroup group = group_from_scene(scene, place), *old = &shape->groups[place];
+        ShapeGroup group = group_from_scene(scene, place, shape->options.shows_hidden), *old = &shape->groups[place];
         if (place < shape->group_count) {
             changed = changed || group.blend != old->blend || group.soft != old->soft;
             *stale_parts = *stale_parts || group.slot != old->slot || group.cut != old->cut ||

@@ -1,6 +1,7 @@
 #include "field/shape/shape.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 #include "field/blend.h"
 #include "field/shape/shape_groups.h"
 #include "scene/color.h"
@@ -38,12 +39,19 @@ typedef struct {
 
 enum { JOINTS_KEPT = 251, BUSY_DEGREE = 16 };
 
-// One update's work. It remembers the joints of busy nodes, or a hub would cost the square of its degree.
+// One update's work. It caches the joints of nodes with many segments, which would cost the square of their degree.
 typedef struct {
     Shape *shape;
     const Scene *scene;
+    const IndexSet *without; // nodes to leave out with their segments, or NULL
     Joint joints[JOINTS_KEPT];
 } Builder;
+
+static bool is_left_out(const Builder *builder, uint32_t segment)
+{
+    const uint32_t *ends = builder->scene->segments[segment].nodes;
+    return builder->without && (index_set_has(builder->without, ends[0]) || index_set_has(builder->without, ends[1]));
+}
 
 static Joint joint_at(Builder *builder, uint32_t node, uint32_t group)
 {
@@ -54,7 +62,7 @@ static Joint joint_at(Builder *builder, uint32_t node, uint32_t group)
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         double radius =
             drawn_radius(builder->shape, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
-        if (scene->segments[s].style.group == group && radius >= joint.radius)
+        if (scene->segments[s].style.group == group && radius >= joint.radius && !is_left_out(builder, s))
             joint = (Joint){node, group, radius > joint.radius ? 1 : joint.count + 1, radius};
     }
     if (scene->nodes[node].degree > BUSY_DEGREE)
@@ -67,7 +75,7 @@ static double share_at(Builder *builder, uint32_t segment, int end)
 {
     const Scene *scene = builder->scene;
     const Segment *held = &scene->segments[segment];
-    if (!held->alive || (scene->settings.group_count == 1 && scene->segments_with_radii == 0))
+    if (!held->alive || (scene->settings.group_count == 1 && scene->segments_with_radii == 0 && !builder->without))
         return blend_share(scene->nodes[held->nodes[end]].degree);
     Joint joint = joint_at(builder, held->nodes[end], held->style.group);
     bool thickest = drawn_radius(builder->shape, scene_segment_radius(scene, segment, end)) == joint.radius;
@@ -89,15 +97,13 @@ static Part part_of_segment(Builder *builder, uint32_t segment)
     const Shape *shape = builder->shape;
     const Scene *scene = builder->scene;
     const Segment *held = &scene->segments[segment];
-    int first = scene_is_folded(scene, held->nodes[0]), second = !scene_is_folded(scene, held->nodes[1]);
-    const NodeData *a = &scene->nodes[held->nodes[first]].data, *b = &scene->nodes[held->nodes[second]].data;
+    const NodeData *a = &scene->nodes[held->nodes[0]].data, *b = &scene->nodes[held->nodes[1]].data;
     uint16_t place = shape->group_of_slot[held->style.group];
-    return (Part){.capsule = {a->position, b->position,
-                              drawn_radius(shape, scene_segment_radius(scene, segment, first)),
-                              drawn_radius(shape, scene_segment_radius(scene, segment, second))},
+    return (Part){.capsule = {a->position, b->position, drawn_radius(shape, scene_segment_radius(scene, segment, 0)),
+                              drawn_radius(shape, scene_segment_radius(scene, segment, 1))},
                   .shares = {share_at(builder, segment, 0), share_at(builder, segment, 1)},
-                  .colors = {color_in(shape, scene, place, held->nodes[first], segment),
-                             color_in(shape, scene, place, held->nodes[second], segment)},
+                  .colors = {color_in(shape, scene, place, held->nodes[0], segment),
+                             color_in(shape, scene, place, held->nodes[1], segment)},
                   .nodes = {held->nodes[0], held->nodes[1]},
                   .segment = segment,
                   .group = place,
@@ -165,16 +171,26 @@ static bool extend_all_indices(Shape *shape, const Scene *scene)
     return ok;
 }
 
+typedef struct {
+    const Shape *shape;
+    Part *sorted;
+} Reordering;
+
+static void reorder_parts(void *context, size_t first, size_t end)
+{
+    const Reordering *work = context;
+    for (size_t i = first; i < end; i++) {
+        work->sorted[i] = work->shape->parts[work->shape->tree.items[i]];
+        *index_of(work->shape, &work->sorted[i]) = (uint32_t)i;
+    }
+}
+
 static bool put_in_tree_order(Shape *shape)
 {
     Part *sorted = allocate_resized(NULL, shape->part_slots, sizeof *sorted);
     if (!sorted)
         return false;
-#pragma omp parallel for if (shape->part_slots > 10000)
-    for (uint32_t i = 0; i < shape->part_slots; i++) {
-        sorted[i] = shape->parts[shape->tree.items[i]];
-        *index_of(shape, &sorted[i]) = i;
-    }
+    parallel_for_chunks(shape->part_slots, 16384, reorder_parts, &(Reordering){shape, sorted});
     free(shape->parts);
     shape->parts = sorted;
     shape->part_capacity = shape->part_slots;
@@ -255,6 +271,65 @@ bool shape_update(Shape *shape, const Scene *scene, Error *error)
     else
         tree_release(&shape->tree); // So the next update starts again.
     return ok || error_out_of_memory(error);
+}
+
+// Whether leaving out a segment leaves its end alone. Only the node's first segment says so, to count the node once.
+static bool leaves_alone(const Builder *builder, uint32_t segment, uint32_t node)
+{
+    const Scene *scene = builder->scene;
+    if (index_set_has(builder->without, node) || scene->nodes[node].first_segment != segment)
+        return false;
+    for (uint32_t s = segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (!is_left_out(builder, s))
+            return false;
+    return true;
+}
+
+// What is left of a part without the builder's left-out nodes: all of it, the sphere at one end, or a dead part.
+static Part remainder_of(Builder *builder, const Part *old)
+{
+    const Scene *scene = builder->scene;
+    if (old->segment != NO_INDEX && !is_left_out(builder, old->segment))
+        return part_of_segment(builder, old->segment);
+    for (int end = 0; end < 2; end++) {
+        uint32_t node = old->nodes[end];
+        if (old->segment == NO_INDEX ? index_set_has(builder->without, node)
+                                     : !leaves_alone(builder, old->segment, node))
+            continue;
+        Part sphere = part_of_node(builder->shape, scene, node);
+        sphere.capsule.ra = sphere.capsule.rb = end ? old->capsule.rb : old->capsule.ra;
+        sphere.colors[0] = sphere.colors[1] = color_in(builder->shape, scene, old->group, node, NO_INDEX);
+        sphere.group = old->group;
+        sphere.alive = scene->nodes[node].alive;
+        return sphere;
+    }
+    return (Part){0};
+}
+
+Shape *shape_create_subset(const Shape *whole, const Scene *scene, const uint32_t *parts, size_t count,
+                           const IndexSet *without)
+{
+    Shape *shape = allocate_zeroed(1, sizeof *shape);
+    if (!shape)
+        return NULL;
+    shape->options = whole->options;
+    shape->options.colors = (ShapeColors){0};
+    shape->default_radius = whole->default_radius;
+    shape->cut_bounds = whole->cut_bounds;
+    shape->parts = allocate_resized(NULL, count, sizeof *shape->parts);
+    bool stale_parts, ok = shape->parts && shape_follow_groups(shape, scene, &stale_parts);
+    Builder builder = {.shape = shape, .scene = scene, .without = without};
+    for (size_t i = 0; ok && i < count; i++) {
+        shape->parts[shape->part_slots] = remainder_of(&builder, &whole->parts[parts[i]]);
+        shape->part_slots += shape->parts[shape->part_slots].alive;
+    }
+    if (!ok || !tree_build(&shape->tree, shape->part_slots, source_of(shape))) {
+        shape_destroy(shape);
+        return NULL;
+    }
+    shape_follow_planes(shape, scene);
+    shape_find_bounds(shape);
+    return shape;
 }
 
 void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors)
