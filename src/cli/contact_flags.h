@@ -1,4 +1,4 @@
-// What `check` and `render --contacts` share: two flags, and the search that they steer.
+// What `check` and `render --contacts` share: two flags, and the search that they control.
 #pragma once
 
 #include "cli/command.h"

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// A pipe does not say where its bytes came from. A file of that very size that would lose the same is taken for them.
+// A pipe does not name its source. Assume it is this file if the sizes match and both would lose the same thing.
 static bool was_piped_in(const char *path, LoadedScene input)
 {
     if (input.source.kind != PATH_OTHER || platform_status(path).size != input.source.size)

@@ -8,8 +8,8 @@
 
 static const struct {
     const char *name;
-    const char *extensions; // each between blanks
-    const char *marks[3];   // that only such a file starts with
+    const char *extensions; // with a blank before and after each
+    const char *marks[3];   // signatures at the start of the file
     const char *advice;
 } formats[] = {
     {"SVG", " svg svgz ", {"<svg", "<!DOCTYPE svg"}, AS_DXF},

@@ -75,7 +75,7 @@ static bool check_size(const char *name, uint64_t size, Error *error)
     return size <= FILE_MAX_BYTES || error_set(error, "%s: the file is larger than the limit of 1 GiB", name);
 }
 
-// The reader has its name, and where its reports go.
+// `reader` comes with its name, warnings, progress and error set.
 static LoadedScene parse(Reader reader, const char *bytes, size_t size)
 {
     SceneFormat format = scene_format_of_path(reader.name);
@@ -99,7 +99,7 @@ LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnin
     return parse((Reader){.name = name, .warnings = warnings, .error = error}, bytes, size);
 }
 
-// Stops just past the limit, or at a run of NULs that no text has, so that an endless stream is refused too.
+// Stops just past the size limit, or at a run of NULs in what should be text, so an endless stream is refused too.
 static bool read_stream(FILE *stream, const char *name, size_t expected_size, Text *bytes, Progress progress,
                         Error *error)
 {

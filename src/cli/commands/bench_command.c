@@ -12,7 +12,7 @@ static const double drag_radius_px = 10, drag_step_radians = 0.3;
 
 typedef struct {
     uint32_t node;
-    Vec3 start, right, up; // the last two as long as the circle's radius
+    Vec3 start, right, up; // `right` and `up` are as long as the circle's radius
 } Drag;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     double min_ms, median_ms, max_ms;
 } Timings;
 
-// Takes hold of a node from the middle of the file, with a segment where there is one.
+// Picks a node from the middle of the file, preferring one that has a segment.
 static Drag drag_begin(const Drawing *drawing)
 {
     const Scene *scene = drawing->scene;

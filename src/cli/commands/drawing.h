@@ -1,4 +1,4 @@
-// What `render` and `bench` share: a scene, a renderer, and a way to look at the one with the other.
+// What `render` and `bench` share: a scene, its camera and a renderer.
 #pragma once
 
 #include "cli/command.h"

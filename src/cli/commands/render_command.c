@@ -129,7 +129,7 @@ static bool check_outputs(const RenderJob *job, Error *error)
     return ok;
 }
 
-static Viewpoint turned(const RenderJob *job, Viewpoint first, int frame)
+static Viewpoint turntable_view(const RenderJob *job, Viewpoint first, int frame)
 {
     return frame == 0 ? first : viewpoint_orbit(first, 2 * PI * frame / job->frame_count, 0);
 }
@@ -141,7 +141,7 @@ static Viewpoint frame_all_sides(const RenderJob *job)
     Viewpoint first = settings->viewpoint;
     double start = vec3_distance(first.eye, first.target), furthest = start;
     for (int frame = 1; frame < job->frame_count; frame++) {
-        Viewpoint fitted = viewpoint_frame(turned(job, first, frame), shape_bounds(job->drawing.shape),
+        Viewpoint fitted = viewpoint_frame(turntable_view(job, first, frame), shape_bounds(job->drawing.shape),
                                            (double)settings->width / settings->height);
         furthest = max_of(furthest, vec3_distance(fitted.eye, first.target));
     }
@@ -182,7 +182,7 @@ static bool find_contacts(RenderJob *job, Error *error)
 
 static bool paint_contacts(const RenderJob *job, Image *image, Error *error)
 {
-    // In a large picture, markers take the share of it that they have of a window.
+    // In a large picture, markers grow, to look as they do in a window.
     MarkerView view = {job->drawing.shape, camera_make(job->drawing.settings.viewpoint, image->width, image->height),
                        max_of(1, min_of(image->width, image->height) / 720.0)};
     Markers markers = {0};
@@ -192,7 +192,7 @@ static bool paint_contacts(const RenderJob *job, Image *image, Error *error)
     return ok || error_out_of_memory(error);
 }
 
-// The textbook shader has no hairlines, so it gets a shape that is as thick at the depth of the camera's target.
+// The textbook shader has no minimum line width, so thicken the shape to that width at the target's depth.
 static bool thicken_shape(Drawing *drawing, Error *error)
 {
     const RenderSettings *settings = &drawing->settings;
@@ -255,7 +255,7 @@ static bool render_frames(RenderJob *job, Error *error)
     for (job->frame = 0; ok && job->frame < job->frame_count; job->frame++) {
         if (job->frame > 0)
             report_frame_progress(job, 0);
-        job->drawing.settings.viewpoint = turned(job, first, job->frame);
+        job->drawing.settings.viewpoint = turntable_view(job, first, job->frame);
         Text path = frame_path(job, job->frame);
         ok = path.failed               ? error_out_of_memory(error)
              : job->pass == PASS_DEPTH ? render_depth(job, path.bytes, error)

@@ -139,7 +139,7 @@ static size_t parse_flag(const Command *command, char *const *words, Arguments *
     return attached ? 1 : 2;
 }
 
-// The latest word is taken for the second operand, if there is one. The word that it displaces is one more file.
+// In `IN... OUT`, the latest word is OUT so far, and the word that it displaces becomes one more input.
 static bool add_operand(const Command *command, const char *word, Arguments *arguments, Error *error)
 {
     if (!*word)

@@ -21,12 +21,12 @@ typedef struct {
     double radius, ball_radius, min_length; // of the current lattice
     bool has_balls, balls_everywhere;
     Span cap;
-    Message metadata; // its name, while in one
+    Message metadata; // the name of the open metadata element
 } ModelParser;
 
 struct Element {
     const char *parent, *name;
-    const char *held; // the attributes that writing the scene would give back; NULL if it would not give the element
+    const char *held; // the attributes that saving would write back; NULL if it would drop the element
     bool (*start)(ModelParser *parser, const char **attributes);
     bool (*end)(ModelParser *parser);
 };
@@ -224,7 +224,7 @@ static bool start_triangle(ModelParser *parser, const char **attributes)
 {
     (void)attributes;
     current(parser)->has_triangles = true;
-    parser->reader->left_behind = "triangles"; // which matter more than whatever came before
+    parser->reader->left_behind = "triangles"; // the worst loss, so it replaces any other
     return true;
 }
 

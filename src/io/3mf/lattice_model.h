@@ -13,7 +13,7 @@ typedef struct {
     Vec3 position;
     double radius; // of the thickest beam that ends here; 0 if none does
     double ball;   // its radius, or 0
-    uint32_t kept_as;
+    uint32_t kept_as; // its index once unused vertices are dropped
 } LatticeVertex;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     size_t name_at, name_size; // in the model's `names`
     uint32_t color;
     bool has_color;
-    // What it has that is not applied.
+    // Features that are not applied, for the warnings.
     bool has_triangles, clipped, flat_caps, beam_colors;
 } LatticeObject;
 
@@ -38,10 +38,10 @@ typedef struct {
     LatticeBeam *beams;
     size_t vertex_count, beam_count, object_capacity, vertex_capacity, beam_capacity;
     Text names;
-    bool has_other_parts; // that its components or items lie in
+    bool has_other_parts; // some components or items lie in other parts of the package
     const char *unit;     // NULL for millimetres
     Tally short_beams, unknown;
-    Message first_unknown; // element
+    Message first_unknown; // the warning about the first unknown element
 } LatticeModel;
 
 // Adds the objects of the part that the package is at, and the build and the metadata too if it is the root.

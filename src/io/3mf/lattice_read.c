@@ -167,7 +167,7 @@ static void warn_of_what_is_not_applied(LatticeReader *lattice)
          "transforms");
     warn(reader, model->short_beams, "a beam shorter than minlength is left out, as 3MF asks", "short beams");
     warn(reader, model->unknown, model->first_unknown.text, "3MF extensions");
-    members_warn_of_apart(reader, lattice->repeated);
+    members_warn_of_repeats(reader, lattice->repeated);
     if (model->unit)
         warnings_add(reader->warnings, "%s: lengths are converted from %s to millimetres", reader->name, model->unit);
     if (model->unit || model->assembly.missing.count > 0)
@@ -188,7 +188,7 @@ static bool read_package(LatticeReader *lattice)
     if (reader->scene->segment_count == 0)
         return reader_fail(reader, "the build places no beam lattice, which is all that is read of 3MF; a mesh of "
                                    "triangles opens as a wireframe if it is exported as OBJ");
-    members_settle_radii(reader->scene);
+    members_finish_radii(reader->scene);
     reader->scene->settings.z_up = true;
     warn_of_what_is_not_applied(lattice);
     return true;

@@ -21,12 +21,12 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     Object *objects;       // by slot
-    uint32_t *numbers;     // of the nodes, within the object at hand
+    uint32_t *numbers;     // each node's vertex index in the current object
     double default_radius; // for a radius of 0
     bool has_balls;
     FormatLosses lost;
 
-    Writer xml; // whose buffer is packed whenever it has filled
+    Writer xml; // its buffer is compressed whenever it fills
     Package package;
 } LatticeWriter;
 
@@ -65,7 +65,7 @@ static bool sort_into_objects(LatticeWriter *lattice)
         }
         object->shortest = object->segments.count == 0 ? length : min_of(object->shortest, length);
         ok = u32_list_append(&object->segments, &s, 1) && u32_list_append(&object->joints, segment->nodes, 2);
-        for (int end = 0; end < 2; end++) { // Meanwhile `numbers` holds a group of each node, plus one.
+        for (int end = 0; end < 2; end++) { // Here `numbers` holds each node's latest group, plus one.
             uint32_t *seen = &lattice->numbers[segment->nodes[end]];
             lattice->lost |= *seen && *seen != segment->style.group + 1U ? LOSS_SHARED_NODES : 0U;
             *seen = segment->style.group + 1U;
@@ -81,7 +81,7 @@ static bool sort_into_objects(LatticeWriter *lattice)
     return ok;
 }
 
-static bool shows_over(const Scene *scene, uint32_t lone, uint32_t joint)
+static bool is_thicker_than_beams(const Scene *scene, uint32_t lone, uint32_t joint)
 {
     for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint))
         if (scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint) >=
@@ -98,13 +98,13 @@ static bool sort_lone_nodes(LatticeWriter *lattice, Object *object)
     u32_list_make_unique(&object->joints);
     for (size_t i = 0; ok && object->lone_nodes.count > 0 && i < object->joints.count; i++) {
         uint32_t joint = object->joints.items[i];
-        lattice->numbers[joint] = 0; // Meanwhile, whether a lone node has been tried on it.
+        lattice->numbers[joint] = 0; // Here it counts the lone nodes on the joint.
         if (endpoints_find(&joints, scene, position_of(lattice, joint)) == NO_INDEX)
             ok = index_table_add(&joints, endpoints_hash(position_of(lattice, joint)), joint);
     }
     for (size_t i = 0; ok && i < object->lone_nodes.count; i++) {
         uint32_t node = object->lone_nodes.items[i], joint = endpoints_find(&joints, scene, position_of(lattice, node));
-        if (joint != NO_INDEX && lattice->numbers[joint]++ == 0 && shows_over(scene, node, joint)) {
+        if (joint != NO_INDEX && lattice->numbers[joint]++ == 0 && is_thicker_than_beams(scene, node, joint)) {
             ok = u32_list_append(&object->balls, (uint32_t[]){joint, node}, 2);
             lattice->has_balls = true;
             continue;

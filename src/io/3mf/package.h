@@ -1,4 +1,4 @@
-// The zip archive round a 3MF model, held in memory. The only user of minizip.
+// The zip archive around a 3MF model, held in memory. The only user of minizip.
 #pragma once
 
 #include "base/text/span.h"
@@ -16,7 +16,7 @@ typedef struct {
     size_t at;
 } Package;
 
-// Starts a package at the end of `zip`, with every part but the model's text, which package_write then takes in pieces.
+// Starts a package at the end of `zip`, with every part but the model's text, which package_write then takes in chunks.
 // Running out of memory sets zip->failed. The same text always gives the same bytes. A model that may pass 4 GiB needs
 // `huge`, which some programs cannot read.
 void package_start(Package *package, Text *zip, bool huge);

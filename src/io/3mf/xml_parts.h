@@ -23,7 +23,7 @@ typedef struct {
 // Opens the reader's bytes. Close the package either way.
 bool xml_parts_open(XmlParts *parts, Reader *reader);
 
-// Parses the part that the package is at. The reader's line is meanwhile the part's.
+// Parses the part that the package is at. During the parse, the reader's line is the part's.
 bool xml_parts_parse(XmlParts *parts, const char *name, XmlEvents events);
 
 const char *xml_local_name(const char *name);

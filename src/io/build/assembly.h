@@ -25,18 +25,18 @@ typedef struct {
     Affine transform;
     uint32_t columns, rows;
     Vec3 column_step, row_step; // added after the transform
-    uint32_t layer;             // 0 takes that of the instance round it
+    uint32_t layer;             // 0 inherits the enclosing instance's
     uint32_t line, target;      // set by the assembly
 } Instance;
 
 typedef struct {
     Vec3 base;           // the point that an instance puts at its origin
-    size_t first, count; // of its own segments, in a list of the format's
+    size_t first, count; // its own segments, in a list that the format keeps
     size_t first_instance, instance_count;
     bool placed;
 
-    double segments, copies; // with all that is inside
-    int height;              // of the nesting; 0 until it is measured
+    double segments, copies; // totals, with nested definitions
+    int height;              // nesting depth below it; 0 until it is measured
 } Definition;
 
 // Starts zeroed but for the reader.

@@ -39,7 +39,7 @@ void endpoints_expect(const Endpoints *endpoints, const LooseSegment *segment)
         index_table_prefetch(&endpoints->joints, endpoints_hash(segment->ends[end]));
 }
 
-// Of the nodes at a position, the one with this radius, or else the first if `any` will do.
+// The node at a position that has this radius. If there is none and `any` is set, the first node there.
 static uint32_t find_node(const Endpoints *endpoints, Vec3 position, double radius, bool any)
 {
     const Scene *scene = endpoints->reader->scene;
@@ -69,17 +69,17 @@ bool endpoints_add(Endpoints *endpoints, const LooseSegment *segment)
     uint32_t *nodes = member.nodes;
     nodes[1] = find_node(endpoints, segment->ends[1], segment->radii[1], !is_point);
     nodes[0] = find_node(endpoints, segment->ends[0], segment->radii[0], !is_point || nodes[1] == NO_INDEX);
-    bool apart = (is_point && segment->radii[0] == segment->radii[1]) ||
+    bool unshared = (is_point && segment->radii[0] == segment->radii[1]) ||
                  (nodes[0] != NO_INDEX && nodes[1] != NO_INDEX && reader_are_joined(reader, nodes[0], nodes[1]));
-    if (apart && segment->once)
+    if (unshared && segment->is_face_edge)
         return true;
     for (int end = 0; end < 2; end++) {
-        if (!apart && nodes[end] != NO_INDEX)
+        if (!unshared && nodes[end] != NO_INDEX)
             continue;
         nodes[end] = reader->scene->node_slots;
         if (!members_add_node(reader, (NodeData){.position = segment->ends[end], .style.radius = segment->radii[end]}))
             return false;
-        if (!apart && !list_node(endpoints, nodes[end], is_point))
+        if (!unshared && !list_node(endpoints, nodes[end], is_point))
             return reader_out_of_memory(reader);
     }
     return members_add(reader, member);
@@ -91,7 +91,7 @@ void endpoints_release(Endpoints *endpoints)
     index_table_release(&endpoints->steps);
 }
 
-// Adds a segment, and notes in `copies` which node each of its own became, plus one.
+// Adds a segment to the trial scene. `copies` maps each original node to its copy's index plus one.
 static bool follow_segment(Endpoints *endpoints, const Scene *scene, uint32_t s, bool with_radii, uint32_t *copies,
                            bool *kept)
 {

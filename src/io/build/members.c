@@ -29,11 +29,11 @@ bool members_add(Reader *reader, Member member)
     return true;
 }
 
-bool members_add_any(Reader *reader, Member member, Tally *apart)
+bool members_add_any(Reader *reader, Member member, Tally *repeats)
 {
     if (member.nodes[0] != member.nodes[1] && !reader_are_joined(reader, member.nodes[0], member.nodes[1]))
         return members_add(reader, member);
-    reader_count(reader, apart);
+    reader_count(reader, repeats);
     for (int end = 0; end < 2; end++) {
         Vec3 position = reader->scene->nodes[member.nodes[end]].data.position;
         member.nodes[end] = reader->scene->node_slots;
@@ -43,18 +43,18 @@ bool members_add_any(Reader *reader, Member member, Tally *apart)
     return members_add(reader, member);
 }
 
-void members_warn_of_apart(Reader *reader, Tally apart)
+void members_warn_of_repeats(Reader *reader, Tally repeats)
 {
-    if (apart.count == 0)
+    if (repeats.count == 0)
         return;
     warnings_add(
         reader->warnings,
         "%s:%zu: a segment that repeats another, or joins a point to itself, gets two nodes of its own (%zu %s)",
-        reader->name, apart.first_line, apart.count, apart.count == 1 ? "segment" : "segments");
+        reader->name, repeats.first_line, repeats.count, repeats.count == 1 ? "segment" : "segments");
     reader_leave_behind(reader, "the joints of repeated segments");
 }
 
-void members_settle_radii(Scene *scene)
+void members_finish_radii(Scene *scene)
 {
     if (scene->segments_with_radii == 0)
         return;

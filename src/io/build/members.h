@@ -1,5 +1,4 @@
-// Building a scene from formats in which a segment, as a member of a truss or a lattice, brings its radii and its
-// group.
+// Builds a scene from members, as of a truss or a lattice: segments that carry their own radii and group.
 #pragma once
 
 #include "io/build/name_table.h"
@@ -11,20 +10,21 @@ typedef struct {
     uint16_t group;
 } Member;
 
-// Puts the node last. An id of 0 stands for the next one, and no id can be looked up. Fails past SCENE_MAX_VALUE.
+// Appends a node, with the next free id if its own is 0. reader_find_node will not find it. Fails past
+// SCENE_MAX_VALUE.
 bool members_add_node(Reader *reader, NodeData node);
 
 // The nodes must differ, and not be joined yet.
 bool members_add(Reader *reader, Member member);
 
 // A member that repeats another, or joins a node to itself, gets copies of its nodes, so that it is kept and a search
-// for contacts sees it. Those are counted in `apart`.
-bool members_add_any(Reader *reader, Member member, Tally *apart);
-void members_warn_of_apart(Reader *reader, Tally apart);
+// for contacts sees it. Those are counted in `repeats`.
+bool members_add_any(Reader *reader, Member member, Tally *repeats);
+void members_warn_of_repeats(Reader *reader, Tally repeats);
 
-// Comes last. If the members agree at every joint, the nodes hold the radii. Otherwise each member has its own, and a
+// Call this last. If the members agree at every joint, the nodes hold the radii. Otherwise each member has its own, and a
 // node takes its thickest member's.
-void members_settle_radii(Scene *scene);
+void members_finish_radii(Scene *scene);
 
 // Starts zeroed. Release `names` with name_table_release.
 typedef struct {

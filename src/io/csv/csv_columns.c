@@ -9,7 +9,7 @@ typedef struct {
     CsvValue value;
     End end;          // END_NONE for a column to ignore
     Span unit;        // "mm" in "x1 (mm)"
-    bool second_best; // counts only where no other column gives the value: "v1 x" may be a velocity
+    bool is_fallback; // counts only where no other column gives the value: "v1 x" may be a velocity
 } Name;
 
 static const char *const value_names[] = {"x", "y", "z", "r"};
@@ -98,7 +98,7 @@ static bool counts_from_zero(const CsvRow *header)
     return false;
 }
 
-static bool refuse_rivals(const Reader *reader, const CsvRow *header, size_t first, size_t second)
+static bool refuse_duplicates(const Reader *reader, const CsvRow *header, size_t first, size_t second)
 {
     return reader_fail(reader, "the header is ambiguous: columns %zu (\"%.*s\") and %zu (\"%.*s\") give the same thing",
                        first + 1, SPAN_SHOWN(header->cells[first]), second + 1, SPAN_SHOWN(header->cells[second]));
@@ -107,19 +107,19 @@ static bool refuse_rivals(const Reader *reader, const CsvRow *header, size_t fir
 static bool assign(const Reader *reader, const CsvRow *header, size_t column, size_t *place)
 {
     if (*place != NO_COLUMN)
-        return refuse_rivals(reader, header, *place, column);
+        return refuse_duplicates(reader, header, *place, column);
     *place = column;
     return true;
 }
 
-// Gives the values from `first` to `last` their columns, among the best names or among the second best.
-static bool assign_names(const Reader *reader, const CsvRow *header, CsvValue first, CsvValue last, bool second_best,
+// Finds the columns of the values from `first` to `last`, by their usual names or by their fallback names.
+static bool assign_names(const Reader *reader, const CsvRow *header, CsvValue first, CsvValue last, bool is_fallback,
                          CsvColumns *columns)
 {
     bool from_zero = counts_from_zero(header);
     for (size_t column = 0; column < cells_held(header); column++) {
         Name name = parse_name(header->cells[column]);
-        if (name.end == END_NONE || name.value < first || name.value > last || name.second_best != second_best)
+        if (name.end == END_NONE || name.value < first || name.value > last || name.is_fallback != is_fallback)
             continue;
         if (name.end == (from_zero ? END_2 : END_0))
             return reader_fail(reader, "the header is ambiguous: it numbers three ends, 0, 1 and 2");
@@ -182,7 +182,7 @@ static bool names_nodes(const NodeColumns *nodes)
 static bool assign_nodes(const Reader *reader, const CsvRow *header, const NodeColumns *nodes, CsvColumns *columns)
 {
     if (nodes->rivals[0] != NO_COLUMN)
-        return refuse_rivals(reader, header, nodes->rivals[0], nodes->rivals[1]);
+        return refuse_duplicates(reader, header, nodes->rivals[0], nodes->rivals[1]);
     if (nodes->of[NODE_ID] == NO_COLUMN)
         return reader_fail(reader, "the table has parents but no column id, so they could count rows from 0 or from 1");
     columns->kind = nodes->of[NODE_PARENT] != NO_COLUMN ? TABLE_TREE : TABLE_NODES;

@@ -7,8 +7,8 @@
 
 typedef enum {
     TABLE_SEGMENTS,
-    TABLE_TREE,  // of nodes, with their parents
-    TABLE_NODES, // with none, for a table of edges to join
+    TABLE_TREE,  // nodes, each with its parent
+    TABLE_NODES, // nodes with no parents, for a table of edges to join
     TABLE_EDGES
 } TableKind;
 
@@ -18,7 +18,7 @@ typedef struct {
     TableKind kind;
     // For each end of a segment or an edge, or for a node and then its parent. NO_COLUMN where the table has none.
     size_t of[2][VALUE_COUNT];
-    bool diameters;    // stand in for the radii
+    bool diameters;    // the radius columns hold diameters
     size_t first, end; // a row may have cells only from `first` to before `end`
 } CsvColumns;
 

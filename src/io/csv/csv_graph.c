@@ -35,12 +35,12 @@ static bool read_id(const CsvTable *table, Span cell, const char *what, int64_t 
         *id = (int64_t)(name_hash(cell) >> 2) | LABEL_BIT;
         return true;
     }
-    if (number.doubtful)
+    if (number.ambiguous)
         return reader_fail(table->reader,
                            "%s \"%.*s\" is ambiguous: it may have a thousands mark; save ids as plain whole numbers",
                            what, SPAN_SHOWN(cell));
     bool is_small =
-        fabs(number.value) < 1e15 && number.value == floor(number.value); // whatever its minus or its blanks
+        fabs(number.value) < 1e15 && number.value == floor(number.value); // The double is then exact.
     *id = is_small ? (int64_t)number.value : 0;
     return is_small || reader_integer(table->reader, cell, what, id);
 }
@@ -78,7 +78,7 @@ static bool read_node(void *context)
                                                     : reader_add_node(reader, node);
 }
 
-// The labels stay, as keys.
+// Replaces the hashed ids with numbers. The labels stay, as keys.
 static void number_labelled_nodes(Scene *scene)
 {
     bool any = false;
@@ -164,7 +164,7 @@ bool csv_read_edges(CsvTable *table)
     if (!ok)
         return false;
     number_labelled_nodes(reader->scene);
-    members_settle_radii(reader->scene);
+    members_finish_radii(reader->scene);
     reader_warn(reader, graph.repeats, "an edge that comes again, either way round, is taken once");
     reader_warn(reader, graph.loops, "an edge from a node to itself is left out");
     return true;

@@ -8,19 +8,19 @@ enum { MAX_TITLE_ROWS = 100, LEAST_COLUMNS = 4, SWC_COLUMNS = 7 };
 typedef struct {
     size_t filled, numbers;
     bool starts_with_number;
-} Census;
+} CellCounts;
 
-static Census take_census(const CsvRow *row)
+static CellCounts count_cells(const CsvRow *row)
 {
-    Census census = {0};
+    CellCounts counts = {0};
     for (size_t column = 0; column < row->count && column < CSV_MAX_COLUMNS; column++) {
         CsvNumber number;
         bool is_number = csv_parse_number(row->cells[column], &number);
-        census.starts_with_number |= is_number && census.filled == 0;
-        census.numbers += is_number;
-        census.filled += row->cells[column].size > 0;
+        counts.starts_with_number |= is_number && counts.filled == 0;
+        counts.numbers += is_number;
+        counts.filled += row->cells[column].size > 0;
     }
-    return census;
+    return counts;
 }
 
 // #N/A, #REF!, #NAME?, and the ### of a column that was too narrow.
@@ -32,13 +32,13 @@ static bool is_error_value(Span cell)
 
 bool csv_is_comment(const CsvRow *row, const CsvColumns *columns)
 {
-    if (!row->marked)
+    if (!row->starts_with_hash)
         return false;
     Span first = csv_cell(row, 0);
     if (is_error_value(first))
-        return row->count < LEAST_COLUMNS || (take_census(row).numbers < 2 && !is_error_value(row->cells[1]));
+        return row->count < LEAST_COLUMNS || (count_cells(row).numbers < 2 && !is_error_value(row->cells[1]));
     bool labelled = columns && columns->first == 0 && !csv_column_is_used(columns, 0);
-    return !labelled || first.size == 1 || take_census(row).numbers < 2;
+    return !labelled || first.size == 1 || count_cells(row).numbers < 2;
 }
 
 typedef struct {
@@ -70,18 +70,18 @@ static TableStart find_start(Span rest, char separator, HeaderTest *is_header, C
         Span from = rest;
         csv_take_row(&rest, separator, row);
         bool names = is_header(row);
-        if (names && (!row->marked || (separator != ' ' && span_is(row->cells[0], "#"))))
+        if (names && (!row->starts_with_hash || (separator != ' ' && span_is(row->cells[0], "#"))))
             return (TableStart){from.bytes, true};
         if (names) {
             in_comment = from.bytes;
             take_header(&from, separator, row);
             comment_count = row->count;
-        } else if (row->count > 0 && !row->marked) {
-            Census census = take_census(row);
+        } else if (row->count > 0 && !row->starts_with_hash) {
+            CellCounts counts = count_cells(row);
             if (in_comment && row->count == comment_count &&
-                census.numbers >= (is_header == names_segments ? LEAST_COLUMNS : 2))
+                counts.numbers >= (is_header == names_segments ? LEAST_COLUMNS : 2))
                 return (TableStart){in_comment, true};
-            if (census.numbers >= LEAST_COLUMNS && census.numbers == census.filled)
+            if (counts.numbers >= LEAST_COLUMNS && counts.numbers == counts.filled)
                 return (TableStart){from.bytes, false};
             titles++;
         }
@@ -89,7 +89,7 @@ static TableStart find_start(Span rest, char separator, HeaderTest *is_header, C
     return (TableStart){0};
 }
 
-// For the message about a file that has no table: whatever there is most of near its start.
+// The most frequent separator near the start. It serves only the error message for a file with no table.
 static char commonest_separator(Span text)
 {
     size_t counts[256] = {0};
@@ -100,7 +100,7 @@ static char commonest_separator(Span text)
     return counts[','] > 0 ? ',' : ' ';
 }
 
-// The separator that gives a table soonest. Blanks come last, because titles are full of them.
+// Picks the separator with which a table starts earliest. Blanks come last, because titles are full of them.
 static TableStart choose_separator(Span text, HeaderTest *is_header, CsvRow *row, char *separator)
 {
     TableStart best = {0};
@@ -128,7 +128,7 @@ static bool has_letter(Span text)
 
 static bool keep_title(Reader *reader, const CsvRow *row)
 {
-    if (row->marked)
+    if (row->starts_with_hash)
         return reader_keep_comment(reader, span_trim_start(row->text));
     if (row->count == 0 || (row->text.size <= strlen("sep=;") && span_starts_with(row->text, "sep=")))
         return true;
@@ -142,7 +142,7 @@ static bool keep_title(Reader *reader, const CsvRow *row)
     return ok;
 }
 
-// Above a table with no header, what may be a damaged row or an unknown header must not pass for a title.
+// Above a table with no header, a damaged row or an unknown header must not be mistaken for a title.
 typedef enum { ROW_TITLE, ROW_DATA, ROW_HEADER, ROW_UNKNOWN_HEADER } RowKind;
 
 static RowKind kind_without_header(const CsvRow *row)
@@ -152,10 +152,10 @@ static RowKind kind_without_header(const CsvRow *row)
         return ROW_TITLE;
     if (csv_count_coordinate_names(row) >= 2)
         return ROW_HEADER;
-    Census census = take_census(row);
-    if (census.starts_with_number || census.numbers >= 2 || !has_letter(row->text))
+    CellCounts counts = count_cells(row);
+    if (counts.starts_with_number || counts.numbers >= 2 || !has_letter(row->text))
         return ROW_DATA;
-    return census.filled >= LEAST_COLUMNS ? ROW_UNKNOWN_HEADER : ROW_TITLE;
+    return counts.filled >= LEAST_COLUMNS ? ROW_UNKNOWN_HEADER : ROW_TITLE;
 }
 
 static bool read_header(Reader *reader, CsvRow *row, CsvLayout *layout)
@@ -168,7 +168,7 @@ static bool read_header(Reader *reader, CsvRow *row, CsvLayout *layout)
     Span rest = reader->rest;
     do
         csv_take_row(&rest, layout->separator, sample);
-    while (rest.size > 0 && (sample->marked || take_census(sample).numbers == 0));
+    while (rest.size > 0 && (sample->starts_with_hash || count_cells(sample).numbers == 0));
     bool ok = csv_columns_from_header(reader, row, sample, &layout->columns);
     reader->line += row->line_count - 1;
     free(sample);

@@ -52,7 +52,7 @@ static bool read_segments(CsvTable *table)
     bool ok = csv_for_each_row(table, read_segment, &segments) && add_batch(&segments);
     endpoints_release(&segments.endpoints);
     if (ok)
-        members_settle_radii(table->reader->scene);
+        members_finish_radii(table->reader->scene);
     return ok;
 }
 

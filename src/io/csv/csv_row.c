@@ -54,11 +54,11 @@ static Span take_cell(Span *rest, char separator, CsvRow *row)
 
 void csv_take_row(Span *rest, char separator, CsvRow *row)
 {
-    row->marked = span_starts_with(skip_padding(*rest, separator), "#");
+    row->starts_with_hash = span_starts_with(skip_padding(*rest, separator), "#");
     row->line_count = 1;
     row->count = row->width = 0;
     row->unclosed = false;
-    Span cells = row->marked ? span_before(*rest, '\n') : *rest; // A quote in a comment must not reach the next line.
+    Span cells = row->starts_with_hash ? span_before(*rest, '\n') : *rest; // A quote in a comment must not reach the next line.
     for (;; cells = span_from(cells, 1)) {
         Span cell = take_cell(&cells, separator, row);
         if (row->width < CSV_MAX_COLUMNS)
@@ -106,7 +106,7 @@ static bool parse_ungrouped(Span cell, CsvNumber *number)
     if (whole == digits.size || char_is_letter(digits.bytes[whole]))
         return true;
     number->mark = digits.bytes[whole];
-    number->doubtful = digits.size == whole + 4 && starts_like_a_group(digits, whole) &&
+    number->ambiguous = digits.size == whole + 4 && starts_like_a_group(digits, whole) &&
                        count_digits(span_from(digits, whole + 1)) == 3;
     return true;
 }

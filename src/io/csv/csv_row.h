@@ -11,9 +11,9 @@ enum { CSV_MAX_COLUMNS = 16384 }; // as many as a spreadsheet has
 typedef struct {
     Span text;                   // the whole row; a quoted cell may run over several lines
     size_t line_count;           // of that text
-    size_t count;                // of cells, up to the last that is not empty
-    size_t width;                // of cells, empty ones too
-    bool marked;                 // it starts with '#', so it may be a comment
+    size_t count;                // cells up to the last that is not empty
+    size_t width;                // cells, empty ones included
+    bool starts_with_hash;                 // so it may be a comment
     bool unclosed;               // a quote was opened and never closed
     Span cells[CSV_MAX_COLUMNS]; // without their quotes and outer blanks; any further ones are only counted
 } CsvRow;
@@ -27,7 +27,7 @@ Span csv_cell(const CsvRow *row, size_t column);
 typedef struct {
     double value;
     char mark;     // the decimal mark, '.' or ','; NUL if nothing shows which the file uses
-    bool doubtful; // the mark could as well group thousands, as in 1,234
+    bool ambiguous; // the mark could as well group thousands, as in 1,234
 } CsvNumber;
 
 // Also takes what a spreadsheet shows: 1,234.5 or 1.234,5 or 1 234,5 or 1'234.5, and a typographic minus.

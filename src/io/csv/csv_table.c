@@ -3,9 +3,9 @@
 static void note_mark(CsvTable *table, CsvNumber number, Span cell)
 {
     MarkUse *use = number.mark == '.' ? &table->point : &table->comma;
-    if (number.mark && !number.doubtful)
+    if (number.mark && !number.ambiguous)
         use->certain = true;
-    if (number.doubtful && use->doubtful.size == 0)
+    if (number.ambiguous && use->ambiguous.size == 0)
         *use = (MarkUse){use->certain, cell, table->reader->line};
 }
 
@@ -13,17 +13,17 @@ static void note_mark(CsvTable *table, CsvNumber number, Span cell)
 static bool check_marks(const CsvTable *table)
 {
     const MarkUse *point = &table->point, *comma = &table->comma;
-    bool semicolons = table->layout.separator == ';', has_points = point->certain || point->doubtful.size > 0;
-    bool commas_unclear = comma->doubtful.size > 0 && (has_points || (!comma->certain && !semicolons));
-    bool points_unclear = point->doubtful.size > 0 && (comma->certain || (!point->certain && semicolons));
+    bool semicolons = table->layout.separator == ';', has_points = point->certain || point->ambiguous.size > 0;
+    bool commas_unclear = comma->ambiguous.size > 0 && (has_points || (!comma->certain && !semicolons));
+    bool points_unclear = point->ambiguous.size > 0 && (comma->certain || (!point->certain && semicolons));
     if (!commas_unclear && !points_unclear)
         return true;
     const MarkUse *use = points_unclear ? point : comma;
-    table->reader->line = use->doubtful_line;
+    table->reader->line = use->ambiguous_line;
     return reader_fail(table->reader,
                        "\"%.*s\" is ambiguous: the %s may mark thousands or decimals; "
                        "save the table as comma-separated, with decimal points and no thousands marks",
-                       SPAN_SHOWN(use->doubtful), points_unclear ? "point" : "comma");
+                       SPAN_SHOWN(use->ambiguous), points_unclear ? "point" : "comma");
 }
 
 // Most cells are of this kind, and need only the plain parser.
@@ -110,7 +110,7 @@ static bool is_one_of(Span cell, const char *lower_case_words)
     return false;
 }
 
-// Instruments write one under the header: "mm" or "[mm]" in every column.
+// Instruments write a row of units under the header: "mm" or "[mm]" in every column.
 static bool is_row_of_units(const CsvTable *table)
 {
     const CsvColumns *columns = &table->layout.columns;

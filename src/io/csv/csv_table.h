@@ -1,13 +1,13 @@
-// The rows and numbers of a table, whatever they stand for.
+// The rows and numbers of a table, for every kind of table.
 #pragma once
 
 #include "io/csv/csv_layout.h"
 
-// What the numbers have shown of one decimal mark.
+// The evidence so far that a point, or a comma, is the decimal mark.
 typedef struct {
-    bool certain;  // some number can only mean it so
-    Span doubtful; // the first that could mean thousands
-    size_t doubtful_line;
+    bool certain;  // some number allows no other reading
+    Span ambiguous; // the first number in which it could mark thousands
+    size_t ambiguous_line;
 } MarkUse;
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     CsvLayout layout;
     MarkUse point, comma;
     Tally short_rows, bad_diameters;
-    size_t row_count; // of those with data, before the current one
+    size_t row_count; // rows of data before the current one
 } CsvTable;
 
 // Calls `visit` at each row of data. Then fails if there was none, or if the numbers could mean two things.

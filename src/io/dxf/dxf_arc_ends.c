@@ -8,10 +8,10 @@
 
 typedef struct {
     Vec3 position;
-    bool given; // by the file, as the end of something straight
+    bool is_exact; // the file gives it, as the end of a straight segment
 } Anchor;
 
-// A grid of cells, each of which lists the anchors within reach of any point in it.
+// A spatial hash. Each cell lists the anchors within reach of any point in it.
 typedef struct {
     double reach;
     Anchor *anchors;
@@ -60,27 +60,28 @@ static bool add(Grid *grid, Vec3 position)
     return true;
 }
 
-bool dxf_snap_arc_ends(DxfPieces *pieces)
+bool dxf_snap_arc_ends(DxfSegments *segments)
 {
     Grid grid = {0};
-    DxfPiece *items = pieces->items;
-    for (size_t i = 0; i < 2 * pieces->count; i++) {
+    DxfSegment *items = segments->items;
+    for (size_t i = 0; i < 2 * segments->count; i++) {
         Vec3 end = items[i / 2].ends[i % 2];
-        if (items[i / 2].computed[i % 2])
+        if (items[i / 2].is_arc_end[i % 2])
             grid.reach = max_of(grid.reach, 2e-11 * vec3_length(end) +
                                                 2e-9 * vec3_distance(items[i / 2].ends[0], items[i / 2].ends[1]));
     }
     bool ok = true;
-    for (size_t i = 0; ok && grid.reach > 0 && isfinite(grid.reach) && i < 2 * pieces->count; i++)
-        if (items[i / 2].computed[i % 2] && !find(&grid, items[i / 2].ends[i % 2]))
+    for (size_t i = 0; ok && grid.reach > 0 && isfinite(grid.reach) && i < 2 * segments->count; i++)
+        if (items[i / 2].is_arc_end[i % 2] && !find(&grid, items[i / 2].ends[i % 2]))
             ok = add(&grid, items[i / 2].ends[i % 2]);
+    // The first pass moves the anchors onto exact ends, and the second moves the arc ends onto the anchors.
     for (int moving = 0; ok && grid.count > 0 && moving < 2; moving++) {
-        for (size_t i = 0; i < 2 * pieces->count; i++) {
+        for (size_t i = 0; i < 2 * segments->count; i++) {
             Vec3 *end = &items[i / 2].ends[i % 2];
-            Anchor *anchor = items[i / 2].computed[i % 2] == moving ? find(&grid, *end) : NULL;
+            Anchor *anchor = items[i / 2].is_arc_end[i % 2] == moving ? find(&grid, *end) : NULL;
             if (anchor && moving)
                 *end = anchor->position;
-            else if (anchor && !anchor->given)
+            else if (anchor && !anchor->is_exact)
                 *anchor = (Anchor){*end, true};
         }
     }

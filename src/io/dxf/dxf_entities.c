@@ -4,7 +4,7 @@
 
 enum { CHORDS_PER_CIRCLE = 64 };
 enum { CLOSED = 1, IN_SPACE = 8, POLYGON_MESH = 16, CLOSED_ACROSS = 32, POLYFACE = 64 }; // a polyline's flags
-enum { CONTROL_POINT = 16, MESH_VERTEX = 64, POLYFACE_RECORD = 128 };                    // a vertex's
+enum { CONTROL_POINT = 16, MESH_VERTEX = 64, POLYFACE_RECORD = 128 };                    // a vertex's flags
 
 static const Vec3 zero = {0, 0, 0};
 
@@ -15,27 +15,27 @@ typedef struct {
 
 typedef struct {
     DxfRecord *record;
-    DxfPieces *pieces;
+    DxfSegments *segments;
     uint32_t layer;
-    Affine plane; // from the entity's own coordinates
+    Affine plane; // from the entity's object coordinate system
     Vertex *vertices;
     size_t vertex_count, vertex_capacity;
 } Entity;
 
-bool dxf_add_piece(Reader *reader, DxfPieces *pieces, DxfPiece piece)
+bool dxf_add_segment(Reader *reader, DxfSegments *segments, DxfSegment segment)
 {
-    if (pieces->count == SCENE_MAX_COUNT)
+    if (segments->count == SCENE_MAX_COUNT)
         return reader_fail(reader, "more than the limit of 4,000,000 segments");
-    if (!ARRAY_RESERVE(pieces->items, pieces->capacity, pieces->count + 1))
+    if (!ARRAY_RESERVE(segments->items, segments->capacity, segments->count + 1))
         return reader_out_of_memory(reader);
-    pieces->items[pieces->count++] = piece;
+    segments->items[segments->count++] = segment;
     return true;
 }
 
-static bool add(const Entity *entity, DxfPiece piece)
+static bool add(const Entity *entity, DxfSegment segment)
 {
-    piece.layer = entity->layer;
-    return !entity->record->broken && dxf_add_piece(entity->record->reader, entity->pieces, piece);
+    segment.layer = entity->layer;
+    return !entity->record->broken && dxf_add_segment(entity->record->reader, entity->segments, segment);
 }
 
 // The reference's "arbitrary axis algorithm": a flat entity gives only the normal of its plane.
@@ -70,7 +70,7 @@ static bool add_chords(const Entity *entity, const Affine *circle, double start_
         Vec3 to = affine_point(circle, direction_at(start_degrees + sweep_degrees * i / count));
         if (i == count && (ends || sweep_degrees == 360))
             to = ends ? ends[1] : first;
-        if (!add(entity, (DxfPiece){.ends = {from, to}, .computed = {!ends && i == 1, !ends && i == count}}))
+        if (!add(entity, (DxfSegment){.ends = {from, to}, .is_arc_end = {!ends && i == 1, !ends && i == count}}))
             return false;
         from = to;
     }
@@ -114,18 +114,18 @@ static bool add_line(Entity *entity)
     DxfRecord *record = entity->record;
     if (dxf_text(record, 20, "").size == 0 || dxf_text(record, 21, "").size == 0)
         return reader_fail(record->reader, "the LINE lacks an end");
-    return add(entity, (DxfPiece){.ends = {dxf_point(record, 10, zero), dxf_point(record, 11, zero)}});
+    return add(entity, (DxfSegment){.ends = {dxf_point(record, 10, zero), dxf_point(record, 11, zero)}});
 }
 
 static bool add_point(Entity *entity)
 {
     Vec3 position = dxf_point(entity->record, 10, zero);
-    return add(entity, (DxfPiece){.ends = {position, position}, .is_point = true});
+    return add(entity, (DxfSegment){.ends = {position, position}, .is_point = true});
 }
 
 static bool add_edge(const Entity *entity, Vec3 from, Vec3 to)
 {
-    return add(entity, (DxfPiece){.ends = {from, to}, .once = true});
+    return add(entity, (DxfSegment){.ends = {from, to}, .is_face_edge = true});
 }
 
 static bool add_face(Entity *entity)
@@ -150,14 +150,14 @@ static bool add_vertex(Entity *entity, Vertex vertex)
     return true;
 }
 
-static bool add_step(const Entity *entity, Vertex from, Vec3 to)
+static bool add_polyline_segment(const Entity *entity, Vertex from, Vec3 to)
 {
     Vec3 ends[] = {affine_point(&entity->plane, from.position), affine_point(&entity->plane, to)};
     Vec3 chord = vec3_sub(to, from.position);
     if (vec3_equal(from.position, to)) // Closed polylines often repeat their first vertex.
         return true;
     if (fabs(from.bulge) < 1e-9)
-        return add(entity, (DxfPiece){.ends = {ends[0], ends[1]}});
+        return add(entity, (DxfSegment){.ends = {ends[0], ends[1]}});
     Vec3 center =
         vec3_step(vec3_mix(from.position, to, 0.5), (Vec3){-chord.y, chord.x, 0}, (1 / from.bulge - from.bulge) / 4);
     Vec3 spoke = vec3_sub(from.position, center);
@@ -165,11 +165,11 @@ static bool add_step(const Entity *entity, Vertex from, Vec3 to)
     return add_chords(entity, &circle, atan2(spoke.y, spoke.x) * 180 / PI, 4 * atan(from.bulge) * 180 / PI, ends);
 }
 
-static bool add_steps(const Entity *entity, int flags)
+static bool add_polyline_segments(const Entity *entity, int flags)
 {
     size_t count = entity->vertex_count;
     for (size_t i = 0; i + !(flags & CLOSED) < count; i++)
-        if (!add_step(entity, entity->vertices[i], entity->vertices[(i + 1) % count].position))
+        if (!add_polyline_segment(entity, entity->vertices[i], entity->vertices[(i + 1) % count].position))
             return false;
     return true;
 }
@@ -187,7 +187,7 @@ static bool add_light_polyline(Entity *entity)
         if (code == 42 && entity->vertex_count > 0)
             entity->vertices[entity->vertex_count - 1].bulge = dxf_number_at(record, i);
     }
-    return add_steps(entity, dxf_integer(record, 70, 0));
+    return add_polyline_segments(entity, dxf_integer(record, 70, 0));
 }
 
 // Up to four vertices, counted from 1. A negative number hides the edge that starts there.
@@ -234,7 +234,7 @@ static bool add_polyline(Entity *entity)
     for (bool ok = true; ok && !record->broken && dxf_next_record(record);) {
         if (span_is(record->type, "SEQEND"))
             return flags & POLYFACE || (flags & POLYGON_MESH ? add_grid_edges(entity, flags, (size_t)abs(columns))
-                                                             : add_steps(entity, flags));
+                                                             : add_polyline_segments(entity, flags));
         if (!span_is(record->type, "VERTEX"))
             return reader_fail(record->reader, "the POLYLINE is cut off: it has no SEQEND");
         int kind = dxf_integer(record, 70, 0);
@@ -268,9 +268,9 @@ bool dxf_is_drawn(Span type)
     return kind_of(type) < COUNT_OF(kinds);
 }
 
-bool dxf_add_entity(DxfRecord *record, uint32_t layer, DxfPieces *pieces)
+bool dxf_add_entity(DxfRecord *record, uint32_t layer, DxfSegments *segments)
 {
-    Entity entity = {.record = record, .pieces = pieces, .layer = layer, .plane = plane_of(record)};
+    Entity entity = {.record = record, .segments = segments, .layer = layer, .plane = plane_of(record)};
     bool ok = kinds[kind_of(record->type)].add(&entity);
     free(entity.vertices);
     return ok && !record->broken;

@@ -20,7 +20,7 @@ typedef struct {
 // The entities of one block, or of the model space, that are not read. They matter only if it is placed.
 typedef struct {
     Tally on_paper, skipped;
-    Span types[4]; // the first few of those skipped
+    Span types[4]; // the first few types that were skipped
 } LeftOut;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     NameTable layer_names;
     Layer *layers;
     size_t layer_capacity;
-    DxfPieces defined, placed;
+    DxfSegments defined, placed;
     LeftOut *left_out; // by definition
     size_t left_out_capacity;
 } DxfReader;
@@ -72,8 +72,8 @@ static bool read_layer(DxfReader *dxf)
     return true;
 }
 
-// Whether the record has only what the writer would put in it.
-static bool is_held(const DxfRecord *record)
+// Whether saving the scene would write all of this record back.
+static bool is_written_back(const DxfRecord *record)
 {
     static const struct {
         const char *type;
@@ -172,7 +172,7 @@ static bool read_entity(DxfReader *dxf)
 static bool read_record(DxfReader *dxf, bool *in_section)
 {
     DxfRecord *record = &dxf->record;
-    if (!dxf->reader->left_behind && !is_held(record))
+    if (!dxf->reader->left_behind && !is_written_back(record))
         reader_leave_behind(dxf->reader, "curves, blocks or other parts of the drawing");
     if (span_is(record->type, "SECTION") || span_is(record->type, "ENDSEC") || span_is(record->type, "ENDBLK")) {
         *in_section = !span_is(record->type, "ENDSEC");
@@ -221,12 +221,12 @@ static bool place_block(void *context, uint32_t index, const Affine *transform, 
     DxfReader *dxf = context;
     const Definition *block = &dxf->assembly.definitions[index];
     for (size_t i = 0; i < block->count; i++) {
-        DxfPiece piece = dxf->defined.items[block->first + i];
+        DxfSegment segment = dxf->defined.items[block->first + i];
         for (int end = 0; end < 2; end++)
-            piece.ends[end] = affine_point(transform, piece.ends[end]);
-        piece.layer = piece.layer ? piece.layer : layer; // Within a block, layer 0 stands for the reference's.
-        dxf->layers[piece.layer].used = true;
-        if (!dxf_add_piece(dxf->reader, &dxf->placed, piece))
+            segment.ends[end] = affine_point(transform, segment.ends[end]);
+        segment.layer = segment.layer ? segment.layer : layer; // Within a block, layer 0 means the INSERT's layer.
+        dxf->layers[segment.layer].used = true;
+        if (!dxf_add_segment(dxf->reader, &dxf->placed, segment))
             return false;
     }
     return true;
@@ -255,24 +255,24 @@ static bool add_groups(DxfReader *dxf)
     return ok;
 }
 
-static LooseSegment segment_of(const DxfReader *dxf, const DxfPiece *piece)
+static LooseSegment loose_segment_of(const DxfReader *dxf, const DxfSegment *segment)
 {
     return (LooseSegment){
-        .ends = {piece->ends[0], piece->ends[1]}, .group = dxf->layers[piece->layer].group, .once = piece->once};
+        .ends = {segment->ends[0], segment->ends[1]}, .group = dxf->layers[segment->layer].group, .is_face_edge = segment->is_face_edge};
 }
 
-static bool add_pieces(DxfReader *dxf)
+static bool add_to_scene(DxfReader *dxf)
 {
     Endpoints endpoints = {.reader = dxf->reader};
     bool ok = true;
     for (size_t i = 0; ok && i < dxf->placed.count; i++) {
-        const DxfPiece *piece = &dxf->placed.items[i];
-        LooseSegment segment = segment_of(dxf, piece),
-                     later = segment_of(dxf, i + LOOK_AHEAD < dxf->placed.count ? piece + LOOK_AHEAD : piece);
+        const DxfSegment *segment = &dxf->placed.items[i];
+        LooseSegment loose = loose_segment_of(dxf, segment),
+                     later = loose_segment_of(dxf, i + LOOK_AHEAD < dxf->placed.count ? segment + LOOK_AHEAD : segment);
         endpoints_expect(&endpoints, &later);
-        ok = piece->is_point
-                 ? members_add_node(dxf->reader, (NodeData){.position = piece->ends[0], .style.group = segment.group})
-                 : endpoints_add(&endpoints, &segment);
+        ok = segment->is_point
+                 ? members_add_node(dxf->reader, (NodeData){.position = segment->ends[0], .style.group = loose.group})
+                 : endpoints_add(&endpoints, &loose);
     }
     endpoints_release(&endpoints);
     return ok;
@@ -287,7 +287,7 @@ static bool read_drawing(DxfReader *dxf)
         return false;
     if (!dxf_snap_arc_ends(&dxf->placed))
         return reader_out_of_memory(reader);
-    if (dxf->placed.count > 0 && (!add_groups(dxf) || !add_pieces(dxf)))
+    if (dxf->placed.count > 0 && (!add_groups(dxf) || !add_to_scene(dxf)))
         return false;
     warn_of_left_out(dxf);
     reader->scene->settings.z_up = true;

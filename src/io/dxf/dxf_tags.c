@@ -12,7 +12,7 @@ static bool parse_code(Span line, int *code)
             return false;
         *code = 10 * *code + (line.bytes[i] - '0');
     }
-    *code = span_starts_with(line, "-") ? -1 : *code; // Those are for programs, and mean nothing in a file.
+    *code = span_starts_with(line, "-") ? -1 : *code; // Negative codes mean nothing in a file.
     return line.size > 0 && line.size <= 4;
 }
 
@@ -25,7 +25,7 @@ Match dxf_recognize(Span text)
     return code == 0 && span_is(value, "SECTION") ? MATCH_SIGNATURE : MATCH_NO;
 }
 
-// Of undecoded bytes, whose lines may end with LF, CRLF or CR.
+// Takes a line of undecoded bytes, which may end with LF, CRLF or CR.
 static Span take_raw_line(Span *rest)
 {
     Span line = span_before_either(*rest, '\n', '\r');
@@ -84,7 +84,7 @@ bool dxf_next_record(DxfRecord *record)
         Span rest = reader->rest, code = span_take_until(&rest, '\n');
         DxfTag tag = {.value = span_trim(span_take_until(&rest, '\n'))};
         reader->line = record->lines_read + 1;
-        if (span_trim(code).size == 0 && (record->type.size == 0 || tag.value.size == 0)) { // before or after it all
+        if (span_trim(code).size == 0 && (record->type.size == 0 || tag.value.size == 0)) { // a blank line at either end of the file
             span_take_until(&reader->rest, '\n');
             record->lines_read++;
             continue;

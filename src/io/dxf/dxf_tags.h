@@ -20,13 +20,13 @@ typedef struct {
     DxfTag *tags; // all that follow the type, each two lines below the last
     size_t count, capacity;
     size_t lines_read;
-    bool broken; // a value was asked for that is malformed, and the error is set
+    bool broken; // a malformed value was read, and the error is set
 } DxfRecord;
 
 // Reads the next record, and points the reader's messages at it. Comments above the first become notes.
 bool dxf_next_record(DxfRecord *record);
 
-// Each gives the value of the first tag with a code, or else the fallback.
+// Each returns the value of the first tag with a code, or else the fallback.
 Span dxf_text(const DxfRecord *record, int code, const char *fallback);
 double dxf_number(DxfRecord *record, int code, double fallback);
 int dxf_integer(DxfRecord *record, int code, int fallback);

@@ -29,12 +29,6 @@ bool mesh_path_check(const char *path, Error *error)
     return format_of_path(path, error) != NULL;
 }
 
-bool mesh_path_is_upright(const char *path)
-{
-    const MeshFormat *format = format_of_path(path, NULL);
-    return format && format->upright;
-}
-
 MeshOptions mesh_options_for_path(const char *path, MeshOptions options)
 {
     const MeshFormat *format = format_of_path(path, NULL);

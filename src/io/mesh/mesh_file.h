@@ -25,6 +25,3 @@ bool mesh_save(const Mesh *mesh, const char *path, Progress progress, Error *err
 
 // Whether the path's extension names a mesh format.
 bool mesh_path_check(const char *path, Error *error);
-
-// Whether it names one that is always written upright.
-bool mesh_path_is_upright(const char *path);

@@ -3,7 +3,7 @@
 
 enum { TITLE_SIZE = 80 };
 
-// ADMesh finds no direction in a cross product shorter than this, and would count any
+// ADMesh treats a cross product shorter than this as zero, and would count any
 // other normal as wrong. A zero normal tells a reader to go by the order of the corners.
 #define LEAST_NORMAL 1e-12
 

@@ -31,7 +31,7 @@ typedef struct {
     bool joining; // in the second pass
     Vertex *vertices;
     size_t vertex_count, vertex_capacity;
-    size_t vertices_above; // the current statement
+    size_t vertices_above; // before the current statement
     bool *used;            // has room for every vertex that there may be
     size_t used_size;
     float brightest;
@@ -126,7 +126,7 @@ static bool read_index(const ObjReader *obj, Span field, size_t *vertex)
     Span others = field;
     Span digits = span_take_until(&others, '/');
     int64_t index;
-    // 1,000 and 1.000 are no spelling of 1 where they may be a thousand.
+    // 1,000 and 1.000 could be a thousand, so they are not read as 1.
     char mark = (char)(digits.size > 4 ? digits.bytes[digits.size - 4] : '\0');
     bool grouped = mark == ',' || (mark == '.' && obj->joining && obj->vertex_count >= 1000);
     if (grouped || !number_parse_integer(digits, &index) || !is_index_list(others) || index == 0)
@@ -148,7 +148,7 @@ static bool join(ObjReader *obj, Kind kind, size_t from, size_t to)
     uint32_t a = obj->vertices[from].node, b = obj->vertices[to].node;
     if (!reader_are_joined(obj->reader, a, b))
         return reader_add_segment(obj->reader, a, b, 0);
-    if (kind == KIND_LINE) // Faces share their edges as a matter of course.
+    if (kind == KIND_LINE) // Faces normally share edges.
         reader_count(obj->reader, &obj->repeats);
     return true;
 }
@@ -214,7 +214,7 @@ static bool read_statement(ObjReader *obj, Span rest)
     Kind kind = kind_of(keyword);
     obj->vertices_above += kind == KIND_VERTEX;
     if (kind == KIND_FACE)
-        obj->reader->left_behind = "faces"; // which matter more than whatever came before
+        obj->reader->left_behind = "faces"; // the worst loss, so it replaces any other
     if (kind == KIND_POINTS || kind == KIND_LINE || kind == KIND_FACE)
         return read_element(obj, kind, rest);
     if (kind == KIND_CURVE_SETTING)

@@ -28,7 +28,7 @@ bool column_name_is_in(const ColumnName *name, const char *words)
     return strstr(words, name->letters) != NULL;
 }
 
-// The surest names of each value come first.
+// For each value, the least ambiguous names come first.
 static const struct {
     NodeValue value;
     const char *words;

@@ -22,7 +22,7 @@ typedef enum { NODE_ID, NODE_TYPE, NODE_X, NODE_Y, NODE_Z, NODE_RADIUS, NODE_PAR
 typedef struct {
     size_t of[NODE_VALUES]; // NO_COLUMN where there is none
     bool is_diameter;
-    size_t rivals[2]; // two columns that have as good a claim to one value, or NO_COLUMN
+    size_t rivals[2]; // two columns that name the same value, or NO_COLUMN
 } NodeColumns;
 
 // `sample` is a row of as many values, or NULL. A column gives the type only if it has a whole number there.

@@ -6,12 +6,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { BUSY_DEGREE = 16 };
+enum { HUB_DEGREE = 16 };
 
 bool reader_start(Reader *reader)
 {
     reader->text_size = reader->rest.size;
-    // About as many as the text has room for rows. Only the pages that are used take memory.
+    // Room for about as many ids as the text could have rows. Only the pages that are used take memory.
     size_t most_rows = reader->rest.size / 8;
     reader->small_id_count = most_rows < 2 * (size_t)SCENE_MAX_COUNT ? most_rows : 2 * (size_t)SCENE_MAX_COUNT;
     reader->nodes_by_small_id = allocate_zeroed(reader->small_id_count, sizeof(uint32_t));
@@ -23,7 +23,7 @@ void reader_release(Reader *reader)
 {
     free(reader->nodes_by_small_id);
     index_table_release(&reader->nodes_by_id);
-    index_table_release(&reader->busy_pairs);
+    index_table_release(&reader->hub_segments);
     text_release(&reader->scratch);
 }
 
@@ -165,7 +165,7 @@ void reader_expect_id(const Reader *reader, int64_t id)
         index_table_prefetch(&reader->nodes_by_id, index_hash(0, (uint64_t)id));
 }
 
-static bool pass_on_error(const Reader *reader)
+static bool add_line_to_error(const Reader *reader)
 {
     return reader_fail(reader, "%s", reader->error ? reader->error->text : "");
 }
@@ -185,7 +185,7 @@ bool reader_add_node(Reader *reader, NodeData node)
         return reader_fail(reader, "id %" PRId64 " is repeated", node.id);
     uint32_t index = scene_add_node(reader->scene, node, reader->error);
     if (index == NO_INDEX)
-        return pass_on_error(reader);
+        return add_line_to_error(reader);
     if (is_small(reader, node.id)) {
         reader->nodes_by_small_id[node.id] = index + 1;
         return true;
@@ -210,25 +210,25 @@ static bool segment_matches(const void *key, uint32_t segment)
     return pair_of_segment(pair->scene, segment) == pair->value;
 }
 
-static bool is_busy(const Scene *scene, uint32_t node)
+static bool is_hub(const Scene *scene, uint32_t node)
 {
-    return scene->nodes[node].degree >= BUSY_DEGREE;
+    return scene->nodes[node].degree >= HUB_DEGREE;
 }
 
 bool reader_are_joined(const Reader *reader, uint32_t a, uint32_t b)
 {
-    if (!is_busy(reader->scene, a) || !is_busy(reader->scene, b))
+    if (!is_hub(reader->scene, a) || !is_hub(reader->scene, b))
         return scene_find_segment(reader->scene, a, b) != NO_INDEX;
     Key key = {reader->scene, pair_of(a, b)};
-    return index_table_find(&reader->busy_pairs, index_hash(0, key.value), segment_matches, &key) != NO_INDEX;
+    return index_table_find(&reader->hub_segments, index_hash(0, key.value), segment_matches, &key) != NO_INDEX;
 }
 
-static bool list_if_busy(Reader *reader, uint32_t segment)
+static bool index_if_between_hubs(Reader *reader, uint32_t segment)
 {
     const Scene *scene = reader->scene;
     const uint32_t *ends = scene->segments[segment].nodes;
-    return !is_busy(scene, ends[0]) || !is_busy(scene, ends[1]) ||
-           index_table_add(&reader->busy_pairs, index_hash(0, pair_of_segment(scene, segment)), segment);
+    return !is_hub(scene, ends[0]) || !is_hub(scene, ends[1]) ||
+           index_table_add(&reader->hub_segments, index_hash(0, pair_of_segment(scene, segment)), segment);
 }
 
 bool reader_add_segment(Reader *reader, uint32_t parent, uint32_t child, uint32_t keys)
@@ -238,14 +238,14 @@ bool reader_add_segment(Reader *reader, uint32_t parent, uint32_t child, uint32_
     Scene *scene = reader->scene;
     uint32_t segment = scene_add_segment(scene, parent, child, keys, reader->error);
     if (segment == NO_INDEX)
-        return pass_on_error(reader);
-    bool ok = list_if_busy(reader, segment);
+        return add_line_to_error(reader);
+    bool ok = index_if_between_hubs(reader, segment);
     for (int end = 0; end < 2; end++) {
         uint32_t node = scene->segments[segment].nodes[end];
-        if (scene->nodes[node].degree != BUSY_DEGREE)
+        if (scene->nodes[node].degree != HUB_DEGREE)
             continue;
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            ok = ok && (s == segment || list_if_busy(reader, s));
+            ok = ok && (s == segment || index_if_between_hubs(reader, s));
     }
     return ok || reader_out_of_memory(reader);
 }

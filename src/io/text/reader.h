@@ -7,7 +7,7 @@
 
 struct Reader {
     const char *name;
-    Span rest;   // the text not yet read, as encoding_decode gives it; the bytes, of a binary file
+    Span rest;   // the text not yet read, as encoding_decode gives it, or a binary file's bytes
     size_t line; // where messages point, from 1
     Warnings warnings;
     Progress progress;
@@ -17,10 +17,10 @@ struct Reader {
     size_t text_size;
     Scene *scene;
     const char *left_behind;     // as in LoadedScene
-    uint32_t *nodes_by_small_id; // each index plus one; looking there is several times quicker than hashing
+    uint32_t *nodes_by_small_id; // node index plus one; several times quicker than hashing
     size_t small_id_count;
-    IndexTable nodes_by_id; // the others
-    IndexTable busy_pairs;  // the segments between nodes that both have too many to search
+    IndexTable nodes_by_id; // for ids beyond that array
+    IndexTable hub_segments;  // segments between two hubs, whose lists are too long to search
     Text scratch;
 };
 
@@ -37,7 +37,7 @@ void reader_write_error(const Reader *reader, const char *format, ...) PRINTF_LI
 #define reader_fail(...) (reader_write_error(__VA_ARGS__), error_failure())
 #define reader_out_of_memory(reader) reader_fail(reader, "out of memory")
 
-// Something that may happen on many lines and earns one warning. Starts zeroed.
+// Counts the lines that have one fault, for a single warning. Starts zeroed.
 typedef struct {
     size_t first_line, count;
 } Tally;
@@ -62,7 +62,7 @@ bool reader_keep_note(Reader *reader, Span note);
 // Moves the scratch text into the scene. Empty text gives handle 0.
 bool reader_keep_scratch(Reader *reader, uint32_t *handle);
 
-// Says that this id will be added or looked up shortly. With ids in no order, each of those waits for memory.
+// Prefetches an id that will be added or looked up shortly. Ids in random order miss the cache otherwise.
 void reader_expect_id(const Reader *reader, int64_t id);
 // Fails on a repeated id.
 bool reader_add_node(Reader *reader, NodeData node);

@@ -18,12 +18,12 @@ void writer_text(Writer *writer, const char *text)
 void writer_foreign_text(Writer *writer, const char *text)
 {
     for (Span rest = span_of(text); rest.size > 0;) {
-        Span piece = span_before(rest, '\t');
+        Span run = span_before(rest, '\t');
         size_t start = writer->buffer->size;
-        text_append_bytes(writer->buffer, piece.bytes, piece.size);
+        text_append_bytes(writer->buffer, run.bytes, run.size);
         if (!writer->buffer->failed)
             text_make_printable(writer->buffer->bytes + start);
-        if (piece.size < rest.size)
+        if (run.size < rest.size)
             writer_text(writer, "\t");
         span_take_until(&rest, '\t');
     }

@@ -113,7 +113,7 @@ static bool cut_off(const VtkInput *input, uint64_t count)
                        (unsigned long long)count);
 }
 
-// Each comes after its length, whose top two bits say whether that takes 8, 4, 2 or 1 bytes.
+// Each string comes after its length, whose top two bits say whether that takes 8, 4, 2 or 1 bytes.
 static bool skip_binary_strings(VtkInput *input, uint64_t count)
 {
     Span *rest = &input->reader->rest;

@@ -128,7 +128,7 @@ static void ignore_array(Parser *parser, const char *name)
         parser->ignored = message_format("%s and more", parser->ignored.text);
 }
 
-// How surely an array of this name holds radii, from 0 for not at all. Rank 1 is a diameter.
+// Ranks an array's name as a source of radii: 0 for none, 1 for a diameter, and higher for a closer match.
 static int radius_rank(const char *name)
 {
     if (strcmp(name, "radius") == 0 || strcmp(name, "radii") == 0 || strcmp(name, "radius1") == 0 ||

@@ -193,8 +193,8 @@ static bool build(VtkReader *vtk)
         vtk->single_points -= scene->nodes[node].degree == 0;
     if (vtk->single_points > 0)
         reader_leave_behind(vtk->reader, "vertex cells on lines");
-    members_settle_radii(vtk->reader->scene);
-    members_warn_of_apart(vtk->reader, vtk->repeated);
+    members_finish_radii(vtk->reader->scene);
+    members_warn_of_repeats(vtk->reader, vtk->repeated);
     return true;
 }
 
