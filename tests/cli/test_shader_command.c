@@ -57,7 +57,7 @@ static void a_failure_leaves_existing_files_alone(void **state)
 static void a_full_disk_is_an_error(void **state)
 {
     if (platform_status("/dev/full").kind != PATH_OTHER)
-        skip();
+        skip_because("there is no /dev/full");
     RunOptions full = {.input = arm, .output_path = "/dev/full"};
     assert_refused(run_segmarch_with(full, "shader", "-", "-o", "-"), "cannot write to standard output");
     assert_refused(run_segmarch_with(full, "--version"), "cannot write to standard output: No space");

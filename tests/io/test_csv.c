@@ -47,6 +47,7 @@ static void any_dialect_gives_the_scene_of_the_clean_file(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(graph_of(cases[i]),
                             "node 1 0 1 0 0\nnode 2 1250.5 -2 0 0\nnode 3 3 4.125 0 0\nsegment 1 2\nsegment 2 3\n");
+    assert_null(strstr(records_of("a.csv", "```csv\nx1,y1,x2,y2\n0,0,1,1\n```\n"), "note"));
 }
 
 static void a_spreadsheet_keeps_its_title_and_names_what_it_ignores(void **state)

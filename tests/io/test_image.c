@@ -45,7 +45,7 @@ static void a_picture_that_cannot_be_encoded_leaves_the_old_file(void **state)
 static void a_full_disk_is_an_error(void **state)
 {
     if (platform_status("/dev/full").kind != PATH_OTHER)
-        skip();
+        skip_because("there is no /dev/full");
     Error error;
     assert_false(png_save(&(Image){1, 1, (uint8_t[4]){0}}, "/dev/full", &error));
     assert_contains(error.text, "No space");

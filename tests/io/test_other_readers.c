@@ -14,7 +14,7 @@ static void assert_reads(const char *name, const char *script, const char *expec
     Outcome outcome = program_run((RunOptions){0}, words);
     if (outcome.status == 127 || strstr(outcome.err, "No module named") ||
         strstr(outcome.err, "cannot open shared object"))
-        skip();
+        skip_because(scratch_printf("there is no library for Python to read %s with", name));
     assert_status(outcome, 0);
     assert_string_equal(outcome.out, expected);
 }

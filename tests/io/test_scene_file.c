@@ -341,7 +341,7 @@ static void a_french_locale_changes_nothing(void **state)
 {
     const char *compile[] = {"localedef", "-i", "fr_FR", "-f", "ISO-8859-1", scratch_path("fr_FR"), NULL};
     if (program_run((RunOptions){0}, compile).status != 0)
-        skip();
+        skip_because("localedef cannot make a French locale");
     assert_int_equal(setenv("LOCPATH", scratch_folder(), 1), 0);
     assert_non_null(setlocale(LC_NUMERIC, "fr_FR"));
     assert_string_equal(scratch_printf("%.1f", 0.5), "0,5");

@@ -11,8 +11,8 @@
 // Lengths are in millimetres.
 typedef struct {
     Vec3 position;
-    double radius; // of the thickest beam that ends here; 0 if none does
-    double ball;   // its radius, or 0
+    double radius;    // of the thickest beam that ends here; 0 if none does
+    double ball;      // its radius, or 0
     uint32_t kept_as; // its index once unused vertices are dropped
 } LatticeVertex;
 

@@ -70,7 +70,7 @@ bool endpoints_add(Endpoints *endpoints, const LooseSegment *segment)
     nodes[1] = find_node(endpoints, segment->ends[1], segment->radii[1], !is_point);
     nodes[0] = find_node(endpoints, segment->ends[0], segment->radii[0], !is_point || nodes[1] == NO_INDEX);
     bool unshared = (is_point && segment->radii[0] == segment->radii[1]) ||
-                 (nodes[0] != NO_INDEX && nodes[1] != NO_INDEX && reader_are_joined(reader, nodes[0], nodes[1]));
+                    (nodes[0] != NO_INDEX && nodes[1] != NO_INDEX && reader_are_joined(reader, nodes[0], nodes[1]));
     if (unshared && segment->is_face_edge)
         return true;
     for (int end = 0; end < 2; end++) {

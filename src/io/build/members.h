@@ -22,8 +22,8 @@ bool members_add(Reader *reader, Member member);
 bool members_add_any(Reader *reader, Member member, Tally *repeats);
 void members_warn_of_repeats(Reader *reader, Tally repeats);
 
-// Call this last. If the members agree at every joint, the nodes hold the radii. Otherwise each member has its own, and a
-// node takes its thickest member's.
+// Call this last. If the members agree at every joint, the nodes hold the radii. Otherwise each member has its own, and
+// a node takes its thickest member's.
 void members_finish_radii(Scene *scene);
 
 // Starts zeroed. Release `names` with name_table_release.

@@ -39,8 +39,7 @@ static bool read_id(const CsvTable *table, Span cell, const char *what, int64_t 
         return reader_fail(table->reader,
                            "%s \"%.*s\" is ambiguous: it may have a thousands mark; save ids as plain whole numbers",
                            what, SPAN_SHOWN(cell));
-    bool is_small =
-        fabs(number.value) < 1e15 && number.value == floor(number.value); // The double is then exact.
+    bool is_small = fabs(number.value) < 1e15 && number.value == floor(number.value); // The double is then exact.
     *id = is_small ? (int64_t)number.value : 0;
     return is_small || reader_integer(table->reader, cell, what, id);
 }

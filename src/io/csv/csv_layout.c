@@ -130,7 +130,8 @@ static bool keep_title(Reader *reader, const CsvRow *row)
 {
     if (row->starts_with_hash)
         return reader_keep_comment(reader, span_trim_start(row->text));
-    if (row->count == 0 || (row->text.size <= strlen("sep=;") && span_starts_with(row->text, "sep=")))
+    if (row->count == 0 || span_starts_with(row->text, "```") ||
+        (row->text.size <= strlen("sep=;") && span_starts_with(row->text, "sep=")))
         return true;
     Span last = csv_cell(row, row->count - 1);
     Span title = row->count == 1 || last.size == 0

@@ -58,7 +58,8 @@ void csv_take_row(Span *rest, char separator, CsvRow *row)
     row->line_count = 1;
     row->count = row->width = 0;
     row->unclosed = false;
-    Span cells = row->starts_with_hash ? span_before(*rest, '\n') : *rest; // A quote in a comment must not reach the next line.
+    Span cells =
+        row->starts_with_hash ? span_before(*rest, '\n') : *rest; // A quote in a comment must not reach the next line.
     for (;; cells = span_from(cells, 1)) {
         Span cell = take_cell(&cells, separator, row);
         if (row->width < CSV_MAX_COLUMNS)
@@ -107,7 +108,7 @@ static bool parse_ungrouped(Span cell, CsvNumber *number)
         return true;
     number->mark = digits.bytes[whole];
     number->ambiguous = digits.size == whole + 4 && starts_like_a_group(digits, whole) &&
-                       count_digits(span_from(digits, whole + 1)) == 3;
+                        count_digits(span_from(digits, whole + 1)) == 3;
     return true;
 }
 

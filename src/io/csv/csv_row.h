@@ -13,7 +13,7 @@ typedef struct {
     size_t line_count;           // of that text
     size_t count;                // cells up to the last that is not empty
     size_t width;                // cells, empty ones included
-    bool starts_with_hash;                 // so it may be a comment
+    bool starts_with_hash;       // so it may be a comment
     bool unclosed;               // a quote was opened and never closed
     Span cells[CSV_MAX_COLUMNS]; // without their quotes and outer blanks; any further ones are only counted
 } CsvRow;
@@ -26,7 +26,7 @@ Span csv_cell(const CsvRow *row, size_t column);
 
 typedef struct {
     double value;
-    char mark;     // the decimal mark, '.' or ','; NUL if nothing shows which the file uses
+    char mark;      // the decimal mark, '.' or ','; NUL if nothing shows which the file uses
     bool ambiguous; // the mark could as well group thousands, as in 1,234
 } CsvNumber;
 

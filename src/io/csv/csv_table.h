@@ -5,7 +5,7 @@
 
 // The evidence so far that a point, or a comma, is the decimal mark.
 typedef struct {
-    bool certain;  // some number allows no other reading
+    bool certain;   // some number allows no other reading
     Span ambiguous; // the first number in which it could mark thousands
     size_t ambiguous_line;
 } MarkUse;

@@ -8,7 +8,7 @@ typedef struct {
     Vec3 ends[2];
     uint32_t layer; // 0 is the layer "0"
     bool is_point;
-    bool is_face_edge;        // the next face may have it too
+    bool is_face_edge;  // the next face may have it too
     bool is_arc_end[2]; // computed from an angle, so it is inexact
 } DxfSegment;
 

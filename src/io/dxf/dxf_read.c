@@ -257,8 +257,9 @@ static bool add_groups(DxfReader *dxf)
 
 static LooseSegment loose_segment_of(const DxfReader *dxf, const DxfSegment *segment)
 {
-    return (LooseSegment){
-        .ends = {segment->ends[0], segment->ends[1]}, .group = dxf->layers[segment->layer].group, .is_face_edge = segment->is_face_edge};
+    return (LooseSegment){.ends = {segment->ends[0], segment->ends[1]},
+                          .group = dxf->layers[segment->layer].group,
+                          .is_face_edge = segment->is_face_edge};
 }
 
 static bool add_to_scene(DxfReader *dxf)

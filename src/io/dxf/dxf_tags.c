@@ -41,6 +41,8 @@ static Message encoding_of_code_page(Span page)
         return message_format("ISO-%.*s", SPAN_SHOWN(span_from(page, 3)));
     while (page.size > 0 && !char_is_digit(page.bytes[0]))
         page = span_from(page, 1);
+    if (page.size == 0)
+        return (Message){""};
     return span_is(page, "936") ? message_format("GBK") : message_format("CP%.*s", SPAN_SHOWN(page));
 }
 
@@ -57,7 +59,7 @@ Message dxf_declared_encoding(Span bytes)
         page = code == 3 && span_is(variable, "$DWGCODEPAGE") ? value : page;
         variable = code == 9 ? value : variable;
     }
-    return page.size > 0 ? encoding_of_code_page(page) : (Message){""};
+    return encoding_of_code_page(page);
 }
 
 static bool add_tag(DxfRecord *record, DxfTag tag)
@@ -84,7 +86,8 @@ bool dxf_next_record(DxfRecord *record)
         Span rest = reader->rest, code = span_take_until(&rest, '\n');
         DxfTag tag = {.value = span_trim(span_take_until(&rest, '\n'))};
         reader->line = record->lines_read + 1;
-        if (span_trim(code).size == 0 && (record->type.size == 0 || tag.value.size == 0)) { // a blank line at either end of the file
+        if (span_trim(code).size == 0 &&
+            (record->type.size == 0 || tag.value.size == 0)) { // a blank line at either end of the file
             span_take_until(&reader->rest, '\n');
             record->lines_read++;
             continue;

@@ -19,8 +19,8 @@ struct Reader {
     const char *left_behind;     // as in LoadedScene
     uint32_t *nodes_by_small_id; // node index plus one; several times quicker than hashing
     size_t small_id_count;
-    IndexTable nodes_by_id; // for ids beyond that array
-    IndexTable hub_segments;  // segments between two hubs, whose lists are too long to search
+    IndexTable nodes_by_id;  // for ids beyond that array
+    IndexTable hub_segments; // segments between two hubs, whose lists are too long to search
     Text scratch;
 };
 
