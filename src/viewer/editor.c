@@ -39,6 +39,20 @@ void editor_commit(Editor *editor, const char *name)
         editor_complain(editor, "%s failed: %s", name, error.text);
 }
 
+bool editor_need_selection(Editor *editor, const char *name)
+{
+    EditSession *session = &editor->session;
+    Selection *selection = &session->selection;
+    if (selection->nodes.count == 0 && editor->hover.kind == PICK_NODE)
+        selection_add_node(selection, session->scene, editor->hover.index);
+    else if (selection->nodes.count == 0 && editor->hover.kind == PICK_SEGMENT)
+        selection_add_segment(selection, session->scene, editor->hover.index);
+    if (selection->nodes.count == 0)
+        editor_say(editor, "%s: click a node or a segment first", name);
+    session->focus = selection_last_node(selection);
+    return selection->nodes.count > 0;
+}
+
 void editor_interrupt(Editor *editor)
 {
     if (editor->mode == MODE_TRANSFORM)

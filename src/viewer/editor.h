@@ -17,7 +17,7 @@ typedef enum {
     MODE_BOX_READY,
     MODE_BOX,
     MODE_TRANSFORM,
-    MODE_ARMED,  // a gesture has been chosen from a menu, and starts at the next press
+    MODE_ARMED,  // a gesture has been chosen from a menu, and starts at the next press or key
     MODE_TARGET, // waiting for a click on the node to connect to or merge into
     MODE_PROBE,  // dragging the probe
     MODE_PLANE,  // sliding a plane
@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     Input input;
     Pick pick;
-    bool is_second; // of a double-click
+    int clicks;     // its number in a burst: 2 for the second of a double-click
     bool was_armed; // it started a gesture that a menu had chosen
 } Press;
 
@@ -44,7 +44,7 @@ typedef struct {
 } Notice;
 
 // Starts zeroed: size the view, then open a scene.
-typedef struct {
+typedef struct Editor {
     EditSession session;
     Viewport view;
     Probe probe;
@@ -65,7 +65,8 @@ typedef struct {
     Mode mode;
     bool button_down; // the mode ends when the button of `press` is released
     Press press;
-    Input last_click; // that might become a double-click; a zeroed one when there is none
+    Press last_click;        // which the next press may continue into a burst; zeroed when there is none
+    bool letter_was_command; // the last event was such a key, so the character that follows it is not typed
     Transform transform;
     Action pending; // for MODE_TARGET and MODE_ARMED
 } Editor;
@@ -90,8 +91,16 @@ bool editor_refresh(Editor *editor, Error *error);
 // The part of that which finds the probe's segment, and whether the cursor is on the probe.
 void editor_refresh_probe(Editor *editor);
 
+// With nothing selected, selects what the cursor is over. False if that is nothing too, after telling the user that the
+// command called `name` needs a selection.
+bool editor_need_selection(Editor *editor, const char *name);
+
 // Ends the session's open step, and tells the user if it failed.
 void editor_commit(Editor *editor, const char *name);
+
+// Why something did not move, for editor_say.
+#define HELD_BY_MIRROR "The mirror keeps that on X = 0: turn it off to move it"
+#define HELD_BY_HIDDEN_GROUP "A hidden group holds that in place: show it first"
 
 void editor_say(Editor *editor, const char *format, ...) PRINTF_LIKE(2);
 void editor_complain(Editor *editor, const char *format, ...) PRINTF_LIKE(2);

@@ -62,19 +62,28 @@ static inline void hands_double_click(Editor *editor, Pixel at)
     hands_drag(editor, at, at);
 }
 
+// As the window sends it: a letter's character follows its key, unless Ctrl is held.
 static inline Action hands_key(Editor *editor, int key, unsigned modifiers)
 {
-    return hands_send(editor, (Input){.kind = INPUT_KEY, .key = key, .modifiers = modifiers});
+    Action action = hands_send(editor, (Input){.kind = INPUT_KEY, .key = key, .modifiers = modifiers});
+    if (key >= 'A' && key <= 'Z' && !((modifiers | editor->latest.modifiers) & WITH_CTRL))
+        hands_send(editor,
+                   (Input){.kind = INPUT_KEY, .character = (unsigned)(modifiers & WITH_SHIFT ? key : key - 'A' + 'a')});
+    return action;
 }
 
-// As the window sends it: a digit's key comes before its character, and punctuation comes with its own.
+// On a US keyboard. A digit's key comes before its character, and punctuation comes with its own. Letters are small.
 static inline void hands_type(Editor *editor, const char *text)
 {
     for (; *text; text++) {
-        bool is_digit = *text >= '0' && *text <= '9';
-        if (is_digit)
+        if (char_is_letter(*text)) {
+            hands_key(editor, char_to_lower(*text) - 'a' + 'A', 0);
+            continue;
+        }
+        if (char_is_digit(*text))
             hands_key(editor, *text, 0);
-        hands_send(editor, (Input){.kind = INPUT_KEY, .key = is_digit ? 0 : *text, .character = (unsigned)*text});
+        int key = char_is_digit(*text) || *text == ' ' ? 0 : *text;
+        hands_send(editor, (Input){.kind = INPUT_KEY, .key = key, .character = (unsigned)*text});
     }
 }
 

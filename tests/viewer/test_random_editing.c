@@ -61,9 +61,10 @@ static void random_key(Editor *editor, Random *random)
     const Binding *row;
     do
         row = &bindings[random_below(random, (uint32_t)binding_count)];
-    while (!row->action || row->group > GROUP_VIEW || (row->group == GROUP_MOVING) != (editor->mode != MODE_IDLE));
+    while (!row->action || (row->run_in_app && row->action != ACTION_COPY) ||
+           ((row->flags & DURING_GESTURE) != 0) != (editor->mode != MODE_IDLE));
     bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT ||
-                 row->group == GROUP_SCULPT;
+                 row->topic == TOPIC_SCULPT;
     if (editor->mode == MODE_IDLE)
         hands_hold(editor, 0);
     if (grows && editor->session.scene->node_count >= MOST_NODES)

@@ -1,145 +1,91 @@
-// Every control, in one table that drives the keys, the menus, the help overlay and docs/controls.md.
+// The rows of command_table.h as an array, and the ways to look one up.
 #pragma once
 
+#include "viewer/commands/action.h"
 #include "viewer/input/input.h"
+#include "viewer/transform/transform_state.h"
 
-#include <stddef.h>
-
+// A heading of the help overlay and of docs/controls.md. The rows of one topic stand together in the table.
 typedef enum {
-    ACTION_NONE,
+    TOPIC_SELECT,
+    TOPIC_BUILD,
+    TOPIC_SHAPE,
+    TOPIC_POSE,
+    TOPIC_SCULPT,
+    TOPIC_GROUPS,
+    TOPIC_GESTURE,
+    TOPIC_VIEW,
+    TOPIC_INSPECT,
+    TOPIC_FILE,
+    TOPIC_COUNT
+} Topic;
+typedef Topic Group;
+#define GROUP_COUNT TOPIC_COUNT
+#define group_titles topic_titles
 
-    ACTION_BOX,
-    ACTION_SELECT_CONNECTED,
-    ACTION_SELECT_ALL,
-    ACTION_DESELECT,
+typedef enum { MENU_NONE, MENU_FILE, MENU_EDIT, MENU_SCULPT, MENU_POSE, MENU_PARTS, MENU_VIEW } Menu;
+enum { MENU_MAX_BLOCKS = 6 };
 
-    ACTION_EXTRUDE,
-    ACTION_SPLIT,
-    ACTION_CONNECT,
-    ACTION_MERGE,
-    ACTION_DELETE,
-    ACTION_DUPLICATE,
-    ACTION_MIRROR,
-    ACTION_UNDO,
-    ACTION_REDO,
-
-    ACTION_MOVE,
-    ACTION_ROTATE,
-    ACTION_SCALE,
-    ACTION_RADIUS,
-    ACTION_THINNER,
-    ACTION_THICKER,
-
-    ACTION_POSE_MODE,
-    ACTION_SOFT,
-    ACTION_SELECT_LIMB,
-    ACTION_SELECT_PATH,
-    ACTION_PIN,
-    ACTION_SET_ROOT,
-
-    ACTION_SMOOTH,
-    ACTION_RELAX,
-    ACTION_DISSOLVE,
-    ACTION_PLACE,
-    ACTION_OVER_SURFACE,
-    ACTION_RING,
-    ACTION_ARC,
-    ACTION_REPEAT,
-    ACTION_REPEAT_AROUND,
-    ACTION_SYMMETRIZE,
-    ACTION_FLIP,
-
-    ACTION_GROUP,
-    ACTION_CUT,
-    ACTION_CRISP,
-    ACTION_SELECT_GROUP,
-    ACTION_HIDE_GROUP,
-    ACTION_OWN_RADIUS,
-    ACTION_FLAT_BASE,
-    ACTION_Z_UP,
-
-    ACTION_LOCK_X,
-    ACTION_LOCK_Y,
-    ACTION_LOCK_Z,
-    ACTION_SLIDE,
-    ACTION_LOCK_SURFACE,
-    ACTION_NEXT_VALUE,
-    ACTION_CONFIRM,
-    ACTION_CANCEL,
-
-    ACTION_FRAME,
-    ACTION_VIEW_FRONT,
-    ACTION_VIEW_SIDE,
-    ACTION_VIEW_TOP,
-    ACTION_VIEW_OPPOSITE,
-    ACTION_ORTHOGRAPHIC,
-    ACTION_PROBE,
-
-    // The editor hands the rest to the window.
-    ACTION_COPY,
-    ACTION_PASTE,
-    ACTION_SLICE,
-    ACTION_HEAT_MAP,
-    ACTION_SKELETON,
-    ACTION_JOIN,
-    ACTION_REPAIR,
-    ACTION_NEXT_CONTACT,
-    ACTION_PREVIOUS_CONTACT,
-    ACTION_PANEL,
-    ACTION_HELP,
-    ACTION_NEW,
-    ACTION_OPEN,
-    ACTION_ADD_FILE,
-    ACTION_SAVE,
-    ACTION_SAVE_AS,
-    ACTION_SCREENSHOT,
-    ACTION_QUIT,
-} Action;
-
-// The keys of GROUP_MOVING work only during a gesture, and the others only between gestures.
-typedef enum {
-    GROUP_SELECT,
-    GROUP_BUILD,
-    GROUP_SHAPE,
-    GROUP_POSE,
-    GROUP_SCULPT,
-    GROUP_PARTS,
-    GROUP_MOVING,
-    GROUP_VIEW,
-    GROUP_INSPECT,
-    GROUP_FILE
-} Group;
-enum { GROUP_COUNT = GROUP_FILE + 1 };
+// A menu shows its blocks from 1 up with a line between them, and the rows of a block in the table's order.
+typedef struct {
+    Menu menu;
+    int block;
+} MenuPlace;
 
 typedef struct {
     int key;
     unsigned modifiers;
 } Chord;
 
+enum {
+    NEEDS_SELECTION = 1 << 0, // with nothing selected, it takes what the cursor is over or does not run
+    COMMITS = 1 << 1,         // what its function edits becomes one step of undo, under the row's name
+    REPEATS = 1 << 2,         // while its key is held
+    FOLLOWS_TRAVEL = 1 << 3,  // a gesture measured from where it starts, so from a menu it waits for a press or a key
+    DURING_GESTURE = 1 << 4,  // its key works only during a gesture; other keys work only between gestures
+    ANY_TIME = 1 << 5,        // its key works during a gesture too
+    DESKTOP_ONLY = 1 << 6,    // the web page leaves it out
+};
+
 typedef struct {
-    Group group;
     Action action;
-    const char *name;  // for a menu or a button; for a row with no action, what the mouse does
-    const char *text;  // what it is for
+    void (*run)(struct Editor *editor);
+    void (*run_in_app)(struct App *app);
+    TransformKind transform; // what a row with neither function starts
+
+    union {
+        Topic topic, group;
+    };
+    const char *name;  // in a menu or on a button; for a MOUSE row, the input
+    const char *text;  // in the help and the manual; NULL leaves the row out of them
     Chord chord, also; // either works
-    bool repeats;      // while the key is held
+    MenuPlace menu;
+    unsigned flags;
+    bool (*enabled)(const struct App *app); // in a menu; NULL means always
+    bool (*checked)(const struct App *app); // NULL means never
+    Action lends_key_to;                    // the key runs that command instead, whenever that is enabled
 } Binding;
 
 extern const Binding bindings[];
 extern const size_t binding_count;
-extern const char *const group_titles[GROUP_COUNT];
+extern const char *const topic_titles[TOPIC_COUNT];
 
-// NULL when the key is not bound. Ctrl makes no difference during a gesture, where it is held to snap.
+// NULL when the key is not bound. Modifiers make no difference during a gesture, where Ctrl is held to snap.
 const Binding *binding_for_key(Chord chord, bool in_gesture);
 
 // Every action but ACTION_NONE has a row.
 const Binding *binding_for_action(Action action);
 
+// Whether this platform has the command, whether it can be chosen now, and whether its menu item has a tick.
+bool binding_is_offered(const Binding *binding);
+bool binding_is_enabled(const Binding *binding, const struct App *app);
+bool binding_is_checked(const Binding *binding, const struct App *app);
+
 typedef struct {
     char text[32];
 } BindingLabel;
 
-// What to press: "Ctrl+Shift+Z", or "Right-drag".
+// What to press: "Ctrl+Shift+Z", or "Right-drag". Empty for a command with no key.
 BindingLabel binding_label(const Binding *binding);
 
 // "also Backspace", or "" when there is no second key.

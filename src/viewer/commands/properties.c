@@ -2,7 +2,7 @@
 
 #include "edit/session/drag_set.h"
 #include "scene/color.h"
-#include "scene/graph/root_paths.h"
+#include "scene/graph/shortest_paths.h"
 #include "scene/swc_types.h"
 
 void summary_update(SelectionSummary *summary, const EditSession *session)
@@ -14,7 +14,7 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
         summary->selection_revision == nodes->revision)
         return;
     *summary = (SelectionSummary){box_center(selection_bounds(&session->selection, session->scene)),
-                                  own_radius_at(session, last),
+                                  own_radius_of_selection(session),
                                   color_in_group(&session->scene->nodes[last].data,
                                                  &session->scene->groups[edit_session_selected_group(session)]),
                                   own_radius_state(session),
@@ -22,9 +22,6 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
                                   .serial = session->shape->serial,
                                   .revision = revision,
                                   .selection_revision = nodes->revision};
-    for (size_t i = 0; i < nodes->count && !isnan(summary->radius); i++)
-        if (own_radius_at(session, nodes->members[i]) != summary->radius)
-            summary->radius = NAN;
     for (size_t i = 0; i < nodes->count && !summary->has_mixed_types; i++)
         summary->has_mixed_types = swc_type_of(&session->scene->nodes[nodes->members[i]].data) != summary->type;
 }
@@ -35,7 +32,7 @@ double summary_path_length(SelectionSummary *summary, const EditSession *session
     if (!summary->has_path && session->history.open_count > 0)
         return NAN;
     if (!summary->has_path)
-        summary->path_length = root_paths_between(session->scene, nodes[0], nodes[1]);
+        summary->path_length = shortest_path_between(session->scene, nodes[0], nodes[1], NULL);
     summary->has_path = true;
     return summary->path_length;
 }
@@ -68,7 +65,7 @@ void property_set_radius(EditSession *session, double radius)
 {
     DragSet drag_set = take_afresh(session);
     for (size_t i = 0; i < drag_set.count; i++)
-        drag_set_resize(&drag_set, session, i, radius);
+        drag_set_set_radius(&drag_set, session, i, radius);
     drag_set_release(&drag_set);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 // Does little when nothing has changed. The selection must not be empty.
 void summary_update(SelectionSummary *summary, const EditSession *session);
 
-// Between the two selected nodes of a summary that is up to date, as root_paths_between. NaN during a gesture.
+// Between the two selected nodes of a summary that is up to date, as shortest_path_between. NaN during a gesture.
 double summary_path_length(SelectionSummary *summary, const EditSession *session);
 
 // Moves the selection until its centre has that coordinate. False when the mirror holds it where it is.

@@ -3,6 +3,7 @@
 #include "base/text/number.h"
 #include "edit/repair/prune.h"
 #include "edit/topology/tracing.h"
+#include "scene/graph/roots.h"
 #include "scene/swc_types.h"
 
 // Enough of the surroundings to see where the branches run.
@@ -49,10 +50,8 @@ void tracing_go_to_id(Editor *editor, const char *typed)
 
 uint32_t tracing_parent(const Scene *scene, uint32_t node)
 {
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (scene->segments[s].nodes[1] == node)
-            return scene->segments[s].nodes[0];
-    return NO_INDEX;
+    uint32_t segment = segment_from_parent(scene, node);
+    return segment != NO_INDEX ? scene->segments[segment].nodes[0] : NO_INDEX;
 }
 
 void tracing_retype_limb(Editor *editor)

@@ -1,7 +1,7 @@
-// Turns input events into clicks, drags and actions.
+// The editor's one entry point for input events.
 #pragma once
 
 #include "viewer/editor.h"
 
-// Returns the action of a key that is the window's business, or ACTION_NONE.
+// Returns the APP_COMMAND that a key asks for, for the caller to run, or ACTION_NONE.
 Action editor_handle(Editor *editor, Input input);

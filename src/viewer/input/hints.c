@@ -25,24 +25,36 @@ static Message value_text(const TypedValue *typed, bool takes_keys, double value
 
 static Message transform_headline(const Transform *transform)
 {
-    static const char *const locks[] = {" along X", " along Y", " along Z", " along its line", " over the surface", ""};
-    static const char *const turns[] = {" about X", " about Y", " about Z", "", "", ""};
-    static const char *const snaps[] = {"", ", on the grid", ", on a node", ", on a segment", ", in line"};
+    static const char *const locks[] = {[LOCK_X] = " along X",
+                                        [LOCK_Y] = " along Y",
+                                        [LOCK_Z] = " along Z",
+                                        [LOCK_LINE] = " along its line",
+                                        [LOCK_SURFACE] = " over the surface",
+                                        [LOCK_NONE] = ""};
+    static const char *const turns[] = {[LOCK_X] = " about X", [LOCK_Y] = " about Y", [LOCK_Z] = " about Z",
+                                        [LOCK_LINE] = "",      [LOCK_SURFACE] = "",   [LOCK_NONE] = ""};
+    static const char *const snaps[] = {[SNAP_NONE] = "",
+                                        [SNAP_GRID] = ", on the grid",
+                                        [SNAP_NODE] = ", on a node",
+                                        [SNAP_SEGMENT] = ", on a segment",
+                                        [SNAP_LINE] = ", in line"};
     TransformKind kind = transform->kind;
-    if (kind == TRANSFORM_PLACE)
+    if (kind == TRANSFORM_PLACE && !transform->typed.given)
         return message_format("Place%s", transform->lock == LOCK_SURFACE ? " on the surface" : locks[transform->lock]);
     if (transform->held_back && transform_is_move(transform))
         return message_format("%s 0: the mirror keeps this on X = 0", transform_name(transform));
-    bool spans = kind == TRANSFORM_ARC && transform->originals.count == 2;
+    if (drag_set_is_locked(&transform->drag_set))
+        return message_format("%s: a hidden group holds some of this in place", transform_name(transform));
+    bool spans = transform_is_spanning_arc(transform), is_curve = transform_has(transform, CURVES);
     bool is_angle = kind == TRANSFORM_ROTATE || kind == TRANSFORM_REPEAT_AROUND || spans;
-    bool is_round = !spans && (is_angle || kind == TRANSFORM_RING || kind == TRANSFORM_ARC);
+    bool is_round = !spans && (is_angle || is_curve);
     Message lead = {""};
     if (transform_is_pattern(transform))
-        lead = message_format(kind >= TRANSFORM_RING ? "of %s nodes, %s" : "×%s, %s",
+        lead = message_format(is_curve ? "of %s nodes, %s" : "×%s, %s",
                               value_text(&transform->typed_count, transform->types_count, transform->count).text,
-                              spans                    ? ""
-                              : kind >= TRANSFORM_RING ? "radius "
-                                                       : "every ");
+                              spans      ? ""
+                              : is_curve ? "radius "
+                                         : "every ");
     return message_format(
         "%s %s%s%s%s%s", transform_name(transform), kind == TRANSFORM_SCALE ? "×" : lead.text,
         value_text(&transform->typed, !transform->types_count, transform->amount).text, is_angle ? "°" : "",
@@ -54,8 +66,17 @@ static void describe_transform(Hints *hints, const Editor *editor)
 {
     const Transform *transform = &editor->transform;
     TransformKind kind = transform->kind;
+    Error problem;
+    hints->is_problem = !transform_check_typed(transform, &problem);
     (void)snprintf(hints->headline, sizeof hints->headline, "%.*s", (int)sizeof hints->headline - 1,
-                   transform_headline(transform).text);
+                   hints->is_problem ? problem.text : transform_headline(transform).text);
+    if (hints->is_problem) {
+        add_mouse(hints, "Backspace", "erase");
+        if (transform_is_pattern(transform))
+            add_key(hints, ACTION_NEXT_VALUE, transform->types_count ? "type the size" : "type the count");
+        add_key(hints, ACTION_CANCEL, "cancel");
+        return;
+    }
     if (kind == TRANSFORM_RADIUS || kind == TRANSFORM_SCALE)
         add_mouse(hints, "Right or up", "larger");
     add_mouse(hints, editor->button_down ? "Release" : "Click", "finish");
@@ -64,7 +85,7 @@ static void describe_transform(Hints *hints, const Editor *editor)
     if (transform_is_pattern(transform)) {
         add_mouse(hints, "Wheel", "count");
         add_key(hints, ACTION_NEXT_VALUE, transform->types_count ? "type the size" : "type the count");
-    } else if (kind == TRANSFORM_EXTRUDE || kind == TRANSFORM_PLACE) {
+    } else if (transform_has(transform, MAKES_NODES)) {
         add_mouse(hints, "Wheel", "thickness");
     } else if (transform_is_soft(transform, &editor->session)) {
         add_mouse(hints, "Wheel", "falloff");
@@ -73,7 +94,7 @@ static void describe_transform(Hints *hints, const Editor *editor)
     }
     if (kind != TRANSFORM_PLACE)
         add_mouse(hints, "Ctrl", "snap");
-    if (kind < TRANSFORM_POSE) {
+    if (transform_has(transform, SLIDES)) {
         add_key(hints, ACTION_SLIDE, "slide");
         add_key(hints, ACTION_LOCK_SURFACE, "surface");
     }
@@ -165,6 +186,8 @@ Hints hints_of(const Editor *editor)
     case MODE_ARMED:
         (void)snprintf(hints.headline, sizeof hints.headline, "%s", binding_for_action(editor->pending)->name);
         add_mouse(&hints, "Drag", "begin");
+        add_mouse(&hints, "Digits", "type the amount");
+        add_mouse(&hints, "X Y Z", "lock");
         add_key(&hints, ACTION_CANCEL, "cancel");
         break;
     case MODE_BOX_READY:

@@ -1,12 +1,14 @@
 // The line that says what the mouse will do now.
 #pragma once
 
+#include "viewer/commands/bindings.h"
 #include "viewer/editor.h"
 
 enum { HINT_MAX_ITEMS = 12 };
 
 typedef struct {
-    char headline[96]; // the gesture under way and its value; may be empty
+    char headline[192]; // the gesture under way and its value; may be empty
+    bool is_problem;    // the headline says why what is typed is refused
     struct {
         BindingLabel input;
         const char *effect;

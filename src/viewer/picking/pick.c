@@ -89,6 +89,19 @@ uint32_t pick_nearest_node(const EditSession *session, const Viewport *view, Pix
     return nearest_handle(session, view, &walk, pixel, false);
 }
 
+bool pick_has_node_at(const EditSession *session, Vec3 p)
+{
+    const Shape *shape = session->shape;
+    TreeWalk walk;
+    tree_walk_start(&walk, &shape->tree, box_of_sphere(p, 0));
+    for (uint32_t item; tree_walk_next(&walk, &item);) {
+        const Part *part = &shape->parts[item];
+        if (part->alive && (vec3_equal(part->capsule.a, p) || vec3_equal(part->capsule.b, p)))
+            return true;
+    }
+    return false;
+}
+
 static Pick pick_of_node(const EditSession *session, uint32_t node)
 {
     return (Pick){PICK_NODE, node, 0, edit_session_position(session, node)};

@@ -26,6 +26,9 @@ Pick pick_as_node(const EditSession *session, Pick pick);
 // The node that shows nearest to a pixel, however far that is, or NO_INDEX.
 uint32_t pick_nearest_node(const EditSession *session, const Viewport *view, Pixel pixel);
 
+// Whether a visible node lies exactly at p.
+bool pick_has_node_at(const EditSession *session, Vec3 p);
+
 typedef struct {
     uint32_t node;
     Pixel pixel;

@@ -2,31 +2,19 @@
 
 #include "edit/pose/attachments.h"
 #include "edit/pose/skeleton_search.h"
+#include "edit/sculpt/patterns.h"
 #include "edit/topology/edit.h"
 #include "viewer/transform/transform_kinds.h"
 
 static const double REACH_PER_NOTCH = 1.2, THICKNESS_PER_NOTCH = 1.15;
 static const double PLACED_RADIUS = 5; // in points, until it meets the surface
-
-const char *transform_name(const Transform *transform)
-{
-    static const char *const names[] = {"Move",          "Extrude", "Duplicate", "Pose",   "Place", "Repeat",
-                                        "Repeat around", "Ring",    "Arc",       "Rotate", "Scale", "Radius"};
-    return names[transform->kind];
-}
+static const double LEAST_TRAVEL = 3;  // in points: a copy that the mouse has moved less lies on its original
 
 Vec3 transform_point_under(const Viewport *view, Pixel cursor, Vec3 level)
 {
     if (camera_project(&view->camera, level).depth <= 0)
         level = view->viewpoint.target;
     return vec3_add(level, viewport_step_to(view, level, cursor));
-}
-
-// One node or one segment moves alone, so that it can be pulled clear of what it touches.
-static bool carries_attachments(const EditSession *session)
-{
-    size_t count = session->selection.nodes.count;
-    return count > 2 && count < session->scene->node_count;
 }
 
 static void take_new_node(Transform *transform, EditSession *session, const Viewport *view)
@@ -44,46 +32,89 @@ static void take_new_node(Transform *transform, EditSession *session, const View
         selection_add_node(&session->selection, session->scene, node);
 }
 
-static void take_selection(Transform *transform, EditSession *session)
+static void take_selection(Transform *transform, EditSession *session, const Viewport *view)
 {
+    (void)view;
     DragSet *drag_set = &transform->drag_set;
     bool soft = transform_is_soft(transform, session);
     drag_set_take_selection(drag_set, session, transform->anchor);
     if (soft)
         skeleton_take_nearby(drag_set, session, session->soft_reach);
-    if (transform->kind == TRANSFORM_MOVE && (soft || carries_attachments(session)))
+    if (transform->kind == TRANSFORM_MOVE && (soft || attachments_follow_selection(session)))
         attachments_take(drag_set, session, NO_INDEX);
 }
 
-static void take_swing(Transform *transform, EditSession *session)
+static void take_swing(Transform *transform, EditSession *session, const Viewport *view)
 {
+    (void)view;
     transform->joint = pose_take_swing(&transform->drag_set, session, transform->anchor);
     if (transform->joint != NO_INDEX)
         transform->pivot = edit_session_position(session, transform->joint);
-    else if (carries_attachments(session))
+    else if (attachments_follow_selection(session))
         attachments_take(&transform->drag_set, session, NO_INDEX);
+}
+
+static void take_extrusion(Transform *transform, EditSession *session, const Viewport *view)
+{
+    (void)view;
+    edit_extrude(session, &transform->drag_set);
+}
+
+static void take_duplicate(Transform *transform, EditSession *session, const Viewport *view)
+{
+    (void)view;
+    edit_duplicate(session, &transform->drag_set);
+}
+
+static void take_pose(Transform *transform, EditSession *session, const Viewport *view)
+{
+    pose_take(&transform->pose, &transform->drag_set, session,
+              (PoseRequest){transform->anchor, transform->count, view->camera.forward});
+    transform->count = transform->pose.forks_passed;
+}
+
+static const NumberRule DISTANCE = {"Distance", -SCENE_MAX_VALUE, SCENE_MAX_VALUE, false};
+static const NumberRule ANGLE = {"Angle", -SCENE_MAX_VALUE, SCENE_MAX_VALUE, false};
+static const NumberRule FACTOR = {"Factor", -SCENE_MAX_VALUE, SCENE_MAX_VALUE, false};
+static const NumberRule RADIUS = {"Radius", 0, SCENE_MAX_VALUE, false};
+static const NumberRule RING_RADIUS = {"Radius", 1 / SCENE_MAX_VALUE, SCENE_MAX_VALUE, false};
+static const NumberRule ARC_ANGLE = {"Angle", -TRANSFORM_WIDEST_ARC, TRANSFORM_WIDEST_ARC, false};
+
+const TransformTraits transform_traits[] = {
+    [TRANSFORM_MOVE] = {"Move", take_selection, transform_move, &DISTANCE, .flags = MOVES | SLIDES | SOFTENS},
+    [TRANSFORM_EXTRUDE] = {"Extrude", take_extrusion, transform_move, &DISTANCE,
+                           .flags = MOVES | SLIDES | MAKES_NODES | COPIES},
+    [TRANSFORM_DUPLICATE] = {"Duplicate", take_duplicate, transform_move, &DISTANCE, .flags = MOVES | SLIDES | COPIES},
+    [TRANSFORM_POSE] = {"Pose", take_pose, transform_move, &DISTANCE, .flags = MOVES},
+    [TRANSFORM_PLACE] = {"Place", take_new_node, transform_move, &DISTANCE, .flags = MOVES | MAKES_NODES},
+    [TRANSFORM_REPEAT] = {"Repeat", transform_make_pattern, transform_move, &DISTANCE, .flags = MOVES | COPIES,
+                          .first_count = 3, .least_count = 2},
+    [TRANSFORM_REPEAT_AROUND] = {"Repeat around", transform_make_pattern, transform_lay_around, &ANGLE, .flags = COPIES,
+                                 .first_count = 6, .least_count = 2},
+    [TRANSFORM_RING] = {"Ring", transform_make_pattern, transform_lay_curve, &RING_RADIUS, .flags = CURVES,
+                        .first_count = 12, .least_count = 3},
+    [TRANSFORM_ARC] = {"Arc", transform_make_pattern, transform_lay_curve, &RING_RADIUS, .flags = CURVES,
+                       .first_count = 7, .least_count = 2},
+    [TRANSFORM_ROTATE] = {"Rotate", take_swing, transform_rotate, &ANGLE, .flags = 0},
+    [TRANSFORM_SCALE] = {"Scale", take_swing, transform_scale, &FACTOR, .flags = 0},
+    [TRANSFORM_RADIUS] = {"Radius", take_selection, transform_thicken, &RADIUS, .flags = SOFTENS},
+};
+
+static NumberRule amount_rule(const Transform *transform)
+{
+    return transform_is_spanning_arc(transform) ? ARC_ANGLE : *transform_traits[transform->kind].amount;
+}
+
+static NumberRule count_rule(const Transform *transform)
+{
+    return (NumberRule){"Count", transform_traits[transform->kind].least_count, PATTERN_MAX_COUNT, true};
 }
 
 static void take(Transform *transform, EditSession *session, const Viewport *view)
 {
-    TransformKind kind = transform->kind;
-    if (kind == TRANSFORM_EXTRUDE) {
-        edit_extrude(session, &transform->drag_set);
-    } else if (kind == TRANSFORM_DUPLICATE) {
-        edit_duplicate(session, &transform->drag_set);
-    } else if (kind == TRANSFORM_POSE) {
-        pose_take(&transform->pose, &transform->drag_set, session,
-                  (PoseRequest){transform->anchor, transform->count, view->camera.forward});
-        transform->count = transform->pose.forks_passed;
-    } else if (kind == TRANSFORM_PLACE) {
-        take_new_node(transform, session, view);
-    } else if (transform_is_pattern(transform)) {
-        transform_make_pattern(transform, session, view);
-    } else if (kind == TRANSFORM_ROTATE || kind == TRANSFORM_SCALE) {
-        take_swing(transform, session);
-    } else {
-        take_selection(transform, session);
-    }
+    transform_traits[transform->kind].take(transform, session, view);
+    if (transform->drag_set.count > 0)
+        transform->origin = transform->drag_set.held[0].start;
 }
 
 static void note_segment(Transform *transform, const EditSession *session, Pick grabbed)
@@ -123,12 +154,11 @@ void transform_begin(Transform *transform, TransformKind kind, EditSession *sess
     transform->grab = jumps_to_cursor ? held : transform_point_under(view, cursor, held);
     if (transform->anchor != NO_INDEX)
         transform->pivot = box_center(selection_bounds(&session->selection, session->scene));
-    if (transform_is_pattern(transform)) {
-        transform->count = transform_first_count(kind);
-        transform->types_count = true;
+    transform->count = transform_traits[kind].first_count;
+    transform->types_count = transform_is_pattern(transform);
+    if (transform_has(transform, COPIES | CURVES))
         for (size_t i = 0; i < session->selection.nodes.count; i++)
             index_set_add(&transform->originals, session->selection.nodes.members[i]);
-    }
     if (transform->originals.failed)
         history_out_of_memory(&session->history);
     else
@@ -136,30 +166,39 @@ void transform_begin(Transform *transform, TransformKind kind, EditSession *sess
     note_segment(transform, session, grabbed);
 }
 
+// The drag set clamps to the limit, so a value that is on it has been cut short.
+static bool has_reached_limit(const DragSet *drag_set, const EditSession *session)
+{
+    for (const Held *held = drag_set->held; held < drag_set->held + drag_set->count; held++) {
+        Vec3 p = edit_session_position(session, held->node);
+        for (int axis = 0; axis < 3; axis++)
+            if (fabs(vec3_component(p, axis)) >= SCENE_MAX_VALUE &&
+                fabs(vec3_component(held->start, axis)) < SCENE_MAX_VALUE)
+                return true;
+        if (drag_set->styles_kept && own_radius_at(session, held->node) >= SCENE_MAX_VALUE &&
+            held->radius < SCENE_MAX_VALUE)
+            return true;
+    }
+    return false;
+}
+
 void transform_update(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, bool snapping)
 {
     Pointer pointer = {view, cursor, snapping};
     transform->snap = (Snap){0};
-    transform->held_back = false;
+    transform->held_back = transform->past_limit = false;
     if (session->history.failed || transform->drag_set.count == 0 ||
         camera_project(&view->camera, transform->grab).depth <= 0)
         return;
-    if (transform_is_move(transform))
-        transform_move(transform, session, pointer);
-    else if (transform_is_pattern(transform))
-        transform_lay_pattern(transform, session, pointer);
-    else if (transform->kind == TRANSFORM_ROTATE)
-        transform_rotate(transform, session, pointer);
-    else if (transform->kind == TRANSFORM_SCALE)
-        transform_scale(transform, session, pointer);
-    else
-        transform_thicken(transform, session, pointer);
+    transform_traits[transform->kind].update(transform, session, pointer);
+    transform->past_limit = transform->typed.given && has_reached_limit(&transform->drag_set, session);
 }
 
 void transform_toggle_lock(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, Lock lock)
 {
     if (session->history.failed || transform->drag_set.count == 0 || transform->kind == TRANSFORM_RADIUS ||
-        (lock > LOCK_Z && !transform_is_move(transform)) || (lock == LOCK_LINE && transform->kind == TRANSFORM_POSE))
+        (!lock_is_axis(lock) && !transform_is_move(transform)) ||
+        (lock == LOCK_LINE && transform->kind == TRANSFORM_POSE))
         return;
     if (lock == LOCK_LINE && transform->lock != LOCK_LINE)
         transform_prepare_slide(transform, session, view, cursor);
@@ -167,7 +206,7 @@ void transform_toggle_lock(Transform *transform, EditSession *session, const Vie
     transform->lock = transform->lock == lock || !possible ? LOCK_NONE : lock;
 }
 
-static void let_go(Transform *transform)
+static void release_nodes(Transform *transform)
 {
     drag_set_release(&transform->drag_set);
     pose_release(&transform->pose);
@@ -175,7 +214,7 @@ static void let_go(Transform *transform)
 
 static void select_originals(const Transform *transform, EditSession *session)
 {
-    if (!transform_is_pattern(transform))
+    if (!transform_has(transform, COPIES | CURVES))
         return;
     selection_clear(&session->selection);
     for (size_t i = 0; i < transform->originals.count; i++)
@@ -185,7 +224,7 @@ static void select_originals(const Transform *transform, EditSession *session)
 // Takes back the open step, and starts it again with the settings as they are now.
 static void take_again(Transform *transform, EditSession *session, const Viewport *view)
 {
-    let_go(transform);
+    release_nodes(transform);
     history_cancel(&session->history);
     select_originals(transform, session);
     if (shape_update(session->shape, session->scene, NULL) && !session->selection.nodes.failed)
@@ -196,10 +235,8 @@ static void take_again(Transform *transform, EditSession *session, const Viewpor
         transform->segment = NO_INDEX;
 }
 
-static void set_count(Transform *transform, EditSession *session, const Viewport *view, double wanted)
+static void set_count(Transform *transform, EditSession *session, const Viewport *view, int count)
 {
-    int count =
-        transform->kind == TRANSFORM_POSE ? (int)max_of(wanted, 0) : transform_allowed_count(transform->kind, wanted);
     if (count == transform->count || transform->originals.failed)
         return;
     transform->count = count;
@@ -213,7 +250,7 @@ bool transform_turn_wheel(Transform *transform, EditSession *session, const View
         take_again(transform, session, view);
         return true;
     }
-    if (transform->kind == TRANSFORM_EXTRUDE || transform->kind == TRANSFORM_PLACE) {
+    if (transform_has(transform, MAKES_NODES)) {
         transform->thickness = clamp(transform->thickness * pow(THICKNESS_PER_NOTCH, notches), 1e-9, 1e9);
         for (size_t i = 0; i < transform->drag_set.count; i++)
             drag_set_resize(&transform->drag_set, session, i,
@@ -226,33 +263,62 @@ bool transform_turn_wheel(Transform *transform, EditSession *session, const View
     transform->wheel += notches - whole;
     if (whole != 0)
         transform->typed_count = (TypedValue){0};
-    set_count(transform, session, view, transform->count + whole);
+    double most = transform_is_pattern(transform) ? PATTERN_MAX_COUNT : INFINITY;
+    set_count(transform, session, view, (int)clamp(transform->count + whole, count_rule(transform).least, most));
     return true;
 }
 
 void transform_type(Transform *transform, EditSession *session, const Viewport *view, unsigned character)
 {
-    TypedValue *typed = transform->types_count ? &transform->typed_count : &transform->typed;
+    TypedValue *typed = transform_typed_value(transform);
+    NumberRule rule = transform->types_count ? count_rule(transform) : amount_rule(transform);
     if (character)
-        typed_value_append(typed, character);
+        typed_value_append(typed, character, rule);
     else
-        typed_value_erase(typed);
+        typed_value_erase(typed, rule);
     if (transform->types_count && typed->given)
-        set_count(transform, session, view, typed->value);
+        set_count(transform, session, view, (int)typed->value);
+}
+
+bool transform_check_typed(const Transform *transform, Error *error)
+{
+    if (!typed_value_check(&transform->typed_count, count_rule(transform), error) ||
+        !typed_value_check(&transform->typed, amount_rule(transform), error))
+        return false;
+    if (transform->typed.text[0] && transform->lock == LOCK_SURFACE)
+        return error_set(error, "Distance \"%s\" has no direction on the surface: press X, Y or Z",
+                         transform->typed.text);
+    if (transform->past_limit)
+        return error_set(error, "%s \"%s\" would reach the scene's limit of 1e15", amount_rule(transform).name,
+                         transform->typed.text);
+    return true;
+}
+
+bool transform_would_stack(const Transform *transform, const EditSession *session, const Viewport *view)
+{
+    const DragSet *drag_set = &transform->drag_set;
+    bool typed = transform->typed.given;
+    if (!transform_has(transform, COPIES) || session->history.failed)
+        return false;
+    for (size_t i = 0; i < drag_set->count; i++) {
+        Vec3 start = i == 0 ? transform->origin : drag_set->held[i].start;
+        double travel = vec3_distance(start, edit_session_position(session, drag_set->held[i].node));
+        if (travel > (typed ? 0 : LEAST_TRAVEL * drag_set->held[i].weight * viewport_point_size(view, start)))
+            return false;
+    }
+    return true;
 }
 
 bool transform_commit(Transform *transform, EditSession *session, Error *error)
 {
-    if (transform->kind == TRANSFORM_EXTRUDE || transform->kind == TRANSFORM_PLACE || transform->kind == TRANSFORM_ARC)
-        edit_weld_twins(session, &transform->drag_set);
-    let_go(transform);
+    release_nodes(transform);
     index_set_release(&transform->originals);
     return edit_session_commit(session, transform_name(transform), error);
 }
 
 void transform_cancel(Transform *transform, EditSession *session)
 {
-    let_go(transform);
+    release_nodes(transform);
     edit_session_cancel(session);
     select_originals(transform, session);
     index_set_release(&transform->originals);

@@ -1,17 +1,11 @@
-// What transform.c leaves to a file for each kind of gesture.
+// The functions that the table in transform.c names for each kind, and what they share.
 #pragma once
 
 #include "viewer/transform/transform_state.h"
 
-// Where the mouse is, and whether it is asked to snap.
-typedef struct {
-    const Viewport *view;
-    Pixel cursor;
-    bool snapping;
-} Pointer;
-
 #define TRANSFORM_MIRROR_REACH 8.0 // in points: a new node this near the mirror lands on it
 #define TRANSFORM_ANGLE_STEP 15.0  // in degrees
+#define TRANSFORM_WIDEST_ARC 350.0 // in degrees
 
 static inline Vec3 transform_axis(int axis)
 {
@@ -31,7 +25,6 @@ void transform_scale(Transform *transform, EditSession *session, Pointer pointer
 void transform_thicken(Transform *transform, EditSession *session, Pointer pointer);
 
 // transform_pattern.c
-int transform_first_count(TransformKind kind);
-int transform_allowed_count(TransformKind kind, double count);
 void transform_make_pattern(Transform *transform, EditSession *session, const Viewport *view);
-void transform_lay_pattern(Transform *transform, EditSession *session, Pointer pointer);
+void transform_lay_curve(Transform *transform, EditSession *session, Pointer pointer);
+void transform_lay_around(Transform *transform, EditSession *session, Pointer pointer);

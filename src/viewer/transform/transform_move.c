@@ -3,28 +3,30 @@
 
 #include "edit/sculpt/surface_hit.h"
 
-static const double AIM_TRAVEL = 3;      // in points: a cursor that has moved less shows no direction
-static const double PLACED_SHARE = 0.25; // a node placed on the surface is this thick, against what it lies on
+static const double AIM_TRAVEL = 3; // in points: a cursor that has moved less shows no direction
+static const double PLACED_SHARE =
+    0.25; // the radius of a node placed on the surface, as a share of the radius under it
 
+// The mirror plane attracts a new node, and a single node that is dragged up to it from further off.
 static bool lands_on_mirror(const Transform *transform, const EditSession *session, const Viewport *view, Vec3 position)
 {
-    return (transform->kind == TRANSFORM_EXTRUDE || transform->kind == TRANSFORM_PLACE) && session->mirror &&
-           viewport_axis(view) != 0 && transform->snap.kind == SNAP_NONE && !transform->typed.given &&
-           fabs(position.x) < TRANSFORM_MIRROR_REACH * viewport_point_size(view, position);
+    if (!session->mirror || viewport_axis(view) == 0 || transform->snap.kind != SNAP_NONE || transform->typed.given)
+        return false;
+    const Held *first = &transform->drag_set.held[0];
+    double reach = TRANSFORM_MIRROR_REACH * viewport_point_size(view, position);
+    bool meets_twin = transform->kind == TRANSFORM_MOVE && transform->drag_set.count == 1 && first->twin != NO_INDEX &&
+                      fabs(first->start.x) > 2 * reach;
+    return (transform_has(transform, MAKES_NODES) || meets_twin) && fabs(position.x) < reach;
 }
 
 static bool can_leave_mirror(const Transform *transform)
 {
-    const DragSet *drag_set = &transform->drag_set;
     if (transform->kind == TRANSFORM_POSE || transform->kind == TRANSFORM_REPEAT)
-        return !drag_set->straddles;
-    for (size_t i = 0; i < drag_set->count; i++)
-        if (drag_set->held[i].twin != drag_set->held[i].node)
-            return true;
-    return false;
+        return !transform->drag_set.straddles;
+    return !drag_set_is_on_mirror(&transform->drag_set);
 }
 
-// Moves everything by `shift`. The anchor is given its place outright, so that what it snapped to is met exactly.
+// Moves everything by `shift`. The anchor's position is set directly, so that a snap is exact.
 static void shift_all(Transform *transform, EditSession *session, const Viewport *view, Vec3 shift, Vec3 anchor)
 {
     DragSet *drag_set = &transform->drag_set;
@@ -47,11 +49,11 @@ static void shift_all(Transform *transform, EditSession *session, const Viewport
     }
 }
 
-// Lays the one segment that is held along a segment near where it is held, keeping its length. False when none is near.
+// When one segment is being dragged, lays it along a nearby segment, keeping its length. False when none is near.
 static bool lay_along_segment(Transform *transform, EditSession *session, SnapScope scope, Vec3 shift)
 {
     DragSet *drag_set = &transform->drag_set;
-    if (drag_set->count != 2 || transform->segment == NO_INDEX || transform->kind >= TRANSFORM_POSE ||
+    if (drag_set->count != 2 || transform->segment == NO_INDEX || !transform_has(transform, SLIDES) ||
         session->selection.nodes.count != 2)
         return false;
     size_t first = drag_set->held[1].node == session->scene->segments[transform->segment].nodes[0];
@@ -143,7 +145,7 @@ static void move_along_lock(Transform *transform, EditSession *session, const Vi
 {
     Lock lock = transform->lock;
     Vec3 direction = transform->direction =
-        lock == LOCK_LINE ? likeliest_line(transform, view, cursor) : transform_axis((int)lock);
+        lock == LOCK_LINE ? likeliest_line(transform, view, cursor) : lock_axis(lock);
     Vec3 start = transform->drag_set.held[0].start;
     double distance = distance_along(transform, view, cursor);
     if (snapping) {
@@ -162,19 +164,20 @@ static void move_along_lock(Transform *transform, EditSession *session, const Vi
 
 static void move_over_surface(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor)
 {
-    Ray ray = camera_ray(&view->camera, cursor.x, cursor.y);
-    RayHit hit = surface_hit_without(session, &transform->drag_set.moving, ray);
+    DragSet *drag_set = &transform->drag_set;
+    bool is_new = transform->kind == TRANSFORM_PLACE;
+    SurfaceHit hit = surface_hit_under(session, &drag_set->moving, camera_ray(&view->camera, cursor.x, cursor.y));
     if (!hit.hit) {
-        if (transform->kind == TRANSFORM_PLACE) // Anything else waits at the edge.
+        if (is_new) // Anything else stays where it last met the surface.
             move_freely(transform, session, view, cursor, false);
         return;
     }
-    Vec3 point = ray_at(ray, hit.distance);
-    Capsule under = session->shape->parts[hit.part].capsule;
-    shift_all(transform, session, view, vec3_sub(point, transform->drag_set.held[0].start), point);
-    double radius = transform->thickness * PLACED_SHARE * mix(under.ra, under.rb, capsule_parameter(point, &under));
-    if (transform->kind == TRANSFORM_PLACE && scene_has_radii(session->scene) && radius > 0)
-        drag_set_resize(&transform->drag_set, session, 0, snap_round(radius, pow(10, floor(log10(radius)) - 1)));
+    shift_all(transform, session, view, vec3_sub(hit.point, drag_set->held[0].start), hit.point);
+    double radius = transform->thickness * PLACED_SHARE * hit.radius;
+    if (is_new && scene_has_radii(session->scene) && radius > 0)
+        drag_set_resize(drag_set, session, 0, snap_round(radius, pow(10, floor(log10(radius)) - 1)));
+    if (is_new)
+        drag_set_match_color(drag_set, session, 0, hit.color);
 }
 
 // With no lock it goes the way that the cursor has, or else along X.
@@ -183,14 +186,13 @@ static void move_as_typed(Transform *transform, EditSession *session, const View
     Vec3 gone = viewport_step_to(view, transform->grab, cursor);
     if (transform->lock == LOCK_LINE)
         transform->direction = likeliest_line(transform, view, cursor);
-    else if (transform->lock <= LOCK_Z)
-        transform->direction = transform_axis((int)transform->lock);
+    else if (lock_is_axis(transform->lock))
+        transform->direction = lock_axis(transform->lock);
     else if (vec3_length(gone) >= AIM_TRAVEL * viewport_point_size(view, transform->grab))
         transform->direction = vec3_normalize(gone);
     else
         transform->direction = transform_axis(0);
-    Vec3 shift =
-        vec3_scale(transform->direction, clamp(transform->typed.value, -2 * SCENE_MAX_VALUE, 2 * SCENE_MAX_VALUE));
+    Vec3 shift = vec3_scale(transform->direction, transform->typed.value);
     shift_all(transform, session, view, shift, vec3_add(transform->drag_set.held[0].start, shift));
 }
 
@@ -219,7 +221,8 @@ static void add_line(Transform *transform, const EditSession *session, uint32_t 
 void transform_prepare_slide(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor)
 {
     DragSet *drag_set = &transform->drag_set;
-    bool from_here = transform->snap.kind >= SNAP_NODE || transform->kind == TRANSFORM_EXTRUDE;
+    bool from_here = (transform->snap.kind != SNAP_NONE && transform->snap.kind != SNAP_GRID) ||
+                     transform->kind == TRANSFORM_EXTRUDE;
     for (size_t i = 0; i < drag_set->count; i++) {
         Vec3 now = edit_session_position(session, drag_set->held[i].node);
         if (from_here)

@@ -7,24 +7,7 @@
 // In points.
 static const double FIRST_RING_RADIUS = 60, SMALLEST_RING_RADIUS = 4, FIRST_THICKNESS = 8;
 
-static const double COLLAR_SHARE = 0.4; // a ring about a node is this thick, against that node
-static const double WIDEST_ARC_DEGREES = 350;
-
-int transform_first_count(TransformKind kind)
-{
-    return kind == TRANSFORM_RING ? 12 : kind == TRANSFORM_ARC ? 7 : kind == TRANSFORM_REPEAT ? 3 : 6;
-}
-
-int transform_allowed_count(TransformKind kind, double count)
-{
-    return (int)clamp(round(count), kind == TRANSFORM_RING ? 3 : 2, PATTERN_MAX_COUNT);
-}
-
-// An arc that has no two nodes to span is half a ring.
-static bool spans_two_nodes(const Transform *transform)
-{
-    return transform->kind == TRANSFORM_ARC && transform->originals.count == 2;
-}
+static const double COLLAR_SHARE = 0.4; // the thickness of a ring about a node, as a share of that node's radius
 
 static NodeData ring_model(Transform *transform, const EditSession *session, const Viewport *view)
 {
@@ -55,7 +38,7 @@ static void make_copies(Transform *transform, EditSession *session)
         transform->joint = pose_joint_of(&originals, session);
     if (transform->joint != NO_INDEX)
         transform->pivot = edit_session_position(session, transform->joint);
-    // A wheel of copies that reaches the mirror would be flattened on it, or doubled.
+    // Copies that circle the mirror plane would be flattened on it or doubled, so they ignore the mirror.
     if (around && (originals.straddles ||
                    (transform->joint != NO_INDEX && edit_session_twin(session, transform->joint) == transform->joint)))
         session->mirror = false;
@@ -66,9 +49,9 @@ static void make_copies(Transform *transform, EditSession *session)
 
 void transform_make_pattern(Transform *transform, EditSession *session, const Viewport *view)
 {
-    if (spans_two_nodes(transform))
+    if (transform_is_spanning_arc(transform))
         pattern_make_arc(&transform->drag_set, session, transform->count);
-    else if (transform->kind == TRANSFORM_RING || transform->kind == TRANSFORM_ARC)
+    else if (transform_has(transform, CURVES))
         pattern_make_ring(&transform->drag_set, session, ring_model(transform, session, view), transform->count,
                           transform->kind == TRANSFORM_RING);
     else
@@ -78,7 +61,7 @@ void transform_make_pattern(Transform *transform, EditSession *session, const Vi
 static Vec3 pattern_axis(Transform *transform, const Viewport *view)
 {
     return transform->direction =
-               transform_axis(transform->lock <= LOCK_Z ? (int)transform->lock : viewport_facing_axis(view));
+               lock_is_axis(transform->lock) ? lock_axis(transform->lock) : transform_axis(viewport_facing_axis(view));
 }
 
 static void lay_ring(Transform *transform, EditSession *session, Pointer pointer)
@@ -90,7 +73,7 @@ static void lay_ring(Transform *transform, EditSession *session, Pointer pointer
         radius = viewport_round_length(view, center, FIRST_RING_RADIUS);
     double spacing = snap_grid_spacing(view, center);
     radius = pointer.snapping ? max_of(snap_round(radius, spacing), spacing) : radius;
-    transform->amount = transform->typed.given ? min_of(fabs(transform->typed.value), SCENE_MAX_VALUE) : radius;
+    transform->amount = transform->typed.given ? transform->typed.value : radius;
 
     // Starting from the top keeps it symmetric about X = 0.
     Vec3 up = from_y_up((Vec3){0, 1, 0}, session->scene->settings.z_up);
@@ -113,14 +96,14 @@ static void lay_arc(Transform *transform, EditSession *session, Pointer pointer)
     double degrees = 4 * atan2(2 * vec3_length(side), vec3_length(chord)) * 180 / PI;
     degrees = pointer.snapping ? snap_round(degrees, TRANSFORM_ANGLE_STEP) : degrees;
     degrees = transform->typed.given ? transform->typed.value : degrees;
-    transform->amount = clamp(degrees, -WIDEST_ARC_DEGREES, WIDEST_ARC_DEGREES);
-    if (transform->lock <= LOCK_Z)
-        side = transform->direction = transform_axis((int)transform->lock);
+    transform->amount = clamp(degrees, -TRANSFORM_WIDEST_ARC, TRANSFORM_WIDEST_ARC);
+    if (lock_is_axis(transform->lock))
+        side = transform->direction = lock_axis(transform->lock);
     pattern_lay_arc(&transform->drag_set, session, ends, side, transform->amount);
 }
 
 // With no joint to go round, the axis passes through the cursor.
-static void lay_around(Transform *transform, EditSession *session, Pointer pointer)
+void transform_lay_around(Transform *transform, EditSession *session, Pointer pointer)
 {
     DragSet *drag_set = &transform->drag_set;
     if (transform->joint == NO_INDEX) {
@@ -133,20 +116,18 @@ static void lay_around(Transform *transform, EditSession *session, Pointer point
         }
     }
     Vec3 axis = pattern_axis(transform, pointer.view);
-    transform->amount = transform->typed.given ? remainder(transform->typed.value, 720) : 360.0 / transform->count;
+    transform->amount = transform->typed.given ? transform->typed.value : 360.0 / transform->count;
     for (size_t i = 0; i < drag_set->count; i++) {
         Held held = drag_set->held[i];
-        Rotation turn = rotation_by_degrees(axis, transform->amount * held.weight);
+        Rotation turn = rotation_by_degrees(axis, remainder(transform->amount, 720) * held.weight);
         drag_set_place(drag_set, session, i,
                        vec3_add(held.start, rotation_shift(turn, vec3_sub(held.start, transform->pivot))));
     }
 }
 
-void transform_lay_pattern(Transform *transform, EditSession *session, Pointer pointer)
+void transform_lay_curve(Transform *transform, EditSession *session, Pointer pointer)
 {
-    if (transform->kind == TRANSFORM_REPEAT_AROUND)
-        lay_around(transform, session, pointer);
-    else if (spans_two_nodes(transform))
+    if (transform_is_spanning_arc(transform))
         lay_arc(transform, session, pointer);
     else
         lay_ring(transform, session, pointer);

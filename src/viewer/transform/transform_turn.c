@@ -23,18 +23,13 @@ void transform_rotate(Transform *transform, EditSession *session, Pointer pointe
 {
     DragSet *drag_set = &transform->drag_set;
     Vec3 back = vec3_scale(pointer.view->camera.forward, -1);
-    Vec3 axis = transform->lock <= LOCK_Z ? transform_axis((int)transform->lock) : back;
+    Vec3 axis = lock_is_axis(transform->lock) ? lock_axis(transform->lock) : back;
     // Any other turn would pull a limb on the mirror out of shape.
     transform->held_back = transform->joint != NO_INDEX && drag_set->straddles && fabs(axis.x) != 1;
     axis = transform->direction = transform->held_back ? transform_axis(0) : axis;
     double swept = angle_swept(transform, pointer);
     transform->amount = transform->typed.given ? transform->typed.value : vec3_dot(axis, back) < 0 ? 0 - swept : swept;
-    Rotation rotation = rotation_by_degrees(axis, transform->amount);
-    for (size_t i = 0; i < drag_set->count; i++) {
-        Vec3 start = drag_set->held[i].start;
-        drag_set_place(drag_set, session, i,
-                       vec3_add(start, rotation_shift(rotation, vec3_sub(start, transform->pivot))));
-    }
+    drag_set_rotate(drag_set, session, transform->pivot, rotation_by_degrees(axis, transform->amount));
 }
 
 // Right and up make things larger. Unlike the distance from a centre, this works when the cursor starts on that centre.
@@ -48,39 +43,35 @@ void transform_scale(Transform *transform, EditSession *session, Pointer pointer
 {
     double factor = sqrt(growth(transform, pointer));
     factor = pointer.snapping ? max_of(snap_round(factor, 0.1), 0.1) : factor;
-    factor = transform->amount = transform->typed.given ? clamp(transform->typed.value, -1e30, 1e30) : factor;
-    bool stretches = transform->lock <= LOCK_Z;
-    bool has_radii =
-        scene_has_radii(session->scene) || transform->drag_set.styles_kept; // A factor of 0 may have taken them.
-    Vec3 axis = transform->direction = transform_axis(stretches ? (int)transform->lock : 0);
-    for (size_t i = 0; i < transform->drag_set.count; i++) {
-        Held held = transform->drag_set.held[i];
-        Vec3 arm = vec3_sub(held.start, transform->pivot);
-        arm = stretches ? vec3_scale(axis, vec3_dot(arm, axis)) : arm;
-        drag_set_place(&transform->drag_set, session, i, vec3_step(held.start, arm, factor - 1));
-        if (has_radii)
-            drag_set_resize(&transform->drag_set, session, i, stretches ? held.radius : held.radius * fabs(factor));
-    }
+    factor = transform->amount = transform->typed.given ? transform->typed.value : factor;
+    transform->direction = lock_axis(transform->lock);
+    if (lock_is_axis(transform->lock))
+        drag_set_stretch(&transform->drag_set, session, transform->pivot, transform->direction, factor);
+    else
+        drag_set_scale(&transform->drag_set, session, transform->pivot, factor);
 }
 
 void transform_thicken(Transform *transform, EditSession *session, Pointer pointer)
 {
     DragSet *drag_set = &transform->drag_set;
     const TypedValue *typed = &transform->typed;
-    double factor = growth(transform, pointer), wanted = clamp(typed->value, 0, SCENE_MAX_VALUE);
+    double factor = growth(transform, pointer), wanted = typed->value;
     if (typed->given)
         factor = drag_set->held[0].radius > 0 ? wanted / drag_set->held[0].radius : 1;
     for (size_t i = drag_set->count; i-- > 0;) {
         Held held = drag_set->held[i];
-        // No factor would change a radius of 0, so that grows from a hairline's.
+        // No factor would change a radius of 0, so that grows from the size of one point.
         double radius = held.radius > 0
                             ? held.radius * pow(factor, held.weight)
                             : max_of(0, factor - 1) * held.weight * viewport_point_size(pointer.view, held.start);
-        if (typed->given && held.weight == 1)
+        bool is_exact = typed->given && held.weight == 1;
+        if (is_exact)
             radius = wanted;
         else if (pointer.snapping && radius > 0 && held.weight == 1)
             radius = snap_round(radius, pow(10, floor(log10(radius))));
-        if (factor != 1 || typed->given || drag_set->styles_kept)
+        if (is_exact)
+            drag_set_set_radius(drag_set, session, i, radius);
+        else if (factor != 1 || typed->given || drag_set->styles_kept)
             drag_set_resize(drag_set, session, i, radius);
         transform->amount = radius;
     }

@@ -1,34 +1,48 @@
 #include "viewer/transform/typed_value.h"
 
-#include "base/text/arithmetic.h"
-
-#include <string.h>
-
-bool typed_value_accepts(unsigned character)
-{
-    return character > 0 && character < 0x80 && strchr("0123456789.,+-*/()", (int)character);
-}
-
-static void evaluate(TypedValue *typed)
-{
-    size_t whole = strlen(typed->text), size = whole;
-    while (size > 0 && !arithmetic_evaluate((Span){typed->text, size}, &typed->value))
-        size--;
-    typed->given = size > 0;
-    typed->valid = typed->given && size == whole;
-}
-
-void typed_value_append(TypedValue *typed, unsigned character)
+static void evaluate(TypedValue *typed, NumberRule rule)
 {
     size_t size = strlen(typed->text);
-    if (size + 1 < sizeof typed->text)
-        typed->text[size] = (char)(character == ',' ? '.' : character); // Many keypads have only a comma.
-    evaluate(typed);
+    while (size > 0 && !typed_number_parse((Span){typed->text, size}, rule, &typed->value, NULL))
+        size--;
+    typed->given = size > 0;
+    typed->skipped = 0;
 }
 
-void typed_value_erase(TypedValue *typed)
+static void append_utf8(TypedValue *typed, unsigned character)
 {
-    if (typed->text[0])
-        typed->text[strlen(typed->text) - 1] = '\0';
-    evaluate(typed);
+    static const unsigned lead_bits[] = {0, 0xc0, 0xe0, 0xf0};
+    unsigned trailing = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    size_t size = strlen(typed->text);
+    if (size + trailing + 1 >= sizeof typed->text)
+        return; // The text is already refused as too long.
+    typed->text[size++] = (char)(lead_bits[trailing] | character >> 6 * trailing);
+    while (trailing-- > 0)
+        typed->text[size++] = (char)(0x80 | (character >> 6 * trailing & 0x3f));
+    typed->text[size] = '\0';
+}
+
+void typed_value_append(TypedValue *typed, unsigned character, NumberRule rule)
+{
+    if (character == ' ' && !typed->text[0])
+        return;
+    if (typed->skipped && typed->text[0])
+        append_utf8(typed, typed->skipped);
+    append_utf8(typed, character);
+    evaluate(typed, rule);
+}
+
+void typed_value_erase(TypedValue *typed, NumberRule rule)
+{
+    size_t size = strlen(typed->text);
+    while (size > 0 && (typed->text[--size] & 0xc0) == 0x80)
+        continue;
+    typed->text[size] = '\0';
+    evaluate(typed, rule);
+}
+
+bool typed_value_check(const TypedValue *typed, NumberRule rule, Error *error)
+{
+    double value;
+    return !typed->text[0] || typed_number_parse(span_of(typed->text), rule, &value, error);
 }
