@@ -61,6 +61,11 @@ void main()
     }
     vec4 end_b = vec4(end_a.xyz + b.x * axis_and_span.xyz, b.w);
     here = capsule_sample(sight.origin + t * sight.direction, end_a, end_b, sizes.y);
+#ifdef WITH_SURFACE
+    // That sample gives one more Newton step for free. Without it, a capsule's end sphere can win the depth test against
+    // the next capsule's side, and its normals draw a ring at each joint of a smooth chain.
+    t += max(here.distance, 0.0) / max(-dot(here.normal, sight.direction), 0.1);
+#endif
     write_hit(t, here.normal, mix(color_a, color_b, here.h), finish);
     end_march(outcome, steps);
 }
