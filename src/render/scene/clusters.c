@@ -174,11 +174,11 @@ void clusters_release(Clusters *clusters)
 
 typedef struct {
     const Shape *shape;
-    Span *items;
+    PartSpan *items;
     size_t count, capacity;
 } UncutSpans;
 
-static bool add_uncut_spans(UncutSpans *spans, Span span)
+static bool add_uncut_spans(UncutSpans *spans, PartSpan span)
 {
     const Part *part = &spans->shape->parts[span.part];
     Capsule fragment = capsule_fragment(&part->capsule, span.from, span.to);
@@ -186,8 +186,8 @@ static bool add_uncut_spans(UncutSpans *spans, Span span)
     if (carving == CARVING_SOME && vec3_distance(fragment.a, fragment.b) > uncut_span_tolerance(&part->capsule) &&
         span.to - span.from > 1.0 / 256) {
         double middle = 0.5 * (span.from + span.to);
-        return add_uncut_spans(spans, (Span){span.part, span.from, middle}) &&
-               add_uncut_spans(spans, (Span){span.part, middle, span.to});
+        return add_uncut_spans(spans, (PartSpan){span.part, span.from, middle}) &&
+               add_uncut_spans(spans, (PartSpan){span.part, middle, span.to});
     }
     if (carving != CARVING_NONE)
         return true;
@@ -222,7 +222,7 @@ bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t inde
         if (carving == CARVING_ALL && field_carving(shape, &whole, shape->parts[part].group) == CARVING_ALL)
             cut_away |= part_bit(part);
         if (carving == CARVING_SOME)
-            ok = add_uncut_spans(&uncut_spans, (Span){part, 0, 1});
+            ok = add_uncut_spans(&uncut_spans, (PartSpan){part, 0, 1});
     }
     free(cluster->uncut_spans);
     cluster->uncut_spans = uncut_spans.items;

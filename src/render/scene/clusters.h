@@ -13,7 +13,7 @@ enum { CLUSTER_PARTS = 64 };
 typedef struct {
     uint32_t part;
     double from, to;
-} Span;
+} PartSpan;
 
 // Sums from which to estimate the cost of drawing some capsules at any distance. Each capsule is weighted by the number
 // of parts that its shader marches.
@@ -33,11 +33,11 @@ typedef struct {
     uint32_t fillet_first, fillet_count; // in Fillets.words
     bool carving_known, fillets_known;
 
-    uint64_t soft;        // its group joins the others with a smooth minimum
-    uint64_t cut_away;    // carved, with nothing left
-    uint64_t crowded;     // it has too many neighbours for fillets
-    uint64_t needs_cells; // soft, crowded, oversized or carved, and not cut away
-    Span *uncut_spans;    // of its carved parts
+    uint64_t soft;         // its group joins the others with a smooth minimum
+    uint64_t cut_away;     // carved, with nothing left
+    uint64_t crowded;      // it has too many neighbours for fillets
+    uint64_t needs_cells;  // soft, crowded, oversized or carved, and not cut away
+    PartSpan *uncut_spans; // of its carved parts
     uint32_t uncut_span_count;
     uint32_t fillet_words, fillet_room; // used and reserved in Fillets.words
     uint32_t revision;                  // changes with its parts, and is never 0

@@ -7,7 +7,7 @@ typedef struct {
     const ShaderView *view;
 } FragmentList;
 
-static void add_fragment(const FragmentList *list, Span span)
+static void add_fragment(const FragmentList *list, PartSpan span)
 {
     Part fragment = part_fragment(&list->shape->parts[span.part], span.from, span.to);
     const Capsule *capsule = &fragment.capsule;
@@ -23,7 +23,7 @@ static void add_fragment(const FragmentList *list, Span span)
 }
 
 // Fragments grow fourfold with their distance from the view. A part too thick for floats is left to the cells.
-static void add_graded_fragments(const FragmentList *list, const Clusters *clusters, Span span)
+static void add_graded_fragments(const FragmentList *list, const Clusters *clusters, PartSpan span)
 {
     const Capsule *capsule = &list->shape->parts[span.part].capsule;
     double size = clusters_view_size(clusters, capsule), length = vec3_distance(capsule->a, capsule->b);
@@ -33,8 +33,8 @@ static void add_graded_fragments(const FragmentList *list, const Clusters *clust
     double inner = 0, outer = 4 * size / length;
     while (inner < 1) {
         for (int side = -1; side <= 1; side += 2) {
-            Span fragment = {span.part, max_of(span.from, min_of(h + side * inner, h + side * outer)),
-                             min_of(span.to, max_of(h + side * inner, h + side * outer))};
+            PartSpan fragment = {span.part, max_of(span.from, min_of(h + side * inner, h + side * outer)),
+                                 min_of(span.to, max_of(h + side * inner, h + side * outer))};
             if (fragment.from < fragment.to)
                 add_fragment(list, fragment);
         }
@@ -55,5 +55,5 @@ void fragments_add(Batch *batch, const Clusters *clusters, const Shape *shape, u
             add_fragment(&list, cluster->uncut_spans[i]);
     }
     for (uint64_t rest = cluster->oversized & ~cluster->carved; rest; rest &= rest - 1)
-        add_graded_fragments(&list, clusters, (Span){first_part(index, rest), 0, 1});
+        add_graded_fragments(&list, clusters, (PartSpan){first_part(index, rest), 0, 1});
 }
