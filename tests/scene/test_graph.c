@@ -160,11 +160,11 @@ static int64_t swc_root_id(const char *text)
     return id;
 }
 
-static void swc_hangs_from_the_root_that_was_set_or_else_keeps_its_directions(void **state)
+static void swc_hangs_from_the_root_but_a_directed_tree_keeps_its_directions(void **state)
 {
     assert_int_equal(swc_root_id("segmarch 2\nnode 1 0 0 0 2\nnode 2 1 0 0 1 root\nsegment 1 2"), 2);
     assert_int_equal(swc_root_id("node 1 0 0 0 1\nnode 2 1 0 0 2\nsegment 1 2"), 1);
-    assert_int_equal(swc_root_id("node 1 0 0 0 1\nnode 2 1 0 0 1\nnode 3 2 0 0 2\nsegment 1 2\nsegment 3 2"), 3);
+    assert_int_equal(swc_root_id("node 1 0 0 0 1\nnode 2 1 0 0 2\nnode 3 2 0 0 1\nsegment 1 2\nsegment 3 2"), 2);
 }
 
 int main(void)
@@ -174,7 +174,7 @@ int main(void)
         cmocka_unit_test(a_restarted_search_meets_each_node_once_and_nearest_first),
         cmocka_unit_test(a_path_follows_segments_and_is_the_shortest),
         cmocka_unit_test(a_short_search_takes_no_memory_for_the_rest_of_the_scene),
-        cmocka_unit_test(swc_hangs_from_the_root_that_was_set_or_else_keeps_its_directions),
+        cmocka_unit_test(swc_hangs_from_the_root_but_a_directed_tree_keeps_its_directions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,22 +3,32 @@
 #include "base/allocate.h"
 #include "scene/graph/roots.h"
 
-// A tree has more nodes than segments, so at least one of its nodes is no segment's child. Choosing among those keeps
-// the directions of a tree that already hangs from one node. Only a root that was set overrides them.
+static bool is_a_child(const Scene *scene, const Components *components, uint32_t node)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (!components->closes_cycle[s] && scene->segments[s].nodes[1] == node)
+            return true;
+    return false;
+}
+
+// Each piece hangs from its root. But a tree that hangs from one node already keeps its directions, as they may come
+// from a column of parents, unless another node was set as the root.
 static uint32_t *choose_roots(const Scene *scene, const Components *components)
 {
-    bool *eligible = allocate_resized(NULL, scene->node_slots, sizeof *eligible);
-    if (!eligible)
-        return NULL;
-    for (uint32_t node = 0; node < scene->node_slots; node++)
-        eligible[node] = true;
-    for (uint32_t s = 0; s < scene->segment_slots; s++) {
-        uint32_t child = scene->segments[s].nodes[1];
-        if (scene->segments[s].alive && !components->closes_cycle[s])
-            eligible[child] = scene->nodes[child].data.style.is_root;
+    struct {
+        uint32_t count, node;
+    } *orphans = allocate_zeroed(components->piece_count, sizeof *orphans);
+    uint32_t *roots = orphans ? roots_find(scene, components) : NULL;
+    for (uint32_t node = 0; roots && node < scene->node_slots; node++) {
+        if (scene->nodes[node].alive && !is_a_child(scene, components, node)) {
+            orphans[components->piece_of[node]].count++;
+            orphans[components->piece_of[node]].node = node;
+        }
     }
-    uint32_t *roots = roots_find(scene, components, eligible);
-    free(eligible);
+    for (uint32_t piece = 0; roots && piece < components->piece_count; piece++)
+        if (orphans[piece].count == 1 && !scene->nodes[roots[piece]].data.style.is_root)
+            roots[piece] = orphans[piece].node;
+    free(orphans);
     return roots;
 }
 

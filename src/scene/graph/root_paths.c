@@ -40,7 +40,7 @@ static void measure_piece(RootPaths *paths, PathSearch *search, uint32_t root)
 bool root_paths_find(RootPaths *paths, const Scene *scene)
 {
     Components components;
-    uint32_t *roots = components_find(&components, scene, NULL) ? roots_find(scene, &components, NULL) : NULL;
+    uint32_t *roots = components_find(&components, scene, NULL) ? roots_find(scene, &components) : NULL;
     uint32_t piece_count = components.piece_count;
     components_release(&components);
     PathSearch search = {.scene = scene};

@@ -71,7 +71,7 @@ bool root_is_at(const Scene *scene, uint32_t node)
     return search_piece(scene, node, true) == node;
 }
 
-uint32_t *roots_find(const Scene *scene, const Components *components, const bool *eligible)
+uint32_t *roots_find(const Scene *scene, const Components *components)
 {
     RootRank *best = allocate_resized(NULL, components->piece_count, sizeof *best);
     uint32_t *roots = best ? allocate_resized(NULL, components->piece_count, sizeof *roots) : NULL;
@@ -79,7 +79,7 @@ uint32_t *roots_find(const Scene *scene, const Components *components, const boo
         roots[piece] = NO_INDEX;
     for (uint32_t node = 0; roots && node < scene->node_slots; node++) {
         uint32_t piece = components->piece_of[node];
-        if (piece == NO_INDEX || (eligible && !eligible[node]))
+        if (piece == NO_INDEX)
             continue;
         RootRank rank = root_rank_of(scene, node);
         if (roots[piece] == NO_INDEX || root_rank_is_above(rank, best[piece])) {

@@ -27,9 +27,8 @@ uint32_t root_of_piece(const Scene *scene, uint32_t node);
 // Whether a node is the root of its piece. It stops at the first node with a better claim. False when out of memory.
 bool root_is_at(const Scene *scene, uint32_t node);
 
-// The root of each piece, by the piece's number. `eligible` is by node slot, and limits the choice unless it is NULL.
-// NULL when out of memory; release with free().
-uint32_t *roots_find(const Scene *scene, const Components *components, const bool *eligible);
+// The root of each piece, by the piece's number. NULL when out of memory; release with free().
+uint32_t *roots_find(const Scene *scene, const Components *components);
 
 // A segment that leads to a node from a parent, or NO_INDEX. In a tracing a node has at most one.
 uint32_t segment_from_parent(const Scene *scene, uint32_t node);
