@@ -49,6 +49,6 @@ double scene_default_radius(const Scene *scene)
         return 0.1;
     // The more line is packed into the box, the thinner it must be to leave gaps: seen from the side, it should cover
     // about the same share of the picture. Loose points count as short lines.
-    double ink = max_of(length, 0.002 * diagonal * scene->node_count * (scene->segment_count == 0));
-    return diagonal * min_of(0.012, 0.03 * diagonal / max_of(ink, diagonal));
+    double line_length = max_of(length, 0.002 * diagonal * scene->node_count * (scene->segment_count == 0));
+    return diagonal * min_of(0.012, 0.03 * diagonal / max_of(line_length, diagonal));
 }

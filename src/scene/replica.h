@@ -1,4 +1,4 @@
-// A second copy of a scene, for another thread to read, which catches up in time that follows the edits.
+// A second copy of a scene, for another thread to read. Updating it takes time in proportion to the edits.
 #pragma once
 
 #include "scene/scene.h"

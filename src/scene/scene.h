@@ -29,7 +29,7 @@ typedef struct {
     uint32_t alive : 1;
 } Node;
 
-// Zeroed, it is in the first group that the scene had, and takes its nodes' radii.
+// All zero means the group in slot 0, and the radii of its nodes.
 typedef struct {
     double radii[2]; // its own at its two ends, if has_radii
     uint16_t group;  // a slot
@@ -52,7 +52,7 @@ typedef struct {
     NodeData center_as_read;
 } FoldedSide;
 
-// A `#` comment of a .seg file. It stays with its record, so that saving a file loses none of its words.
+// A `#` comment of a .seg file. It stays with its record, so that saving keeps it.
 typedef enum {
     COMMENT_ON_FILE,
     COMMENT_ON_NODE,
@@ -146,8 +146,8 @@ Scene *scene_create(void);
 Scene *scene_copy(const Scene *scene);
 void scene_destroy(Scene *scene);
 
-// Both return the new index, or NO_INDEX with an error past SCENE_MAX_COUNT or when out of memory. The caller sees to
-// it that ids are unique, and that a segment joins two different nodes that are not yet joined.
+// Both return the new index, or NO_INDEX with an error past SCENE_MAX_COUNT or when out of memory. The caller ensures
+// that ids are unique, and that a segment joins two different nodes that are not yet joined.
 uint32_t scene_add_node(Scene *scene, NodeData data, Error *error);
 uint32_t scene_add_segment(Scene *scene, uint32_t parent, uint32_t child, uint32_t keys, Error *error);
 
@@ -160,7 +160,7 @@ void scene_set_all_blends(Scene *scene, double blend); // the groups' own too
 bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b);
 
 // Puts a group last in the order and returns its slot, or NO_INDEX with an error past the limit or when out of memory.
-// The caller sees to it that names are unique.
+// The caller ensures that names are unique.
 uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error);
 const char *scene_group_name(const Scene *scene, uint32_t slot);
 
@@ -182,7 +182,7 @@ static inline double scene_segment_radius(const Scene *scene, uint32_t segment, 
     return held->style.has_radii ? held->style.radii[end] : scene->nodes[held->nodes[end]].data.style.radius;
 }
 
-// Remove, or bring back. None of this can fail. A node's segments go before it, and come back after it.
+// Remove or restore, which cannot fail. Remove a node's segments before it, and restore them after it.
 void scene_set_node_alive(Scene *scene, uint32_t node, bool alive);
 void scene_set_segment_alive(Scene *scene, uint32_t segment, bool alive);
 

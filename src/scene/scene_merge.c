@@ -47,7 +47,7 @@ static bool choose_id_shift(const Scene *scene, const Scene *file, int64_t *shif
     for (uint32_t node = 0; ok && scene->node_slots > 0 && node < file->node_slots; node++)
         ok = index_table_add(&ids, index_hash(0, (uint64_t)file->nodes[node].data.id), node);
     *shift = 0;
-    // With negative ids, or ones near the limit, the round number may not do. Then nearly any other will.
+    // The round shift can still clash, with negative ids or ones near the limit. Then try large arbitrary ones.
     for (int tries = 0; ok && ids_clash(scene, file, &ids, *shift); tries++)
         *shift = tries == 0 ? round_shift(scene, file) : id_shifted(*shift, INT64_C(1000000000000037));
     index_table_release(&ids);
@@ -92,7 +92,7 @@ uint32_t scene_next_file_color(const Scene *scene)
         (Vec3){0.4 + 0.35 * cos(hue), 0.4 + 0.35 * cos(hue - third), 0.4 + 0.35 * cos(hue + third)});
 }
 
-// What a file's groups become, and the note that heads its notes. Only the scene's text grows.
+// Stores the new names of a file's groups, and the heading for its notes, in the scene's text.
 static bool prepare_groups(Scene *scene, const Scene *file, const char *path, uint32_t *names, uint32_t *heading)
 {
     Message stem = unused_stem(scene, path);
@@ -195,7 +195,8 @@ static void warn_of_carving(const Scene *scene, const Scene *file, const char *p
         warnings_add(warnings, "%s: the scene's planes cut this file too, as a plane cuts the whole scene", path);
 }
 
-static void settle_groups(Scene *scene, const Scene *file, const uint32_t *names, uint32_t color, bool first)
+// Names and colours the groups that were just appended, and moves them to the front if `first`.
+static void finish_groups(Scene *scene, const Scene *file, const uint32_t *names, uint32_t color, bool first)
 {
     uint32_t count = file->settings.group_count, first_slot = scene->group_slots - count;
     if (first)
@@ -233,7 +234,7 @@ static bool add_file(Scene *scene, const Scene *file, const char *path, Warnings
         scene->note_count = note_count;
         return error_set(error, "%s: %s", path, why.text);
     }
-    settle_groups(scene, file, names, color, first);
+    finish_groups(scene, file, names, color, first);
     add_planes(scene, file, path, warnings);
     return true;
 }
@@ -250,12 +251,25 @@ static void give_default_radius(Scene *file, const char *path, Warnings warnings
     warnings_add(warnings, "%s: no radii, unlike the other files: using %.3g", path, radius);
 }
 
+static void show_if_all_hidden(Scene *file)
+{
+    for (uint32_t s = 0; s < file->segment_slots; s++)
+        if (file->segments[s].alive && !file->groups[file->segments[s].style.group].hidden)
+            return;
+    for (const Node *node = file->nodes; node != file->nodes + file->node_slots; node++)
+        if (node->alive && node->degree == 0 && !file->groups[node->data.style.group].hidden)
+            return;
+    for (uint32_t slot = 0; slot < file->group_slots; slot++)
+        file->groups[slot].hidden = false;
+}
+
 bool scene_add_file(Scene *scene, Scene *file, const char *path, Warnings warnings, Error *error)
 {
+    show_if_all_hidden(file);
     if (scene_has_radii(scene) && lacks_radii(file))
         give_default_radius(file, path, warnings);
     if (lacks_radii(scene) && scene_has_radii(file))
-        warnings_add(warnings, "%s has radii, so the nodes that have none are no longer drawn with a stand-in", path);
+        warnings_add(warnings, "%s has radii, so the nodes that have none are no longer drawn with a default radius", path);
     return add_file(scene, file, path, warnings, error);
 }
 

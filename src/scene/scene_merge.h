@@ -11,8 +11,8 @@
 #include "scene/scene.h"
 
 // Adds `file`, read from `path`, to an open scene: its nodes, segments and groups take the next slots, and the group
-// order and the planes change. If only the scene has radii, `file` is first given its stand-in radius, or it could not
-// be seen. On failure the scene is as it was.
+// order and the planes change. So that it can be seen, `file` is first given its default radius if only the scene has
+// radii, and its groups are shown if all of it is hidden. On failure the scene is as it was.
 bool scene_add_file(Scene *scene, Scene *file, const char *path, Warnings warnings, Error *error);
 
 // The colour that the next file would get.
@@ -22,7 +22,7 @@ typedef struct {
     Scene *const *files; // at least one
     const char *const *paths;
     size_t count;
-    bool for_drawing; // give the files that have no radii their stand-in, if any other has radii
+    bool for_drawing; // give the files that have no radii their default radius, if any other has radii
     Warnings warnings;
 } MergeRequest;
 

@@ -33,8 +33,8 @@ static void check_counts_and_formats(RealFile file)
     assert_string_equal(last_warnings(), strstr(file.name, "blender_face")
                                              ? "unnamed: 1 vertex that no line, face or point uses is left out\n"
                                              : "");
-    assert_int_equal(named.scene->node_count, file.nodes);
-    assert_int_equal(named.scene->segment_count, file.segments);
+    assert_int_equal(named.scene->node_count + named.scene->folded_count, file.nodes);
+    assert_int_equal(named.scene->segment_count + named.scene->folded_count, file.segments);
     assert_int_equal(unnamed.format, named.format);
     assert_true(scene_format_holds(named.scene, named.format, NULL));
     const char *fault = round_trip_scene(named.scene);
@@ -92,10 +92,7 @@ static void each_comes_back_from_seg_as_it_was(void **state)
 static void check_soma(RealFile file)
 {
     Scene *scene = parse_text(file.name, file.text).scene;
-    int folded = 0;
-    for (uint32_t node = 0; node < scene->node_slots; node++)
-        folded += scene_is_folded(scene, node);
-    assert_int_equal(folded, strstr(file.name, "neuromorpho") ? 2 : 0);
+    assert_int_equal(scene->folded_count, strstr(file.name, "neuromorpho") ? 2 : 0);
     scene_destroy(scene);
 }
 

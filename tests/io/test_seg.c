@@ -8,7 +8,7 @@ static void version_1_opens_for_ever(void **state)
     assert_non_null(scene);
     assert_true(scene->settings.blend == 0.15 && scene->viewpoint.orthographic && scene->viewpoint.target.y == 0.25);
     assert_true(scene->nodes[0].data.style.color == 0xe07a5f && scene->nodes[3].data.style.type == 3 &&
-                scene_is_folded(scene, 1));
+                scene->nodes[0].data.style.soma_center && !scene->nodes[1].alive);
     assert_true(scene->nodes[4].data.position.z == 0.1 + 0.2);
     assert_string_equal(
         serialize(scene, "a.seg"),

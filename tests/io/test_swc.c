@@ -193,6 +193,8 @@ static void the_format_says_which_edits_it_cannot_hold(void **state)
     Error why;
     assert_true(scene_format_holds(scene, FORMAT_SWC, &why));
     scene_move_node(scene, 0, (Vec3){1, 2, 3});
+    assert_true(scene_format_holds(scene, FORMAT_SWC, &why));
+    scene_set_all_radii(scene, 1); // The soma's sides are then too far out.
     add_segment(scene, 4, 5);
     scene->settings.blend = 1;
     assert_false(scene_format_holds(scene, FORMAT_SWC, &why));

@@ -1,5 +1,6 @@
 // Several files as one scene, and groups taken out again.
 #include "base/allocate.h"
+#include "base/warning_list.h"
 #include "program.h"
 #include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
@@ -7,11 +8,6 @@
 #include "scene_text.h"
 
 static const char *warned;
-
-static void collect(void *context, const char *line)
-{
-    warned = scratch_printf("%s%s\n", warned, line);
-}
 
 static Scene *seg(const char *records)
 {
@@ -21,9 +17,11 @@ static Scene *seg(const char *records)
 static Scene *merged(const char *first, const char *second, const char *second_path)
 {
     Scene *files[] = {seg(first), seg(second)};
-    warned = "";
+    WarningList warnings = {0};
     Scene *scene = scene_merge(
-        (MergeRequest){files, (const char *[]){"cells/a.swc", second_path}, 2, true, {collect, NULL}}, NULL);
+        (MergeRequest){files, (const char *[]){"cells/a.swc", second_path}, 2, true, warning_list_sink(&warnings)}, NULL);
+    warned = scratch_printf("%s", warning_list_text(&warnings));
+    warning_list_release(&warnings);
     assert_non_null(scene);
     scene_destroy(files[0]);
     scene_destroy(files[1]);

@@ -3,7 +3,9 @@
 #include "base/allocate.h"
 #include "base/containers/index_table.h"
 #include "base/text/span.h"
+#include "base/warning_list.h"
 #include "scene/graph/scene_extract.h"
+#include "scene/three_point_soma.h"
 
 static bool same_bits(double a, double b)
 {
@@ -17,11 +19,10 @@ static bool same_point(Vec3 a, Vec3 b)
 
 static bool same_node(const NodeData *a, const NodeData *b)
 {
-    return a->id == b->id && same_point(a->position, b->position) && a->style.radius == b->style.radius &&
-           a->style.has_color == b->style.has_color && a->style.color == b->style.color &&
-           a->style.has_type == b->style.has_type && a->style.type == b->style.type &&
-           a->style.soma_side == b->style.soma_side && a->style.is_root == b->style.is_root &&
-           a->style.pinned == b->style.pinned;
+    NodeStyle style = b->style; // Handles and slots differ between scenes, and the callers compare what they stand for.
+    style.keys = a->style.keys;
+    style.group = a->style.group;
+    return a->id == b->id && same_point(a->position, b->position) && node_style_equal(&a->style, &style);
 }
 
 static bool same_text(const Scene *a, uint32_t in_a, const Scene *b, uint32_t in_b)
@@ -175,19 +176,29 @@ static bool has_its_beams(const Scene *scene, const Scene *copy)
     return true;
 }
 
-static void count_warning(void *count, const char *line)
+// An outline of a soma is saved as it was, so the warning about it comes again.
+static size_t count_warnings(WarningList *warnings)
 {
-    *(int *)count += !strstr(line, "a sphere is fitted"); // An outline is saved as it was, so that is said again.
+    size_t count = 0;
+    Message line;
+    for (size_t at = 0; warning_list_next(warnings, &at, &line);)
+        count += !strstr(line.text, "a sphere is fitted");
+    warning_list_release(warnings);
+    return count;
+}
+
+// How much of a scene a format that cannot hold all of it must still give back.
+static Detail detail_kept(const Scene *scene, SceneFormat format)
+{
+    FormatLosses lost = 0;
+    scene_format_info(format)->losses(scene, &lost);
+    return lost & LOSS_RADII ? SEE_POSITIONS : lost & LOSS_OWN_RADII ? SEE_NODE_RADII : SEE_RADII;
 }
 
 // `solid` is the scene without its cuts, which is what the other formats are given.
-static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, int warnings_on_writing)
+static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, bool whole, size_t warnings_on_writing)
 {
-    bool whole = scene_format_holds(scene, copy.format, NULL);
-    Detail detail = whole                                                    ? SEE_EVERYTHING
-                    : copy.format == FORMAT_SWC                              ? SEE_NODE_RADII
-                    : copy.format == FORMAT_OBJ || copy.format == FORMAT_DXF ? SEE_POSITIONS
-                                                                             : SEE_RADII;
+    Detail detail = whole ? SEE_EVERYTHING : detail_kept(solid, copy.format);
     if (!whole && copy.format == FORMAT_3MF
             ? !has_its_beams(solid, copy.scene)
             : fingerprint(copy.format == FORMAT_SEG ? scene : solid, detail) != fingerprint(copy.scene, detail))
@@ -204,15 +215,23 @@ static const char *round_trip_format(const Scene *scene, const Scene *solid, con
 {
     static Error error;
     Text bytes = {0};
-    int on_writing = 0, on_reading = 0;
+    WarningList writing = {0}, reading = {0};
     LoadedScene copy = {0};
-    if (scene_serialize(scene, name, &bytes, (Warnings){count_warning, &on_writing}, &error))
-        copy = scene_parse(name, bytes.bytes, bytes.size, (Warnings){count_warning, &on_reading}, &error);
+    if (scene_serialize(scene, name, &bytes, warning_list_sink(&writing), &error))
+        copy = scene_parse(name, bytes.bytes, bytes.size, warning_list_sink(&reading), &error);
+    size_t on_writing = count_warnings(&writing), on_reading = count_warnings(&reading);
+    // Not every format can mark the sides of a soma, so the scenes are compared as their files hold them.
+    Scene *unfolded = NULL, *unfolded_solid = NULL;
+    const Scene *written = soma_unfolded(scene, &unfolded), *written_solid = soma_unfolded(solid, &unfolded_solid);
+    if (!written || !written_solid || (copy.scene && !soma_unfold(copy.scene)))
+        abort();
     const char *fault = !copy.scene                          ? error.text
                         : on_reading > 0 || copy.left_behind ? "a written file does not read back cleanly"
-                                                             : check_copy(scene, solid, copy, on_writing);
+                                                             : check_copy(written, written_solid, copy, scene_format_holds(scene, copy.format, NULL), on_writing);
     if (fault)
         error_write(&error, "as %s: %s", name, fault);
+    scene_destroy(unfolded);
+    scene_destroy(unfolded_solid);
     scene_destroy(copy.scene);
     text_release(&bytes);
     return fault ? error.text : NULL;
@@ -220,12 +239,11 @@ static const char *round_trip_format(const Scene *scene, const Scene *solid, con
 
 const char *round_trip_scene(const Scene *scene)
 {
-    static const char *const names[] = {"copy.seg", "copy.swc", "copy.obj", "copy.csv",
-                                        "copy.3mf", "copy.vtk", "copy.dxf"};
     Scene *solid = scene_without_cuts(scene, NULL);
     const char *fault = solid ? NULL : "out of memory";
-    for (size_t i = 0; !fault && i < (solid->node_count > 0 ? COUNT_OF(names) : 1); i++)
-        fault = round_trip_format(scene, solid, names[i]);
+    for (SceneFormat format = FORMAT_SEG; !fault && format < FORMAT_END; format++)
+        if (solid->node_count > 0 || scene_format_info(format)->is_native)
+            fault = round_trip_format(scene, solid, message_format("copy%s", scene_format_info(format)->type.extension).text);
     scene_destroy(solid);
     return fault;
 }

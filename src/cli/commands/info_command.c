@@ -2,11 +2,12 @@
 #include "cli/commands/info_parts.h"
 #include "cli/json.h"
 #include "cli/scene_input.h"
-#include "scene/graph/components.h"
+#include "scene/graph/roots.h"
 #include "scene/measure.h"
 #include "scene/three_point_soma.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { JSON };
 
@@ -96,13 +97,27 @@ static void print_json(LoadedScene loaded, const Summary *summary)
     printf("}");
 }
 
+// `info` describes the file, which has all three points of a soma. The roots are fixed first, so that no side is one.
+static bool unfold_somas(Scene *scene)
+{
+    if (scene->folded_count == 0)
+        return true;
+    Components components;
+    uint32_t *roots = components_find(&components, scene, NULL) ? roots_find(scene, &components, NULL) : NULL;
+    bool ok = roots;
+    for (uint32_t piece = 0; ok && piece < components.piece_count; piece++)
+        scene->nodes[roots[piece]].data.style.is_root = true;
+    free(roots);
+    components_release(&components);
+    return ok && soma_unfold(scene);
+}
+
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     LoadedScene loaded = scene_input_load_for(arguments, INPUT_TO_MEASURE, error);
     Summary summary = {0};
     InfoParts parts = {0};
-    // It describes the file, which has all three points of a soma.
-    bool ok = loaded.scene && ((soma_unfold(loaded.scene) && summarize(loaded.scene, &summary) && info_parts_measure(&parts, loaded.scene)) ||
+    bool ok = loaded.scene && ((unfold_somas(loaded.scene) && summarize(loaded.scene, &summary) && info_parts_measure(&parts, loaded.scene)) ||
                                error_out_of_memory(error));
     if (ok && arguments->values[JSON].given) {
         print_json(loaded, &summary);

@@ -1,4 +1,4 @@
-// What `info` says of a scene's parts: its groups, planes and SWC types, and the way to its roots.
+// The part of `info` that lists groups, planes, SWC types and the greatest distance from a root.
 #pragma once
 
 #include "scene/lengths.h"

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static void follow_shared_slots(History *history, const Scene *copy, SlotCounts shared)
+static void apply_to_shared_slots(History *history, const Scene *copy, SlotCounts shared)
 {
     Scene *scene = history->scene;
     for (uint32_t s = 0; s < shared.segments; s++) {
@@ -28,7 +28,7 @@ void adopt_copy(History *history, const Scene *copy, SlotCounts shared)
         history_out_of_memory(history);
         return;
     }
-    follow_shared_slots(history, copy, shared);
+    apply_to_shared_slots(history, copy, shared);
     for (uint32_t node = shared.nodes; node < copy->node_slots; node++)
         if (copy->nodes[node].alive)
             own[node] = history_add_node(history, copy->nodes[node].data);

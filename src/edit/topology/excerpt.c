@@ -1,13 +1,11 @@
 #include "edit/topology/excerpt.h"
 
 #include "base/allocate.h"
-#include "base/containers/index_table.h"
 #include "edit/groups/group_edit.h"
+#include "edit/topology/occupancy.h"
 #include "scene/graph/scene_append.h"
 #include "scene/group_names.h"
 #include "scene/measure.h"
-
-#include <string.h>
 
 static const double SAME_PLACE = 1e-6; // of a step; sums of steps differ by rounding
 
@@ -68,50 +66,6 @@ Scene *excerpt_take(const EditSession *session)
     return excerpt;
 }
 
-// The places that have a node, as the cells of a fine grid.
-typedef struct {
-    const Scene *scene;
-    double cell_size;
-    IndexTable table;
-    Vec3 wanted; // the cell being looked up
-} Occupancy;
-
-// The odd offset keeps round coordinates away from the cells' borders.
-static Vec3 cell_of(const Occupancy *occupancy, Vec3 p)
-{
-    const double offset = 0.318309886, size = occupancy->cell_size;
-    return (Vec3){floor(p.x / size + offset), floor(p.y / size + offset), floor(p.z / size + offset)};
-}
-
-static uint64_t hash_of(Vec3 cell)
-{
-    uint64_t words[3];
-    memcpy(words, &cell, sizeof words);
-    return index_hash(index_hash(index_hash(0, words[0]), words[1]), words[2]);
-}
-
-static bool is_in_wanted_cell(const void *key, uint32_t node)
-{
-    const Occupancy *occupancy = key;
-    return vec3_equal(cell_of(occupancy, occupancy->scene->nodes[node].data.position), occupancy->wanted);
-}
-
-static bool is_occupied(Occupancy *occupancy, Vec3 p)
-{
-    occupancy->wanted = cell_of(occupancy, p);
-    return index_table_find(&occupancy->table, hash_of(occupancy->wanted), is_in_wanted_cell, occupancy) != NO_INDEX;
-}
-
-static bool fill_occupancy(Occupancy *occupancy)
-{
-    const Scene *scene = occupancy->scene;
-    bool ok = true;
-    for (uint32_t node = 0; ok && node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && !is_occupied(occupancy, scene->nodes[node].data.position))
-            ok = index_table_add(&occupancy->table, hash_of(occupancy->wanted), node);
-    return ok;
-}
-
 typedef struct {
     const Scene *excerpt;
     Subgraph members;
@@ -126,21 +80,21 @@ static Vec3 shifted_position(const Insertion *insertion, uint32_t node)
     return scene_within_limits(vec3_add(insertion->excerpt->nodes[node].data.position, insertion->shift));
 }
 
-static bool lands_on_a_node(Insertion *insertion)
+static bool lands_on_a_node(const Insertion *insertion)
 {
     for (size_t i = 0; i < insertion->members.nodes.count; i++) {
         Vec3 p = shifted_position(insertion, insertion->members.nodes.items[i]);
-        if (is_occupied(&insertion->occupancy, p) ||
-            (insertion->has_image && is_occupied(&insertion->occupancy, mirror_point(p))))
+        if (occupancy_has(&insertion->occupancy, p, 0) ||
+            (insertion->has_image && occupancy_has(&insertion->occupancy, mirror_point(p), 0)))
             return true;
     }
     return false;
 }
 
-static Vec3 usable_step(const EditSession *session, const Scene *excerpt, Vec3 step)
+static Vec3 usable_step(const Scene *excerpt, Vec3 step, bool mirror)
 {
     double length = vec3_length(step) > 0 ? vec3_length(step) : scene_typical_radius(excerpt);
-    step.x = session->mirror ? 0 : step.x;
+    step.x = mirror ? 0 : step.x;
     return vec3_length(step) >= length / 4 ? step : (Vec3){0, length, length};
 }
 
@@ -166,7 +120,7 @@ static bool place_node(void *context, uint32_t node, NodeData *copy)
     copy->position = insertion->placing_image ? mirror_point(p) : p;
     copy->style.radius += insertion->default_radius;
     return !insertion->placing_image ||
-           !vec3_equal(cell_of(&insertion->occupancy, p), cell_of(&insertion->occupancy, copy->position));
+           !occupancy_same_cell(&insertion->occupancy, p, copy->position);
 }
 
 static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t slot, uint32_t text_offset)
@@ -228,7 +182,7 @@ static void insert(EditSession *session, Insertion *insertion, SubgraphCopy copy
 
 void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step)
 {
-    step = usable_step(session, excerpt, step);
+    step = usable_step(excerpt, step, session->mirror);
     Box bounds = scene_bounds(excerpt);
     Insertion insertion = {excerpt, .occupancy = {session->scene, .cell_size = SAME_PLACE * vec3_length(step)},
                            .has_image = session->mirror && (bounds.low.x >= 0 || bounds.high.x <= 0)};
@@ -236,7 +190,7 @@ void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step)
     SubgraphCopy copy = {excerpt, &insertion.members, allocate_zeroed(excerpt->node_slots, sizeof(uint32_t)), group_of,
                          .edit = {place_node, &insertion}};
     if (!group_of || !copy.node_of || !subgraph_of_groups(&insertion.members, excerpt, NULL) ||
-        !fill_occupancy(&insertion.occupancy) || !scene_import_text(session->scene, excerpt, &copy.text_offset))
+        !occupancy_fill(&insertion.occupancy) || !scene_import_text(session->scene, excerpt, &copy.text_offset))
         history_out_of_memory(&session->history);
     else if (!choose_shift(&insertion, step))
         history_fail(&session->history, "there is no free place for it within the limit of 1e15");
@@ -246,4 +200,25 @@ void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step)
     subgraph_release(&insertion.members);
     free(copy.node_of);
     free(group_of);
+}
+
+bool excerpt_step_off_original(const Scene *scene, Scene *file, Vec3 step)
+{
+    step = usable_step(file, step, false);
+    Insertion insertion = {file, .occupancy = {scene, SAME_PLACE * vec3_length(step), scene_has_radii(file)}};
+    const U32List *nodes = &insertion.members.nodes;
+    bool repeats = file->node_count > 0 && file->node_count <= scene->node_count &&
+                   subgraph_of_groups(&insertion.members, file, NULL) && occupancy_fill(&insertion.occupancy);
+    for (size_t i = 0; repeats && i < nodes->count; i++) {
+        const NodeData *node = &file->nodes[nodes->items[i]].data;
+        repeats = occupancy_has(&insertion.occupancy, node->position, node->style.radius);
+    }
+    index_table_release(&insertion.occupancy.table);
+    insertion.occupancy = (Occupancy){scene, .cell_size = insertion.occupancy.cell_size};
+    repeats = repeats && occupancy_fill(&insertion.occupancy) && choose_shift(&insertion, step);
+    for (size_t i = 0; repeats && i < nodes->count; i++)
+        scene_move_node(file, nodes->items[i], shifted_position(&insertion, nodes->items[i]));
+    index_table_release(&insertion.occupancy.table);
+    subgraph_release(&insertion.members);
+    return repeats;
 }

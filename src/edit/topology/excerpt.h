@@ -14,3 +14,7 @@ Scene *excerpt_take(const EditSession *session);
 // It is shifted by as many steps as it takes for none of its nodes, or their mirror images, to land on a node that is
 // already there, hidden or not. That may be none. With the mirror on, a step keeps its distance from the plane.
 void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step);
+
+// For a file that is about to be added. A file keeps its coordinates, unless the scene already has every one of its
+// nodes, at that place and with that radius. Then it is moved as a paste would be, and this returns true.
+bool excerpt_step_off_original(const Scene *scene, Scene *file, Vec3 step);

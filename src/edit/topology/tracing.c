@@ -12,7 +12,7 @@ static int32_t type_beside(const NodeData *model)
     return swc_is_soma(model) ? SWC_BASAL_DENDRITE : model->style.type;
 }
 
-// The mean of the stems that a soma has already.
+// The mean radius of the stems that a soma has already.
 static double stem_radius(const Scene *scene, uint32_t soma)
 {
     double sum = 0, count = 0, most = STEM_SHARE * scene->nodes[soma].data.style.radius;

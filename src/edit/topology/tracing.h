@@ -1,4 +1,4 @@
-// Edits that know what the nodes of a neuron tracing mean. Those that take a session work within its open step.
+// Edits that use the SWC types of a neuron tracing. Those that take a session work within its open step.
 #pragma once
 
 #include "edit/session/edit_session.h"
@@ -8,10 +8,10 @@
 // dendrite's beside a soma.
 void tracing_take_after(const Scene *scene, uint32_t model, NodeData *data);
 
-// Before two nodes are joined: a lone one whose type is undefined takes after the other's type.
+// Before two nodes are joined: a lone one whose type is undefined gets its type from the other.
 void tracing_type_lone_end(History *history, uint32_t a, uint32_t b);
 
-// Of the selection, and across the mirror.
+// Sets the type of the selected nodes and their mirror twins.
 void tracing_set_type(EditSession *session, int32_t type);
 
 // Gives the type of the node picked last to all of its limb but somata, and returns how many nodes that changed.

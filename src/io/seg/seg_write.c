@@ -68,7 +68,7 @@ static void write_plane(Writer *writer, const ScenePlane *plane)
     writer_number(writer, ' ', plane->offset);
 }
 
-// A record with its comments. Without `has_line`, only the comments, which outlive it.
+// A record with its comments. Without `has_line`, only the comments, which are kept when it is removed.
 static void write_record(const SegWriter *seg, CommentPlace kind, uint32_t index, bool has_line)
 {
     const Scene *scene = seg->scene;

@@ -1,19 +1,17 @@
 #include "io/swc/soma.h"
 
-enum { TYPE_SOMA = 1, MAX_ROOT_DEGREE = 256 };
+#include "scene/graph/roots.h"
+#include "scene/swc_types.h"
+
+enum { MAX_ROOT_DEGREE = 256 };
 
 static const double ROUNDING = 0.05;  // of the radius; coordinates are often rounded to two places
-static const double UNCHANGED = 1e-6; // of the radius; what moving a whole soma may do to it
+static const double UNCHANGED = 1e-6; // of the radius; the rounding error of moving a whole soma
 
 typedef struct {
     Vec3 center;
     double radius; // 0 if there is none
 } Sphere;
-
-static bool is_soma(const NodeData *node)
-{
-    return node->style.has_type && node->style.type == TYPE_SOMA;
-}
 
 // Counts a node's neighbours of type 1, apart from `other`, and gives the first two.
 static size_t soma_neighbours(const Scene *scene, uint32_t node, uint32_t other, uint32_t found[2])
@@ -21,7 +19,7 @@ static size_t soma_neighbours(const Scene *scene, uint32_t node, uint32_t other,
     size_t count = 0;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         uint32_t next = scene_other_end(scene, s, node);
-        if (next != other && is_soma(&scene->nodes[next].data) && count++ < 2)
+        if (next != other && swc_is_soma(&scene->nodes[next].data) && count++ < 2)
             found[count - 1] = next;
     }
     return count;
@@ -30,7 +28,7 @@ static size_t soma_neighbours(const Scene *scene, uint32_t node, uint32_t other,
 // Half the distance between a root's two sides, if it has two and lies midway between them. Otherwise 0.
 static double half_span(const Scene *scene, uint32_t root, uint32_t sides[2])
 {
-    if (!is_soma(&scene->nodes[root].data) || soma_neighbours(scene, root, NO_INDEX, sides) != 2)
+    if (!swc_is_soma(&scene->nodes[root].data) || soma_neighbours(scene, root, NO_INDEX, sides) != 2)
         return 0;
     Vec3 a = scene->nodes[sides[0]].data.position, b = scene->nodes[sides[1]].data.position;
     double half = vec3_distance(a, b) / 2, radius = scene->nodes[root].data.style.radius;
@@ -57,7 +55,7 @@ static double three_point_radius(const Scene *scene, uint32_t root, uint32_t sid
     return half <= SCENE_MAX_VALUE ? half : 0;
 }
 
-// The sphere through a chain of type 1 and radius 0 that goes round from the root. The node `fitted` is passed over.
+// The sphere through a chain of type 1 and radius 0 that goes round from the root. The node `fitted` is skipped.
 static Sphere contour_sphere(const Scene *scene, uint32_t root, uint32_t fitted)
 {
     Vec3 start = scene->nodes[root].data.position, sum = {0, 0, 0};
@@ -68,7 +66,7 @@ static Sphere contour_sphere(const Scene *scene, uint32_t root, uint32_t fitted)
         for (size_t onward = 1; onward == 1; previous = node, node = next[0]) {
             const NodeData *data = &scene->nodes[node].data;
             onward = soma_neighbours(scene, node, previous, next);
-            if (!is_soma(data) || data->style.radius > 0 || onward > 1)
+            if (!swc_is_soma(data) || data->style.radius > 0 || onward > 1)
                 return (Sphere){0};
             count += !measuring;
             sum = vec3_add(sum, vec3_sub(data->position, start));
@@ -112,7 +110,7 @@ SomaFit soma_make_round(Scene *scene, uint32_t root)
     NodeData center = {.id = scene->highest_id + 1,
                        .position = sphere.center,
                        .style.radius = sphere.radius,
-                       .style.type = TYPE_SOMA,
+                       .style.type = SWC_SOMA,
                        .style.has_type = true};
     uint32_t node = scene_add_node(scene, center, NULL);
     return node != NO_INDEX && scene_add_segment(scene, root, node, 0, NULL) != NO_INDEX ? SOMA_FITTED
@@ -140,10 +138,7 @@ static bool is_fitted_center(const Scene *scene, uint32_t node)
 
 static bool is_root(const Scene *scene, uint32_t node)
 {
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (scene->segments[s].nodes[1] == node)
-            return false;
-    return true;
+    return segment_from_parent(scene, node) == NO_INDEX;
 }
 
 bool soma_copy_without_fits(const Scene *scene, Scene **plain)
@@ -152,7 +147,7 @@ bool soma_copy_without_fits(const Scene *scene, Scene **plain)
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         const Node *held = &scene->nodes[node];
         uint32_t sides[2] = {0, 0};
-        if (!held->alive || !is_soma(&held->data) || held->data.style.radius == 0)
+        if (!held->alive || !swc_is_soma(&held->data) || held->data.style.radius == 0)
             continue;
         bool is_middle = is_fitted_middle(scene, node, sides) && is_root(scene, node);
         if (!is_middle &&

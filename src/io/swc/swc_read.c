@@ -75,7 +75,7 @@ static bool is_header(const Row *row)
            char_to_lower(row->fields[RADIUS].bytes[0]) == 'r' && char_to_lower(row->fields[PARENT].bytes[0]) == 'p';
 }
 
-// A row of seven numbers may as well be a segment and its radius. Only SWC has a root's -1 there.
+// A row of seven numbers could also be a segment and its radius. Only SWC has a root's -1 there.
 Match swc_recognize(Span text)
 {
     size_t rows = 0;
@@ -146,7 +146,7 @@ static void append_column(Text *keys, Span column)
         keys->bytes[start + span_before(column, ',').size] = '.';
 }
 
-// A comment at the end of a row travels with its further columns.
+// A comment at the end of a row is kept with its further columns.
 static bool read_further_columns(SwcReader *swc, const Row *row, uint32_t *keys)
 {
     Reader *reader = swc->reader;
@@ -230,8 +230,8 @@ static bool read_named_row(SwcReader *swc, Span line)
     return parent_links_add(&swc->links, node, parent);
 }
 
-// Programs that rewrite the rows may keep a header that no longer holds, so the first row has to bear it out.
-static void test_header(SwcReader *swc, Span line, const Row *row)
+// Programs that rewrite the rows may keep a header that no longer holds, so check it against the first row.
+static void check_header(SwcReader *swc, Span line, const Row *row)
 {
     Reader *reader = swc->reader;
     Span fields[SWC_MAX_NAMED];
@@ -247,7 +247,7 @@ static void test_header(SwcReader *swc, Span line, const Row *row)
         swc->header.count = 0;
         return;
     }
-    // The rows will be saved in the usual order, which that note would belie.
+    // The rows will be saved in the usual order, so drop the note that names another.
     Scene *scene = reader->scene;
     memmove(scene->notes + swc->header_note, scene->notes + swc->header_note + 1,
             (--scene->note_count - swc->header_note) * sizeof *scene->notes);
@@ -267,7 +267,7 @@ static bool read_above_rows(SwcReader *swc, Span line, bool *is_row)
         swc->header_note = reader->scene->note_count;
     }
     if (*is_row && swc->header.count > 0)
-        test_header(swc, line, &row);
+        check_header(swc, line, &row);
     if (*is_row || overrules || has_only_separators(line)) // The writer adds a line that overrules.
         return true;
     return is_comment ? reader_keep_comment(reader, line) : reader_keep_note(reader, line);

@@ -21,7 +21,7 @@ typedef struct {
     Text extra;
 } SwcWriter;
 
-// SWC has no mark for one, so a soma that has been edited out of shape comes back as three spheres.
+// SWC has no mark for a three-point soma. Readers recognise one only at a root, and only while it keeps its shape.
 static bool keeps_its_somas(const Scene *scene, const Forest *forest)
 {
     uint32_t marked = 0, found = 0, sides[2];
@@ -158,7 +158,7 @@ static void report_changes(const SwcWriter *swc)
         warnings_add(writer->warnings, "%s: SWC cannot hold a cycle, so each is opened by repeating a node (%u %s)",
                      writer->name, cycles, cycles == 1 ? "cycle" : "cycles");
     if (reversed > 0)
-        warnings_add(writer->warnings, "%s: SWC gives a node one parent, so %u %s turned round", writer->name, reversed,
+        warnings_add(writer->warnings, "%s: SWC gives a node one parent, toward the root, so %u %s turned round", writer->name, reversed,
                      reversed == 1 ? "segment is" : "segments are");
     writer->lost = left_out(swc->scene, &swc->forest);
 }
