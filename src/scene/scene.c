@@ -250,13 +250,6 @@ uint32_t scene_find_segment(const Scene *scene, uint32_t a, uint32_t b)
     return NO_INDEX;
 }
 
-bool scene_is_folded(const Scene *scene, uint32_t node)
-{
-    const Node *side = &scene->nodes[node];
-    return side->data.style.soma_side && side->degree == 1 &&
-           !scene->nodes[scene_other_end(scene, side->first_segment, node)].data.style.soma_side;
-}
-
 bool scene_store_text(Scene *scene, const char *bytes, size_t size, uint32_t *handle)
 {
     // Each string follows a NUL, which ends the one before and keeps handle 0 empty.

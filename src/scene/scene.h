@@ -203,9 +203,6 @@ static inline uint32_t scene_other_end(const Scene *scene, uint32_t segment, uin
     return scene->segments[segment].nodes[scene->segments[segment].nodes[0] == node];
 }
 
-// Whether a node is drawn at the other end of its only segment, so that a three-point soma is one sphere.
-bool scene_is_folded(const Scene *scene, uint32_t node);
-
 // Keeps a copy of a string for as long as the scene lives. False when out of memory.
 bool scene_store_text(Scene *scene, const char *bytes, size_t size, uint32_t *handle);
 // Valid until more text is stored. Handle 0 is "".

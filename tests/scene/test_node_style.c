@@ -3,6 +3,7 @@
 
 #include "edit/history/history.h"
 #include "io/scene_file.h"
+#include "program.h"
 #include "scene_text.h"
 
 #define STICK "node 1 0 0 0 1\nnode 2 4 0 0 1\nnode 3 8 0 0 1\nsegment 1 2\nsegment 2 3\n"
