@@ -76,7 +76,8 @@ FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide)
 static size_t list_attributes(FormatLosses losses, const char **listed, size_t count)
 {
     for (size_t row = 0; row < node_attribute_count; row++)
-        if ((losses & LOSS_ATTRIBUTE(row)) && (count == 0 || strcmp(listed[count - 1], node_attributes[row].plural) != 0))
+        if ((losses & LOSS_ATTRIBUTE(row)) &&
+            (count == 0 || strcmp(listed[count - 1], node_attributes[row].plural) != 0))
             listed[count++] = node_attributes[row].plural;
     return count;
 }

@@ -31,7 +31,8 @@ static bool catch_up(Scene *replica, const Scene *scene)
         work += changes.entries[i] < SCENE_CHANGED_SEGMENT ? scene->nodes[changes.entries[i]].degree : 0;
     if (changes.everything || work > JOURNAL_CAPACITY + scene->segment_slots ||
         replica->text.size != scene->text.size || replica->note_count != scene->note_count ||
-        replica->comment_count != scene->comment_count || replica->folded_count != scene->folded_count || !make_room(replica, scene, 0))
+        replica->comment_count != scene->comment_count || replica->folded_count != scene->folded_count ||
+        !make_room(replica, scene, 0))
         return false;
     for (size_t i = 0; i < changes.count; i++)
         copy_change(replica, scene, changes.entries[i]);

@@ -34,7 +34,8 @@ Scene *scene_copy(const Scene *scene)
     copy->folded_sides = copy_of(scene->folded_sides, copy->folded_capacity = scene->folded_count, sizeof(FoldedSide));
     copy->text = (Text){0};
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
-    if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || !copy->folded_sides || copy->text.failed) {
+    if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || !copy->folded_sides ||
+        copy->text.failed) {
         scene_destroy(copy);
         return NULL;
     }

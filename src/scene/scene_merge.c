@@ -269,7 +269,8 @@ bool scene_add_file(Scene *scene, Scene *file, const char *path, Warnings warnin
     if (scene_has_radii(scene) && lacks_radii(file))
         give_default_radius(file, path, warnings);
     if (lacks_radii(scene) && scene_has_radii(file))
-        warnings_add(warnings, "%s has radii, so the nodes that have none are no longer drawn with a default radius", path);
+        warnings_add(warnings, "%s has radii, so the nodes that have none are no longer drawn with a default radius",
+                     path);
     return add_file(scene, file, path, warnings, error);
 }
 

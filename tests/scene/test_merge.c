@@ -19,7 +19,8 @@ static Scene *merged(const char *first, const char *second, const char *second_p
     Scene *files[] = {seg(first), seg(second)};
     WarningList warnings = {0};
     Scene *scene = scene_merge(
-        (MergeRequest){files, (const char *[]){"cells/a.swc", second_path}, 2, true, warning_list_sink(&warnings)}, NULL);
+        (MergeRequest){files, (const char *[]){"cells/a.swc", second_path}, 2, true, warning_list_sink(&warnings)},
+        NULL);
     warned = scratch_printf("%s", warning_list_text(&warnings));
     warning_list_release(&warnings);
     assert_non_null(scene);

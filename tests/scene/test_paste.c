@@ -43,7 +43,8 @@ static void a_paste_shows_its_group_within_the_same_step(void **state)
     const char *before = "segmarch 2\ngroup arm hidden=1\n" ARM "group other hidden=1\nnode 3 9 9 9 1\n";
     start(before);
     paste("segmarch 2\ngroup arm\n" ARM "group new hidden=1\nnode 3 5 5 5 1\n", STEP);
-    assert_true(!session.scene->groups[0].hidden && session.scene->groups[1].hidden && !session.scene->groups[2].hidden);
+    assert_true(!session.scene->groups[0].hidden && session.scene->groups[1].hidden &&
+                !session.scene->groups[2].hidden);
     assert_int_equal(session.selection.nodes.count, 3);
     assert_nodes_apart(session.scene);
     edit_session_undo(&session);

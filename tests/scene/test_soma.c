@@ -157,7 +157,7 @@ static void merged_files_keep_their_sides_and_each_can_be_saved_alone(void **sta
     assert_true(scene_add_file(session.scene, file, "b.swc", (Warnings){0}, NULL));
     history_take_additions(&session.history, mark);
     assert_saved_and_undone(NEURON "11 1 5 0 0 2 -1 a\n12 1 5 0 -2 2 11 b\n13 1 5 0 2 2 11 c\n14 3 14 0 0 0.5 11 d\n");
-    assert_string_equal(scene_outline(session.scene), "1>4 11>14");
+    assert_string_equal(scene_outline(session.scene), "11>14 1>4");
 
     select_only(11);
     place(take_selection(), (Vec3){6, 0, 0});
@@ -192,7 +192,7 @@ static void unusual_somas_keep_their_sphere_and_are_saved_as_they_were(void **st
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         start("a.seg", files[i]);
-        assert_near(field_distance(session.shape, (Vec3){0, 5, 0}), 3, 1e-12);
+        assert_near(field_at(session.shape, (Vec3){0, 5, 0}), 3, 1e-12);
         assert_string_equal(scene_to_text(session.scene), files[i]);
     }
 }

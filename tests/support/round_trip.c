@@ -196,7 +196,8 @@ static Detail detail_kept(const Scene *scene, SceneFormat format)
 }
 
 // `solid` is the scene without its cuts, which is what the other formats are given.
-static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, bool whole, size_t warnings_on_writing)
+static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, bool whole,
+                              size_t warnings_on_writing)
 {
     Detail detail = whole ? SEE_EVERYTHING : detail_kept(solid, copy.format);
     if (!whole && copy.format == FORMAT_3MF
@@ -225,9 +226,11 @@ static const char *round_trip_format(const Scene *scene, const Scene *solid, con
     const Scene *written = soma_unfolded(scene, &unfolded), *written_solid = soma_unfolded(solid, &unfolded_solid);
     if (!written || !written_solid || (copy.scene && !soma_unfold(copy.scene)))
         abort();
-    const char *fault = !copy.scene                          ? error.text
-                        : on_reading > 0 || copy.left_behind ? "a written file does not read back cleanly"
-                                                             : check_copy(written, written_solid, copy, scene_format_holds(scene, copy.format, NULL), on_writing);
+    const char *fault =
+        !copy.scene ? error.text
+        : on_reading > 0 || copy.left_behind
+            ? "a written file does not read back cleanly"
+            : check_copy(written, written_solid, copy, scene_format_holds(scene, copy.format, NULL), on_writing);
     if (fault)
         error_write(&error, "as %s: %s", name, fault);
     scene_destroy(unfolded);
@@ -243,7 +246,8 @@ const char *round_trip_scene(const Scene *scene)
     const char *fault = solid ? NULL : "out of memory";
     for (SceneFormat format = FORMAT_SEG; !fault && format < FORMAT_END; format++)
         if (solid->node_count > 0 || scene_format_info(format)->is_native)
-            fault = round_trip_format(scene, solid, message_format("copy%s", scene_format_info(format)->type.extension).text);
+            fault = round_trip_format(scene, solid,
+                                      message_format("copy%s", scene_format_info(format)->type.extension).text);
     scene_destroy(solid);
     return fault;
 }

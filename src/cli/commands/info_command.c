@@ -117,7 +117,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     LoadedScene loaded = scene_input_load_for(arguments, INPUT_TO_MEASURE, error);
     Summary summary = {0};
     InfoParts parts = {0};
-    bool ok = loaded.scene && ((unfold_somas(loaded.scene) && summarize(loaded.scene, &summary) && info_parts_measure(&parts, loaded.scene)) ||
+    bool ok = loaded.scene && ((unfold_somas(loaded.scene) && summarize(loaded.scene, &summary) &&
+                                info_parts_measure(&parts, loaded.scene)) ||
                                error_out_of_memory(error));
     if (ok && arguments->values[JSON].given) {
         print_json(loaded, &summary);

@@ -59,7 +59,8 @@ bool settings_snapshot_matches(const SettingsSnapshot *snapshot, const Scene *sc
 {
     const SceneSettings *settings = &scene->settings;
     bool same = scene_settings_equal(&snapshot->settings, settings);
-    for (const uint16_t *slot = settings->group_order; same && slot < settings->group_order + settings->group_count; slot++)
+    for (const uint16_t *slot = settings->group_order; same && slot < settings->group_order + settings->group_count;
+         slot++)
         same = same_group(&snapshot->groups[*slot], &scene->groups[*slot]);
     return same;
 }

@@ -16,7 +16,8 @@ static void apply_to_shared_slots(History *history, const Scene *copy, SlotCount
     for (uint32_t node = 0; node < shared.nodes; node++) {
         if (!copy->nodes[node].alive)
             history_remove_node(history, node);
-        else if (!node_style_equal(&copy->nodes[node].data.style, &scene->nodes[node].data.style) && history_keep_style(history, node))
+        else if (!node_style_equal(&copy->nodes[node].data.style, &scene->nodes[node].data.style) &&
+                 history_keep_style(history, node))
             scene_set_node(scene, node, copy->nodes[node].data);
     }
 }

@@ -119,8 +119,7 @@ static bool place_node(void *context, uint32_t node, NodeData *copy)
     Vec3 p = shifted_position(insertion, node);
     copy->position = insertion->placing_image ? mirror_point(p) : p;
     copy->style.radius += insertion->default_radius;
-    return !insertion->placing_image ||
-           !occupancy_same_cell(&insertion->occupancy, p, copy->position);
+    return !insertion->placing_image || !occupancy_same_cell(&insertion->occupancy, p, copy->position);
 }
 
 static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t slot, uint32_t text_offset)

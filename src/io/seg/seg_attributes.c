@@ -23,9 +23,10 @@ static bool read_value(const Reader *reader, const NodeAttribute *row, Span text
         return seg_read_color(reader, text, value);
     int64_t number;
     if (!number_parse_integer(text, &number) || number < INT32_MIN || number > INT32_MAX)
-        return text.size == 0 ? reader_fail(reader, "%s is missing", row->name)
-                              : reader_fail(reader, "%s must be a whole number that fits in 32 bits with a sign, got \"%.*s\"",
-                                            row->name, SPAN_SHOWN(text));
+        return text.size == 0
+                   ? reader_fail(reader, "%s is missing", row->name)
+                   : reader_fail(reader, "%s must be a whole number that fits in 32 bits with a sign, got \"%.*s\"",
+                                 row->name, SPAN_SHOWN(text));
     *value = (uint32_t)number;
     return true;
 }

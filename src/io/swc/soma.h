@@ -10,8 +10,9 @@ bool soma_find_sides(const Scene *scene, uint32_t root, uint32_t sides[2]);
 
 typedef enum { SOMA_AS_GIVEN, SOMA_FITTED, SOMA_OUT_OF_MEMORY } SomaFit;
 
-// Marks the sides of a three-point soma at a root, for soma_fold. In a scene that has radii, it also fits a sphere to an outline: the
-// middle one of three points gets its radius, and a contour gets a new node at its centre, as a child of the root.
+// Marks the sides of a three-point soma at a root, for soma_fold. In a scene that has radii, it also fits a sphere to
+// an outline: the middle one of three points gets its radius, and a contour gets a new node at its centre, as a child
+// of the root.
 SomaFit soma_make_round(Scene *scene, uint32_t root);
 
 // If the scene has fitted spheres that are still as they were fitted, sets `plain` to a copy without them, and

@@ -158,8 +158,8 @@ static void report_changes(const SwcWriter *swc)
         warnings_add(writer->warnings, "%s: SWC cannot hold a cycle, so each is opened by repeating a node (%u %s)",
                      writer->name, cycles, cycles == 1 ? "cycle" : "cycles");
     if (reversed > 0)
-        warnings_add(writer->warnings, "%s: SWC gives a node one parent, toward the root, so %u %s turned round", writer->name, reversed,
-                     reversed == 1 ? "segment is" : "segments are");
+        warnings_add(writer->warnings, "%s: SWC gives a node one parent, toward the root, so %u %s turned round",
+                     writer->name, reversed, reversed == 1 ? "segment is" : "segments are");
     writer->lost = left_out(swc->scene, &swc->forest);
 }
 

@@ -37,7 +37,8 @@ static void assign_slots(Append *append)
     for (uint32_t place = 0; place < from->settings.group_count; place++) {
         uint16_t slot = from->settings.group_order[place];
         if (!append->options.groups || append->options.groups[slot])
-            append->taken_group_of[slot] = append->group_of[slot] = (uint16_t)(scene->group_slots + append->group_count++);
+            append->taken_group_of[slot] = append->group_of[slot] =
+                (uint16_t)(scene->group_slots + append->group_count++);
     }
     for (uint32_t i = 0; i < append->members->segments.count; i++)
         append->segment_of[append->members->segments.items[i]] = scene->segment_slots + i;
@@ -99,10 +100,16 @@ static void copy_notes_and_comments(const Append *append)
     }
 }
 
-static bool append_members(Scene *scene, const Scene *from, const Subgraph *members, AppendOptions options, Error *error)
+static bool append_members(Scene *scene, const Scene *from, const Subgraph *members, AppendOptions options,
+                           Error *error)
 {
-    Append append = {scene, from, options, members, allocate_resized(NULL, from->group_slots, sizeof(uint16_t)),
-                     create_map(from->node_slots), create_map(from->segment_slots),
+    Append append = {scene,
+                     from,
+                     options,
+                     members,
+                     allocate_resized(NULL, from->group_slots, sizeof(uint16_t)),
+                     create_map(from->node_slots),
+                     create_map(from->segment_slots),
                      .taken_group_of = create_map(from->group_slots)};
     bool ok = append.group_of && append.node_of && append.segment_of && append.taken_group_of;
     if (ok)
@@ -110,8 +117,8 @@ static bool append_members(Scene *scene, const Scene *from, const Subgraph *memb
     ok = ok ? reserve(&append, error) : error_out_of_memory(error);
     if (ok) {
         copy_groups(&append);
-        SubgraphCopy copy = {from, members, append.node_of, append.group_of, append.text_offset, options.id_shift,
-                             .edit = options.edit};
+        SubgraphCopy copy = {
+            from, members, append.node_of, append.group_of, append.text_offset, options.id_shift, .edit = options.edit};
         subgraph_copy(scene, copy, NULL);
     }
     if (ok && !options.members)

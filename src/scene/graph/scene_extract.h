@@ -3,8 +3,9 @@
 
 #include "scene/scene.h"
 
-// `keep` is by slot. The settings and the camera come along, and so do the notes, except those of other files (see scene_merge.h). With `own_ids`, nodes get back the ids that their
-// file gave them, provided that all these groups have one id_offset.
+// `keep` is by slot. The settings and the camera come along, and so do the notes, except those of other files (see
+// scene_merge.h). With `own_ids`, nodes get back the ids that their file gave them, provided that all these groups have
+// one id_offset.
 Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *error);
 
 // One group, to save alone: with its own ids, not hidden, and as a solid even if it cuts.

@@ -78,9 +78,11 @@ static bool copy_segment(Scene *scene, const SubgraphCopy *copy, uint32_t s, uin
 {
     Segment segment = copy->from->segments[s];
     uint32_t parent = copy->node_of[segment.nodes[0]], child = copy->node_of[segment.nodes[1]];
-    if (parent == child || (parent < first_new && child < first_new && scene_find_segment(scene, parent, child) != NO_INDEX))
+    if (parent == child ||
+        (parent < first_new && child < first_new && scene_find_segment(scene, parent, child) != NO_INDEX))
         return true;
-    uint32_t added = scene_add_segment(scene, parent, child, scene_imported_handle(segment.keys, copy->text_offset), error);
+    uint32_t added =
+        scene_add_segment(scene, parent, child, scene_imported_handle(segment.keys, copy->text_offset), error);
     segment.style.group = copy->group_of ? copy->group_of[segment.style.group] : segment.style.group;
     if (added != NO_INDEX)
         scene_set_segment_style(scene, added, segment.style);
