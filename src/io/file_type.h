@@ -12,7 +12,7 @@ typedef struct {
     const char *media_type; // for a desktop to open such files with segmarch, or NULL
 } FileType;
 
-// A table of formats, such as scene_file_type or mesh_file_type: the row at an index, or NULL past the last.
+// A table of formats, such as scene_file_type or mesh_file_type. Count up from 0 until it returns NULL.
 typedef const FileType *FileTypes(size_t index);
 
 // Whether the path ends in the extension, given as ".png", in either letter case.

@@ -6,6 +6,7 @@
 #include "io/text/writer.h"
 #include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
+#include "scene/three_point_soma.h"
 
 #include <errno.h>
 
@@ -67,7 +68,8 @@ static bool read_scene(Reader *reader, SceneFormat *format, Text *copy)
         return reader_fail(reader, "the file is empty");
     if (*format == FORMAT_UNKNOWN && !recognize_text(reader, format))
         return false;
-    return reader_start(reader) && scene_format_info(*format)->read(reader);
+    return reader_start(reader) && scene_format_info(*format)->read(reader) &&
+           (soma_fold(reader->scene, 0) || reader_out_of_memory(reader));
 }
 
 static bool check_size(const char *name, uint64_t size, Error *error)
@@ -190,6 +192,17 @@ static bool check_writable(const Scene *scene, const char *name, Error *error)
            error_set(error, "%s: only .seg can hold an empty scene", name);
 }
 
+static void write_unfolded(const SceneFormatInfo *format, Writer *writer, const Scene *scene)
+{
+    Scene *copy;
+    const Scene *whole = soma_unfolded(scene, &copy);
+    if (whole)
+        format->write(writer, whole);
+    else
+        writer_fail(writer, "out of memory");
+    scene_destroy(copy);
+}
+
 static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 {
     const SceneFormatInfo *format = info_of_path(writer->name);
@@ -198,7 +211,7 @@ static bool write_scene(Writer *writer, const Scene *scene, Error *error)
     if (drops_cuts && (!solid || solid->node_count == 0))
         writer_fail(writer, solid ? "the scene has only cuts, which only .seg can hold" : "out of memory");
     else
-        format->write(writer, solid ? solid : scene);
+        write_unfolded(format, writer, solid ? solid : scene);
     writer->lost |= drops_cuts ? LOSS_CUTS : 0U;
     scene_destroy(solid);
     writer_flush(writer);
@@ -246,6 +259,15 @@ bool scene_save_with_progress(const Scene *scene, const char *path, Warnings war
     return true;
 }
 
+static bool find_losses(const SceneFormatInfo *format, const Scene *scene, FormatLosses *lost)
+{
+    Scene *copy;
+    const Scene *whole = soma_unfolded(scene, &copy);
+    bool ok = whole && format->losses(whole, lost);
+    scene_destroy(copy);
+    return ok;
+}
+
 bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
 {
     const SceneFormatInfo *info = scene_format_info(format);
@@ -254,7 +276,7 @@ bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
     if (format == FORMAT_UNKNOWN || scene->node_count == 0)
         return error_set(why, "%s cannot hold %s scene", info->type.title, scene->node_count ? "a" : "an empty");
     FormatLosses lost;
-    if (!info->losses(scene, &lost))
+    if (!find_losses(info, scene, &lost))
         return error_out_of_memory(why);
     lost &= ~(FormatLosses)(LOSS_CAMERA | LOSS_IDS);
     return !lost || error_set(why, "%s cannot hold %s", info->type.title, format_losses_describe(lost).text);
@@ -264,5 +286,5 @@ bool scene_format_renumbers(const Scene *scene, SceneFormat format)
 {
     const SceneFormatInfo *info = scene_format_info(format);
     FormatLosses lost;
-    return info->losses && info->losses(scene, &lost) && (lost & LOSS_IDS);
+    return info->losses && find_losses(info, scene, &lost) && (lost & LOSS_IDS);
 }

@@ -21,11 +21,20 @@ typedef struct {
 } Timings;
 
 // Picks a node from the middle of the file, preferring one that has a segment.
+static uint32_t middle_node(const Scene *scene)
+{
+    uint32_t segment = scene->segment_slots / 2, node = scene->node_slots / 2;
+    while (scene->segment_count > 0 && !scene->segments[segment].alive)
+        segment = (segment + 1) % scene->segment_slots;
+    while (!scene->nodes[node].alive)
+        node = (node + 1) % scene->node_slots;
+    return scene->segment_count > 0 ? scene->segments[segment].nodes[1] : node;
+}
+
 static Drag drag_begin(const Drawing *drawing)
 {
     const Scene *scene = drawing->scene;
-    uint32_t node =
-        scene->segment_count > 0 ? scene->segments[scene->segment_slots / 2].nodes[1] : scene->node_slots / 2;
+    uint32_t node = middle_node(scene);
     Camera camera = camera_make(drawing->settings.viewpoint, drawing->settings.width, drawing->settings.height);
     double radius =
         drag_radius_px * camera_pixel_size_at(&camera, vec3_distance(camera.eye, drawing->settings.viewpoint.target));

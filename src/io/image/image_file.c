@@ -1,11 +1,9 @@
 #include "io/image/image_file.h"
 
-#include "base/allocate.h"
-
 const FileType png_type = {.extension = ".png", .title = "PNG"}, pfm_type = {.extension = ".pfm", .title = "PFM"};
 
 const FileType *image_file_type(size_t index)
 {
-    static const FileType *const types[] = {&png_type, &pfm_type};
-    return index < COUNT_OF(types) ? types[index] : NULL;
+    static const FileType *const types[] = {&png_type, &pfm_type, NULL};
+    return types[index];
 }

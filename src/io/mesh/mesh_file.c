@@ -1,6 +1,5 @@
 #include "io/mesh/mesh_file.h"
 
-#include "base/allocate.h"
 #include "base/os/platform.h"
 #include "io/mesh/mesh_formats.h"
 
@@ -8,11 +7,11 @@ enum { BATCH = 512 }; // records to a write
 
 // To add a format, name it in these two lines and define it in a file of its own.
 extern const MeshFormat stl_format, mesh_3mf_format, ply_format, obj_mesh_format;
-static const MeshFormat *const formats[] = {&stl_format, &mesh_3mf_format, &ply_format, &obj_mesh_format};
+static const MeshFormat *const formats[] = {&stl_format, &mesh_3mf_format, &ply_format, &obj_mesh_format, NULL};
 
 const FileType *mesh_file_type(size_t index)
 {
-    return index < COUNT_OF(formats) ? &formats[index]->type : NULL;
+    return formats[index] ? &formats[index]->type : NULL;
 }
 
 static const MeshFormat *format_of_path(const char *path, Error *error)
