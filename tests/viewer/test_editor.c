@@ -391,6 +391,28 @@ static void typed_values_are_exact_and_a_slider_is_one_step(void **state)
     assert_true(isnan(summary.radius));
 }
 
+static void the_summary_is_true_of_all_that_is_selected(void **state)
+{
+    start("segmarch 2\ngroup a color=ff0000\nnode 1 0 0 0 .1\nnode 2 1 0 0 .1\nsegment 1 2\n"
+          "group b color=00ff00\nnode 3 2 1 0 .1\nsegment 2 3 .3 .2\n");
+    SelectionSummary summary = {0};
+    hands_click(editor, pixel_along(editor, 1, 2, 0.5));
+    summary_update(&summary, &editor->session);
+    assert_true(summary.radius == 0.1 && summary.color == 0xff0000 && !summary.has_mixed_colors);
+    hands_key(editor, 'A', WITH_CTRL);
+    summary_update(&summary, &editor->session);
+    assert_true(isnan(summary.radius) && summary.has_mixed_colors);
+
+    hands_type(editor, "r0.25");
+    hands_key(editor, KEY_ENTER, 0);
+    property_set_color(&editor->session, 0x0000ff);
+    editor_commit(editor, "Colour");
+    summary_update(&summary, &editor->session);
+    assert_true(summary.radius == 0.25 && summary.color == 0x0000ff && !summary.has_mixed_colors);
+    for (int end = 0; end < 4; end++)
+        assert_near(scene_segment_radius(editor->session.scene, (uint32_t)end / 2, end % 2), 0.25, 0);
+}
+
 static void the_tour_flies_round_the_contacts_both_ways(void **state)
 {
     start("node 1 0 0 0 .1\nnode 2 30 0 0 .1\nsegment 1 2\nnode 3 5 -1 0 .1\nnode 4 5 1 0 .1\nsegment 3 4\n"
@@ -445,6 +467,7 @@ int main(void)
         TEST(a_dense_scene_has_handles_only_near_the_cursor),
         TEST(the_probe_follows_the_selection_and_drags_without_editing),
         TEST(typed_values_are_exact_and_a_slider_is_one_step),
+        TEST(the_summary_is_true_of_all_that_is_selected),
         TEST(the_tour_flies_round_the_contacts_both_ways),
         TEST(the_hint_says_what_a_drag_will_do),
     };

@@ -45,7 +45,8 @@ static void no_run_of_clicks_in_one_place_stacks_nodes(void **state)
         select_nodes(action == ACTION_EXTRUDE ? 2 : 1, 2);
         if (action != ACTION_FRAME)
             editor_choose(&editor, action);
-        hands_hold(&editor, random_below(&random, 3) == 0 ? WITH_CTRL : 0);
+        // An extrusion that is under way may snap onto another node, as Ctrl asks.
+        hands_hold(&editor, random_below(&random, 3) == 0 && action != ACTION_EXTRUDE ? WITH_CTRL : 0);
         for (int i = 0; i < 9; i++)
             click_after(random_below(&random, 4) == 0, pixel_plus(at(place[0], place[1]), random_below(&random, 2), 0));
         editor_interrupt(&editor);

@@ -5,6 +5,7 @@
 #include "edit/groups/group_edit.h"
 #include "edit/groups/plane_edit.h"
 #include "edit/topology/tracing.h"
+#include "field/field.h"
 #include "io/scene_file.h"
 #include "render/gl/device/gl_context.h"
 #include "render/renderer.h"
@@ -245,6 +246,20 @@ static void undo_and_redo_pass_through_the_identical_scenes(void **state)
     assert_true(steps > 1000);
 }
 
+// Two renderers round to floats about different origins, so one may stop at a surface that the ray only grazes. A
+// distance of 0 is a miss.
+static void assert_same_hit(const Shape *shape, Ray ray, double a, double b)
+{
+    double size = box_diagonal(shape_bounds(shape)), tolerance = 1e-3 * size;
+    if (fabs(a - b) <= tolerance)
+        return;
+    bool both_hit = a > 0 && b > 0;
+    double nearer = both_hit ? min_of(a, b) : a + b, farther = both_hit ? max_of(a, b) : nearer + size;
+    assert_near(field_at(shape, ray_at(ray, nearer)), 0, tolerance);
+    for (int step = 0; step < 1000; step++)
+        assert_true(field_at(shape, ray_at(ray, mix(nearer, farther, step / 1000.0))) > -tolerance);
+}
+
 // Returns how many pixels show the shape.
 static size_t assert_same_picture(Renderer *following, Renderer *other, const EditSession *session)
 {
@@ -255,13 +270,13 @@ static size_t assert_same_picture(Renderer *following, Renderer *other, const Ed
     DepthImage updated, scratch;
     assert_true(renderer_depth(following, session->shape, &settings, &updated, NULL));
     assert_true(renderer_depth(other, fresh, &settings, &scratch, NULL));
-    size_t hits = 0, differences = 0;
+    Camera camera = camera_make(settings.viewpoint, settings.width, settings.height);
+    size_t hits = 0;
     for (int i = 0; i < settings.width * settings.height; i++) {
+        int x = i % settings.width, y = i / settings.width;
         hits += scratch.distances[i] > 0;
-        differences +=
-            !(fabsf(updated.distances[i] - scratch.distances[i]) <= 1e-3 * box_diagonal(shape_bounds(fresh)));
+        assert_same_hit(fresh, camera_ray(&camera, x + 0.5, y + 0.5), updated.distances[i], scratch.distances[i]);
     }
-    assert_in_range(differences, 0, 1); // The two round to floats about different origins, so a grazing ray may differ.
     free(updated.distances);
     free(scratch.distances);
     shape_destroy(fresh);

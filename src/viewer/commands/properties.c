@@ -5,25 +5,49 @@
 #include "scene/graph/shortest_paths.h"
 #include "scene/swc_types.h"
 
+// A node with no colour of its own shows that of each group that it is in. This looks at its selected segments, or else
+// at all that are shown.
+static bool has_only_color(const EditSession *session, uint32_t node, uint32_t color)
+{
+    const Scene *scene = session->scene;
+    const NodeData *data = &scene->nodes[node].data;
+    if (data->style.has_color || scene->nodes[node].degree == 0)
+        return color_in_group(data, &scene->groups[data->style.group]) == color;
+    bool any_selected = false, selected_match = true, shown_match = true;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        const SceneGroup *group = &scene->groups[scene->segments[s].style.group];
+        bool selected = selection_has_segment(&session->selection, scene, s),
+             matches = color_in_group(data, group) == color;
+        any_selected |= selected;
+        selected_match &= matches || !selected;
+        shown_match &= matches || group->hidden;
+    }
+    return any_selected ? selected_match : shown_match;
+}
+
 void summary_update(SelectionSummary *summary, const EditSession *session)
 {
-    const IndexSet *nodes = &session->selection.nodes;
-    uint32_t last = selection_last_node(&session->selection);
-    uint64_t revision = session->scene->journal.revision + session->shape->journal.revision; // The latter has colours.
+    const Scene *scene = session->scene;
+    const Selection *selection = &session->selection;
+    uint64_t revision = scene->journal.revision + session->shape->journal.revision; // The latter follows the groups.
+    uint64_t selection_revision = selection->nodes.revision + selection->segments.revision;
     if (summary->serial == session->shape->serial && summary->revision == revision &&
-        summary->selection_revision == nodes->revision)
+        summary->selection_revision == selection_revision)
         return;
-    *summary = (SelectionSummary){box_center(selection_bounds(&session->selection, session->scene)),
-                                  own_radius_of_selection(session),
-                                  color_in_group(&session->scene->nodes[last].data,
-                                                 &session->scene->groups[edit_session_selected_group(session)]),
-                                  own_radius_state(session),
-                                  .type = swc_type_of(&session->scene->nodes[last].data),
+    const NodeData *last = &scene->nodes[selection_last_node(selection)].data;
+    *summary = (SelectionSummary){.center = box_center(selection_bounds(selection, scene)),
+                                  .radius = own_radius_of_selection(session),
+                                  .color = color_in_group(last, &scene->groups[edit_session_selected_group(session)]),
+                                  .own_radius = own_radius_state(session),
+                                  .type = swc_type_of(last),
                                   .serial = session->shape->serial,
                                   .revision = revision,
-                                  .selection_revision = nodes->revision};
-    for (size_t i = 0; i < nodes->count && !summary->has_mixed_types; i++)
-        summary->has_mixed_types = swc_type_of(&session->scene->nodes[nodes->members[i]].data) != summary->type;
+                                  .selection_revision = selection_revision};
+    for (size_t i = 0; i < selection->nodes.count; i++) {
+        uint32_t node = selection->nodes.members[i];
+        summary->has_mixed_types |= swc_type_of(&scene->nodes[node].data) != summary->type;
+        summary->has_mixed_colors = summary->has_mixed_colors || !has_only_color(session, node, summary->color);
+    }
 }
 
 double summary_path_length(SelectionSummary *summary, const EditSession *session)

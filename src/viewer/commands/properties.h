@@ -10,10 +10,10 @@ typedef struct {
     double radius;  // as drawn; NaN when they differ
     uint32_t color; // of the node picked last
     OwnRadiusState own_radius;
-    int32_t type;
-    bool has_mixed_types, has_path;
+    int32_t type; // of the node picked last
+    bool has_mixed_colors, has_mixed_types, has_path;
     double path_length;
-    // What that was worked out for.
+    // The state that the summary was computed from.
     uint64_t serial, revision, selection_revision;
 } SelectionSummary;
 

@@ -74,10 +74,17 @@ static void select_pick(Editor *editor, Pick pick, bool toggle)
         selection_toggle_segment(&session->selection, session->scene, pick.index);
 }
 
-static bool is_at_an_end(const Editor *editor, Pick pick)
+// A point of a segment that is all but on a node means that node.
+static Pick prefer_node(const Editor *editor, Pick pick)
 {
-    return vec3_distance(pick.point, pick_as_node(&editor->session, pick).point) <
-           DOUBLE_CLICK_REACH * viewport_point_size(&editor->view, pick.point);
+    Pixel pixel;
+    if (pick.kind != PICK_SEGMENT || !viewport_project(&editor->view, pick.point, &pixel))
+        return pick;
+    uint32_t node = pick_nearest_node(&editor->session, &editor->view, pixel);
+    Vec3 position = node != NO_INDEX ? edit_session_position(&editor->session, node) : pick.point;
+    double reach = DRAG_THRESHOLD * viewport_point_size(&editor->view, pick.point);
+    return node != NO_INDEX && vec3_distance(position, pick.point) < reach ? (Pick){PICK_NODE, node, 0, position}
+                                                                           : pick;
 }
 
 static void double_click(Editor *editor, Pick pick)
@@ -87,11 +94,11 @@ static void double_click(Editor *editor, Pick pick)
         contact_join(editor, *crossing);
     } else if (pick.kind == PICK_NOTHING) {
         add_node_at_cursor(editor);
-    } else if (pick.kind == PICK_SEGMENT && !is_at_an_end(editor, pick)) {
+    } else if (pick.kind == PICK_SEGMENT) {
         edit_split_at(&editor->session, pick.index, pick.h);
         editor_commit(editor, "Split");
     } else {
-        select_pick(editor, pick_as_node(&editor->session, pick), false);
+        select_pick(editor, pick, false);
         editor_interrupt(editor);
         if (!editor->session.posing)
             editor_perform(editor, ACTION_EXTRUDE);
@@ -106,7 +113,7 @@ static void click(Editor *editor)
     if (press->clicks == 1 || toggle)
         select_pick(editor, press->pick, toggle);
     else if (press->clicks == 2)
-        double_click(editor, press->pick);
+        double_click(editor, prefer_node(editor, press->pick));
     editor->last_click = *press;
 }
 
