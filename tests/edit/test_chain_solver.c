@@ -52,6 +52,35 @@ static void a_target_is_reached_or_pointed_at(void **state)
     }
 }
 
+// Chains on a grid fold exactly on themselves, return to their base, and have bones of no length.
+static void any_target_within_reach_is_met(void **state)
+{
+    for (uint64_t seed = 1; seed <= 1500; seed++) {
+        Random random = {seed};
+        Bone bones[MOST_BONES];
+        Chain chain = {.bones = bones, .count = 1 + random_below(&random, seed % 2 ? 4 : MOST_BONES)};
+        Vec3 at = {0};
+        double length = 0, longest = 0;
+        for (size_t i = chain.count; i-- > 0;) {
+            Vec3 step = vec3_scale(random_point(&random, 3), seed % 5 == 4 ? exp(random_between(&random, -5, 0)) : 1);
+            if (seed % 5 < 3)
+                step = (Vec3){round(step.x), seed % 5 == 2 ? round(step.y / 3) : 0, 0};
+            step = seed % 5 == 1 ? (Vec3){0, 0, step.x} : step;
+            bones[i] = (Bone){.start = at = vec3_add(at, step)};
+            length += vec3_length(step);
+            longest = max_of(longest, vec3_length(step));
+        }
+        chain_prepare(&chain, facing);
+        for (int i = 0; i <= 8; i++) {
+            double distance = mix(max_of(0, 2 * longest - length), length, i * i / 64.0);
+            Vec3 way = i % 3 ? vec3_normalize(random_point(&random, 1)) : (Vec3){-1, 0, 0};
+            chain_solve(&chain, vec3_scale(way, distance));
+            assert_lengths_kept(&chain);
+            assert_near(vec3_distance(bones[0].position, vec3_scale(way, distance)), 0, 1e-9 * length);
+        }
+    }
+}
+
 // The target spirals out from close to the base to far out of reach, and so passes behind the base many times.
 static void nothing_jumps_while_the_target_moves_smoothly(void **state)
 {
@@ -88,6 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_target_is_reached_or_pointed_at),
+        cmocka_unit_test(any_target_within_reach_is_met),
         cmocka_unit_test(nothing_jumps_while_the_target_moves_smoothly),
         cmocka_unit_test(a_knee_keeps_bending_its_own_way),
     };

@@ -13,7 +13,6 @@ static EditSession session;
 // A soma, a trunk that forks at 3, and a twig of two segments on 4.
 static const char tracing[] = "1 1 0 0 0 1 -1\n2 3 2 0 0 .2 1\n3 3 4 0 0 .2 2\n4 3 6 1 0 .2 3\n5 3 6 -1 0 .2 3\n"
                               "6 3 8 2 0 .2 4\n7 3 9 3 0 .2 6\n";
-static const char three_point_soma[] = "1 1 0 0 0 2 -1\n2 1 0 -2 0 2 1\n3 1 0 2 0 2 1\n4 3 9 0 0 .5 1\n";
 // A spine on the mirror, with an arm on each side.
 static const char figure[] = "node 1 0 0 0 .2\nnode 2 0 1 0 .2\nnode 3 1 1 0 .1\nnode 4 -1 1 0 .1\n"
                              "segment 1 2\nsegment 2 3\nsegment 2 4\n";

@@ -3,6 +3,7 @@
 
 #include "hands.h"
 
+#include "base/allocate.h"
 #include "viewer/input/hints.h"
 
 #include <string.h>

@@ -2,6 +2,8 @@
 
 #include "viewer/commands/properties.h"
 
+#include <stdio.h>
+
 // Hips 1, chest 2 and head 3 on the mirror. Each leg has a hip, a knee, an ankle and two claws: 4 to 8, and 9 to 13.
 // Then two eyes, a pupil, a belly that touches a leg, a pad on one shin, a ball by one claw and a hole through the
 // head.
@@ -85,6 +87,54 @@ static void eyes_keep_facing_the_snout(void **state)
     perform(ACTION_POSE_MODE);
     drag_node(3, 0, 4);
     assert_near(span(3, 4), apart, 1e-9);
+}
+
+// Seen from the side: hips 1, chest 2, neck 3, head 4, snout 5 and 6, ears 7 to 10, legs 11 and 12, a stub of a tail
+// 13, and an eye 14.
+static const char fox[] =
+    "node 1 -2 0 0 .5\nnode 2 0 0 0 .6\nnode 3 .6 .8 0 .4\nnode 4 1 1.5 0 %g\nnode 5 1.8 1.3 0 .2\nnode 6 2.3 1.2 0 "
+    ".08\n"
+    "node 7 .9 2 .3 .25\nnode 8 .9 2 -.3 .25\nnode 9 .8 %g .5 .04\nnode 10 .8 %g -.5 .04\n"
+    "node 11 -2 -2.2 .3 .15\nnode 12 -2 -2.2 -.3 .15\nnode 13 -2.9 .3 0 .2\nnode 14 1.35 1.75 .35 .08\n"
+    "segment 1 2\nsegment 2 3\nsegment 3 4\nsegment 4 5\nsegment 5 6\nsegment 4 7\nsegment 4 8\nsegment 7 9\n"
+    "segment 8 10\nsegment 1 11\nsegment 1 12\nsegment 1 13\n";
+
+static void dragging_a_snout_tilts_the_whole_head(void **state)
+{
+    // A fox, a hare, a head no thicker than its neck, and one that is the thickest node and so the root.
+    static const double kinds[][2] = {{0.55, 2.8}, {0.55, 4}, {0.44, 2.6}, {0.7, 2.8}};
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        char scene[1024];
+        (void)snprintf(scene, sizeof scene, fox, kinds[kind][0] + 0.01, kinds[kind][1], kinds[kind][1]);
+        open_text("a.seg", scene);
+        perform(ACTION_POSE_MODE);
+        double apart[15];
+        for (int id = 4; id <= 14; id++)
+            apart[id] = span(6, id);
+        drag_node(6, 2, 2.3);
+        assert_true(node(6).position.y > node(4).position.y + 0.4);
+        for (int id = 4; id <= 14; id += id == 10 ? 4 : 1)
+            assert_near(span(6, id), apart[id], 1e-9);
+        assert_at(2, 0, 0, 0);
+        assert_lengths_as_in(scene);
+
+        Vec3 snout = node(6).position;
+        select_nodes(9);
+        enter("GX.5");
+        assert_at(6, snout.x, snout.y, snout.z);
+        drag_node(13, -2.5, 1);
+        assert_at(11, -2, -2.2, 0.3);
+        assert_int_equal(editor.session.history.done, 3);
+    }
+}
+
+static void a_chain_folded_on_itself_reaches_its_target(void **state)
+{
+    open_text("a.seg", "node 1 -2 0 0 .3\nnode 2 1 0 0 .1\nnode 3 -1 0 0 .1\nnode 4 2 0 0 .1\n"
+                       "segment 1 2\nsegment 2 3\nsegment 3 4\n");
+    perform(ACTION_POSE_MODE);
+    drag_node(4, 0, 1.5);
+    assert_at(4, 0, 1.5, 0);
 }
 
 static void a_drag_in_pose_mode_bends_the_chain(void **state)
@@ -217,9 +267,9 @@ static void numbers_are_typed_during_a_gesture(void **state)
     enter("EY2");
     assert_at(6, 2.5, 2, -2.5);
     enter("R0,4*");
-    assert_told("not a number");
+    assert_told("is unfinished");
     hands_key(&editor, KEY_BACKSPACE, 0);
-    assert_string_equal(hints_of(&editor).headline, "Radius 0.4|");
+    assert_string_equal(hints_of(&editor).headline, "Radius 0,4|");
     enter("");
     assert_near(node(6).style.radius, 0.4, 0);
     assert_int_equal(editor.session.history.done, 4);
@@ -291,6 +341,8 @@ int main(void)
         TEST(a_limb_swings_and_scales_about_its_joint),
         TEST(what_rests_on_a_limb_travels_with_it),
         TEST(eyes_keep_facing_the_snout),
+        TEST(dragging_a_snout_tilts_the_whole_head),
+        TEST(a_chain_folded_on_itself_reaches_its_target),
         TEST(a_drag_in_pose_mode_bends_the_chain),
         TEST(the_wheel_takes_a_pose_past_a_branch_point),
         TEST(a_leg_bends_from_a_hip_that_is_buried_in_the_trunk),

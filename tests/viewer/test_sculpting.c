@@ -44,6 +44,72 @@ static void smoothing_makes_four_nodes_flow(void **state)
     assert_int_equal(editor.session.history.done, 2);
 }
 
+// A tail of uneven steps, whose first `count` nodes are the chain, with a thin spike on some of them.
+static Scene *random_tail(Random *random, uint32_t count, bool spiked)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 2\nnode 1 0 0 0 .1\n");
+    Vec3 heading = {1, 0, 0};
+    for (uint32_t i = 1; i < count; i++) {
+        heading = vec3_normalize(vec3_add(heading, random_point(random, spiked ? 0.3 : random_between(random, 0, 1))));
+        Vec3 position = vec3_step(scene->nodes[i - 1].data.position, heading, exp(random_between(random, -2, 2)));
+        add_segment(scene, i - 1, add_node(scene, position, random_between(random, 0.07, 0.09)));
+    }
+    for (uint32_t i = 1; spiked && i + 1 < count; i++) {
+        Vec3 from = scene->nodes[i].data.position, along = vec3_sub(scene->nodes[i + 1].data.position, from);
+        along = vec3_normalize(along);
+        Vec3 tip = vec3_step(vec3_add(from, vec3_square_to(along, random_point(random, 1))), along,
+                             random_between(random, -1, 1));
+        scene_set_segment_style(scene, add_segment(scene, i, add_node(scene, tip, 0.01)),
+                                (SegmentStyle){{0.05, 0.01}, 0, true});
+    }
+    return scene;
+}
+
+static uint32_t next_in_tail(const Scene *scene, uint32_t node)
+{
+    uint32_t s = scene->nodes[node].first_segment;
+    while (scene->segments[s].nodes[0] != node || scene->segments[s].style.has_radii)
+        s = scene_next_segment(scene, s, node);
+    return scene->segments[s].nodes[1];
+}
+
+static void smoothing_never_sharpens_a_bend_or_swings_wide(void **state)
+{
+    enum { COUNT = 7 };
+    for (uint64_t seed = 1; seed <= 300; seed++) {
+        Random random = {seed};
+        open_text("a.seg", "");
+        assert_true(editor_open(&editor, random_tail(&random, COUNT, seed % 2), NULL));
+        const Scene *scene = editor.session.scene;
+        NodeData old[COUNT];
+        double bends[COUNT + 1] = {0}, lengths[COUNT + 1] = {0}; // at each node, and of the segment before it
+        for (int i = 0; i < COUNT; i++)
+            old[i] = scene->nodes[i].data;
+        for (int i = 1; i < COUNT; i++) {
+            Vec3 step = vec3_sub(old[i].position, old[i - 1].position);
+            lengths[i] = vec3_length(step);
+            bends[i] = i + 1 < COUNT ? vec3_angle(step, vec3_sub(old[i + 1].position, old[i].position)) : 0;
+        }
+        select_nodes(2);
+        perform(ACTION_SELECT_LIMB);
+        perform(ACTION_SMOOTH);
+        for (uint32_t before = 0, at = 1, i = 1; at != COUNT - 1;) { // It lies between old nodes i and i + 1.
+            uint32_t after = next_in_tail(scene, at);
+            NodeData point = scene->nodes[at].data;
+            double bend = vec3_angle(vec3_sub(point.position, scene->nodes[before].data.position),
+                                     vec3_sub(scene->nodes[after].data.position, point.position));
+            assert_true(bend <= (at < COUNT ? max_of(bends[i], 3 * PI / 180) : max_of(bends[i], bends[i + 1])));
+            double room = 0.3 * (min_of(lengths[i], lengths[i + 1]) + min_of(lengths[i + 1], lengths[i + 2]));
+            assert_true(distanceToSegment(point.position, old[i].position, old[i + 1].position) <= room);
+            assert_true((point.style.radius - old[i].style.radius) * (point.style.radius - old[i + 1].style.radius) <=
+                        0);
+            before = at;
+            at = after;
+            i += at < COUNT;
+        }
+    }
+}
+
 static void relaxing_spaces_a_chain_evenly(void **state)
 {
     open_text("a.seg", "node 1 0 0 0 .4\nnode 2 .2 .3 0 .4\nnode 3 .5 0 0 .4\nnode 4 1 .2 0 .3\nnode 5 4 0 0 .1\n"
@@ -204,16 +270,26 @@ static void a_copy_pastes_into_another_scene_with_its_groups(void **state)
     assert_symmetric();
 }
 
+static const char hidden_spike[] = "group spike hidden=1\nnode 5 4 1 0 .02\nsegment 3 5\n";
+
 static void an_action_that_runs_out_of_memory_can_be_taken_back_whole(void **state)
 {
-    for (Action action = ACTION_POSE_MODE; action <= ACTION_FLIP + 1; action++) {
+    static const Action actions[] = {ACTION_POSE_MODE, ACTION_SOFT,     ACTION_SELECT_LIMB,   ACTION_SELECT_PATH,
+                                     ACTION_PIN,       ACTION_SET_ROOT, ACTION_SMOOTH,        ACTION_RELAX,
+                                     ACTION_DISSOLVE,  ACTION_PLACE,    ACTION_OVER_SURFACE,  ACTION_RING,
+                                     ACTION_ARC,       ACTION_REPEAT,   ACTION_REPEAT_AROUND, ACTION_SYMMETRIZE,
+                                     ACTION_FLIP,      ACTION_SCALE,    ACTION_MERGE,         ACTION_PASTE};
+    for (size_t i = 0; i < 2 * COUNT_OF(actions); i++) {
+        Action action = actions[i / 2];
+        char text[512];
+        (void)snprintf(text, sizeof text, "%s%s", tail, i % 2 ? hidden_spike : "");
         for (long allowed = 0, left = -1; left < 0; allowed++) {
-            open_text("a.seg", tail);
+            open_text("a.seg", text);
             const char *before = scene_to_text(editor.session.scene);
             editor.session.mirror = true;
             select_nodes(2, 3, 4);
             allocate_fail_after(allowed);
-            if (action > ACTION_FLIP)
+            if (action == ACTION_PASTE)
                 clipboard_paste(&editor, drilled);
             else
                 editor_perform(&editor, action);
@@ -232,6 +308,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(smoothing_makes_four_nodes_flow),
+        TEST(smoothing_never_sharpens_a_bend_or_swings_wide),
         TEST(relaxing_spaces_a_chain_evenly),
         TEST(dissolving_joins_the_neighbours),
         TEST(a_ring_takes_a_count_and_a_radius),

@@ -1,11 +1,12 @@
 // Iterative solvers (CCD, FABRIK) kink a chain near its tip, and can jump between solutions. This one has a single
 // unknown: how far the chain is straightened or folded, which bisection sets so that its chord has the length wanted.
 // The chain is then turned whole to point at the target. With two bones that is the usual closed form.
+// A target nearer than folding can bring the tip is met by tucking the chain in, from the tip back.
 #include "edit/pose/chain_solver.h"
 
 // A chain that bends less than this, in radians, has no way of its own to fold.
 static const double STRAIGHT_ANGLE = 0.02;
-static const double SHORTEST_CHORD = 0.12; // as a share of the chain's length; a shorter one has no steady direction
+static const double SHORTEST_CHORD = 0.12; // that folding makes, as a fraction of the chain's length
 static const double END_ON_COSINE = 0.8;
 
 enum { FOLD_STEPS = 64, BISECTIONS = 48 };
@@ -55,16 +56,30 @@ static void find_fold_limit(Chain *chain, double length)
     }
 }
 
+static void find_reaches(Chain *chain)
+{
+    Vec3 near_end = chain->base;
+    double length = 0, longest = 0;
+    for (Bone *bone = chain->bones + chain->count; bone-- > chain->bones;) {
+        bone->offset = vec3_sub(bone->start, near_end);
+        near_end = bone->start;
+        length += vec3_length(bone->offset);
+        longest = max_of(longest, vec3_length(bone->offset));
+        bone->least_reach = max_of(0, 2 * longest - length);
+        bone->most_reach = length;
+    }
+}
+
 void chain_prepare(Chain *chain, Vec3 facing)
 {
     chain->facing = facing;
     Vec3 along = vec3_normalize(vec3_sub(chain->bones[0].start, chain->base));
     if (vec3_length(along) == 0)
         along = vec3_square_to(facing, (Vec3){0, 1, 0});
+    find_reaches(chain);
     double length = 0, widest = 0;
     for (size_t i = 0; i < chain->count; i++) {
         Bone *bone = &chain->bones[i];
-        bone->offset = vec3_sub(bone->start, i + 1 < chain->count ? bone[1].start : chain->base);
         double angle = vec3_angle(bone->offset, along);
         bone->straighten = vec3_scale(rotation_between(bone->offset, along, facing).axis, angle);
         length += vec3_length(bone->offset);
@@ -93,32 +108,85 @@ static double amount_for(const Chain *chain, double distance)
     return far;
 }
 
-static Vec3 turn_with(const Chain *chain, const Bone *bone, Vec3 v)
+// Sets the bones' positions from their turns, and returns the chord.
+static Vec3 lay_out(Chain *chain)
 {
-    return rotation_apply(chain->swing, rotation_apply(chain->spin, rotation_apply(bone->bend, v)));
+    Vec3 chord = {0};
+    for (Bone *bone = chain->bones + chain->count; bone-- > chain->bones;) {
+        chord = vec3_add(chord, basis_apply(&bone->turn, bone->offset));
+        bone->position = vec3_add(chain->base, chord);
+    }
+    return chord;
+}
+
+// The angle between two vectors of lengths a and b whose sum has length c, by the half-angle law of cosines.
+static double angle_for_sum(double a, double b, double c)
+{
+    return 2 * atan2(sqrt(max_of(0, (a + b - c) * (a + b + c))), sqrt(max_of(0, (c - a + b) * (c + a - b))));
+}
+
+// Chooses each joint's distance from the base: the tip's is given, and each of the others changes only as much as the
+// triangle inequality demands.
+static void choose_reaches(Chain *chain, double distance)
+{
+    Bone *bones = chain->bones;
+    bones[0].reach = clamp(distance, bones[0].least_reach, bones[0].most_reach);
+    for (size_t i = 1; i < chain->count; i++) {
+        double length = vec3_length(bones[i - 1].offset), beyond = bones[i - 1].reach;
+        double reach = clamp(vec3_distance(bones[i].position, chain->base), fabs(beyond - length), beyond + length);
+        bones[i].reach = clamp(reach, bones[i].least_reach, bones[i].most_reach);
+    }
+}
+
+// Each bone makes a triangle with the base. This reshapes those triangles to the chosen distances, and keeps the angles
+// between their planes.
+static void tuck(Chain *chain, double distance)
+{
+    choose_reaches(chain, distance);
+    double tiny = 1e-12 * chain->bones[0].most_reach;
+    Basis carried = basis_scaling(1); // turns the old direction of the last joint into its new one
+    Vec3 old_joint = {0}, joint = {0};
+    for (Bone *bone = chain->bones + chain->count; bone-- > chain->bones;) {
+        Vec3 old = basis_apply(&bone->turn, bone->offset), offset = basis_apply(&carried, old);
+        Vec3 old_end = basis_apply(&carried, vec3_add(old_joint, old));
+        old_joint = vec3_add(old_joint, old);
+        bone->turn = basis_after(&carried, bone->turn);
+        Vec3 axis = chain->facing;
+        if (vec3_length(joint) > tiny && vec3_length(offset) > 0) {
+            axis = rotation_between(joint, offset, chain->facing).axis;
+            double angle = angle_for_sum(vec3_length(joint), vec3_length(offset), bone->reach);
+            bone->turn = basis_rotated(bone->turn, rotation_by_radians(axis, angle - vec3_angle(joint, offset)));
+        }
+        joint = vec3_add(joint, basis_apply(&bone->turn, bone->offset));
+        if (vec3_length(joint) > tiny && vec3_length(old_end) > tiny)
+            carried = basis_rotated(carried, rotation_between(old_end, joint, axis));
+    }
 }
 
 void chain_solve(Chain *chain, Vec3 target)
 {
     Vec3 wanted = vec3_sub(target, chain->base), facing = chain->facing;
-    double amount = amount_for(chain, vec3_length(wanted));
-    Vec3 chord = chord_at(chain, amount);
+    double distance = vec3_length(wanted), amount = amount_for(chain, distance);
+    for (Bone *bone = chain->bones; bone < chain->bones + chain->count; bone++)
+        bone->turn = basis_rotated(basis_scaling(1), bend_of(bone, amount));
+    Vec3 chord = lay_out(chain);
+    if (vec3_length(chord) > distance + 1e-12 * chain->bones[0].most_reach) {
+        tuck(chain, distance);
+        chord = lay_out(chain);
+    }
 
     // The shortest rotation would twist wildly on passing the point opposite the start. So spin across the view first.
     Vec3 from = vec3_across(chord, facing), to = vec3_across(wanted, facing);
-    double spin = atan2(vec3_dot(vec3_cross(from, to), facing), vec3_dot(from, to) + 0);
-    chain->spin = rotation_by_radians(facing, chain->spins ? spin : 0);
-    chain->swing = rotation_between(rotation_apply(chain->spin, chord), wanted, facing);
-
-    Vec3 position = chain->base;
-    for (Bone *bone = chain->bones + chain->count; bone-- > chain->bones;) {
-        bone->bend = bend_of(bone, amount);
-        position = bone->position = vec3_add(position, turn_with(chain, bone, bone->offset));
-    }
+    double angle = atan2(vec3_dot(vec3_cross(from, to), facing), vec3_dot(from, to) + 0);
+    Rotation spin = rotation_by_radians(facing, chain->spins ? angle : 0);
+    Rotation swing = rotation_between(rotation_apply(spin, chord), wanted, facing);
+    for (Bone *bone = chain->bones; bone < chain->bones + chain->count; bone++)
+        bone->turn = basis_rotated(basis_rotated(bone->turn, spin), swing);
+    lay_out(chain);
 }
 
 Vec3 chain_carry(const Chain *chain, size_t bone, Vec3 start)
 {
     const Bone *own = &chain->bones[bone];
-    return vec3_add(own->position, turn_with(chain, own, vec3_sub(start, own->start)));
+    return vec3_add(own->position, basis_apply(&own->turn, vec3_sub(start, own->start)));
 }

@@ -1,20 +1,22 @@
 // Inverse kinematics for one chain of rigid bones, whose base stays where it is.
 //
 // The pose is a continuous function of the first pose and the target alone, so it cannot jitter or drift, and bringing
-// the target back restores it. A target out of reach is pointed at.
+// the target back restores it. Every target within the chain's reach is met, and any other is pointed at.
 #pragma once
 
-#include "geom/rotation.h"
+#include "edit/session/basis.h"
 
 #include <stddef.h>
 
 typedef struct {
     Vec3 start, position; // of its far end: at first, and as last solved
     Vec3 offset;          // from its near end to its far end, at first
-    Rotation bend;        // as last solved
+    Basis turn;           // its rotation, as last solved
 
     // Axes times angles: all the way to lying along the chord, and all the way to being folded.
     Vec3 straighten, fold;
+    double least_reach, most_reach; // how near to the base its far end can come, and how far from it
+    double reach;                   // how far from it that is wanted, while solving
 } Bone;
 
 // Starts zeroed. Give it a base, and bones with their `start`, from the tip back to the base. Free `bones`.
@@ -24,12 +26,11 @@ typedef struct {
     size_t count, capacity;
 
     Vec3 facing;
-    double fold_limit;    // the share of `fold` past which the tip comes no nearer
-    bool spins;           // false when the chain is seen too nearly end-on for that
-    Rotation spin, swing; // of the whole chain, as last solved
+    double fold_limit; // the fraction of `fold` past which the tip comes no nearer
+    bool spins;        // whether it is first turned about `facing`; not when it is seen nearly end-on
 } Chain;
 
-// `facing`, of length 1, is the way the chain is looked at. A straight chain folds across that.
+// `facing` is the direction of view, of length 1. A straight chain folds across that.
 void chain_prepare(Chain *chain, Vec3 facing);
 
 void chain_solve(Chain *chain, Vec3 target);

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "edit/pose/attachments.h"
+#include "edit/pose/head.h"
 #include "edit/pose/limb.h"
 #include "edit/session/hidden.h"
 #include "edit/topology/reroot.h"
@@ -116,17 +117,26 @@ static bool ends_chain(const EditSession *session, uint32_t node, bool central)
     return data->style.pinned || data->style.is_root || is_on_mirror(session, node) != central;
 }
 
-// Climbs from `node` by way of its parent, and returns where that ends. `run` gets the nodes in between.
+static bool is_shown_between(const Scene *scene, uint32_t a, uint32_t b)
+{
+    return segment_is_shown(scene, scene_find_segment(scene, a, b));
+}
+
+// Climbs from `node` by way of its parent, and returns the node where the chain ends. `run` gets the nodes in between.
 static uint32_t climb(const EditSession *session, uint32_t node, uint32_t parent, IndexSet *run)
 {
     const Scene *scene = session->scene;
     bool central = is_on_mirror(session, node);
-    uint32_t best = NO_INDEX;
-    for (uint32_t next; !ends_chain(session, parent, central) && (next = only_way_on(scene, parent, node)) != NO_INDEX;
-         node = parent, parent = next) {
+    uint32_t best = NO_INDEX; // the likeliest root among them
+    while (!ends_chain(session, parent, central)) {
+        uint32_t next = only_way_on(scene, parent, node);
+        if (next == NO_INDEX || !is_shown_between(scene, parent, next))
+            break;
         index_set_add(run, parent);
-        best = best == NO_INDEX || root_rank_is_above(root_rank_of(scene, parent), root_rank_of(scene, best)) ? parent
-                                                                                                              : best;
+        if (best == NO_INDEX || root_rank_is_above(root_rank_of(scene, parent), root_rank_of(scene, best)))
+            best = parent;
+        node = parent;
+        parent = next;
     }
     return best != NO_INDEX && root_is_at(scene, best) ? best : parent;
 }
@@ -146,7 +156,7 @@ static uint32_t socket_of(const EditSession *session, uint32_t base, const Index
     return base;
 }
 
-// What has been taken since `first` moves with a new bone, which ends at `node`.
+// Adds a bone that ends at `node`, and carries the held nodes from `first` on.
 static void add_bone(Pose *pose, DragSet *drag_set, EditSession *session, uint32_t node, size_t first)
 {
     Chain *chain = &pose->chain;
@@ -159,8 +169,21 @@ static void add_bone(Pose *pose, DragSet *drag_set, EditSession *session, uint32
     chain->bones[chain->count++] = (Bone){.start = edit_session_position(session, node)};
 }
 
-// Takes a limb, and the run of nodes above it.
-static void take_stretch(Pose *pose, DragSet *drag_set, EditSession *session, const Limb *limb, uint32_t node)
+// Takes the run of nodes above a node that has been taken, with a bone for each.
+static void take_run(Pose *pose, DragSet *drag_set, EditSession *session, uint32_t node, uint32_t parent)
+{
+    IndexSet run = {0};
+    pose->base = socket_of(session, climb(session, node, parent, &run), &run);
+    for (size_t i = 0; i < run.count && run.members[i] != pose->base; i++) {
+        size_t first = drag_set->count;
+        drag_set_take(drag_set, session, run.members[i], edit_session_twin(session, run.members[i]));
+        add_bone(pose, drag_set, session, run.members[i], first);
+    }
+    edit_session_release_set(session, &run);
+}
+
+// Takes a node's limb, and the run of nodes above it.
+static void take_limb(Pose *pose, DragSet *drag_set, EditSession *session, const Limb *limb, uint32_t node)
 {
     size_t first = drag_set->count;
     drag_set_take_nodes(drag_set, session, &limb->nodes, node);
@@ -168,16 +191,7 @@ static void take_stretch(Pose *pose, DragSet *drag_set, EditSession *session, co
     if (limb->parent == NO_INDEX)
         return;
     add_bone(pose, drag_set, session, node, first);
-    IndexSet run = {0};
-    pose->base = socket_of(session, climb(session, node, limb->parent, &run), &run);
-    for (size_t i = 0; i < run.count && run.members[i] != pose->base; i++) {
-        first = drag_set->count;
-        drag_set_take(drag_set, session, run.members[i], edit_session_twin(session, run.members[i]));
-        add_bone(pose, drag_set, session, run.members[i], first);
-    }
-    if (run.failed)
-        history_out_of_memory(&session->history);
-    index_set_release(&run);
+    take_run(pose, drag_set, session, node, limb->parent);
 }
 
 // A limb that holds both sides can keep its symmetry only by hanging from the mirror and moving within it.
@@ -191,31 +205,77 @@ static bool suits_mirror(const EditSession *session, const Limb *limb, uint32_t 
     return true;
 }
 
+// Whether a limb hangs from one shown segment, which can swing.
+static bool can_swing(const Scene *scene, const Limb *limb, uint32_t node)
+{
+    return limb->parents == 1 && is_shown_between(scene, node, limb->parent);
+}
+
 static void pass_forks(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request)
 {
     bool central = is_on_mirror(session, request.node);
-    for (;; pose->forks_passed++) {
+    for (bool is_head = pose->turns_head;; is_head = false) {
         pose->can_pass_more = pose->chain.count > 0 && !ends_chain(session, pose->base, central);
-        if (!pose->can_pass_more || pose->forks_passed >= request.forks_to_pass || session->history.failed)
+        if (!pose->can_pass_more || (!is_head && pose->forks_passed >= request.forks_to_pass) ||
+            session->history.failed)
             return;
         Limb limb = limb_of(session, pose->base);
-        pose->can_pass_more = limb.parents == 1 && suits_mirror(session, &limb, pose->base);
+        pose->can_pass_more = can_swing(session->scene, &limb, pose->base) && suits_mirror(session, &limb, pose->base);
         if (pose->can_pass_more)
-            take_stretch(pose, drag_set, session, &limb, pose->base);
+            take_limb(pose, drag_set, session, &limb, pose->base);
         limb_release(&limb);
         if (!pose->can_pass_more)
             return;
+        pose->forks_passed += !is_head;
     }
+}
+
+// The outermost head that dragging a node turns, or NO_INDEX. A snout may have branch points of its own.
+static uint32_t find_head(EditSession *session, uint32_t dragged, uint32_t parent, IndexSet *nodes)
+{
+    uint32_t head = NO_INDEX;
+    for (uint32_t node = dragged; parent != NO_INDEX && !session->history.failed;) {
+        IndexSet run = {0};
+        uint32_t fork = climb(session, node, parent, &run);
+        uint32_t branch = run.count > 0 ? run.members[run.count - 1] : node;
+        edit_session_release_set(session, &run);
+        if (is_on_mirror(session, fork) != is_on_mirror(session, dragged) ||
+            !head_find(session, fork, branch, dragged, nodes))
+            break;
+        head = node = fork;
+        Limb limb = limb_of(session, fork);
+        parent = can_swing(session->scene, &limb, fork) ? limb.parent : NO_INDEX;
+        limb_release(&limb);
+    }
+    return head;
+}
+
+// A head is one bone, from its centre to the dragged node. False, having taken nothing, when the node is no snout.
+static bool take_head(Pose *pose, DragSet *drag_set, EditSession *session, uint32_t node, uint32_t parent)
+{
+    IndexSet nodes = {0};
+    uint32_t head = find_head(session, node, parent, &nodes);
+    if (head != NO_INDEX) {
+        drag_set_take_nodes(drag_set, session, &nodes, node);
+        add_bone(pose, drag_set, session, node, 0);
+        pose->base = head;
+    }
+    edit_session_release_set(session, &nodes);
+    return head != NO_INDEX;
 }
 
 bool pose_take(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request)
 {
     Limb limb = limb_of(session, request.node);
-    bool hangs = limb.parents <= 1, mirror = session->mirror;
+    bool hangs = limb.parents == 0 || can_swing(session->scene, &limb, request.node), mirror = session->mirror;
     if (hangs) {
         session->mirror &= suits_mirror(session, &limb, request.node);
-        take_stretch(pose, drag_set, session, &limb, request.node);
+        pose->turns_head = take_head(pose, drag_set, session, request.node, limb.parent);
+        if (!pose->turns_head)
+            take_limb(pose, drag_set, session, &limb, request.node);
         pass_forks(pose, drag_set, session, request);
+        drag_set->has_joint = pose->chain.count > 0 && index_set_has(&drag_set->moving, pose->base);
+        drag_set->joint = pose->base;
         attachments_take(drag_set, session, pose->base);
         session->mirror = mirror;
     }
@@ -233,8 +293,11 @@ void pose_reach(Pose *pose, DragSet *drag_set, EditSession *session, Vec3 target
     bool bends = pose->chain.count > 0 && !vec3_equal(target, start);
     if (bends)
         chain_solve(&pose->chain, target);
+    drag_set->turns = bends;
     for (size_t i = 0; i < drag_set->count; i++) {
         const Held *held = &drag_set->held[i];
+        if (bends)
+            drag_set->turn = pose->chain.bones[held->bone].turn;
         drag_set_place(drag_set, session, i,
                        bends ? chain_carry(&pose->chain, held->bone, held->start)
                              : vec3_add(held->start, vec3_sub(target, start)));

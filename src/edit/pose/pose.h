@@ -1,6 +1,7 @@
-// Posing: taking hold of a limb so that it moves with every length kept. limb.h says what a limb is.
+// Posing: moving a limb with every length kept. limb.h says what a limb is.
 //
-// What is taken includes the loose pieces that rest on it (riders.h). A lack of memory fails the session's open step.
+// What is taken includes the loose pieces that rest on it (attachments.h). A lack of memory fails the session's open
+// step.
 #pragma once
 
 #include "edit/pose/chain_solver.h"
@@ -9,8 +10,9 @@
 // Adds each selected node's limb to the selection. The node picked last stays the last.
 void pose_select_limbs(EditSession *session);
 
-// The joint that holds the grip's nodes to the rest of their piece, or NO_INDEX when there is not just one. Where one
-// segment holds them, it is the inner end if that is the anchor of several nodes or a picked segment's, else the outer.
+// The one joint at which shown segments join the held nodes to the rest of their piece, or NO_INDEX. Where one segment
+// joins them, the joint is its held end if that is the anchor of several nodes, or if segments were picked. Otherwise
+// it is the other end.
 uint32_t pose_joint_of(const DragSet *drag_set, const EditSession *session);
 
 // Takes what should turn or scale, and returns the joint to do it about, or NO_INDEX when the selection is no limb. One
@@ -22,6 +24,7 @@ typedef struct {
     Chain chain;        // with no bones when the node is a root, whose piece moves whole
     uint32_t base;      // the node that the chain hangs from
     int forks_passed;   // as asked for, unless the chain ran out first
+    bool turns_head;    // the node is a snout, and its whole head is the last bone (head.h)
     bool can_pass_more; // the base is a branch point with more above it
 } Pose;
 
@@ -31,9 +34,9 @@ typedef struct {
     Vec3 facing;       // as in chain_prepare
 } PoseRequest;
 
-// The chain ends at a branch point, a pinned node, the root, or the mirror if it starts off that; nodes that lie within
-// the branch point's ball count as part of it. The node becomes held[0] of an empty grip. False, having taken nothing,
-// when it is in a loop.
+// The chain ends at a branch point other than a head, a pinned node, a hidden segment, the root, or the mirror if it
+// starts off that. Nodes within the branch point's ball count as part of it. The node becomes held[0] of an empty drag
+// set. False, having taken nothing, when it is in a loop or hangs from a hidden segment.
 bool pose_take(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request);
 
 // Brings the node as near to a target as its chain allows.

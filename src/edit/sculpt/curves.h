@@ -1,4 +1,4 @@
-// Edits that make chains flow. They keep to the contract of edit.h.
+// Edits that add nodes to a chain and take them out. They keep to the contract of edit.h.
 #pragma once
 
 #include "edit/session/edit_session.h"

@@ -14,5 +14,3 @@ typedef struct {
 // Traces the surface that the scene would have without the nodes in `moving` and their segments, in time proportional
 // to the parts near the ray. It misses when out of memory.
 SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving, Ray ray);
-
-RayHit surface_hit_without(EditSession *session, const IndexSet *moving, Ray ray);

@@ -101,10 +101,8 @@ static void match_style(EditSession *session, uint32_t node, NodeStyle model)
     NodeData data = session->scene->nodes[node].data;
     if (data.style.radius != model.radius)
         own_radius_protect_hidden(session, node);
+    data.style = node_style_inherit(data.style, model, INHERIT_TWIN);
     data.style.radius = model.radius;
-    data.style.color = model.color;
-    data.style.has_color = model.has_color;
-    data.style.pinned = model.pinned;
     if (history_keep_style(&session->history, node))
         scene_set_node(session->scene, node, data);
 }
@@ -116,8 +114,8 @@ static void pair_node(Pairing *pairing, uint32_t node)
     uint32_t twin = is_central(session, node) ? node : find_counterpart(pairing, node);
     data.position = twin == node ? (Vec3){0, data.position.y, data.position.z} : mirror_point(data.position);
     if (twin == NO_INDEX) {
+        data.style = node_style_derive(data.style, INHERIT_COPY);
         data.style.group = edit_session_style_at(session, node).group;
-        data.style.is_root = false;
         twin = history_add_node(&session->history, data);
     } else {
         uint32_t image = twin == node ? edit_session_find_image(session, node) : NO_INDEX;

@@ -23,3 +23,9 @@ static inline Basis basis_rotated(Basis basis, Rotation rotation)
     return (Basis){rotation_apply(rotation, basis.x), rotation_apply(rotation, basis.y),
                    rotation_apply(rotation, basis.z)};
 }
+
+// The map that applies `first` and then `second`.
+static inline Basis basis_after(const Basis *second, Basis first)
+{
+    return (Basis){basis_apply(second, first.x), basis_apply(second, first.y), basis_apply(second, first.z)};
+}

@@ -39,7 +39,8 @@ bool edit_session_start(EditSession *session, Scene *scene, Error *error)
                              .shape = shape,
                              .history = {.scene = scene},
                              .group = scene->settings.group_order[0],
-                             .focus = NO_INDEX};
+                             .focus = NO_INDEX,
+                             .segments_before = scene->segment_count};
     follow_cut_parts(session, (JournalChanges){.everything = true});
     return true;
 }
@@ -82,6 +83,7 @@ static void repair_active_group(EditSession *session)
 // If all that was selected is gone, this selects `focus`, where the user was before the step.
 static void end_step(EditSession *session, uint32_t focus)
 {
+    session->segments_before = session->scene->segment_count;
     index_set_clear(&session->copies);
     index_set_clear(&session->meeting_twins);
     repair_active_group(session);

@@ -25,9 +25,9 @@ typedef struct {
     Shape *unhidden_shape;   // for edit_session_unhidden_shape; NULL until that is needed
 
     // For the open step's commit (coincident.h).
-    IndexSet copies; // nodes that were made on top of others, to be moved away
-    uint32_t first_copied_segment;
-    IndexSet meeting_twins; // pairs of nodes that have been on the mirror together
+    IndexSet copies;          // nodes that were made on top of others, to be moved away
+    uint32_t segments_before; // the scene's count when the open step began
+    IndexSet meeting_twins;   // pairs of nodes that have been on the mirror together
 } EditSession;
 
 // Takes the scene, even on failure. False when out of memory, with nothing to release.

@@ -8,8 +8,6 @@ static const double TOLERANCE = 1e-12;
 
 void coincident_note_copy(EditSession *session, uint32_t node)
 {
-    if (session->copies.count == 0)
-        session->first_copied_segment = session->scene->segment_slots;
     if (node != NO_INDEX)
         index_set_add(&session->copies, node);
 }
@@ -141,9 +139,7 @@ static void merge_copies(EditSession *session)
         merge(session, node, into);
         adds_any |= scene->nodes[node].alive;
     }
-    // Copies can also add a segment between old nodes, as when they complete a ring.
-    for (uint32_t s = scene->segment_slots; !adds_any && s-- > session->first_copied_segment;)
-        adds_any = scene->segments[s].alive;
+    adds_any |= scene->segment_count != session->segments_before; // as when a copy only completes a ring
     if (any_merged && !adds_any && !session->history.failed)
         history_cancel(&session->history);
     free(matches.older);

@@ -22,12 +22,12 @@ static void select_held(EditSession *session, const DragSet *drag_set)
 }
 
 // A new node that looks like another.
-static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position)
+static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position, Inheritance how)
 {
     NodeData data = session->scene->nodes[model].data;
     data.position = position;
+    data.style = node_style_derive(data.style, how);
     data.style.group = edit_session_style_at(session, model).group;
-    data.style.is_root = data.style.pinned = false;
     return history_add_node(&session->history, data);
 }
 
@@ -48,11 +48,11 @@ void edit_add_node(EditSession *session, NodeData data)
     }
 }
 
-static uint32_t sprout(EditSession *session, uint32_t source)
+static uint32_t extrude_node(EditSession *session, uint32_t source)
 {
     if (session->history.failed)
         return NO_INDEX;
-    uint32_t tip = add_like(session, source, edit_session_position(session, source));
+    uint32_t tip = add_like(session, source, edit_session_position(session, source), INHERIT_EXTRUDE);
     if (tip != NO_INDEX) {
         NodeData data = session->scene->nodes[tip].data;
         tracing_take_after(session->scene, source, &data);
@@ -70,36 +70,43 @@ void edit_extrude(EditSession *session, DragSet *drag_set)
     for (size_t i = 0; i < sources.count; i++) {
         Held source = sources.held[i];
         if (session->mirror && source.twin == NO_INDEX)
-            source.twin = add_like(session, source.node, mirror_point(source.start));
-        uint32_t tip = sprout(session, source.node);
-        drag_set_take(drag_set, session, tip, session->mirror ? sprout(session, source.twin) : NO_INDEX);
+            source.twin = add_like(session, source.node, mirror_point(source.start), INHERIT_COPY);
+        uint32_t tip = extrude_node(session, source.node);
+        drag_set_take(drag_set, session, tip, session->mirror ? extrude_node(session, source.twin) : NO_INDEX);
     }
     drag_set_release(&sources);
     select_held(session, drag_set);
 }
 
-// Copies nodes and the shown segments among them, as they are or mirrored. `copy_of` is indexed by node.
-static void copy_nodes(EditSession *session, const IndexSet *nodes, uint32_t *copy_of, bool mirrored)
+typedef struct {
+    const EditSession *session;
+    bool mirrored;
+} Copying;
+
+static bool adjust_copy(void *context, uint32_t node, NodeData *copy)
 {
-    const Scene *scene = session->scene;
-    for (size_t i = 0; i < nodes->count; i++) {
-        NodeData data = scene->nodes[nodes->members[i]].data;
-        if (mirrored && edit_session_twin(session, nodes->members[i]) == nodes->members[i])
-            continue; // A copy on the mirror is shared by both sides.
-        data.position = mirrored ? mirror_point(data.position) : data.position;
-        data.style.group = edit_session_style_at(session, nodes->members[i]).group;
-        data.style.is_root = false;
-        copy_of[nodes->members[i]] = history_add_node(&session->history, data);
-        coincident_note_copy(session, copy_of[nodes->members[i]]);
-    }
-    for (size_t i = 0; i < nodes->count; i++) {
-        uint32_t node = nodes->members[i];
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-            uint32_t child = scene->segments[s].nodes[1];
-            if (child != node && index_set_has(nodes, child) && segment_is_shown(scene, s))
-                join_if_apart(session, copy_of[node], copy_of[child], scene->segments[s]);
-        }
-    }
+    const Copying *copying = context;
+    if (copying->mirrored)
+        copy->position = mirror_point(copy->position);
+    copy->style = node_style_derive(copy->style, INHERIT_COPY);
+    copy->style.group = edit_session_style_at(copying->session, node).group;
+    return !copying->mirrored ||
+           edit_session_twin(copying->session, node) != node; // Both sides share one on the mirror.
+}
+
+static bool is_shown(const void *scene, uint32_t segment)
+{
+    return segment_is_shown(scene, segment);
+}
+
+// `copy_of` is indexed by node.
+static void copy_subgraph(EditSession *session, const Subgraph *subgraph, uint32_t *copy_of, bool mirrored)
+{
+    uint32_t first = session->scene->node_slots;
+    history_add_subgraph(&session->history, (SubgraphCopy){session->scene, subgraph, copy_of,
+                                                           .edit = {adjust_copy, &(Copying){session, mirrored}}});
+    for (uint32_t node = first; node < session->scene->node_slots; node++)
+        coincident_note_copy(session, node);
 }
 
 // A segment from a held node to a twin crosses the mirror, so neither side's copy has it.
@@ -129,21 +136,24 @@ void edit_copy_selection(EditSession *session, DragSet *drag_set)
         return;
     }
     DragSet sources = {0}, copies = {0};
-    IndexSet nodes = {0};
     drag_set_take_selection(&sources, session, selection_last_node(&session->selection));
-    for (size_t i = 0; i < sources.count; i++)
-        index_set_add(&nodes, sources.held[i].node);
-    copy_nodes(session, &nodes, copy_of, false);
+    Subgraph subgraph = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < sources.count; i++)
+        ok = u32_list_append(&subgraph.nodes, &sources.held[i].node, 1);
+    if (!ok || !subgraph_add_segments(&subgraph, session->scene, is_shown, session->scene))
+        history_out_of_memory(&session->history);
+    copy_subgraph(session, &subgraph, copy_of, false);
     for (size_t i = 0; i < sources.count; i++)
         drag_set_take(&copies, session, copy_of[sources.held[i].node], NO_INDEX);
     if (session->mirror)
-        copy_nodes(session, &nodes, copy_of, true);
+        copy_subgraph(session, &subgraph, copy_of, true);
     for (size_t i = 0; i < copies.count; i++)
         drag_set_take(drag_set, session, copies.held[i].node,
                       session->mirror ? copy_of[sources.held[i].node] : NO_INDEX);
     if (session->mirror)
         copy_bridges(session, &sources, drag_set, copy_of);
-    edit_session_release_set(session, &nodes);
+    subgraph_release(&subgraph);
     drag_set_release(&sources);
     drag_set_release(&copies);
     free(copy_of);
@@ -211,12 +221,6 @@ bool edit_merge_node(EditSession *session, uint32_t node, uint32_t into)
     inherit_marks(session, node, into);
     history_remove_node(&session->history, node);
     return true;
-}
-
-void edit_weld_twins(EditSession *session, const DragSet *drag_set)
-{
-    (void)session;
-    (void)drag_set;
 }
 
 static uint32_t split(EditSession *session, uint32_t segment, double h)

@@ -20,9 +20,6 @@ void edit_copy_selection(EditSession *session, DragSet *drag_set);
 // having done nothing, when that would deform or remove a hidden segment.
 bool edit_merge_node(EditSession *session, uint32_t node, uint32_t into);
 
-// Does nothing: a commit merges twins.
-void edit_weld_twins(EditSession *session, const DragSet *drag_set);
-
 // Adds a node at h along a segment, without changing the shape.
 void edit_split_at(EditSession *session, uint32_t segment, double h);
 
