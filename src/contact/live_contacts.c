@@ -1,5 +1,5 @@
-// The tracker follows edits frame by frame. Whenever it cannot give what a search from scratch would, because the edit
-// was too large, the rules have changed or its list is truncated, such a search runs beside it and then takes over.
+// The tracker updates the list incrementally, frame by frame. When an edit is too large for that, the rules change or
+// the list is truncated, a full search runs in the background and then replaces the tracker.
 #include "contact/live_contacts.h"
 
 #include "base/allocate.h"
@@ -10,7 +10,7 @@
 
 enum { QUICK_CONTACTS = 10000 }; // A list no longer than this is grouped into places within a frame.
 
-// A whole search, which belongs to the job while that runs.
+// A full search, which belongs to the job while that runs.
 typedef struct {
     ContactTracker tracker;
     ContactSiteList places;
@@ -22,7 +22,7 @@ struct LiveContacts {
     ContactTracker tracker;
     bool tracking;
     bool places_stale;
-    uint64_t searched_revision; // of the scene that the tracker's whole search saw
+    uint64_t searched_revision; // of the scene that the tracker's full search saw
 
     Job job;
     Search search;
@@ -77,7 +77,7 @@ static void stop_tracking(LiveContacts *live)
     live->tracking = live->places_stale = false;
 }
 
-// Takes over from a job that is done. False if it ran out of memory.
+// Replaces the tracker with a collected job's result. False if it ran out of memory.
 static bool adopt_search(LiveContacts *live)
 {
     Search *search = &live->search;

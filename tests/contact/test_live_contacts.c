@@ -21,7 +21,6 @@ static void edit_at_random(Scene *scene, Random *random, uint32_t node_count, bo
         scene_move_node(scene, node, nearby);
     } else if (choice < 60) {
         data.style.radius = on_grid ? 0.25 * random_below(random, 5) : random_between(random, 0, 0.15);
-        data.style.soma_side = random_below(random, 4) == 0;
         scene_set_node(scene, node, data);
     } else if (choice < 85) {
         if (scene->segments[segment].alive || scene_find_segment(scene, ends[0], ends[1]) == NO_INDEX)

@@ -106,7 +106,7 @@ static char *joined(const char *folder, const char *name)
     return path.bytes;
 }
 
-// After a symbolic link, ".." is the parent of the link's target, which the text does not show. Takes `path`.
+// After a symbolic link, ".." is the parent of the link's target, which the text does not show. Takes ownership of `path`.
 static char *resolve_parents(char *path)
 {
     for (size_t end = path ? strlen(path) : 0; end >= 3; end--) {

@@ -35,7 +35,7 @@ const ContactSite *contact_tour_place(const ContactTour *tour)
     return tour->visiting && tour->revision == state->revision ? &state->places.items[tour->place] : NULL;
 }
 
-// Enough of the surroundings to see what runs into what.
+// A box around the contact, large enough to show both segments.
 static Box surroundings(const EditSession *session, const ContactSite *place)
 {
     double radius = 0, length = INFINITY;
@@ -70,7 +70,7 @@ void contact_tour_step(ContactTour *tour, Editor *editor, bool forward)
         editor_say(editor, state->searching ? "Still looking for contacts" : "There are no contacts");
         return;
     }
-    // Once the user has mended a place, the next one has moved up into its number.
+    // If the list has shrunk, the user fixed this place, and the next one has taken its index.
     size_t next = !tour->visiting ? 0 : tour->place + (count >= tour->count);
     size_t previous = tour->visiting ? tour->place + count - 1 : count - 1;
     contact_tour_visit(tour, editor, (forward ? next : previous) % count);

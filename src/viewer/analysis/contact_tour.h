@@ -30,11 +30,11 @@ const LiveContactsState *contact_tour_state(const ContactTour *tour);
 // The place last visited, or NULL when there is none or the lists have changed since.
 const ContactSite *contact_tour_place(const ContactTour *tour);
 
-// Both fly the view to a place. Stepping goes round, and says so when there is nowhere to go.
+// Both fly the view to a place. Stepping wraps around, and tells the user if there are no contacts.
 void contact_tour_visit(ContactTour *tour, Editor *editor, size_t place);
 void contact_tour_step(ContactTour *tour, Editor *editor, bool forward);
 
-// Selects the two segments that stand for a place.
+// Selects the two segments of a place's main contact.
 void contact_tour_select(const ContactTour *tour, Editor *editor, size_t place);
 
 // What "Join here" would join: the marker under the cursor, the selected pair, or the place last visited. May be NULL.

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { QUICK_NODES = 50000 }; // A scene with no more is measured within a frame or two.
+enum { QUICK_NODES = 50000 }; // Scenes up to this size are measured within a frame or two.
 
 static void findings_release(Findings *findings)
 {
@@ -34,7 +34,7 @@ static bool measure_copy(Job *job)
     return measure(&stats->findings, scene_job_copy(job), job_progress(job));
 }
 
-static bool is_of(const Findings *findings, const EditSession *session)
+static bool is_current(const Findings *findings, const EditSession *session)
 {
     return job_version_equal(findings->version, session_version(session));
 }
@@ -55,7 +55,7 @@ void skeleton_stats_update(SkeletonStats *stats, const EditSession *session)
             findings->version.state = UINT64_MAX; // They are unfinished, and undo may come back to their version.
     }
     bool is_quick = skeleton_stats_is_quick(session);
-    if (stats->job.running || is_of(findings, session) || session->history.open_count > 0)
+    if (stats->job.running || is_current(findings, session) || session->history.open_count > 0)
         return;
     if (findings->version.document != version.document)
         skeleton_stats_release(stats);
@@ -73,11 +73,11 @@ void skeleton_stats_update(SkeletonStats *stats, const EditSession *session)
 const Findings *skeleton_stats_peek(const SkeletonStats *stats, const EditSession *session)
 {
     const Findings *findings = &stats->findings;
-    return !stats->job.running && is_of(findings, session) && !findings->failed ? findings : NULL;
+    return !stats->job.running && is_current(findings, session) && !findings->failed ? findings : NULL;
 }
 
 const Findings *skeleton_stats_ask(SkeletonStats *stats, const EditSession *session)
 {
-    stats->wanted = !is_of(&stats->findings, session);
+    stats->wanted = !is_current(&stats->findings, session);
     return skeleton_stats_peek(stats, session);
 }

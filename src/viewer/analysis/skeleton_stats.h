@@ -25,14 +25,14 @@ typedef struct {
 
 void skeleton_stats_release(SkeletonStats *stats);
 
-// Whether the scene is small enough to be measured unasked.
+// Whether the scene is small enough to be measured without being asked for.
 bool skeleton_stats_is_quick(const EditSession *session);
 
 // Call after every edit, and now and then while its job runs.
 void skeleton_stats_update(SkeletonStats *stats, const EditSession *session);
 
-// NULL unless they are of the scene as the last step left it. During a gesture they are those from before it.
+// The findings as of the last committed step, or NULL if they are not ready.
 const Findings *skeleton_stats_peek(const SkeletonStats *stats, const EditSession *session);
 
-// The same, but has them worked out if they are not there.
+// The same, and asks the next update to compute them if they are not ready.
 const Findings *skeleton_stats_ask(SkeletonStats *stats, const EditSession *session);

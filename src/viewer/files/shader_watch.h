@@ -4,14 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SHADER_WATCH_SECONDS 0.2 // between looks
+#define SHADER_WATCH_SECONDS 0.2 // between polls
 
 // Starts zeroed but for the folder.
 typedef struct {
     const char *folder; // NULL to watch nothing
     uint64_t fingerprint;
-    double next_look_s;
+    double next_poll_s;
 } ShaderWatch;
 
-// True at the first look, and whenever a file has come, gone or changed since the last.
+// True at the first poll, and whenever a file has come, gone or changed since the last.
 bool shader_watch_changed(ShaderWatch *watch, double now_s);

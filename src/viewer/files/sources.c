@@ -20,7 +20,7 @@ static bool append(Sources *sources, const char *path, uint32_t group)
     return true;
 }
 
-// The count, when it is not there.
+// Returns `count` if the file is not listed.
 static size_t index_of(const Sources *sources, const char *path)
 {
     size_t i = 0;
@@ -34,7 +34,7 @@ bool sources_add(Sources *sources, const char *path, uint32_t group)
     return index_of(sources, path) < sources->count || append(sources, path, group);
 }
 
-// Of files with one name, the first has the group of that name. If a file has several groups, their slots follow it.
+// The group named after the file. NO_INDEX if the file has several ("stem/..."), or an earlier file has that name.
 static uint32_t only_group_of(const Scene *scene, const Sources *earlier, const char *path)
 {
     Message stem = group_name_of_file(path);

@@ -1,4 +1,4 @@
-// The files that a scene of several was made from, so that no file's nodes are written over another's.
+// The files that were merged into the scene, so that a save never overwrites one with the nodes of another.
 #pragma once
 
 #include "scene/scene.h"

@@ -37,12 +37,12 @@ typedef enum {
 
 typedef enum {
     PROMPT_NONE,
-    PROMPT_UNSAVED,     // yes saves first, and no discards
-    PROMPT_SAVE_BESIDE, // yes saves to `proposed`, and no asks for another name
-    PROMPT_CHANGED,     // the file has changed on disk: yes saves to `proposed`, and no overwrites it
-    PROMPT_PATH,        // yes takes what is typed in the browser
-    PROMPT_REPLACE,     // yes replaces `proposed`, and no goes back to the browser
-    PROMPT_RENUMBER,    // yes saves to `proposed` with new ids, and no asks for the name of a .seg file
+    PROMPT_UNSAVED,     // yes: save first; no: discard
+    PROMPT_SAVE_BESIDE, // yes: save to `proposed`; no: ask for another name
+    PROMPT_CHANGED,     // the file has changed on disk. yes: save to `proposed`; no: overwrite
+    PROMPT_PATH,        // yes: take what is typed in the browser
+    PROMPT_REPLACE,     // yes: replace `proposed`; no: go back to the browser
+    PROMPT_RENUMBER,    // yes: save to `proposed` with new ids; no: ask for the name of a .seg file
 } Prompt;
 
 typedef enum { ANSWER_NONE, ANSWER_YES, ANSWER_NO, ANSWER_CANCEL } Answer;
@@ -59,13 +59,13 @@ typedef struct {
     PendingAction loading; // what the load is for
     unsigned scenes_opened;
     bool may_renumber; // the user has agreed that a save gives this scene's nodes new ids
-    bool reloaded;     // the scene is a later version of the one before it
+    bool reloaded;     // the latest scene was opened by reloading the same file
 
     Prompt prompt;
     PendingAction pending;
     Path pending_path;    // or an example's name
     Text several_text;    // the paths for PENDING_OPEN_SEVERAL, each ended by a NUL
-    const char **several; // into that
+    const char **several; // pointers into that text
     size_t several_count;
     Purpose purpose;
     const char *extension; // for a name that is typed without one

@@ -6,7 +6,7 @@
 #include "viewer/commands/group_actions.h"
 #include "viewer/files/file_report.h"
 
-// An import that was alone becomes one file among others, with a name and a colour like theirs.
+// When a second file joins an imported one, the first also gets a group name and a colour.
 static void name_first_file(EditSession *session, const Document *document)
 {
     const Scene *scene = session->scene;
@@ -21,7 +21,7 @@ static void name_first_file(EditSession *session, const Document *document)
     group_edit_rename(session, slot, group_name_of_file(document->name.text).text);
 }
 
-// False, with the step still to be cancelled, on failure.
+// On failure, the caller must cancel the open step.
 static bool append(EditSession *session, const Document *document, LoadTask *load, Error *error)
 {
     Scene *scene = session->scene, *file = load->prepared.bare;

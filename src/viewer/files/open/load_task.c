@@ -4,7 +4,7 @@
 #include "scene/replica.h"
 #include "viewer/editor.h"
 
-enum { QUICK_BYTES = 1 << 20 }; // A file no larger opens too quickly for a progress bar to be seen.
+enum { QUICK_BYTES = 1 << 20 }; // Files up to this size open without a progress bar.
 
 enum { BROWSER_MAX_COUNT = 1000000 }; // of nodes, and of segments: a page has 2 GB, for the scene and its copies
 
@@ -28,7 +28,7 @@ bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const cha
         return false;
     if (!editor_prepare(&prepared->session, loaded.scene, error))
         return error_set(error, "%s: %s", name, error->text);
-    // Only this first update copies everything, so no edit has to wait for it. If it fails, the next one says so.
+    // Make the recovery's first, full copy here, off the main thread. If it fails, the recovery tries again and reports.
     replica_update(&prepared->replica, loaded.scene);
     return true;
 }

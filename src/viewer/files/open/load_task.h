@@ -6,7 +6,7 @@
 #include "io/scene_file.h"
 #include "viewer/files/paths/path.h"
 
-// What the command line sets in place of a file's own values, and so again at each reload. Zeroed, it changes nothing.
+// Command-line flags that replace a file's own values, at every reload too. Zeroed, it changes nothing.
 typedef struct {
     bool has_blend, has_radius;
     double blend, radius;
@@ -19,10 +19,10 @@ typedef struct {
     LoadedScene loaded; // its scene belongs to the session
     EditSession session;
     Scene *replica; // for the recovery copy; NULL if there was no memory for it
-    Scene *bare;    // in place of all that, for a load that only reads
+    Scene *bare;    // the only field that a load with `only_read` sets
 } PreparedScene;
 
-// Takes the scene, even on failure. A NULL one fails, and leaves the error as it is.
+// Takes ownership of the scene, even on failure. A NULL scene fails, and leaves the error as it is.
 bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const char *name, Error *error);
 void prepared_scene_release(PreparedScene *prepared);
 

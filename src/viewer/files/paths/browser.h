@@ -16,7 +16,7 @@ typedef struct {
     Path folder;
     Path typed;            // a name in that folder, or any path
     Message extensions;    // of the files to list, as for path_has_extension
-    BrowserEntry *entries; // the way up, then folders, then files; hidden ones are left out
+    BrowserEntry *entries; // "..", then folders, then files; hidden ones are left out
     size_t count, capacity;
     Error problem; // empty when there is none
 } Browser;

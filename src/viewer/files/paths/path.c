@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The first `size` bytes of `head`, and then the two others.
+// Concatenates the first `size` bytes of `head` and the other two strings.
 static Path assemble(const char *head, size_t size, const char *middle, const char *tail)
 {
     Path path;

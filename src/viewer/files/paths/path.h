@@ -5,7 +5,7 @@
 
 enum { PATH_CAPACITY = 4096 };
 
-// One that would be too long is empty instead, so it can never name the wrong file.
+// A path that would be too long is empty, not cut short, so it can never name the wrong file.
 typedef struct {
     char text[PATH_CAPACITY];
 } Path;
@@ -14,7 +14,7 @@ Path path_of(const char *text);
 Path path_append(const char *path, const char *ending);
 Path path_join(const char *folder, const char *name);
 
-// Also takes out "." and "..", so that what is left names each folder on the way to the same file.
+// Also resolves "." and "..".
 Path path_absolute(const char *path);
 
 // Of an absolute path. The root is its own folder.

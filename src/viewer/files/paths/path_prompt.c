@@ -26,7 +26,7 @@ const char *workspace_extensions(Purpose purpose)
     return filter.text;
 }
 
-// A group is named after itself, in the format that it came in.
+// The group's name, with the extension of the file that it came from.
 static Path group_file_name(const Workspace *workspace, const char *extension)
 {
     const EditSession *session = &workspace->editor.session;
@@ -56,7 +56,7 @@ void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *exten
     workspace->prompt = PROMPT_PATH;
 }
 
-// Whether writing there would put one file's nodes in another's place. A .seg that is open may take any.
+// Whether writing there would replace one source file's nodes with another's. The document's own .seg can hold them all.
 static bool would_displace(const Workspace *workspace, const char *path)
 {
     const EditSession *session = &workspace->editor.session;

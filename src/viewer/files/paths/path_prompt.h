@@ -20,6 +20,6 @@ void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *exten
 // The path with the suggested extension added, unless it has one that suits the purpose.
 Path path_prompt_complete(const Workspace *workspace, Path path);
 
-// Makes a typed path `proposed`, with any `reason` to think twice. False, with the browser's problem set, if it will
-// not do at all.
+// Makes a typed path `proposed`, and sets `reason` if replacing that file would lose something. False, with the
+// browser's problem set, if the path is refused.
 bool path_prompt_propose(Workspace *workspace, Path path);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A copy is due this long after an edit. A gesture puts it off a little, in the hope that it ends first.
+// A copy is due this long after an edit. A gesture puts it off a little, since it will probably end soon.
 static const double DELAY_SECONDS = 0.75, GESTURE_GRACE_SECONDS = 1.5, RETRY_SECONDS = 30, POLL_SECONDS = 0.1;
 
 enum { MAX_SLOTS = 10000 };
@@ -87,7 +87,7 @@ static void read_origin(RecoverySlot *slot)
     slot->origin_status.inode = strtoull(numbers, &numbers, 10);
 }
 
-// Two files cannot be replaced at once, so the size is withdrawn until the new copy is in place.
+// Two files cannot be replaced at once, so the recorded size is 0 until the new copy is in place.
 static bool write_slot(const RecoverySlot *slot, const Scene *scene, Progress progress, Error *error)
 {
     const char *path = slot->scene_path.text;
@@ -181,7 +181,7 @@ typedef struct {
     int64_t modified_ns;
 } Search;
 
-static void consider(void *context, const char *name)
+static void keep_if_newest(void *context, const char *name)
 {
     Search *search = context;
     if (strncmp(name, "recovery-", strlen("recovery-")) != 0 || !path_has_extension(name, ".seg"))
@@ -203,7 +203,7 @@ void recovery_search(Recovery *recovery)
     RecoverySlot *found = &recovery->found;
     release_slot(found);
     Search search = {recovery_folder(), found, 0};
-    platform_list_folder(search.folder.text, consider, &search, NULL);
+    platform_list_folder(search.folder.text, keep_if_newest, &search, NULL);
     if (found->lock)
         read_origin(found);
 }

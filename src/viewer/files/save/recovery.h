@@ -23,9 +23,9 @@ typedef struct {
 // Starts zeroed.
 typedef struct {
     RecoverySlot own;
-    RecoverySlot found;  // left by a window that died, and on offer to the user
+    RecoverySlot found;  // left by a window that died, and offered to the user
     Job job;             // keeps its copy of the scene from one write to the next
-    uint64_t kept_state; // what `own` holds, or is being given, when `has_file`
+    uint64_t kept_state; // the history_state that `own` holds, or is being written with, if `has_file`
     bool has_file;
     double due_s; // when the next copy should be made; 0 when none is wanted
 } Recovery;
@@ -39,7 +39,7 @@ typedef struct {
     PathStatus origin_status;
 } RecoveryInput;
 
-// Call when a scene has been opened. It discards the copy of the one before, and takes the replica, which may be NULL.
+// Call when a scene has been opened. Discards the previous scene's copy. Takes ownership of the replica, or NULL.
 void recovery_follow(Recovery *recovery, Scene *replica);
 
 // Call after every edit, and again once the seconds that it returns have passed; they may be infinite. When a copy
@@ -49,7 +49,7 @@ double recovery_update(Recovery *recovery, RecoveryInput input, double now_s, Er
 // Writes a copy before returning.
 bool recovery_write_now(Recovery *recovery, RecoveryInput input, Error *error);
 
-// Has the copy made again, because its origin has changed.
+// Schedules a new copy, for when the document has been saved to another file or version.
 void recovery_renew(Recovery *recovery);
 
 // Removes this window's copy, once its work is saved or unwanted.
@@ -57,7 +57,7 @@ void recovery_discard_own(Recovery *recovery);
 
 // Looks for the newest scene that was left behind, and makes it `found`.
 void recovery_search(Recovery *recovery);
-// Whether it has lost its end since it was written. A .seg file that is cut after any line still opens.
+// Whether `found` has been truncated since it was written. A .seg file that is cut after any line still opens.
 bool recovery_found_is_cut_short(const Recovery *recovery);
 // Removes it, and looks for another.
 void recovery_discard_found(Recovery *recovery);
@@ -66,5 +66,5 @@ void recovery_ignore_found(Recovery *recovery);
 // Makes its slot this window's own, for a scene just loaded from it.
 void recovery_adopt_found(Recovery *recovery);
 
-// Lets go of the locks, and leaves the files.
+// Releases the locks, and leaves the files.
 void recovery_release(Recovery *recovery);

@@ -63,8 +63,10 @@ static void show_warnings(Stack *stack, WarningLog *log)
         ui_separator();
         ui_title(log->entries[i].title.text);
         Message line;
-        for (size_t at = 0; warning_list_next(&log->entries[i].warnings, &at, &line);)
+        for (size_t at = 0; warning_list_next(&log->entries[i].warnings, &at, &line);) {
+            ui_space(0);
             ui_wrapped_text(UI_PROBLEM, line.text);
+        }
     }
     card_end(stack);
     log->expanded ^= toggled;
