@@ -103,7 +103,7 @@ static bool unfold_somas(Scene *scene)
     if (scene->folded_count == 0)
         return true;
     Components components;
-    uint32_t *roots = components_find(&components, scene, NULL) ? roots_find(scene, &components, NULL) : NULL;
+    uint32_t *roots = components_find(&components, scene, NULL) ? roots_find(scene, &components) : NULL;
     bool ok = roots;
     for (uint32_t piece = 0; ok && piece < components.piece_count; piece++)
         scene->nodes[roots[piece]].data.style.is_root = true;

@@ -204,7 +204,8 @@ void excerpt_insert(EditSession *session, const Scene *excerpt, Vec3 step)
 bool excerpt_step_off_original(const Scene *scene, Scene *file, Vec3 step)
 {
     step = usable_step(file, step, false);
-    Insertion insertion = {file, .occupancy = {scene, SAME_PLACE * vec3_length(step), scene_has_radii(file)}};
+    Insertion insertion = {file,
+                           .occupancy = {scene, SAME_PLACE * vec3_length(step), .by_radius = scene_has_radii(file)}};
     const U32List *nodes = &insertion.members.nodes;
     bool repeats = file->node_count > 0 && file->node_count <= scene->node_count &&
                    subgraph_of_groups(&insertion.members, file, NULL) && occupancy_fill(&insertion.occupancy);
