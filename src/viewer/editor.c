@@ -8,7 +8,7 @@
 
 static const double PROBE_REACH = 11; // in points
 
-// An empty scene is seen from the front, where what is drawn stays flat and the mirror runs down the middle.
+// An empty scene is seen from the front, so that a first drawing is flat and the mirror plane is in the middle.
 static const Viewpoint empty_viewpoint = {.eye = {0, 0, 8}, .fov_degrees = 35};
 
 static void tell(Editor *editor, bool is_problem, const char *format, va_list arguments)
@@ -94,7 +94,7 @@ void editor_adopt(Editor *editor, EditSession session)
     editor_start_view(editor);
 }
 
-// The scene stays in the middle of the window, which is what the view orbits about.
+// Keeps the scene in the middle of the window, since the view orbits about that point.
 void editor_start_view(Editor *editor)
 {
     const Scene *scene = editor->session.scene;

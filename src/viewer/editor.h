@@ -1,5 +1,5 @@
 // The editor's state, without its window: the scene, the selection, the view and the gesture under way.
-// gestures.h and actions.h change it.
+// input/gestures.h and commands/actions.h change it.
 #pragma once
 
 #include "contact/contacts.h"
@@ -57,7 +57,7 @@ typedef struct Editor {
     bool cursor_in_view;
     Pick hover;
 
-    // On loan from the contact tour, as of a revision of the scene's journal; NULL without one.
+    // Borrowed from the contact tour, and valid while the scene's journal is at that revision. May be NULL.
     const ContactList *contacts;
     uint64_t contacts_revision;
     bool markers_hidden;
@@ -71,9 +71,9 @@ typedef struct Editor {
     Action pending; // for MODE_TARGET and MODE_ARMED
 } Editor;
 
-// Takes the scene, even on failure, which leaves the editor as it was. A blend over the budget is refused.
+// Takes ownership of the scene, even on failure, which leaves the editor as it was. Refuses a blend over the budget.
 bool editor_open(Editor *editor, Scene *scene, Error *error);
-// Its two halves. The first is the slow one, and may run on any thread. The second takes the session.
+// The same in two steps. The first is slow, and may run on any thread. The second takes ownership of the session.
 bool editor_prepare(EditSession *session, Scene *scene, Error *error);
 void editor_adopt(Editor *editor, EditSession session);
 void editor_release(Editor *editor);
@@ -81,14 +81,14 @@ void editor_release(Editor *editor);
 // Looks from the scene's own viewpoint, or else frames it clear of the panels.
 void editor_start_view(Editor *editor);
 
-// Ends any gesture, taking back what it did.
+// Cancels any gesture.
 void editor_interrupt(Editor *editor);
 
 // Brings the shape, the hover and the view up to date. Call it after each input, action, interruption or edit of the
 // session. After a failure (out of memory), call nothing else here until it has succeeded.
 bool editor_refresh(Editor *editor, Error *error);
 
-// The part of that which finds the probe's segment, and whether the cursor is on the probe.
+// Updates only the probe's segment, and whether the cursor is on the probe.
 void editor_refresh_probe(Editor *editor);
 
 // With nothing selected, selects what the cursor is over. False if that is nothing too, after telling the user that the

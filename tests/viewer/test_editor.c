@@ -367,11 +367,11 @@ static void typed_values_are_exact_and_a_slider_is_one_step(void **state)
     start(sticks);
     EditSession *session = &editor->session;
     hands_click(editor, pixel_of_node(editor, 2));
-    property_set_coordinate(session, 1, 0.7);
+    assert_true(property_set_center(session, 1, 0.7, NULL));
     editor_commit(editor, "Move");
     assert_true(vec3_equal(position_of(editor, 2), (Vec3){1, 0.7, -0.4}));
     hands_key(editor, 'L', 0);
-    assert_true(property_set_length(session, 2));
+    assert_true(property_set_segment_length(session, 2, NULL));
     editor_commit(editor, "Length");
     assert_near(vec3_distance(position_of(editor, 1), position_of(editor, 2)), 2, 1e-12);
     for (int i = 1; i <= 9; i++)
@@ -389,6 +389,26 @@ static void typed_values_are_exact_and_a_slider_is_one_step(void **state)
     hands_key(editor, 'A', WITH_CTRL);
     summary_update(&summary, session);
     assert_true(isnan(summary.radius));
+}
+
+static void a_typed_place_or_length_is_met_or_refused(void **state)
+{
+    start("node 1 3 4 0 .1\nnode 2 0 0 0 .1\nnode 3 -3 4 0 .1\nsegment 1 2\nsegment 3 2\n");
+    EditSession *session = &editor->session;
+    Error error;
+    hands_key(editor, 'M', WITH_SHIFT);
+    hands_click(editor, pixel_along(editor, 1, 2, 0.5));
+    assert_true(property_set_segment_length(session, 10, &error));
+    editor_commit(editor, "Length");
+    assert_near(vec3_distance(position_of(editor, 3), (Vec3){-6, 8, 0}), 0, 1e-12);
+    assert_true(editor_refresh(editor, NULL));
+
+    const char *before = scene_to_text(session->scene);
+    assert_false(property_set_center(session, 0, 1, &error));
+    assert_string_equal(error.text, HELD_BY_MIRROR);
+    assert_false(property_set_center(session, 1, SCENE_MAX_VALUE, &error));
+    assert_non_null(strstr(error.text, "limit"));
+    assert_string_equal(scene_to_text(session->scene), before);
 }
 
 static void the_summary_is_true_of_all_that_is_selected(void **state)
@@ -467,6 +487,7 @@ int main(void)
         TEST(a_dense_scene_has_handles_only_near_the_cursor),
         TEST(the_probe_follows_the_selection_and_drags_without_editing),
         TEST(typed_values_are_exact_and_a_slider_is_one_step),
+        TEST(a_typed_place_or_length_is_met_or_refused),
         TEST(the_summary_is_true_of_all_that_is_selected),
         TEST(the_tour_flies_round_the_contacts_both_ways),
         TEST(the_hint_says_what_a_drag_will_do),

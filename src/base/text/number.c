@@ -1,4 +1,4 @@
-// The spellings that files use. The conversions themselves are in decimal.cpp.
+// The number formats that files use. The conversions themselves are in decimal.cpp.
 #include "base/text/number.h"
 
 #include "base/text/decimal.h"
@@ -16,7 +16,8 @@ bool number_parse(Span text, double *value)
            isfinite(*value);
 }
 
-// A double cannot hold every id, so it only says how many digits stand before the point, and the text gives them.
+// A double cannot hold every 64-bit id. So the parsed double gives only the magnitude, and the digits come from the
+// text.
 static bool parse_spelled_integer(Span text, int64_t *value)
 {
     double rounded;

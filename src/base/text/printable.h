@@ -1,4 +1,4 @@
-// The rule for showing text that came from a file.
+// Makes text from a file safe to print.
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// A stretch of someone else's text, and ways to take it apart.
+// A view of a string that does not own its bytes, and functions to split one.
 #pragma once
 
 #include <stdbool.h>

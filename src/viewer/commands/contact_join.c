@@ -42,7 +42,8 @@ const Contact *contact_of_selection(const Editor *editor)
     return segments->count == 2 ? contact_between(editor, segments->members[0], segments->members[1]) : NULL;
 }
 
-// Where axes meet, all that meet at those places. Otherwise the contacts alone, as one bridge does for a place.
+// `chosen` is a contact and its mirror image. For a crossing or an overlap, gathers all of those at the same sites.
+// Otherwise gathers one contact for each site, since one bridging segment is enough.
 static bool gather_joins(const Editor *editor, const Contact *const chosen[2], PairRules rules, ContactList *joins)
 {
     const ContactList *list = editor->contacts;

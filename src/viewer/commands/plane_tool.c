@@ -12,8 +12,8 @@ static double half_extent(Box box, Vec3 direction)
     return 0.5 * vec3_dot(box_size(box), (Vec3){fabs(direction.x), fabs(direction.y), fabs(direction.z)});
 }
 
-// The handle goes on the side that is nearest the eye, unless that is out of the picture or in line with the middle,
-// where it would cover the shape.
+// The side with the lowest cost gets the handle. That is the one nearest the eye, unless it is out of the picture or
+// in front of the shape.
 static double handle_cost(const Viewport *view, Vec3 center, Vec3 handle)
 {
     const Camera *camera = &view->camera;

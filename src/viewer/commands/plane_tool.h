@@ -1,4 +1,4 @@
-// The handles by which planes are slid.
+// The handles for dragging a plane along its normal.
 #pragma once
 
 #include "edit/session/edit_session.h"

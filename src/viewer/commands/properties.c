@@ -4,6 +4,7 @@
 #include "scene/color.h"
 #include "scene/graph/shortest_paths.h"
 #include "scene/swc_types.h"
+#include "viewer/editor.h"
 
 // A node with no colour of its own shows that of each group that it is in. This looks at its selected segments, or else
 // at all that are shown.
@@ -61,7 +62,7 @@ double summary_path_length(SelectionSummary *summary, const EditSession *session
     return summary->path_length;
 }
 
-// Each setting replaces the last in the open step, which would otherwise grow with every movement of a slider.
+// Each call replaces the open step, which would otherwise grow with every movement of a slider.
 static DragSet take_afresh(EditSession *session)
 {
     DragSet drag_set = {0};
@@ -70,19 +71,34 @@ static DragSet take_afresh(EditSession *session)
     return drag_set;
 }
 
-bool property_set_coordinate(EditSession *session, int axis, double value)
+// Releases the drag set. If the move did not come out as asked, takes it back and says why.
+static bool check_move(DragSet *drag_set, EditSession *session, bool as_asked, Error *error)
+{
+    bool locked = drag_set_is_locked(drag_set);
+    drag_set_release(drag_set);
+    if ((as_asked && !locked) || session->history.failed)
+        return true;
+    history_cancel(&session->history);
+    return error_set(error, locked ? HELD_BY_HIDDEN_GROUP : "That would go past the scene's limit of 1e15");
+}
+
+bool property_set_center(EditSession *session, int axis, double value, Error *error)
 {
     DragSet drag_set = take_afresh(session);
     double center = vec3_component(box_center(selection_bounds(&session->selection, session->scene)), axis);
-    bool movable = axis != 0 || !drag_set.straddles || value == center;
-    for (size_t i = 0; movable && i < drag_set.count; i++) {
+    if (axis == 0 && drag_set.straddles && value != center) {
+        drag_set_release(&drag_set);
+        return error_set(error, HELD_BY_MIRROR);
+    }
+    bool within_limits = true;
+    for (size_t i = 0; i < drag_set.count; i++) {
         Vec3 p = drag_set.held[i].start;
         double moved = value + (vec3_component(p, axis) - center);
+        within_limits &= fabs(moved) <= SCENE_MAX_VALUE;
         drag_set_place(&drag_set, session, i,
                        (Vec3){axis == 0 ? moved : p.x, axis == 1 ? moved : p.y, axis == 2 ? moved : p.z});
     }
-    drag_set_release(&drag_set);
-    return movable;
+    return check_move(&drag_set, session, within_limits, error);
 }
 
 void property_set_radius(EditSession *session, double radius)
@@ -101,24 +117,25 @@ void property_set_color(EditSession *session, uint32_t color)
     drag_set_release(&drag_set);
 }
 
-bool property_set_length(EditSession *session, double length)
+bool property_set_segment_length(EditSession *session, double length, Error *error)
 {
     const uint32_t *ends = session->scene->segments[selection_only_segment(&session->selection, session->scene)].nodes;
-    Vec3 from = edit_session_position(session, ends[0]),
-         along = vec3_sub(edit_session_position(session, ends[1]), from);
+    bool second_stays =
+        edit_session_twin(session, ends[1]) == ends[1] && edit_session_twin(session, ends[0]) != ends[0];
+    uint32_t fixed = ends[second_stays], moving = ends[!second_stays], twin = edit_session_twin(session, moving);
+    Vec3 from = edit_session_position(session, fixed), along = vec3_sub(edit_session_position(session, moving), from);
     if (vec3_length(along) == 0)
-        return false;
-    uint32_t twin = edit_session_twin(session, ends[1]);
-    DragSet drag_set = {0};
-    drag_set_take(&drag_set, session, ends[1], twin);
-    if (twin == ends[0]) { // The other end mirrors this one, so each goes half the way.
+        return error_set(error, "A segment of no length has no direction: move one end first");
+    if (twin == fixed) { // The ends mirror each other, so each goes half the way.
         from = vec3_step(from, along, 0.5);
         length /= 2;
     }
+    Vec3 to = vec3_step(from, vec3_normalize(along), length);
+    DragSet drag_set = {0};
+    drag_set_take(&drag_set, session, moving, twin);
     if (drag_set.count > 0)
-        drag_set_place(&drag_set, session, 0, vec3_step(from, vec3_normalize(along), length));
-    drag_set_release(&drag_set);
-    return true;
+        drag_set_place(&drag_set, session, 0, to);
+    return check_move(&drag_set, session, vec3_equal(to, scene_within_limits(to)), error);
 }
 
 void property_set_blend(EditSession *session, double blend)

@@ -23,13 +23,18 @@ void summary_update(SelectionSummary *summary, const EditSession *session);
 // Between the two selected nodes of a summary that is up to date, as shortest_path_between. NaN during a gesture.
 double summary_path_length(SelectionSummary *summary, const EditSession *session);
 
-// Moves the selection until its centre has that coordinate. False when the mirror holds it where it is.
-bool property_set_coordinate(EditSession *session, int axis, double value);
 void property_set_radius(EditSession *session, double radius);
 void property_set_color(EditSession *session, uint32_t color);
 
-// Of the one selected segment, by moving its second end. False when it has no direction to go in.
-bool property_set_length(EditSession *session, double length);
+// These two fail, changing nothing, when the mirror, a hidden group or the scene's limits stand in the way.
 
-// The caller sees to the budget.
+// Moves the selection until its centre has that coordinate.
+bool property_set_center(EditSession *session, int axis, double value, Error *error);
+// Of the one selected segment. It moves the second end, or the first if only the second is on the mirror.
+bool property_set_segment_length(EditSession *session, double length, Error *error);
+
+#define property_set_coordinate(session, axis, value) property_set_center(session, axis, value, NULL)
+#define property_set_length(session, length) property_set_segment_length(session, length, NULL)
+
+// The caller checks the blend budget.
 void property_set_blend(EditSession *session, double blend);

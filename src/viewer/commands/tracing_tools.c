@@ -6,7 +6,7 @@
 #include "scene/graph/roots.h"
 #include "scene/swc_types.h"
 
-// Enough of the surroundings to see where the branches run.
+// Frames two nodes with enough of their surroundings to show the branches.
 static void fly_to_nodes(Editor *editor, uint32_t a, uint32_t b)
 {
     const EditSession *session = &editor->session;

@@ -1,4 +1,4 @@
-// Finding one's way about a tracing, and mending it. Each edit is one step of undo, and tells the user what it did.
+// Navigating and repairing a tracing. Each edit is one step of undo, and tells the user what it did.
 #pragma once
 
 #include "scene/graph/gaps.h"

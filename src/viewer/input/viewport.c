@@ -67,7 +67,7 @@ void viewport_pan(Viewport *view, Pixel from, Pixel to, double depth)
     set_viewpoint(view, moved);
 }
 
-// The same picture at the target, from another distance.
+// Changes the distance and the field of view together, so that the scale at the target stays the same.
 static Viewpoint from_distance(const Viewport *view, Viewpoint viewpoint, double distance)
 {
     viewpoint.fov_degrees = atan(half_height(viewpoint) / distance) * 360 / PI;
@@ -124,8 +124,8 @@ void viewport_stay_outside(Viewport *view, Box box)
         set_viewpoint(view, from_distance(view, view->viewpoint, 1.5 * reach));
 }
 
-// Backs away from a viewpoint that frames a box in the whole picture, and steps aside, until the box is in the middle
-// of the free part. Slopes are of rays, sideways over forward.
+// Given a viewpoint that frames a box in the whole picture, moves back and sideways until the box is centred in the
+// part that the panels leave free. `middle` and `half` are slopes of rays: sideways over forward.
 static Viewpoint clear_of_panels(const Viewport *view, Viewpoint framed, Box box)
 {
     const double fill = 0.9;

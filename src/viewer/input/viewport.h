@@ -1,4 +1,4 @@
-// Where the user is looking from, and the ways to change that.
+// The editor's camera: orbiting, panning, zooming and animated flights.
 //
 // A view along an axis stays exactly along it through panning, zooming and framing. That is what lets a drag leave the
 // third coordinate untouched.
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Viewpoint viewpoint;
     Camera camera;       // always of that viewpoint
-    double scale;        // framebuffer pixels to a point, the unit of whatever should look the same on any screen
+    double scale;        // framebuffer pixels to a point, for sizes that should look the same on any screen
     double lens_degrees; // the perspective's field of view; an orthographic view zooms by narrowing its own
     Flight flight;
     Covered covered;

@@ -27,7 +27,7 @@ static bool is_active(const EditSession *session, const Part *part)
     return session->shape->groups[part->group].slot == session->group;
 }
 
-// Its strength is 0 when it does not show.
+// The strength is 0 when the ghost is not drawn.
 static Ghost ghost_of(const EditSession *session, const Viewport *view, const Pixel *cursor, const Part *part)
 {
     Ghost ghost = {.part = part};
@@ -81,23 +81,26 @@ double ghost_strength_of_node(const EditSession *session, const Viewport *view, 
     return strength;
 }
 
-typedef enum { CLAIM_NONE, CLAIM_ACTIVE_GHOST, CLAIM_FACE, CLAIM_AXIS } Claim; // the later, the stronger
+// What part of a cut the cursor is on. The higher priority wins.
+typedef enum { PRIORITY_NONE = 0, PRIORITY_ACTIVE_GHOST = 1, PRIORITY_FACE = 2, PRIORITY_AXIS = 3 } Priority;
 
-static Claim claim_of(const EditSession *session, const Viewport *view, Pixel pixel, RayHit hit, const Ghost *ghost)
+static Priority priority_of(const EditSession *session, const Viewport *view, Pixel pixel, RayHit hit,
+                            const Ghost *ghost)
 {
     const Part *part = ghost->part;
     const ShapeGroup *group = &session->shape->groups[part->group];
     if (hit.hit && session->shape->parts[hit.part].group > part->group)
-        return CLAIM_NONE; // An eye is not hidden by its socket.
+        return PRIORITY_NONE; // A solid added after the cut, such as an eye in its socket, is picked first.
     Vec3 cursor = {pixel.x, pixel.y, 0};
     if (distanceToSegment(cursor, ghost->outline.a, ghost->outline.b) <= AXIS_REACH * view->scale)
-        return CLAIM_AXIS;
+        return PRIORITY_AXIS;
     Ray ray = camera_ray(&view->camera, pixel.x, pixel.y);
     Vec3 surface = vec3_step(ray.origin, ray.direction, hit.hit ? hit.distance : 0);
     if (hit.hit && capsule_distance(surface, &part->capsule) <=
                        0.25 * (group->soft + group->blend) + FACE_REACH * viewport_point_size(view, surface))
-        return CLAIM_FACE;
-    return is_active(session, part) && capsule_distance(cursor, &ghost->outline) <= 0 ? CLAIM_ACTIVE_GHOST : CLAIM_NONE;
+        return PRIORITY_FACE;
+    return is_active(session, part) && capsule_distance(cursor, &ghost->outline) <= 0 ? PRIORITY_ACTIVE_GHOST
+                                                                                      : PRIORITY_NONE;
 }
 
 const Part *ghost_at(const EditSession *session, const Viewport *view, Pixel pixel, RayHit hit)
@@ -105,7 +108,7 @@ const Part *ghost_at(const EditSession *session, const Viewport *view, Pixel pix
     if (!session->shape->has_cuts)
         return NULL;
     const Part *best = NULL;
-    Claim best_claim = CLAIM_NONE;
+    Priority best_priority = PRIORITY_NONE;
     double best_px = 0;
     ScreenWalk walk;
     screen_walk_start(&walk, session->shape, &view->camera, pixel, NEAR_REACH * view->scale);
@@ -113,11 +116,11 @@ const Part *ghost_at(const EditSession *session, const Viewport *view, Pixel pix
         Ghost ghost = ghost_of(session, view, &pixel, part);
         if (ghost.strength == 0)
             continue;
-        Claim claim = claim_of(session, view, pixel, hit, &ghost);
+        Priority priority = priority_of(session, view, pixel, hit, &ghost);
         double px = distanceToSegment((Vec3){pixel.x, pixel.y, 0}, ghost.outline.a, ghost.outline.b);
-        if (claim > best_claim || (claim == best_claim && px < best_px)) {
+        if (priority > best_priority || (priority == best_priority && px < best_px)) {
             best = part;
-            best_claim = claim;
+            best_priority = priority;
             best_px = px;
         }
     }

@@ -6,11 +6,11 @@
 
 // In points.
 static const double NODE_REACH = 9, SEGMENT_REACH = 5, HAIRLINE_REACH = 0.75;
-static const double HIDDEN_PENALTY = 3; // a handle in plain sight wins over a hidden one that is this much nearer
-static const double IN_LINE = 2;        // handles this near each other look like one, as a hip and its thigh do
+static const double OCCLUDED_PENALTY = 3; // a visible handle beats an occluded one that is this much nearer
+static const double IN_LINE = 2;          // handles this near each other are tied, and the front one wins
 static const double HANDLE_REACH = 60, HANDLE_SPACING = 9;
 
-// What the handles of a dense scene may cost, for each frame.
+// Limits on the work for a dense scene's handles in one frame.
 enum { HANDLE_PART_BUDGET = 3000, HANDLE_RAY_BUDGET = 200 };
 
 double pick_along(const Viewport *view, Pixel pixel, Vec3 a, Vec3 b)
@@ -29,8 +29,8 @@ static RayHit trace_pixel(const EditSession *session, const Viewport *view, Pixe
     return trace_ray(session->shape, camera_ray(&view->camera, pixel.x, pixel.y), INFINITY, hairline);
 }
 
-// A node lies inside the shape, so it counts as seen unless a part that is not its own is well in front of it.
-static bool is_hidden(const EditSession *session, const Viewport *view, uint32_t node, Pixel pixel)
+// A node always lies inside the shape, so it is occluded only when another part is well in front of it.
+static bool is_occluded(const EditSession *session, const Viewport *view, uint32_t node, Pixel pixel)
 {
     Ray ray = camera_ray(&view->camera, pixel.x, pixel.y);
     double clear =
@@ -55,11 +55,11 @@ static bool is_sparse(const EditSession *session)
 
 // Of nodes in line with each other, the one in front wins.
 static uint32_t nearest_handle(const EditSession *session, const Viewport *view, ScreenWalk *walk, Pixel cursor,
-                               bool mind_hidden)
+                               bool prefer_visible)
 {
     uint32_t best = NO_INDEX;
     double reach_px = walk->reach_px, best_px = INFINITY, best_depth = INFINITY;
-    double tie_px = (mind_hidden ? IN_LINE : 0.25) * view->scale;
+    double tie_px = (prefer_visible ? IN_LINE : 0.25) * view->scale;
     for (const Part *part; (part = screen_walk_next(walk));) {
         for (int end = 0; end < 2; end++) {
             uint32_t node = part->nodes[end];
@@ -68,8 +68,8 @@ static uint32_t nearest_handle(const EditSession *session, const Viewport *view,
             double px = pixel_distance(pixel, cursor), front = seen.depth - (end ? part->capsule.rb : part->capsule.ra);
             if (seen.depth <= 0 || px > min_of(reach_px, best_px + tie_px) || front > walk->max_depth || node == best)
                 continue;
-            px += mind_hidden && is_hidden(session, view, node, pixel) ? HIDDEN_PENALTY * view->scale : 0;
-            // An eye and its socket may share a centre.
+            px += prefer_visible && is_occluded(session, view, node, pixel) ? OCCLUDED_PENALTY * view->scale : 0;
+            // Prefer the active group, since an eye and its socket may share a centre.
             px += session->shape->groups[part->group].slot != session->group ? 2 * tie_px : 0;
             if (px < best_px - tie_px || (px <= best_px + tie_px && seen.depth < best_depth)) {
                 best = node;
@@ -125,7 +125,7 @@ static Pick pick_of_part(const EditSession *session, const Viewport *view, Pixel
     return (Pick){PICK_SEGMENT, part->segment, h, vec3_mix(capsule->a, capsule->b, h)};
 }
 
-// The handles of a short segment would leave none of it to click, so its middle third is always its own.
+// The end handles of a short segment would cover all of it, so its middle third always picks the segment.
 static bool keeps_its_middle(const EditSession *session, const Viewport *view, Pick pick, uint32_t node)
 {
     if (pick.kind != PICK_SEGMENT || fabs(pick.h - 0.5) > 1.0 / 6)
@@ -140,7 +140,7 @@ static bool keeps_its_middle(const EditSession *session, const Viewport *view, P
 
 Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
 {
-    // What is right under the cursor comes before what is merely close to it and further forward.
+    // Try a thin ray first, so that what is right under the cursor beats what is only near it.
     RayHit hit = trace_pixel(session, view, pixel, HAIRLINE_REACH);
     if (!hit.hit)
         hit = trace_pixel(session, view, pixel, SEGMENT_REACH);
@@ -166,7 +166,7 @@ static size_t all_handles(const EditSession *session, const Viewport *view, cons
         double strength =
             has_handle(session, view, node, &pixel) ? ghost_strength_of_node(session, view, cursor, node) : 0;
         if (strength > 0)
-            handles[count++] = (Handle){node, pixel, strength * (is_hidden(session, view, node, pixel) ? 0.35 : 1)};
+            handles[count++] = (Handle){node, pixel, strength * (is_occluded(session, view, node, pixel) ? 0.35 : 1)};
     }
     return count;
 }
@@ -196,7 +196,7 @@ static size_t nearby_handles(const EditSession *session, const Viewport *view, P
             if (strength <= 0 || is_crowded(handles, count, pixel, HANDLE_SPACING * view->scale))
                 continue;
             rays++;
-            if (!is_hidden(session, view, part->nodes[end], pixel))
+            if (!is_occluded(session, view, part->nodes[end], pixel))
                 handles[count++] = (Handle){part->nodes[end], pixel, strength};
         }
     }

@@ -23,7 +23,7 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel);
 // The node itself, or the nearer end of a segment.
 Pick pick_as_node(const EditSession *session, Pick pick);
 
-// The node that shows nearest to a pixel, however far that is, or NO_INDEX.
+// The node nearest to a pixel on screen, however far that is, or NO_INDEX.
 uint32_t pick_nearest_node(const EditSession *session, const Viewport *view, Pixel pixel);
 
 // Whether a visible node lies exactly at p.
@@ -32,7 +32,7 @@ bool pick_has_node_at(const EditSession *session, Vec3 p);
 typedef struct {
     uint32_t node;
     Pixel pixel;
-    double strength; // from 0 to 1: less for one that is hidden, or far from the cursor in a dense scene
+    double strength; // opacity from 0 to 1: less when occluded, or far from the cursor in a dense scene
 } Handle;
 
 // Fills in up to PICK_MAX_HANDLES and returns their number. In a dense scene they are only near the cursor, spaced out,

@@ -5,7 +5,7 @@ static Vec3 vec3_abs(Vec3 v)
     return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
-// A point shows at least as far from the pixel as it is from the pixel's ray, measured in pixels at its own depth.
+// A point's distance from the pixel's ray, in pixels at the point's depth, is a lower bound on its distance on screen.
 static void push(ScreenWalk *walk, uint32_t node)
 {
     Box box = walk->shape->tree.nodes[node].box;

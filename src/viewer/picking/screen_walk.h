@@ -1,4 +1,4 @@
-// Visits the parts of a shape that may show near a pixel, roughly the nearest first:
+// Visits the parts of a shape that may project near a pixel, roughly the nearest first:
 //
 //     ScreenWalk walk;
 //     screen_walk_start(&walk, shape, camera, pixel, reach_px);
@@ -8,7 +8,7 @@
 #include "render/camera.h"
 #include "viewer/input/input.h"
 
-// A node of the tree that is still to be looked into, and bounds on all that is in it.
+// A tree node still to be visited, with lower bounds on its distance from the pixel and its depth.
 typedef struct {
     uint32_t node;
     double least_px, least_depth;

@@ -24,7 +24,7 @@ static double pixels_between(const Viewport *view, Vec3 p, Pixel pixel)
     return viewport_project(view, p, &shown) ? pixel_distance(shown, pixel) : INFINITY;
 }
 
-// The point of a part's axis that shows nearest to a pixel.
+// The point of a part's axis that is nearest to a pixel on screen.
 typedef struct {
     Vec3 point;
     double px, depth, radius, radius_px;
@@ -38,7 +38,7 @@ static Approach approach(const Viewport *view, const Capsule *capsule, Pixel pix
                       view->scale * radius / viewport_point_size(view, point)};
 }
 
-// In a dense scene there is nearly always something far behind the segment at the pixel, and it is never what is meant.
+// In a dense scene, limits the depth to just behind the segment at the pixel, so that nothing occluded is snapped to.
 static void start_walk(ScreenWalk *walk, SnapScope scope, Pixel pixel)
 {
     double max_depth = INFINITY;

@@ -1,4 +1,4 @@
-// What a moving point can settle on. Whatever is itself moving is passed over.
+// What a moving point can snap to. Nodes and segments that are themselves moving are skipped.
 #pragma once
 
 #include "edit/session/edit_session.h"
