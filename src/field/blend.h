@@ -41,7 +41,8 @@ static inline double blend_distance(double sum, double k)
     return k * (1 - cbrt(max_of(sum, 0)));
 }
 
-// A node of degree n is counted by n segments, so n - 1 of its weights are taken back, each segment taking this share.
+// A node of degree n is counted by n segments, so n - 1 of its weights are subtracted: this share by each segment. That
+// makes the sum one loop over segments.
 static inline double blend_share(uint32_t degree)
 {
     return degree > 1 ? (degree - 1.0) / degree : 0;
@@ -77,7 +78,7 @@ static inline double smooth_overlap(double a, double b, double soft)
     return fabs(a - b) < soft ? 1 - fabs(a - b) / soft : 0;
 }
 
-// How a group meets those before it: the lesser of two fields, with the crease between them filled in.
+// The polynomial smooth minimum: the lesser of two fields, with the crease between them rounded off.
 static inline double smooth_min(double a, double b, double soft)
 {
     double h = smooth_overlap(a, b, soft);

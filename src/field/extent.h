@@ -3,13 +3,13 @@
 
 #include "geom/vec3.h"
 
-// A box, or a stretch of a line: all that lies within `half` of a centre, either way.
+// A box or a line segment, from center - half to center + half.
 typedef struct {
     Vec3 center, half;
     bool is_line;
 } Extent;
 
-// The most that something with this gradient changes from the centre.
+// The most that a linear function with this gradient differs from its value at the centre.
 static inline double extent_tilt(const Extent *extent, Vec3 gradient)
 {
     Vec3 v = vec3_times(gradient, extent->half);
@@ -23,7 +23,7 @@ typedef struct {
     double least, most; // and between these
 } LinearBounds;
 
-// Brings `least` and `most` in to what the planes allow.
+// Tightens `least` and `most` to the range of the two linear bounds.
 static inline LinearBounds bounds_tightened(LinearBounds bounds, const Extent *extent)
 {
     double tilt = extent_tilt(extent, bounds.gradient);

@@ -3,7 +3,7 @@
 #include "field/shape/neighbours.h"
 #include "scene/color.h"
 
-// What one group's parts come to at a point.
+// One group's least distance and blend sum at a point.
 typedef struct {
     double hard, sum;
     uint32_t nearest;
@@ -101,10 +101,10 @@ double field_at(const Shape *shape, Vec3 p)
     return field;
 }
 
-// A gradient and a colour, which has its cover multiplied in: a cut's may cover nothing.
+// A gradient and a colour with premultiplied alpha. A cut with no colour has an alpha of 0.
 typedef struct {
     Vec3 gradient, color;
-    double cover;
+    double alpha;
 } Shade;
 
 static Shade shade_of(Vec3 gradient, uint32_t color)
@@ -114,7 +114,7 @@ static Shade shade_of(Vec3 gradient, uint32_t color)
 
 static Shade shade_mix(Shade a, Shade b, double h)
 {
-    return (Shade){vec3_mix(a.gradient, b.gradient, h), vec3_mix(a.color, b.color, h), mix(a.cover, b.cover, h)};
+    return (Shade){vec3_mix(a.gradient, b.gradient, h), vec3_mix(a.color, b.color, h), mix(a.alpha, b.alpha, h)};
 }
 
 // Colours are weighted as the blend weights the distances.
@@ -123,7 +123,7 @@ static void add_shade(Shade *sum, double factor, double distance, Shade shade, d
     double closeness = blend_closeness(distance, k), weight = factor * blend_cubic(closeness);
     sum->gradient = vec3_step(sum->gradient, shade.gradient, factor * blend_slope(closeness));
     sum->color = vec3_step(sum->color, shade.color, weight);
-    sum->cover += shade.cover * weight;
+    sum->alpha += shade.alpha * weight;
 }
 
 static Shade capsule_shade(const Part *part, CapsuleSample sample)
@@ -150,10 +150,10 @@ static Shade blended_shade(const Probe *probe, uint32_t group)
         }
     }
     return (Shade){vec3_scale(sum.gradient, 1 / blend_slope(cbrt(weight))),
-                   vec3_max(vec3_scale(sum.color, 1 / weight), (Vec3){0, 0, 0}), clamp(sum.cover / weight, 0, 1)};
+                   vec3_max(vec3_scale(sum.color, 1 / weight), (Vec3){0, 0, 0}), clamp(sum.alpha / weight, 0, 1)};
 }
 
-// It is the nearest capsule's, unless the blend has swollen past that.
+// The nearest capsule's shade, unless the point is in a fillet.
 static Shade group_shade(const Probe *probe, uint32_t group)
 {
     if (group_field(probe, group) < probe->groups[group].hard)
@@ -177,7 +177,7 @@ Surface field_surface(const Shape *shape, Vec3 p)
             continue;
         Shade added = group_shade(&probe, place);
         added.gradient = vec3_scale(added.gradient, group->cut ? -1 : 1);
-        added.color = vec3_step(added.color, shade.color, 1 - added.cover);
+        added.color = vec3_step(added.color, shade.color, 1 - added.alpha);
         shade = shade_mix(shade, added, share);
         if (share > 0.5 && (!group->cut || group->finish != FINISH_SATIN))
             finish = group->finish;
@@ -189,7 +189,7 @@ Surface field_surface(const Shape *shape, Vec3 p)
     return (Surface){vec3_normalize(shade.gradient), shade.color, finish};
 }
 
-// What is solid stays so wherever a cut's own field is at least its softness.
+// A cut removes nothing where its own field is at least its softness.
 Carving field_carving(const Shape *shape, const Capsule *capsule, uint32_t group)
 {
     Carving carving = CARVING_NONE;

@@ -1,8 +1,7 @@
 // The field whose zero is the surface: capsules, blended within each group; the groups, added or cut in order; and the
 // planes. docs/mathematics.md explains it.
 //
-// Everything asks the field through this file at a point, local_field.h over a region, trace.h along a ray, and
-// neighbours.h around a capsule.
+// This file evaluates it at a point, local_field.h over a region, and trace/trace.h along a ray.
 #pragma once
 
 #include "field/blend.h"

@@ -7,7 +7,7 @@
 
 enum { MOST_VISITS = 5000 }; // to the tree's nodes, whose boxes say little about long segments
 
-// A neighbour, with the stretch of the axis beside which it can count.
+// A neighbour, with the interval of the axis along which it can add to the sum.
 typedef struct {
     double from, to, gap;
     double excess; // as joint_excess
@@ -32,7 +32,7 @@ static bool leaves_end(const Capsule *capsule, int end, Vec3 *direction, double 
     return true;
 }
 
-// The most that a part joined to the nearest one adds to the sum, once their node's weight is taken back; infinite if
+// The most that a part joined to the nearest one adds to the sum, once their node's weight is subtracted; infinite if
 // they are not joined. Along a polyline that is almost nothing.
 static double joint_excess(const Part *own, const Part *other, double k)
 {
@@ -53,7 +53,7 @@ static double joint_excess(const Part *own, const Part *other, double k)
 static double greatest_swell(const Influence *influences, size_t count, double k)
 {
     double swell = blend_distance(1 / ((double)count + 1), k);
-    for (int round = 0; round < 3; round++) { // Each bound moves the neighbours further off, and gives a better one.
+    for (int round = 0; round < 3; round++) { // A smaller swell lowers the neighbours' weights, so iterate.
         double others = 0, close = 1, close_weight = blend_weight(swell, k);
         for (size_t i = 0; i < count; i++) {
             double most = min_of(influences[i].excess, blend_weight(influences[i].gap - swell, k));
@@ -95,7 +95,7 @@ static size_t find_influences(const Shape *shape, uint32_t part, double k, Influ
 {
     const Capsule *own = &shape->parts[part].capsule;
     Vec3 axis = vec3_normalize(vec3_sub(own->b, own->a));
-    // Once it is floats, a very short segment may point anywhere, so all its neighbours count all along it.
+    // Rounded to floats, a very short segment may point anywhere, so its neighbours count along all of it.
     double reach = vec3_distance(own->a, own->b) > 0.01 * (max_of(own->ra, own->rb) + k) ? k : INFINITY;
     size_t count = 0;
     NeighbourWalk walk;

@@ -1,7 +1,7 @@
 // Where the blend can add anything to a part's capsule, and which parts it depends on there.
 //
-// Most of a segment is usually out of every neighbour's reach, and needs no more than its capsule. A fillet is one
-// stretch that is not.
+// Most of a segment is usually out of every neighbour's reach, and needs no more than its capsule. A fillet is an
+// interval of its axis that is within reach.
 #pragma once
 
 #include "field/shape/shape.h"

@@ -68,7 +68,7 @@ static LinearBounds bound_cut(LinearBounds before, LinearBounds own, double soft
     return negated(bound_smooth_min(negated(before), own, soft, extent));
 }
 
-// One group's step of the field.
+// One group, as it is combined with those before it.
 typedef struct {
     const ShapeGroup *group;
     uint32_t first, end;
@@ -211,7 +211,7 @@ double local_field_at(const LocalField *field, Vec3 p)
 
 enum { LATTICE_POINTS = LATTICE_SIDE * LATTICE_SIDE * LATTICE_SIDE };
 
-// Taking one part at a time, over its own box, costs far less than every part at every point where parts are crowded.
+// Where parts are crowded, looping over each part's own box costs far less than trying every part at every point.
 static void add_part_to_lattice(BlendSum *sums, const Shape *shape, const LocalPart *part, Vec3 corner)
 {
     const ShapeGroup *group = shape_group_of(shape, part->part);

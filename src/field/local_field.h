@@ -1,7 +1,7 @@
 // The field within a small region, as the few parts that shape the surface there.
 //
-// Narrowing a region's list to each of its halves, and dropping the halves that the surface cannot enter, is how the
-// mesher, the GPU's cells and rays through cuts make their cost follow the surface.
+// The mesher, the GPU's cells and rays through cuts all subdivide space, narrow the list of parts to each half, and
+// drop the halves that the surface cannot enter. Their cost is then proportional to the surface.
 #pragma once
 
 #include "field/local_group.h"
@@ -13,8 +13,8 @@ typedef struct {
     uint32_t count;
     uint32_t planes; // a bit for each of the shape's that may count
 
-    // The caller's choice, which narrowing passes on. Seen from beyond its end a capsule is that end's sphere, whose
-    // weight the joint takes back, so most of a polyline can go. That changes the rounding of the sum.
+    // Whether narrowing drops the parts whose terms cancel. Beyond its end a capsule is that end's sphere, whose weight
+    // the joint subtracts, so most of a polyline can be dropped. That changes the rounding of the sum.
     bool cancels;
 
     // Set by narrowing.

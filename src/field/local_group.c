@@ -2,8 +2,8 @@
 
 #include "field/blend.h"
 
-static const double NO_SHARE = 1e-9;   // what rounding leaves of shares that cancel
-static const double SUM_SLACK = 1e-12; // and of the sum's own terms
+static const double NO_SHARE = 1e-9;   // the rounding error of shares that cancel
+static const double SUM_SLACK = 1e-12; // the rounding error of the sum
 
 // The distance is no more than that to the swept sphere that is nearest at the centre, and |v + e| is no more than
 // |v| + e·v / |v| + |e|² / (2 |v|).
@@ -60,7 +60,7 @@ static int find_only_end(const Part *part, const PartSample *sample, const Exten
     int end = sample->at_center.h > 0;
     Vec3 axis = vec3_scale(vec3_sub(capsule->b, capsule->a), end ? -1 : 1);
     double taper = (capsule->rb - capsule->ra) * (end ? -1 : 1), length_sq = vec3_dot(axis, axis);
-    if (length_sq <= taper * taper) // Equal spheres go one way round, so that a loop of them cannot all go.
+    if (length_sq <= taper * taper) // Break ties by node, or a whole loop of equal spheres would be dropped.
         return taper == 0 ? part->nodes[1] < part->nodes[0] : end;
     Vec3 slope = vec3_step(axis, sample->at_center.normal, taper);
     double at_center = vec3_dot(vec3_sub(extent->center, end ? capsule->b : capsule->a), slope);
@@ -85,7 +85,7 @@ static JointSlot *joint_of(JointTable table, const Part *part, int end)
     }
 }
 
-// Whether a part that is only a sphere has to stay, because nothing else would carry a joint of its own.
+// Whether a part that acts as a sphere must be kept, because no other part would subtract one of its joints.
 static bool must_carry(const LocalGroup *local, JointTable table, const Part *part)
 {
     for (int end = 0; end < 2; end++) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t part;
-    double shares[2]; // a part may have taken over those of others
+    double shares[2]; // as in Part, plus those of any parts that were dropped
 } LocalPart;
 
 // A capsule's distance is convex, so over the extent it lies above its tangent plane at the centre.
@@ -27,14 +27,14 @@ typedef struct {
     uint32_t count;
 } LocalGroup;
 
-// Takes those of the parts that may be in the blend's reach, or the nearest.
+// Keeps the parts that may be the nearest, or within the blend distance, somewhere in the extent.
 void local_group_gather(LocalGroup *local, const LocalPart *parts, uint32_t count);
 
-// The spheres at one node that have one radius, and how much of their weight is taken back.
+// The spheres at one node that have one radius, and how much of their weight is subtracted.
 typedef struct {
     double radius, share;
     uint32_t node;
-    bool carried; // by a part that stays
+    bool carried; // a part that is kept will subtract it
 } JointSlot;
 
 enum { JOINT_SLOTS_EACH = 8 };
@@ -42,5 +42,5 @@ enum { JOINT_SLOTS_EACH = 8 };
 // Drops the parts whose weights cancel against their joints'. `joints` is room for JOINT_SLOTS_EACH for each part.
 void local_group_cancel(LocalGroup *local, JointSlot *joints);
 
-// Needs a part.
+// The group must have at least one part.
 LinearBounds local_group_bounds(const LocalGroup *local);

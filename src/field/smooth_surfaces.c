@@ -52,7 +52,7 @@ typedef struct {
     const LocalPart *first, *end;
 } Run;
 
-// The least sheets so far, least first. Taking the greatest is done by negating them.
+// The surfaces with the least values so far, in ascending order. To find the greatest, negate them.
 typedef struct {
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
     int count, most;
@@ -158,8 +158,8 @@ static SmoothSurface soft_surface(const SmoothSurface *a, const SmoothSurface *b
                            mix(a->radius, b->radius, share), share > 0.5 ? b->kind : a->kind};
 }
 
-// The least wins between solids and the greatest against a cut, so the rest are ordered by their gap from the winner.
-// A crease of either side runs on into a soft meeting.
+// A union takes the least value and a cut the greatest, so the other surfaces are ordered by their gap from that one.
+// A crease in either group continues into a soft blend between them.
 static void merge(Ranking *before, Ranking *own, double soft)
 {
     Ranking *sides[2] = {before, own};

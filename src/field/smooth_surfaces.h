@@ -1,4 +1,5 @@
-// The field as smooth sheets that meet at creases: each capsule of an unblended group, each blended group, each plane.
+// The field as smooth surfaces that meet at creases: each capsule of an unblended group, each blended group, each
+// plane.
 #pragma once
 
 #include "field/local_field.h"
@@ -14,10 +15,10 @@ typedef struct {
 
 enum { MOST_SMOOTH_SURFACES = 3 };
 
-// Sheets that meet at less than 20 degrees make no crease.
+// Surfaces that meet at less than 20 degrees make no crease.
 #define CREASE_COSINE 0.94
 
-// A capsule as it is quickest to measure many times.
+// A capsule, precomputed for many distance queries.
 typedef struct {
     Vec3 start, axis; // the latter has length 1, or is zero for a sphere
     double length, radius;
@@ -27,9 +28,9 @@ typedef struct {
 // One for each of the shape's parts; release them with free(). NULL when out of memory.
 Cone *cones_create(const Shape *shape);
 
-// The sheet that gives the field its value at p. That is infinite where the field has no parts.
+// The surface that gives the field its value at p. That is infinite where the field has no parts.
 SmoothSurface smooth_surface_at(const LocalField *field, const Cone *cones, Vec3 p);
 
-// That sheet, and then those nearest to it in value that would make a crease with it. Returns how many.
+// That surface, and then those nearest to it in value that would make a crease with it. Returns how many.
 int smooth_surfaces_at(const LocalField *field, const Cone *cones, Vec3 p,
                        SmoothSurface surfaces[MOST_SMOOTH_SURFACES]);

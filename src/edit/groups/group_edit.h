@@ -1,5 +1,5 @@
 // Edits of groups: making them, filling them, ordering them and deleting them. Each works within the session's open
-// step. Groups are named by their slots.
+// step. Groups are identified by their slots.
 #pragma once
 
 #include "edit/session/edit_session.h"
@@ -33,5 +33,5 @@ void group_edit_move(EditSession *session, uint32_t slot, uint32_t place);
 // Removes a group with its segments, and the nodes that no other group uses. The only group is just emptied.
 void group_edit_delete(EditSession *session, uint32_t slot);
 
-// Selects a group's members in place of the selection. This is no edit.
+// Selects a group's members in place of the selection. This does not change the scene.
 void group_edit_select(EditSession *session, uint32_t slot);

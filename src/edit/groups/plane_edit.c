@@ -1,7 +1,7 @@
 #include "edit/groups/plane_edit.h"
 
-// A new plane takes this share of the outermost ball's radius, which leaves a flat about as wide as the ball, but no
-// less and no more than these shares of the whole shape's depth.
+// A new plane cuts off this fraction of the outermost ball's radius, which leaves a flat about as wide as the ball. The
+// cut is clamped to these fractions of the whole shape's depth.
 static const double SHARE_OF_RADIUS = 0.3, LEAST_SHARE = 0.01, MOST_SHARE = 0.15;
 
 static Vec3 down(const Scene *scene)
@@ -35,7 +35,7 @@ static double offset_at_far_end(const Shape *shape, Vec3 normal)
     if (!(most > least))
         return NAN;
     double taken = clamp(SHARE_OF_RADIUS * outermost_radius, LEAST_SHARE * (most - least), MOST_SHARE * (most - least));
-    double per_unit = pow(10, 1 - floor(log10(taken))); // A number that one might have typed.
+    double per_unit = pow(10, 1 - floor(log10(taken))); // Round to two digits of the cut's depth.
     return clamp(round((most - taken) * per_unit) / per_unit + 0, -SCENE_MAX_VALUE, SCENE_MAX_VALUE);
 }
 

@@ -172,7 +172,7 @@ static bool is_joint(const Finder *finder, uint32_t node)
            (node == finder->joint || edit_session_twin(finder->session, node) == finder->joint);
 }
 
-// The end whose motion a piece follows, or -1 when it stays.
+// The end of its carrier whose motion a piece follows, or -1 when it stays.
 static int carrying_end(Finder *finder, Rest rest)
 {
     uint32_t holders[2] = {holder_of(finder, rest.ends[0]), holder_of(finder, rest.ends[1])};

@@ -24,7 +24,7 @@ void pose_select_limbs(EditSession *session)
     IndexSet covered = {0};
     uint32_t last = selection_last_node(selection);
     for (size_t i = 0; i < selection->nodes.count && !session->history.failed; i++) {
-        // In a scattered order, or a path picked from its tip would search a longer limb at every node.
+        // Visit them in a scattered order: a path picked from its tip would take quadratic time.
         uint32_t node = selection->nodes.members[i * SCATTERING_PRIME % selection->nodes.count];
         if (index_set_has(&covered, node))
             continue;

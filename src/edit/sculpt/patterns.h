@@ -1,4 +1,4 @@
-// Rings, arcs and rows of copies. Each is made within the session's open step, taken in an empty drag set, and
+// Rings, arcs and rows of copies. Each is made within the session's open step, taken into an empty drag set, and
 // selected. It can then be laid out any number of times. With the mirror on it has a mirror image, unless it is its
 // own.
 #pragma once

@@ -6,8 +6,8 @@
 
 // Starts zeroed.
 typedef struct {
-    IndexSet nodes;    // in the order they were picked, with the ends of the picked segments
-    IndexSet segments; // those picked as segments; while there are none, a segment counts if both its ends do
+    IndexSet nodes;    // in the order they were picked, including the picked segments' ends
+    IndexSet segments; // those picked as segments; if there are none, a segment is selected when both its ends are
 } Selection;
 
 void selection_release(Selection *selection);

@@ -31,7 +31,7 @@ static uint32_t count_neighbours(Trial *trial, uint32_t index)
     return count;
 }
 
-// Estimated from a sample that is even wherever it stops. A crowded part in the sample settles it too.
+// Estimated from a sample that stays uniform if it is stopped early. One crowded part in it also decides the answer.
 static bool total_fits(Trial *trial)
 {
     double slots = trial->shape->part_slots, total = 0;
@@ -45,7 +45,7 @@ static bool total_fits(Trial *trial)
     return total / sampled * slots <= BLEND_MAX_ALL_NEIGHBOURS;
 }
 
-// No fewer than the parts that overlap a box, unless that is over the limit anyway.
+// An upper bound on the number of parts that overlap a box. It stops counting past the limit.
 static uint32_t count_roughly(Trial *trial, const TreeNode *node, Box box)
 {
     trial->visits++;
@@ -58,7 +58,7 @@ static uint32_t count_roughly(Trial *trial, const TreeNode *node, Box box)
     return count > BLEND_MAX_NEIGHBOURS ? count : count + count_roughly(trial, &children[1], box);
 }
 
-// A part with too many neighbours, or NO_INDEX. Most branches of the tree can be cleared whole.
+// A part with too many neighbours, or NO_INDEX. Most subtrees can be ruled out whole.
 static uint32_t find_crowded(Trial *trial, const TreeNode *node, double widest)
 {
     const Tree *tree = &trial->shape->tree;

@@ -1,8 +1,8 @@
 #include "field/shape/clipped_bounds.h"
 
-enum { NARROWINGS = 40 }; // each to two thirds
+enum { NARROWINGS = 40 }; // steps of a ternary search
 
-// Its corners that remain, and the points where its edges are cut.
+// The box around the corners that remain, and the points where its edges are cut.
 Box box_clipped(Box box, ScenePlane plane)
 {
     Box left = box_empty();
@@ -22,7 +22,7 @@ Box box_clipped(Box box, ScenePlane plane)
     return left;
 }
 
-// How far what a plane leaves of the swept sphere at h goes in a direction: to its pole, or else to the rim of the cut.
+// The extent in a direction of the swept sphere at h, after a plane clips it: at its pole, or else on the cut's rim.
 static double sphere_reach(const Capsule *capsule, double h, ScenePlane plane, Vec3 direction)
 {
     Vec3 center = vec3_mix(capsule->a, capsule->b, h);
@@ -32,7 +32,7 @@ static double sphere_reach(const Capsule *capsule, double h, ScenePlane plane, V
     return vec3_dot(center, direction) + (beyond + radius * facing <= 0 ? radius : rim);
 }
 
-// What is left is convex, so along the capsule the spheres' reach has one peak.
+// The clipped capsule is convex, so the spheres' extent has one maximum along it.
 static double capsule_reach(const Capsule *capsule, ScenePlane plane, Vec3 direction)
 {
     double gone_a = plane_distance(plane, capsule->a) - capsule->ra;

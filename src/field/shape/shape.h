@@ -13,7 +13,7 @@
 
 typedef struct {
     Capsule capsule;
-    double shares[2];   // of each end's sphere that the blend takes back
+    double shares[2];   // of each end's sphere that the blend subtracts (see blend_share)
     uint32_t colors[2]; // 0xRRGGBB in sRGB, or NO_COLOR
     uint32_t nodes[2];  // the same twice for a lone node
     uint32_t segment;   // NO_INDEX for a lone node
@@ -28,7 +28,7 @@ typedef struct {
     Finish finish;
     bool cut;
 
-    // What its parts were made with.
+    // When one of these changes, its parts are rebuilt.
     uint32_t slot, color;
     bool hidden;
 } ShapeGroup;
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     Part *parts; // the first tree.settled_items are in the tree's order, so a branch of it is a range of parts
     uint32_t part_slots;
-    Tree tree; // over the parts' own boxes, cuts included, not grown by the blend
+    Tree tree; // over the capsules' boxes, cuts included, with no margin for the blend
 
     ShapeGroup *groups; // in the scene's order
     uint32_t group_count;
@@ -59,10 +59,10 @@ typedef struct {
     double swell;            // the surface is never further than this outside the capsules
     double reach;            // the greatest of the groups'
     Box bounds;              // around the capsules that add, less what the planes take
-    Box cut_bounds;          // holds every capsule that cuts, or has since the parts were last made anew
+    Box cut_bounds;          // around the capsules that cut; it shrinks only when the parts are rebuilt
 
-    double default_radius; // what every node is drawn with when the scene has no radii, and otherwise 0
-    Journal journal;       // of part indices
+    double default_radius;                   // the radius of every node when the scene has no radii, and otherwise 0
+    Journal journal;                         // of part indices
     uint64_t group_revision, plane_revision; // go up when a group's settings change, and when a plane does
     uint64_t serial;                         // differs between any two shapes, even at one address
 
@@ -77,8 +77,8 @@ typedef struct {
 Shape *shape_create(const Scene *scene, ShapeOptions options, Error *error);
 void shape_destroy(Shape *shape);
 
-// Catches up with edits to the scene that it was made from, in time that follows their size. After a failure (out of
-// memory) the shape may only be updated again or destroyed.
+// Applies the edits made to its scene since the last update, in time proportional to their size. After a failure (out
+// of memory) the shape may only be updated again or destroyed.
 bool shape_update(Shape *shape, const Scene *scene, Error *error);
 
 // A shape of only some of another's parts, in the scene's own colours, and as if the nodes in `without` and their

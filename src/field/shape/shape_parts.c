@@ -70,7 +70,7 @@ static Joint joint_at(Builder *builder, uint32_t node, uint32_t group)
     return joint;
 }
 
-// At each node, within each group, the blend takes back the end sphere of every segment but the thickest.
+// At each node, within each group, the blend subtracts the end sphere of every segment but the thickest.
 static double share_at(Builder *builder, uint32_t segment, int end)
 {
     const Scene *scene = builder->scene;
@@ -233,7 +233,7 @@ static bool follow_change(Builder *builder, uint32_t entry)
     return store(shape, part_of_node(shape, scene, entry));
 }
 
-// Whether following the changes one by one beats starting again. A busy node may be listed many times.
+// Whether applying the changes one by one is quicker than a rebuild. A hub may be listed many times.
 static bool is_small(JournalChanges changes, const Scene *scene)
 {
     uint64_t work = changes.count;

@@ -17,7 +17,7 @@ typedef struct {
     Box origin_box; // the origin grown by the margin, which saves growing every box
     double margin_per_distance;
     Vec3 direction, inverse;
-    double from, to; // the stretch of the ray; `to` may be lowered along the way
+    double from, to; // the interval of the ray; `to` may be lowered along the way
     uint32_t next, end;
     int depth;
     PendingNode stack[TREE_MAX_DEPTH];
@@ -29,7 +29,7 @@ static inline double finite_inverse(double x)
     return fabs(x) > 1e-200 ? 1 / x : 1e200;
 }
 
-// Where the stretch enters a box grown by the margin, or infinity.
+// Where the interval enters a box grown by the margin, or infinity.
 static inline double ray_walk_entry(const RayWalk *walk, const Box *box)
 {
     Box seen = {vec3_sub(box->low, walk->origin_box.high), vec3_sub(box->high, walk->origin_box.low)};

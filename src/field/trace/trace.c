@@ -54,7 +54,7 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
     ray_walk_start(&walk, shape, ray, margin, 0, max_distance);
 
     RayHit nearest = {0};
-    double doubt = INFINITY; // from here on, the capsules and fillets may not be the whole story
+    double whole_from = INFINITY; // from here on, the whole field must be traced
     for (uint32_t part; ray_walk_next(&walk, &part);) {
         const ShapeGroup *group = shape_group_of(shape, part);
         if (group->cut)
@@ -63,7 +63,7 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
         if (group->blend > 0)
             fillet_search_offer(&fillets, part, &seen, walk.to);
         if (group->soft > 0)
-            doubt = min_of(doubt, entry_within(seen, group->reach));
+            whole_from = min_of(whole_from, entry_within(seen, group->reach));
         double distance = entry_within(seen, 0);
         if (widened)
             distance = min_of(distance, hairline_hit(seen, hairline));
@@ -73,13 +73,14 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
             nearest = (RayHit){.hit = true, .distance = distance, .part = part};
             walk.to = distance;
         } else {
-            doubt = min_of(doubt, distance);
+            whole_from = min_of(whole_from, distance);
         }
     }
-    RayHit fillet = fillets.overflowed ? (RayHit){0} : fillet_search_finish(&fillets, min_of(walk.to, doubt));
+    RayHit fillet = fillets.overflowed ? (RayHit){0} : fillet_search_finish(&fillets, min_of(walk.to, whole_from));
     if (fillet.hit && stays_solid(shape, ray_at(ray, fillet.distance), fillet.part))
         return fillet;
-    doubt = fillets.overflowed ? 0 : fillet.hit ? fillet.distance : doubt;
-    RayHit whole = doubt <= walk.to && doubt < INFINITY ? trace_whole(shape, ray, doubt, walk.to) : (RayHit){0};
+    whole_from = fillets.overflowed ? 0 : fillet.hit ? fillet.distance : whole_from;
+    RayHit whole =
+        whole_from <= walk.to && whole_from < INFINITY ? trace_whole(shape, ray, whole_from, walk.to) : (RayHit){0};
     return whole.hit || whole.failed ? whole : nearest;
 }

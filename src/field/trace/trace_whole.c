@@ -6,15 +6,15 @@
 #include "geom/capsule_ray.h"
 
 enum {
-    FEW_PARTS = 32,     // their lists fit on the stack
-    MOST_EFFORT = 4000, // stretches; after these, a ray that creeps along the surface is searched more coarsely
+    FEW_PARTS = 32,       // their lists fit on the stack
+    MAX_INTERVALS = 4000, // intervales; after these, a ray that creeps along the surface is searched more coarsely
 };
 
 typedef struct {
     Ray ray;
-    double shortest, coarse; // stretches
-    double skin;             // a hit is this deep: where a cut's surface lies on a solid's, rounding leaves a film
-    int effort;
+    double shortest, coarse; // intervales
+    double skin; // a hit must be this deep, since rounding leaves a film where a cut's surface lies on a solid's
+    int intervals;
     RayHit result;
 } Search;
 
@@ -31,7 +31,7 @@ static void record_hit(Search *search, const LocalField *field, double t)
     }
 }
 
-static bool search_stretch(Search *search, const LocalField *whole, double from, double to);
+static bool search_interval(Search *search, const LocalField *whole, double from, double to);
 
 // The bounds are two parallel lines: the field cannot be negative before the lower is, and must be once the upper is.
 static bool search_narrowed(Search *search, const LocalField *field, double from, double to)
@@ -42,12 +42,13 @@ static bool search_narrowed(Search *search, const LocalField *field, double from
     bool starts_inside = field->bounds.most < -search->skin || high + slope * (from - middle) < 0;
     double sure = starts_inside ? from : slope < 0 ? middle - high / slope : INFINITY;
     double last = min_of(sure, slope > 0 ? min_of(to, middle - low / slope) : to);
-    if (last - first <= (++search->effort < MOST_EFFORT ? search->shortest : search->coarse)) {
+    if (last - first <= (++search->intervals < MAX_INTERVALS ? search->shortest : search->coarse)) {
         if (sure > to && !(local_field_at(field, ray_at(search->ray, last)) < -search->skin))
             return false;
     } else {
         double split = last - first < 0.5 * (to - from) ? last : 0.5 * (first + last);
-        if (search_stretch(search, field, first, split) || (split < last && search_stretch(search, field, split, last)))
+        if (search_interval(search, field, first, split) ||
+            (split < last && search_interval(search, field, split, last)))
             return true;
         if (sure > to)
             return false;
@@ -57,7 +58,7 @@ static bool search_narrowed(Search *search, const LocalField *field, double from
 }
 
 // True when the search is over.
-static bool search_stretch(Search *search, const LocalField *whole, double from, double to)
+static bool search_interval(Search *search, const LocalField *whole, double from, double to)
 {
     LocalPart few[FEW_PARTS];
     LocalPart *room = whole->count <= FEW_PARTS ? few : allocate_resized(NULL, whole->count, sizeof *room);
@@ -102,7 +103,7 @@ RayHit trace_whole(const Shape *shape, Ray ray, double from, double to)
                      .skin = rounding};
     LocalField whole = local_field_of(shape, parts, count, true);
     if (from <= to)
-        search_stretch(&search, &whole, from, to);
+        search_interval(&search, &whole, from, to);
     free(parts);
     return search.result;
 }

@@ -1,5 +1,5 @@
 // Finds where a ray first enters the solid, whatever groups, cuts and planes make it, by halving the ray and dropping
-// each stretch where bounds on the field rule out a root.
+// each interval where bounds on the field rule out a root.
 #pragma once
 
 #include "field/trace/ray_hit.h"
