@@ -1,6 +1,5 @@
 # Every bench_*.c is one program that prints a Markdown table, and `./dev bench` runs them. The other files here support
 # them. The peers are linked into these programs only, never into segmarch.
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 string(REGEX REPLACE ".*embree([0-9]).*" "\\1" embree_major ${EMBREE_LIBRARY})
 find_library(GEOS_LIBRARY geos_c REQUIRED)
@@ -14,7 +13,7 @@ target_include_directories(bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(bench_support PUBLIC -Wall -Wextra)
 target_compile_definitions(bench_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 target_compile_definitions(bench_support PRIVATE EMBREE_MAJOR=${embree_major})
-target_link_libraries(bench_support PUBLIC segmarch_viewer OpenMP::OpenMP_C ${EMBREE_LIBRARY} ${GEOS_LIBRARY})
+target_link_libraries(bench_support PUBLIC segmarch_viewer ${EMBREE_LIBRARY} ${GEOS_LIBRARY})
 
 add_custom_target(benchmarks)
 foreach(source IN LISTS programs)

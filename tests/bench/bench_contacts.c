@@ -3,6 +3,7 @@
 //     bench_contacts [geos | scaling | long | stress | drag]
 #include "base/allocate.h"
 #include "base/os/platform.h"
+#include "base/tasks/parallel.h"
 #include "contact/live_contacts.h"
 #include "generators.h"
 #include "geos_peer.h"
@@ -11,7 +12,6 @@
 #include "render/markers/markers.h"
 #include "subprocess.h"
 
-#include <omp.h>
 #include <string.h>
 
 #define SEARCH_ALONE "--search-alone" // how the program runs itself, to have its memory measured
@@ -25,14 +25,13 @@ typedef struct {
 static bool run_search(void *context, double *seconds, Error *error)
 {
     Search *search = context;
-    int threads = omp_get_max_threads();
-    omp_set_num_threads(search->one_thread ? 1 : threads);
+    parallel_set_thread_count(search->one_thread ? 1 : 0);
     double start = platform_seconds();
     PairRules rules = {search->exact ? 0 : contacts_default_tolerance(search->scene), 0};
     bool ok =
         contacts_find(search->scene, (ContactSearch){rules, .limit = CONTACT_DEFAULT_LIMIT}, &search->found, error);
     *seconds = platform_seconds() - start;
-    omp_set_num_threads(threads);
+    parallel_set_thread_count(0);
     return ok;
 }
 

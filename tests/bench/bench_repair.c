@@ -1,5 +1,6 @@
 // Repairing a million sticks, against GEOS's noding. Each side runs once, as GEOS takes a long time.
 #include "base/os/platform.h"
+#include "base/tasks/parallel.h"
 #include "edit/repair/repair.h"
 #include "generators.h"
 #include "geos_peer.h"
@@ -7,7 +8,6 @@
 #include "scene/measure.h"
 #include "subprocess.h"
 
-#include <omp.h>
 #include <string.h>
 
 #define RECIPE "sticks 1000000"
@@ -25,14 +25,13 @@ static bool run_repair(Run *run, Error *error)
     Scene *scene = generate_scene(RECIPE, error);
     if (!scene)
         return false;
-    int threads = omp_get_max_threads();
-    omp_set_num_threads(run->one_thread ? 1 : threads);
+    parallel_set_thread_count(run->one_thread ? 1 : 0);
     History history = {.scene = scene};
     double start = platform_seconds();
     repair_scene(&history, (RepairOptions){.weld = run->exact ? 0 : contacts_default_tolerance(scene)});
     bool ok = history_commit(&history, (StepLabel){"Repair", NO_INDEX}, error);
     run->seconds = platform_seconds() - start;
-    omp_set_num_threads(threads);
+    parallel_set_thread_count(0);
     run->segments = scene->segment_count;
     run->length = scene_total_length(scene);
     history_release(&history);

@@ -1,8 +1,8 @@
 #include "embree_peer.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 
-#include <omp.h>
 #include <stdio.h>
 
 #if EMBREE_MAJOR >= 4
@@ -75,7 +75,7 @@ EmbreePeer *embree_peer_create(const Scene *scene, EmbreeUse use, Error *error)
         return NULL;
     }
     char settings[32];
-    (void)snprintf(settings, sizeof settings, "threads=%d", omp_get_max_threads());
+    (void)snprintf(settings, sizeof settings, "threads=%d", parallel_thread_count());
     peer->scene = scene;
     peer->device = rtcNewDevice(settings);
     bool added = peer->device && add_curves(peer, use);
@@ -119,6 +119,7 @@ void embree_peer_move_node(EmbreePeer *peer, uint32_t node, Vec3 position)
 typedef struct {
     RTCScene world;
     Query query;
+    EmbreeMode mode;
     float eye[3], first[3], right[3], down[3]; // `first` leads to the first pixel; the others are one pixel long
     int width, height;
     float *distances;
@@ -199,9 +200,26 @@ static const struct {
                          {"packets of 8", trace_packet_8, 4, 2},
                          {"packets of 16", trace_packet_16, 4, 4}};
 
+static size_t tiles_across(int pixels)
+{
+    return (size_t)(pixels + TILE_SIDE - 1) / TILE_SIDE;
+}
+
+static void trace_tiles(void *context, size_t first, size_t end)
+{
+    Frame frame = *(const Frame *)context; // Embree may write to the query, so each thread has its own.
+    size_t columns = tiles_across(frame.width);
+    for (size_t tile = first; tile < end; tile++) {
+        int left = (int)(tile % columns) * TILE_SIDE, top = (int)(tile / columns) * TILE_SIDE;
+        for (int y = top; y < top + TILE_SIDE && y < frame.height; y += MODES[frame.mode].rows)
+            for (int x = left; x < left + TILE_SIDE && x < frame.width; x += MODES[frame.mode].columns)
+                MODES[frame.mode].trace(&frame, x, y);
+    }
+}
+
 void embree_peer_draw(const EmbreePeer *peer, const Camera *camera, EmbreeMode mode, float *distances)
 {
-    Frame frame = {.world = peer->world, .width = camera->width, .height = camera->height};
+    Frame frame = {.world = peer->world, .mode = mode, .width = camera->width, .height = camera->height};
     frame.distances = distances;
     store_floats(frame.eye, camera->eye);
     store_floats(frame.first, vec3_sub(camera_unproject(camera, (Projected){0.5, 0.5, 1}), camera->eye));
@@ -209,12 +227,8 @@ void embree_peer_draw(const EmbreePeer *peer, const Camera *camera, EmbreeMode m
     store_floats(frame.down, vec3_scale(camera->up, -camera->pixel_size));
     init_query(&frame.query);
     frame.query.flags = COHERENT_RAYS;
-#pragma omp parallel for collapse(2) schedule(dynamic, 4) firstprivate(frame)
-    for (int top = 0; top < camera->height; top += TILE_SIDE)
-        for (int left = 0; left < camera->width; left += TILE_SIDE)
-            for (int y = top; y < top + TILE_SIDE && y < camera->height; y += MODES[mode].rows)
-                for (int x = left; x < left + TILE_SIDE && x < camera->width; x += MODES[mode].columns)
-                    MODES[mode].trace(&frame, x, y);
+    size_t tiles = tiles_across(frame.width) * tiles_across(frame.height);
+    parallel_for_chunks(tiles, 4, trace_tiles, &frame);
 }
 
 const char *embree_mode_name(EmbreeMode mode)

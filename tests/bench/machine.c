@@ -1,8 +1,8 @@
 #include "machine.h"
 
 #include "base/os/platform.h"
+#include "base/tasks/parallel.h"
 
-#include <omp.h>
 #include <string.h>
 
 void machine_print(void)
@@ -15,5 +15,5 @@ void machine_print(void)
     if (file)
         (void)fclose(file);
     name = name ? name + 2 : "Unknown processor";
-    printf("%.*s, %d threads", (int)strcspn(name, "\n"), name, omp_get_max_threads());
+    printf("%.*s, %d threads", (int)strcspn(name, "\n"), name, parallel_thread_count());
 }

@@ -1,9 +1,9 @@
 #include "povray_peer.h"
 
 #include "base/os/platform.h"
+#include "base/tasks/parallel.h"
 #include "subprocess.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,7 +83,7 @@ bool povray_draw(const Camera *camera, float *distances, PovrayTimes *times, Err
     char width[16], height[16], threads[16];
     (void)snprintf(width, sizeof width, "+W%d", camera->width);
     (void)snprintf(height, sizeof height, "+H%d", camera->height);
-    (void)snprintf(threads, sizeof threads, "+WT%d", omp_get_max_threads());
+    (void)snprintf(threads, sizeof threads, "+WT%d", parallel_thread_count());
     // No window, no anti-aliasing and no running commentary.
     const char *words[] = {"povray", "+Iblob.pov", "+Oblob.ppm", "+FP16", "File_Gamma=1", width,
                            height,   threads,      "-D",         "-A",    "-V",           NULL};
