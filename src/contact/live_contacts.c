@@ -7,6 +7,7 @@
 #include "contact/contact_update.h"
 #include "contact/search/contact_probe.h"
 #include "scene/scene_job.h"
+#include "scene/solids.h"
 
 enum { QUICK_CONTACTS = 10000 }; // A list no longer than this is grouped into places within a frame.
 
@@ -136,7 +137,7 @@ static void follow_groups(LiveContacts *live, const Scene *scene)
 {
     uint64_t left_out = 0;
     for (uint32_t slot = 0; slot < scene->group_slots; slot++)
-        left_out = group_has_contacts(scene, slot) ? left_out : index_hash(left_out, slot);
+        left_out = group_is_solid(scene, slot) ? left_out : index_hash(left_out, slot);
     if (left_out == live->left_out)
         return;
     live->left_out = left_out;

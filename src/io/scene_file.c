@@ -141,12 +141,7 @@ static bool read_file(const char *path, PathStatus status, Text *bytes, Progress
 
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error)
 {
-    return scene_load_with_progress(path, warnings, (Progress){0}, error);
-}
-
-LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progress progress, Error *error)
-{
-    return scene_load_paired(path, NULL, warnings, progress, error);
+    return scene_load_paired(path, NULL, warnings, (Progress){0}, error);
 }
 
 LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnings, Progress progress, Error *error)

@@ -16,10 +16,8 @@ typedef struct {
 // Reads a file, or standard input for "-". Where the extension is unknown, the content decides the format.
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error);
 
-// The same, reporting as it goes. When `progress` cancels, it fails.
-LoadedScene scene_load_with_progress(const char *path, Warnings warnings, Progress progress, Error *error);
-
-// The same for one of several files, which may be a table of nodes or of edges.
+// The same, reporting as it goes: when `progress` cancels, it fails. `pair` is for one of several files, which may be a
+// table of nodes or of edges; it may be NULL.
 LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnings, Progress progress, Error *error);
 
 // The same from memory. `name` is for the extension and the messages.

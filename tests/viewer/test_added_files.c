@@ -146,6 +146,36 @@ static void recovery_keeps_the_groups(void **state)
     assert_int_equal(workspace->prompt, PROMPT_SAVE_BESIDE);
 }
 
+static void a_file_that_is_added_again_is_placed_beside_itself(void **state)
+{
+    choose_path(PURPOSE_ADD, "left.swc");
+    assert_int_equal(scene()->node_count, 4);
+    assert_false(vec3_equal(scene()->nodes[0].data.position, scene()->nodes[2].data.position));
+    assert_contains(workspace->editor.notice.line.text, "beside");
+}
+
+static void every_warning_of_opening_adding_and_saving_is_kept(void **state)
+{
+    const WarningLog *log = &workspace->editor.warnings;
+    scratch_write("odd.obj", "v 0 0 0\nv 1 0 0\nv 5 5 5\nl 1 2\nfrobnicate\n");
+    scratch_write("orphan.swc", "1 1 0 9 0 -1 -1\n2 3 4 9 0 0.5 7\n");
+    choose_path(PURPOSE_OPEN, "odd.obj");
+    choose_path(PURPOSE_ADD, "orphan.swc");
+    choose_path(PURPOSE_SAVE, "both.obj");
+    const char *expected[][3] = {{"Opening odd.obj", "unknown statement", "1 vertex"},
+                                 {"Adding orphan.swc", "negative", "parent is missing"},
+                                 {"Saving both.obj", "both.obj", "radi"}};
+    assert_int_equal(log->count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_string_equal(log->entries[i].title.text, expected[i][0]);
+        assert_contains(warning_list_text(&log->entries[i].warnings), expected[i][1]);
+        assert_contains(warning_list_text(&log->entries[i].warnings), expected[i][2]);
+    }
+    workspace_request(workspace, PENDING_NEW, NULL);
+    workspace_answer(workspace, ANSWER_NO);
+    assert_int_equal(log->count, 0);
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_left, close_window)
@@ -156,6 +186,8 @@ int main(void)
         TEST(dropped_files_make_a_new_scene_that_belongs_to_none_of_them),
         TEST(a_group_goes_back_to_its_own_file_with_its_own_ids_and_to_no_other),
         TEST(recovery_keeps_the_groups),
+        TEST(a_file_that_is_added_again_is_placed_beside_itself),
+        TEST(every_warning_of_opening_adding_and_saving_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 // Runs every background job while the scene is edited, and every parallel loop on enough data to be shared out.
 // `./dev test` also runs this under ThreadSanitizer, so a new job or loop needs a case here.
+#define _XOPEN_SOURCE 700
+
 #include "contact_checks.h"
 #include "window_driver.h"
 
@@ -9,6 +11,8 @@
 #include "viewer/analysis/repair_task.h"
 #include "viewer/analysis/skeleton_stats.h"
 #include "viewer/files/export/screenshot.h"
+
+#include <time.h>
 
 enum { THREADS = 4 };
 
@@ -35,6 +39,7 @@ static void wiggle(void)
     scene_move_node(scene, 0, vec3_add(scene->nodes[0].data.position, (Vec3){0.01, 0, 0}));
     edit_session_cancel(&editor.session);
     assert_true(editor_refresh(&editor, NULL));
+    nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
 }
 
 // Pairs of unit segments that cross, on a square grid.

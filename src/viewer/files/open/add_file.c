@@ -1,6 +1,7 @@
 #include "viewer/files/open/add_file.h"
 
 #include "edit/groups/group_edit.h"
+#include "edit/topology/excerpt.h"
 #include "scene/group_names.h"
 #include "scene/scene_merge.h"
 #include "viewer/commands/group_actions.h"
@@ -19,6 +20,18 @@ static void name_first_file(EditSession *session, const Document *document)
     settings.color = scene_next_file_color(scene);
     group_edit_set(session, slot, settings);
     group_edit_rename(session, slot, group_name_of_file(document->name.text).text);
+}
+
+// A second copy of a file would be hidden inside the first.
+static void step_aside_if_present(const Editor *editor, LoadTask *load)
+{
+    const double step_points = 24;
+    const Viewport *view = &editor->view;
+    Vec3 step = vec3_scale(vec3_add(view->camera.up, view->camera.right),
+                           viewport_round_length(view, view->viewpoint.target, step_points));
+    if (excerpt_step_off_original(editor->session.scene, load->prepared.bare, step))
+        warnings_add(job_warnings(&load->job), "%s is already in the scene, so this copy is placed beside it",
+                     path_name(load->request.path.text));
 }
 
 // On failure, the caller must cancel the open step.
@@ -45,6 +58,7 @@ void add_file_to_scene(Editor *editor, const Document *document, Sources *source
     uint32_t first_node = scene->node_slots, first_group = scene->group_slots;
     uint32_t own_group = scene->settings.group_count == 1 ? scene->settings.group_order[0] : NO_INDEX;
     Error error = {"out of memory"};
+    step_aside_if_present(editor, load);
     if ((document->path.text[0] && !sources_add(sources, document->path.text, own_group)) ||
         !append(session, document, load, &error) ||
         !sources_add(sources, path, scene->group_slots == first_group + 1 ? first_group : NO_INDEX)) {

@@ -19,13 +19,6 @@ const PurposeInfo *purpose_info(Purpose purpose)
     return &purposes[purpose];
 }
 
-const char *workspace_extensions(Purpose purpose)
-{
-    static Message filter;
-    filter = file_types_filter(purposes[purpose].types);
-    return filter.text;
-}
-
 // The group's name, with the extension of the file that it came from.
 static Path group_file_name(const Workspace *workspace, const char *extension)
 {

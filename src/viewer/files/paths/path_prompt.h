@@ -12,8 +12,6 @@ typedef struct {
 
 const PurposeInfo *purpose_info(Purpose purpose);
 
-const char *workspace_extensions(Purpose purpose);
-
 // `extension` is the one to suggest, such as ".stl".
 void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *extension);
 
