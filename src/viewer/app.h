@@ -1,7 +1,6 @@
-// Everything that the window shows, shared by the main loop and the panel.
+// Everything that the window shows, shared by the main loop, the commands and the top of the panels.
 #pragma once
 
-#include "render/markers/markers.h"
 #include "viewer/analysis/contact_tour.h"
 #include "viewer/analysis/live_figure.h"
 #include "viewer/analysis/skeleton_stats.h"
@@ -10,31 +9,31 @@
 #include "viewer/files/export/screenshot.h"
 #include "viewer/files/workspace.h"
 #include "viewer/picture.h"
+#include "viewer/ui/overlays/overlay.h"
+#include "viewer/ui/panels/checks_section.h"
+#include "viewer/ui/panels/group_section.h"
+#include "viewer/ui/panels/plane_section.h"
 #include "viewer/window.h"
 
-// Working out the markers takes rays, so they are kept until something that they depend on changes.
+// Which panels a frame shows, and where.
 typedef struct {
-    Markers markers;
-    Camera camera;
-    uint64_t contacts_revision, shape_serial, shape_revision;
-} MarkerCache;
+    enum { SCREEN_PANELS, SCREEN_BARE, SCREEN_HELP, SCREEN_DIALOG } screen;
+    WindowSize size;
+} PanelLayout;
 
-// What the panel remembers from one frame to the next.
+// What the panels remember from one frame to the next.
 typedef struct {
+    PanelLayout layout; // of the last frame
+    unsigned scenes_seen;
+    bool opened_with_types; // the scene is a tracing
+    double left_height_px;
     SelectionSummary summary;
-    char typed[64];                        // in the field that has the focus
-    const char *open_step;                 // the name of the step that a slider has open, or NULL
-    double blend_range;                    // of its slider
-    double blend_stop;                     // where the budget ends, during a drag of it
-    uint64_t blend_serial, blend_revision; // of the shape that the range is for
-    bool reveal_place;                     // scroll the list of contacts to the one being visited
-    int revealed_group, reveal_frames;     // the place that the list of groups last scrolled to, or is scrolling to
-    char typed_name[256];
+    Sliders sliders;
+    GroupSection groups;
+    PlaneSection planes;
+    ChecksSection checks;
+    MarkerCache markers;
     bool browser_focused;
-    bool lengths_open, pieces_open; // those sections
-    bool reveal_gap;                // open the list of loose pieces, at the one being visited
-    double twig_length;
-    double groups_height_px; // of their own panel
 } PanelState;
 
 typedef struct App {
@@ -55,7 +54,6 @@ typedef struct App {
     Screenshot screenshot;
 
     PanelState panel;
-    MarkerCache marker_cache;
     int key; // pressed in this frame and not for the editor, or 0
     bool notice_shown;
     double frame_s;
@@ -63,9 +61,6 @@ typedef struct App {
 
 // Does what an action's menu item or button should.
 void app_perform(App *app, Action action);
-
-// The part of that which the editor leaves to the window.
-void app_take_over(App *app, Action action);
 
 // The same for an action that a key asked for. The keys for contacts serve the loose pieces too.
 void app_take_key(App *app, Action action);
@@ -78,3 +73,6 @@ void app_place_slice(App *app, int axis);
 
 // The skeleton's lines are on in a small scene, until the user says otherwise for the scene that is open.
 bool app_shows_skeleton(const App *app);
+
+// Stops its jobs and frees all that it holds, apart from the window.
+void app_release(App *app);

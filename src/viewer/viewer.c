@@ -4,10 +4,9 @@
 
 #include "base/allocate.h"
 #include "render/gl/device/gl_context.h"
-#include "viewer/input/gestures.h"
 #include "viewer/ui/panel.h"
 
-enum { MAX_SETTLING_FRAMES = 4, PLACING_FRAMES = 3 };
+enum { PLACING_FRAMES = 3 };
 static const double SEARCH_POLL_SECONDS = 0.1;
 static const double GESTURE_PAUSE_SECONDS = 0.08; // before refining, since the cursor is likely to move on
 static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PER_BYTE = 0.05;
@@ -40,56 +39,8 @@ static bool measure_window(App *app)
     return true;
 }
 
-static void give_to_editor(App *app, const Input *input, bool panel_had_keys)
-{
-    Editor *editor = &app->workspace.editor;
-    bool elsewhere =
-        input->kind == INPUT_KEY ? panel_had_keys : ui_wants_mouse() || app->workspace.prompt != PROMPT_NONE;
-    if (!elsewhere || editor->mode != MODE_IDLE) {
-        app_take_key(app, editor_handle(editor, *input));
-        return;
-    }
-    editor->latest = *input;
-    editor_handle(editor, (Input){.kind = INPUT_LEAVE});
-}
-
-// The panel gets a frame of its own for every input, though only the last of a batch is drawn. It goes first, so that a
-// field is finished before the click that left it changes the selection.
-static bool take_input(App *app, const Input *input, Error *error)
-{
-    Editor *editor = &app->workspace.editor;
-    bool asking = app->workspace.prompt != PROMPT_NONE, is_key = input->kind == INPUT_KEY;
-    bool saves = is_key && input->key == 'S' && (input->modifiers & WITH_CTRL);
-    if (saves && !asking) { // What is being typed belongs in the file.
-        ui_leave_field();
-        panel_frame(app, NULL, false);
-    }
-    bool dismisses = app->show_help && (input->kind == INPUT_PRESS || (is_key && input->key == KEY_ESCAPE));
-    bool panel_had_keys = asking || ui_is_busy() || ui_menu_is_open();
-    if (editor->mode == MODE_IDLE)
-        editor->latest.seconds = input->seconds;
-    app->key = is_key && panel_had_keys ? input->key : 0;
-    panel_frame(app, input, false);
-    app->key = 0;
-    if (!app_refresh(app, error))
-        return false;
-    if (dismisses && (is_key || !ui_wants_mouse()))
-        app->show_help = false;
-    else
-        give_to_editor(app, input, panel_had_keys);
-    if (!app_refresh(app, error))
-        return false;
-    // Let it settle, so that the next input meets what this one brought up, with the keyboard in the right field.
-    for (int frame = 0; frame == 0 || (frame < MAX_SETTLING_FRAMES && ui_focus_is_moving()); frame++) {
-        panel_frame(app, NULL, false);
-        if (!app_refresh(app, error))
-            return false;
-    }
-    return true;
-}
-
 // The picture is made again when it is next wanted.
-static void start_drawing_anew(App *app)
+static void recover_from_lost_context(App *app)
 {
     picture_release(&app->picture);
     ui_renew_objects();
@@ -101,14 +52,17 @@ static bool take_events(Viewer *viewer, Error *error)
     App *app = &viewer->app;
     for (Event event; !app->workspace.quit && window_next_event(app->window, &event);) {
         viewer->needs_drawing = true;
-        if (event.kind == EVENT_INPUT && !take_input(app, &event.input, error))
+        if (event.kind == EVENT_INPUT && !panel_take_input(app, &event.input, error))
             return false;
+        bool replaces_or_adds = event.kind == EVENT_DROP || event.kind == EVENT_ADD || event.kind == EVENT_CLOSE;
+        if (replaces_or_adds && panel_is_typing())
+            panel_finish_typing(app);
         if (event.kind == EVENT_DROP && event.path_count > 0)
             workspace_request_files(&app->workspace, event.paths, event.path_count);
         else if (event.kind == EVENT_ADD)
             workspace_add(&app->workspace, event.paths);
         else if (event.kind == EVENT_NEW_CONTEXT)
-            start_drawing_anew(app);
+            recover_from_lost_context(app);
         else if (event.kind == EVENT_CLOSE)
             workspace_request(&app->workspace, PENDING_QUIT, NULL);
         if (!app_refresh(app, error))
@@ -149,7 +103,7 @@ static void time_notice(Viewer *viewer, double now_s)
         wake_within(viewer, viewer->notice_until_s - now_s);
 }
 
-// Whatever moves on without the user: a flight, the searches and the files.
+// Advances what changes without input: the camera's flight, background jobs and watched files.
 static bool follow_time(Viewer *viewer, Error *error)
 {
     App *app = &viewer->app;
@@ -161,7 +115,8 @@ static bool follow_time(Viewer *viewer, Error *error)
     watch_shaders(viewer, now_s);
     bool was_busy = workspace_is_busy(&app->workspace), was_outdated = app->workspace.document.outdated;
     unsigned scenes_opened = app->workspace.scenes_opened;
-    workspace_watch_file(&app->workspace, now_s);
+    if (!panel_is_typing()) // A reload would drop the typed text.
+        workspace_watch_file(&app->workspace, now_s);
     wake_within(viewer, DOCUMENT_POLL_SECONDS); // This also bounds the wait of a request to stop.
     wake_within(viewer, workspace_update(&app->workspace, now_s));
     viewer->needs_drawing |= was_busy || workspace_is_busy(&app->workspace) ||
@@ -200,12 +155,13 @@ static void update_title(Viewer *viewer)
     viewer->title = title;
 }
 
-// It is the finished picture alone, with no handles or panels. The window's own serves when that is what is wanted.
+// A screenshot has no handles or panels. At the window's size it is read from the finished picture, and otherwise drawn
+// off screen.
 static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
 {
     App *app = &viewer->app;
     Workspace *workspace = &app->workspace;
-    ScreenshotOptions options = app->screenshot.options;
+    ScreenshotOptions options = workspace->editor.tools.screenshot;
     bool off_screen = options.width > 0 || options.transparent;
     LiveState state = app->picture.step.state;
     if (off_screen ? app->screenshot.job.running : state == LIVE_PREPARING || state == LIVE_REFINING)
@@ -250,9 +206,9 @@ static void draw(Viewer *viewer, double start_s)
     if (!step.changed && (!viewer->needs_drawing || awaits_device) && !app->picture.is_late)
         return;
     viewer->needs_drawing = false;
-    panel_frame(app, NULL, false); // A panel learns its size a frame late.
+    panel_frame(app, false); // A panel learns its size a frame late.
     live_view_present(app->picture.live);
-    panel_frame(app, NULL, true);
+    panel_frame(app, true);
     window_swap(app->window);
     if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.
         app->frame_s = viewer->scenes_drawn == app->scenes_seen ? platform_seconds() - start_s : 0;
@@ -306,15 +262,28 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
         return false;
     ui_start(app->window);
     for (int frame = 0; frame < PLACING_FRAMES; frame++) // The view and the first input must find the panels in place.
-        panel_frame(app, NULL, false);
+        panel_frame(app, false);
     editor_start_view(&app->workspace.editor);
     platform_defer_stops();
     bool ok = loop(viewer, error);
+    if (ok && panel_is_typing())
+        panel_finish_typing(app);
     ui_stop();
     if (!app->workspace.quit)
         keep_unsaved_work(viewer);
     platform_stop_if_requested(); // It does not wait for the jobs that are left.
     return ok;
+}
+
+void app_release(App *app)
+{
+    skeleton_stats_release(&app->stats);
+    screenshot_stop(&app->screenshot);
+    coloring_release(&app->figure.coloring);
+    contact_tour_release(&app->tour);
+    markers_release(&app->panel.markers.markers);
+    workspace_release(&app->workspace);
+    picture_release(&app->picture);
 }
 
 bool viewer_run(ViewerOptions options, Error *error)
@@ -335,13 +304,7 @@ bool viewer_run(ViewerOptions options, Error *error)
     viewer->app.figure.options = options.figure;
     viewer->app.show_figure = options.figure.scale_bar || options.figure.line_width > 0;
     bool ok = run_in_window(viewer, options, error);
-    skeleton_stats_release(&viewer->app.stats);
-    screenshot_stop(&viewer->app.screenshot);
-    coloring_release(&viewer->app.figure.coloring);
-    contact_tour_release(&viewer->app.tour);
-    markers_release(&viewer->app.marker_cache.markers);
-    workspace_release(&viewer->app.workspace);
-    picture_release(&viewer->app.picture);
+    app_release(&viewer->app);
     window_destroy(window);
     free(viewer);
     return ok;

@@ -35,6 +35,7 @@ static void every_key_of_a_group_and_a_plane_can_be_set(void **state)
     driver_click("Up");
     driver_click("main");
     driver_click("Remove");
+    driver_click("Planes");
     driver_click("Flat base");
     driver_click("+X");
     driver_type_in("Plane at", "0.5\n");

@@ -33,7 +33,7 @@ static long control_y(const char *map, const char *ending)
 static void the_window_fits_a_dense_screen_and_names_its_desktop_entry(void **state)
 {
     if (!GLFW_HAS_WAYLAND)
-        skip();
+        skip_because("this GLFW has no Wayland");
     const char *map = scratch_path("controls");
     assert_int_equal(setenv("XDG_RUNTIME_DIR", scratch_folder(), 1), 0);
     compositor = driver_spawn((const char *[]){"weston", "--no-config", "--backend=x11-backend.so", "--use-pixman",

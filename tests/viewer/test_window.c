@@ -149,7 +149,7 @@ static void a_tracing_is_joined_retyped_and_pruned_from_the_panel(void **state)
     path = scratch_write("cell.swc", "1 1 0 0 0 1 -1\n2 3 3 0 0 .1 1\n3 3 3 .5 0 .1 2\n4 3 9 0 0 .1 2\n"
                                      "5 3 -6 0 0 .1 -1\n6 3 -2 0 0 .1 5\n");
     driver_open("cell.swc", path, "--size", "820x760");
-    wait_until(driver_shows("Loose pieces") && !driver_shows("looking"));
+    wait_until(driver_shows("1 loose piece"));
     xdotool("mousemove --window %s 300 600 key n", driver_window());
     wait_until(driver_shows("2 nodes, gap 1"));
     driver_click("Join");

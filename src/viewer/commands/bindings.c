@@ -54,7 +54,8 @@ static bool tours_gaps(const App *app)
 {
     const Findings *findings = skeleton_stats_peek(&app->stats, session_of(app));
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
-    bool wanted = app->panel.pieces_open || (contacts->places.count == 0 && !contacts->searching);
+    bool wanted = checks_section_shows(&app->panel.checks, CHECKS_PIECES) ||
+                  (contacts->places.count == 0 && !contacts->searching);
     return wanted && findings && findings->gaps.count > 0;
 }
 

@@ -8,6 +8,7 @@
 
 static const char *path;
 static Text lines;
+static void (*listen)(const Control *control);
 
 void control_map_start(void)
 {
@@ -22,23 +23,32 @@ void control_map_stop(void)
     path = NULL;
 }
 
+void control_map_listen(void (*listener)(const Control *control))
+{
+    listen = listener;
+}
+
 void control_map_begin_frame(Pixel cursor)
 {
+    if (listen)
+        listen(NULL);
     if (!path)
         return;
     text_release(&lines);
     text_printf(&lines, "cursor %.0f %.0f\n", floor(fmax(cursor.x, -1)), floor(fmax(cursor.y, -1)));
 }
 
-void control_map_add(ControlKind kind, const char *label, Pixel middle)
+void control_map_add(Control control)
 {
-    static const char *const kinds[] = {
-        [CONTROL_BUTTON] = "button", [CONTROL_FIELD] = "field", [CONTROL_TEXT] = "text"};
-    if (!path || !label[0])
+    if (strncmp(control.label, "##", 2) == 0)
+        control.label += 2;
+    if (listen && control.label[0])
+        listen(&control);
+    if (!path || !control.label[0])
         return;
+    const char *kind = control.kind == CONTROL_TEXT ? "text" : control.kind == CONTROL_FIELD ? "field" : "button";
     size_t start = lines.size;
-    text_printf(&lines, "%s %.0f %.0f %s", kinds[kind], floor(middle.x), floor(middle.y),
-                strncmp(label, "##", 2) == 0 ? label + 2 : label);
+    text_printf(&lines, "%s %.0f %.0f %s", kind, floor(control.middle.x), floor(control.middle.y), control.label);
     if (!lines.failed)
         text_make_printable(lines.bytes + start);
     text_append(&lines, "\n");

@@ -1,28 +1,28 @@
 // Where the panels go in the window. Sizes are in points.
 #pragma once
 
-#include "viewer/app.h"
 #include "viewer/ui/imgui/ui.h"
+#include "viewer/window.h"
 
 enum { PANEL_MARGIN = 10, PANEL_TOP_ROW = 42, PANEL_BOTTOM_ROW = 38, PANEL_GROUPS_WIDTH = 208 };
 
-static inline double panel_width(const App *app)
+static inline double layout_width(WindowSize size)
 {
-    return app->size.width / app->size.scale;
+    return size.width / size.scale;
 }
 
-static inline double panel_height(const App *app)
+static inline double layout_height(WindowSize size)
 {
-    return app->size.height / app->size.scale;
+    return size.height / size.scale;
 }
 
-// Then the groups have a panel of their own, on the left.
-static inline bool panel_is_roomy(const App *app)
+// Whether there is room for a second panel, on the left.
+static inline bool layout_is_roomy(WindowSize size)
 {
-    return panel_width(app) > 800;
+    return layout_width(size) > 800;
 }
 
-static inline Pixel panel_pixel(const App *app, double x, double y)
+static inline Pixel layout_pixel(WindowSize size, double x, double y)
 {
-    return (Pixel){round(x * app->size.scale), round(y * app->size.scale)};
+    return (Pixel){round(x * size.scale), round(y * size.scale)};
 }

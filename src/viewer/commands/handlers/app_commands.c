@@ -36,7 +36,7 @@ void command_paste(App *app)
 static void step_contacts(App *app, bool forward)
 {
     contact_tour_step(&app->tour, &app->workspace.editor, forward);
-    app->panel.reveal_place = true;
+    checks_section_reveal(&app->panel.checks, CHECKS_CONTACTS);
     app->hide_markers = false;
 }
 
@@ -60,7 +60,7 @@ static void step_gaps(App *app, bool forward)
     const Findings *findings = skeleton_stats_peek(&app->stats, &app->workspace.editor.session);
     if (findings && findings->gaps.count > 0)
         gap_tour_step(&app->gap_tour, &app->workspace.editor, &findings->gaps, forward);
-    app->panel.reveal_gap = true;
+    checks_section_reveal(&app->panel.checks, CHECKS_PIECES);
 }
 
 void command_next_gap(App *app)

@@ -1,24 +1,37 @@
 #include "viewer/ui/imgui/ui.h"
 
-#include "viewer/ui/control_map.h"
-
-#include <imgui_internal.h>
+#include "viewer/ui/imgui/ui_items.h"
 
 extern "C" {
 #include "viewer/ui/word_wrap.h"
 }
 
+using namespace items;
 using namespace theme;
 
 namespace
 {
 
-// Lists the last widget, unless it is scrolled out of sight.
-void map_last(ControlKind kind, const char *label)
+bool button(const char *label, UiButtonKind kind)
 {
-    ImVec2 middle = ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()).GetCenter();
-    if (ImGui::GetCurrentWindowRead()->ClipRect.Contains(middle))
-        control_map_add(kind, label, {middle.x, middle.y});
+    const ImVec4 *colors = ImGui::GetStyle().Colors;
+    bool lit = kind == UI_BUTTON_LIT;
+    ImGui::PushStyleColor(ImGuiCol_Button, lit                      ? rgba(0x3a6db3)
+                                           : kind == UI_BUTTON_FLAT ? rgba(0, 0)
+                                                                    : colors[ImGuiCol_Button]);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? rgba(0x4880cc) : colors[ImGuiCol_ButtonHovered]);
+    bool clicked = ImGui::Button(label);
+    ImGui::PopStyleColor(2);
+    return clicked;
+}
+
+void fitted_text(uint32_t color, const char *text, float width)
+{
+    ImVec2 corner = ImGui::GetCursorScreenPos();
+    corner.y += ImGui::GetCurrentWindowRead()->DC.CurrLineTextBaseOffset;
+    ImGui::Dummy({ImMin(width, (float)ui_text_width(text)), ImGui::GetTextLineHeight()});
+    draw_fitted(corner, width, ImGui::GetColorU32(rgba(color)), text, ImGui::GetWindowDrawList());
+    map_last(CONTROL_TEXT, text);
 }
 
 } // namespace
@@ -48,7 +61,11 @@ void ui_panel_begin(const char *id, UiPlace place)
                      ImGuiWindowFlags_NoNavFocus | ImGuiWindowFlags_NoFocusOnAppearing |
                      (place.ignores_mouse ? ImGuiWindowFlags_NoInputs : 0));
     ImGui::PopStyleVar();
-    if (place.in_front)
+    // A scrollbar goes in the padding, so that the widgets keep their width when it appears.
+    ImGuiWindow *window = ImGui::GetCurrentWindow();
+    window->ContentRegionRect.Max.x += window->ScrollbarSizes.x;
+    window->WorkRect.Max.x += window->ScrollbarSizes.x;
+    if (place.in_front && !ui_menu_is_open()) // A dialog must not cover its own drop-down list.
         ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
 }
 
@@ -62,7 +79,8 @@ double ui_panel_end(void)
 bool ui_menu_begin(const char *label)
 {
     bool open = ImGui::IsPopupOpen(label);
-    bool clicked = ui_button(label, open ? UI_BUTTON_PLAIN : UI_BUTTON_FLAT);
+    bool clicked = button(label, open ? UI_BUTTON_PLAIN : UI_BUTTON_FLAT);
+    map_last(CONTROL_MENU, label);
     if (clicked || (!open && ui_menu_is_open() && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup)))
         ImGui::OpenPopup(label);
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(8)});
@@ -80,7 +98,7 @@ bool ui_submenu_begin(const char *label, bool enabled)
     // Once it is open, the last widget is no longer this one.
     ImVec2 corner = ImGui::GetCursorScreenPos();
     float middle = ImGui::GetTextLineHeight() / 2;
-    control_map_add(enabled ? CONTROL_BUTTON : CONTROL_TEXT, label, {corner.x + middle, corner.y + middle});
+    map_at(enabled ? CONTROL_MENU : CONTROL_TEXT, label, {corner.x + middle, corner.y + middle});
     return ImGui::BeginMenu(label, enabled);
 }
 
@@ -94,15 +112,44 @@ bool ui_combo_begin(const char *id, const char *shown)
     // Once it is open, the last widget is no longer this one.
     ImVec2 corner = ImGui::GetCursorScreenPos();
     float middle = ImGui::GetFrameHeight() / 2;
-    control_map_add(CONTROL_BUTTON, id, {corner.x + middle, corner.y + middle});
-    control_map_add(CONTROL_TEXT, shown, {corner.x + middle, corner.y + middle});
+    map_at(CONTROL_MENU, id, {corner.x + middle, corner.y + middle}, shown);
+    map_at(CONTROL_TEXT, shown, {corner.x + middle, corner.y + middle});
+    float right = corner.x + ImGui::GetContentRegionAvail().x;
+    ImDrawList *canvas = ImGui::GetWindowDrawList();
+    ImVec2 padding = ImGui::GetStyle().FramePadding;
     ui_next_width(0);
-    return ImGui::BeginCombo(id, shown, ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton);
+    bool open = ImGui::BeginCombo(id, nullptr, ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton);
+    ImGui::RenderArrow(canvas, {right - px(19), corner.y + px(7)}, packed(UI_DIM), ImGuiDir_Down, 0.55F);
+    draw_fitted({corner.x + padding.x, corner.y + padding.y}, right - corner.x - padding.x - px(18), packed(UI_TEXT),
+                shown, canvas);
+    return open;
 }
 
 void ui_combo_end(void)
 {
     ImGui::EndCombo();
+}
+
+bool ui_choice(const char *id, const char *const *items, int count, int *chosen)
+{
+    int before = *chosen;
+    if (!ui_combo_begin(id, items[before]))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (ui_menu_item(items[i], nullptr, i == before, true))
+            *chosen = i;
+    ui_combo_end();
+    return *chosen != before;
+}
+
+void ui_disabled_begin(bool disabled)
+{
+    ImGui::BeginDisabled(disabled);
+}
+
+void ui_disabled_end(void)
+{
+    ImGui::EndDisabled();
 }
 
 bool ui_columns_begin(const char *id, int count)
@@ -184,13 +231,16 @@ void ui_wrapped_text(uint32_t color, const char *text)
     ImGui::PopTextWrapPos();
 }
 
+void ui_fitted_text(uint32_t color, const char *text)
+{
+    fitted_text(color, text, ImGui::GetContentRegionAvail().x);
+}
+
 void ui_pair(const char *name, const char *value)
 {
     ImVec2 corner = ImGui::GetCursorScreenPos();
     float value_x = ImGui::GetContentRegionAvail().x - (float)ui_text_width(value);
-    ImGui::PushClipRect(corner, {corner.x + value_x - px(6), corner.y + ImGui::GetFrameHeight()}, true);
-    ui_text(UI_DIM, "%s", name);
-    ImGui::PopClipRect();
+    fitted_text(UI_DIM, name, value_x - px(6));
     ImGui::SameLine();
     ImGui::SetCursorScreenPos({corner.x + value_x, corner.y});
     ui_text(UI_TEXT, "%s", value);
@@ -216,28 +266,29 @@ void ui_label(const char *text, double x)
 
 void ui_tooltip(const char *text)
 {
-    if (ImGui::IsItemHovered() && !ImGui::IsAnyItemActive())
-        ImGui::SetTooltip("%s", text);
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+        return;
+    float width = ImMin(px(480), ImGui::GetIO().DisplaySize.x - px(40));
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+    ImGui::BeginTooltip(); // A second one for the same widget goes below the first.
+    ImGui::PushTextWrapPos(width);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
 }
 
 bool ui_button(const char *label, UiButtonKind kind)
 {
-    const ImVec4 *colors = ImGui::GetStyle().Colors;
-    bool lit = kind == UI_BUTTON_LIT;
-    ImGui::PushStyleColor(ImGuiCol_Button, lit                      ? rgba(0x3a6db3)
-                                           : kind == UI_BUTTON_FLAT ? rgba(0, 0)
-                                                                    : colors[ImGuiCol_Button]);
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? rgba(0x4880cc) : colors[ImGuiCol_ButtonHovered]);
-    bool clicked = ImGui::Button(label);
+    bool clicked = button(label, kind);
     map_last(CONTROL_BUTTON, label);
-    ImGui::PopStyleColor(2);
     return clicked;
 }
 
 bool ui_menu_item(const char *label, const char *shortcut, bool checked, bool enabled)
 {
     bool clicked = ImGui::MenuItem(label, shortcut, checked, enabled);
-    map_last(enabled ? CONTROL_BUTTON : CONTROL_TEXT, label);
+    map_last(enabled ? CONTROL_ITEM : CONTROL_TEXT, label);
     return clicked;
 }
 
@@ -287,24 +338,29 @@ void ui_progress(double fraction)
     ImGui::ProgressBar((float)fraction, {-FLT_MIN, px(5)}, "");
 }
 
-bool ui_section(const char *label, const char *note, bool starts_open)
+void ui_heading(const char *label, const char *note, bool *open)
 {
-    bool *open = ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(label), starts_open);
-    float label_width = px(13 + 8) + bold_font()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, label).x;
-    bool crowded = note[0] && label_width + ui_text_width(note) > ImGui::GetContentRegionAvail().x;
-    float note_drop = crowded ? ImGui::GetTextLineHeight() : 0;
-    if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + note_drop + px(2)}))
+    if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + px(2)}))
         *open = !*open;
-    bool is_open = *open;
-    map_last(CONTROL_BUTTON, label);
+    map_last(CONTROL_SECTION, label, *open ? "open" : nullptr);
     map_last(CONTROL_TEXT, note);
     ImDrawList *canvas = ImGui::GetWindowDrawList();
     ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
-    ImU32 dim = packed(ImGui::IsItemHovered() ? UI_TEXT : UI_DIM);
-    ImGui::RenderArrow(canvas, {low.x - px(4), low.y + px(4)}, dim, is_open ? ImGuiDir_Down : ImGuiDir_Right, 0.55F);
+    ImGuiDir arrow = !*open ? ImGuiDir_Right : ImGuiDir_Down;
+    ImGui::RenderArrow(canvas, {low.x - px(4), low.y + px(4)}, packed(ImGui::IsItemHovered() ? UI_TEXT : UI_DIM), arrow,
+                       0.55F);
     canvas->AddText(bold_font(), 0, {low.x + px(13), low.y}, packed(UI_TEXT), label);
-    canvas->AddText({high.x - (float)ui_text_width(note), low.y + note_drop}, packed(UI_DIM), note);
-    return is_open;
+    float label_width = px(13 + 8) + bold_font()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, label).x;
+    float note_width = ImMin((float)ui_text_width(note), high.x - low.x - label_width);
+    draw_fitted({high.x - note_width, low.y}, note_width, packed(UI_DIM), note, canvas);
+}
+
+bool ui_section(const char *label, const char *note, bool starts_open)
+{
+    bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID(label), starts_open);
+    ui_heading(label, note, &open);
+    ImGui::GetStateStorage()->SetBool(ImGui::GetID(label), open);
+    return open;
 }
 
 void ui_open_section(const char *label)
@@ -315,11 +371,12 @@ void ui_open_section(const char *label)
 UiRow ui_row(const char *text, uint32_t color, double indent, bool selected)
 {
     ImVec2 corner = ImGui::GetCursorScreenPos();
+    float width = ImGui::GetContentRegionAvail().x - px(indent);
     UiRow row = {ImGui::Selectable("", selected) && ImGui::GetIO().MouseClickedLastCount[0] < 2,
                  ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0),
                  {corner.x, corner.y + ImGui::GetTextLineHeight() / 2}};
-    map_last(CONTROL_BUTTON, text);
-    ui_draw_text({row.start.x + px(indent), row.start.y}, {color, 1}, text);
+    map_last(CONTROL_ROW, text);
+    draw_fitted({corner.x + px(indent), corner.y}, width, packed(color), text, ImGui::GetWindowDrawList());
     return row;
 }
 
@@ -329,8 +386,28 @@ UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_foc
         ImGui::SetWindowFocus(); // Only a field of the focused panel can be given the keyboard.
         ImGui::SetKeyboardFocusHere();
     }
+    ImVec2 padding = ImGui::GetStyle().FramePadding;
+    float room = ImGui::CalcItemWidth() - 2 * padding.x;
+    bool is_cut = !ui_has_keyboard(ui_id(id)) && ui_text_width(text) > room;
+    ImGui::PushStyleColor(ImGuiCol_Text, rgba(UI_TEXT, is_cut ? 0 : 1));
     bool entered =
         ImGui::InputText(id, text, capacity, ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
-    map_last(CONTROL_FIELD, id);
-    return {ImGui::IsItemEdited(), ImGui::IsItemDeactivatedAfterEdit(), entered};
+    ImGui::PopStyleColor();
+    map_last(CONTROL_FIELD, id, text);
+    ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+    if (is_cut)
+        draw_fitted({low.x + padding.x, low.y + padding.y}, room, packed(UI_TEXT), text, ImGui::GetWindowDrawList());
+    // IsItemEdited would miss a keystroke that restores the text, and report a value that changed by itself.
+    bool changed = ui_has_keyboard(ui_id(id)) && ImGui::GetCurrentContext()->InputTextState.Edited;
+    return {ui_id(id), {low.x, low.y}, {high.x, high.y}, changed, entered};
+}
+
+uint32_t ui_id(const char *id)
+{
+    return ImGui::GetID(id);
+}
+
+bool ui_has_keyboard(uint32_t id)
+{
+    return ImGui::GetActiveID() == id;
 }

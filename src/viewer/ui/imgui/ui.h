@@ -1,4 +1,4 @@
-// Dear ImGui's widgets, as many as the panel uses, callable from C.
+// The Dear ImGui widgets that the panels use, callable from C.
 //
 // Positions are in framebuffer pixels. Sizes are in points, which keep their size on any screen. Colours are 0xRRGGBB.
 // Text that came from a file is safe anywhere but in a label or an id.
@@ -37,6 +37,13 @@ bool ui_columns_begin(const char *id, int count);
 void ui_next_column(void);
 void ui_columns_end(void);
 
+// Widgets between these two are dimmed and inert if `disabled` is set, and so keep their place when they do not apply.
+void ui_disabled_begin(bool disabled);
+void ui_disabled_end(void);
+
+// A drop-down list that fills the line. True when the user has picked another of the `items`.
+bool ui_choice(const char *id, const char *const *items, int count, int *chosen);
+
 // A scrolling list that draws only the rows in sight. `reveal` is a row to scroll to, or -1.
 typedef struct {
     const char *id;
@@ -54,8 +61,10 @@ void ui_separator(void);
 void ui_space(double height);
 
 void ui_text(uint32_t color, const char *format, ...) PRINTF_LIKE(2);
+// One line. Like a row or a pair, it ends in an ellipsis if it does not fit, and then has the whole as a tooltip.
+void ui_fitted_text(uint32_t color, const char *text);
 void ui_wrapped_text(uint32_t color, const char *text);
-// A dim name, cut off if need be, and a value at the right of the line.
+// A dim name, and a value at the right of the line.
 void ui_pair(const char *name, const char *value);
 void ui_title(const char *text);
 // Dim text level with the widget that follows it at `x`.
@@ -73,9 +82,11 @@ bool ui_swatch(uint32_t color, int left_in_row); // counting this one; they shri
 bool ui_color_picker(const char *id, uint32_t *color);
 void ui_progress(double fraction);
 
-// A heading that folds, with a note at its right, or under it if there is no room. True while it is open.
+// A heading that folds, with a note at its right. True while it is open.
 bool ui_section(const char *label, const char *note, bool starts_open);
-void ui_open_section(const char *label); // of this panel
+void ui_open_section(const char *label); // of the current panel
+// The same, for a caller that keeps the state.
+void ui_heading(const char *label, const char *note, bool *open);
 
 typedef struct {
     bool clicked, double_clicked; // the second click of a pair is only the latter
@@ -83,12 +94,17 @@ typedef struct {
 } UiRow;
 UiRow ui_row(const char *text, uint32_t color, double indent, bool selected);
 
+// The bare widget, which writes to `text` at every keystroke. field.h has the fields that edit a value.
 typedef struct {
-    bool changed;
-    bool finished; // the user has left it, after changing it
-    bool entered;
+    uint32_t id;
+    Pixel low, high;
+    bool changed, entered; // by the user, in this frame
 } UiField;
 UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_focus);
+
+uint32_t ui_id(const char *id); // of a widget in the current panel; never 0
+bool ui_has_keyboard(uint32_t id);
+void ui_leave_field(void); // takes the keyboard from any field, at the start of the next frame
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,7 @@
 #include "viewer/ui/imgui/ui_frame.h"
 
 #include "viewer/ui/control_map.h"
-#include "viewer/ui/imgui/ui_theme.h"
+#include "viewer/ui/imgui/ui.h"
 
 #include <imgui_internal.h>
 
@@ -55,7 +55,7 @@ struct Devices {
 // Dear ImGui's own state is global, so this is too.
 Devices devices;
 double scale, last_frame_s;
-bool leaving_field;
+bool leaving_field, has_window;
 
 void take(const Input &input)
 {
@@ -135,8 +135,11 @@ void ui_start(Window *window)
     io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false; // It would take frames, and a still view draws none.
     io.ConfigMacOSXBehaviors = false;      // Cmd arrives as Ctrl.
-    connect_clipboard(window);
-    ImGui_ImplOpenGL3_Init(gl_shader_version());
+    has_window = window != nullptr;
+    if (has_window) {
+        connect_clipboard(window);
+        ImGui_ImplOpenGL3_Init(gl_shader_version());
+    }
     devices = {NOWHERE, {}, 0, 0, 0};
     scale = 0;
     control_map_start();
@@ -145,7 +148,8 @@ void ui_start(Window *window)
 void ui_stop(void)
 {
     control_map_stop();
-    ImGui_ImplOpenGL3_Shutdown();
+    if (has_window)
+        ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
 }
 
@@ -157,12 +161,15 @@ void ui_renew_objects(void)
     ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
-void ui_begin_frame(WindowSize size, const Input *input, bool deaf)
+void ui_begin_frame(WindowSize size, const Input *input, bool ignores_mouse)
 {
     if (scale != size.scale) {
         scale = size.scale;
         theme::set_scale((float)scale);
-        ui_renew_objects(); // The fonts' texture is among them.
+        if (has_window)
+            ui_renew_objects(); // The fonts' texture is among them.
+        else
+            ImGui::GetIO().Fonts->Build();
     }
     ImGuiIO &io = ImGui::GetIO();
     double now_s = platform_seconds();
@@ -173,7 +180,7 @@ void ui_begin_frame(WindowSize size, const Input *input, bool deaf)
     devices.wheel = 0;
     if (input)
         take(*input);
-    feed(io, deaf ? NOWHERE : devices.cursor);
+    feed(io, ignores_mouse ? NOWHERE : devices.cursor);
     control_map_begin_frame(devices.cursor);
     ImGui::NewFrame();
     if (leaving_field)

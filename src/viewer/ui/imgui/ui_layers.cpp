@@ -1,20 +1,13 @@
 #include "viewer/ui/imgui/ui_layers.h"
 
-#include "viewer/ui/control_map.h"
 #include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/imgui/ui_items.h"
 
-#include <imgui_internal.h>
-
+using namespace items;
 using namespace theme;
 
 namespace
 {
-
-void map_if_shown(ControlKind kind, const char *label, ImVec2 at)
-{
-    if (ImGui::GetCurrentWindowRead()->ClipRect.Contains(at))
-        control_map_add(kind, label, {at.x, at.y});
-}
 
 void draw_eye(ImDrawList *canvas, ImVec2 center, ImU32 color, bool shut)
 {
@@ -38,9 +31,7 @@ void draw_layer(ImDrawList *canvas, UiLayer layer, ImRect row)
         canvas->AddCircle(dot, px(4.8), packed(UI_DIM, 0.5 * opacity));
     float top = floorf(dot.y - ImGui::GetTextLineHeight() / 2), note_x = row.Max.x - (float)ui_text_width(layer.note);
     canvas->AddText({note_x, top}, packed(UI_DIM, opacity), layer.note);
-    canvas->PushClipRect(row.Min, {note_x - px(4), row.Max.y}, true);
-    canvas->AddText({row.Min.x + px(21), top}, packed(UI_TEXT, opacity), layer.name);
-    canvas->PopClipRect();
+    draw_fitted({row.Min.x + px(21), top}, note_x - row.Min.x - px(25), packed(UI_TEXT, opacity), layer.name, canvas);
 }
 
 } // namespace
@@ -55,7 +46,7 @@ UiLayerEvents ui_layer(UiLayer layer)
 
     ImGui::InvisibleButton("row", {ImMax(high.x - low.x - eye_width, 1.0F), height});
     ImRect row = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-    map_if_shown(CONTROL_BUTTON, layer.name, row.GetCenter());
+    map_at(CONTROL_ROW, layer.name, row.GetCenter());
     events.pressed = ImGui::IsItemActivated();
     events.double_clicked = ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0);
     int rows_away = ImGui::IsMousePosValid() ? (int)floorf((ImGui::GetMousePos().y - low.y) / height) : 0;
@@ -74,7 +65,7 @@ UiLayerEvents ui_layer(UiLayer layer)
     ImVec2 eye = {high.x - eye_width / 2, row.GetCenter().y};
     ImGuiTextBuffer label;
     label.appendf("%s %s", layer.hidden ? "Show" : "Hide", layer.name);
-    map_if_shown(CONTROL_BUTTON, label.c_str(), eye);
+    map_at(CONTROL_BUTTON, label.c_str(), eye);
     draw_eye(canvas, eye, packed(ImGui::IsItemHovered() ? UI_TEXT : UI_DIM), layer.hidden);
     ImGui::PopStyleVar();
     return events;
@@ -100,4 +91,22 @@ int ui_button_strip(const char *const *labels, const char *const *tips, int coun
     }
     ImGui::PopStyleVar();
     return clicked;
+}
+
+void ui_tabs(const char *const *labels, int count, int *chosen)
+{
+    float width = ImGui::GetContentRegionAvail().x / (float)count;
+    ImDrawList *canvas = ImGui::GetWindowDrawList();
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            ImGui::SameLine(0, 0);
+        if (ImGui::InvisibleButton(labels[i], {floorf(width), ImGui::GetFrameHeight() + px(2)}))
+            *chosen = i;
+        bool lit = i == *chosen;
+        map_last(CONTROL_SECTION, labels[i], lit ? "open" : nullptr);
+        ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+        canvas->AddText({floorf((low.x + high.x - (float)ui_text_width(labels[i])) / 2), low.y + px(1)},
+                        packed(lit || ImGui::IsItemHovered() ? UI_TEXT : UI_DIM), labels[i]);
+        canvas->AddRectFilled({low.x, high.y - px(lit ? 2 : 1)}, high, lit ? packed(UI_ACCENT) : packed(UI_DIM, 0.2));
+    }
 }

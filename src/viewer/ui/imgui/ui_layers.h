@@ -1,4 +1,4 @@
-// The widgets of a list of layers, as paint programs have. Units are as in ui.h.
+// Rows for a list of layers, strips of buttons, and tabs. Units are as in ui.h.
 #pragma once
 
 #include <stdbool.h>
@@ -25,6 +25,9 @@ UiLayerEvents ui_layer(UiLayer layer);
 // Buttons that share the rest of the line. Returns the one that was clicked, or -1. Of those, `lit` and `disabled` have
 // a bit for each.
 int ui_button_strip(const char *const *labels, const char *const *tips, int count, unsigned lit, unsigned disabled);
+
+// Tabs that share the line.
+void ui_tabs(const char *const *labels, int count, int *chosen);
 
 #ifdef __cplusplus
 }

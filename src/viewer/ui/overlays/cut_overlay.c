@@ -3,7 +3,7 @@
 #include "viewer/picking/ghosts.h"
 #include "viewer/ui/overlays/sketch.h"
 
-enum { ARC_PIECES = 40, OUTLINE_CORNERS = 2 * (ARC_PIECES + 1) };
+enum { ARC_STEPS = 40, OUTLINE_CORNERS = 2 * (ARC_STEPS + 1) };
 enum { FEW_GHOSTS = 48 }; // More are not filled or merged, which costs the square of their number.
 enum { DARK = 0x14161c, WHITE = 0xffffff };
 
@@ -17,8 +17,8 @@ static int outline_corners(const Capsule *outline, Pixel *corners)
     for (int end = 0; end < 2; end++) {
         Vec3 center = end ? outline->b : outline->a;
         double radius = end ? outline->rb : outline->ra, half = end ? half_arc : PI - half_arc;
-        for (int i = 0; half > 0 && i < ARC_PIECES + (half < PI); i++) {
-            double angle = heading + (end ? 0 : PI) + half * (2.0 * i / ARC_PIECES - 1);
+        for (int i = 0; half > 0 && i < ARC_STEPS + (half < PI); i++) {
+            double angle = heading + (end ? 0 : PI) + half * (2.0 * i / ARC_STEPS - 1);
             corners[count++] = (Pixel){center.x + radius * cos(angle), center.y + radius * sin(angle)};
         }
     }

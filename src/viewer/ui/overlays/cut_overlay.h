@@ -1,4 +1,4 @@
-// What takes away, drawn over the picture: the ghosts of cuts, and the planes with their handles.
+// The outlines of cuts, and the planes with their handles, drawn over the picture.
 #pragma once
 
 #include "viewer/editor.h"

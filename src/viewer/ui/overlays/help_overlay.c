@@ -1,5 +1,6 @@
 #include "viewer/ui/overlays/help_overlay.h"
 
+#include "viewer/commands/bindings.h"
 #include "viewer/input/hints.h"
 #include "viewer/ui/panel_layout.h"
 
@@ -13,10 +14,10 @@ static double item_width(const Hints *hints, int item, double scale)
            (WORD_GAP + HINT_GAP) * scale;
 }
 
-void hint_line_draw(const App *app)
+void hint_line_draw(const Editor *editor, WindowSize size)
 {
-    Hints hints = hints_of(&app->workspace.editor);
-    double scale = app->size.scale, room = app->size.width - 2 * (PANEL_MARGIN + HINT_PADDING) * scale;
+    Hints hints = hints_of(editor);
+    double scale = size.scale, room = size.width - 2 * (PANEL_MARGIN + HINT_PADDING) * scale;
     double width = hints.headline[0] ? ui_text_width(hints.headline) : -HINT_GAP * scale;
     for (int i = 0; i < hints.count; i++)
         width += item_width(&hints, i, scale);
@@ -25,23 +26,32 @@ void hint_line_draw(const App *app)
         hints.items[hints.count - 2] = hints.items[hints.count - 1];
     }
 
-    Pixel low = panel_pixel(app, PANEL_MARGIN, panel_height(app) - PANEL_MARGIN - HINT_HEIGHT);
+    Pixel low = layout_pixel(size, PANEL_MARGIN, layout_height(size) - PANEL_MARGIN - HINT_HEIGHT);
     ui_draw_box(low, (Pixel){low.x + width + 2 * HINT_PADDING * scale, low.y + HINT_HEIGHT * scale},
                 (Ink){UI_BACK, 0.9}, 8);
     Pixel at = {low.x + HINT_PADDING * scale, low.y + HINT_HEIGHT / 2 * scale};
     if (hints.headline[0])
-        at.x += ui_draw_text(at, (Ink){UI_ACCENT, 1}, hints.headline) + HINT_GAP * scale;
+        at.x +=
+            ui_draw_text(at, (Ink){hints.is_problem ? UI_PROBLEM : UI_ACCENT, 1}, hints.headline) + HINT_GAP * scale;
     for (int i = 0; i < hints.count; i++) {
         at.x += ui_draw_text(at, (Ink){UI_TEXT, 1}, hints.items[i].input.text) + WORD_GAP * scale;
         at.x += ui_draw_text(at, (Ink){UI_DIM, 1}, hints.items[i].effect) + HINT_GAP * scale;
     }
 }
 
-static void show_group(Group group)
+static size_t count_rows(Topic topic)
 {
-    ui_title(group_titles[group]);
+    size_t count = 0;
+    for (const Binding *row = bindings; row < bindings + binding_count; row++)
+        count += row->topic == topic && row->text && binding_is_offered(row);
+    return count;
+}
+
+static void show_topic(Topic topic)
+{
+    ui_title(topic_titles[topic]);
     for (const Binding *row = bindings; row < bindings + binding_count; row++) {
-        if (row->group != group || (row->action == ACTION_QUIT && platform_is_browser()))
+        if (row->topic != topic || !row->text || !binding_is_offered(row))
             continue;
         ui_text(UI_ACCENT, "%s", binding_label(row).text);
         ui_same_line(INPUT_WIDTH);
@@ -52,33 +62,33 @@ static void show_group(Group group)
     ui_space(4);
 }
 
-void help_show(App *app)
+bool help_show(WindowSize size)
 {
-    double room = panel_width(app) - 2 * PANEL_MARGIN;
+    double room = layout_width(size) - 2 * PANEL_MARGIN;
     int columns = (int)clamp(floor(room / (COLUMN_WIDTH - 10)), 1, 4), column = 0;
-    ui_panel_begin("help", (UiPlace){panel_pixel(app, panel_width(app) / 2, panel_height(app) / 2), 0.5, 0.5,
-                                     min_of(room, columns * (COLUMN_WIDTH + 16)), panel_height(app) - 2 * PANEL_MARGIN,
-                                     .in_front = true});
-    if (ui_columns_begin("groups", columns)) {
+    ui_panel_begin("help", (UiPlace){layout_pixel(size, layout_width(size) / 2, layout_height(size) / 2), 0.5, 0.5,
+                                     min_of(room, columns * (COLUMN_WIDTH + 16)),
+                                     layout_height(size) - 2 * PANEL_MARGIN, .in_front = true});
+    if (ui_columns_begin("topics", columns)) {
         ui_next_column();
-        size_t rows = 0;
-        for (int group = 0; group < GROUP_COUNT; group++) {
-            size_t end = rows;
-            while (end < binding_count && bindings[end].group == (Group)group)
-                end++;
-            // A group goes in the column that its middle falls in.
-            for (size_t middle = (rows + end) / 2 + 1; (size_t)(column + 1) * binding_count <= middle * (size_t)columns;
+        size_t rows = 0, total = 0;
+        for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
+            total += count_rows(topic);
+        for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+            size_t end = rows + count_rows(topic);
+            // A topic goes in the column that its middle falls in.
+            for (size_t middle = (rows + end) / 2 + 1; (size_t)(column + 1) * total <= middle * (size_t)columns;
                  column++)
                 ui_next_column();
-            show_group((Group)group);
+            show_topic(topic);
             rows = end;
         }
         ui_columns_end();
     }
     ui_separator();
-    if (ui_button("Close", UI_BUTTON_PLAIN))
-        app->show_help = false;
+    bool closed = ui_button("Close", UI_BUTTON_PLAIN);
     ui_same_line(0);
     ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");
     ui_panel_end();
+    return closed;
 }

@@ -1,7 +1,10 @@
 // The hint line, and the list of all controls.
 #pragma once
 
-#include "viewer/app.h"
+#include "viewer/editor.h"
+#include "viewer/window.h"
 
-void hint_line_draw(const App *app);
-void help_show(App *app);
+void hint_line_draw(const Editor *editor, WindowSize size);
+
+// True when its Close button was clicked.
+bool help_show(WindowSize size);

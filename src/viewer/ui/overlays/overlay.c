@@ -103,12 +103,10 @@ static bool same_camera(const Camera *a, const Camera *b)
            a->width == b->width && a->height == b->height && a->orthographic == b->orthographic;
 }
 
-static void draw_markers(App *app)
+static void draw_markers(MarkerCache *cache, const Editor *editor, const ContactTour *tour)
 {
-    const Editor *editor = &app->workspace.editor;
     const Shape *shape = editor->session.shape;
-    const LiveContactsState *state = contact_tour_state(&app->tour);
-    MarkerCache *cache = &app->marker_cache;
+    const LiveContactsState *state = contact_tour_state(tour);
     if (cache->contacts_revision != state->revision || cache->shape_serial != shape->serial ||
         cache->shape_revision != shape->journal.revision || !same_camera(&cache->camera, &editor->view.camera)) {
         *cache =
@@ -120,19 +118,14 @@ static void draw_markers(App *app)
     }
     for (size_t i = 0; i < cache->markers.count; i++)
         marker_draw(&cache->markers.polygons[i]);
-    const ContactSite *place = contact_tour_place(&app->tour);
+    const ContactSite *place = contact_tour_place(tour);
     Pixel pixel;
     if (place && sketch_locate(&editor->view, contact_center(&place->contact), &pixel))
         ui_draw_ring(pixel, 20, (Ink){marker_color(place->contact.kind), 0.9}, 1.6);
 }
 
-static void draw_gap(const App *app)
+static void draw_gap(const Editor *editor, const PieceGap *gap)
 {
-    const Editor *editor = &app->workspace.editor;
-    const Findings *findings = skeleton_stats_peek(&app->stats, &editor->session);
-    const PieceGap *gap = findings && app->panel.pieces_open ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL;
-    if (!gap)
-        return;
     Vec3 ends[2] = {edit_session_position(&editor->session, gap->node),
                     edit_session_position(&editor->session, gap->other)};
     sketch_line(&editor->view, ends[0], ends[1], (Pen){{SNAP, 1}, 2, true});
@@ -190,7 +183,7 @@ static void draw_transform(const Editor *editor)
     if (transform->drag_set.count == 0)
         return;
     Vec3 center = transform_is_move(transform) ? transform->drag_set.held[0].start : transform->pivot;
-    if (transform->lock <= LOCK_LINE)
+    if (transform_has_direction(transform))
         sketch_endless_line(view, center, transform->direction,
                             (Pen){{axis_colors[transform->lock], 0.75}, 1.3, false});
     Pixel pixel;
@@ -242,12 +235,13 @@ static void draw_gesture(const Editor *editor)
 }
 
 // Three short axes in a corner say which way is which.
-static void draw_compass(const App *app)
+static void draw_compass(const Viewport *view)
 {
     static const char *const names[] = {"X", "Y", "Z"};
-    const Camera *camera = &app->workspace.editor.view.camera;
-    double length = 20 * app->size.scale;
-    Pixel center = panel_pixel(app, PANEL_MARGIN + 30, panel_height(app) - PANEL_BOTTOM_ROW - 38);
+    const Camera *camera = &view->camera;
+    double length = 20 * view->scale;
+    Pixel center = {round((PANEL_MARGIN + 30) * view->scale),
+                    round(camera->height - (PANEL_BOTTOM_ROW + 38) * view->scale)};
     for (int axis = 0; axis < 3; axis++) {
         Pixel toward = {vec3_component(camera->right, axis), -vec3_component(camera->up, axis)};
         double shown = hypot(toward.x, toward.y);
@@ -255,24 +249,26 @@ static void draw_compass(const App *app)
             continue;
         Ink ink = {axis_colors[axis], 0.85};
         ui_draw_line(center, (Pixel){center.x + toward.x * length, center.y + toward.y * length}, ink, 1.5);
-        double out = length + 8 * app->size.scale / shown;
+        double out = length + 8 * view->scale / shown;
         ui_draw_text((Pixel){center.x + toward.x * out - ui_text_width(names[axis]) / 2, center.y + toward.y * out},
                      ink, names[axis]);
     }
 }
 
-void overlay_draw(App *app)
+void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays)
 {
-    const Editor *editor = &app->workspace.editor;
-    rulers_draw_grid(app);
-    if (app_shows_skeleton(app))
-        skeleton_lines_draw(editor, !app->skeleton_chosen);
+    bool has_grid = overlays.grid && viewport_axis(&editor->view) >= 0;
+    if (has_grid)
+        rulers_draw_grid(&editor->view);
+    if (overlays.skeleton)
+        skeleton_lines_draw(editor, overlays.skeleton_fades);
     if (editor->session.mirror)
         draw_mirror(editor);
-    if (!app->hide_markers)
-        draw_markers(app);
+    if (overlays.contacts)
+        draw_markers(cache, editor, overlays.contacts);
     cut_overlay_draw(editor);
-    draw_gap(app);
+    if (overlays.gap)
+        draw_gap(editor, overlays.gap);
     draw_gesture(editor);
     pose_overlay_draw(editor);
     draw_handles(editor);
@@ -280,12 +276,12 @@ void overlay_draw(App *app)
     draw_hover(editor);
     if (editor->probe.shown)
         probe_draw(editor);
-    rulers_draw_captions(app);
-    if (!app->hide_panel)
-        draw_compass(app);
-    if (editor->session.scene->node_count == 0 && app->workspace.prompt == PROMPT_NONE) {
+    rulers_draw_captions(&editor->view, overlays.figure, has_grid, overlays.compass);
+    if (overlays.compass)
+        draw_compass(&editor->view);
+    if (editor->session.scene->node_count == 0 && overlays.invitation) {
         const char *text = "Double-click to add a node, then press E to draw from it";
-        ui_draw_text((Pixel){(app->size.width - ui_text_width(text)) / 2, 0.7 * app->size.height}, (Ink){UI_TEXT, 0.7},
-                     text);
+        ui_draw_text((Pixel){(editor->view.camera.width - ui_text_width(text)) / 2, 0.7 * editor->view.camera.height},
+                     (Ink){UI_TEXT, 0.7}, text);
     }
 }

@@ -1,14 +1,10 @@
 #include "viewer/ui/overlays/rulers.h"
 
+#include "render/figure/captions.h"
 #include "viewer/ui/overlays/sketch.h"
 #include "viewer/ui/panel_layout.h"
 
 static const double COMPASS_HEIGHT = 84, CAPTION_INSET = 18, PLATE_PADDING = 8; // in points
-
-static bool shows_grid(const App *app)
-{
-    return viewport_axis(&app->workspace.editor.view) >= 0 && !app->hide_grid;
-}
 
 // The lines across one of the camera's two directions, at the target's depth. Those at round numbers are bolder.
 static void draw_grid_lines(const Viewport *view, bool upright)
@@ -26,12 +22,10 @@ static void draw_grid_lines(const Viewport *view, bool upright)
     }
 }
 
-void rulers_draw_grid(const App *app)
+void rulers_draw_grid(const Viewport *view)
 {
-    if (!shows_grid(app))
-        return;
-    draw_grid_lines(&app->workspace.editor.view, true);
-    draw_grid_lines(&app->workspace.editor.view, false);
+    draw_grid_lines(view, true);
+    draw_grid_lines(view, false);
 }
 
 static void fill(void *context, PixelBox box, uint32_t color)
@@ -80,16 +74,15 @@ static void draw_on_plate(Captions captions, PixelBox room, double scale)
     captions_draw(&captions, &(Canvas){fill, write_text, text_width_px, NULL, scale, UI_TEXT}, room);
 }
 
-void rulers_draw_captions(const App *app)
+void rulers_draw_captions(const Viewport *view, const LiveFigure *figure, bool has_grid, bool has_compass)
 {
-    const Viewport *view = &app->workspace.editor.view;
-    const FigureOptions *options = &app->figure.options;
-    double scale = app->size.scale, inset = CAPTION_INSET * scale;
-    PixelBox room = {view->covered.left_px + inset, inset, app->size.width - view->covered.right_px - inset,
-                     app->size.height - view->covered.bottom_px - inset};
-    double pixel_size = captions_pixel_size(view->viewpoint, app->size.width, app->size.height);
-    if (options->scale_bar || shows_grid(app))
+    const FigureOptions *options = &figure->options;
+    double scale = view->scale, inset = CAPTION_INSET * scale;
+    PixelBox room = {view->covered.left_px + inset, inset, view->camera.width - view->covered.right_px - inset,
+                     view->camera.height - view->covered.bottom_px - inset};
+    double pixel_size = captions_pixel_size(view->viewpoint, view->camera.width, view->camera.height);
+    if (options->scale_bar || has_grid)
         draw_on_plate((Captions){NULL, pixel_size, options->unit}, room, scale);
-    room.bottom -= app->hide_panel || view->covered.left_px > 0 ? 0 : COMPASS_HEIGHT * scale;
-    draw_on_plate((Captions){&app->figure.coloring.legend, 0, options->unit}, room, scale);
+    room.bottom -= !has_compass || view->covered.left_px > 0 ? 0 : COMPASS_HEIGHT * scale;
+    draw_on_plate((Captions){&figure->coloring.legend, 0, options->unit}, room, scale);
 }

@@ -71,13 +71,13 @@ static size_t run(Pass pass)
     return pass.count;
 }
 
-void skeleton_lines_draw(const Editor *editor, bool discreet)
+void skeleton_lines_draw(const Editor *editor, bool fades)
 {
     Pass pass = {editor->session.shape, &editor->view, 0, 0, NULL, NULL};
     size_t count;
     while ((count = run(pass)) > MAX_LINES && pass.detail_px < editor->view.camera.width)
         pass.detail_px = max_of(2, 2 * pass.detail_px);
-    pass.fades_for = discreet && count > FEW_LINES ? editor : NULL;
+    pass.fades_for = fades && count > FEW_LINES ? editor : NULL;
     // Dark with a light edge, a line shows on any colour.
     static const Pen edge = {{0xffffff, 0.28}, 3, false}, core = {{0x14161c, 0.8}, 1, false},
                      alone = {{0xffffff, 0.6}, 1, false};

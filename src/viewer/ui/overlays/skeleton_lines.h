@@ -3,5 +3,5 @@
 
 #include "viewer/editor.h"
 
-// With `discreet`, a crowd of them fades away from the cursor, as handles do. Cuts are left to their ghosts.
-void skeleton_lines_draw(const Editor *editor, bool discreet);
+// With `fades`, many lines fade away from the cursor, as handles do. cut_overlay.c draws the cuts.
+void skeleton_lines_draw(const Editor *editor, bool fades);

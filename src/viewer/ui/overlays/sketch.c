@@ -41,9 +41,9 @@ void sketch_line(const Viewport *view, Vec3 a, Vec3 b, Pen pen)
     Pixel ends[2];
     if (!clip(view, a, b, ends))
         return;
-    int pieces = pen.dashed ? (int)(pixel_distance(ends[0], ends[1]) / (DASH_POINTS * view->scale)) | 1 : 1;
-    for (int i = 0; i < pieces; i += 2)
-        ui_draw_line(pixel_mix(ends[0], ends[1], (double)i / pieces), pixel_mix(ends[0], ends[1], (i + 1.0) / pieces),
+    int dashes = pen.dashed ? (int)(pixel_distance(ends[0], ends[1]) / (DASH_POINTS * view->scale)) | 1 : 1;
+    for (int i = 0; i < dashes; i += 2)
+        ui_draw_line(pixel_mix(ends[0], ends[1], (double)i / dashes), pixel_mix(ends[0], ends[1], (i + 1.0) / dashes),
                      pen.ink, pen.width);
 }
 

@@ -12,9 +12,9 @@ static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 220;
 
 static void dialog_begin(const App *app, const char *id, double width)
 {
-    ui_panel_begin(id, (UiPlace){panel_pixel(app, panel_width(app) / 2, panel_height(app) / 2), 0.5, 0.5,
-                                 min_of(width, panel_width(app) - 2 * PANEL_MARGIN),
-                                 panel_height(app) - 2 * PANEL_MARGIN, .in_front = true});
+    ui_panel_begin(id, (UiPlace){layout_pixel(app->size, layout_width(app->size) / 2, layout_height(app->size) / 2),
+                                 0.5, 0.5, min_of(width, layout_width(app->size) - 2 * PANEL_MARGIN),
+                                 layout_height(app->size) - 2 * PANEL_MARGIN, .in_front = true});
 }
 
 // `no` may be NULL.
@@ -69,7 +69,7 @@ static bool show_folder(App *app)
     Browser *browser = &app->workspace.browser;
     Listing listing = {browser, -1, false};
     double others = BROWSER_OTHER_HEIGHT + (app->workspace.purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : 0);
-    int rows = (int)clamp((panel_height(app) - others) / ROW_HEIGHT, 3, 12);
+    int rows = (int)clamp((layout_height(app->size) - others) / ROW_HEIGHT, 3, 12);
     ui_wrapped_text(UI_DIM, browser->folder.text);
     ui_separator();
     ui_list((UiList){"entries", (int)browser->count, rows, app->panel.browser_focused ? -1 : 0, show_entry, &listing});
@@ -102,7 +102,7 @@ static Answer ask_path(App *app)
     if (workspace->purpose == PURPOSE_MESH)
         mesh_dialog_show(app);
     if (workspace->purpose == PURPOSE_SCREENSHOT)
-        figure_screenshot_options(app);
+        figure_screenshot_options(&workspace->editor.tools.screenshot, app->size);
     Answer answer = buttons(app, purpose_info(workspace->purpose)->button, NULL);
     ui_same_line(0);
     ui_box_begin("problem", 2);

@@ -1,78 +1,85 @@
 #include "viewer/ui/panels/figure_section.h"
 
 #include "base/allocate.h"
+#include "base/image.h"
+#include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui.h"
-#include "viewer/ui/number_field.h"
+#include "viewer/ui/imgui/ui_layers.h"
+
+#include <stdio.h>
 
 static const double LABEL_WIDTH = 84, DIALOG_LABEL_WIDTH = 58; // in points
 
 static const char *const color_by_names[] = {"Own colours",      "Type",  "Group", "Branch order",
                                              "Distance to root", "Radius"};
 
-static void color_by_items(App *app)
-{
-    for (size_t by = 0; by < COUNT_OF(color_by_names); by++)
-        if (ui_menu_item(color_by_names[by], NULL, app->figure.options.color_by == by, true))
-            app->figure.options.color_by = (ColorBy)by;
-}
-
-void figure_menu_items(App *app)
+void figure_menu_items(FigureOptions *options, bool *shows_section)
 {
     if (ui_submenu_begin("Colour by", true)) {
-        color_by_items(app);
+        for (size_t by = 0; by < COUNT_OF(color_by_names); by++)
+            if (ui_menu_item(color_by_names[by], NULL, options->color_by == by, true))
+                options->color_by = (ColorBy)by;
         ui_submenu_end();
     }
-    app->show_figure ^= ui_menu_item("Figure options", NULL, app->show_figure, true);
+    *shows_section ^= ui_menu_item("Figure options", NULL, *shows_section, true);
 }
 
-void figure_section_show(App *app)
+void figure_section_show(FigureOptions *options, bool orthographic)
 {
-    FigureOptions *options = &app->figure.options;
-    if (!app->show_figure)
-        return;
-    ui_separator();
     if (!ui_section("Figure", "", true))
         return;
+    int color_by = (int)options->color_by;
     ui_label("Colour by", LABEL_WIDTH);
-    if (ui_combo_begin("##colour by", color_by_names[options->color_by])) {
-        color_by_items(app);
-        ui_combo_end();
-    }
-    double width = options->line_width > 0 ? options->line_width : figure_line_width_px(1, 1);
-    if (number_field(app, (NumberField){"Line width", LABEL_WIDTH, 0, "Thinner lines are widened to this, up to 100"},
-                     &width))
-        options->line_width = min_of(width, FIGURE_MAX_LINE_WIDTH_PX);
-    ui_label("Unit", LABEL_WIDTH);
-    ui_next_width(0);
-    ui_text_field("##Unit", options->unit, sizeof options->unit, false);
-    ui_tooltip("The name of the scene's unit, such as um");
+    if (ui_choice("##colour by", color_by_names, COUNT_OF(color_by_names), &color_by))
+        options->color_by = (ColorBy)color_by;
+    Form form = {LABEL_WIDTH, 0};
+    number_field(form,
+                 (NumberField){"Line width", "Thinner lines are widened to this, up to 100",
+                               .most = FIGURE_MAX_LINE_WIDTH_PX, .zero_is_auto = true},
+                 &options->line_width);
+    const char *unit = text_field(
+        form, (TextField){"Unit", "The name of the scene's unit, such as um", .max_bytes = sizeof options->unit - 1},
+        options->unit);
+    if (unit)
+        (void)snprintf(options->unit, sizeof options->unit, "%s", unit);
     ui_checkbox("Scale bar", &options->scale_bar);
-    if (options->scale_bar && !app->workspace.editor.view.viewpoint.orthographic)
+    if (options->scale_bar && !orthographic)
         ui_wrapped_text(UI_DIM, "In perspective it is true only at the depth that you orbit about. Press 5.");
 }
 
-// The other side keeps its value.
-static void side_field(App *app, const char *label, int *side, const int shown[2])
+int slice_section_show(Slice *slice, Box bounds, double label_width)
 {
-    ScreenshotOptions *options = &app->screenshot.options;
-    double value = shown[side == &options->height];
-    if (!number_field(app, (NumberField){label, DIALOG_LABEL_WIDTH, 0, "In pixels, up to 16384"}, &value))
-        return;
-    options->width = shown[0];
-    options->height = shown[1];
-    *side = (int)clamp(round(value), 1, IMAGE_MAX_SIDE);
+    static const char *const axes[] = {"X", "Y", "Z"};
+    if (!ui_section("Slice", "", true))
+        return -1;
+    ui_label("Across", label_width);
+    int clicked = ui_button_strip(axes, NULL, 3, 1U << slice->axis, 0);
+    number_field((Form){label_width, (uint64_t)slice->axis}, (NumberField){"At", .least = -SCENE_MAX_VALUE},
+                 &slice->position);
+    double size = vec3_component(box_size(bounds), slice->axis), low = vec3_component(bounds.low, slice->axis);
+    double fraction = size > 0 ? clamp((slice->position - low) / size, 0, 1) : 0.5;
+    ui_next_width(0);
+    if (ui_slider("##slice slider", &fraction) && size > 0)
+        slice->position = low + fraction * size;
+    return clicked;
 }
 
-void figure_screenshot_options(App *app)
+static bool side_field(const char *label, double *side_px)
+{
+    NumberField field = {label, "In pixels, up to 16384", 1, IMAGE_MAX_SIDE, .whole = true};
+    return number_field((Form){DIALOG_LABEL_WIDTH, 0}, field, side_px);
+}
+
+void figure_screenshot_options(ScreenshotOptions *options, WindowSize window)
 {
     static const char *const multiples[] = {"Window", "2×", "4×"};
-    ScreenshotOptions *options = &app->screenshot.options;
-    const int shown[2] = {options->width ? options->width : app->size.width,
-                          options->width ? options->height : app->size.height};
-    side_field(app, "Width", &options->width, shown);
-    side_field(app, "Height", &options->height, shown);
+    double shown[2] = {options->width ? options->width : window.width,
+                       options->width ? options->height : window.height};
+    bool changed = side_field("Width", &shown[0]);
+    if (side_field("Height", &shown[1]) || changed)
+        *options = (ScreenshotOptions){(int)shown[0], (int)shown[1], options->transparent};
     for (int i = 0; i < 3; i++) {
-        int width = app->size.width << i, height = app->size.height << i;
+        int width = window.width << i, height = window.height << i;
         if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE)
             break;
         if (ui_button(multiples[i], width == shown[0] && height == shown[1] ? UI_BUTTON_LIT : UI_BUTTON_PLAIN))

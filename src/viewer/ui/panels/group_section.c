@@ -3,11 +3,12 @@
 #include "base/allocate.h"
 #include "edit/groups/group_edit.h"
 #include "scene/color.h"
+#include "viewer/commands/actions.h"
 #include "viewer/commands/group_actions.h"
+#include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_layers.h"
-#include "viewer/ui/number_field.h"
-#include "viewer/ui/panels/blend_control.h"
+#include "viewer/ui/number_text.h"
 
 static const double LABEL_WIDTH = 62; // in points
 enum { MOST_ROWS = 9 };
@@ -50,19 +51,18 @@ static void move_group(Editor *editor, uint32_t slot, int rows_down)
     editor_commit(editor, "Reorder");
 }
 
-static void show_list(App *app)
+static void show_list(GroupSection *section, Editor *editor)
 {
-    Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
     int count = (int)session->scene->settings.group_count,
         active_place = (int)group_edit_place(session->scene, session->group);
     Listing listing = {.session = session, .place = NO_INDEX};
-    if (active_place != app->panel.revealed_group)
-        app->panel.reveal_frames = 3; // The list learns of a new row late.
+    if (active_place != section->revealed_row)
+        section->reveal_frames = 3; // Dear ImGui can scroll to a new row only after it has laid it out.
     ui_list((UiList){"groups", count, count < MOST_ROWS ? count : MOST_ROWS,
-                     app->panel.reveal_frames > 0 ? active_place : -1, show_row, &listing});
-    app->panel.revealed_group = active_place;
-    app->panel.reveal_frames -= app->panel.reveal_frames > 0;
+                     section->reveal_frames > 0 ? active_place : -1, show_row, &listing});
+    section->revealed_row = active_place;
+    section->reveal_frames -= section->reveal_frames > 0;
     if (listing.place == NO_INDEX)
         return;
     uint16_t slot = session->scene->settings.group_order[listing.place];
@@ -76,19 +76,18 @@ static void show_list(App *app)
     session->group = slot;
     editor->planes.chosen = NO_INDEX;
     if (listing.events.double_clicked)
-        app_perform(app, ACTION_SELECT_GROUP);
+        editor_choose(editor, ACTION_SELECT_GROUP);
     else if (listing.events.dragged_by != 0)
         move_group(editor, slot, listing.events.dragged_by);
 }
 
-static void show_buttons(App *app)
+static void show_buttons(Editor *editor)
 {
     enum { NEW, UP, DOWN, REMOVE };
     static const char *const labels[] = {"New", "Up", "Down", "Remove"};
     static const char *const tips[] = {"Add an empty group", "Move it up; or drag its row",
                                        "Move it down: a cut carves only the groups above it",
                                        "Delete the group and all that is in it"};
-    Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
     uint32_t place = group_edit_place(session->scene, session->group), count = session->scene->settings.group_count;
     int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 0,
@@ -111,90 +110,88 @@ static void show_buttons(App *app)
     clicked = ui_button_strip(member_labels, member_tips, COUNT_OF(member_labels), 0,
                               session->selection.nodes.count == 0 ? 1U << ASSIGN : 0);
     if (clicked == SELECT) {
-        app_perform(app, ACTION_SELECT_GROUP);
+        editor_choose(editor, ACTION_SELECT_GROUP);
     } else if (clicked == ASSIGN) {
         group_edit_assign(session, session->group);
         group_action_commit(editor, "Move to group");
     }
 }
 
-static void show_name(App *app)
+static void show_name(Editor *editor, Form form)
 {
-    Editor *editor = &app->workspace.editor;
-    char *typed = app->panel.typed_name, text[sizeof app->panel.typed_name];
-    (void)snprintf(text, sizeof text, "%s", scene_group_name(editor->session.scene, editor->session.group));
-    ui_label("Name", LABEL_WIDTH);
-    ui_next_width(0);
-    UiField state = ui_text_field("##group name", text, sizeof text, false);
-    if (state.changed)
-        memcpy(typed, text, sizeof text);
-    if (!state.finished || app->key == KEY_ESCAPE)
+    EditSession *session = &editor->session;
+    const char *typed =
+        text_field(form, (TextField){"Name", .id = "group name"}, scene_group_name(session->scene, session->group));
+    if (!typed)
         return;
-    if (!group_edit_rename(&editor->session, editor->session.group, typed))
-        editor_complain(editor, typed[0] ? "There is a group named \"%s\" already" : "A group needs a name%s", typed);
+    if (!typed[0])
+        field_refuse("A group needs a name");
+    else if (!group_edit_rename(session, session->group, typed))
+        field_refuse("There is a group named \"%s\" already", typed);
     editor_commit(editor, "Rename");
 }
 
-static SceneGroup active_settings(const App *app)
+static SceneGroup active_settings(const Editor *editor)
 {
-    const EditSession *session = &app->workspace.editor.session;
+    const EditSession *session = &editor->session;
     return session->scene->groups[session->group];
 }
 
 // The step ends when the mouse is released.
-static void set_active(App *app, SceneGroup settings, const char *step)
+static void set_active(Editor *editor, Sliders *sliders, SceneGroup settings, const char *step)
 {
-    EditSession *session = &app->workspace.editor.session;
+    EditSession *session = &editor->session;
     group_edit_set(session, session->group, settings);
-    app->panel.open_step = step;
+    sliders->open_step = step;
 }
 
-static void set_active_now(App *app, SceneGroup settings, const char *step)
+static void set_active_now(Editor *editor, SceneGroup settings, const char *step)
 {
-    Editor *editor = &app->workspace.editor;
     group_edit_set(&editor->session, editor->session.group, settings);
     group_action_commit(editor, step);
 }
 
-static void show_operation(App *app)
+static void show_operation(Editor *editor)
 {
     static const char *const labels[] = {"Adds", "Cuts"};
     static const char *const tips[] = {"It is solid", "It carves the groups above it"};
-    SceneGroup settings = active_settings(app);
+    SceneGroup settings = active_settings(editor);
     ui_label("It", LABEL_WIDTH);
     int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 1U << settings.cut, 0);
     settings.cut = clicked == 1;
     if (clicked >= 0)
-        set_active_now(app, settings, settings.cut ? "Cut" : "Add");
+        set_active_now(editor, settings, settings.cut ? "Cut" : "Add");
 }
 
-static void show_distances(App *app)
+static void show_distances(Editor *editor, Sliders *sliders, Form form)
 {
-    const EditSession *session = &app->workspace.editor.session;
-    SceneGroup settings = active_settings(app);
+    const EditSession *session = &editor->session;
+    SceneGroup settings = active_settings(editor);
     if (ui_checkbox("Has its own blend", &settings.has_blend)) {
         settings.blend = session->scene->settings.blend;
-        set_active_now(app, settings, "Blend");
+        set_active_now(editor, settings, "Blend");
     }
-    if (active_settings(app).has_blend)
-        blend_control_show(app, session->group, LABEL_WIDTH);
-    if (session->group == session->scene->settings.group_order[0])
-        return; // There is nothing for it to meet.
-    settings = active_settings(app);
-    if (number_field(app, (NumberField){"Soft", LABEL_WIDTH, 0, "How softly it meets the groups above it; 0 is crisp"},
+    ui_disabled_begin(!active_settings(editor).has_blend);
+    sliders_blend(sliders, editor, form, session->group);
+    ui_disabled_end();
+
+    ui_disabled_begin(session->group == session->scene->settings.group_order[0]); // It has nothing to meet.
+    settings = active_settings(editor);
+    if (number_field(form, (NumberField){"Soft", "How softly it meets the groups above it; 0 is crisp", .least = 0},
                      &settings.soft))
-        set_active_now(app, settings, "Soft");
-    if (blend_slider(app, "##soft slider", &settings.soft))
-        set_active(app, settings, "Soft");
+        set_active_now(editor, settings, "Soft");
+    if (sliders_length(sliders, session, "##soft slider", &settings.soft))
+        set_active(editor, sliders, settings, "Soft");
+    ui_disabled_end();
 }
 
-static void show_look(App *app)
+static void show_look(Editor *editor, Sliders *sliders)
 {
-    SceneGroup settings = active_settings(app);
+    SceneGroup settings = active_settings(editor);
     int finish = ui_button_strip(finishes, NULL, COUNT_OF(finishes), 1U << settings.finish, 0);
     if (finish >= 0) {
         settings.finish = (Finish)finish;
-        set_active(app, settings, "Finish");
+        set_active(editor, sliders, settings, "Finish");
     }
     settings.color = group_color(&settings);
     bool changed = ui_checkbox("Has a colour", &settings.has_color);
@@ -204,23 +201,23 @@ static void show_look(App *app)
         changed |= ui_color_picker("##group colour", &settings.color);
     }
     if (changed)
-        set_active(app, settings, "Colour");
+        set_active(editor, sliders, settings, "Colour");
 }
 
-void group_section_show(App *app, bool starts_open)
+// The buttons come before the list, so that they stay under the cursor as it grows and shrinks.
+void group_section_show(GroupSection *section, Editor *editor, Sliders *sliders, bool opens_itself)
 {
-    const EditSession *session = &app->workspace.editor.session;
-    uint32_t count = session->scene->settings.group_count;
-    // A scene's first new group unfolds the section.
-    if (!ui_section(count > 1 ? "Groups" : "Group", count > 1 ? count_text(count).text : "", starts_open && count > 1))
+    uint32_t count = editor->session.scene->settings.group_count;
+    if (opens_itself && count > 1 && count > section->count_seen)
+        ui_open_section("Groups");
+    section->count_seen = count;
+    if (!ui_section("Groups", count > 1 ? count_text(count).text : "", false))
         return;
-    show_list(app);
-    if (app->workspace.editor.planes.chosen != NO_INDEX)
-        return; // The plane's settings take the room.
-    show_buttons(app);
-    ui_separator();
-    show_name(app);
-    show_operation(app);
-    show_distances(app);
-    show_look(app);
+    show_buttons(editor);
+    show_list(section, editor);
+    Form form = {LABEL_WIDTH, editor->session.group};
+    show_name(editor, form);
+    show_operation(editor);
+    show_distances(editor, sliders, form);
+    show_look(editor, sliders);
 }

@@ -1,6 +1,13 @@
-// The panel's list of groups, and the settings of the active one.
+// The list of groups, and the settings of the active one.
 #pragma once
 
-#include "viewer/app.h"
+#include "viewer/ui/panels/sliders.h"
 
-void group_section_show(App *app, bool starts_open);
+// Starts zeroed.
+typedef struct {
+    uint32_t count_seen;
+    int revealed_row, reveal_frames; // the row that the list last scrolled to, or is scrolling to
+} GroupSection;
+
+// With `opens_itself`, it unfolds when the scene gains a group.
+void group_section_show(GroupSection *section, Editor *editor, Sliders *sliders, bool opens_itself);

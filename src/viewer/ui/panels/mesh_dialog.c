@@ -1,9 +1,10 @@
 #include "viewer/ui/panels/mesh_dialog.h"
 
 #include "io/mesh/mesh_file.h"
+#include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_box.h"
-#include "viewer/ui/number_field.h"
+#include "viewer/ui/number_text.h"
 
 #include <ctype.h>
 
@@ -21,9 +22,10 @@ static void show_purpose(MeshSettings *task)
     ui_combo_end();
 }
 
-static void show_field(App *app, const char *label, const char *tip, double *value)
+static void show_field(const char *id, const char *unit, const char *tip, double *value)
 {
-    number_or_auto_field(app, (NumberField){label, LABEL_WIDTH, 0, tip}, value);
+    Message label = message_format("%s%s", id, unit);
+    number_field((Form){LABEL_WIDTH, 0}, (NumberField){label.text, tip, .zero_is_auto = true, .id = id}, value);
 }
 
 static void show_preview(MeshTask *task, const Editor *editor, const char *name)
@@ -54,14 +56,14 @@ void mesh_dialog_show(App *app)
     MeshSettings *settings = &workspace->editor.tools.mesh;
     Path name = path_prompt_complete(workspace, workspace->browser.typed);
     show_purpose(settings);
-    show_field(app, "Longest side in mm", "Auto keeps the scene's units, which a slicer takes as millimetres",
+    show_field("Longest side in mm", "", "Auto keeps the scene's units, which a slicer takes as millimetres",
                &settings->fit_mm);
-    show_field(app, settings->fit_mm > 0 ? "Least radius in mm" : "Least radius", "Thicken what is thinner",
-               &settings->min_radius);
-    show_field(app, settings->fit_mm > 0 ? "Error in mm" : "Error",
-               "How far the triangles may be from the surface. With a cell, auto does not simplify.", &settings->error);
-    show_field(app, "Cell in scene units", "The spacing of the grid that finds the surface", &settings->cell);
-    show_field(app, "Nozzle in mm", "Warn of walls that are thinner", &settings->nozzle_mm);
+    const char *unit = settings->fit_mm > 0 ? " in mm" : "";
+    show_field("Least radius", unit, "Thicken what is thinner", &settings->min_radius);
+    show_field("Error", unit, "How far the triangles may be from the surface. With a cell, auto does not simplify.",
+               &settings->error);
+    show_field("Cell in scene units", "", "The spacing of the grid that finds the surface", &settings->cell);
+    show_field("Nozzle in mm", "", "Warn of walls that are thinner", &settings->nozzle_mm);
     ui_separator();
     ui_box_begin("preview", 4);
     show_preview(&workspace->mesh, &workspace->editor, name.text);

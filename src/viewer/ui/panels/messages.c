@@ -12,7 +12,7 @@ typedef struct {
 
 static void card_begin(const Stack *stack, const char *id, bool has_buttons)
 {
-    double width = min_of(CARD_WIDTH, panel_width(stack->app) - 2 * PANEL_MARGIN);
+    double width = min_of(CARD_WIDTH, layout_width(stack->app->size) - 2 * PANEL_MARGIN);
     ui_panel_begin(id, (UiPlace){stack->at, .width = width, .ignores_mouse = !has_buttons});
 }
 
@@ -52,8 +52,8 @@ static void show_warnings(Stack *stack, WarningLog *log)
     size_t total = warning_log_total(log);
     if (total == 0)
         return;
-    double height = panel_height(stack->app) * WARNINGS_HEIGHT_SHARE;
-    double width = log->expanded ? min_of(WARNINGS_WIDTH, panel_width(stack->app) - 2 * PANEL_MARGIN) : 0;
+    double height = layout_height(stack->app->size) * WARNINGS_HEIGHT_SHARE;
+    double width = log->expanded ? min_of(WARNINGS_WIDTH, layout_width(stack->app->size) - 2 * PANEL_MARGIN) : 0;
     ui_panel_begin("warnings", (UiPlace){stack->at, .width = width, .max_height = height});
     Message label = message_format("%zu warning%s", total, total == 1 ? "" : "s");
     bool toggled = ui_button(label.text, log->expanded ? UI_BUTTON_LIT : UI_BUTTON_PLAIN);
@@ -147,8 +147,8 @@ static void show_picture_news(Stack *stack, Picture *picture)
 void messages_show(App *app)
 {
     Workspace *workspace = &app->workspace;
-    double left = PANEL_MARGIN + (!app->hide_panel && panel_is_roomy(app) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
-    Stack stack = {app, panel_pixel(app, left, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
+    double left = PANEL_MARGIN + (!app->hide_panel && layout_is_roomy(app->size) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
+    Stack stack = {app, layout_pixel(app->size, left, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
     if (workspace->prompt == PROMPT_NONE)
         show_warnings(&stack, &workspace->editor.warnings);
     bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;

@@ -2,12 +2,14 @@
 
 #include "base/allocate.h"
 #include "edit/groups/plane_edit.h"
+#include "viewer/commands/actions.h"
 #include "viewer/commands/group_actions.h"
+#include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_layers.h"
-#include "viewer/ui/number_field.h"
+#include "viewer/ui/number_text.h"
 
-static const double LABEL_WIDTH = 62; // in points
+static const double LABEL_WIDTH = 70; // in points
 
 // The sides that a plane can take away.
 static const char *const side_names[] = {"-X", "+X", "-Y", "+Y", "-Z", "+Z"};
@@ -27,7 +29,7 @@ static unsigned side_bit(int side)
     return side < 0 ? 0 : 1U << side;
 }
 
-// What turns its offset into a coordinate, and back.
+// Multiplying by this turns its offset into a coordinate, and back.
 static double sign_of(ScenePlane plane)
 {
     return side_of(plane) % 2 == 0 ? -1 : 1;
@@ -46,15 +48,15 @@ static void show_row(void *context, int row)
         editor->planes.chosen = (uint32_t)row;
 }
 
-static void show_chosen(App *app)
+static void show_chosen(Editor *editor)
 {
-    Editor *editor = &app->workspace.editor;
     EditSession *session = &editor->session;
     uint32_t chosen = editor->planes.chosen;
     ScenePlane plane = session->scene->settings.planes[chosen];
     int side = side_of(plane);
     double at = sign_of(plane) * plane.offset + 0;
-    if (number_field(app, (NumberField){"Plane at", LABEL_WIDTH + 8, -SCENE_MAX_VALUE, "Or drag its handle"}, &at)) {
+    if (number_field((Form){LABEL_WIDTH, chosen},
+                     (NumberField){"Plane at", "Or drag its handle", .least = -SCENE_MAX_VALUE}, &at)) {
         plane_edit_set_offset(session, chosen, sign_of(plane) * at + 0);
         editor_commit(editor, "Slide plane");
     }
@@ -65,7 +67,7 @@ static void show_chosen(App *app)
     }
 }
 
-// It faces the first way that no other does, the back first.
+// The new plane cuts off the first side that has none, starting from the back.
 static void add_plane(Editor *editor)
 {
     const Scene *scene = editor->session.scene;
@@ -82,33 +84,32 @@ static void add_plane(Editor *editor)
     editor_commit(editor, "Add plane");
 }
 
-void plane_section_show(App *app, bool starts_open)
+void plane_section_show(PlaneSection *section, Editor *editor, bool opens_itself)
 {
     enum { BASE, ADD, REMOVE };
     static const char *const labels[] = {"Flat base", "Add", "Delete"};
     static const char *const tips[] = {"Add a plane just above the lowest point", "Add a plane on another side",
                                        "Delete the chosen plane"};
-    Editor *editor = &app->workspace.editor;
     const Scene *scene = editor->session.scene;
     int count = (int)scene->settings.plane_count;
-    if (count == 0) {
-        if (ui_button_strip(labels, tips, 1, 0, 0) == BASE)
-            app_perform(app, ACTION_FLAT_BASE);
+    if (opens_itself && scene->settings.plane_count > section->count_seen)
+        ui_open_section("Planes");
+    section->count_seen = scene->settings.plane_count;
+    if (!ui_section("Planes", count > 0 ? count_text(scene->settings.plane_count).text : "", false))
         return;
-    }
-    if (!ui_section("Planes", count_text(scene->settings.plane_count).text, starts_open))
-        return;
-    ui_list((UiList){"planes", count, count, -1, show_row, editor});
     bool has_chosen = editor->planes.chosen < scene->settings.plane_count, full = count == SCENE_MAX_PLANES;
-    if (has_chosen)
-        show_chosen(app);
     int clicked = ui_button_strip(
         labels, tips, COUNT_OF(labels), 0,
         (unsigned)((full || plane_edit_find_base(scene) != NO_INDEX) << BASE | full << ADD | !has_chosen << REMOVE));
     if (clicked == BASE)
-        app_perform(app, ACTION_FLAT_BASE);
+        editor_choose(editor, ACTION_FLAT_BASE);
     else if (clicked == ADD)
         add_plane(editor);
     else if (clicked == REMOVE)
         group_action_remove_plane(editor);
+    count = (int)scene->settings.plane_count;
+    if (count > 0)
+        ui_list((UiList){"planes", count, count, -1, show_row, editor});
+    if (editor->planes.chosen < scene->settings.plane_count)
+        show_chosen(editor);
 }

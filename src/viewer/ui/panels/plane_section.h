@@ -1,6 +1,12 @@
-// The panel's list of planes, and the settings of the chosen one.
+// The list of planes, and the settings of the chosen one.
 #pragma once
 
-#include "viewer/app.h"
+#include "viewer/editor.h"
 
-void plane_section_show(App *app, bool starts_open);
+// Starts zeroed.
+typedef struct {
+    uint32_t count_seen;
+} PlaneSection;
+
+// With `opens_itself`, it unfolds when the scene gains a plane.
+void plane_section_show(PlaneSection *section, Editor *editor, bool opens_itself);

@@ -1,38 +1,45 @@
-#include "viewer/ui/panels/blend_control.h"
+#include "viewer/ui/panels/sliders.h"
 
 #include "edit/groups/group_edit.h"
 #include "field/shape/blend_budget.h"
 #include "scene/measure.h"
+#include "viewer/commands/properties.h"
 #include "viewer/ui/imgui/ui.h"
-#include "viewer/ui/number_field.h"
+#include "viewer/ui/imgui/ui_frame.h"
 
 // A fillet levels off at a few radii, so the slider ends there.
 static const double RANGE_IN_RADII = 5;
 
-enum { FEW_GROUPS = 32 }; // Among more, the scene's blend is tried on all at once, whether or not they take it.
+enum { FEW_GROUPS = 32 }; // With more, the budget is checked for the whole scene and not group by group.
 
-static double slider_range(App *app)
+void sliders_commit(Sliders *sliders, Editor *editor)
 {
-    PanelState *panel = &app->panel;
-    const EditSession *session = &app->workspace.editor.session;
-    bool is_current =
-        panel->blend_serial == session->shape->serial && panel->blend_revision == session->shape->journal.revision;
-    if (!is_current && session->history.open_count == 0) {
-        panel->blend_serial = session->shape->serial;
-        panel->blend_revision = session->shape->journal.revision;
-        panel->blend_range = RANGE_IN_RADII * scene_typical_radius(session->scene);
+    if (sliders->open_step && !ui_is_busy()) {
+        editor_commit(editor, sliders->open_step);
+        sliders->open_step = NULL;
     }
-    return panel->blend_range;
 }
 
-bool blend_slider(App *app, const char *id, double *length)
+static double slider_range(Sliders *sliders, const EditSession *session)
 {
-    double range = max_of(slider_range(app), *length);
+    bool is_current =
+        sliders->shape_serial == session->shape->serial && sliders->shape_revision == session->shape->journal.revision;
+    if (!is_current && session->history.open_count == 0) {
+        sliders->shape_serial = session->shape->serial;
+        sliders->shape_revision = session->shape->journal.revision;
+        sliders->range = RANGE_IN_RADII * scene_typical_radius(session->scene);
+    }
+    return sliders->range;
+}
+
+bool sliders_length(Sliders *sliders, const EditSession *session, const char *id, double *length)
+{
+    double range = max_of(slider_range(sliders, session), *length);
     double fraction = range > 0 ? sqrt(*length / range) : 0; // Finer where it is small.
     ui_next_width(0);
     if (!ui_slider(id, &fraction))
         return false;
-    app->panel.blend_range = range; // It must not shrink under the drag.
+    sliders->range = range; // It must not shrink under the drag.
     *length = fraction * fraction * range;
     if (*length > 0)
         *length = min_of(snap_round(*length, pow(10, floor(log10(*length)) - 1)), min_of(range, SCENE_MAX_VALUE));
@@ -67,24 +74,23 @@ static void set_blend(Editor *editor, uint32_t slot, double wanted, double stop)
     group_edit_set(&editor->session, slot, settings);
 }
 
-void blend_control_show(App *app, uint32_t slot, double label_width)
+void sliders_blend(Sliders *sliders, Editor *editor, Form form, uint32_t slot)
 {
-    PanelState *panel = &app->panel;
-    Editor *editor = &app->workspace.editor;
     const EditSession *session = &editor->session;
     bool own = slot != NO_INDEX;
     double blend = own ? scene_group_blend(session->scene, slot) : session->scene->settings.blend;
-    NumberField field = {own ? "Joints" : "Blend", label_width, 0,
+    NumberField field = {own ? "Joints" : "Blend",
                          own ? "This group's own blend: how far its joints are smoothed"
-                             : "How far the joints are smoothed; 0 is sharp"};
-    if (number_field(app, field, &blend)) {
+                             : "How far the joints are smoothed; 0 is sharp",
+                         .least = 0};
+    if (number_field(form, field, &blend)) {
         set_blend(editor, slot, blend, budget_limit(session, slot, blend));
         editor_commit(editor, "Blend");
     }
-    if (!blend_slider(app, own ? "##joints slider" : "##blend slider", &blend))
+    if (!sliders_length(sliders, session, own ? "##joints slider" : "##blend slider", &blend))
         return;
-    if (!panel->open_step) // Once for each drag.
-        panel->blend_stop = budget_limit(session, slot, panel->blend_range);
-    set_blend(editor, slot, blend, panel->blend_stop);
-    panel->open_step = "Blend";
+    if (!sliders->open_step) // Once for each drag.
+        sliders->blend_limit = budget_limit(session, slot, sliders->range);
+    set_blend(editor, slot, blend, sliders->blend_limit);
+    sliders->open_step = "Blend";
 }

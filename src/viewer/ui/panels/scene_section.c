@@ -1,0 +1,25 @@
+#include "viewer/ui/panels/scene_section.h"
+
+#include "field/shape/clipped_bounds.h"
+#include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/number_text.h"
+
+// Each fact keeps to one line, so that the fields below stay where they are.
+void scene_section_show(Editor *editor, Sliders *sliders, double label_width, double frame_s, bool starts_open)
+{
+    const Shape *shape = editor->session.shape;
+    const Scene *scene = editor->session.scene;
+    if (!ui_section("Scene", frame_s > 0 ? message_format("%.0f ms", 1000 * frame_s).text : "", starts_open))
+        return;
+    ui_fitted_text(UI_DIM, message_format("%s node%s, %s segment%s", count_text(scene->node_count).text,
+                                          scene->node_count == 1 ? "" : "s", count_text(scene->segment_count).text,
+                                          scene->segment_count == 1 ? "" : "s")
+                               .text);
+    Box bounds = clipped_bounds(shape);
+    Vec3 size = box_is_empty(bounds) ? (Vec3){0} : box_size(bounds);
+    ui_fitted_text(UI_DIM, message_format("Size %s × %s × %s", length_text(size.x).text, length_text(size.y).text,
+                                          length_text(size.z).text)
+                               .text);
+    ui_tooltip("Along X, Y and Z, with the radii and the planes, but not the blend or the cuts");
+    sliders_blend(sliders, editor, (Form){label_width, 0}, NO_INDEX);
+}

@@ -1,0 +1,180 @@
+#include "viewer/ui/panels/selection_section.h"
+
+#include "base/allocate.h"
+#include "edit/topology/tracing.h"
+#include "scene/swc_types.h"
+#include "viewer/commands/actions.h"
+#include "viewer/commands/tracing_tools.h"
+#include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/number_text.h"
+
+enum { LISTED_TYPES = 8 };
+
+static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4,
+                                   0x5b9cf0, 0xa882e0, 0xf2efe6, 0x16161a};
+
+static void show_position_and_radius(SelectionSummary summary, Editor *editor, Form form)
+{
+    static const char *const axes[] = {"X", "Y", "Z"};
+    EditSession *session = &editor->session;
+    for (int axis = 0; axis < 3; axis++) {
+        double value = vec3_component(summary.center, axis);
+        if (number_field(form, (NumberField){axes[axis], .least = -SCENE_MAX_VALUE}, &value)) {
+            Error error;
+            if (!property_set_center(session, axis, value, &error))
+                field_refuse("%s", error.text);
+            editor_commit(editor, "Move");
+        }
+    }
+    if (number_field(form, (NumberField){.label = "Radius"}, &summary.radius)) {
+        property_set_radius(session, summary.radius);
+        editor_commit(editor, "Radius");
+    }
+}
+
+static void show_color(const SelectionSummary *summary, Editor *editor, Sliders *sliders, Form form)
+{
+    uint32_t color = summary->color;
+    ui_label("Colour", form.label_width);
+    bool changed = ui_color_picker("##colour", &color);
+    ui_same_line(0);
+    ui_text(UI_DIM, "%s", summary->has_mixed_colors ? "mixed" : message_format("#%06x", color).text);
+    for (size_t i = 0; i < COUNT_OF(palette); i++) {
+        if (i > 0)
+            ui_same_line(0);
+        if (ui_swatch(palette[i], (int)(COUNT_OF(palette) - i))) {
+            color = palette[i];
+            changed = true;
+        }
+    }
+    if (changed) {
+        property_set_color(&editor->session, color);
+        sliders->open_step = "Colour";
+    }
+}
+
+static void show_segment(const SelectionSummary *summary, Editor *editor, Form form)
+{
+    EditSession *session = &editor->session;
+    bool own = summary->own_radius == OWN_RADIUS_ALL;
+    if (summary->own_radius != OWN_RADIUS_NO_SEGMENT) {
+        if (ui_checkbox("Own radius", &own))
+            editor_choose(editor, ACTION_OWN_RADIUS);
+        ui_tooltip("A radius for the segment alone, which does not taper its neighbours");
+    }
+    if (session->selection.nodes.count != 2 || selection_only_segment(&session->selection, session->scene) == NO_INDEX)
+        return;
+    const uint32_t *ends = session->selection.nodes.members;
+    double length = vec3_distance(edit_session_position(session, ends[0]), edit_session_position(session, ends[1]));
+    if (number_field(form, (NumberField){.label = "Length"}, &length)) {
+        Error error;
+        if (!property_set_segment_length(session, length, &error))
+            field_refuse("%s", error.text);
+        editor_commit(editor, "Length");
+    }
+}
+
+static void show_type(const SelectionSummary *summary, Editor *editor, Form form)
+{
+    double chosen = summary->has_mixed_types ? NAN : (double)summary->type;
+    ui_label("Type", form.label_width);
+    if (!ui_combo_begin("##Type", summary->has_mixed_types ? "mixed" : swc_type_name(summary->type).text))
+        return;
+    bool changed = false;
+    for (int32_t type = 0; type < LISTED_TYPES; type++) {
+        if (ui_menu_item(swc_type_name(type).text, message_format("%d", (int)type).text, chosen == type, true)) {
+            chosen = type;
+            changed = true;
+        }
+    }
+    changed |= number_field(form, (NumberField){"Number", .most = INT32_MAX, .whole = true}, &chosen);
+    ui_combo_end();
+    if (changed) {
+        tracing_set_type(&editor->session, (int32_t)chosen);
+        editor_commit(editor, "Type");
+    }
+}
+
+// Both rows are there for every node, so that one can climb the tree by clicking in one spot.
+static void show_place_in_tree(Editor *editor, uint32_t node, Form form)
+{
+    const Scene *scene = editor->session.scene;
+    uint32_t parent = tracing_parent(scene, node);
+    ui_label("", form.label_width);
+    ui_disabled_begin(swc_is_soma(&scene->nodes[node].data) || scene->nodes[node].degree <= (parent != NO_INDEX));
+    if (ui_button("Apply to limb", UI_BUTTON_PLAIN))
+        tracing_retype_limb(editor);
+    ui_disabled_end();
+    ui_tooltip("Give this type to all that hangs from the node");
+    ui_label("Parent", form.label_width);
+    if (parent == NO_INDEX)
+        ui_text(UI_TEXT, "none");
+    else if (ui_button(message_format("%lld", (long long)scene->nodes[parent].data.id).text, UI_BUTTON_PLAIN))
+        tracing_go_to_node(editor, parent);
+}
+
+static void show_length(const char *label, double label_width, const char *text)
+{
+    ui_text(UI_DIM, "%s", label);
+    ui_same_line(label_width);
+    ui_text(UI_TEXT, "%s", text);
+}
+
+// A path may take a search of the whole piece, so it waits for the end of a gesture.
+static void show_pair(SelectionSummary *summary, const EditSession *session, double label_width)
+{
+    const uint32_t *nodes = session->selection.nodes.members;
+    double path = summary_path_length(summary, session);
+    show_length(
+        "Distance", label_width,
+        length_text(vec3_distance(edit_session_position(session, nodes[0]), edit_session_position(session, nodes[1])))
+            .text);
+    show_length("Path", label_width, isnan(path) ? "..." : isinf(path) ? "not joined" : length_text(path).text);
+    ui_tooltip("The shortest way along the segments");
+}
+
+static void show_path_to_root(SkeletonStats *stats, const EditSession *session, uint32_t node, double label_width)
+{
+    const Findings *findings = skeleton_stats_ask(stats, session);
+    bool known = findings && session->history.open_count == 0 && node < findings->paths.node_slots;
+    show_length("To root", label_width, known ? length_text(findings->paths.distances[node]).text : "...");
+    ui_tooltip("Along the segments, to the root of its piece");
+}
+
+static Message describe_selection(const EditSession *session)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    if (nodes->count == 0)
+        return message_format("nothing");
+    if (nodes->count == 1)
+        return message_format("node %lld", (long long)session->scene->nodes[nodes->members[0]].data.id);
+    if (selection_only_segment(&session->selection, session->scene) != NO_INDEX)
+        return message_format("a segment");
+    return message_format("%s nodes", count_text(nodes->count).text);
+}
+
+// The rows that every selection has come first, so that they are always in the same place.
+void selection_section_show(SelectionSummary *summary, Editor *editor, Sliders *sliders, SkeletonStats *stats,
+                            SelectionOptions options)
+{
+    const EditSession *session = &editor->session;
+    size_t count = session->selection.nodes.count;
+    if (!ui_section("Selection", describe_selection(session).text, options.starts_open) || count == 0)
+        return;
+    summary_update(summary, session);
+    Form form = {options.label_width, session->selection.nodes.revision};
+    show_position_and_radius(*summary, editor, form);
+    show_color(summary, editor, sliders, form);
+    show_segment(summary, editor, form);
+
+    uint32_t node = selection_last_node(&session->selection);
+    bool is_traced = session->scene->nodes[node].data.style.has_type;
+    if (count == 2 && selection_only_segment(&session->selection, session->scene) == NO_INDEX)
+        show_pair(summary, session, form.label_width);
+    if (is_traced || options.shows_type)
+        show_type(summary, editor, form);
+    if (count == 1 && (is_traced || options.shows_type))
+        show_place_in_tree(editor, node, form);
+    if (count == 1 && (is_traced || options.shows_path_to_root))
+        show_path_to_root(stats, session, node, form.label_width);
+}
