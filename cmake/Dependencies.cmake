@@ -34,7 +34,6 @@ pin(uchardet https://www.freedesktop.org/software/uchardet/releases/uchardet-0.0
 pin(zlib https://github.com/madler/zlib/archive/refs/tags/v1.3.1.tar.gz)
 
 option(SEGMARCH_SYSTEM_LIBRARIES "Use the system's libraries where it has them" ON)
-option(SEGMARCH_OPENMP "Use OpenMP, where the compiler has it" ON)
 option(SEGMARCH_EGL "Use EGL, where it is found, to render with no display" ON)
 
 # ---- What the system has
@@ -129,23 +128,6 @@ if(EMSCRIPTEN)
 else()
     find_package(Threads REQUIRED)
     dependency(threads LINKS Threads::Threads)
-endif()
-
-if(SEGMARCH_OPENMP AND NOT EMSCRIPTEN)
-    # Apple's compiler has OpenMP only through Homebrew's libomp, which CMake does not look for.
-    if(APPLE)
-        list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/libomp /usr/local/opt/libomp)
-    endif()
-    find_package(OpenMP COMPONENTS C)
-endif()
-if(TARGET OpenMP::OpenMP_C)
-    dependency(openmp LINKS OpenMP::OpenMP_C)
-    if(MINGW) # CMake names the DLL's import library, which would defeat -static.
-        set_target_properties(OpenMP::OpenMP_C PROPERTIES INTERFACE_LINK_LIBRARIES "" INTERFACE_LINK_OPTIONS -fopenmp)
-    endif()
-else()
-    dependency(openmp)
-    add_compile_options(-Wno-unknown-pragmas)
 endif()
 
 # ---- Numbers

@@ -16,7 +16,7 @@ function(segmarch_layer name)
     endif()
     add_library(segmarch_${name} STATIC ${sources})
     target_include_directories(segmarch_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
-    target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES} dependency::openmp)
+    target_link_libraries(segmarch_${name} PUBLIC ${layer_USES} m PRIVATE ${layer_HIDES})
     segmarch_warnings(segmarch_${name})
 endfunction()
 
