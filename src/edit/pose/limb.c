@@ -8,16 +8,6 @@
 #include "edit/pose/node_map.h"
 #include "scene/graph/roots.h"
 
-uint32_t limb_root(const Scene *scene, uint32_t node)
-{
-    return root_of_piece(scene, node);
-}
-
-bool limb_is_root(const Scene *scene, uint32_t node)
-{
-    return root_is_at(scene, node);
-}
-
 typedef struct {
     uint32_t front; // the search that met it
     uint32_t next;  // in that search's queue

@@ -14,9 +14,3 @@ typedef struct {
 // Release the limb either way.
 bool limb_find(Limb *limb, const Scene *scene, uint32_t node);
 void limb_release(Limb *limb);
-
-// The root of a node's piece, in time that follows the piece's size. NO_INDEX when out of memory.
-uint32_t limb_root(const Scene *scene, uint32_t node);
-
-// Whether a node is the root of its piece. It stops at the first that outranks it. False when out of memory.
-bool limb_is_root(const Scene *scene, uint32_t node);

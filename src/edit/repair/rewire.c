@@ -142,18 +142,13 @@ static void restyle(History *history, uint32_t node, NodeData data)
         scene_set_node(history->scene, node, data);
 }
 
-// The survivor takes the colour and the type, where it has none.
 static void remove_welded(History *history, uint32_t node, uint32_t survivor)
 {
-    const Scene *scene = history->scene;
-    NodeData lost = scene->nodes[node].data, kept = scene->nodes[survivor].data;
-    if (lost.style.has_color > kept.style.has_color || lost.style.has_type > kept.style.has_type) {
-        kept.style.color = kept.style.has_color ? kept.style.color : lost.style.color;
-        kept.style.type = kept.style.has_type ? kept.style.type : lost.style.type;
-        kept.style.has_color |= lost.style.has_color;
-        kept.style.has_type |= lost.style.has_type;
+    const Node *nodes = history->scene->nodes;
+    NodeData kept = nodes[survivor].data;
+    kept.style = node_style_inherit(kept.style, nodes[node].data.style, INHERIT_WELD);
+    if (!node_style_equal(&kept.style, &nodes[survivor].data.style))
         restyle(history, survivor, kept);
-    }
     history_remove_node(history, node);
 }
 

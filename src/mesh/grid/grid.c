@@ -118,11 +118,6 @@ static void count_thin(Grid *grid)
     }
 }
 
-static Vec3 color_at(const NodeData *node, const SceneGroup *group)
-{
-    return color_to_linear(!node->style.has_color && group->has_color ? group->color : color_of_node(node));
-}
-
 static bool split_where_thin(Scene *scene, uint32_t segment, Error *error)
 {
     Segment whole = scene->segments[segment];
@@ -131,9 +126,11 @@ static bool split_where_thin(Scene *scene, uint32_t segment, Error *error)
     double h = (GRID_MIN_RADIUS - ra) / (rb - ra);
     const SceneGroup *group = &scene->groups[whole.style.group];
     NodeData data = {.position = vec3_mix(a.position, b.position, h),
-                     .style.radius = GRID_MIN_RADIUS,
-                     .style.color = color_from_linear(vec3_mix(color_at(&a, group), color_at(&b, group), h)),
-                     .style.has_color = true};
+                     .style = node_style_derive(b.style, INHERIT_SPLIT)};
+    data.style.radius = GRID_MIN_RADIUS;
+    data.style.color = color_from_linear(
+        vec3_mix(color_to_linear(color_in_group(&a, group)), color_to_linear(color_in_group(&b, group)), h));
+    data.style.has_color = true;
     uint32_t middle = scene_add_node(scene, data, error);
     if (middle == NO_INDEX)
         return false;

@@ -54,11 +54,6 @@ bool root_paths_find(RootPaths *paths, const Scene *scene)
     return ok;
 }
 
-double root_paths_between(const Scene *scene, uint32_t from, uint32_t to)
-{
-    return shortest_path_between(scene, from, to, NULL);
-}
-
 void root_paths_release(RootPaths *paths)
 {
     free(paths->distances);

@@ -13,8 +13,4 @@ typedef struct {
 
 // From the root of every piece (see roots.h). False when out of memory. Release the paths either way.
 bool root_paths_find(RootPaths *paths, const Scene *scene);
-
-// The length of the shortest path between two nodes: infinite when there is none, and NaN when out of memory.
-double root_paths_between(const Scene *scene, uint32_t from, uint32_t to);
-
 void root_paths_release(RootPaths *paths);
