@@ -35,8 +35,8 @@ void index_set_filter(IndexSet *set, bool (*keep)(const void *context, uint32_t 
         if (set->present[index])
             set->members[kept++] = index;
     }
+    set->revision += kept != set->count;
     set->count = kept;
-    set->revision++;
 }
 
 static bool differs(const void *context, uint32_t index)
