@@ -29,7 +29,7 @@ foreach(source IN LISTS programs)
     if(layer STREQUAL render)
         target_link_libraries(${name} PRIVATE glad)
     endif()
-    if(layer MATCHES "^(cli|viewer)$")
+    if(layer MATCHES "^(cli|viewer)$" AND NOT SEGMARCH_SANITIZE_THREADS) # The threaded tests never run the program.
         add_dependencies(${name} segmarch)
     endif()
     add_test(NAME ${name} COMMAND ${name})
