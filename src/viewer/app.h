@@ -33,7 +33,6 @@ typedef struct {
     PlaneSection planes;
     ChecksSection checks;
     MarkerCache markers;
-    bool browser_focused;
 } PanelState;
 
 typedef struct App {

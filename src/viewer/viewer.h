@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/figure/figure_options.h"
-#include "viewer/files/load_task.h"
+#include "viewer/files/open/load_task.h"
 #include "viewer/picture.h"
 
 typedef struct {

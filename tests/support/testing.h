@@ -18,7 +18,6 @@
 #define skip_because(reason) (record_skip(reason), _skip(__FILE__, __LINE__))
 void record_skip(const char *reason);
 #undef skip
-#define skip() skip_because("no reason was given")
 
 // Returns 1 if a test failed, or else SKIP_STATUS if one was skipped, or else 0. It returns SKIP_STATUS only once, so a
 // program can add up the results of several groups.

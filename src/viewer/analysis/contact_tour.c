@@ -19,8 +19,9 @@ void contact_tour_update(ContactTour *tour, Editor *editor)
 {
     if (!tour->live)
         tour->live = live_contacts_create();
-    LiveContactsOptions options = {.clearance = tour->clearance,
-                                   .between = tour->between && editor->session.scene->settings.group_count > 1,
+    LiveContactsOptions options = {.clearance = editor->tools.clearance,
+                                   .between =
+                                       editor->tools.between_groups && editor->session.scene->settings.group_count > 1,
                                    .dragging = editor->mode == MODE_TRANSFORM};
     Error error;
     if (tour->live && !live_contacts_update(tour->live, editor->session.scene, options, &error))

@@ -8,9 +8,6 @@
 // Starts zeroed.
 typedef struct {
     LiveContacts *live;
-    double clearance;
-    bool between; // only contacts between different groups
-    double weld;  // for a repair; 0 means the default tolerance
     RepairTask repair;
     // The last visit.
     bool visiting;

@@ -90,14 +90,14 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
     if (layout.screen == SCREEN_PANELS)
         inspector_show(app);
     sliders_commit(&app->panel.sliders, editor);
-    messages_show(app);
+    messages_show(&app->workspace, &app->picture, &app->screenshot,
+                  (MessagesView){layout.size, !app->hide_panel, app->notice_shown});
     if (layout.screen == SCREEN_PANELS)
         menus_show(app);
     else if (layout.screen == SCREEN_DIALOG && app->workspace.prompt != PROMPT_NONE)
-        dialog_show(app);
+        dialog_show(&app->workspace, layout.size, app->key);
     else if (layout.screen == SCREEN_HELP && help_show(layout.size))
         app->show_help = false;
-    app->panel.browser_focused &= app->workspace.prompt == PROMPT_PATH;
     field_end_frame();
     if (field_refusal())
         editor_complain(editor, "%s", field_refusal());

@@ -20,7 +20,6 @@ typedef struct {
 
 // Starts zeroed.
 typedef struct {
-    ScreenshotOptions options;
     Job job;
     ScreenshotRequest request;
     SpareContext *context;

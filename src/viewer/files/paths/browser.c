@@ -51,6 +51,7 @@ void browser_show(Browser *browser, const char *folder)
 {
     browser->folder = path_absolute(folder);
     browser->problem.text[0] = '\0';
+    browser->focused = false;
     browser_release(browser);
     if (path_name(browser->folder.text)[0])
         add_entry(browser, "..", true);

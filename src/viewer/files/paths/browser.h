@@ -19,6 +19,7 @@ typedef struct {
     BrowserEntry *entries; // "..", then folders, then files; hidden ones are left out
     size_t count, capacity;
     Error problem; // empty when there is none
+    bool focused;  // the dialog has scrolled to the top of this folder, and put the keyboard in the name
 } Browser;
 
 void browser_show(Browser *browser, const char *folder);

@@ -1,5 +1,6 @@
 #include "viewer/ui/panels/dialogs.h"
 
+#include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui_box.h"
 #include "viewer/ui/imgui/ui_frame.h"
 #include "viewer/ui/panel_layout.h"
@@ -10,17 +11,23 @@
 static const double QUESTION_WIDTH = 380, BROWSER_WIDTH = 520, BROWSER_OTHER_HEIGHT = 270, ROW_HEIGHT = 20;
 static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 220;
 
-static void dialog_begin(const App *app, const char *id, double width)
+typedef struct {
+    Workspace *workspace;
+    WindowSize size;
+    int key;
+} Dialog;
+
+static void dialog_begin(WindowSize size, const char *id, double width)
 {
-    ui_panel_begin(id, (UiPlace){layout_pixel(app->size, layout_width(app->size) / 2, layout_height(app->size) / 2),
-                                 0.5, 0.5, min_of(width, layout_width(app->size) - 2 * PANEL_MARGIN),
-                                 layout_height(app->size) - 2 * PANEL_MARGIN, .in_front = true});
+    double across = layout_width(size), down = layout_height(size);
+    ui_panel_begin(id, (UiPlace){layout_pixel(size, across / 2, down / 2), 0.5, 0.5,
+                                 min_of(width, across - 2 * PANEL_MARGIN), down - 2 * PANEL_MARGIN, .in_front = true});
 }
 
 // `no` may be NULL.
-static Answer buttons(const App *app, const char *yes, const char *no)
+static Answer buttons(int key, const char *yes, const char *no)
 {
-    Answer answer = app->key == KEY_ESCAPE ? ANSWER_CANCEL : ANSWER_NONE;
+    Answer answer = key == KEY_ESCAPE ? ANSWER_CANCEL : ANSWER_NONE;
     ui_space(2);
     if (ui_button(yes, UI_BUTTON_LIT))
         answer = ANSWER_YES;
@@ -32,15 +39,15 @@ static Answer buttons(const App *app, const char *yes, const char *no)
     return ui_button("Cancel", UI_BUTTON_PLAIN) ? ANSWER_CANCEL : answer;
 }
 
-static Answer ask(const App *app, const char *title, const char *yes, const char *no)
+static Answer ask(Dialog dialog, const char *title, const char *yes, const char *no)
 {
-    dialog_begin(app, yes, QUESTION_WIDTH);
+    dialog_begin(dialog.size, yes, QUESTION_WIDTH);
     ui_title(title);
-    if (app->workspace.reason.text[0])
-        ui_wrapped_text(UI_DIM, app->workspace.reason.text);
-    Answer answer = buttons(app, yes, no);
+    if (dialog.workspace->reason.text[0])
+        ui_wrapped_text(UI_DIM, dialog.workspace->reason.text);
+    Answer answer = buttons(dialog.key, yes, no);
     ui_panel_end();
-    return app->key == KEY_ENTER ? ANSWER_YES : answer;
+    return dialog.key == KEY_ENTER ? ANSWER_YES : answer;
 }
 
 typedef struct {
@@ -63,16 +70,27 @@ static void show_entry(void *context, int row)
     }
 }
 
-// True when a file was double-clicked.
-static bool show_folder(App *app)
+// The end of a long path says the most, so this leaves out its first folders.
+static void show_folder_path(const char *path, double width_px)
 {
-    Browser *browser = &app->workspace.browser;
+    const char *tail = path;
+    Message shown = message_format("%s", path);
+    while (ui_text_width(shown.text) > width_px && *tail && (tail = strchr(tail + 1, '/')))
+        shown = message_format("...%s", tail);
+    ui_fitted_text(UI_DIM, shown.text);
+}
+
+// True when a file was double-clicked.
+static bool show_folder(Dialog dialog)
+{
+    Browser *browser = &dialog.workspace->browser;
     Listing listing = {browser, -1, false};
-    double others = BROWSER_OTHER_HEIGHT + (app->workspace.purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : 0);
-    int rows = (int)clamp((layout_height(app->size) - others) / ROW_HEIGHT, 3, 12);
-    ui_wrapped_text(UI_DIM, browser->folder.text);
+    double others = BROWSER_OTHER_HEIGHT + (dialog.workspace->purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : 0);
+    int rows = (int)clamp((layout_height(dialog.size) - others) / ROW_HEIGHT, 3, 12);
+    double width = min_of(BROWSER_WIDTH, layout_width(dialog.size) - 2 * PANEL_MARGIN) - 3 * PANEL_MARGIN;
+    show_folder_path(browser->folder.text, width * dialog.size.scale);
     ui_separator();
-    ui_list((UiList){"entries", (int)browser->count, rows, app->panel.browser_focused ? -1 : 0, show_entry, &listing});
+    ui_list((UiList){"entries", (int)browser->count, rows, browser->focused ? -1 : 0, show_entry, &listing});
     ui_separator();
     if (listing.clicked < 0)
         return false;
@@ -82,61 +100,66 @@ static bool show_folder(App *app)
         return listing.double_clicked;
     }
     browser_show(browser, path_join(browser->folder.text, entry->name).text);
-    app->panel.browser_focused = false;
     return false;
 }
 
-static Answer ask_path(App *app)
+static Answer ask_path(Dialog dialog)
 {
-    Workspace *workspace = &app->workspace;
+    Workspace *workspace = dialog.workspace;
     Browser *browser = &workspace->browser;
-    bool enters = app->key == KEY_ENTER && !ui_is_busy();
-    dialog_begin(app, "browser", BROWSER_WIDTH);
+    bool enters = dialog.key == KEY_ENTER && !ui_is_busy();
+    dialog_begin(dialog.size, "browser", BROWSER_WIDTH);
     ui_title(purpose_info(workspace->purpose)->title);
-    enters |= !platform_is_browser() && show_folder(app);
+    enters |= !platform_is_browser() && show_folder(dialog);
     ui_label("Name", NAME_LABEL_WIDTH);
     ui_next_width(0);
-    enters |=
-        ui_text_field("##name", browser->typed.text, sizeof browser->typed.text, !app->panel.browser_focused).entered;
-    app->panel.browser_focused = !enters;
+    UiField name = ui_text_field("##name", browser->typed.text, sizeof browser->typed.text, !browser->focused);
+    enters |= name.entered;
+    browser->focused = !enters;
     if (workspace->purpose == PURPOSE_MESH)
-        mesh_dialog_show(app);
+        mesh_dialog_show(&workspace->mesh, &workspace->editor, path_prompt_complete(workspace, browser->typed).text);
     if (workspace->purpose == PURPOSE_SCREENSHOT)
-        figure_screenshot_options(&workspace->editor.tools.screenshot, app->size);
-    Answer answer = buttons(app, purpose_info(workspace->purpose)->button, NULL);
+        figure_screenshot_options(&workspace->editor.tools.screenshot, dialog.size);
+    if (field_refusal())
+        error_write(&browser->problem, "%s", field_refusal());
+    else if (name.changed || field_is_edited())
+        browser->problem.text[0] = '\0';
+    Answer answer = buttons(dialog.key, purpose_info(workspace->purpose)->button, NULL);
     ui_same_line(0);
     ui_box_begin("problem", 2);
     ui_wrapped_text(UI_PROBLEM, browser->problem.text);
     ui_box_end();
     ui_panel_end();
+    browser->focused &= answer == ANSWER_NONE; // for when the dialog comes back
     return enters ? ANSWER_YES : answer;
 }
 
-void dialog_show(App *app)
+void dialog_show(Workspace *workspace, WindowSize size, int key)
 {
-    Workspace *workspace = &app->workspace;
+    Dialog dialog = {workspace, size, key};
     const char *proposed = path_name(workspace->proposed.text);
     Message title;
     Answer answer;
     if (workspace->prompt == PROMPT_UNSAVED) {
         title = message_format("Save the changes to %s first?", workspace->document.name.text);
-        answer = ask(app, title.text, "Save", "Discard");
+        answer = ask(dialog, title.text, "Save", "Discard");
     } else if (workspace->prompt == PROMPT_SAVE_BESIDE) {
         bool downloads = platform_is_browser();
         title = message_format("Save as %s%s?", proposed, downloads ? "" : " beside it");
-        answer = ask(app, title.text, downloads ? "Save" : "Save beside it", downloads ? "Rename..." : "Elsewhere...");
+        answer =
+            ask(dialog, title.text, downloads ? "Save" : "Save beside it", downloads ? "Rename..." : "Elsewhere...");
     } else if (workspace->prompt == PROMPT_CHANGED) {
         title = message_format("%s %s changed on disk", workspace->document.name.text,
                                workspace->document.known.modified_ns ? "has" : "may have");
-        answer = ask(app, title.text, "Keep both", "Overwrite");
+        answer = ask(dialog, title.text, "Keep both", "Overwrite");
     } else if (workspace->prompt == PROMPT_RENUMBER) {
         title = message_format("Number the nodes of %s anew?", proposed);
-        answer = ask(app, title.text, "Renumber", "Save as .seg...");
+        answer = ask(dialog, title.text, "Renumber", "Save as .seg...");
     } else if (workspace->prompt == PROMPT_REPLACE) {
         title = message_format("Replace %s?", proposed);
-        answer = ask(app, title.text, "Replace", "Back");
+        answer = ask(dialog, title.text, "Replace", "Back");
     } else {
-        answer = ask_path(app);
+        answer = ask_path(dialog);
     }
     workspace_answer(workspace, answer);
 }

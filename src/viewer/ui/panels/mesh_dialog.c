@@ -8,18 +8,30 @@
 
 #include <ctype.h>
 
-static const double LABEL_WIDTH = 190; // in points
+static const double LABEL_WIDTH = 140; // in points
 
-static void show_purpose(MeshSettings *task)
+// Returns whether the mesh will stand upright. Some formats leave no choice.
+static bool show_purpose(MeshSettings *settings, const char *name)
 {
     static const char *const purposes[] = {"For printing: upright, on z = 0", "As it lies in the scene"};
+    bool always_upright = mesh_options_for_path(name, (MeshOptions){0}).upright;
+    int chosen = settings->as_in_scene && !always_upright;
+    ui_disabled_begin(always_upright);
     ui_label("Purpose", LABEL_WIDTH);
-    if (!ui_combo_begin("##Purpose", purposes[task->as_in_scene]))
-        return;
-    for (int i = 0; i < 2; i++)
-        if (ui_menu_item(purposes[i], NULL, task->as_in_scene == i, true))
-            task->as_in_scene = i;
-    ui_combo_end();
+    if (ui_choice("##Purpose", purposes, 2, &chosen))
+        settings->as_in_scene = chosen;
+    ui_disabled_end();
+    return chosen == 0;
+}
+
+static void show_nozzle(MeshSettings *settings, bool upright)
+{
+    double nozzle = settings->nozzle_mm > 0 ? settings->nozzle_mm : DEFAULT_NOZZLE_MM;
+    ui_disabled_begin(!upright);
+    if (number_field((Form){LABEL_WIDTH, 0}, (NumberField){"Nozzle in mm", .tip = "Warn of walls that are thinner"},
+                     &nozzle))
+        settings->nozzle_mm = nozzle;
+    ui_disabled_end();
 }
 
 static void show_field(const char *id, const char *unit, const char *tip, double *value)
@@ -50,12 +62,10 @@ static void show_preview(MeshTask *task, const Editor *editor, const char *name)
     }
 }
 
-void mesh_dialog_show(App *app)
+void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
 {
-    Workspace *workspace = &app->workspace;
-    MeshSettings *settings = &workspace->editor.tools.mesh;
-    Path name = path_prompt_complete(workspace, workspace->browser.typed);
-    show_purpose(settings);
+    MeshSettings *settings = &editor->tools.mesh;
+    bool upright = show_purpose(settings, name);
     show_field("Longest side in mm", "", "Auto keeps the scene's units, which a slicer takes as millimetres",
                &settings->fit_mm);
     const char *unit = settings->fit_mm > 0 ? " in mm" : "";
@@ -63,9 +73,9 @@ void mesh_dialog_show(App *app)
     show_field("Error", unit, "How far the triangles may be from the surface. With a cell, auto does not simplify.",
                &settings->error);
     show_field("Cell in scene units", "", "The spacing of the grid that finds the surface", &settings->cell);
-    show_field("Nozzle in mm", "", "Warn of walls that are thinner", &settings->nozzle_mm);
+    show_nozzle(settings, upright);
     ui_separator();
     ui_box_begin("preview", 4);
-    show_preview(&workspace->mesh, &workspace->editor, name.text);
+    show_preview(task, editor, name);
     ui_box_end();
 }

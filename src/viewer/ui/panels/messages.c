@@ -6,19 +6,19 @@ static const double CARD_WIDTH = 330, CARD_GAP = 6, WARNINGS_WIDTH = 420; // in 
 static const double WARNINGS_HEIGHT_SHARE = 0.55;                         // of the window, at most
 
 typedef struct {
-    const App *app;
+    WindowSize size;
     Pixel at;
 } Stack;
 
 static void card_begin(const Stack *stack, const char *id, bool has_buttons)
 {
-    double width = min_of(CARD_WIDTH, layout_width(stack->app->size) - 2 * PANEL_MARGIN);
+    double width = min_of(CARD_WIDTH, layout_width(stack->size) - 2 * PANEL_MARGIN);
     ui_panel_begin(id, (UiPlace){stack->at, .width = width, .ignores_mouse = !has_buttons});
 }
 
 static void card_end(Stack *stack)
 {
-    stack->at.y += ui_panel_end() + CARD_GAP * stack->app->size.scale;
+    stack->at.y += ui_panel_end() + CARD_GAP * stack->size.scale;
 }
 
 static void show_problem(Stack *stack, const char *title, const Error *problem)
@@ -33,7 +33,7 @@ static void show_problem(Stack *stack, const char *title, const Error *problem)
 
 static void show_notice(Stack *stack, const Notice *notice)
 {
-    double scale = stack->app->size.scale;
+    double scale = stack->size.scale;
     bool fits = ui_text_width(notice->line.text) < (CARD_WIDTH - 2 * PANEL_MARGIN) * scale;
     uint32_t color = notice->is_problem ? UI_PROBLEM : UI_TEXT;
     if (fits) {
@@ -52,8 +52,8 @@ static void show_warnings(Stack *stack, WarningLog *log)
     size_t total = warning_log_total(log);
     if (total == 0)
         return;
-    double height = layout_height(stack->app->size) * WARNINGS_HEIGHT_SHARE;
-    double width = log->expanded ? min_of(WARNINGS_WIDTH, layout_width(stack->app->size) - 2 * PANEL_MARGIN) : 0;
+    double height = layout_height(stack->size) * WARNINGS_HEIGHT_SHARE;
+    double width = log->expanded ? min_of(WARNINGS_WIDTH, layout_width(stack->size) - 2 * PANEL_MARGIN) : 0;
     ui_panel_begin("warnings", (UiPlace){stack->at, .width = width, .max_height = height});
     Message label = message_format("%zu warning%s", total, total == 1 ? "" : "s");
     bool toggled = ui_button(label.text, log->expanded ? UI_BUTTON_LIT : UI_BUTTON_PLAIN);
@@ -79,8 +79,7 @@ static void show_job(Stack *stack, const char *doing, const Path *path, Job *job
     if (!job->running)
         return;
     card_begin(stack, doing, true);
-    ui_wrapped_text(UI_TEXT,
-                    message_format("%s %s", job->cancelled ? "Cancelling" : doing, path_name(path->text)).text);
+    ui_fitted_text(UI_TEXT, message_format("%s %s", job->cancelled ? "Cancelling" : doing, path_name(path->text)).text);
     ui_progress(job->permille / 1000.0);
     if (ui_button("Cancel", UI_BUTTON_PLAIN))
         job_cancel(job);
@@ -111,7 +110,7 @@ static void offer_recovery(Stack *stack, Workspace *workspace)
     card_begin(stack, "recovery", true);
     ui_title("Recover unsaved work?");
     ui_text(UI_DIM, "A window closed without saving its changes to");
-    ui_wrapped_text(UI_TEXT, line.text);
+    ui_fitted_text(UI_TEXT, line.text);
     if (ui_button("Recover", UI_BUTTON_LIT))
         workspace_request(workspace, PENDING_RECOVER, NULL);
     ui_same_line(0);
@@ -144,11 +143,11 @@ static void show_picture_news(Stack *stack, Picture *picture)
     }
 }
 
-void messages_show(App *app)
+void messages_show(Workspace *workspace, Picture *picture, Screenshot *screenshot, MessagesView view)
 {
-    Workspace *workspace = &app->workspace;
-    double left = PANEL_MARGIN + (!app->hide_panel && layout_is_roomy(app->size) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
-    Stack stack = {app, layout_pixel(app->size, left, PANEL_MARGIN + (app->hide_panel ? 0 : PANEL_TOP_ROW - 4))};
+    double left = PANEL_MARGIN + (view.panels_shown && layout_is_roomy(view.size) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
+    Stack stack = {view.size,
+                   layout_pixel(view.size, left, PANEL_MARGIN + (view.panels_shown ? PANEL_TOP_ROW - 4 : 0))};
     if (workspace->prompt == PROMPT_NONE)
         show_warnings(&stack, &workspace->editor.warnings);
     bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
@@ -160,14 +159,13 @@ void messages_show(App *app)
     show_job(&stack, "Saving", &workspace->save.path, &workspace->save.job);
     show_job(&stack, "Writing", &workspace->scene_export.path, &workspace->scene_export.job);
     if (workspace->mesh.exporting)
-        show_job(&stack, workspace->mesh.stage == MESH_TASK_WRITING ? "Writing out" : "Making", &workspace->mesh.path,
-                 &workspace->mesh.job);
-    show_job(&stack, "Drawing", &app->screenshot.request.path, &app->screenshot.job);
-    show_problem(&stack, "Still using the last good shaders", &app->picture.shader_problem);
-    show_problem(&stack, "There is no picture", &app->picture.problem);
-    show_picture_news(&stack, &app->picture);
+        show_job(&stack, "Exporting", &workspace->mesh.path, &workspace->mesh.job);
+    show_job(&stack, "Drawing", &screenshot->request.path, &screenshot->job);
+    show_problem(&stack, "Still using the last good shaders", &picture->shader_problem);
+    show_problem(&stack, "There is no picture", &picture->problem);
+    show_picture_news(&stack, picture);
     if (workspace->screenshot.text[0])
         show_notice(&stack, &(Notice){.line = {"Finishing the picture for the screenshot"}});
-    else if (app->notice_shown)
+    else if (view.notice_shown)
         show_notice(&stack, &workspace->editor.notice);
 }

@@ -1,6 +1,14 @@
-// Cards down the left edge, which say things and offer things without stopping the work.
+// Cards down the left edge, which show notices, warnings, progress and offers without blocking the editor.
 #pragma once
 
-#include "viewer/app.h"
+#include "viewer/files/export/screenshot.h"
+#include "viewer/files/workspace.h"
+#include "viewer/picture.h"
 
-void messages_show(App *app);
+typedef struct {
+    WindowSize size;
+    bool panels_shown; // the cards keep clear of them
+    bool notice_shown; // the editor's latest notice has not faded yet
+} MessagesView;
+
+void messages_show(Workspace *workspace, Picture *picture, Screenshot *screenshot, MessagesView view);

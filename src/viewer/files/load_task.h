@@ -1,2 +1,0 @@
-#pragma once
-#include "viewer/files/open/load_task.h"
