@@ -13,7 +13,7 @@ target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_D
 # counts, and the name and the reason of each skipped test.
 set(skip_status 77)
 set(skip_log ${PROJECT_BINARY_DIR}/skipped_tests.txt)
-set_property(SOURCE support/test_group.c PROPERTY COMPILE_DEFINITIONS SKIP_STATUS=${skip_status} SKIP_LOG="${skip_log}")
+set_property(SOURCE support/skips.c PROPERTY COMPILE_DEFINITIONS SKIP_STATUS=${skip_status} SKIP_LOG="${skip_log}")
 set(run "\"${CMAKE_COMMAND}\" -E")
 file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
     "set(CTEST_CUSTOM_PRE_TEST [[${run} rm -f \"${skip_log}\"]] [[${run} touch \"${skip_log}\"]])\n"
