@@ -194,5 +194,8 @@ bool panel_take_input(App *app, const Input *input, Error *error)
         if (!app_refresh(app, error))
             return false;
     } while (++frames < MAX_SETTLING_FRAMES && (ui_focus_is_moving() || field_is_ending()));
-    return true;
+    if (!is_key || input->key != KEY_TAB || !field_is_edited())
+        return true;
+    panel_finish_typing(app); // Tab found no other field to move to.
+    return app_refresh(app, error);
 }

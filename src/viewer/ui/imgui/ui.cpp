@@ -65,6 +65,10 @@ void ui_panel_begin(const char *id, UiPlace place)
     ImGuiWindow *window = ImGui::GetCurrentWindow();
     window->ContentRegionRect.Max.x += window->ScrollbarSizes.x;
     window->WorkRect.Max.x += window->ScrollbarSizes.x;
+    ImGui::PushClipRect(
+        window->ClipRect.Min,
+        {ImMax(window->ClipRect.Max.x, ImMin(window->WorkRect.Max.x, window->InnerRect.Max.x)), window->ClipRect.Max.y},
+        false);
     if (place.in_front && !ui_menu_is_open()) // A dialog must not cover its own drop-down list.
         ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
 }
@@ -72,6 +76,7 @@ void ui_panel_begin(const char *id, UiPlace place)
 double ui_panel_end(void)
 {
     float height = ImGui::GetWindowHeight();
+    ImGui::PopClipRect();
     ImGui::End();
     return height;
 }
@@ -81,7 +86,10 @@ bool ui_menu_begin(const char *label)
     bool open = ImGui::IsPopupOpen(label);
     bool clicked = button(label, open ? UI_BUTTON_PLAIN : UI_BUTTON_FLAT);
     map_last(CONTROL_MENU, label);
-    if (clicked || (!open && ui_menu_is_open() && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup)))
+    // Hovering moves from one menu of the bar to the next, but leaves a drop-down list open.
+    bool bar_is_open = ui_menu_is_open() && ImGui::GetCurrentContext()->OpenPopupStack[0].OpenParentId ==
+                                                ImGui::GetCurrentWindowRead()->IDStack.back();
+    if (clicked || (!open && bar_is_open && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup)))
         ImGui::OpenPopup(label);
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(8)});
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - px(56)});
@@ -325,9 +333,11 @@ bool ui_swatch(uint32_t color, int left_in_row)
 bool ui_color_picker(const char *id, uint32_t *color)
 {
     ImVec4 value = rgba(*color);
-    if (!ImGui::ColorEdit3(id, &value.x,
-                           ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
-                               ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop))
+    bool changed = ImGui::ColorEdit3(id, &value.x,
+                                     ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
+                                         ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop);
+    map_last(CONTROL_BUTTON, id);
+    if (!changed)
         return false;
     *color = ImGui::ColorConvertFloat4ToU32({value.z, value.y, value.x, 0}); // It packs the first channel lowest.
     return true;

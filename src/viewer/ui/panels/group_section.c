@@ -74,6 +74,7 @@ static void show_list(GroupSection *section, Editor *editor)
         return;
     }
     session->group = slot;
+    section->settings_open = true;
     editor->planes.chosen = NO_INDEX;
     if (listing.events.double_clicked)
         editor_choose(editor, ACTION_SELECT_GROUP);
@@ -105,8 +106,9 @@ static void show_buttons(Editor *editor)
     }
 
     enum { SELECT, ASSIGN };
-    static const char *const member_labels[] = {"Select its members", "Move here"};
-    static const char *const member_tips[] = {"Or double-click its row", "Move the selection to this group"};
+    static const char *const member_labels[] = {"Select it", "Move here"};
+    static const char *const member_tips[] = {"Select the group's members; or double-click its row",
+                                              "Move the selection to this group"};
     clicked = ui_button_strip(member_labels, member_tips, COUNT_OF(member_labels), 0,
                               session->selection.nodes.count == 0 ? 1U << ASSIGN : 0);
     if (clicked == SELECT) {
@@ -210,11 +212,16 @@ void group_section_show(GroupSection *section, Editor *editor, Sliders *sliders,
     uint32_t count = editor->session.scene->settings.group_count;
     if (opens_itself && count > 1 && count > section->count_seen)
         ui_open_section("Groups");
+    section->settings_open |= section->count_seen > 0 && count > section->count_seen;
     section->count_seen = count;
     if (!ui_section("Groups", count > 1 ? count_text(count).text : "", false))
         return;
     show_buttons(editor);
     show_list(section, editor);
+    ui_heading("Settings", message_format("%s", scene_group_name(editor->session.scene, editor->session.group)).text,
+               &section->settings_open);
+    if (!section->settings_open)
+        return;
     Form form = {LABEL_WIDTH, editor->session.group};
     show_name(editor, form);
     show_operation(editor);

@@ -6,6 +6,7 @@
 // Starts zeroed.
 typedef struct {
     uint32_t count_seen;
+    bool settings_open;              // they unfold when a group is clicked or made
     int revealed_row, reveal_frames; // the row that the list last scrolled to, or is scrolling to
 } GroupSection;
 
