@@ -8,6 +8,7 @@
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
 #include "io/mesh/mesh_file.h"
+#include "render/scene/fillets.h"
 #include "viewer/analysis/repair_task.h"
 #include "viewer/analysis/skeleton_stats.h"
 #include "viewer/files/export/screenshot.h"
@@ -108,6 +109,7 @@ static void a_screenshot_is_drawn_while_the_window_draws(void **state)
     Screenshot screenshot = {0};
     ScreenshotRequest request = {path_of(scratch_path("shot.png")), framed(32, 24), .renderer = RENDERER_GPU};
     screenshot_start(&screenshot, &editor, &request);
+    wiggle();
     free(draw(RENDERER_GPU, TUNED_FOR_AUTO, framed(32, 24)).rgba);
     for (; screenshot.job.running; screenshot_update(&screenshot, &editor))
         wiggle();
@@ -127,11 +129,33 @@ static void assert_drawn_alike(RendererKind kind, TunedFor tuned_for, RenderSett
 
 static void pictures_are_the_same_on_one_thread(void **state)
 {
-    open_scene(random_scene(&(Random){2}, 6000, 0.004));
-    RenderSettings settings = framed(96, 72);
-    assert_drawn_alike(RENDERER_CPU, TUNED_FOR_AUTO, settings);
+    open_scene(random_scene(&(Random){2}, 60, 0.05));
+    assert_drawn_alike(RENDERER_CPU, TUNED_FOR_AUTO, framed(48, 36));
+    RenderSettings settings = framed(480, 360); // large enough for the software path to use patches
     settings.slice.shown = true;
     assert_drawn_alike(RENDERER_GPU, TUNED_FOR_SOFTWARE, settings);
+}
+
+// The renderer sizes these batches by the clock, so under a sanitizer it would never share one out.
+static void fillets_are_the_same_on_one_thread(void **state)
+{
+    open_scene(random_scene(&(Random){4}, 2000, 0.01));
+    const Shape *shape = editor.session.shape;
+    Fillets fillets[2] = {0};
+    for (int alone = 1; alone >= 0; alone--) {
+        Clusters clusters = {0};
+        uint32_t indices[16];
+        assert_true(clusters_update(&clusters, shape, NULL, framed(1, 1).viewpoint));
+        for (uint32_t i = 0; i < COUNT_OF(indices); i++)
+            assert_true(clusters_find_carving(&clusters, shape, indices[i] = i));
+        parallel_set_thread_count(alone ? 1 : THREADS);
+        assert_true(fillets_build(&fillets[alone], &clusters, shape, indices, COUNT_OF(indices)));
+        clusters_release(&clusters);
+    }
+    assert_true(fillets[0].words.count > 0);
+    assert_int_equal(fillets[0].words.count, fillets[1].words.count);
+    free(fillets[0].words.items);
+    free(fillets[1].words.items);
 }
 
 static void every_pixel_of_a_depth_picture_is_drawn(void **state)
@@ -187,6 +211,12 @@ static void the_size_of_a_large_mesh_is_estimated(void **state)
     scene_destroy(scene);
 }
 
+// Mesa's software driver, and the LLVM inside it, are not built with ThreadSanitizer, so their own locking is unseen.
+const char *__tsan_default_suppressions(void)
+{
+    return "race:swrast_dri.so\nrace:libgallium\nrace:libLLVM\n";
+}
+
 static Window *window;
 
 static int open_window(void **state)
@@ -209,6 +239,7 @@ int main(void)
         TEST(a_large_skeleton_is_measured_during_a_drag),
         TEST(a_screenshot_is_drawn_while_the_window_draws),
         TEST(pictures_are_the_same_on_one_thread),
+        TEST(fillets_are_the_same_on_one_thread),
         TEST(every_pixel_of_a_depth_picture_is_drawn),
         TEST(long_segments_have_the_same_contacts_on_one_thread),
         TEST(a_painted_mesh_has_a_shell_for_each_piece),
