@@ -1,0 +1,342 @@
+// Explores the panels, menus and dialogs as a user would, and tries every control that it meets. It has no list of
+// them, so a new one is covered as soon as it is drawn.
+#define _XOPEN_SOURCE 700
+
+#include "panel_driver.h"
+
+#include "base/allocate.h"
+#include "viewer/commands/actions.h"
+
+enum { WIDTH = 1280, HEIGHT = 1100, MAX_ROUTE = 5 };
+
+// Two of everything, so that an edit can land on the wrong one. Several values have more digits than a field shows.
+static const char figure[] = "segmarch 2\nblend 0.25\ncamera 0 0 30 0 0 0 40\nplane 1 0 0 40.1234567\nplane 0 1 0 45\n"
+                             "group body\n"
+                             "node 1 0 0 0 0.2 type=3\nnode 2 3.123456789 0 0 0.2 type=3\nsegment 1 2\n"
+                             "node 3 0.3 -2 0 0.2\nnode 4 0.3 2 0 0.2\nsegment 3 4\n"
+                             "group limbs blend=0.125 soft=0.25\nnode 5 -2 3 0 0.2\nnode 6 -2 5 0 0.2\nsegment 5 6\n";
+
+// The way to a control: what is selected, and what is then clicked.
+typedef struct {
+    int64_t selected[2]; // the same node twice, or the ends of a segment
+    SeenControl clicks[MAX_ROUTE];
+    size_t count;
+} Route;
+
+static const char *path;
+static Random random_choices;
+static Screen met; // every control that has been explored
+
+static void follow(const Route *route, const char *scene)
+{
+    close_app();
+    path = scratch_write("figure.seg", scene);
+    open_app(path, WIDTH, HEIGHT);
+    click_at(pixel_between(route->selected[0], route->selected[1]));
+    click(CONTROL_ROW, "limbs");
+    click(CONTROL_ROW, "Cuts off X > 40.1235");
+    for (size_t i = 0; i < route->count; i++)
+        click(route->clicks[i].kind, route->clicks[i].label);
+}
+
+static bool is_new(const SeenControl *seen)
+{
+    for (size_t i = 0; i < met.count; i++)
+        if (met.items[i].kind == seen->kind && strcmp(met.items[i].label, seen->label) == 0)
+            return false;
+    assert_true(met.count < MAX_CONTROLS);
+    met.items[met.count++] = *seen;
+    return true;
+}
+
+// All that a field can set outside the scene.
+static const char *settings(void)
+{
+    const ToolSettings *tools = &app->workspace.editor.tools;
+    Text text = {0};
+    for (size_t i = 0; i < sizeof *tools; i++)
+        text_printf(&text, "%02x", ((const unsigned char *)tools)[i]);
+    const char *all = scratch_printf("%s %.17g %.17g %s", text.bytes, app->slice.position,
+                                     app->figure.options.line_width, app->figure.options.unit);
+    text_release(&text);
+    return all;
+}
+
+typedef enum {
+    BY_ENTER,
+    BY_TAB,
+    BY_GROUP_ROW,
+    BY_PLANE_ROW,
+    BY_NODE,
+    BY_MENU,
+    BY_SAVING,
+    BY_NARROWING, // which moves the fields to another panel, and folds them away
+    BY_ESCAPE,
+    ENDING_COUNT
+} Ending;
+
+static void end_edit(Ending ending)
+{
+    bool in_dialog = app->workspace.prompt != PROMPT_NONE;
+    if (ending == BY_ENTER || ending == BY_TAB || ending == BY_ESCAPE)
+        press_key(ending == BY_ENTER ? KEY_ENTER : ending == BY_TAB ? KEY_TAB : KEY_ESCAPE, 0);
+    else if (ending == BY_NARROWING)
+        resize(700, 500);
+    else if (in_dialog)
+        click_at((Pixel){20, HEIGHT / 2.0});
+    else if (ending == BY_GROUP_ROW || ending == BY_PLANE_ROW)
+        click(CONTROL_ROW, ending == BY_GROUP_ROW ? "body" : "Cuts off Y > 45");
+    else if (ending == BY_NODE)
+        click_at(pixel_between(6, 6));
+    else if (ending == BY_MENU)
+        click(CONTROL_MENU, "Edit");
+    else
+        press_key('S', WITH_CTRL);
+    settle();
+}
+
+// The one line of `after` that `before` lacks, or NULL if they are the same. Any other difference fails the test.
+static const char *changed_line(const char *before, const char *after)
+{
+    const char *changed = NULL;
+    while (*before || *after) {
+        size_t old_size = strcspn(before, "\n"), size = strcspn(after, "\n");
+        if (old_size != size || strncmp(before, after, size) != 0) {
+            if (changed)
+                fail_msg("more than \"%s\" changed: \"%.*s\"", changed, (int)size, after);
+            changed = scratch_printf("%.*s ", (int)size, after);
+        }
+        before += old_size + (before[old_size] != '\0');
+        after += size + (after[size] != '\0');
+    }
+    return changed;
+}
+
+typedef struct {
+    const char *line; // of the file, or NULL
+    const char *settings;
+    size_t steps;
+} Outcome;
+
+// Types `keys`, which leave the text `value`.
+static Outcome try_edit(const Route *route, SeenControl field, const char *keys, const char *value, Ending ending)
+{
+    follow(route, figure);
+    const char *before = scene_in_file(path);
+    type_over(field.label, keys);
+    end_edit(ending);
+    if (ending == BY_ENTER || ending == BY_TAB) {
+        SeenControl after = control(CONTROL_FIELD, field.label);
+        assert_string_equal(after.value, value);
+        assert_near(pixel_distance(after.middle, field.middle), 0, 0);
+    }
+    const char *line = changed_line(before, save_and_read(path));
+    return (Outcome){line, settings(), app->workspace.editor.session.history.step_count};
+}
+
+static void assert_same(Outcome actual, Outcome expected, const char *label, const char *value, Ending ending)
+{
+    const char *line = actual.line ? actual.line : "nothing", *wanted = expected.line ? expected.line : "nothing";
+    if (strcmp(line, wanted) != 0 || strcmp(actual.settings, expected.settings) != 0 || actual.steps != expected.steps)
+        fail_msg("\"%s\" in %s, with ending %d, saved %s in %zu steps and not %s in %zu; the settings %s", value, label,
+                 (int)ending, line, actual.steps, wanted, expected.steps,
+                 strcmp(actual.settings, expected.settings) ? "differ" : "agree");
+}
+
+// Half of the time there is a slip, which Backspace corrects.
+static const char *keys_for(const char *value)
+{
+    if (value[0] && random_below(&random_choices, 2))
+        return value;
+    int at = (int)random_below(&random_choices, (uint32_t)strlen(value) + 1);
+    return scratch_printf("%.*s7\b%s", at, value, value + at);
+}
+
+static void try_field(const Route *route, SeenControl field)
+{
+    // These two hold no value: the first is a command, and the second is the dialog's answer.
+    if (strcmp(field.label, "Go to id") == 0 || strcmp(field.label, "name") == 0)
+        return;
+    follow(route, figure);
+    Outcome untouched = {NULL, settings(), 0};
+    const char *value = scratch_printf("%u", 11 + random_below(&random_choices, 9));
+    Outcome entered = try_edit(route, field, value, value, BY_ENTER);
+    if (entered.line) {
+        assert_true(strstr(entered.line, scratch_printf(" %s ", value)) ||
+                    strstr(entered.line, scratch_printf("=%s ", value)));
+        assert_string_equal(entered.settings, untouched.settings);
+        assert_int_equal(entered.steps, 1);
+    } else {
+        assert_string_not_equal(entered.settings, untouched.settings);
+        assert_int_equal(entered.steps, 0);
+    }
+    for (Ending ending = 0; ending < ENDING_COUNT; ending++) {
+        assert_same(try_edit(route, field, keys_for(field.value), field.value, ending), untouched, field.label,
+                    field.value, ending);
+        assert_same(try_edit(route, field, keys_for(value), value, ending), ending == BY_ESCAPE ? untouched : entered,
+                    field.label, value, ending);
+    }
+}
+
+static size_t count_items(void)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < screen.count; i++)
+        count += screen.items[i].kind == CONTROL_ITEM;
+    return count;
+}
+
+// A control may go away when it is used, but it may not move.
+static void assert_in_place(SeenControl used)
+{
+    bool moved = find_control(used.kind, used.label) != NULL;
+    for (size_t i = 0; i < screen.count; i++)
+        if (strcmp(screen.items[i].label, used.label) == 0 && pixel_distance(screen.items[i].middle, used.middle) == 0)
+            moved = false;
+    if (moved)
+        fail_msg("\"%s\" moved when it was clicked", used.label);
+}
+
+static void explore(Route route)
+{
+    // Everything here is marked as met first, so that each control is reached by its shortest route.
+    SeenControl *here = scratch_memory(screen.count * sizeof *here);
+    size_t count = 0;
+    for (size_t i = 0; i < screen.count; i++)
+        if (screen.items[i].kind != CONTROL_TEXT && is_new(&screen.items[i]))
+            here[count++] = screen.items[i];
+    for (const SeenControl *next = here; next < here + count; next++) {
+        if (next->kind == CONTROL_FIELD) {
+            try_field(&route, *next);
+            continue;
+        }
+        if (strncmp(next->label, "Copy", 4) == 0 || strcmp(next->label, "Paste") == 0)
+            continue; // The clipboard needs a window.
+        follow(&route, figure);
+        bool in_dialog = app->workspace.prompt != PROMPT_NONE;
+        if (in_dialog && next->kind == CONTROL_ROW)
+            continue; // It would wander off through the folders.
+        size_t items = count_items();
+        SeenControl used = control(next->kind, next->label);
+        click_at(used.middle);
+        if (next->kind == CONTROL_MENU && count_items() <= items && !(items == 0 && ui_menu_is_open()))
+            fail_msg("\"%s\" does not open", next->label);
+        if (next->kind != CONTROL_ITEM && in_dialog == (app->workspace.prompt != PROMPT_NONE) &&
+            next->kind != CONTROL_ROW)
+            assert_in_place(used);
+        bool leads_on = next->kind != CONTROL_BUTTON && next->kind != CONTROL_ROW &&
+                        app->workspace.editor.session.history.step_count == 0 && app->scenes_seen == 1 &&
+                        !app->workspace.quit;
+        if (leads_on && route.count < MAX_ROUTE) {
+            Route longer = route;
+            longer.clicks[longer.count++] = *next;
+            explore(longer);
+        }
+    }
+}
+
+static bool was_met(ControlKind kind, const char *label)
+{
+    SeenControl seen = {.kind = kind};
+    (void)snprintf(seen.label, sizeof seen.label, "%s", label);
+    return !is_new(&seen);
+}
+
+static void every_list_opens_and_every_field_saves_what_it_shows(void **state)
+{
+    random_choices = (Random){19};
+    for (int64_t first = 2; first >= 1; first--) {
+        Route route = {.selected = {first, 2}};
+        follow(&route, figure);
+        explore(route);
+    }
+    // The search itself must not have stopped short.
+    static const char *const fields[] = {"X",      "Length",      "group name", "Joints", "Plane at", "Weld",
+                                         "Number", "Twigs under", "At",         "Unit",   "Height",   "Nozzle in mm"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (!was_met(CONTROL_FIELD, fields[i]))
+            fail_msg("\"%s\" was never reached", fields[i]);
+    assert_true(was_met(CONTROL_MENU, "Purpose"));
+}
+
+static void a_dialog_saves_under_the_name_that_it_shows(void **state)
+{
+    follow(&(Route){.selected = {2, 2}}, figure);
+    click(CONTROL_MENU, "File");
+    click(CONTROL_ITEM, binding_for_action(ACTION_SAVE_AS)->name);
+    type_over("name", "copy.segg\b");
+    click(CONTROL_BUTTON, "Save");
+    assert_string_equal(save_and_read(scratch_path("copy.seg")), scene_in_file(path));
+}
+
+static void a_refused_value_stops_the_click_that_ended_it(void **state)
+{
+    follow(&(Route){.selected = {2, 2}}, figure);
+    click(CONTROL_MENU, "File");
+    click(CONTROL_ITEM, binding_for_action(ACTION_SCREENSHOT)->name);
+    type_over("Width", "1,000");
+    click(CONTROL_BUTTON, "Save");
+    assert_int_equal(app->workspace.prompt, PROMPT_PATH);
+    assert_true(app->workspace.editor.notice.is_problem);
+    assert_non_null(strstr(app->workspace.editor.notice.line.text, "1,000"));
+}
+
+static void an_edit_does_not_reach_what_was_selected_behind_its_back(void **state)
+{
+    follow(&(Route){.selected = {2, 2}}, figure);
+    const char *before = scene_in_file(path);
+    type_over("Radius", "5");
+    editor_choose(&app->workspace.editor, ACTION_SELECT_ALL);
+    settle();
+    assert_true(app->workspace.editor.notice.is_problem);
+    assert_string_equal(save_and_read(path), before);
+}
+
+static void the_palette_is_in_one_place_for_every_selection(void **state)
+{
+    follow(&(Route){.selected = {2, 2}}, figure);
+    Pixel place = control(CONTROL_BUTTON, "#e0605a").middle;
+    static const int64_t picks[][2] = {{1, 2}, {6, 6}, {5, 6}};
+    for (size_t i = 0; i < COUNT_OF(picks); i++) {
+        click_at(pixel_between(picks[i][0], picks[i][1]));
+        type_over("X", "-123456.75");
+        press_key(KEY_ENTER, 0);
+        settle();
+        assert_near(pixel_distance(control(CONTROL_BUTTON, "#e0605a").middle, place), 0, 0);
+        press_key('Z', WITH_CTRL);
+    }
+}
+
+static void checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracings(void **state)
+{
+    open_app(SOURCE_FOLDER "/assets/creature.seg", 1000, 640);
+    assert_null(find_control(CONTROL_SECTION, "Contacts"));
+    open_app(SOURCE_FOLDER "/assets/crossing.seg", 1000, 640);
+    assert_non_null(find_control(CONTROL_FIELD, "Weld"));
+    open_app(scratch_write("cell.swc", "1 3 0 0 0 .1 -1\n2 3 3 0 0 .1 1\n3 3 5 0 0 .1 -1\n"), 1000, 640);
+    assert_non_null(find_control(CONTROL_BUTTON, "Next piece"));
+}
+
+static int prepare(void **state)
+{
+    return setenv("XDG_STATE_HOME", scratch_path("state"), 1);
+}
+
+static int finish(void **state)
+{
+    close_app();
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_list_opens_and_every_field_saves_what_it_shows),
+        cmocka_unit_test(a_dialog_saves_under_the_name_that_it_shows),
+        cmocka_unit_test(a_refused_value_stops_the_click_that_ended_it),
+        cmocka_unit_test(an_edit_does_not_reach_what_was_selected_behind_its_back),
+        cmocka_unit_test(the_palette_is_in_one_place_for_every_selection),
+        cmocka_unit_test(checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracings),
+    };
+    return cmocka_run_group_tests(tests, prepare, finish);
+}
