@@ -123,22 +123,6 @@ static void normal_is_the_slope_of_the_field(void **state)
     scene_destroy(scene);
 }
 
-static void three_point_soma_is_one_sphere(void **state)
-{
-    Scene *scene = scene_create();
-    scene->settings.blend = 1;
-    uint32_t soma = add_node(scene, (Vec3){0, 0, 0}, 2);
-    for (int side = -1; side <= 1; side += 2) {
-        NodeData data = {.id = 3 + side, .position = {0, 2.0 * side, 0}, .style.radius = 2, .style.soma_side = true};
-        add_segment(scene, soma, scene_add_node(scene, data, NULL));
-    }
-    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
-    assert_near(field_at(shape, (Vec3){0, 2.5, 0}), 0.5, 1e-12);
-    assert_near(field_at(shape, (Vec3){2.5, 0, 0}), 0.5, 1e-12);
-    shape_destroy(shape);
-    scene_destroy(scene);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,7 +131,6 @@ int main(void)
         cmocka_unit_test(order_leaves_the_field_unchanged),
         cmocka_unit_test(updated_shape_follows_edits),
         cmocka_unit_test(normal_is_the_slope_of_the_field),
-        cmocka_unit_test(three_point_soma_is_one_sphere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

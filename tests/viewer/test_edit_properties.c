@@ -1,6 +1,7 @@
 // What holds after any edit, tried on seeded scenes.
 #include "sculptor.h"
 
+#include "edit/groups/group_edit.h"
 #include "edit/sculpt/surface_hit.h"
 #include "field/field.h"
 #include "scene/color.h"
@@ -231,6 +232,31 @@ static void deleting_all_leaves_what_is_hidden(void **state)
     assert_string_equal(scene_outline(editor.session.scene), "4>5 4>7 5>6 8");
 }
 
+static void removing_a_group_leaves_the_nodes_that_a_hidden_one_needs(void **state)
+{
+    open_text("a.seg", leg);
+    editor.session.scene->groups[1].hidden = true;
+    group_edit_delete(&editor.session, 0);
+    editor_commit(&editor, "Remove");
+    assert_string_equal(scene_outline(editor.session.scene), "4>5 4>7 5>6 8");
+}
+
+static void a_node_on_a_hidden_limb_stays_and_says_so(void **state)
+{
+    open_text("a.seg", "segmarch 2\nnode 1 0 0 0 .6\nnode 2 1 0 0 .3\nnode 3 2 0 0 .3\nnode 4 3 0 0 .1\n"
+                       "segment 1 2\nsegment 3 4\ngroup arm hidden=1\nsegment 2 3\n");
+    select_nodes(3);
+    enter("GY1");
+    assert_told("hidden");
+    assert_int_equal(editor.session.history.done, 0);
+    select_nodes(3, 4);
+    enter("O90");
+    assert_at(4, 2, 1, 0);
+    select_nodes(2);
+    enter("GY1");
+    assert_at(4, 2, 2, 0);
+}
+
 static void assert_nothing_is_stacked(void)
 {
     const Scene *scene = editor.session.scene;
@@ -286,6 +312,13 @@ static void copies_share_what_lies_on_their_axis_or_overlaps(void **state)
     perform(ACTION_REPEAT);
     enter("3\tX1");
     assert_string_equal(scene_outline(editor.session.scene), "1>2 2>3 3>4 4>5");
+    open_text("a.seg", "node 1 0 0 0 .5\n");
+    for (int i = 0; i < 2; i++) {
+        select_nodes(1);
+        perform(ACTION_RING);
+        enter("3\t2");
+    }
+    assert_string_equal(scene_outline(editor.session.scene), "1 2>3 3>4 4>2");
 }
 
 static void twins_that_reach_the_mirror_merge_in_the_same_step(void **state)
@@ -298,7 +331,7 @@ static void twins_that_reach_the_mirror_merge_in_the_same_step(void **state)
         if (way == 0) {
             enter("GX-.1-.2");
         } else if (way == 1) {
-            property_set_coordinate(&editor.session, 0, 0);
+            property_set_center(&editor.session, 0, 0, NULL);
             editor_commit(&editor, "Move");
         } else if (way == 2) {
             hands_drag(&editor, at(0.3, 1), at(0.01, 1));
@@ -371,6 +404,18 @@ static void the_surface_under_nodes_is_that_of_the_scene_without_them(void **sta
     assert_true(hits > 1000);
 }
 
+static void a_node_added_on_a_surface_takes_its_colour(void **state)
+{
+    open_text("a.seg", "node 1 -2 0 0 1 color=e6711c\nnode 2 2 0 0 1\n");
+    for (int i = 0; i < 2; i++) {
+        perform(ACTION_PLACE);
+        hands_move(&editor, at(i ? -2 : 2, 0.5));
+        hands_click(&editor, at(i ? 2 : -2, 0.5));
+    }
+    assert_int_equal(node(3).style.color, 0xe6711c);
+    assert_true(node(3).style.has_color && !node(4).style.has_color);
+}
+
 static void an_extrusion_slides_over_the_ball_that_it_grows_from(void **state)
 {
     open_text("a.seg", "node 1 0 0 0 2\n");
@@ -390,11 +435,14 @@ int main(void)
         TEST(no_edit_deletes_or_deforms_what_is_hidden),
         TEST(hidden_things_go_where_they_would_if_shown),
         TEST(deleting_all_leaves_what_is_hidden),
+        TEST(removing_a_group_leaves_the_nodes_that_a_hidden_one_needs),
+        TEST(a_node_on_a_hidden_limb_stays_and_says_so),
         TEST(copies_never_land_on_each_other),
         TEST(copies_share_what_lies_on_their_axis_or_overlaps),
         TEST(twins_that_reach_the_mirror_merge_in_the_same_step),
         TEST(a_merge_keeps_marks_and_keys),
         TEST(the_surface_under_nodes_is_that_of_the_scene_without_them),
+        TEST(a_node_added_on_a_surface_takes_its_colour),
         TEST(an_extrusion_slides_over_the_ball_that_it_grows_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -286,7 +286,7 @@ static void the_mirror_says_when_it_holds_a_node_back(void **state)
     assert_string_equal(hints_of(&editor).headline, "Move 0: the mirror keeps this on X = 0");
     enter("2");
     assert_told("mirror");
-    assert_false(property_set_coordinate(&editor.session, 0, 2));
+    assert_false(property_set_center(&editor.session, 0, 2, NULL));
     assert_int_equal(editor.session.history.done + editor.session.history.open_count, 0);
 }
 

@@ -183,6 +183,8 @@ void chain_solve(Chain *chain, Vec3 target)
     for (Bone *bone = chain->bones; bone < chain->bones + chain->count; bone++)
         bone->turn = basis_rotated(basis_rotated(bone->turn, spin), swing);
     lay_out(chain);
+    if (vec3_distance(chain->bones[0].position, target) < 1e-14 * chain->bones[0].most_reach)
+        chain->bones[0].position = target; // So that the panel shows 0, not 2e-16.
 }
 
 Vec3 chain_carry(const Chain *chain, size_t bone, Vec3 start)

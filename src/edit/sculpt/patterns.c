@@ -1,5 +1,6 @@
 #include "edit/sculpt/patterns.h"
 
+#include "edit/topology/coincident.h"
 #include "edit/topology/edit.h"
 #include "edit/topology/node_along.h"
 #include "geom/rotation.h"
@@ -20,7 +21,10 @@ static void add_held(DragSet *drag_set, EditSession *session, NodeData data, boo
 {
     uint32_t node = history_add_node(&session->history, data);
     data.position = mirror_point(data.position);
-    drag_set_take(drag_set, session, node, paired ? history_add_node(&session->history, data) : NO_INDEX);
+    uint32_t twin = paired ? history_add_node(&session->history, data) : NO_INDEX;
+    coincident_note_copy(session, node);
+    coincident_note_copy(session, twin);
+    drag_set_take(drag_set, session, node, twin);
 }
 
 void pattern_make_ring(DragSet *drag_set, EditSession *session, NodeData model, int count, bool closed)

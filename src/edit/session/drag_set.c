@@ -143,6 +143,11 @@ bool drag_one_node(EditSession *session, uint32_t node, Vec3 position)
 {
     if (vec3_equal(position, edit_session_position(session, node)))
         return true;
+    if (!hidden_needs_node(session->scene, node)) { // A drag set costs memory in proportion to the scene.
+        if (history_keep_position(&session->history, node))
+            scene_move_node(session->scene, node, position);
+        return true;
+    }
     DragSet drag_set = {0};
     drag_set_take(&drag_set, session, node, NO_INDEX);
     if (drag_set.count > 0)

@@ -3,7 +3,7 @@
 
 #include "edit/session/edit_session.h"
 
-// Notes a new node that was made on top of another, by an extrusion or a copy. NO_INDEX is ignored.
+// Notes a new node that was made on top of another, by an extrusion, a copy or a pattern. NO_INDEX is ignored.
 void coincident_note_copy(EditSession *session, uint32_t node);
 
 // Notes two mirror twins that have met on the plane.
