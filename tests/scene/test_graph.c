@@ -91,9 +91,10 @@ static void a_restarted_search_meets_each_node_once_and_nearest_first(void **sta
         double *best = bellman_ford(scene, source), reach = 4.0 * source, last = 0;
         path_search_restart(&search);
         path_search_add_source(&search, source, 0);
-        for (PathStep step; path_search_next(&search, &step) && step.distance < reach; last = step.distance) {
+        for (PathStep step; path_search_next(&search, &step) && step.distance < reach;) {
             assert_near(step.distance, best[step.node], 1e-12);
             assert_true(step.distance >= last);
+            last = step.distance;
             best[step.node] = INFINITY;
             path_search_expand(&search, step, NULL);
         }

@@ -29,11 +29,6 @@ typedef struct {
     size_t capacity, segment_capacity;
 } SegmentTree;
 
-static inline bool group_has_contacts(const Scene *scene, uint32_t slot)
-{
-    return group_is_solid(scene, slot);
-}
-
 SegmentProxy proxy_from_scene(const Scene *scene, uint32_t segment);
 
 // Its end of higher degree if that is a hub, and otherwise NO_INDEX.

@@ -8,9 +8,9 @@
 static bool start(RootPaths *paths, const Scene *scene)
 {
     root_paths_release(paths);
-    *paths = (RootPaths){allocate_zeroed(scene->node_slots, sizeof(double)),
-                         allocate_zeroed(scene->node_slots, sizeof(uint32_t)),
-                         allocate_zeroed(scene->node_slots, sizeof(uint32_t)), 0};
+    paths->distances = allocate_zeroed(scene->node_slots, sizeof *paths->distances);
+    paths->orders = allocate_zeroed(scene->node_slots, sizeof *paths->orders);
+    paths->roots = allocate_zeroed(scene->node_slots, sizeof *paths->roots);
     if (!paths->distances || !paths->orders || !paths->roots)
         return false;
     for (; paths->node_slots < scene->node_slots; paths->node_slots++) {
