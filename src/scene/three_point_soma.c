@@ -101,7 +101,7 @@ static void follow_center(Scene *scene, const FoldedSide *folded)
     if (resized) { // Readers know a side by its lying one radius away, and having that radius.
         outward = now->style.radius > 0 ? vec3_scale(vec3_normalize(outward), now->style.radius) : outward;
         side->style.radius = now->style.radius;
-        segment->has_radii = false;
+        segment->has_radii &= folded->stayed;
     }
     bool moved = resized || !vec3_equal(now->position, then->position);
     side->position = moved ? within_limits(vec3_add(now->position, outward)) : folded->position;
@@ -109,6 +109,13 @@ static void follow_center(Scene *scene, const FoldedSide *folded)
         node_style_set(&side->style, &node_attributes[ATTRIBUTE_TYPE], now->style.has_type, (uint32_t)now->style.type);
     if (!folded->stayed && radius_in_group(scene, folded->center, segment->group) < 0)
         side->style.group = segment->group = group_at(scene, folded->center);
+}
+
+// Stems with their own thin radii draw a smaller sphere than the centre's. The file must not draw a larger one.
+static SegmentStyle no_thicker_than_drawn(const Scene *scene, uint32_t center, SegmentStyle style, double radius)
+{
+    double drawn = radius_in_group(scene, center, style.group);
+    return radius > drawn ? (SegmentStyle){{drawn, drawn}, style.group, .has_radii = true} : style;
 }
 
 // A side that stayed in the graph is an ordinary node once it has been moved off its centre, or has lost its segment.
@@ -128,6 +135,10 @@ static void restore_side(Scene *scene, const FoldedSide *side)
         scene_set_node_alive(scene, side->node, false);
     }
     follow_center(scene, side);
+    Segment *segment = &scene->segments[side->segment];
+    double radius = scene_segment_radius(scene, side->segment, segment->nodes[1] == side->center);
+    if (!side->stayed)
+        segment->style = no_thicker_than_drawn(scene, side->center, segment->style, radius);
     scene->nodes[side->node].data.style.soma_side = true;
     scene->nodes[side->center].data.style.soma_center = false;
     scene_set_node_alive(scene, side->node, true);
@@ -137,6 +148,7 @@ static void restore_side(Scene *scene, const FoldedSide *side)
 static bool add_new_sides(Scene *scene, uint32_t center)
 {
     SegmentStyle style = {.group = group_at(scene, center)};
+    style = no_thicker_than_drawn(scene, center, style, scene->nodes[center].data.style.radius);
     for (int sign = -1; sign <= 1; sign += 2) {
         NodeData side = scene->nodes[center].data;
         side.style = node_style_derive(side.style, INHERIT_EXTRUDE);

@@ -197,6 +197,19 @@ static void unusual_somas_keep_their_sphere_and_are_saved_as_they_were(void **st
     }
 }
 
+static void a_saved_soma_is_no_larger_than_it_was_drawn(void **state)
+{
+    for (int is_copy = 0; is_copy < 2; is_copy++) {
+        Scene *scene = scene_from_text("a.swc", NEURON);
+        scene->folded_count = is_copy ? 0 : scene->folded_count;
+        scene_set_segment_style(scene, 2, (SegmentStyle){{0.5, 0.5}, .has_radii = true});
+        start("a.seg", scene_to_text(scene));
+        assert_int_equal(session.scene->node_count, 2);
+        assert_near(field_at(session.shape, (Vec3){0, 0, 0}), 4.5, 1e-12);
+        scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_teardown(name, release)
@@ -207,6 +220,7 @@ int main(void)
         TEST(merged_files_keep_their_sides_and_each_can_be_saved_alone),
         TEST(the_sides_go_to_the_group_that_their_centre_goes_to),
         TEST(unusual_somas_keep_their_sphere_and_are_saved_as_they_were),
+        TEST(a_saved_soma_is_no_larger_than_it_was_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
