@@ -63,7 +63,7 @@ static void take_typed_path(Workspace *workspace)
         return;
     if (purpose_info(workspace->purpose)->reads) {
         if (platform_status(path.text).kind == PATH_MISSING)
-            error_write(&browser->problem, "There is no %s", path.text);
+            error_write(&browser->problem, "There is no %s", browser->typed.text);
         else if (workspace->purpose == PURPOSE_ADD)
             workspace_add(workspace, path.text);
         else
