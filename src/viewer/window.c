@@ -42,7 +42,7 @@ static bool supersedes(const Event *later, const Event *earlier)
            earlier->input.kind == INPUT_MOVE && later->input.modifiers == earlier->input.modifiers;
 }
 
-// An event for which there is no memory is lost, and the user will do it again.
+// If memory runs out, the event is dropped.
 static void push(Window *window, EventKind kind, Input input)
 {
     input.cursor = window->cursor;
@@ -228,7 +228,7 @@ static void choose_size(int *width, int *height)
 
 static bool start_glfw(bool visible)
 {
-    glfwInitHint(GLFW_COCOA_MENUBAR, visible); // and an icon in the Dock
+    glfwInitHint(GLFW_COCOA_MENUBAR, visible); // This also gives it an icon in the Dock.
     glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
 #ifdef GLFW_PLATFORM_WAYLAND
     // GLFW would try Wayland first, whose library prints an error when there is no XDG_RUNTIME_DIR.
@@ -253,7 +253,7 @@ static bool open_handle(Window *window, int width, int height, const char *title
 #ifdef __APPLE__ // Elsewhere this would only take away the wide lines that llvmpipe draws quickly.
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
 #endif
-    glfwWindowHint(GLFW_DEPTH_BITS, 0); // The picture arrives finished.
+    glfwWindowHint(GLFW_DEPTH_BITS, 0); // The scene is drawn in its own framebuffer.
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, APP_ID);
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, APP_ID);
@@ -310,7 +310,7 @@ bool window_next_event(Window *window, Event *event)
     event->paths = window->dropped.bytes;
     event->path_count = window->dropped_count;
     if (event->input.character)
-        event->input.modifiers = 0; // They went into making the character.
+        event->input.modifiers = 0; // The character already reflects them.
     int width, height, width_px, height_px;
     glfwGetWindowSize(window->handle, &width, &height);
     glfwGetFramebufferSize(window->handle, &width_px, &height_px);

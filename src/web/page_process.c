@@ -1,4 +1,4 @@
-// The stops, locks and threads of platform.h, for a web page. A thread there is a coroutine with a stack of its own.
+// The stop requests, file locks and threads of platform.h, for a web page. A thread there is a coroutine with a stack of its own.
 #include "base/os/platform.h"
 
 #include "base/allocate.h"

@@ -51,7 +51,7 @@ static void xdotool(Drag *drag, const char *commands)
     drag->ok = subprocess_run(words, WORK_FOLDER "/xdotool.log", &cost, &drag->error) && drag->ok;
 }
 
-// Round and round, 125 times a second as a mouse reports.
+// Moves in circles, 125 times a second as a mouse reports.
 static void circle(Drag *drag, int first, int count)
 {
     Text moves = {0};
@@ -95,7 +95,7 @@ static bool measure(const char *name, LoadedScene loaded, const char *goal, Erro
     return true;
 }
 
-// Puts a round cut on the surface in the middle of the window, where the drag takes hold.
+// Puts a round cut on the surface in the middle of the window, where the drag starts.
 static bool measure_cut(LoadedScene loaded, Error *error)
 {
     Scene *scene = loaded.scene;

@@ -4,7 +4,7 @@
 #include "viewer/ui/overlays/sketch.h"
 
 enum { ARC_STEPS = 40, OUTLINE_CORNERS = 2 * (ARC_STEPS + 1) };
-enum { FEW_GHOSTS = 48 }; // More are not filled or merged, which costs the square of their number.
+enum { FEW_GHOSTS = 48 }; // With more, they are not filled or merged: merging is quadratic.
 enum { DARK = 0x14161c, WHITE = 0xffffff };
 
 // Clockwise in the picture: an arc around each end. Returns how many corners there are.
@@ -25,7 +25,7 @@ static int outline_corners(const Capsule *outline, Pixel *corners)
     return count;
 }
 
-// How much of a line at a pixel is left by the other ghosts of its group, so that they have one outline together.
+// The opacity of an outline at a pixel. It fades inside the group's other ghosts, so that they merge.
 static double uncovered(const Ghost *ghosts, size_t count, const Ghost *own, Pixel pixel)
 {
     double left = 1;

@@ -13,7 +13,7 @@
 enum { RED = 0xf0413c, WHITE = 0xffffff, DARK = 0x14161c, SNAP = 0x7af0ff };
 static const uint32_t axis_colors[] = {0xff6b6b, 0x8fe07a, 0x6ba8ff, WHITE};
 
-// More than this are thinned out evenly, since every blended pixel costs a software rasteriser dearly.
+// A larger selection is sampled evenly, since alpha blending is slow on a software rasteriser.
 enum { MAX_SELECTED_DRAWN = 1200, MAX_SELECTED_EXAMINED = 40000, MAX_SEGMENTS_AT_A_NODE = 32 };
 enum { FEW_PLACES = 12, FEW_HANDLES = 24, HANDLE_FADE_POINTS = 60 };
 
@@ -111,7 +111,7 @@ static void draw_markers(MarkerCache *cache, const Editor *editor, const Contact
         cache->shape_revision != shape->journal.revision || !same_camera(&cache->camera, &editor->view.camera)) {
         *cache =
             (MarkerCache){cache->markers, editor->view.camera, state->revision, shape->serial, shape->journal.revision};
-        // A crowd of them at full size would hide the shape.
+        // Many markers at full size would hide the shape.
         double size = state->places.count > FEW_PLACES ? 0.7 : 1;
         markers_build(&cache->markers, &state->contacts,
                       &(MarkerView){shape, editor->view.camera, size * editor->view.scale});

@@ -46,7 +46,7 @@ static double text_width_px(void *context, const char *text)
     return ui_text_width(text);
 }
 
-// These two only grow a PixelBox around what would be drawn.
+// These two callbacks measure the captions without drawing them.
 static void include_box(void *context, PixelBox box, uint32_t color)
 {
     (void)color;
