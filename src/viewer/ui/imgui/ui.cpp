@@ -400,15 +400,21 @@ UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_foc
     float room = ImGui::CalcItemWidth() - 2 * padding.x;
     bool is_cut = !ui_has_keyboard(ui_id(id)) && ui_text_width(text) > room;
     ImGui::PushStyleColor(ImGuiCol_Text, rgba(UI_TEXT, is_cut ? 0 : 1));
-    bool entered =
-        ImGui::InputText(id, text, capacity, ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
+    // IsItemEdited would miss a keystroke that restores the text, and report a value that changed by itself.
+    bool changed = false;
+    auto note_change = [](ImGuiInputTextCallbackData *data) {
+        *static_cast<bool *>(data->UserData) = true;
+        return 0;
+    };
+    bool entered = ImGui::InputText(id, text, capacity,
+                                    ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue |
+                                        ImGuiInputTextFlags_CallbackEdit,
+                                    note_change, &changed);
     ImGui::PopStyleColor();
     map_last(CONTROL_FIELD, id, text);
     ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
     if (is_cut)
         draw_fitted({low.x + padding.x, low.y + padding.y}, room, packed(UI_TEXT), text, ImGui::GetWindowDrawList());
-    // IsItemEdited would miss a keystroke that restores the text, and report a value that changed by itself.
-    bool changed = ui_has_keyboard(ui_id(id)) && ImGui::GetCurrentContext()->InputTextState.Edited;
     return {ui_id(id), {low.x, low.y}, {high.x, high.y}, changed, entered};
 }
 
