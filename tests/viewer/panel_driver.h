@@ -28,7 +28,7 @@ static App *app;
 static Screen screen; // of the last frame
 static Pixel cursor;
 
-static void note_control(const Control *control)
+static inline void note_control(const Control *control)
 {
     if (!control) {
         screen.count = 0;
@@ -42,7 +42,7 @@ static void note_control(const Control *control)
 }
 
 // Of two with one label it gives the one drawn last. NULL if there is none.
-static const SeenControl *find_control(ControlKind kind, const char *label)
+static inline const SeenControl *find_control(ControlKind kind, const char *label)
 {
     for (size_t i = screen.count; i-- > 0;)
         if (screen.items[i].kind == kind && strcmp(screen.items[i].label, label) == 0)
@@ -50,7 +50,7 @@ static const SeenControl *find_control(ControlKind kind, const char *label)
     return NULL;
 }
 
-static SeenControl control(ControlKind kind, const char *label)
+static inline SeenControl control(ControlKind kind, const char *label)
 {
     const SeenControl *found = find_control(kind, label);
     if (!found)
@@ -59,7 +59,7 @@ static SeenControl control(ControlKind kind, const char *label)
 }
 
 // A panel takes a few frames to find its size.
-static void settle(void)
+static inline void settle(void)
 {
     for (int frame = 0; frame < 3; frame++) {
         assert_true(app_refresh(app, NULL));
@@ -67,13 +67,13 @@ static void settle(void)
     }
 }
 
-static void resize(int width, int height)
+static inline void resize(int width, int height)
 {
     app->size = (WindowSize){width, height, 1};
     viewport_resize(&app->workspace.editor.view, width, height, 1);
 }
 
-static void close_app(void)
+static inline void close_app(void)
 {
     if (!app)
         return;
@@ -83,7 +83,7 @@ static void close_app(void)
     app = NULL;
 }
 
-static void open_app(const char *path, int width, int height)
+static inline void open_app(const char *path, int width, int height)
 {
     close_app();
     app = calloc(1, sizeof *app);
@@ -98,7 +98,7 @@ static void open_app(const char *path, int width, int height)
     settle();
 }
 
-static void send_input(Input input)
+static inline void send_input(Input input)
 {
     static double seconds;
     input.cursor = cursor;
@@ -106,7 +106,7 @@ static void send_input(Input input)
     assert_true(panel_take_input(app, &input, NULL));
 }
 
-static void click_at(Pixel pixel)
+static inline void click_at(Pixel pixel)
 {
     // Two clicks in one spot would be a double-click, as Dear ImGui goes by the real clock.
     static int clicks;
@@ -117,12 +117,12 @@ static void click_at(Pixel pixel)
     settle();
 }
 
-static void click(ControlKind kind, const char *label)
+static inline void click(ControlKind kind, const char *label)
 {
     click_at(control(kind, label).middle);
 }
 
-static void press_key(int key, unsigned modifiers)
+static inline void press_key(int key, unsigned modifiers)
 {
     send_input((Input){.kind = INPUT_KEY, .key = key, .modifiers = modifiers});
     if (modifiers)
@@ -130,14 +130,14 @@ static void press_key(int key, unsigned modifiers)
 }
 
 // A '\b' is Backspace.
-static void type_text(const char *text)
+static inline void type_text(const char *text)
 {
     for (; *text; text++)
         send_input(*text == '\b' ? (Input){.kind = INPUT_KEY, .key = KEY_BACKSPACE}
                                  : (Input){.kind = INPUT_KEY, .character = (unsigned char)*text});
 }
 
-static void type_over(const char *label, const char *text)
+static inline void type_over(const char *label, const char *text)
 {
     click(CONTROL_FIELD, label);
     press_key('A', WITH_CTRL);
@@ -145,7 +145,7 @@ static void type_over(const char *label, const char *text)
 }
 
 // Where the middle of two nodes is in the window.
-static Pixel pixel_between(int64_t a, int64_t b)
+static inline Pixel pixel_between(int64_t a, int64_t b)
 {
     const Editor *editor = &app->workspace.editor;
     const Scene *scene = editor->session.scene;
@@ -158,7 +158,7 @@ static Pixel pixel_between(int64_t a, int64_t b)
 }
 
 // The scene in a file, in a standard spelling and without the camera.
-static const char *scene_in_file(const char *path)
+static inline const char *scene_in_file(const char *path)
 {
     Scene *scene = scene_from_text(path, scratch_read(path, NULL));
     const char *text = scene_to_text(scene);
@@ -167,7 +167,7 @@ static const char *scene_in_file(const char *path)
 }
 
 // Leaves any list or dialog, presses Ctrl+S, and gives the scene that the file then holds.
-static const char *save_and_read(const char *path)
+static inline const char *save_and_read(const char *path)
 {
     for (int tries = 0; tries < 3 && (ui_menu_is_open() || app->workspace.prompt != PROMPT_NONE); tries++)
         press_key(KEY_ESCAPE, 0);

@@ -311,6 +311,10 @@ static void checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracing
 {
     open_app(SOURCE_FOLDER "/assets/creature.seg", 1000, 640);
     assert_null(find_control(CONTROL_SECTION, "Contacts"));
+    click(CONTROL_ROW, "fins"); // Its settings push the checks out of sight, until a key asks for them.
+    press_key('N', 0);
+    settle();
+    assert_non_null(find_control(CONTROL_SECTION, "Contacts"));
     open_app(SOURCE_FOLDER "/assets/crossing.seg", 1000, 640);
     assert_non_null(find_control(CONTROL_FIELD, "Weld"));
     open_app(scratch_write("cell.swc", "1 3 0 0 0 .1 -1\n2 3 3 0 0 .1 1\n3 3 5 0 0 .1 -1\n"), 1000, 640);

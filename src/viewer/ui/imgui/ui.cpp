@@ -286,6 +286,12 @@ void ui_tooltip(const char *text)
     ImGui::PopStyleVar();
 }
 
+void ui_scroll_down_to_last(void)
+{
+    if (ImGui::GetItemRectMax().y > ImGui::GetCurrentWindowRead()->ClipRect.Max.y)
+        ImGui::SetScrollHereY(0);
+}
+
 bool ui_button(const char *label, UiButtonKind kind)
 {
     bool clicked = button(label, kind);

@@ -71,6 +71,7 @@ void ui_title(const char *text);
 void ui_label(const char *text, double x);
 // For the last widget.
 void ui_tooltip(const char *text);
+void ui_scroll_down_to_last(void); // if it is below the bottom of its panel
 
 // Each is true when it was clicked or changed.
 typedef enum { UI_BUTTON_PLAIN, UI_BUTTON_FLAT, UI_BUTTON_LIT } UiButtonKind;

@@ -73,6 +73,8 @@ Action checks_section_show(ChecksSection *section, Checks checks)
     section->reveal = false;
     ui_heading("Checks", note_of(section, checks).text, &section->open);
     ui_tooltip("Contacts, loose pieces and lengths");
+    if (before.reveal)
+        ui_scroll_down_to_last();
     if (section->open)
         ui_tabs(tabs, 3, &section->tab);
     section->settled |= section->open != before.open || section->tab != before.tab;
