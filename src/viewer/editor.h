@@ -3,7 +3,7 @@
 #pragma once
 
 #include "contact/contacts.h"
-#include "viewer/commands/bindings.h"
+#include "viewer/commands/action.h"
 #include "viewer/commands/plane_tool.h"
 #include "viewer/files/warning_log.h"
 #include "viewer/tool_settings.h"

@@ -19,9 +19,6 @@ typedef enum {
     TOPIC_FILE,
     TOPIC_COUNT
 } Topic;
-typedef Topic Group;
-#define GROUP_COUNT TOPIC_COUNT
-#define group_titles topic_titles
 
 typedef enum { MENU_NONE, MENU_FILE, MENU_EDIT, MENU_SCULPT, MENU_POSE, MENU_PARTS, MENU_VIEW } Menu;
 enum { MENU_MAX_BLOCKS = 6 };
@@ -53,9 +50,7 @@ typedef struct {
     void (*run_in_app)(struct App *app);
     TransformKind transform; // what a row with neither function starts
 
-    union {
-        Topic topic, group;
-    };
+    Topic topic;
     const char *name;  // in a menu or on a button; for a MOUSE row, the input
     const char *text;  // in the help and the manual; NULL leaves the row out of them
     Chord chord, also; // either works

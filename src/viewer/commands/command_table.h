@@ -7,7 +7,8 @@
 //     MOUSE(topic, input, text)           only describes what the mouse does
 //
 // The rest of a row fills a Binding (bindings.h). The file that includes this one defines the four macros: action.h to
-// name each action and declare its function, and bindings.c to make the array.
+// name each action and declare its function, and binding_rows.c to make the array. The conditions for
+// `.enabled` and `.checked` are there too.
 
 // clang-format off
 MOUSE(TOPIC_SELECT, "Click", "Select a node or a segment")

@@ -33,8 +33,5 @@ bool property_set_center(EditSession *session, int axis, double value, Error *er
 // Of the one selected segment. It moves the second end, or the first if only the second is on the mirror.
 bool property_set_segment_length(EditSession *session, double length, Error *error);
 
-#define property_set_coordinate(session, axis, value) property_set_center(session, axis, value, NULL)
-#define property_set_length(session, length) property_set_segment_length(session, length, NULL)
-
 // The caller checks the blend budget.
 void property_set_blend(EditSession *session, double blend);
