@@ -174,6 +174,15 @@ class Tab:
         self.call("Input.dispatchKeyEvent", type="rawKeyDown", key=key, code=code, modifiers=modifiers, **more)
         self.call("Input.dispatchKeyEvent", type="keyUp", key=key, code=code)
 
+    def type(self, keys):
+        for key in keys:
+            self.key(key)
+
+    def type_in(self, label, text):
+        self.click(label)
+        self.key("a", CTRL)
+        self.type([*text, "Enter"])
+
     def fingers(self, *steps):
         """Each step lists where the fingers are."""
         for kind, step in zip(["touchStart"] + ["touchMove"] * (len(steps) - 1) + ["touchEnd"], [*steps, []]):

@@ -146,6 +146,35 @@ class PageTest(unittest.TestCase):
         asked = [event["request"]["url"] for event in tab.events("Network.requestWillBeSent")]
         self.assertEqual([url for url in asked if not url.startswith(("data:", "blob:", PAGE.as_uri()))], [])
 
+    def test_what_is_typed_is_what_is_saved(self):
+        tab = self.served(size=(800, 500))
+        tab.drag((400, 250), (400, 250))
+        for typed, radius in (("0.3", 0.3), ("25", 25), ("25", 25), ("1/4", 0.25)):
+            tab.type_in("Radius", typed)
+            self.assertEqual(numbers(self.saved(tab), "node 1"), [0, 0, 0, radius])
+
+        tab.type("gx1e-3")
+        tab.key("Enter")
+        self.assertEqual(numbers(self.saved(tab), "node 1"), [0.001, 0, 0, 0.25])
+        tab.click("Edit", "Move")
+        tab.type("y2")
+        tab.key("Enter")
+        self.assertEqual(numbers(self.saved(tab), "node 1"), [0.001, 2, 0, 0.25])
+        for keys in ("r-1", "gx1,000", [*"gx10", "Dead", "2"]):
+            tab.type(keys)
+            tab.key("Enter")
+            tab.key("Escape")
+            self.assertEqual(numbers(self.saved(tab), "node 1"), [0.001, 2, 0, 0.25])
+
+    def test_the_mesh_dialogs_list_opens_and_every_warning_can_be_read(self):
+        tab = self.served(size=(800, 500))
+        tab.click("Export", "STL", "Purpose", "As it lies in the scene", "Cancel")
+        tab.drop(self.write("odd.swc", "1 1 0 0 0 1 -1\n2 3 5 0 0 NA 1\n3 3 9 0 0 1 7\n"))
+        tab.titled("odd.swc")
+        tab.click("2 warnings")
+        tab.find("odd.swc:2")
+        tab.find("odd.swc:3")
+
     def test_unsaved_work_is_offered_after_a_reload_but_not_to_another_tab(self):
         tab = self.served()
         tab.drag(MIDDLE, (MIDDLE[0], MIDDLE[1] - 50))
@@ -228,9 +257,7 @@ class PageTest(unittest.TestCase):
         tab = self.served(size=(480, 300))
         tab.key("F2")
         tab.click("Transparent")
-        tab.click("Width")
-        for key, modifiers in (("a", CTRL), ("6", 0), ("4", 0), ("Enter", 0)):
-            tab.key(key, modifiers)
+        tab.type_in("Width", "64")
         tab.click("Save")
         image = Image.open(io.BytesIO(tab.download("arm.png")))
         self.assertEqual((image.size, image.getpixel((0, 0))[3], image.getpixel((32, 150))[3]), ((64, 300), 0, 255))
@@ -283,9 +310,8 @@ class PageTest(unittest.TestCase):
 
     def test_a_long_job_shows_progress_and_can_be_cancelled(self):
         tab = self.served()
-        tab.click("Export", "STL", "Cell")
-        for key, modifiers in (("a", CTRL), *((digit, 0) for digit in "0.0015"), ("Enter", 0)):
-            tab.key(key, modifiers)
+        tab.click("Export", "STL")
+        tab.type_in("Cell", "0.0015")
         tab.click("Export")
         tab.find("Making arm.stl")
         tab.click("Cancel")

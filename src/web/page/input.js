@@ -11,7 +11,7 @@ const EVENT_FIELDS = ["kind", "inputKind", "x", "y", "modifiers", "seconds", "bu
 const input = {
     queue: [],
     wake: () => {},
-    x: 0, y: 0, modifiers: 0, buttons: 0,
+    x: 0, y: 0, modifiers: 0, buttons: 0, afterDeadKey: false,
     lastWheel: {timeStamp: -Infinity, fromTrackpad: false},
 
     push(event) {
@@ -125,6 +125,10 @@ const input = {
         if (commands && (/[NLRTWQV0-9]/.test(name) || event.key === "Tab" || (event.shiftKey && /[CIJ]/.test(name))))
             return; // Ctrl+V comes back as a paste event, with the text.
         const presses = key !== 0 && !alt && !altGraph, types = !commands && [...event.key].length === 1;
+        // A digit takes no accent, and the browser does not say which was pending. A mark keeps 10^2 from reading as 102.
+        if (input.afterDeadKey && /^\d$/.test(event.key))
+            input.send(INPUT_KEY, {key: 0, character: "^".charCodeAt(0), modifiers: 0});
+        input.afterDeadKey = event.key === "Dead" || (input.afterDeadKey && event.key === "Shift");
         if (presses)
             input.send(INPUT_KEY, {key, repeat});
         if (types) {
