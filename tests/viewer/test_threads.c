@@ -90,15 +90,16 @@ static void a_large_skeleton_is_measured_during_a_drag(void **state)
 static RenderSettings framed(int width, int height)
 {
     const EditSession *session = &editor.session;
-    return (RenderSettings){viewpoint_of_scene(session->scene, session->shape, (double)width / height), width, .height = height};
+    return (RenderSettings){viewpoint_of_scene(session->scene, session->shape, (double)width / height), width,
+                            .height = height};
 }
 
 static Image draw(RendererKind kind, TunedFor tuned_for, RenderSettings settings)
 {
     Renderer *renderer = renderer_create(kind, (RenderLimits){.tuned_for = tuned_for}, NULL);
+    assert_non_null(renderer);
     Image image;
-    assert_true(renderer &&
-                renderer_shaded(renderer, editor.session.shape, &settings, (ShadeOptions){.samples = 1}, &image, NULL));
+    assert_true(renderer_shaded(renderer, editor.session.shape, &settings, (ShadeOptions){.samples = 1}, &image, NULL));
     renderer_destroy(renderer);
     return image;
 }

@@ -28,7 +28,8 @@ bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const cha
         return false;
     if (!editor_prepare(&prepared->session, loaded.scene, error))
         return error_set(error, "%s: %s", name, error->text);
-    // Make the recovery's first, full copy here, off the main thread. If it fails, the recovery tries again and reports.
+    // Make the recovery's first, full copy here, off the main thread. If it fails, the recovery tries again and
+    // reports.
     replica_update(&prepared->replica, loaded.scene);
     return true;
 }

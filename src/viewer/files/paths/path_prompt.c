@@ -49,7 +49,8 @@ void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *exten
     workspace->prompt = PROMPT_PATH;
 }
 
-// Whether writing there would replace one source file's nodes with another's. The document's own .seg can hold them all.
+// Whether writing there would replace one source file's nodes with another's. The document's own .seg can hold them
+// all.
 static bool would_displace(const Workspace *workspace, const char *path)
 {
     const EditSession *session = &workspace->editor.session;

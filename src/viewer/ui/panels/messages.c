@@ -165,7 +165,8 @@ void messages_show(Workspace *workspace, Picture *picture, Screenshot *screensho
     show_problem(&stack, "There is no picture", &picture->problem);
     show_picture_news(&stack, picture);
     const Notice *notice = &workspace->editor.notice;
-    bool is_in_dialog = workspace->prompt == PROMPT_PATH && strcmp(notice->line.text, workspace->browser.problem.text) == 0;
+    bool is_in_dialog =
+        workspace->prompt == PROMPT_PATH && strcmp(notice->line.text, workspace->browser.problem.text) == 0;
     if (workspace->screenshot.text[0])
         show_notice(&stack, &(Notice){.line = {"Finishing the picture for the screenshot"}});
     else if (view.notice_shown && !is_in_dialog)
