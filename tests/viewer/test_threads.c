@@ -130,9 +130,9 @@ static void assert_drawn_alike(RendererKind kind, TunedFor tuned_for, RenderSett
 
 static void pictures_are_the_same_on_one_thread(void **state)
 {
-    open_scene(random_scene(&(Random){2}, 60, 0.05));
+    open_scene(random_scene(&(Random){2}, 60, 0.15));
     assert_drawn_alike(RENDERER_CPU, TUNED_FOR_AUTO, framed(48, 36));
-    RenderSettings settings = framed(480, 360); // large enough for the software path to use patches
+    RenderSettings settings = framed(640, 480); // large enough for the software path to use patches
     settings.slice.shown = true;
     assert_drawn_alike(RENDERER_GPU, TUNED_FOR_SOFTWARE, settings);
 }
