@@ -128,11 +128,10 @@ static void a_stale_preview_is_never_written(void **state)
 
 static void a_cancelled_export_writes_nothing_even_if_its_mesh_was_finished(void **state)
 {
-    workspace_ask_path(workspace, PURPOSE_MESH, ".obj");
-    settings->cell = 0.01; // slow enough to outlast the answer
-    press_export();
+    start_preview("bone.obj");
     job_wait(&task->job);
-    assert_int_equal(task->stage, MESH_TASK_BUILDING);
+    task->exporting = true; // as if Export had been pressed just before the build ended
+    task->path = path_of(scratch_path("bone.obj"));
     job_cancel(&task->job);
     finish_jobs();
     assert_string_equal(workspace->editor.notice.line.text, "Cancelled: bone.obj was not written");
