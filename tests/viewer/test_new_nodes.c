@@ -54,6 +54,17 @@ static void no_run_of_clicks_in_one_place_stacks_nodes(void **state)
     }
 }
 
+static void snapping_adds_one_node_to_a_point_of_the_grid(void **state)
+{
+    open_text("a.seg", "node 1 0 0 0 .01\n");
+    hands_hold(&editor, WITH_CTRL);
+    for (int i = 0; i < 2; i++)
+        hands_double_click(&editor, at(2.099, 2.099)); // too far from (2, 2) to pick the node there
+    assert_at(2, 2, 2, 0);
+    assert_int_equal(editor.session.scene->node_count, 2);
+    assert_told("a node there already");
+}
+
 static void a_copy_that_goes_nowhere_is_not_made(void **state)
 {
     static const struct {
@@ -99,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_triple_click_is_a_double_click),
         TEST(no_run_of_clicks_in_one_place_stacks_nodes),
+        TEST(snapping_adds_one_node_to_a_point_of_the_grid),
         TEST(a_copy_that_goes_nowhere_is_not_made),
         TEST(a_node_on_the_surface_takes_its_colour),
     };

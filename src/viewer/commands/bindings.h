@@ -46,9 +46,9 @@ enum {
 
 typedef struct {
     Action action;
+    TransformKind transform; // what a row with neither function starts
     void (*run)(struct Editor *editor);
     void (*run_in_app)(struct App *app);
-    TransformKind transform; // what a row with neither function starts
 
     Topic topic;
     const char *name;  // in a menu or on a button; for a MOUSE row, the input
@@ -56,9 +56,9 @@ typedef struct {
     Chord chord, also; // either works
     MenuPlace menu;
     unsigned flags;
+    Action lends_key_to;                    // the key runs that command instead, whenever that is enabled
     bool (*enabled)(const struct App *app); // in a menu; NULL means always
     bool (*checked)(const struct App *app); // NULL means never
-    Action lends_key_to;                    // the key runs that command instead, whenever that is enabled
 } Binding;
 
 extern const Binding bindings[];

@@ -59,32 +59,40 @@ static Action run_key(Editor *editor, const Binding *row, Input input)
     return (row->flags & REPEATS) || !input.repeat ? editor_perform(editor, row->action) : ACTION_NONE;
 }
 
+// For a key that steers no gesture. `idle_row` is what it would do between gestures, or NULL.
+static Action type_or_refuse(Editor *editor, const Binding *idle_row, Input input)
+{
+    bool is_digit = input.key >= '0' && input.key <= '9';
+    bool continues_text = has_typed_text(editor) && (input.character || is_plain_letter(input));
+    if (input.key == KEY_BACKSPACE) {
+        type(editor, 0);
+    } else if (is_digit && (input.modifiers & WITH_CTRL)) {
+        editor_say(editor, "Let go of Ctrl to type a number"); // No character follows this key.
+    } else if (!idle_row || is_digit || continues_text) {
+        if (input.character)
+            type(editor, input.character);
+    } else if (idle_row->flags & ANY_TIME) {
+        return run_key(editor, idle_row, input);
+    } else {
+        editor->letter_was_command = is_plain_letter(input);
+        if (!input.repeat && (editor->mode == MODE_TRANSFORM || editor->mode == MODE_ARMED))
+            editor_say(editor, "Finish first, or cancel with Esc");
+    }
+    return ACTION_NONE;
+}
+
 static Action handle_key_in_gesture(Editor *editor, Input input)
 {
     Chord chord = {input.key, input.modifiers};
     const Binding *row = binding_for_key(chord, true), *idle_row = binding_for_key(chord, false);
-    bool is_digit = input.key >= '0' && input.key <= '9';
-    bool is_extrude_key = idle_row && idle_row->action == ACTION_EXTRUDE;
     if (row && row->action != ACTION_CANCEL)
         start_waiting_gesture(editor);
-    if (!input.repeat && extrude_again(editor, is_extrude_key, row && is_plain_letter(input)) && !row) {
-        editor->letter_was_command = true;
-    } else if (row) {
+    bool is_extrude_key = idle_row && idle_row->action == ACTION_EXTRUDE, is_axis_key = row && is_plain_letter(input);
+    bool extruded = !input.repeat && extrude_again(editor, is_extrude_key, is_axis_key);
+    editor->letter_was_command = extruded;
+    if (row)
         return run_key(editor, row, input);
-    } else if (idle_row && (idle_row->flags & ANY_TIME) && !(input.character && has_typed_text(editor))) {
-        return run_key(editor, idle_row, input);
-    } else if (input.key == KEY_BACKSPACE) {
-        type(editor, 0);
-    } else if (is_digit && (input.modifiers & WITH_CTRL)) {
-        editor_say(editor, "Let go of Ctrl to type a number"); // No character follows this key.
-    } else if (idle_row && !is_digit && !(has_typed_text(editor) && (input.character || is_plain_letter(input)))) {
-        editor->letter_was_command = is_plain_letter(input);
-        if (!input.repeat && (editor->mode == MODE_TRANSFORM || editor->mode == MODE_ARMED))
-            editor_say(editor, "Finish first, or cancel with Esc");
-    } else if (input.character) {
-        type(editor, input.character);
-    }
-    return ACTION_NONE;
+    return extruded ? ACTION_NONE : type_or_refuse(editor, idle_row, input);
 }
 
 Action keyboard_handle(Editor *editor, Input input)
