@@ -1,6 +1,7 @@
 #include "viewer/editor.h"
 
 #include "base/os/platform.h"
+#include "edit/session/commit.h"
 #include "field/shape/blend_budget.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+#include "edit/session/commit.h"
 #include "testing.h"
 
 #include "base/allocate.h"

@@ -1,5 +1,6 @@
 // A chain of straight segments is faceted, and the sun's highlight shows the facets as bands. Smooth must hide them,
 // and the renderer must add none.
+#include "edit/session/commit.h"
 #include "renderer_checks.h"
 
 #include "edit/sculpt/curves.h"

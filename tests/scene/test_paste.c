@@ -1,4 +1,5 @@
 // What is pasted or added can be seen, and lies on top of nothing.
+#include "edit/session/commit.h"
 #include "testing.h"
 
 #include "edit/topology/excerpt.h"

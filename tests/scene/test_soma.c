@@ -1,4 +1,5 @@
 // The sides of a three-point soma are no nodes of the scene, and a saved file has them wherever their centre has gone.
+#include "edit/session/commit.h"
 #include "testing.h"
 
 #include "edit/groups/group_edit.h"

@@ -198,7 +198,7 @@ static void take_if_carried(Finder *finder, Piece *piece)
 
 void attachments_take(DragSet *drag_set, EditSession *session, uint32_t joint)
 {
-    hidden_take_hanging(drag_set, session);
+    drag_set_take_hanging(drag_set, session);
     Finder finder = {
         .drag_set = drag_set, .session = session, .shape = edit_session_unhidden_shape(session), .joint = joint};
     finder.failed = !finder.shape;

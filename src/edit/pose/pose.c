@@ -81,7 +81,7 @@ uint32_t pose_take_swing(DragSet *drag_set, EditSession *session, uint32_t ancho
         drag_set_take_selection(drag_set, session, anchor);
     }
     joint = joint != NO_INDEX ? joint : pose_joint_of(drag_set, session);
-    hidden_take_hanging(drag_set, session);
+    drag_set_take_hanging(drag_set, session);
     if (joint == NO_INDEX && drag_set->bodies.locked.count == 1) // It hangs from something hidden.
         joint = drag_set->bodies.locked.members[0];
     drag_set->has_joint = index_set_has(&drag_set->moving, joint);

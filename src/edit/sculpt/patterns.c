@@ -1,6 +1,5 @@
 #include "edit/sculpt/patterns.h"
 
-#include "edit/topology/coincident.h"
 #include "edit/topology/edit.h"
 #include "edit/topology/node_along.h"
 #include "geom/rotation.h"
@@ -22,8 +21,8 @@ static void add_held(DragSet *drag_set, EditSession *session, NodeData data, boo
     uint32_t node = history_add_node(&session->history, data);
     data.position = mirror_point(data.position);
     uint32_t twin = paired ? history_add_node(&session->history, data) : NO_INDEX;
-    coincident_note_copy(session, node);
-    coincident_note_copy(session, twin);
+    edit_session_note_copy(session, node);
+    edit_session_note_copy(session, twin);
     drag_set_take(drag_set, session, node, twin);
 }
 

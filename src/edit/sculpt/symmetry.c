@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "edit/pose/attachments.h"
-#include "edit/topology/coincident.h"
 
 static const double NEAR_PLANE = 0.3; // as a fraction of a node's radius
 
@@ -120,7 +119,7 @@ static void pair_node(Pairing *pairing, uint32_t node)
     } else {
         uint32_t image = twin == node ? edit_session_find_image(session, node) : NO_INDEX;
         if (image != NO_INDEX && image != node) // Both are about to be put on the plane.
-            coincident_note_twins(session, node, image);
+            edit_session_note_twins(session, node, image);
         match_style(session, twin, data.style);
         drag_one_node(session, twin, data.position);
     }

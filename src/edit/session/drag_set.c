@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "edit/session/hidden.h"
-#include "edit/topology/coincident.h"
 #include "scene/color.h"
 
 void drag_set_take(DragSet *drag_set, EditSession *session, uint32_t node, uint32_t twin)
@@ -34,6 +33,20 @@ void drag_set_take_carried(DragSet *drag_set, EditSession *session, uint32_t nod
     held->bone = drag_set->held[carrier].bone;
     held->reflected = drag_set->held[carrier].reflected != on_twin;
     held->start = held->reflected ? mirror_point(held->start) : held->start;
+}
+
+void drag_set_take_hanging(DragSet *drag_set, EditSession *session)
+{
+    hidden_find_bodies(drag_set, session);
+    const RigidBodies *bodies = &drag_set->bodies;
+    for (size_t i = 0, count = drag_set->count; bodies->count > 0 && i < count; i++) {
+        for (int on_twin = 0; on_twin < 2; on_twin++) {
+            uint32_t number = drag_set->held[i].bodies[on_twin];
+            RigidBody body = number > 0 ? bodies->items[number - 1] : (RigidBody){0};
+            for (size_t j = body.first; j < body.first + body.count; j++)
+                drag_set_take_carried(drag_set, session, bodies->members[j].node, i, on_twin);
+        }
+    }
 }
 
 void drag_set_take_selection(DragSet *drag_set, EditSession *session, uint32_t anchor)
@@ -133,7 +146,7 @@ void drag_set_place(DragSet *drag_set, EditSession *session, size_t i, Vec3 posi
     if (held->twin == held->node || twins_meet)
         position.x = 0;
     if (twins_meet)
-        coincident_note_twins(session, held->node, held->twin);
+        edit_session_note_twins(session, held->node, held->twin);
     place_node(drag_set, session->scene, held, false, position);
     if (has_other_twin(held))
         place_node(drag_set, session->scene, held, true, mirror_point(position));
@@ -234,7 +247,7 @@ static void scale_radii(DragSet *drag_set, EditSession *session, double factor)
 {
     if (!drag_set->scales) {
         drag_set->scales = true;
-        hidden_take_hanging(drag_set, session);
+        drag_set_take_hanging(drag_set, session);
         if (scene_has_radii(session->scene))
             keep_radii(drag_set, session);
     }

@@ -1,7 +1,5 @@
 #include "edit/session/edit_session.h"
 
-#include "edit/topology/coincident.h"
-
 // How far from the exact mirror image a twin may be, as a fraction of the scene's diagonal. It allows for files whose
 // numbers were once floats.
 static const double TWIN_TOLERANCE = 1e-6;
@@ -80,8 +78,7 @@ static void repair_active_group(EditSession *session)
     session->group = scene->settings.group_order[0];
 }
 
-// If all that was selected is gone, this selects `focus`, where the user was before the step.
-static void end_step(EditSession *session, uint32_t focus)
+void edit_session_end_step(EditSession *session, uint32_t focus)
 {
     session->segments_before = session->scene->segment_count;
     index_set_clear(&session->copies);
@@ -93,31 +90,38 @@ static void end_step(EditSession *session, uint32_t focus)
         selection_add_node(&session->selection, session->scene, focus);
 }
 
-bool edit_session_commit(EditSession *session, const char *name, Error *error)
+void edit_session_note_copy(EditSession *session, uint32_t node)
 {
-    coincident_merge(session);
-    bool ok = history_commit(&session->history, (StepLabel){name, session->focus}, error);
-    end_step(session, ok ? NO_INDEX : session->focus);
-    return ok;
+    if (node != NO_INDEX)
+        index_set_add(&session->copies, node);
+}
+
+void edit_session_note_twins(EditSession *session, uint32_t node, uint32_t twin)
+{
+    IndexSet *pairs = &session->meeting_twins;
+    if (index_set_has(pairs, node) || index_set_has(pairs, twin))
+        return;
+    index_set_add(pairs, node);
+    index_set_add(pairs, twin);
 }
 
 void edit_session_cancel(EditSession *session)
 {
     history_cancel(&session->history);
-    end_step(session, session->focus);
+    edit_session_end_step(session, session->focus);
 }
 
 const char *edit_session_undo(EditSession *session)
 {
     const Step *step = history_undo(&session->history);
-    end_step(session, step ? step->label.focus : NO_INDEX);
+    edit_session_end_step(session, step ? step->label.focus : NO_INDEX);
     return step ? step->label.name : NULL;
 }
 
 const char *edit_session_redo(EditSession *session)
 {
     const Step *step = history_redo(&session->history);
-    end_step(session, NO_INDEX);
+    edit_session_end_step(session, NO_INDEX);
     return step ? step->label.name : NULL;
 }
 

@@ -1,7 +1,7 @@
 // A scene that is being edited, with what edits need: its shape, its history, the selection and the mirror.
 //
-// An edit (edit.h, drag_set.h) changes the scene within the history's open step. Finish it with edit_session_commit or
-// edit_session_cancel, and call edit_session_refresh before the shape is next used.
+// An edit (edit.h, drag_set.h) changes the scene within the history's open step. Finish it with edit_session_commit
+// (commit.h) or edit_session_cancel, and call edit_session_refresh before the shape is next used.
 #pragma once
 
 #include "edit/history/history.h"
@@ -37,12 +37,20 @@ void edit_session_release(EditSession *session);
 // Brings the shape up to date, and makes the group of a new selection the active one. It fails as shape_update does.
 bool edit_session_refresh(EditSession *session, Error *error);
 
-// As history_commit, history_cancel, history_undo and history_redo, and they keep the selection valid. A commit first
-// merges what the step has stacked (coincident.h). The last two return the step's name, or NULL.
-bool edit_session_commit(EditSession *session, const char *name, Error *error);
+// As history_cancel, history_undo and history_redo, and they keep the selection valid. The last two return the step's
+// name, or NULL.
 void edit_session_cancel(EditSession *session);
 const char *edit_session_undo(EditSession *session);
 const char *edit_session_redo(EditSession *session);
+
+// Tidies up after any of those, or a commit. If all that was selected is gone, it selects `focus`.
+void edit_session_end_step(EditSession *session, uint32_t focus);
+
+// Notes a new node that was made on top of another, by an extrusion, a copy or a pattern. NO_INDEX is ignored.
+void edit_session_note_copy(EditSession *session, uint32_t node);
+
+// Notes two mirror twins that have met on the plane.
+void edit_session_note_twins(EditSession *session, uint32_t node, uint32_t twin);
 
 // Releases a set that an edit has used, and fails the open step if the set ran out of memory.
 void edit_session_release_set(EditSession *session, IndexSet *set);

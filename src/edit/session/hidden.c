@@ -113,17 +113,3 @@ void hidden_release_bodies(RigidBodies *bodies)
     index_set_release(&bodies->locked);
     *bodies = (RigidBodies){0};
 }
-
-void hidden_take_hanging(DragSet *drag_set, EditSession *session)
-{
-    hidden_find_bodies(drag_set, session);
-    const RigidBodies *bodies = &drag_set->bodies;
-    for (size_t i = 0, count = drag_set->count; bodies->count > 0 && i < count; i++) {
-        for (int on_twin = 0; on_twin < 2; on_twin++) {
-            uint32_t number = drag_set->held[i].bodies[on_twin];
-            RigidBody body = number > 0 ? bodies->items[number - 1] : (RigidBody){0};
-            for (size_t j = body.first; j < body.first + body.count; j++)
-                drag_set_take_carried(drag_set, session, bodies->members[j].node, i, on_twin);
-        }
-    }
-}

@@ -5,14 +5,11 @@
 // loop with shown segments, it cannot move, and its nodes are locked.
 #pragma once
 
-#include "edit/session/drag_set.h"
+#include "edit/session/drag_set_state.h"
 
 // Fills in the drag set's rigid bodies, in time proportional to their size.
 void hidden_find_bodies(DragSet *drag_set, EditSession *session);
 void hidden_release_bodies(RigidBodies *bodies);
-
-// Finds the bodies, and takes their members too, each with the weight and the bone of its leader.
-void hidden_take_hanging(DragSet *drag_set, EditSession *session);
 
 // Whether a node is an end of a hidden segment.
 bool hidden_needs_node(const Scene *scene, uint32_t node);

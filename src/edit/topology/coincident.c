@@ -6,21 +6,6 @@
 // As a fraction of the coordinates' size. It allows for the rounding of a rotation.
 static const double TOLERANCE = 1e-12;
 
-void coincident_note_copy(EditSession *session, uint32_t node)
-{
-    if (node != NO_INDEX)
-        index_set_add(&session->copies, node);
-}
-
-void coincident_note_twins(EditSession *session, uint32_t node, uint32_t twin)
-{
-    IndexSet *pairs = &session->meeting_twins;
-    if (index_set_has(pairs, node) || index_set_has(pairs, twin))
-        return;
-    index_set_add(pairs, node);
-    index_set_add(pairs, twin);
-}
-
 // The node that remains takes over the other's place in the selection.
 static void merge(EditSession *session, uint32_t node, uint32_t into)
 {

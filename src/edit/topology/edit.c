@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "edit/session/hidden.h"
-#include "edit/topology/coincident.h"
 #include "edit/topology/node_along.h"
 #include "edit/topology/reroot.h"
 #include "edit/topology/tracing.h"
@@ -57,7 +56,7 @@ static uint32_t extrude_node(EditSession *session, uint32_t source)
         NodeData data = session->scene->nodes[tip].data;
         tracing_take_after(session->scene, source, &data);
         scene_set_node(session->scene, tip, data);
-        coincident_note_copy(session, tip);
+        edit_session_note_copy(session, tip);
     }
     join_if_apart(session, source, tip, (Segment){.style = edit_session_style_at(session, source)});
     return tip;
@@ -106,7 +105,7 @@ static void copy_subgraph(EditSession *session, const Subgraph *subgraph, uint32
     history_add_subgraph(&session->history, (SubgraphCopy){session->scene, subgraph, copy_of,
                                                            .edit = {adjust_copy, &(Copying){session, mirrored}}});
     for (uint32_t node = first; node < session->scene->node_slots; node++)
-        coincident_note_copy(session, node);
+        edit_session_note_copy(session, node);
 }
 
 // A segment from a held node to a twin crosses the mirror, so neither side's copy has it.

@@ -3,6 +3,7 @@
 #include "edit/pose/attachments.h"
 #include "edit/pose/skeleton_search.h"
 #include "edit/sculpt/patterns.h"
+#include "edit/session/commit.h"
 #include "edit/topology/edit.h"
 #include "viewer/transform/transform_kinds.h"
 

@@ -274,16 +274,7 @@ void ui_label(const char *text, double x)
 
 void ui_tooltip(const char *text)
 {
-    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
-        return;
-    float width = ImMin(px(480), ImGui::GetIO().DisplaySize.x - px(40));
-    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
-    ImGui::BeginTooltip(); // A second one for the same widget goes below the first.
-    ImGui::PushTextWrapPos(width);
-    ImGui::TextUnformatted(text);
-    ImGui::PopTextWrapPos();
-    ImGui::EndTooltip();
-    ImGui::PopStyleVar();
+    items::tooltip(text);
 }
 
 void ui_scroll_down_to_last(void)

@@ -1,6 +1,6 @@
 #include "viewer/ui/imgui/ui_items.h"
 
-#include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/imgui/ui_theme.h"
 
 namespace items
 {
@@ -17,19 +17,33 @@ void map_last(ControlKind kind, const char *label, const char *value)
     map_at(kind, label, ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()).GetCenter(), value);
 }
 
+void tooltip(const char *text)
+{
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+        return;
+    float width = ImMin(theme::px(480), ImGui::GetIO().DisplaySize.x - theme::px(40));
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+    ImGui::BeginTooltip(); // A second one for the same widget goes below the first.
+    ImGui::PushTextWrapPos(width);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
+}
+
 void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *text, ImDrawList *canvas)
 {
     static const char ellipsis[] = "..."; // The built-in font has no character for it.
-    if (ui_text_width(text) <= width) {
+    if (ImGui::CalcTextSize(text).x <= width) {
         canvas->AddText(corner, color, text);
         return;
     }
     const char *end = text;
-    float room = ImMax(width - (float)ui_text_width(ellipsis), 1.0F);
+    float room = ImMax(width - ImGui::CalcTextSize(ellipsis).x, 1.0F);
     float kept = ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, text, nullptr, &end).x;
     canvas->AddText(corner, color, text, end);
     canvas->AddText({corner.x + kept, corner.y}, color, ellipsis);
-    ui_tooltip(text);
+    tooltip(text);
 }
 
 } // namespace items

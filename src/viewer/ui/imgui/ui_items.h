@@ -12,6 +12,9 @@ namespace items
 void map_at(ControlKind kind, const char *label, ImVec2 at, const char *value = nullptr);
 void map_last(ControlKind kind, const char *label, const char *value = nullptr);
 
+// For the last widget.
+void tooltip(const char *text);
+
 // Draws one line of text in `width` pixels. If it does not fit it ends in an ellipsis, and hovering over the last
 // widget shows all of it.
 void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *text, ImDrawList *canvas);

@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum { RED = 0xf0413c, WHITE = 0xffffff, DARK = 0x14161c, SNAP = 0x7af0ff };
-static const uint32_t axis_colors[] = {0xff6b6b, 0x8fe07a, 0x6ba8ff, WHITE};
+static const uint32_t axis_colors[] = {
+    [LOCK_X] = 0xff6b6b, [LOCK_Y] = 0x8fe07a, [LOCK_Z] = 0x6ba8ff, [LOCK_LINE] = WHITE};
 
 // A larger selection is sampled evenly, since alpha blending is slow on a software rasteriser.
 enum { MAX_SELECTED_DRAWN = 1200, MAX_SELECTED_EXAMINED = 40000, MAX_SEGMENTS_AT_A_NODE = 32 };
@@ -194,13 +195,13 @@ static void draw_transform(const Editor *editor)
     Snap snap = transform->snap;
     if (snap.kind == SNAP_GRID) {
         draw_grid(view, snap.point);
-    } else if (snap.kind >= SNAP_SEGMENT) {
+    } else if (snap.kind == SNAP_SEGMENT || snap.kind == SNAP_LINE) {
         const uint32_t *ends = editor->session.scene->segments[snap.segment].nodes;
         Vec3 along = vec3_sub(edit_session_position(&editor->session, ends[1]),
                               edit_session_position(&editor->session, ends[0]));
         sketch_endless_line(view, snap.point, vec3_normalize(along), (Pen){{SNAP, 0.6}, 1, true});
     }
-    if (snap.kind >= SNAP_NODE && sketch_locate(view, snap.point, &pixel))
+    if (snap.kind != SNAP_NONE && snap.kind != SNAP_GRID && sketch_locate(view, snap.point, &pixel))
         ui_draw_ring(pixel, 10, (Ink){SNAP, 1}, 1.8);
 }
 
