@@ -6,24 +6,28 @@ uniform int draw_first;
 uniform int vertex_bits; // each item is a point of 1 vertex, a wide line of 2, or a quad of 4
 uniform bool as_lod_proxies;
 
-struct Drawn {
-    int item;       // negative when there is nothing to draw
-    bool lod_proxy; // it represents several parts, so it is drawn wider
-};
-
+// drawn_index() is the item, and negative when there is nothing to draw. An LOD proxy represents several parts, so it is
+// drawn wider. The two are no struct, since Adreno's drivers keep an int in a struct in 16 bits.
 #ifndef FOR_SOFTWARE
 // Each instance is a run of 64 evenly spaced items, with a bit for each that is drawn (render/gl/march/runs.c).
-Drawn drawn_item()
+int drawn_index()
 {
     uvec4 run = data_at(draw_list, 2 * gl_InstanceID);
     int slot = gl_VertexID >> 2;
     bool is_drawn = ((slot < 32 ? run.z : run.w) >> (slot & 31) & 1u) != 0u;
-    return Drawn(is_drawn ? int(run.x) + slot * int(run.y & 255u) : -1, run.y > 255u);
+    return is_drawn ? int(run.x) + slot * int(run.y & 255u) : -1;
 }
+
+bool is_lod_proxy() { return data_at(draw_list, 2 * gl_InstanceID).y > 255u; }
 #else
 // The host has picked the items one by one (render/gl/software/cull.c).
-Drawn drawn_item()
-{
-    return Drawn(int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x), as_lod_proxies);
-}
+int drawn_index() { return int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x); }
+bool is_lod_proxy() { return as_lod_proxies; }
 #endif
+
+struct Drawn {
+    int item;
+    bool lod_proxy;
+};
+
+Drawn drawn_item() { return Drawn(drawn_index(), is_lod_proxy()); }

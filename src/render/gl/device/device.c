@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "render/gl/device/gl_context.h"
+#include "render/gl/device/target.h"
 
 #include <string.h>
 
@@ -83,4 +84,24 @@ void device_draw_screen(const Device *device)
 {
     glBindVertexArray(device->vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+bool device_read_depths(Device *device, GLuint texture, int width, int height, float *top_left, int row_pixels,
+                        Error *error)
+{
+    Target bytes = {0};
+    bool ok = target_bind(&bytes, (TargetFormat){.color = GL_RGBA8}, width, height, error) &&
+              programs_use(&device->programs, PROGRAM_DEPTH_BYTES, 0, error);
+    if (ok) {
+        glDisable(GL_DEPTH_TEST);
+        glDisable(GL_SCISSOR_TEST);
+        glDisable(GL_BLEND);
+        glDisable(GL_DITHER);
+        uniform_texture("depths", texture);
+        device_draw_screen(device);
+        pacer_wait(&device->pacer, 0); // A page goes on with its input meanwhile, which it cannot during a read.
+        gl_read_pixels(width, height, top_left, row_pixels);
+    }
+    target_release(&bytes);
+    return ok;
 }

@@ -31,3 +31,7 @@ void device_reset_state(const Device *device);
 
 // Runs the current program at every pixel.
 void device_draw_screen(const Device *device);
+
+// As gl_read_pixels, for the values of a depth texture.
+bool device_read_depths(Device *device, GLuint texture, int width, int height, float *top_left, int row_pixels,
+                        Error *error);

@@ -20,6 +20,18 @@ bool gl_is_es(void)
     return version && strstr(version, "OpenGL ES") == version;
 }
 
+bool gl_has_extension(const char *name)
+{
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++) {
+        const char *offered = (const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i);
+        if (offered && strcmp(offered, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 const char *gl_shader_version(void)
 {
     return gl_is_es() ? "#version 300 es" : "#version 330 core";
@@ -31,15 +43,30 @@ void gl_forget_errors(void)
         continue;
 }
 
+// Each read waits for the device and crosses the bus, so there is one, and the rows are turned over afterwards.
+void gl_read_pixels(int width, int height, void *top_left, int row_pixels)
+{
+    glPixelStorei(GL_PACK_ROW_LENGTH, row_pixels);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, top_left);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    size_t stride = 4 * (size_t)row_pixels;
+    for (int row = 0; row < height / 2; row++) {
+        uint8_t *upper = (uint8_t *)top_left + (size_t)row * stride;
+        uint8_t *lower = (uint8_t *)top_left + (size_t)(height - 1 - row) * stride;
+        for (int i = 0; i < 4 * width; i++) {
+            uint8_t byte = upper[i];
+            upper[i] = lower[i];
+            lower[i] = byte;
+        }
+    }
+}
+
 bool gl_read_image(Image *image, Error *error)
 {
-    size_t row_bytes = 4 * (size_t)image->width;
-    image->rgba = allocate_zeroed((size_t)image->height, row_bytes);
+    image->rgba = allocate_zeroed((size_t)image->height, 4 * (size_t)image->width);
     if (!image->rgba)
         return error_out_of_memory(error);
-    for (int row = 0; row < image->height; row++)
-        glReadPixels(0, image->height - 1 - row, image->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                     image->rgba + (size_t)row * row_bytes);
+    gl_read_pixels(image->width, image->height, image->rgba, image->width);
     return true;
 }
 

@@ -11,10 +11,14 @@ bool gl_load(GlFunction (*find)(const char *name), Error *error);
 
 // Whether the context is OpenGL ES 3, as WebGL 2 is.
 bool gl_is_es(void);
+bool gl_has_extension(const char *name);
 // The first line of a shader for this context.
 const char *gl_shader_version(void);
 
 void gl_forget_errors(void);
+
+// Copies the bottom left corner of the bound RGBA8 framebuffer, top row first, into a picture `row_pixels` wide.
+void gl_read_pixels(int width, int height, void *top_left, int row_pixels);
 
 // Copies the bound framebuffer, which has the size that is set in `image`, into new pixels. False when out of memory.
 bool gl_read_image(Image *image, Error *error);

@@ -17,6 +17,7 @@ static const struct {
     [PROGRAM_PATCH] = {"march/patch.vert", "march/patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_FAR_DEPTH] = {"screen/screen.vert", "screen/far_depth.frag", 0},
     [PROGRAM_CULL] = {"screen/screen.vert", "screen/cull.frag", 0},
+    [PROGRAM_DEPTH_BYTES] = {"screen/screen.vert", "screen/depth_bytes.frag", 0},
     [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", BLENDED | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_LIGHT] = {"screen/screen.vert", "light/light.frag", QUICK | WITH_SLICE},
     [PROGRAM_FINISH] = {"screen/screen.vert", "screen/finish.frag", 0},
@@ -136,6 +137,8 @@ GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Err
 static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool software)
 {
     if ((features & ~sources[kind].viewer_features) || ((features & WITH_SURFACE) && (features & WITH_STEPS)))
+        return false;
+    if (kind == PROGRAM_DEPTH_BYTES)
         return false;
     if (kind == PROGRAM_PLAIN)
         return plain && (features & (WITH_SURFACE | WITH_STEPS));
