@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+Journal journal_fork(const Journal *journal)
+{
+    return (Journal){.revision = journal->revision, .oldest = journal->revision};
+}
+
+void journal_release(Journal *journal)
+{
+    journal->oldest = journal->revision;
+}
+
 void journal_add(Journal *journal, uint32_t entry)
 {
     // Keep the newer half, so that a follower who is nearly up to date never has to start again.

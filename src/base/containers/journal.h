@@ -20,6 +20,10 @@ typedef struct {
     size_t count;
 } JournalChanges;
 
+// For a copy of the data: a journal at the same revision, which shares no memory with this one.
+Journal journal_fork(const Journal *journal);
+void journal_release(Journal *journal);
+
 void journal_add(Journal *journal, uint32_t entry);
 void journal_add_everything(Journal *journal);
 

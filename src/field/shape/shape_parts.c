@@ -371,6 +371,7 @@ void shape_destroy(Shape *shape)
     if (!shape)
         return;
     tree_release(&shape->tree);
+    journal_release(&shape->journal);
     free(shape->parts);
     free(shape->groups);
     free(shape->group_of_slot);
