@@ -1,5 +1,8 @@
 #include "cli/command.h"
 
+#include "base/allocate.h"
+#include "io/scene_format.h"
+
 #include <string.h>
 
 // One row for each command, in the order of --help.
@@ -20,14 +23,26 @@ COMMANDS(AS_DECLARATION)
 #define AS_ADDRESS(command) &(command),
 const Command *const commands[] = {COMMANDS(AS_ADDRESS) NULL};
 
-enum { SCENE_FLAG_COUNT = 4 };
-
-static const Flag *const scene_flags[SCENE_FLAG_COUNT] = {
-    &(const Flag){"blend", FLAG_NUMBER, "K",
-                  .help = "Blend distance, in place of the file's and every group's; 0 gives sharp joints"},
-    &(const Flag){"radius", FLAG_NUMBER, "R", .help = "Radius of every node and segment, in place of the file's"},
-    &(const Flag){"group", FLAG_TEXT, "NAME", .help = "Only this group, or this one of several files; may be repeated"},
-    &(const Flag){"up", FLAG_CHOICE, "y|z", .help = "The axis that is up, in place of the file's"},
+// The flags that commands share. All but the first are for every command that reads a scene.
+static const struct {
+    size_t value; // its offset in Arguments
+    Flag flag;
+} shared_flags[] = {
+    {offsetof(Arguments, output),
+     {"output", FLAG_TEXT, "OUT", "The scene to write", .file_types = scene_file_type, .letter = 'o',
+      .required = true}},
+    {offsetof(Arguments, scale),
+     {"scale", FLAG_POSITIVE, "F", .help = "Multiply every length in the scene, before other flags apply"}},
+    {offsetof(Arguments, unit),
+     {"unit", FLAG_UNIT, "U", .help = "What one unit is, after --scale, in place of the file's: " UNIT_USUAL_NAMES}},
+    {offsetof(Arguments, blend),
+     {"blend", FLAG_NUMBER, "K",
+      .help = "Blend distance, in place of the file's and every group's; 0 gives sharp joints"}},
+    {offsetof(Arguments, radius),
+     {"radius", FLAG_NUMBER, "R", .help = "Radius of every node and segment but the cuts, in place of the file's"}},
+    {offsetof(Arguments, group),
+     {"group", FLAG_TEXT, "NAME", .help = "Only this group, or this one of several files; may be repeated"}},
+    {offsetof(Arguments, up), {"up", FLAG_CHOICE, "y|z", .help = "The axis that is up, in place of the file's"}},
 };
 
 const Command *command_find(const char *name)
@@ -46,18 +61,23 @@ static size_t own_flag_count(const Command *command)
     return count;
 }
 
+// The row of shared_flags for an index past the command's own flags.
+static size_t shared_row(const Command *command, size_t index)
+{
+    return index - own_flag_count(command) + (command->operands[1] ? 0 : 1);
+}
+
 const Flag *command_flag(const Command *command, size_t index)
 {
-    size_t own = own_flag_count(command);
-    if (index < own)
+    if (index < own_flag_count(command))
         return &command->flags[index];
-    return command->reads_scene && index - own < SCENE_FLAG_COUNT ? scene_flags[index - own] : NULL;
+    size_t row = shared_row(command, index);
+    return command->reads_scene && row < COUNT_OF(shared_flags) ? &shared_flags[row].flag : NULL;
 }
 
 FlagValue *command_flag_value(const Command *command, Arguments *arguments, size_t index)
 {
-    size_t own = own_flag_count(command);
-    FlagValue *scene_values[SCENE_FLAG_COUNT] = {&arguments->blend, &arguments->radius, &arguments->group,
-                                                 &arguments->up};
-    return index < own ? &arguments->values[index] : scene_values[index - own];
+    if (index < own_flag_count(command))
+        return &arguments->values[index];
+    return (void *)((char *)arguments + shared_flags[shared_row(command, index)].value);
 }

@@ -20,6 +20,7 @@ typedef enum {
     FLAG_POSITIVE, // above 0, up to the limit
     FLAG_COUNT,    // a whole number from 1 to the limit
     FLAG_CHOICE,   // one of the words in `value_name`, which has them as "gpu|plain|cpu"
+    FLAG_UNIT,     // of length
     FLAG_SIZE,     // WxH, up to IMAGE_MAX_SIDE each
 } FlagKind;
 
@@ -40,7 +41,7 @@ typedef struct {
     bool given; // on the command line
     const char *text;
     double number;     // a number or a count
-    int choice;        // which word, from 0
+    int choice;        // which word, from 0, or the Unit
     int width, height; // a size
 } FlagValue;
 
@@ -51,17 +52,20 @@ typedef struct {
     const char *files[COMMAND_MAX_LIST];        // the first operand, and any more that it takes
     const char *groups[COMMAND_MAX_LIST];       // every --group
     size_t file_count, group_count;
-    FlagValue values[COMMAND_MAX_FLAGS]; // in the order of the command's flags
-    FlagValue blend, radius, group, up;  // scene_input.h applies these
+    FlagValue values[COMMAND_MAX_FLAGS];             // in the order of the command's flags
+    FlagValue scale, unit, blend, radius, group, up; // scene_input.h applies these
+    FlagValue output;                                // -o of a command that has an OUT operand, which it sets
 } Arguments;
 
 typedef struct {
     const char *name;
-    const char *operands[COMMAND_MAX_OPERANDS]; // "FILE", "[FILE]" when optional; the first may be "FILE..."
-    const char *summary;                        // a phrase with no full stop
-    const char *details;                        // sentences, with '\n' between paragraphs; may be NULL
-    const char *example;                        // a whole command line
-    bool reads_scene;                           // so it takes --blend, --radius, --group and --up too
+    // "FILE", "[FILE]" when optional, or "FILE...". A second is a scene to write, which -o may give instead: the parser
+    // adds that flag, and scene_output.h saves the scene.
+    const char *operands[COMMAND_MAX_OPERANDS];
+    const char *summary; // a phrase with no full stop
+    const char *details; // sentences, with '\n' between paragraphs; may be NULL
+    const char *example; // a whole command line
+    bool reads_scene;    // so it takes the flags that scene_input.h applies
     Flag flags[COMMAND_MAX_FLAGS];
     // With STATUS_ERROR the caller prints the error. The caller also checks that standard output was written.
     ExitStatus (*run)(const Arguments *arguments, Error *error);
@@ -73,7 +77,7 @@ extern const Command *const commands[];
 // NULL when there is none of that name.
 const Command *command_find(const char *name);
 
-// A command's own flags and then the scene's, one for each index from 0; NULL past the last.
+// A command's own flags and then the shared ones, one for each index from 0; NULL past the last.
 const Flag *command_flag(const Command *command, size_t index);
 // Where the value of that same flag goes.
 FlagValue *command_flag_value(const Command *command, Arguments *arguments, size_t index);

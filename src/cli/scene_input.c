@@ -7,6 +7,7 @@
 #include "io/scene_set.h"
 #include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
+#include "scene/scale.h"
 
 #include <string.h>
 
@@ -76,6 +77,12 @@ LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings 
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
     LoadedScene loaded = scene_input_read(arguments, use, console_warnings(), error);
+    if (loaded.scene && arguments->scale.given && !scene_scale(loaded.scene, arguments->scale.number, error)) {
+        scene_destroy(loaded.scene);
+        return (LoadedScene){0};
+    }
+    if (loaded.scene && arguments->unit.given)
+        loaded.scene->settings.unit = (Unit)arguments->unit.choice;
     if (loaded.scene && arguments->blend.given)
         scene_set_all_blends(loaded.scene, arguments->blend.number);
     if (loaded.scene && arguments->radius.given)

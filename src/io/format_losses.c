@@ -38,7 +38,7 @@ FormatLosses format_losses_possible(const Scene *scene)
     FormatLosses losses = (scene->nodes_with_radius > 0 ? LOSS_RADII : 0U) | (scene->note_count > 0 ? LOSS_NOTES : 0U) |
                           (scene->comment_count > 0 ? LOSS_COMMENTS : 0U) |
                           (scene->settings.blend > 0 ? LOSS_BLEND : 0U) | (scene->has_viewpoint ? LOSS_CAMERA : 0U) |
-                          format_losses_of_version_1(scene);
+                          (scene->settings.unit != UNIT_UNKNOWN ? LOSS_UNIT : 0U) | format_losses_of_version_1(scene);
     int64_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
@@ -99,6 +99,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_GROUP_SETTINGS, "empty groups, groups' settings"},
         {LOSS_GROUP_LOOKS, "the exact names and colours of groups"},
         {LOSS_CUTS, "cuts (they are left out)"},
+        {LOSS_HIDDEN, "hidden groups (they are left out)"},
         {LOSS_GROUPS, "groups"},
         {LOSS_PLANES, "planes"},
         {LOSS_OWN_RADII, "segments' own radii"},
@@ -111,6 +112,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_COMMENTS, "# comments"},
         {LOSS_BLEND, "the blend"},
         {LOSS_UP, "the up axis"},
+        {LOSS_UNIT, "the unit"},
         {LOSS_CAMERA, "the camera"},
     };
     const char *listed[64];

@@ -18,6 +18,8 @@ enum {
     LOSS_PLANES = 1 << 26,
     LOSS_OWN_RADII = 1 << 27,
     LOSS_UP = 1 << 28,
+    LOSS_UNIT = 1 << 29,
+    LOSS_HIDDEN = 1 << 30, // as with cuts, scene_file.c leaves these groups out before a format sees the scene
     // These depend on the format, which adds them itself.
     LOSS_CYCLES = 1 << 12,
     LOSS_SECOND_PARENTS = 1 << 13,

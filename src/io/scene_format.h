@@ -51,6 +51,8 @@ typedef struct {
     bool (*losses)(const Scene *scene, FormatLosses *lost);
 
     bool is_native;         // holds any scene whole, with its cuts and camera
+    bool can_hide;          // otherwise hidden groups are left out before `write` and `losses` see the scene
+    bool is_in_millimetres; // a scene with a known unit is converted before `write` sees it, with a note
     bool is_tracing;        // a tree of typed nodes, whose ids people refer to
     bool is_never_text;     // with its extension, a file goes to `read` undecoded however it starts
     bool has_segment_lines; // a line for each segment as well as for each node; this paces the progress bar

@@ -123,7 +123,7 @@ void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style)
 
 bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b)
 {
-    bool equal = a->blend == b->blend && a->z_up == b->z_up && a->plane_count == b->plane_count &&
+    bool equal = a->blend == b->blend && a->z_up == b->z_up && a->unit == b->unit && a->plane_count == b->plane_count &&
                  a->group_count == b->group_count &&
                  memcmp(a->group_order, b->group_order, a->group_count * sizeof *a->group_order) == 0;
     for (uint32_t i = 0; equal && i < a->plane_count; i++)

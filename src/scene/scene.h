@@ -9,6 +9,7 @@
 #include "base/text/text.h"
 #include "geom/box.h"
 #include "scene/node_style.h"
+#include "scene/unit.h"
 
 #define NO_INDEX UINT32_MAX
 #define SCENE_MAX_COUNT 4000000 // of nodes, and of segments
@@ -101,6 +102,7 @@ typedef struct {
 typedef struct {
     double blend;
     bool z_up;
+    Unit unit; // what a length of 1 is; setting it moves nothing
     // There is always a group. One that is taken out of the order keeps its slot, and must have no members.
     uint16_t group_order[SCENE_MAX_GROUPS]; // slots
     uint32_t group_count;

@@ -68,6 +68,13 @@ static bool parse_size(const Flag *flag, FlagValue *value, Error *error)
     return true;
 }
 
+static bool parse_unit(const Flag *flag, FlagValue *value, Error *error)
+{
+    value->choice = (int)unit_parse(span_of(value->text));
+    return value->choice != UNIT_UNKNOWN ||
+           error_set(error, "--%s must be a unit such as " UNIT_USUAL_NAMES ", got \"%s\"", flag->name, value->text);
+}
+
 static bool parse_value(const Flag *flag, const char *text, FlagValue *value, Error *error)
 {
     if (!text || !*text)
@@ -80,6 +87,8 @@ static bool parse_value(const Flag *flag, const char *text, FlagValue *value, Er
         return parse_number(flag, value, error);
     case FLAG_CHOICE:
         return parse_choice(flag, value, error);
+    case FLAG_UNIT:
+        return parse_unit(flag, value, error);
     case FLAG_SIZE:
         return parse_size(flag, value, error);
     default:
@@ -139,35 +148,49 @@ static size_t parse_flag(const Command *command, char *const *words, Arguments *
     return attached ? 1 : 2;
 }
 
+static bool add_input(const Command *command, const char *word, Arguments *arguments, Error *error)
+{
+    if (!command->operands[0] || (arguments->operands[0] && !strstr(command->operands[0], "...")))
+        return error_set(error, "unexpected argument \"%s\"; see segmarch %s --help", word, command->name);
+    if (!arguments->operands[0])
+        arguments->operands[0] = word;
+    return add_to_list(arguments->files, &arguments->file_count, word, "files", error);
+}
+
 // In `IN... OUT`, the latest word is OUT so far, and the word that it displaces becomes one more input.
 static bool add_operand(const Command *command, const char *word, Arguments *arguments, Error *error)
 {
     if (!*word)
         return error_set(error, "a file's name cannot be empty");
-    const char *file = word;
+    const char *input = word;
     if (arguments->operands[0] && command->operands[1]) {
-        file = arguments->operands[1];
+        input = arguments->operands[1];
         arguments->operands[1] = word;
     }
-    if (!file)
+    return !input || add_input(command, input, arguments, error);
+}
+
+// With -o, the last word is an input after all.
+static bool settle_output(const Command *command, Arguments *arguments, Error *error)
+{
+    const char *last = arguments->operands[1];
+    if (!arguments->output.given) {
+        arguments->output.text = last;
         return true;
-    if (!command->operands[0] || (arguments->operands[0] && !strstr(command->operands[0], "...")))
-        return error_set(error, "unexpected argument \"%s\"; see segmarch %s --help", word, command->name);
-    if (!arguments->operands[0])
-        arguments->operands[0] = file;
-    return add_to_list(arguments->files, &arguments->file_count, file, "files", error);
+    }
+    arguments->operands[1] = arguments->output.text;
+    return !last || add_input(command, last, arguments, error);
 }
 
 // Fills in the defaults, and sees that nothing required is missing.
 static bool complete(const Command *command, Arguments *arguments, Error *error)
 {
-    for (size_t i = 0; i < COMMAND_MAX_OPERANDS && command->operands[i]; i++)
-        if (!arguments->operands[i] && command->operands[i][0] != '[')
-            return error_set(error, "%s needs %s, as in: %s", command->name, command->operands[i], command->example);
+    if (command->operands[0] && !arguments->operands[0] && command->operands[0][0] != '[')
+        return error_set(error, "%s needs %s, as in: %s", command->name, command->operands[0], command->example);
     for (size_t i = 0; command_flag(command, i); i++) {
         const Flag *flag = command_flag(command, i);
         FlagValue *value = command_flag_value(command, arguments, i);
-        if (value->given)
+        if (value->given || value->text)
             continue;
         if (flag->required && flag->letter)
             return error_set(error, "%s needs -%c %s, as in: %s", command->name, flag->letter, flag->value_name,
@@ -200,5 +223,5 @@ Parsed arguments_parse(const Command *command, char *const *words, Arguments *ar
             return PARSED_ERROR;
         words += taken;
     }
-    return complete(command, arguments, error) ? PARSED_RUN : PARSED_ERROR;
+    return settle_output(command, arguments, error) && complete(command, arguments, error) ? PARSED_RUN : PARSED_ERROR;
 }

@@ -41,8 +41,8 @@ static void append_wrapped(Text *text, const char *words, size_t column)
 void help_usage(Text *text, const Command *command)
 {
     text_printf(text, strcmp(command->name, "view") == 0 ? "segmarch [%s]" : "segmarch %s", command->name);
-    for (size_t i = 0; i < COMMAND_MAX_OPERANDS && command->operands[i]; i++)
-        text_printf(text, " %s", command->operands[i]);
+    if (command->operands[0])
+        text_printf(text, " %s", command->operands[0]);
     for (size_t i = 0; command_flag(command, i); i++) {
         const Flag *flag = command_flag(command, i);
         if (flag->required && flag->letter)

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { NEWEST_VERSION = 2 };
+enum { NEWEST_VERSION = 3 };
 
 typedef struct {
     int64_t ids[2];
@@ -58,7 +58,7 @@ static bool read_header(Reader *reader, int64_t *version)
     if (!reader_integer(reader, span_take_word(&rest), "the version", version))
         return false;
     if (*version < 1 || *version > NEWEST_VERSION)
-        return reader_fail(reader, "this is .seg version %" PRId64 ", and this segmarch reads only versions 1 and 2",
+        return reader_fail(reader, "this is .seg version %" PRId64 ", and this segmarch reads only versions 1 to 3",
                            *version);
     return expect_end(reader, rest, "header");
 }
@@ -82,6 +82,18 @@ static bool read_up(SegReader *seg, Span rest)
         return reader_fail(seg->reader, "up must be y or z, got \"%.*s\"", SPAN_SHOWN(axis));
     seg->reader->scene->settings.z_up = span_is(axis, "z");
     return expect_end(seg->reader, rest, "up axis");
+}
+
+static bool read_unit(Reader *reader, Span rest)
+{
+    if (reader->scene->settings.unit != UNIT_UNKNOWN)
+        return reader_fail(reader, "the unit is given twice");
+    Span name = span_take_word(&rest);
+    Unit unit = unit_parse(name);
+    if (unit == UNIT_UNKNOWN || !span_is(name, unit_name(unit)))
+        return reader_fail(reader, "the unit must be one such as " UNIT_USUAL_NAMES ", got \"%.*s\"", SPAN_SHOWN(name));
+    reader->scene->settings.unit = unit;
+    return expect_end(reader, rest, "unit");
 }
 
 static bool read_plane(Reader *reader, Span rest)
@@ -229,6 +241,14 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
         seg_comments_place(scene, COMMENT_ON_FILE, 0, false);
 }
 
+// The first version that has a record.
+static int version_of_record(Span record)
+{
+    if (span_is(record, "unit"))
+        return 3;
+    return span_is(record, "group") || span_is(record, "plane") || span_is(record, "up") ? 2 : 1;
+}
+
 static bool read_record(SegReader *seg, Span line)
 {
     Span rest = span_before(line, '#'), record = span_take_word(&rest);
@@ -236,9 +256,9 @@ static bool read_record(SegReader *seg, Span line)
     size_t comments_above = scene->comment_count;
     if (!span_is(record, "note") && !seg_comment_keep(seg->reader, line))
         return false;
-    if (seg->version < 2 && (span_is(record, "group") || span_is(record, "plane") || span_is(record, "up")))
-        return reader_fail(seg->reader, "unknown record \"%.*s\" in version 1; start the file with \"segmarch 2\"",
-                           SPAN_SHOWN(record));
+    if (seg->version < version_of_record(record))
+        return reader_fail(seg->reader, "unknown record \"%.*s\" in version %d; start the file with \"segmarch %d\"",
+                           SPAN_SHOWN(record), (int)seg->version, version_of_record(record));
     // A group has its slot, which its comments need, only once it is read.
     bool is_group = span_is(record, "group");
     if (is_group && !seg_groups_read(&seg->groups, seg->reader, rest, scene->segment_count + seg->waiting_count > 0))
@@ -263,6 +283,8 @@ static bool read_record(SegReader *seg, Span line)
         return read_plane(seg->reader, rest);
     if (span_is(record, "up"))
         return read_up(seg, rest);
+    if (span_is(record, "unit"))
+        return read_unit(seg->reader, rest);
     return record.size == 0 || reader_fail(seg->reader, "unknown record \"%.*s\"", SPAN_SHOWN(record));
 }
 

@@ -115,16 +115,28 @@ static bool prepare(SegWriter *seg)
            list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) && list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments);
 }
 
+static int lowest_version(const Scene *scene)
+{
+    if (scene->settings.unit != UNIT_UNKNOWN)
+        return 3;
+    return format_losses_of_version_1(scene) ? 2 : 1;
+}
+
 static void write_head(const SegWriter *seg)
 {
     Writer *writer = seg->writer;
     const Scene *scene = seg->scene;
-    writer_text(writer, format_losses_of_version_1(scene) ? "segmarch 2" : "segmarch 1");
+    writer_text(writer, "segmarch");
+    writer_integer(writer, ' ', lowest_version(scene));
     writer_end_line(writer);
     write_record(seg, COMMENT_ON_FILE, 0, false);
     for (size_t i = 0; i < scene->note_count; i++) {
         writer_text(writer, "note");
         seg_write_rest(writer, scene_text(scene, scene->notes[i]));
+        writer_end_line(writer);
+    }
+    if (scene->settings.unit != UNIT_UNKNOWN) {
+        text_printf(writer->buffer, "unit %s", unit_name(scene->settings.unit));
         writer_end_line(writer);
     }
     if (scene->settings.z_up) {
