@@ -5,11 +5,11 @@
 #include "base/os/platform.h"
 #include "base/tasks/parallel.h"
 #include "contact/live_contacts.h"
-#include "generators.h"
 #include "geos_peer.h"
 #include "machine.h"
 #include "race.h"
 #include "render/markers/markers.h"
+#include "render/selftest/generators.h"
 #include "subprocess.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 // Loading and saving a million segments in each format, from and to a file in the system's cache.
 #include "base/allocate.h"
 #include "base/os/platform.h"
-#include "generators.h"
 #include "io/scene_file.h"
 #include "machine.h"
+#include "render/selftest/generators.h"
 
 enum { ROUNDS = 3 };
 

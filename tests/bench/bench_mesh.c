@@ -2,9 +2,9 @@
 // have it in them.
 #include "base/allocate.h"
 #include "base/os/platform.h"
-#include "generators.h"
 #include "io/scene_file.h"
 #include "machine.h"
+#include "render/selftest/generators.h"
 #include "subprocess.h"
 
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #include "base/os/platform.h"
 #include "base/tasks/parallel.h"
 #include "edit/repair/repair.h"
-#include "generators.h"
 #include "geos_peer.h"
 #include "machine.h"
+#include "render/selftest/generators.h"
 #include "scene/measure.h"
 #include "subprocess.h"
 

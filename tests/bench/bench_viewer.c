@@ -4,8 +4,8 @@
 
 #include "base/os/platform.h"
 #include "field/trace/trace.h"
-#include "generators.h"
 #include "machine.h"
+#include "render/selftest/generators.h"
 #include "subprocess.h"
 #include "viewer/viewer.h"
 

@@ -1,6 +1,6 @@
 // Writes a benchmark scene to a file: make_scene "tree 10000 0.005" tree.seg
-#include "generators.h"
 #include "io/scene_file.h"
+#include "render/selftest/generators.h"
 
 #include <stdio.h>
 

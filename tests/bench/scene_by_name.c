@@ -1,7 +1,7 @@
 #include "scene_by_name.h"
 
-#include "generators.h"
 #include "io/scene_file.h"
+#include "render/selftest/generators.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,5 +3,6 @@
 
 #include "scene/scene.h"
 
-// A recipe (generators.h), or one of the examples with perhaps a blend after it: "knot.seg 0.25". NULL on failure.
+// A recipe (render/selftest/generators.h), or one of the examples with perhaps a blend after it: "knot.seg 0.25". NULL
+// on failure.
 Scene *scene_by_name(const char *name, Error *error);

@@ -1,4 +1,5 @@
-// The benchmark scenes. Each fits the cube from -1 to 1, carries its camera, and is the same on every run.
+// The scenes of the self-test and the benchmarks. Each fits the cube from -1 to 1, carries its camera, and is the same
+// on every run.
 #pragma once
 
 #include "scene/scene.h"
@@ -13,3 +14,6 @@
 //
 // NULL, with an error, for anything else or when out of memory.
 Scene *generate_scene(const char *recipe, Error *error);
+
+// The same, several times faster: it does not round the numbers to the digits that a real file has.
+Scene *generate_unrounded_scene(const char *recipe, Error *error);

@@ -1,13 +1,16 @@
-#include "generators.h"
+#include "render/selftest/generators.h"
 
 #include "base/allocate.h"
-#include "twister.h"
+#include "base/os/platform.h"
+#include "render/selftest/twister.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static uint32_t add_node(Scene *scene, Vec3 position, double radius, Error *error)
 {
+    if (scene->node_slots % 1024 == 0)
+        thread_yield();
     return scene_add_node(scene, (NodeData){.id = scene->node_slots + 1, .position = position, .style.radius = radius},
                           error);
 }
@@ -122,7 +125,6 @@ static double rounded(double value, int digits)
     return strtod(text, NULL);
 }
 
-// Also rounds to as many digits as real files have, so that a saved scene is a fair test of loading.
 static void fit_to_cube(Scene *scene)
 {
     Box bounds = box_empty();
@@ -132,9 +134,8 @@ static void fit_to_cube(Scene *scene)
     double scale = 2 / max_of(size.x, max_of(size.y, size.z));
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeData data = scene->nodes[node].data;
-        Vec3 p = vec3_scale(vec3_sub(data.position, center), scale);
-        data.position = (Vec3){rounded(p.x, 9), rounded(p.y, 9), rounded(p.z, 9)};
-        data.style.radius = rounded(data.style.radius * scale, 6);
+        data.position = vec3_scale(vec3_sub(data.position, center), scale);
+        data.style.radius *= scale;
         scene_set_node(scene, node, data);
     }
 }
@@ -165,7 +166,7 @@ static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
         error, "expected tree, sticks, hair or hatch SEGMENTS [BLEND], or lattice SIDE [BLEND], got \"%s\"", recipe);
 }
 
-Scene *generate_scene(const char *recipe, Error *error)
+Scene *generate_unrounded_scene(const char *recipe, Error *error)
 {
     Scene *scene = scene_create();
     if (!(scene ? follow_recipe(scene, recipe, error) : error_out_of_memory(error))) {
@@ -175,5 +176,18 @@ Scene *generate_scene(const char *recipe, Error *error)
     fit_to_cube(scene);
     scene->viewpoint = (Viewpoint){.eye = {1.7, 0, -2.9445}, .fov_degrees = 45.24};
     scene->has_viewpoint = true;
+    return scene;
+}
+
+// With as many digits as real files have, a saved scene is a fair test of loading.
+Scene *generate_scene(const char *recipe, Error *error)
+{
+    Scene *scene = generate_unrounded_scene(recipe, error);
+    for (uint32_t node = 0; scene && node < scene->node_slots; node++) {
+        NodeData data = scene->nodes[node].data;
+        data.position = (Vec3){rounded(data.position.x, 9), rounded(data.position.y, 9), rounded(data.position.z, 9)};
+        data.style.radius = rounded(data.style.radius, 6);
+        scene_set_node(scene, node, data);
+    }
     return scene;
 }

@@ -1,4 +1,4 @@
-#include "twister.h"
+#include "render/selftest/twister.h"
 
 #include "geom/vec3.h"
 
