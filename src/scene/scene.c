@@ -33,6 +33,7 @@ Scene *scene_copy(const Scene *scene)
     copy->comments = copy_of(scene->comments, copy->comment_capacity = scene->comment_count, sizeof(Comment));
     copy->folded_sides = copy_of(scene->folded_sides, copy->folded_capacity = scene->folded_count, sizeof(FoldedSide));
     copy->text = (Text){0};
+    copy->journal = journal_fork(&scene->journal);
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
     if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || !copy->folded_sides ||
         copy->text.failed) {
@@ -53,6 +54,7 @@ void scene_destroy(Scene *scene)
     free(scene->comments);
     free(scene->folded_sides);
     text_release(&scene->text);
+    journal_release(&scene->journal);
     free(scene);
 }
 
