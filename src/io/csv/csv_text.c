@@ -35,6 +35,6 @@ void csv_append_cell(Text *out, Span cell, Span row)
         cell.size = (size_t)(end - start);
     if (cell.bytes[0] == '\'' && needs_guard(span_from(cell, 1)))
         cell = span_from(cell, 1);
-    for (size_t i = 0; i < cell.size; i += 1 + (quoted && cell.bytes[i] == '"'))
+    for (size_t i = 0; i < cell.size; i += quoted && cell.bytes[i] == '"' ? 2 : 1)
         text_append_bytes(out, &cell.bytes[i], 1);
 }
