@@ -49,11 +49,11 @@ void parallel_set_thread_count(int count)
     thread_count = count < MAX_THREADS ? count : MAX_THREADS;
 }
 
-static void run_indices(Loop *loop)
+static void run_indices(Loop *loop, int first)
 {
     const Loop *interrupted = current_loop;
     current_loop = loop;
-    for (int index = loop->next_index++; index < loop->count; index = loop->next_index++)
+    for (int index = first; index < loop->count; index = loop->next_index++)
         loop->run(loop->context, index);
     current_loop = interrupted;
 }
@@ -79,7 +79,7 @@ static void help_with(Loop *loop)
 {
     loop->helpers++;
     monitor_unlock();
-    run_indices(loop);
+    run_indices(loop, loop->next_index++);
     monitor_lock();
     if (--loop->helpers == 0)
         monitor_wake_all();
@@ -144,9 +144,10 @@ void parallel_for(int count, bool threaded, void (*run)(void *context, int index
             run(context, index);
         return;
     }
-    Loop loop = {.run = run, .context = context, .count = count, .outer = current_loop};
+    // The caller keeps index 0. If helpers could take every index, it would sleep while another loop lacks a thread.
+    Loop loop = {.run = run, .context = context, .count = count, .next_index = 1, .outer = current_loop};
     open_loop(&loop);
-    run_indices(&loop);
+    run_indices(&loop, 0);
     close_loop(&loop);
 }
 
