@@ -33,6 +33,18 @@ void editor_complain(Editor *editor, const char *format, ...)
     va_end(arguments);
 }
 
+void editor_clear_notice(Editor *editor)
+{
+    editor->notice = (Notice){.serial = editor->notice.serial + 1};
+}
+
+void editor_choose_plane(Editor *editor, uint32_t plane)
+{
+    if (plane != NO_INDEX)
+        selection_clear(&editor->session.selection);
+    editor->planes.chosen = plane;
+}
+
 void editor_commit(Editor *editor, const char *name)
 {
     Error error;
@@ -143,7 +155,7 @@ bool editor_refresh(Editor *editor, Error *error)
     PlaneTool *planes = &editor->planes;
     bool over_scene = editor->mode == MODE_IDLE && !editor->probe.hovered && editor->cursor_in_view;
     planes->hovered = over_scene ? plane_tool_pick(&editor->session, &editor->view, editor->latest.cursor) : NO_INDEX;
-    if (planes->chosen >= editor->session.scene->settings.plane_count)
+    if (planes->chosen >= editor->session.scene->settings.plane_count || editor->session.selection.nodes.count > 0)
         planes->chosen = NO_INDEX;
     bool pointing = editor->mode == MODE_TARGET || (over_scene && planes->hovered == NO_INDEX);
     if (pointing && editor->cursor_in_view)

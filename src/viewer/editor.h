@@ -95,6 +95,9 @@ void editor_refresh_probe(Editor *editor);
 // command called `name` needs a selection.
 bool editor_need_selection(Editor *editor, const char *name);
 
+// Chooses a plane in place of the selection: Delete must never be in doubt between them.
+void editor_choose_plane(Editor *editor, uint32_t plane);
+
 // Ends the session's open step, and tells the user if it failed.
 void editor_commit(Editor *editor, const char *name);
 
@@ -103,4 +106,5 @@ void editor_commit(Editor *editor, const char *name);
 #define HELD_BY_HIDDEN_GROUP "A hidden group holds that in place: show it first"
 
 void editor_say(Editor *editor, const char *format, ...) PRINTF_LIKE(2);
+void editor_clear_notice(Editor *editor);
 void editor_complain(Editor *editor, const char *format, ...) PRINTF_LIKE(2);

@@ -4,6 +4,7 @@
 #include "scene_text.h"
 #include "scratch.h"
 #include "testing.h"
+#include "viewer/ui/field.h"
 
 #include "viewer/ui/control_map.h"
 #include "viewer/ui/imgui/ui.h"
@@ -75,6 +76,8 @@ static inline void resize(int width, int height)
 
 static inline void close_app(void)
 {
+    field_begin_frame(KEY_ESCAPE, 0); // A refused edit would outlive the window.
+    field_end_frame();
     if (!app)
         return;
     ui_stop();

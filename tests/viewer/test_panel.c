@@ -10,15 +10,16 @@
 enum { WIDTH = 1280, HEIGHT = 1100, MAX_ROUTE = 5 };
 
 // Two of everything, so that an edit can land on the wrong one. Several values have more digits than a field shows.
-static const char figure[] = "segmarch 2\nblend 0.25\ncamera 0 0 30 0 0 0 40\nplane 1 0 0 40.1234567\nplane 0 1 0 45\n"
-                             "group body\n"
-                             "node 1 0 0 0 0.2 type=3\nnode 2 3.123456789 0 0 0.2 type=3\nsegment 1 2\n"
-                             "node 3 0.3 -2 0 0.2\nnode 4 0.3 2 0 0.2\nsegment 3 4\n"
-                             "group limbs blend=0.125 soft=0.25\nnode 5 -2 3 0 0.2\nnode 6 -2 5 0 0.2\nsegment 5 6\n";
+static const char figure[] =
+    "segmarch 2\nblend 0.25\ncamera 0 0 30 0 0 0 40\nplane 1 0 0 40.1234567\nplane 0 1 0 45\n"
+    "group body\n"
+    "node 1 0 0 0 0.2 type=3\nnode 2 3.123456789 0 0 0.2 type=3\nsegment 1 2\n"
+    "node 3 0.3 -2 0 0.2\nnode 4 0.3 2 0 0.2\nsegment 3 4\n"
+    "group limbs blend=0.125 soft=0.25 color=336699\nnode 5 -2 3 0 0.2\nnode 6 -2 5 0 0.2\nsegment 5 6\n";
 
 // The way to a control: what is selected, and what is then clicked.
 typedef struct {
-    int64_t selected[2]; // the same node twice, or the ends of a segment
+    int64_t selected[2]; // the same node twice, or the ends of a segment, or none for a plane
     SeenControl clicks[MAX_ROUTE];
     size_t count;
 } Route;
@@ -32,9 +33,11 @@ static void follow(const Route *route, const char *scene)
     close_app();
     path = scratch_write("figure.seg", scene);
     open_app(path, WIDTH, HEIGHT);
-    click_at(pixel_between(route->selected[0], route->selected[1]));
+    if (route->selected[0])
+        click_at(pixel_between(route->selected[0], route->selected[1]));
     click(CONTROL_ROW, "limbs");
-    click(CONTROL_ROW, "Cuts off X > 40.1235");
+    if (!route->selected[0])
+        click(CONTROL_ROW, "Cuts off X > 40.1235");
     for (size_t i = 0; i < route->count; i++)
         click(route->clicks[i].kind, route->clicks[i].label);
 }
@@ -159,11 +162,12 @@ static void try_field(const Route *route, SeenControl field)
         return;
     follow(route, figure);
     Outcome untouched = {NULL, settings(), 0};
-    const char *value = scratch_printf("%u", 11 + random_below(&random_choices, 9));
+    bool is_color = field.value[0] == '#';
+    const char *value = scratch_printf(is_color ? "#1234%u" : "%u", 11 + random_below(&random_choices, 9));
     Outcome entered = try_edit(route, field, value, value, BY_ENTER);
     if (entered.line) {
         assert_true(strstr(entered.line, scratch_printf(" %s ", value)) ||
-                    strstr(entered.line, scratch_printf("=%s ", value)));
+                    strstr(entered.line, scratch_printf("=%s ", value + is_color)));
         assert_string_equal(entered.settings, untouched.settings);
         assert_int_equal(entered.steps, 1);
     } else {
@@ -245,14 +249,15 @@ static bool was_met(ControlKind kind, const char *label)
 static void every_list_opens_and_every_field_saves_what_it_shows(void **state)
 {
     random_choices = (Random){19};
-    for (int64_t first = 2; first >= 1; first--) {
+    for (int64_t first = 2; first >= 0; first--) {
         Route route = {.selected = {first, 2}};
         follow(&route, figure);
         explore(route);
     }
     // The search itself must not have stopped short.
-    static const char *const fields[] = {"X",      "Length",      "group name", "Joints", "Plane at", "Weld",
-                                         "Number", "Twigs under", "At",         "Unit",   "Height",   "Nozzle in mm"};
+    static const char *const fields[] = {"X",      "Length",       "group name",  "Joints",      "Plane at",
+                                         "Weld",   "Number",       "Twigs under", "At",          "Unit",
+                                         "Height", "Nozzle in mm", "Colour",      "group colour"};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!was_met(CONTROL_FIELD, fields[i]))
             fail_msg("\"%s\" was never reached", fields[i]);
@@ -275,10 +280,46 @@ static void a_refused_value_stops_the_click_that_ended_it(void **state)
     click(CONTROL_MENU, "File");
     click(CONTROL_ITEM, binding_for_action(ACTION_SCREENSHOT)->name);
     type_over("Width", "1,000");
-    click(CONTROL_BUTTON, "Save");
-    assert_int_equal(app->workspace.prompt, PROMPT_PATH);
+    for (int tries = 0; tries < 2; tries++) {
+        click(CONTROL_BUTTON, "Save");
+        assert_int_equal(app->workspace.prompt, PROMPT_PATH);
+    }
     assert_true(app->workspace.editor.notice.is_problem);
     assert_non_null(strstr(app->workspace.editor.notice.line.text, "1,000"));
+}
+
+static void a_refused_value_keeps_the_keyboard_until_it_is_corrected(void **state)
+{
+    static const Ending endings[] = {BY_ENTER, BY_TAB, BY_GROUP_ROW, BY_NODE, BY_MENU, BY_SAVING};
+    static const struct {
+        const char *label, *wrong, *right, *saved;
+    } cases[] = {{"Radius", "0.7u", "0.7", " 0.7 "},
+                 {"X", "2x", "7", " 7 "},
+                 {"Colour", "#ff00g", "#fa0", "=ffaa00"},
+                 {"group name", "body", "legs", "group legs"}};
+    for (size_t i = 0; i < COUNT_OF(endings) * COUNT_OF(cases); i++) {
+        const char *label = cases[i % COUNT_OF(cases)].label, *wrong = cases[i % COUNT_OF(cases)].wrong;
+        follow(&(Route){.selected = {2, 2}}, figure);
+        const char *before = scene_in_file(path);
+        type_over(label, wrong);
+        end_edit(endings[i / COUNT_OF(cases)]);
+        assert_true(app->workspace.editor.notice.is_problem);
+        assert_string_equal(control(CONTROL_FIELD, label).value, wrong);
+        type_text(scratch_printf("\b%s", cases[i % COUNT_OF(cases)].right));
+        end_edit(BY_ENTER);
+        assert_false(app->workspace.editor.notice.is_problem);
+        const char *line = changed_line(before, save_and_read(path));
+        assert_true(line && strstr(line, cases[i % COUNT_OF(cases)].saved));
+    }
+}
+
+static void delete_removes_the_plane_that_was_clicked_and_not_the_earlier_selection(void **state)
+{
+    follow(&(Route){.selected = {2, 2}}, figure);
+    click(CONTROL_ROW, "Cuts off Y > 45");
+    press_key(KEY_DELETE, 0);
+    assert_int_equal(app->workspace.editor.session.scene->settings.plane_count, 1);
+    assert_int_equal(app->workspace.editor.session.scene->node_count, 6);
 }
 
 static void an_edit_does_not_reach_what_was_selected_behind_its_back(void **state)
@@ -338,6 +379,8 @@ int main(void)
         cmocka_unit_test(every_list_opens_and_every_field_saves_what_it_shows),
         cmocka_unit_test(a_dialog_saves_under_the_name_that_it_shows),
         cmocka_unit_test(a_refused_value_stops_the_click_that_ended_it),
+        cmocka_unit_test(a_refused_value_keeps_the_keyboard_until_it_is_corrected),
+        cmocka_unit_test(delete_removes_the_plane_that_was_clicked_and_not_the_earlier_selection),
         cmocka_unit_test(an_edit_does_not_reach_what_was_selected_behind_its_back),
         cmocka_unit_test(the_palette_is_in_one_place_for_every_selection),
         cmocka_unit_test(checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracings),

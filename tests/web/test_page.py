@@ -149,6 +149,7 @@ class PageTest(unittest.TestCase):
     def test_what_is_typed_is_what_is_saved(self):
         tab = self.served(size=(800, 500))
         tab.drag((400, 250), (400, 250))
+        tab.click("Selection")  # A small window starts with it folded.
         for typed, radius in (("0.3", 0.3), ("25", 25), ("25", 25), ("1/4", 0.25)):
             tab.type_in("Radius", typed)
             self.assertEqual(numbers(self.saved(tab), "node 1"), [0, 0, 0, radius])

@@ -42,8 +42,10 @@ void clipboard_paste(Editor *editor, const char *text)
     } else if (!excerpt || excerpt->node_count == 0) {
         editor_say(editor, "There are no nodes in the clipboard");
     } else {
+        uint32_t before = editor->session.scene->node_count;
         excerpt_insert(&editor->session, excerpt, paste_step(&editor->view));
-        editor_say(editor, "Pasted %u node%s", excerpt->node_count, excerpt->node_count == 1 ? "" : "s");
+        uint32_t added = editor->session.scene->node_count - before;
+        editor_say(editor, "Pasted %u node%s", added, added == 1 ? "" : "s");
         editor_commit(editor, "Paste");
     }
     scene_destroy(excerpt);

@@ -39,13 +39,15 @@ void tracing_go_to_id(Editor *editor, const char *typed)
         editor_complain(editor, "An id is a whole number, got \"%s\"", typed);
         return;
     }
-    for (uint32_t node = 0; node < scene->node_slots; node++) {
-        if (scene->nodes[node].alive && scene->nodes[node].data.id == id) {
-            tracing_go_to_node(editor, node);
-            return;
-        }
-    }
-    editor_complain(editor, "No node has the id %lld", (long long)id);
+    uint32_t node = 0;
+    while (node < scene->node_slots && scene->nodes[node].data.id != id)
+        node++;
+    for (size_t i = 0; i < scene->folded_count; i++) // A soma's outer points lead to its centre.
+        node = scene->folded_sides[i].node == node ? scene->folded_sides[i].center : node;
+    if (node < scene->node_slots && scene->nodes[node].alive)
+        tracing_go_to_node(editor, node);
+    else
+        editor_complain(editor, "No node has the id %lld", (long long)id);
 }
 
 uint32_t tracing_parent(const Scene *scene, uint32_t node)

@@ -37,7 +37,11 @@ typedef struct {
 // The different text that the user has entered, or NULL. It is valid until the next field is shown.
 const char *text_field(Form form, TextField field, const char *shown);
 
-// Refuses the text that a field has just returned. That also stops the click or the save that ended the edit.
+// A swatch that opens a picker, and the colour's digits. True when the user has changed `color` with either.
+bool color_field(Form form, const char *id, bool mixed, uint32_t *color);
+
+// Refuses the text that a field has just returned. That stops the click or the save that ended the edit, and the
+// field keeps the text and the keyboard, so that the correction cannot reach anything else.
 void field_refuse(const char *format, ...) PRINTF_LIKE(1);
 
 // Why an edit was refused in this frame, or NULL. panel.c shows it as a notice, and a dialog may show it too.
@@ -46,7 +50,8 @@ const char *field_refusal(void);
 // The rest is for panel.c.
 void field_begin_frame(int key, unsigned scene); // an edit does not outlive its scene
 void field_end_frame(void);
+bool field_was_corrected(void); // in this frame, a refused edit was accepted or cancelled
 bool field_is_edited(void);
 bool field_is_edited_at(Pixel pixel);
-// The keyboard has left an edited field, which needs one more frame to notice.
+// The keyboard has left an edited field, which needs more frames to end or to take it back.
 bool field_is_ending(void);

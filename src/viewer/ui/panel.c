@@ -10,7 +10,7 @@
 #include "viewer/ui/panels/messages.h"
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
-enum { MAX_SETTLING_FRAMES = 5 };
+enum { MAX_SETTLING_FRAMES = 8 };
 
 static PanelLayout layout_of(const App *app)
 {
@@ -73,6 +73,7 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
     if (is_new_scene)
         follow_new_scene(&app->panel, &app->workspace);
     editor->view.covered = covered_by_panels(app);
+    unsigned notice_before = editor->notice.serial;
     ui_begin_frame(layout.size, input, editor->mode != MODE_IDLE);
     field_begin_frame(app->key, app->workspace.scenes_opened);
     if (draw)
@@ -100,7 +101,9 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
         app->show_help = false;
     field_end_frame();
     if (field_refusal())
-        editor_complain(editor, "%s", field_refusal());
+        editor_complain(editor, "%s%s", field_refusal(), field_is_edited() ? ". Retype it, or press Esc" : "");
+    else if (field_was_corrected() && editor->notice.serial == notice_before)
+        editor_clear_notice(editor);
     ui_end_frame(draw);
 }
 
@@ -160,6 +163,18 @@ static bool ends_typing(const App *app, const Input *input)
            app->workspace.prompt == PROMPT_NONE;
 }
 
+// The next input must meet what this one brought up, with the keyboard in the right field.
+static bool settle(App *app, Error *error)
+{
+    int frames = 0;
+    do {
+        panel_frame(app, false);
+        if (!app_refresh(app, error))
+            return false;
+    } while (++frames < MAX_SETTLING_FRAMES && (ui_focus_is_moving() || field_is_ending()));
+    return true;
+}
+
 bool panel_take_input(App *app, const Input *input, Error *error)
 {
     if (ends_typing(app, input)) {
@@ -167,7 +182,7 @@ bool panel_take_input(App *app, const Input *input, Error *error)
         if (!app_refresh(app, error))
             return false;
         if (!accepted) // Saving or exporting would go ahead with the old value, and replace the notice that says so.
-            return true;
+            return settle(app, error);
         panel_frame(app, false); // The click may be on a button that the new value enables.
     }
     Editor *editor = &app->workspace.editor;
@@ -185,17 +200,10 @@ bool panel_take_input(App *app, const Input *input, Error *error)
         app->show_help = false;
     else
         give_to_editor(app, input, panel_had_keys);
-    if (!app_refresh(app, error))
+    if (!app_refresh(app, error) || !settle(app, error))
         return false;
-    // The next input must meet what this one brought up, with the keyboard in the right field.
-    int frames = 0;
-    do {
-        panel_frame(app, false);
-        if (!app_refresh(app, error))
-            return false;
-    } while (++frames < MAX_SETTLING_FRAMES && (ui_focus_is_moving() || field_is_ending()));
     if (!is_key || input->key != KEY_TAB || !field_is_edited())
         return true;
     panel_finish_typing(app); // Tab found no other field to move to.
-    return app_refresh(app, error);
+    return app_refresh(app, error) && settle(app, error);
 }

@@ -41,9 +41,7 @@ void command_merge(Editor *editor)
 
 void command_delete(Editor *editor)
 {
-    bool means_plane = editor->planes.chosen != NO_INDEX && editor->session.selection.nodes.count == 0 &&
-                       editor->hover.kind == PICK_NOTHING;
-    if (means_plane)
+    if (editor->planes.chosen != NO_INDEX)
         group_action_remove_plane(editor);
     else if (editor_need_selection(editor, "Delete"))
         edit_delete(&editor->session);

@@ -61,5 +61,5 @@ void command_flat_base(Editor *editor)
         editor_say(editor, "A scene holds up to %d planes", SCENE_MAX_PLANES);
     else
         editor_say(editor, "There is nothing solid to flatten");
-    editor->planes.chosen = plane_edit_find_base(session->scene);
+    editor_choose_plane(editor, plane_edit_find_base(session->scene));
 }

@@ -330,10 +330,17 @@ bool ui_swatch(uint32_t color, int left_in_row)
 bool ui_color_picker(const char *id, uint32_t *color)
 {
     ImVec4 value = rgba(*color);
-    bool changed = ImGui::ColorEdit3(id, &value.x,
-                                     ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
-                                         ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop);
+    if (ImGui::ColorButton(id, value, ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop))
+        ImGui::OpenPopup(id);
     map_last(CONTROL_BUTTON, id);
+    if (!ImGui::BeginPopup(id))
+        return false;
+    ImGui::SetNextItemWidth(px(180));
+    // Its own boxes for numbers would take mistyped text in silence.
+    bool changed = ImGui::ColorPicker3("##picker", &value.x,
+                                       ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
+                                           ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview);
+    ImGui::EndPopup();
     if (!changed)
         return false;
     *color = ImGui::ColorConvertFloat4ToU32({value.z, value.y, value.x, 0}); // It packs the first channel lowest.
@@ -413,6 +420,11 @@ UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_foc
     if (is_cut)
         draw_fitted({low.x + padding.x, low.y + padding.y}, room, packed(UI_TEXT), text, ImGui::GetWindowDrawList());
     return {ui_id(id), {low.x, low.y}, {high.x, high.y}, changed, entered};
+}
+
+bool ui_is_dragging(void)
+{
+    return ImGui::IsAnyItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
 }
 
 uint32_t ui_id(const char *id)

@@ -14,6 +14,7 @@ extern "C" {
 
 #include "base/report.h"
 
+bool ui_is_dragging(void); // a slider or a picker
 bool ui_menu_is_open(void);
 void ui_close_menus(void);
 

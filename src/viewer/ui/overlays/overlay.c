@@ -16,7 +16,7 @@ static const uint32_t axis_colors[] = {
 
 // A larger selection is sampled evenly, since alpha blending is slow on a software rasteriser.
 enum { MAX_SELECTED_DRAWN = 1200, MAX_SELECTED_EXAMINED = 40000, MAX_SEGMENTS_AT_A_NODE = 32 };
-enum { FEW_PLACES = 12, FEW_HANDLES = 24, HANDLE_FADE_POINTS = 60 };
+enum { FEW_PLACES = 12, FEW_HANDLES = 24, HANDLE_FADE_POINTS = 60, HANDLE_SPACING_POINTS = 10 };
 
 static void draw_dot(Pixel pixel, double radius, uint32_t fill, uint32_t rim, double opacity)
 {
@@ -70,12 +70,31 @@ static void draw_selection(const Editor *editor)
             draw_dot(pixel, i + 1 == nodes->count ? 4.5 : 3.5, WHITE, RED, 1);
 }
 
+static bool crowds_another(const Handle *handles, size_t count, Pixel pixel, double spacing_px)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pixel_distance(handles[i].pixel, pixel) < spacing_px)
+            return true;
+    return false;
+}
+
+// Along a smoothed chain the handles would run together into a stripe, so one that crowds another is left out.
+static size_t thin_out(Handle *handles, size_t count, double spacing_px)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!crowds_another(handles, kept, handles[i].pixel, spacing_px))
+            handles[kept++] = handles[i];
+    return kept;
+}
+
 static void draw_handles(const Editor *editor)
 {
     Handle handles[PICK_MAX_HANDLES];
     bool pointing = editor->cursor_in_view && editor->mode != MODE_ORBIT && editor->mode != MODE_PAN;
     size_t count = pick_handles(&editor->session, &editor->view, pointing ? &editor->latest.cursor : NULL, handles);
-    for (size_t i = 0; i < count; i++) {
+    size_t shown = count > FEW_HANDLES ? thin_out(handles, count, HANDLE_SPACING_POINTS * editor->view.scale) : count;
+    for (size_t i = 0; i < shown; i++) {
         // Many handles at full size would spoil the picture, so they shrink away from the cursor.
         double away =
             pointing ? pixel_distance(handles[i].pixel, editor->latest.cursor) / editor->view.scale : INFINITY;

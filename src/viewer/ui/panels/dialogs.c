@@ -122,7 +122,7 @@ static Answer ask_path(Dialog dialog)
         figure_screenshot_options(&workspace->editor.tools.screenshot, dialog.size);
     if (field_refusal())
         error_write(&browser->problem, "%s", field_refusal());
-    else if (name.changed || field_is_edited())
+    else if (name.changed || field_was_corrected())
         browser->problem.text[0] = '\0';
     Answer answer = buttons(dialog.key, purpose_info(workspace->purpose)->button, NULL);
     ui_same_line(0);

@@ -187,7 +187,7 @@ static void show_distances(Editor *editor, Sliders *sliders, Form form)
     ui_disabled_end();
 }
 
-static void show_look(Editor *editor, Sliders *sliders)
+static void show_look(Editor *editor, Sliders *sliders, Form form)
 {
     SceneGroup settings = active_settings(editor);
     int finish = ui_button_strip(finishes, NULL, COUNT_OF(finishes), 1U << settings.finish, 0);
@@ -198,10 +198,8 @@ static void show_look(Editor *editor, Sliders *sliders)
     settings.color = group_color(&settings);
     bool changed = ui_checkbox("Has a colour", &settings.has_color);
     ui_tooltip("For its nodes that have none of their own");
-    if (settings.has_color) {
-        ui_same_line(0);
-        changed |= ui_color_picker("##group colour", &settings.color);
-    }
+    if (settings.has_color)
+        changed |= color_field(form, "group colour", false, &settings.color);
     if (changed)
         set_active(editor, sliders, settings, "Colour");
 }
@@ -226,5 +224,5 @@ void group_section_show(GroupSection *section, Editor *editor, Sliders *sliders,
     show_name(editor, form);
     show_operation(editor);
     show_distances(editor, sliders, form);
-    show_look(editor, sliders);
+    show_look(editor, sliders, form);
 }

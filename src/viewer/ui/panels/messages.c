@@ -143,6 +143,18 @@ static void show_picture_news(Stack *stack, Picture *picture)
     }
 }
 
+static bool is_shown_elsewhere(const Workspace *workspace, const char *notice)
+{
+    const char *problem = workspace->browser.problem.text;
+    if (workspace->prompt == PROMPT_PATH)
+        return problem[0] && strstr(notice, problem);
+    const WarningLog *log = &workspace->editor.warnings;
+    Message first;
+    return log->expanded && log->count > 0 &&
+           warning_list_next(&log->entries[log->count - 1].warnings, &(size_t){0}, &first) &&
+           strstr(notice, first.text);
+}
+
 void messages_show(Workspace *workspace, Picture *picture, Screenshot *screenshot, MessagesView view)
 {
     double left = PANEL_MARGIN + (view.panels_shown && layout_is_roomy(view.size) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
@@ -165,10 +177,8 @@ void messages_show(Workspace *workspace, Picture *picture, Screenshot *screensho
     show_problem(&stack, "There is no picture", &picture->problem);
     show_picture_news(&stack, picture);
     const Notice *notice = &workspace->editor.notice;
-    bool is_in_dialog =
-        workspace->prompt == PROMPT_PATH && strcmp(notice->line.text, workspace->browser.problem.text) == 0;
     if (workspace->screenshot.text[0])
         show_notice(&stack, &(Notice){.line = {"Finishing the picture for the screenshot"}});
-    else if (view.notice_shown && !is_in_dialog)
+    else if (view.notice_shown && notice->line.text[0] && !is_shown_elsewhere(workspace, notice->line.text))
         show_notice(&stack, notice);
 }

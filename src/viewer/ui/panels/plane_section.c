@@ -45,7 +45,7 @@ static void show_row(void *context, int row)
                             : message_format("Cuts off %c %c %.6g", side_names[side][1], side % 2 ? '>' : '<',
                                              sign_of(plane) * plane.offset + 0);
     if (ui_row(text.text, UI_TEXT, 4, editor->planes.chosen == (uint32_t)row).clicked)
-        editor->planes.chosen = (uint32_t)row;
+        editor_choose_plane(editor, (uint32_t)row);
 }
 
 static void show_chosen(Editor *editor)
@@ -78,7 +78,7 @@ static void add_plane(Editor *editor)
     for (int tries = 0; tries < 6 && taken >> side & 1; tries++)
         side = (side + 1) % 6;
     if (plane_edit_add(&editor->session, sides[side]))
-        editor->planes.chosen = scene->settings.plane_count - 1;
+        editor_choose_plane(editor, scene->settings.plane_count - 1);
     else
         editor_say(editor, "There is nothing solid to flatten");
     editor_commit(editor, "Add plane");

@@ -35,10 +35,7 @@ static void show_position_and_radius(SelectionSummary summary, Editor *editor, F
 static void show_color(const SelectionSummary *summary, Editor *editor, Sliders *sliders, Form form)
 {
     uint32_t color = summary->color;
-    ui_label("Colour", form.label_width);
-    bool changed = ui_color_picker("##colour", &color);
-    ui_same_line(0);
-    ui_text(UI_DIM, "%s", summary->has_mixed_colors ? "mixed" : message_format("#%06x", color).text);
+    bool changed = color_field(form, "Colour", summary->has_mixed_colors, &color);
     for (size_t i = 0; i < COUNT_OF(palette); i++) {
         if (i > 0)
             ui_same_line(0);

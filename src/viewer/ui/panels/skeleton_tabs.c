@@ -82,7 +82,8 @@ void lengths_tab_show(SkeletonStats *stats, Editor *editor)
     int rows = findings ? type_rows(findings) : 1, groups = (int)session->scene->settings.group_count;
     if (findings && (groups > 1 || rows == 0))
         rows += groups + 1;
-    ui_list((UiList){"lengths", rows, ROWS_SHOWN, -1, show_length, &(Listing){editor, findings, NULL}});
+    ui_list((UiList){"lengths", rows, (int)clamp(rows, ROWS_SHOWN, 2 * ROWS_SHOWN), -1, show_length,
+                     &(Listing){editor, findings, NULL}});
 
     Form form = {LABEL_WIDTH, 0};
     const char *id = text_field(form, (TextField){"Go to id", .tip = "Select the node with this id"}, "");

@@ -14,7 +14,7 @@ enum { FEW_GROUPS = 32 }; // With more, the budget is checked for the whole scen
 
 void sliders_commit(Sliders *sliders, Editor *editor)
 {
-    if (sliders->open_step && !ui_is_busy()) {
+    if (sliders->open_step && !ui_is_dragging()) {
         editor_commit(editor, sliders->open_step);
         sliders->open_step = NULL;
     }
