@@ -330,8 +330,10 @@ bool ui_swatch(uint32_t color, int left_in_row)
 bool ui_color_picker(const char *id, uint32_t *color)
 {
     ImVec4 value = rgba(*color);
-    if (ImGui::ColorButton(id, value, ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop))
+    if (ImGui::ColorButton(id, value, ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop)) {
         ImGui::OpenPopup(id);
+        ImGui::GetCurrentContext()->OpenPopupStack.back().OpenPopupPos = ImGui::GetItemRectMax(); // clear of the digits
+    }
     map_last(CONTROL_BUTTON, id);
     if (!ImGui::BeginPopup(id))
         return false;
