@@ -56,7 +56,7 @@ static void a_spreadsheet_keeps_its_title_and_names_what_it_ignores(void **state
     assert_string_equal(last_warnings(), "a.csv:3: ignoring the column \"Name\"\n");
     assert_string_equal(loaded.left_behind, "other columns");
     assert_string_equal(serialize(loaded.scene, "a.seg"),
-                        "segmarch 1\nnote Roof truss\nnode 1 0 0 0 0.25\nnode 2 1250.5 0 0 0.25\n"
+                        "segmarch 3\nnote Roof truss\nunit m\nnode 1 0 0 0 0.25\nnode 2 1250.5 0 0 0.25\n"
                         "node 3 2.5 3.125 0 0.25\nsegment 1 2\nsegment 1 3\n");
     scene_destroy(loaded.scene);
 }
@@ -129,10 +129,10 @@ static void writing_keeps_lone_nodes_and_warns_of_the_rest(void **state)
 {
     const char *seg = "segmarch 1\nnode 1 0 0 0 1 color=ff0000\nnode 2 1 0 0 2\nnode 3 1 0 0 2\nnode 4 2 0 0 2\n"
                       "node 5 5 5 5 3\nsegment 1 2\nsegment 3 4\n";
-    assert_string_equal(convert_text("a.seg", seg, "a.csv"),
-                        "x1,y1,z1,x2,y2,z2,r1,r2\n0,0,0,1,0,0,1,2\n1,0,0,2,0,0,2,2\n5,5,5,5,5,5,3,3\n");
-    assert_contains(last_warnings(), "each lone node is a row of length 0 (1 node)");
-    assert_contains(last_warnings(), "CSV cannot hold the joints between nodes that lie at one point or colours");
+    assert_string_equal(
+        convert_text("a.seg", seg, "a.csv"),
+        "x1,y1,z1,x2,y2,z2,r1,r2,id1,id2\n0,0,0,1,0,0,1,2,1,2\n1,0,0,2,0,0,2,2,3,4\n5,5,5,5,5,5,3,3,5,5\n");
+    assert_contains(last_warnings(), "CSV cannot hold colours");
     assert_string_equal(convert_text("a.csv", "0,0,1,1", "a.tsv"), "x1\ty1\tz1\tx2\ty2\tz2\n0\t0\t0\t1\t1\t0\n");
 }
 
@@ -182,6 +182,62 @@ static void a_table_of_nodes_is_joined_by_its_parents(void **state)
     scene_destroy(loaded.scene);
 }
 
+static void groups_types_ids_and_the_unit_come_back(void **state)
+{
+    const char *seg = "segmarch 3\nunit um\ngroup a\nnode 7 0 0 0 1 type=1\nnode -9 1 0 0 1\nsegment 7 -9\n"
+                      "group b\nnode 0 0 0 0 1 type=2\nnode 5000000000 9 9 9 2 type=0\nsegment -9 0\n";
+    for (int tabs = 0; tabs < 2; tabs++) {
+        const char *table = convert_text("a.seg", seg, tabs ? "a.tsv" : "a.csv");
+        assert_string_equal(last_warnings(), "");
+        assert_string_equal(convert_text("a.csv", table, "b.seg"), seg);
+        assert_string_equal(last_warnings(), "");
+    }
+}
+
+static void a_groups_name_stays_text(void **state)
+{
+    const char *cases[][2] = {
+        {"%3D1+1", "\"'=1+1\""},   {"@SUM(A1)", "\"'@SUM(A1)\""},      {"-x", "\"'-x\""},  {"'q", "\"''q\""},
+        {"%20+x%20", "\"' +x \""}, {"a,\"b\";c", "\"a,\"\"b\"\";c\""}, {"\"", "\"\"\"\""}, {"007", "\"007\""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *seg =
+            scratch_printf("segmarch 2\ngroup %s\nnode 1 0 0 0 0\nnode 2 1 0 0 0\nsegment 1 2\n", cases[i][0]);
+        const char *table = convert_text("a.seg", seg, "a.csv");
+        assert_string_equal(table, scratch_printf("x1,y1,z1,x2,y2,z2,group\n0,0,0,1,0,0,%s\n", cases[i][1]));
+        assert_string_equal(convert_text("a.csv", table, "b.seg"), seg);
+    }
+}
+
+static void ids_that_are_not_those_of_nodes_are_ignored(void **state)
+{
+    assert_string_equal(graph_of("id1,id2,x1,y1,x2,y2\n5,6,0,0,4,0\n5,6,4,0,4,3\n"),
+                        "node 1 0 0 0 0\nnode 2 4 0 0 0\nnode 3 4 3 0 0\nsegment 1 2\nsegment 2 3\n");
+    assert_contains(last_warnings(), "a.csv:3: ignoring the ids");
+}
+
+static void the_header_gives_the_unit(void **state)
+{
+    const char *cases[][2] = {{"x1 (m),y1 (m),x2 (m),y2 (m)\n0,0,1,1\n", "m"},
+                              {"x1 [µm],y1 (um),x2 (microns),y2\n0,0,1,1\n", "um"},
+                              {"x1,y1,x2,y2\n[in],[in],[in],[in]\n0,0,1,1\n", "in"},
+                              {"id,x（nm）,y,parent\n1,0,0,\n", "nm"},
+                              {"x1 (px),y1,x2,y2,load (m)\n0,0,1,1,5\n", ""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scene *scene = parse_text("a.csv", cases[i][0]).scene;
+        assert_string_equal(unit_name(scene->settings.unit), cases[i][1]);
+        scene_destroy(scene);
+    }
+}
+
+static void the_parents_may_be_named_after_the_ids(void **state)
+{
+    const char *headers[] = {"vertex_id,parent_vertex_id", "Point ID,Point Parent ID", "joint,parent joint",
+                             "id,id_parent", "section,parent_section"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        assert_string_equal(records_of("a.csv", scratch_printf("parent_x,%s,x,y\n9,5,,0,0\n9,6,5,4,0\n", headers[i])),
+                            "node 5 0 0 0 0\nnode 6 4 0 0 0\nsegment 5 6\n");
+}
+
 static const char *load_tables(const char *first, const char *second)
 {
     const char *paths[] = {scratch_write("first.csv", first), scratch_write("second.csv", second)};
@@ -224,6 +280,11 @@ int main(void)
         cmocka_unit_test(other_programs_tables_of_segments_are_understood),
         cmocka_unit_test(members_keep_their_own_radii_through_a_table),
         cmocka_unit_test(a_table_of_nodes_is_joined_by_its_parents),
+        cmocka_unit_test(groups_types_ids_and_the_unit_come_back),
+        cmocka_unit_test(a_groups_name_stays_text),
+        cmocka_unit_test(ids_that_are_not_those_of_nodes_are_ignored),
+        cmocka_unit_test(the_header_gives_the_unit),
+        cmocka_unit_test(the_parents_may_be_named_after_the_ids),
         cmocka_unit_test(a_table_of_edges_joins_a_table_of_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,9 +34,10 @@ static Name parse_name(Span cell)
     static const struct {
         const char *word;
         CsvValue value;
-    } values[] = {{"x", VALUE_X},           {"y", VALUE_Y},       {"z", VALUE_Z},
-                  {"radius", VALUE_RADIUS}, {"r", VALUE_RADIUS},  {"diameter", VALUE_RADIUS},
-                  {"diam", VALUE_RADIUS},   {"dia", VALUE_RADIUS}};
+    } values[] = {{"x", VALUE_X},           {"y", VALUE_Y},        {"z", VALUE_Z},
+                  {"radius", VALUE_RADIUS}, {"r", VALUE_RADIUS},   {"diameter", VALUE_RADIUS},
+                  {"diam", VALUE_RADIUS},   {"dia", VALUE_RADIUS}, {"id", VALUE_ID},
+                  {"type", VALUE_TYPE}};
     ColumnName name = column_name_of(cell);
     Span word = column_name_letters(&name);
     for (size_t i = 0; i < COUNT_OF(values); i++) {
@@ -75,7 +76,7 @@ bool csv_column_is_used(const CsvColumns *columns, size_t column)
 
 static CsvColumns no_columns(void)
 {
-    CsvColumns columns = {0};
+    CsvColumns columns = {.unit = {"", 0}};
     memset(columns.of, 0xff, sizeof columns.of);
     return columns;
 }
@@ -136,16 +137,28 @@ static bool has_either(const CsvColumns *columns, CsvValue value)
     return columns->of[0][value] != NO_COLUMN || columns->of[1][value] != NO_COLUMN;
 }
 
-static bool check_units(const Reader *reader, const CsvRow *header, const CsvColumns *columns)
+Unit csv_unit_of(Span label)
+{
+    label = span_trim(label);
+    if (label.size > 2 && strchr("([", label.bytes[0]))
+        label = (Span){label.bytes + 1, label.size - 2};
+    else if (label.size > 6 && span_starts_with(label, "（"))
+        label = (Span){label.bytes + 3, label.size - 6};
+    return unit_parse(span_trim(label));
+}
+
+static bool find_unit(const Reader *reader, const CsvRow *header, CsvColumns *columns)
 {
     Span unit = {"", 0};
     for (int i = 0; i < 2 * (VALUE_RADIUS + 1); i++) {
         Span other = column_name_of(csv_cell(header, columns->of[i % 2][i / 2])).unit;
-        if (unit.size > 0 && other.size > 0 && !span_equal(unit, other))
+        if (unit.size > 0 && other.size > 0 && !span_equal(unit, other) &&
+            (csv_unit_of(unit) == UNIT_UNKNOWN || csv_unit_of(unit) != csv_unit_of(other)))
             return reader_fail(reader, "the columns are in different units, %.*s and %.*s", SPAN_SHOWN(unit),
                                SPAN_SHOWN(other));
         unit = other.size > 0 ? other : unit;
     }
+    columns->unit = unit;
     return true;
 }
 
@@ -158,7 +171,7 @@ static bool assign_radii(const Reader *reader, const CsvRow *header, CsvColumns 
     CsvColumns tried = *columns;
     if (!has_either(columns, VALUE_RADIUS) && assign_names(&quiet, header, VALUE_RADIUS, VALUE_RADIUS, true, &tried) &&
         tried.of[0][VALUE_RADIUS] != NO_COLUMN && tried.of[1][VALUE_RADIUS] != NO_COLUMN &&
-        check_units(&quiet, header, &tried)) {
+        find_unit(&quiet, header, &tried)) {
         *columns = tried;
         ColumnName name = column_name_of(header->cells[tried.of[0][VALUE_RADIUS]]);
         columns->diameters = strstr(name.letters, "dia") && !strstr(name.letters, "radius");
@@ -166,11 +179,65 @@ static bool assign_radii(const Reader *reader, const CsvRow *header, CsvColumns 
     return true;
 }
 
-static bool assign_segments(const Reader *reader, const CsvRow *header, CsvColumns *columns)
+// Ids or types count if both ends have one column of whole numbers. Otherwise they are ignored like any other column.
+static void assign_whole_numbers(const CsvRow *header, const CsvRow *sample, CsvValue value, CsvColumns *columns)
 {
+    Reader quiet = {.name = ""};
+    CsvColumns tried = *columns;
+    bool ok = assign_names(&quiet, header, value, value, false, &tried);
+    for (int end = 0; end < 2; end++) {
+        int64_t whole;
+        Span cell = csv_cell(sample, tried.of[end][value]);
+        ok = ok && tried.of[end][value] != NO_COLUMN && (cell.size == 0 || number_parse_integer(cell, &whole));
+    }
+    *columns = ok ? tried : *columns;
+}
+
+static bool assign_segments(const Reader *reader, const CsvRow *header, const CsvRow *sample, CsvColumns *columns)
+{
+    assign_whole_numbers(header, sample, VALUE_ID, columns);
+    assign_whole_numbers(header, sample, VALUE_TYPE, columns);
+    for (size_t column = cells_held(header); column-- > 0;)
+        if (span_is_in_any_case(header->cells[column], "group"))
+            columns->of[0][VALUE_GROUP] = column;
     return assign_names(reader, header, VALUE_X, VALUE_Z, false, columns) &&
            (has_either(columns, VALUE_X) || assign_names(reader, header, VALUE_X, VALUE_Z, true, columns)) &&
            assign_radii(reader, header, columns);
+}
+
+// The parents' column may be named after the ids', as "parent_vertex_id" is after "vertex_id".
+static void find_named_parent(const CsvRow *header, NodeColumns *nodes)
+{
+    enum { MOST_TRIED = 16 };
+    for (size_t column = 0, tried = 0; column < cells_held(header) && tried < MOST_TRIED; column++) {
+        ColumnName name = column_name_of(header->cells[column]);
+        char *parent = strstr(name.letters, "parent");
+        if (!parent)
+            continue;
+        tried++;
+        memmove(parent, parent + strlen("parent"), strlen(parent) - strlen("parent") + 1);
+        Span rest = column_name_letters(&name);
+        NodeColumns meaning = node_columns_find(&rest, NULL, 1);
+        size_t namesake = NO_COLUMN, meanings = 0;
+        for (size_t other = 0; other < cells_held(header); other++)
+            namesake = strcmp(column_name_of(header->cells[other]).letters, name.letters) == 0 ? other : namesake;
+        for (int value = 0; value < NODE_VALUES; value++)
+            meanings += meaning.of[value] != NO_COLUMN;
+        if (meaning.of[NODE_ID] != NO_COLUMN ||
+            (meanings == 0 && namesake != NO_COLUMN && nodes->of[NODE_ID] == NO_COLUMN)) {
+            nodes->of[NODE_PARENT] = column;
+            nodes->of[NODE_ID] = namesake != NO_COLUMN ? namesake : nodes->of[NODE_ID];
+            return;
+        }
+    }
+}
+
+static NodeColumns find_node_columns(const CsvRow *header, const Span *sample)
+{
+    NodeColumns nodes = node_columns_find(header->cells, sample, cells_held(header));
+    if (nodes.of[NODE_PARENT] == NO_COLUMN && nodes.of[NODE_X] != NO_COLUMN)
+        find_named_parent(header, &nodes);
+    return nodes;
 }
 
 static bool names_nodes(const NodeColumns *nodes)
@@ -229,7 +296,7 @@ static bool find_edge_ends(const CsvRow *header, size_t found[2])
 
 bool csv_names_a_graph(const CsvRow *row)
 {
-    NodeColumns nodes = node_columns_find(row->cells, NULL, cells_held(row));
+    NodeColumns nodes = find_node_columns(row, NULL);
     size_t ends[2];
     return names_nodes(&nodes) || find_edge_ends(row, ends);
 }
@@ -257,8 +324,7 @@ bool csv_columns_from_header(Reader *reader, const CsvRow *header, const CsvRow 
     if (has_cell(header, "r") && has_cell(header, "g") && has_cell(header, "b"))
         return reader_fail(reader, "the header is ambiguous: beside \"g\" and \"b\", \"r\" may be red or the radius; "
                                    "name it \"red\" or \"radius\"");
-    NodeColumns nodes =
-        node_columns_find(header->cells, sample->width >= header->count ? sample->cells : NULL, header->count);
+    NodeColumns nodes = find_node_columns(header, sample->width >= header->count ? sample->cells : NULL);
     bool of_segments = csv_count_coordinate_names(header) >= 2, ok;
     size_t ends[2];
     if (!of_segments && names_nodes(&nodes)) {
@@ -269,9 +335,9 @@ bool csv_columns_from_header(Reader *reader, const CsvRow *header, const CsvRow 
         columns->of[1][VALUE_ID] = ends[1];
         ok = assign_radii(reader, header, columns);
     } else {
-        ok = assign_segments(reader, header, columns);
+        ok = assign_segments(reader, header, sample, columns);
     }
-    if (!ok || !check_units(reader, header, columns))
+    if (!ok || !find_unit(reader, header, columns))
         return false;
     for (int value = 0; value <= VALUE_RADIUS && (columns->kind == TABLE_SEGMENTS || columns->kind == TABLE_EDGES);
          value++)

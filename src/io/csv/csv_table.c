@@ -111,7 +111,7 @@ static bool is_one_of(Span cell, const char *lower_case_words)
 }
 
 // Instruments write a row of units under the header: "mm" or "[mm]" in every column.
-static bool is_row_of_units(const CsvTable *table)
+static bool take_row_of_units(CsvTable *table)
 {
     const CsvColumns *columns = &table->layout.columns;
     Span unit = csv_cell(table->row, columns->of[0][columns->kind == TABLE_EDGES ? VALUE_RADIUS : VALUE_X]);
@@ -120,9 +120,25 @@ static bool is_row_of_units(const CsvTable *table)
         if (column != NO_COLUMN && !span_equal(csv_cell(table->row, column), unit))
             return false;
     }
-    if (unit.size > 2 && strchr("([", unit.bytes[0]))
-        unit = (Span){unit.bytes + 1, unit.size - 2};
-    return is_one_of(unit, "-,nm,um,\xc2\xb5m,\xce\xbcm,mm,cm,m,km,in,ft,px");
+    if (csv_unit_of(unit) == UNIT_UNKNOWN && !is_one_of(unit, "-,(-),[-],px,(px),[px]"))
+        return false;
+    table->unit = table->unit.size > 0 ? table->unit : unit;
+    return true;
+}
+
+// A table of edges comes to a scene that may have its nodes' unit already.
+static bool apply_unit(const CsvTable *table)
+{
+    Reader *reader = table->reader;
+    Unit unit = csv_unit_of(table->unit), before = reader->scene->settings.unit;
+    if (unit == UNIT_UNKNOWN && table->unit.size > 0)
+        reader_leave_behind(reader, "unit");
+    if (unit != UNIT_UNKNOWN && before != UNIT_UNKNOWN && unit != before) {
+        reader->line = 1;
+        return reader_fail(reader, "the tables are in different units, %s and %s", unit_name(before), unit_name(unit));
+    }
+    reader->scene->settings.unit = unit != UNIT_UNKNOWN ? unit : before;
+    return true;
 }
 
 // A spreadsheet's sums would pass for one more segment.
@@ -142,7 +158,7 @@ static bool read_row(CsvTable *table, bool (*visit)(void *context), void *contex
     const CsvRow *row = table->row;
     if (row->count == 0 || span_equal(row->text, table->layout.header)) // Joined files repeat their header.
         return true;
-    if (span_is(row->text, "```") || (table->row_count == 0 && is_row_of_units(table)))
+    if (span_is(row->text, "```") || (table->row_count == 0 && take_row_of_units(table)))
         return true;
     if (csv_is_comment(row, &table->layout.columns))
         return reader_keep_comment(table->reader, span_trim_start(row->text));
@@ -167,6 +183,7 @@ bool csv_for_each_row(CsvTable *table, bool (*visit)(void *context), void *conte
         reader_leave_behind(reader, "other columns");
     if (table->layout.columns.diameters)
         reader_leave_behind(reader, "diameters");
+    table->unit = table->layout.columns.unit;
     while (reader->rest.size > 0) {
         csv_take_row(&reader->rest, table->layout.separator, table->row);
         reader->line++;
@@ -179,5 +196,5 @@ bool csv_for_each_row(CsvTable *table, bool (*visit)(void *context), void *conte
     reader_warn(reader, table->short_rows,
                 "the row is shorter than the header; taking it to lack only ignored columns");
     reader_warn(reader, table->bad_diameters, "a diameter that is negative or no number is taken as 0");
-    return check_marks(table);
+    return check_marks(table) && apply_unit(table);
 }

@@ -14,6 +14,7 @@ typedef struct {
     Reader *reader;
     CsvRow *row;
     CsvLayout layout;
+    Span unit; // from the header, or from a row of units
     MarkUse point, comma;
     Tally short_rows, bad_diameters;
     size_t row_count; // rows of data before the current one

@@ -2,55 +2,105 @@
 #include "io/csv/csv_format.h"
 
 #include "io/build/endpoints.h"
+#include "io/csv/csv_text.h"
+
+// Which of the optional columns a table has.
+typedef struct {
+    bool radii, group, types, ids;
+    char separator;
+} Columns;
+
+// Whether numbering the nodes as the rows first mention them gives them their own ids.
+static bool ids_follow_rows(const Scene *scene)
+{
+    int64_t highest = 0;
+    for (const Segment *segment = scene->segments; segment != scene->segments + scene->segment_slots; segment++) {
+        for (int end = 0; end < 2 && segment->alive; end++) {
+            int64_t id = scene->nodes[segment->nodes[end]].data.id;
+            if (id < 1 || id > highest + 1)
+                return false;
+            highest += id > highest;
+        }
+    }
+    return highest == scene->node_count;
+}
 
 bool csv_losses(const Scene *scene, FormatLosses *lost)
 {
-    bool joints_kept, ok = endpoints_keep_joints(scene, true, &joints_kept);
-    *lost = (format_losses_possible(scene) & ~(FormatLosses)(LOSS_RADII | LOSS_OWN_RADII)) |
-            (joints_kept ? 0U : LOSS_COINCIDENT_NODES);
-    return ok;
+    FormatLosses held = LOSS_RADII | LOSS_OWN_RADII | LOSS_LONE_NODES | LOSS_IDS | LOSS_UNIT | LOSS_GROUPS | LOSS_TYPES;
+    FormatLosses possible = format_losses_possible(scene);
+    *lost = possible & ~held;
+    if (possible & LOSS_GROUPS)
+        *lost |= format_losses_of_layers(scene, false) & LOSS_GROUP_SETTINGS;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        *lost |= scene->groups[scene->settings.group_order[place]].has_color ? LOSS_GROUP_LOOKS : 0U;
+    return true;
 }
 
-static void write_row(Writer *writer, const Scene *scene, const uint32_t nodes[2], const double radii[2],
-                      char separator)
-{
-    for (int i = 0; i < 6; i++)
-        writer_number(writer, (char)(i > 0 ? separator : '\0'),
-                      vec3_component(scene->nodes[nodes[i / 3]].data.position, i % 3));
-    for (int end = 0; scene_has_radii(scene) && end < 2; end++)
-        writer_number(writer, separator, radii[end]);
-    writer_end_line(writer);
-}
-
-static void write_table(Writer *writer, const Scene *scene, char separator)
+static void write_header(Writer *writer, const Scene *scene, Columns columns)
 {
     static const char *const names[] = {"x1", "y1", "z1", "x2", "y2", "z2", "r1", "r2"};
-    if (!csv_losses(scene, &writer->lost))
-        writer_fail(writer, "out of memory");
-    for (size_t i = 0; i < (scene_has_radii(scene) ? 8 : 6); i++) {
+    char separator = columns.separator;
+    for (size_t i = 0; i < (columns.radii ? 8 : 6); i++) {
         text_append_bytes(writer->buffer, &separator, i > 0);
         writer_text(writer, names[i]);
+        if (scene->settings.unit != UNIT_UNKNOWN)
+            text_printf(writer->buffer, " (%s)", unit_name(scene->settings.unit));
     }
+    if (columns.group)
+        text_printf(writer->buffer, "%cgroup", separator);
+    if (columns.types)
+        text_printf(writer->buffer, "%ctype1%ctype2", separator, separator);
+    if (columns.ids)
+        text_printf(writer->buffer, "%cid1%cid2", separator, separator);
     writer_end_line(writer);
-    for (uint32_t s = 0; s < scene->segment_slots; s++)
-        if (scene->segments[s].alive)
-            write_row(writer, scene, scene->segments[s].nodes,
-                      (double[]){scene_segment_radius(scene, s, 0), scene_segment_radius(scene, s, 1)}, separator);
-    uint32_t lone_count = 0;
-    for (uint32_t node = 0; node < scene->node_slots; node++) {
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0) {
-            double radius = scene->nodes[node].data.style.radius;
-            write_row(writer, scene, (uint32_t[]){node, node}, (double[]){radius, radius}, separator);
-            lone_count++;
-        }
+}
+
+static void write_row(Writer *writer, const Scene *scene, Columns columns, Member member)
+{
+    const NodeData *ends[] = {&scene->nodes[member.nodes[0]].data, &scene->nodes[member.nodes[1]].data};
+    for (int i = 0; i < 6; i++)
+        writer_number(writer, (char)(i > 0 ? columns.separator : '\0'), vec3_component(ends[i / 3]->position, i % 3));
+    for (int end = 0; columns.radii && end < 2; end++)
+        writer_number(writer, columns.separator, member.radii[end]);
+    if (columns.group) {
+        text_append_bytes(writer->buffer, &columns.separator, 1);
+        csv_append_text(writer->buffer, scene_group_name(scene, member.group));
     }
-    writer->lost &= ~(FormatLosses)LOSS_LONE_NODES;
-    if (lone_count > 0)
-        warnings_add(writer->warnings,
-                     "%s: a table holds only segments, so each lone node is a row of length 0 (%u %s)", writer->name,
-                     lone_count, lone_count == 1 ? "node" : "nodes");
-    if (scene->node_count + lone_count > SCENE_MAX_COUNT || scene->segment_count + lone_count > SCENE_MAX_COUNT)
-        writer_fail(writer, "the rows for lone nodes would pass the limit of 4,000,000 nodes or segments");
+    for (int end = 0; columns.types && end < 2; end++) {
+        text_append_bytes(writer->buffer, &columns.separator, 1);
+        if (ends[end]->style.has_type)
+            writer_integer(writer, '\0', ends[end]->style.type);
+    }
+    for (int end = 0; columns.ids && end < 2; end++)
+        writer_integer(writer, columns.separator, ends[end]->id);
+    writer_end_line(writer);
+}
+
+// Ids are left out only where joining equal ends gives the same nodes back.
+static void write_table(Writer *writer, const Scene *scene, char separator)
+{
+    FormatLosses present = format_losses_possible(scene);
+    Columns columns = {scene_has_radii(scene), present & LOSS_GROUPS, present & LOSS_TYPES, true, separator};
+    bool joints_kept = false;
+    if (!columns.types && ids_follow_rows(scene) && !endpoints_keep_joints(scene, true, &joints_kept))
+        writer_fail(writer, "out of memory");
+    columns.ids = !joints_kept;
+    csv_losses(scene, &writer->lost);
+    write_header(writer, scene, columns);
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        const Segment *segment = &scene->segments[s];
+        if (segment->alive)
+            write_row(writer, scene, columns,
+                      (Member){{segment->nodes[0], segment->nodes[1]},
+                               {scene_segment_radius(scene, s, 0), scene_segment_radius(scene, s, 1)},
+                               segment->style.group});
+    }
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        const NodeStyle *style = &scene->nodes[node].data.style;
+        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+            write_row(writer, scene, columns, (Member){{node, node}, {style->radius, style->radius}, style->group});
+    }
 }
 
 void csv_write(Writer *writer, const Scene *scene)

@@ -1,8 +1,9 @@
 #include "io/vtk/vtk_arrays.h"
 
 #include "base/allocate.h"
+#include "io/text/column_names.h"
 
-typedef enum { KIND_SIGNED, KIND_UNSIGNED, KIND_FLOAT, KIND_BIT, KIND_STRING } Kind;
+typedef enum { KIND_SIGNED, KIND_UNSIGNED, KIND_FLOAT, KIND_BIT, KIND_STRING, KIND_VARIANT } Kind;
 
 typedef struct {
     const char *name;
@@ -32,14 +33,41 @@ static const Type types[] = {
     {"vtktypeuint32", KIND_UNSIGNED, 4},
     {"vtktypeint64", KIND_SIGNED, 8},
     {"vtktypeuint64", KIND_UNSIGNED, 8},
+    {"vtktypefloat32", KIND_FLOAT, 4},
+    {"vtktypefloat64", KIND_FLOAT, 8},
+    {"long_long", KIND_SIGNED, 8},
+    {"unsigned_long_long", KIND_UNSIGNED, 8},
+    {"variant", KIND_VARIANT, 0},
     {"bit", KIND_BIT, 0},
     {"string", KIND_STRING, 0},
     {"utf8_string", KIND_STRING, 0},
 };
 
+static const Type *find_type(Span name)
+{
+    for (const Type *type = types; type < types + COUNT_OF(types); type++)
+        if (span_is_in_any_case(name, type->name))
+            return type;
+    return NULL;
+}
+
+bool vtk_type_is_number(Span type)
+{
+    return find_type(type) && find_type(type)->size > 0;
+}
+
 static bool is_space(char c)
 {
     return (unsigned char)c <= ' ';
+}
+
+// For text that starts with '#'. With no blank after it and a count next, as in "#cells 1 4 int", it is an array's
+// name.
+static bool starts_comment(Span text)
+{
+    Span line = span_before((Span){text.bytes, text.size < 512 ? text.size : 512}, '\n');
+    Span word = span_take_word(&line), next = span_take_word(&line);
+    return word.size == 1 || next.size == 0 || !(char_is_digit(next.bytes[0]) || find_type(next));
 }
 
 Span vtk_take_word(VtkInput *input)
@@ -47,8 +75,11 @@ Span vtk_take_word(VtkInput *input)
     Reader *reader = input->reader;
     Span rest = reader->rest;
     size_t line = reader->line, size = 0;
-    for (; rest.size > 0 && is_space(rest.bytes[0]); rest = span_from(rest, 1))
+    while (rest.size > 0 && (is_space(rest.bytes[0]) || (rest.bytes[0] == '#' && starts_comment(rest)))) {
         line += rest.bytes[0] == '\n';
+        input->has_comments |= rest.bytes[0] == '#';
+        rest = span_from(rest, rest.bytes[0] == '#' ? span_before(rest, '\n').size : 1);
+    }
     while (size < rest.size && !is_space(rest.bytes[size]))
         size++;
     reader->rest = span_from(rest, size);
@@ -82,9 +113,9 @@ Span vtk_take_next_line(VtkInput *input)
     return vtk_take_line(input);
 }
 
-bool vtk_parse_count(const VtkInput *input, Span *line, size_t *count)
+bool vtk_take_count(VtkInput *input, size_t *count)
 {
-    Span word = span_take_word(line);
+    Span word = vtk_take_word(input);
     int64_t value;
     if (span_has(word, ',') || !number_parse_integer(word, &value) || value < 0 || value > INT32_MAX)
         return reader_fail(input->reader, "expected a count, got \"%.*s\"", SPAN_SHOWN(word));
@@ -146,44 +177,100 @@ static bool read_binary(VtkInput *input, const Type *type, size_t count, double 
     return true;
 }
 
-static bool read_text(VtkInput *input, const Type *type, size_t count, double *values)
+// Each is its type's number and then its value, as text even in a binary file. An empty string has no second word.
+static bool skip_variants(VtkInput *input, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (vtk_take_word(input).size == 0)
+            return cut_off(input, count);
+        Span rest = span_trim_start(input->reader->rest);
+        while (rest.size > 0 && !is_space(rest.bytes[0]))
+            rest = span_from(rest, 1);
+        input->reader->rest = rest;
+    }
+    return true;
+}
+
+// As C, Windows and R print it: "-nan(ind)", "1.#QNAN", "NA".
+static bool says_not_a_number(Span word)
+{
+    for (size_t i = 0; i + 3 <= word.size; i++)
+        if (span_is_in_any_case((Span){word.bytes + i, 3}, "nan"))
+            return true;
+    return cell_is_absent(word);
+}
+
+static bool read_text(VtkInput *input, bool of_strings, size_t count, VtkArray *array)
 {
     Reader *reader = input->reader;
     for (size_t i = 0; i < count; i++) {
         if (i % 65536 == 0 &&
             !progress_check(reader->progress, 1 - (double)reader->rest.size / (double)reader->text_size, reader->error))
             return false;
-        Span word = type->kind == KIND_STRING ? vtk_take_next_line(input) : vtk_take_word(input);
+        Span word = of_strings ? vtk_take_next_line(input) : vtk_take_word(input);
         if (word.size == 0 && reader->rest.size == 0)
             return cut_off(input, count);
         // Commas would be decimal, or mark thousands, or separate. VTK allows none of those.
-        if (values && (span_has(word, ',') || !number_parse(word, &values[i])))
-            return reader_fail(reader, "value %zu of %zu must be a finite number, got \"%.*s\"", i + 1, count,
-                               SPAN_SHOWN(word));
+        if (!array || (!span_has(word, ',') && number_parse(word, &array->values[i])))
+            continue;
+        array->values[i] = NAN;
+        if (array->bad_word.size == 0 && !says_not_a_number(word))
+            *array = (VtkArray){array->values, count, array->line, word, i, reader->line};
     }
     return true;
 }
 
-bool vtk_read_array(VtkInput *input, Span type_name, uint64_t count, VtkArray *array)
+bool vtk_check_words(Reader *reader, const VtkArray *array)
 {
+    if (array->bad_word.size == 0)
+        return true;
+    reader->line = array->bad_line;
+    return reader_fail(reader, "value %zu of %zu must be a finite number, got \"%.*s\"", array->bad_index + 1,
+                       array->count, SPAN_SHOWN(array->bad_word));
+}
+
+// An empty line ends it, unless that is a component with no name, or more keys are to come.
+void vtk_skip_metadata(VtkInput *input, size_t components)
+{
+    int64_t keys_left = 0;
+    while (input->reader->rest.size > 0) {
+        Span line = vtk_take_next_line(input), word = span_take_word(&line);
+        if (word.size == 0 && keys_left <= 0)
+            return;
+        if (span_is_in_any_case(word, "component_names"))
+            for (size_t i = 0; i < components && input->reader->rest.size > 0; i++)
+                vtk_take_next_line(input);
+        else if (span_is_in_any_case(word, "information") && !number_parse_integer(span_trim(line), &keys_left))
+            keys_left = 0;
+        else if (keys_left > 0 && span_is_in_any_case(word, "name"))
+            keys_left--;
+    }
+}
+
+bool vtk_read_array(VtkInput *input, VtkLayout layout, VtkArray *array)
+{
+    static const Type unknown = {"", KIND_FLOAT, 8}; // In text, a value is a word whatever its type.
     Reader *reader = input->reader;
-    const Type *type = types;
-    while (type < types + COUNT_OF(types) && !span_is_in_any_case(type_name, type->name))
-        type++;
-    if (type == types + COUNT_OF(types) || (array && type->size == 0))
-        return reader_fail(reader, "expected a type of number, such as float, got \"%.*s\"", SPAN_SHOWN(type_name));
-    if (count / (type->kind == KIND_BIT ? 8 : 1) > reader->rest.size)
-        return cut_off(input, count);
+    const Type *type = find_type(layout.type);
+    if (!type && !input->binary && layout.type.size > 0 && char_is_letter(layout.type.bytes[0]))
+        type = &unknown;
+    if (!type || (array && type->size == 0))
+        return reader_fail(reader, "expected a type of number, such as float, got \"%.*s\"", SPAN_SHOWN(layout.type));
+    uint64_t stated = (uint64_t)layout.components * layout.tuples;
+    if (stated / (type->kind == KIND_BIT ? 8 : 1) > reader->rest.size || stated > UINT32_MAX - 8)
+        return cut_off(input, stated);
+    size_t count = (size_t)stated;
     if (array) {
         free(array->values);
-        *array = (VtkArray){allocate_resized(NULL, (size_t)count, sizeof(double)), (size_t)count, reader->line};
+        *array =
+            (VtkArray){.values = allocate_resized(NULL, count, sizeof(double)), .count = count, .line = reader->line};
         if (!array->values)
             return reader_out_of_memory(reader);
     }
-    if (!(input->binary ? read_binary : read_text)(input, type, (size_t)count, array ? array->values : NULL))
-        return false;
-    if (vtk_take_keyword(input, "metadata"))
-        while (vtk_take_next_line(input).size > 0) // An empty line ends it.
-            continue;
-    return true;
+    bool ok = type->kind == KIND_VARIANT ? skip_variants(input, count)
+              : input->binary            ? read_binary(input, type, count, array ? array->values : NULL)
+                                         : read_text(input, type->kind == KIND_STRING, count, array);
+    if (ok && vtk_take_keyword(input, "metadata"))
+        vtk_skip_metadata(input, layout.components);
+    return ok;
 }

@@ -1,19 +1,14 @@
 #include "io/vtk/vtk_dataset.h"
 
 #include "base/allocate.h"
+#include "io/text/settings_comment.h"
 #include "io/vtk/vtk_format.h"
-
-typedef enum { FOR_DATASET, FOR_POINTS, FOR_CELLS } Owner;
 
 typedef struct {
     VtkInput input;
     VtkDataset *dataset;
-    Owner owner;   // of the arrays that follow
-    size_t tuples; // in each of them
-    int radius_ranks[VTK_RADIUS_ARRAYS];
-    Message radius_names[VTK_RADIUS_ARRAYS];
-    Message ignored;
-    size_t ignored_count, ignored_line;
+    VtkOwner owner; // of the arrays that follow
+    size_t tuples;  // in each of them
 } Parser;
 
 Match vtk_recognize(Span text)
@@ -34,6 +29,18 @@ bool vtk_is_binary(Span bytes)
     return vtk_recognize(bytes) == MATCH_SIGNATURE && (vtk_take_next_line(&input), vtk_take_keyword(&input, "binary"));
 }
 
+static bool read_title(Reader *reader, Span line)
+{
+    Message printable = message_format("%.*s", (int)(line.size < 512 ? line.size : 512), line.bytes);
+    Span title = span_trim(span_of(printable.text));
+    const char *settings = strstr(title.bytes, VTK_BEFORE_SETTINGS "segmarch:");
+    size_t size = settings ? (size_t)(settings - title.bytes) : title.size;
+    if (settings && settings_comment_read(reader->scene, span_from(title, size + strlen(VTK_BEFORE_SETTINGS))))
+        title.size = size;
+    return title.size == 0 || span_is(title, "vtk output") || span_is(title, VTK_OWN_TITLE) ||
+           reader_keep_note(reader, title);
+}
+
 static bool read_header(Parser *parser)
 {
     VtkInput *input = &parser->input;
@@ -41,31 +48,34 @@ static bool read_header(Parser *parser)
     reader->line = 1;
     if (vtk_recognize(reader->rest) != MATCH_SIGNATURE)
         return reader_fail(reader, "a legacy VTK file starts with \"# vtk DataFile Version\"");
-    Span title = vtk_take_next_line(input);
-    Message note = message_format("%.*s", (int)(title.size < 512 ? title.size : 512), title.bytes);
-    if (title.size > 0 && !span_is(title, "vtk output") && !span_is(title, VTK_OWN_TITLE) &&
-        !reader_keep_note(reader, span_trim(span_of(note.text))))
+    if (!read_title(reader, vtk_take_next_line(input)))
         return false;
     input->binary = vtk_take_keyword(input, "binary");
     if ((!input->binary && !vtk_take_keyword(input, "ascii")) || !vtk_take_keyword(input, "dataset"))
         return reader_fail(reader, "expected a title, ASCII or BINARY, and then DATASET, on a line each");
     Span kind = vtk_take_word(input);
     if (span_is_in_any_case(kind, "polydata"))
-        reader_leave_behind(reader, "its form as polydata");
+        reader_leave_behind(reader, "form as polydata");
     else if (!span_is_in_any_case(kind, "unstructured_grid"))
         return reader_fail(reader, "only POLYDATA and UNSTRUCTURED_GRID have lines, and this is \"%.*s\"",
                            SPAN_SHOWN(kind));
     return true;
 }
 
-static bool read_points(Parser *parser, Span line)
+// An array that the scene cannot do without.
+static bool read_needed(VtkInput *input, VtkLayout layout, VtkArray *array)
+{
+    return vtk_read_array(input, layout, array) && vtk_check_words(input->reader, array);
+}
+
+static bool read_points(Parser *parser)
 {
     size_t count;
-    if (!vtk_parse_count(&parser->input, &line, &count))
+    if (!vtk_take_count(&parser->input, &count))
         return false;
     if (count > SCENE_MAX_COUNT)
         return reader_fail(parser->input.reader, "more than the limit of 4,000,000 nodes");
-    return vtk_read_array(&parser->input, span_take_word(&line), 3 * (uint64_t)count, &parser->dataset->points);
+    return read_needed(&parser->input, (VtkLayout){vtk_take_word(&parser->input), 3, count}, &parser->dataset->points);
 }
 
 // Before version 5, each cell is its number of points, and then those.
@@ -76,7 +86,7 @@ static bool split_old_layout(const Reader *reader, VtkCells *cells)
     if (cells->count > size)
         return reader_fail(reader, "%zu cells cannot fit in %zu values", cells->count, size);
     free(cells->offsets.values);
-    cells->offsets = (VtkArray){allocate_zeroed(cells->count + 1, sizeof(double)), cells->count + 1, reader->line};
+    cells->offsets = (VtkArray){.values = allocate_zeroed(cells->count + 1, sizeof(double)), .count = cells->count + 1};
     if (!cells->offsets.values)
         return reader_out_of_memory(reader);
     for (size_t cell = 0; cell < cells->count; cell++) {
@@ -90,14 +100,14 @@ static bool split_old_layout(const Reader *reader, VtkCells *cells)
     return from == size || reader_fail(reader, "the cells have %zu values, and %zu are stated", from, size);
 }
 
-static bool read_cells(Parser *parser, Span line, VtkCells *cells)
+static bool read_cells(Parser *parser, VtkCells *cells)
 {
     VtkInput *input = &parser->input;
     size_t size, at = input->reader->line;
-    if (!vtk_parse_count(input, &line, &cells->count) || !vtk_parse_count(input, &line, &size))
+    if (!vtk_take_count(input, &cells->count) || !vtk_take_count(input, &size))
         return false;
     if (!vtk_take_keyword(input, "offsets")) {
-        if (!vtk_read_array(input, span_of("int"), size, &cells->points))
+        if (!read_needed(input, (VtkLayout){span_of("int"), 1, size}, &cells->points))
             return false;
         size_t end = input->reader->line;
         input->reader->line = at;
@@ -105,7 +115,7 @@ static bool read_cells(Parser *parser, Span line, VtkCells *cells)
         input->reader->line = end;
         return ok;
     }
-    if (!vtk_read_array(input, vtk_take_line(input), cells->count, &cells->offsets))
+    if (!read_needed(input, (VtkLayout){vtk_take_word(input), 1, cells->count}, &cells->offsets))
         return false;
     if (!vtk_take_keyword(input, "connectivity"))
         return reader_fail(input->reader, "expected CONNECTIVITY after %zu offsets", cells->count);
@@ -114,76 +124,55 @@ static bool read_cells(Parser *parser, Span line, VtkCells *cells)
     for (size_t i = 0; i < cells->count; i++)
         if (!(offsets[i] >= 0 && offsets[i] <= offsets[i + 1] && offsets[i + 1] <= (double)size))
             return reader_fail(input->reader, "the offsets must rise, to no more than %zu", size);
-    return vtk_read_array(input, vtk_take_line(input), size, &cells->points);
+    return read_needed(input, (VtkLayout){vtk_take_word(input), 1, size}, &cells->points);
 }
 
-static void ignore_array(Parser *parser, const char *name)
+static bool read_attribute(Parser *parser, Span name, VtkLayout layout)
 {
-    enum { MOST_NAMED = 6 };
-    parser->ignored_line = parser->ignored_count == 0 ? parser->input.reader->line : parser->ignored_line;
-    if (parser->ignored_count++ < MOST_NAMED)
-        parser->ignored =
-            message_format("%s%s\"%s\"", parser->ignored.text, parser->ignored_count > 1 ? ", " : "", name);
-    else if (parser->ignored_count == MOST_NAMED + 1)
-        parser->ignored = message_format("%s and more", parser->ignored.text);
+    return vtk_attributes_read(&parser->dataset->attributes, &parser->input, parser->owner, name, layout);
 }
 
-// Ranks an array's name as a source of radii: 0 for none, 1 for a diameter, and higher for a closer match.
-static int radius_rank(const char *name)
-{
-    if (strcmp(name, "radius") == 0 || strcmp(name, "radii") == 0 || strcmp(name, "radius1") == 0 ||
-        strcmp(name, "radius2") == 0)
-        return 3;
-    return strstr(name, "radius") ? 2 : strstr(name, "diameter") != NULL;
-}
-
-static bool read_attribute(Parser *parser, Span name, Span type, size_t components, size_t tuples)
-{
-    Message shown = message_format("%.*s", SPAN_SHOWN(name)), lower = shown;
-    for (char *c = lower.text; *c; c++)
-        *c = char_to_lower(*c);
-    VtkRadius which = parser->owner == FOR_POINTS          ? VTK_POINT_RADIUS
-                      : strcmp(lower.text, "radius1") == 0 ? VTK_CELL_RADIUS_1
-                      : strcmp(lower.text, "radius2") == 0 ? VTK_CELL_RADIUS_2
-                                                           : VTK_CELL_RADIUS;
-    int rank = components == 1 && parser->owner != FOR_DATASET ? radius_rank(lower.text) : 0;
-    if (rank <= parser->radius_ranks[which]) {
-        ignore_array(parser, shown.text);
-        return vtk_read_array(&parser->input, type, (uint64_t)components * tuples, NULL);
-    }
-    if (parser->radius_ranks[which] > 0)
-        ignore_array(parser, parser->radius_names[which].text);
-    parser->radius_ranks[which] = rank;
-    parser->radius_names[which] = shown;
-    if (rank < 3)
-        reader_leave_behind(parser->input.reader, "the names of arrays");
-    VtkArray *radii = &parser->dataset->radii[which];
-    if (!vtk_read_array(&parser->input, type, tuples, radii))
-        return false;
-    for (size_t i = 0; rank == 1 && i < tuples; i++)
-        radii->values[i] /= 2;
-    return true;
-}
-
-static bool read_field(Parser *parser, Span line)
+static bool read_field(Parser *parser)
 {
     VtkInput *input = &parser->input;
     size_t count, components, tuples;
-    span_take_word(&line);
-    if (!vtk_parse_count(input, &line, &count))
+    vtk_take_word(input);
+    if (!vtk_take_count(input, &count))
         return false;
     for (size_t i = 0; i < count; i++) {
         Span name = vtk_take_word(input);
-        line = vtk_take_line(input);
         if (!span_is(name, "NULL_ARRAY") &&
-            (!vtk_parse_count(input, &line, &components) || !vtk_parse_count(input, &line, &tuples) ||
-             !read_attribute(parser, name, span_take_word(&line), components, tuples)))
+            (!vtk_take_count(input, &components) || !vtk_take_count(input, &tuples) ||
+             !read_attribute(parser, name, (VtkLayout){vtk_take_word(input), components, tuples})))
             return false;
     }
     return true;
 }
 
-static bool read_named_array(Parser *parser, Span keyword, Span line)
+static bool has_word_on_line(const VtkInput *input)
+{
+    Span rest = span_trim_start(input->reader->rest);
+    return rest.size > 0 && rest.bytes[0] != '\n' && rest.bytes[0] != '\r';
+}
+
+// The number of components is optional, and some writers leave out LOOKUP_TABLE too.
+static bool read_scalars(Parser *parser, Span name)
+{
+    VtkInput *input = &parser->input;
+    VtkLayout layout = {vtk_take_word(input), 1, parser->tuples};
+    Reader ahead = *input->reader;
+    VtkInput peek = {.reader = &ahead};
+    bool has_count =
+        !span_is_in_any_case(vtk_take_word(&peek), "lookup_table") &&
+        (vtk_take_keyword(&peek, "lookup_table") || (has_word_on_line(input) && ahead.line == input->reader->line));
+    if (has_count && !vtk_take_count(input, &layout.components))
+        return false;
+    if (vtk_take_keyword(input, "lookup_table") && has_word_on_line(input))
+        vtk_take_word(input);
+    return read_attribute(parser, name, layout);
+}
+
+static bool read_named_array(Parser *parser, Span keyword)
 {
     static const struct {
         const char *keyword;
@@ -191,26 +180,21 @@ static bool read_named_array(Parser *parser, Span keyword, Span line)
     } kinds[] = {{"vectors", 3},    {"normals", 3},      {"tensors", 9},   {"tensors6", 6},
                  {"global_ids", 1}, {"pedigree_ids", 1}, {"edge_flags", 1}};
     VtkInput *input = &parser->input;
-    Span name = span_take_word(&line), color_type = span_of(input->binary ? "unsigned_char" : "float");
-    size_t count = 1;
-    if (span_is_in_any_case(keyword, "scalars")) {
-        Span type = span_take_word(&line);
-        if (line.size > 0 && !vtk_parse_count(input, &line, &count))
-            return false;
-        if (vtk_take_keyword(input, "lookup_table"))
-            vtk_take_line(input);
-        return read_attribute(parser, name, type, count, parser->tuples);
-    }
+    size_t line = input->reader->line, count, tuples = parser->tuples;
+    Span name = vtk_take_word(input), color_type = span_of(input->binary ? "unsigned_char" : "float");
+    if (span_is_in_any_case(keyword, "scalars"))
+        return read_scalars(parser, name);
     if (span_is_in_any_case(keyword, "lookup_table"))
-        return vtk_parse_count(input, &line, &count) && read_attribute(parser, name, color_type, 4, count);
+        return vtk_take_count(input, &count) && read_attribute(parser, name, (VtkLayout){color_type, 4, count});
     if (span_is_in_any_case(keyword, "color_scalars"))
-        return vtk_parse_count(input, &line, &count) && read_attribute(parser, name, color_type, count, parser->tuples);
+        return vtk_take_count(input, &count) && read_attribute(parser, name, (VtkLayout){color_type, count, tuples});
     if (span_is_in_any_case(keyword, "texture_coordinates"))
-        return vtk_parse_count(input, &line, &count) &&
-               read_attribute(parser, name, span_take_word(&line), count, parser->tuples);
+        return vtk_take_count(input, &count) &&
+               read_attribute(parser, name, (VtkLayout){vtk_take_word(input), count, tuples});
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (span_is_in_any_case(keyword, kinds[i].keyword))
-            return read_attribute(parser, name, span_take_word(&line), kinds[i].components, parser->tuples);
+            return read_attribute(parser, name, (VtkLayout){vtk_take_word(input), kinds[i].components, tuples});
+    input->reader->line = line;
     return reader_fail(input->reader,
                        "expected a keyword such as POINTS or LINES, got \"%.*s\"; a count above may be wrong",
                        SPAN_SHOWN(keyword));
@@ -220,25 +204,28 @@ static bool read_section(Parser *parser, Span keyword)
 {
     static const char *const lists[VTK_CELL_LISTS] = {"vertices", "lines", "polygons", "triangle_strips", "cells"};
     VtkInput *input = &parser->input;
-    Span line = vtk_take_line(input);
     size_t count;
     if (keyword.bytes[0] == '#') {
-        reader_leave_behind(input->reader, "comments");
+        vtk_take_line(input);
+        return input->has_comments = true;
+    }
+    if (span_is_in_any_case(keyword, "metadata")) {
+        vtk_skip_metadata(input, 0);
         return true;
     }
     if (span_is_in_any_case(keyword, "points"))
-        return read_points(parser, line);
+        return read_points(parser);
     for (int list = 0; list < VTK_CELL_LISTS; list++)
         if (span_is_in_any_case(keyword, lists[list]))
-            return read_cells(parser, line, &parser->dataset->cells[list]);
+            return read_cells(parser, &parser->dataset->cells[list]);
     if (span_is_in_any_case(keyword, "cell_types"))
-        return vtk_parse_count(input, &line, &count) &&
-               vtk_read_array(input, span_of("int"), count, &parser->dataset->cell_types);
+        return vtk_take_count(input, &count) &&
+               read_needed(input, (VtkLayout){span_of("int"), 1, count}, &parser->dataset->cell_types);
     if (span_is_in_any_case(keyword, "point_data") || span_is_in_any_case(keyword, "cell_data")) {
-        parser->owner = span_is_in_any_case(keyword, "point_data") ? FOR_POINTS : FOR_CELLS;
-        return vtk_parse_count(input, &line, &parser->tuples);
+        parser->owner = span_is_in_any_case(keyword, "point_data") ? VTK_OF_POINTS : VTK_OF_CELLS;
+        return vtk_take_count(input, &parser->tuples);
     }
-    return span_is_in_any_case(keyword, "field") ? read_field(parser, line) : read_named_array(parser, keyword, line);
+    return span_is_in_any_case(keyword, "field") ? read_field(parser) : read_named_array(parser, keyword);
 }
 
 bool vtk_dataset_parse(Reader *reader, VtkDataset *dataset)
@@ -249,12 +236,15 @@ bool vtk_dataset_parse(Reader *reader, VtkDataset *dataset)
     for (Span keyword; (keyword = vtk_take_word(&parser.input)).size > 0;)
         if (!read_section(&parser, keyword))
             return false;
-    if (parser.ignored_count > 0) {
-        warnings_add(reader->warnings, "%s:%zu: ignoring the array%s %s; one named \"radius\" would give the radii",
-                     reader->name, parser.ignored_line, parser.ignored_count > 1 ? "s" : "", parser.ignored.text);
-        reader->left_behind = "other arrays";
-    }
-    return true;
+    if (parser.input.has_comments)
+        reader_leave_behind(reader, "comments");
+    size_t cell_count = 0;
+    for (int list = 0; list < VTK_CELL_LISTS; list++)
+        cell_count += dataset->cells[list].count;
+    if (dataset->cell_types.count != dataset->cells[VTK_GRID_CELLS].count)
+        return reader_fail(reader, "there are %zu CELLS, but %zu CELL_TYPES", dataset->cells[VTK_GRID_CELLS].count,
+                           dataset->cell_types.count);
+    return vtk_attributes_choose(&dataset->attributes, reader, dataset->points.count / 3, cell_count);
 }
 
 void vtk_dataset_release(VtkDataset *dataset)
@@ -265,6 +255,5 @@ void vtk_dataset_release(VtkDataset *dataset)
         free(dataset->cells[list].offsets.values);
         free(dataset->cells[list].points.values);
     }
-    for (int which = 0; which < VTK_RADIUS_ARRAYS; which++)
-        free(dataset->radii[which].values);
+    vtk_attributes_release(&dataset->attributes);
 }
