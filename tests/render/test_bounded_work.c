@@ -125,12 +125,61 @@ static void hidden_clusters_are_not_marched(void **state)
     scene_destroy(scene);
 }
 
+static Visible find_visible(const Clusters *clusters, const Shape *shape, Camera camera, Tile tile)
+{
+    View view = view_of_tile(camera, tile);
+    ShaderView seen = shader_view_make((ShaderSpace){.scale = 1}, shape, &view);
+    Visible visible = {0};
+    assert_true(visible_find(&visible, clusters, shape, &seen));
+    return visible;
+}
+
+static bool lists_part(const Visible *visible, uint32_t part)
+{
+    for (size_t i = 0; i < visible->count; i++)
+        if (visible->items[i].index == part / CLUSTER_PARTS)
+            return true;
+    return false;
+}
+
+static void a_small_tile_visits_few_clusters_and_finds_what_moves_into_it(void **state)
+{
+    Scene *scene = scene_create();
+    for (int i = 0; i < 256 * 256; i++)
+        add_node(scene, (Vec3){i % 256 - 127.5, floor(i / 256.0) - 127.5, 0}, 0.4);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    for (int orthographic = 0; orthographic < 2; orthographic++) {
+        Viewpoint viewpoint = {.eye = {0, 0, 128}, .fov_degrees = 90, .orthographic = orthographic};
+        Camera camera = camera_make(viewpoint, 1024, 1024);
+        Tile tile = {900, 100, 16, 16};
+        Clusters clusters = {0};
+        assert_true(clusters_update(&clusters, shape, NULL, viewpoint));
+        uint32_t node = 1000 * (uint32_t)(1 + orthographic), part = shape->part_of_node[node];
+        Visible before = find_visible(&clusters, shape, camera, tile);
+        assert_in_range(before.visits, 1, clusters.count / 10);
+        assert_false(lists_part(&before, part));
+
+        Ray ray = camera_ray(&camera, tile.x + 8, camera.height - tile.y - 8);
+        scene_move_node(scene, node, vec3_step(ray.origin, ray.direction, 100));
+        assert_true(shape_update(shape, scene, NULL));
+        assert_true(clusters_update(&clusters, shape, &(U32List){.items = &part, .count = 1}, viewpoint));
+        Visible after = find_visible(&clusters, shape, camera, tile);
+        assert_true(lists_part(&after, part));
+        visible_release(&before);
+        visible_release(&after);
+        clusters_release(&clusters);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowded_blend_goes_in_many_small_batches),
         cmocka_unit_test(a_blend_that_holds_the_eye_is_little_work),
         cmocka_unit_test(hidden_clusters_are_not_marched),
+        cmocka_unit_test(a_small_tile_visits_few_clusters_and_finds_what_moves_into_it),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -4,7 +4,8 @@
 #include "field/field.h"
 #include "field/shape/neighbours.h"
 
-enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 }; // parts, and visits to the BVH; past these, all is rebuilt
+// Parts, and visits to the BVH. Past these, an edit is followed a cluster at a time, and not a part at a time.
+enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 };
 
 static void note_change(Clusters *clusters, const Capsule *capsule)
 {
@@ -45,6 +46,7 @@ static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
         coverage_add(&cluster->capsules, length, radius, 1);
         box = box_union(box, capsule_box(capsule));
     }
+    cluster->box = box;
     cluster->center = box_center(box);
     clusters->largest = cluster->largest > clusters->largest ? cluster->largest : clusters->largest;
     for (uint64_t rest = cluster->solid; rest; rest &= rest - 1) {
@@ -56,42 +58,90 @@ static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
     cluster->carving_known = cluster->fillets_known = false;
 }
 
+static Box box_of_cluster(const void *context, uint32_t index)
+{
+    return ((const Clusters *)context)->items[index].box;
+}
+
+// Marks the carving of the clusters near a box as out of date, and their fillets too if asked. Returns the work.
+static size_t invalidate_clusters(Clusters *clusters, const Shape *shape, Box box, bool carving, bool fillets)
+{
+    TreeWalk walk;
+    tree_walk_start(&walk, &clusters->tree, box_grow(box, 2.001 * max_of(shape->reach, shape->swell)));
+    for (uint32_t index; tree_walk_next(&walk, &index);) {
+        Cluster *cluster = &clusters->items[index];
+        bool is_near = box_overlaps(cluster->box, walk.box);
+        cluster->carving_known = cluster->carving_known && !(is_near && carving);
+        cluster->fillets_known = cluster->fillets_known && !(is_near && fillets);
+    }
+    return walk.visits;
+}
+
 // Marks the cells, carving and fillets near a capsule as out of date. Returns the work that took.
 static size_t invalidate_near(Clusters *clusters, const Shape *shape, const Capsule *capsule, bool may_cut)
 {
     note_change(clusters, capsule);
-    for (size_t i = 0; may_cut && i < clusters->count; i++) {
-        Cluster *cluster = &clusters->items[i];
-        if (distanceToSegment(cluster->center, capsule->a, capsule->b) <
-            cluster->radius + max_of(capsule->ra, capsule->rb) + 2 * shape->reach)
-            cluster->carving_known = false;
-    }
+    size_t work = may_cut ? invalidate_clusters(clusters, shape, capsule_box(capsule), true, false) : 0;
     NeighbourWalk walk;
     neighbour_walk_start(&walk, shape, capsule, 2.001 * shape->swell); // A little over, so rounding misses none.
     for (Neighbour found; shape->swell > 0 && neighbour_walk_next(&walk, &found);)
         clusters->items[found.part / CLUSTER_PARTS].fillets_known = false;
-    return walk.tree_walk.visits + (may_cut ? clusters->count : 0);
+    return work + walk.tree_walk.visits;
 }
 
-// Updates the clusters of the changed parts. False if it gave up because a full rebuild would be faster.
+// Marks what depends on some changed parts of one cluster as out of date, where they were and where they are.
+static void follow_neighbours(Clusters *clusters, const Shape *shape, const uint32_t *parts, size_t count, size_t *work)
+{
+    Box old_box = box_empty(), new_box = box_empty();
+    for (const uint32_t *part = parts; part < parts + count; part++) {
+        const Capsule *before = &clusters->before[*part], *after = &shape->parts[*part].capsule;
+        bool existed = *part < clusters->before_count;
+        if (*work >= MOST_WORK) {
+            old_box = existed ? box_union(old_box, capsule_box(before)) : old_box;
+            new_box = box_union(new_box, capsule_box(after));
+        } else {
+            if (existed) // It may have been a cut before the change.
+                *work += invalidate_near(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
+            *work += invalidate_near(clusters, shape, after, shape_group_of(shape, *part)->cut);
+        }
+        clusters->before[*part] = *after;
+    }
+    if (box_is_empty(new_box))
+        return;
+    invalidate_clusters(clusters, shape, old_box, box_overlaps(shape->cut_bounds, old_box), true);
+    invalidate_clusters(clusters, shape, new_box, box_overlaps(shape->cut_bounds, new_box), true);
+    clusters->all_changed = true;
+}
+
+// The changed parts are in rising order. False when out of memory.
 static bool follow_parts(Clusters *clusters, const Shape *shape, const U32List *changed)
 {
-    uint32_t measured = NO_INDEX;
-    size_t work = 0;
-    for (size_t i = 0; i < changed->count && work < MOST_WORK; i++) {
-        uint32_t part = changed->items[i];
-        if (part / CLUSTER_PARTS != measured)
-            measure(clusters, shape, measured = part / CLUSTER_PARTS);
-        if (!clusters->before)
-            continue;
-        const Capsule *before = &clusters->before[part];
-        if (part < clusters->before_count) // It may have been a cut before the change.
-            work += invalidate_near(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
-        work += invalidate_near(clusters, shape, &shape->parts[part].capsule, shape_group_of(shape, part)->cut);
-        clusters->before[part] = shape->parts[part].capsule;
+    TreeSource source = {box_of_cluster, clusters};
+    size_t work = changed->count > MOST_CHANGES ? MOST_WORK : 0;
+    for (size_t first = 0, end = 0; first < changed->count; first = end) {
+        uint32_t index = changed->items[first] / CLUSTER_PARTS;
+        while (end < changed->count && changed->items[end] / CLUSTER_PARTS == index)
+            end++;
+        measure(clusters, shape, index);
+        if (index < clusters->tree.item_count)
+            tree_refit_item(&clusters->tree, index, source);
+        if (clusters->before)
+            follow_neighbours(clusters, shape, changed->items + first, end - first, &work);
+        else
+            clusters->all_changed = true;
     }
-    clusters->all_changed = clusters->all_changed || (changed->count > 0 && !clusters->before);
-    return work < MOST_WORK;
+    return tree_grow(&clusters->tree, (uint32_t)clusters->count, source);
+}
+
+static bool measure_all(Clusters *clusters, const Shape *shape)
+{
+    clusters->largest = 0;
+    clusters->with_cells_changed = clusters->all_changed = true;
+    for (uint32_t index = 0; index < clusters->count; index++)
+        measure(clusters, shape, index);
+    for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)
+        clusters->before[part] = shape->parts[part].capsule;
+    return tree_build(&clusters->tree, (uint32_t)clusters->count, (TreeSource){box_of_cluster, clusters});
 }
 
 static bool find_oversized(Clusters *clusters, const Shape *shape)
@@ -124,7 +174,7 @@ static bool resize(Clusters *clusters, const Shape *shape)
     while (clusters->count > count)
         free(clusters->items[--clusters->count].uncut_spans);
     while (clusters->count < count)
-        clusters->items[clusters->count++] = (Cluster){0};
+        clusters->items[clusters->count++] = (Cluster){.box = box_empty()};
     if (shape->swell > 0 || shape_is_carved(shape))
         return ARRAY_RESERVE(clusters->before, clusters->before_capacity, shape->part_slots + 1);
     free(clusters->before);
@@ -138,16 +188,9 @@ bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *chan
     bool had_before = clusters->before != NULL;
     if (!resize(clusters, shape))
         return false;
-    if (!changed || changed->count > MOST_CHANGES || clusters->group_revision != shape->group_revision ||
-        had_before != (clusters->before != NULL) || !follow_parts(clusters, shape, changed)) {
-        clusters->largest = 0;
-        clusters->with_cells_changed = true;
-        for (uint32_t index = 0; index < clusters->count; index++)
-            measure(clusters, shape, index);
-        for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)
-            clusters->before[part] = shape->parts[part].capsule;
-        clusters->all_changed = true;
-    }
+    bool anew = !changed || clusters->group_revision != shape->group_revision || had_before != (clusters->before != NULL);
+    if (!(anew ? measure_all(clusters, shape) : follow_parts(clusters, shape, changed)))
+        return false;
     clusters->before_count = shape->part_slots;
     clusters->target = viewpoint.target;
     clusters->distance = vec3_distance(viewpoint.eye, viewpoint.target);
@@ -167,6 +210,7 @@ void clusters_release(Clusters *clusters)
     for (size_t i = 0; i < clusters->count; i++)
         free(clusters->items[i].uncut_spans);
     free(clusters->items);
+    tree_release(&clusters->tree);
     free(clusters->before);
     free(clusters->changes);
     *clusters = (Clusters){0};

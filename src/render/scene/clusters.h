@@ -1,5 +1,6 @@
 // A shape's parts in clusters of 64, in the order of its BVH, so that a pass can cull, sort and cost a cluster at a
-// time. Each cluster has bit masks that say how its parts are drawn.
+// time. Each cluster has bit masks that say how its parts are drawn. The clusters have a BVH of their own, so that a
+// pass over a small region, or a small edit, visits only those near it.
 //
 // Fillets, and the carving (what the cuts reach), take a search to find. They wait until a pass needs that cluster.
 #pragma once
@@ -42,12 +43,14 @@ typedef struct {
     uint32_t fillet_words, fillet_room; // used and reserved in Fillets.words
     uint32_t revision;                  // changes with its parts, and is never 0
     float largest;                      // its greatest radius or length
+    Box box;                            // around its solid capsules
 } Cluster;
 
 // Starts zeroed.
 typedef struct {
     Cluster *items;
     size_t count, capacity;
+    Tree tree;       // over the clusters' boxes
     Capsule *before; // each part as it was at the last update; NULL when nothing depends on what is nearby
     size_t before_count, before_capacity;
     uint64_t group_revision, plane_revision;
@@ -64,7 +67,8 @@ typedef struct {
     bool all_changed;
 } Clusters;
 
-// Follows changes to the listed parts, or to all for NULL, and to the view. False when out of memory.
+// Follows changes to the view, and to the listed parts, in rising order, or to all for NULL. False when out of memory,
+// and then the next update must be of all.
 bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *changed, Viewpoint viewpoint);
 void clusters_release(Clusters *clusters);
 

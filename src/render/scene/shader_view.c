@@ -17,7 +17,9 @@ ShaderView shader_view_make(ShaderSpace space, const Shape *shape, const View *v
     double edges_px[4] = {view->center_x_px, view->center_y_px, camera->width - view->center_x_px,
                           camera->height - view->center_y_px};
     for (int side = 0; side < 4; side++) {
-        made.edges[side] = (edges_px[side] + view_lod_proxy_px(view) + 1) * camera->pixel_size;
+        double edge = edges_px[side] * camera->pixel_size;
+        double stretch = camera->orthographic ? 1 : hypot(1, edge); // Off centre, a sphere's picture is an ellipse.
+        made.edges[side] = edge + (stretch * view_lod_proxy_px(view) + 1) * camera->pixel_size;
         made.edge_slants[side] = camera->orthographic ? 1 : hypot(1, made.edges[side]);
     }
     return made;

@@ -50,33 +50,98 @@ static void sort_by_depth(Visible *visible, double least, double most)
             visible->unsorted[i];
 }
 
+enum { FRUSTUM_PLANES = 5 }; // its four sides, and the plane of the eye
+
+typedef struct {
+    Visible *visible;
+    const Clusters *clusters;
+    const Shape *shape;
+    const ShaderView *view;
+    ScenePlane planes[FRUSTUM_PLANES]; // about the eye, facing out, and moved out by the shape's reach
+    double least, most;                // of the depths found
+} Search;
+
+static void find_planes(Search *search)
+{
+    const ShaderView *view = search->view;
+    const Camera *camera = &view->view.camera;
+    for (int side = 0; side < 4; side++) {
+        Vec3 out = vec3_scale(side % 2 ? camera->up : camera->right, side < 2 ? -1 : 1);
+        double edge = view->edges[side], reach = search->shape->reach * view->edge_slants[side];
+        search->planes[side] = camera->orthographic ? (ScenePlane){out, edge + reach}
+                                                    : (ScenePlane){vec3_step(out, camera->forward, -edge), reach};
+    }
+    search->planes[4] = (ScenePlane){vec3_scale(camera->forward, -1), search->shape->reach};
+}
+
+// False if a box is beyond one of the planes that have a bit in the mask. Clears the bits of those that it is within.
+static bool clip_box(const Search *search, Box box, unsigned *planes)
+{
+    Vec3 center = vec3_sub(box_center(box), search->view->view.camera.eye), half = vec3_scale(box_size(box), 0.5);
+    for (int i = 0; i < FRUSTUM_PLANES; i++) {
+        if (!(*planes >> i & 1))
+            continue;
+        Vec3 normal = search->planes[i].normal;
+        double beyond = plane_distance(search->planes[i], center);
+        double spread = fabs(normal.x) * half.x + fabs(normal.y) * half.y + fabs(normal.z) * half.z;
+        if (beyond > spread)
+            return false;
+        *planes &= beyond < -spread ? ~(1U << i) : ~0U;
+    }
+    return true;
+}
+
+static void add_cluster(Search *search, uint32_t index)
+{
+    const Cluster *cluster = &search->clusters->items[index];
+    const View *view = &search->view->view;
+    Visible *visible = search->visible;
+    Footprint footprint = footprint_of_sphere(search->view, cluster->center, cluster->radius + search->shape->reach,
+                                              1.5 * view_lod_proxy_px(view) + 0.05);
+    if (!cluster->solid || footprint_is_empty(footprint))
+        return;
+    SeenCluster *seen = &visible->unsorted[visible->count++];
+    *seen = (SeenCluster){index, stride_of(cluster, footprint, view), cluster->carving_known, .footprint = footprint};
+    // LOD proxies have no fillets, and the minimum line width hides any that are thinner.
+    seen->has_fillets = seen->stride == 1 &&
+                        (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0) &&
+                        (cluster->thickest + search->shape->swell) * footprint.px_per_unit > view->hairline_px;
+    seen->parts = seen_capsules(seen, cluster, view);
+    seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
+    visible->capsule_cost += seen->cost;
+    search->least = min_of(search->least, footprint.nearest);
+    search->most = max_of(search->most, footprint.nearest);
+}
+
+static void add_branch(Search *search, const TreeNode *node, unsigned planes)
+{
+    const Tree *tree = &search->clusters->tree;
+    search->visible->visits++;
+    if (box_is_empty(node->box) || !clip_box(search, node->box, &planes))
+        return;
+    if (planes && node->left) {
+        add_branch(search, &tree->nodes[node->left], planes);
+        add_branch(search, &tree->nodes[node->left + 1], planes);
+        return;
+    }
+    search->visible->visits += node->count;
+    for (uint32_t i = node->first; i < node->first + node->count; i++)
+        if (!planes || clip_box(search, search->clusters->items[tree->items[i]].box, &(unsigned){planes}))
+            add_cluster(search, tree->items[i]);
+}
+
 bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape, const ShaderView *view)
 {
     if (!ARRAY_RESERVE(visible->items, visible->capacity, clusters->count) ||
         !ARRAY_RESERVE(visible->unsorted, visible->unsorted_capacity, clusters->count))
         return false;
-    visible->count = 0;
+    visible->count = visible->visits = 0;
     visible->capsule_cost = 0;
-    double least = 1, most = 0, margin_px = 1.5 * view_lod_proxy_px(&view->view) + 0.05;
-    for (uint32_t index = 0; index < clusters->count; index++) {
-        const Cluster *cluster = &clusters->items[index];
-        Footprint footprint = footprint_of_sphere(view, cluster->center, cluster->radius + shape->reach, margin_px);
-        if (!cluster->solid || footprint_is_empty(footprint))
-            continue;
-        SeenCluster *seen = &visible->unsorted[visible->count++];
-        *seen = (SeenCluster){index, stride_of(cluster, footprint, &view->view), cluster->carving_known,
-                              .footprint = footprint};
-        // LOD proxies have no fillets, and the minimum line width hides any that are thinner.
-        seen->has_fillets = seen->stride == 1 &&
-                            (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0) &&
-                            (cluster->thickest + shape->swell) * footprint.px_per_unit > view->view.hairline_px;
-        seen->parts = seen_capsules(seen, cluster, &view->view);
-        seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, &view->view);
-        visible->capsule_cost += seen->cost;
-        least = min_of(least, footprint.nearest);
-        most = max_of(most, footprint.nearest);
-    }
-    sort_by_depth(visible, least, most);
+    Search search = {visible, clusters, shape, view, .least = 1};
+    find_planes(&search);
+    if (clusters->count > 0)
+        add_branch(&search, clusters->tree.nodes, (1U << FRUSTUM_PLANES) - 1);
+    sort_by_depth(visible, search.least, search.most);
     return true;
 }
 

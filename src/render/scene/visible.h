@@ -19,6 +19,7 @@ typedef struct {
     SeenCluster *items, *unsorted;
     size_t count, capacity, unsorted_capacity;
     double capsule_cost; // of them all, ignoring occlusion
+    size_t visits;       // to clusters and to nodes of their tree, in finding them
 } Visible;
 
 // False when out of memory.

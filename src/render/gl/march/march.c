@@ -23,7 +23,11 @@ bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache,
     if (!batch_bind_target(pass, error))
         return false;
     glClearColor(0, 0, 0, 0);
+    if (view->camera.width < target->width || view->camera.height < target->height)
+        glEnable(GL_SCISSOR_TEST); // A clear ignores the viewport.
+    glScissor(0, 0, view->camera.width, view->camera.height);
     glClear(GL_DEPTH_BUFFER_BIT | (output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : 0));
+    glDisable(GL_SCISSOR_TEST);
     Visible *visible = &pass->visible;
     if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) ||
         (pass->is_software && !software_begin_pass(&pass->culler, &pass->view, visible, device->has_wide_lines)))
