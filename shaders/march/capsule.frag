@@ -48,7 +48,7 @@ void main()
         float fall = (here.h * b.x - p.x) * ray.speed_along - outward; // of the distance, times here.from_axis
         float d = max(here.distance, 0.0), advance = d * here.from_axis / max(fall, 1e-20);
         steps++;
-        if (t < 0.0 || (t == 0.0 && d == 0.0) || (fall <= 0.0 && d > 0.0)) { // From inside a capsule, we see out.
+        if (t < 0.0 || (fall <= 0.0 && d > 0.0)) {
             outcome = MISSED;
             break;
         }

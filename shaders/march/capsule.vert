@@ -30,18 +30,19 @@ vec4 widen(vec4 end, vec4 other, vec2 hairline)
 
 void main()
 {
-    Drawn drawn = drawn_item();
+    int item = drawn_index();
     gl_Position = NOWHERE;
-    if (drawn.item < 0)
+    if (item < 0)
         return;
-    Part part = part_at(drawn.item);
+    Part part = part_at(item);
     vec4 a = sphere_to_view(part.a), b = sphere_to_view(part.b);
-    end_a = widen(a, b, drawn.lod_proxy ? hairlines.zw : hairlines.xy);
-    vec4 end_b = widen(b, a, drawn.lod_proxy ? hairlines.zw : hairlines.xy);
+    vec2 hairline = is_lod_proxy() ? hairlines.zw : hairlines.xy;
+    end_a = widen(a, b, hairline);
+    vec4 end_b = widen(b, a, hairline);
 #ifdef WITH_SURFACE
     color_a = part.color_a.rgb;
     color_b = part.color_b.rgb;
-    finish = unpack_finish(part_row(3 * drawn.item + 2).z);
+    finish = unpack_finish(part_row(3 * item + 2).z);
 #endif
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
     float pixel = pixel_size * mix(1.0, abs(distanceToSegment(vec3(0.0), a.xyz, b.xyz) - thick), perspective);

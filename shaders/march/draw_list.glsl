@@ -24,10 +24,3 @@ bool is_lod_proxy() { return data_at(draw_list, 2 * gl_InstanceID).y > 255u; }
 int drawn_index() { return int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x); }
 bool is_lod_proxy() { return as_lod_proxies; }
 #endif
-
-struct Drawn {
-    int item;
-    bool lod_proxy;
-};
-
-Drawn drawn_item() { return Drawn(drawn_index(), is_lod_proxy()); }

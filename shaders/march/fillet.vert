@@ -15,7 +15,7 @@ flat out vec4 extent; // from and to along the axis, measured from own_a; the sw
 
 void main()
 {
-    int record = drawn_item().item;
+    int record = drawn_index();
     gl_Position = NOWHERE;
     if (record < 0)
         return;
