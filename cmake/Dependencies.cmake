@@ -316,6 +316,9 @@ else()
     fetch(imgui)
     dependency(imgui HEADERS ${source} SOURCES ${source}/imgui*.cpp ${source}/backends/imgui_impl_opengl3.cpp
                DEFINES IMGUI_DISABLE_DEMO_WINDOWS $<$<BOOL:${EMSCRIPTEN}>:IMGUI_IMPL_OPENGL_ES3> LINKS ${CMAKE_DL_LIBS})
+    # 16-bit indices reach past 65,536 vertices only with glDrawElementsBaseVertex, which WebGL lacks. A system's copy
+    # keeps the type that it was built with, and runs on OpenGL 3.3, which has that call.
+    target_compile_definitions(dependency_imgui PUBLIC ImDrawIdx=unsigned)
 endif()
 
 if(SEGMARCH_STB_FOLDER)

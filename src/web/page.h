@@ -49,9 +49,11 @@ void page_fail(const char *message);
 int page_context_create(bool on_screen);
 void page_context_destroy(int context);
 int page_context_use(int context); // returns the one before
-bool page_context_is_on_screen(void);
+// False too where the browser cannot say without waiting.
+bool page_program_is_compiling(uint32_t program);
 
 // A timer of the current context's work, which is stopped once that has been submitted.
-void page_timer_stop(uint32_t timer);
+void page_timer_start(uint32_t timer);
+void page_timer_stop(void);
 // Negative until the work is done.
 double page_timer_seconds(uint32_t timer);

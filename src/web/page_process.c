@@ -1,7 +1,8 @@
-// The stop requests, file locks and threads of platform.h, for a web page. A thread there is a coroutine with a stack of its own.
+// The stop requests, file locks and threads of platform.h, for a web page. A thread there is a coroutine.
 #include "base/os/platform.h"
 
 #include "base/allocate.h"
+#include "base/os/thread_sleep.h"
 #include "base/text/text.h"
 #include "web/page.h"
 
@@ -114,6 +115,11 @@ void thread_join(Thread *thread)
     while (thread && !thread->finished)
         page_give_way(JOIN_POLL_SECONDS);
     free(thread);
+}
+
+void thread_sleep(double seconds)
+{
+    page_give_way(seconds);
 }
 
 void thread_yield(void)

@@ -14,6 +14,8 @@ struct Window {
     char *paths, *clipboard;
 };
 
+static int window_context;
+
 Window *window_create(int width, int height, const char *title, Error *error)
 {
     (void)width, (void)height;
@@ -29,6 +31,7 @@ Window *window_create(int width, int height, const char *title, Error *error)
         free(window);
         return NULL;
     }
+    window_context = window->context;
     page_context_use(window->context);
     page_set_title(title);
     return window;
@@ -113,10 +116,8 @@ void window_set_clipboard(Window *window, const char *text)
 }
 
 struct SpareContext {
-    int context, before;
+    int context;
 };
-
-static SpareContext *in_use; // There is one screenshot at a time.
 
 SpareContext *spare_context_create(Error *error)
 {
@@ -139,9 +140,5 @@ void spare_context_destroy(SpareContext *context)
 
 void spare_context_use(SpareContext *context)
 {
-    if (context)
-        context->before = page_context_use(context->context);
-    else
-        page_context_use(in_use->before);
-    in_use = context;
+    page_context_use(context ? context->context : window_context);
 }

@@ -33,7 +33,8 @@ mergeInto(LibraryManager.library, {
     page_context_create: function (onScreen) { return graphics.createContext(onScreen); },
     page_context_destroy: function (context) { graphics.destroyContext(context); },
     page_context_use: function (context) { return graphics.useContext(context); },
-    page_context_is_on_screen: function () { return graphics.isOnScreen(); },
-    page_timer_stop: function (timer) { graphics.timers().stop(timer); },
+    page_program_is_compiling: function (program) { return graphics.isCompiling(program); },
+    page_timer_start: function (timer) { graphics.timers().running = timer; },
+    page_timer_stop: function () { graphics.timers().stop(); },
     page_timer_seconds: function (timer) { return graphics.timers().seconds(timer); },
 });

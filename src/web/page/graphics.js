@@ -5,6 +5,7 @@
 class FenceTimers {
     static DELAY_MS = 8;
     static UNSEEN_MS = 2;
+    running = 0;
     waiting = [];
     results = new Map();
     busySince = 0;
@@ -16,7 +17,8 @@ class FenceTimers {
         this.gl = gl;
     }
 
-    stop(timer) {
+    stop() {
+        const timer = this.running;
         if (this.waiting.length === 0) {
             this.busySince = this.seenBusy = performance.now();
             this.fromRest = true;
@@ -67,6 +69,11 @@ const graphics = {
             halves.set(gl.R32F, gl.R16F);
         gl.texImage2D = (target, level, format, ...rest) =>
             texImage2D.call(gl, target, level, halves.get(format) ?? format, ...rest);
+        gl.getExtension("EXT_conservative_depth"); // The shaders see it only once it has been asked for.
+        // Direct3D and Metal take a flat input from a triangle's first vertex, and OpenGL from its last. Ours are the
+        // same at each, so the browser is spared a geometry shader, or the rewriting of indices.
+        const provoking = gl.getExtension("WEBGL_provoking_vertex");
+        provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
         return gl.getExtension("EXT_color_buffer_float") !== null;
     },
 
@@ -97,6 +104,8 @@ const graphics = {
             graphics.screen = gl;
             graphics.neverWait(gl, timers);
             graphics.surviveLoss();
+        } else {
+            graphics.nameDriver(gl); // for the self-test's report
         }
         return handle;
     },
@@ -121,13 +130,24 @@ const graphics = {
             gl.getExtension("WEBGL_lose_context")?.loseContext(); // A page may have only a few at once.
     },
 
+    // WebGL gives a driver's true name only through an extension.
+    nameDriver(gl) {
+        const info = gl.getExtension("WEBGL_debug_renderer_info"), getParameter = gl.getParameter.bind(gl);
+        gl.getParameter = name => getParameter(info && name === gl.RENDERER ? info.UNMASKED_RENDERER_WEBGL : name);
+    },
+
     useContext(handle) {
         const before = program.GL.currentContext?.handle ?? 0;
         program.GL.makeContextCurrent(handle);
         return before;
     },
 
-    isOnScreen: () => program.GL.currentContext.GLctx === graphics.screen,
+    isCompiling(handle) {
+        const gl = program.GL.currentContext.GLctx, parallel = gl.getExtension("KHR_parallel_shader_compile");
+        return parallel !== null &&
+               gl.getProgramParameter(program.GL.programs[handle], parallel.COMPLETION_STATUS_KHR) === false;
+    },
+
     timers: () => program.GL.currentContext.timers,
 
     // A new size clears the canvas, so it is set only here, just before a frame.

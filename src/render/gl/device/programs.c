@@ -38,18 +38,19 @@ typedef struct {
     int part_rows;
     unsigned features;
     bool for_software, rewritten;
+    bool in_background; // ask the driver nothing, so as not to wait for it
 } Recipe;
 
 static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *source, Recipe recipe, Error *error)
 {
     Text text = {0};
     text_printf(&text, "%s\n", gl_shader_version());
+    const char *extension = gl_is_es() ? "GL_EXT_conservative_depth" : "GL_ARB_conservative_depth";
+    if (stage == GL_FRAGMENT_SHADER) // An #extension must come before any statement, `precision` included.
+        text_printf(&text, "#ifdef %s\n#extension %s : enable\n#define EARLY_DEPTH\n#endif\n", extension, extension);
     if (gl_is_es())
         text_append(&text, "precision highp float; precision highp int;\n"
                            "precision highp sampler2D; precision highp usampler2D;\n");
-    if (stage == GL_FRAGMENT_SHADER)
-        text_append(&text, "#ifdef GL_ARB_conservative_depth\n#extension GL_ARB_conservative_depth : enable\n"
-                           "#define EARLY_DEPTH\n#endif\n");
     text_printf(&text, "#define PART_ROWS %d\n", recipe.part_rows);
     if (recipe.for_software)
         text_append(&text, "#define FOR_SOFTWARE\n");
@@ -63,7 +64,9 @@ static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *sour
         GLuint shader = glCreateShader(stage);
         glShaderSource(shader, 1, (const GLchar *const *)&text.bytes, NULL);
         glCompileShader(shader);
-        glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+        compiled = GL_TRUE;
+        if (!recipe.in_background)
+            glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
         if (!compiled) {
             char log[4096] = "";
             glGetShaderInfoLog(shader, sizeof log, NULL, log);
@@ -76,10 +79,10 @@ static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *sour
     return compiled;
 }
 
-static bool link_program(GLuint program, const char *name, Error *error)
+// Waits until the driver has linked it.
+static bool finish_program(GLuint program, const char *name, Error *error)
 {
     GLint linked = GL_FALSE;
-    glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked) {
         char log[512] = "";
@@ -101,8 +104,10 @@ static GLuint compile_as(ProgramKind kind, Recipe recipe, Error *error)
         uniforms_to_varyings(&vertex.text, &fragment.text);
     GLuint program = glCreateProgram();
     ok = ok && attach_shader(program, GL_VERTEX_SHADER, &vertex, recipe, error) &&
-         attach_shader(program, GL_FRAGMENT_SHADER, &fragment, recipe, error) &&
-         link_program(program, sources[kind].fragment, error);
+         attach_shader(program, GL_FRAGMENT_SHADER, &fragment, recipe, error);
+    if (ok)
+        glLinkProgram(program);
+    ok = ok && (recipe.in_background || finish_program(program, sources[kind].fragment, error));
     text_release(&vertex.text);
     text_release(&fragment.text);
     if (!ok)
@@ -124,12 +129,36 @@ static GLuint compile(ProgramKind kind, Recipe recipe, Error *error)
     return 0;
 }
 
+static Recipe recipe_of(const Programs *programs, const char *folder, unsigned features)
+{
+    return (Recipe){folder, programs->part_rows, features, programs->software, programs->software, false};
+}
+
+static void start_in_background(Programs *programs, ProgramKind kind, unsigned features)
+{
+    Recipe recipe = recipe_of(programs, NULL, features);
+    recipe.in_background = true;
+    if (!programs->started[kind][features])
+        programs->started[kind][features] = compile_as(kind, recipe, NULL);
+}
+
+// A program that fails is compiled again step by step, to learn which file is wrong.
+static GLuint finish_started(Programs *programs, ProgramKind kind, unsigned features, Error *error)
+{
+    start_in_background(programs, kind, features);
+    GLuint program = programs->started[kind][features];
+    programs->started[kind][features] = 0;
+    if (program && finish_program(program, sources[kind].fragment, NULL))
+        return program;
+    glDeleteProgram(program);
+    return compile(kind, recipe_of(programs, NULL, features), error);
+}
+
 GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error)
 {
     GLuint *program = &programs->compiled[kind][features];
     if (!*program)
-        *program =
-            compile(kind, (Recipe){NULL, programs->part_rows, features, programs->software, programs->software}, error);
+        *program = finish_started(programs, kind, features, error);
     glUseProgram(*program);
     return *program;
 }
@@ -149,10 +178,24 @@ static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool so
     return kind > PROGRAM_PLAIN || (!plain && (kind != PROGRAM_CELL || (features & PARTS_IN_TEXTURE)));
 }
 
+// A browser compiles slowly. If it can do so on other threads, it starts on all but the teaching views. Any other
+// program waits for its first use.
+static void start_usual_programs(Programs *programs, bool plain)
+{
+    if (!gl_has_extension("GL_KHR_parallel_shader_compile"))
+        return;
+    for (int kind = 0; kind < PROGRAM_KINDS; kind++)
+        for (unsigned features = 0; features < FEATURE_SETS; features++)
+            if (viewer_uses((ProgramKind)kind, features, plain, programs->software) && kind != PROGRAM_HEAT &&
+                !(features & (WITH_STEPS | WITH_SLICE)))
+                start_in_background(programs, (ProgramKind)kind, features);
+}
+
 bool programs_load(Programs *programs, bool plain, const char *folder, Error *error)
 {
-    if (!folder && gl_is_es()) { // A browser compiles slowly, so each of the built-in programs waits for its first use.
+    if (!folder && gl_is_es()) {
         programs_release(programs);
+        start_usual_programs(programs, plain);
         return true;
     }
     Programs loaded = {.part_rows = programs->part_rows, .software = programs->software};
@@ -160,9 +203,7 @@ bool programs_load(Programs *programs, bool plain, const char *folder, Error *er
         for (unsigned features = 0; features < FEATURE_SETS; features++) {
             if (!viewer_uses((ProgramKind)kind, features, plain, programs->software))
                 continue;
-            loaded.compiled[kind][features] =
-                compile((ProgramKind)kind,
-                        (Recipe){folder, programs->part_rows, features, programs->software, programs->software}, error);
+            loaded.compiled[kind][features] = compile((ProgramKind)kind, recipe_of(programs, folder, features), error);
             if (!loaded.compiled[kind][features]) {
                 programs_release(&loaded);
                 return false;
@@ -177,9 +218,12 @@ bool programs_load(Programs *programs, bool plain, const char *folder, Error *er
 void programs_release(Programs *programs)
 {
     glUseProgram(0);
-    for (int kind = 0; kind < PROGRAM_KINDS; kind++)
-        for (int features = 0; features < FEATURE_SETS; features++)
+    for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
+        for (int features = 0; features < FEATURE_SETS; features++) {
             glDeleteProgram(programs->compiled[kind][features]);
+            glDeleteProgram(programs->started[kind][features]);
+        }
+    }
     *programs = (Programs){.part_rows = programs->part_rows, .software = programs->software};
 }
 

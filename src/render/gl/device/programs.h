@@ -38,6 +38,7 @@ typedef struct {
     int part_rows; // the length of the uniform block
     bool software; // for the software path
     GLuint compiled[PROGRAM_KINDS][FEATURE_SETS];
+    GLuint started[PROGRAM_KINDS][FEATURE_SETS]; // the driver may still be compiling these
 } Programs;
 
 // Makes a program current, compiling the embedded source first if need be. 0 on failure.

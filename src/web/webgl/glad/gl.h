@@ -14,7 +14,7 @@
 #define GL_CONTEXT_FLAGS 0x821E
 #define GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT 1
 
-// Most browsers withhold timer queries, so webgl_timers.c makes them of fences.
+// Most browsers withhold timer queries, so page/graphics.js makes them of fences.
 #define GL_TIME_ELAPSED 0x88BF
 #define glBeginQuery webgl_timer_begin
 #define glEndQuery webgl_timer_end
@@ -24,3 +24,7 @@ void webgl_timer_begin(GLenum target, GLuint query);
 void webgl_timer_end(GLenum target);
 // Asking for the result lets the browser go on until there is one.
 void webgl_timer_read(GLuint query, GLenum question, GLuint *answer);
+
+// Lets the browser go on until the program is linked, where it has KHR_parallel_shader_compile.
+#define glGetProgramiv webgl_program_read
+void webgl_program_read(GLuint program, GLenum question, GLint *answer);

@@ -1,4 +1,4 @@
-// Timer queries for the pacer. page/graphics.js does the timing.
+// The calls of OpenGL that wait for the driver, made so that the browser goes on meanwhile.
 #include "web/page.h"
 
 #include <glad/gl.h>
@@ -6,24 +6,16 @@
 
 static const double POLL_SECONDS = 0.002;
 
-// A thread may give way with its timer running, so each context has its own: the window's, and the spare one.
-static GLuint running[2];
-
-static GLuint *running_timer(void)
-{
-    return &running[page_context_is_on_screen()];
-}
-
 void webgl_timer_begin(GLenum target, GLuint query)
 {
     (void)target;
-    *running_timer() = query;
+    page_timer_start(query);
 }
 
 void webgl_timer_end(GLenum target)
 {
     (void)target;
-    page_timer_stop(*running_timer());
+    page_timer_stop();
 }
 
 void webgl_timer_read(GLuint query, GLenum question, GLuint *answer)
@@ -32,4 +24,13 @@ void webgl_timer_read(GLuint query, GLenum question, GLuint *answer)
         page_give_way(POLL_SECONDS);
     double seconds = page_timer_seconds(query);
     *answer = question == GL_QUERY_RESULT ? (GLuint)fmin(1e9 * seconds, UINT32_MAX) : seconds >= 0;
+}
+
+#undef glGetProgramiv
+
+void webgl_program_read(GLuint program, GLenum question, GLint *answer)
+{
+    while (page_program_is_compiling(program))
+        page_give_way(POLL_SECONDS);
+    glGetProgramiv(program, question, answer);
 }
