@@ -15,7 +15,8 @@
     ROW(convert_command)                                                                                               \
     ROW(mesh_command)                                                                                                  \
     ROW(shader_command)                                                                                                \
-    ROW(bench_command)
+    ROW(bench_command)                                                                                                 \
+    ROW(selftest_command)
 
 #define AS_DECLARATION(command) extern const Command command;
 COMMANDS(AS_DECLARATION)
