@@ -37,6 +37,7 @@ foreach(source IN LISTS programs)
 endforeach()
 
 target_link_libraries(test_pair PRIVATE dependency::gmp)
+target_link_options(test_stuck_swap PRIVATE LINKER:--wrap=window_swap,--wrap=window_set_title)
 
 # Only from 3.4 does one build of GLFW speak both X11 and Wayland.
 target_compile_definitions(test_wayland PRIVATE GLFW_HAS_WAYLAND=$<VERSION_GREATER_EQUAL:0${GLFW_VERSION},3.4>)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "viewer/analysis/contact_tour.h"
+#include "viewer/analysis/driver_test.h"
 #include "viewer/analysis/live_figure.h"
 #include "viewer/analysis/skeleton_stats.h"
 #include "viewer/commands/properties.h"
@@ -51,6 +52,7 @@ typedef struct App {
     Picture picture;
     LiveFigure figure;
     Screenshot screenshot;
+    DriverTest driver_test;
 
     PanelState panel;
     int key; // pressed in this frame and not for the editor, or 0

@@ -4,6 +4,7 @@
 
 #include "base/allocate.h"
 #include "render/gl/device/gl_context.h"
+#include "viewer/swap_watch.h"
 #include "viewer/ui/panel.h"
 
 enum { PLACING_FRAMES = 3 };
@@ -15,8 +16,10 @@ typedef struct {
     App app;
     Warnings warnings;
     Message title;
+    SwapWatch swap_watch;
     bool needs_drawing;
     unsigned scenes_drawn;
+    int driver_test_permille;
     double wait_s; // the longest that the loop may sleep
 
     unsigned notice_serial;
@@ -103,6 +106,18 @@ static void time_notice(Viewer *viewer, double now_s)
         wake_within(viewer, viewer->notice_until_s - now_s);
 }
 
+// Frames would slow what the test is timing, so there is one only when its bar has moved.
+static void follow_driver_test(Viewer *viewer)
+{
+    DriverTest *test = &viewer->app.driver_test;
+    int permille = test->job.permille;
+    viewer->needs_drawing |= driver_test_update(test, &viewer->app.workspace.editor);
+    viewer->needs_drawing |= permille != viewer->driver_test_permille;
+    viewer->driver_test_permille = permille;
+    if (test->job.running)
+        wake_within(viewer, SEARCH_POLL_SECONDS);
+}
+
 // Advances what changes without input: the camera's flight, background jobs and watched files.
 static bool follow_time(Viewer *viewer, Error *error)
 {
@@ -125,6 +140,7 @@ static bool follow_time(Viewer *viewer, Error *error)
 
     viewer->needs_drawing |= app->screenshot.job.running || app->stats.job.running;
     screenshot_update(&app->screenshot, &app->workspace.editor);
+    follow_driver_test(viewer);
 
     viewer->needs_drawing |= app->tour.repair.job.running;
     LiveContactsState before = *contact_tour_state(&app->tour);
@@ -209,7 +225,7 @@ static void draw(Viewer *viewer, double start_s)
     panel_frame(app, false); // A panel learns its size a frame late.
     live_view_present(app->picture.live);
     panel_frame(app, true);
-    window_swap(app->window);
+    swap_watch_swap(&viewer->swap_watch, app->window);
     if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.
         app->frame_s = viewer->scenes_drawn == app->scenes_seen ? platform_seconds() - start_s : 0;
     viewer->scenes_drawn = app->scenes_seen;
@@ -241,6 +257,21 @@ static void keep_unsaved_work(Viewer *viewer)
         warnings_add(viewer->warnings, "the next start will offer the unsaved work");
 }
 
+// What cannot wait for a swap to end. A save that has begun needs nothing: it has a thread of its own.
+static void protect_work(void *context)
+{
+    Viewer *viewer = context;
+    Workspace *workspace = &viewer->app.workspace;
+    if (platform_stop_requested()) {
+        keep_unsaved_work(viewer);
+        platform_stop_if_requested();
+    }
+    Error error = {""};
+    recovery_update(&workspace->recovery, saving_recovery_input(workspace), platform_seconds(), &error);
+    if (error.text[0])
+        editor_complain(&workspace->editor, "No recovery copy: %s", error.text);
+}
+
 static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
 {
     App *app = &viewer->app;
@@ -265,7 +296,9 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
         panel_frame(app, false);
     editor_start_view(&app->workspace.editor);
     platform_defer_stops();
+    swap_watch_start(&viewer->swap_watch, protect_work, viewer);
     bool ok = loop(viewer, error);
+    swap_watch_stop(&viewer->swap_watch);
     if (ok && panel_is_typing())
         panel_finish_typing(app);
     ui_stop();
@@ -279,6 +312,7 @@ void app_release(App *app)
 {
     skeleton_stats_release(&app->stats);
     screenshot_stop(&app->screenshot);
+    driver_test_release(&app->driver_test);
     coloring_release(&app->figure.coloring);
     contact_tour_release(&app->tour);
     markers_release(&app->panel.markers.markers);

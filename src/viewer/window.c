@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/os/platform.h"
+#include "base/os/thread_sleep.h"
 #include "base/text/text.h"
 #include "render/gl/device/gl_context.h"
 
@@ -11,7 +12,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720 };
+enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, USUAL_REFRESH_RATE = 60 };
 
 // Wayland does not say how much of the screen the desktop's bars and the window's title take.
 static const double WAYLAND_SCREEN_SHARE = 0.85;
@@ -27,7 +28,8 @@ struct Window {
     unsigned modifiers;
     Text dropped;
     size_t dropped_count;
-    double looked_s, delay_s; // when events were last gathered, and how long those now coming may have waited
+    double looked_s, delay_s;    // when events were last gathered, and how long those now coming may have waited
+    double refresh_s, swapped_s; // the time between swaps, unless the driver sees to that; and when the last was
 };
 
 // Either size can be 0 for a moment.
@@ -238,6 +240,20 @@ static bool start_glfw(bool visible)
     return glfwInit();
 }
 
+// Wayland tells a hidden window of no refresh, so a swap that waits for one would never end. It never shows a torn
+// frame either, so a clock serves as well.
+static void pace_swaps(Window *window)
+{
+    glfwSwapInterval(is_wayland() ? 0 : 1);
+    int count = 0, rate = USUAL_REFRESH_RATE;
+    GLFWmonitor **monitors = is_wayland() ? glfwGetMonitors(&count) : NULL;
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        rate = mode && mode->refreshRate > rate ? mode->refreshRate : rate;
+    }
+    window->refresh_s = is_wayland() ? 1.0 / rate : 0;
+}
+
 // With no title, the window is hidden.
 static bool open_handle(Window *window, int width, int height, const char *title, Error *error)
 {
@@ -265,7 +281,7 @@ static bool open_handle(Window *window, int width, int height, const char *title
         return error_set(error, "cannot open a window with OpenGL 3.3 core (%s)", glfw_reason());
     listen(window);
     glfwMakeContextCurrent(window->handle);
-    glfwSwapInterval(1);
+    pace_swaps(window);
     return gl_load(glfwGetProcAddress, error);
 }
 
@@ -339,6 +355,8 @@ void window_set_title(Window *window, const char *title)
 void window_swap(Window *window)
 {
     glfwSwapBuffers(window->handle);
+    thread_sleep(window->swapped_s + window->refresh_s - platform_seconds());
+    window->swapped_s = platform_seconds();
 }
 
 bool window_pick_files(Window *window, const char *extensions, bool to_add)

@@ -97,7 +97,7 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
         menus_show(app);
     else if (layout.screen == SCREEN_DIALOG && app->workspace.prompt != PROMPT_NONE)
         dialog_show(&app->workspace, layout.size, app->key);
-    else if (layout.screen == SCREEN_HELP && help_show(layout.size))
+    else if (layout.screen == SCREEN_HELP && help_show(app))
         app->show_help = false;
     field_end_frame();
     if (field_refusal())

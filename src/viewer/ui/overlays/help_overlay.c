@@ -1,12 +1,13 @@
 #include "viewer/ui/overlays/help_overlay.h"
 
+#include "viewer/app.h"
 #include "viewer/commands/bindings.h"
 #include "viewer/input/hints.h"
 #include "viewer/ui/panel_layout.h"
 
 // In points.
 static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5;
-static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 106;
+static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 106, REPORT_WIDTH = 520;
 
 static double item_width(const Hints *hints, int item, double scale)
 {
@@ -62,13 +63,52 @@ static void show_topic(Topic topic)
     ui_space(4);
 }
 
-bool help_show(WindowSize size)
+static void begin_middle_panel(const char *id, WindowSize size, double width)
 {
+    ui_panel_begin(id, (UiPlace){layout_pixel(size, layout_width(size) / 2, layout_height(size) / 2), 0.5, 0.5,
+                                 min_of(layout_width(size) - 2 * PANEL_MARGIN, width),
+                                 layout_height(size) - 2 * PANEL_MARGIN, .in_front = true});
+}
+
+// The buttons come before the report, which may be longer than a phone's screen.
+static bool show_driver_test(App *app)
+{
+    DriverTest *test = &app->driver_test;
+    begin_middle_panel("driver test", app->size, REPORT_WIDTH);
+    ui_title("Self-test");
+    bool closed = ui_button("Close", UI_BUTTON_PLAIN);
+    ui_same_line(0);
+    if (test->job.running) {
+        if (ui_button("Cancel", UI_BUTTON_PLAIN))
+            job_cancel(&test->job);
+        ui_progress(test->job.permille / 1000.0);
+        ui_wrapped_text(UI_DIM, "Comparing this driver's pictures with the processor's, and timing them. The times are "
+                                "truest if nothing else is drawn meanwhile.");
+    } else {
+        bool back = ui_button("Back to the controls", UI_BUTTON_PLAIN);
+        ui_same_line(0);
+        if (ui_button("Copy the report", UI_BUTTON_LIT)) {
+            window_set_clipboard(app->window, test->report.bytes);
+            editor_say(&app->workspace.editor, "Copied the report");
+        }
+        ui_separator();
+        for (const char *line = test->report.bytes; *line; line += strcspn(line, "\n") + 1) {
+            Message text = message_format("%.*s", (int)strcspn(line, "\n"), line);
+            ui_wrapped_text(strstr(text.text, "WRONG") ? UI_PROBLEM : UI_TEXT, text.text);
+        }
+        if (back)
+            driver_test_release(test);
+    }
+    ui_panel_end();
+    return closed;
+}
+
+static bool show_controls(App *app)
+{
+    WindowSize size = app->size;
     double room = layout_width(size) - 2 * PANEL_MARGIN;
     int columns = (int)clamp(floor(room / (COLUMN_WIDTH - 10)), 1, 4), column = 0;
-    ui_panel_begin("help", (UiPlace){layout_pixel(size, layout_width(size) / 2, layout_height(size) / 2), 0.5, 0.5,
-                                     min_of(room, columns * (COLUMN_WIDTH + 16)),
-                                     layout_height(size) - 2 * PANEL_MARGIN, .in_front = true});
+    begin_middle_panel("help", size, columns * (COLUMN_WIDTH + 16));
     if (ui_columns_begin("topics", columns)) {
         ui_next_column();
         size_t rows = 0, total = 0;
@@ -88,7 +128,17 @@ bool help_show(WindowSize size)
     ui_separator();
     bool closed = ui_button("Close", UI_BUTTON_PLAIN);
     ui_same_line(0);
+    if (ui_button("Run the self-test", UI_BUTTON_PLAIN) && app->window)
+        driver_test_start(&app->driver_test, app->picture.choice.tuned_for, app->workspace.shader_folder);
+    ui_tooltip("Checks and times this machine's graphics in about ten seconds, and gives a report to copy");
+    ui_same_line(0);
     ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");
     ui_panel_end();
     return closed;
+}
+
+bool help_show(App *app)
+{
+    bool shows_test = app->driver_test.job.running || app->driver_test.report.bytes;
+    return shows_test ? show_driver_test(app) : show_controls(app);
 }

@@ -6,5 +6,7 @@
 
 void hint_line_draw(const Editor *editor, WindowSize size);
 
-// True when its Close button was clicked.
-bool help_show(WindowSize size);
+struct App;
+
+// The controls, or the self-test while it runs or has a report. True when the Close button was clicked.
+bool help_show(struct App *app);
