@@ -1,6 +1,6 @@
 # What `cmake --install` installs, and the package of the same files: a zip for Windows, and a .deb for Debian.
 if(WIN32)
-    target_sources(segmarch PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/prefer_gpu.c)
+    target_sources(segmarch PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/prefer_gpu_windows.c)
     notice(mingw-w64 /usr/share/doc/mingw-w64-common/copyright)
     notice(gcc /usr/share/doc/gcc-mingw-w64-base/copyright)
     install(TARGETS segmarch DESTINATION .)
