@@ -2,6 +2,7 @@
 #include "base/warning_list.h"
 #include "conversion.h"
 #include "io/3mf/package.h"
+#include "io/3mf/taper.h"
 #include "round_trip.h"
 
 #define VERTICES                                                                                                       \
@@ -48,9 +49,10 @@ static const char *read_lattice(const char *attributes, const char *beams, const
 
 static void a_beam_takes_its_own_radii_or_the_lattices(void **state)
 {
-    assert_string_equal(read_lattice("radius='2'", "<b:beam v1='0' v2='1'/><b:beam v1='1' v2='2' r1='2' r2='3'/>", ""),
-                        "segmarch 2\nup z\ngroup object%201\nnode 1 0 0 0 2\nnode 2 4 0 0 2\nnode 3 4 3 0 3\nsegment 1 "
-                        "2\nsegment 2 3\n");
+    assert_string_equal(
+        read_lattice("radius='2'", "<b:beam v1='0' v2='1'/><b:beam v1='1' v2='2' r1='2' r2='3'/>", ""),
+        "segmarch 3\nunit mm\nup z\ngroup object%201\nnode 1 0 0 0 2\nnode 2 4 0 0 2\nnode 3 4 3 0 3\nsegment 1 "
+        "2\nsegment 2 3\n");
     assert_null(left_behind);
     assert_contains(read_lattice("radius='2'", "<b:beam v1='0' v2='1' r1='1'/><b:beam v1='1' v2='2' r2='3'/>", ""),
                     "segment 1 2 1 1\nsegment 2 3 2 3\n");
@@ -163,10 +165,11 @@ static void every_truncation_of_a_model_is_refused(void **state)
 
 static void a_lattice_comes_back_whole(void **state)
 {
-    const char *seg = "segmarch 2\nnote a <b> & \"c\"\nup z\ngroup <&\"é color=ff8000\nnode 1 0.1 0 0 1\nnode 2 4 0 0 "
-                      "2\nnode 3 4 3 0 3\n"
-                      "node 4 0.1 0 0 5\nsegment 1 2 1 1\nsegment 2 3 2 3\ngroup b\nnode 5 0 0 1 1\nnode 6 0 0 2 "
-                      "1\nsegment 5 6 1 1\n";
+    const char *seg =
+        "segmarch 3\nnote a <b> & \"c\"\nup z\nunit mm\ngroup <&\"é color=ff8000\nnode 1 0.1 0 0 1\nnode 2 4 0 0 "
+        "2\nnode 3 4 3 0 3\n"
+        "node 4 0.1 0 0 5\nsegment 1 2 1 1\nsegment 2 3 2 3\ngroup b\nnode 5 0 0 1 1\nnode 6 0 0 2 "
+        "1\nsegment 5 6 1 1\n";
     Scene *scene = parse_text("a.seg", seg).scene;
     assert_true(scene_format_holds(scene, FORMAT_3MF, NULL));
     assert_true(scene_save(scene, scratch_path("a.3mf"), (Warnings){0}, NULL));
@@ -183,8 +186,95 @@ static void writing_warns_of_what_it_changes(void **state)
         "a.seg",
         "segmarch 1\nnode 1 0 0 0 0\nnode 2 0 0 0 1\nnode 3 1 0 0 1\nnode 4 9 9 9 1\nsegment 1 2\nsegment 2 3\n",
         "a.3mf");
-    assert_contains(last_warnings(), "3MF cannot hold lone nodes (they become very short beams), segments of length 0, "
-                                     "radii of 0 (they are made thin) or the up axis");
+    assert_contains(last_warnings(),
+                    "3MF cannot hold lone nodes (they become very short beams), segments of length 0 or "
+                    "radii of 0 (they are made thin);");
+}
+
+static void zip64_is_read(void **state)
+{
+    LoadedScene loaded = scene_load(sample_path("zip64.3mf"), (Warnings){0}, NULL);
+    assert_non_null(loaded.scene);
+    assert_string_equal(serialize(loaded.scene, "a.seg"),
+                        read_model(scratch_read(sample_path("namespaces.model"), NULL)));
+    scene_destroy(loaded.scene);
+}
+
+static void other_namespaces_are_ignored_unless_required(void **state)
+{
+    const char *scene =
+        read_lattice("xmlns:v='urn:v' v:radius='9' radius='1'",
+                     "<b:beam v:r1='9' v1='0' v2='1'/><v:beam v1='1' v2='2'/><beam xmlns='urn:v' v1='0' v2='2'/>", "");
+    assert_contains(scene, "node 1 0 0 0 1\nnode 2 4 0 0 1\nsegment 1 2\n");
+    assert_non_null(left_behind);
+    assert_contains(read_objects(BAR, "<item xmlns:p='urn:v' objectid='1' p:path='/a'/>"), "segment 1 2");
+    const char *cases[][2] = {{"xmlns:v='urn:v' requiredextensions='x v'", "requires the extension urn:v,"},
+                              {"requiredextensions='q'", "requires the extension q,"},
+                              {"xmlns='urn:v'", "<model> of another namespace"},
+                              {"requiredextensions=' x '", "segment 1 2"},
+                              {"xmlns:v='urn:v' recommendedextensions='v'", "segment 1 2"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(
+            read_model(scratch_printf(
+                "<model xmlns:x='http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02' %s><resources>" BAR
+                "</resources><build><item objectid='1'/></build></model>",
+                cases[i][0])),
+            cases[i][1]);
+    assert_contains(warnings, "the recommended extension urn:v is not applied");
+    const char *many = "";
+    for (int i = 0; i < 101; i++)
+        many = scratch_printf("%s xmlns:a%d='a'", many, i);
+    assert_contains(read_model(scratch_printf("<model%s/>", many)), "the limit of 100 namespaces");
+}
+
+static void triangles_that_are_left_out_are_counted(void **state)
+{
+    read_objects(BAR "<object id='2'><mesh><triangles><triangle/><triangle/><triangle/></triangles></mesh></object>",
+                 "<item objectid='1'/><item objectid='2'/>");
+    assert_contains(warnings, "3 triangles of 1 object are left out");
+}
+
+static void a_taper_that_changes_the_volume_is_named(void **state)
+{
+    // Radii 5 and 1, 10 apart. The frustum leaves the large sphere at x = 100 / 29, and the small one only caps it.
+    const double x = 100.0 / 29, r = 5 - 0.4 * x, hull = 2 * PI / 3 * 126 + PI / 3 * 11.6 * 31;
+    const double beam = 2 * PI / 3 * 126 + PI * (25 * x - x * x * x / 3) + PI / 3 * (10 - x) * (r * r + r + 1);
+    const char *seg = "segmarch 1\nnode 1 0 0 0 5\nnode 2 10 0 0 1\nsegment 1 2\n";
+    Scene *scene = parse_text("a.seg", seg).scene;
+    assert_near(taper_missing_share(scene), 1 - beam / hull, 2e-4);
+    scene_destroy(scene);
+    convert_text("a.seg", seg, "a.3mf");
+    assert_contains(last_warnings(), "a tapered beam is a frustum in 3MF");
+    read_lattice("radius='1'", "<b:beam v1='0' v2='1' r1='2' r2='0.2'/>", "");
+    assert_contains(warnings, "a tapered beam is a frustum in 3MF");
+    read_lattice("radius='1'", "<b:beam v1='0' v2='1' r1='0.4' r2='0.2'/>", "");
+    assert_string_equal(warnings, "");
+}
+
+static const char *after_3mf(const char *seg)
+{
+    Scene *scene = parse_text("a.seg", seg).scene;
+    assert_true(scene_save(scene, scratch_path("a.3mf"), (Warnings){0}, NULL));
+    scene_destroy(scene);
+    LoadedScene back = scene_load(scratch_path("a.3mf"), (Warnings){0}, NULL);
+    assert_null(back.left_behind);
+    const char *text = serialize(back.scene, "a.seg");
+    scene_destroy(back.scene);
+    return text;
+}
+
+static void joints_and_the_up_axis_come_back(void **state)
+{
+    // The third group only touches the others.
+    const char *seg = "segmarch 3\nunit mm\ngroup a\nnode 1 0 0 0 1\nnode 2 0 4 1 1\nsegment 1 2\ngroup b\nnode 3 3 4 "
+                      "0 1\nsegment 2 3\n"
+                      "group c\nnode 4 0 4 1 1\nnode 5 0 9 0 1\nsegment 4 5\n";
+    assert_string_equal(after_3mf(seg), convert_text("a.seg", seg, "b.seg"));
+    // Nodes 2, 3 and 4 are at one place, so the last segment lies on the one before.
+    assert_contains(
+        after_3mf("segmarch 1\nnode 1 0 0 0 1\nnode 2 4 0 0 1\nnode 3 4 0 0 1\nnode 4 4 0 0 1\nnode 5 4 3 0 1\n"
+                  "segment 1 2\nsegment 2 3\nsegment 3 4\nsegment 4 5\nsegment 2 5\n"),
+        "node 3 4 3 0 1\nnode 4 4 3 0 1\nsegment 1 2\nsegment 2 3\nsegment 2 4\n");
 }
 
 int main(void)
@@ -200,6 +290,11 @@ int main(void)
         cmocka_unit_test(every_truncation_of_a_model_is_refused),
         cmocka_unit_test(a_lattice_comes_back_whole),
         cmocka_unit_test(writing_warns_of_what_it_changes),
+        cmocka_unit_test(zip64_is_read),
+        cmocka_unit_test(other_namespaces_are_ignored_unless_required),
+        cmocka_unit_test(triangles_that_are_left_out_are_counted),
+        cmocka_unit_test(a_taper_that_changes_the_volume_is_named),
+        cmocka_unit_test(joints_and_the_up_axis_come_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,4 +13,5 @@ const SceneFormatInfo lattice_format = {
     .losses = lattice_losses,
     .is_binary = is_zip,
     .is_never_text = true,
+    .is_in_millimetres = true,
 };

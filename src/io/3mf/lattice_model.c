@@ -1,6 +1,7 @@
 #include "io/3mf/lattice_model.h"
 
 #include "base/allocate.h"
+#include "io/3mf/namespaces.h"
 #include "io/text/keys.h"
 
 typedef struct Element Element;
@@ -54,21 +55,33 @@ static bool read_length(const ModelParser *parser, const char **attributes, cons
 
 static bool start_model(ModelParser *parser, const char **attributes)
 {
-    static const struct {
-        const char *name, *plural;
-        double mm;
-    } units[] = {
-        {"", NULL, 1},           {"millimeter", NULL, 1},   {"micron", "microns", 0.001},     {"inch", "inches", 25.4},
-        {"foot", "feet", 304.8}, {"meter", "metres", 1000}, {"centimeter", "centimetres", 10}};
-    Span unit = xml_attribute(attributes, "unit");
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (span_is(unit, units[i].name)) {
-            parser->unit_mm = units[i].mm;
-            parser->model->unit = units[i].plural ? units[i].plural : parser->model->unit;
+    static const char *const names[] = {"", "micron", "millimeter", "centimeter", "inch", "foot", "meter"};
+    Span name = xml_attribute(attributes, "unit");
+    parser->model->y_up |= parser->is_root && span_is(xml_attribute(attributes, "up"), "y");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (span_is(name, names[i])) {
+            parser->unit_mm = unit_factor(unit_parse(name), UNIT_MILLIMETRE);
+            parser->model->unit = parser->unit_mm != 1 ? unit_parse(name) : parser->model->unit;
             return true;
         }
     }
-    return reader_fail(parser->reader, "\"%.*s\" is not one of 3MF's units", SPAN_SHOWN(unit));
+    return reader_fail(parser->reader, "\"%.*s\" is not one of 3MF's units", SPAN_SHOWN(name));
+}
+
+static bool check_extensions(const ModelParser *parser, const XmlElement *model)
+{
+    enum { SHOWN = 200 };
+    Reader *reader = parser->reader;
+    Span uri = namespaces_unsupported(model->written, xml_attribute(model->attributes, "requiredextensions"));
+    if (uri.size > 0)
+        return reader_fail(
+            reader, "the model requires the extension %.*s, which segmarch does not read; export it without that",
+            (int)(uri.size < SHOWN ? uri.size : SHOWN), uri.bytes);
+    uri = namespaces_unsupported(model->written, xml_attribute(model->attributes, "recommendedextensions"));
+    if (uri.size > 0)
+        warnings_add(reader->warnings, "%s:%zu: the recommended extension %.*s is not applied", reader->name,
+                     reader->line, (int)(uri.size < SHOWN ? uri.size : SHOWN), uri.bytes);
+    return true;
 }
 
 static bool start_metadata(ModelParser *parser, const char **attributes)
@@ -216,14 +229,19 @@ static bool start_vertex(ModelParser *parser, const char **attributes)
         return reader_fail(parser->reader, "more than the limit of 4,000,000 nodes");
     if (!ARRAY_RESERVE(model->vertices, model->vertex_capacity, model->vertex_count + 1))
         return reader_out_of_memory(parser->reader);
-    model->vertices[model->vertex_count++] = (LatticeVertex){.position = vec3_scale(position, parser->unit_mm)};
+    Span mark = xml_attribute(attributes, "joint");
+    int64_t joint = 0;
+    if (mark.size > 0 && !reader_integer(parser->reader, mark, "joint", &joint))
+        return false;
+    model->vertices[model->vertex_count++] =
+        (LatticeVertex){.position = vec3_scale(position, parser->unit_mm), .joint = (uint32_t)joint};
     return true;
 }
 
 static bool start_triangle(ModelParser *parser, const char **attributes)
 {
     (void)attributes;
-    current(parser)->has_triangles = true;
+    current(parser)->triangle_count++;
     parser->reader->left_behind = "triangles"; // the worst loss, so it replaces any other
     return true;
 }
@@ -343,6 +361,14 @@ static bool start_instance(ModelParser *parser, const char **attributes)
     if (!reader_integer(parser->reader, xml_attribute(attributes, "objectid"), "objectid", &id) ||
         (transform.size > 0 && !read_transform(parser, transform, &instance.transform)))
         return false;
+    if (parser->model->y_up && strcmp(parser->open[1]->name, "build") == 0) {
+        const Affine z_to_y = {.axes = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
+        instance.transform = affine_product(&z_to_y, &instance.transform);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        if (!vec3_equal(instance.transform.axes[axis], AFFINE_IDENTITY.axes[axis]) ||
+            vec3_length(instance.transform.origin) > 0)
+            reader_leave_behind(parser->reader, "components, transforms or other 3MF settings");
     parser->model->has_other_parts |= path.size > 0;
     instance.name = name_of(path.size > 0 ? path : span_of(parser->part), id);
     return assembly_add_instance(&parser->model->assembly, instance);
@@ -350,11 +376,11 @@ static bool start_instance(ModelParser *parser, const char **attributes)
 
 // The commonest come first.
 static const Element elements[] = {
-    {"vertices", "vertex", " x y z ", start_vertex, NULL},
+    {"vertices", "vertex", " x y z joint ", start_vertex, NULL},
     {"beams", "beam", " v1 v2 r1 r2 ", start_beam, NULL},
     {"triangles", "triangle", NULL, start_triangle, NULL},
     {"balls", "ball", " vindex r ", start_ball, NULL},
-    {"", "model", " unit lang requiredextensions ", start_model, NULL},
+    {"", "model", " unit lang requiredextensions up ", start_model, NULL},
     {"model", "metadata", " name ", start_metadata, end_metadata},
     {"model", "resources", "", NULL, NULL},
     {"resources", "basematerials", " id ", start_palette, NULL},
@@ -373,29 +399,31 @@ static const Element elements[] = {
     {"object", "components", NULL, NULL, NULL},
     {"components", "component", NULL, start_instance, NULL},
     {"model", "build", "", start_build, NULL},
-    {"build", "item", " objectid ", start_instance, NULL},
+    {"build", "item", " objectid transform ", start_instance, NULL},
     {"item", "metadatagroup", NULL, NULL, NULL},
 };
 
-static bool is_held(const Element *element, const char **attributes)
+static bool is_held(const Element *element, const XmlElement *xml)
 {
-    for (; element->held && *attributes; attributes += 2) {
-        const char *name = xml_local_name(attributes[0]), *found = strstr(element->held, name);
-        if (!(found && found[-1] == ' ' && found[strlen(name)] == ' ') && strncmp(attributes[0], "xmlns", 5) != 0)
+    for (const char **pair = xml->attributes; element->held && *pair; pair += 2) {
+        const char *found = pair[0][0] ? strstr(element->held, pair[0]) : NULL;
+        if (!(found && found[-1] == ' ' && found[strlen(pair[0])] == ' '))
             return false;
     }
-    return element->held != NULL;
+    return element->held && !xml->has_foreign_attributes;
 }
 
-static bool on_start(void *context, int depth, const char *name, const char **attributes)
+static bool on_start(void *context, const XmlElement *xml)
 {
     ModelParser *parser = context;
+    const char *name = xml->name;
+    int depth = xml->depth;
     const Element *parent = depth > 0 ? parser->open[depth - 1] : NULL, *element = elements;
     parser->open[depth] = NULL;
     if (depth > 0 && !parent)
         return true;
-    while (element < elements + COUNT_OF(elements) &&
-           (strcmp(element->name, name) != 0 || strcmp(element->parent, parent ? parent->name : "") != 0))
+    while (element < elements + COUNT_OF(elements) && (xml->is_foreign || strcmp(element->name, name) != 0 ||
+                                                       strcmp(element->parent, parent ? parent->name : "") != 0))
         element++;
     if (element == elements + COUNT_OF(elements)) {
         if (parent && parent->held) {
@@ -403,12 +431,13 @@ static bool on_start(void *context, int depth, const char *name, const char **at
                 parser->model->first_unknown = message_format("<%.60s> is not applied", name);
             reader_count(parser->reader, &parser->model->unknown);
         }
-        return parent || reader_fail(parser->reader, "%s is no 3MF model: it starts with <%.60s>", parser->part, name);
+        return parent || reader_fail(parser->reader, "%s is no 3MF model: it starts with <%.60s>%s", parser->part, name,
+                                     xml->is_foreign ? " of another namespace" : "");
     }
     parser->open[depth] = element;
-    if (!parser->reader->left_behind && !is_held(element, attributes))
+    if (!parser->reader->left_behind && !is_held(element, xml))
         reader_leave_behind(parser->reader, "components, transforms or other 3MF settings");
-    return !element->start || element->start(parser, attributes);
+    return (depth > 0 || check_extensions(parser, xml)) && (!element->start || element->start(parser, xml->attributes));
 }
 
 static bool on_end(void *context, int depth)

@@ -13,6 +13,7 @@ typedef struct {
     Vec3 position;
     double radius;    // of the thickest beam that ends here; 0 if none does
     double ball;      // its radius, or 0
+    uint32_t joint;   // Placed vertices with the same one and the same position are one node. 0 for none.
     uint32_t kept_as; // its index once unused vertices are dropped
 } LatticeVertex;
 
@@ -22,12 +23,12 @@ typedef struct {
 } LatticeBeam;
 
 typedef struct {
-    size_t first_vertex, vertex_count, beam_count, line;
+    size_t first_vertex, vertex_count, beam_count, triangle_count, line;
     size_t name_at, name_size; // in the model's `names`
     uint32_t color;
     bool has_color;
     // Features that are not applied, for the warnings.
-    bool has_triangles, clipped, flat_caps, beam_colors;
+    bool clipped, flat_caps, beam_colors;
 } LatticeObject;
 
 // Starts zeroed but for the assembly's reader.
@@ -39,7 +40,8 @@ typedef struct {
     size_t vertex_count, beam_count, object_capacity, vertex_capacity, beam_capacity;
     Text names;
     bool has_other_parts; // some components or items lie in other parts of the package
-    const char *unit;     // NULL for millimetres
+    Unit unit;            // of any part that is not in millimetres
+    bool y_up;            // The items stand a scene up whose Y was up, and are read without that turn.
     Tally short_beams, unknown;
     Message first_unknown; // the warning about the first unknown element
 } LatticeModel;

@@ -1,8 +1,11 @@
 // Reads the beam lattices of a 3MF package, as its build places them. Each object is a group.
 #include "io/3mf/lattice_format.h"
 
+#include "base/allocate.h"
+#include "base/containers/u32_list.h"
 #include "io/3mf/lattice_model.h"
-#include "io/build/members.h"
+#include "io/3mf/taper.h"
+#include "io/build/endpoints.h"
 
 typedef struct {
     Reader *reader;
@@ -10,6 +13,9 @@ typedef struct {
     Message root; // the name of the part that has the build
     LatticeModel model;
     MemberGroups groups;
+    U32List nodes;       // for each vertex of the copy being placed
+    NameTable joints;    // the marked vertices so far, by mark and position
+    U32List joint_nodes; // for each of those
     Tally stretched, repeated;
 } LatticeReader;
 
@@ -27,11 +33,11 @@ Match lattice_recognize(Span bytes)
     return found ? MATCH_SIGNATURE : MATCH_NO;
 }
 
-static bool find_root(void *context, int depth, const char *name, const char **attributes)
+static bool find_root(void *context, const XmlElement *element)
 {
+    const char **attributes = element->attributes;
     LatticeReader *lattice = context;
     Span target = xml_attribute(attributes, "Target");
-    (void)depth, (void)name;
     if (span_is(xml_attribute(attributes, "Type"), PACKAGE_MODEL_RELATIONSHIP))
         lattice->root = message_format("%s", target.bytes + span_starts_with(target, "/"));
     return true;
@@ -83,23 +89,50 @@ static double radius_scale(LatticeReader *lattice, const Affine *transform)
     return fabs(scale - 1) < rounding ? 1 : vec3_length(axes[0]);
 }
 
-static bool add_beams(LatticeReader *lattice, uint32_t index, uint32_t first_node, double scale, uint16_t group)
+static bool add_beams(LatticeReader *lattice, uint32_t index, double scale, uint16_t group)
 {
     const LatticeModel *model = &lattice->model;
+    Reader *reader = lattice->reader;
+    const LatticeVertex *vertices = model->vertices + model->objects[index].first_vertex;
     for (size_t i = 0; i < model->objects[index].beam_count; i++) {
         const LatticeBeam *beam = &model->beams[model->assembly.definitions[index].first + i];
-        Member member = {{first_node + beam->vertices[0], first_node + beam->vertices[1]},
+        Member member = {{lattice->nodes.items[beam->vertices[0]], lattice->nodes.items[beam->vertices[1]]},
                          {scale * beam->radii[0], scale * beam->radii[1]},
                          group};
-        if (!members_add_any(lattice->reader, member, &lattice->repeated))
+        // Marked joints may bring two beams onto the same nodes. The second stays in the piece, by one end.
+        if ((vertices[beam->vertices[0]].joint || vertices[beam->vertices[1]].joint) &&
+            reader_are_joined(reader, member.nodes[0], member.nodes[1])) {
+            NodeData end = {.position = reader->scene->nodes[member.nodes[1]].data.position,
+                            .style.radius = member.radii[1],
+                            .style.group = group};
+            member.nodes[1] = reader->scene->node_slots;
+            if (!members_add_node(reader, end))
+                return false;
+        }
+        if (!members_add_any(reader, member, &lattice->repeated))
             return false;
     }
     return true;
 }
 
-static bool place_object(void *context, uint32_t index, const Affine *transform, uint32_t layer)
+// Appends the vertex's node to `nodes`. It is a new one, unless a vertex with its mark lies there already.
+static bool add_vertex(LatticeReader *lattice, uint32_t joint, NodeData data)
 {
-    (void)layer;
+    Reader *reader = lattice->reader;
+    uint64_t key = joint ? index_hash(endpoints_hash(data.position), joint) : 0;
+    uint32_t found = joint ? name_table_find(&lattice->joints, key) : NO_INDEX;
+    uint32_t node = found != NO_INDEX ? lattice->joint_nodes.items[found] : reader->scene->node_slots;
+    if (found == NO_INDEX && !members_add_node(reader, data))
+        return false;
+    bool ok = !joint || found != NO_INDEX ||
+              (name_table_add(&lattice->joints, key) && u32_list_append(&lattice->joint_nodes, &node, 1));
+    return (ok && u32_list_append(&lattice->nodes, &node, 1)) || reader_out_of_memory(reader);
+}
+
+static bool place_object(void *context, const Placement *placement)
+{
+    uint32_t index = placement->definition;
+    const Affine *transform = &placement->to_world;
     LatticeReader *lattice = context;
     Reader *reader = lattice->reader;
     const LatticeObject *object = &lattice->model.objects[index];
@@ -115,7 +148,7 @@ static bool place_object(void *context, uint32_t index, const Affine *transform,
     if (group < groups_before)
         reader_leave_behind(reader, "separate objects of one name");
     double scale = radius_scale(lattice, transform);
-    uint32_t first_node = reader->scene->node_slots;
+    lattice->nodes.count = 0;
     const LatticeVertex *vertices = lattice->model.vertices + object->first_vertex;
     // A ball is a lone node, on top of the joint.
     for (int balls = 0; balls < 2; balls++) {
@@ -124,11 +157,11 @@ static bool place_object(void *context, uint32_t index, const Affine *transform,
             NodeData node = {.position = affine_point(transform, vertex->position),
                              .style.radius = scale * radius,
                              .style.group = group};
-            if (radius > 0 && !members_add_node(reader, node))
+            if (radius > 0 && !add_vertex(lattice, balls ? 0 : vertex->joint, node))
                 return false;
         }
     }
-    return add_beams(lattice, index, first_node, scale, group);
+    return add_beams(lattice, index, scale, group);
 }
 
 static void warn(Reader *reader, Tally tally, const char *message, const char *left_behind)
@@ -142,13 +175,16 @@ static void warn_of_what_is_not_applied(LatticeReader *lattice)
 {
     Reader *reader = lattice->reader;
     const LatticeModel *model = &lattice->model;
-    Tally triangles = {0}, clipped = {0}, caps = {0}, colors = {0}, unplaced = {0};
+    Tally clipped = {0}, caps = {0}, colors = {0}, unplaced = {0}, solids = {0};
+    size_t triangles = 0;
     for (size_t i = 0; i < model->assembly.names.count; i++) {
         const LatticeObject *object = &model->objects[i];
         bool placed = model->assembly.definitions[i].placed;
         reader->line = object->line;
-        if (placed && object->has_triangles)
-            reader_count(reader, &triangles);
+        if (placed && object->triangle_count > 0) {
+            reader_count(reader, &solids);
+            triangles += object->triangle_count;
+        }
         if (placed && object->clipped)
             reader_count(reader, &clipped);
         if (placed && object->flat_caps)
@@ -158,7 +194,13 @@ static void warn_of_what_is_not_applied(LatticeReader *lattice)
         if (!placed && object->beam_count > 0)
             reader_count(reader, &unplaced);
     }
-    warn(reader, triangles, "the object's triangles are left out", "triangles");
+    if (solids.count > 0)
+        warnings_add(reader->warnings, "%s:%zu: %zu %s of %zu %s left out: only beams are read", reader->name,
+                     solids.first_line, triangles, triangles == 1 ? "triangle" : "triangles", solids.count,
+                     solids.count > 1 ? "objects are"
+                     : triangles > 1  ? "object are"
+                                      : "object is");
+    taper_warn(reader->scene, reader->name, reader->warnings);
     warn(reader, clipped, "the clipping mesh is not applied, so beams may reach beyond it", "the clipping mesh");
     warn(reader, caps, "butt and hemisphere caps are not applied: every beam ends in a sphere", "caps");
     warn(reader, colors, "the colours of single beams and balls are not applied", "the colours of beams");
@@ -169,7 +211,8 @@ static void warn_of_what_is_not_applied(LatticeReader *lattice)
     warn(reader, model->unknown, model->first_unknown.text, "3MF extensions");
     members_warn_of_repeats(reader, lattice->repeated);
     if (model->unit)
-        warnings_add(reader->warnings, "%s: lengths are converted from %s to millimetres", reader->name, model->unit);
+        warnings_add(reader->warnings, "%s: lengths are converted from %s to millimetres", reader->name,
+                     unit_plural(model->unit));
     if (model->unit || model->assembly.missing.count > 0)
         reader_leave_behind(reader, model->unit ? "the unit" : "items with no object");
 }
@@ -189,7 +232,8 @@ static bool read_package(LatticeReader *lattice)
         return reader_fail(reader, "the build places no beam lattice, which is all that is read of 3MF; a mesh of "
                                    "triangles opens as a wireframe if it is exported as OBJ");
     members_finish_radii(reader->scene);
-    reader->scene->settings.z_up = true;
+    reader->scene->settings.z_up = !lattice->model.y_up;
+    reader->scene->settings.unit = UNIT_MILLIMETRE;
     warn_of_what_is_not_applied(lattice);
     return true;
 }
@@ -201,5 +245,8 @@ bool lattice_read(Reader *reader)
     package_close(&lattice.parts.package);
     lattice_model_release(&lattice.model);
     name_table_release(&lattice.groups.names);
+    name_table_release(&lattice.joints);
+    free(lattice.joint_nodes.items);
+    free(lattice.nodes.items);
     return ok;
 }

@@ -3,12 +3,12 @@
 
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"
+#include "io/3mf/namespaces.h"
 #include "io/3mf/package.h"
+#include "io/3mf/taper.h"
 #include "io/build/endpoints.h"
+#include "io/build/zero_lengths.h"
 #include "scene/measure.h"
-
-#define BEAM_NAMESPACE "http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02"
-#define BALL_NAMESPACE "http://schemas.microsoft.com/3dmanufacturing/beamlattice/balls/2020/07"
 
 // One group. 3MF has no free spheres and no beams of length 0, so a lone node is a ball if it lies on a joint, and
 // otherwise a stub: a beam that is far shorter than it is thick.
@@ -22,6 +22,8 @@ typedef struct {
     const Scene *scene;
     Object *objects;       // by slot
     uint32_t *numbers;     // each node's vertex index in the current object
+    uint32_t *joints;      // from zero_lengths_find_joints
+    bool *is_split;        // by joint: it becomes several vertices, which are marked so that they are read as one node
     double default_radius; // for a radius of 0
     bool has_balls;
     FormatLosses lost;
@@ -47,6 +49,15 @@ static double stub_length(const LatticeWriter *lattice, uint32_t node)
                   fabs(position_of(lattice, node).z) / (1 << 20));
 }
 
+static bool is_thicker_than_beams(const Scene *scene, uint32_t lone, uint32_t joint)
+{
+    for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint))
+        if (scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint) >=
+            scene->nodes[lone].data.style.radius)
+            return false;
+    return true;
+}
+
 static bool sort_into_objects(LatticeWriter *lattice)
 {
     const Scene *scene = lattice->scene;
@@ -67,7 +78,8 @@ static bool sort_into_objects(LatticeWriter *lattice)
         ok = u32_list_append(&object->segments, &s, 1) && u32_list_append(&object->joints, segment->nodes, 2);
         for (int end = 0; end < 2; end++) { // Here `numbers` holds each node's latest group, plus one.
             uint32_t *seen = &lattice->numbers[segment->nodes[end]];
-            lattice->lost |= *seen && *seen != segment->style.group + 1U ? LOSS_SHARED_NODES : 0U;
+            uint32_t joint = lattice->joints[segment->nodes[end]];
+            lattice->is_split[joint] |= joint != segment->nodes[end] || (*seen && *seen != segment->style.group + 1U);
             *seen = segment->style.group + 1U;
         }
     }
@@ -75,19 +87,12 @@ static bool sort_into_objects(LatticeWriter *lattice)
         const Node *held = &scene->nodes[node];
         if (!held->alive || lattice->numbers[node])
             continue;
+        if (lattice->joints[node] != NO_INDEX && !is_thicker_than_beams(scene, node, lattice->joints[node]))
+            continue; // It lies within the joint that a segment of length 0 ties it to.
         uint16_t group = held->degree > 0 ? scene->segments[held->first_segment].style.group : held->data.style.group;
         ok = u32_list_append(&lattice->objects[group].lone_nodes, &node, 1);
     }
     return ok;
-}
-
-static bool is_thicker_than_beams(const Scene *scene, uint32_t lone, uint32_t joint)
-{
-    for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint))
-        if (scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint) >=
-            scene->nodes[lone].data.style.radius)
-            return false;
-    return true;
 }
 
 static bool sort_lone_nodes(LatticeWriter *lattice, Object *object)
@@ -121,15 +126,19 @@ static bool sort_lone_nodes(LatticeWriter *lattice, Object *object)
 
 static bool plan(LatticeWriter *lattice, const Scene *scene)
 {
-    const FormatLosses held = LOSS_RADII | LOSS_OWN_RADII | LOSS_GROUPS | LOSS_NOTES | LOSS_LONE_NODES | LOSS_UP;
+    const FormatLosses held =
+        LOSS_RADII | LOSS_OWN_RADII | LOSS_GROUPS | LOSS_NOTES | LOSS_LONE_NODES | LOSS_UP | LOSS_UNIT;
     *lattice = (LatticeWriter){
         .scene = scene,
         .objects = allocate_zeroed(scene->group_slots, sizeof(Object)),
         .numbers = allocate_zeroed(scene->node_slots, sizeof(uint32_t)),
+        .joints = zero_lengths_find_joints(scene),
+        .is_split = allocate_zeroed(scene->node_slots, sizeof(bool)),
         .default_radius = max_of(scene_typical_radius(scene) / (scene_has_radii(scene) ? 10 : 1), 1e-30),
-        .lost = (format_losses_possible(scene) & ~held) | format_losses_of_layers(scene, false),
+        .lost = (format_losses_possible(scene) | format_losses_of_layers(scene, false)) & ~held,
     };
-    bool ok = lattice->objects && lattice->numbers && sort_into_objects(lattice);
+    bool ok =
+        lattice->objects && lattice->numbers && lattice->joints && lattice->is_split && sort_into_objects(lattice);
     for (uint32_t slot = 0; ok && slot < scene->group_slots; slot++)
         ok = sort_lone_nodes(lattice, &lattice->objects[slot]);
     return ok;
@@ -147,6 +156,8 @@ static void release(LatticeWriter *lattice)
     }
     free(lattice->objects);
     free(lattice->numbers);
+    free(lattice->joints);
+    free(lattice->is_split);
 }
 
 bool lattice_losses(const Scene *scene, FormatLosses *lost)
@@ -205,11 +216,13 @@ static void write_escaped(LatticeWriter *lattice, const char *text)
     }
 }
 
-static void write_vertex(LatticeWriter *lattice, Vec3 position)
+static void write_vertex(LatticeWriter *lattice, Vec3 position, uint32_t joint)
 {
     write_number(lattice, "<vertex x=", position.x);
     write_number(lattice, "\" y=", position.y);
     write_number(lattice, "\" z=", position.z);
+    if (joint != NO_INDEX && lattice->is_split[joint])
+        write_index(lattice, "\" s:joint=", joint + 1U);
     end_line(lattice, "\"/>");
 }
 
@@ -230,13 +243,13 @@ static void write_vertices(LatticeWriter *lattice, const Object *object)
     end_line(lattice, "<vertices>");
     for (size_t i = 0; i < object->joints.count; i++) {
         lattice->numbers[object->joints.items[i]] = (uint32_t)i;
-        write_vertex(lattice, position_of(lattice, object->joints.items[i]));
+        write_vertex(lattice, position_of(lattice, object->joints.items[i]), lattice->joints[object->joints.items[i]]);
     }
     for (size_t i = 0; i < object->stubs.count; i++) {
         Vec3 position = position_of(lattice, object->stubs.items[i]);
-        write_vertex(lattice, position);
+        write_vertex(lattice, position, NO_INDEX);
         position.z -= copysign(stub_length(lattice, object->stubs.items[i]), position.z);
-        write_vertex(lattice, position);
+        write_vertex(lattice, position, NO_INDEX);
     }
     end_line(lattice, "</vertices>\n<triangles/>");
 }
@@ -301,6 +314,10 @@ static void write_model(LatticeWriter *lattice)
     const Scene *scene = lattice->scene;
     writer_text(&lattice->xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<model unit=\"millimeter\" "
                                "xmlns=\"" PACKAGE_CORE_NAMESPACE "\" xmlns:b=\"" BEAM_NAMESPACE "\" ");
+    writer_text(&lattice->xml, "xmlns:s=\"" OWN_NAMESPACE "\" ");
+    // In 3MF, +Z is up. The items turn a scene to suit, and the mark lets it be read as it was.
+    const char *turn = scene->settings.z_up ? "" : " transform=\"1 0 0 0 0 1 0 -1 0 0 0 0\"";
+    writer_text(&lattice->xml, scene->settings.z_up ? "" : "s:up=\"y\" ");
     end_line(lattice, lattice->has_balls ? "xmlns:b2=\"" BALL_NAMESPACE "\" requiredextensions=\"b b2\">"
                                          : "requiredextensions=\"b\">");
     for (size_t i = 0; i < scene->note_count; i++) {
@@ -315,7 +332,7 @@ static void write_model(LatticeWriter *lattice)
     end_line(lattice, "</resources>\n<build>");
     for (size_t place = 0; place < scene->settings.group_count; place++)
         if (!is_empty(&lattice->objects[scene->settings.group_order[place]]))
-            text_printf(lattice->xml.buffer, "<item objectid=\"%zu\"/>\n", 2 * place + 1);
+            text_printf(lattice->xml.buffer, "<item objectid=\"%zu\"%s/>\n", 2 * place + 1, turn);
     end_line(lattice, "</build>\n</model>");
     pack(lattice);
 }
@@ -333,6 +350,7 @@ void lattice_write(Writer *writer, const Scene *scene)
         package_finish(&lattice.package);
         writer->lines = writer->expected_lines;
         writer->lost = lattice.lost;
+        taper_warn(scene, writer->name, writer->warnings);
         if (lattice.xml.failure)
             writer_fail(writer, lattice.xml.failure);
     } else {

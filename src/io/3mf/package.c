@@ -30,6 +30,9 @@ static uLong memory_read(void *context, void *stream, void *bytes, uLong size)
     Package *package = context;
     size_t left = package->bytes.size - package->at, count = size < left ? size : left;
     memcpy(bytes, package->bytes.bytes + package->at, count);
+    for (size_t i = 0; package->entry_at > 0 && i < sizeof package->entry; i++)
+        if (package->entry_at + i >= package->at && package->entry_at + i < package->at + count)
+            ((unsigned char *)bytes)[package->entry_at + i - package->at] = package->entry[i];
     package->at += count;
     return (uLong)count;
 }
@@ -61,9 +64,10 @@ static long memory_seek(void *context, void *stream, ZPOS64_T offset, int origin
     size_t from = origin == ZLIB_FILEFUNC_SEEK_END   ? package->bytes.size
                   : origin == ZLIB_FILEFUNC_SEEK_CUR ? package->at
                                                      : 0;
-    if (offset > package->bytes.size - from)
+    // minizip 1.1 loses its place in a ZIP64 field and skips too far, which does no harm.
+    if (offset > package->bytes.size - from && origin != ZLIB_FILEFUNC_SEEK_CUR)
         return -1;
-    package->at = from + (size_t)offset;
+    package->at = offset > package->bytes.size - from ? package->bytes.size : from + (size_t)offset;
     return 0;
 }
 
@@ -144,11 +148,63 @@ bool package_is_model(const char *name)
     return dot && span_is_in_any_case(span_of(dot), ".model");
 }
 
+static uint64_t take_number(Span *bytes, size_t size)
+{
+    uint64_t number = 0;
+    size = size < bytes->size ? size : bytes->size;
+    for (size_t i = size; i-- > 0;)
+        number = number << 8 | (unsigned char)bytes->bytes[i];
+    *bytes = span_from(*bytes, size);
+    return number;
+}
+
+// The data of the ZIP64 field among a directory entry's extra fields. Empty if it has none.
+static Span zip64_field(Span entry)
+{
+    enum { NAME_SIZE_AT = 28, NAME_AT = 46, ZIP64 = 1 };
+    Span sizes = span_from(entry, NAME_SIZE_AT);
+    size_t start = NAME_AT + (size_t)take_number(&sizes, 2), size = (size_t)take_number(&sizes, 2);
+    Span extra = start + size <= entry.size ? (Span){entry.bytes + start, size} : span_of("");
+    while (extra.size >= 4) {
+        uint64_t kind = take_number(&extra, 2);
+        size = (size_t)take_number(&extra, 2);
+        size = size < extra.size ? size : extra.size;
+        if (kind == ZIP64)
+            return (Span){extra.bytes, size};
+        extra = span_from(extra, size);
+    }
+    return span_of("");
+}
+
+// ZIP64 puts 0xffffffff in place of a part's sizes and offset, and their values in an extra field (APPNOTE 4.5.3).
+// minizip 1.1, which Debian 12 has, misses that mark where a long has 64 bits. What is within our limits fits in 32
+// bits, so minizip reads the entry again, with the values in their usual places.
+static bool narrow_entry(Package *package)
+{
+    static const size_t fields[] = {24, 20, 42}; // the unpacked size, the packed size and the offset
+    ZPOS64_T at = unzGetOffset64(package->archive);
+    if (at > package->bytes.size || package->bytes.size - at < sizeof package->entry)
+        return false;
+    Span entry = span_from(package->bytes, (size_t)at);
+    if (!span_starts_with(entry, "PK\x01\x02")) // The archive follows other data.
+        return true;
+    Span wide = zip64_field(entry);
+    memcpy(package->entry, entry.bytes, sizeof package->entry);
+    package->entry_at = (size_t)at;
+    for (size_t i = 0; i < sizeof fields / sizeof *fields && wide.size >= 8; i++) {
+        uint64_t value =
+            memcmp(entry.bytes + fields[i], "\xff\xff\xff\xff", 4) == 0 ? take_number(&wide, 8) : UINT64_MAX;
+        for (size_t byte = 0; byte < 4 && value < UINT32_MAX; byte++)
+            package->entry[fields[i] + byte] = (unsigned char)(value >> 8 * byte);
+    }
+    return unzSetOffset64(package->archive, at) == UNZ_OK;
+}
+
 bool package_open_part(Package *package, uint64_t *size)
 {
     enum { ENCRYPTED = 1 };
     unz_file_info64 info;
-    if (unzGetCurrentFileInfo64(package->archive, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
+    if (!narrow_entry(package) || unzGetCurrentFileInfo64(package->archive, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
         return false;
     *size = info.uncompressed_size; // minizip unpacks no more than this, whatever the data would give.
     return !(info.flag & ENCRYPTED) && (info.compression_method == 0 || info.compression_method == Z_DEFLATED) &&

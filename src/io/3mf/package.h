@@ -14,6 +14,8 @@ typedef struct {
     Text *written; // NULL when reading
     size_t start;  // of the archive within that text
     size_t at;
+    unsigned char entry[46]; // the fixed part of one directory entry, as minizip is to see it
+    size_t entry_at;         // where it lies; 0 for none
 } Package;
 
 // Starts a package at the end of `zip`, with every part but the model's text, which package_write then takes in chunks.

@@ -1,5 +1,7 @@
 #include "io/3mf/xml_parts.h"
 
+#include "base/allocate.h"
+#include "io/3mf/namespaces.h"
 #include "io/scene_file.h"
 
 #include <expat.h>
@@ -15,17 +17,12 @@ typedef struct {
     XML_Parser expat;
     int depth;
     bool stopped;
+    Namespaces namespaces;
+    const char **attributes; // of the current element
+    size_t attribute_capacity;
 } Parse;
 
-// Names are a few letters long and are compared millions of times, so these loops beat the C library's calls.
-const char *xml_local_name(const char *name)
-{
-    for (const char *c = name; *c; c++)
-        if (*c == ':')
-            return c + 1;
-    return name;
-}
-
+// Names are a few letters long and are compared millions of times, so this loop beats strcmp.
 static bool is_same(const char *a, const char *b)
 {
     while (*a && *a == *b)
@@ -35,11 +32,9 @@ static bool is_same(const char *a, const char *b)
 
 Span xml_attribute(const char **attributes, const char *name)
 {
-    for (; *attributes; attributes += 2) {
-        const char *local = xml_local_name(attributes[0]);
-        if (is_same(local, name) && (local == attributes[0] || strncmp(attributes[0], "xmlns:", 6) != 0))
+    for (; *attributes; attributes += 2)
+        if (is_same(attributes[0], name))
             return span_trim(span_of(attributes[1]));
-    }
     return span_of("");
 }
 
@@ -50,6 +45,33 @@ static void go_on_if(Parse *parse, bool ok)
         XML_StopParser(parse->expat, XML_FALSE);
 }
 
+static bool start_element(Parse *parse, const char *name, const char **written)
+{
+    if (!namespaces_enter(&parse->namespaces, parse->reader, parse->depth, written))
+        return false;
+    if (!ARRAY_RESERVE(parse->attributes, parse->attribute_capacity,
+                       (size_t)XML_GetSpecifiedAttributeCount(parse->expat) + 1))
+        return reader_out_of_memory(parse->reader);
+    const char *local = namespaces_element(&parse->namespaces, name), **kept = parse->attributes;
+    XmlElement element = {.name = local ? local : name,
+                          .depth = parse->depth++,
+                          .attributes = kept,
+                          .written = written,
+                          .is_foreign = !local};
+    for (; *written; written += 2) {
+        if (namespaces_is_declaration(written[0]))
+            continue;
+        local = namespaces_attribute(&parse->namespaces, written[0]);
+        element.has_foreign_attributes |= !local;
+        if (local) {
+            *kept++ = local;
+            *kept++ = written[1];
+        }
+    }
+    *kept = NULL;
+    return parse->events.start(parse->events.context, &element);
+}
+
 static void on_start(void *context, const char *name, const char **attributes)
 {
     Parse *parse = context;
@@ -57,7 +79,7 @@ static void on_start(void *context, const char *name, const char **attributes)
     if (parse->depth == XML_MAX_DEPTH)
         go_on_if(parse, reader_fail(parse->reader, "elements are nested deeper than the limit of 32"));
     else if (!parse->stopped)
-        go_on_if(parse, parse->events.start(parse->events.context, parse->depth++, xml_local_name(name), attributes));
+        go_on_if(parse, start_element(parse, name, attributes));
 }
 
 static void on_end(void *context, const char *name)
@@ -135,5 +157,6 @@ bool xml_parts_parse(XmlParts *parts, const char *name, XmlEvents events)
     XML_SetStartDoctypeDeclHandler(parse.expat, on_doctype);
     bool ok = feed(parts, &parse, name, size);
     XML_ParserFree(parse.expat);
+    free(parse.attributes);
     return ok;
 }

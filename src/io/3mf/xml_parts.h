@@ -6,9 +6,18 @@
 
 enum { XML_MAX_DEPTH = 32 };
 
-// Elements are named without their prefixes. The root's depth is 0. Each call returns false to stop, with an error.
+// Names have no prefixes. Attributes are pairs of a name and a value, and then NULL.
 typedef struct {
-    bool (*start)(void *context, int depth, const char *name, const char **attributes);
+    const char *name;
+    int depth;               // 0 for the root
+    const char **attributes; // without declarations, or those of foreign namespaces
+    const char **written;    // all of them, with their prefixes
+    bool is_foreign, has_foreign_attributes;
+} XmlElement;
+
+// Each call returns false to stop, with an error.
+typedef struct {
+    bool (*start)(void *context, const XmlElement *element);
     bool (*end)(void *context, int depth);  // may be NULL
     void (*text)(void *context, Span text); // may be NULL
     void *context;
@@ -26,6 +35,5 @@ bool xml_parts_open(XmlParts *parts, Reader *reader);
 // Parses the part that the package is at. During the parse, the reader's line is the part's.
 bool xml_parts_parse(XmlParts *parts, const char *name, XmlEvents events);
 
-const char *xml_local_name(const char *name);
-// The value of an attribute, whatever its prefix. Empty if there is none.
+// The value of an attribute. Empty if there is none.
 Span xml_attribute(const char **attributes, const char *name);

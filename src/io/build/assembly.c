@@ -14,6 +14,27 @@ Vec3 affine_point(const Affine *affine, Vec3 p)
     return vec3_add(affine_vector(affine, p), affine->origin);
 }
 
+Affine affine_product(const Affine *outer, const Affine *inner)
+{
+    Affine product = {.origin = affine_point(outer, inner->origin)};
+    for (int axis = 0; axis < 3; axis++)
+        product.axes[axis] = affine_vector(outer, inner->axes[axis]);
+    return product;
+}
+
+Affine affine_inverse(const Affine *affine)
+{
+    const Vec3 *axes = affine->axes;
+    double scale = 1 / vec3_dot(axes[0], vec3_cross(axes[1], axes[2]));
+    if (!isfinite(scale))
+        return AFFINE_IDENTITY;
+    Vec3 x = vec3_scale(vec3_cross(axes[1], axes[2]), scale), y = vec3_scale(vec3_cross(axes[2], axes[0]), scale),
+         z = vec3_scale(vec3_cross(axes[0], axes[1]), scale); // its rows
+    Affine inverse = {.axes = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}};
+    inverse.origin = affine_vector(&inverse, vec3_scale(affine->origin, -1));
+    return inverse;
+}
+
 Definition *assembly_define(Assembly *assembly, uint64_t name)
 {
     size_t index = assembly->names.count;
@@ -86,25 +107,28 @@ typedef struct {
     void *context;
 } Walk;
 
-static bool place(const Walk *walk, uint32_t index, const Affine *outer, uint32_t layer)
+static bool place(const Walk *walk, const Placement *outer)
 {
     const Assembly *assembly = walk->assembly;
-    const Definition *definition = &assembly->definitions[index];
-    if (!walk->visit(walk->context, index, outer, layer))
+    const Definition *definition = &assembly->definitions[outer->definition];
+    if (!walk->visit(walk->context, outer))
         return false;
     for (size_t i = 0; i < definition->instance_count; i++) {
         const Instance *instance = &assembly->instances[definition->first_instance + i];
         if (instance->target == NO_INDEX)
             continue;
-        Affine inner;
-        for (int axis = 0; axis < 3; axis++)
-            inner.axes[axis] = affine_vector(outer, instance->transform.axes[axis]);
+        Placement inner = {.outer = outer,
+                           .instance = instance,
+                           .definition = instance->target,
+                           .layer = instance->layer ? instance->layer : outer->layer,
+                           .to_outer = instance->transform};
         Vec3 corner = affine_point(&instance->transform, vec3_scale(assembly->definitions[instance->target].base, -1));
         for (uint32_t copy = 0; copy < instance->columns * instance->rows; copy++) {
             uint32_t column = copy % instance->columns, row = copy / instance->columns;
-            inner.origin = affine_point(
-                outer, vec3_step(vec3_step(corner, instance->column_step, column), instance->row_step, row));
-            if (!place(walk, instance->target, &inner, instance->layer ? instance->layer : layer))
+            inner.to_outer.origin =
+                vec3_step(vec3_step(corner, instance->column_step, column), instance->row_step, row);
+            inner.to_world = affine_product(&outer->to_world, &inner.to_outer);
+            if (!place(walk, &inner))
                 return false;
         }
     }
@@ -117,7 +141,7 @@ bool assembly_place(Assembly *assembly, uint64_t name, AssemblyVisit *visit, voi
     if (root == NO_INDEX)
         return true;
     if (!measure(assembly, &assembly->definitions[root], 0) ||
-        !place(&(Walk){assembly, visit, context}, root, &AFFINE_IDENTITY, 0))
+        !place(&(Walk){assembly, visit, context}, &(Placement){.definition = root, .to_world = AFFINE_IDENTITY}))
         return false;
     reader_warn(assembly->reader, assembly->missing, "an object or block that the file does not define is left out");
     return true;

@@ -18,6 +18,10 @@ typedef struct {
 
 Vec3 affine_vector(const Affine *affine, Vec3 v);
 Vec3 affine_point(const Affine *affine, Vec3 p);
+// `inner`, and then `outer`.
+Affine affine_product(const Affine *outer, const Affine *inner);
+// The identity if there is none.
+Affine affine_inverse(const Affine *affine);
 
 // A grid of copies of a definition, which may come later in the file.
 typedef struct {
@@ -26,6 +30,7 @@ typedef struct {
     uint32_t columns, rows;
     Vec3 column_step, row_step; // added after the transform
     uint32_t layer;             // 0 inherits the enclosing instance's
+    uint64_t attachment;        // for the format's own use
     uint32_t line, target;      // set by the assembly
 } Instance;
 
@@ -53,7 +58,15 @@ typedef struct {
 Definition *assembly_define(Assembly *assembly, uint64_t name);
 bool assembly_add_instance(Assembly *assembly, Instance instance);
 
-typedef bool AssemblyVisit(void *context, uint32_t definition, const Affine *transform, uint32_t layer);
+// One copy of a definition.
+typedef struct Placement {
+    const struct Placement *outer; // the copy that holds it; NULL for the root
+    const Instance *instance;      // which placed it; NULL for the root
+    uint32_t definition, layer;
+    Affine to_outer, to_world;
+} Placement;
+
+typedef bool AssemblyVisit(void *context, const Placement *placement);
 
 // Visits the definition of that name, and every copy of another within it. Fails at once on a cycle or past a limit.
 bool assembly_place(Assembly *assembly, uint64_t name, AssemblyVisit *visit, void *context);

@@ -1,9 +1,10 @@
 #include "io/dxf/dxf_layers.h"
 
+#include "base/allocate.h"
 #include "geom/vec3.h"
 #include "io/text/keys.h"
 
-#include <stdlib.h>
+#include <iconv.h>
 
 uint32_t dxf_color_of_index(int index)
 {
@@ -41,43 +42,123 @@ int dxf_index_of_color(uint32_t color)
     return best;
 }
 
-void dxf_append_group_name(Text *name, Span layer)
+void dxf_code_pages_release(DxfCodePages *pages)
 {
-    const size_t escape = strlen("\\U+00E9");
-    size_t start = name->size;
-    layer = span_is(layer, "0") ? span_of("main") : layer;
-    while (layer.size > 0) {
-        unsigned long code;
-        bool escaped = layer.size >= escape && span_starts_with(layer, "\\U+") &&
-                       keys_parse_hex((Span){layer.bytes + 3, 4}, &code) && code >= 0x80;
-        if (!escaped)
-            text_append_bytes(name, layer.bytes, 1);
-        else if (code < 0x800)
-            text_printf(name, "%c%c", (int)(0xc0 | code >> 6), (int)(0x80 | (code & 0x3f)));
-        else
-            text_printf(name, "%c%c%c", (int)(0xe0 | code >> 12), (int)(0x80 | (code >> 6 & 0x3f)),
-                        (int)(0x80 | (code & 0x3f)));
-        layer = span_from(layer, escaped ? escape : 1);
-    }
-    if (!name->failed && name->size > start)
-        text_make_printable(name->bytes + start);
+    for (size_t i = 0; i < COUNT_OF(pages->converters); i++)
+        if (pages->converters[i] && (intptr_t)pages->converters[i] != -1)
+            (void)iconv_close(pages->converters[i]);
 }
 
-bool dxf_append_layer_name(Text *layer, const char *name)
+// Takes a prefix and the hexadecimal digits after it, if the text starts so.
+static bool take_escape(Span *text, const char *prefix, size_t digits, unsigned long *value)
 {
-    enum { MAX_BYTES = 240 }; // of 255, which leaves room for a number
-    size_t start = layer->size;
-    bool same = strcmp(name, "0") != 0;
-    const char *c = strcmp(name, "main") == 0 ? "0" : name;
-    for (size_t length; *c && layer->size - start < MAX_BYTES; c += length ? length : 1) {
-        length = text_utf8_length(c);
-        unsigned code = (unsigned char)*c & (length < 2 ? 0xffU : 0x7fU >> length);
-        for (size_t i = 1; i < length; i++)
-            code = code << 6 | ((unsigned char)c[i] & 0x3fU);
-        bool legal = length > 0 && length < 4 && code >= ' ' && code != 0x7f && !strchr("<>/\\\":;?*|=`,^", *c) &&
-                     !(*c == ' ' && (c == name || !c[1]));
-        text_printf(layer, legal && length > 1 ? "\\U+%04X" : "%c", legal ? code : '_');
-        same = same && legal;
+    size_t size = strlen(prefix) + digits;
+    if (text->size < size || !span_starts_with(*text, prefix) ||
+        !keys_parse_hex((Span){text->bytes + strlen(prefix), digits}, value))
+        return false;
+    *text = span_from(*text, size);
+    return true;
+}
+
+static void append_utf8(Text *text, unsigned long code)
+{
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    for (int i = more; i >= 0; i--)
+        text_printf(text, "%c", (int)(i == more ? leads[more] | code >> 6 * i : 0x80 | (code >> 6 * i & 0x3f)));
+}
+
+static bool take_unicode(Span *text, Text *name)
+{
+    unsigned long code, low;
+    Span rest = *text;
+    if (!take_escape(&rest, "\\U+", 4, &code) || code < ' ')
+        return false;
+    *text = rest;
+    if (code >> 10 == 0xd800 >> 10 && take_escape(&rest, "\\U+", 4, &low) && low >> 10 == 0xdc00 >> 10) {
+        code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff)); // a surrogate pair
+        *text = rest;
     }
-    return same && !*c;
+    append_utf8(name, code);
+    return true;
+}
+
+// An escape that this system cannot convert stays as it is.
+static bool take_multibyte(Span *text, Text *name, DxfCodePages *pages)
+{
+    static const char *const encodings[] = {"CP932", "BIG5", "CP949", "JOHAB", "GBK"};
+    unsigned long code;
+    Span rest = *text;
+    if (!take_escape(&rest, "\\M+", 5, &code) || code >> 16 < 1 || code >> 16 > COUNT_OF(encodings) || !(code & 0xff))
+        return false;
+    void **converter = &pages->converters[(code >> 16) - 1];
+    *converter = *converter ? *converter : iconv_open("UTF-8", encodings[(code >> 16) - 1]);
+    char bytes[] = {(char)(code >> 8), (char)code}, utf8[16], *in = bytes + !bytes[0], *out = utf8;
+    size_t left = bytes[0] ? 2 : 1, room = sizeof utf8;
+    if ((intptr_t)*converter == -1 || iconv(*converter, &in, &left, &out, &room) == (size_t)-1)
+        return false;
+    text_append_bytes(name, utf8, sizeof utf8 - room);
+    *text = rest;
+    return true;
+}
+
+void dxf_append_unescaped(Text *name, Span escaped, DxfCodePages *pages)
+{
+    size_t start = name->size;
+    while (escaped.size > 0) {
+        if (take_unicode(&escaped, name) || take_multibyte(&escaped, name, pages))
+            continue;
+        text_append_bytes(name, escaped.bytes, 1);
+        escaped = span_from(escaped, 1);
+    }
+    if (!name->failed && name->size > start) {
+        text_make_printable(name->bytes + start);
+        name->size = start + strlen(name->bytes + start);
+    }
+}
+
+// Takes one character. A byte that is not UTF-8 gives '?'.
+static unsigned take_character(const char **text)
+{
+    size_t length = text_utf8_length(*text);
+    unsigned code = (unsigned char)**text & (length < 2 ? 0xffU : 0x7fU >> length);
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | ((unsigned char)(*text)[i] & 0x3fU);
+    *text += length > 0 ? length : 1;
+    return length > 0 ? code : '?';
+}
+
+void dxf_append_escaped(Text *escaped, const char *name)
+{
+    while (*name) {
+        unsigned code = take_character(&name);
+        if (code >= 0x10000)
+            text_printf(escaped, "\\U+%04X\\U+%04X", 0xd800 + ((code - 0x10000) >> 10), 0xdc00 + (code & 0x3ff));
+        else if (code >= 0x7f || code == '\\' || (code == ' ' && !*name))
+            text_printf(escaped, "\\U+%04X", code);
+        else
+            text_printf(escaped, "%c", code < ' ' ? '?' : (int)code);
+    }
+}
+
+// Beyond ASCII, whatever lies outside the blocks of signs and punctuation counts as a letter.
+static bool is_plain(unsigned code)
+{
+    if (code >= 0x80)
+        return (code >= 0xc0 && code < 0x2000 && code != 0xd7 && code != 0xf7) || (code >= 0x3040 && code < 0xd800);
+    return char_is_letter((char)code) || char_is_digit((char)code) || code == '$' || code == '-' || code == '_';
+}
+
+Message dxf_plain_layer_name(const char *name, uint32_t number)
+{
+    enum { MAX_CHARACTERS = 31 };
+    Message suffix = number > 0 ? message_format("_%u", number) : (Message){""}, plain = {"_"};
+    char *end = plain.text;
+    for (size_t count = strlen(suffix.text); *name && count < MAX_CHARACTERS; count++) {
+        const char *start = name;
+        Span kept = is_plain(take_character(&name)) ? (Span){start, (size_t)(name - start)} : span_of("_");
+        memcpy(end, kept.bytes, kept.size);
+        end += kept.size;
+    }
+    return message_format("%s%s", plain.text, suffix.text);
 }

@@ -1,27 +1,25 @@
-// Reads the model space of an ASCII DXF drawing. Each layer is a group, and equal ends are joined.
+// Reads the model space of a DXF drawing. Each layer is a group, and equal ends are joined.
 #include "io/dxf/dxf_format.h"
 
 #include "base/allocate.h"
+#include "base/containers/u32_list.h"
 #include "io/build/endpoints.h"
-#include "io/dxf/dxf_entities.h"
+#include "io/dxf/dxf_binary.h"
+#include "io/dxf/dxf_clips.h"
 #include "io/dxf/dxf_layers.h"
+#include "io/dxf/dxf_left_out.h"
+#include "io/text/encoding.h"
 
-#define MODEL_SPACE UINT64_C(0) // names the assembly's definition that holds the ENTITIES section
+#define MODEL_SPACE UINT64_C(0) // names the assembly's definition that places each ENTITIES section
 
 enum { MAX_LAYERS = 100000, LOOK_AHEAD = 16 };
 
 typedef struct {
-    Span name;
+    Span name, group_name; // as the file spells them; the second is empty unless a comment gives it
     SceneGroup settings;
-    bool used;
+    bool frozen, used;
     uint16_t group;
 } Layer;
-
-// The entities of one block, or of the model space, that are not read. They matter only if it is placed.
-typedef struct {
-    Tally on_paper, skipped;
-    Span types[4]; // the first few types that were skipped
-} LeftOut;
 
 typedef struct {
     Reader *reader;
@@ -32,8 +30,9 @@ typedef struct {
     Layer *layers;
     size_t layer_capacity;
     DxfSegments defined, placed;
-    LeftOut *left_out; // by definition
-    size_t left_out_capacity;
+    U32List sections; // the lines at which ENTITIES sections start
+    DxfClips clips;
+    LeftOut left_out;
 } DxfReader;
 
 static bool find_layer(DxfReader *dxf, Span name, uint32_t *layer)
@@ -60,6 +59,10 @@ static bool read_layer(DxfReader *dxf)
         return false;
     int index = dxf_integer(record, 62, DXF_PLAIN_COLOR), true_color = dxf_integer(record, 420, -1);
     int flags = dxf_integer(record, 70, 0);
+    Span comment = dxf_text(record, DXF_COMMENT, "");
+    if (span_starts_with(comment, DXF_GROUP_COMMENT))
+        dxf->layers[layer].group_name = span_from(comment, strlen(DXF_GROUP_COMMENT));
+    dxf->layers[layer].frozen = flags & FROZEN;
     SceneGroup *settings = &dxf->layers[layer].settings;
     settings->hidden = index < 0 || (flags & FROZEN); // A negative colour turns a layer off.
     index = abs(index);
@@ -80,11 +83,11 @@ static bool is_written_back(const DxfRecord *record)
         int codes[8];
     } kinds[] = {{"LINE", {8, 10, 20, 30, 11, 21, 31}},
                  {"POINT", {8, 10, 20, 30}},
-                 {"LAYER", {2, 70, 62, 6}},
+                 {"LAYER", {2, 70, 62, 6, DXF_COMMENT}},
                  {"LTYPE", {2, 70, 3, 72, 73, 40}},
                  {"TABLE", {2, 70}},
                  {"ENDTAB", {0}},
-                 {"SECTION", {2, 9, 1}},
+                 {"SECTION", {2, 9, 1, 70, DXF_COMMENT}},
                  {"ENDSEC", {0}},
                  {"EOF", {0}}};
     size_t kind = 0;
@@ -94,7 +97,9 @@ static bool is_written_back(const DxfRecord *record)
         const int *code = kinds[kind].codes;
         while (*code && *code != record->tags[i].code)
             code++;
-        if (!*code || (*code == 9 && !span_is(record->tags[i].value, "$ACADVER")))
+        Span value = record->tags[i].value;
+        if (!*code || (*code == 9 && !span_is(value, "$ACADVER") && !span_is(value, "$INSUNITS")) ||
+            (*code == DXF_COMMENT && !span_is(value, DXF_Y_UP_COMMENT) && !span_starts_with(value, DXF_GROUP_COMMENT)))
             return false;
     }
     return kind < COUNT_OF(kinds);
@@ -102,71 +107,101 @@ static bool is_written_back(const DxfRecord *record)
 
 static bool define(DxfReader *dxf, uint64_t name)
 {
-    size_t index = dxf->assembly.names.count;
-    if (!ARRAY_RESERVE(dxf->left_out, dxf->left_out_capacity, index + 1))
-        return reader_out_of_memory(dxf->reader);
-    dxf->left_out[index] = (LeftOut){0};
     dxf->definition = assembly_define(&dxf->assembly, name);
     if (dxf->definition)
         dxf->definition->first = dxf->defined.count;
     return dxf->definition != NULL;
 }
 
-static void note_type(LeftOut *left_out, Span type)
+// Whether a MESH stands for the smooth surface that subdividing it gives.
+static bool is_smoothed(DxfRecord *record)
 {
-    Span *place = left_out->types, *end = place + COUNT_OF(left_out->types);
-    while (place < end && place->size > 0 && !span_equal(*place, type))
-        place++;
-    if (place < end)
-        *place = type;
-}
-
-static void add_tally(Tally *sum, Tally more)
-{
-    *sum = (Tally){sum->count > 0 ? sum->first_line : more.first_line, sum->count + more.count};
-}
-
-static void warn_of_left_out(const DxfReader *dxf)
-{
-    LeftOut all = {0};
-    for (size_t i = 0; i < dxf->assembly.names.count; i++) {
-        if (!dxf->assembly.definitions[i].placed)
-            continue;
-        add_tally(&all.skipped, dxf->left_out[i].skipped);
-        add_tally(&all.on_paper, dxf->left_out[i].on_paper);
-        for (size_t type = 0; type < COUNT_OF(all.types); type++)
-            note_type(&all, dxf->left_out[i].types[type].size > 0 ? dxf->left_out[i].types[type] : span_of(""));
-    }
-    Message types = {""};
-    for (size_t i = 0; i < COUNT_OF(all.types) && all.types[i].size > 0; i++)
-        types = message_format("%s%s%.*s", types.text, i > 0 ? ", " : "", SPAN_SHOWN(all.types[i]));
-    reader_warn(dxf->reader, all.skipped, message_format("entities such as %s are left out", types.text).text);
-    reader_warn(dxf->reader, all.on_paper, "what is invisible or in paper space is left out");
+    for (size_t i = dxf_subclass_start(record, "AcDbSubDMesh"); i < record->count; i++)
+        if (record->tags[i].code == 91)
+            return dxf_number_at(record, i) > 0;
+    return false;
 }
 
 static bool read_entity(DxfReader *dxf)
 {
     DxfRecord *record = &dxf->record;
-    bool is_insert = span_is(record->type, "INSERT");
-    LeftOut *left_out = &dxf->left_out[dxf->assembly.names.count - 1];
-    if (span_is(record->type, "SEQEND") || span_is(record->type, "VERTEX") || span_is(record->type, "VIEWPORT"))
+    Span type = record->type;
+    DxfKind kind = dxf_kind(type);
+    bool is_insert = span_is(type, "INSERT");
+    if (span_is(type, "SEQEND") || span_is(type, "VERTEX") || span_is(type, "VIEWPORT"))
         return true;
-    if (!is_insert && !dxf_is_drawn(record->type)) {
-        reader_count(dxf->reader, &left_out->skipped);
-        note_type(left_out, record->type);
-        return true;
-    }
-    if (dxf_integer(record, 67, 0) != 0 || dxf_integer(record, 60, 0) != 0) {
-        reader_count(dxf->reader, &left_out->on_paper);
-        return true;
-    }
+    if (!is_insert && kind == DXF_UNKNOWN)
+        return dxf_leave_out(&dxf->left_out, &dxf->assembly, LEFT_OUT_UNKNOWN, type);
+    if (dxf_integer(record, 67, 0) != 0 || dxf_integer(record, 60, 0) != 0)
+        return dxf_leave_out(&dxf->left_out, &dxf->assembly, LEFT_OUT_UNSEEN, type);
     uint32_t layer;
     if (!find_layer(dxf, dxf_text(record, 8, "0"), &layer))
         return false;
-    bool ok = is_insert ? assembly_add_instance(&dxf->assembly, dxf_instance(record, layer))
-                        : dxf_add_entity(record, layer, &dxf->defined);
+    if (is_insert)
+        return assembly_add_instance(&dxf->assembly, dxf_instance(record, layer));
+    size_t count_before = dxf->defined.count;
+    if (!dxf_add_entity(record, layer, &dxf->defined))
+        return false;
     dxf->definition->count = dxf->defined.count - dxf->definition->first;
-    return ok;
+    if (kind == DXF_CURVE && dxf->defined.count == count_before)
+        return dxf_leave_out(&dxf->left_out, &dxf->assembly, LEFT_OUT_DEGENERATE, type);
+    return !span_is(type, "MESH") || !is_smoothed(record) ||
+           dxf_leave_out(&dxf->left_out, &dxf->assembly, LEFT_OUT_SMOOTHING, type);
+}
+
+// For a section, or a block that nothing can refer to.
+static uint64_t name_by_line(size_t line)
+{
+    return index_hash(1, line);
+}
+
+static bool start_block(DxfReader *dxf)
+{
+    enum { XREF = 4, OVERLAY = 8 };
+    DxfRecord *record = &dxf->record;
+    Span name = dxf_text(record, 2, ""), path = dxf_text(record, 1, "");
+    name = name.size > 0 ? name : dxf_text(record, 3, "");
+    // Some programs give every layout's block the same name, or none. None of those is ever inserted.
+    uint64_t hash = name_hash_in_any_case(name);
+    bool repeated = span_starts_with(name, "*") && name_table_find(&dxf->assembly.names, hash) != NO_INDEX;
+    if (!define(dxf, repeated || name.size == 0 ? name_by_line(record->line) : hash))
+        return false;
+    dxf->definition->base = dxf_point(record, 10, (Vec3){0, 0, 0});
+    return !(dxf_integer(record, 70, 0) & (XREF | OVERLAY)) ||
+           dxf_leave_out(&dxf->left_out, &dxf->assembly, LEFT_OUT_EXTERNAL, path.size > 0 ? path : name);
+}
+
+// The header's variables are tags of its SECTION record.
+static void read_header(DxfReader *dxf)
+{
+    DxfRecord *record = &dxf->record;
+    SceneSettings *settings = &dxf->reader->scene->settings;
+    for (size_t i = 0; i < record->count; i++) {
+        if (record->tags[i].code == DXF_COMMENT && span_is(record->tags[i].value, DXF_Y_UP_COMMENT))
+            settings->z_up = false;
+        if (record->tags[i].code != 9 || !span_is(record->tags[i].value, "$INSUNITS") || i + 1 == record->count)
+            continue;
+        int64_t unit;
+        if (number_parse_integer(record->tags[i + 1].value, &unit) && unit >= 0 && unit < UNIT_END) {
+            settings->unit = (Unit)unit;
+            continue;
+        }
+        warnings_add(dxf->reader->warnings, "%s:%u: $INSUNITS is \"%.*s\", which names no unit; give one with --unit",
+                     dxf->reader->name, record->tags[i + 1].line, SPAN_SHOWN(record->tags[i + 1].value));
+        reader_leave_behind(dxf->reader, "the unit");
+    }
+}
+
+static bool start_section(DxfReader *dxf)
+{
+    Span name = dxf_text(&dxf->record, 2, "");
+    uint32_t line = (uint32_t)dxf->record.line;
+    if (span_is(name, "HEADER"))
+        read_header(dxf);
+    if (!span_is(name, "ENTITIES"))
+        return true;
+    return u32_list_append(&dxf->sections, &line, 1) ? define(dxf, name_by_line(line))
+                                                     : reader_out_of_memory(dxf->reader);
 }
 
 static bool read_record(DxfReader *dxf, bool *in_section)
@@ -177,24 +212,15 @@ static bool read_record(DxfReader *dxf, bool *in_section)
     if (span_is(record->type, "SECTION") || span_is(record->type, "ENDSEC") || span_is(record->type, "ENDBLK")) {
         *in_section = !span_is(record->type, "ENDSEC");
         dxf->definition = NULL;
-        return !span_is(record->type, "SECTION") || !span_is(dxf_text(record, 2, ""), "ENTITIES") ||
-               define(dxf, MODEL_SPACE);
+        return !span_is(record->type, "SECTION") || start_section(dxf);
     }
     if (!*in_section)
         return reader_fail(dxf->reader, "expected a SECTION, got \"%.*s\"", SPAN_SHOWN(record->type));
-    if (span_is(record->type, "BLOCK")) {
-        // Some programs give every layout's block the same name. None of those is ever inserted.
-        uint64_t name = name_hash_in_any_case(dxf_text(record, 2, "?"));
-        bool repeated =
-            span_starts_with(dxf_text(record, 2, ""), "*") && name_table_find(&dxf->assembly.names, name) != NO_INDEX;
-        if (!define(dxf, repeated ? index_hash(name, record->line) : name))
-            return false;
-        dxf->definition->base = dxf_point(record, 10, (Vec3){0, 0, 0});
-        return true;
-    }
+    if (span_is(record->type, "BLOCK"))
+        return start_block(dxf);
     if (dxf->definition)
         return read_entity(dxf);
-    return !span_is(record->type, "LAYER") || read_layer(dxf);
+    return span_is(record->type, "LAYER") ? read_layer(dxf) : dxf_clips_read(&dxf->clips, record);
 }
 
 static bool read_records(DxfReader *dxf)
@@ -216,18 +242,48 @@ static bool read_records(DxfReader *dxf)
     return false;
 }
 
-static bool place_block(void *context, uint32_t index, const Affine *transform, uint32_t layer)
+static bool define_model_space(DxfReader *dxf)
+{
+    bool ok = define(dxf, MODEL_SPACE);
+    for (size_t i = 0; ok && i < dxf->sections.count; i++)
+        ok = assembly_add_instance(&dxf->assembly, (Instance){.name = name_by_line(dxf->sections.items[i]),
+                                                              .transform = AFFINE_IDENTITY,
+                                                              .columns = 1,
+                                                              .rows = 1});
+    return ok;
+}
+
+// The frozen layer of an INSERT around this copy, or NO_INDEX. It hides all that the block holds, on any layer.
+static uint32_t frozen_layer(const DxfReader *dxf, const Placement *placement)
+{
+    // The two outermost levels are the model space and its section.
+    for (const Placement *level = placement; level->outer && level->outer->outer; level = level->outer)
+        if (dxf->layers[level->layer].frozen)
+            return level->layer;
+    return NO_INDEX;
+}
+
+static bool place_block(void *context, const Placement *placement)
 {
     DxfReader *dxf = context;
-    const Definition *block = &dxf->assembly.definitions[index];
-    for (size_t i = 0; i < block->count; i++) {
-        DxfSegment segment = dxf->defined.items[block->first + i];
-        for (int end = 0; end < 2; end++)
-            segment.ends[end] = affine_point(transform, segment.ends[end]);
-        segment.layer = segment.layer ? segment.layer : layer; // Within a block, layer 0 means the INSERT's layer.
-        dxf->layers[segment.layer].used = true;
-        if (!dxf_add_segment(dxf->reader, &dxf->placed, segment))
+    const Definition *block = &dxf->assembly.definitions[placement->definition];
+    if (block->count == 0)
+        return true;
+    DxfActiveClips clips;
+    dxf_clips_find(&dxf->clips, placement, &clips);
+    size_t first = dxf->placed.count;
+    for (size_t i = block->first; i < block->first + block->count; i++)
+        if (clips.count > 0 ? !dxf_clips_apply(&dxf->clips, &clips, dxf->defined.items[i], &dxf->placed)
+                            : !dxf_add_segment(dxf->reader, &dxf->placed, dxf->defined.items[i]))
             return false;
+    uint32_t frozen = frozen_layer(dxf, placement);
+    for (size_t i = first; i < dxf->placed.count; i++) {
+        DxfSegment *segment = &dxf->placed.items[i];
+        for (int end = 0; end < 2; end++)
+            segment->ends[end] = affine_point(&placement->to_world, segment->ends[end]);
+        // Within a block, layer 0 means the INSERT's layer.
+        segment->layer = frozen != NO_INDEX ? frozen : segment->layer ? segment->layer : placement->layer;
+        dxf->layers[segment->layer].used = true;
     }
     return true;
 }
@@ -236,6 +292,7 @@ static bool add_groups(DxfReader *dxf)
 {
     Reader *reader = dxf->reader;
     MemberGroups groups = {0};
+    DxfCodePages pages = {0};
     bool ok = true;
     for (Layer *layer = dxf->layers; ok && layer < dxf->layers + dxf->layer_names.count; layer++) {
         if (!layer->used && layer > dxf->layers)
@@ -246,12 +303,16 @@ static bool add_groups(DxfReader *dxf)
             reader_leave_behind(reader, "the layer \"main\", which is taken for layer 0");
         Text *name = &reader->scratch;
         name->size = 0;
-        dxf_append_group_name(name, layer->name);
+        Span spelling = span_is(layer->name, "0") ? span_of("main") : layer->name;
+        dxf_append_unescaped(name, layer->group_name.size > 0 ? layer->group_name : spelling, &pages);
         ok = name->failed
                  ? reader_out_of_memory(reader)
                  : members_find_group(reader, &groups, (Span){name->bytes, name->size}, layer->settings, &layer->group);
+        if (ok && layer->group_name.size == 0 && strcmp(dxf_plain_layer_name(name->bytes, 0).text, name->bytes) != 0)
+            reader_leave_behind(reader, "layer names that release 12 does not allow");
     }
     name_table_release(&groups.names);
+    dxf_code_pages_release(&pages);
     return ok;
 }
 
@@ -283,29 +344,51 @@ static bool read_drawing(DxfReader *dxf)
 {
     Reader *reader = dxf->reader;
     uint32_t first_layer;
-    if (!find_layer(dxf, span_of("0"), &first_layer) || !read_records(dxf) ||
+    reader->scene->settings.z_up = true;
+    if (!find_layer(dxf, span_of("0"), &first_layer) || !read_records(dxf) || !define_model_space(dxf) ||
         !assembly_place(&dxf->assembly, MODEL_SPACE, place_block, dxf))
         return false;
-    if (!dxf_snap_arc_ends(&dxf->placed))
+    if (!dxf_snap_inexact_ends(&dxf->placed))
         return reader_out_of_memory(reader);
     if (dxf->placed.count > 0 && (!add_groups(dxf) || !add_to_scene(dxf)))
         return false;
-    warn_of_left_out(dxf);
-    reader->scene->settings.z_up = true;
+    if (!dxf_warn_of_left_out(&dxf->left_out, &dxf->assembly))
+        return false;
+    reader_warn(reader, dxf->clips.inverted,
+                "an inverted clip is read by the outline stored for older programs; check what shows");
     return reader->scene->node_count > 0 ||
-           reader_fail(reader, "the drawing has no lines, polylines, arcs or points in its model space");
+           reader_fail(reader, "the drawing has no lines, curves, meshes or points in its model space");
 }
 
-bool dxf_read(Reader *reader)
+static bool read_text(Reader *reader)
 {
-    DxfReader dxf = {.reader = reader, .record.reader = reader, .assembly.reader = reader};
+    DxfReader dxf = {.reader = reader, .record.reader = reader, .assembly.reader = reader, .clips.reader = reader};
     bool ok = read_drawing(&dxf);
     free(dxf.record.tags);
     assembly_release(&dxf.assembly);
     name_table_release(&dxf.layer_names);
     free(dxf.layers);
-    free(dxf.left_out);
+    free(dxf.sections.items);
+    dxf_clips_release(&dxf.clips);
+    free(dxf.left_out.items);
     free(dxf.defined.items);
     free(dxf.placed.items);
+    return ok;
+}
+
+bool dxf_read(Reader *reader)
+{
+    if (!dxf_is_binary(reader->rest))
+        return read_text(reader);
+    reader_leave_behind(reader, "the binary form");
+    Text text = {0}, decoded = {0};
+    bool ok = dxf_binary_to_text(reader, &text);
+    reader->rest = text.bytes ? (Span){text.bytes, text.size} : span_of("");
+    ok = ok && encoding_decode(reader, dxf_declared_encoding(reader->rest).text, &decoded);
+    reader->text_size = reader->rest.size;
+    ok = ok && read_text(reader);
+    reader->rest = span_of("");
+    text_release(&text);
+    text_release(&decoded);
     return ok;
 }

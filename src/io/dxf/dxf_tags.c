@@ -1,6 +1,7 @@
 #include "io/dxf/dxf_tags.h"
 
 #include "base/allocate.h"
+#include "io/dxf/dxf_binary.h"
 #include "io/dxf/dxf_format.h"
 
 static bool parse_code(Span line, int *code)
@@ -16,15 +17,6 @@ static bool parse_code(Span line, int *code)
     return line.size > 0 && line.size <= 4;
 }
 
-Match dxf_recognize(Span text)
-{
-    int code = DXF_COMMENT;
-    Span value = text;
-    while (code == DXF_COMMENT && parse_code(span_take_until(&text, '\n'), &code))
-        value = span_trim(span_take_until(&text, '\n'));
-    return code == 0 && span_is(value, "SECTION") ? MATCH_SIGNATURE : MATCH_NO;
-}
-
 // Takes a line of undecoded bytes, which may end with LF, CRLF or CR.
 static Span take_raw_line(Span *rest)
 {
@@ -32,6 +24,26 @@ static Span take_raw_line(Span *rest)
     *rest = span_from(*rest, line.size);
     *rest = span_from(*rest, span_starts_with(*rest, "\r\n") ? 2 : rest->size > 0);
     return span_trim(line);
+}
+
+// A value may be blank, but a code never is, so blank lines before one are skipped.
+static Span take_code_line(Span *rest)
+{
+    Span line = take_raw_line(rest);
+    while (line.size == 0 && rest->size > 0)
+        line = take_raw_line(rest);
+    return line;
+}
+
+Match dxf_recognize(Span text)
+{
+    if (dxf_is_binary(text))
+        return MATCH_SIGNATURE;
+    int code = DXF_COMMENT;
+    Span value = text;
+    while (code == DXF_COMMENT && parse_code(take_code_line(&text), &code))
+        value = take_raw_line(&text);
+    return code == 0 && span_is(value, "SECTION") ? MATCH_SIGNATURE : MATCH_NO;
 }
 
 // "ANSI_1250" and "dos850" are Windows's code pages of those numbers. Only as GBK does every iconv know 936.
@@ -49,7 +61,7 @@ static Message encoding_of_code_page(Span page)
 Message dxf_declared_encoding(Span bytes)
 {
     Span variable = {"", 0}, page = {"", 0};
-    for (int code; parse_code(take_raw_line(&bytes), &code);) {
+    for (int code; parse_code(take_code_line(&bytes), &code);) {
         Span value = take_raw_line(&bytes);
         if (code == 0 && !span_is(value, "SECTION")) // The header has ended.
             break;
@@ -84,10 +96,9 @@ bool dxf_next_record(DxfRecord *record)
     record->count = 0;
     while (reader->rest.size > 0 && !span_is(record->type, "EOF")) {
         Span rest = reader->rest, code = span_take_until(&rest, '\n');
-        DxfTag tag = {.value = span_trim(span_take_until(&rest, '\n'))};
+        DxfTag tag = {.line = (uint32_t)record->lines_read + 2, .value = span_trim(span_take_until(&rest, '\n'))};
         reader->line = record->lines_read + 1;
-        if (span_trim(code).size == 0 &&
-            (record->type.size == 0 || tag.value.size == 0)) { // a blank line at either end of the file
+        if (span_trim(code).size == 0) {
             span_take_until(&reader->rest, '\n');
             record->lines_read++;
             continue;
@@ -130,10 +141,27 @@ double dxf_number_at(DxfRecord *record, size_t index)
     if (number_parse(tag->value, &value) && fabs(value) <= SCENE_MAX_VALUE)
         return value;
     if (!record->broken) {
-        record->reader->line = record->line + 2 * index + 2;
+        record->reader->line = tag->line;
         reader_number(record->reader, tag->value, message_format("the value of code %d", tag->code).text, &value);
     }
     record->broken = true;
+    return 0;
+}
+
+Vec3 dxf_point_at(DxfRecord *record, size_t index)
+{
+    double values[3] = {0};
+    for (size_t axis = 0; axis < 3 && index + axis < record->count; axis++)
+        if (record->tags[index + axis].code == record->tags[index].code + 10 * (int)axis)
+            values[axis] = dxf_number_at(record, index + axis);
+    return (Vec3){values[0], values[1], values[2]};
+}
+
+size_t dxf_subclass_start(const DxfRecord *record, const char *name)
+{
+    for (size_t i = 0; i < record->count; i++)
+        if (record->tags[i].code == DXF_SUBCLASS && span_is(record->tags[i].value, name))
+            return i + 1;
     return 0;
 }
 

@@ -5,10 +5,11 @@
 
 #include "io/text/reader.h"
 
-enum { DXF_COMMENT = 999 };
+enum { DXF_SUBCLASS = 100, DXF_COMMENT = 999 };
 
 typedef struct {
     int code;
+    uint32_t line; // of the value
     Span value;
 } DxfTag;
 
@@ -17,7 +18,7 @@ typedef struct {
     Reader *reader;
     Span type; // empty at the end of the file
     size_t line;
-    DxfTag *tags; // all that follow the type, each two lines below the last
+    DxfTag *tags; // all that follow the type
     size_t count, capacity;
     size_t lines_read;
     bool broken; // a malformed value was read, and the error is set
@@ -34,3 +35,7 @@ int dxf_integer(DxfRecord *record, int code, int fallback);
 Vec3 dxf_point(DxfRecord *record, int code, Vec3 fallback);
 
 double dxf_number_at(DxfRecord *record, size_t index);
+// From the tag with an X, and those with its Y and Z that follow it.
+Vec3 dxf_point_at(DxfRecord *record, size_t index);
+// The index of the first tag of a subclass, or 0 if the record does not mark it.
+size_t dxf_subclass_start(const DxfRecord *record, const char *name);

@@ -1,4 +1,4 @@
-// An arc's ends are worked out from angles, so they miss the lines that they meet by a rounding or two.
+// The ends of curves and of clipped lines are computed, so they miss the lines that they meet by a rounding or two.
 #include "io/dxf/dxf_entities.h"
 
 #include "base/allocate.h"
@@ -60,25 +60,25 @@ static bool add(Grid *grid, Vec3 position)
     return true;
 }
 
-bool dxf_snap_arc_ends(DxfSegments *segments)
+bool dxf_snap_inexact_ends(DxfSegments *segments)
 {
     Grid grid = {0};
     DxfSegment *items = segments->items;
     for (size_t i = 0; i < 2 * segments->count; i++) {
         Vec3 end = items[i / 2].ends[i % 2];
-        if (items[i / 2].is_arc_end[i % 2])
+        if (items[i / 2].is_inexact[i % 2])
             grid.reach = max_of(grid.reach, 2e-11 * vec3_length(end) +
                                                 2e-9 * vec3_distance(items[i / 2].ends[0], items[i / 2].ends[1]));
     }
     bool ok = true;
     for (size_t i = 0; ok && grid.reach > 0 && isfinite(grid.reach) && i < 2 * segments->count; i++)
-        if (items[i / 2].is_arc_end[i % 2] && !find(&grid, items[i / 2].ends[i % 2]))
+        if (items[i / 2].is_inexact[i % 2] && !find(&grid, items[i / 2].ends[i % 2]))
             ok = add(&grid, items[i / 2].ends[i % 2]);
-    // The first pass moves the anchors onto exact ends, and the second moves the arc ends onto the anchors.
+    // The first pass moves the anchors onto exact ends, and the second moves the inexact ends onto the anchors.
     for (int moving = 0; ok && grid.count > 0 && moving < 2; moving++) {
         for (size_t i = 0; i < 2 * segments->count; i++) {
             Vec3 *end = &items[i / 2].ends[i % 2];
-            Anchor *anchor = items[i / 2].is_arc_end[i % 2] == moving ? find(&grid, *end) : NULL;
+            Anchor *anchor = items[i / 2].is_inexact[i % 2] == moving ? find(&grid, *end) : NULL;
             if (anchor && moving)
                 *end = anchor->position;
             else if (anchor && !anchor->is_exact)
