@@ -214,6 +214,41 @@ void tree_refit(Tree *tree, TreeSource source)
         tree->nodes[index].box = fitted_box(tree, &tree->nodes[index], source);
 }
 
+// A proxy for the cost of visiting a node. Unlike the surface area, it is not 0 for items on one line.
+static double spread_of(Box box)
+{
+    return box_is_empty(box) ? 0 : vec3_dot(box_size(box), box_size(box));
+}
+
+double tree_spread(const Tree *tree)
+{
+    double spread = 0;
+    for (uint32_t index = 0; index < tree->node_count; index++)
+        spread += spread_of(tree->nodes[index].box);
+    return spread;
+}
+
+bool tree_refit_marked(Tree *tree, const bool *marked, TreeSource source, double *spread)
+{
+    bool *stale = allocate_zeroed(tree->node_count, sizeof *stale);
+    if (!stale)
+        return false;
+    for (uint32_t item = 0; item < tree->item_count; item++)
+        if (marked[item])
+            stale[tree->leaf_of[item]] = true;
+    for (uint32_t index = tree->node_count; index-- > 0;) {
+        if (!stale[index])
+            continue;
+        TreeNode *node = &tree->nodes[index];
+        Box box = fitted_box(tree, node, source);
+        *spread += spread_of(box) - spread_of(node->box);
+        node->box = box;
+        stale[node->parent] = true;
+    }
+    free(stale);
+    return true;
+}
+
 static bool node_is_valid(const Tree *tree, uint32_t index, int depth, TreeSource source)
 {
     const TreeNode *node = &tree->nodes[index];

@@ -48,6 +48,12 @@ void tree_renumber(Tree *tree);
 void tree_refit_item(Tree *tree, uint32_t item, TreeSource source);
 void tree_refit(Tree *tree, TreeSource source);
 
+// The sum of the squares of all the boxes' diagonals. It grows as refitting makes the tree worse to search.
+double tree_spread(const Tree *tree);
+// Follows the boxes of the items that are marked, and adds the change in tree_spread to `spread`. For many items it is
+// quicker than tree_refit_item. False when out of memory, with nothing done.
+bool tree_refit_marked(Tree *tree, const bool *marked, TreeSource source, double *spread);
+
 // True when every item is in one leaf and every box is tight.
 bool tree_validate(const Tree *tree, TreeSource source);
 

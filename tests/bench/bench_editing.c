@@ -122,11 +122,15 @@ static bool measure_pose(Editor *editor, size_t least, Error *error)
     }
     size_t moved = editor->transform.drag_set.moving.count;
     bool ok = editor->mode == MODE_TRANSFORM || error_set(error, "cannot pose: %s", editor->notice.line.text);
+    ok = ok && editor_refresh(editor, error);
+    int rebuilds = 0;
     for (int i = 0; ok && i < POSE_MOVES; i++) {
+        uint64_t revision = session->shape->journal.revision;
         double start = platform_seconds();
         editor_handle(editor, (Input){INPUT_MOVE, .cursor = {601 + i, 300 + i}});
         ok = editor_refresh(editor, error);
         times[i] = platform_seconds() - start;
+        rebuilds += journal_since(&session->shape->journal, revision).everything;
     }
     editor_interrupt(editor);
     session->posing = false;
@@ -135,7 +139,7 @@ static bool measure_pose(Editor *editor, size_t least, Error *error)
     sort_doubles(times, POSE_MOVES);
     printf("| Posing a limb of %zu nodes | %.2f ms to take hold, then %.3f ms a movement | %s |\n", moved,
            1000 * taking, 1000 * times[POSE_MOVES / 2],
-           moved <= JOURNAL_CAPACITY / 2 ? "follows the limb" : "past the journal, so it follows the scene");
+           rebuilds == 0 ? "follows the limb" : "**rebuilds** the shape");
     return editor_refresh(editor, error);
 }
 

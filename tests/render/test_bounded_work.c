@@ -173,6 +173,82 @@ static void a_small_tile_visits_few_clusters_and_finds_what_moves_into_it(void *
     scene_destroy(scene);
 }
 
+// Rows of chains, 100 nodes long.
+static Scene *chains(uint32_t count, double blend)
+{
+    Scene *scene = scene_create();
+    scene->settings.blend = blend;
+    for (uint32_t i = 0; i < 100 * count; i++) {
+        add_node(scene, (Vec3){i % 100, floor(i / 100.0), 0}, 0.2);
+        if (i % 100 > 0)
+            assert_int_not_equal(scene_add_segment(scene, i - 1, i, 0, NULL), NO_INDEX);
+    }
+    return scene;
+}
+
+static Box box_of_part(const void *context, uint32_t part)
+{
+    return capsule_box(&((const Shape *)context)->parts[part].capsule);
+}
+
+static void moving_many_nodes_changes_only_their_parts(void **state)
+{
+    Scene *scene = chains(1000, 0);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    uint64_t revision = shape->journal.revision;
+    for (uint32_t node = 0; node < 70000; node++)
+        scene_move_node(scene, node, vec3_add(scene->nodes[node].data.position, (Vec3){0, 0, 1}));
+    assert_true(shape_update(shape, scene, NULL));
+    assert_int_equal(journal_since(&shape->journal, revision).count, 700 * 99);
+    assert_true(tree_validate(&shape->tree, (TreeSource){box_of_part, shape}));
+    for (const Part *part = shape->parts; part < shape->parts + shape->part_slots; part++)
+        assert_true(vec3_equal(part->capsule.a, scene->nodes[part->nodes[0]].data.position) &&
+                    vec3_equal(part->capsule.b, scene->nodes[part->nodes[1]].data.position));
+
+    // Shuffling the chains would leave a refitted tree of no use.
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        scene_move_node(scene, node, (Vec3){node % 100, node / 100 * 617 % 1000, 0});
+    assert_true(shape_update(shape, scene, NULL));
+    Shape *fresh = shape_create(scene, (ShapeOptions){0}, NULL);
+    assert_true(tree_spread(&shape->tree) < 1.01 * tree_spread(&fresh->tree));
+    shape_destroy(fresh);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static void a_large_move_redoes_the_fillets_where_it_lands_and_keeps_the_rest(void **state)
+{
+    Scene *scene = chains(120, 0.3);
+    for (uint32_t node = 0; node < 6000; node++)
+        scene_move_node(scene, node, vec3_add(scene->nodes[node].data.position, (Vec3){0, -8, 0}));
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Viewpoint viewpoint = {.eye = {50, 60, 9}, .target = {50, 60, 0}, .fov_degrees = 40};
+    Clusters clusters = {0};
+    assert_true(clusters_update(&clusters, shape, NULL, viewpoint));
+    for (size_t i = 0; i < clusters.count; i++)
+        clusters.items[i].fillets_known = true;
+
+    uint64_t revision = shape->journal.revision;
+    for (uint32_t node = 0; node < 6000; node++)
+        scene_move_node(scene, node, vec3_add(scene->nodes[node].data.position, (Vec3){0, 8.5, 0}));
+    assert_true(shape_update(shape, scene, NULL));
+    JournalChanges changes = journal_since(&shape->journal, revision);
+    U32List changed = {0};
+    assert_true(!changes.everything && u32_list_append(&changed, changes.entries, changes.count));
+    assert_true(clusters_update(&clusters, shape, &changed, viewpoint));
+    size_t kept = 0;
+    for (uint32_t part = 0; part < shape->part_slots; part++) {
+        bool is_known = clusters.items[part / CLUSTER_PARTS].fillets_known;
+        assert_false(is_known && shape->parts[part].capsule.a.y <= 60);
+        kept += is_known;
+    }
+    assert_in_range(kept, 4000, 6000);
+    free(changed.items);
+    clusters_release(&clusters);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +256,8 @@ int main(void)
         cmocka_unit_test(a_blend_that_holds_the_eye_is_little_work),
         cmocka_unit_test(hidden_clusters_are_not_marched),
         cmocka_unit_test(a_small_tile_visits_few_clusters_and_finds_what_moves_into_it),
+        cmocka_unit_test(moving_many_nodes_changes_only_their_parts),
+        cmocka_unit_test(a_large_move_redoes_the_fillets_where_it_lands_and_keeps_the_rest),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -68,6 +68,7 @@ typedef struct {
 
     ShapeOptions options;
     uint64_t scene_revision;
+    double built_spread, spread; // tree_spread before the first large edit, or 0 until then, and after the last
     uint32_t *part_of_node, *part_of_segment; // NO_INDEX where there is none
     uint16_t *group_of_slot;
     size_t part_capacity, known_nodes, known_segments, group_capacity, slot_capacity;

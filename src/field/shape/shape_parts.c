@@ -37,13 +37,19 @@ typedef struct {
     double radius;
 } Joint;
 
-enum { JOINTS_KEPT = 251, BUSY_DEGREE = 16 };
+enum {
+    JOINTS_KEPT = 251,
+    BUSY_DEGREE = 16,
+    LARGE_EDIT = 2048, // changes
+    MOST_SPREAD = 3,   // Large edits that make the tree this many times worse have it rebuilt.
+};
 
 // One update's work. It caches the joints of nodes with many segments, which would cost the square of their degree.
 typedef struct {
     Shape *shape;
     const Scene *scene;
     const IndexSet *without; // nodes to leave out with their segments, or NULL
+    bool *stale;             // by part: in a large edit, those to store once the changes have all been read
     Joint joints[JOINTS_KEPT];
 } Builder;
 
@@ -135,6 +141,13 @@ static uint32_t *index_of(const Shape *shape, const Part *part)
     return part->segment != NO_INDEX ? &shape->part_of_segment[part->segment] : &shape->part_of_node[part->nodes[0]];
 }
 
+static void put_in_slot(Shape *shape, uint32_t index, Part part)
+{
+    shape->parts[index] = part;
+    if (part.alive && shape->groups[part.group].cut)
+        shape->cut_bounds = box_union(shape->cut_bounds, capsule_box(&part.capsule));
+}
+
 // Stores a part in its slot, giving it one if it is new.
 static bool store(Shape *shape, Part part)
 {
@@ -146,10 +159,9 @@ static bool store(Shape *shape, Part part)
             return false;
         *index = shape->part_slots++;
     }
-    shape->parts[*index] = part;
-    if (part.alive && shape->groups[part.group].cut)
-        shape->cut_bounds = box_union(shape->cut_bounds, capsule_box(&part.capsule));
-    journal_add(&shape->journal, *index);
+    put_in_slot(shape, *index, part);
+    if (shape->tree.nodes) // A rebuild has no tree yet, and lists everything.
+        journal_add(&shape->journal, *index);
     if (*index < shape->tree.item_count)
         tree_refit_item(&shape->tree, *index, source_of(shape));
     return true;
@@ -195,6 +207,7 @@ static bool put_in_tree_order(Shape *shape)
     shape->parts = sorted;
     shape->part_capacity = shape->part_slots;
     tree_renumber(&shape->tree);
+    shape->built_spread = 0;
     return true;
 }
 
@@ -221,33 +234,83 @@ static bool rebuild(Builder *builder)
     return ok && tree_build(&shape->tree, shape->part_slots, source_of(shape)) && put_in_tree_order(shape);
 }
 
+// Puts off the update of a part, if the edit is a large one and the part is in the tree.
+static bool put_off(Builder *builder, uint32_t part)
+{
+    if (!builder->stale || part >= builder->shape->tree.item_count)
+        return false;
+    builder->stale[part] = true;
+    return true;
+}
+
+static bool follow_segment(Builder *builder, uint32_t segment)
+{
+    return put_off(builder, builder->shape->part_of_segment[segment]) ||
+           store(builder->shape, part_of_segment(builder, segment));
+}
+
 static bool follow_change(Builder *builder, uint32_t entry)
 {
     Shape *shape = builder->shape;
     const Scene *scene = builder->scene;
     if (entry >= SCENE_CHANGED_SEGMENT)
-        return store(shape, part_of_segment(builder, entry - SCENE_CHANGED_SEGMENT));
+        return follow_segment(builder, entry - SCENE_CHANGED_SEGMENT);
     for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, entry))
-        if (!store(shape, part_of_segment(builder, s)))
+        if (!follow_segment(builder, s))
             return false;
-    return store(shape, part_of_node(shape, scene, entry));
+    if (!is_lone(&scene->nodes[entry]) && shape->part_of_node[entry] == NO_INDEX)
+        return true;
+    return put_off(builder, shape->part_of_node[entry]) || store(shape, part_of_node(shape, scene, entry));
 }
 
-// Whether applying the changes one by one is quicker than a rebuild. A hub may be listed many times.
-static bool is_small(JournalChanges changes, const Scene *scene)
+// Stores each stale part once and in order, and then refits each node of the tree once.
+static bool store_stale(Builder *builder)
 {
-    uint64_t work = changes.count;
-    for (size_t i = 0; i < changes.count; i++)
-        work += changes.entries[i] < SCENE_CHANGED_SEGMENT ? scene->nodes[changes.entries[i]].degree : 0;
-    return !changes.everything && work <= 256 + scene->segment_count / 2;
+    Shape *shape = builder->shape;
+    for (uint32_t i = 0; i < shape->tree.item_count; i++) {
+        if (!builder->stale[i])
+            continue;
+        const Part *old = &shape->parts[i];
+        put_in_slot(shape, i,
+                    old->segment != NO_INDEX ? part_of_segment(builder, old->segment)
+                                             : part_of_node(shape, builder->scene, old->nodes[0]));
+        journal_add(&shape->journal, i);
+    }
+    if (shape->built_spread == 0)
+        shape->built_spread = shape->spread = tree_spread(&shape->tree);
+    return tree_refit_marked(&shape->tree, builder->stale, source_of(shape), &shape->spread);
+}
+
+// Whether following the changes is better than a rebuild, which also drops the dead parts. A hub may be listed many
+// times.
+static bool is_worth_following(JournalChanges changes, const Scene *scene)
+{
+    uint64_t work = changes.count, segments = scene->segment_count;
+    bool only_nodes = true;
+    for (size_t i = 0; i < changes.count; i++) {
+        bool is_node = changes.entries[i] < SCENE_CHANGED_SEGMENT;
+        work += is_node ? scene->nodes[changes.entries[i]].degree : 0;
+        only_nodes = only_nodes && is_node && scene->nodes[changes.entries[i]].alive;
+    }
+    bool is_large_move = only_nodes && changes.count >= LARGE_EDIT;
+    return !changes.everything && work <= 256 + (is_large_move ? 8 * (segments + scene->node_count) : segments / 2);
 }
 
 static bool follow_changes(Builder *builder, JournalChanges changes)
 {
     Shape *shape = builder->shape;
     bool ok = extend_all_indices(shape, builder->scene);
+    if (changes.count >= LARGE_EDIT) {
+        builder->stale = allocate_zeroed(shape->tree.item_count, sizeof *builder->stale);
+        ok = ok && builder->stale;
+    }
     for (size_t i = 0; ok && i < changes.count; i++)
         ok = follow_change(builder, changes.entries[i]);
+    ok = ok && (!builder->stale || store_stale(builder));
+    free(builder->stale);
+    builder->stale = NULL;
+    if (ok && shape->built_spread > 0 && shape->spread > MOST_SPREAD * shape->built_spread)
+        return rebuild(builder);
     uint32_t settled = shape->tree.settled_items;
     ok = ok && tree_grow(&shape->tree, shape->part_slots, source_of(shape));
     if (!ok || shape->tree.settled_items == settled)
@@ -261,7 +324,7 @@ bool shape_update(Shape *shape, const Scene *scene, Error *error)
     Builder builder = {.shape = shape, .scene = scene};
     JournalChanges changes = journal_since(&scene->journal, shape->scene_revision);
     bool stale_parts = false, ok = shape_follow_groups(shape, scene, &stale_parts);
-    bool in_place = shape->tree.nodes && !stale_parts && is_small(changes, scene) &&
+    bool in_place = shape->tree.nodes && !stale_parts && is_worth_following(changes, scene) &&
                     wants_default_radius(shape, scene) == (shape->default_radius > 0);
     ok = ok && (in_place ? follow_changes(&builder, changes) : rebuild(&builder));
     shape_follow_planes(shape, scene);

@@ -22,6 +22,14 @@ void shape_cache_release(ShapeCache *cache)
     data_texture_release(&cache->fillet_texture);
 }
 
+static bool is_rising(const U32List *list)
+{
+    for (size_t i = 1; i < list->count; i++)
+        if (list->items[i] <= list->items[i - 1])
+            return false;
+    return true;
+}
+
 static bool follow_changes(ShapeCache *cache, const Shape *shape, Viewpoint viewpoint, Error *error)
 {
     JournalChanges changes = journal_since(&shape->journal, cache->revision);
@@ -33,7 +41,8 @@ static bool follow_changes(ShapeCache *cache, const Shape *shape, Viewpoint view
     changed->count = 0;
     if (!anew && !u32_list_append(changed, changes.entries, changes.count))
         return error_out_of_memory(error);
-    u32_list_make_unique(changed);
+    if (!is_rising(changed)) // A large edit lists its parts in order.
+        u32_list_make_unique(changed);
     upload_parts(&cache->upload, shape, moved ? NULL : changed);
     return clusters_update(&cache->clusters, shape, anew ? NULL : changed, viewpoint) || error_out_of_memory(error);
 }
