@@ -54,8 +54,8 @@ static void a_beam_takes_its_own_radii_or_the_lattices(void **state)
         "segmarch 3\nunit mm\nup z\ngroup object%201\nnode 1 0 0 0 2\nnode 2 4 0 0 2\nnode 3 4 3 0 3\nsegment 1 "
         "2\nsegment 2 3\n");
     assert_null(left_behind);
-    assert_contains(read_lattice("radius='2'", "<b:beam v1='0' v2='1' r1='1'/><b:beam v1='1' v2='2' r2='2.5'/>", ""),
-                    "segment 1 2 1 1\nsegment 2 3 2 2.5\n");
+    assert_contains(read_lattice("radius='2'", "<b:beam v1='0' v2='1' r1='1'/><b:beam v1='1' v2='2' r2='2.25'/>", ""),
+                    "segment 1 2 1 1\nsegment 2 3 2 2.25\n");
     assert_string_equal(warnings, "");
 }
 
