@@ -6,7 +6,6 @@
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/index_table.h"
-#include "contact/search/segment_tree.h"
 
 #include <string.h>
 
@@ -70,20 +69,21 @@ static uint64_t hash_of_point(Vec3 point, double tolerance)
 static bool link_side(Grouping *grouping, const Contact *contact, uint32_t index, int side)
 {
     uint32_t segment = contact->segments[side];
-    if (grouping->uses[segment] < 2)
+    if (!contact_side_is_soma(segment) && grouping->uses[segment] < 2)
         return true;
     if (contact->kind == CONTACT_CROSS &&
         !add_link(grouping, (Link){segment, index, hash_of_point(contact->points[0], grouping->rules.tolerance)}))
         return false;
+    ContactSide own = contact_side(grouping->scene, segment),
+                other = contact_side(grouping->scene, contact->segments[!side]);
     for (int end = 0; end < 2; end++) {
-        uint32_t node = grouping->scene->segments[contact->segments[!side]].nodes[end];
+        uint32_t node = other.nodes[end];
         if (grouping->scene->nodes[node].degree < 2)
             continue;
-        const NodeData *data = &grouping->scene->nodes[node].data;
-        double radius = scene_segment_radius(grouping->scene, contact->segments[!side], end);
-        Capsule ball = {data->position, data->position, radius, radius};
-        Capsule capsule = proxy_from_scene(grouping->scene, segment).capsule;
-        if (pair_examine(&ball, &capsule, grouping->rules).kind != CONTACT_NONE &&
+        Vec3 center = end ? other.capsule.b : other.capsule.a;
+        double radius = end ? other.capsule.rb : other.capsule.ra;
+        Capsule ball = {center, center, radius, radius};
+        if (pair_examine(&ball, &own.capsule, grouping->rules).kind != CONTACT_NONE &&
             !add_link(grouping, (Link){segment, index, node}))
             return false;
     }
@@ -99,8 +99,9 @@ static uint32_t *join_contacts(const Scene *scene, const ContactList *contacts, 
                          .uses = allocate_zeroed(scene->segment_slots, sizeof(uint8_t))};
     bool ok = grouping.sets && grouping.uses;
     for (size_t i = 0; ok && i < 2 * contacts->count; i++) {
-        uint8_t *uses = &grouping.uses[contacts->items[i / 2].segments[i % 2]];
-        *uses = *uses ? 2 : 1;
+        uint32_t segment = contacts->items[i / 2].segments[i % 2];
+        if (!contact_side_is_soma(segment))
+            grouping.uses[segment] = grouping.uses[segment] ? 2 : 1;
     }
     for (uint32_t i = 0; ok && i < contacts->count; i++)
         ok = link_side(&grouping, &contacts->items[i], i, 0) && link_side(&grouping, &contacts->items[i], i, 1);

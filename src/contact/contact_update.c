@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "contact/search/contact_probe.h"
+#include "contact/search/lone_somata.h"
 #include "geom/gap.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 enum {
     WORK_BUDGET = 2000000,  // in the steps of contact_probe_work
     WORK_OF_A_SEGMENT = 50, // to read it again and refit the tree
+    WORK_OF_A_SOMA = 100,   // to probe it
 };
 
 // A changed segment, with the lesser of its lengths before and after.
@@ -152,17 +154,27 @@ static void probe_stale_proxies(Update *update, ContactList *found)
         update->work = earlier_work + contact_probe_work(&probe);
     }
     contact_probe_release(&probe);
-    if (found->count > 1)
-        qsort(found->items, found->count, sizeof(Contact), contact_compare);
+}
+
+// Lone somata are few, so every update probes them all.
+static void probe_somata(Update *update, ContactList *found)
+{
+    ContactTracker *tracker = update->tracker;
+    lone_somata_update(&tracker->somata, update->scene, journal_since(&update->scene->journal, tracker->revision));
+    update->work += (uint64_t)tracker->somata.count * WORK_OF_A_SOMA;
+    ContactSearch search = {tracker->rules, .limit = tracker->limit};
+    if (can_continue(update))
+        update->failed = !lone_somata_probe(update->scene, &tracker->somata, &tracker->segments, search, found);
 }
 
 static bool is_stale(const ContactTracker *tracker, const Contact *contact)
 {
-    return tracker->marks[contact->segments[0]] || tracker->marks[contact->segments[1]];
+    return contact_side_is_soma(contact->segments[1]) || tracker->marks[contact->segments[0]] ||
+           tracker->marks[contact->segments[1]];
 }
 
-// Removes the marked segments' contacts. A fresh contact of the same pair overwrites the old one, so in most frames of
-// a drag nothing has to shift. Afterwards `fresh` holds only new pairs.
+// Removes the contacts of the somata and of the marked segments. A fresh contact of the same pair overwrites the old
+// one, so in most frames of a drag nothing has to shift. Afterwards `fresh` holds only new pairs.
 static bool replace_stale(ContactTracker *tracker, ContactList *fresh)
 {
     ContactList *list = &tracker->list;
@@ -191,22 +203,6 @@ static bool replace_stale(ContactTracker *tracker, ContactList *fresh)
     return changed;
 }
 
-static bool merge(ContactList *list, const ContactList *fresh, size_t limit)
-{
-    if (!ARRAY_RESERVE(list->items, list->capacity, list->count + fresh->count))
-        return false;
-    for (size_t old = list->count, left = fresh->count; left > 0; left--) {
-        const Contact *contact = &fresh->items[left - 1];
-        for (; old > 0 && contact_compare(&list->items[old - 1], contact) > 0; old--)
-            list->items[old + left - 1] = list->items[old - 1];
-        list->items[old + left - 1] = *contact;
-        list->counts[contact->kind]++;
-    }
-    for (list->count += fresh->count; list->count > limit; list->truncated = true)
-        list->counts[list->items[--list->count].kind]--;
-    return true;
-}
-
 static bool extend_marks(ContactTracker *tracker, size_t needed)
 {
     size_t old = tracker->mark_count;
@@ -225,14 +221,20 @@ UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene
         return UPDATE_OUT_OF_MEMORY;
     Update update = {.tracker = tracker, .scene = scene};
     ContactList fresh = {0};
+    bool had_somata = tracker->somata.count > 0;
     reread_changes(&update);
     mark_joints_through_changes(&update);
     probe_stale_proxies(&update, &fresh);
+    probe_somata(&update, &fresh);
+    if (fresh.count > 1)
+        qsort(fresh.items, fresh.count, sizeof(Contact), contact_compare);
+    tracker->list.truncated |= fresh.truncated;
 
     UpdateOutcome outcome = update.failed || update.stale.failed ? UPDATE_OUT_OF_MEMORY : UPDATE_TOO_LARGE;
     if (can_continue(&update)) {
-        outcome = update.stale.count > 0 && replace_stale(tracker, &fresh) ? UPDATE_CHANGED : UPDATE_SAME;
-        outcome = merge(&tracker->list, &fresh, tracker->limit) ? outcome : UPDATE_OUT_OF_MEMORY;
+        bool any_stale = update.stale.count > 0 || had_somata || tracker->somata.count > 0;
+        outcome = any_stale && replace_stale(tracker, &fresh) ? UPDATE_CHANGED : UPDATE_SAME;
+        outcome = contact_list_merge(&tracker->list, &fresh, tracker->limit) ? outcome : UPDATE_OUT_OF_MEMORY;
     }
     for (size_t i = 0; i < update.stale.count; i++)
         tracker->marks[tracker->segments.items[update.stale.items[i]].segment] = false;
@@ -247,6 +249,7 @@ void contact_tracker_release(ContactTracker *tracker)
 {
     segment_tree_release(&tracker->segments);
     contact_list_release(&tracker->list);
+    index_set_release(&tracker->somata);
     free(tracker->marks);
     *tracker = (ContactTracker){0};
 }

@@ -1,12 +1,14 @@
 // Brings a list of contacts up to date with edits, by rechecking only what they could have changed.
 #pragma once
 
+#include "base/containers/index_set.h"
 #include "contact/contacts.h"
 #include "contact/search/segment_tree.h"
 
 // A list of contacts, with the state needed to update it.
 typedef struct {
     SegmentTree segments;
+    IndexSet somata; // the lone ones
     ContactList list;
     PairRules rules;
     size_t limit;

@@ -10,6 +10,7 @@
 #include "base/tasks/parallel.h"
 #include "contact/search/chain_bounds.h"
 #include "contact/search/contact_probe.h"
+#include "contact/search/lone_somata.h"
 #include "geom/gap.h"
 #include "scene/measure.h"
 
@@ -42,6 +43,18 @@ double contacts_default_tolerance(const Scene *scene)
     Box box = scene_bounds(scene);
     double largest = box_is_empty(box) ? 0 : max_of(vec3_max_norm(box.low), vec3_max_norm(box.high));
     return max_of(1e-9 * vec3_length_unflushed(box_size(box)), 4 * DBL_EPSILON * largest);
+}
+
+ContactSide contact_side(const Scene *scene, uint32_t entry)
+{
+    if (!contact_side_is_soma(entry)) {
+        SegmentProxy proxy = proxy_from_scene(scene, entry);
+        return (ContactSide){proxy.capsule, {proxy.nodes[0], proxy.nodes[1]}, proxy.group};
+    }
+    uint32_t node = entry - CONTACT_SOMA;
+    const NodeData *data = &scene->nodes[node].data;
+    return (ContactSide){
+        {data->position, data->position, data->style.radius, data->style.radius}, {node, node}, data->style.group};
 }
 
 static bool should_stop(const Sweep *sweep)
@@ -158,16 +171,36 @@ static void list_close_pairs(Sweep *sweep, ProgressStage *rest)
     sweep->search.progress = progress_of_stage(rest);
 }
 
+// Their contacts take whatever room the limit leaves.
+static bool add_somata(const Scene *scene, const SegmentTree *segments, ContactSearch search, ContactList *list)
+{
+    IndexSet somata = {0};
+    ContactList found = {0};
+    lone_somata_update(&somata, scene, (JournalChanges){.everything = true});
+    search.limit -= list->count;
+    bool ok = lone_somata_probe(scene, &somata, segments, search, &found);
+    if (found.count > 1)
+        qsort(found.items, found.count, sizeof(Contact), contact_compare);
+    ok = ok && contact_list_merge(list, &found, SIZE_MAX);
+    list->truncated |= found.truncated;
+    contact_list_release(&found);
+    index_set_release(&somata);
+    return ok;
+}
+
 bool contacts_find_among(const Scene *scene, const SegmentTree *segments, ContactSearch search, ContactList *list,
                          Error *error)
 {
     contact_list_release(list);
     HubIndex hubs;
     ChainBounds chains;
-    Sweep sweep = {
-        .fresh_probe = {.segments = segments, .rules = search.rules, .hubs = &hubs, .paths = {.scene = scene}},
-        .search = search,
-        .block_count = (segments->count + BLOCK_PROXIES - 1) / BLOCK_PROXIES};
+    Sweep sweep = {.fresh_probe = {.segments = segments,
+                                   .rules = search.rules,
+                                   .pair_filter = search.filter,
+                                   .hubs = &hubs,
+                                   .paths = {.scene = scene}},
+                   .search = search,
+                   .block_count = (segments->count + BLOCK_PROXIES - 1) / BLOCK_PROXIES};
     sweep.blocks = allocate_zeroed(sweep.block_count, sizeof *sweep.blocks);
     sweep.failed = !hub_index_build(&hubs, segments, search.rules.tolerance) || !sweep.blocks;
     sweep.failed = !chain_bounds_build(&chains, scene, segments, search.rules) || sweep.failed;
@@ -178,7 +211,7 @@ bool contacts_find_among(const Scene *scene, const SegmentTree *segments, Contac
     parallel_for(parallel_thread_count(), sweep.block_count > 4, sweep_blocks, &sweep);
     if (!sweep.failed && !sweep.cancelled)
         list->truncated = cut_at_limit(&sweep);
-    bool ok = !sweep.failed && !sweep.cancelled && gather(&sweep, list);
+    bool ok = !sweep.failed && !sweep.cancelled && gather(&sweep, list) && add_somata(scene, segments, search, list);
 
     for (uint32_t index = 0; sweep.blocks && index < sweep.block_count; index++)
         contact_list_release(&sweep.blocks[index].found);

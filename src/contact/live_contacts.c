@@ -6,6 +6,7 @@
 #include "base/containers/index_table.h"
 #include "contact/contact_update.h"
 #include "contact/search/contact_probe.h"
+#include "contact/search/lone_somata.h"
 #include "scene/scene_job.h"
 #include "scene/solids.h"
 
@@ -46,7 +47,8 @@ static bool run_search(Job *job)
     ContactTracker *tracker = &search->tracker;
     tracker->rules.tolerance = contacts_default_tolerance(scene);
     ContactSearch request = {tracker->rules, tracker->limit, .progress = job_progress(job)};
-    return segment_tree_build(&tracker->segments, scene) &&
+    lone_somata_update(&tracker->somata, scene, (JournalChanges){.everything = true});
+    return !tracker->somata.failed && segment_tree_build(&tracker->segments, scene) &&
            (!search->between || segment_tree_keep_groups_apart(&tracker->segments)) &&
            contacts_find_among(scene, &tracker->segments, request, &tracker->list, NULL) &&
            contact_sites_group(scene, &tracker->list, tracker->rules, &search->places, NULL);

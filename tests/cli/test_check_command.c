@@ -91,10 +91,39 @@ static void render_marks_the_example_only_when_asked(void **state)
     }
 }
 
+static void an_axon_through_a_lone_soma_is_found(void **state)
+{
+    const char *axon = scratch_write("axon.swc", "1 2 -5 -50 0 0.5 -1\n2 2 -5 50 0 0.5 1\n");
+    const char *const somata[] = {"7 1 0 0 0 10 -1\n", "7 1 0 0 0 10 -1\n8 1 0 10 0 10 7\n9 1 0 -10 0 10 7\n"};
+    for (int i = 0; i < 2; i++) {
+        Outcome outcome = run_segmarch("check", scratch_write("soma.swc", somata[i]), axon, "--between", "--json");
+        assert_status(outcome, 1);
+        assert_contains(outcome.out, "[[1, 2], [7, 7]], \"points\": [[-5, 0, 0], [0, 0, 0]], \"gap\": -5.5");
+    }
+    assert_status(run_segmarch("check", scratch_write("eye.swc", "7 3 0 0 0 10 -1\n"), axon), 0);
+}
+
+static void the_table_has_a_row_for_each_place_and_keeps_names_as_text(void **state)
+{
+    const char *path =
+        scratch_write("pair.seg", "segmarch 2\ngroup %3Dsum(\"a\",1)\nnode 1 0 4 0 1 type=1\n"
+                                  "node 2 0 0 0 1 type=2\nnode 3 8 0 0 1 type=2\nsegment 1 2\nsegment 2 3\n"
+                                  "group b\nnode 4 6 -2 1 1\nnode 5 6 6 1 1\nsegment 4 5\n");
+    Outcome outcome = run_segmarch("check", path, "--csv");
+    assert_status(outcome, 1);
+    assert_string_equal(
+        outcome.out,
+        "kind,x,y,z,gap,pairs,group1,parent1,child1,type1,distance1,group2,parent2,child2,type2,distance2\n"
+        "collide,6,0,0.5,-1,1,\"'=sum(\"\"a\"\",1)\",2,3,2,10,\"b\",4,5,,2\n");
+    assert_refused(run_segmarch("check", path, "--csv", "--json"), "--csv");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_gives_the_crossing),
+        cmocka_unit_test(an_axon_through_a_lone_soma_is_found),
+        cmocka_unit_test(the_table_has_a_row_for_each_place_and_keeps_names_as_text),
         cmocka_unit_test(overlap_has_its_two_ends),
         cmocka_unit_test(scene_with_no_radii_gets_no_default_radius),
         cmocka_unit_test(clearance_and_tolerance_widen_the_search),

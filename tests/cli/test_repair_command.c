@@ -9,7 +9,8 @@ static void a_truss_becomes_one_piece_with_no_contacts(void **state)
     const char *input = scratch_write("truss.obj", truss);
     Outcome outcome = run_segmarch("repair", input, "out.seg", "--weld", "0.1", "--json");
     assert_status(outcome, 0);
-    assert_string_equal(outcome.out, "{\"welded\": 2, \"split\": 5, \"dropped\": 1, \"pruned\": 0, \"loops\": 0}\n");
+    assert_string_equal(outcome.out, "{\"welded\": 2, \"split\": 5, \"dropped\": 1, \"pruned\": 0, \"loops\": 0, "
+                                     "\"linked\": 0, \"kept\": 0, \"slivers\": 0}\n");
     const char *info = run_segmarch("info", "out.seg", "--json").out;
     assert_contains(info, "\"nodes\": 8");
     assert_contains(info, "\"segments\": 15");
@@ -21,9 +22,20 @@ static void a_truss_becomes_one_piece_with_no_contacts(void **state)
 static void loops_in_a_tracing_are_warned_of_and_twigs_are_pruned(void **state)
 {
     const char *input = scratch_write("cell.swc", "1 1 0 0 0 1 -1\n2 3 9 0 0 1 1\n3 3 5 5 0 1 1\n4 3 5 -1 0 1 3\n");
-    Outcome outcome = run_segmarch("repair", input, "out.seg", "--prune", "2");
+    Outcome outcome = run_segmarch("repair", input, "-o", "out.seg", "--prune", "2");
+    assert_string_equal(outcome.out, "Nothing to repair.\n");
+    assert_contains(outcome.err, "(1 pair of segments); --loops joins them");
+    outcome = run_segmarch("repair", input, "-o", "out.seg", "--prune", "2", "--loops");
     assert_string_equal(outcome.out, "Made 2 splits and pruned 1 twig.\n");
     assert_contains(outcome.err, "made 1 loop");
+}
+
+static void a_sliver_is_named_with_the_weld_that_avoids_it(void **state)
+{
+    const char *input = scratch_write("tee.csv", "0,0,8,0\n4,3,4,-0.002\n");
+    assert_contains(run_segmarch("repair", input, "-o", "out.seg").err,
+                    "1 sliver, up to 0.002 long; a weld distance of 0.0022");
+    assert_string_equal(run_segmarch("repair", input, "-o", "out.seg", "--weld", "0.0022").err, "");
 }
 
 static void a_junction_far_from_the_origin_is_found_and_joined(void **state)
@@ -46,6 +58,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_truss_becomes_one_piece_with_no_contacts),
         cmocka_unit_test(loops_in_a_tracing_are_warned_of_and_twigs_are_pruned),
+        cmocka_unit_test(a_sliver_is_named_with_the_weld_that_avoids_it),
         cmocka_unit_test(a_junction_far_from_the_origin_is_found_and_joined),
         cmocka_unit_test(an_input_that_holds_more_is_not_overwritten),
     };

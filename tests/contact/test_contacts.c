@@ -66,6 +66,37 @@ static void search_finds_what_trying_all_pairs_does(void **state)
         assert_true(seen[kind] > 1000);
 }
 
+static void a_lone_soma_has_the_contacts_of_its_sphere_and_other_lone_nodes_have_none(void **state)
+{
+    Random random = {7};
+    for (int trial = 0; trial < 60; trial++) {
+        Scene *scene = grid_scene(&random, 30, trial % 2), *sticks = scene_copy(scene);
+        for (int i = 0; i < 12; i++) {
+            Vec3 center = random_grid_point(&random, trial % 2);
+            double radius = 0.4 * random_below(&random, 4);
+            uint32_t node = add_node(scene, center, radius);
+            scene->nodes[node].data.style = (NodeStyle){.radius = radius, .type = i % 3, .has_type = i > 0};
+            if (i % 3 == 1)
+                add_stick(sticks, center, center, radius);
+        }
+        PairRules rules = {trial % 3 ? 1e-9 : 0, trial % 4 * 0.2};
+        ContactList found = {0}, expected = try_all_pairs(sticks, rules);
+        for (size_t i = 0; i < 2 * expected.count; i++) {
+            uint32_t *entry = &expected.items[i / 2].segments[i % 2];
+            if (*entry >= scene->segment_slots)
+                *entry = CONTACT_SOMA + 31 + 3 * (*entry - scene->segment_slots);
+        }
+        assert_true(contacts_find(scene, (ContactSearch){rules, .limit = SIZE_MAX}, &found, NULL));
+        assert_same_contacts(&found, &expected, 0);
+        assert_true(contacts_find(scene, (ContactSearch){rules, .limit = expected.count - 1}, &found, NULL));
+        assert_true(found.truncated && found.count == expected.count - 1);
+        contact_list_release(&found);
+        contact_list_release(&expected);
+        scene_destroy(sticks);
+        scene_destroy(scene);
+    }
+}
+
 static void scaling_changes_no_answer(void **state)
 {
     static const double factors[] = {1e-6, 1e6, 1e14, 1e-200};
@@ -364,6 +395,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(search_finds_what_trying_all_pairs_does),
+        cmocka_unit_test(a_lone_soma_has_the_contacts_of_its_sphere_and_other_lone_nodes_have_none),
         cmocka_unit_test(scaling_changes_no_answer),
         cmocka_unit_test(joints_and_neighbours_along_a_branch_are_not_contacts),
         cmocka_unit_test(branch_that_doubles_back_overlaps_itself),

@@ -59,6 +59,9 @@ static void one_update_after_random_edits_equals_a_fresh_search(void **state)
         uint32_t node_count = on_grid ? 55 : 150;
         Scene *scene = on_grid ? grid_scene(&random, node_count, false) : random_scene(&random, node_count, 0);
         pin_bounds(scene);
+        for (uint32_t node = 0; node < node_count; node += 2) // Edits leave some of these lone, and join others.
+            scene->nodes[node].data.style =
+                (NodeStyle){.radius = scene->nodes[node].data.style.radius, .type = 1, .has_type = true};
         LiveContacts *live = live_contacts_create();
         LiveContactsOptions options = {.clearance = trial % 2 ? 0.12 : 0};
         assert_true(live_contacts_finish(live, scene, options, NULL));

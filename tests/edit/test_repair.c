@@ -9,7 +9,7 @@
 static RepairReport repair(Scene *scene, double weld, double prune)
 {
     History history = {.scene = scene};
-    RepairReport report = repair_scene(&history, (RepairOptions){.weld = weld, .prune = prune});
+    RepairReport report = repair_scene(&history, (RepairOptions){.weld = weld, .prune = prune, .loops = true});
     if (history.failed)
         fail_msg("%s", history.error.text);
     history_release(&history);
@@ -21,6 +21,21 @@ static void assert_noded(const Scene *scene, double tolerance)
     ContactList list = {0};
     assert_true(contacts_find(scene, (ContactSearch){{tolerance, 0}, .limit = CONTACT_DEFAULT_LIMIT}, &list, NULL));
     assert_int_equal(list.counts[CONTACT_CROSS] + list.counts[CONTACT_OVERLAP], 0);
+    contact_list_release(&list);
+}
+
+static void assert_noded_between_cuts(const Scene *scene, double tolerance)
+{
+    ContactList list = {0};
+    assert_true(contacts_find(scene, (ContactSearch){{tolerance, 0}, .limit = CONTACT_DEFAULT_LIMIT}, &list, NULL));
+    for (const Contact *contact = list.items; contact && contact < list.items + list.count; contact++) {
+        uint16_t a = contact_side(scene, contact->segments[0]).group,
+                 b = contact_side(scene, contact->segments[1]).group;
+        bool cut = false;
+        for (int slot = a < b ? a : b; slot < (a < b ? b : a); slot++)
+            cut |= scene->groups[slot].cut;
+        assert_true(cut || contact->kind > CONTACT_CROSS);
+    }
     contact_list_release(&list);
 }
 
@@ -81,7 +96,11 @@ static void nothing_crosses_afterwards_and_a_second_repair_does_nothing(void **s
         transform_scene(scene, scale, random_point(&random, random_below(&random, 3) ? 0 : 1e5 * scale));
         const double welds[] = {0, contacts_default_tolerance(scene), 1e-4 * scale, 0.02 * scale, 0.3 * scale};
         double weld = welds[seed / 7 % COUNT_OF(welds)], prune = seed % 3 ? 0 : 0.3 * scale;
-        repair(scene, weld, prune);
+        if (repair(scene, weld, prune).kept_apart) {
+            assert_noded_between_cuts(scene, weld);
+            scene_destroy(scene);
+            continue;
+        }
         assert_noded(scene, weld);
         uint64_t revision = scene->journal.revision;
         RepairReport again = repair(scene, weld, prune);
@@ -176,7 +195,7 @@ static void spheres_outlast_their_segments_of_no_length(void **state)
 {
     assert_repaired("a.seg", "segmarch 2\nnode 1 0 0 0 0\nnode 2 0 0 0 0\nsegment 1 2 2 2\n", 0, "node 1 0 0 0 2\n");
     assert_repaired("a.seg", "node 1 0 0 0 5\nnode 2 0 0 0 1\nnode 3 9 0 0 1\nsegment 1 2\nsegment 2 3\n", 0,
-                    "node 1 0 0 0 5\nnode 3 9 0 0 1\nsegment 1 3\n");
+                    "segmarch 2\nnode 1 0 0 0 5\nnode 3 9 0 0 1\nnode 4 0 0 0 5\nsegment 1 3 1 1\n");
 }
 
 static void cut_and_hidden_groups_are_left_alone(void **state)
@@ -210,10 +229,28 @@ static void many_segments_through_one_point_get_one_node(void **state)
     scene_destroy(scene);
 }
 
+static void an_oversized_result_is_refused_before_anything_is_split(void **state)
+{
+    enum { LINES = 1420 }; // each way, which makes just over 4,000,000 segments
+    Scene *scene = scene_create();
+    for (int i = 0; i < LINES; i++) {
+        add_stick(scene, (Vec3){-1, i, 0}, (Vec3){LINES, i, 0}, 0);
+        add_stick(scene, (Vec3){i, -1, 0}, (Vec3){i, LINES, 0}, 0);
+    }
+    History history = {.scene = scene};
+    repair_scene(&history, (RepairOptions){.weld = 1e-6});
+    assert_true(history.failed && strstr(history.error.text, "4,000,000"));
+    assert_int_equal(scene->node_slots, 4 * LINES);
+    history_release(&history);
+    scene_destroy(scene);
+}
+
 static void assert_tracing(const char *text, const char *outline, size_t loops)
 {
     Scene *scene = scene_from_text("a.swc", text);
-    assert_int_equal(repair(scene, 0.1, 0).loops, loops);
+    History history = {.scene = scene};
+    assert_int_equal(repair_scene(&history, (RepairOptions){.weld = 0.1, .loops = loops > 0}).loops, loops);
+    history_release(&history);
     assert_string_equal(scene_outline(scene), outline);
     scene_destroy(scene);
 }
@@ -247,26 +284,33 @@ static void joining_a_collision_bridges_it(void **state)
     scene_destroy(scene);
 }
 
-static void a_repair_is_undone_whole_even_when_memory_runs_out(void **state)
+static void assert_undone_whole(Scene *scene, bool loops)
 {
-    Random random = {3};
-    Scene *scene = grid_scene(&random, 25, true);
-    scene->nodes[0].data.style.has_type = true;
     const char *before = scene_to_text(scene);
     bool done = false;
     for (long allowed = 0; !done; allowed++) {
         Scene *copy = scene_copy(scene);
         History history = {.scene = copy};
         allocate_fail_after(allowed);
-        RepairReport report = repair_scene(&history, (RepairOptions){.weld = 1e-9, .prune = 1});
+        RepairReport report = repair_scene(&history, (RepairOptions){.weld = 1e-9, .prune = 1, .loops = loops});
         done = allocate_fail_after(-1) >= 0;
         assert_int_equal(history_commit(&history, (StepLabel){"Repair", NO_INDEX}, NULL), done);
-        assert_true(!done || (report.changes.split > 0 && history_undo(&history)));
+        assert_true(!done || (repair_changed_anything(&report) && history_undo(&history)));
         assert_string_equal(scene_to_text(copy), before);
         history_release(&history);
         scene_destroy(copy);
     }
     scene_destroy(scene);
+}
+
+static void a_repair_is_undone_whole_even_when_memory_runs_out(void **state)
+{
+    for (int loops = 0; loops < 2; loops++) {
+        Random random = {3};
+        Scene *scene = grid_scene(&random, 25, true);
+        scene->nodes[0].data.style.has_type = true;
+        assert_undone_whole(scene, loops);
+    }
 }
 
 int main(void)
@@ -282,6 +326,7 @@ int main(void)
         cmocka_unit_test(cut_and_hidden_groups_are_left_alone),
         cmocka_unit_test(a_finely_sampled_line_is_thinned_and_not_collapsed),
         cmocka_unit_test(many_segments_through_one_point_get_one_node),
+        cmocka_unit_test(an_oversized_result_is_refused_before_anything_is_split),
         cmocka_unit_test(a_joined_fragment_hangs_from_the_soma),
         cmocka_unit_test(joining_branches_of_one_tree_is_counted_as_a_loop),
         cmocka_unit_test(joining_a_collision_bridges_it),

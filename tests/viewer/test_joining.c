@@ -100,6 +100,39 @@ static void finish_repair(void)
     assert_false(tour.repair.job.running);
 }
 
+static void a_lone_soma_is_listed_selected_and_joined(void **state)
+{
+    start(scene_from_text("a.swc", "1 3 9 0 0 1 -1\n2 3 50 0 0 1 1\n3 1 0 0 0 10 -1\n"));
+    contact_tour_select(&tour, editor, 0);
+    assert_non_null(contact_of_selection(editor));
+    contact_tour_join(&tour, editor);
+    assert_string_equal(outline(), "1>2 3>1");
+}
+
+static void repair_all_keeps_a_tree_and_join_here_keeps_its_radii(void **state)
+{
+    start(scene_from_text("a.swc", "1 1 0 0 0 .5 -1\n2 3 9 0 0 .5 1\n3 2 5 5 0 .1 1\n4 2 5 -5 0 .1 3\n"));
+    repair_task_start(&tour.repair, editor, 0);
+    finish_repair();
+    assert_string_equal(outline(), "1>2 1>3 3>4");
+    double before = defined_field(editor->session.scene, (Vec3){5.5, 3, 0});
+    contact_tour_step(&tour, editor, true);
+    contact_tour_join(&tour, editor);
+    settle();
+    assert_int_equal(contact_tour_state(&tour)->contacts.counts[CONTACT_CROSS], 0);
+    assert_int_equal(editor->session.scene->segments_with_radii, 0);
+    assert_near(defined_field(editor->session.scene, (Vec3){5.5, 3, 0}), before, 1e-12);
+}
+
+static void repair_all_keeps_the_keys_that_it_merges(void **state)
+{
+    start(scene_from_text(
+        "a.seg", "node 1 0 0 0 1\nnode 2 5 0 0 1 a=1\nnode 3 5 0 0 1 b=2\nnode 4 5 5 0 1\nsegment 1 2\nsegment 3 4\n"));
+    repair_task_start(&tour.repair, editor, 0);
+    finish_repair();
+    assert_non_null(strstr(scene_to_text(editor->session.scene), "a=1 b=2"));
+}
+
 static void a_repair_in_the_background_equals_a_direct_one_and_is_one_step(void **state)
 {
     for (uint64_t seed = 0; seed < 20; seed++) {
@@ -127,7 +160,8 @@ static void a_repair_in_the_background_equals_a_direct_one_and_is_one_step(void 
                 assert_true(scene_segment_radius(scene, own, end) == scene_segment_radius(direct, s, end));
             }
         }
-        assert_string_equal(edit_session_undo(&editor->session), "Repair");
+        if (history.open_count > 0)
+            assert_string_equal(edit_session_undo(&editor->session), "Repair");
         assert_string_equal(scene_outline(scene), before);
         history_release(&history);
         scene_destroy(direct);
@@ -155,6 +189,9 @@ int main(void)
         cmocka_unit_test(a_loop_in_a_tracing_is_warned_of),
         cmocka_unit_test(a_repair_in_the_background_equals_a_direct_one_and_is_one_step),
         cmocka_unit_test(an_edit_stops_a_repair),
+        cmocka_unit_test(a_lone_soma_is_listed_selected_and_joined),
+        cmocka_unit_test(repair_all_keeps_a_tree_and_join_here_keeps_its_radii),
+        cmocka_unit_test(repair_all_keeps_the_keys_that_it_merges),
     };
     return cmocka_run_group_tests(tests, NULL, release);
 }

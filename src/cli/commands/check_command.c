@@ -1,5 +1,6 @@
 // segmarch check: where segments overlap, cross, collide or come near each other.
 #include "base/text/number.h"
+#include "cli/commands/check_table.h"
 #include "cli/console.h"
 #include "cli/contact_flags.h"
 #include "cli/json.h"
@@ -13,17 +14,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { JSON, TOLERANCE, CLEARANCE, BETWEEN, LIMIT };
+enum { JSON, CSV, TOLERANCE, CLEARANCE, BETWEEN, LIMIT };
 
 static int64_t id_at(const Scene *scene, const Contact *contact, int side, int end)
 {
-    const Segment *segment = &scene->segments[contact->segments[side]];
-    return scene_own_id(scene, segment->nodes[end], segment->style.group);
+    ContactSide own = contact_side(scene, contact->segments[side]);
+    return scene_own_id(scene, own.nodes[end], own.group);
 }
 
 static const char *group_at(const Scene *scene, const Contact *contact, int side)
 {
-    return scene_group_name(scene, scene->segments[contact->segments[side]].style.group);
+    return scene_group_name(scene, contact_side(scene, contact->segments[side]).group);
 }
 
 static void print_json_contact(const Scene *scene, const Contact *contact, bool with_groups)
@@ -77,9 +78,10 @@ static void print_place(const Scene *scene, const ContactSite *place)
     const Contact *contact = &place->contact;
     double length = 0;
     for (int side = 0; side < 2; side++) {
-        const uint32_t *ends = scene->segments[contact->segments[side]].nodes;
-        double own =
-            vec3_length_unflushed(vec3_sub(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position));
+        Capsule capsule = contact_side(scene, contact->segments[side]).capsule;
+        double own = contact_side_is_soma(contact->segments[side])
+                         ? capsule.ra
+                         : vec3_length_unflushed(vec3_sub(capsule.a, capsule.b));
         length = length > 0 && own > 0 ? min_of(length, own) : max_of(length, own);
     }
     printf("%-7s  ", contact_kind_name(contact->kind));
@@ -136,6 +138,10 @@ static bool print_report(const Scene *scene, const ContactList *contacts, PairRu
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
+    if (values[JSON].given && values[CSV].given) {
+        error_write(error, "--json and --csv cannot be used together");
+        return STATUS_ERROR;
+    }
     Scene *scene = scene_input_load_for(arguments, INPUT_TO_MEASURE, error).scene;
     if (!scene)
         return STATUS_ERROR;
@@ -149,6 +155,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         print_json(scene, &contacts,
                    search.between || scene->settings.group_count > 1 ||
                        !group_is_plain(scene, scene->settings.group_order[0]));
+    else if (ok && values[CSV].given)
+        ok = check_table_print(scene, &contacts, rules, error);
     else if (ok)
         ok = print_report(scene, &contacts, rules, error);
     ExitStatus status = !ok ? STATUS_ERROR : contacts.count > 0 ? STATUS_CONTACTS : STATUS_OK;
@@ -174,6 +182,7 @@ const Command check_command = {
     .flags =
         {
             [JSON] = {"json", FLAG_SWITCH, .help = "Print JSON"},
+            [CSV] = {"csv", FLAG_SWITCH, .help = "Print a table with a row for each place"},
             [TOLERANCE] = TOLERANCE_FLAG,
             [CLEARANCE] = CLEARANCE_FLAG,
             [BETWEEN] = {"between", FLAG_SWITCH, .help = "Only contacts between different groups, or files"},

@@ -30,7 +30,7 @@ static bool is_joint(ContactProbe *probe, const SegmentProxy *own, const Segment
     return path_is_within(&probe->paths, from, to, joint_length(pair, probe->rules));
 }
 
-static Contact contact_of(const Pair *pair, uint32_t own, uint32_t other)
+Contact contact_of_pair(const Pair *pair, uint32_t own, uint32_t other)
 {
     bool backward = other < own;
     Contact contact = {pair->kind,
@@ -57,6 +57,9 @@ static bool examine(ContactProbe *probe, const SegmentProxy *own, bool share_a_n
             continue;
         if (probe->segments->group_below && other->group == own->group)
             continue;
+        if (probe->pair_filter.wants &&
+            !probe->pair_filter.wants(probe->pair_filter.context, own->segment, other->segment))
+            continue;
         probe->pairs++;
         Pair pair = pair_examine(&own->capsule, &other->capsule, probe->rules);
         if (pair.kind == CONTACT_NONE ||
@@ -64,7 +67,7 @@ static bool examine(ContactProbe *probe, const SegmentProxy *own, bool share_a_n
             continue;
         if (!ARRAY_RESERVE(found->items, found->capacity, found->count + 1))
             return false;
-        found->items[found->count++] = contact_of(&pair, own->segment, other->segment);
+        found->items[found->count++] = contact_of_pair(&pair, own->segment, other->segment);
     }
     probe->candidates.count = 0;
     return !probe->candidates.failed && !path_finder_failed(&probe->paths);
@@ -131,6 +134,22 @@ void contact_probe_release(ContactProbe *probe)
     path_finder_release(&probe->paths);
     free(probe->candidates.items);
     probe->candidates = (ProxyList){0};
+}
+
+bool contact_list_merge(ContactList *list, const ContactList *fresh, size_t limit)
+{
+    if (!ARRAY_RESERVE(list->items, list->capacity, list->count + fresh->count))
+        return false;
+    for (size_t old = list->count, left = fresh->count; left > 0; left--) {
+        const Contact *contact = &fresh->items[left - 1];
+        for (; old > 0 && contact_compare(&list->items[old - 1], contact) > 0; old--)
+            list->items[old + left - 1] = list->items[old - 1];
+        list->items[old + left - 1] = *contact;
+        list->counts[contact->kind]++;
+    }
+    for (list->count += fresh->count; list->count > limit; list->truncated = true)
+        list->counts[list->items[--list->count].kind]--;
+    return true;
 }
 
 int contact_compare(const void *a, const void *b)

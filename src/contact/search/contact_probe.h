@@ -10,6 +10,7 @@
 typedef struct {
     const SegmentTree *segments;
     PairRules rules;
+    PairFilter pair_filter;
     // A whole search gives the hub index, and each pair is then found from its earlier proxy.
     const HubIndex *hubs;
     SubtreeFilter filter;
@@ -32,6 +33,12 @@ void contact_probe_release(ContactProbe *probe);
 // contacts_find, for a caller who has the proxies already or wants to keep them.
 bool contacts_find_among(const Scene *scene, const SegmentTree *segments, ContactSearch search, ContactList *list,
                          Error *error);
+
+// The contact of a pair that was examined in this order.
+Contact contact_of_pair(const Pair *pair, uint32_t own, uint32_t other);
+
+// Merges one ordered list into another, and truncates that at the limit. False when out of memory.
+bool contact_list_merge(ContactList *list, const ContactList *fresh, size_t limit);
 
 // For qsort: by segments.
 int contact_compare(const void *a, const void *b);

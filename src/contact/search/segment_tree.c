@@ -144,6 +144,7 @@ void segment_tree_drop_radii(SegmentTree *segments)
 {
     for (SegmentProxy *proxy = segments->items; proxy < segments->items + segments->count; proxy++)
         proxy->capsule.ra = proxy->capsule.rb = 0;
+    segments->axes_only = true;
     tree_refit(&segments->tree, (TreeSource){box_of_proxy, segments});
 }
 

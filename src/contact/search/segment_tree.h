@@ -26,6 +26,7 @@ typedef struct {
     Tree tree;
     uint32_t *hub_below;   // by tree node: a hub that all its proxies end at, or NO_INDEX; NULL when there are no hubs
     uint32_t *group_below; // likewise the group that they are all in; NULL unless the groups are kept apart
+    bool axes_only;        // the radii have been dropped
     size_t capacity, segment_capacity;
 } SegmentTree;
 

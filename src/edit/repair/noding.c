@@ -19,6 +19,7 @@ typedef struct {
     History *history;
     const Contact *contacts;
     NodingRules rules;
+    double widest_reach;
     Touch *touches;
     size_t touch_count, touch_capacity;
     // The crossings that need a new node.
@@ -88,6 +89,7 @@ static bool touch_at_ends(Noding *noding, const Contact *contact, double reach)
 static void examine_contact(Noding *noding, const Contact *contact)
 {
     double reach = reach_at(noding, contact);
+    noding->widest_reach = max_of(noding->widest_reach, reach);
     if (touch_at_ends(noding, contact, reach))
         return;
     Vec3 point = contact_center(contact);
@@ -109,7 +111,10 @@ static NodeData node_at_crossing(const Scene *scene, const Contact *contact, Vec
     NodeData sides[2];
     for (int side = 0; side < 2; side++) {
         uint32_t segment = contact->segments[side];
-        sides[side] = node_along_segment(scene, segment, gap_to_segment(scene, point, segment).at[0]);
+        double h = gap_to_segment(scene, point, segment).at[0];
+        sides[side] = node_along_segment(scene, segment, h);
+        sides[side].style.radius =
+            mix(scene_segment_radius(scene, segment, 0), scene_segment_radius(scene, segment, 1), h);
     }
     bool second =
         sides[1].style.radius != sides[0].style.radius
@@ -141,7 +146,7 @@ static void add_crossing_nodes(Noding *noding)
 // ever. Otherwise the node is close to an end, and is welded to that.
 static void route_through(Rewiring *rewiring, Touch touch)
 {
-    const Scene *scene = rewiring->history->scene;
+    const Scene *scene = rewiring->repair->scope.scene;
     const uint32_t *ends = scene->segments[touch.segment].nodes;
     Capsule axis = axis_of(scene, touch.segment);
     Vec3 point = position_of(scene, touch.node);
@@ -153,19 +158,22 @@ static void route_through(Rewiring *rewiring, Touch touch)
                        (SegmentSplit){touch.segment, touch.node, gap_to_segment(scene, point, touch.segment).at[0]});
 }
 
-void noding_join(History *history, const ContactList *contacts, NodingRules rules, RewireCounts *counts)
+void noding_join(Repair *repair, const ContactList *contacts, NodingRules rules)
 {
+    History *history = repair->history;
     Noding noding = {.history = history, .contacts = contacts->items, .rules = rules};
     for (size_t i = 0; i < contacts->count && !history->failed; i++)
         examine_contact(&noding, &contacts->items[i]);
+    uint32_t first_new = history->scene->node_slots;
     add_crossing_nodes(&noding);
     free(noding.points);
     free(noding.crossings);
 
     Rewiring rewiring;
-    rewiring_start(&rewiring, history);
+    rewiring_start(&rewiring, repair, noding.widest_reach);
+    rewiring.first_new = first_new;
     for (size_t i = 0; i < noding.touch_count && !history->failed; i++)
         route_through(&rewiring, noding.touches[i]);
     free(noding.touches);
-    rewiring_finish(&rewiring, counts);
+    rewiring_finish(&rewiring);
 }

@@ -13,4 +13,4 @@ typedef struct {
 
 // Works within the open step. Every contact must be a crossing or an overlap. No node moves, so a segment may bend by
 // about the tolerance to pass through one, and that can make new contacts.
-void noding_join(History *history, const ContactList *contacts, NodingRules rules, RewireCounts *counts);
+void noding_join(Repair *repair, const ContactList *contacts, NodingRules rules);

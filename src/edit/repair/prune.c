@@ -34,12 +34,24 @@ static bool is_anchor(const Scene *scene, uint32_t node)
     return swc_is_soma(&scene->nodes[node].data) || root_rank_of(scene, node).kind != ROOT_BY_RADIUS;
 }
 
+// Cut and hidden segments make no fork.
+static bool is_fork(const Scene *scene, uint32_t node)
+{
+    uint32_t solid = 0;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX && solid < 3;
+         s = scene_next_segment(scene, s, node))
+        solid += segment_is_solid(scene, s);
+    return solid == 3;
+}
+
 // Follows a twig on to its base. False if it proves too long, or to be no twig.
 static bool follow_twig(const Scene *scene, Twig *twig, double limit)
 {
     for (;;) {
         const Node *base = &scene->nodes[twig->base];
-        if (base->degree > 2 || is_anchor(scene, twig->base))
+        if (base->degree > 2)
+            return is_fork(scene, twig->base) || is_anchor(scene, twig->base);
+        if (is_anchor(scene, twig->base))
             return twig->last != NO_INDEX && (base->degree > 1 || swc_is_soma(&base->data));
         uint32_t next = base->first_segment;
         if (next == twig->last)

@@ -3,10 +3,12 @@
 #include "edit/repair/repair.h"
 
 #include "base/allocate.h"
-#include "contact/search/segment_tree.h"
+#include "edit/repair/balls.h"
+#include "edit/repair/bridge.h"
+#include "edit/repair/graft.h"
 #include "edit/repair/noding.h"
 #include "edit/repair/prune.h"
-#include "edit/topology/node_along.h"
+#include "edit/repair/result_size.h"
 #include "edit/topology/reroot.h"
 #include "geom/gap.h"
 #include "scene/graph/components.h"
@@ -66,115 +68,214 @@ static size_t tracing_after(History *history, Tracing *before, bool changed)
     return loops > before->loops ? loops - before->loops : 0;
 }
 
-static void weld_close_nodes(History *history, NodeTree *nodes, double reach, RewireCounts *counts)
+static void weld_close_nodes(Repair *repair, NodeTree *nodes, double reach)
 {
     Rewiring rewiring;
-    if (rewiring_start(&rewiring, history) && !(node_tree_update(nodes) && weld_nodes(nodes, reach, rewiring.into)))
-        history_out_of_memory(history);
-    rewiring_finish(&rewiring, counts);
+    if (rewiring_start(&rewiring, repair, reach) &&
+        !(node_tree_update(nodes) && weld_nodes(nodes, reach, rewiring.into)))
+        history_out_of_memory(repair->history);
+    rewiring_finish(&rewiring);
 }
 
-static void join_crossings(History *history, NodeTree *nodes, RepairOptions options, RewireCounts *counts)
+static bool are_in_scope(const void *scope, uint32_t a, uint32_t b)
 {
+    return !contact_side_is_soma(a) && !contact_side_is_soma(b) && scope_has_segment(scope, a) &&
+           scope_has_segment(scope, b);
+}
+
+static bool are_segments(const void *unused, uint32_t a, uint32_t b)
+{
+    (void)unused;
+    return !contact_side_is_soma(a) && !contact_side_is_soma(b);
+}
+
+static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions options)
+{
+    History *history = repair->history;
+    const RepairScope *scope = &repair->scope;
     ContactList contacts = {0};
     for (int round = 0; !history->failed; round++) {
         ProgressStage stage = {options.progress, 1 - 0.8 / (round + 1), 1 - 0.8 / (round + 2)};
         ContactSearch search = {.rules = {options.weld, 0},
                                 .limit = SCENE_MAX_COUNT / 2, // Most crossings add two segments.
-                                .progress = progress_of_stage(&stage)};
+                                .progress = progress_of_stage(&stage),
+                                .filter = {scope->groups || scope->traced ? are_in_scope : are_segments, scope}};
         history->failed = !contacts_find_between_axes(history->scene, search, &contacts, &history->error);
         if (contacts.count == 0)
+            break;
+        stage.start = stage.end;
+        if (round == 0 && history->scene->segment_count + 2 * contacts.count > SCENE_MAX_COUNT)
+            result_size_check(history, search);
+        if (history->failed)
             break;
         if (round == MAX_ROUNDS)
             history->failed = !error_set(&history->error, "segments still cross after %d rounds of joining", round);
         else if (!node_tree_update(nodes))
             history_out_of_memory(history);
         double growth = pow(GROWTH_PER_ROUND, max_of(0, round - STEADY_ROUNDS));
-        noding_join(history, &contacts, (NodingRules){options.weld, growth, nodes}, counts);
+        noding_join(repair, &contacts, (NodingRules){options.weld, growth, nodes});
     }
     contact_list_release(&contacts);
+}
+
+static void join_scope(Repair *repair, RepairOptions options)
+{
+    NodeTree nodes = {.scope = &repair->scope};
+    weld_close_nodes(repair, &nodes, options.weld);
+    join_crossings(repair, &nodes, options);
+    tree_release(&nodes.tree);
+}
+
+// Whether some visible cut has solid groups both before and after it.
+static bool has_cut_among_solids(const Scene *scene)
+{
+    bool solid = false, cut = false;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        uint32_t slot = scene->settings.group_order[place];
+        if (cut && group_is_solid(scene, slot))
+            return true;
+        solid |= group_is_solid(scene, slot);
+        cut |= solid && scene->groups[slot].cut && !scene->groups[slot].hidden;
+    }
+    return false;
+}
+
+// Of two duplicates one has to go, which is wrong if a cut would uncover it. A trial on a copy tells.
+static bool is_stopped_by_cut(const Repair *repair, RepairOptions options)
+{
+    if (!has_cut_among_solids(repair->scope.scene))
+        return false;
+    History history = {.scene = scene_copy(repair->scope.scene)};
+    Repair trial = {.history = &history, .scope = repair->scope};
+    trial.scope.scene = history.scene;
+    if (!history.scene)
+        history_out_of_memory(repair->history);
+    else
+        join_scope(&trial, options);
+    if (history.failed && !trial.stopped_by_cut)
+        history_fail(repair->history, history.error.text);
+    Scene *copy = history.scene;
+    history_release(&history);
+    scene_destroy(copy);
+    free(trial.slivers);
+    return trial.stopped_by_cut;
+}
+
+// Takes each run of groups between two visible cuts on its own.
+static void join_between_cuts(Repair *repair, RepairOptions options)
+{
+    const Scene *scene = repair->scope.scene;
+    for (uint32_t place = 0; place < scene->settings.group_count && !repair->history->failed; place++) {
+        bool *groups = allocate_zeroed(scene->group_slots, sizeof *groups), any = false;
+        for (; groups && place < scene->settings.group_count; place++) {
+            uint32_t slot = scene->settings.group_order[place];
+            if (scene->groups[slot].cut && !scene->groups[slot].hidden)
+                break;
+            groups[slot] = group_is_solid(scene, slot);
+            any |= groups[slot];
+        }
+        repair->scope.groups = groups;
+        if (!groups)
+            history_out_of_memory(repair->history);
+        else if (any)
+            join_scope(repair, options);
+        repair->scope.groups = NULL;
+        free(groups);
+    }
+}
+
+// Joins all but the nodes that are `traced`, which may be NULL. True if the groups had to be kept apart.
+static bool join_untraced(Repair *repair, const bool *traced, RepairOptions options)
+{
+    const Scene *scene = repair->scope.scene;
+    repair->scope = (RepairScope){scene, NULL, traced, traced ? scene->node_slots : 0};
+    bool kept_apart = is_stopped_by_cut(repair, options);
+    if (kept_apart)
+        join_between_cuts(repair, options);
+    else
+        join_scope(repair, options);
+    repair->scope = (RepairScope){.scene = scene};
+    return kept_apart;
+}
+
+// Counts the slivers that no weld or pruning has taken since, and releases the repair.
+static void finish(Repair *repair, RepairReport *report)
+{
+    const Scene *scene = repair->scope.scene;
+    for (size_t i = 0; i < repair->sliver_count; i++) {
+        Sliver sliver = repair->slivers[i];
+        const Node *node = &scene->nodes[sliver.node];
+        uint32_t s = node->first_segment;
+        while (s != NO_INDEX &&
+               vec3_length_unflushed(
+                   vec3_sub(node->data.position, scene->nodes[scene_other_end(scene, s, sliver.node)].data.position)) >
+                   sliver.length)
+            s = scene_next_segment(scene, s, sliver.node);
+        if (s != NO_INDEX) {
+            report->slivers++;
+            report->longest_sliver = max_of(report->longest_sliver, sliver.length);
+        }
+    }
+    report->changes = repair->counts;
+    free(repair->slivers);
 }
 
 RepairReport repair_scene(History *history, RepairOptions options)
 {
     RepairReport report = {0};
+    Repair repair = {.history = history, .scope = {.scene = history->scene}};
     Tracing tracing = tracing_before(history);
-    NodeTree nodes = {.scene = history->scene};
-    weld_close_nodes(history, &nodes, options.weld, &report.changes);
-    join_crossings(history, &nodes, options, &report.changes);
-    tree_release(&nodes.tree);
-    report.loops = tracing_after(history, &tracing, repair_changed_anything(&report));
+    uint64_t revision = history->scene->journal.revision;
+    ContactSearch search = {{options.weld, 0}, CONTACT_DEFAULT_LIMIT, .progress = options.progress};
+    bool keeps_trees = tracing.is_tracing && !options.loops;
+    bool needs_steps = tracing.is_tracing && options.radius_steps && history->scene->segments_with_radii == 0;
+    if (tracing.is_tracing && options.loops)
+        report.linked = graft_pieces(&repair, search, true);
+    bool *traced = keeps_trees ? graft_find_traced(history) : NULL;
+    report.kept_apart = join_untraced(&repair, traced, options);
+    free(traced);
+    if (keeps_trees) {
+        tracing.loops = count_loops(history); // Any so far are outside the tracings.
+        report.linked = graft_pieces(&repair, search, false);
+    }
+    if (needs_steps)
+        graft_add_radius_steps(history, 0);
+    report.loops = tracing_after(history, &tracing, history->scene->journal.revision != revision);
+    repair.counts.welded += balls_weld_covered(history, options.weld);
     report.pruned = options.prune > 0 ? edit_prune(history, options.prune) : 0;
+    report.kept = keeps_trees ? graft_count_crossings(&repair, search) : 0;
+    finish(&repair, &report);
     return report;
 }
 
-// One end of a bridge: the node that is at a point of a segment, or is put there.
-typedef struct {
-    SegmentSplit split;
-    double radius;
-} BridgeEnd;
-
-static BridgeEnd bridge_end(History *history, uint32_t segment, Vec3 point, double tolerance)
+bool repair_needs_bridge(const Contact *contact)
 {
-    const Scene *scene = history->scene;
-    Capsule capsule = proxy_from_scene(scene, segment).capsule;
-    double h = gap_between(&(Capsule){capsule.a, capsule.b, 0, 0}, &(Capsule){point, point, 0, 0}, 0).at[0];
-    double radius = mix(capsule.ra, capsule.rb, h);
-    bool at_end = vec3_distance(point, h < 0.5 ? capsule.a : capsule.b) <= max_of(tolerance, 0.5 * radius);
-    uint32_t node = at_end ? scene->segments[segment].nodes[h >= 0.5]
-                           : history_add_node(history, node_along_segment(scene, segment, h));
-    return (BridgeEnd){{segment, node, h}, radius};
-}
-
-static void add_bridge(History *history, const Contact *contact, const BridgeEnd ends[2])
-{
-    const Scene *scene = history->scene;
-    uint32_t a = ends[0].split.node, b = ends[1].split.node;
-    if (history->failed || a == b || scene_find_segment(scene, a, b) != NO_INDEX)
-        return;
-    SegmentStyle styles[2] = {scene->segments[contact->segments[0]].style, scene->segments[contact->segments[1]].style};
-    SegmentStyle style = {.group = styles[ends[1].radius < ends[0].radius].group};
-    if (styles[0].has_radii || styles[1].has_radii)
-        style = (SegmentStyle){{ends[0].radius, ends[1].radius}, style.group, true};
-    history_add_segment(history, a, b, 0, style);
-}
-
-static void bridge_contacts(History *history, const ContactList *contacts, double tolerance, RewireCounts *counts)
-{
-    BridgeEnd *ends = allocate_zeroed(2 * contacts->count, sizeof *ends);
-    if (!ends) {
-        history_out_of_memory(history);
-        return;
-    }
-    for (size_t i = 0; i < 2 * contacts->count; i++) {
-        const Contact *contact = &contacts->items[i / 2];
-        ends[i] = bridge_end(history, contact->segments[i % 2], contact->points[i % 2], tolerance);
-    }
-    Rewiring rewiring;
-    rewiring_start(&rewiring, history);
-    for (size_t i = 0; i < 2 * contacts->count; i++)
-        rewiring_split(&rewiring, ends[i].split);
-    rewiring_finish(&rewiring, counts);
-    for (size_t i = 0; i < contacts->count; i++)
-        add_bridge(history, &contacts->items[i], &ends[2 * i]);
-    free(ends);
+    return contact->kind > CONTACT_CROSS || contact_side_is_soma(contact->segments[1]);
 }
 
 RepairReport repair_join(History *history, const ContactList *contacts, double tolerance)
 {
+    const Scene *scene = history->scene;
     RepairReport report = {0};
+    Repair repair = {.history = history, .scope = {.scene = scene}};
     Tracing tracing = tracing_before(history);
-    if (contacts->count > 0 && contacts->items[0].kind > CONTACT_CROSS)
-        bridge_contacts(history, contacts, tolerance, &report.changes);
+    bool needs_steps = tracing.is_tracing && scene->segments_with_radii == 0;
+    uint32_t first_new = scene->segment_slots;
+    if (contacts->count > 0 && repair_needs_bridge(&contacts->items[0]))
+        bridge_contacts(&repair, contacts->items, contacts->count, (BridgeRules){tolerance, 0.5, false});
     else
-        noding_join(history, contacts, (NodingRules){tolerance, 1, NULL}, &report.changes);
+        noding_join(&repair, contacts, (NodingRules){tolerance, 1, NULL});
+    if (needs_steps)
+        graft_add_radius_steps(history, first_new);
     report.loops = tracing_after(history, &tracing, true);
+    finish(&repair, &report);
     return report;
 }
 
 bool repair_changed_anything(const RepairReport *report)
 {
-    return report->changes.welded + report->changes.split + report->changes.dropped + report->pruned > 0;
+    return report->changes.welded + report->changes.split + report->changes.dropped + report->linked + report->pruned >
+           0;
 }
 
 Message repair_summary(const RepairReport *report)
@@ -185,6 +286,7 @@ Message repair_summary(const RepairReport *report)
     } parts[] = {{"welded", "node", report->changes.welded},
                  {"made", "split", report->changes.split},
                  {"dropped", "segment", report->changes.dropped},
+                 {"added", "link", report->linked},
                  {"pruned", "twig", report->pruned}};
     size_t left = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -206,9 +308,25 @@ Message repair_summary(const RepairReport *report)
     return line;
 }
 
-Message repair_loop_warning(const RepairReport *report)
+static const char *plural(size_t count)
 {
-    return message_format(
-        "joining branches made %zu loop%s, so the tracing is no longer a tree, and SWC cannot hold it", report->loops,
-        report->loops == 1 ? "" : "s");
+    return count == 1 ? "" : "s";
+}
+
+Message repair_note(const RepairReport *report, RepairNote note)
+{
+    if (note == REPAIR_NOTE_LOOPS && report->loops > 0)
+        return message_format(
+            "joining branches made %zu loop%s, so the tracing is no longer a tree, and SWC cannot hold it",
+            report->loops, plural(report->loops));
+    if (note == REPAIR_NOTE_SLIVERS && report->slivers > 0) // Two digits of 1.1 times a length are more than it.
+        return message_format(
+            "overshoots left %zu sliver%s, up to %.3g long; a weld distance of %.2g leaves none of those",
+            report->slivers, plural(report->slivers), report->longest_sliver, 1.1 * report->longest_sliver);
+    if (note == REPAIR_NOTE_KEPT_APART && report->kept_apart)
+        return message_format("groups with a cut between them overlap, so those were not joined to each other");
+    if (note == REPAIR_NOTE_KEPT && report->kept > 0)
+        return message_format("a tracing stays a tree, so it keeps its own crossings (%zu pair%s of segments)",
+                              report->kept, plural(report->kept));
+    return (Message){""};
 }

@@ -2,12 +2,29 @@
 #pragma once
 
 #include "edit/history/history.h"
+#include "edit/repair/scope.h"
 
 typedef struct {
     size_t welded;  // nodes that went into another
     size_t split;   // times that a segment was cut in two
     size_t dropped; // segments that were duplicates or had no length
 } RewireCounts;
+
+// A very short end that a split has cut off a segment.
+typedef struct {
+    uint32_t node; // the segment's end
+    double length;
+} Sliver;
+
+// What the rewirings of one repair share. Starts zeroed but for the first two; release `slivers` with free().
+typedef struct {
+    History *history;
+    RepairScope scope;
+    RewireCounts counts;
+    Sliver *slivers;
+    size_t sliver_count, sliver_capacity;
+    bool stopped_by_cut; // see subsegments.h
+} Repair;
 
 // A segment is to pass through a node, at h along it.
 typedef struct {
@@ -16,19 +33,22 @@ typedef struct {
 } SegmentSplit;
 
 typedef struct {
-    History *history;
-    uint32_t *into; // by node: the node that it is welded to, or itself
+    Repair *repair;
+    double reach;       // the weld distance
+    uint32_t first_new; // may be lowered: the nodes from here on were added only for the splits
+    uint32_t *into;     // by node: the node that it is welded to, or itself
     SegmentSplit *splits;
     size_t split_count, split_capacity;
 } Rewiring;
 
 // Add no nodes after this. False, with the step failed, when out of memory. Finish it either way.
-bool rewiring_start(Rewiring *rewiring, History *history);
+bool rewiring_start(Rewiring *rewiring, Repair *repair, double reach);
 
 // weld_prefers says which of the two stays.
 void rewiring_weld(Rewiring *rewiring, uint32_t a, uint32_t b);
 void rewiring_split(Rewiring *rewiring, SegmentSplit split);
 
 // Makes the changes within the open step, adds to the counts and releases the rest. Segments keep their groups, keys
-// and directions, and their radii too: as their own, where a node has another. Of duplicates, the thickest stays.
-void rewiring_finish(Rewiring *rewiring, RewireCounts *counts);
+// and directions, and their radii too: as their own, where a node has another. Those outside the scope keep their
+// nodes, welded or not.
+void rewiring_finish(Rewiring *rewiring);

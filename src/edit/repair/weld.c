@@ -3,21 +3,21 @@
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
 #include "geom/gap.h"
-#include "scene/solids.h"
 #include "scene/swc_types.h"
 
 enum { CHUNK_NODES = 4096 };
 
 static Box box_of_node(const void *context, uint32_t node)
 {
-    const Scene *scene = context;
-    return node_is_solid(scene, node) ? box_of_sphere(scene->nodes[node].data.position, 0) : box_empty();
+    const RepairScope *scope = context;
+    return scope_node_has_segment(scope, node, true) ? box_of_sphere(scope->scene->nodes[node].data.position, 0)
+                                                     : box_empty();
 }
 
 bool node_tree_update(NodeTree *nodes)
 {
-    TreeSource source = {box_of_node, nodes->scene};
-    return (nodes->tree.nodes ? tree_grow : tree_build)(&nodes->tree, nodes->scene->node_slots, source);
+    TreeSource source = {box_of_node, nodes->scope};
+    return (nodes->tree.nodes ? tree_grow : tree_build)(&nodes->tree, nodes->scope->scene->node_slots, source);
 }
 
 static double distance_to_node(const Scene *scene, Vec3 point, uint32_t node)
@@ -31,8 +31,8 @@ uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach)
     TreeWalk walk;
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(point, reach));
     for (uint32_t node; tree_walk_next(&walk, &node);) {
-        double distance = distance_to_node(nodes->scene, point, node);
-        if (distance <= reach && node_is_solid(nodes->scene, node)) {
+        double distance = distance_to_node(nodes->scope->scene, point, node);
+        if (distance <= reach && scope_node_has_segment(nodes->scope, node, true)) {
             nearest = node;
             reach = distance;
         }
@@ -43,13 +43,14 @@ uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach)
 typedef struct {
     double radius;
     uint32_t degree, node;
-    bool is_soma;
+    bool is_soma, is_needed;
 } Rank;
 
-static Rank rank_of(const Scene *scene, uint32_t node)
+static Rank rank_of(const RepairScope *scope, uint32_t node)
 {
-    const NodeData *data = &scene->nodes[node].data;
-    return (Rank){data->style.radius, scene->nodes[node].degree, node, swc_is_soma(data)};
+    const Node *held = &scope->scene->nodes[node];
+    return (Rank){held->data.style.radius, held->degree, node, swc_is_soma(&held->data),
+                  scope_node_has_segment(scope, node, false)};
 }
 
 static int compare_ranks(const void *first, const void *second)
@@ -57,6 +58,8 @@ static int compare_ranks(const void *first, const void *second)
     const Rank *a = first, *b = second;
     if (a->is_soma != b->is_soma)
         return a->is_soma ? -1 : 1;
+    if (a->is_needed != b->is_needed)
+        return a->is_needed ? -1 : 1;
     if (a->radius != b->radius)
         return a->radius > b->radius ? -1 : 1;
     if (a->degree != b->degree)
@@ -64,20 +67,20 @@ static int compare_ranks(const void *first, const void *second)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-bool weld_prefers(const Scene *scene, uint32_t a, uint32_t b)
+bool weld_prefers(const RepairScope *scope, uint32_t a, uint32_t b)
 {
-    Rank ranks[2] = {rank_of(scene, a), rank_of(scene, b)};
+    Rank ranks[2] = {rank_of(scope, a), rank_of(scope, b)};
     return compare_ranks(&ranks[0], &ranks[1]) < 0;
 }
 
 static bool has_neighbour(const NodeTree *nodes, uint32_t node, double reach)
 {
-    Vec3 position = nodes->scene->nodes[node].data.position;
+    Vec3 position = nodes->scope->scene->nodes[node].data.position;
     TreeWalk walk;
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(position, reach));
     for (uint32_t other; tree_walk_next(&walk, &other);)
-        if (other != node && distance_to_node(nodes->scene, position, other) <= reach &&
-            node_is_solid(nodes->scene, other))
+        if (other != node && distance_to_node(nodes->scope->scene, position, other) <= reach &&
+            scope_node_has_segment(nodes->scope, other, true))
             return true;
     return false;
 }
@@ -85,11 +88,11 @@ static bool has_neighbour(const NodeTree *nodes, uint32_t node, double reach)
 // Claims the nodes within reach that are still `free`.
 static void claim_nodes(const NodeTree *nodes, uint32_t node, double reach, bool *is_free, uint32_t *into)
 {
-    Vec3 position = nodes->scene->nodes[node].data.position;
+    Vec3 position = nodes->scope->scene->nodes[node].data.position;
     TreeWalk walk;
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(position, reach));
     for (uint32_t other; tree_walk_next(&walk, &other);) {
-        if (is_free[other] && distance_to_node(nodes->scene, position, other) <= reach) {
+        if (is_free[other] && distance_to_node(nodes->scope->scene, position, other) <= reach) {
             is_free[other] = false;
             into[other] = node;
         }
@@ -107,7 +110,8 @@ static void mark_neighbours(void *context, size_t first, size_t end)
     const NeighbourSearch *search = context;
     for (size_t i = first; i < end; i++) {
         uint32_t node = search->nodes->tree.items[i];
-        if (node_is_solid(search->nodes->scene, node) && has_neighbour(search->nodes, node, search->reach))
+        if (scope_node_has_segment(search->nodes->scope, node, true) &&
+            has_neighbour(search->nodes, node, search->reach))
             search->has_neighbour[node] = true;
     }
 }
@@ -127,7 +131,7 @@ bool weld_nodes(const NodeTree *nodes, double reach, uint32_t *into)
     bool ok = ranks != NULL;
     for (uint32_t node = 0, i = 0; ok && node < tree->item_count; node++)
         if (is_free[node])
-            ranks[i++] = rank_of(nodes->scene, node);
+            ranks[i++] = rank_of(nodes->scope, node);
     if (ok)
         qsort(ranks, count, sizeof *ranks, compare_ranks);
     for (size_t i = 0; ok && i < count; i++)

@@ -5,12 +5,12 @@
 // it to a point.
 #pragma once
 
+#include "edit/repair/scope.h"
 #include "geom/tree.h"
-#include "scene/scene.h"
 
-// The scene's solid nodes, in a BVH. Starts zeroed but for the scene; release `tree`.
+// The ends of a scope's segments, in a BVH. Starts zeroed but for the scope; release `tree`.
 typedef struct {
-    const Scene *scene;
+    const RepairScope *scope;
     Tree tree;
 } NodeTree;
 
@@ -20,9 +20,9 @@ bool node_tree_update(NodeTree *nodes);
 // NO_INDEX when none is within reach.
 uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach);
 
-// Of two nodes that become one, whether `a` stays. A soma wins, then the greater radius, the greater degree, and the
-// lower index.
-bool weld_prefers(const Scene *scene, uint32_t a, uint32_t b);
+// Of two nodes that become one, whether `a` stays. A soma wins, then a node that segments outside the scope need, then
+// the greater radius, the greater degree, and the lower index.
+bool weld_prefers(const RepairScope *scope, uint32_t a, uint32_t b);
 
 // `into` is by node, and must start as the identity. It receives the node that each is welded to. False when out of
 // memory.

@@ -188,7 +188,9 @@ static bool is_hidden(const MarkerView *view, const Contact *contact, Projected 
     uint32_t parts[2];
     double thickness = 0;
     for (int side = 0; side < 2; side++) {
-        parts[side] = shape->part_of_segment[contact->segments[side]];
+        uint32_t entry = contact->segments[side];
+        parts[side] =
+            contact_side_is_soma(entry) ? shape->part_of_node[entry - CONTACT_SOMA] : shape->part_of_segment[entry];
         const Capsule *capsule = &shape->parts[parts[side]].capsule;
         thickness = max_of(thickness, max_of(capsule->ra, capsule->rb));
     }

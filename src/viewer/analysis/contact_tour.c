@@ -41,12 +41,9 @@ static Box surroundings(const EditSession *session, const ContactSite *place)
 {
     double radius = 0, length = INFINITY;
     for (int i = 0; i < 2; i++) {
-        const uint32_t *ends = session->scene->segments[place->contact.segments[i]].nodes;
-        for (int end = 0; end < 2; end++)
-            radius = max_of(radius, max_of(session->shape->default_radius,
-                                           scene_segment_radius(session->scene, place->contact.segments[i], end)));
-        length = min_of(
-            length, vec3_distance(edit_session_position(session, ends[0]), edit_session_position(session, ends[1])));
+        Capsule capsule = contact_side(session->scene, place->contact.segments[i]).capsule;
+        radius = max_of(radius, max_of(session->shape->default_radius, max_of(capsule.ra, capsule.rb)));
+        length = min_of(length, vec3_distance(capsule.a, capsule.b));
     }
     return box_grow(place->box, max_of(8 * radius, 0.25 * length));
 }
@@ -84,8 +81,13 @@ void contact_tour_select(const ContactTour *tour, Editor *editor, size_t place)
         return;
     EditSession *session = &editor->session;
     selection_clear(&session->selection);
-    for (int side = 0; side < 2; side++)
-        selection_add_segment(&session->selection, session->scene, state->places.items[place].contact.segments[side]);
+    for (int side = 0; side < 2; side++) {
+        uint32_t entry = state->places.items[place].contact.segments[side];
+        if (contact_side_is_soma(entry))
+            selection_add_node(&session->selection, session->scene, entry - CONTACT_SOMA);
+        else
+            selection_add_segment(&session->selection, session->scene, entry);
+    }
 }
 
 const Contact *contact_tour_target(const ContactTour *tour, const Editor *editor)

@@ -21,6 +21,7 @@ void repair_task_start(RepairTask *task, Editor *editor, double weld)
         return;
     const Scene *scene = editor->session.scene;
     task->shared = (SlotCounts){scene->node_slots, scene->segment_slots};
+    task->shared_text = scene->text.size;
     task->weld = weld;
     scene_job_start(&task->job, scene,
                     (JobRequest){run_repair, task, session_version(&editor->session), .keep_input = true});
@@ -33,11 +34,32 @@ void repair_task_cancel(RepairTask *task)
 
 void repair_commit(Editor *editor, const char *name, const char *done, const RepairReport *report)
 {
-    if (report->loops > 0)
-        editor_complain(editor, "%s; %s", done, repair_loop_warning(report).text);
-    else
-        editor_say(editor, "%s", done);
+    Message line = message_format("%s", done);
+    bool is_problem = false;
+    for (RepairNote note = 0; note < REPAIR_NOTES; note++) {
+        if (repair_note(report, note).text[0]) {
+            line = message_format("%s; %s", line.text, repair_note(report, note).text);
+            is_problem |= note != REPAIR_NOTE_KEPT;
+        }
+    }
+    (is_problem ? editor_complain : editor_say)(editor, "%s", line.text);
     editor_commit(editor, name); // Last, so that the message of a failure replaces the one above.
+}
+
+// Welds merge keys, as new text in the copy. This stores that in the scene, and points the copy's keys at it.
+static void adopt_new_keys(History *history, Scene *copy, size_t shared_size)
+{
+    if (copy->text.size <= shared_size)
+        return;
+    uint32_t first = (uint32_t)shared_size + 1, stored;
+    if (!scene_store_text(history->scene, scene_text(copy, first), copy->text.size - first, &stored)) {
+        history_out_of_memory(history);
+        return;
+    }
+    for (Node *node = copy->nodes; node < copy->nodes + copy->node_slots; node++)
+        node->data.style.keys += node->data.style.keys >= first ? stored - first : 0;
+    for (Segment *segment = copy->segments; segment < copy->segments + copy->segment_slots; segment++)
+        segment->keys += segment->keys >= first ? stored - first : 0;
 }
 
 void repair_task_update(RepairTask *task, Editor *editor)
@@ -52,6 +74,7 @@ void repair_task_update(RepairTask *task, Editor *editor)
     } else if (task->job.outcome != JOB_SUCCEEDED) {
         editor_complain(editor, "Repair failed: %s", task->job.error.text);
     } else {
+        adopt_new_keys(history, scene_job_copy(&task->job), task->shared_text);
         adopt_copy(history, scene_job_copy(&task->job), task->shared);
         repair_commit(editor, "Repair", repair_summary(&task->report).text, &task->report);
     }

@@ -10,6 +10,7 @@
 typedef struct {
     Job job;
     SlotCounts shared;
+    size_t shared_text; // the size of the scene's text when it was copied
     double weld;
     RepairReport report;
 } RepairTask;
@@ -21,5 +22,5 @@ void repair_task_start(RepairTask *task, Editor *editor, double weld);
 void repair_task_update(RepairTask *task, Editor *editor);
 void repair_task_cancel(RepairTask *task);
 
-// Commits the open step under a name, and tells the user `done`, with a warning if it made loops.
+// Commits the open step under a name, and tells the user `done`, with the repair's notes.
 void repair_commit(Editor *editor, const char *name, const char *done, const RepairReport *report);

@@ -28,20 +28,23 @@ static void show_place(void *context, int row)
     long long ids[2], own_ids[2];
     const char *groups[2];
     for (int i = 0; i < 2; i++) {
-        const Segment *segment = &scene->segments[place->contact.segments[i]];
-        ids[i] = scene->nodes[segment->nodes[1]].data.id;
-        own_ids[i] = scene_own_id(scene, segment->nodes[1], segment->style.group);
-        groups[i] = scene_group_name(scene, segment->style.group);
+        ContactSide side = contact_side(scene, place->contact.segments[i]);
+        ids[i] = scene->nodes[side.nodes[1]].data.id;
+        own_ids[i] = scene_own_id(scene, side.nodes[1], side.group);
+        groups[i] = scene_group_name(scene, side.group);
     }
-    char text[128];
+    char text[192];
     (void)snprintf(text, sizeof text, "%s  %lld, %lld", contact_kind_name(place->contact.kind), ids[0], ids[1]);
     UiRow shown = ui_row(text, UI_TEXT, 4 * SYMBOL_RADIUS, place == contact_tour_place(listing->tour));
     double radius_px = SYMBOL_RADIUS * editor->view.scale;
     MarkerPoint center = {(float)(shown.start.x + 1.6 * radius_px), (float)shown.start.y};
     MarkerPolygon symbol = marker_symbol(place->contact.kind, center, radius_px);
     marker_draw(&symbol);
-    (void)snprintf(text, sizeof text, "The segments that end at nodes %lld and %lld\nGap %.4g; %zu pair%s here", ids[0],
-                   ids[1], place->contact.gap, place->pairs, place->pairs == 1 ? "" : "s");
+    const char *what = contact_side_is_soma(place->contact.segments[0])   ? "The somata"
+                       : contact_side_is_soma(place->contact.segments[1]) ? "The segment and the soma"
+                                                                          : "The segments that end";
+    (void)snprintf(text, sizeof text, "%s at nodes %lld and %lld\nGap %.4g; %zu pair%s here", what, ids[0], ids[1],
+                   place->contact.gap, place->pairs, place->pairs == 1 ? "" : "s");
     Text tip = {0};
     if (scene->settings.group_count > 1 && ids[0] == own_ids[0] && ids[1] == own_ids[1])
         text_printf(&tip, "%s and %s\n%s", groups[0], groups[1], text);
