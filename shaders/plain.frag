@@ -12,7 +12,7 @@ float map(vec3 p)
     for (int row = first_group, i = 0; row < first_plane; row++) {
         Group group = group_at(row);
         float hard = FAR, sum = 0.0;
-        for (; i < group.end; i++) {
+        for (int end = group_end(row); i < end; i++) {
             Part part = part_at(i);
             float d = capsule_distance(p, part.a, part.b);
             hard = min(hard, d);
@@ -54,6 +54,8 @@ void main()
     // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
     bool gave_up = !hit && steps == max_steps;
     vec3 p = ray.origin + t * ray.direction;
-    write_surface(gave_up ? 0.0 : max(t, precision_needed) * in_view.direction.z, p, map_normal(p));
+    write_surface(t * in_view.direction.z, p, map_normal(p));
+    if (gave_up)
+        gl_FragDepth = 0.0;
     end_march(hit ? HIT : gave_up ? GAVE_UP : MISSED, steps);
 }

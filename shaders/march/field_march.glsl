@@ -76,8 +76,9 @@ Stride stride_of(March march, vec3 direction, float per_unit)
 }
 
 // Moves on from a sample at march.t. A hit is placed to within `tolerance`, or better.
-// Where a cut's surface lies on the solid's, the field touches 0 without going negative. With `must_enter` that is no hit.
-void march_step(inout March march, FieldSample here, Stride stride, float tolerance, bool must_enter)
+// Where a cut's surface lies on the solid's, the field nears 0 without going negative, and that is no hit. So with a
+// `skin`, which is the field's rounding error, the march aims that far beyond each surface and must land inside.
+void march_step(inout March march, FieldSample here, Stride stride, float tolerance, float skin)
 {
     float t = march.t, d = here.surface.distance, newton = newton_step(d, here.surface.gradient, stride);
     float short_enough = min(LAST_STEP * here.bend * stride.per_unit, tolerance) + 4e-7 * (t + 1.0);
@@ -86,13 +87,14 @@ void march_step(inout March march, FieldSample here, Stride stride, float tolera
     march.outside = d < 0.0 ? march.outside : t;
     bool bracketed = march.inside >= 0.0;
     bool arrived = newton * newton < short_enough * short_enough * head_on && here.clear <= short_enough &&
-                   (bracketed || !must_enter);
-    // A march that starts inside is a miss: another march has found the surface in front of it.
-    bool missed = d < 0.0 ? t == march.first : !bracketed && t + max(here.clear, 0.0) >= march.last;
+                   (bracketed || skin == 0.0);
+    bool missed = !bracketed && t + max(here.clear, 0.0) >= march.last;
+    // That includes a march that starts inside. The depth test prefers any surface that was found in front of it.
     bool pinned = bracketed && march.inside - march.outside < 0.1 * short_enough;
-    march.outcome = arrived ? HIT : missed ? MISSED : pinned ? HIT : MARCHING;
+    march.outcome = arrived || pinned ? HIT : missed ? MISSED : MARCHING;
 
-    float advance = max(here.advance, min(newton, short_enough)) + (must_enter ? 0.3 * short_enough : 0.0);
+    float beyond = skin > 0.0 ? skin * stride.per_unit / max(head_on, 0.1) + 2e-7 * t : 0.0;
+    float advance = max(here.advance, min(newton, short_enough)) + beyond;
     bool trusted = arrived || (t + newton > march.outside && t + newton < march.inside);
     march.t = trusted ? t + newton : bracketed ? 0.5 * (march.outside + march.inside) : min(t + advance, march.last);
 }
@@ -112,5 +114,5 @@ Found found_nothing(int steps)
 void write_found(Found found)
 {
     write_hit(found.t, to_view * normalize(found.surface.gradient + 1e-15), found.surface.color.rgb, found.surface.finish);
-    end_march(found.t > 0.0 ? found.outcome : MISSED, found.steps);
+    end_march(found.outcome, found.steps);
 }

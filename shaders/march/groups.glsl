@@ -5,7 +5,6 @@
 const float FAR = 1e20; // the field before any group
 
 struct Group {
-    int end; // its parts run from the last group's end to here
     float blend, soft;
     bool cut;
     int finish;

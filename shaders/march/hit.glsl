@@ -22,7 +22,7 @@ int pack_bits(vec3 value)
 // The normal is in view space, and the colour in linear light.
 void write_hit(float depth, vec3 normal, vec3 color, int finish)
 {
-    gl_FragDepth = depth * depth_scale;
+    gl_FragDepth = max(depth * depth_scale, INSIDE_DEPTH);
 #ifdef WITH_SURFACE
     out_surface = uvec2(pack_bits(normal * 0.5 + 0.5), pack_bits(sqrt(max(color, 0.0)))); // gamma 2, against banding
     out_surface.y |= uint(finish) << 30;

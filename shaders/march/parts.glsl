@@ -43,8 +43,13 @@ Part part_at(int index)
 Group group_at(int row)
 {
     uvec4 words = part_row(row);
-    return Group(int(words.x & 0xffffffu), uintBitsToFloat(words.y), uintBitsToFloat(words.z), (words.x >> 24 & 1u) != 0u,
-                 unpack_finish(words.x));
+    return Group(uintBitsToFloat(words.y), uintBitsToFloat(words.z), (words.x >> 24 & 1u) != 0u, unpack_finish(words.x));
+}
+
+// A group's parts run from the last group's end to here. Adreno would keep only 16 bits of this in a struct.
+int group_end(int row)
+{
+    return int(part_row(row).x & 0xffffffu);
 }
 
 // A normal in xyz, and in w the distance beyond it of the origin.

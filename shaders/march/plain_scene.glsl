@@ -12,7 +12,7 @@ void write_surface(float depth, vec3 p, vec3 normal)
     for (int row = first_group, i = 0; row < first_plane; row++) {
         Group group = group_at(row);
         GroupSum sum = NO_GROUP;
-        for (; i < group.end; i++)
+        for (int end = group_end(row); i < end; i++)
             add_to_group(sum, p, part_at(i), group);
         surface = combine_surfaces(surface, group_surface(sum, group), group);
     }

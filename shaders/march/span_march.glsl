@@ -14,7 +14,7 @@ void march_span(Ray ray, vec2 span)
     if (march.outcome == MARCHING) {
         for (int steps = 1;; steps++) {
             FieldSample here = sample_field(ray.origin + march.t * ray.direction, stride);
-            march_step(march, here, stride, FAR, false);
+            march_step(march, here, stride, FAR, 0.0);
             if (march.outcome == MISSED) {
                 found = found_nothing(steps);
                 break;

@@ -8,6 +8,10 @@ uniform vec2 center_px;    // the point of the picture that lies straight ahead
 uniform vec2 size_px;
 uniform float depth_scale; // takes any depth into the depth buffer's range, 0 to 1
 
+// What the depth buffer holds where a ray starts inside the solid, and the flat grey that is shown there.
+const float INSIDE_DEPTH = 1e-20;
+const vec3 INSIDE_LIGHT = vec3(0.12);
+
 struct Ray {
     vec3 origin, direction;
 };

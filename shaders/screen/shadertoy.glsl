@@ -11,7 +11,7 @@ float map(vec3 p)
     for (int g = ZERO, i = ZERO; g < GROUPS.length(); g++) {
         Group group = GROUPS[g];
         float hard = FAR, sum = 0.0;
-        for (; i < group.end; i++) {
+        for (; i < GROUP_ENDS[g]; i++) {
             ivec2 ends = SEGMENTS[i];
             vec4 a = NODES[ends.x], b = NODES[ends.y];
             float d = capsule_distance(p, a, b);
@@ -31,7 +31,7 @@ Surface map_surface(vec3 p)
     for (int g = ZERO, i = ZERO; g < GROUPS.length(); g++) {
         Group group = GROUPS[g];
         GroupSum sum = NO_GROUP;
-        for (; i < group.end; i++) {
+        for (; i < GROUP_ENDS[g]; i++) {
             int a = SEGMENTS[i].x, b = SEGMENTS[i].y;
             add_to_group(sum, p, Part(NODES[a], NODES[b], vec2(SHARES[a], SHARES[b]), COLORS[a], COLORS[b]), group);
         }

@@ -3,6 +3,7 @@
 #include "field/trace/trace.h"
 #include "render/camera.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum { MOST_RETRACED = 100 }; // After this many wrong pixels the picture is broken, and a rough count will do.
@@ -45,7 +46,8 @@ static DistanceRange range_within_pixel(const Shape *shape, const Camera *camera
     for (int i = 0; i < 32; i++) { // A spiral, from a hundredth of a pixel to a whole one.
         double radius_px = pow(100, i / 31.0 - 1), angle = 2.4 * i;
         Ray ray = camera_ray(camera, x + 0.5 + radius_px * cos(angle), y + 0.5 + radius_px * sin(angle));
-        range_include(&range, trace_ray(shape, ray, INFINITY, (Hairline){0}).distance);
+        RayHit hit = trace_ray(shape, ray, INFINITY, (Hairline){0});
+        range_include(&range, hit.hit ? max_of(hit.distance, DBL_MIN) : 0);
     }
     return range;
 }

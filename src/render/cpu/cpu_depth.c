@@ -7,6 +7,7 @@
 #include "geom/capsule_ray.h"
 
 enum { TILE_SIDE = 32 };
+static const double INSIDE_DISTANCE = 1e-30; // for a ray that starts inside the solid, since 0 is a miss
 
 typedef struct {
     const Shape *shape;
@@ -136,9 +137,9 @@ static double distance_at(TileDepths *tile, int x, int y)
     if (tile->shape->swell > 0 || shape_is_carved(tile->shape)) {
         RayHit hit = trace_ray(tile->shape, tile->rays[y][x], INFINITY, (Hairline){0});
         tile->failed = tile->failed || hit.failed;
-        return hit.distance;
+        return hit.hit ? max_of(hit.distance, INSIDE_DISTANCE) : 0;
     }
-    return tile->depths[y][x] / vec3_dot(tile->rays[y][x].direction, tile->camera->forward);
+    return max_of(tile->depths[y][x] / vec3_dot(tile->rays[y][x].direction, tile->camera->forward), INSIDE_DISTANCE);
 }
 
 typedef struct {

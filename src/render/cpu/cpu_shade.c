@@ -8,6 +8,8 @@
 
 enum { BAND_ROWS = 8, CHUNK_PIXELS = 64 }; // between reports of progress, and for one thread at a time
 
+static const Vec3 INSIDE_LIGHT = {0.12, 0.12, 0.12}; // where a ray starts inside the solid, as in march/view.glsl
+
 typedef struct {
     const Shape *shape;
     const RenderSettings *settings;
@@ -45,6 +47,8 @@ static Exposure expose(Shading *shading, const LightSample *sample, Vec3 p, Vec3
 
 static Vec3 shade_hit(Shading *shading, const LightSample *sample, Ray ray, RayHit hit, Vec3 backdrop)
 {
+    if (hit.distance == 0)
+        return INSIDE_LIGHT;
     Vec3 p = ray_at(ray, hit.distance);
     Surface surface = field_surface(shading->shape, p);
     Vec3 light = shade_surface(&shading->rig, surface, ray.direction, expose(shading, sample, p, surface.normal));

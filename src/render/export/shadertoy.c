@@ -211,12 +211,14 @@ static void append_graph(Text *text, const Graph *graph, Frame frame)
 
 static void append_groups(Text *text, const Scene *scene, const Shape *shape, const Graph *graph, Frame frame)
 {
-    text_printf(
-        text, "// Each group's end in SEGMENTS, its blend distance, its softness, whether it cuts, and its finish.\n");
+    text_printf(text, "// Where each group ends in SEGMENTS.\nconst int GROUP_ENDS[%zu] = int[](", graph->group_count);
+    for (size_t i = 0; i < graph->group_count; i++)
+        text_printf(text, "%s%zu", i > 0 ? ", " : "", graph->groups[i].end);
+    text_append(text, ");\n// Each group's blend distance, its softness, whether it cuts, and its finish.\n");
     text_printf(text, "const Group GROUPS[%zu] = Group[](", graph->group_count);
     for (size_t i = 0; i < graph->group_count; i++) {
         const ShapeGroup *group = graph->groups[i].group;
-        text_printf(text, "%sGroup(%zu, ", separator((int)i, 1), graph->groups[i].end);
+        text_printf(text, "%sGroup(", separator((int)i, 1));
         if (scene->groups[group->slot].has_blend)
             append_float(text, group->blend / frame.unit);
         else

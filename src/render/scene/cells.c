@@ -159,6 +159,33 @@ static bool is_needed(const Cells *cells, Cell *cell, Cube cube)
     return cell->needs_field_march || (needs_cells && !cell->field.is_sharp);
 }
 
+// Where a field is smooth, tight linear bounds imply that its gradient is close to theirs. Across a crease or a thin wall
+// they do not, but there the gradient is a mean of the normals of the capsules and planes.
+static void bound_gradient(const Shape *shape, Cell *cell, Cube cube)
+{
+    const LocalField *field = &cell->field;
+    cell->gradient = field->bounds.gradient;
+    if (field->planes == 0 && local_field_group_end(field, 0) == field->count && cell->blend > 4 * cube.half) {
+        cell->gradient_spread = 1.5 * (field->bounds.high - field->bounds.low) / cube.half;
+        return;
+    }
+    cell->gradient_spread = 0;
+    for (const LocalPart *part = field->parts; part < field->parts + field->count; part++) {
+        const Capsule *capsule = &shape->parts[part->part].capsule;
+        const ShapeGroup *group = shape_group_of(shape, part->part);
+        CapsuleSample sample = capsule_sample(cube.center, capsule);
+        double from_axis = sample.distance + mix(capsule->ra, capsule->rb, sample.h);
+        double spread = vec3_distance(vec3_scale(sample.normal, group->cut ? -1 : 1), cell->gradient) +
+                        cube_radius(cube) / max_of(from_axis - cube_radius(cube), 1e-3 * cube.half);
+        bool subtracts = group->blend > 0 && (part->shares[0] != 0 || part->shares[1] != 0); // which is no mean
+        cell->gradient_spread = max_of(cell->gradient_spread, subtracts ? 2 * spread : spread);
+    }
+    for (uint32_t i = 0; field->planes >> i; i++)
+        if (field->planes >> i & 1)
+            cell->gradient_spread =
+                max_of(cell->gradient_spread, vec3_distance(shape->planes[i].normal, cell->gradient));
+}
+
 // Fills in a new cell, leaving its list in `cells->scratch`. False when it has nothing to draw.
 static bool build_cell(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
 {
@@ -175,16 +202,23 @@ static bool build_cell(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
     free(gathered.parts);
     cell->needs_field_march = true;
     return !cells->failed &&
-           (!cell->is_listed || (local_field_may_cross(&cell->field) && is_needed(cells, cell, cube)));
+           (!cell->is_listed || (cell->field.bounds.least < 0 && is_needed(cells, cell, cube)));
 }
 
-Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube)
+Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube, bool even_if_solid)
 {
     Cell **child = &parent->children[octant], made = {0};
-    if (parent->known >> octant & 1)
+    uint8_t bit = (uint8_t)(1 << octant);
+    if ((parent->known & bit) && !(even_if_solid && (parent->solid & bit)))
         return *child;
-    parent->known |= (uint8_t)(1 << octant);
-    if (build_cell(cells, parent, cube, &made)) {
+    parent->known |= bit;
+    parent->solid &= (uint8_t)~bit;
+    bool has_solid = build_cell(cells, parent, cube, &made);
+    if (has_solid && made.is_listed && made.field.bounds.most < 0 && !even_if_solid) {
+        parent->solid |= bit;
+    } else if (has_solid) {
+        if (made.is_listed)
+            bound_gradient(cells->shape, &made, cube);
         *child = *child ? *child : allocate_zeroed(1, sizeof(Cell));
         LocalPart *parts = *child ? allocate_resized((*child)->field.parts, made.field.count + 1, sizeof *parts) : NULL;
         if (parts) { // It keeps the children that are still valid.
@@ -192,6 +226,7 @@ Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube)
             made.field.parts = memcpy(parts, made.field.parts, made.field.count * sizeof *parts);
             memcpy(made.children, (*child)->children, sizeof made.children);
             made.known = (*child)->known;
+            made.solid = (*child)->solid;
             free((*child)->packed.items);
             **child = made;
             return *child;

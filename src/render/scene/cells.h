@@ -20,13 +20,17 @@ typedef struct Cell Cell;
 struct Cell {
     Cell *children[8];      // NULL where there is nothing to draw
     uint8_t known;          // a bit for each child that is up to date
+    uint8_t solid;          // and for each that is NULL only because it is solid throughout
     bool is_listed;         // false when there are too many parts to list, and then `field` means nothing
     bool needs_field_march; // it holds some of a carved or oversized part, which nothing else draws
     bool has_cut;
     double blend; // the widest among its parts
+    Vec3 gradient;
+    double gradient_spread; // throughout the cell, the field's gradient is within this of `gradient`
     LocalField field;
     U32List packed; // the field as the shader reads it, once it has been drawn
     FieldRows rows;
+    uint8_t skin_bits; // the packed field's rounding error is under 2 to the minus this
 };
 
 // Starts zeroed.
@@ -56,7 +60,8 @@ static inline Cube cube_octant(Cube cube, int octant)
 }
 
 // Returns a child, building it if need be. `cube` is the child's. NULL when it has nothing to draw, or on failure.
-Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube);
+// A cell that is solid throughout shows only where rays start in it, so it is built only `even_if_solid`.
+Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube, bool even_if_solid);
 
 // Frees what is below a cell, if the cells are over their memory budget.
 void cells_trim(Cells *cells, Cell *cell);

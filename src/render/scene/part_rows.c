@@ -4,6 +4,7 @@
 #include "field/blend.h"
 #include "scene/color.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { FINISH_SHIFT = 25, CUT_BIT = 1 << 24 };
@@ -40,12 +41,14 @@ static bool append_part(U32List *words, const Part *part, ShaderSpace space)
     return u32_list_append(words, rows, PART_WORDS);
 }
 
-// The swept sphere at h, shrunk toward the point of its surface that is nearest to the origin.
+// The swept sphere at h, shrunk toward the point of its surface that is nearest to the origin. Its centre stops
+// well short of the origin, which may lie deep inside it.
 static bool append_small_sphere(U32List *words, const Part *part, double h, double share, ShaderSpace space)
 {
     Part sphere = part_fragment(part, h, h);
     Capsule *capsule = &sphere.capsule;
-    double shrink = max_of(capsule->ra - LARGEST / space.scale, 0);
+    double largest = LARGEST / space.scale;
+    double shrink = max_of(min_of(capsule->ra - largest, vec3_distance(space.origin, capsule->a) - 0.5 * largest), 0);
     capsule->a = capsule->b = vec3_step(capsule->a, vec3_normalize(vec3_sub(space.origin, capsule->a)), shrink);
     capsule->ra = capsule->rb = capsule->ra - shrink;
     sphere.shares[0] = share;
@@ -80,6 +83,17 @@ static bool append_group(U32List *groups, const ShapeGroup *group, uint32_t coun
                                float_word(blend * space.scale), float_word(soft * space.scale),
                                float_word((blend_distance(1.0 / count, blend) + soft) * space.scale)};
     return u32_list_append(groups, row, ROW_WORDS);
+}
+
+double field_rounding(const LocalField *field, ShaderSpace space)
+{
+    double size = 0, blend = 0;
+    for (const LocalPart *part = field->parts; part < field->parts + field->count; part++) {
+        const Capsule *capsule = &field->shape->parts[part->part].capsule;
+        size = max_of(size, vec3_distance(capsule->a, capsule->b) + max_of(capsule->ra, capsule->rb));
+        blend = max_of(blend, shape_group_of(field->shape, part->part)->blend);
+    }
+    return 4 * FLT_EPSILON * (1 + min_of(size * space.scale, LARGEST) + blend * space.scale);
 }
 
 bool pack_field(U32List *words, const LocalField *field, ShaderSpace space, bool near_origin, FieldRows *rows)

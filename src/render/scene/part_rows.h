@@ -47,3 +47,6 @@ typedef struct {
 // Appends a whole number of parts' worth of rows. With `near_origin`, the field is needed only within about 1 of the
 // space's origin, and parts too large for floats are replaced by small ones that match there. False when out of memory.
 bool pack_field(U32List *words, const LocalField *field, ShaderSpace space, bool near_origin, FieldRows *rows);
+
+// About how far floats can misplace the surface of a field that is packed with `near_origin`, in the space's units.
+double field_rounding(const LocalField *field, ShaderSpace space);

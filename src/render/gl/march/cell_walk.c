@@ -9,7 +9,7 @@ enum {
     WIDEST_PX = 20,       // of a cell, in a picture of up to 720 rows
     MOST_CROWDING = 2000, // a cell's pixels times its parts
     MOST_IN_LIST = 24,    // a square with more cells is drawn several times
-    SPARE_STEPS = 32,     // that a march may take,
+    SPARE_STEPS = 32,     // that a march is sure to be allowed,
     STEPS_EACH = 6,       // and this many more for each cell
     USUAL_STEPS = 5,      // for estimating costs
 };
@@ -21,7 +21,7 @@ typedef struct SeenCell {
     uint32_t loops; // in one sample of its field
 } SeenCell;
 
-// The screen rectangle of a cube that lies in front of the eye. Returns its least depth.
+// The screen rectangle of a cube. Returns its least depth.
 static double project_cube(const View *view, Vec3 offset, double half, Tile *pixels)
 {
     const Camera *camera = &view->camera;
@@ -35,8 +35,10 @@ static double project_cube(const View *view, Vec3 offset, double half, Tile *pix
         box = box_union(
             box, box_of_sphere((Vec3){view->center_x_px + p.x * to_px, view->center_y_px + p.y * to_px, p.z}, 0));
     }
-    *pixels = pixels_within(view, box.low.x, box.low.y, box.high.x, box.high.y);
-    return box.low.z;
+    bool is_unbounded = box.low.z <= 0 && !camera->orthographic;
+    *pixels = is_unbounded ? (Tile){0, 0, camera->width, camera->height}
+                           : pixels_within(view, box.low.x, box.low.y, box.high.x, box.high.y);
+    return max_of(box.low.z, 0);
 }
 
 static void add_cell(CellWalk *walk, Cell *cell, Cube cube)
@@ -50,8 +52,10 @@ static void add_cell(CellWalk *walk, Cell *cell, Cube cube)
     if (footprint_is_empty(footprint) || software_hides(walk->culler, footprint))
         return;
     uint32_t first = (uint32_t)(walk->rows.count / ROW_WORDS);
-    if ((!cell->packed.items &&
-         !pack_field(&cell->packed, &cell->field, (ShaderSpace){cube.center, 1 / half}, true, &cell->rows)) ||
+    ShaderSpace space = {cube.center, 1 / half};
+    if (!cell->packed.items)
+        cell->skin_bits = (uint8_t)clamp(-log2(field_rounding(&cell->field, space)), 0, 24);
+    if ((!cell->packed.items && !pack_field(&cell->packed, &cell->field, space, true, &cell->rows)) ||
         !u32_list_append(&walk->rows, cell->packed.items, cell->packed.count) ||
         !ARRAY_RESERVE(walk->seen, walk->seen_capacity, walk->seen_count + 1)) {
         walk->cells->failed = true;
@@ -63,7 +67,7 @@ static void add_cell(CellWalk *walk, Cell *cell, Cube cube)
     squares.width = (pixels.x + pixels.width - 1) / walk->square_px + 1 - squares.x;
     squares.height = (pixels.y + pixels.height - 1) / walk->square_px + 1 - squares.y;
     SeenCell *seen = &walk->seen[walk->seen_count++];
-    *seen = (SeenCell){{[ROW_WORDS] = first / PART_ROWS_EACH,
+    *seen = (SeenCell){{[ROW_WORDS] = first / PART_ROWS_EACH | (uint32_t)cell->skin_bits << 24,
                         first + rows.first_group,
                         first + rows.first_plane,
                         (first + rows.end) << 2 | (uint32_t)is_smooth << 1 | cell->has_cut},
@@ -94,7 +98,7 @@ static uint32_t add_square(const CellWalk *walk, Batch *batch, uint32_t place, c
     if (words) {
         words[0] = place;
         words[1] = first_row;
-        words[2] = count | (uint32_t)min_of(SPARE_STEPS + STEPS_EACH * count, LOOP_LIMIT / (double)loops) << 16;
+        words[2] = count | (uint32_t)min_of(4 * (SPARE_STEPS + STEPS_EACH * count), LOOP_LIMIT / (double)loops) << 16;
         words[3] = float_word(nearest);
     }
     batch->cost +=
@@ -135,15 +139,23 @@ static bool fill_batch(CellWalk *walk, Batch *batch)
     return true;
 }
 
-// Backface culling: where the field's linear bounds are tight, the surface's normal is close to their gradient.
+// Backface culling.
 static bool faces_away(const Cell *cell, Cube cube, const Camera *camera)
 {
-    const LinearBounds *bounds = &cell->field.bounds;
     Vec3 offset = vec3_sub(cube.center, camera->eye);
     double spread = camera->orthographic ? 0 : 2 * cube.half / vec3_length(offset);
     Vec3 sight = camera->orthographic ? camera->forward : vec3_normalize(offset);
-    return vec3_dot(sight, bounds->gradient) >
-           (0.05 + spread) * vec3_length(bounds->gradient) + 1.5 * (bounds->high - bounds->low) / cube.half;
+    return vec3_dot(sight, cell->gradient) >
+           (0.05 + spread) * vec3_length(cell->gradient) + (1 + spread) * cell->gradient_spread;
+}
+
+// Whether any of the picture's rays may start in a cube.
+static bool holds_eye(Cube cube, const Camera *camera)
+{
+    Vec3 offset = vec3_sub(camera->eye, cube.center);
+    Extent extent = {.half = {cube.half, cube.half, cube.half}};
+    return camera->orthographic ? fabs(vec3_dot(offset, camera->forward)) <= extent_tilt(&extent, camera->forward)
+                                : box_distance(box_of_sphere(cube.center, cube.half), camera->eye) == 0;
 }
 
 // Smaller cells have shorter lists, and larger ones mean fewer steps and less work for the host.
@@ -152,6 +164,8 @@ static bool should_split(const Cell *cell, Cube cube, double side_px, const Came
     uint32_t count = cell->field.count;
     double scale = max_of(1, sqrt(camera->height / 720.0)), side = side_px / scale;
     bool list_would_shrink = count > 6 && 4 * cube.half > cell->blend;
+    if (cell->is_listed && cell->field.bounds.most < 0)
+        return false;
     return !cell->is_listed || side > WIDEST_PX * (count > 2 ? 1 : 2) ||
            (list_would_shrink && side * side * count > MOST_CROWDING);
 }
@@ -165,23 +179,25 @@ static int nearest_octant(Cube cube, const Camera *camera)
 static void visit(CellWalk *walk, Cell *parent, int octant, Cube cube)
 {
     const View *view = &walk->view->view;
-    if ((parent->known >> octant & 1) && !parent->children[octant])
+    bool at_eye = holds_eye(cube, &view->camera);
+    if ((parent->known >> octant & 1) && !parent->children[octant] && !at_eye)
         return;
     Footprint footprint = footprint_of_sphere(walk->view, cube.center, 1.7321 * CELL_OVERLAP * cube.half, 0.02);
     walk->cells->work++;
     if (footprint_is_empty(footprint) || software_hides(walk->culler, footprint))
         return;
-    Cell *cell = cells_child(walk->cells, parent, octant, cube);
+    Cell *cell = cells_child(walk->cells, parent, octant, cube, at_eye);
     if (!cell || (view->skip_blend && !cell->needs_field_march) ||
-        (cell->is_listed && faces_away(cell, cube, &view->camera)))
+        (cell->is_listed && !at_eye && (cell->field.bounds.most < 0 || faces_away(cell, cube, &view->camera))))
         return;
-    double smallest = max_of(1e-5 * walk->cells->clusters->distance, 1e-13 * vec3_length(cube.center));
+    // Floats must resolve a cell against the view, and against its blend.
+    double smallest = max_of(max_of(1e-5 * walk->cells->clusters->distance, 1e-13 * vec3_length(cube.center)), 1e-3 * cell->blend);
     if (should_split(cell, cube, 2 * cube.half * footprint.px_per_unit, &view->camera) && cube.half > smallest &&
         walk->depth < CELL_MAX_DEPTH) {
         walk->stack[walk->depth].cell = cell;
         walk->stack[walk->depth].cube = cube;
         walk->stack[walk->depth++].turn = 0;
-    } else if (cell->is_listed && footprint.px_per_unit < INFINITY) {
+    } else if (cell->is_listed) {
         add_cell(walk, cell, cube);
     }
 }
