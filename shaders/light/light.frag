@@ -8,8 +8,9 @@
 
 uniform sampler2D depths, sun_map, sky_map;
 uniform usampler2D surfaces;
-uniform mat4 sun_from_view, sky_from_view; // these four are as in Shadow
-uniform vec4 sun_sizes, sky_sizes;
+uniform mat4 sun_from_view, sky_from_view; // these six are as in Shadow
+uniform vec3 sun_sizes, sky_sizes;
+uniform vec2 sun_extent, sky_extent;
 uniform vec3 sun_direction, sky_direction, up; // like everything here, in view space
 uniform vec4 focus, background;
 uniform float sky_strength;
@@ -34,13 +35,15 @@ Exposure expose(LightRig rig, vec3 p, vec3 normal, bool on_shape)
     float other_noise = fract(52.98292 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
     vec2 random = fract(noise_shift + vec2(pixel_noise(gl_FragCoord.xy), other_noise));
     vec2 scatter = sqrt(random.x) * vec2(cos(6.283185 * random.y), sin(6.283185 * random.y));
+#ifndef PENUMBRA
     scatter *= on_shape ? 0.4 : 1.0; // Separate shadows stand out on the flat ground, and grain on a curved surface.
+#endif
     float reach = focus.w * (on_shape ? 0.15 : 0.4);
-    float sun = 1.0 - shadow_blocked(sun_map, Shadow(sun_from_view, sun_sizes), p, normal, scatter, reach);
+    float sun = 1.0 - shadow_blocked(sun_map, Shadow(sun_from_view, sun_sizes, sun_extent), p, normal, scatter, reach);
 #ifdef QUICK
-    return Exposure(sun, mix(0.72, 0.92, sun)); // where the sun is blocked, so is some of the sky
+    return Exposure(sun, mix(0.72, on_shape ? 0.92 : 0.98, sun)); // where the sun is blocked, so is some of the sky
 #else
-    float blocked = shadow_blocked(sky_map, Shadow(sky_from_view, sky_sizes), p, normal, scatter, reach);
+    float blocked = shadow_blocked(sky_map, Shadow(sky_from_view, sky_sizes, sky_extent), p, normal, scatter, reach);
     return Exposure(sun, sky_exposure(rig, normal, sky_direction, sky_strength * blocked));
 #endif
 }

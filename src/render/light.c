@@ -20,7 +20,7 @@ static double smoothstep(double low, double high, double x)
     return t * t * (3 - 2 * t);
 }
 
-LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
+LightRig light_rig_around(Box bounds, const RenderSettings *settings)
 {
     Camera camera = camera_make(settings->viewpoint, settings->width, settings->height);
     LightRig rig = {.camera = camera, .has_backdrop = settings->background == BACKGROUND_STUDIO};
@@ -29,7 +29,6 @@ LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
     rig.sun_direction = vec3_normalize(vec3_step(shoulder, camera.forward, -0.55));
 
     // The focus is the whole shape, until the camera closes in. Then it slides to the target and shrinks with the view.
-    Box bounds = shape_bounds(shape);
     double distance = vec3_distance(settings->viewpoint.eye, settings->viewpoint.target);
     double view_height = camera_pixel_size_at(&camera, distance) * settings->height;
     double view_radius = 0.8 * camera_pixel_size_at(&camera, distance) * hypot(settings->width, settings->height);

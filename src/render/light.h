@@ -27,7 +27,12 @@ typedef struct {
     double grid_strength; // of the fine lines, which fade as they crowd
 } LightRig;
 
-LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings);
+LightRig light_rig_around(Box bounds, const RenderSettings *settings);
+
+static inline LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
+{
+    return light_rig_around(shape_bounds(shape), settings);
+}
 
 // One of the `count` samples that make up a picture. Any run of them from the first is spread evenly.
 typedef struct {

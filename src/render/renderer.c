@@ -3,13 +3,15 @@
 #include "base/allocate.h"
 #include "render/cpu/cpu_depth.h"
 #include "render/cpu/cpu_shade.h"
-#include "render/gl/frame/painter.h"
+#include "render/gl/device/gl_context.h"
+#include "render/gl/frame/redraw.h"
 
 static const double QUEUE_SECONDS = 0.2; // of work that the device may have waiting
 
 struct Renderer {
     RendererKind kind;
     Painter painter;
+    Redraw redraw;
     Target depth, picture;
     void *frame; // what a timed frame of the cpu renderer is drawn into
     size_t frame_pixels;
@@ -34,6 +36,7 @@ void renderer_destroy(Renderer *renderer)
         return;
     if (renderer->kind != RENDERER_CPU) {
         painter_release(&renderer->painter);
+        redraw_release(&renderer->redraw);
         target_release(&renderer->depth);
         target_release(&renderer->picture);
     }
@@ -71,13 +74,10 @@ static Tile tile_of(const Renderer *renderer, const RenderSettings *settings, in
     return tile;
 }
 
-// Copies the bound framebuffer into its place in a picture of four bytes a pixel, turning it top row first.
-static void read_tile(const RenderSettings *settings, Tile tile, GLenum format, GLenum type, void *pixels)
+// Where a tile starts in a picture that has its top row first.
+static size_t first_pixel(const RenderSettings *settings, Tile tile)
 {
-    for (int row = 0; row < tile.height; row++) {
-        size_t first = (size_t)(settings->height - 1 - tile.y - row) * (size_t)settings->width + (size_t)tile.x;
-        glReadPixels(0, row, tile.width, 1, format, type, (char *)pixels + 4 * first);
-    }
+    return (size_t)(settings->height - tile.y - tile.height) * (size_t)settings->width + (size_t)tile.x;
 }
 
 // Turns the depth buffer's values into distances. A ray that ran out of steps is at 0 there.
@@ -119,9 +119,9 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const RenderSetti
         pacer_submit(&device->pacer);
         if (!ok)
             return false;
-        glBindFramebuffer(GL_FRAMEBUFFER, renderer->depth.framebuffer);
-        if (distances)
-            read_tile(settings, tile, GL_DEPTH_COMPONENT, GL_FLOAT, distances);
+        if (distances && !device_read_depths(device, renderer->depth.depth, tile.width, tile.height,
+                                             distances + first_pixel(settings, tile), settings->width, error))
+            return false;
     }
     return gl_check(error) && (!distances || finish_distances(renderer, &camera, distances, error));
 }
@@ -148,9 +148,10 @@ static bool draw_shaded(Renderer *renderer, const Shape *shape, const RenderSett
         ProgressStage stage = {options.progress, done, done + tile.width * tile.height / (double)pixel_count(settings)};
         PaintJob job = {.tile = tile, .samples = options.samples, .picture = &renderer->picture};
         if (!paint(painter, shape, settings, job, progress_of_stage(&stage), error) ||
-            !painter_finish(painter, 1, error))
+            !painter_finish(painter, 1, tile, error))
             return false;
-        read_tile(settings, tile, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+        pacer_wait(&painter->device.pacer, 0);
+        gl_read_pixels(tile.width, tile.height, rgba + 4 * first_pixel(settings, tile), settings->width);
         done = stage.end;
     }
     return gl_check(error);
@@ -206,6 +207,30 @@ bool renderer_frame(Renderer *renderer, const Shape *shape, const RenderSettings
                           (PaintJob){.tile = {0, 0, settings->width, settings->height}, .picture = &renderer->picture},
                           (Progress){0}, error);
     pacer_wait(&renderer->painter.device.pacer, 0);
+    glFinish();
+    return ok && gl_check(error);
+}
+
+static bool start_redraw(Renderer *renderer, const Shape *shape, const RenderSettings *settings, Error *error)
+{
+    target_release(&renderer->picture);
+    return target_bind(&renderer->picture, (TargetFormat){.color = GL_RGBA8}, settings->width, settings->height,
+                       error) &&
+           redraw_start(&renderer->redraw, &renderer->painter, shape, settings, shape_bounds(shape), error);
+}
+
+bool renderer_redraw(Renderer *renderer, const Shape *shape, const RenderSettings *settings, Error *error)
+{
+    Painter *painter = &renderer->painter;
+    Redraw *redraw = &renderer->redraw;
+    if (renderer->kind == RENDERER_CPU || !redraw_suits(painter, settings))
+        return renderer_frame(renderer, shape, settings, PASS_SHADED, error);
+    bool ok = (!redraw->is_started || redraw_follow(redraw, painter, shape, &renderer->picture, error)) &&
+              (redraw->is_started || start_redraw(renderer, shape, settings, error)) &&
+              redraw_begin(redraw, painter, shape, error);
+    for (; ok && !redraw_is_done(redraw); pacer_wait(&painter->device.pacer, QUEUE_SECONDS))
+        ok = redraw_continue(redraw, painter, &renderer->picture, error);
+    pacer_wait(&painter->device.pacer, 0);
     glFinish();
     return ok && gl_check(error);
 }

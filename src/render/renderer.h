@@ -35,3 +35,8 @@ bool renderer_shaded(Renderer *renderer, const Shape *shape, const RenderSetting
 // For timing: draws one whole frame from nothing, as if the camera had just moved, and waits until it is done.
 bool renderer_frame(Renderer *renderer, const Shape *shape, const RenderSettings *settings, RenderPass pass,
                     Error *error);
+
+// For timing: redraws what has been edited since the last call, at full size and as the viewer does in a drag, and
+// waits until it is done. The first call draws everything, as `plain` and `cpu` do each time. The settings must not
+// change.
+bool renderer_redraw(Renderer *renderer, const Shape *shape, const RenderSettings *settings, Error *error);

@@ -16,15 +16,21 @@ typedef struct {
     double detail_px;                // LOD: one proxy may represent all the parts in a square this wide
     uint32_t seed;                   // picks the proxies
     bool skip_blend;
+    double far; // the greatest depth, so that passes can share a depth buffer; 0 for enough to hold the shape
 } View;
 
-static inline View view_of_tile(Camera camera, Tile tile)
+static inline View view_cropped(View view, Tile tile)
 {
-    View view = {
-        .camera = camera, .center_x_px = 0.5 * camera.width - tile.x, .center_y_px = 0.5 * camera.height - tile.y};
+    view.center_x_px -= tile.x;
+    view.center_y_px -= tile.y;
     view.camera.width = tile.width;
     view.camera.height = tile.height;
     return view;
+}
+
+static inline View view_of_tile(Camera camera, Tile tile)
+{
+    return view_cropped((View){camera, .center_x_px = 0.5 * camera.width, .center_y_px = 0.5 * camera.height}, tile);
 }
 
 static inline Hairline hairline_of(const Camera *camera, double radius_px)

@@ -42,6 +42,7 @@ void picture_step(Picture *picture, const Shape *shape, const RenderSettings *se
     if (picture->step.state != LIVE_PREPARING)
         picture->preparing_since_s = platform_seconds();
     picture->problem.text[0] = '\0';
+    live_view_set_gesture(picture->live, picture->in_gesture);
     picture->step = live_view_step(picture->live, shape, settings, &picture->problem);
     picture->is_late =
         picture->step.state == LIVE_PREPARING && platform_seconds() - picture->preparing_since_s > LATE_SECONDS;

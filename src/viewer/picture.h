@@ -12,6 +12,7 @@ typedef struct {
 // Starts zeroed, apart from the choice and the folder to watch. Everything here needs the window's OpenGL context.
 typedef struct {
     PictureChoice choice; // may be changed at any time
+    bool in_gesture;      // likewise; the light rig and the ground hold still until it ends
     ShaderWatch shaders;
 
     LiveView *live;

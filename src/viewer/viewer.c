@@ -211,6 +211,7 @@ static void draw(Viewer *viewer, double start_s)
                                .line_width_px = app->figure.options.line_width * app->size.scale,
                                .heat_map = app->heat_map,
                                .slice = app->slice};
+    app->picture.in_gesture = editor->mode != MODE_IDLE;
     picture_step(&app->picture, editor->session.shape, &settings);
     LiveStep step = app->picture.step;
     bool is_quick = step.changed && step.progress == 0;
@@ -223,7 +224,7 @@ static void draw(Viewer *viewer, double start_s)
         return;
     viewer->needs_drawing = false;
     panel_frame(app, false); // A panel learns its size a frame late.
-    live_view_present(app->picture.live);
+    live_view_present(app->picture.live, app->size.width, app->size.height);
     panel_frame(app, true);
     swap_watch_swap(&viewer->swap_watch, app->window);
     if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.

@@ -6,6 +6,7 @@ ShaderView shader_view_make(ShaderSpace space, const Shape *shape, const View *v
     Box bounds = shape_bounds(shape);
     double far = vec3_distance(camera->eye, box_center(bounds)) + box_diagonal(bounds) + shape->swell;
     far += (view->hairline_px + view->detail_px) * camera_pixel_size_at(camera, far);
+    far = view->far > 0 ? view->far : far;
     mat3s from_view = {.col = {to_floats(camera->right), to_floats(camera->up), to_floats(camera->forward)}};
     // A power of two, so that a distance loses nothing on its way through the depth buffer.
     double depth_scale = ldexp(1, -ilogb(max_of(far * space.scale, 1e-6)) - 1);

@@ -20,6 +20,10 @@ static const struct {
     [PROGRAM_DEPTH_BYTES] = {"screen/screen.vert", "screen/depth_bytes.frag", 0},
     [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", BLENDED | WITH_SURFACE | WITH_STEPS},
     [PROGRAM_LIGHT] = {"screen/screen.vert", "light/light.frag", QUICK | WITH_SLICE},
+    [PROGRAM_SOFT_LIGHT] = {"screen/screen.vert", "light/soft_light.frag", 0},
+    [PROGRAM_RESIDUAL] = {"screen/screen.vert", "screen/residual.frag", 0},
+    [PROGRAM_COMPOSE] = {"screen/screen.vert", "screen/compose.frag", WITH_SURFACE},
+    [PROGRAM_SMOOTH] = {"screen/screen.vert", "screen/smooth.frag", 0},
     [PROGRAM_FINISH] = {"screen/screen.vert", "screen/finish.frag", 0},
     [PROGRAM_HEAT] = {"screen/screen.vert", "screen/heat.frag", 0},
     [PROGRAM_STRETCH] = {"screen/stretch.vert", "screen/stretch.frag", 0},
@@ -29,9 +33,10 @@ static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", 
                                             "BLENDED",          "QUICK",        "WITH_SLICE"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
-static const char *const sampler_names[] = {"picture",     "part_texture",    "draw_list", "fillet_words", "far_depths",
-                                            "patch_parts", "sharp_depth",     "depths",    "surfaces",     "sun_map",
-                                            "sky_map",     "slice_distances", "light_sum", "step_sum"};
+static const char *const sampler_names[] = {"picture",    "part_texture", "draw_list",     "fillet_words",
+                                            "far_depths", "patch_parts",  "sharp_depth",   "depths",
+                                            "surfaces",   "sun_map",      "sky_map",       "slice_distances",
+                                            "light_sum",  "step_sum",     "quick_picture", "residuals"};
 
 typedef struct {
     const char *folder;

@@ -1,4 +1,5 @@
-// The window's picture: a quick one while anything moves, refined a little at a time once all is still.
+// The window's picture: a quick one while anything moves, refined a little at a time once all is still. An edit
+// redraws only the tiles that it changes.
 // Everything here needs the window's OpenGL context to be current.
 #pragma once
 
@@ -14,6 +15,12 @@ void live_view_destroy(LiveView *view);
 // the last good shaders stay.
 bool live_view_load_shaders(LiveView *view, const char *folder, Error *error);
 
+// During a gesture the light rig and the ground hold still, and an edit is refined only where it moved the surface. The
+// view then rests as LIVE_FINISHED, and goes on at the first step after the gesture.
+void live_view_set_gesture(LiveView *view, bool in_gesture);
+
+enum { LIVE_PRESENTABLE_SAMPLES = 20 }; // With this many, a picture looks finished.
+
 typedef enum {
     LIVE_FAILED,
     LIVE_PREPARING, // the quick picture is not ready, so the one to present is out of date
@@ -23,9 +30,11 @@ typedef enum {
 
 typedef struct {
     LiveState state;
-    bool changed;    // there is a new picture to present
-    double progress; // of the preparation or the refinement, from 0 to 1
-    double wait_s;   // the device is busy, so there is no use in calling again sooner
+    bool changed;        // there is a new picture to present
+    bool is_sharp;       // all of it has the full resolution
+    bool is_presentable; // and at least LIVE_PRESENTABLE_SAMPLES
+    double progress;     // of the preparation or the refinement, from 0 to 1
+    double wait_s;       // the device is busy, so there is no use in calling again sooner
 } LiveStep;
 
 // Does about one frame's worth of work, and never much over a twentieth of a second's. If the shape or the settings
@@ -37,4 +46,4 @@ LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings
 bool live_view_read(LiveView *view, Image *image, Error *error);
 
 // Covers the window's framebuffer with the latest picture, and leaves that framebuffer bound for overlays.
-void live_view_present(LiveView *view);
+void live_view_present(LiveView *view, int width, int height);

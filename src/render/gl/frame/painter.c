@@ -25,45 +25,17 @@ void painter_release(Painter *painter)
     free(painter->slice.values);
 }
 
-static vec3s direction_in_view(const Painter *painter, Vec3 direction)
-{
-    return glms_mat3_mulv(painter->camera.to_view, to_floats(direction));
-}
-
-static void bind_light_rig(const Painter *painter, GLuint program)
-{
-    const LightRig *rig = &painter->rig;
-    double scale = painter->camera.scale, width = painter->settings.width, height = painter->settings.height;
-    Vec3 eye = rig->camera.eye;
-    vec3s focus = direction_in_view(painter, vec3_scale(vec3_sub(rig->focus, eye), scale));
-    uniform_vec4(program, "focus", focus.x, focus.y, focus.z, rig->focus_radius * scale);
-    uniform_vec3(program, "sun_direction", direction_in_view(painter, rig->sun_direction));
-    uniform_vec3(program, "up", direction_in_view(painter, rig->up));
-    uniform_vec4(program, "place_from_px", 2 / width, 2 / height, 2 * painter->job.tile.x / width - 1,
-                 2 * painter->job.tile.y / height - 1);
-    uniform_float(program, "has_backdrop", rig->has_backdrop);
-
-    bool z_up = rig->camera.z_up;
-    mat3s ground = {.col = {direction_in_view(painter, from_y_up((Vec3){1, 0, 0}, z_up)),
-                            direction_in_view(painter, from_y_up((Vec3){0, 0, 1}, z_up)),
-                            direction_in_view(painter, rig->up)}};
-    Vec3 over = to_y_up(eye, z_up);
-    double bold = 10 * rig->grid_spacing;
-    uniform_float(program, "ground_depth", rig->has_ground ? (over.y - rig->ground_height) * scale : 0);
-    uniform_mat3(program, "grid_from_view", glms_mat3_transpose(ground));
-    uniform_vec4(program, "grid", fmod(over.x, bold) * scale, fmod(over.z, bold) * scale, rig->grid_spacing * scale,
-                 rig->grid_strength);
-}
-
 static void bind_slice(const Painter *painter, GLuint program)
 {
     const SliceGrid *grid = &painter->slice;
-    mat3s axes = {.col = {direction_in_view(painter, grid->across), direction_in_view(painter, grid->along),
-                          direction_in_view(painter, grid->normal)}};
+    mat3s axes = {.col = {direction_in_view(&painter->camera, grid->across),
+                          direction_in_view(&painter->camera, grid->along),
+                          direction_in_view(&painter->camera, grid->normal)}};
     Vec3 corner_to_eye = vec3_scale(vec3_sub(painter->rig.camera.eye, grid->corner), painter->camera.scale);
     mat4s from_view =
         glms_scale_uni(mat4_of(glms_mat3_transpose(axes)), (float)(1 / (grid->width * painter->camera.scale)));
-    uniform_mat4(program, "slice_from_view", glms_translate(from_view, direction_in_view(painter, corner_to_eye)));
+    uniform_mat4(program, "slice_from_view",
+                 glms_translate(from_view, direction_in_view(&painter->camera, corner_to_eye)));
     uniform_texture("slice_distances", painter->slice_texture);
 }
 
@@ -87,15 +59,7 @@ static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, u
     TargetFormat format = {.color = target == &painter->light_sum ? GL_RGBA32F : GL_RGBA8};
     if (!target_bind(target, format, painter->job.tile.width, painter->job.tile.height, error))
         return 0;
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_BLEND);
-    GLuint program = programs_use(&painter->device.programs, kind, features, error);
-    if (program) {
-        double background[4];
-        background_of(&painter->settings, background);
-        uniform_vec4(program, "background", background[0], background[1], background[2], background[3]);
-    }
-    return program;
+    return screen_use_program(&painter->device, kind, features, error);
 }
 
 static GLuint begin_light(Painter *painter, Target *target, unsigned features, Error *error)
@@ -104,8 +68,7 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
                                   features | (painter->settings.slice.shown ? WITH_SLICE : 0U), error);
     if (!program)
         return 0;
-    upload_bind_view(&painter->camera, program);
-    bind_light_rig(painter, program);
+    screen_bind_light(program, &painter->rig, &painter->camera, &painter->settings, painter->job.tile);
     if (painter->settings.slice.shown)
         bind_slice(painter, program);
     shadow_bind(&painter->sun, &painter->camera, program, "sun");
@@ -124,7 +87,7 @@ bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *s
 {
     painter->settings = *settings;
     painter->job = job;
-    painter->rig = light_rig_arrange(shape, settings);
+    painter->rig = light_rig_around(job.rig_bounds ? *job.rig_bounds : shape_bounds(shape), settings);
     painter->sample_count = settings->heat_map || is_quick(painter) ? 1 : job.samples;
     painter->samples_done = painter->rows_lit = 0;
     painter->stage = settings->slice.shown && !settings->heat_map ? STAGE_SLICE : STAGE_CAMERA;
@@ -165,6 +128,8 @@ static bool begin_shadow_pass(Painter *painter, const LightSample *sample, Error
     view.seed = (uint32_t)painter->samples_done;
     view.skip_blend = is_quick(painter);
     map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
+    if (painter->job.is_local)
+        view = shadow_view_cropped(view, painter->cache.shape, &painter->rig, painter->job.tile, map->spread);
     bool ok = march_begin(&painter->pass, &painter->device, &painter->cache, &view, MARCH_DEPTH, &map->target, error);
     map->view = painter->pass.view;
     return ok;
@@ -183,7 +148,7 @@ static bool begin_last_stage(Painter *painter, const LightSample *sample, Error 
     GLuint program = begin_light(painter, &painter->light_sum, 0, error);
     if (!program)
         return false;
-    uniform_vec3(program, "sky_direction", direction_in_view(painter, sample->sky_direction));
+    uniform_vec3(program, "sky_direction", direction_in_view(&painter->camera, sample->sky_direction));
     uniform_float(program, "sky_strength", sample->sky_strength);
     uniform_vec2(program, "noise_shift", fmod(painter->samples_done * sqrt(2), 1),
                  fmod(painter->samples_done * sqrt(11), 1));
@@ -249,17 +214,29 @@ double painter_progress(const Painter *painter)
     return (painter->samples_done + of_sample) / painter->sample_count;
 }
 
-bool painter_finish(Painter *painter, double opacity, Error *error)
+bool painter_finish(Painter *painter, double opacity, Tile area, Error *error)
 {
     if (painter->settings.heat_map)
         return true; // It is drawn straight into the picture.
     GLuint program = begin_screen(painter, painter->job.picture, PROGRAM_FINISH, 0, error);
     if (!program)
         return false;
+    const RenderSettings *settings = &painter->settings;
+    Tile tile = painter->job.tile;
+    if (painter->job.is_local)
+        glViewport(area.x, area.y, area.width, area.height);
     if (opacity < 1)
         glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, (float)opacity);
     glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+    screen_bind_background(program, settings);
+    uniform_vec2(program, "origin_px", painter->job.is_local * tile.x, painter->job.is_local * tile.y);
+    const double beyond = 1e6; // A side does not fade where the picture ends.
+    uniform_vec4(program, "sides_px", painter->job.is_local && area.x > 0 ? area.x : -beyond,
+                 painter->job.is_local && area.y > 0 ? area.y : -beyond,
+                 painter->job.is_local && area.x + area.width < settings->width ? area.x + area.width : beyond,
+                 painter->job.is_local && area.y + area.height < settings->height ? area.y + area.height : beyond);
+    uniform_float(program, "feather_px", PAINT_FEATHER_PX);
     uniform_texture("light_sum", painter->light_sum.color);
     uniform_float(program, "sample_count", painter->samples_done);
     device_draw_screen(&painter->device);

@@ -1,6 +1,7 @@
 // Shaded pictures through OpenGL, in small steps: a quick one, or a refined one that is added up sample by sample.
 #pragma once
 
+#include "render/gl/frame/screen.h"
 #include "render/gl/frame/shadow.h"
 #include "render/gl/frame/slice_grid.h"
 #include "render/gl/march/march.h"
@@ -9,10 +10,14 @@ typedef enum { STAGE_SLICE, STAGE_CAMERA, STAGE_SUN, STAGE_SKY, STAGE_LIGHT } Pa
 
 typedef struct {
     Tile tile;
-    int samples;      // 0 for a quick picture, which has one sample with one hard shadow
-    double detail_px; // of a quick picture, as in View
-    Target *picture;  // sRGB with straight alpha; a quick picture or a heat map is drawn straight into it
+    int samples;           // 0 for a quick picture, which has one sample with one hard shadow
+    double detail_px;      // of a quick picture, as in View
+    Target *picture;       // sRGB with straight alpha; a quick picture or a heat map is drawn straight into it
+    const Box *rig_bounds; // what the light rig is arranged around; NULL for the shape
+    bool is_local; // the tile goes into a picture that is there already, and only the shadows that fall in it are drawn
 } PaintJob;
+
+enum { PAINT_FEATHER_PX = 12 };
 
 typedef struct {
     Device device;
@@ -52,5 +57,6 @@ static inline bool painter_is_done(const Painter *painter)
 double painter_progress(const Painter *painter);
 
 // Lays a refined picture's samples so far over the job's picture, with an opacity from 0 to 1. Call it only when a
-// sample has just ended.
-bool painter_finish(Painter *painter, double opacity, Error *error);
+// sample has just ended. A local job covers only `area`, which lies in its tile, and fades out toward that area's
+// sides.
+bool painter_finish(Painter *painter, double opacity, Tile area, Error *error);

@@ -18,5 +18,13 @@ typedef struct {
 View shadow_view(const Shape *shape, const LightRig *rig, Vec3 toward_light, double texel_px, int most_texels,
                  double shift);
 
-// Sets the current program's uniforms NAME_map, NAME_from_view and NAME_sizes, for points in the camera's view space.
+// The same over a sphere of any radius around the focus.
+View shadow_view_over(const Shape *shape, const LightRig *rig, Vec3 toward_light, double radius, double texel_px,
+                      int most_texels);
+
+// Cuts a light's view down to what can shade a tile of the rig's camera.
+View shadow_view_cropped(View view, const Shape *shape, const LightRig *rig, Tile tile, double spread);
+
+// Sets the current program's uniforms NAME_map, NAME_from_view, NAME_sizes and NAME_extent, for points in the camera's
+// view space.
 void shadow_bind(const ShadowMap *map, const ShaderView *camera, GLuint program, const char *name);

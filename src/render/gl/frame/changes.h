@@ -1,0 +1,33 @@
+// Where a shape's surface has changed since it was last looked at. It remembers each segment and lone node, so it also
+// finds the few that differ after the shape has been rebuilt.
+#pragma once
+
+#include "field/shape/shape.h"
+
+// What a part was: enough to tell that it has changed, and to bound what it touched.
+typedef struct {
+    float ends[2][4]; // a centre from ShapeChanges.origin, and a radius with the group's reach
+    uint32_t hash;    // of all that affects the surface; 0 for no part
+} PartRecord;
+
+typedef struct {
+    PartRecord *items;
+    size_t count, capacity;
+} PartRecords;
+
+// Starts zeroed.
+typedef struct {
+    Capsule *regions; // outside these, the surface and its look are as they were
+    size_t count, capacity;
+    bool everything; // in place of the regions: it is another shape, or too much has changed to list
+
+    PartRecords segments, nodes; // by their indices in the scene
+    ScenePlane planes[SCENE_MAX_PLANES];
+    uint32_t plane_count;
+    Vec3 origin;
+    uint64_t serial, revision, group_revision;
+} ShapeChanges;
+
+// Replaces the regions with those since the last call. Running out of memory counts as a change to everything.
+void shape_changes_find(ShapeChanges *changes, const Shape *shape);
+void shape_changes_release(ShapeChanges *changes);

@@ -1,0 +1,234 @@
+#include "render/gl/frame/redraw.h"
+
+#include "render/gl/frame/shadow_reach.h"
+
+static const double SUN_TEXEL_PX = 2;
+static const double FILTER_PX = 3; // as far as compose.frag reads from a pixel
+
+enum { SOFT_LIGHT_COST = 4, COMPOSE_COST = 2 }; // of one pixel, in the units of batch.h
+
+static const TargetFormat SURFACE_FORMAT = {GL_DEPTH_COMPONENT32F, GL_RG32UI};
+static const TargetFormat SHADOW_FORMAT = {.depth = GL_DEPTH_COMPONENT32F};
+
+static double farthest_depth(const Camera *camera, const Shape *shape)
+{
+    Box bounds = shape_bounds(shape);
+    return vec3_distance(camera->eye, box_center(bounds)) + box_diagonal(bounds) + shape->swell;
+}
+
+// Gives a view room for the shape to grow without a change of its depths' scale.
+static ShaderView with_room(const Painter *painter, const Shape *shape, const LightRig *rig, View view)
+{
+    view.far = 8 * (farthest_depth(&view.camera, shape) + rig->focus_radius);
+    return shader_view_make(painter->cache.upload.space, shape, &view);
+}
+
+static bool bind_exactly(Target *target, TargetFormat format, const Camera *camera, Error *error)
+{
+    if (target->width != camera->width || target->height != camera->height)
+        target_release(target);
+    return target_bind(target, format, camera->width, camera->height, error);
+}
+
+bool redraw_start(Redraw *redraw, Painter *painter, const Shape *shape, const RenderSettings *settings, Box bounds,
+                  Error *error)
+{
+    redraw->is_started = redraw->has_residual = redraw->is_marching = false;
+    if (!shape_cache_update(&painter->cache, shape, settings->viewpoint, error))
+        return false;
+    shape_changes_find(&redraw->changes, shape);
+    redraw->settings = *settings;
+    redraw->bounds = bounds;
+    LightRig rig = redraw->rig = light_rig_around(bounds, settings);
+
+    View view = view_of_tile(rig.camera, (Tile){0, 0, settings->width, settings->height});
+    view.hairline_px = hairline_radius_px(settings);
+    view.detail_px = 2 * HAIRLINE_PX;
+    redraw->camera = with_room(painter, shape, &rig, view);
+
+    // The map covers the whole view, since a node may be dragged anywhere in it.
+    double radius = max_of(rig.focus_radius, 0.55 * hypot(settings->width, settings->height) * rig.pixel_size);
+    View sun = shadow_view_over(shape, &rig, rig.sun_direction, radius, SUN_TEXEL_PX, 2048);
+    sun.detail_px = 3;
+    sun.skip_blend = true;
+    redraw->sun.view = with_room(painter, shape, &rig, sun);
+    redraw->sun.spread = PENUMBRA_SPREAD;
+
+    bool ok = tile_mask_reset(&redraw->moved, settings->width, settings->height) &&
+              tile_mask_reset(&redraw->reshaped, settings->width, settings->height);
+    for (int kind = 0; ok && kind < STALE_KINDS; kind++) {
+        const Camera *camera = kind == STALE_SUN ? &sun.camera : &rig.camera;
+        ok = tile_mask_reset(&redraw->stale[kind], camera->width, camera->height);
+        tile_mask_set_all(&redraw->stale[kind], ok);
+    }
+    redraw->is_started = (ok || error_out_of_memory(error)) &&
+                         bind_exactly(&redraw->surface, SURFACE_FORMAT, &rig.camera, error) &&
+                         bind_exactly(&redraw->sun.target, SHADOW_FORMAT, &sun.camera, error) &&
+                         bind_exactly(&redraw->residual, (TargetFormat){.color = GL_RG32UI}, &rig.camera, error) &&
+                         bind_exactly(&redraw->quick, (TargetFormat){.color = GL_RGBA8}, &rig.camera, error);
+    return redraw->is_started;
+}
+
+void redraw_release(Redraw *redraw)
+{
+    target_release(&redraw->surface);
+    target_release(&redraw->sun.target);
+    target_release(&redraw->quick);
+    target_release(&redraw->residual);
+    shape_changes_release(&redraw->changes);
+    for (int kind = 0; kind < STALE_KINDS; kind++)
+        free(redraw->stale[kind].marks);
+    free(redraw->moved.marks);
+    free(redraw->reshaped.marks);
+}
+
+bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const Target *picture, Error *error)
+{
+    if (!redraw->has_residual && redraw_is_done(redraw) && !redraw_save_residual(redraw, painter, picture, error))
+        return false;
+    const View *view = &redraw->camera.view, *sun = &redraw->sun.view.view;
+    const ShapeChanges *changes = &redraw->changes;
+    shape_changes_find(&redraw->changes, shape);
+    if (changes->everything || farthest_depth(&view->camera, shape) > 0.5 * view->far ||
+        farthest_depth(&sun->camera, shape) > 0.5 * sun->far) {
+        redraw->is_started = false;
+        return true;
+    }
+    TileMask *stale = redraw->stale;
+    TileMask *light = &stale[STALE_LIGHT];
+    double margin_px = view->hairline_px + FILTER_PX;
+    for (size_t i = 0; i < changes->count; i++) {
+        tile_mask_add_capsule(&stale[STALE_SURFACE], &view->camera, changes->regions[i], view->hairline_px + 0.5);
+        tile_mask_add_capsule(&stale[STALE_SUN], &sun->camera, changes->regions[i], view_lod_proxy_px(sun) + 0.5);
+        tile_mask_add_capsule(&redraw->moved, &view->camera, changes->regions[i], margin_px);
+        tile_mask_add_capsule(light, &view->camera, changes->regions[i], margin_px);
+    }
+    tile_mask_add_mask(&redraw->reshaped, &redraw->moved);
+    shadow_reach_mark(light, &(ShadowReceivers){shape, &redraw->rig, sun->camera.pixel_size, margin_px},
+                      changes->regions, changes->count);
+    tile_mask_add_mask(&stale[STALE_PICTURE], light);
+    return true;
+}
+
+bool redraw_begin(Redraw *redraw, Painter *painter, const Shape *shape, Error *error)
+{
+    redraw->is_marching = false;
+    return shape_cache_update(&painter->cache, shape, redraw->settings.viewpoint, error);
+}
+
+// Marches the next rectangle of the G-buffer or of the shadow map into the painter's own, and then copies it over.
+static bool march_tiles(Redraw *redraw, Painter *painter, int kind, Error *error)
+{
+    bool is_sun = kind == STALE_SUN;
+    Target *scratch = is_sun ? &painter->sun.target : &painter->surface;
+    if (!redraw->is_marching) {
+        redraw->is_marching = true;
+        redraw->marched = tile_mask_first_cluster(&redraw->stale[kind]);
+        View view = view_cropped(is_sun ? redraw->sun.view.view : redraw->camera.view, redraw->marched);
+        return march_begin(&painter->pass, &painter->device, &painter->cache, &view,
+                           is_sun ? MARCH_DEPTH : MARCH_SURFACE, scratch, error);
+    }
+    if (!march_continue(&painter->pass, &painter->device, &painter->cache, error))
+        return false;
+    if (!march_is_over(&painter->pass))
+        return true;
+    Tile to = redraw->marched;
+    glDisable(GL_SCISSOR_TEST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, scratch->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (is_sun ? &redraw->sun.target : &redraw->surface)->framebuffer);
+    glBlitFramebuffer(0, 0, to.width, to.height, to.x, to.y, to.x + to.width, to.y + to.height,
+                      GL_DEPTH_BUFFER_BIT | (is_sun ? 0 : GL_COLOR_BUFFER_BIT), GL_NEAREST);
+    tile_mask_set(&redraw->stale[kind], to, false);
+    redraw->is_marching = false;
+    return true;
+}
+
+// Runs the current program on a step's worth of the tiles that are in both masks, and unmarks them in the first.
+static void draw_tiles(Device *device, TileMask *mask, const TileMask *within, double pixel_cost)
+{
+    double cost = 0, budget = 2 * pacer_budget(&device->pacer);
+    pacer_begin(&device->pacer);
+    glEnable(GL_SCISSOR_TEST);
+    for (Tile block; cost < budget && (block = tile_mask_first_block(mask, within, budget / pixel_cost)).width > 0;) {
+        glScissor(block.x, block.y, block.width, block.height);
+        device_draw_screen(device);
+        tile_mask_set(mask, block, false);
+        cost += pixel_cost * block.width * block.height;
+    }
+    glDisable(GL_SCISSOR_TEST);
+    pacer_end(&device->pacer, cost);
+}
+
+static GLuint begin_screen(const Redraw *redraw, Device *device, const Target *target, ProgramKind kind,
+                           unsigned features, Error *error)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, redraw->settings.width, redraw->settings.height);
+    GLuint program = screen_use_program(device, kind, features, error);
+    uniform_texture("depths", redraw->surface.depth);
+    return program;
+}
+
+static bool light_tiles(Redraw *redraw, Device *device, Error *error)
+{
+    GLuint program = begin_screen(redraw, device, &redraw->quick, PROGRAM_SOFT_LIGHT, 0, error);
+    if (!program)
+        return false;
+    screen_bind_light(program, &redraw->rig, &redraw->camera, &redraw->settings, (Tile){0});
+    shadow_bind(&redraw->sun, &redraw->camera, program, "sun");
+    uniform_texture("surfaces", redraw->surface.color);
+    draw_tiles(device, &redraw->stale[STALE_LIGHT], &redraw->stale[STALE_LIGHT], SOFT_LIGHT_COST);
+    return true;
+}
+
+bool redraw_save_residual(Redraw *redraw, Painter *painter, const Target *picture, Error *error)
+{
+    if (!begin_screen(redraw, &painter->device, &redraw->residual, PROGRAM_RESIDUAL, 0, error))
+        return false;
+    uniform_texture("picture", picture->color);
+    uniform_texture("quick_picture", redraw->quick.color);
+    uniform_texture("residuals", 0);
+    tile_mask_set_all(&redraw->reshaped, redraw->stale[STALE_PICTURE].marked > 0);
+    if (redraw->reshaped.marked > 0)
+        glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
+    else
+        device_draw_screen(&painter->device);
+    redraw->has_residual = true;
+    return true;
+}
+
+static bool compose_tiles(Redraw *redraw, Painter *painter, const Target *picture, Error *error)
+{
+    if (!redraw->has_residual && !redraw_save_residual(redraw, painter, picture, error))
+        return false;
+    TileMask *stale = &redraw->stale[STALE_PICTURE];
+    bool is_reshaped = tile_mask_first_block(stale, &redraw->reshaped, 0).width > 0;
+    GLuint program =
+        begin_screen(redraw, &painter->device, picture, PROGRAM_COMPOSE, is_reshaped ? WITH_SURFACE : 0, error);
+    if (!program)
+        return false;
+    const ShaderView *view = &redraw->camera;
+    const Camera *camera = &view->view.camera;
+    uniform_vec2(program, "pixel_depth", camera->orthographic * camera->pixel_size * view->scale * view->depth_scale,
+                 !camera->orthographic * camera->pixel_size);
+    screen_filter_linearly(redraw->quick.color);
+    uniform_texture("quick_picture", redraw->quick.color);
+    uniform_texture("residuals", redraw->residual.color);
+    draw_tiles(&painter->device, stale, is_reshaped ? &redraw->reshaped : stale, is_reshaped ? COMPOSE_COST : 0.5);
+    return true;
+}
+
+bool redraw_continue(Redraw *redraw, Painter *painter, Target *picture, Error *error)
+{
+    for (int kind = STALE_SURFACE; kind <= STALE_SUN; kind++)
+        if (redraw->stale[kind].marked > 0)
+            return march_tiles(redraw, painter, kind, error);
+    if (redraw->stale[STALE_LIGHT].marked > 0)
+        return light_tiles(redraw, &painter->device, error);
+    return compose_tiles(redraw, painter, picture, error);
+}
+
+double redraw_work(const Redraw *redraw)
+{
+    return tile_mask_pixels(&redraw->stale[STALE_SURFACE]) + 0.25 * tile_mask_pixels(&redraw->stale[STALE_LIGHT]);
+}

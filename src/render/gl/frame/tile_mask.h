@@ -1,0 +1,49 @@
+// A set of a picture's tiles: those that are out of date, for instance.
+#pragma once
+
+#include "render/view.h"
+
+enum { MASK_TILE_PX = 8 };
+
+// Starts zeroed. Release `marks` with free().
+typedef struct {
+    uint8_t *marks; // row by row from the bottom
+    size_t capacity;
+    int width, height; // of the picture, in pixels
+    int columns, rows, marked;
+} TileMask;
+
+// Fits a mask to a picture, with no tile marked. False when out of memory.
+bool tile_mask_reset(TileMask *mask, int width, int height);
+
+// Marks or unmarks the tiles that a rectangle of pixels touches.
+void tile_mask_set(TileMask *mask, Tile pixels, bool marked);
+
+static inline void tile_mask_set_all(TileMask *mask, bool marked)
+{
+    tile_mask_set(mask, (Tile){0, 0, mask->width, mask->height}, marked);
+}
+
+// Marks the tiles that a capsule, or anything within `margin_px` of its outline, may cover in a camera's picture.
+void tile_mask_add_capsule(TileMask *mask, const Camera *camera, Capsule capsule, double margin_px);
+
+// The same for the convex hull of some points.
+void tile_mask_add_hull(TileMask *mask, const Camera *camera, const Vec3 *points, int count, double margin_px);
+
+// Both masks must be of one size.
+void tile_mask_add_mask(TileMask *mask, const TileMask *other);
+
+static inline double tile_mask_pixels(const TileMask *mask)
+{
+    return min_of((double)mask->marked * MASK_TILE_PX * MASK_TILE_PX, (double)mask->width * mask->height);
+}
+
+// The rectangle around all the marked tiles. Its width is 0 when there are none.
+Tile tile_mask_bounds(const TileMask *mask);
+
+// A rectangle of tiles that are marked in both masks, from the first such. Its width is 0 when there are none. It has
+// no more than `most_pixels`, unless it is one row of tiles. Unmark it to get the next.
+Tile tile_mask_first_block(const TileMask *mask, const TileMask *within, double most_pixels);
+
+// The rectangle around the first marked tile and all those that a chain of near neighbours joins to it.
+Tile tile_mask_first_cluster(const TileMask *mask);

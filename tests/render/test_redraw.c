@@ -1,0 +1,277 @@
+// An edit redraws only what it changes, and leaves no tile stale.
+#include "renderer_checks.h"
+
+#include "edit/history/history.h"
+#include "render/gl/frame/live_view.h"
+#include "render/gl/frame/redraw.h"
+
+#include <string.h>
+
+static RenderLimits path; // main runs every test on both
+
+typedef struct {
+    Random random;
+    Scene *scene;
+    Shape *shape;
+    History history;
+    RenderSettings settings;
+} Subject;
+
+// Chains of two segments, so far apart that an edit of one covers little of the picture. Some of them cut.
+static void subject_init(Subject *s, uint64_t seed, int width, int height)
+{
+    *s = (Subject){.random = {seed}, .scene = scene_create()};
+    s->scene->settings.blend = seed % 3 ? 0.05 : 0;
+    uint16_t groups[] = {0, (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.04}, NULL),
+                         (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.02, .cut = true}, NULL)};
+    Vec3 start = {0};
+    for (int chain = 0; chain < 12; chain++) {
+        start = chain % 3 ? start : random_point(&s->random, 1);
+        uint32_t last = NO_INDEX;
+        for (int i = 0; i < 3; i++) {
+            uint32_t node = add_node(s->scene, vec3_add(start, random_point(&s->random, 0.2)),
+                                     random_between(&s->random, 0.04, 0.12));
+            if (last != NO_INDEX)
+                scene_set_segment_style(s->scene, add_segment(s->scene, last, node),
+                                        (SegmentStyle){.group = groups[chain % 3]});
+            last = node;
+        }
+    }
+    s->history = (History){.scene = s->scene};
+    s->shape = shape_create(s->scene, (ShapeOptions){0}, NULL);
+    s->settings = look_at(s->scene, s->shape, width, height);
+    s->settings.viewpoint.orthographic = seed % 4 == 3;
+    if (seed % 4 == 2) // Among the parts, with some behind the eye.
+        s->settings.viewpoint.eye = vec3_mix(s->settings.viewpoint.eye, s->settings.viewpoint.target, 0.7);
+}
+
+static void subject_release(Subject *s)
+{
+    history_release(&s->history);
+    shape_destroy(s->shape);
+    scene_destroy(s->scene);
+}
+
+enum { MOVE, RADIUS, COLOR, ADD, REMOVE, PLANE, SOFTNESS, FINISH, HIDE, UNDO, EDIT_KINDS };
+
+static void edit_settings(Subject *s, int kind)
+{
+    SceneSettings *settings = &s->scene->settings;
+    SceneGroup *group = &s->scene->groups[1 + random_below(&s->random, 2)];
+    assert_true(history_keep_settings(&s->history));
+    if (kind == PLANE && settings->plane_count == 0)
+        settings->planes[settings->plane_count++] = (ScenePlane){random_point(&s->random, 1), 0.4};
+    else if (kind == PLANE)
+        settings->planes[0].offset += random_between(&s->random, -0.3, 0.3);
+    else if (kind == SOFTNESS)
+        group->soft = random_between(&s->random, 0, 0.1);
+    else if (kind == FINISH)
+        group->finish = (Finish)((group->finish + 1) % 4);
+    else
+        group->hidden = !group->hidden;
+}
+
+static void edit(Subject *s, int kind)
+{
+    uint32_t node;
+    do
+        node = random_below(&s->random, s->scene->node_slots);
+    while (!s->scene->nodes[node].alive);
+    NodeData data = s->scene->nodes[node].data;
+    Vec3 beside = vec3_add(data.position, random_point(&s->random, 0.25));
+    if (kind == UNDO) {
+        history_undo(&s->history);
+    } else if (kind >= PLANE) {
+        edit_settings(s, kind);
+    } else if (kind == REMOVE) {
+        history_remove_node(&s->history, node);
+    } else if (kind == ADD) {
+        NodeData tip = {s->scene->highest_id + 1, beside, data.style};
+        history_add_segment(&s->history, node, history_add_node(&s->history, tip), 0, (SegmentStyle){0});
+    } else if (kind == MOVE) {
+        assert_true(history_keep_position(&s->history, node));
+        scene_move_node(s->scene, node, beside);
+    } else {
+        assert_true(history_keep_style(&s->history, node));
+        data.style.radius *= kind == RADIUS ? 1.5 : 1;
+        data.style.has_color = kind == COLOR;
+        data.style.color = kind == COLOR ? random_below(&s->random, 1 << 24) : 0;
+        scene_set_node(s->scene, node, data);
+    }
+    assert_true(kind == UNDO || history_commit(&s->history, (StepLabel){0}, NULL));
+    assert_true(shape_update(s->shape, s->scene, NULL));
+}
+
+// Those with a channel that differs by more than `levels`, in a rectangle from the top left.
+static int pixels_apart(Image a, Image b, Tile within, int levels)
+{
+    int count = 0;
+    for (int y = within.y; y < within.y + within.height; y++) {
+        for (int x = within.x; x < within.x + within.width; x++) {
+            const uint8_t *p = &a.rgba[4 * (size_t)(y * a.width + x)], *q = &b.rgba[4 * (size_t)(y * b.width + x)];
+            count += abs(p[0] - q[0]) > levels || abs(p[1] - q[1]) > levels || abs(p[2] - q[2]) > levels;
+        }
+    }
+    return count;
+}
+
+// Marks every tile from one stage on, as well as those that are stale.
+static Image redrawn_from(int stage, Redraw *redraw, Painter *painter, const Shape *shape, Target *picture)
+{
+    for (int kind = stage; kind < STALE_KINDS; kind++)
+        tile_mask_set_all(&redraw->stale[kind], true);
+    Error error;
+    bool ok = redraw_begin(redraw, painter, shape, &error);
+    while (ok && !redraw_is_done(redraw))
+        ok = redraw_continue(redraw, painter, picture, &error);
+    Image image = {picture->width, picture->height, NULL};
+    glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
+    if (!ok || !gl_read_image(&image, &error))
+        fail_msg("%s", error.text);
+    return image;
+}
+
+static void the_marked_tiles_are_all_that_an_edit_changes(void **state)
+{
+    Painter painter = {0};
+    Redraw redraw = {0};
+    Target picture = {0};
+    Tile all = {0, 0, 250, 170};
+    painter_init(&painter, false, path);
+    assert_true(target_bind(&picture, (TargetFormat){.color = GL_RGBA8}, all.width, all.height, NULL));
+    double marched_share = 0;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        Subject s;
+        subject_init(&s, seed + 4 * (uint64_t)path.tuned_for, all.width, all.height);
+        assert_true(redraw_start(&redraw, &painter, s.shape, &s.settings, shape_bounds(s.shape), NULL));
+        free(redrawn_from(STALE_KINDS, &redraw, &painter, s.shape, &picture).rgba);
+        for (int turn = 0; turn < 12; turn++) {
+            int kind = turn < EDIT_KINDS ? turn : turn == EDIT_KINDS ? PLANE : UNDO;
+            edit(&s, kind);
+            assert_true(redraw_follow(&redraw, &painter, s.shape, &picture, NULL) && redraw.is_started);
+            marched_share +=
+                kind <= REMOVE ? tile_mask_pixels(&redraw.stale[STALE_SURFACE]) / (20.0 * all.width * all.height) : 0;
+            Image partly = redrawn_from(STALE_KINDS, &redraw, &painter, s.shape, &picture);
+            Image relit = redrawn_from(STALE_LIGHT, &redraw, &painter, s.shape, &picture);
+            Image marched = redrawn_from(STALE_SURFACE, &redraw, &painter, s.shape, &picture);
+            // A march of another rectangle rounds otherwise, which can tip a pixel on an outline.
+            int unlit = pixels_apart(partly, relit, all, 0), unmarched = pixels_apart(partly, marched, all, 8);
+            if (unlit > 0 || unmarched > 6)
+                fail_msg("seed %d, turn %d: %d pixels were not lit again, and %d not marched", (int)seed, turn, unlit,
+                         unmarched);
+            free(partly.rgba);
+            free(relit.rgba);
+            free(marched.rgba);
+        }
+        subject_release(&s);
+    }
+    assert_true(marched_share < 0.25);
+    target_release(&picture);
+    redraw_release(&redraw);
+    painter_release(&painter);
+}
+
+typedef enum { UNTIL_CHANGED, UNTIL_SHARP, UNTIL_FINISHED } Until;
+
+static Image shown(LiveView *view, const Shape *shape, const RenderSettings *settings, Until until)
+{
+    Error error;
+    LiveStep step;
+    do {
+        step = live_view_step(view, shape, settings, &error);
+        if (step.state == LIVE_FAILED)
+            fail_msg("%s", error.text);
+    } while (until == UNTIL_CHANGED ? !step.changed
+             : until == UNTIL_SHARP ? !step.is_sharp
+                                    : step.state != LIVE_FINISHED);
+    Image image;
+    assert_true(live_view_read(view, &image, NULL));
+    return image;
+}
+
+static void assert_settles(LiveView *view, const Shape *shape, const RenderSettings *settings)
+{
+    Renderer *fresh = renderer_create(RENDERER_GPU, path, NULL);
+    Image settled = shown(view, shape, settings, UNTIL_FINISHED), expected = picture_of(fresh, shape, settings, 0);
+    assert_int_equal(pixels_apart(settled, expected, (Tile){0, 0, settings->width, settings->height}, 4), 0);
+    assert_near(difference_of(settled, expected).mean, 0, 0.05);
+    renderer_destroy(fresh);
+}
+
+static void the_settled_picture_is_one_drawn_from_nothing(void **state)
+{
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+    Subject s;
+    subject_init(&s, 1 + 4 * (uint64_t)path.tuned_for, 64, 48);
+    free(shown(view, s.shape, &s.settings, UNTIL_FINISHED).rgba);
+    for (int turn = 0; turn < 2 * EDIT_KINDS; turn++) { // Each edit overtakes the last at some stage.
+        live_view_set_gesture(view, random_below(&s.random, 2));
+        edit(&s, turn % EDIT_KINDS);
+        for (uint32_t steps = random_below(&s.random, 6); steps > 0; steps--)
+            assert_int_not_equal(live_view_step(view, s.shape, &s.settings, NULL).state, LIVE_FAILED);
+    }
+    live_view_set_gesture(view, false);
+    assert_settles(view, s.shape, &s.settings);
+    subject_release(&s);
+    live_view_destroy(view);
+}
+
+// Two balls over the ground. The right one is dragged, out of the bounds and through the ground.
+static void a_drag_leaves_the_rest_of_the_picture_as_it_was(void **state)
+{
+    Scene *scene = scene_create();
+    Vec3 start = {1.2, 0.6, 0};
+    add_node(scene, (Vec3){-1.2, 0, 0}, 0.3);
+    uint32_t ball = add_node(scene, start, 0.15);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {
+        {.eye = {0, 2, 4}, .target = {0.3, 0, 0}, .fov_degrees = 35}, .width = 192, .height = 96};
+    Tile all = {0, 0, 192, 96}, left = {0, 0, 96, 96};
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+    Image before = shown(view, shape, &settings, UNTIL_FINISHED);
+
+    live_view_set_gesture(view, true);
+    scene_move_node(scene, ball, (Vec3){1.25, 0.65, 0});
+    assert_true(shape_update(shape, scene, NULL));
+    Image nudged = shown(view, shape, &settings, UNTIL_SHARP);
+    Camera camera = camera_make(settings.viewpoint, all.width, all.height);
+    int below_ball = (int)camera_project(&camera, start).y_px + 10;
+    assert_true(pixels_apart(before, nudged, (Tile){0, below_ball, all.width, all.height - below_ball}, 2) >
+                10); // its shadow
+    scene_move_node(scene, ball, start);
+    assert_true(shape_update(shape, scene, NULL));
+    Image back = shown(view, shape, &settings, UNTIL_SHARP);
+    assert_int_equal(pixels_apart(before, back, all, 1), 0);
+
+    for (Until until = UNTIL_CHANGED; until <= UNTIL_FINISHED; until++) {
+        scene_move_node(scene, ball, (Vec3){1.4, 0.2 - 0.4 * until, 0});
+        assert_true(shape_update(shape, scene, NULL));
+        Image during = shown(view, shape, &settings, until);
+        assert_int_equal(pixels_apart(before, during, left, 0), 0);
+        assert_true(pixels_apart(before, during, all, 40) > 50);
+        free(during.rgba);
+    }
+    live_view_set_gesture(view, false);
+    assert_settles(view, shape, &settings);
+    free(before.rgba);
+    free(nudged.rgba);
+    free(back.rgba);
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_marked_tiles_are_all_that_an_edit_changes),
+        cmocka_unit_test(the_settled_picture_is_one_drawn_from_nothing),
+        cmocka_unit_test(a_drag_leaves_the_rest_of_the_picture_as_it_was),
+    };
+    int failures = 0;
+    for (int i = 0; i < PLAIN_PATHS; i++) {
+        path = PATHS[i];
+        failures += cmocka_run_group_tests(tests, open_context, close_context);
+    }
+    return failures;
+}
