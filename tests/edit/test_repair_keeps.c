@@ -47,12 +47,15 @@ static Scene *crowded_lattice(Random *random, double noise)
     bool flat = random_below(random, 2);
     for (uint32_t i = 0; i < 36; i++) {
         Vec3 point = {random_below(random, 4), random_below(random, 3), flat ? 0 : random_below(random, 2)};
-        uint32_t node = add_node(scene, vec3_add(point, random_point(random, noise / 2)), 0.05 * (1 + random_below(random, 8)));
+        uint32_t node =
+            add_node(scene, vec3_add(point, random_point(random, noise / 2)), 0.05 * (1 + random_below(random, 8)));
         SegmentStyle style = {{random_between(random, 0, 0.4), random_between(random, 0, 0.4)},
-                              (uint16_t)random_below(random, scene->group_slots), random_below(random, 3) == 0};
+                              (uint16_t)random_below(random, scene->group_slots),
+                              random_below(random, 3) == 0};
         scene->nodes[node].data.style.group = style.group;
         if (i > 0 && random_below(random, 3))
-            scene_set_segment_style(scene, add_segment(scene, random_below(random, 2) ? i - 1 : random_below(random, i), i), style);
+            scene_set_segment_style(
+                scene, add_segment(scene, random_below(random, 2) ? i - 1 : random_below(random, i), i), style);
     }
     return scene;
 }
@@ -68,6 +71,36 @@ static void the_unblended_surface_stays_to_within_the_weld_distance(void **state
         scene_destroy(before);
         scene_destroy(scene);
     }
+}
+
+static void assert_axes_within(const Scene *scene, const Scene *other, double distance)
+{
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        Capsule axis = contact_side(scene, s).capsule;
+        for (int step = 0; scene->segments[s].alive && step <= 4; step++)
+            assert_true(defined_field(other, vec3_mix(axis.a, axis.b, step / 4.0)) <= distance * (1 + 1e-6));
+    }
+}
+
+static void welds_and_bends_do_not_add_up_where_segments_crowd(void **state)
+{
+    int too_crowded = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        Random random = {seed};
+        Scene *scene = scene_create();
+        for (int i = 0; i < 25; i++) {
+            Vec3 a = random_point(&random, 1), b = random_point(&random, 1);
+            add_stick(scene, (Vec3){a.x, a.y, 0}, (Vec3){b.x, b.y, 0}, 0);
+        }
+        Scene *before = scene_copy(scene);
+        double weld = 0.03, drift = repair(scene, (RepairOptions){.weld = weld}).drift;
+        too_crowded += drift > 0;
+        assert_axes_within(scene, before, max_of(weld, drift));
+        assert_axes_within(before, scene, max_of(weld, drift));
+        scene_destroy(before);
+        scene_destroy(scene);
+    }
+    assert_true(too_crowded <= 5);
 }
 
 static void hidden_and_cut_groups_stay_whole(void **state)
@@ -141,7 +174,8 @@ static Scene *random_tracing(Random *random, bool in_pieces)
     Scene *scene = scene_create();
     for (uint32_t i = 0; i < 40; i++) {
         uint32_t parent = i > 0 ? random_below(random, i) : 0;
-        Vec3 point = i > 0 && random_below(random, 5) == 0 ? scene->nodes[parent].data.position : random_grid_point(random, true);
+        Vec3 point = i > 0 && random_below(random, 5) == 0 ? scene->nodes[parent].data.position
+                                                           : random_grid_point(random, true);
         add_node(scene, point, i == 0 ? 0.8 : 0.1 * (1 + random_below(random, 3)));
         scene->nodes[i].data.style.has_type = true;
         scene->nodes[i].data.style.type = i == 0 ? 1 : 2 + (int32_t)random_below(random, 2);
@@ -223,7 +257,8 @@ static void a_lone_soma_is_linked_to_a_thin_stem_that_starts_in_it(void **state)
 
 static void a_loose_branch_is_joined_at_its_break_and_not_where_it_crosses(void **state)
 {
-    assert_outline("a.swc", "1 1 0 0 0 1 -1\n2 3 9 0 0 1 1\n3 3 9 5 0 1 2\n4 3 5 -5 0 1 -1\n5 3 5 5 0 1 4\n6 3 9 5 0 1 5\n",
+    assert_outline("a.swc",
+                   "1 1 0 0 0 1 -1\n2 3 9 0 0 1 1\n3 3 9 5 0 1 2\n4 3 5 -5 0 1 -1\n5 3 5 5 0 1 4\n6 3 9 5 0 1 5\n",
                    (RepairOptions){0}, "1>2 2>3 3>5 5>4");
 }
 
@@ -263,6 +298,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_unblended_surface_stays_to_within_the_weld_distance),
+        cmocka_unit_test(welds_and_bends_do_not_add_up_where_segments_crowd),
         cmocka_unit_test(hidden_and_cut_groups_stay_whole),
         cmocka_unit_test(marks_and_keys_survive),
         cmocka_unit_test(a_tracing_stays_a_tree_with_its_radii),

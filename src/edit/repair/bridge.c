@@ -1,7 +1,7 @@
 #include "edit/repair/bridge.h"
 
 #include "base/allocate.h"
-#include "edit/repair/balls.h"
+#include "edit/repair/rewire/balls.h"
 #include "edit/topology/node_along.h"
 #include "geom/gap.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "contact/contact.h"
-#include "edit/repair/rewire.h"
+#include "edit/repair/rewire/rewire.h"
 
 typedef struct {
     // A closest point within this distance of a node, or within this share of the radius there, gets no new node.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "contact/contact.h"
-#include "edit/repair/rewire.h"
+#include "edit/repair/rewire/rewire.h"
 
 // By node, whether it is in a tracing. NULL when the step fails; release with free().
 bool *graft_find_traced(History *history);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "contact/contacts.h"
-#include "edit/repair/rewire.h"
-#include "edit/repair/weld.h"
+#include "edit/repair/rewire/rewire.h"
+#include "edit/repair/rewire/weld.h"
 
 typedef struct {
     double tolerance;

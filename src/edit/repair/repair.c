@@ -3,12 +3,12 @@
 #include "edit/repair/repair.h"
 
 #include "base/allocate.h"
-#include "edit/repair/balls.h"
 #include "edit/repair/bridge.h"
 #include "edit/repair/graft.h"
 #include "edit/repair/noding.h"
 #include "edit/repair/prune.h"
 #include "edit/repair/result_size.h"
+#include "edit/repair/rewire/balls.h"
 #include "edit/topology/reroot.h"
 #include "geom/gap.h"
 #include "scene/graph/components.h"
@@ -16,6 +16,7 @@
 enum {
     STEADY_ROUNDS = 16, // after these the reach grows in each round, so that dense tangles end too
     MAX_ROUNDS = 200,
+    MAX_PULLS = 6, // times that drifted nodes are pulled back, and the rounds start again
 };
 static const double GROWTH_PER_ROUND = 1.2;
 
@@ -120,10 +121,18 @@ static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions option
 
 static void join_scope(Repair *repair, RepairOptions options)
 {
-    NodeTree nodes = {.scope = &repair->scope};
-    weld_close_nodes(repair, &nodes, options.weld);
-    join_crossings(repair, &nodes, options);
-    tree_release(&nodes.tree);
+    const Scene *scene = repair->scope.scene;
+    if (options.weld > contacts_default_tolerance(scene)) // A finer drift is only rounding.
+        drift_start(&repair->drift, repair->history);
+    int pulls = 0;
+    do {
+        NodeTree nodes = {.scope = &repair->scope};
+        weld_close_nodes(repair, &nodes, options.weld);
+        join_crossings(repair, &nodes, options);
+        tree_release(&nodes.tree);
+    } while (pulls++ < MAX_PULLS && drift_pull_back(&repair->drift, repair->history, &repair->scope, options.weld));
+    repair->greatest_drift = max_of(repair->greatest_drift, drift_greatest(&repair->drift, scene));
+    drift_release(&repair->drift);
 }
 
 // Whether some visible cut has solid groups both before and after it.
@@ -244,6 +253,7 @@ RepairReport repair_scene(History *history, RepairOptions options)
     repair.counts.welded += balls_weld_covered(history, options.weld);
     report.pruned = options.prune > 0 ? edit_prune(history, options.prune) : 0;
     report.kept = keeps_trees ? graft_count_crossings(&repair, search) : 0;
+    report.drift = repair.greatest_drift > (1 + 1e-6) * options.weld ? repair.greatest_drift : 0;
     finish(&repair, &report);
     return report;
 }
@@ -323,6 +333,10 @@ Message repair_note(const RepairReport *report, RepairNote note)
         return message_format(
             "overshoots left %zu sliver%s, up to %.3g long; a weld distance of %.2g leaves none of those",
             report->slivers, plural(report->slivers), report->longest_sliver, 1.1 * report->longest_sliver);
+    if (note == REPAIR_NOTE_DRIFT && report->drift > 0)
+        return message_format(
+            "segments crowd so closely that joining them moved some by up to %.3g; try a smaller weld distance",
+            report->drift);
     if (note == REPAIR_NOTE_KEPT_APART && report->kept_apart)
         return message_format("groups with a cut between them overlap, so those were not joined to each other");
     if (note == REPAIR_NOTE_KEPT && report->kept > 0)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "contact/contacts.h"
-#include "edit/repair/rewire.h"
+#include "edit/repair/rewire/rewire.h"
 
 typedef struct {
     double weld;  // the tolerance
@@ -20,11 +20,13 @@ typedef struct {
     size_t kept;    // pairs of segments that still cross or overlap within a tracing
     size_t slivers; // very short ends that splits have left
     double longest_sliver;
+    double drift;    // 0, unless segments crowd so that some had to move by this, which is more than the tolerance
     bool kept_apart; // the groups on either side of a cut were repaired separately, as one overlaps another
 } RepairReport;
 
 // Works within the open step, and fails that if it runs out of memory, passes a limit or is
-// cancelled. Each group's unblended surface stays, to within the tolerance, but for duplicates that another covers.
+// cancelled. Each group's unblended surface stays, to within the tolerance, but for duplicates that another covers,
+// and as `drift` says.
 // Afterwards no segments cross or overlap, except as `kept` and `kept_apart` say. Cut and hidden groups take no part.
 RepairReport repair_scene(History *history, RepairOptions options);
 
@@ -43,6 +45,7 @@ Message repair_summary(const RepairReport *report);
 // What else the user must know of a repair. Each is empty if there is nothing to say.
 typedef enum {
     REPAIR_NOTE_LOOPS,
+    REPAIR_NOTE_DRIFT,
     REPAIR_NOTE_SLIVERS,
     REPAIR_NOTE_KEPT_APART,
     REPAIR_NOTE_KEPT,

@@ -62,6 +62,16 @@ static void adopt_new_keys(History *history, Scene *copy, size_t shared_size)
         segment->keys += segment->keys >= first ? stored - first : 0;
 }
 
+static void adopt_moves(History *history, const Scene *copy, uint32_t shared_nodes)
+{
+    for (uint32_t node = 0; node < shared_nodes; node++) {
+        Vec3 position = copy->nodes[node].data.position;
+        if (copy->nodes[node].alive && !vec3_equal(position, history->scene->nodes[node].data.position) &&
+            history_keep_position(history, node))
+            scene_move_node(history->scene, node, position);
+    }
+}
+
 void repair_task_update(RepairTask *task, Editor *editor)
 {
     History *history = &editor->session.history;
@@ -75,6 +85,7 @@ void repair_task_update(RepairTask *task, Editor *editor)
         editor_complain(editor, "Repair failed: %s", task->job.error.text);
     } else {
         adopt_new_keys(history, scene_job_copy(&task->job), task->shared_text);
+        adopt_moves(history, scene_job_copy(&task->job), task->shared.nodes);
         adopt_copy(history, scene_job_copy(&task->job), task->shared);
         repair_commit(editor, "Repair", repair_summary(&task->report).text, &task->report);
     }

@@ -1,30 +1,7 @@
 // Gathers welds and splits, and then makes them all at once, so that each segment is replaced only once.
 #pragma once
 
-#include "edit/history/history.h"
-#include "edit/repair/scope.h"
-
-typedef struct {
-    size_t welded;  // nodes that went into another
-    size_t split;   // times that a segment was cut in two
-    size_t dropped; // segments that were duplicates or had no length
-} RewireCounts;
-
-// A very short end that a split has cut off a segment.
-typedef struct {
-    uint32_t node; // the segment's end
-    double length;
-} Sliver;
-
-// What the rewirings of one repair share. Starts zeroed but for the first two; release `slivers` with free().
-typedef struct {
-    History *history;
-    RepairScope scope;
-    RewireCounts counts;
-    Sliver *slivers;
-    size_t sliver_count, sliver_capacity;
-    bool stopped_by_cut; // see subsegments.h
-} Repair;
+#include "edit/repair/rewire/repair_state.h"
 
 // A segment is to pass through a node, at h along it.
 typedef struct {

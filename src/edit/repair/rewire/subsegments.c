@@ -1,20 +1,19 @@
-#include "edit/repair/subsegments.h"
+#include "edit/repair/rewire/subsegments.h"
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/u32_list.h"
-#include "edit/repair/balls.h"
+#include "edit/repair/rewire/balls.h"
 #include "edit/topology/marks.h"
 #include "edit/topology/node_along.h"
 #include "geom/gap.h"
 
 typedef struct {
     History *history;
-    const RepairScope *scope;
+    Repair *repair;
     double reach;
     SubsegmentList spheres; // each has one node twice, and one radius
     uint32_t *moved_to;     // by node: the copy that has taken over its segments in the scope, or itself
-    SubsegmentOutcome outcome;
 } Adding;
 
 void subsegments_append(History *history, SubsegmentList *list, Subsegment subsegment)
@@ -25,18 +24,21 @@ void subsegments_append(History *history, SubsegmentList *list, Subsegment subse
         history_out_of_memory(history);
 }
 
-Subsegment subsegment_of(const Scene *scene, uint32_t segment)
+Subsegment subsegment_of(const Repair *repair, uint32_t segment)
 {
+    const Scene *scene = repair->scope.scene;
     const Segment *held = &scene->segments[segment];
     return (Subsegment){.nodes = {held->nodes[0], held->nodes[1]},
                         .keys = held->keys,
+                        .origin = drift_origin(&repair->drift, segment),
                         .group = held->style.group,
                         .has_own_radii = held->style.has_radii,
                         .radii = {scene_segment_radius(scene, segment, 0), scene_segment_radius(scene, segment, 1)}};
 }
 
-static void add_segment(History *history, const Subsegment *subsegment)
+static void add_segment(Repair *repair, const Subsegment *subsegment)
 {
+    History *history = repair->history;
     if (history->failed)
         return;
     SegmentStyle style = {{subsegment->radii[0], subsegment->radii[1]}, subsegment->group, subsegment->has_own_radii};
@@ -45,6 +47,7 @@ static void add_segment(History *history, const Subsegment *subsegment)
             radii_differ(style.radii[end], history->scene->nodes[subsegment->nodes[end]].data.style.radius);
     history_add_segment(history, subsegment->nodes[0], subsegment->nodes[1], subsegment->keys,
                         style.has_radii ? style : (SegmentStyle){.group = style.group});
+    drift_note_segment(&repair->drift, history, subsegment->origin);
 }
 
 static double radius_at(const Subsegment *subsegment, uint32_t node)
@@ -69,11 +72,11 @@ static uint32_t move_to_copy(Adding *adding, uint32_t node)
     uint32_t copy = history_add_node(history, data);
     for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX && !history->failed; s = next) {
         next = scene_next_segment(scene, s, node);
-        if (scope_has_segment(adding->scope, s)) {
-            Subsegment moved = subsegment_of(scene, s);
+        if (scope_has_segment(&adding->repair->scope, s)) {
+            Subsegment moved = subsegment_of(adding->repair, s);
             moved.nodes[moved.nodes[1] == node] = copy;
             history_remove_segment(history, s);
-            add_segment(history, &moved);
+            add_segment(adding->repair, &moved);
         }
     }
     return history->failed ? node : copy;
@@ -96,6 +99,7 @@ typedef struct {
     const Subsegment *items;
     size_t count;
     uint32_t ends[2];
+    uint32_t keys, origin; // of them all
 } Bundle;
 
 static double radius_along(const Bundle *bundle, size_t i, double h)
@@ -133,24 +137,24 @@ static double overtaken_at(const Bundle *bundle, size_t own, size_t *next)
 }
 
 // Adds the stretch of one duplicate between two nodes, which are at h[0] and h[1].
-static void add_stretch(Adding *adding, const Bundle *bundle, size_t i, const uint32_t nodes[2], const double h[2],
-                        uint32_t keys)
+static void add_stretch(Adding *adding, const Bundle *bundle, size_t i, const uint32_t nodes[2], const double h[2])
 {
     Subsegment stretch = bundle->items[i];
     for (int end = 0; end < 2; end++) {
         stretch.nodes[end] = nodes[end];
         stretch.radii[end] = radius_along(bundle, i, h[end]);
     }
-    stretch.keys = keys;
+    stretch.keys = bundle->keys;
+    stretch.origin = bundle->origin;
     for (size_t other = 0; other < bundle->count; other++)
-        adding->outcome.stopped_by_cut |=
+        adding->repair->stopped_by_cut |=
             cut_lies_between(adding->history->scene, stretch.group, bundle->items[other].group);
-    if (adding->outcome.stopped_by_cut)
+    if (adding->repair->stopped_by_cut)
         history_fail(adding->history, "these segments overlap, but a cut carves only one of them");
-    add_segment(adding->history, &stretch);
+    add_segment(adding->repair, &stretch);
 }
 
-static void add_envelope(Adding *adding, const Bundle *bundle, uint32_t keys)
+static void add_envelope(Adding *adding, const Bundle *bundle)
 {
     History *history = adding->history;
     const Scene *scene = history->scene;
@@ -170,7 +174,7 @@ static void add_envelope(Adding *adding, const Bundle *bundle, uint32_t keys)
         NodeData corner = node_along_line(&a, &b, &scene->groups[bundle->items[own].group], h[1]);
         corner.style.radius = radius_along(bundle, own, h[1]);
         nodes[1] = is_last ? bundle->ends[1] : history_add_node(history, corner);
-        add_stretch(adding, bundle, own, nodes, h, keys);
+        add_stretch(adding, bundle, own, nodes, h);
         if (is_last) {
             size_t thickest = thickest_at(scene, bundle, 1);
             if (radii_differ(radius_along(bundle, thickest, 1), radius_along(bundle, own, 1)))
@@ -189,13 +193,13 @@ static void add_duplicates(Adding *adding, const Subsegment *items, size_t count
     const Scene *scene = history->scene;
     uint32_t a = items[0].nodes[0], b = items[0].nodes[1], *moved_to = adding->moved_to;
     uint32_t existing = scene_find_segment(scene, moved_to[a], moved_to[b]);
-    if (existing != NO_INDEX && !scope_has_segment(adding->scope, existing)) {
+    if (existing != NO_INDEX && !scope_has_segment(&adding->repair->scope, existing)) {
         moved_to[b] = move_to_copy(adding, b);
         existing = NO_INDEX;
     }
     SubsegmentList all = {0};
     if (existing != NO_INDEX) {
-        subsegments_append(history, &all, subsegment_of(scene, existing));
+        subsegments_append(history, &all, subsegment_of(adding->repair, existing));
         history_remove_segment(history, existing);
     }
     for (size_t i = 0; i < count; i++) {
@@ -209,9 +213,15 @@ static void add_duplicates(Adding *adding, const Subsegment *items, size_t count
         if (all.items[i].keys && !u32_list_append(&keys, &all.items[i].keys, 1))
             history_out_of_memory(history);
     if (all.count > 0 && !history->failed) {
-        Bundle bundle = {all.items, all.count, {all.items[0].nodes[0], all.items[0].nodes[1]}};
-        add_envelope(adding, &bundle, marks_merge_keys(history, keys.items, keys.count));
-        adding->outcome.dropped += all.count - 1;
+        Bundle bundle = {all.items,
+                         all.count,
+                         {all.items[0].nodes[0], all.items[0].nodes[1]},
+                         marks_merge_keys(history, keys.items, keys.count),
+                         all.items[0].origin};
+        for (size_t i = 1; i < all.count; i++)
+            bundle.origin = drift_pair_origins(&adding->repair->drift, history, bundle.origin, all.items[i].origin);
+        add_envelope(adding, &bundle);
+        adding->repair->counts.dropped += all.count - 1;
     }
     free(keys.items);
     free(all.items);
@@ -268,9 +278,10 @@ static void keep_spheres(Adding *adding, const Subsegment *spheres, size_t count
     free(groups_done.items);
 }
 
-SubsegmentOutcome subsegments_add(History *history, const RepairScope *scope, SubsegmentList *list, double reach)
+void subsegments_add(Repair *repair, SubsegmentList *list, double reach)
 {
-    Adding adding = {.history = history, .scope = scope, .reach = reach};
+    History *history = repair->history;
+    Adding adding = {.history = history, .repair = repair, .reach = reach};
     size_t waiting = 0;
     for (size_t i = 0; i < list->count && !history->failed; i++) {
         Subsegment own = list->items[i];
@@ -279,9 +290,9 @@ SubsegmentOutcome subsegments_add(History *history, const RepairScope *scope, Su
         else if (scene_find_segment(history->scene, own.nodes[0], own.nodes[1]) != NO_INDEX)
             list->items[waiting++] = own;
         else
-            add_segment(history, &own);
+            add_segment(repair, &own);
     }
-    adding.outcome.dropped = adding.spheres.count;
+    repair->counts.dropped += adding.spheres.count;
     list->count = waiting;
     if (waiting > 0 && !(adding.moved_to = disjoint_sets_create(history->scene->node_slots)))
         history_out_of_memory(history);
@@ -297,5 +308,4 @@ SubsegmentOutcome subsegments_add(History *history, const RepairScope *scope, Su
         keep_spheres(&adding, spheres->items + i, end_of_run(spheres, i) - i);
     free(spheres->items);
     free(adding.moved_to);
-    return adding.outcome;
 }

@@ -1,10 +1,10 @@
-#include "edit/repair/rewire.h"
+#include "edit/repair/rewire/rewire.h"
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/u32_list.h"
-#include "edit/repair/subsegments.h"
-#include "edit/repair/weld.h"
+#include "edit/repair/rewire/subsegments.h"
+#include "edit/repair/rewire/weld.h"
 #include "edit/topology/marks.h"
 #include "geom/gap.h"
 
@@ -125,10 +125,10 @@ static void note_slivers(Repair *repair, const Subsegment *whole, const SegmentS
 static void plan_subsegments(const Rewiring *rewiring, uint32_t segment, size_t *next, SubsegmentList *subsegments)
 {
     Repair *repair = rewiring->repair;
-    Subsegment whole = subsegment_of(repair->scope.scene, segment), subsegment = whole;
+    Subsegment whole = subsegment_of(repair, segment), subsegment = whole;
     subsegment.nodes[1] = rewiring->into[whole.nodes[0]];
     subsegment.radii[1] = whole.radii[0];
-    subsegment.slack = subsegment.nodes[1] == rewiring->into[whole.nodes[1]] ? slack_of(rewiring, &whole) : 0;
+    subsegment.slack = subsegment.nodes[1] == rewiring->into[whole.nodes[1]] ? (float)slack_of(rewiring, &whole) : 0;
     size_t first = *next;
     for (bool more = true; more;) {
         more = *next < rewiring->split_count && rewiring->splits[*next].segment == segment;
@@ -170,6 +170,9 @@ static void replace(Rewiring *rewiring, const U32List *changed, SubsegmentList *
     const Scene *scene = history->scene;
     for (size_t i = 0; i < changed->count; i++)
         history_remove_segment(history, changed->items[i]);
+    for (size_t i = 0; i < rewiring->split_count; i++)
+        drift_note_split(&repair->drift, history, rewiring->splits[i].segment, rewiring->splits[i].node);
+    drift_note_welds(&repair->drift, rewiring->into);
     marks_inherit_all(history, rewiring->into, scene->node_slots);
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         repair->counts.welded += rewiring->into[node] != node;
@@ -177,9 +180,7 @@ static void replace(Rewiring *rewiring, const U32List *changed, SubsegmentList *
             history_remove_node(history, node);
     }
     remove_unused(rewiring, subsegments);
-    SubsegmentOutcome outcome = subsegments_add(history, &repair->scope, subsegments, rewiring->reach);
-    repair->stopped_by_cut |= outcome.stopped_by_cut;
-    repair->counts.dropped += outcome.dropped;
+    subsegments_add(repair, subsegments, rewiring->reach);
     repair->counts.split += rewiring->split_count;
 }
 

@@ -5,7 +5,7 @@
 // it to a point.
 #pragma once
 
-#include "edit/repair/scope.h"
+#include "edit/repair/rewire/scope.h"
 #include "geom/tree.h"
 
 // The ends of a scope's segments, in a BVH. Starts zeroed but for the scope; release `tree`.

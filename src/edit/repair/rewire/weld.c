@@ -1,4 +1,4 @@
-#include "edit/repair/weld.h"
+#include "edit/repair/rewire/weld.h"
 
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"

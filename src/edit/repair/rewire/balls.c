@@ -1,4 +1,4 @@
-#include "edit/repair/balls.h"
+#include "edit/repair/rewire/balls.h"
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"

@@ -4,8 +4,7 @@
 // upper envelope, and a sphere that no segment is left to draw becomes a lone node.
 #pragma once
 
-#include "edit/history/history.h"
-#include "edit/repair/scope.h"
+#include "edit/repair/rewire/repair_state.h"
 
 typedef struct {
     uint32_t nodes[2], keys;
@@ -13,7 +12,8 @@ typedef struct {
     bool has_own_radii; // it keeps its radii as its own even where its nodes have the same
     double radii[2];
     // If its ends were welded together: how much smaller a sphere may stand for it, within the weld distance.
-    double slack;
+    float slack;
+    uint32_t origin; // see drift.h
 } Subsegment;
 
 // Starts zeroed. Release `items` with free().
@@ -26,13 +26,7 @@ typedef struct {
 void subsegments_append(History *history, SubsegmentList *list, Subsegment subsegment);
 
 // One that is the same as a segment of the scene.
-Subsegment subsegment_of(const Scene *scene, uint32_t segment);
-
-typedef struct {
-    size_t dropped; // duplicates, and those of no length
-    // The step failed, since a duplicate is covered only by a segment that a cut may carve.
-    bool stopped_by_cut;
-} SubsegmentOutcome;
+Subsegment subsegment_of(const Repair *repair, uint32_t segment);
 
 // Works within the open step, and reorders the list. An envelope gets no node within `reach` of its ends.
-SubsegmentOutcome subsegments_add(History *history, const RepairScope *scope, SubsegmentList *list, double reach);
+void subsegments_add(Repair *repair, SubsegmentList *list, double reach);
