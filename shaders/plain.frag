@@ -47,9 +47,11 @@ void main()
             inside = t;
         else
             outside = t;
+        // A ray that creeps along a surface hurries more and more.
+        float extra = precision_needed * (1.0 + float(steps * steps) / 400.0);
         // Where many segments meet, the blend can overstate the distance. After stepping inside, halve the way back.
         if (!hit)
-            t = inside < 0.0 ? t + d + precision_needed : 0.5 * (outside + inside);
+            t = inside < 0.0 ? t + d + extra : 0.5 * (outside + inside);
     }
     // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
     bool gave_up = !hit && steps == max_steps;

@@ -93,8 +93,8 @@ void march_step(inout March march, FieldSample here, Stride stride, float tolera
     bool pinned = bracketed && march.inside - march.outside < 0.1 * short_enough;
     march.outcome = arrived || pinned ? HIT : missed ? MISSED : MARCHING;
 
-    float beyond = skin > 0.0 ? skin * stride.per_unit / max(head_on, 0.1) + 2e-7 * t : 0.0;
-    float advance = max(here.advance, min(newton, short_enough)) + beyond;
+    float beyond = skin * stride.per_unit / max(head_on, 0.1) + 2e-7 * t;
+    float advance = skin > 0.0 ? here.advance + beyond : max(here.advance, min(newton, short_enough));
     bool trusted = arrived || (t + newton > march.outside && t + newton < march.inside);
     march.t = trusted ? t + newton : bracketed ? 0.5 * (march.outside + march.inside) : min(t + advance, march.last);
 }

@@ -74,7 +74,8 @@ static uint32_t add_fillet(PartFillets *found, const Capsule *capsule, double k,
                            size_t count, double to)
 {
     double swell = greatest_swell(influences, count, k), length = vec3_distance(capsule->a, capsule->b);
-    if (swell <= 1e-4 * min_of(capsule->ra, capsule->rb)) // The capsule's own march is no more precise than this.
+    // The capsule's own march is no more precise than this. On a huge one, that could be the whole fillet.
+    if (swell <= min_of(1e-4 * min_of(capsule->ra, capsule->rb), 1e-3 * k))
         return 0;
     swell +=
         0.005 * min_of(k, max_of(capsule->ra, capsule->rb) + swell); // So that a march starts clear of the surface.
