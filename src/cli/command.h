@@ -30,6 +30,7 @@ typedef struct {
     const char *value_name; // NULL for a switch
     const char *help;       // a phrase with no full stop
     const char *fallback;   // the default, as it would be typed; NULL for none
+    const char *implied;    // the value that it takes when another flag or nothing follows it; NULL to refuse that
     double limit;           // of a number or count; 0 means SCENE_MAX_VALUE
     FileTypes *file_types;  // the formats that it may name, for the help to list; or NULL
     char letter;            // the one-letter form, or 0
@@ -39,6 +40,7 @@ typedef struct {
 // Zeroed when the flag is absent and has no fallback.
 typedef struct {
     bool given; // on the command line
+    bool follows_a_file;
     const char *text;
     double number;     // a number or a count
     int choice;        // which word, from 0, or the Unit

@@ -7,7 +7,6 @@
 #include "io/scene_set.h"
 #include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
-#include "scene/scale.h"
 
 #include <string.h>
 
@@ -41,16 +40,18 @@ static bool refuse_group(const Scene *scene, const char *name, Error *error)
     return error_set(error, "--group: no group is named \"%s\"; segmarch info lists them", name);
 }
 
-// NULL on failure. A hidden group that is asked for by name is shown, except in a file to be saved.
+// NULL on failure. A hidden group that is asked for by name is shown, except in a file that can hide it.
 static Scene *chosen_groups(Scene *scene, const Arguments *arguments, InputUse use, Error *error)
 {
     bool *keep = allocate_zeroed(scene->group_slots, sizeof *keep);
     bool ok = keep || error_out_of_memory(error);
+    const char *output = use == INPUT_TO_SAVE ? arguments->operands[1] : NULL;
+    bool shows = !output || !scene_format_info(scene_format_of_path(output))->can_hide;
     for (const char *const *name = arguments->groups; ok && name < arguments->groups + arguments->group_count; name++) {
         ok = choose(scene, *name, keep) ||
              (scene_format_of_path(*name) != FORMAT_UNKNOWN && choose(scene, group_name_of_file(*name).text, keep)) ||
              refuse_group(scene, *name, error);
-        if (use != INPUT_TO_SAVE && group_find(scene, *name) != NO_INDEX)
+        if (shows && group_find(scene, *name) != NO_INDEX)
             scene->groups[group_find(scene, *name)].hidden = false;
     }
     Scene *chosen = ok ? scene_extract(scene, keep, use == INPUT_TO_SAVE, error) : NULL;
@@ -74,21 +75,22 @@ LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings 
     return loaded;
 }
 
+SceneOverrides scene_input_overrides(const Arguments *arguments)
+{
+    return (SceneOverrides){.scale = arguments->scale.number,
+                            .unit = (Unit)arguments->unit.choice,
+                            .has_blend = arguments->blend.given,
+                            .blend = arguments->blend.number,
+                            .has_radius = arguments->radius.given,
+                            .radius = arguments->radius.number,
+                            .has_up = arguments->up.given,
+                            .z_up = arguments->up.choice == 1};
+}
+
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
     LoadedScene loaded = scene_input_read(arguments, use, console_warnings(), error);
-    if (loaded.scene && arguments->scale.given && !scene_scale(loaded.scene, arguments->scale.number, error)) {
-        scene_destroy(loaded.scene);
-        return (LoadedScene){0};
-    }
-    if (loaded.scene && arguments->unit.given)
-        loaded.scene->settings.unit = (Unit)arguments->unit.choice;
-    if (loaded.scene && arguments->blend.given)
-        scene_set_all_blends(loaded.scene, arguments->blend.number);
-    if (loaded.scene && arguments->radius.given)
-        scene_set_all_radii(loaded.scene, arguments->radius.number);
-    if (loaded.scene && arguments->up.given)
-        loaded.scene->settings.z_up = arguments->up.choice == 1;
+    scene_override(&loaded, scene_input_overrides(arguments), error);
     return loaded;
 }
 

@@ -1,14 +1,14 @@
-// The scene that a command's files make, with --blend, --radius, --group and --up applied.
+// The scene that a command's files make, with the flags that all commands share applied.
 #pragma once
 
 #include "cli/command.h"
 #include "field/shape/shape.h"
-#include "io/scene_file.h"
+#include "io/scene_overrides.h"
 
 typedef enum {
     INPUT_TO_DRAW,    // a file that lacks radii, among files that have them, gets its default radius
     INPUT_TO_MEASURE, // a group's id_offset leads to the ids that are in the file named
-    INPUT_TO_SAVE,    // groups chosen from one file get back the ids that it first gave them
+    INPUT_TO_SAVE,    // groups chosen from one file get back the ids and positions that it first gave them
 } InputUse;
 
 // Warnings go to standard error. The scene is NULL on failure.
@@ -17,6 +17,7 @@ LoadedScene scene_input_load(const Arguments *arguments, Error *error); // to dr
 
 // The same with only --group applied, for the viewer, which applies the rest at each reload.
 LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error);
+SceneOverrides scene_input_overrides(const Arguments *arguments);
 
 // The shape, for a command that draws. It says so when it uses the default radius, and refuses a blend that is over the
 // budget. NULL on failure.

@@ -1,5 +1,6 @@
 #include "cli/scene_output.h"
 
+#include "base/allocate.h"
 #include "cli/console.h"
 #include "cli/output_path.h"
 
@@ -15,13 +16,65 @@ static bool was_piped_in(const char *path, LoadedScene input)
     return existing.left_behind && strcmp(existing.left_behind, input.left_behind) == 0;
 }
 
+// Whether the last word of `convert *.swc` or `repair *.swc` may be meant as an input.
+static bool may_be_an_input(const Arguments *arguments, const char *output)
+{
+    bool alike = !arguments->output.given && platform_status(output).kind == PATH_FILE;
+    for (size_t i = 0; i < arguments->file_count; i++)
+        alike = alike && scene_format_of_path(arguments->files[i]) == scene_format_of_path(output);
+    return alike;
+}
+
+static bool already_holds(const char *path, const Scene *scene)
+{
+    Text bytes = {0};
+    bool same = scene_serialize(scene, path, &bytes, (Warnings){0}, NULL) && bytes.size == platform_status(path).size;
+    FILE *stream = same ? platform_open(path, "rb") : NULL;
+    char block[4096];
+    for (size_t at = 0, size; stream && same && at < bytes.size; at += size) {
+        size = fread(block, 1, sizeof block, stream);
+        same = size > 0 && size <= bytes.size - at && memcmp(block, bytes.bytes + at, size) == 0;
+    }
+    same = stream && fclose(stream) == 0 && same;
+    text_release(&bytes);
+    return same;
+}
+
+// A reader may take in more than its format's writer puts out. The flags' own effects do not count, so read it afresh.
+static bool check_nothing_is_lost(const char *path, Error *error)
+{
+    LoadedScene file = scene_load(path, (Warnings){0}, NULL);
+    Error why;
+    bool ok =
+        !file.scene || scene_format_holds(file.scene, file.format, &why) ||
+        error_set(error, "%s: writing over the input would lose some of it, as %s; name another file", path, why.text);
+    scene_destroy(file.scene);
+    return ok;
+}
+
+// Some phrases bring their own article.
+static const char *possessive(const char *phrase)
+{
+    static const char *const starts[] = {"its ", "the ", "each "};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (span_starts_with(span_of(phrase), starts[i]))
+            return "";
+    return "its ";
+}
+
 bool scene_output_save(LoadedScene loaded, const Arguments *arguments, const char *output, Error *error)
 {
     bool is_input = output_path_is_input(output, arguments);
     if (is_input && arguments->file_count > 1)
         return error_set(error, "%s: this is one of the input files; name another for the output", output);
     if (loaded.left_behind && (is_input || was_piped_in(output, loaded)))
-        return error_set(error, "%s: writing over the input would destroy its %s; name another file", output,
-                         loaded.left_behind);
+        return error_set(error, "%s: writing over the input would destroy %s%s; name another file", output,
+                         possessive(loaded.left_behind), loaded.left_behind);
+    if (is_input && loaded.format != FORMAT_SEG && platform_status(output).kind == PATH_FILE &&
+        !check_nothing_is_lost(output, error))
+        return false;
+    if (!is_input && may_be_an_input(arguments, output) &&
+        (arguments->file_count > 1 || !already_holds(output, loaded.scene)))
+        return error_set(error, "%s exists, and looks like one more input; to write over it, put -o before it", output);
     return scene_save(loaded.scene, output, console_warnings(), error);
 }

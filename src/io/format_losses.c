@@ -1,6 +1,7 @@
 #include "io/format_losses.h"
 
 #include "base/allocate.h"
+#include "io/text/clean_text.h"
 #include "io/text/keys.h"
 #include "scene/group_names.h"
 
@@ -70,6 +71,16 @@ FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide)
             losses |= LOSS_GROUP_SETTINGS;
     }
     return losses;
+}
+
+FormatLosses format_losses_of_names(const Scene *scene)
+{
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        for (Span rest = span_of(scene_group_name(scene, scene->settings.group_order[place])); rest.size > 0;
+             rest = span_from(rest, 1))
+            if (text_starts_with_separator(rest))
+                return LOSS_GROUP_LOOKS;
+    return 0;
 }
 
 // Adds the names of the lost attributes to a list, and returns its new length.

@@ -50,6 +50,9 @@ FormatLosses format_losses_of_version_1(const Scene *scene);
 // What is lost of the up axis and the groups where +Z is up, and a group is a name and a colour that has members.
 FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide);
 
+// What is lost of the groups' names where they are written as they are, with no escapes.
+FormatLosses format_losses_of_names(const Scene *scene);
+
 // By slot, whether a group has members.
 void format_mark_used_groups(const Scene *scene, bool *used);
 

@@ -5,7 +5,7 @@
 #include "io/text/encoding.h"
 #include "io/text/writer.h"
 #include "scene/graph/scene_extract.h"
-#include "scene/group_names.h"
+#include "scene/scale.h"
 #include "scene/three_point_soma.h"
 
 #include <errno.h>
@@ -187,34 +187,74 @@ static bool check_writable(const Scene *scene, const char *name, Error *error)
            error_set(error, "%s: only .seg can hold an empty scene", name);
 }
 
-static void write_unfolded(const SceneFormatInfo *format, Writer *writer, const Scene *scene)
+// The groups that a format leaves out, as losses.
+static FormatLosses group_losses(const SceneFormatInfo *format, const SceneGroup *group)
 {
-    Scene *copy;
-    const Scene *whole = soma_unfolded(scene, &copy);
-    if (whole)
-        format->write(writer, whole);
-    else
-        writer_fail(writer, "out of memory");
-    scene_destroy(copy);
+    if (group->cut)
+        return format->is_native ? 0U : LOSS_CUTS;
+    return group->hidden && !format->can_hide ? LOSS_HIDDEN : 0U;
+}
+
+static Scene *copy_held_groups(const Scene *scene, const SceneFormatInfo *format, Error *error)
+{
+    bool *keep = allocate_zeroed(scene->group_slots, sizeof *keep);
+    if (!keep) {
+        error_write(error, "out of memory");
+        return NULL;
+    }
+    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+        keep[slot] = !group_losses(format, &scene->groups[slot]);
+    Scene *held = scene_extract(scene, keep, false, error);
+    free(keep);
+    return held;
+}
+
+static bool converts_unit(const Scene *scene, const SceneFormatInfo *format)
+{
+    return format->is_in_millimetres && unit_factor(scene->settings.unit, UNIT_MILLIMETRE) != 1;
+}
+
+bool scene_to_write(const Scene *scene, SceneFormat format, SceneToWrite *result, Error *error)
+{
+    const SceneFormatInfo *info = scene_format_info(format);
+    *result = (SceneToWrite){0};
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        result->lost |= group_losses(info, &scene->groups[scene->settings.group_order[place]]);
+    if (!result->lost && !converts_unit(scene, info)) {
+        result->scene = soma_unfolded(scene, &result->copy);
+        return result->scene || error_out_of_memory(error);
+    }
+    result->scene = result->copy = copy_held_groups(scene, info, error);
+    if (!result->copy || !(soma_unfold(result->copy) || error_out_of_memory(error)))
+        return false;
+    if (result->copy->node_count == 0 && (result->lost & LOSS_HIDDEN))
+        return error_set(error, "all that is solid is hidden, and %s cannot hide; name a group with --group",
+                         info->type.title);
+    if (result->copy->node_count == 0)
+        return error_set(error, "the scene has only cuts, which only .seg can hold");
+    return !info->is_in_millimetres || scene_convert_unit(result->copy, UNIT_MILLIMETRE, error);
 }
 
 static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 {
-    const SceneFormatInfo *format = info_of_path(writer->name);
-    bool drops_cuts = !format->is_native && groups_have_cut(scene);
-    Scene *solid = drops_cuts ? scene_without_cuts(scene, NULL) : NULL;
-    if (drops_cuts && (!solid || solid->node_count == 0))
-        writer_fail(writer, solid ? "the scene has only cuts, which only .seg can hold" : "out of memory");
-    else
-        write_unfolded(format, writer, solid ? solid : scene);
-    writer->lost |= drops_cuts ? LOSS_CUTS : 0U;
-    scene_destroy(solid);
+    SceneFormat format = scene_format_of_path(writer->name);
+    SceneToWrite held;
+    Error why;
+    bool prepared = scene_to_write(scene, format, &held, &why);
+    if (prepared)
+        scene_format_info(format)->write(writer, held.scene);
+    writer->lost |= held.lost;
+    scene_destroy(held.copy);
     writer_flush(writer);
-    return !writer->failure || error_set(error, "%s: cannot write: %s", writer->name, writer->failure);
+    return (prepared && !writer->failure) ||
+           error_set(error, "%s: cannot write: %s", writer->name, prepared ? writer->failure : why.text);
 }
 
-static void warn_of_losses(const Writer *writer)
+static void warn_of_changes(const Writer *writer, const Scene *scene)
 {
+    if (converts_unit(scene, info_of_path(writer->name)))
+        warnings_add(writer->warnings, "%s: %s", writer->name,
+                     scene_conversion_phrase(scene->settings.unit, UNIT_MILLIMETRE).text);
     if (writer->lost)
         warnings_add(writer->warnings, "%s: %s cannot hold %s; .seg keeps everything", writer->name,
                      info_of_path(writer->name)->type.title, format_losses_describe(writer->lost).text);
@@ -225,7 +265,7 @@ bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings
     Writer writer = {.name = name, .buffer = bytes, .warnings = warnings, .line_start = bytes->size};
     if (!check_writable(scene, name, error) || !write_scene(&writer, scene, error))
         return false;
-    warn_of_losses(&writer);
+    warn_of_changes(&writer, scene);
     return true;
 }
 
@@ -250,16 +290,18 @@ bool scene_save_with_progress(const Scene *scene, const char *path, Warnings war
         atomic_file_abandon(&file);
     if (!written || !atomic_file_commit(&file, error))
         return false;
-    warn_of_losses(&writer);
+    warn_of_changes(&writer, scene);
     return true;
 }
 
-static bool find_losses(const SceneFormatInfo *format, const Scene *scene, FormatLosses *lost)
+static bool find_losses(SceneFormat format, const Scene *scene, FormatLosses *lost, Error *error)
 {
-    Scene *copy;
-    const Scene *whole = soma_unfolded(scene, &copy);
-    bool ok = whole && format->losses(whole, lost);
-    scene_destroy(copy);
+    SceneToWrite held;
+    bool ok = scene_to_write(scene, format, &held, error) &&
+              (scene_format_info(format)->losses(held.scene, lost) || error_out_of_memory(error));
+    if (ok)
+        *lost |= held.lost;
+    scene_destroy(held.copy);
     return ok;
 }
 
@@ -271,8 +313,8 @@ bool scene_format_holds(const Scene *scene, SceneFormat format, Error *why)
     if (format == FORMAT_UNKNOWN || scene->node_count == 0)
         return error_set(why, "%s cannot hold %s scene", info->type.title, scene->node_count ? "a" : "an empty");
     FormatLosses lost;
-    if (!find_losses(info, scene, &lost))
-        return error_out_of_memory(why);
+    if (!find_losses(format, scene, &lost, why))
+        return false;
     lost &= ~(FormatLosses)(LOSS_CAMERA | LOSS_IDS);
     return !lost || error_set(why, "%s cannot hold %s", info->type.title, format_losses_describe(lost).text);
 }
@@ -281,5 +323,5 @@ bool scene_format_renumbers(const Scene *scene, SceneFormat format)
 {
     const SceneFormatInfo *info = scene_format_info(format);
     FormatLosses lost;
-    return info->losses && find_losses(info, scene, &lost) && (lost & LOSS_IDS);
+    return info->losses && find_losses(format, scene, &lost, NULL) && (lost & LOSS_IDS);
 }

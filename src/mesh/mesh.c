@@ -17,6 +17,7 @@
 #include "mesh/remesh/remesh.h"
 #include "mesh/shells.h"
 #include "mesh/walls.h"
+#include "scene/scale.h"
 
 #define LEAST_SIDE 1e-100 // so that lengths can be squared and divided by
 #define OVERRUN 1.5       // the factor by which a mesh may exceed MESH_MAX_TRIANGLES if the estimate was low
@@ -67,6 +68,7 @@ static bool prepare_input(const Scene *scene, MeshOptions options, MeshInput *in
 typedef struct {
     MeshOptions options;
     MeshInput input;
+    Unit scene_unit, unit; // the second is the mesh's
     GridUse use;
     double error; // in scene units
     Grid *grid;
@@ -119,6 +121,7 @@ static bool keep_solids(Mesher *mesher, Error *error)
         return error_set(error, "the cuts and planes leave nothing to mesh");
     mesher->placement =
         placement_choose(mesher->grid, &mesher->surface, mesher->options.fit_mm, mesher->options.upright);
+    mesher->placement.scale = unit_factor(mesher->scene_unit, mesher->unit);
     if (mesher->options.error == 0) // Cuts and planes may have left much less than the scene.
         mesher->error = min_of(mesher->error, DEFAULT_ERROR * mesher->placement.diagonal * mesher->grid->cell);
     return true;
@@ -144,9 +147,11 @@ static bool simplify(Mesher *mesher, Progress progress, MeshReport *report, Erro
 static void finish(Mesher *mesher, Mesh *mesh)
 {
     MeshReport *report = &mesh->report;
+    report->unit = mesher->unit;
     if (mesher->options.nozzle > 0)
         report->thin_share = walls_thin_share(mesher->grid->shape, &mesher->surface,
-                                              mesher->options.nozzle / (report->scale * report->cell));
+                                              mesher->options.nozzle * unit_factor(UNIT_MILLIMETRE, mesher->unit) /
+                                                  (report->scale * report->cell));
     report->thin_share = report->thin_share < LEAST_THIN_SHARE ? 0 : report->thin_share;
     mesh->triangles = mesher->surface.triangles;
     mesher->surface.triangles = NULL;
@@ -165,6 +170,8 @@ static const char *plural(uint32_t count, const char *one, const char *several)
 static void warn_of_changes(const Mesher *mesher, const MeshReport *report, Warnings warnings)
 {
     ShellCounts shells = mesher->shells;
+    if (mesher->options.fit_mm == 0 && report->scale != 1)
+        warnings_add(warnings, "%s", scene_conversion_phrase(mesher->scene_unit, mesher->unit).text);
     if (report->thickened > 0)
         warnings_add(warnings, "thickened %u %s to a radius of %.3g, the least that a cell of %.3g can hold",
                      report->thickened, plural(report->thickened, "segment or lone node", "segments or lone nodes"),
@@ -191,7 +198,8 @@ static void warn_of_changes(const Mesher *mesher, const MeshReport *report, Warn
         warnings_add(warnings,
                      "centred the mesh, as floats are too coarse where the scene is; add (%.17g, %.17g, %.17g) to put "
                      "it back",
-                     report->origin.x, report->origin.y, report->origin.z);
+                     report->origin.x * report->scale, report->origin.y * report->scale,
+                     report->origin.z * report->scale);
 }
 
 static void warn_of_printing(const MeshReport *report, double nozzle, Warnings warnings)
@@ -203,9 +211,23 @@ static void warn_of_printing(const MeshReport *report, double nozzle, Warnings w
                      report->thin_share < 0.1, 100 * report->thin_share, nozzle);
 }
 
+// With no fit, it is the scene's unit that says how long a millimetre is.
+static MeshOptions in_scene_units(MeshOptions options, Unit unit)
+{
+    if (options.fit_mm > 0 || unit == UNIT_UNKNOWN)
+        return options;
+    options.error *= options.error_is_mm ? unit_factor(UNIT_MILLIMETRE, unit) : 1;
+    options.min_radius *= options.min_radius_is_mm ? unit_factor(UNIT_MILLIMETRE, unit) : 1;
+    options.error_is_mm = options.min_radius_is_mm = false;
+    return options;
+}
+
 Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Warnings warnings, Error *error)
 {
-    Mesher mesher = {.options = options};
+    Unit unit = scene->settings.unit;
+    options = in_scene_units(options, unit);
+    bool in_millimetres = options.fit_mm > 0 || (options.in_millimetres && unit != UNIT_UNKNOWN);
+    Mesher mesher = {.options = options, .scene_unit = unit, .unit = in_millimetres ? UNIT_MILLIMETRE : unit};
     if (!prepare_input(scene, options, &mesher.input, error) || !choose_error(&mesher, error))
         return NULL;
     double found = mesher.use == GRID_REMESHED ? 0.15 : options.colors ? 0.7 : 0.95;

@@ -11,9 +11,10 @@ typedef struct {
     double cell;       // the grid's spacing in scene units, or 0 to choose one
     double error;      // simplify to within this distance; 0 is automatic, or with a `cell` does not simplify
     double min_radius; // thicken every solid to at least this
-    double fit_mm;     // centre the mesh and scale its longest side to this; 0 keeps the scene's units
-    double nozzle;     // warn of walls thinner than this, in the mesh's units, and of separate shells; 0 does neither
-    bool error_is_mm, min_radius_is_mm; // measured after the fit, and not in scene units
+    double fit_mm;     // centre the mesh and scale its longest side to this; 0 keeps the scene's size
+    double nozzle;     // warn of walls thinner than this many millimetres, and of separate shells; 0 does neither
+    bool error_is_mm, min_radius_is_mm; // of the print, and not in scene units; this needs a fit or a known unit
+    bool in_millimetres;                // convert a scene whose unit is known
     bool unsimplified;                  // keep the grid's own triangles
     bool upright;                       // turn the scene's up axis to +Z, and stand the mesh on z = 0
     MeshColors colors;

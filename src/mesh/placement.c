@@ -11,6 +11,7 @@
 #define IN_PLACE_FLOAT_STEPS 16 // to a cell; with fewer, the rounding would show
 #define REMESHED_FLOAT_STEPS 64
 #define LEAST_CELL 1e-30 // well clear of where floats run out of exponent
+#define MOST_CELL 1e30
 
 // Grid point p is at offset + p * cell.
 typedef struct {
@@ -68,8 +69,8 @@ Placement placement_choose(const Grid *grid, const GridMesh *source, double fit_
 {
     Box bounds = bounds_of(source);
     Frame in_place = {grid->origin, grid->cell}, centered = {vec3_scale(box_center(bounds), -grid->cell), grid->cell};
-    Placement placement = {fit_mm, fit_mm > 0 || is_better_centered(bounds, in_place, centered, grid->use), upright, 0,
-                           box_diagonal(bounds)};
+    Placement placement = {fit_mm,  1, fit_mm > 0 || is_better_centered(bounds, in_place, centered, grid->use),
+                           upright, 0, box_diagonal(bounds)};
     Vec3 shift = vec3_scale((placement.centered ? centered : in_place).offset, 1 / grid->cell);
     double furthest = vec3_largest(vec3_max(vec3_add(bounds.high, shift), vec3_scale(vec3_add(bounds.low, shift), -1)));
     placement.float_step = FLT_EPSILON * max_of(furthest, upright ? vec3_largest(box_size(bounds)) : 0);
@@ -94,12 +95,16 @@ static void place_vertex(Vec3 p, Frame frame, bool turned, float position[3])
 bool placement_apply(const Grid *grid, const GridMesh *source, Placement placement, Mesh *mesh, Error *error)
 {
     Box bounds = bounds_of(source);
-    double cell = placement.fit_mm > 0 ? placement.fit_mm / vec3_largest(box_size(bounds)) : grid->cell;
+    double cell =
+        placement.fit_mm > 0 ? placement.fit_mm / vec3_largest(box_size(bounds)) : grid->cell * placement.scale;
     if (cell < LEAST_CELL)
         return error_set(error, "the mesh would be too small for its floats; use --fit with a larger size");
+    if (cell > MOST_CELL)
+        return error_set(error, "the mesh would be too large for its floats; use --fit");
 
     MeshReport *report = &mesh->report;
-    Frame frame = {placement.centered ? vec3_scale(box_center(bounds), -cell) : grid->origin, cell};
+    Frame frame = {
+        placement.centered ? vec3_scale(box_center(bounds), -cell) : vec3_scale(grid->origin, placement.scale), cell};
     if (placement.centered)
         report->origin = vec3_step(grid->origin, box_center(bounds), grid->cell);
     report->turned = placement.upright && !grid->scene->settings.z_up;
@@ -111,7 +116,7 @@ bool placement_apply(const Grid *grid, const GridMesh *source, Placement placeme
         report->origin.z = grid->origin.z + bounds.low.z * grid->cell;
     }
     report->cell = grid->cell;
-    report->scale = cell / grid->cell;
+    report->scale = placement.fit_mm > 0 ? cell / grid->cell : placement.scale;
 
     mesh->positions = allocate_resized(NULL, source->vertex_count, sizeof *mesh->positions);
     if (!mesh->positions)

@@ -5,7 +5,8 @@
 #include "mesh/triangle_mesh.h"
 
 typedef struct {
-    double fit_mm;     // the longest side, or 0 to keep the scene's units
+    double fit_mm;     // the longest side, or 0 for no fit
+    double scale;      // with no fit: the mesh's units to one of the scene's
     bool centered;     // true after a fit, or when floats are too coarse at the position of the scene
     bool upright;      // the scene's up axis becomes +Z, and the lowest point has z = 0
     double float_step; // in cells: the widest gap between floats that the mesh will meet

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geom/vec3.h"
+#include "scene/unit.h"
 
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     uint32_t triangles, vertices, shells;
     uint32_t thickened; // segments and lone nodes that were too thin for the cell
     uint32_t pieces;    // the shells that are not cavities
+    Unit unit;          // the mesh's, if known
     double volume;      // in the mesh's units, as is the size
     Vec3 size;
     double cell;       // in scene units

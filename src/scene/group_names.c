@@ -15,7 +15,7 @@ bool group_is_plain(const Scene *scene, uint32_t slot)
     const SceneGroup *group = &scene->groups[slot];
     return strcmp(scene_group_name(scene, slot), "main") == 0 && !group->keys && !group->has_blend &&
            group->soft == 0 && !group->has_color && group->finish == FINISH_SATIN && !group->cut && !group->hidden &&
-           group->id_offset == 0;
+           group->id_offset == 0 && !group_was_moved(group);
 }
 
 bool groups_have_cut(const Scene *scene)

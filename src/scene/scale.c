@@ -1,5 +1,7 @@
 #include "scene/scale.h"
 
+#include "scene/tracing_offset.h"
+
 // One pass over a scene's lengths: a trial that only finds the largest result, or the real one.
 typedef struct {
     double times, over;
@@ -47,6 +49,7 @@ static void scale_lengths(Scaling *scaling, Scene *scene)
         if (scene->groups[slot].has_blend)
             scale_length(scaling, &scene->groups[slot].blend);
         scale_length(scaling, &scene->groups[slot].soft);
+        scale_point(scaling, &scene->groups[slot].moved);
     }
     scale_length(scaling, &scene->settings.blend);
     for (uint32_t plane = 0; plane < scene->settings.plane_count; plane++)
@@ -55,6 +58,8 @@ static void scale_lengths(Scaling *scaling, Scene *scene)
 
 bool scene_scale(Scene *scene, double factor, Error *error)
 {
+    if (factor == 1)
+        return true;
     // 9 / 1000 is 0.009, while 9 * 0.001 is 0.009000000000000001.
     double divisor = round(1 / factor);
     Scaling scaling = 1 / divisor == factor ? (Scaling){1, divisor, true, 0} : (Scaling){factor, 1, true, 0};
@@ -62,6 +67,8 @@ bool scene_scale(Scene *scene, double factor, Error *error)
     if (scaling.largest > SCENE_MAX_VALUE)
         return error_set(error, "scaled by %.6g, a length would be %.3g, which is past the limit of 1e15", factor,
                          scaling.largest);
+    if (!tracing_offset_scale(scene, scaling.times, scaling.over))
+        return error_out_of_memory(error);
     scaling.is_trial = false;
     scale_lengths(&scaling, scene);
     scale_point(&scaling, &scene->viewpoint.eye);

@@ -153,21 +153,52 @@ const char *scene_group_name(const Scene *scene, uint32_t slot)
     return scene->groups[slot].name ? scene_text(scene, scene->groups[slot].name) : "main";
 }
 
+static bool is_only_in_cuts(const Scene *scene, uint32_t node)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (!scene->groups[scene->segments[s].style.group].cut)
+            return false;
+    return scene->nodes[node].degree > 0 || scene->groups[scene->nodes[node].data.style.group].cut;
+}
+
+// A cut that shares a node with a solid takes its present radii as its own.
+static void keep_radii_of_shared_cuts(Scene *scene, uint32_t node)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        SegmentStyle style = {{scene_segment_radius(scene, s, 0), scene_segment_radius(scene, s, 1)},
+                              scene->segments[s].style.group,
+                              .has_radii = true};
+        if (scene->groups[style.group].cut)
+            scene->segments[s].style = style;
+    }
+}
+
 void scene_set_all_radii(Scene *scene, double radius)
 {
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
-        if (scene->segments[segment].alive)
-            scene->segments[segment].style = (SegmentStyle){.group = scene->segments[segment].style.group};
-    scene->segments_with_radii = 0;
-    for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].alive)
-            scene->nodes[node].data.style.radius = radius;
+    bool spares_cuts = scene_has_radii(scene);
+    scene->nodes_with_radius = scene->segments_with_radii = 0;
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        NodeStyle *style = &scene->nodes[node].data.style;
+        if (scene->nodes[node].alive && !(spares_cuts && is_only_in_cuts(scene, node))) {
+            if (spares_cuts)
+                keep_radii_of_shared_cuts(scene, node);
+            style->radius = radius;
+        }
+        scene->nodes_with_radius += scene->nodes[node].alive && style->radius > 0;
+    }
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        Segment *segment = &scene->segments[s];
+        if (segment->alive && !scene->groups[segment->style.group].cut)
+            segment->style = (SegmentStyle){.group = segment->style.group};
+        scene->segments_with_radii += segment->alive && segment->style.has_radii;
+    }
     for (size_t i = 0; i < scene->folded_count; i++) { // They take the radius too, and stay where they are.
         FoldedSide *side = &scene->folded_sides[i];
+        if (spares_cuts && scene->groups[scene->segments[side->segment].style.group].cut)
+            continue;
         scene->nodes[side->node].data.style.radius = side->center_as_read.style.radius = radius;
         scene->segments[side->segment].style.has_radii = false;
     }
-    scene->nodes_with_radius = radius > 0 ? scene->node_count : 0;
     journal_add_everything(&scene->journal);
 }
 

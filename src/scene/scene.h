@@ -82,6 +82,7 @@ typedef struct {
     Finish finish;
     bool has_blend, has_color, cut, hidden;
     int64_t id_offset; // what was added to its nodes' ids when its file joined others (see scene_merge.h)
+    Vec3 moved;        // and to their positions (see tracing_offset.h)
 } SceneGroup;
 
 // Takes away where normal·p / |normal| > offset. The normal is as the file gave it, and is not zero.
@@ -156,7 +157,8 @@ uint32_t scene_add_segment(Scene *scene, uint32_t parent, uint32_t child, uint32
 void scene_set_node(Scene *scene, uint32_t node, NodeData data);
 void scene_move_node(Scene *scene, uint32_t node, Vec3 position);
 void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style);
-void scene_set_all_radii(Scene *scene, double radius); // the segments' own too
+// The segments' own too. Cuts keep theirs, unless the scene has no radii at all.
+void scene_set_all_radii(Scene *scene, double radius);
 void scene_set_all_blends(Scene *scene, double blend); // the groups' own too
 
 bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b);
@@ -169,6 +171,11 @@ const char *scene_group_name(const Scene *scene, uint32_t slot);
 static inline double scene_group_blend(const Scene *scene, uint32_t slot)
 {
     return scene->groups[slot].has_blend ? scene->groups[slot].blend : scene->settings.blend;
+}
+
+static inline bool group_was_moved(const SceneGroup *group)
+{
+    return !vec3_equal(group->moved, (Vec3){0, 0, 0});
 }
 
 // False for a file that gives none, which is drawn with a default radius.

@@ -4,11 +4,17 @@
 // "head/eyes". Each file gets a colour, and keeps its blend. If any of its ids is taken, all are raised by one round
 // number, which its groups keep as their id_offset. Its notes follow a note "[NAME]".
 //
+// Files that have a unit are converted to that of the first, and tracings are moved to the origin of the first tracing
+// (see tracing_offset.h).
+//
 // Cuts carve every group before them, so a file that has cuts goes first if none before it has any. Wherever one
 // file's cuts or planes still reach another's capsules, a warning says so.
 #pragma once
 
 #include "scene/scene.h"
+
+// Brings a file to the unit and the origin of an open scene, and says so. Call it once, before scene_add_file.
+bool scene_align_file(const Scene *scene, Scene *file, const char *path, Warnings warnings, Error *error);
 
 // Adds `file`, read from `path`, to an open scene: its nodes, segments and groups take the next slots, and the group
 // order and the planes change. So that it can be seen, `file` is first given its default radius if only the scene has
@@ -26,5 +32,5 @@ typedef struct {
     Warnings warnings;
 } MergeRequest;
 
-// The result has the first file's blend and no camera, and +Z is up if any file says so. NULL on failure.
+// The result has the first file's blend and unit and no camera, and +Z is up if any file says so. NULL on failure.
 Scene *scene_merge(MergeRequest request, Error *error);

@@ -7,12 +7,12 @@ enum { OUTPUT, SIZE, KIND, COUNT, GAP, CELL, JSON };
 
 static const Command command = {
     .name = "try",
-    .operands = {"IN", "[MORE]"},
+    .operands = {"IN..."},
     .example = "segmarch try in -o out",
     .reads_scene = true,
     .flags = {[OUTPUT] = {"output", FLAG_TEXT, "OUT", .letter = 'o', .required = true},
               [SIZE] = {"size", FLAG_SIZE, "WxH", .fallback = "640x480"},
-              [KIND] = {"kind", FLAG_CHOICE, "gpu|plain|cpu", .fallback = "plain"},
+              [KIND] = {"kind", FLAG_CHOICE, "gpu|plain|cpu", .fallback = "plain", .implied = "cpu"},
               [COUNT] = {"count", FLAG_COUNT, "N", .limit = 1000},
               [GAP] = {"gap", FLAG_NUMBER, "G", .fallback = "0.5"},
               [CELL] = {"cell", FLAG_POSITIVE, "C", .limit = 10},
@@ -48,7 +48,7 @@ static void flags_come_in_any_order_and_either_form(void **state)
                            "--blend", "0", "--radius=.25", "--gap", "1", "--gap", "2"),
                      PARSED_RUN);
     assert_string_equal(arguments.operands[0], "-");
-    assert_string_equal(arguments.operands[1], "more");
+    assert_string_equal(arguments.files[1], "more");
     assert_string_equal(arguments.values[OUTPUT].text, "a=b");
     assert_int_equal(arguments.values[SIZE].width, 3);
     assert_int_equal(arguments.values[SIZE].height, 16384);
@@ -59,11 +59,19 @@ static void flags_come_in_any_order_and_either_form(void **state)
     assert_true(arguments.values[JSON].given && arguments.blend.given);
 }
 
+static void a_flag_may_imply_its_value(void **state)
+{
+    assert_int_equal(parse("in", "--kind", "-o", "out"), PARSED_RUN);
+    assert_int_equal(arguments.values[KIND].choice, 2);
+    assert_int_equal(parse("in", "-o", "out", "--kind"), PARSED_RUN);
+    assert_int_equal(arguments.values[KIND].choice, 2);
+}
+
 static void two_dashes_end_the_flags(void **state)
 {
     assert_int_equal(parse("-o", "out", "--", "--help", "-x"), PARSED_RUN);
     assert_string_equal(arguments.operands[0], "--help");
-    assert_string_equal(arguments.operands[1], "-x");
+    assert_string_equal(arguments.files[1], "-x");
 }
 
 static void help_wins_over_any_mistake(void **state)
@@ -103,7 +111,8 @@ static void what_is_missing_or_extra_is_named(void **state)
     assert_rejected(parse("in", "-o", "--json"), "--output needs a value");
     assert_rejected(parse("in", "--output="), "--output needs a value");
     assert_rejected(parse("in", "--json=yes"), "--json takes no value");
-    assert_rejected(parse("a", "b", "c"), "unexpected argument \"c\"");
+    assert_rejected(arguments_parse(command_find("repair"), (char *[]){"a", "b", "c", NULL}, &arguments, &error),
+                    "unexpected argument \"b\"");
     assert_rejected(parse("", "-o", "out"), "cannot be empty");
 }
 
@@ -123,10 +132,11 @@ static void mistyped_words_get_a_suggestion(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(absent_flags_take_their_defaults),  cmocka_unit_test(flags_come_in_any_order_and_either_form),
-        cmocka_unit_test(two_dashes_end_the_flags),          cmocka_unit_test(help_wins_over_any_mistake),
-        cmocka_unit_test(numbers_are_read_strictly),         cmocka_unit_test(sizes_are_read_strictly),
-        cmocka_unit_test(what_is_missing_or_extra_is_named), cmocka_unit_test(mistyped_words_get_a_suggestion),
+        cmocka_unit_test(absent_flags_take_their_defaults), cmocka_unit_test(flags_come_in_any_order_and_either_form),
+        cmocka_unit_test(a_flag_may_imply_its_value),       cmocka_unit_test(two_dashes_end_the_flags),
+        cmocka_unit_test(help_wins_over_any_mistake),       cmocka_unit_test(numbers_are_read_strictly),
+        cmocka_unit_test(sizes_are_read_strictly),          cmocka_unit_test(what_is_missing_or_extra_is_named),
+        cmocka_unit_test(mistyped_words_get_a_suggestion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

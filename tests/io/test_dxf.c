@@ -310,6 +310,7 @@ static void names_are_read_in_the_code_page_and_unescaped(void **state)
 {
     const char *cases[][3] = {{"ANSI_1250", "S\xb3up", "Słup"},
                               {"ANSI_936", "\xc1\xba", "梁"},
+                              {"ANSI_936", "\xcd\xbc", "图"}, // valid UTF-8 too
                               {"ANSI_1252", "\\M+5C1BA\\M+182A0\\M+2A440\\M+3B0A1\\U+00e9", "梁あ一가é"},
                               {"ANSI_1252", "\\M+9C1BA", "\\M+9C1BA"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

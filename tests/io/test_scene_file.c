@@ -286,7 +286,6 @@ static void a_format_that_is_not_read_is_refused_by_name(void **state)
         {"a.jpg", "\xff\xd8\xff\xe0", "a JPEG image"},
         {"a.stl", "solid a\nfacet normal 0 0 1\nouter loop\n", "STL"},
         {"a.vtk", "<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\">", "XML VTK"},
-        {"a.dxf", "AutoCAD Binary DXF\r\n\x1a", "binary DXF"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *expected = scratch_printf(":1: this is %s, which segmarch does not read; ", cases[i][2]);

@@ -57,7 +57,7 @@ static void a_header_alone_is_an_empty_scene(void **state)
 
 static void the_header_must_name_this_version(void **state)
 {
-    assert_contains(refusal_of("a.seg", "# new\nsegmarch 3\nwidget\n"), "a.seg:2: this is .seg version 3");
+    assert_contains(refusal_of("a.seg", "# new\nsegmarch 4\nwidget\n"), "a.seg:2: this is .seg version 4");
     assert_contains(refusal_of("a.seg", "node 1 0 0 0 1\n"), "a.seg:1: a .seg file starts with \"segmarch 1\"");
     assert_string_equal(refusal_of("a.seg", "segmarch\n"), "a.seg:1: the version is missing");
 }

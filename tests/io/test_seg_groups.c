@@ -135,24 +135,24 @@ static void the_limits_on_groups_and_planes_are_exact(void **state)
     text_release(&text);
 }
 
-static void other_formats_leave_cuts_out_and_say_so(void **state)
+static void other_formats_leave_cuts_and_hidden_groups_out_and_say_so(void **state)
 {
     Scene *scene = sample("version_2.seg");
     Scene *copy = parse_text("a.swc", serialize(scene, "a.swc")).scene;
-    assert_string_equal(scene_outline(copy), "105 1>2 2>3");
+    assert_string_equal(scene_outline(copy), "1>2");
     scene_destroy(copy);
     const char *names[] = {"a.swc", "a.obj", "a.csv"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         serialize(scene, names[i]);
-        assert_contains(last_warnings(), "cannot hold cuts (they are left out), groups, planes");
-        assert_contains(last_warnings(), "the up axis");
+        assert_contains(last_warnings(), "cuts (they are left out), hidden groups (they are left out)");
+        assert_contains(last_warnings(), "planes");
     }
     scene_destroy(scene);
     const char *extras[] = {"group a\nsegment 1 2\n", "segment 1 2 1 2\n", "segment 1 2\nplane 0 1 0 0\n",
                             "segment 1 2\nup z\n", "segment 1 2\n"};
     for (size_t i = 0; i < COUNT_OF(extras); i++) {
         scene = scene_from_text("a.seg", scratch_printf("segmarch 2\nnode 1 0 0 0 1\nnode 2 1 0 0 1\n%s", extras[i]));
-        assert_int_equal(scene_format_holds(scene, FORMAT_SWC, NULL), i + 1 == COUNT_OF(extras));
+        assert_int_equal(scene_format_holds(scene, FORMAT_SWC, NULL), i + 2 >= COUNT_OF(extras));
         scene_destroy(scene);
     }
 }
@@ -179,7 +179,7 @@ int main(void)
         cmocka_unit_test(version_1_keys_stay_unknown_in_version_2),
         cmocka_unit_test(a_broken_record_is_refused_on_its_line),
         cmocka_unit_test(the_limits_on_groups_and_planes_are_exact),
-        cmocka_unit_test(other_formats_leave_cuts_out_and_say_so),
+        cmocka_unit_test(other_formats_leave_cuts_and_hidden_groups_out_and_say_so),
         cmocka_unit_test(grouped_scenes_survive_every_format),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

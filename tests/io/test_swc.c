@@ -73,7 +73,6 @@ static void a_broken_file_is_refused_on_its_line(void **state)
         {"2 3 0 0 0 1 1", "the last row is cut off: it has 7 columns, and the others have 8"},
         {"2 3 nan 0 0 1 1\n", "x must be a finite number"},
         {"2 3 0 0 0 inf 1\n", "radius must be a finite number"},
-        {"2 3 0 0 0 NaN 1\n", "radius must be a finite number"},
         {"2 3 0 0 0 1 1.5\n", "parent must be a whole number"},
         {"-1 3 0 0 0 1 1\n", "id must be 0 or more"},
         {"1 3 0 0 0 1 -1\n", "id 1 is repeated"},

@@ -1,10 +1,10 @@
 #include "round_trip.h"
+#include "io/build/zero_lengths.h"
 
 #include "base/allocate.h"
 #include "base/containers/index_table.h"
 #include "base/text/span.h"
 #include "base/warning_list.h"
-#include "scene/graph/scene_extract.h"
 #include "scene/three_point_soma.h"
 
 static bool same_bits(double a, double b)
@@ -42,7 +42,8 @@ static bool same_group(const Scene *a, uint32_t in_a, const Scene *b, uint32_t i
     return strcmp(scene_group_name(a, in_a), scene_group_name(b, in_b)) == 0 && same_text(a, x->keys, b, y->keys) &&
            x->has_blend == y->has_blend && scene_group_blend(a, in_a) == scene_group_blend(b, in_b) &&
            x->soft == y->soft && x->has_color == y->has_color && (!x->has_color || x->color == y->color) &&
-           x->finish == y->finish && x->cut == y->cut && x->hidden == y->hidden && x->id_offset == y->id_offset;
+           x->finish == y->finish && x->cut == y->cut && x->hidden == y->hidden && x->id_offset == y->id_offset &&
+           vec3_equal(x->moved, y->moved);
 }
 
 static bool same_segment(const Scene *a, uint32_t in_a, const Scene *b, uint32_t in_b)
@@ -97,6 +98,8 @@ const char *scene_difference(const Scene *a, const Scene *b)
             return "a plane differs";
     if (a->settings.z_up != b->settings.z_up)
         return "the up axis differs";
+    if (a->settings.unit != b->settings.unit)
+        return "the unit differs";
     for (size_t i = 0; i < a->note_count; i++)
         if (!same_text(a, a->notes[i], b, b->notes[i]))
             return "a note differs";
@@ -137,11 +140,11 @@ static uint64_t hash_of_end(const Scene *scene, uint32_t segment, int end, Detai
 
 // The same for any order of the segments, and for either direction unless everything counts. A lone node counts as a
 // segment from itself to itself.
-static uint64_t fingerprint(const Scene *scene, Detail detail)
+static uint64_t fingerprint(const Scene *scene, Detail detail, FormatLosses lost)
 {
     uint64_t sum = 0;
     for (uint32_t s = 0; s < scene->segment_slots; s++)
-        if (scene->segments[s].alive)
+        if (scene->segments[s].alive && !((lost & LOSS_ZERO_LENGTHS) && zero_length_segment(scene, s)))
             sum += index_hash(0, hash_of_end(scene, s, 0, detail) * (detail == SEE_EVERYTHING ? 3 : 1) +
                                      hash_of_end(scene, s, 1, detail));
     for (uint32_t node = 0; node < scene->node_slots; node++)
@@ -176,33 +179,32 @@ static bool has_its_beams(const Scene *scene, const Scene *copy)
     return true;
 }
 
-// An outline of a soma is saved as it was, so the warning about it comes again.
+// An outline of a soma is saved as it was, so the warning about it comes again. So does that about tapers in 3MF.
 static size_t count_warnings(WarningList *warnings)
 {
     size_t count = 0;
     Message line;
     for (size_t at = 0; warning_list_next(warnings, &at, &line);)
-        count += !strstr(line.text, "a sphere is fitted");
+        count += !strstr(line.text, "a sphere is fitted") && !strstr(line.text, "a tapered beam is a frustum");
     warning_list_release(warnings);
     return count;
 }
 
 // How much of a scene a format that cannot hold all of it must still give back.
-static Detail detail_kept(const Scene *scene, SceneFormat format)
+static Detail detail_kept(FormatLosses lost)
 {
-    FormatLosses lost = 0;
-    scene_format_info(format)->losses(scene, &lost);
     return lost & LOSS_RADII ? SEE_POSITIONS : lost & LOSS_OWN_RADII ? SEE_NODE_RADII : SEE_RADII;
 }
 
-// `solid` is the scene without its cuts, which is what the other formats are given.
-static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScene copy, bool whole,
-                              size_t warnings_on_writing)
+// `scene` is what the format's writer was given.
+static const char *check_copy(const Scene *scene, LoadedScene copy, bool whole, size_t warnings_on_writing)
 {
-    Detail detail = whole ? SEE_EVERYTHING : detail_kept(solid, copy.format);
-    if (!whole && copy.format == FORMAT_3MF
-            ? !has_its_beams(solid, copy.scene)
-            : fingerprint(copy.format == FORMAT_SEG ? scene : solid, detail) != fingerprint(copy.scene, detail))
+    FormatLosses lost = 0;
+    if (!whole)
+        scene_format_info(copy.format)->losses(scene, &lost);
+    Detail detail = whole ? SEE_EVERYTHING : detail_kept(lost);
+    if (!whole && copy.format == FORMAT_3MF ? !has_its_beams(scene, copy.scene)
+                                            : fingerprint(scene, detail, lost) != fingerprint(copy.scene, detail, lost))
         return "the segments changed";
     if (whole && (copy.scene->node_count != scene->node_count || copy.scene->note_count != scene->note_count))
         return "a format that was said to hold the scene lost nodes or notes";
@@ -212,7 +214,7 @@ static const char *check_copy(const Scene *scene, const Scene *solid, LoadedScen
     return copy.format == FORMAT_SEG && compact ? scene_difference(scene, copy.scene) : NULL;
 }
 
-static const char *round_trip_format(const Scene *scene, const Scene *solid, const char *name)
+static const char *round_trip_format(const Scene *scene, const Scene *written, const char *name)
 {
     static Error error;
     Text bytes = {0};
@@ -222,19 +224,14 @@ static const char *round_trip_format(const Scene *scene, const Scene *solid, con
         copy = scene_parse(name, bytes.bytes, bytes.size, warning_list_sink(&reading), &error);
     size_t on_writing = count_warnings(&writing), on_reading = count_warnings(&reading);
     // Not every format can mark the sides of a soma, so the scenes are compared as their files hold them.
-    Scene *unfolded = NULL, *unfolded_solid = NULL;
-    const Scene *written = soma_unfolded(scene, &unfolded), *written_solid = soma_unfolded(solid, &unfolded_solid);
-    if (!written || !written_solid || (copy.scene && !soma_unfold(copy.scene)))
+    if (copy.scene && !soma_unfold(copy.scene))
         abort();
-    const char *fault =
-        !copy.scene ? error.text
-        : on_reading > 0 || copy.left_behind
-            ? "a written file does not read back cleanly"
-            : check_copy(written, written_solid, copy, scene_format_holds(scene, copy.format, NULL), on_writing);
+    const char *fault = !copy.scene ? error.text
+                        : on_reading > 0 || copy.left_behind
+                            ? "a written file does not read back cleanly"
+                            : check_copy(written, copy, scene_format_holds(scene, copy.format, NULL), on_writing);
     if (fault)
         error_write(&error, "as %s: %s", name, fault);
-    scene_destroy(unfolded);
-    scene_destroy(unfolded_solid);
     scene_destroy(copy.scene);
     text_release(&bytes);
     return fault ? error.text : NULL;
@@ -242,13 +239,14 @@ static const char *round_trip_format(const Scene *scene, const Scene *solid, con
 
 const char *round_trip_scene(const Scene *scene)
 {
-    Scene *solid = scene_without_cuts(scene, NULL);
-    const char *fault = solid ? NULL : "out of memory";
-    for (SceneFormat format = FORMAT_SEG; !fault && format < FORMAT_END; format++)
-        if (solid->node_count > 0 || scene_format_info(format)->is_native)
-            fault = round_trip_format(scene, solid,
-                                      message_format("copy%s", scene_format_info(format)->type.extension).text);
-    scene_destroy(solid);
+    const char *fault = NULL;
+    for (SceneFormat format = FORMAT_SEG; !fault && format < FORMAT_END; format++) {
+        const SceneFormatInfo *info = scene_format_info(format);
+        SceneToWrite held; // It fails if nothing would be left, or if the scene is too large in the format's unit.
+        if (scene_to_write(scene, format, &held, NULL) && (scene->node_count > 0 || info->is_native))
+            fault = round_trip_format(scene, held.scene, message_format("copy%s", info->type.extension).text);
+        scene_destroy(held.copy);
+    }
     return fault;
 }
 

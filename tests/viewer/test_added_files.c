@@ -2,6 +2,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "hands.h"
+#include "viewer/commands/clipboard.h"
 
 #include "base/allocate.h"
 #include "edit/groups/group_edit.h"
@@ -176,6 +177,19 @@ static void every_warning_of_opening_adding_and_saving_is_kept(void **state)
     assert_int_equal(log->count, 0);
 }
 
+static void what_is_added_or_pasted_comes_in_the_scenes_unit_and_origin(void **state)
+{
+    scene()->settings.unit = UNIT_MICROMETRE;
+    scratch_write("far.swc", "# segmarch: unit mm\n# OFFSET 2 0 0\n1 1 0.5 0 0 0.25 -1\n");
+    choose_path(PURPOSE_ADD, "far.swc");
+    assert_near(scene()->nodes[2].data.position.x, 2500, 0);
+    assert_near(scene()->nodes[2].data.style.radius, 250, 0);
+    assert_contains(workspace->editor.notice.line.text, "scaled by 1000");
+    clipboard_paste(&workspace->editor, "segmarch 3\nunit nm\nnode 1 0 9000 0 500\n");
+    assert_near(scene()->nodes[3].data.position.y, 9, 0);
+    assert_contains(workspace->editor.notice.line.text, "scaled by 0.001");
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_left, close_window)
@@ -185,6 +199,7 @@ int main(void)
         TEST(an_added_file_is_never_saved_over_the_first_even_when_alone),
         TEST(dropped_files_make_a_new_scene_that_belongs_to_none_of_them),
         TEST(a_group_goes_back_to_its_own_file_with_its_own_ids_and_to_no_other),
+        TEST(what_is_added_or_pasted_comes_in_the_scenes_unit_and_origin),
         TEST(recovery_keeps_the_groups),
         TEST(a_file_that_is_added_again_is_placed_beside_itself),
         TEST(every_warning_of_opening_adding_and_saving_is_kept),

@@ -106,7 +106,8 @@ static char *joined(const char *folder, const char *name)
     return path.bytes;
 }
 
-// After a symbolic link, ".." is the parent of the link's target, which the text does not show. Takes ownership of `path`.
+// After a symbolic link, ".." is the parent of the link's target, which the text does not show. Takes ownership of
+// `path`.
 static char *resolve_parents(char *path)
 {
     for (size_t end = path ? strlen(path) : 0; end >= 3; end--) {
@@ -214,16 +215,38 @@ bool atomic_file_open(AtomicFile *file, const char *path, Error *error)
     return true;
 }
 
+static bool sync_descriptor(int descriptor)
+{
+#ifdef F_FULLFSYNC // On macOS, fsync stops at the drive's cache. Not every file system has this.
+    if (fcntl(descriptor, F_FULLFSYNC) == 0)
+        return true;
+#endif
+    return fsync(descriptor) == 0;
+}
+
+// A file's name is part of its folder, so a power cut can undo a rename until the folder is synced too. The file is
+// in place whether or not this works, and some file systems cannot do it.
+static void sync_folder_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char *folder = slash ? strndup(path, (size_t)(slash + 1 - path)) : strdup(".");
+    int descriptor = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (descriptor >= 0) {
+        (void)sync_descriptor(descriptor);
+        (void)close(descriptor);
+    }
+    free(folder);
+}
+
 bool platform_replace(const char *from, const char *to)
 {
-    return rename(from, to) == 0;
+    if (rename(from, to) != 0)
+        return false;
+    sync_folder_of(to);
+    return true;
 }
 
 bool platform_sync(FILE *stream)
 {
-#ifdef F_FULLFSYNC // On macOS, fsync stops at the drive's cache. Not every file system has this.
-    if (fcntl(fileno(stream), F_FULLFSYNC) == 0)
-        return true;
-#endif
-    return fsync(fileno(stream)) == 0;
+    return sync_descriptor(fileno(stream));
 }

@@ -22,8 +22,7 @@ static bool read_length(const Arguments *arguments, int flag, double *length, bo
     if (!arguments_read_number(text, *is_mm ? size - 2 : size, length) || *length < 0 || *length > SCENE_MAX_VALUE)
         return error_set(error, "--%s must be a number from 0 to %g, with or without mm after it, got \"%s\"", name,
                          SCENE_MAX_VALUE, text);
-    return !*is_mm || arguments->values[FIT].given ||
-           error_set(error, "--%s %s needs --fit, which says how large a millimetre is", name, text);
+    return true;
 }
 
 static bool read_options(const Arguments *arguments, MeshOptions *options, Error *error)
@@ -39,6 +38,32 @@ static bool read_options(const Arguments *arguments, MeshOptions *options, Error
     return ok;
 }
 
+static bool check_millimetres(const Scene *scene, MeshOptions options, const FlagValue *values, Error *error)
+{
+    if (options.fit_mm > 0 || scene->settings.unit != UNIT_UNKNOWN ||
+        !(options.min_radius_is_mm || options.error_is_mm))
+        return true;
+    return error_set(error, "--%s %s needs --fit or --unit, to say how large a millimetre is",
+                     options.min_radius_is_mm ? "min-radius" : "error",
+                     values[options.min_radius_is_mm ? MIN_RADIUS : ERROR_BOUND].text);
+}
+
+// `mesh -o *.obj` would put the mesh of the second skeleton over the first.
+static bool check_not_a_sibling(const Arguments *arguments, Error *error)
+{
+    const FlagValue *output = &arguments->values[OUTPUT];
+    SceneFormat format = scene_format_of_path(output->text);
+    if (output->follows_a_file || format == FORMAT_UNKNOWN || format != scene_format_of_path(arguments->files[0]) ||
+        platform_status(output->text).kind != PATH_FILE)
+        return true;
+    LoadedScene existing = scene_load(output->text, (Warnings){0}, NULL);
+    bool is_earlier_mesh = !existing.scene || (existing.left_behind && strcmp(existing.left_behind, "faces") == 0);
+    scene_destroy(existing.scene);
+    return is_earlier_mesh ||
+           error_set(error, "%s exists, and looks like one more input; to write over it, put -o after the inputs",
+                     output->text);
+}
+
 static void note_radii(const Scene *scene, MeshOptions options)
 {
     if (scene->node_count > 0 && !scene_has_radii(scene))
@@ -48,20 +73,32 @@ static void note_radii(const Scene *scene, MeshOptions options)
                      options.min_radius);
 }
 
-static void print_report(const MeshReport *report, bool fitted)
+// A scaled mesh also gives it in the scene's units, which the flags take.
+static void print_length(const char *label, int digits, double length, const MeshReport *report, Unit scene_unit,
+                         bool fitted)
 {
+    printf("%-10s ", label);
+    if (fitted)
+        printf("%.*g (%.3g mm)\n", digits, length, length * report->scale);
+    else if (report->unit != scene_unit)
+        printf("%.*g mm (%.*g %s)\n", digits, length * report->scale, digits, length, unit_name(scene_unit));
+    else
+        printf("%.*g%s%s\n", digits, length, scene_unit ? " " : "", unit_name(scene_unit));
+}
+
+static void print_report(const MeshReport *report, Unit scene_unit, bool fitted)
+{
+    const char *unit = unit_name(report->unit);
     printf("triangles  %u\n", report->triangles);
     printf("shells     %u\n", report->shells);
-    printf("volume     %.6g%s\n", report->volume, fitted ? " cubic mm" : "");
-    printf("size       %.6g x %.6g x %.6g%s\n", report->size.x, report->size.y, report->size.z, fitted ? " mm" : "");
-    printf("cell       %.6g", report->cell);
-    if (fitted)
-        printf(" (%.3g mm)\nscale      %.6g mm to one scene unit", report->cell * report->scale, report->scale);
-    printf("\n");
-    if (report->error > 0 && fitted)
-        printf("error      %.3g (%.3g mm)\n", report->error, report->error * report->scale);
-    else if (report->error > 0)
-        printf("error      %.3g\n", report->error);
+    printf("volume     %.6g%s%s\n", report->volume, unit[0] ? " cubic " : "", unit);
+    printf("size       %.6g x %.6g x %.6g%s%s\n", report->size.x, report->size.y, report->size.z, unit[0] ? " " : "",
+           unit);
+    print_length("cell", 6, report->cell, report, scene_unit, fitted);
+    if (fitted || report->unit != scene_unit)
+        printf("scale      %.6g mm to one scene unit\n", report->scale);
+    if (report->error > 0)
+        print_length("error", 3, report->error, report, scene_unit, fitted);
 }
 
 static ExitStatus run(const Arguments *arguments, Error *error)
@@ -69,11 +106,14 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     const FlagValue *values = arguments->values;
     MeshExport request = {.path = values[OUTPUT].text, .warnings = console_warnings()};
     if (!read_options(arguments, &request.options, error) || !mesh_path_check(request.path, error) ||
-        !output_path_check(request.path, arguments, error))
+        !output_path_check(request.path, arguments, error) || !check_not_a_sibling(arguments, error))
         return STATUS_ERROR;
     Scene *scene = scene_input_load(arguments, error).scene;
-    if (!scene)
+    if (!scene || !check_millimetres(scene, request.options, values, error)) {
+        scene_destroy(scene);
         return STATUS_ERROR;
+    }
+    Unit unit = scene->settings.unit;
     note_radii(scene, request.options);
 
     ProgressBar bar;
@@ -83,7 +123,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     progress_bar_finish(&bar);
     scene_destroy(scene);
     if (ok)
-        print_report(&report, values[FIT].given);
+        print_report(&report, unit, values[FIT].given);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
@@ -98,7 +138,8 @@ const Command mesh_command = {
                "triangles, shells, volume, size and the error that it measured.\n"
                "The mesh is simplified to within 0.03% of the scene's diagonal and 4% of each radius, with sharp edges "
                "kept. With --error 0, or with --cell and no --error, it has the grid's own triangles.\n"
-               "Slicers take Z as up, so give --upright for printing. 3MF is always upright, and in millimetres.\n"
+               "Slicers take Z as up, so give --upright for printing. 3MF is always upright. If the scene has a unit, "
+               "STL and 3MF are scaled to millimetres.\n"
                "Without --cell, the grid resolves the radii as far as 2,000,000 triangles allow. A radius under 0.9 "
                "cells is thickened to that, with a warning, so that no branch vanishes. A cell that would make more "
                "than 30,000,000 triangles is refused.",
@@ -110,14 +151,14 @@ const Command mesh_command = {
                         .required = true},
             [CELL] = {"cell", FLAG_POSITIVE, "SIZE", .help = "The grid's spacing, in the scene's units"},
             [ERROR_BOUND] = {"error", FLAG_TEXT, "E",
-                             .help = "Simplify to within this of the surface, in the scene's units or, with --fit, "
+                             .help = "Simplify to within this of the surface, in the scene's units or printed, "
                                      "such as 0.05mm; 0 does not simplify"},
             [UPRIGHT] = {"upright", FLAG_SWITCH, .help = "Turn the scene's up axis to +Z, and stand the mesh on z = 0"},
             [NOZZLE] = {"nozzle", FLAG_POSITIVE, "MM",
                         .help = "Warn of walls thinner than this, and of separate shells"},
             [MIN_RADIUS] = {"min-radius", FLAG_TEXT, "R",
-                            .help = "Thicken every node to at least this, in the scene's units; with --fit, it may "
-                                    "be a printed size such as 0.6mm"},
+                            .help =
+                                "Thicken every node to at least this, in the scene's units or printed, such as 0.6mm"},
             [FIT] = {"fit", FLAG_POSITIVE, "MM",
                      .help = "Centre the mesh and scale its longest side to this many millimetres"},
         },

@@ -36,8 +36,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
         console_note("%s", line.text);
     ViewerOptions options = {.loaded = loaded,
                              .load_warnings = &warnings,
-                             .overrides = {arguments->blend.given, arguments->radius.given, arguments->blend.number,
-                                           arguments->radius.number, arguments->up.given, arguments->up.choice == 1},
+                             .overrides = scene_input_overrides(arguments),
                              .path = from_file ? path : NULL,
                              .name = path ? "untitled.seg" : EXAMPLE_DEFAULT,
                              .sources = arguments->files,

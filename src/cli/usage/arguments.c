@@ -133,10 +133,13 @@ static size_t parse_flag(const Command *command, char *const *words, Arguments *
     FlagValue *value = command_flag_value(command, arguments, index);
     bool attached = words[0][size] == '=';
     value->given = true;
+    value->follows_a_file = arguments->file_count > 0;
     if (flag->kind == FLAG_SWITCH)
         return !attached || error_set(error, "--%s takes no value", flag->name) ? 1 : 0;
     // Otherwise `-o --json` would write a file named "--json".
     bool next_is_flag = words[1] && strncmp(words[1], "--", 2) == 0;
+    if (!attached && flag->implied && (!words[1] || words[1][0] == '-'))
+        return parse_value(flag, flag->implied, value, error) ? 1 : 0;
     if (!parse_value(flag,
                      attached       ? words[0] + size + 1
                      : next_is_flag ? NULL

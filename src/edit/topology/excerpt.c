@@ -63,6 +63,7 @@ Scene *excerpt_take(const EditSession *session)
     }
     excerpt->settings.blend = scene->settings.blend;
     excerpt->settings.z_up = scene->settings.z_up;
+    excerpt->settings.unit = scene->settings.unit;
     return excerpt;
 }
 
@@ -129,6 +130,7 @@ static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t
     uint32_t namesake = group_find(scene, scene_group_name(excerpt, slot));
     if (namesake != NO_INDEX && scene->groups[namesake].cut == group.cut)
         return (uint16_t)namesake;
+    group.moved = (Vec3){0, 0, 0};
     group.blend = scene_group_blend(excerpt, slot);
     group.has_blend |= group.blend != scene->settings.blend;
     group.keys = scene_imported_handle(group.keys, text_offset);
@@ -165,8 +167,10 @@ static void insert(EditSession *session, Insertion *insertion, SubgraphCopy copy
         edit_session_adopt_default_radius(session);
     else if (scene_has_radii(scene))
         insertion->default_radius = scene_typical_radius(scene);
-    if (scene->node_count == 0 && history_keep_settings(&session->history))
+    if (scene->node_count == 0 && history_keep_settings(&session->history)) {
         scene->settings.blend = excerpt->settings.blend;
+        scene->settings.unit = scene->settings.unit == UNIT_UNKNOWN ? excerpt->settings.unit : scene->settings.unit;
+    }
     for (uint32_t place = 0; place < excerpt->settings.group_count; place++) {
         uint16_t slot = excerpt->settings.group_order[place];
         group_of[slot] = adopt_group(session, excerpt, slot, copy.text_offset);

@@ -117,5 +117,6 @@ const MeshFormat mesh_3mf_format = {
     .type = {".3mf", "3MF", .menu_label = "Mesh for printing in colour (3MF)..."},
     .colors = MESH_COLORS_BY_CORNER,
     .upright = true,
+    .in_millimetres = true,
     .write = write_package,
 };

@@ -32,6 +32,7 @@ MeshOptions mesh_options_for_path(const char *path, MeshOptions options)
 {
     const MeshFormat *format = format_of_path(path, NULL);
     options.colors = format ? format->colors : MESH_COLORS_NONE;
+    options.in_millimetres = format && format->in_millimetres;
     options.upright = options.upright || (format && format->upright);
     return options;
 }

@@ -18,8 +18,9 @@ typedef struct {
 // scene.
 bool mesh_export(const Scene *scene, MeshExport request, MeshReport *report, Error *error);
 
-// The two halves of mesh_export, for a caller that keeps the mesh. The first sets the colours and the up axis that the
-// path's format needs. The second writes a mesh that was made with those options, and fails as mesh_export does.
+// The two halves of mesh_export, for a caller that keeps the mesh. The first sets the colours, the unit and the up axis
+// that the path's format needs. The second writes a mesh that was made with those options, and fails as mesh_export
+// does.
 MeshOptions mesh_options_for_path(const char *path, MeshOptions options);
 bool mesh_save(const Mesh *mesh, const char *path, Progress progress, Error *error);
 

@@ -16,6 +16,7 @@ typedef struct {
     FileType type;
     MeshColors colors;
     bool upright;                                   // the format says that Z is up
+    bool in_millimetres;                            // the format says so, or slicers assume it
     void (*header)(FILE *stream, const Mesh *mesh); // the caller checks the stream for errors
     MeshRecord *vertex;                             // NULL when the triangles carry their own
     MeshRecord *triangle;

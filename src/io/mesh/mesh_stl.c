@@ -31,6 +31,7 @@ static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
 const MeshFormat stl_format = {
     .type = {".stl", "STL", .menu_label = "Mesh for printing (STL)..."},
     .colors = MESH_COLORS_NONE,
+    .in_millimetres = true,
     .header = write_header,
     .triangle = put_triangle,
 };

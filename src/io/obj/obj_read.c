@@ -277,7 +277,7 @@ static bool read_pass(ObjReader *obj, Span text)
         bool in_header = !obj->joining && obj->vertex_count == 0;
         if (in_header && span_starts_with(line, "#") && !reader_keep_comment(reader, line))
             return false;
-        if (!obj->joining && !in_header && span_starts_with(line, "#"))
+        if (!obj->joining && span_has(line, '#') && !(in_header && span_starts_with(line, "#")))
             reader_leave_behind(reader, "comments");
         if (!complete_statement(reader, line, &statement) || (statement.size > 0 && !read_statement(obj, statement)))
             return false;

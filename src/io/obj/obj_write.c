@@ -5,12 +5,14 @@
 
 bool obj_losses(const Scene *scene, FormatLosses *lost)
 {
-    *lost = format_losses_possible(scene) & ~(FormatLosses)(LOSS_COLORS | LOSS_NOTES | LOSS_LONE_NODES);
+    *lost = format_losses_possible(scene) &
+            ~(FormatLosses)(LOSS_COLORS | LOSS_NOTES | LOSS_LONE_NODES | LOSS_UP | LOSS_UNIT);
     return true;
 }
 
 static void write_notes(Writer *writer, const Scene *scene)
 {
+    writer_settings_comment(writer, scene);
     for (size_t i = 0; i < scene->note_count; i++) {
         const char *note = scene_text(scene, scene->notes[i]);
         writer_comment(writer, note);

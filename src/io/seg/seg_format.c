@@ -6,5 +6,6 @@ const SceneFormatInfo seg_format = {
     .read = seg_read,
     .write = seg_write,
     .is_native = true,
+    .can_hide = true,
     .has_segment_lines = true,
 };

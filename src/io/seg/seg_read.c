@@ -96,6 +96,18 @@ static bool read_unit(Reader *reader, Span rest)
     return expect_end(reader, rest, "unit");
 }
 
+static bool read_moved(SegReader *seg, Span rest)
+{
+    Reader *reader = seg->reader;
+    SceneGroup *group = &reader->scene->groups[seg->groups.current];
+    if (seg->groups.last_line == 0 || group_was_moved(group))
+        return reader_fail(reader, "moved must follow a group, at most once");
+    Span fields[3];
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        fields[i] = span_take_word(&rest);
+    return reader_position(reader, fields, &group->moved) && expect_end(reader, rest, "move");
+}
+
 static bool read_plane(Reader *reader, Span rest)
 {
     Scene *scene = reader->scene;
@@ -244,7 +256,7 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
 // The first version that has a record.
 static int version_of_record(Span record)
 {
-    if (span_is(record, "unit"))
+    if (span_is(record, "unit") || span_is(record, "moved"))
         return 3;
     return span_is(record, "group") || span_is(record, "plane") || span_is(record, "up") ? 2 : 1;
 }
@@ -285,6 +297,8 @@ static bool read_record(SegReader *seg, Span line)
         return read_up(seg, rest);
     if (span_is(record, "unit"))
         return read_unit(seg->reader, rest);
+    if (span_is(record, "moved"))
+        return read_moved(seg, rest);
     return record.size == 0 || reader_fail(seg->reader, "unknown record \"%.*s\"", SPAN_SHOWN(record));
 }
 

@@ -117,7 +117,10 @@ static bool prepare(SegWriter *seg)
 
 static int lowest_version(const Scene *scene)
 {
-    if (scene->settings.unit != UNIT_UNKNOWN)
+    bool any_moved = false;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++)
+        any_moved = any_moved || group_was_moved(&scene->groups[scene->settings.group_order[place]]);
+    if (any_moved || scene->settings.unit != UNIT_UNKNOWN)
         return 3;
     return format_losses_of_version_1(scene) ? 2 : 1;
 }
@@ -172,6 +175,12 @@ static bool is_implied(const SegWriter *seg, uint32_t slot)
 static void write_group(const SegWriter *seg, uint32_t slot)
 {
     write_record(seg, COMMENT_ON_GROUP, slot, !is_implied(seg, slot));
+    if (group_was_moved(&seg->scene->groups[slot])) {
+        writer_text(seg->writer, "moved");
+        for (int axis = 0; axis < 3; axis++)
+            writer_number(seg->writer, ' ', vec3_component(seg->scene->groups[slot].moved, axis));
+        writer_end_line(seg->writer);
+    }
     for (uint32_t node = seg->nodes.first[slot]; node != NO_INDEX; node = seg->nodes.next[node])
         write_record(seg, COMMENT_ON_NODE, node, seg->scene->nodes[node].alive);
     for (uint32_t s = seg->segments.first[slot]; s != NO_INDEX; s = seg->segments.next[s])

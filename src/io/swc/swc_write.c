@@ -39,7 +39,8 @@ static FormatLosses left_out(const Scene *scene, const Forest *forest)
 {
     const FormatLosses attributes = LOSS_ATTRIBUTES & ~(LOSS_TYPES | LOSS_ROUND_SOMA);
     return (format_losses_possible(scene) & (attributes | LOSS_KEYS | LOSS_COMMENTS | LOSS_BLEND | LOSS_CAMERA)) |
-           format_losses_of_version_1(scene) | (keeps_its_somas(scene, forest) ? 0U : LOSS_ROUND_SOMA);
+           (format_losses_of_version_1(scene) & ~(FormatLosses)LOSS_UP) |
+           (keeps_its_somas(scene, forest) ? 0U : LOSS_ROUND_SOMA);
 }
 
 static bool ids_are_valid(const Scene *scene, const Forest *forest)
@@ -123,6 +124,7 @@ static void write_row(SwcWriter *swc, int64_t id, uint32_t node, uint32_t parent
 // A note that names the columns in another order is overruled by one more line.
 static void write_notes(Writer *writer, const Scene *scene)
 {
+    writer_settings_comment(writer, scene);
     bool misleading = false;
     for (size_t i = 0; i < scene->note_count; i++) {
         const char *note = scene_text(scene, scene->notes[i]);

@@ -94,6 +94,27 @@ static Span replacement(Span character, Span after)
                                                                                               : character;
 }
 
+bool text_starts_with_separator(Span text)
+{
+    return span_starts_with(text, "\xe2\x80\xa8") || span_starts_with(text, "\xe2\x80\xa9") ||
+           span_starts_with(text, "\xef\xbb\xbf");
+}
+
+void text_append_without_separators(Text *text, Span foreign)
+{
+    for (size_t at = text_ascii_size(foreign); at < foreign.size;) {
+        if (!text_starts_with_separator(span_from(foreign, at))) {
+            at++;
+            continue;
+        }
+        text_append_bytes(text, foreign.bytes, at);
+        text_append(text, replacement((Span){foreign.bytes + at, TEXT_SEPARATOR_SIZE}, foreign).bytes);
+        foreign = span_from(foreign, at + TEXT_SEPARATOR_SIZE);
+        at = 0;
+    }
+    text_append_bytes(text, foreign.bytes, foreign.size);
+}
+
 static bool check_line_lengths(Reader *reader)
 {
     Span text = reader->rest;

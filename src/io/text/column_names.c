@@ -81,5 +81,6 @@ bool cell_is_absent(Span cell)
 {
     return cell.size > 1 && !char_is_digit(cell.bytes[cell.size - 1]) &&
            (span_is_in_any_case(cell, "na") || span_is_in_any_case(cell, "none") || span_is_in_any_case(cell, "null") ||
-            span_is_in_any_case(cell, "n/a") || span_is_in_any_case(cell, "<na>"));
+            span_is_in_any_case(cell, "n/a") || span_is_in_any_case(cell, "<na>") || span_is_in_any_case(cell, "nan") ||
+            span_is_in_any_case(cell, "-nan"));
 }

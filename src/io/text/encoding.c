@@ -117,6 +117,19 @@ static bool convert_unmarked(Reader *reader, const char *declared, size_t first_
     return true;
 }
 
+// A character of a double-byte code page may be valid UTF-8 too: 图 in GBK is CD BC. Real UTF-8 in those languages has
+// characters of three bytes.
+static bool only_looks_like_utf8(Span bytes, const char *declared)
+{
+    bool is_double_byte = false;
+    for (Span names = span_of("GBK CP932 CP936 CP949 CP950"); names.size > 0;)
+        is_double_byte = span_is(span_take_word(&names), declared) || is_double_byte;
+    size_t at = is_double_byte ? text_ascii_size(bytes) : bytes.size, first = at;
+    while (at < bytes.size && (unsigned char)bytes.bytes[at] < 0xe0)
+        at++;
+    return first < bytes.size && at == bytes.size && iconv_knows(declared);
+}
+
 bool encoding_decode(Reader *reader, const char *declared, Text *copy)
 {
     Encoding marked = marked_encoding(reader->rest);
@@ -124,7 +137,7 @@ bool encoding_decode(Reader *reader, const char *declared, Text *copy)
         return false;
     size_t valid = text_utf8_size(reader->rest);
     Text utf8 = {0};
-    bool ok = valid == reader->rest.size ||
+    bool ok = (valid == reader->rest.size && (marked.name || !only_looks_like_utf8(reader->rest, declared))) ||
               (marked.name ? convert(reader, marked, &utf8) : convert_unmarked(reader, declared, valid, &utf8));
     ok = ok && (marked.unit_size == 1 || text_check_not_binary(reader)) && text_clean(reader, copy);
     if (ok && reader->rest.bytes == utf8.bytes) // It needed no cleaning.

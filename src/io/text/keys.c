@@ -1,11 +1,16 @@
 #include "io/text/keys.h"
 
+#include "io/text/clean_text.h"
+
 void keys_append_encoded(Text *text, Span value)
 {
     static const char digits[] = "0123456789ABCDEF";
+    size_t separator_end = 0;
     for (size_t i = 0; i < value.size; i++) {
         unsigned char c = (unsigned char)value.bytes[i];
-        if (c <= ' ' || c == 0x7f || c == '#' || c == '%')
+        if (c >= 0x80 && text_starts_with_separator(span_from(value, i)))
+            separator_end = i + TEXT_SEPARATOR_SIZE;
+        if (c <= ' ' || c == 0x7f || c == '#' || c == '%' || i < separator_end)
             text_append_bytes(text, (char[]){'%', digits[c >> 4], digits[c & 15]}, 3);
         else
             text_append_bytes(text, &value.bytes[i], 1);

@@ -1,6 +1,8 @@
 #include "io/text/reader.h"
 
 #include "base/allocate.h"
+#include "io/text/clean_text.h"
+#include "io/text/settings_comment.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -112,11 +114,20 @@ bool reader_position(const Reader *reader, const Span fields[3], Vec3 *position)
 
 bool reader_keep_note(Reader *reader, Span note)
 {
-    return scene_add_note(reader->scene, note.bytes, note.size) || reader_out_of_memory(reader);
+    // XML and DXF's escapes can spell separators, which no line of another format could hold.
+    Text line = {0};
+    text_append_without_separators(&line, note);
+    bool ok = !line.failed && scene_add_note(reader->scene, line.size ? line.bytes : "", line.size);
+    text_release(&line);
+    return ok || reader_out_of_memory(reader);
 }
 
 bool reader_keep_comment(Reader *reader, Span comment)
 {
+    bool is_first = !reader->has_comment;
+    reader->has_comment = true;
+    if (is_first && settings_comment_read(reader->scene, span_from(comment, 1)))
+        return true;
     // Only the usual "# " is dropped. Some programs know `#name` and `# name` apart.
     if (comment.size == 1 || (comment.size > 2 && comment.bytes[1] == ' ' && comment.bytes[2] != '#'))
         comment = span_from(comment, comment.size == 1 ? 1 : 2);

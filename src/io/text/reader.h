@@ -22,6 +22,7 @@ struct Reader {
     IndexTable nodes_by_id;  // for ids beyond that array
     IndexTable hub_segments; // segments between two hubs, whose lists are too long to search
     Text scratch;
+    bool has_comment;
 };
 
 // Creates the scene, once the fields above it are set.
@@ -56,7 +57,8 @@ bool reader_integer(const Reader *reader, Span field, const char *what, int64_t 
 bool reader_type(const Reader *reader, Span field, NodeData *node);
 bool reader_position(const Reader *reader, const Span fields[3], Vec3 *position);
 
-// Keeps a line that starts with '#' as a note, from which writer_comment makes the same line again.
+// Keeps a line that starts with '#' as a note, from which writer_comment makes the same line again. The
+// first may instead be the one from writer_settings_comment.
 bool reader_keep_comment(Reader *reader, Span comment);
 bool reader_keep_note(Reader *reader, Span note);
 // Moves the scratch text into the scene. Empty text gives handle 0.

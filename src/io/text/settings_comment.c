@@ -3,8 +3,12 @@
 Message settings_comment_of(const Scene *scene)
 {
     const SceneSettings *settings = &scene->settings;
-    if (settings->unit == UNIT_UNKNOWN)
-        return message_format("%s", settings->z_up ? "segmarch: up z" : "");
+    if (settings->unit == UNIT_UNKNOWN && settings->z_up)
+        return message_format("segmarch: up z");
+    if (settings->unit == UNIT_UNKNOWN) { // A note must not be taken for the settings.
+        bool misleads = scene->note_count > 0 && strstr(scene_text(scene, scene->notes[0]), "segmarch:");
+        return message_format("%s", misleads ? "segmarch: up y" : "");
+    }
     return message_format("segmarch: %sunit %s", settings->z_up ? "up z, " : "", unit_name(settings->unit));
 }
 

@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-// Empty if Y is up and the unit is unknown.
+// Empty if Y is up and the unit is unknown, unless the first note looks like such a comment.
 Message settings_comment_of(const Scene *scene);
 
 // If the text, without its comment mark, is such a comment, applies it to the scene and returns true.

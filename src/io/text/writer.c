@@ -1,6 +1,8 @@
 #include "io/text/writer.h"
 
 #include "base/text/number.h"
+#include "io/text/clean_text.h"
+#include "io/text/settings_comment.h"
 
 enum { FLUSH_SIZE = 1 << 16 };
 
@@ -20,7 +22,7 @@ void writer_foreign_text(Writer *writer, const char *text)
     for (Span rest = span_of(text); rest.size > 0;) {
         Span run = span_before(rest, '\t');
         size_t start = writer->buffer->size;
-        text_append_bytes(writer->buffer, run.bytes, run.size);
+        text_append_without_separators(writer->buffer, run);
         if (!writer->buffer->failed)
             text_make_printable(writer->buffer->bytes + start);
         if (run.size < rest.size)
@@ -90,6 +92,13 @@ void writer_end_line(Writer *writer)
     writer->line_start = writer->flushed + writer->buffer->size;
     if (writer->buffer->size >= FLUSH_SIZE)
         writer_flush(writer);
+}
+
+void writer_settings_comment(Writer *writer, const Scene *scene)
+{
+    Message comment = settings_comment_of(scene);
+    if (comment.text[0])
+        writer_comment(writer, comment.text);
 }
 
 void writer_comment(Writer *writer, const char *note)

@@ -35,3 +35,5 @@ void writer_flush(Writer *writer);
 
 // A note as a line that starts with '#'.
 void writer_comment(Writer *writer, const char *note);
+// The up axis and the unit, if they need saying, as the first comment. reader_keep_comment reads it.
+void writer_settings_comment(Writer *writer, const Scene *scene);

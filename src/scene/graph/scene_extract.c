@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/text/span.h"
 #include "scene/graph/scene_append.h"
+#include "scene/tracing_offset.h"
 
 // Whether a note is the "[NAME]" above a file's notes. If so, `kept` says whether any of that file's groups is.
 static bool is_heading(const Scene *scene, const bool *keep, const char *note, bool *kept)
@@ -50,15 +51,39 @@ static int64_t common_id_offset(const Scene *scene, const bool *keep)
     return first ? first->id_offset : 0;
 }
 
-Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *error)
+// Whether all the groups were moved, and by the same amount.
+static bool were_moved_alike(const Scene *scene, const bool *keep)
+{
+    const SceneGroup *first = NULL;
+    for (const uint16_t *slot = scene->settings.group_order;
+         slot < scene->settings.group_order + scene->settings.group_count; slot++) {
+        if (keep[*slot] && first && !vec3_equal(scene->groups[*slot].moved, first->moved))
+            return false;
+        first = keep[*slot] ? &scene->groups[*slot] : first;
+    }
+    return first && group_was_moved(first);
+}
+
+// Tracings that stay where they were moved need the note that gives that origin, though its own file is left out.
+static void keep_origin(const Scene *scene, const bool *keep, bool *notes)
+{
+    size_t note = tracing_offset_note(scene);
+    for (uint32_t slot = 0; note < scene->note_count && slot < scene->group_slots; slot++)
+        notes[note] = notes[note] || (keep[slot] && group_was_moved(&scene->groups[slot]));
+}
+
+Scene *scene_extract(const Scene *scene, const bool *keep, bool as_its_file, Error *error)
 {
     Scene *part = scene_create_groupless();
     bool *notes = allocate_zeroed(scene->note_count, sizeof *notes);
     bool ok = (part && notes) || error_out_of_memory(error);
+    bool moves_back = as_its_file && were_moved_alike(scene, keep);
     if (ok)
         choose_notes(scene, keep, notes);
+    if (ok && !moves_back)
+        keep_origin(scene, keep, notes);
     AppendOptions options = {
-        .groups = keep, .notes = notes, .id_shift = own_ids ? id_unshifted(0, common_id_offset(scene, keep)) : 0};
+        .groups = keep, .notes = notes, .id_shift = as_its_file ? id_unshifted(0, common_id_offset(scene, keep)) : 0};
     ok = ok && scene_append(part, scene, options, error) &&
          (part->settings.group_count > 0 || scene_add_group(part, (SceneGroup){0}, error) != NO_INDEX);
     free(notes);
@@ -72,35 +97,27 @@ Scene *scene_extract(const Scene *scene, const bool *keep, bool own_ids, Error *
     part->settings = settings;
     part->viewpoint = scene->viewpoint;
     part->has_viewpoint = scene->has_viewpoint;
+    if (moves_back && !tracing_offset_take_off(part, scene)) {
+        error_write(error, "out of memory");
+        scene_destroy(part);
+        return NULL;
+    }
     return part;
 }
 
-// The group in one slot or, for NO_INDEX, those that add.
-static Scene *extract_chosen(const Scene *scene, uint32_t only, Error *error)
+Scene *scene_extract_group(const Scene *scene, uint32_t slot, Error *error)
 {
     bool *keep = allocate_zeroed(scene->group_slots, sizeof *keep);
     if (!keep) {
         error_write(error, "out of memory");
         return NULL;
     }
-    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
-        keep[slot] = only == NO_INDEX ? !scene->groups[slot].cut : slot == only;
-    Scene *part = scene_extract(scene, keep, only != NO_INDEX, error);
+    keep[slot] = true;
+    Scene *part = scene_extract(scene, keep, true, error);
     free(keep);
-    return part;
-}
-
-Scene *scene_extract_group(const Scene *scene, uint32_t slot, Error *error)
-{
-    Scene *part = extract_chosen(scene, slot, error);
     if (part)
         part->groups[0].hidden = part->groups[0].cut = false;
     return part;
-}
-
-Scene *scene_without_cuts(const Scene *scene, Error *error)
-{
-    return extract_chosen(scene, NO_INDEX, error);
 }
 
 int64_t scene_own_id(const Scene *scene, uint32_t node, uint32_t slot)

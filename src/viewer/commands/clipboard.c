@@ -2,6 +2,7 @@
 
 #include "edit/topology/excerpt.h"
 #include "io/scene_file.h"
+#include "scene/scale.h"
 
 #include <string.h>
 
@@ -37,7 +38,8 @@ void clipboard_paste(Editor *editor, const char *text)
     Scene *excerpt =
         text[0] ? scene_parse("clipboard", text, strlen(text), warning_list_sink(&warnings), &error).scene : NULL;
     warning_log_add(&editor->warnings, "Pasting", &warnings);
-    if (text[0] && !excerpt) {
+    Unit own = excerpt ? excerpt->settings.unit : UNIT_UNKNOWN;
+    if (text[0] && !(excerpt && scene_convert_unit(excerpt, editor->session.scene->settings.unit, &error))) {
         editor_complain(editor, "Paste failed: %s", error.text);
     } else if (!excerpt || excerpt->node_count == 0) {
         editor_say(editor, "There are no nodes in the clipboard");
@@ -45,7 +47,9 @@ void clipboard_paste(Editor *editor, const char *text)
         uint32_t before = editor->session.scene->node_count;
         excerpt_insert(&editor->session, excerpt, paste_step(&editor->view));
         uint32_t added = editor->session.scene->node_count - before;
-        editor_say(editor, "Pasted %u node%s", added, added == 1 ? "" : "s");
+        bool scaled = own != excerpt->settings.unit;
+        editor_say(editor, "Pasted %u node%s%s%s", added, added == 1 ? "" : "s", scaled ? ", " : "",
+                   scaled ? scene_conversion_phrase(own, excerpt->settings.unit).text : "");
         editor_commit(editor, "Paste");
     }
     scene_destroy(excerpt);

@@ -4,15 +4,17 @@
 #include "scene/scene_job.h"
 #include "viewer/files/file_report.h"
 #include "viewer/session_version.h"
+#include "viewer/ui/number_text.h"
 
-static MeshOptions options_for(MeshSettings settings, const char *path)
+static MeshOptions options_for(MeshSettings settings, Unit unit, const char *path)
 {
+    bool has_millimetres = settings.fit_mm > 0 || unit != UNIT_UNKNOWN;
     MeshOptions options = mesh_options_for_path(path, (MeshOptions){.cell = settings.cell,
                                                                     .error = settings.error,
                                                                     .min_radius = settings.min_radius,
                                                                     .fit_mm = settings.fit_mm,
-                                                                    .error_is_mm = settings.fit_mm > 0,
-                                                                    .min_radius_is_mm = settings.fit_mm > 0,
+                                                                    .error_is_mm = has_millimetres,
+                                                                    .min_radius_is_mm = has_millimetres,
                                                                     .upright = !settings.as_in_scene});
     if (options.upright)
         options.nozzle = settings.nozzle_mm > 0 ? settings.nozzle_mm : DEFAULT_NOZZLE_MM;
@@ -22,7 +24,8 @@ static MeshOptions options_for(MeshSettings settings, const char *path)
 static bool same_options(MeshOptions a, MeshOptions b)
 {
     return a.cell == b.cell && a.error == b.error && a.min_radius == b.min_radius && a.fit_mm == b.fit_mm &&
-           a.nozzle == b.nozzle && a.upright == b.upright && a.colors == b.colors;
+           a.nozzle == b.nozzle && a.upright == b.upright && a.colors == b.colors &&
+           a.in_millimetres == b.in_millimetres;
 }
 
 static bool build(Job *job)
@@ -55,7 +58,7 @@ static void discard(MeshTask *task, bool wait)
 
 static void build_unless_current(MeshTask *task, const Editor *editor, const char *path, bool wait)
 {
-    MeshOptions options = options_for(editor->tools.mesh, path);
+    MeshOptions options = options_for(editor->tools.mesh, editor->session.scene->settings.unit, path);
     JobVersion version = session_version(&editor->session);
     if (task->stage != MESH_TASK_IDLE && job_check_version(&task->job, version) && same_options(task->options, options))
         return;
@@ -95,9 +98,12 @@ static void finish_export(MeshTask *task, Editor *editor)
     const char *name = path_name(task->path.text);
     if (report_unless_succeeded(editor, &task->job, name, "written", "No mesh")) {
         const MeshReport *report = &task->mesh->report;
-        editor_say(editor, "Wrote %s: %u triangles in %u shell%s. Size %.4g × %.4g × %.4g, volume %.4g. %s", name,
-                   report->triangles, report->shells, report->shells == 1 ? "" : "s", report->size.x, report->size.y,
-                   report->size.z, report->volume, warning_list_summary(&task->warnings).text);
+        Message unit = message_format("%s%s", report->unit ? " " : "", unit_symbol(report->unit));
+        editor_say(editor, "Wrote %s: %u triangles in %u shell%s. Size %s × %s × %s%s, volume %s%s%s. %s", name,
+                   report->triangles, report->shells, report->shells == 1 ? "" : "s", length_text(report->size.x).text,
+                   length_text(report->size.y).text, length_text(report->size.z).text, unit.text,
+                   length_text(report->volume).text, unit.text, report->unit ? "³" : "",
+                   warning_list_summary(&task->warnings).text);
         report_warnings(editor, "Exporting", name, &task->warnings);
     }
     discard(task, true);

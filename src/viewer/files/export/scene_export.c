@@ -14,13 +14,14 @@ void scene_export_update(SaveTask *task, Editor *editor)
     const char *name = path_name(path.text);
     if (!report_unless_succeeded(editor, &task->job, name, "written", is_page ? "Not shared" : "Not written"))
         return;
+    Message note = warning_list_summary(&task->job.warnings);
     report_warnings(editor, "Exporting", name, &task->job.warnings);
     if (is_page)
         editor_say(editor, "Wrote %s, which holds the editor and the scene", name);
     else if (!task->holds_scene)
         editor_say(editor, "Wrote %s, but %s", name, task->loss.text);
     else
-        editor_say(editor, "Wrote %s", name);
+        editor_say(editor, "Wrote %s", note.text[0] ? note.text : name); // A note starts with the name.
 }
 
 static void start(SaveTask *task, Editor *editor, const Scene *scene, const char *path)

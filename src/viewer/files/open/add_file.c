@@ -41,6 +41,8 @@ static bool append(EditSession *session, const Document *document, LoadTask *loa
     name_first_file(session, document);
     if (scene_has_radii(file))
         edit_session_adopt_default_radius(session);
+    if (scene->node_count == 0 && scene->settings.unit == UNIT_UNKNOWN && history_keep_settings(&session->history))
+        scene->settings.unit = file->settings.unit;
     SceneMark mark;
     if (!history_mark(&session->history, (size_t)file->node_count + file->segment_count, &mark))
         return error_out_of_memory(error);
@@ -58,6 +60,10 @@ void add_file_to_scene(Editor *editor, const Document *document, Sources *source
     uint32_t first_node = scene->node_slots, first_group = scene->group_slots;
     uint32_t own_group = scene->settings.group_count == 1 ? scene->settings.group_order[0] : NO_INDEX;
     Error error = {"out of memory"};
+    if (!scene_align_file(scene, load->prepared.bare, path_name(path), job_warnings(&load->job), &error)) {
+        editor_complain(editor, "Not added: %s", error.text);
+        return;
+    }
     step_aside_if_present(editor, load);
     if ((document->path.text[0] && !sources_add(sources, document->path.text, own_group)) ||
         !append(session, document, load, &error) ||

@@ -8,17 +8,11 @@ enum { QUICK_BYTES = 1 << 20 }; // Files up to this size open without a progress
 
 enum { BROWSER_MAX_COUNT = 1000000 }; // of nodes, and of segments: a page has 2 GB, for the scene and its copies
 
-void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded)
+bool loaded_scene_override(LoadedScene *loaded, SceneOverrides overrides, Error *error)
 {
-    if (loaded->scene && overrides.has_blend)
-        scene_set_all_blends(loaded->scene, overrides.blend);
-    if (loaded->scene && overrides.has_up)
-        loaded->scene->settings.z_up = overrides.z_up;
-    if (loaded->scene && overrides.has_radius) {
-        scene_set_all_radii(loaded->scene, overrides.radius);
-        if (!scene_format_info(loaded->format)->is_native && !loaded->left_behind)
-            loaded->left_behind = "its own radii";
-    }
+    if (!scene_format_info(loaded->format)->is_native && !loaded->left_behind)
+        loaded->left_behind = overrides.scale > 0 ? "its own size" : overrides.has_radius ? "its own radii" : NULL;
+    return scene_override(loaded, overrides, error);
 }
 
 bool prepared_scene_build(PreparedScene *prepared, LoadedScene loaded, const char *name, Error *error)
@@ -64,8 +58,8 @@ static bool load(Job *job)
         task->prepared = (PreparedScene){.bare = loaded.scene};
         return loaded.scene != NULL;
     }
-    scene_overrides_apply(task->request.overrides, &loaded);
-    return prepared_scene_build(&task->prepared, loaded, path, &job->error);
+    return loaded_scene_override(&loaded, task->request.overrides, &job->error) &&
+           prepared_scene_build(&task->prepared, loaded, path, &job->error);
 }
 
 void load_task_start(LoadTask *task, LoadRequest request, JobVersion version)

@@ -3,17 +3,12 @@
 
 #include "base/tasks/job.h"
 #include "edit/session/edit_session.h"
-#include "io/scene_file.h"
+#include "io/scene_overrides.h"
 #include "viewer/files/paths/path.h"
 
-// Command-line flags that replace a file's own values, at every reload too. Zeroed, it changes nothing.
-typedef struct {
-    bool has_blend, has_radius;
-    double blend, radius;
-    bool has_up, z_up;
-} SceneOverrides;
-
-void scene_overrides_apply(SceneOverrides overrides, LoadedScene *loaded);
+// As scene_override, for a document: Save then asks before it puts other sizes into an imported file.
+bool loaded_scene_override(LoadedScene *loaded, SceneOverrides overrides, Error *error);
+#define scene_overrides_apply(overrides, loaded) loaded_scene_override(loaded, overrides, error)
 
 typedef struct {
     LoadedScene loaded; // its scene belongs to the session

@@ -17,6 +17,7 @@ static void take_scene(Workspace *workspace, PreparedScene *prepared, const char
     workspace->scenes_opened++;
     workspace->reloaded = workspace->may_renumber = false;
     editor_adopt(&workspace->editor, prepared->session);
+    editor_clear_notice(&workspace->editor);
     recovery_follow(&workspace->recovery, prepared->replica);
     *prepared = (PreparedScene){0};
 }
@@ -55,13 +56,14 @@ static void take_recovered(Workspace *workspace, PreparedScene *prepared)
         prepared->loaded.format = scene_format_of_path(origin);
         prepared->loaded.left_behind = "whatever else it has"; // That is known only by reading it.
     }
-    if (partial)
-        editor_complain(&workspace->editor, "Recovered only part of the scene: the copy was cut short, at %.0f%%",
-                        floor(100.0 * (double)prepared->loaded.source.size / (double)found->whole_size));
-    else
-        editor_say(&workspace->editor, "Recovered. Save it to keep it.");
+    double percent = partial ? floor(100.0 * (double)prepared->loaded.source.size / (double)found->whole_size) : 100;
     prepared->loaded.source = found->origin_status;
     take_scene(workspace, prepared, origin, partial ? "recovered-part.seg" : "recovered.seg");
+    if (partial)
+        editor_complain(&workspace->editor, "Recovered only part of the scene: the copy was cut short, at %.0f%%",
+                        percent);
+    else
+        editor_say(&workspace->editor, "Recovered. Save it to keep it.");
     workspace->document.saved_state = NEVER_SAVED;
     if (!found->origin_status.modified_ns) // No change is known of, so only a save will ask.
         document_dismiss(&workspace->document, platform_status(workspace->document.path.text));

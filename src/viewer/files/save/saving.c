@@ -35,6 +35,7 @@ static bool record_save(Workspace *workspace)
                            .overrides = document->overrides,
                            .saved_state = save->job.request.version.state,
                            .known = save->written};
+    document->overrides.scale = 0; // The file has the scaled lengths, so a reload must not scale them again.
     document_name(document, save->path.text, NULL);
     if (workspace_is_unsaved(workspace))
         recovery_renew(&workspace->recovery);
