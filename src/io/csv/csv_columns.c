@@ -188,7 +188,7 @@ static void assign_whole_numbers(const CsvRow *header, const CsvRow *sample, Csv
     for (int end = 0; end < 2; end++) {
         int64_t whole;
         Span cell = csv_cell(sample, tried.of[end][value]);
-        ok = ok && tried.of[end][value] != NO_COLUMN && (cell.size == 0 || number_parse_integer(cell, &whole));
+        ok = ok && tried.of[end][value] != NO_COLUMN && (cell.size == 0 || csv_parse_whole(cell, &whole));
     }
     *columns = ok ? tried : *columns;
 }

@@ -103,8 +103,11 @@ static bool read_end(SegmentReader *segments, int end, SegmentRow *row)
     NodeData *node = &row->ends[end];
     CsvTable *table = segments->table;
     Span id = cell_of(table, end, VALUE_ID), type = cell_of(table, end, VALUE_TYPE);
-    row->lacks_id |= id.size == 0 || !number_parse_integer(id, &node->id);
-    if (type.size > 0 && !cell_is_absent(type) && !reader_type(&(Reader){.name = ""}, type, node))
+    row->lacks_id |= id.size == 0 || !csv_parse_whole(id, &node->id);
+    int64_t whole = 0;
+    node->style.has_type = type.size > 0 && csv_parse_whole(type, &whole) && whole >= INT32_MIN && whole <= INT32_MAX;
+    node->style.type = node->style.has_type ? (int32_t)whole : 0;
+    if (!node->style.has_type && type.size > 0 && !cell_is_absent(type))
         reader_count(table->reader, &segments->bad_types);
     return csv_read_value(table, end, VALUE_X, &node->position.x) &&
            csv_read_value(table, end, VALUE_Y, &node->position.y) &&

@@ -2,6 +2,8 @@
 
 #include "base/text/number.h"
 
+#include <math.h>
+
 static bool ends_cell(char c, char separator)
 {
     return c == separator || c == '\n' || (separator == ' ' && c == '\t');
@@ -168,4 +170,15 @@ bool csv_parse_number(Span cell, CsvNumber *number)
         return false;
     cell = span_trim((Span){ascii.bytes, ascii.size});
     return parse_ungrouped(cell, number) || parse_grouped(cell, number);
+}
+
+bool csv_parse_whole(Span cell, int64_t *value)
+{
+    CsvNumber number;
+    if (!csv_parse_number(cell, &number) || number.ambiguous)
+        return false;
+    if (fabs(number.value) >= 1e15) // The double may not be exact.
+        return number_parse_integer(cell, value);
+    *value = (int64_t)number.value;
+    return number.value == floor(number.value);
 }

@@ -32,3 +32,5 @@ typedef struct {
 
 // Also takes what a spreadsheet shows: 1,234.5 or 1.234,5 or 1 234,5 or 1'234.5, and a typographic minus.
 bool csv_parse_number(Span cell, CsvNumber *number);
+// The same for a whole number. False if its mark could be decimal or group thousands.
+bool csv_parse_whole(Span cell, int64_t *value);

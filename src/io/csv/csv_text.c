@@ -13,6 +13,11 @@ static bool needs_guard(Span text)
     return false;
 }
 
+bool csv_text_is_plain(const char *text)
+{
+    return !needs_guard(span_of(text)) && !strpbrk(text, "\"\t\r\n");
+}
+
 void csv_append_text(Text *out, const char *text)
 {
     text_append(out, needs_guard(span_of(text)) ? "\"'" : "\"");
