@@ -1,0 +1,253 @@
+// The Cauchy-Crofton formulas: over uniformly random lines through a convex body of area K, the mean length inside a
+// solid within it is 4 V / K, and the mean number of crossings of the solid's surface is 2 A / K. The lines here go
+// through many overlapping bodies, so what is found at a point is divided by the density of lines there. That is the
+// balance heuristic of multiple importance sampling (Veach and Guibas, 1995).
+//
+// The lines follow a low-discrepancy sequence, in several randomly shifted copies whose spread gives the standard
+// error.
+#include "field/volume/solid_size.h"
+
+#include "base/allocate.h"
+#include "base/containers/index_table.h"
+#include "base/tasks/parallel.h"
+#include "field/trace/ray_walk.h"
+#include "field/volume/line_cover.h"
+#include "geom/capsule_ray.h"
+
+#include <string.h>
+
+enum { COPIES = 32, FIRST_LINES = 128, MOST_LINES = 1 << 20, MOST_LINES_WITH_NO_HIT = 1 << 14 }; // in each copy
+static const double WANTED_ERROR = 0.002, PRECISE_ERROR = 0.0025; // relative standard errors
+static const double FEW_HITS = 0.15; // the share of lines below which the cover is worth tightening
+static const double MOST_WORK = 4e9; // parts tried against a line, which takes minutes
+
+typedef struct {
+    double length, crossings; // sums over its lines, each divided by the density
+    double hits, work;
+    bool failed;
+} Copy;
+
+typedef struct {
+    LineCover *cover;
+    uint32_t first_line, end_line; // of this round
+    Copy copies[COPIES];
+} Sampler;
+
+// What one thread needs to follow a line.
+typedef struct {
+    LocalPart *parts;
+    LineStep *steps; // in the density
+    size_t part_count, part_capacity, step_count, step_capacity;
+    LineSpans spans;
+} Scratch;
+
+static bool add_steps(Scratch *scratch, SeenCapsule seen, double margin, double density)
+{
+    seen.radius += margin;
+    double entry = density > 0 ? seen_capsule_entry(&seen) : INFINITY;
+    if (entry == INFINITY)
+        return true;
+    if (!ARRAY_RESERVE(scratch->steps, scratch->step_capacity, scratch->step_count + 2))
+        return false;
+    scratch->steps[scratch->step_count++] = (LineStep){entry, density, 0};
+    scratch->steps[scratch->step_count++] = (LineStep){seen_capsule_exit(&seen), -density, 0};
+    return true;
+}
+
+static bool gather_parts(const LineCover *cover, const Chord *chord, Scratch *scratch)
+{
+    const Shape *shape = cover->shape;
+    scratch->part_count = 0;
+    RayWalk walk;
+    ray_walk_start(&walk, shape, chord->ray, (Hairline){.at_origin = max_of(shape->reach, shape->swell)},
+                   chord->kept.from, chord->kept.to);
+    for (uint32_t part; ray_walk_next(&walk, &part);) {
+        if (!line_cover_counts(cover, part))
+            continue;
+        SeenCapsule seen = capsule_seen(&shape->parts[part].capsule, chord->ray);
+        if (!seen_capsule_may_be_within(
+                &seen, max_of(shape_group_of(shape, part)->reach, line_cover_margins(cover, part).outer)))
+            continue;
+        if (!ARRAY_RESERVE(scratch->parts, scratch->part_capacity, scratch->part_count + 1))
+            return false;
+        scratch->parts[scratch->part_count++] = local_part_of(shape, part);
+    }
+    return true;
+}
+
+static bool find_density(const LineCover *cover, const Chord *chord, Scratch *scratch)
+{
+    scratch->step_count = 0;
+    for (size_t i = 0; i < scratch->part_count; i++) {
+        uint32_t part = scratch->parts[i].part;
+        if (shape_group_of(cover->shape, part)->cut)
+            continue;
+        SeenCapsule seen = capsule_seen(&cover->shape->parts[part].capsule, chord->ray);
+        Layers margins = line_cover_margins(cover, part), densities = cover->densities[part];
+        if (!add_steps(scratch, seen, margins.inner, densities.inner) ||
+            !add_steps(scratch, seen, margins.outer, densities.outer))
+            return false;
+    }
+    line_steps_sort(scratch->steps, scratch->step_count);
+    return true;
+}
+
+// The chord's own body is always there, whatever rounding does to the others. Its two ends are no crossings.
+static void add_spans(Copy *copy, const Chord *chord, const Scratch *scratch)
+{
+    const LineStep *step = scratch->steps, *end = step + scratch->step_count;
+    double density = 0;
+    for (size_t i = 0; i < scratch->spans.count; i++) {
+        Interval span = scratch->spans.items[i];
+        for (; step != end && step->at <= span.from; step++)
+            density += step->change;
+        copy->crossings += (span.from > chord->from) / max_of(density, chord->density);
+        for (; step != end && step->at < span.to; step++) {
+            copy->length += (step->at - span.from) / max_of(density, chord->density);
+            span.from = step->at;
+            density += step->change;
+        }
+        copy->length += (span.to - span.from) / max_of(density, chord->density);
+        copy->crossings += (span.to < chord->to) / max_of(density, chord->density);
+    }
+    copy->hits++;
+}
+
+static bool follow_chord(const LineCover *cover, const Chord *chord, Scratch *scratch, Copy *copy)
+{
+    if (!gather_parts(cover, chord, scratch))
+        return false;
+    LocalField field = local_field_of(cover->shape, scratch->parts, (uint32_t)scratch->part_count, true);
+    if (!line_spans_find(&scratch->spans, &field, chord->ray, chord->kept, chord->scale))
+        return false;
+    copy->work += scratch->spans.work;
+    if (scratch->spans.count > 0 && !find_density(cover, chord, scratch))
+        return false;
+    if (scratch->spans.count > 0)
+        add_spans(copy, chord, scratch);
+    return true;
+}
+
+static void sample_copy(void *context, int index)
+{
+    // Roberts's sequence: the inverse powers of the root of x⁵ = x + 1.
+    static const double steps[] = {0.8566748838545029, 0.733891856627126, 0.6287067210378087, 0.5385972572236101};
+    Sampler *sampler = context;
+    Copy copy = sampler->copies[index];
+    Scratch scratch = {0};
+    double shifts[4], u[4];
+    for (int axis = 0; axis < 4; axis++)
+        shifts[axis] = ldexp((double)(index_hash(index_hash(1, (uint64_t)index), (uint64_t)axis) >> 11), -53);
+    for (uint32_t line = sampler->first_line; line < sampler->end_line && !copy.failed; line++) {
+        for (int axis = 0; axis < 4; axis++) {
+            u[axis] = shifts[axis] + line * steps[axis];
+            u[axis] -= floor(u[axis]);
+        }
+        Chord chord = line_cover_chord(sampler->cover, u);
+        copy.failed = chord.kept.from < chord.kept.to && !follow_chord(sampler->cover, &chord, &scratch, &copy);
+    }
+    sampler->copies[index] = copy;
+    free(scratch.parts);
+    free(scratch.steps);
+    line_spans_release(&scratch.spans);
+}
+
+// The sum of the copies, and the greater of its two relative standard errors, which is infinite with no hits.
+static double add_copies(const Sampler *sampler, Copy *sum)
+{
+    *sum = (Copy){0};
+    for (const Copy *copy = sampler->copies; copy < sampler->copies + COPIES; copy++)
+        *sum = (Copy){sum->length + copy->length, sum->crossings + copy->crossings, sum->hits + copy->hits,
+                      sum->work + copy->work, sum->failed || copy->failed};
+    if (sum->length == 0 || sum->crossings == 0)
+        return INFINITY;
+    double of_length = 0, of_crossings = 0;
+    for (const Copy *copy = sampler->copies; copy < sampler->copies + COPIES; copy++) {
+        of_length += pow(COPIES * copy->length / sum->length - 1, 2);
+        of_crossings += pow(COPIES * copy->crossings / sum->crossings - 1, 2);
+    }
+    return sqrt(max_of(of_length, of_crossings) / (COPIES * (COPIES - 1)));
+}
+
+static bool measure(LineCover *cover, Progress progress, SolidSize *size, Error *error)
+{
+    *size = (SolidSize){.is_precise = true};
+    Sampler sampler = {cover, .end_line = FIRST_LINES};
+    bool is_tight = false;
+    for (double done = 0; cover->total > 0;) {
+        parallel_for(COPIES, true, sample_copy, &sampler);
+        Copy sum;
+        double relative_error = add_copies(&sampler, &sum), lines = (double)COPIES * sampler.end_line;
+        if (sum.failed)
+            return error_out_of_memory(error);
+        if (!is_tight && sum.hits < FEW_HITS * lines) {
+            is_tight = true;
+            sampler = (Sampler){cover, .end_line = FIRST_LINES};
+            if (!line_cover_tighten(cover))
+                return error_out_of_memory(error);
+            continue;
+        }
+        // The first round is too small to trust its spread.
+        if ((relative_error <= WANTED_ERROR && sampler.first_line > 0) || sum.work > MOST_WORK ||
+            sampler.end_line >= (sum.hits > 0 ? MOST_LINES : MOST_LINES_WITH_NO_HIT)) {
+            *size = (SolidSize){cover->total * sum.length / (4 * lines), cover->total * sum.crossings / (2 * lines),
+                                relative_error <= PRECISE_ERROR || sum.hits == 0};
+            return true;
+        }
+        done = clamp(pow(WANTED_ERROR / relative_error, 2), done, 1);
+        if (!progress_check(progress, done, error))
+            return false;
+        sampler.first_line = sampler.end_line;
+        sampler.end_line += sampler.end_line < 4 * FIRST_LINES ? sampler.end_line : sampler.end_line / 3;
+    }
+    return true;
+}
+
+// The live parts that add, group after group. `ends` gets the end of each group's run. NULL when out of memory.
+static uint32_t *list_solid_parts(const Shape *shape, uint32_t ends[SCENE_MAX_GROUPS])
+{
+    memset(ends, 0, SCENE_MAX_GROUPS * sizeof *ends);
+    for (uint32_t part = 0; part < shape->part_slots; part++)
+        if (shape->parts[part].alive && !shape_group_of(shape, part)->cut)
+            ends[shape->parts[part].group]++;
+    for (uint32_t group = 0, start = 0; group < shape->group_count; group++) {
+        start += ends[group];
+        ends[group] = start - ends[group];
+    }
+    uint32_t *parts = allocate_resized(NULL, shape->part_slots, sizeof *parts);
+    for (uint32_t part = 0; parts && part < shape->part_slots; part++)
+        if (shape->parts[part].alive && !shape_group_of(shape, part)->cut)
+            parts[ends[shape->parts[part].group]++] = part;
+    return parts;
+}
+
+bool solid_size_find(const Shape *shape, Progress progress, SolidSize *size, Error *error)
+{
+    uint32_t ends[SCENE_MAX_GROUPS], *parts = list_solid_parts(shape, ends);
+    LineCover cover = {.shape = shape};
+    bool ok = ((parts && line_cover_build(&cover, ALL_GROUPS, parts, ends[shape->group_count - 1])) ||
+               error_out_of_memory(error)) &&
+              measure(&cover, progress, size, error);
+    line_cover_release(&cover);
+    free(parts);
+    return ok;
+}
+
+bool solid_size_find_groups(const Shape *shape, SolidSize whole, Progress progress, SolidSize *sizes, Error *error)
+{
+    uint32_t ends[SCENE_MAX_GROUPS], *parts = list_solid_parts(shape, ends), total = ends[shape->group_count - 1];
+    LineCover cover = {.shape = shape};
+    bool ok = parts || error_out_of_memory(error);
+    for (uint32_t group = 0, start = 0; ok && group < shape->group_count; start = ends[group++]) {
+        uint32_t count = ends[group] - start;
+        sizes[group] = count > 0 ? whole : (SolidSize){.is_precise = true};
+        if (count == 0 || count == total)
+            continue;
+        ProgressStage stage = {progress, (double)start / total, (double)ends[group] / total};
+        ok = (line_cover_build(&cover, group, parts + start, count) || error_out_of_memory(error)) &&
+             measure(&cover, progress_of_stage(&stage), &sizes[group], error);
+    }
+    line_cover_release(&cover);
+    free(parts);
+    return ok;
+}
