@@ -13,7 +13,8 @@
     }
 #define SCALE_BAR_FLAG                                                                                                 \
     {                                                                                                                  \
-        "scale-bar", FLAG_TEXT, "UNIT", .help = "Add a scale bar that names the scene's unit, such as um"              \
+        "scale-bar", FLAG_TEXT, "UNIT",                                                                                \
+            .help = "Add a scale bar; UNIT names the scene's unit, or is auto if it has one"                           \
     }
 #define LINE_WIDTH_FLAG                                                                                                \
     {                                                                                                                  \
@@ -21,6 +22,6 @@
             .limit = FIGURE_MAX_LINE_WIDTH_PX                                                                          \
     }
 
-// False when the unit is too long.
+// False when the unit is too long. With "auto" it is left empty, for figure_follow_unit.
 bool figure_flags_read(FlagValue color_by, FlagValue scale_bar, FlagValue line_width, FigureOptions *options,
                        Error *error);

@@ -155,6 +155,29 @@ Viewpoint viewpoint_frame_shape(Viewpoint viewpoint, const Shape *shape, double 
     return vec3_distance(boxed.eye, boxed.target) < framing.distance ? boxed : framed;
 }
 
+// The eye must stay outside a deep shape, which would leave that small in the picture, so the lens narrows to make up.
+Viewpoint viewpoint_along_axis(AxisView view, bool z_up, const Shape *shape, double aspect)
+{
+    Vec3 eye = {view == AXIS_VIEW_SIDE, view == AXIS_VIEW_TOP, view == AXIS_VIEW_FRONT};
+    Viewpoint lens = {.eye = from_y_up(eye, z_up), .fov_degrees = 35, .orthographic = true, .z_up = z_up};
+    Viewpoint best = viewpoint_frame_shape(lens, shape, aspect);
+    while (lens.fov_degrees > 0.1 && box_diagonal(shape_bounds(shape)) > 0) {
+        lens.fov_degrees /= 2;
+        Viewpoint narrower = viewpoint_frame_shape(lens, shape, aspect);
+        if (camera_make(narrower, 1, 1).pixel_size > 0.99 * camera_make(best, 1, 1).pixel_size)
+            break;
+        best = narrower;
+    }
+    return best;
+}
+
+AxisView axis_view_of_box(Box box, bool z_up)
+{
+    Vec3 size = to_y_up(box_size(box), z_up);
+    double front = fabs(size.x * size.y), side = fabs(size.z * size.y), top = fabs(size.x * size.z);
+    return 1.25 * front >= max_of(side, top) ? AXIS_VIEW_FRONT : side >= top ? AXIS_VIEW_SIDE : AXIS_VIEW_TOP;
+}
+
 Heading viewpoint_heading(Viewpoint viewpoint)
 {
     Camera camera = camera_make(viewpoint, 1, 1);

@@ -63,6 +63,15 @@ Viewpoint viewpoint_frame_shape(Viewpoint viewpoint, const Shape *shape, double 
 // The scene's own viewpoint, or else one that frames it: face on when it is flat, and otherwise from a little aside.
 Viewpoint viewpoint_of_scene(const Scene *scene, const Shape *shape, double aspect);
 
+// With +Y up, the eye is toward +Z, +X or +Y. With +Z up, it is toward -Y, +X or +Z.
+typedef enum { AXIS_VIEW_FRONT, AXIS_VIEW_SIDE, AXIS_VIEW_TOP } AxisView;
+
+// An orthographic view of the whole shape, in which lengths across the picture can be measured.
+Viewpoint viewpoint_along_axis(AxisView view, bool z_up, const Shape *shape, double aspect);
+
+// The one in which a box looks largest, or the front if that is nearly as good.
+AxisView axis_view_of_box(Box box, bool z_up);
+
 // Where the eye is from the target, in radians: about the up axis from the front, and above the horizon.
 typedef struct {
     double yaw, pitch;

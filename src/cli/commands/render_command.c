@@ -22,11 +22,13 @@ enum {
     PASS,
     SAMPLES,
     CAMERA,
+    VIEW,
     BACKGROUND,
     TURNTABLE,
     CONTACTS,
     TOLERANCE,
     CLEARANCE,
+    BETWEEN,
     COLOR_BY,
     SCALE_BAR,
     LINE_WIDTH
@@ -41,6 +43,7 @@ typedef struct {
     ContactList contacts;
     FigureOptions figure;
     Coloring coloring;
+    bool has_camera; // from --camera or the file, so it stays as it is
 } RenderJob;
 
 static bool parse_background(const char *text, RenderSettings *settings, Error *error)
@@ -169,15 +172,17 @@ static bool render_depth(RenderJob *job, const char *path, Error *error)
 static bool find_contacts(RenderJob *job, Error *error)
 {
     const FlagValue *values = job->arguments->values;
-    if (!values[CONTACTS].given && !values[TOLERANCE].given && !values[CLEARANCE].given)
+    if (!values[CONTACTS].given && !values[TOLERANCE].given && !values[CLEARANCE].given && !values[BETWEEN].given)
         return true;
     if (job->pass == PASS_DEPTH) {
         console_note("the depth pass shows no contacts");
         return true;
     }
     PairRules rules = contact_flags_rules(job->drawing.scene, values[TOLERANCE], values[CLEARANCE]);
-    return contact_flags_search(job->drawing.scene, (ContactSearch){rules, .limit = CONTACT_DEFAULT_LIMIT},
-                                &job->contacts, error);
+    ContactSearch search = {rules, .limit = CONTACT_DEFAULT_LIMIT, .between = values[BETWEEN].given};
+    if (search.between && job->drawing.scene->settings.group_count == 1)
+        console_note("--between: there is only one group, so no contact is between two");
+    return contact_flags_search(job->drawing.scene, search, &job->contacts, error);
 }
 
 static bool paint_contacts(const RenderJob *job, Image *image, Error *error)
@@ -203,6 +208,34 @@ static bool thicken_shape(Drawing *drawing, Error *error)
     return drawing->shape != NULL;
 }
 
+static bool choose_view(RenderJob *job, Error *error)
+{
+    const FlagValue *values = job->arguments->values;
+    const Drawing *drawing = &job->drawing;
+    RenderSettings *settings = &job->drawing.settings;
+    if (values[VIEW].given && values[CAMERA].given)
+        return error_set(error, "--view and --camera each say where to look from; give one of them");
+    job->has_camera = !values[VIEW].given && (values[CAMERA].given || drawing->scene->has_viewpoint);
+    if (!values[VIEW].given && (job->has_camera || !job->figure.scale_bar || job->pass == PASS_DEPTH))
+        return true;
+    bool z_up = drawing->scene->settings.z_up;
+    AxisView view = values[VIEW].given        ? (AxisView)values[VIEW].choice
+                    : values[TURNTABLE].given ? AXIS_VIEW_FRONT
+                                              : axis_view_of_box(shape_bounds(drawing->shape), z_up);
+    settings->viewpoint = viewpoint_along_axis(view, z_up, drawing->shape, (double)settings->width / settings->height);
+    return true;
+}
+
+static void name_unit(FigureOptions *figure, Unit unit)
+{
+    figure_follow_unit(figure, unit);
+    if (figure->scale_bar && !figure->unit[0])
+        console_note("the scene has no unit, so the scale bar names none; give it one with --unit");
+    if (unit != UNIT_UNKNOWN && unit_parse(span_of(figure->unit)) != unit)
+        console_note("--scale-bar: the scene is in %s, which the bar calls \"%s\" without converting them",
+                     unit_plural(unit), figure->unit);
+}
+
 static bool prepare_figure(RenderJob *job, Error *error)
 {
     const FlagValue *values = job->arguments->values;
@@ -212,13 +245,10 @@ static bool prepare_figure(RenderJob *job, Error *error)
         return true;
     settings->line_width_px =
         job->figure.line_width > 0 ? job->figure.line_width : figure_line_width_px(settings->width, settings->height);
-    if (job->figure.scale_bar && !values[CAMERA].given && !drawing->scene->has_viewpoint) {
-        settings->viewpoint.orthographic = true;
-        settings->viewpoint =
-            viewpoint_frame_shape(settings->viewpoint, drawing->shape, (double)settings->width / settings->height);
-    }
+    name_unit(&job->figure, drawing->scene->settings.unit);
     if (job->figure.scale_bar && !settings->viewpoint.orthographic)
-        console_note("in perspective, the scale bar is true only at the depth of the camera's target");
+        console_note("in perspective, the scale bar is true only at the depth of the camera's target; --view front is "
+                     "true everywhere");
     if (values[RENDERER].choice == RENDERER_PLAIN && job->figure.line_width > 0 && !thicken_shape(&job->drawing, error))
         return false;
     return coloring_apply(&job->coloring, job->figure.color_by, drawing->scene, drawing->shape) ||
@@ -247,8 +277,7 @@ static bool render_shaded(RenderJob *job, const char *path, Error *error)
 
 static bool render_frames(RenderJob *job, Error *error)
 {
-    bool has_camera = job->arguments->values[CAMERA].given || job->drawing.scene->has_viewpoint;
-    Viewpoint first = has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
+    Viewpoint first = job->has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
     ProgressBar bar;
     job->progress = progress_bar_start(&bar, "Rendering");
     bool ok = true;
@@ -274,7 +303,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
               figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
               check_outputs(&job, error) &&
-              drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) &&
+              drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) && choose_view(&job, error) &&
               drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice,
                                      (TunedFor)values[TUNED_FOR].choice, !values[RENDERER].given, error) &&
               find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
@@ -290,12 +319,13 @@ const Command render_command = {
     .name = "render",
     .operands = {"FILE..."},
     .summary = "Draw a picture, with no display needed",
-    .details = "The shaded pass writes PNG. The depth pass writes PFM: the distance along the ray through each pixel's "
-               "centre, or 0 where it hits nothing.\n"
-               "When --renderer is not given and there is no OpenGL 3.3, the cpu renderer draws instead, with a note. "
-               "A renderer that is asked for by name never falls back.\n"
-               "Lines are at least 1.1 pixels wide, and wider in a large picture: 3 at 3000x2000. With --scale-bar and "
-               "no camera, the view is orthographic, so that the bar is true everywhere.",
+    .details =
+        "The shaded pass writes PNG. The depth pass writes PFM: the distance along the ray through each pixel's "
+        "centre, or 0 where it hits nothing.\n"
+        "When --renderer is not given and there is no OpenGL 3.3, the cpu renderer draws instead, with a note. "
+        "A renderer that is asked for by name never falls back.\n"
+        "Lines are at least 1.1 pixels wide, and wider in a large picture: 3 at 3000x2000. With --scale-bar and "
+        "no camera, the view is orthographic and along the axis that shows the most, so that it can be measured.",
     .example = "segmarch render knot.seg -o knot.png --size 1920x1080",
     .reads_scene = true,
     .flags =
@@ -313,15 +343,18 @@ const Command render_command = {
             [CAMERA] = {"camera", FLAG_TEXT, "\"7 NUMBERS\"",
                         .help = "Eye, target and vertical field of view in degrees, in place of the file's; a trailing "
                                 "ortho makes the view orthographic"},
+            [VIEW] = {"view", FLAG_CHOICE, "front|side|top",
+                      .help = "Look along an axis, orthographically, in place of the file's camera"},
             [BACKGROUND] = {"background", FLAG_TEXT, "COLOR",
                             "One of studio, transparent, white and black, or a hexadecimal colour such as 1e2430",
                             .fallback = "studio"},
             [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
                            "Circle the target in N pictures, named like out_0000.png, up to 10000", .limit = 10000},
             [CONTACTS] = {"contacts", FLAG_SWITCH,
-                          .help = "Mark the contacts that check finds; the next two flags imply it"},
+                          .help = "Mark the contacts that check finds; the next three flags imply it"},
             [TOLERANCE] = TOLERANCE_FLAG,
             [CLEARANCE] = CLEARANCE_FLAG,
+            [BETWEEN] = {"between", FLAG_SWITCH, .help = "Only contacts between different groups, or files"},
             [COLOR_BY] = COLOR_BY_FLAG,
             [SCALE_BAR] = SCALE_BAR_FLAG,
             [LINE_WIDTH] = LINE_WIDTH_FLAG,
