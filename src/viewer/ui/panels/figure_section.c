@@ -37,9 +37,10 @@ void figure_section_show(FigureOptions *options, bool orthographic)
                  (NumberField){"Line width", "Thinner lines are widened to this, up to 100",
                                .most = FIGURE_MAX_LINE_WIDTH_PX, .zero_is_auto = true},
                  &options->line_width);
-    const char *unit = text_field(
-        form, (TextField){"Unit", "The name of the scene's unit, such as um", .max_bytes = sizeof options->unit - 1},
-        options->unit);
+    // The Scene section sets the unit itself.
+    TextField name = {"Unit's name", "For the captions only, such as px", .max_bytes = sizeof options->unit - 1};
+    bool is_own = options->scene_unit != UNIT_UNKNOWN && unit_parse(span_of(options->unit)) == options->scene_unit;
+    const char *unit = is_own ? NULL : text_field(form, name, options->unit);
     if (unit)
         (void)snprintf(options->unit, sizeof options->unit, "%s", unit);
     ui_checkbox("Scale bar", &options->scale_bar);
