@@ -105,7 +105,7 @@ static void sizes_are_read_strictly(void **state)
 
 static void what_is_missing_or_extra_is_named(void **state)
 {
-    assert_rejected(parse("-o", "out"), "try needs IN, as in: segmarch try in -o out");
+    assert_rejected(parse("-o", "out"), "try needs IN..., as in: segmarch try in -o out");
     assert_rejected(parse("in"), "try needs -o OUT");
     assert_rejected(parse("in", "-o"), "--output needs a value");
     assert_rejected(parse("in", "-o", "--json"), "--output needs a value");
