@@ -3,6 +3,7 @@
 #include "conversion.h"
 #include "round_trip.h"
 #include "scene/graph/components.h"
+#include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
 #include "scene/measure.h"
 #include "scene/scale.h"
@@ -285,6 +286,16 @@ static void every_unit_is_known_by_its_name_and_has_its_size(void **state)
     assert_near(unit_factor(UNIT_PARSEC, UNIT_LIGHT_YEAR), 3.26156, 1e-5);
 }
 
+static void version_3_opens_for_ever(void **state)
+{
+    const char *text = scratch_read(sample_path("version_3.seg"), NULL);
+    Scene *scene = parse_text("a.seg", text).scene, *alone = scene_extract_group(scene, 1, NULL);
+    assert_string_equal(serialize(alone, "b.swc"),
+                        "# segmarch: unit um\n# OFFSET 5000 0 0.5\n1 1 0 0 0 1 -1\n2 2 20.149 0 0 0.5 1\n");
+    scene_destroy(alone);
+    scene_destroy(scene);
+}
+
 static void version_3_is_strict_and_only_written_when_needed(void **state)
 {
     assert_contains(refusal_of("a.seg", "segmarch 2\nunit mm\n"), "start the file with \"segmarch 3\"");
@@ -314,6 +325,7 @@ int main(void)
         cmocka_unit_test(what_is_hidden_never_comes_to_show),
         cmocka_unit_test(a_scaled_scene_has_the_scaled_field),
         cmocka_unit_test(every_unit_is_known_by_its_name_and_has_its_size),
+        cmocka_unit_test(version_3_opens_for_ever),
         cmocka_unit_test(version_3_is_strict_and_only_written_when_needed),
         cmocka_unit_test(a_radius_of_nan_is_unknown),
     };
