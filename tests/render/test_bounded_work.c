@@ -1,8 +1,10 @@
 // However heavy a scene is, the device gets it in small batches, and what is hidden is not marched.
 #include "renderer_checks.h"
 
+#include "field/shape/blend_budget.h"
 #include "io/scene_file.h"
 #include "render/gl/march/march.h"
+#include "render/selftest/generators.h"
 
 typedef struct {
     int steps;
@@ -249,6 +251,23 @@ static void a_large_move_redoes_the_fillets_where_it_lands_and_keeps_the_rest(vo
     scene_destroy(scene);
 }
 
+static bool fits_budget(const char *recipe)
+{
+    Scene *scene = generate_unrounded_scene(recipe, NULL);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    double blend = scene->settings.blend;
+    bool fits = blend_budget_limit(shape, NO_INDEX, blend) == blend;
+    shape_destroy(shape);
+    scene_destroy(scene);
+    return fits;
+}
+
+static void a_blended_tangle_is_over_the_budget_and_as_many_neighbours_at_joints_are_not(void **state)
+{
+    assert_false(fits_budget("hair 60000 0.005"));
+    assert_true(fits_budget("lattice 32 0.06"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +277,7 @@ int main(void)
         cmocka_unit_test(a_small_tile_visits_few_clusters_and_finds_what_moves_into_it),
         cmocka_unit_test(moving_many_nodes_changes_only_their_parts),
         cmocka_unit_test(a_large_move_redoes_the_fillets_where_it_lands_and_keeps_the_rest),
+        cmocka_unit_test(a_blended_tangle_is_over_the_budget_and_as_many_neighbours_at_joints_are_not),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -4,6 +4,8 @@
 
 enum {
     SAMPLE_PARTS = 1024,
+    LEAST_SAMPLE = 64,
+    TANGLED_VISITS = 5000, // for one part; past this it gets no fillets (field/fillet_bounds.c)
     ROUGH_PARTS = 16,
     MOST_VISITS = 15000000, // to the tree's nodes, in the sample and again in the full search: under a second each
 };
@@ -13,6 +15,7 @@ typedef struct {
     double blend;   // to try
     uint32_t group; // on this group; NO_INDEX for all, and past the last for none
     uint64_t visits;
+    double tangled; // the neighbours so far of the parts that are in a tangle
 } Trial;
 
 // Stops counting once over the limit.
@@ -27,7 +30,12 @@ static uint32_t count_neighbours(Trial *trial, uint32_t index)
     for (Neighbour found;
          part->alive && blend > 0 && count <= BLEND_MAX_NEIGHBOURS && neighbour_walk_next(&walk, &found);)
         count++;
-    trial->visits += walk.tree_walk.visits;
+    // In a tangle the boxes say little, so the walk is long for what it finds. A blend that is thinner than a line, in a
+    // picture of the whole scene, is not drawn there.
+    uint32_t visits = walk.tree_walk.visits;
+    if (visits > TANGLED_VISITS && visits > 10 * count && blend > box_diagonal(shape_bounds(trial->shape)) / 3000)
+        trial->tangled += count;
+    trial->visits += visits;
     return count;
 }
 
@@ -36,11 +44,14 @@ static bool total_fits(Trial *trial)
 {
     double slots = trial->shape->part_slots, total = 0;
     int sampled = 0;
+    trial->tangled = 0;
     for (trial->visits = 0; sampled < SAMPLE_PARTS && trial->visits < MOST_VISITS; sampled++) {
         uint32_t count = count_neighbours(trial, (uint32_t)(fmod(sampled * 0.6180339887498949, 1) * slots));
         if (count > BLEND_MAX_NEIGHBOURS)
             return false;
         total += count;
+        if (sampled >= LEAST_SAMPLE && trial->tangled / (sampled + 1) * slots > BLEND_MAX_TANGLED_NEIGHBOURS)
+            return false;
     }
     return total / sampled * slots <= BLEND_MAX_ALL_NEIGHBOURS;
 }
@@ -107,7 +118,7 @@ double blend_budget_limit(const Shape *shape, uint32_t group, double wanted)
     double size = box_diagonal(shape->tree.nodes[0].box), blend = wanted;
     uint32_t crowded = NO_INDEX;
     do {
-        if (fits((Trial){shape, blend, group, 0}, &crowded))
+        if (fits((Trial){shape, blend, .group = group}, &crowded))
             return blend;
         blend = size > 0 && blend > 0 ? round_number_below(min_of(blend, size)) : 0;
     } while (blend > 1e-9 * size);
@@ -119,9 +130,9 @@ bool blend_budget_check(const Shape *shape, Error *error)
     double widest = 0;
     for (const ShapeGroup *group = shape->groups; group < shape->groups + shape->group_count; group++)
         widest = max_of(widest, group->hidden ? 0 : group->blend);
-    return fits((Trial){shape, 0, shape->group_count, 0}, &(uint32_t){NO_INDEX}) ||
+    return fits((Trial){shape, .group = shape->group_count}, &(uint32_t){NO_INDEX}) ||
            error_set(error,
                      "a blend of %g is too wide for this scene: the limit is 2,000 neighbours for one segment and "
-                     "64,000,000 in all; --blend %g fits",
+                     "64,000,000 in all, or 8,000,000 in a tangle of long segments; --blend %g fits",
                      widest, blend_budget_limit(shape, NO_INDEX, round_number_below(widest)));
 }

@@ -7,6 +7,7 @@
 enum {
     BLEND_MAX_NEIGHBOURS = 2000,         // of one part, itself included: a shader must get through them at every step
     BLEND_MAX_ALL_NEIGHBOURS = 64000000, // of all parts together
+    BLEND_MAX_TANGLED_NEIGHBOURS = 8000000, // of long parts that cross many others, each with a bead of its own
 };
 
 // False, with an error that names a blend that fits, when the groups' own blends are over the budget. Where long
