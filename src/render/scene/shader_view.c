@@ -30,25 +30,10 @@ Footprint footprint_of_sphere(const ShaderView *view, Vec3 center, double radius
 {
     const Camera *camera = &view->view.camera;
     Vec3 p = turned_to_view(camera, vec3_sub(center, camera->eye));
-    double beyond[4] = {-p.x, -p.y, p.x, p.y}, near = camera->orthographic ? 1 : p.z - radius;
+    double beyond[4] = {-p.x, -p.y, p.x, p.y};
     bool outside = p.z < -radius;
     for (int side = 0; side < 4; side++)
         outside |=
             beyond[side] - view->edges[side] * (camera->orthographic ? 1 : p.z) > radius * view->edge_slants[side];
-    if (outside)
-        return (Footprint){0};
-    if (near <= 0)
-        return (Footprint){{0, 0, camera->width, camera->height}, 0, INFINITY};
-    // The picture of the sphere's box, whose near face is the larger.
-    double far = camera->orthographic ? 1 : p.z + radius, per_both = 1 / (camera->pixel_size * near * far);
-    double at_near = per_both * far, at_far = per_both * near;
-    double low[2], high[2];
-    for (int axis = 0; axis < 2; axis++) {
-        double middle = axis ? view->view.center_y_px : view->view.center_x_px, along = axis ? p.y : p.x;
-        low[axis] = middle + (along - radius) * (along < radius ? at_near : at_far) - margin_px;
-        high[axis] = middle + (along + radius) * (along > -radius ? at_near : at_far) + margin_px;
-    }
-    double nearest = max_of(p.z - radius - margin_px * camera->pixel_size * far, 0);
-    return (Footprint){pixels_within(&view->view, low[0], low[1], high[0], high[1]),
-                       (float)(0.99999 * nearest * view->scale * view->depth_scale), (float)at_near};
+    return outside ? (Footprint){0} : footprint_in_view(view, p, radius, margin_px);
 }

@@ -8,21 +8,20 @@ enum { DEPTH_BUCKETS = 1024 };
 static uint8_t stride_of(const Cluster *cluster, Footprint footprint, const View *view)
 {
     double width_px = 2 * cluster->radius * footprint.px_per_unit;
-    uint8_t stride = 1;
-    while (stride < CLUSTER_PARTS &&
-           2 * stride * width_px * width_px < CLUSTER_PARTS * view->detail_px * view->detail_px)
-        stride = (uint8_t)(2 * stride);
-    return stride;
+    double area = width_px * width_px, wanted = CLUSTER_PARTS * view->detail_px * view->detail_px;
+    int doublings = 0;
+    for (int stride = 2; stride <= CLUSTER_PARTS; stride *= 2)
+        doublings += stride * area < wanted;
+    return (uint8_t)(1 << doublings);
 }
 
 uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view)
 {
-    uint64_t whole = cluster->solid & ~(cluster->carved | cluster->oversized), pattern = 1;
-    if (seen->stride == 1)
-        return whole;
-    for (uint32_t filled = seen->stride; filled < CLUSTER_PARTS; filled *= 2)
-        pattern |= pattern << filled;
-    uint64_t chosen = whole & pattern << (view->seed + seen->stride / 2) % seen->stride;
+    static const uint64_t every_nth[] = {UINT64_MAX, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101,
+                                         0x0001000100010001, 0x0000000100000001, 1};
+    uint64_t whole = cluster->solid & ~(cluster->carved | cluster->oversized);
+    uint32_t shift = (view->seed + seen->stride / 2U) & (seen->stride - 1U);
+    uint64_t chosen = whole & every_nth[__builtin_ctz(seen->stride)] << shift;
     return chosen ? chosen : whole & -whole;
 }
 
@@ -58,6 +57,7 @@ typedef struct {
     const Shape *shape;
     const ShaderView *view;
     ScenePlane planes[FRUSTUM_PLANES]; // about the eye, facing out, and moved out by the shape's reach
+    double margin_px;
     double least, most;                // of the depths found
 } Search;
 
@@ -96,8 +96,8 @@ static void add_cluster(Search *search, uint32_t index)
     const Cluster *cluster = &search->clusters->items[index];
     const View *view = &search->view->view;
     Visible *visible = search->visible;
-    Footprint footprint = footprint_of_sphere(search->view, cluster->center, cluster->radius + search->shape->reach,
-                                              1.5 * view_lod_proxy_px(view) + 0.05);
+    Vec3 center = turned_to_view(&view->camera, vec3_sub(cluster->center, view->camera.eye));
+    Footprint footprint = footprint_in_view(search->view, center, cluster->radius + search->shape->reach, search->margin_px);
     if (!cluster->solid || footprint_is_empty(footprint))
         return;
     SeenCluster *seen = &visible->unsorted[visible->count++];
@@ -125,9 +125,14 @@ static void add_branch(Search *search, const TreeNode *node, unsigned planes)
         return;
     }
     search->visible->visits += node->count;
-    for (uint32_t i = node->first; i < node->first + node->count; i++)
+    for (uint32_t i = node->first; i < node->first + node->count; i++) {
+        const Cluster *ahead = &search->clusters->items[tree->items[i + 8 < tree->item_count ? i + 8 : i]];
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(&ahead->capsules);
+        __builtin_prefetch(&ahead->fillets_known);
         if (!planes || clip_box(search, search->clusters->items[tree->items[i]].box, &(unsigned){planes}))
             add_cluster(search, tree->items[i]);
+    }
 }
 
 bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape, const ShaderView *view)
@@ -137,7 +142,7 @@ bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape
         return false;
     visible->count = visible->visits = 0;
     visible->capsule_cost = 0;
-    Search search = {visible, clusters, shape, view, .least = 1};
+    Search search = {visible, clusters, shape, view, .margin_px = 1.5 * view_lod_proxy_px(&view->view) + 0.05, .least = 1};
     find_planes(&search);
     if (clusters->count > 0)
         add_branch(&search, clusters->tree.nodes, (1U << FRUSTUM_PLANES) - 1);

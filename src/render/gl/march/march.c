@@ -87,6 +87,11 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
             runs_add(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint});
             batch->cost += seen->cost;
         } else if (!software_hides(&pass->culler, seen->footprint)) {
+            if (pass->next_cluster < end) {
+                uint32_t next = pass->visible.items[pass->next_cluster].index;
+                __builtin_prefetch(&cache->clusters.items[next]);
+                software_prefetch(&cache->float_clusters, next);
+            }
             software_list_capsules(&pass->culler, batch, cache->shape, &cache->clusters, &cache->float_clusters, seen,
                                    parts);
         }

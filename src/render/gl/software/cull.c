@@ -2,12 +2,22 @@
 // where nothing nearer is known. Where it is sure to cover one, it hides what comes after it.
 #include "render/gl/software/software.h"
 
+
 enum {
     POINT_PX = 8,        // the widest thing to draw as a point
     MOST_TESTED = 16384, // pixels around one capsule; a larger one is simply drawn
-    FEW_PIXELS = 12,     // and no more than these are tested one by one
+    FEW_PIXELS = 12,     // the same with no occlusion buffer, when a test can only find that it misses them all
     AT_ONCE = CLUSTER_PARTS,
 };
+
+// Compiles a function, with all that it calls, for AVX2 as well. The loader picks one, too early for a sanitizer.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define ALSO_FOR_AVX2 __attribute__((flatten, target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
+
+static const float WIDEST_MARGIN_PX = 0.03F; // between where the host and a shader put an outline
 
 // A structure of arrays, so that the compiler can project several capsules at once. Depths are the depth buffer's.
 typedef struct {
@@ -15,6 +25,9 @@ typedef struct {
     float outer[AT_ONCE], inner[AT_ONCE];                                  // radii in pixels that bound its outline
     float nearest[AT_ONCE], side[AT_ONCE], overhang[AT_ONCE];         // the last two are of its screen box, in pixels
     int left[AT_ONCE], bottom[AT_ONCE], right[AT_ONCE], top[AT_ONCE]; // the pixels whose centres it may cover
+    float per_length_sq[AT_ONCE];
+    float depth_slack[AT_ONCE]; // how much nearer than its axis, at the closest point on screen, a pixel's hit can be
+    int covers[AT_ONCE];        // 0 if it is sure to cover none
     uint32_t items[AT_ONCE], weights[AT_ONCE];
     int count;
 } Projections;
@@ -46,7 +59,7 @@ static inline void add_capsule(Projections *all, const ShaderView *view, const C
 }
 
 // As shaders/march/footprint.glsl does it, with a little more margin.
-static void project(Projections *restrict all, const ShaderView *view, float least_px)
+static void project(Projections *restrict all, const ShaderView *view, float least_px, float margin_px)
 {
     const Camera *camera = &view->view.camera;
     const float perspective = camera->orthographic ? 0.0F : 1.0F;
@@ -55,14 +68,14 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
     const float center_x = (float)view->view.center_x_px, center_y = (float)view->view.center_y_px;
     const int count = all->count;
     for (int i = 0; i < count; i++) {
-        float low[2] = {1e30F, 1e30F}, high[2] = {-1e30F, -1e30F}, outer = 0, inner = 1e30F, nearest = 1e30F;
+        float low[2] = {1e30F, 1e30F}, high[2] = {-1e30F, -1e30F}, outer = 0, inner = 1e30F, nearest = 1e30F, thickest = 0;
 #pragma GCC unroll 2
         for (int end = 0; end < 2; end++) {
             float z = all->z[end][i], depth = greater(1 - perspective + perspective * z, 1e-15F);
             float radius = greater(all->radius[end][i], least_px * pixel * depth), per_depth = 1 / depth;
             float x = all->x[end][i] * per_depth, y = all->y[end][i] * per_depth;
             float stretch = (1 + 0.5F * perspective * (x * x + y * y)) / greater(depth - perspective * radius, 1e-15F);
-            float reach = lesser(radius * stretch * (1 / pixel), 1e15F) + 0.03F;
+            float reach = lesser(radius * stretch * (1 / pixel), 1e15F) + margin_px;
             all->x[end][i] = x = center_x + x * (1 / pixel);
             all->y[end][i] = y = center_y + y * (1 / pixel);
             low[0] = lesser(low[0], x - reach);
@@ -70,7 +83,8 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
             high[0] = greater(high[0], x + reach);
             high[1] = greater(high[1], y + reach);
             outer = greater(outer, reach);
-            inner = lesser(inner, radius * per_depth * (1 / pixel) - 0.03F);
+            inner = lesser(inner, radius * per_depth * (1 / pixel) - margin_px);
+            thickest = greater(thickest, radius);
             nearest = lesser(nearest, z - radius);
         }
         float unbounded = nearest > 0 ? 0 : 1e30F; // It reaches behind the eye.
@@ -84,6 +98,18 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
         float overhang = greater(greater(-low[0], -low[1]), greater(high[0] - width, high[1] - height));
         all->side[i] = greater(high[0] - low[0], high[1] - low[1]) + unbounded;
         all->overhang[i] = overhang + unbounded;
+
+        float dx = all->x[1][i] - all->x[0][i], dy = all->y[1][i] - all->y[0][i];
+        float per_length_sq = all->per_length_sq[i] = 1 / (dx * dx + dy * dy + 1e-20F);
+        float rise = fabsf(all->z[1][i] - all->z[0][i]);
+        // The second term is for perspective, in which depth is not linear across the picture.
+        all->depth_slack[i] = thickest + 1e-6F + rise * (outer * sqrtf(per_length_sq) + 0.25F * perspective * rise / greater(nearest, 1e-15F));
+        // Most capsules that are smaller than a pixel miss the one centre that is in their box.
+        float x = (float)all->left[i] + 0.5F - all->x[0][i], y = (float)all->bottom[i] + 0.5F - all->y[0][i];
+        float h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1);
+        int columns = all->right[i] - all->left[i], rows = all->top[i] - all->bottom[i];
+        all->covers[i] = (columns > 0) & (rows > 0) & ((columns + rows > 2) | (nearest <= 0) |
+                         ((x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy) <= outer * outer));
     }
 }
 
@@ -92,7 +118,7 @@ Silhouette software_silhouette(const SoftwareCuller *culler, const Capsule *caps
     Projections one;
     one.count = 0;
     add_capsule(&one, culler->view, capsule, 0, 0);
-    project(&one, culler->view, 0);
+    project(&one, culler->view, 0, WIDEST_MARGIN_PX);
     bool bounded = one.nearest[0] > 0;
     return (Silhouette){{bounded ? one.x[0][0] : 0, bounded ? one.y[0][0] : 0, 0},
                         {bounded ? one.x[1][0] : 0, bounded ? one.y[1][0] : 0, 0},
@@ -106,84 +132,40 @@ static float *row_of(const SoftwareCuller *culler, int row)
     return culler->depths + (size_t)row * (size_t)culler->view->view.camera.width;
 }
 
-// Whether a small capsule shows at any pixel. With `occludes`, it is also written into the buffer.
-static inline bool small_shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
-{
-    float dx = all->x[1][i] - all->x[0][i], dy = all->y[1][i] - all->y[0][i],
-          per_length_sq = 1 / (dx * dx + dy * dy + 1e-20F);
-    float outer = all->outer[i], inner = occludes ? greater(all->inner[i], 0) : 0,
-          furthest = greater(all->z[0][i], all->z[1][i]);
-    bool seen = false;
-    for (int row = all->bottom[i], column = all->left[i]; row < all->top[i];) {
-        float x = (float)column + 0.5F - all->x[0][i], y = (float)row + 0.5F - all->y[0][i];
-        float h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1), none = 1;
-        float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy);
-        float *depth = culler->in_use ? row_of(culler, row) + column : &none;
-        seen |= (off_sq <= outer * outer) & (*depth >= all->nearest[i]);
-        *depth = lesser(*depth, off_sq < inner * inner ? furthest : 1);
-        bool wraps = ++column == all->right[i];
-        row += wraps;
-        column = wraps ? all->left[i] : column;
-    }
-    return seen;
-}
-
-// The columns of a row that lie between two parallel lines: first + slope * row, and that plus width.
-typedef struct {
-    float first, slope, width;
-} Band;
-
-// Where a * (x - x0) + b * (y - y0) runs from low to high, at pixels' centres.
-static inline Band band_of(float a, float b, float x0, float y0, float low, float high)
-{
-    float per_a = 1 / (fabsf(a) > 1e-3F ? a : 1e-3F);
-    return (Band){x0 + 0.5F + (b * (y0 - 0.5F) + (per_a > 0 ? low : high)) * per_a, -b * per_a,
-                  (high - low) * fabsf(per_a)};
-}
-
-// The same for a larger one, a row at a time.
-static bool large_shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
-{
-    float x0 = all->x[0][i], y0 = all->y[0][i], dx = all->x[1][i] - x0, dy = all->y[1][i] - y0;
-    float length = sqrtf(dx * dx + dy * dy), left = (float)all->left[i], right = (float)all->right[i];
-    float slack = 2e-3F * (length + all->outer[i]) + 0.02F; // for band_of's rounding
-    dx = length > 0 ? dx / length : 1;
-    dy = length > 0 ? dy / length : 0;
-    Band outer = band_of(dy, -dx, x0, y0, -all->outer[i] - slack, all->outer[i] + slack);
-    int seen = 0;
-    for (int row = all->bottom[i]; row < all->top[i] && !seen; row++) {
-        float first = outer.first + outer.slope * (float)row, nearest = all->nearest[i];
-        const float *depths = row_of(culler, row);
-        for (int column = (int)lesser(greater(first, left), right),
-                 end = (int)greater(lesser(first + outer.width, right), left);
-             column < end; column++)
-            seen |= depths[column] >= nearest;
-    }
-    if (!seen || !occludes || all->inner[i] <= slack)
-        return seen;
-    // It is sure to cover a rectangle along its axis, and a little beyond each end.
-    float inner = all->inner[i] - slack, furthest = greater(all->z[0][i], all->z[1][i]);
-    float beyond = (length < 2 * inner ? 0.7F : 0.3F) * inner, width = (length < 2 * inner ? 0.7F : 0.95F) * inner;
-    Band across = band_of(dy, -dx, x0, y0, -width, width);
-    Band along = band_of(dx, dy, x0, y0, -beyond, length + beyond);
-    for (int row = all->bottom[i]; row < all->top[i]; row++) {
-        float a = across.first + across.slope * (float)row, b = along.first + along.slope * (float)row;
-        float *depths = row_of(culler, row);
-        int end = (int)greater(lesser(lesser(a + across.width, b + along.width), right), left);
-        for (int column = (int)lesser(greater(greater(a, b), left), right); column < end; column++)
-            depths[column] = lesser(depths[column], furthest);
-    }
-    return true;
-}
-
+// Whether a capsule shows at any pixel. With `occludes`, it is also written into the buffer.
 static inline bool shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
 {
-    int pixels = (all->right[i] - all->left[i]) * (all->top[i] - all->bottom[i]);
-    if (all->nearest[i] <= 0 || pixels > MOST_TESTED)
+    const int left = all->left[i], right = all->right[i], bottom = all->bottom[i], top = all->top[i];
+    if (all->nearest[i] <= 0 || (right - left) * (top - bottom) > (culler->in_use ? MOST_TESTED : FEW_PIXELS))
         return true;
-    if (pixels <= FEW_PIXELS)
-        return small_shows(all, i, culler, occludes);
-    return !culler->in_use || large_shows(all, i, culler, occludes);
+    const float x0 = all->x[0][i], y0 = all->y[0][i], dx = all->x[1][i] - x0, dy = all->y[1][i] - y0;
+    const float along_x = dx * all->per_length_sq[i], along_y = dy * all->per_length_sq[i];
+    const float outer = all->outer[i], inner = occludes ? greater(all->inner[i], 0) : 0;
+    const float z0 = all->z[0][i], dz = all->z[1][i] - z0, slack = all->depth_slack[i], nearest = all->nearest[i];
+    // In each row, only a band about a slanted axis is tested.
+    const bool is_slanted = right - left > CULL_LANES && fabsf(dy) > 1;
+    const float slope = is_slanted ? dx / dy : 0, half = is_slanted ? outer * sqrtf(1 + slope * slope) + 0.1F : 1e9F;
+    const int width = (int)lesser(2 * half + 1, (float)(right - left));
+    float nothing[CULL_LANES] = {1, 1, 1, 1, 1, 1, 1, 1};
+    int seen[CULL_LANES] = {0}, any = 0;
+    for (int row = bottom; row < top; row++) {
+        float y = (float)row + 0.5F - y0;
+        int first = (int)lesser(greater(x0 + slope * y - half + 0.5F, (float)left), (float)(right - width));
+        for (int column = first; column < first + width; column += CULL_LANES) {
+            float *depths = culler->in_use ? row_of(culler, row) + column : nothing;
+#pragma GCC unroll 1 // so that it is vectorised instead
+            for (int lane = 0; lane < CULL_LANES; lane++) {
+                float x = (float)(column + lane) + (0.5F - x0), h = lesser(greater(x * along_x + y * along_y, 0), 1);
+                float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy), z = z0 + h * dz;
+                int inside = column + lane < right;
+                seen[lane] |= inside & (off_sq <= outer * outer) & (depths[lane] >= greater(z - slack, nearest));
+                depths[lane] = lesser(depths[lane], inside & (off_sq < inner * inner) ? z : 1);
+            }
+        }
+    }
+    for (int lane = 0; lane < CULL_LANES; lane++)
+        any |= seen[lane];
+    return any;
 }
 
 static inline ListKind list_for(const Projections *all, int i, const SoftwareCuller *culler)
@@ -193,7 +175,8 @@ static inline ListKind list_for(const Projections *all, int i, const SoftwareCul
     if (all->side[i] <= (culler->has_wide_lines ? 0.5F : 1) * POINT_PX)
         return LIST_POINTS;
     float dx = fabsf(all->x[1][i] - all->x[0][i]), dy = fabsf(all->y[1][i] - all->y[0][i]);
-    float width = 2 * all->outer[i] * sqrtf(dx * dx + dy * dy) / greater(greater(dx, dy), 1e-20F) + 0.05F;
+    float outer = all->outer[i] + WIDEST_MARGIN_PX; // for the rounding of its ends to the rasteriser's grid
+    float width = 2 * outer * sqrtf(dx * dx + dy * dy) / greater(greater(dx, dy), 1e-20F) + 0.05F;
     bool fits = all->overhang[i] < -1 - 2 * fabsf(all->outer[i] - all->inner[i]);
     for (int list = LIST_LINES; culler->has_wide_lines && fits && dx + dy > 0.1F * all->outer[i] && list < LIST_KINDS;
          list++)
@@ -209,7 +192,7 @@ static void list_visible(Projections *all, const SoftwareCuller *culler, Batch *
     int covering[AT_ONCE], count = 0;
     for (int i = 0; i < all->count; i++) { // Counting is faster than a branch that cannot be predicted.
         covering[count] = i;
-        count += (all->right[i] > all->left[i]) & (all->top[i] > all->bottom[i]) & (int)(wanted >> i & 1);
+        count += all->covers[i] & (int)(wanted >> i & 1);
     }
     for (int turn = 0; turn < count; turn++) {
         int i = covering[turn];
@@ -259,6 +242,12 @@ static const FloatCluster *floats_of(FloatClusters *cache, const Shape *shape, c
     return floats;
 }
 
+void software_prefetch(const FloatClusters *cache, uint32_t index)
+{
+    for (size_t byte = 0; index < cache->count && byte < sizeof(FloatCluster); byte += 64)
+        __builtin_prefetch((const char *)&cache->items[index] + byte);
+}
+
 static void add_cluster(Projections *restrict all, const ShaderView *view, const FloatCluster *restrict floats,
                         Vec3 center, uint32_t index)
 {
@@ -283,7 +272,14 @@ static void add_cluster(Projections *restrict all, const ShaderView *view, const
     all->count = CLUSTER_PARTS;
 }
 
-void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
+// The rounding of floats, in pixels. A wider margin lets through many twigs that cover nothing.
+static float margin_of(const ShaderView *view, const Cluster *cluster, const SeenCluster *seen)
+{
+    double size = glms_vec3_norm(view->eye) / view->scale + vec3_distance(cluster->center, view->view.camera.eye) + cluster->radius;
+    return (float)min_of(1e-3 + 1e-6 * size * seen->footprint.px_per_unit, WIDEST_MARGIN_PX);
+}
+
+ALSO_FOR_AVX2 void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
                             FloatClusters *cache, const SeenCluster *seen, uint64_t parts)
 {
     const View *view = &culler->view->view;
@@ -297,12 +293,12 @@ void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *s
     for (uint64_t rest = floats ? 0 : parts; rest; rest &= rest - 1)
         add_capsule(&all, culler->view, &shape->parts[first_part(seen->index, rest)].capsule,
                     first_part(seen->index, rest), 1);
-    project(&all, culler->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px));
+    project(&all, culler->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px), margin_of(culler->view, cluster, seen));
     list_visible(&all, culler, batch, floats ? parts : UINT64_MAX, true,
                  seen->stride > 1 && view_lod_proxy_px(view) > view->hairline_px);
 }
 
-void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Cluster *cluster,
+ALSO_FOR_AVX2 void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Cluster *cluster,
                            const Fillets *fillets)
 {
     Projections all;
@@ -318,9 +314,9 @@ void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *sh
         add_capsule(&all, culler->view, &shell, word, fillet->list_end - fillet->list_start + 1);
         if (all.count < AT_ONCE && i + 1 < cluster->fillet_count)
             continue;
-        project(&all, culler->view, 0);
+        project(&all, culler->view, 0, WIDEST_MARGIN_PX);
         for (int j = 0; j < all.count; j++) // The minimum line width hides thinner fillets.
-            all.right[j] = all.outer[j] > culler->view->view.hairline_px ? all.right[j] : 0;
+            all.covers[j] &= all.outer[j] > culler->view->view.hairline_px;
         list_visible(&all, culler, batch, UINT64_MAX, false, false);
     }
 }

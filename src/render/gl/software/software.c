@@ -9,15 +9,24 @@ static size_t pixel_count(const SoftwareCuller *culler)
     return (size_t)culler->view->view.camera.width * (size_t)culler->view->view.camera.height;
 }
 
+static bool reserve_depths(SoftwareCuller *culler)
+{
+    if (!ARRAY_RESERVE(culler->depths, culler->capacity, pixel_count(culler) + CULL_LANES))
+        return false;
+    for (size_t i = 0; i < CULL_LANES; i++)
+        culler->depths[pixel_count(culler) + i] = 1;
+    return true;
+}
+
 bool software_begin_pass(SoftwareCuller *culler, const ShaderView *view, const Visible *visible, bool has_wide_lines)
 {
     culler->has_wide_lines = has_wide_lines;
     culler->view = view;
-    culler->in_use = visible->capsule_cost > (double)pixel_count(culler) && visible->count >= LEAST_CLUSTERS;
+    size_t count = pixel_count(culler);
+    culler->in_use = visible->capsule_cost > (double)count && visible->count >= LEAST_CLUSTERS;
     if (!culler->in_use)
         return true;
-    size_t count = pixel_count(culler);
-    if (!ARRAY_RESERVE(culler->depths, culler->capacity, count))
+    if (!reserve_depths(culler))
         return false;
     for (size_t i = 0; i < count; i++)
         culler->depths[i] = 1;
@@ -27,7 +36,7 @@ bool software_begin_pass(SoftwareCuller *culler, const ShaderView *view, const V
 bool software_read_depths(SoftwareCuller *culler)
 {
     const Camera *camera = &culler->view->view.camera;
-    culler->in_use = ARRAY_RESERVE(culler->depths, culler->capacity, pixel_count(culler));
+    culler->in_use = reserve_depths(culler);
     if (culler->in_use)
         glReadPixels(0, 0, camera->width, camera->height, GL_DEPTH_COMPONENT, GL_FLOAT, culler->depths);
     return culler->in_use;

@@ -6,6 +6,8 @@
 #include "render/scene/fillets.h"
 #include "render/scene/visible.h"
 
+enum { CULL_LANES = 8 }; // pixels tested at once; the buffer has this many to spare
+
 // The host's occlusion buffer for one pass. Starts zeroed. Release `depths` with free().
 typedef struct {
     float *depths; // bottom row first: the visible surface is no further than these
@@ -27,6 +29,9 @@ typedef struct {
     struct FloatCluster *items;
     size_t count, capacity;
 } FloatClusters;
+
+// Starts to load a cluster that is to be listed soon. Going from front to back jumps about in memory.
+void software_prefetch(const FloatClusters *cache, uint32_t index);
 
 // These list each of a cluster's parts or fillets that shows at some pixel's centre: as a point, a line or a quad.
 void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
