@@ -1,15 +1,19 @@
 // segmarch selftest passes on this driver, and fails with a broken shader.
 #include "program.h"
 
-// A copy of the shaders, in which one file has its `main` wrapped by a statement.
-static const char *shaders_with(const char *name, const char *statement)
+static const char *copy_shaders(void)
 {
     const char *copy = "rm -rf shaders && cp -R '" SOURCE_FOLDER "/shaders' shaders";
     assert_status(program_run((RunOptions){0}, (const char *[]){"sh", "-c", copy, NULL}), 0);
+    return scratch_path("shaders");
+}
+
+// Has a copied shader end with one more statement.
+static void append_to_main(const char *name, const char *statement)
+{
     const char *path = scratch_printf("shaders/%s", name);
     scratch_write(path, scratch_printf("#define main right_main\n%s\n#undef main\nvoid main() { right_main(); %s }\n",
                                        scratch_read(scratch_path(path), NULL), statement));
-    return scratch_path("shaders");
 }
 
 static void the_report_names_the_driver_and_has_times(void **state)
@@ -27,18 +31,23 @@ static void the_report_names_the_driver_and_has_times(void **state)
 }
 
 // The crack is one pixel wide, and so takes under 1% of the picture.
-static void a_crack_in_one_shader_fails_the_pictures_that_use_it(void **state)
+static void a_wrong_shader_fails_the_pictures_that_use_it(void **state)
 {
-    const char *folder = shaders_with("march/cell.frag", "if (int(gl_FragCoord.x) == 80) discard;");
+    const char *folder = copy_shaders();
+    append_to_main("march/cell.frag", "if (int(gl_FragCoord.x) == 80) discard;");
+    append_to_main("screen/compose.frag", "out_color = out_color.bgra;"); // Only a drag uses this one.
     Outcome outcome = run_segmarch("selftest", "--shaders", folder, "--seconds", "0");
     assert_status(outcome, 1);
     assert_contains(outcome.out, "WRONG, plane: ");
+    assert_contains(outcome.out, "WRONG, redraw after a drag: during it");
     assert_contains(outcome.out, "Right: capsules");
 }
 
 static void a_shader_that_does_not_compile_is_named(void **state)
 {
-    Outcome outcome = run_segmarch("selftest", "--shaders", shaders_with("march/capsule.frag", "nonsense;"));
+    const char *folder = copy_shaders();
+    append_to_main("march/capsule.frag", "nonsense;");
+    Outcome outcome = run_segmarch("selftest", "--shaders", folder);
     assert_status(outcome, 1);
     assert_contains(outcome.out, "WRONG, shaders: march/capsule.frag:");
 }
@@ -47,7 +56,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_report_names_the_driver_and_has_times),
-        cmocka_unit_test(a_crack_in_one_shader_fails_the_pictures_that_use_it),
+        cmocka_unit_test(a_wrong_shader_fails_the_pictures_that_use_it),
         cmocka_unit_test(a_shader_that_does_not_compile_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,30 +104,36 @@ bool check_slice(Renderer *gpu, Error *error)
     return ok;
 }
 
-// A picture during a drag has simpler light, and may be coarser. It must still have the node where the node now is.
-static bool shows_the_move(LiveRun run, const Specimen *specimen, const Image *before, Error *error)
+// A picture during a drag has simpler light where the shape has moved. It must have the node where the node is, and be
+// close to the finished picture as a whole.
+static bool shows_the_move(const Specimen *specimen, const Image *before, const Image *during, const Image *fresh,
+                           Error *error)
 {
-    Image now = {0};
     Vec3 node = specimen->scene->nodes[DRAGGED_NODE].data.position;
-    bool ok = live_view_read(run.view, &now, error) &&
-              (pixels_differ(pixel_of(before, specimen, node), pixel_of(&now, specimen, node)) ||
-               error_set(error, "the picture does not follow a drag"));
-    free(now.rgba);
-    return ok;
+    if (!pixels_differ(pixel_of(before, specimen, node), pixel_of(during, specimen, node)))
+        return error_set(error, "the picture does not follow a drag");
+    if (during->width != fresh->width || during->height != fresh->height)
+        return error_set(error, "the whole picture is coarse during a drag");
+    return colors_agree(fresh, during, SAME_LIGHT_WHEN_THIN, error) || error_set(error, "during it, %s", error->text);
 }
 
 bool check_redraw(LiveRun run, Renderer *gpu, Error *error)
 {
     Specimen specimen;
-    Image before = {0}, after = {0}, fresh = {0};
-    bool ok = specimen_make(&specimen, TEST_BLEND, error) && live_run_settle(run, &specimen, INFINITY, error) &&
+    Image before = {0}, during = {0}, after = {0}, fresh = {0};
+    bool ok = specimen_make(&specimen, TEST_BLEND, error) && live_run_settle(run, &specimen, error) &&
               live_view_read(run.view, &before, error);
+    live_view_set_gesture(run.view, true);
     for (int move = 0; ok && move < DRAG_MOVES; move++)
         ok = specimen_nudge(&specimen, DRAGGED_NODE, -5, 1, error) && live_run_picture(run, &specimen, error);
-    ok = ok && shows_the_move(run, &specimen, &before, error) && live_run_settle(run, &specimen, INFINITY, error) &&
-         live_view_read(run.view, &after, error) && draw(gpu, &specimen, 0, run.progress, &fresh, error) &&
-         colors_agree(&fresh, &after, SAME_PICTURE, error);
+    // A slow device draws the moved part coarsely at first.
+    ok = ok && live_run_sharpen(run, &specimen, error) && live_view_read(run.view, &during, error);
+    live_view_set_gesture(run.view, false);
+    ok = ok && live_run_settle(run, &specimen, error) && live_view_read(run.view, &after, error) &&
+         draw(gpu, &specimen, 0, run.progress, &fresh, error) && colors_agree(&fresh, &after, SAME_PICTURE, error) &&
+         shows_the_move(&specimen, &before, &during, &fresh, error);
     free(before.rgba);
+    free(during.rgba);
     free(after.rgba);
     free(fresh.rgba);
     specimen_release(&specimen);

@@ -12,5 +12,8 @@ typedef struct {
 // Steps until there is a new picture of the specimen.
 bool live_run_picture(LiveRun run, const Specimen *specimen, Error *error);
 
-// Steps until the picture is finished, or the time is up.
-bool live_run_settle(LiveRun run, const Specimen *specimen, double seconds, Error *error);
+// Steps until the picture has the full resolution, as it would by the time that a hand had reached a node.
+bool live_run_sharpen(LiveRun run, const Specimen *specimen, Error *error);
+
+// Steps until the picture is finished.
+bool live_run_settle(LiveRun run, const Specimen *specimen, Error *error);

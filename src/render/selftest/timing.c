@@ -4,7 +4,7 @@
 
 enum { LEAST_PICTURES = 3, MOST_PICTURES = 512 };
 #define STAGE_SECONDS 0.25
-const double TIMING_SECONDS = 4 * STAGE_SECONDS; // three kinds of picture, and a rest before the drag
+const double TIMING_SECONDS = 4 * STAGE_SECONDS; // three kinds of picture, and the pictures between them
 static const double ORBIT_RADIANS = 0.01, DRAG_PX = 3, DRAG_TURN_RADIANS = 0.3;
 
 typedef enum { WHOLE_FRAME, ORBIT, DRAG } Movement;
@@ -54,9 +54,10 @@ bool time_tree(LiveRun run, Renderer *gpu, SelftestTiming *timing, double *setup
     *setup_s = 2 * (platform_seconds() - start_s); // Loading takes about as long again.
     ok = ok && move_and_draw(&trial, WHOLE_FRAME, 0, error) &&
          time_pictures(&trial, WHOLE_FRAME, &timing->frame_ms, error) && move_and_draw(&trial, ORBIT, 0, error) &&
-         time_pictures(&trial, ORBIT, &timing->orbit_ms, error) &&
-         live_run_settle(run, &trial.tree, STAGE_SECONDS, error) &&
-         time_pictures(&trial, DRAG, &timing->drag_ms, error);
+         time_pictures(&trial, ORBIT, &timing->orbit_ms, error) && live_run_sharpen(run, &trial.tree, error);
+    live_view_set_gesture(run.view, true);
+    ok = ok && move_and_draw(&trial, DRAG, 0, error) && time_pictures(&trial, DRAG, &timing->drag_ms, error);
+    live_view_set_gesture(run.view, false);
     specimen_release(&trial.tree);
     return ok;
 }
