@@ -8,6 +8,7 @@
 #include "viewer/ui/panel.h"
 
 enum { PLACING_FRAMES = 3 };
+static const double MOST_DENSE_PIXELS = 1920 * 1200;
 static const double SEARCH_POLL_SECONDS = 0.1;
 static const double GESTURE_PAUSE_SECONDS = 0.08; // before refining, since the cursor is likely to move on
 static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PER_BYTE = 0.05;
@@ -171,14 +172,27 @@ static void update_title(Viewer *viewer)
     viewer->title = title;
 }
 
-// A screenshot has no handles or panels. At the window's size it is read from the finished picture, and otherwise drawn
-// off screen.
+// The picture's textures take memory and time for each pixel, so on a large dense screen it has fewer than the window,
+// though never fewer than one to a point. The panels and handles over it keep them all.
+static RenderSettings picture_settings(RenderSettings window, double scale)
+{
+    double shrink = clamp(sqrt(MOST_DENSE_PIXELS / window.width / window.height), 1 / scale, 1);
+    RenderSettings settings = window;
+    settings.height = (int)max_of(1, round(window.height * shrink));
+    settings.width = (int)max_of(1, round((double)window.width * settings.height / window.height));
+    settings.line_width_px *= shrink;
+    return settings;
+}
+
+// A screenshot has no handles or panels. At the picture's size it is read from the finished picture, and otherwise
+// drawn off screen.
 static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
 {
     App *app = &viewer->app;
     Workspace *workspace = &app->workspace;
     ScreenshotOptions options = workspace->editor.tools.screenshot;
-    bool off_screen = options.width > 0 || options.transparent;
+    bool off_screen = options.width > 0 || options.transparent ||
+                      picture_settings(*settings, app->size.scale).height != settings->height;
     LiveState state = app->picture.step.state;
     if (off_screen ? app->screenshot.job.running : state == LIVE_PREPARING || state == LIVE_REFINING)
         return;
@@ -204,6 +218,9 @@ static void draw(Viewer *viewer, double start_s)
     const Editor *editor = &app->workspace.editor;
     if (app->picture.step.state == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
         return;
+    bool yields_to_test = app->driver_test.job.running && app->show_help && app->picture.step.state == LIVE_REFINING;
+    if (yields_to_test && !viewer->needs_drawing)
+        return;
     RenderSettings settings = {.viewpoint = editor->view.viewpoint,
                                .width = app->size.width,
                                .height = app->size.height,
@@ -212,7 +229,8 @@ static void draw(Viewer *viewer, double start_s)
                                .heat_map = app->heat_map,
                                .slice = app->slice};
     app->picture.in_gesture = editor->mode != MODE_IDLE;
-    picture_step(&app->picture, editor->session.shape, &settings);
+    RenderSettings capped = picture_settings(settings, app->size.scale);
+    picture_step(&app->picture, editor->session.shape, &capped);
     LiveStep step = app->picture.step;
     bool is_quick = step.changed && step.progress == 0;
     if (step.state == LIVE_PREPARING || step.state == LIVE_REFINING)

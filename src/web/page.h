@@ -1,7 +1,7 @@
 // Every call from C to the page's scripts. page/bridge.js joins these names to theirs.
 //
 // This folder replaces viewer/window.c and base/os/process_posix.c. The few other differences ask platform_is_browser()
-// or gl_is_es(). The renderer always takes its hardware path, since WebGL cannot read depths back.
+// or gl_is_es(). The renderer always takes its hardware path, since a read makes the tab wait.
 //
 //   page_process.c, page/threads.js        threads, as coroutines that yield every 12 ms; the main loop still blocks
 //   page_window.c, page/input.js,
