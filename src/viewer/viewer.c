@@ -297,7 +297,10 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     app->size = (WindowSize){1, 1, 1};
     viewport_resize(&app->workspace.editor.view, 1, 1, 1);
     measure_window(app);
-    scene_overrides_apply(options.overrides, &options.loaded);
+    if (!loaded_scene_override(&options.loaded, options.overrides, error)) {
+        scene_destroy(options.loaded.scene);
+        return false;
+    }
     if (!workspace_start(&app->workspace, options.loaded, options.path, options.name, error))
         return false;
     app->workspace.document.overrides = options.overrides;

@@ -8,7 +8,6 @@
 
 // As scene_override, for a document: Save then asks before it puts other sizes into an imported file.
 bool loaded_scene_override(LoadedScene *loaded, SceneOverrides overrides, Error *error);
-#define scene_overrides_apply(overrides, loaded) loaded_scene_override(loaded, overrides, error)
 
 typedef struct {
     LoadedScene loaded; // its scene belongs to the session
