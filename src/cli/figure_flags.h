@@ -14,7 +14,7 @@
 #define SCALE_BAR_FLAG                                                                                                 \
     {                                                                                                                  \
         "scale-bar", FLAG_TEXT, "UNIT",                                                                                \
-            .help = "Add a scale bar; UNIT names the scene's unit, or is auto if it has one"                           \
+            .implied = "auto", .help = "Add a scale bar; UNIT names the scene's unit, or is auto if it has one"        \
     }
 #define LINE_WIDTH_FLAG                                                                                                \
     {                                                                                                                  \
