@@ -24,4 +24,6 @@ bool text_clean(Reader *reader, Text *copy);
 // writer must encode these, or change them likewise.
 enum { TEXT_SEPARATOR_SIZE = 3 };
 bool text_starts_with_separator(Span text);
-void text_append_without_separators(Text *text, Span foreign);
+
+// Appends text so that it stays one line: separators as above, and '?' for invalid UTF-8 and any control but the tab.
+void text_append_as_line(Text *text, Span foreign);

@@ -114,9 +114,9 @@ bool reader_position(const Reader *reader, const Span fields[3], Vec3 *position)
 
 bool reader_keep_note(Reader *reader, Span note)
 {
-    // XML and DXF's escapes can spell separators, which no line of another format could hold.
+    // XML and DXF's escapes can spell what no line of another format could hold.
     Text line = {0};
-    text_append_without_separators(&line, note);
+    text_append_as_line(&line, note);
     bool ok = !line.failed && scene_add_note(reader->scene, line.size ? line.bytes : "", line.size);
     text_release(&line);
     return ok || reader_out_of_memory(reader);

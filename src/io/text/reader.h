@@ -60,6 +60,7 @@ bool reader_position(const Reader *reader, const Span fields[3], Vec3 *position)
 // Keeps a line that starts with '#' as a note, from which writer_comment makes the same line again. The
 // first may instead be the one from writer_settings_comment.
 bool reader_keep_comment(Reader *reader, Span comment);
+// Any bytes will do, as they go through text_append_as_line.
 bool reader_keep_note(Reader *reader, Span note);
 // Moves the scratch text into the scene. Empty text gives handle 0.
 bool reader_keep_scratch(Reader *reader, uint32_t *handle);

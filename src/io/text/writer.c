@@ -19,16 +19,7 @@ void writer_text(Writer *writer, const char *text)
 
 void writer_foreign_text(Writer *writer, const char *text)
 {
-    for (Span rest = span_of(text); rest.size > 0;) {
-        Span run = span_before(rest, '\t');
-        size_t start = writer->buffer->size;
-        text_append_without_separators(writer->buffer, run);
-        if (!writer->buffer->failed)
-            text_make_printable(writer->buffer->bytes + start);
-        if (run.size < rest.size)
-            writer_text(writer, "\t");
-        span_take_until(&rest, '\t');
-    }
+    text_append_as_line(writer->buffer, span_of(text));
 }
 
 static void append_field(Writer *writer, const char *field, const char *end)
