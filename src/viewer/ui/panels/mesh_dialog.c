@@ -36,8 +36,13 @@ static void show_nozzle(MeshSettings *settings, bool upright)
 
 static void show_field(const char *id, const char *unit, const char *tip, double *value)
 {
-    Message label = message_format("%s%s", id, unit);
+    Message label = message_format("%s in %s", id, unit);
     number_field((Form){LABEL_WIDTH, 0}, (NumberField){label.text, tip, .zero_is_auto = true, .id = id}, value);
+}
+
+static void show_sentence(uint32_t color, const char *text)
+{
+    ui_wrapped_text(color, message_format("%c%s", toupper((unsigned char)text[0]), text + (text[0] != '\0')).text);
 }
 
 static void show_preview(MeshTask *task, const Editor *editor, const char *name)
@@ -47,35 +52,38 @@ static void show_preview(MeshTask *task, const Editor *editor, const char *name)
         return;
     }
     if (!task->mesh) {
-        ui_wrapped_text(UI_PROBLEM, task->job.error.text);
+        show_sentence(UI_PROBLEM, task->job.error.text);
         return;
     }
     const MeshReport *report = &task->mesh->report;
-    bool in_mm = task->options.upright || task->options.fit_mm > 0;
-    ui_text(UI_TEXT, "%s × %s × %s%s, in %s triangles", length_text(report->size.x).text,
-            length_text(report->size.y).text, length_text(report->size.z).text, in_mm ? " mm" : "",
-            count_text(report->triangles).text);
+    const char *unit = report->unit != UNIT_UNKNOWN ? unit_symbol(report->unit) : task->options.upright ? "mm" : "";
+    const char *blank = unit[0] ? " " : "";
+    ui_text(UI_TEXT, "%s × %s × %s%s%s", length_text(report->size.x).text, length_text(report->size.y).text,
+            length_text(report->size.z).text, blank, unit);
+    ui_text(UI_TEXT, "Volume %s%s%s%s, in %s triangles", length_text(report->volume).text, blank, unit,
+            unit[0] ? "³" : "", count_text(report->triangles).text);
     Message warning;
-    for (size_t at = 0; warning_list_next(&task->warnings, &at, &warning);) {
-        warning.text[0] = (char)toupper((unsigned char)warning.text[0]);
-        ui_wrapped_text(UI_ACCENT, warning.text);
-    }
+    for (size_t at = 0; warning_list_next(&task->warnings, &at, &warning);)
+        show_sentence(UI_ACCENT, warning.text);
 }
 
 void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
 {
     MeshSettings *settings = &editor->tools.mesh;
     bool upright = show_purpose(settings, name);
-    show_field("Longest side in mm", "", "Auto keeps the scene's units, which a slicer takes as millimetres",
+    Unit unit = editor->session.scene->settings.unit;
+    show_field("Longest side", "mm",
+               unit != UNIT_UNKNOWN ? "Auto keeps the true size"
+                                    : "Auto keeps the scene's units, which a slicer takes as millimetres",
                &settings->fit_mm);
-    const char *unit = settings->fit_mm > 0 ? " in mm" : "";
-    show_field("Least radius", unit, "Thicken what is thinner", &settings->min_radius);
-    show_field("Error", unit, "How far the triangles may be from the surface. With a cell, auto does not simplify.",
+    show_field("Least radius", "mm", "Thicken what is thinner than this in the finished mesh", &settings->min_radius);
+    show_field("Error", "mm", "How far the triangles may be from the surface. With a cell, auto does not simplify.",
                &settings->error);
-    show_field("Cell in scene units", "", "The spacing of the grid that finds the surface", &settings->cell);
+    show_field("Cell", unit != UNIT_UNKNOWN ? unit_symbol(unit) : "scene units",
+               "The spacing of the grid that finds the surface, before any scaling", &settings->cell);
     show_nozzle(settings, upright);
     ui_separator();
-    ui_box_begin("preview", 4);
+    ui_box_begin("preview", 5);
     show_preview(task, editor, name);
     ui_box_end();
 }
