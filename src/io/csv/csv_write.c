@@ -29,7 +29,7 @@ bool csv_losses(const Scene *scene, FormatLosses *lost)
 {
     FormatLosses held = LOSS_RADII | LOSS_OWN_RADII | LOSS_LONE_NODES | LOSS_IDS | LOSS_UNIT | LOSS_GROUPS | LOSS_TYPES;
     FormatLosses possible = format_losses_possible(scene);
-    *lost = possible & ~held;
+    *lost = (possible & ~held) | format_losses_of_names(scene);
     if (possible & LOSS_GROUPS)
         *lost |= format_losses_of_layers(scene, false) & LOSS_GROUP_SETTINGS;
     for (uint32_t place = 0; place < scene->settings.group_count; place++)
