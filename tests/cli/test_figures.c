@@ -139,6 +139,11 @@ static void an_axon_shows_on_white_at_print_size(void **state)
     assert_true(darkness > 0.5);
 }
 
+static void a_camera_inside_the_solid_is_pointed_out(void **state)
+{
+    assert_contains(render_clear("line.swc", "--size", "9x9", "--camera", "9 0 0  0 0 0  45").err, "inside the solid");
+}
+
 static void bad_values_are_refused(void **state)
 {
     assert_refused(render_line("--color-by", "depth"), "own|type");
@@ -157,6 +162,7 @@ int main(void)
         cmocka_unit_test(a_figure_with_a_scale_bar_can_be_measured),
         cmocka_unit_test(between_marks_only_the_contacts_of_two_groups),
         cmocka_unit_test(an_axon_shows_on_white_at_print_size),
+        cmocka_unit_test(a_camera_inside_the_solid_is_pointed_out),
         cmocka_unit_test(bad_values_are_refused),
     };
     return cmocka_run_group_tests(tests, write_scene, NULL);

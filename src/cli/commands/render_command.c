@@ -5,6 +5,7 @@
 #include "cli/contact_flags.h"
 #include "cli/figure_flags.h"
 #include "cli/output_path.h"
+#include "field/field.h"
 #include "io/image/image_file.h"
 #include "io/mesh/mesh_file.h"
 #include "io/scene_format.h"
@@ -278,6 +279,9 @@ static bool render_shaded(RenderJob *job, const char *path, Error *error)
 static bool render_frames(RenderJob *job, Error *error)
 {
     Viewpoint first = job->has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
+    if (!first.orthographic && field_at(job->drawing.shape, first.eye) < 0)
+        console_note(
+            "the camera is inside the solid, so it sees nothing else; move it with --camera, or try a smaller --blend");
     ProgressBar bar;
     job->progress = progress_bar_start(&bar, "Rendering");
     bool ok = true;
