@@ -191,7 +191,6 @@ static bool show_coarse_edit(LiveView *view, Error *error)
     if (!tile_mask_reset(&view->blocks, full->width, full->height))
         return error_out_of_memory(error);
     tile_mask_add_mask(&view->blocks, &view->redraw.stale[STALE_PICTURE]);
-    tile_mask_add_mask(&view->redraw.moved, &view->blocks);
     Tile tile = view->painter.job.tile;
     double across = (double)full->width / small->width, up = (double)full->height / small->height;
     int left = (int)lround(tile.x * across), bottom = (int)lround(tile.y * up);

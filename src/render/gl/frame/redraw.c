@@ -188,6 +188,7 @@ bool redraw_save_residual(Redraw *redraw, Painter *painter, const Target *pictur
     uniform_texture("picture", picture->color);
     uniform_texture("quick_picture", redraw->quick.color);
     uniform_texture("residuals", 0);
+    tile_mask_add_mask(&redraw->moved, &redraw->stale[STALE_PICTURE]);
     tile_mask_set_all(&redraw->reshaped, redraw->stale[STALE_PICTURE].marked > 0);
     if (redraw->reshaped.marked > 0)
         glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});

@@ -22,13 +22,16 @@ static bool meets_shape(const ShadowReceivers *receivers, Vec3 center, double ra
 {
     const Shape *shape = receivers->shape;
     const Camera *camera = &receivers->rig->camera;
-    radius +=
-        shape->swell + receivers->margin_px * camera_pixel_size_at(camera, vec3_distance(center, camera->eye) + radius);
+    radius += receivers->margin_px * camera_pixel_size_at(camera, vec3_distance(center, camera->eye) + radius);
     TreeWalk walk;
-    tree_walk_start(&walk, &shape->tree, box_of_sphere(center, radius));
-    for (uint32_t part; tree_walk_next(&walk, &part);)
-        if (shape->parts[part].alive && capsule_distance(center, &shape->parts[part].capsule) <= radius)
+    tree_walk_start(&walk, &shape->tree, box_of_sphere(center, radius + shape->swell));
+    for (uint32_t part; tree_walk_next(&walk, &part);) {
+        const ShapeGroup *group = shape_group_of(shape, part);
+        if (shape->parts[part].alive && !group->cut &&
+            capsule_distance(center, &shape->parts[part].capsule) <=
+                radius + min_of(shape->swell, group->blend + group->band))
             return true;
+    }
     return false;
 }
 
@@ -75,10 +78,11 @@ static void mark_ground(TileMask *mask, const ShadowReceivers *receivers, Cone c
         double radius = width + flare * x[1], first = off + sine * x[0], last = off + sine * x[1];
         double nearest = first * last > 0 ? min_of(fabs(first), fabs(last)) : 0;
         double half = sqrt(max_of(radius * radius - nearest * nearest, 0));
-        for (int side = -1; side <= 1; side += 2) {
+        for (int cell = 0; cell < GROUND_STRIPS; cell++) {
             Vec3 corners[4];
             for (int i = 0; i < 4; i++)
-                corners[i] = vec3_step(vec3_step(foot, along, x[i & 1]), across, (i >> 1) * side * half);
+                corners[i] = vec3_step(vec3_step(foot, along, x[i % 2]), across,
+                                       mix(-half, half, (double)(cell + (i >> 1)) / GROUND_STRIPS));
             tile_mask_add_hull(mask, &rig->camera, corners, 4, receivers->margin_px);
         }
     }
