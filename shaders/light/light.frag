@@ -82,6 +82,8 @@ void main()
         float presence = ground_depth > 0.0 && drop > 0.0 ? ground_presence(rig, p, ray.direction) : 0.0;
         out_light = has_backdrop * vec4(mix(backdrop, shade_ground(ground_lines(ray, t), exposure), presence), 1.0);
     }
+    if (depth > 0.0 && depth < 2.0 * INSIDE_DEPTH)
+        out_light = vec4(INSIDE_LIGHT, 1.0);
 #ifdef WITH_SLICE
     out_light = add_slice(out_light, ray, t, on_shape);
 #endif

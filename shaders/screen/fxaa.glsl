@@ -14,6 +14,7 @@ vec4 fxaa(sampler2D image, vec2 px)
                         luma(texture(image, place + vec2(-0.5, 0.5) * pixel)), luma(texture(image, place + vec2(0.5, 0.5) * pixel)));
     vec2 along = vec2(dot(corners, vec4(1.0, 1.0, -1.0, -1.0)), dot(corners, vec4(-1.0, 1.0, -1.0, 1.0)));
     // The nearer an edge is to level or upright, the longer its steps are.
-    along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.03), -3.0, 3.0) * 0.45 * pixel;
-    return 0.5 * (texture(image, place - along) + texture(image, place + along));
+    along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.02), -2.0, 2.0) * pixel;
+    return 0.3 * (texture(image, place - 0.3 * along) + texture(image, place + 0.3 * along)) +
+           0.2 * (texture(image, place - 0.9 * along) + texture(image, place + 0.9 * along));
 }

@@ -1,4 +1,4 @@
-// Frames a second in the real window, panel included, while xdotool drags whatever is in the middle of it.
+// Frames a second in the real window, panel included, while xdotool drags a node.
 // It needs an X display; `./dev bench` gives it one of its own.
 #define _XOPEN_SOURCE 700
 
@@ -14,9 +14,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, SETTLING_MOVES = 200, TIMED_MOVES = 600 };
+enum { WIDTH = 1280, HEIGHT = 720, SETTLING_MOVES = 200, TIMED_MOVES = 600, EAR_ID = 11 };
 
-static atomic_int frames; // with a new picture, and not the last one again or a refinement of it
+static atomic_int frames;       // with a new picture, and not the last one again or a refinement of it
+static atomic_int sharp_frames; // those of them at full resolution
+static atomic_bool was_sharp;   // the view has got as far as a picture at full resolution
 
 // The cut that one row drags.
 static struct {
@@ -34,12 +36,15 @@ LiveStep __wrap_live_view_step(LiveView *view, const Shape *shape, const RenderS
         bite.moved = bite.moved || !vec3_equal(shape->parts[shape->part_of_node[bite.node]].capsule.a, bite.start);
     LiveStep step = __real_live_view_step(view, shape, settings, error);
     frames += step.changed && step.progress == 0;
+    sharp_frames += step.changed && step.progress == 0 && step.is_sharp;
+    was_sharp = was_sharp || step.is_sharp;
     return step;
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
 typedef struct {
-    double frames_per_second;
+    int x, y; // where it starts
+    double frames_per_second, sharp_share;
     Error error;
     bool ok;
 } Drag;
@@ -56,8 +61,8 @@ static void circle(Drag *drag, int first, int count)
 {
     Text moves = {0};
     for (int i = first; i < first + count; i++)
-        text_printf(&moves, "mousemove %d %d sleep 0.008 ", WIDTH / 2 + (int)(60 * sin(i / 30.0)),
-                    HEIGHT / 2 - 40 + (int)(40 * cos(i / 30.0)));
+        text_printf(&moves, "mousemove %d %d sleep 0.008 ", drag->x + (int)(60 * sin(i / 30.0)),
+                    drag->y - 40 + (int)(40 * cos(i / 30.0)));
     xdotool(drag, moves.failed ? "" : moves.bytes);
     text_release(&moves);
 }
@@ -65,23 +70,34 @@ static void circle(Drag *drag, int first, int count)
 static void drive(void *context)
 {
     Drag *drag = context;
-    for (int waits = 0; frames == 0 && waits < 600; waits++)
+    for (int waits = 0; !was_sharp && waits < 600; waits++)
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
-    xdotool(drag, "sleep 4 mousemove 640 360 sleep 0.3 mousedown 1");
+    char press[64];
+    (void)snprintf(press, sizeof press, "sleep 4 mousemove %d %d sleep 0.3 mousedown 1", drag->x, drag->y);
+    xdotool(drag, press);
     circle(drag, 0, SETTLING_MOVES);
-    int first_frame = frames;
+    int first_frame = frames, first_sharp = sharp_frames;
     double start = platform_seconds();
     circle(drag, SETTLING_MOVES, TIMED_MOVES);
     drag->frames_per_second = (frames - first_frame) / (platform_seconds() - start);
+    drag->sharp_share = (sharp_frames - first_sharp) / max_of(frames - first_frame, 1);
     xdotool(drag, "key Escape mouseup 1 key ctrl+q"); // Cancelled, the drag leaves nothing to save.
 }
 
-static bool measure(const char *name, LoadedScene loaded, const char *goal, Error *error)
+// Grabs the node with an id, or for 0 whatever is in the middle of the window.
+static bool measure(const char *name, LoadedScene loaded, int64_t id, const char *goal, Error *error)
 {
     if (!loaded.scene)
         return false;
-    Drag drag = {.ok = true};
-    frames = 0;
+    Drag drag = {WIDTH / 2, HEIGHT / 2, .ok = true};
+    Camera camera = camera_make(loaded.scene->viewpoint, WIDTH, HEIGHT);
+    for (uint32_t node = 0; id != 0 && node < loaded.scene->node_slots; node++) {
+        Projected place = camera_project(&camera, loaded.scene->nodes[node].data.position);
+        if (loaded.scene->nodes[node].data.id == id)
+            drag = (Drag){(int)place.x_px, (int)place.y_px, .ok = true};
+    }
+    frames = sharp_frames = 0;
+    was_sharp = false;
     Thread *driver = thread_start(drive, &drag);
     if (!driver) {
         scene_destroy(loaded.scene);
@@ -91,7 +107,7 @@ static bool measure(const char *name, LoadedScene loaded, const char *goal, Erro
     thread_join(driver);
     if (!ok || !drag.ok)
         return ok && error_set(error, "%s", drag.error.text);
-    printf("| %s | %.0f | %s |\n", name, drag.frames_per_second, goal);
+    printf("| %s | %.0f | %.0f%% | %s |\n", name, drag.frames_per_second, 100 * drag.sharp_share, goal);
     return true;
 }
 
@@ -109,7 +125,7 @@ static bool measure_cut(LoadedScene loaded, Error *error)
         bite.node = scene_add_node(scene, node, error);
     }
     shape_destroy(shape);
-    bool ok = bite.node != NO_INDEX && measure("A cut in the default scene", loaded, "30", error);
+    bool ok = bite.node != NO_INDEX && measure("A cut in the default scene", loaded, 0, "30", error);
     bite.node = NO_INDEX;
     return ok && (bite.moved || error_set(error, "the drag did not take hold of the cut"));
 }
@@ -120,12 +136,14 @@ int main(void)
     setenv("XDG_STATE_HOME", WORK_FOLDER "/state", 1);
     printf("Dragging in a window of %dx%d, on ", WIDTH, HEIGHT);
     machine_print();
-    printf("\n\n| Scene | Frames a second | Goal |\n| --- | --- | --- |\n");
-    bool ok = measure("The default scene", scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, &error),
-                      "30", &error) &&
-              measure_cut(scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, &error), &error) &&
-              measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, "", &error) &&
-              measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, "", &error);
+    printf("\n\n| Scene | Frames a second | At full resolution | Goal |\n| --- | --- | --- | --- |\n");
+    const char *dragon = SOURCE_FOLDER "/assets/creature.seg", *sharp_goal = "30, at full resolution";
+    bool ok = measure("The dragon's ear", scene_load(dragon, (Warnings){0}, &error), EAR_ID, sharp_goal, &error) &&
+              measure("The dragon's neck", scene_load(dragon, (Warnings){0}, &error), 0, "30", &error) &&
+              measure_cut(scene_load(dragon, (Warnings){0}, &error), &error) &&
+              measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, 0, "", &error) &&
+              measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 0, sharp_goal,
+                      &error);
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.text);
     return ok ? 0 : 2;

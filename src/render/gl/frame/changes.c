@@ -40,8 +40,10 @@ static PartRecord record_of(const ShapeChanges *changes, const Shape *shape, uin
     const Capsule *capsule = &shape->parts[index].capsule;
     const ShapeGroup *group = shape_group_of(shape, index);
     Vec3 a = vec3_sub(capsule->a, changes->origin), b = vec3_sub(capsule->b, changes->origin);
-    return (PartRecord){{{(float)a.x, (float)a.y, (float)a.z, (float)(capsule->ra + group->reach)},
-                         {(float)b.x, (float)b.y, (float)b.z, (float)(capsule->rb + group->reach)}},
+    double own = group->soft > 0 ? group->reach : group->blend;
+    return (PartRecord){{{(float)a.x, (float)a.y, (float)a.z, (float)(capsule->ra + own)},
+                         {(float)b.x, (float)b.y, (float)b.z, (float)(capsule->rb + own)}},
+                        (float)(group->reach - own),
                         hash_of(&shape->parts[index], group)};
 }
 
@@ -52,8 +54,9 @@ static void add_record(ShapeChanges *changes, const PartRecord *record)
     const float *from = record->ends[0], *to = record->ends[1];
     Vec3 a = {from[0], from[1], from[2]}, b = {to[0], to[1], to[2]};
     double rounding = FLT_EPSILON * (from[3] + to[3] + vec3_length(a) + vec3_length(b));
-    add_region(changes, (Capsule){vec3_add(changes->origin, a), vec3_add(changes->origin, b), from[3] + rounding,
-                                  to[3] + rounding});
+    Capsule region = {vec3_add(changes->origin, a), vec3_add(changes->origin, b), from[3] + rounding, to[3] + rounding};
+    Capsule with_band = capsule_grown(&region, record->band);
+    add_region(changes, box_overlaps(capsule_box(&with_band), changes->soft_zone) ? with_band : region);
 }
 
 static void follow_part(ShapeChanges *changes, const Shape *shape, PartRecord *record, uint32_t part)
@@ -151,7 +154,10 @@ void shape_changes_find(ShapeChanges *changes, const Shape *shape)
         changes->serial = 0;
         return;
     }
+    Box soft_zone = box_grow(shape->has_soft ? shape->tree.nodes[0].box : shape->cut_bounds, 2 * shape->reach);
+    changes->soft_zone = box_union(changes->soft_zone, soft_zone);
     follow_parts(changes, shape);
+    changes->soft_zone = soft_zone;
     follow_planes(changes, shape);
     changes->serial = shape->serial;
     changes->revision = shape->journal.revision;

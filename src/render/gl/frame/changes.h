@@ -6,7 +6,8 @@
 
 // What a part was: enough to tell that it has changed, and to bound what it touched.
 typedef struct {
-    float ends[2][4]; // a centre from ShapeChanges.origin, and a radius with the group's reach
+    float ends[2][4]; // a centre from ShapeChanges.origin, and a radius with the group's blend
+    float band;       // how much further it reaches where a later group meets it softly
     uint32_t hash;    // of all that affects the surface; 0 for no part
 } PartRecord;
 
@@ -24,6 +25,7 @@ typedef struct {
     PartRecords segments, nodes; // by their indices in the scene
     ScenePlane planes[SCENE_MAX_PLANES];
     uint32_t plane_count;
+    Box soft_zone; // around the places where a group meets those before it softly
     Vec3 origin;
     uint64_t serial, revision, group_revision;
 } ShapeChanges;

@@ -1,5 +1,7 @@
 #include "render/gl/frame/painter.h"
 
+#include "render/gl/frame/shadow_reach.h"
+
 enum {
     LIGHT_COST = 2,     // of one pixel, in the units of batch.h
     SLICE_POINTS = 512, // worked out in one step
@@ -62,10 +64,23 @@ static GLuint begin_screen(Painter *painter, Target *target, ProgramKind kind, u
     return screen_use_program(&painter->device, kind, features, error);
 }
 
+static bool is_quick(const Painter *painter)
+{
+    return painter->job.samples == 0;
+}
+
+// A local quick picture has a soft shadow, to match the picture around it.
+static bool has_penumbra(const Painter *painter)
+{
+    return is_quick(painter) && painter->job.is_local;
+}
+
 static GLuint begin_light(Painter *painter, Target *target, unsigned features, Error *error)
 {
-    GLuint program = begin_screen(painter, target, PROGRAM_LIGHT,
-                                  features | (painter->settings.slice.shown ? WITH_SLICE : 0U), error);
+    GLuint program = has_penumbra(painter)
+                         ? begin_screen(painter, target, PROGRAM_SOFT_LIGHT, 0, error)
+                         : begin_screen(painter, target, PROGRAM_LIGHT,
+                                        features | (painter->settings.slice.shown ? WITH_SLICE : 0U), error);
     if (!program)
         return 0;
     screen_bind_light(program, &painter->rig, &painter->camera, &painter->settings, painter->job.tile);
@@ -78,17 +93,14 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
     return program;
 }
 
-static bool is_quick(const Painter *painter)
-{
-    return painter->job.samples == 0;
-}
-
 bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error)
 {
     painter->settings = *settings;
     painter->job = job;
     painter->rig = light_rig_around(job.rig_bounds ? *job.rig_bounds : shape_bounds(shape), settings);
-    painter->sample_count = settings->heat_map || is_quick(painter) ? 1 : job.samples;
+    bool is_inside =
+        !settings->viewpoint.orthographic && field_at(shape, settings->viewpoint.eye) < 0; // All is one grey.
+    painter->sample_count = settings->heat_map || is_quick(painter) || is_inside ? 1 : job.samples;
     painter->samples_done = painter->rows_lit = 0;
     painter->stage = settings->slice.shown && !settings->heat_map ? STAGE_SLICE : STAGE_CAMERA;
     painter->marching = false;
@@ -187,7 +199,8 @@ bool painter_continue(Painter *painter, Error *error)
         return true;
     }
     LightSample sample = is_quick(painter) || painter->settings.heat_map
-                             ? (LightSample){.sun_direction = painter->rig.sun_direction}
+                             ? (LightSample){.sun_direction = painter->rig.sun_direction,
+                                             .sun_spread = has_penumbra(painter) ? PENUMBRA_SPREAD : 0}
                              : light_rig_sample(&painter->rig, painter->samples_done, painter->sample_count);
     if (painter->stage == STAGE_LIGHT)
         return light_rows(painter, &sample, error);

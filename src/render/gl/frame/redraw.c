@@ -101,9 +101,9 @@ bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const T
         tile_mask_add_capsule(&stale[STALE_SURFACE], &view->camera, changes->regions[i], view->hairline_px + 0.5);
         tile_mask_add_capsule(&stale[STALE_SUN], &sun->camera, changes->regions[i], view_lod_proxy_px(sun) + 0.5);
         tile_mask_add_capsule(&redraw->moved, &view->camera, changes->regions[i], margin_px);
+        tile_mask_add_capsule(&redraw->reshaped, &view->camera, changes->regions[i], margin_px);
         tile_mask_add_capsule(light, &view->camera, changes->regions[i], margin_px);
     }
-    tile_mask_add_mask(&redraw->reshaped, &redraw->moved);
     shadow_reach_mark(light, &(ShadowReceivers){shape, &redraw->rig, sun->camera.pixel_size, margin_px},
                       changes->regions, changes->count);
     tile_mask_add_mask(&stale[STALE_PICTURE], light);
@@ -216,6 +216,9 @@ static bool compose_tiles(Redraw *redraw, Painter *painter, const Target *pictur
     uniform_texture("quick_picture", redraw->quick.color);
     uniform_texture("residuals", redraw->residual.color);
     draw_tiles(&painter->device, stale, is_reshaped ? &redraw->reshaped : stale, is_reshaped ? COMPOSE_COST : 0.5);
+    // With no residual left to keep, a new one makes the next edit cheaper.
+    if (stale->marked == 0 && redraw->reshaped.marked == stale->columns * stale->rows)
+        redraw->has_residual = false;
     return true;
 }
 
