@@ -138,8 +138,7 @@ static bool measure_pose(Editor *editor, size_t least, Error *error)
         return false;
     sort_doubles(times, POSE_MOVES);
     printf("| Posing a limb of %zu nodes | %.2f ms to take hold, then %.3f ms a movement | %s |\n", moved,
-           1000 * taking, 1000 * times[POSE_MOVES / 2],
-           rebuilds == 0 ? "follows the limb" : "**rebuilds** the shape");
+           1000 * taking, 1000 * times[POSE_MOVES / 2], rebuilds == 0 ? "follows the limb" : "**rebuilds** the shape");
     return editor_refresh(editor, error);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const char *scene;
     const SideKind *ours, *peer;
-    double least_speed, most_cost; // one of them is the goal: the peer's time over ours, or ours over the peer's
+    double least_speed, most_cost, most_ms; // one is the goal: the peer's time over ours, ours over the peer's, or ours
 } RaceRow;
 
 static const SideKind GPU = {.name = "gpu", .renderer = SIDE_GPU};
@@ -53,8 +53,8 @@ static const RaceRow RACE_ROWS[] = {
     {"tree 10000", &GPU, &EMBREE, .least_speed = 4},
     {"lattice 8", &GPU, &EMBREE, .least_speed = 4.5},
     {"tree 100000", &GPU, &EMBREE, .least_speed = 2},
-    {"lattice 32", &GPU, &EMBREE, .least_speed = 2},
-    {"tree 1000000", &GPU, &EMBREE, .least_speed = 1.2},
+    {"lattice 32", &GPU, &EMBREE, .least_speed = 2.5},
+    {"tree 1000000", &GPU, &EMBREE, .least_speed = 2},
     {"tree 1000000", &GPU_DRAG, &EMBREE_DRAG, .least_speed = 2},
     {"tree 32 0.06", &GPU, &POVRAY, .least_speed = 15},
     {"tree 10000 0.005", &GPU, &POVRAY, .least_speed = 12},
@@ -68,7 +68,7 @@ static const RaceRow RACE_ROWS[] = {
     {"hand.seg 0.4", &HARDWARE, &SOFTWARE, .most_cost = 2},
     {"knot.seg 0.25", &HARDWARE, &SOFTWARE, .most_cost = 2},
     {"tree 1000000", &HOST, &EMBREE, .least_speed = 40},
-    {"tree 1000000 0.001", &HOST, &EMBREE_SHARP, .least_speed = 40},
+    {"tree 1000000 0.001", &HOST, &EMBREE_SHARP, .most_ms = 1.5},
     {"tree 256", &CPU, &EMBREE, .most_cost = 3},
     {"tree 10000", &CPU, &EMBREE, .most_cost = 3},
     {"lattice 8", &CPU, &EMBREE, .most_cost = 3},
@@ -152,7 +152,10 @@ static bool race_sides(const RaceRow *row, Side *ours, Side *peer, Error *error)
         return false;
     double speed = racers[1].median / racers[0].median;
     printf(" %.1f ms | %.1f ms |", 1e3 * racers[0].median, 1e3 * racers[1].median);
-    if (row->least_speed > 0)
+    if (row->most_ms > 0)
+        printf(" %.0fx the speed | %g ms or less | %s |", speed, row->most_ms,
+               verdict(1e3 * racers[0].median <= row->most_ms));
+    else if (row->least_speed > 0)
         printf(" %.*fx the speed | %gx or more | %s |", speed < 100 ? 2 : 0, speed, row->least_speed,
                verdict(speed >= row->least_speed));
     else

@@ -30,8 +30,8 @@ static uint32_t count_neighbours(Trial *trial, uint32_t index)
     for (Neighbour found;
          part->alive && blend > 0 && count <= BLEND_MAX_NEIGHBOURS && neighbour_walk_next(&walk, &found);)
         count++;
-    // In a tangle the boxes say little, so the walk is long for what it finds. A blend that is thinner than a line, in a
-    // picture of the whole scene, is not drawn there.
+    // In a tangle the boxes say little, so the walk is long for what it finds. A blend that is thinner than a line, in
+    // a picture of the whole scene, is not drawn there.
     uint32_t visits = walk.tree_walk.visits;
     if (visits > TANGLED_VISITS && visits > 10 * count && blend > box_diagonal(shape_bounds(trial->shape)) / 3000)
         trial->tangled += count;

@@ -188,7 +188,8 @@ bool clusters_update(Clusters *clusters, const Shape *shape, const U32List *chan
     bool had_before = clusters->before != NULL;
     if (!resize(clusters, shape))
         return false;
-    bool anew = !changed || clusters->group_revision != shape->group_revision || had_before != (clusters->before != NULL);
+    bool anew =
+        !changed || clusters->group_revision != shape->group_revision || had_before != (clusters->before != NULL);
     if (!(anew ? measure_all(clusters, shape) : follow_parts(clusters, shape, changed)))
         return false;
     clusters->before_count = shape->part_slots;

@@ -1,8 +1,14 @@
 #include "render/scene/visible.h"
 
+#include "base/tasks/parallel.h"
 #include "render/scene/batch.h"
 
-enum { DEPTH_BUCKETS = 1024 };
+enum {
+    DEPTH_BUCKETS = 1024,
+    FRUSTUM_PLANES = 5, // its four sides, and the plane of the eye
+    SLICES = 8,         // of the clusters found, for threads to project
+    THREADED_CLUSTERS = 4096,
+};
 
 // A power of two, so that there is about one part for each square of View.detail_px that the cluster spans.
 static uint8_t stride_of(const Cluster *cluster, Footprint footprint, const View *view)
@@ -15,17 +21,18 @@ static uint8_t stride_of(const Cluster *cluster, Footprint footprint, const View
     return (uint8_t)(1 << doublings);
 }
 
-uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view)
+inline uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view)
 {
-    static const uint64_t every_nth[] = {UINT64_MAX, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101,
-                                         0x0001000100010001, 0x0000000100000001, 1};
+    static const uint64_t every_nth[] = {
+        UINT64_MAX, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101, 0x0001000100010001, 0x0000000100000001,
+        1};
     uint64_t whole = cluster->solid & ~(cluster->carved | cluster->oversized);
     uint32_t shift = (view->seed + seen->stride / 2U) & (seen->stride - 1U);
     uint64_t chosen = whole & every_nth[__builtin_ctz(seen->stride)] << shift;
     return chosen ? chosen : whole & -whole;
 }
 
-double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view)
+inline double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view)
 {
     // Cap the scale: with the eye inside a cluster, most of its parts are still some way off.
     double scale = seen->footprint.px_per_unit, closest = camera_pixel_size_at(&view->camera, 0.25 * cluster->radius);
@@ -35,21 +42,12 @@ double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage cover
     return (min_of(most, pixels) + QUAD_COST * (double)coverage.count) / seen->stride;
 }
 
-// A counting sort, since the order only has to be roughly right.
-static void sort_by_depth(Visible *visible, double least, double most)
-{
-    uint32_t starts[DEPTH_BUCKETS + 1] = {0};
-    double per_depth = most > least ? (DEPTH_BUCKETS - 1) / (most - least) : 0;
-    for (size_t i = 0; i < visible->count; i++)
-        starts[(int)((visible->unsorted[i].footprint.nearest - least) * per_depth) + 1]++;
-    for (int bucket = 0; bucket < DEPTH_BUCKETS; bucket++)
-        starts[bucket + 1] += starts[bucket];
-    for (size_t i = 0; i < visible->count; i++)
-        visible->items[starts[(int)((visible->unsorted[i].footprint.nearest - least) * per_depth)]++] =
-            visible->unsorted[i];
-}
-
-enum { FRUSTUM_PLANES = 5 }; // its four sides, and the plane of the eye
+// The clusters of one slice that cover some pixel. They are in Visible.unsorted.
+typedef struct {
+    SeenCluster *first, *end;
+    double least, most; // of their depths
+    double cost;
+} Slice;
 
 typedef struct {
     Visible *visible;
@@ -57,8 +55,7 @@ typedef struct {
     const Shape *shape;
     const ShaderView *view;
     ScenePlane planes[FRUSTUM_PLANES]; // about the eye, facing out, and moved out by the shape's reach
-    double margin_px;
-    double least, most;                // of the depths found
+    Slice slices[SLICES];
 } Search;
 
 static void find_planes(Search *search)
@@ -91,62 +88,100 @@ static bool clip_box(const Search *search, Box box, unsigned *planes)
     return true;
 }
 
-static void add_cluster(Search *search, uint32_t index)
-{
-    const Cluster *cluster = &search->clusters->items[index];
-    const View *view = &search->view->view;
-    Visible *visible = search->visible;
-    Vec3 center = turned_to_view(&view->camera, vec3_sub(cluster->center, view->camera.eye));
-    Footprint footprint = footprint_in_view(search->view, center, cluster->radius + search->shape->reach, search->margin_px);
-    if (!cluster->solid || footprint_is_empty(footprint))
-        return;
-    SeenCluster *seen = &visible->unsorted[visible->count++];
-    *seen = (SeenCluster){index, stride_of(cluster, footprint, view), cluster->carving_known, .footprint = footprint};
-    // LOD proxies have no fillets, and the minimum line width hides any that are thinner.
-    seen->has_fillets = seen->stride == 1 &&
-                        (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0) &&
-                        (cluster->thickest + search->shape->swell) * footprint.px_per_unit > view->hairline_px;
-    seen->parts = seen_capsules(seen, cluster, view);
-    seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
-    visible->capsule_cost += seen->cost;
-    search->least = min_of(search->least, footprint.nearest);
-    search->most = max_of(search->most, footprint.nearest);
-}
-
-static void add_branch(Search *search, const TreeNode *node, unsigned planes)
+// Lists the clusters whose boxes reach the frustum in Visible.found, which has room for all.
+static void find_in_branch(Search *search, const TreeNode *node, unsigned planes)
 {
     const Tree *tree = &search->clusters->tree;
+    U32List *found = &search->visible->found;
     search->visible->visits++;
     if (box_is_empty(node->box) || !clip_box(search, node->box, &planes))
         return;
     if (planes && node->left) {
-        add_branch(search, &tree->nodes[node->left], planes);
-        add_branch(search, &tree->nodes[node->left + 1], planes);
+        find_in_branch(search, &tree->nodes[node->left], planes);
+        find_in_branch(search, &tree->nodes[node->left + 1], planes);
         return;
     }
     search->visible->visits += node->count;
-    for (uint32_t i = node->first; i < node->first + node->count; i++) {
-        const Cluster *ahead = &search->clusters->items[tree->items[i + 8 < tree->item_count ? i + 8 : i]];
+    for (uint32_t i = node->first; i < node->first + node->count; i++)
+        if (!planes || clip_box(search, search->clusters->items[tree->items[i]].box, &(unsigned){planes}))
+            found->items[found->count++] = tree->items[i];
+}
+
+static void project_slice(void *context, int turn)
+{
+    Search *search = context;
+    const ShaderView shader_view = *search->view; // A copy can stay in registers.
+    const View *view = &shader_view.view;
+    const U32List *found = &search->visible->found;
+    const double margin_px = 1.5 * view_lod_proxy_px(view) + 0.05, swell = search->shape->swell;
+    size_t first = found->count * (size_t)turn / SLICES, end = found->count * (size_t)(turn + 1) / SLICES;
+    Slice slice = {search->visible->unsorted + first, search->visible->unsorted + first, .least = 1};
+    for (size_t i = first; i < end; i++) {
+        const Cluster *cluster = &search->clusters->items[found->items[i]];
+        const Cluster *ahead = &search->clusters->items[found->items[i + 8 < end ? i + 8 : i]];
         __builtin_prefetch(ahead);
         __builtin_prefetch(&ahead->capsules);
         __builtin_prefetch(&ahead->fillets_known);
-        if (!planes || clip_box(search, search->clusters->items[tree->items[i]].box, &(unsigned){planes}))
-            add_cluster(search, tree->items[i]);
+        Vec3 center = turned_to_view(&view->camera, vec3_sub(cluster->center, view->camera.eye));
+        Footprint footprint =
+            footprint_in_view(&shader_view, center, cluster->radius + search->shape->reach, margin_px);
+        if (!cluster->solid || footprint_is_empty(footprint))
+            continue;
+        SeenCluster *seen = slice.end++;
+        seen->index = found->items[i];
+        seen->stride = stride_of(cluster, footprint, view);
+        seen->carving_known = cluster->carving_known;
+        seen->footprint = footprint;
+        // LOD proxies have no fillets, and the minimum line width hides any that are thinner.
+        seen->has_fillets = swell > 0 && seen->stride == 1 &&
+                            (cluster->thickest + swell) * footprint.px_per_unit > view->hairline_px &&
+                            (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0);
+        seen->parts = seen_capsules(seen, cluster, view);
+        seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
+        slice.cost += seen->cost;
+        slice.least = min_of(slice.least, footprint.nearest);
+        slice.most = max_of(slice.most, footprint.nearest);
     }
+    search->slices[turn] = slice;
+}
+
+// A counting sort, since the order only has to be roughly right.
+static void sort_by_depth(Visible *visible, const Slice *slices)
+{
+    double least = 1, most = 0;
+    for (const Slice *slice = slices; slice < slices + SLICES; slice++) {
+        least = min_of(least, slice->least);
+        most = max_of(most, slice->most);
+        visible->count += (size_t)(slice->end - slice->first);
+        visible->capsule_cost += slice->cost;
+    }
+    uint32_t starts[DEPTH_BUCKETS + 1] = {0};
+    double per_depth = most > least ? (DEPTH_BUCKETS - 1) / (most - least) : 0;
+    for (const Slice *slice = slices; slice < slices + SLICES; slice++)
+        for (const SeenCluster *seen = slice->first; seen < slice->end; seen++)
+            starts[(int)((seen->footprint.nearest - least) * per_depth) + 1]++;
+    for (int bucket = 0; bucket < DEPTH_BUCKETS; bucket++)
+        starts[bucket + 1] += starts[bucket];
+    for (const Slice *slice = slices; slice < slices + SLICES; slice++)
+        for (const SeenCluster *seen = slice->first; seen < slice->end; seen++)
+            visible->items[starts[(int)((seen->footprint.nearest - least) * per_depth)]++] = *seen;
 }
 
 bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape, const ShaderView *view)
 {
-    if (!ARRAY_RESERVE(visible->items, visible->capacity, clusters->count) ||
-        !ARRAY_RESERVE(visible->unsorted, visible->unsorted_capacity, clusters->count))
-        return false;
-    visible->count = visible->visits = 0;
+    visible->count = visible->visits = visible->found.count = 0;
     visible->capsule_cost = 0;
-    Search search = {visible, clusters, shape, view, .margin_px = 1.5 * view_lod_proxy_px(&view->view) + 0.05, .least = 1};
+    if (clusters->count == 0)
+        return true;
+    if (!ARRAY_RESERVE(visible->items, visible->capacity, clusters->count) ||
+        !ARRAY_RESERVE(visible->unsorted, visible->unsorted_capacity, clusters->count) ||
+        !ARRAY_RESERVE(visible->found.items, visible->found.capacity, clusters->count))
+        return false;
+    Search search = {visible, clusters, shape, .view = view};
     find_planes(&search);
-    if (clusters->count > 0)
-        add_branch(&search, clusters->tree.nodes, (1U << FRUSTUM_PLANES) - 1);
-    sort_by_depth(visible, search.least, search.most);
+    find_in_branch(&search, clusters->tree.nodes, (1U << FRUSTUM_PLANES) - 1);
+    parallel_for(SLICES, visible->found.count > THREADED_CLUSTERS, project_slice, &search);
+    sort_by_depth(visible, search.slices);
     return true;
 }
 
@@ -154,5 +189,6 @@ void visible_release(Visible *visible)
 {
     free(visible->items);
     free(visible->unsorted);
+    free(visible->found.items);
     *visible = (Visible){0};
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     SeenCluster *items, *unsorted;
     size_t count, capacity, unsorted_capacity;
+    U32List found;       // the clusters whose boxes reach the frustum
     double capsule_cost; // of them all, ignoring occlusion
     size_t visits;       // to clusters and to nodes of their tree, in finding them
 } Visible;

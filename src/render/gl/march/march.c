@@ -138,6 +138,8 @@ static void list_fillets(MarchPass *pass, ShapeCache *cache, double budget)
     for (; pass->next_cluster < pass->visible.count && batch->cost < budget; pass->next_cluster++) {
         const SeenCluster *seen = &pass->visible.items[pass->next_cluster];
         const Cluster *cluster = &cache->clusters.items[seen->index];
+        if (pass->next_cluster + 16 < pass->visible.count && seen[16].has_fillets) // The order jumps about in memory.
+            __builtin_prefetch(&cache->clusters.items[seen[16].index].fillets);
         if (!shows_fillets(pass, seen))
             continue;
         if (!cluster->fillets_known) { // Building can move all fillets, so it waits for an empty batch.

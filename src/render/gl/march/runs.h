@@ -8,6 +8,7 @@
 #include "render/scene/shader_view.h"
 
 enum { RUN_ITEMS = 64, RUN_WORDS = 2 * ROW_WORDS };
+enum { RUN_SQUARE_PX = 8 }; // as in shaders/screen/far_depth.frag
 
 // As shaders/march/draw_list.glsl and shaders/screen/cull.frag read it.
 typedef struct {
@@ -17,7 +18,24 @@ typedef struct {
     Footprint footprint;
 } Run;
 
-void runs_add(Batch *batch, Run run);
+static inline void runs_add(Batch *batch, Run run)
+{
+    uint32_t *words = run.drawn ? batch_extend(batch, &batch->lists[LIST_QUADS], RUN_WORDS) : NULL;
+    if (!words)
+        return;
+    Tile pixels = run.footprint.pixels;
+    uint32_t x = (uint32_t)pixels.x / RUN_SQUARE_PX, y = (uint32_t)pixels.y / RUN_SQUARE_PX;
+    uint32_t width = (uint32_t)(pixels.x + pixels.width + RUN_SQUARE_PX - 1) / RUN_SQUARE_PX - x;
+    uint32_t height = (uint32_t)(pixels.y + pixels.height + RUN_SQUARE_PX - 1) / RUN_SQUARE_PX - y;
+    words[0] = run.first;
+    words[1] = run.spacing | (uint32_t)run.lod_proxies << 8;
+    words[2] = (uint32_t)run.drawn;
+    words[3] = (uint32_t)(run.drawn >> 32);
+    words[4] = x | y << 16;
+    words[5] = width | height << 16;
+    words[6] = words[7] = float_word(run.footprint.nearest);
+}
+
 // The same for `count` items in a row, all drawn.
 void runs_add_range(Batch *batch, Run run, uint32_t count);
 

@@ -2,7 +2,6 @@
 // where nothing nearer is known. Where it is sure to cover one, it hides what comes after it.
 #include "render/gl/software/software.h"
 
-
 enum {
     POINT_PX = 8,        // the widest thing to draw as a point
     MOST_TESTED = 16384, // pixels around one capsule; a larger one is simply drawn
@@ -11,7 +10,8 @@ enum {
 };
 
 // Compiles a function, with all that it calls, for AVX2 as well. The loader picks one, too early for a sanitizer.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&              \
+    !defined(__SANITIZE_THREAD__)
 #define ALSO_FOR_AVX2 __attribute__((flatten, target_clones("avx2", "default")))
 #else
 #define ALSO_FOR_AVX2
@@ -68,7 +68,8 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
     const float center_x = (float)view->view.center_x_px, center_y = (float)view->view.center_y_px;
     const int count = all->count;
     for (int i = 0; i < count; i++) {
-        float low[2] = {1e30F, 1e30F}, high[2] = {-1e30F, -1e30F}, outer = 0, inner = 1e30F, nearest = 1e30F, thickest = 0;
+        float low[2] = {1e30F, 1e30F}, high[2] = {-1e30F, -1e30F}, outer = 0, inner = 1e30F, nearest = 1e30F,
+              thickest = 0;
 #pragma GCC unroll 2
         for (int end = 0; end < 2; end++) {
             float z = all->z[end][i], depth = greater(1 - perspective + perspective * z, 1e-15F);
@@ -103,13 +104,16 @@ static void project(Projections *restrict all, const ShaderView *view, float lea
         float per_length_sq = all->per_length_sq[i] = 1 / (dx * dx + dy * dy + 1e-20F);
         float rise = fabsf(all->z[1][i] - all->z[0][i]);
         // The second term is for perspective, in which depth is not linear across the picture.
-        all->depth_slack[i] = thickest + 1e-6F + rise * (outer * sqrtf(per_length_sq) + 0.25F * perspective * rise / greater(nearest, 1e-15F));
+        all->depth_slack[i] =
+            thickest + 1e-6F +
+            rise * (outer * sqrtf(per_length_sq) + 0.25F * perspective * rise / greater(nearest, 1e-15F));
         // Most capsules that are smaller than a pixel miss the one centre that is in their box.
         float x = (float)all->left[i] + 0.5F - all->x[0][i], y = (float)all->bottom[i] + 0.5F - all->y[0][i];
         float h = lesser(greater((x * dx + y * dy) * per_length_sq, 0), 1);
         int columns = all->right[i] - all->left[i], rows = all->top[i] - all->bottom[i];
-        all->covers[i] = (columns > 0) & (rows > 0) & ((columns + rows > 2) | (nearest <= 0) |
-                         ((x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy) <= outer * outer));
+        all->covers[i] = (columns > 0) & (rows > 0) &
+                         ((columns + rows > 2) | (nearest <= 0) |
+                          ((x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy) <= outer * outer));
     }
 }
 
@@ -275,12 +279,14 @@ static void add_cluster(Projections *restrict all, const ShaderView *view, const
 // The rounding of floats, in pixels. A wider margin lets through many twigs that cover nothing.
 static float margin_of(const ShaderView *view, const Cluster *cluster, const SeenCluster *seen)
 {
-    double size = glms_vec3_norm(view->eye) / view->scale + vec3_distance(cluster->center, view->view.camera.eye) + cluster->radius;
+    double size = glms_vec3_norm(view->eye) / view->scale + vec3_distance(cluster->center, view->view.camera.eye) +
+                  cluster->radius;
     return (float)min_of(1e-3 + 1e-6 * size * seen->footprint.px_per_unit, WIDEST_MARGIN_PX);
 }
 
-ALSO_FOR_AVX2 void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
-                            FloatClusters *cache, const SeenCluster *seen, uint64_t parts)
+ALSO_FOR_AVX2 void software_list_capsules(SoftwareCuller *culler, Batch *batch, const Shape *shape,
+                                          const Clusters *clusters, FloatClusters *cache, const SeenCluster *seen,
+                                          uint64_t parts)
 {
     const View *view = &culler->view->view;
     const Cluster *cluster = &clusters->items[seen->index];
@@ -293,13 +299,14 @@ ALSO_FOR_AVX2 void software_list_capsules(SoftwareCuller *culler, Batch *batch, 
     for (uint64_t rest = floats ? 0 : parts; rest; rest &= rest - 1)
         add_capsule(&all, culler->view, &shape->parts[first_part(seen->index, rest)].capsule,
                     first_part(seen->index, rest), 1);
-    project(&all, culler->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px), margin_of(culler->view, cluster, seen));
+    project(&all, culler->view, (float)(seen->stride > 1 ? view_lod_proxy_px(view) : view->hairline_px),
+            margin_of(culler->view, cluster, seen));
     list_visible(&all, culler, batch, floats ? parts : UINT64_MAX, true,
                  seen->stride > 1 && view_lod_proxy_px(view) > view->hairline_px);
 }
 
-ALSO_FOR_AVX2 void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape, const Cluster *cluster,
-                           const Fillets *fillets)
+ALSO_FOR_AVX2 void software_list_fillets(SoftwareCuller *culler, Batch *batch, const Shape *shape,
+                                         const Cluster *cluster, const Fillets *fillets)
 {
     Projections all;
     all.count = 0;
