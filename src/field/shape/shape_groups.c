@@ -1,6 +1,7 @@
 #include "field/shape/shape_groups.h"
 
 #include "base/allocate.h"
+#include "field/polytope.h"
 #include "field/shape/clipped_bounds.h"
 
 #include <string.h>
@@ -99,8 +100,13 @@ void shape_find_bounds(Shape *shape)
 {
     shape->bounds = shape->has_cuts ? box_empty() : shape->tree.nodes[0].box;
     include_solids(shape, shape->tree.nodes);
+    Box corners = shape->plane_count > 1 && !box_is_empty(shape->bounds)
+                      ? polytope_bounds(box_grow(shape->bounds, shape->swell), shape->planes, shape->plane_count)
+                      : box_empty();
     for (uint32_t i = 0; i < shape->plane_count && !box_is_empty(shape->bounds); i++) {
         Box left = box_clipped(shape->bounds, shape->planes[i]);
         shape->bounds = box_is_empty(left) ? shape->bounds : left; // The blend may still reach this side.
     }
+    if (box_overlaps(corners, shape->bounds))
+        shape->bounds = (Box){vec3_max(corners.low, shape->bounds.low), vec3_min(corners.high, shape->bounds.high)};
 }
