@@ -48,7 +48,7 @@ void main()
         else
             outside = t;
         // A ray that creeps along a surface hurries more and more.
-        float extra = precision_needed * (1.0 + float(steps * steps) / 400.0);
+        float late = max(float(steps) - 200.0, 0.0), extra = precision_needed * (1.0 + 0.005 * late * late);
         // Where many segments meet, the blend can overstate the distance. After stepping inside, halve the way back.
         if (!hit)
             t = inside < 0.0 ? t + d + extra : 0.5 * (outside + inside);

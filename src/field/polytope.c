@@ -3,7 +3,8 @@
 #include <string.h>
 
 // Includes the point where three faces meet, if no face cuts it off.
-static void include_vertex(Box *bounds, const ScenePlane *faces, uint32_t count, ScenePlane a, ScenePlane b, ScenePlane c)
+static void include_vertex(Box *bounds, const ScenePlane *faces, uint32_t count, ScenePlane a, ScenePlane b,
+                           ScenePlane c)
 {
     Vec3 bc = vec3_cross(b.normal, c.normal), ca = vec3_cross(c.normal, a.normal), ab = vec3_cross(a.normal, b.normal);
     double volume = vec3_dot(a.normal, bc);

@@ -4,6 +4,7 @@
 #include "testing.h"
 
 #include "render/gl/device/gl_context.h"
+#include "render/picture_compare.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>
@@ -47,20 +48,12 @@ static inline Image picture_of(Renderer *renderer, const Shape *shape, const Ren
     return image;
 }
 
-typedef struct {
-    double mean;      // in levels of 255, over all channels
-    double far_share; // of the channels that differ by more than 24 levels
-} Difference;
+typedef ColorDifference Difference;
 
 // Frees both.
 static inline Difference difference_of(Image a, Image b)
 {
-    Difference difference = {0};
-    int count = 4 * a.width * a.height;
-    for (int i = 0; i < count; i++) {
-        difference.mean += abs(a.rgba[i] - b.rgba[i]) / (0.75 * count); // Alpha is 255 in both.
-        difference.far_share += (abs(a.rgba[i] - b.rgba[i]) > 24) / (0.75 * count);
-    }
+    Difference difference = picture_compare_colors(&a, &b);
     free(a.rgba);
     free(b.rgba);
     return difference;
@@ -73,20 +66,18 @@ static const RenderLimits PATHS[] = {{.tuned_for = TUNED_FOR_SOFTWARE},
                                      {48, 100, TUNED_FOR_SOFTWARE},
                                      {48, 100, TUNED_FOR_HARDWARE}};
 
-// The renderer's depths are the cpu renderer's, on 99% of the pixels that are hit.
+// The renderer's depths are the cpu renderer's, on 99% of the pixels that are hit and on all that are away from
+// outlines.
 static inline void assert_within(const char *name, Renderer *renderer, const Shape *shape,
                                  const RenderSettings *settings, double tolerance)
 {
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL);
     DepthImage expected = depth_of(cpu, shape, settings), actual = depth_of(renderer, shape, settings);
-    int hit = 0, wrong = 0;
-    for (int i = 0; i < settings->width * settings->height; i++) {
-        hit += expected.distances[i] != 0 || actual.distances[i] != 0;
-        wrong += (expected.distances[i] == 0) != (actual.distances[i] == 0) ||
-                 !(fabs((double)expected.distances[i] - actual.distances[i]) <= tolerance);
-    }
-    if (hit < 200 || 100 * wrong > hit)
-        fail_msg("%s, blend %g: %d of %d pixels differ", name, shape->swell, wrong, hit);
+    DepthDifference difference = picture_compare_depths(shape, settings, &expected, &actual, tolerance);
+    if (difference.hit < 200 || !picture_depths_agree(difference))
+        fail_msg("%s, blend %g: %d of %d pixels differ; off the outlines, %d are empty and %d misplaced, from %d,%d",
+                 name, shape->swell, difference.different, difference.hit, difference.empty, difference.misplaced,
+                 difference.first_x, difference.first_y);
     free(expected.distances);
     free(actual.distances);
     renderer_destroy(cpu);

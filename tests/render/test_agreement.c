@@ -1,4 +1,5 @@
-// In the depth pass, the renderers agree on 99% of the pixels that are hit, to 0.1% of the scene's size.
+// In the depth pass, the renderers agree on 99% of the pixels that are hit, to 0.1% of the scene's size, and on
+// all that are away from outlines.
 #include "renderer_checks.h"
 
 #include "base/allocate.h"

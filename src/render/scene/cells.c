@@ -159,8 +159,8 @@ static bool is_needed(const Cells *cells, Cell *cell, Cube cube)
     return cell->needs_field_march || (needs_cells && !cell->field.is_sharp);
 }
 
-// Where a field is smooth, tight linear bounds imply that its gradient is close to theirs. Across a crease or a thin wall
-// they do not, but there the gradient is a mean of the normals of the capsules and planes.
+// Where a field is smooth, tight linear bounds imply that its gradient is close to theirs. Across a crease or a thin
+// wall they do not, but there the gradient is a mean of the normals of the capsules and planes.
 static void bound_gradient(const Shape *shape, Cell *cell, Cube cube)
 {
     const LocalField *field = &cell->field;
@@ -201,8 +201,7 @@ static bool build_cell(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
         cells->failed = true;
     free(gathered.parts);
     cell->needs_field_march = true;
-    return !cells->failed &&
-           (!cell->is_listed || (cell->field.bounds.least < 0 && is_needed(cells, cell, cube)));
+    return !cells->failed && (!cell->is_listed || (cell->field.bounds.least < 0 && is_needed(cells, cell, cube)));
 }
 
 Cell *cells_child(Cells *cells, Cell *parent, int octant, Cube cube, bool even_if_solid)

@@ -30,7 +30,7 @@ struct Cell {
     LocalField field;
     U32List packed; // the field as the shader reads it, once it has been drawn
     FieldRows rows;
-    uint8_t skin_bits; // the packed field's rounding error is under 2 to the minus this
+    uint8_t skin_bits; // the packed field's rounding error is under 2^-skin_bits of its half side
 };
 
 // Starts zeroed.

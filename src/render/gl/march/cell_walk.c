@@ -191,7 +191,8 @@ static void visit(CellWalk *walk, Cell *parent, int octant, Cube cube)
         (cell->is_listed && !at_eye && (cell->field.bounds.most < 0 || faces_away(cell, cube, &view->camera))))
         return;
     // Floats must resolve a cell against the view, and against its blend.
-    double smallest = max_of(max_of(1e-5 * walk->cells->clusters->distance, 1e-13 * vec3_length(cube.center)), 1e-3 * cell->blend);
+    double smallest =
+        max_of(max_of(1e-5 * walk->cells->clusters->distance, 1e-13 * vec3_length(cube.center)), 1e-3 * cell->blend);
     if (should_split(cell, cube, 2 * cube.half * footprint.px_per_unit, &view->camera) && cube.half > smallest &&
         walk->depth < CELL_MAX_DEPTH) {
         walk->stack[walk->depth].cell = cell;
