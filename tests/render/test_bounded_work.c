@@ -175,6 +175,35 @@ static void a_small_tile_visits_few_clusters_and_finds_what_moves_into_it(void *
     scene_destroy(scene);
 }
 
+// The hardware path draws every capsule of a cluster, so it shows whatever the host's culling wrongly drops.
+static void culling_on_the_host_loses_no_pixel(void **state)
+{
+    static const char *const recipes[] = {"lattice 14", "tree 20000"};
+    Renderer *culled = renderer_create(RENDERER_GPU, (RenderLimits){.tuned_for = TUNED_FOR_SOFTWARE}, NULL);
+    Renderer *whole = renderer_create(RENDERER_GPU, (RenderLimits){.tuned_for = TUNED_FOR_HARDWARE}, NULL);
+    for (int i = 0; i < 6; i++) {
+        Scene *scene = generate_unrounded_scene(recipes[i / 3], NULL);
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        RenderSettings settings = {scene->viewpoint, .width = 203, .height = 150};
+        settings.viewpoint.orthographic = i % 3 == 1;
+        if (i % 3 == 2)
+            settings.viewpoint = (Viewpoint){.eye = {0.31, 0.22, -0.6}, .target = {-0.5, 0.1, 0.4}, .fov_degrees = 100};
+        DepthImage first = {0}, second = {0};
+        assert_true(renderer_depth(culled, shape, &settings, &first, NULL) &&
+                    renderer_depth(whole, shape, &settings, &second, NULL));
+        int differing = 0;
+        for (int pixel = 0; pixel < settings.width * settings.height; pixel++)
+            differing += !(fabsf(first.distances[pixel] - second.distances[pixel]) < 1e-3F);
+        assert_int_equal(differing, 0);
+        free(first.distances);
+        free(second.distances);
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+    renderer_destroy(culled);
+    renderer_destroy(whole);
+}
+
 // Rows of chains, 100 nodes long.
 static Scene *chains(uint32_t count, double blend)
 {
@@ -274,6 +303,7 @@ int main(void)
         cmocka_unit_test(a_crowded_blend_goes_in_many_small_batches),
         cmocka_unit_test(a_blend_that_holds_the_eye_is_little_work),
         cmocka_unit_test(hidden_clusters_are_not_marched),
+        cmocka_unit_test(culling_on_the_host_loses_no_pixel),
         cmocka_unit_test(a_small_tile_visits_few_clusters_and_finds_what_moves_into_it),
         cmocka_unit_test(moving_many_nodes_changes_only_their_parts),
         cmocka_unit_test(a_large_move_redoes_the_fillets_where_it_lands_and_keeps_the_rest),
