@@ -292,7 +292,7 @@ static void assert_undone_whole(Scene *scene, bool loops)
         Scene *copy = scene_copy(scene);
         History history = {.scene = copy};
         allocate_fail_after(allowed);
-        RepairReport report = repair_scene(&history, (RepairOptions){.weld = 1e-9, .prune = 1, .loops = loops});
+        RepairReport report = repair_scene(&history, (RepairOptions){.weld = 0.3, .prune = 1, .loops = loops});
         done = allocate_fail_after(-1) >= 0;
         assert_int_equal(history_commit(&history, (StepLabel){"Repair", NO_INDEX}, NULL), done);
         assert_true(!done || (repair_changed_anything(&report) && history_undo(&history)));

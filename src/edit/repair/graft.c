@@ -96,9 +96,10 @@ static void choose_joins(History *history, const Pieces *pieces, ContactList *co
     for (int ends = 2; joined && chosen && ends >= 0; ends--) {
         for (size_t i = 0; i < contacts->count; i++) {
             const Contact *contact = &contacts->items[i];
-            chosen[i] |= loose_ends_at(pieces->scene, contact, tolerance) == ends &&
-                         disjoint_sets_join(joined, piece_of(pieces, contact->segments[0]),
-                                            piece_of(pieces, contact->segments[1]));
+            uint32_t a = piece_of(pieces, contact->segments[0]), b = piece_of(pieces, contact->segments[1]);
+            if (disjoint_sets_find(joined, a) != disjoint_sets_find(joined, b) &&
+                loose_ends_at(pieces->scene, contact, tolerance) == ends)
+                chosen[i] = disjoint_sets_join(joined, a, b);
         }
     }
     size_t kept = 0;

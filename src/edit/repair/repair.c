@@ -105,8 +105,8 @@ static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions option
         if (contacts.count == 0)
             break;
         stage.start = stage.end;
-        if (round == 0 && history->scene->segment_count + 2 * contacts.count > SCENE_MAX_COUNT)
-            result_size_check(history, search);
+        if (round == 0)
+            result_size_check(history, search, &contacts);
         if (history->failed)
             break;
         if (round == MAX_ROUNDS)

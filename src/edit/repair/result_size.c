@@ -1,5 +1,5 @@
-// The segments are taken in batches, each with a search of its own, and their distinct crossings are counted. A batch
-// whose list is truncated still gives a lower bound.
+// Counts the distinct crossings along each segment. A truncated list gives a lower bound. If that settles nothing, the
+// segments are taken in batches, each with a search of its own.
 #include "edit/repair/result_size.h"
 
 #include "base/allocate.h"
@@ -32,7 +32,7 @@ static int compare_crossings(const void *first, const void *second)
     return (a->along > b->along) - (a->along < b->along);
 }
 
-// Returns how many it has listed.
+// Those of one batch, or of all for NO_INDEX. Returns how many it has listed.
 static size_t list_crossings(const Scene *scene, const ContactList *contacts, uint32_t batch, Crossing *crossings)
 {
     size_t count = 0;
@@ -41,7 +41,7 @@ static size_t list_crossings(const Scene *scene, const ContactList *contacts, ui
         uint32_t segment = contact->segments[i % 2];
         Vec3 start = scene->nodes[scene->segments[segment].nodes[0]].data.position;
         bool is_doubled = contact->kind == CONTACT_OVERLAP && i % 2 == 1;
-        if (segment % BATCHES == batch)
+        if (batch == NO_INDEX || segment % BATCHES == batch)
             crossings[count++] =
                 (Crossing){segment, is_doubled ? -1 : vec3_length_unflushed(vec3_sub(contact->points[0], start))};
     }
@@ -68,24 +68,36 @@ static size_t count_splits(const Scene *scene, Crossing *crossings, size_t count
     return splits;
 }
 
-void result_size_check(History *history, ContactSearch search)
+// Adds the splits of a batch to a number of segments, and fails the step if that passes the limit.
+static size_t add_splits(History *history, size_t size, const ContactList *contacts, uint32_t batch, double apart)
 {
     const Scene *scene = history->scene;
+    Crossing *crossings = allocate_zeroed(2 * contacts->count, sizeof *crossings);
+    if (crossings)
+        size += count_splits(scene, crossings, list_crossings(scene, contacts, batch, crossings), apart);
+    else
+        history_out_of_memory(history);
+    free(crossings);
+    if (size > SCENE_MAX_COUNT)
+        history_fail(history, "splitting at every crossing would make more than the limit of 4,000,000 segments");
+    return size;
+}
+
+void result_size_check(History *history, ContactSearch search, const ContactList *found)
+{
+    const Scene *scene = history->scene;
+    size_t size = scene->segment_count;
+    if (size + 2 * found->count <= SCENE_MAX_COUNT)
+        return;
     double apart = 2 * max_of(search.rules.tolerance, contacts_default_tolerance(scene));
+    add_splits(history, size, found, NO_INDEX, apart);
     Batch batch = {search.filter, 0};
     search.filter = (PairFilter){is_in_batch, &batch};
     search.limit = BATCH_LIMIT;
     ContactList contacts = {0};
-    for (size_t size = scene->segment_count; batch.number < BATCHES && !history->failed; batch.number++) {
+    for (; found->truncated && batch.number < BATCHES && !history->failed; batch.number++) {
         history->failed = !contacts_find_between_axes(scene, search, &contacts, &history->error);
-        Crossing *crossings = allocate_zeroed(2 * contacts.count, sizeof *crossings);
-        if (crossings)
-            size += count_splits(scene, crossings, list_crossings(scene, &contacts, batch.number, crossings), apart);
-        else
-            history_out_of_memory(history);
-        free(crossings);
-        if (size > SCENE_MAX_COUNT)
-            history_fail(history, "splitting at every crossing would make more than the limit of 4,000,000 segments");
+        size = add_splits(history, size, &contacts, batch.number, apart);
     }
     contact_list_release(&contacts);
 }
