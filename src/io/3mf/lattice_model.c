@@ -110,7 +110,6 @@ static bool end_metadata(ModelParser *parser)
     for (size_t start = 0, end; ok && parser->is_root && start < words->size; start = end + 1) {
         end = start + strcspn(words->bytes + start, "\n");
         words->bytes[end] = '\0';
-        text_make_printable(words->bytes + start);
         ok = reader_keep_note(reader, span_trim(span_of(words->bytes + start)));
     }
     words->size = 0;

@@ -124,6 +124,26 @@ static bool sort_lone_nodes(LatticeWriter *lattice, Object *object)
     return ok;
 }
 
+// XML has no U+FFFE or U+FFFF.
+static bool is_legal_in_xml(const char *text)
+{
+    return !strstr(text, "\xef\xbf\xbe") && !strstr(text, "\xef\xbf\xbf");
+}
+
+// An object's name is read back trimmed, and as a Message.
+static FormatLosses losses_of_words(const Scene *scene)
+{
+    FormatLosses lost = 0;
+    for (size_t i = 0; i < scene->note_count; i++)
+        lost |= is_legal_in_xml(scene_text(scene, scene->notes[i])) ? 0U : LOSS_NOTES;
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        const char *name = scene_group_name(scene, scene->settings.group_order[place]);
+        if (!is_legal_in_xml(name) || !span_is(span_trim(span_of(message_format("%s", name).text)), name))
+            lost |= LOSS_GROUP_LOOKS;
+    }
+    return lost;
+}
+
 static bool plan(LatticeWriter *lattice, const Scene *scene)
 {
     const FormatLosses held =
@@ -137,6 +157,7 @@ static bool plan(LatticeWriter *lattice, const Scene *scene)
         .default_radius = max_of(scene_typical_radius(scene) / (scene_has_radii(scene) ? 10 : 1), 1e-30),
         .lost = (format_losses_possible(scene) | format_losses_of_layers(scene, false)) & ~held,
     };
+    lattice->lost |= losses_of_words(scene);
     bool ok =
         lattice->objects && lattice->numbers && lattice->joints && lattice->is_split && sort_into_objects(lattice);
     for (uint32_t slot = 0; ok && slot < scene->group_slots; slot++)
