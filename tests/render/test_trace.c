@@ -234,7 +234,8 @@ static int assert_depth_pass_is_traced(const Shape *shape, Viewpoint viewpoint, 
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
             RayHit hit = trace_ray(shape, camera_ray(&camera, x + 0.5, y + 0.5), INFINITY, (Hairline){0});
-            assert_near(distances[y * width + x], hit.distance, 1e-5 * hit.distance);
+            assert_near(distances[y * width + x], hit.distance, 1e-5 * hit.distance + 1e-29);
+            assert_int_equal(distances[y * width + x] > 0, hit.hit); // also for a ray that starts inside
             hits += hit.hit;
         }
     }

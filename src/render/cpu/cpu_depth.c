@@ -3,6 +3,7 @@
 #include "render/cpu/cpu_depth.h"
 
 #include "base/tasks/parallel.h"
+#include "field/field.h"
 #include "field/trace/trace.h"
 #include "geom/capsule_ray.h"
 
@@ -179,6 +180,11 @@ static void draw_tile(void *context, int index)
 
 bool cpu_depth_draw(const Shape *shape, const Camera *camera, float *distances)
 {
+    if (!camera->orthographic && field_at(shape, camera->eye) < 0) {
+        for (size_t i = 0; i < (size_t)camera->width * (size_t)camera->height; i++)
+            distances[i] = (float)INSIDE_DISTANCE;
+        return true;
+    }
     DepthPass pass = {.shape = shape, .camera = camera, .columns = (camera->width + TILE_SIDE - 1) / TILE_SIDE};
     pass.distances = distances;
     parallel_for(pass.columns * ((camera->height + TILE_SIDE - 1) / TILE_SIDE), true, draw_tile, &pass);

@@ -17,7 +17,8 @@ typedef struct {
     LightSample *samples;
     int sample_count;
     uint8_t *rgba;
-    int top; // the first row of the band that is being shaded
+    bool starts_inside; // every ray does, so none needs tracing
+    int top;            // the first row of the band that is being shaded
     atomic_bool out_of_memory;
 } Shading;
 
@@ -74,7 +75,9 @@ static void shade_pixel(Shading *shading, int x, int y)
     double cover = 0;
     for (const LightSample *sample = shading->samples; sample < shading->samples + shading->sample_count; sample++) {
         Ray ray = camera_ray(camera, x + 0.5 + sample->shift_x_px, y + 0.5 - sample->shift_y_px);
-        RayHit hit = trace(shading, ray, hairline_of(camera, hairline_radius_px(shading->settings)));
+        RayHit hit = shading->starts_inside
+                         ? (RayHit){.hit = true}
+                         : trace(shading, ray, hairline_of(camera, hairline_radius_px(shading->settings)));
         if (!hit.hit && !shading->rig.has_backdrop)
             continue;
         light = vec3_add(light, hit.hit ? shade_hit(shading, sample, ray, hit, backdrop)
@@ -101,6 +104,7 @@ bool cpu_shade_draw(const Shape *shape, const RenderSettings *settings, ShadeOpt
         return error_out_of_memory(error);
     Shading shading = {shape, settings, light_rig_arrange(shape, settings), samples, .sample_count = options.samples};
     shading.rgba = rgba;
+    shading.starts_inside = !settings->viewpoint.orthographic && field_at(shape, settings->viewpoint.eye) < 0;
     for (int i = 0; i < options.samples; i++)
         samples[i] = light_rig_sample(&shading.rig, i, options.samples);
 
