@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "edit/session/hidden.h"
+#include "edit/topology/marks.h"
 #include "edit/topology/node_along.h"
 #include "edit/topology/reroot.h"
 #include "edit/topology/tracing.h"
@@ -193,18 +194,6 @@ static bool bring_hidden(EditSession *session, uint32_t node, uint32_t into)
     return brought;
 }
 
-static void inherit_marks(EditSession *session, uint32_t node, uint32_t into)
-{
-    NodeStyle lost = session->scene->nodes[node].data.style;
-    NodeData data = session->scene->nodes[into].data;
-    if (!(lost.is_root || lost.pinned || lost.keys) || !history_keep_style(&session->history, into))
-        return;
-    data.style.is_root |= lost.is_root;
-    data.style.pinned |= lost.pinned;
-    data.style.keys = data.style.keys ? data.style.keys : lost.keys;
-    scene_set_node(session->scene, into, data);
-}
-
 bool edit_merge_node(EditSession *session, uint32_t node, uint32_t into)
 {
     const Scene *scene = session->scene;
@@ -217,7 +206,7 @@ bool edit_merge_node(EditSession *session, uint32_t node, uint32_t into)
         bool is_parent = scene->segments[s].nodes[0] == node;
         join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s]);
     }
-    inherit_marks(session, node, into);
+    marks_inherit(&session->history, into, &node, 1);
     history_remove_node(&session->history, node);
     return true;
 }

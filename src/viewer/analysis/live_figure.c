@@ -3,6 +3,7 @@
 void live_figure_update(LiveFigure *figure, Editor *editor)
 {
     EditSession *session = &editor->session;
+    figure_follow_unit(&figure->options, session->scene->settings.unit);
     JobVersion version = session_version(session);
     bool is_current = figure->coloring.by == figure->options.color_by && figure->version.document == version.document &&
                       (figure->version.state == version.state || session->history.open_count > 0);
