@@ -1,8 +1,8 @@
 #include "io/format_losses.h"
 
 #include "base/allocate.h"
-#include "io/text/clean_text.h"
 #include "io/text/keys.h"
+#include "io/text/one_line.h"
 #include "scene/group_names.h"
 
 static FormatLosses attribute_losses(const Node *node)

@@ -94,39 +94,6 @@ static Span replacement(Span character, Span after)
                                                                                               : character;
 }
 
-bool text_starts_with_separator(Span text)
-{
-    return span_starts_with(text, "\xe2\x80\xa8") || span_starts_with(text, "\xe2\x80\xa9") ||
-           span_starts_with(text, "\xef\xbb\xbf");
-}
-
-static void append_without_separators(Text *text, Span foreign)
-{
-    for (size_t at = text_ascii_size(foreign); at < foreign.size;) {
-        if (!text_starts_with_separator(span_from(foreign, at))) {
-            at++;
-            continue;
-        }
-        text_append_bytes(text, foreign.bytes, at);
-        text_append(text, replacement((Span){foreign.bytes + at, TEXT_SEPARATOR_SIZE}, foreign).bytes);
-        foreign = span_from(foreign, at + TEXT_SEPARATOR_SIZE);
-        at = 0;
-    }
-    text_append_bytes(text, foreign.bytes, foreign.size);
-}
-
-void text_append_as_line(Text *text, Span foreign)
-{
-    while (foreign.size > 0) {
-        bool has_tab = span_has(foreign, '\t');
-        size_t start = text->size;
-        append_without_separators(text, span_take_until(&foreign, '\t'));
-        if (!text->failed && text->size > start)
-            text_make_printable(text->bytes + start);
-        text_append(text, has_tab ? "\t" : "");
-    }
-}
-
 static bool check_line_lengths(Reader *reader)
 {
     Span text = reader->rest;

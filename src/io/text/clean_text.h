@@ -19,11 +19,3 @@ bool text_check_not_binary(Reader *reader);
 // Ends each line of reader->rest, which is valid UTF-8, with '\n', and replaces control characters. If that changes
 // anything, the new text is in `copy`. Fails on a line over LINE_MAX_BYTES.
 bool text_clean(Reader *reader, Text *copy);
-
-// Unicode's line and paragraph separators, which text_clean makes blanks, and the byte-order mark, which it drops. A
-// writer must encode these, or change them likewise.
-enum { TEXT_SEPARATOR_SIZE = 3 };
-bool text_starts_with_separator(Span text);
-
-// Appends text so that it stays one line: separators as above, and '?' for invalid UTF-8 and any control but the tab.
-void text_append_as_line(Text *text, Span foreign);

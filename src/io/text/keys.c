@@ -1,6 +1,6 @@
 #include "io/text/keys.h"
 
-#include "io/text/clean_text.h"
+#include "io/text/one_line.h"
 
 void keys_append_encoded(Text *text, Span value)
 {

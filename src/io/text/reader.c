@@ -1,7 +1,7 @@
 #include "io/text/reader.h"
 
 #include "base/allocate.h"
-#include "io/text/clean_text.h"
+#include "io/text/one_line.h"
 #include "io/text/settings_comment.h"
 
 #include <inttypes.h>

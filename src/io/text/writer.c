@@ -1,7 +1,7 @@
 #include "io/text/writer.h"
 
 #include "base/text/number.h"
-#include "io/text/clean_text.h"
+#include "io/text/one_line.h"
 #include "io/text/settings_comment.h"
 
 enum { FLUSH_SIZE = 1 << 16 };
