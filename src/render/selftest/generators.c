@@ -72,7 +72,7 @@ static bool make_lattice(Scene *scene, uint32_t side, Error *error)
     const uint32_t strides[] = {side * side, side, 1};
     for (uint32_t node = 0; node < scene->node_slots; node++)
         for (int axis = 0; axis < 3; axis++)
-            if (node / strides[axis] % side < side - 1 &&
+            if (vec3_component(scene->nodes[node].data.position, axis) < side - 1 &&
                 scene_add_segment(scene, node, node + strides[axis], 0, error) == NO_INDEX)
                 return false;
     return true;
