@@ -109,6 +109,15 @@ static bool show_controls(App *app)
     double room = layout_width(size) - 2 * PANEL_MARGIN;
     int columns = (int)clamp(floor(room / (COLUMN_WIDTH - 10)), 1, 4), column = 0;
     begin_middle_panel("help", size, columns * (COLUMN_WIDTH + 16));
+    // The buttons come first, since a small screen shows only the start of the list.
+    bool closed = ui_button("Close", UI_BUTTON_PLAIN);
+    ui_same_line(0);
+    if (ui_button("Run the self-test", UI_BUTTON_PLAIN) && app->window)
+        driver_test_start(&app->driver_test, app->picture.choice.tuned_for, app->workspace.shader_folder);
+    ui_tooltip("Checks and times this machine's graphics in about ten seconds, and gives a report to copy");
+    ui_same_line(0);
+    ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");
+    ui_separator();
     if (ui_columns_begin("topics", columns)) {
         ui_next_column();
         size_t rows = 0, total = 0;
@@ -125,14 +134,6 @@ static bool show_controls(App *app)
         }
         ui_columns_end();
     }
-    ui_separator();
-    bool closed = ui_button("Close", UI_BUTTON_PLAIN);
-    ui_same_line(0);
-    if (ui_button("Run the self-test", UI_BUTTON_PLAIN) && app->window)
-        driver_test_start(&app->driver_test, app->picture.choice.tuned_for, app->workspace.shader_folder);
-    ui_tooltip("Checks and times this machine's graphics in about ten seconds, and gives a report to copy");
-    ui_same_line(0);
-    ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");
     ui_panel_end();
     return closed;
 }
