@@ -46,6 +46,51 @@ node 5  -1 0 1  0.2
 segment 4 5
 """
 
+# Notes what the page asks of WebGL. A program counts as compiling until it has been asked about twice.
+SPY = """
+const seen = {asked: [], provoking: "last", earlyDepth: false, blocked: 0, lateLinks: 0, widestSum: 0};
+const COMPLETION_STATUS_KHR = 0x91B1, polls = new Map();
+const mocks = {
+    KHR_parallel_shader_compile: {COMPLETION_STATUS_KHR},
+    WEBGL_provoking_vertex: {FIRST_VERTEX_CONVENTION_WEBGL: "first", provokingVertexWEBGL: to => seen.provoking = to},
+};
+function spy(name, instead) {
+    const real = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (...values) {
+        return instead(this, () => real.apply(this, values), ...values);
+    };
+}
+spy("getSupportedExtensions", (gl, real) => [...real(), ...Object.keys(mocks)]);
+spy("getExtension", (gl, real, name) => (seen.asked.includes(name) || seen.asked.push(name), mocks[name] ?? real()));
+spy("linkProgram", (gl, real, linked) => {
+    const ours = gl.getAttachedShaders(linked).filter(shader => gl.getShaderSource(shader).includes("PART_ROWS"));
+    if (ours.length > 0) {
+        polls.set(linked, 0);
+        seen.lateLinks += graphics.frames > 0;
+    }
+    real();
+});
+spy("shaderSource", (gl, real, shader, text) => {
+    if (text.includes("depth_greater") && !seen.earlyDepth) {
+        seen.hasConservativeDepth = gl.getSupportedExtensions().includes("EXT_conservative_depth");
+        seen.earlyDepth = seen.hasConservativeDepth && seen.asked.includes("EXT_conservative_depth") &&
+                          text.includes("#extension GL_EXT_conservative_depth");
+    }
+    real();
+});
+spy("getProgramParameter", (gl, real, asked, name) => {
+    if (name === COMPLETION_STATUS_KHR)
+        return polls.set(asked, polls.get(asked) + 1).get(asked) > 1;
+    seen.blocked += polls.get(asked) < 2;
+    return real();
+});
+spy("texImage2D", (gl, real, target, level, format, width, height) => {
+    if (format === gl.RGBA32F)
+        seen.widestSum = Math.max(seen.widestSum, width);
+    real();
+});
+"""
+
 
 def numbers(scene, record):
     words = next(line for line in scene.decode().splitlines() if line.startswith(record + " "))[len(record):].split()
@@ -317,6 +362,58 @@ class PageTest(unittest.TestCase):
         tab.find("Making arm.stl")
         tab.click("Cancel")
         tab.find("Cancelled: arm.stl")
+
+    def test_the_self_test_passes_beside_the_editor_and_its_report_is_copied(self):
+        self.chromium.call("Browser.grantPermissions", permissions=["clipboardReadWrite"], origin=self.site)
+        tab = self.served(size=(800, 500))
+        scene = self.saved(tab)
+        tab.key("?")
+        tab.click("Run the self-test", "Cancel")
+        tab.find("Cancelled the self-test")
+        tab.click("Run the self-test")
+        tab.find("Cancel")
+        self.assertEqual(self.saved(tab), scene)
+        tab.click("Copy the report")
+        report = tab.until(lambda: tab.value("navigator.clipboard.readText()"), "a report")
+        self.assertRegex(report, r"all \d+ pictures are right(.|\n)*Driver: ANGLE(.|\n)*10000 segments: whole frame")
+        self.assertEqual(self.saved(tab), scene)
+
+    def test_the_lines_of_a_large_skeleton_are_all_drawn(self):
+        """They fill a square, and need more than 65,536 vertices."""
+        places = [(i % 200 / 100 - 1, i // 200 / 50 - 1) for i in range(20_000)]
+        self.write("grid.seg", "segmarch 1\ncamera 0 0 6  0 0 0  25 ortho\n" + "".join(
+            f"node {2 * i + 1} {x} {y} 0 0.001 color=000000\nnode {2 * i + 2} {x} {y + 0.016} 0 0.001 color=000000\n"
+            f"segment {2 * i + 1} {2 * i + 2}\n" for i, (x, y) in enumerate(places)))
+        tab = self.served("grid.seg")
+        tab.key("Tab")
+        tab.key("w")
+
+        def darkest():
+            shown = picture(tab.screenshot()).convert("L").crop((140, 50, 340, 250))
+            return shown.resize((10, 10), Image.BOX).getextrema()[0]
+
+        tab.until(lambda: darkest() > 80, "lines all over the square")
+
+    def test_the_extensions_that_real_drivers_need_are_used(self):
+        """Those that this browser lacks are mocked."""
+        tab = self.tab("about:blank")
+        tab.call("Page.addScriptToEvaluateOnNewDocument", source=SPY)
+        tab.call("Page.navigate", url=f"{self.site}/segmarch.html?controls&open=arm.seg")
+        tab.titled("arm.seg")
+        tab.until(lambda: tab.draws_during(1) == 0, "a finished picture")
+        seen = tab.value("seen")
+        self.assertEqual(seen["provoking"], "first")
+        self.assertIn("EXT_conservative_depth", seen["asked"])
+        self.assertEqual(seen["earlyDepth"], seen["hasConservativeDepth"])
+        self.assertEqual((seen["blocked"], seen["lateLinks"]), (0, 0))
+
+    def test_the_picture_has_fewer_pixels_than_a_large_dense_screen(self):
+        tab = self.tab("about:blank", size=(1440, 900), ratio=2)
+        tab.call("Page.addScriptToEvaluateOnNewDocument", source=SPY)
+        tab.call("Page.navigate", url=f"{self.site}/segmarch.html?controls&open=arm.seg")
+        tab.titled("arm.seg")
+        tab.until(lambda: tab.value("seen.widestSum"), "a refinement")
+        self.assertEqual(tab.value("[graphics.canvas.width, seen.widestSum]"), [2880, 1920])
 
     def test_what_cannot_be_opened_gets_a_message(self):
         for address, words in (("missing.seg", "404"), ("http://127.0.0.1:1/arm.seg", "only a file on")):
