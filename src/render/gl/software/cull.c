@@ -163,7 +163,7 @@ static inline bool shows(const Projections *all, int i, const SoftwareCuller *cu
                 float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy), z = z0 + h * dz;
                 int inside = column + lane < right;
                 seen[lane] |= inside & (off_sq <= outer * outer) & (depths[lane] >= greater(z - slack, nearest));
-                depths[lane] = lesser(depths[lane], inside & (off_sq < inner * inner) ? z : 1);
+                depths[lane] = lesser(depths[lane], (inside & (off_sq < inner * inner)) ? z : 1);
             }
         }
     }
