@@ -38,7 +38,8 @@ void figure_section_show(FigureOptions *options, bool orthographic)
                                .most = FIGURE_MAX_LINE_WIDTH_PX, .zero_is_auto = true},
                  &options->line_width);
     // The Scene section sets the unit itself.
-    TextField name = {"Unit's name", "For the captions only, such as px", .max_bytes = sizeof options->unit - 1};
+    TextField name = {"Unit's name", "For the captions only, such as px", "Unit",
+                      .max_bytes = sizeof options->unit - 1};
     bool is_own = options->scene_unit != UNIT_UNKNOWN && unit_parse(span_of(options->unit)) == options->scene_unit;
     const char *unit = is_own ? NULL : text_field(form, name, options->unit);
     if (unit)

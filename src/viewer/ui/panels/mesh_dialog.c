@@ -34,10 +34,9 @@ static void show_nozzle(MeshSettings *settings, bool upright)
     ui_disabled_end();
 }
 
-static void show_field(const char *id, const char *unit, const char *tip, double *value)
+static void show_field(const char *label, const char *tip, double *value)
 {
-    Message label = message_format("%s in %s", id, unit);
-    number_field((Form){LABEL_WIDTH, 0}, (NumberField){label.text, tip, .zero_is_auto = true, .id = id}, value);
+    number_field((Form){LABEL_WIDTH, 0}, (NumberField){label, tip, .zero_is_auto = true}, value);
 }
 
 static void show_sentence(uint32_t color, const char *text)
@@ -72,14 +71,14 @@ void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
     MeshSettings *settings = &editor->tools.mesh;
     bool upright = show_purpose(settings, name);
     Unit unit = editor->session.scene->settings.unit;
-    show_field("Longest side", "mm",
+    show_field("Longest side in mm",
                unit != UNIT_UNKNOWN ? "Auto keeps the true size"
                                     : "Auto keeps the scene's units, which a slicer takes as millimetres",
                &settings->fit_mm);
-    show_field("Least radius", "mm", "Thicken what is thinner than this in the finished mesh", &settings->min_radius);
-    show_field("Error", "mm", "How far the triangles may be from the surface. With a cell, auto does not simplify.",
+    show_field("Least radius in mm", "Thicken what is thinner than this in the finished mesh", &settings->min_radius);
+    show_field("Error in mm", "How far the triangles may be from the surface. With a cell, auto does not simplify.",
                &settings->error);
-    show_field("Cell", unit != UNIT_UNKNOWN ? unit_symbol(unit) : "scene units",
+    show_field(message_format("Cell in %s", unit != UNIT_UNKNOWN ? unit_symbol(unit) : "scene units").text,
                "The spacing of the grid that finds the surface, before any scaling", &settings->cell);
     show_nozzle(settings, upright);
     ui_separator();
