@@ -16,7 +16,7 @@ static void info_counts_and_measures(void **state)
         "\"branch_points\": 1, \"lone_nodes\": 1,\n"
         " \"total_length\": 14, \"blend\": 0.25, \"radius\": {\"min\": 0, \"max\": 1},\n"
         " \"bounds\": {\"min\": [0, 0, -2], \"max\": [3, 4, 1]},\n"
-        " \"up\": \"y\", \"max_root_distance\": 5,\n \"types\": [],\n \"groups\": [\n"
+        " \"up\": \"y\", \"unit\": null, \"max_root_distance\": 5,\n \"types\": [],\n \"groups\": [\n"
         "  {\"name\": \"main\", \"segments\": 4, \"lone_nodes\": 1, \"length\": 14, \"op\": \"add\", \"blend\": 0.25, "
         "\"soft\": 0, \"finish\": \"satin\", \"color\": null, \"hidden\": false}],\n \"planes\": []}\n");
     Outcome text = run_segmarch("info", "figure.seg", "--radius", "2");

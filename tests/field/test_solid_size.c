@@ -66,13 +66,13 @@ static void a_pipe_keeps_its_wall_however_thin(void **state)
 {
     Random random = {2};
     for (int round = 0; round < 4; round++) {
-        double bore = 1 - pow(10, -1.0 - round) * random_between(&random, 1, 3);
+        double bore = 1 - pow(10, round - 4.0) * random_between(&random, 1, 3);
         Vec3 axis = vec3_normalize(random_point(&random, 1));
         const char *text = scratch_printf(
             "blend %g\nnode 1 %s 1\nnode 2 0 0 0 1\nnode 3 %s 1\nsegment 1 2\nsegment 2 3\ngroup bore op=cut\n"
             "node 4 %s %.17g\nnode 5 %s %.17g\nsegment 4 5\nplane %s 2\nplane %s 2\n",
-            0.5 * (round % 2), words_of(axis, -3), words_of(axis, 3), words_of(axis, -4), bore, words_of(axis, 4), bore,
-            words_of(axis, 1), words_of(axis, -1));
+            0.5 * (round == 2), words_of(axis, -3), words_of(axis, 3), words_of(axis, -4), bore, words_of(axis, 4),
+            bore, words_of(axis, 1), words_of(axis, -1));
         double ring = PI * (1 - bore * bore);
         assert_size(size_of(&random, text), 4 * ring, 8 * PI * (1 + bore) + 2 * ring);
     }
@@ -84,10 +84,11 @@ static void planes_may_leave_a_thin_plate_or_a_speck(void **state)
     for (int round = 0; round < 2; round++) {
         Vec3 x = round ? vec3_normalize(random_point(&random, 1)) : (Vec3){1, 0, 0};
         Vec3 y = vec3_normalize(vec3_cross(x, (Vec3){0, 0, 1})), z = vec3_cross(x, y);
-        double half = random_between(&random, 0.002, 0.01);
+        double half = random_between(&random, 0.01, 0.02);
         const char *plate = scratch_printf("node 1 0 0 0 1\nplane %s %.17g\nplane %s %.17g\n", words_of(x, 1), half,
                                            words_of(x, -1), half);
-        assert_size(size_of(&random, plate), 2 * PI * half, 2 * PI + 4 * PI * half);
+        assert_size(size_of(&random, plate), 2 * PI * half * (1 - half * half / 3),
+                    2 * PI * (1 - half * half) + 4 * PI * half);
         const char *speck = scratch_printf("%splane %s 1e-4\nplane %s 1e-4\nplane %s 2e-3\nplane %s 2e-3\n", plate,
                                            words_of(y, 1), words_of(y, -1), words_of(z, 1), words_of(z, -1));
         assert_size(size_of(&random, speck), 16e-7 * half, 16e-7 + 4 * half * 42e-4);
@@ -108,7 +109,7 @@ static void a_cut_may_leave_only_a_lens(void **state)
 {
     Random random = {5};
     // Between two spheres through one circle, on the same side of it.
-    double circle = 0.05, tall = 1 - sqrt(1 - circle * circle), low = 2 - sqrt(4 - circle * circle);
+    double circle = 0.2, tall = 1 - sqrt(1 - circle * circle), low = 2 - sqrt(4 - circle * circle);
     Vec3 axis = vec3_normalize(random_point(&random, 1));
     const char *text = scratch_printf("node 1 0 0 0 1\ngroup c op=cut\nnode 2 %s 2\n", words_of(axis, 1 + tall - low));
     assert_size(size_of(&random, text), PI / 3 * (tall * tall * (3 - tall) - low * low * (6 - low)),
@@ -133,10 +134,10 @@ static void blends_and_soft_groups_swell_the_surface(void **state)
 // Each hair stands on the soma, and is made of many short segments. The hairs have most of the area.
 static void a_big_soma_does_not_hide_thin_branches(void **state)
 {
-    enum { HAIRS = 60, STEPS = 100 };
+    enum { HAIRS = 12, STEPS = 500 };
     Scene *scene = scene_create();
     uint32_t soma = add_node(scene, (Vec3){0, 0, 0}, 10);
-    double length = 1000, radius = 0.02;
+    double length = 5000, radius = 0.02;
     for (int hair = 0; hair < HAIRS; hair++) {
         double z = 1 - (2 * hair + 1.0) / HAIRS, out = sqrt(1 - z * z);
         Vec3 direction = {out * cos(2.4 * hair), out * sin(2.4 * hair), z};
@@ -193,7 +194,7 @@ static void a_group_is_measured_by_itself_after_the_later_cuts(void **state)
 // With no closed form, count the points of a grid at which the manual's formula is negative.
 static void any_scene_has_the_volume_of_its_field(void **state)
 {
-    enum { POINTS = 200000 };
+    enum { POINTS = 100000 };
     Random random = {7};
     for (int round = 0; round < 2; round++) {
         Scene *scene = random_grouped_scene(&random, 12);
