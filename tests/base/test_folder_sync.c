@@ -5,7 +5,6 @@
 #include "program.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char *target, *events = "";
 
@@ -16,7 +15,7 @@ int fsync(int descriptor)
     bool is_folder =
         fstat(descriptor, &synced) == 0 && stat(scratch_folder(), &folder) == 0 && synced.st_ino == folder.st_ino;
     events = scratch_printf("%s%s %s;", events, is_folder ? "folder" : "file",
-                            access(target, F_OK) == 0 ? "after" : "before");
+                            platform_status(target).kind == PATH_FILE ? "after" : "before");
     return 0;
 }
 

@@ -8,7 +8,7 @@
 #include "scene/measure.h"
 #include "scene/scale.h"
 
-#define EVERY_FORMAT(format) for (SceneFormat format = FORMAT_SEG; format < FORMAT_END; format++)
+#define EVERY_FORMAT(format) for (SceneFormat format = FORMAT_SEG; (format) < FORMAT_END; (format)++)
 
 static const char *name_for(SceneFormat format)
 {
