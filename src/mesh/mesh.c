@@ -60,7 +60,7 @@ static bool prepare_input(const Scene *scene, MeshOptions options, MeshInput *in
         !scene->groups[scene->settings.group_order[0]].has_blend)
         return true;
     Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
-    bool ok = shape && blend_budget_check(shape, error);
+    bool ok = shape && blend_budget_check_to_open(shape, error);
     shape_destroy(shape);
     return ok;
 }

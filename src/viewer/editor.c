@@ -89,7 +89,7 @@ bool editor_prepare(EditSession *session, Scene *scene, Error *error)
 {
     if (!edit_session_start(session, scene, error))
         return false;
-    if (blend_budget_check(session->shape, error))
+    if (blend_budget_check_to_open(session->shape, error))
         return true;
     edit_session_release(session);
     return false;

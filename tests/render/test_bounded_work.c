@@ -286,6 +286,7 @@ static bool fits_budget(const char *recipe)
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     double blend = scene->settings.blend;
     bool fits = blend_budget_limit(shape, NO_INDEX, blend) == blend;
+    assert_true(blend_budget_check_to_open(shape, NULL));
     shape_destroy(shape);
     scene_destroy(scene);
     return fits;

@@ -14,6 +14,7 @@ typedef struct {
     const Shape *shape;
     double blend;   // to try
     uint32_t group; // on this group; NO_INDEX for all, and past the last for none
+    bool allows_tangles;
     uint64_t visits;
     double tangled; // the neighbours so far of the parts that are in a tangle
 } Trial;
@@ -33,7 +34,8 @@ static uint32_t count_neighbours(Trial *trial, uint32_t index)
     // In a tangle the boxes say little, so the walk is long for what it finds. A blend that is thinner than a line, in
     // a picture of the whole scene, is not drawn there.
     uint32_t visits = walk.tree_walk.visits;
-    if (visits > TANGLED_VISITS && visits > 10 * count && blend > box_diagonal(shape_bounds(trial->shape)) / 3000)
+    if (!trial->allows_tangles && visits > TANGLED_VISITS && visits > 10 * count &&
+        blend > box_diagonal(shape_bounds(trial->shape)) / 3000)
         trial->tangled += count;
     trial->visits += visits;
     return count;
@@ -125,14 +127,24 @@ double blend_budget_limit(const Shape *shape, uint32_t group, double wanted)
     return 0;
 }
 
-bool blend_budget_check(const Shape *shape, Error *error)
+static bool check(const Shape *shape, bool allows_tangles, Error *error)
 {
     double widest = 0;
     for (const ShapeGroup *group = shape->groups; group < shape->groups + shape->group_count; group++)
         widest = max_of(widest, group->hidden ? 0 : group->blend);
-    return fits((Trial){shape, .group = shape->group_count}, &(uint32_t){NO_INDEX}) ||
+    return fits((Trial){shape, .group = shape->group_count, allows_tangles}, &(uint32_t){NO_INDEX}) ||
            error_set(error,
                      "a blend of %g is too wide for this scene: the limit is 2,000 neighbours for one segment and "
                      "64,000,000 in all, or 8,000,000 in a tangle of long segments; --blend %g fits",
                      widest, blend_budget_limit(shape, NO_INDEX, round_number_below(widest)));
+}
+
+bool blend_budget_check(const Shape *shape, Error *error)
+{
+    return check(shape, false, error);
+}
+
+bool blend_budget_check_to_open(const Shape *shape, Error *error)
+{
+    return check(shape, true, error);
 }

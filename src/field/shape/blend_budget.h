@@ -14,6 +14,10 @@ enum {
 // segments make counting slow, both of these go by a sample.
 bool blend_budget_check(const Shape *shape, Error *error);
 
+// The same without the limit on tangles, which are slow to draw but come out right. Files are saved with such blends,
+// so they must open.
+bool blend_budget_check_to_open(const Shape *shape, Error *error);
+
 // `wanted` if that blend fits the budget, and otherwise about the widest that does. It is tried on one of Shape.groups,
 // or on all of them for NO_INDEX.
 double blend_budget_limit(const Shape *shape, uint32_t group, double wanted);

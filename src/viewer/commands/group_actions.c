@@ -8,7 +8,7 @@ bool group_action_commit(Editor *editor, const char *name)
     EditSession *session = &editor->session;
     Error error;
     if (!session->history.failed && edit_session_refresh(session, &error) &&
-        !blend_budget_check(session->shape, &error)) {
+        !blend_budget_check_to_open(session->shape, &error)) {
         edit_session_cancel(session);
         editor_complain(editor, "%s failed: %s", name, error.text);
         return false;
