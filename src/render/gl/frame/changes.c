@@ -22,7 +22,7 @@ static uint32_t hash_of(const Part *part, const ShapeGroup *group)
     const double values[] = {c->a.x,          c->a.y,          c->a.z,          c->b.x,
                              c->b.y,          c->b.z,          c->ra,           c->rb,
                              part->shares[0], part->shares[1], part->colors[0], part->colors[1],
-                             part->group,     group->blend,    group->soft,     2.0 * group->finish + group->cut};
+                             part->group,     group->blend,    group->soft,     2.0 * (int)group->finish + group->cut};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         uint64_t bits;

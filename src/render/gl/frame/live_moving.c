@@ -105,7 +105,8 @@ void live_abandon(LiveView *view)
 {
     if (view->is_begun && view->phase < LIVE_PHASE_EDIT)
         adjust_coarseness(view);
-    view->edits_abandoned += view->is_begun && view->phase == LIVE_PHASE_EDIT;
+    view->edits_abandoned +=
+        view->is_begun && (view->phase == LIVE_PHASE_EDIT || view->phase == LIVE_PHASE_COARSE_EDIT);
 }
 
 void live_start_edit(LiveView *view)
@@ -210,10 +211,17 @@ static bool show_coarse_edit(LiveView *view, Error *error)
     return true;
 }
 
+// An edit gets longer each time that input overtakes it, so that even a slow machine finishes some.
+static double step_seconds(const LiveView *view)
+{
+    return LONGEST_SECONDS * (view->phase == LIVE_PHASE_QUICK ? 1 : min_of(1 + view->edits_abandoned, 4));
+}
+
 static bool continue_quick(LiveView *view, const Shape *shape, double backlog_s, bool *changed, Error *error)
 {
     Painter *painter = &view->painter;
-    if ((!view->is_begun && !begin_quick(view, shape, error)) || !live_paint(view, LONGEST_SECONDS, backlog_s, error))
+    if ((!view->is_begun && !begin_quick(view, shape, error)) ||
+        !live_paint(view, step_seconds(view), backlog_s, error))
         return false;
     if (!painter_is_done(painter)) {
         double *coarseness = &coarseness_of(view)->value;
@@ -244,9 +252,7 @@ bool live_continue_moving(LiveView *view, const Shape *shape, bool *changed, Err
     if (backlog_s > MOST_BACKLOG_SECONDS)
         return true;
     bool is_sharp = view->phase == LIVE_PHASE_EDIT;
-    // A small edit has no coarser picture to fall back on, so it gets longer each time that input overtakes it.
-    double seconds = LONGEST_SECONDS * min_of(1 + view->edits_abandoned, 4);
-    if (is_sharp ? !live_redraw(view, shape, seconds, backlog_s, error)
+    if (is_sharp ? !live_redraw(view, shape, step_seconds(view), backlog_s, error)
                  : !continue_quick(view, shape, backlog_s, changed, error))
         return false;
     *changed = *changed || (is_sharp && redraw_is_done(&view->redraw));

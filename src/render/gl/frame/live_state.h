@@ -2,8 +2,9 @@
 // and live_still.c refines the picture afterwards.
 #pragma once
 
-#include "render/gl/frame/live_view.h"
 #include "render/gl/frame/redraw.h"
+
+enum { LIVE_PRESENTABLE_SAMPLES = 20 }; // With this many, a picture looks finished.
 
 // A change leads to one of the first three. The rest follow in order, but for those that have nothing to do.
 typedef enum {
@@ -25,7 +26,7 @@ typedef struct {
     bool was_slow;
 } Coarseness;
 
-struct LiveView {
+typedef struct LiveView {
     Painter painter;
     Redraw redraw;
     Target shown;          // the picture to present
@@ -48,7 +49,7 @@ struct LiveView {
     Coarseness of_view, of_edit;
     double work, seconds_per_work[2]; // as redraw_work: when the redraw began; and the pace of the last two large ones
     int edits_abandoned;              // in a row
-};
+} LiveView;
 
 static inline void live_enter(LiveView *view, LivePhase phase)
 {

@@ -19,8 +19,6 @@ bool live_view_load_shaders(LiveView *view, const char *folder, Error *error);
 // view then rests as LIVE_FINISHED, and goes on at the first step after the gesture.
 void live_view_set_gesture(LiveView *view, bool in_gesture);
 
-enum { LIVE_PRESENTABLE_SAMPLES = 20 }; // With this many, a picture looks finished.
-
 typedef enum {
     LIVE_FAILED,
     LIVE_PREPARING, // the quick picture is not ready, so the one to present is out of date
@@ -32,7 +30,7 @@ typedef struct {
     LiveState state;
     bool changed;        // there is a new picture to present
     bool is_sharp;       // all of it has the full resolution
-    bool is_presentable; // and at least LIVE_PRESENTABLE_SAMPLES
+    bool is_presentable; // and enough samples to look finished
     double progress;     // of the preparation or the refinement, from 0 to 1
     double wait_s;       // the device is busy, so there is no use in calling again sooner
 } LiveStep;
