@@ -31,12 +31,13 @@ bool vtk_is_binary(Span bytes)
 
 static bool read_title(Reader *reader, Span line)
 {
-    Message printable = message_format("%.*s", (int)(line.size < 512 ? line.size : 512), line.bytes);
-    Span title = span_trim(span_of(printable.text));
-    const char *settings = strstr(title.bytes, VTK_BEFORE_SETTINGS "segmarch:");
-    size_t size = settings ? (size_t)(settings - title.bytes) : title.size;
-    if (settings && settings_comment_read(reader->scene, span_from(title, size + strlen(VTK_BEFORE_SETTINGS))))
-        title.size = size;
+    Span title = span_trim((Span){line.bytes, line.size < 512 ? line.size : 512});
+    for (size_t size = 0; size < title.size; size++) {
+        Span rest = span_from(title, size);
+        if (span_starts_with(rest, VTK_BEFORE_SETTINGS) &&
+            settings_comment_read(reader->scene, span_from(rest, strlen(VTK_BEFORE_SETTINGS))))
+            title.size = size;
+    }
     return title.size == 0 || span_is(title, "vtk output") || span_is(title, VTK_OWN_TITLE) ||
            reader_keep_note(reader, title);
 }
