@@ -72,7 +72,7 @@ echo "under_wine: commands"
 segmarch convert "$scene" 'Données\treillis é.3mf'
 check grep -q '"segments": *1\b' <(segmarch info 'Données\treillis é.3mf' --json)
 printf '# caf\xe9\n1 1 0 0 0 1 -1\n2 3 1 0 0 1 1\n' >latin.swc
-segmarch convert latin.swc utf8.swc 2>convert.log
+segmarch convert latin.swc -o utf8.swc 2>convert.log
 check grep -qx '# café' utf8.swc
 # Naming the renderer rules out the fall back to the cpu.
 segmarch render "$scene" -o Données/vue.png --size 160x120 --samples 4 --renderer gpu

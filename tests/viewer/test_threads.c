@@ -3,6 +3,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "contact_checks.h"
+#include "field/volume/solid_size.h"
 #include "window_driver.h"
 
 #include "base/allocate.h"
@@ -212,6 +213,21 @@ static void the_size_of_a_large_mesh_is_estimated(void **state)
     scene_destroy(scene);
 }
 
+static void the_volume_is_the_same_on_one_thread(void **state)
+{
+    Scene *scene = crosses(3);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    SolidSize shared, alone;
+    assert_true(solid_size_find(shape, (Progress){0}, &shared, NULL));
+    parallel_set_thread_count(1);
+    assert_true(solid_size_find(shape, (Progress){0}, &alone, NULL));
+    parallel_set_thread_count(THREADS);
+    assert_true(alone.volume > 0);
+    assert_near(shared.volume, alone.volume, 0);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 // Mesa's software driver, and the LLVM inside it, are not built with ThreadSanitizer, so their own locking is unseen.
 const char *__tsan_default_suppressions(void)
 {
@@ -244,6 +260,7 @@ int main(void)
         TEST(every_pixel_of_a_depth_picture_is_drawn),
         TEST(long_segments_have_the_same_contacts_on_one_thread),
         TEST(a_painted_mesh_has_a_shell_for_each_piece),
+        TEST(the_volume_is_the_same_on_one_thread),
         TEST(the_size_of_a_large_mesh_is_estimated),
     };
     return cmocka_run_group_tests(tests, open_window, close_window);
