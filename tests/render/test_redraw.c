@@ -171,6 +171,42 @@ static void the_marked_tiles_are_all_that_an_edit_changes(void **state)
     painter_release(&painter);
 }
 
+// A ball far up the sun's ray from the ground, and then from a larger ball, has a penumbra many tiles wide.
+static void a_wide_penumbra_is_lit_again_to_its_edge(void **state)
+{
+    Painter painter = {0};
+    Redraw redraw = {0};
+    Target picture = {0};
+    Tile all = {0, 0, 640, 480};
+    RenderSettings settings = {{.eye = {0, 3, 4}, .fov_degrees = 40}, .width = all.width, .height = all.height};
+    Vec3 sun = light_rig_around(box_empty(), &settings).sun_direction, lit[] = {{0.2, 0, -0.3}, {1.2, 0.6, 0}};
+    Scene *scene = scene_create();
+    add_node(scene, lit[1], 0.6);
+    for (int i = 0; i < 2; i++) // The filter is widest near other blockers.
+        for (int side = -1; side <= 1; side += 2)
+            add_node(scene, vec3_step(vec3_step(lit[i], sun, 5), (Vec3){1, 0, 0}, 0.4 * side), 0.12);
+    uint32_t ball = add_node(scene, vec3_step(lit[0], sun, 5), 0.03);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    painter_init(&painter, false, path);
+    assert_true(target_bind(&picture, (TargetFormat){.color = GL_RGBA8}, all.width, all.height, NULL));
+    assert_true(redraw_start(&redraw, &painter, shape, &settings, shape_bounds(shape), NULL));
+    free(redrawn_from(STALE_KINDS, &redraw, &painter, shape, &picture).rgba);
+    for (int turn = 1; turn <= 2; turn++) {
+        scene_move_node(scene, ball, vec3_step(lit[turn % 2], sun, 5));
+        assert_true(shape_update(shape, scene, NULL) && redraw_follow(&redraw, &painter, shape, &picture, NULL));
+        Image partly = redrawn_from(STALE_KINDS, &redraw, &painter, shape, &picture);
+        Image relit = redrawn_from(STALE_LIGHT, &redraw, &painter, shape, &picture);
+        assert_int_equal(pixels_apart(partly, relit, all, 0), 0);
+        free(partly.rgba);
+        free(relit.rgba);
+    }
+    target_release(&picture);
+    redraw_release(&redraw);
+    painter_release(&painter);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 typedef enum { UNTIL_CHANGED, UNTIL_SHARP, UNTIL_FINISHED } Until;
 
 static Image shown(LiveView *view, const Shape *shape, const RenderSettings *settings, Until until)
@@ -264,6 +300,7 @@ static void a_drag_leaves_the_rest_of_the_picture_as_it_was(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wide_penumbra_is_lit_again_to_its_edge),
         cmocka_unit_test(the_marked_tiles_are_all_that_an_edit_changes),
         cmocka_unit_test(the_settled_picture_is_one_drawn_from_nothing),
         cmocka_unit_test(a_drag_leaves_the_rest_of_the_picture_as_it_was),
