@@ -2,7 +2,7 @@
 
 #include "base/os/platform.h"
 
-enum { LEAST_PICTURES = 3, MOST_PICTURES = 512 };
+enum { LEAST_FRAMES = 3, LEAST_LIVE_PICTURES = 8, MOST_PICTURES = 512 };
 #define STAGE_SECONDS 0.25
 const double TIMING_SECONDS = 4 * STAGE_SECONDS; // three kinds of picture, and the pictures between them
 static const double ORBIT_RADIANS = 0.01, DRAG_PX = 3, DRAG_TURN_RADIANS = 0.3;
@@ -35,8 +35,8 @@ static bool move_and_draw(Trial *trial, Movement movement, int index, Error *err
 static bool time_pictures(Trial *trial, Movement movement, double *milliseconds, Error *error)
 {
     double ends_s[MOST_PICTURES + 1] = {platform_seconds()};
-    int count = 0;
-    while (count < LEAST_PICTURES || (count < MOST_PICTURES && ends_s[count] - ends_s[0] < STAGE_SECONDS)) {
+    int count = 0, least = movement == WHOLE_FRAME ? LEAST_FRAMES : LEAST_LIVE_PICTURES;
+    while (count < least || (count < MOST_PICTURES && ends_s[count] - ends_s[0] < STAGE_SECONDS)) {
         if (!move_and_draw(trial, movement, count, error))
             return false;
         ends_s[++count] = platform_seconds();

@@ -104,9 +104,8 @@ const graphics = {
             graphics.screen = gl;
             graphics.neverWait(gl, timers);
             graphics.surviveLoss();
-        } else {
-            graphics.nameDriver(gl); // for the self-test's report
         }
+        graphics.nameDriver(gl); // Emscripten keeps the first answer, from whichever context.
         return handle;
     },
 
@@ -133,7 +132,8 @@ const graphics = {
     // WebGL gives a driver's true name only through an extension.
     nameDriver(gl) {
         const info = gl.getExtension("WEBGL_debug_renderer_info"), getParameter = gl.getParameter.bind(gl);
-        gl.getParameter = name => getParameter(info && name === gl.RENDERER ? info.UNMASKED_RENDERER_WEBGL : name);
+        const unmasked = info && {[gl.RENDERER]: info.UNMASKED_RENDERER_WEBGL, [gl.VENDOR]: info.UNMASKED_VENDOR_WEBGL};
+        gl.getParameter = name => getParameter(unmasked?.[name] ?? name);
     },
 
     useContext(handle) {

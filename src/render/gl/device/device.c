@@ -20,7 +20,7 @@ static bool is_software_rasteriser(const char *name)
 static bool has_wide_lines(const char *name)
 {
     GLint flags = 0;
-    if (!name || strncmp(name, "llvmpipe", strlen("llvmpipe")) != 0)
+    if (!name || gl_is_es() || strncmp(name, "llvmpipe", strlen("llvmpipe")) != 0)
         return false;
     glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
     return !(flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
