@@ -141,9 +141,11 @@ int main(void)
     bool ok = measure("The dragon's ear", scene_load(dragon, (Warnings){0}, &error), EAR_ID, sharp_goal, &error) &&
               measure("The dragon's neck", scene_load(dragon, (Warnings){0}, &error), 0, "30", &error) &&
               measure_cut(scene_load(dragon, (Warnings){0}, &error), &error) &&
-              measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, 0, "", &error) &&
-              measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 0, sharp_goal,
-                      &error);
+              measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, 9000, "", &error) &&
+              measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 900000,
+                      sharp_goal, &error) &&
+              measure("An orbit of `tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 0,
+                      "", &error);
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.text);
     return ok ? 0 : 2;
