@@ -61,9 +61,10 @@ static Scene *chosen_groups(Scene *scene, const Arguments *arguments, InputUse u
 
 LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error)
 {
+    bool surface = use == INPUT_TO_MEASURE_SURFACE;
     SceneSet set = {arguments->files, arguments->file_count,
-                    .for_drawing = use == INPUT_TO_DRAW && !arguments->radius.given,
-                    .forget_offsets = use == INPUT_TO_MEASURE, .warnings = warnings};
+                    .for_drawing = (use == INPUT_TO_DRAW || surface) && !arguments->radius.given,
+                    .forget_offsets = use == INPUT_TO_MEASURE || surface, .warnings = warnings};
     LoadedScene loaded = scene_set_load(set, error);
     if (!loaded.scene || arguments->group_count == 0)
         return loaded;
@@ -90,6 +91,9 @@ SceneOverrides scene_input_overrides(const Arguments *arguments)
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
     LoadedScene loaded = scene_input_read(arguments, use, console_warnings(), error);
+    if (loaded.scene && loaded.scene->settings.unit != UNIT_UNKNOWN && arguments->scale.given && !arguments->unit.given)
+        console_note("--scale changes the size, and the unit stays %s; to convert, add --unit with the new one",
+                     unit_plural(loaded.scene->settings.unit));
     scene_override(&loaded, scene_input_overrides(arguments), error);
     return loaded;
 }

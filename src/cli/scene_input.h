@@ -6,9 +6,10 @@
 #include "io/scene_overrides.h"
 
 typedef enum {
-    INPUT_TO_DRAW,    // a file that lacks radii, among files that have them, gets its default radius
-    INPUT_TO_MEASURE, // a group's id_offset leads to the ids that are in the file named
-    INPUT_TO_SAVE,    // groups chosen from one file get back the ids and positions that it first gave them
+    INPUT_TO_DRAW,            // a file that lacks radii, among files that have them, gets its default radius
+    INPUT_TO_MEASURE,         // a group's id_offset leads to the ids that are in the file named
+    INPUT_TO_MEASURE_SURFACE, // both of those
+    INPUT_TO_SAVE,            // groups chosen from one file get back the ids and positions that it first gave them
 } InputUse;
 
 // Warnings go to standard error. The scene is NULL on failure.

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/output_path.h"
 
+#include <ctype.h>
 #include <string.h>
 
 // A pipe does not name its source. Assume it is this file if the sizes match and both would lose the same thing.
@@ -16,13 +17,37 @@ static bool was_piped_in(const char *path, LoadedScene input)
     return existing.left_behind && strcmp(existing.left_behind, input.left_behind) == 0;
 }
 
-// Whether the last word of `convert *.swc` or `repair *.swc` may be meant as an input.
+static bool has_format_of(const char *path, const char *other)
+{
+    return scene_format_of_path(path) == scene_format_of_path(other);
+}
+
+// A shell sorts by bytes, or in most locales by letters and digits alone, in any case.
+static bool may_sort_before(const char *a, const char *b)
+{
+    if (strcmp(a, b) < 0)
+        return true;
+    for (;; a++, b++) {
+        while (ispunct((unsigned char)*a) || *a == ' ')
+            a++;
+        while (ispunct((unsigned char)*b) || *b == ' ')
+            b++;
+        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return tolower((unsigned char)*a) <= tolower((unsigned char)*b);
+    }
+}
+
+// Whether the last word may be one more input, as from `convert *.swc`, or from `convert *` among several formats.
 static bool may_be_an_input(const Arguments *arguments, const char *output)
 {
-    bool alike = !arguments->output.given && platform_status(output).kind == PATH_FILE;
-    for (size_t i = 0; i < arguments->file_count; i++)
-        alike = alike && scene_format_of_path(arguments->files[i]) == scene_format_of_path(output);
-    return alike;
+    size_t alike = 0, count = arguments->file_count;
+    bool sorted = true;
+    for (size_t i = 0; i < count; i++) {
+        alike += has_format_of(arguments->files[i], output);
+        sorted = sorted && may_sort_before(arguments->files[i], i + 1 < count ? arguments->files[i + 1] : output);
+    }
+    return !arguments->output.given && platform_status(output).kind == PATH_FILE &&
+           (alike == count || (alike > 0 && sorted));
 }
 
 static bool already_holds(const char *path, const Scene *scene)
@@ -73,8 +98,7 @@ bool scene_output_save(LoadedScene loaded, const Arguments *arguments, const cha
     if (is_input && loaded.format != FORMAT_SEG && platform_status(output).kind == PATH_FILE &&
         !check_nothing_is_lost(output, error))
         return false;
-    if (!is_input && may_be_an_input(arguments, output) &&
-        (arguments->file_count > 1 || !already_holds(output, loaded.scene)))
+    if (!is_input && may_be_an_input(arguments, output) && !already_holds(output, loaded.scene))
         return error_set(error, "%s exists, and looks like one more input; to write over it, put -o before it", output);
     return scene_save(loaded.scene, output, console_warnings(), error);
 }

@@ -42,9 +42,25 @@ double scene_typical_radius(const Scene *scene)
     return sample[count / 2] > 0 ? sample[count / 2] : scene_default_radius(scene);
 }
 
+// Hidden groups do not count, or a drawing's long construction line would swell all that is shown.
 double scene_default_radius(const Scene *scene)
 {
-    double diagonal = box_diagonal(scene_bounds(scene)), length = scene_total_length(scene);
+    Box bounds = box_empty();
+    double length = 0;
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
+        const Segment *s = &scene->segments[segment];
+        if (!s->alive || scene->groups[s->style.group].hidden)
+            continue;
+        Vec3 a = scene->nodes[s->nodes[0]].data.position, b = scene->nodes[s->nodes[1]].data.position;
+        bounds = box_union(bounds, box_union(box_of_sphere(a, 0), box_of_sphere(b, 0)));
+        length += vec3_distance(a, b);
+    }
+    for (uint32_t index = 0; index < scene->node_slots; index++) {
+        const Node *node = &scene->nodes[index];
+        if (node->alive && node->degree == 0 && !scene->groups[node->data.style.group].hidden)
+            bounds = box_union(bounds, box_of_sphere(node->data.position, 0));
+    }
+    double diagonal = box_diagonal(bounds);
     if (diagonal == 0)
         return 0.1;
     // The more line is packed into the box, the thinner it must be to leave gaps: seen from the side, it should cover

@@ -1,6 +1,8 @@
 // Commands that are given several files, or a choice of groups.
 #include "program.h"
 
+#include <stdlib.h>
+
 // Two tracings that cross at (1, 0, 0). The second also crosses itself.
 static const char *const first = "# cell a\n1 1 0 0 0 0.1 -1\n2 3 2 0 0 0.1 1\n";
 static const char *const second = "# cell b\n1 1 1 -1 0 0.1 -1\n2 2 1 3 0 0.1 1\n3 2 2 2 0 0.1 2\n4 4 0 2 0 0.1 3\n";
@@ -52,6 +54,33 @@ static void no_input_is_written_over(void **state)
     assert_contains(run_segmarch("info", "a.swc", "c.obj").out, "format         mixed\n");
 }
 
+static void a_pattern_over_several_formats_destroys_nothing(void **state)
+{
+    write_both();
+    scratch_write("B_2.csv", "x1,y1,x2,y2\n0,0,1,1\n");
+    const char *last = scratch_write("c.swc", first);
+    assert_refused(run_segmarch("convert", "B_2.csv", "b.swc", "c.swc"), "looks like one more input");
+    assert_refused(run_segmarch("convert", "a.swc", "B_2.csv", "c.swc"), "looks like one more input");
+    assert_string_equal(scratch_read(last, NULL), first);
+    assert_status(run_segmarch("convert", "c.swc", "B_2.csv", "a.swc"), 0);
+}
+
+// A capsule of length 10 and radius 0.12, which is the default for it, has the volume 0.4596.
+static void the_default_radius_suits_what_is_shown_and_has_a_volume(void **state)
+{
+    scratch_write("far.dxf", "0\nSECTION\n2\nTABLES\n0\nLAYER\n2\nmain\n62\n-7\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n"
+                             "0\nLINE\n8\n0\n10\n0\n20\n0\n11\n10\n21\n0\n"
+                             "0\nLINE\n8\nmain\n10\n0\n20\n5\n11\n5000\n21\n5\n0\nENDSEC\n0\nEOF\n");
+    scratch_write("speck.swc", "1 0 0 9 0 0.001 -1\n");
+    const char *outputs[] = {run_segmarch("info", "far.dxf", "--volume", "--json").out,
+                             run_segmarch("info", "far.dxf", "speck.swc", "--volume", "--json").out};
+    for (int i = 0; i < 2; i++) {
+        const char *volume = strstr(outputs[i], "\"volume\": ");
+        assert_non_null(volume);
+        assert_near(strtod(volume + strlen("\"volume\": "), NULL), 0.4596, 0.0046);
+    }
+}
+
 static void info_gives_lengths_by_group_and_type(void **state)
 {
     write_both();
@@ -81,9 +110,13 @@ static void flags_override_every_group(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(check_reports_each_files_own_ids), cmocka_unit_test(a_group_comes_out_as_it_went_in),
-        cmocka_unit_test(no_input_is_written_over),         cmocka_unit_test(info_gives_lengths_by_group_and_type),
+        cmocka_unit_test(check_reports_each_files_own_ids),
+        cmocka_unit_test(a_group_comes_out_as_it_went_in),
+        cmocka_unit_test(no_input_is_written_over),
+        cmocka_unit_test(info_gives_lengths_by_group_and_type),
         cmocka_unit_test(flags_override_every_group),
+        cmocka_unit_test(a_pattern_over_several_formats_destroys_nothing),
+        cmocka_unit_test(the_default_radius_suits_what_is_shown_and_has_a_volume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,7 +237,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 {
     if (arguments->values[EACH].given)
         return run_each(arguments, error);
-    Info info = {.loaded = scene_input_load_for(arguments, INPUT_TO_MEASURE, error)};
+    InputUse use = arguments->values[VOLUME].given ? INPUT_TO_MEASURE_SURFACE : INPUT_TO_MEASURE;
+    Info info = {.loaded = scene_input_load_for(arguments, use, error)};
     bool ok = measure(arguments, &info, error);
     if (ok && arguments->values[JSON].given) {
         print_object(&info, NULL);

@@ -300,10 +300,12 @@ static bool add_groups(DxfReader *dxf)
         if (!layer->used)
             continue;
         if (span_is(layer->name, "main"))
-            reader_leave_behind(reader, "the layer \"main\", which is taken for layer 0");
+            reader_leave_behind(reader, "the name of the layer \"main\"");
         Text *name = &reader->scratch;
         name->size = 0;
         Span spelling = span_is(layer->name, "0") ? span_of("main") : layer->name;
+        if (span_is(layer->name, "main") && dxf->layers[0].used) // That is layer 0, which has taken the name.
+            spelling = span_of("main layer");
         dxf_append_unescaped(name, layer->group_name.size > 0 ? layer->group_name : spelling, &pages);
         ok = name->failed
                  ? reader_out_of_memory(reader)
