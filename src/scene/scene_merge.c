@@ -357,7 +357,7 @@ static void show_if_all_hidden(Scene *file)
     for (uint32_t s = 0; s < file->segment_slots; s++)
         if (file->segments[s].alive && !file->groups[file->segments[s].style.group].hidden)
             return;
-    for (const Node *node = file->nodes; node != file->nodes + file->node_slots; node++)
+    for (const Node *node = file->nodes; node && node < file->nodes + file->node_slots; node++)
         if (node->alive && node->degree == 0 && !file->groups[node->data.style.group].hidden)
             return;
     for (uint32_t slot = 0; slot < file->group_slots; slot++)

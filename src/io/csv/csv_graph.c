@@ -82,7 +82,7 @@ static void number_labelled_nodes(Scene *scene)
 {
     bool any = false;
     int64_t highest = 0;
-    for (const Node *node = scene->nodes; node < scene->nodes + scene->node_slots; node++) {
+    for (const Node *node = scene->nodes; node && node < scene->nodes + scene->node_slots; node++) {
         any |= node->data.style.keys != 0;
         highest = node->data.id > highest && !(node->data.id & LABEL_BIT) ? node->data.id : highest;
     }

@@ -14,7 +14,8 @@ typedef struct {
 static bool ids_follow_rows(const Scene *scene)
 {
     int64_t highest = 0;
-    for (const Segment *segment = scene->segments; segment != scene->segments + scene->segment_slots; segment++) {
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        const Segment *segment = &scene->segments[s];
         for (int end = 0; end < 2 && segment->alive; end++) {
             int64_t id = scene->nodes[segment->nodes[end]].data.id;
             if (id < 1 || id > highest + 1)

@@ -157,7 +157,7 @@ static int compare_doubles(const void *a, const void *b)
 
 static bool shows(const DxfClips *clips, const DxfActiveClips *active, Vec3 point)
 {
-    for (const DxfClip *clip = active->items; clip < active->items + active->count; clip++)
+    for (const DxfClip *clip = active->items; clip && clip < active->items + active->count; clip++)
         if (!is_inside(clip, clips->corners + clip->first, affine_point(&clip->from_block, point)))
             return false;
     return true;
@@ -172,7 +172,7 @@ bool dxf_clips_apply(DxfClips *clips, const DxfActiveClips *active, DxfSegment s
     if (!ARRAY_RESERVE(clips->crossings, clips->crossing_capacity, sides + 1))
         return reader_out_of_memory(clips->reader);
     double *last = clips->crossings;
-    for (const DxfClip *clip = active->items; clip < active->items + active->count; clip++)
+    for (const DxfClip *clip = active->items; clip && clip < active->items + active->count; clip++)
         last = find_crossings(clip, clips->corners + clip->first, segment.ends, last);
     size_t count = (size_t)(last - clips->crossings);
     clips->work += (uint64_t)sides * (count + 2);

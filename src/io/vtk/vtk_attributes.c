@@ -150,7 +150,7 @@ static bool check_radii(VtkAttributes *attributes, Reader *reader, VtkRole role,
                            role == VTK_POINT_RADIUS ? "points" : "cells");
     double factor = means_diameter(attributes->names[role]) ? 0.5 : 1;
     size_t unknown = 0;
-    for (double *radius = radii->values; radius < radii->values + radii->count; radius++) {
+    for (double *radius = radii->values; radius && radius < radii->values + radii->count; radius++) {
         if (*radius < 0 || *radius > SCENE_MAX_VALUE)
             return reader_fail(reader, "a radius must be from 0 to the limit of 1e15, got %g", *radius);
         unknown += isnan(*radius) != 0;

@@ -33,7 +33,7 @@ static Message group_array_name(const Scene *scene, uint32_t slot)
 
 static bool ids_fit(const Scene *scene, double most)
 {
-    for (const Node *node = scene->nodes; node < scene->nodes + scene->node_slots; node++)
+    for (const Node *node = scene->nodes; node && node < scene->nodes + scene->node_slots; node++)
         if (node->alive && (node->data.id < 0 || (double)node->data.id > most))
             return false;
     return true;
