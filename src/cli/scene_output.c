@@ -37,7 +37,8 @@ static bool may_sort_before(const char *a, const char *b)
     }
 }
 
-// Whether the last word may be one more input, as from `convert *.swc`, or from `convert *` among several formats.
+// Whether the output may be one more input, as from `convert *.swc`, `convert -o *.swc`, or `convert *` among several
+// formats.
 static bool may_be_an_input(const Arguments *arguments, const char *output)
 {
     size_t alike = 0, count = arguments->file_count;
@@ -46,8 +47,11 @@ static bool may_be_an_input(const Arguments *arguments, const char *output)
         alike += has_format_of(arguments->files[i], output);
         sorted = sorted && may_sort_before(arguments->files[i], i + 1 < count ? arguments->files[i + 1] : output);
     }
-    return !arguments->output.given && platform_status(output).kind == PATH_FILE &&
-           (alike == count || (alike > 0 && sorted));
+    if (platform_status(output).kind != PATH_FILE)
+        return false;
+    if (arguments->output.given)
+        return !arguments->output.follows_a_file && alike == count && may_sort_before(output, arguments->files[0]);
+    return alike == count || (alike > 0 && sorted);
 }
 
 static bool already_holds(const char *path, const Scene *scene)
@@ -99,6 +103,7 @@ bool scene_output_save(LoadedScene loaded, const Arguments *arguments, const cha
         !check_nothing_is_lost(output, error))
         return false;
     if (!is_input && may_be_an_input(arguments, output) && !already_holds(output, loaded.scene))
-        return error_set(error, "%s exists, and looks like one more input; to write over it, put -o before it", output);
+        return error_set(error, "%s exists, and looks like one more input; to write over it, end with -o %s", output,
+                         output);
     return scene_save(loaded.scene, output, console_warnings(), error);
 }

@@ -119,6 +119,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_EXTRA, "extra columns"},
         {LOSS_KEYS, "further keys"},
         {LOSS_IDS, "ids"},
+        {LOSS_OFFSET, "the OFFSET that places this tracing among others"},
         {LOSS_NOTES, "notes"},
         {LOSS_COMMENTS, "# comments"},
         {LOSS_BLEND, "the blend"},

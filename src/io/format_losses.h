@@ -30,6 +30,7 @@ enum {
     LOSS_SHARED_NODES = 1 << 18,
     LOSS_GROUP_SETTINGS = 1 << 19,
     LOSS_GROUP_LOOKS = 1 << 20,
+    LOSS_OFFSET = 1 << 21,
 };
 
 typedef uint64_t FormatLosses;

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "io/foreign_formats.h"
+#include "io/swc/soma.h"
 #include "io/text/encoding.h"
 #include "io/text/writer.h"
 #include "scene/graph/scene_extract.h"
@@ -68,8 +69,12 @@ static bool read_scene(Reader *reader, SceneFormat *format, Text *copy)
         return reader_fail(reader, "the file is empty");
     if (*format == FORMAT_UNKNOWN && !recognize_text(reader, format))
         return false;
-    return reader_start(reader) && scene_format_info(*format)->read(reader) &&
-           (soma_fold(reader->scene, 0) || reader_out_of_memory(reader));
+    const SceneFormatInfo *info = scene_format_info(*format);
+    if (!reader_start(reader) || !info->read(reader))
+        return false;
+    if (!info->is_native && !info->is_tracing)
+        soma_mark_sides(reader->scene);
+    return soma_fold(reader->scene, 0) || reader_out_of_memory(reader);
 }
 
 static bool check_size(const char *name, uint64_t size, Error *error)

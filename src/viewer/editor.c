@@ -89,8 +89,12 @@ bool editor_prepare(EditSession *session, Scene *scene, Error *error)
 {
     if (!edit_session_start(session, scene, error))
         return false;
-    if (blend_budget_check_to_open(session->shape, error))
+    if (blend_budget_check(session->shape, &session->slow_reason))
         return true;
+    if (blend_budget_check_to_open(session->shape, error)) {
+        session->slow_swell = session->shape->swell;
+        return true;
+    }
     edit_session_release(session);
     return false;
 }

@@ -37,6 +37,14 @@ ShaderNews picture_watch_shaders(Picture *picture, double now_s)
     return live_view_load_shaders(picture->live, folder, &picture->shader_problem) ? SHADERS_LOADED : SHADERS_BROKEN;
 }
 
+void picture_refuse(Picture *picture, const char *reason)
+{
+    live_view_forget_picture(picture->live);
+    picture->step = (LiveStep){.state = LIVE_FAILED};
+    picture->is_late = false;
+    error_write(&picture->problem, "%s", reason);
+}
+
 void picture_step(Picture *picture, const Shape *shape, const RenderSettings *settings)
 {
     if (picture->step.state != LIVE_PREPARING)

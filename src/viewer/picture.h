@@ -32,5 +32,8 @@ typedef enum { SHADERS_UNCHANGED, SHADERS_LOADED, SHADERS_BROKEN } ShaderNews;
 
 ShaderNews picture_watch_shaders(Picture *picture, double now_s);
 
+// In place of a step: shows no picture, and why.
+void picture_refuse(Picture *picture, const char *reason);
+
 // As live_view_step.
 void picture_step(Picture *picture, const Shape *shape, const RenderSettings *settings);

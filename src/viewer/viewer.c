@@ -230,7 +230,11 @@ static void draw(Viewer *viewer, double start_s)
                                .slice = app->slice};
     app->picture.in_gesture = editor->mode != MODE_IDLE;
     RenderSettings capped = picture_settings(settings, app->size.scale);
-    picture_step(&app->picture, editor->session.shape, &capped);
+    const EditSession *session = &editor->session;
+    if (session->slow_swell > 0 && session->shape->swell >= session->slow_swell)
+        picture_refuse(&app->picture, session->slow_reason.text);
+    else
+        picture_step(&app->picture, session->shape, &capped);
     LiveStep step = app->picture.step;
     bool is_quick = step.changed && step.progress == 0;
     if (step.state == LIVE_PREPARING || step.state == LIVE_REFINING)

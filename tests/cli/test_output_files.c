@@ -53,8 +53,8 @@ static void a_shell_pattern_destroys_nothing(void **state)
     const char *first = "1 1 0 0 0 1 -1\n2 3 4 0 0 1 1\n", *second = "1 1 9 9 9 2 -1\n";
     scratch_write("p1.swc", first);
     const char *path = scratch_write("p2.SWC", second);
-    assert_refused(shell("\"$0\" convert p?.*"), "put -o before it");
-    assert_refused(shell("\"$0\" repair p?.*"), "put -o before it");
+    assert_refused(shell("\"$0\" convert p?.*"), "end with -o p");
+    assert_refused(shell("\"$0\" repair p?.*"), "end with -o p");
     assert_status(shell("\"$0\" render -o p2.SWC p1.swc"), 2);
     assert_status(shell("\"$0\" shader -o p2.SWC p1.swc"), 2);
     assert_refused(shell("\"$0\" convert p?.* -o p2.SWC"), "one of the input files");

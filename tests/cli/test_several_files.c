@@ -1,4 +1,5 @@
 // Commands that are given several files, or a choice of groups.
+#include "geom/vec3.h"
 #include "program.h"
 
 #include <stdlib.h>
@@ -61,8 +62,29 @@ static void a_pattern_over_several_formats_destroys_nothing(void **state)
     const char *last = scratch_write("c.swc", first);
     assert_refused(run_segmarch("convert", "B_2.csv", "b.swc", "c.swc"), "looks like one more input");
     assert_refused(run_segmarch("convert", "a.swc", "B_2.csv", "c.swc"), "looks like one more input");
+    assert_refused(run_segmarch("convert", "-o", "a.swc", "b.swc"), "looks like one more input");
+    assert_refused(run_segmarch("repair", "-o", "a.swc", "b.swc"), "looks like one more input");
+    assert_string_equal(scratch_read(scratch_path("a.swc"), NULL), first);
     assert_string_equal(scratch_read(last, NULL), first);
     assert_status(run_segmarch("convert", "c.swc", "B_2.csv", "a.swc"), 0);
+}
+
+static double volume_of(Outcome info)
+{
+    const char *volume = strstr(info.out, "\"volume\": ");
+    assert_non_null(volume);
+    return strtod(volume + strlen("\"volume\": "), NULL);
+}
+
+static void a_converted_tracing_keeps_its_round_soma_and_its_place(void **state)
+{
+    scratch_write("cell.swc", "# a cell\n# OFFSET 9 0 0\n1 1 0 0 0 3 -1\n2 1 0 3 0 3 1\n3 1 0 -3 0 3 1\n");
+    assert_status(run_segmarch("convert", "cell.swc", "-o", "cell.vtk"), 0);
+    assert_contains(run_segmarch("convert", "cell.swc", "-o", "cell.csv").err, "OFFSET");
+    assert_near(volume_of(run_segmarch("info", "cell.vtk", "--volume", "--json")), 36 * PI, 1);
+    assert_near(volume_of(run_segmarch("info", "cell.csv", "--volume", "--json")), 36 * PI, 1);
+    scratch_write("axon.swc", "1 2 9 0 -9 0.1 -1\n2 2 9 0 9 0.1 1\n");
+    assert_status(run_segmarch("check", "axon.swc", "cell.vtk", "--between"), 1);
 }
 
 // A capsule of length 10 and radius 0.12, which is the default for it, has the volume 0.4596.
@@ -72,13 +94,8 @@ static void the_default_radius_suits_what_is_shown_and_has_a_volume(void **state
                              "0\nLINE\n8\n0\n10\n0\n20\n0\n11\n10\n21\n0\n"
                              "0\nLINE\n8\nmain\n10\n0\n20\n5\n11\n5000\n21\n5\n0\nENDSEC\n0\nEOF\n");
     scratch_write("speck.swc", "1 0 0 9 0 0.001 -1\n");
-    const char *outputs[] = {run_segmarch("info", "far.dxf", "--volume", "--json").out,
-                             run_segmarch("info", "far.dxf", "speck.swc", "--volume", "--json").out};
-    for (int i = 0; i < 2; i++) {
-        const char *volume = strstr(outputs[i], "\"volume\": ");
-        assert_non_null(volume);
-        assert_near(strtod(volume + strlen("\"volume\": "), NULL), 0.4596, 0.0046);
-    }
+    assert_near(volume_of(run_segmarch("info", "far.dxf", "--volume", "--json")), 0.4596, 0.0046);
+    assert_near(volume_of(run_segmarch("info", "far.dxf", "speck.swc", "--volume", "--json")), 0.4596, 0.0046);
 }
 
 static void info_gives_lengths_by_group_and_type(void **state)
@@ -115,6 +132,7 @@ int main(void)
         cmocka_unit_test(no_input_is_written_over),
         cmocka_unit_test(info_gives_lengths_by_group_and_type),
         cmocka_unit_test(flags_override_every_group),
+        cmocka_unit_test(a_converted_tracing_keeps_its_round_soma_and_its_place),
         cmocka_unit_test(a_pattern_over_several_formats_destroys_nothing),
         cmocka_unit_test(the_default_radius_suits_what_is_shown_and_has_a_volume),
     };

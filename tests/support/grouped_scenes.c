@@ -23,7 +23,8 @@ Scene *random_grouped_scene(Random *random, uint32_t node_count)
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
         SegmentStyle style = {{random_between(random, 0.02, 0.15), 0.08}, .has_radii = random_below(random, 4) == 0};
         style.group = (uint16_t)(random_below(random, 2) * random_below(random, scene->settings.group_count));
-        scene_set_segment_style(scene, s, style);
+        if (scene->segments[s].alive)
+            scene_set_segment_style(scene, s, style);
     }
     for (uint32_t slot = 1; slot < scene->settings.group_count;
          slot++) { // A fat sphere that is sure to meet something.
@@ -47,13 +48,15 @@ void transform_scene(Scene *scene, double scale, Vec3 shift)
         NodeData data = scene->nodes[node].data;
         data.position = vec3_step(shift, data.position, scale);
         data.style.radius *= scale;
-        scene_set_node(scene, node, data);
+        if (scene->nodes[node].alive)
+            scene_set_node(scene, node, data);
     }
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
         SegmentStyle style = scene->segments[s].style;
         style.radii[0] *= scale;
         style.radii[1] *= scale;
-        scene_set_segment_style(scene, s, style);
+        if (scene->segments[s].alive)
+            scene_set_segment_style(scene, s, style);
     }
     for (SceneGroup *group = scene->groups; group < scene->groups + scene->group_slots; group++) {
         group->blend *= scale;

@@ -15,7 +15,8 @@ from chromium import Chromium, Tab
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "build-web/segmarch.html"
 SIZE = (1280, 720)
-SETTLING_SECONDS, TIMED_SECONDS = 1.5, 5
+SHARPENING_SECONDS, SETTLING_SECONDS, TIMED_SECONDS = 20, 1.5, 5
+EAR, BRANCH = (742, 176), (490, 500)  # of the dragon, and of the trees
 
 # Notes the longest that the tab went without turning to its events.
 WATCH_FOR_FREEZES = """
@@ -27,14 +28,20 @@ WATCH_FOR_FREEZES = """
     }, 10);
 """
 
-# A frame may show the last picture again. A new one is in another texture; the panel draws no arrays.
+# A frame may show the last picture again. A new one is in another texture, or was drawn into this one. The panel draws
+# no arrays.
 COUNT_PICTURES = """
     window.pictures = 0;
     const {drawArrays} = WebGL2RenderingContext.prototype;
     WebGL2RenderingContext.prototype.drawArrays = function (...values) {
-        const texture = !this.getParameter(this.DRAW_FRAMEBUFFER_BINDING) && this.getParameter(this.TEXTURE_BINDING_2D);
-        if (texture && texture !== window.shown)
-            Object.assign(window, {shown: texture, pictured: document.title, pictures: pictures + 1});
+        const offScreen = this.getParameter(this.DRAW_FRAMEBUFFER_BINDING);
+        const texture = offScreen ? this.getFramebufferAttachmentParameter(
+            this.DRAW_FRAMEBUFFER, this.COLOR_ATTACHMENT0, this.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
+            : this.getParameter(this.TEXTURE_BINDING_2D);
+        if (offScreen)
+            window.redrawn ||= texture === window.shown;
+        else if (texture && (texture !== window.shown || window.redrawn))
+            Object.assign(window, {shown: texture, redrawn: false, pictured: document.title, pictures: pictures + 1});
         drawArrays.apply(this, values);
     };
 """
@@ -48,9 +55,9 @@ def first_picture_ms(tab, title):
                      "new Uint8Array(4)), performance.now()")
 
 
-def drag(tab):
-    """New pictures a second, while whatever is in the middle goes round and round."""
-    x, y = SIZE[0] / 2, SIZE[1] / 2
+def drag(tab, x, y):
+    """New pictures a second, while what is at that place goes round and round."""
+    time.sleep(SHARPENING_SECONDS)  # A drag redraws only what it moves once there is a sharp picture.
     tab.mouse("mouseMoved", x, y)
     tab.mouse("mousePressed", x, y, button="left", buttons=1, clickCount=1)
     step = 0
@@ -85,18 +92,18 @@ def main():
             print("| Scene | To the first picture | Longest pause | Frames a second, dragging | Memory |")
             print("| --- | --- | --- | --- | --- |")
 
-            def report(name, seconds, pause):
-                rate, memory = drag(tab), tab.value("program.HEAPU8.length")
+            def report(name, seconds, pause, place):
+                rate, memory = drag(tab, *place), tab.value("program.HEAPU8.length")
                 print(f"| {name} | {seconds:.2f} s | {pause} | {rate:.1f} | {memory / 1e6:.0f} MB |", flush=True)
 
-            report("The default scene", first_s, "")
+            report("The default scene", first_s, "", EAR)
             for count in counts:
                 scene = Path(folder, f"tree-{count}.seg")
                 subprocess.run([ROOT / "build/tests/bench/make_scene", f"tree {count}", scene], check=True)
                 start_ms = tab.value(WATCH_FOR_FREEZES + "performance.now()")
                 tab.drop(scene)
                 report(f"`tree {count}`", (first_picture_ms(tab, scene.name) - start_ms) / 1000,
-                       f"{tab.value('longest'):.0f} ms")
+                       f"{tab.value('longest'):.0f} ms", BRANCH)
         finally:
             chromium.close()
 

@@ -28,6 +28,10 @@ typedef struct {
     IndexSet copies;          // nodes that were made on top of others, to be moved away
     uint32_t segments_before; // the scene's count when the open step began
     IndexSet meeting_twins;   // pairs of nodes that have been on the mirror together
+
+    // For a scene that was opened with a blend too slow to draw: its Shape.swell then, or else 0, and the reason.
+    double slow_swell;
+    Error slow_reason;
 } EditSession;
 
 // Takes the scene, even on failure. False when out of memory, with nothing to release.

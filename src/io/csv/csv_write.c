@@ -1,5 +1,6 @@
 // Writes a scene as a table: a header, and then one segment a row.
 #include "io/csv/csv_format.h"
+#include "scene/tracing_offset.h"
 
 #include "io/build/endpoints.h"
 #include "io/csv/csv_text.h"
@@ -31,6 +32,8 @@ bool csv_losses(const Scene *scene, FormatLosses *lost)
     FormatLosses held = LOSS_RADII | LOSS_OWN_RADII | LOSS_LONE_NODES | LOSS_IDS | LOSS_UNIT | LOSS_GROUPS | LOSS_TYPES;
     FormatLosses possible = format_losses_possible(scene);
     *lost = (possible & ~held) | format_losses_of_names(scene);
+    if (tracing_offset_note(scene) < scene->note_count)
+        *lost |= LOSS_OFFSET;
     if (possible & LOSS_GROUPS)
         *lost |= format_losses_of_layers(scene, false) & LOSS_GROUP_SETTINGS;
     for (uint32_t place = 0; place < scene->settings.group_count; place++)

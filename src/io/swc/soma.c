@@ -91,6 +91,16 @@ static void set_round(Scene *scene, uint32_t root, const uint32_t sides[2], doub
     }
 }
 
+void soma_mark_sides(Scene *scene)
+{
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        uint32_t sides[2] = {0, 0};
+        const NodeData *data = &scene->nodes[node].data;
+        if (swc_is_soma(data) && is_root_of_tracing(scene, node) && soma_find_sides(scene, node, sides))
+            set_round(scene, node, sides, data->style.radius, true);
+    }
+}
+
 SomaFit soma_make_round(Scene *scene, uint32_t root)
 {
     uint32_t sides[2] = {0, 0};

@@ -8,6 +8,9 @@
 // Whether a root is the centre of a three-point soma. If so, `sides` are the two children.
 bool soma_find_sides(const Scene *scene, uint32_t root, uint32_t sides[2]);
 
+// Marks the sides of every such soma, in a scene just read from a format that has types but no such mark.
+void soma_mark_sides(Scene *scene);
+
 typedef enum { SOMA_AS_GIVEN, SOMA_FITTED, SOMA_OUT_OF_MEMORY } SomaFit;
 
 // Marks the sides of a three-point soma at a root, for soma_fold. In a scene that has radii, it also fits a sphere to

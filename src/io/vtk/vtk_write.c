@@ -1,6 +1,7 @@
 // Writes a scene as an unstructured grid in legacy VTK, version 4.2, as text: a line for each segment, and a vertex for
 // each lone node.
 #include "io/vtk/vtk_format.h"
+#include "scene/tracing_offset.h"
 
 #include "base/allocate.h"
 #include "io/text/settings_comment.h"
@@ -8,10 +9,11 @@
 
 enum { MAX_WORD_BYTES = 255 }; // of the title, and of an array's name
 
-// The first note, if it fits.
+// A tracing's OFFSET or else the first note, if it fits.
 static const char *title_of(const Scene *scene)
 {
-    const char *note = scene->note_count > 0 ? scene_text(scene, scene->notes[0]) : "";
+    size_t offset = tracing_offset_note(scene), chosen = offset < scene->note_count ? offset : 0;
+    const char *note = scene->note_count > 0 ? scene_text(scene, scene->notes[chosen]) : "";
     size_t settings = strlen(settings_comment_of(scene).text);
     bool fits = span_trim(span_of(note)).size > 0 &&
                 strlen(note) + (settings ? strlen(VTK_BEFORE_SETTINGS) + settings : 0) <= MAX_WORD_BYTES &&

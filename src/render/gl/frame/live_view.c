@@ -143,6 +143,11 @@ bool live_view_read(LiveView *view, Image *image, Error *error)
     return gl_read_image(image, error);
 }
 
+void live_view_forget_picture(LiveView *view)
+{
+    view->has_picture = false;
+}
+
 void live_view_present(LiveView *view, int width, int height)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);

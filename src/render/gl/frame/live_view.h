@@ -15,6 +15,9 @@ void live_view_destroy(LiveView *view);
 // the last good shaders stay.
 bool live_view_load_shaders(LiveView *view, const char *folder, Error *error);
 
+// Presents a blank until a step has drawn another shape or view.
+void live_view_forget_picture(LiveView *view);
+
 // During a gesture the light rig and the ground hold still, and an edit is refined only where it moved the surface. The
 // view then rests as LIVE_FINISHED, and goes on at the first step after the gesture.
 void live_view_set_gesture(LiveView *view, bool in_gesture);
