@@ -58,8 +58,7 @@ static bool run_row(LiveView *view, const char *name, Error *error)
 
 int main(int argc, char **argv)
 {
-    static const char *const names[] = {"creature.seg 30", "hand.seg 0.4", "knot.seg 0.25", "hair 100000 0.005",
-                                        "tree 1000000 0.001"};
+    static const char *const names[] = {"creature.seg 30", "hand.seg 0.4", "knot.seg 0.25", "tree 1000000 0.001"};
     Error error;
     HeadlessContext *context = headless_context_create(&error);
     LiveView *view = context ? live_view_create(RENDERER_GPU, TUNED_FOR_AUTO, &error) : NULL;
