@@ -297,12 +297,83 @@ static void a_drag_leaves_the_rest_of_the_picture_as_it_was(void **state)
     scene_destroy(scene);
 }
 
+// A ball rests on the ground and is taken out of sight, which leaves bare ground where it and its shadow were. Bare
+// ground is smooth: between neighbours, the picture differs from one drawn from nothing by the same amount.
+static void what_has_gone_leaves_no_outline(void **state)
+{
+    Scene *scene = scene_create();
+    add_node(scene, (Vec3){-1.5, 0.2, 0}, 0.2);
+    uint32_t ball = add_node(scene, (Vec3){0.6, 0.25, 0}, 0.25);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Box bounds = shape_bounds(shape);
+    RenderSettings settings = {{.eye = {0, 2, 4}, .fov_degrees = 30}, .width = 256, .height = 128};
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+    free(shown(view, shape, &settings, UNTIL_FINISHED).rgba);
+    live_view_set_gesture(view, true);
+    scene_move_node(scene, ball, (Vec3){-1.5, 0.25, 3});
+    assert_true(shape_update(shape, scene, NULL));
+    Image during = shown(view, shape, &settings, UNTIL_SHARP);
+
+    Painter painter = {0};
+    Redraw redraw = {0};
+    Target picture = {0};
+    painter_init(&painter, false, path);
+    assert_true(target_bind(&picture, (TargetFormat){.color = GL_RGBA8}, settings.width, settings.height, NULL));
+    assert_true(redraw_start(&redraw, &painter, shape, &settings, bounds, NULL));
+    Image fresh = redrawn_from(STALE_KINDS, &redraw, &painter, shape, &picture);
+    int steepest = 0, row = 4 * settings.width;
+    for (int y = 1; y < settings.height; y++) {
+        for (int x = settings.width / 2; x < settings.width; x++) {
+            const uint8_t *p = &during.rgba[y * row + 4 * x + 1], *q = &fresh.rgba[y * row + 4 * x + 1];
+            int apart = p[0] - q[0];
+            steepest = (int)max_of(steepest, max_of(abs(apart - (p[-4] - q[-4])), abs(apart - (p[-row] - q[-row]))));
+        }
+    }
+    assert_in_range(steepest, 0, 4);
+    assert_true(pixels_apart(during, fresh, (Tile){0, 0, 64, settings.height}, 8) >
+                20); // The other ball is still refined.
+    free(during.rgba);
+    free(fresh.rgba);
+    target_release(&picture);
+    redraw_release(&redraw);
+    painter_release(&painter);
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// A large edit shows the same whatever was there before it, and does so all over the picture.
+static void a_large_edit_keeps_nothing_of_the_old_picture(void **state)
+{
+    RenderSettings settings = {{.eye = {0, 2, 4}, .fov_degrees = 30}, .width = 192, .height = 96};
+    Image images[2];
+    for (int i = 0; i < 2; i++) {
+        Scene *scene = scene_create();
+        uint32_t ball = add_node(scene, (Vec3){0, 0, 0}, 0.9);
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+        free(shown(view, shape, &settings, i ? UNTIL_FINISHED : UNTIL_SHARP).rgba);
+        live_view_set_gesture(view, true);
+        scene_move_node(scene, ball, (Vec3){0.5, 0.5, 0});
+        assert_true(shape_update(shape, scene, NULL));
+        images[i] = shown(view, shape, &settings, UNTIL_SHARP);
+        live_view_destroy(view);
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+    assert_int_equal(pixels_apart(images[0], images[1], (Tile){0, 0, settings.width, settings.height}, 1), 0);
+    free(images[0].rgba);
+    free(images[1].rgba);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wide_penumbra_is_lit_again_to_its_edge),
         cmocka_unit_test(the_marked_tiles_are_all_that_an_edit_changes),
         cmocka_unit_test(the_settled_picture_is_one_drawn_from_nothing),
+        cmocka_unit_test(what_has_gone_leaves_no_outline),
+        cmocka_unit_test(a_large_edit_keeps_nothing_of_the_old_picture),
         cmocka_unit_test(a_drag_leaves_the_rest_of_the_picture_as_it_was),
     };
     int failures = 0;

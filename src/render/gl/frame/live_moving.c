@@ -10,6 +10,8 @@ static const double LONGEST_SECONDS = 0.06; // that input waits for a quick pict
 static const double MOST_BACKLOG_SECONDS = 0.03;
 static const double SMALL_EDIT_SHARE = 0.05; // of the picture; a lower resolution would save little
 
+static const double LARGE_EDIT_SHARE = 0.4; // lit again; little of the picture is then worth keeping
+
 // In a scene of many parts, a coarseness from 3 to 7 raises the LOD threshold instead of lowering the resolution.
 static const double MOST_COARSENESS = 28, MOST_SHRINK = 16;
 
@@ -114,7 +116,13 @@ void live_start_edit(LiveView *view)
     double work = redraw_work(&view->redraw),
            seconds = work * min_of(view->seconds_per_work[0], view->seconds_per_work[1]);
     bool is_slow = !is_small(view, work) && (seconds > SHARP_SECONDS || view->edits_abandoned >= 2);
-    live_enter(view, is_slow ? LIVE_PHASE_COARSE_EDIT : LIVE_PHASE_EDIT);
+    // Occlusion reaches far from a large thing, and would stay behind as a stain.
+    bool is_large = tile_mask_share(&view->redraw.stale[STALE_LIGHT]) > LARGE_EDIT_SHARE;
+    if (is_large)
+        redraw_drop_residual(&view->redraw);
+    if (is_large && is_slow)
+        view->redraw.is_started = false;
+    live_enter(view, !is_slow ? LIVE_PHASE_EDIT : is_large ? LIVE_PHASE_QUICK : LIVE_PHASE_COARSE_EDIT);
 }
 
 // The pixels of one picture that cover a rectangle of another, with one to spare for the filters.
@@ -202,7 +210,7 @@ static bool show_coarse_edit(LiveView *view, Error *error)
         return false;
     glEnable(GL_SCISSOR_TEST);
     while (view->blocks.marked > 0) {
-        Tile block = tile_mask_first_block(&view->blocks, &view->blocks, INFINITY);
+        Tile block = tile_mask_first_block(&view->blocks, INFINITY);
         glScissor(block.x, block.y, block.width, block.height);
         live_stretch(view, &view->smoothed);
         tile_mask_set(&view->blocks, block, false);

@@ -63,7 +63,7 @@ bool live_continue_still(LiveView *view, const Shape *shape, bool *changed, Erro
 
 // Learns from a picture that the next change has overtaken.
 void live_abandon(LiveView *view);
-// Chooses between the two phases for an edit, once the redraw has followed it.
+// Chooses the first phase for an edit, once the redraw has followed it.
 void live_start_edit(LiveView *view);
 
 // Works until `seconds` have passed, the device has that much queued beyond `backlog_s`, or a sample ends.

@@ -72,7 +72,7 @@ static bool refine_moved(LiveView *view, const Shape *shape, bool *changed, Erro
     TileMask *moved = &view->redraw.moved;
     if (!view->is_begun) {
         // With most of the picture to refine anyway, show the whole one's samples as they come.
-        if (view->samples_shown < FADE_IN_SAMPLES || 2 * moved->marked > moved->columns * moved->rows) {
+        if (view->samples_shown < FADE_IN_SAMPLES || tile_mask_share(moved) > 0.5) {
             view->samples_shown = 0;
             live_enter(view, LIVE_PHASE_REFINE);
             return true;

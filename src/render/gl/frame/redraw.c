@@ -4,10 +4,12 @@
 
 static const double SUN_TEXEL_PX = 2;
 static const double FILTER_PX = 3; // as far as compose.frag reads from a pixel
+enum { FADE_TILES = 3 };           // as far from a change as the residual fades
 
 enum { SOFT_LIGHT_COST = 4, COMPOSE_COST = 2 }; // of one pixel, in the units of batch.h
 
 static const TargetFormat SURFACE_FORMAT = {GL_DEPTH_COMPONENT32F, GL_RG32UI};
+static const TargetFormat COLOR_FORMAT = {.color = GL_RGBA8};
 static const TargetFormat SHADOW_FORMAT = {.depth = GL_DEPTH_COMPONENT32F};
 
 static double farthest_depth(const Camera *camera, const Shape *shape)
@@ -23,11 +25,11 @@ static ShaderView with_room(const Painter *painter, const Shape *shape, const Li
     return shader_view_make(painter->cache.upload.space, shape, &view);
 }
 
-static bool bind_exactly(Target *target, TargetFormat format, const Camera *camera, Error *error)
+static bool bind_exactly(Target *target, TargetFormat format, int width, int height, Error *error)
 {
-    if (target->width != camera->width || target->height != camera->height)
+    if (target->width != width || target->height != height)
         target_release(target);
-    return target_bind(target, format, camera->width, camera->height, error);
+    return target_bind(target, format, width, height, error);
 }
 
 bool redraw_start(Redraw *redraw, Painter *painter, const Shape *shape, const RenderSettings *settings, Box bounds,
@@ -55,17 +57,20 @@ bool redraw_start(Redraw *redraw, Painter *painter, const Shape *shape, const Re
     redraw->sun.spread = PENUMBRA_SPREAD;
 
     bool ok = tile_mask_reset(&redraw->moved, settings->width, settings->height) &&
-              tile_mask_reset(&redraw->reshaped, settings->width, settings->height);
+              tile_mask_reset(&redraw->relit, settings->width, settings->height);
     for (int kind = 0; ok && kind < STALE_KINDS; kind++) {
         const Camera *camera = kind == STALE_SUN ? &sun.camera : &rig.camera;
         ok = tile_mask_reset(&redraw->stale[kind], camera->width, camera->height);
         tile_mask_set_all(&redraw->stale[kind], ok);
     }
+    int width = settings->width, height = settings->height, columns = redraw->moved.columns, rows = redraw->moved.rows;
     redraw->is_started = (ok || error_out_of_memory(error)) &&
-                         bind_exactly(&redraw->surface, SURFACE_FORMAT, &rig.camera, error) &&
-                         bind_exactly(&redraw->sun.target, SHADOW_FORMAT, &sun.camera, error) &&
-                         bind_exactly(&redraw->residual, (TargetFormat){.color = GL_RG32UI}, &rig.camera, error) &&
-                         bind_exactly(&redraw->quick, (TargetFormat){.color = GL_RGBA8}, &rig.camera, error);
+                         bind_exactly(&redraw->surface, SURFACE_FORMAT, width, height, error) &&
+                         bind_exactly(&redraw->sun.target, SHADOW_FORMAT, sun.camera.width, sun.camera.height, error) &&
+                         bind_exactly(&redraw->residual, (TargetFormat){.color = GL_RG32UI}, width, height, error) &&
+                         bind_exactly(&redraw->change, COLOR_FORMAT, columns, rows, error) &&
+                         bind_exactly(&redraw->fade, COLOR_FORMAT, columns, rows, error) &&
+                         bind_exactly(&redraw->quick, COLOR_FORMAT, width, height, error);
     return redraw->is_started;
 }
 
@@ -75,11 +80,13 @@ void redraw_release(Redraw *redraw)
     target_release(&redraw->sun.target);
     target_release(&redraw->quick);
     target_release(&redraw->residual);
+    target_release(&redraw->change);
+    target_release(&redraw->fade);
     shape_changes_release(&redraw->changes);
     for (int kind = 0; kind < STALE_KINDS; kind++)
         free(redraw->stale[kind].marks);
     free(redraw->moved.marks);
-    free(redraw->reshaped.marks);
+    free(redraw->relit.marks);
 }
 
 bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const Target *picture, Error *error)
@@ -96,17 +103,17 @@ bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const T
     }
     TileMask *stale = redraw->stale;
     TileMask *light = &stale[STALE_LIGHT];
-    double margin_px = view->hairline_px + FILTER_PX;
+    double margin_px = view->hairline_px + 0.5;
     for (size_t i = 0; i < changes->count; i++) {
-        tile_mask_add_capsule(&stale[STALE_SURFACE], &view->camera, changes->regions[i], view->hairline_px + 0.5);
+        tile_mask_add_capsule(&stale[STALE_SURFACE], &view->camera, changes->regions[i], margin_px);
         tile_mask_add_capsule(&stale[STALE_SUN], &sun->camera, changes->regions[i], view_lod_proxy_px(sun) + 0.5);
-        tile_mask_add_capsule(&redraw->moved, &view->camera, changes->regions[i], margin_px);
-        tile_mask_add_capsule(&redraw->reshaped, &view->camera, changes->regions[i], margin_px);
-        tile_mask_add_capsule(light, &view->camera, changes->regions[i], margin_px);
+        tile_mask_add_capsule(&redraw->moved, &view->camera, changes->regions[i], view->hairline_px + FILTER_PX);
     }
+    tile_mask_add_mask(light, &stale[STALE_SURFACE]);
     shadow_reach_mark(light, &(ShadowReceivers){shape, &redraw->rig, sun->camera.pixel_size, margin_px},
                       changes->regions, changes->count);
-    tile_mask_add_mask(&stale[STALE_PICTURE], light);
+    tile_mask_add_mask(&redraw->relit, light);
+    tile_mask_add_grown(&stale[STALE_PICTURE], light, FADE_TILES);
     return true;
 }
 
@@ -143,13 +150,13 @@ static bool march_tiles(Redraw *redraw, Painter *painter, int kind, Error *error
     return true;
 }
 
-// Runs the current program on a step's worth of the tiles that are in both masks, and unmarks them in the first.
-static void draw_tiles(Device *device, TileMask *mask, const TileMask *within, double pixel_cost)
+// Runs the current program on a step's worth of the marked tiles, and unmarks them.
+static void draw_tiles(Device *device, TileMask *mask, double pixel_cost)
 {
     double cost = 0, budget = 2 * pacer_budget(&device->pacer);
     pacer_begin(&device->pacer);
     glEnable(GL_SCISSOR_TEST);
-    for (Tile block; cost < budget && (block = tile_mask_first_block(mask, within, budget / pixel_cost)).width > 0;) {
+    for (Tile block; cost < budget && (block = tile_mask_first_block(mask, budget / pixel_cost)).width > 0;) {
         glScissor(block.x, block.y, block.width, block.height);
         device_draw_screen(device);
         tile_mask_set(mask, block, false);
@@ -159,42 +166,78 @@ static void draw_tiles(Device *device, TileMask *mask, const TileMask *within, d
     pacer_end(&device->pacer, cost);
 }
 
-static GLuint begin_screen(const Redraw *redraw, Device *device, const Target *target, ProgramKind kind,
-                           unsigned features, Error *error)
+static GLuint begin_screen(Device *device, const Target *target, ProgramKind kind, Error *error)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glViewport(0, 0, redraw->settings.width, redraw->settings.height);
-    GLuint program = screen_use_program(device, kind, features, error);
-    uniform_texture("depths", redraw->surface.depth);
-    return program;
+    glViewport(0, 0, target->width, target->height);
+    return screen_use_program(device, kind, 0, error);
 }
 
 static bool light_tiles(Redraw *redraw, Device *device, Error *error)
 {
-    GLuint program = begin_screen(redraw, device, &redraw->quick, PROGRAM_SOFT_LIGHT, 0, error);
+    GLuint program = begin_screen(device, &redraw->quick, PROGRAM_SOFT_LIGHT, error);
     if (!program)
         return false;
     screen_bind_light(program, &redraw->rig, &redraw->camera, &redraw->settings, (Tile){0});
     shadow_bind(&redraw->sun, &redraw->camera, program, "sun");
+    uniform_texture("depths", redraw->surface.depth);
     uniform_texture("surfaces", redraw->surface.color);
-    draw_tiles(device, &redraw->stale[STALE_LIGHT], &redraw->stale[STALE_LIGHT], SOFT_LIGHT_COST);
+    draw_tiles(device, &redraw->stale[STALE_LIGHT], SOFT_LIGHT_COST);
     return true;
+}
+
+static void fill(const Target *target, float value)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){value, value, value, value});
 }
 
 bool redraw_save_residual(Redraw *redraw, Painter *painter, const Target *picture, Error *error)
 {
-    if (!begin_screen(redraw, &painter->device, &redraw->residual, PROGRAM_RESIDUAL, 0, error))
+    if (!begin_screen(&painter->device, &redraw->residual, PROGRAM_RESIDUAL, error))
         return false;
     uniform_texture("picture", picture->color);
     uniform_texture("quick_picture", redraw->quick.color);
     uniform_texture("residuals", 0);
     tile_mask_add_mask(&redraw->moved, &redraw->stale[STALE_PICTURE]);
-    tile_mask_set_all(&redraw->reshaped, redraw->stale[STALE_PICTURE].marked > 0);
-    if (redraw->reshaped.marked > 0)
-        glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
-    else
+    tile_mask_set_all(&redraw->relit, false);
+    redraw->is_bare = redraw->stale[STALE_PICTURE].marked > 0;
+    if (!redraw->is_bare)
         device_draw_screen(&painter->device);
+    fill(&redraw->change, redraw->is_bare);
+    fill(&redraw->fade, redraw->is_bare);
     redraw->has_residual = true;
+    return true;
+}
+
+// Runs the current program at the texels for a rectangle's tiles, and at `more` around them.
+static void draw_texels(Device *device, Tile pixels, int more)
+{
+    glScissor(pixels.x / MASK_TILE_PX - more, pixels.y / MASK_TILE_PX - more,
+              (pixels.width + MASK_TILE_PX - 1) / MASK_TILE_PX + 2 * more,
+              (pixels.height + MASK_TILE_PX - 1) / MASK_TILE_PX + 2 * more);
+    device_draw_screen(device);
+}
+
+static bool update_fade(Redraw *redraw, Device *device, Error *error)
+{
+    Tile all = tile_mask_bounds(&redraw->relit);
+    if (!begin_screen(device, &redraw->change, PROGRAM_CHANGE, error))
+        return false;
+    uniform_texture("quick_picture", redraw->quick.color);
+    uniform_texture("residuals", redraw->residual.color);
+    glEnable(GL_SCISSOR_TEST);
+    while (redraw->relit.marked > 0) {
+        Tile cluster = tile_mask_first_cluster(&redraw->relit);
+        draw_texels(device, cluster, 0);
+        tile_mask_set(&redraw->relit, cluster, false);
+    }
+    if (!begin_screen(device, &redraw->fade, PROGRAM_FADE, error))
+        return false;
+    uniform_texture("picture", redraw->change.color);
+    glEnable(GL_SCISSOR_TEST);
+    draw_texels(device, all, FADE_TILES - 1);
+    glDisable(GL_SCISSOR_TEST);
     return true;
 }
 
@@ -202,22 +245,21 @@ static bool compose_tiles(Redraw *redraw, Painter *painter, const Target *pictur
 {
     if (!redraw->has_residual && !redraw_save_residual(redraw, painter, picture, error))
         return false;
-    TileMask *stale = &redraw->stale[STALE_PICTURE];
-    bool is_reshaped = tile_mask_first_block(stale, &redraw->reshaped, 0).width > 0;
-    GLuint program =
-        begin_screen(redraw, &painter->device, picture, PROGRAM_COMPOSE, is_reshaped ? WITH_SURFACE : 0, error);
+    if (!redraw->is_bare && redraw->relit.marked > 0 && !update_fade(redraw, &painter->device, error))
+        return false;
+    GLuint program = begin_screen(&painter->device, picture, PROGRAM_COMPOSE, error);
     if (!program)
         return false;
-    const ShaderView *view = &redraw->camera;
-    const Camera *camera = &view->view.camera;
-    uniform_vec2(program, "pixel_depth", camera->orthographic * camera->pixel_size * view->scale * view->depth_scale,
-                 !camera->orthographic * camera->pixel_size);
     screen_filter_linearly(redraw->quick.color);
+    screen_filter_linearly(redraw->fade.color);
+    uniform_vec2(program, "place_from_px", 1.0 / (MASK_TILE_PX * redraw->fade.width),
+                 1.0 / (MASK_TILE_PX * redraw->fade.height));
     uniform_texture("quick_picture", redraw->quick.color);
     uniform_texture("residuals", redraw->residual.color);
-    draw_tiles(&painter->device, stale, is_reshaped ? &redraw->reshaped : stale, is_reshaped ? COMPOSE_COST : 0.5);
-    // With no residual left to keep, a new one makes the next edit cheaper.
-    if (stale->marked == 0 && redraw->reshaped.marked == stale->columns * stale->rows)
+    TileMask *stale = &redraw->stale[STALE_PICTURE];
+    draw_tiles(&painter->device, stale, COMPOSE_COST);
+    // With no residual to keep, a new one makes the next edit cheaper.
+    if (stale->marked == 0 && redraw->is_bare)
         redraw->has_residual = false;
     return true;
 }

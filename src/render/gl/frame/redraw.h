@@ -2,7 +2,8 @@
 //
 // It keeps a quick picture of the shape up to date, tile by tile: the G-buffer, the sun's shadow map and the lit
 // colours. Before an edit it saves the residual, which is the refined picture minus the quick one. The edited picture
-// is the new quick one plus that residual, so a pixel that the edit does not change stays exactly as it was.
+// is the new quick one plus that residual, so a pixel away from the edit stays exactly as it was. Around the tiles
+// whose quick picture has changed, the residual is of what is no longer there, and it fades out.
 //
 // The host works out the tiles from the shape alone, and nothing is read back from the device.
 #pragma once
@@ -24,11 +25,13 @@ typedef struct {
     ShadowMap sun;
 
     Target surface, quick, residual;
-    bool has_residual; // clear it whenever anything else draws into the picture
+    Target change, fade; // a texel for each tile, from the shaders of those names
+    bool has_residual;   // clear it whenever anything else draws into the picture
+    bool is_bare;        // the residual is faded out everywhere
     ShapeChanges changes;
     TileMask stale[STALE_KINDS];
-    TileMask reshaped; // where the surface may not be the residual's
-    TileMask moved;    // where the surface has changed, until the caller clears it
+    TileMask relit; // where `change` is out of date
+    TileMask moved; // where the surface has changed, until the caller clears it
 
     bool is_marching;
     Tile marched; // what the pass in progress covers
@@ -52,6 +55,13 @@ bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const T
 
 // The quick picture must be up to date. A picture that has stale tiles leaves no residual, and so is replaced there.
 bool redraw_save_residual(Redraw *redraw, Painter *painter, const Target *picture, Error *error);
+
+// Gives up the residual, so that all of the picture is replaced with the quick one.
+static inline void redraw_drop_residual(Redraw *redraw)
+{
+    redraw->has_residual = false;
+    tile_mask_set_all(&redraw->stale[STALE_PICTURE], true);
+}
 
 static inline bool redraw_has_quick_picture(const Redraw *redraw)
 {

@@ -142,6 +142,20 @@ void tile_mask_add_mask(TileMask *mask, const TileMask *other)
     }
 }
 
+void tile_mask_add_grown(TileMask *mask, const TileMask *other, int tiles)
+{
+    for (int row = 0; row < other->rows; row++) {
+        const uint8_t *marks = row_of(other, row), *end = marks + other->columns;
+        for (const uint8_t *at = marks; at < end && (at = memchr(at, 1, (size_t)(end - at)));) {
+            int left = (int)(at - marks);
+            while (at < end && *at)
+                at++;
+            set_between(mask, (left - tiles) * MASK_TILE_PX, (row - tiles) * MASK_TILE_PX,
+                        ((int)(at - marks) + tiles) * MASK_TILE_PX, (row + 1 + tiles) * MASK_TILE_PX, true);
+        }
+    }
+}
+
 // The range around the marked tiles within another. There must be some.
 static Range marked_within(const TileMask *mask, Range within)
 {
@@ -159,34 +173,31 @@ Tile tile_mask_bounds(const TileMask *mask)
     return mask->marked ? pixels_of(mask, marked_within(mask, (Range){0, 0, mask->columns, mask->rows})) : (Tile){0};
 }
 
-static bool both_have(const TileMask *mask, const TileMask *within, int row, int left, int right)
+static bool has_all(const TileMask *mask, int row, int left, int right)
 {
-    size_t count = (size_t)(right - left);
-    return !memchr(row_of(mask, row) + left, 0, count) && !memchr(row_of(within, row) + left, 0, count);
+    return !memchr(row_of(mask, row) + left, 0, (size_t)(right - left));
 }
 
 // Empty when there is none.
-static Range first_tile(const TileMask *mask, const TileMask *within)
+static Range first_tile(const TileMask *mask)
 {
-    const uint8_t *end = row_of(mask, mask->rows);
-    for (const uint8_t *at = mask->marks; at < end && (at = memchr(at, 1, (size_t)(end - at))); at++) {
-        int index = (int)(at - mask->marks), column = index % mask->columns, row = index / mask->columns;
-        if (within->marks[index])
-            return (Range){column, row, column + 1, row + 1};
-    }
-    return (Range){0};
+    const uint8_t *at = memchr(mask->marks, 1, (size_t)mask->columns * (size_t)mask->rows);
+    if (!at)
+        return (Range){0};
+    int index = (int)(at - mask->marks), column = index % mask->columns, row = index / mask->columns;
+    return (Range){column, row, column + 1, row + 1};
 }
 
-Tile tile_mask_first_block(const TileMask *mask, const TileMask *within, double most_pixels)
+Tile tile_mask_first_block(const TileMask *mask, double most_pixels)
 {
-    Range block = first_tile(mask, within);
+    Range block = first_tile(mask);
     if (block.right == 0)
         return (Tile){0};
-    while (block.right < mask->columns && both_have(mask, within, block.bottom, block.right, block.right + 1))
+    while (block.right < mask->columns && has_all(mask, block.bottom, block.right, block.right + 1))
         block.right++;
     double most_rows = most_pixels / ((block.right - block.left) * MASK_TILE_PX * MASK_TILE_PX);
     while (block.top < mask->rows && block.top + 1 - block.bottom <= most_rows &&
-           both_have(mask, within, block.top, block.left, block.right))
+           has_all(mask, block.top, block.left, block.right))
         block.top++;
     return pixels_of(mask, block);
 }
@@ -195,7 +206,7 @@ Tile tile_mask_first_cluster(const TileMask *mask)
 {
     if (!mask->marked)
         return (Tile){0};
-    Range cluster = first_tile(mask, mask), before;
+    Range cluster = first_tile(mask), before;
     do {
         before = cluster;
         cluster = marked_within(mask, (Range){before.left - NEAR_TILES, before.bottom - NEAR_TILES,

@@ -30,8 +30,14 @@ void tile_mask_add_capsule(TileMask *mask, const Camera *camera, Capsule capsule
 // The same for the convex hull of some points.
 void tile_mask_add_hull(TileMask *mask, const Camera *camera, const Vec3 *points, int count, double margin_px);
 
-// Both masks must be of one size.
+// Both masks must be of one size. The second also marks the tiles up to `tiles` rows and columns from the other's.
 void tile_mask_add_mask(TileMask *mask, const TileMask *other);
+void tile_mask_add_grown(TileMask *mask, const TileMask *other, int tiles);
+
+static inline double tile_mask_share(const TileMask *mask)
+{
+    return (double)mask->marked / (mask->columns * mask->rows);
+}
 
 static inline double tile_mask_pixels(const TileMask *mask)
 {
@@ -41,9 +47,9 @@ static inline double tile_mask_pixels(const TileMask *mask)
 // The rectangle around all the marked tiles. Its width is 0 when there are none.
 Tile tile_mask_bounds(const TileMask *mask);
 
-// A rectangle of tiles that are marked in both masks, from the first such. Its width is 0 when there are none. It has
-// no more than `most_pixels`, unless it is one row of tiles. Unmark it to get the next.
-Tile tile_mask_first_block(const TileMask *mask, const TileMask *within, double most_pixels);
+// A rectangle of marked tiles, from the first. Its width is 0 when there are none. It has no more than `most_pixels`,
+// unless it is one row of tiles. Unmark it to get the next.
+Tile tile_mask_first_block(const TileMask *mask, double most_pixels);
 
 // The rectangle around the first marked tile and all those that a chain of near neighbours joins to it.
 Tile tile_mask_first_cluster(const TileMask *mask);
