@@ -97,7 +97,7 @@ const Command selftest_command = {
     .flags =
         {
             [TUNED_FOR] = TUNED_FOR_FLAG,
-            [SHADERS] = {"shaders", FLAG_TEXT, "DIR", "Test the shaders in this folder"},
+            [SHADERS] = {"shaders", FLAG_TEXT, "DIR", .help = "Test the shaders in this folder"},
             [SECONDS] = {"seconds", FLAG_NUMBER, "S", "Skip the timings that would end much later; 0 skips all",
                          .fallback = "10", .limit = 3600},
             [JSON] = {"json", FLAG_SWITCH, .help = "Print JSON"},

@@ -152,7 +152,7 @@ static bool place_object(void *context, const Placement *placement)
     const LatticeVertex *vertices = lattice->model.vertices + object->first_vertex;
     // A ball is a lone node, on top of the joint.
     for (int balls = 0; balls < 2; balls++) {
-        for (const LatticeVertex *vertex = vertices; vertex && vertex < vertices + object->vertex_count; vertex++) {
+        for (const LatticeVertex *vertex = vertices; vertex < vertices + object->vertex_count; vertex++) {
             double radius = balls ? vertex->ball : vertex->radius;
             NodeData node = {.position = affine_point(transform, vertex->position),
                              .style.radius = scale * radius,

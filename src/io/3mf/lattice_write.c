@@ -45,7 +45,7 @@ static Vec3 position_of(const LatticeWriter *lattice, uint32_t node)
 // Some programs read coordinates as floats, so the ends must differ even then.
 static double stub_length(const LatticeWriter *lattice, uint32_t node)
 {
-    return max_of(positive(lattice, lattice->scene->nodes[node].data.style.radius) / 1024,
+    return max_of(max_of(positive(lattice, lattice->scene->nodes[node].data.style.radius) / 1024, 1e-30),
                   fabs(position_of(lattice, node).z) / (1 << 20));
 }
 
