@@ -95,6 +95,8 @@ static void reread_changes(Update *update)
         reread_segment(update, segment);
     for (size_t i = 0; i < changes.count && can_continue(update); i++) {
         uint32_t entry = changes.entries[i];
+        if (entry >= SCENE_CHANGED_FACE) // A face has no contacts.
+            continue;
         if (entry >= SCENE_CHANGED_SEGMENT) {
             reread_segment(update, entry - SCENE_CHANGED_SEGMENT);
             continue;

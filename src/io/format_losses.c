@@ -56,7 +56,7 @@ void format_mark_used_groups(const Scene *scene, bool *used)
     for (uint32_t s = 0; s < scene->segment_slots; s++)
         used[scene->segments[s].style.group] |= scene->segments[s].alive;
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        used[scene->nodes[node].data.style.group] |= scene->nodes[node].alive && scene->nodes[node].degree == 0;
+        used[scene->nodes[node].data.style.group] |= node_is_lone(&scene->nodes[node]);
 }
 
 FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide)

@@ -195,7 +195,7 @@ static bool check_writable(const Scene *scene, const char *name, Error *error)
 // The groups that a format leaves out, as losses.
 static FormatLosses group_losses(const SceneFormatInfo *format, const SceneGroup *group)
 {
-    if (group->cut)
+    if (group->op != GROUP_ADD)
         return format->is_native ? 0U : LOSS_CUTS;
     return group->hidden && !format->can_hide ? LOSS_HIDDEN : 0U;
 }

@@ -22,7 +22,7 @@ static void add_if_cut(MeshInput *input, uint32_t slot, double radius)
 {
     const SceneGroup *group = &input->scene->groups[slot];
     radius = max_of(radius, input->default_radius);
-    if (!group->cut || group->hidden)
+    if (group->op != GROUP_CUT || group->hidden)
         return;
     input->is_carved = true;
     input->least_cut = radius > 0 ? min_of(input->least_cut, radius) : input->least_cut;
@@ -36,7 +36,7 @@ static Bounds measure_parts(MeshInput *input)
         const Node *held = &scene->nodes[node];
         if (is_solid_lone_node(scene, node))
             add_ball(&bounds, node, held->data.style.radius);
-        else if (held->alive && held->degree == 0)
+        else if (node_is_lone(held))
             add_if_cut(input, held->data.style.group, held->data.style.radius);
     }
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {

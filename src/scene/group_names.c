@@ -14,14 +14,14 @@ bool group_is_plain(const Scene *scene, uint32_t slot)
 {
     const SceneGroup *group = &scene->groups[slot];
     return strcmp(scene_group_name(scene, slot), "main") == 0 && !group->keys && !group->has_blend &&
-           group->soft == 0 && !group->has_color && group->finish == FINISH_SATIN && !group->cut && !group->hidden &&
-           group->id_offset == 0 && !group_was_moved(group);
+           group->soft == 0 && !group->has_color && group->finish == FINISH_SATIN && group->op == GROUP_ADD &&
+           !group->hidden && group->id_offset == 0 && !group_was_moved(group);
 }
 
 bool groups_have_cut(const Scene *scene)
 {
     for (uint32_t place = 0; place < scene->settings.group_count; place++)
-        if (scene->groups[scene->settings.group_order[place]].cut)
+        if (scene->groups[scene->settings.group_order[place]].op == GROUP_CUT)
             return true;
     return false;
 }
@@ -35,6 +35,12 @@ Message group_name_of_file(const char *path)
     const char *dot = strrchr(path, '.');
     size_t size = dot && dot > path ? (size_t)(dot - path) : strlen(path);
     return message_format("%.*s", size < 255 ? (int)size : 255, path);
+}
+
+const char *group_op_name(GroupOp op)
+{
+    static const char *const names[] = {"add", "cut", "paint"};
+    return names[op];
 }
 
 const char *group_finish_name(Finish finish)

@@ -15,4 +15,5 @@ bool groups_have_cut(const Scene *scene);
 Message group_name_of_file(const char *path);
 
 // As a .seg file has it: "glossy".
+const char *group_op_name(GroupOp op);
 const char *group_finish_name(Finish finish);

@@ -57,7 +57,7 @@ double scene_default_radius(const Scene *scene)
     }
     for (uint32_t index = 0; index < scene->node_slots; index++) {
         const Node *node = &scene->nodes[index];
-        if (node->alive && node->degree == 0 && !scene->groups[node->data.style.group].hidden)
+        if (node_is_lone(node) && !scene->groups[node->data.style.group].hidden)
             bounds = box_union(bounds, box_of_sphere(node->data.position, 0));
     }
     double diagonal = box_diagonal(bounds);

@@ -8,13 +8,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Undo copies it whole. At 24 bytes, a node fills one cache line.
+// Undo copies it whole.
 typedef struct {
     double radius;
     uint32_t keys;  // unknown `key=value` fields of a .seg line, for scene_text; 0 for none
     uint32_t color; // 0xRRGGBB in sRGB, if has_color
     int32_t type;   // the SWC type, if has_type
-    uint16_t group; // its group's slot, which counts only while the node has no segment
+    uint16_t group; // its group's slot, which counts only while the node has no segment or face
     bool has_color : 1, has_type : 1;
     bool is_root : 1;                    // the user set it as the root of its piece
     bool pinned : 1;                     // posing bends nothing above it

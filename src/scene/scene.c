@@ -28,6 +28,7 @@ Scene *scene_copy(const Scene *scene)
         return NULL;
     copy->nodes = copy_of(scene->nodes, copy->node_capacity = scene->node_slots, sizeof(Node));
     copy->segments = copy_of(scene->segments, copy->segment_capacity = scene->segment_slots, sizeof(Segment));
+    copy->faces = copy_of(scene->faces, copy->face_capacity = scene->face_slots, sizeof(Face));
     copy->groups = copy_of(scene->groups, copy->group_capacity = scene->group_slots, sizeof(SceneGroup));
     copy->notes = copy_of(scene->notes, copy->note_capacity = scene->note_count, sizeof(uint32_t));
     copy->comments = copy_of(scene->comments, copy->comment_capacity = scene->comment_count, sizeof(Comment));
@@ -35,8 +36,8 @@ Scene *scene_copy(const Scene *scene)
     copy->text = (Text){0};
     copy->journal = journal_fork(&scene->journal);
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
-    if (!copy->nodes || !copy->segments || !copy->groups || !copy->notes || !copy->comments || !copy->folded_sides ||
-        copy->text.failed) {
+    if (!copy->nodes || !copy->segments || !copy->faces || !copy->groups || !copy->notes || !copy->comments ||
+        !copy->folded_sides || copy->text.failed) {
         scene_destroy(copy);
         return NULL;
     }
@@ -49,6 +50,7 @@ void scene_destroy(Scene *scene)
         return;
     free(scene->nodes);
     free(scene->segments);
+    free(scene->faces);
     free(scene->groups);
     free(scene->notes);
     free(scene->comments);
@@ -69,7 +71,7 @@ uint32_t scene_add_node(Scene *scene, NodeData data, Error *error)
         return NO_INDEX;
     }
     uint32_t node = scene->node_slots++;
-    scene->nodes[node] = (Node){.data = data, .first_segment = NO_INDEX};
+    scene->nodes[node] = (Node){.data = data, .first_segment = NO_INDEX, .first_face = NO_INDEX};
     if (data.id > scene->highest_id)
         scene->highest_id = data.id;
     scene_set_node_alive(scene, node, true);
@@ -123,6 +125,13 @@ void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style)
         journal_add(&scene->journal, changed->nodes[end]);
 }
 
+static bool references_equal(const ReferencePicture *a, const ReferencePicture *b)
+{
+    return a->path == b->path &&
+           (!a->path || (a->keys == b->keys && vec3_equal(a->center, b->center) && a->height == b->height &&
+                         a->opacity == b->opacity && a->flipped == b->flipped));
+}
+
 bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b)
 {
     bool equal = a->blend == b->blend && a->z_up == b->z_up && a->unit == b->unit && a->plane_count == b->plane_count &&
@@ -130,7 +139,10 @@ bool scene_settings_equal(const SceneSettings *a, const SceneSettings *b)
                  memcmp(a->group_order, b->group_order, a->group_count * sizeof *a->group_order) == 0;
     for (uint32_t i = 0; equal && i < a->plane_count; i++)
         equal = vec3_equal(a->planes[i].normal, b->planes[i].normal) && a->planes[i].offset == b->planes[i].offset;
-    return equal;
+    for (int view = 0; equal && view < REFERENCE_VIEW_COUNT; view++)
+        equal = references_equal(&a->references[view], &b->references[view]);
+    return equal && a->has_sun == b->has_sun &&
+           (!a->has_sun || (a->sun_azimuth == b->sun_azimuth && a->sun_elevation == b->sun_elevation));
 }
 
 uint32_t scene_add_group(Scene *scene, SceneGroup group, Error *error)
@@ -153,48 +165,69 @@ const char *scene_group_name(const Scene *scene, uint32_t slot)
     return scene->groups[slot].name ? scene_text(scene, scene->groups[slot].name) : "main";
 }
 
-static bool is_only_in_cuts(const Scene *scene, uint32_t node)
+static bool adds(const Scene *scene, uint32_t slot)
 {
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!scene->groups[scene->segments[s].style.group].cut)
-            return false;
-    return scene->nodes[node].degree > 0 || scene->groups[scene->nodes[node].data.style.group].cut;
+    return scene->groups[slot].op == GROUP_ADD;
 }
 
-// A cut that shares a node with a solid takes its present radii as its own.
-static void keep_radii_of_shared_cuts(Scene *scene, uint32_t node)
+static bool is_in_added_group(const Scene *scene, uint32_t node)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (adds(scene, scene->segments[s].style.group))
+            return true;
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+        if (adds(scene, scene->faces[f].style.group))
+            return true;
+    return node_is_lone(&scene->nodes[node]) && adds(scene, scene->nodes[node].data.style.group);
+}
+
+// A cut or paint that shares a node with a solid takes its present radii as its own.
+static void keep_radii_of_cuts_and_paint(Scene *scene, uint32_t node)
 {
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         SegmentStyle style = {{scene_segment_radius(scene, s, 0), scene_segment_radius(scene, s, 1)},
                               scene->segments[s].style.group,
                               .has_radii = true};
-        if (scene->groups[style.group].cut)
+        if (!adds(scene, style.group))
             scene->segments[s].style = style;
+    }
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node)) {
+        FaceStyle style = {.group = scene->faces[f].style.group, .has_radii = true};
+        for (int corner = 0; corner < 3; corner++)
+            style.radii[corner] = scene_face_radius(scene, f, corner);
+        if (!adds(scene, style.group))
+            scene->faces[f].style = style;
     }
 }
 
 void scene_set_all_radii(Scene *scene, double radius)
 {
-    bool spares_cuts = scene_has_radii(scene);
-    scene->nodes_with_radius = scene->segments_with_radii = 0;
+    bool only_solids = scene_has_radii(scene);
+    scene->nodes_with_radius = scene->segments_with_radii = scene->faces_with_radii = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         NodeStyle *style = &scene->nodes[node].data.style;
-        if (scene->nodes[node].alive && !(spares_cuts && is_only_in_cuts(scene, node))) {
-            if (spares_cuts)
-                keep_radii_of_shared_cuts(scene, node);
+        if (scene->nodes[node].alive && (!only_solids || is_in_added_group(scene, node))) {
+            if (only_solids)
+                keep_radii_of_cuts_and_paint(scene, node);
             style->radius = radius;
         }
         scene->nodes_with_radius += scene->nodes[node].alive && style->radius > 0;
     }
     for (uint32_t s = 0; s < scene->segment_slots; s++) {
         Segment *segment = &scene->segments[s];
-        if (segment->alive && !scene->groups[segment->style.group].cut)
+        if (segment->alive && adds(scene, segment->style.group))
             segment->style = (SegmentStyle){.group = segment->style.group};
         scene->segments_with_radii += segment->alive && segment->style.has_radii;
     }
+    for (uint32_t f = 0; f < scene->face_slots; f++) {
+        Face *face = &scene->faces[f];
+        if (face->alive && adds(scene, face->style.group))
+            face->style = (FaceStyle){.group = face->style.group};
+        scene->faces_with_radii += face->alive && face->style.has_radii;
+    }
     for (size_t i = 0; i < scene->folded_count; i++) { // They take the radius too, and stay where they are.
         FoldedSide *side = &scene->folded_sides[i];
-        if (spares_cuts && scene->groups[scene->segments[side->segment].style.group].cut)
+        if (only_solids && !adds(scene, scene->segments[side->segment].style.group))
             continue;
         scene->nodes[side->node].data.style.radius = side->center_as_read.style.radius = radius;
         scene->segments[side->segment].style.has_radii = false;
@@ -211,7 +244,7 @@ void scene_set_all_blends(Scene *scene, double blend)
 
 void scene_set_node_alive(Scene *scene, uint32_t node, bool alive)
 {
-    assert(scene->nodes[node].alive != alive && scene->nodes[node].degree == 0);
+    assert(scene->nodes[node].alive != alive && scene->nodes[node].degree == 0 && scene->nodes[node].face_degree == 0);
     scene->nodes[node].alive = alive;
     scene->node_count = alive ? scene->node_count + 1 : scene->node_count - 1;
     if (scene->nodes[node].data.style.radius > 0)

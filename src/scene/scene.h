@@ -1,8 +1,8 @@
-// The scene: a graph of nodes joined by segments.
+// The scene: a graph of nodes joined by segments, and by faces that span three of them.
 //
-// Read the fields freely, but change nodes and segments only through these functions, which keep the counts, the
-// adjacency lists and the journal right. A removed node or segment keeps its slot, with `alive` false, so that indices
-// never change and a removal can be undone.
+// Read the fields freely, but change nodes, segments and faces only through these functions, which keep the counts, the
+// adjacency lists and the journal right. What is removed keeps its slot, with `alive` false, so that indices never
+// change and a removal can be undone.
 #pragma once
 
 #include "base/containers/journal.h"
@@ -12,7 +12,7 @@
 #include "scene/unit.h"
 
 #define NO_INDEX UINT32_MAX
-#define SCENE_MAX_COUNT 4000000 // of nodes, and of segments
+#define SCENE_MAX_COUNT 4000000 // of nodes, of segments, and of faces
 #define SCENE_MAX_VALUE 1e15    // of a coordinate, a radius or the blend
 enum { SCENE_MAX_GROUPS = 2000, SCENE_MAX_PLANES = 8 };
 
@@ -25,10 +25,18 @@ typedef struct {
 
 typedef struct {
     NodeData data;
-    uint32_t first_segment; // NO_INDEX for a lone node
-    uint32_t degree : 31;
+    uint32_t first_segment; // NO_INDEX for none
+    uint32_t degree : 31;   // how many segments it has; the sides of faces do not count
     uint32_t alive : 1;
+    uint32_t first_face; // NO_INDEX for none
+    uint32_t face_degree;
 } Node;
+
+// A lone node has no segment and no face. It is a sphere in the group that its style names.
+static inline bool node_is_lone(const Node *node)
+{
+    return node->alive && node->degree == 0 && node->face_degree == 0;
+}
 
 // All zero means the group in slot 0, and the radii of its nodes.
 typedef struct {
@@ -45,6 +53,22 @@ typedef struct {
     bool alive;
 } Segment;
 
+// As SegmentStyle.
+typedef struct {
+    double radii[3];
+    uint16_t group;
+    bool has_radii;
+} FaceStyle;
+
+// A sphere swept over a triangle. Its sides are no segments, though segments may join the same nodes.
+typedef struct {
+    FaceStyle style;
+    uint32_t nodes[3];             // its corners, in an order that means nothing
+    uint32_t next[3], previous[3]; // the other faces at each of the nodes
+    uint32_t keys;                 // as in NodeStyle
+    bool alive;
+} Face;
+
 // A node and its segment that three_point_soma.h has taken out of the graph.
 typedef struct {
     uint32_t node, segment, center;
@@ -58,21 +82,26 @@ typedef enum {
     COMMENT_ON_FILE,
     COMMENT_ON_NODE,
     COMMENT_ON_SEGMENT,
+    COMMENT_ON_FACE,
     COMMENT_ON_GROUP,
     COMMENT_ON_PLANE,
+    COMMENT_ON_ANIMATION,
     COMMENT_AT_END
 } CommentPlace;
 
 typedef struct {
     CommentPlace place;
-    uint32_t index; // of the node, segment or plane, or the group's slot
+    uint32_t index; // of the node, segment, face or plane, or the group's slot
     uint32_t text;  // for scene_text, from the `#` on
     bool trailing;  // on the record's own line, rather than above it
 } Comment;
 
 typedef enum { FINISH_SATIN, FINISH_MATTE, FINISH_GLOSSY, FINISH_METAL } Finish;
 
-// Segments and lone nodes that blend with each other, and are then added to the groups before them, or cut from them.
+// What a group does to the groups before it. Paint colours them, and changes no surface.
+typedef enum { GROUP_ADD, GROUP_CUT, GROUP_PAINT } GroupOp;
+
+// Segments, faces and lone nodes that blend with each other, and then meet the groups before them.
 typedef struct {
     uint32_t name;  // for scene_text; 0 is "main"
     uint32_t keys;  // as in NodeStyle
@@ -80,7 +109,8 @@ typedef struct {
     double soft;    // how softly it meets the groups before it
     uint32_t color; // for its nodes that have none, if has_color
     Finish finish;
-    bool has_blend, has_color, cut, hidden;
+    GroupOp op;
+    bool has_blend, has_color, hidden;
     int64_t id_offset; // what was added to its nodes' ids when its file joined others (see scene_merge.h)
     Vec3 moved;        // and to their positions (see tracing_offset.h)
 } SceneGroup;
@@ -99,6 +129,18 @@ typedef struct {
     bool z_up; // +Z is up, rather than +Y. A scene's own viewpoint leaves this to SceneSettings.z_up.
 } Viewpoint;
 
+typedef enum { REFERENCE_FRONT, REFERENCE_SIDE, REFERENCE_TOP, REFERENCE_VIEW_COUNT } ReferenceView;
+
+// A picture to trace, which the viewer shows square on to one of its views. It is no part of the shape.
+typedef struct {
+    uint32_t path; // for scene_text; 0 for no picture
+    uint32_t keys; // as in NodeStyle
+    Vec3 center;
+    double height;  // in scene units; the width follows from the picture's
+    double opacity; // 0 to 1
+    bool flipped;   // left to right
+} ReferencePicture;
+
 // What applies to the whole scene. Undo copies it whole.
 typedef struct {
     double blend;
@@ -109,15 +151,21 @@ typedef struct {
     uint32_t group_count;
     ScenePlane planes[SCENE_MAX_PLANES];
     uint32_t plane_count;
+    bool has_sun;                      // otherwise the renderer places it
+    double sun_azimuth, sun_elevation; // in degrees; the elevation is from -90 to 90
+    ReferencePicture references[REFERENCE_VIEW_COUNT];
 } SceneSettings;
+
+typedef struct Animation Animation;
 
 typedef struct {
     Node *nodes;
     Segment *segments;
-    uint32_t node_slots, segment_slots; // the arrays' lengths
-    uint32_t node_count, segment_count; // how many of those are alive
+    Face *faces;
+    uint32_t node_slots, segment_slots, face_slots; // the arrays' lengths
+    uint32_t node_count, segment_count, face_count; // how many of those are alive
     uint32_t nodes_with_radius;
-    uint32_t segments_with_radii; // of their own
+    uint32_t segments_with_radii, faces_with_radii; // of their own
 
     // Everything from here to the notes may be set directly; the journal does not list it.
     SceneSettings settings;
@@ -132,32 +180,38 @@ typedef struct {
     size_t comment_count;
     FoldedSide *folded_sides;
     size_t folded_count;
+    Animation *animation; // its poses and clips, or NULL: see poses/animation.h
 
-    // An entry is a node's index, or a segment's plus SCENE_CHANGED_SEGMENT. Adding or removing a segment lists its
-    // nodes too. Changing a node does not list its segments.
+    // An entry is a node's index, a segment's plus SCENE_CHANGED_SEGMENT, or a face's plus SCENE_CHANGED_FACE, which
+    // is the greater. Changing a segment or a face lists its nodes too. Changing a node lists only the node.
     Journal journal;
 
     int64_t highest_id;
     Text text;
-    size_t node_capacity, segment_capacity, group_capacity, note_capacity, comment_capacity, folded_capacity;
+    size_t node_capacity, segment_capacity, face_capacity;
+    size_t group_capacity, note_capacity, comment_capacity, folded_capacity;
 } Scene;
 
 #define SCENE_CHANGED_SEGMENT 0x80000000U
+#define SCENE_CHANGED_FACE 0xc0000000U
 
 // Both give NULL when out of memory. A copy has the same indices.
 Scene *scene_create(void);
 Scene *scene_copy(const Scene *scene);
 void scene_destroy(Scene *scene);
 
-// Both return the new index, or NO_INDEX with an error past SCENE_MAX_COUNT or when out of memory. The caller ensures
-// that ids are unique, and that a segment joins two different nodes that are not yet joined.
+// All return the new index, or NO_INDEX with an error past SCENE_MAX_COUNT or when out of memory. The caller ensures
+// that ids are unique, that a segment joins two different nodes that are not yet joined, and that a face spans three
+// different nodes that no face spans yet.
 uint32_t scene_add_node(Scene *scene, NodeData data, Error *error);
 uint32_t scene_add_segment(Scene *scene, uint32_t parent, uint32_t child, uint32_t keys, Error *error);
+uint32_t scene_add_face(Scene *scene, const uint32_t nodes[3], uint32_t keys, FaceStyle style, Error *error);
 
 void scene_set_node(Scene *scene, uint32_t node, NodeData data);
 void scene_move_node(Scene *scene, uint32_t node, Vec3 position);
 void scene_set_segment_style(Scene *scene, uint32_t segment, SegmentStyle style);
-// The segments' own too. Cuts keep theirs, unless the scene has no radii at all.
+void scene_set_face_style(Scene *scene, uint32_t face, FaceStyle style);
+// The segments' and faces' own too. Cuts and paint keep theirs, unless the scene has no radii at all.
 void scene_set_all_radii(Scene *scene, double radius);
 void scene_set_all_blends(Scene *scene, double blend); // the groups' own too
 
@@ -181,7 +235,7 @@ static inline bool group_was_moved(const SceneGroup *group)
 // False for a file that gives none, which is drawn with a default radius.
 static inline bool scene_has_radii(const Scene *scene)
 {
-    return scene->nodes_with_radius > 0 || scene->segments_with_radii > 0;
+    return scene->nodes_with_radius > 0 || scene->segments_with_radii > 0 || scene->faces_with_radii > 0;
 }
 
 // A segment's radius at its end 0 or 1: its own, or else its node's.
@@ -191,9 +245,17 @@ static inline double scene_segment_radius(const Scene *scene, uint32_t segment, 
     return held->style.has_radii ? held->style.radii[end] : scene->nodes[held->nodes[end]].data.style.radius;
 }
 
-// Remove or restore, which cannot fail. Remove a node's segments before it, and restore them after it.
+// The same for a face's corner 0, 1 or 2.
+static inline double scene_face_radius(const Scene *scene, uint32_t face, int corner)
+{
+    const Face *held = &scene->faces[face];
+    return held->style.has_radii ? held->style.radii[corner] : scene->nodes[held->nodes[corner]].data.style.radius;
+}
+
+// Remove or restore, which cannot fail. Remove a node's segments and faces before it, and restore them after it.
 void scene_set_node_alive(Scene *scene, uint32_t node, bool alive);
 void scene_set_segment_alive(Scene *scene, uint32_t segment, bool alive);
+void scene_set_face_alive(Scene *scene, uint32_t face, bool alive);
 
 // An id that no slot has. False when out of memory.
 bool scene_unused_id(const Scene *scene, int64_t *id);
@@ -210,6 +272,26 @@ static inline uint32_t scene_next_segment(const Scene *scene, uint32_t segment, 
 static inline uint32_t scene_other_end(const Scene *scene, uint32_t segment, uint32_t node)
 {
     return scene->segments[segment].nodes[scene->segments[segment].nodes[0] == node];
+}
+
+// The face that spans three nodes, in any order, or NO_INDEX. Takes time in proportion to the least face_degree.
+uint32_t scene_find_face(const Scene *scene, const uint32_t nodes[3]);
+
+// Which of a face's corners a node is. It must be one.
+static inline int face_corner_of(const Face *face, uint32_t node)
+{
+    return face->nodes[0] == node ? 0 : face->nodes[1] == node ? 1 : 2;
+}
+
+static inline bool face_has_node(const Face *face, uint32_t node)
+{
+    return face->nodes[face_corner_of(face, node)] == node;
+}
+
+// for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+static inline uint32_t scene_next_face(const Scene *scene, uint32_t face, uint32_t node)
+{
+    return scene->faces[face].next[face_corner_of(&scene->faces[face], node)];
 }
 
 // Keeps a copy of a string for as long as the scene lives. False when out of memory.

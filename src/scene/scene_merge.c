@@ -162,7 +162,7 @@ uint32_t scene_next_file_color(const Scene *scene)
 static bool index_group(Merger *merger, uint32_t slot)
 {
     use_color(&merger->colors, &merger->scene->groups[slot]);
-    merger->has_cut = merger->has_cut || merger->scene->groups[slot].cut;
+    merger->has_cut = merger->has_cut || merger->scene->groups[slot].op == GROUP_CUT;
     Span stem = stem_of(merger->scene, slot);
     return has_stem(merger, stem) || index_table_add(&merger->stems, hash_of_stem(stem), slot);
 }
@@ -213,14 +213,14 @@ static Extent extent_from(const Scene *scene, uint32_t first_node, uint32_t firs
     Extent extent = {box_empty(), -INFINITY};
     for (uint32_t slot = first_node; slot < scene->node_slots; slot++) {
         const Node *node = &scene->nodes[slot];
-        if (node->alive && node->degree == 0 && scene->groups[node->data.style.group].cut == cut)
+        if (node_is_lone(node) && (scene->groups[node->data.style.group].op == GROUP_CUT) == cut)
             extend(&extent, &scene->groups[node->data.style.group], node->data.position, node->data.style.radius,
                    plane);
     }
     for (uint32_t s = first_segment; s < scene->segment_slots; s++) {
         const Segment *segment = &scene->segments[s];
         const SceneGroup *group = &scene->groups[segment->style.group];
-        for (int end = 0; end < 2 && segment->alive && group->cut == cut; end++)
+        for (int end = 0; end < 2 && segment->alive && (group->op == GROUP_CUT) == cut; end++)
             extend(&extent, group, scene->nodes[segment->nodes[end]].data.position, scene_segment_radius(scene, s, end),
                    plane);
     }
@@ -308,7 +308,7 @@ static void finish_groups(Scene *scene, const Scene *file, const uint32_t *names
             group->has_blend = true;
             group->blend = file->settings.blend;
         }
-        if (!group->has_color && !group->cut) {
+        if (!group->has_color && group->op == GROUP_ADD) {
             group->has_color = true;
             group->color = color;
         }
@@ -358,7 +358,7 @@ static void show_if_all_hidden(Scene *file)
         if (file->segments[s].alive && !file->groups[file->segments[s].style.group].hidden)
             return;
     for (const Node *node = file->nodes; node && node < file->nodes + file->node_slots; node++)
-        if (node->alive && node->degree == 0 && !file->groups[node->data.style.group].hidden)
+        if (node_is_lone(node) && !file->groups[node->data.style.group].hidden)
             return;
     for (uint32_t slot = 0; slot < file->group_slots; slot++)
         file->groups[slot].hidden = false;

@@ -116,7 +116,7 @@ static bool measure_cut(LoadedScene loaded, Error *error)
 {
     Scene *scene = loaded.scene;
     Shape *shape = scene ? shape_create(scene, (ShapeOptions){0}, error) : NULL;
-    uint32_t group = shape ? scene_add_group(scene, (SceneGroup){.soft = 0.03, .cut = true}, error) : NO_INDEX;
+    uint32_t group = shape ? scene_add_group(scene, (SceneGroup){.soft = 0.03, .op = GROUP_CUT}, error) : NO_INDEX;
     if (group != NO_INDEX) {
         Ray ray = {scene->viewpoint.eye, vec3_normalize(vec3_sub(scene->viewpoint.target, scene->viewpoint.eye))};
         bite.start = ray_at(ray, trace_ray(shape, ray, INFINITY, (Hairline){0}).distance);

@@ -72,7 +72,7 @@ static bool run_host(double *seconds, Error *error)
 
 static bool drill(Scene *scene, Error *error)
 {
-    uint32_t group = scene_add_group(scene, (SceneGroup){.cut = true, .has_blend = true}, error), ends[2] = {0};
+    uint32_t group = scene_add_group(scene, (SceneGroup){.op = GROUP_CUT, .has_blend = true}, error), ends[2] = {0};
     for (int end = 0; end < 2; end++) {
         NodeData node = {.position = vec3_scale(scene->viewpoint.eye, end ? 0.5 : -0.5), .style.radius = 0.15};
         if (group == NO_INDEX || (ends[end] = scene_add_node(scene, node, error)) == NO_INDEX)

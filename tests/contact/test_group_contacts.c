@@ -33,7 +33,8 @@ static void cut_and_hidden_groups_are_as_good_as_removed_and_between_only_filter
     for (int round = 0; round < 60; round++) {
         Scene *scene = random_grouped_scene(&random, 150), *bare = scene_copy(scene);
         for (uint32_t s = 0; s < bare->segment_slots; s++)
-            if (bare->groups[bare->segments[s].style.group].cut || bare->groups[bare->segments[s].style.group].hidden)
+            if (bare->groups[bare->segments[s].style.group].op != GROUP_ADD ||
+                bare->groups[bare->segments[s].style.group].hidden)
                 scene_set_segment_alive(bare, s, false);
         ContactList all = find_between(scene, 0.05, false), between = find_between(scene, 0.05, true),
                     expected = find_contacts(bare, 0.05);
@@ -80,7 +81,7 @@ static void change_something(Random *random, Scene *scene, LiveContactsOptions *
         scene->groups[slot].hidden = random_below(random, 3) == 0;
         break;
     case 1:
-        scene->groups[slot].cut = random_below(random, 3) == 0;
+        scene->groups[slot].op = random_below(random, 3) == 0 ? GROUP_CUT : GROUP_ADD;
         break;
     case 2:
         options->between = !options->between;

@@ -33,7 +33,7 @@ static void assert_noded_between_cuts(const Scene *scene, double tolerance)
                  b = contact_side(scene, contact->segments[1]).group;
         bool cut = false;
         for (int slot = a < b ? a : b; slot < (a < b ? b : a); slot++)
-            cut |= scene->groups[slot].cut;
+            cut |= scene->groups[slot].op == GROUP_CUT;
         assert_true(cut || contact->kind > CONTACT_CROSS);
     }
     contact_list_release(&list);

@@ -40,7 +40,8 @@ static Scene *crowded_lattice(Random *random, double noise)
 {
     Scene *scene = scene_create();
     for (uint32_t count = random_below(random, 4); count > 0; count--) {
-        SceneGroup group = {.cut = random_below(random, 4) == 0, .hidden = random_below(random, 4) == 0};
+        SceneGroup group = {.op = random_below(random, 4) == 0 ? GROUP_CUT : GROUP_ADD,
+                            .hidden = random_below(random, 4) == 0};
         assert_true(scene_store_text(scene, (char[]){'g', (char)('0' + count)}, 2, &group.name));
         scene_add_group(scene, group, NULL);
     }

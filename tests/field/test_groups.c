@@ -39,7 +39,7 @@ static void field_matches_its_definition_through_edits(void **state)
         assert_true(shape_update(shape, scene, NULL));
         assert_field_is_defined(shape, scene, &random);
 
-        scene->groups[1].cut = false;
+        scene->groups[1].op = GROUP_ADD;
         scene->groups[1].hidden = false;
         scene->settings.group_order[0] = 1;
         scene->settings.group_order[1] = 0;
@@ -136,7 +136,7 @@ static void a_cut_that_shares_a_node_leaves_no_film(void **state)
     uint32_t joint = add_node(scene, (Vec3){0.3, 0.7, 0.1}, 0.2);
     add_segment(scene, add_node(scene, (Vec3){-0.7, 0.7, 0.1}, 0.2), joint);
     add_segment(scene, add_node(scene, (Vec3){0.3, -0.3, 0.1}, 0.2), joint);
-    uint16_t cut = (uint16_t)scene_add_group(scene, (SceneGroup){.cut = true}, NULL);
+    uint16_t cut = (uint16_t)scene_add_group(scene, (SceneGroup){.op = GROUP_CUT}, NULL);
     scene_set_segment_style(scene, 1, (SegmentStyle){.group = cut});
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     for (int i = 0; i < 500; i++) {
@@ -153,10 +153,10 @@ static void cut_faces_point_out_and_take_the_right_colour(void **state)
 {
     Scene *scene = scene_create();
     add_sphere(scene, (SceneGroup){.color = 0x00ff00, .has_color = true, .finish = FINISH_METAL}, (Vec3){0, 0, 0}, 1);
-    add_sphere(scene, (SceneGroup){.cut = true}, (Vec3){1, 0, 0}, 0.5);
-    add_sphere(scene, (SceneGroup){.cut = true, .color = 0xff0000, .has_color = true}, (Vec3){-1, 0, 0}, 0.5);
+    add_sphere(scene, (SceneGroup){.op = GROUP_CUT}, (Vec3){1, 0, 0}, 0.5);
+    add_sphere(scene, (SceneGroup){.op = GROUP_CUT, .color = 0xff0000, .has_color = true}, (Vec3){-1, 0, 0}, 0.5);
     add_sphere(scene, (SceneGroup){.finish = FINISH_GLOSSY}, (Vec3){0.9, 0, 0}, 0.1);
-    add_sphere(scene, (SceneGroup){.cut = true}, (Vec3){0, 50, 0}, 1);
+    add_sphere(scene, (SceneGroup){.op = GROUP_CUT}, (Vec3){0, 50, 0}, 1);
     scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{0, -2, 0}, 0.75};
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
 

@@ -161,7 +161,7 @@ static Scene *random_solid_scene(Random *random, bool some_hidden)
 {
     Scene *scene = random_grouped_scene(random, 30);
     for (uint32_t slot = 0; slot < scene->group_slots; slot++) {
-        scene->groups[slot].cut = false;
+        scene->groups[slot].op = GROUP_ADD;
         scene->groups[slot].hidden = some_hidden && slot > 0 && random_below(random, 2);
     }
     scene->settings.z_up = random_below(random, 2);

@@ -23,7 +23,8 @@ static void version_2_opens_for_ever(void **state)
                 scene->settings.group_count == 4);
     assert_string_equal(scene_group_name(scene, 1), "screw hole");
     assert_string_equal(scene_group_name(scene, 2), "a=b");
-    assert_true(scene->groups[1].cut && scene_group_blend(scene, 1) == 0 && scene_group_blend(scene, 2) == 0.25);
+    assert_true(scene->groups[1].op == GROUP_CUT && scene_group_blend(scene, 1) == 0 &&
+                scene_group_blend(scene, 2) == 0.25);
     assert_true(scene->groups[2].hidden && scene->groups[2].finish == FINISH_METAL &&
                 scene->nodes[4].data.style.group == 2);
     assert_true(scene_segment_radius(scene, 1, 1) == 0.2 && scene->segments[2].style.group == 2);

@@ -42,7 +42,7 @@ static Scene *rod(void)
     return scene;
 }
 
-static const SceneGroup CUT = {.cut = true};
+static const SceneGroup CUT = {.op = GROUP_CUT};
 
 static void a_grid_follows_the_defined_field_of_random_scenes(void **state)
 {

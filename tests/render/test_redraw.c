@@ -23,7 +23,7 @@ static void subject_init(Subject *s, uint64_t seed, int width, int height)
     *s = (Subject){.random = {seed}, .scene = scene_create()};
     s->scene->settings.blend = seed % 3 ? 0.05 : 0;
     uint16_t groups[] = {0, (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.04}, NULL),
-                         (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.02, .cut = true}, NULL)};
+                         (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.02, .op = GROUP_CUT}, NULL)};
     Vec3 start = {0};
     for (int chain = 0; chain < 12; chain++) {
         start = chain % 3 ? start : random_point(&s->random, 1);

@@ -49,7 +49,7 @@ double defined_field(const Scene *scene, Vec3 p)
     for (uint32_t place = 0; place < scene->settings.group_count; place++) {
         const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
         double g = group->hidden ? INFINITY : group_field(scene, scene->settings.group_order[place], p);
-        f = group->cut ? -rounded_min(-f, g, group->soft) : rounded_min(f, g, group->soft);
+        f = group->op == GROUP_CUT ? -rounded_min(-f, g, group->soft) : rounded_min(f, g, group->soft);
     }
     for (uint32_t i = 0; i < scene->settings.plane_count; i++)
         f = fmax(f, vec3_dot(vec3_normalize(scene->settings.planes[i].normal), p) - scene->settings.planes[i].offset);

@@ -8,7 +8,7 @@ static SceneGroup random_group(Random *random)
                         .finish = (Finish)random_below(random, 4),
                         .has_blend = random_below(random, 3) > 0,
                         .has_color = random_below(random, 2),
-                        .cut = random_below(random, 5) < 2,
+                        .op = random_below(random, 5) < 2 ? GROUP_CUT : GROUP_ADD,
                         .hidden = random_below(random, 12) == 0};
 }
 

@@ -42,7 +42,7 @@ static bool same_group(const Scene *a, uint32_t in_a, const Scene *b, uint32_t i
     return strcmp(scene_group_name(a, in_a), scene_group_name(b, in_b)) == 0 && same_text(a, x->keys, b, y->keys) &&
            x->has_blend == y->has_blend && scene_group_blend(a, in_a) == scene_group_blend(b, in_b) &&
            x->soft == y->soft && x->has_color == y->has_color && (!x->has_color || x->color == y->color) &&
-           x->finish == y->finish && x->cut == y->cut && x->hidden == y->hidden && x->id_offset == y->id_offset &&
+           x->finish == y->finish && x->op == y->op && x->hidden == y->hidden && x->id_offset == y->id_offset &&
            vec3_equal(x->moved, y->moved);
 }
 

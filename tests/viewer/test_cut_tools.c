@@ -75,7 +75,7 @@ static void the_carving_follows_a_dragged_cut(void **state)
 
 static void a_node_placed_on_the_surface_goes_to_the_active_cut_and_shows_it(void **state)
 {
-    group_edit_add(&editor->session, "dent", (SceneGroup){.cut = true, .hidden = true});
+    group_edit_add(&editor->session, "dent", (SceneGroup){.op = GROUP_CUT, .hidden = true});
     editor_commit(editor, "New group");
     Vec3 surface = {0.8, 0, 0.6};
     hands_key(editor, 'A', 0);

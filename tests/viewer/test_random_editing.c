@@ -85,7 +85,7 @@ static void random_setting(Editor *editor, Random *random)
     const Scene *scene = session->scene;
     uint16_t slot = scene->settings.group_order[random_below(random, scene->settings.group_count)];
     SceneGroup settings = scene->groups[slot];
-    settings.cut = random_below(random, 4) == 0;
+    settings.op = random_below(random, 4) == 0 ? GROUP_CUT : GROUP_ADD;
     settings.hidden = false;
     settings.soft = 0.03 * random_below(random, 3);
     settings.finish = (Finish)random_below(random, 4);

@@ -72,8 +72,11 @@ static void print_group_text(const InfoParts *parts, const Scene *scene, uint32_
            totals.segments == 1 ? "" : "s");
     if (totals.lone_nodes > 0)
         printf(", %u lone node%s", totals.lone_nodes, totals.lone_nodes == 1 ? "" : "s");
-    printf(", length %.10g%s", totals.length, group->cut ? ", cut" : "");
-    if (parts->group_sizes && !group->cut && !group->hidden)
+    printf(", length %.10g%s", totals.length,
+           group->op == GROUP_CUT     ? ", cut"
+           : group->op == GROUP_PAINT ? ", paint"
+                                      : "");
+    if (parts->group_sizes && group->op == GROUP_ADD && !group->hidden)
         printf(", volume %s, area %s", number_text(parts->group_sizes[place].volume).text,
                number_text(parts->group_sizes[place].area).text);
     if (group->has_blend)
@@ -133,7 +136,7 @@ static void print_group_json(const InfoParts *parts, const Scene *scene, uint32_
     print_json_field("length", totals.length);
     if (parts->group_sizes)
         print_size_json(parts->group_sizes[place]);
-    printf(", \"op\": \"%s\"", group->cut ? "cut" : "add");
+    printf(", \"op\": \"%s\"", group_op_name(group->op));
     print_json_field("blend", scene_group_blend(scene, slot));
     print_json_field("soft", group->soft);
     printf(", \"finish\": \"%s\", \"color\": ", group_finish_name(group->finish));

@@ -51,7 +51,7 @@ static void release_members(EditSession *session, Members *members)
 
 static bool is_lone_member(const Scene *scene, uint32_t node, uint32_t slot)
 {
-    return scene->nodes[node].alive && scene->nodes[node].degree == 0 && scene->nodes[node].data.style.group == slot;
+    return node_is_lone(&scene->nodes[node]) && scene->nodes[node].data.style.group == slot;
 }
 
 static bool is_member(const Scene *scene, uint32_t segment, uint32_t slot)
@@ -68,7 +68,7 @@ static void gather_at_node(const EditSession *session, uint32_t node, Members *m
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         if (segment_is_shown(scene, s) && (!any_selected || selection_has_segment(&session->selection, scene, s)))
             index_set_add(&members->segments, s);
-    if (scene->nodes[node].degree == 0)
+    if (node_is_lone(&scene->nodes[node]))
         index_set_add(&members->lone_nodes, node);
 }
 
@@ -80,7 +80,7 @@ static Members selected_members(const EditSession *session)
     edit_session_add_twin_segments(session, &members.segments);
     for (size_t i = 0, count = members.lone_nodes.count; i < count; i++) {
         uint32_t twin = edit_session_twin(session, members.lone_nodes.members[i]);
-        if (twin != NO_INDEX && session->scene->nodes[twin].degree == 0)
+        if (twin != NO_INDEX && node_is_lone(&session->scene->nodes[twin]))
             index_set_add(&members.lone_nodes, twin);
     }
     return members;
@@ -127,7 +127,7 @@ static bool are_whole_group(const Scene *scene, const Members *members, uint32_t
 static bool is_solid(const Scene *scene, uint32_t node)
 {
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!scene->groups[scene->segments[s].style.group].cut)
+        if (scene->groups[scene->segments[s].style.group].op == GROUP_ADD)
             return true;
     return false;
 }
@@ -156,10 +156,10 @@ void group_edit_from_selection(EditSession *session, NewGroupKind kind)
     uint16_t source = edit_session_selected_group(session);
     SceneGroup settings = scene->groups[source];
     if (kind != NEW_GROUP_ALIKE) {
-        settings.cut = kind == NEW_GROUP_CUT;
+        settings.op = kind == NEW_GROUP_CUT ? GROUP_CUT : GROUP_ADD;
         settings.has_blend = true;
         settings.blend = settings.soft = 0;
-        settings.has_color = settings.has_color && !settings.cut;
+        settings.has_color = settings.has_color && settings.op != GROUP_CUT;
     }
     // The first group stays, as it is the one that takes the scene's blend.
     if (kind != NEW_GROUP_ALIKE && source != scene->settings.group_order[0] &&

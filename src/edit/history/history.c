@@ -11,20 +11,25 @@ typedef enum {
     CHANGE_POSITION,
     CHANGE_STYLE,
     CHANGE_SEGMENT_STYLE,
+    CHANGE_FACE_STYLE,
     CHANGE_SETTINGS,
     CHANGE_HIGHEST_ID,
     CHANGE_NODE_ALIVE,
     CHANGE_SEGMENT_ALIVE,
+    CHANGE_FACE_ALIVE,
     CHANGE_SEGMENT_DIRECTION,
 } ChangeKind;
 
 struct Change {
-    ChangeKind kind;
+    uint8_t kind;        // a ChangeKind
+    bool face_has_radii; // With these two, a face's style fits in no more room than a position.
+    uint16_t face_group;
     uint32_t index;
     union {
         Vec3 position;
         NodeStyle style;
         SegmentStyle segment_style;
+        double face_radii[3];
         SettingsSnapshot *settings; // owned
         int64_t highest_id;
     };
@@ -39,6 +44,19 @@ static void swap_style(Scene *scene, Change *change)
     change->style = data.style;
     data.style = other;
     scene_set_node(scene, change->index, data);
+}
+
+static Change face_style_change(const Scene *scene, uint32_t face)
+{
+    FaceStyle style = scene->faces[face].style;
+    return (Change){CHANGE_FACE_STYLE, style.has_radii, style.group, face,
+                    .face_radii = {style.radii[0], style.radii[1], style.radii[2]}};
+}
+
+static FaceStyle face_style_of(const Change *change)
+{
+    const double *radii = change->face_radii;
+    return (FaceStyle){{radii[0], radii[1], radii[2]}, change->face_group, change->face_has_radii};
 }
 
 static void reverse_segment(Scene *scene, uint32_t segment)
@@ -56,7 +74,7 @@ static void reverse_segment(Scene *scene, uint32_t segment)
 static void apply(Scene *scene, Change *change)
 {
     Change other = *change;
-    switch (change->kind) {
+    switch ((ChangeKind)change->kind) {
     case CHANGE_POSITION:
         change->position = scene->nodes[change->index].data.position;
         scene_move_node(scene, change->index, other.position);
@@ -67,6 +85,10 @@ static void apply(Scene *scene, Change *change)
     case CHANGE_SEGMENT_STYLE:
         change->segment_style = scene->segments[change->index].style;
         scene_set_segment_style(scene, change->index, other.segment_style);
+        break;
+    case CHANGE_FACE_STYLE:
+        *change = face_style_change(scene, change->index);
+        scene_set_face_style(scene, change->index, face_style_of(&other));
         break;
     case CHANGE_SETTINGS:
         settings_snapshot_swap(change->settings, scene);
@@ -80,6 +102,9 @@ static void apply(Scene *scene, Change *change)
         break;
     case CHANGE_SEGMENT_ALIVE:
         scene_set_segment_alive(scene, change->index, !scene->segments[change->index].alive);
+        break;
+    case CHANGE_FACE_ALIVE:
+        scene_set_face_alive(scene, change->index, !scene->faces[change->index].alive);
         break;
     case CHANGE_SEGMENT_DIRECTION:
         reverse_segment(scene, change->index);
@@ -103,6 +128,13 @@ static bool changes_something(const Scene *scene, const Change *change)
         SegmentStyle then = change->segment_style, now = scene->segments[change->index].style;
         return then.group != now.group || then.has_radii != now.has_radii ||
                (now.has_radii && (then.radii[0] != now.radii[0] || then.radii[1] != now.radii[1]));
+    }
+    if (change->kind == CHANGE_FACE_STYLE) {
+        FaceStyle then = face_style_of(change), now = scene->faces[change->index].style;
+        bool differs = then.group != now.group || then.has_radii != now.has_radii;
+        for (int corner = 0; corner < 3 && now.has_radii; corner++)
+            differs = differs || then.radii[corner] != now.radii[corner];
+        return differs;
     }
     return change->kind != CHANGE_SETTINGS || !settings_snapshot_matches(change->settings, scene);
 }
@@ -150,25 +182,31 @@ static bool record(History *history, Change change)
 
 static void record_and_apply(History *history, ChangeKind kind, uint32_t index)
 {
-    Change change = {.kind = kind, .index = index};
+    Change change = {.kind = (uint8_t)kind, .index = index};
     if (record(history, change))
         apply(history->scene, &change);
 }
 
 bool history_keep_position(History *history, uint32_t node)
 {
-    return record(history, (Change){CHANGE_POSITION, node, .position = history->scene->nodes[node].data.position});
+    return record(history,
+                  (Change){CHANGE_POSITION, .index = node, .position = history->scene->nodes[node].data.position});
 }
 
 bool history_keep_style(History *history, uint32_t node)
 {
-    return record(history, (Change){CHANGE_STYLE, node, .style = history->scene->nodes[node].data.style});
+    return record(history, (Change){CHANGE_STYLE, .index = node, .style = history->scene->nodes[node].data.style});
 }
 
 bool history_keep_segment_style(History *history, uint32_t segment)
 {
     SegmentStyle style = history->scene->segments[segment].style;
-    return record(history, (Change){CHANGE_SEGMENT_STYLE, segment, .segment_style = style});
+    return record(history, (Change){CHANGE_SEGMENT_STYLE, .index = segment, .segment_style = style});
+}
+
+bool history_keep_face_style(History *history, uint32_t face)
+{
+    return record(history, face_style_change(history->scene, face));
 }
 
 bool history_keep_settings(History *history)
@@ -185,7 +223,7 @@ bool history_keep_settings(History *history)
 static uint32_t record_addition(History *history, ChangeKind kind, uint32_t index)
 {
     history->failed = index == NO_INDEX;
-    record(history, (Change){.kind = kind, .index = index});
+    record(history, (Change){.kind = (uint8_t)kind, .index = index});
     return index;
 }
 
@@ -195,7 +233,7 @@ static void keep_highest_id(History *history)
     const Scene *scene = history->scene;
     if (!history->adds_nodes)
         history->adds_nodes =
-            record(history, (Change){CHANGE_HIGHEST_ID, scene->node_slots, .highest_id = scene->highest_id});
+            record(history, (Change){CHANGE_HIGHEST_ID, .index = scene->node_slots, .highest_id = scene->highest_id});
 }
 
 uint32_t history_add_node(History *history, NodeData data)
@@ -218,6 +256,14 @@ uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, 
     return record_addition(history, CHANGE_SEGMENT_ALIVE, segment);
 }
 
+uint32_t history_add_face(History *history, const uint32_t nodes[3], uint32_t keys, FaceStyle style)
+{
+    if (!make_room(history))
+        return NO_INDEX;
+    return record_addition(history, CHANGE_FACE_ALIVE,
+                           scene_add_face(history->scene, nodes, keys, style, &history->error));
+}
+
 uint32_t history_add_group(History *history, SceneGroup group)
 {
     if (!history_keep_settings(history))
@@ -229,7 +275,7 @@ uint32_t history_add_group(History *history, SceneGroup group)
 
 static bool mark_and_reserve(History *history, size_t additions, SceneMark *mark)
 {
-    *mark = (SceneMark){history->scene->node_slots, history->scene->segment_slots};
+    *mark = (SceneMark){history->scene->node_slots, history->scene->segment_slots, history->scene->face_slots};
     if (!history->failed && !ARRAY_RESERVE(history->open, history->open_capacity, history->open_count + additions + 1))
         history_out_of_memory(history);
     return !history->failed;
@@ -249,13 +295,17 @@ void history_take_additions(History *history, SceneMark mark)
     for (uint32_t segment = mark.segment_slots; segment < history->scene->segment_slots; segment++)
         if (history->scene->segments[segment].alive)
             record(history, (Change){.kind = CHANGE_SEGMENT_ALIVE, .index = segment});
+    for (uint32_t face = mark.face_slots; face < history->scene->face_slots; face++)
+        if (history->scene->faces[face].alive)
+            record(history, (Change){.kind = CHANGE_FACE_ALIVE, .index = face});
 }
 
 void history_add_subgraph(History *history, SubgraphCopy copy)
 {
     SceneMark mark;
     keep_highest_id(history);
-    if (!mark_and_reserve(history, copy.subgraph->nodes.count + copy.subgraph->segments.count, &mark))
+    if (!mark_and_reserve(
+            history, copy.subgraph->nodes.count + copy.subgraph->segments.count + copy.subgraph->faces.count, &mark))
         return;
     copy.new_ids = true;
     bool ok = subgraph_copy(history->scene, copy, &history->error);
@@ -268,21 +318,34 @@ void history_reverse_segment(History *history, uint32_t segment)
     record_and_apply(history, CHANGE_SEGMENT_DIRECTION, segment);
 }
 
+// For a node that is about to lose a segment or a face of that group.
+static void keep_group_if_left_alone(History *history, uint32_t node, uint16_t group)
+{
+    Node held = history->scene->nodes[node];
+    if (held.degree + held.face_degree == 1 && held.data.style.group != group && history_keep_style(history, node)) {
+        held.data.style.group = group;
+        scene_set_node(history->scene, node, held.data);
+    }
+}
+
 void history_remove_segment(History *history, uint32_t segment)
 {
-    Scene *scene = history->scene;
-    const Segment *removed = &scene->segments[segment];
+    const Segment *removed = &history->scene->segments[segment];
     if (!removed->alive)
         return;
-    for (int end = 0; end < 2; end++) {
-        Node node = scene->nodes[removed->nodes[end]];
-        if (node.degree == 1 && node.data.style.group != removed->style.group &&
-            history_keep_style(history, removed->nodes[end])) {
-            node.data.style.group = removed->style.group;
-            scene_set_node(scene, removed->nodes[end], node.data);
-        }
-    }
+    for (int end = 0; end < 2; end++)
+        keep_group_if_left_alone(history, removed->nodes[end], removed->style.group);
     record_and_apply(history, CHANGE_SEGMENT_ALIVE, segment);
+}
+
+void history_remove_face(History *history, uint32_t face)
+{
+    const Face *removed = &history->scene->faces[face];
+    if (!removed->alive)
+        return;
+    for (int corner = 0; corner < 3; corner++)
+        keep_group_if_left_alone(history, removed->nodes[corner], removed->style.group);
+    record_and_apply(history, CHANGE_FACE_ALIVE, face);
 }
 
 void history_remove_node(History *history, uint32_t node)
@@ -290,6 +353,8 @@ void history_remove_node(History *history, uint32_t node)
     const Node *removed = &history->scene->nodes[node];
     while (!history->failed && removed->first_segment != NO_INDEX)
         history_remove_segment(history, removed->first_segment);
+    while (!history->failed && removed->first_face != NO_INDEX)
+        history_remove_face(history, removed->first_face);
     if (removed->alive)
         record_and_apply(history, CHANGE_NODE_ALIVE, node);
 }

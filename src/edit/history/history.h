@@ -44,29 +44,33 @@ void history_release(History *history);
 bool history_keep_position(History *history, uint32_t node);
 bool history_keep_style(History *history, uint32_t node);
 bool history_keep_segment_style(History *history, uint32_t segment);
+bool history_keep_face_style(History *history, uint32_t face);
 bool history_keep_settings(History *history);
 
 // A new node gets the next id, and a new group goes last in the order. All give NO_INDEX once the step has failed.
 uint32_t history_add_node(History *history, NodeData data);
 uint32_t history_add_segment(History *history, uint32_t parent, uint32_t child, uint32_t keys, SegmentStyle style);
+uint32_t history_add_face(History *history, const uint32_t nodes[3], uint32_t keys, FaceStyle style);
 uint32_t history_add_group(History *history, SceneGroup group);
 
 // As subgraph_copy, with new ids. If the step fails, `node_of` is incomplete.
 void history_add_subgraph(History *history, SubgraphCopy copy);
 
 // For a caller that adds to the scene directly, as adding a file does. Marking keeps the settings and makes room for so
-// many nodes and segments, and is false once the step has failed. Those added since then join the step, without fail.
+// many nodes, segments and faces, and is false once the step has failed. Those added since then join the step, without
+// fail.
 typedef struct {
-    uint32_t node_slots, segment_slots;
+    uint32_t node_slots, segment_slots, face_slots;
 } SceneMark;
 bool history_mark(History *history, size_t additions, SceneMark *mark);
 void history_take_additions(History *history, SceneMark mark);
 
 // Its own radii stay with their nodes.
 void history_reverse_segment(History *history, uint32_t segment);
-// An end that this leaves alone stays in the segment's group.
+// A node that one of these leaves alone stays in the group of what is removed.
 void history_remove_segment(History *history, uint32_t segment);
-// With its segments.
+void history_remove_face(History *history, uint32_t face);
+// With its segments and faces.
 void history_remove_node(History *history, uint32_t node);
 
 // These fail the open step. Its commit gives the first reason.

@@ -49,10 +49,9 @@ void settings_snapshot_swap(SettingsSnapshot *snapshot, Scene *scene)
 
 static bool same_group(const SceneGroup *a, const SceneGroup *b)
 {
-    return a->name == b->name && a->keys == b->keys && a->soft == b->soft && a->finish == b->finish &&
-           a->cut == b->cut && a->hidden == b->hidden && a->has_blend == b->has_blend &&
-           (!a->has_blend || a->blend == b->blend) && a->has_color == b->has_color &&
-           (!a->has_color || a->color == b->color);
+    return a->name == b->name && a->keys == b->keys && a->soft == b->soft && a->finish == b->finish && a->op == b->op &&
+           a->hidden == b->hidden && a->has_blend == b->has_blend && (!a->has_blend || a->blend == b->blend) &&
+           a->has_color == b->has_color && (!a->has_color || a->color == b->color);
 }
 
 bool settings_snapshot_matches(const SettingsSnapshot *snapshot, const Scene *scene)

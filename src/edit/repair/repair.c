@@ -144,7 +144,7 @@ static bool has_cut_among_solids(const Scene *scene)
         if (cut && group_is_solid(scene, slot))
             return true;
         solid |= group_is_solid(scene, slot);
-        cut |= solid && scene->groups[slot].cut && !scene->groups[slot].hidden;
+        cut |= solid && scene->groups[slot].op == GROUP_CUT && !scene->groups[slot].hidden;
     }
     return false;
 }
@@ -178,7 +178,7 @@ static void join_between_cuts(Repair *repair, RepairOptions options)
         bool *groups = allocate_zeroed(scene->group_slots, sizeof *groups), any = false;
         for (; groups && place < scene->settings.group_count; place++) {
             uint32_t slot = scene->settings.group_order[place];
-            if (scene->groups[slot].cut && !scene->groups[slot].hidden)
+            if (scene->groups[slot].op == GROUP_CUT && !scene->groups[slot].hidden)
                 break;
             groups[slot] = group_is_solid(scene, slot);
             any |= groups[slot];

@@ -35,7 +35,7 @@ static double continuation_cost(const Scene *scene, uint32_t from, uint32_t to, 
 {
     Branch a = branch_from(scene, from, node), b = branch_from(scene, to, node);
     uint16_t groups[2] = {scene->segments[from].style.group, scene->segments[to].style.group};
-    if (a.length == 0 || b.length == 0 || scene->groups[groups[0]].cut != scene->groups[groups[1]].cut)
+    if (a.length == 0 || b.length == 0 || scene->groups[groups[0]].op != scene->groups[groups[1]].op)
         return INFINITY;
     double widths[2] = {a.near_radius + a.far_radius, b.near_radius + b.far_radius};
     double mismatch = widths[0] == widths[1] ? 0 : fabs(widths[0] - widths[1]) / max_of(widths[0], widths[1]);

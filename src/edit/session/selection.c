@@ -19,7 +19,7 @@ bool selection_can_take(const Scene *scene, uint32_t node)
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         if (segment_is_shown(scene, s))
             return true;
-    return scene->nodes[node].degree == 0 && !scene->groups[scene->nodes[node].data.style.group].hidden;
+    return node_is_lone(&scene->nodes[node]) && !scene->groups[scene->nodes[node].data.style.group].hidden;
 }
 
 void selection_add_node(Selection *selection, const Scene *scene, uint32_t node)

@@ -128,7 +128,7 @@ static uint16_t adopt_group(EditSession *session, const Scene *excerpt, uint32_t
     Scene *scene = session->scene;
     SceneGroup group = excerpt->groups[slot];
     uint32_t namesake = group_find(scene, scene_group_name(excerpt, slot));
-    if (namesake != NO_INDEX && scene->groups[namesake].cut == group.cut)
+    if (namesake != NO_INDEX && scene->groups[namesake].op == group.op)
         return (uint16_t)namesake;
     group.moved = (Vec3){0, 0, 0};
     group.blend = scene_group_blend(excerpt, slot);
@@ -175,7 +175,7 @@ static void insert(EditSession *session, Insertion *insertion, SubgraphCopy copy
         uint16_t slot = excerpt->settings.group_order[place];
         group_of[slot] = adopt_group(session, excerpt, slot, copy.text_offset);
     }
-    SceneMark before = {scene->node_slots, scene->segment_slots};
+    SceneMark before = {scene->node_slots, scene->segment_slots, scene->face_slots};
     history_add_subgraph(&session->history, copy);
     reveal(session, before);
     insertion->placing_image = true;

@@ -14,7 +14,7 @@ static ShapeGroup group_from_scene(const Scene *scene, uint32_t place, bool show
     return (ShapeGroup){.blend = scene_group_blend(scene, slot),
                         .soft = place > 0 && !hidden ? group->soft : 0,
                         .finish = group->finish,
-                        .cut = group->cut,
+                        .cut = group->op == GROUP_CUT,
                         .slot = slot,
                         .color = group->has_color ? group->color : NO_COLOR,
                         .hidden = hidden};

@@ -253,6 +253,8 @@ static bool follow_change(Builder *builder, uint32_t entry)
 {
     Shape *shape = builder->shape;
     const Scene *scene = builder->scene;
+    if (entry >= SCENE_CHANGED_FACE)
+        return true;
     if (entry >= SCENE_CHANGED_SEGMENT)
         return follow_segment(builder, entry - SCENE_CHANGED_SEGMENT);
     for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, entry))

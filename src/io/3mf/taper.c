@@ -40,7 +40,7 @@ double taper_missing_share(const Scene *scene)
             volume += scene->nodes[nodes[end]].degree == 1 ? 2 * PI / 3 * square(radii[end]) * radii[end] : 0;
     }
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+        if (node_is_lone(&scene->nodes[node]))
             volume += 4 * PI / 3 * pow(scene->nodes[node].data.style.radius, 3);
     return volume > 0 ? missing / volume : 0;
 }

@@ -102,7 +102,7 @@ static void write_table(Writer *writer, const Scene *scene, char separator)
     }
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         const NodeStyle *style = &scene->nodes[node].data.style;
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+        if (node_is_lone(&scene->nodes[node]))
             write_row(writer, scene, columns, (Member){{node, node}, {style->radius, style->radius}, style->group});
     }
 }

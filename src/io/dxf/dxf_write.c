@@ -101,7 +101,7 @@ static void write_tables(Writer *writer, const Scene *scene, const Layers *layer
     for (uint32_t s = 0; s < scene->segment_slots; s++)
         used[scene->segments[s].style.group] |= is_written(scene, layers, s);
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        used[scene->nodes[node].data.style.group] |= scene->nodes[node].alive && scene->nodes[node].degree == 0;
+        used[scene->nodes[node].data.style.group] |= node_is_lone(&scene->nodes[node]);
     text_printf(writer->buffer,
                 "0\nSECTION\n2\nTABLES\n0\nTABLE\n2\nLTYPE\n70\n1\n"
                 "0\nLTYPE\n2\nCONTINUOUS\n70\n0\n3\nSolid line\n72\n65\n73\n0\n40\n0\n0\nENDTAB\n"
@@ -153,7 +153,7 @@ static void write_drawing(Writer *writer, const Scene *scene, const Layers *laye
                          scene->segments[s].nodes, 2);
     size_t count = scene->segment_count;
     for (uint32_t node = 0; node < scene->node_slots; node++) {
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0) {
+        if (node_is_lone(&scene->nodes[node])) {
             write_entity(writer, scene, names + layers->starts[scene->nodes[node].data.style.group], &node, 1);
             count++;
         }

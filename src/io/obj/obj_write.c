@@ -61,7 +61,7 @@ void obj_write(Writer *writer, const Scene *scene)
         if (scene->segments[segment].alive)
             write_element(writer, "l", numbers, scene->segments[segment].nodes, 2);
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+        if (node_is_lone(&scene->nodes[node]))
             write_element(writer, "p", numbers, &node, 1);
     free(numbers);
 }

@@ -21,6 +21,23 @@ void seg_keep_unknown_key(Reader *reader, SegKey key)
     text_append_bytes(&reader->scratch, key.field.bytes, key.field.size);
 }
 
+bool seg_read_unknown_keys(Reader *reader, Span rest, uint32_t *keys)
+{
+    for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest)) {
+        SegKey key;
+        if (!seg_read_key(reader, field, &key))
+            return false;
+        seg_keep_unknown_key(reader, key);
+    }
+    return reader_keep_scratch(reader, keys);
+}
+
+bool seg_expect_end(const Reader *reader, Span rest, const char *record)
+{
+    Span word = span_take_word(&rest);
+    return word.size == 0 || reader_fail(reader, "unexpected \"%.*s\" at the end of the %s", SPAN_SHOWN(word), record);
+}
+
 bool seg_read_color(const Reader *reader, Span value, uint32_t *color)
 {
     unsigned long digits;

@@ -12,6 +12,12 @@ bool seg_read_key(const Reader *reader, Span field, SegKey *key);
 // Adds it to the reader's scratch text, for reader_keep_scratch.
 void seg_keep_unknown_key(Reader *reader, SegKey key);
 
+// Keeps all of `rest`, which must be keys, as unknown keys.
+bool seg_read_unknown_keys(Reader *reader, Span rest, uint32_t *keys);
+
+// Fails if anything is left of a record's line.
+bool seg_expect_end(const Reader *reader, Span rest, const char *record);
+
 bool seg_read_color(const Reader *reader, Span value, uint32_t *color);
 void seg_write_color(Writer *writer, uint32_t color); // "=rrggbb", to follow a key's name
 

@@ -24,13 +24,24 @@ static bool read_finish(const Reader *reader, Span value, Finish *finish)
     return reader_fail(reader, "finish must be satin, matte, glossy or metal, got \"%.*s\"", SPAN_SHOWN(value));
 }
 
-static bool read_value(const Reader *reader, GroupKey which, SegKey key, SceneGroup *group)
+static bool read_op(const Reader *reader, int64_t version, Span value, GroupOp *op)
+{
+    if (version < 3 && span_is(value, "paint"))
+        return reader_fail(reader, "op must be add or cut in version 2; for paint, start the file with \"segmarch 3\"");
+    for (*op = GROUP_ADD; *op <= GROUP_PAINT; ++*op)
+        if (span_is(value, group_op_name(*op)))
+            return true;
+    return reader_fail(reader, "op must be %s, got \"%.*s\"", version < 3 ? "add or cut" : "add, cut or paint",
+                       SPAN_SHOWN(value));
+}
+
+static bool read_value(const Reader *reader, int64_t version, GroupKey which, SegKey key, SceneGroup *group)
 {
     if (span_has(key.value, ',') && (which == KEY_BLEND || which == KEY_SOFT || which == KEY_ID_OFFSET))
         return reader_fail(reader, "a number has no commas, only a decimal point; got \"%.*s\"", SPAN_SHOWN(key.field));
     switch (which) {
     case KEY_OP:
-        return read_either(reader, key, "add", "cut", &group->cut);
+        return read_op(reader, version, key.value, &group->op);
     case KEY_BLEND:
         group->has_blend = true;
         return reader_length(reader, key.value, "blend", &group->blend);
@@ -48,7 +59,7 @@ static bool read_value(const Reader *reader, GroupKey which, SegKey key, SceneGr
     }
 }
 
-static bool read_keys(Reader *reader, Span rest, SceneGroup *group)
+static bool read_keys(Reader *reader, int64_t version, Span rest, SceneGroup *group)
 {
     bool seen[KEY_UNKNOWN] = {false};
     for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest)) {
@@ -65,7 +76,7 @@ static bool read_keys(Reader *reader, Span rest, SceneGroup *group)
         if (seen[which])
             return reader_fail(reader, "%s is given twice", key_names[which]);
         seen[which] = true;
-        if (!read_value(reader, which, key, group))
+        if (!read_value(reader, version, which, key, group))
             return false;
     }
     return reader_keep_scratch(reader, &group->keys);
@@ -106,11 +117,11 @@ static bool add_group(Reader *reader, SceneGroup group, uint16_t *slot)
     return added != NO_INDEX || reader_fail(reader, "%s", why.text);
 }
 
-bool seg_groups_read(SegGroups *groups, Reader *reader, Span rest, bool after_segments)
+bool seg_groups_read(SegGroups *groups, Reader *reader, Span rest, bool after_parts)
 {
     Scene *scene = reader->scene;
     SceneGroup group = {0};
-    if (!read_name(reader, span_take_word(&rest), &group.name) || !read_keys(reader, rest, &group))
+    if (!read_name(reader, span_take_word(&rest), &group.name) || !read_keys(reader, groups->version, rest, &group))
         return false;
     NameKey key = {scene, scene_text(scene, group.name)};
     uint64_t hash = 0;
@@ -119,7 +130,7 @@ bool seg_groups_read(SegGroups *groups, Reader *reader, Span rest, bool after_se
     if (index_table_find(&groups->by_name, hash, name_matches, &key) != NO_INDEX)
         return reader_fail(reader, "the group name \"%.*s\" is repeated", SPAN_SHOWN(span_of(key.name)));
 
-    if (groups->last_line == 0 && !after_segments) {
+    if (groups->last_line == 0 && !after_parts) {
         scene->groups[0] = group;
         groups->nodes_above = scene->node_slots;
     } else if (!add_group(reader, group, &groups->current)) {
@@ -138,7 +149,7 @@ bool seg_groups_finish(SegGroups *groups, Reader *reader)
 {
     Scene *scene = reader->scene;
     uint32_t lone = 0;
-    while (lone < groups->nodes_above && scene->nodes[lone].degree > 0)
+    while (lone < groups->nodes_above && !node_is_lone(&scene->nodes[lone]))
         lone++;
     if (lone == groups->nodes_above)
         return true;
@@ -180,7 +191,8 @@ void seg_group_write(Writer *writer, const Scene *scene, uint32_t slot)
         writer_fail(writer, "each group needs a name of its own");
     writer_text(writer, "group ");
     write_name(writer, scene_group_name(scene, slot));
-    writer_text(writer, group->cut ? " op=cut" : "");
+    if (group->op != GROUP_ADD)
+        text_printf(writer->buffer, " op=%s", group_op_name(group->op));
     if (group->has_blend) {
         writer_text(writer, " blend");
         writer_number(writer, '=', group->blend);

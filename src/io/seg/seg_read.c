@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "io/seg/seg_attributes.h"
 #include "io/seg/seg_comments.h"
+#include "io/seg/seg_faces.h"
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
 
@@ -22,16 +23,11 @@ typedef struct {
     int64_t version;
     bool has_blend, has_up;
     SegGroups groups;
+    SegFaces faces;
     // From the first segment that names a node further down, all of them wait for the end of the file.
     SegmentRecord *waiting;
     size_t waiting_count, waiting_capacity;
 } SegReader;
-
-static bool expect_end(const Reader *reader, Span rest, const char *record)
-{
-    Span word = span_take_word(&rest);
-    return word.size == 0 || reader_fail(reader, "unexpected \"%.*s\" at the end of the %s", SPAN_SHOWN(word), record);
-}
 
 Match seg_recognize(Span text)
 {
@@ -60,7 +56,7 @@ static bool read_header(Reader *reader, int64_t *version)
     if (*version < 1 || *version > NEWEST_VERSION)
         return reader_fail(reader, "this is .seg version %" PRId64 ", and this segmarch reads only versions 1 to 3",
                            *version);
-    return expect_end(reader, rest, "header");
+    return seg_expect_end(reader, rest, "header");
 }
 
 static bool read_blend(SegReader *seg, Span rest)
@@ -69,7 +65,7 @@ static bool read_blend(SegReader *seg, Span rest)
         return reader_fail(seg->reader, "the blend is given twice");
     seg->has_blend = true;
     return reader_length(seg->reader, span_take_word(&rest), "blend", &seg->reader->scene->settings.blend) &&
-           expect_end(seg->reader, rest, "blend");
+           seg_expect_end(seg->reader, rest, "blend");
 }
 
 static bool read_up(SegReader *seg, Span rest)
@@ -81,7 +77,7 @@ static bool read_up(SegReader *seg, Span rest)
     if (!span_is(axis, "y") && !span_is(axis, "z"))
         return reader_fail(seg->reader, "up must be y or z, got \"%.*s\"", SPAN_SHOWN(axis));
     seg->reader->scene->settings.z_up = span_is(axis, "z");
-    return expect_end(seg->reader, rest, "up axis");
+    return seg_expect_end(seg->reader, rest, "up axis");
 }
 
 static bool read_unit(Reader *reader, Span rest)
@@ -93,7 +89,22 @@ static bool read_unit(Reader *reader, Span rest)
     if (unit == UNIT_UNKNOWN || !span_is(name, unit_name(unit)))
         return reader_fail(reader, "the unit must be one such as " UNIT_USUAL_NAMES ", got \"%.*s\"", SPAN_SHOWN(name));
     reader->scene->settings.unit = unit;
-    return expect_end(reader, rest, "unit");
+    return seg_expect_end(reader, rest, "unit");
+}
+
+static bool read_sun(Reader *reader, Span rest)
+{
+    SceneSettings *settings = &reader->scene->settings;
+    if (settings->has_sun)
+        return reader_fail(reader, "the sun is given twice");
+    settings->has_sun = true;
+    if (!reader_number(reader, span_take_word(&rest), "the sun's azimuth", &settings->sun_azimuth) ||
+        !reader_number(reader, span_take_word(&rest), "the sun's elevation", &settings->sun_elevation))
+        return false;
+    if (fabs(settings->sun_elevation) > 90)
+        return reader_fail(reader, "the sun's elevation must be from -90 to 90 degrees, got %s",
+                           number_text(settings->sun_elevation).text);
+    return seg_expect_end(reader, rest, "sun");
 }
 
 static bool read_moved(SegReader *seg, Span rest)
@@ -105,7 +116,7 @@ static bool read_moved(SegReader *seg, Span rest)
     Span fields[3];
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = span_take_word(&rest);
-    return reader_position(reader, fields, &group->moved) && expect_end(reader, rest, "move");
+    return reader_position(reader, fields, &group->moved) && seg_expect_end(reader, rest, "move");
 }
 
 static bool read_plane(Reader *reader, Span rest)
@@ -121,7 +132,7 @@ static bool read_plane(Reader *reader, Span rest)
         return false;
     if (seg_plane_fault(plane))
         return reader_fail(reader, "%s", seg_plane_fault(plane));
-    return expect_end(reader, rest, "plane");
+    return seg_expect_end(reader, rest, "plane");
 }
 
 static bool read_camera(Reader *reader, Span rest)
@@ -145,18 +156,7 @@ static bool read_camera(Reader *reader, Span rest)
         return reader_fail(reader, "%s", seg_camera_fault(&view));
     reader->scene->viewpoint = view;
     reader->scene->has_viewpoint = true;
-    return expect_end(reader, view.orthographic ? after : rest, "camera");
-}
-
-static bool read_segment_keys(Reader *reader, Span rest, uint32_t *keys)
-{
-    for (Span field = span_take_word(&rest); field.size > 0; field = span_take_word(&rest)) {
-        SegKey key;
-        if (!seg_read_key(reader, field, &key))
-            return false;
-        seg_keep_unknown_key(reader, key);
-    }
-    return reader_keep_scratch(reader, keys);
+    return seg_expect_end(reader, view.orthographic ? after : rest, "camera");
 }
 
 static bool read_node(Reader *reader, Span rest, uint16_t group, int64_t version)
@@ -209,7 +209,7 @@ static bool read_segment(SegReader *seg, Span rest)
     SegmentRecord record = {.style.group = seg->groups.current, .line = (uint32_t)reader->line};
     if (!reader_integer(reader, span_take_word(&rest), "the first node's id", &record.ids[0]) ||
         !reader_integer(reader, span_take_word(&rest), "the second node's id", &record.ids[1]) ||
-        !read_radii(seg, &rest, &record.style) || !read_segment_keys(reader, rest, &record.keys))
+        !read_radii(seg, &rest, &record.style) || !seg_read_unknown_keys(reader, rest, &record.keys))
         return false;
     if (seg->waiting_count == 0) {
         uint32_t parent = reader_find_node(reader, record.ids[0]), child = reader_find_node(reader, record.ids[1]);
@@ -245,6 +245,8 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
     else if (span_is(record, "segment"))
         seg_comments_place(scene, COMMENT_ON_SEGMENT, scene->segment_slots + (uint32_t)seg->waiting_count,
                            last_is_trailing);
+    else if (span_is(record, "face"))
+        seg_comments_place(scene, COMMENT_ON_FACE, (uint32_t)seg->faces.count, last_is_trailing);
     else if (span_is(record, "plane"))
         seg_comments_place(scene, COMMENT_ON_PLANE, scene->settings.plane_count, last_is_trailing);
     else if (span_is(record, "group"))
@@ -256,7 +258,7 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
 // The first version that has a record.
 static int version_of_record(Span record)
 {
-    if (span_is(record, "unit") || span_is(record, "moved"))
+    if (span_is(record, "unit") || span_is(record, "moved") || span_is(record, "face") || span_is(record, "sun"))
         return 3;
     return span_is(record, "group") || span_is(record, "plane") || span_is(record, "up") ? 2 : 1;
 }
@@ -273,7 +275,8 @@ static bool read_record(SegReader *seg, Span line)
                            SPAN_SHOWN(record), (int)seg->version, version_of_record(record));
     // A group has its slot, which its comments need, only once it is read.
     bool is_group = span_is(record, "group");
-    if (is_group && !seg_groups_read(&seg->groups, seg->reader, rest, scene->segment_count + seg->waiting_count > 0))
+    if (is_group && !seg_groups_read(&seg->groups, seg->reader, rest,
+                                     scene->segment_count + seg->waiting_count + seg->faces.count > 0))
         return false;
     if (scene->comment_count > 0 && record.size > 0)
         place_comments(seg, record, comments_above < scene->comment_count);
@@ -287,6 +290,10 @@ static bool read_record(SegReader *seg, Span line)
         return read_node(seg->reader, rest, seg->groups.current, seg->version);
     if (span_is(record, "segment"))
         return read_segment(seg, rest);
+    if (span_is(record, "face"))
+        return seg_faces_read(&seg->faces, seg->reader, rest, seg->groups.current);
+    if (span_is(record, "sun"))
+        return read_sun(seg->reader, rest);
     if (span_is(record, "blend"))
         return read_blend(seg, rest);
     if (span_is(record, "camera"))
@@ -306,6 +313,7 @@ bool seg_read(Reader *reader)
 {
     SegReader seg = {.reader = reader};
     bool ok = read_header(reader, &seg.version);
+    seg.groups.version = seg.version;
     for (Span line; ok && reader_next_line(reader, &line);)
         ok = read_record(&seg, line);
     for (size_t i = 0; ok && i < seg.waiting_count; i++) {
@@ -314,8 +322,9 @@ bool seg_read(Reader *reader)
         ok = add_segment(reader, record, reader_find_node(reader, record->ids[0]),
                          reader_find_node(reader, record->ids[1]));
     }
-    ok = ok && seg_groups_finish(&seg.groups, reader);
+    ok = ok && seg_faces_finish(&seg.faces, reader) && seg_groups_finish(&seg.groups, reader);
     seg_groups_release(&seg.groups);
+    seg_faces_release(&seg.faces);
     free(seg.waiting);
     return ok;
 }

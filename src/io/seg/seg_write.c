@@ -4,11 +4,12 @@
 #include "base/allocate.h"
 #include "io/seg/seg_attributes.h"
 #include "io/seg/seg_comments.h"
+#include "io/seg/seg_faces.h"
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
 #include "scene/group_names.h"
 
-// The slots of the nodes, or of the segments, as a linked list for each group.
+// The slots of the nodes, the segments or the faces, as a linked list for each group.
 typedef struct {
     uint32_t *first; // by the group's slot
     uint32_t *next;
@@ -19,7 +20,7 @@ typedef struct {
     const Scene *scene;
     CommentIndex comments;
     bool *in_order; // by the group's slot
-    GroupLists nodes, segments;
+    GroupLists nodes, segments, faces;
 } SegWriter;
 
 static void write_camera(Writer *writer, const Viewpoint *view)
@@ -79,6 +80,8 @@ static void write_record(const SegWriter *seg, CommentPlace kind, uint32_t index
         write_node(seg->writer, scene, &scene->nodes[index].data);
     else if (kind == COMMENT_ON_SEGMENT)
         write_segment(seg->writer, scene, &scene->segments[index]);
+    else if (kind == COMMENT_ON_FACE)
+        seg_face_write(seg->writer, scene, &scene->faces[index]);
     else if (kind == COMMENT_ON_GROUP)
         seg_group_write(seg->writer, scene, index);
     else
@@ -87,10 +90,19 @@ static void write_record(const SegWriter *seg, CommentPlace kind, uint32_t index
     writer_end_line(seg->writer);
 }
 
+static uint32_t group_of(const Scene *scene, CommentPlace kind, uint32_t index)
+{
+    if (kind == COMMENT_ON_NODE)
+        return scene->nodes[index].data.style.group;
+    return kind == COMMENT_ON_SEGMENT ? scene->segments[index].style.group : scene->faces[index].style.group;
+}
+
 static bool list_by_group(const SegWriter *seg, CommentPlace kind, GroupLists *lists)
 {
     const Scene *scene = seg->scene;
-    uint32_t count = kind == COMMENT_ON_NODE ? scene->node_slots : scene->segment_slots;
+    uint32_t count = kind == COMMENT_ON_NODE      ? scene->node_slots
+                     : kind == COMMENT_ON_SEGMENT ? scene->segment_slots
+                                                  : scene->face_slots;
     lists->first = allocate_resized(NULL, scene->group_slots, sizeof(uint32_t));
     lists->next = allocate_resized(NULL, count, sizeof(uint32_t));
     if (!lists->first || !lists->next)
@@ -98,7 +110,7 @@ static bool list_by_group(const SegWriter *seg, CommentPlace kind, GroupLists *l
     for (uint32_t slot = 0; slot < scene->group_slots; slot++)
         lists->first[slot] = NO_INDEX;
     for (uint32_t i = count; i-- > 0;) {
-        uint32_t slot = kind == COMMENT_ON_NODE ? scene->nodes[i].data.style.group : scene->segments[i].style.group;
+        uint32_t slot = group_of(scene, kind, i);
         slot = seg->in_order[slot] ? slot : scene->settings.group_order[0];
         lists->next[i] = lists->first[slot];
         lists->first[slot] = i;
@@ -112,15 +124,18 @@ static bool prepare(SegWriter *seg)
     for (uint32_t place = 0; seg->in_order && place < seg->scene->settings.group_count; place++)
         seg->in_order[seg->scene->settings.group_order[place]] = true;
     return seg->in_order && seg_comments_index(&seg->comments, seg->scene) &&
-           list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) && list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments);
+           list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) && list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments) &&
+           list_by_group(seg, COMMENT_ON_FACE, &seg->faces);
 }
 
 static int lowest_version(const Scene *scene)
 {
-    bool any_moved = false;
-    for (uint32_t place = 0; place < scene->settings.group_count; place++)
-        any_moved = any_moved || group_was_moved(&scene->groups[scene->settings.group_order[place]]);
-    if (any_moved || scene->settings.unit != UNIT_UNKNOWN)
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
+        if (group_was_moved(group) || group->op == GROUP_PAINT)
+            return 3;
+    }
+    if (scene->face_count > 0 || scene->settings.has_sun || scene->settings.unit != UNIT_UNKNOWN)
         return 3;
     return format_losses_of_version_1(scene) ? 2 : 1;
 }
@@ -153,6 +168,12 @@ static void write_head(const SegWriter *seg)
     }
     if (scene->has_viewpoint)
         write_camera(writer, &scene->viewpoint);
+    if (scene->settings.has_sun) {
+        writer_text(writer, "sun");
+        writer_number(writer, ' ', scene->settings.sun_azimuth);
+        writer_number(writer, ' ', scene->settings.sun_elevation);
+        writer_end_line(writer);
+    }
     for (uint32_t plane = 0; plane < SCENE_MAX_PLANES; plane++)
         write_record(seg, COMMENT_ON_PLANE, plane, plane < scene->settings.plane_count);
 }
@@ -166,8 +187,11 @@ static bool is_implied(const SegWriter *seg, uint32_t slot)
     for (uint32_t s = seg->segments.first[slot]; s != NO_INDEX; s = seg->segments.next[s])
         if (scene->segments[s].alive)
             return true;
+    for (uint32_t f = seg->faces.first[slot]; f != NO_INDEX; f = seg->faces.next[f])
+        if (scene->faces[f].alive)
+            return true;
     for (uint32_t node = seg->nodes.first[slot]; node != NO_INDEX; node = seg->nodes.next[node])
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+        if (node_is_lone(&scene->nodes[node]))
             return true;
     return scene->settings.group_count == 1;
 }
@@ -185,6 +209,8 @@ static void write_group(const SegWriter *seg, uint32_t slot)
         write_record(seg, COMMENT_ON_NODE, node, seg->scene->nodes[node].alive);
     for (uint32_t s = seg->segments.first[slot]; s != NO_INDEX; s = seg->segments.next[s])
         write_record(seg, COMMENT_ON_SEGMENT, s, seg->scene->segments[s].alive);
+    for (uint32_t f = seg->faces.first[slot]; f != NO_INDEX; f = seg->faces.next[f])
+        write_record(seg, COMMENT_ON_FACE, f, seg->scene->faces[f].alive);
 }
 
 void seg_write(Writer *writer, const Scene *scene)
@@ -207,4 +233,6 @@ void seg_write(Writer *writer, const Scene *scene)
     free(seg.nodes.next);
     free(seg.segments.first);
     free(seg.segments.next);
+    free(seg.faces.first);
+    free(seg.faces.next);
 }

@@ -59,7 +59,7 @@ bool vtk_losses(const Scene *scene, FormatLosses *lost)
 
 static bool is_lone(const Scene *scene, uint32_t node)
 {
-    return scene->nodes[node].alive && scene->nodes[node].degree == 0;
+    return node_is_lone(&scene->nodes[node]);
 }
 
 static void write_heading(Writer *writer, const char *keyword, size_t count, const char *after)

@@ -105,9 +105,9 @@ static void count_thin(Grid *grid)
 {
     const Scene *scene = grid->scene;
     for (const Node *node = scene->nodes; node < scene->nodes + scene->node_slots; node++) {
-        if (!node->alive || node->degree > 0 || scene->groups[node->data.style.group].hidden)
+        if (!node_is_lone(node) || scene->groups[node->data.style.group].hidden)
             continue;
-        *(scene->groups[node->data.style.group].cut ? &grid->thin_cuts : &grid->thickened) +=
+        *(scene->groups[node->data.style.group].op == GROUP_CUT ? &grid->thin_cuts : &grid->thickened) +=
             node->data.style.radius < GRID_MIN_RADIUS;
     }
     for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {

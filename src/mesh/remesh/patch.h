@@ -25,11 +25,11 @@ typedef struct {
     uint32_t vertices[3];
     Deviation deviation;
     uint8_t tried;
-} Face;
+} MeshFace;
 
 typedef struct {
     Vertex *vertices;
-    Face *faces;
+    MeshFace *faces;
     uint32_t vertex_count, face_count;
 } WorkMesh;
 
@@ -42,7 +42,7 @@ typedef struct {
 } PatchVertex;
 
 typedef struct {
-    Face face;
+    MeshFace face;
     uint32_t next_corner[3]; // at the same vertex
     bool alive, is_new;
     bool own; // wholly inside the bounds, so this patch may change it

@@ -30,13 +30,13 @@ typedef struct {
 static bool import_mesh(GridMesh *source, WorkMesh *mesh)
 {
     *mesh = (WorkMesh){allocate_zeroed(source->vertex_count, sizeof(Vertex)),
-                       allocate_resized(NULL, source->triangle_count, sizeof(Face)), source->vertex_count,
+                       allocate_resized(NULL, source->triangle_count, sizeof(MeshFace)), source->vertex_count,
                        source->triangle_count};
     if (!mesh->vertices || !mesh->faces)
         return false;
     for (uint32_t index = 0; index < mesh->face_count; index++) {
         const uint32_t *at = source->triangles[index];
-        mesh->faces[index] = (Face){{at[0], at[1], at[2]}, UNMEASURED, 0};
+        mesh->faces[index] = (MeshFace){{at[0], at[1], at[2]}, UNMEASURED, 0};
     }
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         mesh->vertices[i] = (Vertex){.position = position_rounded(source->vertices[i]), .rank = 1};
@@ -147,7 +147,7 @@ static bool assemble(Assembly *next, Patch *patch, const KdCell *kd_cell)
             continue;
         if (!face->own)
             next->face_taken[kd_cell->faces.items[index]] = true;
-        Face copy = face->face;
+        MeshFace copy = face->face;
         for (int i = 0; i < 3; i++)
             copy.vertices[i] =
                 assemble_vertex(next, &patch->vertices[copy.vertices[i]], &new_indices[copy.vertices[i]]);
@@ -216,7 +216,7 @@ static bool measure(Remesher *remesher, double *measured)
     SurfaceError surface_error = {0};
     bool ok = true;
     *measured = 0;
-    for (Face *face = remesher->mesh.faces; ok && face < remesher->mesh.faces + remesher->mesh.face_count; face++) {
+    for (MeshFace *face = remesher->mesh.faces; ok && face < remesher->mesh.faces + remesher->mesh.face_count; face++) {
         Vec3 corners[3];
         Box box = box_empty();
         for (int i = 0; i < 3; i++) {
@@ -235,11 +235,11 @@ static bool measure(Remesher *remesher, double *measured)
 // small number are tried again, as their neighbours may have changed.
 static bool needs_another_round(Remesher *remesher)
 {
-    Face *faces = remesher->mesh.faces, *end = faces + remesher->mesh.face_count;
+    MeshFace *faces = remesher->mesh.faces, *end = faces + remesher->mesh.face_count;
     uint32_t bad_faces = 0, before = remesher->bad_faces;
-    for (const Face *face = faces; face < end; face++)
+    for (const MeshFace *face = faces; face < end; face++)
         bad_faces += face->deviation.relative > 1;
-    for (Face *face = faces; face < end && bad_faces < FEW_BAD_FACES; face++)
+    for (MeshFace *face = faces; face < end && bad_faces < FEW_BAD_FACES; face++)
         face->tried &= (uint8_t)~TRIED_FIX;
     remesher->bad_faces = bad_faces;
     remesher->idle_rounds = remesher->edits == 0 ? remesher->idle_rounds + 1 : 0;

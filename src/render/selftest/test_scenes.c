@@ -42,8 +42,8 @@ static const GroupRow finishes[] = {
 };
 
 static const GroupRow cuts[] = {
-    {{.cut = true, .has_blend = true}, {{{0.1, 0.1, 1}, 0.25, 0xffe060, 0}, {{-0.1, 0, -1}, 0.15, 0xffe060, 1}}},
-    {{.cut = true, .soft = 0.1}, {{{0.9, -0.2, 0.5}, 0.25, 0x2040a0, 0}, {{0.5, -0.6, 0.5}, 0.2, 0x2040a0, 1}}},
+    {{.op = GROUP_CUT, .has_blend = true}, {{{0.1, 0.1, 1}, 0.25, 0xffe060, 0}, {{-0.1, 0, -1}, 0.15, 0xffe060, 1}}},
+    {{.op = GROUP_CUT, .soft = 0.1}, {{{0.9, -0.2, 0.5}, 0.25, 0x2040a0, 0}, {{0.5, -0.6, 0.5}, 0.2, 0x2040a0, 1}}},
 };
 
 static bool add_nodes(Scene *scene, const NodeRow *rows, size_t count, uint16_t group, Error *error)

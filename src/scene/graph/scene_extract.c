@@ -94,6 +94,7 @@ Scene *scene_extract(const Scene *scene, const bool *keep, bool as_its_file, Err
     SceneSettings settings = scene->settings;
     settings.group_count = part->settings.group_count;
     memcpy(settings.group_order, part->settings.group_order, sizeof settings.group_order);
+    memset(settings.references, 0, sizeof settings.references); // They show the whole scene.
     part->settings = settings;
     part->viewpoint = scene->viewpoint;
     part->has_viewpoint = scene->has_viewpoint;
@@ -115,8 +116,10 @@ Scene *scene_extract_group(const Scene *scene, uint32_t slot, Error *error)
     keep[slot] = true;
     Scene *part = scene_extract(scene, keep, true, error);
     free(keep);
-    if (part)
-        part->groups[0].hidden = part->groups[0].cut = false;
+    if (part) {
+        part->groups[0].hidden = false;
+        part->groups[0].op = GROUP_ADD;
+    }
     return part;
 }
 

@@ -1,22 +1,26 @@
-// Copies some nodes and segments into another scene, or into their own. Merging, extracting, copy and paste, and
+// Copies some nodes, segments and faces into another scene, or into their own. Merging, extracting, copy and paste, and
 // duplicating all come down to this.
 #pragma once
 
 #include "base/containers/u32_list.h"
 #include "scene/scene.h"
 
-// Slots, in the order in which they are copied. The nodes include the ends of the segments. Starts zeroed.
+// Slots, in the order in which they are copied. The nodes include the segments' ends and the faces' corners. Starts
+// zeroed.
 typedef struct {
-    U32List nodes, segments;
+    U32List nodes, segments, faces;
 } Subgraph;
 
-// The members of some groups: their segments with those segments' ends, and their lone nodes. `groups` is by slot, or
-// NULL for all. False when out of memory. Release the subgraph either way.
+// The members of some groups: their segments and faces with the nodes of those, and their lone nodes. `groups` is by
+// slot, or NULL for all. False when out of memory. Release the subgraph either way.
 bool subgraph_of_groups(Subgraph *subgraph, const Scene *scene, const bool *groups);
 
 // Adds the segments that join two of the subgraph's nodes and that `takes` accepts. False when out of memory.
 bool subgraph_add_segments(Subgraph *subgraph, const Scene *scene, bool (*takes)(const void *context, uint32_t segment),
                            const void *context);
+// The same for the faces that span three of them.
+bool subgraph_add_faces(Subgraph *subgraph, const Scene *scene, bool (*takes)(const void *context, uint32_t face),
+                        const void *context);
 void subgraph_release(Subgraph *subgraph);
 
 // Adjusts the copy of a node before it is added. Returning false makes no copy, and `node_of[node]` is used instead.
@@ -39,7 +43,8 @@ typedef struct {
 // Checks the limits and allocates, so that copying cannot then fail unless it needs new ids.
 bool subgraph_reserve(Scene *scene, const Subgraph *subgraph, Error *error);
 
-// The copies take the scene's next slots. A segment whose ends are already joined there is left out.
+// The copies take the scene's next slots. A segment or a face that is there already is left out, and so is one with a
+// node twice.
 bool subgraph_copy(Scene *scene, SubgraphCopy copy, Error *error);
 
 static inline int64_t id_shifted(int64_t id, int64_t shift)

@@ -88,7 +88,7 @@ static bool cut_lies_between(const Scene *scene, uint16_t first, uint16_t second
     bool after_first = false, cut = false;
     for (uint32_t place = 0; first != second && scene->settings.group_order[place] != second; place++) {
         const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
-        cut |= after_first && group->cut && !group->hidden;
+        cut |= after_first && group->op == GROUP_CUT && !group->hidden;
         after_first |= scene->settings.group_order[place] == first;
     }
     return cut;

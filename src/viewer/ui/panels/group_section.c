@@ -25,7 +25,7 @@ typedef struct {
 
 static uint32_t group_color(const SceneGroup *group)
 {
-    return group->has_color ? group->color : group->cut ? UI_CUT : color_of_node(&(NodeData){0});
+    return group->has_color ? group->color : group->op == GROUP_CUT ? UI_CUT : color_of_node(&(NodeData){0});
 }
 
 static void show_row(void *context, int place)
@@ -35,9 +35,9 @@ static void show_row(void *context, int place)
     uint32_t slot = scene->settings.group_order[place];
     const SceneGroup *group = &scene->groups[slot];
     Message name = message_format("%s", scene_group_name(scene, slot));
-    UiLayerEvents events = ui_layer((UiLayer){name.text, group->cut ? "cut" : "",
-                                              group->has_color || group->cut ? group_color(group) : UI_DIM, group->cut,
-                                              group->hidden, slot == listing->session->group});
+    UiLayerEvents events = ui_layer((UiLayer){name.text, group->op == GROUP_CUT ? "cut" : "",
+                                              group->has_color || group->op == GROUP_CUT ? group_color(group) : UI_DIM,
+                                              group->op == GROUP_CUT, group->hidden, slot == listing->session->group});
     if (events.pressed || events.double_clicked || events.eye_clicked || events.dragged_by != 0)
         *listing = (Listing){listing->session, (uint32_t)place, events};
 }
@@ -159,10 +159,10 @@ static void show_operation(Editor *editor)
     static const char *const tips[] = {"It is solid", "It carves the groups above it"};
     SceneGroup settings = active_settings(editor);
     ui_label("It", LABEL_WIDTH);
-    int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 1U << settings.cut, 0);
-    settings.cut = clicked == 1;
+    int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 1U << settings.op, 0);
+    settings.op = clicked == 1 ? GROUP_CUT : GROUP_ADD;
     if (clicked >= 0)
-        set_active_now(editor, settings, settings.cut ? "Cut" : "Add");
+        set_active_now(editor, settings, settings.op == GROUP_CUT ? "Cut" : "Add");
 }
 
 static void show_distances(Editor *editor, Sliders *sliders, Form form)
