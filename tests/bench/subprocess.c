@@ -30,6 +30,8 @@ bool subprocess_run(const char *const *words, const char *log_path, ProcessCost 
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) != child || (WIFEXITED(status) && WEXITSTATUS(status) == 127))
         return error_set(error, "cannot run %s", words[0]);
-    *cost = (ProcessCost){platform_seconds() - start, (double)usage.ru_maxrss * RESIDENT_UNIT};
+    *cost = (ProcessCost){platform_seconds() - start, (double)usage.ru_maxrss * RESIDENT_UNIT,
+                          (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                              1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec)};
     return status == 0 || error_set(error, "%s failed; see %s", words[0], log_path);
 }

@@ -8,7 +8,8 @@
 
 typedef struct {
     double seconds;
-    double peak_bytes; // resident; Linux counts no less than the caller has when it calls
+    double peak_bytes;  // resident; Linux counts no less than the caller has when it calls
+    double cpu_seconds; // of all its threads
 } ProcessCost;
 
 // `words` begin with the program and end with NULL. All that it prints goes to `log_path`. False unless it exits with

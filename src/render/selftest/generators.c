@@ -118,6 +118,106 @@ static bool make_hatch(Scene *scene, uint32_t segments, Error *error)
     return true;
 }
 
+// The Laves graph has these nodes in each cube of side 4, and joins those that are √2 apart: three at each node.
+static bool is_laves_node(const int at[3])
+{
+    static const int nodes[][3] = {{0, 0, 0}, {1, 2, 3}, {2, 3, 1}, {3, 1, 2},
+                                   {2, 2, 2}, {3, 0, 1}, {0, 1, 3}, {1, 3, 0}};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        if (at[0] % 4 == nodes[i][0] && at[1] % 4 == nodes[i][1] && at[2] % 4 == nodes[i][2])
+            return true;
+    return false;
+}
+
+typedef struct {
+    Growth growth;
+    int side;
+    uint32_t *node_at; // for each whole point of the cube: its node plus 1, or 0
+    int (*points)[3];  // for each node
+} Foam;
+
+// The node at a point of the graph, which is made if need be.
+static uint32_t foam_node(Foam *foam, const int at[3])
+{
+    uint32_t *slot = &foam->node_at[(at[0] * foam->side + at[1]) * foam->side + at[2]];
+    if (*slot)
+        return *slot - 1;
+    Growth *growth = &foam->growth;
+    Vec3 position = jostle(&growth->twister, (Vec3){at[0], at[1], at[2]}, 0.2);
+    memcpy(foam->points[growth->scene->node_slots], at, sizeof *foam->points);
+    *slot = add_node(growth->scene, position, mix(0.85, 1.1, twister_uniform(&growth->twister)), growth->error) + 1;
+    return *slot - 1;
+}
+
+static bool grow_foam_at(Foam *foam, uint32_t node)
+{
+    Scene *scene = foam->growth.scene;
+    for (int i = 0; i < 27 && scene->segment_count < foam->growth.total; i++) {
+        int step[3] = {i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1}, at[3];
+        bool wanted = abs(step[0]) + abs(step[1]) + abs(step[2]) == 2;
+        for (int axis = 0; axis < 3; axis++) {
+            at[axis] = foam->points[node][axis] + step[axis];
+            wanted = wanted && at[axis] >= 0 && at[axis] < foam->side;
+        }
+        if (!wanted || !is_laves_node(at))
+            continue;
+        uint32_t other = foam_node(foam, at);
+        if (other == NO_INDEX ||
+            (other > node && scene_add_segment(scene, node, other, 0, foam->growth.error) == NO_INDEX))
+            return false;
+    }
+    return true;
+}
+
+// A jostled Laves graph, whose rings of ten stay open although its struts are short. It grows from the middle.
+static bool make_foam(Scene *scene, uint32_t segments, Error *error)
+{
+    int side = (int)(4 * cbrt(segments / 12.0)) + 5, middle = side / 8 * 4;
+    Foam foam = {{scene, twister_make(1), segments, error},
+                 side,
+                 allocate_zeroed((size_t)side * (size_t)side * (size_t)side, sizeof *foam.node_at),
+                 allocate_zeroed(segments + 1, sizeof *foam.points)};
+    bool ok = ((foam.node_at && foam.points) || error_out_of_memory(error)) &&
+              foam_node(&foam, (int[]){middle, middle, middle}) != NO_INDEX;
+    for (uint32_t node = 0; ok && node < scene->node_slots; node++)
+        ok = grow_foam_at(&foam, node);
+    free(foam.node_at);
+    free(foam.points);
+    return ok;
+}
+
+static bool make_coil(Scene *scene, uint32_t groups, Error *error)
+{
+    uint32_t tip = add_node(scene, (Vec3){1, 0, 0}, 0.04, error);
+    for (uint32_t i = 1; i <= groups; i++) {
+        double turns = i / 100.0;
+        tip = extend(scene, tip, (Vec3){cos(2 * PI * turns), 0.2 * turns, sin(2 * PI * turns)}, 0.04, error);
+        Message name = message_format("link%u", i);
+        SceneGroup group = {.soft = 0.03};
+        if (tip == NO_INDEX ||
+            !(scene_store_text(scene, name.text, strlen(name.text), &group.name) || error_out_of_memory(error)))
+            return false;
+        uint32_t slot = i == 1 ? 0 : scene_add_group(scene, group, error);
+        if (slot == NO_INDEX)
+            return false;
+        scene_set_segment_style(scene, i - 1, (SegmentStyle){.group = (uint16_t)slot});
+    }
+    return true;
+}
+
+// The tips are a Fibonacci lattice on a sphere.
+static bool make_hub(Scene *scene, uint32_t spokes, Error *error)
+{
+    double radius = 0.3 / sqrt(spokes);
+    uint32_t hub = add_node(scene, (Vec3){0, 0, 0}, radius, error);
+    for (uint32_t i = 0; i < spokes; i++) {
+        double y = 1 - (2.0 * i + 1) / spokes, across = sqrt(1 - y * y), angle = PI * (3 - sqrt(5)) * i;
+        if (extend(scene, hub, (Vec3){across * cos(angle), y, across * sin(angle)}, radius, error) == NO_INDEX)
+            return false;
+    }
+    return true;
+}
+
 static double rounded(double value, int digits)
 {
     char text[32];
@@ -138,17 +238,17 @@ static void fit_to_cube(Scene *scene)
         data.style.radius *= scale;
         scene_set_node(scene, node, data);
     }
+    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
+        scene->groups[slot].soft *= scale;
 }
 
 static const struct {
     const char *name;
     bool (*make)(Scene *scene, uint32_t size, Error *error);
     long least_size;
-} MAKERS[] = {{"tree ", make_tree, 1},
-              {"lattice ", make_lattice, 2},
-              {"sticks ", make_sticks, 1},
-              {"hair ", make_hair, 1},
-              {"hatch ", make_hatch, 1}};
+} MAKERS[] = {{"tree ", make_tree, 1}, {"lattice ", make_lattice, 2}, {"sticks ", make_sticks, 1},
+              {"hair ", make_hair, 1}, {"hatch ", make_hatch, 1},     {"foam ", make_foam, 1},
+              {"coil ", make_coil, 1}, {"hub ", make_hub, 1}};
 
 static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
 {
@@ -163,7 +263,9 @@ static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
             return MAKERS[i].make(scene, (uint32_t)size, error);
     }
     return error_set(
-        error, "expected tree, sticks, hair or hatch SEGMENTS [BLEND], or lattice SIDE [BLEND], got \"%s\"", recipe);
+        error,
+        "expected tree, sticks, hair, hatch, foam, coil or hub SEGMENTS [BLEND], or lattice SIDE [BLEND], got \"%s\"",
+        recipe);
 }
 
 Scene *generate_unrounded_scene(const char *recipe, Error *error)

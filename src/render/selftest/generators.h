@@ -11,6 +11,9 @@
 //     sticks SEGMENTS          loose, flat segments of radius 0, with about one crossing for every three
 //     hair SEGMENTS [BLEND]    long, thin segments between random points
 //     hatch SEGMENTS [BLEND]   long, slanted segments side by side, none touching
+//     foam SEGMENTS [BLEND]    an irregular lattice of struts about 1.5 radii long, three at each joint
+//     coil SEGMENTS [BLEND]    a helix, each segment of which is a group that meets the others softly
+//     hub SEGMENTS [BLEND]     spokes in every direction from one node
 //
 // NULL, with an error, for anything else or when out of memory.
 Scene *generate_scene(const char *recipe, Error *error);
