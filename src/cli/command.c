@@ -44,6 +44,9 @@ static const struct {
     {offsetof(Arguments, group),
      {"group", FLAG_TEXT, "NAME", .help = "Only this group, or this one of several files; may be repeated"}},
     {offsetof(Arguments, up), {"up", FLAG_CHOICE, "y|z", .help = "The axis that is up, in place of the file's"}},
+    {offsetof(Arguments, pose), {"pose", FLAG_TEXT, "NAME", .help = "The scene in this one of its poses"}},
+    {offsetof(Arguments, clip), {"clip", FLAG_TEXT, "NAME", .help = "The scene in this one of its clips, at --time"}},
+    {offsetof(Arguments, time), {"time", FLAG_SIGNED, "T", .help = "Seconds into the clip"}},
 };
 
 const Command *command_find(const char *name)

@@ -17,6 +17,7 @@ typedef enum {
     FLAG_SWITCH,   // takes no value
     FLAG_TEXT,     // anything but ""
     FLAG_NUMBER,   // from 0 to the limit
+    FLAG_SIGNED,   // from minus the limit to the limit
     FLAG_POSITIVE, // above 0, up to the limit
     FLAG_COUNT,    // a whole number from 1 to the limit
     FLAG_CHOICE,   // one of the words in `value_name`, which has them as "gpu|plain|cpu"
@@ -56,6 +57,7 @@ typedef struct {
     size_t file_count, group_count;
     FlagValue values[COMMAND_MAX_FLAGS];             // in the order of the command's flags
     FlagValue scale, unit, blend, radius, group, up; // scene_input.h applies these
+    FlagValue pose, clip, time;                      // and these
     FlagValue output;                                // -o of a command that has an OUT operand, which it sets
 } Arguments;
 
@@ -68,6 +70,7 @@ typedef struct {
     const char *details; // sentences, with '\n' between paragraphs; may be NULL
     const char *example; // a whole command line
     bool reads_scene;    // so it takes the flags that scene_input.h applies
+    bool plays_clips;    // so it takes --clip without --time, and the scene then keeps its poses and clips
     Flag flags[COMMAND_MAX_FLAGS];
     // With STATUS_ERROR the caller prints the error. The caller also checks that standard output was written.
     ExitStatus (*run)(const Arguments *arguments, Error *error);

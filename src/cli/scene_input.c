@@ -7,6 +7,7 @@
 #include "io/scene_set.h"
 #include "scene/graph/scene_extract.h"
 #include "scene/group_names.h"
+#include "scene/poses/posed_scene.h"
 
 #include <string.h>
 
@@ -59,13 +60,37 @@ static Scene *chosen_groups(Scene *scene, const Arguments *arguments, InputUse u
     return chosen;
 }
 
-LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error)
+bool scene_input_stance(const Arguments *arguments, const Scene *scene, Stance *stance, Error *error)
+{
+    Error why;
+    return animation_find_stance(scene->animation, arguments->pose.text, arguments->clip.text, arguments->time.number,
+                                 stance, &why) ||
+           error_set(error, "--%s: %s", arguments->clip.given ? "clip" : "pose", why.text);
+}
+
+// It comes before --group, so that an eye is where its head has taken it.
+static bool apply_stance(LoadedScene *loaded, const Arguments *arguments, bool moves_nodes, Error *error)
+{
+    Stance stance;
+    if (!scene_input_stance(arguments, loaded->scene, &stance, error))
+        return false;
+    if (!moves_nodes || !(arguments->pose.given || arguments->time.given))
+        return true;
+    loaded->left_behind = scene_is_animated(loaded->scene) ? "poses" : loaded->left_behind;
+    return scene_apply_stance(loaded->scene, stance, error);
+}
+
+static LoadedScene read_files(const Arguments *arguments, InputUse use, bool posed, Warnings warnings, Error *error)
 {
     bool surface = use == INPUT_TO_MEASURE_SURFACE;
     SceneSet set = {arguments->files, arguments->file_count,
                     .for_drawing = (use == INPUT_TO_DRAW || surface) && !arguments->radius.given,
                     .forget_offsets = use == INPUT_TO_MEASURE || surface, .warnings = warnings};
     LoadedScene loaded = scene_set_load(set, error);
+    if (loaded.scene && !apply_stance(&loaded, arguments, posed, error)) {
+        scene_destroy(loaded.scene);
+        loaded.scene = NULL;
+    }
     if (!loaded.scene || arguments->group_count == 0)
         return loaded;
     Scene *whole = loaded.scene;
@@ -74,6 +99,11 @@ LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings 
         loaded.left_behind = "other groups";
     scene_destroy(whole);
     return loaded;
+}
+
+LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error)
+{
+    return read_files(arguments, use, false, warnings, error);
 }
 
 SceneOverrides scene_input_overrides(const Arguments *arguments)
@@ -90,7 +120,7 @@ SceneOverrides scene_input_overrides(const Arguments *arguments)
 
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
-    LoadedScene loaded = scene_input_read(arguments, use, console_warnings(), error);
+    LoadedScene loaded = read_files(arguments, use, true, console_warnings(), error);
     if (loaded.scene && loaded.scene->settings.unit != UNIT_UNKNOWN && arguments->scale.given && !arguments->unit.given)
         console_note("--scale changes the size, and the unit stays %s; to convert, add --unit with the new one",
                      unit_plural(loaded.scene->settings.unit));

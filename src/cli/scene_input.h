@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "field/shape/shape.h"
 #include "io/scene_overrides.h"
+#include "scene/poses/animation.h"
 
 typedef enum {
     INPUT_TO_DRAW,            // a file that lacks radii, among files that have them, gets its default radius
@@ -19,6 +20,10 @@ LoadedScene scene_input_load(const Arguments *arguments, Error *error); // to dr
 // The same with only --group applied, for the viewer, which applies the rest at each reload.
 LoadedScene scene_input_read(const Arguments *arguments, InputUse use, Warnings warnings, Error *error);
 SceneOverrides scene_input_overrides(const Arguments *arguments);
+
+// What --pose, or --clip and --time, name in a scene that still has its poses. Loading has applied them and dropped
+// the poses, unless it was scene_input_read, or --clip came without --time.
+bool scene_input_stance(const Arguments *arguments, const Scene *scene, Stance *stance, Error *error);
 
 // The shape, for a command that draws. It says so when it uses the default radius, and refuses a blend that is over the
 // budget. NULL on failure.

@@ -4,6 +4,7 @@
 #include "io/text/keys.h"
 #include "io/text/one_line.h"
 #include "scene/group_names.h"
+#include "scene/poses/animation.h"
 
 static FormatLosses attribute_losses(const Node *node)
 {
@@ -40,6 +41,7 @@ FormatLosses format_losses_possible(const Scene *scene)
                           (scene->comment_count > 0 ? LOSS_COMMENTS : 0U) |
                           (scene->settings.blend > 0 ? LOSS_BLEND : 0U) | (scene->has_viewpoint ? LOSS_CAMERA : 0U) |
                           (scene->settings.unit != UNIT_UNKNOWN ? LOSS_UNIT : 0U) | format_losses_of_version_1(scene);
+    losses |= scene_is_animated(scene) ? LOSS_POSES : 0U;
     int64_t count = 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         if (scene->nodes[node].alive)
@@ -113,6 +115,7 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_HIDDEN, "hidden groups (they are left out)"},
         {LOSS_GROUPS, "groups"},
         {LOSS_PLANES, "planes"},
+        {LOSS_POSES, "poses and clips"},
         {LOSS_OWN_RADII, "segments' own radii"},
         {LOSS_RADII, "radii"},
         {LOSS_ATTRIBUTES, NULL}, // named by their own table

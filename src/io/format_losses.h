@@ -13,6 +13,7 @@ enum {
     LOSS_IDS = 1 << 9, // other than 1, 2, 3 and so on
     LOSS_LONE_NODES = 1 << 10,
     LOSS_COMMENTS = 1 << 11,
+    LOSS_POSES = 1 << 23, // and clips
     LOSS_GROUPS = 1 << 24,
     LOSS_CUTS = 1 << 25,
     LOSS_PLANES = 1 << 26,

@@ -1,6 +1,7 @@
 #include "scene/replica.h"
 
 #include "base/allocate.h"
+#include "scene/poses/animation.h"
 
 #include <string.h>
 
@@ -40,7 +41,7 @@ static bool catch_up(Scene *replica, const Scene *scene)
     if (changes.everything || work > JOURNAL_CAPACITY + scene->segment_slots + scene->face_slots ||
         replica->text.size != scene->text.size || replica->note_count != scene->note_count ||
         replica->comment_count != scene->comment_count || replica->folded_count != scene->folded_count ||
-        !make_room(replica, scene, 0))
+        !animation_equal(replica->animation, scene->animation) || !make_room(replica, scene, 0))
         return false;
     for (size_t i = 0; i < changes.count; i++)
         copy_change(replica, scene, changes.entries[i]);

@@ -1,5 +1,6 @@
 #include "scene/scale.h"
 
+#include "scene/poses/animation.h"
 #include "scene/tracing_offset.h"
 
 // One pass over a scene's lengths: a trial that only finds the largest result, or the real one.
@@ -51,6 +52,9 @@ static void scale_lengths(Scaling *scaling, Scene *scene)
         scale_length(scaling, &scene->groups[slot].soft);
         scale_point(scaling, &scene->groups[slot].moved);
     }
+    for (uint32_t pose = 0; pose < scene_pose_count(scene); pose++)
+        for (size_t i = 0; i < scene->animation->poses[pose].move_count; i++)
+            scale_point(scaling, &scene->animation->poses[pose].moves[i].shift);
     scale_length(scaling, &scene->settings.blend);
     for (uint32_t plane = 0; plane < scene->settings.plane_count; plane++)
         scale_length(scaling, &scene->settings.planes[plane].offset);

@@ -16,6 +16,7 @@ static bool repair(Scene *scene, const FlagValue *values, SceneFormat format, Re
     *report =
         repair_scene(&history, (RepairOptions){weld, values[PRUNE].number, progress_bar_start(&bar, "Repairing"),
                                                .loops = values[LOOPS].given, .radius_steps = format == FORMAT_SWC});
+    history_carry_poses(&history);
     progress_bar_finish(&bar);
     bool ok = !history.failed || error_set(error, "cannot repair the scene: %s", history.error.text);
     history_release(&history);

@@ -25,6 +25,10 @@ static bool parse_number(const Flag *flag, FlagValue *value, Error *error)
     double limit = flag->limit > 0 ? flag->limit : SCENE_MAX_VALUE;
     bool ok = arguments_read_number(value->text, strlen(value->text), &value->number) && value->number <= limit;
     const char *wanted = "a number from 0 to";
+    if (flag->kind == FLAG_SIGNED)
+        return (ok && value->number >= -limit) ||
+               error_set(error, "--%s must be a number from -%.12g to %.12g, got \"%s\"", flag->name, limit, limit,
+                         value->text);
     if (flag->kind == FLAG_POSITIVE) {
         wanted = "a number above 0, up to";
         ok = ok && value->number > 0;
@@ -82,6 +86,7 @@ static bool parse_value(const Flag *flag, const char *text, FlagValue *value, Er
     value->text = text;
     switch (flag->kind) {
     case FLAG_NUMBER:
+    case FLAG_SIGNED:
     case FLAG_POSITIVE:
     case FLAG_COUNT:
         return parse_number(flag, value, error);
@@ -206,6 +211,16 @@ static bool complete(const Command *command, Arguments *arguments, Error *error)
     return true;
 }
 
+static bool check_stance(const Command *command, const Arguments *arguments, Error *error)
+{
+    if (arguments->pose.given && arguments->clip.given)
+        return error_set(error, "give --pose or --clip, not both");
+    if (arguments->time.given && !arguments->clip.given)
+        return error_set(error, "--time needs --clip NAME");
+    return !arguments->clip.given || arguments->time.given || command->plays_clips ||
+           error_set(error, "%s takes one moment of a clip: add --time SECONDS", command->name);
+}
+
 Parsed arguments_parse(const Command *command, char *const *words, Arguments *arguments, Error *error)
 {
     *arguments = (Arguments){0};
@@ -226,5 +241,8 @@ Parsed arguments_parse(const Command *command, char *const *words, Arguments *ar
             return PARSED_ERROR;
         words += taken;
     }
-    return settle_output(command, arguments, error) && complete(command, arguments, error) ? PARSED_RUN : PARSED_ERROR;
+    return settle_output(command, arguments, error) && complete(command, arguments, error) &&
+                   check_stance(command, arguments, error)
+               ? PARSED_RUN
+               : PARSED_ERROR;
 }

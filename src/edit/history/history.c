@@ -4,6 +4,7 @@
 
 #include "base/allocate.h"
 #include "edit/history/settings_snapshot.h"
+#include "scene/poses/retarget.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef enum {
     CHANGE_SEGMENT_STYLE,
     CHANGE_FACE_STYLE,
     CHANGE_SETTINGS,
+    CHANGE_ANIMATION,
     CHANGE_HIGHEST_ID,
     CHANGE_NODE_ALIVE,
     CHANGE_SEGMENT_ALIVE,
@@ -31,6 +33,7 @@ struct Change {
         SegmentStyle segment_style;
         double face_radii[3];
         SettingsSnapshot *settings; // owned
+        Animation *animation;       // likewise; may be NULL
         int64_t highest_id;
     };
 };
@@ -93,6 +96,10 @@ static void apply(Scene *scene, Change *change)
     case CHANGE_SETTINGS:
         settings_snapshot_swap(change->settings, scene);
         break;
+    case CHANGE_ANIMATION:
+        change->animation = scene->animation;
+        scene->animation = other.animation;
+        break;
     case CHANGE_HIGHEST_ID:
         change->highest_id = scene->highest_id;
         scene->highest_id = other.highest_id;
@@ -136,21 +143,26 @@ static bool changes_something(const Scene *scene, const Change *change)
             differs = differs || then.radii[corner] != now.radii[corner];
         return differs;
     }
+    if (change->kind == CHANGE_ANIMATION)
+        return !animation_equal(change->animation, scene->animation);
     return change->kind != CHANGE_SETTINGS || !settings_snapshot_matches(change->settings, scene);
 }
 
 static void free_snapshots(const Change *changes, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (changes[i].kind == CHANGE_SETTINGS)
             free(changes[i].settings);
+        else if (changes[i].kind == CHANGE_ANIMATION)
+            animation_destroy(changes[i].animation);
+    }
 }
 
 static void empty_open_step(History *history)
 {
     free_snapshots(history->open, history->open_count);
     history->open_count = 0;
-    history->kept_settings = history->adds_nodes = history->failed = false;
+    history->kept_settings = history->kept_animation = history->adds_nodes = history->failed = false;
 }
 
 void history_fail(History *history, const char *reason)
@@ -220,6 +232,19 @@ bool history_keep_settings(History *history)
     return history->kept_settings;
 }
 
+Animation *history_keep_animation(History *history)
+{
+    if (!history->kept_animation && make_room(history)) {
+        Animation *copy = animation_copy(history->scene->animation);
+        if (!copy)
+            history_out_of_memory(history);
+        history->kept_animation =
+            copy && record(history, (Change){CHANGE_ANIMATION, .animation = history->scene->animation});
+        history->scene->animation = copy ? copy : history->scene->animation;
+    }
+    return history->failed ? NULL : history->scene->animation;
+}
+
 static uint32_t record_addition(History *history, ChangeKind kind, uint32_t index)
 {
     history->failed = index == NO_INDEX;
@@ -284,6 +309,7 @@ static bool mark_and_reserve(History *history, size_t additions, SceneMark *mark
 bool history_mark(History *history, size_t additions, SceneMark *mark)
 {
     history_keep_settings(history);
+    history_keep_animation(history);
     return mark_and_reserve(history, additions, mark);
 }
 
@@ -362,9 +388,12 @@ void history_remove_node(History *history, uint32_t node)
 static size_t step_bytes(const Step *step)
 {
     size_t bytes = sizeof *step + step->count * sizeof *step->changes;
-    for (size_t i = 0; i < step->count; i++)
+    for (size_t i = 0; i < step->count; i++) {
         if (step->changes[i].kind == CHANGE_SETTINGS)
             bytes += settings_snapshot_bytes(step->changes[i].settings);
+        else if (step->changes[i].kind == CHANGE_ANIMATION)
+            bytes += step->animation_bytes;
+    }
     return bytes;
 }
 
@@ -392,7 +421,8 @@ static void push_open_step(History *history, StepLabel label)
     while (history->step_count > history->done)
         release_step(history, &history->steps[--history->step_count]);
     Change *trimmed = allocate_resized(history->open, history->open_count, sizeof *trimmed);
-    Step step = {label, ++history->last_serial, trimmed ? trimmed : history->open, history->open_count};
+    Step step = {label, ++history->last_serial, trimmed ? trimmed : history->open, history->open_count,
+                 animation_bytes(history->scene->animation)};
     history->steps[history->step_count++] = step;
     history->bytes += step_bytes(&step);
     history->open = NULL;
@@ -422,6 +452,30 @@ static void close_id_gaps(History *history)
     scene->highest_id = id;
 }
 
+void history_carry_poses(History *history)
+{
+    Scene *scene = history->scene;
+    if (history->failed || history->open_count == history->kept_animation ||
+        animation_move_count(scene->animation) == 0)
+        return;
+    apply_backward(scene, history->open, history->open_count);
+    Scene *before = scene_copy(scene);
+    for (size_t i = 0; i < history->open_count; i++)
+        apply(scene, &history->open[i]);
+    Animation *carried = before ? animation_copy(scene->animation) : NULL;
+    if (!carried)
+        history_out_of_memory(history);
+    else if (!animation_retarget(carried, before, scene, &history->error))
+        history->failed = true;
+    if (!history->failed && !animation_equal(carried, scene->animation) && history_keep_animation(history)) {
+        Animation *replaced = scene->animation;
+        scene->animation = carried;
+        carried = replaced;
+    }
+    animation_destroy(carried);
+    scene_destroy(before);
+}
+
 bool history_commit(History *history, StepLabel label, Error *error)
 {
     bool changed = false;
@@ -429,12 +483,14 @@ bool history_commit(History *history, StepLabel label, Error *error)
         changed = changes_something(history->scene, &history->open[i]);
     if (changed && !ARRAY_RESERVE(history->steps, history->step_capacity, history->done + 1))
         history_out_of_memory(history);
+    if (history->adds_nodes && !history->failed)
+        close_id_gaps(history);
+    if (changed)
+        history_carry_poses(history);
     if (history->failed) {
         history_cancel(history);
         return error_set(error, "%s", history->error.text);
     }
-    if (history->adds_nodes)
-        close_id_gaps(history);
     if (changed)
         push_open_step(history, label);
     empty_open_step(history);

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t serial;
     Change *changes;
     size_t count;
+    size_t animation_bytes; // of the poses and clips when it was made, which it holds if it changed them
 } Step;
 
 // Starts zeroed but for the scene.
@@ -33,7 +34,7 @@ typedef struct {
 
     Change *open;
     size_t open_count, open_capacity;
-    bool kept_settings, adds_nodes, failed;
+    bool kept_settings, kept_animation, adds_nodes, failed;
     Error error;
 } History;
 
@@ -46,6 +47,8 @@ bool history_keep_style(History *history, uint32_t node);
 bool history_keep_segment_style(History *history, uint32_t segment);
 bool history_keep_face_style(History *history, uint32_t face);
 bool history_keep_settings(History *history);
+// The same for the poses and clips. It returns the scene's, which may be empty, or NULL once the step has failed.
+Animation *history_keep_animation(History *history);
 
 // A new node gets the next id, and a new group goes last in the order. All give NO_INDEX once the step has failed.
 uint32_t history_add_node(History *history, NodeData data);
@@ -76,6 +79,10 @@ void history_remove_node(History *history, uint32_t node);
 // These fail the open step. Its commit gives the first reason.
 void history_fail(History *history, const char *reason);
 void history_out_of_memory(History *history);
+
+// Carries what the open step has done to the model into every pose (see scene/poses/retarget.h). The commit does this,
+// so call it only, and once, for a step that is never committed.
+void history_carry_poses(History *history);
 
 // Ends the open step. One that changed nothing is dropped. False, with the scene as it was, when the step failed.
 bool history_commit(History *history, StepLabel label, Error *error);

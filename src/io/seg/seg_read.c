@@ -7,6 +7,7 @@
 #include "io/seg/seg_faces.h"
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
+#include "io/seg/seg_poses.h"
 
 #include <inttypes.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     bool has_blend, has_up;
     SegGroups groups;
     SegFaces faces;
+    SegPoses poses;
     // From the first segment that names a node further down, all of them wait for the end of the file.
     SegmentRecord *waiting;
     size_t waiting_count, waiting_capacity;
@@ -258,6 +260,8 @@ static void place_comments(const SegReader *seg, Span record, bool last_is_trail
 // The first version that has a record.
 static int version_of_record(Span record)
 {
+    if (seg_poses_has_record(record))
+        return 3;
     if (span_is(record, "unit") || span_is(record, "moved") || span_is(record, "face") || span_is(record, "sun"))
         return 3;
     return span_is(record, "group") || span_is(record, "plane") || span_is(record, "up") ? 2 : 1;
@@ -273,6 +277,9 @@ static bool read_record(SegReader *seg, Span line)
     if (seg->version < version_of_record(record))
         return reader_fail(seg->reader, "unknown record \"%.*s\" in version %d; start the file with \"segmarch %d\"",
                            SPAN_SHOWN(record), (int)seg->version, version_of_record(record));
+    if (seg_poses_has_record(record))
+        return check_no_commas(seg->reader, span_is(record, "pose") || span_is(record, "clip") ? span_of("") : rest) &&
+               seg_poses_read(&seg->poses, seg->reader, record, rest, comments_above < scene->comment_count);
     // A group has its slot, which its comments need, only once it is read.
     bool is_group = span_is(record, "group");
     if (is_group && !seg_groups_read(&seg->groups, seg->reader, rest,
@@ -324,6 +331,8 @@ bool seg_read(Reader *reader)
     }
     ok = ok && seg_faces_finish(&seg.faces, reader) && seg_groups_finish(&seg.groups, reader);
     seg_groups_release(&seg.groups);
+    ok = ok && seg_poses_finish(&seg.poses, reader);
+    seg_poses_release(&seg.poses);
     seg_faces_release(&seg.faces);
     free(seg.waiting);
     return ok;

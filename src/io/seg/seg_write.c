@@ -7,7 +7,9 @@
 #include "io/seg/seg_faces.h"
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
+#include "io/seg/seg_poses.h"
 #include "scene/group_names.h"
+#include "scene/poses/parents.h"
 
 // The slots of the nodes, the segments or the faces, as a linked list for each group.
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     const Scene *scene;
     CommentIndex comments;
     bool *in_order; // by the group's slot
+    bool *is_root;  // by the node's slot, in a scene with poses, which marks them all; otherwise NULL
     GroupLists nodes, segments, faces;
 } SegWriter;
 
@@ -38,14 +41,19 @@ static void write_camera(Writer *writer, const Viewpoint *view)
     writer_end_line(writer);
 }
 
-static void write_node(Writer *writer, const Scene *scene, const NodeData *node)
+static void write_node(const SegWriter *seg, uint32_t slot)
 {
+    Writer *writer = seg->writer;
+    const Scene *scene = seg->scene;
+    const NodeData *node = &scene->nodes[slot].data;
+    NodeStyle style = node->style;
+    style.is_root |= seg->is_root && seg->is_root[slot];
     writer_text(writer, "node");
     writer_integer(writer, ' ', node->id);
     for (int axis = 0; axis < 3; axis++)
         writer_number(writer, ' ', vec3_component(node->position, axis));
     writer_number(writer, ' ', node->style.radius);
-    seg_attributes_write(writer, &node->style);
+    seg_attributes_write(writer, &style);
     seg_write_rest(writer, scene_text(scene, node->style.keys));
 }
 
@@ -77,7 +85,7 @@ static void write_record(const SegWriter *seg, CommentPlace kind, uint32_t index
     if (!has_line)
         return;
     if (kind == COMMENT_ON_NODE)
-        write_node(seg->writer, scene, &scene->nodes[index].data);
+        write_node(seg, index);
     else if (kind == COMMENT_ON_SEGMENT)
         write_segment(seg->writer, scene, &scene->segments[index]);
     else if (kind == COMMENT_ON_FACE)
@@ -123,9 +131,10 @@ static bool prepare(SegWriter *seg)
     seg->in_order = allocate_zeroed(seg->scene->group_slots, sizeof(bool));
     for (uint32_t place = 0; seg->in_order && place < seg->scene->settings.group_count; place++)
         seg->in_order[seg->scene->settings.group_order[place]] = true;
-    return seg->in_order && seg_comments_index(&seg->comments, seg->scene) &&
-           list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) && list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments) &&
-           list_by_group(seg, COMMENT_ON_FACE, &seg->faces);
+    seg->is_root = scene_pose_count(seg->scene) > 0 ? parents_find_roots(seg->scene) : NULL;
+    return seg->in_order && (seg->is_root || scene_pose_count(seg->scene) == 0) &&
+           seg_comments_index(&seg->comments, seg->scene) && list_by_group(seg, COMMENT_ON_NODE, &seg->nodes) &&
+           list_by_group(seg, COMMENT_ON_SEGMENT, &seg->segments) && list_by_group(seg, COMMENT_ON_FACE, &seg->faces);
 }
 
 static int lowest_version(const Scene *scene)
@@ -135,7 +144,8 @@ static int lowest_version(const Scene *scene)
         if (group_was_moved(group) || group->op == GROUP_PAINT)
             return 3;
     }
-    if (scene->face_count > 0 || scene->settings.has_sun || scene->settings.unit != UNIT_UNKNOWN)
+    if (scene->face_count > 0 || scene_is_animated(scene) || scene->settings.has_sun ||
+        scene->settings.unit != UNIT_UNKNOWN)
         return 3;
     return format_losses_of_version_1(scene) ? 2 : 1;
 }
@@ -223,12 +233,14 @@ void seg_write(Writer *writer, const Scene *scene)
         for (uint32_t slot = 0; slot < scene->group_slots; slot++)
             if (!seg.in_order[slot])
                 write_record(&seg, COMMENT_ON_GROUP, slot, false);
+        seg_poses_write(writer, scene);
         write_record(&seg, COMMENT_AT_END, 0, false);
     } else {
         writer_fail(writer, "out of memory");
     }
     free(seg.comments.sorted);
     free(seg.in_order);
+    free(seg.is_root);
     free(seg.nodes.first);
     free(seg.nodes.next);
     free(seg.segments.first);

@@ -1,6 +1,7 @@
 #include "scene/graph/scene_append.h"
 
 #include "base/allocate.h"
+#include "scene/poses/retarget.h"
 #include "scene/three_point_soma.h"
 
 #include <string.h>
@@ -100,6 +101,21 @@ static void copy_notes_and_comments(const Append *append)
     }
 }
 
+// The scene's poses and clips with the other's after them, for when the nodes have been copied. NULL on failure.
+static Animation *joined_animation(const Append *append, Error *error)
+{
+    const Scene *from = append->from;
+    Animation *of_groups = append->options.groups ? animation_for_groups(from, append->options.groups, error) : NULL;
+    if (append->options.groups && !of_groups)
+        return NULL;
+    for (uint32_t i = 0; i < append->members->nodes.count; i++)
+        append->node_of[append->members->nodes.items[i]] = append->scene->node_slots + i;
+    Animation *joined = animation_joined(append->scene->animation, of_groups ? of_groups : from->animation,
+                                         append->node_of, append->text_offset, error);
+    animation_destroy(of_groups);
+    return joined;
+}
+
 static bool append_members(Scene *scene, const Scene *from, const Subgraph *members, AppendOptions options,
                            Error *error)
 {
@@ -115,6 +131,14 @@ static bool append_members(Scene *scene, const Scene *from, const Subgraph *memb
     if (ok)
         assign_slots(&append);
     ok = ok ? reserve(&append, error) : error_out_of_memory(error);
+    if (ok && !options.members && scene_is_animated(from)) {
+        Animation *joined = joined_animation(&append, error);
+        ok = joined != NULL;
+        if (ok) {
+            animation_destroy(scene->animation);
+            scene->animation = joined;
+        }
+    }
     if (ok) {
         copy_groups(&append);
         SubgraphCopy copy = {

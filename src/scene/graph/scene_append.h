@@ -1,4 +1,4 @@
-// Adds some of one scene's groups to another, with their members, comments and notes.
+// Adds some of one scene's groups to another, with their members, comments, notes, poses and clips.
 #pragma once
 
 #include "scene/graph/subgraph.h"
@@ -7,7 +7,7 @@ typedef struct {
     const bool *groups;      // which to take, by slot; NULL for all
     const bool *notes;       // likewise
     int64_t id_shift;        // added to every id, and to each group's id_offset; sums wrap round
-    const Subgraph *members; // if not NULL, take only these, and no notes or comments
+    const Subgraph *members; // if not NULL, take only these, and no notes, comments or poses
     NodeEditor edit;         // optional
 } AppendOptions;
 
