@@ -7,7 +7,7 @@
 #include "light/tone.glsl"
 
 uniform sampler2D depths, sun_map, sky_map;
-uniform usampler2D surfaces;
+uniform usampler2D surfaces, sky_surfaces;
 uniform mat4 sun_from_view, sky_from_view; // these six are as in Shadow
 uniform vec3 sun_sizes, sky_sizes;
 uniform vec2 sun_extent, sky_extent;
@@ -29,6 +29,21 @@ vec3 unpack_bits(uint bits)
     return vec3(ivec3(bits) >> ivec3(20, 10, 0) & 1023) / 1023.0;
 }
 
+#ifndef QUICK
+// The sky's map has the colour of what blocks the sky, though it shows the far side. Take the near side to face the point
+// that it lights, and to have the sun if the air on the way to it has. The cpu renderer traces rays for both.
+vec3 bounce_from(vec3 blocker, LightRig rig, vec3 p, vec3 normal, float random)
+{
+    vec3 root = unpack_bits(texelFetch(sky_surfaces, ivec2(clamp(blocker.xy, vec2(0.0), max(sky_extent - 0.5, 0.0))), 0).y);
+    vec3 start = (sun_from_view * vec4(p + 2.0 * sun_sizes.x * normal, 1.0)).xyz;
+    vec3 stride = mat3(sun_from_view) * sky_direction * (0.06 * (1.0 + random) * blocker.z);
+    Shadow sun = Shadow(sun_from_view, sun_sizes, sun_extent);
+    float gap = min(blocker_gap(sun_map, sun, start + stride, vec2(0.0), vec2(0.0)),
+                    blocker_gap(sun_map, sun, start + 3.0 * stride, vec2(0.0), vec2(0.0)));
+    return bounced_light(rig, normal, sky_direction, root * root, -sky_direction, gap > 0.0 ? 0.0 : 1.0);
+}
+#endif
+
 Exposure expose(LightRig rig, vec3 p, vec3 normal, bool on_shape)
 {
     // The second number is Jimenez's interleaved gradient noise, whose pattern does not line up with the first's.
@@ -41,10 +56,11 @@ Exposure expose(LightRig rig, vec3 p, vec3 normal, bool on_shape)
     float reach = focus.w * (on_shape ? 0.15 : 0.4);
     float sun = 1.0 - shadow_blocked(sun_map, Shadow(sun_from_view, sun_sizes, sun_extent), p, normal, scatter, reach);
 #ifdef QUICK
-    return Exposure(sun, mix(0.72, on_shape ? 0.92 : 0.98, sun)); // where the sun is blocked, so is some of the sky
+    return Exposure(sun, mix(0.72, on_shape ? 0.92 : 0.98, sun), vec3(0.0)); // where the sun is blocked, so is some of the sky
 #else
-    float blocked = shadow_blocked(sky_map, Shadow(sky_from_view, sky_sizes, sky_extent), p, normal, scatter, reach);
-    return Exposure(sun, sky_exposure(rig, normal, sky_direction, sky_strength * blocked));
+    vec3 blocker = find_blocker(sky_map, Shadow(sky_from_view, sky_sizes, sky_extent), p, normal, scatter, reach);
+    float blocked = blocker.z > 0.0 ? sky_strength : 0.0;
+    return Exposure(sun, sky_exposure(rig, normal, sky_direction, blocked), blocked * bounce_from(blocker, rig, p, normal, random.y));
 #endif
 }
 
@@ -73,7 +89,8 @@ void main()
     LightRig rig = LightRig(sun_direction, up, focus);
     Exposure exposure = expose(rig, p, normal, on_shape);
 
-    vec3 backdrop = shade_backdrop(gl_FragCoord.xy * place_from_px.xy + place_from_px.zw);
+    vec2 place = gl_FragCoord.xy * place_from_px.xy + place_from_px.zw;
+    vec3 backdrop = shade_backdrop(place);
     if (on_shape) {
         vec3 root = unpack_bits(surface.y);
         vec3 light = shade_surface(rig, root * root, int(surface.y >> 30), normal, ray.direction, exposure);
@@ -81,6 +98,9 @@ void main()
     } else {
         float presence = ground_depth > 0.0 && drop > 0.0 ? ground_presence(rig, p, ray.direction) : 0.0;
         out_light = has_backdrop * vec4(mix(backdrop, shade_ground(ground_lines(ray, t), exposure), presence), 1.0);
+#ifndef QUICK
+        out_light.a += (1.0 - has_backdrop) * presence * ground_shadow(exposure, place);
+#endif
     }
     if (depth > 0.0 && depth < 2.0 * INSIDE_DEPTH)
         out_light = vec4(INSIDE_LIGHT, 1.0);

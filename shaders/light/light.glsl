@@ -10,20 +10,30 @@ const vec3 SKY_COLOR = vec3(0.40, 0.47, 0.60);
 const vec3 BOUNCE_COLOR = vec3(0.17, 0.14, 0.125);
 const vec3 RIM_COLOR = vec3(0.20, 0.28, 0.42);
 const vec3 GROUND_COLOR = vec3(0.085, 0.098, 0.125);
+const float BOUNCE_GAIN = 1.4; // for the later bounces, which have the same colours
 
 const int SATIN = 0, MATTE = 1, GLOSSY = 2, METAL = 3;
 
 // How much of each light reaches a point, from 0 to 1 on average. One sample of the sky may stray below 0.
 struct Exposure {
     float sun, sky;
+    vec3 bounce; // the light that the shape sends back onto it
 };
 
 // One direction's estimate of the sky's exposure. Directions are drawn in proportion to 1 + 0.8 y, the sky's
-// brightness, and counting what is blocked rather than what is open leaves open surfaces free of noise. What blocks
-// the sky bounces some light back.
+// brightness, and counting what is blocked rather than what is open leaves open surfaces free of noise. A little
+// is never blocked, so that no crease is black.
 float sky_exposure(LightRig rig, vec3 normal, vec3 sky_direction, float blocked)
 {
-    return 1.0 - 0.82 * blocked * 4.0 * max(dot(normal, sky_direction), 0.0) / (1.0 + 0.5333 * dot(normal, rig.up));
+    return 1.0 - 0.88 * blocked * 4.0 * max(dot(normal, sky_direction), 0.0) / (1.0 + 0.5333 * dot(normal, rig.up));
+}
+
+// The same direction's estimate of one bounce: what blocks the sky there has a colour, and is lit in its turn.
+vec3 bounced_light(LightRig rig, vec3 normal, vec3 sky_direction, vec3 blockers_color, vec3 blockers_normal, float blockers_sun)
+{
+    vec3 sky = mix(BOUNCE_COLOR, SKY_COLOR, 0.5 + 0.5 * dot(blockers_normal, rig.up));
+    vec3 light = blockers_color * (0.6 * sky + SUN_COLOR * (max(dot(blockers_normal, rig.sun_direction), 0.0) * blockers_sun));
+    return light * (BOUNCE_GAIN * 4.0 * max(dot(normal, sky_direction), 0.0) / max(1.0 + 0.8 * dot(sky_direction, rig.up), 0.4));
 }
 
 // What a mirror shows of the surroundings: a dark floor, a bright horizon under the sky, and a glow around the sun.
@@ -62,7 +72,7 @@ vec3 shade_surface(LightRig rig, vec3 color, int finish, vec3 normal, vec3 direc
         sun = color * (0.1 + 0.6 * broad) + (color + 0.25) * (1.6 * tight);
         sky = mirrored * mix(color, vec3(1.0), 0.5 * grazing);
     }
-    return SUN_COLOR * sun * (facing * exposure.sun) + sky * exposure.sky;
+    return SUN_COLOR * sun * (facing * exposure.sun) + sky * exposure.sky + color * exposure.bounce;
 }
 
 // `place` runs from -1 to 1 across the picture and up it.
@@ -88,7 +98,14 @@ float grid_lines(vec2 place, vec2 pixel_width, float spacing)
 
 vec3 shade_ground(float lines, Exposure exposure)
 {
-    return GROUND_COLOR * (1.0 + 0.75 * lines) * (0.5 * exposure.sun + 0.5 * exposure.sky);
+    return GROUND_COLOR * (1.0 + 0.75 * lines) * (0.5 * exposure.sun + 0.5 * exposure.sky + exposure.bounce);
+}
+
+// With no backdrop, the ground is only its shadow: black, with this opacity. The picture's sides do not cut it off.
+float ground_shadow(Exposure exposure, vec2 place)
+{
+    vec2 inside = smoothstep(0.0, 0.12, 1.0 - abs(place));
+    return inside.x * inside.y * (0.3 * (1.0 - exposure.sun) + 0.5 * (1.0 - exposure.sky));
 }
 
 // The ground is a pool of light that melts into the backdrop, so it has no horizon and no edge.

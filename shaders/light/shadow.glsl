@@ -47,29 +47,46 @@ float penumbra_blocked(sampler2D map, Shadow shadow, vec3 place, vec2 slope, vec
     return blocked / float(TAPS);
 }
 
-// 1 where a point is in shadow, and otherwise 0. `scatter` is a random point of the unit disc, and `reach` is
-// the blocker's distance to assume for a point that is just outside a shadow.
+// Where a point of a surface is on the map, and how its depth there changes for each texel along the surface.
+vec3 place_on_map(Shadow shadow, vec3 p, vec3 normal, out vec2 slope)
+{
+    float texel = shadow.sizes.x, depth_per_texel = shadow.sizes.y;
+    vec3 tilt = mat3(shadow.from_view) * normal * texel;
+    slope = tilt.xy * depth_per_texel / max(-tilt.z / depth_per_texel, 0.15);
+    return (shadow.from_view * vec4(p + 1.2 * texel * normal, 1.0)).xyz;
+}
+
+// What one sample finds over a point: its texel, and in z its distance in view space, which is 0 or less for nothing.
+// `scatter` is a random point of the unit disc, and `reach` is the distance to assume just outside a shadow.
 //
 // Each sample has one direction for the whole picture, which would leave as many sharp shadows as there are samples.
 // Scattering the lookup, further for a more distant blocker, fills the gaps between those directions.
+vec3 find_blocker(sampler2D map, Shadow shadow, vec3 p, vec3 normal, vec2 scatter, float reach)
+{
+    vec2 slope;
+    vec3 place = place_on_map(shadow, p, normal, slope);
+    float gap = blocker_gap(map, shadow, place, slope, vec2(0.0)), depth_per_unit = shadow.sizes.y / shadow.sizes.x;
+    vec2 offset = scatter * shadow.sizes.z * (gap > 0.0 ? gap : reach * depth_per_unit);
+    return vec3(place.xy + offset, blocker_gap(map, shadow, place, slope, offset) / depth_per_unit);
+}
+
+// 1 where a point is in shadow, and 0 where it is lit.
 float shadow_blocked(sampler2D map, Shadow shadow, vec3 p, vec3 normal, vec2 scatter, float reach)
 {
-    float texel = shadow.sizes.x, depth_per_texel = shadow.sizes.y, softness = shadow.sizes.z;
-    vec3 place = (shadow.from_view * vec4(p + 1.2 * texel * normal, 1.0)).xyz;
-    vec3 tilt = mat3(shadow.from_view) * normal * texel;
-    vec2 slope = tilt.xy * depth_per_texel / max(-tilt.z / depth_per_texel, 0.15);
-#if defined(PENUMBRA)
-    return penumbra_blocked(map, shadow, place, slope, scatter, softness * reach * depth_per_texel / texel);
-#elif defined(QUICK)
+#ifdef QUICK
+    vec2 slope;
+    vec3 place = place_on_map(shadow, p, normal, slope);
+#ifdef PENUMBRA
+    return penumbra_blocked(map, shadow, place, slope, scatter, shadow.sizes.z * reach * shadow.sizes.y / shadow.sizes.x);
+#else
     float blocked = 0.0;
     for (int i = 0; i < 4; i++) { // a bilinear filter
         vec2 corner = vec2(i & 1, i >> 1), weights = abs(1.0 - corner - fract(place.xy - 0.5));
         blocked += blocker_gap(map, shadow, place, slope, corner - 0.5) > 0.0 ? weights.x * weights.y : 0.0;
     }
     return blocked;
+#endif
 #else
-    float gap = blocker_gap(map, shadow, place, slope, vec2(0.0));
-    float spread = softness * (gap > 0.0 ? gap : reach * depth_per_texel / texel);
-    return blocker_gap(map, shadow, place, slope, scatter * spread) > 0.0 ? 1.0 : 0.0;
+    return find_blocker(map, shadow, p, normal, scatter, reach).z > 0.0 ? 1.0 : 0.0;
 #endif
 }

@@ -16,5 +16,6 @@ void main()
     vec2 px = gl_FragCoord.xy, inside = min(px - sides_px.xy, sides_px.zw - px);
     if (min(inside.x, inside.y) < feather_px * pixel_noise(px.yx)) // A dithered edge hides the seam.
         discard;
-    out_color = finish_pixel(texelFetch(light_sum, ivec2(px - origin_px), 0) / sample_count, px, background);
+    vec4 light = texelFetch(light_sum, ivec2(px - origin_px), 0) / sample_count;
+    out_color = finish_pixel(vec4(light.rgb, min(light.a, 1.0)), px, background);
 }

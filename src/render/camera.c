@@ -185,13 +185,24 @@ Heading viewpoint_heading(Viewpoint viewpoint)
     return (Heading){atan2(-right.z, right.x), asin(clamp(-ahead.y, -1, 1))};
 }
 
+Vec3 heading_direction(Heading heading, bool z_up)
+{
+    double level = cos(heading.pitch);
+    return from_y_up((Vec3){sin(heading.yaw) * level, sin(heading.pitch), cos(heading.yaw) * level}, z_up);
+}
+
+Heading heading_of_direction(Vec3 direction, bool z_up)
+{
+    Vec3 v = to_y_up(direction, z_up);
+    return (Heading){atan2(v.x, v.z), asin(clamp(v.y, -1, 1))};
+}
+
 Viewpoint viewpoint_orbit(Viewpoint viewpoint, double yaw, double pitch)
 {
     const double steepest = PI / 2 - 1e-4; // At the pole itself the heading would be lost.
     Heading start = viewpoint_heading(viewpoint);
-    double heading = start.yaw + yaw, elevation = clamp(start.pitch + pitch, -steepest, steepest);
-    Vec3 back = {sin(heading) * cos(elevation), sin(elevation), cos(heading) * cos(elevation)};
-    viewpoint.eye =
-        vec3_step(viewpoint.target, from_y_up(back, viewpoint.z_up), vec3_distance(viewpoint.eye, viewpoint.target));
+    Vec3 back =
+        heading_direction((Heading){start.yaw + yaw, clamp(start.pitch + pitch, -steepest, steepest)}, viewpoint.z_up);
+    viewpoint.eye = vec3_step(viewpoint.target, back, vec3_distance(viewpoint.eye, viewpoint.target));
     return viewpoint;
 }

@@ -79,5 +79,9 @@ typedef struct {
 
 Heading viewpoint_heading(Viewpoint viewpoint);
 
+// To and from a direction of length 1.
+Vec3 heading_direction(Heading heading, bool z_up);
+Heading heading_of_direction(Vec3 direction, bool z_up);
+
 // Turns the eye about the target: about the up axis, and then upward, stopping at the poles. Angles are in radians.
 Viewpoint viewpoint_orbit(Viewpoint viewpoint, double yaw, double pitch);

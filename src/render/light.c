@@ -1,5 +1,6 @@
 #include "render/light.h"
 
+#include "geom/rotation.h"
 #include "scene/color.h"
 
 static const Vec3 sun_color = {1.28, 1.15, 0.98};
@@ -8,6 +9,7 @@ static const Vec3 bounce_color = {0.17, 0.14, 0.125};
 static const Vec3 rim_color = {0.20, 0.28, 0.42};
 static const Vec3 ground_color = {0.085, 0.098, 0.125};
 static const double sun_radius = 0.09; // in radians
+static const double bounce_gain = 1.4;
 
 static double fract(double x)
 {
@@ -20,13 +22,20 @@ static double smoothstep(double low, double high, double x)
     return t * t * (3 - 2 * t);
 }
 
+Vec3 sun_direction_of(Sun sun, const Camera *camera)
+{
+    if (sun.is_placed)
+        return heading_direction(sun.heading, camera->z_up);
+    // It stays over the camera's left shoulder, so that no side of a shape is the dark one.
+    Vec3 shoulder = vec3_step(vec3_scale(camera->right, -0.55), camera->up, 0.68);
+    return vec3_normalize(vec3_step(shoulder, camera->forward, -0.55));
+}
+
 LightRig light_rig_around(Box bounds, const RenderSettings *settings)
 {
     Camera camera = camera_make(settings->viewpoint, settings->width, settings->height);
-    LightRig rig = {.camera = camera, .has_backdrop = settings->background == BACKGROUND_STUDIO};
-    // The sun travels with the camera, over its left shoulder, so that no side of a shape is the dark one.
-    Vec3 shoulder = vec3_step(vec3_scale(camera.right, -0.55), camera.up, 0.68);
-    rig.sun_direction = vec3_normalize(vec3_step(shoulder, camera.forward, -0.55));
+    LightRig rig = {.camera = camera, .bounds = bounds, .has_backdrop = settings->background == BACKGROUND_STUDIO};
+    rig.sun_direction = sun_direction_of(settings->sun, &camera);
 
     // The focus is the whole shape, until the camera closes in. Then it slides to the target and shrinks with the view.
     double distance = vec3_distance(settings->viewpoint.eye, settings->viewpoint.target);
@@ -40,7 +49,8 @@ LightRig light_rig_around(Box bounds, const RenderSettings *settings)
 
     rig.up = from_y_up((Vec3){0, 1, 0}, camera.z_up);
     rig.ground_height = box_is_empty(bounds) ? -0.3 * view_height : vec3_dot(bounds.low, rig.up);
-    rig.has_ground = rig.has_backdrop && !settings->hide_ground && vec3_dot(camera.eye, rig.up) > rig.ground_height;
+    rig.has_ground = (rig.has_backdrop ? !settings->hide_ground : settings->ground_shadow) &&
+                     vec3_dot(camera.eye, rig.up) > rig.ground_height;
     double level = log10(0.22 * view_height);
     rig.grid_spacing = pow(10, floor(level));
     rig.grid_strength = 1 - fract(level);
@@ -68,7 +78,7 @@ LightSample light_rig_sample(const LightRig *rig, int index, int count)
     sample.shift_x_px = 1.25 * (fract(0.5 + index * 0.7548776662466927) - 0.5);
     sample.shift_y_px = 1.25 * (fract(0.5 + index * 0.5698402909980532) - 0.5);
 
-    Vec3 across = vec3_normalize(vec3_cross(rig->sun_direction, rig->camera.up));
+    Vec3 across = vec3_cross(rig->sun_direction, vec3_square_to(rig->sun_direction, rig->camera.up));
     Vec3 along = vec3_cross(rig->sun_direction, across);
     double radius = sun_radius * sqrt(halton(index, 3)), turn = 2 * PI * halton(index, 2);
     sample.sun_direction =
@@ -85,7 +95,16 @@ LightSample light_rig_sample(const LightRig *rig, int index, int count)
 double sky_exposure(const LightRig *rig, Vec3 normal, Vec3 sky_direction, double blocked)
 {
     return 1 -
-           0.82 * blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * vec3_dot(normal, rig->up));
+           0.88 * blocked * 4 * max_of(vec3_dot(normal, sky_direction), 0) / (1 + 0.5333 * vec3_dot(normal, rig->up));
+}
+
+Vec3 bounced_light(const LightRig *rig, Vec3 normal, Vec3 sky_direction, Surface blocker, double blockers_sun)
+{
+    Vec3 sky = vec3_mix(bounce_color, sky_color, 0.5 + 0.5 * vec3_dot(blocker.normal, rig->up));
+    double facing = max_of(vec3_dot(blocker.normal, rig->sun_direction), 0);
+    Vec3 light = vec3_times(blocker.color, vec3_step(vec3_scale(sky, 0.6), sun_color, facing * blockers_sun));
+    return vec3_scale(light, bounce_gain * 4 * max_of(vec3_dot(normal, sky_direction), 0) /
+                                 max_of(1 + 0.8 * vec3_dot(sky_direction, rig->up), 0.4));
 }
 
 static Vec3 grey(double level)
@@ -125,7 +144,8 @@ Vec3 shade_surface(const LightRig *rig, Surface surface, Vec3 direction, Exposur
         sun = vec3_step(vec3_scale(color, 0.1 + 0.6 * broad), vec3_add(color, grey(0.25)), 1.6 * tight);
         sky = vec3_times(mirrored, vec3_mix(color, grey(1), 0.5 * grazing));
     }
-    return vec3_step(vec3_scale(vec3_times(sun_color, sun), facing * exposure.sun), sky, exposure.sky);
+    Vec3 direct = vec3_step(vec3_scale(vec3_times(sun_color, sun), facing * exposure.sun), sky, exposure.sky);
+    return vec3_add(direct, vec3_times(color, exposure.bounce));
 }
 
 Vec3 shade_backdrop(double place_x, double place_y)
@@ -160,7 +180,14 @@ double ground_lines(const LightRig *rig, Ray ray, double t)
 
 Vec3 shade_ground(double lines, Exposure exposure)
 {
-    return vec3_scale(ground_color, (1 + 0.75 * lines) * (0.5 * exposure.sun + 0.5 * exposure.sky));
+    Vec3 light = vec3_add(grey(0.5 * exposure.sun + 0.5 * exposure.sky), exposure.bounce);
+    return vec3_scale(vec3_times(ground_color, light), 1 + 0.75 * lines);
+}
+
+double ground_shadow(Exposure exposure, double place_x, double place_y)
+{
+    double inside = smoothstep(0, 0.12, 1 - fabs(place_x)) * smoothstep(0, 0.12, 1 - fabs(place_y));
+    return inside * (0.3 * (1 - exposure.sun) + 0.5 * (1 - exposure.sky));
 }
 
 double ground_presence(const LightRig *rig, Vec3 p, Vec3 direction)

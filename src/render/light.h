@@ -16,6 +16,7 @@ static inline double hairline_radius_px(const RenderSettings *settings)
 // Everything is in scene units and directions.
 typedef struct {
     Camera camera;
+    Box bounds;         // that it is arranged around
     Vec3 sun_direction; // toward the sun
     Vec3 up;
     Vec3 focus; // the centre of the sphere that the picture is about: the shape, or what is in view of it
@@ -29,10 +30,7 @@ typedef struct {
 
 LightRig light_rig_around(Box bounds, const RenderSettings *settings);
 
-static inline LightRig light_rig_arrange(const Shape *shape, const RenderSettings *settings)
-{
-    return light_rig_around(shape_bounds(shape), settings);
-}
+Vec3 sun_direction_of(Sun sun, const Camera *camera);
 
 // One of the `count` samples that make up a picture. Any run of them from the first is spread evenly.
 typedef struct {
@@ -47,9 +45,13 @@ LightSample light_rig_sample(const LightRig *rig, int index, int count);
 // How much of each light reaches a point, from 0 to 1 on average. One sample of the sky may stray below 0.
 typedef struct {
     double sun, sky;
+    Vec3 bounce; // the light that the shape sends back onto it
 } Exposure;
 
 double sky_exposure(const LightRig *rig, Vec3 normal, Vec3 sky_direction, double blocked);
+
+// One direction's estimate of the bounce, from what blocks the sky there. `blockers_sun` is that surface's exposure.
+Vec3 bounced_light(const LightRig *rig, Vec3 normal, Vec3 sky_direction, Surface blocker, double blockers_sun);
 
 // All of these are in linear light.
 Vec3 shade_surface(const LightRig *rig, Surface surface, Vec3 direction, Exposure exposure);
@@ -57,6 +59,7 @@ Vec3 shade_backdrop(double place_x, double place_y);
 double haze(const LightRig *rig, Vec3 p);
 double ground_lines(const LightRig *rig, Ray ray, double t);
 Vec3 shade_ground(double lines, Exposure exposure);
+double ground_shadow(Exposure exposure, double place_x, double place_y); // its opacity, where there is no backdrop
 double ground_presence(const LightRig *rig, Vec3 p, Vec3 direction);
 
 // What shows where nothing covers a pixel, as red, green, blue and alpha from 0 to 1 in sRGB.

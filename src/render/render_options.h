@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/report.h"
+#include "geom/box.h"
 
 // Which of the gpu renderer's two paths to take. TUNED_FOR_AUTO goes by the driver's name.
 typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor;
@@ -17,4 +18,5 @@ enum { RENDER_DEFAULT_SAMPLES = 64, PLAIN_DEFAULT_SAMPLES = 4 };
 typedef struct {
     int samples; // for each pixel; 0 for the default
     Progress progress;
+    const Box *rig_bounds; // what the light and the ground are arranged around; NULL for the shape
 } ShadeOptions;

@@ -12,6 +12,19 @@ typedef struct {
     double position; // along that axis, in scene units
 } Slice;
 
+typedef struct {
+    bool is_placed;  // otherwise it follows the camera
+    Heading heading; // toward it
+} Sun;
+
+static inline Sun sun_of_scene(const Scene *scene)
+{
+    const SceneSettings *settings = &scene->settings;
+    if (!settings->has_sun)
+        return (Sun){0};
+    return (Sun){true, {settings->sun_azimuth * PI / 180, settings->sun_elevation * PI / 180}};
+}
+
 // A zeroed struct with a viewpoint and a size is the usual picture.
 typedef struct {
     Viewpoint viewpoint;
@@ -19,6 +32,8 @@ typedef struct {
     BackgroundKind background;
     uint32_t background_color; // 0xRRGGBB in sRGB, for BACKGROUND_COLOR
     bool hide_ground;
+    bool ground_shadow; // on a background that has no ground
+    Sun sun;
     double line_width_px; // thinner lines are widened to this in shaded pictures; 0 for the usual
     // The teaching views, which only the gpu renderer draws.
     bool heat_map; // march steps instead of light

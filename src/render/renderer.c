@@ -146,7 +146,8 @@ static bool draw_shaded(Renderer *renderer, const Shape *shape, const RenderSett
     Tile tile;
     for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {
         ProgressStage stage = {options.progress, done, done + tile.width * tile.height / (double)pixel_count(settings)};
-        PaintJob job = {.tile = tile, .samples = options.samples, .picture = &renderer->picture};
+        PaintJob job = {
+            .tile = tile, .samples = options.samples, .picture = &renderer->picture, .rig_bounds = options.rig_bounds};
         if (!paint(painter, shape, settings, job, progress_of_stage(&stage), error) ||
             !painter_finish(painter, 1, tile, error))
             return false;

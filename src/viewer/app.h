@@ -47,7 +47,7 @@ typedef struct App {
 
     Slice slice;
     bool heat_map, hide_ground, hide_markers, hide_panel, show_help;
-    bool hide_grid, show_figure;
+    bool hide_grid, show_figure, show_sun;
     bool skeleton_chosen, show_skeleton; // see app_shows_skeleton
     Picture picture;
     LiveFigure figure;

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int width, height; // 0 by 0 follows the window
-    bool transparent;
+    bool transparent, ground_shadow;
 } ScreenshotOptions;
 
 // Zeroed, it has the defaults.

@@ -225,6 +225,7 @@ static void draw(Viewer *viewer, double start_s)
                                .width = app->size.width,
                                .height = app->size.height,
                                .hide_ground = app->hide_ground,
+                               .sun = sun_of_scene(editor->session.scene),
                                .line_width_px = app->figure.options.line_width * app->size.scale,
                                .heat_map = app->heat_map,
                                .slice = app->slice};

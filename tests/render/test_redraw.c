@@ -172,13 +172,14 @@ static void the_marked_tiles_are_all_that_an_edit_changes(void **state)
 }
 
 // A ball far up the sun's ray from the ground, and then from a larger ball, has a penumbra many tiles wide.
-static void a_wide_penumbra_is_lit_again_to_its_edge(void **state)
+static void check_wide_penumbra(Sun placed)
 {
     Painter painter = {0};
     Redraw redraw = {0};
     Target picture = {0};
     Tile all = {0, 0, 640, 480};
-    RenderSettings settings = {{.eye = {0, 3, 4}, .fov_degrees = 40}, .width = all.width, .height = all.height};
+    RenderSettings settings = {
+        {.eye = {0, 3, 4}, .fov_degrees = 40}, .width = all.width, .height = all.height, .sun = placed};
     Vec3 sun = light_rig_around(box_empty(), &settings).sun_direction, lit[] = {{0.2, 0, -0.3}, {1.2, 0.6, 0}};
     Scene *scene = scene_create();
     add_node(scene, lit[1], 0.6);
@@ -205,6 +206,13 @@ static void a_wide_penumbra_is_lit_again_to_its_edge(void **state)
     painter_release(&painter);
     shape_destroy(shape);
     scene_destroy(scene);
+}
+
+static void a_wide_penumbra_is_lit_again_to_its_edge(void **state)
+{
+    check_wide_penumbra((Sun){0});
+    check_wide_penumbra((Sun){true, {0, PI / 2}});
+    check_wide_penumbra((Sun){true, {2, 0.07}});
 }
 
 typedef enum { UNTIL_CHANGED, UNTIL_SHARP, UNTIL_FINISHED } Until;

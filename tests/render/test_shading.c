@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "io/scene_file.h"
+#include "scene_text.h"
 
 #include <string.h>
 
@@ -73,6 +74,65 @@ static void backgrounds_are_exact(void **state)
         renderer_destroy(renderer);
     }
     shape_destroy(shape);
+}
+
+static const uint8_t *pixel_showing(Image image, const RenderSettings *settings, Vec3 p)
+{
+    Camera camera = camera_make(settings->viewpoint, image.width, image.height);
+    Projected at = camera_project(&camera, p);
+    return image.rgba + 4 * ((size_t)at.y_px * (size_t)image.width + (size_t)at.x_px);
+}
+
+// A ball of radius 1 rests on the ground. With the sun 45 degrees up, its shadow's middle is 1 away on the other side.
+static void a_placed_sun_casts_its_shadow_on_any_background(void **state)
+{
+    Scene *scene = scene_create();
+    add_node(scene, (Vec3){0, 1, 0}, 1);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {
+        {.eye = {0, 8, 6}, .fov_degrees = 30}, 96, 64, BACKGROUND_TRANSPARENT, .ground_shadow = true};
+    for (int turn = 0; turn < 4; turn++) {
+        Renderer *renderer = renderer_create(turn < 2 ? RENDERER_GPU : RENDERER_CPU, path, NULL);
+        double side = turn % 2 ? 1 : -1;
+        settings.sun = (Sun){true, {side * PI / 2, PI / 4}};
+        Image image = picture_of(renderer, shape, &settings, 24);
+        const uint8_t *shaded = pixel_showing(image, &settings, (Vec3){-1.7 * side, 0, 0});
+        const uint8_t *lit = pixel_showing(image, &settings, (Vec3){1.7 * side, 0, 0});
+        assert_in_range(shaded[3], lit[3] + 25, 200);
+        assert_in_range(shaded[0], 0, 1);
+        assert_in_range(lit[3], 0, 25);
+        assert_int_equal(image.rgba[3], 0);
+        free(image.rgba);
+        renderer_destroy(renderer);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// The sun shines past a white ball onto a coloured one, whose colour then shows on the white one's dark side.
+static void light_bounces_with_the_colour_of_what_it_met(void **state)
+{
+    RenderSettings settings = {{.eye = {0, 0, 7}, .fov_degrees = 20}, 96, 48, .sun = {true, {-1, 0.6}}};
+    double gains[2];
+    for (int i = 0; i < 2; i++) {
+        Renderer *renderer = renderer_create(i ? RENDERER_CPU : RENDERER_GPU, path, NULL);
+        int reds[2];
+        for (int is_red = 0; is_red < 2; is_red++) {
+            Scene *scene = scene_from_text(
+                "balls.seg", is_red ? "segmarch 1\nnode 1 -1.05 0 0 1 color=ffffff\nnode 2 1.05 0 0 1 color=ff0000\n"
+                                    : "segmarch 1\nnode 1 -1.05 0 0 1 color=ffffff\nnode 2 1.05 0 0 1 color=0000ff\n");
+            Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+            Image image = picture_of(renderer, shape, &settings, 0);
+            reds[is_red] = pixel_showing(image, &settings, (Vec3){-1.05 + 0.87, 0, 0.5})[0];
+            free(image.rgba);
+            shape_destroy(shape);
+            scene_destroy(scene);
+        }
+        gains[i] = reds[1] - reds[0];
+        renderer_destroy(renderer);
+    }
+    assert_true(gains[1] > 10);
+    assert_near(gains[0], gains[1], 0.5 * gains[1]);
 }
 
 static void thin_lines_show_as_hairlines_but_not_in_depth(void **state)
@@ -177,6 +237,8 @@ int main(void)
         cmocka_unit_test(cpu_and_gpu_give_the_same_picture),
         cmocka_unit_test(tiles_leave_no_seams),
         cmocka_unit_test(backgrounds_are_exact),
+        cmocka_unit_test(a_placed_sun_casts_its_shadow_on_any_background),
+        cmocka_unit_test(light_bounces_with_the_colour_of_what_it_met),
         cmocka_unit_test(thin_lines_show_as_hairlines_but_not_in_depth),
         cmocka_unit_test(teaching_views_show_steps_and_the_inside),
         cmocka_unit_test(a_hidden_ground_leaves_the_backdrop_with_the_eye_on_a_grid_line),

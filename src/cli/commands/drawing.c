@@ -48,6 +48,7 @@ bool drawing_load(Drawing *drawing, const Arguments *arguments, FlagValue size, 
         return false;
     settings->width = size.width;
     settings->height = size.height;
+    settings->sun = sun_of_scene(drawing->scene);
     if (!camera.given)
         settings->viewpoint = viewpoint_of_scene(drawing->scene, drawing->shape, (double)size.width / size.height);
     settings->viewpoint.z_up = drawing->scene->settings.z_up;

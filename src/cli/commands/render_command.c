@@ -25,6 +25,7 @@ enum {
     CAMERA,
     VIEW,
     BACKGROUND,
+    GROUND_SHADOW,
     TURNTABLE,
     CONTACTS,
     TOLERANCE,
@@ -304,6 +305,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     const FlagValue *values = arguments->values;
     RenderJob job = {.arguments = arguments,
                      .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
+    job.drawing.settings.ground_shadow = values[GROUND_SHADOW].given;
     bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
               figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
               check_outputs(&job, error) &&
@@ -352,6 +354,8 @@ const Command render_command = {
             [BACKGROUND] = {"background", FLAG_TEXT, "COLOR",
                             "One of studio, transparent, white and black, or a hexadecimal colour such as 1e2430",
                             .fallback = "studio"},
+            [GROUND_SHADOW] = {"ground-shadow", FLAG_SWITCH,
+                               .help = "Keep the ground's shadow on a plain or transparent background"},
             [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
                            "Circle the target in N pictures, named like out_0000.png, up to 10000", .limit = 10000},
             [CONTACTS] = {"contacts", FLAG_SWITCH,

@@ -24,8 +24,8 @@ static bool colors_agree(const Image *expected, const Image *actual, ColorDiffer
 static bool draw(Renderer *renderer, const Specimen *specimen, int samples, Progress progress, Image *image,
                  Error *error)
 {
-    return renderer_shaded(renderer, specimen->shape, &specimen->settings, (ShadeOptions){samples, progress}, image,
-                           error);
+    return renderer_shaded(renderer, specimen->shape, &specimen->settings,
+                           (ShadeOptions){samples, .progress = progress}, image, error);
 }
 
 static bool check_depths(Renderer *gpu, Renderer *cpu, const Specimen *specimen, Error *error)

@@ -106,6 +106,11 @@ static bool shows_slice(const App *app)
     return app->slice.shown;
 }
 
+static bool shows_sun(const App *app)
+{
+    return app->show_sun;
+}
+
 static bool shows_heat_map(const App *app)
 {
     return app->heat_map;

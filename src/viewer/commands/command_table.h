@@ -151,6 +151,8 @@ COMMAND(ACTION_ORTHOGRAPHIC, command_orthographic, TOPIC_VIEW, "Orthographic", "
         .chord = {'5', 0}, .menu = {MENU_VIEW, 1}, .checked = is_orthographic)
 COMMAND(ACTION_Z_UP, command_z_up, TOPIC_VIEW, "Z is up", "Take Z or Y as up",
         .chord = {'U', WITH_SHIFT}, .menu = {MENU_VIEW, 1}, .checked = is_z_up)
+APP_COMMAND(ACTION_SUN, command_sun, TOPIC_VIEW, "Sun", "Show the sun, to drag it",
+        .chord = {'U', 0}, .menu = {MENU_VIEW, 2}, .checked = shows_sun)
 
 APP_COMMAND(ACTION_NEXT_CONTACT, command_next_contact, TOPIC_INSPECT, "Next", "Fly to the next contact or gap",
         .chord = {'N', 0}, .lends_key_to = ACTION_NEXT_GAP)

@@ -35,10 +35,10 @@ static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", 
                                             "BLENDED",          "QUICK",        "WITH_SLICE"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
-static const char *const sampler_names[] = {"picture",    "part_texture", "draw_list",     "fillet_words",
-                                            "far_depths", "patch_parts",  "sharp_depth",   "depths",
-                                            "surfaces",   "sun_map",      "sky_map",       "slice_distances",
-                                            "light_sum",  "step_sum",     "quick_picture", "residuals"};
+static const char *const sampler_names[] = {
+    "picture",     "part_texture", "draw_list",     "fillet_words", "far_depths",  "patch_parts",
+    "sharp_depth", "depths",       "surfaces",      "sun_map",      "sky_map",     "slice_distances",
+    "light_sum",   "step_sum",     "quick_picture", "residuals",    "sky_surfaces"};
 
 typedef struct {
     const char *folder;

@@ -52,6 +52,8 @@ static bool same_settings(const RenderSettings *a, const RenderSettings *b)
            a->viewpoint.orthographic == b->viewpoint.orthographic && a->viewpoint.z_up == b->viewpoint.z_up &&
            a->width == b->width && a->height == b->height && a->background == b->background &&
            a->background_color == b->background_color && a->hide_ground == b->hide_ground &&
+           a->ground_shadow == b->ground_shadow && a->sun.is_placed == b->sun.is_placed &&
+           a->sun.heading.yaw == b->sun.heading.yaw && a->sun.heading.pitch == b->sun.heading.pitch &&
            a->line_width_px == b->line_width_px && a->heat_map == b->heat_map && a->slice.shown == b->slice.shown &&
            a->slice.axis == b->slice.axis && a->slice.position == b->slice.position;
 }

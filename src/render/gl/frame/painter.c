@@ -88,6 +88,7 @@ static GLuint begin_light(Painter *painter, Target *target, unsigned features, E
         bind_slice(painter, program);
     shadow_bind(&painter->sun, &painter->camera, program, "sun");
     shadow_bind(&painter->sky, &painter->camera, program, "sky");
+    uniform_texture("sky_surfaces", painter->sky.target.color);
     uniform_texture("depths", painter->surface.depth);
     uniform_texture("surfaces", painter->surface.color);
     return program;
@@ -142,7 +143,8 @@ static bool begin_shadow_pass(Painter *painter, const LightSample *sample, Error
     map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
     if (painter->job.is_local)
         view = shadow_view_cropped(view, painter->cache.shape, &painter->rig, painter->job.tile, map->spread);
-    bool ok = march_begin(&painter->pass, &painter->device, &painter->cache, &view, MARCH_DEPTH, &map->target, error);
+    MarchOutput output = is_sun ? MARCH_DEPTH : MARCH_SURFACE; // The bounce takes its colours from the sky's map.
+    bool ok = march_begin(&painter->pass, &painter->device, &painter->cache, &view, output, &map->target, error);
     map->view = painter->pass.view;
     return ok;
 }

@@ -2,9 +2,15 @@
 
 #include <stdio.h>
 
+// With the rig's own bounds, so that the maps hold still while a shape moves within them.
+static Box shadow_bounds(const Shape *shape, const LightRig *rig)
+{
+    return box_union(shape_bounds(shape), rig->bounds);
+}
+
 static double shape_radius(const Shape *shape, const LightRig *rig)
 {
-    return 0.5 * box_diagonal(shape_bounds(shape)) + 0.5 * shape->swell + rig->pixel_size;
+    return 0.5 * box_diagonal(shadow_bounds(shape, rig)) + 0.5 * shape->swell + rig->pixel_size;
 }
 
 View shadow_view_over(const Shape *shape, const LightRig *rig, Vec3 toward_light, double radius, double texel_px,
@@ -14,7 +20,7 @@ View shadow_view_over(const Shape *shape, const LightRig *rig, Vec3 toward_light
 
     // From much further back, floats could not tell a surface from its own shadow.
     double behind_all =
-        vec3_distance(rig->focus, box_center(shape_bounds(shape))) + shape_radius(shape, rig) + shape->swell;
+        vec3_distance(rig->focus, box_center(shadow_bounds(shape, rig))) + shape_radius(shape, rig) + shape->swell;
     double back = min_of(behind_all, 300 * radius) + radius;
     Viewpoint viewpoint = {vec3_step(rig->focus, toward_light, back), rig->focus, 90, .orthographic = true};
     Camera camera = camera_make(viewpoint, side, side);

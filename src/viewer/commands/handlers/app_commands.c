@@ -99,6 +99,12 @@ void command_slice(App *app)
         app_place_slice(app, viewport_facing_axis(&app->workspace.editor.view));
 }
 
+void command_sun(App *app)
+{
+    app->show_sun = !app->show_sun;
+    app->hide_panel &= !app->show_sun;
+}
+
 void command_heat_map(App *app)
 {
     app->heat_map = !app->heat_map;

@@ -12,6 +12,7 @@ RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions opti
     RenderSettings settings = window;
     if (options.transparent)
         settings.background = BACKGROUND_TRANSPARENT;
+    settings.ground_shadow = options.ground_shadow;
     if (options.width == 0)
         return settings;
     settings.width = options.width;

@@ -79,14 +79,17 @@ void figure_screenshot_options(ScreenshotOptions *options, WindowSize window)
                        options->width ? options->height : window.height};
     bool changed = side_field("Width", &shown[0]);
     if (side_field("Height", &shown[1]) || changed)
-        *options = (ScreenshotOptions){(int)shown[0], (int)shown[1], options->transparent};
+        *options = (ScreenshotOptions){(int)shown[0], (int)shown[1], options->transparent, options->ground_shadow};
     for (int i = 0; i < 3; i++) {
         int width = window.width << i, height = window.height << i;
         if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE)
             break;
         if (ui_button(multiples[i], width == shown[0] && height == shown[1] ? UI_BUTTON_LIT : UI_BUTTON_PLAIN))
-            *options = (ScreenshotOptions){i ? width : 0, i ? height : 0, options->transparent};
+            *options = (ScreenshotOptions){i ? width : 0, i ? height : 0, options->transparent, options->ground_shadow};
         ui_same_line(0);
     }
     ui_checkbox("Transparent background", &options->transparent);
+    ui_disabled_begin(!options->transparent);
+    ui_checkbox("Keep the ground's shadow", &options->ground_shadow);
+    ui_disabled_end();
 }

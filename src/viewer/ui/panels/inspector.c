@@ -5,6 +5,7 @@
 #include "viewer/ui/panels/figure_section.h"
 #include "viewer/ui/panels/scene_section.h"
 #include "viewer/ui/panels/selection_section.h"
+#include "viewer/ui/panels/sun_section.h"
 
 // Nothing may move under the cursor. So a section changes height only below the control in use, and one whose controls
 // change the selection is never below the Selection section.
@@ -53,7 +54,11 @@ static void show_groups_and_checks(App *app, bool roomy)
 // These are there only once a menu or a key has asked for them.
 static void show_views(App *app)
 {
-    const Editor *editor = &app->workspace.editor;
+    Editor *editor = &app->workspace.editor;
+    if (app->show_sun) {
+        ui_separator();
+        sun_section_show(editor, &app->panel.sliders, LABEL_WIDTH);
+    }
     if (app->slice.shown) {
         ui_separator();
         int axis = slice_section_show(&app->slice, shape_bounds(editor->session.shape), LABEL_WIDTH);
