@@ -36,6 +36,7 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200 SKIP_RETURN_CODE ${skip_status})
 endforeach()
 
+target_link_libraries(test_movies PRIVATE dependency::stb)
 target_link_libraries(test_pair PRIVATE dependency::gmp)
 target_link_options(test_stuck_swap PRIVATE LINKER:--wrap=window_swap,--wrap=window_set_title)
 

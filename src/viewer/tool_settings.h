@@ -20,6 +20,13 @@ typedef struct {
     bool transparent, ground_shadow;
 } ScreenshotOptions;
 
+enum { GIF_DEFAULT_WIDTH = 640, GIF_DEFAULT_TURN_SECONDS = 4 };
+
+typedef struct {
+    unsigned subject;           // a clip's index; any greater number is the turntable
+    double width, turn_seconds; // 0 for the default
+} GifOptions;
+
 // Zeroed, it has the defaults.
 typedef struct {
     double clearance;    // for contacts
@@ -28,4 +35,5 @@ typedef struct {
     double twig_length;  // for pruning
     MeshSettings mesh;
     ScreenshotOptions screenshot;
+    GifOptions gif;
 } ToolSettings;

@@ -191,13 +191,16 @@ static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
     App *app = &viewer->app;
     Workspace *workspace = &app->workspace;
     ScreenshotOptions options = workspace->editor.tools.screenshot;
-    bool off_screen = options.width > 0 || options.transparent ||
+    bool is_gif = path_has_extension(workspace->screenshot.text, ".gif");
+    bool off_screen = is_gif || options.width > 0 || options.transparent ||
                       picture_settings(*settings, app->size.scale).height != settings->height;
     LiveState state = app->picture.step.state;
     if (off_screen ? app->screenshot.job.running : state == LIVE_PREPARING || state == LIVE_REFINING)
         return;
     ScreenshotRequest request = {workspace->screenshot, screenshot_settings(*settings, options), app->figure.options,
-                                 workspace->shader_folder, app->picture.choice.renderer};
+                                 workspace->shader_folder, .renderer = app->picture.choice.renderer};
+    if (is_gif)
+        screenshot_make_gif(&request, *settings, workspace->editor.tools.gif);
     Image image = {0};
     Error error = app->picture.problem;
     if (off_screen)

@@ -116,6 +116,14 @@ static void a_screenshot_is_drawn_while_the_window_draws(void **state)
     for (; screenshot.job.running; screenshot_update(&screenshot, &editor))
         wiggle();
     assert_string_equal(editor.notice.line.text, "Wrote shot.png");
+
+    request.path = path_of(scratch_path("turn.gif"));
+    screenshot_make_gif(&request, framed(32, 24), (GifOptions){.width = 16, .turn_seconds = 0.08});
+    for (screenshot_start(&screenshot, &editor, &request); screenshot.job.running;
+         screenshot_update(&screenshot, &editor))
+        wiggle();
+    assert_string_equal(editor.notice.line.text, "Wrote turn.gif");
+    assert_memory_equal(scratch_read(request.path.text, NULL), "GIF89a\x10\0\x0c\0", 10);
 }
 
 static void assert_drawn_alike(RendererKind kind, TunedFor tuned_for, RenderSettings settings)

@@ -1,16 +1,19 @@
-// segmarch render: a picture, or a turntable of them.
+// segmarch render: a picture, or the frames of a turntable or a clip.
 #include "base/allocate.h"
 #include "cli/commands/drawing.h"
 #include "cli/console.h"
 #include "cli/contact_flags.h"
 #include "cli/figure_flags.h"
 #include "cli/output_path.h"
+#include "cli/scene_input.h"
 #include "field/field.h"
+#include "io/image/gif_file.h"
 #include "io/image/image_file.h"
 #include "io/mesh/mesh_file.h"
 #include "io/scene_format.h"
 #include "render/figure/caption_paint.h"
 #include "render/markers/marker_paint.h"
+#include "render/movie.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +30,7 @@ enum {
     BACKGROUND,
     GROUND_SHADOW,
     TURNTABLE,
+    FPS,
     CONTACTS,
     TOLERANCE,
     CLEARANCE,
@@ -40,7 +44,10 @@ typedef struct {
     const Arguments *arguments;
     Drawing drawing;
     RenderPass pass;
-    int frame, frame_count;
+    Movie movie;
+    RenderSettings first; // the first frame's
+    int frames_drawn;
+    bool is_gif;
     Progress progress; // of all the frames together
     ContactList contacts;
     FigureOptions figure;
@@ -80,8 +87,8 @@ static bool parse_background(const char *text, RenderSettings *settings, Error *
 
 static bool names_a_format(const char *path)
 {
-    static const char *const unwritten[] = {".jpg", ".jpeg", ".gif",  ".bmp", ".tif", ".tiff",
-                                            ".exr", ".ppm",  ".webp", ".svg", ".pdf", ".mp4"};
+    static const char *const unwritten[] = {".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".exr",
+                                            ".ppm", ".webp", ".svg", ".pdf", ".mp4"};
     for (size_t i = 0; i < COUNT_OF(unwritten); i++)
         if (file_has_extension(path, unwritten[i]))
             return true;
@@ -103,13 +110,21 @@ static bool choose_pass(RenderJob *job, Error *error)
         console_note("--samples and --background do nothing in the depth pass");
     if (job->pass == PASS_DEPTH && (values[COLOR_BY].given || values[SCALE_BAR].given || values[LINE_WIDTH].given))
         console_note("--color-by, --scale-bar and --line-width do nothing in the depth pass");
-    const FileType *type = job->pass == PASS_DEPTH ? &pfm_type : &png_type;
+    job->is_gif = file_has_extension(path, gif_type.extension);
+    if (job->is_gif && values[FPS].number > GIF_MAX_FPS)
+        return error_set(error, "--fps: a GIF plays at most %d frames a second, got %s", GIF_MAX_FPS, values[FPS].text);
+    const FileType *type = job->pass == PASS_DEPTH ? &pfm_type : job->is_gif ? &gif_type : &png_type;
     return file_has_extension(path, type->extension) || !names_a_format(path) ||
-           error_set(error, "%s: the shaded pass writes %s and the depth pass writes %s", path, png_type.extension,
-                     pfm_type.extension);
+           error_set(error, "%s: the shaded pass writes %s or %s, and the depth pass writes %s", path,
+                     png_type.extension, gif_type.extension, pfm_type.extension);
 }
 
-// A turntable's frames are out_0000.png, out_0001.png and so on. The caller releases the text.
+static bool plays_clip(const RenderJob *job)
+{
+    return job->arguments->clip.given && !job->arguments->time.given;
+}
+
+// Frames are out_0000.png, out_0001.png and so on. The caller releases the text.
 static Text frame_path(const RenderJob *job, int frame)
 {
     const char *path = job->arguments->values[OUTPUT].text, *dot = strrchr(path, '.');
@@ -117,16 +132,16 @@ static Text frame_path(const RenderJob *job, int frame)
         dot = path + strlen(path);
     Text text = {0};
     text_append_bytes(&text, path, (size_t)(dot - path));
-    if (job->arguments->values[TURNTABLE].given)
+    if (!job->is_gif && (job->arguments->values[TURNTABLE].given || plays_clip(job)))
         text_printf(&text, "_%04d", frame);
     text_append(&text, dot);
     return text;
 }
 
-static bool check_outputs(const RenderJob *job, Error *error)
+static bool check_outputs(const RenderJob *job, int frame_count, Error *error)
 {
     bool ok = true;
-    for (int frame = 0; ok && frame < job->frame_count; frame++) {
+    for (int frame = 0; ok && frame < (job->is_gif ? 1 : frame_count); frame++) {
         Text path = frame_path(job, frame);
         ok = path.failed ? error_out_of_memory(error) : output_path_check(path.bytes, job->arguments, error);
         text_release(&path);
@@ -134,41 +149,10 @@ static bool check_outputs(const RenderJob *job, Error *error)
     return ok;
 }
 
-static Viewpoint turntable_view(const RenderJob *job, Viewpoint first, int frame)
-{
-    return frame == 0 ? first : viewpoint_orbit(first, 2 * PI * frame / job->frame_count, 0);
-}
-
-// Backs away until the scene fits from every side, for a turntable that has been given no camera.
-static Viewpoint frame_all_sides(const RenderJob *job)
-{
-    const RenderSettings *settings = &job->drawing.settings;
-    Viewpoint first = settings->viewpoint;
-    double start = vec3_distance(first.eye, first.target), furthest = start;
-    for (int frame = 1; frame < job->frame_count; frame++) {
-        Viewpoint fitted = viewpoint_frame(turntable_view(job, first, frame), shape_bounds(job->drawing.shape),
-                                           (double)settings->width / settings->height);
-        furthest = max_of(furthest, vec3_distance(fitted.eye, first.target));
-    }
-    if (furthest > start)
-        first.eye = vec3_add(first.target, vec3_scale(vec3_sub(first.eye, first.target), furthest / start));
-    return first;
-}
-
 static bool report_frame_progress(void *context, double fraction)
 {
     const RenderJob *job = context;
-    return progress_update(job->progress, (job->frame + fraction) / job->frame_count);
-}
-
-static bool render_depth(RenderJob *job, const char *path, Error *error)
-{
-    const Drawing *drawing = &job->drawing;
-    DepthImage image = {0};
-    bool ok = renderer_depth(drawing->renderer, drawing->shape, &drawing->settings, &image, error) &&
-              pfm_save(&image, path, error);
-    free(image.distances);
-    return ok;
+    return progress_update(job->progress, (job->frames_drawn + fraction) / job->movie.frame_count);
 }
 
 static bool find_contacts(RenderJob *job, Error *error)
@@ -177,13 +161,15 @@ static bool find_contacts(RenderJob *job, Error *error)
     if (!values[CONTACTS].given && !values[TOLERANCE].given && !values[CLEARANCE].given && !values[BETWEEN].given)
         return true;
     if (job->pass == PASS_DEPTH) {
-        console_note("the depth pass shows no contacts");
+        if (job->frames_drawn == 0)
+            console_note("the depth pass shows no contacts");
         return true;
     }
     PairRules rules = contact_flags_rules(job->drawing.scene, values[TOLERANCE], values[CLEARANCE]);
     ContactSearch search = {rules, .limit = CONTACT_DEFAULT_LIMIT, .between = values[BETWEEN].given};
-    if (search.between && job->drawing.scene->settings.group_count == 1)
+    if (search.between && job->frames_drawn == 0 && job->drawing.scene->settings.group_count == 1)
         console_note("--between: there is only one group, so no contact is between two");
+    contact_list_release(&job->contacts);
     return contact_flags_search(job->drawing.scene, search, &job->contacts, error);
 }
 
@@ -265,35 +251,74 @@ static bool paint_captions(const RenderJob *job, Image *image, Error *error)
     return captions_paint(&captions, settings, image, error);
 }
 
-static bool render_shaded(RenderJob *job, const char *path, Error *error)
+static bool start_movie(RenderJob *job, Error *error)
 {
+    const FlagValue *values = job->arguments->values;
+    Drawing *drawing = &job->drawing;
+    MovieOptions options = {.turntable_frames = (int)values[TURNTABLE].number, .fps = values[FPS].number};
+    if (values[FPS].given && !plays_clip(job) && !job->is_gif)
+        console_note("--fps does nothing without a whole --clip or a GIF");
+    if ((plays_clip(job) && !scene_input_stance(job->arguments, drawing->scene, &options.stance, error)) ||
+        !movie_start(&job->movie, drawing->scene, drawing->shape, options, error))
+        return false;
+    job->first = drawing->settings;
+    if (!job->has_camera)
+        job->first.viewpoint = movie_frame_all(&job->movie, job->first);
+    if (!job->first.viewpoint.orthographic && field_at(drawing->shape, job->first.viewpoint.eye) < 0)
+        console_note(
+            "the camera is inside the solid, so it sees nothing else; move it with --camera, or try a smaller --blend");
+    return !plays_clip(job) || check_outputs(job, job->movie.frame_count, error);
+}
+
+static bool begin_frame(RenderJob *job, int frame, Error *error)
+{
+    job->drawing.settings = movie_settings(&job->movie, job->first, frame);
+    if (job->frames_drawn > 0)
+        report_frame_progress(job, 0);
+    return movie_show(&job->movie, frame, error) &&
+           ((job->frames_drawn > 0 && !plays_clip(job)) || find_contacts(job, error));
+}
+
+static bool draw_shaded(void *context, int frame, Image *image, Error *error)
+{
+    RenderJob *job = context;
     const Drawing *drawing = &job->drawing;
-    ShadeOptions options = {.samples = (int)job->arguments->values[SAMPLES].number,
-                            .progress = {report_frame_progress, job}};
-    Image image = {0};
-    bool ok = renderer_shaded(drawing->renderer, drawing->shape, &drawing->settings, options, &image, error) &&
-              paint_contacts(job, &image, error) && paint_captions(job, &image, error) && png_save(&image, path, error);
-    free(image.rgba);
+    ShadeOptions options = {
+        (int)job->arguments->values[SAMPLES].number, {report_frame_progress, job}, &job->movie.bounds};
+    bool ok = begin_frame(job, frame, error) &&
+              renderer_shaded(drawing->renderer, drawing->shape, &drawing->settings, options, image, error) &&
+              paint_contacts(job, image, error) && paint_captions(job, image, error);
+    job->frames_drawn++;
     return ok;
 }
 
-static bool render_frames(RenderJob *job, Error *error)
+static bool write_frame(RenderJob *job, int frame, const char *path, Error *error)
 {
-    Viewpoint first = job->has_camera ? job->drawing.settings.viewpoint : frame_all_sides(job);
-    if (!first.orthographic && field_at(job->drawing.shape, first.eye) < 0)
-        console_note(
-            "the camera is inside the solid, so it sees nothing else; move it with --camera, or try a smaller --blend");
+    const Drawing *drawing = &job->drawing;
+    Image image = {0};
+    DepthImage depths = {0};
+    bool ok = job->pass == PASS_SHADED
+                  ? draw_shaded(job, frame, &image, error) && png_save(&image, path, error)
+                  : begin_frame(job, frame, error) &&
+                        renderer_depth(drawing->renderer, drawing->shape, &drawing->settings, &depths, error) &&
+                        pfm_save(&depths, path, error);
+    job->frames_drawn = frame + 1;
+    free(image.rgba);
+    free(depths.distances);
+    return ok;
+}
+
+static bool write_frames(RenderJob *job, Error *error)
+{
+    const Movie *movie = &job->movie;
     ProgressBar bar;
     job->progress = progress_bar_start(&bar, "Rendering");
-    bool ok = true;
-    for (job->frame = 0; ok && job->frame < job->frame_count; job->frame++) {
-        if (job->frame > 0)
-            report_frame_progress(job, 0);
-        job->drawing.settings.viewpoint = turntable_view(job, first, job->frame);
-        Text path = frame_path(job, job->frame);
-        ok = path.failed               ? error_out_of_memory(error)
-             : job->pass == PASS_DEPTH ? render_depth(job, path.bytes, error)
-                                       : render_shaded(job, path.bytes, error);
+    GifFrames gif = {movie->frame_count, movie->seconds, job->first.background == BACKGROUND_TRANSPARENT, draw_shaded,
+                     job};
+    bool ok = !job->is_gif || gif_save(&gif, job->arguments->values[OUTPUT].text, error);
+    for (int frame = 0; ok && !job->is_gif && frame < movie->frame_count; frame++) {
+        Text path = frame_path(job, frame);
+        ok = path.failed ? error_out_of_memory(error) : write_frame(job, frame, path.bytes, error);
         text_release(&path);
     }
     progress_bar_finish(&bar);
@@ -303,23 +328,22 @@ static bool render_frames(RenderJob *job, Error *error)
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
-    RenderJob job = {.arguments = arguments,
-                     .frame_count = values[TURNTABLE].given ? (int)values[TURNTABLE].number : 1};
-    job.drawing.settings.ground_shadow = values[GROUND_SHADOW].given;
+    RenderJob job = {.arguments = arguments, .drawing.settings.ground_shadow = values[GROUND_SHADOW].given};
     bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
               figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
-              check_outputs(&job, error) &&
+              check_outputs(&job, (int)max_of(values[TURNTABLE].number, 1), error) &&
               drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) && choose_view(&job, error) &&
               drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice,
                                      (TunedFor)values[TUNED_FOR].choice, !values[RENDERER].given, error) &&
-              find_contacts(&job, error) && prepare_figure(&job, error) && render_frames(&job, error);
+              prepare_figure(&job, error) && start_movie(&job, error) && write_frames(&job, error);
+    movie_release(&job.movie);
     contact_list_release(&job.contacts);
     drawing_close(&job.drawing);
     coloring_release(&job.coloring);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
-_Static_assert(RENDER_DEFAULT_SAMPLES == 64, "the default of --samples below is this number");
+_Static_assert(RENDER_DEFAULT_SAMPLES == 64 && MOVIE_DEFAULT_FPS == 25, "the flags below give these defaults");
 
 const Command render_command = {
     .name = "render",
@@ -328,12 +352,15 @@ const Command render_command = {
     .details =
         "The shaded pass writes PNG. The depth pass writes PFM: the distance along the ray through each pixel's "
         "centre, or 0 where it hits nothing.\n"
+        "With --turntable, or --clip and no --time, it writes one looping GIF if OUT ends in .gif, and otherwise "
+        "numbered pictures.\n"
         "When --renderer is not given and there is no OpenGL 3.3, the cpu renderer draws instead, with a note. "
         "A renderer that is asked for by name never falls back.\n"
         "Lines are at least 1.1 pixels wide, and wider in a large picture: 3 at 3000x2000. With --scale-bar and "
         "no camera, the view is orthographic and along the axis that shows the most, so that it can be measured.",
     .example = "segmarch render knot.seg -o knot.png --size 1920x1080",
     .reads_scene = true,
+    .plays_clips = true,
     .flags =
         {
             [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The picture to write", .letter = 'o', .required = true,
@@ -357,7 +384,10 @@ const Command render_command = {
             [GROUND_SHADOW] = {"ground-shadow", FLAG_SWITCH,
                                .help = "Keep the ground's shadow on a plain or transparent background"},
             [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
-                           "Circle the target in N pictures, named like out_0000.png, up to 10000", .limit = 10000},
+                           "Circle the target in N frames, named like out_0000.png, up to 10000",
+                           .limit = MOVIE_MAX_FRAMES},
+            [FPS] = {"fps", FLAG_POSITIVE, "N", "Frames a second of a clip or a GIF, up to 50 in a GIF",
+                     .fallback = "25", .limit = 1000},
             [CONTACTS] = {"contacts", FLAG_SWITCH,
                           .help = "Mark the contacts that check finds; the next three flags imply it"},
             [TOLERANCE] = TOLERANCE_FLAG,

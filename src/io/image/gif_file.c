@@ -113,8 +113,10 @@ static bool add_frames(GifWriter *writer, CGIF *gif, Error *error)
     for (int frame = 0, next_early = 0; frame < frames->frame_count; frame++) {
         Image drawn = {0};
         bool is_early = next_early < writer->early_count && early_frame(writer, next_early) == frame;
-        if (!is_early && !frames->draw(frames->context, frame, &drawn, error))
+        if (!is_early && !frames->draw(frames->context, frame, &drawn, error)) {
+            free(drawn.rgba);
             return false;
+        }
         index_frame(writer, is_early ? &writer->early[next_early++] : &drawn, frame == 0);
         free(drawn.rgba);
         CGIF_FrameConfig config = {.pImageData = writer->indices,

@@ -10,7 +10,7 @@ typedef struct {
     int frame_count;
     double seconds;   // of all the frames together
     bool transparent; // otherwise alpha is ignored
-    // Asked once for each frame, in no fixed order. All have one size. The image becomes the writer's.
+    // Asked once for each frame, in no fixed order. All have one size. The image becomes the writer's, even on failure.
     bool (*draw)(void *context, int frame, Image *image, Error *error);
     void *context;
 } GifFrames;

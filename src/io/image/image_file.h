@@ -4,7 +4,7 @@
 #include "base/image.h"
 #include "io/file_type.h"
 
-extern const FileType png_type, pfm_type;
+extern const FileType png_type, gif_type, pfm_type;
 FileTypes image_file_type;
 
 bool png_save(const Image *image, const char *path, Error *error);

@@ -47,7 +47,7 @@ static void write_proposed(Workspace *workspace)
         scene_export_all(&workspace->scene_export, &workspace->editor, path);
     else if (workspace->purpose == PURPOSE_SHARE)
         export_page(workspace, path_name(path));
-    else if (workspace->purpose == PURPOSE_SCREENSHOT)
+    else if (workspace->purpose == PURPOSE_SCREENSHOT || workspace->purpose == PURPOSE_GIF)
         workspace->screenshot = workspace->proposed;
     else if (workspace->purpose == PURPOSE_MESH)
         mesh_task_export(&workspace->mesh, &workspace->editor, path);

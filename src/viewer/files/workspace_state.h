@@ -31,6 +31,7 @@ typedef enum {
     PURPOSE_SHARE,    // a web page with the editor and the scene, which only a browser can make
     PURPOSE_SAVE,
     PURPOSE_SCREENSHOT,
+    PURPOSE_GIF,
     PURPOSE_MESH,
     PURPOSE_SHADER
 } Purpose;
@@ -77,7 +78,7 @@ typedef struct {
     const char *shader_folder; // the user's own shaders, for exports; or NULL
 
     // Left for the window to carry out.
-    Path screenshot; // empty when none is wanted
+    Path screenshot; // or a GIF; empty when none is wanted
     bool quit;
 } Workspace;
 

@@ -102,6 +102,8 @@ static void export_menu(App *app)
     bool has_shape = workspace->editor.session.scene->node_count > 0;
     format_items(workspace, mesh_file_type, PURPOSE_MESH, has_shape && !workspace->mesh.job.running);
     format_items(workspace, scene_export_file_type, PURPOSE_SEGMENTS, has_shape);
+    if (ui_menu_item("Looping GIF...", NULL, false, has_shape && !app->screenshot.job.running))
+        workspace_ask_path(workspace, PURPOSE_GIF, ".gif");
     if (ui_menu_item("Shadertoy shader...", NULL, false, has_shape))
         workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
     if (ui_menu_item("Copy the shader", NULL, false, has_shape))

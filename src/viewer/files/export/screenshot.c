@@ -1,11 +1,15 @@
 #include "viewer/files/export/screenshot.h"
 
+#include "io/image/gif_file.h"
 #include "io/image/image_file.h"
+#include "render/movie.h"
 #include "render/renderer.h"
 #include "scene/scene_job.h"
 #include "viewer/files/file_report.h"
 
 #include <stdlib.h>
+
+enum { GIF_SAMPLES = 24 }; // The dither hides what more would add.
 
 RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions options)
 {
@@ -25,42 +29,92 @@ RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions opti
     return settings;
 }
 
-bool screenshot_write(const ScreenshotRequest *request, const Legend *legend, Image *image, Error *error)
+static bool add_captions(const ScreenshotRequest *request, const Legend *legend, Image *image, Error *error)
 {
     double pixel_size = captions_pixel_size(request->settings.viewpoint, image->width, image->height);
     Captions captions = {legend, request->figure.scale_bar ? pixel_size : 0, request->figure.unit};
-    return captions_paint(&captions, &request->settings, image, error) && png_save(image, request->path.text, error);
+    return captions_paint(&captions, &request->settings, image, error);
 }
 
-static bool draw(Screenshot *screenshot, const Shape *shape, Image *image, Error *error)
+bool screenshot_write(const ScreenshotRequest *request, const Legend *legend, Image *image, Error *error)
 {
-    const ScreenshotRequest *request = &screenshot->request;
-    spare_context_use(screenshot->context);
-    Renderer *renderer = renderer_create(request->renderer, (RenderLimits){0}, error);
-    bool ok = renderer && (!request->shader_folder || renderer_load_shaders(renderer, request->shader_folder, error)) &&
-              renderer_shaded(renderer, shape, &request->settings,
-                              (ShadeOptions){.progress = job_progress(&screenshot->job)}, image, error);
-    renderer_destroy(renderer);
+    return add_captions(request, legend, image, error) && png_save(image, request->path.text, error);
+}
+
+void screenshot_make_gif(ScreenshotRequest *request, RenderSettings window, GifOptions options)
+{
+    double width = options.width > 0 ? options.width : GIF_DEFAULT_WIDTH;
+    double height = clamp(round(width * window.height / window.width), 1, IMAGE_MAX_SIDE);
+    request->settings = screenshot_settings(window, (ScreenshotOptions){(int)width, .height = (int)height});
+    request->is_gif = true;
+    request->gif = options;
+}
+
+static MovieOptions movie_options(const ScreenshotRequest *request, const Scene *scene)
+{
+    GifOptions gif = request->gif;
+    if (!request->is_gif)
+        return (MovieOptions){0};
+    if (gif.subject < scene_clip_count(scene))
+        return (MovieOptions){.stance = stance_of_clip(gif.subject, 0)};
+    double seconds = gif.turn_seconds > 0 ? gif.turn_seconds : GIF_DEFAULT_TURN_SECONDS;
+    return (MovieOptions){.turntable_frames = (int)ceil(seconds * MOVIE_DEFAULT_FPS)};
+}
+
+typedef struct {
+    Screenshot *screenshot;
+    Renderer *renderer;
+    Coloring coloring;
+    Movie movie;
+    int frames_drawn;
+} Shoot;
+
+static bool draw_frame(void *context, int frame, Image *image, Error *error)
+{
+    Shoot *shoot = context;
+    const ScreenshotRequest *request = &shoot->screenshot->request;
+    Movie *movie = &shoot->movie;
+    double share = 1.0 / movie->frame_count, done = share * shoot->frames_drawn++;
+    ProgressStage stage = {job_progress(&shoot->screenshot->job), done, done + share};
+    ShadeOptions options = {request->is_gif && request->renderer == RENDERER_GPU ? GIF_SAMPLES : 0,
+                            progress_of_stage(&stage), &movie->bounds};
+    RenderSettings settings = movie_settings(movie, request->settings, frame);
+    return movie_show(movie, frame, error) &&
+           renderer_shaded(shoot->renderer, movie->shape, &settings, options, image, error) &&
+           add_captions(request, &shoot->coloring.legend, image, error);
+}
+
+static bool draw_and_write(Shoot *shoot, Error *error)
+{
+    const ScreenshotRequest *request = &shoot->screenshot->request;
+    GifFrames gif = {shoot->movie.frame_count, shoot->movie.seconds, .draw = draw_frame, .context = shoot};
+    Image image = {0};
+    spare_context_use(shoot->screenshot->context);
+    shoot->renderer = renderer_create(request->renderer, (RenderLimits){0}, error);
+    bool ok = shoot->renderer &&
+              (!request->shader_folder || renderer_load_shaders(shoot->renderer, request->shader_folder, error)) &&
+              (request->is_gif ? gif_save(&gif, request->path.text, error)
+                               : draw_frame(shoot, 0, &image, error) && png_save(&image, request->path.text, error));
+    renderer_destroy(shoot->renderer);
     spare_context_use(NULL);
+    free(image.rgba);
     return ok;
 }
 
 static bool work(Job *job)
 {
-    Screenshot *screenshot = job->request.context;
-    const Scene *scene = scene_job_copy(job);
+    Shoot shoot = {.screenshot = job->request.context};
+    const ScreenshotRequest *request = &shoot.screenshot->request;
+    Scene *scene = scene_job_copy(job);
     Error *error = &job->error;
-    Coloring coloring = {0};
-    Image image = {0};
     Shape *shape = shape_create(scene, (ShapeOptions){0}, error);
-    bool ok =
-        shape &&
-        (coloring_apply(&coloring, screenshot->request.figure.color_by, scene, shape) || error_out_of_memory(error)) &&
-        draw(screenshot, shape, &image, error) &&
-        screenshot_write(&screenshot->request, &coloring.legend, &image, error);
-    free(image.rgba);
+    bool ok = shape &&
+              (coloring_apply(&shoot.coloring, request->figure.color_by, scene, shape) || error_out_of_memory(error)) &&
+              movie_start(&shoot.movie, scene, shape, movie_options(request, scene), error) &&
+              draw_and_write(&shoot, error);
+    movie_release(&shoot.movie);
     shape_destroy(shape);
-    coloring_release(&coloring);
+    coloring_release(&shoot.coloring);
     return ok;
 }
 
@@ -81,7 +135,8 @@ void screenshot_update(Screenshot *screenshot, Editor *editor)
     if (!job_collect(&screenshot->job, false))
         return;
     const char *name = path_name(screenshot->request.path.text);
-    if (report_unless_succeeded(editor, &screenshot->job, name, "written", "No screenshot"))
+    if (report_unless_succeeded(editor, &screenshot->job, name, "written",
+                                screenshot->request.is_gif ? "No GIF" : "No screenshot"))
         editor_say(editor, "Wrote %s", name);
     screenshot_stop(screenshot);
 }

@@ -1,4 +1,5 @@
-// A screenshot of any size, drawn off screen by a thread with an OpenGL context of its own while editing goes on.
+// A screenshot of any size, or a GIF, drawn off screen by a thread with an OpenGL context of its own while editing goes
+// on.
 #pragma once
 
 #include "base/tasks/job.h"
@@ -16,6 +17,8 @@ typedef struct {
     FigureOptions figure;
     const char *shader_folder; // NULL for the built-in shaders
     RendererKind renderer;
+    bool is_gif;
+    GifOptions gif;
 } ScreenshotRequest;
 
 // Starts zeroed.
@@ -27,6 +30,9 @@ typedef struct {
 
 // The window's settings for a picture of the options' size. It shows all that the window does, with lines as thick.
 RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions options);
+
+// Turns a request into one for a GIF of what the window shows.
+void screenshot_make_gif(ScreenshotRequest *request, RenderSettings window, GifOptions options);
 
 // Adds the figure's captions to a finished picture, and writes it.
 bool screenshot_write(const ScreenshotRequest *request, const Legend *legend, Image *image, Error *error);

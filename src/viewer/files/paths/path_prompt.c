@@ -12,6 +12,7 @@ static const PurposeInfo purposes[] = {
     [PURPOSE_SHADER] = {"Export a Shadertoy shader", .button = "Export"},
     [PURPOSE_SHARE] = {"Share the scene, with the editor, as one page", .button = "Share"},
     [PURPOSE_SCREENSHOT] = {"Save a screenshot", .button = "Save"},
+    [PURPOSE_GIF] = {"Export a looping GIF", .button = "Export"},
 };
 
 const PurposeInfo *purpose_info(Purpose purpose)

@@ -120,6 +120,8 @@ static Answer ask_path(Dialog dialog)
         mesh_dialog_show(&workspace->mesh, &workspace->editor, path_prompt_complete(workspace, browser->typed).text);
     if (workspace->purpose == PURPOSE_SCREENSHOT)
         figure_screenshot_options(&workspace->editor.tools.screenshot, dialog.size);
+    if (workspace->purpose == PURPOSE_GIF)
+        figure_gif_options(&workspace->editor.tools.gif, workspace->editor.session.scene);
     if (field_refusal())
         error_write(&browser->problem, "%s", field_refusal());
     else if (name.changed || field_was_corrected())

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/image.h"
+#include "scene/poses/animation.h"
 #include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_layers.h"
@@ -91,5 +92,29 @@ void figure_screenshot_options(ScreenshotOptions *options, WindowSize window)
     ui_checkbox("Transparent background", &options->transparent);
     ui_disabled_begin(!options->transparent);
     ui_checkbox("Keep the ground's shadow", &options->ground_shadow);
+    ui_disabled_end();
+}
+
+void figure_gif_options(GifOptions *options, const Scene *scene)
+{
+    uint32_t clips = scene_clip_count(scene);
+    const char *names[ANIMATION_MAX_CLIPS + 1];
+    for (uint32_t clip = 0; clip <= clips; clip++)
+        names[clip] = clip < clips ? scene->animation->clips[clip].name : "A turntable";
+    int subject = (int)min_of(options->subject, clips);
+    ui_label("Shows", DIALOG_LABEL_WIDTH);
+    if (ui_choice("##gif subject", names, (int)clips + 1, &subject))
+        options->subject = (unsigned)subject;
+    Form form = {DIALOG_LABEL_WIDTH, 0};
+    double width = options->width > 0 ? options->width : GIF_DEFAULT_WIDTH;
+    if (number_field(form,
+                     (NumberField){"Width", "In pixels, up to 4096. The height follows the window's shape.", 16, 4096,
+                                   .whole = true},
+                     &width))
+        options->width = width;
+    double seconds = options->turn_seconds > 0 ? options->turn_seconds : GIF_DEFAULT_TURN_SECONDS;
+    ui_disabled_begin(options->subject < clips);
+    if (number_field(form, (NumberField){"Seconds", "For one turn, up to 60", 0.2, .most = 60}, &seconds))
+        options->turn_seconds = seconds;
     ui_disabled_end();
 }

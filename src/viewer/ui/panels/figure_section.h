@@ -15,3 +15,6 @@ int slice_section_show(Slice *slice, Box bounds, double label_width);
 
 // For the screenshot dialog.
 void figure_screenshot_options(ScreenshotOptions *options, WindowSize window);
+
+// The same for a GIF.
+void figure_gif_options(GifOptions *options, const Scene *scene);
