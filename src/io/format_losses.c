@@ -14,7 +14,7 @@ static FormatLosses attribute_losses(const Node *node)
 static FormatLosses node_losses(const Scene *scene, const Node *node)
 {
     const NodeData *data = &node->data;
-    FormatLosses losses = attribute_losses(node) | (node->degree == 0 ? LOSS_LONE_NODES : 0U);
+    FormatLosses losses = attribute_losses(node) | (node_is_lone(node) ? LOSS_LONE_NODES : 0U);
     if (!data->style.keys)
         return losses;
     const char *keys = scene_text(scene, data->style.keys);
@@ -32,7 +32,7 @@ FormatLosses format_losses_of_version_1(const Scene *scene)
         newer |= node_attributes[row].version > 1 ? LOSS_ATTRIBUTE(row) : 0;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         losses |= attribute_losses(&scene->nodes[node]) & newer;
-    return losses | (groups_have_cut(scene) ? LOSS_CUTS : 0U);
+    return losses | (groups_have_op(scene, GROUP_CUT) ? LOSS_CUTS : 0U);
 }
 
 FormatLosses format_losses_possible(const Scene *scene)
@@ -112,6 +112,8 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_GROUP_SETTINGS, "empty groups, groups' settings"},
         {LOSS_GROUP_LOOKS, "the exact names and colours of groups"},
         {LOSS_CUTS, "cuts (they are left out)"},
+        {LOSS_PAINT, "paint (it is left out)"},
+        {LOSS_FACES, "faces (they are left out)"},
         {LOSS_HIDDEN, "hidden groups (they are left out)"},
         {LOSS_GROUPS, "groups"},
         {LOSS_PLANES, "planes"},
@@ -128,6 +130,8 @@ Message format_losses_describe(FormatLosses losses)
         {LOSS_BLEND, "the blend"},
         {LOSS_UP, "the up axis"},
         {LOSS_UNIT, "the unit"},
+        {LOSS_SUN, "the sun"},
+        {LOSS_REFERENCES, "reference pictures"},
         {LOSS_CAMERA, "the camera"},
     };
     const char *listed[64];

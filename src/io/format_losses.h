@@ -21,6 +21,11 @@ enum {
     LOSS_UP = 1 << 28,
     LOSS_UNIT = 1 << 29,
     LOSS_HIDDEN = 1 << 30, // as with cuts, scene_file.c leaves these groups out before a format sees the scene
+    // Only .seg holds these, so scene_file.c reports them too.
+    LOSS_FACES = 1 << 1,
+    LOSS_PAINT = 1 << 2,
+    LOSS_SUN = 1 << 3,
+    LOSS_REFERENCES = 1 << 22,
     // These depend on the format, which adds them itself.
     LOSS_CYCLES = 1 << 12,
     LOSS_SECOND_PARENTS = 1 << 13,
@@ -55,7 +60,7 @@ FormatLosses format_losses_of_layers(const Scene *scene, bool can_hide);
 // What is lost of the groups' names where they are written as they are, with no escapes.
 FormatLosses format_losses_of_names(const Scene *scene);
 
-// By slot, whether a group has members.
+// By slot, whether a group has segments or lone nodes.
 void format_mark_used_groups(const Scene *scene, bool *used);
 
 // As a phrase: "radii, colours or the blend".

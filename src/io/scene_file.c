@@ -5,7 +5,6 @@
 #include "io/swc/soma.h"
 #include "io/text/encoding.h"
 #include "io/text/writer.h"
-#include "scene/graph/scene_extract.h"
 #include "scene/scale.h"
 #include "scene/three_point_soma.h"
 
@@ -192,54 +191,6 @@ static bool check_writable(const Scene *scene, const char *name, Error *error)
            error_set(error, "%s: only .seg can hold an empty scene", name);
 }
 
-// The groups that a format leaves out, as losses.
-static FormatLosses group_losses(const SceneFormatInfo *format, const SceneGroup *group)
-{
-    if (group->op != GROUP_ADD)
-        return format->is_native ? 0U : LOSS_CUTS;
-    return group->hidden && !format->can_hide ? LOSS_HIDDEN : 0U;
-}
-
-static Scene *copy_held_groups(const Scene *scene, const SceneFormatInfo *format, Error *error)
-{
-    bool *keep = allocate_zeroed(scene->group_slots, sizeof *keep);
-    if (!keep) {
-        error_write(error, "out of memory");
-        return NULL;
-    }
-    for (uint32_t slot = 0; slot < scene->group_slots; slot++)
-        keep[slot] = !group_losses(format, &scene->groups[slot]);
-    Scene *held = scene_extract(scene, keep, false, error);
-    free(keep);
-    return held;
-}
-
-static bool converts_unit(const Scene *scene, const SceneFormatInfo *format)
-{
-    return format->is_in_millimetres && unit_factor(scene->settings.unit, UNIT_MILLIMETRE) != 1;
-}
-
-bool scene_to_write(const Scene *scene, SceneFormat format, SceneToWrite *result, Error *error)
-{
-    const SceneFormatInfo *info = scene_format_info(format);
-    *result = (SceneToWrite){0};
-    for (uint32_t place = 0; place < scene->settings.group_count; place++)
-        result->lost |= group_losses(info, &scene->groups[scene->settings.group_order[place]]);
-    if (!result->lost && !converts_unit(scene, info)) {
-        result->scene = soma_unfolded(scene, &result->copy);
-        return result->scene || error_out_of_memory(error);
-    }
-    result->scene = result->copy = copy_held_groups(scene, info, error);
-    if (!result->copy || !(soma_unfold(result->copy) || error_out_of_memory(error)))
-        return false;
-    if (result->copy->node_count == 0 && (result->lost & LOSS_HIDDEN))
-        return error_set(error, "all that is solid is hidden, and %s cannot hide; name a group with --group",
-                         info->type.title);
-    if (result->copy->node_count == 0)
-        return error_set(error, "the scene has only cuts, which only .seg can hold");
-    return !info->is_in_millimetres || scene_convert_unit(result->copy, UNIT_MILLIMETRE, error);
-}
-
 static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 {
     SceneFormat format = scene_format_of_path(writer->name);
@@ -257,7 +208,7 @@ static bool write_scene(Writer *writer, const Scene *scene, Error *error)
 
 static void warn_of_changes(const Writer *writer, const Scene *scene)
 {
-    if (converts_unit(scene, info_of_path(writer->name)))
+    if (scene_format_converts_unit(scene, info_of_path(writer->name)))
         warnings_add(writer->warnings, "%s: %s", writer->name,
                      scene_conversion_phrase(scene->settings.unit, UNIT_MILLIMETRE).text);
     if (writer->lost)
@@ -287,8 +238,9 @@ bool scene_save_with_progress(const Scene *scene, const char *path, Warnings war
     Text buffer = {0};
     Writer writer = {
         .name = path, .stream = file.stream, .buffer = &buffer, .warnings = warnings, .progress = progress};
-    writer.expected_lines =
-        (size_t)scene->node_count + (info_of_path(path)->has_segment_lines ? scene->segment_count : 0);
+    writer.expected_lines = (size_t)scene->node_count +
+                            (info_of_path(path)->has_segment_lines ? scene->segment_count : 0) +
+                            (info_of_path(path)->is_native ? scene->face_count : 0);
     bool written = write_scene(&writer, scene, error) && progress_check(progress, 1, error);
     text_release(&buffer);
     if (!written)

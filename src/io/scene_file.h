@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/os/platform.h"
-#include "io/scene_format.h"
+#include "io/scene_to_write.h"
 
 typedef struct {
     Scene *scene; // the caller's to destroy; NULL on failure
@@ -35,16 +35,6 @@ bool scene_check_output_name(const char *path, Error *error);
 
 // As scene_save, but appended to `bytes`.
 bool scene_serialize(const Scene *scene, const char *name, Text *bytes, Warnings warnings, Error *error);
-
-// A scene as a format's writer gets it: with somas unfolded, in the format's unit, and without the cuts and hidden
-// groups that it cannot hold.
-typedef struct {
-    const Scene *scene;
-    Scene *copy;       // NULL unless one was needed; the caller's to destroy, even on failure
-    FormatLosses lost; // by leaving groups out
-} SceneToWrite;
-
-bool scene_to_write(const Scene *scene, SceneFormat format, SceneToWrite *result, Error *error);
 
 // Whether a file of this format would give the whole scene back, apart from the camera and the numbering of the nodes.
 // If not, `why` says so: "OBJ cannot hold radii or the blend". Takes time in proportion to the scene's size.

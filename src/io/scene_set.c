@@ -46,7 +46,7 @@ static LoadedScene load_next(SceneSet set, size_t *index, const char **path, Err
 // Stops at the file that passes a limit, so that memory is bounded however many follow.
 static bool load_all(SceneSet set, Scene **files, const char **paths, size_t *count, LoadedScene *merged, Error *error)
 {
-    uint64_t nodes = 0, segments = 0;
+    uint64_t nodes = 0, segments = 0, faces = 0;
     for (size_t next = 0; next < set.count;) {
         size_t i = (*count)++;
         LoadedScene loaded = load_next(set, &next, &paths[i], error);
@@ -57,6 +57,9 @@ static bool load_all(SceneSet set, Scene **files, const char **paths, size_t *co
         merged->left_behind = i == 0 ? loaded.left_behind : NULL;
         nodes += loaded.scene->node_count;
         segments += loaded.scene->segment_count;
+        faces += loaded.scene->face_count;
+        if (faces > SCENE_MAX_COUNT)
+            return error_set(error, "%s: together, more than the limit of 4,000,000 faces", paths[i]);
         if (nodes > SCENE_MAX_COUNT || segments > SCENE_MAX_COUNT)
             return error_set(error, "%s: together, more than the limit of 4,000,000 nodes or segments", paths[i]);
     }

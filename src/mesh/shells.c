@@ -27,7 +27,7 @@ static Box box_of_piece(const void *context, uint32_t piece)
 static bool find_pieces(const Scene *scene, Pieces *pieces)
 {
     Components components;
-    bool found = components_find(&components, scene, segment_is_solid);
+    bool found = components_find_solid(&components, scene);
     const uint32_t *piece_of = components.piece_of;
     uint32_t count = components.piece_count;
     Box *boxes = pieces->boxes = found ? allocate_resized(NULL, count, sizeof *boxes) : NULL;

@@ -18,10 +18,10 @@ bool group_is_plain(const Scene *scene, uint32_t slot)
            !group->hidden && group->id_offset == 0 && !group_was_moved(group);
 }
 
-bool groups_have_cut(const Scene *scene)
+bool groups_have_op(const Scene *scene, GroupOp op)
 {
     for (uint32_t place = 0; place < scene->settings.group_count; place++)
-        if (scene->groups[scene->settings.group_order[place]].op == GROUP_CUT)
+        if (scene->groups[scene->settings.group_order[place]].op == op)
             return true;
     return false;
 }

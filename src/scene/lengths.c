@@ -43,7 +43,7 @@ static bool measure(Lengths *lengths, const Scene *scene)
         if (!node->alive)
             continue;
         has_types = has_types || node->data.style.has_type;
-        lengths->groups[node->data.style.group].lone_nodes += node->degree == 0;
+        lengths->groups[node->data.style.group].lone_nodes += node_is_lone(node);
     }
     for (uint32_t s = 0; ok && s < scene->segment_slots; s++) {
         const Segment *segment = &scene->segments[s];
@@ -56,6 +56,8 @@ static bool measure(Lengths *lengths, const Scene *scene)
         lengths->groups[segment->style.group].length += length;
         ok = !has_types || add_type_length(lengths, (TypeLength){swc_type_of(child), length});
     }
+    for (uint32_t f = 0; ok && f < scene->face_slots; f++)
+        lengths->groups[scene->faces[f].style.group].faces += scene->faces[f].alive;
     sum_by_type(lengths);
     return ok;
 }

@@ -4,7 +4,7 @@
 #include "scene/scene.h"
 
 typedef struct {
-    uint32_t segments, lone_nodes;
+    uint32_t segments, faces, lone_nodes;
     double length;
 } GroupTotals;
 

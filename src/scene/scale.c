@@ -42,6 +42,9 @@ static void scale_lengths(Scaling *scaling, Scene *scene)
     for (uint32_t s = 0; s < scene->segment_slots; s++)
         for (int end = 0; end < 2 && scene->segments[s].style.has_radii; end++)
             scale_length(scaling, &scene->segments[s].style.radii[end]);
+    for (uint32_t f = 0; f < scene->face_slots; f++)
+        for (int corner = 0; corner < 3 && scene->faces[f].style.has_radii; corner++)
+            scale_length(scaling, &scene->faces[f].style.radii[corner]);
     for (size_t i = 0; i < scene->folded_count; i++) {
         scale_point(scaling, &scene->folded_sides[i].position);
         scale_node(scaling, &scene->folded_sides[i].center_as_read);
@@ -58,6 +61,12 @@ static void scale_lengths(Scaling *scaling, Scene *scene)
     scale_length(scaling, &scene->settings.blend);
     for (uint32_t plane = 0; plane < scene->settings.plane_count; plane++)
         scale_length(scaling, &scene->settings.planes[plane].offset);
+    for (int view = 0; view < REFERENCE_VIEW_COUNT; view++) {
+        if (scene->settings.references[view].path) {
+            scale_point(scaling, &scene->settings.references[view].center);
+            scale_length(scaling, &scene->settings.references[view].height);
+        }
+    }
 }
 
 bool scene_scale(Scene *scene, double factor, Error *error)

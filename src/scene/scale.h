@@ -3,8 +3,8 @@
 
 #include "scene/scene.h"
 
-// Multiplies every length by a factor above 0: positions, radii, blends, soft edges, planes, the camera and a
-// tracing's # OFFSET. The unit stays. False if one would pass SCENE_MAX_VALUE, or when out of memory.
+// Multiplies every length by a factor above 0: positions, radii, blends, soft edges, planes, the camera, reference
+// pictures and a tracing's # OFFSET. The unit stays. False if one would pass SCENE_MAX_VALUE, or when out of memory.
 bool scene_scale(Scene *scene, double factor, Error *error);
 
 // The same true size in another unit. If either unit is unknown, nothing changes.

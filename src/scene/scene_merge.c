@@ -6,6 +6,7 @@
 #include "scene/graph/scene_append.h"
 #include "scene/group_names.h"
 #include "scene/measure.h"
+#include "scene/references.h"
 #include "scene/scale.h"
 #include "scene/tracing_offset.h"
 
@@ -18,15 +19,19 @@ typedef struct {
     bool taken[COUNT_OF(first_colors)];
 } UsedColors;
 
+typedef struct {
+    uint32_t nodes, segments, faces;
+} Slots;
+
 // A scene, and what is known of it so far, so that adding a file takes time in proportion to that file.
 typedef struct {
     Scene *scene;
     IndexTable ids;   // of the first ids.count nodes, which is as many as have been needed
     IndexTable stems; // the groups' slots, by their names up to any '/'
     UsedColors colors;
-    bool has_cut;
-    Box solids; // around what adds, among these first nodes and segments:
-    uint32_t boxed_nodes, boxed_segments;
+    bool has_cut_or_paint;
+    Box solids; // around what adds, among these first slots:
+    Slots boxed;
 } Merger;
 
 typedef struct {
@@ -162,7 +167,7 @@ uint32_t scene_next_file_color(const Scene *scene)
 static bool index_group(Merger *merger, uint32_t slot)
 {
     use_color(&merger->colors, &merger->scene->groups[slot]);
-    merger->has_cut = merger->has_cut || merger->scene->groups[slot].op == GROUP_CUT;
+    merger->has_cut_or_paint |= merger->scene->groups[slot].op != GROUP_ADD;
     Span stem = stem_of(merger->scene, slot);
     return has_stem(merger, stem) || index_table_add(&merger->stems, hash_of_stem(stem), slot);
 }
@@ -206,39 +211,43 @@ static void extend(Extent *extent, const SceneGroup *group, Vec3 center, double 
             max_of(extent->beyond, vec3_dot(vec3_normalize(plane->normal), center) + radius - plane->offset);
 }
 
-// Of the capsules that cut, or of those that add, from these slots on. `plane` may be NULL.
-static Extent extent_from(const Scene *scene, uint32_t first_node, uint32_t first_segment, bool cut,
-                          const ScenePlane *plane)
+// Of the parts of the groups with this op, from these slots on. `plane` may be NULL.
+static Extent extent_from(const Scene *scene, Slots first, GroupOp op, const ScenePlane *plane)
 {
     Extent extent = {box_empty(), -INFINITY};
-    for (uint32_t slot = first_node; slot < scene->node_slots; slot++) {
+    for (uint32_t slot = first.nodes; slot < scene->node_slots; slot++) {
         const Node *node = &scene->nodes[slot];
-        if (node_is_lone(node) && (scene->groups[node->data.style.group].op == GROUP_CUT) == cut)
+        if (node_is_lone(node) && scene->groups[node->data.style.group].op == op)
             extend(&extent, &scene->groups[node->data.style.group], node->data.position, node->data.style.radius,
                    plane);
     }
-    for (uint32_t s = first_segment; s < scene->segment_slots; s++) {
+    for (uint32_t s = first.segments; s < scene->segment_slots; s++) {
         const Segment *segment = &scene->segments[s];
         const SceneGroup *group = &scene->groups[segment->style.group];
-        for (int end = 0; end < 2 && segment->alive && (group->op == GROUP_CUT) == cut; end++)
+        for (int end = 0; end < 2 && segment->alive && group->op == op; end++)
             extend(&extent, group, scene->nodes[segment->nodes[end]].data.position, scene_segment_radius(scene, s, end),
+                   plane);
+    }
+    for (uint32_t f = first.faces; f < scene->face_slots; f++) {
+        const Face *face = &scene->faces[f];
+        const SceneGroup *group = &scene->groups[face->style.group];
+        for (int corner = 0; corner < 3 && face->alive && group->op == op; corner++)
+            extend(&extent, group, scene->nodes[face->nodes[corner]].data.position, scene_face_radius(scene, f, corner),
                    plane);
     }
     return extent;
 }
 
-static Extent extent_of(const Scene *scene, bool cut, const ScenePlane *plane)
+static Extent extent_of(const Scene *scene, GroupOp op, const ScenePlane *plane)
 {
-    return extent_from(scene, 0, 0, cut, plane);
+    return extent_from(scene, (Slots){0}, op, plane);
 }
 
 static Box box_of_solids(Merger *merger)
 {
     const Scene *scene = merger->scene;
-    merger->solids =
-        box_union(merger->solids, extent_from(scene, merger->boxed_nodes, merger->boxed_segments, false, NULL).box);
-    merger->boxed_nodes = scene->node_slots;
-    merger->boxed_segments = scene->segment_slots;
+    merger->solids = box_union(merger->solids, extent_from(scene, merger->boxed, GROUP_ADD, NULL).box);
+    merger->boxed = (Slots){scene->node_slots, scene->segment_slots, scene->face_slots};
     return merger->solids;
 }
 
@@ -255,7 +264,7 @@ static bool planes_reach(const Scene *owner, const Scene *other)
 {
     for (const ScenePlane *plane = owner->settings.planes; plane < owner->settings.planes + owner->settings.plane_count;
          plane++)
-        if (!has_plane(other, plane) && extent_of(other, false, plane).beyond > 0)
+        if (!has_plane(other, plane) && extent_of(other, GROUP_ADD, plane).beyond > 0)
             return true;
     return false;
 }
@@ -275,18 +284,40 @@ static void add_planes(Scene *scene, const Scene *file, const char *path, Warnin
     }
 }
 
-// A file of nothing but cuts is there to carve the others, so it stays last.
+static bool add_references(Scene *scene, const Scene *file, const char *path, Warnings warnings)
+{
+    for (ReferenceView view = 0; view < REFERENCE_VIEW_COUNT; view++) {
+        uint32_t own = file->settings.references[view].path, taken = scene->settings.references[view].path;
+        if (own && !taken && !scene_import_reference(scene, file, view))
+            return false;
+        if (own && taken && strcmp(scene_text(file, own), scene_text(scene, taken)) != 0)
+            warnings_add(warnings, "%s: its %s reference picture is left out, as the scene has one", path,
+                         reference_view_name(view));
+    }
+    return true;
+}
+
+// A file of nothing but cuts or paint is there to work on the others, so it stays last.
 static bool goes_first(const Merger *merger, const Scene *file)
 {
-    return groups_have_cut(file) && !merger->has_cut && !box_is_empty(extent_of(file, false, NULL).box);
+    return (groups_have_op(file, GROUP_CUT) || groups_have_op(file, GROUP_PAINT)) && !merger->has_cut_or_paint &&
+           !box_is_empty(extent_of(file, GROUP_ADD, NULL).box);
+}
+
+static bool may_reach_others(Merger *merger, const Scene *file, GroupOp op)
+{
+    return groups_have_op(file, op) && !goes_first(merger, file) &&
+           box_overlaps(extent_of(file, op, NULL).box, box_of_solids(merger));
 }
 
 static void warn_of_carving(Merger *merger, const Scene *file, const char *path, Warnings warnings)
 {
     const Scene *scene = merger->scene;
-    if (groups_have_cut(file) && !goes_first(merger, file) &&
-        box_overlaps(extent_of(file, true, NULL).box, box_of_solids(merger)))
+    if (may_reach_others(merger, file, GROUP_CUT))
         warnings_add(warnings, "%s: its cuts may carve the other files too, as a cut carves every group before it",
+                     path);
+    if (may_reach_others(merger, file, GROUP_PAINT))
+        warnings_add(warnings, "%s: its paint may colour the other files too, as paint colours every group before it",
                      path);
     if (scene->settings.plane_count < SCENE_MAX_PLANES && planes_reach(file, scene))
         warnings_add(warnings, "%s: its planes cut the other files too, as a plane cuts the whole scene", path);
@@ -337,6 +368,8 @@ static bool add_file(Merger *merger, const Scene *file, const char *path, Warnin
     }
     finish_groups(scene, file, names, color, first);
     add_planes(scene, file, path, warnings);
+    if (!add_references(scene, file, path, warnings))
+        warnings_add(warnings, "%s: out of memory, so its reference pictures are left out", path);
     return true;
 }
 
@@ -356,6 +389,9 @@ static void show_if_all_hidden(Scene *file)
 {
     for (uint32_t s = 0; s < file->segment_slots; s++)
         if (file->segments[s].alive && !file->groups[file->segments[s].style.group].hidden)
+            return;
+    for (uint32_t f = 0; f < file->face_slots; f++)
+        if (file->faces[f].alive && !file->groups[file->faces[f].style.group].hidden)
             return;
     for (const Node *node = file->nodes; node && node < file->nodes + file->node_slots; node++)
         if (node_is_lone(node) && !file->groups[node->data.style.group].hidden)
@@ -459,6 +495,9 @@ Scene *scene_merge(MergeRequest request, Error *error)
     }
     scene->settings.blend = request.files[0]->settings.blend;
     scene->settings.unit = request.files[0]->settings.unit;
+    scene->settings.has_sun = request.files[0]->settings.has_sun;
+    scene->settings.sun_azimuth = request.files[0]->settings.sun_azimuth;
+    scene->settings.sun_elevation = request.files[0]->settings.sun_elevation;
     bool any_radii = false;
     for (size_t i = 0; i < request.count; i++) {
         any_radii = any_radii || scene_has_radii(request.files[i]);

@@ -5,20 +5,24 @@
 static bool is_foldable(const Scene *scene, uint32_t node)
 {
     const Node *side = &scene->nodes[node];
-    return side->alive && side->data.style.soma_side && side->degree == 1 &&
+    return side->alive && side->data.style.soma_side && side->degree == 1 && side->face_degree == 0 &&
            !scene->nodes[scene_other_end(scene, side->first_segment, node)].data.style.soma_side;
 }
 
 // The radius of the largest sphere that a group draws at a node, or -1 if the node is not in the group.
 static double radius_in_group(const Scene *scene, uint32_t node, uint16_t group)
 {
-    enum { MAX_SEGMENTS = 1024 }; // so that a hub with very many sides takes linear time
+    enum { MAX_PARTS = 1024 }; // so that a hub with very many sides takes linear time
     const Node *held = &scene->nodes[node];
-    double radius = held->degree == 0 && held->data.style.group == group ? held->data.style.radius : -1;
+    double radius = node_is_lone(held) && held->data.style.group == group ? held->data.style.radius : -1;
     uint32_t s = held->first_segment;
-    for (int seen = 0; s != NO_INDEX && seen < MAX_SEGMENTS; seen++, s = scene_next_segment(scene, s, node))
+    for (int seen = 0; s != NO_INDEX && seen < MAX_PARTS; seen++, s = scene_next_segment(scene, s, node))
         if (scene->segments[s].style.group == group)
             radius = max_of(radius, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
+    uint32_t f = held->first_face;
+    for (int seen = 0; f != NO_INDEX && seen < MAX_PARTS; seen++, f = scene_next_face(scene, f, node))
+        if (scene->faces[f].style.group == group)
+            radius = max_of(radius, scene_face_radius(scene, f, face_corner_of(&scene->faces[f], node)));
     return radius;
 }
 
@@ -42,7 +46,7 @@ static void keep_sphere(Scene *scene, FoldedSide *side)
 {
     const Segment *segment = &scene->segments[side->segment];
     NodeData center = scene->nodes[side->center].data;
-    if (scene->nodes[side->center].degree == 0 && !center.style.soma_center)
+    if (node_is_lone(&scene->nodes[side->center]) && !center.style.soma_center)
         center.style.group = segment->style.group;
     center.style.soma_center = true;
     scene_set_node(scene, side->center, center);
@@ -81,7 +85,9 @@ bool soma_reserve(Scene *scene, const Scene *from)
 static uint16_t group_at(const Scene *scene, uint32_t node)
 {
     const Node *held = &scene->nodes[node];
-    return held->degree > 0 ? scene->segments[held->first_segment].style.group : held->data.style.group;
+    if (held->degree > 0)
+        return scene->segments[held->first_segment].style.group;
+    return held->face_degree > 0 ? scene->faces[held->first_face].style.group : held->data.style.group;
 }
 
 static Vec3 within_limits(Vec3 p)
@@ -124,7 +130,7 @@ static bool is_restorable(const Scene *scene, const FoldedSide *side)
     const Node *node = &scene->nodes[side->node], *center = &scene->nodes[side->center];
     if (!side->stayed)
         return center->alive && scene->node_count < SCENE_MAX_COUNT && scene->segment_count < SCENE_MAX_COUNT;
-    return scene->segments[side->segment].alive && node->degree == 1 &&
+    return scene->segments[side->segment].alive && node->degree == 1 && node->face_degree == 0 &&
            vec3_equal(node->data.position, center->data.position);
 }
 

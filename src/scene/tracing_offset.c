@@ -90,6 +90,8 @@ static void move_scene(Scene *scene, Vec3 by, bool back)
     for (ScenePlane *plane = scene->settings.planes; plane < scene->settings.planes + scene->settings.plane_count;
          plane++)
         plane->offset += (back ? -1 : 1) * vec3_dot(vec3_normalize(plane->normal), by);
+    for (int view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        move_point(&scene->settings.references[view].center, by, back);
     move_point(&scene->viewpoint.eye, by, back);
     move_point(&scene->viewpoint.target, by, back);
     journal_add_everything(&scene->journal);

@@ -12,12 +12,13 @@ static void info_counts_and_measures(void **state)
     assert_status(json, 0);
     assert_string_equal(
         json.out,
-        "{\"format\": \"seg\", \"nodes\": 5, \"segments\": 4, \"pieces\": 2, \"cycles\": 1, \"tips\": 1, "
+        "{\"format\": \"seg\", \"nodes\": 5, \"segments\": 4, \"faces\": 0, \"pieces\": 2, \"cycles\": 1, \"tips\": 1, "
         "\"branch_points\": 1, \"lone_nodes\": 1,\n"
         " \"total_length\": 14, \"blend\": 0.25, \"radius\": {\"min\": 0, \"max\": 1},\n"
         " \"bounds\": {\"min\": [0, 0, -2], \"max\": [3, 4, 1]},\n"
         " \"up\": \"y\", \"unit\": null, \"max_root_distance\": 5,\n \"types\": [],\n \"groups\": [\n"
-        "  {\"name\": \"main\", \"segments\": 4, \"lone_nodes\": 1, \"length\": 14, \"op\": \"add\", \"blend\": 0.25, "
+        "  {\"name\": \"main\", \"segments\": 4, \"faces\": 0, \"lone_nodes\": 1, \"length\": 14, \"op\": \"add\", "
+        "\"blend\": 0.25, "
         "\"soft\": 0, \"finish\": \"satin\", \"color\": null, \"hidden\": false}],\n \"planes\": []}\n");
     Outcome text = run_segmarch("info", "figure.seg", "--radius", "2");
     assert_contains(text.out, "nodes          5\nsegments       4\n");

@@ -49,9 +49,9 @@ static void each_file_gets_a_row_though_one_fails(void **state)
     assert_status(outcome, 2);
     assert_contains(outcome.err, "absent.swc");
     assert_string_equal(outcome.out, "file\tunit\tnodes\tsegments\tpieces\tcycles\ttips\tbranch_points\tlone_nodes\t"
-                                     "total_length\tmax_root_distance\n"
-                                     "\"'=bar.csv\"\tmm\t2\t1\t1\t0\t2\t0\t0\t100\t100\n"
-                                     "nodes.csv\t\t2\t1\t1\t0\t2\t0\t0\t5\t5\n");
+                                     "total_length\tmax_root_distance\tfaces\n"
+                                     "\"'=bar.csv\"\tmm\t2\t1\t1\t0\t2\t0\t0\t100\t100\t0\n"
+                                     "nodes.csv\t\t2\t1\t1\t0\t2\t0\t0\t5\t5\t0\n");
     outcome = run_segmarch("info", "--each", "--json", "--volume", "soma.swc", "=bar.csv");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "[\n{\"file\": \"soma.swc\", \"format\": \"swc\"");

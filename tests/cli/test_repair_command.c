@@ -10,7 +10,7 @@ static void a_truss_becomes_one_piece_with_no_contacts(void **state)
     Outcome outcome = run_segmarch("repair", input, "out.seg", "--weld", "0.1", "--json");
     assert_status(outcome, 0);
     assert_string_equal(outcome.out, "{\"welded\": 2, \"split\": 5, \"dropped\": 1, \"pruned\": 0, \"loops\": 0, "
-                                     "\"linked\": 0, \"kept\": 0, \"slivers\": 0}\n");
+                                     "\"linked\": 0, \"kept\": 0, \"slivers\": 0, \"dropped_faces\": 0}\n");
     const char *info = run_segmarch("info", "out.seg", "--json").out;
     assert_contains(info, "\"nodes\": 8");
     assert_contains(info, "\"segments\": 15");

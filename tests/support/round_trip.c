@@ -56,6 +56,35 @@ static bool same_segment(const Scene *a, uint32_t in_a, const Scene *b, uint32_t
     return x->style.has_radii == y->style.has_radii && same_text(a, x->keys, b, y->keys);
 }
 
+// Faces of one group are in the same order, as its segments are.
+static bool same_faces(const Scene *a, const Scene *b, uint32_t place)
+{
+    for (uint32_t i = 0, j = 0;; i++, j++) {
+        while (i < a->face_slots && a->faces[i].style.group != a->settings.group_order[place])
+            i++;
+        while (j < b->face_slots && b->faces[j].style.group != b->settings.group_order[place])
+            j++;
+        if (i == a->face_slots || j == b->face_slots)
+            return i == a->face_slots && j == b->face_slots;
+        const Face *x = &a->faces[i], *y = &b->faces[j];
+        for (int corner = 0; corner < 3; corner++)
+            if (a->nodes[x->nodes[corner]].data.id != b->nodes[y->nodes[corner]].data.id ||
+                scene_face_radius(a, i, corner) != scene_face_radius(b, j, corner))
+                return false;
+        if (x->style.has_radii != y->style.has_radii || !same_text(a, x->keys, b, y->keys))
+            return false;
+    }
+}
+
+// A path may be spelled in another way.
+static bool same_reference(const Scene *a, const Scene *b, int view)
+{
+    const ReferencePicture *x = &a->settings.references[view], *y = &b->settings.references[view];
+    return !x->path == !y->path &&
+           (!x->path || (same_point(x->center, y->center) && x->height == y->height && x->opacity == y->opacity &&
+                         x->flipped == y->flipped && same_text(a, x->keys, b, y->keys)));
+}
+
 // The first node, or segment, of a group from `start` on; the number of slots if there is none.
 static uint32_t next_member(const Scene *scene, bool of_nodes, uint32_t place, uint32_t start)
 {
@@ -81,8 +110,9 @@ static bool same_members(const Scene *a, const Scene *b, bool of_nodes, uint32_t
 
 const char *scene_difference(const Scene *a, const Scene *b)
 {
-    if (a->node_slots != b->node_slots || a->segment_slots != b->segment_slots || a->note_count != b->note_count ||
-        a->settings.group_count != b->settings.group_count || a->settings.plane_count != b->settings.plane_count)
+    if (a->node_slots != b->node_slots || a->segment_slots != b->segment_slots || a->face_slots != b->face_slots ||
+        a->note_count != b->note_count || a->settings.group_count != b->settings.group_count ||
+        a->settings.plane_count != b->settings.plane_count)
         return "the counts differ";
     for (uint32_t place = 0; place < a->settings.group_count; place++) {
         if (!same_group(a, a->settings.group_order[place], b, b->settings.group_order[place]))
@@ -91,7 +121,15 @@ const char *scene_difference(const Scene *a, const Scene *b)
             return "a node differs";
         if (!same_members(a, b, false, place))
             return "a segment differs";
+        if (!same_faces(a, b, place))
+            return "a face differs";
     }
+    for (int view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        if (!same_reference(a, b, view))
+            return "a reference picture differs";
+    if (a->settings.has_sun != b->settings.has_sun || a->settings.sun_azimuth != b->settings.sun_azimuth ||
+        a->settings.sun_elevation != b->settings.sun_elevation)
+        return "the sun differs";
     for (uint32_t i = 0; i < a->settings.plane_count; i++)
         if (!same_point(a->settings.planes[i].normal, b->settings.planes[i].normal) ||
             a->settings.planes[i].offset != b->settings.planes[i].offset)
@@ -148,7 +186,7 @@ static uint64_t fingerprint(const Scene *scene, Detail detail, FormatLosses lost
             sum += index_hash(0, hash_of_end(scene, s, 0, detail) * (detail == SEE_EVERYTHING ? 3 : 1) +
                                      hash_of_end(scene, s, 1, detail));
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].alive && scene->nodes[node].degree == 0)
+        if (node_is_lone(&scene->nodes[node]))
             sum += index_hash(0, 2 * hash_of_node(scene, node, scene->nodes[node].data.style.radius, detail));
     return sum;
 }
@@ -210,7 +248,8 @@ static const char *check_copy(const Scene *scene, LoadedScene copy, bool whole, 
         return "a format that was said to hold the scene lost nodes or notes";
     if (!whole && warnings_on_writing == 0)
         return "something was lost with no warning";
-    bool compact = scene->node_count == scene->node_slots && scene->segment_count == scene->segment_slots;
+    bool compact = scene->node_count == scene->node_slots && scene->segment_count == scene->segment_slots &&
+                   scene->face_count == scene->face_slots;
     return copy.format == FORMAT_SEG && compact ? scene_difference(scene, copy.scene) : NULL;
 }
 

@@ -44,13 +44,16 @@ static bool summarize(const Scene *scene, Summary *summary)
     for (uint32_t s = 0; s < scene->segment_slots; s++)
         for (int end = 0; end < 2 && scene->segments[s].alive; end++)
             take_radius(summary, scene_segment_radius(scene, s, end));
+    for (uint32_t f = 0; f < scene->face_slots; f++)
+        for (int corner = 0; corner < 3 && scene->faces[f].alive; corner++)
+            take_radius(summary, scene_face_radius(scene, f, corner));
     for (const Node *node = scene->nodes; node != scene->nodes + scene->node_slots; node++) {
         if (!node->alive)
             continue;
-        summary->lone_nodes += node->degree == 0;
+        summary->lone_nodes += node_is_lone(node);
         summary->tips += node->degree == 1;
         summary->branch_points += node->degree > 2;
-        if (node->degree == 0)
+        if (node_is_lone(node))
             take_radius(summary, node->data.style.radius);
     }
     return ok;
@@ -61,6 +64,8 @@ static void print_text(LoadedScene loaded, const Summary *summary)
     const Scene *scene = loaded.scene;
     printf("format         %s\n", format_of(loaded));
     printf("nodes          %u\nsegments       %u\n", scene->node_count, scene->segment_count);
+    if (scene->face_count > 0)
+        printf("faces          %u\n", scene->face_count);
     printf("pieces         %u\ncycles         %u\n", summary->pieces, summary->cycles);
     printf("tips           %u\nbranch points  %u\n", summary->tips, summary->branch_points);
     printf("lone nodes     %u\ntotal length   %.10g\n", summary->lone_nodes, summary->length);
@@ -79,6 +84,7 @@ static void print_json(LoadedScene loaded, const Summary *summary)
     const Scene *scene = loaded.scene;
     printf("\"format\": \"%s\", \"nodes\": %u, \"segments\": %u, ", format_of(loaded), scene->node_count,
            scene->segment_count);
+    printf("\"faces\": %u, ", scene->face_count);
     printf("\"pieces\": %u, \"cycles\": %u, \"tips\": %u, \"branch_points\": %u, \"lone_nodes\": %u,\n",
            summary->pieces, summary->cycles, summary->tips, summary->branch_points, summary->lone_nodes);
     printf(" \"total_length\": ");
@@ -176,7 +182,7 @@ static bool print_row(const Info *info, const char *path, Error *error)
            summary->branch_points, summary->lone_nodes, summary->length, info->parts.max_root_distance);
     if (info->parts.group_sizes)
         printf("\t%s\t%s", number_text(info->parts.whole.volume).text, number_text(info->parts.whole.area).text);
-    printf("\n");
+    printf("\t%u\n", scene->face_count);
     text_release(&name);
     return true;
 }
@@ -210,7 +216,7 @@ static ExitStatus run_each(const Arguments *arguments, Error *error)
         printf("[");
     else
         printf("file\tunit\tnodes\tsegments\tpieces\tcycles\ttips\tbranch_points\tlone_nodes\ttotal_length\t"
-               "max_root_distance%s\n",
+               "max_root_distance%s\tfaces\n",
                arguments->values[VOLUME].given ? "\tvolume\tarea" : "");
     Arguments one = *arguments;
     size_t printed = 0, failed = 0;
@@ -256,10 +262,11 @@ const Command info_command = {
     .operands = {"FILE..."},
     .summary = "Print a scene's counts, bounds, lengths, groups and planes",
     .details =
-        "Pieces are the parts that no segment joins. Cycles are the segments that would have to go to leave only "
+        "Pieces are the parts that no segment or face joins. Cycles are the segments that would have to go to leave "
+        "only "
         "trees. A tip has one segment and a branch point has three or more. The bounds are those of the nodes' "
         "positions, without their radii. A segment has the SWC type of its child, and the distance to a root is along "
-        "the skeleton.\n"
+        "the skeleton. The sides of faces are no segments: they have no length and close no cycle.\n"
         "The volume and the area are those of the surface as it is drawn, with the blend, the cuts and the planes, and "
         "without hidden groups. A group's are its own, after the cuts and the planes, so groups that overlap add up to "
         "more than the whole.",

@@ -70,6 +70,8 @@ static void print_group_text(const InfoParts *parts, const Scene *scene, uint32_
     const SceneGroup *group = &scene->groups[slot];
     printf("group          %s: %u segment%s", scene_group_name(scene, slot), totals.segments,
            totals.segments == 1 ? "" : "s");
+    if (totals.faces > 0)
+        printf(", %u face%s", totals.faces, totals.faces == 1 ? "" : "s");
     if (totals.lone_nodes > 0)
         printf(", %u lone node%s", totals.lone_nodes, totals.lone_nodes == 1 ? "" : "s");
     printf(", length %.10g%s", totals.length,
@@ -132,7 +134,7 @@ static void print_group_json(const InfoParts *parts, const Scene *scene, uint32_
     const SceneGroup *group = &scene->groups[slot];
     printf("{\"name\": ");
     json_print_string(scene_group_name(scene, slot));
-    printf(", \"segments\": %u, \"lone_nodes\": %u", totals.segments, totals.lone_nodes);
+    printf(", \"segments\": %u, \"faces\": %u, \"lone_nodes\": %u", totals.segments, totals.faces, totals.lone_nodes);
     print_json_field("length", totals.length);
     if (parts->group_sizes)
         print_size_json(parts->group_sizes[place]);

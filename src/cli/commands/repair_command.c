@@ -39,9 +39,9 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     scene_destroy(loaded.scene);
     if (ok && arguments->values[JSON].given)
         printf("{\"welded\": %zu, \"split\": %zu, \"dropped\": %zu, \"pruned\": %zu, \"loops\": %zu, \"linked\": %zu, "
-               "\"kept\": %zu, \"slivers\": %zu}\n",
+               "\"kept\": %zu, \"slivers\": %zu, \"dropped_faces\": %zu}\n",
                report.changes.welded, report.changes.split, report.changes.dropped, report.pruned, report.loops,
-               report.linked, report.kept, report.slivers);
+               report.linked, report.kept, report.slivers, report.changes.dropped_faces);
     else if (ok)
         printf("%s.\n", repair_summary(&report).text);
     return ok ? STATUS_OK : STATUS_ERROR;

@@ -34,7 +34,7 @@ static void add_bridge(History *history, const BridgeEnd ends[2], BridgeRules ru
         return;
     int thinner = ends[1].radius < ends[0].radius, owner = rules.in_thicker_group ? !thinner : thinner;
     for (int end = 0; end < 2; end++) // A lone node's sphere is drawn by its bridge from here on.
-        owner = scene->nodes[ends[end].split.node].degree == 0 ? end : owner;
+        owner = node_is_lone(&scene->nodes[ends[end].split.node]) ? end : owner;
     SegmentStyle style = {.group = ends[owner].group};
     if (radii_differ(ends[0].radius, scene->nodes[a].data.style.radius) ||
         radii_differ(ends[1].radius, scene->nodes[b].data.style.radius))

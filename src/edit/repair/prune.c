@@ -28,10 +28,11 @@ static Twig pop_twig(Heap *heap, const Scene *scene)
     return (Twig){item.distance, item.node, scene->segments[item.via / 2].nodes[item.via % 2], item.via / 2};
 }
 
-// Whether a node of one or two segments must stay: a soma, the root of a tracing, or a root that was set.
+// Whether a node of one or two segments must stay: a soma, the root of a tracing, a root that was set, or a corner.
 static bool is_anchor(const Scene *scene, uint32_t node)
 {
-    return swc_is_soma(&scene->nodes[node].data) || root_rank_of(scene, node).kind != ROOT_BY_RADIUS;
+    return swc_is_soma(&scene->nodes[node].data) || scene->nodes[node].face_degree > 0 ||
+           root_rank_of(scene, node).kind != ROOT_BY_RADIUS;
 }
 
 // Cut and hidden segments make no fork.

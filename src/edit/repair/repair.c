@@ -284,7 +284,8 @@ RepairReport repair_join(History *history, const ContactList *contacts, double t
 
 bool repair_changed_anything(const RepairReport *report)
 {
-    return report->changes.welded + report->changes.split + report->changes.dropped + report->linked + report->pruned >
+    return report->changes.welded + report->changes.split + report->changes.dropped + report->changes.dropped_faces +
+               report->linked + report->pruned >
            0;
 }
 
@@ -296,6 +297,7 @@ Message repair_summary(const RepairReport *report)
     } parts[] = {{"welded", "node", report->changes.welded},
                  {"made", "split", report->changes.split},
                  {"dropped", "segment", report->changes.dropped},
+                 {"dropped", "face", report->changes.dropped_faces},
                  {"added", "link", report->linked},
                  {"pruned", "twig", report->pruned}};
     size_t left = 0;

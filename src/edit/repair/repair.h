@@ -27,7 +27,8 @@ typedef struct {
 // Works within the open step, and fails that if it runs out of memory, passes a limit or is
 // cancelled. Each group's unblended surface stays, to within the tolerance, but for duplicates that another covers,
 // and as `drift` says.
-// Afterwards no segments cross or overlap, except as `kept` and `kept_apart` say. Cut and hidden groups take no part.
+// Afterwards no segments cross or overlap, except as `kept` and `kept_apart` say. Cut, paint and hidden groups take no
+// part.
 RepairReport repair_scene(History *history, RepairOptions options);
 
 // Whether joining a contact takes a new segment: its axes do not meet, or one side is a soma.

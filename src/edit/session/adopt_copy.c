@@ -13,6 +13,9 @@ static void apply_to_shared_slots(History *history, const Scene *copy, SlotCount
         else if (copy->segments[s].nodes[0] != scene->segments[s].nodes[0])
             history_reverse_segment(history, s);
     }
+    for (uint32_t f = 0; f < shared.faces; f++)
+        if (!copy->faces[f].alive)
+            history_remove_face(history, f);
     for (uint32_t node = 0; node < shared.nodes; node++) {
         if (!copy->nodes[node].alive)
             history_remove_node(history, node);
@@ -36,5 +39,11 @@ void adopt_copy(History *history, const Scene *copy, SlotCounts shared)
     for (const Segment *s = copy->segments + shared.segments; s < copy->segments + copy->segment_slots; s++)
         if (s->alive)
             history_add_segment(history, own[s->nodes[0]], own[s->nodes[1]], s->keys, s->style);
+    for (uint32_t f = shared.faces; f < copy->face_slots; f++) {
+        const Face *face = &copy->faces[f];
+        if (face->alive)
+            history_add_face(history, (uint32_t[]){own[face->nodes[0]], own[face->nodes[1]], own[face->nodes[2]]},
+                             face->keys, face->style);
+    }
     free(own);
 }

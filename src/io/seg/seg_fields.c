@@ -38,6 +38,26 @@ bool seg_expect_end(const Reader *reader, Span rest, const char *record)
     return word.size == 0 || reader_fail(reader, "unexpected \"%.*s\" at the end of the %s", SPAN_SHOWN(word), record);
 }
 
+bool seg_check_no_commas(const Reader *reader, Span rest)
+{
+    if (!span_has(rest, ','))
+        return true;
+    while (rest.size > 0) {
+        Span word = span_take_word(&rest);
+        if (span_has(word, ',') && !span_has(word, '='))
+            return reader_fail(reader, "a number has no commas, only a decimal point; got \"%.*s\"", SPAN_SHOWN(word));
+    }
+    return true;
+}
+
+bool seg_read_either(const Reader *reader, SegKey key, const char *no, const char *yes, bool *value)
+{
+    *value = span_is(key.value, yes);
+    return *value || span_is(key.value, no) ||
+           reader_fail(reader, "%.*s must be %s or %s, got \"%.*s\"", SPAN_SHOWN(key.name), no, yes,
+                       SPAN_SHOWN(key.value));
+}
+
 bool seg_read_color(const Reader *reader, Span value, uint32_t *color)
 {
     unsigned long digits;

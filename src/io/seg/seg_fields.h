@@ -18,6 +18,11 @@ bool seg_read_unknown_keys(Reader *reader, Span rest, uint32_t *keys);
 // Fails if anything is left of a record's line.
 bool seg_expect_end(const Reader *reader, Span rest, const char *record);
 
+// The shared number parser takes a decimal comma, but here 1,000 must not pass for 1. A key may hold commas.
+bool seg_check_no_commas(const Reader *reader, Span rest);
+
+// For a key that has two values.
+bool seg_read_either(const Reader *reader, SegKey key, const char *no, const char *yes, bool *value);
 bool seg_read_color(const Reader *reader, Span value, uint32_t *color);
 void seg_write_color(Writer *writer, uint32_t color); // "=rrggbb", to follow a key's name
 

@@ -8,14 +8,6 @@ typedef enum { KEY_OP, KEY_BLEND, KEY_SOFT, KEY_FINISH, KEY_COLOR, KEY_HIDDEN, K
 
 static const char *const key_names[] = {"op", "blend", "soft", "finish", "color", "hidden", "id_offset"};
 
-static bool read_either(const Reader *reader, SegKey key, const char *no, const char *yes, bool *value)
-{
-    *value = span_is(key.value, yes);
-    return *value || span_is(key.value, no) ||
-           reader_fail(reader, "%.*s must be %s or %s, got \"%.*s\"", SPAN_SHOWN(key.name), no, yes,
-                       SPAN_SHOWN(key.value));
-}
-
 static bool read_finish(const Reader *reader, Span value, Finish *finish)
 {
     for (*finish = FINISH_SATIN; *finish <= FINISH_METAL; ++*finish)
@@ -53,7 +45,7 @@ static bool read_value(const Reader *reader, int64_t version, GroupKey which, Se
         group->has_color = true;
         return seg_read_color(reader, key.value, &group->color);
     case KEY_HIDDEN:
-        return read_either(reader, key, "0", "1", &group->hidden);
+        return seg_read_either(reader, key, "0", "1", &group->hidden);
     default:
         return reader_integer(reader, key.value, "id_offset", &group->id_offset);
     }

@@ -8,6 +8,7 @@
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
 #include "io/seg/seg_poses.h"
+#include "io/seg/seg_references.h"
 
 #include <inttypes.h>
 
@@ -226,19 +227,6 @@ static bool read_segment(SegReader *seg, Span rest)
     return true;
 }
 
-// The shared number parser takes a decimal comma, but here 1,000 must not pass for 1. A key may hold commas.
-static bool check_no_commas(const Reader *reader, Span rest)
-{
-    if (!span_has(rest, ','))
-        return true;
-    while (rest.size > 0) {
-        Span word = span_take_word(&rest);
-        if (span_has(word, ',') && !span_has(word, '='))
-            return reader_fail(reader, "a number has no commas, only a decimal point; got \"%.*s\"", SPAN_SHOWN(word));
-    }
-    return true;
-}
-
 static void place_comments(const SegReader *seg, Span record, bool last_is_trailing)
 {
     Scene *scene = seg->reader->scene;
@@ -262,7 +250,8 @@ static int version_of_record(Span record)
 {
     if (seg_poses_has_record(record))
         return 3;
-    if (span_is(record, "unit") || span_is(record, "moved") || span_is(record, "face") || span_is(record, "sun"))
+    if (span_is(record, "unit") || span_is(record, "moved") || span_is(record, "face") || span_is(record, "sun") ||
+        span_is(record, "reference"))
         return 3;
     return span_is(record, "group") || span_is(record, "plane") || span_is(record, "up") ? 2 : 1;
 }
@@ -278,7 +267,8 @@ static bool read_record(SegReader *seg, Span line)
         return reader_fail(seg->reader, "unknown record \"%.*s\" in version %d; start the file with \"segmarch %d\"",
                            SPAN_SHOWN(record), (int)seg->version, version_of_record(record));
     if (seg_poses_has_record(record))
-        return check_no_commas(seg->reader, span_is(record, "pose") || span_is(record, "clip") ? span_of("") : rest) &&
+        return seg_check_no_commas(seg->reader,
+                                   span_is(record, "pose") || span_is(record, "clip") ? span_of("") : rest) &&
                seg_poses_read(&seg->poses, seg->reader, record, rest, comments_above < scene->comment_count);
     // A group has its slot, which its comments need, only once it is read.
     bool is_group = span_is(record, "group");
@@ -291,7 +281,9 @@ static bool read_record(SegReader *seg, Span line)
         return true;
     if (span_is(record, "note"))
         return reader_keep_note(seg->reader, span_from(line, (size_t)(rest.bytes - line.bytes) + (rest.size > 0)));
-    if (!check_no_commas(seg->reader, rest))
+    if (span_is(record, "reference"))
+        return seg_reference_read(seg->reader, rest);
+    if (!seg_check_no_commas(seg->reader, rest))
         return false;
     if (span_is(record, "node"))
         return read_node(seg->reader, rest, seg->groups.current, seg->version);

@@ -8,8 +8,10 @@
 #include "io/seg/seg_fields.h"
 #include "io/seg/seg_groups.h"
 #include "io/seg/seg_poses.h"
+#include "io/seg/seg_references.h"
 #include "scene/group_names.h"
 #include "scene/poses/parents.h"
+#include "scene/references.h"
 
 // The slots of the nodes, the segments or the faces, as a linked list for each group.
 typedef struct {
@@ -144,7 +146,7 @@ static int lowest_version(const Scene *scene)
         if (group_was_moved(group) || group->op == GROUP_PAINT)
             return 3;
     }
-    if (scene->face_count > 0 || scene_is_animated(scene) || scene->settings.has_sun ||
+    if (scene->face_count > 0 || scene_is_animated(scene) || scene->settings.has_sun || references_exist(scene) ||
         scene->settings.unit != UNIT_UNKNOWN)
         return 3;
     return format_losses_of_version_1(scene) ? 2 : 1;
@@ -184,6 +186,7 @@ static void write_head(const SegWriter *seg)
         writer_number(writer, ' ', scene->settings.sun_elevation);
         writer_end_line(writer);
     }
+    seg_references_write(writer, scene);
     for (uint32_t plane = 0; plane < SCENE_MAX_PLANES; plane++)
         write_record(seg, COMMENT_ON_PLANE, plane, plane < scene->settings.plane_count);
 }

@@ -2,8 +2,17 @@
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
+#include "scene/solids.h"
 
-bool components_find(Components *components, const Scene *scene, bool (*joins)(const Scene *scene, uint32_t segment))
+typedef bool Accepts(const Scene *scene, uint32_t index);
+
+static bool is_live_face(const Scene *scene, uint32_t face)
+{
+    return scene->faces[face].alive;
+}
+
+// With NULL, every segment joins, and no face.
+static bool find(Components *components, const Scene *scene, Accepts *joins, Accepts *face_joins)
 {
     uint32_t *sets = disjoint_sets_create(scene->node_slots);
     *components = (Components){.piece_of = sets, .closes_cycle = allocate_zeroed(scene->segment_slots, sizeof(bool))};
@@ -17,6 +26,9 @@ bool components_find(Components *components, const Scene *scene, bool (*joins)(c
             components->cycle_count++;
         }
     }
+    for (uint32_t f = 0; face_joins && f < scene->face_slots; f++)
+        for (int corner = 1; corner < 3 && face_joins(scene, f); corner++)
+            disjoint_sets_join(sets, scene->faces[f].nodes[0], scene->faces[f].nodes[corner]);
     // A node's parent in `sets` comes before it, so that entry already holds the number of their piece.
     for (uint32_t node = 0; node < scene->node_slots; node++) {
         if (sets[node] != node)
@@ -25,6 +37,16 @@ bool components_find(Components *components, const Scene *scene, bool (*joins)(c
             sets[node] = scene->nodes[node].alive ? components->piece_count++ : NO_INDEX;
     }
     return true;
+}
+
+bool components_find(Components *components, const Scene *scene, bool (*joins)(const Scene *scene, uint32_t segment))
+{
+    return find(components, scene, joins, joins ? NULL : is_live_face);
+}
+
+bool components_find_solid(Components *components, const Scene *scene)
+{
+    return find(components, scene, segment_is_solid, face_is_solid);
 }
 
 void components_release(Components *components)

@@ -9,7 +9,9 @@ typedef struct {
     uint32_t piece_count, cycle_count;
 } Components;
 
-// Only the live segments for which `joins` is true connect their nodes; NULL stands for all. False when out of memory.
-// Release the components either way.
+// Segments and faces connect their nodes, and only segments close cycles. If `joins` is not NULL, only the segments
+// that it accepts connect, and no face does. False when out of memory. Release the components either way.
 bool components_find(Components *components, const Scene *scene, bool (*joins)(const Scene *scene, uint32_t segment));
+// The same, by the segments and faces that are solid (see solids.h).
+bool components_find_solid(Components *components, const Scene *scene);
 void components_release(Components *components);

@@ -20,6 +20,6 @@ typedef struct {
     size_t count;
 } Gaps;
 
-// Every piece is loose but the main one: the largest, of those with a soma if any has one. Cut and hidden groups take
-// no part. `paths` are the scene's. False when out of memory or cancelled.
+// Every piece is loose but the main one: the largest, of those with a soma if any has one. Cut, paint and hidden groups
+// take no part. `paths` are the scene's. False when out of memory or cancelled.
 bool gaps_find(Gaps *gaps, const Scene *scene, const RootPaths *paths, Progress progress);

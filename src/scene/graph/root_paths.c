@@ -20,21 +20,46 @@ static bool start(RootPaths *paths, const Scene *scene)
     return true;
 }
 
-static void measure_piece(RootPaths *paths, PathSearch *search, uint32_t root)
+static void queue_corners(const RootPaths *paths, PathSearch *search, PathStep step, Heap *crossings)
+{
+    const Scene *scene = search->scene;
+    for (uint32_t f = scene->nodes[step.node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, step.node))
+        for (const uint32_t *corner = scene->faces[f].nodes; corner < scene->faces[f].nodes + 3; corner++)
+            if (paths->roots[*corner] == NO_INDEX &&
+                !heap_push(crossings, (PathStep){step.distance, *corner, step.node}))
+                search->failed = true;
+}
+
+// Measures all that segments join to the entry's node, and queues the faces that lead further.
+static void follow_segments(RootPaths *paths, PathSearch *search, uint32_t root, PathStep entry, Heap *crossings)
 {
     const Node *nodes = search->scene->nodes;
     path_search_restart(search);
-    path_search_add_source(search, root, 0);
+    path_search_add_source(search, entry.node, entry.distance);
     for (PathStep step; path_search_next(search, &step);) {
+        uint32_t via = step.node == entry.node ? entry.via : step.via;
         paths->distances[step.node] = step.distance;
         paths->roots[step.node] = root;
         paths->orders[step.node] = 1;
-        if (step.node != root && step.via != root) {
-            bool branches = nodes[step.via].degree > 2 && !swc_is_soma(&nodes[step.via].data);
-            paths->orders[step.node] = paths->orders[step.via] + branches;
+        if (step.node != root && via != root) {
+            bool branches = nodes[via].degree > 2 && !swc_is_soma(&nodes[via].data);
+            paths->orders[step.node] = paths->orders[via] + branches;
         }
+        queue_corners(paths, search, step, crossings);
         path_search_expand(search, step, NULL);
     }
+}
+
+static void measure_piece(RootPaths *paths, PathSearch *search, uint32_t root)
+{
+    Heap crossings = {0};
+    follow_segments(paths, search, root, (PathStep){0, root, NO_INDEX}, &crossings);
+    while (crossings.count > 0 && !search->failed) {
+        PathStep entry = heap_pop(&crossings);
+        if (paths->roots[entry.node] == NO_INDEX)
+            follow_segments(paths, search, root, entry, &crossings);
+    }
+    free(crossings.items);
 }
 
 bool root_paths_find(RootPaths *paths, const Scene *scene)

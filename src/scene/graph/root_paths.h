@@ -1,4 +1,5 @@
-// Each node's distance along the segments to the root of its piece, and its branch order.
+// Each node's distance along the segments to the root of its piece, and its branch order. The way crosses a face only
+// where segments cannot reach, and that adds no length.
 #pragma once
 
 #include "scene/scene.h"

@@ -17,14 +17,16 @@ bool is_root_of_tracing(const Scene *scene, uint32_t node)
            segment_from_parent(scene, node) == NO_INDEX;
 }
 
-// As drawn: segments with radii of their own override their node's.
+// As drawn: segments and faces with radii of their own override their node's.
 static double radius_at(const Scene *scene, uint32_t node)
 {
-    if (scene->segments_with_radii == 0 || scene->nodes[node].degree == 0)
+    if (scene->segments_with_radii + scene->faces_with_radii == 0 || node_is_lone(&scene->nodes[node]))
         return scene->nodes[node].data.style.radius;
     double radius = 0;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         radius = max_of(radius, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+        radius = max_of(radius, scene_face_radius(scene, f, face_corner_of(&scene->faces[f], node)));
     return radius;
 }
 
@@ -55,6 +57,9 @@ static uint32_t search_piece(const Scene *scene, uint32_t start, bool first_bett
         best = root_rank_is_above(rank, best) ? rank : best;
         for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
             index_set_add(&seen, scene_other_end(scene, s, node));
+        for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+            for (int corner = 0; corner < 3; corner++)
+                index_set_add(&seen, scene->faces[f].nodes[corner]);
     }
     uint32_t found = seen.failed ? NO_INDEX : best.node;
     index_set_release(&seen);

@@ -12,7 +12,7 @@ typedef struct {
     AppendOptions options;
     const Subgraph *members;
     uint16_t *group_of; // by slot of `from`; a group that is not taken maps to the first that is
-    uint32_t *node_of, *segment_of, *taken_group_of; // by slot of `from`: the slot in the scene, or NO_INDEX
+    uint32_t *node_of, *segment_of, *face_of, *taken_group_of; // by slot of `from`: the slot in the scene, or NO_INDEX
     uint32_t group_count, text_offset;
 } Append;
 
@@ -43,6 +43,8 @@ static void assign_slots(Append *append)
     }
     for (uint32_t i = 0; i < append->members->segments.count; i++)
         append->segment_of[append->members->segments.items[i]] = scene->segment_slots + i;
+    for (uint32_t i = 0; i < append->members->faces.count; i++)
+        append->face_of[append->members->faces.items[i]] = scene->face_slots + i;
 }
 
 // Does all that can fail.
@@ -88,6 +90,7 @@ static void copy_notes_and_comments(const Append *append)
         comment.text = scene_imported_handle(comment.text, append->text_offset);
         const uint32_t *slots = comment.place == COMMENT_ON_NODE      ? append->node_of
                                 : comment.place == COMMENT_ON_SEGMENT ? append->segment_of
+                                : comment.place == COMMENT_ON_FACE    ? append->face_of
                                 : comment.place == COMMENT_ON_GROUP   ? append->taken_group_of
                                                                       : NULL;
         if (slots)
@@ -126,8 +129,9 @@ static bool append_members(Scene *scene, const Scene *from, const Subgraph *memb
                      allocate_resized(NULL, from->group_slots, sizeof(uint16_t)),
                      create_map(from->node_slots),
                      create_map(from->segment_slots),
+                     create_map(from->face_slots),
                      .taken_group_of = create_map(from->group_slots)};
-    bool ok = append.group_of && append.node_of && append.segment_of && append.taken_group_of;
+    bool ok = append.group_of && append.node_of && append.segment_of && append.face_of && append.taken_group_of;
     if (ok)
         assign_slots(&append);
     ok = ok ? reserve(&append, error) : error_out_of_memory(error);
@@ -150,6 +154,7 @@ static bool append_members(Scene *scene, const Scene *from, const Subgraph *memb
     free(append.group_of);
     free(append.node_of);
     free(append.segment_of);
+    free(append.face_of);
     free(append.taken_group_of);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/text/span.h"
 #include "scene/graph/scene_append.h"
+#include "scene/references.h"
 #include "scene/tracing_offset.h"
 
 // Whether a note is the "[NAME]" above a file's notes. If so, `kept` says whether any of that file's groups is.
@@ -94,11 +95,12 @@ Scene *scene_extract(const Scene *scene, const bool *keep, bool as_its_file, Err
     SceneSettings settings = scene->settings;
     settings.group_count = part->settings.group_count;
     memcpy(settings.group_order, part->settings.group_order, sizeof settings.group_order);
-    memset(settings.references, 0, sizeof settings.references); // They show the whole scene.
     part->settings = settings;
     part->viewpoint = scene->viewpoint;
     part->has_viewpoint = scene->has_viewpoint;
-    if (moves_back && !tracing_offset_take_off(part, scene)) {
+    for (int view = 0; ok && view < REFERENCE_VIEW_COUNT; view++)
+        ok = scene_import_reference(part, scene, view);
+    if (!ok || (moves_back && !tracing_offset_take_off(part, scene))) {
         error_write(error, "out of memory");
         scene_destroy(part);
         return NULL;
@@ -119,6 +121,7 @@ Scene *scene_extract_group(const Scene *scene, uint32_t slot, Error *error)
     if (part) {
         part->groups[0].hidden = false;
         part->groups[0].op = GROUP_ADD;
+        references_remove_all(part);
     }
     return part;
 }

@@ -20,7 +20,7 @@ void repair_task_start(RepairTask *task, Editor *editor, double weld)
     if (task->job.running)
         return;
     const Scene *scene = editor->session.scene;
-    task->shared = (SlotCounts){scene->node_slots, scene->segment_slots};
+    task->shared = (SlotCounts){scene->node_slots, scene->segment_slots, scene->face_slots};
     task->shared_text = scene->text.size;
     task->weld = weld;
     scene_job_start(&task->job, scene,

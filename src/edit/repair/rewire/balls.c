@@ -20,7 +20,11 @@ bool ball_is_covered(const Scene *scene, Ball ball, uint32_t node)
         if (scene->segments[s].style.group == ball.group &&
             covers(scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node), ball))
             return true;
-    return held->degree == 0 && held->data.style.group == ball.group && covers(held->data.style.radius, ball);
+    for (uint32_t f = held->first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+        if (scene->faces[f].style.group == ball.group &&
+            covers(scene_face_radius(scene, f, face_corner_of(&scene->faces[f], node)), ball))
+            return true;
+    return node_is_lone(held) && held->data.style.group == ball.group && covers(held->data.style.radius, ball);
 }
 
 void ball_add(History *history, Ball ball, uint32_t node, bool in_place)
@@ -95,7 +99,7 @@ static bool find_covered(Claiming *claiming, uint32_t count)
     if (!tree_build(&claiming->tree, count, (TreeSource){box_of_lone_node, claiming->lone}))
         return false;
     for (uint32_t node = 0; node < scene->node_slots; node++)
-        if (scene->nodes[node].degree > 0)
+        if (scene->nodes[node].degree + scene->nodes[node].face_degree > 0)
             claim_covered(claiming, node);
     for (uint32_t i = 0; i < count; i++)
         if (!claiming->lone[i].is_settled)

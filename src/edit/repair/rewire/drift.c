@@ -25,7 +25,7 @@ void drift_start(Drift *drift, History *history)
         history_out_of_memory(history);
     for (uint32_t node = 0; drift->positions && node < scene->node_slots; node++) {
         drift->positions[node] = scene->nodes[node].data.position;
-        if (scene->nodes[node].degree > 0)
+        if (scene->nodes[node].degree + scene->nodes[node].face_degree > 0)
             add_anchor(drift, history, (Anchor){node, {node, node}});
     }
 }
@@ -130,7 +130,7 @@ bool drift_pull_back(Drift *drift, History *history, const RepairScope *scope, d
         uint32_t node = drift->anchors[first].node;
         while (end < drift->anchor_count && drift->anchors[end].node == node)
             end++;
-        if (!scene->nodes[node].alive || scope_node_has_segment(scope, node, false))
+        if (!scene->nodes[node].alive || scope_node_has_part(scope, node, false))
             continue;
         Vec3 position = scene->nodes[node].data.position;
         Vec3 better = pulled_back(drift, &drift->anchors[first], end - first, position, limit);

@@ -4,9 +4,10 @@
 #include "edit/repair/rewire/drift.h"
 
 typedef struct {
-    size_t welded;  // nodes that went into another
-    size_t split;   // times that a segment was cut in two
-    size_t dropped; // segments that were duplicates or had no length
+    size_t welded;        // nodes that went into another
+    size_t split;         // times that a segment was cut in two
+    size_t dropped;       // segments that were duplicates or had no length
+    size_t dropped_faces; // that welds left with nothing to add to the surface
 } RewireCounts;
 
 // A very short end that a split has cut off a segment.

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/u32_list.h"
+#include "edit/repair/rewire/faces.h"
 #include "edit/repair/rewire/subsegments.h"
 #include "edit/repair/rewire/weld.h"
 #include "edit/topology/marks.h"
@@ -158,9 +159,47 @@ static void remove_unused(const Rewiring *rewiring, const SubsegmentList *subseg
         if (subsegments->items[i / 2].nodes[i % 2] >= first)
             used[subsegments->items[i / 2].nodes[i % 2] - first] = true;
     for (uint32_t node = first; node < scene->node_slots; node++)
-        if (!used[node - first])
+        if (!used[node - first] && scene->nodes[node].face_degree == 0)
             history_remove_node(history, node);
     free(used);
+}
+
+// Call it while the welded nodes still have their segments. A node that only keeps a face has not changed.
+static void weld_faces(const Rewiring *rewiring)
+{
+    Repair *repair = rewiring->repair;
+    const Scene *scene = repair->scope.scene;
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        if (rewiring->into[node] == node)
+            continue;
+        bool changes = faces_follow_welds(repair, rewiring->into, node) > 0 || scene->nodes[node].face_degree == 0;
+        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX && !changes;
+             s = scene_next_segment(scene, s, node))
+            changes = scope_has_segment(&repair->scope, s);
+        repair->counts.welded += changes;
+    }
+}
+
+static void split_faces(const Rewiring *rewiring)
+{
+    const Scene *scene = rewiring->repair->scope.scene;
+    for (size_t first = 0, end = 0; scene->face_count > 0 && first < rewiring->split_count; first = end) {
+        uint32_t segment = rewiring->splits[first].segment;
+        while (end < rewiring->split_count && rewiring->splits[end].segment == segment)
+            end++;
+        const uint32_t *ends = scene->segments[segment].nodes;
+        faces_follow_splits(rewiring->repair, rewiring->into[ends[0]], rewiring->into[ends[1]],
+                            &rewiring->splits[first], end - first);
+    }
+}
+
+static bool welds_a_corner(const Rewiring *rewiring)
+{
+    const Scene *scene = rewiring->repair->scope.scene;
+    for (uint32_t node = 0; scene->face_count > 0 && node < scene->node_slots; node++)
+        if (rewiring->into[node] != node && scene->nodes[node].face_degree > 0)
+            return true;
+    return false;
 }
 
 static void replace(Rewiring *rewiring, const U32List *changed, SubsegmentList *subsegments)
@@ -168,19 +207,21 @@ static void replace(Rewiring *rewiring, const U32List *changed, SubsegmentList *
     Repair *repair = rewiring->repair;
     History *history = repair->history;
     const Scene *scene = history->scene;
+    uint32_t node_slots = scene->node_slots;
+    weld_faces(rewiring);
+    split_faces(rewiring);
     for (size_t i = 0; i < changed->count; i++)
         history_remove_segment(history, changed->items[i]);
     for (size_t i = 0; i < rewiring->split_count; i++)
         drift_note_split(&repair->drift, history, rewiring->splits[i].segment, rewiring->splits[i].node);
     drift_note_welds(&repair->drift, rewiring->into);
     marks_inherit_all(history, rewiring->into, scene->node_slots);
-    for (uint32_t node = 0; node < scene->node_slots; node++) {
-        repair->counts.welded += rewiring->into[node] != node;
-        if (rewiring->into[node] != node && scene->nodes[node].degree == 0)
+    for (uint32_t node = 0; node < node_slots; node++)
+        if (rewiring->into[node] != node && node_is_lone(&scene->nodes[node]))
             history_remove_node(history, node);
-    }
     remove_unused(rewiring, subsegments);
     subsegments_add(repair, subsegments, rewiring->reach);
+    faces_drop_covered(repair, rewiring->into, node_slots);
     repair->counts.split += rewiring->split_count;
 }
 
@@ -198,7 +239,7 @@ void rewiring_finish(Rewiring *rewiring)
     }
     for (size_t i = 0, next = 0; i < changed.count && !history->failed; i++)
         plan_subsegments(rewiring, changed.items[i], &next, &subsegments);
-    if (!history->failed && changed.count > 0)
+    if (!history->failed && (changed.count > 0 || welds_a_corner(rewiring)))
         replace(rewiring, &changed, &subsegments);
     free(changed.items);
     free(subsegments.items);

@@ -27,5 +27,5 @@ void rewiring_split(Rewiring *rewiring, SegmentSplit split);
 
 // Makes the changes within the open step, adds to the counts and releases the rest. Segments keep their groups, keys
 // and directions, and their radii too: as their own, where a node has another. Those outside the scope keep their
-// nodes, welded or not.
+// nodes, welded or not. Faces follow, as faces.h says.
 void rewiring_finish(Rewiring *rewiring);

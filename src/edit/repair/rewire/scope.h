@@ -27,15 +27,24 @@ static inline bool scope_has_segment(const RepairScope *scope, uint32_t segment)
     return scope_has_group(scope, held->style.group) && !scope_is_traced(scope, held->nodes[0]);
 }
 
-// Whether a node has a segment that is in the scope, or with `inside` false, one that is not.
-static inline bool scope_node_has_segment(const RepairScope *scope, uint32_t node, bool inside)
+static inline bool scope_has_face(const RepairScope *scope, uint32_t face)
+{
+    const Face *held = &scope->scene->faces[face];
+    return scope_has_group(scope, held->style.group) && !scope_is_traced(scope, held->nodes[0]);
+}
+
+// Whether a node has a segment or a face that is in the scope, or with `inside` false, one that is not.
+static inline bool scope_node_has_part(const RepairScope *scope, uint32_t node, bool inside)
 {
     const Scene *scene = scope->scene;
     if (scene->settings.group_count == 1) // This saves reading a segment.
-        return scene->nodes[node].degree > 0 &&
+        return scene->nodes[node].degree + scene->nodes[node].face_degree > 0 &&
                inside == (scope_has_group(scope, scene->settings.group_order[0]) && !scope_is_traced(scope, node));
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
         if (scope_has_segment(scope, s) == inside)
+            return true;
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+        if (scope_has_face(scope, f) == inside)
             return true;
     return false;
 }

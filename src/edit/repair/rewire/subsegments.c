@@ -4,6 +4,7 @@
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/u32_list.h"
 #include "edit/repair/rewire/balls.h"
+#include "edit/repair/rewire/faces.h"
 #include "edit/topology/marks.h"
 #include "edit/topology/node_along.h"
 #include "geom/gap.h"
@@ -62,7 +63,7 @@ static void note_sphere(Adding *adding, Subsegment subsegment, uint32_t node, do
     subsegments_append(adding->history, &adding->spheres, subsegment);
 }
 
-// Hands a node's segments in the scope over to a copy of it, and leaves it the others.
+// Hands a node's segments and faces in the scope over to a copy of it, and leaves it the others.
 static uint32_t move_to_copy(Adding *adding, uint32_t node)
 {
     History *history = adding->history;
@@ -79,6 +80,8 @@ static uint32_t move_to_copy(Adding *adding, uint32_t node)
             add_segment(adding->repair, &moved);
         }
     }
+    if (!history->failed)
+        faces_move_corner(adding->repair, node, copy);
     return history->failed ? node : copy;
 }
 
@@ -261,7 +264,7 @@ static void keep_spheres(Adding *adding, const Subsegment *spheres, size_t count
 {
     History *history = adding->history;
     uint32_t node = spheres[0].nodes[0];
-    bool is_lone = history->scene->nodes[node].degree == 0;
+    bool is_lone = node_is_lone(&history->scene->nodes[node]);
     U32List groups_done = {0};
     for (const Subsegment *sphere = spheres; sphere < spheres + count && !history->failed; sphere++) {
         size_t done = 0;

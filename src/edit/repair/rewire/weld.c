@@ -10,8 +10,8 @@ enum { CHUNK_NODES = 4096 };
 static Box box_of_node(const void *context, uint32_t node)
 {
     const RepairScope *scope = context;
-    return scope_node_has_segment(scope, node, true) ? box_of_sphere(scope->scene->nodes[node].data.position, 0)
-                                                     : box_empty();
+    return scope_node_has_part(scope, node, true) ? box_of_sphere(scope->scene->nodes[node].data.position, 0)
+                                                  : box_empty();
 }
 
 bool node_tree_update(NodeTree *nodes)
@@ -32,7 +32,7 @@ uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach)
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(point, reach));
     for (uint32_t node; tree_walk_next(&walk, &node);) {
         double distance = distance_to_node(nodes->scope->scene, point, node);
-        if (distance <= reach && scope_node_has_segment(nodes->scope, node, true)) {
+        if (distance <= reach && scope_node_has_part(nodes->scope, node, true)) {
             nearest = node;
             reach = distance;
         }
@@ -49,8 +49,8 @@ typedef struct {
 static Rank rank_of(const RepairScope *scope, uint32_t node)
 {
     const Node *held = &scope->scene->nodes[node];
-    return (Rank){held->data.style.radius, held->degree, node, swc_is_soma(&held->data),
-                  scope_node_has_segment(scope, node, false)};
+    return (Rank){held->data.style.radius, held->degree + held->face_degree, node, swc_is_soma(&held->data),
+                  scope_node_has_part(scope, node, false)};
 }
 
 static int compare_ranks(const void *first, const void *second)
@@ -80,7 +80,7 @@ static bool has_neighbour(const NodeTree *nodes, uint32_t node, double reach)
     tree_walk_start(&walk, &nodes->tree, box_of_sphere(position, reach));
     for (uint32_t other; tree_walk_next(&walk, &other);)
         if (other != node && distance_to_node(nodes->scope->scene, position, other) <= reach &&
-            scope_node_has_segment(nodes->scope, other, true))
+            scope_node_has_part(nodes->scope, other, true))
             return true;
     return false;
 }
@@ -110,8 +110,7 @@ static void mark_neighbours(void *context, size_t first, size_t end)
     const NeighbourSearch *search = context;
     for (size_t i = first; i < end; i++) {
         uint32_t node = search->nodes->tree.items[i];
-        if (scope_node_has_segment(search->nodes->scope, node, true) &&
-            has_neighbour(search->nodes, node, search->reach))
+        if (scope_node_has_part(search->nodes->scope, node, true) && has_neighbour(search->nodes, node, search->reach))
             search->has_neighbour[node] = true;
     }
 }

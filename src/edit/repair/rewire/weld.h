@@ -8,7 +8,7 @@
 #include "edit/repair/rewire/scope.h"
 #include "geom/tree.h"
 
-// The ends of a scope's segments, in a BVH. Starts zeroed but for the scope; release `tree`.
+// The nodes of a scope's segments and faces, in a BVH. Starts zeroed but for the scope; release `tree`.
 typedef struct {
     const RepairScope *scope;
     Tree tree;
@@ -20,7 +20,7 @@ bool node_tree_update(NodeTree *nodes);
 // NO_INDEX when none is within reach.
 uint32_t node_tree_nearest(const NodeTree *nodes, Vec3 point, double reach);
 
-// Of two nodes that become one, whether `a` stays. A soma wins, then a node that segments outside the scope need, then
+// Of two nodes that become one, whether `a` stays. A soma wins, then a node that parts outside the scope need, then
 // the greater radius, the greater degree, and the lower index.
 bool weld_prefers(const RepairScope *scope, uint32_t a, uint32_t b);
 

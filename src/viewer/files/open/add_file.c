@@ -44,7 +44,7 @@ static bool append(EditSession *session, const Document *document, LoadTask *loa
     if (scene->node_count == 0 && scene->settings.unit == UNIT_UNKNOWN && history_keep_settings(&session->history))
         scene->settings.unit = file->settings.unit;
     SceneMark mark;
-    if (!history_mark(&session->history, (size_t)file->node_count + file->segment_count, &mark))
+    if (!history_mark(&session->history, (size_t)file->node_count + file->segment_count + file->face_count, &mark))
         return error_out_of_memory(error);
     if (!scene_add_file(scene, file, load->request.path.text, job_warnings(&load->job), error))
         return false;
