@@ -2,7 +2,7 @@
 // docs/mathematics.md explains it.
 #pragma once
 
-#include "geom/capsule.h"
+#include "geom/slab.h"
 
 #include <stdint.h>
 
@@ -55,6 +55,18 @@ static inline double blend_term(Vec3 p, const Capsule *capsule, const double sha
            shares[1] * blend_weight(vec3_distance(p, capsule->b) - capsule->rb, k);
 }
 
+// One slab's term, given its distance from p. Its sides count as segments, so it takes back what they add for a face
+// alone. It is 0 from k away, may be negative, and is never more than the slab's own weight.
+static inline double slab_term(Vec3 p, const Slab *slab, double distance, double k)
+{
+    double term = blend_weight(distance, k);
+    for (int i = 0; i < 3; i++) {
+        Capsule side = slab_side(slab, i);
+        term += blend_weight(vec3_distance(p, side.a) - side.ra, k) - blend_weight(capsule_distance(p, &side), k);
+    }
+    return term;
+}
+
 // A group's field, from the least distance to a capsule and the sum of the terms.
 static inline double blend_field(double hard, double sum, double k)
 {
@@ -90,4 +102,13 @@ static inline double smooth_share(double a, double b, double soft)
 {
     double h = smooth_overlap(a, b, soft);
     return b < a ? 1 - 0.5 * h : 0.5 * h;
+}
+
+// How much of a paint group's colour shows where its field is g, from 0 to 1.
+static inline double paint_share(double g, double soft)
+{
+    if (fabs(g) >= 0.5 * soft)
+        return g < 0;
+    double x = 0.5 - g / soft;
+    return x * x * (3 - 2 * x);
 }

@@ -1,7 +1,11 @@
 #include "field/field.h"
 
 #include "field/shape/neighbours.h"
+#include "field/shape/part.h"
 #include "scene/color.h"
+
+static const double SLACK = 1.000001;  // so that rounding loses no part at the edge of a search
+static const double PAINT_SKIN = 1e-6; // of a radius: paint that lies on the surface itself must not speckle
 
 // One group's least distance and blend sum at a point.
 typedef struct {
@@ -13,10 +17,18 @@ typedef struct {
     const Shape *shape;
     Vec3 p;
     double radius; // no part further than this is looked at
+    bool paints;   // it looks at the groups that paint, or else at the others
+    uint32_t only; // the one group that it looks at, or NO_INDEX
     GroupSum groups[SCENE_MAX_GROUPS];
 } Probe;
 
-// Shrinks the radius to the nearest part that adds. A capsule is no nearer than its box, except from inside.
+static bool looks_at(const Probe *probe, const Part *part)
+{
+    return part->alive && (probe->only != NO_INDEX ? part->group == probe->only
+                                                   : probe->shape->groups[part->group].paint == probe->paints);
+}
+
+// Shrinks the radius to the nearest part that adds, or to that of the only group. A part is no nearer than its box, except from inside.
 static void find_nearest(Probe *probe, const TreeNode *node)
 {
     const Shape *shape = probe->shape;
@@ -31,8 +43,8 @@ static void find_nearest(Probe *probe, const TreeNode *node)
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (part->alive && !shape->groups[part->group].cut)
-            probe->radius = min_of(probe->radius, capsule_distance(probe->p, &part->capsule));
+        if (probe->only != NO_INDEX ? looks_at(probe, part) : part_is_solid(shape, part))
+            probe->radius = min_of(probe->radius, part_distance(shape, part, probe->p));
     }
 }
 
@@ -48,16 +60,16 @@ static void add_parts(Probe *probe, const TreeNode *node)
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (!part->alive)
+        if (!looks_at(probe, part))
             continue;
         GroupSum *group = &probe->groups[part->group];
-        double distance = capsule_distance(probe->p, &part->capsule), k = shape->groups[part->group].blend;
+        double distance = part_distance(shape, part, probe->p), k = shape->groups[part->group].blend;
         if (distance < group->hard) {
             group->hard = distance;
             group->nearest = shape->tree.items[i];
         }
         if (k > 0 && distance < k)
-            group->sum += blend_term(probe->p, &part->capsule, part->shares, distance, k);
+            group->sum += part_term(shape, part, part->shares, probe->p, distance, k);
     }
 }
 
@@ -68,20 +80,27 @@ static double group_field(const Probe *probe, uint32_t group)
 
 static double radius_needed(const Shape *shape, double field)
 {
-    return max_of(shape->has_cuts ? fabs(field) : field, 0) + shape->groups[0].band;
+    return max_of(shape->has_cuts ? fabs(field) : field, 0) + shape->band;
+}
+
+static void probe_start(Probe *probe, const Shape *shape, Vec3 p, uint32_t only)
+{
+    probe->shape = shape;
+    probe->p = p;
+    probe->paints = false;
+    probe->only = only;
+    probe->radius = INFINITY;
+    find_nearest(probe, shape->tree.nodes);
 }
 
 // Fills in the groups' sums, and returns the field before the planes. A part matters only if it is about as near as
 // the surface, but cuts move the surface, so the search widens until it covers its own answer.
 static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
 {
-    probe->shape = shape;
-    probe->p = p;
-    probe->radius = INFINITY;
-    find_nearest(probe, shape->tree.nodes);
-    double field = probe->radius, slack = 1.000001;
+    probe_start(probe, shape, p, NO_INDEX);
+    double field = probe->radius;
     do {
-        probe->radius = slack * max_of(radius_needed(shape, field), shape->reach);
+        probe->radius = SLACK * max_of(radius_needed(shape, field), shape->reach);
         for (uint32_t group = 0; group < shape->group_count; group++)
             probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
         add_parts(probe, shape->tree.nodes);
@@ -99,6 +118,16 @@ double field_at(const Shape *shape, Vec3 p)
     for (uint32_t i = 0; i < shape->plane_count; i++)
         field = max_of(field, plane_distance(shape->planes[i], p));
     return field;
+}
+
+double field_of_group(const Shape *shape, uint32_t place, Vec3 p)
+{
+    Probe probe;
+    probe_start(&probe, shape, p, place);
+    probe.radius = SLACK * max_of(probe.radius, shape->groups[place].blend);
+    probe.groups[place] = (GroupSum){INFINITY, 0, NO_INDEX};
+    add_parts(&probe, shape->tree.nodes);
+    return group_field(&probe, place);
 }
 
 // A gradient and a colour with premultiplied alpha. A cut with no colour has an alpha of 0.
@@ -126,9 +155,47 @@ static void add_shade(Shade *sum, double factor, double distance, Shade shade, d
     sum->alpha += shade.alpha * weight;
 }
 
-static Shade capsule_shade(const Part *part, CapsuleSample sample)
+static Shade capsule_shade(const uint32_t colors[2], CapsuleSample sample)
 {
-    return shade_mix(shade_of(sample.normal, part->colors[0]), shade_of(sample.normal, part->colors[1]), sample.h);
+    return shade_mix(shade_of(sample.normal, colors[0]), shade_of(sample.normal, colors[1]), sample.h);
+}
+
+static Shade slab_shade(const uint32_t colors[3], SlabSample sample)
+{
+    Shade shade = {.gradient = sample.normal};
+    for (int i = 0; i < 3; i++) {
+        Shade corner = shade_of(sample.normal, colors[i]);
+        shade.color = vec3_step(shade.color, corner.color, sample.weights[i]);
+        shade.alpha += corner.alpha * sample.weights[i];
+    }
+    return shade;
+}
+
+static void add_capsule_shade(Shade *sum, const Part *part, Vec3 p, double k)
+{
+    CapsuleSample sample = capsule_sample(p, &part->capsule);
+    if (sample.distance >= k)
+        return;
+    add_shade(sum, 1, sample.distance, capsule_shade(part->colors, sample), k);
+    for (int end = 0; end < 2; end++) {
+        CapsuleSample node = capsule_end_sample(p, &part->capsule, end);
+        add_shade(sum, -part->shares[end], node.distance, shade_of(node.normal, part->colors[end]), k);
+    }
+}
+
+static void add_slab_shade(Shade *sum, const ShapeFace *face, Vec3 p, double k)
+{
+    SlabSample sample = slab_sample(p, &face->slab);
+    if (sample.distance >= k)
+        return;
+    add_shade(sum, 1, sample.distance, slab_shade(face->colors, sample), k);
+    for (int i = 0; i < 3; i++) {
+        Capsule side = slab_side(&face->slab, i);
+        CapsuleSample along = capsule_sample(p, &side), corner = capsule_end_sample(p, &side, 0);
+        uint32_t colors[2] = {face->colors[i], face->colors[(i + 1) % 3]};
+        add_shade(sum, -1, along.distance, capsule_shade(colors, along), k);
+        add_shade(sum, 1, corner.distance, shade_of(corner.normal, colors[0]), k);
+    }
 }
 
 static Shade blended_shade(const Probe *probe, uint32_t group)
@@ -140,37 +207,67 @@ static Shade blended_shade(const Probe *probe, uint32_t group)
     tree_walk_start(&walk, &shape->tree, box_of_sphere(probe->p, k));
     for (uint32_t index; tree_walk_next(&walk, &index);) {
         const Part *part = &shape->parts[index];
-        CapsuleSample sample = capsule_sample(probe->p, &part->capsule);
-        if (!part->alive || part->group != group || sample.distance >= k)
+        if (!part->alive || part->group != group)
             continue;
-        add_shade(&sum, 1, sample.distance, capsule_shade(part, sample), k);
-        for (int end = 0; end < 2; end++) {
-            CapsuleSample node = capsule_end_sample(probe->p, &part->capsule, end);
-            add_shade(&sum, -part->shares[end], node.distance, shade_of(node.normal, part->colors[end]), k);
-        }
+        if (part->kind == PART_SLAB)
+            add_slab_shade(&sum, &shape->faces[part->face], probe->p, k);
+        else
+            add_capsule_shade(&sum, part, probe->p, k);
     }
     return (Shade){vec3_scale(sum.gradient, 1 / blend_slope(cbrt(weight))),
                    vec3_max(vec3_scale(sum.color, 1 / weight), (Vec3){0, 0, 0}), clamp(sum.alpha / weight, 0, 1)};
 }
 
-// The nearest capsule's shade, unless the point is in a fillet.
+// The nearest part's shade, unless the point is in a fillet.
 static Shade group_shade(const Probe *probe, uint32_t group)
 {
     if (group_field(probe, group) < probe->groups[group].hard)
         return blended_shade(probe, group);
     const Part *part = &probe->shape->parts[probe->groups[group].nearest];
-    return capsule_shade(part, capsule_sample(probe->p, &part->capsule));
+    const Slab *slab = shape_slab(probe->shape, part);
+    return slab ? slab_shade(probe->shape->faces[part->face].colors, slab_sample(probe->p, slab))
+                : capsule_shade(part->colors, capsule_sample(probe->p, &part->capsule));
+}
+
+// Fills in the sums of the groups that paint, for a point that is `outside` the surface.
+static void probe_paint(Probe *probe, double outside)
+{
+    const Shape *shape = probe->shape;
+    probe->paints = true;
+    probe->radius = SLACK * (shape->paint_reach + outside) + PAINT_SKIN * box_diagonal(shape->paint_bounds);
+    if (box_distance(shape->paint_bounds, probe->p) <= probe->radius)
+        add_parts(probe, shape->tree.nodes);
+}
+
+// Returns how much of the colour is now the paint's.
+static double apply_paint(const Probe *probe, uint32_t place, double outside, Shade *shade)
+{
+    const Shape *shape = probe->shape;
+    if (probe->groups[place].nearest == NO_INDEX)
+        return 0;
+    double skin = outside + PAINT_SKIN * part_thickest(shape, &shape->parts[probe->groups[place].nearest]);
+    double soft = shape->groups[place].soft, share = paint_share(group_field(probe, place) - (soft > 0 ? 0 : skin), soft);
+    if (share == 0)
+        return 0;
+    Shade paint = group_shade(probe, place);
+    shade->color = vec3_step(vec3_scale(shade->color, 1 - share * paint.alpha), paint.color, share);
+    return share * paint.alpha;
 }
 
 Surface field_surface(const Shape *shape, Vec3 p)
 {
     Probe probe;
-    probe_at(&probe, shape, p);
-    double field = INFINITY;
+    double outside = max_of(probe_at(&probe, shape, p), 0), field = INFINITY;
+    if (shape->has_paint && outside < INFINITY)
+        probe_paint(&probe, outside);
     Shade shade = {0};
     Finish finish = FINISH_SATIN;
     for (uint32_t place = 0; place < shape->group_count; place++) {
         const ShapeGroup *group = &shape->groups[place];
+        if (group->paint) {
+            finish = apply_paint(&probe, place, outside, &shade) > 0.5 ? group->finish : finish;
+            continue;
+        }
         double own = group_field(&probe, place), share = smooth_share(group->cut ? -field : field, own, group->soft);
         field = field_combine(field, own, group);
         if (share == 0)
@@ -189,29 +286,59 @@ Surface field_surface(const Shape *shape, Vec3 p)
     return (Surface){vec3_normalize(shade.gradient), shade.color, finish};
 }
 
-// A cut removes nothing where its own field is at least its softness.
-Carving field_carving(const Shape *shape, const Capsule *capsule, uint32_t group)
+// The convex hull of some spheres.
+typedef struct {
+    const Vec3 *centers;
+    const double *radii;
+    int count;
+} Hull;
+
+// A cut removes nothing where its own field is at least its softness. The walk starts from the hull.
+static Carving carving_of(const Shape *shape, Hull hull, NeighbourWalk *walk, uint32_t group)
 {
     Carving carving = CARVING_NONE;
     for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
-        double a = plane_distance(*plane, capsule->a), b = plane_distance(*plane, capsule->b);
-        if (min_of(a - capsule->ra, b - capsule->rb) > 0)
+        double least = INFINITY, most = -INFINITY;
+        for (int i = 0; i < hull.count; i++) {
+            least = min_of(least, plane_distance(*plane, hull.centers[i]) - hull.radii[i]);
+            most = max_of(most, plane_distance(*plane, hull.centers[i]) + hull.radii[i]);
+        }
+        if (least > 0)
             return CARVING_ALL;
-        carving = max_of(a + capsule->ra, b + capsule->rb) > 0 ? CARVING_SOME : carving;
+        carving = most > 0 ? CARVING_SOME : carving;
     }
-    if (!box_overlaps(box_grow(shape->cut_bounds, shape->reach), capsule_box(capsule)))
+    if (!box_overlaps(shape->cut_bounds, walk->tree_walk.box))
         return carving;
-    NeighbourWalk walk;
-    neighbour_walk_start(&walk, shape, capsule, shape->reach);
-    walk.cuts_only = true;
-    for (Neighbour found; neighbour_walk_next(&walk, &found);) {
+    walk->cuts_only = true;
+    for (Neighbour found; neighbour_walk_next(walk, &found);) {
         const Part *part = &shape->parts[found.part];
         const ShapeGroup *cut = &shape->groups[part->group];
         if (part->group <= group || found.gap >= max_of(cut->blend, cut->soft))
             continue;
-        bool holds_it = capsule_distance(capsule->a, &part->capsule) < -capsule->ra - cut->band &&
-                        capsule_distance(capsule->b, &part->capsule) < -capsule->rb - cut->band;
+        bool holds_it = true;
+        for (int i = 0; i < hull.count; i++)
+            holds_it = holds_it && part_distance(shape, part, hull.centers[i]) < -hull.radii[i] - cut->band;
         return holds_it ? CARVING_ALL : CARVING_SOME;
     }
     return carving;
+}
+
+Carving field_carving(const Shape *shape, const Capsule *capsule, uint32_t group)
+{
+    NeighbourWalk walk;
+    neighbour_walk_start(&walk, shape, capsule, shape->reach);
+    return carving_of(shape, (Hull){(Vec3[]){capsule->a, capsule->b}, (double[]){capsule->ra, capsule->rb}, 2}, &walk,
+                      group);
+}
+
+Carving field_part_carving(const Shape *shape, const Part *part, double margin)
+{
+    if (part->kind != PART_SLAB) {
+        Capsule grown = capsule_grown(&part->capsule, margin);
+        return field_carving(shape, &grown, part->group);
+    }
+    Slab grown = slab_grown(shape_slab(shape, part), margin);
+    NeighbourWalk walk;
+    neighbour_walk_start_part(&walk, shape, part, margin, shape->reach);
+    return carving_of(shape, (Hull){grown.corners, grown.radii, 3}, &walk, part->group);
 }

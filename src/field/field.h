@@ -1,5 +1,5 @@
-// The field whose zero is the surface: capsules, blended within each group; the groups, added or cut in order; and the
-// planes. docs/mathematics.md explains it.
+// The field whose zero is the surface: capsules and slabs, blended within each group; the groups, added or cut in order; and the
+// planes. Paint changes only its colour. docs/mathematics.md explains it.
 //
 // This file evaluates it at a point, local_field.h over a region, and trace/trace.h along a ray.
 #pragma once
@@ -7,7 +7,7 @@
 #include "field/blend.h"
 #include "field/shape/shape.h"
 
-// The field once a group with the field `own` has been applied to those before it.
+// The field once a group with the field `own` has been applied to those before it. Paint has no place in it.
 static inline double field_combine(double before, double own, const ShapeGroup *group)
 {
     return group->cut ? -smooth_min(-before, own, group->soft) : smooth_min(before, own, group->soft);
@@ -16,13 +16,16 @@ static inline double field_combine(double before, double own, const ShapeGroup *
 // The field at p in scene units: negative inside, and infinite when the shape is empty.
 double field_at(const Shape *shape, Vec3 p);
 
+// The field of the group at one place in Shape.groups, by itself.
+double field_of_group(const Shape *shape, uint32_t place, Vec3 p);
+
 typedef struct {
     Vec3 normal; // of length 1, pointing out; zero where the field has no slope
     Vec3 color;  // in linear light
     Finish finish;
 } Surface;
 
-// How the surface looks at a point on or near it.
+// How the surface looks at a point on or near it. Paint that only touches the surface there covers it.
 Surface field_surface(const Shape *shape, Vec3 p);
 
 typedef enum {
@@ -33,3 +36,5 @@ typedef enum {
 
 // What the planes and the cuts after a group do to a solid capsule of that group.
 Carving field_carving(const Shape *shape, const Capsule *capsule, uint32_t group);
+// The same for a part, grown by a margin.
+Carving field_part_carving(const Shape *shape, const Part *part, double margin);

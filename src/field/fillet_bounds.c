@@ -91,7 +91,7 @@ static uint32_t add_fillet(PartFillets *found, const Capsule *capsule, double k,
     return fillet.count;
 }
 
-// Returns FILLET_MAX_NEIGHBOURS if there are too many.
+// Returns FILLET_MAX_NEIGHBOURS if there are too many, or one is a slab. A part is its own neighbour.
 static size_t find_influences(const Shape *shape, uint32_t part, double k, Influence *influences)
 {
     const Capsule *own = &shape->parts[part].capsule;
@@ -103,6 +103,8 @@ static size_t find_influences(const Shape *shape, uint32_t part, double k, Influ
     neighbour_walk_start_blend(&walk, shape, &shape->parts[part], k);
     walk.most_visits = MOST_VISITS;
     for (Neighbour found; count < FILLET_MAX_NEIGHBOURS && neighbour_walk_next(&walk, &found);) {
+        if (shape->parts[found.part].kind == PART_SLAB)
+            return FILLET_MAX_NEIGHBOURS;
         const Capsule *other = &shape->parts[found.part].capsule;
         double a = vec3_dot(vec3_sub(other->a, own->a), axis), b = vec3_dot(vec3_sub(other->b, own->a), axis);
         if (found.part != part)

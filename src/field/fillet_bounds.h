@@ -21,5 +21,5 @@ typedef struct {
 } PartFillets;
 
 // False when the part is crowded: it has more than `most_in_one` neighbours in one fillet, or too many to list, or they
-// would take too long to find.
+// would take too long to find. A slab that blends is crowded too, and so is every part that blends with one.
 bool fillet_bounds_find(const Shape *shape, uint32_t part, uint32_t most_in_one, PartFillets *found);

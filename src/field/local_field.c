@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "field/field.h"
+#include "field/shape/part.h"
 
 enum { FEW_PARTS = 48 }; // their samples fit on the stack
 
@@ -11,8 +12,22 @@ static int compare_keys(const void *a, const void *b)
     return (x->shares[0] > y->shares[0]) - (x->shares[0] < y->shares[0]);
 }
 
+// With no blend, a side adds nothing to its slab.
+static uint32_t keep_what_shapes(const Shape *shape, LocalPart *parts, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ShapeGroup *group = shape_group_of(shape, parts[i].part);
+        if (!group->paint && (shape->parts[parts[i].part].kind != PART_SIDE || group->blend > 0))
+            parts[kept++] = parts[i];
+    }
+    return kept;
+}
+
 LocalField local_field_of(const Shape *shape, LocalPart *parts, uint32_t count, bool cancels)
 {
+    if (shape->has_paint || shape->has_faces)
+        count = keep_what_shapes(shape, parts, count);
     if (shape->group_count > 1 && count > 1) {
         for (LocalPart *part = parts; part < parts + count; part++) // qsort has no context, so the key goes along.
             part->shares[0] = ldexp(shape->parts[part->part].group, 32) + part->part;
@@ -189,11 +204,11 @@ typedef struct {
 
 static void add_part(BlendSum *blend, const Shape *shape, const LocalPart *part, Vec3 p, double k)
 {
-    const Capsule *capsule = &shape->parts[part->part].capsule;
-    double distance = capsule_distance(p, capsule);
+    const Part *held = &shape->parts[part->part];
+    double distance = part_distance(shape, held, p);
     blend->hard = min_of(blend->hard, distance);
     if (k > 0 && distance < k)
-        blend->sum += blend_term(p, capsule, part->shares, distance, k);
+        blend->sum += part_term(shape, held, part->shares, p, distance, k);
 }
 
 double local_field_at(const LocalField *field, Vec3 p)
@@ -215,7 +230,7 @@ enum { LATTICE_POINTS = LATTICE_SIDE * LATTICE_SIDE * LATTICE_SIDE };
 static void add_part_to_lattice(BlendSum *sums, const Shape *shape, const LocalPart *part, Vec3 corner)
 {
     const ShapeGroup *group = shape_group_of(shape, part->part);
-    Box reach = box_grow(capsule_box(&shape->parts[part->part].capsule), group->reach);
+    Box reach = box_grow(part_box(shape, &shape->parts[part->part]), group->reach);
     int first[3], last[3];
     for (int axis = 0; axis < 3; axis++) {
         first[axis] = (int)clamp(ceil(vec3_component(vec3_sub(reach.low, corner), axis)), 0, LATTICE_SIDE);

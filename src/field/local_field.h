@@ -19,11 +19,11 @@ typedef struct {
 
     // Set by narrowing.
     LinearBounds bounds;
-    bool is_sharp; // the surface is that of the capsules themselves, with no blend, cut or plane
+    bool is_sharp; // the surface is that of the parts themselves, with no blend, cut or plane
 } LocalField;
 
 // Makes a field from any parts that include all in reach of the region of interest. It sorts them, keeping the order of
-// their indices within each group.
+// their indices within each group, and drops paint, and the sides of faces that do not blend.
 LocalField local_field_of(const Shape *shape, LocalPart *parts, uint32_t count, bool cancels);
 
 static inline LocalPart local_part_of(const Shape *shape, uint32_t part)

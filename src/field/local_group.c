@@ -1,18 +1,47 @@
 #include "field/local_group.h"
 
-#include "field/blend.h"
+#include "field/shape/part.h"
 
 static const double NO_SHARE = 1e-9;   // the rounding error of shares that cancel
 static const double SUM_SLACK = 1e-12; // the rounding error of the sum
 
 // The distance is no more than that to the swept sphere that is nearest at the centre, and |v + e| is no more than
 // |v| + e·v / |v| + |e|² / (2 |v|).
-static PartSample part_sample(CapsuleSample at_center, const Capsule *capsule, const Extent *extent, double radius)
+static PartSample sample_of(CapsuleSample at_center, double sphere_radius, const Extent *extent, double radius)
 {
-    double tilt = extent_tilt(extent, at_center.normal);
-    double from_axis = at_center.distance + mix(capsule->ra, capsule->rb, at_center.h);
+    double tilt = extent_tilt(extent, at_center.normal), from_axis = at_center.distance + sphere_radius;
     double above = from_axis > 0.25 * radius ? radius * radius / (2 * from_axis) : 2 * radius;
     return (PartSample){at_center, tilt, above, at_center.distance - tilt, -1};
+}
+
+static PartSample sample_capsule(const Capsule *capsule, const Extent *extent, double radius)
+{
+    CapsuleSample at_center = capsule_sample(extent->center, capsule);
+    return sample_of(at_center, mix(capsule->ra, capsule->rb, at_center.h), extent, radius);
+}
+
+static PartSample sample_end(const Capsule *capsule, int end, const Extent *extent, double radius)
+{
+    CapsuleSample at_center = capsule_end_sample(extent->center, capsule, end);
+    return sample_of(at_center, mix(capsule->ra, capsule->rb, at_center.h), extent, radius);
+}
+
+// Where the whole extent is over the flats, the distance is the greater of two linear functions, however thin the slab.
+static PartSample sample_slab(const Slab *slab, const Extent *extent, double radius)
+{
+    SlabSample at_center = slab_sample(extent->center, slab);
+    PartSample sample = sample_of((CapsuleSample){at_center.distance, 0, at_center.normal}, at_center.radius, extent, radius);
+    if (at_center.side >= 0)
+        return sample;
+    double rise = extent_tilt(extent, slab->normal);
+    Vec3 duals[3] = {vec3_add(slab->duals[0], slab->duals[1]), slab->duals[0], slab->duals[1]}; // up to their signs
+    for (int i = 0; i < 3; i++)
+        if (extent_tilt(extent, duals[i]) + fabs(vec3_dot(duals[i], slab->slope)) * rise / slab->cosine >
+            at_center.weights[i])
+            return sample;
+    double height = fabs(vec3_dot(vec3_sub(extent->center, slab->corners[0]), slab->normal));
+    sample.above = min_of(sample.above, 2 * slab->cosine * max_of(rise - height, 0));
+    return sample;
 }
 
 static double most_of(const PartSample *sample, double radius)
@@ -34,10 +63,11 @@ void local_group_gather(LocalGroup *local, const LocalPart *parts, uint32_t coun
     double radius = vec3_length(half), k = local->group->blend, nearest = INFINITY;
     local->count = 0;
     for (const LocalPart *part = parts; part < parts + count; part++) {
-        const Capsule *capsule = &local->shape->parts[part->part].capsule;
-        if (!box_overlaps(capsule_box(capsule), near))
+        const Part *held = &local->shape->parts[part->part];
+        if (!box_overlaps(part_box(local->shape, held), near))
             continue;
-        PartSample sample = part_sample(capsule_sample(extent->center, capsule), capsule, extent, radius);
+        PartSample sample = held->kind == PART_SLAB ? sample_slab(shape_slab(local->shape, held), extent, radius)
+                                                    : sample_capsule(&held->capsule, extent, radius);
         if (sample.least >= local->group->reach)
             continue;
         nearest = min_of(nearest, most_of(&sample, radius));
@@ -55,7 +85,7 @@ void local_group_gather(LocalGroup *local, const LocalPart *parts, uint32_t coun
 static int find_only_end(const Part *part, const PartSample *sample, const Extent *extent)
 {
     const Capsule *capsule = &part->capsule;
-    if (sample->at_center.h > 0 && sample->at_center.h < 1)
+    if (part->kind == PART_SLAB || (sample->at_center.h > 0 && sample->at_center.h < 1))
         return -1;
     int end = sample->at_center.h > 0;
     Vec3 axis = vec3_scale(vec3_sub(capsule->b, capsule->a), end ? -1 : 1);
@@ -115,7 +145,7 @@ void local_group_cancel(LocalGroup *local, JointSlot *joints)
     for (uint32_t i = 0; i <= table.mask; i++)
         joints[i].node = NO_INDEX;
     for (uint32_t i = 0; i < local->count; i++) {
-        for (int end = 0; end < 2; end++) {
+        for (int end = 0; end < 2 && parts[local->parts[i].part].kind != PART_SLAB; end++) {
             JointSlot *joint = joint_of(table, &parts[local->parts[i].part], end);
             joint->share += local->parts[i].shares[end] - (end == local->samples[i].only_end);
             joint->carried = joint->carried || local->samples[i].only_end < 0;
@@ -135,7 +165,7 @@ void local_group_cancel(LocalGroup *local, JointSlot *joints)
     }
     local->count = kept;
     for (LocalPart *kept_part = local->parts; kept_part < local->parts + kept; kept_part++) {
-        for (int end = 0; end < 2; end++) {
+        for (int end = 0; end < 2 && parts[kept_part->part].kind != PART_SLAB; end++) {
             JointSlot *joint = joint_of(table, &parts[kept_part->part], end);
             kept_part->shares[end] = fabs(joint->share) < NO_SHARE ? 0 : joint->share;
             joint->share = 0;
@@ -166,18 +196,41 @@ static void add_term(LinearBounds *sum, double factor, const PartSample *sample,
     sum->most += factor * (factor > 0 ? most : least);
 }
 
+// What slab_term has besides the slab's own weight. Beyond its end, a side cancels that corner.
+static void add_sides_and_corners(LinearBounds *sum, const Slab *slab, const Extent *extent, double radius, double k)
+{
+    int corner_factors[3] = {1, 1, 1};
+    for (int i = 0; i < 3; i++) {
+        Part side = {.capsule = slab_side(slab, i), .kind = PART_SIDE};
+        PartSample sample = sample_capsule(&side.capsule, extent, radius);
+        int only_end = find_only_end(&side, &sample, extent);
+        if (only_end >= 0)
+            corner_factors[(i + only_end) % 3]--;
+        else
+            add_term(sum, -1, &sample, radius, k);
+    }
+    for (int i = 0; i < 3; i++) {
+        if (corner_factors[i] == 0)
+            continue;
+        Capsule side = slab_side(slab, i);
+        PartSample corner = sample_end(&side, 0, extent, radius);
+        add_term(sum, corner_factors[i], &corner, radius, k);
+    }
+}
+
 static LinearBounds bound_sum(const LocalGroup *local, double radius)
 {
     LinearBounds sum = {.low = -SUM_SLACK, .high = SUM_SLACK, .least = -SUM_SLACK, .most = SUM_SLACK};
     double k = local->group->blend;
     for (uint32_t i = 0; i < local->count; i++) {
-        const Capsule *capsule = &local->shape->parts[local->parts[i].part].capsule;
+        const Part *part = &local->shape->parts[local->parts[i].part];
         add_term(&sum, 1, &local->samples[i], radius, k);
+        if (part->kind == PART_SLAB && local->samples[i].least < k)
+            add_sides_and_corners(&sum, shape_slab(local->shape, part), local->extent, radius, k);
         for (int end = 0; end < 2; end++) {
             if (local->parts[i].shares[end] == 0)
                 continue;
-            PartSample node =
-                part_sample(capsule_end_sample(local->extent->center, capsule, end), capsule, local->extent, radius);
+            PartSample node = sample_end(&part->capsule, end, local->extent, radius);
             add_term(&sum, -local->parts[i].shares[end], &node, radius, k);
         }
     }
@@ -203,7 +256,7 @@ static LinearBounds bound_blend(const LocalGroup *local, double radius)
     return blend;
 }
 
-// Bounds the least distance to a capsule, against a plane with this gradient.
+// Bounds the least distance to a part, against a plane with this gradient.
 static LinearBounds bound_hard(const LocalGroup *local, Vec3 gradient, double radius)
 {
     LinearBounds hard = {gradient, INFINITY, INFINITY, INFINITY, INFINITY};
@@ -221,16 +274,19 @@ LinearBounds local_group_bounds(const LocalGroup *local)
 {
     double radius = vec3_length(local->extent->half), k = local->group->blend;
     const PartSample *nearest = local->samples;
-    for (const PartSample *sample = nearest + 1; sample < local->samples + local->count; sample++)
+    double least = nearest->least;
+    for (const PartSample *sample = nearest + 1; sample < local->samples + local->count; sample++) {
         nearest = sample->at_center.distance < nearest->at_center.distance ? sample : nearest;
-    if (k == 0 || local->count == 1)
+        least = min_of(least, sample->least);
+    }
+    if (k == 0 || local->count == 1 || least >= k)
         return bound_hard(local, nearest->at_center.normal, radius);
 
     LinearBounds blend = bound_blend(local, radius);
     bool follows_blend = blend.high - blend.low < 2 * radius || nearest->at_center.distance > radius;
     LinearBounds bounds = bound_hard(local, follows_blend ? blend.gradient : nearest->at_center.normal, radius);
     double stray = extent_tilt(local->extent, vec3_sub(blend.gradient, bounds.gradient));
-    // No term outweighs the nearest capsule's, so within the band the field is never far below that one's distance.
+    // No term outweighs the nearest part's, so within the band the field is never far below that one's distance.
     double band = local->group->band, swell = blend_distance(1.0 / local->count, k + band);
     swell *= band > 0 ? cbrt(local->count) : 1;
     bounds.low = clamp(blend.low - stray, bounds.low - swell, bounds.low);

@@ -9,9 +9,9 @@ typedef struct {
     double shares[2]; // as in Part, plus those of any parts that were dropped
 } LocalPart;
 
-// A capsule's distance is convex, so over the extent it lies above its tangent plane at the centre.
+// A part's distance is convex, so over the extent it lies above its tangent plane at the centre.
 typedef struct {
-    CapsuleSample at_center;
+    CapsuleSample at_center; // a slab has no h
     double tilt;  // how far that plane rises and falls
     double above; // how far the distance can be above it
     double least;

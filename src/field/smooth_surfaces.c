@@ -11,14 +11,16 @@ static Cone cone_of(const Capsule *capsule)
     double sine = taper / length, cosine = sqrt(1 - sine * sine);
     return (Cone){
         capsule->a,   vec3_scale(vec3_sub(capsule->b, capsule->a), 1 / length), length, capsule->ra, sine, cosine,
-        sine / cosine};
+        sine / cosine, NULL};
 }
 
 Cone *cones_create(const Shape *shape)
 {
     Cone *cones = allocate_resized(NULL, shape->part_slots, sizeof *cones);
-    for (uint32_t part = 0; cones && part < shape->part_slots; part++)
-        cones[part] = cone_of(&shape->parts[part].capsule);
+    for (uint32_t part = 0; cones && part < shape->part_slots; part++) {
+        const Slab *slab = shape_slab(shape, &shape->parts[part]);
+        cones[part] = slab ? (Cone){.radius = slab_thickest(slab), .slab = slab} : cone_of(&shape->parts[part].capsule);
+    }
     return cones;
 }
 
@@ -28,8 +30,17 @@ typedef struct {
     double reach, radius; // the offset's length, and the sphere's radius
 } Nearest;
 
+static Nearest nearest_of_slab(const Slab *slab, Vec3 p)
+{
+    SlabSample sample = slab_sample(p, slab);
+    double reach = max_of(sample.distance + sample.radius, 1e-30); // A flat has a normal even in the triangle's plane.
+    return (Nearest){vec3_scale(sample.normal, reach), reach, sample.radius};
+}
+
 static inline Nearest nearest_of(const Cone *cone, Vec3 p)
 {
+    if (cone->slab)
+        return nearest_of_slab(cone->slab, p);
     Vec3 from_start = vec3_sub(p, cone->start);
     double along = vec3_dot(from_start, cone->axis);
     if (cone->sine != 0)
@@ -93,7 +104,21 @@ static void negate(Ranking *ranking)
     }
 }
 
-// Weighs each capsule's gradient and radius as the blend weighs its distance.
+// Returns what slab_term has besides the slab's own weight, and adds its share of the gradient.
+static double add_sides_and_corners(const Slab *slab, Vec3 p, double k, Vec3 *gradient)
+{
+    double sum = 0;
+    for (int i = 0; i < 3; i++) {
+        Capsule side = slab_side(slab, i);
+        CapsuleSample along = capsule_sample(p, &side), corner = capsule_end_sample(p, &side, 0);
+        double of_side = blend_closeness(along.distance, k), of_corner = blend_closeness(corner.distance, k);
+        sum += blend_cubic(of_corner) - blend_cubic(of_side);
+        *gradient = vec3_step(vec3_step(*gradient, corner.normal, blend_slope(of_corner)), along.normal, -blend_slope(of_side));
+    }
+    return sum;
+}
+
+// Weighs each part's gradient and radius as the blend weighs its distance.
 static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKind kind)
 {
     Nearest best = {.reach = INFINITY};
@@ -111,6 +136,10 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
         greatest = max_of(greatest, weight);
         radius += weight * nearest.radius;
         gradient = vec3_step(gradient, nearest.offset, blend_slope(closeness) / max_of(nearest.reach, 1e-30));
+        if (run.cones[part->part].slab) {
+            sum += add_sides_and_corners(run.cones[part->part].slab, p, k, &gradient);
+            continue;
+        }
         const Capsule *capsule = &run.shape->parts[part->part].capsule;
         for (int end = 0; end < 2; end++) {
             Vec3 offset = vec3_sub(p, end ? capsule->b : capsule->a);

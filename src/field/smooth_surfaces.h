@@ -1,4 +1,4 @@
-// The field as smooth surfaces that meet at creases: each capsule of an unblended group, each blended group, each
+// The field as smooth surfaces that meet at creases: each part of an unblended group, each blended group, each
 // plane.
 #pragma once
 
@@ -23,6 +23,7 @@ typedef struct {
     Vec3 start, axis; // the latter has length 1, or is zero for a sphere
     double length, radius;
     double sine, cosine, tangent; // of the angle at which it widens
+    const Slab *slab;             // if the part is one; then only the radius is set, to its greatest
 } Cone;
 
 // One for each of the shape's parts; release them with free(). NULL when out of memory.

@@ -21,7 +21,7 @@ static SolidSize size_of_scene(Scene *scene, SolidSize *groups)
 // The text is a .seg file without its first line. It is measured at a random scale and place.
 static SolidSize size_of(Random *random, const char *text)
 {
-    Scene *scene = scene_from_text("a.seg", scratch_printf("segmarch 2\n%s", text));
+    Scene *scene = scene_from_text("a.seg", scratch_printf("segmarch 3\n%s", text));
     double scale = pow(10, random_between(random, -4, 4));
     transform_scene(scene, scale, random_point(random, 1000 * scale));
     SolidSize size = size_of_scene(scene, NULL);
@@ -191,13 +191,39 @@ static void a_group_is_measured_by_itself_after_the_later_cuts(void **state)
     assert_true(again[0].volume == groups[0].volume && again[0].area == groups[0].area);
 }
 
+// Steiner's formulas, for the triangle grown by the radius.
+static void a_face_is_a_prism_with_a_rounded_rim(void **state)
+{
+    Random random = {3};
+    for (int round = 0; round < 6; round++) {
+        Vec3 a = random_point(&random, 1), b = round == 5 ? vec3_scale(a, 2) : random_point(&random, 1);
+        double r = pow(10, -0.7 * round), area = 0.5 * vec3_length(vec3_cross(a, b));
+        double rim = vec3_length(a) + vec3_length(b) + vec3_distance(a, b);
+        const char *text = scratch_printf("blend %g\nnode 1 0 0 0 %.17g\nnode 2 %s %.17g\nnode 3 %s %.17g\nface 1 2 3\n"
+                                          "group spot op=paint\nnode 4 0 0 0 5\n",
+                                          round == 1 ? r : 0, r, words_of(a, 1), r, words_of(b, 1), r);
+        assert_size(size_of(&random, text), 2 * r * area + PI / 2 * r * r * rim + ball_volume(r),
+                    2 * area + PI * r * rim + 4 * PI * r * r);
+    }
+}
+
+static void a_drilled_plate_loses_its_hole(void **state)
+{
+    Random random = {4};
+    double r = 0.05, hole = 0.3;
+    const char *text = "node 1 0 0 0 0.05\nnode 2 3 0 0 0.05\nnode 3 3 2 0 0.05\nnode 4 0 2 0 0.05\nface 1 2 3\nface 1 3 4\n"
+                       "group drill op=cut\nnode 5 1.5 1 -1 0.3\nnode 6 1.5 1 1 0.3\nsegment 5 6\n";
+    assert_size(size_of(&random, text), 2 * r * (6 - PI * hole * hole) + 5 * PI * r * r + ball_volume(r),
+                2 * (6 - PI * hole * hole) + 4 * PI * hole * r + 10 * PI * r + 4 * PI * r * r);
+}
+
 // With no closed form, count the points of a grid at which the manual's formula is negative.
 static void any_scene_has_the_volume_of_its_field(void **state)
 {
     enum { POINTS = 100000 };
     Random random = {7};
-    for (int round = 0; round < 2; round++) {
-        Scene *scene = random_grouped_scene(&random, 12);
+    for (int round = 0; round < 3; round++) {
+        Scene *scene = round < 2 ? random_grouped_scene(&random, 12) : random_faced_scene(&random, 8);
         Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
         Box box = box_grow(shape_bounds(shape), shape->swell);
         Vec3 size = box_size(box);
@@ -225,6 +251,8 @@ int main(void)
         cmocka_unit_test(a_big_soma_does_not_hide_thin_branches),
         cmocka_unit_test(a_lattice_counts_each_joint_once),
         cmocka_unit_test(a_group_is_measured_by_itself_after_the_later_cuts),
+        cmocka_unit_test(a_face_is_a_prism_with_a_rounded_rim),
+        cmocka_unit_test(a_drilled_plate_loses_its_hole),
         cmocka_unit_test(any_scene_has_the_volume_of_its_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

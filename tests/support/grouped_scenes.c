@@ -58,6 +58,13 @@ void transform_scene(Scene *scene, double scale, Vec3 shift)
         if (scene->segments[s].alive)
             scene_set_segment_style(scene, s, style);
     }
+    for (uint32_t f = 0; f < scene->face_slots; f++) {
+        FaceStyle style = scene->faces[f].style;
+        for (int corner = 0; corner < 3; corner++)
+            style.radii[corner] *= scale;
+        if (scene->faces[f].alive)
+            scene_set_face_style(scene, f, style);
+    }
     for (SceneGroup *group = scene->groups; group < scene->groups + scene->group_slots; group++) {
         group->blend *= scale;
         group->soft *= scale;

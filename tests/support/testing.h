@@ -48,17 +48,24 @@ Vec3 random_point(Random *random, double extent);
 // These fail the test instead of returning an error.
 uint32_t add_node(Scene *scene, Vec3 position, double radius);
 uint32_t add_segment(Scene *scene, uint32_t parent, uint32_t child);
+uint32_t add_face(Scene *scene, uint32_t a, uint32_t b, uint32_t c, FaceStyle style);
 
 // A graph about 2 across, with branches, loops, tapers, swallowed ends and lone nodes.
 Scene *random_scene(Random *random, uint32_t node_count, double blend);
 
 // The same with groups that add and cut, sharply and softly, planes, colours, finishes and segments' own radii.
 Scene *random_grouped_scene(Random *random, uint32_t node_count);
+// Either of those with faces too, on segments and on each other, with their own radii and degenerate, and with paint.
+Scene *random_faced_scene(Random *random, uint32_t node_count);
+// Unit squares of two faces each, in the plane z = 0 from the origin.
+Scene *sheet_scene(uint32_t columns, uint32_t rows, double radius, double blend);
 // Scales a scene about the origin, and then moves it.
 void transform_scene(Scene *scene, double scale, Vec3 shift);
 
 // The field as the manual defines it, with no tree and no shares.
 double defined_field(const Scene *scene, Vec3 p);
+// The same for its colour, in linear light.
+Vec3 defined_color(const Scene *scene, Vec3 p);
 
 // The path of a file in the folder of real data, which lies outside the repository; valid until the next call.
 // Skips the test when the folder is not there.

@@ -1,5 +1,7 @@
 #include "field/shape/clipped_bounds.h"
 
+#include "field/shape/part.h"
+
 enum { NARROWINGS = 40 }; // steps of a ternary search
 
 // The box around the corners that remain, and the points where its edges are cut.
@@ -58,6 +60,22 @@ static Vec3 capsule_corner(const Capsule *capsule, ScenePlane plane, double sign
                       sign);
 }
 
+static Box capsule_clipped(const Capsule *capsule, ScenePlane plane)
+{
+    return (Box){capsule_corner(capsule, plane, -1), capsule_corner(capsule, plane, 1)};
+}
+
+// The flats have their edges on the sides, so what is left of the slab is the convex hull of what is left of those.
+static Box slab_clipped(const Slab *slab, ScenePlane plane)
+{
+    Box left = box_empty();
+    for (int i = 0; i < 3; i++) {
+        Capsule side = slab_side(slab, i);
+        left = box_union(left, capsule_clipped(&side, plane));
+    }
+    return left;
+}
+
 // Rounding must not send the search into every box that a plane passes through.
 static bool may_add(const Shape *shape, Box bounds, Box box)
 {
@@ -77,12 +95,14 @@ static void include_branch(const Shape *shape, const TreeNode *node, Box *bounds
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        Box box = capsule_box(&part->capsule);
-        if (!part->alive || shape->groups[part->group].cut || !may_add(shape, *bounds, box))
+        Box box = part_is_solid(shape, part) ? part_box(shape, part) : box_empty();
+        if (!may_add(shape, *bounds, box))
             continue;
-        for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++)
-            box = (Box){vec3_max(box.low, capsule_corner(&part->capsule, *plane, -1)),
-                        vec3_min(box.high, capsule_corner(&part->capsule, *plane, 1))};
+        const Slab *slab = shape_slab(shape, part);
+        for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
+            Box left = slab ? slab_clipped(slab, *plane) : capsule_clipped(&part->capsule, *plane);
+            box = (Box){vec3_max(box.low, left.low), vec3_min(box.high, left.high)};
+        }
         if (box.low.x <= box.high.x && box.low.y <= box.high.y && box.low.z <= box.high.z)
             *bounds = box_union(*bounds, box);
     }

@@ -1,32 +1,48 @@
-// The scene as solid geometry: one capsule for each segment and each lone node, in a spatial tree (a BVH).
+// The scene as solid geometry: a capsule for each segment and each lone node, and a slab for each face, in a spatial
+// tree (a BVH).
 //
 // Renderers, picking and meshing work on this. It holds no pointer to the scene, so another thread can use a shape of
 // its own while the scene is edited.
 #pragma once
 
 #include "base/containers/index_set.h"
-#include "geom/capsule.h"
+#include "geom/slab.h"
 #include "geom/tree.h"
 #include "scene/scene.h"
 
 #define NO_COLOR 0x1000000U // a cutting end that leaves the colour of what it cuts
 
+// A face is up to four parts: its slab, and its sides. A side is a capsule like a segment's, with shares of its own. It
+// has no part where its group has a segment, or an earlier face's side, with the same ends and radii. So the capsules
+// alone draw every rounded edge, and a slab adds its two flats, and slab_term (blend.h) to the blend's sum.
+typedef enum { PART_SEGMENT, PART_NODE, PART_SIDE, PART_SLAB } PartKind;
+
 typedef struct {
-    Capsule capsule;
-    double shares[2];   // of each end's sphere that the blend subtracts (see blend_share)
+    Capsule capsule;    // a slab's only holds it, for culling: see shape_slab, and part.h
+    double shares[2];   // of each end's sphere that the blend subtracts (see blend_share); 0 for a slab
     uint32_t colors[2]; // 0xRRGGBB in sRGB, or NO_COLOR
     uint32_t nodes[2];  // the same twice for a lone node
-    uint32_t segment;   // NO_INDEX for a lone node
+    union {
+        uint32_t segment; // of PART_SEGMENT; NO_INDEX for PART_NODE
+        uint32_t face;    // of PART_SIDE and PART_SLAB
+    };
     uint16_t group;     // its place in Shape.groups
+    uint8_t kind;       // a PartKind
     bool alive;         // the part of something removed or hidden keeps its slot
 } Part;
+
+// What a slab's Part has no room for. The Part has the colours and nodes of the first two corners too.
+typedef struct {
+    Slab slab;
+    uint32_t colors[3], nodes[3];
+} ShapeFace;
 
 typedef struct {
     double blend, soft;
     double band;  // the surface depends on this group's field only where that is between -band and band
-    double reach; // and so on one of its parts only within this of it
+    double reach; // and so on one of its parts only within this of it. For paint, read "colour" for "surface".
     Finish finish;
-    bool cut;
+    bool cut, paint; // at most one; a group that does neither adds
 
     // When one of these changes, its parts are rebuilt.
     uint32_t slot, color;
@@ -49,17 +65,23 @@ typedef struct {
 typedef struct {
     Part *parts; // the first tree.settled_items are in the tree's order, so a branch of it is a range of parts
     uint32_t part_slots;
-    Tree tree; // over the capsules' boxes, cuts included, with no margin for the blend
+    Tree tree;        // over the parts' boxes, cuts and paint included, with no margin for the blend
+    ShapeFace *faces; // by the scene's index; valid where a live slab names it
+    bool has_faces;   // false promises that there is no side or slab
 
     ShapeGroup *groups; // in the scene's order
     uint32_t group_count;
     ScenePlane planes[SCENE_MAX_PLANES]; // with normals of length 1
     uint32_t plane_count;
     bool has_cuts, has_soft; // whether any group cuts, and whether any adds softly
+    bool has_paint;          // whether any group paints
     double swell;            // the surface is never further than this outside the capsules
-    double reach;            // the greatest of the groups'
+    double paint_reach;                      // the greatest reach of the groups that paint
+    double reach;            // the greatest of the groups' that add or cut
+    double band; // the same
     Box bounds;              // around the capsules that add, less what the planes take
     Box cut_bounds;          // around the capsules that cut; it shrinks only when the parts are rebuilt
+    Box paint_bounds;        // the same for those that paint
 
     double default_radius;                   // the radius of every node when the scene has no radii, and otherwise 0
     Journal journal;                         // of part indices
@@ -70,8 +92,9 @@ typedef struct {
     uint64_t scene_revision;
     double built_spread, spread; // tree_spread before the first large edit, or 0 until then, and after the last
     uint32_t *part_of_node, *part_of_segment; // NO_INDEX where there is none
+    uint32_t *parts_of_face;                  // see shape_face_part
     uint16_t *group_of_slot;
-    size_t part_capacity, known_nodes, known_segments, group_capacity, slot_capacity;
+    size_t part_capacity, face_capacity, known_nodes, known_segments, known_face_parts, group_capacity, slot_capacity;
 } Shape;
 
 // NULL when out of memory.
@@ -83,11 +106,14 @@ void shape_destroy(Shape *shape);
 bool shape_update(Shape *shape, const Scene *scene, Error *error);
 
 // A shape of only some of another's parts, in the scene's own colours, and as if the nodes in `without` and their
-// segments were not in the scene. It cannot be updated. NULL when out of memory.
+// segments and faces were not in the scene. A slab brings its sides. It cannot be updated. NULL when out of memory.
 Shape *shape_create_subset(const Shape *whole, const Scene *scene, const uint32_t *parts, size_t count,
                            const IndexSet *without);
 
-// Paints a shape that is up to date, and whatever is added to it later. Call it again when the colours have changed.
+// Gives the boxes of the live parts.
+TreeSource shape_tree_source(const Shape *shape);
+
+// Colours a shape that is up to date, and whatever is added to it later. Call it again when the colours have changed.
 void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors);
 
 // Goes up whenever the surface or its look may have changed.
@@ -105,6 +131,37 @@ static inline Box shape_bounds(const Shape *shape)
 static inline const ShapeGroup *shape_group_of(const Shape *shape, uint32_t part)
 {
     return &shape->groups[shape->parts[part].group];
+}
+
+static inline bool group_adds(const ShapeGroup *group)
+{
+    return !group->cut && !group->paint;
+}
+
+// Whether a part is alive, and neither cuts nor paints.
+static inline bool part_is_solid(const Shape *shape, const Part *part)
+{
+    return part->alive && group_adds(&shape->groups[part->group]);
+}
+
+// A part's slab, or NULL if it is a capsule.
+static inline const Slab *shape_slab(const Shape *shape, const Part *part)
+{
+    return part->kind == PART_SLAB ? &shape->faces[part->face].slab : NULL;
+}
+
+enum { FACE_SLAB = 3, FACE_PARTS = 4 };
+
+// Where the shape remembers the index of a face's side 0, 1 or 2, or of its FACE_SLAB. That is NO_INDEX for none.
+static inline uint32_t *shape_face_part(const Shape *shape, uint32_t face, int which)
+{
+    return &shape->parts_of_face[(size_t)FACE_PARTS * face + (size_t)which];
+}
+
+// The scene's segment that a part stands for, or NO_INDEX.
+static inline uint32_t part_segment(const Part *part)
+{
+    return part->kind == PART_SEGMENT ? part->segment : NO_INDEX;
 }
 
 // Whether anything is taken away, so that the inside of a capsule need not be solid.

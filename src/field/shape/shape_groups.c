@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "field/polytope.h"
 #include "field/shape/clipped_bounds.h"
+#include "field/shape/part.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ static ShapeGroup group_from_scene(const Scene *scene, uint32_t place, bool show
                         .soft = place > 0 && !hidden ? group->soft : 0,
                         .finish = group->finish,
                         .cut = group->op == GROUP_CUT,
+                        .paint = group->op == GROUP_PAINT,
                         .slot = slot,
                         .color = group->has_color ? group->color : NO_COLOR,
                         .hidden = hidden};
@@ -24,14 +26,20 @@ static ShapeGroup group_from_scene(const Scene *scene, uint32_t place, bool show
 static void find_reaches(Shape *shape)
 {
     double band = 0, widest_blend = 0, soft_swell = 0;
-    shape->has_cuts = shape->has_soft = false;
-    shape->reach = 0;
+    shape->has_cuts = shape->has_paint = false;
+    shape->reach = shape->paint_reach = 0;
     for (uint32_t place = shape->group_count; place-- > 0;) {
         ShapeGroup *group = &shape->groups[place];
-        group->band = band += group->soft;
-        group->reach = max_of(group->blend, band);
+        band += group->paint ? 0 : group->soft;
+        group->band = group->paint ? 0.5 * group->soft : band;
+        group->reach = max_of(group->blend, group->band);
         if (group->hidden)
             continue;
+        if (group->paint) {
+            shape->has_paint = true;
+            shape->paint_reach = max_of(shape->paint_reach, group->reach);
+            continue;
+        }
         shape->reach = max_of(shape->reach, group->reach);
         shape->has_cuts = shape->has_cuts || group->cut;
         if (!group->cut) {
@@ -39,6 +47,7 @@ static void find_reaches(Shape *shape)
             soft_swell += 0.25 * group->soft;
         }
     }
+    shape->band = band;
     shape->has_soft = soft_swell > 0;
     shape->swell = widest_blend + soft_swell;
 }
@@ -55,7 +64,7 @@ bool shape_follow_groups(Shape *shape, const Scene *scene, bool *stale_parts)
         ShapeGroup group = group_from_scene(scene, place, shape->options.shows_hidden), *old = &shape->groups[place];
         if (place < shape->group_count) {
             changed = changed || group.blend != old->blend || group.soft != old->soft;
-            *stale_parts = *stale_parts || group.slot != old->slot || group.cut != old->cut ||
+            *stale_parts = *stale_parts || group.slot != old->slot || group.cut != old->cut || group.paint != old->paint ||
                            group.color != old->color || group.hidden != old->hidden || group.finish != old->finish;
         }
         *old = group;
@@ -91,14 +100,14 @@ static void include_solids(Shape *shape, const TreeNode *node)
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (part->alive && !shape->groups[part->group].cut)
-            shape->bounds = box_union(shape->bounds, capsule_box(&part->capsule));
+        if (part_is_solid(shape, part))
+            shape->bounds = box_union(shape->bounds, part_box(shape, part));
     }
 }
 
 void shape_find_bounds(Shape *shape)
 {
-    shape->bounds = shape->has_cuts ? box_empty() : shape->tree.nodes[0].box;
+    shape->bounds = shape->has_cuts || shape->has_paint ? box_empty() : shape->tree.nodes[0].box;
     include_solids(shape, shape->tree.nodes);
     Box corners = shape->plane_count > 1 && !box_is_empty(shape->bounds)
                       ? polytope_bounds(box_grow(shape->bounds, shape->swell), shape->planes, shape->plane_count)

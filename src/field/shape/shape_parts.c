@@ -1,169 +1,101 @@
 #include "field/shape/shape.h"
 
 #include "base/allocate.h"
+#include "base/containers/u32_list.h"
 #include "base/tasks/parallel.h"
-#include "field/blend.h"
+#include "field/shape/part.h"
+#include "field/shape/part_maker.h"
 #include "field/shape/shape_groups.h"
-#include "scene/color.h"
 #include "scene/measure.h"
 
 #include <stdatomic.h>
-
-static Box box_of_part(const void *context, uint32_t item)
-{
-    const Part *part = &((const Shape *)context)->parts[item];
-    return part->alive ? capsule_box(&part->capsule) : box_empty();
-}
-
-static TreeSource source_of(const Shape *shape)
-{
-    return (TreeSource){box_of_part, shape};
-}
-
-static double drawn_radius(const Shape *shape, double radius)
-{
-    return max_of(max_of(radius, shape->default_radius), shape->options.min_radius);
-}
-
-double shape_node_radius(const Shape *shape, const NodeData *node)
-{
-    return drawn_radius(shape, node->style.radius);
-}
-
-// The thickest ends among one group's segments at a node.
-typedef struct {
-    uint32_t node, group;
-    uint32_t count; // 0 until it is worked out
-    double radius;
-} Joint;
+#include <string.h>
 
 enum {
-    JOINTS_KEPT = 251,
-    BUSY_DEGREE = 16,
     LARGE_EDIT = 2048, // changes
     MOST_SPREAD = 3,   // Large edits that make the tree this many times worse have it rebuilt.
 };
 
-// One update's work. It caches the joints of nodes with many segments, which would cost the square of their degree.
+// One update's work.
 typedef struct {
     Shape *shape;
     const Scene *scene;
-    const IndexSet *without; // nodes to leave out with their segments, or NULL
-    bool *stale;             // by part: in a large edit, those to store once the changes have all been read
-    Joint joints[JOINTS_KEPT];
+    bool *stale;      // by part: in a large edit, those to store once the changes have all been read
+    U32List rejoined; // nodes that are not in the journal, but where a side has come or gone
+    PartMaker maker;
 } Builder;
 
-static bool is_left_out(const Builder *builder, uint32_t segment)
+static Box box_of_part(const void *context, uint32_t item)
 {
-    const uint32_t *ends = builder->scene->segments[segment].nodes;
-    return builder->without && (index_set_has(builder->without, ends[0]) || index_set_has(builder->without, ends[1]));
+    const Part *part = &((const Shape *)context)->parts[item];
+    return part->alive ? part_box(context, part) : box_empty();
 }
 
-static Joint joint_at(Builder *builder, uint32_t node, uint32_t group)
+TreeSource shape_tree_source(const Shape *shape)
 {
-    const Scene *scene = builder->scene;
-    Joint *kept = &builder->joints[(node + 97 * group) % JOINTS_KEPT], joint = {node, group, 0, -1};
-    if (kept->count > 0 && kept->node == node && kept->group == group)
-        return *kept;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        double radius =
-            drawn_radius(builder->shape, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == node));
-        if (scene->segments[s].style.group == group && radius >= joint.radius && !is_left_out(builder, s))
-            joint = (Joint){node, group, radius > joint.radius ? 1 : joint.count + 1, radius};
-    }
-    if (scene->nodes[node].degree > BUSY_DEGREE)
-        *kept = joint;
-    return joint;
+    return (TreeSource){box_of_part, shape};
 }
 
-// At each node, within each group, the blend subtracts the end sphere of every segment but the thickest.
-static double share_at(Builder *builder, uint32_t segment, int end)
+static int side_of(const Scene *scene, const Part *part)
 {
-    const Scene *scene = builder->scene;
-    const Segment *held = &scene->segments[segment];
-    if (!held->alive || (scene->settings.group_count == 1 && scene->segments_with_radii == 0 && !builder->without))
-        return blend_share(scene->nodes[held->nodes[end]].degree);
-    Joint joint = joint_at(builder, held->nodes[end], held->style.group);
-    bool thickest = drawn_radius(builder->shape, scene_segment_radius(scene, segment, end)) == joint.radius;
-    return thickest ? blend_share(joint.count) : 1;
-}
-
-static uint32_t color_in(const Shape *shape, const Scene *scene, uint16_t place, uint32_t node, uint32_t segment)
-{
-    const ShapeGroup *group = &shape->groups[place];
-    const NodeData *data = &scene->nodes[node].data;
-    ShapeColors colors = shape->options.colors;
-    if (colors.color_of)
-        return group->cut ? NO_COLOR : colors.color_of(colors.context, scene, node, segment);
-    return !data->style.has_color && (group->cut || group->color != NO_COLOR) ? group->color : color_of_node(data);
-}
-
-static Part part_of_segment(Builder *builder, uint32_t segment)
-{
-    const Shape *shape = builder->shape;
-    const Scene *scene = builder->scene;
-    const Segment *held = &scene->segments[segment];
-    const NodeData *a = &scene->nodes[held->nodes[0]].data, *b = &scene->nodes[held->nodes[1]].data;
-    uint16_t place = shape->group_of_slot[held->style.group];
-    return (Part){.capsule = {a->position, b->position, drawn_radius(shape, scene_segment_radius(scene, segment, 0)),
-                              drawn_radius(shape, scene_segment_radius(scene, segment, 1))},
-                  .shares = {share_at(builder, segment, 0), share_at(builder, segment, 1)},
-                  .colors = {color_in(shape, scene, place, held->nodes[0], segment),
-                             color_in(shape, scene, place, held->nodes[1], segment)},
-                  .nodes = {held->nodes[0], held->nodes[1]},
-                  .segment = segment,
-                  .group = place,
-                  .alive = held->alive && !shape->groups[place].hidden};
-}
-
-static bool is_lone(const Node *node)
-{
-    return node->alive && node->degree == 0;
-}
-
-static Part part_of_node(const Shape *shape, const Scene *scene, uint32_t node)
-{
-    const NodeData *data = &scene->nodes[node].data;
-    double radius = shape_node_radius(shape, data);
-    uint16_t place = shape->group_of_slot[data->style.group];
-    uint32_t color = color_in(shape, scene, place, node, NO_INDEX);
-    return (Part){.capsule = {data->position, data->position, radius, radius},
-                  .colors = {color, color},
-                  .nodes = {node, node},
-                  .segment = NO_INDEX,
-                  .group = place,
-                  .alive = is_lone(&scene->nodes[node]) && !shape->groups[place].hidden};
+    return face_corner_of(&scene->faces[part->face], part->nodes[0]);
 }
 
 // Where the shape remembers this part's index.
-static uint32_t *index_of(const Shape *shape, const Part *part)
+static uint32_t *index_of(const Builder *builder, const Part *part)
 {
-    return part->segment != NO_INDEX ? &shape->part_of_segment[part->segment] : &shape->part_of_node[part->nodes[0]];
+    const Shape *shape = builder->shape;
+    if (part->kind == PART_SEGMENT)
+        return &shape->part_of_segment[part->segment];
+    if (part->kind == PART_NODE)
+        return &shape->part_of_node[part->nodes[0]];
+    return shape_face_part(shape, part->face, part->kind == PART_SLAB ? FACE_SLAB : side_of(builder->scene, part));
+}
+
+// Making a slab stores its ShapeFace.
+static Part part_of_face(Builder *builder, uint32_t face, int which)
+{
+    return which == FACE_SLAB ? part_of_slab(&builder->maker, face, &builder->shape->faces[face])
+                              : part_of_side(&builder->maker, face, which);
+}
+
+static Part made_again(Builder *builder, const Part *old)
+{
+    if (old->kind == PART_SEGMENT)
+        return part_of_segment(&builder->maker, old->segment);
+    if (old->kind == PART_NODE)
+        return part_of_node(&builder->maker, old->nodes[0]);
+    return part_of_face(builder, old->face, old->kind == PART_SLAB ? FACE_SLAB : side_of(builder->scene, old));
 }
 
 static void put_in_slot(Shape *shape, uint32_t index, Part part)
 {
+    const ShapeGroup *group = &shape->groups[part.group];
     shape->parts[index] = part;
-    if (part.alive && shape->groups[part.group].cut)
-        shape->cut_bounds = box_union(shape->cut_bounds, capsule_box(&part.capsule));
+    if (part.alive && !group_adds(group)) {
+        Box *bounds = group->cut ? &shape->cut_bounds : &shape->paint_bounds;
+        *bounds = box_union(*bounds, part_box(shape, &part));
+    }
 }
 
 // Stores a part in its slot, giving it one if it is new.
-static bool store(Shape *shape, Part part)
+static bool store(Builder *builder, Part part)
 {
-    uint32_t *index = index_of(shape, &part);
+    Shape *shape = builder->shape;
+    uint32_t *index = index_of(builder, &part);
     if (*index == NO_INDEX) {
         if (!part.alive)
             return true;
         if (!ARRAY_RESERVE(shape->parts, shape->part_capacity, shape->part_slots + 1))
             return false;
         *index = shape->part_slots++;
+        shape->has_faces = shape->has_faces || part.kind == PART_SLAB;
     }
     put_in_slot(shape, *index, part);
     if (shape->tree.nodes) // A rebuild has no tree yet, and lists everything.
         journal_add(&shape->journal, *index);
     if (*index < shape->tree.item_count)
-        tree_refit_item(&shape->tree, *index, source_of(shape));
+        tree_refit_item(&shape->tree, *index, shape_tree_source(shape));
     return true;
 }
 
@@ -175,34 +107,39 @@ static void forget_indices(uint32_t *indices, size_t first, size_t end)
 
 static bool extend_all_indices(Shape *shape, const Scene *scene)
 {
-    size_t old_nodes = shape->known_nodes, old_segments = shape->known_segments;
+    size_t old_nodes = shape->known_nodes, old_segments = shape->known_segments, old_faces = shape->known_face_parts;
     bool ok = ARRAY_RESERVE(shape->part_of_node, shape->known_nodes, scene->node_slots) &&
-              ARRAY_RESERVE(shape->part_of_segment, shape->known_segments, scene->segment_slots);
+              ARRAY_RESERVE(shape->part_of_segment, shape->known_segments, scene->segment_slots) &&
+              ARRAY_RESERVE(shape->parts_of_face, shape->known_face_parts, (size_t)FACE_PARTS * scene->face_slots) &&
+              ARRAY_RESERVE(shape->faces, shape->face_capacity, scene->face_slots);
+    forget_indices(shape->parts_of_face, old_faces, shape->known_face_parts);
     forget_indices(shape->part_of_node, old_nodes, shape->known_nodes);
     forget_indices(shape->part_of_segment, old_segments, shape->known_segments);
     return ok;
 }
 
 typedef struct {
-    const Shape *shape;
+    const Builder *builder;
     Part *sorted;
 } Reordering;
 
 static void reorder_parts(void *context, size_t first, size_t end)
 {
     const Reordering *work = context;
+    const Shape *shape = work->builder->shape;
     for (size_t i = first; i < end; i++) {
-        work->sorted[i] = work->shape->parts[work->shape->tree.items[i]];
-        *index_of(work->shape, &work->sorted[i]) = (uint32_t)i;
+        work->sorted[i] = shape->parts[shape->tree.items[i]];
+        *index_of(work->builder, &work->sorted[i]) = (uint32_t)i;
     }
 }
 
-static bool put_in_tree_order(Shape *shape)
+static bool put_in_tree_order(const Builder *builder)
 {
+    Shape *shape = builder->shape;
     Part *sorted = allocate_resized(NULL, shape->part_slots, sizeof *sorted);
     if (!sorted)
         return false;
-    parallel_for_chunks(shape->part_slots, 16384, reorder_parts, &(Reordering){shape, sorted});
+    parallel_for_chunks(shape->part_slots, 16384, reorder_parts, &(Reordering){builder, sorted});
     free(shape->parts);
     shape->parts = sorted;
     shape->part_capacity = shape->part_slots;
@@ -220,18 +157,22 @@ static bool rebuild(Builder *builder)
 {
     Shape *shape = builder->shape;
     const Scene *scene = builder->scene;
-    shape->cut_bounds = box_empty();
+    shape->cut_bounds = shape->paint_bounds = box_empty();
+    shape->has_faces = builder->maker.same_joints = false;
     tree_release(&shape->tree);
-    shape->known_nodes = shape->known_segments = shape->part_slots = 0;
+    shape->known_nodes = shape->known_segments = shape->known_face_parts = shape->part_slots = 0;
     shape->default_radius = wants_default_radius(shape, scene) ? scene_default_radius(scene) : 0;
     bool ok =
         extend_all_indices(shape, scene) && ARRAY_RESERVE(shape->parts, shape->part_capacity, scene->segment_count);
     for (uint32_t segment = 0; ok && segment < scene->segment_slots; segment++)
-        ok = store(shape, part_of_segment(builder, segment));
+        ok = store(builder, part_of_segment(&builder->maker, segment));
+    for (uint32_t face = 0; face < scene->face_slots; face++)
+        for (int which = 0; ok && which < FACE_PARTS && scene->faces[face].alive; which++)
+            ok = store(builder, part_of_face(builder, face, which));
     for (uint32_t node = 0; ok && node < scene->node_slots; node++)
-        ok = !is_lone(&scene->nodes[node]) || store(shape, part_of_node(shape, scene, node));
+        ok = !node_is_lone(&scene->nodes[node]) || store(builder, part_of_node(&builder->maker, node));
     journal_add_everything(&shape->journal);
-    return ok && tree_build(&shape->tree, shape->part_slots, source_of(shape)) && put_in_tree_order(shape);
+    return ok && tree_build(&shape->tree, shape->part_slots, shape_tree_source(shape)) && put_in_tree_order(builder);
 }
 
 // Puts off the update of a part, if the edit is a large one and the part is in the tree.
@@ -246,23 +187,83 @@ static bool put_off(Builder *builder, uint32_t part)
 static bool follow_segment(Builder *builder, uint32_t segment)
 {
     return put_off(builder, builder->shape->part_of_segment[segment]) ||
-           store(builder->shape, part_of_segment(builder, segment));
+           store(builder, part_of_segment(&builder->maker, segment));
+}
+
+// `node` is the corner that changed, or NO_INDEX. Its radius can make a side the same as another, or no longer, and
+// that changes the joint at the side's far end.
+static bool follow_face(Builder *builder, uint32_t face, uint32_t node)
+{
+    const Shape *shape = builder->shape;
+    const uint32_t *corners = builder->scene->faces[face].nodes;
+    for (int which = 0; which < FACE_PARTS; which++) {
+        uint32_t index = *shape_face_part(shape, face, which);
+        if (which != FACE_SLAB) {
+            bool was_alive = index != NO_INDEX && shape->parts[index].alive;
+            bool is_alive = side_has_part(&builder->maker, face, which);
+            uint32_t ends[2] = {corners[which], corners[(which + 1) % 3]};
+            if (!was_alive && !is_alive)
+                continue;
+            for (int end = 0; end < 2 && was_alive != is_alive && node != NO_INDEX; end++)
+                if (ends[end] != node && !u32_list_append(&builder->rejoined, &ends[end], 1))
+                    return false;
+        }
+        if (!put_off(builder, index) && !store(builder, part_of_face(builder, face, which)))
+            return false;
+    }
+    return true;
+}
+
+static bool follow_node(Builder *builder, uint32_t node, bool has_changed)
+{
+    const Shape *shape = builder->shape;
+    const Scene *scene = builder->scene;
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
+        if (!follow_segment(builder, s))
+            return false;
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+        if (!follow_face(builder, f, has_changed ? node : NO_INDEX))
+            return false;
+    if (!node_is_lone(&scene->nodes[node]) && shape->part_of_node[node] == NO_INDEX)
+        return true;
+    return put_off(builder, shape->part_of_node[node]) || store(builder, part_of_node(&builder->maker, node));
 }
 
 static bool follow_change(Builder *builder, uint32_t entry)
 {
-    Shape *shape = builder->shape;
-    const Scene *scene = builder->scene;
-    if (entry >= SCENE_CHANGED_FACE)
-        return true;
-    if (entry >= SCENE_CHANGED_SEGMENT)
-        return follow_segment(builder, entry - SCENE_CHANGED_SEGMENT);
-    for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, entry))
-        if (!follow_segment(builder, s))
+    return entry >= SCENE_CHANGED_FACE      ? follow_face(builder, entry - SCENE_CHANGED_FACE, NO_INDEX)
+           : entry >= SCENE_CHANGED_SEGMENT ? follow_segment(builder, entry - SCENE_CHANGED_SEGMENT)
+                                            : follow_node(builder, entry, true);
+}
+
+// Whether every part at a node already has the radius that it should there.
+static bool has_same_radii(const Shape *shape, const Scene *scene, uint32_t node)
+{
+    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+        int end = scene->segments[s].nodes[1] == node;
+        const Part *part = shape->part_of_segment[s] != NO_INDEX ? &shape->parts[shape->part_of_segment[s]] : NULL;
+        if (part &&
+            (end ? part->capsule.rb : part->capsule.ra) != drawn_radius(shape, scene_segment_radius(scene, s, end)))
             return false;
-    if (!is_lone(&scene->nodes[entry]) && shape->part_of_node[entry] == NO_INDEX)
-        return true;
-    return put_off(builder, shape->part_of_node[entry]) || store(shape, part_of_node(shape, scene, entry));
+    }
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node)) {
+        int corner = face_corner_of(&scene->faces[f], node);
+        if (shape->faces[f].slab.radii[corner] != drawn_radius(shape, scene_face_radius(scene, f, corner)))
+            return false;
+    }
+    return true;
+}
+
+// Finding the joints of faces is most of the work of making their parts, and a drag changes none.
+static bool keeps_joints(const Shape *shape, const Scene *scene, JournalChanges changes)
+{
+    for (size_t i = 0; i < changes.count; i++)
+        if (changes.entries[i] >= SCENE_CHANGED_SEGMENT)
+            return false;
+    for (size_t i = 0; i < changes.count; i++)
+        if (!has_same_radii(shape, scene, changes.entries[i]))
+            return false;
+    return true;
 }
 
 // Stores each stale part once and in order, and then refits each node of the tree once.
@@ -272,58 +273,62 @@ static bool store_stale(Builder *builder)
     for (uint32_t i = 0; i < shape->tree.item_count; i++) {
         if (!builder->stale[i])
             continue;
-        const Part *old = &shape->parts[i];
-        put_in_slot(shape, i,
-                    old->segment != NO_INDEX ? part_of_segment(builder, old->segment)
-                                             : part_of_node(shape, builder->scene, old->nodes[0]));
+        put_in_slot(shape, i, made_again(builder, &shape->parts[i]));
         journal_add(&shape->journal, i);
     }
     if (shape->built_spread == 0)
         shape->built_spread = shape->spread = tree_spread(&shape->tree);
-    return tree_refit_marked(&shape->tree, builder->stale, source_of(shape), &shape->spread);
+    return tree_refit_marked(&shape->tree, builder->stale, shape_tree_source(shape), &shape->spread);
 }
 
 // Whether following the changes is better than a rebuild, which also drops the dead parts. A hub may be listed many
 // times.
 static bool is_worth_following(JournalChanges changes, const Scene *scene)
 {
-    uint64_t work = changes.count, segments = scene->segment_count;
+    uint64_t work = changes.count, parts = scene->segment_count + (uint64_t)FACE_PARTS * scene->face_count;
     bool only_nodes = true;
     for (size_t i = 0; i < changes.count; i++) {
         bool is_node = changes.entries[i] < SCENE_CHANGED_SEGMENT;
-        work += is_node ? scene->nodes[changes.entries[i]].degree : 0;
-        only_nodes = only_nodes && is_node && scene->nodes[changes.entries[i]].alive;
+        const Node *node = is_node ? &scene->nodes[changes.entries[i]] : NULL;
+        work += node ? node->degree + (uint64_t)FACE_PARTS * node->face_degree : 0;
+        only_nodes = only_nodes && node && node->alive;
     }
     bool is_large_move = only_nodes && changes.count >= LARGE_EDIT;
-    return !changes.everything && work <= 256 + (is_large_move ? 8 * (segments + scene->node_count) : segments / 2);
+    return !changes.everything && work <= 256 + (is_large_move ? 8 * (parts + scene->node_count) : parts / 2);
 }
 
 static bool follow_changes(Builder *builder, JournalChanges changes)
 {
     Shape *shape = builder->shape;
     bool ok = extend_all_indices(shape, builder->scene);
+    builder->maker.same_joints = ok && shape->has_faces && keeps_joints(shape, builder->scene, changes);
     if (changes.count >= LARGE_EDIT) {
         builder->stale = allocate_zeroed(shape->tree.item_count, sizeof *builder->stale);
         ok = ok && builder->stale;
     }
     for (size_t i = 0; ok && i < changes.count; i++)
         ok = follow_change(builder, changes.entries[i]);
+    if (builder->rejoined.count > 0)
+        u32_list_make_unique(&builder->rejoined);
+    for (size_t i = 0; ok && i < builder->rejoined.count; i++)
+        ok = follow_node(builder, builder->rejoined.items[i], false);
+    free(builder->rejoined.items);
     ok = ok && (!builder->stale || store_stale(builder));
     free(builder->stale);
     builder->stale = NULL;
     if (ok && shape->built_spread > 0 && shape->spread > MOST_SPREAD * shape->built_spread)
         return rebuild(builder);
     uint32_t settled = shape->tree.settled_items;
-    ok = ok && tree_grow(&shape->tree, shape->part_slots, source_of(shape));
+    ok = ok && tree_grow(&shape->tree, shape->part_slots, shape_tree_source(shape));
     if (!ok || shape->tree.settled_items == settled)
         return ok;
     journal_add_everything(&shape->journal);
-    return put_in_tree_order(shape);
+    return put_in_tree_order(builder);
 }
 
 bool shape_update(Shape *shape, const Scene *scene, Error *error)
 {
-    Builder builder = {.shape = shape, .scene = scene};
+    Builder builder = {shape, scene, .maker = {.shape = shape, .scene = scene}};
     JournalChanges changes = journal_since(&scene->journal, shape->scene_revision);
     bool stale_parts = false, ok = shape_follow_groups(shape, scene, &stale_parts);
     bool in_place = shape->tree.nodes && !stale_parts && is_worth_following(changes, scene) &&
@@ -338,79 +343,22 @@ bool shape_update(Shape *shape, const Scene *scene, Error *error)
     return ok || error_out_of_memory(error);
 }
 
-// Whether leaving out a segment leaves its end alone. Only the node's first segment says so, to count the node once.
-static bool leaves_alone(const Builder *builder, uint32_t segment, uint32_t node)
-{
-    const Scene *scene = builder->scene;
-    if (index_set_has(builder->without, node) || scene->nodes[node].first_segment != segment)
-        return false;
-    for (uint32_t s = segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!is_left_out(builder, s))
-            return false;
-    return true;
-}
-
-// What is left of a part without the builder's left-out nodes: all of it, the sphere at one end, or a dead part.
-static Part remainder_of(Builder *builder, const Part *old)
-{
-    const Scene *scene = builder->scene;
-    if (old->segment != NO_INDEX && !is_left_out(builder, old->segment))
-        return part_of_segment(builder, old->segment);
-    for (int end = 0; end < 2; end++) {
-        uint32_t node = old->nodes[end];
-        if (old->segment == NO_INDEX ? index_set_has(builder->without, node)
-                                     : !leaves_alone(builder, old->segment, node))
-            continue;
-        Part sphere = part_of_node(builder->shape, scene, node);
-        sphere.capsule.ra = sphere.capsule.rb = end ? old->capsule.rb : old->capsule.ra;
-        sphere.colors[0] = sphere.colors[1] = color_in(builder->shape, scene, old->group, node, NO_INDEX);
-        sphere.group = old->group;
-        sphere.alive = scene->nodes[node].alive;
-        return sphere;
-    }
-    return (Part){0};
-}
-
-Shape *shape_create_subset(const Shape *whole, const Scene *scene, const uint32_t *parts, size_t count,
-                           const IndexSet *without)
-{
-    Shape *shape = allocate_zeroed(1, sizeof *shape);
-    if (!shape)
-        return NULL;
-    shape->options = whole->options;
-    shape->options.colors = (ShapeColors){0};
-    shape->default_radius = whole->default_radius;
-    shape->cut_bounds = whole->cut_bounds;
-    shape->parts = allocate_resized(NULL, count, sizeof *shape->parts);
-    bool stale_parts, ok = shape->parts && shape_follow_groups(shape, scene, &stale_parts);
-    Builder builder = {.shape = shape, .scene = scene, .without = without};
-    for (size_t i = 0; ok && i < count; i++) {
-        shape->parts[shape->part_slots] = remainder_of(&builder, &whole->parts[parts[i]]);
-        shape->part_slots += shape->parts[shape->part_slots].alive;
-    }
-    if (!ok || !tree_build(&shape->tree, shape->part_slots, source_of(shape))) {
-        shape_destroy(shape);
-        return NULL;
-    }
-    shape_follow_planes(shape, scene);
-    shape_find_bounds(shape);
-    return shape;
-}
-
 void shape_set_colors(Shape *shape, const Scene *scene, ShapeColors colors)
 {
-    Builder builder = {.shape = shape, .scene = scene};
+    Builder builder = {shape, scene, .maker = {.shape = shape, .scene = scene}};
+    builder.maker.same_joints = true;
     shape->options.colors = colors;
     for (uint32_t i = 0; i < shape->part_slots; i++) {
         Part *part = &shape->parts[i];
         if (!part->alive)
             continue;
-        Part painted = part->segment != NO_INDEX ? part_of_segment(&builder, part->segment)
-                                                 : part_of_node(shape, scene, part->nodes[0]);
-        if (painted.colors[0] != part->colors[0] || painted.colors[1] != part->colors[1]) {
-            *part = painted;
+        const uint32_t *shown = part->kind == PART_SLAB ? shape->faces[part->face].colors : part->colors;
+        uint32_t old[3];
+        size_t size = (part->kind == PART_SLAB ? 3 : 2) * sizeof *old;
+        memcpy(old, shown, size);
+        *part = made_again(&builder, part);
+        if (memcmp(old, shown, size) != 0)
             journal_add(&shape->journal, i);
-        }
     }
 }
 
@@ -438,6 +386,8 @@ void shape_destroy(Shape *shape)
     tree_release(&shape->tree);
     journal_release(&shape->journal);
     free(shape->parts);
+    free(shape->faces);
+    free(shape->parts_of_face);
     free(shape->groups);
     free(shape->group_of_slot);
     free(shape->part_of_node);

@@ -1,8 +1,9 @@
-// The surface is the union of the capsules, which a ray meets in closed form, and the fillets, which it marches to.
+// The surface is the union of the parts, which a ray meets in closed form, and the fillets, which it marches to.
 // Only where a cut, a plane or a soft group may have changed that does it need the whole field.
 #include "field/trace/trace.h"
 
 #include "field/field.h"
+#include "field/shape/part.h"
 #include "field/trace/ray_walk.h"
 #include "field/trace/trace_fillet.h"
 #include "field/trace/trace_whole.h"
@@ -30,17 +31,17 @@ static bool stays_solid(const Shape *shape, Vec3 p, uint32_t part)
     if (!shape_is_carved(shape))
         return true;
     const Part *solid = &shape->parts[part];
-    double touch = 1e-6 * max_of(solid->capsule.ra, solid->capsule.rb);
+    double touch = 1e-6 * part_thickest(shape, solid);
     return field_carving(shape, &(Capsule){p, p, touch, touch}, solid->group) == CARVING_NONE;
 }
 
-// Where the ray comes within a margin of a capsule, or infinity.
-static double entry_within(SeenCapsule seen, double margin)
+// Where the ray comes within a margin of a capsule, or of the slab that it holds. Infinite if it does not.
+static inline double entry_within(SeenCapsule seen, const Slab *slab, Ray ray, double margin)
 {
     if (!seen_capsule_may_be_within(&seen, margin))
         return INFINITY;
     seen.radius += margin;
-    return seen_capsule_hit(&seen);
+    return slab ? slab_hit(slab, ray, margin) : seen_capsule_hit(&seen);
 }
 
 RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hairline)
@@ -57,15 +58,18 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
     double whole_from = INFINITY; // from here on, the whole field must be traced
     for (uint32_t part; ray_walk_next(&walk, &part);) {
         const ShapeGroup *group = shape_group_of(shape, part);
-        if (group->cut)
+        if (!group_adds(group))
             continue;
         SeenCapsule seen = capsule_seen(&shape->parts[part].capsule, ray);
+        const Slab *slab = shape_slab(shape, &shape->parts[part]);
         if (group->blend > 0)
             fillet_search_offer(&fillets, part, &seen, walk.to);
         if (group->soft > 0)
-            whole_from = min_of(whole_from, entry_within(seen, group->reach));
-        double distance = entry_within(seen, 0);
-        if (widened)
+            whole_from = min_of(whole_from, entry_within(seen, slab, ray, group->reach));
+        // A slab's sides are its hairlines. One with no thickness needs just enough to have two faces.
+        double film = slab && widened && slab_thickest(slab) == 0 ? 1e-6 * seen.radius : 0;
+        double distance = shape->parts[part].kind == PART_SIDE ? INFINITY : entry_within(seen, slab, ray, film);
+        if (widened && !slab)
             distance = min_of(distance, hairline_hit(seen, hairline));
         if (distance > walk.to || distance == INFINITY)
             continue;

@@ -3,7 +3,7 @@
 // closes in on one as fast as Newton's method.
 #include "field/trace/trace_fillet.h"
 
-#include "field/blend.h"
+#include "field/shape/part.h"
 
 // The sum must pass 1 by this much. Along a straight polyline it is 1 on the capsules themselves, which is no fillet.
 static const double SUM_TOLERANCE = 1e-9;
@@ -24,13 +24,16 @@ void fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule 
         return;
     SeenCapsule grown = *seen;
     grown.radius += k;
-    double entry = seen_capsule_entry(&grown);
+    const Slab *slab = shape_slab(search->shape, &search->shape->parts[part]);
+    double entry = slab ? slab_entry(slab, search->ray, k) : seen_capsule_entry(&grown);
     if (entry >= to)
         return;
+    double clearance = slab ? slab_clearance(slab, search->ray) : seen_capsule_clearance(seen);
+    exit = slab ? slab_exit(slab, search->ray, k) : exit;
     search->overflowed = search->count == FILLET_LISTED_PARTS;
     if (!search->overflowed)
         search->parts[search->count++] =
-            (NearPart){entry, exit, min_of(blend_closeness(seen_capsule_clearance(seen), k), 1), part,
+            (NearPart){entry, exit, min_of(blend_closeness(clearance, k), 1), part,
                        search->shape->parts[part].group};
 }
 
@@ -52,26 +55,69 @@ static void subtract_joint(SumBound *bound, double share, Vec3 offset, Vec3 dire
     bound->curvature += 0.5 * per_length * k;
 }
 
-// A capsule's distance is convex along the ray, so it lies above its tangent, and once it rises it goes on rising.
+// A convex distance lies above its tangent along the ray, and once it rises it goes on rising. `peak` is the most that
+// the closeness can still be; it returns that, perhaps lowered.
+static double add_convex(SumBound *bound, double distance, Vec3 normal, Vec3 direction, double peak, double k)
+{
+    double closeness = blend_closeness(distance, k), approach = -vec3_dot(normal, direction);
+    peak = approach < 0 ? closeness : peak;
+    bound->sum += blend_cubic(closeness);
+    bound->slope += blend_slope(closeness) * approach;
+    bound->curvature += blend_bend(peak) * approach * approach;
+    return peak;
+}
+
+// Both work relative to the ray's origin, and return the part's distance.
+static double add_capsule(SumBound *bound, const Part *part, Ray ray, double t, double k, double *peak)
+{
+    Vec3 p = vec3_scale(ray.direction, t);
+    Capsule capsule = {vec3_sub(part->capsule.a, ray.origin), vec3_sub(part->capsule.b, ray.origin), part->capsule.ra,
+                       part->capsule.rb};
+    CapsuleSample sample = capsule_sample(p, &capsule);
+    *peak = add_convex(bound, sample.distance, sample.normal, ray.direction, *peak, k);
+    if (sample.distance < k) {
+        subtract_joint(bound, part->shares[0], vec3_sub(p, capsule.a), ray.direction, capsule.ra, k);
+        subtract_joint(bound, part->shares[1], vec3_sub(p, capsule.b), ray.direction, capsule.rb, k);
+    }
+    return sample.distance;
+}
+
+// A side's weight is never less than that of the swept sphere that is nearest now. Where that is a corner's, which is
+// added too, the two are left out.
+static double add_slab(SumBound *bound, Slab slab, Ray ray, double t, double k, double *peak)
+{
+    Vec3 p = vec3_scale(ray.direction, t);
+    for (int i = 0; i < 3; i++)
+        slab.corners[i] = vec3_sub(slab.corners[i], ray.origin);
+    SlabSample sample = slab_sample(p, &slab);
+    *peak = add_convex(bound, sample.distance, sample.normal, ray.direction, *peak, k);
+    bool cancelled[3] = {false, false, false};
+    for (int i = 0; i < 3; i++) {
+        Capsule side = slab_side(&slab, i);
+        double h = capsule_parameter(p, &side);
+        int corner = (i + (h == 1)) % 3;
+        if ((h == 0 || h == 1) && !cancelled[corner])
+            cancelled[corner] = true;
+        else
+            subtract_joint(bound, 1, segment_offset(p, side.a, side.b, h), ray.direction, mix(side.ra, side.rb, h), k);
+    }
+    for (int i = 0; i < 3; i++) {
+        Vec3 offset = vec3_sub(p, slab.corners[i]);
+        if (!cancelled[i])
+            add_convex(bound, vec3_length(offset) - slab.radii[i], vec3_normalize(offset), ray.direction, *peak, k);
+    }
+    return sample.distance;
+}
+
 static void add_part(SumBound *bound, const FilletSearch *search, NearPart *near, double t, double k)
 {
     const Part *part = &search->shape->parts[near->part];
-    Vec3 origin = search->ray.origin, direction = search->ray.direction, p = vec3_scale(direction, t);
-    Capsule capsule = {vec3_sub(part->capsule.a, origin), vec3_sub(part->capsule.b, origin), part->capsule.ra,
-                       part->capsule.rb};
-    CapsuleSample sample = capsule_sample(p, &capsule);
-    double closeness = blend_closeness(sample.distance, k), approach = -vec3_dot(sample.normal, direction);
-    near->peak = approach < 0 ? closeness : near->peak;
-    bound->sum += blend_cubic(closeness);
-    bound->slope += blend_slope(closeness) * approach;
-    bound->curvature += blend_bend(near->peak) * approach * approach;
-    if (sample.distance < bound->least_distance) {
-        bound->least_distance = sample.distance;
+    const Slab *slab = shape_slab(search->shape, part);
+    double distance = slab ? add_slab(bound, *slab, search->ray, t, k, &near->peak)
+                           : add_capsule(bound, part, search->ray, t, k, &near->peak);
+    if (distance < bound->least_distance) {
+        bound->least_distance = distance;
         bound->nearest_part = near->part;
-    }
-    if (closeness > 0) {
-        subtract_joint(bound, part->shares[0], vec3_sub(p, capsule.a), direction, capsule.ra, k);
-        subtract_joint(bound, part->shares[1], vec3_sub(p, capsule.b), direction, capsule.rb, k);
     }
 }
 

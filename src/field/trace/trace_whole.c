@@ -2,17 +2,17 @@
 
 #include "base/allocate.h"
 #include "field/local_field.h"
+#include "field/shape/part.h"
 #include "field/trace/ray_walk.h"
-#include "geom/capsule_ray.h"
 
 enum {
     FEW_PARTS = 32,       // their lists fit on the stack
-    MAX_INTERVALS = 4000, // intervales; after these, a ray that creeps along the surface is searched more coarsely
+    MAX_INTERVALS = 4000, // after these, a ray that creeps along the surface is searched more coarsely
 };
 
 typedef struct {
     Ray ray;
-    double shortest, coarse; // intervales
+    double shortest, coarse; // the lengths of intervals that are not halved
     double skin; // a hit must be this deep, since rounding leaves a film where a cut's surface lies on a solid's
     int intervals;
     RayHit result;
@@ -23,7 +23,7 @@ static void record_hit(Search *search, const LocalField *field, double t)
     double least = INFINITY;
     search->result = (RayHit){.hit = true, .distance = t};
     for (const LocalPart *part = field->parts; part < field->parts + field->count; part++) {
-        double distance = capsule_distance(ray_at(search->ray, t), &field->shape->parts[part->part].capsule);
+        double distance = part_distance(field->shape, &field->shape->parts[part->part], ray_at(search->ray, t));
         if (distance < least && !shape_group_of(field->shape, part->part)->cut) {
             least = distance;
             search->result.part = part->part;
@@ -83,7 +83,9 @@ RayHit trace_whole(const Shape *shape, Ray ray, double from, double to)
     for (uint32_t part; ray_walk_next(&walk, &part);) {
         const ShapeGroup *group = shape_group_of(shape, part);
         SeenCapsule seen = capsule_seen(&shape->parts[part].capsule, ray);
-        if (!seen_capsule_may_be_within(&seen, group->reach))
+        const Slab *slab = shape_slab(shape, &shape->parts[part]);
+        if (group->paint || !seen_capsule_may_be_within(&seen, group->reach) ||
+            (slab && slab_entry(slab, ray, group->reach) == INFINITY))
             continue;
         if (!ARRAY_RESERVE(parts, capacity, count + 1)) {
             free(parts);

@@ -5,7 +5,6 @@
 #include "field/field.h"
 #include "field/local_field.h"
 #include "field/shape/clipped_bounds.h"
-#include "geom/capsule_ray.h"
 
 static const double SKIN = 1e-6, INNER_MARGIN = 0.25;    // of the radius; the former keeps the surface inside the body
 enum { MOST_CELLS = 60000, MOST_PARTS_TRIED = 3000000 }; // in tightening
@@ -39,15 +38,54 @@ static double box_area(Box box)
 Layers line_cover_margins(const LineCover *cover, uint32_t part)
 {
     const Shape *shape = cover->shape;
-    double radius = max_of(shape->parts[part].capsule.ra, shape->parts[part].capsule.rb);
+    double radius = part_thickest(shape, &shape->parts[part]);
     double swell = cover->group == ALL_GROUPS && shape->has_soft ? shape->swell : shape_group_of(shape, part)->blend;
     return (Layers){min_of(swell, INNER_MARGIN * radius), swell + SKIN * radius};
 }
 
-static Capsule body_of(const LineCover *cover, uint32_t part, bool is_inner)
+// A box in the frame of three axes at right angles, from an origin.
+typedef struct {
+    Vec3 origin, axes[3];
+    Box box;
+} OrientedBox;
+
+static Vec3 perpendicular_to(Vec3 axis)
+{
+    return vec3_normalize(vec3_cross(axis, fabs(axis.x) < 0.7 ? (Vec3){1, 0, 0} : (Vec3){0, 1, 0}));
+}
+
+// Along the slab's longest side, as its part's capsule is, and its normal.
+static OrientedBox box_along_slab(const Part *part, const Slab *slab, double margin)
+{
+    Vec3 along = vec3_normalize(vec3_sub(part->capsule.b, part->capsule.a));
+    along = vec3_dot(along, along) > 0.5 ? along : (Vec3){0, 0, 1};
+    Vec3 across = vec3_normalize(vec3_cross(slab->normal, along));
+    across = vec3_dot(across, across) > 0.5 ? across : perpendicular_to(along);
+    OrientedBox around = {.origin = slab->corners[0], .axes = {along, across, vec3_cross(along, across)}};
+    double low[3], high[3];
+    for (int i = 0; i < 3; i++) {
+        low[i] = -slab_reach(slab, around.origin, vec3_scale(around.axes[i], -1));
+        high[i] = slab_reach(slab, around.origin, around.axes[i]);
+    }
+    around.box = box_grow((Box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, margin);
+    return around;
+}
+
+static double margin_of(const LineCover *cover, uint32_t part, bool is_inner)
 {
     Layers margins = line_cover_margins(cover, part);
-    return capsule_grown(&cover->shape->parts[part].capsule, is_inner ? margins.inner : margins.outer);
+    return is_inner ? margins.inner : margins.outer;
+}
+
+// Of the surface that a body's lines start from.
+static double body_area(const LineCover *cover, uint32_t part, bool is_inner)
+{
+    const Part *held = &cover->shape->parts[part];
+    const Slab *slab = shape_slab(cover->shape, held);
+    double margin = margin_of(cover, part, is_inner);
+    if (!slab)
+        return capsule_area(capsule_grown(&held->capsule, margin));
+    return slab_thickest(slab) + margin > 0 ? box_area(box_along_slab(held, slab, margin).box) : 0;
 }
 
 static bool add_body(LineCover *cover, uint32_t part, uint32_t box, double weight)
@@ -63,15 +101,19 @@ static bool add_body(LineCover *cover, uint32_t part, uint32_t box, double weigh
 // With `area` for its outer body, gives a part its densities and its inner body. The two layers get as many lines each.
 static bool add_layers(LineCover *cover, uint32_t part, double area, double density)
 {
-    double inner_area = capsule_area(body_of(cover, part, true));
+    double inner_area = body_area(cover, part, true);
     bool has_inner = inner_area > 0 && inner_area < 0.5 * area;
     cover->densities[part] = has_inner ? (Layers){density, density * inner_area / area} : (Layers){0, density};
     return add_body(cover, part, BODY_INNER, cover->densities[part].inner * inner_area);
 }
 
-static double thickness_of(const Capsule *capsule)
+// The inner body's mean radius.
+static double thickness_of(const LineCover *cover, uint32_t part)
 {
-    return 0.5 * (capsule->ra + capsule->rb);
+    const Part *held = &cover->shape->parts[part];
+    const Slab *slab = shape_slab(cover->shape, held);
+    return margin_of(cover, part, true) +
+           (slab ? (slab->radii[0] + slab->radii[1] + slab->radii[2]) / 3 : 0.5 * (held->capsule.ra + held->capsule.rb));
 }
 
 // Lines in proportion to area would suit the area, and in proportion to volume the volume, so each gets half.
@@ -87,18 +129,16 @@ bool line_cover_build(LineCover *cover, uint32_t group, const uint32_t *parts, u
         return false;
     double area = 0, volume = 0;
     for (const uint32_t *part = parts; part < parts + count; part++) {
-        Capsule outer = body_of(cover, *part, false), inner = body_of(cover, *part, true);
-        bool is_gone = shape_is_carved(shape) && field_carving(shape, &outer, shape->parts[*part].group) == CARVING_ALL;
+        bool is_gone = shape_is_carved(shape) && field_part_carving(shape, &shape->parts[*part], margin_of(cover, *part, false)) == CARVING_ALL;
         cover->densities[*part] = (Layers){0, !is_gone};
-        area += is_gone ? 0 : capsule_area(inner);
-        volume += is_gone ? 0 : capsule_area(inner) * thickness_of(&inner);
+        area += is_gone ? 0 : body_area(cover, *part, true);
+        volume += is_gone ? 0 : body_area(cover, *part, true) * thickness_of(cover, *part);
     }
     for (const uint32_t *part = parts; part < parts + count; part++) {
         if (cover->densities[*part].outer == 0)
             continue;
-        Capsule inner = body_of(cover, *part, true);
-        double outer_area = capsule_area(body_of(cover, *part, false));
-        if (!add_layers(cover, *part, outer_area, 1 + (volume > 0 ? thickness_of(&inner) * area / volume : 0)) ||
+        double outer_area = body_area(cover, *part, false);
+        if (!add_layers(cover, *part, outer_area, 1 + (volume > 0 ? thickness_of(cover, *part) * area / volume : 0)) ||
             !add_body(cover, *part, BODY_OUTER, cover->densities[*part].outer * outer_area))
             return false;
     }
@@ -132,8 +172,7 @@ static bool add_cell(Tightening *work, Box box, uint32_t part)
 // It is grown unevenly, so that no cell has a face in one of the scene's planes.
 static Box root_box(const LineCover *cover, uint32_t part)
 {
-    Capsule outer = body_of(cover, part, false);
-    Box box = cover->densities[part].outer > 0 ? capsule_box(&outer) : box_empty();
+    Box box = cover->densities[part].outer > 0 ? box_grow(part_box(cover->shape, &cover->shape->parts[part]), margin_of(cover, part, false)) : box_empty();
     for (uint32_t i = 0; i < cover->shape->plane_count && !box_is_empty(box); i++)
         box = box_clipped(box, cover->shape->planes[i]);
     return (Box){vec3_step(box.low, box_size(box), -0.01 / PI), vec3_step(box.high, box_size(box), 0.01 / sqrt(2))};
@@ -163,10 +202,10 @@ static bool refine_cell(Tightening *work, uint32_t index)
     Cell cell = work->cells[index];
     Vec3 size = box_size(cell.box);
     Extent extent = {box_center(cell.box), vec3_scale(size, 0.5), false};
-    Capsule outer = body_of(work->cover, cell.part, false);
-    CapsuleSample sample = capsule_sample(extent.center, &outer);
+    const Shape *shape = work->cover->shape;
+    PartPoint sample = part_sample(shape, &shape->parts[cell.part], extent.center);
     LinearBounds bounds = {.least = INFINITY};
-    if (sample.distance < extent_tilt(&extent, sample.normal) && !bound_field(work, cell.box, &extent, &bounds))
+    if (sample.distance - margin_of(work->cover, cell.part, false) < extent_tilt(&extent, sample.normal) && !bound_field(work, cell.box, &extent, &bounds))
         return false;
     if (bounds.least >= 0)
         work->cells[index].box = box_empty();
@@ -223,7 +262,7 @@ bool line_cover_tighten(LineCover *cover)
     for (uint32_t i = 0; ok && i < cover->part_count; i++) {
         const Cell *root = &work.cells[i];
         Layers *densities = &cover->densities[root->part];
-        double area = capsule_area(body_of(cover, root->part, false));
+        double area = body_area(cover, root->part, false);
         ok = add_layers(cover, root->part, min_of(area, root->area), max_of(densities->inner, densities->outer)) &&
              (root->area < area ? add_boxes(cover, work.cells, root)
                                 : add_body(cover, root->part, BODY_OUTER, densities->outer * area));
@@ -244,7 +283,7 @@ void line_cover_release(LineCover *cover)
 // The unit vector at a cosine from an axis, and a share of a turn about it.
 static Vec3 direction_about(Vec3 axis, double cosine, double turn)
 {
-    Vec3 first = vec3_normalize(vec3_cross(axis, fabs(axis.x) < 0.7 ? (Vec3){1, 0, 0} : (Vec3){0, 1, 0}));
+    Vec3 first = perpendicular_to(axis);
     double sine = sqrt(max_of(1 - cosine * cosine, 0));
     Vec3 across = vec3_step(vec3_scale(first, cos(2 * PI * turn)), vec3_cross(axis, first), sin(2 * PI * turn));
     return vec3_step(vec3_scale(axis, cosine), across, sine);
@@ -261,7 +300,7 @@ static int pick(const double sizes[3], double *u)
     return which;
 }
 
-// Both give a uniform point on the surface, as a ray along the inward normal.
+// All three give a uniform point on the surface, as a ray along the inward normal.
 static Ray point_on_capsule(const Capsule *capsule, double u, double v)
 {
     CapsuleAreas of = capsule_areas(capsule);
@@ -286,6 +325,15 @@ static Ray point_on_box(Box box, double u, double v)
     inward[axis] = u >= 0.5 ? -1 : 1;
     return (Ray){vec3_add(box.low, vec3_times(size, (Vec3){shares[0], shares[1], shares[2]})),
                  {inward[0], inward[1], inward[2]}};
+}
+
+static Ray point_on_oriented_box(OrientedBox around, double u, double v)
+{
+    Ray local = point_on_box(around.box, u, v), ray = {around.origin, {0, 0, 0}};
+    for (int i = 0; i < 3; i++)
+        ray = (Ray){vec3_step(ray.origin, around.axes[i], vec3_component(local.origin, i)),
+                    vec3_step(ray.direction, around.axes[i], vec3_component(local.direction, i))};
+    return ray;
 }
 
 // Narrows a stretch of the ray to what a plane leaves.
@@ -313,16 +361,21 @@ Chord line_cover_chord(const LineCover *cover, const double u[4])
     const CoverBody *body = &cover->bodies[low];
     double start = low > 0 ? body[-1].end : 0, rest = body->end > start ? (at - start) / (body->end - start) : 0;
     const Box *box = body->box < BODY_OUTER ? &cover->boxes[body->box] : NULL;
-    Capsule capsule = body_of(cover, body->part, body->box == BODY_INNER);
-    Ray ray = box ? point_on_box(*box, rest, u[1]) : point_on_capsule(&capsule, rest, u[1]);
+    const Part *part = &cover->shape->parts[body->part];
+    const Slab *slab = shape_slab(cover->shape, part);
+    double margin = margin_of(cover, body->part, body->box == BODY_INNER);
+    Capsule capsule = capsule_grown(&part->capsule, margin);
+    Ray ray = box    ? point_on_box(*box, rest, u[1])
+              : slab ? point_on_oriented_box(box_along_slab(part, slab, margin), rest, u[1])
+                     : point_on_capsule(&capsule, rest, u[1]);
     ray.direction = direction_about(ray.direction, sqrt(u[2]), u[3]);
-    SeenCapsule seen = capsule_seen(&capsule, ray);
+    Interval span = part_span(cover->shape, part, ray, margin);
     Layers densities = cover->densities[body->part];
     Chord chord = {.ray = ray,
-                   .from = box ? max_of(seen_capsule_entry(&seen), 0) : 0,
-                   .to = seen_capsule_exit(&seen),
+                   .from = box || slab ? max_of(span.from, 0) : 0,
+                   .to = span.to,
                    .density = body->box == BODY_INNER ? densities.inner : densities.outer,
-                   .scale = min_of(max_of(capsule.ra, capsule.rb), box ? box_diagonal(*box) : INFINITY)};
+                   .scale = min_of(part_thickest(cover->shape, part) + margin, box ? box_diagonal(*box) : INFINITY)};
     for (int axis = 0; box && axis < 3; axis++) {
         double slope = vec3_component(ray.direction, axis);
         double wall = vec3_component(vec3_sub(slope > 0 ? box->high : box->low, ray.origin), axis);

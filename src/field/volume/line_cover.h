@@ -1,7 +1,8 @@
 // Convex bodies that together hold the solid, and random lines through them.
 //
-// Each part that adds has an outer body, its capsule grown by as much as the surface can swell. Where that is much more
-// than its radius, it also has an inner one with denser lines, since most of the surface stays near the capsule.
+// Each part that adds has an outer body, itself grown by as much as the surface can swell. Where that is much more
+// than its radius, it also has an inner one with denser lines, since most of the surface stays near the part. A slab's
+// lines are those through a box that lies along it, and it holds its sides, which have no bodies.
 #pragma once
 
 #include "field/volume/line_spans.h"
@@ -35,11 +36,16 @@ typedef struct {
     size_t body_count, body_capacity, box_count, box_capacity;
 } LineCover;
 
-// `parts` are the live ones of the group, or of all the groups that add. Both are false when out of memory.
+// `parts` are those with bodies of the group, or of all the groups that add. Both are false when out of memory.
 bool line_cover_build(LineCover *cover, uint32_t group, const uint32_t *parts, uint32_t count);
 // Replaces outer bodies with boxes around the solid in them, where those have less area: cuts may leave very little.
 bool line_cover_tighten(LineCover *cover);
 void line_cover_release(LineCover *cover);
+
+static inline bool line_cover_has_body(const Shape *shape, const Part *part)
+{
+    return part_is_solid(shape, part) && part->kind != PART_SIDE;
+}
 
 // Whether a part shapes the solid that is covered.
 static inline bool line_cover_counts(const LineCover *cover, uint32_t part)
@@ -49,7 +55,7 @@ static inline bool line_cover_counts(const LineCover *cover, uint32_t part)
            (group > cover->group && cover->shape->groups[group].cut);
 }
 
-// By how much a part's capsule is grown to give its bodies.
+// By how much a part is grown to give its bodies.
 Layers line_cover_margins(const LineCover *cover, uint32_t part);
 
 // The stretch of a line that lies in one body.

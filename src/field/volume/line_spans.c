@@ -1,9 +1,8 @@
-// Capsules that meet sharply are crossed in closed form. Where they blend, the line is halved until bounds on the field
+// Parts that meet sharply are crossed in closed form. Where they blend, the line is halved until bounds on the field
 // isolate each crossing.
 #include "field/volume/line_spans.h"
 
 #include "base/allocate.h"
-#include "geom/capsule_ray.h"
 
 enum { MAX_DEPTH = 40, MAX_INTERVALS = 4000 }; // past either, an interval goes by its middle
 
@@ -64,7 +63,7 @@ static bool blends(const LocalField *field)
 }
 
 // A point is solid if the last group that holds it adds.
-static void cross_capsules(Search *search, const LocalField *field, double from, double to)
+static void cross_parts(Search *search, const LocalField *field, double from, double to)
 {
     LineStep *steps = search->spans->steps;
     int depths[SCENE_MAX_GROUPS];
@@ -75,9 +74,8 @@ static void cross_capsules(Search *search, const LocalField *field, double from,
         depths[group_count] = 0;
         cuts[group_count] = shape_group_of(field->shape, field->parts[i].part)->cut;
         for (uint32_t end = local_field_group_end(field, i); i < end; i++) {
-            SeenCapsule seen = capsule_seen(&field->shape->parts[field->parts[i].part].capsule, search->ray);
-            double entry = max_of(seen_capsule_entry(&seen), from);
-            double exit = entry < to ? min_of(seen_capsule_exit(&seen), to) : from;
+            Interval span = part_span(field->shape, &field->shape->parts[field->parts[i].part], search->ray, 0);
+            double entry = max_of(span.from, from), exit = min_of(span.to, to);
             if (entry < exit) {
                 steps[count++] = (LineStep){entry, 1, group_count};
                 steps[count++] = (LineStep){exit, -1, group_count};
@@ -161,7 +159,7 @@ static void search_interval(Search *search, const LocalField *whole, double from
     else if (blends(&field))
         search_blend(search, &field, from, to, depth);
     else
-        cross_capsules(search, &field, from, to);
+        cross_parts(search, &field, from, to);
 }
 
 bool line_spans_find(LineSpans *spans, const LocalField *field, Ray ray, Interval interval, double scale)
@@ -178,7 +176,7 @@ bool line_spans_find(LineSpans *spans, const LocalField *field, Ray ray, Interva
     if (blends(field))
         search_interval(&search, &unclipped, interval.from, interval.to, 0);
     else
-        cross_capsules(&search, field, interval.from, interval.to);
+        cross_parts(&search, field, interval.from, interval.to);
     size_t kept = 0;
     for (size_t i = 0; i < spans->count; i++)
         if (spans->items[i].to - spans->items[i].from > search.film)

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "field/local_field.h"
-
-typedef struct {
-    double from, to;
-} Interval;
+#include "field/shape/part.h"
 
 // Where something that is counted along a line changes.
 typedef struct {

@@ -12,7 +12,6 @@
 #include "base/tasks/parallel.h"
 #include "field/trace/ray_walk.h"
 #include "field/volume/line_cover.h"
-#include "geom/capsule_ray.h"
 
 #include <string.h>
 
@@ -41,16 +40,14 @@ typedef struct {
     LineSpans spans;
 } Scratch;
 
-static bool add_steps(Scratch *scratch, SeenCapsule seen, double margin, double density)
+static bool add_steps(Scratch *scratch, Interval span, double density)
 {
-    seen.radius += margin;
-    double entry = density > 0 ? seen_capsule_entry(&seen) : INFINITY;
-    if (entry == INFINITY)
+    if (span.from >= span.to)
         return true;
     if (!ARRAY_RESERVE(scratch->steps, scratch->step_capacity, scratch->step_count + 2))
         return false;
-    scratch->steps[scratch->step_count++] = (LineStep){entry, density, 0};
-    scratch->steps[scratch->step_count++] = (LineStep){seen_capsule_exit(&seen), -density, 0};
+    scratch->steps[scratch->step_count++] = (LineStep){span.from, density, 0};
+    scratch->steps[scratch->step_count++] = (LineStep){span.to, -density, 0};
     return true;
 }
 
@@ -80,12 +77,14 @@ static bool find_density(const LineCover *cover, const Chord *chord, Scratch *sc
     scratch->step_count = 0;
     for (size_t i = 0; i < scratch->part_count; i++) {
         uint32_t part = scratch->parts[i].part;
-        if (shape_group_of(cover->shape, part)->cut)
+        const Part *held = &cover->shape->parts[part];
+        if (!line_cover_has_body(cover->shape, held))
             continue;
-        SeenCapsule seen = capsule_seen(&cover->shape->parts[part].capsule, chord->ray);
         Layers margins = line_cover_margins(cover, part), densities = cover->densities[part];
-        if (!add_steps(scratch, seen, margins.inner, densities.inner) ||
-            !add_steps(scratch, seen, margins.outer, densities.outer))
+        if ((densities.inner > 0 &&
+             !add_steps(scratch, part_span(cover->shape, held, chord->ray, margins.inner), densities.inner)) ||
+            (densities.outer > 0 &&
+             !add_steps(scratch, part_span(cover->shape, held, chord->ray, margins.outer), densities.outer)))
             return false;
     }
     line_steps_sort(scratch->steps, scratch->step_count);
@@ -118,6 +117,7 @@ static bool follow_chord(const LineCover *cover, const Chord *chord, Scratch *sc
     if (!gather_parts(cover, chord, scratch))
         return false;
     LocalField field = local_field_of(cover->shape, scratch->parts, (uint32_t)scratch->part_count, true);
+    scratch->part_count = field.count;
     if (!line_spans_find(&scratch->spans, &field, chord->ray, chord->kept, chord->scale))
         return false;
     copy->work += scratch->spans.work;
@@ -203,12 +203,12 @@ static bool measure(LineCover *cover, Progress progress, SolidSize *size, Error 
     return true;
 }
 
-// The live parts that add, group after group. `ends` gets the end of each group's run. NULL when out of memory.
+// The parts that have bodies, group after group. `ends` gets the end of each group's run. NULL when out of memory.
 static uint32_t *list_solid_parts(const Shape *shape, uint32_t ends[SCENE_MAX_GROUPS])
 {
     memset(ends, 0, SCENE_MAX_GROUPS * sizeof *ends);
     for (uint32_t part = 0; part < shape->part_slots; part++)
-        if (shape->parts[part].alive && !shape_group_of(shape, part)->cut)
+        if (line_cover_has_body(shape, &shape->parts[part]))
             ends[shape->parts[part].group]++;
     for (uint32_t group = 0, start = 0; group < shape->group_count; group++) {
         start += ends[group];
@@ -216,7 +216,7 @@ static uint32_t *list_solid_parts(const Shape *shape, uint32_t ends[SCENE_MAX_GR
     }
     uint32_t *parts = allocate_resized(NULL, shape->part_slots, sizeof *parts);
     for (uint32_t part = 0; parts && part < shape->part_slots; part++)
-        if (shape->parts[part].alive && !shape_group_of(shape, part)->cut)
+        if (line_cover_has_body(shape, &shape->parts[part]))
             parts[ends[shape->parts[part].group]++] = part;
     return parts;
 }

@@ -1,11 +1,11 @@
 // Neighbouring rays pass the same boxes, so the tree is walked once for a tile of pixels, from front to back. A box is
-// opened only if some pixel that it covers shows nothing nearer yet, and a capsule is tested only against such pixels.
+// opened only if some pixel that it covers shows nothing nearer yet, and a part is tested only against such pixels.
 #include "render/cpu/cpu_depth.h"
 
 #include "base/tasks/parallel.h"
 #include "field/field.h"
+#include "field/shape/part.h"
 #include "field/trace/trace.h"
-#include "geom/capsule_ray.h"
 
 enum { TILE_SIDE = 32 };
 static const double INSIDE_DISTANCE = 1e-30; // for a ray that starts inside the solid, since 0 is a miss
@@ -89,13 +89,17 @@ static void make_rays(TileDepths *tile)
     tile->has_rays = true;
 }
 
-// With a blend this draws the capsule grown by it, which bounds all the surface that the capsule affects.
-static void draw_capsule(TileDepths *tile, Capsule capsule)
+// With a blend this draws the part grown by it, which bounds all the surface that the part affects.
+static void draw_part(TileDepths *tile, const Part *part)
 {
     const Camera *camera = tile->camera;
-    capsule = capsule_grown(&capsule, tile->shape->swell);
-    Capsule in_view = {to_view(camera, capsule.a), to_view(camera, capsule.b), capsule.ra, capsule.rb};
-    PixelRange range = range_of_view_box(tile, capsule_box(&in_view));
+    const Slab *slab = shape_slab(tile->shape, part);
+    double swell = tile->shape->swell;
+    Capsule capsule = capsule_grown(&part->capsule, swell);
+    Box in_view = capsule_box(&(Capsule){to_view(camera, capsule.a), to_view(camera, capsule.b), capsule.ra, capsule.rb});
+    for (int i = 0; slab && i < 3; i++)
+        in_view = box_union(i > 0 ? in_view : box_empty(), box_of_sphere(to_view(camera, slab->corners[i]), slab->radii[i] + swell));
+    PixelRange range = range_of_view_box(tile, in_view);
     if (range.left >= range.right || range.top >= range.bottom)
         return;
     if (!tile->has_rays)
@@ -105,7 +109,8 @@ static void draw_capsule(TileDepths *tile, Capsule capsule)
             if (tile->depths[y][x] <= range.depth)
                 continue;
             SeenCapsule seen = capsule_seen(&capsule, tile->rays[y][x]);
-            double depth = seen_capsule_hit(&seen) * vec3_dot(tile->rays[y][x].direction, camera->forward);
+            double distance = slab ? slab_hit(slab, tile->rays[y][x], swell) : seen_capsule_hit(&seen);
+            double depth = distance * vec3_dot(tile->rays[y][x].direction, camera->forward);
             tile->depths[y][x] = min_of(tile->depths[y][x], depth);
         }
     }
@@ -126,8 +131,8 @@ static void draw_node(TileDepths *tile, const TreeNode *node)
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (part->alive && !shape->groups[part->group].cut)
-            draw_capsule(tile, part->capsule);
+        if (part_is_solid(shape, part) && part->kind != PART_SIDE)
+            draw_part(tile, part);
     }
 }
 

@@ -103,9 +103,10 @@ static void add_row(Legend *legend, uint32_t color, const char *label)
     text_make_printable(row->label);
 }
 
+// A slab's corners are all ends of capsules.
 static bool is_shown(const Shape *shape, const Part *part)
 {
-    return part->alive && !shape->groups[part->group].cut;
+    return part_is_solid(shape, part) && part->kind != PART_SLAB;
 }
 
 static bool list_types(Legend *legend, const Scene *scene, const Shape *shape)
@@ -144,7 +145,7 @@ static void find_range(Coloring *coloring, const Scene *scene, const Shape *shap
     for (const Part *part = shape->parts; part < shape->parts + shape->part_slots; part++) {
         for (int end = 0; end < 2 && is_shown(shape, part); end++) {
             uint32_t node = part->nodes[end];
-            double value = coloring->by == COLOR_BY_RADIUS  ? radius_at(scene, node, part->segment)
+            double value = coloring->by == COLOR_BY_RADIUS  ? radius_at(scene, node, part_segment(part))
                            : coloring->by == COLOR_BY_ORDER ? coloring->paths.orders[node]
                                                             : coloring->paths.distances[node];
             least = value > 0 ? min_of(least, value) : least;
