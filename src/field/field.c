@@ -28,7 +28,8 @@ static bool looks_at(const Probe *probe, const Part *part)
                                                    : probe->shape->groups[part->group].paint == probe->paints);
 }
 
-// Shrinks the radius to the nearest part that adds, or to that of the only group. A part is no nearer than its box, except from inside.
+// Shrinks the radius to the nearest part that adds, or to that of the only group. A part is no nearer than its box,
+// except from inside.
 static void find_nearest(Probe *probe, const TreeNode *node)
 {
     const Shape *shape = probe->shape;
@@ -83,6 +84,12 @@ static double radius_needed(const Shape *shape, double field)
     return max_of(shape->has_cuts ? fabs(field) : field, 0) + shape->band;
 }
 
+static void clear_sums(Probe *probe)
+{
+    for (uint32_t group = 0; group < probe->shape->group_count; group++)
+        probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
+}
+
 static void probe_start(Probe *probe, const Shape *shape, Vec3 p, uint32_t only)
 {
     probe->shape = shape;
@@ -101,8 +108,7 @@ static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
     double field = probe->radius;
     do {
         probe->radius = SLACK * max_of(radius_needed(shape, field), shape->reach);
-        for (uint32_t group = 0; group < shape->group_count; group++)
-            probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
+        clear_sums(probe);
         add_parts(probe, shape->tree.nodes);
         field = INFINITY;
         for (uint32_t group = 0; group < shape->group_count; group++)
@@ -229,24 +235,27 @@ static Shade group_shade(const Probe *probe, uint32_t group)
                 : capsule_shade(part->colors, capsule_sample(probe->p, &part->capsule));
 }
 
-// Fills in the sums of the groups that paint, for a point that is `outside` the surface.
-static void probe_paint(Probe *probe, double outside)
+// Sums the groups that paint, at a point of the surface that may be misplaced by `doubt`.
+static void probe_paint(Probe *probe, const Shape *shape, Vec3 p, double doubt)
 {
-    const Shape *shape = probe->shape;
+    probe->shape = shape;
+    probe->p = p;
     probe->paints = true;
-    probe->radius = SLACK * (shape->paint_reach + outside) + PAINT_SKIN * box_diagonal(shape->paint_bounds);
-    if (box_distance(shape->paint_bounds, probe->p) <= probe->radius)
-        add_parts(probe, shape->tree.nodes);
+    probe->only = NO_INDEX;
+    probe->radius = SLACK * (shape->paint_reach + doubt) + PAINT_SKIN * box_diagonal(shape->paint_bounds);
+    clear_sums(probe);
+    add_parts(probe, shape->tree.nodes);
 }
 
 // Returns how much of the colour is now the paint's.
-static double apply_paint(const Probe *probe, uint32_t place, double outside, Shade *shade)
+static double apply_paint(const Probe *probe, uint32_t place, double doubt, Shade *shade)
 {
     const Shape *shape = probe->shape;
     if (probe->groups[place].nearest == NO_INDEX)
         return 0;
-    double skin = outside + PAINT_SKIN * part_thickest(shape, &shape->parts[probe->groups[place].nearest]);
-    double soft = shape->groups[place].soft, share = paint_share(group_field(probe, place) - (soft > 0 ? 0 : skin), soft);
+    double skin = doubt + PAINT_SKIN * part_thickest(shape, &shape->parts[probe->groups[place].nearest]);
+    double soft = shape->groups[place].soft,
+           share = paint_share(group_field(probe, place) - (soft > 0 ? 0 : skin), soft);
     if (share == 0)
         return 0;
     Shade paint = group_shade(probe, place);
@@ -254,25 +263,25 @@ static double apply_paint(const Probe *probe, uint32_t place, double outside, Sh
     return share * paint.alpha;
 }
 
-Surface field_surface(const Shape *shape, Vec3 p)
+// `paint` is NULL to leave that out.
+static Surface surface_of(const Probe *probe, const Probe *paint, double doubt)
 {
-    Probe probe;
-    double outside = max_of(probe_at(&probe, shape, p), 0), field = INFINITY;
-    if (shape->has_paint && outside < INFINITY)
-        probe_paint(&probe, outside);
+    const Shape *shape = probe->shape;
+    Vec3 p = probe->p;
+    double field = INFINITY;
     Shade shade = {0};
     Finish finish = FINISH_SATIN;
     for (uint32_t place = 0; place < shape->group_count; place++) {
         const ShapeGroup *group = &shape->groups[place];
         if (group->paint) {
-            finish = apply_paint(&probe, place, outside, &shade) > 0.5 ? group->finish : finish;
+            finish = paint && apply_paint(paint, place, doubt, &shade) > 0.5 ? group->finish : finish;
             continue;
         }
-        double own = group_field(&probe, place), share = smooth_share(group->cut ? -field : field, own, group->soft);
+        double own = group_field(probe, place), share = smooth_share(group->cut ? -field : field, own, group->soft);
         field = field_combine(field, own, group);
         if (share == 0)
             continue;
-        Shade added = group_shade(&probe, place);
+        Shade added = group_shade(probe, place);
         added.gradient = vec3_scale(added.gradient, group->cut ? -1 : 1);
         added.color = vec3_step(added.color, shade.color, 1 - added.alpha);
         shade = shade_mix(shade, added, share);
@@ -284,6 +293,19 @@ Surface field_surface(const Shape *shape, Vec3 p)
         field = max_of(field, plane_distance(*plane, p));
     }
     return (Surface){vec3_normalize(shade.gradient), shade.color, finish};
+}
+
+// A hit on a hairline lies outside the solid, so the paint is looked up at the surface below it.
+Surface field_surface(const Shape *shape, Vec3 p)
+{
+    Probe probe, paint;
+    double outside = max_of(probe_at(&probe, shape, p), 0);
+    Surface bare = surface_of(&probe, NULL, 0);
+    if (!shape->has_paint || outside == INFINITY)
+        return bare;
+    double doubt = 0.25 * outside; // A blend's slope is not 1.
+    probe_paint(&paint, shape, vec3_step(p, bare.normal, -outside), doubt);
+    return surface_of(&probe, &paint, doubt);
 }
 
 // The convex hull of some spheres.

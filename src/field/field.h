@@ -1,5 +1,5 @@
-// The field whose zero is the surface: capsules and slabs, blended within each group; the groups, added or cut in order; and the
-// planes. Paint changes only its colour. docs/mathematics.md explains it.
+// The field whose zero is the surface: capsules and slabs, blended within each group; the groups, added or cut in
+// order; and the planes. Paint changes only its colour. docs/mathematics.md explains it.
 //
 // This file evaluates it at a point, local_field.h over a region, and trace/trace.h along a ray.
 #pragma once

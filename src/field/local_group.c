@@ -30,7 +30,8 @@ static PartSample sample_end(const Capsule *capsule, int end, const Extent *exte
 static PartSample sample_slab(const Slab *slab, const Extent *extent, double radius)
 {
     SlabSample at_center = slab_sample(extent->center, slab);
-    PartSample sample = sample_of((CapsuleSample){at_center.distance, 0, at_center.normal}, at_center.radius, extent, radius);
+    PartSample sample =
+        sample_of((CapsuleSample){at_center.distance, 0, at_center.normal}, at_center.radius, extent, radius);
     if (at_center.side >= 0)
         return sample;
     double rise = extent_tilt(extent, slab->normal);

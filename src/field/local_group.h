@@ -12,8 +12,8 @@ typedef struct {
 // A part's distance is convex, so over the extent it lies above its tangent plane at the centre.
 typedef struct {
     CapsuleSample at_center; // a slab has no h
-    double tilt;  // how far that plane rises and falls
-    double above; // how far the distance can be above it
+    double tilt;             // how far that plane rises and falls
+    double above;            // how far the distance can be above it
     double least;
     int only_end; // 0 or 1 when that end's sphere is the nearest all through the extent; otherwise -1
 } PartSample;

@@ -9,9 +9,10 @@ static Cone cone_of(const Capsule *capsule)
     if (length <= fabs(taper) * (1 + 1e-12))
         return (Cone){taper > 0 ? capsule->b : capsule->a, .radius = max_of(capsule->ra, capsule->rb), .cosine = 1};
     double sine = taper / length, cosine = sqrt(1 - sine * sine);
-    return (Cone){
-        capsule->a,   vec3_scale(vec3_sub(capsule->b, capsule->a), 1 / length), length, capsule->ra, sine, cosine,
-        sine / cosine, NULL};
+    return (Cone){capsule->a,    vec3_scale(vec3_sub(capsule->b, capsule->a), 1 / length),
+                  length,        capsule->ra,
+                  sine,          cosine,
+                  sine / cosine, NULL};
 }
 
 Cone *cones_create(const Shape *shape)
@@ -113,7 +114,8 @@ static double add_sides_and_corners(const Slab *slab, Vec3 p, double k, Vec3 *gr
         CapsuleSample along = capsule_sample(p, &side), corner = capsule_end_sample(p, &side, 0);
         double of_side = blend_closeness(along.distance, k), of_corner = blend_closeness(corner.distance, k);
         sum += blend_cubic(of_corner) - blend_cubic(of_side);
-        *gradient = vec3_step(vec3_step(*gradient, corner.normal, blend_slope(of_corner)), along.normal, -blend_slope(of_side));
+        *gradient =
+            vec3_step(vec3_step(*gradient, corner.normal, blend_slope(of_corner)), along.normal, -blend_slope(of_side));
     }
     return sum;
 }

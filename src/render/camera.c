@@ -143,7 +143,7 @@ Viewpoint viewpoint_frame_shape(Viewpoint viewpoint, const Shape *shape, double 
     double room = room_for_blend(shape);
     for (uint32_t i = 0; i < shape->part_slots; i++) {
         const Capsule *capsule = &shape->parts[i].capsule;
-        if (shape->parts[i].alive && !shape_group_of(shape, i)->cut) {
+        if (part_is_solid(shape, &shape->parts[i]) && shape->parts[i].kind != PART_SLAB) {
             framing_include(&framing, capsule->a, capsule->ra + room);
             framing_include(&framing, capsule->b, capsule->rb + room);
         }

@@ -339,7 +339,8 @@ static bool assert_slopes_agree(const Scene *scene, const Shape *shape, Vec3 p)
     double slopes[3], bend = 0;
     for (int axis = 0; axis < 3; axis++) {
         Vec3 way = {axis == 0, axis == 1, axis == 2};
-        double ahead = defined_field(scene, vec3_step(p, way, step)), behind = defined_field(scene, vec3_step(p, way, -step));
+        double ahead = defined_field(scene, vec3_step(p, way, step)),
+               behind = defined_field(scene, vec3_step(p, way, -step));
         slopes[axis] = (ahead - behind) / (2 * step);
         bend += fabs(ahead + behind) / step;
     }

@@ -211,8 +211,9 @@ static void a_drilled_plate_loses_its_hole(void **state)
 {
     Random random = {4};
     double r = 0.05, hole = 0.3;
-    const char *text = "node 1 0 0 0 0.05\nnode 2 3 0 0 0.05\nnode 3 3 2 0 0.05\nnode 4 0 2 0 0.05\nface 1 2 3\nface 1 3 4\n"
-                       "group drill op=cut\nnode 5 1.5 1 -1 0.3\nnode 6 1.5 1 1 0.3\nsegment 5 6\n";
+    const char *text =
+        "node 1 0 0 0 0.05\nnode 2 3 0 0 0.05\nnode 3 3 2 0 0.05\nnode 4 0 2 0 0.05\nface 1 2 3\nface 1 3 4\n"
+        "group drill op=cut\nnode 5 1.5 1 -1 0.3\nnode 6 1.5 1 1 0.3\nsegment 5 6\n";
     assert_size(size_of(&random, text), 2 * r * (6 - PI * hole * hole) + 5 * PI * r * r + ball_volume(r),
                 2 * (6 - PI * hole * hole) + 4 * PI * hole * r + 10 * PI * r + 4 * PI * r * r);
 }

@@ -32,7 +32,10 @@ static double distance_to_stack(const Slab *slab, Vec3 p)
     for (int round = 0; round < 80; round++) {
         double at[2] = {mix(from, to, 1.0 / 3), mix(from, to, 2.0 / 3)};
         for (int i = 0; i < 2; i++)
-            values[i] = capsule_distance(p, &(Capsule){vec3_mix(slab->corners[0], slab->corners[2], at[i]), vec3_mix(slab->corners[1], slab->corners[2], at[i]), mix(slab->radii[0], slab->radii[2], at[i]), mix(slab->radii[1], slab->radii[2], at[i])});
+            values[i] = capsule_distance(p, &(Capsule){vec3_mix(slab->corners[0], slab->corners[2], at[i]),
+                                                       vec3_mix(slab->corners[1], slab->corners[2], at[i]),
+                                                       mix(slab->radii[0], slab->radii[2], at[i]),
+                                                       mix(slab->radii[1], slab->radii[2], at[i])});
         *(values[0] < values[1] ? &to : &from) = at[values[0] < values[1]];
     }
     return values[0];

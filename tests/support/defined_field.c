@@ -63,7 +63,8 @@ static Colored capsule_at(const Blend *blend, uint32_t a, uint32_t b, double ra,
 // Whether the group has no segment, and no earlier face has a side, with the same ends and radii.
 static bool is_new_side(const Scene *scene, uint32_t face, int from, int to)
 {
-    uint32_t a = scene->faces[face].nodes[from], b = scene->faces[face].nodes[to], slot = scene->faces[face].style.group;
+    uint32_t a = scene->faces[face].nodes[from], b = scene->faces[face].nodes[to],
+             slot = scene->faces[face].style.group;
     double ra = scene_face_radius(scene, face, from), rb = scene_face_radius(scene, face, to);
     for (uint32_t s = scene->nodes[a].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, a)) {
         int end = scene->segments[s].nodes[1] == a;
@@ -176,8 +177,8 @@ static Colored scene_field(const Scene *scene, Vec3 p, bool has_colors)
         f.color = vec3_mix(f.color, vec3_step(g.color, f.color, 1 - g.alpha), share);
     }
     for (uint32_t i = 0; i < scene->settings.plane_count; i++)
-        f.value = fmax(f.value,
-                       vec3_dot(vec3_normalize(scene->settings.planes[i].normal), p) - scene->settings.planes[i].offset);
+        f.value = fmax(f.value, vec3_dot(vec3_normalize(scene->settings.planes[i].normal), p) -
+                                    scene->settings.planes[i].offset);
     return f;
 }
 

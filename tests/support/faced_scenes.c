@@ -45,13 +45,14 @@ static void add_random_face(Scene *scene, Random *random)
         nodes[1] = segment->nodes[0];
         style.group = random_below(random, 4) ? segment->style.group : style.group;
     }
-    nodes[2] = random_below(random, 5) ? add_apex(scene, random, nodes[0], nodes[1])
-                                       : random_below(random, scene->node_slots);
+    nodes[2] =
+        random_below(random, 5) ? add_apex(scene, random, nodes[0], nodes[1]) : random_below(random, scene->node_slots);
     if (random_below(random, 4) == 0) {
         double thin = random_between(random, 0.004, 0.04);
         style = (FaceStyle){{thin, thin, random_below(random, 2) ? thin : 0.06}, style.group, true};
     }
-    if (nodes[0] != nodes[1] && nodes[1] != nodes[2] && nodes[2] != nodes[0] && scene_find_face(scene, nodes) == NO_INDEX)
+    if (nodes[0] != nodes[1] && nodes[1] != nodes[2] && nodes[2] != nodes[0] &&
+        scene_find_face(scene, nodes) == NO_INDEX)
         add_face(scene, nodes[0], nodes[1], nodes[2], style);
 }
 

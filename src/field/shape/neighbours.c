@@ -75,7 +75,8 @@ bool neighbour_walk_next(NeighbourWalk *walk, Neighbour *neighbour)
 {
     for (uint32_t index; walk->tree_walk.visits <= walk->most_visits && tree_walk_next(&walk->tree_walk, &index);) {
         const Part *part = &walk->shape->parts[index];
-        if (!part->alive || (walk->group != NO_INDEX ? part->group != walk->group : walk->shape->groups[part->group].paint) ||
+        if (!part->alive ||
+            (walk->group != NO_INDEX ? part->group != walk->group : walk->shape->groups[part->group].paint) ||
             (walk->cuts_only && !walk->shape->groups[part->group].cut) ||
             !box_overlaps(part_box(walk->shape, part), walk->tree_walk.box))
             continue;

@@ -26,9 +26,9 @@ typedef struct {
         uint32_t segment; // of PART_SEGMENT; NO_INDEX for PART_NODE
         uint32_t face;    // of PART_SIDE and PART_SLAB
     };
-    uint16_t group;     // its place in Shape.groups
-    uint8_t kind;       // a PartKind
-    bool alive;         // the part of something removed or hidden keeps its slot
+    uint16_t group; // its place in Shape.groups
+    uint8_t kind;   // a PartKind
+    bool alive;     // the part of something removed or hidden keeps its slot
 } Part;
 
 // What a slab's Part has no room for. The Part has the colours and nodes of the first two corners too.
@@ -76,9 +76,9 @@ typedef struct {
     bool has_cuts, has_soft; // whether any group cuts, and whether any adds softly
     bool has_paint;          // whether any group paints
     double swell;            // the surface is never further than this outside the capsules
-    double paint_reach;                      // the greatest reach of the groups that paint
+    double paint_reach;      // the greatest reach of the groups that paint
     double reach;            // the greatest of the groups' that add or cut
-    double band; // the same
+    double band;             // the same
     Box bounds;              // around the capsules that add, less what the planes take
     Box cut_bounds;          // around the capsules that cut; it shrinks only when the parts are rebuilt
     Box paint_bounds;        // the same for those that paint

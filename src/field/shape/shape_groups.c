@@ -64,8 +64,9 @@ bool shape_follow_groups(Shape *shape, const Scene *scene, bool *stale_parts)
         ShapeGroup group = group_from_scene(scene, place, shape->options.shows_hidden), *old = &shape->groups[place];
         if (place < shape->group_count) {
             changed = changed || group.blend != old->blend || group.soft != old->soft;
-            *stale_parts = *stale_parts || group.slot != old->slot || group.cut != old->cut || group.paint != old->paint ||
-                           group.color != old->color || group.hidden != old->hidden || group.finish != old->finish;
+            *stale_parts = *stale_parts || group.slot != old->slot || group.cut != old->cut ||
+                           group.paint != old->paint || group.color != old->color || group.hidden != old->hidden ||
+                           group.finish != old->finish;
         }
         *old = group;
         shape->group_of_slot[group.slot] = (uint16_t)place;

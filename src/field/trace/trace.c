@@ -44,6 +44,19 @@ static inline double entry_within(SeenCapsule seen, const Slab *slab, Ray ray, d
     return slab ? slab_hit(slab, ray, margin) : seen_capsule_hit(&seen);
 }
 
+// A slab's sides have their own hairlines, and this raises its flats to meet them. `distance` is its true hit.
+static double thickened_hit(const SeenCapsule *seen, const Slab *slab, Ray ray, double distance, Hairline hairline)
+{
+    if (slab_thickest(slab) == 0) // It needs just enough to be hit.
+        distance = entry_within(*seen, slab, ray, 1e-9 * seen->radius);
+    if (distance == INFINITY)
+        return distance;
+    double lack =
+        hairline.at_origin + hairline.per_distance * distance - slab_sample(ray_at(ray, distance), slab).radius;
+    double raised = lack > 0 ? slab_hit(slab, ray, lack) : distance;
+    return raised > 0 ? raised : distance; // At a glancing angle, the hairline at the hit is too wide for the origin.
+}
+
 RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hairline)
 {
     bool widened = hairline.at_origin > 0 || hairline.per_distance > 0;
@@ -66,11 +79,10 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
             fillet_search_offer(&fillets, part, &seen, walk.to);
         if (group->soft > 0)
             whole_from = min_of(whole_from, entry_within(seen, slab, ray, group->reach));
-        // A slab's sides are its hairlines. One with no thickness needs just enough to have two faces.
-        double film = slab && widened && slab_thickest(slab) == 0 ? 1e-6 * seen.radius : 0;
-        double distance = shape->parts[part].kind == PART_SIDE ? INFINITY : entry_within(seen, slab, ray, film);
-        if (widened && !slab)
-            distance = min_of(distance, hairline_hit(seen, hairline));
+        double distance = shape->parts[part].kind == PART_SIDE ? INFINITY : entry_within(seen, slab, ray, 0);
+        if (widened)
+            distance = slab ? thickened_hit(&seen, slab, ray, distance, hairline)
+                            : min_of(distance, hairline_hit(seen, hairline));
         if (distance > walk.to || distance == INFINITY)
             continue;
         if (stays_solid(shape, ray_at(ray, distance), part)) {

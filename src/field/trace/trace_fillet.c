@@ -33,8 +33,7 @@ void fillet_search_offer(FilletSearch *search, uint32_t part, const SeenCapsule 
     search->overflowed = search->count == FILLET_LISTED_PARTS;
     if (!search->overflowed)
         search->parts[search->count++] =
-            (NearPart){entry, exit, min_of(blend_closeness(clearance, k), 1), part,
-                       search->shape->parts[part].group};
+            (NearPart){entry, exit, min_of(blend_closeness(clearance, k), 1), part, search->shape->parts[part].group};
 }
 
 // At x blend distances further on, the sum is at most sum + slope x + curvature x².

@@ -112,8 +112,8 @@ static double thickness_of(const LineCover *cover, uint32_t part)
 {
     const Part *held = &cover->shape->parts[part];
     const Slab *slab = shape_slab(cover->shape, held);
-    return margin_of(cover, part, true) +
-           (slab ? (slab->radii[0] + slab->radii[1] + slab->radii[2]) / 3 : 0.5 * (held->capsule.ra + held->capsule.rb));
+    return margin_of(cover, part, true) + (slab ? (slab->radii[0] + slab->radii[1] + slab->radii[2]) / 3
+                                                : 0.5 * (held->capsule.ra + held->capsule.rb));
 }
 
 // Lines in proportion to area would suit the area, and in proportion to volume the volume, so each gets half.
@@ -129,7 +129,8 @@ bool line_cover_build(LineCover *cover, uint32_t group, const uint32_t *parts, u
         return false;
     double area = 0, volume = 0;
     for (const uint32_t *part = parts; part < parts + count; part++) {
-        bool is_gone = shape_is_carved(shape) && field_part_carving(shape, &shape->parts[*part], margin_of(cover, *part, false)) == CARVING_ALL;
+        bool is_gone = shape_is_carved(shape) &&
+                       field_part_carving(shape, &shape->parts[*part], margin_of(cover, *part, false)) == CARVING_ALL;
         cover->densities[*part] = (Layers){0, !is_gone};
         area += is_gone ? 0 : body_area(cover, *part, true);
         volume += is_gone ? 0 : body_area(cover, *part, true) * thickness_of(cover, *part);
@@ -172,7 +173,9 @@ static bool add_cell(Tightening *work, Box box, uint32_t part)
 // It is grown unevenly, so that no cell has a face in one of the scene's planes.
 static Box root_box(const LineCover *cover, uint32_t part)
 {
-    Box box = cover->densities[part].outer > 0 ? box_grow(part_box(cover->shape, &cover->shape->parts[part]), margin_of(cover, part, false)) : box_empty();
+    Box box = cover->densities[part].outer > 0
+                  ? box_grow(part_box(cover->shape, &cover->shape->parts[part]), margin_of(cover, part, false))
+                  : box_empty();
     for (uint32_t i = 0; i < cover->shape->plane_count && !box_is_empty(box); i++)
         box = box_clipped(box, cover->shape->planes[i]);
     return (Box){vec3_step(box.low, box_size(box), -0.01 / PI), vec3_step(box.high, box_size(box), 0.01 / sqrt(2))};
@@ -205,7 +208,8 @@ static bool refine_cell(Tightening *work, uint32_t index)
     const Shape *shape = work->cover->shape;
     PartPoint sample = part_sample(shape, &shape->parts[cell.part], extent.center);
     LinearBounds bounds = {.least = INFINITY};
-    if (sample.distance - margin_of(work->cover, cell.part, false) < extent_tilt(&extent, sample.normal) && !bound_field(work, cell.box, &extent, &bounds))
+    if (sample.distance - margin_of(work->cover, cell.part, false) < extent_tilt(&extent, sample.normal) &&
+        !bound_field(work, cell.box, &extent, &bounds))
         return false;
     if (bounds.least >= 0)
         work->cells[index].box = box_empty();

@@ -96,9 +96,11 @@ static void draw_part(TileDepths *tile, const Part *part)
     const Slab *slab = shape_slab(tile->shape, part);
     double swell = tile->shape->swell;
     Capsule capsule = capsule_grown(&part->capsule, swell);
-    Box in_view = capsule_box(&(Capsule){to_view(camera, capsule.a), to_view(camera, capsule.b), capsule.ra, capsule.rb});
+    Box in_view =
+        capsule_box(&(Capsule){to_view(camera, capsule.a), to_view(camera, capsule.b), capsule.ra, capsule.rb});
     for (int i = 0; slab && i < 3; i++)
-        in_view = box_union(i > 0 ? in_view : box_empty(), box_of_sphere(to_view(camera, slab->corners[i]), slab->radii[i] + swell));
+        in_view = box_union(i > 0 ? in_view : box_empty(),
+                            box_of_sphere(to_view(camera, slab->corners[i]), slab->radii[i] + swell));
     PixelRange range = range_of_view_box(tile, in_view);
     if (range.left >= range.right || range.top >= range.bottom)
         return;
