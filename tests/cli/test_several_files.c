@@ -117,9 +117,8 @@ static void flags_override_every_group(void **state)
     Outcome info = run_segmarch("info", "own.seg", "--json", "--blend", "0.125", "--up", "z");
     assert_contains(info.out, "\"radius\": {\"min\": 0.25, \"max\": 0.5}");
     assert_contains(info.out, "\"up\": \"z\"");
-    assert_contains(
-        info.out,
-        "{\"name\": \"\\\"a\", \"segments\": 1, \"lone_nodes\": 0, \"length\": 1, \"op\": \"add\", \"blend\": 0.125,");
+    assert_contains(info.out, "{\"name\": \"\\\"a\", \"segments\": 1, \"faces\": 0, \"lone_nodes\": 0, \"length\": 1, "
+                              "\"op\": \"add\", \"blend\": 0.125,");
     assert_contains(info.out, "\"hidden\": true}],\n \"planes\": [\n  {\"normal\": [0, -1, 0], \"distance\": 2}]}\n");
     assert_contains(run_segmarch("info", "own.seg", "--json", "--group", "\"a").out, "\"hidden\": false");
 }
