@@ -90,7 +90,7 @@ static void a_gif_shows_the_numbered_pictures_for_the_clips_time(void **state)
                 }
             }
         }
-        assert_memory_equal(gif_pixel(gif, frame, 0, 0), gif_pixel(gif, 0, 0, 0), 4 * WIDTH); // the backdrop
+        assert_memory_equal(gif_pixel(gif, frame, 0, 0), gif_pixel(gif, 0, 0, 0), 4 * (size_t)WIDTH); // the backdrop
     }
     assert_int_equal(total_ms(gif), 500);
 }

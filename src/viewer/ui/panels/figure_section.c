@@ -114,7 +114,7 @@ void figure_gif_options(GifOptions *options, const Scene *scene)
         options->width = width;
     double seconds = options->turn_seconds > 0 ? options->turn_seconds : GIF_DEFAULT_TURN_SECONDS;
     ui_disabled_begin(options->subject < clips);
-    if (number_field(form, (NumberField){"Seconds", "For one turn, up to 60", 0.2, .most = 60}, &seconds))
+    if (number_field(form, (NumberField){"Turn", "In seconds, up to 60", 0.2, .most = 60}, &seconds))
         options->turn_seconds = seconds;
     ui_disabled_end();
 }

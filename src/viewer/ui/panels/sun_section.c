@@ -47,11 +47,10 @@ static void place_sun(Editor *editor, bool is_placed, double azimuth, double ele
 void sun_section_show(Editor *editor, Sliders *sliders, double label_width)
 {
     const SceneSettings *settings = &editor->session.scene->settings;
-    if (!ui_section("Sun", "", true))
+    if (!ui_section("Sun", "drag it across the sky", true))
         return;
     double camera_yaw = viewpoint_heading(editor->view.viewpoint).yaw;
     UiDial dial = ui_dial("##sun", SKY_RADIUS);
-    ui_tooltip("Drag the sun. The middle is overhead, and you look from the bottom.");
     if (dial.is_held) {
         place_sun(editor, true, remainder(round((camera_yaw + atan2(dial.x, -dial.y)) / DEGREE), 360) + 0.0,
                   round(max_of(90 * (1 - hypot(dial.x, dial.y)), LOWEST_DRAG)));
