@@ -7,10 +7,11 @@
 #include "geom/vec3.h"
 #include "io/image/palette.h"
 
-#include <cgif.h>
+#include <gif_lib.h>
 #include <string.h>
 
 enum {
+    INDEX_BITS = 8,
     MOST_EARLY_FRAMES = 12,
     EARLY_PIXELS = 32 << 20, // in those frames together, unless there is only one
     STILL_LEVELS = 2,        // A pixel that has changed by no more keeps its colour, which hides the samples' noise.
@@ -22,6 +23,7 @@ typedef struct {
     int early_count;
     Palette *palette;
     uint8_t *indices; // of the last frame; 0 is transparent, and the palette follows
+    uint8_t *changes; // the same, with 0 where the frame before can show through
     uint8_t *shown;   // the RGBA that each of those was chosen for
 } GifWriter;
 
@@ -42,8 +44,9 @@ static bool choose_palette(GifWriter *writer, Error *error)
             return false;
     writer->palette = palette_create(writer->early, (size_t)writer->early_count);
     writer->indices = allocate_zeroed(pixels, 1);
+    writer->changes = allocate_zeroed(pixels, 1);
     writer->shown = allocate_zeroed(pixels, 4);
-    return (writer->palette && writer->indices && writer->shown) || error_out_of_memory(error);
+    return (writer->palette && writer->indices && writer->changes && writer->shown) || error_out_of_memory(error);
 }
 
 static bool is_still(const uint8_t pixel[4], const uint8_t shown[4])
@@ -66,38 +69,67 @@ static void index_frame(GifWriter *writer, const Image *image, bool is_first)
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++, i++) {
             const uint8_t *pixel = image->rgba + 4 * i;
-            if (!is_first && is_still(pixel, writer->shown + 4 * i))
-                continue;
-            memcpy(writer->shown + 4 * i, pixel, 4);
-            writer->indices[i] = writer->frames->transparent && is_clear(pixel, x, y)
-                                     ? 0
-                                     : (uint8_t)(1 + palette_index(writer->palette, pixel, x, y));
+            uint8_t before = writer->indices[i];
+            if (is_first || !is_still(pixel, writer->shown + 4 * i)) {
+                memcpy(writer->shown + 4 * i, pixel, 4);
+                writer->indices[i] = writer->frames->transparent && is_clear(pixel, x, y)
+                                         ? 0
+                                         : (uint8_t)(1 + palette_index(writer->palette, pixel, x, y));
+            }
+            writer->changes[i] = writer->frames->transparent || writer->indices[i] != before ? writer->indices[i] : 0;
         }
     }
 }
 
 // A failed write is left in the stream, where the commit finds it along with the system's reason.
-static int write_bytes(void *stream, const uint8_t *bytes, size_t size)
+static int write_bytes(GifFileType *gif, const GifByteType *bytes, int size)
 {
-    (void)fwrite(bytes, 1, size, stream);
-    return 0;
+    (void)fwrite(bytes, 1, (size_t)size, gif->UserData);
+    return size;
 }
 
-static CGIF *start_gif(const GifWriter *writer, FILE *stream)
+static bool put_header(const GifWriter *writer, GifFileType *gif)
 {
-    uint8_t table[1 + PALETTE_MAX_COLORS][3] = {0};
+    static const uint8_t loop_for_ever[] = {1, 0, 0};
+    GifColorType table[1 << INDEX_BITS] = {0};
     int count = 0;
     const uint8_t *colors = palette_colors(writer->palette, &count);
-    memcpy(table[1], colors, 3 * (size_t)count);
-    return cgif_newgif(&(CGIF_Config){
-        .pGlobalPalette = table[0],
-        .numGlobalPaletteEntries = (uint16_t)(1 + count),
-        .attrFlags = CGIF_ATTR_IS_ANIMATED | (writer->frames->transparent ? CGIF_ATTR_HAS_TRANSPARENCY : 0),
-        .width = (uint16_t)writer->early->width,
-        .height = (uint16_t)writer->early->height,
-        .pWriteFn = write_bytes,
-        .pContext = stream,
-    });
+    for (int i = 1; i <= count; i++, colors += 3)
+        table[i] = (GifColorType){colors[0], colors[1], colors[2]};
+    ColorMapObject map = {.ColorCount = 1 << INDEX_BITS, .BitsPerPixel = INDEX_BITS, .Colors = table};
+    EGifSetGifVersion(gif, true);
+    return EGifPutScreenDesc(gif, writer->early->width, writer->early->height, INDEX_BITS, 0, &map) &&
+           EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE) && EGifPutExtensionBlock(gif, 11, "NETSCAPE2.0") &&
+           EGifPutExtensionBlock(gif, sizeof loop_for_ever, loop_for_ever) && EGifPutExtensionTrailer(gif);
+}
+
+// Only the box around the changes is stored, and at least one pixel. A frame with a clear background is stored whole,
+// and erased before the next.
+static bool put_frame(const GifWriter *writer, GifFileType *gif, int delay)
+{
+    bool is_whole = writer->frames->transparent;
+    int width = writer->early->width, height = writer->early->height;
+    int left = width - 1, top = height - 1, right = 0, bottom = 0;
+    const uint8_t *change = writer->changes;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            if (*change++ == 0 && !is_whole)
+                continue;
+            left = x < left ? x : left;
+            right = x > right ? x : right;
+            top = y < top ? y : top;
+            bottom = y;
+        }
+    }
+    if (left > right || top > bottom)
+        left = top = 0;
+    GraphicsControlBlock control = {is_whole ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT, false, delay, 0};
+    GifByteType block[4];
+    bool ok = EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, (int)EGifGCBToExtension(&control, block), block) &&
+              EGifPutImageDesc(gif, left, top, right - left + 1, bottom - top + 1, false, NULL);
+    for (int y = top; ok && y <= bottom; y++)
+        ok = EGifPutLine(gif, writer->changes + (size_t)y * (size_t)width + left, right - left + 1);
+    return ok;
 }
 
 // The delays are rounded so that the errors do not add up.
@@ -107,7 +139,7 @@ static uint16_t delay_of(const GifFrames *frames, int frame)
     return (uint16_t)clamp(round(each * (frame + 1)) - round(each * frame), 100.0 / GIF_MAX_FPS, UINT16_MAX);
 }
 
-static bool add_frames(GifWriter *writer, CGIF *gif, Error *error)
+static bool add_frames(GifWriter *writer, GifFileType *gif, Error *error)
 {
     const GifFrames *frames = writer->frames;
     for (int frame = 0, next_early = 0; frame < frames->frame_count; frame++) {
@@ -119,10 +151,7 @@ static bool add_frames(GifWriter *writer, CGIF *gif, Error *error)
         }
         index_frame(writer, is_early ? &writer->early[next_early++] : &drawn, frame == 0);
         free(drawn.rgba);
-        CGIF_FrameConfig config = {.pImageData = writer->indices,
-                                   .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                                   .delay = delay_of(frames, frame)};
-        if (cgif_addframe(gif, &config) != CGIF_OK)
+        if (!put_frame(writer, gif, delay_of(frames, frame)))
             return error_out_of_memory(error);
     }
     return true;
@@ -135,14 +164,15 @@ bool gif_save(const GifFrames *frames, const char *path, Error *error)
         return false;
     GifWriter writer = {.frames = frames};
     bool ok = choose_palette(&writer, error);
-    CGIF *gif = ok ? start_gif(&writer, file.stream) : NULL;
-    ok = ok && (gif ? add_frames(&writer, gif, error) : error_out_of_memory(error));
-    if (gif && cgif_close(gif) != CGIF_OK && ok)
+    GifFileType *gif = ok ? EGifOpen(file.stream, write_bytes, NULL) : NULL;
+    ok = ok && (gif && put_header(&writer, gif) ? add_frames(&writer, gif, error) : error_out_of_memory(error));
+    if (gif && EGifCloseFile(gif, NULL) != GIF_OK && ok)
         ok = error_out_of_memory(error);
     for (int i = 0; i < MOST_EARLY_FRAMES; i++)
         free(writer.early[i].rgba);
     palette_destroy(writer.palette);
     free(writer.indices);
+    free(writer.changes);
     free(writer.shown);
     if (!ok)
         atomic_file_abandon(&file);

@@ -1,4 +1,4 @@
-// An animation as a looping GIF, through cgif.
+// An animation as a looping GIF, through giflib.
 #pragma once
 
 #include "base/image.h"
