@@ -39,7 +39,6 @@ bool movie_start(Movie *movie, Scene *scene, Shape *shape, MovieOptions options,
         return false;
     if (!rig_build(&movie->rig, scene))
         return error_out_of_memory(error);
-    movie->bounds = box_empty();
     for (int frame = movie->frame_count - 1; frame >= 0; frame--) {
         if (!movie_show(movie, frame, error))
             return false;

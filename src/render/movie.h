@@ -21,7 +21,7 @@ typedef struct {
     int frame_count;
     double seconds;   // of all the frames together
     double clip_step; // from one frame to the next
-    Box bounds;       // of the shape in all frames, for the light and the ground
+    Box bounds;       // of the shape at rest and in all frames, for the light and the ground
 } Movie;
 
 // The movie borrows a scene and its shape, and moves their nodes. Release it even after a failure.
