@@ -46,7 +46,7 @@ static double level_parameter(const Capsule *p, const Capsule *q)
             return NAN;
         offset = vec3_step(offset, lean, fabs(vec3_dot(offset, across)) / sqrt(across_sq * upright_sq));
     }
-    return vec3_dot(vec3_cross(offset, v), across) / across_sq;
+    return lines_meet(u, v, offset).s;
 }
 
 static Gap least_gap(const Capsule *p, const Capsule *q, double slack)

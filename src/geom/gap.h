@@ -17,6 +17,19 @@ static inline double vec3_length_unflushed(Vec3 v)
 }
 
 typedef struct {
+    double denominator; // 0 for parallel lines, and then the rest is not finite
+    double s, t;
+} LineMeeting;
+
+// Where the lines a + s u and c + t v meet, or come closest. `offset` is c - a.
+static inline LineMeeting lines_meet(Vec3 u, Vec3 v, Vec3 offset)
+{
+    Vec3 n = vec3_cross(u, v);
+    double s = vec3_dot(vec3_cross(offset, v), n), t = vec3_dot(vec3_cross(offset, u), n), denominator = vec3_dot(n, n);
+    return (LineMeeting){denominator, s / denominator, t / denominator};
+}
+
+typedef struct {
     double gap;   // between the surfaces; negative where they cut into each other
     double at[2]; // where along each axis: 0 at a, 1 at b
 } Gap;

@@ -10,6 +10,7 @@ typedef struct {
     bool shown;
     int axis;        // the plane is across x, y or z: 0, 1 or 2
     double position; // along that axis, in scene units
+    bool fills_view; // of an orthographic camera that faces it; otherwise it covers the shape
 } Slice;
 
 typedef struct {

@@ -6,7 +6,7 @@ void app_place_slice(App *app, int axis)
     bool has_selection = session->selection.nodes.count > 0;
     Vec3 through = has_selection ? box_center(selection_bounds(&session->selection, session->scene))
                                  : app->workspace.editor.view.viewpoint.target;
-    app->slice = (Slice){true, axis, vec3_component(through, axis)};
+    app->slice = (Slice){true, axis, .position = vec3_component(through, axis)};
 }
 
 bool app_shows_skeleton(const App *app)

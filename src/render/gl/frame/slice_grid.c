@@ -12,8 +12,11 @@ bool slice_grid_start(SliceGrid *grid, const LightRig *rig, Slice slice, int sid
     grid->normal = axes[slice.axis];
     grid->across = axes[(slice.axis + 1) % 3];
     grid->along = axes[(slice.axis + 2) % 3];
-    grid->width = 2.1 * rig->focus_radius;
-    Vec3 center = vec3_step(rig->focus, grid->normal, slice.position - vec3_component(rig->focus, slice.axis));
+    const Camera *camera = &rig->camera;
+    grid->width =
+        slice.fills_view ? 1.07 * rig->pixel_size * max_of(camera->width, camera->height) : 2.1 * rig->focus_radius;
+    Vec3 middle = slice.fills_view ? camera->eye : rig->focus;
+    Vec3 center = vec3_step(middle, grid->normal, slice.position - vec3_component(middle, slice.axis));
     grid->corner = vec3_step(center, vec3_add(grid->across, grid->along), -0.5 * grid->width);
 
     // A round spacing, so that contours can be counted: 1, 2 or 5 times a power of ten.

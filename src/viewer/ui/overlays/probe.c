@@ -1,42 +1,12 @@
 #include "viewer/ui/overlays/probe.h"
 
+#include "base/allocate.h"
+#include "viewer/ui/overlays/label_layout.h"
 #include "viewer/ui/overlays/sketch.h"
-
-#include <stdio.h>
 
 enum { POINT = 0xffffff, UNCLAMPED = 0xffb454, CLAMPED = 0x7af0ff };
 
-// In points.
-static const double LABEL_OFFSET = 14, LABEL_HEIGHT = 24;
-
-typedef struct {
-    const Viewport *view;
-    double rows_px[3]; // that are taken
-    int count;
-} Labels;
-
-// Each label gets a row of its own, as near its point as the earlier ones allow.
-static void label_point(Labels *labels, Vec3 p, uint32_t color, const char *text)
-{
-    const Viewport *view = labels->view;
-    Pixel pixel;
-    if (!sketch_locate(view, p, &pixel))
-        return;
-    double height_px = LABEL_HEIGHT * view->scale;
-    double top_px = view->covered.top_px + height_px / 2;
-    double bottom_px = view->camera.height - view->covered.bottom_px - height_px / 2;
-    pixel.x += LABEL_OFFSET * view->scale;
-    pixel.y = max_of(top_px, min_of(pixel.y - LABEL_OFFSET * view->scale, bottom_px));
-    double step_px = pixel.y + 3 * height_px <= bottom_px ? height_px : -height_px;
-    for (int pass = 0; pass < labels->count; pass++)
-        for (int i = 0; i < labels->count; i++)
-            if (fabs(pixel.y - labels->rows_px[i]) < height_px - 0.5)
-                pixel.y = labels->rows_px[i] + step_px;
-    labels->rows_px[labels->count++] = pixel.y;
-    sketch_label(view, pixel, color, text);
-}
-
-static void draw_projection(const Editor *editor)
+static void draw_projection(const Editor *editor, LabelLayout *labels)
 {
     const Viewport *view = &editor->view;
     const uint32_t *ends = editor->session.scene->segments[editor->probe.segment].nodes;
@@ -55,24 +25,28 @@ static void draw_projection(const Editor *editor)
     if (sketch_locate(view, closest, &pixel))
         ui_draw_disc(pixel, 4.5, (Ink){CLAMPED, 1});
 
-    Labels labels = {.view = view};
-    char text[96];
-    (void)snprintf(text, sizeof text, h == clamped ? "h = %.3f, which the clamp leaves" : "h = %.3f before the clamp",
-                   h);
-    label_point(&labels, on_line, UNCLAMPED, text);
-    (void)snprintf(text, sizeof text, "h = %g after the clamp", clamped);
+    const Vec3 lines[][2] = {{a, a}, {b, b},       {p, p},      {on_line, on_line}, {closest, closest},
+                             {a, b}, {p, on_line}, {p, closest}};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        label_layout_avoid(labels, lines[i][0], lines[i][1]);
+    label_layout_draw(labels, a, POINT, "a");
+    label_layout_draw(labels, b, POINT, "b");
+    label_layout_draw(labels, p, CLAMPED,
+                      message_format("p: distanceToSegment = %.4g", distanceToSegment(p, a, b)).text);
+    label_layout_draw(
+        labels, on_line, UNCLAMPED,
+        message_format(h == clamped ? "h = %.3f, which the clamp leaves" : "h = %.3f before the clamp", h).text);
     if (h != clamped)
-        label_point(&labels, closest, CLAMPED, text);
-    (void)snprintf(text, sizeof text, "distanceToSegment = %.4g", distanceToSegment(p, a, b));
-    label_point(&labels, p, CLAMPED, text);
+        label_layout_draw(labels, closest, CLAMPED, message_format("h = %g after the clamp", clamped).text);
 }
 
 void probe_draw(const Editor *editor)
 {
+    LabelLayout labels = {.view = &editor->view};
     if (editor->probe.segment != NO_INDEX)
-        draw_projection(editor);
+        draw_projection(editor, &labels);
     else
-        label_point(&(Labels){.view = &editor->view}, editor->probe.point, UI_TEXT, "Click a segment to measure to");
+        label_layout_draw(&labels, editor->probe.point, UI_TEXT, "Click a segment to measure to");
     Pixel pixel;
     if (!sketch_locate(&editor->view, editor->probe.point, &pixel))
         return;
