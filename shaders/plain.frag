@@ -11,13 +11,24 @@ float map(vec3 p)
     float field = FAR;
     for (int row = first_group, i = 0; row < first_plane; row++) {
         Group group = group_at(row);
-        float hard = FAR, sum = 0.0;
+        float hard = FAR, sum = 0.0, k = group.blend > 0.0 ? group.blend : 1.0;
         for (int end = group_end(row); i < end; i++) {
             Part part = part_at(i);
+#ifdef WITH_FACES
+            if (is_slab(part_row(3 * i + 2))) {
+                vec4 c = uintBitsToFloat(part_row(3 * ++i));
+                float d = slab_distance(p, part.a, part.b, c);
+                hard = min(hard, d);
+#ifdef BLENDED
+                sum += slab_term(p, part.a, part.b, c, d, k);
+#endif
+                continue;
+            }
+#endif
             float d = capsule_distance(p, part.a, part.b);
             hard = min(hard, d);
 #ifdef BLENDED
-            sum += blend_term(p, part.a, part.b, part.shares, d, group.blend > 0.0 ? group.blend : 1.0);
+            sum += blend_term(p, part.a, part.b, part.shares, d, k);
 #endif
         }
         field = field_combine(field, blend_field(hard, sum, group.blend), group);

@@ -5,6 +5,7 @@
 // to 0 (Newton's method) and never overshoot; and once the distance stops falling, the ray has missed.
 #include "march/cylinder.glsl"
 #include "march/hit.glsl"
+#include "march/paint.glsl"
 
 flat in vec4 end_a, axis_and_span;
 flat in vec3 sizes; // the radius at b, the lean, and the accuracy to march to
@@ -14,6 +15,10 @@ flat in int finish;
 #else
 const vec3 color_a = vec3(0.0), color_b = vec3(0.0);
 const int finish = 0;
+#endif
+#ifdef WITH_PAINT
+flat in vec2 widened_by; // to the minimum line width; paint is looked up on the true surface
+flat in int place;
 #endif
 
 const int MAX_STEPS = 16;
@@ -66,6 +71,12 @@ void main()
     // the next capsule's side, and its normals draw a ring at each joint of a smooth chain.
     t += max(here.distance, 0.0) / max(-dot(here.normal, sight.direction), 0.1);
 #endif
-    write_hit(t, here.normal, mix(color_a, color_b, here.h), finish);
+    Surface surface = Surface(0.0, here.normal, vec4(mix(color_a, color_b, here.h), 1.0), finish);
+#ifdef WITH_PAINT
+    vec3 on_surface = point_at_depth(t) - mix(widened_by.x, widened_by.y, here.h) * here.normal;
+    if (outcome != MISSED)
+        apply_paint(surface, paint_list(), on_surface, place, AFTER_ALL);
+#endif
+    write_hit(t, here.normal, surface.color.rgb, surface.finish);
     end_march(outcome, steps);
 }

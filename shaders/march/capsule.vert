@@ -12,6 +12,10 @@ flat out vec3 sizes; // the radius at b, the lean, and the accuracy to march to
 flat out vec3 color_a, color_b;
 flat out int finish;
 #endif
+#ifdef WITH_PAINT
+flat out vec2 widened_by;
+flat out int place;
+#endif
 
 // Slides an end that is behind the eye up to the eye's plane. Otherwise, widening the far end to the minimum line
 // width would also thicken the line where it passes the eye.
@@ -43,6 +47,10 @@ void main()
     color_a = part.color_a.rgb;
     color_b = part.color_b.rgb;
     finish = unpack_finish(part_row(3 * item + 2).z);
+#endif
+#ifdef WITH_PAINT
+    widened_by = max(vec2(end_a.w - a.w, end_b.w - b.w), 0.0);
+    place = unpack_place(part_row(3 * item + 2));
 #endif
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
     float pixel = pixel_size * mix(1.0, abs(distanceToSegment(vec3(0.0), a.xyz, b.xyz) - thick), perspective);

@@ -26,12 +26,12 @@ GroupSample sample_group(vec3 p, Stride stride, Group group, ivec2 parts, float 
     float to_swell = FAR, to_capsule = FAR, from_axis = FAR;
     GroupSum sum = NO_GROUP;
     for (int i = parts.x;; i++) {
-        CapsuleSample side = add_to_group(sum, p, part_at(i), group);
+        CapsuleSample side = add_part_at(sum, p, i, group);
         float slowness = newton_step(1.0, side.normal, stride);
         to_swell = min(to_swell, (side.distance - swell - skin) * slowness);
         to_capsule = min(to_capsule, (side.distance - skin) * slowness);
         from_axis = min(from_axis, side.from_axis);
-        if (i == parts.y - 1)
+        if (i >= parts.y - 1)
             break;
     }
     Surface own = group_surface(sum, group);
@@ -116,6 +116,17 @@ vec2 ray_in_cube(Ray ray, vec3 slowness, vec4 cube)
     return vec2(max(max(enter.x, enter.y), max(enter.z, 0.0)), min(min(leave.x, leave.y), leave.z));
 }
 
+// Colours a hit, given the last sample's point and cuts' skin, and that cell's rows as for sample_field.
+void paint_hit(inout Found found, vec3 p, float skin, ivec3 rows)
+{
+    ivec2 paint = paint_list();
+    if (found.outcome == MISSED || paint.x == paint.y)
+        return;
+    Surface painted = painted_surface(p, rows, skin, paint, found.t);
+    found.surface.color = painted.color;
+    found.surface.finish = painted.finish;
+}
+
 void main()
 {
     Ray sight = pixel_sight(gl_FragCoord.xy), ray = Ray(sight.origin * to_view, sight.direction * to_view);
@@ -123,7 +134,8 @@ void main()
     float last = sharp_surface_depth(), per_unit = inversesqrt(dot(ray.direction, ray.direction));
     March march = march_over(0.0, 0.0);
     Found found;
-    vec4 cube = vec4(1.0);
+    vec4 cube = vec4(1.0), last_sample = vec4(0.0);
+    ivec3 last_rows = ivec3(0);
     for (int row = list.x - 2, steps = 1, first_step = 1;; steps++) {
         if (march.outcome == MISSED) { // On to the next cell that the ray passes through.
             for (row += 2;; row += 2) {
@@ -164,8 +176,11 @@ void main()
         }
         if (march.outcome == HIT || steps == list.z) {
             found = Found(march.outcome == HIT ? HIT : GAVE_UP, steps, march.t, here.surface);
+            last_sample = vec4(p, skin);
+            last_rows = ivec3(rows.x & 0xffffff, rows.yz);
             break;
         }
     }
+    paint_hit(found, last_sample.xyz, last_sample.w, last_rows);
     write_found(found);
 }

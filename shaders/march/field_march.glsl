@@ -1,7 +1,7 @@
 // Marches a field that is not convex, such as the blend, along a short span of a ray. It runs after all the sharp
 // capsules have been drawn, and stops at their depth. It takes Newton's steps, limited so that none skips a bulge.
 #include "march/hit.glsl"
-#include "march/parts.glsl"
+#include "march/paint.glsl"
 
 uniform sampler2D sharp_depth;
 uniform float widest_feature; // caps the step limit when the blend is larger than the scene

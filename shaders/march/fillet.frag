@@ -40,5 +40,5 @@ void main()
 {
     Ray ray = ray_to_scene(pixel_sight(gl_FragCoord.xy));
     vec2 span = ray_in_cylinder(ray_about_axis(ray, own_a.xyz, axis), extent.xy, max(own_a.w, own_b.w) + extent.z);
-    march_span(ray, span);
+    march_span(ray, span, unpack_place(own_rest));
 }

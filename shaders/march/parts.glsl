@@ -1,7 +1,7 @@
 // The scene as the host uploads it, in rows of four words: three rows for a part, and one for a group or a plane.
-// render/scene/part_rows.h writes them.
+// In a field's list, a slab takes the next part's rows as well. render/scene/part_rows.h writes them.
 #include "march/data.glsl"
-#include "march/surface.glsl"
+#include "march/faces.glsl"
 
 #ifdef PARTS_IN_TEXTURE // too many for a uniform block
 uniform usampler2D part_texture;
@@ -27,12 +27,21 @@ vec4 unpack_color(uint word)
 
 int unpack_finish(uint word)
 {
-    return int(word >> 25);
+    return int(word >> 25 & 3u);
 }
+
+// These take a part's third row. The top bits of its colours are its group's place in the order of groups.
+int unpack_place(uvec4 rest) { return int(rest.z >> 28 | rest.w >> 25 << 4); }
+bool is_slab(uvec4 rest) { return (rest.z >> 27 & 1u) != 0u; }
 
 Part unpack_part(vec4 a, vec4 b, uvec4 rest)
 {
     return Part(a, b, uintBitsToFloat(rest.xy), unpack_color(rest.z), unpack_color(rest.w));
+}
+
+Slab unpack_slab(vec4 a, vec4 b, uvec4 rest, uvec4 c)
+{
+    return Slab(a, b, uintBitsToFloat(c), unpack_color(rest.z), unpack_color(rest.w), unpack_color(rest.x));
 }
 
 Part part_at(int index)
@@ -40,10 +49,28 @@ Part part_at(int index)
     return unpack_part(uintBitsToFloat(part_row(3 * index)), uintBitsToFloat(part_row(3 * index + 1)), part_row(3 * index + 2));
 }
 
+// Adds a part of a field's list to its group. After a slab, the index has moved on by one.
+CapsuleSample add_part_at(inout GroupSum sum, vec3 p, inout int index, Group group)
+{
+    vec4 a = uintBitsToFloat(part_row(3 * index)), b = uintBitsToFloat(part_row(3 * index + 1));
+    uvec4 rest = part_row(3 * index + 2);
+#ifdef WITH_FACES
+    if (is_slab(rest)) {
+        index++;
+        return add_slab_to_group(sum, p, unpack_slab(a, b, rest, part_row(3 * index)), group);
+    }
+#endif
+    return add_to_group(sum, p, unpack_part(a, b, rest), group);
+}
+
+Group unpack_group(uvec4 words)
+{
+    return Group(uintBitsToFloat(words.y), uintBitsToFloat(words.z), (words.x >> 24 & 1u) != 0u, unpack_finish(words.x));
+}
+
 Group group_at(int row)
 {
-    uvec4 words = part_row(row);
-    return Group(uintBitsToFloat(words.y), uintBitsToFloat(words.z), (words.x >> 24 & 1u) != 0u, unpack_finish(words.x));
+    return unpack_group(part_row(row));
 }
 
 // A group's parts run from the last group's end to here. Adreno would keep only 16 bits of this in a struct.

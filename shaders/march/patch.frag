@@ -35,5 +35,5 @@ FieldSample sample_field(vec3 p, Stride stride)
 void main()
 {
     bool in_square = all(lessThan(abs(gl_FragCoord.xy - square.xy), square.zz));
-    march_span(ray_to_scene(pixel_sight(gl_FragCoord.xy)), in_square ? extent.xy : vec2(0.0));
+    march_span(ray_to_scene(pixel_sight(gl_FragCoord.xy)), in_square ? extent.xy : vec2(0.0), 0);
 }

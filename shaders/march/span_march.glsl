@@ -6,7 +6,8 @@ FieldSample sample_field(vec3 p, Stride stride);
 
 const int MAX_STEPS = 40;
 
-void march_span(Ray ray, vec2 span)
+// `place` is that of the parts' group, in the order of groups.
+void march_span(Ray ray, vec2 span, int place)
 {
     March march = march_over(span.x, min(span.y, sharp_surface_depth()));
     Stride stride = stride_of(march, ray.direction, inversesqrt(dot(ray.direction, ray.direction)));
@@ -25,5 +26,7 @@ void march_span(Ray ray, vec2 span)
             }
         }
     }
+    if (found.outcome != MISSED)
+        apply_paint(found.surface, paint_list(), point_at_depth(found.t), place, AFTER_ALL);
     write_found(found);
 }

@@ -17,25 +17,32 @@ typedef struct {
     RenderSettings settings;
 } Subject;
 
-// Chains of two segments, so far apart that an edit of one covers little of the picture. Some of them cut.
+// Chains of two segments, so far apart that an edit of one covers little of the picture. Some of them cut. With an even
+// seed, or one from 8, some of them paint, and each has a face.
 static void subject_init(Subject *s, uint64_t seed, int width, int height)
 {
     *s = (Subject){.random = {seed}, .scene = scene_create()};
     s->scene->settings.blend = seed % 3 ? 0.05 : 0;
     uint16_t groups[] = {0, (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.04}, NULL),
                          (uint16_t)scene_add_group(s->scene, (SceneGroup){.soft = 0.02, .op = GROUP_CUT}, NULL)};
+    bool has_faces = seed % 2 == 0 || seed >= 8;
+    SceneGroup paint = {.soft = seed % 4 ? 0 : 0.05, .color = 0xc02030, .op = GROUP_PAINT, .has_color = true};
+    uint16_t paint_group = has_faces ? (uint16_t)scene_add_group(s->scene, paint, NULL) : groups[2];
     Vec3 start = {0};
     for (int chain = 0; chain < 12; chain++) {
         start = chain % 3 ? start : random_point(&s->random, 1);
         uint32_t last = NO_INDEX;
+        uint16_t group = chain % 6 == 5 ? paint_group : groups[chain % 3];
         for (int i = 0; i < 3; i++) {
             uint32_t node = add_node(s->scene, vec3_add(start, random_point(&s->random, 0.2)),
                                      random_between(&s->random, 0.04, 0.12));
             if (last != NO_INDEX)
                 scene_set_segment_style(s->scene, add_segment(s->scene, last, node),
-                                        (SegmentStyle){.group = groups[chain % 3]});
+                                        (SegmentStyle){.group = group});
             last = node;
         }
+        if (has_faces)
+            add_face(s->scene, last - 2, last - 1, last, (FaceStyle){{0.03, 0.02, 0.03}, group, chain % 2});
     }
     s->history = (History){.scene = s->scene};
     s->shape = shape_create(s->scene, (ShapeOptions){0}, NULL);
@@ -52,12 +59,12 @@ static void subject_release(Subject *s)
     scene_destroy(s->scene);
 }
 
-enum { MOVE, RADIUS, COLOR, ADD, REMOVE, PLANE, SOFTNESS, FINISH, HIDE, UNDO, EDIT_KINDS };
+enum { MOVE, RADIUS, COLOR, ADD, REMOVE, ADD_FACE, RESTYLE_FACE, REMOVE_FACE, PLANE, SOFTNESS, FINISH, OP, HIDE, UNDO, EDIT_KINDS };
 
 static void edit_settings(Subject *s, int kind)
 {
     SceneSettings *settings = &s->scene->settings;
-    SceneGroup *group = &s->scene->groups[1 + random_below(&s->random, 2)];
+    SceneGroup *group = &s->scene->groups[1 + random_below(&s->random, settings->group_count - 1)];
     assert_true(history_keep_settings(&s->history));
     if (kind == PLANE && settings->plane_count == 0)
         settings->planes[settings->plane_count++] = (ScenePlane){random_point(&s->random, 1), 0.4};
@@ -67,8 +74,33 @@ static void edit_settings(Subject *s, int kind)
         group->soft = random_between(&s->random, 0, 0.1);
     else if (kind == FINISH)
         group->finish = (Finish)((group->finish + 1) % 4);
+    else if (kind == OP)
+        group->op = (GroupOp)((group->op + 1 + random_below(&s->random, 2)) % 3);
     else
         group->hidden = !group->hidden;
+}
+
+// A new face shares a side with an old one.
+static void edit_face(Subject *s, int kind)
+{
+    uint32_t face;
+    do
+        face = random_below(&s->random, s->scene->face_slots);
+    while (!s->scene->faces[face].alive);
+    Face old = s->scene->faces[face];
+    if (kind == ADD_FACE) {
+        NodeData tip = s->scene->nodes[old.nodes[0]].data;
+        tip.id = s->scene->highest_id + 1;
+        tip.position = vec3_add(tip.position, random_point(&s->random, 0.25));
+        old.nodes[2] = history_add_node(&s->history, tip);
+        assert_int_not_equal(history_add_face(&s->history, old.nodes, 0, old.style), NO_INDEX);
+    } else if (kind == RESTYLE_FACE) {
+        assert_true(history_keep_face_style(&s->history, face));
+        uint16_t group = (uint16_t)random_below(&s->random, s->scene->settings.group_count);
+        scene_set_face_style(s->scene, face, (FaceStyle){{0.02, 0.05, 0.01}, group, true});
+    } else {
+        history_remove_face(&s->history, face);
+    }
 }
 
 static void edit(Subject *s, int kind)
@@ -83,6 +115,8 @@ static void edit(Subject *s, int kind)
         history_undo(&s->history);
     } else if (kind >= PLANE) {
         edit_settings(s, kind);
+    } else if (kind >= ADD_FACE && s->scene->face_count > 0) {
+        edit_face(s, kind);
     } else if (kind == REMOVE) {
         history_remove_node(&s->history, node);
     } else if (kind == ADD) {
@@ -145,7 +179,7 @@ static void the_marked_tiles_are_all_that_an_edit_changes(void **state)
         subject_init(&s, seed + 4 * (uint64_t)path.tuned_for, all.width, all.height);
         assert_true(redraw_start(&redraw, &painter, s.shape, &s.settings, shape_bounds(s.shape), NULL));
         free(redrawn_from(STALE_KINDS, &redraw, &painter, s.shape, &picture).rgba);
-        for (int turn = 0; turn < 12; turn++) {
+        for (int turn = 0; turn < EDIT_KINDS + 2; turn++) {
             int kind = turn < EDIT_KINDS ? turn : turn == EDIT_KINDS ? PLANE : UNDO;
             edit(&s, kind);
             assert_true(redraw_follow(&redraw, &painter, s.shape, &picture, NULL) && redraw.is_started);
@@ -246,7 +280,7 @@ static void the_settled_picture_is_one_drawn_from_nothing(void **state)
 {
     LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
     Subject s;
-    subject_init(&s, 1 + 4 * (uint64_t)path.tuned_for, 64, 48);
+    subject_init(&s, 9 + 4 * (uint64_t)path.tuned_for, 64, 48);
     free(shown(view, s.shape, &s.settings, UNTIL_FINISHED).rgba);
     for (int turn = 0; turn < 2 * EDIT_KINDS; turn++) { // Each edit overtakes the last at some stage.
         live_view_set_gesture(view, random_below(&s.random, 2));

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "field/field.h"
+#include "field/shape/part.h"
 
 #include <string.h>
 
@@ -110,8 +111,8 @@ static bool query_parts(Cells *cells, Cube cube, LocalField *field)
     TreeWalk walk;
     tree_walk_start(&walk, &shape->tree, box_of_sphere(cube.center, CELL_OVERLAP * cube.half + shape->reach));
     for (uint32_t part; !cells->failed && tree_walk_next(&walk, &part);) {
-        Box box = capsule_box(&shape->parts[part].capsule);
-        if (!shape->parts[part].alive || !box_overlaps(box, walk.box))
+        Box box = part_box(shape, &shape->parts[part]);
+        if (!shape->parts[part].alive || shape_group_of(shape, part)->paint || !box_overlaps(box, walk.box))
             continue;
         small += vec3_largest(box_size(box)) + 2 * shape->reach < cube.half;
         if (small > MOST_LISTED)
@@ -132,6 +133,8 @@ static bool part_needs_field_march(const Cells *cells, uint32_t index, Cube cube
     const Cluster *cluster = &cells->clusters->items[index / CLUSTER_PARTS];
     const Part *part = &cells->shape->parts[index];
     const Capsule *capsule = &part->capsule;
+    if (part->kind == PART_SLAB)
+        return (cluster->carved | cluster->oversized) & part_bit(index);
     if ((cluster->oversized & part_bit(index)) &&
         max_of(capsule->ra, capsule->rb) > OVERSIZED_VIEWS * cells->clusters->distance)
         return true;
@@ -173,9 +176,19 @@ static void bound_gradient(const Shape *shape, Cell *cell, Cube cube)
     for (const LocalPart *part = field->parts; part < field->parts + field->count; part++) {
         const Capsule *capsule = &shape->parts[part->part].capsule;
         const ShapeGroup *group = shape_group_of(shape, part->part);
-        CapsuleSample sample = capsule_sample(cube.center, capsule);
-        double from_axis = sample.distance + mix(capsule->ra, capsule->rb, sample.h);
-        double spread = vec3_distance(vec3_scale(sample.normal, group->cut ? -1 : 1), cell->gradient) +
+        const Slab *slab = shape_slab(shape, &shape->parts[part->part]);
+        Vec3 normal;
+        double from_axis;
+        if (slab) {
+            SlabSample sample = slab_sample(cube.center, slab);
+            normal = sample.normal;
+            from_axis = group->blend > 0 ? 0 : sample.distance + sample.radius; // Its term has its sides' normals too.
+        } else {
+            CapsuleSample sample = capsule_sample(cube.center, capsule);
+            normal = sample.normal;
+            from_axis = sample.distance + mix(capsule->ra, capsule->rb, sample.h);
+        }
+        double spread = vec3_distance(vec3_scale(normal, group->cut ? -1 : 1), cell->gradient) +
                         cube_radius(cube) / max_of(from_axis - cube_radius(cube), 1e-3 * cube.half);
         bool subtracts = group->blend > 0 && (part->shares[0] != 0 || part->shares[1] != 0); // which is no mean
         cell->gradient_spread = max_of(cell->gradient_spread, subtracts ? 2 * spread : spread);

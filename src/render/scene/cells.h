@@ -1,5 +1,5 @@
-// An octree of the field, for all that capsules and fillets cannot draw: crowded blends, soft groups, cut faces, and
-// parts too large for floats. Each cell lists the few parts that shape the surface in it.
+// An octree of the field, for all that capsules and fillets cannot draw: crowded blends, soft groups, what cuts leave,
+// blended slabs, and parts too large for floats. Each cell lists the few parts that shape the surface in it.
 //
 // A cell is built when a pass first visits it, and kept until an edit comes near. So only what is on screen is built,
 // and only as finely as it is seen.

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "field/field.h"
 #include "field/shape/neighbours.h"
+#include "field/shape/part.h"
 
 // Parts, and visits to the BVH. Past these, an edit is followed a cluster at a time, and not a part at a time.
 enum { MOST_CHANGES = 4096, MOST_WORK = 2000000 };
@@ -27,33 +28,58 @@ void clusters_update_needs_cells(Clusters *clusters, const Shape *shape, uint32_
     cluster->needs_cells = needs_cells;
 }
 
+static void cover_flats(Coverage *flats, const Slab *slab)
+{
+    Vec3 u = vec3_sub(slab->corners[1], slab->corners[0]), v = vec3_sub(slab->corners[2], slab->corners[0]);
+    flats->area += (float)(0.5 * vec3_length(vec3_cross(u, v)));
+    flats->length += (float)(vec3_length(u) + vec3_length(v));
+    flats->count++;
+}
+
+// The radius of a sphere about a point that holds a part.
+static double radius_around(const Shape *shape, const Part *part, Vec3 center)
+{
+    const Slab *slab = shape_slab(shape, part);
+    if (!slab)
+        return max_of(vec3_distance(part->capsule.a, center) + part->capsule.ra,
+                      vec3_distance(part->capsule.b, center) + part->capsule.rb);
+    double radius = 0;
+    for (int i = 0; i < 3; i++)
+        radius = max_of(radius, vec3_distance(slab->corners[i], center) + slab->radii[i]);
+    return radius;
+}
+
 static void measure(Clusters *clusters, const Shape *shape, uint32_t index)
 {
     Cluster *cluster = &clusters->items[index];
     Box box = box_empty();
-    cluster->solid = cluster->soft = 0;
-    cluster->capsules = (Coverage){0};
+    cluster->solid = cluster->soft = cluster->faces = cluster->slabs = 0;
+    cluster->capsules = cluster->sides = cluster->flats = (Coverage){0};
     cluster->radius = cluster->thickest = cluster->largest = 0;
     for (uint32_t i = index * CLUSTER_PARTS; i < (index + 1) * CLUSTER_PARTS && i < shape->part_slots; i++) {
-        const Capsule *capsule = &shape->parts[i].capsule;
-        if (!shape->parts[i].alive || shape_group_of(shape, i)->cut)
+        const Part *part = &shape->parts[i];
+        const Capsule *capsule = &part->capsule;
+        if (!part_is_solid(shape, part))
             continue;
         double length = vec3_distance(capsule->a, capsule->b), radius = max_of(capsule->ra, capsule->rb);
         cluster->solid |= part_bit(i);
         cluster->soft |= shape_group_of(shape, i)->soft > 0 ? part_bit(i) : 0;
-        cluster->thickest = (float)max_of(cluster->thickest, radius);
+        cluster->thickest = (float)max_of(cluster->thickest, part_thickest(shape, part));
         cluster->largest = (float)max_of(cluster->largest, max_of(length, radius));
-        coverage_add(&cluster->capsules, length, radius, 1);
-        box = box_union(box, capsule_box(capsule));
+        cluster->faces |= part->kind == PART_SIDE || part->kind == PART_SLAB ? part_bit(i) : 0;
+        cluster->slabs |= part->kind == PART_SLAB ? part_bit(i) : 0;
+        if (part->kind == PART_SLAB)
+            cover_flats(&cluster->flats, shape_slab(shape, part));
+        else
+            coverage_add(part->kind == PART_SIDE ? &cluster->sides : &cluster->capsules, length, radius, 1);
+        box = box_union(box, part_box(shape, part));
     }
     cluster->box = box;
     cluster->center = box_center(box);
     clusters->largest = cluster->largest > clusters->largest ? cluster->largest : clusters->largest;
-    for (uint64_t rest = cluster->solid; rest; rest &= rest - 1) {
-        const Capsule *capsule = &shape->parts[first_part(index, rest)].capsule;
-        cluster->radius = max_of(cluster->radius, max_of(vec3_distance(capsule->a, cluster->center) + capsule->ra,
-                                                         vec3_distance(capsule->b, cluster->center) + capsule->rb));
-    }
+    for (uint64_t rest = cluster->solid; rest; rest &= rest - 1)
+        cluster->radius =
+            max_of(cluster->radius, radius_around(shape, &shape->parts[first_part(index, rest)], cluster->center));
     cluster->revision = ++clusters->measured | 1U << 31;
     cluster->carving_known = cluster->fillets_known = false;
 }
@@ -89,22 +115,35 @@ static size_t invalidate_near(Clusters *clusters, const Shape *shape, const Caps
     return work + walk.tree_walk.visits;
 }
 
+// Nothing here depends on paint, which gets a negative radius.
+static Capsule remembered(const Shape *shape, uint32_t part)
+{
+    return shape_group_of(shape, part)->paint ? (Capsule){.ra = -1} : shape->parts[part].capsule;
+}
+
+// Whether a part with this capsule can have been a cut. A slab's capsule reaches beyond the slab's own box.
+static bool may_have_cut(const Shape *shape, const Capsule *capsule)
+{
+    return (shape->has_faces ? box_overlaps : box_contains)(shape->cut_bounds, capsule_box(capsule));
+}
+
 // Marks what depends on some changed parts of one cluster as out of date, where they were and where they are.
 static void follow_neighbours(Clusters *clusters, const Shape *shape, const uint32_t *parts, size_t count, size_t *work)
 {
     Box old_box = box_empty(), new_box = box_empty();
     for (const uint32_t *part = parts; part < parts + count; part++) {
         const Capsule *before = &clusters->before[*part], *after = &shape->parts[*part].capsule;
-        bool existed = *part < clusters->before_count;
+        bool existed = *part < clusters->before_count && before->ra >= 0;
         if (*work >= MOST_WORK) {
             old_box = existed ? box_union(old_box, capsule_box(before)) : old_box;
             new_box = box_union(new_box, capsule_box(after));
         } else {
-            if (existed) // It may have been a cut before the change.
-                *work += invalidate_near(clusters, shape, before, box_contains(shape->cut_bounds, capsule_box(before)));
-            *work += invalidate_near(clusters, shape, after, shape_group_of(shape, *part)->cut);
+            if (existed)
+                *work += invalidate_near(clusters, shape, before, may_have_cut(shape, before));
+            if (!shape_group_of(shape, *part)->paint)
+                *work += invalidate_near(clusters, shape, after, shape_group_of(shape, *part)->cut);
         }
-        clusters->before[*part] = *after;
+        clusters->before[*part] = remembered(shape, *part);
     }
     if (box_is_empty(new_box))
         return;
@@ -140,7 +179,7 @@ static bool measure_all(Clusters *clusters, const Shape *shape)
     for (uint32_t index = 0; index < clusters->count; index++)
         measure(clusters, shape, index);
     for (uint32_t part = 0; clusters->before && part < shape->part_slots; part++)
-        clusters->before[part] = shape->parts[part].capsule;
+        clusters->before[part] = remembered(shape, part);
     return tree_build(&clusters->tree, (uint32_t)clusters->count, (TreeSource){box_of_cluster, clusters});
 }
 
@@ -246,6 +285,17 @@ static bool add_uncut_spans(UncutSpans *spans, PartSpan span)
     return true;
 }
 
+// Of a part grown by a margin. Cells may leave out a slab's sides, so it counts as carved whenever one of them does.
+static Carving carving_of(const Shape *shape, const Part *part, double margin)
+{
+    Carving carving = field_part_carving(shape, part, margin);
+    for (int i = 0; part->kind == PART_SLAB && carving == CARVING_NONE && i < 3; i++) {
+        Capsule side = slab_side(shape_slab(shape, part), i), shell = capsule_grown(&side, margin);
+        carving = field_carving(shape, &shell, part->group) == CARVING_NONE ? CARVING_NONE : CARVING_SOME;
+    }
+    return carving;
+}
+
 bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t index)
 {
     Cluster *cluster = &clusters->items[index];
@@ -260,13 +310,11 @@ bool clusters_find_carving(Clusters *clusters, const Shape *shape, uint32_t inde
     for (uint64_t rest = untouched ? 0 : cluster->solid; ok && rest; rest &= rest - 1) {
         uint32_t part = first_part(index, rest);
         const ShapeGroup *group = shape_group_of(shape, part);
-        Capsule shell = capsule_grown(&shape->parts[part].capsule, group->blend);
-        Carving carving = field_carving(shape, &shell, shape->parts[part].group);
-        Capsule whole = capsule_grown(&shape->parts[part].capsule, group->reach);
+        Carving carving = carving_of(shape, &shape->parts[part], group->blend);
         carved |= carving != CARVING_NONE ? part_bit(part) : 0;
-        if (carving == CARVING_ALL && field_carving(shape, &whole, shape->parts[part].group) == CARVING_ALL)
+        if (carving == CARVING_ALL && carving_of(shape, &shape->parts[part], group->reach) == CARVING_ALL)
             cut_away |= part_bit(part);
-        if (carving == CARVING_SOME)
+        if (carving == CARVING_SOME && shape->parts[part].kind != PART_SLAB)
             ok = add_uncut_spans(&uncut_spans, (PartSpan){part, 0, 1});
     }
     free(cluster->uncut_spans);

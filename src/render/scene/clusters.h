@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     Vec3 center; // of a sphere around its solid capsules
     double radius;
-    uint64_t solid;     // alive, and not a cut
+    uint64_t solid;     // alive, and neither a cut nor paint
+    uint64_t faces;     // solid, and a face's slab or side
     uint64_t carved;    // a cut or a plane may reach it: its uncut spans are drawn as fragments, the rest by cells
     uint64_t oversized; // too large for floats in this view, so it is drawn as fragments, and its blend by cells
     Coverage capsules, fillets;
@@ -34,6 +35,8 @@ typedef struct {
     uint32_t fillet_first, fillet_count; // in Fillets.words
     bool carving_known, fillets_known;
 
+    uint64_t slabs;        // of the faces' parts. Cells draw all of one that is carved or oversized.
+    Coverage sides, flats; // of those parts, which `capsules` leaves out
     uint64_t soft;         // its group joins the others with a smooth minimum
     uint64_t cut_away;     // carved, with nothing left
     uint64_t crowded;      // it has too many neighbours for fillets
@@ -51,7 +54,7 @@ typedef struct {
     Cluster *items;
     size_t count, capacity;
     Tree tree;       // over the clusters' boxes
-    Capsule *before; // each part as it was at the last update; NULL when nothing depends on what is nearby
+    Capsule *before; // each part's capsule as it was at the last update; NULL when nothing depends on what is nearby
     size_t before_count, before_capacity;
     uint64_t group_revision, plane_revision;
     uint32_t measured; // a counter for the clusters' revisions
@@ -92,6 +95,12 @@ static inline double clusters_view_size(const Clusters *clusters, const Capsule 
 
 // A part this many times its view size is oversized: floats cannot place its surface to within a pixel.
 #define OVERSIZED_VIEWS 100
+
+// The parts that are drawn in one piece. The cluster's carving must be known.
+static inline uint64_t cluster_whole_parts(const Cluster *cluster)
+{
+    return cluster->solid & ~(cluster->carved | cluster->oversized);
+}
 
 static inline uint64_t part_bit(uint32_t part)
 {

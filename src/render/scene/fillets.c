@@ -63,7 +63,7 @@ static void add_fillets(Built *built, Cluster *cluster, const Shape *shape, uint
 // less, above all where thick capsules overlap, so a small scene switches to them sooner.
 static uint32_t most_neighbours(const Shape *shape, const Cluster *cluster)
 {
-    bool overlap = cluster->capsules.area > cluster->radius * cluster->radius;
+    bool overlap = cluster->capsules.area + cluster->sides.area > cluster->radius * cluster->radius;
     return shape->part_slots > SMALL_SCENE_PARTS ? 64 : overlap ? 2 : 10;
 }
 
@@ -76,7 +76,7 @@ static void build_cluster(void *context, int turn)
     Built built = {0};
     cluster->crowded = 0;
     cluster->fillets = (Coverage){0};
-    for (uint64_t rest = cluster->solid & ~(cluster->carved | cluster->oversized); rest; rest &= rest - 1) {
+    for (uint64_t rest = cluster_whole_parts(cluster); rest; rest &= rest - 1) {
         PartFillets found;
         uint32_t part = first_part(index, rest);
         if (fillet_bounds_find(shape, part, most_neighbours(shape, cluster), &found) &&

@@ -26,7 +26,7 @@ inline uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, c
     static const uint64_t every_nth[] = {
         UINT64_MAX, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101, 0x0001000100010001, 0x0000000100000001,
         1};
-    uint64_t whole = cluster->solid & ~(cluster->carved | cluster->oversized);
+    uint64_t whole = cluster_whole_parts(cluster) & ~cluster->faces;
     uint32_t shift = (view->seed + seen->stride / 2U) & (seen->stride - 1U);
     uint64_t chosen = whole & every_nth[__builtin_ctz(seen->stride)] << shift;
     return chosen ? chosen : whole & -whole;
@@ -138,7 +138,8 @@ static void project_slice(void *context, int turn)
                             (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0);
         seen->parts = seen_capsules(seen, cluster, view);
         seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
-        slice.cost += seen->cost;
+        seen->has_faces = cluster->faces != 0;
+        slice.cost += seen->cost + (seen->has_faces ? seen->stride * seen_cost(seen, cluster, cluster->sides, view) : 0);
         slice.least = min_of(slice.least, footprint.nearest);
         slice.most = max_of(slice.most, footprint.nearest);
     }

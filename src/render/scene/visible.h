@@ -9,6 +9,7 @@ typedef struct {
     uint8_t stride; // LOD: only one part in this many is drawn, as a proxy
     bool carving_known;
     bool has_fillets; // false only if it is known to have no visible ones
+    bool has_faces;
     float cost;       // of its capsules
     uint64_t parts;   // as seen_capsules, if the carving is known
     Footprint footprint;
@@ -27,7 +28,8 @@ typedef struct {
 bool visible_find(Visible *visible, const Clusters *clusters, const Shape *shape, const ShaderView *view);
 void visible_release(Visible *visible);
 
-// The parts of a cluster that are drawn as whole capsules. Its carving must be known.
+// The segments and lone nodes of a cluster that are drawn as whole capsules. Its carving must be known. Faces have no
+// LOD, since a sheet would show a hole for each part left out.
 uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view);
 
 // About what it costs to draw a cluster's capsules or fillets: their pixels, times the parts that each marches.

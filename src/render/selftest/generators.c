@@ -218,6 +218,51 @@ static bool make_hub(Scene *scene, uint32_t spokes, Error *error)
     return true;
 }
 
+// Two faces for each square of a grid, which ripples.
+static bool make_sheet(Scene *scene, uint32_t faces, Error *error)
+{
+    uint32_t columns = (uint32_t)ceil(sqrt(0.5 * faces)), across = columns + 1;
+    uint32_t rows = (faces + 2 * columns - 1) / (2 * columns);
+    for (uint32_t node = 0; node < across * (rows + 1); node++) {
+        uint32_t row = node / across;
+        double x = (double)(node % across) / columns, y = (double)row / columns;
+        if (add_node(scene, (Vec3){x, y, 0.06 * sin(9 * x) * cos(7 * y)}, 0.1 / columns, error) == NO_INDEX)
+            return false;
+    }
+    for (uint32_t face = 0; face < faces; face++) {
+        uint32_t corner = face / 2 / columns * across + face / 2 % columns;
+        const uint32_t nodes[3] = {corner, corner + (face % 2 ? across : 1), corner + across + 1};
+        if (scene_add_face(scene, nodes, 0, (FaceStyle){0}, error) == NO_INDEX)
+            return false;
+    }
+    return true;
+}
+
+// Strokes of 12 segments in four colours, on a ball.
+static bool make_strokes(Scene *scene, uint32_t strokes, Error *error)
+{
+    static const uint32_t colors[] = {0xd1495b, 0x00798c, 0xedae49, 0x30638e};
+    Twister twister = twister_make(1);
+    bool ok = add_node(scene, (Vec3){0, 0, 0}, 1, error) != NO_INDEX;
+    uint32_t group = 0;
+    for (uint32_t i = 0; ok && i < strokes; i++) {
+        uint32_t color = (uint32_t)(COUNT_OF(colors) * i / strokes);
+        if (color == group)
+            group = scene_add_group(scene, (SceneGroup){.op = GROUP_PAINT, .color = colors[color], .has_color = true}, error);
+        Vec3 p = vec3_normalize(jostle(&twister, (Vec3){0, 0, 0}, 1)), heading = jostle(&twister, (Vec3){0, 0, 0}, 1);
+        uint32_t tip = group != NO_INDEX ? add_node(scene, p, 0.02, error) : NO_INDEX;
+        for (int step = 0; tip != NO_INDEX && step < 12; step++) {
+            heading = vec3_normalize(vec3_cross(vec3_cross(p, jostle(&twister, heading, 0.25)), p));
+            p = vec3_normalize(vec3_step(p, heading, 0.04));
+            tip = extend(scene, tip, p, 0.02, error);
+            if (tip != NO_INDEX)
+                scene_set_segment_style(scene, scene->segment_slots - 1, (SegmentStyle){.group = (uint16_t)group});
+        }
+        ok = tip != NO_INDEX;
+    }
+    return ok;
+}
+
 static double rounded(double value, int digits)
 {
     char text[32];
@@ -248,7 +293,7 @@ static const struct {
     long least_size;
 } MAKERS[] = {{"tree ", make_tree, 1}, {"lattice ", make_lattice, 2}, {"sticks ", make_sticks, 1},
               {"hair ", make_hair, 1}, {"hatch ", make_hatch, 1},     {"foam ", make_foam, 1},
-              {"coil ", make_coil, 1}, {"hub ", make_hub, 1}};
+              {"coil ", make_coil, 1}, {"hub ", make_hub, 1}, {"sheet ", make_sheet, 1}, {"strokes ", make_strokes, 4}};
 
 static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
 {
@@ -264,7 +309,7 @@ static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
     }
     return error_set(
         error,
-        "expected tree, sticks, hair, hatch, foam, coil or hub SEGMENTS [BLEND], or lattice SIDE [BLEND], got \"%s\"",
+        "expected tree, sticks, hair, hatch, foam, coil or hub SEGMENTS [BLEND], lattice SIDE [BLEND], sheet FACES [BLEND] or strokes COUNT, got \"%s\"",
         recipe);
 }
 

@@ -11,6 +11,8 @@
 //     sticks SEGMENTS          loose, flat segments of radius 0, with about one crossing for every three
 //     hair SEGMENTS [BLEND]    long, thin segments between random points
 //     hatch SEGMENTS [BLEND]   long, slanted segments side by side, none touching
+//     sheet FACES [BLEND]      a rippled sheet of faces, with no segments
+//     strokes COUNT [BLEND]    a ball, painted with brush strokes of 12 segments each
 //     foam SEGMENTS [BLEND]    an irregular lattice of struts about 1.5 radii long, three at each joint
 //     coil SEGMENTS [BLEND]    a helix, each segment of which is a group that meets the others softly
 //     hub SEGMENTS [BLEND]     spokes in every direction from one node

@@ -12,6 +12,9 @@ const char *const test_scene_names[TEST_SCENE_COUNT] = {
     [TEST_FINISHES] = "groups and finishes",
     [TEST_CUTS] = "cuts",
     [TEST_PLANE] = "plane",
+    [TEST_FACES] = "faces",
+    [TEST_CARVED_FACES] = "blended and cut faces",
+    [TEST_PAINT] = "paint",
     [TEST_ORTHOGRAPHIC] = "orthographic",
     [TEST_FAR_AWAY] = "far from the origin",
     [TEST_THIN_LINES] = "thin lines",
@@ -44,6 +47,14 @@ static const GroupRow finishes[] = {
 static const GroupRow cuts[] = {
     {{.op = GROUP_CUT, .has_blend = true}, {{{0.1, 0.1, 1}, 0.25, 0xffe060, 0}, {{-0.1, 0, -1}, 0.15, 0xffe060, 1}}},
     {{.op = GROUP_CUT, .soft = 0.1}, {{{0.9, -0.2, 0.5}, 0.25, 0x2040a0, 0}, {{0.5, -0.6, 0.5}, 0.2, 0x2040a0, 1}}},
+};
+
+// A crisp stripe, a soft glossy patch, and between them a limb that only the patch may colour.
+static const GroupRow paints[] = {
+    {{.op = GROUP_PAINT}, {{{-1.1, -0.2, 0.4}, 0.2, 0x202060, 0}, {{1, 0.1, 0.3}, 0.25, 0xf0f0f0, 1}}},
+    {{.soft = 0.15}, {{{-0.3, -0.6, 0.7}, 0.2, 0x40a060, 0}, {{0, 0.1, 0.4}, 0.15, 0x40a060, 1}}},
+    {{.op = GROUP_PAINT, .soft = 0.2, .finish = FINISH_GLOSSY},
+     {{{-0.3, -0.5, 0.8}, 0.25, 0xc02030, 0}, {{-0.8, 0.6, 0.2}, 0.2, 0xc02030, 1}}},
 };
 
 static bool add_nodes(Scene *scene, const NodeRow *rows, size_t count, uint16_t group, Error *error)
@@ -80,6 +91,20 @@ static Scene *make_body(double blend, const GroupRow *groups, size_t group_count
     return scene;
 }
 
+// Webs between the body's limbs: two thin ones, and one with its nodes' radii. The last may be paint.
+static Scene *with_faces(Scene *scene, uint16_t last_group, Error *error)
+{
+    static const uint32_t corners[][3] = {{0, 1, 3}, {0, 2, 4}, {0, 3, 4}};
+    for (size_t i = 0; scene && i < COUNT_OF(corners); i++) {
+        FaceStyle style = {.radii = {0.06, 0.03, 0.02}, .has_radii = i < 2, .group = i < 2 ? 0 : last_group};
+        if (scene_add_face(scene, corners[i], 0, style, error) == NO_INDEX) {
+            scene_destroy(scene);
+            return NULL;
+        }
+    }
+    return scene;
+}
+
 static Scene *make_scene(TestScene which, Error *error)
 {
     switch (which) {
@@ -89,6 +114,12 @@ static Scene *make_scene(TestScene which, Error *error)
         return make_body(0.15, finishes, COUNT_OF(finishes), error);
     case TEST_CUTS:
         return make_body(0.15, cuts, COUNT_OF(cuts), error);
+    case TEST_FACES:
+        return with_faces(make_body(0, NULL, 0, error), 0, error);
+    case TEST_CARVED_FACES:
+        return with_faces(make_body(0.15, cuts, COUNT_OF(cuts), error), 0, error);
+    case TEST_PAINT:
+        return with_faces(make_body(0, paints, COUNT_OF(paints), error), 1, error);
     case TEST_CROWDED_BLEND:
         return generate_unrounded_scene("lattice 3 0.6", error);
     case TEST_THIN_LINES: // more parts than a uniform block holds

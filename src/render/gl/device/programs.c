@@ -7,18 +7,21 @@
 
 #include <assert.h>
 
+enum { MARCH_FEATURES = PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS | WITH_FACES | WITH_PAINT };
+
 static const struct {
     const char *vertex, *fragment;
     unsigned viewer_features; // the viewer may use any set of these
 } sources[PROGRAM_KINDS] = {
-    [PROGRAM_CAPSULE] = {"march/capsule.vert", "march/capsule.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_FILLET] = {"march/fillet.vert", "march/fillet.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_CELL] = {"march/cell.vert", "march/cell.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
-    [PROGRAM_PATCH] = {"march/patch.vert", "march/patch.frag", PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_CAPSULE] = {"march/capsule.vert", "march/capsule.frag", MARCH_FEATURES},
+    [PROGRAM_FLAT] = {"march/flat.vert", "march/flat.frag", MARCH_FEATURES},
+    [PROGRAM_FILLET] = {"march/fillet.vert", "march/fillet.frag", MARCH_FEATURES},
+    [PROGRAM_CELL] = {"march/cell.vert", "march/cell.frag", MARCH_FEATURES},
+    [PROGRAM_PATCH] = {"march/patch.vert", "march/patch.frag", MARCH_FEATURES},
     [PROGRAM_FAR_DEPTH] = {"screen/screen.vert", "screen/far_depth.frag", 0},
     [PROGRAM_CULL] = {"screen/screen.vert", "screen/cull.frag", 0},
     [PROGRAM_DEPTH_BYTES] = {"screen/screen.vert", "screen/depth_bytes.frag", 0},
-    [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", BLENDED | WITH_SURFACE | WITH_STEPS},
+    [PROGRAM_PLAIN] = {"screen/screen.vert", "plain.frag", BLENDED | (MARCH_FEATURES & ~PARTS_IN_TEXTURE)},
     [PROGRAM_LIGHT] = {"screen/screen.vert", "light/light.frag", QUICK | WITH_SLICE},
     [PROGRAM_SOFT_LIGHT] = {"screen/screen.vert", "light/soft_light.frag", 0},
     [PROGRAM_RESIDUAL] = {"screen/screen.vert", "screen/residual.frag", 0},
@@ -32,13 +35,13 @@ static const struct {
 };
 
 static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS",
-                                            "BLENDED",          "QUICK",        "WITH_SLICE"};
+                                            "BLENDED",          "QUICK",        "WITH_SLICE", "WITH_FACES", "WITH_PAINT"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
 static const char *const sampler_names[] = {
     "picture",     "part_texture", "draw_list",     "fillet_words", "far_depths",  "patch_parts",
     "sharp_depth", "depths",       "surfaces",      "sun_map",      "sky_map",     "slice_distances",
-    "light_sum",   "step_sum",     "quick_picture", "residuals",    "sky_surfaces"};
+    "light_sum",   "step_sum",     "quick_picture", "residuals",    "sky_surfaces", "third_corners", "paint_rows"};
 
 typedef struct {
     const char *folder;
@@ -164,6 +167,8 @@ static GLuint finish_started(Programs *programs, ProgramKind kind, unsigned feat
 GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error)
 {
     GLuint *program = &programs->compiled[kind][features];
+    if (!*program && programs->folder.size > 0) // Its files may be broken just now, which the next load will report.
+        *program = compile(kind, recipe_of(programs, programs->folder.bytes, features), &(Error){0});
     if (!*program)
         *program = finish_started(programs, kind, features, error);
     glUseProgram(*program);
@@ -185,6 +190,11 @@ static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool so
     return kind > PROGRAM_PLAIN || (!plain && (kind != PROGRAM_CELL || (features & PARTS_IN_TEXTURE)));
 }
 
+static bool waits_for_use(ProgramKind kind, unsigned features)
+{
+    return kind == PROGRAM_FLAT || (features & (WITH_FACES | WITH_PAINT));
+}
+
 // A browser compiles slowly. If it can do so on other threads, it starts on all but the teaching views. Any other
 // program waits for its first use.
 static void start_usual_programs(Programs *programs, bool plain)
@@ -194,7 +204,7 @@ static void start_usual_programs(Programs *programs, bool plain)
     for (int kind = 0; kind < PROGRAM_KINDS; kind++)
         for (unsigned features = 0; features < FEATURE_SETS; features++)
             if (viewer_uses((ProgramKind)kind, features, plain, programs->software) && kind != PROGRAM_HEAT &&
-                !(features & (WITH_STEPS | WITH_SLICE)))
+                !(features & (WITH_STEPS | WITH_SLICE)) && !waits_for_use((ProgramKind)kind, features))
                 start_in_background(programs, (ProgramKind)kind, features);
 }
 
@@ -206,9 +216,18 @@ bool programs_load(Programs *programs, bool plain, const char *folder, Error *er
         return true;
     }
     Programs loaded = {.part_rows = programs->part_rows, .software = programs->software};
+    if (folder)
+        text_append(&loaded.folder, folder);
+    if (loaded.folder.failed) {
+        text_release(&loaded.folder);
+        return error_out_of_memory(error);
+    }
     for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
         for (unsigned features = 0; features < FEATURE_SETS; features++) {
-            if (!viewer_uses((ProgramKind)kind, features, plain, programs->software))
+            // One with every feature finds any mistake in the files that the waiting ones share.
+            bool checks_files = folder && features == (sources[kind].viewer_features & ~(unsigned)WITH_STEPS);
+            if (!viewer_uses((ProgramKind)kind, features, plain, programs->software) ||
+                (waits_for_use((ProgramKind)kind, features) && !checks_files))
                 continue;
             loaded.compiled[kind][features] = compile((ProgramKind)kind, recipe_of(programs, folder, features), error);
             if (!loaded.compiled[kind][features]) {
@@ -227,10 +246,13 @@ void programs_release(Programs *programs)
     glUseProgram(0);
     for (int kind = 0; kind < PROGRAM_KINDS; kind++) {
         for (int features = 0; features < FEATURE_SETS; features++) {
-            glDeleteProgram(programs->compiled[kind][features]);
-            glDeleteProgram(programs->started[kind][features]);
+            if (programs->compiled[kind][features])
+                glDeleteProgram(programs->compiled[kind][features]);
+            if (programs->started[kind][features])
+                glDeleteProgram(programs->started[kind][features]);
         }
     }
+    text_release(&programs->folder);
     *programs = (Programs){.part_rows = programs->part_rows, .software = programs->software};
 }
 

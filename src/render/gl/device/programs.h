@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/report.h"
+#include "base/text/text.h"
 
 #include <cglm/struct.h>
 #include <glad/gl.h>
 
 typedef enum {
     PROGRAM_CAPSULE,
+    PROGRAM_FLAT,
     PROGRAM_FILLET,
     PROGRAM_CELL,
     PROGRAM_PATCH,
@@ -36,7 +38,9 @@ enum {
     BLENDED = 8,
     QUICK = 16,
     WITH_SLICE = 32,
-    FEATURE_SETS = 64,
+    WITH_FACES = 64, // a list of parts may hold slabs
+    WITH_PAINT = 128,
+    FEATURE_SETS = 256,
 };
 
 // Starts zeroed, apart from the first two fields.
@@ -45,13 +49,14 @@ typedef struct {
     bool software; // for the software path
     GLuint compiled[PROGRAM_KINDS][FEATURE_SETS];
     GLuint started[PROGRAM_KINDS][FEATURE_SETS]; // the driver may still be compiling these
+    Text folder; // of the last programs_load; empty for the embedded source
 } Programs;
 
-// Makes a program current, compiling the embedded source first if need be. 0 on failure.
+// Makes a program current, compiling it first if need be. 0 on failure.
 GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Error *error);
 
 // Compiles all that the viewer's tuned or plain renderer can come to need, from a folder or, for NULL, the embedded
-// source. On failure the old programs stay.
+// source. Those for faces and paint wait for their first use. On failure the old programs stay.
 bool programs_load(Programs *programs, bool plain, const char *folder, Error *error);
 void programs_release(Programs *programs);
 

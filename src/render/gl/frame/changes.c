@@ -16,19 +16,30 @@ static void add_region(ShapeChanges *changes, Capsule region)
         changes->everything = true;
 }
 
-static uint32_t hash_of(const Part *part, const ShapeGroup *group)
+static uint64_t hash_values(uint64_t hash, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        hash = (hash ^ bits) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+static uint32_t hash_of(const Shape *shape, const Part *part, const ShapeGroup *group)
 {
     const Capsule *c = &part->capsule;
     const double values[] = {c->a.x,          c->a.y,          c->a.z,          c->b.x,
                              c->b.y,          c->b.z,          c->ra,           c->rb,
                              part->shares[0], part->shares[1], part->colors[0], part->colors[1],
-                             part->group,     group->blend,    group->soft,     2.0 * (int)group->finish + group->cut};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT_OF(values); i++) {
-        uint64_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        hash = (hash ^ bits) * 0x9e3779b97f4a7c15;
-        hash ^= hash >> 32;
+                             part->group,     group->blend,    group->soft,     4.0 * (int)group->finish + 2 * group->paint + group->cut};
+    uint64_t hash = hash_values(0, values, COUNT_OF(values));
+    for (int i = 0; part->kind == PART_SLAB && i < 3; i++) {
+        const ShapeFace *face = &shape->faces[part->face];
+        Vec3 p = face->slab.corners[i];
+        const double corner[] = {p.x, p.y, p.z, face->slab.radii[i], face->colors[i]};
+        hash = hash_values(hash, corner, COUNT_OF(corner));
     }
     return (uint32_t)hash | 1;
 }
@@ -44,7 +55,7 @@ static PartRecord record_of(const ShapeChanges *changes, const Shape *shape, uin
     return (PartRecord){{{(float)a.x, (float)a.y, (float)a.z, (float)(capsule->ra + own)},
                          {(float)b.x, (float)b.y, (float)b.z, (float)(capsule->rb + own)}},
                         (float)(group->reach - own),
-                        hash_of(&shape->parts[index], group)};
+                        hash_of(shape, &shape->parts[index], group)};
 }
 
 static void add_record(ShapeChanges *changes, const PartRecord *record)
@@ -78,6 +89,14 @@ static bool make_room(PartRecords *records, size_t count)
     return true;
 }
 
+// A part does not say which of its face's sides it is, so all four are followed.
+static void follow_face(ShapeChanges *changes, const Shape *shape, size_t face)
+{
+    for (size_t i = 4 * face; i < 4 * face + 4 && i < changes->face_parts.count; i++)
+        follow_part(changes, shape, &changes->face_parts.items[i],
+                    i < shape->known_face_parts ? shape->parts_of_face[i] : NO_INDEX);
+}
+
 static void follow_parts(ShapeChanges *changes, const Shape *shape)
 {
     PartRecords *segments = &changes->segments, *nodes = &changes->nodes;
@@ -88,12 +107,17 @@ static void follow_parts(ShapeChanges *changes, const Shape *shape)
                         i < shape->known_segments ? shape->part_of_segment[i] : NO_INDEX);
         for (size_t i = 0; i < nodes->count; i++)
             follow_part(changes, shape, &nodes->items[i], i < shape->known_nodes ? shape->part_of_node[i] : NO_INDEX);
+        for (size_t face = 0; 4 * face < changes->face_parts.count; face++)
+            follow_face(changes, shape, face);
         return;
     }
     for (size_t i = 0; i < listed.count; i++) {
         const Part *part = &shape->parts[listed.entries[i]];
+        if (part->kind == PART_SIDE || part->kind == PART_SLAB)
+            follow_face(changes, shape, part->face);
+        else
         follow_part(changes, shape,
-                    part->segment != NO_INDEX ? &segments->items[part->segment] : &nodes->items[part->nodes[0]],
+                    part->kind == PART_SEGMENT ? &segments->items[part->segment] : &nodes->items[part->nodes[0]],
                     listed.entries[i]);
     }
 }
@@ -125,7 +149,7 @@ static void add_swept(ShapeChanges *changes, const Shape *shape, const TreeNode 
         for (uint32_t i = node->first; i < node->first + node->count; i++) {
             const Part *part = &shape->parts[shape->tree.items[i]];
             Capsule region = capsule_grown(&part->capsule, shape->swell);
-            if (part->alive && side_of(before, capsule_box(&region)) * side_of(after, capsule_box(&region)) <= 0)
+            if (part->alive && !shape->groups[part->group].paint && side_of(before, capsule_box(&region)) * side_of(after, capsule_box(&region)) <= 0)
                 add_region(changes, region);
         }
     }
@@ -149,7 +173,7 @@ void shape_changes_find(ShapeChanges *changes, const Shape *shape)
     changes->everything = changes->serial != shape->serial;
     if (changes->everything)
         changes->origin = box_center(shape_bounds(shape));
-    if (!make_room(&changes->segments, shape->known_segments) || !make_room(&changes->nodes, shape->known_nodes)) {
+    if (!make_room(&changes->segments, shape->known_segments) || !make_room(&changes->nodes, shape->known_nodes) || !make_room(&changes->face_parts, shape->known_face_parts)) {
         changes->everything = true;
         changes->serial = 0;
         return;
@@ -169,5 +193,6 @@ void shape_changes_release(ShapeChanges *changes)
     free(changes->regions);
     free(changes->segments.items);
     free(changes->nodes.items);
+    free(changes->face_parts.items);
     *changes = (ShapeChanges){0};
 }

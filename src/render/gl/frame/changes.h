@@ -1,4 +1,4 @@
-// Where a shape's surface has changed since it was last looked at. It remembers each segment and lone node, so it also
+// Where a shape's surface has changed since it was last looked at. It remembers each segment, lone node and face, so it also
 // finds the few that differ after the shape has been rebuilt.
 #pragma once
 
@@ -23,6 +23,7 @@ typedef struct {
     bool everything; // in place of the regions: it is another shape, or too much has changed to list
 
     PartRecords segments, nodes; // by their indices in the scene
+    PartRecords face_parts;      // as in Shape.parts_of_face
     ScenePlane planes[SCENE_MAX_PLANES];
     uint32_t plane_count;
     Box soft_zone; // around the places where a group meets those before it softly

@@ -2,6 +2,8 @@
 // the shape or the ground are marked.
 #include "render/gl/frame/shadow_reach.h"
 
+#include "field/shape/part.h"
+
 static const double SPREAD = PENUMBRA_SPREAD * PENUMBRA_SLACK;
 static const double STRAY_TEXELS = 3.5; // as far as the lookup for a hard shadow strays
 enum { FEW_REGIONS = 256, GROUND_STRIPS = 6 };
@@ -27,8 +29,8 @@ static bool meets_shape(const ShadowReceivers *receivers, Vec3 center, double ra
     tree_walk_start(&walk, &shape->tree, box_of_sphere(center, radius + shape->swell));
     for (uint32_t part; tree_walk_next(&walk, &part);) {
         const ShapeGroup *group = shape_group_of(shape, part);
-        if (shape->parts[part].alive && !group->cut &&
-            capsule_distance(center, &shape->parts[part].capsule) <=
+        if (part_is_solid(shape, &shape->parts[part]) &&
+            part_distance(shape, &shape->parts[part], center) <=
                 radius + min_of(shape->swell, group->blend + group->band))
             return true;
     }

@@ -14,17 +14,28 @@ bool batch_bind_target(const MarchPass *pass, Error *error)
     return target_bind(pass->target, format, camera->width, camera->height, error);
 }
 
+static void bind_paint(const MarchPass *pass, GLuint program)
+{
+    const PaintTiles *paint = &pass->paint;
+    Vec3 eye = in_shader_space(paint->space, pass->view.view.camera.eye);
+    uniform_texture("paint_rows", pass->paint_texture);
+    uniform_vec4(program, "paint_tiles", paint->pixels.x, paint->pixels.y, paint->tile_px, paint->columns);
+    uniform_vec4(program, "paint_space", eye.x, eye.y, eye.z, paint->space.scale / pass->view.scale);
+}
+
 // 0 on failure.
 static GLuint use_program(const MarchPass *pass, Programs *programs, const ShapeCache *cache, Error *error)
 {
     static const ProgramKind kinds[] = {
-        [PHASE_CAPSULES] = PROGRAM_CAPSULE, [PHASE_FRAGMENTS] = PROGRAM_CAPSULE, [PHASE_FILLETS] = PROGRAM_FILLET,
+        [PHASE_CAPSULES] = PROGRAM_CAPSULE, [PHASE_FRAGMENTS] = PROGRAM_CAPSULE, [PHASE_FLATS] = PROGRAM_FLAT, [PHASE_FLAT_FRAGMENTS] = PROGRAM_FLAT, [PHASE_FILLETS] = PROGRAM_FILLET,
         [PHASE_CELLS] = PROGRAM_CELL,       [PHASE_PATCHES] = PROGRAM_PATCH,     [PHASE_PLAIN] = PROGRAM_PLAIN};
     const Shape *shape = cache->shape;
     const ShaderView *view = &pass->view;
-    bool has_own_rows = pass->phase == PHASE_FRAGMENTS || pass->phase == PHASE_CELLS;
+    bool has_own_rows = pass->phase == PHASE_FRAGMENTS || pass->phase == PHASE_FLAT_FRAGMENTS || pass->phase == PHASE_CELLS;
+    bool lists_slabs = (shape->has_faces && (pass->phase == PHASE_CELLS || cache->plain)) ||
+                       (pass->paint_texture && pass->paint.has_slabs);
     unsigned features = pass->output | (has_own_rows || cache->upload.in_texture ? PARTS_IN_TEXTURE : 0U) |
-                        (cache->plain && shape->reach > 0 ? BLENDED : 0U);
+                        (cache->plain && shape->reach > 0 ? BLENDED : 0U) | (lists_slabs ? WITH_FACES : 0U) | (pass->paint_texture ? WITH_PAINT : 0U);
     GLuint program = programs_use(programs, kinds[pass->phase], features, error);
     if (!program)
         return 0;
@@ -33,6 +44,12 @@ static GLuint use_program(const MarchPass *pass, Programs *programs, const Shape
         uniform_texture("part_texture", pass->row_texture);
     else
         upload_bind(&cache->upload);
+    if (kinds[pass->phase] == PROGRAM_FLAT) {
+        uniform_texture("third_corners", has_own_rows ? pass->row_texture : cache->upload.third_corners.texture);
+        uniform_int(program, "corners_follow", has_own_rows);
+    }
+    if (pass->paint_texture)
+        bind_paint(pass, program);
     uniform_texture("patch_parts", pass->row_texture);
     uniform_texture("sharp_depth", pass->sharp_depth.depth);
     uniform_texture("fillet_words", cache->fillet_texture.texture);

@@ -8,6 +8,19 @@ enum {
     CULLED_CLUSTERS = 32,     // fewer are not worth occlusion culling on the device
 };
 
+// False when out of memory.
+static bool send_paint(MarchPass *pass, const ShapeCache *cache)
+{
+    pass->paint_texture = 0;
+    if (pass->output != MARCH_SURFACE || cache->paint.parts.count == 0)
+        return true;
+    if (!paint_tiles_fill(&pass->paint, &cache->paint, cache->shape, &pass->view))
+        return false;
+    if (pass->paint.rows.count > 0)
+        pass->paint_texture = data_stream_send(&pass->paint_stream, ROW_WORDS, &pass->paint.rows, 1);
+    return true;
+}
+
 bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache, const View *view, MarchOutput output,
                  Target *target, Error *error)
 {
@@ -29,7 +42,7 @@ bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache,
     glClear(GL_DEPTH_BUFFER_BIT | (output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : 0));
     glDisable(GL_SCISSOR_TEST);
     Visible *visible = &pass->visible;
-    if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) ||
+    if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) || !send_paint(pass, cache) ||
         (pass->is_software && !software_begin_pass(&pass->culler, &pass->view, visible, device->has_wide_lines)))
         return error_out_of_memory(error);
     bool is_deep =
@@ -45,6 +58,8 @@ void march_release(MarchPass *pass)
     target_release(&pass->sharp_depth);
     free(pass->culler.depths);
     occlusion_release(&pass->occlusion);
+    paint_tiles_release(&pass->paint);
+    data_stream_release(&pass->paint_stream);
     for (int kind = 0; kind < LIST_KINDS; kind++)
         free(pass->batch.lists[kind].items);
     free(pass->batch.rows.items);
@@ -70,6 +85,20 @@ static bool copy_sharp_depth(MarchPass *pass, Device *device, Error *error)
     return !pass->has_occlusion || update_occlusion(pass, device, error);
 }
 
+static void list_sides(MarchPass *pass, ShapeCache *cache, SeenCluster seen)
+{
+    const Cluster *cluster = &cache->clusters.items[seen.index];
+    uint64_t sides = cluster_whole_parts(cluster) & cluster->faces & ~cluster->slabs;
+    seen.stride = 1;
+    if (!pass->is_software) {
+        runs_add(&pass->batch, (Run){seen.index * CLUSTER_PARTS, 1, sides, false, seen.footprint});
+        pass->batch.cost += seen_cost(&seen, cluster, cluster->sides, &pass->view.view);
+    } else if (sides && !software_hides(&pass->culler, seen.footprint)) {
+        software_list_capsules(&pass->culler, &pass->batch, cache->shape, &cache->clusters, &cache->float_clusters,
+                               &seen, sides);
+    }
+}
+
 static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
 {
     Batch *batch = &pass->batch;
@@ -83,10 +112,12 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
             carved += cluster->carved != cluster->cut_away;
             parts = seen_capsules(seen, cluster, &pass->view.view);
         }
+        if (seen->has_faces)
+            list_sides(pass, cache, *seen);
         if (!pass->is_software) {
             runs_add(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint});
             batch->cost += seen->cost;
-        } else if (!software_hides(&pass->culler, seen->footprint)) {
+        } else if (parts && !software_hides(&pass->culler, seen->footprint)) {
             if (pass->next_cluster < end) {
                 uint32_t next = pass->visible.items[pass->next_cluster].index;
                 __builtin_prefetch(&cache->clusters.items[next]);
@@ -98,20 +129,43 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
     }
 }
 
+static void list_flats(MarchPass *pass, const ShapeCache *cache, double budget)
+{
+    Batch *batch = &pass->batch;
+    while (pass->next_cluster < pass->visible.count && batch->cost < budget) {
+        SeenCluster seen = pass->visible.items[pass->next_cluster++];
+        const Cluster *cluster = &cache->clusters.items[seen.index];
+        uint64_t slabs = seen.has_faces ? cluster_whole_parts(cluster) & cluster->slabs : 0;
+        if (!slabs || (pass->is_software && software_hides(&pass->culler, seen.footprint)))
+            continue;
+        seen.stride = 1;
+        batch->cost += seen_cost(&seen, cluster, cluster->flats, &pass->view.view);
+        if (!pass->is_software) {
+            runs_add(batch, (Run){seen.index * CLUSTER_PARTS, 1, slabs, false, seen.footprint});
+            continue;
+        }
+        uint32_t *item = batch_extend(batch, &batch->lists[LIST_QUADS], (size_t)__builtin_popcountll(slabs));
+        for (uint64_t rest = item ? slabs : 0; rest; rest &= rest - 1)
+            *item++ = first_part(seen.index, rest);
+    }
+}
+
 static void list_fragments(MarchPass *pass, const ShapeCache *cache, double budget)
 {
     Batch *batch = &pass->batch;
+    bool of_flats = pass->phase == PHASE_FLAT_FRAGMENTS;
     while (pass->next_cluster < pass->visible.count && batch->cost < budget)
-        fragments_add(batch, &cache->clusters, cache->shape, pass->visible.items[pass->next_cluster++].index,
-                      cache->upload.space, &pass->view);
-    uint32_t count = (uint32_t)(batch->rows.count / PART_WORDS);
+        (of_flats ? fragments_add_flats : fragments_add)(batch, &cache->clusters, cache->shape,
+                                                         pass->visible.items[pass->next_cluster++].index,
+                                                         cache->upload.space, &pass->view);
+    uint32_t spacing = of_flats ? 2 : 1, count = (uint32_t)(batch->rows.count / PART_WORDS) / spacing;
     if (!pass->is_software) { // A footprint at depth 0 is never culled.
-        runs_add_range(batch, (Run){.spacing = 1, .footprint.pixels = {0, 0, 1, 1}}, count);
+        runs_add_range(batch, (Run){.spacing = spacing, .footprint.pixels = {0, 0, 1, 1}}, count);
         return;
     }
     uint32_t *items = count > 0 ? batch_extend(batch, &batch->lists[LIST_QUADS], count) : NULL;
     for (uint32_t i = 0; items && i < count; i++)
-        items[i] = i;
+        items[i] = i * spacing;
 }
 
 static bool shows_fillets(const MarchPass *pass, const SeenCluster *seen)
@@ -164,6 +218,10 @@ static void next_phase(MarchPass *pass, ShapeCache *cache)
     pass->next_cluster = 0;
     if (pass->phase == PHASE_CAPSULES && has_fragments) {
         pass->phase = PHASE_FRAGMENTS;
+    } else if (pass->phase < PHASE_FLATS && cache->shape->has_faces) {
+        pass->phase = PHASE_FLATS;
+    } else if (pass->phase == PHASE_FLATS && shape_is_carved(cache->shape) && pass->view.view.hairline_px > 0) {
+        pass->phase = PHASE_FLAT_FRAGMENTS;
     } else if (pass->phase < PHASE_FILLETS && has_blend) {
         pass->phase = PHASE_FILLETS;
     } else if (pass->phase < PHASE_CELLS && (has_fragments || has_blend)) {
@@ -196,14 +254,18 @@ static bool fill_batch(MarchPass *pass, Device *device, ShapeCache *cache, Error
 {
     Batch *batch = &pass->batch;
     const Camera *camera = &pass->view.view.camera;
-    double budget = pacer_budget(&device->pacer);
+    // Each entry of a tile's list of paint costs a hit about what a capsule does. Other marches have fewer hits.
+    double paint_factor = 1 + (pass->paint_texture ? pass->paint.mean_entries : 0) * (pass->phase < PHASE_FILLETS ? 0.5 : 0.05);
+    double budget = pacer_budget(&device->pacer) / paint_factor;
     batch_clear(batch);
     if (!save_depths(pass, device, cache, error))
         return false;
     if (pass->phase == PHASE_CAPSULES)
         list_capsules(pass, cache, budget);
-    else if (pass->phase == PHASE_FRAGMENTS)
+    else if (pass->phase == PHASE_FRAGMENTS || pass->phase == PHASE_FLAT_FRAGMENTS)
         list_fragments(pass, cache, budget);
+    else if (pass->phase == PHASE_FLATS)
+        list_flats(pass, cache, budget);
     else if (pass->phase == PHASE_FILLETS)
         list_fillets(pass, cache, budget);
     else if (pass->phase == PHASE_CELLS)
@@ -213,6 +275,7 @@ static bool fill_batch(MarchPass *pass, Device *device, ShapeCache *cache, Error
     pass->strips =
         (int)clamp(batch->cost / (2 * budget), 1, batch_is_in_squares(pass) ? 1e5 : ceil(camera->height / 4.0));
     pass->strips_done = 0;
+    batch->cost *= paint_factor;
     return !batch->failed || error_out_of_memory(error);
 }
 
@@ -241,7 +304,7 @@ bool march_continue(MarchPass *pass, Device *device, ShapeCache *cache, Error *e
 
 double march_progress(const MarchPass *pass)
 {
-    static const double starts[] = {0, 0.1, 0.1, 0.7, 1}; // of the first four phases
+    static const double starts[] = {0, 0.1, 0.1, 0.1, 0.1, 0.7, 1}; // of the first six phases
     if (pass->phase > PHASE_CELLS)
         return march_is_over(pass) ? 1 : pass->strips_done / max_of(pass->strips, 1);
     return mix(starts[pass->phase], starts[pass->phase + 1], phase_progress(pass));

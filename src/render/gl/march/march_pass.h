@@ -3,6 +3,7 @@
 
 #include "render/gl/march/cell_walk.h"
 #include "render/gl/march/runs.h"
+#include "render/scene/paint_tiles.h"
 
 typedef enum {
     MARCH_DEPTH = 0,
@@ -10,10 +11,12 @@ typedef enum {
     MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
-// The tuned passes go through the first four in order. On the software path, patches may replace the last two.
+// The tuned passes go through the first six in order. On the software path, patches may replace the last two.
 typedef enum {
     PHASE_CAPSULES,
     PHASE_FRAGMENTS,
+    PHASE_FLATS,
+    PHASE_FLAT_FRAGMENTS,
     PHASE_FILLETS,
     PHASE_CELLS,
     PHASE_PATCHES,
@@ -41,6 +44,11 @@ typedef struct {
     Occlusion occlusion;   // on the device
     bool has_occlusion;
     size_t next_occlusion; // the visible cluster before which `occlusion` is next updated
+
+    // The paint that may show in each tile of the picture. There is no texture when none does.
+    PaintTiles paint;
+    DataStream paint_stream;
+    GLuint paint_texture;
 
     // The batch that is being drawn. One that costs too much is drawn a strip at a time.
     Batch batch;

@@ -1,6 +1,7 @@
 #include "render/gl/march/plain.h"
 
 #include "base/allocate.h"
+#include "render/scene/paint_tiles.h"
 
 enum {
     LOOP_LIMIT = 65000, // llvmpipe silently leaves every loop after 65,535 iterations of them all together
@@ -15,13 +16,21 @@ bool plain_upload(PlainScene *plain, Upload *upload, const Shape *shape, Error *
     size_t spare_rows = upload->block_words / ROW_WORDS - shape->plane_count;
     uint32_t count = 0,
              most = (uint32_t)clamp(((double)spare_rows - shape->group_count) / PART_ROWS_EACH, 0, MOST_PARTS);
-    for (uint32_t i = 0; i < shape->part_slots; i++)
-        if (shape->parts[i].alive && count++ < most)
-            parts[count - 1] = local_part_of(shape, i);
-    if (count > most)
+    uint32_t slots = 0, paint = 0;
+    for (uint32_t i = 0; i < shape->part_slots; i++) {
+        const Part *part = &shape->parts[i];
+        const ShapeGroup *group = shape_group_of(shape, i);
+        paint += part->alive && group->paint;
+        if (!part->alive || group->paint || (part->kind == PART_SIDE && group->blend == 0)) // Its slab holds it.
+            continue;
+        slots += part->kind == PART_SLAB ? 2 : 1;
+        if (slots <= most)
+            parts[count++] = local_part_of(shape, i);
+    }
+    if (slots > most)
         return error_set(error,
-                         "the plain renderer takes at most %u segments, and this scene has %u; use --renderer gpu",
-                         most, count);
+                         "the plain renderer takes at most %u segments, and this scene has %u%s; use --renderer gpu",
+                         most, slots, shape->has_faces ? ", with two to five for each face" : "");
     LocalField field = local_field_of(shape, parts, count, false);
     U32List words = {0};
     bool ok = pack_field(&words, &field, upload->space, false, &plain->rows);
@@ -30,8 +39,9 @@ bool plain_upload(PlainScene *plain, Upload *upload, const Shape *shape, Error *
         upload_rows(upload, &words);
     free(words.items);
     uint32_t loops = count + 2 * (plain->rows.end - plain->rows.first_group) + 3;
-    plain->max_steps = (int)min_of(LOOP_LIMIT / (double)loops - 6, MOST_STEPS); // The normal and colour take five more.
-    plain->cost_per_px = USUAL_STEPS * 0.3 * loops;
+    double spare = LOOP_LIMIT - (paint > 0 ? min_of(paint, 2 * PAINT_MOST_IN_TILE) + 4.0 * shape->group_count : 0);
+    plain->max_steps = (int)clamp(spare / loops - 6, USUAL_STEPS, MOST_STEPS); // The normal and colour take five more.
+    plain->cost_per_px = USUAL_STEPS * 0.3 * (loops + 3 * (slots - count));
     return ok || error_out_of_memory(error);
 }
 

@@ -14,6 +14,7 @@ void shape_cache_init(ShapeCache *cache, const Device *device, bool plain)
 void shape_cache_release(ShapeCache *cache)
 {
     free(cache->changed.items);
+    free(cache->paint.parts.items);
     upload_release(&cache->upload);
     clusters_release(&cache->clusters);
     cells_release(&cache->cells);
@@ -35,14 +36,16 @@ static bool follow_changes(ShapeCache *cache, const Shape *shape, Viewpoint view
     JournalChanges changes = journal_since(&shape->journal, cache->revision);
     bool anew = changes.everything || cache->serial != shape->serial;
     bool moved = upload_follow_view(&cache->upload, shape, viewpoint, anew);
-    if (cache->plain)
-        return plain_upload(&cache->plain_scene, &cache->upload, shape, error);
     U32List *changed = &cache->changed;
     changed->count = 0;
     if (!anew && !u32_list_append(changed, changes.entries, changes.count))
         return error_out_of_memory(error);
     if (!is_rising(changed)) // A large edit lists its parts in order.
         u32_list_make_unique(changed);
+    if (!paint_parts_update(&cache->paint, shape, anew ? NULL : changed, viewpoint))
+        return error_out_of_memory(error);
+    if (cache->plain)
+        return plain_upload(&cache->plain_scene, &cache->upload, shape, error);
     upload_parts(&cache->upload, shape, moved ? NULL : changed);
     return clusters_update(&cache->clusters, shape, anew ? NULL : changed, viewpoint) || error_out_of_memory(error);
 }

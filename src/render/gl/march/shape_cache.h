@@ -5,13 +5,15 @@
 #include "render/gl/march/plain.h"
 #include "render/gl/software/software.h"
 #include "render/scene/cells.h"
+#include "render/scene/paint_tiles.h"
 
 typedef struct {
-    bool plain;                // for the textbook shader, which needs only `upload` and `plain_scene`
+    bool plain;                // for the textbook shader, which needs only `upload`, `paint` and `plain_scene`
     const Shape *shape;        // of the last update
     uint64_t serial, revision; // of the shape, then
     U32List changed;           // the parts that the last update redid, unless it redid them all
     Upload upload;
+    PaintParts paint;
     PlainScene plain_scene;
     Clusters clusters;
 

@@ -1,5 +1,7 @@
 #include "render/gl/march/upload.h"
 
+#include <string.h>
+
 // Floats are good to one part in ten million, so the origin must stay within 100 eye distances of the view's target.
 static bool space_is_precise(ShaderSpace space, Viewpoint viewpoint)
 {
@@ -38,12 +40,20 @@ static void send_words(Upload *upload, size_t first, size_t count, const uint32_
 static void send_parts(Upload *upload, const Shape *shape, uint32_t first, uint32_t end)
 {
     enum { AT_ONCE = 1024 };
-    uint32_t words[AT_ONCE][PART_WORDS];
+    uint32_t words[AT_ONCE][PART_WORDS], corners[AT_ONCE][ROW_WORDS];
     do {
         uint32_t count = 0;
-        for (; count < AT_ONCE && first + count < end; count++)
-            pack_part(words[count], &shape->parts[first + count], shape_group_of(shape, first + count)->finish,
-                      upload->space);
+        for (; count < AT_ONCE && first + count < end; count++) {
+            const Part *part = &shape->parts[first + count];
+            Finish finish = shape->groups[part->group].finish;
+            memset(corners[count], 0, sizeof corners[count]);
+            if (part->kind == PART_SLAB && part->alive)
+                pack_slab(words[count], corners[count], &shape->faces[part->face], part->group, finish, upload->space);
+            else
+                pack_part(words[count], part, finish, upload->space);
+        }
+        if (shape->has_faces)
+            data_texture_write(&upload->third_corners, (size_t)first * ROW_WORDS, (size_t)count * ROW_WORDS, corners[0]);
         send_words(upload, (size_t)first * PART_WORDS, (size_t)count * PART_WORDS, words[0]);
         first += count;
     } while (first < end);
@@ -52,10 +62,13 @@ static void send_parts(Upload *upload, const Shape *shape, uint32_t first, uint3
 void upload_parts(Upload *upload, const Shape *shape, const U32List *changed)
 {
     size_t words = (size_t)shape->part_slots * PART_WORDS;
-    if (!changed || words > (upload->in_texture ? data_texture_words(&upload->texture) : upload->block_words)) {
+    size_t corner_words = shape->has_faces ? (size_t)shape->part_slots * ROW_WORDS : 0;
+    if (!changed || corner_words > data_texture_words(&upload->third_corners) || words > (upload->in_texture ? data_texture_words(&upload->texture) : upload->block_words)) {
         upload->in_texture = words > upload->block_words;
         if (upload->in_texture) // With room to spare, so that edits seldom have to send everything again.
             data_texture_reserve(&upload->texture, ROW_WORDS, words + words / 16);
+        if (shape->has_faces)
+            data_texture_reserve(&upload->third_corners, ROW_WORDS, corner_words + corner_words / 16);
         send_parts(upload, shape, 0, shape->part_slots);
         return;
     }
@@ -77,6 +90,7 @@ void upload_release(Upload *upload)
 {
     glDeleteBuffers(1, &upload->block);
     data_texture_release(&upload->texture);
+    data_texture_release(&upload->third_corners);
 }
 
 void upload_bind(const Upload *upload)

@@ -12,6 +12,7 @@ typedef struct {
     bool in_texture; // rather than in the uniform block
     GLuint block;
     DataTexture texture;
+    DataTexture third_corners; // of slabs, with a row for every part; none until the shape has faces
 } Upload;
 
 // Moves the shaders' space if the view has left it, or if `anew`. True if it did, and then everything must be sent.

@@ -231,8 +231,11 @@ static bool add_bands(Batch *batch, Grid *grid)
 bool software_list_patches(const SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
                            const Visible *visible)
 {
-    if (shape->group_count > 1 || shape_is_carved(shape) || clusters->has_oversized)
+    if (shape->has_faces || shape_is_carved(shape) || clusters->has_oversized)
         return false;
+    for (uint32_t group = 1; group < shape->group_count; group++)
+        if (!shape->groups[group].paint)
+            return false;
     const View *view = &culler->view->view;
     double k = shape->groups[0].blend, parts = 0, reach_px = 0;
     for (const SeenCluster *seen = visible->items; seen < visible->items + visible->count; seen++) {

@@ -51,6 +51,6 @@ Silhouette software_silhouette(const SoftwareCuller *culler, const Capsule *caps
 enum { PATCH_WORDS = 2 * ROW_WORDS };
 
 // Lists the whole blend as patches (patches.c), given the depths read back. False, with the batch left empty, where
-// fillets and cells would be faster, and for a shape with groups or planes.
+// fillets and cells would be faster, and for a shape with faces, planes, or later groups that are not paint.
 bool software_list_patches(const SoftwareCuller *culler, Batch *batch, const Shape *shape, const Clusters *clusters,
                            const Visible *visible);

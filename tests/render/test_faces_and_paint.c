@@ -1,0 +1,340 @@
+// Faces and paint on both paths of the gpu renderer, and in the plain one. These read the G-buffer, so no shadow or
+// highlight can hide a wrong normal or colour.
+#include "carved_scenes.h"
+#include "renderer_checks.h"
+
+#include "base/allocate.h"
+#include "render/gl/frame/painter.h"
+#include "render/selftest/generators.h"
+#include "scratch.h"
+
+enum { WIDTH = 128, HEIGHT = 96, PIXELS = WIDTH * HEIGHT, PLAIN = COUNT_OF(PATHS) };
+
+static Painter painters[PLAIN + 1]; // one for each of PATHS, and then the plain one
+
+typedef struct {
+    double distance; // along the ray; 0 for none
+    Surface surface; // with the square root of its colour, as the G-buffer has it
+} Pixel;
+
+static Vec3 unpack_bits(uint32_t word)
+{
+    return vec3_scale((Vec3){word >> 20 & 1023, word >> 10 & 1023, word & 1023}, 1.0 / 1023);
+}
+
+static Ray ray_of(const Camera *camera, int pixel)
+{
+    int row = pixel / WIDTH;
+    return camera_ray(camera, pixel % WIDTH + 0.5, HEIGHT - row - 0.5);
+}
+
+static void march_pixels(int path, const Shape *shape, Viewpoint viewpoint, double hairline_px, Pixel *pixels)
+{
+    static float depths[PIXELS];
+    static uint32_t words[PIXELS][4];
+    Painter *painter = &painters[path];
+    Camera camera = camera_make(viewpoint, WIDTH, HEIGHT);
+    View view = view_of_tile(camera, (Tile){0, 0, WIDTH, HEIGHT});
+    view.hairline_px = hairline_px;
+    view.detail_px = 2 * hairline_px;
+    Error error;
+    bool ok = shape_cache_update(&painter->cache, shape, viewpoint, &error) &&
+              march_begin(&painter->pass, &painter->device, &painter->cache, &view, MARCH_SURFACE, &painter->surface,
+                          &error);
+    while (ok && !march_is_over(&painter->pass))
+        ok = march_continue(&painter->pass, &painter->device, &painter->cache, &error);
+    glBindFramebuffer(GL_FRAMEBUFFER, painter->surface.framebuffer);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
+    if (!ok || !gl_check(&error))
+        fail_msg("%s", error.text);
+    for (int i = 0; i < PIXELS; i++) {
+        Vec3 n = vec3_sub(unpack_bits(words[i][0]), (Vec3){0.5, 0.5, 0.5});
+        Vec3 normal = vec3_step(vec3_step(vec3_scale(camera.right, n.x), camera.up, n.y), camera.forward, n.z);
+        double depth = depths[i] / (painter->pass.view.depth_scale * painter->pass.view.scale);
+        pixels[i] = (Pixel){depths[i] < 1 ? depth / vec3_dot(ray_of(&camera, i).direction, camera.forward) : 0,
+                            {vec3_normalize(normal), unpack_bits(words[i][1]), (Finish)(words[i][1] >> 30)}};
+    }
+}
+
+static void trace_pixels(const Shape *shape, Viewpoint viewpoint, Pixel *pixels)
+{
+    Camera camera = camera_make(viewpoint, WIDTH, HEIGHT);
+    for (int i = 0; i < PIXELS; i++) {
+        Ray ray = ray_of(&camera, i);
+        RayHit hit = trace_ray(shape, ray, INFINITY, (Hairline){0});
+        pixels[i] = (Pixel){.distance = hit.hit ? max_of(hit.distance, 1e-300) : 0};
+        if (!hit.hit)
+            continue;
+        Surface surface = field_surface(shape, ray_at(ray, hit.distance));
+        Vec3 color = vec3_min(surface.color, (Vec3){1, 1, 1});
+        surface.color = (Vec3){sqrt(color.x), sqrt(color.y), sqrt(color.z)};
+        pixels[i].surface = surface;
+    }
+}
+
+static bool look_alike(const Pixel *a, const Pixel *b, double slack)
+{
+    return a->distance > 0 && b->distance > 0 && fabs(a->distance - b->distance) <= 3e-3 * slack * a->distance &&
+           vec3_distance(a->surface.normal, b->surface.normal) <= 0.06 * slack &&
+           vec3_distance(a->surface.color, b->surface.color) <= 0.03 * slack && a->surface.finish == b->surface.finish;
+}
+
+// Whether an outline, a crease or the border of a colour passes beside a pixel.
+static bool is_on_edge(const Pixel *pixels, int i)
+{
+    if (i % WIDTH == 0 || i % WIDTH == WIDTH - 1 || i < WIDTH || i >= PIXELS - WIDTH)
+        return true;
+    for (int y = -1; y <= 1; y++)
+        for (int x = -1; x <= 1; x++)
+            if (pixels[i].distance > 0 ? !look_alike(&pixels[i], &pixels[i + y * WIDTH + x], 4)
+                                       : pixels[i + y * WIDTH + x].distance > 0)
+                return true;
+    return false;
+}
+
+// On each path that has a bit in the mask, 98% of the hits are right, and so is every pixel away from an edge. Returns
+// how many hits there are.
+static int assert_surface_agrees(const char *name, const Shape *shape, Viewpoint viewpoint, unsigned paths)
+{
+    static Pixel expected[PIXELS], actual[PIXELS];
+    trace_pixels(shape, viewpoint, expected);
+    int hit = 0;
+    for (int i = 0; i < PIXELS; i++)
+        hit += expected[i].distance > 0;
+    for (int path = 0; path <= PLAIN; path++) {
+        if (!(paths >> path & 1))
+            continue;
+        march_pixels(path, shape, viewpoint, 0, actual);
+        int different = 0;
+        for (int i = 0; i < PIXELS; i++) {
+            const Pixel *a = &actual[i], *e = &expected[i];
+            if (look_alike(e, a, 1) || (a->distance == 0 && e->distance == 0))
+                continue;
+            different++;
+            if (!is_on_edge(expected, i))
+                fail_msg("%s, path %d: pixel %d,%d is at %g for %g, with its normal %g off and its colour %g", name, path,
+                         i % WIDTH, i / WIDTH, a->distance, e->distance,
+                         vec3_distance(a->surface.normal, e->surface.normal),
+                         vec3_distance(a->surface.color, e->surface.color));
+        }
+        if (different > 3 + hit / 50)
+            fail_msg("%s, path %d: %d of %d pixels differ", name, path, different, hit);
+    }
+    return hit;
+}
+
+enum { BOTH_PATHS = 3, WITH_PLAIN = BOTH_PATHS | 1 << PLAIN };
+
+// Destroys the scene.
+static void assert_scene_agrees(const char *name, Scene *scene, unsigned paths)
+{
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    assert_true(assert_surface_agrees(name, shape, look_at(scene, shape, WIDTH, HEIGHT).viewpoint, paths) > 200);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+static void assert_text_agrees(const char *text, unsigned paths)
+{
+    assert_scene_agrees(text, scene_from_text("scene.seg", text), paths);
+}
+
+static void seeded_scenes_have_the_fields_surface_and_colours(void **state)
+{
+    int hit = 0;
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        Random random = {seed};
+        Scene *scene = random_faced_scene(&random, seed % 6 == 5 ? 60 : 12);
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Viewpoint viewpoint = random_viewpoint(&random, shape);
+        shape_destroy(shape);
+        double scale = seed % 4 == 1 ? 1e-9 : 1;
+        Vec3 shift = {seed % 4 == 2 ? 3e7 : 0, 0, 0};
+        transform_scene(scene, scale, shift);
+        viewpoint.eye = vec3_step(shift, viewpoint.eye, scale);
+        viewpoint.target = vec3_step(shift, viewpoint.target, scale);
+        shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        hit += assert_surface_agrees(scratch_printf("seed %d", (int)seed), shape, viewpoint,
+                                     seed % 3 ? BOTH_PATHS : 1U << (2 + seed % 2));
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+    assert_true(hit > 4 * PIXELS);
+}
+
+static void plain_draws_them_too(void **state)
+{
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        Random random = {seed};
+        assert_scene_agrees(scratch_printf("seed %d", (int)seed), random_faced_scene(&random, 8), 1 << PLAIN);
+    }
+}
+
+// Thick, thinner than a pixel, of no thickness, and so far off that a face is smaller than a pixel.
+static void a_flat_sheet_has_no_seam_or_hole(void **state)
+{
+    static Pixel pixels[PIXELS];
+    static const struct {
+        uint32_t side;
+        double radius, blend;
+        bool is_carved;
+    } sheets[] = {{4, 0.3, 0, false},   {4, 0.1, 0.6, false}, {4, 1e-3, 0, false}, {4, 0, 0, false},
+                  {4, 1e-3, 0, true},   {4, 0.1, 0.3, true},  {160, 0.1, 0, false}};
+    for (size_t i = 0; i < COUNT_OF(sheets); i++) {
+        double side = sheets[i].side;
+        Scene *scene = sheet_scene(sheets[i].side, sheets[i].side, sheets[i].radius, sheets[i].blend);
+        add_node(scene, (Vec3){0, -3, 0}, 0.1); // so that there is no default radius
+        if (sheets[i].is_carved)
+            scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{1, 0, 0}, 0.99 * side - 0.3};
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Viewpoint viewpoint = {{0.3 * side, 0.1 * side, 1.5 * side}, {0.5 * side, 0.5 * side, 0}, .fov_degrees = 50};
+        Camera camera = camera_make(viewpoint, WIDTH, HEIGHT);
+        for (int path = 0; path < PLAIN_PATHS; path++) {
+            march_pixels(path, shape, viewpoint, HAIRLINE_PX, pixels);
+            for (int pixel = 0; pixel < PIXELS; pixel++) {
+                Ray ray = ray_of(&camera, pixel);
+                Vec3 p = ray_at(ray, -ray.origin.z / ray.direction.z);
+                if (max_of(fabs(p.x / side - 0.45), fabs(p.y / side - 0.5)) < 0.34 &&
+                    !(pixels[pixel].distance > 0 && pixels[pixel].surface.normal.z > cos(0.02)))
+                    fail_msg("sheet %d, path %d: pixel %d,%d is at %g, and tilted by %g", (int)i, path, pixel % WIDTH,
+                             pixel / WIDTH, pixels[pixel].distance, acos(pixels[pixel].surface.normal.z));
+            }
+        }
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+}
+
+static void a_wedge_seen_from_its_edge_shows_both_flats(void **state)
+{
+    assert_text_agrees("segmarch 3\ncamera 0.1 0.05 3 0 0 0 40\nnode 1 -1 0 1 0.02\nnode 2 1 0 1 0.02\n"
+                       "node 3 0 0 -1 0.9 color=ff0000\nface 1 2 3\n",
+                       WITH_PLAIN);
+}
+
+static void rays_that_start_in_a_slab_are_inside(void **state)
+{
+    static Pixel pixels[PIXELS];
+    Scene *scene = sheet_scene(1, 1, 0.05, 0);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    for (int path = 0; path < PLAIN_PATHS; path++) {
+        march_pixels(path, shape, (Viewpoint){{0.7, 0.3, 0.01}, {0, 1, 1}, .fov_degrees = 60}, HAIRLINE_PX, pixels);
+        for (int i = 0; i < PIXELS; i++)
+            assert_true(pixels[i].distance > 0 && pixels[i].distance < 1e-9);
+    }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// As a floor with a hole, as a cut, as paint, and too thick for floats as well.
+static void faces_a_million_views_wide_are_whole(void **state)
+{
+    static const char *const start = "segmarch 3\ncamera 0.5 2.5 1.5 0 0 0 40\nnode 4 0 0.1 0 0.3 color=3070d0\n";
+    static const char *const corners = "node 1 -2e6 0 0.7 0.1\nnode 2 1e6 0 0.7 0.1\nnode 3 0 0 -3e6 0.1\n";
+    for (int blended = 0; blended < 2; blended++)
+        assert_text_agrees(scratch_printf("%sblend %g\n%sface 1 2 3\ngroup drill op=cut\nnode 5 0.7 0 0 0.25\n", start,
+                                          0.3 * blended, corners),
+                           BOTH_PATHS);
+    assert_text_agrees(scratch_printf("%s%sgroup slit op=cut\nface 1 2 3\n", start, corners), BOTH_PATHS);
+    assert_text_agrees(scratch_printf("%s%sgroup band op=paint color=ff0000\nface 1 2 3 0.2 0.2 0.2\n", start, corners),
+                       BOTH_PATHS);
+    assert_text_agrees(scratch_printf("%sblend 0.2\nnode 1 -2e6 -1e5 1e6 1e5\nnode 2 1e6 -1e5 1e6 1e5\n"
+                                      "node 3 0 -1e5 -3e6 1e5\nface 1 2 3\n",
+                                      start),
+                       BOTH_PATHS);
+}
+
+// The second ball joins softly, so there the painted colour and its own mix. The cuts show painted solid, and their own.
+static void paint_colours_only_the_groups_before_it(void **state)
+{
+    for (int soft = 0; soft < 2; soft++)
+        assert_text_agrees(scratch_printf("segmarch 3\ncamera 0 0.3 3 0 0 0 40\nnode 1 -0.5 0 0 0.6 color=ffffff\n"
+                                          "group band op=paint color=ff0000 finish=metal soft=%g\n"
+                                          "node 2 -2 0 0.5 0.3\nnode 3 2 0 0.5 0.3\nsegment 2 3\n"
+                                          "group later color=0000ff soft=%g\nnode 4 0.5 0 0 0.6\n"
+                                          "group bite op=cut\nnode 5 -0.8 0.1 0.5 0.2\nnode 6 -0.4 -0.2 0.6 0.15 color=00ff00\n"
+                                          "group spot op=paint color=ffff00 blend=0.2\nnode 7 0 0.3 0.3 0.2\nnode 8 0.4 0.3 0.5 0.15\n",
+                                          0.2 * soft, 0.5 * soft),
+                           WITH_PLAIN);
+}
+
+// On a limb of the same size as the paint, and on one that is drawn wider than its paint.
+static void paint_that_fits_a_limb_covers_it_without_speckle(void **state)
+{
+    static Pixel pixels[PIXELS];
+    for (int thin = 0; thin < 2; thin++) {
+        double radius = thin ? 1e-4 : 0.3;
+        Scene *scene = scene_from_text(
+            "scene.seg", scratch_printf("segmarch 3\nnode 1 -1 -0.5 0 %g\nnode 2 1 0.5 0.5 %g\nsegment 1 2\n"
+                                        "group sock op=paint color=ff0000\nnode 3 -1 -0.5 0 %g\nnode 4 1 0.5 0.5 %g\n"
+                                        "segment 3 4\n",
+                                        radius, 0.5 * radius, radius, 0.5 * radius));
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        for (int path = 0; path < PLAIN_PATHS; path++) {
+            march_pixels(path, shape, (Viewpoint){.eye = {0, 0, 3}, .fov_degrees = 50}, HAIRLINE_PX, pixels);
+            int hit = 0;
+            for (int i = 0; i < PIXELS; i++) {
+                hit += pixels[i].distance > 0;
+                assert_true(pixels[i].distance == 0 || pixels[i].surface.color.y < 0.01);
+            }
+            assert_true(hit > 50);
+        }
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+}
+
+static void hundreds_of_strokes_all_show(void **state)
+{
+    assert_scene_agrees("sharp strokes", generate_unrounded_scene("strokes 300", NULL), WITH_PLAIN);
+    assert_scene_agrees("blended strokes", generate_unrounded_scene("strokes 100 0.03", NULL), BOTH_PATHS);
+}
+
+// More specks than a tile lists must not crowd out the large paint under them.
+static void a_crowd_of_specks_hides_no_other_paint(void **state)
+{
+    Scene *scene = scene_from_text("scene.seg", "segmarch 3\ncamera 0 0 3 0 0 0 40\nnode 1 0 0 0 1\n"
+                                                "group spots op=paint color=ff0000\nnode 2 0 0 1 0.4\n");
+    Random random = {1};
+    for (int i = 0; i < 5 * PAINT_MOST_IN_TILE; i++) {
+        NodeData data = scene->nodes[1].data;
+        data.id = scene->highest_id + 1;
+        data.position = vec3_add(data.position, random_point(&random, 0.03));
+        data.style.radius = 1e-3;
+        assert_int_not_equal(scene_add_node(scene, data, NULL), NO_INDEX);
+    }
+    assert_scene_agrees("specks", scene, BOTH_PATHS);
+}
+
+static int open_painters(void **state)
+{
+    int status = open_context(state);
+    for (int path = 0; status == 0 && path <= PLAIN; path++)
+        painter_init(&painters[path], path == PLAIN, path == PLAIN ? (RenderLimits){0} : PATHS[path]);
+    return status;
+}
+
+static int close_painters(void **state)
+{
+    for (int path = 0; path <= PLAIN; path++)
+        painter_release(&painters[path]);
+    return close_context(state);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(seeded_scenes_have_the_fields_surface_and_colours),
+        cmocka_unit_test(plain_draws_them_too),
+        cmocka_unit_test(a_flat_sheet_has_no_seam_or_hole),
+        cmocka_unit_test(a_wedge_seen_from_its_edge_shows_both_flats),
+        cmocka_unit_test(rays_that_start_in_a_slab_are_inside),
+        cmocka_unit_test(faces_a_million_views_wide_are_whole),
+        cmocka_unit_test(paint_colours_only_the_groups_before_it),
+        cmocka_unit_test(paint_that_fits_a_limb_covers_it_without_speckle),
+        cmocka_unit_test(hundreds_of_strokes_all_show),
+        cmocka_unit_test(a_crowd_of_specks_hides_no_other_paint),
+    };
+    return cmocka_run_group_tests(tests, open_painters, close_painters);
+}
