@@ -67,7 +67,7 @@ void main()
     // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
     bool gave_up = !hit && steps == max_steps;
     vec3 p = ray.origin + t * ray.direction;
-    write_surface(t * in_view.direction.z, p, map_normal(p));
+    write_surface(t * in_view.direction.z, p, map_normal(p), precision_needed);
     if (gave_up)
         gl_FragDepth = 0.0;
     end_march(hit ? HIT : gave_up ? GAVE_UP : MISSED, steps);

@@ -43,6 +43,9 @@ void main()
     vec2 hairline = is_lod_proxy() ? hairlines.zw : hairlines.xy;
     end_a = widen(a, b, hairline);
     vec4 end_b = widen(b, a, hairline);
+    int group_place = unpack_place(part_row(3 * item + 2));
+    end_a.w -= tie_shrink(end_a, group_place);
+    end_b.w -= tie_shrink(end_b, group_place);
 #ifdef WITH_SURFACE
     color_a = part.color_a.rgb;
     color_b = part.color_b.rgb;
@@ -50,7 +53,7 @@ void main()
 #endif
 #ifdef WITH_PAINT
     widened_by = max(vec2(end_a.w - a.w, end_b.w - b.w), 0.0);
-    place = unpack_place(part_row(3 * item + 2));
+    place = group_place;
 #endif
     float span = distance(end_a.xyz, end_b.xyz), thick = max(end_a.w, end_b.w), thin = min(end_a.w, end_b.w);
     float pixel = pixel_size * mix(1.0, abs(distanceToSegment(vec3(0.0), a.xyz, b.xyz) - thick), perspective);

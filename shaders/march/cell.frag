@@ -10,6 +10,11 @@ flat in ivec3 list;
 
 const int PATIENCE = 8;          // steps in one cell
 const float CELL_OVERLAP = 1.01; // as in render/scene/cells.h
+#ifdef WITH_SURFACE
+const float TIE_SKINS = 4.0; // A later solid shrinks by this many rounding errors, as tie_shrink explains in footprint.glsl.
+#else
+const float TIE_SKINS = 0.0;
+#endif
 
 // One group's own field at a point, and how far the ray can go before it meets that group's shape.
 struct GroupSample {
@@ -70,7 +75,7 @@ FieldSample sample_field(vec3 p, Stride stride, ivec4 rows, float skin, float to
         Group group = group_at(row);
         int end = group_end(row);
         GroupSample own = sample_group(p, stride, group, rows.x + ivec2(first, end), uintBitsToFloat(part_row(row).w),
-                                       group.cut ? skin : 0.0, to_cell);
+                                       group.cut ? skin : row > rows.y ? -TIE_SKINS * skin : 0.0, to_cell);
         float width = min(group.blend > 0.0 ? group.blend : FAR, group.soft > 0.0 ? group.soft : FAR);
         bool was_inside = here.surface.distance <= 0.0;
         here.surface = combine_surfaces(here.surface, own.surface, group);
@@ -122,7 +127,7 @@ void paint_hit(inout Found found, vec3 p, float skin, ivec3 rows)
     ivec2 paint = paint_list();
     if (found.outcome == MISSED || paint.x == paint.y)
         return;
-    Surface painted = painted_surface(p, rows, skin, paint, found.t);
+    Surface painted = painted_surface(p, rows, skin * vec2(1.0, TIE_SKINS), paint, found.t);
     found.surface.color = painted.color;
     found.surface.finish = painted.finish;
 }

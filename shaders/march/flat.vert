@@ -48,6 +48,9 @@ void main()
     a.w += extra.x;
     b.w += extra.y;
     c.w += extra.z;
+    a.w -= tie_shrink(a, unpack_place(rest));
+    b.w -= tie_shrink(b, unpack_place(rest));
+    c.w -= tie_shrink(c, unpack_place(rest));
     SlabPlane plane = slab_plane(a, b, c);
     corner_a = a;
     normal_and_cosine = vec4(plane.normal, plane.cosine);

@@ -8,6 +8,18 @@ const vec4 NOWHERE = vec4(2.0, 2.0, 0.0, 1.0);
 const float MARGIN_PX = 0.02; // for the rounding of corners to the rasteriser's grid
 const float HUGE_PX = 3e4;    // past this, that rounding is too coarse
 
+// Where two groups share a surface, as a web's side does with a bone, the earlier one gives the colour. Rounding would
+// pick one at random, so later groups shrink a little, and never by a tenth of a pixel. The sphere is in view space.
+float tie_shrink(vec4 sphere, int place)
+{
+#ifdef WITH_SURFACE
+    float each = min(3e-6 * abs(sphere.z), 4e-3 * pixel_size * mix(1.0, abs(sphere.z), perspective));
+    return min(float(min(place, 24)) * each, 0.5 * abs(sphere.w));
+#else
+    return 0.0;
+#endif
+}
+
 // A circle around a sphere's picture, with its centre in xy and its radius in z. Needs the sphere in front of the eye.
 vec3 sphere_circle_px(vec4 sphere)
 {

@@ -17,7 +17,7 @@ uniform vec4 paint_tiles; // the first tile's corner, a tile's side, and how man
 uniform vec4 paint_space; // where the eye is among the paint's parts, and their scale
 
 // Paint grows by this many pixels, so that it shows with no speckle where it lies exactly on the surface.
-const float PAINT_SKIN_PX = 0.05;
+const float PAINT_SKIN_PX = 0.02;
 
 // The rows of this pixel's list: the first, and the one after the last.
 ivec2 paint_list()
@@ -90,8 +90,9 @@ vec3 point_at_depth(float depth)
 }
 
 // The surface at p of a packed field of several groups. Where they meet softly their colours mix, so each takes its own
-// paint first. `rows` is the field's first part, and the rows where its groups start and end. Cuts grow by `skin`.
-Surface painted_surface(vec3 p, ivec3 rows, float skin, ivec2 list, float depth)
+// paint first. `rows` is the field's first part, and the rows where its groups start and end.
+// Cuts grow by skins.x, and later solids shrink by skins.y, so that the earlier colour wins where two surfaces are one.
+Surface painted_surface(vec3 p, ivec3 rows, vec2 skins, ivec2 list, float depth)
 {
     Surface surface = NO_SURFACE;
     for (int row = rows.y, i = rows.x; row < rows.z; row++) {
@@ -101,7 +102,7 @@ Surface painted_surface(vec3 p, ivec3 rows, float skin, ivec2 list, float depth)
         for (int end = rows.x + group_end(row); i < end; i++)
             add_part_at(sum, p, i, group);
         Surface own = group_surface(sum, group);
-        own.distance -= group.cut ? skin : 0.0;
+        own.distance -= group.cut ? skins.x : row > rows.y ? -skins.y : 0.0;
         surface = combine_surfaces(surface, own, group);
         int next_place = row + 1 < rows.z ? unpack_place(part_row(3 * i + 2)) : AFTER_ALL;
         list.x = apply_paint(surface, list, point_at_depth(depth), place, next_place);

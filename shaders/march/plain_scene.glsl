@@ -5,11 +5,11 @@
 uniform int first_group, first_plane, end_of_planes; // rows, which follow the parts'
 
 // The normal is in the scene's space.
-void write_surface(float depth, vec3 p, vec3 normal)
+void write_surface(float depth, vec3 p, vec3 normal, float rounding)
 {
     Surface surface = NO_SURFACE;
 #ifdef WITH_SURFACE
-    surface = painted_surface(p, ivec3(0, first_group, first_plane), 0.0, paint_list(), depth);
+    surface = painted_surface(p, ivec3(0, first_group, first_plane), vec2(0.0, rounding), paint_list(), depth);
 #endif
     write_hit(depth, to_view * normalize(normal + 1e-15), surface.color.rgb, surface.finish);
 }

@@ -263,6 +263,15 @@ static double apply_paint(const Probe *probe, uint32_t place, double doubt, Shad
     return share * paint.alpha;
 }
 
+// Where two groups share a surface, as a web's side does with a bone, the earlier one gives the colour.
+static double tie_margin(const Probe *probe, uint32_t place)
+{
+    const Shape *shape = probe->shape;
+    uint32_t nearest = probe->groups[place].nearest;
+    bool can_tie = nearest != NO_INDEX && !shape->groups[place].cut && shape->groups[place].soft == 0;
+    return can_tie ? 1e-7 * part_thickest(shape, &shape->parts[nearest]) : 0;
+}
+
 // `paint` is NULL to leave that out.
 static Surface surface_of(const Probe *probe, const Probe *paint, double doubt)
 {
@@ -277,7 +286,8 @@ static Surface surface_of(const Probe *probe, const Probe *paint, double doubt)
             finish = paint && apply_paint(paint, place, doubt, &shade) > 0.5 ? group->finish : finish;
             continue;
         }
-        double own = group_field(probe, place), share = smooth_share(group->cut ? -field : field, own, group->soft);
+        double own = group_field(probe, place);
+        double share = smooth_share(group->cut ? -field : field, own + tie_margin(probe, place), group->soft);
         field = field_combine(field, own, group);
         if (share == 0)
             continue;

@@ -14,7 +14,7 @@ static Painter painters[PLAIN + 1]; // one for each of PATHS, and then the plain
 
 typedef struct {
     double distance; // along the ray; 0 for none
-    Surface surface; // with the square root of its colour, as the G-buffer has it
+    Surface surface;
 } Pixel;
 
 static Vec3 unpack_bits(uint32_t word)
@@ -43,6 +43,7 @@ static void march_pixels(int path, const Shape *shape, Viewpoint viewpoint, doub
                           &error);
     while (ok && !march_is_over(&painter->pass))
         ok = march_continue(&painter->pass, &painter->device, &painter->cache, &error);
+    pacer_submit(&painter->device.pacer);
     glBindFramebuffer(GL_FRAMEBUFFER, painter->surface.framebuffer);
     glReadPixels(0, 0, WIDTH, HEIGHT, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
     glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
@@ -51,9 +52,10 @@ static void march_pixels(int path, const Shape *shape, Viewpoint viewpoint, doub
     for (int i = 0; i < PIXELS; i++) {
         Vec3 n = vec3_sub(unpack_bits(words[i][0]), (Vec3){0.5, 0.5, 0.5});
         Vec3 normal = vec3_step(vec3_step(vec3_scale(camera.right, n.x), camera.up, n.y), camera.forward, n.z);
+        Vec3 root = unpack_bits(words[i][1]);
         double depth = depths[i] / (painter->pass.view.depth_scale * painter->pass.view.scale);
         pixels[i] = (Pixel){depths[i] < 1 ? depth / vec3_dot(ray_of(&camera, i).direction, camera.forward) : 0,
-                            {vec3_normalize(normal), unpack_bits(words[i][1]), (Finish)(words[i][1] >> 30)}};
+                            {vec3_normalize(normal), vec3_times(root, root), (Finish)(words[i][1] >> 30)}};
     }
 }
 
@@ -64,12 +66,9 @@ static void trace_pixels(const Shape *shape, Viewpoint viewpoint, Pixel *pixels)
         Ray ray = ray_of(&camera, i);
         RayHit hit = trace_ray(shape, ray, INFINITY, (Hairline){0});
         pixels[i] = (Pixel){.distance = hit.hit ? max_of(hit.distance, 1e-300) : 0};
-        if (!hit.hit)
-            continue;
-        Surface surface = field_surface(shape, ray_at(ray, hit.distance));
-        Vec3 color = vec3_min(surface.color, (Vec3){1, 1, 1});
-        surface.color = (Vec3){sqrt(color.x), sqrt(color.y), sqrt(color.z)};
-        pixels[i].surface = surface;
+        if (hit.hit)
+            pixels[i].surface = field_surface(shape, ray_at(ray, hit.distance));
+        pixels[i].surface.color = vec3_min(pixels[i].surface.color, (Vec3){1, 1, 1});
     }
 }
 
@@ -77,7 +76,7 @@ static bool look_alike(const Pixel *a, const Pixel *b, double slack)
 {
     return a->distance > 0 && b->distance > 0 && fabs(a->distance - b->distance) <= 3e-3 * slack * a->distance &&
            vec3_distance(a->surface.normal, b->surface.normal) <= 0.06 * slack &&
-           vec3_distance(a->surface.color, b->surface.color) <= 0.03 * slack && a->surface.finish == b->surface.finish;
+           vec3_distance(a->surface.color, b->surface.color) <= 0.02 * slack && a->surface.finish == b->surface.finish;
 }
 
 // Whether an outline, a crease or the border of a colour passes beside a pixel.
@@ -113,10 +112,10 @@ static int assert_surface_agrees(const char *name, const Shape *shape, Viewpoint
                 continue;
             different++;
             if (!is_on_edge(expected, i))
-                fail_msg("%s, path %d: pixel %d,%d is at %g for %g, with its normal %g off and its colour %g", name, path,
+                fail_msg("%s, path %d: pixel %d,%d is at %g for %g, with its normal %g off, its colour %g, and finish %d for %d", name, path,
                          i % WIDTH, i / WIDTH, a->distance, e->distance,
                          vec3_distance(a->surface.normal, e->surface.normal),
-                         vec3_distance(a->surface.color, e->surface.color));
+                         vec3_distance(a->surface.color, e->surface.color), a->surface.finish, e->surface.finish);
         }
         if (different > 3 + hit / 50)
             fail_msg("%s, path %d: %d of %d pixels differ", name, path, different, hit);
@@ -211,6 +210,29 @@ static void a_wedge_seen_from_its_edge_shows_both_flats(void **state)
     assert_text_agrees("segmarch 3\ncamera 0.1 0.05 3 0 0 0 40\nnode 1 -1 0 1 0.02\nnode 2 1 0 1 0.02\n"
                        "node 3 0 0 -1 0.9 color=ff0000\nface 1 2 3\n",
                        WITH_PLAIN);
+}
+
+// Two sides of the web are the bones themselves, one of them the other way round.
+static void bones_keep_their_colour_beside_a_web_of_their_own_size(void **state)
+{
+    static Pixel pixels[PIXELS];
+    for (int blends = 0; blends < 4; blends++) {
+        Scene *scene = scene_from_text(
+            "scene.seg", scratch_printf("segmarch 3\ngroup bones color=ff0000 blend=%g\nnode 1 -0.6 -0.6 0 0.2\n"
+                                        "node 2 0 0.8 0 0.15\nnode 3 0.6 -0.5 0.3 0.1\nsegment 1 2\nsegment 3 2\n"
+                                        "group web color=0000ff blend=%g\nface 1 2 3\n",
+                                        0.1 * (blends & 1), 0.1 * (blends >> 1)));
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Viewpoint viewpoint = {.eye = {0.3, 0.8, 3}, .fov_degrees = 40};
+        assert_true(assert_surface_agrees("a web", shape, viewpoint, WITH_PLAIN) > 1000);
+        trace_pixels(shape, viewpoint, pixels);
+        int specks = 0;
+        for (int i = 1; i + 1 < PIXELS; i++)
+            specks += pixels[i].surface.color.z > 0.5 && pixels[i - 1].surface.color.x > 0.5 && pixels[i + 1].surface.color.x > 0.5;
+        assert_in_range(specks, 0, 3); // at the web's tip
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
 }
 
 static void rays_that_start_in_a_slab_are_inside(void **state)
@@ -329,6 +351,7 @@ int main(void)
         cmocka_unit_test(plain_draws_them_too),
         cmocka_unit_test(a_flat_sheet_has_no_seam_or_hole),
         cmocka_unit_test(a_wedge_seen_from_its_edge_shows_both_flats),
+        cmocka_unit_test(bones_keep_their_colour_beside_a_web_of_their_own_size),
         cmocka_unit_test(rays_that_start_in_a_slab_are_inside),
         cmocka_unit_test(faces_a_million_views_wide_are_whole),
         cmocka_unit_test(paint_colours_only_the_groups_before_it),

@@ -1,6 +1,7 @@
 #include "render/scene/paint_tiles.h"
 
 #include "base/allocate.h"
+#include "field/shape/part.h"
 
 #include <string.h>
 
@@ -89,32 +90,27 @@ static bool project(SeenPaint *seen, const Shape *shape, const ShaderView *view)
     return far >= 0;
 }
 
-// A range of x, which starts empty.
-typedef struct {
-    double left, right;
-} Span;
-
 // Widens a span to the part of a line that lies between two heights.
-static void include_line(Span *span, double x, double y, double dx, double dy, double bottom, double top)
+static void include_line(Interval *span, double x, double y, double dx, double dy, double bottom, double top)
 {
     if (max_of(y, y + dy) < bottom || min_of(y, y + dy) > top || dy == 0)
         return;
     double from = x + dx * clamp((bottom - y) / dy, 0, 1), to = x + dx * clamp((top - y) / dy, 0, 1);
-    *span = (Span){min_of(span->left, min_of(from, to)), max_of(span->right, max_of(from, to))};
+    *span = (Interval){min_of(span->from, min_of(from, to)), max_of(span->to, max_of(from, to))};
 }
 
 // A part's picture between two heights. Its outline is made of its corners' circles and their tangents.
-static Span span_between(const SeenPaint *seen, double bottom, double top)
+static Interval span_between(const SeenPaint *seen, double bottom, double top)
 {
     double radius = seen->radius_px;
     if (!(radius < 1e9))
-        return (Span){-INFINITY, INFINITY};
-    Span span = {INFINITY, -INFINITY};
+        return (Interval){-INFINITY, INFINITY};
+    Interval span = {INFINITY, -INFINITY};
     for (int i = 0; i < seen->corners; i++) {
         double x = seen->x_px[i], y = seen->y_px[i], off = y - clamp(y, bottom, top);
         if (fabs(off) <= radius) {
             double chord = sqrt(radius * radius - off * off);
-            span = (Span){min_of(span.left, x - chord), max_of(span.right, x + chord)};
+            span = (Interval){min_of(span.from, x - chord), max_of(span.to, x + chord)};
         }
         for (int j = 0; j < i; j++) {
             double dx = seen->x_px[j] - x, dy = seen->y_px[j] - y, out = radius / (sqrt(dx * dx + dy * dy) + 1e-30);
@@ -130,7 +126,7 @@ static void count_in_tile(PaintTile *tile, const SeenPaint *seen, bool is_large)
     bool is_new_group = tile->rows == 0 || tile->group != seen->group;
     uint32_t slots = (seen->end_row - seen->first_row) / PART_ROWS_EACH;
     // Whichever parts are chosen, one row for each of the first and all the extra rows of the others is enough.
-    tile->rows += is_new_group + (tile->offered[is_large]++ < PAINT_MOST_IN_TILE) + slots - 1;
+    tile->rows += (uint32_t)is_new_group + (tile->offered[is_large]++ < PAINT_MOST_IN_TILE) + slots - 1;
     tile->group = seen->group;
 }
 
@@ -172,8 +168,8 @@ static void visit_tiles(PaintTiles *tiles, const Listing *listing)
         bool is_large = seen->radius_px > side;
         for (int row = (own.y - all.y) / side; all.y + row * side < own.y + own.height; row++) {
             double bottom = all.y + row * side;
-            Span span = span_between(seen, bottom + 0.5, bottom + side - 0.5);
-            double left = max_of(span.left, own.x), right = min_of(span.right, own.x + own.width - 0.5);
+            Interval span = span_between(seen, bottom + 0.5, bottom + side - 0.5);
+            double left = max_of(span.from, own.x), right = min_of(span.to, own.x + own.width - 0.5);
             if (left > right)
                 continue;
             int last = (int)(right - all.x) / side;
