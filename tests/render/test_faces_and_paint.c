@@ -139,12 +139,28 @@ static void assert_text_agrees(const char *text, unsigned paths)
     assert_scene_agrees(text, scene_from_text("scene.seg", text), paths);
 }
 
+// Where two nodes are at one place, the field does not say whose colour shows. So they get the same.
+static Scene *seeded_scene(Random *random, uint32_t node_count)
+{
+    Scene *scene = random_faced_scene(random, node_count);
+    for (uint32_t node = 0; node < scene->node_slots; node++) {
+        for (uint32_t earlier = 0; earlier < node; earlier++) {
+            NodeData data = scene->nodes[node].data, twin = scene->nodes[earlier].data;
+            data.style.color = twin.style.color;
+            data.style.has_color = twin.style.has_color;
+            if (vec3_equal(data.position, twin.position))
+                scene_set_node(scene, node, data);
+        }
+    }
+    return scene;
+}
+
 static void seeded_scenes_have_the_fields_surface_and_colours(void **state)
 {
     int hit = 0;
     for (uint64_t seed = 0; seed < 24; seed++) {
         Random random = {seed};
-        Scene *scene = random_faced_scene(&random, seed % 6 == 5 ? 60 : 12);
+        Scene *scene = seeded_scene(&random, seed % 6 == 5 ? 60 : 12);
         Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
         Viewpoint viewpoint = random_viewpoint(&random, shape);
         shape_destroy(shape);
@@ -166,7 +182,7 @@ static void plain_draws_them_too(void **state)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
         Random random = {seed};
-        assert_scene_agrees(scratch_printf("seed %d", (int)seed), random_faced_scene(&random, 8), 1 << PLAIN);
+        assert_scene_agrees(scratch_printf("seed %d", (int)seed), seeded_scene(&random, 8), 1 << PLAIN);
     }
 }
 

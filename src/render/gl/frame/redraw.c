@@ -139,13 +139,16 @@ static bool march_tiles(Redraw *redraw, Painter *painter, int kind, Error *error
         return false;
     if (!march_is_over(&painter->pass))
         return true;
-    Tile to = redraw->marched;
     glDisable(GL_SCISSOR_TEST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, scratch->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (is_sun ? &redraw->sun.target : &redraw->surface)->framebuffer);
-    glBlitFramebuffer(0, 0, to.width, to.height, to.x, to.y, to.x + to.width, to.y + to.height,
-                      GL_DEPTH_BUFFER_BIT | (is_sun ? 0 : GL_COLOR_BUFFER_BIT), GL_NEAREST);
-    tile_mask_set(&redraw->stale[kind], to, false);
+    // A march of another rectangle rounds otherwise, so the tiles that will not be lit again are left as they are.
+    for (Tile to; (to = tile_mask_first_block_in(&redraw->stale[kind], redraw->marched)).width > 0;) {
+        int x = to.x - redraw->marched.x, y = to.y - redraw->marched.y;
+        glBlitFramebuffer(x, y, x + to.width, y + to.height, to.x, to.y, to.x + to.width, to.y + to.height,
+                          GL_DEPTH_BUFFER_BIT | (is_sun ? 0 : GL_COLOR_BUFFER_BIT), GL_NEAREST);
+        tile_mask_set(&redraw->stale[kind], to, false);
+    }
     redraw->is_marching = false;
     return true;
 }

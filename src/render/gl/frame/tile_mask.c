@@ -188,18 +188,36 @@ static Range first_tile(const TileMask *mask)
     return (Range){column, row, column + 1, row + 1};
 }
 
-Tile tile_mask_first_block(const TileMask *mask, double most_pixels)
+// Grows one marked tile to the right, and then upward, within a range.
+static Tile grow_block(const TileMask *mask, Range block, Range within, double most_pixels)
 {
-    Range block = first_tile(mask);
-    if (block.right == 0)
-        return (Tile){0};
-    while (block.right < mask->columns && has_all(mask, block.bottom, block.right, block.right + 1))
+    while (block.right < within.right && has_all(mask, block.bottom, block.right, block.right + 1))
         block.right++;
     double most_rows = most_pixels / ((block.right - block.left) * MASK_TILE_PX * MASK_TILE_PX);
-    while (block.top < mask->rows && block.top + 1 - block.bottom <= most_rows &&
+    while (block.top < within.top && block.top + 1 - block.bottom <= most_rows &&
            has_all(mask, block.top, block.left, block.right))
         block.top++;
     return pixels_of(mask, block);
+}
+
+Tile tile_mask_first_block(const TileMask *mask, double most_pixels)
+{
+    Range first = first_tile(mask);
+    return first.right > 0 ? grow_block(mask, first, (Range){0, 0, mask->columns, mask->rows}, most_pixels) : (Tile){0};
+}
+
+Tile tile_mask_first_block_in(const TileMask *mask, Tile cluster)
+{
+    Range within = {cluster.x / MASK_TILE_PX, cluster.y / MASK_TILE_PX,
+                    (cluster.x + cluster.width + MASK_TILE_PX - 1) / MASK_TILE_PX,
+                    (cluster.y + cluster.height + MASK_TILE_PX - 1) / MASK_TILE_PX};
+    for (int row = within.bottom; row < within.top; row++) {
+        const uint8_t *at = memchr(row_of(mask, row) + within.left, 1, (size_t)(within.right - within.left));
+        int column = at ? (int)(at - row_of(mask, row)) : 0;
+        if (at)
+            return grow_block(mask, (Range){column, row, column + 1, row + 1}, within, INFINITY);
+    }
+    return (Tile){0};
 }
 
 Tile tile_mask_first_cluster(const TileMask *mask)

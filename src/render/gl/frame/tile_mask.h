@@ -51,5 +51,8 @@ Tile tile_mask_bounds(const TileMask *mask);
 // unless it is one row of tiles. Unmark it to get the next.
 Tile tile_mask_first_block(const TileMask *mask, double most_pixels);
 
+// The same, of any size, among the tiles of a rectangle that tile_mask_first_cluster gave.
+Tile tile_mask_first_block_in(const TileMask *mask, Tile cluster);
+
 // The rectangle around the first marked tile and all those that a chain of near neighbours joins to it.
 Tile tile_mask_first_cluster(const TileMask *mask);
