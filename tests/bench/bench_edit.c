@@ -63,8 +63,9 @@ static bool redraw_row(const char *name, double goal, Error *error)
         ok = renderer_frame(whole, s.shape, &s.settings, PASS_SHADED, error);
         frames[i] = platform_seconds() - start;
         double share = (i + 0.5) / NODES;
-        uint32_t node = s.scene->segment_slots > 0 ? s.scene->segments[(uint32_t)(share * s.scene->segment_slots)].nodes[1]
-                                                   : (uint32_t)(share * s.scene->node_slots);
+        uint32_t node = s.scene->segment_slots > 0
+                            ? s.scene->segments[(uint32_t)(share * s.scene->segment_slots)].nodes[1]
+                            : (uint32_t)(share * s.scene->node_slots);
         for (int move = 0; ok && move < MOVES; move++) {
             start = platform_seconds();
             ok = nudge(&s, node, error) && renderer_redraw(edited, s.shape, &s.settings, error);
@@ -143,7 +144,8 @@ int main(void)
     machine_print();
     printf("\n\n| Row | Measured | Goal | Met |\n| --- | ---: | ---: | --- |\n");
     bool ok = context && redraw_row("creature.seg", 10, &error) && ear_rows(&error) &&
-              redraw_row("tree 1000000", 25, &error) && redraw_row("tree 1000000 0.001", 25, &error) && redraw_row("sheet 100000", 25, &error) && redraw_row("strokes 500", 10, &error);
+              redraw_row("tree 1000000", 25, &error) && redraw_row("tree 1000000 0.001", 25, &error) &&
+              redraw_row("sheet 100000", 25, &error) && redraw_row("strokes 500", 10, &error);
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.text);
     headless_context_destroy(context);

@@ -144,7 +144,8 @@ int main(void)
               measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, 9000, "", &error) &&
               measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 900000,
                       sharp_goal, &error) &&
-              measure("`sheet 100000`", (LoadedScene){.scene = generate_scene("sheet 100000", &error)}, 25200, sharp_goal, &error) &&
+              measure("`sheet 100000`", (LoadedScene){.scene = generate_scene("sheet 100000", &error)}, 25200,
+                      sharp_goal, &error) &&
               measure("An orbit of `tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 0,
                       "", &error);
     if (!ok)

@@ -38,9 +38,9 @@ static void march_pixels(int path, const Shape *shape, Viewpoint viewpoint, doub
     view.hairline_px = hairline_px;
     view.detail_px = 2 * hairline_px;
     Error error;
-    bool ok = shape_cache_update(&painter->cache, shape, viewpoint, &error) &&
-              march_begin(&painter->pass, &painter->device, &painter->cache, &view, MARCH_SURFACE, &painter->surface,
-                          &error);
+    bool ok =
+        shape_cache_update(&painter->cache, shape, viewpoint, &error) &&
+        march_begin(&painter->pass, &painter->device, &painter->cache, &view, MARCH_SURFACE, &painter->surface, &error);
     while (ok && !march_is_over(&painter->pass))
         ok = march_continue(&painter->pass, &painter->device, &painter->cache, &error);
     pacer_submit(&painter->device.pacer);
@@ -112,8 +112,9 @@ static int assert_surface_agrees(const char *name, const Shape *shape, Viewpoint
                 continue;
             different++;
             if (!is_on_edge(expected, i))
-                fail_msg("%s, path %d: pixel %d,%d is at %g for %g, with its normal %g off, its colour %g, and finish %d for %d", name, path,
-                         i % WIDTH, i / WIDTH, a->distance, e->distance,
+                fail_msg("%s, path %d: pixel %d,%d is at %g for %g, with its normal %g off, its colour %g, and finish "
+                         "%d for %d",
+                         name, path, i % WIDTH, i / WIDTH, a->distance, e->distance,
                          vec3_distance(a->surface.normal, e->surface.normal),
                          vec3_distance(a->surface.color, e->surface.color), a->surface.finish, e->surface.finish);
         }
@@ -194,8 +195,8 @@ static void a_flat_sheet_has_no_seam_or_hole(void **state)
         uint32_t side;
         double radius, blend;
         bool is_carved;
-    } sheets[] = {{4, 0.3, 0, false},   {4, 0.1, 0.6, false}, {4, 1e-3, 0, false}, {4, 0, 0, false},
-                  {4, 1e-3, 0, true},   {4, 0.1, 0.3, true},  {160, 0.1, 0, false}};
+    } sheets[] = {{4, 0.3, 0, false}, {4, 0.1, 0.6, false}, {4, 1e-3, 0, false}, {4, 0, 0, false},
+                  {4, 1e-3, 0, true}, {4, 0.1, 0.3, true},  {160, 0.1, 0, false}};
     for (size_t i = 0; i < COUNT_OF(sheets); i++) {
         double side = sheets[i].side;
         Scene *scene = sheet_scene(sheets[i].side, sheets[i].side, sheets[i].radius, sheets[i].blend);
@@ -244,7 +245,8 @@ static void bones_keep_their_colour_beside_a_web_of_their_own_size(void **state)
         trace_pixels(shape, viewpoint, pixels);
         int specks = 0;
         for (int i = 1; i + 1 < PIXELS; i++)
-            specks += pixels[i].surface.color.z > 0.5 && pixels[i - 1].surface.color.x > 0.5 && pixels[i + 1].surface.color.x > 0.5;
+            specks += pixels[i].surface.color.z > 0.5 && pixels[i - 1].surface.color.x > 0.5 &&
+                      pixels[i + 1].surface.color.x > 0.5;
         assert_in_range(specks, 0, 3); // at the web's tip
         shape_destroy(shape);
         scene_destroy(scene);
@@ -283,18 +285,21 @@ static void faces_a_million_views_wide_are_whole(void **state)
                        BOTH_PATHS);
 }
 
-// The second ball joins softly, so there the painted colour and its own mix. The cuts show painted solid, and their own.
+// The second ball joins softly, so there the painted colour and its own mix. The cuts show painted solid, and their
+// own.
 static void paint_colours_only_the_groups_before_it(void **state)
 {
     for (int soft = 0; soft < 2; soft++)
-        assert_text_agrees(scratch_printf("segmarch 3\ncamera 0 0.3 3 0 0 0 40\nnode 1 -0.5 0 0 0.6 color=ffffff\n"
-                                          "group band op=paint color=ff0000 finish=metal soft=%g\n"
-                                          "node 2 -2 0 0.5 0.3\nnode 3 2 0 0.5 0.3\nsegment 2 3\n"
-                                          "group later color=0000ff soft=%g\nnode 4 0.5 0 0 0.6\n"
-                                          "group bite op=cut\nnode 5 -0.8 0.1 0.5 0.2\nnode 6 -0.4 -0.2 0.6 0.15 color=00ff00\n"
-                                          "group spot op=paint color=ffff00 blend=0.2\nnode 7 0 0.3 0.3 0.2\nnode 8 0.4 0.3 0.5 0.15\n",
-                                          0.2 * soft, 0.5 * soft),
-                           WITH_PLAIN);
+        assert_text_agrees(
+            scratch_printf(
+                "segmarch 3\ncamera 0 0.3 3 0 0 0 40\nnode 1 -0.5 0 0 0.6 color=ffffff\n"
+                "group band op=paint color=ff0000 finish=metal soft=%g\n"
+                "node 2 -2 0 0.5 0.3\nnode 3 2 0 0.5 0.3\nsegment 2 3\n"
+                "group later color=0000ff soft=%g\nnode 4 0.5 0 0 0.6\n"
+                "group bite op=cut\nnode 5 -0.8 0.1 0.5 0.2\nnode 6 -0.4 -0.2 0.6 0.15 color=00ff00\n"
+                "group spot op=paint color=ffff00 blend=0.2\nnode 7 0 0.3 0.3 0.2\nnode 8 0.4 0.3 0.5 0.15\n",
+                0.2 * soft, 0.5 * soft),
+            WITH_PLAIN);
 }
 
 // On a limb of the same size as the paint, and on one that is drawn wider than its paint.

@@ -37,8 +37,7 @@ static void subject_init(Subject *s, uint64_t seed, int width, int height)
             uint32_t node = add_node(s->scene, vec3_add(start, random_point(&s->random, 0.2)),
                                      random_between(&s->random, 0.04, 0.12));
             if (last != NO_INDEX)
-                scene_set_segment_style(s->scene, add_segment(s->scene, last, node),
-                                        (SegmentStyle){.group = group});
+                scene_set_segment_style(s->scene, add_segment(s->scene, last, node), (SegmentStyle){.group = group});
             last = node;
         }
         if (has_faces)
@@ -59,7 +58,23 @@ static void subject_release(Subject *s)
     scene_destroy(s->scene);
 }
 
-enum { MOVE, RADIUS, COLOR, ADD, REMOVE, ADD_FACE, RESTYLE_FACE, REMOVE_FACE, PLANE, SOFTNESS, FINISH, OP, HIDE, UNDO, EDIT_KINDS };
+enum {
+    MOVE,
+    RADIUS,
+    COLOR,
+    ADD,
+    REMOVE,
+    ADD_FACE,
+    RESTYLE_FACE,
+    REMOVE_FACE,
+    PLANE,
+    SOFTNESS,
+    FINISH,
+    OP,
+    HIDE,
+    UNDO,
+    EDIT_KINDS
+};
 
 static void edit_settings(Subject *s, int kind)
 {

@@ -152,7 +152,8 @@ static void list_in_tile(const Listing *listing, PaintTile *tile, const SeenPain
     }
     for (size_t row = seen->first_row; row < seen->end_row;
          row += PART_ROWS_EACH * packed_part_slots(listing->packed->items + row * ROW_WORDS)) {
-        uint32_t entry[ROW_WORDS] = {listing->packed_row + (uint32_t)row, float_word(seen->near), float_word(seen->far)};
+        uint32_t entry[ROW_WORDS] = {listing->packed_row + (uint32_t)row, float_word(seen->near),
+                                     float_word(seen->far)};
         memcpy(words + (size_t)tile->rows++ * ROW_WORDS, entry, sizeof entry);
     }
     words[(size_t)tile->group_row * ROW_WORDS + 3] = tile->rows;
@@ -222,8 +223,9 @@ static double find_seen(PaintTiles *tiles, const PaintParts *paint, const Shape 
         is_sorted = is_sorted && (tiles->seen_count == 0 || tiles->seen[tiles->seen_count - 1].group <= seen.group);
         tiles->seen[tiles->seen_count++] = seen;
         double width = seen.pixels.width, height = seen.pixels.height;
-        area += part->kind == PART_SLAB ? width * height
-                                        : min_of(width * height, 2 * (seen.radius_px + LEAST_TILE_PX) * (width + height));
+        area += part->kind == PART_SLAB
+                    ? width * height
+                    : min_of(width * height, 2 * (seen.radius_px + LEAST_TILE_PX) * (width + height));
     }
     if (!is_sorted)
         qsort(tiles->seen, tiles->seen_count, sizeof *tiles->seen, compare_seen);
@@ -259,7 +261,8 @@ static bool fill_lists(PaintTiles *tiles, const Shape *shape, const U32List *pac
     for (size_t i = 0; i < count; i++)
         table[i * ROW_WORDS + 1] = tiles->tiles[i].rows;
     tiles->rows.count = end * ROW_WORDS;
-    tiles->mean_entries = (double)(end - count) / max_of((double)count, (double)camera->width * camera->height / (side * side));
+    tiles->mean_entries =
+        (double)(end - count) / max_of((double)count, (double)camera->width * camera->height / (side * side));
     return u32_list_append(&tiles->rows, packed->items, packed->count);
 }
 

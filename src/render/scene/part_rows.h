@@ -50,8 +50,8 @@ Part part_fragment(const Part *part, double from, double to);
 // Splits a face in two at h along one side. Each half's first corner is the new one, and its last is the one opposite.
 void face_split(const ShapeFace *face, int side, double h, ShapeFace halves[2]);
 
-// Appends a part's rows, which for a slab are two parts' worth, for use within about 1 of the space's origin. A part too
-// large for floats is replaced by small ones that match there. False when out of memory.
+// Appends a part's rows, which for a slab are two parts' worth, for use within about 1 of the space's origin. A part
+// too large for floats is replaced by small ones that match there. False when out of memory.
 bool pack_near_origin(U32List *words, const Shape *shape, const Part *part, ShaderSpace space);
 
 // How many parts' worth of rows the part that starts at these has taken.

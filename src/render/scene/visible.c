@@ -139,7 +139,8 @@ static void project_slice(void *context, int turn)
         seen->parts = seen_capsules(seen, cluster, view);
         seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
         seen->has_faces = cluster->faces != 0;
-        slice.cost += seen->cost + (seen->has_faces ? seen->stride * seen_cost(seen, cluster, cluster->sides, view) : 0);
+        slice.cost +=
+            seen->cost + (seen->has_faces ? seen->stride * seen_cost(seen, cluster, cluster->sides, view) : 0);
         slice.least = min_of(slice.least, footprint.nearest);
         slice.most = max_of(slice.most, footprint.nearest);
     }

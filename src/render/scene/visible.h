@@ -10,8 +10,8 @@ typedef struct {
     bool carving_known;
     bool has_fillets; // false only if it is known to have no visible ones
     bool has_faces;
-    float cost;       // of its capsules
-    uint64_t parts;   // as seen_capsules, if the carving is known
+    float cost;     // of its capsules
+    uint64_t parts; // as seen_capsules, if the carving is known
     Footprint footprint;
 } SeenCluster;
 

@@ -248,7 +248,8 @@ static bool make_strokes(Scene *scene, uint32_t strokes, Error *error)
     for (uint32_t i = 0; ok && i < strokes; i++) {
         uint32_t color = (uint32_t)(COUNT_OF(colors) * i / strokes);
         if (color == group)
-            group = scene_add_group(scene, (SceneGroup){.op = GROUP_PAINT, .color = colors[color], .has_color = true}, error);
+            group = scene_add_group(scene, (SceneGroup){.op = GROUP_PAINT, .color = colors[color], .has_color = true},
+                                    error);
         Vec3 p = vec3_normalize(jostle(&twister, (Vec3){0, 0, 0}, 1)), heading = jostle(&twister, (Vec3){0, 0, 0}, 1);
         uint32_t tip = group != NO_INDEX ? add_node(scene, p, 0.02, error) : NO_INDEX;
         for (int step = 0; tip != NO_INDEX && step < 12; step++) {
@@ -291,9 +292,10 @@ static const struct {
     const char *name;
     bool (*make)(Scene *scene, uint32_t size, Error *error);
     long least_size;
-} MAKERS[] = {{"tree ", make_tree, 1}, {"lattice ", make_lattice, 2}, {"sticks ", make_sticks, 1},
-              {"hair ", make_hair, 1}, {"hatch ", make_hatch, 1},     {"foam ", make_foam, 1},
-              {"coil ", make_coil, 1}, {"hub ", make_hub, 1}, {"sheet ", make_sheet, 1}, {"strokes ", make_strokes, 4}};
+} MAKERS[] = {{"tree ", make_tree, 1},      {"lattice ", make_lattice, 2}, {"sticks ", make_sticks, 1},
+              {"hair ", make_hair, 1},      {"hatch ", make_hatch, 1},     {"foam ", make_foam, 1},
+              {"coil ", make_coil, 1},      {"hub ", make_hub, 1},         {"sheet ", make_sheet, 1},
+              {"strokes ", make_strokes, 4}};
 
 static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
 {
@@ -307,10 +309,10 @@ static bool follow_recipe(Scene *scene, const char *recipe, Error *error)
             scene->settings.blend <= SCENE_MAX_VALUE)
             return MAKERS[i].make(scene, (uint32_t)size, error);
     }
-    return error_set(
-        error,
-        "expected tree, sticks, hair, hatch, foam, coil or hub SEGMENTS [BLEND], lattice SIDE [BLEND], sheet FACES [BLEND] or strokes COUNT, got \"%s\"",
-        recipe);
+    return error_set(error,
+                     "expected tree, sticks, hair, hatch, foam, coil or hub SEGMENTS [BLEND], lattice SIDE [BLEND], "
+                     "sheet FACES [BLEND] or strokes COUNT, got \"%s\"",
+                     recipe);
 }
 
 Scene *generate_unrounded_scene(const char *recipe, Error *error)

@@ -34,14 +34,14 @@ static const struct {
     [PROGRAM_STRETCH] = {"screen/stretch.vert", "screen/stretch.frag", 0},
 };
 
-static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS",
-                                            "BLENDED",          "QUICK",        "WITH_SLICE", "WITH_FACES", "WITH_PAINT"};
+static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS", "BLENDED", "QUICK",
+                                            "WITH_SLICE",       "WITH_FACES",   "WITH_PAINT"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
 static const char *const sampler_names[] = {
-    "picture",     "part_texture", "draw_list",     "fillet_words", "far_depths",  "patch_parts",
-    "sharp_depth", "depths",       "surfaces",      "sun_map",      "sky_map",     "slice_distances",
-    "light_sum",   "step_sum",     "quick_picture", "residuals",    "sky_surfaces", "third_corners", "paint_rows"};
+    "picture",       "part_texture", "draw_list",    "fillet_words",  "far_depths",      "patch_parts", "sharp_depth",
+    "depths",        "surfaces",     "sun_map",      "sky_map",       "slice_distances", "light_sum",   "step_sum",
+    "quick_picture", "residuals",    "sky_surfaces", "third_corners", "paint_rows"};
 
 typedef struct {
     const char *folder;

@@ -49,7 +49,7 @@ typedef struct {
     bool software; // for the software path
     GLuint compiled[PROGRAM_KINDS][FEATURE_SETS];
     GLuint started[PROGRAM_KINDS][FEATURE_SETS]; // the driver may still be compiling these
-    Text folder; // of the last programs_load; empty for the embedded source
+    Text folder;                                 // of the last programs_load; empty for the embedded source
 } Programs;
 
 // Makes a program current, compiling it first if need be. 0 on failure.

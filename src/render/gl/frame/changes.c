@@ -30,10 +30,11 @@ static uint64_t hash_values(uint64_t hash, const double *values, size_t count)
 static uint32_t hash_of(const Shape *shape, const Part *part, const ShapeGroup *group)
 {
     const Capsule *c = &part->capsule;
-    const double values[] = {c->a.x,          c->a.y,          c->a.z,          c->b.x,
-                             c->b.y,          c->b.z,          c->ra,           c->rb,
-                             part->shares[0], part->shares[1], part->colors[0], part->colors[1],
-                             part->group,     group->blend,    group->soft,     4.0 * (int)group->finish + 2 * group->paint + group->cut};
+    const double values[] = {
+        c->a.x,          c->a.y,          c->a.z,          c->b.x,
+        c->b.y,          c->b.z,          c->ra,           c->rb,
+        part->shares[0], part->shares[1], part->colors[0], part->colors[1],
+        part->group,     group->blend,    group->soft,     4.0 * (int)group->finish + 2 * group->paint + group->cut};
     uint64_t hash = hash_values(0, values, COUNT_OF(values));
     for (int i = 0; part->kind == PART_SLAB && i < 3; i++) {
         const ShapeFace *face = &shape->faces[part->face];
@@ -116,9 +117,9 @@ static void follow_parts(ShapeChanges *changes, const Shape *shape)
         if (part->kind == PART_SIDE || part->kind == PART_SLAB)
             follow_face(changes, shape, part->face);
         else
-        follow_part(changes, shape,
-                    part->kind == PART_SEGMENT ? &segments->items[part->segment] : &nodes->items[part->nodes[0]],
-                    listed.entries[i]);
+            follow_part(changes, shape,
+                        part->kind == PART_SEGMENT ? &segments->items[part->segment] : &nodes->items[part->nodes[0]],
+                        listed.entries[i]);
     }
 }
 
@@ -149,7 +150,8 @@ static void add_swept(ShapeChanges *changes, const Shape *shape, const TreeNode 
         for (uint32_t i = node->first; i < node->first + node->count; i++) {
             const Part *part = &shape->parts[shape->tree.items[i]];
             Capsule region = capsule_grown(&part->capsule, shape->swell);
-            if (part->alive && !shape->groups[part->group].paint && side_of(before, capsule_box(&region)) * side_of(after, capsule_box(&region)) <= 0)
+            if (part->alive && !shape->groups[part->group].paint &&
+                side_of(before, capsule_box(&region)) * side_of(after, capsule_box(&region)) <= 0)
                 add_region(changes, region);
         }
     }
@@ -173,7 +175,8 @@ void shape_changes_find(ShapeChanges *changes, const Shape *shape)
     changes->everything = changes->serial != shape->serial;
     if (changes->everything)
         changes->origin = box_center(shape_bounds(shape));
-    if (!make_room(&changes->segments, shape->known_segments) || !make_room(&changes->nodes, shape->known_nodes) || !make_room(&changes->face_parts, shape->known_face_parts)) {
+    if (!make_room(&changes->segments, shape->known_segments) || !make_room(&changes->nodes, shape->known_nodes) ||
+        !make_room(&changes->face_parts, shape->known_face_parts)) {
         changes->everything = true;
         changes->serial = 0;
         return;

@@ -1,5 +1,5 @@
-// Where a shape's surface has changed since it was last looked at. It remembers each segment, lone node and face, so it also
-// finds the few that differ after the shape has been rebuilt.
+// Where a shape's surface has changed since it was last looked at. It remembers each segment, lone node and face, so it
+// also finds the few that differ after the shape has been rebuilt.
 #pragma once
 
 #include "field/shape/shape.h"

@@ -29,9 +29,8 @@ static bool meets_shape(const ShadowReceivers *receivers, Vec3 center, double ra
     tree_walk_start(&walk, &shape->tree, box_of_sphere(center, radius + shape->swell));
     for (uint32_t part; tree_walk_next(&walk, &part);) {
         const ShapeGroup *group = shape_group_of(shape, part);
-        if (part_is_solid(shape, &shape->parts[part]) &&
-            part_distance(shape, &shape->parts[part], center) <=
-                radius + min_of(shape->swell, group->blend + group->band))
+        if (part_is_solid(shape, &shape->parts[part]) && part_distance(shape, &shape->parts[part], center) <=
+                                                             radius + min_of(shape->swell, group->blend + group->band))
             return true;
     }
     return false;

@@ -27,15 +27,18 @@ static void bind_paint(const MarchPass *pass, GLuint program)
 static GLuint use_program(const MarchPass *pass, Programs *programs, const ShapeCache *cache, Error *error)
 {
     static const ProgramKind kinds[] = {
-        [PHASE_CAPSULES] = PROGRAM_CAPSULE, [PHASE_FRAGMENTS] = PROGRAM_CAPSULE, [PHASE_FLATS] = PROGRAM_FLAT, [PHASE_FLAT_FRAGMENTS] = PROGRAM_FLAT, [PHASE_FILLETS] = PROGRAM_FILLET,
-        [PHASE_CELLS] = PROGRAM_CELL,       [PHASE_PATCHES] = PROGRAM_PATCH,     [PHASE_PLAIN] = PROGRAM_PLAIN};
+        [PHASE_CAPSULES] = PROGRAM_CAPSULE,    [PHASE_FRAGMENTS] = PROGRAM_CAPSULE, [PHASE_FLATS] = PROGRAM_FLAT,
+        [PHASE_FLAT_FRAGMENTS] = PROGRAM_FLAT, [PHASE_FILLETS] = PROGRAM_FILLET,    [PHASE_CELLS] = PROGRAM_CELL,
+        [PHASE_PATCHES] = PROGRAM_PATCH,       [PHASE_PLAIN] = PROGRAM_PLAIN};
     const Shape *shape = cache->shape;
     const ShaderView *view = &pass->view;
-    bool has_own_rows = pass->phase == PHASE_FRAGMENTS || pass->phase == PHASE_FLAT_FRAGMENTS || pass->phase == PHASE_CELLS;
+    bool has_own_rows =
+        pass->phase == PHASE_FRAGMENTS || pass->phase == PHASE_FLAT_FRAGMENTS || pass->phase == PHASE_CELLS;
     bool lists_slabs = (shape->has_faces && (pass->phase == PHASE_CELLS || cache->plain)) ||
                        (pass->paint_texture && pass->paint.has_slabs);
     unsigned features = pass->output | (has_own_rows || cache->upload.in_texture ? PARTS_IN_TEXTURE : 0U) |
-                        (cache->plain && shape->reach > 0 ? BLENDED : 0U) | (lists_slabs ? WITH_FACES : 0U) | (pass->paint_texture ? WITH_PAINT : 0U);
+                        (cache->plain && shape->reach > 0 ? BLENDED : 0U) | (lists_slabs ? WITH_FACES : 0U) |
+                        (pass->paint_texture ? WITH_PAINT : 0U);
     GLuint program = programs_use(programs, kinds[pass->phase], features, error);
     if (!program)
         return 0;

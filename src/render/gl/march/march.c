@@ -255,7 +255,8 @@ static bool fill_batch(MarchPass *pass, Device *device, ShapeCache *cache, Error
     Batch *batch = &pass->batch;
     const Camera *camera = &pass->view.view.camera;
     // Each entry of a tile's list of paint costs a hit about what a capsule does. Other marches have fewer hits.
-    double paint_factor = 1 + (pass->paint_texture ? pass->paint.mean_entries : 0) * (pass->phase < PHASE_FILLETS ? 0.5 : 0.05);
+    double paint_factor =
+        1 + (pass->paint_texture ? pass->paint.mean_entries : 0) * (pass->phase < PHASE_FILLETS ? 0.5 : 0.05);
     double budget = pacer_budget(&device->pacer) / paint_factor;
     batch_clear(batch);
     if (!save_depths(pass, device, cache, error))

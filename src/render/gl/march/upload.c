@@ -53,7 +53,8 @@ static void send_parts(Upload *upload, const Shape *shape, uint32_t first, uint3
                 pack_part(words[count], part, finish, upload->space);
         }
         if (shape->has_faces)
-            data_texture_write(&upload->third_corners, (size_t)first * ROW_WORDS, (size_t)count * ROW_WORDS, corners[0]);
+            data_texture_write(&upload->third_corners, (size_t)first * ROW_WORDS, (size_t)count * ROW_WORDS,
+                               corners[0]);
         send_words(upload, (size_t)first * PART_WORDS, (size_t)count * PART_WORDS, words[0]);
         first += count;
     } while (first < end);
@@ -63,7 +64,8 @@ void upload_parts(Upload *upload, const Shape *shape, const U32List *changed)
 {
     size_t words = (size_t)shape->part_slots * PART_WORDS;
     size_t corner_words = shape->has_faces ? (size_t)shape->part_slots * ROW_WORDS : 0;
-    if (!changed || corner_words > data_texture_words(&upload->third_corners) || words > (upload->in_texture ? data_texture_words(&upload->texture) : upload->block_words)) {
+    if (!changed || corner_words > data_texture_words(&upload->third_corners) ||
+        words > (upload->in_texture ? data_texture_words(&upload->texture) : upload->block_words)) {
         upload->in_texture = words > upload->block_words;
         if (upload->in_texture) // With room to spare, so that edits seldom have to send everything again.
             data_texture_reserve(&upload->texture, ROW_WORDS, words + words / 16);
