@@ -9,7 +9,7 @@ enum {
 };
 static const double SAFETY_FACTOR = 0.99; // A node is pulled a little inside its limit, so that the projections end.
 
-static void add_anchor(Drift *drift, History *history, Anchor anchor)
+static void add_anchor(Drift *drift, History *history, DriftAnchor anchor)
 {
     if (ARRAY_RESERVE(drift->anchors, drift->anchor_capacity, drift->anchor_count + 1))
         drift->anchors[drift->anchor_count++] = anchor;
@@ -26,7 +26,7 @@ void drift_start(Drift *drift, History *history)
     for (uint32_t node = 0; drift->positions && node < scene->node_slots; node++) {
         drift->positions[node] = scene->nodes[node].data.position;
         if (scene->nodes[node].degree + scene->nodes[node].face_degree > 0)
-            add_anchor(drift, history, (Anchor){node, {node, node}});
+            add_anchor(drift, history, (DriftAnchor){node, {node, node}});
     }
 }
 
@@ -58,7 +58,7 @@ void drift_note_split(Drift *drift, History *history, uint32_t segment, uint32_t
     for (int seen = 0; drift->positions && seen < MAX_ORIGINS && !history->failed; seen++) {
         if (origin < drift->segment_count) {
             const uint32_t *ends = history->scene->segments[origin].nodes; // A removed segment keeps them.
-            add_anchor(drift, history, (Anchor){node, {ends[0], ends[1]}});
+            add_anchor(drift, history, (DriftAnchor){node, {ends[0], ends[1]}});
         } else if (!u32_list_append(&waiting, &drift->pairs.items[2 * (size_t)(origin - drift->segment_count)], 2)) {
             history_out_of_memory(history);
         }
@@ -76,14 +76,14 @@ void drift_note_welds(Drift *drift, const uint32_t *into)
 }
 
 // From the nearest point of an anchor to a position.
-static Vec3 offset_from(const Drift *drift, const Anchor *anchor, Vec3 position)
+static Vec3 offset_from(const Drift *drift, const DriftAnchor *anchor, Vec3 position)
 {
     Capsule axis = {drift->positions[anchor->ends[0]], drift->positions[anchor->ends[1]], 0, 0};
     double h = vec3_equal(axis.a, axis.b) ? 0 : gap_between(&axis, &(Capsule){position, position, 0, 0}, 0).at[0];
     return vec3_sub(position, vec3_mix(axis.a, axis.b, h));
 }
 
-static Vec3 greatest_offset(const Drift *drift, const Anchor *anchors, size_t count, Vec3 position)
+static Vec3 greatest_offset(const Drift *drift, const DriftAnchor *anchors, size_t count, Vec3 position)
 {
     Vec3 greatest = {0, 0, 0};
     for (size_t i = 0; i < count; i++) {
@@ -95,7 +95,7 @@ static Vec3 greatest_offset(const Drift *drift, const Anchor *anchors, size_t co
 
 // The method of projections onto convex sets, always onto the furthest. Where no point is within the limit of all the
 // anchors, the steps shrink, as in Badoiu and Clarkson's smallest enclosing ball. Returns the best point that it meets.
-static Vec3 pulled_back(const Drift *drift, const Anchor *anchors, size_t count, Vec3 position, double limit)
+static Vec3 pulled_back(const Drift *drift, const DriftAnchor *anchors, size_t count, Vec3 position, double limit)
 {
     Vec3 best = position;
     double least = INFINITY;
@@ -112,7 +112,7 @@ static Vec3 pulled_back(const Drift *drift, const Anchor *anchors, size_t count,
 
 static int compare_anchors(const void *first, const void *second)
 {
-    const Anchor *a = first, *b = second;
+    const DriftAnchor *a = first, *b = second;
     if (a->node != b->node)
         return a->node < b->node ? -1 : 1;
     int end = a->ends[0] == b->ends[0];

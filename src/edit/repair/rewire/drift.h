@@ -12,7 +12,7 @@
 typedef struct {
     uint32_t node;
     uint32_t ends[2]; // original nodes: those of an axis, or one twice
-} Anchor;
+} DriftAnchor;
 
 // Zeroed, it follows nothing, and its functions do nothing.
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t segment_count; // the original segments' slots
     U32List origins;        // by later segment: the original that it is part of, or from `segment_count` on, a pair
     U32List pairs;          // two origins each, of duplicates that became one
-    Anchor *anchors;
+    DriftAnchor *anchors;
     size_t anchor_count, anchor_capacity;
 } Drift;
 
