@@ -83,9 +83,13 @@ static bool apply_stance(LoadedScene *loaded, const Arguments *arguments, bool m
 static LoadedScene read_files(const Arguments *arguments, InputUse use, bool posed, Warnings warnings, Error *error)
 {
     bool surface = use == INPUT_TO_MEASURE_SURFACE;
-    SceneSet set = {arguments->files, arguments->file_count,
-                    .for_drawing = (use == INPUT_TO_DRAW || surface) && !arguments->radius.given,
-                    .forget_offsets = use == INPUT_TO_MEASURE || surface, .warnings = warnings};
+    SceneSet set = {arguments->files,
+                    arguments->file_count,
+                    .for_drawing =
+                        (use == INPUT_TO_DRAW || use == INPUT_TO_MESH || surface) && !arguments->radius.given,
+                    .for_meshing = use == INPUT_TO_MESH,
+                    .forget_offsets = use == INPUT_TO_MEASURE || surface,
+                    .warnings = warnings};
     LoadedScene loaded = scene_set_load(set, error);
     if (loaded.scene && !apply_stance(&loaded, arguments, posed, error)) {
         scene_destroy(loaded.scene);

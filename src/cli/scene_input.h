@@ -10,6 +10,7 @@ typedef enum {
     INPUT_TO_DRAW,            // a file that lacks radii, among files that have them, gets its default radius
     INPUT_TO_MEASURE,         // a group's id_offset leads to the ids that are in the file named
     INPUT_TO_MEASURE_SURFACE, // both of those
+    INPUT_TO_MESH,            // as to draw, with no warning of the triangles that a mesh copies
     INPUT_TO_SAVE,            // groups chosen from one file get back the ids and positions that it first gave them
 } InputUse;
 

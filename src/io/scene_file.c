@@ -145,10 +145,10 @@ static bool read_file(const char *path, PathStatus status, Text *bytes, Progress
 
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error)
 {
-    return scene_load_paired(path, NULL, warnings, (Progress){0}, error);
+    return scene_load_with(path, (LoadOptions){0}, warnings, (Progress){0}, error);
 }
 
-LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnings, Progress progress, Error *error)
+LoadedScene scene_load_with(const char *path, LoadOptions options, Warnings warnings, Progress progress, Error *error)
 {
     bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "<stdin>" : path;
@@ -162,7 +162,8 @@ LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnin
                                 .warnings = warnings,
                                 .progress = progress_of_stage(&parsing),
                                 .error = error,
-                                .pair = pair},
+                                .pair = options.pair,
+                                .for_meshing = options.for_meshing},
                        bytes.bytes, bytes.size);
     loaded.source = source;
     if (source.kind == PATH_OTHER)

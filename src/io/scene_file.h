@@ -16,9 +16,13 @@ typedef struct {
 // Reads a file, or standard input for "-". Where the extension is unknown, the content decides the format.
 LoadedScene scene_load(const char *path, Warnings warnings, Error *error);
 
-// The same, reporting as it goes: when `progress` cancels, it fails. `pair` is for one of several files, which may be a
-// table of nodes or of edges; it may be NULL.
-LoadedScene scene_load_paired(const char *path, TablePair *pair, Warnings warnings, Progress progress, Error *error);
+typedef struct {
+    TablePair *pair;  // for one of several files, which may be a table of nodes or of edges; or NULL
+    bool for_meshing; // give no warning of the triangles that a mesh will copy
+} LoadOptions;
+
+// The same, reporting as it goes: when `progress` cancels, it fails.
+LoadedScene scene_load_with(const char *path, LoadOptions options, Warnings warnings, Progress progress, Error *error);
 
 // The same from memory. `name` is for the extension and the messages.
 LoadedScene scene_parse(const char *name, const char *bytes, size_t size, Warnings warnings, Error *error);

@@ -5,7 +5,8 @@
 static LoadedScene load_one(SceneSet set, size_t index, TablePair *pair, Error *error)
 {
     ProgressStage stage = {set.progress, (double)index / (double)set.count, (double)(index + 1) / (double)set.count};
-    LoadedScene loaded = scene_load_paired(set.paths[index], pair, set.warnings, progress_of_stage(&stage), error);
+    LoadedScene loaded = scene_load_with(set.paths[index], (LoadOptions){pair, set.for_meshing}, set.warnings,
+                                         progress_of_stage(&stage), error);
     for (uint32_t slot = 0; set.forget_offsets && loaded.scene && slot < loaded.scene->group_slots; slot++)
         loaded.scene->groups[slot].id_offset = 0;
     return loaded;

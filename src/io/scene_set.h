@@ -7,6 +7,7 @@ typedef struct {
     const char *const *paths; // at least one
     size_t count;
     bool for_drawing;    // as in MergeRequest
+    bool for_meshing;    // as in LoadOptions
     bool forget_offsets; // take a file's ids as its own, even if it was itself merged from others
     Warnings warnings;
     Progress progress;

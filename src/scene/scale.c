@@ -1,5 +1,6 @@
 #include "scene/scale.h"
 
+#include "scene/passengers.h"
 #include "scene/poses/animation.h"
 #include "scene/tracing_offset.h"
 
@@ -86,6 +87,7 @@ bool scene_scale(Scene *scene, double factor, Error *error)
     scale_lengths(&scaling, scene);
     scale_point(&scaling, &scene->viewpoint.eye);
     scale_point(&scaling, &scene->viewpoint.target);
+    passengers_scale(scene->passengers, factor);
     journal_add_everything(&scene->journal);
     return true;
 }

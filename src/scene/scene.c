@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/allocate.h"
+#include "scene/passengers.h"
 #include "scene/poses/animation.h"
 
 #include <assert.h>
@@ -35,11 +36,13 @@ Scene *scene_copy(const Scene *scene)
     copy->comments = copy_of(scene->comments, copy->comment_capacity = scene->comment_count, sizeof(Comment));
     copy->folded_sides = copy_of(scene->folded_sides, copy->folded_capacity = scene->folded_count, sizeof(FoldedSide));
     copy->animation = scene->animation ? animation_copy(scene->animation) : NULL;
+    copy->passengers = scene->passengers ? passengers_joined(scene->passengers, NULL, NULL) : NULL;
     copy->text = (Text){0};
     copy->journal = journal_fork(&scene->journal);
     text_append_bytes(&copy->text, scene->text.bytes, scene->text.size);
     if (!copy->nodes || !copy->segments || !copy->faces || !copy->groups || !copy->notes || !copy->comments ||
-        !copy->folded_sides || copy->text.failed || (scene->animation && !copy->animation)) {
+        !copy->folded_sides || copy->text.failed || (scene->animation && !copy->animation) ||
+        (scene->passengers && !copy->passengers)) {
         scene_destroy(copy);
         return NULL;
     }
@@ -58,6 +61,7 @@ void scene_destroy(Scene *scene)
     free(scene->comments);
     free(scene->folded_sides);
     animation_destroy(scene->animation);
+    passengers_destroy(scene->passengers);
     text_release(&scene->text);
     journal_release(&scene->journal);
     free(scene);

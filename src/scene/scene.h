@@ -111,6 +111,7 @@ typedef struct {
     Finish finish;
     GroupOp op;
     bool has_blend, has_color, hidden;
+    bool is_clipped;   // its file clips it to a mesh, which is not applied; this is not saved
     int64_t id_offset; // what was added to its nodes' ids when its file joined others (see scene_merge.h)
     Vec3 moved;        // and to their positions (see tracing_offset.h)
 } SceneGroup;
@@ -157,6 +158,7 @@ typedef struct {
 } SceneSettings;
 
 typedef struct Animation Animation;
+typedef struct Passengers Passengers;
 
 typedef struct {
     Node *nodes;
@@ -180,7 +182,8 @@ typedef struct {
     size_t comment_count;
     FoldedSide *folded_sides;
     size_t folded_count;
-    Animation *animation; // its poses and clips, or NULL: see poses/animation.h
+    Animation *animation;   // its poses and clips, or NULL: see poses/animation.h
+    Passengers *passengers; // its file's own triangles, or NULL: see passengers.h
 
     // An entry is a node's index, a segment's plus SCENE_CHANGED_SEGMENT, or a face's plus SCENE_CHANGED_FACE, which
     // is the greater. Changing a segment or a face lists its nodes too. Changing a node lists only the node.

@@ -545,7 +545,7 @@ static void loads_and_saves_report_progress_and_stop_when_cancelled(void **state
     const char *path = write_large("halfway.seg"), *kept = scratch_write("uncut.seg", bone);
     double reached = 0;
     Progress progress = {cancel_past_half, &reached};
-    assert_null(scene_load_paired(path, NULL, (Warnings){0}, progress, NULL).scene);
+    assert_null(scene_load_with(path, (LoadOptions){0}, (Warnings){0}, progress, NULL).scene);
     assert_near(reached, 0.55, 0.05);
     Scene *scene = scene_load(path, (Warnings){0}, NULL).scene;
     reached = 0;

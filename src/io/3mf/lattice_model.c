@@ -1,8 +1,10 @@
 #include "io/3mf/lattice_model.h"
 
 #include "base/allocate.h"
+#include "io/3mf/lattice_triangles.h"
 #include "io/3mf/namespaces.h"
 #include "io/text/keys.h"
+#include "scene/color.h"
 
 typedef struct Element Element;
 
@@ -142,14 +144,25 @@ static bool start_color(ModelParser *parser, const char **attributes)
     return true;
 }
 
+// Its index in `colors`, or NO_INDEX.
+static uint32_t find_color(const ModelParser *parser, int64_t palette, int64_t index)
+{
+    return name_table_find(&parser->color_names, index_hash(index_hash(0, (uint64_t)palette), (uint64_t)index));
+}
+
+static int64_t integer_or(const char **attributes, const char *name, int64_t otherwise)
+{
+    int64_t value;
+    return number_parse_integer(xml_attribute(attributes, name), &value) ? value : otherwise;
+}
+
 static void take_color(const ModelParser *parser, const char **attributes)
 {
     int64_t palette, index;
     if (!number_parse_integer(xml_attribute(attributes, "pid"), &palette) ||
         !number_parse_integer(xml_attribute(attributes, "pindex"), &index))
         return;
-    uint32_t found =
-        name_table_find(&parser->color_names, index_hash(index_hash(0, (uint64_t)palette), (uint64_t)index));
+    uint32_t found = find_color(parser, palette, index);
     current(parser)->has_color = found != NO_INDEX;
     current(parser)->color = found != NO_INDEX ? parser->colors[found] : 0;
 }
@@ -181,6 +194,8 @@ static bool start_object(ModelParser *parser, const char **attributes)
     current(parser)->name_size = names->size - current(parser)->name_at;
     if (type.size > 0 && !span_is(type, "model"))
         reader_leave_behind(parser->reader, "the types of objects");
+    current(parser)->is_support = span_is(type, "support") || span_is(type, "surface");
+    current(parser)->palette = integer_or(attributes, "pid", -1);
     parser->balls_everywhere = false;
     take_color(parser, attributes);
     return !names->failed || reader_out_of_memory(parser->reader);
@@ -193,6 +208,8 @@ static bool end_object(ModelParser *parser)
     LatticeObject *object = current(parser);
     Definition *definition = &model->assembly.definitions[model->assembly.names.count - 1];
     size_t kept = 0, first = object->first_vertex;
+    if (!lattice_triangles_finish_object(model))
+        return reader_out_of_memory(parser->reader);
     for (size_t i = first; i < model->vertex_count; i++) {
         LatticeVertex *vertex = &model->vertices[i];
         if (vertex->ball == 0 && parser->balls_everywhere && vertex->radius > 0)
@@ -239,10 +256,17 @@ static bool start_vertex(ModelParser *parser, const char **attributes)
 
 static bool start_triangle(ModelParser *parser, const char **attributes)
 {
-    (void)attributes;
-    current(parser)->triangle_count++;
+    static const char *const names[][2] = {{"v1", "p1"}, {"v2", "p2"}, {"v3", "p3"}};
+    const LatticeObject *object = current(parser);
+    int64_t vertices[3], palette = integer_or(attributes, "pid", object->palette);
+    uint32_t colors[3] = {object->has_color ? object->color : color_of_node(&(NodeData){0})};
+    for (int i = 0; i < 3; i++) {
+        vertices[i] = integer_or(attributes, names[i][0], -1);
+        uint32_t found = find_color(parser, palette, integer_or(attributes, names[i][1], -1));
+        colors[i] = found != NO_INDEX ? parser->colors[found] : colors[0];
+    }
     parser->reader->left_behind = "triangles"; // the worst loss, so it replaces any other
-    return true;
+    return lattice_triangles_add(parser->model, vertices, colors) || reader_out_of_memory(parser->reader);
 }
 
 static bool start_lattice(ModelParser *parser, const char **attributes)
@@ -462,4 +486,5 @@ void lattice_model_release(LatticeModel *model)
     free(model->vertices);
     free(model->beams);
     text_release(&model->names);
+    passengers_destroy(model->passengers);
 }

@@ -5,6 +5,7 @@
 
 #include "io/3mf/xml_parts.h"
 #include "io/build/assembly.h"
+#include "scene/passengers.h"
 
 #define LATTICE_BUILD UINT64_C(0) // names the assembly's definition that holds the build's items
 
@@ -27,6 +28,11 @@ typedef struct {
     size_t name_at, name_size; // in the model's `names`
     uint32_t color;
     bool has_color;
+    Passenger solid;         // its triangles and their vertices, not yet placed
+    size_t placed_triangles; // in all its copies
+    size_t bad_line;         // of the first triangle with a missing vertex, or 0
+    int64_t palette;         // its `pid`, which its triangles may leave out; or -1
+    bool is_support;         // or a surface: its type does not promise a solid
     // Features that are not applied, for the warnings.
     bool clipped, flat_caps, beam_colors;
 } LatticeObject;
@@ -39,6 +45,8 @@ typedef struct {
     LatticeBeam *beams;
     size_t vertex_count, beam_count, object_capacity, vertex_capacity, beam_capacity;
     Text names;
+    Passengers *passengers; // NULL until there is a triangle
+    size_t placed_triangles;
     bool has_other_parts; // some components or items lie in other parts of the package
     Unit unit;            // of any part that is not in millimetres
     bool y_up;            // The items stand a scene up whose Y was up, and are read without that turn.

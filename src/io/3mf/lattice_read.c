@@ -3,7 +3,7 @@
 
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"
-#include "io/3mf/lattice_model.h"
+#include "io/3mf/lattice_triangles.h"
 #include "io/3mf/taper.h"
 #include "io/build/endpoints.h"
 
@@ -137,7 +137,7 @@ static bool place_object(void *context, const Placement *placement)
     Reader *reader = lattice->reader;
     const LatticeObject *object = &lattice->model.objects[index];
     if (object->beam_count == 0)
-        return true;
+        return lattice_triangles_place(&lattice->model, placement, NO_INDEX) || reader_out_of_memory(reader);
     reader->line = object->line;
     uint16_t group;
     size_t groups_before = lattice->groups.names.count;
@@ -147,6 +147,9 @@ static bool place_object(void *context, const Placement *placement)
         return false;
     if (group < groups_before)
         reader_leave_behind(reader, "separate objects of one name");
+    reader->scene->groups[group].is_clipped |= object->clipped;
+    if (!lattice_triangles_place(&lattice->model, placement, group))
+        return reader_out_of_memory(reader);
     double scale = radius_scale(lattice, transform);
     lattice->nodes.count = 0;
     const LatticeVertex *vertices = lattice->model.vertices + object->first_vertex;
@@ -175,16 +178,11 @@ static void warn_of_what_is_not_applied(LatticeReader *lattice)
 {
     Reader *reader = lattice->reader;
     const LatticeModel *model = &lattice->model;
-    Tally clipped = {0}, caps = {0}, colors = {0}, unplaced = {0}, solids = {0};
-    size_t triangles = 0;
+    Tally clipped = {0}, caps = {0}, colors = {0}, unplaced = {0};
     for (size_t i = 0; i < model->assembly.names.count; i++) {
         const LatticeObject *object = &model->objects[i];
         bool placed = model->assembly.definitions[i].placed;
         reader->line = object->line;
-        if (placed && object->triangle_count > 0) {
-            reader_count(reader, &solids);
-            triangles += object->triangle_count;
-        }
         if (placed && object->clipped)
             reader_count(reader, &clipped);
         if (placed && object->flat_caps)
@@ -194,12 +192,6 @@ static void warn_of_what_is_not_applied(LatticeReader *lattice)
         if (!placed && object->beam_count > 0)
             reader_count(reader, &unplaced);
     }
-    if (solids.count > 0)
-        warnings_add(reader->warnings, "%s:%zu: %zu %s of %zu %s left out: only beams are read", reader->name,
-                     solids.first_line, triangles, triangles == 1 ? "triangle" : "triangles", solids.count,
-                     solids.count > 1 ? "objects are"
-                     : triangles > 1  ? "object are"
-                                      : "object is");
     taper_warn(reader->scene, reader->name, reader->warnings);
     warn(reader, clipped, "the clipping mesh is not applied, so beams may reach beyond it", "the clipping mesh");
     warn(reader, caps, "butt and hemisphere caps are not applied: every beam ends in a sphere", "caps");
@@ -234,6 +226,7 @@ static bool read_package(LatticeReader *lattice)
     members_finish_radii(reader->scene);
     reader->scene->settings.z_up = !lattice->model.y_up;
     reader->scene->settings.unit = UNIT_MILLIMETRE;
+    lattice_triangles_hand_over(&lattice->model);
     warn_of_what_is_not_applied(lattice);
     return true;
 }

@@ -12,7 +12,8 @@ struct Reader {
     Warnings warnings;
     Progress progress;
     Error *error;
-    TablePair *pair; // NULL for a file that is read alone
+    TablePair *pair;  // NULL for a file that is read alone
+    bool for_meshing; // the scene's passengers will not be left out
 
     size_t text_size;
     Scene *scene;

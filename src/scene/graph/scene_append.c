@@ -1,6 +1,7 @@
 #include "scene/graph/scene_append.h"
 
 #include "base/allocate.h"
+#include "scene/passengers.h"
 #include "scene/poses/retarget.h"
 #include "scene/three_point_soma.h"
 
@@ -135,6 +136,11 @@ static bool append_members(Scene *scene, const Scene *from, const Subgraph *memb
     if (ok)
         assign_slots(&append);
     ok = ok ? reserve(&append, error) : error_out_of_memory(error);
+    Passengers *passengers = NULL;
+    if (ok && !options.members && from->passengers) {
+        passengers = passengers_joined(scene->passengers, from->passengers, append.taken_group_of);
+        ok = passengers || error_out_of_memory(error);
+    }
     if (ok && !options.members && scene_is_animated(from)) {
         Animation *joined = joined_animation(&append, error);
         ok = joined != NULL;
@@ -142,6 +148,10 @@ static bool append_members(Scene *scene, const Scene *from, const Subgraph *memb
             animation_destroy(scene->animation);
             scene->animation = joined;
         }
+    }
+    if (passengers) {
+        passengers_destroy(ok ? scene->passengers : passengers);
+        scene->passengers = ok ? passengers : scene->passengers;
     }
     if (ok) {
         copy_groups(&append);
