@@ -12,7 +12,10 @@ typedef struct {
     double min_radius, error; // in millimetres with `fit_mm`, and otherwise in scene units
     double cell;              // in scene units
     double nozzle_mm;
-    bool as_in_scene; // not stood upright for printing
+    bool as_in_scene;         // not stood upright for printing
+    bool thickens_for_nozzle; // for printing, the least radius is at least the nozzle's width
+    double triangles;         // the most, or 0 for any number
+    bool rig, unclipped;      // as in AssetOptions
 } MeshSettings;
 
 typedef struct {

@@ -60,12 +60,17 @@ static void ply_holds_the_mesh_and_its_colours(void **state)
     assert_near(number_after(bytes, "element vertex"), mesh->report.vertices, 0);
     assert_near(number_after(bytes, "element face"), mesh->report.triangles, 0);
     const char *at = strstr(bytes, "end_header\n") + strlen("end_header\n");
-    for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++, at += 15) {
+    for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++, at += 27) {
         assert_memory_equal(at, mesh->positions[vertex], 12);
-        if (mesh->positions[vertex][0] < -0.25)
-            assert_memory_equal(at + 12, "\xff\0\0", 3);
+        float normal[3];
+        memcpy(normal, at + 12, sizeof normal);
+        if (mesh->positions[vertex][0] < -0.25) {
+            assert_memory_equal(at + 24, "\xff\0\0", 3);
+            Vec3 outward = vec3_normalize(mesh_position(mesh, vertex));
+            assert_near(vec3_distance((Vec3){normal[0], normal[1], normal[2]}, outward), 0, 1e-3);
+        }
         if (mesh->positions[vertex][0] > 2.15)
-            assert_memory_equal(at + 12, "\0\0\xff", 3);
+            assert_memory_equal(at + 24, "\0\0\xff", 3);
     }
     for (uint32_t triangle = 0; triangle < mesh->report.triangles; triangle++, at += 13) {
         assert_int_equal(at[0], 3);
@@ -84,10 +89,24 @@ static void obj_holds_the_mesh(void **state)
         for (int axis = 0; axis < 3; axis++)
             assert_near(strtof(at, &at), mesh->positions[vertex][axis], 0);
     }
+    Vec3 *normals = scratch_memory(3 * (size_t)mesh->report.triangles * sizeof *normals);
+    long count = 0;
+    for (; strncmp(at, "vn ", 3) == 0; at++, count++) {
+        normals[count].x = strtod(at + 2, &at);
+        normals[count].y = strtod(at, &at);
+        normals[count].z = strtod(at, &at);
+    }
     for (uint32_t triangle = 0; triangle < mesh->report.triangles; triangle++, at++) {
         assert_int_equal(*at++, 'f');
-        for (int corner = 0; corner < 3; corner++)
+        for (int corner = 0; corner < 3; corner++) {
             assert_int_equal(strtol(at, &at, 10), mesh->triangles[triangle][corner] + 1);
+            assert_memory_equal(at, "//", 2);
+            long normal = strtol(at + 2, &at, 10);
+            assert_in_range(normal, 1, count);
+            Vec3 p = mesh_position(mesh, mesh->triangles[triangle][corner]);
+            if (p.x < -0.25)
+                assert_near(vec3_distance(normals[normal - 1], vec3_normalize(p)), 0, 1e-3);
+        }
     }
     assert_string_equal(at, "");
     mesh_destroy(mesh);
@@ -215,7 +234,7 @@ static void a_3mf_is_upright_in_millimetres_and_has_the_colours(void **state)
     Outcome upright = run_segmarch("mesh", figure(), "-o", "a.obj", "--upright");
     char *obj = strchr(scratch_read(scratch_path("a.obj"), NULL), '\n') + 1, *at = model;
     double lowest = INFINITY, highest = -INFINITY, triangles = 0;
-    for (; *obj == 'v'; obj++) {
+    for (; strncmp(obj, "v ", 2) == 0; obj++) {
         obj++;
         for (int axis = 0; axis < 3; axis++) {
             at = strstr(at, (const char *[]){" x=\"", " y=\"", " z=\""}[axis]) + strlen(" x=\"");
@@ -241,7 +260,8 @@ static void a_refusal_leaves_the_old_file(void **state)
     assert_refused(run_segmarch("mesh", figure(), "-o", old, "--min-radius", "nanmm"), "--min-radius must be");
     assert_refused(run_segmarch("mesh", scratch_write("none.seg", "segmarch 1\n"), "-o", old), "empty");
     assert_string_equal(scratch_read(old, NULL), "precious");
-    assert_refused(run_segmarch("mesh", figure(), "-o", "figure.amf"), ".stl, .3mf, .ply or .obj");
+    assert_refused(run_segmarch("mesh", figure(), "-o", "figure.amf"), ".stl, .3mf, .ply, .obj or .glb");
+    assert_refused(run_segmarch("mesh", figure(), "-o", old, "--rig"), "--rig needs a .glb file");
     assert_refused(run_segmarch("mesh", figure(), "-o", old, "--error", "1mm"), "--error 1mm needs --fit");
     assert_refused(run_segmarch("mesh", figure(), "-o", old, "--error", "-1"), "--error must be");
     assert_refused(run_segmarch("mesh", figure(), "-o", "missing/figure.stl"), "missing/figure.stl");
@@ -257,8 +277,8 @@ static bool cancel_while_writing(void *context, double fraction)
 static void cancelling_the_write_leaves_the_old_file(void **state)
 {
     Scene *scene = scene_load(figure(), (Warnings){0}, NULL).scene;
-    for (int i = 0; i < 2; i++) {
-        MeshExport request = {.path = scratch_write(i ? "old.3mf" : "old.ply", "precious"),
+    for (int i = 0; i < 3; i++) {
+        MeshExport request = {.path = scratch_write((const char *[]){"old.3mf", "old.ply", "old.glb"}[i], "precious"),
                               .progress = {cancel_while_writing, NULL}};
         MeshReport report;
         Error error;

@@ -80,7 +80,7 @@ static void export_writes_the_preview_whether_or_not_it_is_finished(void **state
         press_export(); // The second time, it asks before replacing the file.
         finish_jobs();
         assert_near(longest_side_of_stl("once.stl"), 4, 0.02);
-        assert_null(task->mesh);
+        assert_null(task->asset);
     }
 }
 
@@ -115,7 +115,7 @@ static void a_stale_preview_is_never_written(void **state)
                 continue;
             }
             set_length(3);
-            MeshExport direct = {scratch_path("direct.ply"), .options.upright = true};
+            MeshExport direct = {scratch_path("direct.ply"), .options.mesh.upright = true};
             assert_true(mesh_export(workspace->editor.session.scene, direct, &(MeshReport){0}, NULL));
             size_t size, expected_size;
             const char *bytes = scratch_read(scratch_path("fresh.ply"), &size);
@@ -141,7 +141,8 @@ static void a_cancelled_export_writes_nothing_even_if_its_mesh_was_finished(void
 static void settings_survive_a_reload_but_not_another_scene(void **state)
 {
     ToolSettings *tools = &workspace->editor.tools;
-    *tools = (ToolSettings){1, true, 1, 1, {80, 1, 1, 1, 1, true}, {640, 480, true}};
+    *tools = (ToolSettings){
+        1, true, 1, 1, {80, 1, 1, 1, 1, .as_in_scene = true}, .screenshot = {640, 480, .transparent = true}};
     workspace_reload(workspace);
     assert_int_equal(workspace->scenes_opened, 2);
     assert_near(settings->fit_mm, 80, 0);
@@ -175,6 +176,33 @@ static void an_export_keeps_all_its_warnings_until_it_is_made_again(void **state
     assert_int_equal(log->count, 0);
 }
 
+static void the_nozzle_can_set_the_least_radius_of_a_print(void **state)
+{
+    *settings = (MeshSettings){.nozzle_mm = 0.8, .thickens_for_nozzle = true};
+    for (int as_in_scene = 0; as_in_scene < 2; as_in_scene++) {
+        settings->as_in_scene = as_in_scene;
+        start_preview("thick.stl");
+        press_export();
+        finish_jobs();
+        assert_near(longest_side_of_stl("thick.stl"), as_in_scene ? 4 : 4.6, 0.02);
+    }
+}
+
+static void a_glb_gets_a_rig_when_asked_and_is_not_prepared_for_printing(void **state)
+{
+    for (int rig = 0; rig < 2; rig++) {
+        *settings = (MeshSettings){.nozzle_mm = 2, .thickens_for_nozzle = true, .rig = rig};
+        start_preview("bone.glb");
+        job_wait(&task->job);
+        assert_true(mesh_task_preview(task, &workspace->editor, "bone.glb"));
+        assert_int_equal(task->asset->skin.joint_count, rig ? 3 : 0);
+        assert_near(task->asset->mesh->report.size.x, 4, 0.02);
+        press_export();
+        finish_jobs();
+        assert_memory_equal(scratch_read(scratch_path("bone.glb"), NULL), "glTF", 4);
+    }
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_bone, close_workspace)
@@ -184,6 +212,8 @@ int main(void)
         TEST(a_cancelled_export_writes_nothing_even_if_its_mesh_was_finished),
         TEST(settings_survive_a_reload_but_not_another_scene),
         TEST(an_export_keeps_all_its_warnings_until_it_is_made_again),
+        TEST(the_nozzle_can_set_the_least_radius_of_a_print),
+        TEST(a_glb_gets_a_rig_when_asked_and_is_not_prepared_for_printing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -205,7 +205,7 @@ static void a_painted_mesh_has_a_shell_for_each_piece(void **state)
 {
     enum { SIDE = 6 };
     Scene *scene = crosses(SIDE);
-    Mesh *mesh = mesh_create(scene, mesh_options_for_path("a.ply", (MeshOptions){.cell = 0.03, .error = 0.01}),
+    Mesh *mesh = mesh_create(scene, (MeshOptions){.cell = 0.03, .error = 0.01, .colors = MESH_COLORS_BY_VERTEX},
                              (Progress){0}, (Warnings){0}, NULL);
     assert_int_equal(mesh->report.shells, SIDE * SIDE);
     mesh_destroy(mesh);

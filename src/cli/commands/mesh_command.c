@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OUTPUT, CELL, ERROR_BOUND, MIN_RADIUS, FIT, UPRIGHT, NOZZLE };
+enum { OUTPUT, CELL, ERROR_BOUND, MIN_RADIUS, FIT, UPRIGHT, NOZZLE, RIG, UNCLIPPED };
 
 // A length in the scene's units, or with "mm" after it in those of the print.
 static bool read_length(const Arguments *arguments, int flag, double *length, bool *is_mm, Error *error)
@@ -64,6 +64,12 @@ static bool check_not_a_sibling(const Arguments *arguments, Error *error)
                      output->text);
 }
 
+static bool check_rig(MeshExport request, Error *error)
+{
+    return !request.options.rig || mesh_options_for_path(request.path, request.options).for_games ||
+           error_set(error, "--rig needs a .glb file, as %s cannot hold a skin", request.path);
+}
+
 static void note_radii(const Scene *scene, MeshOptions options)
 {
     if (scene->node_count > 0 && !scene_has_radii(scene))
@@ -79,9 +85,10 @@ static void print_length(const char *label, int digits, double length, const Mes
 {
     printf("%-10s ", label);
     if (fitted)
-        printf("%.*g (%.3g mm)\n", digits, length, length * report->scale);
+        printf("%.*g (%.3g %s)\n", digits, length, length * report->scale, unit_name(report->unit));
     else if (report->unit != scene_unit)
-        printf("%.*g mm (%.*g %s)\n", digits, length * report->scale, digits, length, unit_name(scene_unit));
+        printf("%.*g %s (%.*g %s)\n", digits, length * report->scale, unit_name(report->unit), digits, length,
+               unit_name(scene_unit));
     else
         printf("%.*g%s%s\n", digits, length, scene_unit ? " " : "", unit_name(scene_unit));
 }
@@ -96,7 +103,7 @@ static void print_report(const MeshReport *report, Unit scene_unit, bool fitted)
            unit);
     print_length("cell", 6, report->cell, report, scene_unit, fitted);
     if (fitted || report->unit != scene_unit)
-        printf("scale      %.6g mm to one scene unit\n", report->scale);
+        printf("scale      %.6g %s to one scene unit\n", report->scale, unit);
     if (report->error > 0)
         print_length("error", 3, report->error, report, scene_unit, fitted);
 }
@@ -104,17 +111,20 @@ static void print_report(const MeshReport *report, Unit scene_unit, bool fitted)
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
-    MeshExport request = {.path = values[OUTPUT].text, .warnings = console_warnings()};
-    if (!read_options(arguments, &request.options, error) || !mesh_path_check(request.path, error) ||
-        !output_path_check(request.path, arguments, error) || !check_not_a_sibling(arguments, error))
+    MeshExport request = {values[OUTPUT].text,
+                          {.rig = values[RIG].given, .unclipped = values[UNCLIPPED].given},
+                          .warnings = console_warnings()};
+    if (!read_options(arguments, &request.options.mesh, error) || !mesh_path_check(request.path, error) ||
+        !check_rig(request, error) || !output_path_check(request.path, arguments, error) ||
+        !check_not_a_sibling(arguments, error))
         return STATUS_ERROR;
-    Scene *scene = scene_input_load(arguments, error).scene;
-    if (!scene || !check_millimetres(scene, request.options, values, error)) {
+    Scene *scene = scene_input_load_for(arguments, INPUT_TO_MESH, error).scene;
+    if (!scene || !check_millimetres(scene, request.options.mesh, values, error)) {
         scene_destroy(scene);
         return STATUS_ERROR;
     }
     Unit unit = scene->settings.unit;
-    note_radii(scene, request.options);
+    note_radii(scene, request.options.mesh);
 
     ProgressBar bar;
     request.progress = progress_bar_start(&bar, "Meshing");
@@ -139,7 +149,9 @@ const Command mesh_command = {
                "The mesh is simplified to within 0.03% of the scene's diagonal and 4% of each radius, with sharp edges "
                "kept. With --error 0, or with --cell and no --error, it has the grid's own triangles.\n"
                "Slicers take Z as up, so give --upright for printing. 3MF is always upright. If the scene has a unit, "
-               "STL and 3MF are scaled to millimetres.\n"
+               "STL and 3MF are scaled to millimetres. A 3MF input's own triangles are copied as they are.\n"
+               "GLB is for game engines: Y up, in metres if the scene has a unit, with normals and materials. If the "
+               "scene has poses it also has a skin, of up to 4,096 joints, and an animation for each clip.\n"
                "Without --cell, the grid resolves the radii as far as 2,000,000 triangles allow. A radius under 0.9 "
                "cells is thickened to that, with a warning, so that no branch vanishes. A cell that would make more "
                "than 30,000,000 triangles is refused.",
@@ -161,6 +173,9 @@ const Command mesh_command = {
                                 "Thicken every node to at least this, in the scene's units or printed, such as 0.6mm"},
             [FIT] = {"fit", FLAG_POSITIVE, "MM",
                      .help = "Centre the mesh and scale its longest side to this many millimetres"},
+            [RIG] = {"rig", FLAG_SWITCH, .help = "Give a GLB joints and a skin, even if the scene has no poses"},
+            [UNCLIPPED] = {"unclipped", FLAG_SWITCH,
+                           .help = "Mesh a 3MF lattice although its clipping mesh is not applied"},
         },
     .run = run,
 };

@@ -94,8 +94,9 @@ static bool put_model(Model *model, Progress progress)
     return ok;
 }
 
-static bool write_package(FILE *stream, const Mesh *mesh, Progress progress, Error *error)
+static bool write_package(FILE *stream, const Asset *asset, Progress progress, Error *error)
 {
+    const Mesh *mesh = asset->mesh;
     Model model = {.mesh = mesh};
     if (!u32_list_append(&model.palette, mesh->colors, 3 * (size_t)mesh->report.triangles))
         return error_out_of_memory(error);

@@ -2,25 +2,28 @@
 #pragma once
 
 #include "io/file_type.h"
-#include "mesh/mesh.h"
+#include "mesh/asset/asset.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { MESH_RECORD_MAX = 64 };
+enum { MESH_RECORD_MAX = 96 };
 
 // A record's function writes at most MESH_RECORD_MAX bytes and returns their end.
-typedef char *MeshRecord(char *out, const Mesh *mesh, uint32_t index);
+typedef char *MeshRecord(char *out, const Asset *asset, uint32_t index);
 
 typedef struct {
     FileType type;
     MeshColors colors;
-    bool upright;                                   // the format says that Z is up
-    bool in_millimetres;                            // the format says so, or slicers assume it
-    void (*header)(FILE *stream, const Mesh *mesh); // the caller checks the stream for errors
-    MeshRecord *vertex;                             // NULL when the triangles carry their own
+    ShadingKind shading;
+    bool for_games;                                   // as in AssetOptions
+    bool upright;                                     // the format says that Z is up
+    bool in_millimetres;                              // the format says so, or slicers assume it
+    void (*header)(FILE *stream, const Asset *asset); // the caller checks the stream for errors
+    MeshRecord *vertex;                               // NULL when the triangles carry their own
+    MeshRecord *normal;                               // one for each shaded vertex, or NULL
     MeshRecord *triangle;
-    bool (*write)(FILE *stream, const Mesh *mesh, Progress progress, Error *error); // in place of those three
+    bool (*write)(FILE *stream, const Asset *asset, Progress progress, Error *error); // in place of those four
 } MeshFormat;
 
 // Little-endian on every machine.

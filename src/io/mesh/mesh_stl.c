@@ -7,15 +7,16 @@ enum { TITLE_SIZE = 80 };
 // other normal as wrong. A zero normal tells a reader to go by the order of the corners.
 #define LEAST_NORMAL 1e-12
 
-static void write_header(FILE *stream, const Mesh *mesh)
+static void write_header(FILE *stream, const Asset *asset)
 {
     char header[TITLE_SIZE + 4] = "segmarch mesh"; // Readers take a file that starts with "solid" for text.
-    mesh_put_uint32(header + TITLE_SIZE, mesh->report.triangles);
+    mesh_put_uint32(header + TITLE_SIZE, asset->mesh->report.triangles);
     (void)fwrite(header, 1, sizeof header, stream);
 }
 
-static char *put_triangle(char *out, const Mesh *mesh, uint32_t triangle)
+static char *put_triangle(char *out, const Asset *asset, uint32_t triangle)
 {
+    const Mesh *mesh = asset->mesh;
     const uint32_t *corners = mesh->triangles[triangle];
     Vec3 a = mesh_position(mesh, corners[0]), b = mesh_position(mesh, corners[1]), c = mesh_position(mesh, corners[2]);
     Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));

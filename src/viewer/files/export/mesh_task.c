@@ -6,39 +6,46 @@
 #include "viewer/session_version.h"
 #include "viewer/ui/number_text.h"
 
-static MeshOptions options_for(MeshSettings settings, Unit unit, const char *path)
+static AssetOptions options_for(MeshSettings settings, Unit unit, const char *path)
 {
     bool has_millimetres = settings.fit_mm > 0 || unit != UNIT_UNKNOWN;
-    MeshOptions options = mesh_options_for_path(path, (MeshOptions){.cell = settings.cell,
-                                                                    .error = settings.error,
-                                                                    .min_radius = settings.min_radius,
-                                                                    .fit_mm = settings.fit_mm,
-                                                                    .error_is_mm = has_millimetres,
-                                                                    .min_radius_is_mm = has_millimetres,
-                                                                    .upright = !settings.as_in_scene});
-    if (options.upright)
-        options.nozzle = settings.nozzle_mm > 0 ? settings.nozzle_mm : DEFAULT_NOZZLE_MM;
+    AssetOptions options = mesh_options_for_path(path, (AssetOptions){{.cell = settings.cell,
+                                                                       .error = settings.error,
+                                                                       .min_radius = settings.min_radius,
+                                                                       .fit_mm = settings.fit_mm,
+                                                                       .error_is_mm = has_millimetres,
+                                                                       .min_radius_is_mm = has_millimetres},
+                                                                      .rig = settings.rig,
+                                                                      .unclipped = settings.unclipped});
+    MeshOptions *mesh = &options.mesh;
+    mesh->upright = mesh->upright || !(settings.as_in_scene || options.for_games);
+    if (mesh->upright)
+        mesh->nozzle = settings.nozzle_mm > 0 ? settings.nozzle_mm : DEFAULT_NOZZLE_MM;
+    if (settings.thickens_for_nozzle)
+        mesh->min_radius = max_of(mesh->min_radius, mesh->nozzle);
     return options;
 }
 
-static bool same_options(MeshOptions a, MeshOptions b)
+static bool same_options(AssetOptions one, AssetOptions other)
 {
+    MeshOptions a = one.mesh, b = other.mesh;
     return a.cell == b.cell && a.error == b.error && a.min_radius == b.min_radius && a.fit_mm == b.fit_mm &&
            a.nozzle == b.nozzle && a.upright == b.upright && a.colors == b.colors &&
-           a.in_millimetres == b.in_millimetres;
+           a.in_millimetres == b.in_millimetres && one.shading == other.shading && one.for_games == other.for_games &&
+           one.rig == other.rig && one.unclipped == other.unclipped;
 }
 
 static bool build(Job *job)
 {
     MeshTask *task = job->request.context;
-    task->mesh = mesh_create(scene_job_copy(job), task->options, job_progress(job), job_warnings(job), &job->error);
-    return task->mesh != NULL;
+    task->asset = asset_create(scene_job_copy(job), task->options, job_progress(job), job_warnings(job), &job->error);
+    return task->asset != NULL;
 }
 
 static bool write_file(Job *job)
 {
     const MeshTask *task = job->request.context;
-    return mesh_save(task->mesh, task->path.text, job_progress(job), &job->error);
+    return mesh_save(task->asset, task->path.text, job_progress(job), &job->error);
 }
 
 // Abandons the mesh. Without `wait`, a job that is slow to stop is cleared up by a later call.
@@ -51,14 +58,14 @@ static void discard(MeshTask *task, bool wait)
     if (task->job.running)
         return;
     job_release(&task->job);
-    mesh_destroy(task->mesh);
-    task->mesh = NULL;
+    asset_destroy(task->asset);
+    task->asset = NULL;
     warning_list_release(&task->warnings);
 }
 
 static void build_unless_current(MeshTask *task, const Editor *editor, const char *path, bool wait)
 {
-    MeshOptions options = options_for(editor->tools.mesh, editor->session.scene->settings.unit, path);
+    AssetOptions options = options_for(editor->tools.mesh, editor->session.scene->settings.unit, path);
     JobVersion version = session_version(&editor->session);
     if (task->stage != MESH_TASK_IDLE && job_check_version(&task->job, version) && same_options(task->options, options))
         return;
@@ -97,7 +104,7 @@ static void finish_export(MeshTask *task, Editor *editor)
 {
     const char *name = path_name(task->path.text);
     if (report_unless_succeeded(editor, &task->job, name, "written", "No mesh")) {
-        const MeshReport *report = &task->mesh->report;
+        const MeshReport *report = &task->asset->mesh->report;
         Message unit = message_format("%s%s", report->unit ? " " : "", unit_symbol(report->unit));
         editor_say(editor, "Wrote %s: %u triangles in %u shell%s. Size %s × %s × %s%s, volume %s%s%s. %s", name,
                    report->triangles, report->shells, report->shells == 1 ? "" : "s", length_text(report->size.x).text,
@@ -117,11 +124,11 @@ void mesh_task_update(MeshTask *task, Editor *editor)
     if (task->stage == MESH_TASK_WRITING) {
         if (job_collect(&task->job, false))
             finish_export(task, editor);
-    } else if (task->mesh && !task->job.cancelled) {
+    } else if (task->asset && !task->job.cancelled) {
         task->stage = MESH_TASK_WRITING;
         job_start(&task->job, (JobRequest){write_file, .context = task});
     } else {
-        if (task->mesh) // The build finished just as the user cancelled it.
+        if (task->asset) // The build finished just as the user cancelled it.
             task->job.outcome = JOB_CANCELLED;
         finish_export(task, editor);
     }

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "base/tasks/job.h"
-#include "mesh/mesh.h"
+#include "mesh/asset/asset.h"
 #include "viewer/editor.h"
 #include "viewer/files/paths/path.h"
 
 typedef enum {
     MESH_TASK_IDLE, // though an abandoned build may still be stopping
     MESH_TASK_BUILDING,
-    MESH_TASK_BUILT, // `mesh` is NULL if that failed, and the job has the error
+    MESH_TASK_BUILT, // `asset` is NULL if that failed, and the job has the error
     MESH_TASK_WRITING,
 } MeshTaskStage;
 
@@ -18,8 +18,8 @@ typedef enum {
 typedef struct {
     Job job; // builds, and then writes
     MeshTaskStage stage;
-    MeshOptions options;
-    Mesh *mesh;
+    AssetOptions options;
+    Asset *asset;
     WarningList warnings; // of the build
     bool exporting;
     Path path;

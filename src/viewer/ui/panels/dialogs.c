@@ -9,7 +9,7 @@
 
 // In points.
 static const double QUESTION_WIDTH = 380, BROWSER_WIDTH = 520, BROWSER_OTHER_HEIGHT = 270, ROW_HEIGHT = 20;
-static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 220;
+static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 290;
 
 typedef struct {
     Workspace *workspace;

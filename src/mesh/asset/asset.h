@@ -1,0 +1,31 @@
+// A mesh with all that a file may hold beside its triangles.
+#pragma once
+
+#include "mesh/asset/materials.h"
+#include "mesh/mesh.h"
+#include "mesh/skin/skin.h"
+
+// A zeroed struct gives the bare mesh.
+typedef struct {
+    MeshOptions mesh;
+    ShadingKind shading;
+    bool for_games; // Y up, in metres if the unit is known, with materials, and with a skin if the scene has poses
+    bool rig;       // a skin even if it has none
+    bool unclipped; // mesh a lattice although its clipping mesh is not applied
+} AssetOptions;
+
+typedef struct {
+    Mesh *mesh; // For games, its report's origin, scale and turn no longer lead to the scene: `space` does.
+    uint32_t copied_triangles; // The mesh's last, from the scene's file. None of a mesh's promises holds for them.
+    Shading shading;           // zeroed unless asked for, as are the rest
+    Materials materials;
+    Skin skin;
+    SkinSpace space;
+} Asset;
+
+// As mesh_create.
+Asset *asset_create(const Scene *scene, AssetOptions options, Progress progress, Warnings warnings, Error *error);
+void asset_destroy(Asset *asset);
+
+// The name of a group that is shown and needs `unclipped`, or NULL.
+const char *asset_clipped_group(const Scene *scene);

@@ -1,0 +1,61 @@
+// How far the skinned mesh of a GLB is from the posed field. Arguments name .seg files, in place of the examples.
+#include "../mesh/skin_error.h"
+#include "base/os/platform.h"
+#include "io/mesh/mesh_file.h"
+#include "io/scene_file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define MOST_DEGREES 50
+#define LEAST_WITHIN 0.95
+enum { POSES = 8 };
+
+static const char *const EXAMPLES[] = {SOURCE_FOLDER "/assets/creature.seg", SOURCE_FOLDER "/assets/hand.seg",
+                                       SOURCE_FOLDER "/assets/tree.seg"};
+
+static bool run_row(const char *path, const Scene *scene, const char *poses, Error *error)
+{
+    double start = platform_seconds();
+    Asset *asset =
+        asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){0}), (Progress){0}, (Warnings){0}, error);
+    double seconds = platform_seconds() - start;
+    SkinError worst;
+    bool ok = asset && (measure_skin_error(scene, asset, &worst) || error_out_of_memory(error));
+    if (ok)
+        printf("| `%s` | %s | %u | %u | %.1f%% | %.2f%% | %.2f%% | %.1f s | %s |\n",
+               strrchr(path, '/') ? strrchr(path, '/') + 1 : path, poses, asset->mesh->report.triangles,
+               asset->skin.joint_count, 100 * worst.within, 100 * worst.vertices, 100 * worst.middles, seconds,
+               worst.within >= LEAST_WITHIN ? "yes" : "**no**");
+    (void)fflush(stdout);
+    asset_destroy(asset);
+    return ok;
+}
+
+static bool run_scene(const char *path, Error *error)
+{
+    Scene *scene = scene_load(path, (Warnings){0}, error).scene;
+    bool ok = scene && (scene_clip_count(scene) == 0 || run_row(path, scene, "Its own clips", error)) &&
+              (add_random_bends(scene, POSES, MOST_DEGREES, 0.25) || error_out_of_memory(error)) &&
+              run_row(path, scene, "A quarter of the nodes bent", error) &&
+              (add_random_bends(scene, POSES, MOST_DEGREES, 1) || error_out_of_memory(error)) &&
+              run_row(path, scene, "Every node bent", error);
+    scene_destroy(scene);
+    return ok;
+}
+
+int main(int count, char **arguments)
+{
+    printf("| Scene | Poses | Triangles | Joints | Vertices within 1%% | 95%% of vertices within | 95%% of triangles' "
+           "middles within | Time | Met |\n| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | --- |\n");
+    for (size_t i = 0; i < (count > 1 ? (size_t)count - 1 : COUNT_OF(EXAMPLES)); i++) {
+        Error error;
+        if (!run_scene(count > 1 ? arguments[i + 1] : EXAMPLES[i], &error)) {
+            (void)fprintf(stderr, "%s\n", error.text);
+            return 2;
+        }
+    }
+    printf("\nDistances are shares of the diagonal, in the worst pose. Bends are random, of up to %d degrees.\n",
+           MOST_DEGREES);
+    return 0;
+}
