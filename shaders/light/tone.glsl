@@ -19,10 +19,12 @@ float pixel_noise(vec2 px)
 }
 
 // `light` has premultiplied alpha, and the result has not. Half a level of dither hides the steps in gradients.
-// `background`, in sRGB, shows where nothing covers the pixel.
+// `background`, in sRGB, shows where nothing covers the pixel. If its alpha is negative, the result is premultiplied too.
 vec4 finish_pixel(vec4 light, vec2 px, vec4 background)
 {
     vec3 color = color_to_srgb(tone_map(light.rgb / max(light.a, 1e-6))) + (pixel_noise(px) - 0.5) / 255.0;
+    if (background.a < 0.0)
+        return vec4(color * light.a, light.a);
     float alpha = light.a + background.a * (1.0 - light.a);
     return vec4(mix(background.rgb, color, light.a / max(alpha, 1e-6)), alpha);
 }

@@ -17,20 +17,20 @@ float luma_at(ivec2 px)
 }
 
 // Blurs along an edge as fxaa does, with a quarter of its filtered reads, which are dear on the CPU.
-vec3 smoothed(ivec2 px, vec3 middle)
+vec4 smoothed(ivec2 px, vec4 middle)
 {
     vec2 along = vec2(luma_at(px - ivec2(0, 1)) - luma_at(px + ivec2(0, 1)), luma_at(px + ivec2(1, 0)) - luma_at(px - ivec2(1, 0)));
     along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.02), -2.0, 2.0) * 0.7;
     vec2 pixel = 1.0 / vec2(textureSize(quick_picture, 0));
-    return 0.3 * middle + 0.35 * (texture(quick_picture, (gl_FragCoord.xy - along) * pixel).rgb +
-                                  texture(quick_picture, (gl_FragCoord.xy + along) * pixel).rgb);
+    return 0.3 * middle + 0.35 * (texture(quick_picture, (gl_FragCoord.xy - along) * pixel) +
+                                  texture(quick_picture, (gl_FragCoord.xy + along) * pixel));
 }
 
 void main()
 {
     ivec2 px = ivec2(gl_FragCoord.xy);
-    ivec3 levels = ((ivec3(texelFetch(residuals, px, 0).xxx >> uvec3(20, 10, 0)) + 512) & 1023) - 512;
-    vec3 quick = texelFetch(quick_picture, px, 0).rgb;
+    ivec4 levels = ((ivec4(texelFetch(residuals, px, 0).xxxy >> uvec4(20, 10, 0, 0)) + 512) & 1023) - 512;
+    vec4 quick = texelFetch(quick_picture, px, 0);
     float fade = texture(picture, gl_FragCoord.xy * place_from_px).x;
-    out_color = vec4(mix(quick + vec3(levels) / 255.0, smoothed(px, quick), fade), 1.0);
+    out_color = mix(quick + vec4(levels) / 255.0, smoothed(px, quick), fade);
 }

@@ -3,7 +3,12 @@
 
 #include "render/camera.h"
 
-typedef enum { BACKGROUND_STUDIO, BACKGROUND_COLOR, BACKGROUND_TRANSPARENT } BackgroundKind;
+typedef enum {
+    BACKGROUND_STUDIO,
+    BACKGROUND_COLOR,
+    BACKGROUND_TRANSPARENT,
+    BACKGROUND_UNDERLAY, // only for the live view: transparent with premultiplied alpha, for live_view_present_over
+} BackgroundKind;
 
 // A plane that shows the field's contour lines.
 typedef struct {

@@ -9,6 +9,26 @@ void app_place_slice(App *app, int axis)
     app->slice = (Slice){true, axis, .position = vec3_component(through, axis)};
 }
 
+void app_choose_picture(App *app)
+{
+    if (!window_pick_files(app->window, file_types_filter(image_read_file_type).text, false))
+        workspace_ask_path(&app->workspace, PURPOSE_REFERENCE, ".png");
+}
+
+bool app_underlay(const App *app, Underlay *underlay)
+{
+    const Editor *editor = &app->workspace.editor;
+    ReferenceFrame frame;
+    if (app->heat_map || !reference_frame(&editor->reference, editor->session.scene, &editor->view, &frame))
+        return false;
+    const ReferenceFile *file = &app->workspace.references.files[frame.view];
+    double opacity = editor->session.scene->settings.references[frame.view].opacity;
+    *underlay =
+        (Underlay){&file->loaded.image,  file->serial,         frame.top_left.x, frame.top_left.y,
+                   frame.bottom_right.x, frame.bottom_right.y, opacity,          editor->reference.shape_opacity};
+    return file->loaded.image.rgba && opacity > 0;
+}
+
 bool app_shows_skeleton(const App *app)
 {
     return app->skeleton_chosen ? app->show_skeleton

@@ -72,6 +72,12 @@ bool app_refresh(App *app, Error *error);
 // Turns the slice plane to lie across an axis, through the selection or else the middle of the scene.
 void app_place_slice(App *app, int axis);
 
+// Asks for a reference picture for the view that the camera faces.
+void app_choose_picture(App *app);
+
+// The reference picture to show behind the shape. False if there is none.
+bool app_underlay(const App *app, Underlay *underlay);
+
 // The skeleton's lines are on in a small scene, until the user says otherwise for the scene that is open.
 bool app_shows_skeleton(const App *app);
 

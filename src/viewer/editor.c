@@ -70,7 +70,7 @@ void editor_interrupt(Editor *editor)
 {
     if (editor->mode == MODE_TRANSFORM)
         transform_cancel(&editor->transform, &editor->session);
-    else if (editor->mode == MODE_PLANE)
+    else if (editor->mode == MODE_PLANE || editor->mode == MODE_REFERENCE)
         edit_session_cancel(&editor->session);
     editor->mode = MODE_IDLE;
     editor->button_down = false;
@@ -104,6 +104,7 @@ void editor_adopt(Editor *editor, EditSession session)
     editor_release(editor);
     editor->session = session;
     editor->tools = (ToolSettings){0};
+    editor->reference = (ReferenceTool){.shape_opacity = REFERENCE_SHAPE_OPACITY};
     editor->contacts = NULL;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};

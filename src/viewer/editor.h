@@ -6,6 +6,7 @@
 #include "viewer/commands/action.h"
 #include "viewer/commands/plane_tool.h"
 #include "viewer/files/warning_log.h"
+#include "viewer/reference/reference_tool.h"
 #include "viewer/tool_settings.h"
 #include "viewer/transform/transform.h"
 
@@ -17,10 +18,11 @@ typedef enum {
     MODE_BOX_READY,
     MODE_BOX,
     MODE_TRANSFORM,
-    MODE_ARMED,  // a gesture has been chosen from a menu, and starts at the next press or key
-    MODE_TARGET, // waiting for a click on the node to connect to or merge into
-    MODE_PROBE,  // dragging the probe
-    MODE_PLANE,  // sliding a plane
+    MODE_ARMED,     // a gesture has been chosen from a menu, and starts at the next press or key
+    MODE_TARGET,    // waiting for a click on the node to connect to or merge into
+    MODE_REFERENCE, // moving or resizing a reference picture
+    MODE_PROBE,     // dragging the probe
+    MODE_PLANE,     // sliding a plane
 } Mode;
 
 typedef struct {
@@ -47,6 +49,7 @@ typedef struct {
 typedef struct Editor {
     EditSession session;
     Viewport view;
+    ReferenceTool reference;
     Probe probe;
     PlaneTool planes;
     ToolSettings tools;

@@ -130,14 +130,14 @@ static bool follow_time(Viewer *viewer, Error *error)
         return false;
     watch_shaders(viewer, now_s);
     bool was_busy = workspace_is_busy(&app->workspace), was_outdated = app->workspace.document.outdated;
-    unsigned scenes_opened = app->workspace.scenes_opened;
+    unsigned scenes_opened = app->workspace.scenes_opened, picture_changes = app->workspace.references.changes;
     if (!panel_is_typing()) // A reload would drop the typed text.
         workspace_watch_file(&app->workspace, now_s);
     wake_within(viewer, DOCUMENT_POLL_SECONDS); // This also bounds the wait of a request to stop.
     wake_within(viewer, workspace_update(&app->workspace, now_s));
-    viewer->needs_drawing |= was_busy || workspace_is_busy(&app->workspace) ||
-                             was_outdated != app->workspace.document.outdated ||
-                             scenes_opened != app->workspace.scenes_opened;
+    viewer->needs_drawing |=
+        was_busy || workspace_is_busy(&app->workspace) || was_outdated != app->workspace.document.outdated ||
+        scenes_opened != app->workspace.scenes_opened || picture_changes != app->workspace.references.changes;
 
     viewer->needs_drawing |= app->screenshot.job.running || app->stats.job.running;
     screenshot_update(&app->screenshot, &app->workspace.editor);
@@ -184,15 +184,15 @@ static RenderSettings picture_settings(RenderSettings window, double scale)
     return settings;
 }
 
-// A screenshot has no handles or panels. At the picture's size it is read from the finished picture, and otherwise
-// drawn off screen.
+// A screenshot has no handles, panels or reference picture. At the picture's size it is read from the finished picture,
+// and otherwise drawn off screen.
 static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
 {
     App *app = &viewer->app;
     Workspace *workspace = &app->workspace;
     ScreenshotOptions options = workspace->editor.tools.screenshot;
     bool is_gif = path_has_extension(workspace->screenshot.text, ".gif");
-    bool off_screen = is_gif || options.width > 0 || options.transparent ||
+    bool off_screen = is_gif || app_underlay(app, &(Underlay){0}) || options.width > 0 || options.transparent ||
                       picture_settings(*settings, app->size.scale).height != settings->height;
     LiveState state = app->picture.step.state;
     if (off_screen ? app->screenshot.job.running : state == LIVE_PREPARING || state == LIVE_REFINING)
@@ -234,6 +234,8 @@ static void draw(Viewer *viewer, double start_s)
                                .slice = app->slice};
     app->picture.in_gesture = editor->mode != MODE_IDLE;
     RenderSettings capped = picture_settings(settings, app->size.scale);
+    Underlay underlay;
+    capped.background = app_underlay(app, &underlay) ? BACKGROUND_UNDERLAY : capped.background;
     const EditSession *session = &editor->session;
     if (session->slow_swell > 0 && session->shape->swell >= session->slow_swell)
         picture_refuse(&app->picture, session->slow_reason.text);
@@ -250,7 +252,10 @@ static void draw(Viewer *viewer, double start_s)
         return;
     viewer->needs_drawing = false;
     panel_frame(app, false); // A panel learns its size a frame late.
-    live_view_present(app->picture.live, app->size.width, app->size.height);
+    if (capped.background == BACKGROUND_UNDERLAY)
+        live_view_present_over(app->picture.live, app->size.width, app->size.height, &underlay);
+    else
+        live_view_present(app->picture.live, app->size.width, app->size.height);
     panel_frame(app, true);
     swap_watch_swap(&viewer->swap_watch, app->window);
     if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.

@@ -8,11 +8,13 @@
 
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
+#include "io/image/image_file.h"
 #include "io/mesh/mesh_file.h"
 #include "render/scene/fillets.h"
 #include "viewer/analysis/repair_task.h"
 #include "viewer/analysis/skeleton_stats.h"
 #include "viewer/files/export/screenshot.h"
+#include "viewer/reference/reference_files.h"
 
 #include <time.h>
 
@@ -65,6 +67,21 @@ static void a_repair_joins_every_crossing_during_a_drag(void **state)
     for (repair_task_start(&task, &editor, 0); task.job.running; repair_task_update(&task, &editor))
         wiggle();
     assert_int_equal(editor.session.scene->node_count, 5 * SIDE * SIDE);
+}
+
+static void pictures_are_read_during_a_drag(void **state)
+{
+    static ReferenceFiles references;
+    open_scene(crosses(1));
+    Image image = {600, 300, scratch_memory((size_t)4 * 600 * 300)};
+    assert_true(png_save(&image, scratch_path("picture.png"), NULL));
+    for (int view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        reference_files_place(&references, &editor, scratch_path("picture.png"), true);
+    for (; reference_files_are_busy(&references); reference_files_update(&references, &editor, "", 0))
+        wiggle();
+    for (int view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        assert_true(editor.reference.aspects[view] == 2);
+    reference_files_release(&references);
 }
 
 static void a_large_skeleton_is_measured_during_a_drag(void **state)
@@ -260,15 +277,11 @@ int main(void)
 {
 #define TEST(name) cmocka_unit_test_teardown(name, close_scene)
     const struct CMUnitTest tests[] = {
-        TEST(a_repair_joins_every_crossing_during_a_drag),
-        TEST(a_large_skeleton_is_measured_during_a_drag),
-        TEST(a_screenshot_is_drawn_while_the_window_draws),
-        TEST(pictures_are_the_same_on_one_thread),
-        TEST(fillets_are_the_same_on_one_thread),
-        TEST(every_pixel_of_a_depth_picture_is_drawn),
-        TEST(long_segments_have_the_same_contacts_on_one_thread),
-        TEST(a_painted_mesh_has_a_shell_for_each_piece),
-        TEST(the_volume_is_the_same_on_one_thread),
+        TEST(a_repair_joins_every_crossing_during_a_drag), TEST(pictures_are_read_during_a_drag),
+        TEST(a_large_skeleton_is_measured_during_a_drag),  TEST(a_screenshot_is_drawn_while_the_window_draws),
+        TEST(pictures_are_the_same_on_one_thread),         TEST(fillets_are_the_same_on_one_thread),
+        TEST(every_pixel_of_a_depth_picture_is_drawn),     TEST(long_segments_have_the_same_contacts_on_one_thread),
+        TEST(a_painted_mesh_has_a_shell_for_each_piece),   TEST(the_volume_is_the_same_on_one_thread),
         TEST(the_size_of_a_large_mesh_is_estimated),
     };
     return cmocka_run_group_tests(tests, open_window, close_window);

@@ -3,6 +3,7 @@
 
 #include "hands.h"
 
+#include "io/image/image_file.h"
 #include "png_reader.h"
 #include "window_driver.h"
 
@@ -188,6 +189,29 @@ static void a_screenshot_has_its_own_size_and_may_be_transparent(void **state)
     driver_quit();
 }
 
+static void a_reference_picture_is_in_no_screenshot(void **state)
+{
+    assert_true(png_save(&(Image){1, 1, (uint8_t[]){0, 255, 0, 255}}, scratch_path("green.png"), NULL));
+    open_viewer("500x400", NULL);
+    driver_click("File");
+    driver_click("Reference picture...");
+    wait_until(driver_shows("Place a reference picture"));
+    xdotool("key ctrl+a type green.png");
+    xdotool("key Return");
+    wait_until(driver_title_is("bone.seg [*]"));
+    save();
+    assert_contains(scratch_read(path, NULL), "\nreference front green.png 0 0 0 ");
+    xdotool("mousemove --window %s 5 200 key F12", driver_window());
+    wait_until(driver_shows("Transparent background"));
+    xdotool("key ctrl+a type traced.png");
+    xdotool("key Return");
+    wait_until(driver_shows("Wrote traced.png"));
+    Image image = picture_read_png(scratch_path("traced.png"));
+    for (const uint8_t *pixel = image.rgba; pixel < image.rgba + (size_t)4 * 500 * 400; pixel += 4)
+        assert_true(pixel[1] < pixel[0] + 40 && pixel[3] == 255);
+    driver_quit();
+}
+
 static void fields_edit_copy_and_paste(void **state)
 {
     open_viewer("900x400", NULL);
@@ -360,6 +384,7 @@ int main(void)
         TEST(zeros_and_sums_go_into_the_fields_that_tab_reaches),
         TEST(a_tracing_is_joined_retyped_and_pruned_from_the_panel),
         TEST(a_screenshot_has_its_own_size_and_may_be_transparent),
+        TEST(a_reference_picture_is_in_no_screenshot),
         TEST(fields_edit_copy_and_paste),
         TEST(menus_lead_to_dialogs_that_take_a_name_at_once),
         TEST(the_panel_joins_one_contact_and_repairs_the_rest),

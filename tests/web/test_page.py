@@ -252,6 +252,39 @@ class PageTest(unittest.TestCase):
             self.assertIsNone(tab.value("window.injected"))
             self.assertEqual(self.saved(tab), scene)
 
+    def test_reference_pictures_are_found_by_name_and_not_shared(self):
+        red, green = self.folder / "a/image.png", self.folder / "b/image.png"
+        for path, size, color in ((red, (40, 30), "red"), (green, (400, 300), "lime")):
+            path.parent.mkdir()
+            Image.new("RGB", size, color).save(path)
+
+        def shows(channel):
+            def look():
+                pixel = picture(tab.screenshot()).getpixel((MIDDLE[0], MIDDLE[1] + 50))
+                return pixel[channel] > pixel[2] + 80
+            tab.until(look, "the reference picture")
+
+        tab = self.served()
+        tab.drop(red)
+        shows(0)
+        tab.key("3")
+        tab.drop(green)
+        shows(1)
+        tab.key("1")
+        shows(0)
+        scene = self.saved(tab)
+        self.assertIn(b"reference front image.png ", scene)
+        self.assertIn(b"reference side image-2.png ", scene)
+
+        page = self.folder / "traced.html"
+        page.write_bytes(self.export(tab, "arm.html", "File", "Share"))
+        tab = self.tab(page.as_uri() + "?controls")
+        tab.titled("arm.seg")
+        self.assertNotIn(b"reference", self.saved(tab))
+        tab.drop(self.write("traced.seg", scene.decode()), red)
+        tab.titled("traced.seg")
+        shows(0)
+
     def test_the_picture_is_the_cpu_renderers_and_comes_back_with_a_lost_context(self):
         scene = self.write("carved.seg", CARVED)
         size = (240, 160)

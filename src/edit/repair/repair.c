@@ -125,12 +125,16 @@ static void join_scope(Repair *repair, RepairOptions options)
     if (options.weld > contacts_default_tolerance(scene)) // A finer drift is only rounding.
         drift_start(&repair->drift, repair->history);
     int pulls = 0;
+    bool may_free_faces; // A face that could not be welded may be, once those around it have changed.
     do {
+        uint64_t revision = scene->journal.revision;
         NodeTree nodes = {.scope = &repair->scope};
         weld_close_nodes(repair, &nodes, options.weld);
         join_crossings(repair, &nodes, options);
         tree_release(&nodes.tree);
-    } while (pulls++ < MAX_PULLS && drift_pull_back(&repair->drift, repair->history, &repair->scope, options.weld));
+        may_free_faces = scene->face_count > 0 && scene->journal.revision != revision && !repair->history->failed;
+    } while (pulls++ < MAX_PULLS &&
+             (drift_pull_back(&repair->drift, repair->history, &repair->scope, options.weld) || may_free_faces));
     repair->greatest_drift = max_of(repair->greatest_drift, drift_greatest(&repair->drift, scene));
     drift_release(&repair->drift);
 }

@@ -12,6 +12,8 @@ void workspace_release(Workspace *workspace)
     load_task_stop(&workspace->load);
     save_task_release(&workspace->save);
     save_task_release(&workspace->scene_export);
+    reference_files_release(&workspace->references);
+    text_release(&workspace->pictures);
     sources_release(&workspace->sources);
     text_release(&workspace->several_text);
     free((void *)workspace->several);
@@ -64,6 +66,8 @@ static void take_typed_path(Workspace *workspace)
     if (purpose_info(workspace->purpose)->reads) {
         if (platform_status(path.text).kind == PATH_MISSING)
             error_write(&browser->problem, "There is no %s", browser->typed.text);
+        else if (workspace->purpose == PURPOSE_REFERENCE || reference_is_picture(path.text))
+            workspace_place_picture(workspace, path.text, false);
         else if (workspace->purpose == PURPOSE_ADD)
             workspace_add(workspace, path.text);
         else
@@ -118,6 +122,8 @@ double workspace_update(Workspace *workspace, double now_s)
         saving_update(workspace);
     if (is_at_rest(workspace))
         opening_update(workspace);
+    if (is_at_rest(workspace))
+        reference_files_update(&workspace->references, &workspace->editor, workspace->document.path.text, now_s);
     Error error = {""};
     double wait_s = recovery_update(&workspace->recovery, saving_recovery_input(workspace), now_s, &error);
     if (error.text[0])
@@ -128,7 +134,7 @@ double workspace_update(Workspace *workspace, double now_s)
 bool workspace_is_busy(const Workspace *workspace)
 {
     return workspace->mesh.job.running || workspace->save.job.running || workspace->load.job.running ||
-           workspace->scene_export.job.running;
+           reference_files_are_busy(&workspace->references) || workspace->scene_export.job.running;
 }
 
 void workspace_watch_file(Workspace *workspace, double now_s)

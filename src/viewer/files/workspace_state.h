@@ -9,6 +9,7 @@
 #include "viewer/files/save/recovery.h"
 #include "viewer/files/save/save_task.h"
 #include "viewer/files/sources.h"
+#include "viewer/reference/reference_files.h"
 #include "viewer/session_version.h"
 
 // An action that closes the scene, and so has to wait for any question about unsaved changes.
@@ -26,6 +27,7 @@ typedef enum {
 typedef enum {
     PURPOSE_OPEN,
     PURPOSE_ADD,
+    PURPOSE_REFERENCE,
     PURPOSE_GROUP,
     PURPOSE_SEGMENTS, // the whole scene, to a file that does not become the document
     PURPOSE_SHARE,    // a web page with the editor and the scene, which only a browser can make
@@ -55,6 +57,8 @@ typedef struct {
     Recovery recovery;
     MeshTask mesh;
     Sources sources;
+    ReferenceFiles references;
+    Text pictures; // the paths of those that were dropped with a scene that has yet to open, each ended by a NUL
     SaveTask save, scene_export;
     LoadTask load;
     PendingAction loading; // what the load is for

@@ -126,6 +126,8 @@ static void describe_selection(Hints *hints, const EditSession *session)
 static void describe_idle(Hints *hints, const Editor *editor)
 {
     PickKind over = editor->hover.kind;
+    ReferencePart part =
+        reference_tool_pick(&editor->reference, editor->session.scene, &editor->view, editor->latest.cursor);
     if (editor->session.scene->node_count == 0)
         add_mouse(hints, "Double-click", "add the first node");
     if (editor->probe.hovered)
@@ -134,6 +136,8 @@ static void describe_idle(Hints *hints, const Editor *editor)
         add_mouse(hints, "Drag", "slide the plane");
     else if (editor->latest.modifiers & WITH_SHIFT)
         add_mouse(hints, "Drag", "pan");
+    else if (part < REFERENCE_CORNERS || (part == REFERENCE_INSIDE && over == PICK_NOTHING))
+        add_mouse(hints, "Drag", part == REFERENCE_INSIDE ? "move the picture" : "resize the picture");
     else
         add_mouse(hints, "Drag",
                   over == PICK_NOTHING     ? "orbit"
@@ -177,6 +181,11 @@ Hints hints_of(const Editor *editor)
                   editor->mode == MODE_ORBIT ? "orbit"
                   : editor->mode == MODE_PAN ? "pan"
                                              : "move the probe");
+        break;
+    case MODE_REFERENCE:
+        add_mouse(&hints, "Drag",
+                  editor->reference.held == REFERENCE_INSIDE ? "move the picture" : "resize the picture");
+        add_key(&hints, ACTION_CANCEL, "cancel");
         break;
     case MODE_PLANE:
         add_mouse(&hints, "Drag", "slide the plane");

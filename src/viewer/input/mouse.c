@@ -127,11 +127,24 @@ static bool drags_whole_selection(const EditSession *session, Pick pick)
            (selection->segments.count != 1 || selection->nodes.count > 2);
 }
 
+// A corner of an unlocked reference picture is grabbed before the shape, and the rest of it after.
+static bool grabs_reference(const Editor *editor)
+{
+    const Press *press = &editor->press;
+    ReferencePart part =
+        reference_tool_pick(&editor->reference, editor->session.scene, &editor->view, press->input.cursor);
+    return press->input.button == BUTTON_LEFT &&
+           (part < REFERENCE_CORNERS || (part == REFERENCE_INSIDE && press->pick.kind == PICK_NOTHING));
+}
+
 void mouse_begin_drag(Editor *editor)
 {
     const Press *press = &editor->press;
     if (press->input.button == BUTTON_RIGHT || (press->input.modifiers & WITH_SHIFT)) {
         editor->mode = MODE_PAN;
+    } else if (grabs_reference(editor)) {
+        reference_tool_begin(&editor->reference, editor->session.scene, &editor->view, press->input.cursor);
+        editor->mode = MODE_REFERENCE;
     } else if (press->input.button == BUTTON_MIDDLE || press->pick.kind == PICK_NOTHING) {
         editor->mode = MODE_ORBIT;
     } else {
@@ -160,6 +173,8 @@ void mouse_follow_cursor(Editor *editor, Pixel from)
         transform_mode_update(editor);
     else if (editor->mode == MODE_PLANE)
         plane_tool_slide(&editor->planes, &editor->session, view, pressed, editor->latest);
+    else if (editor->mode == MODE_REFERENCE)
+        reference_tool_drag(&editor->reference, &editor->session, view, cursor);
     else if (editor->mode == MODE_PROBE)
         editor->probe.point = vec3_add(editor->probe.point, viewport_step_to(view, editor->probe.point, cursor));
 }
@@ -262,7 +277,7 @@ void mouse_release(Editor *editor, Input input)
         click(editor);
     else if (editor->mode == MODE_BOX)
         select_in_box(editor);
-    else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE)
+    else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_REFERENCE || editor->mode == MODE_PLANE)
         editor_perform(editor, ACTION_CONFIRM);
     if (editor->button_down)
         editor_interrupt(editor);

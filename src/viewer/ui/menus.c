@@ -40,6 +40,8 @@ static void renderer_menu(PictureChoice *choice)
 static void other_items(App *app, Menu menu, int block)
 {
     if (menu == MENU_FILE && block == 1) {
+        if (ui_menu_item("Reference picture...", NULL, false, true))
+            app_choose_picture(app);
         examples_menu(&app->workspace);
     } else if (menu == MENU_FILE && block == 2 && platform_is_browser()) {
         if (ui_menu_item("Share as a web page...", NULL, false, true))

@@ -8,6 +8,7 @@
 #include "viewer/ui/panels/dialogs.h"
 #include "viewer/ui/panels/inspector.h"
 #include "viewer/ui/panels/messages.h"
+#include "viewer/ui/panels/reference_section.h"
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
 enum { MAX_SETTLING_FRAMES = 8 };
@@ -52,6 +53,7 @@ static void draw_overlays(App *app, PanelLayout layout)
     const Editor *editor = &app->workspace.editor;
     const Findings *findings = skeleton_stats_peek(&app->stats, &editor->session);
     bool shows_gap = findings && checks_section_shows(&app->panel.checks, CHECKS_PIECES);
+    reference_frame_draw(editor);
     overlay_draw(&app->panel.markers, editor,
                  (Overlays){.contacts = app->hide_markers ? NULL : &app->tour,
                             .gap = shows_gap ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL,

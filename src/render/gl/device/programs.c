@@ -32,6 +32,7 @@ static const struct {
     [PROGRAM_FINISH] = {"screen/screen.vert", "screen/finish.frag", 0},
     [PROGRAM_HEAT] = {"screen/screen.vert", "screen/heat.frag", 0},
     [PROGRAM_STRETCH] = {"screen/stretch.vert", "screen/stretch.frag", 0},
+    [PROGRAM_UNDERLAY] = {"screen/stretch.vert", "screen/underlay.frag", 0},
 };
 
 static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS", "BLENDED", "QUICK",
@@ -41,7 +42,7 @@ static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", 
 static const char *const sampler_names[] = {
     "picture",       "part_texture", "draw_list",    "fillet_words",  "far_depths",      "patch_parts", "sharp_depth",
     "depths",        "surfaces",     "sun_map",      "sky_map",       "slice_distances", "light_sum",   "step_sum",
-    "quick_picture", "residuals",    "sky_surfaces", "third_corners", "paint_rows"};
+    "quick_picture", "residuals",    "sky_surfaces", "third_corners", "paint_rows",      "reference"};
 
 typedef struct {
     const char *folder;

@@ -32,6 +32,7 @@ void live_view_destroy(LiveView *view)
     target_release(&view->shown);
     target_release(&view->next);
     target_release(&view->smoothed);
+    glDeleteTextures(1, &view->underlay_texture);
     redraw_release(&view->redraw);
     free(view->blocks.marks);
     free(view);

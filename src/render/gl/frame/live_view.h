@@ -48,3 +48,15 @@ bool live_view_read(LiveView *view, Image *image, Error *error);
 
 // Covers the window's framebuffer with the latest picture, and leaves that framebuffer bound for overlays.
 void live_view_present(LiveView *view, int width, int height);
+
+// A picture to show behind the shape.
+typedef struct {
+    const Image *image; // with premultiplied alpha
+    uint64_t serial;    // above 0, and another for every other image
+    // Where its top left and bottom right corners are, from the framebuffer's top left. They swap sides to flip it.
+    double left_px, top_px, right_px, bottom_px;
+    double opacity, shape_opacity;
+} Underlay;
+
+// As live_view_present, for a picture with BACKGROUND_UNDERLAY.
+void live_view_present_over(LiveView *view, int width, int height, const Underlay *underlay);

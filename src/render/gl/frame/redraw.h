@@ -37,7 +37,7 @@ typedef struct {
     Tile marched; // what the pass in progress covers
 } Redraw;
 
-// The teaching views change everywhere with any edit, and a residual has no alpha.
+// The teaching views change everywhere with any edit, and a residual needs premultiplied alpha.
 static inline bool redraw_suits(const Painter *painter, const RenderSettings *settings)
 {
     return !painter->cache.plain && !settings->heat_map && !settings->slice.shown &&

@@ -22,7 +22,8 @@ void screen_bind_background(GLuint program, const RenderSettings *settings)
 {
     double background[4];
     background_of(settings, background);
-    uniform_vec4(program, "background", background[0], background[1], background[2], background[3]);
+    uniform_vec4(program, "background", background[0], background[1], background[2],
+                 settings->background == BACKGROUND_UNDERLAY ? -1 : background[3]);
 }
 
 void screen_bind_light(GLuint program, const LightRig *rig, const ShaderView *camera, const RenderSettings *settings,

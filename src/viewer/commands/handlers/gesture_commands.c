@@ -45,6 +45,8 @@ void command_confirm(Editor *editor)
     }
     if (editor->mode == MODE_PLANE)
         editor_commit(editor, "Slide plane");
+    else if (editor->mode == MODE_REFERENCE)
+        editor_commit(editor, "Move picture");
     editor->mode = MODE_IDLE;
     editor->button_down = false;
 }

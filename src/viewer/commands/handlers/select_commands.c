@@ -24,6 +24,7 @@ void command_deselect(Editor *editor)
     selection_clear(&editor->session.selection);
     editor->session.group = editor->session.scene->settings.group_order[0];
     editor->planes.chosen = NO_INDEX;
+    editor->reference.is_unlocked = false;
 }
 
 void command_select_limb(Editor *editor)

@@ -1,6 +1,7 @@
 #include "viewer/files/export/scene_export.h"
 
 #include "scene/graph/scene_extract.h"
+#include "scene/references.h"
 #include "viewer/files/file_report.h"
 
 #include <string.h>
@@ -56,5 +57,12 @@ void scene_export_group(SaveTask *task, Editor *editor, const char *path)
 
 void scene_export_page(SaveTask *task, Editor *editor, const char *name)
 {
-    scene_export_all(task, editor, path_join(PLATFORM_SHARE_FOLDER, path_with_extension(name, ".seg").text).text);
+    Scene *shared = scene_copy(editor->session.scene);
+    if (!shared) {
+        editor_complain(editor, "Not shared: out of memory");
+        return;
+    }
+    references_remove_all(shared);
+    start(task, editor, shared, path_join(PLATFORM_SHARE_FOLDER, path_with_extension(name, ".seg").text).text);
+    scene_destroy(shared);
 }

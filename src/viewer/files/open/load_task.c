@@ -47,10 +47,11 @@ static bool load(Job *job)
                    .for_drawing = true, .warnings = job_warnings(job), .progress = progress_of_stage(&reading)},
         &job->error);
     if (loaded.scene && platform_is_browser() &&
-        (loaded.scene->segment_count > BROWSER_MAX_COUNT || loaded.scene->node_count > BROWSER_MAX_COUNT + 1)) {
+        (loaded.scene->segment_count > BROWSER_MAX_COUNT || loaded.scene->face_count > BROWSER_MAX_COUNT ||
+         loaded.scene->node_count > BROWSER_MAX_COUNT + 1)) {
         scene_destroy(loaded.scene);
         return error_set(&job->error,
-                         "%s is past the browser's limit of 1,000,000 segments or nodes; the desktop "
+                         "%s is past the browser's limit of 1,000,000 segments, faces or nodes; the desktop "
                          "program can open it",
                          path_name(path));
     }

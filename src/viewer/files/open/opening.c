@@ -14,6 +14,7 @@ static void take_scene(Workspace *workspace, PreparedScene *prepared, const char
     document_name(&document, path, name);
     workspace->document = document;
     sources_release(&workspace->sources);
+    reference_files_cancel(&workspace->references);
     workspace->scenes_opened++;
     workspace->reloaded = workspace->may_renumber = false;
     editor_adopt(&workspace->editor, prepared->session);
@@ -75,12 +76,14 @@ static void take_reloaded(Workspace *workspace, PreparedScene *prepared)
     Editor *editor = &workspace->editor;
     Viewport view = editor->view;
     ToolSettings tools = editor->tools;
+    double shape_opacity = editor->reference.shape_opacity;
     prepared->session.mirror = editor->session.mirror;
     take_scene(workspace, prepared, workspace->load.request.path.text, NULL);
     workspace->document.overrides = workspace->load.request.overrides;
     workspace->reloaded = true;
     editor->view = view;
     editor->tools = tools;
+    editor->reference.shape_opacity = shape_opacity;
     editor_say(editor, "Reloaded %s, which changed on disk", workspace->document.name.text);
 }
 
@@ -101,6 +104,16 @@ static void report_failed_load(Workspace *workspace)
                         partial ? "the copy was cut short: " : "", job->error.text);
 }
 
+static void take_dropped_pictures(Workspace *workspace)
+{
+    Text *pictures = &workspace->pictures;
+    const char *dropped = workspace->several_text.bytes;
+    if (dropped && strcmp(dropped, workspace->load.request.path.text) == 0 && workspace->loading != PENDING_RELOAD)
+        for (size_t at = 0; at < pictures->size; at += strlen(pictures->bytes + at) + 1)
+            reference_files_accompany(&workspace->references, &workspace->editor, pictures->bytes + at);
+    text_release(pictures);
+}
+
 static void take_loaded(Workspace *workspace)
 {
     LoadTask *load = &workspace->load;
@@ -118,6 +131,7 @@ static void take_loaded(Workspace *workspace)
     else if (load->job.warnings.count > 0)
         editor_complain(editor, "%s", warning_list_summary(&load->job.warnings).text);
     report_warnings(editor, "Opening", workspace->document.name.text, &load->job.warnings);
+    take_dropped_pictures(workspace);
 }
 
 void opening_update(Workspace *workspace)
@@ -154,8 +168,19 @@ void workspace_reload(Workspace *workspace)
     start_load(workspace, PENDING_RELOAD, (LoadRequest){.path = document->path, .overrides = document->overrides});
 }
 
+void workspace_place_picture(Workspace *workspace, const char *path, bool one_of_several)
+{
+    editor_interrupt(&workspace->editor);
+    workspace->prompt = PROMPT_NONE;
+    reference_files_place(&workspace->references, &workspace->editor, path, one_of_several);
+}
+
 void workspace_add(Workspace *workspace, const char *path)
 {
+    if (reference_is_picture(path)) {
+        workspace_place_picture(workspace, path, false);
+        return;
+    }
     editor_interrupt(&workspace->editor);
     workspace->prompt = PROMPT_NONE;
     start_load(workspace, PENDING_NONE, (LoadRequest){.path = path_of(path), .only_read = true});
@@ -227,13 +252,36 @@ void workspace_request(Workspace *workspace, PendingAction pending, const char *
         pending_ask_or_run(workspace);
 }
 
+// Returns how many of the files are scenes. Pictures that come with a scene wait for it to open.
+static size_t take_pictures(Workspace *workspace, const char *paths, size_t count)
+{
+    size_t scenes = 0;
+    const char *path = paths;
+    for (size_t i = 0; i < count; i++, path += strlen(path) + 1)
+        scenes += !reference_is_picture(path);
+    path = paths;
+    text_release(&workspace->pictures);
+    for (size_t i = 0; i < count; i++, path += strlen(path) + 1) {
+        if (scenes == 0)
+            workspace_place_picture(workspace, path, count > 1);
+        else if (reference_is_picture(path))
+            text_append_bytes(&workspace->pictures, path, strlen(path) + 1);
+    }
+    return scenes;
+}
+
 void workspace_request_files(Workspace *workspace, const char *paths, size_t count)
 {
+    size_t given = count;
+    count = take_pictures(workspace, paths, given);
+    if (count == 0)
+        return;
     load_task_stop(&workspace->load); // It may be reading the last list.
     Text *text = &workspace->several_text;
     text_release(text);
-    for (size_t i = 0; i < count; i++)
-        text_append_bytes(text, paths + text->size, strlen(paths + text->size) + 1);
+    for (size_t i = 0; i < given; i++, paths += strlen(paths) + 1)
+        if (!reference_is_picture(paths))
+            text_append_bytes(text, paths, strlen(paths) + 1);
     free((void *)workspace->several);
     workspace->several = (const char **)allocate_zeroed(count, sizeof *workspace->several);
     if (text->failed || !workspace->several) {
@@ -244,5 +292,5 @@ void workspace_request_files(Workspace *workspace, const char *paths, size_t cou
     for (size_t i = 0; i < count; i++)
         workspace->several[i] = i == 0 ? text->bytes : strchr(workspace->several[i - 1], '\0') + 1;
     workspace->several_count = count;
-    workspace_request(workspace, count > 1 ? PENDING_OPEN_SEVERAL : PENDING_OPEN, paths);
+    workspace_request(workspace, count > 1 ? PENDING_OPEN_SEVERAL : PENDING_OPEN, text->bytes);
 }

@@ -25,3 +25,6 @@ void opening_update(Workspace *workspace);
 void pending_ask_or_run(Workspace *workspace);
 void pending_run(Workspace *workspace);
 void pending_cancel(Workspace *workspace);
+
+// As reference_files_place. Adding or dropping a picture leads here too.
+void workspace_place_picture(Workspace *workspace, const char *path, bool one_of_several);

@@ -5,6 +5,7 @@
 static const PurposeInfo purposes[] = {
     [PURPOSE_OPEN] = {"Open a scene", "Open", scene_file_type, .reads = true},
     [PURPOSE_ADD] = {"Add a file to the scene", "Add", scene_file_type, .reads = true},
+    [PURPOSE_REFERENCE] = {"Place a reference picture", "Place", image_read_file_type, .reads = true},
     [PURPOSE_SAVE] = {"Save the scene", "Save", .types = scene_file_type},
     [PURPOSE_GROUP] = {"Export the active group alone", "Export", .types = scene_file_type},
     [PURPOSE_SEGMENTS] = {"Export the segments", "Export", .types = scene_export_file_type},

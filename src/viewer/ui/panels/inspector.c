@@ -3,6 +3,7 @@
 #include "io/scene_format.h"
 #include "viewer/ui/panel_layout.h"
 #include "viewer/ui/panels/figure_section.h"
+#include "viewer/ui/panels/reference_section.h"
 #include "viewer/ui/panels/scene_section.h"
 #include "viewer/ui/panels/selection_section.h"
 #include "viewer/ui/panels/sun_section.h"
@@ -49,6 +50,8 @@ static void show_groups_and_checks(App *app, bool roomy)
         ui_separator();
         show_checks(app, roomy);
     }
+    if (reference_section_show(&app->workspace, &app->panel.sliders, LABEL_WIDTH, roomy))
+        app_choose_picture(app);
 }
 
 // These are there only once a menu or a key has asked for them.

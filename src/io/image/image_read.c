@@ -1,0 +1,116 @@
+#include "io/image/image_read.h"
+
+#include "base/allocate.h"
+#include "base/os/platform.h"
+#include "io/image/image_file.h"
+
+#include <errno.h>
+#include <libexif/exif-data.h>
+#include <stb_image.h>
+#include <string.h>
+
+enum { MAX_BYTES = 256 << 20, MAX_PIXELS = 120000000 };
+
+const FileType *image_read_file_type(size_t index)
+{
+    static const FileType jpg = {.extension = ".jpg", .title = "JPEG"}, jpeg = {.extension = ".jpeg", .title = "JPEG"};
+    static const FileType *const types[] = {&png_type, &jpg, &jpeg, NULL};
+    return types[index];
+}
+
+// How the stored pixels become upright: they are flipped, and then rows become columns.
+typedef struct {
+    bool flips_x, flips_y, transposes;
+} Orientation;
+
+static Orientation orientation_of(const uint8_t *bytes, size_t size)
+{
+    static const Orientation by_exif_value[9] = {
+        [2] = {true, false, false}, [3] = {true, true, false}, [4] = {false, true, false}, [5] = {false, false, true},
+        [6] = {false, true, true},  [7] = {true, true, true},  [8] = {true, false, true}};
+    ExifData *data = exif_data_new_from_data(bytes, (unsigned)size);
+    const ExifEntry *entry = data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
+    size_t value = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
+                       ? exif_get_short(entry->data, exif_data_get_byte_order(data))
+                       : 0;
+    exif_data_unref(data);
+    return by_exif_value[value < COUNT_OF(by_exif_value) ? value : 0];
+}
+
+// The mean of the pixels in a box, premultiplied. `from` and `to` are its corners.
+static void average(const Image *image, const int from[2], const int to[2], uint8_t mean[4])
+{
+    uint64_t sums[4] = {0}, count = 255 * (uint64_t)(to[0] - from[0]) * (uint64_t)(to[1] - from[1]);
+    for (int y = from[1]; y < to[1]; y++) {
+        for (int x = from[0]; x < to[0]; x++) {
+            const uint8_t *pixel = image->rgba + 4 * ((size_t)y * (size_t)image->width + (size_t)x);
+            for (int channel = 0; channel < 4; channel++)
+                sums[channel] += (uint64_t)pixel[3] * (channel < 3 ? pixel[channel] : 255);
+        }
+    }
+    for (int channel = 0; channel < 4; channel++)
+        mean[channel] = (uint8_t)((sums[channel] + count / 2) / count);
+}
+
+static bool shrink_upright(const Image *stored, Orientation turn, Image *upright)
+{
+    int factor = ((stored->width > stored->height ? stored->width : stored->height) - 1) / IMAGE_READ_MAX_SIDE + 1;
+    int width = (stored->width - 1) / factor + 1, height = (stored->height - 1) / factor + 1;
+    *upright = (Image){turn.transposes ? height : width, turn.transposes ? width : height,
+                       allocate_zeroed((size_t)width * (size_t)height, 4)};
+    for (int y = 0; upright->rgba && y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            int from[] = {(int)((int64_t)x * stored->width / width), (int)((int64_t)y * stored->height / height)};
+            int to[] = {(int)((x + INT64_C(1)) * stored->width / width),
+                        (int)((y + INT64_C(1)) * stored->height / height)};
+            int across = turn.flips_x ? width - 1 - x : x, down = turn.flips_y ? height - 1 - y : y;
+            average(stored, from, to,
+                    upright->rgba + 4 * (size_t)(turn.transposes ? across * height + down : down * width + across));
+        }
+        thread_yield();
+    }
+    return upright->rgba;
+}
+
+bool image_decode(const uint8_t *bytes, size_t size, LoadedImage *loaded, Error *error)
+{
+    bool is_png = size >= 4 && memcmp(bytes, "\x89PNG", 4) == 0,
+         is_jpeg = size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0;
+    if (!is_png && !is_jpeg)
+        return error_set(error, "this is no PNG or JPEG; save it as one of those");
+    const char *title = is_png ? "PNG" : "JPEG";
+    Image stored = {0};
+    if (size > MAX_BYTES || !stbi_info_from_memory(bytes, (int)size, &stored.width, &stored.height, NULL))
+        return error_set(error, "this %s is damaged, too large, or of a rare kind; save it again", title);
+    if ((int64_t)stored.width * stored.height > MAX_PIXELS)
+        return error_set(error, "%d by %d is more than the limit of 120 million pixels", stored.width, stored.height);
+    stored.rgba = stbi_load_from_memory(bytes, (int)size, &stored.width, &stored.height, NULL, 4);
+    if (!stored.rgba)
+        return error_set(error, "cannot decode this %s: %s", title,
+                         stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
+    Orientation turn = is_jpeg ? orientation_of(bytes, size) : (Orientation){0};
+    loaded->aspect = turn.transposes ? (double)stored.height / stored.width : (double)stored.width / stored.height;
+    bool ok = shrink_upright(&stored, turn, &loaded->image);
+    stbi_image_free(stored.rgba);
+    return ok || error_out_of_memory(error);
+}
+
+bool image_load(const char *path, LoadedImage *loaded, Error *error)
+{
+    PathStatus status = platform_status(path);
+    if (status.kind != PATH_FILE) // A pipe or a device might never end.
+        return error_set(error, status.kind == PATH_MISSING ? "there is no such file" : "this is not a file");
+    if (status.size > MAX_BYTES)
+        return error_set(error, "the file is larger than the limit of 256 MiB");
+    FILE *stream = platform_open(path, "rb");
+    if (!stream)
+        return error_set(error, "cannot open: %s", strerror(errno));
+    uint8_t *bytes = allocate_resized(NULL, (size_t)status.size, 1);
+    size_t size = bytes ? fread(bytes, 1, (size_t)status.size, stream) : 0;
+    bool ok = !bytes           ? error_out_of_memory(error)
+              : ferror(stream) ? error_set(error, "cannot read: %s", strerror(errno))
+                               : image_decode(bytes, size, loaded, error);
+    (void)fclose(stream);
+    free(bytes);
+    return ok;
+}
