@@ -3,10 +3,12 @@
 #include "hands.h"
 
 #include "base/allocate.h"
+#include "conversion.h"
 #include "program.h"
 #include "viewer/files/shader_watch.h"
 #include "viewer/files/workspace.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -461,6 +463,30 @@ static void a_copy_whose_origin_is_only_a_name_is_recovered_whole(void **state)
     close_window(workspace);
 }
 
+// The files are as the releases left them: the first one's origin is only a name.
+static void the_copies_of_released_versions_are_recovered_whole(void **state)
+{
+    const char *names[] = {"saved_by_first_release.seg", "saved_by_second_release.seg"};
+    for (size_t release = 0; release < COUNT_OF(names); release++) {
+        use_own_state_folder(state);
+        const char *path = scratch_write("released.seg", bone), *whole = scratch_read(sample_path(names[release]), NULL);
+        Path folder = path_join(getenv("XDG_STATE_HOME"), "segmarch");
+        assert_true(platform_make_folders(folder.text, NULL));
+        overwrite(path_join(folder.text, "recovery-1.seg").text, whole, strlen(whole));
+        PathStatus status = platform_status(path);
+        const char *origin = scratch_printf("%s%c%zu %" PRIu64 " %" PRId64 " %" PRIu64 "\n", path, 0, strlen(whole),
+                                            status.size, status.modified_ns, status.inode);
+        overwrite(path_join(folder.text, "recovery-1.origin").text, origin,
+                  strlen(path) + (release == 0 ? 0 : 1 + strlen(origin + strlen(path) + 1)));
+        Workspace *workspace = recover(path);
+        assert_string_equal(workspace->document.path.text, path);
+        assert_string_equal(serialize(workspace->editor.session.scene, path), whole);
+        workspace_save(workspace);
+        assert_int_equal(workspace->prompt, release == 0 ? PROMPT_CHANGED : PROMPT_NONE);
+        close_window(workspace);
+    }
+}
+
 enum { LARGE_NODES = 52000 };
 
 // Too large to be opened or saved at once. Node 2 stands clear, for `edit`.
@@ -638,6 +664,7 @@ int main(void)
         TEST(recovered_work_does_not_replace_a_later_version),
         TEST(a_copy_cut_at_any_byte_says_so),
         TEST(a_copy_whose_origin_is_only_a_name_is_recovered_whole),
+        TEST(the_copies_of_released_versions_are_recovered_whole),
         TEST(a_large_file_opens_in_the_background_and_spares_edits_made_meanwhile),
         TEST(a_large_scene_is_saved_in_the_background_as_it_was),
         TEST(a_save_gives_way_to_a_change_made_while_it_ran),
