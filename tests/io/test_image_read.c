@@ -85,6 +85,25 @@ static void a_photograph_is_turned_upright(void **state)
     }
 }
 
+static void a_png_is_turned_upright_too(void **state)
+{
+    enum { AFTER_HEADER = 33 };
+    static const char chunk[] = "\0\0\0\x1a"
+                                "eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x08\0\0\0\0\0\0....";
+    assert_true(png_save(&(Image){2, 1, (uint8_t[]){1, 1, 1, 255, 2, 2, 2, 255}}, scratch_path("b.png"), NULL));
+    size_t size;
+    const char *plain = scratch_read(scratch_path("b.png"), &size);
+    Text png = {0};
+    text_append_bytes(&png, plain, AFTER_HEADER);
+    text_append_bytes(&png, chunk, sizeof chunk - 1);
+    text_append_bytes(&png, plain + AFTER_HEADER, size - AFTER_HEADER);
+    LoadedImage loaded;
+    assert_true(image_decode((uint8_t *)png.bytes, png.size, &loaded, NULL));
+    assert_true(loaded.aspect == 0.5 && pixel_at(&loaded.image, 0, 0)[0] == 2);
+    free(loaded.image.rgba);
+    text_release(&png);
+}
+
 static void assert_not_loaded(const char *path, const char *message)
 {
     Error error;
@@ -116,6 +135,7 @@ int main(void)
         cmocka_unit_test(a_png_keeps_its_pixels_with_premultiplied_alpha),
         cmocka_unit_test(a_large_picture_is_averaged_down),
         cmocka_unit_test(a_photograph_is_turned_upright),
+        cmocka_unit_test(a_png_is_turned_upright_too),
         cmocka_unit_test(what_is_no_picture_or_too_large_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/os/platform.h"
+#include "base/text/text.h"
 #include "io/image/image_file.h"
 
 #include <errno.h>
@@ -23,6 +24,7 @@ typedef struct {
     bool flips_x, flips_y, transposes;
 } Orientation;
 
+// Of a JPEG, or of Exif data with its header.
 static Orientation orientation_of(const uint8_t *bytes, size_t size)
 {
     static const Orientation by_exif_value[9] = {
@@ -35,6 +37,25 @@ static Orientation orientation_of(const uint8_t *bytes, size_t size)
                        : 0;
     exif_data_unref(data);
     return by_exif_value[value < COUNT_OF(by_exif_value) ? value : 0];
+}
+
+static Orientation orientation_of_png(const uint8_t *bytes, size_t size)
+{
+    enum { SIGNATURE = 8, CHUNK_HEAD = 8, CHUNK_FRAME = 12, EXIF_HEAD = 6, EXIF_MAX = 0xfff0 };
+    for (size_t at = SIGNATURE, length; at + CHUNK_FRAME <= size; at += CHUNK_FRAME + length) {
+        length = exif_get_long(bytes + at, EXIF_BYTE_ORDER_MOTOROLA);
+        if (length > size - at - CHUNK_FRAME)
+            break;
+        if (memcmp(bytes + at + 4, "eXIf", 4) != 0)
+            continue;
+        Text exif = {0};
+        text_append_bytes(&exif, "Exif\0", EXIF_HEAD);
+        text_append_bytes(&exif, (const char *)bytes + at + CHUNK_HEAD, length < EXIF_MAX ? length : EXIF_MAX);
+        Orientation turn = orientation_of((const uint8_t *)exif.bytes, exif.size);
+        text_release(&exif);
+        return turn;
+    }
+    return (Orientation){0};
 }
 
 // The mean of the pixels in a box, premultiplied. `from` and `to` are its corners.
@@ -86,9 +107,9 @@ bool image_decode(const uint8_t *bytes, size_t size, LoadedImage *loaded, Error 
         return error_set(error, "%d by %d is more than the limit of 120 million pixels", stored.width, stored.height);
     stored.rgba = stbi_load_from_memory(bytes, (int)size, &stored.width, &stored.height, NULL, 4);
     if (!stored.rgba)
-        return error_set(error, "cannot decode this %s: %s", title,
-                         stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
-    Orientation turn = is_jpeg ? orientation_of(bytes, size) : (Orientation){0};
+        return error_set(error, "this %s may be damaged or cut short (%s)", title,
+                         stbi_failure_reason() ? stbi_failure_reason() : "it cannot be decoded");
+    Orientation turn = is_jpeg ? orientation_of(bytes, size) : orientation_of_png(bytes, size);
     loaded->aspect = turn.transposes ? (double)stored.height / stored.width : (double)stored.width / stored.height;
     bool ok = shrink_upright(&stored, turn, &loaded->image);
     stbi_image_free(stored.rgba);
