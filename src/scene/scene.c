@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 #include "scene/passengers.h"
-#include "scene/poses/animation.h"
+#include "scene/poses/animation_data.h"
 
 #include <assert.h>
 #include <string.h>

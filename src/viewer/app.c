@@ -1,5 +1,7 @@
 #include "viewer/app.h"
 
+#include "viewer/animation/posing.h"
+
 void app_place_slice(App *app, int axis)
 {
     const EditSession *session = &app->workspace.editor.session;
@@ -46,11 +48,14 @@ bool app_refresh(App *app, Error *error)
             app->figure.options.unit[0] = '\0';
         app->scenes_seen = app->workspace.scenes_opened;
     }
+    if (app->workspace.prompt != PROMPT_NONE) // An export takes the pose that shows.
+        posing_pause(&app->workspace.editor);
+    posing_refresh(&app->workspace.editor);
     repair_task_update(&app->tour.repair, &app->workspace.editor);
     app->workspace.editor.markers_hidden = app->hide_markers;
     if (!editor_refresh(&app->workspace.editor, error))
         return false;
-    skeleton_stats_update(&app->stats, &app->workspace.editor.session);
+    skeleton_stats_update(&app->stats, editor_model(&app->workspace.editor));
     live_figure_update(&app->figure, &app->workspace.editor);
     contact_tour_update(&app->tour, &app->workspace.editor);
     return true;

@@ -5,6 +5,8 @@
 #include "viewer/analysis/driver_test.h"
 #include "viewer/analysis/live_figure.h"
 #include "viewer/analysis/skeleton_stats.h"
+#include "viewer/animation/poses_section.h"
+#include "viewer/animation/timeline.h"
 #include "viewer/commands/properties.h"
 #include "viewer/commands/tracing_tools.h"
 #include "viewer/files/export/screenshot.h"
@@ -34,6 +36,8 @@ typedef struct {
     PlaneSection planes;
     ChecksSection checks;
     MarkerCache markers;
+    PosesSection poses;
+    Timeline timeline;
 } PanelState;
 
 typedef struct App {

@@ -134,6 +134,7 @@ void editor_start_view(Editor *editor)
 void editor_release(Editor *editor)
 {
     editor_interrupt(editor);
+    posing_release(&editor->posing, &editor->session);
     edit_session_release(&editor->session);
     warning_log_release(&editor->warnings);
 }

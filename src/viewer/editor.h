@@ -3,6 +3,7 @@
 #pragma once
 
 #include "contact/contacts.h"
+#include "viewer/animation/posing_state.h"
 #include "viewer/commands/action.h"
 #include "viewer/commands/plane_tool.h"
 #include "viewer/files/warning_log.h"
@@ -47,7 +48,8 @@ typedef struct {
 
 // Starts zeroed: size the view, then open a scene.
 typedef struct Editor {
-    EditSession session;
+    EditSession session; // what shows: the model, or a posed copy of it
+    Posing posing;
     Viewport view;
     ReferenceTool reference;
     Probe probe;
@@ -73,6 +75,15 @@ typedef struct Editor {
     Transform transform;
     Action pending; // for MODE_TARGET and MODE_ARMED
 } Editor;
+
+// Whether a pose or a clip shows in place of the model (see animation/posing.h).
+static inline bool editor_is_posed(const Editor *editor)
+{
+    return editor->posing.model.scene != NULL;
+}
+
+// The session of the model, whatever shows. It has the poses and the history, and is what is saved.
+#define editor_model(editor) (editor_is_posed(editor) ? &(editor)->posing.model : &(editor)->session)
 
 // Takes ownership of the scene, even on failure, which leaves the editor as it was. Refuses a blend over the budget.
 bool editor_open(Editor *editor, Scene *scene, Error *error);

@@ -4,12 +4,13 @@
 
 #include "base/allocate.h"
 #include "render/gl/device/gl_context.h"
+#include "viewer/animation/posing.h"
 #include "viewer/swap_watch.h"
 #include "viewer/ui/panel.h"
 
 enum { PLACING_FRAMES = 3 };
 static const double MOST_DENSE_PIXELS = 1920 * 1200;
-static const double SEARCH_POLL_SECONDS = 0.1;
+static const double SEARCH_POLL_SECONDS = 0.1, PLAY_POLL_SECONDS = 0.001;
 static const double GESTURE_PAUSE_SECONDS = 0.08; // before refining, since the cursor is likely to move on
 static const double NOTICE_SECONDS = 2.5, PROBLEM_SECONDS = 8, NOTICE_SECONDS_PER_BYTE = 0.05;
 
@@ -126,6 +127,10 @@ static bool follow_time(Viewer *viewer, Error *error)
     Viewport *view = &app->workspace.editor.view;
     double now_s = platform_seconds();
     viewport_advance(view, now_s);
+    viewer->needs_drawing |= app->workspace.editor.posing.playing;
+    posing_advance(&app->workspace.editor, now_s);
+    if (app->workspace.editor.posing.playing)
+        wake_within(viewer, PLAY_POLL_SECONDS);
     if (!picture_follow_choice(&app->picture, error))
         return false;
     watch_shaders(viewer, now_s);
@@ -232,7 +237,8 @@ static void draw(Viewer *viewer, double start_s)
                                .line_width_px = app->figure.options.line_width * app->size.scale,
                                .heat_map = app->heat_map,
                                .slice = app->slice};
-    app->picture.in_gesture = editor->mode != MODE_IDLE;
+    app->picture.in_gesture =
+        editor->mode != MODE_IDLE || editor->posing.playing || app->panel.timeline.drag != TIMELINE_IDLE;
     RenderSettings capped = picture_settings(settings, app->size.scale);
     Underlay underlay;
     capped.background = app_underlay(app, &underlay) ? BACKGROUND_UNDERLAY : capped.background;
@@ -330,6 +336,9 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     for (int frame = 0; frame < PLACING_FRAMES; frame++) // The view and the first input must find the panels in place.
         panel_frame(app, false);
     editor_start_view(&app->workspace.editor);
+    posing_show(&app->workspace.editor, options.stance);
+    if (options.plays && editor_is_posed(&app->workspace.editor))
+        posing_play(&app->workspace.editor);
     platform_defer_stops();
     swap_watch_start(&viewer->swap_watch, protect_work, viewer);
     bool ok = loop(viewer, error);

@@ -14,6 +14,8 @@ typedef struct {
     size_t source_count;
     int width, height;         // 0 by 0 for a size that suits the screen
     const char *shader_folder; // to load the shaders from, again at every save; NULL for the built-in ones
+    Stance stance;             // to show at first
+    bool plays;                // that clip
     PictureChoice picture;
     FigureOptions figure;
     Warnings warnings;

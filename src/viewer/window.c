@@ -123,7 +123,8 @@ static int translate_key(int key, int scancode, unsigned modifiers)
         {GLFW_KEY_ESCAPE, KEY_ESCAPE}, {GLFW_KEY_ENTER, KEY_ENTER},   {GLFW_KEY_KP_ENTER, KEY_ENTER},
         {GLFW_KEY_TAB, KEY_TAB},       {GLFW_KEY_DELETE, KEY_DELETE}, {GLFW_KEY_BACKSPACE, KEY_BACKSPACE},
         {GLFW_KEY_F1, KEY_F1},         {GLFW_KEY_F12, KEY_F12},       {GLFW_KEY_LEFT, KEY_LEFT},
-        {GLFW_KEY_RIGHT, KEY_RIGHT},   {GLFW_KEY_HOME, KEY_HOME},     {GLFW_KEY_END, KEY_END}};
+        {GLFW_KEY_RIGHT, KEY_RIGHT},   {GLFW_KEY_HOME, KEY_HOME},     {GLFW_KEY_END, KEY_END},
+        {GLFW_KEY_SPACE, ' '}};
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (named[i][0] == key)
             return named[i][1];

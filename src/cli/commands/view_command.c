@@ -48,7 +48,11 @@ static ExitStatus run(const Arguments *arguments, Error *error)
                              .shader_folder = shaders,
                              .figure = figure,
                              .warnings = console_warnings()};
-    bool ok = loaded.scene && viewer_run(options, error);
+    options.plays = arguments->clip.given && !arguments->time.given;
+    bool ok = loaded.scene && scene_input_stance(arguments, loaded.scene, &options.stance, error);
+    if (!ok)
+        scene_destroy(loaded.scene);
+    ok = ok && viewer_run(options, error);
     warning_list_release(&warnings);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
@@ -62,6 +66,7 @@ const Command view_command = {
                "the controls.",
     .example = "segmarch neuron.swc",
     .reads_scene = true,
+    .plays_clips = true,
     .flags = {[SIZE] = {"size", FLAG_SIZE, "WxH", .help = "The window's size"},
               [RENDERER] = {"renderer", FLAG_CHOICE, "gpu|plain", "The tuned shader, or the textbook one",
                             .fallback = "gpu"},

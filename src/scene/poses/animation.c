@@ -7,25 +7,6 @@
 #include <string.h>
 
 static const double NEGLIGIBLE = 1e-11; // in radians, or as a share of a length
-static const Animation no_animation = {0};
-
-static const Animation *or_empty(const Animation *animation)
-{
-    return animation ? animation : &no_animation;
-}
-
-void animation_destroy(Animation *animation)
-{
-    if (!animation)
-        return;
-    for (uint32_t i = 0; i < animation->pose_count; i++)
-        free(animation->poses[i].moves);
-    for (uint32_t i = 0; i < animation->clip_count; i++)
-        free(animation->clips[i].keys);
-    free(animation->poses);
-    free(animation->clips);
-    free(animation);
-}
 
 static RecordComments imported(RecordComments comments, uint32_t offset)
 {
@@ -95,8 +76,8 @@ Animation *animation_joined(const Animation *own, const Animation *other, const 
                             Error *error)
 {
     Animation *joined = allocate_zeroed(1, sizeof *joined);
-    bool ok = (joined || error_out_of_memory(error)) && import(joined, or_empty(own), NULL, 0, error) &&
-              import(joined, or_empty(other), node_of, text_offset, error) &&
+    bool ok = (joined || error_out_of_memory(error)) && import(joined, animation_or_empty(own), NULL, 0, error) &&
+              import(joined, animation_or_empty(other), node_of, text_offset, error) &&
               (animation_move_count(joined) <= ANIMATION_MAX_MOVES ||
                error_set(error, "together, the poses move more than the limit of 1,000,000 nodes"));
     if (ok)
@@ -105,66 +86,9 @@ Animation *animation_joined(const Animation *own, const Animation *other, const 
     return NULL;
 }
 
-Animation *animation_copy(const Animation *animation)
-{
-    return animation_joined(animation, NULL, NULL, 0, NULL);
-}
-
-static bool moves_equal(const PoseMove *a, const PoseMove *b)
-{
-    return a->node == b->node && a->has_turn == b->has_turn && a->has_shift == b->has_shift &&
-           a->degrees == b->degrees && vec3_equal(a->axis, b->axis) && vec3_equal(a->shift, b->shift);
-}
-
-static bool poses_equal(const ScenePose *a, const ScenePose *b)
-{
-    bool equal = strcmp(a->name, b->name) == 0 && a->move_count == b->move_count;
-    for (size_t i = 0; equal && i < a->move_count; i++)
-        equal = moves_equal(&a->moves[i], &b->moves[i]);
-    return equal;
-}
-
-static bool clips_equal(const SceneClip *a, const SceneClip *b)
-{
-    bool equal = strcmp(a->name, b->name) == 0 && a->loops == b->loops && a->key_count == b->key_count;
-    for (size_t i = 0; equal && i < a->key_count; i++)
-        equal = a->keys[i].seconds == b->keys[i].seconds && a->keys[i].pose == b->keys[i].pose;
-    return equal;
-}
-
-bool animation_equal(const Animation *a, const Animation *b)
-{
-    a = or_empty(a);
-    b = or_empty(b);
-    bool equal = a->pose_count == b->pose_count && a->clip_count == b->clip_count;
-    for (uint32_t i = 0; equal && i < a->pose_count; i++)
-        equal = poses_equal(&a->poses[i], &b->poses[i]);
-    for (uint32_t i = 0; equal && i < a->clip_count; i++)
-        equal = clips_equal(&a->clips[i], &b->clips[i]);
-    return equal;
-}
-
-size_t animation_move_count(const Animation *animation)
-{
-    size_t count = 0;
-    for (uint32_t i = 0; i < or_empty(animation)->pose_count; i++)
-        count += animation->poses[i].move_count;
-    return count;
-}
-
-size_t animation_bytes(const Animation *animation)
-{
-    animation = or_empty(animation);
-    size_t bytes = sizeof *animation + animation_move_count(animation) * sizeof(PoseMove) +
-                   animation->pose_count * sizeof(ScenePose);
-    for (uint32_t i = 0; i < animation->clip_count; i++)
-        bytes += sizeof(SceneClip) + animation->clips[i].key_count * sizeof(ClipKey);
-    return bytes;
-}
-
 uint32_t animation_find_pose(const Animation *animation, const char *name)
 {
-    for (uint32_t i = 0; i < or_empty(animation)->pose_count; i++)
+    for (uint32_t i = 0; i < animation_or_empty(animation)->pose_count; i++)
         if (strcmp(animation->poses[i].name, name) == 0)
             return i;
     return NO_INDEX;
@@ -172,7 +96,7 @@ uint32_t animation_find_pose(const Animation *animation, const char *name)
 
 uint32_t animation_find_clip(const Animation *animation, const char *name)
 {
-    for (uint32_t i = 0; i < or_empty(animation)->clip_count; i++)
+    for (uint32_t i = 0; i < animation_or_empty(animation)->clip_count; i++)
         if (strcmp(animation->clips[i].name, name) == 0)
             return i;
     return NO_INDEX;
@@ -187,7 +111,7 @@ bool animation_find_stance(const Animation *animation, const char *pose, const c
                            Stance *stance, Error *error)
 {
     enum { LISTED = 8 };
-    animation = or_empty(animation);
+    animation = animation_or_empty(animation);
     *stance = (Stance){0};
     if (!clip && (!pose || strcmp(pose, POSE_REST_NAME) == 0))
         return true;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "geom/capsule.h"
-#include "scene/poses/rig.h"
+#include "scene/poses/rig_state.h"
 
 enum { RESTING_MAX_NODES = 200 }; // of a piece with anything solid in it
 

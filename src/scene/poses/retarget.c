@@ -96,8 +96,7 @@ static Quat turn_of_bone(const Retarget *retarget, uint32_t node, uint32_t paren
         turn = retarget->old.frames[parent].turn;
     else if (is_old(retarget, node) && retarget->hosts[parent].count == 2)
         turn = now->frames[parent].turn;
-    Vec3 unturned = quat_apply(turn, vec3_sub(now->rest[node], now->rest[parent]));
-    return quat_after(quat_between(unturned, vec3_sub(now->frames[node].position, now->frames[parent].position)), turn);
+    return rig_aimed_turn(now, node, turn);
 }
 
 static bool is_at_rest(const Rig *rig, uint32_t node)

@@ -58,16 +58,25 @@ NodeFrame rig_carried_frame(const Rig *rig, uint32_t node)
                               : (NodeFrame){QUAT_IDENTITY, rig->rest[node]};
 }
 
+static inline NodeFrame frame_from_move(const Rig *rig, uint32_t node)
+{
+    uint32_t parent = rig->parents[node], pivot = parent == NO_INDEX ? node : parent;
+    NodeFrame above = parent == NO_INDEX ? rig_carried_frame(rig, node) : rig->frames[parent];
+    const LocalMove *move = &rig->moves[node];
+    NodeFrame turned = {quat_after(above.turn, move->turn), above.position};
+    return (NodeFrame){turned.turn, vec3_add(frame_carry(turned, rig->rest[pivot], rig->rest[node]),
+                                             quat_apply(above.turn, move->shift))};
+}
+
+NodeFrame rig_frame_from_move(const Rig *rig, uint32_t node)
+{
+    return frame_from_move(rig, node);
+}
+
 void rig_apply_moves(Rig *rig)
 {
-    for (uint32_t i = 0; i < rig->node_count; i++) {
-        uint32_t node = rig->order[i], parent = rig->parents[node], pivot = parent == NO_INDEX ? node : parent;
-        NodeFrame above = parent == NO_INDEX ? rig_carried_frame(rig, node) : rig->frames[parent];
-        const LocalMove *move = &rig->moves[node];
-        NodeFrame turned = {quat_after(above.turn, move->turn), above.position};
-        rig->frames[node] = (NodeFrame){turned.turn, vec3_add(frame_carry(turned, rig->rest[pivot], rig->rest[node]),
-                                                              quat_apply(above.turn, move->shift))};
-    }
+    for (uint32_t i = 0; i < rig->node_count; i++)
+        rig->frames[rig->order[i]] = frame_from_move(rig, rig->order[i]);
 }
 
 void rig_evaluate(Rig *rig, const Animation *animation, Stance stance)
@@ -85,23 +94,37 @@ LocalMove rig_move_from_frames(const Rig *rig, uint32_t node)
     return (LocalMove){quat_normalize(quat_after(back, own.turn)), quat_apply(back, vec3_sub(own.position, unshifted))};
 }
 
+Quat rig_aimed_turn(const Rig *rig, uint32_t node, Quat turn)
+{
+    uint32_t parent = rig->parents[node];
+    Vec3 bone = quat_apply(turn, vec3_sub(rig->rest[node], rig->rest[parent]));
+    return quat_after(quat_between(bone, vec3_sub(rig->frames[node].position, rig->frames[parent].position)), turn);
+}
+
+bool rig_store_moves(const Rig *rig, ScenePose *pose)
+{
+    ScenePose stored = {0};
+    for (uint32_t node = 0; node < rig->node_slots; node++) {
+        if (rig->piece_of[node] == NO_INDEX)
+            continue;
+        PoseMove move = pose_move_of(pose, node);
+        pose_move_update(&move, rig->moves[node], rig_size_at(rig, node));
+        if (!pose_append_move(&stored, move)) {
+            free(stored.moves);
+            return false;
+        }
+    }
+    free(pose->moves);
+    pose->moves = stored.moves;
+    pose->move_count = stored.move_count;
+    pose->move_capacity = stored.move_capacity;
+    return true;
+}
+
 double rig_size_at(const Rig *rig, uint32_t node)
 {
     uint32_t leader = rig_leader(rig, node);
     // Rounded turns err in proportion to the limb, and doubles, far less, in proportion to the coordinates.
     return (leader == NO_INDEX ? 0 : 10 * vec3_distance(rig->rest[node], rig->rest[leader])) +
            1e-3 * (vec3_length(rig->rest[node]) + vec3_length(rig->frames[node].position));
-}
-
-void rig_put_outer_first(const Rig *rig, Anchor *anchor)
-{
-    for (int i = 1; i < anchor->count; i++) {
-        if (rig->ranks[anchor->nodes[i]] < rig->ranks[anchor->nodes[0]])
-            continue;
-        Anchor was = *anchor;
-        anchor->nodes[0] = was.nodes[i];
-        anchor->nodes[i] = was.nodes[0];
-        anchor->weights[0] = was.weights[i];
-        anchor->weights[i] = was.weights[0];
-    }
 }

@@ -19,6 +19,8 @@ void contact_tour_update(ContactTour *tour, Editor *editor)
 {
     if (!tour->live)
         tour->live = live_contacts_create();
+    if (editor_is_posed(editor)) // The contacts are the model's, and wait for it.
+        return;
     LiveContactsOptions options = {.clearance = editor->tools.clearance,
                                    .between =
                                        editor->tools.between_groups && editor->session.scene->settings.group_count > 1,

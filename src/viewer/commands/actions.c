@@ -1,11 +1,14 @@
 #include "viewer/commands/actions.h"
 
+#include "viewer/animation/posing.h"
 #include "viewer/transform/transform_mode.h"
 
 Action editor_perform(Editor *editor, Action action)
 {
     const Binding *row = binding_for_action(action);
     viewport_advance(&editor->view, INFINITY);
+    if (!binding_works_in_poses(row) && !posing_allows_modelling(editor, row->name))
+        return ACTION_NONE;
     if ((row->flags & NEEDS_SELECTION) && !editor_need_selection(editor, row->name))
         return ACTION_NONE;
     if (row->run_in_app)
@@ -16,6 +19,7 @@ Action editor_perform(Editor *editor, Action action)
         transform_mode_begin(editor, row->transform, editor->latest.cursor, (Pick){0});
     if (row->flags & COMMITS)
         editor_commit(editor, row->name);
+    posing_refresh(editor);
     return ACTION_NONE;
 }
 

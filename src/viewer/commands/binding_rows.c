@@ -2,6 +2,7 @@
 #include "viewer/commands/bindings.h"
 
 #include "base/allocate.h"
+#include "viewer/animation/posing.h"
 #include "viewer/app.h"
 
 static const EditSession *session_of(const App *app)
@@ -26,12 +27,33 @@ static bool can_delete(const App *app)
 
 static bool can_undo(const App *app)
 {
-    return session_of(app)->history.done > 0;
+    return editor_model(&app->workspace.editor)->history.done > 0;
 }
 
 static bool can_redo(const App *app)
 {
-    return session_of(app)->history.done < session_of(app)->history.step_count;
+    const History *history = &editor_model(&app->workspace.editor)->history;
+    return history->done < history->step_count;
+}
+
+static bool is_posed(const App *app)
+{
+    return editor_is_posed(&app->workspace.editor);
+}
+
+static bool edits_pose(const App *app)
+{
+    return posing_edited_pose(&app->workspace.editor) != NO_INDEX;
+}
+
+static bool has_clips(const App *app)
+{
+    return posing_clip(&app->workspace.editor) != NULL;
+}
+
+static bool is_playing(const App *app)
+{
+    return app->workspace.editor.posing.playing;
 }
 
 static bool can_join(const App *app)
@@ -134,6 +156,8 @@ const size_t binding_count = COUNT_OF(bindings);
 bool binding_is_enabled(const Binding *binding, const App *app)
 {
     if ((binding->flags & NEEDS_SELECTION) && session_of(app)->selection.nodes.count == 0)
+        return false;
+    if (is_posed(app) && !binding_works_in_poses(binding))
         return false;
     return !binding->enabled || binding->enabled(app);
 }

@@ -9,7 +9,8 @@ const char *const topic_titles[TOPIC_COUNT] = {[TOPIC_SELECT] = "Select",       
                                                [TOPIC_SHAPE] = "Shape",          [TOPIC_POSE] = "Pose",
                                                [TOPIC_SCULPT] = "Sculpt",        [TOPIC_GROUPS] = "Groups and cuts",
                                                [TOPIC_GESTURE] = "While moving", [TOPIC_VIEW] = "View",
-                                               [TOPIC_INSPECT] = "Inspect",      [TOPIC_FILE] = "File"};
+                                               [TOPIC_INSPECT] = "Inspect",      [TOPIC_FILE] = "File",
+                                               [TOPIC_ANIMATE] = "Animate"};
 
 static bool same_chord(Chord a, Chord b)
 {
@@ -41,6 +42,13 @@ bool binding_is_offered(const Binding *binding)
     return !(binding->flags & DESKTOP_ONLY) || !platform_is_browser();
 }
 
+bool binding_works_in_poses(const Binding *binding)
+{
+    const unsigned topics = 1 << TOPIC_SELECT | 1 << TOPIC_POSE | 1 << TOPIC_ANIMATE | 1 << TOPIC_GESTURE |
+                            1 << TOPIC_VIEW | 1 << TOPIC_INSPECT | 1 << TOPIC_FILE;
+    return topics >> binding->topic & 1 ? !(binding->flags & MODEL_ONLY) : binding->flags & IN_POSES;
+}
+
 BindingLabel binding_label(const Binding *binding)
 {
 #ifdef __APPLE__
@@ -51,7 +59,9 @@ BindingLabel binding_label(const Binding *binding)
     static const char *const named_keys[] = {"Esc", "Enter", "Tab", "Delete", "Backspace", "F1", "F12"};
     Chord chord = binding->chord;
     const char character[] = {(char)chord.key, '\0'};
-    const char *key = chord.key >= KEY_ESCAPE ? named_keys[chord.key - KEY_ESCAPE] : character;
+    const char *key = chord.key >= KEY_ESCAPE ? named_keys[chord.key - KEY_ESCAPE]
+                      : chord.key == ' '      ? "Space"
+                                              : character;
     // A browser keeps Ctrl+N, Ctrl+L, Ctrl+R and F12 for itself. web/page/input.js maps Alt and F2 to them.
     if (platform_is_browser() && (chord.key == 'N' || chord.key == 'L' || chord.key == 'R'))
         ctrl = "Alt+";

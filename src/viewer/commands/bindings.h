@@ -11,6 +11,7 @@ typedef enum {
     TOPIC_BUILD,
     TOPIC_SHAPE,
     TOPIC_POSE,
+    TOPIC_ANIMATE,
     TOPIC_SCULPT,
     TOPIC_GROUPS,
     TOPIC_GESTURE,
@@ -42,6 +43,8 @@ enum {
     DURING_GESTURE = 1 << 4,  // its key works only during a gesture; other keys work only between gestures
     ANY_TIME = 1 << 5,        // its key works during a gesture too
     DESKTOP_ONLY = 1 << 6,    // the web page leaves it out
+    IN_POSES = 1 << 7,        // it works while a pose shows, unlike the rest of its topic
+    MODEL_ONLY = 1 << 8,      // it does not, unlike the rest of its topic
 };
 
 typedef struct {
@@ -75,6 +78,9 @@ const Binding *binding_for_action(Action action);
 bool binding_is_offered(const Binding *binding);
 bool binding_is_enabled(const Binding *binding, const struct App *app);
 bool binding_is_checked(const Binding *binding, const struct App *app);
+
+// Whether it can be used while a pose or a clip shows. What changes the model cannot.
+bool binding_works_in_poses(const Binding *binding);
 
 typedef struct {
     char text[32];

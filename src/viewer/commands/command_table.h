@@ -37,22 +37,23 @@ COMMAND(ACTION_DELETE, command_delete, TOPIC_BUILD, "Delete", "Remove",
         .chord = {KEY_DELETE, 0}, .also = {KEY_BACKSPACE, 0}, .menu = {MENU_EDIT, 4}, .flags = COMMITS,
         .enabled = can_delete)
 APP_COMMAND(ACTION_COPY, command_copy, TOPIC_BUILD, "Copy", "Copy, as .seg text",
-        .chord = {'C', WITH_CTRL}, .menu = {MENU_EDIT, 2}, .flags = NEEDS_SELECTION)
+        .chord = {'C', WITH_CTRL}, .menu = {MENU_EDIT, 2}, .flags = IN_POSES | NEEDS_SELECTION)
 APP_COMMAND(ACTION_PASTE, command_paste, TOPIC_BUILD, "Paste", "Paste",
         .chord = {'V', WITH_CTRL}, .menu = {MENU_EDIT, 2})
 COMMAND(ACTION_MIRROR, command_mirror, TOPIC_BUILD, "Mirror", "Mirror every edit across X = 0",
-        .chord = {'M', WITH_SHIFT}, .checked = is_mirrored)
+        .chord = {'M', WITH_SHIFT}, .checked = is_mirrored, .flags = IN_POSES)
 COMMAND(ACTION_UNDO, command_undo, TOPIC_BUILD, "Undo", "Undo",
-        .chord = {'Z', WITH_CTRL}, .menu = {MENU_EDIT, 1}, .flags = REPEATS, .enabled = can_undo)
+        .chord = {'Z', WITH_CTRL}, .menu = {MENU_EDIT, 1}, .flags = IN_POSES | REPEATS, .enabled = can_undo)
 COMMAND(ACTION_REDO, command_redo, TOPIC_BUILD, "Redo", "Redo",
-        .chord = {'Z', WITH_CTRL | WITH_SHIFT}, .also = {'Y', WITH_CTRL}, .menu = {MENU_EDIT, 1}, .flags = REPEATS,
+        .chord = {'Z', WITH_CTRL | WITH_SHIFT}, .also = {'Y', WITH_CTRL}, .menu = {MENU_EDIT, 1},
+        .flags = IN_POSES | REPEATS,
         .enabled = can_redo)
 
 MOUSE(TOPIC_SHAPE, "Drag", "Move a node or a segment")
 GESTURE(ACTION_MOVE, TRANSFORM_MOVE, TOPIC_SHAPE, "Move", "Move the selection",
-        .chord = {'G', 0}, .menu = {MENU_EDIT, 5}, .flags = NEEDS_SELECTION | FOLLOWS_TRAVEL)
+        .chord = {'G', 0}, .menu = {MENU_EDIT, 5}, .flags = IN_POSES | NEEDS_SELECTION | FOLLOWS_TRAVEL)
 GESTURE(ACTION_ROTATE, TRANSFORM_ROTATE, TOPIC_SHAPE, "Rotate", "Rotate it, or swing a limb",
-        .chord = {'O', 0}, .menu = {MENU_EDIT, 5}, .flags = NEEDS_SELECTION | FOLLOWS_TRAVEL)
+        .chord = {'O', 0}, .menu = {MENU_EDIT, 5}, .flags = IN_POSES | NEEDS_SELECTION | FOLLOWS_TRAVEL)
 GESTURE(ACTION_SCALE, TRANSFORM_SCALE, TOPIC_SHAPE, "Scale", "Scale it",
         .chord = {'S', 0}, .menu = {MENU_EDIT, 5}, .flags = NEEDS_SELECTION | FOLLOWS_TRAVEL)
 GESTURE(ACTION_RADIUS, TRANSFORM_RADIUS, TOPIC_SHAPE, "Radius", "Set its radius with the mouse",
@@ -74,7 +75,28 @@ COMMAND(ACTION_SELECT_PATH, command_select_path, TOPIC_POSE, "Select the path", 
 COMMAND(ACTION_PIN, command_pin, TOPIC_POSE, "Pin", "Pin or unpin a node",
         .chord = {'P', WITH_CTRL}, .menu = {MENU_POSE, 3}, .flags = NEEDS_SELECTION | COMMITS, .checked = is_pinned)
 COMMAND(ACTION_SET_ROOT, command_set_root, TOPIC_POSE, "Set the root", "Make a node the root",
-        .chord = {'R', WITH_CTRL}, .menu = {MENU_POSE, 3}, .flags = NEEDS_SELECTION | COMMITS)
+        .chord = {'R', WITH_CTRL}, .menu = {MENU_POSE, 3}, .flags = MODEL_ONLY | NEEDS_SELECTION | COMMITS)
+
+COMMAND(ACTION_PLAY, command_play, TOPIC_ANIMATE, "Play", "Play or pause the clip",
+        .chord = {' ', 0}, .menu = {MENU_POSE, 6}, .enabled = has_clips, .checked = is_playing)
+COMMAND(ACTION_NEXT_POSE, command_next_pose, TOPIC_ANIMATE, "Next pose", "Show the next pose or key",
+        .chord = {'.', 0}, .flags = REPEATS)
+COMMAND(ACTION_PREVIOUS_POSE, command_previous_pose, TOPIC_ANIMATE, "Previous pose", "Show the previous one",
+        .chord = {',', 0}, .flags = REPEATS)
+COMMAND(ACTION_NEW_POSE, command_new_pose, TOPIC_ANIMATE, "New pose", .menu = {MENU_POSE, 4}, .enabled = has_nodes)
+COMMAND(ACTION_COPY_POSE, command_copy_pose, TOPIC_ANIMATE, "Copy the pose", .menu = {MENU_POSE, 4},
+        .enabled = is_posed)
+COMMAND(ACTION_FLIP_POSE, command_flip_pose, TOPIC_ANIMATE, "Flip the pose", .menu = {MENU_POSE, 4},
+        .enabled = is_posed)
+COMMAND(ACTION_RESET_POSE, command_reset_pose, TOPIC_ANIMATE, "Reset", "Put the selection back at rest",
+        .chord = {'0', 0}, .menu = {MENU_POSE, 4}, .enabled = is_posed)
+COMMAND(ACTION_DELETE_POSE, command_delete_pose, TOPIC_ANIMATE, "Delete the pose", .menu = {MENU_POSE, 4},
+        .enabled = edits_pose)
+COMMAND(ACTION_SHOW_MODEL, command_show_model, TOPIC_ANIMATE, "Back to the model", "Go back to the model",
+        .chord = {'/', 0}, .menu = {MENU_POSE, 5}, .enabled = is_posed)
+COMMAND(ACTION_NEW_CLIP, command_new_clip, TOPIC_ANIMATE, "New clip", .menu = {MENU_POSE, 6}, .enabled = has_nodes)
+COMMAND(ACTION_DELETE_CLIP, command_delete_clip, TOPIC_ANIMATE, "Delete the clip", .menu = {MENU_POSE, 6},
+        .enabled = has_clips)
 
 COMMAND(ACTION_SMOOTH, command_smooth, TOPIC_SCULPT, "Smooth", "Smooth a chain into a curve",
         .chord = {'S', WITH_SHIFT}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION | COMMITS)
@@ -108,9 +130,9 @@ COMMAND(ACTION_CRISP, command_crisp, TOPIC_GROUPS, "Make crisp", "Turn it into a
 COMMAND(ACTION_OWN_RADIUS, command_own_radius, TOPIC_GROUPS, "Own radius", "Give a segment its own radius",
         .chord = {'R', WITH_SHIFT}, .menu = {MENU_PARTS, 1}, .flags = NEEDS_SELECTION | COMMITS)
 COMMAND(ACTION_SELECT_GROUP, command_select_group, TOPIC_GROUPS, "Select the group", "Select the active group",
-        .chord = {'G', WITH_SHIFT}, .menu = {MENU_PARTS, 2})
+        .chord = {'G', WITH_SHIFT}, .menu = {MENU_PARTS, 2}, .flags = IN_POSES)
 COMMAND(ACTION_HIDE_GROUP, command_hide_group, TOPIC_GROUPS, "Hide the group", "Hide or show it",
-        .chord = {'H', WITH_SHIFT}, .menu = {MENU_PARTS, 2}, .checked = is_group_hidden)
+        .chord = {'H', WITH_SHIFT}, .menu = {MENU_PARTS, 2}, .checked = is_group_hidden, .flags = IN_POSES)
 COMMAND(ACTION_FLAT_BASE, command_flat_base, TOPIC_GROUPS, "Flat base", "Add a flat base",
         .chord = {'B', WITH_SHIFT}, .menu = {MENU_PARTS, 3}, .flags = COMMITS)
 
@@ -155,16 +177,18 @@ APP_COMMAND(ACTION_SUN, command_sun, TOPIC_VIEW, "Sun", "Show the sun, to drag i
         .chord = {'U', 0}, .menu = {MENU_VIEW, 2}, .checked = shows_sun)
 
 APP_COMMAND(ACTION_NEXT_CONTACT, command_next_contact, TOPIC_INSPECT, "Next", "Fly to the next contact or gap",
-        .chord = {'N', 0}, .lends_key_to = ACTION_NEXT_GAP)
+        .chord = {'N', 0}, .lends_key_to = ACTION_NEXT_GAP, .flags = MODEL_ONLY)
 APP_COMMAND(ACTION_PREVIOUS_CONTACT, command_previous_contact, TOPIC_INSPECT, "Previous", "Fly to the previous one",
-        .chord = {'N', WITH_SHIFT}, .lends_key_to = ACTION_PREVIOUS_GAP)
+        .chord = {'N', WITH_SHIFT}, .lends_key_to = ACTION_PREVIOUS_GAP, .flags = MODEL_ONLY)
 APP_COMMAND(ACTION_JOIN, command_join, TOPIC_INSPECT, "Join here", "Join the segments at a contact",
-        .chord = {'J', 0}, .menu = {MENU_EDIT, 6}, .enabled = can_join, .lends_key_to = ACTION_JOIN_GAP)
-APP_COMMAND(ACTION_NEXT_GAP, command_next_gap, TOPIC_INSPECT, "Next gap", .enabled = tours_gaps)
-APP_COMMAND(ACTION_PREVIOUS_GAP, command_previous_gap, TOPIC_INSPECT, "Previous gap", .enabled = tours_gaps)
-APP_COMMAND(ACTION_JOIN_GAP, command_join_gap, TOPIC_INSPECT, "Join the gap", .enabled = is_at_gap)
+        .chord = {'J', 0}, .menu = {MENU_EDIT, 6}, .enabled = can_join, .lends_key_to = ACTION_JOIN_GAP,
+        .flags = MODEL_ONLY)
+APP_COMMAND(ACTION_NEXT_GAP, command_next_gap, TOPIC_INSPECT, "Next gap", .enabled = tours_gaps, .flags = MODEL_ONLY)
+APP_COMMAND(ACTION_PREVIOUS_GAP, command_previous_gap, TOPIC_INSPECT, "Previous gap", .enabled = tours_gaps,
+        .flags = MODEL_ONLY)
+APP_COMMAND(ACTION_JOIN_GAP, command_join_gap, TOPIC_INSPECT, "Join the gap", .enabled = is_at_gap, .flags = MODEL_ONLY)
 APP_COMMAND(ACTION_REPAIR, command_repair, TOPIC_INSPECT, "Repair all", "Join all that cross or overlap",
-        .chord = {'J', WITH_SHIFT}, .menu = {MENU_EDIT, 6}, .enabled = can_repair)
+        .chord = {'J', WITH_SHIFT}, .menu = {MENU_EDIT, 6}, .enabled = can_repair, .flags = MODEL_ONLY)
 COMMAND(ACTION_PROBE, command_probe, TOPIC_INSPECT, "Probe", "Probe the distance to a segment",
         .chord = {'P', 0}, .menu = {MENU_VIEW, 2}, .checked = shows_probe)
 APP_COMMAND(ACTION_SKELETON, command_skeleton, TOPIC_INSPECT, "Skeleton", "Show the segments as lines",

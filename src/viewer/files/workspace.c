@@ -28,7 +28,8 @@ void workspace_release(Workspace *workspace)
 static bool is_at_rest(const Workspace *workspace)
 {
     const Editor *editor = &workspace->editor;
-    return workspace->prompt == PROMPT_NONE && editor->mode == MODE_IDLE && editor->session.history.open_count == 0;
+    return workspace->prompt == PROMPT_NONE && editor->mode == MODE_IDLE && editor->session.history.open_count == 0 &&
+           editor_model(editor)->history.open_count == 0;
 }
 
 static void export_page(Workspace *workspace, const char *name)

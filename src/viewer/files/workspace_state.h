@@ -88,5 +88,5 @@ typedef struct {
 
 static inline bool workspace_is_unsaved(const Workspace *workspace)
 {
-    return history_state(&workspace->editor.session.history) != workspace->document.saved_state;
+    return history_state(&editor_model(&workspace->editor)->history) != workspace->document.saved_state;
 }

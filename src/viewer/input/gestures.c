@@ -1,9 +1,10 @@
 #include "viewer/input/gestures.h"
 
+#include "viewer/animation/posing.h"
 #include "viewer/input/keyboard.h"
 #include "viewer/input/mouse.h"
 
-Action editor_handle(Editor *editor, Input input)
+static Action handle(Editor *editor, Input input)
 {
     if (input.kind == INPUT_LEAVE) {
         editor->cursor_in_view = false;
@@ -29,4 +30,11 @@ Action editor_handle(Editor *editor, Input input)
         return ACTION_NONE;
     editor->last_click = (Press){0};
     return keyboard_handle(editor, input);
+}
+
+Action editor_handle(Editor *editor, Input input)
+{
+    Action action = handle(editor, input);
+    posing_refresh(editor);
+    return action;
 }

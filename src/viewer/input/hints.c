@@ -1,5 +1,6 @@
 #include "viewer/input/hints.h"
 
+#include "viewer/animation/posing.h"
 #include "viewer/commands/contact_join.h"
 
 #include <assert.h>
@@ -123,8 +124,30 @@ static void describe_selection(Hints *hints, const EditSession *session)
     }
 }
 
+static void describe_pose(Hints *hints, const Editor *editor)
+{
+    bool is_over = editor->hover.kind != PICK_NOTHING;
+    add_mouse(hints, "Drag", !is_over ? "orbit" : editor->session.posing ? "pose" : "stretch");
+    if (editor->session.selection.nodes.count > 0) {
+        add_key(hints, ACTION_ROTATE, "swing");
+        add_key(hints, ACTION_PIN, "pin");
+        add_key(hints, ACTION_RESET_POSE, "reset");
+    } else if (is_over) {
+        add_mouse(hints, "Click", "select");
+    }
+    add_mouse(hints, ", .", editor->posing.stance.kind == STANCE_CLIP ? "other keys" : "other poses");
+    add_key(hints, ACTION_SHOW_MODEL, "back to the model");
+    add_key(hints, ACTION_HELP, "all controls");
+}
+
 static void describe_idle(Hints *hints, const Editor *editor)
 {
+    if (posing_clip(editor))
+        add_key(hints, ACTION_PLAY, editor->posing.playing ? "pause" : "play");
+    if (editor_is_posed(editor)) {
+        describe_pose(hints, editor);
+        return;
+    }
     PickKind over = editor->hover.kind;
     ReferencePart part =
         reference_tool_pick(&editor->reference, editor->session.scene, &editor->view, editor->latest.cursor);

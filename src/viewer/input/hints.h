@@ -4,7 +4,7 @@
 #include "viewer/commands/bindings.h"
 #include "viewer/editor.h"
 
-enum { HINT_MAX_ITEMS = 12 };
+enum { HINT_MAX_ITEMS = 14 };
 
 typedef struct {
     char headline[192]; // the gesture under way and its value; may be empty

@@ -68,7 +68,7 @@ static Action type_or_refuse(Editor *editor, const Binding *idle_row, Input inpu
         type(editor, 0);
     } else if (is_digit && (input.modifiers & WITH_CTRL)) {
         editor_say(editor, "Let go of Ctrl to type a number"); // No character follows this key.
-    } else if (!idle_row || is_digit || continues_text) {
+    } else if (!idle_row || is_digit || continues_text || idle_row->topic == TOPIC_ANIMATE) { // Numbers use its keys.
         if (input.character)
             type(editor, input.character);
     } else if (idle_row->flags & ANY_TIME) {

@@ -112,7 +112,7 @@ static void click(Editor *editor)
     bool toggle = press->input.modifiers & WITH_SHIFT;
     if (press->clicks == 1 || toggle)
         select_pick(editor, press->pick, toggle);
-    else if (press->clicks == 2)
+    else if (press->clicks == 2 && !editor_is_posed(editor))
         double_click(editor, prefer_node(editor, press->pick));
     editor->last_click = *press;
 }

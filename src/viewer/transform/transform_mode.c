@@ -1,11 +1,15 @@
 #include "viewer/transform/transform_mode.h"
 
 #include "edit/session/hidden.h"
+#include "viewer/animation/posing.h"
 
 void transform_mode_begin(Editor *editor, TransformKind kind, Pixel cursor, Pick grabbed)
 {
     Transform *transform = &editor->transform;
     EditSession *session = &editor->session;
+    posing_pause(editor);
+    if (editor_is_posed(editor) && !edit_session_refresh(session, NULL))
+        return;
     kind = kind == TRANSFORM_MOVE && session->posing ? TRANSFORM_POSE : kind;
     transform_begin(transform, kind, session, &editor->view, cursor, grabbed);
     editor->mode = MODE_TRANSFORM;

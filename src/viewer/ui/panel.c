@@ -26,11 +26,12 @@ static PanelLayout layout_of(const App *app)
 static Covered covered_by_panels(const App *app)
 {
     double scale = app->size.scale, rows = layout_height(app->size) >= HINT_LINE_LEAST_HEIGHT ? scale : 0;
+    double bottom = PANEL_BOTTOM_ROW + timeline_height(&app->workspace.editor, app->size);
     if (app->hide_panel)
         return (Covered){.bottom_px = PANEL_BOTTOM_ROW * rows};
     bool has_left = layout_is_roomy(app->size) && app->panel.left_height_px > 0.25 * app->size.height;
     return (Covered){has_left ? (PANEL_MARGIN + PANEL_GROUPS_WIDTH) * scale : 0, PANEL_TOP_ROW * rows,
-                     inspector_width(app->size) * scale, PANEL_BOTTOM_ROW * rows};
+                     inspector_width(app->size) * scale, bottom * rows};
 }
 
 static void follow_new_scene(PanelState *panel, const Workspace *workspace)
@@ -55,7 +56,7 @@ static void draw_overlays(App *app, PanelLayout layout)
     bool shows_gap = findings && checks_section_shows(&app->panel.checks, CHECKS_PIECES);
     reference_frame_draw(editor);
     overlay_draw(&app->panel.markers, editor,
-                 (Overlays){.contacts = app->hide_markers ? NULL : &app->tour,
+                 (Overlays){.contacts = app->hide_markers || editor_is_posed(editor) ? NULL : &app->tour,
                             .gap = shows_gap ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL,
                             .figure = &app->figure,
                             .grid = !app->hide_grid,
@@ -63,6 +64,7 @@ static void draw_overlays(App *app, PanelLayout layout)
                             .skeleton_fades = !app->skeleton_chosen,
                             .compass = !app->hide_panel,
                             .invitation = layout.screen != SCREEN_DIALOG});
+    timeline_draw_border(editor, layout.size);
     bool has_hints = layout.screen == SCREEN_PANELS || layout.screen == SCREEN_BARE;
     if (has_hints && layout_height(layout.size) >= HINT_LINE_LEAST_HEIGHT)
         hint_line_draw(editor, layout.size);
@@ -90,8 +92,10 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
     app->panel.layout = layout;
 
     // Whatever can open another scene comes last, so that no panel meets that scene before the next refresh.
-    if (layout.screen == SCREEN_PANELS)
+    if (layout.screen == SCREEN_PANELS) {
         inspector_show(app);
+        timeline_show(&app->panel.timeline, editor, layout.size);
+    }
     sliders_commit(&app->panel.sliders, editor);
     messages_show(&app->workspace, &app->picture, &app->screenshot,
                   (MessagesView){layout.size, !app->hide_panel, app->notice_shown});

@@ -4,7 +4,7 @@ const INPUT_MOVE = 0, INPUT_PRESS = 1, INPUT_RELEASE = 2, INPUT_WHEEL = 3, INPUT
       INPUT_PINCH = 6;
 const WITH_SHIFT = 1, WITH_CTRL = 2;
 const NAMED_KEYS = {Escape: 256, Enter: 257, Tab: 258, Delete: 259, Backspace: 260, F1: 261, F2: 262, // F2 is for F12
-                    ArrowLeft: 263, ArrowRight: 264, Home: 265, End: 266};
+                    ArrowLeft: 263, ArrowRight: 264, Home: 265, End: 266, " ": 32};
 const EVENT_FIELDS = ["kind", "inputKind", "x", "y", "modifiers", "seconds", "button", "wheel", "slideX", "slideY",
                       "spread", "key", "character", "repeat"];
 

@@ -3,6 +3,7 @@
 
 #include "edit/pose/skeleton_search.h"
 #include "edit/topology/edit.h"
+#include "viewer/animation/posing.h"
 #include "viewer/commands/group_actions.h"
 
 static const double RADIUS_STEP = 1.15;
@@ -82,7 +83,7 @@ void command_mirror(Editor *editor)
 
 void command_undo(Editor *editor)
 {
-    const char *name = edit_session_undo(&editor->session);
+    const char *name = posing_undo(editor, false);
     if (name)
         editor_say(editor, "Undone: %s", name);
     else
@@ -91,7 +92,7 @@ void command_undo(Editor *editor)
 
 void command_redo(Editor *editor)
 {
-    const char *name = edit_session_redo(&editor->session);
+    const char *name = posing_undo(editor, true);
     if (name)
         editor_say(editor, "Redone: %s", name);
     else

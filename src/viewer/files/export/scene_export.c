@@ -57,7 +57,7 @@ void scene_export_group(SaveTask *task, Editor *editor, const char *path)
 
 void scene_export_page(SaveTask *task, Editor *editor, const char *name)
 {
-    Scene *shared = scene_copy(editor->session.scene);
+    Scene *shared = scene_copy(editor_model(editor)->scene);
     if (!shared) {
         editor_complain(editor, "Not shared: out of memory");
         return;

@@ -124,8 +124,10 @@ void screenshot_start(Screenshot *screenshot, Editor *editor, const ScreenshotRe
     JobRequest job = {work, .context = screenshot};
     screenshot->request = *request;
     screenshot->context = spare_context_create(&error);
+    const Scene *model = editor_model(editor)->scene;
+    bool is_clip = request->is_gif && request->gif.subject < scene_clip_count(model);
     if (screenshot->context)
-        scene_job_start(&screenshot->job, editor->session.scene, job);
+        scene_job_start(&screenshot->job, is_clip ? model : editor->session.scene, job);
     else
         job_fail(&screenshot->job, job, error.text);
 }

@@ -1,6 +1,7 @@
 #include "viewer/files/open/opening.h"
 
 #include "base/allocate.h"
+#include "viewer/animation/posing.h"
 #include "viewer/files/file_report.h"
 #include "viewer/files/open/add_file.h"
 
@@ -77,6 +78,8 @@ static void take_reloaded(Workspace *workspace, PreparedScene *prepared)
     Viewport view = editor->view;
     ToolSettings tools = editor->tools;
     double shape_opacity = editor->reference.shape_opacity;
+    Stance stance = editor->posing.stance;
+    bool playing = editor->posing.playing;
     prepared->session.mirror = editor->session.mirror;
     take_scene(workspace, prepared, workspace->load.request.path.text, NULL);
     workspace->document.overrides = workspace->load.request.overrides;
@@ -84,6 +87,9 @@ static void take_reloaded(Workspace *workspace, PreparedScene *prepared)
     editor->view = view;
     editor->tools = tools;
     editor->reference.shape_opacity = shape_opacity;
+    posing_show(editor, stance);
+    if (playing && editor_is_posed(editor))
+        posing_play(editor);
     editor_say(editor, "Reloaded %s, which changed on disk", workspace->document.name.text);
 }
 
@@ -142,9 +148,10 @@ void opening_update(Workspace *workspace)
     if (load->job.outcome != JOB_SUCCEEDED || load->job.cancelled) {
         report_failed_load(workspace);
     } else if (load->request.only_read) {
+        posing_show(&workspace->editor, (Stance){0});
         add_file_to_scene(&workspace->editor, &workspace->document, &workspace->sources, load);
     } else if (!workspace_is_unsaved(workspace) ||
-               job_check_version(&load->job, session_version(&workspace->editor.session))) {
+               job_check_version(&load->job, session_version(editor_model(&workspace->editor)))) {
         take_loaded(workspace);
     } else if (workspace->loading != PENDING_RELOAD) { // The user edited during the load, so ask again.
         workspace->pending = workspace->loading;
@@ -158,7 +165,7 @@ void opening_update(Workspace *workspace)
 static void start_load(Workspace *workspace, PendingAction purpose, LoadRequest request)
 {
     workspace->loading = purpose;
-    load_task_start(&workspace->load, request, session_version(&workspace->editor.session));
+    load_task_start(&workspace->load, request, session_version(editor_model(&workspace->editor)));
     opening_update(workspace);
 }
 

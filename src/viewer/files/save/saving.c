@@ -6,7 +6,7 @@
 
 const Scene *saving_scene_with_camera(Workspace *workspace, SceneFormat format)
 {
-    Scene *scene = workspace->editor.session.scene;
+    Scene *scene = editor_model(&workspace->editor)->scene;
     scene->viewpoint = workspace->editor.view.viewpoint;
     scene->has_viewpoint = scene_format_info(format)->is_native;
     return scene;
@@ -70,7 +70,7 @@ void saving_start(Workspace *workspace, Path path)
     SceneFormat format = scene_format_of_path(path.text);
     const SceneFormatInfo *info = scene_format_info(format);
     if (info->is_tracing && !workspace->may_renumber &&
-        scene_format_renumbers(workspace->editor.session.scene, format)) {
+        scene_format_renumbers(editor_model(&workspace->editor)->scene, format)) {
         error_write(&workspace->reason,
                     "In %s, ids must rise from parent to child, and here some do not. Notes that "
                     "refer to ids would no longer match. A .seg file keeps them.",
@@ -85,7 +85,7 @@ void saving_start(Workspace *workspace, Path path)
         load_task_stop(&workspace->load);
     workspace->prompt = PROMPT_NONE;
     save_task_start(&workspace->save, saving_scene_with_camera(workspace, format),
-                    session_version(&workspace->editor.session), path.text, platform_status(path.text));
+                    session_version(editor_model(&workspace->editor)), path.text, platform_status(path.text));
     saving_update(workspace);
 }
 
@@ -96,11 +96,11 @@ void workspace_save(Workspace *workspace)
     if (!document->path.text[0]) {
         workspace_ask_path(workspace, PURPOSE_SAVE, ".seg");
     } else if (!scene_format_info(document->format)->is_native &&
-               sources_are_mixed(&workspace->sources, workspace->editor.session.scene)) {
+               sources_are_mixed(&workspace->sources, editor_model(&workspace->editor)->scene)) {
         error_write(&workspace->reason, "Saving over %s would put other files' nodes in it.", document->name.text);
         workspace->proposed = document_free_name_beside(document);
         workspace->prompt = PROMPT_SAVE_BESIDE;
-    } else if (!document_can_hold(document, workspace->editor.session.scene, &workspace->reason)) {
+    } else if (!document_can_hold(document, editor_model(&workspace->editor)->scene, &workspace->reason)) {
         workspace->proposed = document_free_name_beside(document);
         workspace->prompt = PROMPT_SAVE_BESIDE;
     } else if (document_changed_on_disk(document)) {
@@ -132,7 +132,7 @@ void saving_start_renumbered(Workspace *workspace)
 
 RecoveryInput saving_recovery_input(Workspace *workspace)
 {
-    const History *history = &workspace->editor.session.history;
+    const History *history = &editor_model(&workspace->editor)->history;
     return (RecoveryInput){saving_scene_with_camera(workspace, FORMAT_SEG),
                            history_state(history),
                            workspace_is_unsaved(workspace),

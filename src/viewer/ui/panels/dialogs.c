@@ -121,7 +121,7 @@ static Answer ask_path(Dialog dialog)
     if (workspace->purpose == PURPOSE_SCREENSHOT)
         figure_screenshot_options(&workspace->editor.tools.screenshot, dialog.size);
     if (workspace->purpose == PURPOSE_GIF)
-        figure_gif_options(&workspace->editor.tools.gif, workspace->editor.session.scene);
+        figure_gif_options(&workspace->editor.tools.gif, editor_model(&workspace->editor)->scene);
     if (field_refusal())
         error_write(&browser->problem, "%s", field_refusal());
     else if (name.changed || field_was_corrected())

@@ -39,6 +39,11 @@ static void show_checks(App *app, bool roomy)
 static void show_groups_and_checks(App *app, bool roomy)
 {
     Editor *editor = &app->workspace.editor;
+    poses_section_show(&app->panel.poses, editor, roomy);
+    if (editor_is_posed(editor)) // The rest is about the model.
+        return;
+    if (scene_is_animated(editor->session.scene))
+        ui_separator();
     if (app->panel.opened_with_types) {
         show_checks(app, roomy);
         ui_separator();
@@ -86,7 +91,7 @@ void inspector_show(App *app)
     PanelState *panel = &app->panel;
     WindowSize size = app->size;
     bool roomy = layout_is_roomy(size); // Otherwise there is one panel, and its sections start folded.
-    double bottom = layout_height(size) - PANEL_BOTTOM_ROW;
+    double bottom = layout_height(size) - PANEL_BOTTOM_ROW, timeline = timeline_height(editor, size);
     if (roomy) {
         double top = PANEL_MARGIN + PANEL_TOP_ROW - 4;
         ui_panel_begin("groups", (UiPlace){layout_pixel(size, PANEL_MARGIN, top), 0, 0, PANEL_GROUPS_WIDTH,
@@ -95,19 +100,21 @@ void inspector_show(App *app)
         panel->left_height_px = ui_panel_end();
     }
     double top = layout_width(size) >= BESIDE_MENUS_WINDOW ? PANEL_MARGIN : PANEL_MARGIN + PANEL_TOP_ROW;
-    ui_panel_begin("inspector",
-                   (UiPlace){layout_pixel(size, layout_width(size) - PANEL_MARGIN, top), 1, 0,
-                             roomy ? WIDTH : NARROW_WIDTH, .max_height = max_of(bottom - top - PANEL_MARGIN, 40)});
+    ui_panel_begin("inspector", (UiPlace){layout_pixel(size, layout_width(size) - PANEL_MARGIN, top), 1, 0,
+                                          roomy ? WIDTH : NARROW_WIDTH,
+                                          .max_height = max_of(bottom - timeline - top - PANEL_MARGIN, 40)});
     scene_section_show(editor, &panel->sliders, LABEL_WIDTH, app->frame_s, roomy);
-    ui_separator();
     if (!roomy) {
-        show_groups_and_checks(app, roomy);
         ui_separator();
+        show_groups_and_checks(app, roomy);
     }
-    selection_section_show(&panel->summary, editor, &panel->sliders, &app->stats,
-                           (SelectionOptions){LABEL_WIDTH, roomy,
-                                              is_tracing(app) || app->figure.options.color_by == COLOR_BY_TYPE,
-                                              checks_section_shows(&panel->checks, CHECKS_SKELETON)});
+    if (!editor_is_posed(editor)) {
+        ui_separator();
+        selection_section_show(&panel->summary, editor, &panel->sliders, &app->stats,
+                               (SelectionOptions){LABEL_WIDTH, roomy,
+                                                  is_tracing(app) || app->figure.options.color_by == COLOR_BY_TYPE,
+                                                  checks_section_shows(&panel->checks, CHECKS_SKELETON)});
+    }
     show_views(app);
     if (editor->session.scene->node_count > 0 && editor->session.shape->default_radius > 0) {
         ui_separator();
