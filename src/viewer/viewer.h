@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/figure/figure_options.h"
+#include "scene/poses/animation.h"
 #include "viewer/files/open/load_task.h"
 #include "viewer/picture.h"
 

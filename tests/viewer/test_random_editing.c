@@ -10,6 +10,7 @@
 #include "render/gl/device/gl_context.h"
 #include "render/renderer.h"
 #include "scene/replica.h"
+#include "viewer/animation/posing.h"
 #include "viewer/commands/clipboard.h"
 #include "viewer/commands/group_actions.h"
 #include "viewer/commands/properties.h"
@@ -62,7 +63,7 @@ static void random_key(Editor *editor, Random *random)
     const Binding *row;
     do
         row = &bindings[random_below(random, (uint32_t)binding_count)];
-    while (!row->action || (row->run_in_app && row->action != ACTION_COPY) ||
+    while (!row->action || row->topic == TOPIC_ANIMATE || (row->run_in_app && row->action != ACTION_COPY) ||
            ((row->flags & DURING_GESTURE) != 0) != (editor->mode != MODE_IDLE));
     bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT ||
                  row->topic == TOPIC_SCULPT;
@@ -246,6 +247,42 @@ static void undo_and_redo_pass_through_the_identical_scenes(void **state)
     assert_true(steps > 1000);
 }
 
+// The same user, who also makes, shows and plays poses and clips.
+static void poses_stay_sound_and_every_step_is_undone(void **state)
+{
+    size_t posed_steps = 0;
+    for (uint64_t seed = 1; seed <= 15; seed++) {
+        Random random = {seed};
+        Editor editor = {0};
+        start(&editor, &random, seed);
+        const char *after[MOST_STEPS + 1] = {scene_to_text(editor.session.scene)};
+        for (int i = 0; i < MOST_STEPS; i++) {
+            uint64_t newest = editor_model(&editor)->history.last_serial;
+            const Binding *row = &bindings[random_below(&random, (uint32_t)binding_count)];
+            if (row->topic == TOPIC_ANIMATE && editor.mode == MODE_IDLE)
+                editor_perform(&editor, row->action);
+            else
+                random_input(&editor, &random);
+            posing_refresh(&editor);
+            posing_advance(&editor, 0.13 * i);
+            assert_true(editor_refresh(&editor, NULL));
+            const EditSession *model = editor_model(&editor);
+            if (model->history.last_serial == newest)
+                continue;
+            after[model->history.done] = scene_to_text(model->scene);
+            scene_destroy(scene_from_text("a.seg", after[model->history.done]));
+            posed_steps += editor_is_posed(&editor);
+        }
+        editor_interrupt(&editor);
+        do
+            assert_string_equal(scene_to_text(editor_model(&editor)->scene),
+                                after[editor_model(&editor)->history.done]);
+        while (posing_undo(&editor, false));
+        editor_release(&editor);
+    }
+    assert_true(posed_steps > 100);
+}
+
 // Two renderers round to floats about different origins, so one may stop at a surface that the ray only grazes. A
 // distance of 0 is a miss.
 static void assert_same_hit(const Shape *shape, Ray ray, double a, double b)
@@ -318,6 +355,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undo_and_redo_pass_through_the_identical_scenes),
+        cmocka_unit_test(poses_stay_sound_and_every_step_is_undone),
         cmocka_unit_test(the_updated_picture_equals_one_drawn_from_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

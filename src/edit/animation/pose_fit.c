@@ -13,6 +13,7 @@ typedef struct {
     uint32_t first_child, next_sibling; // by rig_leader
     Quat children_change;               // how the last of its children that turned did so, if has_children_change
     bool has_children_change, changed;
+    bool is_chosen; // for a root: its piece has a chosen node
 } NodeFit;
 
 typedef struct {
@@ -77,13 +78,34 @@ static Quat change_by_witness(const Fit *fit, uint32_t parent, uint32_t node, ui
                               offset_now(fit, parent, node), offset_now(fit, parent, witness));
 }
 
+static bool explains_children(const Fit *fit, Quat change, uint32_t node)
+{
+    for (uint32_t child = fit->nodes[node].first_child; child != NO_INDEX; child = fit->nodes[child].next_sibling)
+        if (!explains(fit, change, node, child))
+            return false;
+    return true;
+}
+
+// For a bone that has stayed in line. It twists if all that it leads has turned about it as one, as a head does with
+// its ears and eyes. A lone child takes the turn itself.
+static Quat twist_of_bone(const Fit *fit, uint32_t node, Quat inherited)
+{
+    const NodeFit *held = &fit->nodes[node];
+    if (held->witness == NO_INDEX || fit->nodes[held->first_child].next_sibling == NO_INDEX)
+        return inherited;
+    Quat twist = change_by_witness(fit, fit->rig->parents[node], node, held->witness);
+    return !explains(fit, inherited, node, held->witness) && explains_children(fit, twist, node) ? twist : inherited;
+}
+
 // `inherited` is the rotation that the node gets with its move as it is.
 static Quat change_of_bone(Fit *fit, uint32_t node, Quat inherited)
 {
     uint32_t parent = fit->rig->parents[node], witness = fit->nodes[node].witness;
     NodeFit *above = &fit->nodes[parent];
-    if (explains(fit, inherited, parent, node) || !keeps_distance(fit, parent, node))
+    if (!keeps_distance(fit, parent, node))
         return inherited;
+    if (explains(fit, inherited, parent, node))
+        return twist_of_bone(fit, node, inherited);
     if (witness != NO_INDEX)
         above->children_change = change_by_witness(fit, parent, node, witness);
     else if (explains(fit, QUAT_IDENTITY, parent, node))
@@ -94,14 +116,6 @@ static Quat change_of_bone(Fit *fit, uint32_t node, Quat inherited)
             inherited);
     above->has_children_change = true;
     return above->children_change;
-}
-
-static bool explains_children(const Fit *fit, Quat change, uint32_t root)
-{
-    for (uint32_t child = fit->nodes[root].first_child; child != NO_INDEX; child = fit->nodes[child].next_sibling)
-        if (!explains(fit, change, root, child))
-            return false;
-    return true;
 }
 
 // A root turns only if all that it leads has turned as one.
@@ -123,10 +137,19 @@ static bool is_displaced(const Fit *fit, uint32_t node)
     return !vec3_equal(fit->nodes[node].target, fit->nodes[node].before.position);
 }
 
-// No gesture can follow a face as it stretches, so what rests on one is left to the rig.
-static bool rides_moving_face(const Fit *fit, uint32_t node)
+static NodeFit *root_of(const Fit *fit, uint32_t node)
+{
+    const Rig *rig = fit->rig;
+    return &fit->nodes[rig->order[rig->pieces[rig->piece_of[node]].first]];
+}
+
+// A piece that was only taken along is left to the rig, and so is one on a face that stretches, which no gesture can
+// follow.
+static bool only_rides(const Fit *fit, uint32_t node)
 {
     const Anchor *carrier = &fit->rig->pieces[fit->rig->piece_of[node]].carrier;
+    if (carrier->count > 0 && !root_of(fit, node)->is_chosen)
+        return true;
     return carrier->count == 3 && (is_displaced(fit, carrier->nodes[0]) || is_displaced(fit, carrier->nodes[1]) ||
                                    is_displaced(fit, carrier->nodes[2]));
 }
@@ -136,12 +159,13 @@ static void fit_node(Fit *fit, uint32_t node)
     Rig *rig = fit->rig;
     NodeFit *held = &fit->nodes[node];
     NodeFrame unchanged = rig->frames[node] = rig_frame_from_move(rig, node);
-    if (rides_moving_face(fit, node)) {
+    if (only_rides(fit, node)) {
         held->target = unchanged.position;
         return;
     }
     bool is_root = rig->parents[node] == NO_INDEX;
-    if (!is_root && vec3_equal(unchanged.position, held->target))
+    if (!is_root && vec3_equal(unchanged.position, held->target) &&
+        (held->witness == NO_INDEX || !is_displaced(fit, held->witness)))
         return;
     Quat inherited = quat_after(unchanged.turn, quat_inverse(held->before.turn));
     Quat change = is_root ? change_of_root(fit, node, inherited) : change_of_bone(fit, node, inherited);
@@ -164,6 +188,8 @@ bool pose_fit(Rig *rig, FitRequest request)
             (NodeFit){rig->frames[node], counts ? request.posed->nodes[node].data.position : rig->frames[node].position,
                       .witness = NO_INDEX, .first_child = NO_INDEX, .next_sibling = NO_INDEX};
     }
+    for (size_t i = 0; i < request.chosen->count; i++)
+        root_of(&fit, request.chosen->members[i])->is_chosen = true;
     find_witnesses(&fit);
     for (uint32_t i = 0; i < rig->node_count; i++)
         fit_node(&fit, rig->order[i]);

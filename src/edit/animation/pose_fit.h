@@ -11,6 +11,7 @@
 typedef struct {
     const Scene *posed;    // with the new positions
     const IndexSet *moved; // the nodes whose positions count; NULL for all
+    const IndexSet *chosen; // a piece that rests on another keeps its own moves, unless it has one of these
     const uint32_t *twins; // from twins_find: a twin that was not moved mirrors each change. NULL for no mirror.
 } FitRequest;
 

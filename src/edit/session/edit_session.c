@@ -207,6 +207,8 @@ uint32_t edit_session_find_image(const EditSession *session, uint32_t node)
 {
     Vec3 image = mirror_point(edit_session_position(session, node));
     double tolerance = TWIN_TOLERANCE * box_diagonal(session->shape->tree.nodes[0].box), least = INFINITY;
+    if (session->model_twins)
+        return session->model_twins[node] == node && 2 * fabs(image.x) <= tolerance ? node : NO_INDEX;
     if (2 * fabs(image.x) <= tolerance)
         return node;
     uint32_t twin = NO_INDEX, group = edit_session_style_at(session, node).group;

@@ -24,6 +24,10 @@ typedef struct {
     uint64_t shape_seen;     // the shape's revision when `cut_parts` last followed it
     Shape *unhidden_shape;   // for edit_session_unhidden_shape; NULL until that is needed
 
+    // In a posed copy, the model's twins by slot, and otherwise NULL. There the mirror only keeps the spine on its
+    // plane, and pose_fit.h turns the twins.
+    const uint32_t *model_twins;
+
     // For the open step's commit (coincident.h).
     IndexSet copies;          // nodes that were made on top of others, to be moved away
     uint32_t segments_before; // the scene's count when the open step began

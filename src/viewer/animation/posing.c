@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_PREVIEWED_NODES = 20000 }; // Each preview fits the whole pose.
+
 static const Animation *animation_of(const Editor *editor)
 {
     return animation_or_empty(editor_model(editor)->scene->animation);
@@ -159,6 +161,7 @@ const uint32_t *posing_twins(Editor *editor)
 {
     Posing *posing = &editor->posing;
     posing->twins = posing->twins ? posing->twins : twins_find(posing->model.scene);
+    editor->session.model_twins = posing->twins;
     if (!posing->twins)
         editor_complain(editor, "No mirror: out of memory");
     return posing->twins;
@@ -171,17 +174,18 @@ static bool fit_rig(Editor *editor)
     return !posing->dragged.failed &&
            pose_fit(&posing->rig,
                     (FitRequest){editor->session.scene, posing->dragged.count > 0 ? &posing->dragged : NULL,
+                                 &editor->session.selection.nodes,
                                  editor->session.mirror ? posing_twins(editor) : NULL});
 }
 
-// A gesture finds twins only where the pose is symmetric, and leaves paint on faces behind. This shows what its end
-// will do.
+// A gesture moves no twins, and goes by what touches in the pose, not by what rests in the model. This shows what its
+// end will do.
 static void preview_gesture(Editor *editor)
 {
     Posing *posing = &editor->posing;
     EditSession *session = &editor->session;
     const IndexSet *moving = &editor->transform.drag_set.moving;
-    if (!session->mirror && session->scene->face_count == 0)
+    if (!session->mirror && (posing->rig.piece_count == 1 || posing->rig.node_count > MOST_PREVIEWED_NODES))
         return;
     index_set_clear(&posing->dragged);
     for (size_t i = 0; i < moving->count; i++)
@@ -193,9 +197,9 @@ static void preview_gesture(Editor *editor)
         Vec3 position = scene_within_limits(posing->rig.frames[node].position);
         bool differs =
             vec3_distance(position, edit_session_position(session, node)) > 1e-6 * rig_size_at(&posing->rig, node);
-        if (index_set_has(moving, node) || !differs)
+        if (!differs)
             continue;
-        if (index_set_has(&posing->previewed, node) || history_keep_position(&session->history, node))
+        if (index_set_has(moving, node) || index_set_has(&posing->previewed, node) || history_keep_position(&session->history, node))
             scene_move_node(session->scene, node, position);
         index_set_add(&posing->previewed, node);
     }
@@ -210,6 +214,7 @@ static void absorb_step(Editor *editor)
     PosedChanges changes = posed_changes_find(editor->session.scene, posing->model.scene, &posing->rig);
     if (changes.model) {
         posing_allows_modelling(editor, name);
+        edit_session_undo(&editor->session); // The selection must lose what the model does not have.
     } else {
         if (changes.positions && fit_rig(editor))
             store_moves(editor);
@@ -238,6 +243,13 @@ void posing_refresh(Editor *editor)
         preview_gesture(editor);
     else if (posing->dragged.count > 0) // It was cancelled.
         posing_follow_animation(editor);
+}
+
+bool posing_begin_gesture(Editor *editor)
+{
+    posing_pause(editor);
+    return !editor_is_posed(editor) ||
+           (edit_session_refresh(&editor->session, NULL) && (!editor->session.mirror || posing_twins(editor)));
 }
 
 void posing_play(Editor *editor)

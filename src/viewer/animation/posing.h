@@ -32,6 +32,9 @@ void posing_store(Editor *editor, const char *name);
 // By slot. NULL, having told the user, when out of memory.
 const uint32_t *posing_twins(Editor *editor);
 
+// Call it before any gesture. It pauses a clip. False if the gesture cannot begin, for lack of memory.
+bool posing_begin_gesture(Editor *editor);
+
 void posing_play(Editor *editor);
 void posing_pause(Editor *editor);
 

@@ -7,8 +7,7 @@ void transform_mode_begin(Editor *editor, TransformKind kind, Pixel cursor, Pick
 {
     Transform *transform = &editor->transform;
     EditSession *session = &editor->session;
-    posing_pause(editor);
-    if (editor_is_posed(editor) && !edit_session_refresh(session, NULL))
+    if (!posing_begin_gesture(editor))
         return;
     kind = kind == TRANSFORM_MOVE && session->posing ? TRANSFORM_POSE : kind;
     transform_begin(transform, kind, session, &editor->view, cursor, grabbed);
