@@ -5,6 +5,7 @@
 #include "base/containers/index_table.h"
 #include "base/text/span.h"
 #include "base/warning_list.h"
+#include "scene/poses/animation.h"
 #include "scene/three_point_soma.h"
 
 static bool same_bits(double a, double b)
@@ -85,6 +86,40 @@ static bool same_reference(const Scene *a, const Scene *b, int view)
                          x->flipped == y->flipped && same_text(a, x->keys, b, y->keys)));
 }
 
+// Moves are in the order of their nodes' slots, which saving may change.
+static bool same_pose(const Scene *a, const ScenePose *x, const Scene *b, const ScenePose *y)
+{
+    size_t matches = 0;
+    for (const PoseMove *m = x->moves; m && m < x->moves + x->move_count; m++)
+        for (const PoseMove *n = y->moves; n && n < y->moves + y->move_count; n++)
+            matches += a->nodes[m->node].data.id == b->nodes[n->node].data.id && same_point(m->shift, n->shift) &&
+                       m->has_turn == n->has_turn &&
+                       (!m->has_turn || (same_point(m->axis, n->axis) && m->degrees == n->degrees));
+    return matches == x->move_count && matches == y->move_count && strcmp(x->name, y->name) == 0 &&
+           same_text(a, x->keys, b, y->keys);
+}
+
+static bool same_clip(const Scene *a, const SceneClip *x, const Scene *b, const SceneClip *y)
+{
+    bool same = x->key_count == y->key_count && x->loops == y->loops && strcmp(x->name, y->name) == 0 &&
+                same_text(a, x->unknown_keys, b, y->unknown_keys);
+    for (size_t i = 0; same && i < x->key_count; i++)
+        same = x->keys[i].seconds == y->keys[i].seconds && x->keys[i].pose == y->keys[i].pose;
+    return same;
+}
+
+static bool same_animation(const Scene *a, const Scene *b)
+{
+    static const Animation none;
+    const Animation *x = a->animation ? a->animation : &none, *y = b->animation ? b->animation : &none;
+    bool same = x->pose_count == y->pose_count && x->clip_count == y->clip_count;
+    for (uint32_t i = 0; same && i < x->pose_count; i++)
+        same = same_pose(a, &x->poses[i], b, &y->poses[i]);
+    for (uint32_t i = 0; same && i < x->clip_count; i++)
+        same = same_clip(a, &x->clips[i], b, &y->clips[i]);
+    return same;
+}
+
 // The first node, or segment, of a group from `start` on; the number of slots if there is none.
 static uint32_t next_member(const Scene *scene, bool of_nodes, uint32_t place, uint32_t start)
 {
@@ -127,6 +162,8 @@ const char *scene_difference(const Scene *a, const Scene *b)
     for (int view = 0; view < REFERENCE_VIEW_COUNT; view++)
         if (!same_reference(a, b, view))
             return "a reference picture differs";
+    if (!same_animation(a, b))
+        return "a pose or a clip differs";
     if (a->settings.has_sun != b->settings.has_sun || a->settings.sun_azimuth != b->settings.sun_azimuth ||
         a->settings.sun_elevation != b->settings.sun_elevation)
         return "the sun differs";
