@@ -352,7 +352,13 @@ else()
     dependency(stb HEADERS ${source})
 endif()
 
-adapter(stb_image.c "#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>")
+# A small PNG can inflate to far more than its header says, so its buffer stops growing at 1 GiB.
+adapter(stb_image.c [[
+#define STBI_MALLOC malloc
+#define STBI_FREE free
+#define STBI_REALLOC(old, size) ((size) > 1u << 30 ? NULL : realloc(old, size))
+#define STB_IMAGE_IMPLEMENTATION
+#include <stb_image.h>]])
 dependency(stb_image SOURCES ${adapters}/stb_image.c LINKS dependency::stb
            DEFINES STBI_ONLY_PNG STBI_ONLY_JPEG STBI_NO_STDIO STBI_NO_LINEAR STBI_FAILURE_USERMSG)
 

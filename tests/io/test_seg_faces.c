@@ -1,4 +1,6 @@
 // Faces, paint, the sun and reference pictures in .seg, and what the other formats do with them.
+#define _XOPEN_SOURCE 700
+
 #include "base/allocate.h"
 #include "base/warning_list.h"
 #include "conversion.h"
@@ -27,6 +29,14 @@ static void a_file_with_faces_is_saved_byte_for_byte(void **state)
     assert_true(scene->face_count == 3 && scene->groups[2].op == GROUP_PAINT && scene->settings.sun_elevation == 42.5);
     assert_true(scene_face_radius(scene, 0, 0) == 0.1 && scene_face_radius(scene, 1, 2) == 0.02);
     assert_true(!node_is_lone(&scene->nodes[3]) && node_is_lone(&scene->nodes[6]));
+    assert_string_equal(serialize(scene, path), scratch_read(path, NULL));
+    scene_destroy(scene);
+}
+
+static void every_record_is_saved_byte_for_byte(void **state)
+{
+    const char *path = sample_path("every_record.seg");
+    Scene *scene = load(path);
     assert_string_equal(serialize(scene, path), scratch_read(path, NULL));
     scene_destroy(scene);
 }
@@ -75,7 +85,9 @@ static void a_broken_record_is_refused_on_its_line(void **state)
         {3, "sun 0 0\nsun 0 0", "6: the sun is given twice"},
         {3, "reference back a.png 0 0 0 1", "5: a reference picture's view must be front, side or top"},
         {3, "reference top", "5: the picture's path is missing"},
-        {3, "reference top my fox.png 0 0 0 1", "5: x must be a finite number"},
+        {3, "reference top my fox.png 0 0 0 1", "5: a blank in the picture's path is written %20"},
+        {3, "reference top \"fox.png\" 0 0 0 1", "5: the picture's path has no quotes"},
+        {3, "reference top art\\fox.png 0 0 0 1 opacity=50%", "5: opacity must be from 0 to 1"},
         {3, "reference top a.png 0 0 0", "5: the picture's height is missing"},
         {3, "reference top a.png 0 0 0 1 opacity=2", "5: opacity must be from 0 to 1"},
         {3, "reference top a,b.png 0 0 0 1\nreference top b.png 0 0 0 1",
@@ -177,6 +189,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_with_faces_is_saved_byte_for_byte),
+        cmocka_unit_test(every_record_is_saved_byte_for_byte),
         cmocka_unit_test(version_3_is_written_only_when_needed),
         cmocka_unit_test(faces_may_come_before_their_nodes_and_keep_their_comments),
         cmocka_unit_test(a_broken_record_is_refused_on_its_line),

@@ -14,6 +14,8 @@ static bool read_path(Reader *reader, Span word, uint32_t *handle)
     Text *written = &reader->scratch;
     if (word.size == 0)
         return reader_fail(reader, "the picture's path is missing");
+    if (word.bytes[0] == '"')
+        return reader_fail(reader, "the picture's path has no quotes; a blank in it is written %%20");
     keys_append_decoded(written, word);
     if (written->failed)
         return reader_out_of_memory(reader);
@@ -25,7 +27,7 @@ static bool read_path(Reader *reader, Span word, uint32_t *handle)
         text_append(written, "/");
     else if (path)
         text_append(written, path);
-    bool ok = path ? reader_keep_scratch(reader, handle) : reader_fail(reader, "cannot find the folder of the picture");
+    bool ok = path ? reader_keep_scratch(reader, handle) : reader_fail(reader, "out of memory, or the folder is gone");
     free(path);
     return ok;
 }
@@ -70,6 +72,9 @@ bool seg_reference_read(Reader *reader, Span rest)
         return false;
     for (int i = 0; i < 4; i++)
         fields[i] = span_take_word(&rest);
+    if (fields[0].size > 0 && !number_parse(fields[0], &picture->center.x))
+        return reader_fail(reader, "a blank in the picture's path is written %%20; expected x, got \"%.*s\"",
+                           SPAN_SHOWN(fields[0]));
     picture->opacity = 1;
     return reader_position(reader, fields, &picture->center) &&
            reader_length(reader, fields[3], "the picture's height", &picture->height) &&
@@ -81,7 +86,7 @@ static void write_path(Writer *writer, const char *path)
 {
     for (size_t size; *path; path += size ? size : 1) {
         bool is_control = (unsigned char)path[0] == 0xc2 && (unsigned char)path[1] < 0xa0;
-        size = is_control ? 0 : text_utf8_length(path);
+        size = is_control || path[0] == '"' ? 0 : text_utf8_length(path);
         if (size == 0)
             text_printf(writer->buffer, "%%%02X", (unsigned char)*path);
         else
