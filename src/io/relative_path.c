@@ -67,8 +67,10 @@ char *relative_path_make(const char *file, const char *path)
     text_append(&up, "./");
     for (int depth = 0; depth < MAX_DEPTH && is_absolute(path) && !platform_is_browser() && !up.failed; depth++) {
         char *folder = beside(file, up.bytes);
-        if (!folder)
-            break;
+        if (!folder) {
+            text_release(&up);
+            return NULL;
+        }
         size_t size = strlen(folder);
         size -= size > 0 && folder[size - 1] == '/';
         bool contains = strncmp(path, folder, size) == 0 && path[size] == '/' && path[size + 1];
