@@ -6,6 +6,7 @@
 #include "base/allocate.h"
 #include "io/mesh/mesh_file.h"
 #include "program.h"
+#include "viewer/animation/posing.h"
 #include "viewer/files/workspace.h"
 
 static Workspace *workspace;
@@ -203,6 +204,24 @@ static void a_glb_gets_a_rig_when_asked_and_is_not_prepared_for_printing(void **
     }
 }
 
+static void in_a_pose_a_print_is_posed_and_a_glb_is_the_model_with_its_clips(void **state)
+{
+    workspace_request(workspace, PENDING_OPEN,
+                      scratch_write("long.seg", "segmarch 3\nnode 1 0 0 0 0.5\nnode 2 3 0 0 0.5\nsegment 1 2\n"
+                                                "pose long\nshift 2 2 0 0\nclip grow\nkey 0 rest\nkey 1 long\n"));
+    posing_show(&workspace->editor, stance_of_pose(0));
+    for (int glb = 0; glb < 2; glb++) {
+        const char *name = glb ? "long.glb" : "long.stl";
+        start_preview(name);
+        job_wait(&task->job);
+        assert_true(mesh_task_preview(task, &workspace->editor, name));
+        assert_near(task->asset->mesh->report.size.x, glb ? 4 : 6, 0.02);
+        assert_int_equal(task->asset->skin.clip_count, glb);
+        press_export();
+        finish_jobs();
+    }
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_bone, close_workspace)
@@ -214,6 +233,7 @@ int main(void)
         TEST(an_export_keeps_all_its_warnings_until_it_is_made_again),
         TEST(the_nozzle_can_set_the_least_radius_of_a_print),
         TEST(a_glb_gets_a_rig_when_asked_and_is_not_prepared_for_printing),
+        TEST(in_a_pose_a_print_is_posed_and_a_glb_is_the_model_with_its_clips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,7 +66,8 @@ static void discard(MeshTask *task, bool wait)
 static void build_unless_current(MeshTask *task, const Editor *editor, const char *path, bool wait)
 {
     AssetOptions options = options_for(editor->tools.mesh, editor->session.scene->settings.unit, path);
-    JobVersion version = session_version(&editor->session);
+    const EditSession *session = options.for_games ? editor_model(editor) : &editor->session; // A skin poses itself.
+    JobVersion version = session_version(session);
     if (task->stage != MESH_TASK_IDLE && job_check_version(&task->job, version) && same_options(task->options, options))
         return;
     discard(task, wait);
@@ -74,7 +75,7 @@ static void build_unless_current(MeshTask *task, const Editor *editor, const cha
         return;
     task->options = options;
     task->stage = MESH_TASK_BUILDING;
-    scene_job_start(&task->job, editor->session.scene, (JobRequest){build, task, .version = version});
+    scene_job_start(&task->job, session->scene, (JobRequest){build, task, .version = version});
 }
 
 static void collect_build(MeshTask *task)

@@ -99,7 +99,7 @@ static void show_preview(MeshTask *task, const Editor *editor, const char *name)
 void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
 {
     MeshSettings *settings = &editor->tools.mesh;
-    const Scene *scene = editor->session.scene;
+    const Scene *scene = editor_model(editor)->scene;
     bool for_games = mesh_options_for_path(name, (AssetOptions){0}).for_games;
     bool upright = !for_games && show_purpose(settings, name);
     Unit unit = scene->settings.unit;
