@@ -56,10 +56,8 @@ bool editor_need_selection(Editor *editor, const char *name)
 {
     EditSession *session = &editor->session;
     Selection *selection = &session->selection;
-    if (selection->nodes.count == 0 && editor->hover.kind == PICK_NODE)
-        selection_add_node(selection, session->scene, editor->hover.index);
-    else if (selection->nodes.count == 0 && editor->hover.kind == PICK_SEGMENT)
-        selection_add_segment(selection, session->scene, editor->hover.index);
+    if (selection->nodes.count == 0)
+        pick_toggle(session, editor->hover);
     if (selection->nodes.count == 0)
         editor_say(editor, "%s: click a node or a segment first", name);
     session->focus = selection_last_node(selection);
@@ -72,6 +70,8 @@ void editor_interrupt(Editor *editor)
         transform_cancel(&editor->transform, &editor->session);
     else if (editor->mode == MODE_PLANE || editor->mode == MODE_REFERENCE)
         edit_session_cancel(&editor->session);
+    else if (editor->mode == MODE_SKETCH)
+        sketch_tool_cancel(&editor->sketch, &editor->session);
     editor->mode = MODE_IDLE;
     editor->button_down = false;
 }
@@ -105,6 +105,7 @@ void editor_adopt(Editor *editor, EditSession session)
     editor->session = session;
     editor->tools = (ToolSettings){0};
     editor->reference = (ReferenceTool){.shape_opacity = REFERENCE_SHAPE_OPACITY};
+    editor->sketch.on = false;
     editor->contacts = NULL;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
@@ -164,7 +165,11 @@ bool editor_refresh(Editor *editor, Error *error)
     if (planes->chosen >= editor->session.scene->settings.plane_count || editor->session.selection.nodes.count > 0)
         planes->chosen = NO_INDEX;
     bool pointing = editor->mode == MODE_TARGET || (over_scene && planes->hovered == NO_INDEX);
-    if (pointing && editor->cursor_in_view)
+    editor->sketch.on &= !editor->session.posing && !editor_is_posed(editor);
+    paint_box_follow(&editor->paints, &editor->session);
+    if (over_scene && pointing && editor->sketch.on)
+        editor->hover = sketch_tool_node_at(&editor->session, &editor->view, editor->latest.cursor);
+    else if (pointing && editor->cursor_in_view)
         editor->hover = pick_at(&editor->session, &editor->view, editor->latest.cursor);
     else if (editor->mode != MODE_PRESSED)
         editor->hover = (Pick){0};

@@ -9,6 +9,8 @@
 #include "viewer/files/warning_log.h"
 #include "viewer/reference/reference_tool.h"
 #include "viewer/tool_settings.h"
+#include "viewer/tools/paint_box.h"
+#include "viewer/tools/sketch_tool.h"
 #include "viewer/transform/transform.h"
 
 typedef enum {
@@ -19,11 +21,13 @@ typedef enum {
     MODE_BOX_READY,
     MODE_BOX,
     MODE_TRANSFORM,
-    MODE_ARMED,     // a gesture has been chosen from a menu, and starts at the next press or key
-    MODE_TARGET,    // waiting for a click on the node to connect to or merge into
-    MODE_REFERENCE, // moving or resizing a reference picture
-    MODE_PROBE,     // dragging the probe
-    MODE_PLANE,     // sliding a plane
+    MODE_ARMED,      // a gesture has been chosen from a menu, and starts at the next press or key
+    MODE_TARGET,     // waiting for a click on the node to connect to or merge into
+    MODE_REFERENCE,  // moving or resizing a reference picture
+    MODE_PROBE,      // dragging the probe
+    MODE_PLANE,      // sliding a plane
+    MODE_SKETCH,     // drawing a stroke
+    MODE_EYEDROPPER, // waiting for a click on the colour to take
 } Mode;
 
 typedef struct {
@@ -54,6 +58,8 @@ typedef struct Editor {
     ReferenceTool reference;
     Probe probe;
     PlaneTool planes;
+    SketchTool sketch;
+    PaintBox paints;
     ToolSettings tools;
     Notice notice;
     WarningLog warnings;
@@ -108,6 +114,12 @@ void editor_refresh_probe(Editor *editor);
 // With nothing selected, selects what the cursor is over. False if that is nothing too, after telling the user that the
 // command called `name` needs a selection.
 bool editor_need_selection(Editor *editor, const char *name);
+
+// Whether a drag paints.
+static inline bool editor_has_brush(const Editor *editor)
+{
+    return editor->sketch.on && sketch_tool_paints(&editor->session);
+}
 
 // Chooses a plane in place of the selection: Delete must never be in doubt between them.
 void editor_choose_plane(Editor *editor, uint32_t plane);

@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "edit/topology/edit.h"
+#include "edit/topology/split.h"
 #include "field/field.h"
 #include "io/scene_file.h"
 #include "scene_text.h"
@@ -78,13 +79,18 @@ static void move_held(DragSet *drag_set, Vec3 shift)
 #define assert_outline(expected) (commit(), assert_string_equal(scene_outline(session.scene), expected))
 #define assert_at(id, ...) assert_true(vec3_equal(node(id).position, (Vec3){__VA_ARGS__}))
 
+static void split_segment_at(uint32_t index, double h)
+{
+    edit_split_edge_at(&session, session.scene->segments[index].nodes[0], session.scene->segments[index].nodes[1], h);
+}
+
 static void splitting_keeps_the_field(void **state)
 {
     Random random = {5};
     assert_true(edit_session_start(&session, random_scene(&random, 40, 0.1), NULL));
     Shape *before = shape_create(session.scene, (ShapeOptions){0}, NULL);
     uint32_t segments = session.scene->segment_count;
-    edit_split_at(&session, 3, 0.3);
+    split_segment_at(3, 0.3);
     selection_add_all(&session.selection, session.scene);
     assert_true(edit_split(&session));
     commit();
@@ -226,7 +232,7 @@ static void the_mirror_repeats_changes_of_topology(void **state)
 {
     start("a.seg", figure);
     session.mirror = true;
-    edit_split_at(&session, select_segment(2, 3), 0.25);
+    split_segment_at(select_segment(2, 3), 0.25);
     assert_outline("1>2 2>5 2>6 5>4 6>3");
     assert_at(5, -0.25, 1, 0);
     select_nodes(1, 3);

@@ -4,6 +4,7 @@
 #include "edit/groups/group_edit.h"
 #include "edit/groups/plane_edit.h"
 #include "edit/topology/edit.h"
+#include "edit/topology/split.h"
 #include "field/field.h"
 #include "scene/group_names.h"
 #include "scene_text.h"
@@ -121,9 +122,14 @@ static void a_new_segment_continues_the_one_that_it_grows_from(void **state)
     assert_string_equal(group_of(3, 15), "main");
 }
 
+static void split_segment_at(uint32_t index, double h)
+{
+    edit_split_edge_at(&session, session.scene->segments[index].nodes[0], session.scene->segments[index].nodes[1], h);
+}
+
 static void splitting_duplicating_and_merging_keep_groups_and_radii(void **state)
 {
-    edit_split_at(&session, segment(3, 5), 0.25);
+    split_segment_at(segment(3, 5), 0.25);
     commit();
     assert_string_equal(group_of(11, 5), "hands");
     assert_radii(3, 11, 0.08, 0.07);

@@ -96,5 +96,8 @@ static inline void assert_symmetric(void)
         assert_true(!session->scene->nodes[i].alive || edit_session_twin(session, i) != NO_INDEX);
     for (uint32_t s = 0; s < session->scene->segment_slots; s++)
         assert_true(!session->scene->segments[s].alive || edit_session_twin_segment(session, s) != NO_INDEX);
+    for (uint32_t f = 0; f < session->scene->face_slots; f++)
+        assert_true(!session->scene->faces[f].alive ||
+                    edit_session_twin_member(session, member_of_face(f)) != NO_INDEX);
     session->mirror = mirror;
 }

@@ -59,8 +59,9 @@ static const char *settings(void)
     Text text = {0};
     for (size_t i = 0; i < sizeof *tools; i++)
         text_printf(&text, "%02x", ((const unsigned char *)tools)[i]);
-    const char *all = scratch_printf("%s %.17g %.17g %s", text.bytes, app->slice.position,
-                                     app->figure.options.line_width, app->figure.options.unit);
+    const char *all =
+        scratch_printf("%s %g %.17g %.17g %s", text.bytes, sketch_tool_radius(&app->workspace.editor.sketch),
+                       app->slice.position, app->figure.options.line_width, app->figure.options.unit);
     text_release(&text);
     return all;
 }

@@ -31,9 +31,13 @@ static Pixel random_pixel(const Editor *editor, Random *random)
     if (scene->settings.plane_count > 0 && random_below(random, 8) == 0 &&
         viewport_project(&editor->view, plane_tool_outline(&editor->session, &editor->view, 0).handle, &aimed))
         return aimed;
-    const uint32_t *ends = scene->segments[random_below(random, scene->segment_slots)].nodes;
+    bool in_face = scene->face_slots > 0 && random_below(random, 2);
+    const uint32_t *ends = in_face ? scene->faces[random_below(random, scene->face_slots)].nodes
+                                   : scene->segments[random_below(random, scene->segment_slots)].nodes;
     Vec3 p = vec3_mix(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position,
                       random_below(random, 3) / 2.0);
+    if (in_face && random_below(random, 2))
+        p = vec3_mix(p, scene->nodes[ends[2]].data.position, 0.4);
     return viewport_project(&editor->view, p, &aimed) && pixel_distance(aimed, pixel) < WIDTH ? aimed : pixel;
 }
 
@@ -66,11 +70,13 @@ static void random_key(Editor *editor, Random *random)
     while (!row->action || row->topic == TOPIC_ANIMATE || (row->run_in_app && row->action != ACTION_COPY) ||
            ((row->flags & DURING_GESTURE) != 0) != (editor->mode != MODE_IDLE));
     bool grows = row->action == ACTION_DUPLICATE || row->action == ACTION_EXTRUDE || row->action == ACTION_SPLIT ||
-                 row->topic == TOPIC_SCULPT;
+                 row->topic == TOPIC_SCULPT || row->action == ACTION_FILL || row->action == ACTION_WEB;
     if (editor->mode == MODE_IDLE)
         hands_hold(editor, 0);
     if (grows && editor->session.scene->node_count >= MOST_NODES)
         return;
+    if (editor->sketch.on && (editor->session.scene->node_count >= MOST_NODES || random_below(random, 3) == 0))
+        editor->sketch.on = editor->mode != MODE_IDLE; // Or it would hardly ever be put down.
     if (editor->mode == MODE_IDLE && random_below(random, 8) == 0) {
         editor_choose(editor, row->action);
         assert_true(editor_refresh(editor, NULL));
@@ -86,7 +92,7 @@ static void random_setting(Editor *editor, Random *random)
     const Scene *scene = session->scene;
     uint16_t slot = scene->settings.group_order[random_below(random, scene->settings.group_count)];
     SceneGroup settings = scene->groups[slot];
-    settings.op = random_below(random, 4) == 0 ? GROUP_CUT : GROUP_ADD;
+    settings.op = random_below(random, 2) ? GROUP_ADD : (GroupOp)random_below(random, 3);
     settings.hidden = false;
     settings.soft = 0.03 * random_below(random, 3);
     settings.finish = (Finish)random_below(random, 4);
@@ -184,21 +190,24 @@ static void random_input(Editor *editor, Random *random)
 
 static void start(Editor *editor, Random *random, uint64_t seed)
 {
-    Scene *scene = seed % 3 == 0   ? scene_from_text("a.swc", tracing)
-                   : seed % 3 == 1 ? random_grouped_scene(random, 14)
-                                   : random_scene(random, 14, 0.05);
+    Scene *scene = seed % 2 == 0 && seed > 2 ? random_faced_scene(random, 14)
+                   : seed % 3 == 0           ? scene_from_text("a.swc", tracing)
+                   : seed % 3 == 1           ? random_grouped_scene(random, 14)
+                                             : random_scene(random, 14, 0.05);
     if (seed % 7 == 1)
         scene_set_all_radii(scene, 0);
     viewport_resize(&editor->view, WIDTH, HEIGHT, 0.5);
     assert_true(editor_open(editor, scene, NULL));
 }
 
-// A .seg file is refused for a repeated id or segment, a loop on one node, or a value past a limit.
+// A .seg file is refused for a repeated id, segment or face, a loop on one node, or a value past a limit.
 static void assert_sound(const EditSession *session, const char *text)
 {
     Scene *read = scene_from_text("a.seg", text);
     assert_int_equal(read->node_count, session->scene->node_count);
     assert_int_equal(read->segment_count, session->scene->segment_count);
+    assert_int_equal(read->face_count, session->scene->face_count);
+    assert_int_equal(read->faces_with_radii, session->scene->faces_with_radii);
     assert_int_equal(read->settings.group_count, session->scene->settings.group_count);
     assert_int_equal(read->segments_with_radii, session->scene->segments_with_radii);
     assert_int_not_equal(group_edit_place(session->scene, session->group), NO_INDEX);
@@ -217,7 +226,7 @@ static void assert_replica_follows(Scene **replica, const Scene *scene)
 static void undo_and_redo_pass_through_the_identical_scenes(void **state)
 {
     size_t steps = 0;
-    for (uint64_t seed = 1; seed <= 40; seed++) {
+    for (uint64_t seed = 1; seed <= 60; seed++) {
         Random random = {seed};
         Editor editor = {0};
         start(&editor, &random, seed);

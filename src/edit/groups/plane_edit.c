@@ -23,7 +23,8 @@ static double offset_at_far_end(const Shape *shape, Vec3 normal)
     double least = INFINITY, most = -INFINITY, outermost_radius = 0;
     for (uint32_t i = 0; i < shape->part_slots; i++) {
         const Capsule *capsule = &shape->parts[i].capsule;
-        for (int end = 0; end < 2 && shape->parts[i].alive && !shape_group_of(shape, i)->cut; end++) {
+        bool counts = part_is_solid(shape, &shape->parts[i]) && shape->parts[i].kind != PART_SLAB;
+        for (int end = 0; end < 2 && counts; end++) {
             double along = vec3_dot(normal, end ? capsule->b : capsule->a), radius = end ? capsule->rb : capsule->ra;
             least = min_of(least, along - radius);
             if (along + radius > most) {

@@ -1,12 +1,8 @@
-// Loose pieces that rest on a limb, such as eyes and cuts, and so travel with it.
-//
-// A piece rests on the solid capsule that it lies deepest in, of those thicker than itself; a cut may be of any size.
-// So a belly that also touches a thigh stays with the trunk, and a head does not follow its eye.
+// Loose pieces that rest on a limb, such as eyes, cuts and paint, and so travel with it. scene/poses/resting.h has the
+// rule.
 #pragma once
 
 #include "edit/session/drag_set.h"
-
-enum { ATTACHMENT_MAX_NODES = 200 };
 
 // Whether moving the selection takes its attachments along. One node or one segment moves alone, so that it can be
 // pulled clear of what it touches.

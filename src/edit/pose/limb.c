@@ -1,5 +1,5 @@
 // A limb is found without searching the whole piece. One breadth-first search (a front) starts along each of the node's
-// segments, and they advance in turn. Fronts that meet are on the same side of the node. Once only one side is still
+// bones, and they advance in turn. Fronts that meet are on the same side of the node. Once only one side is still
 // growing, and it holds the best claim to the root so far, the root lies that way and the other sides are the limb.
 #include "edit/pose/limb.h"
 
@@ -20,8 +20,9 @@ typedef struct {
 
 // Front i starts with visit i.
 typedef struct {
-    const Scene *scene;
+    Bones *bones;
     uint32_t joint;
+    U32List ends; // of the bones at the latest node
     NodeMap met;
     Visit *visits;
     size_t visit_capacity;
@@ -41,7 +42,7 @@ static bool meet(Search *search, uint32_t front, uint32_t node)
     if (visit != front)
         search->visits[search->fronts[front].tail].next = visit;
     search->fronts[front].tail = visit;
-    RootRank rank = root_rank_of(search->scene, node);
+    RootRank rank = root_rank_of(search->bones->scene, node);
     if (root_rank_is_above(rank, search->best)) {
         search->best = rank;
         search->best_front = front;
@@ -63,10 +64,11 @@ static void join_sides(Search *search, uint32_t a, uint32_t b)
 
 static bool advance(Search *search, uint32_t front)
 {
-    const Scene *scene = search->scene;
-    uint32_t visit = search->fronts[front].head, node = search->met.nodes[visit];
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t other = scene_other_end(scene, s, node), earlier = node_map_find(&search->met, other);
+    uint32_t visit = search->fronts[front].head;
+    if (!bones_list(search->bones, search->met.nodes[visit], &search->ends))
+        return false;
+    for (size_t i = 0; i < search->ends.count; i++) {
+        uint32_t other = search->ends.items[i], earlier = node_map_find(&search->met, other);
         if (earlier != NO_INDEX)
             join_sides(search, front, search->visits[earlier].front);
         else if (other != search->joint && !meet(search, front, other))
@@ -91,12 +93,11 @@ static bool is_settled(const Search *search)
 
 static bool run(Search *search, uint32_t *turns)
 {
-    const Scene *scene = search->scene;
-    uint32_t count = 0, joint = search->joint;
-    for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint)) {
+    uint32_t count = 0;
+    for (; count < search->ends.count; count++) {
         search->fronts[count] = (Front){count, count, 1};
         turns[count] = count;
-        if (!meet(search, count++, scene_other_end(scene, s, joint)))
+        if (!meet(search, count, search->ends.items[count]))
             return false;
     }
     for (uint32_t turn = 0; count > 0 && !is_settled(search); turn++) {
@@ -109,19 +110,22 @@ static bool run(Search *search, uint32_t *turns)
     return true;
 }
 
-bool limb_find(Limb *limb, const Scene *scene, uint32_t node)
+bool limb_find_in(Limb *limb, Bones *bones, uint32_t node)
 {
-    uint32_t degree = scene->nodes[node].degree, *turns = allocate_zeroed(degree, sizeof *turns);
-    Search search = {.scene = scene,
+    U32List ends = {0};
+    bool ok = bones_list(bones, node, &ends);
+    uint32_t degree = (uint32_t)ends.count, *turns = allocate_zeroed(degree, sizeof *turns);
+    Search search = {.bones = bones,
                      .joint = node,
+                     .ends = ends,
                      .fronts = allocate_zeroed(degree, sizeof(Front)),
                      .sides = disjoint_sets_create(degree),
                      .open_sides = degree,
-                     .best = root_rank_of(scene, node),
+                     .best = root_rank_of(bones->scene, node),
                      .best_front = NO_INDEX};
     *limb = (Limb){.parent = NO_INDEX};
     index_set_add(&limb->nodes, node);
-    bool ok = turns && search.fronts && search.sides && run(&search, turns);
+    ok = ok && turns && search.fronts && search.sides && run(&search, turns);
     for (uint32_t visit = 0; ok && visit < search.met.count; visit++) {
         if (disjoint_sets_find(search.sides, search.visits[visit].front) != root_side(&search)) {
             index_set_add(&limb->nodes, search.met.nodes[visit]);
@@ -131,11 +135,20 @@ bool limb_find(Limb *limb, const Scene *scene, uint32_t node)
         }
     }
     free(turns);
+    free(search.ends.items);
     free(search.fronts);
     free(search.sides);
     free(search.visits);
     node_map_release(&search.met);
     return ok && !limb->nodes.failed;
+}
+
+bool limb_find(Limb *limb, const Scene *scene, uint32_t node)
+{
+    Bones bones = {.scene = scene};
+    bool ok = limb_find_in(limb, &bones, node);
+    bones_release(&bones);
+    return ok;
 }
 
 void limb_release(Limb *limb)

@@ -1,8 +1,9 @@
-// A node's limb is all that would come loose from the root (see scene/graph/roots.h) without that node.
+// A node's limb is all that would come loose from the root (see scene/graph/roots.h) without that node, by
+// way of bones.
 #pragma once
 
 #include "base/containers/index_set.h"
-#include "scene/scene.h"
+#include "edit/pose/bones.h"
 
 typedef struct {
     IndexSet nodes;   // the node itself first, and then what hangs from it
@@ -13,4 +14,6 @@ typedef struct {
 // Takes time in proportion to the limb, as long as the piece grows thicker toward its root. False when out of memory.
 // Release the limb either way.
 bool limb_find(Limb *limb, const Scene *scene, uint32_t node);
+// The same, for several searches of one scene.
+bool limb_find_in(Limb *limb, Bones *bones, uint32_t node);
 void limb_release(Limb *limb);

@@ -10,10 +10,10 @@
 
 static const uint64_t SCATTERING_PRIME = 2654435761;
 
-static Limb limb_of(EditSession *session, uint32_t node)
+static Limb limb_of(EditSession *session, Bones *bones, uint32_t node)
 {
     Limb limb;
-    if (!limb_find(&limb, session->scene, node))
+    if (!limb_find_in(&limb, bones, node))
         history_out_of_memory(&session->history);
     return limb;
 }
@@ -22,13 +22,14 @@ void pose_select_limbs(EditSession *session)
 {
     Selection *selection = &session->selection;
     IndexSet covered = {0};
+    Bones bones = {.scene = session->scene};
     uint32_t last = selection_last_node(selection);
     for (size_t i = 0; i < selection->nodes.count && !session->history.failed; i++) {
         // Visit them in a scattered order: a path picked from its tip would take quadratic time.
         uint32_t node = selection->nodes.members[i * SCATTERING_PRIME % selection->nodes.count];
         if (index_set_has(&covered, node))
             continue;
-        Limb limb = limb_of(session, node);
+        Limb limb = limb_of(session, &bones, node);
         for (size_t j = 0; j < limb.nodes.count; j++)
             index_set_add(&covered, limb.nodes.members[j]);
         limb_release(&limb);
@@ -42,38 +43,54 @@ void pose_select_limbs(EditSession *session)
             selection_add_node(selection, session->scene, covered.members[i]);
     selection_add_node(selection, session->scene, last);
     index_set_release(&covered);
+    bones_release(&bones);
 }
 
-uint32_t pose_joint_of(const DragSet *drag_set, const EditSession *session)
+// False when nothing joins the held nodes to others.
+static bool find_joint(const DragSet *drag_set, const EditSession *session, bool segments_only, uint32_t *joint)
 {
     const Scene *scene = session->scene;
     uint32_t inner = NO_INDEX, outer = NO_INDEX;
     bool one_inner = true, one_outer = true;
     for (const Held *held = drag_set->held; held < drag_set->held + drag_set->count; held++) {
         uint32_t node = held->node;
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-            uint32_t other = scene_other_end(scene, s, node);
-            if (index_set_has(&drag_set->moving, other) || !segment_is_shown(scene, s))
-                continue;
-            one_inner &= inner == NO_INDEX || inner == node;
-            one_outer &= outer == NO_INDEX || outer == other;
-            inner = node;
-            outer = other;
+        for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+            if (segments_only && member_is_face(m))
+                break;
+            for (int end = 0; end < member_size(m); end++) {
+                uint32_t other = member_nodes(scene, m)[end];
+                if (index_set_has(&drag_set->moving, other) || !member_is_shown(scene, m))
+                    continue;
+                one_inner &= inner == NO_INDEX || inner == node;
+                one_outer &= outer == NO_INDEX || outer == other;
+                inner = node;
+                outer = other;
+            }
         }
     }
     if (inner == NO_INDEX)
-        return NO_INDEX;
-    bool is_chosen = inner == drag_set->held[0].node || session->selection.segments.count > 0;
-    if (one_inner && drag_set->count > 1 && (is_chosen || !one_outer))
-        return inner;
-    return one_outer ? outer : NO_INDEX;
+        return false;
+    bool is_chosen = inner == drag_set->held[0].node || selection_pick_count(&session->selection) > 0;
+    *joint = one_inner && drag_set->count > 1 && (is_chosen || !one_outer) ? inner : one_outer ? outer : NO_INDEX;
+    return true;
+}
+
+// A membrane stretches, so faces count only where no segment holds the nodes.
+uint32_t pose_joint_of(const DragSet *drag_set, const EditSession *session)
+{
+    uint32_t joint = NO_INDEX;
+    if (!find_joint(drag_set, session, true, &joint))
+        find_joint(drag_set, session, false, &joint);
+    return joint;
 }
 
 uint32_t pose_take_swing(DragSet *drag_set, EditSession *session, uint32_t anchor)
 {
     uint32_t joint = NO_INDEX;
     if (session->selection.nodes.count == 1) {
-        Limb limb = limb_of(session, anchor);
+        Limb limb;
+        if (!limb_find(&limb, session->scene, anchor))
+            history_out_of_memory(&session->history);
         drag_set_take_nodes(drag_set, session, &limb.nodes, anchor);
         joint = drag_set->count > 1 || limb.parents == 0 ? anchor : NO_INDEX;
         limb_release(&limb);
@@ -119,16 +136,19 @@ static bool ends_chain(const EditSession *session, uint32_t node, bool central)
 
 static bool is_shown_between(const Scene *scene, uint32_t a, uint32_t b)
 {
-    return segment_is_shown(scene, scene_find_segment(scene, a, b));
+    uint32_t segment = scene_find_segment(scene, a, b);
+    return segment != NO_INDEX ? segment_is_shown(scene, segment) : edge_is_shown(scene, a, b);
 }
 
 // Climbs from `node` by way of its parent, and returns the node where the chain ends. `run` gets the nodes in between.
-static uint32_t climb(const EditSession *session, uint32_t node, uint32_t parent, IndexSet *run)
+// A face is a joint, as a branch point is.
+static uint32_t climb(const EditSession *session, Bones *bones, uint32_t node, uint32_t parent, IndexSet *run)
 {
     const Scene *scene = session->scene;
     bool central = is_on_mirror(session, node);
     uint32_t best = NO_INDEX; // the likeliest root among them
-    while (!ends_chain(session, parent, central)) {
+    while (!ends_chain(session, parent, central) && bones_parent_by_face(bones, node) == NO_INDEX &&
+           bones_parent_by_face(bones, parent) == NO_INDEX) {
         uint32_t next = only_way_on(scene, parent, node);
         if (next == NO_INDEX || !is_shown_between(scene, parent, next))
             break;
@@ -169,21 +189,46 @@ static void add_bone(Pose *pose, DragSet *drag_set, EditSession *session, uint32
     chain->bones[chain->count++] = (Bone){.start = edit_session_position(session, node)};
 }
 
-// Takes the run of nodes above a node that has been taken, with a bone for each.
-static void take_run(Pose *pose, DragSet *drag_set, EditSession *session, uint32_t node, uint32_t parent)
+// Adds to a set all that hangs from its nodes by faces.
+static void add_hanging_faces(EditSession *session, Bones *bones, IndexSet *nodes)
 {
-    IndexSet run = {0};
-    pose->base = socket_of(session, climb(session, node, parent, &run), &run);
+    U32List ends = {0};
+    for (size_t i = 0, count = nodes->count; i < count; i++) {
+        uint32_t node = nodes->members[i];
+        if (!bones_list(bones, node, &ends))
+            history_out_of_memory(&session->history);
+        for (size_t j = 0; j < ends.count; j++) {
+            if (index_set_has(nodes, ends.items[j]) || bones_parent_by_face(bones, ends.items[j]) != node)
+                continue;
+            Limb limb = limb_of(session, bones, ends.items[j]);
+            for (size_t k = 0; k < limb.nodes.count; k++)
+                index_set_add(nodes, limb.nodes.members[k]);
+            limb_release(&limb);
+        }
+    }
+    free(ends.items);
+}
+
+// Takes the run of nodes above a node that has been taken, with a bone for each.
+static void take_run(Pose *pose, DragSet *drag_set, EditSession *session, Bones *bones, uint32_t node, uint32_t parent)
+{
+    IndexSet run = {0}, carried = {0};
+    pose->base = socket_of(session, climb(session, bones, node, parent, &run), &run);
     for (size_t i = 0; i < run.count && run.members[i] != pose->base; i++) {
         size_t first = drag_set->count;
-        drag_set_take(drag_set, session, run.members[i], edit_session_twin(session, run.members[i]));
+        index_set_clear(&carried);
+        index_set_add(&carried, run.members[i]);
+        add_hanging_faces(session, bones, &carried);
+        drag_set_take_nodes(drag_set, session, &carried, run.members[i]);
         add_bone(pose, drag_set, session, run.members[i], first);
     }
     edit_session_release_set(session, &run);
+    edit_session_release_set(session, &carried);
 }
 
 // Takes a node's limb, and the run of nodes above it.
-static void take_limb(Pose *pose, DragSet *drag_set, EditSession *session, const Limb *limb, uint32_t node)
+static void take_limb(Pose *pose, DragSet *drag_set, EditSession *session, Bones *bones, const Limb *limb,
+                      uint32_t node)
 {
     size_t first = drag_set->count;
     drag_set_take_nodes(drag_set, session, &limb->nodes, node);
@@ -191,7 +236,7 @@ static void take_limb(Pose *pose, DragSet *drag_set, EditSession *session, const
     if (limb->parent == NO_INDEX)
         return;
     add_bone(pose, drag_set, session, node, first);
-    take_run(pose, drag_set, session, node, limb->parent);
+    take_run(pose, drag_set, session, bones, node, limb->parent);
 }
 
 // A limb that holds both sides can keep its symmetry only by hanging from the mirror and moving within it.
@@ -205,13 +250,13 @@ static bool suits_mirror(const EditSession *session, const Limb *limb, uint32_t 
     return true;
 }
 
-// Whether a limb hangs from one shown segment, which can swing.
+// Whether a limb hangs from one shown bone, which can swing.
 static bool can_swing(const Scene *scene, const Limb *limb, uint32_t node)
 {
     return limb->parents == 1 && is_shown_between(scene, node, limb->parent);
 }
 
-static void pass_forks(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request)
+static void pass_forks(Pose *pose, DragSet *drag_set, EditSession *session, Bones *bones, PoseRequest request)
 {
     bool central = is_on_mirror(session, request.node);
     for (bool is_head = pose->turns_head;; is_head = false) {
@@ -219,10 +264,10 @@ static void pass_forks(Pose *pose, DragSet *drag_set, EditSession *session, Pose
         if (!pose->can_pass_more || (!is_head && pose->forks_passed >= request.forks_to_pass) ||
             session->history.failed)
             return;
-        Limb limb = limb_of(session, pose->base);
+        Limb limb = limb_of(session, bones, pose->base);
         pose->can_pass_more = can_swing(session->scene, &limb, pose->base) && suits_mirror(session, &limb, pose->base);
         if (pose->can_pass_more)
-            take_limb(pose, drag_set, session, &limb, pose->base);
+            take_limb(pose, drag_set, session, bones, &limb, pose->base);
         limb_release(&limb);
         if (!pose->can_pass_more)
             return;
@@ -231,19 +276,19 @@ static void pass_forks(Pose *pose, DragSet *drag_set, EditSession *session, Pose
 }
 
 // The outermost head that dragging a node turns, or NO_INDEX. A snout may have branch points of its own.
-static uint32_t find_head(EditSession *session, uint32_t dragged, uint32_t parent, IndexSet *nodes)
+static uint32_t find_head(EditSession *session, Bones *bones, uint32_t dragged, uint32_t parent, IndexSet *nodes)
 {
     uint32_t head = NO_INDEX;
     for (uint32_t node = dragged; parent != NO_INDEX && !session->history.failed;) {
         IndexSet run = {0};
-        uint32_t fork = climb(session, node, parent, &run);
+        uint32_t fork = climb(session, bones, node, parent, &run);
         uint32_t branch = run.count > 0 ? run.members[run.count - 1] : node;
         edit_session_release_set(session, &run);
         if (is_on_mirror(session, fork) != is_on_mirror(session, dragged) ||
-            !head_find(session, fork, branch, dragged, nodes))
+            bones_parent_by_face(bones, branch) != NO_INDEX || !head_find(session, fork, branch, dragged, nodes))
             break;
         head = node = fork;
-        Limb limb = limb_of(session, fork);
+        Limb limb = limb_of(session, bones, fork);
         parent = can_swing(session->scene, &limb, fork) ? limb.parent : NO_INDEX;
         limb_release(&limb);
     }
@@ -251,11 +296,12 @@ static uint32_t find_head(EditSession *session, uint32_t dragged, uint32_t paren
 }
 
 // A head is one bone, from its centre to the dragged node. False, having taken nothing, when the node is no snout.
-static bool take_head(Pose *pose, DragSet *drag_set, EditSession *session, uint32_t node, uint32_t parent)
+static bool take_head(Pose *pose, DragSet *drag_set, EditSession *session, Bones *bones, uint32_t node, uint32_t parent)
 {
     IndexSet nodes = {0};
-    uint32_t head = find_head(session, node, parent, &nodes);
+    uint32_t head = find_head(session, bones, node, parent, &nodes);
     if (head != NO_INDEX) {
+        add_hanging_faces(session, bones, &nodes);
         drag_set_take_nodes(drag_set, session, &nodes, node);
         add_bone(pose, drag_set, session, node, 0);
         pose->base = head;
@@ -266,20 +312,22 @@ static bool take_head(Pose *pose, DragSet *drag_set, EditSession *session, uint3
 
 bool pose_take(Pose *pose, DragSet *drag_set, EditSession *session, PoseRequest request)
 {
-    Limb limb = limb_of(session, request.node);
+    Bones bones = {.scene = session->scene};
+    Limb limb = limb_of(session, &bones, request.node);
     bool hangs = limb.parents == 0 || can_swing(session->scene, &limb, request.node), mirror = session->mirror;
     if (hangs) {
         session->mirror &= suits_mirror(session, &limb, request.node);
-        pose->turns_head = take_head(pose, drag_set, session, request.node, limb.parent);
+        pose->turns_head = take_head(pose, drag_set, session, &bones, request.node, limb.parent);
         if (!pose->turns_head)
-            take_limb(pose, drag_set, session, &limb, request.node);
-        pass_forks(pose, drag_set, session, request);
+            take_limb(pose, drag_set, session, &bones, &limb, request.node);
+        pass_forks(pose, drag_set, session, &bones, request);
         drag_set->has_joint = pose->chain.count > 0 && index_set_has(&drag_set->moving, pose->base);
         drag_set->joint = pose->base;
         attachments_take(drag_set, session, pose->base);
         session->mirror = mirror;
     }
     limb_release(&limb);
+    bones_release(&bones);
     pose->chain.base = edit_session_position(session, hangs ? pose->base : request.node);
     if (pose->chain.count > 0)
         chain_prepare(&pose->chain, drag_set->straddles ? (Vec3){1, 0, 0} : request.facing);

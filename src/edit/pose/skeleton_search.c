@@ -22,6 +22,16 @@ bool skeleton_select_path(EditSession *session)
     return isfinite(length);
 }
 
+static void cross_faces(PathSearch *search, PathStep step)
+{
+    const Scene *scene = search->scene;
+    Vec3 from = scene->nodes[step.node].data.position;
+    for (uint32_t f = scene->nodes[step.node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, step.node))
+        for (const uint32_t *corner = scene->faces[f].nodes; corner < scene->faces[f].nodes + 3; corner++)
+            path_search_add_source(search, *corner,
+                                   step.distance + vec3_distance(from, scene->nodes[*corner].data.position));
+}
+
 void skeleton_take_nearby(DragSet *drag_set, EditSession *session, double reach)
 {
     PathSearch search = {.scene = session->scene};
@@ -36,6 +46,7 @@ void skeleton_take_nearby(DragSet *drag_set, EditSession *session, double reach)
         if (drag_set->count > place)
             drag_set->held[place].weight = nearness * nearness * (3 - 2 * nearness);
         path_search_expand(&search, step, NULL);
+        cross_faces(&search, step);
     }
     if (search.failed)
         history_out_of_memory(&session->history);

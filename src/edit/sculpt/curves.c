@@ -1,16 +1,21 @@
 #include "edit/sculpt/curves.h"
 
 #include "base/allocate.h"
+#include "edit/faces/respan.h"
+#include "edit/faces/sides.h"
 #include "edit/sculpt/spline.h"
 #include "edit/session/hidden.h"
 #include "edit/topology/node_along.h"
 #include "scene/graph/roots.h"
 
-static void subdivide(EditSession *session, uint32_t segment, const Spline *spline, bool select)
+// Scaffolding is a segment that stands for a side while that is fitted. It leaves only the faces behind.
+static void subdivide(EditSession *session, uint32_t segment, const Spline *spline, bool select, bool is_scaffolding)
 {
     Scene *scene = session->scene;
     double cuts[SPLINE_MAX_SUBSEGMENTS];
     int count = spline_place_cuts(spline, cuts);
+    if (count == 1 && is_scaffolding)
+        history_remove_segment(&session->history, segment);
     if (count == 1)
         return;
     Segment old = scene->segments[segment];
@@ -18,6 +23,7 @@ static void subdivide(EditSession *session, uint32_t segment, const Spline *spli
     history_remove_segment(&session->history, segment);
     SegmentStyle style = old.style;
     uint32_t previous = old.nodes[0];
+    double passed = 0;
     for (int cut = 0; cut + 1 < count && !session->history.failed; cut++) {
         SplinePoint point = spline_at(spline, cuts[cut]);
         NodeData data = node_along_line(&from, &to, &scene->groups[style.group], point.h);
@@ -27,22 +33,72 @@ static void subdivide(EditSession *session, uint32_t segment, const Spline *spli
         else
             data.style.radius = point.radius;
         uint32_t node = history_add_node(&session->history, data);
-        history_add_segment(&session->history, previous, node, old.keys, style);
+        if (!is_scaffolding)
+            history_add_segment(&session->history, previous, node, old.keys, style);
+        sides_insert_node(&session->history, previous, old.nodes[1], node, (cuts[cut] - passed) / (1 - passed));
+        passed = cuts[cut];
         if (select && node != NO_INDEX)
             selection_add_node(&session->selection, scene, node);
         style.radii[0] = style.radii[1];
         previous = node;
     }
     style.radii[1] = old.style.radii[1];
-    history_add_segment(&session->history, previous, old.nodes[1], old.keys, style);
+    if (!is_scaffolding)
+        history_add_segment(&session->history, previous, old.nodes[1], old.keys, style);
+}
+
+static void add_scaffolding(EditSession *session, uint32_t a, uint32_t b, IndexSet *segments)
+{
+    const Scene *scene = session->scene;
+    uint32_t face = edge_rim_face(scene, a, b);
+    if (face == NO_INDEX)
+        return;
+    const Face *model = &scene->faces[face];
+    FaceStyle style = {{model->style.radii[face_corner_of(model, a)], model->style.radii[face_corner_of(model, b)]},
+                       model->style.group,
+                       model->style.has_radii};
+    Member added = member_add(&session->history, (MemberData){2, {a, b}, .style = style});
+    if (added != NO_INDEX)
+        index_set_add(segments, member_slot(added));
+}
+
+// Lists the selected segments, and then their twins, and returns how many are selected. Where no segment is selected,
+// the rim sides that are stand in, by way of scaffolding.
+static size_t gather_segments(EditSession *session, IndexSet *segments)
+{
+    IndexSet members = {0};
+    RimSides rim = {0};
+    selection_gather_members(&session->selection, session->scene, &members);
+    for (size_t i = 0; i < members.count; i++)
+        if (!member_is_face(members.members[i]))
+            index_set_add(segments, member_slot(members.members[i]));
+    if (segments->count == 0 && !sides_find_rim(session->scene, &session->selection.nodes, &rim))
+        history_out_of_memory(&session->history);
+    for (size_t i = 0; i < rim.count; i++) {
+        uint32_t a = rim.items[i].nodes[0], b = rim.items[i].nodes[1], segment = edge_segment(session->scene, a, b);
+        if (segment != NO_INDEX)
+            index_set_add(segments, segment);
+        add_scaffolding(session, a, b, segments);
+    }
+    size_t selected = segments->count;
+    for (size_t i = 0; i < selected; i++) {
+        Segment own = session->scene->segments[segments->members[i]];
+        uint32_t a = edit_session_twin(session, own.nodes[0]), b = edit_session_twin(session, own.nodes[1]);
+        if (edge_segment(session->scene, a, b) != NO_INDEX)
+            index_set_add(segments, edge_segment(session->scene, a, b));
+        else if (rim.count > 0)
+            add_scaffolding(session, a, b, segments);
+    }
+    free(rim.items);
+    edit_session_release_set(session, &members);
+    return selected;
 }
 
 bool curve_smooth(EditSession *session)
 {
     IndexSet segments = {0};
-    selection_gather_segments(&session->selection, session->scene, &segments);
-    size_t selected = segments.count;
-    edit_session_add_twin_segments(session, &segments);
+    uint32_t first_scaffolding = session->scene->segment_slots, first_new_node = session->scene->node_slots;
+    size_t selected = gather_segments(session, &segments);
     Spline *splines = allocate_zeroed(segments.count, sizeof *splines);
     if (!splines || segments.failed)
         history_out_of_memory(&session->history);
@@ -50,9 +106,10 @@ bool curve_smooth(EditSession *session)
         splines[i] = spline_fit(session, &segments, segments.members[i]);
     uint32_t last = selection_last_node(&session->selection);
     for (size_t i = 0; splines && i < segments.count; i++)
-        subdivide(session, segments.members[i], &splines[i], i < selected);
+        subdivide(session, segments.members[i], &splines[i], i < selected, segments.members[i] >= first_scaffolding);
+    respan_folds(&session->history, first_new_node);
     if (selected > 0) { // A limb turns about the node picked last, so that must stay last.
-        index_set_clear(&session->selection.segments);
+        selection_unpick(&session->selection);
         index_set_remove(&session->selection.nodes, last);
         selection_add_node(&session->selection, session->scene, last);
     }
@@ -76,6 +133,7 @@ static void dissolve(EditSession *session, uint32_t node)
         if (s != up && scene_find_segment(scene, parent, other) == NO_INDEX)
             history_add_segment(&session->history, parent, other, scene->segments[s].keys, style);
     }
+    respan_without_node(&session->history, node);
     history_remove_node(&session->history, node);
 }
 

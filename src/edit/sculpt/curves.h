@@ -3,10 +3,10 @@
 
 #include "edit/session/edit_session.h"
 
-// Subdivides the selected segments along a spline through their nodes, which stay where they are. Radii follow a spline
-// that never overshoots them, and colours are mixed. False when no segment is selected.
+// Subdivides the selected segments and rim sides along a spline through their nodes, which stay where they are. Radii
+// follow a spline that never overshoots them, and colours are mixed. Faces on them follow. False when there are none.
 bool curve_smooth(EditSession *session);
 
-// Removes each selected node, and joins its other neighbours to its parent. A node that hidden segments need stays, and
-// the result is then false.
+// Removes each selected node, and joins its other neighbours to its parent. Its faces are spanned again without it.
+// A node that hidden members need stays, and the result is then false.
 bool curve_dissolve(EditSession *session);

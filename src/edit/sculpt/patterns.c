@@ -1,5 +1,7 @@
 #include "edit/sculpt/patterns.h"
 
+#include "edit/faces/sides.h"
+#include "edit/pose/node_map.h"
 #include "edit/topology/edit.h"
 #include "edit/topology/node_along.h"
 #include "geom/rotation.h"
@@ -49,16 +51,10 @@ void pattern_lay_circle(DragSet *drag_set, EditSession *session, Circle circle)
     }
 }
 
-static uint32_t shown_segment_between(const Scene *scene, uint32_t a, uint32_t b)
-{
-    uint32_t segment = scene_find_segment(scene, a, b);
-    return segment != NO_INDEX && segment_is_shown(scene, segment) ? segment : NO_INDEX;
-}
-
 // The segment that an arc replaces, or one like those at its first end. `ends` is put in that segment's order.
 static Segment model_of_arc(const EditSession *session, uint32_t *ends)
 {
-    uint32_t old = shown_segment_between(session->scene, ends[0], ends[1]);
+    uint32_t old = edge_segment(session->scene, ends[0], ends[1]);
     if (old == NO_INDEX)
         return (Segment){.style = edit_session_style_at(session, ends[0])};
     Segment model = session->scene->segments[old];
@@ -69,7 +65,7 @@ static Segment model_of_arc(const EditSession *session, uint32_t *ends)
 
 static void remove_segment_between(EditSession *session, const uint32_t *ends)
 {
-    uint32_t segment = shown_segment_between(session->scene, ends[0], ends[1]);
+    uint32_t segment = edge_segment(session->scene, ends[0], ends[1]);
     if (segment != NO_INDEX)
         history_remove_segment(&session->history, segment);
 }
@@ -85,6 +81,7 @@ void pattern_make_arc(DragSet *drag_set, EditSession *session, int count)
     for (int i = 1; i <= count; i++)
         add_held(drag_set, session, node_along_line(&from, &to, &scene->groups[model.style.group], i / (count + 1.0)),
                  paired);
+    bool is_side = selection_is_side(&session->selection, scene); // Then only the faces follow the arc.
     remove_segment_between(session, ends);
     if (paired)
         remove_segment_between(session, twins);
@@ -93,8 +90,15 @@ void pattern_make_arc(DragSet *drag_set, EditSession *session, int count)
         Held next = i < drag_set->count ? drag_set->held[i] : (Held){.node = ends[1], .twin = twins[1]};
         for (size_t end = 0; end < 2; end++)
             link.style.radii[end] = mix(model.style.radii[0], model.style.radii[1], (double)(i + end) / (count + 1));
-        join(session, last.node, next.node, link);
-        join(session, last.twin, next.twin, link);
+        if (!is_side) {
+            join(session, last.node, next.node, link);
+            join(session, last.twin, next.twin, link);
+        }
+        if (i < drag_set->count) {
+            double h = 1 / (double)(drag_set->count + 1 - i);
+            sides_insert_node(&session->history, last.node, ends[1], next.node, h);
+            sides_insert_node(&session->history, last.twin, twins[1], next.twin, h);
+        }
         last = next;
     }
     selection_clear(&session->selection);
@@ -116,21 +120,34 @@ void pattern_lay_arc(DragSet *drag_set, EditSession *session, const Vec3 ends[2]
     }
 }
 
-static void join_copy(EditSession *session, uint32_t source, uint32_t copy, uint32_t joint)
+// Repeats the members between a joint and the sources for one copy of those. With `on_twin`, for their twins.
+static void join_copy(EditSession *session, const DragSet *sources, const DragSet *copy, uint32_t joint, bool on_twin)
 {
-    if (source == NO_INDEX || copy == NO_INDEX || joint == NO_INDEX)
-        return;
-    uint32_t segment = shown_segment_between(session->scene, joint, source);
-    if (segment == NO_INDEX || scene_find_segment(session->scene, joint, copy) != NO_INDEX)
-        return;
-    Segment model = session->scene->segments[segment];
-    join(session, model.nodes[0] == joint ? joint : copy, model.nodes[0] == joint ? copy : joint, model);
+    const Scene *scene = session->scene;
+    NodeMap places = {0};
+    for (size_t i = 0; i < sources->count; i++)
+        if (!node_map_add(&places, on_twin ? sources->held[i].twin : sources->held[i].node))
+            history_out_of_memory(&session->history);
+    for (Member m = member_first(scene, joint); m != NO_INDEX && !session->history.failed;
+         m = member_next(scene, m, joint)) {
+        MemberData data = member_data(scene, m);
+        for (int end = 0; end < data.size; end++) {
+            uint32_t place = node_map_find(&places, data.nodes[end]);
+            if (data.nodes[end] != joint)
+                data.nodes[end] = place >= copy->count ? NO_INDEX
+                                  : on_twin            ? copy->held[place].twin
+                                                       : copy->held[place].node;
+        }
+        if (member_is_shown(scene, m))
+            member_add(&session->history, data);
+    }
+    node_map_release(&places);
 }
 
 void pattern_make_copies(DragSet *drag_set, EditSession *session, int count, uint32_t joint)
 {
     uint32_t twin_joint = joint != NO_INDEX ? edit_session_twin(session, joint) : NO_INDEX;
-    index_set_clear(&session->selection.segments);
+    selection_unpick(&session->selection);
     index_set_remove(&session->selection.nodes, joint);
     index_set_remove(&session->selection.nodes, twin_joint);
     if (session->selection.nodes.count == 0)
@@ -140,9 +157,11 @@ void pattern_make_copies(DragSet *drag_set, EditSession *session, int count, uin
     for (uint32_t number = 1; number < (uint32_t)count && !session->history.failed; number++) {
         DragSet copy = {0};
         edit_copy_selection(session, &copy);
+        if (joint != NO_INDEX)
+            join_copy(session, &sources, &copy, joint, false);
+        if (twin_joint != NO_INDEX)
+            join_copy(session, &sources, &copy, twin_joint, true);
         for (size_t i = 0; i < copy.count && i < sources.count && !session->history.failed; i++) {
-            join_copy(session, sources.held[i].node, copy.held[i].node, joint);
-            join_copy(session, sources.held[i].twin, copy.held[i].twin, twin_joint);
             size_t place = drag_set->count;
             drag_set_take(drag_set, session, copy.held[i].node, copy.held[i].twin);
             if (drag_set->count > place)

@@ -19,7 +19,8 @@ typedef struct {
 
 void pattern_lay_circle(DragSet *drag_set, EditSession *session, Circle circle);
 
-// A chain of `count` new nodes between the two selected ones, in place of any segment that joins them.
+// A chain of `count` new nodes between the two selected ones, in place of any segment that joins them. Faces on that
+// edge follow the chain.
 void pattern_make_arc(DragSet *drag_set, EditSession *session, int count);
 
 // Lays it along a circle's arc from a to b that turns through so many degrees (less than 360), bulging toward `side`.

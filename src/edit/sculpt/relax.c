@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"
+#include "edit/faces/sides.h"
 #include "edit/session/drag_set.h"
 #include "edit/topology/own_radius.h"
 
@@ -14,12 +15,15 @@ typedef struct {
     double radius;
 } ChainPoint;
 
-// A node's two neighbours along a chain: its only two, or else its only two that are selected.
+// A node's two neighbours along a chain: its only two, or else its only two that are selected. A node with no
+// segment has those along the rim of its faces.
 static bool neighbours_in_chain(const EditSession *session, uint32_t node, uint32_t *neighbours)
 {
     const Scene *scene = session->scene;
     if (!index_set_has(&session->selection.nodes, node) || scene->nodes[node].data.style.pinned)
         return false;
+    if (scene->nodes[node].degree == 0)
+        return sides_rim_neighbours(scene, node, neighbours);
     int count = 0;
     for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
         uint32_t other = scene_other_end(scene, s, node);
@@ -47,7 +51,10 @@ static bool list_chain(const EditSession *session, uint32_t start, U32List *chai
     chain->count = 0;
     bool ok = u32_list_append(chain, (uint32_t[]){end, inner}, 2);
     while (ok && inner != end && neighbours_in_chain(session, inner, neighbours)) {
-        inner = neighbours[neighbours[0] == chain->items[chain->count - 2]];
+        uint32_t before = chain->items[chain->count - 2];
+        if (neighbours[0] != before && neighbours[1] != before) // A rim has run into a chain of segments.
+            break;
+        inner = neighbours[neighbours[0] == before];
         ok = u32_list_append(chain, &inner, 1);
     }
     return ok;

@@ -14,7 +14,9 @@ static Shape *shape_near_ray(const EditSession *session, const IndexSet *without
     U32List near = {0};
     bool ok = true;
     RayWalk walk;
-    ray_walk_start(&walk, whole, ray, (Hairline){.at_origin = max_of(whole->reach, whole->swell)}, 0, INFINITY);
+    ray_walk_start(&walk, whole, ray,
+                   (Hairline){.at_origin = max_of(max_of(whole->reach, whole->paint_reach), whole->swell)}, 0,
+                   INFINITY);
     for (uint32_t part; ok && ray_walk_next(&walk, &part);)
         ok = u32_list_append(&near, &part, 1);
     Shape *shape = ok ? shape_create_subset(whole, session->scene, near.items, near.count, without) : NULL;
@@ -29,8 +31,10 @@ SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving,
     SurfaceHit found = {.hit = hit.hit};
     if (hit.hit) {
         const Capsule *under = &shape->parts[hit.part].capsule;
+        const Slab *slab = shape_slab(shape, &shape->parts[hit.part]);
         found.point = ray_at(ray, hit.distance);
-        found.radius = mix(under->ra, under->rb, capsule_parameter(found.point, under));
+        found.radius = slab ? slab_sample(found.point, slab).radius
+                            : mix(under->ra, under->rb, capsule_parameter(found.point, under));
         found.color = color_from_linear(field_surface(shape, found.point).color);
     }
     shape_destroy(shape);

@@ -7,10 +7,10 @@
 typedef struct {
     bool hit;
     Vec3 point;
-    double radius;  // of the capsule there
+    double radius;  // of the swept sphere there
     uint32_t color; // of the surface there, as 0xRRGGBB in sRGB
 } SurfaceHit;
 
-// Traces the surface that the scene would have without the nodes in `moving` and their segments, in time proportional
+// Traces the surface that the scene would have without the nodes in `moving` and their members, in time proportional
 // to the parts near the ray. It misses when out of memory.
 SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving, Ray ray);

@@ -39,6 +39,34 @@ static bool is_free_opposite(const Pairing *pairing, uint32_t node, uint32_t oth
            edit_session_style_at(session, node).group == edit_session_style_at(session, other).group;
 }
 
+// Visits a node's neighbours by segments and sides, some of them twice:
+//     for (Neighbour n = first_neighbour(scene, node); n.member != NO_INDEX; n = next_neighbour(scene, n, node))
+typedef struct {
+    Member member;
+    int step; // round the member, from the node
+    uint32_t node;
+} Neighbour;
+
+static Neighbour neighbour_in(const Scene *scene, Member member, int step, uint32_t node)
+{
+    if (member == NO_INDEX)
+        return (Neighbour){.member = NO_INDEX};
+    int corner = (member_corner(scene, member, node) + step) % member_size(member);
+    return (Neighbour){member, step, member_nodes(scene, member)[corner]};
+}
+
+static Neighbour first_neighbour(const Scene *scene, uint32_t node)
+{
+    return neighbour_in(scene, member_first(scene, node), 1, node);
+}
+
+static Neighbour next_neighbour(const Scene *scene, Neighbour last, uint32_t node)
+{
+    return last.step + 1 < member_size(last.member)
+               ? neighbour_in(scene, last.member, last.step + 1, node)
+               : neighbour_in(scene, member_next(scene, last.member, node), 1, node);
+}
+
 typedef struct {
     uint32_t node;
     double distance;
@@ -58,9 +86,9 @@ static bool has_rival(const Pairing *pairing, uint32_t hub, uint32_t node, Candi
 {
     const Scene *scene = pairing->session->scene;
     Candidate rival = {NO_INDEX, candidate.distance};
-    for (uint32_t s = scene->nodes[hub].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, hub))
-        if (scene_other_end(scene, s, hub) != node)
-            consider(pairing, candidate.node, scene_other_end(scene, s, hub), &rival);
+    for (Neighbour n = first_neighbour(scene, hub); n.member != NO_INDEX; n = next_neighbour(scene, n, hub))
+        if (n.node != node)
+            consider(pairing, candidate.node, n.node, &rival);
     return rival.distance < candidate.distance;
 }
 
@@ -72,15 +100,15 @@ static uint32_t find_counterpart(const Pairing *pairing, uint32_t node)
     const Scene *scene = session->scene;
     Vec3 position = edit_session_position(session, node);
     Candidate best = {NO_INDEX, own_radius_at(session, node)};
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t neighbour = scene_other_end(scene, s, node);
+    for (Neighbour n = first_neighbour(scene, node); n.member != NO_INDEX; n = next_neighbour(scene, n, node)) {
+        uint32_t neighbour = n.node;
         uint32_t hub = is_central(session, neighbour) ? neighbour : pairing->twin_of[neighbour] - 1;
         if (hub == NO_INDEX)
             continue;
         if (best.node == NO_INDEX)
             best.distance = max_of(best.distance, vec3_distance(position, edit_session_position(session, neighbour)));
-        for (uint32_t t = scene->nodes[hub].first_segment; t != NO_INDEX; t = scene_next_segment(scene, t, hub))
-            consider(pairing, node, scene_other_end(scene, t, hub), &best);
+        for (Neighbour far = first_neighbour(scene, hub); far.member != NO_INDEX; far = next_neighbour(scene, far, hub))
+            consider(pairing, node, far.node, &best);
         if (best.node != NO_INDEX && has_rival(pairing, neighbour, node, best))
             best.node = NO_INDEX;
     }
@@ -154,9 +182,9 @@ static void pair_all(Pairing *pairing)
         for (size_t seed = 0, i = 0; seed < pairing->chosen.count && !session->history.failed; seed++) {
             for (; pass > 0 && i < pairing->order.count; i++) {
                 uint32_t node = pairing->order.members[i];
-                for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX;
-                     s = scene_next_segment(scene, s, node)) {
-                    uint32_t next = scene_other_end(scene, s, node);
+                for (Neighbour n = first_neighbour(scene, node); n.member != NO_INDEX;
+                     n = next_neighbour(scene, n, node)) {
+                    uint32_t next = n.node;
                     if (index_set_has(&pairing->chosen, next) && !pairing->twin_of[next] &&
                         pass_of(session, next, left_leads) == pass)
                         pair_node(pairing, next);
@@ -177,27 +205,36 @@ static uint32_t image_of(const Pairing *pairing, uint32_t node)
     return is_central(pairing->session, node) ? node : find_counterpart(pairing, node);
 }
 
-static void mirror_segment(const Pairing *pairing, uint32_t segment)
+// Whether a face is half of a quad that spans the mirror. Such a quad is flat, and so symmetric however it is cut.
+static bool is_half_of_central_quad(MemberData model, MemberData image)
+{
+    int shared = 0, fixed = 0;
+    for (int i = 0; i < model.size; i++) {
+        fixed += image.nodes[i] == model.nodes[i];
+        for (int j = 0; j < model.size; j++)
+            shared += image.nodes[i] == model.nodes[j];
+    }
+    return model.size == 3 && shared == 2 && fixed == 0;
+}
+
+static void mirror_member(const Pairing *pairing, Member member)
 {
     EditSession *session = pairing->session;
     Scene *scene = session->scene;
-    Segment model = scene->segments[segment];
-    if (!segment_is_shown(scene, segment))
+    MemberData model = member_data(scene, member), image = model;
+    if (!member_is_shown(scene, member))
         return;
-    uint32_t a = image_of(pairing, model.nodes[0]), b = image_of(pairing, model.nodes[1]);
-    if (a == NO_INDEX || b == NO_INDEX || a == b)
+    for (int i = 0; i < model.size; i++)
+        image.nodes[i] = image_of(pairing, model.nodes[i]);
+    Member twin = member_find(scene, image);
+    if (twin == NO_INDEX && !is_half_of_central_quad(model, image))
+        member_add(&session->history, image);
+    if (twin == NO_INDEX || twin == member || !member_is_shown(scene, twin) ||
+        !member_keep_style(&session->history, twin))
         return;
-    uint32_t twin = scene_find_segment(scene, a, b);
-    if (twin == NO_INDEX) {
-        history_add_segment(&session->history, a, b, model.keys, model.style);
-    } else if (twin != segment && segment_is_shown(scene, twin) &&
-               history_keep_segment_style(&session->history, twin)) {
-        int first = scene->segments[twin].nodes[0] != a;
-        scene_set_segment_style(scene, twin,
-                                (SegmentStyle){{model.style.radii[first], model.style.radii[!first]},
-                                               model.style.group,
-                                               model.style.has_radii});
-    }
+    for (int i = 0; i < model.size; i++)
+        image.style.radii[member_corner(scene, twin, image.nodes[i])] = model.style.radii[i];
+    member_set_style(scene, twin, image.style);
 }
 
 void symmetry_complete(EditSession *session)
@@ -211,11 +248,9 @@ void symmetry_complete(EditSession *session)
         history_out_of_memory(&session->history);
     for (size_t i = 0; pairing.twin_of && i < pairing.order.count && !session->history.failed; i++) {
         uint32_t node = pairing.order.members[i];
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-            uint32_t other = scene_other_end(scene, s, node);
-            if (pairing.twin_of[node] != node + 1 || index_set_has(&pairing.order, other))
-                mirror_segment(&pairing, s);
-        }
+        for (Neighbour n = first_neighbour(scene, node); n.member != NO_INDEX; n = next_neighbour(scene, n, node))
+            if (pairing.twin_of[node] != node + 1 || index_set_has(&pairing.order, n.node))
+                mirror_member(&pairing, n.member);
     }
     index_set_release(&pairing.chosen);
     index_set_release(&pairing.order);

@@ -4,7 +4,7 @@
 
 #include "edit/session/edit_session.h"
 
-// Gives every shown node and segment a mirror image. A node near the plane is put on it. A node that
+// Gives every shown node, segment and face a mirror image. A node near the plane is put on it. A node that
 // already has a rough counterpart moves that into place: the side of the node picked last leads, or the fuller side.
 void symmetry_complete(EditSession *session);
 

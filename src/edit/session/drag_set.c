@@ -181,7 +181,7 @@ static bool keep_radii(DragSet *drag_set, EditSession *session)
     for (Held *held = drag_set->held; held < drag_set->held + drag_set->count; held++)
         held->targets = own_radius_find_targets(session, held->node, held->twin, scope, &drag_set->own);
     for (size_t end = 0; end < drag_set->own.count; end++)
-        history_keep_segment_style(&session->history, drag_set->own.ends[end].segment);
+        member_keep_style(&session->history, drag_set->own.ends[end].member);
     for (size_t i = 0; i < drag_set->moving.count; i++)
         history_keep_style(&session->history, drag_set->moving.members[i]);
     return !session->history.failed;
@@ -209,9 +209,9 @@ static void resize(DragSet *drag_set, EditSession *session, size_t i, double rad
     ResizeTargets targets = held->targets;
     for (uint32_t j = targets.first_end; j < targets.first_end + targets.end_count; j++) {
         OwnEnd own = drag_set->own.ends[j];
-        SegmentStyle style = scene->segments[own.segment].style;
+        FaceStyle style = member_style(scene, own.member);
         style.radii[own.end] = resized(held, own.start, radius, factor);
-        scene_set_segment_style(scene, own.segment, style);
+        member_set_style(scene, own.member, style);
     }
     if (!targets.node)
         return;

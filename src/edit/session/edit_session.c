@@ -4,24 +4,24 @@
 // numbers were once floats.
 static const double TWIN_TOLERANCE = 1e-6;
 
-static bool is_cut_part(const void *context, uint32_t part)
+static bool is_ghost_part(const void *context, uint32_t part)
 {
     const Shape *shape = context;
-    return shape->parts[part].alive && shape_group_of(shape, part)->cut;
+    return shape->parts[part].alive && !group_adds(shape_group_of(shape, part));
 }
 
-static void follow_cut_parts(EditSession *session, JournalChanges changes)
+static void follow_ghost_parts(EditSession *session, JournalChanges changes)
 {
     const Shape *shape = session->shape;
     if (changes.everything)
-        index_set_clear(&session->cut_parts);
+        index_set_clear(&session->ghost_parts);
     else if (changes.count > 0)
-        index_set_filter(&session->cut_parts, is_cut_part, shape);
-    size_t count = !shape->has_cuts ? 0 : changes.everything ? shape->part_slots : changes.count;
+        index_set_filter(&session->ghost_parts, is_ghost_part, shape);
+    size_t count = !shape->has_cuts && !shape->has_paint ? 0 : changes.everything ? shape->part_slots : changes.count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t part = changes.everything ? i : changes.entries[i];
-        if (is_cut_part(shape, part))
-            index_set_add(&session->cut_parts, part);
+        if (is_ghost_part(shape, part))
+            index_set_add(&session->ghost_parts, part);
     }
     session->shape_seen = shape->journal.revision;
 }
@@ -38,14 +38,14 @@ bool edit_session_start(EditSession *session, Scene *scene, Error *error)
                              .history = {.scene = scene},
                              .group = scene->settings.group_order[0],
                              .focus = NO_INDEX,
-                             .segments_before = scene->segment_count};
-    follow_cut_parts(session, (JournalChanges){.everything = true});
+                             .members_before = scene->segment_count + scene->face_count};
+    follow_ghost_parts(session, (JournalChanges){.everything = true});
     return true;
 }
 
 void edit_session_release(EditSession *session)
 {
-    index_set_release(&session->cut_parts);
+    index_set_release(&session->ghost_parts);
     index_set_release(&session->copies);
     index_set_release(&session->meeting_twins);
     shape_destroy(session->unhidden_shape);
@@ -65,22 +65,28 @@ bool edit_session_refresh(EditSession *session, Error *error)
     session->selection_seen = session->selection.nodes.revision;
     if (!shape_update(session->shape, session->scene, error))
         return false;
-    follow_cut_parts(session, journal_since(&session->shape->journal, session->shape_seen));
+    follow_ghost_parts(session, journal_since(&session->shape->journal, session->shape_seen));
     return true;
 }
 
+// Paint that is gone gives way to other paint, so that undoing a brush stroke leaves the brush in hand.
 static void repair_active_group(EditSession *session)
 {
     const Scene *scene = session->scene;
-    for (uint32_t place = 0; place < scene->settings.group_count; place++)
-        if (scene->settings.group_order[place] == session->group)
+    uint16_t heir = scene->settings.group_order[0];
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        uint16_t slot = scene->settings.group_order[place];
+        if (slot == session->group)
             return;
-    session->group = scene->settings.group_order[0];
+        if (scene->groups[slot].op == GROUP_PAINT && scene->groups[session->group].op == GROUP_PAINT)
+            heir = slot;
+    }
+    session->group = heir;
 }
 
 void edit_session_end_step(EditSession *session, uint32_t focus)
 {
-    session->segments_before = session->scene->segment_count;
+    session->members_before = session->scene->segment_count + session->scene->face_count;
     index_set_clear(&session->copies);
     index_set_clear(&session->meeting_twins);
     repair_active_group(session);
@@ -155,10 +161,11 @@ SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
     const Scene *scene = session->scene;
     SegmentStyle style = {.group = scene->nodes[node].data.style.group};
     int best = -1;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        SegmentStyle own = scene->segments[s].style;
-        int end = scene->segments[s].nodes[1] == node;
-        int rank = 4 * !scene->groups[own.group].hidden + 2 * (own.group == session->group) + end;
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        FaceStyle own = member_style(scene, m);
+        int end = member_corner(scene, m, node);
+        int rank = 8 * !scene->groups[own.group].hidden + 4 * (own.group == session->group) +
+                   (member_is_face(m) ? 0 : 1 + end);
         if (rank > best) {
             best = rank;
             style = (SegmentStyle){{own.radii[end], own.radii[end]}, own.group, own.has_radii};
@@ -180,9 +187,9 @@ uint16_t edit_session_selected_group(const EditSession *session)
     const Scene *scene = session->scene;
     uint32_t node = selection_last_node(&session->selection);
     uint16_t group = edit_session_style_at(session, node).group;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        if (selection_has_segment(&session->selection, scene, s)) {
-            group = scene->segments[s].style.group;
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        if (selection_has_member(&session->selection, scene, m)) {
+            group = member_style(scene, m).group;
             if (group == session->group)
                 break;
         }
@@ -229,19 +236,26 @@ uint32_t edit_session_find_image(const EditSession *session, uint32_t node)
     return twin;
 }
 
-uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment)
+Member edit_session_twin_member(const EditSession *session, Member member)
 {
-    const uint32_t *ends = session->scene->segments[segment].nodes;
-    uint32_t a = edit_session_twin(session, ends[0]), b = edit_session_twin(session, ends[1]);
-    uint32_t twin = a != NO_INDEX && b != NO_INDEX ? scene_find_segment(session->scene, a, b) : NO_INDEX;
-    return twin != NO_INDEX && segment_is_shown(session->scene, twin) ? twin : NO_INDEX;
+    MemberData image = {.size = member_size(member)};
+    for (int i = 0; i < image.size; i++)
+        image.nodes[i] = edit_session_twin(session, member_nodes(session->scene, member)[i]);
+    Member twin = member_find(session->scene, image);
+    return twin != NO_INDEX && member_is_shown(session->scene, twin) ? twin : NO_INDEX;
 }
 
-void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments)
+uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment)
 {
-    for (size_t i = 0, count = segments->count; i < count; i++) {
-        uint32_t twin = edit_session_twin_segment(session, segments->members[i]);
+    Member twin = edit_session_twin_member(session, member_of_segment(segment));
+    return twin != NO_INDEX ? member_slot(twin) : NO_INDEX;
+}
+
+void edit_session_add_twin_members(const EditSession *session, IndexSet *members)
+{
+    for (size_t i = 0, count = members->count; i < count; i++) {
+        Member twin = edit_session_twin_member(session, members->members[i]);
         if (twin != NO_INDEX)
-            index_set_add(segments, twin);
+            index_set_add(members, twin);
     }
 }

@@ -19,9 +19,9 @@ typedef struct {
     double soft_reach;       // along the skeleton; 0 until it is first needed
     uint16_t group;          // the slot of the active group, which takes what grows from nothing
     uint32_t focus;          // the node picked last, as of the last refresh between steps
-    IndexSet cut_parts;      // of the shape, as of the last refresh
+    IndexSet ghost_parts;    // the shape's that cut or paint, as of the last refresh
     uint64_t selection_seen; // its revision when the active group last followed it
-    uint64_t shape_seen;     // the shape's revision when `cut_parts` last followed it
+    uint64_t shape_seen;     // the shape's revision when `ghost_parts` last followed it
     Shape *unhidden_shape;   // for edit_session_unhidden_shape; NULL until that is needed
 
     // In a posed copy, the model's twins by slot, and otherwise NULL. There the mirror only keeps the spine on its
@@ -29,9 +29,9 @@ typedef struct {
     const uint32_t *model_twins;
 
     // For the open step's commit (coincident.h).
-    IndexSet copies;          // nodes that were made on top of others, to be moved away
-    uint32_t segments_before; // the scene's count when the open step began
-    IndexSet meeting_twins;   // pairs of nodes that have been on the mirror together
+    IndexSet copies;         // nodes that were made on top of others, to be moved away
+    uint32_t members_before; // the scene's count of segments and faces when the open step began
+    IndexSet meeting_twins;  // pairs of nodes that have been on the mirror together
 
     // For a scene that was opened with a blend too slow to draw: its Shape.swell then, or else 0, and the reason.
     double slow_swell;
@@ -74,14 +74,14 @@ static inline Vec3 edit_session_position(const EditSession *session, uint32_t no
     return session->scene->nodes[node].data.position;
 }
 
-// What a node is drawn with, but for segments that have their own radii.
+// What a node is drawn with, but for members that have their own radii.
 static inline double edit_session_radius(const EditSession *session, uint32_t node)
 {
     return shape_node_radius(session->shape, &session->scene->nodes[node].data);
 }
 
-// The group and the radii of a segment that grows from a node. It continues one of the node's own segments: one in the
-// active group if there is any, and the one from the parent before others.
+// The group and the radii of a segment that grows from a node. It continues one of the node's own members: one in the
+// active group if there is any, a segment before a face, and the segment from the parent before others.
 SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node);
 
 // The active group, to put a new node in. If it is hidden, this shows it within the open step.
@@ -114,6 +114,7 @@ static inline uint32_t edit_session_twin(const EditSession *session, uint32_t no
     return session->mirror ? edit_session_find_image(session, node) : NO_INDEX;
 }
 
-// The shown segment between the twins of a segment's ends, or NO_INDEX.
+// The shown member between the twins of a member's nodes, or NO_INDEX.
+Member edit_session_twin_member(const EditSession *session, Member member);
 uint32_t edit_session_twin_segment(const EditSession *session, uint32_t segment);
-void edit_session_add_twin_segments(const EditSession *session, IndexSet *segments);
+void edit_session_add_twin_members(const EditSession *session, IndexSet *members);

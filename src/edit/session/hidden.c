@@ -13,8 +13,8 @@ typedef struct {
 
 bool hidden_needs_node(const Scene *scene, uint32_t node)
 {
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!segment_is_shown(scene, s))
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node))
+        if (!member_is_shown(scene, m))
             return true;
     return false;
 }
@@ -39,14 +39,16 @@ static bool gather_body(BodyFinder *finder, uint32_t leader)
         any_shown |= !moves && selection_can_take(scene, node);
         if (!moves && (best == NO_INDEX || root_rank_is_above(root_rank_of(scene, node), root_rank_of(scene, best))))
             best = node;
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-            uint32_t other = scene_other_end(scene, s, node);
-            bool other_moves = index_set_has(&drag_set->moving, other);
-            bool at_joint = moves != other_moves && is_joint(drag_set, moves ? node : other);
-            if (!at_joint && (!segment_is_shown(scene, s) || (!moves && !other_moves)))
-                index_set_add(&finder->seen, other);
-            else
-                in_loop |= !moves;
+        for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+            for (int step = 1; step < member_size(m); step++) {
+                uint32_t other = member_nodes(scene, m)[(member_corner(scene, m, node) + step) % member_size(m)];
+                bool other_moves = index_set_has(&drag_set->moving, other);
+                bool at_joint = moves != other_moves && is_joint(drag_set, moves ? node : other);
+                if (!at_joint && (!member_is_shown(scene, m) || (!moves && !other_moves)))
+                    index_set_add(&finder->seen, other);
+                else
+                    in_loop |= !moves;
+            }
         }
     }
     return !in_loop && !(any_shown && root_is_at(scene, best));

@@ -57,12 +57,19 @@ static bool ends_coincide(const Matches *matches, const Part *a, int a_end, cons
            (a_end ? first->rb : first->ra) == (b_end ? second->rb : second->ra);
 }
 
+static uint32_t newer_node(const Part *part)
+{
+    return part->nodes[part->nodes[1] > part->nodes[0]];
+}
+
 static bool is_older(const Part *other, const Part *part)
 {
+    if (part->kind == PART_SIDE || other->kind == PART_SIDE)
+        return part->kind == PART_NODE || newer_node(other) < newer_node(part);
     return other->segment != part->segment ? other->segment < part->segment : other->nodes[0] < part->nodes[0];
 }
 
-// Looks for an older part that holds this one: the same segment, or for a lone node any end.
+// Looks for an older part that holds this one: the same segment or side, or for a lone node any end.
 static void match_part(Matches *matches, const Part *part)
 {
     const Shape *shape = matches->session->shape;
@@ -70,8 +77,9 @@ static void match_part(Matches *matches, const Part *part)
     tree_walk_start(&walk, &shape->tree, box_of_sphere(part->capsule.b, matches->tolerance));
     for (uint32_t index; tree_walk_next(&walk, &index);) {
         const Part *other = &shape->parts[index];
-        for (int end = 0; end < 2 && other->alive && other->group == part->group && is_older(other, part); end++) {
-            bool is_lone = part->segment == NO_INDEX;
+        bool is_like = other->alive && other->kind != PART_SLAB && other->group == part->group;
+        for (int end = 0; end < 2 && is_like && is_older(other, part); end++) {
+            bool is_lone = part->kind == PART_NODE;
             if (!ends_coincide(matches, part, 0, other, end) ||
                 (!is_lone && !ends_coincide(matches, part, 1, other, !end)))
                 continue;
@@ -87,15 +95,20 @@ static void match_copy(Matches *matches, uint32_t node)
     const EditSession *session = matches->session;
     const Scene *scene = session->scene;
     const Shape *shape = session->shape;
-    if (scene->nodes[node].degree == 0 && shape->part_of_node[node] != NO_INDEX)
+    if (node_is_lone(&scene->nodes[node]) && shape->part_of_node[node] != NO_INDEX)
         match_part(matches, &shape->parts[shape->part_of_node[node]]);
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t other = scene_other_end(scene, s, node);
-        double length = vec3_distance(edit_session_position(session, node), edit_session_position(session, other));
-        if (!index_set_has(&session->copies, other) && length <= matches->tolerance)
-            match_nodes(matches, node, other);
-        else if (other < node && segment_is_shown(scene, s))
-            match_part(matches, &shape->parts[shape->part_of_segment[s]]);
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        for (int side = 0; side < (member_is_face(m) ? 3 : 1); side++) {
+            uint32_t a = member_nodes(scene, m)[side], b = member_nodes(scene, m)[(side + 1) % member_size(m)];
+            uint32_t other = a == node ? b : b == node ? a : node;
+            uint32_t part = member_is_face(m) ? *shape_face_part(shape, member_slot(m), side)
+                                              : shape->part_of_segment[member_slot(m)];
+            double length = vec3_distance(edit_session_position(session, a), edit_session_position(session, b));
+            if (!index_set_has(&session->copies, other) && length <= matches->tolerance)
+                match_nodes(matches, node, other);
+            else if (other < node && part != NO_INDEX && shape->parts[part].alive)
+                match_part(matches, &shape->parts[part]);
+        }
     }
 }
 
@@ -124,7 +137,7 @@ static void merge_copies(EditSession *session)
         merge(session, node, into);
         adds_any |= scene->nodes[node].alive;
     }
-    adds_any |= scene->segment_count != session->segments_before; // as when a copy only completes a ring
+    adds_any |= scene->segment_count + scene->face_count != session->members_before; // as in completing a ring
     if (any_merged && !adds_any && !session->history.failed)
         history_cancel(&session->history);
     free(matches.older);

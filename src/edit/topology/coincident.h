@@ -3,6 +3,6 @@
 
 #include "edit/session/edit_session.h"
 
-// Merges the noted twins that are still together, extrusions of no length, and copies that lie on a segment or a node
+// Merges the noted twins that are still together, extrusions of no length, and copies that lie on an edge or a node
 // of the same group and radii. If that leaves none of the copies, the open step is cancelled.
 void coincident_merge(EditSession *session);

@@ -1,18 +1,11 @@
 #include "edit/topology/edit.h"
 
 #include "base/allocate.h"
+#include "edit/faces/sides.h"
 #include "edit/session/hidden.h"
 #include "edit/topology/marks.h"
-#include "edit/topology/node_along.h"
 #include "edit/topology/reroot.h"
 #include "edit/topology/tracing.h"
-
-static void select_only(EditSession *session, uint32_t node)
-{
-    selection_clear(&session->selection);
-    if (node != NO_INDEX)
-        selection_add_node(&session->selection, session->scene, node);
-}
 
 static void select_held(EditSession *session, const DragSet *drag_set)
 {
@@ -31,24 +24,17 @@ static uint32_t add_like(EditSession *session, uint32_t model, Vec3 position, In
     return history_add_node(&session->history, data);
 }
 
-// The new segment has the keys and the style of `model`.
-static void join_if_apart(EditSession *session, uint32_t parent, uint32_t child, Segment model)
-{
-    if (!session->history.failed && parent != child && scene_find_segment(session->scene, parent, child) == NO_INDEX)
-        history_add_segment(&session->history, parent, child, model.keys, model.style);
-}
-
 void edit_add_node(EditSession *session, NodeData data)
 {
     data.style.group = edit_session_group_for_new(session);
-    select_only(session, history_add_node(&session->history, data));
+    selection_set_node(&session->selection, session->scene, history_add_node(&session->history, data));
     if (session->mirror && data.position.x != 0) {
         data.position = mirror_point(data.position);
         history_add_node(&session->history, data);
     }
 }
 
-static uint32_t extrude_node(EditSession *session, uint32_t source)
+static uint32_t extrude_node(EditSession *session, uint32_t source, bool by_segment)
 {
     if (session->history.failed)
         return NO_INDEX;
@@ -59,21 +45,75 @@ static uint32_t extrude_node(EditSession *session, uint32_t source)
         scene_set_node(session->scene, tip, data);
         edit_session_note_copy(session, tip);
     }
-    join_if_apart(session, source, tip, (Segment){.style = edit_session_style_at(session, source)});
+    if (by_segment)
+        history_add_segment(&session->history, source, tip, 0, edit_session_style_at(session, source));
     return tip;
+}
+
+// A side's two ends, each with its twin and with the tips that have grown from both. Unknown ones are NO_INDEX.
+typedef struct {
+    uint32_t twins[2], tips[2], twin_tips[2];
+} SideTips;
+
+static SideTips find_tips(const DragSet *sources, const DragSet *tips, RimSide side, const uint32_t *source_of)
+{
+    SideTips found;
+    for (int end = 0; end < 2; end++) {
+        Held source = sources->held[source_of[side.nodes[end]]], tip = tips->held[source_of[side.nodes[end]]];
+        // A node on the mirror has two tips. The one that goes with the side's other end is wanted.
+        uint32_t deciding = side.nodes[source.twin == source.node ? !end : end];
+        bool on_twin = sources->held[source_of[deciding]].node != deciding;
+        found.twins[end] = source.node == side.nodes[end] ? source.twin : source.node;
+        found.tips[end] = on_twin ? tip.twin : tip.node;
+        found.twin_tips[end] = on_twin ? tip.node : tip.twin;
+    }
+    return found;
+}
+
+static void extrude_sides(EditSession *session, const DragSet *sources, const DragSet *tips, const RimSides *rim)
+{
+    const Scene *scene = session->scene;
+    uint32_t *source_of = allocate_zeroed(scene->node_slots, sizeof *source_of); // by node, its place in the drag sets
+    if (!source_of)
+        history_out_of_memory(&session->history);
+    for (uint32_t i = 0; source_of && i < sources->count; i++) {
+        source_of[sources->held[i].node] = i;
+        if (sources->held[i].twin != NO_INDEX)
+            source_of[sources->held[i].twin] = i;
+    }
+    for (size_t i = 0; source_of && i < rim->count && !session->history.failed; i++) {
+        RimSide side = rim->items[i];
+        SideTips found = find_tips(sources, tips, side, source_of);
+        sides_add_quad(&session->history, side, side.nodes, found.tips);
+        if (session->mirror && found.twins[0] != side.nodes[1])
+            sides_add_quad(&session->history, side, found.twins, found.twin_tips);
+    }
+    free(source_of);
 }
 
 void edit_extrude(EditSession *session, DragSet *drag_set)
 {
     DragSet sources = {0};
+    RimSides rim = {0};
+    IndexSet on_rim = {0};
     drag_set_take_selection(&sources, session, selection_last_node(&session->selection));
+    if (!sides_find_rim(session->scene, &session->selection.nodes, &rim))
+        history_out_of_memory(&session->history);
+    for (size_t i = 0; i < 2 * rim.count; i++)
+        index_set_add(&on_rim, rim.items[i / 2].nodes[i % 2]);
     for (size_t i = 0; i < sources.count; i++) {
-        Held source = sources.held[i];
-        if (session->mirror && source.twin == NO_INDEX)
-            source.twin = add_like(session, source.node, mirror_point(source.start), INHERIT_COPY);
-        uint32_t tip = extrude_node(session, source.node);
-        drag_set_take(drag_set, session, tip, session->mirror ? extrude_node(session, source.twin) : NO_INDEX);
+        Held *source = &sources.held[i];
+        bool by_segment = !index_set_has(&on_rim, source->node) && !index_set_has(&on_rim, source->twin);
+        if (session->mirror && source->twin == NO_INDEX)
+            source->twin = add_like(session, source->node, mirror_point(source->start), INHERIT_COPY);
+        uint32_t tip = extrude_node(session, source->node, by_segment);
+        drag_set_take(drag_set, session, tip,
+                      session->mirror ? extrude_node(session, source->twin, by_segment) : NO_INDEX);
     }
+    if (rim.count > 0 && !session->history.failed)
+        extrude_sides(session, &sources, drag_set, &rim);
+    free(rim.items);
+    edit_session_release_set(session, &on_rim);
     drag_set_release(&sources);
     select_held(session, drag_set);
 }
@@ -94,9 +134,14 @@ static bool adjust_copy(void *context, uint32_t node, NodeData *copy)
            edit_session_twin(copying->session, node) != node; // Both sides share one on the mirror.
 }
 
-static bool is_shown(const void *scene, uint32_t segment)
+static bool takes_segment(const void *scene, uint32_t segment)
 {
     return segment_is_shown(scene, segment);
+}
+
+static bool takes_face(const void *scene, uint32_t face)
+{
+    return face_is_shown(scene, face);
 }
 
 // `copy_of` is indexed by node.
@@ -109,7 +154,7 @@ static void copy_subgraph(EditSession *session, const Subgraph *subgraph, uint32
         edit_session_note_copy(session, node);
 }
 
-// A segment from a held node to a twin crosses the mirror, so neither side's copy has it.
+// A member from a held node to a twin crosses the mirror, so neither side's copy has it.
 static void copy_bridges(EditSession *session, const DragSet *sources, const DragSet *copies, uint32_t *copy_of)
 {
     const Scene *scene = session->scene;
@@ -121,10 +166,14 @@ static void copy_bridges(EditSession *session, const DragSet *sources, const Dra
     const IndexSet *selected = &session->selection.nodes;
     for (size_t i = 0; i < selected->count; i++) {
         uint32_t node = selected->members[i];
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-            if (scene->segments[s].nodes[0] == node && index_set_has(selected, scene->segments[s].nodes[1]) &&
-                segment_is_shown(scene, s))
-                join_if_apart(session, copy_of[node], copy_of[scene->segments[s].nodes[1]], scene->segments[s]);
+        for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+            MemberData copy = member_data(scene, m);
+            if (copy.nodes[0] != node || !member_is_shown(scene, m))
+                continue;
+            for (int end = 0; end < copy.size; end++)
+                copy.nodes[end] = index_set_has(selected, copy.nodes[end]) ? copy_of[copy.nodes[end]] : NO_INDEX;
+            member_add(&session->history, copy);
+        }
     }
 }
 
@@ -141,7 +190,8 @@ void edit_copy_selection(EditSession *session, DragSet *drag_set)
     bool ok = true;
     for (size_t i = 0; ok && i < sources.count; i++)
         ok = u32_list_append(&subgraph.nodes, &sources.held[i].node, 1);
-    if (!ok || !subgraph_add_segments(&subgraph, session->scene, is_shown, session->scene))
+    if (!ok || !subgraph_add_segments(&subgraph, session->scene, takes_segment, session->scene) ||
+        !subgraph_add_faces(&subgraph, session->scene, takes_face, session->scene))
         history_out_of_memory(&session->history);
     copy_subgraph(session, &subgraph, copy_of, false);
     for (size_t i = 0; i < sources.count; i++)
@@ -165,15 +215,30 @@ void edit_duplicate(EditSession *session, DragSet *drag_set)
     select_held(session, drag_set);
 }
 
-// Whether merging two nodes would shrink a hidden segment to nothing, or lay it on another segment.
+// Whether merging two nodes would flatten a hidden member, or lay it on another.
 static bool would_lose_hidden(const Scene *scene, uint32_t node, uint32_t into)
 {
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t other = scene_other_end(scene, s, node);
-        if (!segment_is_shown(scene, s) && (other == into || scene_find_segment(scene, into, other) != NO_INDEX))
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        MemberData moved = member_with_node(member_data(scene, m), node, into);
+        if (!member_is_shown(scene, m) && (!member_is_valid(moved) || member_find(scene, moved) != NO_INDEX))
             return true;
     }
     return false;
+}
+
+// A face that has lost a corner leaves a segment, unless something else joins its other two.
+static void keep_last_side(EditSession *session, Member face, uint32_t node, uint32_t into)
+{
+    const Scene *scene = session->scene;
+    MemberData old = member_data(scene, face);
+    uint32_t apex = face_apex(&scene->faces[member_slot(face)], node, into);
+    FaceStyle style = {
+        {old.style.radii[member_corner(scene, face, into)], old.style.radii[member_corner(scene, face, apex)]},
+        old.style.group,
+        old.style.has_radii};
+    member_remove(&session->history, face);
+    if (!edge_is_shown(scene, into, apex))
+        member_add(&session->history, (MemberData){2, {into, apex}, style, old.keys});
 }
 
 // Moves a node onto another with all that hangs from it by hidden segments. False, having done nothing, if it cannot.
@@ -201,57 +266,13 @@ bool edit_merge_node(EditSession *session, uint32_t node, uint32_t into)
         return true;
     if (hidden_needs_node(scene, node) && !bring_hidden(session, node, into))
         return false;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t other = scene_other_end(scene, s, node);
-        bool is_parent = scene->segments[s].nodes[0] == node;
-        join_if_apart(session, is_parent ? into : other, is_parent ? other : into, scene->segments[s]);
-    }
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node))
+        member_add(&session->history, member_with_node(member_data(scene, m), node, into));
+    for (uint32_t f; !session->history.failed && (f = edge_next_face(scene, node, into, NO_INDEX)) != NO_INDEX;)
+        keep_last_side(session, member_of_face(f), node, into);
     marks_inherit(&session->history, into, &node, 1);
     history_remove_node(&session->history, node);
     return true;
-}
-
-static uint32_t split(EditSession *session, uint32_t segment, double h)
-{
-    Segment old = session->scene->segments[segment];
-    uint32_t middle = history_add_node(&session->history, node_along_segment(session->scene, segment, h));
-    SegmentStyle first = old.style, second = old.style;
-    first.radii[1] = second.radii[0] = mix(old.style.radii[0], old.style.radii[1], h);
-    history_remove_segment(&session->history, segment);
-    history_add_segment(&session->history, old.nodes[0], middle, old.keys, first);
-    history_add_segment(&session->history, middle, old.nodes[1], old.keys, second);
-    return middle;
-}
-
-void edit_split_at(EditSession *session, uint32_t segment, double h)
-{
-    const Scene *scene = session->scene;
-    uint32_t twin = edit_session_twin_segment(session, segment),
-             first_twin = edit_session_twin(session, scene->segments[segment].nodes[0]);
-    if (twin == segment && first_twin != scene->segments[segment].nodes[0])
-        h = 0.5; // It crosses the mirror, and only there is one node its own image.
-    if (twin != NO_INDEX && twin != segment)
-        split(session, twin, scene->segments[twin].nodes[0] == first_twin ? h : 1 - h);
-    select_only(session, split(session, segment, h));
-}
-
-bool edit_split(EditSession *session)
-{
-    const Scene *scene = session->scene;
-    Selection *selection = &session->selection;
-    IndexSet segments = {0};
-    selection_gather_segments(selection, scene, &segments);
-    size_t selected = segments.count;
-    edit_session_add_twin_segments(session, &segments);
-    if (selected > 0)
-        selection_clear(selection);
-    for (size_t i = 0; i < segments.count; i++) {
-        uint32_t middle = split(session, segments.members[i], 0.5);
-        if (i < selected && middle != NO_INDEX)
-            selection_add_node(selection, scene, middle);
-    }
-    edit_session_release_set(session, &segments);
-    return selected > 0 || session->history.failed;
 }
 
 // A segment between two groups goes to the active one, and otherwise to its parent's.
@@ -314,37 +335,48 @@ bool edit_merge(EditSession *session)
     if (meets_its_image && merged_all)
         drag_one_node(session, into, (Vec3){0, position.y, position.z});
     edit_session_release_set(session, &twins);
-    select_only(session, into);
+    selection_set_node(&session->selection, session->scene, into);
     return merged_all;
 }
 
-// Removes a node's shown segments, and the node unless hidden ones need it. Their children are added to `orphans`.
+// A segment's child is added to `orphans`.
+static void delete_member(EditSession *session, Member member, IndexSet *orphans)
+{
+    if (!member_is_face(member))
+        index_set_add(orphans, member_nodes(session->scene, member)[1]);
+    member_remove(&session->history, member);
+}
+
+// Removes a node's shown members, and the node unless hidden ones need it.
 static void delete_node(EditSession *session, uint32_t node, IndexSet *orphans)
 {
     const Scene *scene = session->scene;
-    for (uint32_t s = scene->nodes[node].first_segment, next; s != NO_INDEX; s = next) {
-        next = scene_next_segment(scene, s, node);
-        if (segment_is_shown(scene, s)) {
-            index_set_add(orphans, scene->segments[s].nodes[1]);
-            history_remove_segment(&session->history, s);
-        }
+    for (Member m = member_first(scene, node), next; m != NO_INDEX; m = next) {
+        next = member_next(scene, m, node);
+        if (member_is_shown(scene, m))
+            delete_member(session, m, orphans);
     }
-    if (scene->nodes[node].degree == 0)
+    if (node_is_lone(&scene->nodes[node]))
         history_remove_node(&session->history, node);
 }
 
 // What a deletion takes out, twins included.
-static void gather_deleted(const EditSession *session, IndexSet *nodes, IndexSet *segments)
+static void gather_deleted(const EditSession *session, IndexSet *nodes, IndexSet *members)
 {
+    const Scene *scene = session->scene;
     const Selection *selection = &session->selection;
-    for (size_t i = 0; i < selection->segments.count; i++)
-        index_set_add(segments, selection->segments.members[i]);
-    edit_session_add_twin_segments(session, segments);
-    for (size_t i = 0; i < selection->nodes.count; i++) {
-        uint32_t node = selection->nodes.members[i], twin = edit_session_twin(session, node);
-        if (selection_is_picked_end(selection, session->scene, node))
+    const uint32_t *selected = selection->nodes.members;
+    bool is_side = selection_is_side(selection, scene);
+    for (uint32_t f = NO_INDEX; is_side && (f = edge_next_face(scene, selected[0], selected[1], f)) != NO_INDEX;)
+        index_set_add(members, member_of_face(f));
+    if (selection_pick_count(selection) > 0)
+        selection_gather_members(selection, scene, members);
+    edit_session_add_twin_members(session, members);
+    for (size_t i = 0; i < selection->nodes.count && !is_side; i++) {
+        uint32_t twin = edit_session_twin(session, selected[i]);
+        if (selection_is_picked_end(selection, scene, selected[i]))
             continue;
-        index_set_add(nodes, node);
+        index_set_add(nodes, selected[i]);
         if (twin != NO_INDEX)
             index_set_add(nodes, twin);
     }
@@ -355,22 +387,21 @@ bool edit_delete(EditSession *session)
     const Scene *scene = session->scene;
     if (session->selection.nodes.count == 0)
         return false;
-    IndexSet nodes = {0}, segments = {0}, orphans = {0};
-    gather_deleted(session, &nodes, &segments);
-    for (size_t i = 0; i < segments.count; i++) {
-        const uint32_t *ends = scene->segments[segments.members[i]].nodes;
-        history_remove_segment(&session->history, segments.members[i]);
-        index_set_add(&orphans, ends[1]);
-        for (int end = 0; end < 2; end++)
-            if (scene->nodes[ends[end]].degree == 0)
-                history_remove_node(&session->history, ends[end]);
+    IndexSet nodes = {0}, members = {0}, orphans = {0};
+    gather_deleted(session, &nodes, &members);
+    for (size_t i = 0; i < members.count; i++) {
+        MemberData old = member_data(scene, members.members[i]);
+        delete_member(session, members.members[i], &orphans);
+        for (int end = 0; end < old.size; end++)
+            if (node_is_lone(&scene->nodes[old.nodes[end]]))
+                history_remove_node(&session->history, old.nodes[end]);
     }
     for (size_t i = 0; i < nodes.count; i++)
         delete_node(session, nodes.members[i], &orphans);
     for (size_t i = 0; i < orphans.count; i++)
         reroot_rehang(&session->history, orphans.members[i]);
     edit_session_release_set(session, &nodes);
-    edit_session_release_set(session, &segments);
+    edit_session_release_set(session, &members);
     edit_session_release_set(session, &orphans);
     selection_clear(&session->selection);
     return true;

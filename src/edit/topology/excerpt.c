@@ -15,14 +15,20 @@ static bool is_selected(const void *context, uint32_t segment)
     return selection_has_segment(&session->selection, session->scene, segment);
 }
 
-// A node that is copied without its segments stays in the group that it is drawn in.
+static bool is_selected_face(const void *context, uint32_t face)
+{
+    const EditSession *session = context;
+    return selection_has_member(&session->selection, session->scene, member_of_face(face));
+}
+
+// A node that is copied without its members stays in the group that it is drawn in.
 static bool use_drawn_group(void *context, uint32_t node, NodeData *copy)
 {
     copy->style.group = edit_session_style_at(context, node).group;
     return true;
 }
 
-// By slot, the groups of the subgraph's segments and of the nodes that it leaves alone. NULL when out of memory.
+// By slot, the groups of the subgraph's members and of the nodes that it leaves alone. NULL when out of memory.
 static bool *groups_in_use(const EditSession *session, const Subgraph *subgraph)
 {
     const Scene *scene = session->scene;
@@ -36,6 +42,10 @@ static bool *groups_in_use(const EditSession *session, const Subgraph *subgraph)
     for (size_t i = 0; i < subgraph->segments.count; i++) {
         const Segment *segment = &scene->segments[subgraph->segments.items[i]];
         used[segment->style.group] = joined[segment->nodes[0]] = joined[segment->nodes[1]] = true;
+    }
+    for (size_t i = 0; i < 3 * subgraph->faces.count; i++) {
+        const Face *face = &scene->faces[subgraph->faces.items[i / 3]];
+        used[face->style.group] = joined[face->nodes[i % 3]] = true;
     }
     for (size_t i = 0; i < subgraph->nodes.count; i++)
         if (!joined[subgraph->nodes.items[i]])
@@ -51,7 +61,8 @@ Scene *excerpt_take(const EditSession *session)
     Subgraph selected = {0};
     bool ok = excerpt &&
               u32_list_append(&selected.nodes, session->selection.nodes.members, session->selection.nodes.count) &&
-              subgraph_add_segments(&selected, scene, is_selected, session);
+              subgraph_add_segments(&selected, scene, is_selected, session) &&
+              subgraph_add_faces(&selected, scene, is_selected_face, session);
     bool *groups = ok ? groups_in_use(session, &selected) : NULL;
     AppendOptions options = {.groups = groups, .members = &selected, .edit = {use_drawn_group, (void *)session}};
     ok = groups && scene_append(excerpt, scene, options, NULL);
@@ -150,9 +161,11 @@ static void reveal(EditSession *session, SceneMark since)
     const Scene *scene = session->scene;
     for (uint32_t s = since.segment_slots; s < scene->segment_slots; s++)
         show_group(session, scene->segments[s].style.group);
+    for (uint32_t face = since.face_slots; face < scene->face_slots; face++)
+        show_group(session, scene->faces[face].style.group);
     selection_clear(&session->selection);
     for (uint32_t node = since.node_slots; node < scene->node_slots && !session->history.failed; node++) {
-        if (scene->nodes[node].degree == 0)
+        if (node_is_lone(&scene->nodes[node]))
             show_group(session, scene->nodes[node].data.style.group);
         selection_add_node(&session->selection, scene, node);
     }

@@ -3,12 +3,12 @@
 
 #include "edit/session/edit_session.h"
 
-// The selected nodes and segments, with the groups that they are in. The selection must not be empty.
+// The selected nodes, segments and faces, with the groups that they are in. The selection must not be empty.
 // NULL when out of memory.
 Scene *excerpt_take(const EditSession *session);
 
-// Adds a scene's nodes and segments with new ids, within the open step, and selects them. Each of its groups joins the
-// one that has its name and cuts or adds as it does, or else is made. Any of those that is hidden is shown.
+// Adds a scene's nodes and members with new ids, within the open step, and selects them. Each of its groups joins the
+// one that has its name and adds, cuts or paints as it does, or else is made. Any of those that is hidden is shown.
 // With the mirror on, an excerpt that keeps to one side is repeated on the other.
 //
 // It is shifted by as many steps as it takes for none of its nodes, or their mirror images, to land on a node that is

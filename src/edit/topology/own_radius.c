@@ -5,13 +5,13 @@
 OwnRadiusState own_radius_state(const EditSession *session)
 {
     const Scene *scene = session->scene;
-    OwnRadiusState state = OWN_RADIUS_NO_SEGMENT;
+    OwnRadiusState state = OWN_RADIUS_NO_MEMBER;
     for (size_t i = 0; i < session->selection.nodes.count; i++) {
         uint32_t node = session->selection.nodes.members[i];
-        for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-            if (!selection_has_segment(&session->selection, scene, s))
+        for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+            if (!selection_has_member(&session->selection, scene, m))
                 continue;
-            if (!scene->segments[s].style.has_radii)
+            if (!member_style(scene, m).has_radii)
                 return OWN_RADIUS_NOT_ALL;
             state = OWN_RADIUS_ALL;
         }
@@ -19,29 +19,24 @@ OwnRadiusState own_radius_state(const EditSession *session)
     return state;
 }
 
-static double radius_at_end(const Scene *scene, uint32_t segment, uint32_t node)
-{
-    return scene_segment_radius(scene, segment, scene->segments[segment].nodes[1] == node);
-}
-
-static void make_own(EditSession *session, uint32_t segment)
+static void make_own(EditSession *session, Member member)
 {
     Scene *scene = session->scene;
-    SegmentStyle style = scene->segments[segment].style;
-    if (style.has_radii || !history_keep_segment_style(&session->history, segment))
+    FaceStyle style = member_style(scene, member);
+    if (style.has_radii || !member_keep_style(&session->history, member))
         return;
-    for (int end = 0; end < 2; end++)
-        style.radii[end] = scene_segment_radius(scene, segment, end);
+    for (int end = 0; end < member_size(member); end++)
+        style.radii[end] = member_radius_at(scene, member, member_nodes(scene, member)[end]);
     style.has_radii = true;
-    scene_set_segment_style(scene, segment, style);
+    member_set_style(scene, member, style);
 }
 
 void own_radius_protect_hidden(EditSession *session, uint32_t node)
 {
     const Scene *scene = session->scene;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!segment_is_shown(scene, s))
-            make_own(session, s);
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node))
+        if (!member_is_shown(scene, m))
+            make_own(session, m);
 }
 
 static void set_node_radius(EditSession *session, uint32_t node, double radius)
@@ -53,72 +48,72 @@ static void set_node_radius(EditSession *session, uint32_t node, double radius)
         scene_set_node(session->scene, node, data);
 }
 
-static void use_node_radii(EditSession *session, uint32_t segment)
+static void use_node_radii(EditSession *session, Member member)
 {
     Scene *scene = session->scene;
-    Segment old = scene->segments[segment];
-    for (int end = 0; end < 2 && old.style.has_radii; end++)
-        if (scene->nodes[old.nodes[end]].data.style.radius == 0) // The segment would vanish there.
+    MemberData old = member_data(scene, member);
+    for (int end = 0; end < old.size && old.style.has_radii; end++)
+        if (scene->nodes[old.nodes[end]].data.style.radius == 0) // The member would vanish there.
             set_node_radius(session, old.nodes[end], old.style.radii[end]);
-    if (history_keep_segment_style(&session->history, segment))
-        scene_set_segment_style(scene, segment, (SegmentStyle){.group = old.style.group});
+    if (member_keep_style(&session->history, member))
+        member_set_style(scene, member, (FaceStyle){.group = old.style.group});
 }
 
 void own_radius_set(EditSession *session, bool own)
 {
-    IndexSet segments = {0};
-    selection_gather_segments(&session->selection, session->scene, &segments);
-    edit_session_add_twin_segments(session, &segments);
-    if (own && segments.count > 0)
+    IndexSet members = {0};
+    selection_gather_members(&session->selection, session->scene, &members);
+    edit_session_add_twin_members(session, &members);
+    if (own && members.count > 0)
         edit_session_adopt_default_radius(session);
-    for (size_t i = 0; i < segments.count; i++)
-        (own ? make_own : use_node_radii)(session, segments.members[i]);
-    edit_session_release_set(session, &segments);
+    for (size_t i = 0; i < members.count; i++)
+        (own ? make_own : use_node_radii)(session, members.members[i]);
+    edit_session_release_set(session, &members);
 }
 
-// The shown segments that resizing a node applies to: the selected ones, or else all.
+// The shown members that resizing a node applies to: the selected ones, or else all.
 typedef struct {
     bool any_selected, all_selected;
     bool use_node;    // one of them has the node's radius, or there are none
     bool changes_own; // the own radii among them change
     double least_own, most_own;
-} SegmentsAtNode;
+} MembersAtNode;
 
-static SegmentsAtNode segments_at(const EditSession *session, uint32_t node)
+static MembersAtNode members_at(const EditSession *session, uint32_t node)
 {
     const Scene *scene = session->scene;
-    SegmentsAtNode found[2] = {{.least_own = INFINITY}, {.any_selected = true, .least_own = INFINITY}};
-    uint32_t counts[2] = {0, 0}; // of the unselected segments, and of the selected
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX && scene->segments_with_radii > 0;
-         s = scene_next_segment(scene, s, node)) {
-        if (!segment_is_shown(scene, s))
+    MembersAtNode found[2] = {{.least_own = INFINITY}, {.any_selected = true, .least_own = INFINITY}};
+    uint32_t counts[2] = {0, 0}; // of the unselected members, and of the selected
+    bool any_own = scene->segments_with_radii > 0 || scene->faces_with_radii > 0;
+    for (Member m = member_first(scene, node); m != NO_INDEX && any_own; m = member_next(scene, m, node)) {
+        if (!member_is_shown(scene, m))
             continue;
-        bool selected = selection_has_segment(&session->selection, scene, s);
-        SegmentsAtNode *kind = &found[selected];
+        bool selected = selection_has_member(&session->selection, scene, m);
+        MembersAtNode *kind = &found[selected];
         counts[selected]++;
-        kind->use_node |= !scene->segments[s].style.has_radii;
-        if (scene->segments[s].style.has_radii) {
-            kind->least_own = min_of(kind->least_own, radius_at_end(scene, s, node));
-            kind->most_own = max_of(kind->most_own, radius_at_end(scene, s, node));
+        kind->use_node |= !member_style(scene, m).has_radii;
+        if (member_style(scene, m).has_radii) {
+            kind->least_own = min_of(kind->least_own, member_radius_at(scene, m, node));
+            kind->most_own = max_of(kind->most_own, member_radius_at(scene, m, node));
         }
     }
-    SegmentsAtNode at = found[counts[1] > 0];
+    MembersAtNode at = found[counts[1] > 0];
     at.use_node |= counts[0] + counts[1] == 0;
-    at.all_selected = counts[1] == scene->nodes[node].degree;
+    at.all_selected = counts[1] == scene->nodes[node].degree + scene->nodes[node].face_degree;
     at.changes_own = at.least_own < INFINITY && (at.any_selected || !at.use_node);
     return at;
 }
 
 double own_radius_at(const EditSession *session, uint32_t node)
 {
-    SegmentsAtNode at = segments_at(session, node);
+    MembersAtNode at = members_at(session, node);
     double radius = at.use_node ? edit_session_radius(session, node) : 0;
     return radius == 0 && at.changes_own ? at.most_own : radius;
 }
 
 bool own_radius_uses_node(const EditSession *session, uint32_t node)
 {
-    return segments_at(session, node).use_node;
+    return members_at(session, node).use_node;
 }
 
 double own_radius_of_selection(const EditSession *session)
@@ -126,7 +121,7 @@ double own_radius_of_selection(const EditSession *session)
     const IndexSet *nodes = &session->selection.nodes;
     double radius = own_radius_at(session, nodes->members[0]);
     for (size_t i = 0; i < nodes->count; i++) {
-        SegmentsAtNode at = segments_at(session, nodes->members[i]);
+        MembersAtNode at = members_at(session, nodes->members[i]);
         if ((at.use_node && edit_session_radius(session, nodes->members[i]) != radius) ||
             (at.changes_own && (at.least_own != radius || at.most_own != radius)))
             return NAN;
@@ -134,32 +129,38 @@ double own_radius_of_selection(const EditSession *session)
     return radius;
 }
 
-static void list_end(EditSession *session, uint32_t segment, uint32_t node, double start, OwnEndList *list)
+static void list_end(EditSession *session, Member member, uint32_t node, double start, OwnEndList *list)
 {
-    if (segment == NO_INDEX || !session->scene->segments[segment].style.has_radii)
+    if (member == NO_INDEX || !member_style(session->scene, member).has_radii)
         return;
     if (ARRAY_RESERVE(list->ends, list->capacity, list->count + 1))
-        list->ends[list->count++] = (OwnEnd){segment, session->scene->segments[segment].nodes[1] == node, start};
+        list->ends[list->count++] = (OwnEnd){member, member_corner(session->scene, member, node), start};
     else
         history_out_of_memory(&session->history);
 }
 
-static bool scales_hidden(const Scene *scene, uint32_t segment, ResizeScope scope)
+static bool has_all_nodes(const IndexSet *nodes, const Scene *scene, Member member)
 {
-    const uint32_t *ends = scene->segments[segment].nodes;
-    return scope.locked && !segment_is_shown(scene, segment) && index_set_has(scope.nodes, ends[0]) &&
-           index_set_has(scope.nodes, ends[1]);
+    for (int end = 0; end < member_size(member); end++)
+        if (!index_set_has(nodes, member_nodes(scene, member)[end]))
+            return false;
+    return true;
 }
 
-// Lists the ends of the hidden segments that are scaled. Returns whether one of them uses the node's radius.
+static bool scales_hidden(const Scene *scene, Member member, ResizeScope scope)
+{
+    return scope.locked && !member_is_shown(scene, member) && has_all_nodes(scope.nodes, scene, member);
+}
+
+// Lists the ends of the hidden members that are scaled. Returns whether one of them uses the node's radius.
 static bool list_hidden_ends(EditSession *session, uint32_t node, ResizeScope scope, OwnEndList *list)
 {
     const Scene *scene = session->scene;
     bool use_node = false;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        if (scales_hidden(scene, s, scope)) {
-            use_node |= !scene->segments[s].style.has_radii;
-            list_end(session, s, node, radius_at_end(scene, s, node), list);
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        if (scales_hidden(scene, m, scope)) {
+            use_node |= !member_style(scene, m).has_radii;
+            list_end(session, m, node, member_radius_at(scene, m, node), list);
         }
     }
     return use_node;
@@ -168,16 +169,19 @@ static bool list_hidden_ends(EditSession *session, uint32_t node, ResizeScope sc
 static void protect_unscaled(EditSession *session, uint32_t node, ResizeScope scope)
 {
     const Scene *scene = session->scene;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node))
-        if (!segment_is_shown(scene, s) && !scales_hidden(scene, s, scope))
-            make_own(session, s);
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node))
+        if (!member_is_shown(scene, m) && !scales_hidden(scene, m, scope))
+            make_own(session, m);
 }
 
-// Whether a segment joins two nodes that are being resized, such as those of a limb, without their being selected.
-static bool is_within(const EditSession *session, uint32_t node, uint32_t other, ResizeScope scope)
+// Whether a member joins nodes that are being resized, such as those of a limb, without their being selected. A
+// segment between twins does not.
+static bool is_within(const EditSession *session, Member member, uint32_t node, uint32_t twin, ResizeScope scope)
 {
-    const IndexSet *selected = &session->selection.nodes;
-    return index_set_has(scope.nodes, other) && !(index_set_has(selected, node) && index_set_has(selected, other));
+    const Scene *scene = session->scene;
+    if (!member_is_face(member) && scene_other_end(scene, member_slot(member), node) == twin)
+        return false;
+    return has_all_nodes(scope.nodes, scene, member) && !has_all_nodes(&session->selection.nodes, scene, member);
 }
 
 ResizeTargets own_radius_find_targets(EditSession *session, uint32_t node, uint32_t twin, ResizeScope scope,
@@ -188,22 +192,21 @@ ResizeTargets own_radius_find_targets(EditSession *session, uint32_t node, uint3
     if (scope.locked ? index_set_has(scope.locked, node) || index_set_has(scope.locked, twin)
                      : !selection_can_take(scene, node))
         return (ResizeTargets){0};
-    SegmentsAtNode at = segments_at(session, node);
+    MembersAtNode at = members_at(session, node);
     ResizeTargets targets = {.first_end = (uint32_t)list->count,
                              .node = at.use_node || at.all_selected,
                              .node_start = edit_session_radius(session, node)};
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        uint32_t other = scene_other_end(scene, s, node);
-        bool applies = at.any_selected ? selection_has_segment(&session->selection, scene, s) : at.changes_own;
-        if (!segment_is_shown(scene, s) || !(applies || (other != twin && is_within(session, node, other, scope))))
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        bool applies = at.any_selected ? selection_has_member(&session->selection, scene, m) : at.changes_own;
+        if (!member_is_shown(scene, m) || !(applies || is_within(session, m, node, twin, scope)))
             continue;
-        if (!scene->segments[s].style.has_radii) {
+        if (!member_style(scene, m).has_radii) {
             targets.node = true;
             continue;
         }
-        list_end(session, s, node, radius_at_end(scene, s, node), list);
+        list_end(session, m, node, member_radius_at(scene, m, node), list);
         if (twin != NO_INDEX)
-            list_end(session, edit_session_twin_segment(session, s), twin, radius_at_end(scene, s, node), list);
+            list_end(session, edit_session_twin_member(session, m), twin, member_radius_at(scene, m, node), list);
     }
     targets.node |= list_hidden_ends(session, node, scope, list);
     targets.node |= has_twin && list_hidden_ends(session, twin, scope, list);

@@ -1,35 +1,35 @@
-// Segments with their own radii, which can be thickened without tapering their neighbours.
+// Segments and faces with their own radii, which can be thickened without tapering their neighbours.
 //
-// Resizing a node changes the own radii of its selected segments, and the node's radius if one of those uses it. With
-// no selected segment it changes the node's radius, or all the own radii there if no segment uses that.
+// Resizing a node changes the own radii of its selected members, and the node's radius if one of those uses it. With
+// no selected member it changes the node's radius, or all the own radii there if no member uses that.
 #pragma once
 
 #include "edit/session/edit_session.h"
 
-typedef enum { OWN_RADIUS_NO_SEGMENT, OWN_RADIUS_NOT_ALL, OWN_RADIUS_ALL } OwnRadiusState;
+typedef enum { OWN_RADIUS_NO_MEMBER, OWN_RADIUS_NOT_ALL, OWN_RADIUS_ALL } OwnRadiusState;
 
-// Whether the selected segments have their own radii.
+// Whether the selected members have their own radii.
 OwnRadiusState own_radius_state(const EditSession *session);
 
-// Makes the drawn radii of the selected segments and their twins their own, or goes back to their nodes' radii. It
+// Makes the drawn radii of the selected members and their twins their own, or goes back to their nodes' radii. It
 // works within the session's open step.
 void own_radius_set(EditSession *session, bool own);
 
 // The drawn radius that resizing a node starts from.
 double own_radius_at(const EditSession *session, uint32_t node);
 
-// Whether a segment that resizing a node applies to uses the node's radius.
+// Whether a member that resizing a node applies to uses the node's radius.
 bool own_radius_uses_node(const EditSession *session, uint32_t node);
 
 // The radius of all that is selected, or NaN when the radii differ. The selection must not be empty.
 double own_radius_of_selection(const EditSession *session);
 
-// Call it before changing a node's radius. It makes the radii of the node's hidden segments their own.
+// Call it before changing a node's radius. It makes the radii of the node's hidden members their own.
 void own_radius_protect_hidden(EditSession *session, uint32_t node);
 
 typedef struct {
-    uint32_t segment;
-    int end;
+    Member member;
+    int end;      // which of its nodes
     double start; // the radius there before the resize
 } OwnEnd;
 
@@ -40,8 +40,8 @@ typedef struct {
 } OwnEndList;
 
 typedef struct {
-    const IndexSet *nodes; // all that are being resized; a segment between two of them is resized too
-    // NULL, unless this is a scaling. That resizes hidden segments too, and leaves these nodes alone.
+    const IndexSet *nodes; // all that are being resized; a member between two of them is resized too
+    // NULL, unless this is a scaling. That resizes hidden members too, and leaves these nodes alone.
     const IndexSet *locked;
 } ResizeScope;
 
@@ -52,7 +52,7 @@ typedef struct {
     double node_start;
 } ResizeTargets;
 
-// Lists the ends at a node and at its twin, and protects the hidden segments there. It looks for twins, so call it
+// Lists the ends at a node and at its twin, and protects the hidden members there. It looks for twins, so call it
 // before anything moves.
 ResizeTargets own_radius_find_targets(EditSession *session, uint32_t node, uint32_t twin, ResizeScope scope,
                                       OwnEndList *list);

@@ -92,6 +92,16 @@ static bool is_posing(const App *app)
     return session_of(app)->posing;
 }
 
+static bool has_pen(const App *app)
+{
+    return app->workspace.editor.sketch.on && !editor_has_brush(&app->workspace.editor);
+}
+
+static bool has_brush(const App *app)
+{
+    return editor_has_brush(&app->workspace.editor);
+}
+
 static bool is_soft(const App *app)
 {
     return session_of(app)->soft;

@@ -5,11 +5,17 @@
 #include <assert.h>
 #include <stdio.h>
 
-const char *const topic_titles[TOPIC_COUNT] = {[TOPIC_SELECT] = "Select",        [TOPIC_BUILD] = "Build",
-                                               [TOPIC_SHAPE] = "Shape",          [TOPIC_POSE] = "Pose",
-                                               [TOPIC_SCULPT] = "Sculpt",        [TOPIC_GROUPS] = "Groups and cuts",
-                                               [TOPIC_GESTURE] = "While moving", [TOPIC_VIEW] = "View",
-                                               [TOPIC_INSPECT] = "Inspect",      [TOPIC_FILE] = "File",
+const char *const topic_titles[TOPIC_COUNT] = {[TOPIC_SELECT] = "Select",
+                                               [TOPIC_BUILD] = "Build",
+                                               [TOPIC_SHAPE] = "Shape",
+                                               [TOPIC_POSE] = "Pose",
+                                               [TOPIC_SCULPT] = "Sculpt",
+                                               [TOPIC_DRAW] = "Sketch, fill and paint",
+                                               [TOPIC_GROUPS] = "Groups and cuts",
+                                               [TOPIC_GESTURE] = "While moving",
+                                               [TOPIC_VIEW] = "View",
+                                               [TOPIC_INSPECT] = "Inspect",
+                                               [TOPIC_FILE] = "File",
                                                [TOPIC_ANIMATE] = "Animate"};
 
 static bool same_chord(Chord a, Chord b)

@@ -13,6 +13,7 @@ typedef enum {
     TOPIC_POSE,
     TOPIC_ANIMATE,
     TOPIC_SCULPT,
+    TOPIC_DRAW,
     TOPIC_GROUPS,
     TOPIC_GESTURE,
     TOPIC_VIEW,

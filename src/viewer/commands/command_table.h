@@ -11,7 +11,7 @@
 // `.enabled` and `.checked` are there too.
 
 // clang-format off
-MOUSE(TOPIC_SELECT, "Click", "Select a node or a segment")
+MOUSE(TOPIC_SELECT, "Click", "Select a node, segment or face")
 MOUSE(TOPIC_SELECT, "Shift-click", "Add it, or take it out")
 COMMAND(ACTION_BOX, command_box, TOPIC_SELECT, "Select in a box", "Select in a box: drag it next",
         .chord = {'B', 0}, .menu = {MENU_EDIT, 3})
@@ -23,7 +23,7 @@ COMMAND(ACTION_DESELECT, command_deselect, TOPIC_SELECT, "Select nothing", "Sele
         .chord = {KEY_ESCAPE, 0})
 
 MOUSE(TOPIC_BUILD, "Double-click", "Add, extrude, split or join there")
-GESTURE(ACTION_EXTRUDE, TRANSFORM_EXTRUDE, TOPIC_BUILD, "Extrude", "Extrude a new segment",
+GESTURE(ACTION_EXTRUDE, TRANSFORM_EXTRUDE, TOPIC_BUILD, "Extrude", "Extrude a segment, or a side",
         .chord = {'E', 0}, .menu = {MENU_EDIT, 4}, .flags = NEEDS_SELECTION)
 COMMAND(ACTION_SPLIT, command_split, TOPIC_BUILD, "Split", "Split, keeping the shape",
         .chord = {'I', 0}, .menu = {MENU_EDIT, 4}, .flags = NEEDS_SELECTION | COMMITS)
@@ -49,7 +49,7 @@ COMMAND(ACTION_REDO, command_redo, TOPIC_BUILD, "Redo", "Redo",
         .flags = IN_POSES | REPEATS,
         .enabled = can_redo)
 
-MOUSE(TOPIC_SHAPE, "Drag", "Move a node or a segment")
+MOUSE(TOPIC_SHAPE, "Drag", "Move a node, segment or face")
 GESTURE(ACTION_MOVE, TRANSFORM_MOVE, TOPIC_SHAPE, "Move", "Move the selection",
         .chord = {'G', 0}, .menu = {MENU_EDIT, 5}, .flags = IN_POSES | NEEDS_SELECTION | FOLLOWS_TRAVEL)
 GESTURE(ACTION_ROTATE, TRANSFORM_ROTATE, TOPIC_SHAPE, "Rotate", "Rotate it, or swing a limb",
@@ -121,13 +121,30 @@ COMMAND(ACTION_SYMMETRIZE, command_symmetrize, TOPIC_SCULPT, "Symmetrize", "Symm
 COMMAND(ACTION_FLIP, command_flip, TOPIC_SCULPT, "Flip", "Flip across X = 0",
         .chord = {'F', WITH_SHIFT}, .menu = {MENU_SCULPT, 4}, .flags = COMMITS, .enabled = has_nodes)
 
+COMMAND(ACTION_SKETCH, command_sketch, TOPIC_DRAW, "Sketch", "Sketch: a drag draws a chain",
+        .chord = {'Q', 0}, .menu = {MENU_SCULPT, 5}, .checked = has_pen)
+COMMAND(ACTION_BRUSH, command_brush, TOPIC_DRAW, "Brush", "Brush: a drag paints",
+        .chord = {'Q', WITH_SHIFT}, .menu = {MENU_SCULPT, 5}, .enabled = has_nodes, .checked = has_brush)
+COMMAND(ACTION_PEN_SMALLER, command_pen_smaller, TOPIC_DRAW, "Smaller pen", "Make the pen or brush smaller",
+        .chord = {'[', 0}, .flags = REPEATS | ANY_TIME)
+COMMAND(ACTION_PEN_LARGER, command_pen_larger, TOPIC_DRAW, "Larger pen", "Make it larger",
+        .chord = {']', 0}, .flags = REPEATS | ANY_TIME)
+COMMAND(ACTION_EYEDROPPER, command_eyedropper, TOPIC_DRAW, "Eyedropper", "Take a colour from the shape",
+        .chord = {'I', WITH_SHIFT}, .menu = {MENU_SCULPT, 5}, .enabled = has_nodes)
+COMMAND(ACTION_FILL, command_fill, TOPIC_DRAW, "Fill", "Fill three nodes, or an outline",
+        .chord = {'T', 0}, .menu = {MENU_SCULPT, 6}, .flags = NEEDS_SELECTION | COMMITS)
+COMMAND(ACTION_WEB, command_web, TOPIC_DRAW, "Web", "Web: fill between limbs",
+        .chord = {'W', WITH_SHIFT}, .menu = {MENU_SCULPT, 6}, .flags = NEEDS_SELECTION | COMMITS)
+
 COMMAND(ACTION_GROUP, command_group, TOPIC_GROUPS, "Group", "Make a group of the selection",
         .chord = {'G', WITH_CTRL}, .menu = {MENU_PARTS, 1}, .flags = NEEDS_SELECTION)
 COMMAND(ACTION_CUT, command_cut, TOPIC_GROUPS, "Make a cut", "Turn it into a cut",
         .chord = {'X', WITH_SHIFT}, .menu = {MENU_PARTS, 1}, .flags = NEEDS_SELECTION)
+COMMAND(ACTION_PAINT, command_paint, TOPIC_GROUPS, "Make paint", "Turn it into paint",
+        .chord = {'T', WITH_SHIFT}, .menu = {MENU_PARTS, 1}, .flags = NEEDS_SELECTION)
 COMMAND(ACTION_CRISP, command_crisp, TOPIC_GROUPS, "Make crisp", "Turn it into a crisp part",
         .chord = {'C', WITH_SHIFT}, .menu = {MENU_PARTS, 1}, .flags = NEEDS_SELECTION)
-COMMAND(ACTION_OWN_RADIUS, command_own_radius, TOPIC_GROUPS, "Own radius", "Give a segment its own radius",
+COMMAND(ACTION_OWN_RADIUS, command_own_radius, TOPIC_GROUPS, "Own radius", "Give it a radius of its own",
         .chord = {'R', WITH_SHIFT}, .menu = {MENU_PARTS, 1}, .flags = NEEDS_SELECTION | COMMITS)
 COMMAND(ACTION_SELECT_GROUP, command_select_group, TOPIC_GROUPS, "Select the group", "Select the active group",
         .chord = {'G', WITH_SHIFT}, .menu = {MENU_PARTS, 2}, .flags = IN_POSES)

@@ -47,7 +47,7 @@ const Contact *contact_of_selection(const Editor *editor)
     for (size_t i = 0; i < count; i++)
         entries[i] = selection->segments.members[i];
     for (size_t i = 0; i < selection->nodes.count && count < 2; i++)
-        if (scene->nodes[selection->nodes.members[i]].degree == 0)
+        if (node_is_lone(&scene->nodes[selection->nodes.members[i]]))
             entries[count++] = CONTACT_SOMA + selection->nodes.members[i];
     return count == 2 ? contact_between(editor, entries[0], entries[1]) : NULL;
 }

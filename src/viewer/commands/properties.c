@@ -6,18 +6,18 @@
 #include "scene/swc_types.h"
 #include "viewer/editor.h"
 
-// A node with no colour of its own shows that of each group that it is in. This looks at its selected segments, or else
+// A node with no colour of its own shows that of each group that it is in. This looks at its selected members, or else
 // at all that are shown.
 static bool has_only_color(const EditSession *session, uint32_t node, uint32_t color)
 {
     const Scene *scene = session->scene;
     const NodeData *data = &scene->nodes[node].data;
-    if (data->style.has_color || scene->nodes[node].degree == 0)
+    if (data->style.has_color || node_is_lone(&scene->nodes[node]))
         return color_in_group(data, &scene->groups[data->style.group]) == color;
     bool any_selected = false, selected_match = true, shown_match = true;
-    for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
-        const SceneGroup *group = &scene->groups[scene->segments[s].style.group];
-        bool selected = selection_has_segment(&session->selection, scene, s),
+    for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+        const SceneGroup *group = &scene->groups[member_style(scene, m).group];
+        bool selected = selection_has_member(&session->selection, scene, m),
              matches = color_in_group(data, group) == color;
         any_selected |= selected;
         selected_match &= matches || !selected;
@@ -31,7 +31,7 @@ void summary_update(SelectionSummary *summary, const EditSession *session)
     const Scene *scene = session->scene;
     const Selection *selection = &session->selection;
     uint64_t revision = scene->journal.revision + session->shape->journal.revision; // The latter follows the groups.
-    uint64_t selection_revision = selection->nodes.revision + selection->segments.revision;
+    uint64_t selection_revision = selection->nodes.revision + selection->segments.revision + selection->faces.revision;
     if (summary->serial == session->shape->serial && summary->revision == revision &&
         summary->selection_revision == selection_revision)
         return;

@@ -106,7 +106,15 @@ static void describe_transform(Hints *hints, const Editor *editor)
 
 static void describe_selection(Hints *hints, const EditSession *session)
 {
-    if (selection_only_segment(&session->selection, session->scene) != NO_INDEX) {
+    const Selection *selection = &session->selection;
+    if (selection->faces.count > 0) {
+        add_key(hints, ACTION_RADIUS, "thickness");
+        add_key(hints, ACTION_SPLIT, "split");
+        add_key(hints, ACTION_DELETE, "remove");
+    } else if (selection_is_side(selection, session->scene)) {
+        add_key(hints, ACTION_EXTRUDE, "extrude");
+        add_key(hints, ACTION_SPLIT, "split");
+    } else if (selection_only_segment(&session->selection, session->scene) != NO_INDEX) {
         add_key(hints, ACTION_SPLIT, "split");
         add_key(hints, ACTION_DELETE, "remove");
     } else if (session->selection.nodes.count == 1) {
@@ -121,6 +129,7 @@ static void describe_selection(Hints *hints, const EditSession *session)
         add_key(hints, ACTION_MOVE, "move");
         add_key(hints, ACTION_ROTATE, "rotate");
         add_key(hints, ACTION_SCALE, "scale");
+        add_key(hints, ACTION_FILL, "fill");
     }
 }
 
@@ -140,6 +149,30 @@ static void describe_pose(Hints *hints, const Editor *editor)
     add_key(hints, ACTION_HELP, "all controls");
 }
 
+static void describe_sketch(Hints *hints, const Editor *editor)
+{
+    bool paints = editor_has_brush(editor);
+    (void)snprintf(hints->headline, sizeof hints->headline, "%s", paints ? "Brush" : "Sketch");
+    if (editor->mode == MODE_SKETCH) {
+        add_mouse(hints, "Release", "finish");
+        add_mouse(hints, "Wheel", "size");
+        if (!paints)
+            add_key(hints, ACTION_LOCK_SURFACE, editor->sketch.on_surface ? "in the plane" : "on the surface");
+        add_key(hints, ACTION_CANCEL, "cancel");
+        return;
+    }
+    add_mouse(hints, "Drag", paints ? "paint" : editor->hover.kind == PICK_NODE ? "draw from the node" : "draw");
+    add_mouse(hints, "Shift-wheel", "size");
+    add_mouse(hints, "Right-drag", "orbit");
+    if (paints) {
+        add_key(hints, ACTION_EYEDROPPER, "eyedropper");
+    } else if (editor->session.selection.nodes.count > 2) {
+        add_key(hints, ACTION_SMOOTH, "smooth");
+        add_key(hints, ACTION_FILL, "fill");
+    }
+    add_key(hints, ACTION_DESELECT, "done");
+}
+
 static void describe_idle(Hints *hints, const Editor *editor)
 {
     if (posing_clip(editor))
@@ -151,8 +184,10 @@ static void describe_idle(Hints *hints, const Editor *editor)
     PickKind over = editor->hover.kind;
     ReferencePart part =
         reference_tool_pick(&editor->reference, editor->session.scene, &editor->view, editor->latest.cursor);
-    if (editor->session.scene->node_count == 0)
+    if (editor->session.scene->node_count == 0) {
         add_mouse(hints, "Double-click", "add the first node");
+        add_key(hints, ACTION_SKETCH, "sketch");
+    }
     if (editor->probe.hovered)
         add_mouse(hints, "Drag", "move the probe");
     else if (editor->planes.hovered != NO_INDEX)
@@ -166,6 +201,8 @@ static void describe_idle(Hints *hints, const Editor *editor)
                   over == PICK_NOTHING     ? "orbit"
                   : editor->session.posing ? "pose"
                   : over == PICK_NODE      ? "move the node"
+                  : over == PICK_FACE      ? "move the face"
+                  : over == PICK_SIDE      ? "move the side"
                                            : "move the segment");
     if (over != PICK_NOTHING)
         add_mouse(hints, "Click", editor->latest.modifiers & WITH_SHIFT ? "add or take out" : "select");
@@ -176,7 +213,7 @@ static void describe_idle(Hints *hints, const Editor *editor)
     if (contact && contact->kind <= CONTACT_CROSS)
         add_mouse(hints, "Double-click", "join here");
     else if (over != PICK_NODE && editor->session.scene->node_count > 0)
-        add_mouse(hints, "Double-click", over == PICK_SEGMENT ? "split here" : "add a node");
+        add_mouse(hints, "Double-click", over != PICK_NOTHING ? "split here" : "add a node");
     else if (over == PICK_NODE && !editor->session.posing)
         add_mouse(hints, "Double-click", "extrude");
     if (over == PICK_NOTHING) {
@@ -192,7 +229,15 @@ Hints hints_of(const Editor *editor)
     switch (editor->mode) {
     case MODE_IDLE:
     case MODE_PRESSED:
-        describe_idle(&hints, editor);
+        (editor->sketch.on ? describe_sketch : describe_idle)(&hints, editor);
+        break;
+    case MODE_SKETCH:
+        describe_sketch(&hints, editor);
+        break;
+    case MODE_EYEDROPPER:
+        add_mouse(&hints, "Click", "the colour to take");
+        add_mouse(&hints, "Wheel", "zoom");
+        add_key(&hints, ACTION_CANCEL, "cancel");
         break;
     case MODE_TRANSFORM:
         describe_transform(&hints, editor);

@@ -1,10 +1,12 @@
 #include "viewer/input/mouse.h"
 
 #include "edit/topology/edit.h"
+#include "edit/topology/split.h"
 #include "edit/topology/tracing.h"
 #include "scene/measure.h"
 #include "viewer/commands/actions.h"
 #include "viewer/commands/contact_join.h"
+#include "viewer/tools/tool_modes.h"
 #include "viewer/transform/transform_mode.h"
 
 // In points.
@@ -68,22 +70,19 @@ static void select_pick(Editor *editor, Pick pick, bool toggle)
     editor->planes.chosen = NO_INDEX;
     if (!toggle)
         selection_clear(&session->selection);
-    if (pick.kind == PICK_NODE)
-        selection_toggle_node(&session->selection, session->scene, pick.index);
-    else if (pick.kind == PICK_SEGMENT)
-        selection_toggle_segment(&session->selection, session->scene, pick.index);
+    pick_toggle(session, pick);
 }
 
-// A point of a segment that is all but on a node means that node.
+// A point of a segment or a face that is all but on a node means that node.
 static Pick prefer_node(const Editor *editor, Pick pick)
 {
     Pixel pixel;
-    if (pick.kind != PICK_SEGMENT || !viewport_project(&editor->view, pick.point, &pixel))
+    if (pick.kind == PICK_NOTHING || pick.kind == PICK_NODE || !viewport_project(&editor->view, pick.point, &pixel))
         return pick;
     uint32_t node = pick_nearest_node(&editor->session, &editor->view, pixel);
     Vec3 position = node != NO_INDEX ? edit_session_position(&editor->session, node) : pick.point;
     double reach = DRAG_THRESHOLD * viewport_point_size(&editor->view, pick.point);
-    return node != NO_INDEX && vec3_distance(position, pick.point) < reach ? (Pick){PICK_NODE, node, 0, position}
+    return node != NO_INDEX && vec3_distance(position, pick.point) < reach ? (Pick){PICK_NODE, node, .point = position}
                                                                            : pick;
 }
 
@@ -94,8 +93,11 @@ static void double_click(Editor *editor, Pick pick)
         contact_join(editor, *crossing);
     } else if (pick.kind == PICK_NOTHING) {
         add_node_at_cursor(editor);
-    } else if (pick.kind == PICK_SEGMENT) {
-        edit_split_at(&editor->session, pick.index, pick.h);
+    } else if (pick.kind != PICK_NODE) {
+        if (pick.kind == PICK_FACE)
+            edit_split_face_at(&editor->session, pick.index, pick.weights);
+        else
+            edit_split_edge_at(&editor->session, pick.ends[0], pick.ends[1], pick.h);
         editor_commit(editor, "Split");
     } else {
         select_pick(editor, pick, false);
@@ -110,21 +112,25 @@ static void click(Editor *editor)
 {
     const Press *press = &editor->press;
     bool toggle = press->input.modifiers & WITH_SHIFT;
-    if (press->clicks == 1 || toggle)
+    if (editor_has_brush(editor) && !toggle && press->clicks == 1) { // a dab
+        sketch_mode_begin(editor, press->input.cursor);
+        sketch_mode_finish(editor);
+    } else if (press->clicks == 1 || toggle) {
         select_pick(editor, press->pick, toggle);
-    else if (press->clicks == 2 && !editor_is_posed(editor))
+    } else if (press->clicks == 2 && !editor_has_brush(editor) && !editor_is_posed(editor)) {
         double_click(editor, prefer_node(editor, press->pick));
+    }
     editor->last_click = *press;
 }
 
-// Dragging part of the selection moves all of it, except that one end of a clicked segment moves alone.
+// Dragging part of the selection moves all of it, except that one node of a clicked segment or face moves alone.
 static bool drags_whole_selection(const EditSession *session, Pick pick)
 {
     const Selection *selection = &session->selection;
-    if (pick.kind == PICK_SEGMENT)
-        return selection_has_segment(selection, session->scene, pick.index);
-    return index_set_has(&selection->nodes, pick.index) &&
-           (selection->segments.count != 1 || selection->nodes.count > 2);
+    bool is_one_member = selection_pick_count(selection) == 1 && selection->nodes.count == 2 + selection->faces.count;
+    if (pick.kind != PICK_NODE)
+        return pick_is_selected(session, pick) && !(pick.kind == PICK_SIDE && is_one_member);
+    return pick_is_selected(session, pick) && !is_one_member && !selection_is_side(selection, session->scene);
 }
 
 // A corner of an unlocked reference picture is grabbed before the shape, and the rest of it after.
@@ -140,12 +146,16 @@ static bool grabs_reference(const Editor *editor)
 void mouse_begin_drag(Editor *editor)
 {
     const Press *press = &editor->press;
-    if (press->input.button == BUTTON_RIGHT || (press->input.modifiers & WITH_SHIFT)) {
+    MouseButton button = press->input.button;
+    bool draws = editor->sketch.on; // Then the right button has to orbit.
+    if ((button == BUTTON_RIGHT && !draws) || (press->input.modifiers & WITH_SHIFT)) {
         editor->mode = MODE_PAN;
+    } else if (button == BUTTON_LEFT && draws) {
+        sketch_mode_begin(editor, press->input.cursor);
     } else if (grabs_reference(editor)) {
         reference_tool_begin(&editor->reference, editor->session.scene, &editor->view, press->input.cursor);
         editor->mode = MODE_REFERENCE;
-    } else if (press->input.button == BUTTON_MIDDLE || press->pick.kind == PICK_NOTHING) {
+    } else if (button != BUTTON_LEFT || press->pick.kind == PICK_NOTHING) {
         editor->mode = MODE_ORBIT;
     } else {
         if (editor->session.posing || !drags_whole_selection(&editor->session, press->pick))
@@ -171,6 +181,8 @@ void mouse_follow_cursor(Editor *editor, Pixel from)
                      camera_project(&view->camera, point_under_cursor(editor, editor->press.pick)).depth);
     else if (editor->mode == MODE_TRANSFORM)
         transform_mode_update(editor);
+    else if (editor->mode == MODE_SKETCH)
+        sketch_tool_follow(&editor->sketch, &editor->session, view, cursor);
     else if (editor->mode == MODE_PLANE)
         plane_tool_slide(&editor->planes, &editor->session, view, pressed, editor->latest);
     else if (editor->mode == MODE_REFERENCE)
@@ -185,7 +197,7 @@ static void select_in_box(Editor *editor)
     Pixel a = editor->press.input.cursor, b = editor->latest.cursor;
     if (!(editor->latest.modifiers & WITH_SHIFT))
         selection_clear(&session->selection);
-    index_set_clear(&session->selection.segments);
+    selection_unpick(&session->selection);
     for (uint32_t node = 0; node < session->scene->node_slots; node++) {
         Pixel p;
         if (viewport_project(&editor->view, edit_session_position(session, node), &p) &&
@@ -250,6 +262,8 @@ void mouse_press(Editor *editor, Input input)
         editor->button_down = editor->mode == MODE_TRANSFORM;
     } else if (editor->mode == MODE_TARGET) {
         choose_target(editor, pick_at(&editor->session, &editor->view, input.cursor));
+    } else if (editor->mode == MODE_EYEDROPPER) {
+        eyedropper_finish(editor);
     } else if (!editor->button_down) {
         editor_refresh_probe(editor);
         press.pick = pick_at(&editor->session, &editor->view, input.cursor);
@@ -277,7 +291,8 @@ void mouse_release(Editor *editor, Input input)
         click(editor);
     else if (editor->mode == MODE_BOX)
         select_in_box(editor);
-    else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_REFERENCE || editor->mode == MODE_PLANE)
+    else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE || editor->mode == MODE_REFERENCE ||
+             editor->mode == MODE_SKETCH)
         editor_perform(editor, ACTION_CONFIRM);
     if (editor->button_down)
         editor_interrupt(editor);
@@ -291,6 +306,10 @@ void mouse_wheel(Editor *editor, Input input)
         transform_mode_update(editor);
         return;
     }
+    if (editor->mode == MODE_SKETCH || (editor->sketch.on && (input.modifiers & WITH_SHIFT))) {
+        sketch_mode_resize(editor, notches);
+        return;
+    }
     Pick pick = editor->mode == MODE_TRANSFORM ? (Pick){.kind = PICK_NODE, .point = editor->transform.grab}
                                                : pick_at(&editor->session, &editor->view, input.cursor);
     viewport_zoom(&editor->view, point_under_cursor(editor, pick), pow(ZOOM_PER_NOTCH, notches));
@@ -300,6 +319,8 @@ void mouse_wheel(Editor *editor, Input input)
 void mouse_pinch(Editor *editor, Input input)
 {
     Viewport *view = &editor->view;
+    if (editor->mode == MODE_SKETCH) // The first finger was not drawing after all.
+        editor_interrupt(editor);
     Pixel from = {input.cursor.x - input.slide.x, input.cursor.y - input.slide.y};
     viewport_pan(view, from, input.cursor, viewport_target_depth(view));
     if (input.spread != 1)

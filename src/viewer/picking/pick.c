@@ -8,6 +8,7 @@
 static const double NODE_REACH = 9, SEGMENT_REACH = 5, HAIRLINE_REACH = 0.75;
 static const double OCCLUDED_PENALTY = 3; // a visible handle beats an occluded one that is this much nearer
 static const double IN_LINE = 2;          // handles this near each other are tied, and the front one wins
+static const double RIM_SHARE = 0.15;     // of a face, at most, is taken for each of its sides
 static const double HANDLE_REACH = 60, HANDLE_SPACING = 9;
 
 // Limits on the work for a dense scene's handles in one frame.
@@ -38,8 +39,11 @@ static bool is_occluded(const EditSession *session, const Viewport *view, uint32
     if (clear <= session->shape->swell)
         return false;
     RayHit hit = trace_ray(session->shape, ray, clear - session->shape->swell, (Hairline){0});
-    return hit.hit && session->shape->parts[hit.part].nodes[0] != node &&
-           session->shape->parts[hit.part].nodes[1] != node;
+    if (!hit.hit)
+        return false;
+    const Part *part = &session->shape->parts[hit.part];
+    return part->nodes[0] != node && part->nodes[1] != node &&
+           !(part->kind == PART_SLAB && session->shape->faces[part->face].nodes[2] == node);
 }
 
 static bool has_handle(const EditSession *session, const Viewport *view, uint32_t node, Pixel *pixel)
@@ -61,7 +65,7 @@ static uint32_t nearest_handle(const EditSession *session, const Viewport *view,
     double reach_px = walk->reach_px, best_px = INFINITY, best_depth = INFINITY;
     double tie_px = (prefer_visible ? IN_LINE : 0.25) * view->scale;
     for (const Part *part; (part = screen_walk_next(walk));) {
-        for (int end = 0; end < 2; end++) {
+        for (int end = 0; end < 2 && part->kind != PART_SLAB; end++) {
             uint32_t node = part->nodes[end];
             Projected seen = camera_project(&view->camera, end ? part->capsule.b : part->capsule.a);
             Pixel pixel = {seen.x_px, seen.y_px};
@@ -96,7 +100,8 @@ bool pick_has_node_at(const EditSession *session, Vec3 p)
     tree_walk_start(&walk, &shape->tree, box_of_sphere(p, 0));
     for (uint32_t item; tree_walk_next(&walk, &item);) {
         const Part *part = &shape->parts[item];
-        if (part->alive && (vec3_equal(part->capsule.a, p) || vec3_equal(part->capsule.b, p)))
+        if (part->alive && part->kind != PART_SLAB &&
+            (vec3_equal(part->capsule.a, p) || vec3_equal(part->capsule.b, p)))
             return true;
     }
     return false;
@@ -104,33 +109,127 @@ bool pick_has_node_at(const EditSession *session, Vec3 p)
 
 static Pick pick_of_node(const EditSession *session, uint32_t node)
 {
-    return (Pick){PICK_NODE, node, 0, edit_session_position(session, node)};
+    return (Pick){PICK_NODE, node, .point = edit_session_position(session, node)};
 }
 
 Pick pick_as_node(const EditSession *session, Pick pick)
 {
-    return pick.kind == PICK_SEGMENT ? pick_of_node(session, session->scene->segments[pick.index].nodes[pick.h > 0.5])
-                                     : pick;
+    if (pick.kind == PICK_FACE) {
+        int corner = pick.weights[1] > pick.weights[0];
+        corner = pick.weights[2] > pick.weights[corner] ? 2 : corner;
+        return pick_of_node(session, session->scene->faces[pick.index].nodes[corner]);
+    }
+    return pick.kind == PICK_SEGMENT || pick.kind == PICK_SIDE ? pick_of_node(session, pick.ends[pick.h > 0.5]) : pick;
 }
 
-// Past either end of the axis, the surface belongs to the node there.
+static Member member_of_pick(Pick pick)
+{
+    return pick.kind == PICK_SEGMENT ? member_of_segment(pick.index) : member_of_face(pick.index);
+}
+
+bool pick_is_selected(const EditSession *session, Pick pick)
+{
+    const IndexSet *nodes = &session->selection.nodes;
+    if (pick.kind == PICK_SEGMENT || pick.kind == PICK_FACE)
+        return selection_has_member(&session->selection, session->scene, member_of_pick(pick));
+    if (pick.kind == PICK_SIDE)
+        return index_set_has(nodes, pick.ends[0]) && index_set_has(nodes, pick.ends[1]);
+    return pick.kind == PICK_NODE && index_set_has(nodes, pick.index);
+}
+
+void pick_toggle(EditSession *session, Pick pick)
+{
+    Selection *selection = &session->selection;
+    bool was_selected = pick_is_selected(session, pick);
+    if (pick.kind == PICK_NODE)
+        selection_toggle_node(selection, session->scene, pick.index);
+    else if (pick.kind == PICK_SEGMENT || pick.kind == PICK_FACE)
+        selection_toggle_member(selection, session->scene, member_of_pick(pick));
+    for (int end = 0; end < 2 && pick.kind == PICK_SIDE; end++)
+        (was_selected ? selection_toggle_node : selection_add_node)(selection, session->scene, pick.ends[end]);
+}
+
+// Past either end of the axis, the surface belongs to the node there. `index` is the segment's or the face's.
+static Pick pick_of_edge(const EditSession *session, const Viewport *view, Pixel pixel, Pick edge)
+{
+    Vec3 a = edit_session_position(session, edge.ends[0]), b = edit_session_position(session, edge.ends[1]);
+    edge.h = vec3_equal(a, b) ? 0 : pick_along(view, pixel, a, b);
+    edge.point = vec3_mix(a, b, edge.h);
+    return edge.h <= 0 || edge.h >= 1 ? pick_of_node(session, edge.ends[edge.h >= 1]) : edge;
+}
+
+static Pick pick_of_segment(const EditSession *session, const Viewport *view, Pixel pixel, uint32_t segment)
+{
+    const uint32_t *ends = session->scene->segments[segment].nodes;
+    return pick_of_edge(session, view, pixel, (Pick){PICK_SEGMENT, segment, .ends = {ends[0], ends[1]}});
+}
+
+// A segment comes before a side that lies on it.
+static Pick pick_of_side(const EditSession *session, const Viewport *view, Pixel pixel, uint32_t face,
+                         const uint32_t ends[2])
+{
+    uint32_t segment = edge_segment(session->scene, ends[0], ends[1]);
+    return segment != NO_INDEX
+               ? pick_of_segment(session, view, pixel, segment)
+               : pick_of_edge(session, view, pixel, (Pick){PICK_SIDE, face, .ends = {ends[0], ends[1]}});
+}
+
+static bool is_near_on_screen(const Viewport *view, Pixel pixel, Vec3 p)
+{
+    Pixel seen;
+    return viewport_project(view, p, &seen) && pixel_distance(seen, pixel) <= SEGMENT_REACH * view->scale;
+}
+
+// The point is where the ray crosses the triangle. Near a side or beyond it, the side is meant.
+static Pick pick_of_face(const EditSession *session, const Viewport *view, Pixel pixel, uint32_t face)
+{
+    const ShapeFace *held = &session->shape->faces[face];
+    Slab triangle = slab_make(held->slab.corners, (double[]){0, 0, 0});
+    Ray ray = camera_ray(&view->camera, pixel.x, pixel.y);
+    Vec3 to_corner = vec3_sub(triangle.corners[0], ray.origin);
+    double facing = vec3_dot(ray.direction, triangle.normal);
+    Vec3 point = ray_at(ray, fabs(facing) > 1e-3 ? vec3_dot(to_corner, triangle.normal) / facing
+                                                 : vec3_dot(to_corner, ray.direction));
+    SlabSample nearest = slab_sample(point, &triangle);
+    int corner = nearest.weights[1] < nearest.weights[0]; // the one that it is furthest from
+    corner = nearest.weights[2] < nearest.weights[corner] ? 2 : corner;
+    Pick side = pick_of_side(session, view, pixel, face,
+                             (uint32_t[]){held->nodes[(corner + 1) % 3], held->nodes[(corner + 2) % 3]});
+    if (nearest.side >= 0 || (nearest.weights[corner] < RIM_SHARE && is_near_on_screen(view, pixel, side.point)))
+        return side;
+    return (Pick){PICK_FACE, face, 0, point, .weights = {nearest.weights[0], nearest.weights[1], nearest.weights[2]}};
+}
+
+// In a sheet, the ray may meet a side's capsule or a neighbour's slab while it crosses another face's triangle.
+static Pick prefer_face(const EditSession *session, const Viewport *view, Pixel pixel, Pick side)
+{
+    const Scene *scene = session->scene;
+    for (uint32_t face = NO_INDEX;
+         side.kind == PICK_SIDE && (face = edge_next_face(scene, side.ends[0], side.ends[1], face)) != NO_INDEX;) {
+        Pick pick = pick_of_face(session, view, pixel, face);
+        if (pick.kind == PICK_FACE)
+            return pick;
+    }
+    return side;
+}
+
 static Pick pick_of_part(const EditSession *session, const Viewport *view, Pixel pixel, const Part *part)
 {
-    const Capsule *capsule = &part->capsule;
-    if (part->segment == NO_INDEX || vec3_equal(capsule->a, capsule->b))
+    if (part->kind == PART_NODE)
         return pick_of_node(session, part->nodes[0]);
-    double h = pick_along(view, pixel, capsule->a, capsule->b);
-    if (h <= 0 || h >= 1)
-        return pick_of_node(session, part->nodes[h >= 1]);
-    return (Pick){PICK_SEGMENT, part->segment, h, vec3_mix(capsule->a, capsule->b, h)};
+    if (part->kind == PART_SEGMENT)
+        return pick_of_segment(session, view, pixel, part->segment);
+    return prefer_face(session, view, pixel,
+                       part->kind == PART_SLAB ? pick_of_face(session, view, pixel, part->face)
+                                               : pick_of_side(session, view, pixel, part->face, part->nodes));
 }
 
 // The end handles of a short segment would cover all of it, so its middle third always picks the segment.
 static bool keeps_its_middle(const EditSession *session, const Viewport *view, Pick pick, uint32_t node)
 {
-    if (pick.kind != PICK_SEGMENT || fabs(pick.h - 0.5) > 1.0 / 6)
+    if ((pick.kind != PICK_SEGMENT && pick.kind != PICK_SIDE) || fabs(pick.h - 0.5) > 1.0 / 6)
         return false;
-    const uint32_t *ends = session->scene->segments[pick.index].nodes;
+    const uint32_t *ends = pick.ends;
     Pixel a, b;
     return (node == ends[0] || node == ends[1]) &&
            viewport_project(view, edit_session_position(session, ends[0]), &a) &&
@@ -145,9 +244,13 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
     if (!hit.hit)
         hit = trace_pixel(session, view, pixel, SEGMENT_REACH);
     const Part *ghost = ghost_at(session, view, pixel, hit);
-    Pick surface = {0};
-    if (ghost || hit.hit)
-        surface = pick_of_part(session, view, pixel, ghost ? ghost : &session->shape->parts[hit.part]);
+    Pick surface = hit.hit ? pick_of_part(session, view, pixel, &session->shape->parts[hit.part]) : (Pick){0};
+    // Paint may cover all of a limb, which can then still be picked by its line.
+    bool is_under_paint = ghost && session->shape->groups[ghost->group].paint &&
+                          session->shape->groups[ghost->group].slot != session->group && surface.kind == PICK_SEGMENT &&
+                          is_near_on_screen(view, pixel, surface.point);
+    if (ghost && !is_under_paint)
+        surface = pick_of_part(session, view, pixel, ghost);
 
     ScreenWalk walk;
     screen_walk_start(&walk, session->shape, &view->camera, pixel, NODE_REACH * view->scale);
@@ -188,7 +291,7 @@ static size_t nearby_handles(const EditSession *session, const Viewport *view, P
     int rays = 0;
     for (int visits = 0; visits < HANDLE_PART_BUDGET && rays < HANDLE_RAY_BUDGET && (part = screen_walk_next(&walk));
          visits++) {
-        for (int end = 0; end < 2 && count < PICK_MAX_HANDLES; end++) {
+        for (int end = 0; end < 2 && part->kind != PART_SLAB && count < PICK_MAX_HANDLES; end++) {
             Pixel pixel;
             if (!has_handle(session, view, part->nodes[end], &pixel))
                 continue;

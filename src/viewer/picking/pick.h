@@ -9,18 +9,25 @@ enum {
     PICK_MAX_HANDLES = PICK_SPARSE_NODES,
 };
 
-typedef enum { PICK_NOTHING, PICK_NODE, PICK_SEGMENT } PickKind;
+typedef enum { PICK_NOTHING, PICK_NODE, PICK_SEGMENT, PICK_SIDE, PICK_FACE } PickKind;
 
 typedef struct {
     PickKind kind;
-    uint32_t index; // of the node or the segment
-    double h;       // along a segment, from 0 to 1
-    Vec3 point;     // the node, or that point of the segment's axis
+    uint32_t index;    // of the node, the segment or the face
+    double h;          // along a segment or a side, from 0 to 1
+    Vec3 point;        // the node, or that point of the axis or the triangle
+    uint32_t ends[2];  // of a segment or a side
+    double weights[3]; // barycentric, in a face
 } Pick;
 
 Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel);
 
-// The node itself, or the nearer end of a segment.
+bool pick_is_selected(const EditSession *session, Pick pick);
+
+// Adds it to the selection, or takes it out. A side is selected as its two nodes.
+void pick_toggle(EditSession *session, Pick pick);
+
+// The node itself, or the nearest one of a segment, a side or a face.
 Pick pick_as_node(const EditSession *session, Pick pick);
 
 // The node nearest to a pixel on screen, however far that is, or NO_INDEX.

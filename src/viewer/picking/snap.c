@@ -13,8 +13,13 @@ enum { MAX_NEIGHBOURS = 8 };
 
 static bool is_fixed_segment(SnapScope scope, const Part *part)
 {
-    return part->alive && !index_set_has(scope.moving, part->nodes[0]) &&
+    return part->alive && part->kind != PART_SLAB && !index_set_has(scope.moving, part->nodes[0]) &&
            !index_set_has(scope.moving, part->nodes[1]) && !vec3_equal(part->capsule.a, part->capsule.b);
+}
+
+static Vec3 direction_of(const Part *part)
+{
+    return vec3_normalize(vec3_sub(part->capsule.b, part->capsule.a));
 }
 
 // Infinite for a point behind the eye.
@@ -59,13 +64,13 @@ Snap snap_to_node(SnapScope scope, Pixel pixel)
     ScreenWalk walk;
     start_walk(&walk, scope, pixel);
     for (const Part *part; (part = screen_walk_next(&walk));) {
-        for (int end = 0; end < 2; end++) {
+        for (int end = 0; end < 2 && part->kind != PART_SLAB; end++) {
             Vec3 position = end ? part->capsule.b : part->capsule.a;
             double px = pixels_between(scope.view, position, pixel);
             if (px < walk.reach_px && !index_set_has(scope.moving, part->nodes[end]) &&
                 camera_project(&scope.view->camera, position).depth <= walk.max_depth) {
                 walk.reach_px = px;
-                snap = (Snap){SNAP_NODE, position, NO_INDEX};
+                snap = (Snap){SNAP_NODE, .point = position};
             }
         }
     }
@@ -84,7 +89,7 @@ Snap snap_to_segment(SnapScope scope, Pixel pixel)
             nearest.px <= max_of(reach_px, nearest.radius_px) && nearest.depth <= walk.max_depth) {
             best_px = nearest.px;
             walk.reach_px = min_of(reach_px, nearest.px);
-            snap = (Snap){SNAP_SEGMENT, nearest.point, part->segment};
+            snap = (Snap){SNAP_SEGMENT, nearest.point, direction_of(part)};
         }
     }
     return snap;
@@ -104,7 +109,7 @@ static void try_lines_through(SnapScope scope, Pixel pixel, Vec3 through, Snap *
         double px = pixels_between(scope.view, point, pixel);
         if (px < *best_px) {
             *best_px = px;
-            *best = (Snap){SNAP_LINE, point, part->segment};
+            *best = (Snap){SNAP_LINE, point, direction_of(part)};
         }
     }
 }
@@ -114,11 +119,13 @@ Snap snap_to_line(SnapScope scope, Pixel pixel, uint32_t node)
     const Scene *scene = scope.session->scene;
     Snap snap = {0};
     double best_px = SNAP_REACH * scope.view->scale;
-    uint32_t s = scene->nodes[node].first_segment;
-    for (int i = 0; i < MAX_NEIGHBOURS && s != NO_INDEX; i++, s = scene_next_segment(scene, s, node)) {
-        uint32_t neighbour = scene_other_end(scene, s, node);
-        if (!index_set_has(scope.moving, neighbour))
-            try_lines_through(scope, pixel, edit_session_position(scope.session, neighbour), &snap, &best_px);
+    Member m = member_first(scene, node);
+    for (int i = 0; i < MAX_NEIGHBOURS && m != NO_INDEX; i++, m = member_next(scene, m, node)) {
+        for (int end = 0; end < member_size(m); end++) {
+            uint32_t neighbour = member_nodes(scene, m)[end];
+            if (neighbour != node && !index_set_has(scope.moving, neighbour))
+                try_lines_through(scope, pixel, edit_session_position(scope.session, neighbour), &snap, &best_px);
+        }
     }
     return snap;
 }
@@ -140,5 +147,5 @@ Snap snap_to_grid(const Viewport *view, Vec3 p)
     int kept = viewport_axis(view);
     Vec3 point = {kept == 0 ? p.x : snap_round(p.x, spacing), kept == 1 ? p.y : snap_round(p.y, spacing),
                   kept == 2 ? p.z : snap_round(p.z, spacing)};
-    return (Snap){SNAP_GRID, point, NO_INDEX};
+    return (Snap){SNAP_GRID, .point = point};
 }

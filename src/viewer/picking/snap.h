@@ -1,4 +1,5 @@
 // What a moving point can snap to. Nodes and segments that are themselves moving are skipped.
+// A face's sides count as segments.
 #pragma once
 
 #include "edit/session/edit_session.h"
@@ -15,7 +16,7 @@ typedef enum {
 typedef struct {
     SnapKind kind;
     Vec3 point;
-    uint32_t segment; // for SNAP_SEGMENT and SNAP_LINE
+    Vec3 along; // of length 1, for SNAP_SEGMENT and SNAP_LINE
 } Snap;
 
 typedef struct {

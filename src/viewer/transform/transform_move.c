@@ -64,9 +64,7 @@ static bool lay_along_segment(Transform *transform, EditSession *session, SnapSc
     transform->snap = snap_to_segment(scope, pixel);
     if (transform->snap.kind == SNAP_NONE)
         return false;
-    const uint32_t *ends = session->scene->segments[transform->snap.segment].nodes;
-    Vec3 along =
-        vec3_normalize(vec3_sub(edit_session_position(session, ends[1]), edit_session_position(session, ends[0])));
+    Vec3 along = transform->snap.along;
     double length = vec3_dot(along, vec3_sub(b, a)) < 0 ? -vec3_distance(a, b) : vec3_distance(a, b);
     drag_set_place(drag_set, session, first, vec3_step(transform->snap.point, along, -transform->h * length));
     drag_set_place(drag_set, session, !first, vec3_step(transform->snap.point, along, (1 - transform->h) * length));
@@ -208,9 +206,8 @@ void transform_move(Transform *transform, EditSession *session, Pointer pointer)
         move_along_lock(transform, session, pointer.view, pointer.cursor, pointer.snapping);
 }
 
-static void add_line(Transform *transform, const EditSession *session, uint32_t segment, uint32_t from)
+static void add_line(Transform *transform, const EditSession *session, uint32_t from, uint32_t to)
 {
-    uint32_t to = scene_other_end(session->scene, segment, from);
     Vec3 along = vec3_sub(edit_session_position(session, to), edit_session_position(session, from));
     if (vec3_length(along) > 0 && transform->line_count < TRANSFORM_MAX_LINES)
         transform->lines[transform->line_count++] = vec3_normalize(along);
@@ -236,9 +233,12 @@ void transform_prepare_slide(Transform *transform, EditSession *session, const V
     const Scene *scene = session->scene;
     uint32_t anchor = drag_set->held[0].node;
     transform->line_count = 0;
-    if (transform->segment != NO_INDEX)
-        add_line(transform, session, transform->segment, scene->segments[transform->segment].nodes[0]);
-    else
-        for (uint32_t s = scene->nodes[anchor].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, anchor))
-            add_line(transform, session, s, anchor);
+    if (transform->segment != NO_INDEX) {
+        const uint32_t *ends = scene->segments[transform->segment].nodes;
+        add_line(transform, session, ends[0], ends[1]);
+        return;
+    }
+    for (Member m = member_first(scene, anchor); m != NO_INDEX; m = member_next(scene, m, anchor))
+        for (int end = 0; end < member_size(m); end++)
+            add_line(transform, session, anchor, member_nodes(scene, m)[end]);
 }

@@ -180,5 +180,10 @@ void menus_show(App *app)
         ui_same_line(0);
         action_button(app, session->posing ? "Posing" : "Soft", session->posing ? ACTION_POSE_MODE : ACTION_SOFT, true);
     }
+    if (app->workspace.editor.sketch.on) {
+        bool paints = editor_has_brush(&app->workspace.editor);
+        ui_same_line(0);
+        action_button(app, paints ? "Brush" : "Sketch", paints ? ACTION_BRUSH : ACTION_SKETCH, true);
+    }
     ui_panel_end();
 }

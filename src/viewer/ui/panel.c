@@ -5,6 +5,7 @@
 #include "viewer/ui/menus.h"
 #include "viewer/ui/overlays/help_overlay.h"
 #include "viewer/ui/panel_layout.h"
+#include "viewer/ui/panels/color_controls.h"
 #include "viewer/ui/panels/dialogs.h"
 #include "viewer/ui/panels/inspector.h"
 #include "viewer/ui/panels/messages.h"
@@ -97,6 +98,7 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
         timeline_show(&app->panel.timeline, editor, layout.size);
     }
     sliders_commit(&app->panel.sliders, editor);
+    color_controls_settle(editor);
     messages_show(&app->workspace, &app->picture, &app->screenshot,
                   (MessagesView){layout.size, !app->hide_panel, app->notice_shown});
     if (layout.screen == SCREEN_PANELS)

@@ -3,6 +3,7 @@
 
 #include "edit/pose/skeleton_search.h"
 #include "edit/topology/edit.h"
+#include "edit/topology/split.h"
 #include "viewer/animation/posing.h"
 #include "viewer/commands/group_actions.h"
 
@@ -11,7 +12,7 @@ static const double RADIUS_STEP = 1.15;
 void command_split(Editor *editor)
 {
     if (!edit_split(&editor->session))
-        editor_say(editor, "Split: click a segment first");
+        editor_say(editor, "Split: click a segment or a face first");
 }
 
 // With one node selected, the action runs again after a click on the other.

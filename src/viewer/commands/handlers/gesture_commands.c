@@ -1,4 +1,5 @@
 // The commands that steer a gesture under way.
+#include "viewer/tools/tool_modes.h"
 #include "viewer/transform/transform_mode.h"
 
 void command_over_surface(Editor *editor)
@@ -29,6 +30,8 @@ void command_slide(Editor *editor)
 
 void command_lock_surface(Editor *editor)
 {
+    if (editor->mode == MODE_SKETCH)
+        sketch_tool_toggle_surface(&editor->sketch, &editor->session, &editor->view);
     transform_mode_toggle_lock(editor, LOCK_SURFACE);
 }
 
@@ -43,7 +46,9 @@ void command_confirm(Editor *editor)
         transform_mode_finish(editor);
         return;
     }
-    if (editor->mode == MODE_PLANE)
+    if (editor->mode == MODE_SKETCH)
+        sketch_mode_finish(editor);
+    else if (editor->mode == MODE_PLANE)
         editor_commit(editor, "Slide plane");
     else if (editor->mode == MODE_REFERENCE)
         editor_commit(editor, "Move picture");

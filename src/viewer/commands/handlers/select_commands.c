@@ -19,8 +19,13 @@ void command_select_all(Editor *editor)
     selection_add_all(&editor->session.selection, editor->session.scene);
 }
 
+// It puts the pen down first, and leaves what that drew selected.
 void command_deselect(Editor *editor)
 {
+    bool had_pen = editor->sketch.on && !editor_has_brush(editor);
+    editor->sketch.on = false;
+    if (had_pen)
+        return;
     selection_clear(&editor->session.selection);
     editor->session.group = editor->session.scene->settings.group_order[0];
     editor->planes.chosen = NO_INDEX;

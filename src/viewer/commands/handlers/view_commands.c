@@ -13,10 +13,12 @@ static Box box_to_frame(const EditSession *session)
     for (size_t i = 0; i < nodes->count; i++)
         box = box_union(box, box_of_sphere(edit_session_position(session, nodes->members[i]),
                                            edit_session_radius(session, nodes->members[i])));
-    uint32_t node = nodes->members[0], segment = session->scene->nodes[node].first_segment;
     if (nodes->count > 2)
         return box;
-    uint32_t neighbour = segment == NO_INDEX ? node : scene_other_end(session->scene, segment, node);
+    uint32_t node = nodes->members[0], neighbour = node;
+    Member member = member_first(session->scene, node);
+    if (member != NO_INDEX)
+        neighbour = member_nodes(session->scene, member)[member_corner(session->scene, member, node) == 0];
     double length = vec3_distance(edit_session_position(session, node), edit_session_position(session, neighbour));
     return box_grow(box, max_of(length / (double)nodes->count, 3 * edit_session_radius(session, node)));
 }

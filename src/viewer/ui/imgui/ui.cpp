@@ -313,14 +313,16 @@ bool ui_slider(const char *id, double *fraction)
     return changed;
 }
 
-bool ui_swatch(uint32_t color, int left_in_row)
+bool ui_swatch(const char *id, uint32_t color, int left_in_row)
 {
     float gaps = ImGui::GetStyle().ItemSpacing.x * (float)(left_in_row - 1);
     float width = ImClamp(floorf((ImGui::GetContentRegionAvail().x - gaps) / (float)left_in_row), 1.0F, px(18));
     char name[8];
     (void)snprintf(name, sizeof name, "#%06x", color & 0xffffff);
+    ImGui::PushID(id);
     bool clicked = ImGui::ColorButton(name, rgba(color), ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
                                       {width, px(18)});
+    ImGui::PopID();
     ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), packed(UI_DIM, 0.5),
                                         px(4)); // or black would not show
     map_last(CONTROL_BUTTON, name);

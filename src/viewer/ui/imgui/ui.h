@@ -80,7 +80,7 @@ bool ui_button(const char *label, UiButtonKind kind);
 bool ui_menu_item(const char *label, const char *shortcut, bool checked, bool enabled);
 bool ui_checkbox(const char *label, bool *value);
 bool ui_slider(const char *id, double *fraction);
-bool ui_swatch(uint32_t color, int left_in_row); // counting this one; they shrink to fit the line
+bool ui_swatch(const char *id, uint32_t color, int left_in_row); // counting this one; they shrink to fit the line
 bool ui_color_picker(const char *id, uint32_t *color);
 void ui_progress(double fraction);
 

@@ -2,8 +2,8 @@
 #pragma once
 
 enum { UI_TEXT = 0xe6e9ef, UI_DIM = 0x98a1b3, UI_ACCENT = 0x7ab4ff, UI_PROBLEM = 0xff9a8a, UI_BACK = 0x171a21 };
-enum { UI_CUT = 0xffb3f0 };  // of ghosts and planes
-enum { UI_POSE = 0xffc857 }; // of whatever says that a pose shows
+enum { UI_CUT = 0xffb3f0, UI_PAINT = 0x9ff5d8 }; // of their ghosts; planes are cuts too
+enum { UI_POSE = 0xffc857 };                     // of whatever says that a pose shows
 
 #ifdef __cplusplus
 #include <imgui.h>

@@ -30,14 +30,24 @@ static double uncovered(const Ghost *ghosts, size_t count, const Ghost *own, Pix
 {
     double left = 1;
     for (const Ghost *other = ghosts; count <= FEW_GHOSTS && other < ghosts + count; other++)
-        if (other != own && other->part->group == own->part->group &&
-            capsule_distance((Vec3){pixel.x, pixel.y, 0}, &other->outline) < -0.5)
+        if (other != own && other->part->group == own->part->group && ghost_distance(other, pixel) < -0.5)
             left = min_of(left, 1 - 0.85 * other->strength);
     return left;
 }
 
-static void draw_ghost(const Viewport *view, const Ghost *ghosts, size_t count, const Ghost *ghost)
+// A face's sides are ghosts of their own, and draw its outline.
+static void draw_ghost(const Editor *editor, const Ghost *ghosts, size_t count, const Ghost *ghost)
 {
+    const Viewport *view = &editor->view;
+    const Shape *shape = editor->session.shape;
+    bool paints = shape->groups[ghost->part->group].paint;
+    uint32_t color = paints ? UI_PAINT : UI_CUT;
+    bool is_filled = count <= FEW_GHOSTS && !paints; // A tint would falsify the paint's colour.
+    if (ghost->part->kind == PART_SLAB) {
+        if (is_filled)
+            sketch_triangle(view, shape_slab(shape, ghost->part)->corners, (Ink){color, 0.13 * ghost->strength});
+        return;
+    }
     Pixel corners[OUTLINE_CORNERS];
     float flat[2 * OUTLINE_CORNERS];
     int corner_count = outline_corners(&ghost->outline, corners);
@@ -46,16 +56,16 @@ static void draw_ghost(const Viewport *view, const Ghost *ghosts, size_t count, 
         flat[2 * i + 1] = (float)corners[i].y;
     }
     // Blending a ghost that fills the picture would cost a software rasteriser more than the frame.
-    if (count <= FEW_GHOSTS && max_of(ghost->outline.ra, ghost->outline.rb) < 0.3 * view->camera.height)
-        ui_draw_polygon(flat, corner_count, (Ink){UI_CUT, 0.13 * ghost->strength});
+    if (is_filled && max_of(ghost->outline.ra, ghost->outline.rb) < 0.3 * view->camera.height)
+        ui_draw_polygon(flat, corner_count, (Ink){color, 0.13 * ghost->strength});
     for (int i = 0; i < corner_count; i++) {
         Pixel from = corners[i], to = corners[(i + 1) % corner_count];
         double left = uncovered(ghosts, count, ghost, (Pixel){(from.x + to.x) / 2, (from.y + to.y) / 2});
-        ui_draw_line(from, to, (Ink){UI_CUT, 0.85 * left * ghost->strength}, 1.2);
+        ui_draw_line(from, to, (Ink){color, 0.85 * left * ghost->strength}, 1.2);
     }
     const Capsule *capsule = &ghost->part->capsule;
-    if (ghost->part->segment != NO_INDEX)
-        sketch_line(view, capsule->a, capsule->b, (Pen){{UI_CUT, 0.7 * ghost->strength}, 1, true});
+    if (ghost->part->kind != PART_NODE)
+        sketch_line(view, capsule->a, capsule->b, (Pen){{color, 0.7 * ghost->strength}, 1, true});
 }
 
 static void draw_diamond(Pixel center, double radius_px, Ink ink)
@@ -90,9 +100,11 @@ void cut_overlay_draw(const Editor *editor)
 {
     Ghost ghosts[GHOST_MAX_COUNT];
     bool pointing = editor->cursor_in_view && editor->mode != MODE_ORBIT && editor->mode != MODE_PAN;
-    size_t count = ghosts_find(&editor->session, &editor->view, pointing ? &editor->latest.cursor : NULL, ghosts);
+    const Pixel *cursor = pointing ? &editor->latest.cursor : NULL;
+    bool hides_ghosts = editor_has_brush(editor) || editor->mode == MODE_EYEDROPPER;
+    size_t count = hides_ghosts ? 0 : ghosts_find(&editor->session, &editor->view, cursor, ghosts);
     for (size_t i = 0; i < count; i++)
-        draw_ghost(&editor->view, ghosts, count, &ghosts[i]);
+        draw_ghost(editor, ghosts, count, &ghosts[i]);
     for (uint32_t plane = 0;
          plane < editor->session.scene->settings.plane_count && plane < editor->session.shape->plane_count; plane++)
         draw_plane(editor, plane);

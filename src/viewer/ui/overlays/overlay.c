@@ -6,6 +6,7 @@
 #include "viewer/ui/overlays/rulers.h"
 #include "viewer/ui/overlays/skeleton_lines.h"
 #include "viewer/ui/overlays/sketch.h"
+#include "viewer/ui/overlays/tool_overlay.h"
 #include "viewer/ui/panel_layout.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static const uint32_t axis_colors[] = {
 
 // A larger selection is sampled evenly, since alpha blending is slow on a software rasteriser.
 enum { MAX_SELECTED_DRAWN = 1200, MAX_SELECTED_EXAMINED = 40000, MAX_SEGMENTS_AT_A_NODE = 32 };
-enum { FEW_PLACES = 12, FEW_HANDLES = 24, HANDLE_FADE_POINTS = 60, HANDLE_SPACING_POINTS = 10 };
+enum { FEW_PLACES = 12, FEW_HANDLES = 24, FEW_FACES = 200, HANDLE_FADE_POINTS = 60, HANDLE_SPACING_POINTS = 10 };
 
 static void draw_dot(Pixel pixel, double radius, uint32_t fill, uint32_t rim, double opacity)
 {
@@ -24,9 +25,8 @@ static void draw_dot(Pixel pixel, double radius, uint32_t fill, uint32_t rim, do
     ui_draw_disc(pixel, radius, (Ink){fill, opacity});
 }
 
-static void draw_segment(const Editor *editor, uint32_t segment, Pen pen)
+static void draw_edge(const Editor *editor, const uint32_t ends[2], Pen pen)
 {
-    const uint32_t *ends = editor->session.scene->segments[segment].nodes;
     sketch_line(&editor->view, edit_session_position(&editor->session, ends[0]),
                 edit_session_position(&editor->session, ends[1]), pen);
 }
@@ -41,8 +41,31 @@ static void draw_selected_segments(const Editor *editor, uint32_t node)
             scene->segments[s].nodes[1] == node ||
             !sketch_locate(&editor->view, edit_session_position(&editor->session, scene->segments[s].nodes[1]), &other);
         if (is_drawn_here && selection_has_segment(&editor->session.selection, scene, s))
-            draw_segment(editor, s, (Pen){{WHITE, 0.9}, 2, false});
+            draw_edge(editor, scene->segments[s].nodes, (Pen){{WHITE, 0.9}, 2, false});
     }
+}
+
+static void draw_face(const Editor *editor, uint32_t face, Ink fill, Pen pen)
+{
+    Vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = edit_session_position(&editor->session, editor->session.scene->faces[face].nodes[i]);
+    if (fill.opacity > 0)
+        sketch_triangle(&editor->view, corners, fill);
+    for (int i = 0; i < 3; i++)
+        sketch_line(&editor->view, corners[i], corners[(i + 1) % 3], pen);
+}
+
+// Each face is drawn from its first corner. Only picked ones are tinted, so that a selected limb keeps its colours.
+static void draw_selected_faces(const Editor *editor, uint32_t node)
+{
+    const Scene *scene = editor->session.scene;
+    const Selection *selection = &editor->session.selection;
+    Ink fill = {WHITE, selection->faces.count > 0 && selection->faces.count <= FEW_FACES ? 0.16 : 0};
+    uint32_t f = scene->nodes[node].first_face;
+    for (int i = 0; i < MAX_SELECTED_DRAWN && f != NO_INDEX; i++, f = scene_next_face(scene, f, node))
+        if (scene->faces[f].nodes[0] == node && selection_has_member(selection, scene, member_of_face(f)))
+            draw_face(editor, f, fill, (Pen){{WHITE, 0.55}, 1, false});
 }
 
 static void draw_selection(const Editor *editor)
@@ -52,14 +75,18 @@ static void draw_selection(const Editor *editor)
     Pixel pixel;
     for (size_t i = 0; i < nodes->count; i += stride)
         in_sight += sketch_locate(&editor->view, edit_session_position(&editor->session, nodes->members[i]), &pixel);
+    if (selection_is_side(&editor->session.selection, editor->session.scene))
+        draw_edge(editor, nodes->members, (Pen){{WHITE, 0.9}, 2, false});
     size_t thinning = in_sight / MAX_SELECTED_DRAWN + 1, seen = 0;
     for (size_t i = 0; i < nodes->count; i += stride) {
         uint32_t node = nodes->members[i];
         bool shown = sketch_locate(&editor->view, edit_session_position(&editor->session, node), &pixel);
         if (shown ? seen++ % thinning != 0 : nodes->count > 2)
             continue;
-        if (stride == 1 && thinning == 1)
+        if (stride == 1 && thinning == 1) {
+            draw_selected_faces(editor, node);
             draw_selected_segments(editor, node);
+        }
         double half = 1.5 * editor->view.scale;
         if (shown && in_sight > PICK_SPARSE_NODES)
             ui_draw_box((Pixel){pixel.x - half, pixel.y - half}, (Pixel){pixel.x + half, pixel.y + half},
@@ -108,8 +135,10 @@ static void draw_handles(const Editor *editor)
 static void draw_hover(const Editor *editor)
 {
     Pixel pixel;
-    if (editor->hover.kind == PICK_SEGMENT) {
-        draw_segment(editor, editor->hover.index, (Pen){{WHITE, 0.5}, 2, false});
+    if (editor->hover.kind == PICK_SEGMENT || editor->hover.kind == PICK_SIDE) {
+        draw_edge(editor, editor->hover.ends, (Pen){{WHITE, 0.5}, 2, false});
+    } else if (editor->hover.kind == PICK_FACE) {
+        draw_face(editor, editor->hover.index, (Ink){WHITE, 0.08}, (Pen){{WHITE, 0.35}, 1, false});
     } else if (editor->hover.kind == PICK_NODE && sketch_locate(&editor->view, editor->hover.point, &pixel)) {
         if (!index_set_has(&editor->session.selection.nodes, editor->hover.index))
             draw_dot(pixel, 4.5, RED, DARK, 1);
@@ -215,10 +244,7 @@ static void draw_transform(const Editor *editor)
     if (snap.kind == SNAP_GRID) {
         draw_grid(view, snap.point);
     } else if (snap.kind == SNAP_SEGMENT || snap.kind == SNAP_LINE) {
-        const uint32_t *ends = editor->session.scene->segments[snap.segment].nodes;
-        Vec3 along = vec3_sub(edit_session_position(&editor->session, ends[1]),
-                              edit_session_position(&editor->session, ends[0]));
-        sketch_endless_line(view, snap.point, vec3_normalize(along), (Pen){{SNAP, 0.6}, 1, true});
+        sketch_endless_line(view, snap.point, snap.along, (Pen){{SNAP, 0.6}, 1, true});
     }
     if (snap.kind != SNAP_NONE && snap.kind != SNAP_GRID && sketch_locate(view, snap.point, &pixel))
         ui_draw_ring(pixel, 10, (Ink){SNAP, 1}, 1.8);
@@ -280,7 +306,8 @@ void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays)
     bool has_grid = overlays.grid && viewport_axis(&editor->view) >= 0;
     if (has_grid)
         rulers_draw_grid(&editor->view);
-    if (overlays.skeleton)
+    bool is_bare = editor_has_brush(editor) || editor->mode == MODE_EYEDROPPER; // Only colours matter then.
+    if (overlays.skeleton && !is_bare)
         skeleton_lines_draw(editor, overlays.skeleton_fades);
     if (editor->session.mirror)
         draw_mirror(editor);
@@ -291,16 +318,19 @@ void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays)
         draw_gap(editor, overlays.gap);
     draw_gesture(editor);
     pose_overlay_draw(editor);
-    draw_handles(editor);
-    draw_selection(editor);
+    if (!is_bare)
+        draw_handles(editor);
+    if (editor->mode != MODE_SKETCH)
+        draw_selection(editor);
     draw_hover(editor);
+    tool_overlay_draw(editor);
     if (editor->probe.shown)
         probe_draw(editor);
     rulers_draw_captions(&editor->view, overlays.figure, has_grid, overlays.compass);
     if (overlays.compass)
         draw_compass(&editor->view);
     if (editor->session.scene->node_count == 0 && overlays.invitation) {
-        const char *text = "Double-click to add a node, then press E to draw from it";
+        const char *text = editor->sketch.on ? "Drag to draw" : "Double-click to add a node, or press Q to sketch";
         ui_draw_text((Pixel){(editor->view.camera.width - ui_text_width(text)) / 2, 0.7 * editor->view.camera.height},
                      (Ink){UI_TEXT, 0.7}, text);
     }

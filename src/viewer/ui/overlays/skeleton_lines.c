@@ -30,11 +30,13 @@ static double size_in_view_px(const Camera *camera, Box box)
     return outside ? 0 : size_px;
 }
 
-static void draw_line(const Pass *pass, const Capsule *capsule)
+static void draw_line(const Pass *pass, const Part *part)
 {
     const double faintest = 0.22;
+    const Capsule *capsule = &part->capsule;
     const Editor *editor = pass->fades_for;
     Pen pen = *pass->pen;
+    pen.ink.opacity *= part->kind == PART_SIDE ? 0.45 : 1; // A face's side is no bone.
     Pixel a, b;
     if (editor && viewport_project(pass->view, capsule->a, &a) && viewport_project(pass->view, capsule->b, &b)) {
         Pixel cursor = editor->latest.cursor;
@@ -60,8 +62,8 @@ static void visit(Pass *pass, const TreeNode *node)
     for (uint32_t i = node->first; i < node->first + (is_small ? 1 : node->count); i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
         pass->count++;
-        if (pass->pen && part->alive && part->segment != NO_INDEX && !shape->groups[part->group].cut)
-            draw_line(pass, &part->capsule);
+        if (pass->pen && part_is_solid(shape, part) && (part->kind == PART_SEGMENT || part->kind == PART_SIDE))
+            draw_line(pass, part);
     }
 }
 

@@ -47,6 +47,20 @@ void sketch_line(const Viewport *view, Vec3 a, Vec3 b, Pen pen)
                      pen.ink, pen.width);
 }
 
+void sketch_triangle(const Viewport *view, const Vec3 corners[3], Ink ink)
+{
+    const double furthest_px = 1e5; // that floats still place well
+    Pixel p[3];
+    for (int i = 0; i < 3; i++)
+        if (!viewport_project(view, corners[i], &p[i]) || !(hypot(p[i].x, p[i].y) < furthest_px))
+            return;
+    bool clockwise = (p[1].x - p[0].x) * (p[2].y - p[0].y) > (p[1].y - p[0].y) * (p[2].x - p[0].x);
+    Pixel second = p[clockwise ? 1 : 2], third = p[clockwise ? 2 : 1];
+    ui_draw_polygon(
+        (float[]){(float)p[0].x, (float)p[0].y, (float)second.x, (float)second.y, (float)third.x, (float)third.y}, 3,
+        ink);
+}
+
 void sketch_endless_line(const Viewport *view, Vec3 through, Vec3 direction, Pen pen)
 {
     double reach = 100 * view->camera.width * viewport_point_size(view, through);

@@ -13,6 +13,9 @@ typedef struct {
 // Only the part that is in front of the eye and within the picture is drawn.
 void sketch_line(const Viewport *view, Vec3 a, Vec3 b, Pen pen);
 
+// Nothing is drawn unless all its corners are in front of the eye.
+void sketch_triangle(const Viewport *view, const Vec3 corners[3], Ink ink);
+
 // The whole line through a point.
 void sketch_endless_line(const Viewport *view, Vec3 through, Vec3 direction, Pen pen);
 

@@ -3,12 +3,14 @@
 #include "base/allocate.h"
 #include "edit/groups/group_edit.h"
 #include "scene/color.h"
+#include "scene/group_names.h"
 #include "viewer/commands/actions.h"
 #include "viewer/commands/group_actions.h"
 #include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_layers.h"
 #include "viewer/ui/number_text.h"
+#include "viewer/ui/panels/color_controls.h"
 
 static const double LABEL_WIDTH = 62; // in points
 enum { MOST_ROWS = 9 };
@@ -35,7 +37,7 @@ static void show_row(void *context, int place)
     uint32_t slot = scene->settings.group_order[place];
     const SceneGroup *group = &scene->groups[slot];
     Message name = message_format("%s", scene_group_name(scene, slot));
-    UiLayerEvents events = ui_layer((UiLayer){name.text, group->op == GROUP_CUT ? "cut" : "",
+    UiLayerEvents events = ui_layer((UiLayer){name.text, group->op == GROUP_ADD ? "" : group_op_name(group->op),
                                               group->has_color || group->op == GROUP_CUT ? group_color(group) : UI_DIM,
                                               group->op == GROUP_CUT, group->hidden, slot == listing->session->group});
     if (events.pressed || events.double_clicked || events.eye_clicked || events.dragged_by != 0)
@@ -87,7 +89,7 @@ static void show_buttons(Editor *editor)
     enum { NEW, UP, DOWN, REMOVE };
     static const char *const labels[] = {"New", "Up", "Down", "Remove"};
     static const char *const tips[] = {"Add an empty group", "Move it up; or drag its row",
-                                       "Move it down: a cut carves only the groups above it",
+                                       "Move it down: a cut or paint reaches only the groups above it",
                                        "Delete the group and all that is in it"};
     EditSession *session = &editor->session;
     uint32_t place = group_edit_place(session->scene, session->group), count = session->scene->settings.group_count;
@@ -155,14 +157,21 @@ static void set_active_now(Editor *editor, SceneGroup settings, const char *step
 
 static void show_operation(Editor *editor)
 {
-    static const char *const labels[] = {"Adds", "Cuts"};
-    static const char *const tips[] = {"It is solid", "It carves the groups above it"};
+    static const char *const labels[] = {[GROUP_ADD] = "Adds", [GROUP_CUT] = "Cuts", [GROUP_PAINT] = "Paints"};
+    static const char *const steps[] = {[GROUP_ADD] = "Add", [GROUP_CUT] = "Cut", [GROUP_PAINT] = "Paint"};
+    static const char *const tips[] = {[GROUP_ADD] = "It is solid",
+                                       [GROUP_CUT] = "It carves the groups above it",
+                                       [GROUP_PAINT] = "It colours the groups above it"};
     SceneGroup settings = active_settings(editor);
-    ui_label("It", LABEL_WIDTH);
     int clicked = ui_button_strip(labels, tips, COUNT_OF(labels), 1U << settings.op, 0);
-    settings.op = clicked == 1 ? GROUP_CUT : GROUP_ADD;
-    if (clicked >= 0)
-        set_active_now(editor, settings, settings.op == GROUP_CUT ? "Cut" : "Add");
+    if (clicked < 0)
+        return;
+    settings.op = (GroupOp)clicked;
+    if (settings.op == GROUP_PAINT && !settings.has_color) { // Clay on clay would not show.
+        settings.has_color = true;
+        settings.color = paint_box_color(&editor->paints);
+    }
+    set_active_now(editor, settings, steps[clicked]);
 }
 
 static void show_distances(Editor *editor, Sliders *sliders, Form form)
@@ -199,7 +208,7 @@ static void show_look(Editor *editor, Sliders *sliders, Form form)
     bool changed = ui_checkbox("Has a colour", &settings.has_color);
     ui_tooltip("For its nodes that have none of their own");
     if (settings.has_color)
-        changed |= color_field(form, "group colour", false, &settings.color);
+        changed |= color_controls_show(editor, form, (ColorControls){.id = "group colour"}, &settings.color);
     if (changed)
         set_active(editor, sliders, settings, "Colour");
 }

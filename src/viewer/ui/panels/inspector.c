@@ -6,6 +6,7 @@
 #include "viewer/ui/panels/reference_section.h"
 #include "viewer/ui/panels/scene_section.h"
 #include "viewer/ui/panels/selection_section.h"
+#include "viewer/ui/panels/sketch_section.h"
 #include "viewer/ui/panels/sun_section.h"
 
 // Nothing may move under the cursor. So a section changes height only below the control in use, and one whose controls
@@ -110,6 +111,7 @@ void inspector_show(App *app)
     }
     if (!editor_is_posed(editor)) {
         ui_separator();
+        sketch_section_show(editor, LABEL_WIDTH);
         selection_section_show(&panel->summary, editor, &panel->sliders, &app->stats,
                                (SelectionOptions){LABEL_WIDTH, roomy,
                                                   is_tracing(app) || app->figure.options.color_by == COLOR_BY_TYPE,

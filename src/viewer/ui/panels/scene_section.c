@@ -39,6 +39,10 @@ void scene_section_show(Editor *editor, Sliders *sliders, double label_width, do
                                           scene->node_count == 1 ? "" : "s", count_text(scene->segment_count).text,
                                           scene->segment_count == 1 ? "" : "s")
                                .text);
+    if (scene->face_count > 0)
+        ui_fitted_text(
+            UI_DIM,
+            message_format("%s face%s", count_text(scene->face_count).text, scene->face_count == 1 ? "" : "s").text);
     Box bounds = clipped_bounds(shape);
     Vec3 size = box_is_empty(bounds) ? (Vec3){0} : box_size(bounds);
     ui_fitted_text(UI_DIM, message_format("Size %s × %s × %s %s", length_text(size.x).text, length_text(size.y).text,

@@ -1,17 +1,14 @@
 #include "viewer/ui/panels/selection_section.h"
 
-#include "base/allocate.h"
 #include "edit/topology/tracing.h"
 #include "scene/swc_types.h"
 #include "viewer/commands/actions.h"
 #include "viewer/commands/tracing_tools.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/number_text.h"
+#include "viewer/ui/panels/color_controls.h"
 
 enum { LISTED_TYPES = 8 };
-
-static const uint32_t palette[] = {0xd9a077, 0xe0605a, 0xf2c14e, 0x6cc070, 0x3cb8a4,
-                                   0x5b9cf0, 0xa882e0, 0xf2efe6, 0x16161a};
 
 static void show_position_and_radius(SelectionSummary summary, Editor *editor, Form form)
 {
@@ -35,16 +32,8 @@ static void show_position_and_radius(SelectionSummary summary, Editor *editor, F
 static void show_color(const SelectionSummary *summary, Editor *editor, Sliders *sliders, Form form)
 {
     uint32_t color = summary->color;
-    bool changed = color_field(form, "Colour", summary->has_mixed_colors, &color);
-    for (size_t i = 0; i < COUNT_OF(palette); i++) {
-        if (i > 0)
-            ui_same_line(0);
-        if (ui_swatch(palette[i], (int)(COUNT_OF(palette) - i))) {
-            color = palette[i];
-            changed = true;
-        }
-    }
-    if (changed) {
+    if (color_controls_show(editor, form,
+                            (ColorControls){"Colour", summary->has_mixed_colors, !editor_has_brush(editor)}, &color)) {
         property_set_color(&editor->session, color);
         sliders->open_step = "Colour";
     }
@@ -54,10 +43,10 @@ static void show_segment(const SelectionSummary *summary, Editor *editor, Form f
 {
     EditSession *session = &editor->session;
     bool own = summary->own_radius == OWN_RADIUS_ALL;
-    if (summary->own_radius != OWN_RADIUS_NO_SEGMENT) {
+    if (summary->own_radius != OWN_RADIUS_NO_MEMBER) {
         if (ui_checkbox("Own radius", &own))
             editor_choose(editor, ACTION_OWN_RADIUS);
-        ui_tooltip("A radius for the segment alone, which does not taper its neighbours");
+        ui_tooltip("A radius for the segment or face alone, which does not taper its neighbours");
     }
     if (session->selection.nodes.count != 2 || selection_only_segment(&session->selection, session->scene) == NO_INDEX)
         return;
@@ -126,6 +115,8 @@ static void show_pair(SelectionSummary *summary, const EditSession *session, dou
         "Distance", label_width,
         length_text(vec3_distance(edit_session_position(session, nodes[0]), edit_session_position(session, nodes[1])))
             .text);
+    if (selection_is_side(&session->selection, session->scene))
+        return;
     show_length("Path", label_width, isnan(path) ? "..." : isinf(path) ? "not joined" : length_text(path).text);
     ui_tooltip("The shortest way along the segments");
 }
@@ -147,6 +138,12 @@ static Message describe_selection(const EditSession *session)
         return message_format("node %lld", (long long)session->scene->nodes[nodes->members[0]].data.id);
     if (selection_only_segment(&session->selection, session->scene) != NO_INDEX)
         return message_format("a segment");
+    if (selection_is_side(&session->selection, session->scene))
+        return message_format("a side");
+    if (selection_only_face(&session->selection, session->scene) != NO_INDEX)
+        return message_format("a face");
+    if (session->selection.faces.count > 1 && session->selection.segments.count == 0)
+        return message_format("%s faces", count_text(session->selection.faces.count).text);
     return message_format("%s nodes", count_text(nodes->count).text);
 }
 

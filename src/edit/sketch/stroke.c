@@ -1,0 +1,203 @@
+#include "edit/sketch/stroke.h"
+
+#include "base/allocate.h"
+#include "edit/groups/group_edit.h"
+#include "edit/sketch/polyline.h"
+#include "edit/topology/reroot.h"
+
+static void choose_paint_group(EditSession *session, uint32_t color)
+{
+    SceneGroup group = session->scene->groups[session->group];
+    if (group.has_color && group.color == color)
+        return;
+    group.has_color = true;
+    group.color = color;
+    if (group_edit_is_empty(session->scene, session->group)) {
+        group_edit_set(session, session->group, group);
+        return;
+    }
+    group.keys = 0;
+    group_edit_add(session, "paint", group);
+}
+
+static void prepare(Stroke *stroke, EditSession *session)
+{
+    StrokeSettings *settings = &stroke->settings;
+    if (settings->style.radius > 0)
+        edit_session_adopt_default_radius(session);
+    if (settings->paints)
+        choose_paint_group(session, settings->color);
+    settings->style.group = settings->from != NO_INDEX ? edit_session_style_at(session, settings->from).group
+                                                       : edit_session_group_for_new(session);
+}
+
+void stroke_begin(Stroke *stroke, EditSession *session, StrokeSettings settings)
+{
+    *stroke = (Stroke){settings, .first_group = session->group,
+                       .from_twin = settings.from != NO_INDEX ? edit_session_twin(session, settings.from) : NO_INDEX};
+    prepare(stroke, session);
+}
+
+static uint32_t add_node(Stroke *stroke, EditSession *session, Vec3 point, NodeStyle style)
+{
+    uint32_t node = history_add_node(&session->history, (NodeData){.position = point, .style = style});
+    if (node != NO_INDEX)
+        index_set_add(&stroke->nodes, node);
+    return node;
+}
+
+// A node that is drawn only with own radii passes those on.
+static void join(const Stroke *stroke, EditSession *session, uint32_t parent, uint32_t child)
+{
+    MemberData segment = {2, {parent, child}, .style.group = stroke->settings.style.group};
+    if (session->history.failed || !member_is_valid(segment))
+        return;
+    double radii[2];
+    for (int end = 0; end < 2; end++) {
+        uint32_t node = segment.nodes[end];
+        SegmentStyle at = edit_session_style_at(session, node);
+        bool is_own = at.has_radii && !index_set_has(&stroke->nodes, node);
+        radii[end] = is_own ? at.radii[0] : session->scene->nodes[node].data.style.radius;
+        segment.style.has_radii |= is_own;
+    }
+    for (int end = 0; end < 2 && segment.style.has_radii; end++)
+        segment.style.radii[end] = radii[end];
+    member_add(&session->history, segment);
+}
+
+static void advance(Stroke *stroke, EditSession *session, uint32_t node, uint32_t twin)
+{
+    join(stroke, session, stroke->tip[0], node);
+    join(stroke, session, stroke->tip[1], twin);
+    stroke->tip[0] = node;
+    stroke->tip[1] = twin;
+}
+
+static uint32_t add_twin(Stroke *stroke, EditSession *session, uint32_t node)
+{
+    if (!session->mirror || node == NO_INDEX)
+        return NO_INDEX;
+    NodeData data = session->scene->nodes[node].data;
+    data.style = node_style_derive(data.style, INHERIT_COPY);
+    data.style.group = stroke->settings.style.group;
+    return data.position.x == 0 ? node : add_node(stroke, session, mirror_point(data.position), data.style);
+}
+
+static void lay_point(Stroke *stroke, EditSession *session, size_t point, bool starts_chain)
+{
+    bool is_from = point == 0 && stroke->settings.from != NO_INDEX;
+    uint32_t node =
+        is_from ? stroke->settings.from : add_node(stroke, session, stroke->points[point], stroke->settings.style);
+    uint32_t twin = is_from && stroke->from_twin != NO_INDEX ? stroke->from_twin : add_twin(stroke, session, node);
+    if (starts_chain) {
+        stroke->tip[0] = stroke->tip[1] = NO_INDEX;
+        stroke->head[0] = node;
+        stroke->head[1] = twin;
+    }
+    advance(stroke, session, node, twin);
+}
+
+// The preview moves its tip for as long as one segment will do: the opening window method.
+void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted)
+{
+    uint32_t last = (uint32_t)stroke->count;
+    lifted |= last == 0;
+    if (!ARRAY_RESERVE(stroke->points, stroke->capacity, last + 1) ||
+        (lifted && !u32_list_append(&stroke->starts, &last, 1)))
+        history_out_of_memory(&session->history);
+    if (session->history.failed)
+        return;
+    point = stroke->points[stroke->count++] = scene_within_limits(point);
+    Polyline line = {stroke->points, stroke->count, stroke->settings.tolerance};
+    bool tip_can_move = !lifted && stroke->tip[0] != stroke->head[0] &&
+                        (!session->mirror || (point.x == 0) == (stroke->tip[0] == stroke->tip[1]));
+    if (tip_can_move && polyline_fits(line, stroke->anchor, last)) {
+        scene_move_node(session->scene, stroke->tip[0], point);
+        if (stroke->tip[1] != NO_INDEX)
+            scene_move_node(session->scene, stroke->tip[1], mirror_point(point));
+        return;
+    }
+    stroke->anchor = lifted ? last : last - 1;
+    lay_point(stroke, session, last, lifted);
+}
+
+void stroke_set_radius(Stroke *stroke, EditSession *session, double radius, double tolerance)
+{
+    stroke->settings.style.radius = radius;
+    stroke->settings.tolerance = tolerance;
+    for (size_t i = 0; i < stroke->nodes.count; i++) {
+        NodeData data = session->scene->nodes[stroke->nodes.members[i]].data;
+        data.style.radius = radius;
+        scene_set_node(session->scene, stroke->nodes.members[i], data);
+    }
+}
+
+void stroke_withdraw(Stroke *stroke, EditSession *session)
+{
+    if (session->history.failed) // The commit reports it.
+        return;
+    history_cancel(&session->history);
+    session->group = stroke->first_group;
+    index_set_clear(&stroke->nodes);
+    if (!shape_update(session->shape, session->scene, NULL))
+        history_out_of_memory(&session->history);
+}
+
+static void select_tip(const Stroke *stroke, EditSession *session)
+{
+    if (!stroke->settings.paints && !session->history.failed)
+        selection_add_node(&session->selection, session->scene, stroke->tip[0]);
+}
+
+// Lays down the points from `first` up to `end`. Unless `joined` is NULL, the last one is at those nodes.
+static void lay_chain(Stroke *stroke, EditSession *session, size_t first, size_t end, const uint32_t *joined)
+{
+    U32List kept = {0};
+    if (!polyline_simplify((Polyline){stroke->points + first, end - first, stroke->settings.tolerance}, &kept))
+        history_out_of_memory(&session->history);
+    for (size_t i = 0; i + (joined != NULL) < kept.count && !session->history.failed; i++) {
+        lay_point(stroke, session, first + kept.items[i], i == 0);
+        select_tip(stroke, session);
+    }
+    free(kept.items);
+    if (!joined || session->history.failed)
+        return;
+    for (int side = 0; side < 2; side++) { // A tracing must still hang from its soma.
+        uint32_t tip = stroke->tip[side], other = joined[side];
+        if (!member_is_valid((MemberData){2, .nodes = {tip, other}}) ||
+            scene_find_segment(session->scene, tip, other) != NO_INDEX)
+            continue;
+        uint32_t parent = reroot_prepare_join(&session->history, tip, other);
+        join(stroke, session, parent, parent == tip ? other : tip);
+    }
+    stroke->tip[0] = joined[0];
+    select_tip(stroke, session);
+}
+
+void stroke_finish(Stroke *stroke, EditSession *session, StrokeEnd end)
+{
+    if (session->history.failed || stroke->count == 0)
+        return;
+    uint32_t target[2] = {end.to, end.to != NO_INDEX ? edit_session_twin(session, end.to) : NO_INDEX};
+    const uint32_t *joined = end.closes ? stroke->head : end.to != NO_INDEX ? target : NULL;
+    const U32List *starts = &stroke->starts;
+    if (starts->count > 1 || stroke->count < 2)
+        joined = NULL;
+    if (joined)
+        stroke->points[stroke->count - 1] = end.closes ? stroke->points[0] : edit_session_position(session, end.to);
+    prepare(stroke, session);
+    selection_clear(&session->selection);
+    for (size_t i = 0; i < starts->count; i++)
+        lay_chain(stroke, session, starts->items[i], i + 1 < starts->count ? starts->items[i + 1] : stroke->count,
+                  joined);
+    if (stroke->nodes.failed)
+        history_out_of_memory(&session->history);
+}
+
+void stroke_release(Stroke *stroke)
+{
+    free(stroke->points);
+    free(stroke->starts.items);
+    index_set_release(&stroke->nodes);
+    *stroke = (Stroke){0};
+}

@@ -1,0 +1,49 @@
+// A drawn stroke, which becomes chains of as few nodes as follow it. With the mirror on they have an image.
+//
+// While it grows, the session's open step holds a preview that costs little to extend. Finishing replaces that.
+#pragma once
+
+#include "edit/session/edit_session.h"
+
+typedef struct {
+    uint32_t from;    // the node that it grows from, or NO_INDEX
+    NodeStyle style;  // of its nodes. Their group is the active one, or that of the node that it grows from.
+    double tolerance; // how far the chain may stray from a point, in scene units
+    // For a paint group. If the active one is in use with another colour, the stroke gets a new one on top.
+    bool paints;
+    uint32_t color;
+} StrokeSettings;
+
+typedef struct {
+    StrokeSettings settings;
+    Vec3 *points;
+    size_t count, capacity;
+    U32List starts; // the first point of each chain
+    IndexSet nodes; // that it has added to the scene
+
+    uint16_t first_group; // the active one when it began
+    uint32_t from_twin;
+    uint32_t tip[2], head[2]; // the chain's last node and its first, each with its twin
+    size_t anchor;            // the point of the node before the tip
+} Stroke;
+
+// Opens a step. The session's shape must be up to date.
+void stroke_begin(Stroke *stroke, EditSession *session, StrokeSettings settings);
+
+// With `lifted`, the point starts a new chain. The first point of a stroke that grows from a node is that node's.
+void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted);
+
+void stroke_set_radius(Stroke *stroke, EditSession *session, double radius, double tolerance);
+
+// Takes the preview back, and brings the shape up to date.
+void stroke_withdraw(Stroke *stroke, EditSession *session);
+
+typedef struct {
+    bool closes; // it ends where it began
+    uint32_t to; // or on this node; otherwise NO_INDEX
+} StrokeEnd;
+
+// Lays a withdrawn stroke down for good, and selects it unless it is paint. The caller commits.
+void stroke_finish(Stroke *stroke, EditSession *session, StrokeEnd end);
+
+void stroke_release(Stroke *stroke);

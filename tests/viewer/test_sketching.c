@@ -1,0 +1,206 @@
+// Sketch, the brush and the eyedropper.
+#include "sculptor.h"
+
+#include "field/field.h"
+#include "scene/color.h"
+
+#define scene (editor.session.scene)
+
+static const char ball[] = "node 1 0 0 0 2 color=c06020\n";
+enum { ORANGE = 0xc06020, IVORY = 0xf2efe6 };
+
+// Presses at the first point and moves through the others, which are pairs of x and y.
+static void draw_through(const double *xy, size_t count)
+{
+    editor.latest.seconds += 1;
+    hands_press(&editor, at(xy[0], xy[1]), BUTTON_LEFT);
+    for (size_t i = 2; i < count; i += 2)
+        hands_move(&editor, at(xy[i], xy[i + 1]));
+}
+
+#define begin_stroke(...) draw_through((const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+
+static void let_go(void)
+{
+    hands_release(&editor, editor.latest.cursor, BUTTON_LEFT);
+}
+
+static void draw_circle(double x, double radius, double turns)
+{
+    begin_stroke(x + radius, 0);
+    for (int i = 1; i <= 100 * turns; i++)
+        hands_move(&editor, at(x + radius * cos(i * PI / 50), radius * sin(i * PI / 50)));
+    let_go();
+}
+
+static uint32_t color_at(double x, double y)
+{
+    return color_from_linear(field_surface(editor.session.shape, (Vec3){x, y, sqrt(4 - x * x - y * y)}).color);
+}
+
+static void a_stroke_becomes_its_corners_in_one_step(void **state)
+{
+    open_text("a.seg", "");
+    perform(ACTION_SKETCH);
+    begin_stroke(-3, 0, 0, 0.01, 2, 0, 2, 3);
+    assert_true(scene->segment_count >= 2); // the preview
+    let_go();
+    assert_string_equal(scene_outline(scene), "1>2 2>3");
+    assert_near(vec3_distance(node(2).position, (Vec3){2, 0, 0}), 0, 1e-9);
+    assert_at(3, 2, 3, 0);
+    assert_near(node(1).style.radius, 10 * viewport_point_size(&editor.view, node(1).position), 0.005);
+    perform(ACTION_UNDO);
+    assert_int_equal(scene->node_count, 0);
+}
+
+static void escape_takes_a_stroke_back_and_then_puts_the_pen_down(void **state)
+{
+    open_text("a.seg", ball);
+    const char *before = scene_to_text(scene);
+    perform(ACTION_SKETCH);
+    begin_stroke(0, 0, 3, 0, 3, 3);
+    hands_key(&editor, KEY_ESCAPE, 0);
+    let_go();
+    assert_string_equal(scene_to_text(scene), before);
+    assert_true(editor.sketch.on);
+    hands_key(&editor, KEY_ESCAPE, 0);
+    assert_false(editor.sketch.on);
+}
+
+static void a_stroke_from_a_node_is_joined_to_it_and_mirrored(void **state)
+{
+    open_text("a.seg", ball);
+    editor.session.mirror = true;
+    perform(ACTION_SKETCH);
+    begin_stroke(0.05, 0.05, 0.03, 3, 3, 3);
+    let_go();
+    assert_string_equal(scene_outline(scene), "1>2 2>3 2>4");
+    assert_int_equal(node(3).style.color, ORANGE);
+    assert_symmetric();
+}
+
+static void a_stroke_that_comes_round_is_closed_and_can_be_filled(void **state)
+{
+    open_text("a.seg", "");
+    perform(ACTION_SKETCH);
+    draw_circle(0, 3, 1);
+    // A chord of a circle of radius R strays from it by R (1 - cos(pi / n)), and may by 3 points.
+    double least = PI / acos(1 - viewport_point_size(&editor.view, (Vec3){0, 0, 0}));
+    assert_in_range(scene->node_count, (uint32_t)least, (uint32_t)least + 2);
+    assert_int_equal(scene->segment_count, scene->node_count);
+    perform(ACTION_FILL);
+    assert_int_equal(scene->face_count, scene->node_count - 2);
+}
+
+static void a_stroke_that_ends_on_a_node_is_joined_there_too(void **state)
+{
+    open_text("a.seg", "node 1 -2 0 0 .2\nnode 2 2 0 0 .2\nsegment 1 2\n");
+    perform(ACTION_SKETCH);
+    begin_stroke(-2, 0, 0, 3, 2, 0.05);
+    let_go();
+    assert_int_equal(scene->node_count, 3);
+    assert_int_equal(scene->segment_count, 3);
+}
+
+static void a_stroke_that_begins_on_the_surface_follows_it(void **state)
+{
+    for (int toggles = 0; toggles < 3; toggles++) {
+        open_text("a.seg", ball);
+        perform(ACTION_SKETCH);
+        begin_stroke(-1.2, 1.2, 0, 1.2);
+        for (int i = 0; i < toggles; i++)
+            hands_key(&editor, 'V', 0);
+        hands_move(&editor, at(1.2, 1.2));
+        let_go();
+        assert_true(toggles == 1 ? scene->node_count == 3 : scene->node_count > 4);
+        for (const Node *made = scene->nodes + 1; made < scene->nodes + scene->node_slots; made++)
+            if (made->alive)
+                assert_near(toggles == 1 ? made->data.position.z : vec3_length(made->data.position) - 2, 0, 1e-3);
+    }
+}
+
+static void the_wheel_sizes_the_stroke_under_way(void **state)
+{
+    open_text("a.seg", "");
+    perform(ACTION_SKETCH);
+    begin_stroke(-3, 0, 3, 0);
+    hands_wheel(&editor, 5);
+    let_go();
+    assert_near(node(2).style.radius / viewport_point_size(&editor.view, node(2).position), 20, 0.5);
+}
+
+static void the_brush_colours_the_surface_and_lifts_where_there_is_none(void **state)
+{
+    open_text("a.seg", ball);
+    perform(ACTION_BRUSH);
+    begin_stroke(-3, 1, 3, 1, 3, -1, -3, -1);
+    let_go();
+    assert_int_equal(color_at(0.3, 1), IVORY);
+    assert_int_equal(color_at(-1.2, -1), IVORY);
+    assert_int_equal(color_at(1.9, 0), ORANGE);
+    assert_near(field_at(editor.session.shape, (Vec3){0, 1, sqrt(3)}), 0, 1e-12);
+    hands_click(&editor, at(0, 0));
+    assert_int_equal(color_at(0.05, 0), IVORY);
+    assert_int_equal(scene->settings.group_count, 2);
+}
+
+static void another_colour_goes_on_top_and_undo_leaves_the_brush_in_hand(void **state)
+{
+    open_text("a.seg", ball);
+    perform(ACTION_BRUSH);
+    begin_stroke(-1, 0, 1, 0);
+    let_go();
+    paint_box_choose(&editor.paints, 0x123456);
+    begin_stroke(0, -1, 0, 1);
+    let_go();
+    assert_int_equal(color_at(0.1, 0), 0x123456);
+    assert_int_equal(color_at(0.5, 0), IVORY);
+    perform(ACTION_UNDO);
+    assert_int_equal(color_at(0.1, 0), IVORY);
+    assert_true(editor_has_brush(&editor));
+}
+
+static void a_node_added_on_the_surface_shows_as_paint_and_is_picked_there(void **state)
+{
+    open_text("a.seg", ball);
+    hands_move(&editor, at(1, 0));
+    enter("A");
+    perform(ACTION_PAINT);
+    assert_int_equal(color_at(1, 0.3), IVORY);
+    assert_near(field_at(editor.session.shape, (Vec3){1, 0, sqrt(3)}), 0, 1e-12);
+    hands_key(&editor, KEY_ESCAPE, 0);
+    hands_click(&editor, at(1, 0.3));
+    assert_int_equal(scene->groups[editor.session.group].op, GROUP_PAINT);
+}
+
+static void the_eyedropper_colours_the_selection_and_the_colour_is_remembered(void **state)
+{
+    open_text("a.seg", "node 1 0 0 0 2 color=c06020\nnode 2 4 0 0 .5\n");
+    select_nodes(2);
+    perform(ACTION_EYEDROPPER);
+    hands_click(&editor, at(1, 1));
+    assert_int_equal(node(2).style.color, ORANGE);
+    assert_int_equal(selection_last_node(&editor.session.selection), 1);
+    paint_box_remember(&editor.paints, 0x010203);
+    paint_box_remember(&editor.paints, ORANGE);
+    assert_int_equal(editor.paints.recent_count, 2);
+    assert_int_equal(editor.paints.recent[1], ORANGE);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_stroke_becomes_its_corners_in_one_step),
+        TEST(escape_takes_a_stroke_back_and_then_puts_the_pen_down),
+        TEST(a_stroke_from_a_node_is_joined_to_it_and_mirrored),
+        TEST(a_stroke_that_comes_round_is_closed_and_can_be_filled),
+        TEST(a_stroke_that_ends_on_a_node_is_joined_there_too),
+        TEST(a_stroke_that_begins_on_the_surface_follows_it),
+        TEST(the_wheel_sizes_the_stroke_under_way),
+        TEST(the_brush_colours_the_surface_and_lifts_where_there_is_none),
+        TEST(another_colour_goes_on_top_and_undo_leaves_the_brush_in_hand),
+        TEST(a_node_added_on_the_surface_shows_as_paint_and_is_picked_there),
+        TEST(the_eyedropper_colours_the_selection_and_the_colour_is_remembered),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
