@@ -6,6 +6,7 @@
 
 #include "io/image/image_file.h"
 #include "program.h"
+#include "viewer/animation/posing.h"
 
 static Editor *editor;
 static double clock_s;
@@ -169,6 +170,18 @@ static void a_replaced_picture_comes_back_with_undo(void **state)
     }
 }
 
+static void one_dropped_on_a_pose_goes_to_the_model(void **state)
+{
+    open_path(
+        scratch_write("posed.seg", "segmarch 3\ncamera 0 0 9 0 0 0 35\nnode 1 0 0 0 0.2\npose up\nshift 1 0 1 0\n"));
+    posing_show(editor, stance_of_pose(0));
+    drop(write_picture("fox.png", 30, 20));
+    assert_true(!editor_is_posed(editor) && workspace_is_unsaved(&app->workspace) && is_shown());
+    posing_show(editor, stance_of_pose(0));
+    wait_for_files();
+    assert_true(editor_is_posed(editor) && is_shown());
+}
+
 static void a_bad_picture_changes_nothing(void **state)
 {
     drop(write_picture("fox.png", 30, 20));
@@ -230,6 +243,7 @@ int main(void)
         TEST(several_go_to_the_views_that_they_name),
         TEST(one_that_is_dropped_with_a_scene_is_placed_unless_the_scene_names_it),
         TEST(a_replaced_picture_comes_back_with_undo),
+        TEST(one_dropped_on_a_pose_goes_to_the_model),
         TEST(a_bad_picture_changes_nothing),
         TEST(it_survives_save_as_and_a_crash),
         TEST(a_missing_one_is_a_note_and_stays_in_the_file),

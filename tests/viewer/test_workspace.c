@@ -469,7 +469,8 @@ static void the_copies_of_released_versions_are_recovered_whole(void **state)
     const char *names[] = {"saved_by_first_release.seg", "saved_by_second_release.seg"};
     for (size_t release = 0; release < COUNT_OF(names); release++) {
         use_own_state_folder(state);
-        const char *path = scratch_write("released.seg", bone), *whole = scratch_read(sample_path(names[release]), NULL);
+        const char *path = scratch_write("released.seg", bone),
+                   *whole = scratch_read(sample_path(names[release]), NULL);
         Path folder = path_join(getenv("XDG_STATE_HOME"), "segmarch");
         assert_true(platform_make_folders(folder.text, NULL));
         overwrite(path_join(folder.text, "recovery-1.seg").text, whole, strlen(whole));

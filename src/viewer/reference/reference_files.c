@@ -1,6 +1,7 @@
 #include "viewer/reference/reference_files.h"
 
 #include "scene/references.h"
+#include "viewer/animation/posing.h"
 
 #include <stdlib.h>
 
@@ -87,7 +88,8 @@ static Path name_in_page(const ReferenceFiles *references, ReferenceView view)
                         strcmp(path_name(other->path.text), name.text) == 0;
         if (!is_taken)
             return name;
-        name = path_append(path_with_extension(own, "").text, message_format("-%d%s", number, path_extension(own)).text);
+        name =
+            path_append(path_with_extension(own, "").text, message_format("-%d%s", number, path_extension(own)).text);
     }
 }
 
@@ -166,6 +168,8 @@ void reference_files_cancel(ReferenceFiles *references)
 static void put_in_scene(ReferenceFiles *references, ReferenceView view, Editor *editor)
 {
     ReferenceFile *file = &references->files[view];
+    if (editor_is_posed(editor)) // A posed copy cannot hand a new path to the model.
+        posing_show(editor, (Stance){0});
     Scene *scene = editor->session.scene;
     ReferencePicture picture = scene->settings.references[view];
     const char *old = scene_text(scene, picture.path);
@@ -186,8 +190,8 @@ static void put_in_scene(ReferenceFiles *references, ReferenceView view, Editor 
     if (history_keep_settings(&editor->session.history))
         scene->settings.references[view] = picture;
     reference_tool_unlock(&editor->reference, scene, true);
-    editor_say(editor, "%s is behind the %s view. Drag it, or a corner, and then trace it.",
-               path_name(file->path.text), reference_view_name(view));
+    editor_say(editor, "%s is behind the %s view. Drag it, or a corner, and then trace it.", path_name(file->path.text),
+               reference_view_name(view));
     editor_commit(editor, "Place picture");
 }
 
