@@ -52,7 +52,7 @@ static void show_clipping(MeshSettings *settings)
 {
     ui_label("Clipping mesh", LABEL_WIDTH);
     ui_checkbox("Export unclipped", &settings->unclipped);
-    ui_tooltip("The file clips this lattice to a mesh, which is not applied. Its beams are exported whole.");
+    ui_tooltip("Export whole beams, although they reach beyond the part");
 }
 
 static void show_field(const char *label, const char *tip, double *value)
@@ -72,7 +72,10 @@ static void show_preview(MeshTask *task, const Editor *editor, const char *name)
         return;
     }
     if (!task->asset) {
-        show_sentence(UI_PROBLEM, task->job.error.text);
+        show_sentence(UI_PROBLEM, asset_clipped_group(editor->session.scene) && !task->options.unclipped
+                                      ? "The file clips this lattice to a mesh, which is not applied. To export its "
+                                        "whole beams, tick \"Export unclipped\"."
+                                      : task->job.error.text);
         return;
     }
     const MeshReport *report = &task->asset->mesh->report;
@@ -110,9 +113,11 @@ void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
                : for_games          ? "Auto keeps the scene's units, which an engine takes as metres"
                                     : "Auto keeps the scene's units, which a slicer takes as millimetres",
                &settings->fit_mm);
-    show_field("Least radius in mm", "Thicken what is thinner than this in the finished mesh", &settings->min_radius);
-    show_field("Error in mm", "How far the triangles may be from the surface. With a cell, auto does not simplify.",
-               &settings->error);
+    const char *length = for_games && unit == UNIT_UNKNOWN && settings->fit_mm == 0 ? "" : " in mm";
+    show_field(message_format("Least radius%s", length).text, "Thicken what is thinner than this in the finished mesh",
+               &settings->min_radius);
+    show_field(message_format("Error%s", length).text,
+               "How far the triangles may be from the surface. With a cell, auto does not simplify.", &settings->error);
     show_field(message_format("Cell in %s", unit != UNIT_UNKNOWN ? unit_symbol(unit) : "scene units").text,
                "The spacing of the grid that finds the surface, before any scaling", &settings->cell);
     if (!for_games)
