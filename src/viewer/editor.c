@@ -1,6 +1,5 @@
 #include "viewer/editor.h"
 
-#include "base/os/platform.h"
 #include "edit/session/commit.h"
 #include "field/shape/blend_budget.h"
 
@@ -125,11 +124,11 @@ void editor_start_view(Editor *editor)
         viewport_start_at(view, empty_viewpoint);
         return;
     }
-    viewport_start_at(view, viewpoint_of_scene(scene, editor->session.shape, free_width / free_height));
+    const Shape *shape = editor->session.shape;
+    Viewpoint start = viewpoint_of_scene(scene, shape, free_width / free_height);
+    viewport_start_at(view, scene->has_viewpoint ? upright_view_from_file(&editor->upright, start, shape) : start);
     if (!scene->has_viewpoint && free_height < height)
         viewport_zoom(view, view->viewpoint.target, free_height / height);
-    else if (scene->has_viewpoint && width < height && platform_is_browser()) // A phone would cut off its sides.
-        viewport_zoom(view, view->viewpoint.target, width / height);
 }
 
 void editor_release(Editor *editor)

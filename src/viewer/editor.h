@@ -7,6 +7,7 @@
 #include "viewer/commands/action.h"
 #include "viewer/commands/plane_tool.h"
 #include "viewer/files/warning_log.h"
+#include "viewer/input/upright_view.h"
 #include "viewer/reference/reference_tool.h"
 #include "viewer/tool_settings.h"
 #include "viewer/tools/paint_box.h"
@@ -56,6 +57,7 @@ typedef struct Editor {
     Posing posing;
     Viewport view;
     ReferenceTool reference;
+    UprightView upright;
     Probe probe;
     PlaneTool planes;
     SketchTool sketch;

@@ -5,6 +5,8 @@
 #include "base/allocate.h"
 #include "render/gl/device/gl_context.h"
 #include "viewer/animation/posing.h"
+#include "viewer/files/file_report.h"
+#include "viewer/link_options.h"
 #include "viewer/swap_watch.h"
 #include "viewer/ui/panel.h"
 
@@ -21,6 +23,7 @@ typedef struct {
     SwapWatch swap_watch;
     bool needs_drawing;
     unsigned scenes_drawn;
+    unsigned linked_scene; // the count of scenes opened at which the link's options apply; 0 once they have
     int driver_test_permille;
     double wait_s; // the longest that the loop may sleep
 
@@ -41,6 +44,8 @@ static bool measure_window(App *app)
         return false;
     app->size = size;
     viewport_resize(&app->workspace.editor.view, size.width, size.height, size.scale);
+    if (platform_is_browser())
+        app->workspace.editor.upright.height_per_width = (double)size.height / size.width;
     return true;
 }
 
@@ -50,6 +55,13 @@ static void recover_from_lost_context(App *app)
     picture_release(&app->picture);
     ui_renew_objects();
     gl_forget_errors(); // Those come of releasing what was lost.
+}
+
+static void catch_up_recovery(Workspace *workspace)
+{
+    Error error;
+    if (!recovery_catch_up(&workspace->recovery, saving_recovery_input(workspace), &error))
+        editor_complain(&workspace->editor, "No recovery copy: %s", error.text);
 }
 
 static bool take_events(Viewer *viewer, Error *error)
@@ -68,6 +80,8 @@ static bool take_events(Viewer *viewer, Error *error)
             workspace_add(&app->workspace, event.paths);
         else if (event.kind == EVENT_NEW_CONTEXT)
             recover_from_lost_context(app);
+        else if (event.kind == EVENT_HIDDEN)
+            catch_up_recovery(&app->workspace);
         else if (event.kind == EVENT_CLOSE)
             workspace_request(&app->workspace, PENDING_QUIT, NULL);
         if (!app_refresh(app, error))
@@ -120,6 +134,22 @@ static void follow_driver_test(Viewer *viewer)
         wake_within(viewer, SEARCH_POLL_SECONDS);
 }
 
+// Call it after a refresh, which resets some of the options for a new scene.
+static bool follow_link(Viewer *viewer, Error *error)
+{
+    App *app = &viewer->app;
+    if (app->workspace.share.text[0]) {
+        link_options_share(app, app->workspace.share.text);
+        app->workspace.share.text[0] = '\0';
+        wake_within(viewer, 0);
+    }
+    if (viewer->linked_scene == 0 || app->scenes_seen < viewer->linked_scene)
+        return true;
+    viewer->linked_scene = 0;
+    link_options_apply(app);
+    return app_refresh(app, error);
+}
+
 // Advances what changes without input: the camera's flight, background jobs and watched files.
 static bool follow_time(Viewer *viewer, Error *error)
 {
@@ -150,7 +180,7 @@ static bool follow_time(Viewer *viewer, Error *error)
 
     viewer->needs_drawing |= app->tour.repair.job.running;
     LiveContactsState before = *contact_tour_state(&app->tour);
-    if (!app_refresh(app, error))
+    if (!app_refresh(app, error) || !follow_link(viewer, error))
         return false;
     const LiveContactsState *contacts = contact_tour_state(&app->tour);
     viewer->needs_drawing |= contacts->revision != before.revision || contacts->searching != before.searching ||
@@ -212,7 +242,7 @@ static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
         screenshot_start(&app->screenshot, &workspace->editor, &request);
     else if (state == LIVE_FINISHED && live_view_read(app->picture.live, &image, &error) &&
              screenshot_write(&request, &app->figure.coloring.legend, &image, &error))
-        editor_say(&workspace->editor, "Wrote %s", path_name(request.path.text));
+        editor_say(&workspace->editor, "%s %s", report_wrote(), path_name(request.path.text));
     else
         editor_complain(&workspace->editor, "No screenshot: %s", error.text);
     free(image.rgba);
@@ -379,6 +409,7 @@ bool viewer_run(ViewerOptions options, Error *error)
     viewer->app.window = window;
     viewer->app.picture = (Picture){.choice = options.picture, .shaders.folder = options.shader_folder};
     viewer->warnings = options.warnings;
+    viewer->linked_scene = options.expects_scene ? 2 : 1;
     viewer->app.figure.options = options.figure;
     viewer->app.show_figure = options.figure.scale_bar || options.figure.line_width > 0;
     bool ok = run_in_window(viewer, options, error);

@@ -13,6 +13,7 @@ typedef struct {
     const char *name;           // to show in that case
     const char *const *sources; // the files, when it is made of several or of part of one
     size_t source_count;
+    bool expects_scene;        // it only stands in for one that is about to be dropped
     int width, height;         // 0 by 0 for a size that suits the screen
     const char *shader_folder; // to load the shaders from, again at every save; NULL for the built-in ones
     Stance stance;             // to show at first

@@ -20,6 +20,7 @@ typedef enum {
     EVENT_CLOSE,
     EVENT_REDRAW,
     EVENT_NEW_CONTEXT, // OpenGL's context was lost, with all its objects, and has come back empty
+    EVENT_HIDDEN,      // a page is out of sight or being left, and may never run again
 } EventKind;
 
 typedef struct {
@@ -50,6 +51,11 @@ bool window_pick_files(Window *window, const char *extensions, bool to_add);
 // The text stays valid until the clipboard is next used.
 const char *window_clipboard(Window *window);
 void window_set_clipboard(Window *window, const char *text);
+
+// The value of an option in a page's link, valid until the next call. NULL when there is none, as on the desktop.
+const char *window_link_option(Window *window, const char *name);
+// Gives the next page that is shared an option of its own.
+void window_share_option(Window *window, const char *name, const char *value);
 
 // A second OpenGL context, for another thread to draw off screen with. Create and destroy it on the window's thread,
 // while the window is there. NULL on failure.

@@ -14,14 +14,25 @@ target_link_options(program PRIVATE
     -sTOTAL_STACK=8MB -sINITIAL_MEMORY=64MB -sMAXIMUM_MEMORY=2GB -sALLOW_MEMORY_GROWTH
     -sEXPORTED_FUNCTIONS=_page_main,_page_thread_run,_malloc -sEXPORTED_RUNTIME_METHODS=FS,GL,ENV)
 
+# Asyncify lets the imports that wait suspend their thread: see page/threads.js. An invoke_ import stands for a call that
+# is made under setjmp.
+find_program(WASM_OPT wasm-opt HINTS ${EMSCRIPTEN_ROOT_PATH}/../bin REQUIRED)
+set(code ${CMAKE_CURRENT_BINARY_DIR}/suspendable.wasm)
+add_custom_command(
+    OUTPUT ${code}
+    COMMAND ${WASM_OPT} ${CMAKE_CURRENT_BINARY_DIR}/program.wasm -o ${code} --mvp-features --optimize-level=1 --asyncify
+            --pass-arg=asyncify-imports@env.page_pause,env.page_wait,env.page_clipboard,env.invoke_*
+    DEPENDS program
+    VERBATIM)
+
 find_program(PYTHON python3 REQUIRED) # Emscripten needs it too.
 file(GLOB parts CONFIGURE_DEPENDS page/*)
 set(page ${PROJECT_BINARY_DIR}/segmarch.html)
 set(icon ${PROJECT_SOURCE_DIR}/packaging/segmarch.svg)
 add_custom_command(
     OUTPUT ${page}
-    COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/assemble_page.py $<TARGET_FILE:program> ${icon}
+    COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/assemble_page.py $<TARGET_FILE:program> ${code} ${icon}
             ${PROJECT_BINARY_DIR}/notices ${page}
-    DEPENDS program assemble_page.py ${parts} ${icon}
+    DEPENDS program ${code} assemble_page.py ${parts} ${icon}
     VERBATIM)
 add_custom_target(page ALL DEPENDS ${page})

@@ -1,4 +1,4 @@
-"""Makes the one-file page: assemble_page.py PROGRAM.js ICON.svg NOTICES OUT.html. It also reads PROGRAM.wasm."""
+"""Makes the one-file page: assemble_page.py PROGRAM.js PROGRAM.wasm ICON.svg NOTICES OUT.html."""
 
 import base64
 import gzip
@@ -7,16 +7,16 @@ import re
 import sys
 from pathlib import Path
 
-MOST_BYTES = 4_000_000
-SCRIPTS = ("threads", "graphics", "input", "touch", "clipboard", "files", "recovery", "start")
+MOST_BYTES = 5_000_000
+SCRIPTS = ("link", "threads", "graphics", "input", "touch", "clipboard", "files", "recovery", "start")
 
 
-def assemble(program: Path, icon: Path, notices: Path) -> str:
+def assemble(program: Path, code: Path, icon: Path, notices: Path) -> str:
     folder = Path(__file__).parent / "page"
     scripts = "\n".join(path.read_text("utf-8") for path in [program, *(folder / f"{name}.js" for name in SCRIPTS)])
     if re.search("</script|<!--", scripts, re.IGNORECASE):
         sys.exit("a script holds text that would end its element")
-    wasm = gzip.compress(program.with_suffix(".wasm").read_bytes(), mtime=0)
+    wasm = gzip.compress(code.read_bytes(), mtime=0)
     licences = [f"== {path.relative_to(notices)}\n{path.read_text('utf-8', 'replace')}"
                 for path in sorted(notices.glob("*/*"))]
     parts = {
@@ -29,8 +29,8 @@ def assemble(program: Path, icon: Path, notices: Path) -> str:
 
 
 def main() -> None:
-    program, icon, notices, output = map(Path, sys.argv[1:])
-    page = assemble(program, icon, notices).encode()
+    program, code, icon, notices, output = map(Path, sys.argv[1:])
+    page = assemble(program, code, icon, notices).encode()
     if len(page) > MOST_BYTES:
         sys.exit(f"the page is {len(page):,} bytes, past its limit of {MOST_BYTES:,}")
     output.write_bytes(page)

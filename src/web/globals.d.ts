@@ -11,12 +11,6 @@ declare const HEAPU8: Uint8Array, HEAPU32: Uint32Array, HEAPF64: Float64Array;
 
 // The browser's
 declare var CompressionStream: any, DecompressionStream: any;
-declare namespace WebAssembly {
-    class Suspending {
-        constructor(wait: Function);
-    }
-    function promising(exported: Function): (...values: any[]) => Promise<any>;
-}
 interface WindowEventMap {
     paste: ClipboardEvent;
     gesturechange: Event & {scale: number};

@@ -8,6 +8,7 @@
 //     page/touch.js, page/clipboard.js     the window and its events
 //   webgl/, page/graphics.js               OpenGL 3.3's names on WebGL 2, timer queries, and a lost context
 //   page/files.js, page/recovery.js        files in memory, which become downloads or IndexedDB records
+//   page/link.js                           the options in the address, or in a shared page
 //   assemble_page.py                       puts the program, the scripts and the libraries' notices in one file
 //
 // `?controls` in the address turns on the map of controls that the tests read (viewer/ui/control_map.h).
@@ -42,6 +43,9 @@ void page_pick_files(const char *extensions, bool to_add);
 // To release with free(). It may wait for the user's permission.
 char *page_clipboard(void);
 void page_set_clipboard(const char *text);
+// To release with free(), or NULL when the link has no such option.
+char *page_link_option(const char *name);
+void page_share_option(const char *name, const char *value);
 // Replaces the editor with a message.
 void page_fail(const char *message);
 

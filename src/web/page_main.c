@@ -18,6 +18,7 @@ int page_main(bool expects_scene)
         .loaded = expects_scene ? (LoadedScene){.scene = scene_create(), .format = FORMAT_SEG}
                                 : example_load(EXAMPLE_DEFAULT, &error),
         .name = expects_scene ? "untitled.seg" : EXAMPLE_DEFAULT,
+        .expects_scene = expects_scene,
         .picture = {RENDERER_GPU, TUNED_FOR_AUTO},
         .warnings = {log_warning, NULL},
     };

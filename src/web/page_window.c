@@ -5,13 +5,13 @@
 #include "web/page.h"
 
 // page/input.js has these numbers too.
-_Static_assert(EVENT_DROP == 1 && EVENT_ADD == 2 && EVENT_REDRAW == 4 && EVENT_NEW_CONTEXT == 5, "see input.js");
+_Static_assert(EVENT_DROP == 1 && EVENT_ADD == 2 && EVENT_REDRAW == 4 && EVENT_HIDDEN == 6, "see input.js");
 _Static_assert(INPUT_WHEEL == 3 && INPUT_KEY == 4 && INPUT_LEAVE == 5 && INPUT_PINCH == 6, "see input.js");
 _Static_assert(KEY_ESCAPE == 256 && KEY_F12 == 262 && KEY_END == 266, "see input.js");
 
 struct Window {
     int context;
-    char *paths, *clipboard;
+    char *paths, *clipboard, *option;
 };
 
 static int window_context;
@@ -44,6 +44,7 @@ void window_destroy(Window *window)
     page_context_destroy(window->context);
     free(window->paths);
     free(window->clipboard);
+    free(window->option);
     free(window);
 }
 
@@ -113,6 +114,19 @@ void window_set_clipboard(Window *window, const char *text)
 {
     (void)window;
     page_set_clipboard(text);
+}
+
+const char *window_link_option(Window *window, const char *name)
+{
+    free(window->option);
+    window->option = page_link_option(name);
+    return window->option;
+}
+
+void window_share_option(Window *window, const char *name, const char *value)
+{
+    (void)window;
+    page_share_option(name, value);
 }
 
 struct SpareContext {

@@ -244,14 +244,14 @@ static void work_that_a_crash_left_is_offered_and_recovered(void **state)
 {
     const char *path = scratch_write("crash.seg", bone);
     Workspace *workspace = open_file(path);
-    assert_null(workspace->recovery.found.lock);
+    assert_int_equal(workspace->recovery.found_count, 0);
     edit(workspace, 40);
     assert_in_range(settle(workspace, 10), 10, 12);
     const char *edited = scene_of(workspace);
     close_window(workspace);
 
     workspace = open_file(scratch_write("next.seg", bone));
-    assert_string_equal(workspace->recovery.found.origin.text, path);
+    assert_string_equal(workspace->recovery.found[0].origin.text, path);
     workspace_request(workspace, PENDING_RECOVER, NULL);
     assert_string_equal(scene_of(workspace), edited);
     assert_true(workspace_is_unsaved(workspace));
@@ -288,7 +288,7 @@ static void two_windows_keep_their_own_copies(void **state)
     edit(first, 40);
     settle(first, 1);
     Workspace *second = open_file(path);
-    assert_null(second->recovery.found.lock);
+    assert_int_equal(second->recovery.found_count, 0);
     edit(second, -40);
     settle(second, 1);
     Path copies[] = {first->recovery.own.scene_path, second->recovery.own.scene_path};
@@ -421,6 +421,39 @@ static Workspace *recover(const char *path)
 static void overwrite(const char *path, const char *bytes, size_t size)
 {
     scratch_write_bytes(path + strlen(scratch_folder()) + 1, bytes, size);
+}
+
+static void all_copies_are_offered_by_name_and_any_can_be_recovered(void **state)
+{
+    const char *names[] = {"one.seg", "two.seg", "three.seg"};
+    Path copies[3];
+    for (int i = 0; i < 3; i++)
+        copies[i] = crash_while_editing(scratch_write(names[i], i == 1 ? longer_bone : bone));
+    Workspace *workspace = open_file(scratch_write("next.seg", bone));
+    Recovery *recovery = &workspace->recovery;
+    assert_int_equal(recovery->found_count, 3);
+    for (int i = 0; i < 3; i++)
+        assert_string_equal(recovery_found_at(recovery, copies[i].text)->name.text, names[i]);
+
+    recovery_discard_found(recovery, recovery_found_at(recovery, copies[0].text));
+    workspace_request(workspace, PENDING_RECOVER, copies[1].text);
+    assert_string_equal(workspace->document.name.text, names[1]);
+    assert_string_equal(scene_of(workspace), scene_in_file(copies[1].text));
+    assert_int_equal(recovery->found_count, 1);
+    assert_string_equal(recovery->found[0].name.text, names[2]);
+    assert_true(!exists(copies[0].text) && exists(copies[2].text));
+    close_window(workspace);
+}
+
+static void catching_up_writes_the_last_edit_at_once(void **state)
+{
+    Workspace *workspace = open_file(scratch_write("hurried.seg", bone));
+    for (int i = 0; i < 2; i++) {
+        edit(workspace, 40);
+        assert_true(recovery_catch_up(&workspace->recovery, saving_recovery_input(workspace), NULL));
+        assert_string_equal(scene_in_file(workspace->recovery.own.scene_path.text), scene_of(workspace));
+    }
+    close_window(workspace);
 }
 
 static void recovered_work_does_not_replace_a_later_version(void **state)
@@ -662,6 +695,8 @@ int main(void)
         TEST(a_broken_version_is_reported_once_and_not_saved_over),
         TEST(what_another_window_saved_is_asked_about),
         TEST(a_parent_after_a_link_is_the_targets_parent),
+        TEST(all_copies_are_offered_by_name_and_any_can_be_recovered),
+        TEST(catching_up_writes_the_last_edit_at_once),
         TEST(recovered_work_does_not_replace_a_later_version),
         TEST(a_copy_cut_at_any_byte_says_so),
         TEST(a_copy_whose_origin_is_only_a_name_is_recovered_whole),

@@ -1,22 +1,22 @@
 """The page's size, its time to the first picture, and a drag, as tests/bench/bench_viewer.c times one in the window.
 
-`./dev web bench [SEGMENTS...]` runs it. --gpu asks Chromium for the machine's GPU, and not for SwiftShader.
+`./dev web bench` runs it, and passes on its arguments.
 """
 
+import argparse
 import math
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from chromium import Chromium, Tab
+from chromium import CTRL, Chromium, Tab
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "build-web/segmarch.html"
 SIZE = (1280, 720)
-SHARPENING_SECONDS, SETTLING_SECONDS, TIMED_SECONDS = 20, 1.5, 5
-EAR, BRANCH = (742, 176), (490, 500)  # of the dragon, and of the trees
+SETTLING_SECONDS, TIMED_SECONDS = 1.5, 5
+DRAGON, EAR_ID = ROOT / "assets/creature.seg", 11
 
 # Notes the longest that the tab went without turning to its events.
 WATCH_FOR_FREEZES = """
@@ -29,15 +29,25 @@ WATCH_FOR_FREEZES = """
 """
 
 # A frame may show the last picture again. A new one is in another texture, or was drawn into this one. The panel draws
-# no arrays.
+# no arrays. The picture is sharp once it has been composed, and the renderer has gone on to refine it.
 COUNT_PICTURES = """
     window.pictures = 0;
-    const {drawArrays} = WebGL2RenderingContext.prototype;
+    const {drawArrays, linkProgram} = WebGL2RenderingContext.prototype, composers = new Set();
+    WebGL2RenderingContext.prototype.linkProgram = function (linked) {
+        const source = this.getAttachedShaders(linked).map(shader => this.getShaderSource(shader)).join();
+        if (source.includes("place_from_px") && source.includes("quick_picture"))
+            composers.add(linked);
+        linkProgram.call(this, linked);
+    };
     WebGL2RenderingContext.prototype.drawArrays = function (...values) {
         const offScreen = this.getParameter(this.DRAW_FRAMEBUFFER_BINDING);
         const texture = offScreen ? this.getFramebufferAttachmentParameter(
             this.DRAW_FRAMEBUFFER, this.COLOR_ATTACHMENT0, this.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
             : this.getParameter(this.TEXTURE_BINDING_2D);
+        if (composers.has(this.getParameter(this.CURRENT_PROGRAM)))
+            window.composed = document.title;
+        else if (offScreen)
+            window.sharp = window.composed;
         if (offScreen)
             window.redrawn ||= texture === window.shown;
         else if (texture && (texture !== window.shown || window.redrawn))
@@ -55,14 +65,33 @@ def first_picture_ms(tab, title):
                      "new Uint8Array(4)), performance.now()")
 
 
-def drag(tab, x, y):
-    """New pictures a second, while what is at that place goes round and round."""
-    time.sleep(SHARPENING_SECONDS)  # A drag redraws only what it moves once there is a sharp picture.
+def place_of_node(scene, node_id):
+    """Through the file's own camera, which is in perspective with Y up."""
+    records = {}
+    with open(scene) as lines:
+        for line in lines:
+            for name in ("camera ", f"node {node_id} "):
+                if line.startswith(name):
+                    records[name[0]] = [float(word) for word in line[len(name):].split() if "=" not in word]
+    eye, target, fov = records["c"][:3], records["c"][3:6], records["c"][6]
+    x, y, z = forward = [(b - a) / math.dist(eye, target) for a, b in zip(eye, target)]
+    level = math.hypot(x, z)
+    right, up = (-z / level, 0, x / level), (-x * y / level, level, -z * y / level)
+    across, above, depth = (sum(c * (p - e) for c, p, e in zip(axis, records["n"], eye))
+                            for axis in (right, up, forward))
+    pixels = SIZE[1] / 2 / math.tan(math.radians(fov / 2)) / depth
+    return SIZE[0] / 2 + across * pixels, SIZE[1] / 2 - above * pixels
+
+
+def drag(tab, name, x, y):
+    """New pictures a second, and the browser's processor time for each, while the node there goes round and round."""
+    # A drag redraws only what it moves once there is a sharp picture.
+    tab.until(lambda: tab.value("window.sharp") == f"{name} - segmarch", "a sharp picture")
     tab.mouse("mouseMoved", x, y)
     tab.mouse("mousePressed", x, y, button="left", buttons=1, clickCount=1)
     step = 0
     for seconds in (SETTLING_SECONDS, TIMED_SECONDS):
-        start, frames = time.monotonic(), tab.value("pictures")
+        start, frames, spent = time.monotonic(), tab.value("pictures"), tab.chromium.cpu_seconds()
         while time.monotonic() < start + seconds:
             step += 1
             tab.chromium.post("Input.dispatchMouseEvent", tab.session, type="mouseMoved", button="left", buttons=1,
@@ -70,42 +99,59 @@ def drag(tab, x, y):
             time.sleep(0.008)
             if step % 50 == 0:
                 tab.value("0")  # which reads the answers, before they fill the pipe
-        rate = (tab.value("pictures") - frames) / (time.monotonic() - start)
-    tab.key("Escape")
-    tab.mouse("mouseReleased", x, y, button="left", buttons=0, clickCount=1)
-    return rate
+        frames = tab.value("pictures") - frames
+        rate, cost = frames / (time.monotonic() - start), (tab.chromium.cpu_seconds() - spent) / max(frames, 1)
+    tab.mouse("mouseReleased", x + 30, y, button="left", buttons=0, clickCount=1)
+    tab.titled(f"{name} *")  # An orbit would have left nothing to save.
+    tab.key("z", CTRL)
+    tab.titled(name)
+    return rate, cost
+
+
+def measure(chromium, page, trees):
+    tab = Tab(chromium, "about:blank", SIZE, keeps_jspi=True)
+    tab.call("Page.addScriptToEvaluateOnNewDocument", source=COUNT_PICTURES)
+    spent = chromium.cpu_seconds()
+    tab.call("Page.navigate", url=page.resolve().as_uri())
+    first_s, spent = first_picture_ms(tab, DRAGON.name) / 1000, chromium.cpu_seconds() - spent
+    device = tab.value("graphics.screen.getParameter("
+                       "graphics.screen.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL)")
+    print(f"\n{page.name}, {page.stat().st_size / 1e6:.2f} MB at {SIZE[0]}x{SIZE[1]}, on {device}\n")
+    print("| Scene | To the first picture | Its CPU time | Longest pause | Pictures a second | CPU time each "
+          "| Memory |")
+    print("| --- " * 7 + "|")
+
+    def report(name, opening, rate, cost):
+        memory = tab.value("program.HEAPU8.length")
+        print(f"| {name} | {opening} | {rate:.1f} | {1000 * cost:.0f} ms | {memory / 1e6:.0f} MB |", flush=True)
+
+    report("The dragon's ear", f"{first_s:.2f} s | {spent:.2f} s |",
+           *drag(tab, DRAGON.name, *place_of_node(DRAGON, EAR_ID)))
+    for count, scene in trees.items():
+        place, spent = place_of_node(scene, count * 9 // 10), chromium.cpu_seconds()
+        start_ms = tab.value(WATCH_FOR_FREEZES + "performance.now()")
+        tab.drop(scene)
+        first_s, spent = (first_picture_ms(tab, scene.name) - start_ms) / 1000, chromium.cpu_seconds() - spent
+        report(f"`tree {count}`", f"{first_s:.2f} s | {spent:.2f} s | {tab.value('longest'):.0f} ms",
+               *drag(tab, scene.name, *place))
 
 
 def main():
-    flags = ["--enable-gpu"] if "--gpu" in sys.argv else []
-    counts = [word for word in sys.argv[1:] if word != "--gpu"] or ["10000", "1000000"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("segments", nargs="*", type=int, default=[10_000, 1_000_000], help="of each tree")
+    parser.add_argument("--gpu", action="store_true", help="ask Chromium for the machine's GPU, and not SwiftShader")
+    parser.add_argument("--against", type=Path, help="another build of the page, to measure first")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        chromium = Chromium(folder, *flags)
-        try:
-            tab = Tab(chromium, "about:blank", SIZE)
-            tab.call("Page.addScriptToEvaluateOnNewDocument", source=COUNT_PICTURES)
-            tab.call("Page.navigate", url=PAGE.as_uri())
-            first_s = first_picture_ms(tab, "creature.seg") / 1000
-            device = tab.value("graphics.screen.getParameter("
-                               "graphics.screen.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL)")
-            print(f"A page of {PAGE.stat().st_size / 1e6:.2f} MB at {SIZE[0]}x{SIZE[1]}, on {device}\n")
-            print("| Scene | To the first picture | Longest pause | Frames a second, dragging | Memory |")
-            print("| --- | --- | --- | --- | --- |")
-
-            def report(name, seconds, pause, place):
-                rate, memory = drag(tab, *place), tab.value("program.HEAPU8.length")
-                print(f"| {name} | {seconds:.2f} s | {pause} | {rate:.1f} | {memory / 1e6:.0f} MB |", flush=True)
-
-            report("The default scene", first_s, "", EAR)
-            for count in counts:
-                scene = Path(folder, f"tree-{count}.seg")
-                subprocess.run([ROOT / "build/tests/bench/make_scene", f"tree {count}", scene], check=True)
-                start_ms = tab.value(WATCH_FOR_FREEZES + "performance.now()")
-                tab.drop(scene)
-                report(f"`tree {count}`", (first_picture_ms(tab, scene.name) - start_ms) / 1000,
-                       f"{tab.value('longest'):.0f} ms", BRANCH)
-        finally:
-            chromium.close()
+        trees = {count: Path(folder, f"tree-{count}.seg") for count in options.segments}
+        for count, scene in trees.items():
+            subprocess.run([ROOT / "build/tests/bench/make_scene", f"tree {count}", scene], check=True)
+        for page in filter(None, (options.against, PAGE)):
+            chromium = Chromium(tempfile.mkdtemp(dir=folder), *(["--enable-gpu"] if options.gpu else []))
+            try:
+                measure(chromium, page, trees)
+            finally:
+                chromium.close()
 
 
 if __name__ == "__main__":

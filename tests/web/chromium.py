@@ -27,6 +27,9 @@ class Chromium:
         # It reads descriptor 3 and writes 4.
         self.process = subprocess.Popen(["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *command],
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        self.allow_downloads()
+
+    def allow_downloads(self):
         self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(self.downloads))
 
     def close(self):
@@ -36,6 +39,9 @@ class Chromium:
         except subprocess.TimeoutExpired:
             self.process.kill()
         self.process.stdout.close()
+
+    def cpu_seconds(self):
+        return sum(process["cpuTime"] for process in self.call("SystemInfo.getProcessInfo")["processInfo"])
 
     def post(self, method, session=None, **params):
         self.serial += 1
@@ -65,7 +71,7 @@ class Chromium:
 class Tab:
     """Places are in CSS pixels."""
 
-    def __init__(self, chromium, url, size=(640, 400), ratio=1, touch=False):
+    def __init__(self, chromium, url, size=(640, 400), ratio=1, touch=False, keeps_jspi=False):
         self.chromium = chromium
         self.target = chromium.call("Target.createTarget", url="about:blank", newWindow=True)["targetId"]
         self.session = chromium.call("Target.attachToTarget", targetId=self.target, flatten=True)["sessionId"]
@@ -74,6 +80,8 @@ class Tab:
         self.call("Page.setInterceptFileChooserDialog", enabled=True)
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.call("Emulation.setTouchEmulationEnabled", enabled=touch, maxTouchPoints=2)
+        self.call("Page.addScriptToEvaluateOnNewDocument",  # as in Safari
+                  source="delete WebAssembly.Suspending; delete WebAssembly.promising" if not keeps_jspi else "")
         self.resize(size, ratio)
         self.call("Page.navigate", url=url)
 
@@ -134,6 +142,23 @@ class Tab:
     def titled(self, title):
         self.until(lambda: self.value("document.title") == f"{title} - segmarch" and self.frames(), f"title {title}")
 
+    def reload(self):
+        """Agrees to leave, if it is asked. Returns whether it was."""
+        def news(method):
+            return len(self.events(method))
+        loads, questions = news("Page.loadEventFired"), news("Page.javascriptDialogOpening")
+        self.chromium.post("Page.reload", self.session)
+        self.until(lambda: self.chromium.call("Browser.getVersion") and
+                   (news("Page.loadEventFired") > loads or news("Page.javascriptDialogOpening") > questions), "leaving")
+        asked = news("Page.javascriptDialogOpening") > questions
+        if asked:
+            self.call("Page.handleJavaScriptDialog", accept=True)
+        self.until(lambda: self.chromium.call("Browser.getVersion") and news("Page.loadEventFired") > loads, "a load")
+        return asked
+
+    def labels(self):
+        return [label for label, *_ in self.controls()]
+
     def caught_up(self):
         self.until(lambda: self.value("input.queue.length === 0"), "an empty queue")
 
@@ -147,6 +172,13 @@ class Tab:
                 }};
             setTimeout(() => resolve(count), {1000 * seconds});
         }})""")
+
+    def settle(self):
+        """Until the picture is finished. A slow device may be silent for a while, with work still to do."""
+        self.until(lambda: self.draws_during(1) == 0 and self.value(
+            "threads.all[0].reason === 'page_wait' && !graphics.framePending && "
+            "Object.values(program.GL.contexts).every(context => !context?.timers.waiting.length)") and
+            self.draws_during(0.3) == 0, "a finished picture")
 
     def mouse(self, kind, x, y, **more):
         self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **more)

@@ -1,36 +1,14 @@
-"""The built page, in a real browser. `./dev web test` runs this, and takes unittest's arguments."""
+"""The built page, in a real browser: editing, files and the picture."""
 
-import functools
-import http.server
 import io
 import math
 import struct
-import subprocess
 import tempfile
-import threading
-import unittest
-from pathlib import Path
 
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image
 
 from chromium import ALT, CTRL, SHIFT, Chromium, Tab
-
-ROOT = Path(__file__).resolve().parents[2]
-PAGE = ROOT / "build-web/segmarch.html"
-SIZE = (480, 300)
-MIDDLE = (240, 150)
-
-# Node 1 is in the middle of the window.
-ARM = """segmarch 1
-note An arm </script><script>window.injected = 1</script> <!-- é
-blend 0.1
-camera 0 0 6  0 0 0  40
-node 1  0 0 0  0.3  color=d04030
-node 2  -1.5 0.5 0  0.2
-node 3  -1.5 -1 0  0.25
-segment 1 2
-segment 2 3
-"""
+from page_case import MIDDLE, PAGE, ROOT, PageCase, difference, numbers, picture
 
 CARVED = """segmarch 2
 blend 0.3
@@ -92,11 +70,6 @@ spy("texImage2D", (gl, real, target, level, format, width, height) => {
 """
 
 
-def numbers(scene, record):
-    words = next(line for line in scene.decode().splitlines() if line.startswith(record + " "))[len(record):].split()
-    return [float(word) for word in words if "=" not in word]
-
-
 def chain(segments):
     """A helix, as SWC."""
     return "".join(
@@ -104,72 +77,7 @@ def chain(segments):
         for i in range(segments + 1))
 
 
-def picture(png):
-    return Image.open(io.BytesIO(png)).convert("RGB")
-
-
-def difference(a, b):
-    """In levels of 255, on average."""
-    return sum(ImageStat.Stat(ImageChops.difference(a, b)).mean) / 3
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-class PageTest(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        cls.addClassCleanup(scratch.cleanup)
-        cls.folder = Path(scratch.name)
-        cls.chromium = Chromium(cls.folder)
-        cls.addClassCleanup(cls.chromium.close)
-        cls.arm = cls.write("arm.seg", ARM)
-        (cls.folder / "segmarch.html").symlink_to(PAGE)
-        handler = functools.partial(QuietHandler, directory=cls.folder)
-        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        cls.addClassCleanup(server.server_close)
-        cls.addClassCleanup(server.shutdown)
-        cls.site = f"http://127.0.0.1:{server.server_port}"
-
-    @classmethod
-    def write(cls, name, text):
-        (cls.folder / name).write_text(text, "utf-8")
-        return cls.folder / name
-
-    def tab(self, url, **options):
-        tab = Tab(self.chromium, url, **{"size": SIZE, **options})
-        self.addCleanup(self.finish, tab)
-        return tab
-
-    def finish(self, tab):
-        problems = tab.problems()
-        tab.value("recovery.database && recovery.result("
-                  "recovery.database.transaction('slots', 'readwrite').objectStore('slots').clear())")
-        tab.close()
-        self.assertEqual(problems, [])
-
-    def served(self, name="arm.seg", **options):
-        tab = self.tab(f"{self.site}/segmarch.html?controls&open={name}", **options)
-        tab.titled(name)
-        return tab
-
-    def native(self, *arguments):
-        return subprocess.run([ROOT / "build/segmarch", *arguments], check=True, capture_output=True).stdout
-
-    def saved(self, tab, name="arm.seg"):
-        tab.key("s", CTRL)
-        return tab.download(name)
-
-    def export(self, tab, name, *menus):
-        tab.click(*menus)
-        tab.find("Cancel")
-        tab.key("Enter")
-        return tab.download(name)
-
+class PageTest(PageCase):
     def test_open_drag_undo_and_save_from_a_file_address(self):
         tab = self.tab(PAGE.as_uri() + "?controls")
         tab.titled("creature.seg")
@@ -220,24 +128,6 @@ class PageTest(unittest.TestCase):
         tab.click("2 warnings")
         tab.find("odd.swc:2")
         tab.find("odd.swc:3")
-
-    def test_unsaved_work_is_offered_after_a_reload_but_not_to_another_tab(self):
-        tab = self.served()
-        tab.drag(MIDDLE, (MIDDLE[0], MIDDLE[1] - 50))
-        count = "recovery.result(recovery.database.transaction('slots').objectStore('slots').count())"
-        tab.until(lambda: tab.value(count), "a recovery copy")
-        other = self.served()
-        self.assertNotIn("Recover", [label for label, *_ in other.controls()])
-
-        self.chromium.post("Page.reload", tab.session)
-        tab.until(lambda: self.chromium.call("Browser.getVersion") and tab.events("Page.javascriptDialogOpening"),
-                  "a warning about leaving")
-        tab.call("Page.handleJavaScriptDialog", accept=True)
-        tab.titled("arm.seg")
-        tab.click("Recover")
-        tab.titled("arm.seg *")
-        self.assertGreater(numbers(self.saved(tab), "node 1")[1], 0.5)
-        tab.until(lambda: tab.value(count) == 0, "the copy's removal")
 
     def test_a_shared_page_holds_the_scene_as_text_and_can_be_shared_again(self):
         tab = self.served()
@@ -299,8 +189,8 @@ class PageTest(unittest.TestCase):
             return picture(tab.download("carved.png"))
 
         self.assertLess(difference(screenshot(), wanted), 1)
-        tab.find("Wrote")
-        tab.until(lambda: not any("Wrote" in label for label, *_ in tab.controls()), "the notice's end")
+        tab.find("Downloaded")
+        tab.until(lambda: not any("Downloaded" in label for label, *_ in tab.controls()), "the notice's end")
         self.assertEqual(tab.draws_during(1.5), 0)
         shown = picture(tab.screenshot())
 
@@ -356,20 +246,20 @@ class PageTest(unittest.TestCase):
         self.assertEqual(self.saved(tab).count(b"\nsegment "), 7)
 
     def test_fingers_and_a_trackpad_at_twice_the_pixel_ratio(self):
-        tab = self.served(size=(200, 300), touch=True)
-        tab.resize((240, 320), 2)
-        tab.until(lambda: tab.value("[graphics.canvas.width, graphics.canvas.height]") == [480, 640], "the new size")
+        tab = self.served(size=(300, 300), touch=True)
+        tab.resize((320, 320), 2)
+        tab.until(lambda: tab.value("[graphics.canvas.width, graphics.canvas.height]") == [640, 640], "the new size")
         tab.key("Tab")
 
         def view():
             camera = numbers(self.saved(tab), "camera")
             return camera[:3], camera[3:6], math.dist(camera[:3], camera[3:6])
 
-        tab.fingers([(120, 160)], [(120, 140)], [(120, 110)])
+        tab.fingers([(160, 160)], [(160, 140)], [(160, 110)])
         self.assertGreater(numbers(self.saved(tab), "node 1")[1], 0.5)
         tab.fingers([(100, 250), (140, 250)], [(80, 250), (160, 250)])
         _, target, distance = view()
-        self.assertAlmostEqual(distance, 6 * 300 / 200 / 2, delta=0.01)  # An upright page opens further back.
+        self.assertAlmostEqual(distance, 6 / 2, delta=0.01)
         tab.fingers([(100, 250), (140, 250)], [(130, 250), (170, 250)])
         self.assertLess(view()[1][0], target[0] - 0.1)
 
@@ -453,7 +343,7 @@ class PageTest(unittest.TestCase):
             tab = self.tab(f"{self.site}/segmarch.html?controls&open={address}")
             tab.until(lambda: words in tab.message(), words)
         tab.drop(self.write("bad.seg", "segmarch 1\nnode 1 0 nan 0 1\n"))
-        tab.find("bad.seg:2")
+        self.assertTrue(tab.find("bad.seg:2")[0].startswith("Not opened: bad.seg:2"))
         tab.drop(self.write("huge.swc", chain(1_000_001)))
         tab.find("limit of 1,000,000")
 
@@ -465,7 +355,3 @@ class PageTest(unittest.TestCase):
                 tab.until(lambda: "no WebGL 2" in tab.message(), "a message")
             finally:
                 chromium.close()
-
-
-if __name__ == "__main__":
-    unittest.main(verbosity=2)

@@ -19,8 +19,10 @@ void platform_stop_if_requested(void);
 
 // In a web page, files come from a picker and leave as downloads, and the browser keeps some keys for itself.
 bool platform_is_browser(void);
+// A page keeps its files in folders under this one, which mean nothing to the user. Messages leave them out.
+#define PLATFORM_PAGE_FOLDER "/.page/"
 // There, NAME.seg that is written in this folder is downloaded as NAME.html, which holds the editor and the scene.
-#define PLATFORM_SHARE_FOLDER "/share"
+#define PLATFORM_SHARE_FOLDER PLATFORM_PAGE_FOLDER "share"
 
 // Seconds on a clock that never jumps, from an arbitrary start.
 double platform_seconds(void);

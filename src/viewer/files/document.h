@@ -9,6 +9,7 @@ typedef struct {
     SceneFormat format;
     const char *left_behind; // as in LoadedScene
     SceneOverrides overrides;
+    bool was_downloaded;  // its last save was a page's
     uint64_t saved_state; // the history_state that needs no saving
     PathStatus known;     // the version of the file that the scene was read from or saved to
 

@@ -13,3 +13,8 @@ void report_warnings(Editor *editor, const char *doing, const char *name, Warnin
 {
     warning_log_add(&editor->warnings, message_format("%s %s", doing, name).text, warnings);
 }
+
+const char *report_wrote(void)
+{
+    return platform_is_browser() ? "Downloaded" : "Wrote";
+}

@@ -9,3 +9,6 @@ bool report_unless_succeeded(Editor *editor, const Job *job, const char *name, c
 
 // Moves the warnings to the editor's log, under "DOING NAME".
 void report_warnings(Editor *editor, const char *doing, const char *name, WarningList *warnings);
+
+// "Wrote", or in a page "Downloaded", since the browser does not say what became of the file.
+const char *report_wrote(void);

@@ -32,12 +32,6 @@ static bool is_at_rest(const Workspace *workspace)
            editor_model(editor)->history.open_count == 0;
 }
 
-static void export_page(Workspace *workspace, const char *name)
-{
-    saving_scene_with_camera(workspace, FORMAT_SEG);
-    scene_export_page(&workspace->scene_export, &workspace->editor, name);
-}
-
 static void write_proposed(Workspace *workspace)
 {
     const char *path = workspace->proposed.text;
@@ -49,7 +43,7 @@ static void write_proposed(Workspace *workspace)
     else if (workspace->purpose == PURPOSE_SEGMENTS)
         scene_export_all(&workspace->scene_export, &workspace->editor, path);
     else if (workspace->purpose == PURPOSE_SHARE)
-        export_page(workspace, path_name(path));
+        workspace->share = path_of(path_name(path));
     else if (workspace->purpose == PURPOSE_SCREENSHOT || workspace->purpose == PURPOSE_GIF)
         workspace->screenshot = workspace->proposed;
     else if (workspace->purpose == PURPOSE_MESH)

@@ -83,6 +83,7 @@ typedef struct {
 
     // Left for the window to carry out.
     Path screenshot; // or a GIF; empty when none is wanted
+    Path share;      // likewise
     bool quit;
 } Workspace;
 

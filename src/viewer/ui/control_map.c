@@ -42,6 +42,12 @@ void control_map_add(Control control)
 {
     if (strncmp(control.label, "##", 2) == 0)
         control.label += 2;
+    char shown[64];
+    const char *suffix = control.kind == CONTROL_BUTTON ? strstr(control.label, "##") : NULL;
+    if (suffix) {
+        (void)snprintf(shown, sizeof shown, "%.*s", (int)(suffix - control.label), control.label);
+        control.label = shown;
+    }
     if (listen && control.label[0])
         listen(&control);
     if (!path || !control.label[0])

@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct {
     ControlKind kind;
-    const char *label; // the "##" that hides a label is left out
+    const char *label; // the "##" that hides a label is left out, as is the one that tells two buttons apart
     Pixel middle;
     const char *value; // the text of a field or a drop-down list, "open" for an open section, or NULL
 } Control;

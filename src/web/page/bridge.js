@@ -9,7 +9,7 @@ mergeInto(LibraryManager.library, {
 
     page_pause: function (seconds) { return threads.pause(seconds); },
     page_wait: function (seconds) { return graphics.nextFrame().then(() => input.wait(seconds)); },
-    page_thread_start: function (thread, stackEnd) { threads.start(thread, stackEnd); },
+    page_thread_start: function (thread, stackEnd) { threads.start(() => program.asm.page_thread_run(thread), stackEnd); },
 
     page_next_event__deps: ["$newString"],
     page_next_event: function (fields, paths) {
@@ -28,6 +28,12 @@ mergeInto(LibraryManager.library, {
     page_clipboard__deps: ["$newString"],
     page_clipboard: function () { return clipboard.read().then(newString); },
     page_set_clipboard: function (text) { clipboard.write(UTF8ToString(text)); },
+    page_link_option__deps: ["$newString"],
+    page_link_option: function (name) {
+        const value = link.option(UTF8ToString(name));
+        return value === null ? 0 : newString(value);
+    },
+    page_share_option: function (name, value) { link.toShare.set(UTF8ToString(name), UTF8ToString(value)); },
     page_fail: function (message) { fail(UTF8ToString(message)); },
 
     page_context_create: function (onScreen) { return graphics.createContext(onScreen); },

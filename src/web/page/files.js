@@ -2,6 +2,7 @@
 // program finishes there is taken out again: as a download, a shared page or a recovery copy.
 const files = {
     MOST_BYTES: 500e6,
+    FOLDER: "/.page", // PLATFORM_PAGE_FOLDER
 
     convert: (blob, stream) => new Response(blob.stream().pipeThrough(stream)).blob(),
 
@@ -24,7 +25,7 @@ const files = {
     async store(file) {
         if (file.size > files.MOST_BYTES)
             throw new Error(`${file.name} is past the browser's limit of 500 MB; the desktop program can open it`);
-        const bytes = new Uint8Array(await file.arrayBuffer()), folder = `/files/${randomName()}`;
+        const bytes = new Uint8Array(await file.arrayBuffer()), folder = `${files.FOLDER}/${randomName()}`;
         const path = `${folder}/${file.name.replace(/[/\0]|^\.*$/g, "_")}`;
         program.FS.mkdirTree(folder);
         program.FS.writeFile(path, bytes, {canOwn: true});
@@ -65,7 +66,7 @@ const files = {
 
     // Opens what the address names, or else what a shared page holds. False if there is neither.
     openFirst() {
-        const addresses = new URLSearchParams(location.search).getAll("open"), held = document.getElementById("scene");
+        const addresses = link.address.getAll("open"), held = document.getElementById("scene");
         if (addresses.length > 0)
             files.give(Promise.all(addresses.map(files.fetch)), EVENT_DROP);
         else if (held.textContent)
@@ -82,6 +83,7 @@ const files = {
 
     async share(blob, name) {
         const page = pristinePage.cloneNode(true), held = page.querySelector("#scene");
+        held.dataset.options = String(link.toShare);
         held.textContent = await files.pack(blob);
         held.dataset.name = encodeURIComponent(name);
         files.download(new Blob(["<!DOCTYPE html>\n", page.outerHTML], {type: "text/html"}),
@@ -91,12 +93,12 @@ const files = {
     finished(path) {
         if (path.startsWith("/tmp/"))
             return;
-        const blob = new Blob([program.FS.readFile(path)], {type: "application/octet-stream"});
-        const name = path.split("/").pop();
+        const bytes = program.FS.readFile(path);
         if (recovery.owns(path))
-            return recovery.keep(path, blob);
+            return recovery.keep(path, bytes);
+        const blob = new Blob([bytes], {type: "application/octet-stream"}), name = path.split("/").pop();
         program.FS.unlink(path);
-        if (path.startsWith("/share/"))
+        if (path.startsWith(`${files.FOLDER}/share/`))
             files.share(blob, name).catch(problem => showMessage(`Not shared: ${problem.message}`, true));
         else
             files.download(blob, name);
@@ -105,9 +107,9 @@ const files = {
     // The program writes every file under a temporary name, and renames it once it is whole.
     listen() {
         const FS = program.FS, {rename, unlink} = FS;
-        FS.mkdirTree("/share");
-        FS.mkdirTree("/files");
-        FS.chdir("/files");
+        FS.mkdirTree(`${files.FOLDER}/share`);
+        FS.mkdirTree(`${files.FOLDER}/downloads`);
+        FS.chdir(`${files.FOLDER}/downloads`);
         FS.rename = (from, to) => {
             rename(from, to);
             files.finished(to);

@@ -5,6 +5,7 @@
 class FenceTimers {
     static DELAY_MS = 8;
     static UNSEEN_MS = 2;
+    static GUESS_MS = 4;
     running = 0;
     waiting = [];
     results = new Map();
@@ -46,8 +47,9 @@ class FenceTimers {
         this.poller = this.waiting.length > 0 ? setTimeout(() => this.poll()) : 0;
     }
 
+    // No fence passes until the browser has had a turn, so in a hurry there is only a guess.
     seconds(timer) {
-        return this.results.get(timer) ?? -1;
+        return this.results.get(timer) ?? (threads.hurrying ? FenceTimers.GUESS_MS / 1000 : -1);
     }
 }
 
@@ -144,7 +146,7 @@ const graphics = {
 
     isCompiling(handle) {
         const gl = program.GL.currentContext.GLctx, parallel = gl.getExtension("KHR_parallel_shader_compile");
-        return parallel !== null &&
+        return parallel !== null && !threads.hurrying &&
                gl.getProgramParameter(program.GL.programs[handle], parallel.COMPLETION_STATUS_KHR) === false;
     },
 
@@ -154,7 +156,7 @@ const graphics = {
     measure() {
         const canvas = graphics.canvas, box = canvas.getBoundingClientRect();
         const width = Math.round(box.width * devicePixelRatio), height = Math.round(box.height * devicePixelRatio);
-        if (graphics.screen.isContextLost())
+        if (graphics.screen.isContextLost() || threads.hurrying)
             return [0, 0, 1];
         if (canvas.width !== width || canvas.height !== height) {
             Object.assign(canvas, {width, height});

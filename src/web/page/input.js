@@ -1,5 +1,5 @@
 // The queue of events, and the mouse, the trackpad and the keyboard. The numbers are those of window.h and input.h.
-const EVENT_INPUT = 0, EVENT_DROP = 1, EVENT_ADD = 2, EVENT_REDRAW = 4, EVENT_NEW_CONTEXT = 5;
+const EVENT_INPUT = 0, EVENT_DROP = 1, EVENT_ADD = 2, EVENT_REDRAW = 4, EVENT_NEW_CONTEXT = 5, EVENT_HIDDEN = 6;
 const INPUT_MOVE = 0, INPUT_PRESS = 1, INPUT_RELEASE = 2, INPUT_WHEEL = 3, INPUT_KEY = 4, INPUT_LEAVE = 5,
       INPUT_PINCH = 6;
 const WITH_SHIFT = 1, WITH_CTRL = 2;
@@ -10,20 +10,26 @@ const EVENT_FIELDS = ["kind", "inputKind", "x", "y", "modifiers", "seconds", "bu
 
 const input = {
     queue: [],
-    wake: () => {},
+    /** @type {Set<() => void>} */
+    sleepers: new Set(),
     x: 0, y: 0, modifiers: 0, buttons: 0, afterDeadKey: false,
     lastWheel: {timeStamp: -Infinity, fromTrackpad: false},
 
     push(event) {
         input.queue.push(event);
-        input.wake();
+        input.sleepers.forEach(wake => wake());
     },
 
     next: () => input.queue.shift(),
 
     wait: seconds => input.queue.length > 0 || seconds <= 0 || new Promise(resolve => {
-        const timer = Number.isFinite(seconds) ? setTimeout(resolve, 1000 * seconds) : 0;
-        input.wake = () => resolve(clearTimeout(timer));
+        const wake = () => {
+            clearTimeout(timer);
+            input.sleepers.delete(wake);
+            resolve(true);
+        };
+        const timer = Number.isFinite(seconds) ? setTimeout(wake, 1000 * seconds) : 0;
+        input.sleepers.add(wake);
     }),
 
     // A run of movements comes as its last, and a run of pinches as their sum.

@@ -1,11 +1,11 @@
 // Keeps the program's recovery files in IndexedDB, a record for each slot. A page holds a Web Lock on each record that
 // it has, which ends with the page however that ends. So a new page takes only what an ended one left.
 const recovery = {
-    STATE_FOLDER: "/state",
+    STATE_FOLDER: `${files.FOLDER}/state`,
     database: null,
     slots: new Map(), // from a path with no extension to its {key, seg, origin}
 
-    owns: path => /^\/state\/segmarch\/recovery-\d+\.(seg|origin)$/.test(path),
+    owns: path => /^\/\.page\/state\/segmarch\/recovery-\d+\.(seg|origin)$/.test(path),
 
     result: request => new Promise((resolve, reject) => {
         request.onsuccess = () => resolve(request.result);
@@ -33,21 +33,25 @@ const recovery = {
         transaction.commit();
     },
 
-    keep(path, blob) {
-        const [stem, extension] = path.split(".");
+    /** @param {string} path */
+    split: path => path.split(/\.(?=\w+$)/),
+
+    // Bytes are stored at once. A Blob would need more turns than a closing page has, and private windows refuse one.
+    keep(path, bytes) {
+        const [stem, extension] = recovery.split(path);
         if (!recovery.slots.has(stem)) {
             recovery.slots.set(stem, {key: randomName()});
             recovery.lock(recovery.slots.get(stem).key);
         }
         const slot = recovery.slots.get(stem);
         const completes = extension === "origin" && slot.fresh; // The origin is written again after the scene.
-        Object.assign(slot, {[extension]: blob, fresh: extension === "seg"});
+        Object.assign(slot, {[extension]: bytes, fresh: extension === "seg"});
         if (completes)
             recovery.change(store => store.put({...slot, time: Date.now()}));
     },
 
     forget(path) {
-        const stem = path.split(".")[0], slot = recovery.slots.get(stem);
+        const stem = recovery.split(path)[0], slot = recovery.slots.get(stem);
         if (recovery.slots.delete(stem) && recovery.database)
             recovery.change(store => store.delete(slot.key));
     },
@@ -56,12 +60,21 @@ const recovery = {
         if (!await recovery.lock(slot.key))
             return;
         const FS = program.FS, stem = `${recovery.STATE_FOLDER}/segmarch/recovery-${number + 1}`;
-        for (const extension of ["origin", "seg"])
-            FS.writeFile(`${stem}.${extension}`, new Uint8Array(await slot[extension].arrayBuffer()));
+        for (const extension of ["origin", "seg"]) {
+            if (slot[extension] instanceof Blob) // as the first release stored them
+                slot[extension] = new Uint8Array(await slot[extension].arrayBuffer());
+            FS.writeFile(`${stem}.${extension}`, slot[extension]);
+        }
         FS.utime(`${stem}.seg`, slot.time, slot.time);
-        const origin = (await slot.origin.text()).split("\0")[0];
+        const origin = new TextDecoder().decode(slot.origin).split("\0")[0];
         FS.mkdirTree(origin.slice(0, origin.lastIndexOf("/") + 1)); // A save will go there.
         recovery.slots.set(stem, slot);
+    },
+
+    catchUp() {
+        const PATIENCE_SECONDS = 10;
+        input.push({kind: EVENT_HIDDEN});
+        threads.hurry(PATIENCE_SECONDS);
     },
 
     // With no storage the editor still starts, and says so at the first edit.
@@ -76,7 +89,13 @@ const recovery = {
         } catch (problem) {
             console.warn(`No recovery: ${problem.message}`);
         }
-        // viewer.c marks the title while there is unsaved work.
-        addEventListener("beforeunload", event => document.title.endsWith(" * - segmarch") && event.preventDefault());
+        // A phone tells only of hiding, and may end a hidden page without another word.
+        document.addEventListener("visibilitychange", () => document.hidden && recovery.catchUp());
+        addEventListener("pagehide", recovery.catchUp);
+        addEventListener("beforeunload", event => {
+            recovery.catchUp();
+            if (document.title.endsWith(" * - segmarch")) // viewer.c marks the title while there is unsaved work.
+                event.preventDefault();
+        });
     },
 };

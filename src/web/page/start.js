@@ -29,15 +29,15 @@ function fail(reason) {
 
 async function instantiate(imports) {
     for (const name of ["page_pause", "page_wait", "page_clipboard"])
-        imports.env[name] = threads.suspending(imports.env[name]);
+        imports.env[name] = threads.suspending(imports.env[name], name);
     const wasm = await files.unpack(document.getElementById("wasm").textContent);
     return (await WebAssembly.instantiate(await wasm.arrayBuffer(), imports)).instance;
 }
 
 async function start() {
     pristinePage = document.documentElement.cloneNode(true);
-    if (!globalThis.WebAssembly?.Suspending)
-        throw new Error("this browser lacks WebAssembly's promise integration (JSPI). Try a current Chrome, Edge or Firefox");
+    if (!globalThis.WebAssembly || !globalThis.DecompressionStream)
+        throw new Error("this browser is too old, or has WebAssembly turned off");
     showMessage("Starting segmarch");
     program = await createProgram({
         instantiateWasm(imports, done) {
@@ -46,14 +46,15 @@ async function start() {
         },
         preRun: [module => {
             module.ENV.XDG_STATE_HOME = recovery.STATE_FOLDER;
-            if (new URLSearchParams(location.search).has("controls")) // for tests: see panel/control_map.h
+            if (link.address.has("controls")) // for tests: see viewer/ui/control_map.h
                 module.ENV.SEGMARCH_CONTROL_MAP = "/tmp/controls";
         }],
     });
     await recovery.start();
     for (const part of [files, input, clipboard])
         part.listen();
-    threads.run("page_main", files.openFirst());
+    const expectsScene = files.openFirst();
+    threads.start(() => program.asm.page_main(expectsScene), program.asm.stackSave());
 }
 
 addEventListener("DOMContentLoaded", () => start().catch(problem => fail(problem.message)));

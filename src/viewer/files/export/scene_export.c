@@ -18,11 +18,11 @@ void scene_export_update(SaveTask *task, Editor *editor)
     Message note = warning_list_summary(&task->job.warnings);
     report_warnings(editor, "Exporting", name, &task->job.warnings);
     if (is_page)
-        editor_say(editor, "Wrote %s, which holds the editor and the scene", name);
+        editor_say(editor, "%s %s, which holds the editor and the scene", report_wrote(), name);
     else if (!task->holds_scene)
-        editor_say(editor, "Wrote %s, but %s", name, task->loss.text);
+        editor_say(editor, "%s %s, but %s", report_wrote(), name, task->loss.text);
     else
-        editor_say(editor, "Wrote %s", note.text[0] ? note.text : name); // A note starts with the name.
+        editor_say(editor, "%s %s", report_wrote(), note.text[0] ? note.text : name); // A note starts with the name.
 }
 
 static void start(SaveTask *task, Editor *editor, const Scene *scene, const char *path)

@@ -139,7 +139,7 @@ void screenshot_update(Screenshot *screenshot, Editor *editor)
     const char *name = path_name(screenshot->request.path.text);
     if (report_unless_succeeded(editor, &screenshot->job, name, "written",
                                 screenshot->request.is_gif ? "No GIF" : "No screenshot"))
-        editor_say(editor, "Wrote %s", name);
+        editor_say(editor, "%s %s", report_wrote(), name);
     screenshot_stop(screenshot);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/os/platform.h"
 #include "render/export/shadertoy.h"
+#include "viewer/files/file_report.h"
 #include "viewer/files/paths/path.h"
 
 bool export_shader_source(Editor *editor, const char *name, const char *shader_folder, Text *source)
@@ -29,7 +30,7 @@ void export_shader_file(Editor *editor, const char *name, const char *shader_fol
     Error error;
     if (export_shader_source(editor, name, shader_folder, &source)) {
         if (write_text(&source, path, &error))
-            editor_say(editor, "Wrote %s: paste it into a new shader at Shadertoy", path_name(path));
+            editor_say(editor, "%s %s: paste it into a new shader at Shadertoy", report_wrote(), path_name(path));
         else
             editor_complain(editor, "%s", error.text);
     }

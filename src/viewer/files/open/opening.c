@@ -49,10 +49,9 @@ bool workspace_set_sources(Workspace *workspace, const char *const *paths, size_
 }
 
 // A partly recovered scene is not tied to its original file, since saving it would replace the whole with a part.
-static void take_recovered(Workspace *workspace, PreparedScene *prepared)
+static void take_recovered(Workspace *workspace, PreparedScene *prepared, RecoverySlot *found)
 {
-    const RecoverySlot *found = &workspace->recovery.found;
-    bool partial = recovery_found_is_cut_short(&workspace->recovery);
+    bool partial = recovery_slot_is_cut_short(found);
     const char *origin = found->origin.text[0] && !partial ? found->origin.text : NULL;
     if (origin && !scene_format_info(scene_format_of_path(origin))->is_native) {
         prepared->loaded.format = scene_format_of_path(origin);
@@ -60,7 +59,10 @@ static void take_recovered(Workspace *workspace, PreparedScene *prepared)
     }
     double percent = partial ? floor(100.0 * (double)prepared->loaded.source.size / (double)found->whole_size) : 100;
     prepared->loaded.source = found->origin_status;
-    take_scene(workspace, prepared, origin, partial ? "recovered-part.seg" : "recovered.seg");
+    take_scene(workspace, prepared, origin,
+               partial               ? "recovered-part.seg"
+               : found->name.text[0] ? found->name.text
+                                     : "recovered.seg");
     if (partial)
         editor_complain(&workspace->editor, "Recovered only part of the scene: the copy was cut short, at %.0f%%",
                         percent);
@@ -69,7 +71,7 @@ static void take_recovered(Workspace *workspace, PreparedScene *prepared)
     workspace->document.saved_state = NEVER_SAVED;
     if (!found->origin_status.modified_ns) // No change is known of, so only a save will ask.
         document_dismiss(&workspace->document, platform_status(workspace->document.path.text));
-    recovery_adopt_found(&workspace->recovery);
+    recovery_adopt_found(&workspace->recovery, found);
 }
 
 static void take_reloaded(Workspace *workspace, PreparedScene *prepared)
@@ -93,11 +95,18 @@ static void take_reloaded(Workspace *workspace, PreparedScene *prepared)
     editor_say(editor, "Reloaded %s, which changed on disk", workspace->document.name.text);
 }
 
+static RecoverySlot *slot_being_recovered(const Workspace *workspace)
+{
+    bool recovers = workspace->loading == PENDING_RECOVER;
+    return recovers ? recovery_found_at(&workspace->recovery, workspace->load.request.path.text) : NULL;
+}
+
 static void report_failed_load(Workspace *workspace)
 {
     const Job *job = &workspace->load.job;
     bool reloading = workspace->loading == PENDING_RELOAD;
-    bool partial = workspace->loading == PENDING_RECOVER && recovery_found_is_cut_short(&workspace->recovery);
+    const RecoverySlot *found = slot_being_recovered(workspace);
+    bool partial = found && recovery_slot_is_cut_short(found);
     if (reloading)
         document_dismiss(&workspace->document, workspace->document.seen);
     if (job->cancelled)
@@ -125,8 +134,9 @@ static void take_loaded(Workspace *workspace)
     LoadTask *load = &workspace->load;
     Editor *editor = &workspace->editor;
     Error error;
-    if (workspace->loading == PENDING_RECOVER)
-        take_recovered(workspace, &load->prepared);
+    RecoverySlot *found = slot_being_recovered(workspace);
+    if (found)
+        take_recovered(workspace, &load->prepared, found);
     else if (workspace->loading == PENDING_RELOAD)
         take_reloaded(workspace, &load->prepared);
     else
@@ -213,6 +223,7 @@ void pending_run(Workspace *workspace)
 {
     PendingAction pending = workspace->pending;
     const char *path = workspace->pending_path.text;
+    const RecoverySlot *found = recovery_found_at(&workspace->recovery, path);
     pending_cancel(workspace);
     Error error;
     bool ok = true;
@@ -231,8 +242,8 @@ void pending_run(Workspace *workspace)
                                  .several_count = workspace->several_count});
     else if (pending == PENDING_RELOAD)
         workspace_reload(workspace);
-    else if (pending == PENDING_RECOVER && workspace->recovery.found.lock)
-        start_load(workspace, pending, (LoadRequest){.path = workspace->recovery.found.scene_path});
+    else if (pending == PENDING_RECOVER && found)
+        start_load(workspace, pending, (LoadRequest){.path = found->scene_path});
     else if (pending == PENDING_RECOVER)
         ok = error_set(&error, "there is nothing to recover");
     if (!ok)

@@ -6,6 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { LONGEST_DOWNLOAD_NAME = 240 }; // in bytes, with room for an extension
+
 static void add_entry(Browser *browser, const char *name, bool is_folder)
 {
     size_t size = strlen(name) + 1;
@@ -74,8 +76,22 @@ static Path resolve(const Browser *browser)
     return path.text[0] ? path_absolute(path.text) : path;
 }
 
+// A download has a name and no folder, so whatever comes before a slash is dropped.
+static bool name_download(Browser *browser, Path *chosen)
+{
+    const char *name = browser->typed.text;
+    while (strpbrk(name, "/\\"))
+        name = strpbrk(name, "/\\") + 1;
+    if (!name[strspn(name, ". ")])
+        return error_set(&browser->problem, "Type a name for the download");
+    *chosen = path_join(browser->folder.text, name);
+    return strlen(name) <= LONGEST_DOWNLOAD_NAME || error_set(&browser->problem, "That name is too long");
+}
+
 bool browser_submit(Browser *browser, Path *chosen)
 {
+    if (platform_is_browser())
+        return name_download(browser, chosen);
     *chosen = resolve(browser);
     if (!chosen->text[0])
         return error_set(&browser->problem, "That path is too long");

@@ -11,7 +11,7 @@ static const PurposeInfo purposes[] = {
     [PURPOSE_SEGMENTS] = {"Export the segments", "Export", .types = scene_export_file_type},
     [PURPOSE_MESH] = {"Export a mesh", "Export", .types = mesh_file_type},
     [PURPOSE_SHADER] = {"Export a Shadertoy shader", .button = "Export"},
-    [PURPOSE_SHARE] = {"Share the scene, with the editor, as one page", .button = "Share"},
+    [PURPOSE_SHARE] = {"Share the scene as one web page", .button = "Share"},
     [PURPOSE_SCREENSHOT] = {"Save a screenshot", .button = "Save"},
     [PURPOSE_GIF] = {"Export a looping GIF", .button = "Export"},
 };
@@ -45,8 +45,10 @@ void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *exten
                      : purpose == PURPOSE_GROUP ? group_file_name(workspace, extension)
                                                 : path_with_extension(document->name.text, extension);
     workspace->extension = extension;
-    Path last = browser->folder.text[0] ? browser->folder : path_of(".");
-    browser_show(browser, document->path.text[0] ? path_folder(document->path.text).text : last.text);
+    Path last = browser->folder.text[0] && !platform_is_browser() ? browser->folder : path_of(".");
+    // A page's own folder holds none of the files that were opened, so no download can be taken to replace one.
+    bool starts_beside = document->path.text[0] && !platform_is_browser();
+    browser_show(browser, starts_beside ? path_folder(document->path.text).text : last.text);
     workspace->purpose = purpose;
     workspace->prompt = PROMPT_PATH;
 }

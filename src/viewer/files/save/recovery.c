@@ -1,5 +1,6 @@
 #include "viewer/files/save/recovery.h"
 
+#include "base/allocate.h"
 #include "io/scene_file.h"
 #include "scene/scene_job.h"
 
@@ -64,9 +65,10 @@ static bool write_origin(const RecoverySlot *slot, uint64_t whole_size, Error *e
     if (!atomic_file_open(&file, path_with_extension(slot->scene_path.text, ".origin").text, error))
         return false;
     PathStatus status = slot->origin_status;
-    (void)fprintf(file.stream, "%s%c%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", slot->origin.text, 0,
-                  whole_size, status.size, (uint64_t)status.modified_ns, status.inode); // The commit checks it.
-    return atomic_file_commit(&file, error);
+    (void)fprintf(file.stream, "%s%c%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d\n%s", slot->origin.text, 0,
+                  whole_size, status.size, (uint64_t)status.modified_ns, status.inode, slot->is_download,
+                  slot->name.text);
+    return atomic_file_commit(&file, error); // It checks the writing.
 }
 
 static void read_origin(RecoverySlot *slot)
@@ -74,7 +76,7 @@ static void read_origin(RecoverySlot *slot)
     FILE *stream = platform_open(path_with_extension(slot->scene_path.text, ".origin").text, "rb");
     if (!stream)
         return;
-    char bytes[PATH_CAPACITY + 128] = {0};
+    char bytes[2 * PATH_CAPACITY + 128] = {0};
     size_t size = fread(bytes, 1, sizeof bytes - 2, stream);
     (void)fclose(stream);
     bytes[size] = '\0';
@@ -85,6 +87,9 @@ static void read_origin(RecoverySlot *slot)
     slot->origin_status.size = strtoull(numbers, &numbers, 10);
     slot->origin_status.modified_ns = (int64_t)strtoull(numbers, &numbers, 10);
     slot->origin_status.inode = strtoull(numbers, &numbers, 10);
+    slot->is_download = strtoull(numbers, &numbers, 10) == 1;
+    slot->name = path_of(numbers[0] == '\n' && numbers[1] ? numbers + 1 : path_name(slot->origin.text));
+    text_make_printable(slot->name.text);
 }
 
 // Two files cannot be replaced at once, so the recorded size is 0 until the new copy is in place.
@@ -107,6 +112,8 @@ static bool prepare_slot(Recovery *recovery, RecoveryInput input, Error *error)
         return false;
     recovery->own.origin = path_of(input.origin);
     recovery->own.origin_status = input.origin_status;
+    recovery->own.name = path_of(input.name);
+    recovery->own.is_download = input.is_download;
     return true;
 }
 
@@ -123,20 +130,47 @@ static double retry_later(Recovery *recovery, double now_s)
     return RETRY_SECONDS;
 }
 
+bool recovery_start_copy(Recovery *recovery, RecoveryInput input, Error *error)
+{
+    job_stop(&recovery->job);
+    recovery->has_file = false;
+    if (!prepare_slot(recovery, input, error))
+        return false;
+    scene_job_start(&recovery->job, input.scene, (JobRequest){write_in_background, recovery, .keep_input = true});
+    // A copy made during a gesture holds something that may yet be cancelled, so another must follow.
+    recovery->has_file = !input.in_gesture;
+    recovery->kept_state = input.state;
+    recovery->due_s = 0;
+    return true;
+}
+
+static bool is_stale(const Recovery *recovery, RecoveryInput input)
+{
+    return (input.unsaved || input.is_download) && (!recovery->has_file || recovery->kept_state != input.state);
+}
+
+bool recovery_catch_up(Recovery *recovery, RecoveryInput input, Error *error)
+{
+    if (is_stale(recovery, input) && !recovery_start_copy(recovery, input, error))
+        return false;
+    job_wait(&recovery->job); // The next update collects it.
+    return true;
+}
+
 double recovery_update(Recovery *recovery, RecoveryInput input, double now_s, Error *error)
 {
     if (job_collect(&recovery->job, false) && recovery->job.outcome != JOB_SUCCEEDED) {
         *error = recovery->job.error;
         return retry_later(recovery, now_s);
     }
-    bool stale = input.unsaved && (!recovery->has_file || recovery->kept_state != input.state);
+    bool stale = is_stale(recovery, input);
     if (!stale)
         recovery->due_s = 0;
     else if (recovery->due_s == 0)
         recovery->due_s = now_s + DELAY_SECONDS;
     if (recovery->job.running)
         return POLL_SECONDS;
-    if (!input.unsaved)
+    if (!input.unsaved && !input.is_download)
         recovery_discard_own(recovery);
     if (!stale)
         return INFINITY;
@@ -144,14 +178,7 @@ double recovery_update(Recovery *recovery, RecoveryInput input, double now_s, Er
     double wait_s = recovery->due_s + (input.in_gesture ? GESTURE_GRACE_SECONDS : 0) - now_s;
     if (wait_s > 0)
         return wait_s;
-    if (!prepare_slot(recovery, input, error))
-        return retry_later(recovery, now_s);
-    scene_job_start(&recovery->job, input.scene, (JobRequest){write_in_background, recovery, .keep_input = true});
-    // A copy made during a gesture holds something that may yet be cancelled, so another must follow.
-    recovery->has_file = !input.in_gesture;
-    recovery->kept_state = input.state;
-    recovery->due_s = 0;
-    return POLL_SECONDS;
+    return recovery_start_copy(recovery, input, error) ? POLL_SECONDS : retry_later(recovery, now_s);
 }
 
 void recovery_renew(Recovery *recovery)
@@ -171,66 +198,98 @@ void recovery_discard_own(Recovery *recovery)
 
 void recovery_follow(Recovery *recovery, Scene *replica)
 {
+    if (recovery->own.is_download) {
+        job_wait(&recovery->job);
+        release_slot(&recovery->own);
+    }
     recovery_discard_own(recovery);
     scene_job_adopt_replica(&recovery->job, replica);
 }
 
-typedef struct {
-    Path folder;
-    RecoverySlot *best;
-    int64_t modified_ns;
-} Search;
-
-static void keep_if_newest(void *context, const char *name)
+static void list_if_left_behind(void *context, const char *name)
 {
-    Search *search = context;
+    Recovery *recovery = context;
     if (strncmp(name, "recovery-", strlen("recovery-")) != 0 || !path_has_extension(name, ".seg"))
         return;
-    Path path = path_join(search->folder.text, name);
-    FileLock *lock = lock_for(path.text);
-    PathStatus status = platform_status(path.text);
-    if (!lock || status.kind != PATH_FILE || (search->best->lock && status.modified_ns <= search->modified_ns)) {
-        platform_unlock(lock);
+    RecoverySlot slot = {.scene_path = path_join(recovery_folder().text, name)};
+    slot.lock = lock_for(slot.scene_path.text);
+    PathStatus status = platform_status(slot.scene_path.text);
+    if (!slot.lock || status.kind != PATH_FILE ||
+        !ARRAY_RESERVE(recovery->found, recovery->found_capacity, recovery->found_count + 1)) {
+        release_slot(&slot);
         return;
     }
-    release_slot(search->best);
-    *search->best = (RecoverySlot){.lock = lock, .scene_path = path};
-    search->modified_ns = status.modified_ns;
+    slot.written_ns = status.modified_ns;
+    read_origin(&slot);
+    size_t place = recovery->found_count++;
+    for (; place > 0 && recovery->found[place - 1].written_ns < slot.written_ns; place--)
+        recovery->found[place] = recovery->found[place - 1];
+    recovery->found[place] = slot;
 }
 
 void recovery_search(Recovery *recovery)
 {
-    RecoverySlot *found = &recovery->found;
+    platform_list_folder(recovery_folder().text, list_if_left_behind, recovery, NULL); // Those listed are locked.
+}
+
+RecoverySlot *recovery_found_at(const Recovery *recovery, const char *scene_path)
+{
+    for (size_t i = 0; i < recovery->found_count; i++)
+        if (!scene_path[0] || strcmp(recovery->found[i].scene_path.text, scene_path) == 0)
+            return &recovery->found[i];
+    return NULL;
+}
+
+bool recovery_slot_is_cut_short(const RecoverySlot *found)
+{
+    return platform_status(found->scene_path.text).size < found->whole_size;
+}
+
+static void take_off_list(Recovery *recovery, RecoverySlot *found)
+{
+    recovery->found_count--;
+    memmove(found, found + 1, (size_t)(recovery->found + recovery->found_count - found) * sizeof *found);
+}
+
+void recovery_discard_found(Recovery *recovery, RecoverySlot *found)
+{
+    remove_files(found);
     release_slot(found);
-    Search search = {recovery_folder(), found, 0};
-    platform_list_folder(search.folder.text, keep_if_newest, &search, NULL);
-    if (found->lock)
-        read_origin(found);
+    take_off_list(recovery, found);
 }
 
-bool recovery_found_is_cut_short(const Recovery *recovery)
+void recovery_adopt_found(Recovery *recovery, RecoverySlot *found)
 {
-    return platform_status(recovery->found.scene_path.text).size < recovery->found.whole_size;
-}
-
-void recovery_discard_found(Recovery *recovery)
-{
-    remove_files(&recovery->found);
-    recovery_search(recovery);
+    recovery_discard_own(recovery);
+    recovery->own = *found;
+    take_off_list(recovery, found);
+    recovery->has_file = true;
+    recovery->kept_state = 0;
 }
 
 void recovery_ignore_found(Recovery *recovery)
 {
-    release_slot(&recovery->found);
+    for (size_t i = 0; i < recovery->found_count; i++)
+        release_slot(&recovery->found[i]);
+    free(recovery->found);
+    recovery->found = NULL;
+    recovery->found_count = recovery->found_capacity = 0;
 }
 
-void recovery_adopt_found(Recovery *recovery)
+static void discard_listed_downloads(Recovery *recovery)
 {
-    recovery_discard_own(recovery);
-    recovery->own = recovery->found;
-    recovery->found.lock = NULL;
-    recovery->has_file = true;
-    recovery->kept_state = 0;
+    for (size_t i = recovery->found_count; i-- > 0;)
+        if (recovery->found[i].is_download)
+            recovery_discard_found(recovery, &recovery->found[i]);
+}
+
+void recovery_discard_downloads(Recovery *recovery)
+{
+    Recovery unlisted = {0};
+    discard_listed_downloads(recovery);
+    recovery_search(&unlisted);
+    discard_listed_downloads(&unlisted);
+    recovery_ignore_found(&unlisted);
 }
 
 void recovery_release(Recovery *recovery)
@@ -238,5 +297,5 @@ void recovery_release(Recovery *recovery)
     job_wait(&recovery->job);
     job_release(&recovery->job);
     release_slot(&recovery->own);
-    release_slot(&recovery->found);
+    recovery_ignore_found(recovery);
 }

@@ -7,9 +7,18 @@
 const Scene *saving_scene_with_camera(Workspace *workspace, SceneFormat format)
 {
     Scene *scene = editor_model(&workspace->editor)->scene;
-    scene->viewpoint = workspace->editor.view.viewpoint;
+    scene->viewpoint =
+        upright_view_for_file(&workspace->editor.upright, &workspace->editor.view, workspace->editor.session.shape);
     scene->has_viewpoint = scene_format_info(format)->is_native;
     return scene;
+}
+
+static void keep_download(Workspace *workspace)
+{
+    bool is_recovering = workspace->load.job.running && workspace->loading == PENDING_RECOVER;
+    if (workspace->pending != PENDING_RECOVER && !is_recovering)
+        recovery_discard_downloads(&workspace->recovery);
+    recovery_start_copy(&workspace->recovery, saving_recovery_input(workspace), NULL); // An update would try again.
 }
 
 // Reports a collected save, and returns whether its file is now the document. A file whose format cannot hold the whole
@@ -27,21 +36,25 @@ static bool record_save(Workspace *workspace)
     if (platform_same_file(save->path.text, workspace->document.path.text))
         document_dismiss(&workspace->document, save->written); // Never reload a lossy copy of the scene.
     if (!save->holds_scene) {
-        editor_complain(editor, "Wrote %s, but %s. Save as .seg to keep everything.", name, save->loss.text);
+        editor_complain(editor, "%s %s, but %s. Save as .seg to keep everything.", report_wrote(), name,
+                        save->loss.text);
         return false;
     }
     Document *document = &workspace->document;
     *document = (Document){.format = scene_format_of_path(name),
                            .overrides = document->overrides,
+                           .was_downloaded = platform_is_browser(),
                            .saved_state = save->job.request.version.state,
                            .known = save->written};
     document->overrides.scale = 0; // The file has the scaled lengths, so a reload must not scale them again.
     document_name(document, save->path.text, NULL);
-    if (workspace_is_unsaved(workspace))
+    if (document->was_downloaded)
+        keep_download(workspace);
+    else if (workspace_is_unsaved(workspace))
         recovery_renew(&workspace->recovery);
     else
         recovery_discard_own(&workspace->recovery);
-    editor_say(editor, "Saved %s", saved.text);
+    editor_say(editor, "%s %s", document->was_downloaded ? report_wrote() : "Saved", saved.text);
     return true;
 }
 
@@ -138,7 +151,9 @@ RecoveryInput saving_recovery_input(Workspace *workspace)
                            workspace_is_unsaved(workspace),
                            history->open_count > 0,
                            workspace->document.path.text,
-                           workspace->document.known};
+                           workspace->document.known,
+                           workspace->document.name.text,
+                           workspace->document.was_downloaded && !workspace_is_unsaved(workspace)};
 }
 
 bool workspace_rescue(Workspace *workspace, Error *error)

@@ -2,18 +2,24 @@
 
 #include "viewer/ui/panel_layout.h"
 
+#include <time.h>
+
 static const double CARD_WIDTH = 330, CARD_GAP = 6, WARNINGS_WIDTH = 420; // in points
-static const double WARNINGS_HEIGHT_SHARE = 0.55;                         // of the window, at most
+static const double LIST_HEIGHT_SHARE = 0.55;                             // of the window, at most
 
 typedef struct {
     WindowSize size;
     Pixel at;
 } Stack;
 
+static double card_width(const Stack *stack)
+{
+    return min_of(CARD_WIDTH, layout_width(stack->size) - 2 * PANEL_MARGIN);
+}
+
 static void card_begin(const Stack *stack, const char *id, bool has_buttons)
 {
-    double width = min_of(CARD_WIDTH, layout_width(stack->size) - 2 * PANEL_MARGIN);
-    ui_panel_begin(id, (UiPlace){stack->at, .width = width, .ignores_mouse = !has_buttons});
+    ui_panel_begin(id, (UiPlace){stack->at, .width = card_width(stack), .ignores_mouse = !has_buttons});
 }
 
 static void card_end(Stack *stack)
@@ -52,7 +58,7 @@ static void show_warnings(Stack *stack, WarningLog *log)
     size_t total = warning_log_total(log);
     if (total == 0)
         return;
-    double height = layout_height(stack->size) * WARNINGS_HEIGHT_SHARE;
+    double height = layout_height(stack->size) * LIST_HEIGHT_SHARE;
     double width = log->expanded ? min_of(WARNINGS_WIDTH, layout_width(stack->size) - 2 * PANEL_MARGIN) : 0;
     ui_panel_begin("warnings", (UiPlace){stack->at, .width = width, .max_height = height});
     Message label = message_format("%zu warning%s", total, total == 1 ? "" : "s");
@@ -103,23 +109,43 @@ static void offer_reload(Stack *stack, Workspace *workspace)
     card_end(stack);
 }
 
+static Message age_of(const RecoverySlot *found)
+{
+    double minutes = difftime(time(NULL), (time_t)(found->written_ns / 1000000000)) / 60, hours = minutes / 60;
+    return minutes < 2  ? message_format("just now")
+           : hours < 2  ? message_format("%.0f minutes ago", minutes)
+           : hours < 48 ? message_format("%.0f hours ago", hours)
+                        : message_format("%.0f days ago", hours / 24);
+}
+
 static void offer_recovery(Stack *stack, Workspace *workspace)
 {
-    const char *origin = workspace->recovery.found.origin.text;
-    Message line = message_format("%s", origin[0] ? path_name(origin) : "a new scene");
-    card_begin(stack, "recovery", true);
-    ui_title("Recover unsaved work?");
-    ui_text(UI_DIM, "A window closed without saving its changes to");
-    ui_fitted_text(UI_TEXT, line.text);
-    if (ui_button("Recover", UI_BUTTON_LIT))
-        workspace_request(workspace, PENDING_RECOVER, NULL);
-    ui_same_line(0);
-    if (ui_button("Not now", UI_BUTTON_PLAIN))
-        recovery_ignore_found(&workspace->recovery);
-    ui_same_line(0);
-    if (ui_button("Discard", UI_BUTTON_PLAIN))
-        recovery_discard_found(&workspace->recovery);
+    Recovery *recovery = &workspace->recovery;
+    RecoverySlot *wanted = NULL, *unwanted = NULL;
+    ui_panel_begin("recovery", (UiPlace){stack->at, .width = card_width(stack),
+                                         .max_height = layout_height(stack->size) * LIST_HEIGHT_SHARE});
+    ui_title("Recover earlier work?");
+    for (size_t i = 0; i < recovery->found_count; i++) {
+        RecoverySlot *found = &recovery->found[i];
+        ui_fitted_text(UI_TEXT, found->name.text[0] ? found->name.text : "a new scene");
+        if (ui_button(message_format("Recover##%zu", i).text, i == 0 ? UI_BUTTON_LIT : UI_BUTTON_PLAIN))
+            wanted = found;
+        ui_same_line(0);
+        if (ui_button(message_format("Discard##%zu", i).text, UI_BUTTON_PLAIN))
+            unwanted = found;
+        ui_same_line(0);
+        ui_fitted_text(UI_DIM,
+                       message_format("%s %s", found->is_download ? "downloaded" : "edited", age_of(found).text).text);
+        ui_separator();
+    }
+    bool ignored = ui_button("Not now", UI_BUTTON_PLAIN);
     card_end(stack);
+    if (wanted)
+        workspace_request(workspace, PENDING_RECOVER, wanted->scene_path.text);
+    else if (unwanted)
+        recovery_discard_found(recovery, unwanted);
+    else if (ignored)
+        recovery_ignore_found(recovery);
 }
 
 static void show_picture_news(Stack *stack, Picture *picture)
@@ -163,7 +189,7 @@ void messages_show(Workspace *workspace, Picture *picture, Screenshot *screensho
     if (workspace->prompt == PROMPT_NONE)
         show_warnings(&stack, &workspace->editor.warnings);
     bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
-    if (may_offer && workspace->recovery.found.lock)
+    if (may_offer && workspace->recovery.found_count > 0)
         offer_recovery(&stack, workspace);
     if (may_offer && workspace->document.outdated && workspace_is_unsaved(workspace))
         offer_reload(&stack, workspace);

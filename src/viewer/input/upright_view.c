@@ -1,0 +1,49 @@
+#include "viewer/input/upright_view.h"
+
+enum { MOST_PARTS_SAMPLED = 2000 };
+
+static Viewpoint stepped_back(Viewpoint viewpoint, double factor)
+{
+    if (factor != 1)
+        viewpoint.eye = vec3_mix(viewpoint.target, viewpoint.eye, factor);
+    return viewpoint;
+}
+
+// How many times as far away the eye must be, for the shape to fit the screen's width. At least 1.
+static double step_to_fit(const UprightView *upright, Viewpoint viewpoint, const Shape *shape)
+{
+    Camera camera = camera_make(viewpoint, 1, 1);
+    double slope = tan(viewpoint.fov_degrees * PI / 360) / upright->height_per_width;
+    double distance = vec3_distance(viewpoint.eye, viewpoint.target), needed = distance;
+    for (uint32_t i = 0; i < shape->part_slots; i += shape->part_slots / MOST_PARTS_SAMPLED + 1) {
+        const Capsule *capsule = &shape->parts[i].capsule;
+        for (int end = 0; end < 2 && shape->parts[i].alive; end++) {
+            Vec3 offset = vec3_sub(end ? capsule->b : capsule->a, viewpoint.target);
+            double across = fabs(vec3_dot(offset, camera.right)) + (end ? capsule->rb : capsule->ra);
+            needed = max_of(needed, across / slope - (viewpoint.orthographic ? 0 : vec3_dot(offset, camera.forward)));
+        }
+    }
+    return needed / distance;
+}
+
+Viewpoint upright_view_from_file(UprightView *upright, Viewpoint in_file, const Shape *shape)
+{
+    double most = upright->height_per_width;
+    upright->in_file = in_file;
+    upright->at_open = most > 1 ? stepped_back(in_file, min_of(step_to_fit(upright, in_file, shape), most)) : in_file;
+    return upright->at_open;
+}
+
+static bool same_view(Viewpoint a, Viewpoint b)
+{
+    return vec3_equal(a.eye, b.eye) && vec3_equal(a.target, b.target) && a.fov_degrees == b.fov_degrees &&
+           a.orthographic == b.orthographic && a.z_up == b.z_up;
+}
+
+Viewpoint upright_view_for_file(const UprightView *upright, const Viewport *view, const Shape *shape)
+{
+    if (same_view(view->viewpoint, upright->at_open))
+        return upright->in_file;
+    bool is_cut_off = upright->height_per_width > 1 && step_to_fit(upright, view->viewpoint, shape) > 1;
+    return stepped_back(view->viewpoint, is_cut_off ? 1 / upright->height_per_width : 1);
+}
