@@ -12,7 +12,7 @@ function(segmarch_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.c$|_${other_platform}\\.c$")
     if(EMSCRIPTEN) # src/web stands in for these
-        list(FILTER sources EXCLUDE REGEX "/(process_posix|thread_sleep_posix|window)\\.c$")
+        list(FILTER sources EXCLUDE REGEX "/(process_posix|thread_sleep_posix|window|window_desktop)\\.c$")
     endif()
     add_library(segmarch_${name} STATIC ${sources})
     target_include_directories(segmarch_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)

@@ -18,6 +18,19 @@
 #include "viewer/ui/panels/plane_section.h"
 #include "viewer/window.h"
 
+typedef enum {
+    INTERFACE_DESKTOP,
+    INTERFACE_TOUCH,    // toolbars and a sheet: see ui/touch/
+    INTERFACE_EMBEDDED, // the picture alone, inside another page
+} Interface;
+
+// Starts zeroed.
+typedef struct {
+    const struct Tool *pressed; // from the press on it until the release
+    bool opens_menu;            // in the next frame
+    int sheet_page;
+} TouchState;
+
 // Which panels a frame shows, and where.
 typedef struct {
     enum { SCREEN_PANELS, SCREEN_BARE, SCREEN_HELP, SCREEN_DIALOG } screen;
@@ -38,11 +51,13 @@ typedef struct {
     MarkerCache markers;
     PosesSection poses;
     Timeline timeline;
+    TouchState touch;
 } PanelState;
 
 typedef struct App {
     Window *window;
     WindowSize size;
+    Interface interface_kind;
     Workspace workspace;
     ContactTour tour;
     SkeletonStats stats;

@@ -148,7 +148,7 @@ void editor_refresh_probe(Editor *editor)
         probe->segment = selected;
     Pixel pixel;
     probe->hovered = probe->shown && editor->cursor_in_view && viewport_project(&editor->view, probe->point, &pixel) &&
-                     pixel_distance(pixel, editor->latest.cursor) <= PROBE_REACH * editor->view.scale;
+                     pixel_distance(pixel, editor->latest.cursor) <= viewport_reach_px(&editor->view, PROBE_REACH);
 }
 
 bool editor_refresh(Editor *editor, Error *error)

@@ -7,6 +7,7 @@
 #include "viewer/commands/action.h"
 #include "viewer/commands/plane_tool.h"
 #include "viewer/files/warning_log.h"
+#include "viewer/input/finger.h"
 #include "viewer/input/upright_view.h"
 #include "viewer/reference/reference_tool.h"
 #include "viewer/tool_settings.h"
@@ -67,6 +68,7 @@ typedef struct Editor {
     WarningLog warnings;
 
     Input latest; // for the cursor, the modifiers and the time
+    Finger finger;
     bool cursor_in_view;
     Pick hover;
 

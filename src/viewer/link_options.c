@@ -122,6 +122,7 @@ void link_options_share(App *app, const char *name)
     Workspace *workspace = &app->workspace;
     Shown shown = shown_by(app);
     visit_options(&shown, share);
+    window_share_option(app->window, "embed", workspace->shares_picture ? "1" : "0");
     saving_scene_with_camera(workspace, FORMAT_SEG);
     scene_export_page(&workspace->scene_export, &workspace->editor, name);
 }

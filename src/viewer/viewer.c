@@ -43,7 +43,9 @@ static bool measure_window(App *app)
     if (size.width < 1 || size.height < 1)
         return false;
     app->size = size;
-    viewport_resize(&app->workspace.editor.view, size.width, size.height, size.scale);
+    if (app->interface_kind != INTERFACE_EMBEDDED)
+        panel_set_interface(app, window_is_touched(app->window) ? INTERFACE_TOUCH : INTERFACE_DESKTOP);
+    panel_place_view(app);
     if (platform_is_browser())
         app->workspace.editor.upright.height_per_width = (double)size.height / size.width;
     return true;
@@ -260,8 +262,8 @@ static void draw(Viewer *viewer, double start_s)
     if (yields_to_test && !viewer->needs_drawing)
         return;
     RenderSettings settings = {.viewpoint = editor->view.viewpoint,
-                               .width = app->size.width,
-                               .height = app->size.height,
+                               .width = editor->view.camera.width,
+                               .height = editor->view.camera.height,
                                .hide_ground = app->hide_ground,
                                .sun = sun_of_scene(editor->session.scene),
                                .line_width_px = app->figure.options.line_width * app->size.scale,
@@ -288,10 +290,11 @@ static void draw(Viewer *viewer, double start_s)
         return;
     viewer->needs_drawing = false;
     panel_frame(app, false); // A panel learns its size a frame late.
+    Tile place = {0, app->size.height - settings.height, settings.width, settings.height};
     if (capped.background == BACKGROUND_UNDERLAY)
-        live_view_present_over(app->picture.live, app->size.width, app->size.height, &underlay);
+        live_view_present_over(app->picture.live, place, &underlay);
     else
-        live_view_present(app->picture.live, app->size.width, app->size.height);
+        live_view_present(app->picture.live, place);
     panel_frame(app, true);
     swap_watch_swap(&viewer->swap_watch, app->window);
     if (is_quick) // A scene's first frame also loads it, and so says nothing of the rest.
@@ -310,6 +313,8 @@ static bool loop(Viewer *viewer, Error *error)
         if (!take_events(viewer, error) || !follow_time(viewer, error))
             return false;
         update_title(viewer);
+        if (app->interface_kind == INTERFACE_EMBEDDED)
+            window_set_over_node(app->window, app->workspace.editor.hover.kind == PICK_NODE);
         if (visible && !app->workspace.quit)
             draw(viewer, start_s);
     }
@@ -345,6 +350,11 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
     App *app = &viewer->app;
     app->size = (WindowSize){1, 1, 1};
     viewport_resize(&app->workspace.editor.view, 1, 1, 1);
+    const char *embed = window_link_option(app->window, "embed");
+    if (embed && strcmp(embed, "0") != 0) {
+        panel_set_interface(app, INTERFACE_EMBEDDED);
+        app->workspace.recovery.is_off = true;
+    }
     measure_window(app);
     if (!loaded_scene_override(&options.loaded, options.overrides, error)) {
         scene_destroy(options.loaded.scene);

@@ -366,17 +366,6 @@ bool window_pick_files(Window *window, const char *extensions, bool to_add)
     return false;
 }
 
-const char *window_link_option(Window *window, const char *name)
-{
-    (void)window, (void)name;
-    return NULL;
-}
-
-void window_share_option(Window *window, const char *name, const char *value)
-{
-    (void)window, (void)name, (void)value;
-}
-
 const char *window_clipboard(Window *window)
 {
     const char *text = glfwGetClipboardString(window->handle);

@@ -5,6 +5,7 @@
 #include "viewer/input/input.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct Window Window;
 
@@ -52,10 +53,24 @@ bool window_pick_files(Window *window, const char *extensions, bool to_add);
 const char *window_clipboard(Window *window);
 void window_set_clipboard(Window *window, const char *text);
 
+// The rest of this block is for a web page. window_desktop.c does nothing for each.
+
 // The value of an option in a page's link, valid until the next call. NULL when there is none, as on the desktop.
 const char *window_link_option(Window *window, const char *name);
 // Gives the next page that is shared an option of its own.
 void window_share_option(Window *window, const char *name, const char *value);
+
+// Whether the user's usual pointer is a finger.
+bool window_is_touched(const Window *window);
+// Brings up the screen's keyboard for a field, or with a NULL label puts it away. Its keys come `by_finger`.
+void window_show_keyboard(Window *window, const char *label, const char *text);
+// Whether a drag from the cursor would move a node, and so must not scroll the page around an embedded picture.
+void window_set_over_node(Window *window, bool is_over);
+
+// Text in the system's own fonts, on a line of `height` pixels. The width is negative where there are none to be had.
+double window_text_width(const char *text, int height);
+// In white, with straight alpha. It is squeezed if it is wider than `width`.
+void window_draw_text(const char *text, int width, int height, uint8_t *rgba);
 
 // A second OpenGL context, for another thread to draw off screen with. Create and destroy it on the window's thread,
 // while the window is there. NULL on failure.

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 MOST_BYTES = 5_000_000
-SCRIPTS = ("link", "threads", "graphics", "input", "touch", "clipboard", "files", "recovery", "start")
+SCRIPTS = ("link", "threads", "graphics", "input", "touch", "keyboard", "embed", "glyphs", "clipboard",
+           "files", "recovery", "start")
 
 
 def assemble(program: Path, code: Path, icon: Path, notices: Path) -> str:

@@ -8,6 +8,8 @@
 //     page/touch.js, page/clipboard.js     the window and its events
 //   webgl/, page/graphics.js               OpenGL 3.3's names on WebGL 2, timer queries, and a lost context
 //   page/files.js, page/recovery.js        files in memory, which become downloads or IndexedDB records
+//   page/keyboard.js, page/glyphs.js       a phone's keyboard, and text in scripts that our font lacks
+//   page/embed.js                          good manners inside another page
 //   page/link.js                           the options in the address, or in a shared page
 //   assemble_page.py                       puts the program, the scripts and the libraries' notices in one file
 //
@@ -30,7 +32,7 @@ void page_thread_run(void *argument);
 // In the order of EVENT_FIELDS in page/input.js, and all doubles so that there is no padding to agree on.
 typedef struct {
     double kind, input_kind, x, y, modifiers, seconds, button, wheel, slide_x, slide_y, spread, key, character, repeat;
-    double path_count;
+    double by_finger, cancelled, path_count;
 } PageEvent;
 
 // If the event has paths, `paths` is set to them, one string after another, to release with free().
@@ -46,6 +48,12 @@ void page_set_clipboard(const char *text);
 // To release with free(), or NULL when the link has no such option.
 char *page_link_option(const char *name);
 void page_share_option(const char *name, const char *value);
+bool page_is_touched(void);
+void page_show_keyboard(const char *label, const char *text);
+void page_hide_keyboard(void);
+void page_set_over_node(bool is_over);
+double page_text_width(const char *text, int height);
+void page_draw_text(const char *text, int width, int height, uint8_t *rgba);
 // Replaces the editor with a message.
 void page_fail(const char *message);
 

@@ -71,7 +71,9 @@ bool window_next_event(Window *window, Event *event)
                    .spread = from.spread,
                    .key = (int)from.key,
                    .character = (unsigned)from.character,
-                   .repeat = from.repeat != 0};
+                   .repeat = from.repeat != 0,
+                   .by_finger = from.by_finger != 0,
+                   .cancelled = from.cancelled != 0};
     *event = (Event){(EventKind)from.kind, input, window->paths, (size_t)from.path_count};
     return true;
 }
@@ -127,6 +129,37 @@ void window_share_option(Window *window, const char *name, const char *value)
 {
     (void)window;
     page_share_option(name, value);
+}
+
+bool window_is_touched(const Window *window)
+{
+    (void)window;
+    return page_is_touched();
+}
+
+void window_show_keyboard(Window *window, const char *label, const char *text)
+{
+    (void)window;
+    if (label)
+        page_show_keyboard(label, text);
+    else
+        page_hide_keyboard();
+}
+
+void window_set_over_node(Window *window, bool is_over)
+{
+    (void)window;
+    page_set_over_node(is_over);
+}
+
+double window_text_width(const char *text, int height)
+{
+    return page_text_width(text, height);
+}
+
+void window_draw_text(const char *text, int width, int height, uint8_t *rgba)
+{
+    page_draw_text(text, width, height, rgba);
 }
 
 struct SpareContext {

@@ -25,7 +25,10 @@ Action editor_perform(Editor *editor, Action action)
 
 Action editor_choose(Editor *editor, Action action)
 {
-    if (!(binding_for_action(action)->flags & FOLLOWS_TRAVEL) || editor->mode != MODE_IDLE)
+    const Binding *row = binding_for_action(action);
+    bool is_gesture = !row->run && !row->run_in_app; // Between touches there is no cursor for one to start at.
+    bool waits = (row->flags & FOLLOWS_TRAVEL) || (is_gesture && editor->latest.by_finger);
+    if (!waits || editor->mode != MODE_IDLE)
         return editor_perform(editor, action);
     editor->mode = MODE_ARMED;
     editor->pending = action;

@@ -17,7 +17,7 @@ const Contact *contact_under_cursor(const Editor *editor, ContactKind last)
 {
     const ContactList *list = current_contacts(editor);
     const Contact *nearest = NULL;
-    double least = MARKER_REACH * editor->view.scale;
+    double least = viewport_reach_px(&editor->view, MARKER_REACH);
     for (size_t i = 0; list && editor->cursor_in_view && !editor->markers_hidden && i < list->count; i++) {
         Pixel pixel;
         if (list->items[i].kind <= last && viewport_project(&editor->view, contact_center(&list->items[i]), &pixel) &&

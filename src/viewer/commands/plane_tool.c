@@ -57,7 +57,7 @@ PlaneOutline plane_tool_outline(const EditSession *session, const Viewport *view
 uint32_t plane_tool_pick(const EditSession *session, const Viewport *view, Pixel pixel)
 {
     uint32_t best = NO_INDEX;
-    double least = HANDLE_REACH * view->scale;
+    double least = viewport_reach_px(view, HANDLE_REACH);
     for (uint32_t plane = 0; plane < session->shape->plane_count; plane++) {
         Pixel handle;
         if (viewport_project(view, plane_tool_outline(session, view, plane).handle, &handle) &&

@@ -74,6 +74,7 @@ typedef struct {
     size_t several_count;
     Purpose purpose;
     const char *extension; // for a name that is typed without one
+    bool shares_picture;   // a shared page opens as with ?embed
     Browser browser;
     Path proposed;
     PathStatus proposed_status; // when PROMPT_RENUMBER came up

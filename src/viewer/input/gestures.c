@@ -10,6 +10,8 @@ static Action handle(Editor *editor, Input input)
         editor->cursor_in_view = false;
         return ACTION_NONE;
     }
+    if (finger_handle(editor, &input))
+        return ACTION_NONE;
     Input before = editor->latest;
     editor->latest = input;
     editor->cursor_in_view |= input.kind != INPUT_KEY;

@@ -13,6 +13,11 @@ static void add_mouse(Hints *hints, const char *input, const char *effect)
     hints->items[hints->count++].effect = effect;
 }
 
+void hints_add(Hints *hints, const char *input, const char *effect)
+{
+    add_mouse(hints, input, effect);
+}
+
 static void add_key(Hints *hints, Action action, const char *effect)
 {
     add_mouse(hints, binding_label(binding_for_action(action)).text, effect);

@@ -17,3 +17,6 @@ typedef struct {
 } Hints;
 
 Hints hints_of(const Editor *editor);
+
+// The effect must outlive the hints.
+void hints_add(Hints *hints, const char *input, const char *effect);

@@ -46,4 +46,7 @@ typedef struct {
     int key;            // 0 when it only types a character
     unsigned character; // what it types, as a Unicode code point, or 0
     bool repeat;        // the key is being held down
+    // A finger's press comes once it has lifted or moved. In a drag, `slide` is the way that it set out.
+    bool by_finger;
+    bool cancelled; // a release that takes the drag back, since a second finger or the system has broken in
 } Input;

@@ -26,7 +26,7 @@ static Vec3 point_under_cursor(const Editor *editor, Pick pick)
 }
 
 // A new node takes its depth, colour and type from the nearest node on screen, so a flat scene stays flat.
-static void add_node_at_cursor(Editor *editor)
+void mouse_add_node(Editor *editor)
 {
     EditSession *session = &editor->session;
     const Viewport *view = &editor->view;
@@ -92,7 +92,7 @@ static void double_click(Editor *editor, Pick pick)
     if (crossing) {
         contact_join(editor, *crossing);
     } else if (pick.kind == PICK_NOTHING) {
-        add_node_at_cursor(editor);
+        mouse_add_node(editor);
     } else if (pick.kind != PICK_NODE) {
         if (pick.kind == PICK_FACE)
             edit_split_face_at(&editor->session, pick.index, pick.weights);
@@ -222,7 +222,7 @@ static int number_in_burst(const Editor *editor, Input input)
 {
     const Input *before = &editor->last_click.input;
     bool follows = input.seconds - input.delay_s - before->seconds <= DOUBLE_CLICK_SECONDS &&
-                   pixel_distance(input.cursor, before->cursor) <= DOUBLE_CLICK_REACH * editor->view.scale;
+                   pixel_distance(input.cursor, before->cursor) <= viewport_reach_px(&editor->view, DOUBLE_CLICK_REACH);
     return follows ? editor->last_click.clicks + 1 : 1;
 }
 

@@ -10,5 +10,8 @@ void mouse_release(Editor *editor, Input input);
 void mouse_wheel(Editor *editor, Input input);
 void mouse_pinch(Editor *editor, Input input);
 
+// At the cursor, as a double-click on the backdrop does.
+void mouse_add_node(Editor *editor);
+
 // In MODE_PRESSED, takes the press for the start of a drag.
 void mouse_begin_drag(Editor *editor);

@@ -2,6 +2,7 @@
 
 static const double FLIGHT_SECONDS = 0.3;
 static const double ORBIT_RADIANS_PER_POINT = 0.008;
+static const double FINGER_RADIUS = 13; // in points
 static const double USUAL_LENS_DEGREES = 35;
 // Nearer than this share of the target's distance from the origin, doubles could not tell the pixels apart.
 static const double NEAREST_SHARE = 1e-11;
@@ -202,6 +203,11 @@ Vec3 viewport_step_to(const Viewport *view, Vec3 p, Pixel pixel)
 {
     Projected now = camera_project(&view->camera, p);
     return across_view(&view->camera, (Pixel){now.x_px, now.y_px}, pixel, now.depth);
+}
+
+double viewport_reach_px(const Viewport *view, double points)
+{
+    return (points + (view->by_finger ? FINGER_RADIUS : 0)) * view->scale;
 }
 
 double viewport_point_size(const Viewport *view, Vec3 p)

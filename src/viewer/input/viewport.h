@@ -25,6 +25,7 @@ typedef struct {
     double lens_degrees; // the perspective's field of view; an orthographic view zooms by narrowing its own
     Flight flight;
     Covered covered;
+    bool by_finger; // the last to point at it was a finger
 } Viewport;
 
 // Sizes are of the framebuffer, and at least 1.
@@ -65,6 +66,9 @@ bool viewport_project(const Viewport *view, Vec3 p, Pixel *pixel);
 
 // The step, across the view, that brings a point under a pixel. The point must be in front of the eye.
 Vec3 viewport_step_to(const Viewport *view, Vec3 p, Pixel pixel);
+
+// How far from a thing one may point and still mean it, given the mouse's tolerance in points. A finger gets more.
+double viewport_reach_px(const Viewport *view, double points);
 
 // The size in scene units that one point has at p.
 double viewport_point_size(const Viewport *view, Vec3 p);

@@ -234,7 +234,7 @@ static bool keeps_its_middle(const EditSession *session, const Viewport *view, P
     return (node == ends[0] || node == ends[1]) &&
            viewport_project(view, edit_session_position(session, ends[0]), &a) &&
            viewport_project(view, edit_session_position(session, ends[1]), &b) &&
-           pixel_distance(a, b) > NODE_REACH * view->scale;
+           pixel_distance(a, b) > viewport_reach_px(view, NODE_REACH);
 }
 
 Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
@@ -242,7 +242,7 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
     // Try a thin ray first, so that what is right under the cursor beats what is only near it.
     RayHit hit = trace_pixel(session, view, pixel, HAIRLINE_REACH);
     if (!hit.hit)
-        hit = trace_pixel(session, view, pixel, SEGMENT_REACH);
+        hit = trace_pixel(session, view, pixel, viewport_reach_px(view, SEGMENT_REACH) / view->scale);
     const Part *ghost = ghost_at(session, view, pixel, hit);
     Pick surface = hit.hit ? pick_of_part(session, view, pixel, &session->shape->parts[hit.part]) : (Pick){0};
     // Paint may cover all of a limb, which can then still be picked by its line.
@@ -253,7 +253,7 @@ Pick pick_at(const EditSession *session, const Viewport *view, Pixel pixel)
         surface = pick_of_part(session, view, pixel, ghost);
 
     ScreenWalk walk;
-    screen_walk_start(&walk, session->shape, &view->camera, pixel, NODE_REACH * view->scale);
+    screen_walk_start(&walk, session->shape, &view->camera, pixel, viewport_reach_px(view, NODE_REACH));
     if (hit.hit && !is_sparse(session))
         walk.max_depth = camera_project(&view->camera, surface.point).depth + session->shape->swell +
                          2 * NODE_REACH * viewport_point_size(view, surface.point);

@@ -130,7 +130,7 @@ static void action_button(App *app, const char *label, Action action, bool lit)
 static const struct {
     const char *title;
     Menu commands; // MENU_NONE for Export, which lists formats
-    bool folds;    // into "More", on a phone
+    bool folds;    // into "More", in a narrow window
 } menus[] = {{"File", MENU_FILE, false}, {"Edit", MENU_EDIT, false},  {"Sculpt", MENU_SCULPT, true},
              {"Pose", MENU_POSE, true},  {"Parts", MENU_PARTS, true}, {"View", MENU_VIEW, false},
              {"Export", MENU_NONE, true}};
@@ -143,15 +143,27 @@ static void show_items(App *app, Menu commands)
         command_menu(app, commands);
 }
 
+static void show_submenus(App *app, bool all)
+{
+    for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
+        if ((all || menus[i].folds) && ui_submenu_begin(menus[i].title, true)) {
+            show_items(app, menus[i].commands);
+            ui_submenu_end();
+        }
+    }
+}
+
+void menus_show_as_one(App *app)
+{
+    show_submenus(app, true);
+    if (ui_menu_item("Help", NULL, false, true))
+        app_perform(app, ACTION_HELP);
+}
+
 static void more_menu(App *app)
 {
     if (ui_menu_begin("More")) {
-        for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
-            if (menus[i].folds && ui_submenu_begin(menus[i].title, true)) {
-                show_items(app, menus[i].commands);
-                ui_submenu_end();
-            }
-        }
+        show_submenus(app, false);
         ui_menu_end();
     }
     ui_same_line(0);

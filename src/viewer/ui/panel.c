@@ -2,6 +2,7 @@
 
 #include "viewer/input/gestures.h"
 #include "viewer/ui/field.h"
+#include "viewer/ui/imgui/ui_touch.h"
 #include "viewer/ui/menus.h"
 #include "viewer/ui/overlays/help_overlay.h"
 #include "viewer/ui/panel_layout.h"
@@ -10,6 +11,8 @@
 #include "viewer/ui/panels/inspector.h"
 #include "viewer/ui/panels/messages.h"
 #include "viewer/ui/panels/reference_section.h"
+#include "viewer/ui/touch/toolbar.h"
+#include "viewer/ui/touch/touch_screen.h"
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
 enum { MAX_SETTLING_FRAMES = 8 };
@@ -35,6 +38,45 @@ static Covered covered_by_panels(const App *app)
                      inspector_width(app->size) * scale, bottom * rows};
 }
 
+void panel_place_view(App *app)
+{
+    Viewport *view = &app->workspace.editor.view;
+    if (app->interface_kind == INTERFACE_TOUCH) {
+        touch_screen_place_view(app, layout_of(app).screen == SCREEN_PANELS);
+        return;
+    }
+    viewport_resize(view, app->size.width, app->size.height, app->size.scale);
+    view->covered = app->interface_kind == INTERFACE_DESKTOP ? covered_by_panels(app) : (Covered){0};
+}
+
+void panel_set_interface(App *app, Interface kind)
+{
+    if (kind != app->interface_kind)
+        app->hide_panel = kind != INTERFACE_DESKTOP;
+    app->interface_kind = kind;
+    ui_set_touch(kind == INTERFACE_TOUCH);
+}
+
+static bool has_toolbars(const App *app, PanelLayout layout)
+{
+    return app->interface_kind != INTERFACE_DESKTOP && (layout.screen == SCREEN_PANELS || layout.screen == SCREEN_BARE);
+}
+
+// The cards keep clear of the panels and the toolbars.
+static MessagesView messages_view(const App *app, WindowSize size)
+{
+    MessagesView view = {size, PANEL_MARGIN, PANEL_MARGIN, app->notice_shown,
+                         app->interface_kind == INTERFACE_EMBEDDED};
+    if (app->interface_kind == INTERFACE_TOUCH) {
+        view.left = toolbar_is_upright(size) ? TOOLBAR_MARGIN : TOOLBAR_ROOM;
+        view.top = toolbar_is_upright(size) || ui_has_text_field() ? TOOLBAR_ROOM : TOOLBAR_MARGIN;
+    } else if (!app->hide_panel) {
+        view.left += layout_is_roomy(size) ? PANEL_GROUPS_WIDTH + PANEL_GAP : 0;
+        view.top += PANEL_TOP_ROW - 4;
+    }
+    return view;
+}
+
 static void follow_new_scene(PanelState *panel, const Workspace *workspace)
 {
     const Scene *scene = workspace->editor.session.scene;
@@ -56,18 +98,23 @@ static void draw_overlays(App *app, PanelLayout layout)
     const Findings *findings = skeleton_stats_peek(&app->stats, &editor->session);
     bool shows_gap = findings && checks_section_shows(&app->panel.checks, CHECKS_PIECES);
     reference_frame_draw(editor);
+    bool is_desktop = app->interface_kind == INTERFACE_DESKTOP, is_embedded = app->interface_kind == INTERFACE_EMBEDDED;
     overlay_draw(&app->panel.markers, editor,
                  (Overlays){.contacts = app->hide_markers || editor_is_posed(editor) ? NULL : &app->tour,
                             .gap = shows_gap ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL,
                             .figure = &app->figure,
                             .grid = !app->hide_grid,
-                            .skeleton = app_shows_skeleton(app),
+                            .skeleton = app_shows_skeleton(app) && (app->skeleton_chosen || !is_embedded),
                             .skeleton_fades = !app->skeleton_chosen,
-                            .compass = !app->hide_panel,
-                            .invitation = layout.screen != SCREEN_DIALOG});
-    timeline_draw_border(editor, layout.size);
+                            .compass = is_desktop && !app->hide_panel,
+                            .invitation = is_desktop && layout.screen != SCREEN_DIALOG,
+                            .for_visitor = is_embedded});
+    if (!is_embedded)
+        timeline_draw_border(editor, layout.size);
     bool has_hints = layout.screen == SCREEN_PANELS || layout.screen == SCREEN_BARE;
-    if (has_hints && layout_height(layout.size) >= HINT_LINE_LEAST_HEIGHT)
+    if (has_hints && app->interface_kind == INTERFACE_TOUCH)
+        touch_screen_draw(app, layout.screen == SCREEN_PANELS);
+    else if (has_hints && is_desktop && layout_height(layout.size) >= HINT_LINE_LEAST_HEIGHT)
         hint_line_draw(editor, layout.size);
 }
 
@@ -77,12 +124,14 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
     bool is_new_scene = app->panel.scenes_seen != app->workspace.scenes_opened;
     if (is_new_scene)
         follow_new_scene(&app->panel, &app->workspace);
-    editor->view.covered = covered_by_panels(app);
+    panel_place_view(app);
     unsigned notice_before = editor->notice.serial;
     ui_begin_frame(layout.size, input, editor->mode != MODE_IDLE);
     field_begin_frame(app->key, app->workspace.scenes_opened);
     if (draw)
         draw_overlays(app, layout);
+    if (has_toolbars(app, layout))
+        toolbar_show(app, draw);
 
     // An open list or an edited field keeps Esc and Enter from the dialog that it is in.
     bool is_escape = app->key == KEY_ESCAPE;
@@ -93,15 +142,19 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
     app->panel.layout = layout;
 
     // Whatever can open another scene comes last, so that no panel meets that scene before the next refresh.
-    if (layout.screen == SCREEN_PANELS) {
+    bool is_touch = app->interface_kind == INTERFACE_TOUCH;
+    if (layout.screen == SCREEN_PANELS && is_touch) {
+        touch_screen_show_sheet(app);
+    } else if (layout.screen == SCREEN_PANELS) {
         inspector_show(app);
         timeline_show(&app->panel.timeline, editor, layout.size);
     }
     sliders_commit(&app->panel.sliders, editor);
     color_controls_settle(editor);
-    messages_show(&app->workspace, &app->picture, &app->screenshot,
-                  (MessagesView){layout.size, !app->hide_panel, app->notice_shown});
-    if (layout.screen == SCREEN_PANELS)
+    messages_show(&app->workspace, &app->picture, &app->screenshot, messages_view(app, layout.size));
+    if (is_touch && has_toolbars(app, layout))
+        touch_screen_show_menu(app);
+    else if (layout.screen == SCREEN_PANELS)
         menus_show(app);
     else if (layout.screen == SCREEN_DIALOG && app->workspace.prompt != PROMPT_NONE)
         dialog_show(&app->workspace, layout.size, app->key);
@@ -109,7 +162,8 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
         app->show_help = false;
     field_end_frame();
     if (field_refusal())
-        editor_complain(editor, "%s%s", field_refusal(), field_is_edited() ? ". Retype it, or press Esc" : "");
+        editor_complain(editor, "%s%s", field_refusal(),
+                        field_is_edited() ? (is_touch ? ". Retype it, or cancel" : ". Retype it, or press Esc") : "");
     else if (field_was_corrected() && editor->notice.serial == notice_before)
         editor_clear_notice(editor);
     ui_end_frame(draw);
@@ -149,16 +203,40 @@ void panel_frame(App *app, bool draw)
     frame_with_input(app, NULL, draw);
 }
 
+// A visitor may drag a node. Any other drag orbits, and no click counts.
+static void limit_to_visitor(Editor *editor)
+{
+    editor->last_click = (Press){0};
+    if (editor->mode == MODE_PLANE) {
+        edit_session_cancel(&editor->session);
+        editor->mode = MODE_PRESSED;
+    }
+    if (editor->mode == MODE_PRESSED && editor->press.pick.kind != PICK_NODE)
+        editor->press.pick = (Pick){0};
+}
+
+// The sheet's ground is no panel of Dear ImGui's.
+static bool starts_off_picture(const App *app, const Input *input)
+{
+    const Camera *camera = &app->workspace.editor.view.camera;
+    return app->interface_kind == INTERFACE_TOUCH && input->kind != INPUT_KEY && input->kind != INPUT_RELEASE &&
+           (input->kind != INPUT_MOVE || app->workspace.editor.mode == MODE_IDLE) &&
+           (input->cursor.x >= camera->width || input->cursor.y >= camera->height);
+}
+
 static void give_to_editor(App *app, const Input *input, bool panel_had_keys)
 {
     Editor *editor = &app->workspace.editor;
     bool elsewhere =
         input->kind == INPUT_KEY ? panel_had_keys : ui_wants_mouse() || app->workspace.prompt != PROMPT_NONE;
-    if (!elsewhere || editor->mode != MODE_IDLE) {
+    if ((!elsewhere || editor->mode != MODE_IDLE) && !starts_off_picture(app, input)) {
         app_take_key(app, editor_handle(editor, *input));
+        if (app->interface_kind == INTERFACE_EMBEDDED)
+            limit_to_visitor(editor);
         return;
     }
-    editor->latest = *input;
+    if (editor->mode == MODE_IDLE)
+        editor->latest = *input;
     editor_handle(editor, (Input){.kind = INPUT_LEAVE});
 }
 
@@ -185,6 +263,12 @@ static bool settle(App *app, Error *error)
 
 bool panel_take_input(App *app, const Input *input, Error *error)
 {
+    if (input->kind == INPUT_KEY && input->by_finger && !ui_has_text_field()) // Its field is gone: it is no command.
+        return true;
+    if (ui_take_swipe(input)) {
+        frame_with_input(app, &(Input){.kind = INPUT_LEAVE}, false);
+        return true;
+    }
     if (ends_typing(app, input)) {
         bool accepted = panel_finish_typing(app);
         if (!app_refresh(app, error))
@@ -192,6 +276,12 @@ bool panel_take_input(App *app, const Input *input, Error *error)
         if (!accepted) // Saving or exporting would go ahead with the old value, and replace the notice that says so.
             return settle(app, error);
         panel_frame(app, false); // The click may be on a button that the new value enables.
+    }
+    if (has_toolbars(app, layout_of(app)) && toolbar_take_input(app, input)) {
+        if (input->kind == INPUT_PRESS)
+            ui_leave_field();
+        frame_with_input(app, &(Input){.kind = INPUT_LEAVE}, false);
+        return app_refresh(app, error) && settle(app, error);
     }
     Editor *editor = &app->workspace.editor;
     bool is_key = input->kind == INPUT_KEY;

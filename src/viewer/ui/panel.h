@@ -4,6 +4,10 @@
 #include "viewer/app.h"
 #include "viewer/ui/imgui/ui_frame.h"
 
+// Sizes the editor's view to the window, or to what the interface leaves of it.
+void panel_place_view(App *app);
+void panel_set_interface(App *app, Interface kind);
+
 // One frame with no input. It is only laid out unless `draw` is set.
 void panel_frame(App *app, bool draw);
 

@@ -4,7 +4,7 @@
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/window.h"
 
-enum { PANEL_MARGIN = 10, PANEL_TOP_ROW = 42, PANEL_BOTTOM_ROW = 38, PANEL_GROUPS_WIDTH = 208 };
+enum { PANEL_MARGIN = 10, PANEL_GAP = 6, PANEL_TOP_ROW = 42, PANEL_BOTTOM_ROW = 38, PANEL_GROUPS_WIDTH = 208 };
 
 static inline double layout_width(WindowSize size)
 {

@@ -8,7 +8,7 @@ mergeInto(LibraryManager.library, {
     },
 
     page_pause: function (seconds) { return threads.pause(seconds); },
-    page_wait: function (seconds) { return graphics.nextFrame().then(() => input.wait(seconds)); },
+    page_wait: function (seconds) { return graphics.nextFrame().then(() => input.wait(seconds)).then(() => embed.inSight); },
     page_thread_start: function (thread, stackEnd) { threads.start(() => program.asm.page_thread_run(thread), stackEnd); },
 
     page_next_event__deps: ["$newString"],
@@ -34,6 +34,12 @@ mergeInto(LibraryManager.library, {
         return value === null ? 0 : newString(value);
     },
     page_share_option: function (name, value) { link.toShare.set(UTF8ToString(name), UTF8ToString(value)); },
+    page_is_touched: function () { return touch.isUsual(); },
+    page_show_keyboard: function (label, text) { keyboard.show(UTF8ToString(label), UTF8ToString(text)); },
+    page_hide_keyboard: function () { keyboard.hide(); },
+    page_set_over_node: function (isOver) { embed.setOverNode(isOver !== 0); },
+    page_text_width: function (text, height) { return glyphs.width(UTF8ToString(text), height); },
+    page_draw_text: function (text, width, height, rgba) { HEAPU8.set(glyphs.draw(UTF8ToString(text), width, height), rgba); },
     page_fail: function (message) { fail(UTF8ToString(message)); },
 
     page_context_create: function (onScreen) { return graphics.createContext(onScreen); },

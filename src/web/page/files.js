@@ -45,7 +45,7 @@ const files = {
 
     pick(extensions, toAdd) {
         const picker = Object.assign(document.createElement("input"), {type: "file", multiple: !toAdd});
-        if (!matchMedia("(pointer: coarse)").matches) // A phone would grey out the kinds that it does not know.
+        if (!touch.coarsePointer.matches) // A phone would grey out the kinds that it does not know.
             picker.accept = extensions.match(/\.[^.]+/g).join();
         picker.onchange = () => files.give(picker.files, toAdd ? EVENT_ADD : EVENT_DROP);
         files.picker = picker; // Otherwise it could be collected while it is open.
@@ -119,6 +119,8 @@ const files = {
             if (recovery.owns(path))
                 recovery.forget(path);
         };
+        if (embed.isOn)
+            return;
         addEventListener("dragover", event => event.preventDefault());
         addEventListener("drop", event => {
             event.preventDefault();

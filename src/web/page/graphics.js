@@ -156,7 +156,7 @@ const graphics = {
     measure() {
         const canvas = graphics.canvas, box = canvas.getBoundingClientRect();
         const width = Math.round(box.width * devicePixelRatio), height = Math.round(box.height * devicePixelRatio);
-        if (graphics.screen.isContextLost() || threads.hurrying)
+        if (graphics.screen.isContextLost() || threads.hurrying || !embed.isInSight)
             return [0, 0, 1];
         if (canvas.width !== width || canvas.height !== height) {
             Object.assign(canvas, {width, height});

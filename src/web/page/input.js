@@ -6,7 +6,7 @@ const WITH_SHIFT = 1, WITH_CTRL = 2;
 const NAMED_KEYS = {Escape: 256, Enter: 257, Tab: 258, Delete: 259, Backspace: 260, F1: 261, F2: 262, // F2 is for F12
                     ArrowLeft: 263, ArrowRight: 264, Home: 265, End: 266, " ": 32};
 const EVENT_FIELDS = ["kind", "inputKind", "x", "y", "modifiers", "seconds", "button", "wheel", "slideX", "slideY",
-                      "spread", "key", "character", "repeat"];
+                      "spread", "key", "character", "repeat", "byFinger", "cancelled"];
 
 const input = {
     queue: [],
@@ -47,17 +47,17 @@ const input = {
         input.push(event);
     },
 
-    moveTo({clientX, clientY}) {
+    moveTo({clientX, clientY}, details = {}) {
         input.x = clientX * devicePixelRatio;
         input.y = clientY * devicePixelRatio;
-        input.send(INPUT_MOVE);
+        input.send(INPUT_MOVE, details);
     },
 
     // Over a panel, it scrolls instead.
-    pinch(slideX, slideY, spread) {
+    pinch(slideX, slideY, spread, details = {}) {
         const POINTS_PER_NOTCH = 70;
         input.send(INPUT_PINCH, {slideX: slideX * devicePixelRatio, slideY: slideY * devicePixelRatio, spread,
-                                 wheel: slideY / POINTS_PER_NOTCH});
+                                 wheel: slideY / POINTS_PER_NOTCH, ...details});
     },
 
     setModifiers({shiftKey = false, ctrlKey = false, metaKey = false}) {
@@ -76,10 +76,13 @@ const input = {
         input.buttons = buttons;
     },
 
+    /** @param {PointerEvent} event */
+    isFinger: event => event.pointerType === "touch" || (event.pointerType === "pen" && touch.isUsual()),
+
     onPointer(event) {
         if (event.type === "pointerdown")
             graphics.canvas.setPointerCapture(event.pointerId);
-        if (event.pointerType === "touch")
+        if (input.isFinger(event))
             return touch.onPointer(event);
         input.setModifiers(event);
         if (event.type !== "pointercancel")
@@ -91,6 +94,8 @@ const input = {
     // keeps the device of its first. A trackpad's pinch comes as a small scroll with Ctrl.
     onWheel(event) {
         const RUN_MS = 250, NOTCH = 120, PINCH_RATE = 0.01;
+        if (embed.isOn && !event.ctrlKey)
+            return;
         event.preventDefault();
         const inLines = event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL, turn = event.wheelDeltaY;
         const inNotches = inLines || (event.deltaX === 0 && turn !== 0 &&
@@ -150,11 +155,12 @@ const input = {
         const canvas = graphics.canvas;
         for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"])
             canvas.addEventListener(type, input.onPointer);
-        canvas.addEventListener("pointerleave", event => event.pointerType === "touch" || input.send(INPUT_LEAVE));
+        canvas.addEventListener("pointerleave", event => input.isFinger(event) || input.send(INPUT_LEAVE));
         canvas.addEventListener("wheel", input.onWheel, {passive: false});
         canvas.addEventListener("contextmenu", event => event.preventDefault());
         canvas.addEventListener("mousedown", event => event.button === 1 && event.preventDefault());
-        addEventListener("keydown", input.onKey);
+        if (!embed.isOn)
+            addEventListener("keydown", input.onKey);
         addEventListener("keyup", input.setModifiers);
         addEventListener("blur", () => input.setModifiers({}));
         addEventListener("resize", () => input.push({kind: EVENT_REDRAW}));

@@ -39,6 +39,9 @@ async function start() {
     if (!globalThis.WebAssembly || !globalThis.DecompressionStream)
         throw new Error("this browser is too old, or has WebAssembly turned off");
     showMessage("Starting segmarch");
+    if (embed.isOn)
+        embed.start();
+    await embed.inSight;
     program = await createProgram({
         instantiateWasm(imports, done) {
             instantiate(imports).then(done, problem => fail(problem.message));
@@ -50,8 +53,9 @@ async function start() {
                 module.ENV.SEGMARCH_CONTROL_MAP = "/tmp/controls";
         }],
     });
-    await recovery.start();
-    for (const part of [files, input, clipboard])
+    if (!embed.isOn)
+        await recovery.start();
+    for (const part of embed.isOn ? [files, input] : [files, input, clipboard, keyboard])
         part.listen();
     const expectsScene = files.openFirst();
     threads.start(() => program.asm.page_main(expectsScene), program.asm.stackSave());

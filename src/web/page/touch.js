@@ -1,9 +1,16 @@
 // One finger is the left button, and two pan and zoom. The first is held back until it moves or lifts, since a second
-// may follow, and a pinch must not start by dragging a node.
+// may follow, and only then is it known for a tap, a long press or a drag. viewer/input/finger.h takes it from there.
 const touch = {
+    /** @type {Map<number, PointerEvent>} */
     fingers: new Map(),
-    state: "none", // then "held", "pressed" or "pinching"
+    /** @type {"none" | "held" | "pressed" | "pinching"} */
+    state: "none",
+    /** @type {?PointerEvent} */
     start: null,
+    coarsePointer: matchMedia("(pointer: coarse)"),
+
+    // Whether to lay the editor out for fingers.
+    isUsual: () => (link.option("touch") ?? (touch.coarsePointer.matches ? "1" : "0")) !== "0",
 
     // The middle of the first two fingers, and how far apart they are.
     span() {
@@ -12,23 +19,30 @@ const touch = {
                 width: Math.max(1, Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY))};
     },
 
-    press() {
-        input.moveTo(touch.start);
-        input.setButtons(1);
+    /** @param {{clientX: number, clientY: number}} place */
+    moveTo: place => input.moveTo(place, {byFinger: true}),
+
+    /** @param {object} details */
+    press(details) {
+        touch.moveTo(touch.start);
+        input.send(INPUT_PRESS, {byFinger: true, ...details});
         touch.state = "pressed";
     },
 
+    /** @param {PointerEvent} event */
     down(event) {
+        if (touch.state === "pressed")
+            input.send(INPUT_RELEASE, {byFinger: true, cancelled: true});
         touch.fingers.set(event.pointerId, event);
         touch.start = event;
         touch.state = touch.fingers.size === 1 ? "held" : "pinching";
-        input.setButtons(0);
         if (touch.fingers.size === 2)
-            input.moveTo(touch.span());
-        if (touch.fingers.size === 3) // With no keys, nothing else could bring a hidden panel back.
-            input.send(INPUT_KEY, {key: NAMED_KEYS.Tab});
+            touch.moveTo(touch.span());
+        else if (embed.isOn)
+            embed.lookUnder(event);
     },
 
+    /** @param {PointerEvent} event */
     move(event) {
         const SLOP_POINTS = 8, before = touch.fingers.size > 1 ? touch.span() : null;
         touch.fingers.set(event.pointerId, event);
@@ -36,24 +50,36 @@ const touch = {
             const now = touch.span();
             input.x = now.clientX * devicePixelRatio;
             input.y = now.clientY * devicePixelRatio;
-            return input.pinch(now.clientX - before.clientX, now.clientY - before.clientY, now.width / before.width);
+            return input.pinch(now.clientX - before.clientX, now.clientY - before.clientY, now.width / before.width,
+                               {byFinger: true});
         }
-        if (touch.state === "held" &&
-            Math.hypot(event.clientX - touch.start.clientX, event.clientY - touch.start.clientY) > SLOP_POINTS)
-            touch.press();
+        const across = event.clientX - touch.start.clientX, down = event.clientY - touch.start.clientY;
+        if (touch.state === "held" && Math.hypot(across, down) > SLOP_POINTS && !embed.leavesToPage(across, down))
+            touch.press({slideX: across * devicePixelRatio, slideY: down * devicePixelRatio});
         if (touch.state === "pressed")
-            input.moveTo(event);
+            touch.moveTo(event);
     },
 
+    /** @param {PointerEvent} event */
     up(event) {
+        const LONG_PRESS_MS = 500, TAP_SECONDS = 0.25, cancelled = event.type === "pointercancel";
+        const isTap = touch.state === "held" && !cancelled;
+        const modifiers = isTap && event.timeStamp - touch.start.timeStamp > LONG_PRESS_MS ? WITH_SHIFT : input.modifiers;
         touch.fingers.delete(event.pointerId);
-        if (touch.state === "held" && event.type === "pointerup")
-            touch.press();
-        input.setButtons(0);
-        if (touch.fingers.size === 0)
-            touch.state = "none";
+        if (isTap)
+            touch.press({modifiers});
+        if (touch.state === "pressed")
+            input.send(INPUT_RELEASE, {byFinger: true, cancelled, modifiers});
+        if (touch.fingers.size > 0)
+            return;
+        touch.state = "none";
+        if (!embed.isOn) // There, a touch brings the handles up.
+            input.send(INPUT_LEAVE);
+        if (isTap) // Safari allows a keyboard, a picker or the clipboard only within the tap's own event.
+            threads.hurry(TAP_SECONDS);
     },
 
+    /** @param {PointerEvent} event */
     onPointer(event) {
         if (event.type === "pointerdown")
             touch.down(event);

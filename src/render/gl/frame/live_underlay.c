@@ -15,20 +15,20 @@ static void upload(LiveView *view, const Underlay *underlay)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
 }
 
-void live_view_present_over(LiveView *view, int width, int height, const Underlay *underlay)
+void live_view_present_over(LiveView *view, Tile place, const Underlay *underlay)
 {
     GLuint program = view->has_picture ? screen_use_program(&view->painter.device, PROGRAM_UNDERLAY, 0, NULL) : 0;
     if (!program) {
-        live_view_present(view, width, height);
+        live_view_present(view, place);
         return;
     }
     if (view->underlay_serial != underlay->serial)
         upload(view, underlay);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glViewport(0, 0, width, height);
+    glViewport(place.x, place.y, place.width, place.height);
     double across = underlay->right_px - underlay->left_px, down = underlay->bottom_px - underlay->top_px;
-    uniform_vec4(program, "reference_from_place", width / across, -height / down, -underlay->left_px / across,
-                 (height - underlay->top_px) / down);
+    uniform_vec4(program, "reference_from_place", place.width / across, -place.height / down,
+                 -underlay->left_px / across, (place.height - underlay->top_px) / down);
     uniform_vec2(program, "opacities", underlay->shape_opacity, underlay->opacity);
     uniform_texture("reference", view->underlay_texture);
     live_stretch(view, &view->shown);

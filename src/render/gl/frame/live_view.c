@@ -151,10 +151,10 @@ void live_view_forget_picture(LiveView *view)
     view->has_picture = false;
 }
 
-void live_view_present(LiveView *view, int width, int height)
+void live_view_present(LiveView *view, Tile place)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glViewport(0, 0, width, height);
+    glViewport(place.x, place.y, place.width, place.height);
     if (view->has_picture && screen_use_program(&view->painter.device, PROGRAM_STRETCH, 0, NULL)) {
         live_stretch(view, &view->shown);
     } else {

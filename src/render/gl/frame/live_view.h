@@ -4,6 +4,7 @@
 #pragma once
 
 #include "render/renderer.h"
+#include "render/view.h"
 
 typedef struct LiveView LiveView;
 
@@ -46,17 +47,17 @@ LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings
 // Copies the latest picture, at its own size, into new pixels. False when there is none or memory runs out.
 bool live_view_read(LiveView *view, Image *image, Error *error);
 
-// Covers the window's framebuffer with the latest picture, and leaves that framebuffer bound for overlays.
-void live_view_present(LiveView *view, int width, int height);
+// Covers part of the window's framebuffer with the latest picture, and leaves that framebuffer bound for overlays.
+void live_view_present(LiveView *view, Tile place);
 
 // A picture to show behind the shape.
 typedef struct {
     const Image *image; // with premultiplied alpha
     uint64_t serial;    // above 0, and another for every other image
-    // Where its top left and bottom right corners are, from the framebuffer's top left. They swap sides to flip it.
+    // Where its top left and bottom right corners are, from the top left of the picture. They swap sides to flip it.
     double left_px, top_px, right_px, bottom_px;
     double opacity, shape_opacity;
 } Underlay;
 
 // As live_view_present, for a picture with BACKGROUND_UNDERLAY.
-void live_view_present_over(LiveView *view, int width, int height, const Underlay *underlay);
+void live_view_present_over(LiveView *view, Tile place, const Underlay *underlay);

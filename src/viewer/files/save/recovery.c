@@ -146,7 +146,8 @@ bool recovery_start_copy(Recovery *recovery, RecoveryInput input, Error *error)
 
 static bool is_stale(const Recovery *recovery, RecoveryInput input)
 {
-    return (input.unsaved || input.is_download) && (!recovery->has_file || recovery->kept_state != input.state);
+    return !recovery->is_off && (input.unsaved || input.is_download) &&
+           (!recovery->has_file || recovery->kept_state != input.state);
 }
 
 bool recovery_catch_up(Recovery *recovery, RecoveryInput input, Error *error)

@@ -35,6 +35,7 @@ typedef struct {
     Job job;             // keeps its copy of the scene from one write to the next
     uint64_t kept_state; // the history_state that `own` holds, or is being written with, if `has_file`
     bool has_file;
+    bool is_off;  // it makes no copies
     double due_s; // when the next copy should be made; 0 when none is wanted
 } Recovery;
 

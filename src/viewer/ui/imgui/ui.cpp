@@ -1,6 +1,8 @@
 #include "viewer/ui/imgui/ui.h"
 
+#include "viewer/ui/imgui/ui_glyphs.h"
 #include "viewer/ui/imgui/ui_items.h"
+#include "viewer/ui/imgui/ui_touch.h"
 
 extern "C" {
 #include "viewer/ui/word_wrap.h"
@@ -20,7 +22,7 @@ bool button(const char *label, UiButtonKind kind)
                                            : kind == UI_BUTTON_FLAT ? rgba(0, 0)
                                                                     : colors[ImGuiCol_Button]);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? rgba(0x4880cc) : colors[ImGuiCol_ButtonHovered]);
-    bool clicked = ImGui::Button(label);
+    bool clicked = ImGui::Button(glyphs::Shown(label).c_str());
     ImGui::PopStyleColor(2);
     return clicked;
 }
@@ -103,6 +105,8 @@ void ui_menu_end(void)
 
 bool ui_submenu_begin(const char *label, bool enabled)
 {
+    if (ui_is_touch())
+        return touch::fold_begin(label, enabled);
     // Once it is open, the last widget is no longer this one.
     ImVec2 corner = ImGui::GetCursorScreenPos();
     float middle = ImGui::GetTextLineHeight() / 2;
@@ -112,7 +116,10 @@ bool ui_submenu_begin(const char *label, bool enabled)
 
 void ui_submenu_end(void)
 {
-    ImGui::EndMenu();
+    if (ui_is_touch())
+        touch::fold_end();
+    else
+        ImGui::EndMenu();
 }
 
 bool ui_combo_begin(const char *id, const char *shown)
@@ -127,7 +134,7 @@ bool ui_combo_begin(const char *id, const char *shown)
     ImVec2 padding = ImGui::GetStyle().FramePadding;
     ui_next_width(0);
     bool open = ImGui::BeginCombo(id, nullptr, ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton);
-    ImGui::RenderArrow(canvas, {right - px(19), corner.y + px(7)}, packed(UI_DIM), ImGuiDir_Down, 0.55F);
+    ImGui::RenderArrow(canvas, {right - px(19), corner.y + padding.y + px(4)}, packed(UI_DIM), ImGuiDir_Down, 0.55F);
     draw_fitted({corner.x + padding.x, corner.y + padding.y}, right - corner.x - padding.x - px(18), packed(UI_TEXT),
                 shown, canvas);
     return open;
@@ -222,14 +229,14 @@ void ui_text(uint32_t color, const char *format, ...) // NOLINT(cert-dcl50-cpp):
     ImGuiTextBuffer text;
     text.appendfv(format, arguments);
     va_end(arguments);
-    ImGui::TextColored(rgba(color), "%s", text.c_str());
+    ImGui::TextColored(rgba(color), "%s", glyphs::Shown(text.c_str()).c_str());
     map_last(CONTROL_TEXT, text.c_str());
 }
 
 void ui_wrapped_text(uint32_t color, const char *text)
 {
     ImGuiTextBuffer lines;
-    lines.append(text);
+    lines.append(glyphs::Shown(text).c_str());
     if (!lines.empty())
         word_wrap(lines.Buf.Data, ImGui::GetContentRegionAvail().x - 1,
                   [](const char *bytes, size_t size) { return (double)ImGui::CalcTextSize(bytes, bytes + size).x; });
@@ -292,7 +299,7 @@ bool ui_button(const char *label, UiButtonKind kind)
 
 bool ui_menu_item(const char *label, const char *shortcut, bool checked, bool enabled)
 {
-    bool clicked = ImGui::MenuItem(label, shortcut, checked, enabled);
+    bool clicked = ImGui::MenuItem(glyphs::Shown(label).c_str(), ui_is_touch() ? nullptr : shortcut, checked, enabled);
     map_last(enabled ? CONTROL_ITEM : CONTROL_TEXT, label);
     return clicked;
 }
@@ -315,13 +322,14 @@ bool ui_slider(const char *id, double *fraction)
 
 bool ui_swatch(const char *id, uint32_t color, int left_in_row)
 {
+    float side = ui_is_touch() ? ImGui::GetFrameHeight() : px(18);
     float gaps = ImGui::GetStyle().ItemSpacing.x * (float)(left_in_row - 1);
-    float width = ImClamp(floorf((ImGui::GetContentRegionAvail().x - gaps) / (float)left_in_row), 1.0F, px(18));
+    float width = ImClamp(floorf((ImGui::GetContentRegionAvail().x - gaps) / (float)left_in_row), 1.0F, side);
     char name[8];
     (void)snprintf(name, sizeof name, "#%06x", color & 0xffffff);
     ImGui::PushID(id);
     bool clicked = ImGui::ColorButton(name, rgba(color), ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
-                                      {width, px(18)});
+                                      {width, side});
     ImGui::PopID();
     ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), packed(UI_DIM, 0.5),
                                         px(4)); // or black would not show
@@ -358,12 +366,14 @@ void ui_progress(double fraction)
 
 void ui_heading(const char *label, const char *note, bool *open)
 {
-    if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + px(2)}))
+    float margin = ui_is_touch() ? px(5) : 0;
+    if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + px(2) + 2 * margin}))
         *open = !*open;
     map_last(CONTROL_SECTION, label, *open ? "open" : nullptr);
     map_last(CONTROL_TEXT, note);
     ImDrawList *canvas = ImGui::GetWindowDrawList();
     ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+    low.y += margin;
     ImGuiDir arrow = !*open ? ImGuiDir_Right : ImGuiDir_Down;
     ImGui::RenderArrow(canvas, {low.x - px(4), low.y + px(4)}, packed(ImGui::IsItemHovered() ? UI_TEXT : UI_DIM), arrow,
                        0.55F);
@@ -406,8 +416,11 @@ UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_foc
     }
     ImVec2 padding = ImGui::GetStyle().FramePadding;
     float room = ImGui::CalcItemWidth() - 2 * padding.x;
-    bool is_cut = !ui_has_keyboard(ui_id(id)) && ui_text_width(text) > room;
-    ImGui::PushStyleColor(ImGuiCol_Text, rgba(UI_TEXT, is_cut ? 0 : 1));
+    bool has_keyboard = ui_has_keyboard(ui_id(id));
+    if (has_keyboard)
+        glyphs::want_each(text);
+    bool is_replaced = !has_keyboard && (ui_text_width(text) > room || strcmp(glyphs::Shown(text).c_str(), text) != 0);
+    ImGui::PushStyleColor(ImGuiCol_Text, rgba(UI_TEXT, is_replaced ? 0 : 1));
     // IsItemEdited would miss a keystroke that restores the text, and report a value that changed by itself.
     bool changed = false;
     auto note_change = [](ImGuiInputTextCallbackData *data) {
@@ -421,7 +434,9 @@ UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_foc
     ImGui::PopStyleColor();
     map_last(CONTROL_FIELD, id, text);
     ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
-    if (is_cut)
+    if (ui_has_keyboard(ui_id(id)))
+        touch::note_field(ui_id(id), id, text);
+    if (is_replaced)
         draw_fitted({low.x + padding.x, low.y + padding.y}, room, packed(UI_TEXT), text, ImGui::GetWindowDrawList());
     return {ui_id(id), {low.x, low.y}, {high.x, high.y}, changed, entered};
 }

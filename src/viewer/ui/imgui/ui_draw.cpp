@@ -1,5 +1,7 @@
 #include "viewer/ui/imgui/ui_draw.h"
 
+#include "viewer/ui/imgui/ui_glyphs.h"
+
 #include <imgui_internal.h>
 
 using theme::px;
@@ -56,11 +58,19 @@ void ui_draw_polygon(const float *corners, int count, Ink ink)
 
 double ui_draw_text(Pixel at, Ink ink, const char *text)
 {
-    canvas()->AddText(vec({at.x, at.y - ImGui::GetFontSize() / 2}), packed(ink), text);
+    canvas()->AddText(vec({at.x, at.y - ImGui::GetFontSize() / 2}), packed(ink), glyphs::Shown(text).c_str());
     return ui_text_width(text);
 }
 
 double ui_text_width(const char *text)
 {
-    return ImGui::CalcTextSize(text).x;
+    return ImGui::CalcTextSize(glyphs::Shown(text).c_str()).x;
+}
+
+void ui_draw_caption(Pixel center, Ink ink, const char *text)
+{
+    ImFont *font = theme::caption_font();
+    float height = floorf(px(theme::CAPTION_POINTS));
+    ImVec2 size = font->CalcTextSizeA(height, FLT_MAX, 0, text);
+    canvas()->AddText(font, height, vec({center.x - size.x / 2, center.y - size.y / 2}), packed(ink), text);
 }

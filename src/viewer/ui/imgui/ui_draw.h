@@ -24,6 +24,8 @@ void ui_draw_polygon(const float *corners, int count, Ink ink);
 // `at` is the middle of its left edge. Both return the width in pixels.
 double ui_draw_text(Pixel at, Ink ink, const char *text);
 double ui_text_width(const char *text);
+// Small, as under an icon. Only ASCII.
+void ui_draw_caption(Pixel center, Ink ink, const char *text);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,8 @@
 #include "viewer/ui/imgui/ui_frame.h"
 
 #include "viewer/ui/control_map.h"
-#include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/imgui/ui_glyphs.h"
+#include "viewer/ui/imgui/ui_touch.h"
 
 #include <imgui_internal.h>
 
@@ -55,7 +56,8 @@ struct Devices {
 // Dear ImGui's own state is global, so this is too.
 Devices devices;
 double scale, last_frame_s;
-bool leaving_field, has_window;
+bool leaving_field, styled_for_touch;
+Window *own_window;
 
 void take(const Input &input)
 {
@@ -66,7 +68,7 @@ void take(const Input &input)
     devices.wheel = (float)input.wheel;
     devices.modifiers = input.modifiers;
     // Outside a field Tab belongs to the editor, and Ctrl+Tab would start Dear ImGui's window switcher.
-    bool leaves_field = ImGui::GetCurrentContext()->WantTextInputNextFrame == 1 && !(input.modifiers & WITH_CTRL);
+    bool leaves_field = ui_has_text_field() && !(input.modifiers & WITH_CTRL);
     if (input.character)
         ImGui::GetIO().AddInputCharacter(input.character);
     else if (input.key != KEY_TAB || leaves_field)
@@ -135,8 +137,8 @@ void ui_start(Window *window)
     io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false; // It would take frames, and a still view draws none.
     io.ConfigMacOSXBehaviors = false;      // Cmd arrives as Ctrl.
-    has_window = window != nullptr;
-    if (has_window) {
+    own_window = window;
+    if (own_window) {
         connect_clipboard(window);
         ImGui_ImplOpenGL3_Init(gl_shader_version());
     }
@@ -148,7 +150,7 @@ void ui_start(Window *window)
 void ui_stop(void)
 {
     control_map_stop();
-    if (has_window)
+    if (own_window)
         ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
 }
@@ -163,10 +165,12 @@ void ui_renew_objects(void)
 
 void ui_begin_frame(WindowSize size, const Input *input, bool ignores_mouse)
 {
-    if (scale != size.scale) {
+    if (scale != size.scale || styled_for_touch != ui_is_touch() || glyphs::are_wanted()) {
         scale = size.scale;
-        theme::set_scale((float)scale);
-        if (has_window)
+        styled_for_touch = ui_is_touch();
+        theme::set_scale((float)scale, styled_for_touch);
+        glyphs::add_to_fonts();
+        if (own_window)
             ui_renew_objects(); // The fonts' texture is among them.
         else
             ImGui::GetIO().Fonts->Build();
@@ -191,6 +195,7 @@ void ui_begin_frame(WindowSize size, const Input *input, bool ignores_mouse)
 void ui_end_frame(bool draw)
 {
     ImGui::Render();
+    touch::update_keyboard(own_window);
     if (!draw)
         return;
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

@@ -1,5 +1,6 @@
 #include "viewer/ui/imgui/ui_items.h"
 
+#include "viewer/ui/imgui/ui_glyphs.h"
 #include "viewer/ui/imgui/ui_theme.h"
 
 namespace items
@@ -25,14 +26,16 @@ void tooltip(const char *text)
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
     ImGui::BeginTooltip(); // A second one for the same widget goes below the first.
     ImGui::PushTextWrapPos(width);
-    ImGui::TextUnformatted(text);
+    ImGui::TextUnformatted(glyphs::Shown(text).c_str());
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
     ImGui::PopStyleVar();
 }
 
-void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *text, ImDrawList *canvas)
+void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *whole, ImDrawList *canvas)
 {
+    glyphs::Shown shown(whole);
+    const char *text = shown.c_str();
     static const char ellipsis[] = "..."; // The built-in font has no character for it.
     if (ImGui::CalcTextSize(text).x <= width) {
         canvas->AddText(corner, color, text);
@@ -43,7 +46,7 @@ void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *text, ImDr
     float kept = ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, text, nullptr, &end).x;
     canvas->AddText(corner, color, text, end);
     canvas->AddText({corner.x + kept, corner.y}, color, ellipsis);
-    tooltip(text);
+    tooltip(whole);
 }
 
 } // namespace items

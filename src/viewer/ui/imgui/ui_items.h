@@ -17,6 +17,6 @@ void tooltip(const char *text);
 
 // Draws one line of text in `width` pixels. If it does not fit it ends in an ellipsis, and hovering over the last
 // widget shows all of it.
-void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *text, ImDrawList *canvas);
+void draw_fitted(ImVec2 corner, float width, ImU32 color, const char *whole, ImDrawList *canvas);
 
 } // namespace items

@@ -105,7 +105,8 @@ void ui_tabs(const char *const *labels, int count, int *chosen)
         bool lit = i == *chosen;
         map_last(CONTROL_SECTION, labels[i], lit ? "open" : nullptr);
         ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
-        canvas->AddText({floorf((low.x + high.x - (float)ui_text_width(labels[i])) / 2), low.y + px(1)},
+        canvas->AddText({floorf((low.x + high.x - (float)ui_text_width(labels[i])) / 2),
+                         low.y + ImGui::GetStyle().FramePadding.y - px(2)},
                         packed(lit || ImGui::IsItemHovered() ? UI_TEXT : UI_DIM), labels[i]);
         canvas->AddRectFilled({low.x, high.y - px(lit ? 2 : 1)}, high, lit ? packed(UI_ACCENT) : packed(UI_DIM, 0.2));
     }

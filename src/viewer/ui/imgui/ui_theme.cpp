@@ -40,7 +40,7 @@ void set_colors(ImVec4 *colors)
     colors[ImGuiCol_ScrollbarGrab] = rgba(white, 0.18);
 }
 
-void set_style()
+void set_style(bool for_fingers)
 {
     ImGuiStyle style;
     style.WindowPadding = {12, 10};
@@ -52,12 +52,20 @@ void set_style()
     style.PopupRounding = 7;
     style.FrameRounding = style.GrabRounding = 4;
     style.ScrollbarSize = style.GrabMinSize = 9;
+    if (for_fingers) {
+        style.FramePadding = {11, 9};
+        style.ItemSpacing = {8, 10};
+        style.TouchExtraPadding = {3, 4};
+        style.FrameRounding = style.GrabRounding = 7;
+        style.ScrollbarSize = 5;
+        style.GrabMinSize = 22;
+    }
     style.ScaleAllSizes(scale);
     set_colors(style.Colors);
     ImGui::GetStyle() = style;
 }
 
-void add_font(const char *name, const ImWchar *ranges)
+void add_font(const char *name, float points, const ImWchar *ranges)
 {
     ImFontAtlas *fonts = ImGui::GetIO().Fonts;
     ImFontConfig config;
@@ -65,24 +73,25 @@ void add_font(const char *name, const ImWchar *ranges)
     if (file) {
         config.FontDataOwnedByAtlas = false;
         config.RasterizerMultiply = 1.15F; // Thin light strokes on a dark ground look fainter than they are.
-        fonts->AddFontFromMemoryTTF(const_cast<char *>(file->bytes), (int)file->size, px(FONT_POINTS), &config, ranges);
+        fonts->AddFontFromMemoryTTF(const_cast<char *>(file->bytes), (int)file->size, px(points), &config, ranges);
     } else {
-        config.SizePixels = px(BUILT_IN_FONT_POINTS);
+        config.SizePixels = px(BUILT_IN_FONT_POINTS * points / FONT_POINTS);
         fonts->AddFontDefault(&config);
     }
 }
 
 } // namespace
 
-void set_scale(float wanted)
+void set_scale(float wanted, bool for_fingers)
 {
     // Latin, Greek, Cyrillic and punctuation, for the names of files.
-    static const ImWchar ranges[] = {0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2027, 0};
+    static const ImWchar ranges[] = {0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2027, 0}, ascii[] = {0x20, 0x7e, 0};
     scale = wanted;
-    set_style();
+    set_style(for_fingers);
     ImGui::GetIO().Fonts->Clear();
-    add_font("Roboto-Regular.ttf", ranges);
-    add_font("Roboto-Medium.ttf", ranges);
+    add_font("Roboto-Regular.ttf", FONT_POINTS, ranges);
+    add_font("Roboto-Medium.ttf", FONT_POINTS, ranges);
+    add_font("Roboto-Medium.ttf", CAPTION_POINTS, ascii);
 #if IMGUI_VERSION_NUM >= 19200 // The size is now the style's, and would outlive the old fonts.
     ImGui::GetStyle().FontSizeBase = ImGui::GetIO().Fonts->Fonts[0]->LegacySize;
 #endif
@@ -106,6 +115,11 @@ ImU32 packed(uint32_t color, double opacity)
 ImFont *bold_font()
 {
     return ImGui::GetIO().Fonts->Fonts[1];
+}
+
+ImFont *caption_font()
+{
+    return ImGui::GetIO().Fonts->Fonts[2];
 }
 
 } // namespace theme

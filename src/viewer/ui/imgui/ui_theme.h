@@ -12,13 +12,16 @@ enum { UI_POSE = 0xffc857 };                     // of whatever says that a pose
 namespace theme
 {
 
+const float CAPTION_POINTS = 12;
+
 // Sets the style and the fonts for a screen's pixels to a point. Call it between frames.
-void set_scale(float wanted);
+void set_scale(float wanted, bool for_fingers);
 
 float px(double points);
 ImVec4 rgba(uint32_t color, double opacity = 1);
 ImU32 packed(uint32_t color, double opacity = 1);
 ImFont *bold_font();
+ImFont *caption_font(); // small, and only ASCII
 
 } // namespace theme
 #endif

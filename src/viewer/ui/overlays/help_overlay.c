@@ -4,6 +4,7 @@
 #include "viewer/commands/bindings.h"
 #include "viewer/input/hints.h"
 #include "viewer/ui/panel_layout.h"
+#include "viewer/ui/touch/touch_screen.h"
 
 // In points.
 static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5;
@@ -17,8 +18,14 @@ static double item_width(const Hints *hints, int item, double scale)
 
 void hint_line_draw(const Editor *editor, WindowSize size)
 {
-    Hints hints = hints_of(editor);
-    double scale = size.scale, room = size.width - 2 * (PANEL_MARGIN + HINT_PADDING) * scale;
+    hint_line_draw_at(hints_of(editor),
+                      layout_pixel(size, PANEL_MARGIN, layout_height(size) - PANEL_MARGIN - HINT_HEIGHT),
+                      size.width - 2 * PANEL_MARGIN * size.scale, size.scale);
+}
+
+void hint_line_draw_at(Hints hints, Pixel low, double width_px, double scale)
+{
+    double room = width_px - 2 * HINT_PADDING * scale;
     double width = hints.headline[0] ? ui_text_width(hints.headline) : -HINT_GAP * scale;
     for (int i = 0; i < hints.count; i++)
         width += item_width(&hints, i, scale);
@@ -27,7 +34,6 @@ void hint_line_draw(const Editor *editor, WindowSize size)
         hints.items[hints.count - 2] = hints.items[hints.count - 1];
     }
 
-    Pixel low = layout_pixel(size, PANEL_MARGIN, layout_height(size) - PANEL_MARGIN - HINT_HEIGHT);
     ui_draw_box(low, (Pixel){low.x + width + 2 * HINT_PADDING * scale, low.y + HINT_HEIGHT * scale},
                 (Ink){UI_BACK, 0.9}, 8);
     Pixel at = {low.x + HINT_PADDING * scale, low.y + HINT_HEIGHT / 2 * scale};
@@ -115,8 +121,12 @@ static bool show_controls(App *app)
     if (ui_button("Run the self-test", UI_BUTTON_PLAIN) && app->window)
         driver_test_start(&app->driver_test, app->picture.choice.tuned_for, app->workspace.shader_folder);
     ui_tooltip("Checks and times this machine's graphics in about ten seconds, and gives a report to copy");
-    ui_same_line(0);
-    ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");
+    if (app->interface_kind == INTERFACE_TOUCH) {
+        touch_screen_show_help();
+    } else {
+        ui_same_line(0);
+        ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");
+    }
     ui_separator();
     if (ui_columns_begin("topics", columns)) {
         ui_next_column();

@@ -313,16 +313,19 @@ void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays)
         draw_mirror(editor);
     if (overlays.contacts)
         draw_markers(cache, editor, overlays.contacts);
-    cut_overlay_draw(editor);
+    if (!overlays.for_visitor)
+        cut_overlay_draw(editor);
     if (overlays.gap)
         draw_gap(editor, overlays.gap);
     draw_gesture(editor);
     pose_overlay_draw(editor);
-    if (!is_bare)
+    bool is_pointed_at = !overlays.for_visitor || editor->cursor_in_view;
+    if (!is_bare && is_pointed_at)
         draw_handles(editor);
-    if (editor->mode != MODE_SKETCH)
+    if (editor->mode != MODE_SKETCH && is_pointed_at)
         draw_selection(editor);
-    draw_hover(editor);
+    if (!overlays.for_visitor || editor->hover.kind == PICK_NODE)
+        draw_hover(editor);
     tool_overlay_draw(editor);
     if (editor->probe.shown)
         probe_draw(editor);

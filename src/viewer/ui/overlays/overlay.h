@@ -19,7 +19,8 @@ typedef struct {
     const PieceGap *gap;         // may be NULL
     const LiveFigure *figure;
     bool grid, skeleton, skeleton_fades, compass;
-    bool invitation; // how to start, in an empty scene
+    bool invitation;  // how to start, in an empty scene
+    bool for_visitor; // no tools, and handles only under a cursor
 } Overlays;
 
 void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays);

@@ -3,6 +3,7 @@
 #include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui_box.h"
 #include "viewer/ui/imgui/ui_frame.h"
+#include "viewer/ui/imgui/ui_touch.h"
 #include "viewer/ui/panel_layout.h"
 #include "viewer/ui/panels/figure_section.h"
 #include "viewer/ui/panels/mesh_dialog.h"
@@ -113,7 +114,8 @@ static Answer ask_path(Dialog dialog)
     enters |= !platform_is_browser() && show_folder(dialog);
     ui_label("Name", NAME_LABEL_WIDTH);
     ui_next_width(0);
-    UiField name = ui_text_field("##name", browser->typed.text, sizeof browser->typed.text, !browser->focused);
+    bool takes_focus = !browser->focused && !ui_is_touch(); // A phone's keyboard would cover the dialog.
+    UiField name = ui_text_field("##name", browser->typed.text, sizeof browser->typed.text, takes_focus);
     enters |= name.entered;
     browser->focused = !enters;
     if (workspace->purpose == PURPOSE_MESH)
@@ -122,6 +124,8 @@ static Answer ask_path(Dialog dialog)
         figure_screenshot_options(&workspace->editor.tools.screenshot, dialog.size);
     if (workspace->purpose == PURPOSE_GIF)
         figure_gif_options(&workspace->editor.tools.gif, editor_model(&workspace->editor)->scene);
+    if (workspace->purpose == PURPOSE_SHARE)
+        ui_checkbox("The picture alone, to embed in a site", &workspace->shares_picture);
     if (field_refusal())
         error_write(&browser->problem, "%s", field_refusal());
     else if (name.changed || field_was_corrected())

@@ -86,6 +86,29 @@ static void show_views(App *app)
     }
 }
 
+static void show_selection(App *app, bool starts_open)
+{
+    PanelState *panel = &app->panel;
+    sketch_section_show(&app->workspace.editor, LABEL_WIDTH);
+    selection_section_show(&panel->summary, &app->workspace.editor, &panel->sliders, &app->stats,
+                           (SelectionOptions){LABEL_WIDTH, starts_open,
+                                              is_tracing(app) || app->figure.options.color_by == COLOR_BY_TYPE,
+                                              checks_section_shows(&panel->checks, CHECKS_SKELETON),
+                                              .is_page = app->interface_kind == INTERFACE_TOUCH});
+}
+
+void inspector_show_page(App *app, InspectorPage page)
+{
+    if (page == INSPECTOR_SELECTION && !editor_is_posed(&app->workspace.editor)) {
+        show_selection(app, true);
+    } else if (page != INSPECTOR_SCENE) {
+        show_groups_and_checks(app, true);
+    } else {
+        scene_section_show(&app->workspace.editor, &app->panel.sliders, LABEL_WIDTH, app->frame_s, true);
+        show_views(app);
+    }
+}
+
 void inspector_show(App *app)
 {
     Editor *editor = &app->workspace.editor;
@@ -111,11 +134,7 @@ void inspector_show(App *app)
     }
     if (!editor_is_posed(editor)) {
         ui_separator();
-        sketch_section_show(editor, LABEL_WIDTH);
-        selection_section_show(&panel->summary, editor, &panel->sliders, &app->stats,
-                               (SelectionOptions){LABEL_WIDTH, roomy,
-                                                  is_tracing(app) || app->figure.options.color_by == COLOR_BY_TYPE,
-                                                  checks_section_shows(&panel->checks, CHECKS_SKELETON)});
+        show_selection(app, roomy);
     }
     show_views(app);
     if (editor->session.scene->node_count > 0 && editor->session.shape->default_radius > 0) {

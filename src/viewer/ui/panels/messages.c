@@ -4,8 +4,8 @@
 
 #include <time.h>
 
-static const double CARD_WIDTH = 330, CARD_GAP = 6, WARNINGS_WIDTH = 420; // in points
-static const double LIST_HEIGHT_SHARE = 0.55;                             // of the window, at most
+static const double CARD_WIDTH = 330, WARNINGS_WIDTH = 420; // in points
+static const double LIST_HEIGHT_SHARE = 0.55;               // of the window, at most
 
 typedef struct {
     WindowSize size;
@@ -24,7 +24,7 @@ static void card_begin(const Stack *stack, const char *id, bool has_buttons)
 
 static void card_end(Stack *stack)
 {
-    stack->at.y += ui_panel_end() + CARD_GAP * stack->size.scale;
+    stack->at.y += ui_panel_end() + PANEL_GAP * stack->size.scale;
 }
 
 static void show_problem(Stack *stack, const char *title, const Error *problem)
@@ -40,7 +40,7 @@ static void show_problem(Stack *stack, const char *title, const Error *problem)
 static void show_notice(Stack *stack, const Notice *notice)
 {
     double scale = stack->size.scale;
-    bool fits = ui_text_width(notice->line.text) < (CARD_WIDTH - 2 * PANEL_MARGIN) * scale;
+    bool fits = ui_text_width(notice->line.text) < (card_width(stack) - 2 * PANEL_MARGIN) * scale;
     uint32_t color = notice->is_problem ? UI_PROBLEM : UI_TEXT;
     if (fits) {
         ui_panel_begin("notice", (UiPlace){stack->at, .ignores_mouse = true});
@@ -183,10 +183,8 @@ static bool is_shown_elsewhere(const Workspace *workspace, const char *notice)
 
 void messages_show(Workspace *workspace, Picture *picture, Screenshot *screenshot, MessagesView view)
 {
-    double left = PANEL_MARGIN + (view.panels_shown && layout_is_roomy(view.size) ? PANEL_GROUPS_WIDTH + CARD_GAP : 0);
-    Stack stack = {view.size,
-                   layout_pixel(view.size, left, PANEL_MARGIN + (view.panels_shown ? PANEL_TOP_ROW - 4 : 0))};
-    if (workspace->prompt == PROMPT_NONE)
+    Stack stack = {view.size, layout_pixel(view.size, view.left, view.top)};
+    if (workspace->prompt == PROMPT_NONE && !view.only_problems)
         show_warnings(&stack, &workspace->editor.warnings);
     bool may_offer = workspace->prompt == PROMPT_NONE && !workspace->load.job.running && !workspace->save.job.running;
     if (may_offer && workspace->recovery.found_count > 0)
@@ -205,6 +203,7 @@ void messages_show(Workspace *workspace, Picture *picture, Screenshot *screensho
     const Notice *notice = &workspace->editor.notice;
     if (workspace->screenshot.text[0])
         show_notice(&stack, &(Notice){.line = {"Finishing the picture for the screenshot"}});
-    else if (view.notice_shown && notice->line.text[0] && !is_shown_elsewhere(workspace, notice->line.text))
+    else if (view.notice_shown && notice->line.text[0] && (notice->is_problem || !view.only_problems) &&
+             !is_shown_elsewhere(workspace, notice->line.text))
         show_notice(&stack, notice);
 }

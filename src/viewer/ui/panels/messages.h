@@ -7,8 +7,9 @@
 
 typedef struct {
     WindowSize size;
-    bool panels_shown; // the cards keep clear of them
-    bool notice_shown; // the editor's latest notice has not faded yet
+    double left, top;   // in points
+    bool notice_shown;  // the editor's latest notice has not faded yet
+    bool only_problems; // of the notices and the warnings
 } MessagesView;
 
 void messages_show(Workspace *workspace, Picture *picture, Screenshot *screenshot, MessagesView view);

@@ -5,6 +5,7 @@
 #include "viewer/commands/actions.h"
 #include "viewer/commands/tracing_tools.h"
 #include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/imgui/ui_layers.h"
 #include "viewer/ui/number_text.h"
 #include "viewer/ui/panels/color_controls.h"
 
@@ -147,18 +148,34 @@ static Message describe_selection(const EditSession *session)
     return message_format("%s nodes", count_text(nodes->count).text);
 }
 
+// Those that are a key away on the desktop.
+static Action show_commands(void)
+{
+    static const char *const labels[] = {"Limb", "Rotate", "Split", "Connect", "Delete"};
+    static const Action actions[] = {ACTION_SELECT_LIMB, ACTION_ROTATE, ACTION_SPLIT, ACTION_CONNECT, ACTION_DELETE};
+    int clicked = ui_button_strip(labels, NULL, COUNT_OF(labels), 0, 0);
+    return clicked < 0 ? ACTION_NONE : actions[clicked];
+}
+
 // The rows that every selection has come first, so that they are always in the same place.
 void selection_section_show(SelectionSummary *summary, Editor *editor, Sliders *sliders, SkeletonStats *stats,
                             SelectionOptions options)
 {
     const EditSession *session = &editor->session;
     size_t count = session->selection.nodes.count;
-    if (!ui_section("Selection", describe_selection(session).text, options.starts_open) || count == 0)
+    if (options.is_page && count == 0)
+        ui_wrapped_text(UI_DIM, "Tap a node or a segment to select it. Hold one to select it too.");
+    if ((!options.is_page && !ui_section("Selection", describe_selection(session).text, options.starts_open)) ||
+        count == 0)
         return;
     summary_update(summary, session);
     Form form = {options.label_width, session->selection.nodes.revision};
+    Action chosen = options.is_page ? show_commands() : ACTION_NONE;
+    if (options.is_page)
+        show_color(summary, editor, sliders, form);
     show_position_and_radius(*summary, editor, form);
-    show_color(summary, editor, sliders, form);
+    if (!options.is_page)
+        show_color(summary, editor, sliders, form);
     show_segment(summary, editor, form);
 
     uint32_t node = selection_last_node(&session->selection);
@@ -171,4 +188,6 @@ void selection_section_show(SelectionSummary *summary, Editor *editor, Sliders *
         show_place_in_tree(editor, node, form);
     if (count == 1 && (is_traced || options.shows_path_to_root))
         show_path_to_root(stats, session, node, form.label_width);
+    if (chosen != ACTION_NONE)
+        editor_choose(editor, chosen);
 }

@@ -9,6 +9,7 @@ typedef struct {
     double label_width;
     bool starts_open;
     bool shows_type, shows_path_to_root; // even for nodes that have no type
+    bool is_page; // of a phone's sheet: it has no heading, and starts with the colours and the commands
 } SelectionOptions;
 
 // `summary` is its cache.

@@ -1,0 +1,184 @@
+#include "viewer/ui/touch/tools.h"
+
+#include "base/allocate.h"
+#include "viewer/commands/bindings.h"
+#include "viewer/input/mouse.h"
+#include "viewer/transform/transform_mode.h"
+#include "viewer/ui/touch/icons.h"
+
+static const Editor *editor_of(const App *app)
+{
+    return &app->workspace.editor;
+}
+
+static bool always(const App *app)
+{
+    (void)app;
+    return true;
+}
+
+static void open_menu(App *app)
+{
+    app->panel.touch.opens_menu = true;
+}
+
+// The first node goes in the middle. Later ones grow from the selection, or else stand on the surface.
+static void add(App *app)
+{
+    Editor *editor = &app->workspace.editor;
+    if (editor->session.scene->node_count > 0) {
+        app_perform(app, editor->session.selection.nodes.count > 0 ? ACTION_EXTRUDE : ACTION_PLACE);
+        return;
+    }
+    editor->latest.cursor = (Pixel){editor->view.camera.width / 2.0, editor->view.camera.height / 2.0};
+    mouse_add_node(editor);
+}
+
+static bool is_transforming(const App *app)
+{
+    return editor_of(app)->mode == MODE_TRANSFORM;
+}
+
+static bool is_extruding(const App *app)
+{
+    const Editor *editor = editor_of(app);
+    return is_transforming(app) ? editor->transform.kind == TRANSFORM_EXTRUDE
+                                : editor->mode == MODE_ARMED && editor->pending == ACTION_EXTRUDE;
+}
+
+static void extrude_next(App *app)
+{
+    app_perform(app, ACTION_CONFIRM);
+    if (app_refresh(app, NULL)) // Otherwise the main loop's next refresh reports it.
+        app_perform(app, ACTION_EXTRUDE);
+}
+
+static bool has_wheel(const App *app)
+{
+    const Editor *editor = editor_of(app);
+    const Transform *transform = &editor->transform;
+    return is_transforming(app) &&
+           (transform_is_pattern(transform) || transform_has(transform, MAKES_NODES) ||
+            transform_is_soft(transform, &editor->session) || transform->kind == TRANSFORM_POSE);
+}
+
+static void less(App *app)
+{
+    mouse_wheel(&app->workspace.editor, (Input){.kind = INPUT_WHEEL, .wheel = -1});
+}
+
+static void more(App *app)
+{
+    mouse_wheel(&app->workspace.editor, (Input){.kind = INPUT_WHEEL, .wheel = 1});
+}
+
+static bool can_lock(const App *app)
+{
+    return is_transforming(app) && editor_of(app)->transform.kind != TRANSFORM_RADIUS;
+}
+
+static bool is_locked_to_x(const App *app)
+{
+    return is_transforming(app) && editor_of(app)->transform.lock == LOCK_X;
+}
+
+static bool is_locked_to_y(const App *app)
+{
+    return is_transforming(app) && editor_of(app)->transform.lock == LOCK_Y;
+}
+
+static bool is_locked_to_z(const App *app)
+{
+    return is_transforming(app) && editor_of(app)->transform.lock == LOCK_Z;
+}
+
+static void toggle_snap(App *app)
+{
+    Editor *editor = &app->workspace.editor;
+    editor->finger.snaps = !editor->finger.snaps;
+    editor->latest.modifiers = editor->finger.snaps ? WITH_CTRL : 0;
+    if (is_transforming(app))
+        transform_mode_update(editor);
+}
+
+static bool snaps(const App *app)
+{
+    return editor_of(app)->finger.snaps;
+}
+
+static bool can_undo(const App *app)
+{
+    return binding_is_enabled(binding_for_action(ACTION_UNDO), app);
+}
+
+static const Tool at_rest[] = {
+    {"Menu", ICON_MENU, SHELF_FAR, .run = open_menu, .is_enabled = always},
+    {"Save", ICON_SAVE, SHELF_FAR, .action = ACTION_SAVE},
+    {"Frame", ICON_FRAME, SHELF_FAR, .action = ACTION_FRAME},
+    {"Mirror", ICON_MIRROR, SHELF_FAR, .action = ACTION_MIRROR},
+    {"Undo", ICON_UNDO, SHELF_BACK, .action = ACTION_UNDO},
+    {"Redo", ICON_REDO, SHELF_BACK, .action = ACTION_REDO},
+    {"Add", ICON_ADD, SHELF_NEAR, .run = add, .is_enabled = always},
+    {"Size", ICON_THICKNESS, SHELF_NEAR, .action = ACTION_RADIUS},
+    {"Pose", ICON_POSE, SHELF_NEAR, .action = ACTION_POSE_MODE},
+    {"Panel", ICON_PANEL, SHELF_NEAR, .action = ACTION_PANEL},
+};
+
+static const Tool in_gesture[] = {
+    {"Keep X", ICON_X, SHELF_FAR, ACTION_LOCK_X, .is_enabled = can_lock, .is_lit = is_locked_to_x},
+    {"Keep Y", ICON_Y, SHELF_FAR, ACTION_LOCK_Y, .is_enabled = can_lock, .is_lit = is_locked_to_y},
+    {"Keep Z", ICON_Z, SHELF_FAR, ACTION_LOCK_Z, .is_enabled = can_lock, .is_lit = is_locked_to_z},
+    {"Snap", ICON_SNAP, SHELF_FAR, .run = toggle_snap, .is_enabled = always, .is_lit = snaps},
+    {"Cancel", ICON_CANCEL, SHELF_BACK, ACTION_CANCEL, .is_enabled = always},
+    {"Less", ICON_LESS, SHELF_NEAR, .run = less, .is_enabled = has_wheel},
+    {"More", ICON_MORE, SHELF_NEAR, .run = more, .is_enabled = has_wheel},
+    {"Next", ICON_ADD, SHELF_NEAR, .run = extrude_next, .is_enabled = is_transforming, .is_shown = is_extruding},
+    {"Done", ICON_DONE, SHELF_NEAR, ACTION_CONFIRM, .is_enabled = always, .is_lit = always},
+};
+
+static const Tool embedded[] = {
+    {"Undo", ICON_UNDO, SHELF_FAR, ACTION_UNDO, .is_shown = can_undo},
+};
+
+_Static_assert(COUNT_OF(at_rest) <= MAX_TOOLS && COUNT_OF(in_gesture) <= MAX_TOOLS, "raise MAX_TOOLS");
+
+bool tools_gesture_waits(const Editor *editor)
+{
+    return editor->mode != MODE_IDLE && !editor->button_down;
+}
+
+static int list_shown(const Tool *table, size_t size, const App *app, const Tool **tools)
+{
+    int count = 0;
+    for (const Tool *tool = table; tool < table + size; tool++)
+        if (!tool->is_shown || tool->is_shown(app))
+            tools[count++] = tool;
+    return count;
+}
+
+int tools_offered(const App *app, const Tool *tools[MAX_TOOLS])
+{
+    if (app->interface_kind == INTERFACE_EMBEDDED)
+        return list_shown(embedded, COUNT_OF(embedded), app, tools);
+    return tools_gesture_waits(editor_of(app)) ? list_shown(in_gesture, COUNT_OF(in_gesture), app, tools)
+                                               : list_shown(at_rest, COUNT_OF(at_rest), app, tools);
+}
+
+bool tool_is_enabled(const Tool *tool, const App *app)
+{
+    return tool->is_enabled ? tool->is_enabled(app) : binding_is_enabled(binding_for_action(tool->action), app);
+}
+
+bool tool_is_lit(const Tool *tool, const App *app)
+{
+    return tool->is_lit ? tool->is_lit(app)
+                        : tool->action != ACTION_NONE && binding_is_checked(binding_for_action(tool->action), app);
+}
+
+void tool_run(const Tool *tool, App *app)
+{
+    if (tool->run)
+        tool->run(app);
+    else
+        app_perform(app, tool->action);
+}

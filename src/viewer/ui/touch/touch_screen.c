@@ -1,0 +1,144 @@
+#include "viewer/ui/touch/touch_screen.h"
+
+#include "base/allocate.h"
+#include "viewer/input/hints.h"
+#include "viewer/ui/imgui/ui_layers.h"
+#include "viewer/ui/imgui/ui_touch.h"
+#include "viewer/ui/menus.h"
+#include "viewer/ui/overlays/help_overlay.h"
+#include "viewer/ui/panel_layout.h"
+#include "viewer/ui/panels/inspector.h"
+#include "viewer/ui/touch/toolbar.h"
+#include "viewer/ui/touch/tools.h"
+
+// In points.
+static const double SHEET_WIDTH = 300, SHEET_HEIGHT = 290, MENU_WIDTH = 290, HINT_ROOM = 32, HELP_INPUT_WIDTH = 118;
+static const double MOST_SHEET_SHARE = 0.42; // of the screen's longer side
+
+// Its height when upright, and otherwise its width.
+static double sheet_depth(WindowSize size)
+{
+    return toolbar_is_upright(size) ? min_of(SHEET_HEIGHT, MOST_SHEET_SHARE * layout_height(size))
+                                    : min_of(SHEET_WIDTH, MOST_SHEET_SHARE * layout_width(size));
+}
+
+void touch_screen_place_view(App *app, bool shows_sheet)
+{
+    Viewport *view = &app->workspace.editor.view;
+    WindowSize size = app->size;
+    bool upright = toolbar_is_upright(size);
+    double bar_px = TOOLBAR_ROOM * size.scale, far_bar_px = shows_sheet ? 0 : bar_px, hint_px = HINT_ROOM * size.scale;
+    int taken_px = shows_sheet ? (int)lround(sheet_depth(size) * size.scale + bar_px) : 0;
+    viewport_resize(view, (int)max_of(1, size.width - (upright ? 0 : taken_px)),
+                    (int)max_of(1, size.height - (upright ? taken_px : 0)), size.scale);
+    view->covered = upright ? (Covered){0, bar_px, 0, far_bar_px + hint_px} : (Covered){bar_px, 0, far_bar_px, hint_px};
+    Covered covered = view->covered;
+    if (covered.left_px + covered.right_px > 0.7 * view->camera.width ||
+        covered.top_px + covered.bottom_px > 0.7 * view->camera.height)
+        view->covered = (Covered){0};
+}
+
+static void describe_gesture(Hints *hints, const Editor *editor)
+{
+    bool adds = editor->mode == MODE_ARMED ? editor->pending == ACTION_EXTRUDE || editor->pending == ACTION_PLACE
+                                           : transform_has(&editor->transform, MAKES_NODES);
+    bool grows = editor->mode == MODE_ARMED
+                     ? editor->pending == ACTION_RADIUS || editor->pending == ACTION_SCALE
+                     : editor->transform.kind == TRANSFORM_RADIUS || editor->transform.kind == TRANSFORM_SCALE;
+    if (adds)
+        hints_add(hints, "Touch", "where it goes");
+    else
+        hints_add(hints, grows ? "Drag right" : "Drag", grows ? "larger" : "anywhere, to adjust it");
+}
+
+// The headline is the mouse's.
+static Hints touch_hints(const Editor *editor)
+{
+    Hints hints = hints_of(editor);
+    const EditSession *session = &editor->session;
+    hints.count = 0;
+    if (editor->mode == MODE_TARGET) {
+        hints_add(&hints, "Tap", editor->pending == ACTION_MERGE ? "the node to merge into" : "the node to connect to");
+    } else if (editor->mode == MODE_BOX_READY || editor->mode == MODE_BOX) {
+        hints_add(&hints, "Drag", "select in a box");
+    } else if (tools_gesture_waits(editor)) {
+        describe_gesture(&hints, editor);
+    } else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE) {
+        hints_add(&hints, "Second finger", "cancel");
+    } else if (session->scene->node_count == 0) {
+        hints_add(&hints, "Add", "or double-tap, for the first node");
+    } else {
+        hints_add(&hints, "Drag", session->posing ? "pose, or orbit" : "move, or orbit");
+        if (session->selection.nodes.count > 0)
+            hints_add(&hints, "Hold", "select more");
+        else
+            hints_add(&hints, "Tap", "select");
+        hints_add(&hints, "Pinch", "zoom");
+    }
+    return hints;
+}
+
+void touch_screen_draw(const App *app, bool shows_sheet)
+{
+    const Editor *editor = &app->workspace.editor;
+    const Viewport *view = &editor->view;
+    WindowSize size = app->size;
+    double margin_px = TOOLBAR_MARGIN * size.scale, width = view->camera.width, height = view->camera.height;
+    if (shows_sheet)
+        ui_draw_box(toolbar_is_upright(size) ? (Pixel){0, height} : (Pixel){width, 0}, (Pixel){size.width, size.height},
+                    (Ink){UI_BACK, 1}, 0);
+    if (view->covered.bottom_px == 0)
+        return;
+    Pixel corner = {view->covered.left_px + margin_px, height - view->covered.bottom_px};
+    hint_line_draw_at(touch_hints(editor), corner, width - view->covered.right_px - corner.x - margin_px, size.scale);
+}
+
+void touch_screen_show_sheet(App *app)
+{
+    static const char *const pages[] = {
+        [INSPECTOR_SELECTION] = "Selection", [INSPECTOR_GROUPS] = "Groups", [INSPECTOR_SCENE] = "Scene"};
+    const Camera *camera = &app->workspace.editor.view.camera;
+    WindowSize size = app->size;
+    ui_panel_begin("sheet",
+                   toolbar_is_upright(size)
+                       ? (UiPlace){{0, camera->height}, .width = layout_width(size), .max_height = sheet_depth(size)}
+                       : (UiPlace){{camera->width, 0}, .width = sheet_depth(size), .max_height = layout_height(size)});
+    ui_tabs(pages, COUNT_OF(pages), &app->panel.touch.sheet_page);
+    inspector_show_page(app, (InspectorPage)app->panel.touch.sheet_page);
+    ui_panel_end();
+}
+
+void touch_screen_show_menu(App *app)
+{
+    WindowSize size = app->size;
+    bool upright = toolbar_is_upright(size), opens = app->panel.touch.opens_menu;
+    double left = upright ? TOOLBAR_MARGIN : TOOLBAR_ROOM, top = upright ? TOOLBAR_ROOM : TOOLBAR_MARGIN;
+    app->panel.touch.opens_menu = false;
+    UiPlace place = {layout_pixel(size, left, top),
+                     .width = min_of(MENU_WIDTH, layout_width(size) - left - TOOLBAR_MARGIN),
+                     .max_height = layout_height(size) - top - TOOLBAR_MARGIN};
+    if (!ui_sheet_menu_begin(opens, place))
+        return;
+    menus_show_as_one(app);
+    ui_sheet_menu_end();
+}
+
+void touch_screen_show_help(void)
+{
+    static const char *const rows[][2] = {
+        {"Tap", "Select a node or a segment"},
+        {"Hold", "Add it, or take it out"},
+        {"Double-tap", "Add, extrude or split there"},
+        {"Drag a node", "Move it, or pose its limb"},
+        {"Drag backdrop", "Orbit"},
+        {"Two fingers", "Pan and zoom"},
+        {"Second finger", "Take a drag back"},
+    };
+    ui_title("Fingers");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        ui_text(UI_ACCENT, "%s", rows[i][0]);
+        ui_same_line(HELP_INPUT_WIDTH);
+        ui_text(UI_TEXT, "%s", rows[i][1]);
+    }
+    ui_wrapped_text(UI_DIM, "Every command is in the menu. With a keyboard:");
+}
