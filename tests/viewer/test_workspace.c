@@ -428,7 +428,7 @@ static void all_copies_are_offered_by_name_and_any_can_be_recovered(void **state
     const char *names[] = {"one.seg", "two.seg", "three.seg"};
     Path copies[3];
     for (int i = 0; i < 3; i++)
-        copies[i] = crash_while_editing(scratch_write(names[i], i == 1 ? longer_bone : bone));
+        copies[i] = crash_while_editing(scratch_write(names[i], scratch_printf("%snode %d 1 1 0 0.5\n", bone, 7 + i)));
     Workspace *workspace = open_file(scratch_write("next.seg", bone));
     Recovery *recovery = &workspace->recovery;
     assert_int_equal(recovery->found_count, 3);
