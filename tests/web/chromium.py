@@ -73,6 +73,7 @@ class Tab:
 
     def __init__(self, chromium, url, size=(640, 400), ratio=1, touch=False, keeps_jspi=False):
         self.chromium = chromium
+        self.frame = None  # the window of an iframe, if the editor is in one
         self.target = chromium.call("Target.createTarget", url="about:blank", newWindow=True)["targetId"]
         self.session = chromium.call("Target.attachToTarget", targetId=self.target, flatten=True)["sessionId"]
         for domain in ("Page", "Runtime", "Log", "Network"):
@@ -103,6 +104,8 @@ class Tab:
                 [text for text in logged if "INVALID" in text])
 
     def value(self, expression):
+        if self.frame:
+            expression = f"{self.frame}.eval({json.dumps(expression)})"
         answer = self.call("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
         if "exceptionDetails" in answer:
             raise RuntimeError(f"{expression}: {answer['exceptionDetails']}")
@@ -218,8 +221,32 @@ class Tab:
     def fingers(self, *steps):
         """Each step lists where the fingers are."""
         for kind, step in zip(["touchStart"] + ["touchMove"] * (len(steps) - 1) + ["touchEnd"], [*steps, []]):
-            self.call("Input.dispatchTouchEvent", type=kind,
-                      touchPoints=[{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(step)])
+            self.touch(kind, step)
+
+    def touch(self, kind, places):
+        self.call("Input.dispatchTouchEvent", type=kind,
+                  touchPoints=[{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(places)])
+
+    def place_of(self, selector):
+        box = self.value(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()")
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def swipe(self, start, end):
+        self.fingers(*[[(start[0] + (end[0] - start[0]) * i / 4, start[1] + (end[1] - start[1]) * i / 4)]
+                       for i in range(5)])
+        self.redrawn()
+
+    def tap(self, *targets):
+        """Each is a label or a place."""
+        for target in targets:
+            self.fingers([self.find(target)[1:] if isinstance(target, str) else target])
+            self.redrawn()
+
+    def redrawn(self):
+        """Until a frame shows what the input so far has done."""
+        self.caught_up()
+        frames = self.value("input.push({kind: EVENT_REDRAW}), graphics.frames")
+        self.until(lambda: self.frames() > frames, "a frame")
 
     def pick(self, *paths, modifiers=CTRL):
         earlier = len(self.events("Page.fileChooserOpened"))

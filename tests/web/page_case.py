@@ -50,14 +50,12 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
         pass
 
 
-class PageCase(unittest.TestCase):
+class SiteCase(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
-        cls.chromium = Chromium(cls.folder)
-        cls.addClassCleanup(cls.chromium.close)
         cls.arm = cls.write("arm.seg", ARM)
         (cls.folder / "segmarch.html").symlink_to(PAGE)
         handler = functools.partial(QuietHandler, directory=cls.folder)
@@ -71,6 +69,14 @@ class PageCase(unittest.TestCase):
     def write(cls, name, text):
         (cls.folder / name).write_text(text, "utf-8")
         return cls.folder / name
+
+
+class PageCase(SiteCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.chromium = Chromium(cls.folder)
+        cls.addClassCleanup(cls.chromium.close)
 
     def tab(self, url, **options):
         tab = Tab(self.chromium, url, **{"size": SIZE, **options})

@@ -338,6 +338,18 @@ class PageTest(PageCase):
         tab.until(lambda: tab.value("seen.widestSum"), "a refinement")
         self.assertEqual(tab.value("[graphics.canvas.width, seen.widestSum]"), [2880, 1920])
 
+    def test_names_in_scripts_that_our_font_lacks_are_drawn(self):
+        """As question marks, names of one length would look alike."""
+        shown = []
+        for name in ("שלום", "עולם", "سلام", "????"):
+            self.write("named.seg", f"segmarch 2\ngroup {name}\nnode 1 0 0 0 0.01\n")
+            tab = self.served("named.seg", size=(820, 300))
+            tab.redrawn()
+            _, x, y = tab.find(name)
+            row = picture(tab.screenshot()).convert("L").crop((20, int(y) - 8, 150, int(y) + 8))
+            shown.append(row.point(lambda level: level > 150).tobytes())
+        self.assertEqual(len(set(shown)), len(shown))
+
     def test_what_cannot_be_opened_gets_a_message(self):
         for address, words in (("missing.seg", "404"), ("http://127.0.0.1:1/arm.seg", "only a file on")):
             tab = self.tab(f"{self.site}/segmarch.html?controls&open={address}")
