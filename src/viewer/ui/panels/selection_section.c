@@ -1,5 +1,6 @@
 #include "viewer/ui/panels/selection_section.h"
 
+#include "base/allocate.h"
 #include "edit/topology/tracing.h"
 #include "scene/swc_types.h"
 #include "viewer/commands/actions.h"
