@@ -51,6 +51,7 @@ void picture_step(Picture *picture, const Shape *shape, const RenderSettings *se
         picture->preparing_since_s = platform_seconds();
     picture->problem.text[0] = '\0';
     live_view_set_gesture(picture->live, picture->in_gesture);
+    live_view_set_stage(picture->live, picture->stage);
     picture->step = live_view_step(picture->live, shape, settings, &picture->problem);
     picture->is_late =
         picture->step.state == LIVE_PREPARING && platform_seconds() - picture->preparing_since_s > LATE_SECONDS;

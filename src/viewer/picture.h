@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     PictureChoice choice; // may be changed at any time
     bool in_gesture;      // likewise; the light rig and the ground hold still until it ends
+    const Box *stage;     // likewise, as for live_view_set_stage
     ShaderWatch shaders;
 
     LiveView *live;

@@ -271,6 +271,7 @@ static void draw(Viewer *viewer, double start_s)
                                .slice = app->slice};
     app->picture.in_gesture =
         editor->mode != MODE_IDLE || editor->posing.playing || app->panel.timeline.drag != TIMELINE_IDLE;
+    app->picture.stage = editor_is_posed(editor) ? &editor->posing.stage : NULL;
     RenderSettings capped = picture_settings(settings, app->size.scale);
     Underlay underlay;
     capped.background = app_underlay(app, &underlay) ? BACKGROUND_UNDERLAY : capped.background;

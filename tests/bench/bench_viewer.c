@@ -1,4 +1,4 @@
-// Frames a second in the real window, panel included, while xdotool drags a node.
+// Frames a second in the real window, panel included, while xdotool drags a node or plays a clip.
 // It needs an X display; `./dev bench` gives it one of its own.
 #define _XOPEN_SOURCE 700
 
@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, SETTLING_MOVES = 200, TIMED_MOVES = 600, EAR_ID = 11 };
+enum { WIDTH = 1280, HEIGHT = 720, SETTLING_MOVES = 200, TIMED_MOVES = 600, EAR_ID = 11, PLAY = -1 };
 
 static atomic_int frames;       // with a new picture, and not the last one again or a refinement of it
 static atomic_int sharp_frames; // those of them at full resolution
@@ -47,6 +47,7 @@ typedef struct {
     double frames_per_second, sharp_share;
     Error error;
     bool ok;
+    bool plays; // the clip, and holds no button
 } Drag;
 
 static void xdotool(Drag *drag, const char *commands)
@@ -73,7 +74,8 @@ static void drive(void *context)
     for (int waits = 0; !was_sharp && waits < 600; waits++)
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
     char press[64];
-    (void)snprintf(press, sizeof press, "sleep 4 mousemove %d %d sleep 0.3 mousedown 1", drag->x, drag->y);
+    (void)snprintf(press, sizeof press, "sleep 4 mousemove %d %d sleep 0.3 %s", drag->x, drag->y,
+                   drag->plays ? "key space" : "mousedown 1");
     xdotool(drag, press);
     circle(drag, 0, SETTLING_MOVES);
     int first_frame = frames, first_sharp = sharp_frames;
@@ -84,12 +86,12 @@ static void drive(void *context)
     xdotool(drag, "key Escape mouseup 1 key ctrl+q"); // Cancelled, the drag leaves nothing to save.
 }
 
-// Grabs the node with an id, or for 0 whatever is in the middle of the window.
+// Grabs the node with an id, or for 0 whatever is in the middle of the window. PLAY plays the scene's clip.
 static bool measure(const char *name, LoadedScene loaded, int64_t id, const char *goal, Error *error)
 {
     if (!loaded.scene)
         return false;
-    Drag drag = {WIDTH / 2, HEIGHT / 2, .ok = true};
+    Drag drag = {WIDTH / 2, HEIGHT / 2, .ok = true, .plays = id == PLAY};
     Camera camera = camera_make(loaded.scene->viewpoint, WIDTH, HEIGHT);
     for (uint32_t node = 0; id != 0 && node < loaded.scene->node_slots; node++) {
         Projected place = camera_project(&camera, loaded.scene->nodes[node].data.position);
@@ -140,6 +142,7 @@ int main(void)
     const char *dragon = SOURCE_FOLDER "/assets/creature.seg", *sharp_goal = "30, at full resolution";
     bool ok = measure("The dragon's ear", scene_load(dragon, (Warnings){0}, &error), EAR_ID, sharp_goal, &error) &&
               measure("The dragon's neck", scene_load(dragon, (Warnings){0}, &error), 0, "30", &error) &&
+              measure("The dragon, flying", scene_load(dragon, (Warnings){0}, &error), PLAY, "30", &error) &&
               measure_cut(scene_load(dragon, (Warnings){0}, &error), &error) &&
               measure("`tree 10000`", (LoadedScene){.scene = generate_scene("tree 10000", &error)}, 9000, "", &error) &&
               measure("`tree 1000000`", (LoadedScene){.scene = generate_scene("tree 1000000", &error)}, 900000,

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double LABEL_WIDTH = 62; // in points
+static const double LABEL_WIDTH = 70; // in points
 enum { MOST_ROWS = 10 };
 
 // The rows are the model, the poses and then the clips.

@@ -93,6 +93,7 @@ void posing_follow_animation(Editor *editor)
         place_nodes(editor);
         renew_version(editor);
         index_set_clear(&posing->dragged);
+        posing->stage = posing->stance.kind == STANCE_CLIP ? posing->stage : shape_bounds(posing->model.shape);
     } else {
         *posing = (Posing){.clip = posing->clip};
         editor_complain(editor, "The pose cannot be shown: out of memory");
@@ -252,6 +253,24 @@ bool posing_begin_gesture(Editor *editor)
            (edit_session_refresh(&editor->session, NULL) && (!editor->session.mirror || posing_twins(editor)));
 }
 
+// So that no foot goes through the ground. A large scene gets fewer samples.
+static void widen_stage_for_clip(Editor *editor)
+{
+    const uint32_t MOST_SAMPLES = 24, MOST_NODES_SAMPLED = 100000;
+    Posing *posing = &editor->posing;
+    EditSession *session = &editor->session;
+    uint32_t samples = (uint32_t)min_of(MOST_SAMPLES, MOST_NODES_SAMPLED / (posing->rig.node_count + 1.0));
+    posing->stage = shape_bounds(posing->model.shape);
+    for (uint32_t i = 0; i < samples; i++) {
+        double seconds = clip_duration(posing_clip(editor)) * (i + 1) / samples;
+        rig_evaluate(&posing->rig, animation_of(editor), stance_of_clip(posing->clip, seconds));
+        rig_place_nodes(&posing->rig, session->scene);
+        if (edit_session_refresh(session, NULL))
+            posing->stage = box_union(posing->stage, shape_bounds(session->shape));
+    }
+    place_nodes(editor);
+}
+
 void posing_play(Editor *editor)
 {
     Posing *posing = &editor->posing;
@@ -260,6 +279,8 @@ void posing_play(Editor *editor)
     posing_show(editor, stance_of_clip(posing->clip, resumes ? posing->stance.seconds : 0));
     posing->playing = editor_is_posed(editor);
     posing->clock_s = NAN;
+    if (posing->playing)
+        widen_stage_for_clip(editor);
 }
 
 // On a hundredth of a second, so that a key added there has a tidy time.
@@ -323,6 +344,14 @@ const char *posing_undo(Editor *editor, bool redo)
     else if (name)
         remake_copy(editor);
     return name;
+}
+
+Message posing_shown_name(const Editor *editor)
+{
+    Stance stance = editor->posing.stance;
+    if (stance.kind == STANCE_CLIP)
+        return message_format("%s at %.2f s", posing_clip(editor)->name, stance.seconds);
+    return message_format("%s", stance.kind == STANCE_POSE ? animation_of(editor)->poses[stance.index].name : "");
 }
 
 bool posing_allows_modelling(Editor *editor, const char *name)

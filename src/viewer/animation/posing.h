@@ -26,6 +26,9 @@ uint32_t posing_shown_key(const Editor *editor);
 // The timeline's clip, or NULL when there is none.
 const SceneClip *posing_clip(const Editor *editor);
 
+// As "stride", or "walk at 0.25 s". Empty for the model.
+Message posing_shown_name(const Editor *editor);
+
 // Makes the rig's moves the edited pose's, as one step.
 void posing_store(Editor *editor, const char *name);
 

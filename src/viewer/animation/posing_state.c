@@ -19,7 +19,7 @@ bool posing_make_copy(Posing *posing, EditSession *shown)
 {
     PosedScene posed;
     EditSession session;
-    bool ok = posed_scene_start(&posed, shown->scene, NULL);
+    bool ok = posed_scene_start(&posed, shown->scene, NULL) && edit_session_refresh(shown, NULL);
     if (ok) {
         posed_scene_show(&posed, shown->scene->animation, posing->stance);
         ok = edit_session_start(&session, posed.scene, NULL);
@@ -31,6 +31,7 @@ bool posing_make_copy(Posing *posing, EditSession *shown)
     }
     posing->rig = posed.rig;
     posing->model = *shown;
+    posing->stage = shape_bounds(shown->shape);
     session.posing = true;
     session.soft_reach = shown->soft_reach;
     session.slow_swell = shown->slow_swell;

@@ -14,6 +14,7 @@ typedef struct {
     // While a pose or a clip shows, the editor's own session is over a posed copy, and the model's waits here.
     EditSession model;
     Rig rig;            // evaluated in the stance
+    Box stage;          // around the model, and around a clip that has played; the ground stays under it
     uint32_t *twins;    // NULL until they are needed
     IndexSet dragged;   // by the gesture under way, if the mirror has moved other nodes too
     IndexSet previewed; // those others, whose positions the open step has kept

@@ -204,7 +204,7 @@ static Message status_of(const Editor *editor)
         return message_format("Editing the model. Space plays %s", clip->name);
     if (stance.kind == STANCE_POSE)
         return message_format("Editing the pose %s", name);
-    Message time = message_format("%s at %.2f s", clip->name, stance.seconds);
+    Message time = posing_shown_name(editor);
     if (editor->posing.playing)
         return time;
     return pose == NO_INDEX ? message_format("%s: posing it adds a key", time.text)

@@ -41,7 +41,8 @@ typedef struct LiveView {
     // What it is working on.
     RenderSettings settings;
     uint64_t serial, revision;
-    Box rig_bounds; // the shape's, but held through an edit
+    Box stage;
+    Box rig_bounds; // live_bounds, but held through an edit
     bool in_gesture, has_many_parts;
     LivePhase phase;
     bool is_begun;
@@ -75,3 +76,8 @@ bool live_redraw(LiveView *view, const Shape *shape, double seconds, double back
 
 // Covers the viewport with a picture. PROGRAM_STRETCH must be current.
 void live_stretch(LiveView *view, const Target *picture);
+
+static inline Box live_bounds(const LiveView *view, const Shape *shape)
+{
+    return box_union(view->stage, shape_bounds(shape));
+}

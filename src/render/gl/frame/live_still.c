@@ -117,7 +117,7 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
 {
     Painter *painter = &view->painter;
     if (!view->is_begun) {
-        view->rig_bounds = view->in_gesture ? view->rig_bounds : shape_bounds(shape);
+        view->rig_bounds = view->in_gesture ? view->rig_bounds : live_bounds(view, shape);
         PaintJob job = {{0, 0, view->settings.width, view->settings.height},
                         painter->cache.plain ? PLAIN_DEFAULT_SAMPLES : RENDER_DEFAULT_SAMPLES,
                         .picture = &view->shown,
@@ -187,7 +187,7 @@ static bool rearrange(LiveView *view, const Shape *shape, bool *changed, Error *
 
 bool live_continue_still(LiveView *view, const Shape *shape, bool *changed, Error *error)
 {
-    Box bounds = shape_bounds(shape);
+    Box bounds = live_bounds(view, shape);
     bool rig_is_held = !vec3_equal(bounds.low, view->rig_bounds.low) || !vec3_equal(bounds.high, view->rig_bounds.high);
     if (!view->in_gesture && (view->phase == LIVE_PHASE_HELD || (view->phase >= LIVE_PHASE_REFINE && rig_is_held)))
         live_enter(view, LIVE_PHASE_REFINE);

@@ -17,6 +17,7 @@ LiveView *live_view_create(RendererKind kind, TunedFor tuned_for, Error *error)
     }
     painter_init(&view->painter, kind == RENDERER_PLAIN, (RenderLimits){.tuned_for = tuned_for});
     view->of_view.value = view->of_edit.value = 1;
+    view->stage = box_empty();
     if (!live_view_load_shaders(view, NULL, error)) {
         live_view_destroy(view);
         return NULL;
@@ -64,6 +65,14 @@ void live_view_set_gesture(LiveView *view, bool in_gesture)
     view->in_gesture = in_gesture;
 }
 
+void live_view_set_stage(LiveView *view, const Box *stage)
+{
+    Box box = stage ? *stage : box_empty();
+    if (!vec3_equal(box.low, view->stage.low) || !vec3_equal(box.high, view->stage.high))
+        view->serial = 0;
+    view->stage = box;
+}
+
 void live_stretch(LiveView *view, const Target *picture)
 {
     screen_filter_linearly(picture->color);
@@ -78,7 +87,7 @@ static void start_again(LiveView *view, const Shape *shape, const RenderSettings
         view->of_edit.value = max_of(view->of_view.value, 2);
     }
     if (view->serial != shape->serial || !view->in_gesture)
-        view->rig_bounds = shape_bounds(shape);
+        view->rig_bounds = live_bounds(view, shape);
     view->settings = *settings;
     view->serial = shape->serial;
     view->redraw.is_started = false;

@@ -23,6 +23,10 @@ void live_view_forget_picture(LiveView *view);
 // view then rests as LIVE_FINISHED, and goes on at the first step after the gesture.
 void live_view_set_gesture(LiveView *view, bool in_gesture);
 
+// The light rig and the ground are arranged around this box as well as the shape, so that a figure can leave the
+// ground. NULL for none.
+void live_view_set_stage(LiveView *view, const Box *stage);
+
 typedef enum {
     LIVE_FAILED,
     LIVE_PREPARING, // the quick picture is not ready, so the one to present is out of date

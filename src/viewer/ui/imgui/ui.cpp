@@ -93,8 +93,12 @@ bool ui_menu_begin(const char *label)
                                                 ImGui::GetCurrentWindowRead()->IDStack.back();
     if (clicked || (!open && bar_is_open && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup)))
         ImGui::OpenPopup(label);
-    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(8)});
-    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - px(56)});
+    ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+    float height = ImGui::GetIO().DisplaySize.y;
+    bool upward = low.y > height / 2;
+    ImGui::SetNextWindowPos({low.x, upward ? low.y - px(8) : high.y + px(8)}, ImGuiCond_Always,
+                            {0, upward ? 1.0F : 0.0F});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, upward ? low.y - px(16) : height - px(56)});
     return ImGui::BeginPopup(label, ImGuiWindowFlags_NoMove);
 }
 

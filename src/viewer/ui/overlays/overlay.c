@@ -318,9 +318,10 @@ void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays)
     if (overlays.gap)
         draw_gap(editor, overlays.gap);
     draw_gesture(editor);
-    pose_overlay_draw(editor);
+    if (!editor->posing.playing)
+        pose_overlay_draw(editor);
     bool is_pointed_at = !overlays.for_visitor || editor->cursor_in_view;
-    if (!is_bare && is_pointed_at)
+    if (!is_bare && is_pointed_at && !editor->posing.playing)
         draw_handles(editor);
     if (editor->mode != MODE_SKETCH && is_pointed_at)
         draw_selection(editor);

@@ -5,6 +5,12 @@
 enum { GOLD = 0xffc857, DARK = 0x14161c };
 enum { MOST_DRAWN = 600, MOST_NODES_SEARCHED = 100000 };
 
+// A scene with poses marks the root of every eye and every spot too.
+static bool leads_a_solid(const Scene *scene, const Node *root)
+{
+    return root->degree > 0 && scene->groups[scene->segments[root->first_segment].style.group].op == GROUP_ADD;
+}
+
 static void draw_marks(const Editor *editor, uint32_t node)
 {
     const Node *marked = &editor->session.scene->nodes[node];
@@ -13,8 +19,8 @@ static void draw_marks(const Editor *editor, uint32_t node)
         !sketch_locate(&editor->view, marked->data.position, &at))
         return;
     double scale = editor->view.scale;
-    if (marked->data.style.is_root &&
-        (editor->session.posing || index_set_has(&editor->session.selection.nodes, node))) {
+    if (marked->data.style.is_root && ((editor->session.posing && leads_a_solid(editor->session.scene, marked)) ||
+                                       index_set_has(&editor->session.selection.nodes, node))) {
         ui_draw_ring(at, 8, (Ink){DARK, 0.6}, 3.5);
         ui_draw_ring(at, 8, (Ink){GOLD, 1}, 1.8);
     }

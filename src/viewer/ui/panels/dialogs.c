@@ -1,5 +1,6 @@
 #include "viewer/ui/panels/dialogs.h"
 
+#include "viewer/animation/posing.h"
 #include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui_box.h"
 #include "viewer/ui/imgui/ui_frame.h"
@@ -104,6 +105,15 @@ static bool show_folder(Dialog dialog)
     return false;
 }
 
+static bool exports_the_pose(const Workspace *workspace)
+{
+    Purpose purpose = workspace->purpose;
+    Path path = path_prompt_complete(workspace, workspace->browser.typed);
+    return editor_is_posed(&workspace->editor) &&
+           (purpose == PURPOSE_GROUP || purpose == PURPOSE_SEGMENTS || purpose == PURPOSE_SHADER ||
+            (purpose == PURPOSE_MESH && !path_has_extension(path.text, ".glb")));
+}
+
 static Answer ask_path(Dialog dialog)
 {
     Workspace *workspace = dialog.workspace;
@@ -126,6 +136,9 @@ static Answer ask_path(Dialog dialog)
         figure_gif_options(&workspace->editor.tools.gif, editor_model(&workspace->editor)->scene);
     if (workspace->purpose == PURPOSE_SHARE)
         ui_checkbox("The picture alone, to embed in a site", &workspace->shares_picture);
+    if (exports_the_pose(workspace))
+        ui_wrapped_text(UI_POSE,
+                        message_format("In the pose that shows: %s", posing_shown_name(&workspace->editor).text).text);
     if (field_refusal())
         error_write(&browser->problem, "%s", field_refusal());
     else if (name.changed || field_was_corrected())
