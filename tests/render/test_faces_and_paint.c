@@ -187,6 +187,61 @@ static void plain_draws_them_too(void **state)
     }
 }
 
+// The first root of the manual's formula along a ray, in steps too short for any wall of the seeded scenes; 0 for none.
+static double defined_distance(const Scene *scene, Ray ray)
+{
+    double outside = 0, t = 0;
+    for (double field; (field = defined_field(scene, ray_at(ray, t))) > 0; t += max_of(0.4 * field, 1e-3)) {
+        outside = t;
+        if (t > 8)
+            return 0;
+    }
+    return 0.5 * (outside + t);
+}
+
+// The others compare with trace_ray, which picking uses. This shares no code with any renderer, and runs the programs
+// that also draw the sun's shadow map.
+static void every_depth_pass_agrees_with_brute_force(void **state)
+{
+    enum { STRIDE = 23, RENDERERS = 4 };
+    Renderer *renderers[RENDERERS] = {
+        renderer_create(RENDERER_CPU, PATHS[0], NULL), renderer_create(RENDERER_GPU, PATHS[0], NULL),
+        renderer_create(RENDERER_GPU, PATHS[1], NULL), renderer_create(RENDERER_PLAIN, PATHS[0], NULL)};
+    int hit = 0, different[RENDERERS] = {0};
+    for (uint64_t seed = 100; seed < 108; seed++) {
+        Random random = {seed};
+        Scene *scene = random_faced_scene(&random, 8);
+        transform_scene(scene, 1, (Vec3){seed % 2 ? 3e7 : 0, 0, 0});
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        RenderSettings settings = look_at(scene, shape, 64, 48);
+        Camera camera = camera_make(settings.viewpoint, 64, 48);
+        DepthImage depths[RENDERERS];
+        for (int i = 0; i < RENDERERS; i++)
+            depths[i] = depth_of(renderers[i], shape, &settings);
+        for (int pixel = 0, seen = 0; pixel < 64 * 48; pixel++) {
+            bool any_hit = false;
+            for (int i = 0; i < RENDERERS; i++)
+                any_hit = any_hit || depths[i].distances[pixel] > 0;
+            if (any_hit ? seen++ % 2 : pixel % STRIDE)
+                continue;
+            int row = pixel / 64;
+            double expected = defined_distance(scene, camera_ray(&camera, pixel % 64 + 0.5, row + 0.5));
+            hit += expected > 0;
+            for (int i = 0; i < RENDERERS; i++)
+                different[i] += fabs(depths[i].distances[pixel] - expected) > 3e-3;
+        }
+        for (int i = 0; i < RENDERERS; i++)
+            free(depths[i].distances);
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+    assert_true(hit > 500);
+    for (int i = 0; i < RENDERERS; i++) {
+        assert_in_range(different[i], 0, hit / 400);
+        renderer_destroy(renderers[i]);
+    }
+}
+
 // Thick, thinner than a pixel, of no thickness, and so far off that a face is smaller than a pixel.
 static void a_flat_sheet_has_no_seam_or_hole(void **state)
 {
@@ -302,6 +357,35 @@ static void paint_colours_only_the_groups_before_it(void **state)
             WITH_PLAIN);
 }
 
+// A ball of paint leaves a disc of radius 0.4 on a face. From afar and from very near, a pixel is in the disc or out of
+// it.
+static void a_border_of_paint_is_crisp_at_any_zoom(void **state)
+{
+    static Pixel pixels[PIXELS];
+    for (int blended = 0; blended < 2; blended++) {
+        Scene *scene = scene_from_text(
+            "scene.seg", scratch_printf("segmarch 3\ngroup plate color=0000ff blend=%g\nnode 1 -9 -5 -0.1 0.1\n"
+                                        "node 2 9 -5 -0.1 0.1\nnode 3 0 9 -0.1 0.1\nface 1 2 3\n"
+                                        "group spot op=paint color=ff0000\nnode 4 0 0 0.3 0.5\n",
+                                        0.2 * blended));
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        for (int turn = 0; turn < 2 * PLAIN_PATHS; turn++) {
+            Viewpoint viewpoint = {{0.24, 0.32, turn < PLAIN_PATHS ? 2 : 0.01}, {0.24, 0.32, 0}, .fov_degrees = 40};
+            Camera camera = camera_make(viewpoint, WIDTH, HEIGHT);
+            march_pixels(turn % PLAIN_PATHS, shape, viewpoint, 0, pixels);
+            for (int i = 0; i < PIXELS; i++) {
+                Ray ray = ray_of(&camera, i);
+                double outside = vec3_length(ray_at(ray, -ray.origin.z / ray.direction.z)) - 0.4;
+                double outside_px = outside / camera_pixel_size_at(&camera, viewpoint.eye.z);
+                bool is_red = fabs(outside_px) < 0.25 ? pixels[i].surface.color.x > 0.5 : outside_px < 0;
+                assert_near(vec3_distance(pixels[i].surface.color, (Vec3){is_red, 0, !is_red}), 0, 0.005);
+            }
+        }
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+}
+
 // On a limb of the same size as the paint, and on one that is drawn wider than its paint.
 static void paint_that_fits_a_limb_covers_it_without_speckle(void **state)
 {
@@ -370,12 +454,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeded_scenes_have_the_fields_surface_and_colours),
         cmocka_unit_test(plain_draws_them_too),
+        cmocka_unit_test(every_depth_pass_agrees_with_brute_force),
         cmocka_unit_test(a_flat_sheet_has_no_seam_or_hole),
         cmocka_unit_test(a_wedge_seen_from_its_edge_shows_both_flats),
         cmocka_unit_test(bones_keep_their_colour_beside_a_web_of_their_own_size),
         cmocka_unit_test(rays_that_start_in_a_slab_are_inside),
         cmocka_unit_test(faces_a_million_views_wide_are_whole),
         cmocka_unit_test(paint_colours_only_the_groups_before_it),
+        cmocka_unit_test(a_border_of_paint_is_crisp_at_any_zoom),
         cmocka_unit_test(paint_that_fits_a_limb_covers_it_without_speckle),
         cmocka_unit_test(hundreds_of_strokes_all_show),
         cmocka_unit_test(a_crowd_of_specks_hides_no_other_paint),

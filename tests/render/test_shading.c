@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "io/scene_file.h"
 #include "scene_text.h"
+#include "scratch.h"
 
 #include <string.h>
 
@@ -109,6 +110,37 @@ static void a_placed_sun_casts_its_shadow_on_any_background(void **state)
     scene_destroy(scene);
 }
 
+// A canopy 2 above the ground, with the sun 45 degrees up: each point's shadow is 2 further along x.
+static void a_face_casts_a_shadow_but_its_hole_and_paint_do_not(void **state)
+{
+    RenderSettings settings = {{{1.5, 14, 0.1}, {1.5, 0, 0}, .fov_degrees = 25},
+                               96,
+                               72,
+                               BACKGROUND_TRANSPARENT,
+                               .ground_shadow = true,
+                               .sun = {true, {-PI / 2, PI / 4}}};
+    static const char *const start = "segmarch 3\nnode 1 -0.7 2 -2 0.01\nnode 2 -0.7 2 2 0.01\nnode 3 0.9 2 0 0.01\n"
+                                     "node 4 -1 0.1 -2 0.1\nface 1 2 3\n";
+    static const char *const ends[] = {"", "group drill op=cut\nnode 5 0 2 0 0.45\n", "blend 0.1\n",
+                                       "group spot op=paint color=ff0000\nnode 5 0.7 2 1.5 0.5\n"};
+    Renderer *renderers[] = {renderer_create(RENDERER_GPU, path, NULL), renderer_create(RENDERER_CPU, path, NULL)};
+    for (size_t turn = 0; turn < 2 * COUNT_OF(ends); turn++) {
+        Scene *scene = scene_from_text("canopy.seg", scratch_printf("%s%s", start, ends[turn / 2]));
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Image image = picture_of(renderers[turn % 2], shape, &settings, 4);
+        int middle = pixel_showing(image, &settings, (Vec3){2, 0, 0})[3];
+        int side = pixel_showing(image, &settings, (Vec3){1.6, 0, 0.95})[3];
+        int beyond = pixel_showing(image, &settings, (Vec3){2.7, 0, 1.5})[3];
+        assert_true(side > beyond + 30);
+        assert_int_equal(middle > beyond + 30, turn / 2 != 1);
+        free(image.rgba);
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+    renderer_destroy(renderers[0]);
+    renderer_destroy(renderers[1]);
+}
+
 // The sun shines past a white ball onto a coloured one, whose colour then shows on the white one's dark side.
 static void light_bounces_with_the_colour_of_what_it_met(void **state)
 {
@@ -202,6 +234,25 @@ static void teaching_views_show_steps_and_the_inside(void **state)
     shape_destroy(shape);
 }
 
+// The plane z = 0 passes through a face's middle, far from its sides, and through a ball of paint.
+static void the_slice_is_inside_a_face_and_not_inside_paint(void **state)
+{
+    Scene *scene = scene_from_text("scene.seg", "segmarch 3\nnode 1 -2 -1 0 0.1\nnode 2 1 -1 0 0.1\nnode 3 -1 2 0 0.1\n"
+                                                "face 1 2 3\ngroup spot op=paint\nnode 4 0.8 1 0 0.4\n");
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {{.eye = {0, 0, 7}, .fov_degrees = 40}, 96, 72, .slice = {.shown = true, .axis = 2}};
+    Renderer *renderer = renderer_create(RENDERER_GPU, path, NULL);
+    Image image = picture_of(renderer, shape, &settings, 1);
+    const uint8_t *in_face = pixel_showing(image, &settings, (Vec3){-0.7, 0, 0});
+    const uint8_t *in_paint = pixel_showing(image, &settings, (Vec3){0.8, 1, 0});
+    assert_true(in_face[2] > in_face[0] + 30); // The inside is blue.
+    assert_true(in_paint[2] < in_paint[0] + 10);
+    free(image.rgba);
+    renderer_destroy(renderer);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 static void a_hidden_ground_leaves_the_backdrop_with_the_eye_on_a_grid_line(void **state)
 {
     Scene *scene = scene_create();
@@ -238,9 +289,11 @@ int main(void)
         cmocka_unit_test(tiles_leave_no_seams),
         cmocka_unit_test(backgrounds_are_exact),
         cmocka_unit_test(a_placed_sun_casts_its_shadow_on_any_background),
+        cmocka_unit_test(a_face_casts_a_shadow_but_its_hole_and_paint_do_not),
         cmocka_unit_test(light_bounces_with_the_colour_of_what_it_met),
         cmocka_unit_test(thin_lines_show_as_hairlines_but_not_in_depth),
         cmocka_unit_test(teaching_views_show_steps_and_the_inside),
+        cmocka_unit_test(the_slice_is_inside_a_face_and_not_inside_paint),
         cmocka_unit_test(a_hidden_ground_leaves_the_backdrop_with_the_eye_on_a_grid_line),
         cmocka_unit_test(empty_scene_shows_the_studio),
     };
