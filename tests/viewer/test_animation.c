@@ -224,6 +224,47 @@ static void a_new_claw_follows_its_foot(void **state)
     assert_at(19, 1, 5, 0);
 }
 
+// The right hand's fingers are webbed, and the left's are not.
+#define WEBBED FIGURE "face 5 6 7\n"
+
+static void faces_strokes_and_paint_ride_into_a_pose(void **state)
+{
+    open_text("a.seg", WEBBED "pose a\nturn 4 0 0 1 90\nturn 6 0 0 1 25\n");
+    uint32_t first_new = editor.session.scene->node_slots;
+    hands_double_click(&editor, at(3.37, 2.03)); // splits the face
+    assert_int_equal(editor.session.scene->face_count, 3);
+    perform(ACTION_BRUSH);
+    hands_click(&editor, at(1.5, 1.75));
+    uint32_t first_sketched = editor.session.scene->node_slots;
+    assert_true(first_sketched > first_new + 1);
+    perform(ACTION_SKETCH);
+    hands_drag(&editor, at(2, 1.5), at(2, 0));
+    assert_true(editor.session.scene->node_slots > first_sketched);
+    Scene *posed = in_first_pose();
+    const Scene *model = editor.session.scene;
+    Vec3 a = place_in(posed, 5), b = place_in(posed, 6), c = place_in(posed, 7);
+    Vec3 middle = posed->nodes[first_new].data.position, normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    assert_near(vec3_dot(vec3_sub(middle, a), normal), 0, 1e-9);
+    assert_true(vec3_distance(middle, a) < 0.6);
+    for (uint32_t slot = first_new + 1; slot < model->node_slots; slot++) {
+        Vec3 p = model->nodes[slot].data.position, turned = {1 - (p.y - 2), 2 + (p.x - 1), p.z};
+        assert_true(!model->nodes[slot].alive || vec3_distance(posed->nodes[slot].data.position, turned) < 1e-9);
+    }
+    scene_destroy(posed);
+}
+
+// The hand is brought to the ring on the other arm, which a gesture in the model would then take along.
+static void a_limb_does_not_pick_up_what_it_touches_in_a_pose(void **state)
+{
+    open_text("a.seg", FIGURE "pose a\nshift 15 5.5 -0.1 0\n");
+    run(ACTION_NEXT_POSE);
+    Vec3 ring = node(8).position;
+    select_nodes(13);
+    enter("OZ40");
+    assert_true(vec3_equal(node(8).position, ring));
+    assert_null(strstr(poses_text(), "shift 8"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +276,8 @@ int main(void)
         TEST(playing_changes_nothing_and_a_drag_between_keys_adds_one),
         TEST(editing_the_model_leaves_a_pose_as_it_looked),
         TEST(a_new_claw_follows_its_foot),
+        TEST(faces_strokes_and_paint_ride_into_a_pose),
+        TEST(a_limb_does_not_pick_up_what_it_touches_in_a_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

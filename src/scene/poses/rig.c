@@ -75,8 +75,17 @@ NodeFrame rig_frame_from_move(const Rig *rig, uint32_t node)
 
 void rig_apply_moves(Rig *rig)
 {
-    for (uint32_t i = 0; i < rig->node_count; i++)
+    enum { AHEAD = 12 }; // The order jumps about in memory, which would take most of the time.
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        uint32_t later = rig->order[i + AHEAD < rig->node_count ? i + AHEAD : i];
+        __builtin_prefetch(&rig->parents[later]);
+        __builtin_prefetch(&rig->rest[later]);
+        __builtin_prefetch(&rig->moves[later]);
+        __builtin_prefetch(&rig->moves[later].shift.z);
+        __builtin_prefetch(&rig->frames[later]);
+        __builtin_prefetch(&rig->frames[later].position.z);
         rig->frames[rig->order[i]] = frame_from_move(rig, rig->order[i]);
+    }
 }
 
 void rig_evaluate(Rig *rig, const Animation *animation, Stance stance)
