@@ -14,7 +14,8 @@ enum { MOST_PREVIEWED_NODES = 20000 }; // Each preview fits the whole pose.
 
 static const Animation *animation_of(const Editor *editor)
 {
-    return animation_or_empty(editor_model(editor)->scene->animation);
+    const Scene *model = editor_model(editor)->scene; // The window is laid out before there is one.
+    return animation_or_empty(model ? model->animation : NULL);
 }
 
 const SceneClip *posing_clip(const Editor *editor)
