@@ -37,8 +37,26 @@ bool app_shows_skeleton(const App *app)
                                 : app->workspace.editor.session.scene->node_count <= PICK_SPARSE_NODES;
 }
 
+void app_open_lesson(App *app, int index)
+{
+    app->show_help = false;
+    posing_pause(&app->workspace.editor);
+    if (!lesson_open(&app->lesson, index))
+        editor_complain(&app->workspace.editor, "Out of memory");
+}
+
+// Whatever needs the user's attention ends a lesson.
+static bool interrupts_lesson(const App *app)
+{
+    const Workspace *workspace = &app->workspace;
+    return workspace->prompt != PROMPT_NONE || (workspace->load.job.running && workspace->loading != PENDING_RELOAD) ||
+           (app->scenes_seen != workspace->scenes_opened && !workspace->reloaded);
+}
+
 bool app_refresh(App *app, Error *error)
 {
+    if (app->lesson.plan && interrupts_lesson(app))
+        lesson_close(&app->lesson);
     if (app->scenes_seen != app->workspace.scenes_opened) {
         contact_tour_release(&app->tour);
         app->gap_tour = (GapTour){0};

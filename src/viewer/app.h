@@ -11,6 +11,7 @@
 #include "viewer/commands/tracing_tools.h"
 #include "viewer/files/export/screenshot.h"
 #include "viewer/files/workspace.h"
+#include "viewer/lessons/lesson.h"
 #include "viewer/picture.h"
 #include "viewer/ui/overlays/overlay.h"
 #include "viewer/ui/panels/checks_section.h"
@@ -33,7 +34,7 @@ typedef struct {
 
 // Which panels a frame shows, and where.
 typedef struct {
-    enum { SCREEN_PANELS, SCREEN_BARE, SCREEN_HELP, SCREEN_DIALOG } screen;
+    enum { SCREEN_PANELS, SCREEN_BARE, SCREEN_HELP, SCREEN_DIALOG, SCREEN_LESSON } screen;
     WindowSize size;
 } PanelLayout;
 
@@ -72,6 +73,7 @@ typedef struct App {
     LiveFigure figure;
     Screenshot screenshot;
     DriverTest driver_test;
+    Lesson lesson; // while it is open, the window shows it in place of the workspace
 
     PanelState panel;
     int key; // pressed in this frame and not for the editor, or 0
@@ -87,6 +89,9 @@ void app_take_key(App *app, Action action);
 
 // Catches up with whatever has been done to the workspace. It fails as editor_refresh does.
 bool app_refresh(App *app, Error *error);
+
+// Shows a lesson, by its place among the plans. The scene waits as it is.
+void app_open_lesson(App *app, int index);
 
 // Turns the slice plane to lie across an axis, through the selection or else the middle of the scene.
 void app_place_slice(App *app, int axis);

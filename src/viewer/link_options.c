@@ -105,6 +105,14 @@ void link_options_apply(App *app)
     app->figure.options.color_by = (ColorBy)shown.color_by;
     app->skeleton_chosen = shown.skeleton != SKELETON_AUTO;
     app->show_skeleton = shown.skeleton == SKELETON_ON;
+
+    const char *name = window_link_option(app->window, "learn");
+    Error error;
+    int lesson = name && name[0] ? lesson_find(name, &error) : 0;
+    if (lesson < 0)
+        editor_complain(&app->workspace.editor, "In the link, %s", error.text);
+    else if (name)
+        app_open_lesson(app, lesson);
 }
 
 static void share(App *app, Option option)

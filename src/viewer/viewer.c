@@ -8,6 +8,7 @@
 #include "viewer/files/file_report.h"
 #include "viewer/link_options.h"
 #include "viewer/swap_watch.h"
+#include "viewer/ui/lesson_screen.h"
 #include "viewer/ui/panel.h"
 
 enum { PLACING_FRAMES = 3 };
@@ -252,15 +253,10 @@ static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
     wake_within(viewer, 0);
 }
 
-static void draw(Viewer *viewer, double start_s)
+// Each of these two draws a frame's worth of its picture, and returns its settings at the window's size.
+static RenderSettings step_scene_picture(App *app)
 {
-    App *app = &viewer->app;
     const Editor *editor = &app->workspace.editor;
-    if (app->picture.step.state == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
-        return;
-    bool yields_to_test = app->driver_test.job.running && app->show_help && app->picture.step.state == LIVE_REFINING;
-    if (yields_to_test && !viewer->needs_drawing)
-        return;
     RenderSettings settings = {.viewpoint = editor->view.viewpoint,
                                .width = editor->view.camera.width,
                                .height = editor->view.camera.height,
@@ -273,18 +269,39 @@ static void draw(Viewer *viewer, double start_s)
         editor->mode != MODE_IDLE || editor->posing.playing || app->panel.timeline.drag != TIMELINE_IDLE;
     app->picture.stage = editor_is_posed(editor) ? &editor->posing.stage : NULL;
     RenderSettings capped = picture_settings(settings, app->size.scale);
-    Underlay underlay;
-    capped.background = app_underlay(app, &underlay) ? BACKGROUND_UNDERLAY : capped.background;
+    capped.background = app_underlay(app, &(Underlay){0}) ? BACKGROUND_UNDERLAY : capped.background;
     const EditSession *session = &editor->session;
     if (session->slow_swell > 0 && session->shape->swell >= session->slow_swell)
         picture_refuse(&app->picture, session->slow_reason.text);
     else
         picture_step(&app->picture, session->shape, &capped);
+    return settings;
+}
+
+static RenderSettings step_lesson_picture(App *app)
+{
+    RenderSettings settings = lesson_screen_settings(&app->lesson);
+    RenderSettings capped = picture_settings(settings, app->size.scale);
+    app->picture.in_gesture = false;
+    picture_step(&app->picture, app->lesson.shape, &capped);
+    return settings;
+}
+
+static void draw(Viewer *viewer, double start_s)
+{
+    App *app = &viewer->app;
+    const Editor *editor = &app->workspace.editor;
+    if (app->picture.step.state == LIVE_FAILED && !viewer->needs_drawing && !editor->view.flight.under_way)
+        return;
+    bool yields_to_test = app->driver_test.job.running && app->show_help && app->picture.step.state == LIVE_REFINING;
+    if (yields_to_test && !viewer->needs_drawing)
+        return;
+    RenderSettings settings = app->lesson.plan ? step_lesson_picture(app) : step_scene_picture(app);
     LiveStep step = app->picture.step;
     bool is_quick = step.changed && step.progress == 0;
     if (step.state == LIVE_PREPARING || step.state == LIVE_REFINING)
         wake_within(viewer, is_quick && editor->mode != MODE_IDLE ? GESTURE_PAUSE_SECONDS : step.wait_s);
-    if (app->workspace.screenshot.text[0])
+    if (app->workspace.screenshot.text[0] && !app->lesson.plan)
         take_screenshot(viewer, &settings);
     bool awaits_device = step.state == LIVE_PREPARING && step.wait_s > 0; // A frame now would only add to its work.
     if (!step.changed && (!viewer->needs_drawing || awaits_device) && !app->picture.is_late)
@@ -292,7 +309,8 @@ static void draw(Viewer *viewer, double start_s)
     viewer->needs_drawing = false;
     panel_frame(app, false); // A panel learns its size a frame late.
     Tile place = {0, app->size.height - settings.height, settings.width, settings.height};
-    if (capped.background == BACKGROUND_UNDERLAY)
+    Underlay underlay;
+    if (!app->lesson.plan && app_underlay(app, &underlay))
         live_view_present_over(app->picture.live, place, &underlay);
     else
         live_view_present(app->picture.live, place);
@@ -315,7 +333,8 @@ static bool loop(Viewer *viewer, Error *error)
             return false;
         update_title(viewer);
         if (app->interface_kind == INTERFACE_EMBEDDED)
-            window_set_over_node(app->window, app->workspace.editor.hover.kind == PICK_NODE);
+            window_set_over_node(app->window, app->lesson.plan ? app->lesson.hovered >= 0
+                                                               : app->workspace.editor.hover.kind == PICK_NODE);
         if (visible && !app->workspace.quit)
             draw(viewer, start_s);
     }
@@ -395,6 +414,7 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
 
 void app_release(App *app)
 {
+    lesson_close(&app->lesson);
     skeleton_stats_release(&app->stats);
     screenshot_stop(&app->screenshot);
     driver_test_release(&app->driver_test);

@@ -363,6 +363,46 @@ static void checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracing
     assert_non_null(find_control(CONTROL_BUTTON, "Next piece"));
 }
 
+static void a_lesson_leaves_the_scene_as_it_was(void **state)
+{
+    open_app(SOURCE_FOLDER "/assets/creature.seg", 1000, 640);
+    Editor *editor = &app->workspace.editor;
+    press_key('A', WITH_CTRL);
+    Viewpoint before = editor->view.viewpoint;
+    size_t nodes = editor->session.scene->node_count;
+    click(CONTROL_MENU, "Learn");
+    click(CONTROL_ITEM, "1. Distance to a segment");
+    assert_null(find_control(CONTROL_MENU, "File"));
+
+    Pixel p;
+    Vec3 start = app->lesson.state.points[2];
+    assert_true(viewport_project(&app->lesson.view, start, &p));
+    send_input((Input){.kind = INPUT_MOVE, .cursor = p});
+    send_input((Input){.kind = INPUT_PRESS, .button = BUTTON_LEFT, .cursor = p});
+    send_input((Input){.kind = INPUT_MOVE, .cursor = {p.x - 50, p.y}});
+    send_input((Input){.kind = INPUT_RELEASE, .button = BUTTON_LEFT, .cursor = {p.x - 50, p.y}});
+    assert_near(app->lesson.state.points[2].x, start.x - 50 * viewport_point_size(&app->lesson.view, start), 1e-6);
+    press_key(KEY_DELETE, 0);
+    click(CONTROL_BUTTON, "Next");
+    assert_string_equal(app->lesson.plan->name, "raymarching");
+    press_key(KEY_ESCAPE, 0);
+
+    assert_non_null(find_control(CONTROL_MENU, "File"));
+    assert_int_equal(editor->session.selection.nodes.count, nodes);
+    assert_false(workspace_is_unsaved(&app->workspace));
+    assert_true(vec3_equal(editor->view.viewpoint.eye, before.eye));
+}
+
+static void an_example_shows_its_note_and_ends_a_lesson(void **state)
+{
+    open_app(SOURCE_FOLDER "/assets/crossing.seg", 1000, 640);
+    app_open_lesson(app, 0);
+    workspace_request(&app->workspace, PENDING_EXAMPLE, "knot.seg");
+    settle();
+    assert_null(app->lesson.plan);
+    assert_string_equal(app->workspace.editor.notice.line.text, "A trefoil knot tied in a rope of three strands.");
+}
+
 static int prepare(void **state)
 {
     return setenv("XDG_STATE_HOME", scratch_path("state"), 1);
@@ -385,6 +425,8 @@ int main(void)
         cmocka_unit_test(an_edit_does_not_reach_what_was_selected_behind_its_back),
         cmocka_unit_test(the_palette_is_in_one_place_for_every_selection),
         cmocka_unit_test(checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracings),
+        cmocka_unit_test(a_lesson_leaves_the_scene_as_it_was),
+        cmocka_unit_test(an_example_shows_its_note_and_ends_a_lesson),
     };
     return cmocka_run_group_tests(tests, prepare, finish);
 }

@@ -8,7 +8,7 @@
 
 #include <ctype.h>
 
-static const double ALL_MENUS_WIDTH = 460; // of the window, in points
+static const double ALL_MENUS_WIDTH = 515; // of the window, in points
 
 static void examples_menu(Workspace *workspace)
 {
@@ -117,6 +117,13 @@ static void export_menu(App *app)
         workspace_ask_path(workspace, PURPOSE_GROUP, ".seg");
 }
 
+static void learn_menu(App *app)
+{
+    for (int index = 0; index < LESSON_COUNT; index++)
+        if (ui_menu_item(message_format("%d. %s", index + 1, lesson_plans[index]->title).text, NULL, false, true))
+            app_open_lesson(app, index);
+}
+
 static void action_button(App *app, const char *label, Action action, bool lit)
 {
     if (ui_button(label, lit ? UI_BUTTON_LIT : UI_BUTTON_FLAT))
@@ -127,27 +134,33 @@ static void action_button(App *app, const char *label, Action action, bool lit)
     ui_tooltip(tip);
 }
 
-static const struct {
+typedef struct {
     const char *title;
-    Menu commands; // MENU_NONE for Export, which lists formats
-    bool folds;    // into "More", in a narrow window
-} menus[] = {{"File", MENU_FILE, false}, {"Edit", MENU_EDIT, false},  {"Sculpt", MENU_SCULPT, true},
-             {"Pose", MENU_POSE, true},  {"Parts", MENU_PARTS, true}, {"View", MENU_VIEW, false},
-             {"Export", MENU_NONE, true}};
+    Menu commands;
+    bool folds;                    // into "More", in a narrow window
+    void (*show_others)(App *app); // for a menu that lists no commands
+} MenuRow;
 
-static void show_items(App *app, Menu commands)
+static const MenuRow menus[] = {
+    {"File", MENU_FILE, false, NULL},         {"Edit", MENU_EDIT, false, NULL},
+    {"Sculpt", MENU_SCULPT, true, NULL},      {"Pose", MENU_POSE, true, NULL},
+    {"Parts", MENU_PARTS, true, NULL},        {"View", MENU_VIEW, false, NULL},
+    {"Export", MENU_NONE, true, export_menu}, {"Learn", MENU_NONE, true, learn_menu},
+};
+
+static void show_items(App *app, const MenuRow *menu)
 {
-    if (commands == MENU_NONE)
-        export_menu(app);
+    if (menu->show_others)
+        menu->show_others(app);
     else
-        command_menu(app, commands);
+        command_menu(app, menu->commands);
 }
 
 static void show_submenus(App *app, bool all)
 {
     for (size_t i = 0; i < sizeof menus / sizeof *menus; i++) {
         if ((all || menus[i].folds) && ui_submenu_begin(menus[i].title, true)) {
-            show_items(app, menus[i].commands);
+            show_items(app, &menus[i]);
             ui_submenu_end();
         }
     }
@@ -177,7 +190,7 @@ void menus_show(App *app)
         if (folded && menus[i].folds)
             continue;
         if (ui_menu_begin(menus[i].title)) {
-            show_items(app, menus[i].commands);
+            show_items(app, &menus[i]);
             ui_menu_end();
         }
         ui_same_line(0);

@@ -3,6 +3,7 @@
 #include "viewer/input/gestures.h"
 #include "viewer/ui/field.h"
 #include "viewer/ui/imgui/ui_touch.h"
+#include "viewer/ui/lesson_screen.h"
 #include "viewer/ui/menus.h"
 #include "viewer/ui/overlays/help_overlay.h"
 #include "viewer/ui/panel_layout.h"
@@ -20,6 +21,7 @@ enum { MAX_SETTLING_FRAMES = 8 };
 static PanelLayout layout_of(const App *app)
 {
     return (PanelLayout){app->workspace.prompt != PROMPT_NONE ? SCREEN_DIALOG
+                         : app->lesson.plan                   ? SCREEN_LESSON
                          : app->show_help                     ? SCREEN_HELP
                          : app->hide_panel                    ? SCREEN_BARE
                                                               : SCREEN_PANELS,
@@ -41,6 +43,8 @@ static Covered covered_by_panels(const App *app)
 void panel_place_view(App *app)
 {
     Viewport *view = &app->workspace.editor.view;
+    if (app->lesson.plan)
+        lesson_screen_place(&app->lesson, app->size);
     if (app->interface_kind == INTERFACE_TOUCH) {
         touch_screen_place_view(app, layout_of(app).screen == SCREEN_PANELS);
         return;
@@ -118,8 +122,24 @@ static void draw_overlays(App *app, PanelLayout layout)
         hint_line_draw(editor, layout.size);
 }
 
+static void run_lesson_frame(App *app, PanelLayout layout, const Input *input, bool draw)
+{
+    panel_place_view(app);
+    ui_begin_frame(layout.size, input, app->lesson.held >= 0);
+    if (draw)
+        lesson_screen_draw(&app->lesson);
+    ui_close_menus();
+    app->panel.layout = layout;
+    lesson_screen_show(&app->lesson, layout.size);
+    ui_end_frame(draw);
+}
+
 static void run_frame(App *app, PanelLayout layout, const Input *input, bool draw)
 {
+    if (layout.screen == SCREEN_LESSON) {
+        run_lesson_frame(app, layout, input, draw);
+        return;
+    }
     Editor *editor = &app->workspace.editor;
     bool is_new_scene = app->panel.scenes_seen != app->workspace.scenes_opened;
     if (is_new_scene)
@@ -261,6 +281,21 @@ static bool settle(App *app, Error *error)
     return true;
 }
 
+// Of the editor's keys, only Quit works: the others would change a scene that is out of sight.
+static void give_to_lesson(App *app, const Input *input)
+{
+    Lesson *lesson = &app->lesson;
+    frame_with_input(app, input, false);
+    if (!lesson->plan)
+        return;
+    if (input->kind != INPUT_KEY)
+        lesson_handle(lesson, lesson->held < 0 && ui_wants_mouse() ? &(Input){.kind = INPUT_LEAVE} : input);
+    else if (input->key == KEY_ESCAPE)
+        lesson_close(lesson);
+    else if (input->key == 'Q' && input->modifiers == WITH_CTRL && !platform_is_browser())
+        app_perform(app, ACTION_QUIT);
+}
+
 bool panel_take_input(App *app, const Input *input, Error *error)
 {
     if (input->kind == INPUT_KEY && input->by_finger && !ui_has_text_field()) // Its field is gone: it is no command.
@@ -268,6 +303,10 @@ bool panel_take_input(App *app, const Input *input, Error *error)
     if (ui_take_swipe(input)) {
         frame_with_input(app, &(Input){.kind = INPUT_LEAVE}, false);
         return true;
+    }
+    if (app->lesson.plan) {
+        give_to_lesson(app, input);
+        return app_refresh(app, error) && settle(app, error);
     }
     if (ends_typing(app, input)) {
         bool accepted = panel_finish_typing(app);
@@ -294,6 +333,8 @@ bool panel_take_input(App *app, const Input *input, Error *error)
     app->key = 0;
     if (!app_refresh(app, error))
         return false;
+    if (app->lesson.plan) // This input opened it.
+        return settle(app, error);
     if (dismisses && (is_key || !ui_wants_mouse()))
         app->show_help = false;
     else

@@ -30,6 +30,9 @@ static bool open_loaded(Workspace *workspace, LoadedScene loaded, const char *pa
     if (!prepared_scene_build(&prepared, loaded, path ? path : name, error))
         return false;
     take_scene(workspace, &prepared, path, name);
+    const Scene *scene = workspace->editor.session.scene;
+    if (!path && embedded_find(example_files, name) && scene->note_count > 0)
+        editor_say(&workspace->editor, "%s", scene_text(scene, scene->notes[0]));
     return true;
 }
 
