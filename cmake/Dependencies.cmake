@@ -27,6 +27,7 @@ pin(gmp https://ftp.gnu.org/gnu/gmp/gmp-6.3.0.tar.xz
     URL_HASH SHA256=a3c2b80201b89e68616f4ad30bc66aee4927c3ce50e33929ca819d5c43538898)
 pin(iconv https://github.com/win-iconv/win-iconv/archive/refs/tags/v0.0.10.tar.gz)
 pin(imgui https://github.com/ocornut/imgui/archive/refs/tags/v1.90.1.tar.gz)
+pin(jpeg https://github.com/libjpeg-turbo/libjpeg-turbo/archive/refs/tags/2.1.5.1.tar.gz)
 pin(png https://github.com/pnggroup/libpng/archive/refs/tags/v1.6.48.tar.gz)
 pin(roboto https://github.com/googlefonts/roboto/releases/download/v2.138/roboto-unhinted.zip
     URL_HASH SHA256=70f64c718510a601fbcf752aafe644314dacaeb85474dc689c89787c4a72a728)
@@ -52,6 +53,7 @@ if(SEGMARCH_SYSTEM_LIBRARIES AND NOT CMAKE_CROSSCOMPILING)
     find_package(EXPAT QUIET)
     find_package(FastFloat QUIET)
     find_package(GIF 5.1 QUIET)
+    find_package(JPEG QUIET)
     find_package(PNG QUIET)
     find_package(ZLIB QUIET)
     if(PKG_CONFIG_FOUND)
@@ -193,7 +195,7 @@ if(TARGET PNG::PNG)
 else()
     fetch(png)
     configure_file(${source}/scripts/pnglibconf.h.prebuilt ${adapters}/png/pnglibconf.h COPYONLY)
-    # The pattern leaves out pngtest.c. The vector code, in other folders, speeds up only reading.
+    # The pattern leaves out pngtest.c. The vector code, in other folders, is left out too.
     dependency(png HEADERS ${source} ${adapters}/png SOURCES ${source}/png.c ${source}/png[egmprsw]*.c ${source}/pngtrans.c
                DEFINES PNG_ARM_NEON_OPT=0 PNG_POWERPC_VSX_OPT=0 PNG_MIPS_MSA_OPT=0 LINKS dependency::zlib m)
 endif()
@@ -204,6 +206,20 @@ else()
     fetch(gif)
     dependency(gif HEADERS ${source} SOURCES ${source}/egif_lib.c ${source}/gifalloc.c ${source}/gif_hash.c
                                              ${source}/openbsd-reallocarray.c)
+endif()
+
+if(TARGET JPEG::JPEG)
+    dependency(jpeg LINKS JPEG::JPEG)
+else()
+    # Only the decoder, with no vector code. Version 3 is built in another way.
+    fetch(jpeg README.ijg)
+    adapter(jpeg/jconfig.h "#define JPEG_LIB_VERSION 62\n#define BITS_IN_JSAMPLE 8\n#define MEM_SRCDST_SUPPORTED 1")
+    adapter(jpeg/jconfigint.h "#define INLINE inline\n#define FALLTHROUGH\n#define SIZEOF_SIZE_T __SIZEOF_SIZE_T__")
+    adapter(jpeg/jversion.h "#define JVERSION \"6b\"\n#define JCOPYRIGHT_SHORT \"See README.ijg\"")
+    set(files jcomapi jdapi* jdatasrc jdcoefct jdcolor jddctmgr jdhuff jdinput jdma* jdmerge jdphuff jdpostct jdsample
+              jerror jidct* jmemmgr jmemnobs jquant* jsimd_none jutils)
+    list(TRANSFORM files REPLACE "(.+)" "${source}/\\1.c")
+    dependency(jpeg HEADERS ${source} ${adapters}/jpeg SOURCES ${files} DEFINES NO_GETENV NO_PUTENV)
 endif()
 
 if(TARGET PkgConfig::EXIF)
@@ -351,16 +367,6 @@ else()
     fetch(stb)
     dependency(stb HEADERS ${source})
 endif()
-
-# A small PNG can inflate to far more than its header says, so its buffer stops growing at 1 GiB.
-adapter(stb_image.c [[
-#define STBI_MALLOC malloc
-#define STBI_FREE free
-#define STBI_REALLOC(old, size) ((size) > 1u << 30 ? NULL : realloc(old, size))
-#define STB_IMAGE_IMPLEMENTATION
-#include <stb_image.h>]])
-dependency(stb_image SOURCES ${adapters}/stb_image.c LINKS dependency::stb
-           DEFINES STBI_ONLY_PNG STBI_ONLY_JPEG STBI_NO_STDIO STBI_NO_LINEAR STBI_FAILURE_USERMSG)
 
 # The font is no target: `font_folder` has Roboto-Regular.ttf and Roboto-Medium.ttf.
 if(SEGMARCH_FONT_FOLDER)

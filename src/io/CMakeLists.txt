@@ -1,3 +1,3 @@
 segmarch_layer(io USES segmarch_scene segmarch_mesh
     HIDES dependency::png dependency::gif dependency::iconv dependency::uchardet dependency::minizip dependency::expat
-          dependency::stb_image dependency::exif)
+          dependency::jpeg dependency::exif)

@@ -89,7 +89,7 @@ static void a_png_is_turned_upright_too(void **state)
 {
     enum { AFTER_HEADER = 33 };
     static const char chunk[] = "\0\0\0\x1a"
-                                "eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x08\0\0\0\0\0\0....";
+                                "eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x08\0\0\0\0\0\0\x86\x58\x30\x34";
     assert_true(png_save(&(Image){2, 1, (uint8_t[]){1, 1, 1, 255, 2, 2, 2, 255}}, scratch_path("b.png"), NULL));
     size_t size;
     const char *plain = scratch_read(scratch_path("b.png"), &size);
@@ -117,7 +117,7 @@ static void what_is_no_picture_or_too_large_is_refused(void **state)
     assert_not_loaded(scratch_folder(), "not a file");
     assert_not_loaded(scratch_write("empty.png", ""), "no PNG or JPEG");
     assert_not_loaded(scratch_write("a.png", "GIF89a"), "no PNG or JPEG");
-    static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0....\0\0\0\0IDAT";
+    static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0\x34\xe0\x05\x0b\0\0\0\0IDAT";
     assert_not_loaded(scratch_write_bytes("huge.png", huge, sizeof huge), "12288 by 12288 is more than the limit");
     Text photo = photograph(6);
     for (size_t size = 0; size < photo.size; size++) {
@@ -129,6 +129,41 @@ static void what_is_no_picture_or_too_large_is_refused(void **state)
     text_release(&photo);
 }
 
+static void a_damaged_photograph_is_read_or_refused(void **state)
+{
+    Text photo = photograph(6);
+    Random random = {23};
+    for (int round = 0; round < 2000; round++) {
+        char *byte = &photo.bytes[random_below(&random, (uint32_t)photo.size)], own = *byte;
+        *byte = (char)(round % 2 ? random_below(&random, 256) : 0xfe);
+        LoadedImage loaded = {0};
+        Error error = {""};
+        assert_true(image_decode((uint8_t *)photo.bytes, photo.size, &loaded, &error) ? loaded.aspect > 0 : error.text[0]);
+        free(loaded.image.rgba);
+        *byte = own;
+    }
+    text_release(&photo);
+}
+
+static void a_large_photograph_keeps_its_colour_and_shape(void **state)
+{
+    enum { WIDTH = 3 * IMAGE_READ_MAX_SIDE, HEIGHT = 8 };
+    uint8_t *rgb = scratch_memory((size_t)3 * WIDTH * HEIGHT);
+    for (size_t i = 0; i < (size_t)3 * WIDTH * HEIGHT; i++)
+        rgb[i] = (uint8_t)(200 - 80 * (i % 3));
+    Text photo = {0};
+    assert_true(stbi_write_jpg_to_func(append_to_text, &photo, WIDTH, HEIGHT, 3, rgb, 95));
+    LoadedImage loaded;
+    assert_true(image_decode((uint8_t *)photo.bytes, photo.size, &loaded, NULL));
+    assert_true(loaded.image.width == WIDTH / 4 && loaded.aspect == (double)WIDTH / HEIGHT);
+    for (int x = 0; x < loaded.image.width; x++)
+        for (int channel = 0; channel < 4; channel++)
+            assert_near(pixel_at(&loaded.image, x, 1)[channel], channel < 3 ? 200 - 80 * channel : 255, 3);
+    free(loaded.image.rgba);
+    assert_not_loaded(scratch_write_bytes("cut.jpg", photo.bytes, photo.size / 2), "Premature end");
+    text_release(&photo);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +172,8 @@ int main(void)
         cmocka_unit_test(a_photograph_is_turned_upright),
         cmocka_unit_test(a_png_is_turned_upright_too),
         cmocka_unit_test(what_is_no_picture_or_too_large_is_refused),
+        cmocka_unit_test(a_damaged_photograph_is_read_or_refused),
+        cmocka_unit_test(a_large_photograph_keeps_its_colour_and_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,14 +3,14 @@
 #include "base/allocate.h"
 #include "base/os/platform.h"
 #include "base/text/text.h"
+#include "io/image/image_decoders.h"
 #include "io/image/image_file.h"
 
 #include <errno.h>
 #include <libexif/exif-data.h>
-#include <stb_image.h>
 #include <string.h>
 
-enum { MAX_BYTES = 256 << 20, MAX_PIXELS = 120000000 };
+enum { MAX_BYTES = 256 << 20 };
 
 const FileType *image_read_file_type(size_t index)
 {
@@ -99,21 +99,15 @@ bool image_decode(const uint8_t *bytes, size_t size, LoadedImage *loaded, Error 
          is_jpeg = size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0;
     if (!is_png && !is_jpeg)
         return error_set(error, "this is no PNG or JPEG; save it as one of those");
-    const char *title = is_png ? "PNG" : "JPEG";
-    Image stored = {0};
-    if (size > MAX_BYTES || !stbi_info_from_memory(bytes, (int)size, &stored.width, &stored.height, NULL))
-        return error_set(error, "this %s is damaged, too large, or of a rare kind; save it again", title);
-    if ((int64_t)stored.width * stored.height > MAX_PIXELS)
-        return error_set(error, "%d by %d is more than the limit of 120 million pixels", stored.width, stored.height);
-    stored.rgba = stbi_load_from_memory(bytes, (int)size, &stored.width, &stored.height, NULL, 4);
-    if (!stored.rgba)
-        return error_set(error, "this %s may be damaged or cut short (%s)", title,
-                         stbi_failure_reason() ? stbi_failure_reason() : "it cannot be decoded");
-    Orientation turn = is_jpeg ? orientation_of(bytes, size) : orientation_of_png(bytes, size);
-    loaded->aspect = turn.transposes ? (double)stored.height / stored.width : (double)stored.width / stored.height;
-    bool ok = shrink_upright(&stored, turn, &loaded->image);
-    stbi_image_free(stored.rgba);
-    return ok || error_out_of_memory(error);
+    LoadedImage stored = {0};
+    bool ok = (is_png ? png_decode : jpeg_decode)(bytes, size, &stored, error);
+    if (ok) {
+        Orientation turn = is_png ? orientation_of_png(bytes, size) : orientation_of(bytes, size);
+        loaded->aspect = turn.transposes ? 1 / stored.aspect : stored.aspect;
+        ok = shrink_upright(&stored.image, turn, &loaded->image) || error_out_of_memory(error);
+    }
+    free(stored.image.rgba);
+    return ok;
 }
 
 bool image_load(const char *path, LoadedImage *loaded, Error *error)

@@ -14,7 +14,7 @@ typedef struct {
 } LoadedImage;
 
 // The content decides the format. A photograph is turned upright as its Exif data says, and a large picture is shrunk.
-// Refuses a file over 256 MiB, or with over 120 million pixels, before decoding it. An error does not name the file.
+// Refuses a file over 256 MiB, or with too many pixels, before decoding it. An error does not name the file.
 bool image_load(const char *path, LoadedImage *loaded, Error *error);
 
 // The same from memory.
