@@ -4,6 +4,7 @@
 #include "edit/faces/polygon.h"
 #include "edit/groups/group_edit.h"
 #include "field/field.h"
+#include "scratch.h"
 #include "viewer/commands/clipboard.h"
 
 // Two squares of side 2 that mirror each other, each of two faces.
@@ -267,6 +268,26 @@ static void a_web_spans_neighbouring_toes_and_is_thinner_than_they_are(void **st
     }
 }
 
+static void a_web_does_not_swell_its_limbs_and_a_fill_carries_it_on(void **state)
+{
+    const char *text = scratch_printf("blend .3\n%snode 7 4 -3 0 .1\n", foot);
+    open_text("a.seg", text);
+    Vec3 above_toe = {2, -1.5, 0.1};
+    double before = field_at(editor.session.shape, above_toe);
+    select_nodes(2);
+    perform(ACTION_WEB);
+    assert_near(field_at(editor.session.shape, above_toe), before, 1e-12);
+    select_nodes(4, 6, 7);
+    perform(ACTION_FILL);
+    assert_int_equal(scene->settings.group_count, 2);
+    assert_int_equal(scene->faces[4].style.group, scene->faces[0].style.group);
+    assert_memory_equal(scene->faces[4].style.radii, scene->faces[0].style.radii, 3 * sizeof(double));
+    select_nodes(6);
+    enter("EY-1"); // The toe goes on as a toe.
+    assert_int_equal(scene->segments[5].style.group, 0);
+    assert_int_equal(scene->segments_with_radii, 0);
+}
+
 // Seen from the front, every face runs the same way round as the rest, so none overlaps another.
 static void assert_covered_once(void)
 {
@@ -314,6 +335,32 @@ static void a_concave_sheet_does_not_fold_over_when_it_is_smoothed(void **state)
         assert_true(scene->face_count > 50);
         assert_covered_once();
     }
+}
+
+// Each quarter circle is 18 chords.
+static void rounding_a_corner_takes_or_adds_the_area_outside_its_arc(void **state)
+{
+    const double outside = 1 - 9 * sin(PI / 36);
+    open_mirrored(squares);
+    select_nodes(1, 2, 3, 4);
+    perform(ACTION_FILLET);
+    enter("1");
+    assert_told("0.999");
+    hands_key(&editor, KEY_ESCAPE, 0);
+    assert_shape_as_in(squares);
+    perform(ACTION_FILLET);
+    enter(".5");
+    assert_near(total_area(), 8 - 8 * 0.25 * outside, 1e-12);
+    assert_symmetric();
+
+    open_text("a.seg", "node 1 0 0 0 .1\nnode 2 4 0 0 .1\nnode 3 4 2 0 .1\nnode 4 2 2 0 .1\nnode 5 2 4 0 .1\n"
+                       "node 6 0 4 0 .1\nsegment 1 2\nsegment 2 3\nsegment 3 4\nsegment 4 5\nsegment 5 6\n");
+    perform(ACTION_SELECT_ALL);
+    perform(ACTION_FILL);
+    perform(ACTION_FILLET);
+    enter(".9");
+    assert_near(total_area(), 12 - (5 - 1) * 0.81 * outside, 1e-12);
+    assert_covered_once();
 }
 
 // A body, a neck and a head, with a fin on the neck, an ear of two faces, a spot of paint on that, and a loose tag.
@@ -387,6 +434,8 @@ int main(void)
         TEST(faces_and_paint_travel_with_the_limb_that_they_hang_from),
         TEST(a_corner_is_posed_about_the_node_that_it_hangs_from),
         TEST(a_web_leaves_its_toes_free_to_be_posed),
+        TEST(rounding_a_corner_takes_or_adds_the_area_outside_its_arc),
+        TEST(a_web_does_not_swell_its_limbs_and_a_fill_carries_it_on),
         TEST(smoothing_rounds_the_rim_of_a_sheet),
         TEST(a_concave_sheet_does_not_fold_over_when_it_is_smoothed),
     };

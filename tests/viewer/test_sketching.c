@@ -79,6 +79,20 @@ static void a_stroke_from_a_node_is_joined_to_it_and_mirrored(void **state)
     assert_symmetric();
 }
 
+static void the_mirror_straightens_a_stroke_along_it_and_puts_no_kink_in_one_that_leaves(void **state)
+{
+    open_text("a.seg", "");
+    editor.session.mirror = true;
+    perform(ACTION_SKETCH);
+    begin_stroke(0.05, 0, -0.07, 1, 0.07, 2, -0.07, 3);
+    let_go();
+    assert_string_equal(scene_outline(scene), "1>2");
+    begin_stroke(0, 0, 1, -3);
+    let_go();
+    assert_string_equal(scene_outline(scene), "1>2 1>3 1>4");
+    assert_symmetric();
+}
+
 static void a_stroke_that_comes_round_is_closed_and_can_be_filled(void **state)
 {
     open_text("a.seg", "");
@@ -193,6 +207,7 @@ int main(void)
         TEST(a_stroke_becomes_its_corners_in_one_step),
         TEST(escape_takes_a_stroke_back_and_then_puts_the_pen_down),
         TEST(a_stroke_from_a_node_is_joined_to_it_and_mirrored),
+        TEST(the_mirror_straightens_a_stroke_along_it_and_puts_no_kink_in_one_that_leaves),
         TEST(a_stroke_that_comes_round_is_closed_and_can_be_filled),
         TEST(a_stroke_that_ends_on_a_node_is_joined_there_too),
         TEST(a_stroke_that_begins_on_the_surface_follows_it),

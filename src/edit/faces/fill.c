@@ -2,12 +2,16 @@
 
 #include "base/allocate.h"
 #include "edit/faces/triangulate.h"
+#include "edit/groups/group_edit.h"
 #include "edit/topology/node_along.h"
 #include "edit/topology/split.h"
+#include "scene/group_names.h"
+
+#include <string.h>
 
 typedef struct {
     EditSession *session;
-    double radius;
+    FillOptions options;
     IndexSet within; // the nodes of all the outlines, and of the selection
     IndexSet added;  // faces, but for mirror images
     uint32_t first_new_node;
@@ -54,18 +58,80 @@ static uint16_t group_of(const EditSession *session, const Polygon *outline)
     return edit_session_style_at(session, polygon_node(outline, 0)).group;
 }
 
-// Where a node is drawn only with own radii, the face takes those.
-static MemberData face_over(const Filling *filling, const uint32_t nodes[3], uint16_t group)
+// In its limbs' own blend, a membrane would swell them. So it has a group with none, right after theirs.
+static uint16_t membrane_group(EditSession *session, uint16_t limbs)
 {
-    MemberData face = {3, {nodes[0], nodes[1], nodes[2]}, .style = {.group = group, .has_radii = filling->radius > 0}};
+    const Scene *scene = session->scene;
+    if (scene_group_blend(scene, limbs) == 0)
+        return limbs;
+    uint32_t place = group_edit_place(scene, limbs) + 1;
+    uint16_t next = place < scene->settings.group_count ? scene->settings.group_order[place] : limbs;
+    SceneGroup settings = scene->groups[limbs];
+    if (next != limbs && strncmp(scene_group_name(scene, next), "web", 3) == 0 && !scene->groups[next].hidden &&
+        scene->groups[next].op == settings.op)
+        return next;
+    settings.has_blend = true;
+    settings.blend = settings.soft = 0;
+    settings.keys = 0;
+    group_edit_add(session, "web", settings);
+    if (!session->history.failed)
+        group_edit_move(session, session->group, place);
+    return session->group;
+}
+
+// A shown face that borders the outline, or NO_INDEX.
+static uint32_t find_neighbour(const Polygon *outline)
+{
+    uint32_t face = NO_INDEX;
+    for (size_t i = 0; i < outline->nodes.count && face == NO_INDEX; i++)
+        face = edge_next_face(outline->scene, polygon_node(outline, i), polygon_node(outline, i + 1), NO_INDEX);
+    return face;
+}
+
+// What the faces of one outline are like.
+typedef struct {
+    uint16_t group;
+    double radius;      // their own, unless it is 0
+    uint32_t neighbour; // a face whose own radii they carry on, or NO_INDEX
+} Sheet;
+
+static Sheet sheet_for(const Filling *filling, const Polygon *outline)
+{
+    EditSession *session = filling->session;
+    uint32_t neighbour = find_neighbour(outline);
+    if (filling->options.is_membrane)
+        return (Sheet){membrane_group(session, group_of(session, outline)), filling->options.radius, NO_INDEX};
+    if (neighbour == NO_INDEX)
+        return (Sheet){group_of(session, outline), 0, NO_INDEX};
+    FaceStyle style = session->scene->faces[neighbour].style;
+    return (Sheet){style.group, 0, style.has_radii ? neighbour : NO_INDEX};
+}
+
+// As thick as the sheet is at a node, or else as its neighbour is on average.
+static double carried_radius(const Scene *scene, Sheet sheet, uint32_t node)
+{
+    for (uint32_t f = scene->nodes[node].first_face; f != NO_INDEX; f = scene_next_face(scene, f, node))
+        if (scene->faces[f].style.group == sheet.group)
+            return member_radius_at(scene, member_of_face(f), node);
+    const double *radii = scene->faces[sheet.neighbour].style.radii;
+    return radii[0] + ((radii[1] - radii[0]) + (radii[2] - radii[0])) / 3;
+}
+
+// Where a node is drawn only with own radii, the face takes those.
+static MemberData face_over(const EditSession *session, const uint32_t nodes[3], Sheet sheet)
+{
+    MemberData face = {3, {nodes[0], nodes[1], nodes[2]}, .style.group = sheet.group};
     double radii[3];
     for (int i = 0; i < 3; i++) {
-        SegmentStyle at = edit_session_style_at(filling->session, nodes[i]);
-        radii[i] = at.has_radii ? at.radii[0] : filling->session->scene->nodes[nodes[i]].data.style.radius;
-        face.style.has_radii |= at.has_radii;
+        SegmentStyle at = edit_session_style_at(session, nodes[i]);
+        radii[i] = sheet.radius > 0              ? sheet.radius
+                   : sheet.neighbour != NO_INDEX ? carried_radius(session->scene, sheet, nodes[i])
+                   : at.has_radii                ? at.radii[0]
+                                                 : session->scene->nodes[nodes[i]].data.style.radius;
+        face.style.has_radii |= at.has_radii || sheet.radius > 0 || sheet.neighbour != NO_INDEX;
     }
     for (int i = 0; i < 3 && face.style.has_radii; i++)
-        face.style.radii[i] = filling->radius > 0 ? filling->radius : radii[i];
+        face.style.radii[i] = radii[i];
     return face;
 }
 
@@ -73,11 +139,11 @@ static void span(Filling *filling, const Polygon *outline, bool mirrored)
 {
     History *history = &filling->session->history;
     U32List triangles = {0};
-    uint16_t group = group_of(filling->session, outline);
+    Sheet sheet = sheet_for(filling, outline);
     if (!triangulate(outline, &triangles))
         history_out_of_memory(history);
     for (size_t i = 0; i < triangles.count && !history->failed; i += 3) {
-        MemberData face = face_over(filling, triangles.items + i, group);
+        MemberData face = face_over(filling->session, triangles.items + i, sheet);
         Member added = member_add(history, face);
         if (added != NO_INDEX)
             index_set_add(&filling->added, member_slot(added));
@@ -159,7 +225,7 @@ static void take_holes(Filling *filling, Outlines *outlines, size_t outer)
 
 FillOutcome fill_outlines(EditSession *session, Outlines *outlines, FillOptions options)
 {
-    Filling filling = {session, options.radius, .first_new_node = session->scene->node_slots};
+    Filling filling = {session, options, .first_new_node = session->scene->node_slots};
     for (size_t i = 0; i < session->selection.nodes.count; i++)
         index_set_add(&filling.within, session->selection.nodes.members[i]);
     for (size_t i = 0; i < outlines->count; i++)

@@ -14,11 +14,13 @@ typedef enum {
 } FillOutcome;
 
 // Fills each outline that the selection's segments and rim sides close. One inside another is a hole. If they close
-// none, it fills a tour of the nodes (see outlines.h). The faces have the radii of their nodes.
+// none, it fills a tour of the nodes (see outlines.h). The faces are like one that they border, or else have the radii
+// of their nodes.
 FillOutcome fill_selection(EditSession *session);
 
 typedef struct {
-    double radius;    // the faces' own, unless it is 0
+    bool is_membrane; // the faces go in a group with no blend
+    double radius;    // a membrane's own, unless it is 0
     bool has_holes;   // an outline inside an earlier one is a hole in that
     bool may_overlap; // an outline that faces span in part gets the faces that it lacks, rather than none
 } FillOptions;

@@ -154,7 +154,7 @@ static FillOutcome fill_fan(const Fan *fan)
     if (outcome == FILL_DONE)
         outcome = outlines.count == 0
                       ? FILL_IN_LINE
-                      : fill_outlines(fan->session, &outlines, (FillOptions){.radius = membrane_radius(fan)});
+                      : fill_outlines(fan->session, &outlines, (FillOptions){.is_membrane = true, .radius = membrane_radius(fan)});
     outlines_release(&outlines);
     return outcome;
 }

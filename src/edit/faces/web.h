@@ -7,5 +7,5 @@ enum { WEB_MAX_TIPS = 64 };
 
 // The tips are the selection's ends, and one selected node stands for its limb. Each tip is joined to its neighbours
 // in the fan, and the outline that this closes along the segments is filled. The faces are thinner than the limbs, by
-// radii of their own.
+// radii of their own, and do not blend with them.
 FillOutcome web_selection(EditSession *session);

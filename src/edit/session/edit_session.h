@@ -80,8 +80,8 @@ static inline double edit_session_radius(const EditSession *session, uint32_t no
     return shape_node_radius(session->shape, &session->scene->nodes[node].data);
 }
 
-// The group and the radii of a segment that grows from a node. It continues one of the node's own members: one in the
-// active group if there is any, a segment before a face, and the segment from the parent before others.
+// The group and the radii of a segment that grows from a node. It continues one of the node's own members: a segment
+// before a face, then one in the active group, and the segment from the parent before others.
 SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node);
 
 // The active group, to put a new node in. If it is hidden, this shows it within the open step.

@@ -4,6 +4,7 @@
 #include "edit/groups/group_edit.h"
 #include "edit/sketch/polyline.h"
 #include "edit/topology/reroot.h"
+#include "geom/capsule.h"
 
 static void choose_paint_group(EditSession *session, uint32_t color)
 {
@@ -83,11 +84,20 @@ static uint32_t add_twin(Stroke *stroke, EditSession *session, uint32_t node)
     return data.position.x == 0 ? node : add_node(stroke, session, mirror_point(data.position), data.style);
 }
 
+// Where the node for a point goes.
+static Vec3 place_of(const Stroke *stroke, size_t point)
+{
+    Vec3 p = stroke->points[point];
+    if (fabs(p.x) < stroke->settings.mirror_reach && (point > 0 || stroke->settings.from == NO_INDEX))
+        p.x = 0;
+    return p;
+}
+
 static void lay_point(Stroke *stroke, EditSession *session, size_t point, bool starts_chain)
 {
     bool is_from = point == 0 && stroke->settings.from != NO_INDEX;
     uint32_t node =
-        is_from ? stroke->settings.from : add_node(stroke, session, stroke->points[point], stroke->settings.style);
+        is_from ? stroke->settings.from : add_node(stroke, session, place_of(stroke, point), stroke->settings.style);
     uint32_t twin = is_from && stroke->from_twin != NO_INDEX ? stroke->from_twin : add_twin(stroke, session, node);
     if (starts_chain) {
         stroke->tip[0] = stroke->tip[1] = NO_INDEX;
@@ -107,7 +117,8 @@ void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted
         history_out_of_memory(&session->history);
     if (session->history.failed)
         return;
-    point = stroke->points[stroke->count++] = scene_within_limits(point);
+    stroke->points[stroke->count++] = scene_within_limits(point);
+    point = place_of(stroke, last);
     Polyline line = {stroke->points, stroke->count, stroke->settings.tolerance};
     bool tip_can_move = !lifted && stroke->tip[0] != stroke->head[0] &&
                         (!session->mirror || (point.x == 0) == (stroke->tip[0] == stroke->tip[1]));
@@ -149,14 +160,25 @@ static void select_tip(const Stroke *stroke, EditSession *session)
         selection_add_node(&session->selection, session->scene, stroke->tip[0]);
 }
 
+// Whether a node was only for a wobble across the mirror, which putting it and its neighbours there has taken out.
+static bool is_wobble(const Stroke *stroke, size_t before, size_t point, size_t after)
+{
+    Vec3 a = place_of(stroke, before), p = place_of(stroke, point), b = place_of(stroke, after);
+    return stroke->settings.mirror_reach > 0 && a.x == 0 && p.x == 0 && b.x == 0 &&
+           distanceToSegment(p, a, b) <= stroke->settings.tolerance;
+}
+
 // Lays down the points from `first` up to `end`. Unless `joined` is NULL, the last one is at those nodes.
 static void lay_chain(Stroke *stroke, EditSession *session, size_t first, size_t end, const uint32_t *joined)
 {
     U32List kept = {0};
     if (!polyline_simplify((Polyline){stroke->points + first, end - first, stroke->settings.tolerance}, &kept))
         history_out_of_memory(&session->history);
-    for (size_t i = 0; i + (joined != NULL) < kept.count && !session->history.failed; i++) {
-        lay_point(stroke, session, first + kept.items[i], i == 0);
+    for (size_t i = 0, laid = first; i + (joined != NULL) < kept.count && !session->history.failed; i++) {
+        if (i > 0 && i + 1 < kept.count && is_wobble(stroke, laid, first + kept.items[i], first + kept.items[i + 1]))
+            continue;
+        laid = first + kept.items[i];
+        lay_point(stroke, session, laid, i == 0);
         select_tip(stroke, session);
     }
     free(kept.items);

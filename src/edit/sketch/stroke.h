@@ -9,6 +9,7 @@ typedef struct {
     uint32_t from;    // the node that it grows from, or NO_INDEX
     NodeStyle style;  // of its nodes. Their group is the active one, or that of the node that it grows from.
     double tolerance; // how far the chain may stray from a point, in scene units
+    double mirror_reach; // a node this near the mirror is put on it
     // For a paint group. If the active one is in use with another colour, the stroke gets a new one on top.
     bool paints;
     uint32_t color;

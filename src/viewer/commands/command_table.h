@@ -100,6 +100,8 @@ COMMAND(ACTION_DELETE_CLIP, command_delete_clip, TOPIC_ANIMATE, "Delete the clip
 
 COMMAND(ACTION_SMOOTH, command_smooth, TOPIC_SCULPT, "Smooth", "Smooth a chain into a curve",
         .chord = {'S', WITH_SHIFT}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION | COMMITS)
+GESTURE(ACTION_FILLET, TRANSFORM_FILLET, TOPIC_SCULPT, "Round corners", "Round corners into arcs",
+        .chord = {'B', WITH_CTRL}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION | FOLLOWS_TRAVEL)
 COMMAND(ACTION_RELAX, command_relax, TOPIC_SCULPT, "Relax", "Relax: even a chain out",
         .chord = {'E', WITH_SHIFT}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION | COMMITS | REPEATS)
 COMMAND(ACTION_DISSOLVE, command_dissolve, TOPIC_SCULPT, "Dissolve", "Dissolve a node",

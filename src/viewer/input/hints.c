@@ -54,7 +54,7 @@ static Message transform_headline(const Transform *transform)
     bool spans = transform_is_spanning_arc(transform), is_curve = transform_has(transform, CURVES);
     bool is_angle = kind == TRANSFORM_ROTATE || kind == TRANSFORM_REPEAT_AROUND || spans;
     bool is_round = !spans && (is_angle || is_curve);
-    Message lead = {""};
+    Message lead = message_format("%s", kind == TRANSFORM_FILLET ? "to radius " : "");
     if (transform_is_pattern(transform))
         lead = message_format(is_curve ? "of %s nodes, %s" : "×%s, %s",
                               value_text(&transform->typed_count, transform->types_count, transform->count).text,
@@ -83,7 +83,7 @@ static void describe_transform(Hints *hints, const Editor *editor)
         add_key(hints, ACTION_CANCEL, "cancel");
         return;
     }
-    if (kind == TRANSFORM_RADIUS || kind == TRANSFORM_SCALE)
+    if (kind == TRANSFORM_RADIUS || kind == TRANSFORM_SCALE || kind == TRANSFORM_FILLET)
         add_mouse(hints, "Right or up", "larger");
     add_mouse(hints, editor->button_down ? "Release" : "Click", "finish");
     if (kind == TRANSFORM_EXTRUDE)
@@ -104,7 +104,7 @@ static void describe_transform(Hints *hints, const Editor *editor)
         add_key(hints, ACTION_SLIDE, "slide");
         add_key(hints, ACTION_LOCK_SURFACE, "surface");
     }
-    if (kind != TRANSFORM_RADIUS && kind != TRANSFORM_PLACE)
+    if (kind != TRANSFORM_RADIUS && kind != TRANSFORM_PLACE && kind != TRANSFORM_FILLET)
         add_mouse(hints, "X Y Z", "lock");
     add_key(hints, ACTION_CANCEL, "cancel");
 }

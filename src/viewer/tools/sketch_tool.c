@@ -64,10 +64,11 @@ static void begin_stroke(SketchTool *tool, EditSession *session, const Viewport 
         data.style.keys = 0;
         tracing_take_after(session->scene, model, &data);
     }
+    bool snaps = session->mirror && !paints && viewport_axis(view) != 0;
     tool->unit = viewport_point_size(view, point);
     data.style.radius = stroke_radius(tool);
     stroke_begin(&tool->stroke, session,
-                 (StrokeSettings){tool->from, data.style, stroke_tolerance(tool, paints), paints, tool->color});
+                 (StrokeSettings){tool->from, data.style, stroke_tolerance(tool, paints), snaps ? TRANSFORM_MIRROR_REACH * tool->unit : 0, paints, tool->color});
     tool->has_stroke = true;
 }
 
@@ -76,10 +77,6 @@ static void add_point(SketchTool *tool, EditSession *session, const Viewport *vi
     if (!tool->has_stroke)
         begin_stroke(tool, session, view, point);
     tool->level = point;
-    bool is_joint = tool->from != NO_INDEX && tool->stroke.count == 0;
-    if (session->mirror && !tool->stroke.settings.paints && !is_joint && viewport_axis(view) != 0 &&
-        fabs(point.x) < TRANSFORM_MIRROR_REACH * viewport_point_size(view, point))
-        point.x = 0;
     stroke_extend(&tool->stroke, session, point, lifted);
 }
 

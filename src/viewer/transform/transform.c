@@ -1,11 +1,14 @@
 #include "viewer/transform/transform.h"
 
+#include "edit/faces/respan.h"
 #include "edit/pose/attachments.h"
 #include "edit/pose/skeleton_search.h"
 #include "edit/sculpt/patterns.h"
 #include "edit/session/commit.h"
 #include "edit/topology/edit.h"
 #include "viewer/transform/transform_kinds.h"
+
+#include <stdlib.h>
 
 static const double REACH_PER_NOTCH = 1.2, THICKNESS_PER_NOTCH = 1.15;
 static const double PLACED_RADIUS = 5; // in points, until it meets the surface
@@ -94,8 +97,9 @@ const TransformTraits transform_traits[] = {
                                  .first_count = 6, .least_count = 2},
     [TRANSFORM_RING] = {"Ring", transform_make_pattern, transform_lay_curve, &RING_RADIUS, .flags = CURVES,
                         .first_count = 12, .least_count = 3},
-    [TRANSFORM_ARC] = {"Arc", transform_make_pattern, transform_lay_curve, &RING_RADIUS, .flags = CURVES,
+    [TRANSFORM_ARC] = {"Arc", transform_make_pattern, transform_lay_curve, &RING_RADIUS, .flags = CURVES | BENDS_EDGES,
                        .first_count = 7, .least_count = 2},
+    [TRANSFORM_FILLET] = {"Round corners", transform_make_fillets, transform_lay_fillets, &RING_RADIUS, .flags = BENDS_EDGES},
     [TRANSFORM_ROTATE] = {"Rotate", take_swing, transform_rotate, &ANGLE, .flags = 0},
     [TRANSFORM_SCALE] = {"Scale", take_swing, transform_scale, &FACTOR, .flags = 0},
     [TRANSFORM_RADIUS] = {"Radius", take_selection, transform_thicken, &RADIUS, .flags = SOFTENS},
@@ -103,6 +107,8 @@ const TransformTraits transform_traits[] = {
 
 static NumberRule amount_rule(const Transform *transform)
 {
+    if (transform->kind == TRANSFORM_FILLET)
+        return (NumberRule){RING_RADIUS.name, RING_RADIUS.least, transform->fillets.largest, false};
     return transform_is_spanning_arc(transform) ? ARC_ANGLE : *transform_traits[transform->kind].amount;
 }
 
@@ -145,6 +151,7 @@ void transform_begin(Transform *transform, TransformKind kind, EditSession *sess
                              .anchor = anchor_of(kind, session, grabbed),
                              .joint = NO_INDEX,
                              .first_cursor = cursor,
+                             .first_new_node = session->scene->node_slots,
                              .h = 0.5,
                              .thickness = 1,
                              .lock = kind == TRANSFORM_PLACE ? LOCK_SURFACE : LOCK_NONE};
@@ -157,7 +164,7 @@ void transform_begin(Transform *transform, TransformKind kind, EditSession *sess
         transform->pivot = box_center(selection_bounds(&session->selection, session->scene));
     transform->count = transform_traits[kind].first_count;
     transform->types_count = transform_is_pattern(transform);
-    if (transform_has(transform, COPIES | CURVES))
+    if (transform_has(transform, COPIES | CURVES | BENDS_EDGES))
         for (size_t i = 0; i < session->selection.nodes.count; i++)
             index_set_add(&transform->originals, session->selection.nodes.members[i]);
     if (transform->originals.failed)
@@ -197,7 +204,7 @@ void transform_update(Transform *transform, EditSession *session, const Viewport
 
 void transform_toggle_lock(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, Lock lock)
 {
-    if (session->history.failed || transform->drag_set.count == 0 || transform->kind == TRANSFORM_RADIUS ||
+    if (session->history.failed || transform->drag_set.count == 0 || transform->kind == TRANSFORM_RADIUS || transform->kind == TRANSFORM_FILLET ||
         (!lock_is_axis(lock) && !transform_is_move(transform)) ||
         (lock == LOCK_LINE && transform->kind == TRANSFORM_POSE))
         return;
@@ -211,11 +218,13 @@ static void release_nodes(Transform *transform)
 {
     drag_set_release(&transform->drag_set);
     pose_release(&transform->pose);
+    free(transform->fillets.points);
+    transform->fillets = (Fillets){0};
 }
 
 static void select_originals(const Transform *transform, EditSession *session)
 {
-    if (!transform_has(transform, COPIES | CURVES))
+    if (!transform_has(transform, COPIES | CURVES | BENDS_EDGES))
         return;
     selection_clear(&session->selection);
     for (size_t i = 0; i < transform->originals.count; i++)
@@ -312,6 +321,8 @@ bool transform_would_stack(const Transform *transform, const EditSession *sessio
 
 bool transform_commit(Transform *transform, EditSession *session, Error *error)
 {
+    if (transform_has(transform, BENDS_EDGES))
+        respan_folds(&session->history, transform->first_new_node);
     release_nodes(transform);
     index_set_release(&transform->originals);
     return edit_session_commit(session, transform_name(transform), error);

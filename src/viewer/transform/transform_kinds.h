@@ -20,6 +20,7 @@ void transform_move(Transform *transform, EditSession *session, Pointer pointer)
 void transform_prepare_slide(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor);
 
 // transform_turn.c
+double transform_growth(const Transform *transform, Pointer pointer); // the factor that the cursor's travel asks for
 void transform_rotate(Transform *transform, EditSession *session, Pointer pointer);
 void transform_scale(Transform *transform, EditSession *session, Pointer pointer);
 void transform_thicken(Transform *transform, EditSession *session, Pointer pointer);
@@ -27,4 +28,6 @@ void transform_thicken(Transform *transform, EditSession *session, Pointer point
 // transform_pattern.c
 void transform_make_pattern(Transform *transform, EditSession *session, const Viewport *view);
 void transform_lay_curve(Transform *transform, EditSession *session, Pointer pointer);
+void transform_make_fillets(Transform *transform, EditSession *session, const Viewport *view);
+void transform_lay_fillets(Transform *transform, EditSession *session, Pointer pointer);
 void transform_lay_around(Transform *transform, EditSession *session, Pointer pointer);

@@ -16,13 +16,16 @@ void transform_mode_begin(Editor *editor, TransformKind kind, Pixel cursor, Pick
         kind == TRANSFORM_ROTATE && session->selection.nodes.count == 1 && transform->joint == NO_INDEX;
     if (session->history.failed) {
         transform_mode_finish(editor);
+    } else if (transform->drag_set.count == 0 && kind == TRANSFORM_FILLET) {
+        editor_interrupt(editor);
+        editor_say(editor, "Round corners: select nodes where a chain or a sheet's rim bends");
     } else if (transform->drag_set.count == 0 || swings_nothing) {
         bool is_hidden = transform->anchor != NO_INDEX && hidden_needs_node(session->scene, transform->anchor);
         editor_interrupt(editor);
         editor_say(editor, is_hidden ? HELD_BY_HIDDEN_GROUP
                                      : "That node is in a loop, which cannot bend without stretching: pose the node "
                                        "that the loop hangs from");
-    } else if (transform_has(transform, MAKES_NODES) || transform_is_pattern(transform)) {
+    } else if (transform_has(transform, MAKES_NODES | BENDS_EDGES) || transform_is_pattern(transform)) {
         transform_update(transform, session, &editor->view, cursor, false);
     }
 }

@@ -1,4 +1,4 @@
-// The gestures that make rings, arcs and copies.
+// The gestures that make rings, arcs, fillets and copies.
 #include "viewer/transform/transform_kinds.h"
 
 #include "edit/sculpt/patterns.h"
@@ -100,6 +100,21 @@ static void lay_arc(Transform *transform, EditSession *session, Pointer pointer)
     if (lock_is_axis(transform->lock))
         side = transform->direction = lock_axis(transform->lock);
     pattern_lay_arc(&transform->drag_set, session, ends, side, transform->amount);
+}
+
+void transform_make_fillets(Transform *transform, EditSession *session, const Viewport *view)
+{
+    (void)view;
+    fillets_make(&transform->fillets, &transform->drag_set, session);
+}
+
+void transform_lay_fillets(Transform *transform, EditSession *session, Pointer pointer)
+{
+    double largest = transform->fillets.largest, radius = largest / 3 * max_of(transform_growth(transform, pointer), 1e-3);
+    double spacing = snap_grid_spacing(pointer.view, transform->pivot);
+    radius = pointer.snapping ? max_of(snap_round(radius, spacing), spacing) : radius;
+    transform->amount = transform->typed.given ? transform->typed.value : min_of(radius, largest);
+    fillets_lay(&transform->fillets, &transform->drag_set, session, transform->amount);
 }
 
 // With no joint to go round, the axis passes through the cursor.

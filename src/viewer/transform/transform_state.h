@@ -2,6 +2,7 @@
 #pragma once
 
 #include "edit/pose/pose.h"
+#include "edit/sculpt/fillet.h"
 #include "viewer/picking/pick.h"
 #include "viewer/picking/snap.h"
 #include "viewer/transform/typed_value.h"
@@ -16,6 +17,7 @@ typedef enum {
     TRANSFORM_REPEAT_AROUND,
     TRANSFORM_RING,
     TRANSFORM_ARC,
+    TRANSFORM_FILLET,
     TRANSFORM_ROTATE,
     TRANSFORM_SCALE,
     TRANSFORM_RADIUS,
@@ -48,6 +50,8 @@ typedef struct {
     uint32_t segment; // the one that was grabbed, or NO_INDEX
     double h;         // where along it, from 0 to 1
     Pose pose;
+    Fillets fillets;
+    uint32_t first_new_node; // the scene's node slots when it began
 
     Lock lock;
     int line_count;
@@ -82,6 +86,7 @@ enum {
     MAKES_NODES = 1 << 3, // single new nodes, which jump to the cursor and which the wheel thickens
     COPIES = 1 << 4,      // its new nodes start on top of the selected ones
     CURVES = 1 << 5,      // a ring or an arc
+    BENDS_EDGES = 1 << 6, // it puts nodes into edges, whose faces may fold over
 };
 
 typedef struct {

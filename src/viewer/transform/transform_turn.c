@@ -33,7 +33,7 @@ void transform_rotate(Transform *transform, EditSession *session, Pointer pointe
 }
 
 // Right and up make things larger. Unlike the distance from a centre, this works when the cursor starts on that centre.
-static double growth(const Transform *transform, Pointer pointer)
+double transform_growth(const Transform *transform, Pointer pointer)
 {
     double travel = pointer.cursor.x - transform->first_cursor.x + transform->first_cursor.y - pointer.cursor.y;
     return exp2(clamp(travel / (DOUBLING_TRAVEL * pointer.view->scale), -40, 40));
@@ -41,7 +41,7 @@ static double growth(const Transform *transform, Pointer pointer)
 
 void transform_scale(Transform *transform, EditSession *session, Pointer pointer)
 {
-    double factor = sqrt(growth(transform, pointer));
+    double factor = sqrt(transform_growth(transform, pointer));
     factor = pointer.snapping ? max_of(snap_round(factor, 0.1), 0.1) : factor;
     factor = transform->amount = transform->typed.given ? transform->typed.value : factor;
     transform->direction = lock_axis(transform->lock);
@@ -55,7 +55,7 @@ void transform_thicken(Transform *transform, EditSession *session, Pointer point
 {
     DragSet *drag_set = &transform->drag_set;
     const TypedValue *typed = &transform->typed;
-    double factor = growth(transform, pointer), wanted = typed->value;
+    double factor = transform_growth(transform, pointer), wanted = typed->value;
     if (typed->given)
         factor = drag_set->held[0].radius > 0 ? wanted / drag_set->held[0].radius : 1;
     for (size_t i = drag_set->count; i-- > 0;) {

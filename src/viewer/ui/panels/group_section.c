@@ -219,7 +219,7 @@ void group_section_show(GroupSection *section, Editor *editor, Sliders *sliders,
     uint32_t count = editor->session.scene->settings.group_count;
     if (opens_itself && count > 1 && count > section->count_seen)
         ui_open_section("Groups");
-    section->settings_open |= section->count_seen > 0 && count > section->count_seen;
+    section->settings_open |= section->count_seen > 0 && count > section->count_seen && !editor_has_brush(editor);
     section->count_seen = count;
     if (!ui_section("Groups", count > 1 ? count_text(count).text : "", false))
         return;
