@@ -3,12 +3,6 @@
 #include "march/parts.glsl"
 #include "march/view.glsl"
 
-// How much of a paint group's colour shows where its field is g, from 0 to 1.
-float paint_share(float g, float soft)
-{
-    return soft > 0.0 ? 1.0 - smoothstep(-0.5 * soft, 0.5 * soft, g) : float(g < 0.0);
-}
-
 const int AFTER_ALL = 0xffff; // a place in the order of groups
 
 #ifdef WITH_PAINT
@@ -68,10 +62,7 @@ int apply_paint(inout Surface surface, ivec2 list, vec3 in_view, int after, int 
         }
         if (place > after) {
             Group group = unpack_group(words);
-            Surface own = paint_surface(p, in_view.z, group, row + 1, int(words.w));
-            float share = paint_share(own.distance - skin, group.soft);
-            surface.color = mix(surface.color, own.color + (1.0 - own.color.a) * surface.color, share);
-            surface.finish = share * own.color.a > 0.5 ? group.finish : surface.finish;
+            paint_over(surface, paint_surface(p, in_view.z, group, row + 1, int(words.w)), group, skin);
         }
         row = int(words.w);
     }

@@ -91,3 +91,17 @@ Surface combine_surfaces(Surface before, Surface own, Group group)
                    mix(before.color, own.color + (1.0 - own.color.a) * before.color, share),
                    share > 0.5 && (!group.cut || group.finish != 0) ? group.finish : before.finish);
 }
+
+// How much of a paint group's colour shows where its field is g, from 0 to 1.
+float paint_share(float g, float soft)
+{
+    return soft > 0.0 ? 1.0 - smoothstep(-0.5 * soft, 0.5 * soft, g) : float(g < 0.0);
+}
+
+// Applies a paint group, grown by `skin`, to the surface of the groups before it.
+void paint_over(inout Surface surface, Surface own, Group group, float skin)
+{
+    float share = paint_share(own.distance - skin, group.soft);
+    surface.color = mix(surface.color, own.color + (1.0 - own.color.a) * surface.color, share);
+    surface.finish = share * own.color.a > 0.5 ? group.finish : surface.finish;
+}

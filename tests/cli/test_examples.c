@@ -20,9 +20,9 @@ static void examples_load_cleanly_and_have_no_contacts(void **state)
     }
 }
 
-static void small_examples_fit_a_shadertoy_shader(void **state)
+static void the_examples_fit_a_shadertoy_shader(void **state)
 {
-    const char *names[] = {"creature", "hook", "hand", "truss", "crossing"};
+    const char *names[] = {"creature", "hook", "hand", "truss", "crossing", "knot", "tree"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_status(run_segmarch("shader", example(names[i]), "-o", "example.glsl"), 0);
 }
@@ -75,7 +75,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(examples_load_cleanly_and_have_no_contacts),
-        cmocka_unit_test(small_examples_fit_a_shadertoy_shader),
+        cmocka_unit_test(the_examples_fit_a_shadertoy_shader),
         cmocka_unit_test(creature_is_its_own_mirror_image),
         cmocka_unit_test(the_hook_takes_a_countersunk_screw_and_lies_flat),
     };

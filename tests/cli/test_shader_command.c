@@ -1,4 +1,5 @@
 // segmarch shader, and through it the loading and the output checks that commands share.
+#include "base/allocate.h"
 #include "base/os/platform.h"
 #include "program.h"
 
@@ -54,6 +55,44 @@ static void a_failure_leaves_existing_files_alone(void **state)
     assert_refused(run_segmarch("shader", input, "-o", "absent/arm.glsl"), "absent/arm.glsl: cannot write");
 }
 
+static void the_flag_and_the_extension_choose_the_language(void **state)
+{
+    const char *path = scratch_write("arm.seg", arm);
+    assert_contains(run_segmarch("shader", path, "--library", "arm", "-o", "-").out, "\nfloat armmap(vec3 p)\n");
+    assert_status(run_segmarch("shader", path, "-o", "left arm.HLSL"), 0);
+    assert_contains(scratch_read(scratch_path("left arm.HLSL"), NULL), "\nfloat left_arm_map(float3 p)\n");
+    assert_status(run_segmarch("shader", path, "-o", "2.hlsl"), 0);
+    assert_contains(scratch_read(scratch_path("2.hlsl"), NULL), "\nfloat3 shape_color(float3 p)\n");
+    assert_status(run_segmarch("shader", path, "-o", "arm.frag"), 0);
+    assert_contains(scratch_read(scratch_path("arm.frag"), NULL), "void mainImage(");
+    static const char *const foreign[] = {"arm.wgsl", "arm.METAL", "arm.spv", "arm.osl", "arm.gdshader", "arm.shader"};
+    for (size_t i = 0; i < COUNT_OF(foreign); i++) {
+        assert_refused(run_segmarch("shader", path, "-o", foreign[i]), "another language's");
+        assert_int_equal(platform_status(scratch_path(foreign[i])).kind, PATH_MISSING);
+    }
+    static const char *const bad[] = {"2a", "a b", "a__", "gl_", "a;\n", "\xc3\xa9"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_refused(run_segmarch("shader", path, "--library", bad[i], "-o", "-"), "cannot begin a name");
+}
+
+static void a_clip_plays_unless_the_shader_is_held_still(void **state)
+{
+    const char *path = scratch_write("wave.seg", "segmarch 3\nnode 1 0 0 0 0.5 root=1\npose up\nshift 1 0 3 0\n"
+                                                 "clip rise\nkey 0 rest\nkey 1 up\nclip fall\nkey 0 up\nkey 1 rest\n");
+    assert_contains(run_segmarch("shader", path, "-o", "-").out, "The clip \"rise\"");
+    assert_contains(run_segmarch("shader", path, "-o", "-", "--clip=fall").out, "The clip \"fall\"");
+    assert_refused(run_segmarch("shader", path, "-o", "-", "--clip=fly"), "rise");
+    assert_refused(run_segmarch("shader", path, "-o", "-", "--clip=fall", "--library=a"), "add --time");
+    Outcome still[] = {run_segmarch("shader", path, "-o", "-", "--pose=up"),
+                       run_segmarch("shader", path, "-o", "-", "--clip=rise", "--time=1"),
+                       run_segmarch("shader", path, "-o", "-", "--pose=up", "--library=a")};
+    for (size_t i = 0; i < COUNT_OF(still); i++) {
+        assert_contains(still[i].out, "/* 0: id 1 */ vec4(0.0, 3.0, 0.0, 0.5)");
+        assert_null(strstr(still[i].out, "iTime"));
+    }
+    assert_null(strstr(run_segmarch("shader", path, "-o", "-", "--library=a").out, "iTime"));
+}
+
 static void a_full_disk_is_an_error(void **state)
 {
     if (platform_status("/dev/full").kind != PATH_OTHER)
@@ -71,6 +110,8 @@ int main(void)
         cmocka_unit_test(a_blend_too_wide_for_floats_gets_a_warning),
         cmocka_unit_test(a_default_radius_is_announced),
         cmocka_unit_test(a_failure_leaves_existing_files_alone),
+        cmocka_unit_test(the_flag_and_the_extension_choose_the_language),
+        cmocka_unit_test(a_clip_plays_unless_the_shader_is_held_still),
         cmocka_unit_test(a_full_disk_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,13 +1,14 @@
-// segmarch shader: the scene as a Shadertoy shader.
+// segmarch shader: the scene as a Shadertoy shader, or as a library of functions.
 #include "base/os/platform.h"
+#include "cli/console.h"
 #include "cli/output_path.h"
 #include "cli/scene_input.h"
 #include "render/camera.h"
-#include "render/export/shadertoy.h"
+#include "render/export/scene_shader.h"
 
 #include <string.h>
 
-enum { OUTPUT };
+enum { OUTPUT, LIBRARY };
 
 static bool check_output(const char *path, const Arguments *arguments, Error *error)
 {
@@ -37,38 +38,62 @@ static const char *title_of(const char *path)
     return strcmp(path, "-") == 0 ? "A scene of capsules" : path;
 }
 
-static ExitStatus run(const Arguments *arguments, Error *error)
+// A library is still, so it takes --clip only with --time.
+static bool check_clip(const Arguments *arguments, ShaderKind kind, Error *error)
+{
+    return kind == SHADER_SHADERTOY || !arguments->clip.given || arguments->time.given ||
+           error_set(error, "a library takes one moment of a clip: add --time SECONDS");
+}
+
+static bool write_source(const Arguments *arguments, const Scene *scene, ShaderOptions options, Text *source,
+                         Error *error)
 {
     const double shadertoy_aspect = 16.0 / 9;
+    if (arguments->clip.given && !arguments->time.given && !scene_input_stance(arguments, scene, &options.clip, error))
+        return false;
+    Shape *shape = scene_input_shape(arguments, scene, (ShapeOptions){0}, error);
+    if (!shape)
+        return false;
+    options.viewpoint = viewpoint_of_scene(scene, shape, shadertoy_aspect);
+    options.frame_aspect = scene->has_viewpoint ? 0 : shadertoy_aspect;
+    bool ok = scene_shader_write(scene, shape, &options, source, error);
+    shape_destroy(shape);
+    return ok;
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
     const char *input = arguments->file_count == 1 ? arguments->files[0] : "-",
                *output = arguments->values[OUTPUT].text;
-    Scene *scene = check_output(output, arguments, error) ? scene_input_load(arguments, error).scene : NULL;
-    Shape *shape = scene ? scene_input_shape(arguments, scene, (ShapeOptions){0}, error) : NULL;
+    ShaderOptions options = {.name = title_of(input), .warnings = console_warnings()};
+    bool ok = scene_shader_choose_kind(&options, output, arguments->values[LIBRARY].text, error) &&
+              check_clip(arguments, options.kind, error) && check_output(output, arguments, error);
+    Scene *scene = ok ? scene_input_load(arguments, error).scene : NULL;
     Text source = {0};
-    bool ok =
-        shape &&
-        shadertoy_write(scene, shape,
-                        (ShadertoyOptions){viewpoint_of_scene(scene, shape, shadertoy_aspect), title_of(input), NULL},
-                        &source, error) &&
-        save(&source, output, error);
+    ok = scene && write_source(arguments, scene, options, &source, error) && save(&source, output, error);
     text_release(&source);
-    shape_destroy(shape);
     scene_destroy(scene);
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
-_Static_assert(SHADERTOY_MAX_CAPSULES == 256, "the details below state this number");
+_Static_assert(SHADER_MAX_PARTS == 8000, "the details below state this number");
 
 const Command shader_command = {
     .name = "shader",
     .operands = {"FILE..."},
-    .summary = "Write the scene as one Shadertoy shader",
-    .details =
-        "The shader has distanceToSegment, the scene's data, float map(vec3 p), and a mainImage that orbits from "
-        "the scene's camera with the mouse. A scene may have up to 256 segments and lone nodes.",
-    .example = "segmarch shader creature.seg -o creature.glsl",
+    .summary = "Write the scene as a Shadertoy shader, or as GLSL or HLSL functions",
+    .details = "The Shadertoy shader orbits from the scene's camera with the mouse, and plays --clip, or else the "
+               "scene's first. --pose or --time holds it still.\n"
+               "A library has PREFIXmap for the distance, PREFIXcolor, and PREFIXnode, through which both read every "
+               "node. If OUT ends in .hlsl it is a library in HLSL, whose prefix is by default the file's name and an "
+               "underscore.\n"
+               "A scene may have up to 8000 parts, if they pack into 62 KiB.",
+    .example = "segmarch shader creature.seg --library dragon_ -o dragon.glsl",
     .reads_scene = true,
+    .plays_clips = true,
     .flags = {[OUTPUT] = {"output", FLAG_TEXT, "OUT", "The file to write, or - for standard output", .letter = 'o',
-                          .required = true}},
+                          .required = true},
+              [LIBRARY] = {"library", FLAG_TEXT, "PREFIX",
+                           .help = "Write only functions for a shader of your own, with this before every name"}},
     .run = run,
 };

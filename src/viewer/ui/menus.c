@@ -83,10 +83,8 @@ static void copy_shader(App *app)
 {
     Editor *editor = &app->workspace.editor;
     Text source = {0};
-    if (export_shader_source(editor, app->workspace.document.name.text, app->workspace.shader_folder, &source)) {
+    if (export_shader_source(editor, app->workspace.document.name.text, app->workspace.shader_folder, &source))
         window_set_clipboard(app->window, source.bytes);
-        editor_say(editor, "Copied: paste it into a new shader at Shadertoy");
-    }
     text_release(&source);
 }
 
@@ -108,6 +106,8 @@ static void export_menu(App *app)
         workspace_ask_path(workspace, PURPOSE_GIF, ".gif");
     if (ui_menu_item("Shadertoy shader...", NULL, false, has_shape))
         workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
+    if (ui_menu_item("HLSL functions...", NULL, false, has_shape))
+        workspace_ask_path(workspace, PURPOSE_SHADER, ".hlsl");
     if (ui_menu_item("Copy the shader", NULL, false, has_shape))
         copy_shader(app);
     if (workspace->editor.session.scene->settings.group_count == 1)

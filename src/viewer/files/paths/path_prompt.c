@@ -10,7 +10,7 @@ static const PurposeInfo purposes[] = {
     [PURPOSE_GROUP] = {"Export the active group alone", "Export", .types = scene_file_type},
     [PURPOSE_SEGMENTS] = {"Export the segments", "Export", .types = scene_export_file_type},
     [PURPOSE_MESH] = {"Export a mesh", "Export", .types = mesh_file_type},
-    [PURPOSE_SHADER] = {"Export a Shadertoy shader", .button = "Export"},
+    [PURPOSE_SHADER] = {"Export a shader", .button = "Export"},
     [PURPOSE_SHARE] = {"Share the scene as one web page", .button = "Share"},
     [PURPOSE_SCREENSHOT] = {"Save a screenshot", .button = "Save"},
     [PURPOSE_GIF] = {"Export a looping GIF", .button = "Export"},

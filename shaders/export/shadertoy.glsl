@@ -1,44 +1,4 @@
-// The field, a march along each ray, and the picture. `segmarch shader` writes the scene's constants above this.
-#include "march/surface.glsl"
-
-// A zero that the compiler cannot see, which keeps it from unrolling the loops for minutes.
-#define ZERO int(min(iResolution.x, 0.0))
-
-// The distance from p to the shape, negative inside.
-float map(vec3 p)
-{
-    float field = FAR;
-    for (int g = ZERO, i = ZERO; g < GROUPS.length(); g++) {
-        Group group = GROUPS[g];
-        float hard = FAR, sum = 0.0;
-        for (; i < GROUP_ENDS[g]; i++) {
-            ivec2 ends = SEGMENTS[i];
-            vec4 a = NODES[ends.x], b = NODES[ends.y];
-            float d = capsule_distance(p, a, b);
-            hard = min(hard, d);
-            if (group.blend > 0.0 && d < group.blend)
-                sum += blend_term(p, a, b, vec2(SHARES[ends.x], SHARES[ends.y]), d, group.blend);
-        }
-        field = field_combine(field, blend_field(hard, sum, group.blend), group);
-    }
-    return max(field, beyond_planes(p));
-}
-
-// The colour and finish of the surface at p. Colours mix with the same weights as the distances.
-Surface map_surface(vec3 p)
-{
-    Surface surface = NO_SURFACE;
-    for (int g = ZERO, i = ZERO; g < GROUPS.length(); g++) {
-        Group group = GROUPS[g];
-        GroupSum sum = NO_GROUP;
-        for (; i < GROUP_ENDS[g]; i++) {
-            int a = SEGMENTS[i].x, b = SEGMENTS[i].y;
-            add_to_group(sum, p, Part(NODES[a], NODES[b], vec2(SHARES[a], SHARES[b]), COLORS[a], COLORS[b]), group);
-        }
-        surface = combine_surfaces(surface, group_surface(sum, group), group);
-    }
-    return surface;
-}
+// A march along each ray, and the picture. `segmarch shader` writes the scene and its field above this.
 
 // The direction in which the field grows, from the four corners of a small tetrahedron.
 vec3 map_normal(vec3 p, float size)
@@ -138,7 +98,7 @@ vec3 shade(LightRig rig, Ray ray, float t, vec3 backdrop)
         return backdrop;
     vec3 normal = on_shape ? map_normal(p, max(0.25 * pixel, 1e-4 * REACH)) : rig.up;
     Exposure exposure = Exposure(dot(normal, rig.sun_direction) > 0.0 ? soft_shadow(p, rig.sun_direction) : 0.0,
-                                 openness(p, normal));
+                                 openness(p, normal), vec3(0.0));
     if (on_shape) {
         Surface surface = map_surface(p);
         return shade_surface(rig, surface.color.rgb, surface.finish, normal, ray.direction, exposure);
@@ -171,8 +131,15 @@ Ray camera_ray(mat3 axes, vec2 fragCoord)
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord)
 {
+#ifdef WITH_CLIP
+    play_clip(iTime);
+#endif
     mat3 axes = camera_axes();
+#ifdef WITH_SUN
+    LightRig rig = LightRig(SUN, UPRIGHT[1], vec4(CENTER, REACH));
+#else
     LightRig rig = LightRig(normalize(axes * vec3(-0.55, 0.68, 0.55)), UPRIGHT[1], vec4(CENTER, REACH));
+#endif
     vec3 backdrop = shade_backdrop(2.0 * fragCoord / iResolution.xy - 1.0);
     Ray ray = camera_ray(axes, fragCoord);
     March found = march(ray);
