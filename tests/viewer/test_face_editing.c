@@ -337,10 +337,10 @@ static void a_concave_sheet_does_not_fold_over_when_it_is_smoothed(void **state)
     }
 }
 
-// Each quarter circle is 18 chords.
+// Each quarter circle is 12 chords.
 static void rounding_a_corner_takes_or_adds_the_area_outside_its_arc(void **state)
 {
-    const double outside = 1 - 9 * sin(PI / 36);
+    const double outside = 1 - 6 * sin(PI / 24);
     open_mirrored(squares);
     select_nodes(1, 2, 3, 4);
     perform(ACTION_FILLET);
@@ -352,6 +352,8 @@ static void rounding_a_corner_takes_or_adds_the_area_outside_its_arc(void **stat
     enter(".5");
     assert_near(total_area(), 8 - 8 * 0.25 * outside, 1e-12);
     assert_symmetric();
+    for (uint32_t i = 0; i < scene->node_slots; i++)
+        assert_true(scene->nodes[i].face_degree < 12); // No fan of slivers is left.
 
     open_text("a.seg", "node 1 0 0 0 .1\nnode 2 4 0 0 .1\nnode 3 4 2 0 .1\nnode 4 2 2 0 .1\nnode 5 2 4 0 .1\n"
                        "node 6 0 4 0 .1\nsegment 1 2\nsegment 2 3\nsegment 3 4\nsegment 4 5\nsegment 5 6\n");

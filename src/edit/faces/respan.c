@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+static const double FLAT = 1e-9; // how far out of its neighbour's plane a face may lean, as a sine
 static const double FOLDED = 0.7; // the cosine of the widest angle between two faces that is a fold, not a crease
 
 // Faces that have been removed, and their outline.
@@ -12,6 +13,7 @@ typedef struct {
     History *history;
     Polygon outline;
     U32List faces;
+    uint32_t first_new_node; // unless NO_INDEX, it takes only faces at the nodes from this one on, in one plane
     bool failed;
 } Gap;
 
@@ -85,7 +87,7 @@ void respan_without_node(History *history, uint32_t node)
             continue;
         }
         Face first = scene->faces[face];
-        Gap gap = {history, .outline.scene = scene};
+        Gap gap = {history, .outline.scene = scene, .first_new_node = NO_INDEX};
         gap.failed = !u32_list_append(&gap.outline.nodes, &first.nodes[first.nodes[0] == node], 1);
         for (int way = 0; way < 2 && !gap.failed; way++) {
             polygon_reverse(&gap.outline, 0, gap.outline.nodes.count - 1);
@@ -120,6 +122,21 @@ static uint32_t find_fold(const Scene *scene, uint32_t node)
     return NO_INDEX;
 }
 
+static Vec3 normal_of(const Scene *scene, uint32_t face)
+{
+    return vec3_normalize(polygon_area(&(Polygon){scene, {.items = scene->faces[face].nodes, .count = 3}}));
+}
+
+static bool may_take(const Gap *gap, uint32_t face)
+{
+    const Scene *scene = gap->history->scene;
+    const uint32_t *nodes = scene->faces[face].nodes, first = gap->first_new_node, model = gap->faces.items[0];
+    return first == NO_INDEX ||
+           ((nodes[0] >= first || nodes[1] >= first || nodes[2] >= first) &&
+            scene->faces[face].style.has_radii == scene->faces[model].style.has_radii &&
+            vec3_length(vec3_cross(normal_of(scene, face), normal_of(scene, model))) < FLAT);
+}
+
 // Takes the faces beyond the outline's edges, short of segments, the mirror and nodes that it has already. False when
 // there were none.
 static bool widen(Gap *gap, IndexSet *nodes, uint16_t group)
@@ -133,7 +150,7 @@ static bool widen(Gap *gap, IndexSet *nodes, uint16_t group)
         bool is_barred = edge_segment(scene, a, b) != NO_INDEX ||
                          (polygon_point(&old, i).x == 0 && polygon_point(&old, i + 1).x == 0 &&
                           scene->nodes[apex].data.position.x != 0);
-        bool takes = !is_barred && !index_set_has(nodes, apex) && nodes->count < POLYGON_MAX_NODES;
+        bool takes = !is_barred && !index_set_has(nodes, apex) && nodes->count < POLYGON_MAX_NODES && may_take(gap, face);
         if (takes) {
             take_face(gap, face);
             index_set_add(nodes, apex);
@@ -144,26 +161,36 @@ static bool widen(Gap *gap, IndexSet *nodes, uint16_t group)
     return !gap->failed && gap->outline.nodes.count > old.nodes.count;
 }
 
-void respan_folds(History *history, uint32_t first)
+// Spans afresh as much as a gap can take from one face on. Its nodes join `done`.
+static void respan_from(Gap gap, uint32_t face, IndexSet *done)
+{
+    const Scene *scene = gap.history->scene;
+    IndexSet nodes = {0};
+    for (int corner = 0; corner < 3; corner++)
+        index_set_add(&nodes, scene->faces[face].nodes[corner]);
+    gap.failed = !u32_list_append(&gap.outline.nodes, scene->faces[face].nodes, 3);
+    take_face(&gap, face);
+    while (!gap.failed && widen(&gap, &nodes, scene->faces[face].style.group))
+        continue;
+    for (size_t i = 0; i < nodes.count; i++)
+        index_set_add(done, nodes.members[i]);
+    index_set_release(&nodes);
+    span_gap(&gap);
+}
+
+void respan_new_nodes(History *history, uint32_t first)
 {
     const Scene *scene = history->scene;
-    IndexSet done = {0}, nodes = {0};
-    for (uint32_t node = first; node < scene->node_slots && !history->failed; node++) {
-        uint32_t face = index_set_has(&done, node) ? NO_INDEX : find_fold(scene, node);
-        if (face == NO_INDEX)
-            continue;
-        Gap gap = {history, .outline.scene = scene};
-        index_set_clear(&nodes);
-        for (int corner = 0; corner < 3; corner++)
-            index_set_add(&nodes, scene->faces[face].nodes[corner]);
-        gap.failed = !u32_list_append(&gap.outline.nodes, scene->faces[face].nodes, 3);
-        take_face(&gap, face);
-        while (!gap.failed && widen(&gap, &nodes, scene->faces[face].style.group))
-            continue;
-        for (size_t i = 0; i < nodes.count; i++)
-            index_set_add(&done, nodes.members[i]);
-        span_gap(&gap);
+    IndexSet done = {0};
+    for (int folds = 0; folds < 2; folds++) {
+        index_set_clear(&done);
+        for (uint32_t node = first; node < scene->node_slots && !history->failed; node++) {
+            if (index_set_has(&done, node))
+                continue;
+            uint32_t face = folds ? find_fold(scene, node) : scene->nodes[node].first_face;
+            if (face != NO_INDEX && face_is_shown(scene, face))
+                respan_from((Gap){history, .outline.scene = scene, .first_new_node = folds ? NO_INDEX : first}, face, &done);
+        }
     }
     index_set_release(&done);
-    index_set_release(&nodes);
 }

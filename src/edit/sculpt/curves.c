@@ -107,7 +107,7 @@ bool curve_smooth(EditSession *session)
     uint32_t last = selection_last_node(&session->selection);
     for (size_t i = 0; splines && i < segments.count; i++)
         subdivide(session, segments.members[i], &splines[i], i < selected, segments.members[i] >= first_scaffolding);
-    respan_folds(&session->history, first_new_node);
+    respan_new_nodes(&session->history, first_new_node);
     if (selected > 0) { // A limb turns about the node picked last, so that must stay last.
         selection_unpick(&session->selection);
         index_set_remove(&session->selection.nodes, last);

@@ -5,7 +5,7 @@
 #include "edit/topology/split.h"
 #include "geom/rotation.h"
 
-static const double STEP = PI / 36;       // the most that an arc turns at a node
+static const double STEP = PI / 24;       // the most that an arc turns at a node
 static const double LEAST_TURN = PI / 18; // less is a curve already, and as near a half turn there is no room
 static const double EDGE_SHARE = 0.999;   // that arcs may take, so that no two nodes meet
 

@@ -322,7 +322,7 @@ bool transform_would_stack(const Transform *transform, const EditSession *sessio
 bool transform_commit(Transform *transform, EditSession *session, Error *error)
 {
     if (transform_has(transform, BENDS_EDGES))
-        respan_folds(&session->history, transform->first_new_node);
+        respan_new_nodes(&session->history, transform->first_new_node);
     release_nodes(transform);
     index_set_release(&transform->originals);
     return edit_session_commit(session, transform_name(transform), error);
