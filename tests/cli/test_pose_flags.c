@@ -67,6 +67,30 @@ static void convert_writes_a_pose_as_the_model(void **state)
     assert_refused(run_segmarch("convert", "own.seg", "-o", "own.seg", "--pose", "up"), "would destroy its poses");
 }
 
+static void every_command_sees_a_pose_as_it_would_that_model(void **state)
+{
+    static const char *const calls[][4] = {{"info"},
+                                           {"check", "--clearance", "9"},
+                                           {"repair", "-o", "out.seg"},
+                                           {"shader", "-o", "out.glsl"},
+                                           {"mesh", "-o", "out.stl", "--cell=0.1"},
+                                           {"render", "-o", "out.png", "--size=32x24"}};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        const char *const *call = calls[i], *results[3];
+        size_t sizes[3];
+        bool writes = call[1] && strcmp(call[1], "-o") == 0;
+        for (int way = 0; way < 3; way++) { // with the flag, converted to that pose, and at rest
+            assert_status(run_segmarch("convert", SAMPLE, "-o", "in.seg", way == 1 ? "--pose=up" : NULL), 0);
+            Run run = run_segmarch(call[0], "in.seg", way == 0 ? "--pose=up" : "--scale=1", call[1], call[2], call[3]);
+            assert_true(run.status < 2);
+            sizes[way] = strlen(run.out);
+            results[way] = writes ? scratch_read(scratch_path(call[2]), &sizes[way]) : run.out;
+        }
+        assert_true(sizes[0] == sizes[1] && memcmp(results[0], results[1], sizes[0]) == 0);
+        assert_true(sizes[0] != sizes[2] || memcmp(results[0], results[2], sizes[0]) != 0);
+    }
+}
+
 static void wrong_flags_say_what_there_is(void **state)
 {
     assert_refused(run_segmarch("check", SAMPLE, "--pose", "down"),
@@ -98,6 +122,7 @@ int main(void)
         cmocka_unit_test(records_may_come_in_any_order_and_roots_are_marked),
         cmocka_unit_test(bad_records_are_refused_with_their_line),
         cmocka_unit_test(convert_writes_a_pose_as_the_model),
+        cmocka_unit_test(every_command_sees_a_pose_as_it_would_that_model),
         cmocka_unit_test(wrong_flags_say_what_there_is),
         cmocka_unit_test(repair_leaves_a_pose_as_it_looked),
     };

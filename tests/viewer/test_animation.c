@@ -215,6 +215,31 @@ static void editing_the_model_leaves_a_pose_as_it_looked(void **state)
     }
 }
 
+static void a_figure_takes_its_poses_along_when_it_is_turned_flipped_or_scaled(void **state)
+{
+    static const char *const gestures[] = {"OY70", "S2", NULL};
+    for (size_t i = 0; i < COUNT_OF(gestures); i++) {
+        open_text("a.seg", FIGURE BENT "shift 8 0 .05 0\n");
+        Scene *before = in_first_pose();
+        Vec3 root = node(1).position;
+        run(ACTION_SELECT_ALL);
+        if (gestures[i])
+            enter(gestures[i]);
+        else
+            run(ACTION_FLIP);
+        Scene *after = in_first_pose();
+        for (uint32_t slot = 0; slot < before->node_slots; slot++) {
+            Vec3 offset = vec3_sub(before->nodes[slot].data.position, root);
+            offset = i == 0   ? quat_apply(quat_by_degrees((Vec3){0, 1, 0}, 70), offset)
+                     : i == 1 ? vec3_scale(offset, 2)
+                              : mirror_point(offset);
+            assert_near(vec3_distance(after->nodes[slot].data.position, vec3_add(node(1).position, offset)), 0, 1e-8);
+        }
+        scene_destroy(before);
+        scene_destroy(after);
+    }
+}
+
 static void a_new_claw_follows_its_foot(void **state)
 {
     open_text("a.seg", FIGURE "pose a\nturn 4 0 0 1 90\n");
@@ -275,6 +300,7 @@ int main(void)
         TEST(modelling_waits_for_the_model),
         TEST(playing_changes_nothing_and_a_drag_between_keys_adds_one),
         TEST(editing_the_model_leaves_a_pose_as_it_looked),
+        TEST(a_figure_takes_its_poses_along_when_it_is_turned_flipped_or_scaled),
         TEST(a_new_claw_follows_its_foot),
         TEST(faces_strokes_and_paint_ride_into_a_pose),
         TEST(a_limb_does_not_pick_up_what_it_touches_in_a_pose),

@@ -1,10 +1,11 @@
 // An edit is taken as a change of links, with every old node still at its old place, and then as moves of nodes, which
-// need nothing done. For each pose, the old rig gives the frames that the nodes should keep, and the new rig gives the
+// need nothing done unless a whole figure has turned. For each pose, the old rig gives the frames that the nodes should keep, and the new rig gives the
 // moves that lead to those frames.
 #include "scene/poses/retarget.h"
 
 #include "base/allocate.h"
 #include "scene/poses/hosts.h"
+#include "scene/poses/reorient.h"
 
 typedef enum {
     LINK_KEPT,      // the node keeps its move
@@ -166,6 +167,7 @@ bool animation_retarget(Animation *animation, const Scene *before, const Scene *
         ok = (retarget_pose(&retarget, animation, pose) || error_out_of_memory(error)) &&
              (animation_move_count(animation) <= ANIMATION_MAX_MOVES ||
               error_set(error, "the poses would move more than the limit of 1,000,000 nodes"));
+    ok = ok && (animation_reorient(animation, &retarget.old, after) || error_out_of_memory(error));
     rig_release(&retarget.old);
     rig_release(&retarget.now);
     free(retarget.hosts);

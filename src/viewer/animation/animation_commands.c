@@ -26,7 +26,7 @@ void command_new_pose(Editor *editor)
 {
     posing_pause(editor);
     uint32_t pose = animation_edit_add_pose(model_history(editor), "pose_1", NULL);
-    editor_say(editor, "Drag a foot, a tail or a snout. The model stays as it is.");
+    editor_say(editor, "Drag a foot, a tail or a snout to pose it");
     posing_commit(editor, "New pose", stance_of_pose(pose));
 }
 

@@ -45,6 +45,8 @@ void workspace_ask_path(Workspace *workspace, Purpose purpose, const char *exten
                      : purpose == PURPOSE_GROUP ? group_file_name(workspace, extension)
                                                 : path_with_extension(document->name.text, extension);
     workspace->extension = extension;
+    if (purpose == PURPOSE_GIF && workspace->editor.posing.stance.kind == STANCE_CLIP)
+        workspace->editor.tools.gif.subject = workspace->editor.posing.stance.index;
     Path last = browser->folder.text[0] && !platform_is_browser() ? browser->folder : path_of(".");
     // A page's own folder holds none of the files that were opened, so no download can be taken to replace one.
     bool starts_beside = document->path.text[0] && !platform_is_browser();
