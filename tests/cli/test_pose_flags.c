@@ -70,18 +70,20 @@ static void convert_writes_a_pose_as_the_model(void **state)
 static void every_command_sees_a_pose_as_it_would_that_model(void **state)
 {
     static const char *const calls[][4] = {{"info"},
-                                           {"check", "--clearance", "9"},
+                                           {"check"},
                                            {"repair", "-o", "out.seg"},
                                            {"shader", "-o", "out.glsl"},
                                            {"mesh", "-o", "out.stl", "--cell=0.1"},
                                            {"render", "-o", "out.png", "--size=32x24"}};
+    scratch_write("arm.seg", "segmarch 3\nnode 1 0 0 0 .2\nnode 2 2 0 0 .1\nnode 3 -1 1 0 .3\nnode 4 1 1 0 .1\n"
+                             "segment 1 2\nsegment 3 4\npose up\nturn 2 0 0 1 90\n");
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         const char *const *call = calls[i], *results[3];
         size_t sizes[3];
         bool writes = call[1] && strcmp(call[1], "-o") == 0;
         for (int way = 0; way < 3; way++) { // with the flag, converted to that pose, and at rest
-            assert_status(run_segmarch("convert", SAMPLE, "-o", "in.seg", way == 1 ? "--pose=up" : NULL), 0);
-            Run run = run_segmarch(call[0], "in.seg", way == 0 ? "--pose=up" : "--scale=1", call[1], call[2], call[3]);
+            assert_status(run_segmarch("convert", "arm.seg", "-o", "in.seg", way == 1 ? "--pose=up" : NULL), 0);
+            Outcome run = run_segmarch(call[0], "in.seg", way == 0 ? "--pose=up" : "--scale=1", call[1], call[2], call[3]);
             assert_true(run.status < 2);
             sizes[way] = strlen(run.out);
             results[way] = writes ? scratch_read(scratch_path(call[2]), &sizes[way]) : run.out;

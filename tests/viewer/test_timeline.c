@@ -44,7 +44,8 @@ static void drag(Pixel from, double to_x)
 static void each_change_is_one_step(void **state)
 {
     open_arm();
-    control(CONTROL_TEXT, "Editing the model. Space plays wave");
+    assert_false(editor_is_posed(editor_of_app()));
+    click(CONTROL_BUTTON, "wave");
     Pixel first = control(CONTROL_TEXT, "key 1").middle, second = control(CONTROL_TEXT, "key 2").middle;
     drag(second, mix(first.x, second.x, 0.5));
     assert_clip(1, "clip wave\nkey 0 rest\nkey 0.5 up\nkey 2 rest\n");

@@ -68,8 +68,10 @@ static void show_list(PosesSection *section, Editor *editor)
     section->revealed_row = listing.shown;
     ui_list((UiList){"poses", count, count < MOST_ROWS ? count : MOST_ROWS,
                      section->reveal_frames > 0 ? listing.shown : -1, show_row, &listing});
-    if (listing.clicked >= 0)
+    if (listing.clicked >= 0) {
         posing_show(editor, stance_of_row(animation, listing.clicked));
+        section->was_posed = editor_is_posed(editor); // The list stays under the cursor.
+    }
 }
 
 static void show_buttons(Editor *editor)
@@ -133,11 +135,15 @@ static void show_length(Editor *editor, Form form)
 }
 
 // The buttons come before the list, so that they stay under the cursor as it grows and shrinks.
-void poses_section_show(PosesSection *section, Editor *editor, bool starts_open)
+void poses_section_show(PosesSection *section, Editor *editor, bool opens_itself)
 {
     if (!scene_is_animated(editor_model(editor)->scene))
         return;
-    if (ui_section("Poses", "", starts_open)) {
+    if (section->was_posed != editor_is_posed(editor))
+        section->is_open = opens_itself && !section->was_posed;
+    section->was_posed = editor_is_posed(editor);
+    ui_heading("Poses", message_format("%u", scene_pose_count(editor_model(editor)->scene)).text, &section->is_open);
+    if (section->is_open) {
         show_buttons(editor);
         if (scene_is_animated(editor_model(editor)->scene))
             show_list(section, editor);

@@ -6,6 +6,7 @@
 // Starts zeroed.
 typedef struct {
     int revealed_row, reveal_frames;
+    bool is_open, was_posed; // It opens when a pose comes to show, and folds again for the model.
 } PosesSection;
 
-void poses_section_show(PosesSection *section, Editor *editor, bool starts_open);
+void poses_section_show(PosesSection *section, Editor *editor, bool opens_itself);

@@ -175,13 +175,18 @@ static void show_key_menu(Editor *editor)
     }
 }
 
-static void show_controls(Editor *editor)
+static void show_play_button(Editor *editor)
 {
-    Posing *posing = &editor->posing;
-    if (ui_play_button(posing->playing))
+    if (ui_play_button(editor->posing.playing))
         editor_perform(editor, ACTION_PLAY);
     ui_tooltip("Play or pause (Space)");
     ui_same_line(0);
+}
+
+static void show_controls(Editor *editor)
+{
+    Posing *posing = &editor->posing;
+    show_play_button(editor);
     bool loops = posing_clip(editor)->loops;
     if (ui_button("Loop", loops ? UI_BUTTON_LIT : UI_BUTTON_FLAT)) {
         animation_edit_set_loop(&editor_model(editor)->history, posing->clip, !loops);
@@ -197,11 +202,8 @@ static void show_controls(Editor *editor)
 static Message status_of(const Editor *editor)
 {
     Stance stance = editor->posing.stance;
-    const SceneClip *clip = posing_clip(editor);
     uint32_t pose = posing_edited_pose(editor);
     const char *name = pose == NO_INDEX ? "" : editor_model(editor)->scene->animation->poses[pose].name;
-    if (stance.kind == STANCE_REST)
-        return message_format("Editing the model. Space plays %s", clip->name);
     if (stance.kind == STANCE_POSE)
         return message_format("Editing the pose %s", name);
     Message time = posing_shown_name(editor);
@@ -218,26 +220,42 @@ static bool is_narrow(WindowSize size)
 
 double timeline_height(const Editor *editor, WindowSize size)
 {
-    if (!posing_clip(editor))
-        return editor_is_posed(editor) ? ROW_HEIGHT + PADDING : 0;
+    if (!posing_clip(editor) || !editor_is_posed(editor))
+        return posing_clip(editor) || editor_is_posed(editor) ? ROW_HEIGHT + PADDING : 0;
     return (is_narrow(size) ? 2 : 1) * ROW_HEIGHT + TRACK_HEIGHT + PADDING;
 }
 
 static void show_status(Editor *editor)
 {
-    if (ui_status_line(editor_is_posed(editor) ? UI_POSE : UI_DIM, status_of(editor).text,
-                       editor_is_posed(editor) ? "Model" : NULL))
+    if (ui_status_line(UI_POSE, status_of(editor).text, "Model"))
         editor_perform(editor, ACTION_SHOW_MODEL);
+}
+
+// While the model shows, the timeline is folded into a corner.
+static void show_folded(Editor *editor, WindowSize size, double bottom)
+{
+    ui_panel_begin("folded timeline",
+                   (UiPlace){layout_pixel(size, PANEL_MARGIN + COMPASS_WIDTH, bottom), 0, 1, .compact = true});
+    show_play_button(editor);
+    if (ui_button(posing_clip(editor)->name, UI_BUTTON_FLAT))
+        posing_show(editor, stance_of_clip(editor->posing.clip, 0));
+    ui_tooltip("Open this clip's timeline");
+    ui_panel_end();
 }
 
 void timeline_show(Timeline *timeline, Editor *editor, WindowSize size)
 {
-    if (timeline_height(editor, size) == 0)
+    double bottom = layout_height(size) - PANEL_BOTTOM_ROW - 4;
+    if (!editor_is_posed(editor)) {
+        *timeline = (Timeline){0};
+        if (posing_clip(editor))
+            show_folded(editor, size, bottom);
         return;
+    }
     double left = PANEL_MARGIN + (is_narrow(size) ? 0 : COMPASS_WIDTH), room = layout_width(size) - PANEL_MARGIN - left;
     double width = min_of(room, posing_clip(editor) ? MOST_WIDTH : 0.45 * MOST_WIDTH);
     double x = max_of((layout_width(size) - width) / 2, left);
-    ui_panel_begin("timeline", (UiPlace){layout_pixel(size, x, layout_height(size) - PANEL_BOTTOM_ROW - 4), 0, 1, width,
+    ui_panel_begin("timeline", (UiPlace){layout_pixel(size, x, bottom), 0, 1, width,
                                          .compact = true});
     if (posing_clip(editor)) {
         show_controls(editor);
@@ -245,7 +263,7 @@ void timeline_show(Timeline *timeline, Editor *editor, WindowSize size)
             ui_new_line();
     }
     show_status(editor);
-    if (posing_clip(editor))
+    if (posing_clip(editor) && editor_is_posed(editor))
         show_track(timeline, editor, size.scale);
     ui_panel_end();
 }

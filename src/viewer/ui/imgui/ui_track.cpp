@@ -45,15 +45,13 @@ bool ui_play_button(bool playing)
 bool ui_status_line(uint32_t color, const char *text, const char *button)
 {
     const ImGuiStyle &style = ImGui::GetStyle();
-    float taken = button != nullptr ? (float)ui_text_width(button) + 2 * style.FramePadding.x + style.ItemSpacing.x : 0;
+    float taken = (float)ui_text_width(button) + 2 * style.FramePadding.x + style.ItemSpacing.x;
     float width = ImMax(ImGui::GetContentRegionAvail().x - taken, 1.0F);
     ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::Dummy({width, ImGui::GetFrameHeight()});
     draw_fitted({corner.x + px(6), corner.y + style.FramePadding.y}, width - px(6), packed(color), text,
                 ImGui::GetWindowDrawList());
     map_last(CONTROL_TEXT, text);
-    if (button == nullptr)
-        return false;
     ImGui::SameLine();
     bool clicked = ui_button(button, UI_BUTTON_PLAIN);
     ui_tooltip("Go back to the model, to change its shape");

@@ -22,7 +22,7 @@ void ui_track_mark(const char *label, Pixel at);
 
 bool ui_play_button(bool playing);
 
-// Fills the line with fitted text, and at its right a button unless that is NULL. True when the button was clicked.
+// Fills the line with fitted text, and at its right a button. True when that was clicked.
 bool ui_status_line(uint32_t color, const char *text, const char *button);
 
 // Undoes a ui_same_line.
