@@ -71,6 +71,7 @@ typedef struct {
     const char *example; // a whole command line
     bool reads_scene;    // so it takes the flags that scene_input.h applies
     bool plays_clips;    // so it takes --clip without --time, and the scene then keeps its poses and clips
+    bool times_shaders;  // so it takes --time without --clip, and checks that itself
     Flag flags[COMMAND_MAX_FLAGS];
     // With STATUS_ERROR the caller prints the error. The caller also checks that standard output was written.
     ExitStatus (*run)(const Arguments *arguments, Error *error);

@@ -65,6 +65,7 @@ bool movie_show(Movie *movie, int frame, Error *error)
 // The sun goes round with the camera, so that the model seems to turn under it.
 RenderSettings movie_settings(const Movie *movie, RenderSettings first, int frame)
 {
+    first.seconds += frame * movie->seconds / movie->frame_count;
     if (movie->options.turntable_frames == 0 || frame == 0)
         return first;
     RenderSettings settings = first;

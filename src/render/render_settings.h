@@ -44,6 +44,7 @@ typedef struct {
     // The teaching views, which only the gpu renderer draws.
     bool heat_map; // march steps instead of light
     Slice slice;
+    double seconds; // iTime, for the user's own shaders
 } RenderSettings;
 
 enum { FIGURE_MAX_LINE_WIDTH_PX = 100 };

@@ -46,7 +46,7 @@ void renderer_destroy(Renderer *renderer)
 
 bool renderer_load_shaders(Renderer *renderer, const char *folder, Error *error)
 {
-    return programs_load(&renderer->painter.device.programs, renderer->kind == RENDERER_PLAIN, folder, error);
+    return painter_load_shaders(&renderer->painter, folder, error);
 }
 
 const char *renderer_device(const Renderer *renderer)
@@ -108,6 +108,7 @@ static bool draw_depth(Renderer *renderer, const Shape *shape, const RenderSetti
     Device *device = &renderer->painter.device;
     ShapeCache *cache = &renderer->painter.cache;
     MarchPass *pass = &renderer->painter.pass;
+    device->programs.seconds = settings->seconds;
     if (!shape_cache_update(cache, shape, settings->viewpoint, error))
         return false;
     Tile tile;
@@ -142,6 +143,7 @@ static bool draw_shaded(Renderer *renderer, const Shape *shape, const RenderSett
     if (renderer->kind == RENDERER_CPU)
         return cpu_shade_draw(shape, settings, options, rgba, error);
     Painter *painter = &renderer->painter;
+    painter->device.programs.seconds = settings->seconds;
     double done = 0;
     Tile tile;
     for (int index = 0; (tile = tile_of(renderer, settings, index)).height > 0; index++) {

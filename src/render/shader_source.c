@@ -43,6 +43,12 @@ bool shader_source_is_edited(const char *folder, const char *name)
     return edited;
 }
 
+bool shader_source_edits_field(const char *folder)
+{
+    return shader_source_is_edited(folder, "capsule.glsl") || shader_source_is_edited(folder, "slab.glsl") ||
+           shader_source_is_edited(folder, "blend.glsl") || shader_source_is_edited(folder, "plain.frag");
+}
+
 static void mark_line(ShaderSource *source, int file, int line)
 {
     if (source->mark_lines)

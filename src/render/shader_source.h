@@ -25,5 +25,8 @@ bool shader_source_append(ShaderSource *source, const char *name, Error *error);
 // Whether a folder's copy of a file can be read, and differs from the embedded one.
 bool shader_source_is_edited(const char *folder, const char *name);
 
+// Whether a folder changes the field in a way that only the textbook shader follows.
+bool shader_source_edits_field(const char *folder);
+
 // Turns the first message of a compiler's log into `file:line: what is wrong`.
 void shader_source_locate(const ShaderSource *source, const char *log, Error *error);

@@ -30,9 +30,7 @@ ShaderNews picture_watch_shaders(Picture *picture, double now_s)
     const char *folder = picture->shaders.folder;
     if (!shader_watch_changed(&picture->shaders, now_s))
         return SHADERS_UNCHANGED;
-    picture->field_is_edited = shader_source_is_edited(folder, "capsule.glsl") ||
-                               shader_source_is_edited(folder, "blend.glsl") ||
-                               shader_source_is_edited(folder, "plain.frag");
+    picture->field_is_edited = shader_source_edits_field(folder);
     picture->shader_problem.text[0] = '\0';
     return live_view_load_shaders(picture->live, folder, &picture->shader_problem) ? SHADERS_LOADED : SHADERS_BROKEN;
 }
@@ -45,6 +43,18 @@ void picture_refuse(Picture *picture, const char *reason)
     error_write(&picture->problem, "%s", reason);
 }
 
+// Time stands still until a picture is ready, or a slow one would never be.
+static void advance_time(Picture *picture)
+{
+    if (!live_view_is_timed(picture->live)) {
+        picture->timed_since_s = picture->seconds = 0;
+    } else if (picture->step.state != LIVE_PREPARING) {
+        double now_s = platform_seconds();
+        picture->timed_since_s = picture->timed_since_s == 0 ? now_s : picture->timed_since_s;
+        picture->seconds = now_s - picture->timed_since_s;
+    }
+}
+
 void picture_step(Picture *picture, const Shape *shape, const RenderSettings *settings)
 {
     if (picture->step.state != LIVE_PREPARING)
@@ -52,7 +62,10 @@ void picture_step(Picture *picture, const Shape *shape, const RenderSettings *se
     picture->problem.text[0] = '\0';
     live_view_set_gesture(picture->live, picture->in_gesture);
     live_view_set_stage(picture->live, picture->stage);
-    picture->step = live_view_step(picture->live, shape, settings, &picture->problem);
+    advance_time(picture);
+    RenderSettings timed = *settings;
+    timed.seconds = picture->seconds;
+    picture->step = live_view_step(picture->live, shape, &timed, &picture->problem);
     picture->is_late =
         picture->step.state == LIVE_PREPARING && platform_seconds() - picture->preparing_since_s > LATE_SECONDS;
 }

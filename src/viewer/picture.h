@@ -20,6 +20,7 @@ typedef struct {
     PictureChoice made_for;
     LiveStep step; // the last
     double preparing_since_s;
+    double seconds, timed_since_s; // iTime, and the clock when the user's shaders began to read it
     bool is_late;                  // it has been preparing for long enough to say so
     bool field_is_edited;          // the user's shaders change what only the plain renderer follows
     Error shader_problem, problem; // empty when there is none

@@ -231,6 +231,7 @@ static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
     ScreenshotOptions options = workspace->editor.tools.screenshot;
     bool is_gif = path_has_extension(workspace->screenshot.text, ".gif");
     bool off_screen = is_gif || app_underlay(app, &(Underlay){0}) || options.width > 0 || options.transparent ||
+                      live_view_is_timed(app->picture.live) ||
                       picture_settings(*settings, app->size.scale).height != settings->height;
     LiveState state = app->picture.step.state;
     if (off_screen ? app->screenshot.job.running : state == LIVE_PREPARING || state == LIVE_REFINING)
@@ -264,7 +265,8 @@ static RenderSettings step_scene_picture(App *app)
                                .sun = sun_of_scene(editor->session.scene),
                                .line_width_px = app->figure.options.line_width * app->size.scale,
                                .heat_map = app->heat_map,
-                               .slice = app->slice};
+                               .slice = app->slice,
+                               .seconds = app->picture.seconds};
     app->picture.in_gesture =
         editor->mode != MODE_IDLE || editor->posing.playing || app->panel.timeline.drag != TIMELINE_IDLE;
     app->picture.stage = editor_is_posed(editor) ? &editor->posing.stage : NULL;

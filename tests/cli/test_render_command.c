@@ -138,6 +138,33 @@ static void without_egl_a_hidden_window_gives_the_context(void **state)
 }
 
 // The scene is missing too, so each message shows that the output was looked at first.
+// The ripple is added to the distance, so it moves a ball's surface along the axis by as much.
+static void edited_shaders_see_the_scenes_coordinates_and_the_time(void **state)
+{
+    const char *shaders = SOURCE_FOLDER "/shaders";
+    assert_status(program_run((RunOptions){0}, (const char *[]){"cp", "-R", shaders, "mine", NULL}), 0);
+    assert_string_equal(render_ball("-o", "same.pfm", "--shaders", "mine").err, "");
+    const char *source = scratch_read(scratch_path("mine/capsule.glsl"), NULL), *at = strstr(source, "b.xyz) - a.w;");
+    assert_non_null(at);
+    scratch_write("mine/capsule.glsl", scratch_printf("%.*sb.xyz) + 0.1 * sin(p.y + iTime)%s", (int)(at - source),
+                                                      source, at + strlen("b.xyz)")));
+    scratch_write("high.seg", "segmarch 1\ncamera 0 7 50 0 7 0 5\nnode 1 0 7 0 1\n");
+    Outcome outcome = run_segmarch("render", "high.seg", "--size=33x21", "--shaders=mine", "--time=2", "-o", "a.pfm");
+    assert_contains(outcome.err, "so the plain renderer draws it");
+    assert_near(depth_at("a.pfm", 16, 10), 49 + 0.1 * sin(7 + 2), 1e-3);
+    assert_status(run_segmarch("render", "high.seg", "--size=33x21", "--shaders=mine", "--turntable=2", "--fps=0.25",
+                               "-o", "b.pfm"),
+                  0);
+    assert_near(depth_at("b_0001.pfm", 16, 10), 49 + 0.1 * sin(7 + 4), 1e-3);
+
+    assert_refused(render_ball("-o", "c.png", "--time=1"), "--time needs --clip NAME or --shaders DIR");
+    assert_refused(render_ball("-o", "c.png", "--shaders=absent"), "no folder");
+    assert_refused(render_ball("-o", "c.png", "--shaders=mine", "--renderer=cpu"), "runs no shaders");
+    assert_refused(run_segmarch_with(without_gl, "render", "ball.seg", "-o", "c.png", "--shaders=mine"), "OpenGL");
+    scratch_write("mine/capsule.glsl", "\nnonsense;\n");
+    assert_refused(render_ball("-o", "c.png", "--shaders=mine", "--renderer=plain"), "capsule.glsl:2: ");
+}
+
 static void a_bad_output_is_refused_before_any_work(void **state)
 {
     assert_refused(run_segmarch("render", "absent.seg", "-o", "absent/a.png"), "absent/a.png: cannot write");
@@ -198,6 +225,7 @@ int main(void)
         cmocka_unit_test(only_the_default_renderer_falls_back),
         cmocka_unit_test_setup_teardown(without_egl_a_hidden_window_gives_the_context, driver_start_display,
                                         driver_stop_display),
+        cmocka_unit_test(edited_shaders_see_the_scenes_coordinates_and_the_time),
         cmocka_unit_test(a_bad_output_is_refused_before_any_work),
         cmocka_unit_test(an_empty_scene_is_an_empty_picture),
         cmocka_unit_test(bench_reports_its_timings),

@@ -75,9 +75,9 @@ static void view_refines_rests_and_wakes_without_compiling(void **state)
 
 static void write_shaders(void)
 {
-    assert_true(platform_make_folders(scratch_path("march"), NULL) &&
-                platform_make_folders(scratch_path("light"), NULL) &&
-                platform_make_folders(scratch_path("screen"), NULL));
+    assert_true(
+        platform_make_folders(scratch_path("march"), NULL) && platform_make_folders(scratch_path("light"), NULL) &&
+        platform_make_folders(scratch_path("export"), NULL) && platform_make_folders(scratch_path("screen"), NULL));
     for (const EmbeddedFile *file = shader_files; file->name; file++)
         scratch_write(file->name, file->bytes);
 }
@@ -150,6 +150,17 @@ static void the_plain_view_follows_an_edited_distance_function(void **state)
     assert_true(shader_source_is_edited(scratch_folder(), "capsule.glsl"));
     assert_true(live_view_load_shaders(view, scratch_folder(), NULL));
     assert_near(cover_of(view, shape, &settings), PI * 0.75 * 0.75 / 4, 0.01);
+    assert_false(live_view_is_timed(view));
+
+    scratch_write("capsule.glsl",
+                  scratch_printf("%.*sb.xyz) - iTime%s", (int)(at - source), source, at + strlen("b.xyz)")));
+    assert_true(live_view_load_shaders(view, scratch_folder(), NULL));
+    assert_true(live_view_is_timed(view));
+    settings.viewpoint.eye.z = 4; // The user's lengths are the scene's, wherever the camera is.
+    for (int step = 1; step <= 2; step++) {
+        settings.seconds = step;
+        assert_near(cover_of(view, shape, &settings), PI * (0.5 + step) * (0.5 + step) / 64, 0.01);
+    }
 
     scratch_write("plain.frag", "#version 330 core\nvoid main() { nonsense; }\n");
     Error error;

@@ -1,5 +1,6 @@
 // segmarch render: a picture, or the frames of a turntable or a clip.
 #include "base/allocate.h"
+#include "base/os/platform.h"
 #include "cli/commands/drawing.h"
 #include "cli/console.h"
 #include "cli/contact_flags.h"
@@ -14,6 +15,7 @@
 #include "render/figure/caption_paint.h"
 #include "render/markers/marker_paint.h"
 #include "render/movie.h"
+#include "render/shader_source.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -23,6 +25,7 @@ enum {
     SIZE,
     RENDERER,
     TUNED_FOR,
+    SHADERS,
     PASS,
     SAMPLES,
     CAMERA,
@@ -43,6 +46,7 @@ enum {
 typedef struct {
     const Arguments *arguments;
     Drawing drawing;
+    RendererKind renderer;
     RenderPass pass;
     Movie movie;
     RenderSettings first; // the first frame's
@@ -226,7 +230,6 @@ static void name_unit(FigureOptions *figure, Unit unit)
 
 static bool prepare_figure(RenderJob *job, Error *error)
 {
-    const FlagValue *values = job->arguments->values;
     const Drawing *drawing = &job->drawing;
     RenderSettings *settings = &job->drawing.settings;
     if (job->pass == PASS_DEPTH)
@@ -237,7 +240,7 @@ static bool prepare_figure(RenderJob *job, Error *error)
     if (job->figure.scale_bar && !settings->viewpoint.orthographic)
         console_note("in perspective, the scale bar is true only at the depth of the camera's target; --view front is "
                      "true everywhere");
-    if (values[RENDERER].choice == RENDERER_PLAIN && job->figure.line_width > 0 && !thicken_shape(&job->drawing, error))
+    if (job->renderer == RENDERER_PLAIN && job->figure.line_width > 0 && !thicken_shape(&job->drawing, error))
         return false;
     return coloring_apply(&job->coloring, job->figure.color_by, drawing->scene, drawing->shape) ||
            error_out_of_memory(error);
@@ -256,7 +259,7 @@ static bool start_movie(RenderJob *job, Error *error)
     const FlagValue *values = job->arguments->values;
     Drawing *drawing = &job->drawing;
     MovieOptions options = {.turntable_frames = (int)values[TURNTABLE].number, .fps = values[FPS].number};
-    if (values[FPS].given && !plays_clip(job) && !job->is_gif)
+    if (values[FPS].given && !plays_clip(job) && !job->is_gif && !values[SHADERS].given)
         console_note("--fps does nothing without a whole --clip or a GIF");
     if ((plays_clip(job) && !scene_input_stance(job->arguments, drawing->scene, &options.stance, error)) ||
         !movie_start(&job->movie, drawing->scene, drawing->shape, options, error))
@@ -325,17 +328,49 @@ static bool write_frames(RenderJob *job, Error *error)
     return ok;
 }
 
+static bool choose_renderer(RenderJob *job, Error *error)
+{
+    const Arguments *arguments = job->arguments;
+    const char *folder = arguments->values[SHADERS].text;
+    job->renderer = (RendererKind)arguments->values[RENDERER].choice;
+    if (!folder)
+        return !arguments->time.given || arguments->clip.given ||
+               error_set(error, "--time needs --clip NAME or --shaders DIR");
+    if (platform_status(folder).kind != PATH_FOLDER)
+        return error_set(error, "--shaders: there is no folder named \"%s\"", folder);
+    if (job->renderer == RENDERER_CPU)
+        return error_set(error, "--shaders: the cpu renderer runs no shaders");
+    job->drawing.settings.seconds = arguments->time.number;
+    if (job->renderer == RENDERER_PLAIN || !shader_source_edits_field(folder))
+        return true;
+    if (arguments->values[RENDERER].given) {
+        console_note("--shaders: the gpu renderer may ignore an edit of the field; --renderer plain follows any");
+    } else {
+        console_note("--shaders: the field is edited, so the plain renderer draws it");
+        job->renderer = RENDERER_PLAIN;
+    }
+    return true;
+}
+
+static bool start_renderer(RenderJob *job, Error *error)
+{
+    const FlagValue *values = job->arguments->values;
+    return drawing_start_renderer(&job->drawing, job->renderer, (TunedFor)values[TUNED_FOR].choice,
+                                  !values[RENDERER].given && !values[SHADERS].given, error) &&
+           (!values[SHADERS].given || renderer_load_shaders(job->drawing.renderer, values[SHADERS].text, error));
+}
+
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
     RenderJob job = {.arguments = arguments, .drawing.settings.ground_shadow = values[GROUND_SHADOW].given};
     bool ok = parse_background(values[BACKGROUND].text, &job.drawing.settings, error) && choose_pass(&job, error) &&
+              choose_renderer(&job, error) &&
               figure_flags_read(values[COLOR_BY], values[SCALE_BAR], values[LINE_WIDTH], &job.figure, error) &&
               check_outputs(&job, (int)max_of(values[TURNTABLE].number, 1), error) &&
               drawing_load(&job.drawing, arguments, values[SIZE], values[CAMERA], error) && choose_view(&job, error) &&
-              drawing_start_renderer(&job.drawing, (RendererKind)values[RENDERER].choice,
-                                     (TunedFor)values[TUNED_FOR].choice, !values[RENDERER].given, error) &&
-              prepare_figure(&job, error) && start_movie(&job, error) && write_frames(&job, error);
+              start_renderer(&job, error) && prepare_figure(&job, error) && start_movie(&job, error) &&
+              write_frames(&job, error);
     movie_release(&job.movie);
     contact_list_release(&job.contacts);
     drawing_close(&job.drawing);
@@ -361,6 +396,7 @@ const Command render_command = {
     .example = "segmarch render knot.seg -o knot.png --size 1920x1080",
     .reads_scene = true,
     .plays_clips = true,
+    .times_shaders = true,
     .flags =
         {
             [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The picture to write", .letter = 'o', .required = true,
@@ -369,6 +405,7 @@ const Command render_command = {
             [RENDERER] = {"renderer", FLAG_CHOICE, RENDERER_CHOICES,
                           "The tuned shader, the textbook shader, or the reference in C", .fallback = "gpu"},
             [TUNED_FOR] = TUNED_FOR_FLAG,
+            [SHADERS] = {"shaders", FLAG_TEXT, "DIR", .help = "Use the shaders in this folder, with --time as iTime"},
             [PASS] = {"pass", FLAG_CHOICE, PASS_CHOICES,
                       .help = "What to draw; shaded by default, or depth when OUT ends in .pfm"},
             [SAMPLES] = {"samples", FLAG_COUNT, "N", "Samples for each pixel, up to 65536", .fallback = "64",

@@ -215,7 +215,7 @@ static bool check_stance(const Command *command, const Arguments *arguments, Err
 {
     if (arguments->pose.given && arguments->clip.given)
         return error_set(error, "give --pose or --clip, not both");
-    if (arguments->time.given && !arguments->clip.given)
+    if (arguments->time.given && !arguments->clip.given && !command->times_shaders)
         return error_set(error, "--time needs --clip NAME");
     return !arguments->clip.given || arguments->time.given || command->plays_clips ||
            error_set(error, "%s takes one moment of a clip: add --time SECONDS", command->name);

@@ -6,6 +6,7 @@
 #include "render/shader_source.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum { MARCH_FEATURES = PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS | WITH_FACES | WITH_PAINT };
 
@@ -68,7 +69,10 @@ static bool attach_shader(GLuint program, GLenum stage, const ShaderSource *sour
     for (size_t bit = 0; bit < COUNT_OF(feature_names); bit++)
         if (recipe.features >> bit & 1)
             text_printf(&text, "#define %s\n", feature_names[bit]);
-    text_append_bytes(&text, source->text.bytes, source->text.size);
+    const char *own = source->text.failed ? "" : source->text.bytes;
+    if (strstr(own, "iTime") && !strstr(own, "float iTime;"))
+        text_append(&text, "uniform float iTime;\n");
+    text_append(&text, own);
 
     GLint compiled = GL_FALSE;
     if ((!text.failed && !source->text.failed) || error_out_of_memory(error)) {
@@ -173,6 +177,8 @@ GLuint programs_use(Programs *programs, ProgramKind kind, unsigned features, Err
     if (!*program)
         *program = finish_started(programs, kind, features, error);
     glUseProgram(*program);
+    if (*program && programs->is_timed)
+        uniform_float(*program, "iTime", programs->seconds);
     return *program;
 }
 
@@ -235,6 +241,7 @@ bool programs_load(Programs *programs, bool plain, const char *folder, Error *er
                 programs_release(&loaded);
                 return false;
             }
+            loaded.is_timed = loaded.is_timed || glGetUniformLocation(loaded.compiled[kind][features], "iTime") >= 0;
         }
     }
     programs_release(programs);

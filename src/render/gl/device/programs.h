@@ -51,6 +51,8 @@ typedef struct {
     GLuint compiled[PROGRAM_KINDS][FEATURE_SETS];
     GLuint started[PROGRAM_KINDS][FEATURE_SETS]; // the driver may still be compiling these
     Text folder;                                 // of the last programs_load; empty for the embedded source
+    bool is_timed;                               // one of the user's programs reads iTime
+    double seconds;                              // which programs_use sets to this
 } Programs;
 
 // Makes a program current, compiling it first if need be. 0 on failure.

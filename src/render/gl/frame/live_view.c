@@ -41,10 +41,15 @@ void live_view_destroy(LiveView *view)
 
 bool live_view_load_shaders(LiveView *view, const char *folder, Error *error)
 {
-    if (!programs_load(&view->painter.device.programs, view->painter.cache.plain, folder, error))
+    if (!painter_load_shaders(&view->painter, folder, error))
         return false;
     view->serial = 0;
     return true;
+}
+
+bool live_view_is_timed(const LiveView *view)
+{
+    return view->painter.device.programs.is_timed;
 }
 
 static bool same_settings(const RenderSettings *a, const RenderSettings *b)
@@ -57,7 +62,7 @@ static bool same_settings(const RenderSettings *a, const RenderSettings *b)
            a->ground_shadow == b->ground_shadow && a->sun.is_placed == b->sun.is_placed &&
            a->sun.heading.yaw == b->sun.heading.yaw && a->sun.heading.pitch == b->sun.heading.pitch &&
            a->line_width_px == b->line_width_px && a->heat_map == b->heat_map && a->slice.shown == b->slice.shown &&
-           a->slice.axis == b->slice.axis && a->slice.position == b->slice.position;
+           a->slice.axis == b->slice.axis && a->slice.position == b->slice.position && a->seconds == b->seconds;
 }
 
 void live_view_set_gesture(LiveView *view, bool in_gesture)
@@ -89,6 +94,7 @@ static void start_again(LiveView *view, const Shape *shape, const RenderSettings
     if (view->serial != shape->serial || !view->in_gesture)
         view->rig_bounds = live_bounds(view, shape);
     view->settings = *settings;
+    view->painter.device.programs.seconds = settings->seconds;
     view->serial = shape->serial;
     view->redraw.is_started = false;
     live_enter(view, LIVE_PHASE_QUICK);

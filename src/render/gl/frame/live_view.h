@@ -16,6 +16,9 @@ void live_view_destroy(LiveView *view);
 // the last good shaders stay.
 bool live_view_load_shaders(LiveView *view, const char *folder, Error *error);
 
+// Whether those shaders read iTime, which is the settings' `seconds`.
+bool live_view_is_timed(const LiveView *view);
+
 // Presents a blank until a step has drawn another shape or view.
 void live_view_forget_picture(LiveView *view);
 

@@ -13,6 +13,14 @@ void painter_init(Painter *painter, bool plain, RenderLimits limits)
     shape_cache_init(&painter->cache, &painter->device, plain);
 }
 
+bool painter_load_shaders(Painter *painter, const char *folder, Error *error)
+{
+    if (!programs_load(&painter->device.programs, painter->cache.plain, folder, error))
+        return false;
+    painter->cache.upload.as_exported = painter->cache.plain && folder;
+    return true;
+}
+
 void painter_release(Painter *painter)
 {
     march_release(&painter->pass);

@@ -43,6 +43,9 @@ typedef struct {
 void painter_init(Painter *painter, bool plain, RenderLimits limits);
 void painter_release(Painter *painter);
 
+// As programs_load. With a folder, the textbook shader then sees the coordinates of the shader export.
+bool painter_load_shaders(Painter *painter, const char *folder, Error *error);
+
 // The shape must not change until the picture is finished or abandoned.
 bool painter_begin(Painter *painter, const Shape *shape, const RenderSettings *settings, PaintJob job, Error *error);
 // Does the next few milliseconds of it.

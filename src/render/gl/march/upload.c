@@ -1,5 +1,7 @@
 #include "render/gl/march/upload.h"
 
+#include "render/export/export_frame.h"
+
 #include <string.h>
 
 // Floats are good to one part in ten million, so the origin must stay within 100 eye distances of the view's target.
@@ -11,6 +13,11 @@ static bool space_is_precise(ShaderSpace space, Viewpoint viewpoint)
 
 bool upload_follow_view(Upload *upload, const Shape *shape, Viewpoint viewpoint, bool anew)
 {
+    if (upload->as_exported) {
+        ExportFrame frame = export_frame_of(shape);
+        upload->space = (ShaderSpace){frame.origin, 1 / frame.unit};
+        return true;
+    }
     if (!anew && space_is_precise(upload->space, viewpoint))
         return false;
     upload->space.scale = ldexp(1, -ilogb(max_of(vec3_distance(viewpoint.eye, viewpoint.target), 1e-30)));

@@ -9,7 +9,8 @@
 typedef struct {
     size_t block_words; // what a uniform block holds
     ShaderSpace space;
-    bool in_texture; // rather than in the uniform block
+    bool as_exported; // keep the space that of the shader export, so that an edited formula means the same in both
+    bool in_texture;  // rather than in the uniform block
     GLuint block;
     DataTexture texture;
     DataTexture third_corners; // of slabs, with a row for every part; none until the shape has faces
