@@ -83,7 +83,8 @@ static void every_command_sees_a_pose_as_it_would_that_model(void **state)
         bool writes = call[1] && strcmp(call[1], "-o") == 0;
         for (int way = 0; way < 3; way++) { // with the flag, converted to that pose, and at rest
             assert_status(run_segmarch("convert", "arm.seg", "-o", "in.seg", way == 1 ? "--pose=up" : NULL), 0);
-            Outcome run = run_segmarch(call[0], "in.seg", way == 0 ? "--pose=up" : "--scale=1", call[1], call[2], call[3]);
+            Outcome run =
+                run_segmarch(call[0], "in.seg", way == 0 ? "--pose=up" : "--scale=1", call[1], call[2], call[3]);
             assert_true(run.status < 2);
             sizes[way] = strlen(run.out);
             results[way] = writes ? scratch_read(scratch_path(call[2]), &sizes[way]) : run.out;

@@ -79,7 +79,8 @@ static void a_drag_ends_where_it_showed_and_shifts_nothing(void **state)
             Scene *shown = scene_copy(editor.session.scene);
             hands_key(&editor, KEY_ENTER, 0);
             for (uint32_t i = 0; i < shown->node_slots; i++)
-                assert_near(vec3_distance(shown->nodes[i].data.position, edit_session_position(&editor.session, i)), 0, 1e-7);
+                assert_near(vec3_distance(shown->nodes[i].data.position, edit_session_position(&editor.session, i)), 0,
+                            1e-7);
             scene_destroy(shown);
         }
         assert_null(strstr(poses_text(), "shift"));
@@ -106,7 +107,8 @@ static void the_mirror_finds_twins_in_a_lopsided_pose(void **state)
 static void a_flipped_pose_is_the_mirror_image_wherever_the_root_is(void **state)
 {
     for (int root_is_aside = 0; root_is_aside < 2; root_is_aside++) {
-        open_text("a.seg", FIGURE "pose a\nturn 2 1 2 3 40\nshift 1 .1 .2 .3\nturn 4 0 1 1 -70\nturn 17 1 0 0 20\nshift 8 0 .1 0\n");
+        open_text("a.seg", FIGURE
+                  "pose a\nturn 2 1 2 3 40\nshift 1 .1 .2 .3\nturn 4 0 1 1 -70\nturn 17 1 0 0 20\nshift 8 0 .1 0\n");
         select_nodes(root_is_aside ? 4 : 1);
         run(ACTION_SET_ROOT);
         run(ACTION_NEXT_POSE);
@@ -168,7 +170,9 @@ static void playing_changes_nothing_and_a_drag_between_keys_adds_one(void **stat
     assert_int_equal(history_state(&model->history), history);
 }
 
-#define BENT "pose a\nturn 2 1 2 3 40\nshift 1 .1 .2 .3\nturn 4 0 1 1 -70\nturn 5 1 0 .2 50\nturn 6 0 0 1 30\nturn 15 1 1 0 20\n"
+#define BENT                                                                                                           \
+    "pose a\nturn 2 1 2 3 40\nshift 1 .1 .2 .3\nturn 4 0 1 1 -70\nturn 5 1 0 .2 50\nturn 6 0 0 1 30\nturn 15 1 1 0 "   \
+    "20\n"
 
 static Scene *in_first_pose(void)
 {
@@ -187,8 +191,9 @@ static void editing_the_model_leaves_a_pose_as_it_looked(void **state)
     static const struct {
         Action action;
         int ids[6];
-    } edits[] = {{ACTION_SPLIT, {4, 5}},          {ACTION_SPLIT, {2, 3, 4}}, {ACTION_DELETE, {4}}, {ACTION_DELETE, {1}},
-                 {ACTION_SMOOTH, {2, 3, 4, 5, 6}}, {ACTION_DISSOLVE, {4}},    {ACTION_SET_ROOT, {6}}, {ACTION_SET_ROOT, {15}}};
+    } edits[] = {{ACTION_SPLIT, {4, 5}}, {ACTION_SPLIT, {2, 3, 4}},        {ACTION_DELETE, {4}},
+                 {ACTION_DELETE, {1}},   {ACTION_SMOOTH, {2, 3, 4, 5, 6}}, {ACTION_DISSOLVE, {4}},
+                 {ACTION_SET_ROOT, {6}}, {ACTION_SET_ROOT, {15}}};
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         open_text("a.seg", FIGURE BENT);
         const char *text = model_text();

@@ -9,8 +9,9 @@
 
 static const char *open_arm(void)
 {
-    const char *path = scratch_write("arm.seg", "segmarch 3\nnode 1 0 0 0 .5 root\nnode 2 2 0 0 .2\nsegment 1 2\n"
-                                                "pose up\nturn 2 0 0 1 90\nclip wave\nkey 0 rest\nkey 1 up\nkey 2 rest\n");
+    const char *path =
+        scratch_write("arm.seg", "segmarch 3\nnode 1 0 0 0 .5 root\nnode 2 2 0 0 .2\nsegment 1 2\n"
+                                 "pose up\nturn 2 0 0 1 90\nclip wave\nkey 0 rest\nkey 1 up\nkey 2 rest\n");
     open_app(path, 1280, 720);
     return path;
 }

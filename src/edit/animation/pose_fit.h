@@ -9,10 +9,10 @@
 #include "scene/poses/rig.h"
 
 typedef struct {
-    const Scene *posed;    // with the new positions
-    const IndexSet *moved; // the nodes whose positions count; NULL for all
+    const Scene *posed;     // with the new positions
+    const IndexSet *moved;  // the nodes whose positions count; NULL for all
     const IndexSet *chosen; // a piece that rests on another keeps its own moves, unless it has one of these
-    const uint32_t *twins; // from twins_find: a twin that was not moved mirrors each change. NULL for no mirror.
+    const uint32_t *twins;  // from twins_find: a twin that was not moved mirrors each change. NULL for no mirror.
 } FitRequest;
 
 // The rig must be evaluated in the stance that the gesture began with. This changes its moves and its frames. False

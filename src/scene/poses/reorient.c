@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 
-static const double TOLERANCE = 1e-7; // of a piece's size
+static const double TOLERANCE = 1e-7;   // of a piece's size
 static const double LEAST_WIDTH = 1e-3; // likewise; a thinner piece cannot show how it has turned
 
 // A rotation and then a scale, which is negative if the piece was flipped. Zeroed, it stands for none.

@@ -1,6 +1,6 @@
 // An edit is taken as a change of links, with every old node still at its old place, and then as moves of nodes, which
-// need nothing done unless a whole figure has turned. For each pose, the old rig gives the frames that the nodes should keep, and the new rig gives the
-// moves that lead to those frames.
+// need nothing done unless a whole figure has turned. For each pose, the old rig gives the frames that the nodes should
+// keep, and the new rig gives the moves that lead to those frames.
 #include "scene/poses/retarget.h"
 
 #include "base/allocate.h"

@@ -201,7 +201,8 @@ static void preview_gesture(Editor *editor)
             vec3_distance(position, edit_session_position(session, node)) > 1e-6 * rig_size_at(&posing->rig, node);
         if (!differs)
             continue;
-        if (index_set_has(moving, node) || index_set_has(&posing->previewed, node) || history_keep_position(&session->history, node))
+        if (index_set_has(moving, node) || index_set_has(&posing->previewed, node) ||
+            history_keep_position(&session->history, node))
             scene_move_node(session->scene, node, position);
         index_set_add(&posing->previewed, node);
     }

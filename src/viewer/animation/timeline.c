@@ -255,8 +255,7 @@ void timeline_show(Timeline *timeline, Editor *editor, WindowSize size)
     double left = PANEL_MARGIN + (is_narrow(size) ? 0 : COMPASS_WIDTH), room = layout_width(size) - PANEL_MARGIN - left;
     double width = min_of(room, posing_clip(editor) ? MOST_WIDTH : 0.45 * MOST_WIDTH);
     double x = max_of((layout_width(size) - width) / 2, left);
-    ui_panel_begin("timeline", (UiPlace){layout_pixel(size, x, bottom), 0, 1, width,
-                                         .compact = true});
+    ui_panel_begin("timeline", (UiPlace){layout_pixel(size, x, bottom), 0, 1, width, .compact = true});
     if (posing_clip(editor)) {
         show_controls(editor);
         if (is_narrow(size))

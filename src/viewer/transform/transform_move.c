@@ -10,7 +10,8 @@ static const double PLACED_SHARE =
 // The mirror plane attracts a new node, and a single node that is dragged up to it from further off.
 static bool lands_on_mirror(const Transform *transform, const EditSession *session, const Viewport *view, Vec3 position)
 {
-    if (!session->mirror || session->model_twins || viewport_axis(view) == 0 || transform->snap.kind != SNAP_NONE || transform->typed.given)
+    if (!session->mirror || session->model_twins || viewport_axis(view) == 0 || transform->snap.kind != SNAP_NONE ||
+        transform->typed.given)
         return false;
     const Held *first = &transform->drag_set.held[0];
     double reach = TRANSFORM_MIRROR_REACH * viewport_point_size(view, position);

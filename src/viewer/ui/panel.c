@@ -108,7 +108,8 @@ static void draw_overlays(App *app, PanelLayout layout)
                             .gap = shows_gap ? gap_tour_current(&app->gap_tour, &findings->gaps) : NULL,
                             .figure = &app->figure,
                             .grid = !app->hide_grid,
-                            .skeleton = app_shows_skeleton(app) && (app->skeleton_chosen || !(is_embedded || editor->posing.playing)),
+                            .skeleton = app_shows_skeleton(app) &&
+                                        (app->skeleton_chosen || !(is_embedded || editor->posing.playing)),
                             .skeleton_fades = !app->skeleton_chosen,
                             .compass = is_desktop && !app->hide_panel,
                             .invitation = is_desktop && layout.screen != SCREEN_DIALOG,
