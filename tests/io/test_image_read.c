@@ -117,7 +117,8 @@ static void what_is_no_picture_or_too_large_is_refused(void **state)
     assert_not_loaded(scratch_folder(), "not a file");
     assert_not_loaded(scratch_write("empty.png", ""), "no PNG or JPEG");
     assert_not_loaded(scratch_write("a.png", "GIF89a"), "no PNG or JPEG");
-    static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0\x34\xe0\x05\x0b\0\0\0\0IDAT";
+    static const char huge[] =
+        "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0\x34\xe0\x05\x0b\0\0\0\0IDAT";
     assert_not_loaded(scratch_write_bytes("huge.png", huge, sizeof huge), "12288 by 12288 is more than the limit");
     Text photo = photograph(6);
     for (size_t size = 0; size < photo.size; size++) {
@@ -138,7 +139,8 @@ static void a_damaged_photograph_is_read_or_refused(void **state)
         *byte = (char)(round % 2 ? random_below(&random, 256) : 0xfe);
         LoadedImage loaded = {0};
         Error error = {""};
-        assert_true(image_decode((uint8_t *)photo.bytes, photo.size, &loaded, &error) ? loaded.aspect > 0 : error.text[0]);
+        assert_true(image_decode((uint8_t *)photo.bytes, photo.size, &loaded, &error) ? loaded.aspect > 0
+                                                                                      : error.text[0]);
         free(loaded.image.rgba);
         *byte = own;
     }

@@ -32,8 +32,8 @@ typedef struct LiveView {
     Target shown;          // the picture to present
     Target next, smoothed; // the quick one that is being drawn
     TileMask blocks;       // scratch
-    GLuint underlay_texture;
     uint64_t underlay_serial;
+    GLuint underlay_texture;
     bool has_picture;
     double shown_at;   // when a refinement was last shown
     int samples_shown; // in the picture, away from any edit
