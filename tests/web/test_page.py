@@ -143,18 +143,21 @@ class PageTest(PageCase):
             self.assertEqual(self.saved(tab), scene)
 
     def test_reference_pictures_are_found_by_name_and_not_shared(self):
-        red, green = self.folder / "a/image.png", self.folder / "b/image.png"
+        red, green = self.folder / "a/image.jpg", self.folder / "b/image.jpg"
         for path, size, color in ((red, (40, 30), "red"), (green, (400, 300), "lime")):
             path.parent.mkdir()
             Image.new("RGB", size, color).save(path)
 
         def shows(channel):
             def look():
-                pixel = picture(tab.screenshot()).getpixel((MIDDLE[0], MIDDLE[1] + 50))
+                pixel = picture(tab.screenshot()).getpixel((MIDDLE[0] + 35, MIDDLE[1] + 35))
                 return pixel[channel] > pixel[2] + 80
             tab.until(look, "the reference picture")
 
         tab = self.served()
+        (self.folder / "cut.jpg").write_bytes(green.read_bytes()[:1000])
+        tab.drop(self.folder / "cut.jpg")
+        tab.find("Not placed")
         tab.drop(red)
         shows(0)
         tab.key("3")
@@ -163,8 +166,8 @@ class PageTest(PageCase):
         tab.key("1")
         shows(0)
         scene = self.saved(tab)
-        self.assertIn(b"reference front image.png ", scene)
-        self.assertIn(b"reference side image-2.png ", scene)
+        self.assertIn(b"reference front image.jpg ", scene)
+        self.assertIn(b"reference side image-2.jpg ", scene)
 
         page = self.folder / "traced.html"
         page.write_bytes(self.export(tab, "arm.html", "File", "Share"))
