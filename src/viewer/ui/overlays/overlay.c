@@ -333,7 +333,8 @@ void overlay_draw(MarkerCache *cache, const Editor *editor, Overlays overlays)
     rulers_draw_captions(&editor->view, overlays.figure, has_grid, overlays.compass);
     if (overlays.compass)
         draw_compass(&editor->view);
-    if (editor->session.scene->node_count == 0 && overlays.invitation) {
+    if (editor->session.scene->node_count == 0 && overlays.invitation &&
+        !reference_frame(&editor->reference, editor->session.scene, &editor->view, &(ReferenceFrame){0})) {
         const char *text = editor->sketch.on ? "Drag to draw" : "Double-click to add a node, or press Q to sketch";
         ui_draw_text((Pixel){(editor->view.camera.width - ui_text_width(text)) / 2, 0.7 * editor->view.camera.height},
                      (Ink){UI_TEXT, 0.7}, text);
