@@ -11,6 +11,7 @@ const vec3 BOUNCE_COLOR = vec3(0.17, 0.14, 0.125);
 const vec3 RIM_COLOR = vec3(0.20, 0.28, 0.42);
 const vec3 GROUND_COLOR = vec3(0.085, 0.098, 0.125);
 const float BOUNCE_GAIN = 1.4; // for the later bounces, which have the same colours
+const float BRIGHTEST_BOUNCE = 2.0; // of one sample; a brighter one would show as a speck
 
 const int SATIN = 0, MATTE = 1, GLOSSY = 2, METAL = 3;
 
@@ -33,7 +34,8 @@ vec3 bounced_light(LightRig rig, vec3 normal, vec3 sky_direction, vec3 blockers_
 {
     vec3 sky = mix(BOUNCE_COLOR, SKY_COLOR, 0.5 + 0.5 * dot(blockers_normal, rig.up));
     vec3 light = blockers_color * (0.6 * sky + SUN_COLOR * (max(dot(blockers_normal, rig.sun_direction), 0.0) * blockers_sun));
-    return light * (BOUNCE_GAIN * 4.0 * max(dot(normal, sky_direction), 0.0) / max(1.0 + 0.8 * dot(sky_direction, rig.up), 0.4));
+    light *= BOUNCE_GAIN * 4.0 * max(dot(normal, sky_direction), 0.0) / max(1.0 + 0.8 * dot(sky_direction, rig.up), 0.4);
+    return light * (BRIGHTEST_BOUNCE / max(max(light.r, light.g), max(light.b, BRIGHTEST_BOUNCE)));
 }
 
 // What a mirror shows of the surroundings: a dark floor, a bright horizon under the sky, and a glow around the sun.

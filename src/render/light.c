@@ -9,7 +9,7 @@ static const Vec3 bounce_color = {0.17, 0.14, 0.125};
 static const Vec3 rim_color = {0.20, 0.28, 0.42};
 static const Vec3 ground_color = {0.085, 0.098, 0.125};
 static const double sun_radius = 0.09; // in radians
-static const double bounce_gain = 1.4;
+static const double bounce_gain = 1.4, brightest_bounce = 2;
 
 static double fract(double x)
 {
@@ -103,8 +103,9 @@ Vec3 bounced_light(const LightRig *rig, Vec3 normal, Vec3 sky_direction, Surface
     Vec3 sky = vec3_mix(bounce_color, sky_color, 0.5 + 0.5 * vec3_dot(blocker.normal, rig->up));
     double facing = max_of(vec3_dot(blocker.normal, rig->sun_direction), 0);
     Vec3 light = vec3_times(blocker.color, vec3_step(vec3_scale(sky, 0.6), sun_color, facing * blockers_sun));
-    return vec3_scale(light, bounce_gain * 4 * max_of(vec3_dot(normal, sky_direction), 0) /
-                                 max_of(1 + 0.8 * vec3_dot(sky_direction, rig->up), 0.4));
+    light = vec3_scale(light, bounce_gain * 4 * max_of(vec3_dot(normal, sky_direction), 0) /
+                                  max_of(1 + 0.8 * vec3_dot(sky_direction, rig->up), 0.4));
+    return vec3_scale(light, brightest_bounce / max_of(vec3_largest(light), brightest_bounce));
 }
 
 static Vec3 grey(double level)

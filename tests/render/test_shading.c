@@ -167,6 +167,29 @@ static void light_bounces_with_the_colour_of_what_it_met(void **state)
     assert_near(gains[0], gains[1], 0.5 * gains[1]);
 }
 
+// Few samples come from below, so each counts for much. Those that meet a white floor in the sun must leave no specks.
+static void the_bounce_leaves_no_specks(void **state)
+{
+    Scene *scene = scene_from_text(
+        "ball.seg", "segmarch 3\ngroup all color=ffffff finish=matte\nnode 1 0 0 0 1\n"
+                    "node 2 -1 -1.5 2 0.02\nnode 3 2.5 -1.5 2 0.02\nnode 4 1 -1.5 -1 0.02\nface 2 3 4\n");
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {{{0, -0.5, 7}, {0, -0.5, 0}, .fov_degrees = 14}, 96, 72, .sun = {true, {-2.2, 1}}};
+    Renderer *renderer = renderer_create(RENDERER_GPU, path, NULL);
+    Image image = picture_of(renderer, shape, &settings, 0);
+    const uint8_t *middle = pixel_showing(image, &settings, (Vec3){0.2, -0.5, 0.84});
+    int worst = 0;
+    for (ptrdiff_t y = -10, row = 4 * (ptrdiff_t)image.width; y <= 10; y++) {
+        for (const uint8_t *at = middle + y * row - 60; at <= middle + y * row + 60; at += 4)
+            worst = (int)max_of(worst, at[0] - (at[-4] + at[4] + at[-row] + at[row]) / 4.0);
+    }
+    assert_in_range(worst, 0, 14);
+    free(image.rgba);
+    renderer_destroy(renderer);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 static void thin_lines_show_as_hairlines_but_not_in_depth(void **state)
 {
     Scene *scene = scene_create();
@@ -291,6 +314,7 @@ int main(void)
         cmocka_unit_test(a_placed_sun_casts_its_shadow_on_any_background),
         cmocka_unit_test(a_face_casts_a_shadow_but_its_hole_and_paint_do_not),
         cmocka_unit_test(light_bounces_with_the_colour_of_what_it_met),
+        cmocka_unit_test(the_bounce_leaves_no_specks),
         cmocka_unit_test(thin_lines_show_as_hairlines_but_not_in_depth),
         cmocka_unit_test(teaching_views_show_steps_and_the_inside),
         cmocka_unit_test(the_slice_is_inside_a_face_and_not_inside_paint),
