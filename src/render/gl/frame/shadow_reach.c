@@ -19,21 +19,34 @@ static Capsule piece_of(Cone cone, double from, double to)
                      cone.radius + SPREAD * from, cone.radius + SPREAD * to};
 }
 
-// Whether the surface, or a hairline, may come within a sphere.
-static bool meets_shape(const ShadowReceivers *receivers, Vec3 center, double radius)
+// It goes by the sphere and not its box, whose corners can hold thousands of a sheet's faces, and tries the nearer child
+// first.
+static bool branch_meets(const Shape *shape, const TreeNode *node, Vec3 center, double radius)
 {
-    const Shape *shape = receivers->shape;
-    const Camera *camera = &receivers->rig->camera;
-    radius += receivers->margin_px * camera_pixel_size_at(camera, vec3_distance(center, camera->eye) + radius);
-    TreeWalk walk;
-    tree_walk_start(&walk, &shape->tree, box_of_sphere(center, radius + shape->swell));
-    for (uint32_t part; tree_walk_next(&walk, &part);) {
-        const ShapeGroup *group = shape_group_of(shape, part);
-        if (part_is_solid(shape, &shape->parts[part]) && part_distance(shape, &shape->parts[part], center) <=
-                                                             radius + min_of(shape->swell, group->blend + group->band))
+    if (box_is_empty(node->box) || box_distance(node->box, center) > radius + shape->swell)
+        return false;
+    if (node->left) {
+        const TreeNode *children = &shape->tree.nodes[node->left];
+        bool nearer = box_distance(children[1].box, center) < box_distance(children[0].box, center);
+        return branch_meets(shape, &children[nearer], center, radius) ||
+               branch_meets(shape, &children[!nearer], center, radius);
+    }
+    for (uint32_t i = node->first; i < node->first + node->count; i++) {
+        const Part *part = &shape->parts[shape->tree.items[i]];
+        const ShapeGroup *group = &shape->groups[part->group];
+        if (part_is_solid(shape, part) &&
+            part_distance(shape, part, center) <= radius + min_of(shape->swell, group->blend + group->band))
             return true;
     }
     return false;
+}
+
+// Whether the surface, or a hairline, may come within a sphere.
+static bool meets_shape(const ShadowReceivers *receivers, Vec3 center, double radius)
+{
+    const Camera *camera = &receivers->rig->camera;
+    radius += receivers->margin_px * camera_pixel_size_at(camera, vec3_distance(center, camera->eye) + radius);
+    return branch_meets(receivers->shape, receivers->shape->tree.nodes, center, radius);
 }
 
 static void mark_shape(TileMask *mask, const ShadowReceivers *receivers, Cone cone)
