@@ -74,7 +74,9 @@ static void a_stroke_from_a_node_is_joined_to_it_and_mirrored(void **state)
     perform(ACTION_SKETCH);
     begin_stroke(0.05, 0.05, 0.03, 3, 3, 3);
     let_go();
-    assert_string_equal(scene_outline(scene), "1>2 2>3 2>4");
+    assert_string_equal(scene_outline(scene), "1>2 2>3 3>4 3>5");
+    Vec3 beside = {0, 2.5, 0.5}; // Outside the ball it is as thin as the pen, and no cone.
+    assert_near(field_at(editor.session.shape, beside), 0.5 - node(3).style.radius, 1e-9);
     assert_int_equal(node(3).style.color, ORANGE);
     assert_symmetric();
 }
@@ -187,6 +189,21 @@ static void a_node_added_on_the_surface_shows_as_paint_and_is_picked_there(void 
     assert_int_equal(scene->groups[editor.session.group].op, GROUP_PAINT);
 }
 
+static void a_filled_stroke_turns_into_paint_whole(void **state)
+{
+    open_text("a.seg", "segmarch 3\nnode 1 -5 -3 0 .01\nnode 2 5 -3 0 .01\nnode 3 0 5 0 .01\nface 1 2 3\n");
+    perform(ACTION_SKETCH);
+    draw_circle(0, 1, 1);
+    perform(ACTION_FILL);
+    perform(ACTION_PAINT);
+    assert_false(editor.sketch.on);
+    assert_near(field_at(editor.session.shape, (Vec3){1, 0, 0.01}), 0, 1e-12);
+    assert_int_equal(color_from_linear(field_surface(editor.session.shape, (Vec3){0.2, 0.1, 0.01}).color), IVORY);
+    hands_move(&editor, at(0, 2));
+    enter("A");
+    assert_true(edit_session_radius(&editor.session, selection_last_node(&editor.session.selection)) > 0.05);
+}
+
 static void the_eyedropper_colours_the_selection_and_the_colour_is_remembered(void **state)
 {
     open_text("a.seg", "node 1 0 0 0 2 color=c06020\nnode 2 4 0 0 .5\n");
@@ -215,6 +232,7 @@ int main(void)
         TEST(the_brush_colours_the_surface_and_lifts_where_there_is_none),
         TEST(another_colour_goes_on_top_and_undo_leaves_the_brush_in_hand),
         TEST(a_node_added_on_the_surface_shows_as_paint_and_is_picked_there),
+        TEST(a_filled_stroke_turns_into_paint_whole),
         TEST(the_eyedropper_colours_the_selection_and_the_colour_is_remembered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

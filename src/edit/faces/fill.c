@@ -223,6 +223,23 @@ static void take_holes(Filling *filling, Outlines *outlines, size_t outer)
     }
 }
 
+// An outline that no segment leads out of is now one thing with its faces, and is selected with them.
+static void select_free_outline(EditSession *session, const IndexSet *nodes)
+{
+    const Scene *scene = session->scene;
+    for (int selects = 0; selects < 2; selects++) {
+        for (size_t i = 0; i < nodes->count; i++) {
+            uint32_t node = nodes->members[i];
+            for (uint32_t s = scene->nodes[node].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, node)) {
+                if (!index_set_has(nodes, scene_other_end(scene, s, node)))
+                    return;
+                if (selects && segment_is_shown(scene, s))
+                    selection_add_member(&session->selection, scene, member_of_segment(s));
+            }
+        }
+    }
+}
+
 FillOutcome fill_outlines(EditSession *session, Outlines *outlines, FillOptions options)
 {
     Filling filling = {session, options, .first_new_node = session->scene->node_slots};
@@ -249,6 +266,8 @@ FillOutcome fill_outlines(EditSession *session, Outlines *outlines, FillOptions 
     for (size_t i = 0; i < filling.added.count; i++)
         if (session->scene->faces[filling.added.members[i]].alive)
             selection_add_member(&session->selection, session->scene, member_of_face(filling.added.members[i]));
+    if (done && !options.is_membrane)
+        select_free_outline(session, &filling.within);
     edit_session_release_set(session, &filling.within);
     edit_session_release_set(session, &filling.added);
     return done ? FILL_DONE : FILL_NOTHING_NEW;

@@ -32,6 +32,7 @@ SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving,
     if (hit.hit) {
         const Capsule *under = &shape->parts[hit.part].capsule;
         const Slab *slab = shape_slab(shape, &shape->parts[hit.part]);
+        found.on_face = slab != NULL;
         found.point = ray_at(ray, hit.distance);
         found.radius = slab ? slab_sample(found.point, slab).radius
                             : mix(under->ra, under->rb, capsule_parameter(found.point, under));

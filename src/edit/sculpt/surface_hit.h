@@ -5,7 +5,7 @@
 #include "field/trace/trace.h"
 
 typedef struct {
-    bool hit;
+    bool hit, on_face;
     Vec3 point;
     double radius;  // of the swept sphere there
     uint32_t color; // of the surface there, as 0xRRGGBB in sRGB

@@ -6,6 +6,9 @@
 #include "edit/topology/reroot.h"
 #include "geom/capsule.h"
 
+static const double FAT = 2;            // in the stroke's radii: a node that would make a cone of its first segment
+static const double SOCKET_DEPTH = 0.8; // as a share of the furthest that a sphere can be buried from a node's centre
+
 static void choose_paint_group(EditSession *session, uint32_t color)
 {
     SceneGroup group = session->scene->groups[session->group];
@@ -36,6 +39,10 @@ void stroke_begin(Stroke *stroke, EditSession *session, StrokeSettings settings)
 {
     *stroke = (Stroke){settings, .first_group = session->group,
                        .from_twin = settings.from != NO_INDEX ? edit_session_twin(session, settings.from) : NO_INDEX};
+    if (settings.from != NO_INDEX) {
+        SegmentStyle at = edit_session_style_at(session, settings.from);
+        stroke->from_radius = at.has_radii ? at.radii[0] : edit_session_radius(session, settings.from);
+    }
     prepare(stroke, session);
 }
 
@@ -107,6 +114,25 @@ static void lay_point(Stroke *stroke, EditSession *session, size_t point, bool s
     advance(stroke, session, node, twin);
 }
 
+// A thin stroke from a fat node has a node inside that, a socket, so that all that shows is as thick as the pen.
+static bool is_past_socket(const Stroke *stroke, size_t point)
+{
+    double radius = stroke->settings.style.radius;
+    return stroke->from_radius > FAT * radius &&
+           vec3_distance(stroke->points[0], stroke->points[point]) >= SOCKET_DEPTH * (stroke->from_radius - radius);
+}
+
+// The socket's point, or 0 if the stroke needs none or hardly leaves the node.
+static size_t find_socket(const Stroke *stroke, size_t end)
+{
+    size_t socket = 0, outside = 0;
+    while (socket < end && !is_past_socket(stroke, socket))
+        socket++;
+    while (outside < end && vec3_distance(stroke->points[0], stroke->points[outside]) < stroke->from_radius + 2 * stroke->settings.style.radius)
+        outside++;
+    return socket < outside && outside < end ? socket : 0;
+}
+
 // The preview moves its tip for as long as one segment will do: the opening window method.
 void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted)
 {
@@ -120,7 +146,7 @@ void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted
     stroke->points[stroke->count++] = scene_within_limits(point);
     point = place_of(stroke, last);
     Polyline line = {stroke->points, stroke->count, stroke->settings.tolerance};
-    bool tip_can_move = !lifted && stroke->tip[0] != stroke->head[0] &&
+    bool tip_can_move = !lifted && stroke->tip[0] != stroke->head[0] && !(stroke->anchor == 0 && is_past_socket(stroke, last - 1)) &&
                         (!session->mirror || (point.x == 0) == (stroke->tip[0] == stroke->tip[1]));
     if (tip_can_move && polyline_fits(line, stroke->anchor, last)) {
         scene_move_node(session->scene, stroke->tip[0], point);
@@ -172,13 +198,19 @@ static bool is_wobble(const Stroke *stroke, size_t before, size_t point, size_t 
 static void lay_chain(Stroke *stroke, EditSession *session, size_t first, size_t end, const uint32_t *joined)
 {
     U32List kept = {0};
+    size_t socket = first == 0 ? find_socket(stroke, end) : 0;
+    if (socket > 0) {
+        lay_point(stroke, session, 0, true);
+        select_tip(stroke, session);
+        first = socket;
+    }
     if (!polyline_simplify((Polyline){stroke->points + first, end - first, stroke->settings.tolerance}, &kept))
         history_out_of_memory(&session->history);
     for (size_t i = 0, laid = first; i + (joined != NULL) < kept.count && !session->history.failed; i++) {
         if (i > 0 && i + 1 < kept.count && is_wobble(stroke, laid, first + kept.items[i], first + kept.items[i + 1]))
             continue;
         laid = first + kept.items[i];
-        lay_point(stroke, session, laid, i == 0);
+        lay_point(stroke, session, laid, i == 0 && socket == 0);
         select_tip(stroke, session);
     }
     free(kept.items);

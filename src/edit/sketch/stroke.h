@@ -24,6 +24,7 @@ typedef struct {
 
     uint16_t first_group; // the active one when it began
     uint32_t from_twin;
+    double from_radius; // 0 with no such node
     uint32_t tip[2], head[2]; // the chain's last node and its first, each with its twin
     size_t anchor;            // the point of the node before the tip
 } Stroke;

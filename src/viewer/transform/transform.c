@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 static const double REACH_PER_NOTCH = 1.2, THICKNESS_PER_NOTCH = 1.15;
-static const double PLACED_RADIUS = 5; // in points, until it meets the surface
 static const double LEAST_TRAVEL = 3;  // in points: a copy that the mouse has moved less lies on its original
 
 Vec3 transform_point_under(const Viewport *view, Pixel cursor, Vec3 level)
@@ -26,7 +25,7 @@ static void take_new_node(Transform *transform, EditSession *session, const View
     NodeData data = {.position = scene_within_limits(transform->grab),
                      .style.group = edit_session_group_for_new(session)};
     if (scene_has_radii(session->scene) || session->scene->node_count == 0)
-        data.style.radius = min_of(viewport_round_length(view, data.position, PLACED_RADIUS), SCENE_MAX_VALUE);
+        data.style.radius = min_of(viewport_round_length(view, data.position, TRANSFORM_PLACED_RADIUS), SCENE_MAX_VALUE);
     uint32_t node = history_add_node(&session->history, data);
     data.position = mirror_point(data.position);
     drag_set_take(&transform->drag_set, session, node,
@@ -158,7 +157,8 @@ void transform_begin(Transform *transform, TransformKind kind, EditSession *sess
     Vec3 held = grabbed.kind != PICK_NOTHING    ? grabbed.point
                 : transform->anchor != NO_INDEX ? edit_session_position(session, transform->anchor)
                                                 : view->viewpoint.target;
-    bool jumps_to_cursor = kind == TRANSFORM_EXTRUDE && camera_project(&view->camera, held).depth > 0;
+    bool has_sides = session->selection.nodes.count > 1 && session->scene->nodes[transform->anchor].face_degree > 0;
+    bool jumps_to_cursor = kind == TRANSFORM_EXTRUDE && !has_sides && camera_project(&view->camera, held).depth > 0;
     transform->grab = jumps_to_cursor ? held : transform_point_under(view, cursor, held);
     if (transform->anchor != NO_INDEX)
         transform->pivot = box_center(selection_bounds(&session->selection, session->scene));

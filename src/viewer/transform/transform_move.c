@@ -172,7 +172,9 @@ static void move_over_surface(Transform *transform, EditSession *session, const 
         return;
     }
     shift_all(transform, session, view, vec3_sub(hit.point, drag_set->held[0].start), hit.point);
-    double radius = transform->thickness * PLACED_SHARE * hit.radius;
+    // A sheet may be far thinner than anything that is put on it.
+    double least = hit.on_face ? TRANSFORM_PLACED_RADIUS * viewport_point_size(view, hit.point) : 0;
+    double radius = transform->thickness * max_of(PLACED_SHARE * hit.radius, least);
     if (is_new && scene_has_radii(session->scene) && radius > 0)
         drag_set_resize(drag_set, session, 0, snap_round(radius, pow(10, floor(log10(radius)) - 1)));
     if (is_new)

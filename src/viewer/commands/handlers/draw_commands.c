@@ -135,6 +135,7 @@ void command_paint(Editor *editor)
         group_edit_set(session, session->group, settings);
     }
     drop_camouflage(editor);
+    editor->sketch.on = false; // Or the pen would turn into a brush.
     if (group_action_commit(editor, "Make paint"))
         editor_say(editor, "\"%s\" now colours the groups above it", scene_group_name(session->scene, session->group));
 }
