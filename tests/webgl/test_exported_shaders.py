@@ -99,7 +99,8 @@ class InChromium(unittest.TestCase):
         # The lights differ in their shadows, so compare the mean colour.
         picture = self.reference(scene, "picture.png", size, "--samples=8").transpose(Image.FLIP_TOP_BOTTOM)
         for channel in range(3):
-            error = sum(got[4 * i + channel] - picture.getpixel(divmod(i, WIDTH)[::-1])[channel] / 255 for i in agreeing)
+            levels = picture.getchannel(channel).tobytes()
+            error = sum(got[4 * i + channel] - levels[i] / 255 for i in agreeing)
             self.assertLess(abs(error) / len(agreeing), 0.1)
 
     def test_the_knot_draws_as_the_cpu_does(self):
@@ -116,7 +117,8 @@ class InChromium(unittest.TestCase):
         segmarch("shader", scene, "--library", "shape_", "-o", self.folder / "shape.glsl")
         shutil.copy(ROOT / "docs/three.html", self.folder)
         (self.folder / "node_modules").symlink_to(ROOT / "node_modules")
-        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=self.folder))
+        handler = functools.partial(QuietHandler, directory=self.folder)
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
@@ -135,7 +137,8 @@ class InChromium(unittest.TestCase):
             + "".join(f"segment {i} {(i + 1) % 96}\n" for i in range(96)))
         view = (f"--size={width}x{height}", "--camera=0 0.9 4 0 0.9 0 35")
         counts = {}
-        for i, depths in enumerate(zip(self.reference(scene, "post.pfm", *view), self.reference(hoop, "hoop.pfm", *view))):
+        both = zip(self.reference(scene, "post.pfm", *view), self.reference(hoop, "hoop.pfm", *view))
+        for i, depths in enumerate(both):
             red, green, blue = picture.getpixel(divmod(i, width)[::-1])
             wanted = "post" if 0 < depths[0] < (depths[1] or math.inf) else "hoop" if depths[1] else "nothing"
             got = "hoop" if green + blue > 0 else "post" if red > 0 else "nothing"
