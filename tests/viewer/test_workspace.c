@@ -5,6 +5,8 @@
 #include "base/allocate.h"
 #include "conversion.h"
 #include "program.h"
+#include "viewer/animation/posing.h"
+#include "viewer/files/export/shader_export.h"
 #include "viewer/files/shader_watch.h"
 #include "viewer/files/workspace.h"
 
@@ -637,6 +639,31 @@ static void exports_write_their_files_and_a_cancelled_mesh_writes_none(void **st
     workspace_ask_path(workspace, PURPOSE_SHADER, ".glsl");
     workspace_answer(workspace, ANSWER_YES);
     assert_contains(scratch_read(scratch_path("out.glsl"), NULL), "mainImage");
+    workspace_ask_path(workspace, PURPOSE_SHADER, ".hlsl");
+    workspace_answer(workspace, ANSWER_YES);
+    assert_contains(scratch_read(scratch_path("out.hlsl"), NULL), "float out_map(float3 p)");
+    close_window(workspace);
+}
+
+static void a_shader_has_the_pose_or_the_clip_that_shows(void **state)
+{
+    Workspace *workspace =
+        open_file(scratch_write("hop.seg", "segmarch 3\nnode 1 0 0 0 0.5\npose up\nshift 1 0 3 0\n"
+                                           "clip rise\nkey 0 rest\nkey 1 up\nclip fall\nkey 0 up\n"));
+    const struct {
+        Stance stance;
+        const char *node, *clip;
+    } cases[] = {{{0}, "vec4(0.0, 0.0, 0.0, 0.5)", "\"rise\""},
+                 {stance_of_pose(0), "vec4(0.0, 3.0, 0.0, 0.5)", NULL},
+                 {stance_of_clip(1, 0), "vec4(0.0, 0.0, 0.0, 0.5)", "\"fall\""}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Text source = {0};
+        posing_show(&workspace->editor, cases[i].stance);
+        assert_true(export_shader_source(&workspace->editor, "hop", NULL, &source));
+        assert_contains(source.bytes, cases[i].node);
+        assert_int_equal(strstr(source.bytes, cases[i].clip ? cases[i].clip : "iTime") != NULL, cases[i].clip != NULL);
+        text_release(&source);
+    }
     close_window(workspace);
 }
 
@@ -706,6 +733,7 @@ int main(void)
         TEST(a_save_gives_way_to_a_change_made_while_it_ran),
         TEST(loads_and_saves_report_progress_and_stop_when_cancelled),
         TEST(exports_write_their_files_and_a_cancelled_mesh_writes_none),
+        TEST(a_shader_has_the_pose_or_the_clip_that_shows),
         TEST(every_example_opens),
         TEST(the_watch_sees_a_saved_shader_and_nothing_else),
         TEST(paths_are_tidied_and_never_cut_short),
