@@ -4,9 +4,9 @@
 
 static bool take_groups(Passenger *copy, const uint32_t *slot_of)
 {
-    uint32_t first = NO_INDEX;
+    uint32_t first = UINT32_MAX;
     for (uint32_t slot = copy->first_group; slot < copy->first_group + copy->group_count; slot++) {
-        if (slot_of[slot] == NO_INDEX)
+        if (slot_of[slot] == UINT32_MAX)
             return false;
         first = slot_of[slot] < first ? slot_of[slot] : first;
     }
@@ -62,16 +62,6 @@ void passengers_scale(Passengers *passengers, double factor)
         for (int axis = 0; axis < 3; axis++)
             copy->axes[axis] = vec3_scale(copy->axes[axis], factor);
     }
-}
-
-bool passenger_is_shown(const Scene *scene, const Passenger *copy)
-{
-    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
-        uint32_t slot = scene->settings.group_order[place];
-        if (slot >= copy->first_group && slot - copy->first_group < copy->group_count && !scene->groups[slot].hidden)
-            return true;
-    }
-    return false;
 }
 
 Vec3 passenger_vertex(const Passengers *passengers, const Passenger *copy, size_t index)

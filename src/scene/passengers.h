@@ -2,7 +2,11 @@
 // are neither drawn nor saved. A mesh of the scene copies them.
 #pragma once
 
-#include "scene/scene.h"
+#include "base/report.h"
+#include "geom/vec3.h"
+
+#include <stddef.h>
+#include <stdint.h>
 
 enum { PASSENGERS_MAX_COPIES = 100000, PASSENGERS_MAX_TRIANGLES = 10000000 }; // the latter as placed
 
@@ -21,22 +25,21 @@ typedef struct {
 } Passenger;
 
 // Starts zeroed.
-struct Passengers {
+typedef struct Passengers {
     Passenger *copies;
     Vec3 *vertices;
     PassengerTriangle *triangles;
     size_t copy_count, vertex_count, triangle_count;
     size_t copy_capacity, vertex_capacity, triangle_capacity;
     Message fault; // why some could not be read, or empty
-};
+} Passengers;
 
 // `own` and the copies of `other`, as a new set; either may be NULL. `slot_of` has the new slot for each of the other's
-// groups, or NO_INDEX for one that is not taken; NULL keeps the slots. NULL when out of memory.
+// groups, or UINT32_MAX for one that is not taken; NULL keeps the slots. NULL when out of memory.
 Passengers *passengers_joined(const Passengers *own, const Passengers *other, const uint32_t *slot_of);
 void passengers_destroy(Passengers *passengers);
 
 // About the origin. `passengers` may be NULL.
 void passengers_scale(Passengers *passengers, double factor);
 
-bool passenger_is_shown(const Scene *scene, const Passenger *copy);
 Vec3 passenger_vertex(const Passengers *passengers, const Passenger *copy, size_t index);

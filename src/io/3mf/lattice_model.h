@@ -53,7 +53,3 @@ typedef struct {
     Tally short_beams, unknown;
     Message first_unknown; // the warning about the first unknown element
 } LatticeModel;
-
-// Adds the objects of the part that the package is at, and the build and the metadata too if it is the root.
-bool lattice_model_parse(LatticeModel *model, XmlParts *parts, const char *part, bool is_root);
-void lattice_model_release(LatticeModel *model);

@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "base/containers/u32_list.h"
+#include "io/3mf/lattice_parse.h"
 #include "io/3mf/lattice_triangles.h"
 #include "io/3mf/taper.h"
 #include "io/build/endpoints.h"

@@ -1,7 +1,10 @@
 // PNG and JPEG to pixels, as they are stored. Each refuses too many pixels before decoding any.
 #pragma once
 
-#include "io/image/image_read.h"
+#include "base/report.h"
+#include "io/image/loaded_image.h"
+
+#include <stddef.h>
 
 // The alpha is not premultiplied. Free `image.rgba` after a failure too.
 bool png_decode(const uint8_t *bytes, size_t size, LoadedImage *stored, Error *error);

@@ -5,6 +5,16 @@
 #include "mesh/asset/mesh_space.h"
 #include "scene/passengers.h"
 
+static bool passenger_is_shown(const Scene *scene, const Passenger *copy)
+{
+    for (uint32_t place = 0; place < scene->settings.group_count; place++) {
+        uint32_t slot = scene->settings.group_order[place];
+        if (slot >= copy->first_group && slot - copy->first_group < copy->group_count && !scene->groups[slot].hidden)
+            return true;
+    }
+    return false;
+}
+
 bool copied_shells_bounds(const Scene *scene, Box *bounds, Error *error)
 {
     const Passengers *all = scene->passengers;

@@ -2,7 +2,7 @@
 // keeps its group and keys, and its radii too: as its own, where a node has another. All work within the open step.
 #pragma once
 
-#include "edit/repair/rewire/rewire.h"
+#include "edit/repair/rewire/repair_state.h"
 
 // Moves the faces at a node to the nodes that their corners are welded `into`, and returns how many it moved. One that
 // would repeat a face, or lose a corner, keeps the nodes that it has.

@@ -27,3 +27,9 @@ typedef struct {
     double greatest_drift;
     bool stopped_by_cut; // the step failed, since a duplicate is covered only by a segment that a cut may carve
 } Repair;
+
+// A segment is to pass through a node, at h along it.
+typedef struct {
+    uint32_t segment, node;
+    double h;
+} SegmentSplit;

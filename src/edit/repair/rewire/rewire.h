@@ -3,12 +3,6 @@
 
 #include "edit/repair/rewire/repair_state.h"
 
-// A segment is to pass through a node, at h along it.
-typedef struct {
-    uint32_t segment, node;
-    double h;
-} SegmentSplit;
-
 typedef struct {
     Repair *repair;
     double reach;       // the weld distance

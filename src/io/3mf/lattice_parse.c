@@ -1,4 +1,4 @@
-#include "io/3mf/lattice_model.h"
+#include "io/3mf/lattice_parse.h"
 
 #include "base/allocate.h"
 #include "io/3mf/lattice_triangles.h"
