@@ -153,6 +153,17 @@ static bool follow_link(Viewer *viewer, Error *error)
     return app_refresh(app, error);
 }
 
+// A new pose would abandon the picture under way, so that a slow machine never finished one. It skips ahead instead.
+static void follow_clip(Viewer *viewer, double now_s)
+{
+    Editor *editor = &viewer->app.workspace.editor;
+    if (!editor->posing.playing || viewer->app.picture.step.state == LIVE_PREPARING)
+        return;
+    posing_advance(editor, now_s);
+    viewer->needs_drawing = true;
+    wake_within(viewer, PLAY_POLL_SECONDS);
+}
+
 // Advances what changes without input: the camera's flight, background jobs and watched files.
 static bool follow_time(Viewer *viewer, Error *error)
 {
@@ -160,10 +171,7 @@ static bool follow_time(Viewer *viewer, Error *error)
     Viewport *view = &app->workspace.editor.view;
     double now_s = platform_seconds();
     viewport_advance(view, now_s);
-    viewer->needs_drawing |= app->workspace.editor.posing.playing;
-    posing_advance(&app->workspace.editor, now_s);
-    if (app->workspace.editor.posing.playing)
-        wake_within(viewer, PLAY_POLL_SECONDS);
+    follow_clip(viewer, now_s);
     if (!picture_follow_choice(&app->picture, error))
         return false;
     watch_shaders(viewer, now_s);
