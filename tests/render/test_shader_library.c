@@ -185,9 +185,9 @@ static void two_shapes_share_a_shader_that_has_the_same_names_itself(void **stat
 
 static void running_out_of_memory_is_an_error(void **state)
 {
-    Scene *scenes[] = {scene_from_text("scene.seg", wing), generate_scene("tree 260", NULL)};
-    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        Export export = export_library(scenes[i], SHADER_HLSL_LIBRARY, "a_");
+    for (int packed = 0; packed < 2; packed++) {
+        Scene *scene = packed ? generate_scene("tree 260", NULL) : scene_from_text("scene.seg", wing);
+        Export export = export_library(scene, SHADER_HLSL_LIBRARY, "a_");
         ShaderOptions options = {.kind = SHADER_HLSL_LIBRARY, .prefix = {"a_"}, .name = "scene"};
         for (long count = 0, left = -1; left < 0; count++) {
             Text text = {0};

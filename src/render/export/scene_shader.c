@@ -104,7 +104,8 @@ static bool append_code(Export *export, Error *error)
     if (is_library(export))
         return append_file(export, "export/library.glsl", error);
     text_append(text, "// ---- The stage ----\n\n");
-    stage_write_view(&export->graph, export->clip, export->options, text);
+    stage_write_view(&export->graph, export->options->viewpoint, export->clip ? export->options->frame_aspect : 0,
+                     text);
     return append_file(export, "export/shadertoy.glsl", error);
 }
 

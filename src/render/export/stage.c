@@ -45,12 +45,11 @@ static double ground_height(const PartGraph *graph, Vec3 up)
     return ground;
 }
 
-void stage_write_view(const PartGraph *graph, bool plays_clip, const ShaderOptions *options, Text *text)
+void stage_write_view(const PartGraph *graph, Viewpoint viewpoint, double clip_aspect, Text *text)
 {
     ExportFrame frame = graph->frame;
-    Viewpoint viewpoint = options->viewpoint;
-    if (plays_clip && options->frame_aspect > 0)
-        viewpoint = viewpoint_frame(viewpoint, solid_bounds(graph, true), options->frame_aspect);
+    if (clip_aspect > 0)
+        viewpoint = viewpoint_frame(viewpoint, solid_bounds(graph, true), clip_aspect);
     Vec3 up = from_y_up((Vec3){0, 1, 0}, viewpoint.z_up);
     text_printf(text, "const mat3 UPRIGHT = mat3(%s); // turns +Y into the scene's up\n",
                 viewpoint.z_up ? "1, 0, 0, 0, 0, 1, 0, -1, 0" : "1");
