@@ -19,8 +19,8 @@ static Capsule piece_of(Cone cone, double from, double to)
                      cone.radius + SPREAD * from, cone.radius + SPREAD * to};
 }
 
-// It goes by the sphere and not its box, whose corners can hold thousands of a sheet's faces, and tries the nearer child
-// first.
+// It goes by the sphere and not its box, whose corners can hold thousands of a sheet's faces, and tries the nearer
+// child first.
 static bool branch_meets(const Shape *shape, const TreeNode *node, Vec3 center, double radius)
 {
     if (box_is_empty(node->box) || box_distance(node->box, center) > radius + shape->swell)
