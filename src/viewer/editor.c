@@ -58,7 +58,7 @@ bool editor_need_selection(Editor *editor, const char *name)
     if (selection->nodes.count == 0)
         pick_toggle(session, editor->hover);
     if (selection->nodes.count == 0)
-        editor_say(editor, "%s: click a node, segment or face first", name);
+        editor_say(editor, "%s: select a node, segment or face first", name);
     session->focus = selection_last_node(selection);
     return selection->nodes.count > 0;
 }

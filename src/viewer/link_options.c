@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/text/typed_number.h"
+#include "viewer/animation/posing.h"
 #include "viewer/files/export/scene_export.h"
 
 typedef enum { OPTION_SWITCH, OPTION_OFF_SWITCH, OPTION_NUMBER, OPTION_CHOICE, OPTION_TEXT } OptionKind;
@@ -20,14 +21,26 @@ enum { SKELETON_AUTO, SKELETON_OFF, SKELETON_ON };
 typedef struct {
     App *app;
     int color_by, skeleton;
+    char pose[ANIMATION_NAME_CAPACITY], clip[ANIMATION_NAME_CAPACITY]; // empty for none
+    double seconds;
+    bool plays;
 } Shown;
 
 static Shown shown_by(App *app)
 {
-    return (Shown){app, (int)app->figure.options.color_by,
+    const Editor *editor = &app->workspace.editor;
+    Stance stance = editor->posing.stance;
+    Shown shown = {app, (int)app->figure.options.color_by,
                    !app->skeleton_chosen ? SKELETON_AUTO
                    : app->show_skeleton  ? SKELETON_ON
-                                         : SKELETON_OFF};
+                                         : SKELETON_OFF,
+                   .seconds = stance.seconds, .plays = editor->posing.playing};
+    const Animation *animation = editor_model(editor)->scene->animation;
+    if (stance.kind == STANCE_POSE)
+        memcpy(shown.pose, animation->poses[stance.index].name, sizeof shown.pose);
+    else if (stance.kind == STANCE_CLIP)
+        memcpy(shown.clip, animation->clips[stance.index].name, sizeof shown.clip);
+    return shown;
 }
 
 static void visit_options(Shown *shown, void (*visit)(App *app, Option option))
@@ -50,6 +63,10 @@ static void visit_options(Shown *shown, void (*visit)(App *app, Option option))
         {"slice", OPTION_SWITCH, .value = &app->slice.shown},
         {"slice-axis", OPTION_CHOICE, &app->slice.axis, .choices = "x|y|z"},
         {"slice-at", OPTION_NUMBER, &app->slice.position, .least = -SCENE_MAX_VALUE, .most = SCENE_MAX_VALUE},
+        {"pose", OPTION_TEXT, shown->pose, .most = sizeof shown->pose},
+        {"clip", OPTION_TEXT, shown->clip, .most = sizeof shown->clip},
+        {"time", OPTION_NUMBER, &shown->seconds, .most = SCENE_MAX_VALUE},
+        {"play", OPTION_SWITCH, .value = &shown->plays},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         visit(app, options[i]);
@@ -98,10 +115,28 @@ static void apply(App *app, Option option)
         editor_complain(&app->workspace.editor, "In the link, %s", error.text);
 }
 
+static void show_stance(Editor *editor, const Shown *shown)
+{
+    const char *pose = shown->pose[0] ? shown->pose : NULL, *clip = shown->clip[0] && !pose ? shown->clip : NULL;
+    Stance stance;
+    Error error;
+    if (!animation_find_stance(editor_model(editor)->scene->animation, pose, clip, shown->seconds, &stance, &error)) {
+        editor_complain(editor, "In the link, %s", error.text);
+        return;
+    }
+    if (pose || clip)
+        posing_show(editor, stance);
+    if (shown->plays && posing_clip(editor))
+        posing_play(editor);
+    else if (shown->plays)
+        editor_complain(editor, "In the link, play needs a scene with a clip");
+}
+
 void link_options_apply(App *app)
 {
     Shown shown = shown_by(app);
     visit_options(&shown, apply);
+    show_stance(&app->workspace.editor, &shown);
     app->figure.options.color_by = (ColorBy)shown.color_by;
     app->skeleton_chosen = shown.skeleton != SKELETON_AUTO;
     app->show_skeleton = shown.skeleton == SKELETON_ON;

@@ -104,7 +104,8 @@ void command_new_clip(Editor *editor)
 {
     posing_pause(editor);
     uint32_t clip = animation_edit_add_clip(model_history(editor), "clip_1", posing_edited_pose(editor));
-    editor_say(editor, "Space plays it. Drag in the timeline to scrub, and drag a key to retime it.");
+    editor_say(editor, "%sDrag in the timeline to scrub, and drag a key to retime it.",
+               editor->latest.by_finger ? "" : "Space plays it. ");
     posing_commit(editor, "New clip", stance_of_clip(clip, 0));
 }
 

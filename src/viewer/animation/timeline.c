@@ -3,12 +3,23 @@
 #include "edit/animation/animation_edit.h"
 #include "viewer/animation/posing.h"
 #include "viewer/commands/actions.h"
+#include "viewer/ui/imgui/ui_touch.h"
 #include "viewer/ui/imgui/ui_track.h"
 #include "viewer/ui/panel_layout.h"
 
 // In points.
-static const double MOST_WIDTH = 720, LEAST_ONE_ROW_WIDTH = 560, COMPASS_WIDTH = 72, ROW_HEIGHT = 27, PADDING = 10;
-static const double TRACK_HEIGHT = 34, TRACK_INSET = 12, KEY_SIZE = 6, KEY_REACH = 9, DRAG_THRESHOLD = 3;
+static const double MOST_WIDTH = 720, LEAST_ONE_ROW_WIDTH = 560, COMPASS_WIDTH = 72, PADDING = 10;
+static const double TRACK_INSET = 12, DRAG_THRESHOLD = 3;
+
+// In points. Below the keys' reach, the track always scrubs.
+typedef struct {
+    double row_height, track_height, key_size, key_reach;
+} Sizes;
+
+static Sizes sizes(void)
+{
+    return ui_is_touch() ? (Sizes){43, 50, 8, 17} : (Sizes){27, 34, 6, 9};
+}
 
 static const double SPARE_RANGE = 1.08; // The track runs past the last key, so that this can be dragged further.
 
@@ -36,7 +47,7 @@ static double time_at(const Ruler *ruler, double x)
 static uint32_t key_near(const Ruler *ruler, const SceneClip *clip, double x)
 {
     uint32_t nearest = NO_INDEX;
-    double least = KEY_REACH * ruler->scale;
+    double least = sizes().key_reach * ruler->scale;
     for (uint32_t key = 0; key < clip->key_count; key++) {
         double distance = fabs(x_of(ruler, clip->keys[key].seconds) - x);
         nearest = distance <= least ? key : nearest;
@@ -70,7 +81,7 @@ static void follow_mouse(Timeline *timeline, Editor *editor, const Ruler *ruler)
         near != NO_INDEX ? clip->keys[near].seconds : min_of(time_at(ruler, track->cursor.x), clip_duration(clip));
     if (track->pressed) {
         bool is_on_key =
-            near != NO_INDEX && near > 0 && fabs(track->cursor.y - ruler->middle) <= KEY_REACH * ruler->scale;
+            near != NO_INDEX && near > 0 && fabs(track->cursor.y - ruler->middle) <= sizes().key_reach * ruler->scale;
         *timeline = (Timeline){is_on_key ? TIMELINE_ON_KEY : TIMELINE_SCRUBBING, near, ruler->range_s, track->cursor.x};
     }
     Stance stance = editor->posing.stance;
@@ -116,8 +127,8 @@ static void draw_track(const Editor *editor, const Ruler *ruler)
         Pixel at = {x_of(ruler, clip->keys[key].seconds), y};
         if (key > 0 && key != shown && at.x - x_of(ruler, clip->keys[key - 1].seconds) < 1 && key % 16 != 0)
             continue; // There may be thousands.
-        draw_diamond(at, (KEY_SIZE + 1.5) * scale, (Ink){UI_BACK, 1});
-        draw_diamond(at, (key == hovered ? KEY_SIZE + 1 : KEY_SIZE) * scale,
+        draw_diamond(at, (sizes().key_size + 1.5) * scale, (Ink){UI_BACK, 1});
+        draw_diamond(at, (key == hovered ? sizes().key_size + 1 : sizes().key_size) * scale,
                      (Ink){key == shown ? UI_TEXT : UI_POSE, 1});
         ui_track_mark(message_format("key %u", key + 1).text, at);
         const char *name = animation_pose_name(animation, clip->keys[key].pose);
@@ -125,17 +136,18 @@ static void draw_track(const Editor *editor, const Ruler *ruler)
                x = min_of(max_of(at.x - width / 2, ruler->track.low.x), ruler->track.high.x - width);
         if (x >= free_from)
             free_from = x + 6 * scale +
-                        ui_draw_text((Pixel){x, y + 16 * scale}, (Ink){key == shown ? UI_TEXT : UI_DIM, 1}, name);
+                        ui_draw_text((Pixel){x, y + (sizes().key_size + 10) * scale},
+                                     (Ink){key == shown ? UI_TEXT : UI_DIM, 1}, name);
     }
 }
 
 static void show_track(Timeline *timeline, Editor *editor, double scale)
 {
-    UiTrack track = ui_track("timeline", TRACK_HEIGHT);
+    UiTrack track = ui_track("timeline", sizes().track_height);
     Ruler ruler = {track,
                    track.low.x + TRACK_INSET * scale,
                    track.high.x - TRACK_INSET * scale,
-                   track.low.y + 10 * scale,
+                   track.low.y + (sizes().key_reach + 1) * scale,
                    timeline->drag != TIMELINE_IDLE ? timeline->range_s
                                                    : SPARE_RANGE * max_of(clip_duration(posing_clip(editor)), 0.01),
                    scale};
@@ -186,7 +198,8 @@ static void show_play_button(Editor *editor)
 static void show_controls(Editor *editor)
 {
     Posing *posing = &editor->posing;
-    show_play_button(editor);
+    if (!ui_is_touch()) // There, the toolbar has it.
+        show_play_button(editor);
     bool loops = posing_clip(editor)->loops;
     if (ui_button("Loop", loops ? UI_BUTTON_LIT : UI_BUTTON_FLAT)) {
         animation_edit_set_loop(&editor_model(editor)->history, posing->clip, !loops);
@@ -213,16 +226,23 @@ static Message status_of(const Editor *editor)
                             : message_format("%s: editing the pose %s", time.text, name);
 }
 
-static bool is_narrow(WindowSize size)
+TimelinePlace timeline_place_in(WindowSize size)
 {
-    return layout_width(size) - COMPASS_WIDTH - 2 * PANEL_MARGIN < LEAST_ONE_ROW_WIDTH;
+    double right = layout_width(size) - PANEL_MARGIN, past_compass = PANEL_MARGIN + COMPASS_WIDTH;
+    return (TimelinePlace){right - past_compass < LEAST_ONE_ROW_WIDTH ? PANEL_MARGIN : past_compass, right,
+                           layout_height(size) - PANEL_BOTTOM_ROW - 4, size.scale};
 }
 
-double timeline_height(const Editor *editor, WindowSize size)
+static bool is_narrow(TimelinePlace place)
+{
+    return place.right - place.left < LEAST_ONE_ROW_WIDTH;
+}
+
+double timeline_height(const Editor *editor, TimelinePlace place)
 {
     if (!posing_clip(editor) || !editor_is_posed(editor))
-        return posing_clip(editor) || editor_is_posed(editor) ? ROW_HEIGHT + PADDING : 0;
-    return (is_narrow(size) ? 2 : 1) * ROW_HEIGHT + TRACK_HEIGHT + PADDING;
+        return posing_clip(editor) || editor_is_posed(editor) ? sizes().row_height + PADDING : 0;
+    return (is_narrow(place) ? 2 : 1) * sizes().row_height + sizes().track_height + PADDING;
 }
 
 static void show_status(Editor *editor)
@@ -232,10 +252,10 @@ static void show_status(Editor *editor)
 }
 
 // While the model shows, the timeline is folded into a corner.
-static void show_folded(Editor *editor, WindowSize size, double bottom)
+static void show_folded(Editor *editor, TimelinePlace place)
 {
-    ui_panel_begin("folded timeline",
-                   (UiPlace){layout_pixel(size, PANEL_MARGIN + COMPASS_WIDTH, bottom), 0, 1, .compact = true});
+    Pixel foot = {round((PANEL_MARGIN + COMPASS_WIDTH) * place.scale), round(place.bottom * place.scale)};
+    ui_panel_begin("folded timeline", (UiPlace){foot, 0, 1, .compact = true});
     show_play_button(editor);
     if (ui_button(posing_clip(editor)->name, UI_BUTTON_FLAT))
         posing_show(editor, stance_of_clip(editor->posing.clip, 0));
@@ -243,27 +263,25 @@ static void show_folded(Editor *editor, WindowSize size, double bottom)
     ui_panel_end();
 }
 
-void timeline_show(Timeline *timeline, Editor *editor, WindowSize size)
+void timeline_show(Timeline *timeline, Editor *editor, TimelinePlace place)
 {
-    double bottom = layout_height(size) - PANEL_BOTTOM_ROW - 4;
     if (!editor_is_posed(editor)) {
         *timeline = (Timeline){0};
         if (posing_clip(editor))
-            show_folded(editor, size, bottom);
+            show_folded(editor, place);
         return;
     }
-    double left = PANEL_MARGIN + (is_narrow(size) ? 0 : COMPASS_WIDTH), room = layout_width(size) - PANEL_MARGIN - left;
-    double width = min_of(room, posing_clip(editor) ? MOST_WIDTH : 0.45 * MOST_WIDTH);
-    double x = max_of((layout_width(size) - width) / 2, left);
-    ui_panel_begin("timeline", (UiPlace){layout_pixel(size, x, bottom), 0, 1, width, .compact = true});
+    double width = min_of(place.right - place.left, posing_clip(editor) ? MOST_WIDTH : 0.45 * MOST_WIDTH);
+    Pixel foot = {round((place.left + place.right - width) / 2 * place.scale), round(place.bottom * place.scale)};
+    ui_panel_begin("timeline", (UiPlace){foot, 0, 1, width, .compact = true});
     if (posing_clip(editor)) {
         show_controls(editor);
-        if (is_narrow(size))
+        if (is_narrow(place))
             ui_new_line();
     }
     show_status(editor);
     if (posing_clip(editor) && editor_is_posed(editor))
-        show_track(timeline, editor, size.scale);
+        show_track(timeline, editor, place.scale);
     ui_panel_end();
 }
 

@@ -12,10 +12,19 @@ typedef struct {
     double pressed_x; // in pixels
 } Timeline;
 
-// In points. It is 0 for a scene with no clips, while the model shows.
-double timeline_height(const Editor *editor, WindowSize size);
+// The room that it may take: its sides and its foot, in points.
+typedef struct {
+    double left, right, bottom;
+    double scale; // pixels to a point
+} TimelinePlace;
 
-void timeline_show(Timeline *timeline, Editor *editor, WindowSize size);
+// Above the desktop's hint line, and clear of the compass if there is room.
+TimelinePlace timeline_place_in(WindowSize size);
+
+// In points. It is 0 for a scene with no clips, while the model shows.
+double timeline_height(const Editor *editor, TimelinePlace place);
+
+void timeline_show(Timeline *timeline, Editor *editor, TimelinePlace place);
 
 // A border around the picture whenever that is not the model, even with the panels hidden.
 void timeline_draw_border(const Editor *editor, WindowSize size);

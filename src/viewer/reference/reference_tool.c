@@ -95,7 +95,7 @@ ReferencePart reference_tool_pick(const ReferenceTool *tool, const Scene *scene,
     if (!reference_tool_is_unlocked(tool, scene) || !reference_frame(tool, scene, view, &frame))
         return REFERENCE_OUTSIDE;
     for (int corner = 0; corner < REFERENCE_CORNERS; corner++)
-        if (pixel_distance(reference_corner(frame, corner), cursor) <= CORNER_REACH * view->scale)
+        if (pixel_distance(reference_corner(frame, corner), cursor) <= viewport_reach_px(view, CORNER_REACH))
             return (ReferencePart)corner;
     Pixel a = frame.top_left, b = frame.bottom_right;
     return (cursor.x - a.x) * (cursor.x - b.x) <= 0 && (cursor.y - a.y) * (cursor.y - b.y) <= 0 ? REFERENCE_INSIDE

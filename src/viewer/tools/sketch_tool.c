@@ -48,7 +48,7 @@ Pick sketch_tool_node_at(const EditSession *session, const Viewport *view, Pixel
         return (Pick){0};
     Vec3 position = edit_session_position(session, node);
     double radius_points = edit_session_radius(session, node) / viewport_point_size(view, position);
-    double reach_px = max_of(NODE_REACH, NODE_REACH_IN_RADII * radius_points) * view->scale;
+    double reach_px = max_of(viewport_reach_px(view, NODE_REACH), NODE_REACH_IN_RADII * radius_points * view->scale);
     return pixel_distance(seen, pixel) <= reach_px ? (Pick){PICK_NODE, node, .point = position} : (Pick){0};
 }
 
@@ -68,7 +68,8 @@ static void begin_stroke(SketchTool *tool, EditSession *session, const Viewport 
     tool->unit = viewport_point_size(view, point);
     data.style.radius = stroke_radius(tool);
     stroke_begin(&tool->stroke, session,
-                 (StrokeSettings){tool->from, data.style, stroke_tolerance(tool, paints), snaps ? TRANSFORM_MIRROR_REACH * tool->unit : 0, paints, tool->color});
+                 (StrokeSettings){tool->from, data.style, stroke_tolerance(tool, paints),
+                                  snaps ? TRANSFORM_MIRROR_REACH * tool->unit : 0, paints, tool->color});
     tool->has_stroke = true;
 }
 

@@ -19,7 +19,8 @@ void sketch_mode_finish(Editor *editor)
     if (sketch_tool_finish(&editor->sketch, &editor->session, &editor->view, editor->latest.cursor))
         editor_commit(editor, paints ? "Paint" : "Sketch");
     else if (paints)
-        editor_say(editor, "The brush paints only on the shape. Right-drag to orbit");
+        editor_say(editor, "The brush paints only on the shape%s",
+                   editor->latest.by_finger ? "" : ". Right-drag to orbit");
 }
 
 void sketch_mode_resize(Editor *editor, double steps)

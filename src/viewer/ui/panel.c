@@ -32,7 +32,7 @@ static PanelLayout layout_of(const App *app)
 static Covered covered_by_panels(const App *app)
 {
     double scale = app->size.scale, rows = layout_height(app->size) >= HINT_LINE_LEAST_HEIGHT ? scale : 0;
-    double bottom = PANEL_BOTTOM_ROW + timeline_height(&app->workspace.editor, app->size);
+    double bottom = PANEL_BOTTOM_ROW + timeline_height(&app->workspace.editor, timeline_place_in(app->size));
     if (app->hide_panel)
         return (Covered){.bottom_px = PANEL_BOTTOM_ROW * rows};
     bool has_left = layout_is_roomy(app->size) && app->panel.left_height_px > 0.25 * app->size.height;
@@ -114,13 +114,13 @@ static void draw_overlays(App *app, PanelLayout layout)
                             .compass = is_desktop && !app->hide_panel,
                             .invitation = is_desktop && layout.screen != SCREEN_DIALOG,
                             .for_visitor = is_embedded});
-    if (!is_embedded)
-        timeline_draw_border(editor, layout.size);
     bool has_hints = layout.screen == SCREEN_PANELS || layout.screen == SCREEN_BARE;
-    if (has_hints && app->interface_kind == INTERFACE_TOUCH)
-        touch_screen_draw(app, layout.screen == SCREEN_PANELS);
+    if (app->interface_kind == INTERFACE_TOUCH)
+        touch_screen_draw(app, has_hints);
     else if (has_hints && is_desktop && layout_height(layout.size) >= HINT_LINE_LEAST_HEIGHT)
         hint_line_draw(editor, layout.size);
+    if (!is_embedded)
+        timeline_draw_border(editor, layout.size);
 }
 
 static void run_lesson_frame(App *app, PanelLayout layout, const Input *input, bool draw)
@@ -164,11 +164,11 @@ static void run_frame(App *app, PanelLayout layout, const Input *input, bool dra
 
     // Whatever can open another scene comes last, so that no panel meets that scene before the next refresh.
     bool is_touch = app->interface_kind == INTERFACE_TOUCH;
-    if (layout.screen == SCREEN_PANELS && is_touch) {
-        touch_screen_show_sheet(app);
+    if (is_touch && has_toolbars(app, layout)) {
+        touch_screen_show_panels(app, layout.screen == SCREEN_PANELS);
     } else if (layout.screen == SCREEN_PANELS) {
         inspector_show(app);
-        timeline_show(&app->panel.timeline, editor, layout.size);
+        timeline_show(&app->panel.timeline, editor, timeline_place_in(layout.size));
     }
     sliders_commit(&app->panel.sliders, editor);
     color_controls_settle(editor);

@@ -12,7 +12,7 @@ static const double RADIUS_STEP = 1.15;
 void command_split(Editor *editor)
 {
     if (!edit_split(&editor->session))
-        editor_say(editor, "Split: click a segment or a face first");
+        editor_say(editor, "Split: select a segment or a face first");
 }
 
 // With one node selected, the action runs again after a click on the other.

@@ -45,7 +45,7 @@ void command_own_radius(Editor *editor)
 {
     OwnRadiusState state = own_radius_state(&editor->session);
     own_radius_set(&editor->session, state != OWN_RADIUS_ALL);
-    editor_say(editor, state == OWN_RADIUS_NO_MEMBER ? "Own radius: click a segment or a face first"
+    editor_say(editor, state == OWN_RADIUS_NO_MEMBER ? "Own radius: select a segment or a face first"
                        : state == OWN_RADIUS_ALL     ? "The radius is the nodes' again"
                                                      : "A new radius will now leave the neighbours as they are");
 }

@@ -40,7 +40,8 @@ void command_select_limb(Editor *editor)
 void command_select_path(Editor *editor)
 {
     if (editor->session.selection.nodes.count < 2)
-        editor_say(editor, "Select the path: click one end and Shift-click the other first");
+        editor_say(editor, "Select the path: %s the other first",
+                   editor->latest.by_finger ? "tap one end and hold" : "click one end and Shift-click");
     else if (!skeleton_select_path(&editor->session))
         editor_say(editor, "No path joins those nodes");
 }

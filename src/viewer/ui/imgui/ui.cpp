@@ -188,6 +188,7 @@ void ui_columns_end(void)
 
 void ui_list(UiList list)
 {
+    touch::push_row_spacing();
     float row = floorf(ImGui::GetTextLineHeightWithSpacing()), height = row * (float)list.rows_shown;
     if (ImGui::BeginChild(list.id, {0, height}, 0, ImGuiWindowFlags_NoNav)) {
         float top = row * (float)list.reveal;
@@ -204,6 +205,7 @@ void ui_list(UiList list)
         }
     }
     ImGui::EndChild();
+    ImGui::PopStyleVar();
 }
 
 void ui_same_line(double x)
@@ -303,7 +305,9 @@ bool ui_button(const char *label, UiButtonKind kind)
 
 bool ui_menu_item(const char *label, const char *shortcut, bool checked, bool enabled)
 {
+    touch::push_row_spacing();
     bool clicked = ImGui::MenuItem(glyphs::Shown(label).c_str(), ui_is_touch() ? nullptr : shortcut, checked, enabled);
+    ImGui::PopStyleVar();
     map_last(enabled ? CONTROL_ITEM : CONTROL_TEXT, label);
     return clicked;
 }

@@ -40,7 +40,7 @@ UiLayerEvents ui_layer(UiLayer layer)
 {
     UiLayerEvents events = {};
     ImDrawList *canvas = ImGui::GetWindowDrawList();
-    float height = floorf(ImGui::GetTextLineHeightWithSpacing()), eye_width = px(24);
+    float height = floorf(ImGui::GetTextLineHeightWithSpacing()), eye_width = ImMax(px(24), height);
     ImVec2 low = ImGui::GetCursorScreenPos(), high = {low.x + ImGui::GetContentRegionAvail().x, low.y + height};
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
 

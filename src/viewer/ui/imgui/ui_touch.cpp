@@ -7,7 +7,7 @@ using namespace theme;
 namespace
 {
 
-const double MENU_ROW_GAP = 24, FOLD_INDENT = 14; // in points
+const double ROW_GAP = 23, FOLD_INDENT = 14; // in points
 
 // Dear ImGui's own state is global, so this is too.
 bool is_touch;
@@ -29,11 +29,16 @@ bool is_menu(const ImGuiWindow *window)
     return (window->Flags & ImGuiWindowFlags_Popup) != 0 && (window->Flags & ImGuiWindowFlags_NoMove) != 0;
 }
 
-// A swipe sideways is left for a slider.
+bool can_follow(const ImGuiWindow *window, Pixel slide)
+{
+    return slide.y > 0 ? window->Scroll.y > 0 : window->Scroll.y < window->ScrollMax.y;
+}
+
+// A list that is at its end leaves the swipe to the panel around it. A swipe sideways is left for a slider.
 ImGuiWindow *window_to_scroll(Pixel slide)
 {
     ImGuiWindow *window = ImGui::GetCurrentContext()->HoveredWindow;
-    while (window && window->ScrollMax.y == 0 && (window->Flags & ImGuiWindowFlags_ChildWindow) != 0)
+    while (window && !can_follow(window, slide) && (window->Flags & ImGuiWindowFlags_ChildWindow) != 0)
         window = window->ParentWindow;
     return window && (is_menu(window) || (window->ScrollMax.y > 0 && fabs(slide.y) > fabs(slide.x))) ? window : nullptr;
 }
@@ -79,7 +84,7 @@ bool ui_sheet_menu_begin(bool opens, UiPlace place)
     ImGui::SetNextWindowSizeConstraints({px(place.width), 0}, {px(place.width), px(place.max_height)});
     if (!ImGui::BeginPopup("sheet menu", ImGuiWindowFlags_NoMove))
         return false;
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, px(MENU_ROW_GAP)});
+    touch::push_row_spacing();
     return true;
 }
 
@@ -91,6 +96,12 @@ void ui_sheet_menu_end(void)
 
 namespace touch
 {
+
+void push_row_spacing()
+{
+    ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {spacing.x, is_touch ? px(ROW_GAP) : spacing.y});
+}
 
 bool fold_begin(const char *label, bool enabled)
 {

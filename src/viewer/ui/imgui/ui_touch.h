@@ -29,6 +29,9 @@ void ui_sheet_menu_end(void);
 namespace touch
 {
 
+// Makes rows tall enough for a finger, until PopStyleVar.
+void push_row_spacing();
+
 // A submenu beside its parent would not fit, and would open under the finger.
 bool fold_begin(const char *label, bool enabled);
 void fold_end();

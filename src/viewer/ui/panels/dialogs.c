@@ -114,6 +114,16 @@ static bool exports_the_pose(const Workspace *workspace)
             (purpose == PURPOSE_MESH && !path_has_extension(path.text, ".glb")));
 }
 
+static Answer path_buttons(Dialog dialog)
+{
+    Answer answer = buttons(dialog.key, purpose_info(dialog.workspace->purpose)->button, NULL);
+    ui_same_line(0);
+    ui_box_begin("problem", 2);
+    ui_wrapped_text(UI_PROBLEM, dialog.workspace->browser.problem.text);
+    ui_box_end();
+    return answer;
+}
+
 static Answer ask_path(Dialog dialog)
 {
     Workspace *workspace = dialog.workspace;
@@ -121,6 +131,7 @@ static Answer ask_path(Dialog dialog)
     bool enters = dialog.key == KEY_ENTER && !ui_is_busy();
     dialog_begin(dialog.size, "browser", BROWSER_WIDTH);
     ui_title(purpose_info(workspace->purpose)->title);
+    Answer answer = ui_is_touch() ? path_buttons(dialog) : ANSWER_NONE; // A phone may not show the dialog's foot.
     enters |= !platform_is_browser() && show_folder(dialog);
     ui_label("Name", NAME_LABEL_WIDTH);
     ui_next_width(0);
@@ -143,11 +154,8 @@ static Answer ask_path(Dialog dialog)
         error_write(&browser->problem, "%s", field_refusal());
     else if (name.changed || field_was_corrected())
         browser->problem.text[0] = '\0';
-    Answer answer = buttons(dialog.key, purpose_info(workspace->purpose)->button, NULL);
-    ui_same_line(0);
-    ui_box_begin("problem", 2);
-    ui_wrapped_text(UI_PROBLEM, browser->problem.text);
-    ui_box_end();
+    if (!ui_is_touch())
+        answer = path_buttons(dialog);
     ui_panel_end();
     browser->focused &= answer == ANSWER_NONE; // for when the dialog comes back
     return enters ? ANSWER_YES : answer;

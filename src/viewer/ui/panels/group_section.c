@@ -98,7 +98,8 @@ static void show_buttons(Editor *editor)
                                       (count == 1 ? 1U << REMOVE : 0));
     if (clicked == NEW) {
         group_edit_add(session, "group", (SceneGroup){0});
-        editor_say(editor, "New nodes now go to this group: press A to put one on the shape");
+        editor_say(editor, "New nodes now go to this group: %s to put one on the shape",
+                   editor->latest.by_finger ? "tap Add" : "press A");
         editor_commit(editor, "New group");
     } else if (clicked == REMOVE) {
         group_edit_delete(session, session->group);

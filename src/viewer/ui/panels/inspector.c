@@ -115,7 +115,7 @@ void inspector_show(App *app)
     PanelState *panel = &app->panel;
     WindowSize size = app->size;
     bool roomy = layout_is_roomy(size); // Otherwise there is one panel, and its sections start folded.
-    double bottom = layout_height(size) - PANEL_BOTTOM_ROW, timeline = timeline_height(editor, size);
+    double bottom = layout_height(size) - PANEL_BOTTOM_ROW, timeline = timeline_height(editor, timeline_place_in(size));
     if (roomy) {
         double top = PANEL_MARGIN + PANEL_TOP_ROW - 4;
         ui_panel_begin("groups", (UiPlace){layout_pixel(size, PANEL_MARGIN, top), 0, 0, PANEL_GROUPS_WIDTH,

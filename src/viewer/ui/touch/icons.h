@@ -16,6 +16,7 @@
 #define ICON_THICKNESS "O 3 -2 6 O -7 6 2 L -8.5 4.7 -1.7 -5.7 L -6 7.8 5.7 3.4"
 #define ICON_POSE "L -7 7 -3 -5 7 -1 D -7 7 2.4 D -3 -5 2.4 O 7.5 -0.8 2.6"
 #define ICON_PLAY "L -5 -8 8 0 -5 8 -5 -8"
+#define ICON_PAUSE "L -4 -7 -4 7 L 4 -7 4 7"
 #define ICON_PANEL "L -8 -5 8 -5 D -3 -5 2.6 L -8 5 8 5 D 3 5 2.6"
 #define ICON_CANCEL "L -6.5 -6.5 6.5 6.5 L -6.5 6.5 6.5 -6.5"
 #define ICON_DONE "L -8 0 -3 6 8 -6"

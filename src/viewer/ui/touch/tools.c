@@ -1,9 +1,11 @@
 #include "viewer/ui/touch/tools.h"
 
 #include "base/allocate.h"
+#include "viewer/animation/posing.h"
 #include "viewer/commands/bindings.h"
 #include "viewer/input/mouse.h"
 #include "viewer/transform/transform_mode.h"
+#include "viewer/ui/panels/inspector.h"
 #include "viewer/ui/touch/icons.h"
 
 static const Editor *editor_of(const App *app)
@@ -26,12 +28,66 @@ static void open_menu(App *app)
 static void add(App *app)
 {
     Editor *editor = &app->workspace.editor;
+    editor->sketch.on = false;
     if (editor->session.scene->node_count > 0) {
         app_perform(app, editor->session.selection.nodes.count > 0 ? ACTION_EXTRUDE : ACTION_PLACE);
         return;
     }
     editor->latest.cursor = (Pixel){editor->view.camera.width / 2.0, editor->view.camera.height / 2.0};
     mouse_add_node(editor);
+}
+
+static bool shows_model(const App *app)
+{
+    return !editor_is_posed(editor_of(app));
+}
+
+// The pen's size is in the sheet, with the brush's colours.
+static void resize(App *app)
+{
+    if (!editor_of(app)->sketch.on) {
+        app_perform(app, ACTION_RADIUS);
+        return;
+    }
+    app->hide_panel = false;
+    app->panel.touch.sheet_page = INSPECTOR_SELECTION;
+}
+
+static bool can_resize(const App *app)
+{
+    return editor_of(app)->sketch.on || binding_is_enabled(binding_for_action(ACTION_RADIUS), app);
+}
+
+// One tap puts the brush away too.
+static void toggle_sketch(App *app)
+{
+    app_perform(app, editor_has_brush(editor_of(app)) ? ACTION_BRUSH : ACTION_SKETCH);
+}
+
+static bool is_sketching(const App *app)
+{
+    return editor_of(app)->sketch.on;
+}
+
+static void toggle_pose(App *app)
+{
+    app_perform(app, ACTION_POSE_MODE);
+    app->workspace.editor.sketch.on &= !editor_of(app)->session.posing;
+}
+
+static bool is_playing(const App *app)
+{
+    return editor_of(app)->posing.playing;
+}
+
+static bool is_still(const App *app)
+{
+    return !is_playing(app);
+}
+
+static bool can_play(const App *app)
+{
+    return is_still(app) && posing_clip(editor_of(app));
 }
 
 static bool is_transforming(const App *app)
@@ -118,9 +174,12 @@ static const Tool at_rest[] = {
     {"Mirror", ICON_MIRROR, SHELF_FAR, .action = ACTION_MIRROR},
     {"Undo", ICON_UNDO, SHELF_BACK, .action = ACTION_UNDO},
     {"Redo", ICON_REDO, SHELF_BACK, .action = ACTION_REDO},
-    {"Add", ICON_ADD, SHELF_NEAR, .run = add, .is_enabled = always},
-    {"Size", ICON_THICKNESS, SHELF_NEAR, .action = ACTION_RADIUS},
-    {"Pose", ICON_POSE, SHELF_NEAR, .action = ACTION_POSE_MODE},
+    {"Add", ICON_ADD, SHELF_NEAR, .run = add, .is_enabled = shows_model},
+    {"Sketch", ICON_SKETCH, SHELF_NEAR, ACTION_SKETCH, .run = toggle_sketch, .is_lit = is_sketching},
+    {"Size", ICON_THICKNESS, SHELF_NEAR, .run = resize, .is_enabled = can_resize},
+    {"Pose", ICON_POSE, SHELF_NEAR, ACTION_POSE_MODE, .run = toggle_pose},
+    {"Play", ICON_PLAY, SHELF_NEAR, ACTION_PLAY, .is_shown = is_still},
+    {"Pause", ICON_PAUSE, SHELF_NEAR, ACTION_PLAY, .is_shown = is_playing},
     {"Panel", ICON_PANEL, SHELF_NEAR, .action = ACTION_PANEL},
 };
 
@@ -137,6 +196,8 @@ static const Tool in_gesture[] = {
 };
 
 static const Tool embedded[] = {
+    {"Play", ICON_PLAY, SHELF_FAR, ACTION_PLAY, .is_shown = can_play},
+    {"Pause", ICON_PAUSE, SHELF_FAR, ACTION_PLAY, .is_shown = is_playing},
     {"Undo", ICON_UNDO, SHELF_FAR, ACTION_UNDO, .is_shown = can_undo},
 };
 

@@ -22,16 +22,38 @@ static double sheet_depth(WindowSize size)
                                     : min_of(SHEET_WIDTH, MOST_SHEET_SHARE * layout_width(size));
 }
 
+// The timeline takes the place of the hint line while a pose shows. The sheet has the poses too.
+static bool shows_timeline(const Editor *editor, bool shows_sheet)
+{
+    return editor_is_posed(editor) && !shows_sheet;
+}
+
+static TimelinePlace timeline_place(WindowSize size)
+{
+    bool upright = toolbar_is_upright(size);
+    double side = upright ? TOOLBAR_MARGIN : TOOLBAR_ROOM;
+    return (TimelinePlace){side, layout_width(size) - side,
+                           layout_height(size) - (upright ? TOOLBAR_ROOM : TOOLBAR_MARGIN), size.scale};
+}
+
+// The picture is in the top left corner. The sheet and the timeline take their room from it.
 void touch_screen_place_view(App *app, bool shows_sheet)
 {
-    Viewport *view = &app->workspace.editor.view;
+    Editor *editor = &app->workspace.editor;
+    Viewport *view = &editor->view;
     WindowSize size = app->size;
-    bool upright = toolbar_is_upright(size);
-    double bar_px = TOOLBAR_ROOM * size.scale, far_bar_px = shows_sheet ? 0 : bar_px, hint_px = HINT_ROOM * size.scale;
-    int taken_px = shows_sheet ? (int)lround(sheet_depth(size) * size.scale + bar_px) : 0;
-    viewport_resize(view, (int)max_of(1, size.width - (upright ? 0 : taken_px)),
-                    (int)max_of(1, size.height - (upright ? taken_px : 0)), size.scale);
-    view->covered = upright ? (Covered){0, bar_px, 0, far_bar_px + hint_px} : (Covered){bar_px, 0, far_bar_px, hint_px};
+    bool upright = toolbar_is_upright(size), has_timeline = shows_timeline(editor, shows_sheet);
+    double width = layout_width(size), height = layout_height(size);
+    if (shows_sheet)
+        *(upright ? &height : &width) -= sheet_depth(size) + TOOLBAR_ROOM;
+    else if (has_timeline)
+        height = timeline_place(size).bottom - timeline_height(editor, timeline_place(size));
+    Pixel corner = layout_pixel(size, width, height);
+    viewport_resize(view, (int)max_of(1, corner.x), (int)max_of(1, corner.y), size.scale);
+
+    double bar_px = TOOLBAR_ROOM * size.scale, hint_px = has_timeline ? 0 : HINT_ROOM * size.scale;
+    view->covered = upright ? (Covered){0, bar_px, 0, hint_px + (shows_sheet || has_timeline ? 0 : bar_px)}
+                            : (Covered){bar_px, 0, shows_sheet ? 0 : bar_px, hint_px};
     Covered covered = view->covered;
     if (covered.left_px + covered.right_px > 0.7 * view->camera.width ||
         covered.top_px + covered.bottom_px > 0.7 * view->camera.height)
@@ -61,12 +83,18 @@ static Hints touch_hints(const Editor *editor)
         hints_add(&hints, "Tap", editor->pending == ACTION_MERGE ? "the node to merge into" : "the node to connect to");
     } else if (editor->mode == MODE_BOX_READY || editor->mode == MODE_BOX) {
         hints_add(&hints, "Drag", "select in a box");
+    } else if (editor->mode == MODE_EYEDROPPER) {
+        hints_add(&hints, "Tap", "the colour to take");
     } else if (tools_gesture_waits(editor)) {
         describe_gesture(&hints, editor);
-    } else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE) {
+    } else if (editor->mode == MODE_TRANSFORM || editor->mode == MODE_PLANE || editor->mode == MODE_SKETCH ||
+               editor->mode == MODE_REFERENCE) {
         hints_add(&hints, "Second finger", "cancel");
+    } else if (editor->sketch.on) {
+        hints_add(&hints, "Drag", editor_has_brush(editor) ? "paint" : "draw");
+        hints_add(&hints, "Two fingers", "pan and zoom");
     } else if (session->scene->node_count == 0) {
-        hints_add(&hints, "Add", "or double-tap, for the first node");
+        hints_add(&hints, "Add or Sketch", "to begin");
     } else {
         hints_add(&hints, "Drag", session->posing ? "pose, or orbit" : "move, or orbit");
         if (session->selection.nodes.count > 0)
@@ -78,22 +106,22 @@ static Hints touch_hints(const Editor *editor)
     return hints;
 }
 
-void touch_screen_draw(const App *app, bool shows_sheet)
+void touch_screen_draw(const App *app, bool has_hints)
 {
     const Editor *editor = &app->workspace.editor;
     const Viewport *view = &editor->view;
     WindowSize size = app->size;
     double margin_px = TOOLBAR_MARGIN * size.scale, width = view->camera.width, height = view->camera.height;
-    if (shows_sheet)
-        ui_draw_box(toolbar_is_upright(size) ? (Pixel){0, height} : (Pixel){width, 0}, (Pixel){size.width, size.height},
+    if (width < size.width || height < size.height)
+        ui_draw_box(height < size.height ? (Pixel){0, height} : (Pixel){width, 0}, (Pixel){size.width, size.height},
                     (Ink){UI_BACK, 1}, 0);
-    if (view->covered.bottom_px == 0)
+    if (!has_hints || view->covered.bottom_px == 0)
         return;
     Pixel corner = {view->covered.left_px + margin_px, height - view->covered.bottom_px};
     hint_line_draw_at(touch_hints(editor), corner, width - view->covered.right_px - corner.x - margin_px, size.scale);
 }
 
-void touch_screen_show_sheet(App *app)
+static void show_sheet(App *app)
 {
     static const char *const pages[] = {
         [INSPECTOR_SELECTION] = "Selection", [INSPECTOR_GROUPS] = "Groups", [INSPECTOR_SCENE] = "Scene"};
@@ -106,6 +134,15 @@ void touch_screen_show_sheet(App *app)
     ui_tabs(pages, COUNT_OF(pages), &app->panel.touch.sheet_page);
     inspector_show_page(app, (InspectorPage)app->panel.touch.sheet_page);
     ui_panel_end();
+}
+
+void touch_screen_show_panels(App *app, bool shows_sheet)
+{
+    Editor *editor = &app->workspace.editor;
+    if (shows_sheet)
+        show_sheet(app);
+    else if (shows_timeline(editor, shows_sheet))
+        timeline_show(&app->panel.timeline, editor, timeline_place(app->size));
 }
 
 void touch_screen_show_menu(App *app)

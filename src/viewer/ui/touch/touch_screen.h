@@ -7,10 +7,11 @@
 // Sizes the editor's view, and says how much of it the toolbars cover.
 void touch_screen_place_view(App *app, bool shows_sheet);
 
-// The sheet's ground, and the line that says what a finger will do.
-void touch_screen_draw(const App *app, bool shows_sheet);
+// The ground beside the picture, and the line that says what a finger will do.
+void touch_screen_draw(const App *app, bool has_hints);
 
-void touch_screen_show_sheet(App *app);
+// The sheet, or else the timeline.
+void touch_screen_show_panels(App *app, bool shows_sheet);
 void touch_screen_show_menu(App *app);
 
 // What fingers do, for the list of controls.
