@@ -108,6 +108,18 @@ def drag(tab, name, x, y):
     return rate, cost
 
 
+def play(tab):
+    """As `drag`, while the scene's clip plays."""
+    tab.key(" ")
+    for seconds in (SETTLING_SECONDS, TIMED_SECONDS):
+        start, frames, spent = time.monotonic(), tab.value("pictures"), tab.chromium.cpu_seconds()
+        time.sleep(seconds)
+        frames = tab.value("pictures") - frames
+        rate, cost = frames / (time.monotonic() - start), (tab.chromium.cpu_seconds() - spent) / max(frames, 1)
+    tab.key(" ")
+    return rate, cost
+
+
 def measure(chromium, page, trees):
     tab = Tab(chromium, "about:blank", SIZE, keeps_jspi=True)
     tab.call("Page.addScriptToEvaluateOnNewDocument", source=COUNT_PICTURES)
@@ -127,6 +139,8 @@ def measure(chromium, page, trees):
 
     report("The dragon's ear", f"{first_s:.2f} s | {spent:.2f} s |",
            *drag(tab, DRAGON.name, *place_of_node(DRAGON, EAR_ID)))
+    if page == PAGE:
+        report("The dragon's clip", "| |", *play(tab))
     for count, scene in trees.items():
         place, spent = place_of_node(scene, count * 9 // 10), chromium.cpu_seconds()
         start_ms = tab.value(WATCH_FOR_FREEZES + "performance.now()")

@@ -29,6 +29,13 @@ node 3  -1.5 -1 0  0.25
 segment 1 2
 segment 2 3
 """
+WAVE = ARM.replace("segmarch 1", "segmarch 3") + """pose up
+turn 3 0 0 1 -90
+clip wave loop=1
+key 0 rest
+key 1 up
+key 2 rest
+"""
 
 
 def numbers(scene, record):
@@ -57,6 +64,7 @@ class SiteCase(unittest.TestCase):
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
         cls.arm = cls.write("arm.seg", ARM)
+        cls.write("wave.seg", WAVE)
         (cls.folder / "segmarch.html").symlink_to(PAGE)
         handler = functools.partial(QuietHandler, directory=cls.folder)
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)

@@ -18,7 +18,7 @@ class EmbeddingTest(PageCase):
     def test_a_visitor_orbits_and_drags_and_the_host_keeps_its_keys_and_wheel(self):
         tab = self.host()
         tab.titled("arm.seg")
-        self.assertEqual(tab.labels(), [])
+        tab.until(lambda: tab.labels() == [], "the picture alone")
         tab.value("parent.keys = ''; parent.addEventListener('keydown', event => parent.keys += event.key)")
         tab.drag(NODE, (NODE[0], NODE[1] - 40))
         tab.find("Undo")
@@ -44,28 +44,28 @@ class EmbeddingTest(PageCase):
         tab.swipe((260, 160), (260, 80))
         tab.until(lambda: tab.value("parent.scrollY"), "a scroll")
 
-    def test_nothing_is_drawn_out_of_sight(self):
-        tab = self.host(below=1000)
+    def test_a_clip_plays_but_nothing_is_drawn_out_of_sight(self):
+        tab = self.host("segmarch.html?embed&controls&open=wave.seg&play", below=1000)
         self.assertIsNone(tab.value("new Promise(resolve => setTimeout(() => resolve(program), 1000))"))
         tab.value("parent.scrollTo(0, 1000)")
-        tab.titled("arm.seg")
+        tab.find("Pause")
         tab.value("parent.scrollTo(0, 0)")
         tab.until(lambda: not tab.value("embed.isInSight"), "news of the scroll")
-        tab.value("input.pinch(20, 0, 1.5)")
         self.assertEqual(tab.draws_during(1), 0)
         frames = tab.frames()
         tab.value("parent.scrollTo(0, 1000)")
-        tab.until(lambda: tab.frames() > frames, "a frame")
+        tab.until(lambda: tab.frames() > frames + 3, "more frames")
+        tab.click("Pause")
+        tab.find("Play")
+        tab.titled("wave.seg")
 
 
 class SharedPictureTest(PageCase):
     def test_share_can_give_the_picture_alone_which_links_to_the_editor(self):
-        tab = self.served()
+        tab = self.served("wave.seg", "&clip=wave&time=0.5")
         page = self.folder / "alone.html"
-        page.write_bytes(self.export(tab, "arm.html", "File", "Share", "The picture alone"))
+        page.write_bytes(self.export(tab, "wave.html", "File", "Share", "The picture alone"))
         tab = self.tab(page.as_uri() + "?controls")
-        tab.titled("arm.seg")
-        self.assertEqual(tab.labels(), [])
+        tab.until(lambda: tab.labels() == ["Play"], "the picture alone")
         tab = self.tab(tab.value("document.querySelector('a').href"))
-        tab.titled("arm.seg")
-        tab.find("File")
+        tab.find("wave at 0.50 s")

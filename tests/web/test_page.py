@@ -249,7 +249,7 @@ class PageTest(PageCase):
         self.assertEqual(self.saved(tab).count(b"\nsegment "), 7)
 
     def test_fingers_and_a_trackpad_at_twice_the_pixel_ratio(self):
-        tab = self.served(size=(300, 300), touch=True)
+        tab = self.served(more="&touch=0", size=(300, 300), touch=True)
         tab.resize((320, 320), 2)
         tab.until(lambda: tab.value("[graphics.canvas.width, graphics.canvas.height]") == [640, 640], "the new size")
         tab.key("Tab")

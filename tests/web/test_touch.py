@@ -24,7 +24,7 @@ def beside(place, across, down):
 
 class TouchTest(PageCase):
     def phone(self, size=UPRIGHT, name="arm.seg"):
-        tab = self.served(name, size=size, touch=True)
+        tab = self.served(name, "&grid=0", size=size, touch=True)
         tab.find("Menu")
         return tab
 
@@ -46,7 +46,7 @@ class TouchTest(PageCase):
         for size in (UPRIGHT, SIDEWAYS):
             tab = self.phone(size)
             scene = self.saved(tab)
-            tab.tap(middle(size), "Menu")
+            tab.tap("Menu")
             for menu, item in (("Sculpt", "Smooth"), ("Edit", "Undo")):
                 tab.tap(menu)
                 tab.find(item)
@@ -58,8 +58,7 @@ class TouchTest(PageCase):
             tab.tap((size[0] - 80, size[1] / 2))
             self.assertEqual(self.saved(tab), scene)
             self.choose(tab, "Sculpt", "Flip")
-            self.assertEqual(numbers(self.saved(tab), "node 1")[0], 0)
-            tab.titled("arm.seg")
+            self.assertEqual(numbers(self.saved(tab), "node 2")[0], 1.5)
 
     def test_a_gesture_follows_the_finger_until_it_is_done_or_cancelled(self):
         tab, node = self.phone(), middle(UPRIGHT)
@@ -129,6 +128,37 @@ class TouchTest(PageCase):
         tab.tap(tab.place_of("button[type=submit]"))
         self.assertTrue(tab.value("keyboard.form.hidden"))
         self.assertEqual(numbers(self.saved(tab), "node 1")[0], 0.75)
+
+    def test_a_long_dialog_keeps_its_buttons_in_sight_and_scrolls(self):
+        tab = self.phone(SIDEWAYS)
+        self.choose(tab, "Export", "STL")
+        self.assertNotIn("Thin branches", tab.labels())
+        tab.swipe((200, 300), (200, 60))
+        tab.find("Thin branches")
+        for _ in range(2):
+            tab.swipe((200, 100), (200, 320))
+        tab.tap("Export")
+        self.assertGreater(len(tab.download("arm.stl")), 5000)
+
+    def test_a_stroke_is_sketched_from_beside_a_node(self):
+        tab, node = self.phone(), middle(UPRIGHT)
+        tab.tap("Sketch")
+        tab.swipe(beside(node, 12, 0), beside(node, 120, -120))
+        scene = self.saved(tab)
+        self.assertGreater(len(nodes(scene)), 3)
+        self.assertEqual(scene.count(b"\nsegment "), len(nodes(scene)) - 1)
+
+    def test_the_timeline_scrubs_and_a_key_is_dragged(self):
+        tab = self.phone(name="wave.seg")
+        tab.tap("Play", "Pause")
+        first, key = tab.find("key 1")[1:], tab.find("key 2")[1:]
+        half = (key[0] - first[0]) / 2
+        tab.swipe(beside(key, 0, 24), beside(key, -half, 24))
+        tab.find("wave at 0.50 s")
+        tab.titled("wave.seg")
+        tab.swipe(beside(key, 12, -10), beside(key, half, -10))
+        tab.tap("Model")
+        self.assertIn(b"\nkey 1.5 up\n", self.saved(tab, "wave.seg"))
 
     def test_a_mirrored_coloured_and_posed_figure_is_made_and_saved(self):
         tab, body = self.phone(), middle(UPRIGHT)

@@ -95,6 +95,8 @@ class WebKit(Browser):
     def start(self):
         self.start_display()
         self.port = free_port()
+        (self.home / ".config").mkdir()
+        (self.home / ".config/user-dirs.dirs").write_text('XDG_DOWNLOAD_DIR="$HOME/Downloads"\n')
         self.run("WebKitWebDriver", "--host=127.0.0.1", f"--port={self.port}")
         connect(self.port).close()
         answer = self.request("POST", "/session", {"capabilities": {}})
