@@ -149,7 +149,8 @@ static void no_edit_deletes_or_deforms_what_is_hidden(void **state)
         {ACTION_NONE, "DY1"},   {ACTION_POSE_MODE, "GY.5"}, {ACTION_SOFT, "GZ1"},    {ACTION_SOFT, "R.5"},
         {ACTION_DELETE, NULL},  {ACTION_MERGE, NULL},       {ACTION_DISSOLVE, NULL}, {ACTION_SMOOTH, NULL},
         {ACTION_RELAX, NULL},   {ACTION_SYMMETRIZE, NULL},  {ACTION_FLIP, NULL},     {ACTION_SPLIT, NULL},
-        {ACTION_THICKER, NULL}, {ACTION_OWN_RADIUS, NULL},  {ACTION_ARC, "3\t90"},   {ACTION_REPEAT_AROUND, "3"}, {ACTION_FILLET, ""}, {ACTION_FILL, NULL},
+        {ACTION_THICKER, NULL}, {ACTION_OWN_RADIUS, NULL},  {ACTION_ARC, "3\t90"},   {ACTION_REPEAT_AROUND, "3"},
+        {ACTION_FILLET, ""},    {ACTION_FILL, NULL},
     };
     for (uint64_t seed = 1; seed <= 120; seed++) {
         for (size_t i = 0; i < COUNT_OF(edits); i++) {

@@ -274,11 +274,11 @@ static const char hidden_spike[] = "group spike hidden=1\nnode 5 4 1 0 .02\nsegm
 
 static void an_action_that_runs_out_of_memory_can_be_taken_back_whole(void **state)
 {
-    static const Action actions[] = {ACTION_POSE_MODE, ACTION_SOFT,     ACTION_SELECT_LIMB,   ACTION_SELECT_PATH,
-                                     ACTION_PIN,       ACTION_SET_ROOT, ACTION_SMOOTH,        ACTION_RELAX,
-                                     ACTION_DISSOLVE,  ACTION_PLACE,    ACTION_OVER_SURFACE,  ACTION_RING,
-                                     ACTION_ARC,       ACTION_REPEAT,   ACTION_REPEAT_AROUND, ACTION_SYMMETRIZE,
-                                     ACTION_FLIP,      ACTION_SCALE,    ACTION_MERGE, ACTION_PASTE, ACTION_FILLET, ACTION_FILL, ACTION_WEB, ACTION_PAINT};
+    static const Action actions[] = {
+        ACTION_POSE_MODE, ACTION_SOFT,   ACTION_SELECT_LIMB,   ACTION_SELECT_PATH, ACTION_PIN,          ACTION_SET_ROOT,
+        ACTION_SMOOTH,    ACTION_RELAX,  ACTION_DISSOLVE,      ACTION_PLACE,       ACTION_OVER_SURFACE, ACTION_RING,
+        ACTION_ARC,       ACTION_REPEAT, ACTION_REPEAT_AROUND, ACTION_SYMMETRIZE,  ACTION_FLIP,         ACTION_SCALE,
+        ACTION_MERGE,     ACTION_PASTE,  ACTION_FILLET,        ACTION_FILL,        ACTION_WEB,          ACTION_PAINT};
     for (size_t i = 0; i < 2 * COUNT_OF(actions); i++) {
         Action action = actions[i / 2];
         char text[512];

@@ -155,7 +155,7 @@ static bool add_regions(Outlines *outlines, Graph *graph, const U32List *nodes, 
     Vec3 normal = polygon_plane_of(graph->scene, nodes->items, nodes->count);
     if (!is_ring && has_crossing(graph, edges, normal))
         return true;
-    for (size_t i = 0; i < (is_ring ? 1 : edges->count); i++) {
+    for (size_t i = 0; i < edges->count && (i == 0 || !is_ring); i++) {
         Polygon region = {.scene = graph->scene};
         bool ok = trace_region(graph, normal, edges->items[i], edges->items[i ^ 1], &region);
         if (ok && region.nodes.count >= 3 && (is_ring || vec3_dot(normal, polygon_area(&region)) > 0))

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const double FLAT = 1e-9; // how far out of its neighbour's plane a face may lean, as a sine
+static const double FLAT = 1e-9;  // how far out of its neighbour's plane a face may lean, as a sine
 static const double FOLDED = 0.7; // the cosine of the widest angle between two faces that is a fold, not a crease
 
 // Faces that have been removed, and their outline.
@@ -131,10 +131,9 @@ static bool may_take(const Gap *gap, uint32_t face)
 {
     const Scene *scene = gap->history->scene;
     const uint32_t *nodes = scene->faces[face].nodes, first = gap->first_new_node, model = gap->faces.items[0];
-    return first == NO_INDEX ||
-           ((nodes[0] >= first || nodes[1] >= first || nodes[2] >= first) &&
-            scene->faces[face].style.has_radii == scene->faces[model].style.has_radii &&
-            vec3_length(vec3_cross(normal_of(scene, face), normal_of(scene, model))) < FLAT);
+    return first == NO_INDEX || ((nodes[0] >= first || nodes[1] >= first || nodes[2] >= first) &&
+                                 scene->faces[face].style.has_radii == scene->faces[model].style.has_radii &&
+                                 vec3_length(vec3_cross(normal_of(scene, face), normal_of(scene, model))) < FLAT);
 }
 
 // Takes the faces beyond the outline's edges, short of segments, the mirror and nodes that it has already. False when
@@ -150,7 +149,8 @@ static bool widen(Gap *gap, IndexSet *nodes, uint16_t group)
         bool is_barred = edge_segment(scene, a, b) != NO_INDEX ||
                          (polygon_point(&old, i).x == 0 && polygon_point(&old, i + 1).x == 0 &&
                           scene->nodes[apex].data.position.x != 0);
-        bool takes = !is_barred && !index_set_has(nodes, apex) && nodes->count < POLYGON_MAX_NODES && may_take(gap, face);
+        bool takes =
+            !is_barred && !index_set_has(nodes, apex) && nodes->count < POLYGON_MAX_NODES && may_take(gap, face);
         if (takes) {
             take_face(gap, face);
             index_set_add(nodes, apex);
@@ -189,7 +189,8 @@ void respan_new_nodes(History *history, uint32_t first)
                 continue;
             uint32_t face = folds ? find_fold(scene, node) : scene->nodes[node].first_face;
             if (face != NO_INDEX && face_is_shown(scene, face))
-                respan_from((Gap){history, .outline.scene = scene, .first_new_node = folds ? NO_INDEX : first}, face, &done);
+                respan_from((Gap){history, .outline.scene = scene, .first_new_node = folds ? NO_INDEX : first}, face,
+                            &done);
         }
     }
     index_set_release(&done);

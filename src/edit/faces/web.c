@@ -140,7 +140,7 @@ static double membrane_radius(const Fan *fan)
 static FillOutcome fill_fan(const Fan *fan)
 {
     const Scene *scene = fan->session->scene;
-    size_t pairs[WEB_MAX_TIPS][2], count = pair_neighbours(fan, pairs);
+    size_t pairs[WEB_MAX_TIPS][2] = {{0}}, count = pair_neighbours(fan, pairs);
     Outlines outlines = {0};
     FillOutcome outcome = FILL_DONE;
     for (size_t i = 0; i < count && outcome == FILL_DONE; i++) {
@@ -154,7 +154,8 @@ static FillOutcome fill_fan(const Fan *fan)
     if (outcome == FILL_DONE)
         outcome = outlines.count == 0
                       ? FILL_IN_LINE
-                      : fill_outlines(fan->session, &outlines, (FillOptions){.is_membrane = true, .radius = membrane_radius(fan)});
+                      : fill_outlines(fan->session, &outlines,
+                                      (FillOptions){.is_membrane = true, .radius = membrane_radius(fan)});
     outlines_release(&outlines);
     return outcome;
 }

@@ -42,8 +42,8 @@ static bool find_corner(const EditSession *session, uint32_t node, Corner *corne
     for (int i = 0; i < 2; i++)
         ways[i] = vec3_normalize(vec3_sub(edit_session_position(session, ends[i]), at));
     int first = vec3_dot(vec3_sub(ways[0], ways[1]), (Vec3){at.x < 0 ? -1 : 1, sqrt(2), sqrt(3)}) < 0;
-    *corner = (Corner){node, {ends[first], ends[!first]}, at, {ways[first], ways[!first]},
-                       PI - vec3_angle(ways[0], ways[1])};
+    *corner =
+        (Corner){node, {ends[first], ends[!first]}, at, {ways[first], ways[!first]}, PI - vec3_angle(ways[0], ways[1])};
     return vec3_length(ways[0]) > 0 && vec3_length(ways[1]) > 0 && corner->turn > LEAST_TURN &&
            corner->turn < PI - LEAST_TURN;
 }

@@ -164,7 +164,8 @@ SegmentStyle edit_session_style_at(const EditSession *session, uint32_t node)
     for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
         FaceStyle own = member_style(scene, m);
         int end = member_corner(scene, m, node);
-        int rank = 8 * !scene->groups[own.group].hidden + 4 * !member_is_face(m) + 2 * (own.group == session->group) + (end == 1);
+        int rank = 8 * !scene->groups[own.group].hidden + 4 * !member_is_face(m) + 2 * (own.group == session->group) +
+                   (end == 1);
         if (rank > best) {
             best = rank;
             style = (SegmentStyle){{own.radii[end], own.radii[end]}, own.group, own.has_radii};

@@ -128,7 +128,8 @@ static size_t find_socket(const Stroke *stroke, size_t end)
     size_t socket = 0, outside = 0;
     while (socket < end && !is_past_socket(stroke, socket))
         socket++;
-    while (outside < end && vec3_distance(stroke->points[0], stroke->points[outside]) < stroke->from_radius + 2 * stroke->settings.style.radius)
+    while (outside < end && vec3_distance(stroke->points[0], stroke->points[outside]) <
+                                stroke->from_radius + 2 * stroke->settings.style.radius)
         outside++;
     return socket < outside && outside < end ? socket : 0;
 }
@@ -146,7 +147,8 @@ void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted
     stroke->points[stroke->count++] = scene_within_limits(point);
     point = place_of(stroke, last);
     Polyline line = {stroke->points, stroke->count, stroke->settings.tolerance};
-    bool tip_can_move = !lifted && stroke->tip[0] != stroke->head[0] && !(stroke->anchor == 0 && is_past_socket(stroke, last - 1)) &&
+    bool tip_can_move = !lifted && stroke->tip[0] != stroke->head[0] &&
+                        !(stroke->anchor == 0 && is_past_socket(stroke, last - 1)) &&
                         (!session->mirror || (point.x == 0) == (stroke->tip[0] == stroke->tip[1]));
     if (tip_can_move && polyline_fits(line, stroke->anchor, last)) {
         scene_move_node(session->scene, stroke->tip[0], point);

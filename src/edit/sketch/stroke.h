@@ -6,9 +6,9 @@
 #include "edit/session/edit_session.h"
 
 typedef struct {
-    uint32_t from;    // the node that it grows from, or NO_INDEX
-    NodeStyle style;  // of its nodes. Their group is the active one, or that of the node that it grows from.
-    double tolerance; // how far the chain may stray from a point, in scene units
+    uint32_t from;       // the node that it grows from, or NO_INDEX
+    NodeStyle style;     // of its nodes. Their group is the active one, or that of the node that it grows from.
+    double tolerance;    // how far the chain may stray from a point, in scene units
     double mirror_reach; // a node this near the mirror is put on it
     // For a paint group. If the active one is in use with another colour, the stroke gets a new one on top.
     bool paints;
@@ -24,7 +24,7 @@ typedef struct {
 
     uint16_t first_group; // the active one when it began
     uint32_t from_twin;
-    double from_radius; // 0 with no such node
+    double from_radius;       // 0 with no such node
     uint32_t tip[2], head[2]; // the chain's last node and its first, each with its twin
     size_t anchor;            // the point of the node before the tip
 } Stroke;

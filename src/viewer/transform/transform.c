@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 static const double REACH_PER_NOTCH = 1.2, THICKNESS_PER_NOTCH = 1.15;
-static const double LEAST_TRAVEL = 3;  // in points: a copy that the mouse has moved less lies on its original
+static const double LEAST_TRAVEL = 3; // in points: a copy that the mouse has moved less lies on its original
 
 Vec3 transform_point_under(const Viewport *view, Pixel cursor, Vec3 level)
 {
@@ -25,7 +25,8 @@ static void take_new_node(Transform *transform, EditSession *session, const View
     NodeData data = {.position = scene_within_limits(transform->grab),
                      .style.group = edit_session_group_for_new(session)};
     if (scene_has_radii(session->scene) || session->scene->node_count == 0)
-        data.style.radius = min_of(viewport_round_length(view, data.position, TRANSFORM_PLACED_RADIUS), SCENE_MAX_VALUE);
+        data.style.radius =
+            min_of(viewport_round_length(view, data.position, TRANSFORM_PLACED_RADIUS), SCENE_MAX_VALUE);
     uint32_t node = history_add_node(&session->history, data);
     data.position = mirror_point(data.position);
     drag_set_take(&transform->drag_set, session, node,
@@ -98,7 +99,8 @@ const TransformTraits transform_traits[] = {
                         .first_count = 12, .least_count = 3},
     [TRANSFORM_ARC] = {"Arc", transform_make_pattern, transform_lay_curve, &RING_RADIUS, .flags = CURVES | BENDS_EDGES,
                        .first_count = 7, .least_count = 2},
-    [TRANSFORM_FILLET] = {"Round corners", transform_make_fillets, transform_lay_fillets, &RING_RADIUS, .flags = BENDS_EDGES},
+    [TRANSFORM_FILLET] = {"Round corners", transform_make_fillets, transform_lay_fillets, &RING_RADIUS,
+                          .flags = BENDS_EDGES},
     [TRANSFORM_ROTATE] = {"Rotate", take_swing, transform_rotate, &ANGLE, .flags = 0},
     [TRANSFORM_SCALE] = {"Scale", take_swing, transform_scale, &FACTOR, .flags = 0},
     [TRANSFORM_RADIUS] = {"Radius", take_selection, transform_thicken, &RADIUS, .flags = SOFTENS},
@@ -204,8 +206,8 @@ void transform_update(Transform *transform, EditSession *session, const Viewport
 
 void transform_toggle_lock(Transform *transform, EditSession *session, const Viewport *view, Pixel cursor, Lock lock)
 {
-    if (session->history.failed || transform->drag_set.count == 0 || transform->kind == TRANSFORM_RADIUS || transform->kind == TRANSFORM_FILLET ||
-        (!lock_is_axis(lock) && !transform_is_move(transform)) ||
+    if (session->history.failed || transform->drag_set.count == 0 || transform->kind == TRANSFORM_RADIUS ||
+        transform->kind == TRANSFORM_FILLET || (!lock_is_axis(lock) && !transform_is_move(transform)) ||
         (lock == LOCK_LINE && transform->kind == TRANSFORM_POSE))
         return;
     if (lock == LOCK_LINE && transform->lock != LOCK_LINE)

@@ -3,10 +3,10 @@
 
 #include "viewer/transform/transform_state.h"
 
-#define TRANSFORM_MIRROR_REACH 8.0 // in points: a new node this near the mirror lands on it
+#define TRANSFORM_MIRROR_REACH 8.0  // in points: a new node this near the mirror lands on it
 #define TRANSFORM_PLACED_RADIUS 5.0 // in points: of a new node, where nothing under it suggests one
-#define TRANSFORM_ANGLE_STEP 15.0  // in degrees
-#define TRANSFORM_WIDEST_ARC 350.0 // in degrees
+#define TRANSFORM_ANGLE_STEP 15.0   // in degrees
+#define TRANSFORM_WIDEST_ARC 350.0  // in degrees
 
 static inline Vec3 transform_axis(int axis)
 {

@@ -110,7 +110,8 @@ void transform_make_fillets(Transform *transform, EditSession *session, const Vi
 
 void transform_lay_fillets(Transform *transform, EditSession *session, Pointer pointer)
 {
-    double largest = transform->fillets.largest, radius = largest / 3 * max_of(transform_growth(transform, pointer), 1e-3);
+    double largest = transform->fillets.largest,
+           radius = largest / 3 * max_of(transform_growth(transform, pointer), 1e-3);
     double spacing = snap_grid_spacing(pointer.view, transform->pivot);
     radius = pointer.snapping ? max_of(snap_round(radius, spacing), spacing) : radius;
     transform->amount = transform->typed.given ? transform->typed.value : min_of(radius, largest);
