@@ -11,7 +11,7 @@ enum { WIDTH = 1280, HEIGHT = 1100, MAX_ROUTE = 5 };
 
 // Two of everything, so that an edit can land on the wrong one. Several values have more digits than a field shows.
 static const char figure[] =
-    "segmarch 2\nblend 0.25\ncamera 0 0 30 0 0 0 40\nplane 1 0 0 40.1234567\nplane 0 1 0 45\n"
+    "segmarch 3\nblend 0.25\nsun 30 40\ncamera 0 0 30 0 0 0 40\nplane 1 0 0 40.1234567\nplane 0 1 0 45\n"
     "group body\n"
     "node 1 0 0 0 0.2 type=3\nnode 2 3.123456789 0 0 0.2 type=3\nsegment 1 2\n"
     "node 3 0.3 -2 0 0.2\nnode 4 0.3 2 0 0.2\nsegment 3 4\n"
@@ -217,6 +217,8 @@ static void explore(Route route)
         }
         if (strncmp(next->label, "Copy", 4) == 0 || strcmp(next->label, "Paste") == 0)
             continue; // The clipboard needs a window.
+        if (strncmp(next->label, "Stop ", 5) == 0)
+            continue; // It shows only while a job runs, which may be over the next time.
         follow(&route, figure);
         bool in_dialog = app->workspace.prompt != PROMPT_NONE;
         if (in_dialog && next->kind == CONTROL_ROW)
