@@ -144,7 +144,8 @@ void editor_refresh_probe(Editor *editor)
     Probe *probe = &editor->probe;
     const EditSession *session = &editor->session;
     uint32_t selected = selection_only_segment(&session->selection, session->scene);
-    if (selected != NO_INDEX || (probe->segment != NO_INDEX && !session->scene->segments[probe->segment].alive))
+    bool is_there = probe->segment < session->scene->segment_slots && session->scene->segments[probe->segment].alive;
+    if (selected != NO_INDEX || !is_there)
         probe->segment = selected;
     Pixel pixel;
     probe->hovered = probe->shown && editor->cursor_in_view && viewport_project(&editor->view, probe->point, &pixel) &&
