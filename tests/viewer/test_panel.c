@@ -232,7 +232,7 @@ static void explore(Route route)
             next->kind != CONTROL_ROW)
             assert_in_place(used);
         bool leads_on = next->kind != CONTROL_BUTTON && next->kind != CONTROL_ROW &&
-                        app->workspace.editor.session.history.step_count == 0 && app->scenes_seen == 1 &&
+                        editor_model(&app->workspace.editor)->history.step_count == 0 && app->scenes_seen == 1 &&
                         !app->workspace.quit;
         if (leads_on && route.count < MAX_ROUTE) {
             Route longer = route;
