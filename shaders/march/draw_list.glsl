@@ -9,16 +9,25 @@ uniform bool as_lod_proxies;
 // drawn_index() is the item, and negative when there is nothing to draw. An LOD proxy represents several parts, so it is
 // drawn wider. The two are no struct, since Adreno's drivers keep an int in a struct in 16 bits.
 #ifndef FOR_SOFTWARE
-// Each instance is a run of 64 evenly spaced items, with a bit for each that is drawn (render/gl/march/runs.c).
+// A run is 4, 16 or 64 evenly spaced items, with a bit for each that is drawn (render/gl/march/runs.c). Each instance
+// has 64 quads, so it takes one run or several.
+uniform int run_count, run_bits;
+
+uvec4 own_run()
+{
+    int index = (64 * gl_InstanceID + (gl_VertexID >> 2)) >> run_bits;
+    return index < run_count ? data_at(draw_list, 2 * index) : uvec4(0u);
+}
+
 int drawn_index()
 {
-    uvec4 run = data_at(draw_list, 2 * gl_InstanceID);
-    int slot = gl_VertexID >> 2;
+    uvec4 run = own_run();
+    int slot = (gl_VertexID >> 2) & ((1 << run_bits) - 1);
     bool is_drawn = ((slot < 32 ? run.z : run.w) >> (slot & 31) & 1u) != 0u;
     return is_drawn ? int(run.x) + slot * int(run.y & 255u) : -1;
 }
 
-bool is_lod_proxy() { return data_at(draw_list, 2 * gl_InstanceID).y > 255u; }
+bool is_lod_proxy() { return own_run().y > 255u; }
 #else
 // The host has picked the items one by one (render/gl/software/cull.c).
 int drawn_index() { return int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x); }

@@ -84,6 +84,14 @@ static void draw_one_by_one(GLuint program, ListKind kind, size_t first, size_t 
     }
 }
 
+static void draw_runs(GLuint program, int count, int bits)
+{
+    uniform_int(program, "run_count", count);
+    uniform_int(program, "run_bits", bits);
+    glDrawElementsInstanced(GL_TRIANGLES, 6 * RUN_ITEMS, GL_UNSIGNED_SHORT, NULL,
+                            ((count << bits) + RUN_ITEMS - 1) / RUN_ITEMS);
+}
+
 static bool is_in_runs(const MarchPass *pass)
 {
     return !pass->is_software && pass->phase != PHASE_CELLS;
@@ -131,7 +139,8 @@ bool batch_draw(MarchPass *pass, Device *device, const ShapeCache *cache, Error 
         if (words == 0)
             continue;
         if (is_in_runs(pass))
-            glDrawElementsInstanced(GL_TRIANGLES, 6 * RUN_ITEMS, GL_UNSIGNED_SHORT, NULL, (GLsizei)(words / RUN_WORDS));
+            draw_runs(program, (int)(words / RUN_WORDS),
+                      pass->phase == PHASE_CAPSULES ? pass->capsule_run_bits : RUN_BITS);
         else if (batch_is_in_squares(pass))
             draw_one_by_one(program, (ListKind)kind, squares * strip / strips, squares * (strip + 1) / strips);
         else

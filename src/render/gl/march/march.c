@@ -21,6 +21,15 @@ static bool send_paint(MarchPass *pass, const ShapeCache *cache)
     return true;
 }
 
+// Runs of 4, 16 or 64, by how many parts LOD leaves in a cluster on average.
+static int run_bits_for(const Visible *visible)
+{
+    size_t parts = 0;
+    for (size_t i = 0; i < visible->count; i++)
+        parts += visible->items[i].has_faces ? CLUSTER_PARTS : CLUSTER_PARTS >> __builtin_ctz(visible->items[i].stride);
+    return parts <= 6 * visible->count ? 2 : parts <= 24 * visible->count ? 4 : RUN_BITS;
+}
+
 bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache, const View *view, MarchOutput output,
                  Target *target, Error *error)
 {
@@ -47,6 +56,7 @@ bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache,
         return error_out_of_memory(error);
     bool is_deep =
         visible->count >= CULLED_CLUSTERS && visible->capsule_cost > 2.0 * view->camera.width * view->camera.height;
+    pass->capsule_run_bits = pass->is_software ? RUN_BITS : run_bits_for(visible);
     pass->next_occlusion = is_deep && !pass->is_software ? visible->count / 8 : SIZE_MAX;
     return true;
 }
@@ -91,7 +101,8 @@ static void list_sides(MarchPass *pass, ShapeCache *cache, SeenCluster seen)
     uint64_t sides = cluster_whole_parts(cluster) & cluster->faces & ~cluster->slabs;
     seen.stride = 1;
     if (!pass->is_software) {
-        runs_add(&pass->batch, (Run){seen.index * CLUSTER_PARTS, 1, sides, false, seen.footprint});
+        runs_add_short(&pass->batch, (Run){seen.index * CLUSTER_PARTS, 1, sides, false, seen.footprint}, 1,
+                       pass->capsule_run_bits);
         pass->batch.cost += seen_cost(&seen, cluster, cluster->sides, &pass->view.view);
     } else if (sides && !software_hides(&pass->culler, seen.footprint)) {
         software_list_capsules(&pass->culler, &pass->batch, cache->shape, &cache->clusters, &cache->float_clusters,
@@ -115,7 +126,8 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
         if (seen->has_faces)
             list_sides(pass, cache, *seen);
         if (!pass->is_software) {
-            runs_add(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint});
+            runs_add_short(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint},
+                           seen->stride, pass->capsule_run_bits);
             batch->cost += seen->cost;
         } else if (parts && !software_hides(&pass->culler, seen->footprint)) {
             if (pass->next_cluster < end) {

@@ -52,6 +52,7 @@ typedef struct {
 
     // The batch that is being drawn. One that costs too much is drawn a strip at a time.
     Batch batch;
+    int capsule_run_bits; // for runs_add_short
     GLuint list_texture, row_texture;
     int strips, strips_done;
 } MarchPass;

@@ -7,7 +7,7 @@
 #include "render/scene/batch.h"
 #include "render/scene/shader_view.h"
 
-enum { RUN_ITEMS = 64, RUN_WORDS = 2 * ROW_WORDS };
+enum { RUN_BITS = 6, RUN_ITEMS = 1 << RUN_BITS, RUN_WORDS = 2 * ROW_WORDS };
 enum { RUN_SQUARE_PX = 8 }; // as in shaders/screen/far_depth.frag
 
 // As shaders/march/draw_list.glsl and shaders/screen/cull.frag read it.
@@ -38,6 +38,10 @@ static inline void runs_add(Batch *batch, Run run)
 
 // The same for `count` items in a row, all drawn.
 void runs_add_range(Batch *batch, Run run, uint32_t count);
+
+// A device pays for every place in a run, drawn or not. So where LOD leaves few parts, runs are shorter: this cuts one
+// with a spacing of 1, whose items are multiples of `stride` apart, into runs of 1 << `bits` places.
+void runs_add_short(Batch *batch, Run run, uint32_t stride, int bits);
 
 // Starts zeroed.
 typedef struct {
