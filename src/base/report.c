@@ -1,28 +1,20 @@
 #include "base/report.h"
 
-#include "base/os/platform.h"
+#include "base/message_filter.h"
 #include "base/text/printable.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static void leave_out_page_folders(char *text)
-{
-    for (char *start = text; (start = strstr(start, PLATFORM_PAGE_FOLDER));) {
-        const char *name = start + strlen(PLATFORM_PAGE_FOLDER);
-        for (size_t size; name[size = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789")] == '/';)
-            name += size + 1;
-        memmove(start, name, strlen(name) + 1);
-    }
-}
+void (*message_filter)(char *text);
 
 Message message_format_list(const char *format, va_list arguments)
 {
     Message message;
     if (vsnprintf(message.text, sizeof message.text, format, arguments) < 0)
         message.text[0] = '\0';
-    if (platform_is_browser())
-        leave_out_page_folders(message.text);
+    if (message_filter)
+        message_filter(message.text);
     text_make_printable(message.text);
     return message;
 }

@@ -7,7 +7,7 @@
 #include "viewer/commands/action.h"
 #include "viewer/commands/plane_tool.h"
 #include "viewer/files/warning_log.h"
-#include "viewer/input/finger.h"
+#include "viewer/input/finger_state.h"
 #include "viewer/input/upright_view.h"
 #include "viewer/reference/reference_tool.h"
 #include "viewer/tool_settings.h"

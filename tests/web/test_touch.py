@@ -160,6 +160,15 @@ class TouchTest(PageCase):
         tab.tap("Model")
         self.assertIn(b"\nkey 1.5 up\n", self.saved(tab, "wave.seg"))
 
+    def test_a_link_opens_a_lesson_whose_points_follow_a_finger(self):
+        tab = self.served(more="&learn=raymarching", size=UPRIGHT, touch=True)
+        tab.find("Newton's steps")
+        eye = tab.find("point 1")[1:]
+        tab.swipe(beside(eye, 12, 0), beside(eye, 12, -50))
+        self.assertAlmostEqual(tab.find("point 1")[2], eye[1] - 50, delta=2)
+        tab.tap("Close")
+        tab.find("Menu")
+
     def test_a_mirrored_coloured_and_posed_figure_is_made_and_saved(self):
         tab, body = self.phone(), middle(UPRIGHT)
         self.choose(tab, "File", "New")

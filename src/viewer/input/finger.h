@@ -4,17 +4,7 @@
 // number of drags steer it, until it is confirmed or cancelled. A second finger takes back the drag of the first.
 #pragma once
 
-#include "viewer/input/input.h"
-
-// Starts zeroed.
-typedef struct {
-    bool is_steering;
-    Pixel cursor_before; // the gesture's cursor when the finger came down
-    Pixel offset;        // from the finger to that cursor
-    bool snaps;          // in place of holding Ctrl
-} Finger;
-
-struct Editor;
+#include "viewer/editor.h"
 
 // False if the event is to be taken as the mouse's. It may have changed it.
-bool finger_handle(struct Editor *editor, Input *input);
+bool finger_handle(Editor *editor, Input *input);

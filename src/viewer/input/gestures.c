@@ -1,6 +1,7 @@
 #include "viewer/input/gestures.h"
 
 #include "viewer/animation/posing.h"
+#include "viewer/input/finger.h"
 #include "viewer/input/keyboard.h"
 #include "viewer/input/mouse.h"
 

@@ -3,6 +3,7 @@
 #include "viewer/ui/imgui/ui_frame.h"
 
 #include "viewer/ui/control_map.h"
+#include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_glyphs.h"
 #include "viewer/ui/imgui/ui_touch.h"
 

@@ -76,12 +76,12 @@ bool ui_has_text_field(void)
     return ImGui::GetCurrentContext()->WantTextInputNextFrame == 1;
 }
 
-bool ui_sheet_menu_begin(bool opens, UiPlace place)
+bool ui_sheet_menu_begin(bool opens, Pixel corner, double width, double max_height)
 {
     if (opens)
         ImGui::OpenPopup("sheet menu");
-    ImGui::SetNextWindowPos({(float)place.at.x, (float)place.at.y});
-    ImGui::SetNextWindowSizeConstraints({px(place.width), 0}, {px(place.width), px(place.max_height)});
+    ImGui::SetNextWindowPos({(float)corner.x, (float)corner.y});
+    ImGui::SetNextWindowSizeConstraints({px(width), 0}, {px(width), px(max_height)});
     if (!ImGui::BeginPopup("sheet menu", ImGuiWindowFlags_NoMove))
         return false;
     touch::push_row_spacing();

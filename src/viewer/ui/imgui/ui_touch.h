@@ -2,7 +2,7 @@
 // keyboard.
 #pragma once
 
-#include "viewer/ui/imgui/ui.h"
+#include "viewer/ui/imgui/ui_draw.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,7 +20,8 @@ bool ui_take_swipe(const Input *input);
 bool ui_has_text_field(void); // that has the keyboard
 
 // A menu with a place of its own, which is opened by `opens` and not by a title. End it with ui_sheet_menu_end.
-bool ui_sheet_menu_begin(bool opens, UiPlace place);
+// Its size is in points.
+bool ui_sheet_menu_begin(bool opens, Pixel corner, double width, double max_height);
 void ui_sheet_menu_end(void);
 
 #ifdef __cplusplus

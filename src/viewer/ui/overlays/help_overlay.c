@@ -1,13 +1,13 @@
 #include "viewer/ui/overlays/help_overlay.h"
 
+#include "base/allocate.h"
 #include "viewer/app.h"
 #include "viewer/commands/bindings.h"
 #include "viewer/input/hints.h"
 #include "viewer/ui/panel_layout.h"
-#include "viewer/ui/touch/touch_screen.h"
 
 // In points.
-static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5;
+static const double HINT_HEIGHT = 26, HINT_PADDING = 11, HINT_GAP = 16, WORD_GAP = 5, FINGER_COLUMN = 118;
 static const double COLUMN_WIDTH = 312, INPUT_WIDTH = 106, REPORT_WIDTH = 520;
 
 static double item_width(const Hints *hints, int item, double scale)
@@ -109,6 +109,26 @@ static bool show_driver_test(App *app)
     return closed;
 }
 
+static void show_fingers(void)
+{
+    static const char *const rows[][2] = {
+        {"Tap", "Select a node or a segment"},
+        {"Hold", "Add it, or take it out"},
+        {"Double-tap", "Add, extrude or split there"},
+        {"Drag a node", "Move it, or pose its limb"},
+        {"Drag backdrop", "Orbit"},
+        {"Two fingers", "Pan and zoom"},
+        {"Second finger", "Take a drag back"},
+    };
+    ui_title("Fingers");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        ui_text(UI_ACCENT, "%s", rows[i][0]);
+        ui_same_line(FINGER_COLUMN);
+        ui_text(UI_TEXT, "%s", rows[i][1]);
+    }
+    ui_wrapped_text(UI_DIM, "Every command is in the menu. With a keyboard:");
+}
+
 static bool show_controls(App *app)
 {
     WindowSize size = app->size;
@@ -122,7 +142,7 @@ static bool show_controls(App *app)
         driver_test_start(&app->driver_test, app->picture.choice.tuned_for, app->workspace.shader_folder);
     ui_tooltip("Checks and times this machine's graphics in about ten seconds, and gives a report to copy");
     if (app->interface_kind == INTERFACE_TOUCH) {
-        touch_screen_show_help();
+        show_fingers();
     } else {
         ui_same_line(0);
         ui_text(UI_DIM, "With nothing selected, a key acts on what the cursor is over.");

@@ -12,7 +12,7 @@
 #include "viewer/ui/touch/tools.h"
 
 // In points.
-static const double SHEET_WIDTH = 300, SHEET_HEIGHT = 290, MENU_WIDTH = 290, HINT_ROOM = 32, HELP_INPUT_WIDTH = 118;
+static const double SHEET_WIDTH = 300, SHEET_HEIGHT = 290, MENU_WIDTH = 290, HINT_ROOM = 32;
 static const double MOST_SHEET_SHARE = 0.42; // of the screen's longer side
 
 // Its height when upright, and otherwise its width.
@@ -151,31 +151,9 @@ void touch_screen_show_menu(App *app)
     bool upright = toolbar_is_upright(size), opens = app->panel.touch.opens_menu;
     double left = upright ? TOOLBAR_MARGIN : TOOLBAR_ROOM, top = upright ? TOOLBAR_ROOM : TOOLBAR_MARGIN;
     app->panel.touch.opens_menu = false;
-    UiPlace place = {layout_pixel(size, left, top),
-                     .width = min_of(MENU_WIDTH, layout_width(size) - left - TOOLBAR_MARGIN),
-                     .max_height = layout_height(size) - top - TOOLBAR_MARGIN};
-    if (!ui_sheet_menu_begin(opens, place))
+    double width = min_of(MENU_WIDTH, layout_width(size) - left - TOOLBAR_MARGIN);
+    if (!ui_sheet_menu_begin(opens, layout_pixel(size, left, top), width, layout_height(size) - top - TOOLBAR_MARGIN))
         return;
     menus_show_as_one(app);
     ui_sheet_menu_end();
-}
-
-void touch_screen_show_help(void)
-{
-    static const char *const rows[][2] = {
-        {"Tap", "Select a node or a segment"},
-        {"Hold", "Add it, or take it out"},
-        {"Double-tap", "Add, extrude or split there"},
-        {"Drag a node", "Move it, or pose its limb"},
-        {"Drag backdrop", "Orbit"},
-        {"Two fingers", "Pan and zoom"},
-        {"Second finger", "Take a drag back"},
-    };
-    ui_title("Fingers");
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        ui_text(UI_ACCENT, "%s", rows[i][0]);
-        ui_same_line(HELP_INPUT_WIDTH);
-        ui_text(UI_TEXT, "%s", rows[i][1]);
-    }
-    ui_wrapped_text(UI_DIM, "Every command is in the menu. With a keyboard:");
 }

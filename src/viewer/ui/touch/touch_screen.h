@@ -13,6 +13,3 @@ void touch_screen_draw(const App *app, bool has_hints);
 // The sheet, or else the timeline.
 void touch_screen_show_panels(App *app, bool shows_sheet);
 void touch_screen_show_menu(App *app);
-
-// What fingers do, for the list of controls.
-void touch_screen_show_help(void);
