@@ -44,9 +44,3 @@ static inline bool local_field_may_cross(const LocalField *field)
 }
 
 double local_field_at(const LocalField *field, Vec3 p);
-
-enum { LATTICE_SIDE = 5 };
-
-// Sets bit x of inside[z][y] where the field is negative at corner + (x, y, z). Any two fields that do not cancel give
-// the same answer at a point that both hold.
-void local_field_signs(const LocalField *field, Vec3 corner, uint8_t inside[LATTICE_SIDE][LATTICE_SIDE]);

@@ -29,32 +29,39 @@ Cone *cones_create(const Shape *shape)
 typedef struct {
     Vec3 offset;          // of the point from its centre
     double reach, radius; // the offset's length, and the sphere's radius
+    uint32_t part;
+    bool is_flat;
 } Nearest;
 
-static Nearest nearest_of_slab(const Slab *slab, Vec3 p)
+static Nearest nearest_of_slab(const Slab *slab, uint32_t part, Vec3 p)
 {
     SlabSample sample = slab_sample(p, slab);
     double reach = max_of(sample.distance + sample.radius, 1e-30); // A flat has a normal even in the triangle's plane.
-    return (Nearest){vec3_scale(sample.normal, reach), reach, sample.radius};
+    return (Nearest){vec3_scale(sample.normal, reach), reach, sample.radius, part, sample.side < 0};
 }
 
-static inline Nearest nearest_of(const Cone *cone, Vec3 p)
+static inline Nearest nearest_of(const Cone *cones, uint32_t part, Vec3 p)
 {
+    const Cone *cone = &cones[part];
     if (cone->slab)
-        return nearest_of_slab(cone->slab, p);
+        return nearest_of_slab(cone->slab, part, p);
     Vec3 from_start = vec3_sub(p, cone->start);
     double along = vec3_dot(from_start, cone->axis);
     if (cone->sine != 0)
         along += cone->tangent * vec3_length(vec3_step(from_start, cone->axis, -along));
     along = clamp(along, 0, cone->length);
     Vec3 offset = vec3_step(from_start, cone->axis, -along);
-    return (Nearest){offset, vec3_length(offset), cone->radius + along * cone->sine};
+    return (Nearest){offset, vec3_length(offset), cone->radius + along * cone->sine, part, false};
 }
 
 static inline SmoothSurface surface_of(Nearest nearest, SmoothSurfaceKind kind)
 {
-    return (SmoothSurface){nearest.reach - nearest.radius, vec3_scale(nearest.offset, 1 / max_of(nearest.reach, 1e-30)),
-                           nearest.radius, kind};
+    return (SmoothSurface){nearest.reach - nearest.radius,
+                           vec3_scale(nearest.offset, 1 / max_of(nearest.reach, 1e-30)),
+                           max_of(nearest.reach, nearest.radius),
+                           nearest.part,
+                           (uint8_t)kind,
+                           nearest.is_flat};
 }
 
 // Some of a field's parts, all of one group.
@@ -127,7 +134,7 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
     Vec3 gradient = {0, 0, 0};
     double sum = 0, weights = 0, radius = 0, greatest = 0, per_k = 1 / k;
     for (const LocalPart *part = run.first; part < run.end; part++) {
-        Nearest nearest = nearest_of(&run.cones[part->part], p);
+        Nearest nearest = nearest_of(run.cones, part->part, p);
         double closeness = 1 - (nearest.reach - nearest.radius) * per_k, weight = blend_cubic(closeness);
         if (nearest.reach - nearest.radius < best.reach - best.radius)
             best = nearest;
@@ -136,7 +143,7 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
         sum += weight;
         weights += weight;
         greatest = max_of(greatest, weight);
-        radius += weight * nearest.radius;
+        radius += weight * max_of(nearest.reach, nearest.radius);
         gradient = vec3_step(gradient, nearest.offset, blend_slope(closeness) / max_of(nearest.reach, 1e-30));
         if (run.cones[part->part].slab) {
             sum += add_sides_and_corners(run.cones[part->part].slab, p, k, &gradient);
@@ -157,8 +164,9 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
     if (sum <= greatest * (1 + 1e-9))
         return surface_of(best, kind);
     double closeness = cbrt(sum);
-    return (SmoothSurface){k * (1 - closeness), vec3_scale(gradient, 1 / blend_slope(closeness)), radius / weights,
-                           kind};
+    return (SmoothSurface){k * (1 - closeness), vec3_scale(gradient, 1 / blend_slope(closeness)),
+                           radius / weights,    best.part,
+                           (uint8_t)kind,       false};
 }
 
 static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
@@ -170,11 +178,11 @@ static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
         rank(ranking, blended_surface(run, p, group->blend, kind));
     } else if (ranking->most > 1) {
         for (const LocalPart *part = run.first; part < run.end; part++)
-            rank(ranking, surface_of(nearest_of(&run.cones[part->part], p), kind));
+            rank(ranking, surface_of(nearest_of(run.cones, part->part, p), kind));
     } else {
-        Nearest best = nearest_of(&run.cones[run.first->part], p);
+        Nearest best = nearest_of(run.cones, run.first->part, p);
         for (const LocalPart *part = run.first + 1; part < run.end; part++) {
-            Nearest nearest = nearest_of(&run.cones[part->part], p);
+            Nearest nearest = nearest_of(run.cones, part->part, p);
             if (nearest.reach - nearest.radius < best.reach - best.radius)
                 best = nearest;
         }
@@ -185,8 +193,13 @@ static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
 static SmoothSurface soft_surface(const SmoothSurface *a, const SmoothSurface *b, double soft)
 {
     double share = smooth_share(a->value, b->value, soft);
-    return (SmoothSurface){smooth_min(a->value, b->value, soft), vec3_mix(a->gradient, b->gradient, share),
-                           mix(a->radius, b->radius, share), share > 0.5 ? b->kind : a->kind};
+    const SmoothSurface *most = share > 0.5 ? b : a;
+    return (SmoothSurface){smooth_min(a->value, b->value, soft),
+                           vec3_mix(a->gradient, b->gradient, share),
+                           mix(a->radius, b->radius, share),
+                           most->source,
+                           most->kind,
+                           most->is_flat && (share == 0 || share == 1)};
 }
 
 // A union takes the least value and a cut the greatest, so the other surfaces are ordered by their gap from that one.
@@ -253,8 +266,12 @@ static inline void rank_field(Ranking *ranking, const LocalField *field, const C
     for (uint32_t i = 0; field->planes >> i && ranking->count > 0; i++) {
         if (!(field->planes >> i & 1))
             continue;
-        SmoothSurface beyond = {-plane_distance(shape->planes[i], p), vec3_scale(shape->planes[i].normal, -1),
-                                ranking->surfaces[0].radius, SURFACE_PLANE};
+        SmoothSurface beyond = {-plane_distance(shape->planes[i], p),
+                                vec3_scale(shape->planes[i].normal, -1),
+                                ranking->surfaces[0].radius,
+                                i,
+                                SURFACE_PLANE,
+                                true};
         meet(ranking, &(Ranking){{beyond}, 1, ranking->most}, true, 0);
     }
 }

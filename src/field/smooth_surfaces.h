@@ -8,9 +8,11 @@ typedef enum { SURFACE_SOLID, SURFACE_CUT, SURFACE_PLANE } SmoothSurfaceKind;
 
 typedef struct {
     double value;
-    Vec3 gradient; // of length 1 on a capsule or a plane, and often shorter in a blend
-    double radius; // of the capsules that shape it; a plane has that of what it cuts
-    SmoothSurfaceKind kind;
+    Vec3 gradient;   // of length 1 on a capsule or a plane, and often shorter in a blend
+    double radius;   // of the capsules that shape it, as far as a blend swells them; a plane has that of what it cuts
+    uint32_t source; // the plane, or the part that shapes it most
+    uint8_t kind;    // a SmoothSurfaceKind
+    bool is_flat;    // on a plane, or on a slab's flat
 } SmoothSurface;
 
 enum { MOST_SMOOTH_SURFACES = 3 };

@@ -2,9 +2,15 @@
 
 #include "scene/measure.h"
 
+#include <stdlib.h>
+
+enum { RADIUS_SAMPLES = 512 };
+
 typedef struct {
     MeshInput *input;
-    Box nodes, solids; // the latter is about the input's centre
+    Box nodes, solids;            // the latter is about the input's centre
+    double radii[RADIUS_SAMPLES]; // every `stride`th of those above 0
+    uint32_t sampled, seen, stride;
 } Bounds;
 
 static void add_ball(Bounds *bounds, uint32_t node, double radius)
@@ -13,42 +19,33 @@ static void add_ball(Bounds *bounds, uint32_t node, double radius)
     Vec3 position = input->scene->nodes[node].data.position;
     radius = max_of(radius, input->min_radius);
     bounds->nodes = box_union(bounds->nodes, box_of_sphere(position, 0));
+    input->has_zero_radius = input->has_zero_radius || radius == 0;
     if (radius > 0)
         input->least_radius = min_of(input->least_radius, radius);
+    if (radius > 0 && bounds->seen++ % bounds->stride == 0 && bounds->sampled < RADIUS_SAMPLES)
+        bounds->radii[bounds->sampled++] = radius;
     bounds->solids = box_union(bounds->solids, box_of_sphere(vec3_sub(position, input->center), radius));
 }
 
-static void add_if_cut(MeshInput *input, uint32_t slot, double radius)
-{
-    const SceneGroup *group = &input->scene->groups[slot];
-    radius = max_of(radius, input->default_radius);
-    if (group->op != GROUP_CUT || group->hidden)
-        return;
-    input->is_carved = true;
-    input->least_cut = radius > 0 ? min_of(input->least_cut, radius) : input->least_cut;
-}
-
-static Bounds measure_parts(MeshInput *input)
+static void measure_parts(MeshInput *input, Bounds *bounds)
 {
     const Scene *scene = input->scene;
-    Bounds bounds = {input, box_empty(), box_empty()};
-    for (uint32_t node = 0; node < scene->node_slots; node++) {
-        const Node *held = &scene->nodes[node];
+    uint32_t most = scene->node_count + 2 * scene->segment_count + 3 * scene->face_count;
+    *bounds = (Bounds){input, box_empty(), box_empty(), .stride = most / RADIUS_SAMPLES | 1};
+    for (uint32_t node = 0; node < scene->node_slots; node++)
         if (is_solid_lone_node(scene, node))
-            add_ball(&bounds, node, held->data.style.radius);
-        else if (node_is_lone(held))
-            add_if_cut(input, held->data.style.group, held->data.style.radius);
-    }
-    for (uint32_t segment = 0; segment < scene->segment_slots; segment++) {
-        const Segment *held = &scene->segments[segment];
-        if (!held->alive)
-            continue;
-        double radii[2] = {scene_segment_radius(scene, segment, 0), scene_segment_radius(scene, segment, 1)};
+            add_ball(bounds, node, scene->nodes[node].data.style.radius);
+    for (uint32_t segment = 0; segment < scene->segment_slots; segment++)
         for (int end = 0; end < 2 && segment_is_solid(scene, segment); end++)
-            add_ball(&bounds, held->nodes[end], radii[end]);
-        add_if_cut(input, held->style.group, max_of(radii[0], radii[1]));
-    }
-    return bounds;
+            add_ball(bounds, scene->segments[segment].nodes[end], scene_segment_radius(scene, segment, end));
+    for (uint32_t face = 0; face < scene->face_slots; face++)
+        for (int corner = 0; corner < 3 && face_is_solid(scene, face); corner++)
+            add_ball(bounds, scene->faces[face].nodes[corner], scene_face_radius(scene, face, corner));
+}
+
+static int compare_radii(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 // How far blends and soft meetings can push the surface out from the capsules.
@@ -71,14 +68,16 @@ MeshInput mesh_input_of(const Scene *scene, double min_radius)
     MeshInput input = {.scene = scene,
                        .default_radius = default_radius,
                        .min_radius = max_of(min_radius, default_radius),
-                       .least_radius = INFINITY,
-                       .least_cut = INFINITY,
-                       .is_carved = scene->settings.plane_count > 0};
+                       .least_radius = INFINITY};
     // Far from the origin a radius added to a position would be lost, so the centre is found first.
-    input.center = box_center(measure_parts(&input).nodes);
-    Box box = measure_parts(&input).solids;
-    input.size = box_size(box);
-    input.longest_side = vec3_largest(input.size);
-    input.reach = vec3_largest(vec3_max(box.high, vec3_scale(box.low, -1))) + greatest_blend_reach(scene);
+    Bounds bounds;
+    measure_parts(&input, &bounds);
+    input.center = box_center(bounds.nodes);
+    measure_parts(&input, &bounds);
+    input.longest_side = vec3_largest(box_size(bounds.solids));
+    input.solids = bounds.solids;
+    input.swell = greatest_blend_reach(scene);
+    qsort(bounds.radii, bounds.sampled, sizeof *bounds.radii, compare_radii);
+    input.usual_radius = bounds.sampled > 0 ? bounds.radii[bounds.sampled / 8] : 0;
     return input;
 }

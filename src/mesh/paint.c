@@ -8,7 +8,7 @@
 #define CORNER_INSET 0.25 // of the way to the far edge, so that a corner on a crease takes its own side's colour
 enum { BATCH = 1 << 15, CHUNK = 256 }; // colours between progress reports, and for a thread at a time
 
-static Vec3 point_of(const GridMesh *source, MeshColors kind, uint32_t index)
+static Vec3 point_of(const PlainMesh *source, MeshColors kind, uint32_t index)
 {
     if (kind == MESH_COLORS_BY_VERTEX)
         return source->vertices[index];
@@ -19,7 +19,7 @@ static Vec3 point_of(const GridMesh *source, MeshColors kind, uint32_t index)
 
 typedef struct {
     const Shape *shape;
-    const GridMesh *source;
+    const PlainMesh *source;
     MeshColors kind;
     Mesh *mesh;
     uint32_t first;
@@ -34,7 +34,7 @@ static void paint_chunk(void *context, size_t first, size_t end)
     }
 }
 
-bool paint_mesh(const Shape *shape, const GridMesh *source, MeshColors kind, Progress progress, Mesh *mesh,
+bool paint_mesh(const Shape *shape, const PlainMesh *source, MeshColors kind, Progress progress, Mesh *mesh,
                 Error *error)
 {
     if (kind == MESH_COLORS_NONE)

@@ -1,9 +1,9 @@
 // The surface's colours, put on a mesh.
 #pragma once
 
-#include "mesh/grid/marching_cubes.h"
 #include "mesh/triangle_mesh.h"
+#include "mesh/work_mesh.h"
 
 // Fills in the mesh's colours, which it allocates.
-bool paint_mesh(const Shape *shape, const GridMesh *source, MeshColors kind, Progress progress, Mesh *mesh,
+bool paint_mesh(const Shape *shape, const PlainMesh *source, MeshColors kind, Progress progress, Mesh *mesh,
                 Error *error);

@@ -1,54 +1,19 @@
-// Rounding each vertex by itself could merge two of them or flatten a triangle. So this rounds the grid's planes, and
-// keeps each vertex strictly between the two planes that end its edge. The result is a marching cubes mesh on a
-// slightly uneven grid, and so is still valid: each edge has at most one vertex, and no line passes through the
-// interiors of three edges of a box. Remeshed triangles are kept far enough apart for plain rounding.
 #include "mesh/placement.h"
 
 #include "base/allocate.h"
+#include "base/containers/u32_list.h"
+#include "mesh/remesh/clearance.h"
 
-#include <float.h>
+#define LEAST_UNIT 1e-30 // well clear of where floats run out of exponent
+#define MOST_UNIT 1e30
 
-#define IN_PLACE_FLOAT_STEPS 16 // to a cell; with fewer, the rounding would show
-#define REMESHED_FLOAT_STEPS 64
-#define LEAST_CELL 1e-30 // well clear of where floats run out of exponent
-#define MOST_CELL 1e30
-
-// Grid point p is at offset + p * cell.
-typedef struct {
-    Vec3 offset;
-    double cell;
-} Frame;
-
-static float place(double coordinate, double offset, double cell)
-{
-    double plane = floor(coordinate);
-    float rounded = (float)(offset + coordinate * cell);
-    if (coordinate == plane)
-        return rounded;
-    float low = (float)(offset + plane * cell), high = (float)(offset + (plane + 1) * cell);
-    return rounded == low ? nextafterf(low, high) : rounded == high ? nextafterf(high, low) : rounded;
-}
-
-// The gap between neighbouring floats at the far end of a box of the grid.
-static double float_step(Box bounds, Frame frame)
-{
-    Vec3 low = vec3_step(frame.offset, bounds.low, frame.cell), high = vec3_step(frame.offset, bounds.high, frame.cell);
-    return ldexp(FLT_EPSILON, ilogb(vec3_largest(vec3_max(high, vec3_scale(low, -1))) + frame.cell));
-}
-
-static bool is_better_centered(Box bounds, Frame in_place, Frame centered, GridUse use)
-{
-    double step = float_step(bounds, in_place);
-    return in_place.cell < (use == GRID_KEPT ? IN_PLACE_FLOAT_STEPS : REMESHED_FLOAT_STEPS) * step &&
-           float_step(bounds, centered) < step;
-}
-
-static void measure(const GridMesh *source, Mesh *mesh)
+static void measure(const PlainMesh *source, Mesh *mesh)
 {
     Box bounds = box_empty();
     for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
         bounds = box_union(bounds, box_of_sphere(mesh_position(mesh, vertex), 0));
     mesh->report.size = box_size(bounds);
+    mesh->report.volume = 0;
     Vec3 center = box_center(bounds);
     for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
         const uint32_t *corners = source->triangles[triangle];
@@ -57,72 +22,128 @@ static void measure(const GridMesh *source, Mesh *mesh)
     }
 }
 
-static Box bounds_of(const GridMesh *source)
+static Box bounds_of(Placement placement, const PlainMesh *source)
 {
-    Box bounds = box_empty();
-    for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
-        bounds = box_union(bounds, box_of_sphere(source->vertices[vertex], 0));
-    return bounds;
+    Box bounds = plain_mesh_bounds(source), beside = placement.options->beside;
+    const WorkShape *work = placement.work;
+    return !mesh_has_beside(placement.options)
+               ? bounds
+               : box_union(bounds, (Box){vec3_scale(vec3_sub(beside.low, work->origin), 1 / work->unit),
+                                         vec3_scale(vec3_sub(beside.high, work->origin), 1 / work->unit)});
 }
 
-Placement placement_choose(const Grid *grid, const GridMesh *source, double fit_mm, bool upright)
+// Floats are so fine near 0 that they would show the rounding of doubles, and a base there would not be flat.
+static float to_float(double coordinate, double noise)
 {
-    Box bounds = bounds_of(source);
-    Frame in_place = {grid->origin, grid->cell}, centered = {vec3_scale(box_center(bounds), -grid->cell), grid->cell};
-    Placement placement = {fit_mm,  1, fit_mm > 0 || is_better_centered(bounds, in_place, centered, grid->use),
-                           upright, 0, box_diagonal(bounds)};
-    Vec3 shift = vec3_scale((placement.centered ? centered : in_place).offset, 1 / grid->cell);
-    double furthest = vec3_largest(vec3_max(vec3_add(bounds.high, shift), vec3_scale(vec3_add(bounds.low, shift), -1)));
-    placement.float_step = FLT_EPSILON * max_of(furthest, upright ? vec3_largest(box_size(bounds)) : 0);
-    return placement;
+    return fabs(coordinate) < noise ? 0 : (float)coordinate;
 }
 
-static void place_vertex(Vec3 p, Frame frame, bool turned, float position[3])
+bool placement_apply(Placement placement, const PlainMesh *source, Mesh *mesh, Error *error)
 {
-    bool on_grid_edge = (p.x == floor(p.x)) + (p.y == floor(p.y)) + (p.z == floor(p.z)) == 2;
-    for (int axis = 0; axis < 3; axis++) {
-        double coordinate = vec3_component(p, axis), offset = vec3_component(frame.offset, axis);
-        position[axis] =
-            on_grid_edge ? place(coordinate, offset, frame.cell) : (float)(offset + coordinate * frame.cell);
-    }
-    if (turned) {
-        float up = position[1];
-        position[1] = 0 - position[2];
-        position[2] = up;
-    }
-}
-
-bool placement_apply(const Grid *grid, const GridMesh *source, Placement placement, Mesh *mesh, Error *error)
-{
-    Box bounds = bounds_of(source);
-    double cell =
-        placement.fit_mm > 0 ? placement.fit_mm / vec3_largest(box_size(bounds)) : grid->cell * placement.scale;
-    if (cell < LEAST_CELL)
+    const WorkShape *work = placement.work;
+    Box bounds = bounds_of(placement, source);
+    double fit_mm = placement.options->fit_mm;
+    double unit = fit_mm > 0 ? fit_mm / vec3_largest(box_size(bounds)) : work->unit * placement.scale;
+    if (unit < LEAST_UNIT)
         return error_set(error, "the mesh would be too small for its floats; use --fit with a larger size");
-    if (cell > MOST_CELL)
+    if (unit > MOST_UNIT)
         return error_set(error, "the mesh would be too large for its floats; use --fit");
 
     MeshReport *report = &mesh->report;
-    Frame frame = {
-        placement.centered ? vec3_scale(box_center(bounds), -cell) : vec3_scale(grid->origin, placement.scale), cell};
-    if (placement.centered)
-        report->origin = vec3_step(grid->origin, box_center(bounds), grid->cell);
-    report->turned = placement.upright && !grid->scene->settings.z_up;
+    Vec3 offset =
+        placement.is_centered ? vec3_scale(box_center(bounds), -unit) : vec3_scale(work->origin, placement.scale);
+    report->origin = placement.is_centered ? vec3_step(work->origin, box_center(bounds), work->unit) : (Vec3){0, 0, 0};
+    report->turned = placement.options->upright && !work->scene->settings.z_up;
     if (report->turned) {
-        frame.offset.y = -bounds.low.y * cell;
-        report->origin.y = grid->origin.y + bounds.low.y * grid->cell;
-    } else if (placement.upright) {
-        frame.offset.z = -bounds.low.z * cell;
-        report->origin.z = grid->origin.z + bounds.low.z * grid->cell;
+        offset.y = -bounds.low.y * unit;
+        report->origin.y = work->origin.y + bounds.low.y * work->unit;
+    } else if (placement.options->upright) {
+        offset.z = -bounds.low.z * unit;
+        report->origin.z = work->origin.z + bounds.low.z * work->unit;
     }
-    report->cell = grid->cell;
-    report->scale = placement.fit_mm > 0 ? cell / grid->cell : placement.scale;
+    report->scale = fit_mm > 0 ? unit / work->unit : placement.scale;
 
     mesh->positions = allocate_resized(NULL, source->vertex_count, sizeof *mesh->positions);
     if (!mesh->positions)
         return error_out_of_memory(error);
-    for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++)
-        place_vertex(source->vertices[vertex], frame, report->turned, mesh->positions[vertex]);
+    double noise = 0.1 * placement.gap * unit;
+    for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++) {
+        Vec3 p = vec3_step(offset, source->vertices[vertex], unit);
+        mesh->positions[vertex][0] = to_float(p.x, noise);
+        mesh->positions[vertex][1] = to_float(report->turned ? -p.z : p.y, noise);
+        mesh->positions[vertex][2] = to_float(report->turned ? p.y : p.z, noise);
+    }
     measure(source, mesh);
     return true;
+}
+
+static Box box_of_suspect(const void *context, uint32_t index)
+{
+    return ((const Box *)context)[index];
+}
+
+typedef struct {
+    const PlainMesh *source;
+    const Mesh *mesh;
+    U32List triangles; // those near a suspect
+} Nearby;
+
+static Facet rounded_facet(const Nearby *nearby, uint32_t index)
+{
+    const uint32_t *at = nearby->source->triangles[nearby->triangles.items[index]];
+    return facet_of(at, mesh_position(nearby->mesh, at[0]), mesh_position(nearby->mesh, at[1]),
+                    mesh_position(nearby->mesh, at[2]));
+}
+
+static Box box_of_nearby(const void *context, uint32_t index)
+{
+    Facet facet = rounded_facet(context, index);
+    return facet_box(&facet);
+}
+
+static bool find_nearby(const MadeSurface *surface, double gap, Nearby *nearby)
+{
+    Tree tree = {0};
+    bool ok = tree_build(&tree, surface->suspect_count, (TreeSource){box_of_suspect, surface->suspects});
+    for (uint32_t triangle = 0; ok && triangle < surface->mesh.triangle_count; triangle++) {
+        Box box = box_grow(plain_mesh_triangle_box(&surface->mesh, triangle), gap);
+        bool is_near = false;
+        TreeWalk walk;
+        tree_walk_start(&walk, &tree, box);
+        for (uint32_t suspect; !is_near && tree_walk_next(&walk, &suspect);)
+            is_near = box_overlaps(surface->suspects[suspect], box);
+        ok = !is_near || u32_list_append(&nearby->triangles, &triangle, 1);
+    }
+    tree_release(&tree);
+    return ok;
+}
+
+static bool is_harmed(const Nearby *nearby, const Tree *tree, uint32_t index)
+{
+    Facet facet = rounded_facet(nearby, index);
+    TreeWalk walk;
+    tree_walk_start(&walk, tree, facet_box(&facet));
+    for (uint32_t found; tree_walk_next(&walk, &found);) {
+        Facet other = rounded_facet(nearby, found);
+        if (found > index && box_overlaps(facet_box(&facet), facet_box(&other)) && !facets_are_clear(&facet, &other, 0))
+            return true;
+    }
+    return !(facet_height(&facet) > 0);
+}
+
+bool placement_check(const MadeSurface *surface, double gap, const Mesh *mesh, uint32_t *harmed)
+{
+    *harmed = NO_INDEX;
+    if (surface->suspect_count == 0)
+        return true;
+    Nearby nearby = {&surface->mesh, mesh, {0}};
+    Tree tree = {0};
+    bool ok = find_nearby(surface, gap, &nearby) &&
+              tree_build(&tree, (uint32_t)nearby.triangles.count, (TreeSource){box_of_nearby, &nearby});
+    for (uint32_t i = 0; ok && i < nearby.triangles.count && *harmed == NO_INDEX; i++)
+        if (is_harmed(&nearby, &tree, i))
+            *harmed = nearby.triangles.items[i];
+    tree_release(&tree);
+    free(nearby.triangles.items);
+    return ok;
 }

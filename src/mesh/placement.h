@@ -1,19 +1,20 @@
-// Converts a mesh from grid units to its final floats, without letting rounding merge vertices or flatten triangles.
+// Converts a mesh from work units to its final floats, and checks that the rounding did no harm.
 #pragma once
 
-#include "mesh/grid/marching_cubes.h"
-#include "mesh/triangle_mesh.h"
+#include "mesh/surface.h"
+#include "mesh/work_shape.h"
 
 typedef struct {
-    double fit_mm;     // the longest side, or 0 for no fit
-    double scale;      // with no fit: the mesh's units to one of the scene's
-    bool centered;     // true after a fit, or when floats are too coarse at the position of the scene
-    bool upright;      // the scene's up axis becomes +Z, and the lowest point has z = 0
-    double float_step; // in cells: the widest gap between floats that the mesh will meet
-    double diagonal;   // of the mesh, in cells
+    const WorkShape *work;
+    const MeshOptions *options;
+    double scale; // with no fit: the mesh's units to one of the scene's
+    double gap;   // in work units
+    bool is_centered;
 } Placement;
 
-Placement placement_choose(const Grid *grid, const GridMesh *source, double fit_mm, bool upright);
+// Fills in the mesh's positions, which it allocates, and the report's size, volume, origin, scale and turn.
+bool placement_apply(Placement placement, const PlainMesh *source, Mesh *mesh, Error *error);
 
-// Fills in the mesh's positions, which it allocates, and the report's size, volume, cell, origin, scale and turn.
-bool placement_apply(const Grid *grid, const GridMesh *source, Placement placement, Mesh *mesh, Error *error);
+// Sets `harmed` to a triangle near the surface's suspects that has lost its area or meets another in the mesh's floats,
+// or to NO_INDEX. False when out of memory.
+bool placement_check(const MadeSurface *surface, double gap, const Mesh *mesh, uint32_t *harmed);

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/containers/disjoint_sets.h"
+#include "field/shape/part.h"
 #include "scene/graph/components.h"
 
 // The connected pieces of the skeleton, as the boxes around their nodes.
@@ -10,13 +11,14 @@ typedef struct {
     Tree tree;
 } Pieces;
 
-#define CRUMB_THICKNESS 0.5 // in cells, as twice the volume over the area
+#define CRUMB_THICKNESS 0.1 // of the thinnest wall that is promised, as twice the volume over the area
+#define CRUMB_VOLUME 1e-5   // of the whole
 
 typedef struct {
     Box bounds;
     double volume; // negative for a cavity
     double area;
-    bool kept;
+    bool is_crumb, is_speck, kept; // a speck is too small to mention
 } Shell;
 
 static Box box_of_piece(const void *context, uint32_t piece)
@@ -43,8 +45,7 @@ static bool find_pieces(const Scene *scene, Pieces *pieces)
 
 static bool holds_a_piece(const Pieces *pieces, const Shell *shell)
 {
-    // A solid is only sure to hold the grid point nearest to each of its nodes.
-    Box bounds = box_grow(shell->bounds, shell->volume > 0 ? 0.5 : 0);
+    Box bounds = shell->bounds;
     TreeWalk walk;
     tree_walk_start(&walk, &pieces->tree, bounds);
     for (uint32_t piece; tree_walk_next(&walk, &piece);)
@@ -53,7 +54,7 @@ static bool holds_a_piece(const Pieces *pieces, const Shell *shell)
     return false;
 }
 
-static void measure_shells(const GridMesh *mesh, const uint32_t *shell_of, Shell *shells, uint32_t count)
+static void measure_shells(const PlainMesh *mesh, const uint32_t *shell_of, Shell *shells, uint32_t count)
 {
     for (uint32_t shell = 0; shell < count; shell++)
         shells[shell].bounds = box_empty();
@@ -70,42 +71,48 @@ static void measure_shells(const GridMesh *mesh, const uint32_t *shell_of, Shell
     }
 }
 
-static bool is_crumb(const Shell *shell)
+static void find_crumbs(Shell *shells, uint32_t count, const Accuracy *accuracy)
 {
-    return 2 * fabs(shell->volume) < CRUMB_THICKNESS * shell->area;
+    double volume = 0;
+    for (const Shell *shell = shells; shell < shells + count; shell++)
+        volume += shell->volume;
+    for (Shell *shell = shells; shell < shells + count; shell++) {
+        shell->is_crumb = 2 * fabs(shell->volume) < CRUMB_THICKNESS * accuracy->thinnest * shell->area &&
+                          fabs(shell->volume) < CRUMB_VOLUME * volume;
+        shell->is_speck = shell->is_crumb && fabs(shell->volume) < pow(accuracy->thinnest, 3);
+    }
 }
 
-// Whether a point is on or in a solid capsule or, with `cut`, within the reach of a cut.
-static bool is_at_a_part(const Shape *shape, Vec3 p, bool cut)
+// Whether a point is on or in a solid part or, with `cut`, within the reach of a cut.
+static bool is_at_a_part(const Shape *shape, Vec3 p, bool cut, double slack)
 {
-    const double slack = 0.1; // in cells
     TreeWalk walk;
     tree_walk_start(&walk, &shape->tree, box_of_sphere(p, (cut ? shape->reach : 0) + slack));
     for (uint32_t part; tree_walk_next(&walk, &part);) {
         const ShapeGroup *group = shape_group_of(shape, part);
-        if (shape->parts[part].alive && group->cut == cut &&
-            capsule_distance(p, &shape->parts[part].capsule) < (cut ? max_of(group->blend, group->soft) : 0) + slack)
+        if (shape->parts[part].alive && group->cut == cut && !group->paint &&
+            part_distance(shape, &shape->parts[part], p) < (cut ? max_of(group->blend, group->soft) : 0) + slack)
             return true;
     }
     return false;
 }
 
 // Cuts and planes can split a piece or remove its nodes, so here a shell is kept by the parts that it touches.
-static void keep_carved(const Shape *shape, const GridMesh *mesh, const uint32_t *shell_of, Shell *shells,
-                        uint32_t count)
+static void keep_carved(const Shape *shape, const PlainMesh *mesh, const uint32_t *shell_of, Shell *shells,
+                        uint32_t count, double slack)
 {
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         Shell *shell = &shells[shell_of[vertex]];
-        if (!shell->kept && !is_crumb(shell))
-            shell->kept = is_at_a_part(shape, mesh->vertices[vertex], shell->volume < 0);
+        if (!shell->kept && !shell->is_crumb)
+            shell->kept = is_at_a_part(shape, mesh->vertices[vertex], shell->volume < 0, slack);
     }
     for (Shell *cavity = shells; cavity < shells + count; cavity++)
-        for (uint32_t i = 0; i < count && !cavity->kept && cavity->volume < 0 && !is_crumb(cavity); i++)
+        for (uint32_t i = 0; i < count && !cavity->kept && cavity->volume < 0 && !cavity->is_crumb; i++)
             cavity->kept = shells[i].kept && box_contains(cavity->bounds, shells[i].bounds);
 }
 
 // Overwrites `shell_of` with each vertex's new index.
-static void remove_shells(GridMesh *mesh, uint32_t *shell_of, const Shell *shells)
+static void remove_shells(PlainMesh *mesh, uint32_t *shell_of, const Shell *shells)
 {
     uint32_t *moved_to = shell_of, vertex_count = 0, triangle_count = 0;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
@@ -125,8 +132,8 @@ static void remove_shells(GridMesh *mesh, uint32_t *shell_of, const Shell *shell
     mesh->triangle_count = triangle_count;
 }
 
-static bool keep_solids(const Shape *shape, const Pieces *pieces, GridMesh *mesh, uint32_t *shell_of,
-                        ShellCounts *counts)
+static bool keep_solids(const Shape *shape, const Accuracy *accuracy, const Pieces *pieces, PlainMesh *mesh,
+                        uint32_t *shell_of, ShellCounts *counts)
 {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
         for (int corner = 1; corner < 3; corner++)
@@ -136,30 +143,33 @@ static bool keep_solids(const Shape *shape, const Pieces *pieces, GridMesh *mesh
     if (!shells)
         return false;
     measure_shells(mesh, shell_of, shells, count);
+    find_crumbs(shells, count, accuracy);
     *counts = (ShellCounts){0};
     for (Shell *shell = shells; shell < shells + count; shell++)
         shell->kept = holds_a_piece(pieces, shell);
     if (shape_is_carved(shape))
-        keep_carved(shape, mesh, shell_of, shells, count);
+        keep_carved(shape, mesh, shell_of, shells, count, accuracy->error);
     for (Shell *shell = shells; shell < shells + count; shell++) {
+        if (!shell->kept && shell->is_speck)
+            continue;
         counts->kept += shell->kept;
+        counts->blobs += !shell->kept && shell->volume >= 0 && !(shape_is_carved(shape) && shell->is_crumb);
         counts->kept_cavities += shell->kept && shell->volume < 0;
         counts->filled_cavities += !shell->kept && shell->volume < 0;
-        counts->crumbs += !shell->kept && shell->volume >= 0 && shape_is_carved(shape) && is_crumb(shell);
+        counts->crumbs += !shell->kept && shell->volume >= 0 && shape_is_carved(shape) && shell->is_crumb;
     }
-    counts->blobs = count - counts->kept - counts->filled_cavities - counts->crumbs;
     if (counts->kept < count)
         remove_shells(mesh, shell_of, shells);
     free(shells);
     return true;
 }
 
-bool shells_keep_solids(const Grid *grid, GridMesh *mesh, ShellCounts *counts)
+bool shells_keep_solids(const WorkShape *work, const Accuracy *accuracy, PlainMesh *mesh, ShellCounts *counts)
 {
     Pieces pieces = {0};
     uint32_t *shell_of = disjoint_sets_create(mesh->vertex_count);
-    bool ok =
-        shell_of && find_pieces(grid->scene, &pieces) && keep_solids(grid->shape, &pieces, mesh, shell_of, counts);
+    bool ok = shell_of && find_pieces(work->scene, &pieces) &&
+              keep_solids(work->shape, accuracy, &pieces, mesh, shell_of, counts);
     free(shell_of);
     free(pieces.boxes);
     tree_release(&pieces.tree);

@@ -6,13 +6,13 @@
 
 #include <stdint.h>
 
-#define MESH_MAX_TRIANGLES 30000000 // a given cell that would make more is refused
+#define MESH_MAX_TRIANGLES 30000000 // a mesh that would have more is refused
 
 typedef enum { MESH_COLORS_NONE, MESH_COLORS_BY_VERTEX, MESH_COLORS_BY_CORNER } MeshColors;
 
 typedef struct {
     uint32_t triangles, vertices, shells;
-    uint32_t thickened; // segments and lone nodes that were too thin for the cell
+    uint32_t thickened; // segments, faces and lone nodes that were too thin for its floats
     uint32_t pieces;    // the shells that are not cavities
     Unit unit;          // the mesh's, if known
     double volume;      // in the mesh's units, as is the size

@@ -20,14 +20,14 @@ static bool is_thin(const Shape *shape, Vec3 p, double thickness)
     return false;
 }
 
-static double area_of(const GridMesh *mesh, uint32_t triangle)
+static double area_of(const PlainMesh *mesh, uint32_t triangle)
 {
     const uint32_t *at = mesh->triangles[triangle];
     Vec3 a = mesh->vertices[at[0]];
     return 0.5 * vec3_length(vec3_cross(vec3_sub(mesh->vertices[at[1]], a), vec3_sub(mesh->vertices[at[2]], a)));
 }
 
-double walls_thin_share(const Shape *shape, const GridMesh *mesh, double thickness)
+double walls_thin_share(const Shape *shape, const PlainMesh *mesh, double thickness)
 {
     double area = 0, passed = 0;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)

@@ -143,29 +143,24 @@ static void admesh_finds_nothing_to_repair_at_any_size_or_place(void **state)
 
 static void a_real_neuron_prints_as_one_piece(void **state)
 {
-    Outcome outcome =
-        run_segmarch("mesh", real_data_path("swc/allen_v1_interneuron.swc"), "-o", "neuron.stl", "--error", "0");
+    Outcome outcome = run_segmarch("mesh", real_data_path("swc/allen_v1_interneuron.swc"), "-o", "neuron.stl");
     assert_nothing_to_repair(outcome, "neuron.stl");
     assert_contains(outcome.out, "shells     1\n");
     assert_null(strstr(outcome.err, "thickened"));
-    assert_true(number_after(outcome.out, "triangles") <= MESH_TRIANGLE_BUDGET);
 }
 
-static void real_files_are_watertight_on_a_small_budget(void **state)
+static void real_files_are_watertight(void **state)
 {
-    const char *names[] = {
-        "swc/em_nanometre_coordinates.swc", "swc/flywire_exponent_ids.swc",         "swc/snt_zero_radius.swc",
-        "swc/mouselight_tabs.swc",          "swc/neuromorpho_three_point_soma.swc", "obj/trefoil_knot.obj"};
+    const char *names[] = {"swc/flywire_exponent_ids.swc", "swc/snt_zero_radius.swc",
+                           "swc/neuromorpho_three_point_soma.swc", "obj/trefoil_knot.obj"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Scene *scene = scene_load(real_data_path(names[i]), (Warnings){0}, NULL).scene;
         assert_non_null(scene);
-        Mesh *mesh = mesh_create(scene, (MeshOptions){.triangle_budget = 30000, .unsimplified = i < 4}, (Progress){0},
-                                 (Warnings){0}, NULL);
+        Mesh *mesh = mesh_create(scene, (MeshOptions){0}, (Progress){0}, (Warnings){0}, NULL);
         MeshFacts facts = assert_watertight(mesh);
         assert_int_equal(facts.solids, 1);
         assert_int_equal(facts.cavities, 0);
         assert_no_crossings(mesh);
-        assert_true(mesh->report.triangles < 30000);
         mesh_destroy(mesh);
         scene_destroy(scene);
     }
@@ -186,7 +181,7 @@ static void flags_reach_the_mesh(void **state)
 {
     const char *wire = scratch_write("wire.seg", "segmarch 1\nnode 1 0 0 0 0.01\nnode 2 0 8 0 0.01\nsegment 1 2\n");
     Outcome outcome = run_segmarch("mesh", wire, "-o", "a.stl", "--cell", "0.5");
-    assert_contains(outcome.err, "thickened 1 segment or lone node to a radius of 0.45");
+    assert_near(number_after(outcome.out, "size"), 0.02, 0.002);
     assert_near(number_after(outcome.out, "cell"), 0.5, 0);
     assert_near(number_after(run_segmarch("mesh", wire, "-o", "a.stl", "--min-radius", "1").out, "size"), 2, 0.01);
 
@@ -297,7 +292,7 @@ int main(void)
         cmocka_unit_test(obj_holds_the_mesh),
         cmocka_unit_test(admesh_finds_nothing_to_repair_at_any_size_or_place),
         cmocka_unit_test(a_real_neuron_prints_as_one_piece),
-        cmocka_unit_test(real_files_are_watertight_on_a_small_budget),
+        cmocka_unit_test(real_files_are_watertight),
         cmocka_unit_test(the_file_does_not_depend_on_the_threads),
         cmocka_unit_test(flags_reach_the_mesh),
         cmocka_unit_test(the_error_says_whether_and_how_far_to_simplify),

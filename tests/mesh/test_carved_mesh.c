@@ -3,6 +3,8 @@
 #include "mesh_checks.h"
 #include "program.h"
 
+#include <stdlib.h>
+
 static WarningList warned; // by the latest call of mesh_of
 
 static Mesh *mesh_of(const Scene *scene, MeshOptions options)
@@ -44,19 +46,18 @@ static Scene *rod(void)
 
 static const SceneGroup CUT = {.op = GROUP_CUT};
 
-static void a_grid_follows_the_defined_field_of_random_scenes(void **state)
+static void an_unsimplified_mesh_follows_the_defined_field_of_random_scenes(void **state)
 {
-    for (uint64_t seed = 0; seed < 9; seed++) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
         Random random = {seed};
         Scene *scene = random_grouped_scene(&random, 10);
         double scale = seed % 3 == 1 ? 1e-6 : 1;
         transform_scene(scene, scale, (Vec3){seed % 3 == 2 ? 1e7 : 0, 0, 0});
-        Mesh *mesh = mesh_of(scene, (MeshOptions){.cell = 0.015 * scale});
+        Mesh *mesh = mesh_of(scene, (MeshOptions){.cell = 0.04 * scale});
         assert_watertight(mesh);
-        double allowed = mesh->report.thickened ? 1 : 0.1;
         for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex += 37) {
             Vec3 p = vec3_add(mesh->report.origin, mesh_position(mesh, vertex));
-            assert_near(defined_field(scene, p) / mesh->report.cell, 0, allowed);
+            assert_near(defined_field(scene, p) / mesh->report.cell, 0, 0.1);
         }
         mesh_destroy(mesh);
         scene_destroy(scene);
@@ -95,19 +96,51 @@ static void cuts_are_not_thickened_and_do_not_count_toward_the_size(void **state
     assert_int_equal(facts.genus, 1);
     assert_string_equal(warning_list_text(&warned), "");
     assert_near(facts_of(scene_copy(copy), (MeshOptions){.min_radius = 0.9}).volume / facts.volume, 1, 0.002);
-    facts_of(copy, (MeshOptions){.cell = 0.6});
-    assert_contains(warning_list_text(&warned), "1 cut is too thin");
+    assert_int_equal(facts_of(copy, (MeshOptions){.cell = 0.6}).genus, 1);
 }
 
-static void a_segment_with_thin_radii_of_its_own_is_thickened(void **state)
+static void a_segment_with_thin_radii_of_its_own_keeps_them(void **state)
 {
     Scene *scene = rod();
     uint32_t wire = add_segment(scene, 1, add_node(scene, (Vec3){9, 2, 1}, 1));
     scene_set_segment_style(scene, wire, (SegmentStyle){{0.5, 0}, .has_radii = true});
     MeshFacts facts = facts_of(scene, (MeshOptions){.cell = 0.1});
     assert_int_equal(facts.solids, 1);
-    assert_near(facts.bounds.high.x, 9.05, 0.06);
-    assert_contains(warning_list_text(&warned), "thickened 1 segment");
+    assert_near(facts.bounds.high.x, 9, 1e-3);
+    assert_string_equal(warning_list_text(&warned), "");
+}
+
+static Scene *hollow_ball(double wall)
+{
+    Scene *scene = scene_create();
+    add_capsule(scene, (SceneGroup){0}, (Vec3){0, 0, 0}, (Vec3){0, 0, 0}, 1);
+    add_capsule(scene, CUT, (Vec3){0, 0, 0}, (Vec3){0, 0, 0}, 1 - wall);
+    return scene;
+}
+
+static void a_wall_that_floats_cannot_hold_is_refused_with_its_place(void **state)
+{
+    Error error;
+    Scene *scene = scene_create();
+    add_capsule(scene, (SceneGroup){0}, (Vec3){0, 1000, 0}, (Vec3){0, 1000, 0}, 10);
+    scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{0, 1, 0}, 1000.00001};
+    scene->settings.planes[scene->settings.plane_count++] = (ScenePlane){{0, -1, 0}, -1000};
+    assert_null(mesh_create(scene, (MeshOptions){0}, (Progress){0}, (Warnings){0}, &error));
+    assert_contains(error.text, "of the solid's volume");
+    assert_contains(error.text, "make it at least 0.02");
+    char *place = strchr(error.text, '(');
+    assert_non_null(place);
+    assert_near(strtod(strchr(place, ',') + 1, NULL), 1000, 4);
+    scene_destroy(scene);
+}
+
+static void a_coarse_mesh_keeps_its_wall_and_says_if_its_volume_is_off(void **state)
+{
+    MeshFacts facts = facts_of(hollow_ball(0.02), (MeshOptions){.error = 0.1});
+    assert_int_equal(facts.solids, 1);
+    assert_int_equal(facts.cavities, 1);
+    double off = fabs(facts.volume / (4 * PI / 3 * (1 - pow(0.98, 3))) - 1);
+    assert_true(strstr(warning_list_text(&warned), "this coarse mesh has") ? off > 0.005 : off < 0.015);
 }
 
 static void a_scene_with_nothing_solid_is_refused(void **state)
@@ -126,11 +159,13 @@ static void a_scene_with_nothing_solid_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_grid_follows_the_defined_field_of_random_scenes),
+        cmocka_unit_test(an_unsimplified_mesh_follows_the_defined_field_of_random_scenes),
         cmocka_unit_test(a_hollow_that_a_cut_made_is_kept),
         cmocka_unit_test(cuts_and_planes_may_part_a_segment_and_take_its_nodes),
         cmocka_unit_test(cuts_are_not_thickened_and_do_not_count_toward_the_size),
-        cmocka_unit_test(a_segment_with_thin_radii_of_its_own_is_thickened),
+        cmocka_unit_test(a_segment_with_thin_radii_of_its_own_keeps_them),
+        cmocka_unit_test(a_wall_that_floats_cannot_hold_is_refused_with_its_place),
+        cmocka_unit_test(a_coarse_mesh_keeps_its_wall_and_says_if_its_volume_is_off),
         cmocka_unit_test(a_scene_with_nothing_solid_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

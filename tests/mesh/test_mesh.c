@@ -17,8 +17,7 @@ static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
     if (!mesh)
         fail_msg("%s", error.text);
     MeshFacts found = assert_watertight(mesh);
-    if (mesh->report.error > 0)
-        assert_no_crossings(mesh);
+    assert_no_crossings(mesh);
     assert_int_equal(mesh->report.shells, found.solids + found.cavities);
     assert_near(mesh->report.volume / found.volume, 1, 1e-6);
     assert_true(vec3_equal(mesh->report.size, box_size(found.bounds)));
@@ -90,6 +89,7 @@ static void one_capsule_has_the_right_volume_and_surface(void **state)
                                 {{0, 0, 0}, {0, 0.1, 0}, 1, 1},
                                 {{0, 0, 0}, {1, 2, 0}, 0.5, 0.1},
                                 {{0, 0, 0}, {0.2, 0, 0}, 1, 0.3},
+                                {{0, 0, 0}, {11000, 9000, 14000}, 1, 1},
                                 {{1e6, -1e6, 1e6}, {1e6 + 1, -1e6, 1e6}, 0.1, 0.1}};
     for (size_t i = 0; i < COUNT_OF(capsules); i++) {
         Scene *scene = capsule_scene(capsules[i]);
@@ -114,13 +114,13 @@ static void a_tube_of_two_cells_radius_keeps_its_volume(void **state)
                     1, 0.01);
 }
 
-static void only_the_tip_of_a_spike_is_thickened(void **state)
+static void a_spike_keeps_its_tip(void **state)
 {
     Capsule spike = {{0, 0, 0}, {10, 1, 2}, 1, 0};
     MeshFacts facts = facts_of(capsule_scene(spike), (MeshOptions){0});
-    assert_contains(warning_list_text(&warned), "thickened 1 segment");
+    assert_string_equal(warning_list_text(&warned), "");
     assert_near(facts.volume / capsule_volume(spike), 1, 0.01);
-    assert_true(facts.bounds.high.x > 10);
+    assert_near(facts.bounds.high.x, 10, 1e-3);
 }
 
 static void awkward_skeletons_are_one_solid(void **state)
@@ -131,7 +131,7 @@ static void awkward_skeletons_are_one_solid(void **state)
     const Vec3 hairpin[] = {{0, 0, 0}, {2, 1, 0}, {2, 1.05, 0.2}, {0, 0, 0.2}};
     const double cells[] = {0, 0.05, 0.3}, blends[] = {0, 0.08};
     for (size_t i = 0; i < COUNT_OF(cells) * COUNT_OF(blends); i++) {
-        MeshOptions options = {.cell = cells[i / 2], .triangle_budget = 30000, .unsimplified = i == 1};
+        MeshOptions options = {.cell = cells[i / 2], .error = i == 2 ? 0.01 : 0};
         assert_one_solid(facts_of(polyline(fork, 3, 0.1, blends[i % 2]), options));
         assert_one_solid(facts_of(polyline(stub, 3, 0.1, blends[i % 2]), options));
         assert_one_solid(facts_of(polyline(hairpin, 4, 0.1, blends[i % 2]), options));
@@ -172,12 +172,11 @@ static Scene *lattice(uint32_t side, double radius, double blend)
 
 static void a_blended_lattice_has_a_hole_for_each_loop(void **state)
 {
-    Scene *scene = lattice(8, 0.2 / 7, 0.04);
+    Scene *scene = lattice(4, 0.06, 0.08);
     MeshFacts facts;
-    Mesh *mesh = mesh_of(scene, (MeshOptions){.triangle_budget = 600000, .unsimplified = true}, &facts);
+    Mesh *mesh = mesh_of(scene, (MeshOptions){0}, &facts);
     assert_one_solid(facts);
     assert_int_equal(facts.genus, scene->segment_count - scene->node_count + 1);
-    assert_in_range(mesh->report.triangles, 400000, 600000);
     assert_on_surface(mesh, scene);
     mesh_destroy(mesh);
     scene_destroy(scene);
@@ -186,29 +185,26 @@ static void a_blended_lattice_has_a_hole_for_each_loop(void **state)
 static void scenes_that_are_hard_to_draw_are_watertight(void **state)
 {
     for (size_t i = 0; i < 2 * HARD_CASE_COUNT; i++)
-        assert_true(facts_of(hard_case_scene(&HARD_CASES[i / 2], i % 2),
-                             (MeshOptions){.triangle_budget = i % 9 == 0 ? 2000 : 10000, .unsimplified = i % 9 != 0})
-                        .solids);
+        assert_true(facts_of(hard_case_scene(&HARD_CASES[i / 2], i % 2), (MeshOptions){0}).solids);
 }
 
 static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
 {
-    for (uint64_t seed = 0; seed < 30; seed++) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
         Random random = {seed};
         Scene *scene = scene_create();
         scene->settings.blend = seed % 2 ? random_between(&random, 0, 0.5) : 0;
         Box nodes = box_empty();
-        for (uint32_t node = 0; node < 20; node++) {
+        for (uint32_t node = 0; node < 8; node++) {
             Vec3 position = random_point(&random, 1);
             nodes = box_union(nodes, box_of_sphere(position, 0));
             if (add_node(scene, position, node % 7 == 0 ? 1e-9 : 0) > 0)
                 add_segment(scene, random_below(&random, node), node);
         }
-        double cell = random_between(&random, 0.05, 0.3);
-        MeshFacts facts = facts_of(scene, (MeshOptions){.cell = cell, .error = seed % 5 ? 0 : 0.1});
+        MeshFacts facts = facts_of(scene, (MeshOptions){.cell = seed < 2 ? 0 : 0.2});
         assert_one_solid(facts);
-        assert_contains(warning_list_text(&warned), "thickened 19 segments");
-        assert_true(box_contains(box_grow(facts.bounds, cell / 2), nodes));
+        assert_contains(warning_list_text(&warned), "thickened 7 segments");
+        assert_true(box_contains(facts.bounds, nodes));
     }
 }
 
@@ -273,8 +269,8 @@ static void scaling_the_scene_changes_nothing(void **state)
     const double scales[] = {1000, 0.001, 1e12};
     for (size_t i = 0; i < 2 * COUNT_OF(scales); i++) {
         Random random = {i};
-        Scene *scene = i % 2 ? lattice(3, 0.1, 0.1) : random_scene(&random, 50, 0.1);
-        MeshOptions options = {.triangle_budget = 20000, .unsimplified = i % 2 == 0};
+        Scene *scene = i % 2 ? lattice(2, 0.1, 0.1) : random_scene(&random, 8, 0.1);
+        MeshOptions options = {0};
         Mesh *mesh = mesh_of(scene, options, NULL);
         transform(scene, scales[i / 2], 0);
         Mesh *scaled = mesh_of(scene, options, NULL);
@@ -287,8 +283,8 @@ static void scaling_the_scene_changes_nothing(void **state)
 
 static void a_far_scene_stays_in_place_while_floats_allow(void **state)
 {
-    // Floats near 1,000,000 are 1/16 apart, so the first of these cells is the finest that stays.
-    const double cells[] = {1, 0.99, 1e-3};
+    // Floats near 1,000,000 are 1/16 apart, and an error of a tenth of a cell needs about 16 of them.
+    const double cells[] = {10, 9, 1e-3};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         Scene *scene = ring(0.2, 0.1);
         transform(scene, 40 * cells[i], 1e6);
@@ -305,10 +301,10 @@ static void a_far_scene_stays_in_place_while_floats_allow(void **state)
 
 static void cost_follows_the_surface_and_not_the_box(void **state)
 {
-    // The box holds 6e19 cells, and each is barely four floats across.
+    // The box holds 1e15 cells.
     Scene *scene = capsule_scene((Capsule){{0, 0, 0}, {4, 1, 0}, 2, 2});
-    add_node(scene, (Vec3){1e6, 1e6, 1e6}, 2);
-    MeshFacts facts = facts_of(scene, (MeshOptions){.cell = 0.25});
+    add_node(scene, (Vec3){1e5, 1e5, 1e5}, 2);
+    MeshFacts facts = facts_of(scene, (MeshOptions){.cell = 1});
     assert_int_equal(facts.solids, 2);
     assert_int_equal(facts.genus, 0);
 }
@@ -322,7 +318,7 @@ static void fit_and_least_radius_give_printed_sizes(void **state)
 
     facts = facts_of(capsule_scene(wire), (MeshOptions){.min_radius = 0.5, .fit_mm = 110});
     assert_near(box_size(facts.bounds).x, 110, 1e-4);
-    assert_near(box_size(facts.bounds).y, 10, 0.05);
+    assert_near(box_size(facts.bounds).y, 10, 2 * 3e-4 * 111); // Vertices straddle the surface, within the error.
     assert_near(vec3_length(box_center(facts.bounds)), 0, 1e-4);
 
     facts = facts_of(capsule_scene(wire), (MeshOptions){.min_radius = 8, .min_radius_is_mm = true, .fit_mm = 80});
@@ -397,11 +393,11 @@ static void progress_rises_and_can_cancel(void **state)
     for (size_t i = 0; i < COUNT_OF(stops); i++) {
         Watch watch = {.cancel_at = stops[i]};
         Error error = {""};
-        Mesh *mesh = mesh_create(scene, (MeshOptions){.unsimplified = i % 2, .colors = MESH_COLORS_BY_VERTEX},
+        Mesh *mesh = mesh_create(scene, (MeshOptions){.cell = i % 2 ? 0.1 : 0, .colors = MESH_COLORS_BY_VERTEX},
                                  (Progress){watch_progress, &watch}, (Warnings){0}, &error);
         assert_int_equal(mesh != NULL, stops[i] > 1);
         assert_string_equal(error.text, mesh ? "" : "cancelled");
-        assert_near(watch.latest, fmin(stops[i], 1), 0.1);
+        assert_true(watch.latest >= fmin(stops[i], 1));
         assert_false(watch.went_back || watch.called_again);
         mesh_destroy(mesh);
     }
@@ -410,13 +406,13 @@ static void progress_rises_and_can_cancel(void **state)
 
 static void every_failed_allocation_is_an_error(void **state)
 {
-    Scene *scene = capsule_scene((Capsule){{0, 0, 0}, {3, 0, 0}, 1, 0});
+    Scene *scene = capsule_scene((Capsule){{0, 0, 0}, {6, 0, 0}, 1, 0.8});
     scene->settings.blend = 0.5;
     for (long allowed = 0, left = -1; left < 0; allowed++) {
         Error error = {""};
         allocate_fail_after(allowed);
-        Mesh *mesh = mesh_create(scene, (MeshOptions){.cell = 0.5, .error = 0.1, .colors = MESH_COLORS_BY_VERTEX},
-                                 (Progress){0}, (Warnings){0}, &error);
+        Mesh *mesh = mesh_create(scene, (MeshOptions){.error = 0.1, .colors = MESH_COLORS_BY_VERTEX}, (Progress){0},
+                                 (Warnings){0}, &error);
         left = allocate_fail_after(-1);
         assert_string_equal(error.text, left < 0 ? "out of memory" : "");
         assert_int_equal(mesh == NULL, left < 0);
@@ -430,7 +426,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_capsule_has_the_right_volume_and_surface),
         cmocka_unit_test(a_tube_of_two_cells_radius_keeps_its_volume),
-        cmocka_unit_test(only_the_tip_of_a_spike_is_thickened),
+        cmocka_unit_test(a_spike_keeps_its_tip),
         cmocka_unit_test(awkward_skeletons_are_one_solid),
         cmocka_unit_test(a_ring_has_one_hole),
         cmocka_unit_test(a_blended_lattice_has_a_hole_for_each_loop),

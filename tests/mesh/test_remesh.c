@@ -56,7 +56,7 @@ static void surfaces_have_the_value_and_the_normal_of_the_field(void **state)
     assert_true(compared > 500);
 }
 
-static Facet facet_of(uint32_t a, uint32_t b, uint32_t c)
+static Facet facet_at(uint32_t a, uint32_t b, uint32_t c)
 {
     static const Vec3 points[] = {{0, 0, 0}, {4, 0, 0},  {0, 4, 0},  {1, 1, -1},    {1, 1, 1}, {5, 5, 0},
                                   {1, 1, 0}, {-4, 0, 0}, {0, -4, 0}, {1, 1, 0.005}, {9, 1, 3}, {1, 9, 3}};
@@ -71,9 +71,9 @@ static void triangles_are_clear_unless_they_cross_fold_or_nearly_touch(void **st
         bool clear;
     } cases[] = {{3, 4, 5, false}, {0, 3, 4, false}, {1, 0, 6, false},   {0, 6, 5, false},  {0, 2, 1, false},
                  {0, 7, 8, true},  {1, 0, 8, true},  {9, 10, 11, false}, {4, 10, 11, true}, {1, 0, 4, true}};
-    Facet base = facet_of(0, 1, 2);
+    Facet base = facet_at(0, 1, 2);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        Facet other = facet_of(cases[i].a, cases[i].b, cases[i].c);
+        Facet other = facet_at(cases[i].a, cases[i].b, cases[i].c);
         assert_int_equal(facets_are_clear(&base, &other, 0.01), cases[i].clear);
         assert_int_equal(facets_are_clear(&other, &base, 0.01), cases[i].clear);
     }
@@ -84,20 +84,14 @@ static void random_scenes_are_as_near_to_the_defined_field_as_reported(void **st
     for (uint64_t seed = 4; seed < 10; seed++) {
         Random random = {seed};
         Scene *scene = random_grouped_scene(&random, 10);
-        for (uint32_t node = 0; node < scene->node_slots; node++) { // So that nothing is thickened.
-            NodeData data = scene->nodes[node].data;
-            data.style.radius = max_of(data.style.radius, 0.02);
-            scene_set_node(scene, node, data);
-        }
         double scale = seed % 3 == 1 ? 1e-6 : 1;
         transform_scene(scene, scale, (Vec3){seed % 3 == 2 ? 1e7 : 0, 0, 0});
         MeshFacts facts;
-        Mesh *mesh = mesh_of(scene, (MeshOptions){.triangle_budget = 60000, .upright = seed % 2}, &facts);
-        assert_int_equal(mesh->report.thickened, 0);
+        Mesh *mesh = mesh_of(scene, (MeshOptions){.upright = seed % 2}, &facts);
         assert_near(greatest_field_on(mesh, scene, 3), 0, 1.15 * mesh->report.error);
         assert_near(mesh->report.error, 0,
-                    strstr(warning_list_text(&warned), "in places") ? mesh->report.cell
-                                                                    : 1e-3 * box_diagonal(facts.bounds));
+                    strstr(warning_list_text(&warned), "from the surface") ? mesh->report.cell
+                                                                           : 1e-3 * box_diagonal(facts.bounds));
         mesh_destroy(mesh);
         scene_destroy(scene);
     }
@@ -124,7 +118,7 @@ static void a_hole_is_round_a_base_is_flat_and_their_edges_are_sharp(void **stat
         Vec3 middle = vec3_mix(vec3_mix(p[0], p[1], 0.5), p[2], 1.0 / 3);
         if (p[0].z == 0 && p[1].z == 0 && p[2].z == 0) {
             base_area -= area.z;
-        } else if (hypot(middle.x - 5, middle.y + 1) < 2.01) {
+        } else if (hypot(middle.x - 5, middle.y + 1) < 2.01 && fabs(vec3_normalize(area).z) < 0.5) {
             wall_area += vec3_length(area);
             for (int i = 0; i < 6; i++) {
                 Vec3 at = vec3_mix(p[i % 3], p[(i + 1) % 3], i < 3 ? 0 : 0.5);
@@ -164,7 +158,7 @@ static void an_unblended_joint_has_edges_along_its_crease(void **state)
 
 static void narrow_forks_have_no_pinholes(void **state)
 {
-    int64_t pinholes = 0, in_grid = 0;
+    int64_t pinholes = 0;
     for (uint64_t seed = 0; seed < 6; seed++) {
         Random random = {seed};
         Scene *scene = scene_create();
@@ -178,11 +172,8 @@ static void narrow_forks_have_no_pinholes(void **state)
         assert_int_equal(facts.solids, 1);
         pinholes += facts.genus;
         mesh_destroy(mesh);
-        mesh_destroy(mesh_of(scene, (MeshOptions){.unsimplified = true}, &facts));
-        in_grid += facts.genus;
         scene_destroy(scene);
     }
-    assert_true(in_grid > 0);
     assert_int_equal(pinholes, 0);
 }
 

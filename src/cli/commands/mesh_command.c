@@ -137,7 +137,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
-_Static_assert(MESH_TRIANGLE_BUDGET == 2000000 && MESH_MAX_TRIANGLES == 30000000, "the details below state these");
+_Static_assert(MESH_MAX_TRIANGLES == 30000000, "the details below state these");
 
 const Command mesh_command = {
     .name = "mesh",
@@ -147,21 +147,22 @@ const Command mesh_command = {
                "and faces outward, and sealed cavities are filled unless a cut made them. It ends by reporting "
                "triangles, shells, volume, size and the error that it measured.\n"
                "The mesh is simplified to within 0.03% of the scene's diagonal and 4% of each radius, with sharp edges "
-               "kept. With --error 0, or with --cell and no --error, it has the grid's own triangles.\n"
+               "kept. With --error 0, or with --cell and no --error, its triangles are all about one cell across.\n"
                "Slicers take Z as up, so give --upright for printing. 3MF is always upright. If the scene has a unit, "
                "STL and 3MF are scaled to millimetres. A 3MF input's own triangles are copied as they are.\n"
                "GLB is for game engines: Y up, in metres if the scene has a unit, with normals and materials. If the "
                "scene has poses it also has a skin, of up to 4,096 joints, and an animation for each clip.\n"
-               "Without --cell, the grid resolves the radii as far as 2,000,000 triangles allow. A radius under 0.9 "
-               "cells is thickened to that, with a warning, so that no branch vanishes. A cell that would make more "
-               "than 30,000,000 triangles is refused.",
+               "Walls and gaps are kept down to a thousandth of the diagonal, and branches keep their radii. The "
+               "volume is checked against the solid's: if it is more than 1% off, or the mesh would have more than "
+               "30,000,000 triangles, nothing is written. A coarse --cell or --error only warns of its volume.",
     .example = "segmarch mesh neuron.swc -o neuron.stl --fit 150 --min-radius 0.6mm",
     .reads_scene = true,
     .flags =
         {
             [OUTPUT] = {"output", FLAG_TEXT, "OUT", "The mesh to write", .file_types = mesh_file_type, .letter = 'o',
                         .required = true},
-            [CELL] = {"cell", FLAG_POSITIVE, "SIZE", .help = "The grid's spacing, in the scene's units"},
+            [CELL] = {"cell", FLAG_POSITIVE, "SIZE",
+                      .help = "About how long the edges are before simplifying, in the scene's units"},
             [ERROR_BOUND] = {"error", FLAG_TEXT, "E",
                              .help = "Simplify to within this of the surface, in the scene's units or printed, "
                                      "such as 0.05mm; 0 does not simplify"},

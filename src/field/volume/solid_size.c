@@ -8,7 +8,6 @@
 #include "field/volume/solid_size.h"
 
 #include "base/allocate.h"
-#include "base/containers/index_table.h"
 #include "base/tasks/parallel.h"
 #include "field/trace/ray_walk.h"
 #include "field/volume/line_cover.h"
@@ -17,8 +16,15 @@
 
 enum { COPIES = 32, FIRST_LINES = 128, MOST_LINES = 1 << 20, MOST_LINES_WITH_NO_HIT = 1 << 14 }; // in each copy
 static const double WANTED_ERROR = 0.002, PRECISE_ERROR = 0.0025; // relative standard errors
+static const double ROUGH_ERROR = 0.05, CLOSE_CALL_ERROR = 0.0007, CONFIRMING_ERRORS = 2;
 static const double FEW_HITS = 0.15; // the share of lines below which the cover is worth tightening
 static const double MOST_WORK = 4e9; // parts tried against a line, which takes minutes
+
+// When to stop early. Zeroed, it is never.
+typedef struct {
+    bool is_rough;
+    double claimed_volume; // once this is confirmed
+} Goal;
 
 typedef struct {
     double length, crossings; // sums over its lines, each divided by the density
@@ -128,6 +134,15 @@ static bool follow_chord(const LineCover *cover, const Chord *chord, Scratch *sc
     return true;
 }
 
+// From 0 to 1, by SplitMix64. index_hash would differ from run to run.
+static double fixed_random(uint64_t number)
+{
+    uint64_t bits = (number + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return ldexp((double)((bits ^ bits >> 31) >> 11), -53);
+}
+
 static void sample_copy(void *context, int index)
 {
     // Roberts's sequence: the inverse powers of the root of x⁵ = x + 1.
@@ -137,7 +152,7 @@ static void sample_copy(void *context, int index)
     Scratch scratch = {0};
     double shifts[4], u[4];
     for (int axis = 0; axis < 4; axis++)
-        shifts[axis] = ldexp((double)(index_hash(index_hash(1, (uint64_t)index), (uint64_t)axis) >> 11), -53);
+        shifts[axis] = fixed_random(4 * (uint64_t)index + (uint64_t)axis);
     for (uint32_t line = sampler->first_line; line < sampler->end_line && !copy.failed; line++) {
         for (int axis = 0; axis < 4; axis++) {
             u[axis] = shifts[axis] + line * steps[axis];
@@ -153,7 +168,7 @@ static void sample_copy(void *context, int index)
 }
 
 // The sum of the copies, and the greater of its two relative standard errors, which is infinite with no hits.
-static double add_copies(const Sampler *sampler, Copy *sum)
+static double add_copies(const Sampler *sampler, bool ignores_area, Copy *sum)
 {
     *sum = (Copy){0};
     for (const Copy *copy = sampler->copies; copy < sampler->copies + COPIES; copy++)
@@ -166,10 +181,10 @@ static double add_copies(const Sampler *sampler, Copy *sum)
         of_length += pow(COPIES * copy->length / sum->length - 1, 2);
         of_crossings += pow(COPIES * copy->crossings / sum->crossings - 1, 2);
     }
-    return sqrt(max_of(of_length, of_crossings) / (COPIES * (COPIES - 1)));
+    return sqrt(max_of(of_length, ignores_area ? 0 : of_crossings) / (COPIES * (COPIES - 1)));
 }
 
-static bool measure(LineCover *cover, Progress progress, SolidSize *size, Error *error)
+static bool measure(LineCover *cover, Goal goal, Progress progress, SolidSize *size, Error *error)
 {
     *size = (SolidSize){.is_precise = true};
     Sampler sampler = {cover, .end_line = FIRST_LINES};
@@ -177,7 +192,8 @@ static bool measure(LineCover *cover, Progress progress, SolidSize *size, Error 
     for (double done = 0; cover->total > 0;) {
         parallel_for(COPIES, true, sample_copy, &sampler);
         Copy sum;
-        double relative_error = add_copies(&sampler, &sum), lines = (double)COPIES * sampler.end_line;
+        double relative_error = add_copies(&sampler, goal.claimed_volume > 0, &sum),
+               lines = (double)COPIES * sampler.end_line;
         if (sum.failed)
             return error_out_of_memory(error);
         if (!is_tight && sum.hits < FEW_HITS * lines) {
@@ -188,10 +204,15 @@ static bool measure(LineCover *cover, Progress progress, SolidSize *size, Error 
             continue;
         }
         // The first round is too small to trust its spread.
-        if ((relative_error <= WANTED_ERROR && sampler.first_line > 0) || sum.work > MOST_WORK ||
+        double volume = cover->total * sum.length / (4 * lines);
+        double off = fabs(goal.claimed_volume / volume - 1);
+        bool is_confirmed = off + CONFIRMING_ERRORS * relative_error <= 0.01;
+        double wanted = goal.claimed_volume > 0 && off < 0.02 ? CLOSE_CALL_ERROR : WANTED_ERROR;
+        if (((relative_error <= wanted || is_confirmed) && sampler.first_line > 0) ||
+            (goal.is_rough && relative_error <= ROUGH_ERROR) || sum.work > MOST_WORK ||
             sampler.end_line >= (sum.hits > 0 ? MOST_LINES : MOST_LINES_WITH_NO_HIT)) {
-            *size = (SolidSize){cover->total * sum.length / (4 * lines), cover->total * sum.crossings / (2 * lines),
-                                relative_error <= PRECISE_ERROR || sum.hits == 0};
+            *size = (SolidSize){volume, cover->total * sum.crossings / (2 * lines),
+                                relative_error <= PRECISE_ERROR || is_confirmed || sum.hits == 0};
             return true;
         }
         done = clamp(pow(WANTED_ERROR / relative_error, 2), done, 1);
@@ -221,16 +242,31 @@ static uint32_t *list_solid_parts(const Shape *shape, uint32_t ends[SCENE_MAX_GR
     return parts;
 }
 
-bool solid_size_find(const Shape *shape, Progress progress, SolidSize *size, Error *error)
+static bool measure_whole(const Shape *shape, Goal goal, Progress progress, SolidSize *size, Error *error)
 {
     uint32_t ends[SCENE_MAX_GROUPS], *parts = list_solid_parts(shape, ends);
     LineCover cover = {.shape = shape};
     bool ok = ((parts && line_cover_build(&cover, ALL_GROUPS, parts, ends[shape->group_count - 1])) ||
                error_out_of_memory(error)) &&
-              measure(&cover, progress, size, error);
+              measure(&cover, goal, progress, size, error);
     line_cover_release(&cover);
     free(parts);
     return ok;
+}
+
+bool solid_size_find(const Shape *shape, Progress progress, SolidSize *size, Error *error)
+{
+    return measure_whole(shape, (Goal){0}, progress, size, error);
+}
+
+bool solid_size_guess(const Shape *shape, Progress progress, SolidSize *size, Error *error)
+{
+    return measure_whole(shape, (Goal){.is_rough = true}, progress, size, error);
+}
+
+bool solid_size_check(const Shape *shape, double volume, Progress progress, SolidSize *size, Error *error)
+{
+    return measure_whole(shape, (Goal){.claimed_volume = volume}, progress, size, error);
 }
 
 bool solid_size_find_groups(const Shape *shape, SolidSize whole, Progress progress, SolidSize *sizes, Error *error)
@@ -245,7 +281,7 @@ bool solid_size_find_groups(const Shape *shape, SolidSize whole, Progress progre
             continue;
         ProgressStage stage = {progress, (double)start / total, (double)ends[group] / total};
         ok = (line_cover_build(&cover, group, parts + start, count) || error_out_of_memory(error)) &&
-             measure(&cover, progress_of_stage(&stage), &sizes[group], error);
+             measure(&cover, (Goal){0}, progress_of_stage(&stage), &sizes[group], error);
     }
     line_cover_release(&cover);
     free(parts);

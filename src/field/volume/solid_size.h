@@ -10,9 +10,15 @@ typedef struct {
     bool is_precise;
 } SolidSize;
 
-// Both give the same figures on every run, with any number of threads, and fail when cancelled or out of memory.
+// These give the same figures on every run, with any number of threads, and fail when cancelled or out of memory.
 
 bool solid_size_find(const Shape *shape, Progress progress, SolidSize *size, Error *error);
+
+// Quickly, to within about a tenth.
+bool solid_size_guess(const Shape *shape, Progress progress, SolidSize *size, Error *error);
+
+// Stops as soon as `volume` is within 1% of the solid's, by a margin of two standard errors. The area may be rough.
+bool solid_size_check(const Shape *shape, double volume, Progress progress, SolidSize *size, Error *error);
 
 // One for each of Shape.groups: that group by itself, less what later cuts and the planes take from it. A cut or a
 // hidden group has zeros. `whole` is what solid_size_find gave, which serves where only one group adds anything.

@@ -1,6 +1,27 @@
 // Two convex shapes are disjoint if their projections on some axis are (the separating axis theorem).
 #include "mesh/remesh/clearance.h"
 
+#include "geom/capsule.h"
+
+double facet_height(const Facet *facet)
+{
+    const Vec3 *at = facet->corners;
+    Vec3 u = vec3_sub(at[1], at[0]), v = vec3_sub(at[2], at[0]), w = vec3_sub(at[2], at[1]);
+    double longest_sq = max_of(vec3_dot(u, u), max_of(vec3_dot(v, v), vec3_dot(w, w)));
+    return longest_sq > 0 ? vec3_dot(vec3_cross(u, v), facet->normal) / sqrt(longest_sq) : 0;
+}
+
+double facet_distance(const Facet *facet, Vec3 p)
+{
+    double least = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        Vec3 a = facet->corners[i], b = facet->corners[(i + 1) % 3];
+        if (vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(p, a)), facet->normal) <= 0)
+            least = min_of(least, distanceToSegment(p, a, b));
+    }
+    return least < INFINITY ? least : fabs(vec3_dot(vec3_sub(p, facet->corners[0]), facet->normal));
+}
+
 typedef struct {
     const Vec3 *points;
     int count;
@@ -62,7 +83,6 @@ static Hull unshared(const Facet *facet, const Facet *other, Vec3 buffer[3])
 // they meet only by folding flat.
 bool facets_are_clear(const Facet *a, const Facet *b, double gap)
 {
-    const double folded = -0.999; // the cosine between the normals
     Vec3 buffers[2][3];
     Hull of_b = unshared(b, a, buffers[1]);
     if (of_b.count == 0)
@@ -70,7 +90,7 @@ bool facets_are_clear(const Facet *a, const Facet *b, double gap)
     double cosine = vec3_dot(a->normal, b->normal);
     if (of_b.count == 1 && cosine > 0)
         return true;
-    if (apart_along((Hull){a->corners, 1}, of_b, a->normal, gap) && (of_b.count > 1 || cosine > folded))
+    if (apart_along((Hull){a->corners, 1}, of_b, a->normal, gap))
         return true;
     Hull of_a = unshared(a, b, buffers[0]);
     if (of_b.count == 1)

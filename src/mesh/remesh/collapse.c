@@ -1,139 +1,142 @@
 #include "mesh/remesh/collapse.h"
 
-#include "base/allocate.h"
-#include "mesh/remesh/fan.h"
+#include "mesh/remesh/sag.h"
 
-#define LENGTH_COST 1e-3 // so that short edges go first where the surface is flat
-#define MAX_SAG 1.3      // of the tolerance
-enum { MOST_RIM_AFTER = 14, MAX_PASSES = 60, COST_CLASSES = 64 };
+#define TINY_EDGE 0.1 // of the tolerance: its ends are as good as one point, so a crease may lose either
+enum { CHOICES = 3 };
 
-// The curvature along an edge times its length squared. That is 0 along a tube, so tubes get long triangles. Rounding
-// it to a power of two keeps neighbouring edges together in the queue.
-static int cost_class(const Vertex *a, const Vertex *b)
+static bool keeps_features(const Vertex *gone, const Vertex *kept, double length)
 {
-    Vec3 along = vec3_sub(b->position, a->position);
-    Vec3 turn = a->rank == b->rank ? vec3_sub(b->normal, a->normal) : vec3_scale((a->rank == 1 ? a : b)->normal, 2);
-    double sag = a->rank > 1 && b->rank > 1 ? 0.1 * vec3_length(along) : fabs(vec3_dot(turn, along));
-    int exponent;
-    (void)frexp(sag + LENGTH_COST * vec3_dot(along, along), &exponent);
-    return (int)clamp(exponent + 12, 0, COST_CLASSES - 1);
+    Tangent shared[MOST_SMOOTH_SURFACES];
+    if (length < TINY_EDGE * gone->tolerance && kept->rank >= gone->rank)
+        return true;
+    if (gone->rank == 1)
+        return !gone->flats || kept->flats;
+    return kept->rank >= gone->rank && vertices_share(gone, kept, shared) == gone->rank;
 }
 
-static double known_deviation(const Patch *patch, const Fan *fan)
+// A wide face that leaves a slab's flat would tilt it.
+static bool tilts_a_flat(const Patch *patch, const Facet *facet)
 {
-    double deviation = 0;
-    for (uint32_t i = 0; i < fan->swap.removed_count; i++)
-        deviation = max_of(deviation, patch->faces[fan->swap.removed[i]].face.deviation.relative);
-    return deviation;
+    int flat = 0;
+    for (int i = 0; i < 3; i++) {
+        const Vertex *vertex = patch_vertex(patch, facet->vertices[i]);
+        flat += vertex->flats && vertex->flats >> (vertex_tangent_for(vertex, facet->normal) - vertex->tangents) & 1;
+    }
+    if (flat == 0 || flat == 3)
+        return false;
+    double cell = INFINITY;
+    for (int i = 0; i < 3; i++)
+        cell = min_of(cell, patch_vertex(patch, facet->vertices[i])->cell);
+    return facet_height(facet) > cell;
 }
 
-// Estimates the sag from the normals alone, which rejects most failing collapses without sampling the field.
-static bool is_sure_to_fail(const Patch *patch, const Fan *fan, const Vertex *apex)
+// Lists the new edges. One between two creases may be on a different surface in each of its faces.
+static uint32_t list_chords(const Patch *patch, const Fan *fan, Chord *chords)
 {
+    const Vertex *apex = patch_vertex(patch, fan->apex);
+    uint32_t count = 0;
+    for (const Facet *facet = fan->swap.added; facet < fan->swap.added + fan->swap.added_count; facet++) {
+        const Vertex *second = patch_vertex(patch, facet->vertices[2]);
+        chords[count++] = chord_of(apex, patch_vertex(patch, facet->vertices[1]), facet->normal);
+        if (apex->rank > 1 && second->rank > 1)
+            chords[count++] = chord_of(apex, second, facet->normal);
+    }
+    return count;
+}
+
+static double old_sag(const Patch *patch, const Fan *fan, const Vertex *gone)
+{
+    double most = 0;
     for (uint32_t i = 0; i < fan->rim_count; i++) {
-        const Vertex *rim = &patch->vertices[fan->rim[i][0]].vertex;
-        Vec3 along = vec3_sub(rim->position, apex->position);
-        if (rim->rank == 1 && apex->rank == 1 &&
-            fabs(vec3_dot(vec3_sub(rim->normal, apex->normal), along)) >
-                8 * MAX_SAG * max_of(apex->tolerance, rim->tolerance))
-            return true;
+        Chord chord = chord_of(gone, patch_vertex(patch, fan->rim[i][0]), patch->faces[fan->swap.removed[i]].normal);
+        most = max_of(most, fabs(sag_estimate(&chord).likely));
     }
-    return false;
+    return most;
 }
 
-// A vertex on a crease stays on it. Faces that exceed the tolerance may be replaced by any that are much closer.
-static bool collapse(Patch *patch, uint32_t corner)
+// Fitting will move the apex by about the mean sag, so what counts is each edge's difference from some of that.
+static bool stays_near(Patch *patch, const Fan *fan, const Vertex *gone, bool is_short)
 {
-    Fan fan;
-    if (!fan_around_edge(patch, corner, &fan) || fan.rim_count > MOST_RIM_AFTER)
-        return false;
-    Vertex a = patch->vertices[patch_vertex_at(patch, corner, 0)].vertex, middle = a;
-    Vertex b = patch->vertices[patch_vertex_at(patch, corner, 1)].vertex;
-    middle.position = vec3_mix(a.position, b.position, 0.5);
-    middle.normal = vec3_normalize(vec3_add(a.normal, b.normal));
-    bool is_short = vec3_distance(a.position, b.position) < a.radius;
-    const Vertex *apexes[] = {a.rank == b.rank ? &middle : a.rank > b.rank ? &a : &b, &a, &b};
-    double old = known_deviation(patch, &fan), limit = max_of(0.7 * old, EDIT_LIMIT);
-    bool focused = false;
-    for (int i = 0; i < (a.rank != b.rank || (is_short && a.rank == 1) ? 1 : 3); i++) {
-        if (old <= FACE_LIMIT && is_sure_to_fail(patch, &fan, apexes[i]))
-            continue;
-        focused = focused || patch_focus(patch, fan.box);
-        if (focused && fan_place(patch, &fan, apexes[i]->position, apexes[i]->rank) &&
-            fan_deviation(patch, &fan, limit) <= limit && fan_commit(patch, &fan))
-            return true;
+    Chord chords[2 * MOST_SWAPPED];
+    double sags[2 * MOST_SWAPPED], mean = 0, longest = 0;
+    uint32_t count = list_chords(patch, fan, chords);
+    // The contour's own edges can sag too far, and its shortest must go all the same.
+    double allowance = is_short ? 1.1 * old_sag(patch, fan, gone) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double length = vec3_distance(chords[i].ends[0]->position, chords[i].ends[1]->position);
+        longest = max_of(longest, length);
+        if (fabs(sags[i] = sag_estimate(&chords[i]).likely) > max_of(MOST_SAG, allowance))
+            return false;
     }
-    return false;
+    if (is_short && longest < 2 * gone->cell)
+        return true;
+    if (longest > patch->accuracy->longest_edge)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (fabs(sags[i] = sag_measure(patch, &chords[i], 0.8).likely) > MOST_SAG)
+            return false;
+        mean += sags[i] / count;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (fabs(sags[i] - 0.75 * mean) > 0.85)
+            return false;
+    return longest < gone->cell || fan_passes_near(fan, gone->position, MOST_SAG * gone->tolerance);
 }
 
-typedef struct {
-    uint32_t ends[2];
-    uint32_t next; // in its class
-} Candidate;
-
-typedef struct {
-    Candidate *candidates;
-    size_t count, capacity;
-    uint32_t first[COST_CLASSES];
-} Queue;
-
-static bool fill_queue(const Patch *patch, Queue *queue)
+static bool collapse_into(Patch *patch, Fan *fan, const Vertex *gone, uint32_t target, double cost)
 {
-    queue->count = 0;
-    for (int i = 0; i < COST_CLASSES; i++)
-        queue->first[i] = NO_INDEX;
-    if (!ARRAY_RESERVE(queue->candidates, queue->capacity, 3 * (size_t)patch->face_count))
+    double length = vec3_distance(gone->position, patch_position(patch, target));
+    bool is_tiny = length < 8 * patch->accuracy->gap;
+    if (!keeps_features(gone, patch_vertex(patch, target), length) || !fan_may_fill_from(patch, fan, target) ||
+        !fan_fill_from(patch, fan, target) || !fan_faces_outward(patch, fan))
         return false;
-    for (uint32_t index = 0; index < patch->face_count; index++) {
-        const PatchFace *face = &patch->faces[index];
-        for (uint32_t i = 0; i < 3 && face->alive; i++) {
-            uint32_t a = face->face.vertices[i], b = face->face.vertices[(i + 1) % 3];
-            if (a > b || face->face.tried & TRIED_COLLAPSE << i || patch->vertices[a].fixed || patch->vertices[b].fixed)
-                continue;
-            uint32_t *first = &queue->first[cost_class(&patch->vertices[a].vertex, &patch->vertices[b].vertex)];
-            queue->candidates[queue->count] = (Candidate){{a, b}, *first};
-            *first = (uint32_t)queue->count++;
-        }
-    }
+    for (uint32_t i = 0; i < fan->swap.added_count && patch->cursor.octree->shape->has_faces; i++)
+        if (tilts_a_flat(patch, &fan->swap.added[i]))
+            return false;
+    if (!stays_near(patch, fan, gone, cost < 0.1 && length < 0.15 * gone->cell) ||
+        !(fan_commit(patch, fan, CHECK_WHERE_THIN) || (is_tiny && fan_commit(patch, fan, CHECK_CROSSING_ONLY))))
+        return false;
+    patch->vertices[target].edited = patch->edits;
     return true;
 }
 
-// The edge's other face is marked too, as the next patch may number its ends the other way round.
-static void mark_tried(Patch *patch, uint32_t corner)
+static bool remove_vertex(Patch *patch, uint32_t index, double most_cost)
 {
-    uint32_t twin = patch_find_edge(patch, patch_vertex_at(patch, corner, 1), patch_vertex_at(patch, corner, 0));
-    patch->faces[corner / 3].face.tried |= TRIED_COLLAPSE << corner % 3;
-    patch->faces[twin / 3].face.tried |= TRIED_COLLAPSE << twin % 3;
-}
-
-// Collapses the cheapest edges that share no vertex, and stops once a quarter of the queue is out of date.
-static void run_pass(Patch *patch, const Queue *queue)
-{
-    uint32_t edits_before = patch->edits;
-    size_t stale = 0;
-    for (int cost = 0; cost < COST_CLASSES && 4 * stale <= queue->count; cost++) {
-        for (uint32_t i = queue->first[cost]; i != NO_INDEX; i = queue->candidates[i].next) {
-            const uint32_t *ends = queue->candidates[i].ends;
-            const PatchVertex *a = &patch->vertices[ends[0]], *b = &patch->vertices[ends[1]];
-            uint32_t corner = a->edited > edits_before || b->edited > edits_before
-                                  ? NO_INDEX
-                                  : patch_find_edge(patch, ends[0], ends[1]);
-            if (corner == NO_INDEX || collapse(patch, corner))
-                stale++;
-            else
-                mark_tried(patch, corner);
-        }
+    Fan fan;
+    double costs[MOST_SWAPPED];
+    const Vertex *vertex = patch_vertex(patch, index);
+    bool has_choices = fan_around_vertex(patch, index, &fan);
+    for (uint32_t i = 0; has_choices && i < fan.rim_count; i++) {
+        const Vertex *other = patch_vertex(patch, fan.rim[i][0]);
+        Chord chord = chord_of(vertex, other, patch->faces[fan.swap.removed[i]].normal);
+        costs[i] = other->rank < vertex->rank
+                       ? INFINITY
+                       : edge_cost(sag_estimate(&chord).likely, vec3_distance(vertex->position, other->position),
+                                   vertex->cell);
     }
-}
-
-void collapse_edges(Patch *patch)
-{
-    Queue queue = {0};
-    for (int pass = 0; pass < MAX_PASSES && !patch->failed; pass++) {
-        patch->failed = !fill_queue(patch, &queue);
-        if (queue.count == 0)
+    for (int choice = 0; has_choices && choice < CHOICES; choice++) {
+        uint32_t best = 0;
+        for (uint32_t i = 1; i < fan.rim_count; i++)
+            best = costs[i] < costs[best] ? i : best;
+        if (costs[best] == INFINITY)
             break;
-        run_pass(patch, &queue);
+        if (costs[best] > most_cost)
+            return false;
+        if (collapse_into(patch, &fan, vertex, fan.rim[best][0], costs[best]))
+            return true;
+        costs[best] = INFINITY;
     }
-    free(queue.candidates);
+    patch->vertices[index].is_pending = false;
+    return false;
+}
+
+// A vertex that has just gained faces waits for the next pass, so that the mesh thins evenly.
+uint32_t collapse_pass(Patch *patch, double most_cost)
+{
+    uint32_t before = patch->edits;
+    for (uint32_t index = 0; index < patch->vertex_count && !patch->failed; index++)
+        if (patch->vertices[index].is_pending && patch->vertices[index].edited <= before)
+            remove_vertex(patch, index, most_cost);
+    return patch->edits - before;
 }

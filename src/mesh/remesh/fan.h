@@ -4,55 +4,50 @@
 
 #include "mesh/remesh/patch.h"
 
-// Positions are multiples of this, so that the rounding of a scaled scene changes no decision.
-#define POSITION_STEP (1.0 / 4096)
-
-static inline Vec3 position_rounded(Vec3 p)
-{
-    return vec3_scale((Vec3){rint(p.x / POSITION_STEP), rint(p.y / POSITION_STEP), rint(p.z / POSITION_STEP)},
-                      POSITION_STEP);
-}
-
-// As fractions of the tolerance. Both are below 1 because sampling can miss the maximum, and an edit takes fewer
-// samples than a finished face.
-#define EDIT_LIMIT 0.8
-#define FACE_LIMIT 0.92
-
-enum { MOST_RIM = 32 };
+#define GOOD_FACING 0.6 // the cosine between a face's normal and the surface's at its corners
 
 typedef struct {
     Swap swap;
-    uint32_t rim[MOST_RIM][2], rim_count; // edges, in no order
-    uint32_t apex;                        // its index in the patch, once the edit is made
-    Vertex vertex;                        // the apex, set by fan_place
-    Box box;
-    bool may_face_away; // skips the test of the normals
+    uint32_t rim[MOST_SWAPPED][2], rim_count; // edges, in no order
+
+    // Set by filling.
+    uint32_t apex; // its index in the patch, once the edit is made
+    Vertex vertex; // the apex, unless that is on the rim
+    bool is_on_rim;
+    double facing, height; // the least of the new faces
 } Fan;
 
-// Each chooses the faces to remove, and focuses the patch on them. False if they may not be edited.
-bool fan_around_vertex(Patch *patch, uint32_t vertex, Fan *fan);
-bool fan_around_edge(Patch *patch, uint32_t corner, Fan *fan); // those at either end; the caller focuses
-bool fan_across_edge(Patch *patch, uint32_t corner, Fan *fan); // the two that share it
+// Both choose the faces to remove. False if they may not be edited.
+bool fan_around_vertex(const Patch *patch, uint32_t vertex, Fan *fan);
+// The rim then runs from the edge's end to the apex of its face, and on round.
+bool fan_across_edge(const Patch *patch, uint32_t corner, Fan *fan);
 
-// Puts the apex near `start`, on the surface (`rank` 1), a crease (2) or a corner (3). False if there is no valid
-// position.
-bool fan_place(const Patch *patch, Fan *fan, Vec3 start, int rank);
+// Whether the mesh stays a manifold if the fan is filled from this vertex of its rim (the link condition).
+bool fan_may_fill_from(const Patch *patch, const Fan *fan, uint32_t vertex);
+// Both make the new faces. False if one has no area, or the apex is out of the patch's bounds.
+bool fan_fill_from(const Patch *patch, Fan *fan, uint32_t vertex);
+bool fan_fill_around(const Patch *patch, Fan *fan, const Vertex *apex);
 
-// Uses the apex as given. False if a face would be too thin.
-bool fan_place_at(const Patch *patch, Fan *fan, Vertex apex);
+// The vertex at a corner of a new face.
+static inline const Vertex *fan_vertex(const Patch *patch, const Fan *fan, const Facet *facet, int corner)
+{
+    return corner == 0 && !fan->is_on_rim ? &fan->vertex : patch_vertex(patch, facet->vertices[corner]);
+}
 
-// Uses a vertex of the rim as the apex. False if a face would be too thin.
-bool fan_place_on_rim(const Patch *patch, Fan *fan, uint32_t vertex);
+// The least cosine between a face's normal and the surface's at its corners.
+double face_facing(const Patch *patch, uint32_t face);
 
-// The relative deviation of the new faces, apart from their rim. Infinite if it exceeds `limit`, or if their normals
-// agree with the surface badly, and worse than the old ones did.
-double fan_deviation(const Patch *patch, const Fan *fan, double limit);
+// Whether the new faces follow the surface's normals well, or no worse than the old ones.
+bool fan_faces_outward(const Patch *patch, const Fan *fan);
 
-// The relative deviation of the faces that would be removed.
-double fan_old_deviation(Patch *patch, const Fan *fan);
+// Whether one of the new faces is within a distance of p.
+bool fan_passes_near(const Fan *fan, Vec3 p, double distance);
 
-// Whether the new faces exceed the tolerance clearly less than the old ones, when measured in full.
-bool fan_improves(Patch *patch, const Fan *fan);
+typedef enum {
+    CHECK_WHERE_THIN, // elsewhere patch_check finds the rare crossing
+    CHECK_ALWAYS,
+    CHECK_CROSSING_ONLY, // the new faces may be suspects
+} EditCheck;
 
-// Makes the edit, unless faces would cross.
-bool fan_commit(Patch *patch, const Fan *fan);
+// Makes the edit, unless faces would be too thin or too near others.
+bool fan_commit(Patch *patch, const Fan *fan, EditCheck check);

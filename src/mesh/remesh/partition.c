@@ -4,12 +4,12 @@
 
 #include "base/allocate.h"
 
-enum { KD_CELL_FACES = 5000, SAMPLE = 64 };
+enum { SAMPLE = 64 };
 
 typedef struct {
     Partition *partition;
     const WorkMesh *mesh;
-    double gap;
+    PartitionOptions options;
 } Builder;
 
 static double *component(Vec3 *v, int axis)
@@ -21,7 +21,8 @@ static Box sample_bounds(const WorkMesh *mesh, const U32List *faces)
 {
     Box bounds = box_empty();
     for (size_t i = 0; i < faces->count; i += faces->count / SAMPLE)
-        bounds = box_union(bounds, box_of_sphere(mesh->vertices[mesh->faces[faces->items[i]].vertices[0]].position, 0));
+        bounds =
+            box_union(bounds, box_of_sphere(mesh->vertices[mesh->triangles[faces->items[i]].vertices[0]].position, 0));
     return bounds;
 }
 
@@ -32,7 +33,8 @@ static void distribute_faces(const Builder *builder, const U32List *faces, int a
     for (const uint32_t *face = faces->items; face < faces->items + faces->count; face++) {
         double low = INFINITY, high = -INFINITY;
         for (int i = 0; i < 3; i++) {
-            double at = vec3_component(builder->mesh->vertices[builder->mesh->faces[*face].vertices[i]].position, axis);
+            double at =
+                vec3_component(builder->mesh->vertices[builder->mesh->triangles[*face].vertices[i]].position, axis);
             low = min_of(low, at);
             high = max_of(high, at);
         }
@@ -55,10 +57,22 @@ static bool add_leaf(Partition *partition, KdCell kd_cell)
     return true;
 }
 
+static bool is_done(const Builder *builder, const U32List *faces)
+{
+    for (size_t i = 0; i < faces->count; i++)
+        if (~builder->mesh->triangles[faces->items[i]].flags & builder->options.done)
+            return false;
+    return true;
+}
+
 // Takes ownership of the k-d cell's face list.
 static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
 {
-    if (kd_cell.faces.count <= KD_CELL_FACES)
+    if (is_done(builder, &kd_cell.faces)) {
+        free(kd_cell.faces.items);
+        return true;
+    }
+    if (kd_cell.faces.count <= builder->options.most_faces)
         return add_leaf(builder->partition, kd_cell);
     Box bounds = sample_bounds(builder->mesh, &kd_cell.faces);
     bounds = (Box){vec3_max(bounds.low, kd_cell.bounds.low), vec3_min(bounds.high, kd_cell.bounds.high)};
@@ -67,8 +81,8 @@ static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
     double fraction = 0.3 + 0.4 * ldexp(seed * 2654435769U, -32);
     double seam = mix(*component(&bounds.low, axis), *component(&bounds.high, axis), fraction);
     KdCell halves[2] = {{.bounds = kd_cell.bounds}, {.bounds = kd_cell.bounds}};
-    *component(&halves[0].bounds.high, axis) = seam - 0.5 * builder->gap;
-    *component(&halves[1].bounds.low, axis) = seam + 0.5 * builder->gap;
+    *component(&halves[0].bounds.high, axis) = seam - 0.5 * builder->options.gap;
+    *component(&halves[1].bounds.low, axis) = seam + 0.5 * builder->options.gap;
     for (int i = 0; i < 2; i++)
         halves[i].faces.items = allocate_resized(NULL, kd_cell.faces.count, sizeof(uint32_t));
     bool ok = halves[0].faces.items && halves[1].faces.items;
@@ -85,14 +99,15 @@ static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
     return divide(builder, halves[1], 5 * seed + 2) && ok;
 }
 
-bool partition_build(Partition *partition, const WorkMesh *mesh, double gap, uint32_t seed)
+bool partition_build(Partition *partition, const WorkMesh *mesh, PartitionOptions options)
 {
     *partition = (Partition){0};
-    KdCell whole = {box_of_sphere((Vec3){0, 0, 0}, INFINITY),
-                    {allocate_resized(NULL, mesh->face_count, sizeof(uint32_t)), mesh->face_count, mesh->face_count}};
-    for (uint32_t face = 0; whole.faces.items && face < mesh->face_count; face++)
+    KdCell whole = {
+        box_of_sphere((Vec3){0, 0, 0}, INFINITY),
+        {allocate_resized(NULL, mesh->triangle_count, sizeof(uint32_t)), mesh->triangle_count, mesh->triangle_count}};
+    for (uint32_t face = 0; whole.faces.items && face < mesh->triangle_count; face++)
         whole.faces.items[face] = face;
-    return whole.faces.items && divide(&(Builder){partition, mesh, gap}, whole, seed);
+    return whole.faces.items && divide(&(Builder){partition, mesh, options}, whole, options.seed);
 }
 
 void partition_release(Partition *partition)

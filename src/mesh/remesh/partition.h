@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/containers/u32_list.h"
-#include "mesh/remesh/patch.h"
+#include "mesh/work_mesh.h"
 
 typedef struct {
     Box bounds;    // neighbouring cells are the gap apart
@@ -14,6 +14,13 @@ typedef struct {
     size_t count, capacity;
 } Partition;
 
-// The seams between cells depend on `seed`. False when out of memory; release the partition either way.
-bool partition_build(Partition *partition, const WorkMesh *mesh, double gap, uint32_t seed);
+typedef struct {
+    double gap;
+    uint32_t seed;       // for the seams between cells
+    uint8_t done;        // a cell is left out if all of its faces have these flags
+    uint32_t most_faces; // in a cell, unless most of them would lie on a seam
+} PartitionOptions;
+
+// False when out of memory; release the partition either way.
+bool partition_build(Partition *partition, const WorkMesh *mesh, PartitionOptions options);
 void partition_release(Partition *partition);

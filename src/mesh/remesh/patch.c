@@ -2,56 +2,101 @@
 
 #include "base/allocate.h"
 
+#include <float.h>
 #include <string.h>
 
-enum { RUN = 16 }; // faces that are near in the list are near in space, so a box around a run of them is a cheap BVH
+static const SmallBox NO_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
-static Box box_of_corners(const Vec3 corners[3])
+static inline float below(double x)
 {
-    return (Box){vec3_min(vec3_min(corners[0], corners[1]), corners[2]),
-                 vec3_max(vec3_max(corners[0], corners[1]), corners[2])};
+    return (float)(x - FLT_EPSILON * fabs(x));
+}
+
+static inline SmallBox small_box_of(Box box)
+{
+    return (SmallBox){{below(box.low.x), below(box.low.y), below(box.low.z)},
+                      {-below(-box.high.x), -below(-box.high.y), -below(-box.high.z)}};
+}
+
+static inline bool small_boxes_overlap(const SmallBox *a, const SmallBox *b)
+{
+    bool overlap = true;
+    for (int axis = 0; axis < 3; axis++)
+        overlap &= (a->low[axis] <= b->high[axis]) & (b->low[axis] <= a->high[axis]);
+    return overlap;
+}
+
+static inline void small_box_add(SmallBox *box, const SmallBox *other)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box->low[axis] = other->low[axis] < box->low[axis] ? other->low[axis] : box->low[axis];
+        box->high[axis] = other->high[axis] > box->high[axis] ? other->high[axis] : box->high[axis];
+    }
+}
+
+static uint32_t boxes_at(const Patch *patch, int level)
+{
+    return patch->face_count == 0 ? 0 : ((patch->face_count - 1) >> 3 * level) + 1;
+}
+
+// The highest level that is kept, which has few boxes.
+static int top_level(const Patch *patch)
+{
+    int level = 0;
+    while (level + 1 < BOX_LEVELS && boxes_at(patch, level) > 16)
+        level++;
+    return level;
+}
+
+void patch_tighten(Patch *patch)
+{
+    for (int level = 1; level < BOX_LEVELS && !patch->failed; level++) {
+        for (uint32_t i = 0; i < boxes_at(patch, level); i++)
+            patch->boxes[level][i] = NO_BOX;
+        for (uint32_t i = 0, count = boxes_at(patch, level - 1); i < count; i++)
+            small_box_add(&patch->boxes[level][i / 8], &patch->boxes[level - 1][i]);
+    }
 }
 
 static void link_face(Patch *patch, uint32_t index)
 {
     PatchFace *face = &patch->faces[index];
-    Vec3 corners[3];
     for (uint32_t i = 0; i < 3; i++) {
-        PatchVertex *vertex = &patch->vertices[face->face.vertices[i]];
+        PatchVertex *vertex = &patch->vertices[face->triangle.vertices[i]];
         face->next_corner[i] = vertex->first_corner;
         vertex->first_corner = 3 * index + i;
-        corners[i] = vertex->vertex.position;
     }
-    face->box = box_of_corners(corners);
-    if (index == patch->face_count && patch->face_count++ % RUN == 0)
-        patch->run_boxes[index / RUN] = box_empty();
-    patch->run_boxes[index / RUN] = box_union(patch->run_boxes[index / RUN], face->box);
 }
 
 static void unlink_face(Patch *patch, uint32_t index)
 {
     PatchFace *face = &patch->faces[index];
     for (uint32_t i = 0; i < 3; i++) {
-        uint32_t *link = &patch->vertices[face->face.vertices[i]].first_corner;
+        uint32_t *link = &patch->vertices[face->triangle.vertices[i]].first_corner;
         while (*link != 3 * index + i)
             link = &patch->faces[*link / 3].next_corner[*link % 3];
         *link = face->next_corner[i];
     }
-    face->alive = false;
-    face->box = box_empty();
+    face->triangle.vertices[0] = NO_INDEX;
+    patch->boxes[0][index] = NO_BOX;
 }
 
 static bool reserve(Patch *patch, size_t vertices, size_t faces)
 {
+    size_t before = patch->face_capacity;
     patch->failed = patch->failed || !ARRAY_RESERVE(patch->vertices, patch->vertex_capacity, vertices) ||
-                    !ARRAY_RESERVE(patch->faces, patch->face_capacity, faces) ||
-                    !ARRAY_RESERVE(patch->run_boxes, patch->run_capacity, faces / RUN + 1);
+                    !ARRAY_RESERVE(patch->faces, patch->face_capacity, faces);
+    for (int level = 0; level < BOX_LEVELS && !patch->failed && patch->face_capacity > before; level++) {
+        SmallBox *grown = allocate_resized(patch->boxes[level], (patch->face_capacity >> 3 * level) + 1, sizeof *grown);
+        patch->boxes[level] = grown ? grown : patch->boxes[level];
+        patch->failed = !grown;
+    }
     return !patch->failed;
 }
 
-bool patch_reserve(Patch *patch, uint32_t vertices)
+bool patch_reserve(Patch *patch)
 {
-    return reserve(patch, patch->vertex_count + vertices, patch->face_count + MOST_SWAPPED);
+    return reserve(patch, patch->vertex_count + 1, patch->face_count + MOST_SWAPPED);
 }
 
 // A hash table from a vertex's index in the whole mesh to its index in the patch, plus 1.
@@ -61,10 +106,11 @@ typedef struct {
 
 static uint32_t load_vertex(Patch *patch, VertexTable table, const WorkMesh *mesh, uint32_t source)
 {
-    for (uint32_t place = source * 2654435761U >> 8;; place++) {
+    for (uint32_t place = (uint32_t)(source * 0x9e3779b97f4a7c15 >> 32);; place++) {
         uint32_t *slot = &table.slots[place & table.mask];
         if (*slot == 0) {
-            patch->vertices[patch->vertex_count] = (PatchVertex){mesh->vertices[source], source, NO_INDEX, 0, false};
+            patch->vertices[patch->vertex_count] =
+                (PatchVertex){mesh->vertices[source], source, .first_corner = NO_INDEX};
             *slot = ++patch->vertex_count;
         }
         if (patch->vertices[*slot - 1].source == source)
@@ -72,93 +118,119 @@ static uint32_t load_vertex(Patch *patch, VertexTable table, const WorkMesh *mes
     }
 }
 
-Patch patch_load(const WorkMesh *mesh, const uint32_t *faces, uint32_t count, Box bounds, const ErrorModel *model)
+// Round a closed vertex, each neighbour comes once before it in a face and once after it.
+static void find_open_vertices(Patch *patch)
 {
-    Patch patch = {.bounds = bounds, .gap = model->gap, .checks_edits = true};
+    for (PatchVertex *vertex = patch->vertices; vertex < patch->vertices + patch->vertex_count; vertex++) {
+        uint64_t sum = 0, squares = 0;
+        for (uint32_t c = vertex->first_corner; c != NO_INDEX && !vertex->is_on_seam; c = patch_next_corner(patch, c)) {
+            uint64_t after = patch_vertex_at(patch, c, 1), before = patch_vertex_at(patch, c, 2);
+            sum += after - before;
+            squares += after * after - before * before;
+        }
+        vertex->is_open = sum != 0 || squares != 0 || vertex->vertex.ring_slot > 0;
+        vertex->is_on_seam = vertex->is_on_seam || (vertex->is_open && vertex->vertex.ring_slot == 0);
+    }
+}
+
+Patch patch_load(const WorkMesh *mesh, const uint32_t *triangles, uint32_t count, Box bounds, const Octree *octree)
+{
+    Patch patch = {.bounds = bounds, .cursor = cursor_of(octree), .accuracy = &octree->accuracy};
     VertexTable table = {.mask = 63};
     while (table.mask < 3 * count)
         table.mask = 2 * table.mask + 1;
     table.slots = allocate_zeroed(table.mask + 1, sizeof *table.slots);
     patch.failed = !table.slots;
-    Box owned = box_empty();
+    reserve(&patch, count * 2 / 3 + 3, count + count / 4 + MOST_SWAPPED);
     for (uint32_t index = 0; index < count && reserve(&patch, patch.vertex_count + 3, count); index++) {
-        PatchFace *face = &patch.faces[index];
-        *face = (PatchFace){.face = mesh->faces[faces[index]], .alive = true};
+        PatchFace *face = &patch.faces[patch.face_count++];
+        *face = (PatchFace){.triangle = mesh->triangles[triangles ? triangles[index] : index]};
+        uint32_t *at = face->triangle.vertices;
         for (int i = 0; i < 3; i++)
-            face->face.vertices[i] = load_vertex(&patch, table, mesh, face->face.vertices[i]);
+            at[i] = load_vertex(&patch, table, mesh, at[i]);
         link_face(&patch, index);
-        face->own = box_contains(bounds, face->box);
-        owned = face->own ? box_union(owned, face->box) : owned;
+        Facet facet =
+            facet_of(at, patch_position(&patch, at[0]), patch_position(&patch, at[1]), patch_position(&patch, at[2]));
+        face->normal = facet.normal;
+        face->own = box_contains(bounds, facet_box(&facet));
+        patch.boxes[0][index] = small_box_of(facet_box(&facet));
         for (int i = 0; i < 3; i++)
-            patch.vertices[face->face.vertices[i]].fixed |= !face->own;
+            patch.vertices[at[i]].is_on_seam |= !face->own;
     }
     free(table.slots);
-    if (!patch.failed && !box_is_empty(owned))
-        patch.failed = !surface_error_from_shape(&patch.whole, model, owned);
+    if (!patch.failed)
+        find_open_vertices(&patch);
+    patch_tighten(&patch);
     return patch;
+}
+
+void patch_store(Patch *patch, WorkMesh *mesh, const uint32_t *triangles, uint32_t count)
+{
+    mesh->failed = mesh->failed || patch->failed;
+    for (uint32_t i = 0; i < patch->vertex_count && !mesh->failed; i++) {
+        PatchVertex *vertex = &patch->vertices[i];
+        if (patch_is_free(patch, i) && vertex->source == NO_INDEX)
+            vertex->source = work_mesh_add_vertex(mesh, &vertex->vertex);
+        else if (patch_is_free(patch, i) && vertex->edited > 0)
+            mesh->vertices[vertex->source] = vertex->vertex;
+    }
+    mesh->failed = mesh->failed || !ARRAY_RESERVE(mesh->triangles, mesh->triangle_capacity,
+                                                  (size_t)mesh->triangle_count + patch->face_count - count);
+    for (uint32_t index = 0; index < patch->face_count && !mesh->failed; index++) {
+        Triangle triangle = patch->faces[index].triangle;
+        if (!patch->faces[index].own || (index >= count && !patch_owns(patch, index)))
+            continue;
+        for (int i = 0; i < 3 && patch_owns(patch, index); i++)
+            triangle.vertices[i] = patch->vertices[triangle.vertices[i]].source;
+        mesh->triangles[index >= count ? mesh->triangle_count++ : triangles ? triangles[index] : index] = triangle;
+    }
 }
 
 void patch_release(Patch *patch)
 {
     free(patch->vertices);
     free(patch->faces);
-    free(patch->run_boxes);
-    surface_error_release(&patch->whole);
-    surface_error_release(&patch->local);
+    for (int level = 0; level < BOX_LEVELS; level++)
+        free(patch->boxes[level]);
 }
 
-uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to)
+// Visits the faces whose boxes overlap one box.
+typedef struct {
+    const Patch *patch;
+    SmallBox box;
+    int top, level;
+    uint32_t next[BOX_LEVELS], end[BOX_LEVELS];
+} FaceWalk;
+
+static void walk_start(FaceWalk *walk, const Patch *patch, SmallBox box)
 {
-    uint32_t corner = patch->vertices[from].first_corner;
-    while (corner != NO_INDEX && patch_vertex_at(patch, corner, 1) != to)
-        corner = patch_next_corner(patch, corner);
-    return corner;
+    walk->patch = patch;
+    walk->box = box;
+    walk->top = walk->level = top_level(patch);
+    walk->next[walk->top] = 0;
+    walk->end[walk->top] = boxes_at(patch, walk->top);
 }
 
-static Vec3 twice_area(const Vec3 corners[3])
+static inline uint32_t walk_next(FaceWalk *walk)
 {
-    return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
-}
-
-Facet patch_facet(const Patch *patch, uint32_t face)
-{
-    Facet facet;
-    for (int i = 0; i < 3; i++) {
-        facet.vertices[i] = patch->faces[face].face.vertices[i];
-        facet.corners[i] = patch_position(patch, facet.vertices[i]);
+    for (int level = walk->level; level <= walk->top;) {
+        const SmallBox *boxes = walk->patch->boxes[level];
+        uint32_t at = walk->next[level], end = walk->end[level];
+        while (at < end && !small_boxes_overlap(&boxes[at], &walk->box))
+            at++;
+        walk->next[level] = at + 1;
+        if (at >= end) {
+            level++;
+        } else if (level == 0) {
+            walk->level = 0;
+            return at;
+        } else {
+            uint32_t count = boxes_at(walk->patch, --level);
+            walk->next[level] = 8 * at;
+            walk->end[level] = 8 * at + 8 < count ? 8 * at + 8 : count;
+        }
     }
-    facet.normal = vec3_normalize(twice_area(facet.corners));
-    return facet;
-}
-
-bool patch_focus(Patch *patch, Box box)
-{
-    patch->failed = patch->failed || !surface_error_narrow(&patch->local, &patch->whole, box);
-    return !patch->failed && patch->local.field.count <= CROWDED_PARTS;
-}
-
-Deviation patch_deviation(Patch *patch, uint32_t face)
-{
-    Deviation *deviation = &patch->faces[face].face.deviation;
-    if (deviation->relative < 0)
-        *deviation = surface_error_triangle(&patch->local, patch_facet(patch, face).corners);
-    return *deviation;
-}
-
-bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], double gap)
-{
-    Vec3 area = twice_area(corners);
-    double area_sq = vec3_dot(area, area);
-    for (int i = 0; i < 3; i++) {
-        Vec3 side = vec3_sub(corners[(i + 1) % 3], corners[i]);
-        if (!(area_sq > 4 * gap * gap * vec3_dot(side, side)))
-            return false;
-    }
-    Facet *facet = &swap->added[swap->added_count++];
-    memcpy(facet->vertices, vertices, sizeof facet->vertices);
-    memcpy(facet->corners, corners, sizeof facet->corners);
-    facet->normal = vec3_scale(area, 1 / sqrt(area_sq));
-    return true;
+    return NO_INDEX;
 }
 
 static bool is_replaced(const Swap *swap, uint32_t face)
@@ -169,69 +241,95 @@ static bool is_replaced(const Swap *swap, uint32_t face)
     return false;
 }
 
-bool patch_allows(const Patch *patch, const Swap *swap)
+bool patch_allows(const Patch *patch, const Swap *swap, double gap)
 {
-    Box boxes[MOST_SWAPPED], all = box_empty();
+    SmallBox boxes[MOST_SWAPPED], all = NO_BOX;
     for (uint32_t i = 0; i < swap->added_count; i++) {
-        boxes[i] = box_grow(box_of_corners(swap->added[i].corners), patch->gap);
-        all = box_union(all, boxes[i]);
+        boxes[i] = small_box_of(box_grow(facet_box(&swap->added[i]), gap));
+        small_box_add(&all, &boxes[i]);
         for (uint32_t j = 0; j < i; j++)
-            if (!facets_are_clear(&swap->added[i], &swap->added[j], patch->gap))
+            if (!facets_are_clear(&swap->added[i], &swap->added[j], gap))
                 return false;
     }
-    for (uint32_t first = 0; first < patch->face_count; first += RUN) {
-        if (!box_overlaps(patch->run_boxes[first / RUN], all))
+    FaceWalk walk;
+    walk_start(&walk, patch, all);
+    for (uint32_t face; (face = walk_next(&walk)) != NO_INDEX;) {
+        if (is_replaced(swap, face))
             continue;
-        for (uint32_t face = first; face < first + RUN && face < patch->face_count; face++) {
-            if (!box_overlaps(patch->faces[face].box, all) || is_replaced(swap, face))
-                continue;
-            Facet other = patch_facet(patch, face);
-            for (uint32_t i = 0; i < swap->added_count; i++)
-                if (box_overlaps(patch->faces[face].box, boxes[i]) &&
-                    !facets_are_clear(&swap->added[i], &other, patch->gap))
-                    return false;
-        }
+        Facet other = patch_facet(patch, face);
+        for (uint32_t i = 0; i < swap->added_count; i++)
+            if (small_boxes_overlap(&patch->boxes[0][face], &boxes[i]) &&
+                !facets_are_clear(&swap->added[i], &other, gap))
+                return false;
     }
     return true;
 }
 
-void patch_set_vertex(Patch *patch, uint32_t index, Vertex vertex)
+void patch_set_vertex(Patch *patch, uint32_t index, const Vertex *vertex)
 {
     if (index == patch->vertex_count)
         patch->vertices[patch->vertex_count++] = (PatchVertex){.source = NO_INDEX, .first_corner = NO_INDEX};
-    patch->vertices[index].vertex = vertex;
+    patch->vertices[index].vertex = *vertex;
     patch->vertices[index].edited = patch->edits + 1;
 }
 
-void patch_apply(Patch *patch, const Swap *swap)
+void patch_apply(Patch *patch, const Swap *swap, uint8_t flags)
 {
     for (uint32_t i = 0; i < swap->removed_count; i++)
         unlink_face(patch, swap->removed[i]);
     for (uint32_t i = 0; i < swap->added_count; i++) {
-        uint32_t index = i < swap->removed_count ? swap->removed[i] : patch->face_count;
-        PatchFace *face = &patch->faces[index];
-        *face = (PatchFace){.face.deviation = UNMEASURED, .alive = true, .own = true, .is_new = true};
-        memcpy(face->face.vertices, swap->added[i].vertices, sizeof face->face.vertices);
+        const Facet *facet = &swap->added[i];
+        bool is_extra = i >= swap->removed_count;
+        uint32_t index = is_extra ? patch->face_count++ : swap->removed[i];
+        patch->faces[index] =
+            (PatchFace){.triangle.flags = flags, .normal = facet->normal, .own = true, .is_new = true};
+        memcpy(patch->faces[index].triangle.vertices, facet->vertices, sizeof facet->vertices);
         link_face(patch, index);
+        patch->boxes[0][index] = small_box_of(facet_box(facet));
+        for (int level = 1; level < BOX_LEVELS; level++) {
+            SmallBox *box = &patch->boxes[level][index >> 3 * level];
+            *box = is_extra && (index >> 3 * level) << 3 * level == index ? NO_BOX : *box;
+            small_box_add(box, &patch->boxes[0][index]);
+        }
+        for (int corner = 0; corner < 3; corner++)
+            patch->vertices[facet->vertices[corner]].is_pending = true;
     }
     patch->edits++;
 }
 
-bool patch_is_clear(Patch *patch)
+// A pair is tested from the earlier of its unchecked faces.
+static bool check_face(Patch *patch, uint32_t index)
 {
-    for (uint32_t face = 0; face < patch->face_count; face++) {
-        Box *run = &patch->run_boxes[face / RUN];
-        *run = box_union(face % RUN ? *run : box_empty(), patch->faces[face].box);
-    }
-    Swap swap;
-    swap.removed_count = swap.added_count = 1;
-    for (uint32_t face = 0; face < patch->face_count; face++) {
-        if (!patch->faces[face].alive || !patch->faces[face].is_new)
+    double gap = patch->accuracy->gap;
+    PatchFace *face = &patch->faces[index];
+    Facet facet = patch_facet(patch, index);
+    bool is_sound = true;
+    if (facet_height(&facet) < gap)
+        face->triangle.flags |= IS_SUSPECT;
+    FaceWalk walk;
+    walk_start(&walk, patch, small_box_of(box_grow(facet_box(&facet), gap)));
+    for (uint32_t found; (found = walk_next(&walk)) != NO_INDEX;) {
+        PatchFace *other = &patch->faces[found];
+        if (found <= index && other->own && !(other->triangle.flags & IS_CHECKED))
             continue;
-        swap.removed[0] = face;
-        swap.added[0] = patch_facet(patch, face);
-        if (!patch_allows(patch, &swap))
-            return false;
+        Facet near = patch_facet(patch, found);
+        if (facets_are_clear(&facet, &near, gap))
+            continue;
+        face->triangle.flags |= IS_SUSPECT;
+        other->triangle.flags |= IS_SUSPECT;
+        is_sound = is_sound && (!(face->is_new || other->is_new) || facets_are_clear(&facet, &near, 0));
     }
-    return true;
+    return is_sound;
+}
+
+bool patch_check(Patch *patch)
+{
+    bool is_sound = true;
+    patch_tighten(patch);
+    for (uint32_t face = 0; face < patch->face_count; face++)
+        if (patch_owns(patch, face) && !(patch->faces[face].triangle.flags & IS_CHECKED))
+            is_sound = check_face(patch, face) && is_sound;
+    for (uint32_t face = 0; face < patch->face_count; face++)
+        patch->faces[face].triangle.flags |= patch->faces[face].own ? IS_CHECKED : 0;
+    return is_sound;
 }

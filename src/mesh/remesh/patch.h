@@ -4,67 +4,58 @@
 // data that changes, and cannot come to intersect each other.
 #pragma once
 
+#include "mesh/octree/probe.h"
 #include "mesh/remesh/clearance.h"
-#include "mesh/remesh/surface_error.h"
-
-typedef struct {
-    Vec3 position;
-    Vec3 normal;             // the surface's, roughly
-    float tolerance, radius; // at this vertex; 0 until they are sampled
-    uint8_t rank;            // how many surfaces it is on: 2 on a crease, and 3 at a corner
-    bool fitted;             // offset from the surface so that its faces straddle it
-} Vertex;
-
-// Flags for the edits that have failed on a face. The first two have a bit for each edge.
-enum { TRIED_COLLAPSE = 1, TRIED_FLIP = 8, TRIED_CREASES = 64, TRIED_FIX = 128 };
-
-#define UNMEASURED ((Deviation){-1, 0})
-
-// Edge i runs from vertex i to the next.
-typedef struct {
-    uint32_t vertices[3];
-    Deviation deviation;
-    uint8_t tried;
-} MeshFace;
-
-typedef struct {
-    Vertex *vertices;
-    MeshFace *faces;
-    uint32_t vertex_count, face_count;
-} WorkMesh;
 
 typedef struct {
     Vertex vertex;
     uint32_t source;       // its index in the whole mesh, or NO_INDEX for a new one
     uint32_t first_corner; // NO_INDEX once it is gone. Corner i of face f is 3f + i.
-    uint32_t edited;       // Patch.edits when it last moved
-    bool fixed;            // it has a face that is not the patch's own
+    uint32_t edited;       // Patch.edits when it last gained faces
+    bool is_on_seam;       // it has a face that is not the patch's own
+    bool is_open;          // it lacks some faces: on a tube's ring, or at the border of a block
+    bool is_pending;       // it may yet be collapsed
 } PatchVertex;
 
+// The edits that have been tried on a face since it was made.
+enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4 };
+
 typedef struct {
-    MeshFace face;
+    Triangle triangle;
     uint32_t next_corner[3]; // at the same vertex
-    bool alive, is_new;
-    bool own; // wholly inside the bounds, so this patch may change it
-    Box box;
+    Vec3 normal;
+    uint8_t tried;
+    bool own;    // wholly inside the bounds, so this patch may change it
+    bool is_new; // made or moved by this patch
 } PatchFace;
+
+// Rounded outward.
+typedef struct {
+    float low[3], high[3];
+} SmallBox;
+
+enum { BOX_LEVELS = 8 };
 
 typedef struct {
     PatchVertex *vertices;
     PatchFace *faces;
-    Box *run_boxes; // around each run of faces
-    size_t vertex_capacity, face_capacity, run_capacity;
-    Box bounds;
-    double gap;
-    SurfaceError whole, local; // for the whole patch, and for the current edit
+    // A box around each face, each run of 8 faces, each run of 64... Faces that are near in the list are near in space,
+    // so this is a cheap BVH.
+    SmallBox *boxes[BOX_LEVELS];
+    size_t vertex_capacity, face_capacity;
     uint32_t vertex_count, face_count, edits;
-    bool checks_edits; // for intersections; if false, call patch_is_clear afterwards
-    bool failed;       // out of memory
+    Box bounds;
+    Cursor cursor;
+    const Accuracy *accuracy;
+    bool is_careful; // every edit is checked for crossings; otherwise only those on thin walls, until patch_check
+    bool failed;     // out of memory
 } Patch;
 
-// Copies the listed faces, which must include all that come within the gap of `bounds`. Release the patch even if it
-// has failed.
-Patch patch_load(const WorkMesh *mesh, const uint32_t *faces, uint32_t count, Box bounds, const ErrorModel *model);
+// Copies the listed triangles, or the first `count` if there is no list. They must include all that come within the gap
+// of `bounds`. Release the patch even if it has failed.
+Patch patch_load(const WorkMesh *mesh, const uint32_t *triangles, uint32_t count, Box bounds, const Octree *octree);
+// Writes its own faces back to the mesh that it was loaded from, with the same list and count.
+void patch_store(Patch *patch, WorkMesh *mesh, const uint32_t *triangles, uint32_t count);
 void patch_release(Patch *patch);
 
 static inline uint32_t patch_next_corner(const Patch *patch, uint32_t corner)
@@ -75,7 +66,12 @@ static inline uint32_t patch_next_corner(const Patch *patch, uint32_t corner)
 // The vertex at a corner, or `steps` further round its face.
 static inline uint32_t patch_vertex_at(const Patch *patch, uint32_t corner, uint32_t steps)
 {
-    return patch->faces[corner / 3].face.vertices[(corner + steps) % 3];
+    return patch->faces[corner / 3].triangle.vertices[(corner + steps) % 3];
+}
+
+static inline const Vertex *patch_vertex(const Patch *patch, uint32_t vertex)
+{
+    return &patch->vertices[vertex].vertex;
 }
 
 static inline Vec3 patch_position(const Patch *patch, uint32_t vertex)
@@ -83,18 +79,45 @@ static inline Vec3 patch_position(const Patch *patch, uint32_t vertex)
     return patch->vertices[vertex].vertex.position;
 }
 
+// Whether a vertex is there, and may be moved or removed.
+static inline bool patch_is_free(const Patch *patch, uint32_t vertex)
+{
+    const PatchVertex *held = &patch->vertices[vertex];
+    return !held->is_on_seam && !held->is_open && held->first_corner != NO_INDEX;
+}
+
+// Whether a face is there, and may be changed.
+static inline bool patch_owns(const Patch *patch, uint32_t face)
+{
+    return patch->faces[face].own && patch->faces[face].triangle.vertices[0] != NO_INDEX;
+}
+
+// Whether it owns a face and all those around it. Every edit is possible there, so none is left for a later patch.
+static inline bool patch_surrounds(const Patch *patch, uint32_t face)
+{
+    const uint32_t *at = patch->faces[face].triangle.vertices;
+    return patch_owns(patch, face) && !patch->vertices[at[0]].is_on_seam && !patch->vertices[at[1]].is_on_seam &&
+           !patch->vertices[at[2]].is_on_seam;
+}
+
 // The corner at which an edge leaves `from` for `to`, or NO_INDEX.
-uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to);
+static inline uint32_t patch_find_edge(const Patch *patch, uint32_t from, uint32_t to)
+{
+    uint32_t corner = patch->vertices[from].first_corner;
+    while (corner != NO_INDEX && patch_vertex_at(patch, corner, 1) != to)
+        corner = patch_next_corner(patch, corner);
+    return corner;
+}
 
-Facet patch_facet(const Patch *patch, uint32_t face);
+static inline Facet patch_facet(const Patch *patch, uint32_t face)
+{
+    const uint32_t *at = patch->faces[face].triangle.vertices;
+    return (Facet){{at[0], at[1], at[2]},
+                   {patch_position(patch, at[0]), patch_position(patch, at[1]), patch_position(patch, at[2])},
+                   patch->faces[face].normal};
+}
 
-// Prepares `local` for samples in a box. False when out of memory, or if too many parts reach the box to edit there.
-bool patch_focus(Patch *patch, Box box);
-
-// The result is cached. The patch must be focused on a box that holds the face.
-Deviation patch_deviation(Patch *patch, uint32_t face);
-
-enum { MOST_SWAPPED = 64 };
+enum { MOST_SWAPPED = 40 };
 
 // One edit: the faces to remove, and those to add.
 typedef struct {
@@ -103,18 +126,20 @@ typedef struct {
     uint32_t removed_count, added_count;
 } Swap;
 
-// False if the face would be too thin to survive rounding to floats.
-bool swap_add(Swap *swap, const uint32_t vertices[3], const Vec3 corners[3], double gap);
+// Whether the new faces would keep `gap` from each other and from all that stay.
+bool patch_allows(const Patch *patch, const Swap *swap, double gap);
 
-// Whether the new faces would keep clear of each other and of all that stay.
-bool patch_allows(const Patch *patch, const Swap *swap);
-
-// Makes room for this many more vertices and one swap. False when out of memory.
-bool patch_reserve(Patch *patch, uint32_t vertices);
+// Makes room for one more vertex and one swap. False when out of memory.
+bool patch_reserve(Patch *patch);
 
 // `index` may be vertex_count, which adds a vertex. A swap must then replace all the faces at the vertex.
-void patch_set_vertex(Patch *patch, uint32_t index, Vertex vertex);
-void patch_apply(Patch *patch, const Swap *swap);
+void patch_set_vertex(Patch *patch, uint32_t index, const Vertex *vertex);
+// The new faces get these flags, and take the removed ones' places in order.
+void patch_apply(Patch *patch, const Swap *swap, uint8_t flags);
 
-// Whether every new face is clear of every other face.
-bool patch_is_clear(Patch *patch);
+// Shrinks the boxes, which edits only grow.
+void patch_tighten(Patch *patch);
+
+// Checks each own face that is not IS_CHECKED against its neighbours, and marks the suspects. False if a new face
+// crosses another.
+bool patch_check(Patch *patch);

@@ -1,295 +1,367 @@
 #include "mesh/remesh/refine.h"
 
-#include "mesh/remesh/fan.h"
-#include "mesh/remesh/handles.h"
+#include "mesh/remesh/collapse.h"
+#include "mesh/remesh/sag.h"
 
-#define REQUIRED_RATIO 0.9     // of new to old deviation, at most, so that edits cannot cycle
-#define MIN_SPLIT_LENGTH 2.0   // the length of an edge, in tolerances
-#define SPLIT_ALLOWANCE 1.5    // a split may raise the deviation by this factor, as later edits lower it
-#define SHORT_EDGE 3.0         // in cells
-#define OPPOSITE_COSINE (-0.7) // between the normals on the two sides of a gap
-#define GRID_DEVIATION 0.5     // in cells: the deviation that marching cubes leaves in a gap
-enum { MAX_SWEEPS = 6 };
+#define SPLIT_SAG (1.15 * MOST_SAG)
+#define SHORTEST_SPLIT 1.5 // in tolerances
 
-static Vec3 corner_position(const Patch *patch, uint32_t corner, uint32_t steps)
+static const Vertex *vertex_at(const Patch *patch, uint32_t corner, uint32_t steps)
 {
-    return patch_position(patch, patch_vertex_at(patch, corner, steps));
+    return patch_vertex(patch, patch_vertex_at(patch, corner, steps));
 }
 
-static bool is_untried(const Patch *patch, uint32_t face, unsigned tried)
+static Chord chord_at(const Patch *patch, uint32_t corner)
 {
-    return patch->faces[face].alive && patch->faces[face].own && !(patch->faces[face].face.tried & tried) &&
-           !patch->failed;
+    return chord_of(vertex_at(patch, corner, 0), vertex_at(patch, corner, 1), patch->faces[corner / 3].normal);
 }
 
-static bool is_on_crease(const Patch *patch, uint32_t vertex)
+static double chord_length(const Chord *chord)
 {
-    return patch->vertices[vertex].vertex.rank > 1;
+    return vec3_distance(chord->ends[0]->position, chord->ends[1]->position);
 }
 
-static bool flip(Patch *patch, uint32_t corner, bool fixing)
+// Whether an edge's two faces lie on different surfaces.
+static bool is_along_crease(const Patch *patch, const Fan *across, const Chord *chord)
+{
+    Vec3 other = patch->faces[across->swap.removed[1]].normal;
+    return chord->ends[0]->rank > 1 && chord->ends[1]->rank > 1 &&
+           (vertex_tangent_for(chord->ends[0], other) != chord->tangents[0] ||
+            vertex_tangent_for(chord->ends[1], other) != chord->tangents[1]);
+}
+
+static bool is_on_flat(const Chord *chord)
+{
+    return chord->ends[0]->flats && chord->ends[1]->flats;
+}
+
+// The new edge must cost clearly less, so that flips cannot cycle, or else mend a face that is tilted.
+static bool flip(Patch *patch, uint32_t corner)
 {
     Fan fan;
     if (!fan_across_edge(patch, corner, &fan))
         return false;
-    uint32_t c = fan.rim[0][1], d = fan.rim[2][1];
-    if (patch_find_edge(patch, c, d) != NO_INDEX || !fan_place_on_rim(patch, &fan, c))
+    Chord old = chord_at(patch, corner);
+    Vec3 normal = vec3_add(patch->faces[corner / 3].normal, patch->faces[fan.swap.removed[1]].normal);
+    Chord new = chord_of(patch_vertex(patch, fan.rim[0][1]), patch_vertex(patch, fan.rim[2][1]), normal);
+    double cell = min_of(old.ends[0]->cell, old.ends[1]->cell), lengths[2] = {chord_length(&old), chord_length(&new)};
+    double sags[2] = {sag_estimate(&old).likely, sag_estimate(&new).likely};
+    double facing = min_of(face_facing(patch, corner / 3), face_facing(patch, fan.swap.removed[1]));
+    bool mends = facing < GOOD_FACING;
+    if ((!mends && edge_cost(sags[1], lengths[1], cell) > 0.92 * edge_cost(sags[0], lengths[0], cell)) ||
+        lengths[1] > max_of(lengths[0], patch->accuracy->longest_edge) ||
+        (!mends && is_along_crease(patch, &fan, &old)) || (is_on_flat(&old) && !is_on_flat(&new)) ||
+        !fan_may_fill_from(patch, &fan, fan.rim[0][1]) || !fan_fill_from(patch, &fan, fan.rim[0][1]) ||
+        fan.facing < (mends ? facing + 0.05 : GOOD_FACING))
         return false;
-    double old = surface_error_edge(&patch->local, corner_position(patch, corner, 0), corner_position(patch, corner, 1),
-                                    INFINITY)
-                     .deviation.relative;
-    bool along_crease = is_on_crease(patch, fan.rim[0][0]) && is_on_crease(patch, fan.rim[2][0]);
-    if (old < (along_crease ? EDIT_LIMIT : 0.2) && !fixing)
+    Tangent shared[MOST_SMOOTH_SURFACES];
+    if (vertices_share(new.ends[0], new.ends[1], shared) == 0 && vertices_share(old.ends[0], old.ends[1], shared) > 0)
         return false;
-    double limit = REQUIRED_RATIO * (fixing ? fan_old_deviation(patch, &fan) : old);
-    if (surface_error_edge(&patch->local, patch_position(patch, c), patch_position(patch, d), REQUIRED_RATIO * old)
-            .deviation.relative >= REQUIRED_RATIO * old)
-        return false;
-    limit = max_of(limit, EDIT_LIMIT);
-    return fan_deviation(patch, &fan, limit) <= limit && (!fixing || fan_improves(patch, &fan)) &&
-           fan_commit(patch, &fan);
+    double sag = fabs(sag_measure(patch, &new, 0.8).likely);
+    return (sag < (mends ? MOST_SAG : 0.8) || sag < fabs(sag_measure(patch, &old, 0.8).likely)) &&
+           fan_commit(patch, &fan, CHECK_WHERE_THIN);
 }
 
-void refine_flips(Patch *patch)
+// Calls `edit` on each untried face.
+static uint32_t sweep(Patch *patch, uint8_t tried, bool (*edit)(Patch *patch, uint32_t face))
 {
-    for (uint32_t corner = 0; corner < 3 * patch->face_count; corner++) {
-        uint32_t a = patch_vertex_at(patch, corner, 0), b = patch_vertex_at(patch, corner, 1);
-        if (a > b || !is_untried(patch, corner / 3, (uint32_t)TRIED_FLIP << corner % 3))
-            continue;
-        uint32_t twin = patch_find_edge(patch, b, a);
-        if (!patch->faces[twin / 3].own || flip(patch, corner, false))
-            continue;
-        patch->faces[corner / 3].face.tried |= TRIED_FLIP << corner % 3;
-        patch->faces[twin / 3].face.tried |= TRIED_FLIP << twin % 3;
-    }
+    uint32_t before = patch->edits;
+    for (uint32_t face = 0, end = patch->face_count; face < end && !patch->failed; face++)
+        if (patch_owns(patch, face) && !(patch->faces[face].tried & tried) && !edit(patch, face))
+            patch->faces[face].tried |= tried;
+    return patch->edits - before;
 }
 
-static bool move_to_crease(Patch *patch, uint32_t vertex, int rank)
+// An edge is left to its other face if that has yet to be tried.
+static bool flip_any(Patch *patch, uint32_t face)
 {
-    Fan fan;
-    if (!fan_around_vertex(patch, vertex, &fan) || !fan_place(patch, &fan, patch_position(patch, vertex), rank))
-        return false;
-    double limit = max_of(fan_old_deviation(patch, &fan), EDIT_LIMIT);
-    return fan_deviation(patch, &fan, limit) <= limit && fan_commit(patch, &fan);
-}
-
-static bool split_at(Patch *patch, Fan *fan, Vec3 start, int rank)
-{
-    double limit = max_of(SPLIT_ALLOWANCE * fan_old_deviation(patch, fan), EDIT_LIMIT);
-    return fan_place(patch, fan, start, rank) && fan_deviation(patch, fan, limit) <= limit && fan_commit(patch, fan);
-}
-
-// Where an edge crosses a crease, from 0 to 1, or -1 if it does not.
-static double find_crease(const SurfaceError *surface_error, Vec3 a, Vec3 b)
-{
-    SurfaceSample surfaces[MOST_SMOOTH_SURFACES];
-    if (surface_error_sample_surfaces(surface_error, vec3_mix(a, b, 0.5), surfaces) < 2)
-        return -1;
-    double change = vec3_dot(vec3_sub(surfaces[0].normal, surfaces[1].normal), vec3_sub(b, a));
-    double gap = surfaces[0].distance - surfaces[1].distance;
-    return 2 * fabs(gap) < fabs(change) ? 0.5 - gap / change : -1;
-}
-
-static bool snap_to_crease(Patch *patch, uint32_t corner)
-{
-    uint32_t ends[2] = {patch_vertex_at(patch, corner, 0), patch_vertex_at(patch, corner, 1)};
-    Vec3 a = patch_position(patch, ends[0]), b = patch_position(patch, ends[1]);
-    if (is_on_crease(patch, ends[0]) || is_on_crease(patch, ends[1]))
-        return false;
-    double at = find_crease(&patch->local, a, b);
-    if (at < 0)
-        return false;
-    Fan fan;
-    bool done = (fabs(at - 0.5) > 0.15 && move_to_crease(patch, ends[at > 0.5], 2)) ||
-                (fan_across_edge(patch, corner, &fan) && split_at(patch, &fan, vec3_mix(a, b, at), 2)) ||
-                move_to_crease(patch, ends[at > 0.5], 2) || move_to_crease(patch, ends[at <= 0.5], 2);
-    return done || !patch_focus(patch, patch->faces[corner / 3].box);
-}
-
-// Away from seams every edit is possible, so one that fails need not be tried again in the next round.
-static bool is_clear_of_seams(const Patch *patch, uint32_t face)
-{
-    const uint32_t *vertices = patch->faces[face].face.vertices;
-    return !patch->vertices[vertices[0]].fixed && !patch->vertices[vertices[1]].fixed &&
-           !patch->vertices[vertices[2]].fixed;
-}
-
-void refine_creases(Patch *patch)
-{
-    for (int sweep = 0; sweep < 2; sweep++) {
-        for (uint32_t face = 0; face < patch->face_count; face++) {
-            if (!is_untried(patch, face, TRIED_CREASES) || !is_clear_of_seams(patch, face) ||
-                !patch_focus(patch, patch->faces[face].box))
-                continue;
-            if (!snap_to_crease(patch, 3 * face) && !snap_to_crease(patch, 3 * face + 1) &&
-                !snap_to_crease(patch, 3 * face + 2))
-                patch->faces[face].face.tried |= TRIED_CREASES;
-        }
-    }
-}
-
-void refine_fit(Patch *patch)
-{
-    for (uint32_t index = 0; index < patch->vertex_count; index++) {
-        Fan fan;
-        Vertex old = patch->vertices[index].vertex;
-        if (old.fitted || !fan_around_vertex(patch, index, &fan))
-            continue;
-        patch->vertices[index].vertex.fitted = true;
-        if (fan_place(patch, &fan, old.position, old.rank) && fan_deviation(patch, &fan, 2) <= 2)
-            fan_commit(patch, &fan);
-    }
-}
-
-// Tries three positions: on one more surface, fitted again where it is, and a quarter of the way to `goal`.
-static bool move_toward(Patch *patch, uint32_t vertex, Vec3 goal)
-{
-    Fan fan;
-    if (!fan_around_vertex(patch, vertex, &fan))
-        return false;
-    Vertex old = patch->vertices[vertex].vertex;
-    double limit = max_of(REQUIRED_RATIO * fan_old_deviation(patch, &fan), EDIT_LIMIT);
-    const struct {
-        double step;
-        int rank;
-    } tries[] = {{0, old.rank + 1}, {0, old.rank}, {0.25, old.rank}};
-    for (size_t i = old.rank == MOST_SMOOTH_SURFACES; i < sizeof tries / sizeof *tries; i++)
-        if (fan_place(patch, &fan, vec3_mix(old.position, goal, tries[i].step), tries[i].rank) &&
-            fan_deviation(patch, &fan, limit) <= limit && fan_improves(patch, &fan) && fan_commit(patch, &fan))
+    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
+        uint32_t twin = patch_find_edge(patch, patch_vertex_at(patch, corner, 1), patch_vertex_at(patch, corner, 0));
+        if (twin != NO_INDEX && patch->faces[twin / 3].tried & TRIED_FLIPS && flip(patch, corner))
             return true;
+    }
     return false;
 }
 
-// The new vertex goes on a corner or a crease, if there is one close by.
+uint32_t refine_flips(Patch *patch)
+{
+    return sweep(patch, TRIED_FLIPS, flip_any);
+}
+
+static void inherit(Vertex *vertex, const Vertex *a, const Vertex *b)
+{
+    vertex->is_thin = vertex->is_thin || a->is_thin || b->is_thin;
+    vertex->cell = vertex->cell < a->cell || vertex->cell < b->cell ? vertex->cell : fmaxf(a->cell, b->cell);
+}
+
+// Finds the point of the surface, or of the crease, that an edge is to be split at.
+static bool find_split(Patch *patch, const Fan *fan, const Chord *chord, double at, Vertex *vertex)
+{
+    Target target = {.rank = 1, .furthest = 0.6 * chord_length(chord)};
+    if (vertices_share(chord->ends[0], chord->ends[1], target.tangents) == 0) {
+        // It may cut across a crease, and a vertex anywhere else would leave a web.
+        Target crease = {{*chord->tangents[0], *chord->tangents[1]}, 2, .furthest = 2 * chord_length(chord)};
+        if (probe_project(&patch->cursor, vec3_mix(chord->ends[0]->position, chord->ends[1]->position, at), &crease,
+                          vertex)) {
+            inherit(vertex, chord->ends[0], chord->ends[1]);
+            return true;
+        }
+    }
+    if (is_along_crease(patch, fan, chord))
+        target.rank = vertices_share(chord->ends[0], chord->ends[1], target.tangents) > 1 ? 2 : 1;
+    Vec3 start = vec3_mix(chord->ends[0]->position, chord->ends[1]->position, clamp(at, 0.2, 0.8));
+    Vec3 normal = vec3_add(tangent_normal(chord->tangents[0]), tangent_normal(chord->tangents[1]));
+    bool found = probe_project(&patch->cursor, start, &target, vertex);
+    if (target.rank == 1 && (!found || vertex_alignment(vertex, normal) < 0)) { // The far side of a wall was nearer.
+        double sag = sag_estimate(chord).likely * min_of(chord->ends[0]->tolerance, chord->ends[1]->tolerance);
+        found = probe_project(&patch->cursor, vec3_step(start, vec3_normalize(normal), -sag), &target, vertex) &&
+                vertex_alignment(vertex, normal) > 0;
+    }
+    if (!found && target.rank == 2) { // The crease fades out, or another surface covers it.
+        target.rank = 1;
+        found = probe_project(&patch->cursor, start, &target, vertex);
+    }
+    if (found)
+        inherit(vertex, chord->ends[0], chord->ends[1]);
+    return found;
+}
+
+// A sliver beside the edge tilts when it is split. Flips mend that later, so only a fold is refused.
+static bool commit_unless_folded(Patch *patch, Fan *fan, const Vertex *apex, EditCheck check)
+{
+    return fan_fill_around(patch, fan, apex) && (fan->facing > 0.2 || fan_faces_outward(patch, fan)) &&
+           fan_commit(patch, fan, check);
+}
+
 static bool split(Patch *patch, uint32_t corner, double at)
 {
     Fan fan;
-    Vec3 a = corner_position(patch, corner, 0), b = corner_position(patch, corner, 1), start = vec3_mix(a, b, at);
-    double length = vec3_distance(a, b);
-    if (!fan_across_edge(patch, corner, &fan))
+    Vertex vertex;
+    Chord chord = chord_at(patch, corner);
+    return chord_length(&chord) > SHORTEST_SPLIT * min_of(chord.ends[0]->tolerance, chord.ends[1]->tolerance) &&
+           fan_across_edge(patch, corner, &fan) && find_split(patch, &fan, &chord, at, &vertex) &&
+           commit_unless_folded(patch, &fan, &vertex, CHECK_WHERE_THIN);
+}
+
+// Splits the edge that sags most, if that is over `least`.
+static bool split_worst(Patch *patch, uint32_t face, double least, int choices)
+{
+    Sag sags[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        Chord chord = chord_at(patch, 3 * face + i);
+        sags[i] = sag_measure(patch, &chord, least);
+        sags[i].most = fabs(sags[i].likely);
+        if (chord_length(&chord) > patch->accuracy->longest_edge)
+            sags[i] = (Sag){0, SPLIT_SAG * chord_length(&chord) / patch->accuracy->longest_edge, 0.5};
+    }
+    while (choices-- > 0) {
+        uint32_t worst = sags[1].most > sags[0].most;
+        worst = sags[2].most > sags[worst].most ? 2 : worst;
+        if (sags[worst].most <= least)
+            return false;
+        if (split(patch, 3 * face + worst, sags[worst].at))
+            return true;
+        sags[worst].most = -1;
+    }
+    return false;
+}
+
+static bool split_if_sagging(Patch *patch, uint32_t face)
+{
+    return split_worst(patch, face, SPLIT_SAG, 2);
+}
+
+uint32_t refine_splits(Patch *patch)
+{
+    return sweep(patch, TRIED_SPLITS, split_if_sagging);
+}
+
+// Puts a vertex at a point of a crease or a corner, by moving the nearest one there or by splitting an edge.
+static bool insert(Patch *patch, uint32_t face, Vertex *vertex)
+{
+    double distances[3], sides[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        Vec3 a = vertex_at(patch, 3 * face, i)->position, b = vertex_at(patch, 3 * face, i + 1)->position;
+        distances[i] = vec3_distance(vertex->position, a);
+        sides[i] = distanceToSegment(vertex->position, a, b);
+        inherit(vertex, vertex_at(patch, 3 * face, i), vertex_at(patch, 3 * face, i));
+    }
+    Fan fan;
+    for (int choice = 0; choice < 3; choice++) {
+        uint32_t nearest = distances[1] < distances[0];
+        nearest = distances[2] < distances[nearest] ? 2 : nearest;
+        distances[nearest] = INFINITY;
+        const Vertex *old = vertex_at(patch, 3 * face, nearest);
+        Tangent shared[MOST_SMOOTH_SURFACES];
+        if (old->rank < vertex->rank && vertices_share(old, vertex, shared) == old->rank &&
+            fan_around_vertex(patch, patch_vertex_at(patch, 3 * face, nearest), &fan) &&
+            fan_fill_around(patch, &fan, vertex) && fan_faces_outward(patch, &fan) &&
+            fan_commit(patch, &fan, CHECK_ALWAYS))
+            return true;
+    }
+    uint32_t side = sides[1] < sides[0];
+    side = sides[2] < sides[side] ? 2 : side;
+    for (uint32_t i = 0; i < 3; i++)
+        if (vec3_distance(vertex->position, vertex_at(patch, 3 * face, i)->position) < 0.3 * vertex->tolerance)
+            return false;
+    return fan_across_edge(patch, 3 * face + side, &fan) && commit_unless_folded(patch, &fan, vertex, CHECK_ALWAYS);
+}
+
+// The surfaces at a face's corners. Returns how many, or 0 if one of them is at all three.
+static int list_surfaces(const Patch *patch, uint32_t face, Tangent surfaces[3 * MOST_SMOOTH_SURFACES])
+{
+    int count = 0, corners[3 * MOST_SMOOTH_SURFACES] = {0};
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        const Vertex *vertex = vertex_at(patch, 3 * face, corner);
+        for (const Tangent *tangent = vertex->tangents; tangent < vertex->tangents + vertex->rank; tangent++) {
+            int known = 0;
+            while (known < count && (corners[known] >> corner & 1 || !tangents_agree(&surfaces[known], tangent)))
+                known++;
+            surfaces[known] = *tangent;
+            count += known == count;
+            if ((corners[known] |= 1 << corner) == 7)
+                return 0;
+        }
+    }
+    return count;
+}
+
+// A face with no one surface at all of its corners cuts across a crease or a corner.
+static bool follow_crease(Patch *patch, uint32_t face)
+{
+    Tangent surfaces[3 * MOST_SMOOTH_SURFACES], shared[MOST_SMOOTH_SURFACES];
+    int count = list_surfaces(patch, face, surfaces);
+    if (count == 0)
         return false;
-    SurfaceSample here = surface_error_sample(&patch->local, start), surfaces[MOST_SMOOTH_SURFACES];
-    if (length < MIN_SPLIT_LENGTH * here.tolerance)
-        return false;
-    double reach = 0.3 * min_of(length, here.radius) + 2 * fabs(here.distance);
-    for (int rank = MOST_SMOOTH_SURFACES; rank > 0; rank--) {
-        Vec3 p = start;
-        if (surface_error_project(&patch->local, &p, rank, surfaces) && vec3_distance(p, start) < reach &&
-            split_at(patch, &fan, p, rank))
+    Facet facet = patch_facet(patch, face);
+    Vertex vertex;
+    Target target = {
+        {surfaces[0], surfaces[1], surfaces[count > 2 ? 2 : 0]}, 3, .furthest = box_diagonal(facet_box(&facet))};
+    if (count == 3 &&
+        probe_project(&patch->cursor,
+                      vec3_mix(vec3_mix(facet.corners[0], facet.corners[1], 0.5), facet.corners[2], 1.0 / 3), &target,
+                      &vertex) &&
+        insert(patch, face, &vertex))
+        return true;
+    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
+        Chord chord = chord_at(patch, corner);
+        int common = vertices_share(chord.ends[0], chord.ends[1], shared);
+        if (common > 0 &&
+            (chord.ends[0]->rank + chord.ends[1]->rank > 2 || chord.tangents[0]->id == chord.tangents[1]->id ||
+             tangents_agree(chord.tangents[0], chord.tangents[1])))
+            continue;
+        target = (Target){{*chord.tangents[0], *chord.tangents[1]}, 2, .furthest = chord_length(&chord)};
+        Vec3 start = vec3_mix(chord.ends[0]->position, chord.ends[1]->position, sag_estimate(&chord).at);
+        if (probe_project(&patch->cursor, start, &target, &vertex) && insert(patch, face, &vertex))
             return true;
     }
     return false;
 }
 
-// Compares absolute distances. With relative ones, faces could drift to where the tolerance is greater.
-static bool keeps_its_distance(Patch *patch, const Fan *fan)
+uint32_t refine_creases(Patch *patch)
 {
-    double old = 0;
-    for (uint32_t i = 0; i < fan->swap.removed_count; i++)
-        old = max_of(old, patch_deviation(patch, fan->swap.removed[i]).distance);
-    for (uint32_t i = 0; i < fan->swap.added_count; i++)
-        if (surface_error_triangle(&patch->local, fan->swap.added[i].corners).distance > max_of(old, GRID_DEVIATION))
-            return false;
+    return sweep(patch, TRIED_CREASES, follow_crease);
+}
+
+// The face itself becomes three.
+static bool split_middle(Patch *patch, uint32_t face, Vec3 start)
+{
+    Fan fan = {.swap = {.removed = {face}, .removed_count = 1}, .rim_count = 3, .apex = patch->vertex_count};
+    Facet facet = patch_facet(patch, face);
+    Vertex vertex;
+    for (int i = 0; i < 3; i++) {
+        fan.rim[i][0] = facet.vertices[i];
+        fan.rim[i][1] = facet.vertices[(i + 1) % 3];
+    }
+    if (!probe_project(&patch->cursor, start, &(Target){.furthest = 0.5 * facet_height(&facet)}, &vertex))
+        return false;
+    inherit(&vertex, vertex_at(patch, 3 * face, 0), vertex_at(patch, 3 * face, 1));
+    return commit_unless_folded(patch, &fan, &vertex, CHECK_WHERE_THIN);
+}
+
+// By how much the faces exceed the tolerance, when measured in full.
+static double excess_of(Patch *patch, const Facet *facet)
+{
+    double cell = patch_vertex(patch, facet->vertices[1])->cell;
+    double excess = max_of(probe_triangle(&patch->cursor, facet->corners, cell).relative - 0.8, 0);
+    return excess * excess;
+}
+
+static bool commit_if_nearer(Patch *patch, Fan *fan, uint32_t apex)
+{
+    if (!fan_may_fill_from(patch, fan, apex) || !fan_fill_from(patch, fan, apex) ||
+        (fan->facing < 0 && !fan_faces_outward(patch, fan)))
+        return false;
+    double left = 0;
+    for (uint32_t i = 0; i < fan->swap.removed_count; i++) {
+        Facet facet = patch_facet(patch, fan->swap.removed[i]);
+        left += 0.8 * min_of(excess_of(patch, &facet), 1e6);
+    }
+    for (uint32_t i = 0; i < fan->swap.added_count && left > 0; i++)
+        left -= excess_of(patch, &fan->swap.added[i]);
+    return left > 0 && fan_commit(patch, fan, CHECK_ALWAYS);
+}
+
+// Tries every flip and collapse at the face. This is slow, but takes away a web across a crease.
+static bool rearrange(Patch *patch, uint32_t face)
+{
+    Fan fan;
+    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++)
+        if (fan_across_edge(patch, corner, &fan) && commit_if_nearer(patch, &fan, fan.rim[0][1]))
+            return true;
+    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
+        if (!fan_around_vertex(patch, patch_vertex_at(patch, corner, 0), &fan))
+            continue;
+        for (uint32_t i = 0; i < fan.rim_count; i++)
+            if (patch_vertex(patch, fan.rim[i][0])->rank >= vertex_at(patch, corner, 0)->rank &&
+                commit_if_nearer(patch, &fan, fan.rim[i][0]))
+                return true;
+    }
+    return false;
+}
+
+// A vertex that is very near an edge makes every split of it fold a face. Collapses that vertex, and then splits.
+static bool force_split(Patch *patch, uint32_t corner, double at)
+{
+    Fan fan;
+    if (!fan_across_edge(patch, corner, &fan))
+        return false;
+    uint32_t a = fan.rim[2][0], b = fan.rim[0][0], apexes[2] = {fan.rim[0][1], fan.rim[2][1]};
+    Vec3 from = patch_position(patch, a), to = patch_position(patch, b);
+    uint32_t gone = apexes[distanceToSegment(patch_position(patch, apexes[1]), from, to) <
+                           distanceToSegment(patch_position(patch, apexes[0]), from, to)];
+    Vec3 p = patch_position(patch, gone);
+    if (distanceToSegment(p, from, to) > 0.3 * vec3_distance(from, to) || !fan_around_vertex(patch, gone, &fan))
+        return false;
+    uint32_t best = NO_INDEX;
+    double best_score = 0;
+    for (uint32_t i = 0; i < fan.rim_count; i++) {
+        if (fan_may_fill_from(patch, &fan, fan.rim[i][0]) && fan_fill_from(patch, &fan, fan.rim[i][0]) &&
+            fan.facing * fan.height > best_score) {
+            best = fan.rim[i][0];
+            best_score = fan.facing * fan.height;
+        }
+    }
+    if (best == NO_INDEX || !fan_fill_from(patch, &fan, best) || !fan_commit(patch, &fan, CHECK_ALWAYS))
+        return false;
+    split(patch, patch_find_edge(patch, a, b), at);
     return true;
 }
 
-// A last resort: collapses a short edge of the face. That also narrows a false bridge until it can be cut.
-static bool collapse_face(Patch *patch, uint32_t face)
+bool refine_face(Patch *patch, uint32_t face, bool may_force)
 {
-    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
-        Fan fan;
-        Vertex a = patch->vertices[patch_vertex_at(patch, corner, 0)].vertex;
-        Vertex b = patch->vertices[patch_vertex_at(patch, corner, 1)].vertex;
-        if (vec3_distance(a.position, b.position) > SHORT_EDGE || !fan_around_edge(patch, corner, &fan) ||
-            !patch_focus(patch, fan.box))
-            continue;
-        double limit = fan_old_deviation(patch, &fan);
-        fan.may_face_away = true;
-        for (int i = 0; i < 3; i++) {
-            Vertex apex = i == 2 ? b : a;
-            apex.position = i == 0 ? position_rounded(vec3_mix(a.position, b.position, 0.5)) : apex.position;
-            apex.rank = i == 0 ? 1 : apex.rank;
-            if (fan_place_at(patch, &fan, apex) && fan_deviation(patch, &fan, limit) <= limit &&
-                keeps_its_distance(patch, &fan) && fan_commit(patch, &fan))
-                return true;
-        }
-    }
-    return false;
-}
-
-// Moves the new vertex only part of the way to the surface, as a thin triangle would otherwise fold over.
-static bool split_partway(Patch *patch, uint32_t corner, double at)
-{
-    Fan fan;
-    Vec3 a = corner_position(patch, corner, 0), b = corner_position(patch, corner, 1), start = vec3_mix(a, b, at);
-    if (vec3_distance(a, b) < SHORT_EDGE || !fan_across_edge(patch, corner, &fan))
-        return false;
-    SurfaceSample here = surface_error_sample(&patch->local, start);
-    for (int parts = 2; parts <= 8; parts *= 2) {
-        Vec3 p = position_rounded(vec3_step(start, here.normal, -here.distance / parts));
-        Vertex apex = {p, here.normal, (float)here.tolerance, (float)here.radius, 1, true};
-        if (box_contains(patch->bounds, box_of_sphere(p, 0)) && fan_place_at(patch, &fan, apex) &&
-            fan_improves(patch, &fan) && fan_commit(patch, &fan))
-            return true;
-    }
-    return false;
-}
-
-// A face that spans a gap belongs to a false bridge (see handles.h). Splitting it would make that harder to remove.
-static bool spans_a_gap(const Patch *patch, uint32_t face)
-{
-    Vec3 normals[3];
-    for (uint32_t i = 0; i < 3; i++)
-        normals[i] = surface_error_sample(&patch->local, corner_position(patch, 3 * face, i)).normal;
-    return min_of(min_of(vec3_dot(normals[0], normals[1]), vec3_dot(normals[1], normals[2])),
-                  vec3_dot(normals[2], normals[0])) < OPPOSITE_COSINE;
-}
-
-static bool fix_face(Patch *patch, uint32_t face)
-{
-    if (spans_a_gap(patch, face) && (handles_cut_at(patch, face) || collapse_face(patch, face)))
+    if (flip(patch, 3 * face) || flip(patch, 3 * face + 1) || flip(patch, 3 * face + 2) || follow_crease(patch, face))
         return true;
-    if (!patch_focus(patch, patch->faces[face].box))
-        return false;
-    EdgeDeviation edges[3];
-    uint32_t worst = 0;
-    for (uint32_t i = 0; i < 3; i++) {
-        edges[i] = surface_error_edge(&patch->local, corner_position(patch, 3 * face, i),
-                                      corner_position(patch, 3 * face, i + 1), INFINITY);
-        worst = edges[i].deviation.relative > edges[worst].deviation.relative ? i : worst;
-    }
-    uint32_t corner = 3 * face + worst;
-    Vec3 goal = vec3_mix(corner_position(patch, corner, 0), corner_position(patch, corner, 1), edges[worst].at);
-    uint32_t worst_vertex = NO_INDEX;
-    for (uint32_t i = 0; i < 3; i++)
-        if (deviation_of(surface_error_sample(&patch->local, corner_position(patch, corner, i))).relative > FACE_LIMIT)
-            worst_vertex = patch_vertex_at(patch, corner, i);
-    if (worst_vertex != NO_INDEX && move_toward(patch, worst_vertex, goal))
+    Facet facet = patch_facet(patch, face);
+    Deviation deviation = probe_triangle(&patch->cursor, facet.corners, vertex_at(patch, 3 * face, 0)->cell);
+    bool is_wild = deviation.relative > 2 || face_facing(patch, face) < GOOD_FACING;
+    if (is_wild && rearrange(patch, face))
         return true;
-    if ((edges[worst].deviation.relative > EDIT_LIMIT && flip(patch, corner, true)) ||
-        split(patch, corner, edges[worst].at))
+    uint32_t edge = deviation.edge < 0 ? 0 : (uint32_t)deviation.edge;
+    double at = segment_projection(deviation.worst, facet.corners[edge], facet.corners[(edge + 1) % 3]);
+    if (deviation.edge >= 0 &&
+        (split(patch, 3 * face + edge, at) || (may_force && force_split(patch, 3 * face + edge, at))))
         return true;
-    for (uint32_t i = 0; i < 3; i++)
-        if (move_toward(patch, patch_vertex_at(patch, corner, i), goal))
-            return true;
-    for (uint32_t i = 1; i < 3; i++)
-        if (edges[(worst + i) % 3].deviation.relative > 0.5 &&
-            split(patch, 3 * face + (worst + i) % 3, edges[(worst + i) % 3].at))
-            return true;
-    return collapse_face(patch, face) || split_partway(patch, corner, edges[worst].at);
-}
-
-void refine_bad_faces(Patch *patch)
-{
-    for (int sweep = 0; sweep <= MAX_SWEEPS; sweep++) {
-        for (uint32_t face = 0, end = patch->face_count; face < end; face++) {
-            double known = patch->faces[face].face.deviation.relative;
-            if (!is_untried(patch, face, TRIED_FIX) || (known >= 0 && known <= FACE_LIMIT) ||
-                !patch_focus(patch, patch->faces[face].box))
-                continue;
-            if (patch_deviation(patch, face).relative > FACE_LIMIT && sweep < MAX_SWEEPS &&
-                is_clear_of_seams(patch, face) && !fix_face(patch, face))
-                patch->faces[face].face.tried |= TRIED_FIX;
-        }
-    }
+    return split_worst(patch, face, 0.3, 3) || split_middle(patch, face, deviation.worst) ||
+           (!is_wild && rearrange(patch, face));
 }

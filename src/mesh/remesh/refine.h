@@ -1,16 +1,13 @@
-// Bringing a patch nearer to the surface, by flipping and splitting edges and moving vertices.
+// The edits that bring a mesh nearer to the surface: flipping edges, splitting them, and adding creases and corners.
 #pragma once
 
-#include "mesh/remesh/patch.h"
+#include "mesh/remesh/fan.h"
 
-// Flips each edge whose other diagonal lies nearer to the surface.
-void refine_flips(Patch *patch);
+// Each tries the faces that it has not tried since they were made, and returns how many edits it made.
+uint32_t refine_flips(Patch *patch);
+uint32_t refine_splits(Patch *patch);
+uint32_t refine_creases(Patch *patch);
 
-// Puts a vertex on the crease wherever an edge crosses one, so that edges come to run along it.
-void refine_creases(Patch *patch);
-
-// Offsets the vertices that are still where the grid put them, so that their faces straddle the surface.
-void refine_fit(Patch *patch);
-
-// Measures the faces, and tries to fix those that are too far from the surface.
-void refine_bad_faces(Patch *patch);
+// For a face that has been measured too far from the surface. False if no edit is possible. A forced one can make
+// things worse for a while, so more calls must follow.
+bool refine_face(Patch *patch, uint32_t face, bool may_force);

@@ -1,15 +1,13 @@
-// From the grid's many small triangles to few that are nearer to the surface, with sharp edges kept sharp.
+// From the contour's uneven triangles to few that are within the tolerance, with sharp edges kept sharp. The mesh stays
+// a manifold, and no triangles come to cross. Running out of memory sets its `failed`.
 #pragma once
 
-#include "mesh/grid/marching_cubes.h"
+#include "base/report.h"
+#include "mesh/octree/octree.h"
+#include "mesh/work_mesh.h"
 
-typedef struct {
-    double error;                  // in cells
-    double solid_share, cut_share; // and at most these shares of the radius there
-    double float_step;             // in cells: the widest gap between the floats that it will be rounded to
-    Progress progress;
-} RemeshOptions;
+// Gives a first shape to the contour of one block, apart from its border.
+void remesh_block(const Octree *octree, Cube cube, WorkMesh *mesh);
 
-// The mesh stays closed and manifold, and no triangles come to cross. `measured` gets its greatest distance from the
-// surface, in cells. Release the mesh either way.
-bool remesh(const Shape *shape, GridMesh *mesh, RemeshOptions options, double *measured, Error *error);
+// Finishes the whole mesh, and measures every triangle. False when cancelled or out of memory.
+bool remesh(const Octree *octree, WorkMesh *mesh, Progress progress, Error *error);

@@ -119,7 +119,7 @@ void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
     show_field(message_format("Error%s", length).text,
                "How far the triangles may be from the surface. With a cell, auto does not simplify.", &settings->error);
     show_field(message_format("Cell in %s", unit != UNIT_UNKNOWN ? unit_symbol(unit) : "scene units").text,
-               "The spacing of the grid that finds the surface, before any scaling", &settings->cell);
+               "About how long the edges are before simplifying, and before any scaling", &settings->cell);
     if (!for_games)
         show_nozzle(settings, upright);
     if (asset_clipped_group(scene))

@@ -1,0 +1,171 @@
+#include "mesh/contour/edge_scan.h"
+
+#define END_MARGIN 1e-4  // of the edge, so that no two vertices coincide
+#define STEP 0.3         // of the cell
+#define STEP_IN_THIN 0.6 // of the thinnest wall or gap, so that a sample falls in each
+#define LEAST_GRAZE 0.05 // of the same
+enum { MOST_SAMPLES = 600, MOST_CROSSINGS = 8, CHASES = 5, ROOT_STEPS = 40 };
+// How many splits may lead up to a point: to follow creases, and to find walls and gaps.
+enum { CREASE_GENERATIONS = 20, MOST_GENERATIONS = 26 };
+
+typedef struct {
+    const Edge *edge;
+    Vec3 along;
+    double length, step;
+    EdgeSample samples[MOST_SAMPLES]; // in order
+    int count, taken;
+} Scan;
+
+static EdgeSample sample_at(const Edge *edge, double at)
+{
+    return (EdgeSample){at, cell_field_at(edge->octree, edge->leaf.field, vec3_mix(edge->from, edge->to, at))};
+}
+
+static bool is_inside(const EdgeSample *sample)
+{
+    return sample->surface.value < 0;
+}
+
+// Where the field comes nearest to changing sign between two samples of one sign, going by their tangents, or a
+// negative number if it clearly does not.
+static double likely_turn(const Scan *scan, const EdgeSample *a, const EdgeSample *b)
+{
+    double sign = is_inside(a) ? -1 : 1, width = b->at - a->at;
+    double falls = -sign * vec3_dot(a->surface.gradient, scan->along);
+    double rises = sign * vec3_dot(b->surface.gradient, scan->along);
+    if (falls <= 0 || rises <= 0)
+        return -1;
+    double at = (fabs(a->surface.value) - fabs(b->surface.value) + rises * width) / (falls + rises);
+    if (fabs(a->surface.value) - falls * at > 0.05 * width * scan->length)
+        return -1;
+    return a->at + clamp(at, 0.02 * width, 0.98 * width);
+}
+
+// Adds the samples strictly between a and b. The field's slope is at most about 1.
+static void scan_between(Scan *scan, const EdgeSample *a, const EdgeSample *b, int chases)
+{
+    double length = (b->at - a->at) * scan->length, at = 0.5 * (a->at + b->at);
+    bool same_side = is_inside(a) == is_inside(b);
+    if (fabs(a->surface.value) + fabs(b->surface.value) >= length || scan->taken == MOST_SAMPLES)
+        return;
+    if (length <= scan->step) {
+        if (!same_side || chases-- == 0 || (at = likely_turn(scan, a, b)) < 0)
+            return;
+    }
+    EdgeSample middle = sample_at(scan->edge, at);
+    scan->taken++;
+    scan_between(scan, a, &middle, chases);
+    scan->samples[scan->count++] = middle;
+    scan_between(scan, &middle, b, chases);
+}
+
+typedef struct {
+    EdgeSample root;
+    const EdgeSample *after; // the next sample
+} Crossing;
+
+static Crossing crossing_before(const Edge *edge, const EdgeSample *after)
+{
+    Edge part = *edge;
+    part.ends[0] = after[-1];
+    part.ends[1] = after[0];
+    return (Crossing){edge_find_root(&part), after};
+}
+
+// The sample between two crossings that is furthest on the side that the first leads to.
+static const EdgeSample *deepest_between(const Crossing *in, const Crossing *out)
+{
+    const EdgeSample *deepest = in->after;
+    for (const EdgeSample *sample = in->after; sample < out->after; sample++)
+        if (is_inside(sample) == is_inside(in->after) && fabs(sample->surface.value) > fabs(deepest->surface.value))
+            deepest = sample;
+    return deepest;
+}
+
+// Whether the stretch between two crossings is only a film, or a graze of one smooth surface. A graze counts beside a
+// wall or a gap, where other edges can pass over it. Splits that follow corners can go on for ever there, so the last
+// generations are only for the walls and gaps themselves.
+static bool is_negligible(const Edge *edge, const Crossing *in, const Crossing *out, int generation)
+{
+    const Octree *octree = edge->octree;
+    Tangent a = tangent_of(octree->shape, &in->root.surface), b = tangent_of(octree->shape, &out->root.surface);
+    double depth = fabs(deepest_between(in, out)->surface.value);
+    if (depth < 0.5 * octree->accuracy.gap || generation >= MOST_GENERATIONS)
+        return true;
+    if (generation >= CREASE_GENERATIONS)
+        return tangent_cosine(&a, &b) > -0.8;
+    return tangents_agree(&a, &b) && (edge->leaf.kind != CELL_THIN || depth < LEAST_GRAZE * octree->accuracy.thinnest);
+}
+
+static void scan_edge(Scan *scan, const Edge *edge)
+{
+    bool is_thin = edge->leaf.kind == CELL_THIN;
+    scan->edge = edge;
+    scan->along = vec3_sub(edge->to, edge->from);
+    scan->length = vec3_length(scan->along);
+    scan->step = leaf_size(edge->octree, edge->leaf) * STEP;
+    scan->step = is_thin ? min_of(scan->step, STEP_IN_THIN * edge->octree->accuracy.thinnest) : scan->step;
+    scan->count = 1;
+    scan->taken = 2;
+    scan->samples[0] = edge->ends[0];
+    scan_between(scan, &edge->ends[0], &edge->ends[1], CHASES);
+    scan->samples[scan->count++] = edge->ends[1];
+}
+
+// Parts are convex.
+static bool is_within_one_part(const Edge *edge)
+{
+    const Shape *shape = edge->octree->shape;
+    const SmoothSurface *a = &edge->ends[0].surface, *b = &edge->ends[1].surface;
+    return a->value < 0 && b->value < 0 && a->source == b->source && !shape_is_carved(shape) && shape->swell == 0;
+}
+
+EdgeFinding edge_examine(const Edge *edge, int generation, EdgeSample *found)
+{
+    Scan scan;
+    int changes = 0;
+    if (edge->leaf.kind >= CELL_CREASED && !is_within_one_part(edge)) {
+        scan_edge(&scan, edge);
+        for (int i = 1; i < scan.count; i++)
+            changes += is_inside(&scan.samples[i - 1]) != is_inside(&scan.samples[i]);
+    }
+    if (changes < 2 && is_inside(&edge->ends[0]) == is_inside(&edge->ends[1]))
+        return EDGE_CLEAR;
+    if (changes == 0) {
+        *found = edge_find_root(edge);
+        return EDGE_CROSSES;
+    }
+    Crossing crossings[MOST_CROSSINGS];
+    int count = 0;
+    for (const EdgeSample *after = scan.samples + 1; after < scan.samples + scan.count && count < MOST_CROSSINGS;
+         after++) {
+        if (is_inside(after - 1) == is_inside(after))
+            continue;
+        crossings[count] = crossing_before(edge, after);
+        count += count > 0 && is_negligible(edge, &crossings[count - 1], &crossings[count], generation) ? -1 : 1;
+    }
+    if (count == 0)
+        return EDGE_CLEAR;
+    *found = count == 1 ? crossings[0].root : *deepest_between(&crossings[0], &crossings[1]);
+    return count == 1 ? EDGE_CROSSES : EDGE_HIDES;
+}
+
+// Newton's method, kept within a bracket.
+EdgeSample edge_find_root(const Edge *edge)
+{
+    Vec3 along = vec3_sub(edge->to, edge->from);
+    EdgeSample bracket[2] = {edge->ends[0], edge->ends[1]};
+    EdgeSample last = bracket[fabs(bracket[1].surface.value) < fabs(bracket[0].surface.value)];
+    for (int step = 0; step < ROOT_STEPS; step++) {
+        double at = last.at - last.surface.value / vec3_dot(last.surface.gradient, along);
+        if (!(at > bracket[0].at && at < bracket[1].at) || step % 5 == 4)
+            at = 0.5 * (bracket[0].at + bracket[1].at);
+        last = sample_at(edge, at);
+        bracket[is_inside(&last) != is_inside(&bracket[0])] = last;
+        if (fabs(last.surface.value) < 0.005 * accuracy_tolerance(&edge->octree->accuracy, last.surface.radius, true))
+            break;
+    }
+    double at = last.at - last.surface.value / vec3_dot(last.surface.gradient, along);
+    last.at = clamp(at >= bracket[0].at && at <= bracket[1].at ? at : last.at, END_MARGIN, 1 - END_MARGIN);
+    return last;
+}

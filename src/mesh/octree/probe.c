@@ -1,0 +1,207 @@
+#include "mesh/octree/probe.h"
+
+// Of the tolerance.
+#define CONVERGED 0.004
+#define CLIMB_THRESHOLD 0.65
+enum { MOST_STEPS = 10 };
+
+Tangent tangent_of(const Shape *shape, const SmoothSurface *surface)
+{
+    Vec3 normal = vec3_normalize(surface->gradient);
+    uint32_t id = surface->kind == SURFACE_PLANE                      ? PLANE_IDS | surface->source
+                  : shape_group_of(shape, surface->source)->blend > 0 ? GROUP_IDS | shape->parts[surface->source].group
+                                                                      : surface->source;
+    return (Tangent){{(float)normal.x, (float)normal.y, (float)normal.z}, id, 0};
+}
+
+static double tolerance_of(const Octree *octree, const SmoothSurface *surface)
+{
+    return accuracy_tolerance(&octree->accuracy, surface->radius, surface->kind == SURFACE_CUT);
+}
+
+Vertex vertex_on(const Octree *octree, Leaf leaf, Vec3 p, const SmoothSurface *surfaces, int rank)
+{
+    Vertex vertex = {.position = p,
+                     .tolerance = INFINITY,
+                     .cell = (float)leaf_size(octree, leaf),
+                     .tube_end = NO_INDEX,
+                     .rank = (uint8_t)rank,
+                     .is_thin = leaf.kind == CELL_THIN};
+    for (int i = 0; i < rank; i++) {
+        vertex.tangents[i] = tangent_of(octree->shape, &surfaces[i]);
+        vertex.flats |= (uint8_t)(surfaces[i].is_flat << i);
+        vertex.tolerance = (float)min_of(vertex.tolerance, tolerance_of(octree, &surfaces[i]));
+    }
+    return vertex;
+}
+
+// A blend's slope is below 1, and near 0 where a hole or a neck is about to form, which says nothing of the distance.
+static double distance_of(const SmoothSurface *surface)
+{
+    double slope_sq = vec3_dot(surface->gradient, surface->gradient);
+    return fabs(slope_sq - 1) < 1e-6 ? surface->value : surface->value / sqrt(max_of(slope_sq, 0.01));
+}
+
+Offset probe_offset(Cursor *cursor, Vec3 p)
+{
+    Leaf leaf = cursor_find(cursor, p);
+    if (!leaf.field)
+        return (Offset){INFINITY, 1};
+    SmoothSurface surface = cell_field_at(cursor->octree, leaf.field, p);
+    return (Offset){distance_of(&surface), tolerance_of(cursor->octree, &surface)};
+}
+
+Vec3 probe_normal(Cursor *cursor, Vec3 p)
+{
+    Leaf leaf = cursor_find(cursor, p);
+    return leaf.field ? vec3_normalize(cell_field_at(cursor->octree, leaf.field, p).gradient) : (Vec3){0, 0, 0};
+}
+
+// The index of the surface that is most like `tangent`, leaving out those in `taken`, or -1.
+static int find_alike(const Shape *shape, const SmoothSurface *surfaces, int count, const Tangent *tangent, int taken)
+{
+    int best = -1;
+    double best_score = 0.3;
+    for (int i = 0; i < count; i++) {
+        if (taken >> i & 1 || surfaces[i].value == INFINITY)
+            continue;
+        Tangent other = tangent_of(shape, &surfaces[i]);
+        double score = tangent_cosine(&other, tangent) + 0.25 * (other.id == tangent->id);
+        if (score > best_score) {
+            best = i;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+double probe_distance_to(Cursor *cursor, Vec3 p, const Tangent *tangent)
+{
+    Leaf leaf = cursor_find(cursor, p);
+    if (!leaf.field)
+        return INFINITY;
+    LocalField field = cell_local_field(cursor->octree, leaf.field);
+    SmoothSurface surfaces[MOST_SMOOTH_SURFACES] = {smooth_surface_at(&field, cursor->octree->cones, p)};
+    Tangent top = tangent_of(field.shape, surfaces);
+    if (tangents_agree(&top, tangent))
+        return distance_of(surfaces);
+    int count = smooth_surfaces_at(&field, cursor->octree->cones, p, surfaces);
+    int alike = find_alike(field.shape, surfaces, count, tangent, 0);
+    return alike < 0 ? INFINITY : distance_of(&surfaces[alike]);
+}
+
+bool step_along_normals(const Vec3 *normals, const double *changes, int count, Vec3 *step)
+{
+    const double least_sine = 0.01;
+    if (count == 1) {
+        *step = vec3_scale(normals[0], changes[0]);
+        return true;
+    }
+    Vec3 across = vec3_cross(normals[0], normals[1]), third = count == 3 ? normals[2] : vec3_normalize(across);
+    double determinant = vec3_dot(across, third);
+    if (!(fabs(determinant) > least_sine))
+        return false;
+    *step = vec3_scale(vec3_cross(normals[1], third), changes[0] / determinant);
+    *step = vec3_step(*step, vec3_cross(third, normals[0]), changes[1] / determinant);
+    *step = vec3_step(*step, across, count == 3 ? changes[2] / determinant : 0);
+    return true;
+}
+
+// Fills in the surfaces that the target asks for, and `top`, the distance to the one that gives the field its value.
+static bool sample_target(const Octree *octree, Leaf leaf, Vec3 p, const Target *target, SmoothSurface *chosen,
+                          double *top)
+{
+    LocalField field = cell_local_field(octree, leaf.field);
+    if (target->rank < 2) {
+        chosen[0] = smooth_surface_at(&field, octree->cones, p);
+        *top = distance_of(chosen);
+        return isfinite(*top);
+    }
+    SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
+    int count = smooth_surfaces_at(&field, octree->cones, p, surfaces), taken = 0;
+    if (count < target->rank)
+        return false;
+    for (int i = 0; i < target->rank; i++) {
+        int alike = find_alike(field.shape, surfaces, count, &target->tangents[i], taken);
+        if (alike < 0)
+            return false;
+        chosen[i] = surfaces[alike];
+        taken |= 1 << alike;
+    }
+    *top = distance_of(surfaces);
+    return true;
+}
+
+bool probe_project(Cursor *cursor, Vec3 start, const Target *target, Vertex *vertex)
+{
+    const Octree *octree = cursor->octree;
+    int rank = target->rank > 0 ? target->rank : 1;
+    Vec3 p = start;
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+        Leaf leaf = target->leaf ? *target->leaf : cursor_find(cursor, p);
+        SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
+        Vec3 normals[MOST_SMOOTH_SURFACES + 1], step;
+        double changes[MOST_SMOOTH_SURFACES + 1] = {0}, top, tolerance = INFINITY;
+        if (!leaf.field || !sample_target(octree, leaf, p, target, surfaces, &top))
+            return false;
+        for (int i = 0; i < rank; i++) {
+            normals[i] = vec3_normalize(surfaces[i].gradient);
+            changes[i] = -distance_of(&surfaces[i]);
+            tolerance = min_of(tolerance, tolerance_of(octree, &surfaces[i]));
+        }
+        if (target->plane_normal)
+            normals[rank] = *target->plane_normal;
+        if (!step_along_normals(normals, changes, rank + (target->plane_normal != NULL), &step))
+            return false;
+        p = vec3_add(p, step);
+        if (!(vec3_distance(p, start) <= target->furthest))
+            return false;
+        // The last step leaves far less than its own length.
+        if (vec3_length(step) < 25 * CONVERGED * tolerance) {
+            *vertex = vertex_on(octree, leaf, p, surfaces, rank);
+            return fabs(top) < 30 * CONVERGED * tolerance;
+        }
+    }
+    return false;
+}
+
+static void add_sample(Deviation *deviation, Cursor *cursor, Vec3 p, int edge)
+{
+    Offset offset = probe_offset(cursor, p);
+    deviation->distance = max_of(deviation->distance, fabs(offset.distance));
+    if (fabs(offset.distance) > deviation->relative * offset.tolerance)
+        *deviation = (Deviation){fabs(offset.distance) / offset.tolerance, deviation->distance, p, edge};
+}
+
+// Hill climbing from the worst sample, in steps that halve. Across a shallow crease the deviation has a sharp peak,
+// which a fixed pattern of samples can miss.
+static void climb(Deviation *deviation, Cursor *cursor, const Vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        if (vec3_equal(deviation->worst, corners[i]))
+            return;
+    for (int parts = 4; parts <= 8; parts *= 2) {
+        Deviation from = *deviation;
+        for (int i = 0; i < 3; i++)
+            if (from.edge < 0 || i != (from.edge + 2) % 3)
+                add_sample(deviation, cursor, vec3_mix(from.worst, corners[i], 1.0 / parts), from.edge);
+    }
+}
+
+Deviation probe_triangle(Cursor *cursor, const Vec3 corners[3], double cell)
+{
+    Deviation deviation = {0, 0, corners[0], -1};
+    Vec3 center = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
+    for (int edge = 0; edge < 3; edge++) {
+        Vec3 a = corners[edge], b = corners[(edge + 1) % 3];
+        int parts = 4 + 2 * (int)min_of(0.25 * vec3_distance(a, b) / cell, 6);
+        add_sample(&deviation, cursor, a, -1);
+        add_sample(&deviation, cursor, vec3_mix(a, center, 0.55), -1);
+        for (int i = 1; i < parts; i++)
+            add_sample(&deviation, cursor, vec3_mix(a, b, (double)i / parts), edge);
+    }
+    add_sample(&deviation, cursor, center, -1);
+    if (deviation.relative > CLIMB_THRESHOLD && deviation.relative < 1)
+        climb(&deviation, cursor, corners);
+    return deviation;
+}

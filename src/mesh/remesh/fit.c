@@ -1,0 +1,105 @@
+#include "mesh/remesh/fit.h"
+
+#include "mesh/remesh/fan.h"
+#include "mesh/remesh/sag.h"
+
+// Of the tolerance.
+#define MOST_OFFSET 0.9
+#define LEAST_MOVE 0.01
+#define TOO_FAR 0.96 // under 1, as samples can miss the maximum
+
+// The midpoints of the edges give the mean of a quadratic exactly.
+static void find_sag(Patch *patch, uint32_t index)
+{
+    PatchFace *face = &patch->faces[index];
+    double sum = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        Chord chord = chord_of(patch_vertex(patch, patch_vertex_at(patch, 3 * index, i)),
+                               patch_vertex(patch, patch_vertex_at(patch, 3 * index, i + 1)), face->normal);
+        Tangent tangent = {
+            {(float)face->normal.x, (float)face->normal.y, (float)face->normal.z}, chord.tangents[0]->id, 0};
+        double distance = probe_distance_to(&patch->cursor,
+                                            vec3_mix(chord.ends[0]->position, chord.ends[1]->position, 0.5), &tangent);
+        double sag = distance - 0.5 * (chord.tangents[0]->offset + chord.tangents[1]->offset);
+        sum += fabs(sag) < 4 * max_of(chord.ends[0]->tolerance, chord.ends[1]->tolerance) ? sag : 0;
+    }
+    face->triangle.sag = (float)(sum / 3);
+    face->triangle.flags |= HAS_SAG;
+}
+
+static bool move_by(Patch *patch, Fan *fan, Vertex vertex, const double *changes, double share)
+{
+    Vec3 normals[MOST_SMOOTH_SURFACES], step;
+    for (int i = 0; i < vertex.rank; i++) {
+        normals[i] = tangent_normal(&vertex.tangents[i]);
+        vertex.tangents[i].offset += (float)(share * changes[i]);
+    }
+    if (!step_along_normals(normals, changes, vertex.rank, &step))
+        return false;
+    // On a knife edge a small offset is a long way.
+    if (share * vec3_length(step) > 3 * vertex.tolerance)
+        return false;
+    vertex.position = vec3_step(vertex.position, step, share);
+    Triangle before[MOST_SWAPPED];
+    for (uint32_t i = 0; i < fan->rim_count; i++)
+        before[i] = patch->faces[fan->swap.removed[i]].triangle;
+    if (!fan_fill_around(patch, fan, &vertex) || !(fan->facing > 0.2 || fan_faces_outward(patch, fan)) ||
+        !fan_commit(patch, fan, CHECK_WHERE_THIN))
+        return false;
+    for (uint32_t i = 0; i < fan->rim_count; i++) {
+        Triangle *after = &patch->faces[fan->swap.removed[i]].triangle;
+        after->sag = before[i].sag;
+        after->flags |= before[i].flags & (HAS_SAG | IS_FITTED);
+    }
+    return true;
+}
+
+// The offsets do not depend on the neighbours' own, so the order makes no difference.
+static void fit_vertex(Patch *patch, uint32_t index)
+{
+    Fan fan;
+    if (!fan_around_vertex(patch, index, &fan))
+        return;
+    const Vertex *vertex = patch_vertex(patch, index);
+    double sums[MOST_SMOOTH_SURFACES] = {0}, areas[MOST_SMOOTH_SURFACES] = {0}, changes[MOST_SMOOTH_SURFACES], most = 0;
+    for (uint32_t i = 0; i < fan.rim_count; i++) {
+        const PatchFace *face = &patch->faces[fan.swap.removed[i]];
+        if (!(face->triangle.flags & HAS_SAG))
+            find_sag(patch, fan.swap.removed[i]);
+        double area = vec3_dot(vec3_cross(vec3_sub(patch_position(patch, fan.rim[i][0]), vertex->position),
+                                          vec3_sub(patch_position(patch, fan.rim[i][1]), vertex->position)),
+                               face->normal);
+        ptrdiff_t surface = vertex_tangent_for(vertex, face->normal) - vertex->tangents;
+        sums[surface] += area * face->triangle.sag;
+        areas[surface] += area;
+    }
+    for (int i = 0; i < vertex->rank; i++) {
+        double limit = vertex->flats >> i & 1 ? 0 : MOST_OFFSET * vertex->tolerance;
+        changes[i] = (areas[i] > 0 ? clamp(-sums[i] / areas[i], -limit, limit) : 0) - vertex->tangents[i].offset;
+        most = max_of(most, fabs(changes[i]));
+    }
+    if (most > LEAST_MOVE * vertex->tolerance && !move_by(patch, &fan, *vertex, changes, 1))
+        move_by(patch, &fan, *vertex, changes, 0.4);
+}
+
+void fit_vertices(Patch *patch)
+{
+    for (uint32_t index = 0; index < patch->vertex_count && !patch->failed; index++) {
+        uint32_t corner = patch->vertices[index].first_corner;
+        while (corner != NO_INDEX && patch->faces[corner / 3].triangle.flags & IS_FITTED)
+            corner = patch_next_corner(patch, corner);
+        if (corner != NO_INDEX)
+            fit_vertex(patch, index);
+    }
+    for (uint32_t face = 0; face < patch->face_count; face++)
+        patch->faces[face].triangle.flags |= patch_surrounds(patch, face) ? IS_FITTED : 0;
+}
+
+void fit_measure(Cursor *cursor, const Vertex *const corners[3], Triangle *triangle)
+{
+    Deviation deviation =
+        probe_triangle(cursor, (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
+                       min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)));
+    triangle->distance = (float)deviation.distance;
+    triangle->flags |= IS_MEASURED | (deviation.relative > TOO_FAR ? IS_TOO_FAR : 0);
+}
