@@ -90,7 +90,7 @@ static bool convert_for_games(const Maker *maker)
     MeshReport *report = &asset->mesh->report;
     bool z_is_up = maker->options.mesh.upright || maker->scene->settings.z_up;
     double factor = unit_factor(report->unit, UNIT_METRE), longest = factor * vec3_largest(report->size);
-    if (longest < sqrt(FLT_MIN) || longest > sqrt(FLT_MAX))
+    if (longest < sqrtf(FLT_MIN) || longest > sqrtf(FLT_MAX))
         return error_set(maker->error, "the mesh would be %.3g across, which engines' floats cannot square; use --fit",
                          longest);
     if (factor != 1 && maker->options.mesh.fit_mm == 0)

@@ -90,6 +90,8 @@ static Corner shade_corner(const Shader *shader, uint32_t corner, Look at_vertex
         shaded.look = (Look){facing, shader->kind == SHADING_NORMALS_AND_COLORS ? mesh->colors[corner] : 0};
         return shaded;
     }
+    if (shader->kind != SHADING_NORMALS_AND_COLORS && vec3_distance(at_vertex.normal, facing) < 0.5 * LEAST_CREASE)
+        return shaded; // as nearly all of a fine mesh is
     Look within = look_at(shader, inside), normals[2] = {at_vertex, within}, colors[2] = {at_vertex, within};
     if (find_jump(shader, normal_change, p, inside, normals))
         shaded.look.normal = normals[1].normal;
