@@ -39,6 +39,7 @@ endforeach()
 target_link_libraries(test_movies PRIVATE dependency::stb)
 target_link_libraries(test_pair PRIVATE dependency::gmp)
 target_link_libraries(test_image_read PRIVATE dependency::stb)
+target_link_libraries(test_skin PRIVATE segmarch_render) # for the random numbers that it shares with its benchmark
 target_link_options(test_stuck_swap PRIVATE LINKER:--wrap=window_swap,--wrap=window_set_title)
 
 # Only from 3.4 does one build of GLFW speak both X11 and Wayland.

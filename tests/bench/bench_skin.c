@@ -23,10 +23,10 @@ static bool run_row(const char *path, const Scene *scene, const char *poses, Err
     SkinError worst;
     bool ok = asset && (measure_skin_error(scene, asset, &worst) || error_out_of_memory(error));
     if (ok)
-        printf("| `%s` | %s | %u | %u | %.1f%% | %.2f%% | %.2f%% | %.1f s | %s |\n",
+        printf("| `%s` | %s | %u | %u | %.1f%% | %.1f%% | %.2f%% | %.2f%% | %.1f s | %s |\n",
                strrchr(path, '/') ? strrchr(path, '/') + 1 : path, poses, asset->mesh->report.triangles,
-               asset->skin.joint_count, 100 * worst.within, 100 * worst.vertices, 100 * worst.middles, seconds,
-               worst.within >= LEAST_WITHIN ? "yes" : "**no**");
+               asset->skin.joint_count, 100 * worst.within, 100 * worst.within_or_sunk, 100 * worst.vertices,
+               100 * worst.middles, seconds, worst.within >= LEAST_WITHIN ? "yes" : "**no**");
     (void)fflush(stdout);
     asset_destroy(asset);
     return ok;
@@ -46,8 +46,9 @@ static bool run_scene(const char *path, Error *error)
 
 int main(int count, char **arguments)
 {
-    printf("| Scene | Poses | Triangles | Joints | Vertices within 1%% | 95%% of vertices within | 95%% of triangles' "
-           "middles within | Time | Met |\n| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | --- |\n");
+    printf("| Scene | Poses | Triangles | Joints | Vertices within 1%% | Within, or sunk in another limb | 95%% of "
+           "vertices within | 95%% of triangles' "
+           "middles within | Time | Met |\n| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |\n");
     for (size_t i = 0; i < (count > 1 ? (size_t)count - 1 : COUNT_OF(EXAMPLES)); i++) {
         Error error;
         if (!run_scene(count > 1 ? arguments[i + 1] : EXAMPLES[i], &error)) {

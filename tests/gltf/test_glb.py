@@ -152,6 +152,10 @@ class ThreeJs(InFolder):
         self.assert_plays(BAT, "flap", (0, 0.21, 0.5), (0.8, 0.6, 3.6, 0, 0, 0, 38))
         self.assert_plays(BAT, "bow", (1.3,), (-2, 1, 3, 0, 0, 0, 38))
 
+    def test_the_dragon_flies_with_our_outline(self):
+        self.export(DRAGON)
+        self.assert_plays(DRAGON, "fly", (0.1, 0.5), (2, 1.6, 4.5, 0, 1.05, 0, 30))
+
 
 if __name__ == "__main__":
     unittest.main(verbosity=2)

@@ -54,7 +54,11 @@ static inline void play_sample(const Skin *skin, const SkinClip *clip, uint32_t 
         motions[joint] = placing_after(motions[joint], placing_inverse(skin->joints[joint].world));
 }
 
-// In the scene.
+static inline Vec3 point_in_scene(const Asset *asset, Vec3 p)
+{
+    return vec3_step(asset->space.origin, quat_apply(quat_inverse(asset->space.turn), p), 1 / asset->space.scale);
+}
+
 static inline Vec3 skinned_vertex(const Asset *asset, const Placing *motions, uint32_t vertex)
 {
     const VertexWeights *held = &asset->skin.weights[vertex];
@@ -62,7 +66,14 @@ static inline Vec3 skinned_vertex(const Asset *asset, const Placing *motions, ui
     for (int i = 0; i < SKIN_INFLUENCES; i++)
         p = vec3_step(p, placing_apply(motions[held->joints[i]], mesh_position(asset->mesh, vertex)),
                       (double)held->weights[i] / SKIN_WHOLE_WEIGHT);
-    return vec3_step(asset->space.origin, quat_apply(quat_inverse(asset->space.turn), p), 1 / asset->space.scale);
+    return point_in_scene(asset, p);
+}
+
+// Where its main bone alone would carry it.
+static inline Vec3 rigid_vertex(const Asset *asset, const Placing *motions, uint32_t vertex)
+{
+    Placing motion = motions[asset->skin.weights[vertex].joints[0]];
+    return point_in_scene(asset, placing_apply(motion, mesh_position(asset->mesh, vertex)));
 }
 
 // Of the diagonal at rest, each in the pose where it is worst.
@@ -70,6 +81,7 @@ typedef struct {
     double vertices, middles; // the 95th percentile, over the vertices and over the triangles' middles
     double furthest;          // of any triangle's middle
     double within;            // the share of the vertices that are within 1%
+    double within_or_sunk;    // or that the pose itself drives further than that into another limb, out of sight
 } SkinError;
 
 // Sorts them.
@@ -83,11 +95,14 @@ static inline void note_skin_error(SkinError *worst, const Asset *asset, const S
                                    double *errors)
 {
     const MeshReport *report = &asset->mesh->report;
-    double diagonal = vec3_length(report->size) / asset->space.scale, within = 0;
+    double diagonal = vec3_length(report->size) / asset->space.scale, within = 0, sunk = 0;
     for (uint32_t vertex = 0; vertex < report->vertices; vertex++) {
-        errors[vertex] = fabs(field_at(posed, skinned_vertex(asset, motions, vertex))) / diagonal;
+        double error = field_at(posed, skinned_vertex(asset, motions, vertex)) / diagonal;
+        errors[vertex] = fabs(error);
         within += errors[vertex] <= 0.01;
+        sunk += error < -0.01 && field_at(posed, rigid_vertex(asset, motions, vertex)) / diagonal < -0.01;
     }
+    worst->within_or_sunk = min_of(worst->within_or_sunk, (within + sunk) / report->vertices);
     worst->within = min_of(worst->within, within / report->vertices);
     worst->vertices = max_of(worst->vertices, percentile_95(errors, report->vertices));
     for (uint32_t triangle = 0; triangle < report->triangles; triangle++) {
@@ -103,7 +118,7 @@ static inline void note_skin_error(SkinError *worst, const Asset *asset, const S
 // At each key of each clip. False when out of memory.
 static inline bool measure_skin_error(const Scene *scene, const Asset *asset, SkinError *worst)
 {
-    *worst = (SkinError){.within = 1};
+    *worst = (SkinError){.within = 1, .within_or_sunk = 1};
     PosedScene posed;
     Placing *motions = allocate_zeroed(asset->skin.joint_count, sizeof *motions);
     double *errors =

@@ -1,0 +1,182 @@
+// A skinned mesh, played as an engine would play it, against the posed field.
+#include "skin_error.h"
+
+#include "base/warning_list.h"
+#include "io/mesh/mesh_file.h"
+#include "io/scene_file.h"
+#include "program.h"
+#include "scene_text.h"
+
+static const char *warnings;
+
+static Asset *rigged(const Scene *scene, MeshOptions options)
+{
+    WarningList list = {0};
+    Error error;
+    Asset *asset = asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){options, .rig = true}),
+                                (Progress){0}, warning_list_sink(&list), &error);
+    if (!asset)
+        fail_msg("%s", error.text);
+    warnings = scratch_printf("%s", warning_list_text(&list));
+    warning_list_release(&list);
+    return asset;
+}
+
+static Scene *bat(void)
+{
+    return scene_load(SOURCE_FOLDER "/tests/gltf/bat.seg", (Warnings){0}, NULL).scene;
+}
+
+static SkinError error_of(const Scene *scene, MeshOptions options)
+{
+    Asset *asset = rigged(scene, options);
+    SkinError worst;
+    assert_true(measure_skin_error(scene, asset, &worst));
+    asset_destroy(asset);
+    return worst;
+}
+
+// At the end of a clip.
+static const Placing *last_motions(const Asset *asset, uint32_t clip)
+{
+    Placing *motions = scratch_memory(asset->skin.joint_count * sizeof *motions);
+    play_sample(&asset->skin, &asset->skin.clips[clip], asset->skin.clips[clip].sample_count - 1, motions);
+    return motions;
+}
+
+static void the_skin_follows_faces_loops_and_shifts(void **state)
+{
+    Scene *scene = bat();
+    SkinError worst = error_of(scene, (MeshOptions){0});
+    assert_near(worst.vertices, 0, 0.005);
+    assert_near(worst.middles, 0, 0.005);
+    scene_destroy(scene);
+}
+
+static void bends_of_50_degrees_leave_95_percent_within_1_percent(void **state)
+{
+    Scene *scenes[] = {bat(), scene_load(SOURCE_FOLDER "/assets/hand.seg", (Warnings){0}, NULL).scene};
+    for (int i = 0; i < 2; i++) {
+        assert_true(add_random_bends(scenes[i], 3, 50, 1));
+        SkinError worst = error_of(scenes[i], (MeshOptions){.error = 0.01});
+        assert_near(worst.vertices, 0, 0.01);
+        assert_near(worst.middles, 0, 0.01);
+        scene_destroy(scenes[i]);
+    }
+}
+
+// At rest it is one straight tube, which needs no vertices at its joint.
+static void a_straight_limb_has_the_triangles_to_bend(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 3\nnode 1 0 0 0 0.1 root\nnode 2 2 0 0 0.1\nnode 3 4 0 0 0.1\n"
+                                            "segment 1 2\nsegment 2 3\npose bent\nturn 3 0 0 1 50\n"
+                                            "clip bend\nkey 0 rest\nkey 1 bent\n");
+    assert_near(error_of(scene, (MeshOptions){0}).furthest, 0, 0.005);
+    scene_destroy(scene);
+}
+
+static void the_joints_go_with_the_mesh_to_any_unit_axis_and_size(void **state)
+{
+    for (int i = 0; i < 4; i++) {
+        Scene *scene = bat();
+        scene->settings.unit = UNIT_MILLIMETRE;
+        scene->settings.z_up = i % 2;
+        MeshOptions options = {.error = 0.01, .fit_mm = i == 2 ? 80 : 0, .upright = i >= 2};
+        assert_near(error_of(scene, options).vertices, 0, 0.006);
+        scene_destroy(scene);
+    }
+}
+
+static void an_eye_stays_rigid_in_its_socket(void **state)
+{
+    // It is near enough to the joints on both sides of it for the skin there to bend.
+    Scene *scene = scene_from_text(
+        "a.seg", "segmarch 3\nblend 0.1\nnode 1 0 0 0 0.3 root\nnode 2 0 0.6 0 0.3\nnode 3 0 1 0 0.3\n"
+                 "node 4 0 1.5 0 0.2\nsegment 1 2\nsegment 2 3\nsegment 3 4\ngroup eye blend=0\n"
+                 "node 5 0 0.8 0.26 0.1\npose nod\nturn 3 1 0 0 40\nturn 4 0 0 1 50\nclip a\nkey 0 rest\nkey 1 nod\n");
+    Asset *asset = rigged(scene, (MeshOptions){0});
+    const Placing *motions = last_motions(asset, 0);
+    Quat nod = quat_by_degrees((Vec3){1, 0, 0}, 40);
+    Vec3 neck = {0, 0.6, 0};
+    uint32_t count = 0;
+    for (uint32_t vertex = 0; vertex < asset->mesh->report.vertices; vertex++) {
+        Vec3 p = point_in_scene(asset, mesh_position(asset->mesh, vertex));
+        if (vec3_distance(p, (Vec3){0, 0.8, 0.26}) > 0.105) // The rim of the socket counts.
+            continue;
+        Vec3 expected = vec3_add(neck, quat_apply(nod, vec3_sub(p, neck)));
+        assert_near(vec3_distance(skinned_vertex(asset, motions, vertex), expected), 0, 1e-5);
+        count++;
+    }
+    assert_true(count > 20);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+static void one_leg_never_drags_the_other(void **state)
+{
+    Scene *scene = scene_from_text(
+        "a.seg", "segmarch 3\nnode 1 0 2 0 0.1 root\nnode 2 0.11 1 0 0.1\nnode 3 0.11 0 0 0.1\nnode 4 -0.11 1 0 0.1\n"
+                 "node 5 -0.11 0 0 0.1\nsegment 1 2\nsegment 2 3\nsegment 1 4\nsegment 4 5\n"
+                 "pose kick\nturn 3 1 0 0 50\nclip a\nkey 0 rest\nkey 1 kick\n");
+    Asset *asset = rigged(scene, (MeshOptions){0});
+    const Placing *motions = last_motions(asset, 0);
+    double moved[2] = {0, 0};
+    for (uint32_t vertex = 0; vertex < asset->mesh->report.vertices; vertex++) {
+        Vec3 p = point_in_scene(asset, mesh_position(asset->mesh, vertex));
+        if (p.y < 0.7)
+            moved[p.x > 0] = max_of(moved[p.x > 0], vec3_distance(skinned_vertex(asset, motions, vertex), p));
+    }
+    assert_near(moved[0], 0, 1e-5);
+    assert_near(moved[1], 2 * 1.1 * sin(25 * PI / 180), 0.02);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+static Scene *chain(uint32_t count)
+{
+    Scene *scene = scene_from_text("a.seg", "node 1 0 0 0 1\n");
+    for (uint32_t node = 1; node < count; node++)
+        add_segment(scene, node - 1, add_node(scene, (Vec3){0.25 * node, 0, 0}, 1));
+    return scene;
+}
+
+static void a_scene_past_the_limit_on_joints_exports_without_a_skin(void **state)
+{
+    for (uint32_t over = 0; over < 2; over++) {
+        Scene *scene = chain(ARMATURE_MAX_JOINTS - 1 + over);
+        Asset *asset = rigged(scene, (MeshOptions){.cell = 1});
+        assert_int_equal(asset->skin.joint_count, over ? 0 : ARMATURE_MAX_JOINTS);
+        assert_int_equal(strstr(warnings, "no skin or animation, as its 4097 joints") != NULL, over);
+        assert_true(asset->mesh->report.triangles > 0);
+        asset_destroy(asset);
+        scene_destroy(scene);
+    }
+}
+
+static void clips_past_the_limit_on_samples_are_refused_before_meshing(void **state)
+{
+    Scene *scene = chain(4000);
+    assert_true(add_random_bends(scene, 1, 1, 0));
+    for (uint32_t key = 2; key < 50; key++)
+        assert_true(clip_insert_key(scene->animation->clips, key, (ClipKey){10.0 * key, .pose = 0}));
+    Error error;
+    assert_null(
+        asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){0}), (Progress){0}, (Warnings){0}, &error));
+    assert_contains(error.text, "the limit of 20,000,000");
+    scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_skin_follows_faces_loops_and_shifts),
+        cmocka_unit_test(bends_of_50_degrees_leave_95_percent_within_1_percent),
+        cmocka_unit_test(a_straight_limb_has_the_triangles_to_bend),
+        cmocka_unit_test(the_joints_go_with_the_mesh_to_any_unit_axis_and_size),
+        cmocka_unit_test(an_eye_stays_rigid_in_its_socket),
+        cmocka_unit_test(one_leg_never_drags_the_other),
+        cmocka_unit_test(a_scene_past_the_limit_on_joints_exports_without_a_skin),
+        cmocka_unit_test(clips_past_the_limit_on_samples_are_refused_before_meshing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
