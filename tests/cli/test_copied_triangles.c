@@ -69,6 +69,16 @@ static void a_solid_is_copied_beside_the_beams(void **state)
         assert_contains(run_segmarch("mesh", path, "-o", formats[i]).out, "shells     2\n");
 }
 
+static void a_fit_a_base_and_a_budget_take_the_solid_in(void **state)
+{
+    const char *path = model(WEDGE POST, BOTH);
+    assert_solid(run_segmarch("mesh", path, "-o", "a.stl", "--fit", "60", "--upright"), 8 * (1500 + POST_VOLUME),
+                 (Box){{-30, -30, 0}, {30, 30, 44}});
+    Outcome outcome = run_segmarch("mesh", path, "-o", "a.stl", "--triangles", "100");
+    assert_solid(outcome, 1500 + POST_VOLUME, (Box){{0, 0, 0}, {30, 30, 22}});
+    assert_contains(outcome.out, "triangles  100\n");
+}
+
 static void every_copy_is_placed_and_counted(void **state)
 {
     const char *path = model(WEDGE POST, BOTH "<item objectid='1' transform='-1 0 0 0 1 0 0 0 1 -5 0 0'/>");
@@ -110,6 +120,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_solid_is_copied_beside_the_beams),
+        cmocka_unit_test(a_fit_a_base_and_a_budget_take_the_solid_in),
         cmocka_unit_test(every_copy_is_placed_and_counted),
         cmocka_unit_test(a_solid_goes_with_its_file_among_several),
         cmocka_unit_test(a_support_is_left_out_and_a_broken_solid_is_refused),

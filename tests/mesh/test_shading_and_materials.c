@@ -52,6 +52,8 @@ static void each_side_of_a_crease_has_its_own_normal_and_colour(void **state)
                           "group right color=0000ff finish=metal\nnode 2 0.2 0 0 1\n",
                           (MeshOptions){0});
     for (uint32_t corner = 0; corner < 3 * asset->mesh->report.triangles; corner++) {
+        if (fabs(middle_of(asset->mesh, corner / 3).x) < 1e-4) // A sliver on the crease has no side.
+            continue;
         const ShadedVertex *vertex = corner_of(asset, corner);
         double side = copysign(0.2, middle_of(asset->mesh, corner / 3).x);
         Vec3 outward = vec3_normalize(vec3_sub(mesh_position(asset->mesh, vertex->source), (Vec3){side, 0, 0}));

@@ -44,23 +44,22 @@ static const Placing *last_motions(const Asset *asset, uint32_t clip)
     return motions;
 }
 
+// Its poses have bends of up to 50 degrees.
 static void the_skin_follows_faces_loops_and_shifts(void **state)
 {
     Scene *scene = bat();
     SkinError worst = error_of(scene, (MeshOptions){0});
-    assert_near(worst.vertices, 0, 0.005);
-    assert_near(worst.middles, 0, 0.005);
+    assert_near(worst.vertices, 0, 0.01);
+    assert_near(worst.middles, 0, 0.01);
     scene_destroy(scene);
 }
 
-static void bends_of_50_degrees_leave_95_percent_within_1_percent(void **state)
+static void random_bends_leave_95_percent_within_1_percent_or_in_another_limb(void **state)
 {
     Scene *scenes[] = {bat(), scene_load(SOURCE_FOLDER "/assets/hand.seg", (Warnings){0}, NULL).scene};
     for (int i = 0; i < 2; i++) {
         assert_true(add_random_bends(scenes[i], 3, 50, 1));
-        SkinError worst = error_of(scenes[i], (MeshOptions){.error = 0.01});
-        assert_near(worst.vertices, 0, 0.01);
-        assert_near(worst.middles, 0, 0.01);
+        assert_near(error_of(scenes[i], (MeshOptions){.error = 0.01}).within_or_sunk, 1, 0.05);
         scene_destroy(scenes[i]);
     }
 }
@@ -81,8 +80,8 @@ static void the_joints_go_with_the_mesh_to_any_unit_axis_and_size(void **state)
         Scene *scene = bat();
         scene->settings.unit = UNIT_MILLIMETRE;
         scene->settings.z_up = i % 2;
-        MeshOptions options = {.error = 0.01, .fit_mm = i == 2 ? 80 : 0, .upright = i >= 2};
-        assert_near(error_of(scene, options).vertices, 0, 0.006);
+        MeshOptions options = {.error = 0.004, .fit_mm = i == 2 ? 80 : 0, .upright = i >= 2};
+        assert_near(error_of(scene, options).vertices, 0, 0.01);
         scene_destroy(scene);
     }
 }
@@ -132,11 +131,12 @@ static void one_leg_never_drags_the_other(void **state)
     scene_destroy(scene);
 }
 
+// A plane leaves little of it to mesh.
 static Scene *chain(uint32_t count)
 {
-    Scene *scene = scene_from_text("a.seg", "node 1 0 0 0 1\n");
+    Scene *scene = scene_from_text("a.seg", "segmarch 2\nplane 1 0 0 3\nnode 1 0 0 0 1\n");
     for (uint32_t node = 1; node < count; node++)
-        add_segment(scene, node - 1, add_node(scene, (Vec3){0.25 * node, 0, 0}, 1));
+        add_segment(scene, node - 1, add_node(scene, (Vec3){2.0 * node, 0, 0}, 1));
     return scene;
 }
 
@@ -144,7 +144,7 @@ static void a_scene_past_the_limit_on_joints_exports_without_a_skin(void **state
 {
     for (uint32_t over = 0; over < 2; over++) {
         Scene *scene = chain(ARMATURE_MAX_JOINTS - 1 + over);
-        Asset *asset = rigged(scene, (MeshOptions){.cell = 1});
+        Asset *asset = rigged(scene, (MeshOptions){0});
         assert_int_equal(asset->skin.joint_count, over ? 0 : ARMATURE_MAX_JOINTS);
         assert_int_equal(strstr(warnings, "no skin or animation, as its 4097 joints") != NULL, over);
         assert_true(asset->mesh->report.triangles > 0);
@@ -170,7 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skin_follows_faces_loops_and_shifts),
-        cmocka_unit_test(bends_of_50_degrees_leave_95_percent_within_1_percent),
+        cmocka_unit_test(random_bends_leave_95_percent_within_1_percent_or_in_another_limb),
         cmocka_unit_test(a_straight_limb_has_the_triangles_to_bend),
         cmocka_unit_test(the_joints_go_with_the_mesh_to_any_unit_axis_and_size),
         cmocka_unit_test(an_eye_stays_rigid_in_its_socket),

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OUTPUT, CELL, ERROR_BOUND, MIN_RADIUS, FIT, UPRIGHT, NOZZLE, RIG, UNCLIPPED };
+enum { OUTPUT, CELL, ERROR_BOUND, MIN_RADIUS, FIT, UPRIGHT, NOZZLE, TRIANGLES, RIG, UNCLIPPED };
 
 // A length in the scene's units, or with "mm" after it in those of the print.
 static bool read_length(const Arguments *arguments, int flag, double *length, bool *is_mm, Error *error)
@@ -112,7 +112,9 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 {
     const FlagValue *values = arguments->values;
     MeshExport request = {values[OUTPUT].text,
-                          {.rig = values[RIG].given, .unclipped = values[UNCLIPPED].given},
+                          {.most_triangles = (uint32_t)values[TRIANGLES].number,
+                           .rig = values[RIG].given,
+                           .unclipped = values[UNCLIPPED].given},
                           .warnings = console_warnings()};
     if (!read_options(arguments, &request.options.mesh, error) || !mesh_path_check(request.path, error) ||
         !check_rig(request, error) || !output_path_check(request.path, arguments, error) ||
@@ -174,6 +176,8 @@ const Command mesh_command = {
                                 "Thicken every node to at least this, in the scene's units or printed, such as 0.6mm"},
             [FIT] = {"fit", FLAG_POSITIVE, "MM",
                      .help = "Centre the mesh and scale its longest side to this many millimetres"},
+            [TRIANGLES] = {"triangles", FLAG_COUNT, "N", "At most this many, keeping the borders between colours",
+                           .limit = MESH_MAX_TRIANGLES},
             [RIG] = {"rig", FLAG_SWITCH, .help = "Give a GLB joints and a skin, even if the scene has no poses"},
             [UNCLIPPED] = {"unclipped", FLAG_SWITCH,
                            .help = "Mesh a 3MF lattice although its clipping mesh is not applied"},

@@ -2,6 +2,9 @@
 
 #include "base/allocate.h"
 #include "mesh/asset/copied_shells.h"
+#include "mesh/retopo/borders.h"
+#include "mesh/retopo/joints.h"
+#include "mesh/retopo/reduce.h"
 #include "scene/scale.h"
 
 #include <float.h>
@@ -48,18 +51,18 @@ static bool plan_skin(Maker *maker)
            skin_check_clips(&maker->armature, maker->scene, maker->error);
 }
 
+static bool has_corner_colors(const Maker *maker)
+{
+    return maker->options.mesh.colors == MESH_COLORS_BY_CORNER;
+}
+
 static bool make_mesh(Maker *maker, Progress progress)
 {
-    Asset *asset = maker->asset;
     MeshOptions options = maker->options.mesh;
-    asset->mesh = mesh_create(maker->scene, options, progress, maker->warnings, maker->error);
-    if (!asset->mesh)
-        return false;
-    maker->meshed = (MeshedShape){asset->mesh, NULL, asset->mesh->report.vertices, asset->mesh->report.triangles};
-    if (!copied_shells_add(asset->mesh, options.colors, maker->scene))
-        return error_out_of_memory(maker->error);
-    asset->copied_triangles = asset->mesh->report.triangles - maker->meshed.own_triangles;
-    return true;
+    options.colors = has_corner_colors(maker) ? MESH_COLORS_NONE : options.colors;
+    options.beside = box_is_empty(maker->copied_bounds) ? options.beside : maker->copied_bounds;
+    maker->asset->mesh = mesh_create(maker->scene, options, progress, maker->warnings, maker->error);
+    return maker->asset->mesh != NULL;
 }
 
 // The shape that was meshed, with what was thickened.
@@ -73,8 +76,58 @@ static bool find_shape(Maker *maker)
         shape_destroy(maker->shape);
         maker->shape = shape_create(maker->scene, (ShapeOptions){.min_radius = min_radius}, maker->error);
     }
-    maker->meshed.shape = maker->shape;
     return maker->shape != NULL;
+}
+
+static bool add_copied_shells(Maker *maker)
+{
+    Asset *asset = maker->asset;
+    Mesh *mesh = asset->mesh;
+    MeshedShape own = maker->meshed = (MeshedShape){mesh, maker->shape, mesh->report.vertices, mesh->report.triangles};
+    if (!copied_shells_add(mesh, maker->options.mesh.colors, maker->scene))
+        return error_out_of_memory(maker->error);
+    asset->copied_triangles = mesh->report.triangles - own.own_triangles;
+    return !asset->skin.weights || weights_extend(&maker->armature, maker->meshed, &asset->skin.weights,
+                                                  own.own_vertices, (Progress){0}, maker->error);
+}
+
+static bool meet_budget(Maker *maker, Progress progress)
+{
+    Asset *asset = maker->asset;
+    const MeshReport *report = &asset->mesh->report, full = *report;
+    uint32_t most = maker->options.most_triangles;
+    if (most == 0 || full.triangles <= most)
+        return true;
+    if (!reduce_mesh((Reduction){asset->mesh, &maker->meshed, &asset->shading, asset->skin.weights, most}, progress,
+                     maker->error))
+        return false;
+    if (fabs(report->volume / full.volume - 1) > 0.01)
+        warnings_add(maker->warnings, "in %u triangles, the mesh has %.2g%% %s volume than in all %u",
+                     report->triangles, 100 * fabs(report->volume / full.volume - 1),
+                     report->volume < full.volume ? "less" : "more", full.triangles);
+    return true;
+}
+
+// The shading holds the colours by corner while the triangles change.
+static bool shade_within_budget(Maker *maker, Progress progress)
+{
+    Mesh *mesh = maker->asset->mesh;
+    Shading *shading = &maker->asset->shading;
+    ProgressStage finding = {progress, 0, maker->options.most_triangles ? 0.3 : 1},
+                  reducing = {progress, finding.end, 1};
+    if (maker->options.shading &&
+        !shading_find(shading, maker->meshed, maker->options.shading, progress_of_stage(&finding), maker->error))
+        return false;
+    if (!has_corner_colors(maker))
+        return meet_budget(maker, progress_of_stage(&reducing));
+    free(mesh->colors);
+    mesh->colors = NULL;
+    if (!meet_budget(maker, progress_of_stage(&reducing)))
+        return false;
+    mesh->colors = allocate_zeroed(3 * (size_t)mesh->report.triangles, sizeof *mesh->colors);
+    for (uint32_t corner = 0; mesh->colors && corner < 3 * mesh->report.triangles; corner++)
+        mesh->colors[corner] = shading->vertices[shading->triangles[corner / 3][corner % 3]].color;
+    return mesh->colors || error_out_of_memory(maker->error);
 }
 
 static void turn_z_to_y(float v[3])
@@ -115,33 +168,35 @@ static bool convert_for_games(const Maker *maker)
 static bool prepare_for_games(Maker *maker, Progress progress)
 {
     Asset *asset = maker->asset;
-    if (!materials_find(&asset->materials, maker->scene, maker->meshed, &asset->shading))
-        return error_out_of_memory(maker->error);
-    if (!maker->armature.joints)
-        return convert_for_games(maker);
-    ProgressStage weighing = {progress, 0, 0.8}, sampling = {progress, weighing.end, 1};
-    asset->skin.weights = allocate_zeroed(asset->mesh->report.vertices, sizeof *asset->skin.weights);
-    return (asset->skin.weights || error_out_of_memory(maker->error)) &&
-           weights_find(&maker->armature, maker->meshed, asset->skin.weights, progress_of_stage(&weighing),
-                        maker->error) &&
+    return (materials_find(&asset->materials, maker->scene, maker->meshed, &asset->shading) ||
+            error_out_of_memory(maker->error)) &&
            convert_for_games(maker) &&
-           skin_sample(&asset->skin, &maker->armature, maker->scene, asset->space, progress_of_stage(&sampling),
-                       maker->error);
+           (!maker->armature.joints ||
+            skin_sample(&asset->skin, &maker->armature, maker->scene, asset->space, progress, maker->error));
+}
+
+static bool make(Maker *maker, Progress progress)
+{
+    Asset *asset = maker->asset;
+    bool needs_field = maker->options.shading || maker->options.most_triangles;
+    ProgressStage meshing = {progress, 0, needs_field ? 0.7 : 1}, cutting = {progress, meshing.end, 0.77},
+                  rigging = {progress, cutting.end, 0.83}, shading = {progress, rigging.end, 0.98},
+                  sampling = {progress, shading.end, 1};
+    return make_mesh(maker, progress_of_stage(&meshing)) && (!needs_field || find_shape(maker)) &&
+           (!has_corner_colors(maker) ||
+            borders_cut(asset->mesh, maker->shape, progress_of_stage(&cutting), maker->error)) &&
+           (!maker->armature.joints || joints_refine(asset->mesh, maker->shape, &maker->armature, &asset->skin.weights,
+                                                     progress_of_stage(&rigging), maker->error)) &&
+           add_copied_shells(maker) && shade_within_budget(maker, progress_of_stage(&shading)) &&
+           (!maker->options.for_games || prepare_for_games(maker, progress_of_stage(&sampling)));
 }
 
 Asset *asset_create(const Scene *scene, AssetOptions options, Progress progress, Warnings warnings, Error *error)
 {
     Maker maker = {scene, options, warnings, error, .asset = allocate_zeroed(1, sizeof *maker.asset)};
-    ProgressStage meshing = {progress, 0, options.for_games ? 0.8 : options.shading ? 0.9 : 1};
-    ProgressStage shading = {progress, meshing.end, meshing.end + 0.1}, rigging = {progress, shading.end, 1};
     bool ok = (maker.asset || error_out_of_memory(error)) && check_clipping(&maker) &&
-              copied_shells_bounds(scene, &maker.copied_bounds, error) && plan_skin(&maker) &&
-              make_mesh(&maker, progress_of_stage(&meshing));
-    if (ok && options.shading)
-        ok = find_shape(&maker) &&
-             shading_find(&maker.asset->shading, maker.meshed, options.shading, progress_of_stage(&shading), error);
-    ok = ok && (!options.for_games || prepare_for_games(&maker, progress_of_stage(&rigging))) &&
-         progress_check(progress, 1, error);
+              copied_shells_bounds(scene, &maker.copied_bounds, error) && plan_skin(&maker) && make(&maker, progress) &&
+              progress_check(progress, 1, error);
     armature_release(&maker.armature);
     shape_destroy(maker.shape);
     if (!ok)

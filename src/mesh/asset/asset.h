@@ -1,4 +1,9 @@
-// A mesh with all that a file may hold beside its triangles.
+// A mesh with all that a file may hold beside its triangles. After the mesher, in order:
+//   retopo/borders.c, joints.c  add edges along the borders between colours, and where a skin bends
+//   copied_shells.c             adds a 3MF's own triangles
+//   shading.c                   finds the normals and colours
+//   retopo/reduce.c             meets a budget of triangles
+//   materials.c, skin/skin.c    sort the triangles, and sample the clips
 #pragma once
 
 #include "mesh/asset/materials.h"
@@ -8,7 +13,8 @@
 // A zeroed struct gives the bare mesh.
 typedef struct {
     MeshOptions mesh;
-    ShadingKind shading;
+    uint32_t most_triangles; // 0 for any number
+    ShadingKind shading;     // With MESH_COLORS_BY_CORNER it is SHADING_NORMALS_AND_COLORS, which gives those colours.
     bool for_games; // Y up, in metres if the unit is known, with materials, and with a skin if the scene has poses
     bool rig;       // a skin even if it has none
     bool unclipped; // mesh a lattice although its clipping mesh is not applied

@@ -79,14 +79,15 @@ static uint32_t key_of(const Sorter *sorter, uint32_t triangle)
         colors[i] = sorter->shading->vertices[sorter->shading->triangles[triangle][i]].color;
     }
     center = mesh_point_to_scene(&mesh->report, center);
-    Surface surface = field_surface(shape, center);
+    Finish finish = sorter->shading->vertices[sorter->shading->triangles[triangle][0]].finish;
     for (uint32_t place = 0; colors[0] == colors[1] && colors[0] == colors[2] && place < shape->group_count; place++)
         if (sorter->colors[place] == colors[0])
-            return 2 * place * FINISH_COUNT + surface.finish;
+            return 2 * place * FINISH_COUNT + finish;
     double margin = 2 * fabs(field_at(shape, center)) + 1e-6 * box_diagonal(shape_bounds(shape));
-    uint32_t group =
-        is_near_several_colors(sorter, center, margin) ? white : group_nearest_in_color(sorter, surface.color);
-    return (2 * group + 1) * FINISH_COUNT + surface.finish;
+    uint32_t group = is_near_several_colors(sorter, center, margin)
+                         ? white
+                         : group_nearest_in_color(sorter, color_to_linear(colors[0]));
+    return (2 * group + 1) * FINISH_COUNT + finish;
 }
 
 static void key_chunk(void *context, size_t first, size_t end)

@@ -5,23 +5,15 @@
 
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
-#include "field/field.h"
 #include "geom/rotation.h"
-#include "mesh/asset/mesh_space.h"
-#include "scene/color.h"
+#include "mesh/retopo/corners.h"
 
 #define INSET 0.25                    // of the way from a corner to the far edge
 #define LEAST_CREASE (8 * PI / 180)   // between the field's normals
 #define COPIED_CREASE (30 * PI / 180) // between triangles that have no field
-#define LEAST_BORDER 8.0              // in a channel of sRGB, out of 255
 #define JUMP_SHARE 0.75               // of a change, that must lie in one half of the way for it to be a jump
 #define LEAST_FACING 0.1              // the cosine to a triangle's normal, below which the field's is another wall's
 enum { BISECTIONS = 3, BATCH = 1 << 13, CHUNK = 128 }; // vertices between progress reports, and for a thread at a time
-
-typedef struct {
-    Vec3 normal;
-    uint32_t color;
-} Look;
 
 typedef struct {
     Look look;
@@ -31,32 +23,22 @@ typedef struct {
 typedef struct {
     MeshedShape meshed;
     ShadingKind kind;
-    uint32_t *starts, *corners; // Vertex v has the corners from starts[v] to starts[v + 1], each as 3 * triangle + i.
-    uint32_t first;             // vertex of the batch
-    Corner *batch;              // in the order of `corners`
+    CornerLists lists;
+    uint32_t first; // vertex of the batch
+    Corner *batch;  // in the order of the lists
     size_t batch_capacity;
 } Shader;
 
 static Look look_at(const Shader *shader, Vec3 p)
 {
-    const MeshReport *report = &shader->meshed.mesh->report;
-    Surface surface = field_surface(shader->meshed.shape, mesh_point_to_scene(report, p));
-    return (Look){mesh_direction_from_scene(report, surface.normal),
-                  shader->kind == SHADING_NORMALS_AND_COLORS ? color_from_linear(surface.color) : 0};
+    return (shader->kind == SHADING_NORMALS_AND_COLORS ? look_with_color : look_without_color)(
+        shader->meshed.shape, &shader->meshed.mesh->report, p);
 }
 
-// Both give 1 for the least change that is kept sharp.
+// 1 for the least change that is kept sharp.
 static double normal_change(Look a, Look b)
 {
     return vec3_distance(a.normal, b.normal) / LEAST_CREASE;
-}
-
-static double color_change(Look a, Look b)
-{
-    double most = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        most = max_of(most, fabs((double)(a.color >> shift & 255) - (double)(b.color >> shift & 255)));
-    return most / LEAST_BORDER;
 }
 
 // Whether the look jumps between two points. If so, `looks[1]` becomes the look just after the jump.
@@ -87,7 +69,8 @@ static Corner shade_corner(const Shader *shader, uint32_t corner, Look at_vertex
     Vec3 facing = vec3_normalize(vec3_cross(u, v)), inside = vec3_step(p, vec3_add(u, v), 0.5 * INSET);
     Corner shaded = {at_vertex, vec3_angle(u, v)};
     if (corner / 3 >= shader->meshed.own_triangles) {
-        shaded.look = (Look){facing, shader->kind == SHADING_NORMALS_AND_COLORS ? mesh->colors[corner] : 0};
+        shaded.look =
+            (Look){facing, shader->kind == SHADING_NORMALS_AND_COLORS ? mesh->colors[corner] : 0, FINISH_SATIN};
         return shaded;
     }
     if (shader->kind != SHADING_NORMALS_AND_COLORS && vec3_distance(at_vertex.normal, facing) < 0.5 * LEAST_CREASE)
@@ -95,8 +78,15 @@ static Corner shade_corner(const Shader *shader, uint32_t corner, Look at_vertex
     Look within = look_at(shader, inside), normals[2] = {at_vertex, within}, colors[2] = {at_vertex, within};
     if (find_jump(shader, normal_change, p, inside, normals))
         shaded.look.normal = normals[1].normal;
-    if (find_jump(shader, color_change, p, inside, colors))
+    if (find_jump(shader, look_color_change, p, inside, colors))
         shaded.look.color = within.color;
+    if (shader->kind == SHADING_NORMALS_AND_COLORS) { // A border that no edge follows must not become a gradient.
+        Vec3 middle = vec3_step(p, vec3_add(u, v), 1.0 / 3);
+        Look central = look_at(shader, middle);
+        if (find_jump(shader, look_color_change, inside, middle, (Look[]){within, central}))
+            shaded.look.color = central.color;
+        shaded.look.finish = central.finish;
+    }
     if (!(vec3_dot(shaded.look.normal, facing) >= LEAST_FACING))
         shaded.look.normal = vec3_dot(within.normal, facing) >= LEAST_FACING ? within.normal : facing;
     return shaded;
@@ -109,23 +99,25 @@ static void shade_chunk(void *context, size_t first, size_t end)
         Look look = {0};
         if (vertex < shader->meshed.own_vertices)
             look = look_at(shader, mesh_position(shader->meshed.mesh, vertex));
-        for (uint32_t i = shader->starts[vertex]; i < shader->starts[vertex + 1]; i++)
-            shader->batch[i - shader->starts[shader->first]] = shade_corner(shader, shader->corners[i], look);
+        for (uint32_t i = shader->lists.starts[vertex]; i < shader->lists.starts[vertex + 1]; i++)
+            shader->batch[i - shader->lists.starts[shader->first]] =
+                shade_corner(shader, shader->lists.corners[i], look);
     }
 }
 
 static bool are_alike(const Shader *shader, uint32_t vertex, Look a, Look b)
 {
     double limit = vertex < shader->meshed.own_vertices ? 1 : COPIED_CREASE / LEAST_CREASE;
-    return shader->kind == SHADING_UNSPLIT || (normal_change(a, b) < limit && color_change(a, b) < 1);
+    return shader->kind == SHADING_UNSPLIT ||
+           (normal_change(a, b) < limit && look_color_change(a, b) < 1 && a.finish == b.finish);
 }
 
 // Makes a shaded vertex of each set of corners that look alike. A corner that is taken gets an angle of -1.
 static bool split_vertex(Shading *shading, const Shader *shader, uint32_t vertex)
 {
-    const uint32_t *corners = shader->corners + shader->starts[vertex];
-    Corner *fan = shader->batch + (shader->starts[vertex] - shader->starts[shader->first]);
-    uint32_t count = shader->starts[vertex + 1] - shader->starts[vertex];
+    const uint32_t *corners = shader->lists.corners + shader->lists.starts[vertex];
+    Corner *fan = shader->batch + (shader->lists.starts[vertex] - shader->lists.starts[shader->first]);
+    uint32_t count = shader->lists.starts[vertex + 1] - shader->lists.starts[vertex];
     for (uint32_t seed = 0; seed < count; seed++) {
         if (fan[seed].angle < 0)
             continue;
@@ -140,32 +132,16 @@ static bool split_vertex(Shading *shading, const Shader *shader, uint32_t vertex
             shading->triangles[corners[i] / 3][corners[i] % 3] = (uint32_t)shading->count;
         }
         Vec3 normal = vec3_length(sum) > 1e-9 ? vec3_normalize(sum) : (Vec3){0, 0, 1}; // A copied one may have no area.
-        shading->vertices[shading->count++] =
-            (ShadedVertex){vertex, {(float)normal.x, (float)normal.y, (float)normal.z}, fan[seed].look.color};
+        shading->vertices[shading->count++] = (ShadedVertex){
+            vertex, {(float)normal.x, (float)normal.y, (float)normal.z}, fan[seed].look.color, fan[seed].look.finish};
     }
-    return true;
-}
-
-static bool list_corners(Shader *shader)
-{
-    const Mesh *mesh = shader->meshed.mesh;
-    uint32_t count = 3 * mesh->report.triangles;
-    shader->starts = allocate_zeroed((size_t)mesh->report.vertices + 1, sizeof *shader->starts);
-    shader->corners = allocate_zeroed(count, sizeof *shader->corners);
-    if (!shader->starts || !shader->corners)
-        return false;
-    for (uint32_t corner = 0; corner < count; corner++)
-        shader->starts[mesh->triangles[corner / 3][corner % 3]]++;
-    for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++)
-        shader->starts[vertex + 1] += shader->starts[vertex];
-    for (uint32_t corner = 0; corner < count; corner++)
-        shader->corners[--shader->starts[mesh->triangles[corner / 3][corner % 3]]] = corner;
     return true;
 }
 
 static bool shade_batch(Shading *shading, Shader *shader, uint32_t end)
 {
-    if (!ARRAY_RESERVE(shader->batch, shader->batch_capacity, shader->starts[end] - shader->starts[shader->first] + 1))
+    if (!ARRAY_RESERVE(shader->batch, shader->batch_capacity,
+                       shader->lists.starts[end] - shader->lists.starts[shader->first] + 1))
         return false;
     parallel_for_chunks(end - shader->first, CHUNK, shade_chunk, shader);
     for (uint32_t vertex = shader->first; vertex < end; vertex++)
@@ -179,13 +155,12 @@ bool shading_find(Shading *shading, MeshedShape meshed, ShadingKind kind, Progre
     uint32_t count = meshed.mesh->report.vertices;
     Shader shader = {.meshed = meshed, .kind = kind};
     shading->triangles = allocate_zeroed(meshed.mesh->report.triangles, sizeof *shading->triangles);
-    bool ok = (shading->triangles && list_corners(&shader)) || error_out_of_memory(error);
+    bool ok = (shading->triangles && corner_lists_build(&shader.lists, meshed.mesh)) || error_out_of_memory(error);
     for (; ok && shader.first < count; shader.first += BATCH)
         ok = progress_check(progress, (double)shader.first / count, error) &&
              (shade_batch(shading, &shader, count - shader.first < BATCH ? count : shader.first + BATCH) ||
               error_out_of_memory(error));
-    free(shader.starts);
-    free(shader.corners);
+    corner_lists_release(&shader.lists);
     free(shader.batch);
     return ok;
 }

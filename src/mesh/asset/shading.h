@@ -2,20 +2,20 @@
 // borders between colours, where a vertex is split.
 #pragma once
 
-#include "field/shape/shape.h"
-#include "mesh/triangle_mesh.h"
+#include "mesh/asset/look.h"
 
 typedef enum {
     SHADING_NONE,
     SHADING_UNSPLIT, // one normal for each vertex, in the mesh's order
     SHADING_NORMALS,
-    SHADING_NORMALS_AND_COLORS, // needs MESH_COLORS_BY_CORNER
+    SHADING_NORMALS_AND_COLORS, // Copied triangles need MESH_COLORS_BY_CORNER.
 } ShadingKind;
 
 typedef struct {
     uint32_t source; // the mesh's vertex
     float normal[3]; // of length 1, in the mesh's axes
     uint32_t color;  // 0xRRGGBB in sRGB, if colours were asked for
+    Finish finish;   // likewise
 } ShadedVertex;
 
 // Starts zeroed.

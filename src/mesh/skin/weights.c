@@ -321,13 +321,27 @@ static void weigh_chunk(void *context, size_t first, size_t end)
     free(probe.nears);
 }
 
-bool weights_find(const Armature *armature, MeshedShape meshed, VertexWeights *weights, Progress progress, Error *error)
+double weights_difference(const VertexWeights *a, const VertexWeights *b)
 {
+    double shared = 0;
+    for (int i = 0; i < SKIN_INFLUENCES; i++)
+        for (int k = 0; k < SKIN_INFLUENCES; k++)
+            shared += a->joints[i] == b->joints[k] ? min_of(a->weights[i], b->weights[k]) : 0;
+    return 1 - shared / SKIN_WHOLE_WEIGHT;
+}
+
+bool weights_extend(const Armature *armature, MeshedShape meshed, VertexWeights **weights, uint32_t known,
+                    Progress progress, Error *error)
+{
+    VertexWeights *grown = allocate_resized(*weights, meshed.mesh->report.vertices, sizeof *grown);
+    if (!grown)
+        return error_out_of_memory(error);
+    *weights = grown;
     const Shape *shape = meshed.shape;
     double thickest = 0;
     for (const Part *part = shape->parts; part < shape->parts + shape->part_slots; part++)
         thickest = part_is_solid(shape, part) ? max_of(thickest, part_thickest(shape, part)) : thickest;
-    Batch batch = {armature, meshed, weights, .radius = shape->reach + (RIM_WIDTH + SOCKET_WIDTH) * thickest};
+    Batch batch = {armature, meshed, grown, shape->reach + (RIM_WIDTH + SOCKET_WIDTH) * thickest, .first = known};
     for (uint32_t count = meshed.mesh->report.vertices; batch.first < count; batch.first += BATCH) {
         if (!progress_check(progress, (double)batch.first / count, error))
             return false;

@@ -11,6 +11,9 @@ typedef struct {
     uint16_t joints[SKIN_INFLUENCES], weights[SKIN_INFLUENCES];
 } VertexWeights;
 
-// Fills in one for each of the mesh's vertices. Fails when cancelled or out of memory.
-bool weights_find(const Armature *armature, MeshedShape meshed, VertexWeights *weights, Progress progress,
-                  Error *error);
+// Grows `weights` from the `known` vertices to all of the mesh's. Fails when cancelled or out of memory.
+bool weights_extend(const Armature *armature, MeshedShape meshed, VertexWeights **weights, uint32_t known,
+                    Progress progress, Error *error);
+
+// The share of the weight that is on other joints, from 0 to 1.
+double weights_difference(const VertexWeights *a, const VertexWeights *b);

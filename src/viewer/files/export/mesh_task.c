@@ -15,6 +15,7 @@ static AssetOptions options_for(MeshSettings settings, Unit unit, const char *pa
                                                                        .fit_mm = settings.fit_mm,
                                                                        .error_is_mm = has_millimetres,
                                                                        .min_radius_is_mm = has_millimetres},
+                                                                      .most_triangles = (uint32_t)settings.triangles,
                                                                       .rig = settings.rig,
                                                                       .unclipped = settings.unclipped});
     MeshOptions *mesh = &options.mesh;
@@ -32,7 +33,7 @@ static bool same_options(AssetOptions one, AssetOptions other)
     return a.cell == b.cell && a.error == b.error && a.min_radius == b.min_radius && a.fit_mm == b.fit_mm &&
            a.nozzle == b.nozzle && a.upright == b.upright && a.colors == b.colors &&
            a.in_millimetres == b.in_millimetres && one.shading == other.shading && one.for_games == other.for_games &&
-           one.rig == other.rig && one.unclipped == other.unclipped;
+           one.most_triangles == other.most_triangles && one.rig == other.rig && one.unclipped == other.unclipped;
 }
 
 static bool build(Job *job)

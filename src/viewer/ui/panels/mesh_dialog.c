@@ -120,6 +120,10 @@ void mesh_dialog_show(MeshTask *task, Editor *editor, const char *name)
                "How far the triangles may be from the surface. With a cell, auto does not simplify.", &settings->error);
     show_field(message_format("Cell in %s", unit != UNIT_UNKNOWN ? unit_symbol(unit) : "scene units").text,
                "About how long the edges are before simplifying, and before any scaling", &settings->cell);
+    number_field((Form){LABEL_WIDTH, 0},
+                 (NumberField){"Most triangles", "Simplify further to meet a budget", .most = MESH_MAX_TRIANGLES,
+                               .whole = true, .zero_is_auto = true},
+                 &settings->triangles);
     if (!for_games)
         show_nozzle(settings, upright);
     if (asset_clipped_group(scene))

@@ -1,0 +1,124 @@
+// Borders between colours, and a budget of triangles.
+#include "base/allocate.h"
+#include "io/mesh/mesh_file.h"
+#include "io/scene_file.h"
+#include "mesh_checks.h"
+#include "program.h"
+#include "scene_text.h"
+
+static Error error;
+
+static Asset *asset_of(const Scene *scene, const char *path, uint32_t most)
+{
+    return asset_create(scene, mesh_options_for_path(path, (AssetOptions){.most_triangles = most}), (Progress){0},
+                        (Warnings){0}, &error);
+}
+
+static MeshFacts assert_sound(const Asset *asset)
+{
+    if (!asset)
+        fail_msg("%s", error.text);
+    assert_no_crossings(asset->mesh);
+    for (uint32_t corner = 0; asset->shading.triangles && corner < 3 * asset->mesh->report.triangles; corner++)
+        assert_int_equal(asset->shading.vertices[asset->shading.triangles[corner / 3][corner % 3]].source,
+                         asset->mesh->triangles[corner / 3][corner % 3]);
+    return assert_watertight(asset->mesh);
+}
+
+// Of the triangles that have a colour at all their corners, and of those that have it at only some.
+typedef struct {
+    double whole, smeared;
+} Areas;
+
+static Areas areas_of(const Mesh *mesh, uint32_t color)
+{
+    Areas areas = {0, 0};
+    for (size_t triangle = 0; triangle < mesh->report.triangles; triangle++) {
+        const uint32_t *at = mesh->triangles[triangle], *colors = mesh->colors + 3 * triangle;
+        Vec3 a = mesh_position(mesh, at[0]);
+        double area = 0.5 * vec3_length(vec3_cross(vec3_sub(mesh_position(mesh, at[1]), a),
+                                                   vec3_sub(mesh_position(mesh, at[2]), a)));
+        int count = (colors[0] == color) + (colors[1] == color) + (colors[2] == color);
+        *(count == 3 ? &areas.whole : &areas.smeared) += count > 0 ? area : 0;
+    }
+    return areas;
+}
+
+// Each spot is far smaller than the triangles under it.
+static void paint_has_its_area_and_a_sharp_border(void **state)
+{
+    const struct {
+        const char *solid;
+        double area;
+    } cases[] = {{"node 1 -4 0 0 0.3\nnode 2 5 0 0 0.3\nsegment 1 2\n", 2 * PI * 0.3 * 2 * 0.4},
+                 {"node 1 -4 -3 0 0.3\nnode 2 5 -3 0 0.3\nnode 3 0 6 0 0.3\nface 1 2 3\n", 2 * PI * 0.4 * 0.4}};
+    for (int i = 0; i < 4; i++) {
+        Scene *scene = scene_from_text(
+            "a.seg",
+            scratch_printf("segmarch 3\ngroup a color=ffffff\n%sgroup b op=paint color=ff0000\nnode 4 0 0 0 0.5\n",
+                           cases[i % 2].solid));
+        Asset *asset = asset_of(scene, i % 2 ? "a.3mf" : "a.glb", i < 2 ? 0 : 200);
+        assert_sound(asset);
+        Areas red = areas_of(asset->mesh, 0xff0000);
+        assert_near(red.whole / cases[i % 2].area, 1, i < 2 ? 0.03 : 0.1);
+        assert_near(red.smeared, 0, 0);
+        asset_destroy(asset);
+        scene_destroy(scene);
+    }
+}
+
+static void at_3000_triangles_the_dragon_keeps_its_pupils_and_borders(void **state)
+{
+    Scene *scene = scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, NULL).scene;
+    Asset *full = asset_of(scene, "a.3mf", 0), *light = asset_of(scene, "a.glb", 3000);
+    assert_int_equal(assert_sound(light).genus, assert_sound(full).genus);
+    assert_int_equal(light->mesh->report.triangles, 3000);
+    const uint32_t colors[] = {0x07080d, 0xf08a10, 0xffe7b0}; // the pupils, the irises and the belly
+    for (int i = 0; i < 3; i++) {
+        Areas areas = areas_of(light->mesh, colors[i]);
+        assert_near(areas.whole / areas_of(full->mesh, colors[i]).whole, 1, 0.15);
+        assert_near(areas.smeared / areas.whole, 0, 0.02);
+    }
+    asset_destroy(full);
+    asset_destroy(light);
+    scene_destroy(scene);
+}
+
+static void any_format_meets_a_budget_and_keeps_a_thin_wall(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 2\nplane 0 1 0 0.3\nnode 1 0 0 0 1\nnode 3 3 0 0 0.2\n"
+                                            "group hollow op=cut\nnode 2 0 0 0 0.97\n");
+    const char *paths[] = {"a.stl", "a.ply", "a.obj"};
+    for (uint32_t i = 0; i < 3; i++) {
+        Asset *asset = asset_of(scene, paths[i], 301 + 200 * i);
+        MeshFacts facts = assert_sound(asset);
+        assert_int_equal(asset->mesh->report.triangles, 300 + 200 * i);
+        assert_true(facts.solids == 2 && facts.genus == 0);
+        assert_near(asset->mesh->report.volume, facts.volume, 1e-6);
+        assert_near(asset->mesh->report.error / greatest_field_on(asset->mesh, scene, 1), 1, 0.25);
+        asset_destroy(asset);
+    }
+    scene_destroy(scene);
+}
+
+static void a_budget_that_is_too_small_names_one_that_would_do(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "node 1 0 0 0 1\nnode 2 3 0 0 1\n");
+    assert_null(asset_of(scene, "a.stl", 7));
+    assert_contains(error.text, "in 7 triangles; ");
+    Asset *asset = asset_of(scene, "a.stl", (uint32_t)strtoul(strchr(error.text, ';') + 1, NULL, 10));
+    assert_int_equal(assert_sound(asset).solids, 2);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(paint_has_its_area_and_a_sharp_border),
+        cmocka_unit_test(at_3000_triangles_the_dragon_keeps_its_pupils_and_borders),
+        cmocka_unit_test(any_format_meets_a_budget_and_keeps_a_thin_wall),
+        cmocka_unit_test(a_budget_that_is_too_small_names_one_that_would_do),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
