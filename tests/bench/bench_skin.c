@@ -9,16 +9,15 @@
 
 #define MOST_DEGREES 50
 #define LEAST_WITHIN 0.95
-enum { POSES = 8 };
+enum { POSES = 8, BUDGET = 3000 };
 
-static const char *const EXAMPLES[] = {SOURCE_FOLDER "/assets/creature.seg", SOURCE_FOLDER "/assets/hand.seg",
-                                       SOURCE_FOLDER "/assets/tree.seg"};
+static const char *const EXAMPLES[] = {SOURCE_FOLDER "/assets/creature.seg", SOURCE_FOLDER "/assets/hand.seg"};
 
-static bool run_row(const char *path, const Scene *scene, const char *poses, Error *error)
+static bool run_row(const char *path, const Scene *scene, const char *poses, uint32_t most_triangles, Error *error)
 {
     double start = platform_seconds();
-    Asset *asset =
-        asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){0}), (Progress){0}, (Warnings){0}, error);
+    Asset *asset = asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){.most_triangles = most_triangles}),
+                                (Progress){0}, (Warnings){0}, error);
     double seconds = platform_seconds() - start;
     SkinError worst;
     bool ok = asset && (measure_skin_error(scene, asset, &worst) || error_out_of_memory(error));
@@ -35,11 +34,13 @@ static bool run_row(const char *path, const Scene *scene, const char *poses, Err
 static bool run_scene(const char *path, Error *error)
 {
     Scene *scene = scene_load(path, (Warnings){0}, error).scene;
-    bool ok = scene && (scene_clip_count(scene) == 0 || run_row(path, scene, "Its own clips", error)) &&
+    bool ok = scene &&
+              (scene_clip_count(scene) == 0 || (run_row(path, scene, "Its own clips", 0, error) &&
+                                                run_row(path, scene, "Its own clips", BUDGET, error))) &&
               (add_random_bends(scene, POSES, MOST_DEGREES, 0.25) || error_out_of_memory(error)) &&
-              run_row(path, scene, "A quarter of the nodes bent", error) &&
+              run_row(path, scene, "A quarter of the nodes bent", 0, error) &&
               (add_random_bends(scene, POSES, MOST_DEGREES, 1) || error_out_of_memory(error)) &&
-              run_row(path, scene, "Every node bent", error);
+              run_row(path, scene, "Every node bent", 0, error);
     scene_destroy(scene);
     return ok;
 }

@@ -273,6 +273,16 @@ static int close_window(void **state)
     return driver_stop_display(state);
 }
 
+static void a_rigged_mesh_meets_its_budget(void **state)
+{
+    Scene *scene = crosses(2);
+    AssetOptions options = mesh_options_for_path("a.glb", (AssetOptions){.most_triangles = 600, .rig = true});
+    Asset *asset = asset_create(scene, options, (Progress){0}, (Warnings){0}, NULL);
+    assert_int_equal(asset->mesh->report.triangles, 600);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_teardown(name, close_scene)
@@ -282,7 +292,7 @@ int main(void)
         TEST(pictures_are_the_same_on_one_thread),         TEST(fillets_are_the_same_on_one_thread),
         TEST(every_pixel_of_a_depth_picture_is_drawn),     TEST(long_segments_have_the_same_contacts_on_one_thread),
         TEST(a_painted_mesh_has_a_shell_for_each_piece),   TEST(the_volume_is_the_same_on_one_thread),
-        TEST(the_size_of_a_large_mesh_is_estimated),
+        TEST(the_size_of_a_large_mesh_is_estimated),       TEST(a_rigged_mesh_meets_its_budget),
     };
     return cmocka_run_group_tests(tests, open_window, close_window);
 }
