@@ -421,7 +421,7 @@ const Command render_command = {
             [GROUND_SHADOW] = {"ground-shadow", FLAG_SWITCH,
                                .help = "Keep the ground's shadow on a plain or transparent background"},
             [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
-                           "Circle the target in N frames, named like out_0000.png, up to 10000",
+                           "Circle the target in N frames, up to 10000",
                            .limit = MOVIE_MAX_FRAMES},
             [FPS] = {"fps", FLAG_POSITIVE, "N", "Frames a second of a clip or a GIF, up to 50 in a GIF",
                      .fallback = "25", .limit = 1000},
