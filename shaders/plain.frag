@@ -61,8 +61,10 @@ void main()
         // A ray that creeps along a surface hurries more and more.
         float late = max(float(steps) - 200.0, 0.0), extra = precision_needed * (1.0 + 0.005 * late * late);
         // Where many segments meet, the blend can overstate the distance. After stepping inside, halve the way back.
-        if (!hit)
-            t = inside < 0.0 ? t + d + extra : 0.5 * (outside + inside);
+        if (!hit && inside >= 0.0)
+            t = 0.5 * (outside + inside);
+        else if (!hit)
+            t += d + extra; // `extra` is tiny, and takes the last step through the surface
     }
     // A ray that runs out of steps is creeping along a surface. It stops at depth 0, where the host counts it.
     bool gave_up = !hit && steps == max_steps;

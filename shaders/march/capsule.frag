@@ -50,7 +50,8 @@ void main()
         float outward = (t - ray.closest) * ray.speed_across_sq, away_sq = ray.gap_sq + (t - ray.closest) * outward;
         vec3 p = vec3(ray.along + t * ray.speed_along, sqrt(away_sq), 0.0);
         here = capsule_sample(p, a, b, sizes.y);
-        float fall = (here.h * b.x - p.x) * ray.speed_along - outward; // of the distance, times here.from_axis
+        float fall = (here.h * b.x - p.x) * ray.speed_along - outward;
+        // Newton's step is d over the rate at which it falls along the ray. That rate is fall / here.from_axis.
         float d = max(here.distance, 0.0), advance = d * here.from_axis / max(fall, 1e-20);
         steps++;
         if (t < 0.0 || (fall <= 0.0 && d > 0.0)) {

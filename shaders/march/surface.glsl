@@ -52,9 +52,11 @@ struct Surface {
 
 const Surface NO_SURFACE = Surface(FAR, vec3(0.0), vec4(0.0), 0);
 
+const float LEAST_WEIGHT = 1e-6; // A smaller sum is too small to divide by.
+
 Surface blended_surface(SurfaceSum sum, float k)
 {
-    float weight = max(sum.weight, 1e-6), d = blend_distance(weight, k), root = pow(weight, 1.0 / 3.0);
+    float weight = max(sum.weight, LEAST_WEIGHT), d = blend_distance(weight, k), root = pow(weight, 1.0 / 3.0);
     return Surface(d, sum.fall * (1.0 / (root * root)), max(sum.color * (1.0 / weight), 0.0), 0);
 }
 
@@ -78,7 +80,7 @@ CapsuleSample add_to_group(inout GroupSum sum, vec3 p, Part part, Group group)
 Surface group_surface(GroupSum sum, Group group)
 {
     Surface blended = blended_surface(sum.blend, group.blend);
-    if (group.blend > 0.0 && sum.nearest.distance < group.blend && blended.distance < sum.nearest.distance)
+    if (group.blend > 0.0 && sum.blend.weight > LEAST_WEIGHT && blended.distance < sum.nearest.distance)
         return blended;
     return sum.nearest;
 }

@@ -86,6 +86,17 @@ static void the_background_is_the_colour_asked_for(void **state)
     assert_refused(render_ball("-o", "back.png", "--background", "12345"), "--background must be");
 }
 
+static void the_plain_renderer_takes_four_samples_by_default(void **state)
+{
+    assert_status(render_ball("-o", "default.png", "--renderer", "plain"), 0);
+    assert_status(render_ball("-o", "four.png", "--renderer", "plain", "--samples", "4"), 0);
+    size_t size, four_size;
+    const char *by_default = scratch_read(scratch_path("default.png"), &size);
+    const char *four = scratch_read(scratch_path("four.png"), &four_size);
+    assert_int_equal(size, four_size);
+    assert_memory_equal(by_default, four, size);
+}
+
 static void a_turntable_circles_the_target(void **state)
 {
     assert_status(render_ball("-o", "turn.pfm", "--turntable", "4", "--camera", "0 0 5.5 0 0 0.5 45"), 0);
@@ -220,6 +231,7 @@ int main(void)
         cmocka_unit_test(each_renderer_writes_depth_and_a_picture),
         cmocka_unit_test(the_camera_flag_replaces_the_files),
         cmocka_unit_test(the_background_is_the_colour_asked_for),
+        cmocka_unit_test(the_plain_renderer_takes_four_samples_by_default),
         cmocka_unit_test(a_turntable_circles_the_target),
         cmocka_unit_test(a_turntable_with_no_camera_keeps_the_scene_in_view),
         cmocka_unit_test(only_the_default_renderer_falls_back),

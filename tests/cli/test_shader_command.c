@@ -62,7 +62,7 @@ static void the_flag_and_the_extension_choose_the_language(void **state)
     assert_status(run_segmarch("shader", path, "-o", "left arm.HLSL"), 0);
     assert_contains(scratch_read(scratch_path("left arm.HLSL"), NULL), "\nfloat left_arm_map(float3 p)\n");
     assert_status(run_segmarch("shader", path, "-o", "2.hlsl"), 0);
-    assert_contains(scratch_read(scratch_path("2.hlsl"), NULL), "\nfloat3 shape_color(float3 p)\n");
+    assert_contains(scratch_read(scratch_path("2.hlsl"), NULL), "\nfloat3 shape_2_color(float3 p)\n");
     assert_status(run_segmarch("shader", path, "-o", "arm.frag"), 0);
     assert_contains(scratch_read(scratch_path("arm.frag"), NULL), "void mainImage(");
     static const char *const foreign[] = {"arm.wgsl", "arm.METAL", "arm.spv", "arm.osl", "arm.gdshader", "arm.shader"};

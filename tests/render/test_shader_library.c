@@ -83,6 +83,19 @@ static void listed_scenes_have_the_surface_and_colours_of_the_field(void **state
     }
 }
 
+static void a_colour_holds_to_the_edge_of_the_blend(void **state)
+{
+    Scene *scene = scene_from_text("ball.seg", "segmarch 1\nblend 0.2\nnode 1 0 0 0 0.5 color=ffffff\n");
+    Export export = export_library(scene, SHADER_GLSL_LIBRARY, "a_");
+    Vec3 points[PROBES];
+    for (int i = 0; i < PROBES; i++)
+        points[i] = (Vec3){0.695 + 0.006 * i / PROBES, 0, 0};
+    draw_probes(&export, use_program(glsl_using(export.source, "vec4(a_map(p), a_color(p))")), points);
+    for (int i = 0; i < PROBES; i++)
+        assert_near(pixels[i][1], 1, 0.005);
+    release(&export);
+}
+
 static void packed_scenes_have_the_surface_and_colours_of_the_field(void **state)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
@@ -207,6 +220,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listed_scenes_have_the_surface_and_colours_of_the_field),
+        cmocka_unit_test(a_colour_holds_to_the_edge_of_the_blend),
         cmocka_unit_test(packed_scenes_have_the_surface_and_colours_of_the_field),
         cmocka_unit_test(hlsl_has_the_surface_and_colours_of_the_field),
         cmocka_unit_test(four_thousand_loose_segments_fit),

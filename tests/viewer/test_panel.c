@@ -379,10 +379,12 @@ static void a_lesson_leaves_the_scene_as_it_was(void **state)
     Pixel p;
     Vec3 start = app->lesson.state.points[2];
     assert_true(viewport_project(&app->lesson.view, start, &p));
-    send_input((Input){.kind = INPUT_MOVE, .cursor = p});
-    send_input((Input){.kind = INPUT_PRESS, .button = BUTTON_LEFT, .cursor = p});
-    send_input((Input){.kind = INPUT_MOVE, .cursor = {p.x - 50, p.y}});
-    send_input((Input){.kind = INPUT_RELEASE, .button = BUTTON_LEFT, .cursor = {p.x - 50, p.y}});
+    cursor = p;
+    send_input((Input){.kind = INPUT_MOVE});
+    send_input((Input){.kind = INPUT_PRESS});
+    cursor.x -= 50;
+    send_input((Input){.kind = INPUT_MOVE});
+    send_input((Input){.kind = INPUT_RELEASE});
     assert_near(app->lesson.state.points[2].x, start.x - 50 * viewport_point_size(&app->lesson.view, start), 1e-6);
     press_key(KEY_DELETE, 0);
     click(CONTROL_BUTTON, "Next");

@@ -286,8 +286,9 @@ static bool draw_shaded(void *context, int frame, Image *image, Error *error)
 {
     RenderJob *job = context;
     const Drawing *drawing = &job->drawing;
-    ShadeOptions options = {
-        (int)job->arguments->values[SAMPLES].number, {report_frame_progress, job}, &job->movie.bounds};
+    ShadeOptions options = {job->arguments->values[SAMPLES].given ? (int)job->arguments->values[SAMPLES].number : 0,
+                            {report_frame_progress, job},
+                            &job->movie.bounds};
     bool ok = begin_frame(job, frame, error) &&
               renderer_shaded(drawing->renderer, drawing->shape, &drawing->settings, options, image, error) &&
               paint_contacts(job, image, error) && paint_captions(job, image, error);
@@ -420,8 +421,7 @@ const Command render_command = {
                             .fallback = "studio"},
             [GROUND_SHADOW] = {"ground-shadow", FLAG_SWITCH,
                                .help = "Keep the ground's shadow on a plain or transparent background"},
-            [TURNTABLE] = {"turntable", FLAG_COUNT, "N",
-                           "Circle the target in N frames, up to 10000",
+            [TURNTABLE] = {"turntable", FLAG_COUNT, "N", "Circle the target in N frames, up to 10000",
                            .limit = MOVIE_MAX_FRAMES},
             [FPS] = {"fps", FLAG_POSITIVE, "N", "Frames a second of a clip or a GIF, up to 50 in a GIF",
                      .fallback = "25", .limit = 1000},

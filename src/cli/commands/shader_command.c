@@ -83,7 +83,7 @@ const Command shader_command = {
     .operands = {"FILE..."},
     .summary = "Write the scene as a Shadertoy shader, or as GLSL or HLSL functions",
     .details = "The Shadertoy shader orbits from the scene's camera with the mouse, and plays --clip, or else the "
-               "scene's first. --pose or --time holds it still.\n"
+               "scene's first. --pose, or --clip with --time, holds it still.\n"
                "A library has PREFIXmap for the distance, PREFIXcolor, and PREFIXnode, through which both read every "
                "node. If OUT ends in .hlsl it is a library in HLSL, whose prefix is by default the file's name and an "
                "underscore.\n"

@@ -28,10 +28,11 @@ static bool is_good_prefix(Span prefix)
     return good;
 }
 
-// fox_ for fox.hlsl.
+// fox_ for fox.hlsl, and shape_2_ for 2.hlsl.
 static Message prefix_of_file(Span stem)
 {
-    Message prefix = message_format("%.*s_", SPAN_SHOWN(stem));
+    Message prefix =
+        message_format("%s%.*s_", stem.size > 0 && char_is_digit(stem.bytes[0]) ? "shape_" : "", SPAN_SHOWN(stem));
     for (char *at = prefix.text; (at = strpbrk(at, " -."));)
         *at = '_';
     return stem.size > 0 && is_good_prefix(span_of(prefix.text)) ? prefix : message_format("shape_");

@@ -36,13 +36,17 @@ static void explain(const LessonState *state, const Shape *shape, Board *board)
     board_line(board, MARK_LINE, CHALK_AMBER, p[A], p[B]);
     board_line(board, MARK_LINE, CHALK_CYAN, p[B], p[C]);
     board_circle(board, CHALK_WHITE, p[P], state->sliders[BLEND]);
+    if (state->sliders[BLEND] > 0.3) // A smaller circle has no room beside the label of p.
+        board_label(board, CHALK_WHITE, vec3_step(p[P], (Vec3){0, 1, 0}, state->sliders[BLEND]), "within k");
     board_circle(board, CHALK_PINK, p[B], RADIUS);
     double first = show_weight(board, state, (Capsule){p[A], p[B], RADIUS, RADIUS}, CHALK_AMBER, "a to b");
     double second = show_weight(board, state, (Capsule){p[B], p[C], RADIUS, RADIUS}, CHALK_CYAN, "b to c");
     double joint = show_weight(board, state, (Capsule){p[B], p[B], RADIUS, RADIUS}, CHALK_PINK, "the sphere at b");
     double sum = first + second - is_joined * joint;
     board_number(board, CHALK_WHITE, is_joined ? "S = both segments - the sphere" : "S = both segments", sum);
-    board_number(board, CHALK_GREEN, "field = k (1 - cube root of S)", field_at(shape, p[P]));
+    board_number(board, CHALK_GREEN,
+                 first + second > 0 ? "field = k (1 - cube root of S)" : "field = the lesser distance",
+                 field_at(shape, p[P]));
     board->verdict = message_format(
         "%s", state->sliders[BLEND] == 0 ? "With k = 0 there are no weights, and the field is the lesser distance."
               : first + second == 0      ? "Nothing is within k of p, so the field is the lesser distance."

@@ -100,8 +100,11 @@ static void explain(const LessonState *state, const Shape *shape, Board *board)
         board_label(board, CHALK_PINK, vec3_mix(closest[0], closest[1], 0.5), message_format("gap %.2f", gap.gap).text);
     }
     if (pair.kind == CONTACT_OVERLAP) {
-        board_line(board, MARK_LINE, CHALK_GREEN, pair.points[0], pair.points[1]);
-        board_label(board, CHALK_GREEN, vec3_mix(pair.points[0], pair.points[1], 0.5), "shared");
+        Vec3 ends[2]; // Within a tolerance, the stretch's ends need not lie on one segment.
+        for (int i = 0; i < 2; i++)
+            ends[i] = vec3_mix(p[A], p[B], clamp(segment_projection(pair.points[i], p[A], p[B]), 0, 1));
+        board_line(board, MARK_LINE, CHALK_GREEN, ends[0], ends[1]);
+        board_label(board, CHALK_GREEN, vec3_mix(ends[0], ends[1], 0.5), "shared");
     } else if (pair.kind == CONTACT_CROSS) {
         board_point(board, MARK_DOT, CHALK_GREEN, pair.points[0]);
     }

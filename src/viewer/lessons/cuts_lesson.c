@@ -39,7 +39,11 @@ static void explain(const LessonState *state, const Shape *shape, Board *board)
     double h = smooth_overlap(cuts ? -f : f, g, state->sliders[SOFT]), field = field_at(shape, p);
     board_number(board, CHALK_WHITE, cuts ? "sharp = max(f, -g)" : "sharp = min(f, g)",
                  cuts ? max_of(f, -g) : min_of(f, g));
-    board_number(board, CHALK_PINK, cuts ? "h = max(0, 1 - |f + g| / s)" : "h = max(0, 1 - |f - g| / s)", h);
+    board_number(board, CHALK_PINK,
+                 state->sliders[SOFT] == 0 ? "h = 0, as s is 0"
+                 : cuts                    ? "h = max(0, 1 - |f + g| / s)"
+                                           : "h = max(0, 1 - |f - g| / s)",
+                 h);
     board_number(board, CHALK_GREEN, cuts ? "field = sharp + s h² / 4" : "field = sharp - s h² / 4", field);
     board->verdict = message_format("p is %s. %s", field < 0 ? "inside" : "outside",
                                     h > 0 ? "The two fields are within s of each other here, so the crease is rounded."

@@ -7,7 +7,8 @@ extern const LessonPlan distance_lesson, raymarching_lesson, crossing_lesson, bl
 const LessonPlan *const lesson_plans[LESSON_COUNT] = {&distance_lesson, &raymarching_lesson, &crossing_lesson,
                                                       &blend_lesson, &cuts_lesson};
 
-static const double REACH = 30; // in points, which suits a finger
+static const double REACH = 30;           // in points, which suits a finger
+static const double SNAP_DISTANCE = 0.06; // A point that comes this near another lands on it.
 static const double FRAME_MARGIN = 0.35, EYE_DISTANCE = 20;
 
 int lesson_find(const char *name, Error *error)
@@ -153,6 +154,9 @@ void lesson_handle(Lesson *lesson, const Input *input)
              wanted = vec3_add(under_cursor(lesson, input->cursor), lesson->grab_offset);
         point->x = settled(wanted.x, LESSON_HALF_WIDTH, lesson->plan->grid);
         point->y = settled(wanted.y, LESSON_HALF_HEIGHT, lesson->plan->grid);
+        for (int i = 0; i < LESSON_MAX_POINTS && lesson->plan->point_names[i]; i++)
+            if (vec3_distance(*point, lesson->state.points[i]) < SNAP_DISTANCE)
+                *point = lesson->state.points[i];
         lesson_update(lesson);
     }
 }

@@ -39,7 +39,7 @@ static March trace_spheres(const Shape *shape, Ray ray, Board *board)
 }
 
 // Each step goes to where the ray meets the tangent at the nearest point of the surface.
-static March follow_tangents(const Capsule *capsule, Ray ray, uint32_t color, Board *board)
+static March follow_tangents(const Capsule *capsule, Ray ray, Board *board)
 {
     March march = {0};
     for (; march.steps < MOST_STEPS / 4; march.steps++) {
@@ -54,9 +54,9 @@ static March follow_tangents(const Capsule *capsule, Ray ray, uint32_t color, Bo
         march.t += here.distance / fall;
         if (board) {
             Vec3 touch = vec3_step(p, here.normal, -here.distance);
-            board_line(board, MARK_DASHES, color, p, touch);
-            board_line(board, MARK_LINE, color, touch, ray_at(ray, march.t));
-            board_point(board, MARK_DOT, color, ray_at(ray, march.t));
+            board_line(board, MARK_DASHES, CHALK_CYAN, p, touch);
+            board_line(board, MARK_LINE, CHALK_GREEN, touch, ray_at(ray, march.t));
+            board_point(board, MARK_DOT, CHALK_GREEN, ray_at(ray, march.t));
         }
     }
     march.t = march.steps < MOST_STEPS / 4 ? INFINITY : NAN;
@@ -68,8 +68,7 @@ static March march_each_capsule(const Shape *shape, Ray ray, Board *board)
 {
     March all = {.t = INFINITY};
     for (uint32_t part = 0; part < shape->part_slots; part++) {
-        bool is_ball = shape->parts[part].segment == NO_INDEX;
-        March one = follow_tangents(&shape->parts[part].capsule, ray, is_ball ? CHALK_GREEN : CHALK_PINK, board);
+        March one = follow_tangents(&shape->parts[part].capsule, ray, board);
         int steps = all.steps + one.steps;
         all = one.t < all.t ? one : all;
         all.steps = steps;
@@ -82,8 +81,9 @@ static const char *verdict_on(March shown, bool is_newton)
     if (shown.t == 0)
         return "The eye is inside, so the ray hits at once.";
     if (is_newton)
-        return "A capsule never bulges past its tangent, so the ray can jump to it. Once the distance stops falling, "
-               "it has missed.";
+        return "Each shape is marched alone, and the nearest hit wins. The dashes are d, and each green line is the "
+               "tangent at their foot. A capsule never bulges past its tangent, so the ray jumps to it. Once d stops "
+               "falling, it has missed.";
     if (isnan(shown.t))
         return "It gave up: a ray that runs along a surface never has room for a long step.";
     return shown.steps >= 15
@@ -123,8 +123,8 @@ const LessonPlan raymarching_lesson = {
     .point_names = {"eye", "aim", ""},
     .choices = {"Sphere tracing", "Newton's steps"},
     .excerpts = {{"plain.frag", "float d = map(ray.origin", 1},
-                 {"plain.frag", "t + d + extra", 1},
-                 {"march/capsule.frag", "float fall = ", 2}},
+                 {"plain.frag", "t += d + extra", 1},
+                 {"march/capsule.frag", "// Newton's step is", 2}},
     .build = build,
     .explain = explain,
 };
