@@ -12,7 +12,7 @@ static const char *example(const char *name)
 
 static void examples_load_cleanly_and_have_no_contacts(void **state)
 {
-    const char *names[] = {"creature", "hook", "hand", "tree", "knot", "truss"};
+    const char *names[] = {"creature", "fox", "hook", "hand", "tree", "knot", "truss"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Outcome outcome = run_segmarch("check", example(names[i]));
         assert_status(outcome, 0);
