@@ -70,7 +70,7 @@ static double largest_radius(const EditSession *session, const IndexSet *corners
     return floor(largest * per_unit) / per_unit;
 }
 
-static void take_point(Fillets *fillets, DragSet *drag_set, EditSession *session, uint32_t node, FilletPoint point)
+static void take_point(FilletSet *fillets, DragSet *drag_set, EditSession *session, uint32_t node, FilletPoint point)
 {
     if (!ARRAY_RESERVE(fillets->points, fillets->capacity, drag_set->count + 1))
         history_out_of_memory(&session->history);
@@ -82,7 +82,7 @@ static void take_point(Fillets *fillets, DragSet *drag_set, EditSession *session
 }
 
 // The corner's own node becomes the middle of its arc.
-static void round_corner(Fillets *fillets, DragSet *drag_set, EditSession *session, const Corner *corner)
+static void round_corner(FilletSet *fillets, DragSet *drag_set, EditSession *session, const Corner *corner)
 {
     int steps = (int)ceil(corner->turn / 2 / STEP - 1e-6);
     for (int side = 0; side < 2; side++) {
@@ -110,7 +110,7 @@ static void gather_corners(const EditSession *session, const IndexSet *nodes, In
     }
 }
 
-void fillets_make(Fillets *fillets, DragSet *drag_set, EditSession *session)
+void fillets_make(FilletSet *fillets, DragSet *drag_set, EditSession *session)
 {
     IndexSet corners = {0};
     gather_corners(session, &session->selection.nodes, &corners);
@@ -125,7 +125,7 @@ void fillets_make(Fillets *fillets, DragSet *drag_set, EditSession *session)
     edit_session_release_set(session, &corners);
 }
 
-void fillets_lay(const Fillets *fillets, DragSet *drag_set, EditSession *session, double radius)
+void fillets_lay(const FilletSet *fillets, DragSet *drag_set, EditSession *session, double radius)
 {
     for (size_t i = 0; i < drag_set->count; i++)
         drag_set_place(drag_set, session, i, vec3_step(fillets->points[i].corner, fillets->points[i].offset, radius));

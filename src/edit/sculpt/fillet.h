@@ -16,9 +16,9 @@ typedef struct {
     FilletPoint *points; // for each held node
     size_t capacity;
     double largest; // radius at which the arcs all fit their edges
-} Fillets;
+} FilletSet;
 
 // Rounds the selected corners and their twins. The arcs' nodes are taken into an empty drag set, and selected.
-void fillets_make(Fillets *fillets, DragSet *drag_set, EditSession *session);
+void fillets_make(FilletSet *fillets, DragSet *drag_set, EditSession *session);
 
-void fillets_lay(const Fillets *fillets, DragSet *drag_set, EditSession *session, double radius);
+void fillets_lay(const FilletSet *fillets, DragSet *drag_set, EditSession *session, double radius);

@@ -221,7 +221,7 @@ static void release_nodes(Transform *transform)
     drag_set_release(&transform->drag_set);
     pose_release(&transform->pose);
     free(transform->fillets.points);
-    transform->fillets = (Fillets){0};
+    transform->fillets = (FilletSet){0};
 }
 
 static void select_originals(const Transform *transform, EditSession *session)

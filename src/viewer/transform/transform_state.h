@@ -50,7 +50,7 @@ typedef struct {
     uint32_t segment; // the one that was grabbed, or NO_INDEX
     double h;         // where along it, from 0 to 1
     Pose pose;
-    Fillets fillets;
+    FilletSet fillets;
     uint32_t first_new_node; // the scene's node slots when it began
 
     Lock lock;
