@@ -17,6 +17,7 @@
 
 #define BORDER_COST 3.0
 #define NORMAL_COST 0.05
+#define FACING_COST 1.0
 #define COLOR_COST 0.0015 // for each step of look_color_change
 #define WEIGHT_COST 0.06
 #define LEAST_BORDER 2.0 // in the same steps
@@ -150,6 +151,21 @@ static uint32_t heir_of(const Reducer *reducer, const Fan *fan, uint32_t corner)
     return corner;
 }
 
+// How far a kept triangle would turn from the normals at its corners. It would shade black, as on the rim of a wing.
+static double facing_lack(const Reducer *reducer, const Fan *fan, uint32_t corner)
+{
+    if (!reducer->job.shading->triangles)
+        return 0;
+    uint32_t corners[3] = {heir_of(reducer, fan, corner), corner_next(corner), corner_next(corner_next(corner))};
+    const Mesh *mesh = reducer->mesh;
+    Facet facet =
+        mesh_facet(mesh, (uint32_t[]){fan->to, corner_vertex(mesh, corners[1]), corner_vertex(mesh, corners[2])});
+    double lack = 0;
+    for (int i = 0; i < 3; i++)
+        lack = max_of(lack, LEAST_FACING - vec3_dot(facet.normal, look_of(reducer, corners[i]).normal));
+    return lack;
+}
+
 static double cost_of(const Reducer *reducer, uint32_t edge)
 {
     Fan fan;
@@ -163,6 +179,7 @@ static double cost_of(const Reducer *reducer, uint32_t edge)
         uint32_t other = corner_next(fan.kept[i]), vertex = corner_vertex(reducer->mesh, other);
         Look a = look_of(reducer, heir_of(reducer, &fan, fan.kept[i])), b = look_of(reducer, other);
         double change = max_of(NORMAL_COST * vec3_distance(a.normal, b.normal), COLOR_COST * look_color_change(a, b));
+        change = max_of(change, FACING_COST * facing_lack(reducer, &fan, fan.kept[i]));
         if (weights)
             change = max_of(change, WEIGHT_COST * weights_difference(&weights[fan.to], &weights[vertex]));
         cost = max_of(cost, max_of(change, 1e-4) * vec3_distance(to, point_of(reducer, other))); // Flats stay even.
