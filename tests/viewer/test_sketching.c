@@ -1,8 +1,10 @@
 // Sketch, the brush and the eyedropper.
 #include "sculptor.h"
 
+#include "edit/sculpt/surface_hit.h"
 #include "field/field.h"
 #include "scene/color.h"
+#include "scene/poses/rig.h"
 
 #define scene (editor.session.scene)
 
@@ -176,6 +178,94 @@ static void another_colour_goes_on_top_and_undo_leaves_the_brush_in_hand(void **
     assert_true(editor_has_brush(&editor));
 }
 
+static void take_brush(double radius)
+{
+    perform(ACTION_BRUSH);
+    editor.sketch.radius_points = radius / viewport_point_size(&editor.view, (Vec3){0, 0, 0});
+}
+
+static Surface surface_at(double x, double y, double z)
+{
+    return field_surface(editor.session.shape, (Vec3){x, y, z});
+}
+
+static void each_part_of_a_brush_stroke_rides_on_the_segment_under_it(void **state)
+{
+    static const double radii[] = {0.03, 0.15, 0.6}, offsets[] = {-0.15, 0, 0.15};
+    for (size_t i = 0; i < COUNT_OF(radii) * COUNT_OF(offsets); i++) {
+        open_text("a.seg", "node 1 0 4 0 .5\nnode 2 0 2 0 .4\nnode 3 0 0 0 .3\nnode 4 2 0 0 .35\n"
+                           "segment 1 2\nsegment 2 3\nsegment 3 4\n");
+        double offset = offsets[i % 3];
+        take_brush(radii[i / 3]);
+        begin_stroke(offset, 3, offset, offset, 1.8, offset);
+        let_go();
+        Rig rig;
+        assert_true(rig_build(&rig, scene));
+        unsigned carriers = 0;
+        for (uint32_t slot = 4; slot < scene->node_slots; slot++) {
+            if (!scene->nodes[slot].alive)
+                continue;
+            Vec3 p = scene->nodes[slot].data.position;
+            uint32_t carrier = rig.pieces[rig.piece_of[slot]].carrier.nodes[0];
+            carriers |= 1U << carrier;
+            if (p.x > 0.5 || p.y > 2.3 || (p.y > 0.5 && p.y < 1.7))
+                assert_int_equal(carrier, p.x > 0.5 ? 3 : p.y > 2.3 ? 1 : 2);
+        }
+        rig_release(&rig);
+        assert_int_equal(carriers, 2 | 4 | 8);
+        for (int step = 0; step < 100; step++) { // The seams do not show.
+            Pixel pixel = at(offset, 1.5 + 0.01 * step);
+            Ray ray = camera_ray(&editor.view.camera, pixel.x, pixel.y);
+            assert_int_equal(surface_hit_under(&editor.session, &(IndexSet){0}, ray).color, IVORY);
+        }
+    }
+}
+
+static void a_brush_that_is_wider_than_a_limb_paints_right_round_it(void **state)
+{
+    for (int notches = 0; notches < 2; notches++) {
+        open_text("a.seg", "node 1 0 3 0 .5 color=c06020\nnode 2 0 -3 0 .5 color=c06020\nsegment 1 2\n");
+        take_brush(0.47);
+        begin_stroke(0.2, 1, 0.2, 0);
+        hands_wheel(&editor, notches);
+        let_go();
+        assert_int_equal(color_from_linear(surface_at(0, 0.5, 0.5).color), IVORY);
+        assert_int_equal(color_from_linear(surface_at(0, 1.45, -0.5).color), notches ? IVORY : ORANGE);
+        assert_int_equal(color_from_linear(surface_at(0, 1.6, 0.5).color), ORANGE);
+    }
+}
+
+static void a_brush_stroke_along_the_mirror_is_put_on_it(void **state)
+{
+    open_text("a.seg", ball);
+    editor.session.mirror = true;
+    perform(ACTION_BRUSH);
+    begin_stroke(0.03, -1, 0.03, 1);
+    let_go();
+    assert_true(scene->segment_count > 0);
+    for (uint32_t slot = 0; slot < scene->node_slots; slot++)
+        assert_true(!scene->nodes[slot].alive || scene->nodes[slot].data.position.x == 0);
+}
+
+static void a_new_colour_takes_the_finish_that_it_begins_on(void **state)
+{
+    for (int is_chosen = 0; is_chosen < 2; is_chosen++) {
+        open_text("a.seg", "segmarch 3\ngroup fur finish=matte\nnode 1 0 0 0 2\n"
+                           "group eye finish=glossy\nnode 2 4 0 0 1\n");
+        editor.session.group = scene->settings.group_order[0];
+        perform(ACTION_BRUSH);
+        if (is_chosen)
+            scene->groups[editor.session.group].finish = FINISH_METAL;
+        hands_click(&editor, at(4, 0));
+        assert_int_equal(scene->groups[editor.session.group].finish, is_chosen ? FINISH_METAL : FINISH_GLOSSY);
+        paint_box_choose(&editor.paints, 0x123456);
+        begin_stroke(0, 0, 1, 0);
+        let_go();
+        assert_int_equal(color_at(0.5, 0), 0x123456);
+        assert_int_equal(surface_at(0, 0, 2).finish, FINISH_MATTE);
+    }
+}
+
 static void a_node_added_on_the_surface_shows_as_paint_and_is_picked_there(void **state)
 {
     open_text("a.seg", ball);
@@ -231,6 +321,10 @@ int main(void)
         TEST(the_wheel_sizes_the_stroke_under_way),
         TEST(the_brush_colours_the_surface_and_lifts_where_there_is_none),
         TEST(another_colour_goes_on_top_and_undo_leaves_the_brush_in_hand),
+        TEST(each_part_of_a_brush_stroke_rides_on_the_segment_under_it),
+        TEST(a_brush_that_is_wider_than_a_limb_paints_right_round_it),
+        TEST(a_brush_stroke_along_the_mirror_is_put_on_it),
+        TEST(a_new_colour_takes_the_finish_that_it_begins_on),
         TEST(a_node_added_on_the_surface_shows_as_paint_and_is_picked_there),
         TEST(a_filled_stroke_turns_into_paint_whole),
         TEST(the_eyedropper_colours_the_selection_and_the_colour_is_remembered),

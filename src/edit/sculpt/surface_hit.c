@@ -30,13 +30,18 @@ SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving,
     RayHit hit = shape ? trace_ray(shape, ray, INFINITY, (Hairline){0}) : (RayHit){0};
     SurfaceHit found = {.hit = hit.hit};
     if (hit.hit) {
-        const Capsule *under = &shape->parts[hit.part].capsule;
-        const Slab *slab = shape_slab(shape, &shape->parts[hit.part]);
+        const Part *part = &shape->parts[hit.part];
+        const Capsule *under = &part->capsule;
+        const Slab *slab = shape_slab(shape, part);
         found.on_face = slab != NULL;
         found.point = ray_at(ray, hit.distance);
         found.radius = slab ? slab_sample(found.point, slab).radius
                             : mix(under->ra, under->rb, capsule_parameter(found.point, under));
-        found.color = color_from_linear(field_surface(shape, found.point).color);
+        Surface surface = field_surface(shape, found.point);
+        found.color = color_from_linear(surface.color);
+        found.finish = surface.finish;
+        found.on_limb = part_is_solid(shape, part) && (part->kind == PART_SEGMENT || part->kind == PART_NODE);
+        found.middle = vec3_mix(under->a, under->b, capsule_parameter(found.point, under));
     }
     shape_destroy(shape);
     return found;

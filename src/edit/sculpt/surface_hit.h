@@ -9,6 +9,9 @@ typedef struct {
     Vec3 point;
     double radius;  // of the swept sphere there
     uint32_t color; // of the surface there, as 0xRRGGBB in sRGB
+    Finish finish;
+    bool on_limb; // a solid segment or lone node
+    Vec3 middle;  // on a limb, the centre of the swept sphere
 } SurfaceHit;
 
 // Traces the surface that the scene would have without the nodes in `moving` and their members, in time proportional

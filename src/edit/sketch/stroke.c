@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "edit/groups/group_edit.h"
+#include "edit/sketch/paint_pieces.h"
 #include "edit/sketch/polyline.h"
 #include "edit/topology/reroot.h"
 #include "geom/capsule.h"
@@ -9,14 +10,17 @@
 static const double FAT = 2;            // in the stroke's radii: a node that would make a cone of its first segment
 static const double SOCKET_DEPTH = 0.8; // as a share of the furthest that a sphere can be buried from a node's centre
 
-static void choose_paint_group(EditSession *session, uint32_t color)
+static void choose_paint_group(EditSession *session, const StrokeSettings *settings)
 {
     SceneGroup group = session->scene->groups[session->group];
-    if (group.has_color && group.color == color)
+    bool is_empty = group_edit_is_empty(session->scene, session->group);
+    if (group.has_color && group.color == settings->color && !(is_empty && settings->finish_is_open))
         return;
     group.has_color = true;
-    group.color = color;
-    if (group_edit_is_empty(session->scene, session->group)) {
+    group.color = settings->color;
+    if (!is_empty || settings->finish_is_open)
+        group.finish = settings->finish;
+    if (is_empty) {
         group_edit_set(session, session->group, group);
         return;
     }
@@ -30,7 +34,7 @@ static void prepare(Stroke *stroke, EditSession *session)
     if (settings->style.radius > 0)
         edit_session_adopt_default_radius(session);
     if (settings->paints)
-        choose_paint_group(session, settings->color);
+        choose_paint_group(session, settings);
     settings->style.group = settings->from != NO_INDEX ? edit_session_style_at(session, settings->from).group
                                                        : edit_session_group_for_new(session);
 }
@@ -100,18 +104,40 @@ static Vec3 place_of(const Stroke *stroke, size_t point)
     return p;
 }
 
-static void lay_point(Stroke *stroke, EditSession *session, size_t point, bool starts_chain)
+static Dab dab_of(const Stroke *stroke, size_t point, bool starts_chain)
 {
-    bool is_from = point == 0 && stroke->settings.from != NO_INDEX;
-    uint32_t node =
-        is_from ? stroke->settings.from : add_node(stroke, session, place_of(stroke, point), stroke->settings.style);
+    double radius = hypot(stroke->settings.style.radius, stroke->depths[point]);
+    return (Dab){place_of(stroke, point), min_of(radius, SCENE_MAX_VALUE), starts_chain};
+}
+
+static void lay_dab(Stroke *stroke, EditSession *session, Dab dab, bool is_from)
+{
+    NodeStyle style = stroke->settings.style;
+    style.radius = dab.radius;
+    uint32_t node = is_from ? stroke->settings.from : add_node(stroke, session, dab.center, style);
     uint32_t twin = is_from && stroke->from_twin != NO_INDEX ? stroke->from_twin : add_twin(stroke, session, node);
-    if (starts_chain) {
+    if (dab.starts_piece) {
         stroke->tip[0] = stroke->tip[1] = NO_INDEX;
         stroke->head[0] = node;
         stroke->head[1] = twin;
     }
     advance(stroke, session, node, twin);
+}
+
+static void lay_point(Stroke *stroke, EditSession *session, size_t point, bool starts_chain)
+{
+    lay_dab(stroke, session, dab_of(stroke, point, starts_chain), point == 0 && stroke->settings.from != NO_INDEX);
+}
+
+static void lay_pieces(Stroke *stroke, EditSession *session, const Dabs *chain)
+{
+    Dabs pieces =
+        chain->failed ? (Dabs){.failed = true} : paint_pieces(session->shape, chain, stroke->settings.tolerance);
+    if (pieces.failed)
+        history_out_of_memory(&session->history);
+    for (size_t i = 0; i < pieces.count && !session->history.failed; i++)
+        lay_dab(stroke, session, pieces.items[i], false);
+    free(pieces.items);
 }
 
 // A thin stroke from a fat node has a node inside that, a socket, so that all that shows is as thick as the pen.
@@ -135,15 +161,17 @@ static size_t find_socket(const Stroke *stroke, size_t end)
 }
 
 // The preview moves its tip for as long as one segment will do: the opening window method.
-void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted)
+void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, double depth, bool lifted)
 {
     uint32_t last = (uint32_t)stroke->count;
     lifted |= last == 0;
     if (!ARRAY_RESERVE(stroke->points, stroke->capacity, last + 1) ||
+        !ARRAY_RESERVE(stroke->depths, stroke->depth_capacity, last + 1) ||
         (lifted && !u32_list_append(&stroke->starts, &last, 1)))
         history_out_of_memory(&session->history);
     if (session->history.failed)
         return;
+    stroke->depths[last] = depth;
     stroke->points[stroke->count++] = scene_within_limits(point);
     point = place_of(stroke, last);
     Polyline line = {stroke->points, stroke->count, stroke->settings.tolerance};
@@ -200,6 +228,7 @@ static bool is_wobble(const Stroke *stroke, size_t before, size_t point, size_t 
 static void lay_chain(Stroke *stroke, EditSession *session, size_t first, size_t end, const uint32_t *joined)
 {
     U32List kept = {0};
+    Dabs paint = {0};
     size_t socket = first == 0 ? find_socket(stroke, end) : 0;
     if (socket > 0) {
         lay_point(stroke, session, 0, true);
@@ -212,9 +241,15 @@ static void lay_chain(Stroke *stroke, EditSession *session, size_t first, size_t
         if (i > 0 && i + 1 < kept.count && is_wobble(stroke, laid, first + kept.items[i], first + kept.items[i + 1]))
             continue;
         laid = first + kept.items[i];
-        lay_point(stroke, session, laid, i == 0 && socket == 0);
+        if (stroke->settings.paints && !joined)
+            dabs_append(&paint, dab_of(stroke, laid, false));
+        else
+            lay_point(stroke, session, laid, i == 0 && socket == 0);
         select_tip(stroke, session);
     }
+    if (paint.count > 0 || paint.failed)
+        lay_pieces(stroke, session, &paint);
+    free(paint.items);
     free(kept.items);
     if (!joined || session->history.failed)
         return;
@@ -253,6 +288,7 @@ void stroke_finish(Stroke *stroke, EditSession *session, StrokeEnd end)
 void stroke_release(Stroke *stroke)
 {
     free(stroke->points);
+    free(stroke->depths);
     free(stroke->starts.items);
     index_set_release(&stroke->nodes);
     *stroke = (Stroke){0};

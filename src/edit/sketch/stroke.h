@@ -13,12 +13,15 @@ typedef struct {
     // For a paint group. If the active one is in use with another colour, the stroke gets a new one on top.
     bool paints;
     uint32_t color;
+    Finish finish;       // for that new group
+    bool finish_is_open; // an empty active group takes the finish too
 } StrokeSettings;
 
 typedef struct {
     StrokeSettings settings;
     Vec3 *points;
-    size_t count, capacity;
+    double *depths; // of each point, below the surface that it is to paint
+    size_t count, capacity, depth_capacity;
     U32List starts; // the first point of each chain
     IndexSet nodes; // that it has added to the scene
 
@@ -33,7 +36,8 @@ typedef struct {
 void stroke_begin(Stroke *stroke, EditSession *session, StrokeSettings settings);
 
 // With `lifted`, the point starts a new chain. The first point of a stroke that grows from a node is that node's.
-void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, bool lifted);
+// Paint at a `depth` in a limb grows until it covers as much of the limb's length as it would from the surface.
+void stroke_extend(Stroke *stroke, EditSession *session, Vec3 point, double depth, bool lifted);
 
 void stroke_set_radius(Stroke *stroke, EditSession *session, double radius, double tolerance);
 
@@ -45,7 +49,8 @@ typedef struct {
     uint32_t to; // or on this node; otherwise NO_INDEX
 } StrokeEnd;
 
-// Lays a withdrawn stroke down for good, and selects it unless it is paint. The caller commits.
+// Lays a withdrawn stroke down for good, and selects it unless it is paint. Paint that is not closed is
+// broken into pieces, as paint_pieces.h has it. The caller commits.
 void stroke_finish(Stroke *stroke, EditSession *session, StrokeEnd end);
 
 void stroke_release(Stroke *stroke);

@@ -31,12 +31,11 @@ static double stroke_tolerance(const SketchTool *tool, bool paints)
     return tool->unit * (paints ? max_of(BRUSH_TOLERANCE, for_radius / 2) : max_of(CHAIN_TOLERANCE, for_radius));
 }
 
-void sketch_tool_set_radius(SketchTool *tool, EditSession *session, double points)
+// A fine brush must be able to draw beside the mirror.
+static double mirror_reach(const SketchTool *tool, bool paints)
 {
-    tool->radius_points = clamp(points, SKETCH_LEAST_RADIUS, SKETCH_MOST_RADIUS);
-    if (tool->has_stroke)
-        stroke_set_radius(&tool->stroke, session, stroke_radius(tool),
-                          stroke_tolerance(tool, tool->stroke.settings.paints));
+    return tool->unit *
+           (paints ? clamp(sketch_tool_radius(tool), SPACING, TRANSFORM_MIRROR_REACH) : TRANSFORM_MIRROR_REACH);
 }
 
 Pick sketch_tool_node_at(const EditSession *session, const Viewport *view, Pixel pixel)
@@ -64,21 +63,37 @@ static void begin_stroke(SketchTool *tool, EditSession *session, const Viewport 
         data.style.keys = 0;
         tracing_take_after(session->scene, model, &data);
     }
-    bool snaps = session->mirror && !paints && viewport_axis(view) != 0;
+    bool snaps = session->mirror && viewport_axis(view) != 0;
+    bool finish_is_open =
+        tool->made_group == session->group + 1U && tool->made_finish == session->scene->groups[session->group].finish;
     tool->unit = viewport_point_size(view, point);
     data.style.radius = stroke_radius(tool);
     stroke_begin(&tool->stroke, session,
                  (StrokeSettings){tool->from, data.style, stroke_tolerance(tool, paints),
-                                  snaps ? TRANSFORM_MIRROR_REACH * tool->unit : 0, paints, tool->color});
+                                  snaps ? mirror_reach(tool, paints) : 0, paints, tool->color, tool->finish,
+                                  finish_is_open});
     tool->has_stroke = true;
 }
 
-static void add_point(SketchTool *tool, EditSession *session, const Viewport *view, Vec3 point, bool lifted)
+static void add_point(SketchTool *tool, EditSession *session, const Viewport *view, Vec3 point)
 {
     if (!tool->has_stroke)
         begin_stroke(tool, session, view, point);
     tool->level = point;
-    stroke_extend(&tool->stroke, session, point, lifted);
+    stroke_extend(&tool->stroke, session, point, 0, false);
+}
+
+// A brush that is wider than a limb sinks to its middle, and so paints right round it.
+static void add_paint(SketchTool *tool, EditSession *session, const Viewport *view, const SurfaceHit *hit, bool was_off)
+{
+    bool jumps = vec3_distance(hit->point, tool->level) > LONGEST_STEP * viewport_point_size(view, hit->point);
+    tool->finish = hit->finish;
+    if (!tool->has_stroke)
+        begin_stroke(tool, session, view, hit->point);
+    tool->level = hit->point;
+    double depth = max_of(hit->radius, vec3_distance(hit->point, hit->middle));
+    bool sinks = hit->on_limb && stroke_radius(tool) > depth;
+    stroke_extend(&tool->stroke, session, sinks ? hit->middle : hit->point, sinks ? depth : 0, was_off || jumps);
 }
 
 // A brush lifts where there is no surface. A chain goes on in the view's plane, at the depth where it left.
@@ -89,12 +104,10 @@ static void draw_at(SketchTool *tool, EditSession *session, const Viewport *view
     if (paints || (tool->on_surface && (!was_off || !tool->has_stroke || tool->stroke.count == 1)))
         hit = surface_hit_under(session, &tool->stroke.nodes, camera_ray(&view->camera, pixel.x, pixel.y));
     tool->is_off = !hit.hit;
-    if (hit.hit) {
-        bool jumps = vec3_distance(hit.point, tool->level) > LONGEST_STEP * viewport_point_size(view, hit.point);
-        add_point(tool, session, view, hit.point, paints && (was_off || jumps));
-    } else if (!paints) {
-        add_point(tool, session, view, transform_point_under(view, pixel, tool->level), false);
-    }
+    if (!paints)
+        add_point(tool, session, view, hit.hit ? hit.point : transform_point_under(view, pixel, tool->level));
+    else if (hit.hit)
+        add_paint(tool, session, view, &hit, was_off);
 }
 
 static void draw_trail(SketchTool *tool, EditSession *session, const Viewport *view)
@@ -105,7 +118,7 @@ static void draw_trail(SketchTool *tool, EditSession *session, const Viewport *v
                   : session->scene->node_count == 0 && viewport_axis(view) >= 0 ? (Vec3){0, 0, 0}
                                                                                 : view->viewpoint.target;
     if (tool->from != NO_INDEX)
-        add_point(tool, session, view, edit_session_position(session, tool->from), false);
+        add_point(tool, session, view, edit_session_position(session, tool->from));
     for (size_t i = 0; i < tool->trail.count; i++) {
         // The way from a node's centre to where it was grabbed is no part of the drawing.
         bool is_on_joint = tool->from != NO_INDEX &&
@@ -164,15 +177,29 @@ static void drop_stroke(SketchTool *tool)
     tool->has_stroke = false;
 }
 
+static void draw_again(SketchTool *tool, EditSession *session, const Viewport *view)
+{
+    stroke_withdraw(&tool->stroke, session);
+    drop_stroke(tool);
+    if (!session->history.failed)
+        draw_trail(tool, session, view);
+}
+
+void sketch_tool_set_radius(SketchTool *tool, EditSession *session, const Viewport *view, double points)
+{
+    tool->radius_points = clamp(points, SKETCH_LEAST_RADIUS, SKETCH_MOST_RADIUS);
+    if (tool->has_stroke && tool->stroke.settings.paints) // Its size decides where it sinks.
+        draw_again(tool, session, view);
+    else if (tool->has_stroke)
+        stroke_set_radius(&tool->stroke, session, stroke_radius(tool), stroke_tolerance(tool, false));
+}
+
 void sketch_tool_toggle_surface(SketchTool *tool, EditSession *session, const Viewport *view)
 {
     if (sketch_tool_paints(session) || session->history.failed)
         return;
-    stroke_withdraw(&tool->stroke, session);
-    drop_stroke(tool);
     tool->on_surface = !tool->on_surface;
-    if (!session->history.failed)
-        draw_trail(tool, session, view);
+    draw_again(tool, session, view);
 }
 
 // A stroke closes when it has gone round and come back. It ends on a node that it reaches, in depth as well.

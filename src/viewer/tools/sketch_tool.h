@@ -17,6 +17,10 @@ typedef struct {
 typedef struct {
     bool on;
     double radius_points; // 0 for the usual
+    // The group that taking up the brush made, as its slot + 1, and its finish then. Unless that has been changed, the
+    // group's first stroke sets it.
+    uint32_t made_group;
+    Finish made_finish;
 
     // Of the stroke under way.
     Stroke stroke;
@@ -26,6 +30,7 @@ typedef struct {
     bool is_off;     // it has run off the surface, or not met it yet
     bool has_stroke; // `stroke` has begun, which for a brush is when it first meets the surface
     uint32_t color;  // for a brush
+    Finish finish;   // of the surface that a brush last met
     Vec3 level;      // its latest point, which sets the depth of the plane
     double unit;     // the size of a point where it began
 } SketchTool;
@@ -38,7 +43,7 @@ static inline bool sketch_tool_paints(const EditSession *session)
 double sketch_tool_radius(const SketchTool *tool); // in points
 
 // It is kept within its limits, and applies to a stroke under way too.
-void sketch_tool_set_radius(SketchTool *tool, EditSession *session, double points);
+void sketch_tool_set_radius(SketchTool *tool, EditSession *session, const Viewport *view, double points);
 
 // The node that a stroke from this pixel would be joined to, if any.
 Pick sketch_tool_node_at(const EditSession *session, const Viewport *view, Pixel pixel);

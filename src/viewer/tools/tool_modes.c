@@ -25,7 +25,7 @@ void sketch_mode_finish(Editor *editor)
 
 void sketch_mode_resize(Editor *editor, double steps)
 {
-    sketch_tool_set_radius(&editor->sketch, &editor->session,
+    sketch_tool_set_radius(&editor->sketch, &editor->session, &editor->view,
                            sketch_tool_radius(&editor->sketch) * pow(SIZE_PER_STEP, steps));
 }
 

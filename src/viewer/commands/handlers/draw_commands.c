@@ -74,6 +74,8 @@ static void choose_paint_group(Editor *editor)
                                 .op = GROUP_PAINT,
                                 .has_blend = true,
                                 .has_color = true});
+    editor->sketch.made_group = session->group + 1U;
+    editor->sketch.made_finish = scene->groups[session->group].finish;
     editor_commit(editor, "New group");
 }
 

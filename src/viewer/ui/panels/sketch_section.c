@@ -16,7 +16,7 @@ static void show_size(Editor *editor, Form form)
         changed = true;
     }
     if (changed)
-        sketch_tool_set_radius(&editor->sketch, &editor->session, radius);
+        sketch_tool_set_radius(&editor->sketch, &editor->session, &editor->view, radius);
 }
 
 void sketch_section_show(Editor *editor, double label_width)
