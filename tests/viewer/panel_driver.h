@@ -18,6 +18,7 @@ typedef struct {
     ControlKind kind;
     char label[80], value[80];
     Pixel middle;
+    unsigned id;
 } SeenControl;
 
 typedef struct {
@@ -36,8 +37,11 @@ static inline void note_control(const Control *control)
         return;
     }
     assert_true(screen.count < MAX_CONTROLS);
+    for (size_t i = 0; control->id != 0 && i < screen.count; i++)
+        if (screen.items[i].id == control->id)
+            fail_msg("\"%s\" and \"%s\" share an id", screen.items[i].label, control->label);
     SeenControl *seen = &screen.items[screen.count++];
-    *seen = (SeenControl){control->kind, .middle = control->middle};
+    *seen = (SeenControl){control->kind, .middle = control->middle, .id = control->id};
     (void)snprintf(seen->label, sizeof seen->label, "%s", control->label);
     (void)snprintf(seen->value, sizeof seen->value, "%s", control->value ? control->value : "");
 }

@@ -234,6 +234,49 @@ static void a_missing_one_is_a_note_and_stays_in_the_file(void **state)
                 !picture_in(REFERENCE_TOP)->path);
 }
 
+static void its_controls_work_beside_many_groups_and_in_a_pose(void **state)
+{
+    write_picture("fox.png", 30, 20);
+    const char *text = "segmarch 3\nreference front fox.png 0 0 0 3\n";
+    for (int group = 1; group <= 10; group++)
+        text = scratch_printf("%sgroup g%d\nnode %d %d 0 0 0.2\n", text, group, group, group);
+    for (int posed = 0; posed < 2; posed++) {
+        open_path(scratch_write("many.seg", scratch_printf("%spose up\nshift 1 0 1 0\n", text)));
+        resize(1100, 700);
+        hands_key(editor, '1', 0);
+        settle();
+        click(CONTROL_ROW, "g10");
+        if (posed)
+            posing_show(editor, stance_of_pose(0));
+        settle();
+        click(CONTROL_BUTTON, "Place");
+        for (int height = 4; height < 6; height++) {
+            type_over("Height", scratch_printf("%d", height));
+            press_key(KEY_ENTER, 0);
+            assert_true(editor_model(editor)->scene->settings.references[REFERENCE_FRONT].height == height);
+        }
+        click(CONTROL_BUTTON, "Remove");
+        assert_false(editor_model(editor)->scene->settings.references[REFERENCE_FRONT].path);
+        assert_int_equal(editor->session.scene->settings.group_count, 10);
+        assert_int_equal(editor_is_posed(editor), posed);
+    }
+}
+
+// In a narrow window they are all in one panel. The driver fails on any two controls that share an id.
+static void sections_may_use_the_same_labels(void **state)
+{
+    drop(write_picture("fox.png", 30, 20));
+    resize(600, 1200);
+    settle();
+    static const char *const sections[] = {"Groups", "Planes", "Reference"};
+    for (size_t i = 0; i < 3; i++)
+        if (!control(CONTROL_SECTION, sections[i]).value[0])
+            click(CONTROL_SECTION, sections[i]);
+    click(CONTROL_BUTTON, "New");
+    click(CONTROL_BUTTON, "Remove");
+    assert_false(picture_in(REFERENCE_FRONT)->path);
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, finish)
@@ -244,6 +287,8 @@ int main(void)
         TEST(one_that_is_dropped_with_a_scene_is_placed_unless_the_scene_names_it),
         TEST(a_replaced_picture_comes_back_with_undo),
         TEST(one_dropped_on_a_pose_goes_to_the_model),
+        TEST(its_controls_work_beside_many_groups_and_in_a_pose),
+        TEST(sections_may_use_the_same_labels),
         TEST(a_bad_picture_changes_nothing),
         TEST(it_survives_save_as_and_a_crash),
         TEST(a_missing_one_is_a_note_and_stays_in_the_file),

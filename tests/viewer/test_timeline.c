@@ -87,6 +87,30 @@ static void playing_leaves_nothing_to_save_or_search_and_save_writes_the_model(v
     close_app();
 }
 
+static void a_position_typed_in_a_pose_bends_the_limb(void **state)
+{
+    open_app(scratch_write("leg.seg", "segmarch 3\nnode 1 0 4 0 .5 root\nnode 2 1 2 0 .2\nnode 3 0 0 0 .2\n"
+                                      "segment 1 2\nsegment 2 3\npose step\n"),
+             1280, 720);
+    Editor *editor = editor_of_app();
+    posing_show(editor, stance_of_pose(0));
+    settle();
+    click_at(pixel_between(3, 3));
+    type_over("Y", "0.75");
+    press_key(KEY_ENTER, 0);
+    settle();
+    const Node *nodes = editor->session.scene->nodes;
+    assert_near(nodes[2].data.position.y, 0.75, 1e-4);
+    assert_near(strtod(control(CONTROL_FIELD, "Y").value, NULL), 0.75, 1e-4);
+    assert_near(vec3_distance(nodes[1].data.position, nodes[2].data.position), sqrt(5), 1e-6);
+    assert_true(editor_model(editor)->scene->nodes[2].data.position.y == 0);
+    assert_int_equal(editor_model(editor)->history.done, 1);
+    type_over("Y", "-9");
+    press_key(KEY_ENTER, 0);
+    assert_non_null(strstr(editor->notice.line.text, "reaches only Y = -0.47"));
+    close_app();
+}
+
 static int prepare(void **state)
 {
     return setenv("XDG_STATE_HOME", scratch_path("state"), 1);
@@ -96,6 +120,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_change_is_one_step),
+        cmocka_unit_test(a_position_typed_in_a_pose_bends_the_limb),
         cmocka_unit_test(playing_leaves_nothing_to_save_or_search_and_save_writes_the_model),
     };
     return cmocka_run_group_tests(tests, prepare, NULL);

@@ -68,3 +68,23 @@ void transform_mode_finish(Editor *editor)
     }
     editor->mode = MODE_IDLE;
 }
+
+void transform_mode_move_to(Editor *editor, int axis, double value)
+{
+    const EditSession *session = &editor->session;
+    Transform *transform = &editor->transform;
+    transform_mode_begin(editor, TRANSFORM_MOVE, editor->latest.cursor, (Pick){0});
+    if (editor->mode != MODE_TRANSFORM)
+        return;
+    uint32_t node = selection_last_node(&session->selection);
+    double distance = value - vec3_component(edit_session_position(session, node), axis);
+    transform->lock = (Lock)(LOCK_X + axis);
+    transform->typed = (TypedValue){.given = true, .value = distance};
+    transform_mode_update(editor);
+    posing_refresh(editor);
+    double reached = vec3_component(edit_session_position(session, node), axis);
+    if (fabs(reached - value) > 1e-3 * fabs(distance))
+        editor_say(editor, "The node reaches only %c = %.4g", 'X' + axis, reached);
+    transform_mode_finish(editor);
+    editor_interrupt(editor); // A refused amount would leave the gesture open.
+}

@@ -13,3 +13,6 @@ void transform_mode_toggle_lock(Editor *editor, Lock lock);
 // Commits the transform. While what is typed is invalid, it goes on instead. One that would stack new nodes on their
 // originals is cancelled.
 void transform_mode_finish(Editor *editor);
+
+// A whole gesture, which moves the one selected node until it has that coordinate. It says so if the node falls short.
+void transform_mode_move_to(Editor *editor, int axis, double value);

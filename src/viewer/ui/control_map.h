@@ -27,6 +27,7 @@ typedef struct {
     const char *label; // the "##" that hides a label is left out, as is the one that tells two buttons apart
     Pixel middle;
     const char *value; // the text of a field or a drop-down list, "open" for an open section, or NULL
+    unsigned id;       // Dear ImGui's, or 0. Of two controls that share one, only the first can be clicked.
 } Control;
 
 void control_map_start(void);

@@ -98,7 +98,7 @@ void lesson_screen_draw(const Lesson *lesson)
         label_layout_avoid(&labels, lesson->state.points[i], lesson->state.points[i]);
         if (!sketch_locate(view, lesson->state.points[i], &pixel))
             continue;
-        control_map_add((Control){CONTROL_TEXT, message_format("point %d", i + 1).text, pixel, NULL});
+        control_map_add((Control){CONTROL_TEXT, message_format("point %d", i + 1).text, .middle = pixel});
         ui_draw_disc(pixel, 4, (Ink){CHALK_WHITE, 1});
         ui_draw_ring(pixel, is_lit ? 11 : 9, (Ink){CHALK_WHITE, is_lit ? 1 : 0.7}, 1.8);
     }

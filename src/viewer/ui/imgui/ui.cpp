@@ -36,6 +36,12 @@ void fitted_text(uint32_t color, const char *text, float width)
     map_last(CONTROL_TEXT, text);
 }
 
+// Of whether a section of the current panel is open.
+ImGuiID section_key(const char *label)
+{
+    return ImHashStr(label, 0, ImGui::GetCurrentWindowRead()->ID);
+}
+
 } // namespace
 
 bool ui_menu_is_open(void)
@@ -73,11 +79,13 @@ void ui_panel_begin(const char *id, UiPlace place)
         false);
     if (place.in_front && !ui_menu_is_open()) // A dialog must not cover its own drop-down list.
         ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+    ImGui::PushID(id); // Each heading replaces this with a scope of its own.
 }
 
 double ui_panel_end(void)
 {
     float height = ImGui::GetWindowHeight();
+    ImGui::PopID();
     ImGui::PopClipRect();
     ImGui::End();
     return height;
@@ -374,6 +382,8 @@ void ui_progress(double fraction)
 
 void ui_heading(const char *label, const char *note, bool *open)
 {
+    ImGui::PopID();
+    ImGui::PushID(label);
     float margin = ui_is_touch() ? px(5) : 0;
     if (ImGui::InvisibleButton(label, {-FLT_MIN, ImGui::GetTextLineHeight() + px(2) + 2 * margin}))
         *open = !*open;
@@ -393,15 +403,15 @@ void ui_heading(const char *label, const char *note, bool *open)
 
 bool ui_section(const char *label, const char *note, bool starts_open)
 {
-    bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID(label), starts_open);
+    bool open = ImGui::GetStateStorage()->GetBool(section_key(label), starts_open);
     ui_heading(label, note, &open);
-    ImGui::GetStateStorage()->SetBool(ImGui::GetID(label), open);
+    ImGui::GetStateStorage()->SetBool(section_key(label), open);
     return open;
 }
 
 void ui_open_section(const char *label)
 {
-    ImGui::GetStateStorage()->SetBool(ImGui::GetID(label), true);
+    ImGui::GetStateStorage()->SetBool(section_key(label), true);
 }
 
 UiRow ui_row(const char *text, uint32_t color, double indent, bool selected)

@@ -84,7 +84,8 @@ bool ui_swatch(const char *id, uint32_t color, int left_in_row); // counting thi
 bool ui_color_picker(const char *id, uint32_t *color);
 void ui_progress(double fraction);
 
-// A heading that folds, with a note at its right. True while it is open.
+// A heading that folds, with a note at its right. True while it is open. What follows it in the panel has ids of its
+// own, so two sections may use the same label.
 bool ui_section(const char *label, const char *note, bool starts_open);
 void ui_open_section(const char *label); // of the current panel
 // The same, for a caller that keeps the state.

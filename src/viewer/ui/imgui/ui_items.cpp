@@ -6,16 +6,17 @@
 namespace items
 {
 
-void map_at(ControlKind kind, const char *label, ImVec2 at, const char *value)
+void map_at(ControlKind kind, const char *label, ImVec2 at, const char *value, ImGuiID id)
 {
     bool disabled = (ImGui::GetCurrentContext()->CurrentItemFlags & ImGuiItemFlags_Disabled) != 0;
     if (ImGui::GetCurrentWindowRead()->ClipRect.Contains(at))
-        control_map_add({disabled ? CONTROL_TEXT : kind, label, {at.x, at.y}, value});
+        control_map_add({disabled ? CONTROL_TEXT : kind, label, {at.x, at.y}, value, id});
 }
 
 void map_last(ControlKind kind, const char *label, const char *value)
 {
-    map_at(kind, label, ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()).GetCenter(), value);
+    map_at(kind, label, ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()).GetCenter(), value,
+           kind == CONTROL_TEXT ? 0 : ImGui::GetItemID());
 }
 
 void tooltip(const char *text)

@@ -9,7 +9,7 @@ namespace items
 {
 
 // Both add to the control map, unless the control is scrolled out of sight.
-void map_at(ControlKind kind, const char *label, ImVec2 at, const char *value = nullptr);
+void map_at(ControlKind kind, const char *label, ImVec2 at, const char *value = nullptr, ImGuiID id = 0);
 void map_last(ControlKind kind, const char *label, const char *value = nullptr);
 
 // For the last widget.

@@ -13,7 +13,7 @@
 #include "viewer/ui/panels/color_controls.h"
 
 static const double LABEL_WIDTH = 62; // in points
-enum { MOST_ROWS = 9 };
+enum { MOST_ROWS = 20 };              // Up to here only the panel scrolls, and not the list within it.
 
 static const char *const finishes[] = {
     [FINISH_SATIN] = "Satin", [FINISH_MATTE] = "Matte", [FINISH_GLOSSY] = "Glossy", [FINISH_METAL] = "Metal"};

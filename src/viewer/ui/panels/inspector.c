@@ -56,6 +56,10 @@ static void show_groups_and_checks(App *app, bool roomy)
         ui_separator();
         show_checks(app, roomy);
     }
+}
+
+static void show_reference(App *app, bool roomy)
+{
     if (reference_section_show(&app->workspace, &app->panel.sliders, LABEL_WIDTH, roomy))
         app_choose_picture(app);
 }
@@ -99,10 +103,13 @@ static void show_selection(App *app, bool starts_open)
 
 void inspector_show_page(App *app, InspectorPage page)
 {
-    if (page == INSPECTOR_SELECTION && !editor_is_posed(&app->workspace.editor)) {
+    if (page == INSPECTOR_SELECTION) {
+        if (editor_is_posed(&app->workspace.editor))
+            show_groups_and_checks(app, true);
         show_selection(app, true);
     } else if (page != INSPECTOR_SCENE) {
         show_groups_and_checks(app, true);
+        show_reference(app, true);
     } else {
         scene_section_show(&app->workspace.editor, &app->panel.sliders, LABEL_WIDTH, app->frame_s, true);
         show_views(app);
@@ -132,10 +139,9 @@ void inspector_show(App *app)
         ui_separator();
         show_groups_and_checks(app, roomy);
     }
-    if (!editor_is_posed(editor)) {
-        ui_separator();
-        show_selection(app, roomy);
-    }
+    ui_separator();
+    show_selection(app, roomy);
+    show_reference(app, roomy);
     show_views(app);
     if (editor->session.scene->node_count > 0 && editor->session.shape->default_radius > 0) {
         ui_separator();

@@ -5,6 +5,7 @@
 #include "scene/swc_types.h"
 #include "viewer/commands/actions.h"
 #include "viewer/commands/tracing_tools.h"
+#include "viewer/transform/transform_mode.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_layers.h"
 #include "viewer/ui/number_text.h"
@@ -12,9 +13,10 @@
 
 enum { LISTED_TYPES = 8 };
 
+static const char *const axes[] = {"X", "Y", "Z"};
+
 static void show_position_and_radius(SelectionSummary summary, Editor *editor, Form form)
 {
-    static const char *const axes[] = {"X", "Y", "Z"};
     EditSession *session = &editor->session;
     for (int axis = 0; axis < 3; axis++) {
         double value = vec3_component(summary.center, axis);
@@ -29,6 +31,20 @@ static void show_position_and_radius(SelectionSummary summary, Editor *editor, F
         property_set_radius(session, summary.radius);
         editor_commit(editor, "Radius");
     }
+}
+
+// Several nodes have no one way to bend, so their centre is only shown.
+static void show_posed_position(Vec3 center, Editor *editor, Form form)
+{
+    ui_disabled_begin(editor->session.selection.nodes.count > 1);
+    for (int axis = 0; axis < 3; axis++) {
+        double value = vec3_component(center, axis);
+        NumberField field = {axes[axis], "In this pose. Typing moves one node, as a drag does.",
+                             .least = -SCENE_MAX_VALUE};
+        if (number_field(form, field, &value))
+            transform_mode_move_to(editor, axis, value);
+    }
+    ui_disabled_end();
 }
 
 static void show_color(const SelectionSummary *summary, Editor *editor, Sliders *sliders, Form form)
@@ -171,6 +187,10 @@ void selection_section_show(SelectionSummary *summary, Editor *editor, Sliders *
         return;
     summary_update(summary, session);
     Form form = {options.label_width, session->selection.nodes.revision};
+    if (editor_is_posed(editor)) {
+        show_posed_position(summary->center, editor, form);
+        return;
+    }
     Action chosen = options.is_page ? show_commands() : ACTION_NONE;
     if (options.is_page)
         show_color(summary, editor, sliders, form);

@@ -87,7 +87,7 @@ void toolbar_show(const App *app, bool draw)
             draw_tool(app, tool, place, middle);
         if (!ui_menu_is_open())
             control_map_add(
-                (Control){tool_is_enabled(tool, app) ? CONTROL_BUTTON : CONTROL_TEXT, tool->label, middle, NULL});
+                (Control){tool_is_enabled(tool, app) ? CONTROL_BUTTON : CONTROL_TEXT, tool->label, .middle = middle});
     }
 }
 
