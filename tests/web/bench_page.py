@@ -154,7 +154,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("segments", nargs="*", type=int, default=[10_000, 1_000_000], help="of each tree")
     parser.add_argument("--gpu", action="store_true", help="ask Chromium for the machine's GPU, and not SwiftShader")
-    parser.add_argument("--against", type=Path, help="another build of the page, to measure first")
+    parser.add_argument("--against", type=Path, help="another page with the same default scene, to measure first")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         trees = {count: Path(folder, f"tree-{count}.seg") for count in options.segments}

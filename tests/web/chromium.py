@@ -202,7 +202,7 @@ class Tab:
         for label in labels:
             place = self.find(label)[1:]
             self.drag(place, place)
-            self.caught_up()
+            self.redrawn()
 
     def key(self, key, modifiers=0, **more):
         code = key if len(key) > 1 else f"Digit{key}" if key.isdigit() else f"Key{key.upper()}" if key.isalpha() else ""

@@ -111,7 +111,7 @@ class PageCase(SiteCase):
         return tab.download(name)
 
     def export(self, tab, name, *menus):
-        tab.click(*menus)
+        tab.click(*(() if menus[0] in tab.labels() else ("More",)), *menus)
         tab.find("Cancel")
         tab.key("Enter")
         return tab.download(name)

@@ -91,7 +91,7 @@ class KeepingTest(PageCase):
     def test_an_export_may_have_the_name_of_the_open_file(self):
         self.native("convert", self.arm, "-o", self.folder / "wire.vtk")
         tab = self.served("wire.vtk")
-        self.assertIn(b"LINES", self.export(tab, "wire.vtk", "Export", "VTK"))
+        self.assertIn(b"CELLS 2", self.export(tab, "wire.vtk", "Export", "VTK"))
 
     def test_a_shared_page_shows_what_the_sender_saw(self):
         def finished(tab):
@@ -104,6 +104,7 @@ class KeepingTest(PageCase):
         plain = finished(self.served(size=size))
         sender = self.served(more="&color-by=radius&scale-bar&line-width=40&unit-name=px&skeleton=0", size=size)
         sender.resize((800, 700), 1)
+        sender.find("Sculpt")
         sender.click("View", "Ground")
         page = self.folder / "shared.html"
         page.write_bytes(self.export(sender, "arm.html", "File", "Share"))

@@ -281,11 +281,11 @@ class PageTest(PageCase):
         self.assertLess(math.dist(view()[1], target), 1e-3)
 
     def test_a_long_job_shows_progress_and_can_be_cancelled(self):
-        tab = self.served()
+        tab = self.served(size=(800, 500))
         tab.click("Export", "STL")
         tab.type_in("Cell", "0.0015")
         tab.click("Export")
-        tab.find("Making arm.stl")
+        tab.find("Exporting arm.stl")
         tab.click("Cancel")
         tab.find("Cancelled: arm.stl")
 

@@ -133,7 +133,9 @@ class TouchTest(PageCase):
         tab = self.phone(SIDEWAYS)
         self.choose(tab, "Export", "STL")
         self.assertNotIn("Thin branches", tab.labels())
-        tab.swipe((200, 300), (200, 60))
+        tab.find("Cancel")
+        for _ in range(2):
+            tab.swipe((200, 300), (200, 60))
         tab.find("Thin branches")
         for _ in range(2):
             tab.swipe((200, 100), (200, 320))
