@@ -347,8 +347,9 @@ class PageTest(PageCase):
         for name in ("שלום", "עולם", "سلام", "????"):
             self.write("named.seg", f"segmarch 2\ngroup {name}\nnode 1 0 0 0 0.01\n")
             tab = self.served("named.seg", size=(820, 300))
+            tab.click("Groups")
             tab.redrawn()
-            _, x, y = tab.find(name)
+            _, _, y = tab.find(name)
             row = picture(tab.screenshot()).convert("L").crop((20, int(y) - 8, 150, int(y) + 8))
             shown.append(row.point(lambda level: level > 150).tobytes())
         self.assertEqual(len(set(shown)), len(shown))

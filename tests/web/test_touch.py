@@ -38,7 +38,7 @@ class TouchTest(PageCase):
         x, y = tab.find("Edit")[1:]
         for label in labels:
             for _ in range(10):
-                if label not in tab.labels():
+                if not any(label in shown for shown in tab.labels()):
                     tab.swipe((x, y + 200), (x, y + 20))
             tab.tap(label)
 
