@@ -90,7 +90,8 @@ static Coarseness *coarseness_of(LiveView *view)
     return view->phase == LIVE_PHASE_QUICK ? &view->of_view : &view->of_edit;
 }
 
-// One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen.
+// One slow frame may only be a hiccup, such as the driver's first use of a shader, so it takes two to coarsen. With
+// many parts a frame can take seconds, and one such is enough.
 static void adjust_coarseness(LiveView *view)
 {
     Coarseness *coarseness = coarseness_of(view);
@@ -98,7 +99,9 @@ static void adjust_coarseness(LiveView *view)
     goal *= clamp(coarseness->value / 3, 1, view->has_many_parts ? 3 : 1.2); // Trade frame rate for detail.
     double ratio = phase_seconds(view) / goal;
     bool slow = ratio > 1.1;
-    if ((slow && coarseness->was_slow) || ratio < 0.75)
+    if (view->has_many_parts && ratio > 16)
+        coarseness->value = min_of(coarseness->value * 4, MOST_COARSENESS);
+    else if ((slow && coarseness->was_slow) || ratio < 0.75)
         coarseness->value = clamp(coarseness->value * clamp(pow(ratio, 0.4), 0.85, 2), 1, MOST_COARSENESS);
     coarseness->was_slow = slow;
 }
@@ -115,7 +118,9 @@ void live_start_edit(LiveView *view)
 {
     double work = redraw_work(&view->redraw),
            seconds = work * min_of(view->seconds_per_work[0], view->seconds_per_work[1]);
-    bool is_slow = !is_small(view, work) && (seconds > SHARP_SECONDS || view->edits_abandoned >= 2);
+    // Even a few tiles can be too slow to finish between two moves, if thousands of clusters reach them.
+    bool is_slow =
+        is_small(view, work) ? view->edits_abandoned >= 3 : seconds > SHARP_SECONDS || view->edits_abandoned >= 2;
     // Occlusion reaches far from a large thing, and would stay behind as a stain.
     bool is_large = tile_mask_share(&view->redraw.stale[STALE_LIGHT]) > LARGE_EDIT_SHARE;
     if (is_large)
