@@ -102,7 +102,7 @@ static bool meet_budget(Maker *maker, Progress progress)
                      maker->error))
         return false;
     if (fabs(report->volume / full.volume - 1) > 0.01)
-        warnings_add(maker->warnings, "in %u triangles, the mesh has %.2g%% %s volume than in all %u",
+        warnings_add(maker->warnings, "in %u triangles, the mesh has %.1f%% %s volume than in all %u",
                      report->triangles, 100 * fabs(report->volume / full.volume - 1),
                      report->volume < full.volume ? "less" : "more", full.triangles);
     return true;

@@ -404,8 +404,10 @@ bool reduce_mesh(Reduction job, Progress progress, Error *error)
         ok = progress_check(progress, (double)(start - before) / (start - job.most_triangles), error) &&
              (run_pass(&reducer) || error_out_of_memory(error)) &&
              (mesh->report.triangles < before ||
-              error_set(error, "the mesh cannot keep its pieces and holes in %u triangles; %u would do",
-                        job.most_triangles, before));
+              error_set(
+                  error,
+                  "the mesh cannot keep its pieces and holes in %u triangles; that takes %u, and its shape takes more",
+                  job.most_triangles, before));
     }
     corner_lists_release(&reducer.lists);
     free(reducer.points);
