@@ -349,7 +349,7 @@ class PageTest(PageCase):
             tab = self.served("named.seg", size=(820, 300))
             tab.click("Groups")
             tab.redrawn()
-            _, _, y = tab.find(name)
+            _, _, y = tab.find(f"Hide {name}")
             row = picture(tab.screenshot()).convert("L").crop((20, int(y) - 8, 150, int(y) + 8))
             shown.append(row.point(lambda level: level > 150).tobytes())
         self.assertEqual(len(set(shown)), len(shown))

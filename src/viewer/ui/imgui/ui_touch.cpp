@@ -20,8 +20,13 @@ struct {
 struct {
     uint32_t id, shown_id;
     Message label;
-    ImGuiTextBuffer text;
 } field;
+
+ImGuiTextBuffer &field_text()
+{
+    static ImGuiTextBuffer text;
+    return text;
+}
 
 // A menu's item would run at the end of any swipe. The colour picker is the one popup that can be moved.
 bool is_menu(const ImGuiWindow *window)
@@ -136,18 +141,18 @@ void note_field(uint32_t id, const char *label, const char *text)
 {
     field.id = id;
     (void)snprintf(field.label.text, sizeof field.label.text, "%s", label + strspn(label, "#"));
-    field.text.clear();
-    field.text.append(text);
+    field_text().clear();
+    field_text().append(text);
 }
 
 void update_keyboard(Window *window)
 {
     uint32_t wanted = is_touch ? field.id : 0;
     if (window && wanted != field.shown_id)
-        window_show_keyboard(window, wanted ? field.label.text : nullptr, field.text.c_str());
+        window_show_keyboard(window, wanted ? field.label.text : nullptr, field_text().c_str());
     field.shown_id = wanted;
     field.id = 0;
-    field.text.clear();
+    field_text().clear();
 }
 
 } // namespace touch
