@@ -89,6 +89,7 @@ typedef struct {
     uint32_t first, end;
     double least, most;               // of its own field
     double least_before, most_before; // of the field before it
+    double lead;                      // the least by which its own field is below that
     double band;                      // as in ShapeGroup, but for this extent; negative if it does not count at all
 } Stage;
 
@@ -105,7 +106,7 @@ static void find_bands(Stage *stages, uint32_t count)
             stage->band = -1;
             continue;
         }
-        needed = stage->group->cut || stage->least_before < min_of(stage->most, band) + soft;
+        needed = stage->group->cut || (stage->least_before < min_of(stage->most, band) + soft && !(stage->lead > soft));
         stage->band = band += needed ? soft : 0;
     }
 }
@@ -147,8 +148,10 @@ static void narrow(const LocalField *whole, const Extent *extent, LocalField *fi
         if (whole->cancels)
             local_group_cancel(&local, joints);
         LinearBounds own = local_group_bounds(&local);
-        stages[stage_count++] = (Stage){
-            local.group, field->count, field->count + local.count, own.least, own.most, bounds.least, bounds.most, 0};
+        double lead = bounds.low - own.high - extent_tilt(extent, vec3_sub(bounds.gradient, own.gradient));
+        stages[stage_count++] = (Stage){local.group, field->count, field->count + local.count,
+                                        own.least,   own.most,     bounds.least,
+                                        bounds.most, lead,         0};
         field->count += local.count;
         bounds = (local.group->cut ? bound_cut : bound_smooth_min)(bounds, own, local.group->soft, extent);
     }

@@ -169,6 +169,31 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
                            (uint8_t)kind,       false};
 }
 
+// Only the distance, which is quicker.
+static inline double distance_to(const Cone *cone, Vec3 p)
+{
+    if (cone->slab)
+        return slab_distance(p, cone->slab);
+    Vec3 from_start = vec3_sub(p, cone->start);
+    double along = vec3_dot(from_start, cone->axis);
+    Vec3 across = vec3_step(from_start, cone->axis, -along);
+    double across_sq = vec3_dot(across, across);
+    double nearest = clamp(cone->sine == 0 ? along : along + cone->tangent * sqrt(across_sq), 0, cone->length);
+    return sqrt(across_sq + (along - nearest) * (along - nearest)) - cone->radius - nearest * cone->sine;
+}
+
+static inline uint32_t nearest_part(Run run, Vec3 p)
+{
+    uint32_t best = run.first->part;
+    double least = INFINITY;
+    for (const LocalPart *part = run.first; part < run.end && run.end > run.first + 1; part++) {
+        double distance = distance_to(&run.cones[part->part], p);
+        best = distance < least ? part->part : best;
+        least = min_of(distance, least);
+    }
+    return best;
+}
+
 static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
 {
     const double least_blend = 1e-4; // of the radius; a narrower fillet is a crease
@@ -180,13 +205,7 @@ static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
         for (const LocalPart *part = run.first; part < run.end; part++)
             rank(ranking, surface_of(nearest_of(run.cones, part->part, p), kind));
     } else {
-        Nearest best = nearest_of(run.cones, run.first->part, p);
-        for (const LocalPart *part = run.first + 1; part < run.end; part++) {
-            Nearest nearest = nearest_of(run.cones, part->part, p);
-            if (nearest.reach - nearest.radius < best.reach - best.radius)
-                best = nearest;
-        }
-        ranking->surfaces[ranking->count++] = surface_of(best, kind);
+        ranking->surfaces[ranking->count++] = surface_of(nearest_of(run.cones, nearest_part(run, p), p), kind);
     }
 }
 
@@ -278,6 +297,11 @@ static inline void rank_field(Ranking *ranking, const LocalField *field, const C
 
 SmoothSurface smooth_surface_at(const LocalField *field, const Cone *cones, Vec3 p)
 {
+    const Shape *shape = field->shape;
+    if (shape->group_count == 1 && shape->groups[0].blend == 0 && field->count > 0 && field->planes == 0) {
+        Run run = {shape, cones, field->parts, field->parts + field->count};
+        return surface_of(nearest_of(cones, nearest_part(run, p), p), SURFACE_SOLID);
+    }
     Ranking ranking;
     ranking.surfaces[0] = (SmoothSurface){.value = INFINITY};
     ranking.count = 0;

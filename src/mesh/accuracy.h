@@ -22,9 +22,10 @@ static inline double accuracy_tolerance(const Accuracy *accuracy, double radius,
 }
 
 // The largest cell whose triangles are mostly within the tolerance. A chord of length c sags by c² / (8 radius), and
-// few of a cell's edges are longer than half of it. A tube that is thicker than the cell always holds grid points.
+// few of a cell's edges are longer than half of it. A tube holds an unbroken chain of the cells' corners and
+// centres so long as its radius is more than half the diagonal of their faces.
 static inline double accuracy_cell(const Accuracy *accuracy, double radius, bool is_cut)
 {
     double tolerance = min_of(accuracy_tolerance(accuracy, radius, is_cut), accuracy->search_error);
-    return min_of(1.2 * radius, 2 * sqrt(8 * radius * tolerance));
+    return min_of(1.35 * radius, 2.6 * sqrt(8 * radius * tolerance));
 }

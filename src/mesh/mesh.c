@@ -100,7 +100,7 @@ static AttemptOutcome attempt(Mesher *mesher, Progress progress, Mesh *mesh, Err
 {
     mesher->accuracy = plan_accuracy(&mesher->plan, &mesher->options, mesher->tightening);
     ProgressStage making = {progress, 0, 0.9}, checking = {progress, 0.9, 1};
-    SurfaceRequest request = {mesher->work.shape, mesher->accuracy, plan_reach(&mesher->plan), &mesher->options,
+    SurfaceRequest request = {mesher->work.shape, mesher->accuracy, plan_reach(&mesher->plan),
                               progress_of_stage(&making)};
     surface_release(&mesher->surface);
     SurfaceOutcome outcome = surface_make(request, &mesher->surface, error);

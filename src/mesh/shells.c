@@ -79,7 +79,8 @@ static void find_crumbs(Shell *shells, uint32_t count, const Accuracy *accuracy)
     for (Shell *shell = shells; shell < shells + count; shell++) {
         shell->is_crumb = 2 * fabs(shell->volume) < CRUMB_THICKNESS * accuracy->thinnest * shell->area &&
                           fabs(shell->volume) < CRUMB_VOLUME * volume;
-        shell->is_speck = shell->is_crumb && fabs(shell->volume) < pow(accuracy->thinnest, 3);
+        shell->is_speck =
+            (shell->is_crumb || shell->volume < 0) && fabs(shell->volume) < pow(2 * accuracy->thinnest, 3);
     }
 }
 

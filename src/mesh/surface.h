@@ -16,7 +16,6 @@ typedef struct {
     const Shape *shape;
     Accuracy accuracy;
     double reach; // the surface is within this of the origin along each axis
-    const MeshOptions *options;
     Progress progress;
 } SurfaceRequest;
 

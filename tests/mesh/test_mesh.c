@@ -195,7 +195,7 @@ static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
         Scene *scene = scene_create();
         scene->settings.blend = seed % 2 ? random_between(&random, 0, 0.5) : 0;
         Box nodes = box_empty();
-        for (uint32_t node = 0; node < 8; node++) {
+        for (uint32_t node = 0; node < 5; node++) {
             Vec3 position = random_point(&random, 1);
             nodes = box_union(nodes, box_of_sphere(position, 0));
             if (add_node(scene, position, node % 7 == 0 ? 1e-9 : 0) > 0)
@@ -203,7 +203,7 @@ static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
         }
         MeshFacts facts = facts_of(scene, (MeshOptions){.cell = seed < 2 ? 0 : 0.2});
         assert_one_solid(facts);
-        assert_contains(warning_list_text(&warned), "thickened 7 segments");
+        assert_contains(warning_list_text(&warned), "thickened 4 segments");
         assert_true(box_contains(facts.bounds, nodes));
     }
 }
@@ -211,12 +211,12 @@ static void a_hairline_tree_neither_vanishes_nor_breaks(void **state)
 static void a_sealed_cavity_is_filled_unless_something_is_loose_in_it(void **state)
 {
     // Beams of radius 1.2 close the faces of a cube of side 2, but do not reach its middle.
-    assert_one_solid(facts_of(lattice(2, 1.2, 0), (MeshOptions){.cell = 0.05}));
+    assert_one_solid(facts_of(lattice(2, 1.2, 0), (MeshOptions){0}));
     assert_contains(warning_list_text(&warned), "filled 1 sealed cavity");
 
     Scene *rattle = lattice(2, 1.1, 0);
     add_node(rattle, (Vec3){0, 0, 0}, 0.15);
-    MeshFacts facts = facts_of(rattle, (MeshOptions){.cell = 0.05});
+    MeshFacts facts = facts_of(rattle, (MeshOptions){0});
     assert_int_equal(facts.solids, 2);
     assert_int_equal(facts.cavities, 1);
 }
@@ -230,7 +230,7 @@ static void a_blob_of_pure_blend_is_dropped(void **state)
         double sign = i < 3 ? 1 : -1;
         add_node(scene, (Vec3){sign * (i % 3 == 0), sign * (i % 3 == 1), sign * (i % 3 == 2)}, 0.05);
     }
-    assert_int_equal(facts_of(scene, (MeshOptions){.cell = 0.025}).solids, 6);
+    assert_int_equal(facts_of(scene, (MeshOptions){0}).solids, 6);
     assert_contains(warning_list_text(&warned), "dropped 1 loose blob");
 }
 

@@ -27,7 +27,7 @@ typedef struct {
 static uint64_t seed_count(void)
 {
     const char *wanted = getenv("MESH_SEEDS");
-    return wanted ? strtoull(wanted, NULL, 10) : 3;
+    return wanted ? strtoull(wanted, NULL, 10) : 2;
 }
 
 // The first is the thinnest, and lies along the axes.

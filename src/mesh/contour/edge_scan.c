@@ -94,12 +94,12 @@ static bool is_negligible(const Edge *edge, const Crossing *in, const Crossing *
         return true;
     if (generation >= CREASE_GENERATIONS)
         return tangent_cosine(&a, &b) > -0.8;
-    return tangents_agree(&a, &b) && (edge->leaf.kind != CELL_THIN || depth < LEAST_GRAZE * octree->accuracy.thinnest);
+    return tangents_agree(&a, &b) && (edge->leaf.kind < CELL_THIN || depth < LEAST_GRAZE * octree->accuracy.thinnest);
 }
 
 static void scan_edge(Scan *scan, const Edge *edge)
 {
-    bool is_thin = edge->leaf.kind == CELL_THIN;
+    bool is_thin = edge->leaf.kind >= CELL_THIN;
     scan->edge = edge;
     scan->along = vec3_sub(edge->to, edge->from);
     scan->length = vec3_length(scan->along);

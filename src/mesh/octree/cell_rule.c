@@ -9,7 +9,7 @@
 
 #include "field/shape/part.h"
 
-#define SMALLEST_CELL 0.3 // of the least radius: where the search for topology stops, if that is finer than promised
+#define SMALLEST_CELL 0.7 // of the least radius: where the search for topology stops, if that is finer than promised
 #define NO_ASCENT 0.36    // the length of a mean of three normals, below which they may enclose a rod or a tunnel
 #define WALL_SAG 3.0      // the most that the cell's reach, squared and over the radius, may be of a wall's thickness
 #define RIM_REACH 8.0     // the most that it may be itself, at the wall's rim
@@ -146,6 +146,12 @@ static bool is_too_thin(const Survey *survey, const Sheet *a, const Sheet *b)
     return false;
 }
 
+static bool is_tight(const Survey *survey, const Sheet *a, const Sheet *b)
+{
+    double tilt = vec3_length(vec3_add(a->normal, b->normal));
+    return tilt < 0.5 && 2 * half_thickness(a, b) - tilt * survey->reach < 2.5 * survey->tolerance;
+}
+
 static CellKind judge_sheets(const Survey *survey, bool may_divide)
 {
     CellKind kind = survey->blends ? CELL_CREASED : CELL_SMOOTH;
@@ -153,7 +159,8 @@ static CellKind judge_sheets(const Survey *survey, bool may_divide)
     for (const Sheet *a = survey->sheets; a < end; a++) {
         for (const Sheet *b = a + 1; b < end; b++) {
             double cosine = vec3_dot(a->normal, b->normal);
-            kind = cosine < -0.4 || kind == CELL_THIN ? CELL_THIN : CELL_CREASED;
+            CellKind own = cosine > -0.4 ? CELL_CREASED : is_tight(survey, a, b) ? CELL_TIGHT : CELL_THIN;
+            kind = own > kind ? own : kind;
             if (!may_divide || cosine > 0)
                 continue;
             if (may_pinch_out(survey, a, b) || (cosine < -0.95 && is_too_thin(survey, a, b)))
@@ -168,7 +175,7 @@ static CellKind judge_sheets(const Survey *survey, bool may_divide)
                     return CELL_BRANCH;
         }
     }
-    return !survey->is_full ? kind : may_divide ? CELL_BRANCH : CELL_THIN;
+    return !survey->is_full ? kind : may_divide ? CELL_BRANCH : CELL_TIGHT;
 }
 
 static double thinnest_wall(const Survey *survey)
@@ -201,7 +208,7 @@ CellVerdict cell_rule(const Octree *octree, const LocalField *field, Cube cube)
     if (size > accuracy->cell || (size > survey.cell && may_divide))
         return (CellVerdict){CELL_BRANCH, survey.tolerance, INFINITY};
     if (size > survey.cell) // The survey stopped short.
-        return (CellVerdict){CELL_THIN, survey.tolerance, INFINITY};
+        return (CellVerdict){CELL_TIGHT, survey.tolerance, INFINITY};
     for (uint32_t i = 0; field->planes >> i; i++) {
         ScenePlane plane = field->shape->planes[i];
         if (field->planes >> i & 1)
@@ -209,7 +216,7 @@ CellVerdict cell_rule(const Octree *octree, const LocalField *field, Cube cube)
     }
     if (survey.blends)
         survey_blend(&survey, octree, field, cube);
-    may_divide = may_divide && size > min_of(1.5 * accuracy->thinnest, SMALLEST_CELL * survey.least_radius);
+    may_divide = may_divide && size > min_of(2.2 * accuracy->thinnest, SMALLEST_CELL * survey.least_radius);
     CellKind kind = judge_sheets(&survey, may_divide);
-    return (CellVerdict){kind, survey.tolerance, kind == CELL_THIN ? thinnest_wall(&survey) : INFINITY};
+    return (CellVerdict){kind, survey.tolerance, kind >= CELL_THIN ? thinnest_wall(&survey) : INFINITY};
 }

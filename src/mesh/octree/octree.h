@@ -16,6 +16,7 @@ typedef enum {
     CELL_SMOOTH,  // it has one smooth surface
     CELL_CREASED, // it may have creases
     CELL_THIN,    // it may have a wall or a gap that is thinner than itself
+    CELL_TIGHT,   // or so thin that a mesh within the tolerance could pass through it
 } CellKind;
 
 // What a LocalField needs. Neighbouring cells with the same parts usually share one.

@@ -7,7 +7,8 @@ enum { MOST_STEPS = 10 };
 
 Tangent tangent_of(const Shape *shape, const SmoothSurface *surface)
 {
-    Vec3 normal = vec3_normalize(surface->gradient);
+    bool is_unit = fabs(vec3_dot(surface->gradient, surface->gradient) - 1) < 1e-9;
+    Vec3 normal = is_unit ? surface->gradient : vec3_normalize(surface->gradient);
     uint32_t id = surface->kind == SURFACE_PLANE                      ? PLANE_IDS | surface->source
                   : shape_group_of(shape, surface->source)->blend > 0 ? GROUP_IDS | shape->parts[surface->source].group
                                                                       : surface->source;
@@ -26,7 +27,7 @@ Vertex vertex_on(const Octree *octree, Leaf leaf, Vec3 p, const SmoothSurface *s
                      .cell = (float)leaf_size(octree, leaf),
                      .tube_end = NO_INDEX,
                      .rank = (uint8_t)rank,
-                     .is_thin = leaf.kind == CELL_THIN};
+                     .is_thin = leaf.kind == CELL_TIGHT};
     for (int i = 0; i < rank; i++) {
         vertex.tangents[i] = tangent_of(octree->shape, &surfaces[i]);
         vertex.flats |= (uint8_t)(surfaces[i].is_flat << i);

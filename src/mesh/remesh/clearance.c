@@ -68,7 +68,7 @@ static bool is_apart(const Facet *facet, Hull other, double gap)
 }
 
 // The corners of `facet` that `other` lacks.
-static Hull unshared(const Facet *facet, const Facet *other, Vec3 buffer[3])
+static inline Hull unshared(const Facet *facet, const Facet *other, Vec3 buffer[3])
 {
     int count = 0;
     for (int i = 0; i < 3; i++) {
@@ -77,6 +77,43 @@ static Hull unshared(const Facet *facet, const Facet *other, Vec3 buffer[3])
             buffer[count++] = facet->corners[i];
     }
     return (Hull){buffer, count};
+}
+
+static inline double taxicab_length(Vec3 v)
+{
+    return fabs(v.x) + fabs(v.y) + fabs(v.z);
+}
+
+// The usual case, in short: `other` is beyond one of the facet's edges, in its plane. Rounding can turn a short edge a
+// long way, so a point must be the further beyond it the further it is from that edge's start.
+static inline bool is_beside(const Facet *facet, Hull other, int shared, double gap)
+{
+    for (int i = 0; i < 3; i++) {
+        int next = i == 2 ? 0 : i + 1;
+        if (shared >= 0 && shared != i && shared != next)
+            continue;
+        Vec3 start = facet->corners[shared >= 0 ? shared : i], side = vec3_sub(facet->corners[next], facet->corners[i]);
+        Vec3 outward = vec3_cross(side, facet->normal);
+        double length = taxicab_length(side);
+        bool is_beyond = true;
+        for (int j = 0; j < other.count; j++) {
+            Vec3 offset = vec3_sub(other.points[j], start);
+            is_beyond &= vec3_dot(offset, outward) > gap * (length + (shared >= 0 ? taxicab_length(offset) : 0));
+        }
+        if (is_beyond)
+            return true;
+    }
+    return false;
+}
+
+// A corner of `facet` that `other` has too, or -1.
+static inline int shared_corner(const Facet *facet, const Facet *other)
+{
+    for (int i = 0; i < 3; i++)
+        if (facet->vertices[i] == other->vertices[0] || facet->vertices[i] == other->vertices[1] ||
+            facet->vertices[i] == other->vertices[2])
+            return i;
+    return -1;
 }
 
 // Triangles with a vertex in common meet elsewhere only if the far edge of one meets the other. With an edge in common
@@ -90,9 +127,12 @@ bool facets_are_clear(const Facet *a, const Facet *b, double gap)
     double cosine = vec3_dot(a->normal, b->normal);
     if (of_b.count == 1 && cosine > 0)
         return true;
-    if (apart_along((Hull){a->corners, 1}, of_b, a->normal, gap))
+    if (of_b.count > 1 && is_beside(a, of_b, of_b.count == 2 ? shared_corner(a, b) : -1, gap))
         return true;
     Hull of_a = unshared(a, b, buffers[0]);
+    if ((of_b.count > 1 && is_beside(b, of_a, of_b.count == 2 ? shared_corner(b, a) : -1, gap)) ||
+        apart_along((Hull){a->corners, 1}, of_b, a->normal, gap))
+        return true;
     if (of_b.count == 1)
         return false;
     if (apart_along((Hull){b->corners, 1}, of_a, b->normal, gap))

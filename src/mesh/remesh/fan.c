@@ -1,6 +1,6 @@
 #include "mesh/remesh/fan.h"
 
-#define RISKY_FACING 0.4 // below this, faces can fold over each other
+#define RISKY_FACING 0.1 // below this, faces can fold over each other
 
 static void add_rim(const Patch *patch, Fan *fan, uint32_t corner, uint32_t steps)
 {
@@ -140,8 +140,8 @@ static bool may_cross(const Patch *patch, const Fan *fan)
 
 bool fan_commit(Patch *patch, const Fan *fan, EditCheck check)
 {
-    double gap = check == CHECK_CROSSING_ONLY ? 0 : patch->accuracy->gap;
-    bool checks = check != CHECK_WHERE_THIN || may_cross(patch, fan);
+    double gap = check >= CHECK_CROSSING_ONLY ? 0 : patch->accuracy->gap;
+    bool checks = check == CHECK_WHERE_THIN ? may_cross(patch, fan) : check != CHECK_NOTHING;
     if (fan->height < 1.01 * gap || (checks && !patch_allows(patch, &fan->swap, gap)) || !patch_reserve(patch))
         return false;
     if (!fan->is_on_rim)

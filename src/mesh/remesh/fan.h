@@ -47,6 +47,7 @@ typedef enum {
     CHECK_WHERE_THIN, // elsewhere patch_check finds the rare crossing
     CHECK_ALWAYS,
     CHECK_CROSSING_ONLY, // the new faces may be suspects
+    CHECK_NOTHING,       // for faces that cross already
 } EditCheck;
 
 // Makes the edit, unless faces would be too thin or too near others.

@@ -182,9 +182,8 @@ static bool cut_any(Patch *patch, uint32_t face)
     return false;
 }
 
-bool folds_remove(Patch *patch)
+void folds_remove(Patch *patch)
 {
-    uint32_t start = patch->edits;
     for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
         uint32_t before = patch->edits;
         for (uint32_t face = 0; face < patch->face_count; face++)
@@ -193,5 +192,4 @@ bool folds_remove(Patch *patch)
         if (patch->edits == before)
             break;
     }
-    return patch->edits > start;
 }

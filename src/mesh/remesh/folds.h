@@ -4,5 +4,5 @@
 
 #include "mesh/remesh/patch.h"
 
-// Whether it changed anything. The new faces cross no others, but may be suspects.
-bool folds_remove(Patch *patch);
+// The new faces cross no others, but may be suspects.
+void folds_remove(Patch *patch);

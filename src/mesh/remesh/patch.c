@@ -26,6 +26,14 @@ static inline bool small_boxes_overlap(const SmallBox *a, const SmallBox *b)
     return overlap;
 }
 
+static inline bool small_box_holds(const SmallBox *outer, const SmallBox *inner)
+{
+    bool holds = true;
+    for (int axis = 0; axis < 3; axis++)
+        holds &= (outer->low[axis] <= inner->low[axis]) & (inner->high[axis] <= outer->high[axis]);
+    return holds;
+}
+
 static inline void small_box_add(SmallBox *box, const SmallBox *other)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -288,6 +296,8 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags)
         patch->boxes[0][index] = small_box_of(facet_box(facet));
         for (int level = 1; level < BOX_LEVELS; level++) {
             SmallBox *box = &patch->boxes[level][index >> 3 * level];
+            if (!is_extra && small_box_holds(box, &patch->boxes[0][index]))
+                break;
             *box = is_extra && (index >> 3 * level) << 3 * level == index ? NO_BOX : *box;
             small_box_add(box, &patch->boxes[0][index]);
         }
@@ -298,12 +308,11 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags)
 }
 
 // A pair is tested from the earlier of its unchecked faces.
-static bool check_face(Patch *patch, uint32_t index)
+static void check_face(Patch *patch, uint32_t index)
 {
     double gap = patch->accuracy->gap;
     PatchFace *face = &patch->faces[index];
     Facet facet = patch_facet(patch, index);
-    bool is_sound = true;
     if (facet_height(&facet) < gap)
         face->triangle.flags |= IS_SUSPECT;
     FaceWalk walk;
@@ -313,23 +322,28 @@ static bool check_face(Patch *patch, uint32_t index)
         if (found <= index && other->own && !(other->triangle.flags & IS_CHECKED))
             continue;
         Facet near = patch_facet(patch, found);
-        if (facets_are_clear(&facet, &near, gap))
-            continue;
-        face->triangle.flags |= IS_SUSPECT;
-        other->triangle.flags |= IS_SUSPECT;
-        is_sound = is_sound && (!(face->is_new || other->is_new) || facets_are_clear(&facet, &near, 0));
+        if (!facets_are_clear(&facet, &near, gap)) {
+            face->triangle.flags |= IS_SUSPECT;
+            other->triangle.flags |= IS_SUSPECT;
+        }
     }
-    return is_sound;
 }
 
-bool patch_check(Patch *patch)
+void patch_check(Patch *patch)
 {
-    bool is_sound = true;
     patch_tighten(patch);
     for (uint32_t face = 0; face < patch->face_count; face++)
         if (patch_owns(patch, face) && !(patch->faces[face].triangle.flags & IS_CHECKED))
-            is_sound = check_face(patch, face) && is_sound;
+            check_face(patch, face);
     for (uint32_t face = 0; face < patch->face_count; face++)
         patch->faces[face].triangle.flags |= patch->faces[face].own ? IS_CHECKED : 0;
-    return is_sound;
+}
+
+bool patch_face_is_clear(const Patch *patch, uint32_t face, double gap)
+{
+    Swap swap;
+    swap.removed[0] = face;
+    swap.added[0] = patch_facet(patch, face);
+    swap.removed_count = swap.added_count = 1;
+    return facet_height(swap.added) >= gap && patch_allows(patch, &swap, gap);
 }

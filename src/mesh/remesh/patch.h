@@ -140,6 +140,8 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags);
 // Shrinks the boxes, which edits only grow.
 void patch_tighten(Patch *patch);
 
-// Checks each own face that is not IS_CHECKED against its neighbours, and marks the suspects. False if a new face
-// crosses another.
-bool patch_check(Patch *patch);
+// Checks each own face that is not IS_CHECKED against its neighbours, and marks the suspects.
+void patch_check(Patch *patch);
+
+// Whether a face is at least `gap` high, and that far from the others.
+bool patch_face_is_clear(const Patch *patch, uint32_t face, double gap);

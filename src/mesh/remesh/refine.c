@@ -127,10 +127,10 @@ static bool find_split(Patch *patch, const Fan *fan, const Chord *chord, double 
 }
 
 // A sliver beside the edge tilts when it is split. Flips mend that later, so only a fold is refused.
-static bool commit_unless_folded(Patch *patch, Fan *fan, const Vertex *apex, EditCheck check)
+static bool commit_unless_folded(Patch *patch, Fan *fan, const Vertex *apex)
 {
     return fan_fill_around(patch, fan, apex) && (fan->facing > 0.2 || fan_faces_outward(patch, fan)) &&
-           fan_commit(patch, fan, check);
+           fan_commit(patch, fan, CHECK_WHERE_THIN);
 }
 
 static bool split(Patch *patch, uint32_t corner, double at)
@@ -140,7 +140,7 @@ static bool split(Patch *patch, uint32_t corner, double at)
     Chord chord = chord_at(patch, corner);
     return chord_length(&chord) > SHORTEST_SPLIT * min_of(chord.ends[0]->tolerance, chord.ends[1]->tolerance) &&
            fan_across_edge(patch, corner, &fan) && find_split(patch, &fan, &chord, at, &vertex) &&
-           commit_unless_folded(patch, &fan, &vertex, CHECK_WHERE_THIN);
+           commit_unless_folded(patch, &fan, &vertex);
 }
 
 // Splits the edge that sags most, if that is over `least`.
@@ -196,7 +196,7 @@ static bool insert(Patch *patch, uint32_t face, Vertex *vertex)
         if (old->rank < vertex->rank && vertices_share(old, vertex, shared) == old->rank &&
             fan_around_vertex(patch, patch_vertex_at(patch, 3 * face, nearest), &fan) &&
             fan_fill_around(patch, &fan, vertex) && fan_faces_outward(patch, &fan) &&
-            fan_commit(patch, &fan, CHECK_ALWAYS))
+            fan_commit(patch, &fan, CHECK_WHERE_THIN))
             return true;
     }
     uint32_t side = sides[1] < sides[0];
@@ -204,7 +204,7 @@ static bool insert(Patch *patch, uint32_t face, Vertex *vertex)
     for (uint32_t i = 0; i < 3; i++)
         if (vec3_distance(vertex->position, vertex_at(patch, 3 * face, i)->position) < 0.3 * vertex->tolerance)
             return false;
-    return fan_across_edge(patch, 3 * face + side, &fan) && commit_unless_folded(patch, &fan, vertex, CHECK_ALWAYS);
+    return fan_across_edge(patch, 3 * face + side, &fan) && commit_unless_folded(patch, &fan, vertex);
 }
 
 // The surfaces at a face's corners. Returns how many, or 0 if one of them is at all three.
@@ -276,7 +276,7 @@ static bool split_middle(Patch *patch, uint32_t face, Vec3 start)
     if (!probe_project(&patch->cursor, start, &(Target){.furthest = 0.5 * facet_height(&facet)}, &vertex))
         return false;
     inherit(&vertex, vertex_at(patch, 3 * face, 0), vertex_at(patch, 3 * face, 1));
-    return commit_unless_folded(patch, &fan, &vertex, CHECK_WHERE_THIN);
+    return commit_unless_folded(patch, &fan, &vertex);
 }
 
 // By how much the faces exceed the tolerance, when measured in full.

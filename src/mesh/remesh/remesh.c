@@ -4,6 +4,7 @@
 //
 // Shaping keeps the vertices on the surface: it collapses edges (collapse.c), and flips and splits them (refine.c).
 // Finishing moves them off it to keep the volume (fit.c), measures each face, and refines those that are too far out.
+// Both end by removing folds (folds.c) and mending the faces that floats could not hold (untangle.c).
 //
 // Each round divides space into patches (partition.c), which threads edit independently. What lies on a seam waits for
 // the next round, which has its seams elsewhere and larger patches.
@@ -18,7 +19,7 @@
 #include "mesh/remesh/untangle.h"
 
 enum { SHAPING_ROUNDS = 2, MOST_ROUNDS = 8, MOST_PASSES = 24, SPLITTING_PASSES = 10, MOST_REPAIRS = 10 };
-enum { PATCH_FACES = 3000, BATCH_FACES = 200000, MOST_BATCH = 64, CHUNK = 1024 };
+enum { LEAST_PATCH = 3000, MOST_PATCH = 16000, BATCH_FACES = 200000, MOST_BATCH = 64, CHUNK = 1024 };
 
 static void shape_patch(Patch *patch)
 {
@@ -81,6 +82,15 @@ typedef struct {
     uint8_t goal; // IS_SHAPED or IS_FINISHED
 } Task;
 
+static bool has_new_crossing(const Patch *patch)
+{
+    for (uint32_t face = 0; face < patch->face_count; face++)
+        if (patch_owns(patch, face) && patch->faces[face].is_new && patch->faces[face].triangle.flags & IS_SUSPECT &&
+            !patch_face_is_clear(patch, face, 0))
+            return true;
+    return false;
+}
+
 // Edits seldom cause a crossing. So it is faster to check only the result, and to start again with a check of each edit
 // if that fails.
 static Patch edit_patch(Task task)
@@ -90,13 +100,15 @@ static Patch edit_patch(Task task)
         patch.is_careful = is_careful;
         if (!patch.failed)
             (task.goal == IS_SHAPED ? shape_patch : finish_patch)(&patch);
-        if (!patch.failed && !patch_check(&patch) && !is_careful) {
+        if (!patch.failed) {
+            folds_remove(&patch);
+            patch_check(&patch);
+            untangle(&patch);
+        }
+        if (!patch.failed && !is_careful && has_new_crossing(&patch)) {
             patch_release(&patch);
             continue;
         }
-        if (!patch.failed && folds_remove(&patch))
-            patch_check(&patch);
-        untangle(&patch);
         for (uint32_t face = 0; face < patch.face_count && !patch.failed; face++)
             if (patch_surrounds(&patch, face) &&
                 (task.goal == IS_SHAPED || patch.faces[face].triangle.flags & IS_MEASURED))
@@ -147,7 +159,8 @@ static bool run_round(Task task, WorkMesh *mesh, int round, Progress progress, E
 {
     Partition partition;
     PartitionOptions options = {task.octree->accuracy.gap, (uint32_t)round + 1, task.goal | IS_CHECKED,
-                                PATCH_FACES << (round <= SHAPING_ROUNDS ? 0 : round - SHAPING_ROUNDS)};
+                                (uint32_t)clamp(mesh->triangle_count / 16.0, LEAST_PATCH, MOST_PATCH)
+                                    << (round <= SHAPING_ROUNDS ? 0 : round - SHAPING_ROUNDS)};
     bool ok = partition_build(&partition, mesh, options) || error_out_of_memory(error);
     for (size_t first = 0, count; ok && first < partition.count; first += count) {
         Batch batch = {task, .cells = partition.kd_cells + first};

@@ -12,10 +12,10 @@ static bool collapse_any(Patch *patch, uint32_t face, EditCheck check)
                  kept = patch_vertex_at(patch, 3 * face, i / 2 + 1 + i % 2);
         const Vertex *vertex = patch_vertex(patch, gone);
         bool is_short = vec3_distance(vertex->position, patch_position(patch, kept)) < vertex->tolerance;
-        if ((is_short || check == CHECK_ALWAYS) && fan_around_vertex(patch, gone, &fan) &&
-            fan_may_fill_from(patch, &fan, kept) && fan_fill_from(patch, &fan, kept) &&
-            (is_short ||
-             (fan_passes_near(&fan, vertex->position, vertex->tolerance) && fan_faces_outward(patch, &fan))) &&
+        if (fan_around_vertex(patch, gone, &fan) && fan_may_fill_from(patch, &fan, kept) &&
+            fan_fill_from(patch, &fan, kept) &&
+            (is_short || (fan_passes_near(&fan, vertex->position, vertex->tolerance) &&
+                          (check != CHECK_ALWAYS || fan_faces_outward(patch, &fan)))) &&
             fan_commit(patch, &fan, check))
             return true;
     }
@@ -66,11 +66,7 @@ static bool nudge(Patch *patch, uint32_t index)
 // A neighbour's edit may have freed it.
 static bool is_clear_now(Patch *patch, uint32_t face)
 {
-    Swap swap;
-    swap.removed[0] = face;
-    swap.added[0] = patch_facet(patch, face);
-    swap.removed_count = swap.added_count = 1;
-    if (facet_height(swap.added) < patch->accuracy->gap || !patch_allows(patch, &swap, patch->accuracy->gap))
+    if (!patch_face_is_clear(patch, face, patch->accuracy->gap))
         return false;
     patch->faces[face].triangle.flags &= (uint8_t)~IS_SUSPECT;
     return true;
@@ -78,9 +74,14 @@ static bool is_clear_now(Patch *patch, uint32_t face)
 
 static bool mend(Patch *patch, uint32_t face)
 {
-    return is_clear_now(patch, face) || collapse_any(patch, face, CHECK_ALWAYS) || flip_any(patch, face) ||
-           collapse_any(patch, face, CHECK_CROSSING_ONLY) || nudge(patch, patch_vertex_at(patch, 3 * face, 0)) ||
-           nudge(patch, patch_vertex_at(patch, 3 * face, 1)) || nudge(patch, patch_vertex_at(patch, 3 * face, 2));
+    if (is_clear_now(patch, face) || collapse_any(patch, face, CHECK_ALWAYS) || flip_any(patch, face))
+        return true;
+    for (uint32_t corner = 0; corner < 3; corner++)
+        if (nudge(patch, patch_vertex_at(patch, 3 * face, corner)))
+            return true;
+    // Several suspects together may have no one edit that clears them, but each collapse leaves fewer.
+    return collapse_any(patch, face, CHECK_CROSSING_ONLY) ||
+           (!patch_face_is_clear(patch, face, 0) && collapse_any(patch, face, CHECK_NOTHING));
 }
 
 void untangle(Patch *patch)
