@@ -49,7 +49,9 @@ Offset probe_offset(Cursor *cursor, Vec3 p)
     if (!leaf.field)
         return (Offset){INFINITY, 1};
     SmoothSurface surface = cell_field_at(cursor->octree, leaf.field, p);
-    return (Offset){distance_of(&surface), tolerance_of(cursor->octree, &surface)};
+    double distance = distance_of(&surface);
+    return (Offset){fabs(distance) > fabs(surface.value) ? distance : surface.value,
+                    tolerance_of(cursor->octree, &surface)};
 }
 
 Vec3 probe_normal(Cursor *cursor, Vec3 p)

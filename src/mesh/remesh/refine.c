@@ -5,6 +5,7 @@
 
 #define SPLIT_SAG (1.15 * MOST_SAG)
 #define SHORTEST_SPLIT 1.5 // in tolerances
+enum { MOST_OBSTACLES = 8 };
 
 static const Vertex *vertex_at(const Patch *patch, uint32_t corner, uint32_t steps)
 {
@@ -320,32 +321,75 @@ static bool rearrange(Patch *patch, uint32_t face)
     return false;
 }
 
-// A vertex that is very near an edge makes every split of it fold a face. Collapses that vertex, and then splits.
-static bool force_split(Patch *patch, uint32_t corner, double at)
+// The far corner of the edge's face that would fold most if it were split, or NO_INDEX.
+static uint32_t find_obstacle(Patch *patch, uint32_t corner, double at)
 {
     Fan fan;
-    if (!fan_across_edge(patch, corner, &fan))
-        return false;
-    uint32_t a = fan.rim[2][0], b = fan.rim[0][0], apexes[2] = {fan.rim[0][1], fan.rim[2][1]};
-    Vec3 from = patch_position(patch, a), to = patch_position(patch, b);
-    uint32_t gone = apexes[distanceToSegment(patch_position(patch, apexes[1]), from, to) <
-                           distanceToSegment(patch_position(patch, apexes[0]), from, to)];
-    Vec3 p = patch_position(patch, gone);
-    if (distanceToSegment(p, from, to) > 0.3 * vec3_distance(from, to) || !fan_around_vertex(patch, gone, &fan))
-        return false;
-    uint32_t best = NO_INDEX;
-    double best_score = 0;
-    for (uint32_t i = 0; i < fan.rim_count; i++) {
-        if (fan_may_fill_from(patch, &fan, fan.rim[i][0]) && fan_fill_from(patch, &fan, fan.rim[i][0]) &&
-            fan.facing * fan.height > best_score) {
-            best = fan.rim[i][0];
-            best_score = fan.facing * fan.height;
+    Vertex vertex;
+    Chord chord = chord_at(patch, corner);
+    if (!fan_across_edge(patch, corner, &fan) || !find_split(patch, &fan, &chord, at, &vertex) ||
+        !fan_fill_around(patch, &fan, &vertex))
+        return NO_INDEX;
+    double facings[2] = {1, 1};
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 3; k++)
+            facings[i / 2] = min_of(facings[i / 2], vertex_alignment(fan_vertex(patch, &fan, &fan.swap.added[i], k),
+                                                                     fan.swap.added[i].normal));
+    return fan.rim[facings[1] < facings[0] ? 2 : 0][1];
+}
+
+static double greatest_sag(const Patch *patch, const Fan *fan)
+{
+    double most = 0;
+    for (const Facet *facet = fan->swap.added; facet < fan->swap.added + fan->swap.added_count; facet++) {
+        for (int end = 1; end < 3; end++) {
+            Chord chord =
+                chord_of(patch_vertex(patch, fan->apex), patch_vertex(patch, facet->vertices[end]), facet->normal);
+            most = max_of(most, fabs(sag_estimate(&chord).likely));
         }
     }
-    if (best == NO_INDEX || !fan_fill_from(patch, &fan, best) || !fan_commit(patch, &fan, CHECK_ALWAYS))
+    return most;
+}
+
+// Into the neighbour that leaves the stoutest faces and the least sag. A vertex on a crease stays on it.
+static bool remove_obstacle(Patch *patch, uint32_t vertex, double most_sag)
+{
+    Fan fan;
+    if (vertex == NO_INDEX || !fan_around_vertex(patch, vertex, &fan))
         return false;
-    split(patch, patch_find_edge(patch, a, b), at);
-    return true;
+    const Vertex *gone = patch_vertex(patch, vertex);
+    double scores[MOST_SWAPPED] = {0};
+    for (uint32_t i = 0; i < fan.rim_count; i++) {
+        Tangent shared[MOST_SMOOTH_SURFACES];
+        if (vertices_share(gone, patch_vertex(patch, fan.rim[i][0]), shared) < gone->rank ||
+            !fan_may_fill_from(patch, &fan, fan.rim[i][0]) || !fan_fill_from(patch, &fan, fan.rim[i][0]))
+            continue;
+        double sag = greatest_sag(patch, &fan);
+        scores[i] = sag < most_sag ? fan.facing * fan.height / (1 + sag) : 0;
+    }
+    for (;;) {
+        uint32_t best = 0;
+        for (uint32_t i = 1; i < fan.rim_count; i++)
+            best = scores[i] > scores[best] ? i : best;
+        if (scores[best] <= 0)
+            return false;
+        if (fan_fill_from(patch, &fan, fan.rim[best][0]) && fan_commit(patch, &fan, CHECK_ALWAYS))
+            return true;
+        scores[best] = 0;
+    }
+}
+
+// Vertices between an edge and the surface that it should follow make every split of it fold a face. They go first.
+static bool force_split(Patch *patch, uint32_t corner, double at, double most_sag)
+{
+    uint32_t a = patch_vertex_at(patch, corner, 0), b = patch_vertex_at(patch, corner, 1), removed = 0;
+    while (removed < MOST_OBSTACLES && remove_obstacle(patch, find_obstacle(patch, corner, at), most_sag)) {
+        removed++;
+        corner = patch_find_edge(patch, a, b);
+        if (corner == NO_INDEX || !patch->faces[corner / 3].own || split(patch, corner, at))
+            break;
+    }
+    return removed > 0;
 }
 
 bool refine_face(Patch *patch, uint32_t face, bool may_force)
@@ -359,8 +403,8 @@ bool refine_face(Patch *patch, uint32_t face, bool may_force)
         return true;
     uint32_t edge = deviation.edge < 0 ? 0 : (uint32_t)deviation.edge;
     double at = segment_projection(deviation.worst, facet.corners[edge], facet.corners[(edge + 1) % 3]);
-    if (deviation.edge >= 0 &&
-        (split(patch, 3 * face + edge, at) || (may_force && force_split(patch, 3 * face + edge, at))))
+    if (deviation.edge >= 0 && (split(patch, 3 * face + edge, at) ||
+                                (may_force && force_split(patch, 3 * face + edge, at, 1 + 1.1 * deviation.relative))))
         return true;
     return split_worst(patch, face, 0.3, 3) || split_middle(patch, face, deviation.worst) ||
            (!is_wild && rearrange(patch, face));

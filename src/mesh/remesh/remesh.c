@@ -65,7 +65,7 @@ static void finish_patch(Patch *patch)
         for (uint32_t face = 0; face < patch->face_count && repairs < MOST_REPAIRS && !patch->failed; face++)
             if (patch_surrounds(patch, face) &&
                 (patch->faces[face].triangle.flags & (IS_TOO_FAR | IS_FINISHED)) == IS_TOO_FAR &&
-                !refine_face(patch, face, repairs < MOST_REPAIRS - 4))
+                !refine_face(patch, face, repairs < MOST_REPAIRS - 3))
                 patch->faces[face].triangle.flags |= IS_FINISHED;
         if (patch->edits == before)
             return;

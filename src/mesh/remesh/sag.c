@@ -57,7 +57,7 @@ int vertices_share(const Vertex *a, const Vertex *b, Tangent shared[MOST_SMOOTH_
             for (int j = 0; j < b->rank; j++) {
                 const Tangent *x = &a->tangents[i], *y = &b->tangents[j];
                 if (taken & (1 << i | 8 << j) || (x->id == y->id) != exactly ||
-                    tangent_cosine(x, y) < (exactly ? 0 : 0.75))
+                    tangent_cosine(x, y) < (exactly ? -0.5 : 0.75))
                     continue;
                 taken |= 1 << i | 8 << j;
                 shared[count++] = tangent_between(x, y, 0.5);
