@@ -112,6 +112,6 @@ class PageCase(SiteCase):
 
     def export(self, tab, name, *menus):
         tab.click(*(() if menus[0] in tab.labels() else ("More",)), *menus)
-        tab.find("Cancel")
+        tab.find("Name")
         tab.key("Enter")
         return tab.download(name)
