@@ -60,7 +60,7 @@ static void a_screenshot_of_another_shape_shows_all_that_the_window_does(void **
     RenderSettings window = {{.eye = {0, 0, 8}, .fov_degrees = 40}, 800, 400, .line_width_px = 2};
     Camera before = camera_make(window.viewpoint, 800, 400);
     Vec3 corner = camera_unproject(&before, (Projected){800, 0, 8});
-    RenderSettings tall = screenshot_settings(window, (ScreenshotOptions){1600, 2000, false});
+    RenderSettings tall = screenshot_settings(window, (ScreenshotOptions){.width = 1600, .height = 2000});
     Camera after = camera_make(tall.viewpoint, tall.width, tall.height);
     assert_near(camera_project(&after, corner).x_px, 1600, 1e-9);
     assert_near(camera_project(&after, corner).y_px, 600, 1e-9);
