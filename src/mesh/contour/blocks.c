@@ -93,11 +93,23 @@ static void weld_block(Welder *welder, const WorkMesh *block, Cube cube)
     free(moved_to);
 }
 
+static uint32_t leaves_in(Block block)
+{
+    return block.parent->kinds[block.child] == CELL_BRANCH ? block.parent->children[block.child].branch->leaves : 1;
+}
+
+// From a fair sample, so that a refusal does not wait for all the memory to be used.
+static bool is_sure_to_exceed(uint32_t triangles, double done, uint32_t most)
+{
+    return triangles > most || (triangles > most / 100 && triangles > 1.5 * most * done);
+}
+
 OctreeOutcome blocks_contour(const Octree *octree, uint32_t most_triangles, Progress progress, WorkMesh *mesh)
 {
     BlockList list = {0};
     Welder welder = {.mesh = mesh};
     OctreeOutcome outcome = OCTREE_BUILT;
+    double leaves = 0; // that are done
     *mesh = (WorkMesh){.failed = !list_blocks(octree->root, (Cube){.half = octree->half}, &list)};
     for (size_t first = 0; first < list.count && !mesh->failed && outcome == OCTREE_BUILT; first += BATCH) {
         Batch batch = {octree, .blocks = list.items + first};
@@ -106,10 +118,11 @@ OctreeOutcome blocks_contour(const Octree *octree, uint32_t most_triangles, Prog
         for (size_t i = 0; i < count; i++) {
             weld_block(&welder, &batch.meshes[i], batch.blocks[i].cube);
             work_mesh_release(&batch.meshes[i]);
+            leaves += leaves_in(batch.blocks[i]);
         }
-        if (mesh->triangle_count > most_triangles)
+        if (is_sure_to_exceed(mesh->triangle_count, leaves / octree->root->leaves, most_triangles))
             outcome = OCTREE_TOO_LARGE;
-        else if (!progress_update(progress, (double)(first + count) / (double)list.count))
+        else if (!progress_update(progress, leaves / octree->root->leaves))
             outcome = OCTREE_CANCELLED;
     }
     free(list.items);
