@@ -140,7 +140,7 @@ static bool make_true_mesh(Mesher *mesher, Progress progress, Mesh *mesh, Error 
                          "them by %.2g",
                          place_name(mesher, mesher->surface.trouble).text, thinnest);
     return error_set(error,
-                     "the mesh would have %.3g%% of the solid's volume, as a wall or a gap near %s is too thin for the "
+                     "the mesh would have %.1f%% of the solid's volume, as a wall or a gap near %s is too thin for the "
                      "size of the part; make it at least %.2g, or mesh a smaller piece",
                      100 * (1 + mesher->volume_error), place_name(mesher, mesher->surface.trouble).text, thinnest);
 }
@@ -202,8 +202,13 @@ static void warn_of_changes(const Mesher *mesher, const MeshReport *report, Warn
 static void warn_of_losses(const Mesher *mesher, const MeshReport *report, Warnings warnings)
 {
     double promised = mesher->options.error > 0 ? mesher->plan.error : PROMISED_ERROR * mesher->plan.diagonal;
+    const MeshInput *input = &mesher->plan.input;
+    if (input->is_thickened && report->pieces < mesher->shells.skeleton_pieces)
+        warnings_add(warnings, "at a least radius of %.3g, the skeleton's %u pieces touch and make %u %s",
+                     input->min_radius, mesher->shells.skeleton_pieces, report->pieces,
+                     plural(report->pieces, "shell", "shells"));
     if (!has_true_volume(mesher))
-        warnings_add(warnings, "this coarse mesh has %.2g%% %s volume than the solid", 100 * fabs(mesher->volume_error),
+        warnings_add(warnings, "this coarse mesh has %.1f%% %s volume than the solid", 100 * fabs(mesher->volume_error),
                      mesher->volume_error < 0 ? "less" : "more");
     if (report->error > promised)
         warnings_add(warnings, "near %s the mesh is %.2g from the surface, and not within %.2g",

@@ -17,6 +17,7 @@ static void add_ball(Bounds *bounds, uint32_t node, double radius)
 {
     MeshInput *input = bounds->input;
     Vec3 position = input->scene->nodes[node].data.position;
+    input->is_thickened = input->is_thickened || max_of(radius, input->default_radius) < input->min_radius;
     radius = max_of(radius, input->min_radius);
     bounds->nodes = box_union(bounds->nodes, box_of_sphere(position, 0));
     input->has_zero_radius = input->has_zero_radius || radius == 0;

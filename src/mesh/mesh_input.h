@@ -15,6 +15,7 @@ typedef struct {
     double least_radius; // of solids, among those above 0; infinite if there is none
     double usual_radius; // seven in eight of those are at least this; 0 if there is none
     bool has_zero_radius;
+    bool is_thickened; // by a min_radius that was asked for
 } MeshInput;
 
 MeshInput mesh_input_of(const Scene *scene, double min_radius);

@@ -1,6 +1,7 @@
 // Converts a mesh from work units to its final floats, and checks that the rounding did no harm.
 #pragma once
 
+#include "mesh/mesh_options.h"
 #include "mesh/surface.h"
 #include "mesh/work_shape.h"
 

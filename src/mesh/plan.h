@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/accuracy.h"
-#include "mesh/mesh.h"
+#include "mesh/mesh_options.h"
 #include "mesh/work_shape.h"
 
 // Lengths are in scene units.

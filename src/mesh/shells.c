@@ -146,6 +146,8 @@ static bool keep_solids(const Shape *shape, const Accuracy *accuracy, const Piec
     measure_shells(mesh, shell_of, shells, count);
     find_crumbs(shells, count, accuracy);
     *counts = (ShellCounts){0};
+    for (uint32_t piece = 0; piece < pieces->tree.item_count; piece++)
+        counts->skeleton_pieces += !box_is_empty(pieces->boxes[piece]);
     for (Shell *shell = shells; shell < shells + count; shell++)
         shell->kept = holds_a_piece(pieces, shell);
     if (shape_is_carved(shape))

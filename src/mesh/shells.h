@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t kept, kept_cavities; // the second are counted in the first
     uint32_t filled_cavities;
+    uint32_t skeleton_pieces;
     uint32_t blobs;  // of blend, with no segment inside; dropped
     uint32_t crumbs; // left by cuts, far thinner than is promised and of no volume to speak of; dropped
 } ShellCounts;

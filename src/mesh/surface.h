@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/accuracy.h"
-#include "mesh/mesh.h"
+#include "mesh/triangle_mesh.h"
 #include "mesh/work_mesh.h"
 
 typedef enum {

@@ -3,6 +3,7 @@
 #include "field/field.h"
 
 #define FAR_SIDE (-0.8) // the cosine between the two sides' normals; the sides of a sharp edge are not a wall
+#define LEEWAY 0.99     // so that a wall drawn at just the thickness passes
 enum { SAMPLES = 20000, STEPS = 8 };
 
 static bool is_thin(const Shape *shape, Vec3 p, double thickness)
@@ -38,7 +39,7 @@ double walls_thin_share(const Shape *shape, const PlainMesh *mesh, double thickn
         for (passed += area_of(mesh, triangle); (taken + 0.5) * area < passed * SAMPLES; taken++) {
             double u = fmod(taken * 0.7548776662466927, 1), v = fmod(taken * 0.5698402909980532, 1); // the R2 sequence
             Vec3 across = vec3_mix(mesh->vertices[at[1]], mesh->vertices[at[2]], v);
-            thin += is_thin(shape, vec3_mix(mesh->vertices[at[0]], across, sqrt(u)), thickness);
+            thin += is_thin(shape, vec3_mix(mesh->vertices[at[0]], across, sqrt(u)), LEEWAY * thickness);
         }
     }
     return (double)thin / SAMPLES;

@@ -249,6 +249,36 @@ static void thin_walls_and_loose_pieces_are_warned_of_but_sharp_edges_are_not(vo
     scene_destroy(scene);
 }
 
+static void a_wall_of_just_the_nozzle_is_not_too_thin(void **state)
+{
+    MeshFacts facts;
+    Scene *scene = scene_from_text("ball.seg", "segmarch 2\nnode 1 0 0 0 5\ngroup a op=cut\nnode 2 0 0 0 4.6\n");
+    mesh_destroy(mesh_of(scene, (MeshOptions){.error = 0.03, .nozzle = 0.4}, &facts));
+    assert_string_equal(warning_list_text(&warned), "");
+    scene_destroy(scene);
+}
+
+static void pieces_that_a_least_radius_joins_are_warned_of(void **state)
+{
+    MeshFacts facts;
+    Scene *scene = scene_from_text("pair.seg", "node 1 0 0 0 1\nnode 2 3 0 0 1\n");
+    mesh_destroy(mesh_of(scene, (MeshOptions){.min_radius = 1.2}, &facts));
+    assert_string_equal(warning_list_text(&warned), "");
+    mesh_destroy(mesh_of(scene, (MeshOptions){.min_radius = 2}, &facts));
+    assert_contains(warning_list_text(&warned), "2 pieces touch and make 1 shell");
+    scene_destroy(scene);
+}
+
+static void nothing_passes_a_plane_that_the_surface_only_touches(void **state)
+{
+    MeshFacts facts;
+    Scene *scene =
+        scene_from_text("rod.seg", "segmarch 2\nplane 0 -1 0 2\nnode 1 0 0 0 2\nnode 2 9 0 0 2\nsegment 1 2\n");
+    mesh_destroy(mesh_of(scene, (MeshOptions){0}, &facts));
+    assert_true(facts.bounds.low.y >= -2);
+    scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +292,9 @@ int main(void)
         cmocka_unit_test(twigs_stay_tubes_of_the_right_volume),
         cmocka_unit_test(a_scene_with_z_up_is_stood_without_turning),
         cmocka_unit_test(thin_walls_and_loose_pieces_are_warned_of_but_sharp_edges_are_not),
+        cmocka_unit_test(a_wall_of_just_the_nozzle_is_not_too_thin),
+        cmocka_unit_test(pieces_that_a_least_radius_joins_are_warned_of),
+        cmocka_unit_test(nothing_passes_a_plane_that_the_surface_only_touches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -191,6 +191,26 @@ static void pins_in_bores(void **state)
     }
 }
 
+// Two bores cross in a bar. Triangles on the bar's side must not reach across their mouths.
+static void pipe_crosses(void **state)
+{
+    for (uint64_t seed = 0; seed < 3 * seed_count(); seed++) {
+        Workpiece piece = workpiece(seed);
+        double radius = 10, bore = seed == 0 ? 4 : random_between(&piece.random, 1, 8), across = 0;
+        add_rod(&piece, (Vec3){0, 0, -10}, (Vec3){0, 0, 30}, radius);
+        start_group(&piece, GROUP_CUT);
+        add_rod(&piece, (Vec3){0, 0, -10}, (Vec3){0, 0, 30}, bore);
+        add_rod(&piece, (Vec3){-15, 0, 10}, (Vec3){15, 0, 10}, bore);
+        keep_heights(&piece, 0, 20);
+        for (int slice = 0; slice < 1000; slice++) {
+            double y = bore * (slice + 0.5) / 1000;
+            across += 8 * sqrt((bore * bore - y * y) * (radius * radius - y * y)) * bore / 1000;
+        }
+        double volume = 20 * PI * (radius * radius - bore * bore) - across + 16 * pow(bore, 3) / 3;
+        assert_true_mesh(&piece, (Truth){volume, 1, 0, 3});
+    }
+}
+
 static void ball_joints(void **state)
 {
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
@@ -225,13 +245,10 @@ static void rods_that_pass_each_other(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pipes_and_cups),
-        cmocka_unit_test(bowls_and_hollow_balls),
-        cmocka_unit_test(discs_with_a_hole),
-        cmocka_unit_test(plates_of_faces_with_drilled_holes),
-        cmocka_unit_test(pins_in_bores),
-        cmocka_unit_test(ball_joints),
-        cmocka_unit_test(rods_that_pass_each_other),
+        cmocka_unit_test(pipes_and_cups),    cmocka_unit_test(bowls_and_hollow_balls),
+        cmocka_unit_test(discs_with_a_hole), cmocka_unit_test(plates_of_faces_with_drilled_holes),
+        cmocka_unit_test(pins_in_bores),     cmocka_unit_test(pipe_crosses),
+        cmocka_unit_test(ball_joints),       cmocka_unit_test(rods_that_pass_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -250,10 +250,11 @@ static void contour_tetrahedron(Contour *contour, const uint32_t corners[4])
     const uint8_t *ends = NULL;
     for (int i = 0; i < 6 && contour->may_split; i++) {
         uint32_t split = edge_between(contour, corners[EDGES[i][0]], corners[EDGES[i][1]])->found[0];
-        const Point *point = split == NO_INDEX ? NULL : &contour->points[split];
-        if (point &&
-            (!best || (point->generation != best->generation ? point->generation < best->generation
-                                                             : position_before(point->position, best->position)))) {
+        if (split == NO_INDEX)
+            continue;
+        const Point *point = &contour->points[split];
+        if (!best || (point->generation != best->generation ? point->generation < best->generation
+                                                            : position_before(point->position, best->position))) {
             best = point;
             ends = EDGES[i];
         }

@@ -78,19 +78,19 @@ static int find_alike(const Shape *shape, const SmoothSurface *surfaces, int cou
     return best;
 }
 
-double probe_distance_to(Cursor *cursor, Vec3 p, const Tangent *tangent)
+Distances probe_distances(Cursor *cursor, Vec3 p, const Tangent *tangent)
 {
     Leaf leaf = cursor_find(cursor, p);
     if (!leaf.field)
-        return INFINITY;
+        return (Distances){INFINITY, INFINITY};
     LocalField field = cell_local_field(cursor->octree, leaf.field);
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES] = {smooth_surface_at(&field, cursor->octree->cones, p)};
     Tangent top = tangent_of(field.shape, surfaces);
     if (tangents_agree(&top, tangent))
-        return distance_of(surfaces);
+        return (Distances){distance_of(surfaces), distance_of(surfaces)};
     int count = smooth_surfaces_at(&field, cursor->octree->cones, p, surfaces);
     int alike = find_alike(field.shape, surfaces, count, tangent, 0);
-    return alike < 0 ? INFINITY : distance_of(&surfaces[alike]);
+    return (Distances){distance_of(surfaces), alike < 0 ? INFINITY : distance_of(&surfaces[alike])};
 }
 
 bool step_along_normals(const Vec3 *normals, const double *changes, int count, Vec3 *step)

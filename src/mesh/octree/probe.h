@@ -36,9 +36,13 @@ Offset probe_offset(Cursor *cursor, Vec3 p);
 // The field's direction of ascent; zero far from the surface.
 Vec3 probe_normal(Cursor *cursor, Vec3 p);
 
-// The distance from p to the one surface that is most like `tangent`, which may be hidden there by another. Infinite
-// if there is none.
-double probe_distance_to(Cursor *cursor, Vec3 p, const Tangent *tangent);
+// Negative inside, and infinite where there is no such surface.
+typedef struct {
+    double to_solid;
+    double to_alike; // the one surface that is most like a tangent, which may be hidden or cut away there
+} Distances;
+
+Distances probe_distances(Cursor *cursor, Vec3 p, const Tangent *tangent);
 
 // The shortest step whose dot products with `count` unit normals are `changes`. False if they are nearly dependent.
 bool step_along_normals(const Vec3 *normals, const double *changes, int count, Vec3 *step);

@@ -18,13 +18,25 @@ static void find_sag(Patch *patch, uint32_t index)
                                patch_vertex(patch, patch_vertex_at(patch, 3 * index, i + 1)), face->normal);
         Tangent tangent = {
             {(float)face->normal.x, (float)face->normal.y, (float)face->normal.z}, chord.tangents[0]->id, 0};
-        double distance = probe_distance_to(&patch->cursor,
-                                            vec3_mix(chord.ends[0]->position, chord.ends[1]->position, 0.5), &tangent);
+        double distance =
+            probe_distances(&patch->cursor, vec3_mix(chord.ends[0]->position, chord.ends[1]->position, 0.5), &tangent)
+                .to_alike;
         double sag = distance - 0.5 * (chord.tangents[0]->offset + chord.tangents[1]->offset);
         sum += fabs(sag) < 4 * max_of(chord.ends[0]->tolerance, chord.ends[1]->tolerance) ? sag : 0;
     }
     face->triangle.sag = (float)(sum / 3);
     face->triangle.flags |= HAS_SAG;
+}
+
+// A surface that only touches a plane must not come to stand proud of a flat base.
+static void keep_within_planes(const Shape *shape, Vertex *vertex)
+{
+    for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
+        double beyond = max_of(plane_distance(*plane, vertex->position), 0);
+        vertex->position = vec3_step(vertex->position, plane->normal, -beyond);
+        for (Tangent *tangent = vertex->tangents; tangent < vertex->tangents + vertex->rank; tangent++)
+            tangent->offset -= (float)(beyond * vec3_dot(plane->normal, tangent_normal(tangent)));
+    }
 }
 
 static bool move_by(Patch *patch, Fan *fan, Vertex vertex, const double *changes, double share)
@@ -40,6 +52,7 @@ static bool move_by(Patch *patch, Fan *fan, Vertex vertex, const double *changes
     if (share * vec3_length(step) > 3 * vertex.tolerance)
         return false;
     vertex.position = vec3_step(vertex.position, step, share);
+    keep_within_planes(patch->cursor.octree->shape, &vertex);
     Triangle before[MOST_SWAPPED];
     for (uint32_t i = 0; i < fan->rim_count; i++)
         before[i] = patch->faces[fan->swap.removed[i]].triangle;

@@ -14,8 +14,10 @@ static void sample(Patch *patch, const Chord *chord, double at, Sag *sag)
 {
     const Tangent *a = chord->tangents[0], *b = chord->tangents[1];
     Tangent tangent = tangent_between(a, b, at);
-    double distance =
-        probe_distance_to(&patch->cursor, vec3_mix(chord->ends[0]->position, chord->ends[1]->position, at), &tangent);
+    Distances to =
+        probe_distances(&patch->cursor, vec3_mix(chord->ends[0]->position, chord->ends[1]->position, at), &tangent);
+    // The solid is the nearer where the edge sags through a wall, and the further across the mouth of a hole.
+    double distance = fabs(to.to_solid) > fabs(to.to_alike) ? to.to_solid : to.to_alike;
     double found =
         (distance - mix(a->offset, b->offset, at)) / min_of(chord->ends[0]->tolerance, chord->ends[1]->tolerance);
     if (fabs(found) > sag->most)
@@ -32,7 +34,8 @@ Sag sag_measure(Patch *patch, const Chord *chord, double small)
     bool is_plain =
         is_one_surface && id < GROUP_IDS && fabs(estimate.at - 0.5) < 0.12 && !patch->cursor.octree->shape->has_soft;
     bool may_hide_crease = !is_one_surface && length > SHORT_CHORD * a->tolerance;
-    if (cells < LONG_CHORD && ((estimate.most < small && !may_hide_crease) || is_plain))
+    bool may_span_hole = a->rank > 1 && b->rank > 1 && length > SHORT_CHORD * a->tolerance;
+    if (cells < LONG_CHORD && !may_span_hole && ((estimate.most < small && !may_hide_crease) || is_plain))
         return estimate;
     if (may_hide_crease && cells < LONG_CHORD) {
         for (int i = 0; i < 3 && sag.most < 2; i++)

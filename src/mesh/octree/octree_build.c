@@ -1,4 +1,4 @@
-#include "mesh/octree/octree.h"
+#include "mesh/octree/octree_build.h"
 
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
