@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const Shape *shape;
+    uint32_t group_count; // of the sums that are filled in
     Vec3 p;
     double radius; // no part further than this is looked at
     bool paints;   // it looks at the groups that paint, or else at the others
@@ -86,7 +87,8 @@ static double radius_needed(const Shape *shape, double field)
 
 static void clear_sums(Probe *probe)
 {
-    for (uint32_t group = 0; group < probe->shape->group_count; group++)
+    probe->group_count = probe->shape->group_count;
+    for (uint32_t group = 0; group < probe->group_count; group++)
         probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
 }
 
@@ -280,7 +282,7 @@ static Surface surface_of(const Probe *probe, const Probe *paint, double doubt)
     double field = INFINITY;
     Shade shade = {0};
     Finish finish = FINISH_SATIN;
-    for (uint32_t place = 0; place < shape->group_count; place++) {
+    for (uint32_t place = 0; place < probe->group_count; place++) {
         const ShapeGroup *group = &shape->groups[place];
         if (group->paint) {
             finish = paint && apply_paint(paint, place, doubt, &shade) > 0.5 ? group->finish : finish;

@@ -145,7 +145,8 @@ static void a_gesture_from_a_menu_takes_keys_at_once(void **state)
         for (int locks = 0; locks < 2 && (row->flags & FOLLOWS_TRAVEL); locks++) {
             const char *results[2];
             for (int from_menu = 0; from_menu < 2; from_menu++) {
-                start();
+                open_text("a.seg", scratch_printf("%snode 3 1 1 0 .2\nsegment 2 3\n", stick)); // a corner, to round
+                select_nodes(2);
                 if (from_menu)
                     editor_choose(&editor, row->action);
                 else
