@@ -12,6 +12,7 @@
 #include "mesh/contour/edge_scan.h"
 #include "mesh/contour/tube_ends.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -218,6 +219,7 @@ static const struct {
 
 static void march(Contour *contour, const uint32_t corners[4])
 {
+    assert(contour->points);
     int inside = 0;
     for (int i = 0; i < 4; i++)
         inside |= contour->points[corners[i]].inside << i;

@@ -54,12 +54,13 @@ static bool move_by(Patch *patch, Fan *fan, Vertex vertex, const double *changes
     vertex.position = vec3_step(vertex.position, step, share);
     keep_within_planes(patch->cursor.octree->shape, &vertex);
     Triangle before[MOST_SWAPPED];
-    for (uint32_t i = 0; i < fan->rim_count; i++)
+    uint32_t count = fan->rim_count;
+    for (uint32_t i = 0; i < count; i++)
         before[i] = patch->faces[fan->swap.removed[i]].triangle;
     if (!fan_fill_around(patch, fan, &vertex) || !(fan->facing > 0.2 || fan_faces_outward(patch, fan)) ||
         !fan_commit(patch, fan, CHECK_WHERE_THIN))
         return false;
-    for (uint32_t i = 0; i < fan->rim_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         Triangle *after = &patch->faces[fan->swap.removed[i]].triangle;
         after->sag = before[i].sag;
         after->flags |= before[i].flags & (HAS_SAG | IS_FITTED);
