@@ -27,5 +27,5 @@ static inline double accuracy_tolerance(const Accuracy *accuracy, double radius,
 static inline double accuracy_cell(const Accuracy *accuracy, double radius, bool is_cut)
 {
     double tolerance = min_of(accuracy_tolerance(accuracy, radius, is_cut), accuracy->search_error);
-    return min_of(1.35 * radius, 2.6 * sqrt(8 * radius * tolerance));
+    return min_of(1.12 * radius, 2.6 * sqrt(8 * radius * tolerance));
 }
