@@ -106,8 +106,8 @@ static bool remove_vertex(Patch *patch, uint32_t index, double most_cost)
     Fan fan;
     double costs[MOST_SWAPPED];
     const Vertex *vertex = patch_vertex(patch, index);
-    bool has_choices = fan_around_vertex(patch, index, &fan);
-    for (uint32_t i = 0; has_choices && i < fan.rim_count; i++) {
+    uint32_t count = fan_around_vertex(patch, index, &fan) ? fan.rim_count : 0;
+    for (uint32_t i = 0; i < count; i++) {
         const Vertex *other = patch_vertex(patch, fan.rim[i][0]);
         Chord chord = chord_of(vertex, other, patch->faces[fan.swap.removed[i]].normal);
         costs[i] = other->rank < vertex->rank
@@ -115,9 +115,9 @@ static bool remove_vertex(Patch *patch, uint32_t index, double most_cost)
                        : edge_cost(sag_estimate(&chord).likely, vec3_distance(vertex->position, other->position),
                                    vertex->cell);
     }
-    for (int choice = 0; has_choices && choice < CHOICES; choice++) {
+    for (int choice = 0; count > 0 && choice < CHOICES; choice++) {
         uint32_t best = 0;
-        for (uint32_t i = 1; i < fan.rim_count; i++)
+        for (uint32_t i = 1; i < count; i++)
             best = costs[i] < costs[best] ? i : best;
         if (costs[best] == INFINITY)
             break;
