@@ -28,9 +28,8 @@ static void shape_patch(Patch *patch)
         for (int i = 0; i < 3 && !face->tried; i++)
             patch->vertices[face->triangle.vertices[i]].is_pending = true;
     }
-    double most_cost = 0.05;
-    for (int pass = 0; pass < MOST_PASSES && !patch->failed; pass++, most_cost *= 2.5) {
-        uint32_t edits = collapse_pass(patch, most_cost);
+    for (int pass = 0; pass < MOST_PASSES && !patch->failed; pass++) {
+        uint32_t edits = collapse_pass(patch, 0.05 * pow(2.5, pass));
         if (pass > 0)
             edits += refine_flips(patch);
         if (pass > 0 && pass < SPLITTING_PASSES)

@@ -48,8 +48,10 @@ static bool nudge(Patch *patch, uint32_t index)
     for (uint32_t i = 0; i < fan.rim_count; i++)
         middle = vec3_add(middle, vec3_normalize(vec3_sub(patch_position(patch, fan.rim[i][0]), old.position)));
     Vec3 ways[3] = {vec3_normalize(middle), vec3_scale(normal, -1), normal};
-    double length = 2 * patch->accuracy->gap;
-    for (int size = 0; size < NUDGES && (size < 2 || length < old.tolerance); size++, length *= 2.5) {
+    for (int size = 0; size < NUDGES; size++) {
+        double length = 2 * patch->accuracy->gap * pow(2.5, size);
+        if (size >= 2 && length >= old.tolerance)
+            break;
         for (int way = 0; way < 3; way++) {
             Vertex moved = old;
             moved.position = vec3_step(old.position, ways[way], length);
