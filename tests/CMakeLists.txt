@@ -48,3 +48,8 @@ target_compile_definitions(test_wayland PRIVATE GLFW_HAS_WAYLAND=$<VERSION_GREAT
 # Any compiler can check that the fuzz target still builds.
 add_library(fuzz_reader OBJECT fuzz/fuzz_reader.c)
 target_link_libraries(fuzz_reader PRIVATE test_support)
+
+# The JPEG writer of stb, which makes that test's inputs, shifts bits out of an int.
+if(SEGMARCH_SANITIZE)
+    set_source_files_properties(io/test_image_read.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift-base)
+endif()

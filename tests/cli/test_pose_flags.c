@@ -3,7 +3,7 @@
 
 #include "base/allocate.h"
 
-#define SAMPLE SOURCE_FOLDER "/tests/io/samples/poses.seg"
+static const char SAMPLE[] = SOURCE_FOLDER "/tests/io/samples/poses.seg";
 
 static void a_file_with_poses_is_saved_as_it_was_read(void **state)
 {

@@ -202,7 +202,7 @@ static void dragging_a_sheet_costs_what_it_moves(void **state)
     scene_move_node(scene, 1000, (Vec3){24, 16, 1});
     assert_update_is_a_rebuild(shape, scene);
     JournalChanges changes = journal_since(&shape->journal, revision);
-    assert_true(!changes.everything && changes.count <= 6 * FACE_PARTS);
+    assert_true(!changes.everything && changes.count <= (size_t)6 * FACE_PARTS);
     for (int round = 0; round < 2; round++) { // Large edits: a move, and one that changes radii too.
         for (uint32_t node = 0; node < 2500; node++) {
             NodeData data = scene->nodes[node].data;

@@ -89,12 +89,13 @@ static void a_broken_file_is_refused_on_its_line(void **state)
 
 static void a_scene_comes_back_whole(void **state)
 {
+    const char *grouped =
+        "segmarch 2\ngroup Příčník%20%231\nnode 7 0 0 0 1 type=1\nnode 9 1 0 0 1 type=3\nsegment 7 9\n"
+        "group b\nnode 0 2 0 0 1 type=2\nnode 5000000000 9 9 9 1 type=0\nsegment 9 0\n";
     const char *cases[] = {
         "segmarch 1\nnote Title\nnode 1 0.1 0 0 1\nnode 2 4 0 0 2\nnode 3 4 0 0 3\nsegment 2 1\n",
         "segmarch 2\nnode 1 0 0 0 1\nnode 2 4 0 0 2\nnode 3 4 3 0 3\nsegment 1 2 1 1\nsegment 2 3 2 3\n",
-        "segmarch 2\nnote A\ttitle | b\nup z\nnode 1 0 0 0 1\n", "segmarch 3\nunit in\nnode 1 0 0 0 1\n",
-        "segmarch 2\ngroup Příčník%20%231\nnode 7 0 0 0 1 type=1\nnode 9 1 0 0 1 type=3\nsegment 7 9\ngroup b\nnode 0 "
-        "2 0 0 1 type=2\nnode 5000000000 9 9 9 1 type=0\nsegment 9 0\n"};
+        "segmarch 2\nnote A\ttitle | b\nup z\nnode 1 0 0 0 1\n", "segmarch 3\nunit in\nnode 1 0 0 0 1\n", grouped};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *vtk = convert_text("a.seg", cases[i], "a.vtk");
         assert_string_equal(last_warnings(), "");

@@ -191,9 +191,11 @@ static void plain_draws_them_too(void **state)
 static double defined_distance(const Scene *scene, Ray ray)
 {
     double outside = 0, t = 0;
-    for (double field; (field = defined_field(scene, ray_at(ray, t))) > 0; t += max_of(0.4 * field, 1e-3)) {
+    double field;
+    while ((field = defined_field(scene, ray_at(ray, t))) > 0) {
         outside = t;
-        if (t > 8)
+        t += max_of(0.4 * field, 1e-3);
+        if (outside > 8)
             return 0;
     }
     return 0.5 * (outside + t);

@@ -34,7 +34,8 @@ static void short_runs_draw_each_item_once_in_few_places(void **state)
         runs_add_short(&batch, (Run){.first = 640, .spacing = 1, .drawn = drawn}, stride, bits);
         const U32List *words = &batch.lists[LIST_QUADS];
         assert_true(drawn ? items_drawn(words, 640, bits) == drawn : words->count == 0);
-        assert_true(words->count / RUN_WORDS <= max_of(1, (RUN_ITEMS / stride) >> bits));
+        size_t runs = words->count / RUN_WORDS, full_runs = (size_t)(RUN_ITEMS / stride) >> bits;
+        assert_true(runs <= 1 || runs <= full_runs);
     }
     free(batch.lists[LIST_QUADS].items);
 }

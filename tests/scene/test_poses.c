@@ -197,9 +197,10 @@ static void poses_survive_scaling_merging_and_taking_one_group(void **state)
     assert_string_equal(both->animation->clips[1].name, "c_2");
     assert_true(vec3_distance(place_in(both, stance_of_clip(1, 0), both->nodes[6].data.id), (Vec3){10, 10, 10}) <
                 1e-10);
-    Scene *scenes[] = {files[0], files[1], eye, both};
-    for (size_t i = 0; i < COUNT_OF(scenes); i++)
-        scene_destroy(scenes[i]);
+    scene_destroy(files[0]);
+    scene_destroy(files[1]);
+    scene_destroy(eye);
+    scene_destroy(both);
 }
 
 static void running_out_of_memory_is_survived(void **state)

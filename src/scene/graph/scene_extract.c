@@ -98,7 +98,7 @@ Scene *scene_extract(const Scene *scene, const bool *keep, bool as_its_file, Err
     part->settings = settings;
     part->viewpoint = scene->viewpoint;
     part->has_viewpoint = scene->has_viewpoint;
-    for (int view = 0; ok && view < REFERENCE_VIEW_COUNT; view++)
+    for (ReferenceView view = 0; ok && view < REFERENCE_VIEW_COUNT; view++)
         ok = scene_import_reference(part, scene, view);
     if (!ok || (moves_back && !tracing_offset_take_off(part, scene))) {
         error_write(error, "out of memory");

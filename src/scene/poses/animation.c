@@ -178,7 +178,7 @@ uint32_t animation_add_pose(Animation *animation, const char *name, Error *error
     }
     ScenePose *pose = &animation->poses[animation->pose_count];
     *pose = (ScenePose){0};
-    snprintf(pose->name, sizeof pose->name, "%.63s", name);
+    (void)snprintf(pose->name, sizeof pose->name, "%.63s", name);
     return animation->pose_count++;
 }
 
@@ -191,7 +191,7 @@ uint32_t animation_add_clip(Animation *animation, const char *name, Error *error
     }
     SceneClip *clip = &animation->clips[animation->clip_count];
     *clip = (SceneClip){0};
-    snprintf(clip->name, sizeof clip->name, "%.63s", name);
+    (void)snprintf(clip->name, sizeof clip->name, "%.63s", name);
     return animation->clip_count++;
 }
 

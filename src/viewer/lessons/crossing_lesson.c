@@ -122,7 +122,7 @@ const LessonPlan crossing_lesson = {
     .title = "Where two segments cross",
     .text = "The lines meet where a + s (b-a) = c + t (d-c). The segments cross if both s and t are in 0 to 1. Drag "
             "the ends into each case, or lift one segment out of the plane.",
-    .start = {{{-2, -1, 0}, {2, 1, 0}, {-1, 1.5, 0}, {1.5, -1, 0}}},
+    .start = {.points = {{-2, -1, 0}, {2, 1, 0}, {-1, 1.5, 0}, {1.5, -1, 0}}},
     .point_names = {"a", "b", "c", "d"},
     .choices = {"Cross", "Miss", "Parallel", "Overlap", "Apart"},
     .choices_are_cases = true,

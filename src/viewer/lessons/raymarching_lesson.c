@@ -119,7 +119,7 @@ const LessonPlan raymarching_lesson = {
     .text = "A pixel's ray does not know where the surface is, only the distance d to it. Nothing is nearer than that, "
             "so it steps that far and asks again, until d is nearly 0. Aim the ray so that it just misses the capsule, "
             "and then switch to Newton's steps.",
-    .start = {{{-2.8, 0.1, 0}, {-1.4, 0.08, 0}, {2.1, 0.3, 0}}},
+    .start = {.points = {{-2.8, 0.1, 0}, {-1.4, 0.08, 0}, {2.1, 0.3, 0}}},
     .point_names = {"eye", "aim", ""},
     .choices = {"Sphere tracing", "Newton's steps"},
     .excerpts = {{"plain.frag", "float d = map(ray.origin", 1},

@@ -26,7 +26,8 @@ static int run_bits_for(const Visible *visible)
 {
     size_t parts = 0;
     for (size_t i = 0; i < visible->count; i++)
-        parts += visible->items[i].has_faces ? CLUSTER_PARTS : CLUSTER_PARTS >> __builtin_ctz(visible->items[i].stride);
+        parts += visible->items[i].has_faces ? (size_t)CLUSTER_PARTS
+                                             : (size_t)CLUSTER_PARTS >> __builtin_ctz(visible->items[i].stride);
     return parts <= 6 * visible->count ? 2 : parts <= 24 * visible->count ? 4 : RUN_BITS;
 }
 
