@@ -1,6 +1,7 @@
 #include "viewer/app.h"
 
 #include "viewer/animation/posing.h"
+#include "viewer/ui/lesson_screen.h"
 
 void app_place_slice(App *app, int axis)
 {
@@ -41,7 +42,9 @@ void app_open_lesson(App *app, int index)
 {
     app->show_help = false;
     posing_pause(&app->workspace.editor);
-    if (!lesson_open(&app->lesson, index))
+    if (lesson_open(&app->lesson, index))
+        lesson_screen_place(&app->lesson, app->size); // Its picture can be begun before the panel's next frame.
+    else
         editor_complain(&app->workspace.editor, "Out of memory");
 }
 

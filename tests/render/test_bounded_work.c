@@ -4,6 +4,7 @@
 #include "field/shape/blend_budget.h"
 #include "io/scene_file.h"
 #include "render/gl/march/march.h"
+#include "render/scene/fragments.h"
 #include "render/selftest/generators.h"
 
 typedef struct {
@@ -78,6 +79,28 @@ static void a_blend_that_holds_the_eye_is_little_work(void **state)
         assert_true(run_pass(rig, shape, scene->viewpoint, 100, 1e7).total < 400 * 100 * 100);
         rig_destroy(rig);
     }
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// Its view size is then 0, and every part is oversized.
+static void fragments_are_few_though_the_eye_and_the_target_are_one_point_of_the_segment(void **state)
+{
+    Scene *scene = scene_create();
+    add_node(scene, (Vec3){-2, -1, 0}, 0);
+    add_node(scene, (Vec3){2, 1, 0}, 0);
+    assert_int_not_equal(scene_add_segment(scene, 0, 1, 0, NULL), NO_INDEX);
+    Shape *shape = shape_create(scene, (ShapeOptions){.no_default_radius = true}, NULL);
+    Clusters clusters = {0};
+    assert_true(clusters_update(&clusters, shape, NULL, (Viewpoint){.fov_degrees = 40}));
+    assert_true(clusters.items[0].oversized);
+    View view = view_of_tile(camera_make((Viewpoint){.eye.z = 9, .fov_degrees = 40}, 16, 16), (Tile){0, 0, 16, 16});
+    ShaderView seen = shader_view_make((ShaderSpace){.scale = 1}, shape, &view);
+    Batch batch = {0};
+    fragments_add(&batch, &clusters, shape, 0, (ShaderSpace){.scale = 1}, &seen);
+    assert_in_range(batch.rows.count / PART_WORDS, 2, 64);
+    free(batch.rows.items);
+    clusters_release(&clusters);
     shape_destroy(shape);
     scene_destroy(scene);
 }
@@ -303,6 +326,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowded_blend_goes_in_many_small_batches),
         cmocka_unit_test(a_blend_that_holds_the_eye_is_little_work),
+        cmocka_unit_test(fragments_are_few_though_the_eye_and_the_target_are_one_point_of_the_segment),
         cmocka_unit_test(hidden_clusters_are_not_marched),
         cmocka_unit_test(culling_on_the_host_loses_no_pixel),
         cmocka_unit_test(a_small_tile_visits_few_clusters_and_finds_what_moves_into_it),

@@ -2,6 +2,7 @@
 
 #include "field/field.h"
 
+#include <float.h>
 #include <string.h>
 
 // A flat's fragments come about this near to a cut, unless that takes more splits in a row.
@@ -37,7 +38,7 @@ static void add_graded_fragments(const FragmentList *list, const Clusters *clust
     double h = capsule_parameter(clusters->target, capsule);
     if (mix(capsule->ra, capsule->rb, h) > OVERSIZED_VIEWS * size)
         return;
-    double inner = 0, outer = 4 * size / length;
+    double inner = 0, outer = max_of(4 * size / length, DBL_EPSILON); // From 0 it would never grow.
     while (inner < 1) {
         for (int side = -1; side <= 1; side += 2) {
             PartSpan fragment = {span.part, max_of(span.from, min_of(h + side * inner, h + side * outer)),
