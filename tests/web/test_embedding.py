@@ -35,14 +35,26 @@ class EmbeddingTest(PageCase):
         tab.frame = None
         self.assertEqual(tab.value("indexedDB.databases().then(all => all.length + localStorage.length)"), 0)
 
-    def test_a_swipe_scrolls_the_host_unless_it_starts_on_a_node(self):
+    def test_a_swipe_scrolls_the_host_unless_it_starts_on_a_node_after_a_tap(self):
         tab = self.host(touch=True)
         tab.titled("arm.seg")
+
+        def scrolls_from(x, y):
+            tab.swipe((x, y), (x, y - 60))
+            tab.until(lambda: tab.value("parent.scrollY"), "a scroll")
+            tab.until(lambda: tab.value("parent.scrollTo(0, 0), new Promise(resolve => "
+                                        "setTimeout(() => resolve(parent.scrollY === 0), 300))"), "the top")
+            tab.redrawn()
+            self.assertEqual(tab.labels(), [])
+
+        scrolls_from(*NODE)
+        tab.tap(BACKDROP)
+        scrolls_from(260, 160)
+        scrolls_from(*NODE)
+        tab.tap(NODE)
         tab.swipe(NODE, (NODE[0], NODE[1] - 60))
         tab.find("Undo")
         self.assertEqual(tab.value("parent.scrollY"), 0)
-        tab.swipe((260, 160), (260, 80))
-        tab.until(lambda: tab.value("parent.scrollY"), "a scroll")
 
     def test_a_clip_plays_but_nothing_is_drawn_out_of_sight(self):
         tab = self.host("segmarch.html?embed&controls&open=wave.seg&play", below=1000)

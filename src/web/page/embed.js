@@ -5,6 +5,10 @@ const embed = {
     /** @type {Promise<void>} */
     inSight: Promise.resolve(),
     isOverNode: false,
+    isAwake: false, // from a tap until the page is next scrolled by a swipe here, or the frame is out of sight
+
+    // Whether a touch keeps the page from scrolling.
+    holdsNode: () => embed.isAwake && embed.isOverNode,
 
     /** @param {boolean} isOver */
     setOverNode(isOver) {
@@ -27,7 +31,7 @@ const embed = {
      * @param {number} across
      * @param {number} down
      */
-    leavesToPage: (across, down) => embed.isOn && !embed.isOverNode && Math.abs(down) > Math.abs(across),
+    leavesToPage: (across, down) => embed.isOn && !embed.holdsNode() && Math.abs(down) > Math.abs(across),
 
     watchSight() {
         let appear = () => {};
@@ -37,6 +41,7 @@ const embed = {
             else if (embed.isInSight)
                 embed.inSight = new Promise(resolve => appear = resolve);
             embed.isInSight = isInSight;
+            embed.isAwake &&= isInSight;
             input.push({kind: EVENT_REDRAW});
         };
         setInSight(false);
@@ -50,7 +55,7 @@ const embed = {
         document.documentElement.classList.add("embedded");
         graphics.canvas.addEventListener("mousedown", event => event.preventDefault()); // It would take the focus.
         graphics.canvas.addEventListener("touchstart", event => {
-            if (embed.isOverNode || event.touches.length > 1)
+            if (embed.holdsNode() || event.touches.length > 1)
                 event.preventDefault();
         }, {passive: false});
         graphics.canvas.addEventListener("touchend", event => event.cancelable && event.preventDefault());

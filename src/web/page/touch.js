@@ -66,6 +66,7 @@ const touch = {
         const isTap = touch.state === "held" && !cancelled;
         const modifiers = isTap && event.timeStamp - touch.start.timeStamp > LONG_PRESS_MS ? WITH_SHIFT : input.modifiers;
         touch.fingers.delete(event.pointerId);
+        embed.isAwake = isTap || (embed.isAwake && !cancelled);
         if (isTap)
             touch.press({modifiers});
         if (touch.state === "pressed")
