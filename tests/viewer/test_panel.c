@@ -5,6 +5,7 @@
 #include "panel_driver.h"
 
 #include "base/allocate.h"
+#include "viewer/animation/posing.h"
 #include "viewer/commands/actions.h"
 
 enum { WIDTH = 1280, HEIGHT = 1100, MAX_ROUTE = 5 };
@@ -407,6 +408,41 @@ static void an_example_shows_its_note_and_ends_a_lesson(void **state)
     assert_string_equal(app->workspace.editor.notice.line.text, "A trefoil knot tied in a rope of three strands.");
 }
 
+static void a_lesson_has_its_view_as_soon_as_it_is_opened(void **state)
+{
+    open_app(SOURCE_FOLDER "/assets/crossing.seg", 390, 664);
+    app_open_lesson(app, lesson_find("crossing", NULL));
+    const Viewport *view = &app->lesson.view;
+    assert_int_equal(view->camera.height, 664);
+    assert_false(vec3_equal(view->viewpoint.eye, view->viewpoint.target));
+}
+
+static void assert_pose_is_named(const char *name)
+{
+    press_key(KEY_ENTER, 0);
+    settle();
+    assert_string_equal(editor_model(&app->workspace.editor)->scene->animation->poses[0].name, name);
+}
+
+// U+E400 is the first stand-in.
+static void a_name_keeps_characters_past_sixteen_bits(void **state)
+{
+    open_app(scratch_write("emoji.seg", "segmarch 3\nnode 1 0 0 0 1\npose \U0001f98a\ue400\ufffd\n"), WIDTH, HEIGHT);
+    posing_show(&app->workspace.editor, stance_of_pose(0));
+    settle();
+    click(CONTROL_FIELD, "pose name");
+    press_key(KEY_END, 0);
+    type_text("a");
+    assert_pose_is_named("\U0001f98a\ue400\ufffda");
+
+    type_over("pose name", "x");
+    static const unsigned typed[] = {0x1f64c, 0xe9, 0xfffd, 0x20bb7, 0x1f98a};
+    for (size_t i = 0; i < COUNT_OF(typed); i++)
+        send_input((Input){.kind = INPUT_KEY, .character = typed[i]});
+    type_text("\b");
+    assert_pose_is_named("x\U0001f64c\u00e9\ufffd\U00020bb7");
+}
+
 static int prepare(void **state)
 {
     return setenv("XDG_STATE_HOME", scratch_path("state"), 1);
@@ -431,6 +467,8 @@ int main(void)
         cmocka_unit_test(checks_stay_folded_for_a_sculptor_and_open_for_crossings_and_tracings),
         cmocka_unit_test(a_lesson_leaves_the_scene_as_it_was),
         cmocka_unit_test(an_example_shows_its_note_and_ends_a_lesson),
+        cmocka_unit_test(a_lesson_has_its_view_as_soon_as_it_is_opened),
+        cmocka_unit_test(a_name_keeps_characters_past_sixteen_bits),
     };
     return cmocka_run_group_tests(tests, prepare, finish);
 }

@@ -2,6 +2,7 @@
 
 #include "viewer/ui/imgui/ui_glyphs.h"
 #include "viewer/ui/imgui/ui_items.h"
+#include "viewer/ui/imgui/ui_stand_ins.h"
 #include "viewer/ui/imgui/ui_touch.h"
 
 extern "C" {
@@ -426,6 +427,39 @@ UiRow ui_row(const char *text, uint32_t color, double indent, bool selected)
     return row;
 }
 
+// IsItemEdited would miss a keystroke that restores the text, and report a value that changed by itself.
+static int follow_edit(ImGuiInputTextCallbackData *data)
+{
+    if (data->EventFlag == ImGuiInputTextFlags_CallbackCharFilter)
+        data->EventChar = stand_ins::typed(data->EventChar);
+    else
+        *static_cast<bool *>(data->UserData) = true;
+    return 0;
+}
+
+// True when Enter was pressed.
+static bool input_text(const char *id, char *text, size_t capacity, bool *changed)
+{
+    ImGuiTextBuffer before;
+    bool is_whole = stand_ins::put_in(text, &before);
+    ImVector<char> held;
+    held.resize((int)capacity);
+    ImStrncpy(held.Data, before.c_str(), capacity);
+    bool entered = ImGui::InputText(id, held.Data, capacity,
+                                    ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue |
+                                        ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackCharFilter |
+                                        (is_whole ? 0 : ImGuiInputTextFlags_ReadOnly),
+                                    follow_edit, changed);
+    if (strcmp(held.Data, before.c_str()) == 0)
+        return entered;
+    const char *after = stand_ins::take_out(held.Data);
+    size_t size = strlen(after);
+    while (size >= capacity || (size > 0 && (after[size] & 0xc0) == 0x80)) // Only whole characters are cut off.
+        size--;
+    ImStrncpy(text, after, size + 1);
+    return entered;
+}
+
 UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_focus)
 {
     if (take_focus) {
@@ -439,16 +473,7 @@ UiField ui_text_field(const char *id, char *text, size_t capacity, bool take_foc
         glyphs::want_each(text);
     bool is_replaced = !has_keyboard && (ui_text_width(text) > room || strcmp(glyphs::Shown(text).c_str(), text) != 0);
     ImGui::PushStyleColor(ImGuiCol_Text, rgba(UI_TEXT, is_replaced ? 0 : 1));
-    // IsItemEdited would miss a keystroke that restores the text, and report a value that changed by itself.
-    bool changed = false;
-    auto note_change = [](ImGuiInputTextCallbackData *data) {
-        *static_cast<bool *>(data->UserData) = true;
-        return 0;
-    };
-    bool entered = ImGui::InputText(id, text, capacity,
-                                    ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue |
-                                        ImGuiInputTextFlags_CallbackEdit,
-                                    note_change, &changed);
+    bool changed = false, entered = input_text(id, text, capacity, &changed);
     ImGui::PopStyleColor();
     map_last(CONTROL_FIELD, id, text);
     ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();

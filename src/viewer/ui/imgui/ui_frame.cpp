@@ -5,6 +5,7 @@
 #include "viewer/ui/control_map.h"
 #include "viewer/ui/imgui/ui.h"
 #include "viewer/ui/imgui/ui_glyphs.h"
+#include "viewer/ui/imgui/ui_stand_ins.h"
 #include "viewer/ui/imgui/ui_touch.h"
 
 #include <imgui_internal.h>
@@ -71,7 +72,7 @@ void take(const Input &input)
     // Outside a field Tab belongs to the editor, and Ctrl+Tab would start Dear ImGui's window switcher.
     bool leaves_field = ui_has_text_field() && !(input.modifiers & WITH_CTRL);
     if (input.character)
-        ImGui::GetIO().AddInputCharacter(input.character);
+        stand_ins::type(input.character);
     else if (input.key != KEY_TAB || leaves_field)
         devices.key = input.key;
 }
@@ -116,16 +117,18 @@ void connect_clipboard(Window *window)
     ImGui::GetIO().UserData = window;
     ImGuiPlatformIO &platform = ImGui::GetPlatformIO();
     platform.Platform_GetClipboardTextFn = [](ImGuiContext *from) {
-        return window_clipboard((Window *)from->IO.UserData);
+        return stand_ins::pasted(window_clipboard((Window *)from->IO.UserData));
     };
     platform.Platform_SetClipboardTextFn = [](ImGuiContext *to, const char *text) {
-        window_set_clipboard((Window *)to->IO.UserData, text);
+        window_set_clipboard((Window *)to->IO.UserData, stand_ins::take_out(text));
     };
 #else
     ImGuiIO &io = ImGui::GetIO();
     io.ClipboardUserData = window;
-    io.GetClipboardTextFn = [](void *from) { return window_clipboard((Window *)from); };
-    io.SetClipboardTextFn = [](void *to, const char *text) { window_set_clipboard((Window *)to, text); };
+    io.GetClipboardTextFn = [](void *from) { return stand_ins::pasted(window_clipboard((Window *)from)); };
+    io.SetClipboardTextFn = [](void *to, const char *text) {
+        window_set_clipboard((Window *)to, stand_ins::take_out(text));
+    };
 #endif
 }
 

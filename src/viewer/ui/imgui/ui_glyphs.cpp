@@ -13,6 +13,7 @@ namespace
 
 enum { MOST_GLYPHS = 1024, MOST_RUN_BYTES = 60, ATLAS_WIDTH = 2048, FONTS_SERVED = 2 };
 enum { FIRST_PRIVATE = 0xe000, LAST_PRIVATE = 0xf8ff, FIRST_ASTRAL = 0x10000, JOINER = 0x200d };
+static_assert((int)FIRST_PRIVATE + (int)MOST_GLYPHS <= (int)FIRST_FREE_PRIVATE, "the runs need more characters");
 
 struct Glyph {
     ImWchar character;
@@ -123,6 +124,11 @@ void want_each(const char *text)
 {
     while (*text)
         text += want_first(text);
+}
+
+void want_as(const char *text, ImWchar character)
+{
+    want(text, (int)strlen(text), character);
 }
 
 bool are_wanted()

@@ -9,6 +9,8 @@
 namespace glyphs
 {
 
+enum { FIRST_FREE_PRIVATE = 0xe400 }; // The runs take those before it.
+
 // The text to give Dear ImGui in place of a user's. Its new glyphs are there from the next frame.
 class Shown
 {
@@ -26,6 +28,8 @@ class Shown
 
 // For text that is being edited, which must stay as it is.
 void want_each(const char *text);
+// Has a private character drawn as another.
+void want_as(const char *text, ImWchar character);
 
 // Whether the fonts must be made again.
 bool are_wanted();
