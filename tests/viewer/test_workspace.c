@@ -458,6 +458,37 @@ static void catching_up_writes_the_last_edit_at_once(void **state)
     close_window(workspace);
 }
 
+static void recovered_work_has_the_mirror_as_it_was_left(void **state)
+{
+    const char *path = scratch_write("1.seg", bone);
+    for (int mirror = 0; mirror < 2; mirror++) {
+        use_own_state_folder(state);
+        Workspace *workspace = open_file(path);
+        edit(workspace, 40);
+        workspace->editor.session.mirror = !mirror;
+        double now_s = settle(workspace, 1);
+        workspace->editor.session.mirror = mirror;
+        settle(workspace, now_s);
+        close_window(workspace);
+        workspace = recover(path);
+        assert_true(workspace_is_unsaved(workspace));
+        assert_int_equal(workspace->editor.session.mirror, mirror);
+        close_window(workspace);
+    }
+}
+
+static void a_copy_from_before_the_mirror_was_kept_has_its_name_and_no_mirror(void **state)
+{
+    static const char origin[] = "\0"
+                                 "0 0 0 0 0\n1.seg";
+    const char *path = scratch_write("older.seg", bone);
+    overwrite(path_with_extension(crash_while_editing(path).text, ".origin").text, origin, sizeof origin - 1);
+    Workspace *workspace = recover(path);
+    assert_string_equal(workspace->document.name.text, "1.seg");
+    assert_false(workspace->editor.session.mirror);
+    close_window(workspace);
+}
+
 static void recovered_work_does_not_replace_a_later_version(void **state)
 {
     const char *path = scratch_write("later.seg", bone);
@@ -724,6 +755,8 @@ int main(void)
         TEST(a_parent_after_a_link_is_the_targets_parent),
         TEST(all_copies_are_offered_by_name_and_any_can_be_recovered),
         TEST(catching_up_writes_the_last_edit_at_once),
+        TEST(recovered_work_has_the_mirror_as_it_was_left),
+        TEST(a_copy_from_before_the_mirror_was_kept_has_its_name_and_no_mirror),
         TEST(recovered_work_does_not_replace_a_later_version),
         TEST(a_copy_cut_at_any_byte_says_so),
         TEST(a_copy_whose_origin_is_only_a_name_is_recovered_whole),

@@ -62,6 +62,7 @@ static void take_recovered(Workspace *workspace, PreparedScene *prepared, Recove
     }
     double percent = partial ? floor(100.0 * (double)prepared->loaded.source.size / (double)found->whole_size) : 100;
     prepared->loaded.source = found->origin_status;
+    prepared->session.mirror = found->mirror;
     take_scene(workspace, prepared, origin,
                partial               ? "recovered-part.seg"
                : found->name.text[0] ? found->name.text

@@ -65,8 +65,8 @@ static bool write_origin(const RecoverySlot *slot, uint64_t whole_size, Error *e
     if (!atomic_file_open(&file, path_with_extension(slot->scene_path.text, ".origin").text, error))
         return false;
     PathStatus status = slot->origin_status;
-    (void)fprintf(file.stream, "%s%c%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d\n%s", slot->origin.text, 0,
-                  whole_size, status.size, (uint64_t)status.modified_ns, status.inode, slot->is_download,
+    (void)fprintf(file.stream, "%s%c%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d %d\n%s", slot->origin.text, 0,
+                  whole_size, status.size, (uint64_t)status.modified_ns, status.inode, slot->is_download, slot->mirror,
                   slot->name.text);
     return atomic_file_commit(&file, error); // It checks the writing.
 }
@@ -88,6 +88,7 @@ static void read_origin(RecoverySlot *slot)
     slot->origin_status.modified_ns = (int64_t)strtoull(numbers, &numbers, 10);
     slot->origin_status.inode = strtoull(numbers, &numbers, 10);
     slot->is_download = strtoull(numbers, &numbers, 10) == 1;
+    slot->mirror = numbers[0] == ' ' && strtoull(numbers, &numbers, 10) == 1; // A name can start with a digit.
     slot->name = path_of(numbers[0] == '\n' && numbers[1] ? numbers + 1 : path_name(slot->origin.text));
     text_make_printable(slot->name.text);
 }
@@ -114,6 +115,7 @@ static bool prepare_slot(Recovery *recovery, RecoveryInput input, Error *error)
     recovery->own.origin_status = input.origin_status;
     recovery->own.name = path_of(input.name);
     recovery->own.is_download = input.is_download;
+    recovery->own.mirror = input.mirror;
     return true;
 }
 
@@ -147,7 +149,7 @@ bool recovery_start_copy(Recovery *recovery, RecoveryInput input, Error *error)
 static bool is_stale(const Recovery *recovery, RecoveryInput input)
 {
     return !recovery->is_off && (input.unsaved || input.is_download) &&
-           (!recovery->has_file || recovery->kept_state != input.state);
+           (!recovery->has_file || recovery->kept_state != input.state || recovery->own.mirror != input.mirror);
 }
 
 bool recovery_catch_up(Recovery *recovery, RecoveryInput input, Error *error)

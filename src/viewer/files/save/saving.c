@@ -153,7 +153,8 @@ RecoveryInput saving_recovery_input(Workspace *workspace)
                            workspace->document.path.text,
                            workspace->document.known,
                            workspace->document.name.text,
-                           workspace->document.was_downloaded && !workspace_is_unsaved(workspace)};
+                           workspace->document.was_downloaded && !workspace_is_unsaved(workspace),
+                           workspace->editor.session.mirror};
 }
 
 bool workspace_rescue(Workspace *workspace, Error *error)
