@@ -30,6 +30,7 @@ typedef struct {
     const struct Tool *pressed; // from the press on it until the release
     bool opens_menu;            // in the next frame
     int sheet_page;
+    unsigned sheet_content; // a code for what the sheet last showed; 0 sends it back to its top
 } TouchState;
 
 // Which panels a frame shows, and where.

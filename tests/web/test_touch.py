@@ -1,6 +1,7 @@
 """The phone's screen, with touch events alone."""
 
 import math
+from urllib.parse import unquote
 
 from page_case import ARM, PageCase, numbers, picture
 
@@ -128,6 +129,42 @@ class TouchTest(PageCase):
         tab.tap(tab.place_of("button[type=submit]"))
         self.assertTrue(tab.value("keyboard.form.hidden"))
         self.assertEqual(numbers(self.saved(tab), "node 1")[0], 0.75)
+
+    def test_a_typed_emoji_is_saved_and_outlives_an_edit(self):
+        tab = self.served("wave.seg", "&pose=up", size=UPRIGHT, touch=True)
+        tab.tap("Panel")
+        tab.swipe((30, 560), (30, 440))
+        for typed, name in (("é🙌", "é🙌"), ("🦊", "é🙌🦊")):
+            tab.tap("pose name")
+            tab.value("keyboard.field.value === 'up' || keyboard.field.setSelectionRange(99, 99)")
+            tab.call("Input.insertText", text=typed)
+            tab.tap(tab.place_of("button[type=submit]"))
+            self.assertIn(f"\npose {name}\n", unquote(self.saved(tab, "wave.seg").decode()))
+
+    def test_the_sheet_starts_at_its_top_for_other_content(self):
+        tab = self.phone()
+        tab.tap(middle(UPRIGHT), "Panel")
+        for tool in ("Sketch", "Size"):
+            tab.swipe((30, 560), (30, 380))
+            self.assertNotIn("Groups", tab.labels())
+            tab.tap(tool)
+            tab.find("Groups")
+
+    def test_a_lock_says_which_way_the_gesture_goes(self):
+        tab, node = self.phone(), middle(UPRIGHT)
+        tab.tap(node, "Add")
+        tab.swipe(beside(node, 20, -20), beside(node, 60, -150))
+        tab.tap("Along Y", "Done")
+        (x, y, z, _), _ = nodes(self.saved(tab))[3]
+        self.assertEqual((x, y > 1, z), (0, True, 0))
+        self.choose(tab, "Edit", "Rotate")
+        tab.find("About Y")
+
+    def test_a_link_opens_the_lesson_that_has_a_segment_through_the_origin(self):
+        tab = self.tab(f"{self.site}/segmarch.html?controls&learn=crossing", size=UPRIGHT, touch=True)
+        tab.find("Parallel")
+        tab.reload()
+        tab.find("Parallel")
 
     def test_a_long_dialog_keeps_its_buttons_in_sight_and_scrolls(self):
         tab = self.phone(SIDEWAYS)

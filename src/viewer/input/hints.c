@@ -53,7 +53,7 @@ static Message transform_headline(const Transform *transform)
         return message_format("%s: a hidden group holds some of this in place", transform_name(transform));
     bool spans = transform_is_spanning_arc(transform), is_curve = transform_has(transform, CURVES);
     bool is_angle = kind == TRANSFORM_ROTATE || kind == TRANSFORM_REPEAT_AROUND || spans;
-    bool is_round = !spans && (is_angle || is_curve);
+    bool is_round = transform_goes_round(transform);
     Message lead = message_format("%s", kind == TRANSFORM_FILLET ? "to radius " : "");
     if (transform_is_pattern(transform))
         lead = message_format(is_curve ? "of %s nodes, %s" : "×%s, %s",

@@ -65,3 +65,10 @@ static inline const char *transform_name(const Transform *transform)
 {
     return transform_traits[transform->kind].name;
 }
+
+// Whether it goes about the axis that is locked, and not along it.
+static inline bool transform_goes_round(const Transform *transform)
+{
+    return transform->kind == TRANSFORM_ROTATE || transform->kind == TRANSFORM_REPEAT_AROUND ||
+           (transform_has(transform, CURVES) && !transform_is_spanning_arc(transform));
+}

@@ -76,6 +76,11 @@ bool ui_take_swipe(const Input *input)
     return true;
 }
 
+void ui_next_panel_from_top(void)
+{
+    ImGui::SetNextWindowScroll({0, 0});
+}
+
 bool ui_has_text_field(void)
 {
     return ImGui::GetCurrentContext()->WantTextInputNextFrame == 1;

@@ -17,6 +17,8 @@ bool ui_is_touch(void);
 // Call it between frames. True if the input is part of a swipe that scrolls a panel, and so is for nothing else.
 bool ui_take_swipe(const Input *input);
 
+void ui_next_panel_from_top(void);
+
 bool ui_has_text_field(void); // that has the keyboard
 
 // A menu with a place of its own, which is opened by `opens` and not by a title. End it with ui_sheet_menu_end.

@@ -51,6 +51,7 @@ static void resize(App *app)
     }
     app->hide_panel = false;
     app->panel.touch.sheet_page = INSPECTOR_SELECTION;
+    app->panel.touch.sheet_content = 0;
 }
 
 static bool can_resize(const App *app)
@@ -133,6 +134,18 @@ static bool can_lock(const App *app)
     return is_transforming(app) && editor_of(app)->transform.kind != TRANSFORM_RADIUS;
 }
 
+static bool goes_round(const App *app)
+{
+    const Editor *editor = editor_of(app);
+    return is_transforming(app) ? transform_goes_round(&editor->transform)
+                                : editor->mode == MODE_ARMED && editor->pending == ACTION_ROTATE;
+}
+
+static bool goes_straight(const App *app)
+{
+    return !goes_round(app);
+}
+
 static bool is_locked_to_x(const App *app)
 {
     return is_transforming(app) && editor_of(app)->transform.lock == LOCK_X;
@@ -184,9 +197,18 @@ static const Tool at_rest[] = {
 };
 
 static const Tool in_gesture[] = {
-    {"Keep X", ICON_X, SHELF_FAR, ACTION_LOCK_X, .is_enabled = can_lock, .is_lit = is_locked_to_x},
-    {"Keep Y", ICON_Y, SHELF_FAR, ACTION_LOCK_Y, .is_enabled = can_lock, .is_lit = is_locked_to_y},
-    {"Keep Z", ICON_Z, SHELF_FAR, ACTION_LOCK_Z, .is_enabled = can_lock, .is_lit = is_locked_to_z},
+    {"Along X", ICON_X, SHELF_FAR, ACTION_LOCK_X, .is_enabled = can_lock, .is_lit = is_locked_to_x,
+     .is_shown = goes_straight},
+    {"Along Y", ICON_Y, SHELF_FAR, ACTION_LOCK_Y, .is_enabled = can_lock, .is_lit = is_locked_to_y,
+     .is_shown = goes_straight},
+    {"Along Z", ICON_Z, SHELF_FAR, ACTION_LOCK_Z, .is_enabled = can_lock, .is_lit = is_locked_to_z,
+     .is_shown = goes_straight},
+    {"About X", ICON_X, SHELF_FAR, ACTION_LOCK_X, .is_enabled = can_lock, .is_lit = is_locked_to_x,
+     .is_shown = goes_round},
+    {"About Y", ICON_Y, SHELF_FAR, ACTION_LOCK_Y, .is_enabled = can_lock, .is_lit = is_locked_to_y,
+     .is_shown = goes_round},
+    {"About Z", ICON_Z, SHELF_FAR, ACTION_LOCK_Z, .is_enabled = can_lock, .is_lit = is_locked_to_z,
+     .is_shown = goes_round},
     {"Snap", ICON_SNAP, SHELF_FAR, .run = toggle_snap, .is_enabled = always, .is_lit = snaps},
     {"Cancel", ICON_CANCEL, SHELF_BACK, ACTION_CANCEL, .is_enabled = always},
     {"Less", ICON_LESS, SHELF_NEAR, .run = less, .is_enabled = has_wheel},

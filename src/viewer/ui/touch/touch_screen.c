@@ -121,12 +121,28 @@ void touch_screen_draw(const App *app, bool has_hints)
     hint_line_draw_at(touch_hints(editor), corner, width - view->covered.right_px - corner.x - margin_px, size.scale);
 }
 
+// Another node has the same fields, so the sheet stays where it is for that.
+static unsigned sheet_content(const App *app)
+{
+    const Editor *editor = &app->workspace.editor;
+    int page = app->panel.touch.sheet_page;
+    const bool has_sections[] = {editor->sketch.on, editor_has_brush(editor), editor_is_posed(editor),
+                                 editor->session.selection.nodes.count > 0};
+    unsigned code = 4 * app->scenes_seen + (unsigned)page + 1;
+    for (size_t i = 0; i < COUNT_OF(has_sections); i++)
+        code = 2 * code + (page == INSPECTOR_SELECTION && has_sections[i]);
+    return code;
+}
+
 static void show_sheet(App *app)
 {
     static const char *const pages[] = {
         [INSPECTOR_SELECTION] = "Selection", [INSPECTOR_GROUPS] = "Groups", [INSPECTOR_SCENE] = "Scene"};
     const Camera *camera = &app->workspace.editor.view.camera;
     WindowSize size = app->size;
+    if (app->panel.touch.sheet_content != sheet_content(app))
+        ui_next_panel_from_top();
+    app->panel.touch.sheet_content = sheet_content(app);
     ui_panel_begin("sheet",
                    toolbar_is_upright(size)
                        ? (UiPlace){{0, camera->height}, .width = layout_width(size), .max_height = sheet_depth(size)}
