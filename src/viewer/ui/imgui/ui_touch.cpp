@@ -20,7 +20,7 @@ struct {
 struct {
     uint32_t id, shown_id;
     Message label;
-} field;
+} field = {};
 
 ImGuiTextBuffer &field_text()
 {
