@@ -187,7 +187,7 @@ class PageTest(PageCase):
 
         def screenshot():
             tab.key("F2")
-            tab.find("Cancel")
+            tab.find("Name")
             tab.key("Enter")
             return picture(tab.download("carved.png"))
 
