@@ -87,7 +87,7 @@ static bool face_alike(const SmoothSurface *a, const SmoothSurface *b)
 static inline void rank(Ranking *ranking, SmoothSurface surface)
 {
     SmoothSurface *surfaces = ranking->surfaces;
-    if (ranking->count == ranking->most && surface.value >= surfaces[ranking->count - 1].value)
+    if (ranking->count > 0 && ranking->count == ranking->most && surface.value >= surfaces[ranking->count - 1].value)
         return;
     int at = ranking->count < ranking->most ? ranking->count : ranking->most - 1;
     for (int i = 0; i < ranking->count && ranking->most > 1; i++) {
@@ -169,29 +169,80 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
                            (uint8_t)kind,       false};
 }
 
-// Only the distance, which is quicker.
-static inline double distance_to(const Cone *cone, Vec3 p)
+// Two doubles that one instruction works on.
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
+static inline Pair pair_sqrt(Pair x)
 {
-    if (cone->slab)
-        return slab_distance(p, cone->slab);
-    Vec3 from_start = vec3_sub(p, cone->start);
-    double along = vec3_dot(from_start, cone->axis);
-    Vec3 across = vec3_step(from_start, cone->axis, -along);
-    double across_sq = vec3_dot(across, across);
-    double nearest = clamp(cone->sine == 0 ? along : along + cone->tangent * sqrt(across_sq), 0, cone->length);
-    return sqrt(across_sq + (along - nearest) * (along - nearest)) - cone->radius - nearest * cone->sine;
+    return (Pair){sqrt(x[0]), sqrt(x[1])};
 }
 
-static inline uint32_t nearest_part(Run run, Vec3 p)
+// With no branch, which could not be predicted.
+static inline Pair pair_positive(Pair x)
 {
-    uint32_t best = run.first->part;
-    double least = INFINITY;
-    for (const LocalPart *part = run.first; part < run.end && run.end > run.first + 1; part++) {
-        double distance = distance_to(&run.cones[part->part], p);
-        best = distance < least ? part->part : best;
-        least = min_of(distance, least);
+    return 0.5 * (x + (Pair){fabs(x[0]), fabs(x[1])});
+}
+
+// As in Nearest, for two cones at once.
+typedef struct {
+    Pair along, reach, radius;
+} NearestPair;
+
+static inline NearestPair nearest_of_pair(const Cone *a, const Cone *b, Vec3 p)
+{
+    Pair x = p.x - (Pair){a->start.x, b->start.x}, y = p.y - (Pair){a->start.y, b->start.y},
+         z = p.z - (Pair){a->start.z, b->start.z};
+    Pair axis_x = {a->axis.x, b->axis.x}, axis_y = {a->axis.y, b->axis.y}, axis_z = {a->axis.z, b->axis.z};
+    Pair along = x * axis_x + y * axis_y + z * axis_z;
+    x -= along * axis_x;
+    y -= along * axis_y;
+    z -= along * axis_z;
+    Pair across_sq = x * x + y * y + z * z, nearest = along;
+    if (a->sine != 0 || b->sine != 0)
+        nearest += (Pair){a->tangent, b->tangent} * pair_sqrt(across_sq);
+    nearest = pair_positive(nearest) - pair_positive(nearest - (Pair){a->length, b->length});
+    along -= nearest;
+    return (NearestPair){nearest, pair_sqrt(across_sq + along * along),
+                         (Pair){a->radius, b->radius} + nearest * (Pair){a->sine, b->sine}};
+}
+
+static Nearest nearest_of_any(Run run, Vec3 p)
+{
+    Nearest best = nearest_of(run.cones, run.first->part, p);
+    for (const LocalPart *part = run.first + 1; part < run.end; part++) {
+        Nearest nearest = nearest_of(run.cones, part->part, p);
+        if (nearest.reach - nearest.radius < best.reach - best.radius)
+            best = nearest;
     }
     return best;
+}
+
+// A sample mostly waits for square roots, so the winner's are kept and not taken again.
+static inline Nearest nearest_in(Run run, Vec3 p)
+{
+    enum { MOST_PAIRED = 32 };
+    ptrdiff_t count = run.end - run.first, best = 0;
+    if (count == 1)
+        return nearest_of(run.cones, run.first->part, p);
+    if (run.shape->has_faces || count > MOST_PAIRED)
+        return nearest_of_any(run, p);
+    NearestPair pairs[MOST_PAIRED / 2];
+    double least = INFINITY;
+    ptrdiff_t i = 0;
+    do {
+        NearestPair pair =
+            nearest_of_pair(&run.cones[run.first[i].part], &run.cones[run.first[i + (i + 1 < count)].part], p);
+        Pair distances = pair.reach - pair.radius;
+        double nearer = min_of(distances[0], distances[1]);
+        ptrdiff_t index = i + (distances[1] < distances[0]);
+        best = nearer < least ? index : best;
+        least = min_of(nearer, least);
+        pairs[i / 2] = pair;
+    } while ((i += 2) < count);
+    const NearestPair *pair = &pairs[best / 2];
+    const Cone *cone = &run.cones[run.first[best].part];
+    return (Nearest){vec3_step(vec3_sub(p, cone->start), cone->axis, -pair->along[best & 1]), pair->reach[best & 1],
+                     pair->radius[best & 1], run.first[best].part, false};
 }
 
 static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
@@ -205,7 +256,7 @@ static inline void rank_group(Ranking *ranking, Run run, Vec3 p)
         for (const LocalPart *part = run.first; part < run.end; part++)
             rank(ranking, surface_of(nearest_of(run.cones, part->part, p), kind));
     } else {
-        ranking->surfaces[ranking->count++] = surface_of(nearest_of(run.cones, nearest_part(run, p), p), kind);
+        ranking->surfaces[ranking->count++] = surface_of(nearest_in(run, p), kind);
     }
 }
 
@@ -300,7 +351,7 @@ SmoothSurface smooth_surface_at(const LocalField *field, const Cone *cones, Vec3
     const Shape *shape = field->shape;
     if (shape->group_count == 1 && shape->groups[0].blend == 0 && field->count > 0 && field->planes == 0) {
         Run run = {shape, cones, field->parts, field->parts + field->count};
-        return surface_of(nearest_of(cones, nearest_part(run, p), p), SURFACE_SOLID);
+        return surface_of(nearest_in(run, p), SURFACE_SOLID);
     }
     Ranking ranking;
     ranking.surfaces[0] = (SmoothSurface){.value = INFINITY};

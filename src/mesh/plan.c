@@ -18,6 +18,7 @@
 #define DEFAULT_CUT_SHARE 0.004
 #define MOST_SHARE 0.1 // whatever error is asked for, so that tubes stay round
 
+#define NEARLY_USUAL 0.93 // of the usual radius
 #define LEAST_RADIUS_GAPS 32
 #define TRIANGLES_PER_CELL 3 // for each square cell of area, where the mesh is not simplified
 #define UNSIMPLIFIED_TRIANGLES 500000
@@ -151,7 +152,9 @@ static void choose_unit(MeshPlan *plan, const MeshOptions *options)
 {
     Accuracy accuracy = accuracy_in(plan, 1, 1);
     double radius = max_of(plan->input.usual_radius, plan->frame.hairline_radius);
-    double usual = min_of(accuracy_cell(&accuracy, radius, false), accuracy.cell);
+    // A part that is only a little thinner than usual would halve every cell that it touches.
+    double least = plan->input.least_radius > NEARLY_USUAL * radius ? min_of(plan->input.least_radius, radius) : radius;
+    double usual = min_of(accuracy_cell(&accuracy, least, false), accuracy.cell);
     plan->cell = options->cell > 0     ? options->cell
                  : plan->is_simplified ? usual
                                        : min_of(radius, plan->diagonal / 8) / 8;

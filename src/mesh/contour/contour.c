@@ -122,17 +122,21 @@ static uint32_t grid_point(Contour *contour, Vec3 p)
     }
 }
 
-// Two fields can round differently, and it is the point's own that decides its side.
-static EdgeSample end_of(const Contour *contour, const Point *point, const CellField *field, double at)
+// Two fields can round differently, and it is the point's own that decides its side. The next edge from a point is
+// usually in the same leaf, so it keeps the latest sample.
+static EdgeSample end_of(const Contour *contour, Point *point, const CellField *field, double at)
 {
-    EdgeSample end = {at,
-                      point->field == field ? point->surface : cell_field_at(contour->octree, field, point->position)};
+    if (point->field != field) {
+        point->field = field;
+        point->surface = cell_field_at(contour->octree, field, point->position);
+    }
+    EdgeSample end = {at, point->surface};
     if ((end.surface.value < 0) != point->inside)
         end.surface.value = point->inside ? -1e-30 : 0;
     return end;
 }
 
-static void examine_edge(Contour *contour, const Point *a, const Point *b, Entry *entry)
+static void examine_edge(Contour *contour, Point *a, Point *b, Entry *entry)
 {
     Edge edge = {contour->octree, cursor_find(&contour->cursor, vec3_mix(a->position, b->position, 0.5)), a->position,
                  .to = b->position};

@@ -41,12 +41,23 @@ static double likely_turn(const Scan *scan, const EdgeSample *a, const EdgeSampl
     return a->at + clamp(at, 0.02 * width, 0.98 * width);
 }
 
+// Parts are convex.
+static bool is_within_one_part(const Edge *edge, const EdgeSample *a, const EdgeSample *b)
+{
+    const Shape *shape = edge->octree->shape;
+    return is_inside(a) && is_inside(b) && a->surface.source == b->surface.source && !shape_is_carved(shape) &&
+           shape->swell == 0;
+}
+
 // Adds the samples strictly between a and b. The field's slope is at most about 1.
 static void scan_between(Scan *scan, const EdgeSample *a, const EdgeSample *b, int chases)
 {
     double length = (b->at - a->at) * scan->length, at = 0.5 * (a->at + b->at);
     bool same_side = is_inside(a) == is_inside(b);
     if (fabs(a->surface.value) + fabs(b->surface.value) >= length || scan->taken == MOST_SAMPLES)
+        return;
+    // With an end outside, the depth of such a stretch matters, as the edge may be split there.
+    if (is_inside(&scan->edge->ends[0]) && is_inside(&scan->edge->ends[1]) && is_within_one_part(scan->edge, a, b))
         return;
     if (length <= scan->step) {
         if (!same_side || chases-- == 0 || (at = likely_turn(scan, a, b)) < 0)
@@ -112,19 +123,11 @@ static void scan_edge(Scan *scan, const Edge *edge)
     scan->samples[scan->count++] = edge->ends[1];
 }
 
-// Parts are convex.
-static bool is_within_one_part(const Edge *edge)
-{
-    const Shape *shape = edge->octree->shape;
-    const SmoothSurface *a = &edge->ends[0].surface, *b = &edge->ends[1].surface;
-    return a->value < 0 && b->value < 0 && a->source == b->source && !shape_is_carved(shape) && shape->swell == 0;
-}
-
 EdgeFinding edge_examine(const Edge *edge, int generation, EdgeSample *found)
 {
     Scan scan;
     int changes = 0;
-    if (edge->leaf.kind >= CELL_CREASED && !is_within_one_part(edge)) {
+    if (edge->leaf.kind >= CELL_CREASED && !is_within_one_part(edge, &edge->ends[0], &edge->ends[1])) {
         scan_edge(&scan, edge);
         for (int i = 1; i < scan.count; i++)
             changes += is_inside(&scan.samples[i - 1]) != is_inside(&scan.samples[i]);
