@@ -191,20 +191,53 @@ static void climb(Deviation *deviation, Cursor *cursor, const Vec3 corners[3])
     }
 }
 
-Deviation probe_triangle(Cursor *cursor, const Vec3 corners[3], double cell)
+// Samples the points between an edge's parts, or its start if it has only one.
+static Deviation probe_edge(Cursor *cursor, Vec3 from, Vec3 to, int parts)
+{
+    Deviation deviation = {0, 0, from, -1};
+    for (int i = parts > 1; i < parts; i++)
+        add_sample(&deviation, cursor, vec3_mix(from, to, (double)i / parts), -1);
+    return deviation;
+}
+
+static Deviation recall_edge(Cursor *cursor, ProbeMemo *memo, uint32_t a, uint32_t b, Vec3 at_a, Vec3 at_b, int parts)
+{
+    if (!memo)
+        return probe_edge(cursor, at_a, at_b, parts);
+    uint32_t from = a < b ? a : b, to = a < b ? b : a;
+    struct MemoSlot *slot = &memo->slots[((from * 2654435761U + to) * 2246822519U >> 16) % MEMO_SLOTS];
+    if (slot->from != from || slot->to != to || slot->parts != parts)
+        *slot = (struct MemoSlot){from, to, parts, probe_edge(cursor, at_a, at_b, parts)};
+    return slot->deviation;
+}
+
+static void add_deviation(Deviation *deviation, Deviation other, int edge)
+{
+    deviation->distance = max_of(deviation->distance, other.distance);
+    if (other.relative > deviation->relative)
+        *deviation = (Deviation){other.relative, deviation->distance, other.worst, edge};
+}
+
+Deviation probe_triangle_with(Cursor *cursor, ProbeMemo *memo, const uint32_t vertices[3], const Vec3 corners[3],
+                              double cell)
 {
     Deviation deviation = {0, 0, corners[0], -1};
     Vec3 center = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
     for (int edge = 0; edge < 3; edge++) {
+        uint32_t from = vertices[edge], to = vertices[(edge + 1) % 3];
         Vec3 a = corners[edge], b = corners[(edge + 1) % 3];
         int parts = 4 + 2 * (int)min_of(0.25 * vec3_distance(a, b) / cell, 6);
-        add_sample(&deviation, cursor, a, -1);
+        add_deviation(&deviation, recall_edge(cursor, memo, from, from, a, a, 1), -1);
         add_sample(&deviation, cursor, vec3_mix(a, center, 0.55), -1);
-        for (int i = 1; i < parts; i++)
-            add_sample(&deviation, cursor, vec3_mix(a, b, (double)i / parts), edge);
+        add_deviation(&deviation, recall_edge(cursor, memo, from, to, a, b, parts), edge);
     }
     add_sample(&deviation, cursor, center, -1);
     if (deviation.relative > CLIMB_THRESHOLD && deviation.relative < 1)
         climb(&deviation, cursor, corners);
     return deviation;
+}
+
+Deviation probe_triangle(Cursor *cursor, const Vec3 corners[3], double cell)
+{
+    return probe_triangle_with(cursor, NULL, (uint32_t[]){0, 1, 2}, corners, cell);
 }

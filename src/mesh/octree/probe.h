@@ -69,3 +69,19 @@ typedef struct {
 
 // Samples the edges and the inside of a triangle, more densely the longer they are against `cell`.
 Deviation probe_triangle(Cursor *cursor, const Vec3 corners[3], double cell);
+
+enum { MEMO_SLOTS = 1024 };
+
+// What was found at recent vertices and edges, which neighbouring triangles share. Starts zeroed, and holds until a
+// vertex moves.
+typedef struct {
+    struct MemoSlot {
+        uint32_t from, to; // equal for a vertex
+        int parts;         // that the edge was divided into; 0 in a free slot
+        Deviation deviation;
+    } slots[MEMO_SLOTS];
+} ProbeMemo;
+
+// The same as probe_triangle, for a triangle of a mesh.
+Deviation probe_triangle_with(Cursor *cursor, ProbeMemo *memo, const uint32_t vertices[3], const Vec3 corners[3],
+                              double cell);

@@ -121,8 +121,10 @@ static bool remove_vertex(Patch *patch, uint32_t index, double most_cost)
             best = costs[i] < costs[best] ? i : best;
         if (costs[best] == INFINITY)
             break;
-        if (costs[best] > most_cost)
+        if (costs[best] > most_cost) {
+            patch->vertices[index].next_cost = (float)costs[best];
             return false;
+        }
         if (collapse_into(patch, &fan, vertex, fan.rim[best][0], costs[best]))
             return true;
         costs[best] = INFINITY;
@@ -136,7 +138,8 @@ uint32_t collapse_pass(Patch *patch, double most_cost)
 {
     uint32_t before = patch->edits;
     for (uint32_t index = 0; index < patch->vertex_count && !patch->failed; index++)
-        if (patch->vertices[index].is_pending && patch->vertices[index].edited <= before)
+        if (patch->vertices[index].is_pending && patch->vertices[index].edited <= before &&
+            patch->vertices[index].next_cost <= most_cost)
             remove_vertex(patch, index, most_cost);
     return patch->edits - before;
 }

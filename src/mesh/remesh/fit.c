@@ -98,22 +98,27 @@ static void fit_vertex(Patch *patch, uint32_t index)
 
 void fit_vertices(Patch *patch)
 {
-    for (uint32_t index = 0; index < patch->vertex_count && !patch->failed; index++) {
-        uint32_t corner = patch->vertices[index].first_corner;
-        while (corner != NO_INDEX && patch->faces[corner / 3].triangle.flags & IS_FITTED)
-            corner = patch_next_corner(patch, corner);
-        if (corner != NO_INDEX)
-            fit_vertex(patch, index);
-    }
     for (uint32_t face = 0; face < patch->face_count; face++)
-        patch->faces[face].triangle.flags |= patch_surrounds(patch, face) ? IS_FITTED : 0;
+        if (!(patch->tried[face] & TRIED_FIT) && !(patch->faces[face].triangle.flags & IS_FITTED))
+            for (int i = 0; i < 3; i++)
+                patch->vertices[patch->faces[face].triangle.vertices[i]].is_unfitted = true;
+    for (uint32_t index = 0; index < patch->vertex_count && !patch->failed; index++) {
+        if (patch->vertices[index].is_unfitted)
+            fit_vertex(patch, index);
+        patch->vertices[index].is_unfitted = false;
+    }
+    for (uint32_t face = 0; face < patch->face_count; face++) {
+        if (!(patch->tried[face] & TRIED_FIT) && patch_surrounds(patch, face))
+            patch->faces[face].triangle.flags |= IS_FITTED;
+        patch->tried[face] |= TRIED_FIT;
+    }
 }
 
-void fit_measure(Cursor *cursor, const Vertex *const corners[3], Triangle *triangle)
+void fit_measure(Cursor *cursor, ProbeMemo *memo, const Vertex *const corners[3], Triangle *triangle)
 {
-    Deviation deviation =
-        probe_triangle(cursor, (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
-                       min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)));
+    Deviation deviation = probe_triangle_with(
+        cursor, memo, triangle->vertices, (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
+        min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)));
     triangle->distance = (float)deviation.distance;
     triangle->flags |= IS_MEASURED | (deviation.relative > TOO_FAR ? IS_TOO_FAR : 0);
 }

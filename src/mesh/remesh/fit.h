@@ -8,4 +8,4 @@
 void fit_vertices(Patch *patch);
 
 // Fills in a triangle's distance from the surface, and its flags for that.
-void fit_measure(Cursor *cursor, const Vertex *const corners[3], Triangle *triangle);
+void fit_measure(Cursor *cursor, ProbeMemo *memo, const Vertex *const corners[3], Triangle *triangle);

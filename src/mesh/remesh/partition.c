@@ -4,7 +4,8 @@
 
 #include "base/allocate.h"
 
-enum { SAMPLE = 64 };
+#define ELBOW_ROOM 1.5 // of a face's size: how far from it a seam must be, to leave its neighbours free as well
+enum { SAMPLE = 64, FEW_LEFT = 256, SMALL_CELL = 400, SEAM_CHOICES = 9 };
 
 typedef struct {
     Partition *partition;
@@ -57,37 +58,88 @@ static bool add_leaf(Partition *partition, KdCell kd_cell)
     return true;
 }
 
-static bool is_done(const Builder *builder, const U32List *faces)
+// The faces that are still to be edited, while they are few.
+typedef struct {
+    Box rooms[FEW_LEFT];
+    size_t count; // FEW_LEFT if there are that many or more
+} Remainder;
+
+static void find_remainder(const Builder *builder, const U32List *faces, Remainder *left)
 {
-    for (size_t i = 0; i < faces->count; i++)
-        if (~builder->mesh->triangles[faces->items[i]].flags & builder->options.done)
+    const WorkMesh *mesh = builder->mesh;
+    left->count = 0;
+    for (size_t i = 0; i < faces->count && left->count < FEW_LEFT; i++) {
+        const Triangle *triangle = &mesh->triangles[faces->items[i]];
+        if (!(~triangle->flags & builder->options.done))
+            continue;
+        Box box = box_empty();
+        for (int corner = 0; corner < 3; corner++)
+            box = box_union(box, box_of_sphere(mesh->vertices[triangle->vertices[corner]].position, 0));
+        double size = max_of(vec3_largest(box_size(box)), mesh->vertices[triangle->vertices[0]].cell);
+        left->rooms[left->count++] = box_grow(box, ELBOW_ROOM * size);
+    }
+}
+
+typedef struct {
+    int axis;
+    double at;
+} Seam;
+
+static bool is_clear_of(const Remainder *left, Seam seam)
+{
+    for (const Box *room = left->rooms; room < left->rooms + left->count; room++)
+        if (vec3_component(room->low, seam.axis) < seam.at && seam.at < vec3_component(room->high, seam.axis))
             return false;
     return true;
+}
+
+typedef enum { CELL_IS_DONE, CELL_IS_PATCH, CELL_HAS_SEAM } Division;
+
+// A cell that is small enough is still divided where that hinders no edit, so that finished parts need not be loaded.
+static Division choose_seam(const Builder *builder, const KdCell *kd_cell, uint32_t seed, Seam *seam)
+{
+    Remainder left;
+    find_remainder(builder, &kd_cell->faces, &left);
+    if (left.count == 0)
+        return CELL_IS_DONE;
+    if (kd_cell->faces.count <= SMALL_CELL)
+        return CELL_IS_PATCH;
+    Box bounds = sample_bounds(builder->mesh, &kd_cell->faces);
+    bounds = (Box){vec3_max(bounds.low, kd_cell->bounds.low), vec3_min(bounds.high, kd_cell->bounds.high)};
+    Vec3 size = vec3_sub(bounds.high, bounds.low);
+    int longest = size.x == vec3_largest(size) ? 0 : size.y == vec3_largest(size) ? 1 : 2;
+    for (int choice = 0; choice < 3 * SEAM_CHOICES && left.count < FEW_LEFT; choice++) {
+        int axis = (longest + choice / SEAM_CHOICES) % 3, step = choice % SEAM_CHOICES;
+        int from_middle = step % 2 ? (step + 1) / 2 : -step / 2;
+        *seam =
+            (Seam){axis, mix(*component(&bounds.low, axis), *component(&bounds.high, axis), 0.5 + 0.07 * from_middle)};
+        if (is_clear_of(&left, *seam))
+            return CELL_HAS_SEAM;
+    }
+    double fraction = 0.3 + 0.4 * ldexp(seed * 2654435769U, -32);
+    *seam = (Seam){longest, mix(*component(&bounds.low, longest), *component(&bounds.high, longest), fraction)};
+    return kd_cell->faces.count <= builder->options.most_faces ? CELL_IS_PATCH : CELL_HAS_SEAM;
 }
 
 // Takes ownership of the k-d cell's face list.
 static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
 {
-    if (is_done(builder, &kd_cell.faces)) {
+    Seam seam;
+    Division division = choose_seam(builder, &kd_cell, seed, &seam);
+    if (division == CELL_IS_DONE) {
         free(kd_cell.faces.items);
         return true;
     }
-    if (kd_cell.faces.count <= builder->options.most_faces)
+    if (division == CELL_IS_PATCH)
         return add_leaf(builder->partition, kd_cell);
-    Box bounds = sample_bounds(builder->mesh, &kd_cell.faces);
-    bounds = (Box){vec3_max(bounds.low, kd_cell.bounds.low), vec3_min(bounds.high, kd_cell.bounds.high)};
-    Vec3 size = vec3_sub(bounds.high, bounds.low);
-    int axis = size.x == vec3_largest(size) ? 0 : size.y == vec3_largest(size) ? 1 : 2;
-    double fraction = 0.3 + 0.4 * ldexp(seed * 2654435769U, -32);
-    double seam = mix(*component(&bounds.low, axis), *component(&bounds.high, axis), fraction);
     KdCell halves[2] = {{.bounds = kd_cell.bounds}, {.bounds = kd_cell.bounds}};
-    *component(&halves[0].bounds.high, axis) = seam - 0.5 * builder->options.gap;
-    *component(&halves[1].bounds.low, axis) = seam + 0.5 * builder->options.gap;
+    *component(&halves[0].bounds.high, seam.axis) = seam.at - 0.5 * builder->options.gap;
+    *component(&halves[1].bounds.low, seam.axis) = seam.at + 0.5 * builder->options.gap;
     for (int i = 0; i < 2; i++)
         halves[i].faces.items = allocate_resized(NULL, kd_cell.faces.count, sizeof(uint32_t));
     bool ok = halves[0].faces.items && halves[1].faces.items;
     if (ok)
-        distribute_faces(builder, &kd_cell.faces, axis, halves);
+        distribute_faces(builder, &kd_cell.faces, seam.axis, halves);
     size_t first = halves[0].faces.count, second = halves[1].faces.count, all = kd_cell.faces.count;
     if (!ok || 2 * (first + second) > 3 * all || first == all || second == all) { // Most faces straddle the seam.
         free(halves[0].faces.items);

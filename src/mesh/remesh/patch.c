@@ -56,14 +56,21 @@ static int top_level(const Patch *patch)
     return level;
 }
 
+// Puts a box round each run of 8.
+static void gather_boxes(SmallBox *above, const SmallBox *boxes, uint32_t count)
+{
+    for (uint32_t first = 0; first < count; first += 8) {
+        SmallBox all = NO_BOX;
+        for (uint32_t i = first; i < first + 8 && i < count; i++)
+            small_box_add(&all, &boxes[i]);
+        above[first / 8] = all;
+    }
+}
+
 void patch_tighten(Patch *patch)
 {
-    for (int level = 1; level < BOX_LEVELS && !patch->failed; level++) {
-        for (uint32_t i = 0; i < boxes_at(patch, level); i++)
-            patch->boxes[level][i] = NO_BOX;
-        for (uint32_t i = 0, count = boxes_at(patch, level - 1); i < count; i++)
-            small_box_add(&patch->boxes[level][i / 8], &patch->boxes[level - 1][i]);
-    }
+    for (int level = 1; level < BOX_LEVELS && !patch->failed; level++)
+        gather_boxes(patch->boxes[level], patch->boxes[level - 1], boxes_at(patch, level - 1));
 }
 
 static void link_face(Patch *patch, uint32_t index)
@@ -87,13 +94,15 @@ static void unlink_face(Patch *patch, uint32_t index)
     }
     face->triangle.vertices[0] = NO_INDEX;
     patch->boxes[0][index] = NO_BOX;
+    patch->tried[index] = TRIED_ALL;
 }
 
 static bool reserve(Patch *patch, size_t vertices, size_t faces)
 {
     size_t before = patch->face_capacity;
     patch->failed = patch->failed || !ARRAY_RESERVE(patch->vertices, patch->vertex_capacity, vertices) ||
-                    !ARRAY_RESERVE(patch->faces, patch->face_capacity, faces);
+                    !ARRAY_RESERVE(patch->faces, patch->face_capacity, faces) ||
+                    !ARRAY_RESERVE(patch->tried, patch->tried_capacity, faces);
     for (int level = 0; level < BOX_LEVELS && !patch->failed && patch->face_capacity > before; level++) {
         SmallBox *grown = allocate_resized(patch->boxes[level], (patch->face_capacity >> 3 * level) + 1, sizeof *grown);
         patch->boxes[level] = grown ? grown : patch->boxes[level];
@@ -114,7 +123,8 @@ typedef struct {
 
 static uint32_t load_vertex(Patch *patch, VertexTable table, const WorkMesh *mesh, uint32_t source)
 {
-    for (uint32_t place = (uint32_t)(source * 0x9e3779b97f4a7c15 >> 32);; place++) {
+    // Runs of 8 stay together, as neighbouring vertices mostly have neighbouring indices.
+    for (uint32_t place = (uint32_t)(source / 8 * 0x9e3779b97f4a7c15 >> 32) * 8 + source % 8;; place++) {
         uint32_t *slot = &table.slots[place & table.mask];
         if (*slot == 0) {
             patch->vertices[patch->vertex_count] =
@@ -157,6 +167,7 @@ Patch patch_load(const WorkMesh *mesh, const uint32_t *triangles, uint32_t count
         for (int i = 0; i < 3; i++)
             at[i] = load_vertex(&patch, table, mesh, at[i]);
         link_face(&patch, index);
+        patch.tried[index] = 0;
         Facet facet =
             facet_of(at, patch_position(&patch, at[0]), patch_position(&patch, at[1]), patch_position(&patch, at[2]));
         face->normal = facet.normal;
@@ -198,6 +209,7 @@ void patch_release(Patch *patch)
 {
     free(patch->vertices);
     free(patch->faces);
+    free(patch->tried);
     for (int level = 0; level < BOX_LEVELS; level++)
         free(patch->boxes[level]);
 }
@@ -293,6 +305,7 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags)
             (PatchFace){.triangle.flags = flags, .normal = facet->normal, .own = true, .is_new = true};
         memcpy(patch->faces[index].triangle.vertices, facet->vertices, sizeof facet->vertices);
         link_face(patch, index);
+        patch->tried[index] = 0;
         patch->boxes[0][index] = small_box_of(facet_box(facet));
         for (int level = 1; level < BOX_LEVELS; level++) {
             SmallBox *box = &patch->boxes[level][index >> 3 * level];
@@ -301,42 +314,121 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags)
             *box = is_extra && (index >> 3 * level) << 3 * level == index ? NO_BOX : *box;
             small_box_add(box, &patch->boxes[0][index]);
         }
-        for (int corner = 0; corner < 3; corner++)
+        for (int corner = 0; corner < 3; corner++) {
             patch->vertices[facet->vertices[corner]].is_pending = true;
+            patch->vertices[facet->vertices[corner]].next_cost = 0;
+        }
     }
     patch->edits++;
 }
 
+static bool is_unchecked(const Patch *patch, uint32_t face)
+{
+    return patch_owns(patch, face) && !(patch->faces[face].triangle.flags & IS_CHECKED);
+}
+
 // A pair is tested from the earlier of its unchecked faces.
-static void check_face(Patch *patch, uint32_t index)
+static void check_face(Patch *patch, uint32_t index, const uint32_t *near, uint32_t count)
 {
     double gap = patch->accuracy->gap;
     PatchFace *face = &patch->faces[index];
     Facet facet = patch_facet(patch, index);
     if (facet_height(&facet) < gap)
         face->triangle.flags |= IS_SUSPECT;
-    FaceWalk walk;
-    walk_start(&walk, patch, small_box_of(box_grow(facet_box(&facet), gap)));
-    for (uint32_t found; (found = walk_next(&walk)) != NO_INDEX;) {
-        PatchFace *other = &patch->faces[found];
-        if (found <= index && other->own && !(other->triangle.flags & IS_CHECKED))
+    for (const uint32_t *found = near; found < near + count; found++) {
+        if (*found <= index && is_unchecked(patch, *found))
             continue;
-        Facet near = patch_facet(patch, found);
-        if (!facets_are_clear(&facet, &near, gap)) {
+        Facet other = patch_facet(patch, *found);
+        if (!facets_are_clear(&facet, &other, gap)) {
             face->triangle.flags |= IS_SUSPECT;
-            other->triangle.flags |= IS_SUSPECT;
+            patch->faces[*found].triangle.flags |= IS_SUSPECT;
         }
     }
+}
+
+// Descends the boxes once for all the unchecked faces, so that neighbours share most of their search.
+typedef struct {
+    Patch *patch;
+    SmallBox *reaches[BOX_LEVELS]; // like the patch's boxes, but round the unchecked faces, and grown by the gap
+    uint32_t *near[BOX_LEVELS];    // the boxes that overlap the reach that is being checked
+    uint32_t *around[BOX_LEVELS];  // and those that overlap its parent
+} Check;
+
+static bool is_no_box(const SmallBox *box)
+{
+    return box->low[0] > box->high[0];
+}
+
+// Checks the faces under the boxes from `first` to `end` of a level, against the `count` that are around them.
+static void check_boxes(const Check *check, int level, uint32_t first, uint32_t end, uint32_t count)
+{
+    const Patch *patch = check->patch;
+    const uint32_t *around = check->around[level];
+    uint32_t *near = check->near[level];
+    for (uint32_t index = first; index < end && index < boxes_at(patch, level); index++) {
+        SmallBox reach = check->reaches[level][index];
+        if (is_no_box(&reach))
+            continue;
+        uint32_t found = 0, below = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            near[found] = around[i];
+            found += small_boxes_overlap(&patch->boxes[level][around[i]], &reach);
+        }
+        if (level == 0) {
+            check_face(check->patch, index, near, found);
+            continue;
+        }
+        for (uint32_t i = 0, all = boxes_at(patch, level - 1); i < found; i++) {
+            for (uint32_t child = 8 * near[i], last = child + 8 < all ? child + 8 : all; child < last; child++) {
+                check->around[level - 1][below] = child;
+                below += small_boxes_overlap(&patch->boxes[level - 1][child], &reach);
+            }
+        }
+        check_boxes(check, level - 1, 8 * index, 8 * index + 8, below);
+    }
+}
+
+static void find_reaches(const Check *check, int top)
+{
+    const Patch *patch = check->patch;
+    for (uint32_t face = 0; face < patch->face_count; face++) {
+        check->reaches[0][face] = NO_BOX;
+        if (is_no_box(&patch->boxes[0][face]) || !is_unchecked(patch, face))
+            continue;
+        Facet facet = patch_facet(patch, face);
+        check->reaches[0][face] = small_box_of(box_grow(facet_box(&facet), patch->accuracy->gap));
+    }
+    for (int level = 1; level <= top; level++)
+        gather_boxes(check->reaches[level], check->reaches[level - 1], boxes_at(patch, level - 1));
 }
 
 void patch_check(Patch *patch)
 {
     patch_tighten(patch);
-    for (uint32_t face = 0; face < patch->face_count; face++)
-        if (patch_owns(patch, face) && !(patch->faces[face].triangle.flags & IS_CHECKED))
-            check_face(patch, face);
-    for (uint32_t face = 0; face < patch->face_count; face++)
-        patch->faces[face].triangle.flags |= patch->faces[face].own ? IS_CHECKED : 0;
+    Check check = {.patch = patch};
+    int top = top_level(patch);
+    size_t all = 0;
+    for (int level = 0; level < BOX_LEVELS; level++)
+        all += boxes_at(patch, level);
+    SmallBox *reaches = allocate_resized(NULL, all, sizeof *reaches);
+    uint32_t *lists = allocate_resized(NULL, all, 2 * sizeof *lists);
+    patch->failed = patch->failed || !reaches || !lists;
+    if (!patch->failed) {
+        size_t start = 0;
+        for (int level = 0; level < BOX_LEVELS; start += boxes_at(patch, level++)) {
+            check.reaches[level] = reaches + start;
+            check.near[level] = lists + start;
+            check.around[level] = lists + all + start;
+        }
+        find_reaches(&check, top);
+        for (uint32_t i = 0; i < boxes_at(patch, top); i++)
+            check.around[top][i] = i;
+        check_boxes(&check, top, 0, boxes_at(patch, top), boxes_at(patch, top));
+        for (uint32_t face = 0; face < patch->face_count; face++)
+            patch->faces[face].triangle.flags |= patch->faces[face].own ? IS_CHECKED : 0;
+    }
+    free(reaches);
+    free(lists);
 }
 
 bool patch_face_is_clear(const Patch *patch, uint32_t face, double gap)

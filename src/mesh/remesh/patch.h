@@ -12,19 +12,20 @@ typedef struct {
     uint32_t source;       // its index in the whole mesh, or NO_INDEX for a new one
     uint32_t first_corner; // NO_INDEX once it is gone. Corner i of face f is 3f + i.
     uint32_t edited;       // Patch.edits when it last gained faces
+    float next_cost;       // of the cheapest collapse that it has left to try, or 0 if that is unknown
     bool is_on_seam;       // it has a face that is not the patch's own
     bool is_open;          // it lacks some faces: on a tube's ring, or at the border of a block
     bool is_pending;       // it may yet be collapsed
+    bool is_unfitted;      // it is to be given its offsets
 } PatchVertex;
 
 // The edits that have been tried on a face since it was made.
-enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4 };
+enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4, TRIED_FIT = 8, TRIED_ALL = 15 };
 
 typedef struct {
     Triangle triangle;
     uint32_t next_corner[3]; // at the same vertex
     Vec3 normal;
-    uint8_t tried;
     bool own;    // wholly inside the bounds, so this patch may change it
     bool is_new; // made or moved by this patch
 } PatchFace;
@@ -39,10 +40,11 @@ enum { BOX_LEVELS = 8 };
 typedef struct {
     PatchVertex *vertices;
     PatchFace *faces;
+    uint8_t *tried; // for each face, and TRIED_ALL once it is gone. Apart, so that a pass with little to do is quick.
     // A box around each face, each run of 8 faces, each run of 64... Faces that are near in the list are near in space,
     // so this is a cheap BVH.
     SmallBox *boxes[BOX_LEVELS];
-    size_t vertex_capacity, face_capacity;
+    size_t vertex_capacity, face_capacity, tried_capacity;
     uint32_t vertex_count, face_count, edits;
     Box bounds;
     Cursor cursor;

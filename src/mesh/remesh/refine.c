@@ -68,8 +68,8 @@ static uint32_t sweep(Patch *patch, uint8_t tried, bool (*edit)(Patch *patch, ui
 {
     uint32_t before = patch->edits;
     for (uint32_t face = 0, end = patch->face_count; face < end && !patch->failed; face++)
-        if (patch_owns(patch, face) && !(patch->faces[face].tried & tried) && !edit(patch, face))
-            patch->faces[face].tried |= tried;
+        if (!(patch->tried[face] & tried) && patch_owns(patch, face) && !edit(patch, face))
+            patch->tried[face] |= tried;
     return patch->edits - before;
 }
 
@@ -78,7 +78,7 @@ static bool flip_any(Patch *patch, uint32_t face)
 {
     for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
         uint32_t twin = patch_find_edge(patch, patch_vertex_at(patch, corner, 1), patch_vertex_at(patch, corner, 0));
-        if (twin != NO_INDEX && patch->faces[twin / 3].tried & TRIED_FLIPS && flip(patch, corner))
+        if (twin != NO_INDEX && patch->tried[twin / 3] & TRIED_FLIPS && flip(patch, corner))
             return true;
     }
     return false;

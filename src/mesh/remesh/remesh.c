@@ -23,10 +23,11 @@ enum { LEAST_PATCH = 3000, MOST_PATCH = 16000, BATCH_FACES = 200000, MOST_BATCH 
 
 static void shape_patch(Patch *patch)
 {
-    for (PatchFace *face = patch->faces; face < patch->faces + patch->face_count; face++) {
-        face->tried = face->triangle.flags & IS_SHAPED ? UINT8_MAX : 0;
-        for (int i = 0; i < 3 && !face->tried; i++)
-            patch->vertices[face->triangle.vertices[i]].is_pending = true;
+    for (uint32_t face = 0; face < patch->face_count; face++) {
+        const Triangle *triangle = &patch->faces[face].triangle;
+        patch->tried[face] = triangle->flags & IS_SHAPED ? TRIED_ALL : 0;
+        for (int i = 0; i < 3 && !patch->tried[face]; i++)
+            patch->vertices[triangle->vertices[i]].is_pending = true;
     }
     for (int pass = 0; pass < MOST_PASSES && !patch->failed; pass++) {
         uint32_t edits = collapse_pass(patch, 0.05 * pow(2.5, pass));
@@ -38,20 +39,22 @@ static void shape_patch(Patch *patch)
             edits += refine_splits(patch);
         if (pass > 5 && edits == 0)
             break;
-        patch_tighten(patch);
+        if (edits > patch->face_count / 64)
+            patch_tighten(patch);
     }
 }
 
 static void measure_faces(Patch *patch)
 {
+    ProbeMemo memo = {0};
     for (uint32_t face = 0; face < patch->face_count; face++) {
         Triangle *triangle = &patch->faces[face].triangle;
-        if (!patch_owns(patch, face) || (triangle->flags & (IS_FITTED | IS_MEASURED)) != IS_FITTED)
+        if ((triangle->flags & (IS_FITTED | IS_MEASURED)) != IS_FITTED || !patch_owns(patch, face))
             continue;
         const Vertex *corners[3];
         for (int i = 0; i < 3; i++)
             corners[i] = patch_vertex(patch, triangle->vertices[i]);
-        fit_measure(&patch->cursor, corners, triangle);
+        fit_measure(&patch->cursor, &memo, corners, triangle);
     }
 }
 
@@ -62,9 +65,8 @@ static void finish_patch(Patch *patch)
         measure_faces(patch);
         uint32_t before = patch->edits;
         for (uint32_t face = 0; face < patch->face_count && repairs < MOST_REPAIRS && !patch->failed; face++)
-            if (patch_surrounds(patch, face) &&
-                (patch->faces[face].triangle.flags & (IS_TOO_FAR | IS_FINISHED)) == IS_TOO_FAR &&
-                !refine_face(patch, face, repairs < MOST_REPAIRS - 3))
+            if ((patch->faces[face].triangle.flags & (IS_TOO_FAR | IS_FINISHED)) == IS_TOO_FAR &&
+                patch_surrounds(patch, face) && !refine_face(patch, face, repairs < MOST_REPAIRS - 3))
                 patch->faces[face].triangle.flags |= IS_FINISHED;
         if (patch->edits == before)
             return;
@@ -187,7 +189,8 @@ static void measure_chunk(void *context, size_t first, size_t end)
     for (Triangle *triangle = task->mesh->triangles + first; triangle < task->mesh->triangles + end; triangle++) {
         const uint32_t *at = triangle->vertices;
         if (!(triangle->flags & IS_MEASURED))
-            fit_measure(&cursor, (const Vertex *[]){&vertices[at[0]], &vertices[at[1]], &vertices[at[2]]}, triangle);
+            fit_measure(&cursor, NULL, (const Vertex *[]){&vertices[at[0]], &vertices[at[1]], &vertices[at[2]]},
+                        triangle);
     }
 }
 
