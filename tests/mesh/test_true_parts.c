@@ -242,13 +242,59 @@ static void rods_that_pass_each_other(void **state)
     }
 }
 
+// Three struts round a circle of radius 1, in any plane. Returns their volume.
+static double add_eyelet(Workpiece *piece, Vec3 center, double radius)
+{
+    Vec3 u = vec3_normalize(random_point(&piece->random, 1));
+    Vec3 v = vec3_normalize(vec3_cross(u, random_point(&piece->random, 1)));
+    double arcs[3] = {random_between(&piece->random, 1.8, 2.5), random_between(&piece->random, 1.8, 2.5), 0};
+    arcs[2] = 2 * PI - arcs[0] - arcs[1];
+    double angle = 0, area = 0, volume = 0;
+    uint32_t nodes[3];
+    for (int i = 0; i < 3; i++) {
+        double middle = angle + 0.5 * arcs[i], reach = 1 / cos(0.5 * arcs[i]);
+        nodes[i] =
+            add_ball(piece, vec3_step(vec3_step(center, u, reach * cos(middle)), v, reach * sin(middle)), radius);
+        angle += arcs[i];
+        area += tan(0.5 * arcs[i]);
+    }
+    for (int i = 0; i < 3; i++)
+        add_segment(piece->scene, nodes[i], nodes[(i + 1) % 3]);
+    for (int slice = 0; slice < 1000; slice++) { // The perimeter is twice the area.
+        double width = radius * sqrt(1 - pow((slice + 0.5) / 1000, 2));
+        volume += (area * (1 + 2 * width - pow(1 - width, 2)) + PI * width * width) * 2 * radius / 1000;
+    }
+    return volume;
+}
+
+// The cells are as wide as the struts' radius, and each hole is only about a tenth of that.
+static void eyelets_of_short_struts(void **state)
+{
+    enum { SIDE = 3, COUNT = SIDE * SIDE * SIDE };
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Workpiece piece = workpiece(8 * seed);
+        double spacing = 20, diagonal = sqrt(3) * ((SIDE - 1) * spacing + 9), volume = 0;
+        for (int i = 0; i < COUNT; i++) {
+            int x = i % SIDE, y = i / SIDE % SIDE, z = i / (SIDE * SIDE);
+            volume += add_eyelet(&piece, vec3_scale((Vec3){x, y, z}, spacing),
+                                 1 - 0.0005 * diagonal * random_between(&piece.random, 1, 2));
+        }
+        assert_true_mesh(&piece, (Truth){volume, COUNT, 0, COUNT});
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pipes_and_cups),    cmocka_unit_test(bowls_and_hollow_balls),
-        cmocka_unit_test(discs_with_a_hole), cmocka_unit_test(plates_of_faces_with_drilled_holes),
-        cmocka_unit_test(pins_in_bores),     cmocka_unit_test(pipe_crosses),
-        cmocka_unit_test(ball_joints),       cmocka_unit_test(rods_that_pass_each_other),
+        cmocka_unit_test(pipes_and_cups),
+        cmocka_unit_test(bowls_and_hollow_balls),
+        cmocka_unit_test(discs_with_a_hole),
+        cmocka_unit_test(plates_of_faces_with_drilled_holes),
+        cmocka_unit_test(pins_in_bores),
+        cmocka_unit_test(pipe_crosses),
+        cmocka_unit_test(ball_joints),
+        cmocka_unit_test(rods_that_pass_each_other),
+        cmocka_unit_test(eyelets_of_short_struts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

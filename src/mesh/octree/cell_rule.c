@@ -21,6 +21,7 @@ typedef struct {
     double value; // positive outside
     double bend;  // its curvature
     double slack; // how far a blend may move it
+    double sign;  // 1 on a solid part, -1 on a cut, and otherwise 0
 } Sheet;
 
 typedef struct {
@@ -79,9 +80,10 @@ static void survey_part(Survey *survey, const Octree *octree, const LocalField *
     survey->least_radius = min_of(survey->least_radius, radius);
     if (rounding >= 2 * cube.half || survey->cell < 2 * cube.half)
         return;
-    add_sheet(survey, (Sheet){vec3_scale(at.normal, sign), sign * at.distance, 1 / radius, 0.25 * rounding});
+    add_sheet(survey, (Sheet){vec3_scale(at.normal, sign), sign * at.distance, 1 / radius, 0.25 * rounding, sign});
     if (part->kind == PART_SLAB) // its far side
-        add_sheet(survey, (Sheet){vec3_scale(at.normal, -sign), -sign * (at.distance + 2 * at.radius), 1 / radius, 0});
+        add_sheet(survey,
+                  (Sheet){vec3_scale(at.normal, -sign), -sign * (at.distance + 2 * at.radius), 1 / radius, 0, 0});
 }
 
 // A blend is no part's surface, so take its tangent planes at the corners that are near it, and at the centre.
@@ -96,7 +98,7 @@ static void survey_blend(Survey *survey, const Octree *octree, const LocalField 
         double value = surface.value + vec3_dot(surface.gradient, vec3_sub(cube.center, p));
         add_sheet(survey,
                   (Sheet){vec3_scale(surface.gradient, 1 / slope), clamp(value / slope, -survey->reach, survey->reach),
-                          0.2 / survey->reach * (slope < 0.9), 0});
+                          0.2 / survey->reach * (slope < 0.9), 0, 0});
     }
 }
 
@@ -117,6 +119,22 @@ static bool may_pinch_out(const Survey *survey, const Sheet *a, const Sheet *b)
     return thickness < survey->reach * (0.5 * tilt + 0.25 * turn) + slack;
 }
 
+// A tunnel between three round solids flares, as does a rod between three cuts. So their normals can show an ascent at
+// the cell's centre, although its waist is in the cell.
+static bool has_waist_near(const Survey *survey, const Sheet *const sheets[3], const double weights[3], double ascent)
+{
+    double radius = 0, distance = 0; // of the waist
+    for (int i = 0; i < 3; i++) {
+        const Sheet *sheet = sheets[i];
+        if (sheet->sign == 0 || sheet->sign != sheets[0]->sign || sheet->bend == 0)
+            return false;
+        double from_axis = 1 / sheet->bend + sheet->sign * sheet->value;
+        radius += weights[i] * (from_axis * sqrt(max_of(1 - ascent * ascent, 0)) - 1 / sheet->bend);
+        distance += weights[i] * from_axis * ascent;
+    }
+    return distance < survey->reach && radius > -0.05 * survey->reach && radius < 0.35 * survey->reach;
+}
+
 static bool may_hide_a_rod(const Survey *survey, const Sheet *a, const Sheet *b, const Sheet *c)
 {
     Vec3 crosses[3] = {vec3_cross(b->normal, c->normal), vec3_cross(c->normal, a->normal),
@@ -128,7 +146,8 @@ static bool may_hide_a_rod(const Survey *survey, const Sheet *a, const Sheet *b,
             return false;
     double ascent = fabs(vec3_dot(axis, a->normal)) / sqrt(size_sq);
     double radius = fabs(weights[0] * a->value + weights[1] * b->value + weights[2] * c->value);
-    return ascent < NO_ASCENT && radius < survey->reach * (0.35 + ascent);
+    return (ascent < NO_ASCENT && radius < survey->reach * (0.35 + ascent)) ||
+           has_waist_near(survey, (const Sheet *[]){a, b, c}, weights, ascent);
 }
 
 // Edges that run along a curved wall must not sag right through it. And where a third surface ends the wall, its rim
@@ -212,7 +231,7 @@ CellVerdict cell_rule(const Octree *octree, const LocalField *field, Cube cube)
     for (uint32_t i = 0; field->planes >> i; i++) {
         ScenePlane plane = field->shape->planes[i];
         if (field->planes >> i & 1)
-            add_sheet(&survey, (Sheet){plane.normal, plane_distance(plane, cube.center), 0, 0});
+            add_sheet(&survey, (Sheet){plane.normal, plane_distance(plane, cube.center), 0, 0, 0});
     }
     if (survey.blends)
         survey_blend(&survey, octree, field, cube);
