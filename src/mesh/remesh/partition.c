@@ -3,9 +3,10 @@
 #include "mesh/remesh/partition.h"
 
 #include "base/allocate.h"
+#include "base/tasks/parallel.h"
 
 #define ELBOW_ROOM 1.5 // of a face's size: how far from it a seam must be, to leave its neighbours free as well
-enum { SAMPLE = 64, FEW_LEFT = 256, SMALL_CELL = 400, SEAM_CHOICES = 9 };
+enum { SAMPLE = 64, FEW_LEFT = 256, SMALL_CELL = 400, SEAM_CHOICES = 9, THREADED_FACES = 50000 };
 
 typedef struct {
     Partition *partition;
@@ -121,6 +122,39 @@ static Division choose_seam(const Builder *builder, const KdCell *kd_cell, uint3
     return kd_cell->faces.count <= builder->options.most_faces ? CELL_IS_PATCH : CELL_HAS_SEAM;
 }
 
+static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed);
+
+typedef struct {
+    const Builder *builder;
+    const KdCell *halves;
+    uint32_t seed;
+    Partition second; // the first half's cells go straight to the builder's
+    bool ok[2];
+} Fork;
+
+static void divide_half(void *context, int half)
+{
+    Fork *fork = context;
+    Builder builder = *fork->builder;
+    builder.partition = half ? &fork->second : builder.partition;
+    fork->ok[half] = divide(&builder, fork->halves[half], half ? 5 * fork->seed + 2 : 3 * fork->seed + 1);
+}
+
+static bool divide_halves(const Builder *builder, const KdCell halves[2], uint32_t seed)
+{
+    Fork fork = {builder, halves, .seed = seed};
+    parallel_for(2, halves[0].faces.count + halves[1].faces.count > THREADED_FACES, divide_half, &fork);
+    Partition *all = builder->partition;
+    if (!ARRAY_RESERVE(all->kd_cells, all->capacity, all->count + fork.second.count)) {
+        partition_release(&fork.second);
+        return false;
+    }
+    for (size_t i = 0; i < fork.second.count; i++)
+        all->kd_cells[all->count++] = fork.second.kd_cells[i];
+    free(fork.second.kd_cells);
+    return fork.ok[0] && fork.ok[1];
+}
+
 // Takes ownership of the k-d cell's face list.
 static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
 {
@@ -147,8 +181,7 @@ static bool divide(const Builder *builder, KdCell kd_cell, uint32_t seed)
         return add_leaf(builder->partition, kd_cell) && ok;
     }
     free(kd_cell.faces.items);
-    ok = divide(builder, halves[0], 3 * seed + 1);
-    return divide(builder, halves[1], 5 * seed + 2) && ok;
+    return divide_halves(builder, halves, seed);
 }
 
 bool partition_build(Partition *partition, const WorkMesh *mesh, PartitionOptions options)

@@ -73,25 +73,34 @@ void patch_tighten(Patch *patch)
         gather_boxes(patch->boxes[level], patch->boxes[level - 1], boxes_at(patch, level - 1));
 }
 
-static void link_face(Patch *patch, uint32_t index)
+static inline void link_corner(Patch *patch, uint32_t index, uint32_t i)
 {
     PatchFace *face = &patch->faces[index];
-    for (uint32_t i = 0; i < 3; i++) {
-        PatchVertex *vertex = &patch->vertices[face->triangle.vertices[i]];
-        face->next_corner[i] = vertex->first_corner;
-        vertex->first_corner = 3 * index + i;
-    }
+    PatchVertex *vertex = &patch->vertices[face->triangle.vertices[i]];
+    face->next_corner[i] = vertex->first_corner;
+    vertex->first_corner = 3 * index + i;
+}
+
+static inline void unlink_corner(Patch *patch, uint32_t index, uint32_t i)
+{
+    const PatchFace *face = &patch->faces[index];
+    uint32_t *link = &patch->vertices[face->triangle.vertices[i]].first_corner;
+    while (*link != 3 * index + i)
+        link = &patch->faces[*link / 3].next_corner[*link % 3];
+    *link = face->next_corner[i];
+}
+
+static void link_face(Patch *patch, uint32_t index)
+{
+    for (uint32_t i = 0; i < 3; i++)
+        link_corner(patch, index, i);
 }
 
 static void unlink_face(Patch *patch, uint32_t index)
 {
     PatchFace *face = &patch->faces[index];
-    for (uint32_t i = 0; i < 3; i++) {
-        uint32_t *link = &patch->vertices[face->triangle.vertices[i]].first_corner;
-        while (*link != 3 * index + i)
-            link = &patch->faces[*link / 3].next_corner[*link % 3];
-        *link = face->next_corner[i];
-    }
+    for (uint32_t i = 0; i < 3; i++)
+        unlink_corner(patch, index, i);
     face->triangle.vertices[0] = NO_INDEX;
     patch->boxes[0][index] = NO_BOX;
     patch->tried[index] = TRIED_ALL;
@@ -139,16 +148,23 @@ static uint32_t load_vertex(Patch *patch, VertexTable table, const WorkMesh *mes
 // Round a closed vertex, each neighbour comes once before it in a face and once after it.
 static void find_open_vertices(Patch *patch)
 {
-    for (PatchVertex *vertex = patch->vertices; vertex < patch->vertices + patch->vertex_count; vertex++) {
-        uint64_t sum = 0, squares = 0;
-        for (uint32_t c = vertex->first_corner; c != NO_INDEX && !vertex->is_on_seam; c = patch_next_corner(patch, c)) {
-            uint64_t after = patch_vertex_at(patch, c, 1), before = patch_vertex_at(patch, c, 2);
-            sum += after - before;
-            squares += after * after - before * before;
+    uint64_t(*sums)[2] = allocate_zeroed(patch->vertex_count, sizeof *sums);
+    if ((patch->failed = !sums))
+        return;
+    for (const PatchFace *face = patch->faces; face < patch->faces + patch->face_count; face++) {
+        const uint32_t *at = face->triangle.vertices;
+        for (int i = 0; i < 3; i++) {
+            uint64_t after = at[(i + 1) % 3], before = at[(i + 2) % 3];
+            sums[at[i]][0] += after - before;
+            sums[at[i]][1] += after * after - before * before;
         }
-        vertex->is_open = sum != 0 || squares != 0 || vertex->vertex.ring_slot > 0;
+    }
+    for (uint32_t i = 0; i < patch->vertex_count; i++) {
+        PatchVertex *vertex = &patch->vertices[i];
+        vertex->is_open = (!vertex->is_on_seam && (sums[i][0] != 0 || sums[i][1] != 0)) || vertex->vertex.ring_slot > 0;
         vertex->is_on_seam = vertex->is_on_seam || (vertex->is_open && vertex->vertex.ring_slot == 0);
     }
+    free(sums);
 }
 
 Patch patch_load(const WorkMesh *mesh, const uint32_t *triangles, uint32_t count, Box bounds, const Octree *octree)
@@ -293,31 +309,61 @@ void patch_set_vertex(Patch *patch, uint32_t index, const Vertex *vertex)
     patch->vertices[index].edited = patch->edits + 1;
 }
 
+// Gives a linked face the rest of what a new one has.
+static void renew_face(Patch *patch, uint32_t index, const Facet *facet, uint8_t flags, bool is_extra)
+{
+    PatchFace *face = &patch->faces[index];
+    face->triangle.sag = face->triangle.distance = 0;
+    face->triangle.flags = flags;
+    face->normal = facet->normal;
+    face->own = face->is_new = true;
+    patch->tried[index] = 0;
+    SmallBox own = patch->boxes[0][index] = small_box_of(facet_box(facet));
+    for (int level = 1; level < BOX_LEVELS; level++) {
+        SmallBox *box = &patch->boxes[level][index >> 3 * level];
+        if (!is_extra && small_box_holds(box, &own))
+            break;
+        *box = is_extra && (index >> 3 * level) << 3 * level == index ? NO_BOX : *box;
+        small_box_add(box, &own);
+    }
+    for (int corner = 0; corner < 3; corner++) {
+        patch->vertices[facet->vertices[corner]].is_pending = true;
+        patch->vertices[facet->vertices[corner]].next_cost = 0;
+    }
+}
+
+// Most new faces differ from an old one only in their first corner, so the other two can stay linked.
+static bool relink_apex(Patch *patch, uint32_t index, const Facet *facet)
+{
+    uint32_t *at = patch->faces[index].triangle.vertices;
+    uint32_t apex = at[0] == facet->vertices[1] ? 2 : at[2] == facet->vertices[1];
+    if (at[(apex + 1) % 3] != facet->vertices[1] || at[(apex + 2) % 3] != facet->vertices[2])
+        return false;
+    if (at[apex] != facet->vertices[0]) {
+        unlink_corner(patch, index, apex);
+        at[apex] = facet->vertices[0];
+        link_corner(patch, index, apex);
+    }
+    return true;
+}
+
 void patch_apply(Patch *patch, const Swap *swap, uint8_t flags)
 {
-    for (uint32_t i = 0; i < swap->removed_count; i++)
-        unlink_face(patch, swap->removed[i]);
-    for (uint32_t i = 0; i < swap->added_count; i++) {
-        const Facet *facet = &swap->added[i];
-        bool is_extra = i >= swap->removed_count;
-        uint32_t index = is_extra ? patch->face_count++ : swap->removed[i];
-        patch->faces[index] =
-            (PatchFace){.triangle.flags = flags, .normal = facet->normal, .own = true, .is_new = true};
+    uint32_t vacant[MOST_SWAPPED], vacant_count = 0;
+    const Facet *facet = swap->added, *end = facet + swap->added_count;
+    for (const uint32_t *index = swap->removed; index < swap->removed + swap->removed_count; index++) {
+        if (facet < end && relink_apex(patch, *index, facet)) {
+            renew_face(patch, *index, facet++, flags, false);
+        } else {
+            unlink_face(patch, *index);
+            vacant[vacant_count++] = *index;
+        }
+    }
+    for (uint32_t i = 0; facet < end; i++, facet++) {
+        uint32_t index = i < vacant_count ? vacant[i] : patch->face_count++;
         memcpy(patch->faces[index].triangle.vertices, facet->vertices, sizeof facet->vertices);
         link_face(patch, index);
-        patch->tried[index] = 0;
-        patch->boxes[0][index] = small_box_of(facet_box(facet));
-        for (int level = 1; level < BOX_LEVELS; level++) {
-            SmallBox *box = &patch->boxes[level][index >> 3 * level];
-            if (!is_extra && small_box_holds(box, &patch->boxes[0][index]))
-                break;
-            *box = is_extra && (index >> 3 * level) << 3 * level == index ? NO_BOX : *box;
-            small_box_add(box, &patch->boxes[0][index]);
-        }
-        for (int corner = 0; corner < 3; corner++) {
-            patch->vertices[facet->vertices[corner]].is_pending = true;
-            patch->vertices[facet->vertices[corner]].next_cost = 0;
-        }
+        renew_face(patch, index, facet, flags, i >= vacant_count);
     }
     patch->edits++;
 }

@@ -136,7 +136,7 @@ bool patch_reserve(Patch *patch);
 
 // `index` may be vertex_count, which adds a vertex. A swap must then replace all the faces at the vertex.
 void patch_set_vertex(Patch *patch, uint32_t index, const Vertex *vertex);
-// The new faces get these flags, and take the removed ones' places in order.
+// The new faces get these flags, and take the removed ones' places. After a vertex is only moved, each has its own.
 void patch_apply(Patch *patch, const Swap *swap, uint8_t flags);
 
 // Shrinks the boxes, which edits only grow.
