@@ -49,10 +49,11 @@ static double stub_length(const LatticeWriter *lattice, uint32_t node)
                   fabs(position_of(lattice, node).z) / (1 << 20));
 }
 
-static bool is_thicker_than_beams(const Scene *scene, uint32_t lone, uint32_t joint)
+static bool is_thicker_than_beams(const LatticeWriter *lattice, uint32_t lone, uint32_t joint)
 {
+    const Scene *scene = lattice->scene;
     for (uint32_t s = scene->nodes[joint].first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, joint))
-        if (scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint) >=
+        if (positive(lattice, scene_segment_radius(scene, s, scene->segments[s].nodes[1] == joint)) >=
             scene->nodes[lone].data.style.radius)
             return false;
     return true;
@@ -87,7 +88,7 @@ static bool sort_into_objects(LatticeWriter *lattice)
         const Node *held = &scene->nodes[node];
         if (!held->alive || lattice->numbers[node])
             continue;
-        if (lattice->joints[node] != NO_INDEX && !is_thicker_than_beams(scene, node, lattice->joints[node]))
+        if (lattice->joints[node] != NO_INDEX && !is_thicker_than_beams(lattice, node, lattice->joints[node]))
             continue; // It lies within the joint that a segment of length 0 ties it to.
         uint16_t group = held->degree > 0 ? scene->segments[held->first_segment].style.group : held->data.style.group;
         ok = u32_list_append(&lattice->objects[group].lone_nodes, &node, 1);
@@ -109,7 +110,7 @@ static bool sort_lone_nodes(LatticeWriter *lattice, Object *object)
     }
     for (size_t i = 0; ok && i < object->lone_nodes.count; i++) {
         uint32_t node = object->lone_nodes.items[i], joint = endpoints_find(&joints, scene, position_of(lattice, node));
-        if (joint != NO_INDEX && lattice->numbers[joint]++ == 0 && is_thicker_than_beams(scene, node, joint)) {
+        if (joint != NO_INDEX && lattice->numbers[joint]++ == 0 && is_thicker_than_beams(lattice, node, joint)) {
             ok = u32_list_append(&object->balls, (uint32_t[]){joint, node}, 2);
             lattice->has_balls = true;
             continue;
