@@ -65,13 +65,3 @@ static inline Interval part_span(const Shape *shape, const Part *part, Ray ray, 
         return (Interval){INFINITY, -INFINITY};
     return (Interval){entry, slab ? slab_exit(slab, ray, margin) : seen_capsule_exit(&seen)};
 }
-
-// How far along a ray it comes within a margin of the part: 0 from inside, and infinite if it never does.
-static inline double part_hit(const Shape *shape, const Part *part, Ray ray, double margin)
-{
-    SeenCapsule seen = capsule_seen(&part->capsule, ray);
-    if (!seen_capsule_may_be_within(&seen, margin))
-        return INFINITY;
-    seen.radius += margin;
-    return part->kind == PART_SLAB ? slab_hit(shape_slab(shape, part), ray, margin) : seen_capsule_hit(&seen);
-}
