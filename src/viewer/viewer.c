@@ -293,6 +293,7 @@ static RenderSettings step_lesson_picture(App *app)
     RenderSettings settings = lesson_screen_settings(&app->lesson);
     RenderSettings capped = picture_settings(settings, app->size.scale);
     app->picture.in_gesture = false;
+    app->picture.stage = NULL;
     picture_step(&app->picture, app->lesson.shape, &capped);
     return settings;
 }
