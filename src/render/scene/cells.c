@@ -48,15 +48,27 @@ static void invalidate_near(Cell *parent, int octant, Cube cube, const Capsule *
         invalidate_near(parent->children[octant], child, cube_octant(cube, child), capsule, reach);
 }
 
-void cells_update(Cells *cells, Clusters *clusters, const Shape *shape)
+// Where a march ends depends a little on the cells that it crosses. So the cube depends on the shape alone, and not on
+// the edits that led to it, and it moves in steps, so that most edits keep it. It is off centre, so that a symmetric
+// scene's planes and axes do not run along the cells' faces.
+static Cube root_cube(const Shape *shape)
 {
     Box box = box_grow(shape_bounds(shape), shape->swell);
-    double size = vec3_largest(box_size(box));
-    bool fits = box_contains(box_of_sphere(cells->cube.center, cells->cube.half), box) && cells->cube.half <= 8 * size;
-    if (clusters->all_changed || !fits || cells->bytes > MOST_BYTES || cells->failed) {
+    if (!(box_diagonal(box) > 0))
+        return (Cube){0};
+    double step = ldexp(0.5, ilogb(vec3_largest(box_size(box)))); // over a quarter of its size
+    Vec3 center = vec3_scale(box_center(box), 1 / step);
+    center = (Vec3){round(center.x) + 0.124, round(center.y) + 0.172, round(center.z) + 0.092};
+    return (Cube){vec3_scale(center, step), 3 * step};
+}
+
+void cells_update(Cells *cells, Clusters *clusters, const Shape *shape)
+{
+    Cube cube = root_cube(shape);
+    bool has_moved = !vec3_equal(cube.center, cells->cube.center) || cube.half != cells->cube.half;
+    if (clusters->all_changed || has_moved || cells->bytes > MOST_BYTES || cells->failed) {
         free_children(&cells->top);
-        // Off centre, so that a symmetric scene's planes and axes do not run along the cells' faces.
-        cells->cube = (Cube){vec3_step(box_center(box), (Vec3){0.031, 0.043, 0.023}, size), 0.75 * size};
+        cells->cube = cube;
         cells->bytes = 0;
     }
     for (size_t i = 0; i < clusters->change_count; i++)
