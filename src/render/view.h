@@ -14,7 +14,6 @@ typedef struct {
     double center_x_px, center_y_px; // the point of the tile that lies straight ahead, from its bottom left corner
     double hairline_px;              // the least radius drawn; 0 draws the field alone
     double detail_px;                // LOD: one proxy may represent all the parts in a square this wide
-    uint32_t seed;                   // picks the proxies
     bool skip_blend;
     double far; // the greatest depth, so that passes can share a depth buffer; 0 for enough to hold the shape
 } View;

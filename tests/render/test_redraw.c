@@ -1,9 +1,11 @@
 // An edit redraws only what it changes, and leaves no tile stale.
 #include "renderer_checks.h"
+#include "scene_text.h"
 
 #include "edit/history/history.h"
 #include "render/gl/frame/live_view.h"
 #include "render/gl/frame/redraw.h"
+#include "render/selftest/generators.h"
 
 #include <string.h>
 
@@ -282,12 +284,15 @@ static Image shown(LiveView *view, const Shape *shape, const RenderSettings *set
     return image;
 }
 
-static void assert_settles(LiveView *view, const Shape *shape, const RenderSettings *settings)
+// The picture to match is that of the scene opened afresh, whose parts are in another order. Rounding can tip a sample.
+static void assert_settles(LiveView *view, const Scene *scene, const Shape *shape, const RenderSettings *settings)
 {
     Renderer *fresh = renderer_create(RENDERER_GPU, path, NULL);
-    Image settled = shown(view, shape, settings, UNTIL_FINISHED), expected = picture_of(fresh, shape, settings, 0);
+    Shape *reopened = shape_create(scene, (ShapeOptions){0}, NULL);
+    Image settled = shown(view, shape, settings, UNTIL_FINISHED), expected = picture_of(fresh, reopened, settings, 0);
     assert_int_equal(pixels_apart(settled, expected, (Tile){0, 0, settings->width, settings->height}, 4), 0);
-    assert_near(difference_of(settled, expected).mean, 0, 0.05);
+    assert_near(difference_of(settled, expected).mean, 0, 0.005);
+    shape_destroy(reopened);
     renderer_destroy(fresh);
 }
 
@@ -304,9 +309,36 @@ static void the_settled_picture_is_one_drawn_from_nothing(void **state)
             assert_int_not_equal(live_view_step(view, s.shape, &s.settings, NULL).state, LIVE_FAILED);
     }
     live_view_set_gesture(view, false);
-    assert_settles(view, s.shape, &s.settings);
+    assert_settles(view, s.scene, s.shape, &s.settings);
     subject_release(&s);
     live_view_destroy(view);
+}
+
+// Stretches the scene's bounds by a few pixels, once it has been drawn.
+static void check_settling_after_a_stretch(Scene *scene, int width, int height)
+{
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = look_at(scene, shape, width, height);
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+    free(shown(view, shape, &settings, UNTIL_SHARP).rgba);
+    uint32_t node = scene->node_slots - 1;
+    scene_move_node(scene, node, vec3_step(scene->nodes[node].data.position, box_size(shape_bounds(shape)), 0.06));
+    assert_true(shape_update(shape, scene, NULL));
+    assert_settles(view, scene, shape, &settings);
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// A plane's edge is marched through cells, and the tree has many parts to a pixel.
+static void the_settled_picture_does_not_depend_on_the_edits_before_it(void **state)
+{
+    check_settling_after_a_stretch(scene_from_text("plate.seg",
+                                                   "segmarch 2\nup z\nblend 5\ncamera 135 -180 92 0 -16 40 28\n"
+                                                   "plane 0 1 0 0\nnode 1 0 11 21 17\n"
+                                                   "node 2 0 11 68 17\nsegment 1 2\n"),
+                                   160, 100);
+    check_settling_after_a_stretch(generate_scene("tree 4000", NULL), 48, 32);
 }
 
 // Two balls over the ground. The right one is dragged, out of the bounds and through the ground.
@@ -345,7 +377,7 @@ static void a_drag_leaves_the_rest_of_the_picture_as_it_was(void **state)
         free(during.rgba);
     }
     live_view_set_gesture(view, false);
-    assert_settles(view, shape, &settings);
+    assert_settles(view, scene, shape, &settings);
     free(before.rgba);
     free(nudged.rgba);
     free(back.rgba);
@@ -429,6 +461,7 @@ int main(void)
         cmocka_unit_test(a_wide_penumbra_is_lit_again_to_its_edge),
         cmocka_unit_test(the_marked_tiles_are_all_that_an_edit_changes),
         cmocka_unit_test(the_settled_picture_is_one_drawn_from_nothing),
+        cmocka_unit_test(the_settled_picture_does_not_depend_on_the_edits_before_it),
         cmocka_unit_test(what_has_gone_leaves_no_outline),
         cmocka_unit_test(a_large_edit_keeps_nothing_of_the_old_picture),
         cmocka_unit_test(a_drag_leaves_the_rest_of_the_picture_as_it_was),

@@ -21,14 +21,13 @@ static uint8_t stride_of(const Cluster *cluster, Footprint footprint, const View
     return (uint8_t)(1 << doublings);
 }
 
-inline uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view)
+inline uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster)
 {
     static const uint64_t every_nth[] = {
         UINT64_MAX, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101, 0x0001000100010001, 0x0000000100000001,
         1};
     uint64_t whole = cluster_whole_parts(cluster) & ~cluster->faces;
-    uint32_t shift = (view->seed + seen->stride / 2U) & (seen->stride - 1U);
-    uint64_t chosen = whole & every_nth[__builtin_ctz(seen->stride)] << shift;
+    uint64_t chosen = whole & every_nth[__builtin_ctz(seen->stride)] << seen->stride / 2;
     return chosen ? chosen : whole & -whole;
 }
 
@@ -136,7 +135,7 @@ static void project_slice(void *context, int turn)
         seen->has_fillets = swell > 0 && seen->stride == 1 &&
                             (cluster->thickest + swell) * footprint.px_per_unit > view->hairline_px &&
                             (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0);
-        seen->parts = seen_capsules(seen, cluster, view);
+        seen->parts = seen_capsules(seen, cluster);
         seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
         seen->has_faces = cluster->faces != 0;
         slice.cost +=

@@ -30,7 +30,7 @@ void visible_release(Visible *visible);
 
 // The segments and lone nodes of a cluster that are drawn as whole capsules. Its carving must be known. Faces have no
 // LOD, since a sheet would show a hole for each part left out.
-uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster, const View *view);
+uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster);
 
 // About what it costs to draw a cluster's capsules or fillets: their pixels, times the parts that each marches.
 double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view);

@@ -125,9 +125,7 @@ static bool begin_camera_pass(Painter *painter, const LightSample *sample, Error
     view.hairline_px = hairline_radius_px(&painter->settings);
     view.center_x_px -= sample->shift_x_px;
     view.center_y_px -= sample->shift_y_px;
-    // LOD: below the minimum line width, one part can represent its cluster.
-    view.detail_px = is_quick(painter) ? painter->job.detail_px : 2 * HAIRLINE_PX;
-    view.seed = (uint32_t)painter->samples_done;
+    view.detail_px = painter->job.detail_px;
     bool counts = painter->settings.heat_map;
     bool ok = march_begin(&painter->pass, &painter->device, &painter->cache, &view,
                           counts ? MARCH_STEPS : MARCH_SURFACE, counts ? &painter->steps : &painter->surface, error);
@@ -143,10 +141,8 @@ static bool begin_shadow_pass(Painter *painter, const LightSample *sample, Error
     View view = shadow_view(painter->cache.shape, &painter->rig, is_sun ? sample->sun_direction : sample->sky_direction,
                             is_sun ? 1.5 : 2.5, most_texels,
                             is_quick(painter) ? 0.5 : fmod(painter->samples_done * sqrt(3), 1));
-    view.detail_px = is_quick(painter)
-                         ? max_of(3, painter->job.detail_px * painter->rig.pixel_size / view.camera.pixel_size)
-                         : 2 * HAIRLINE_PX * painter->rig.pixel_size / view.camera.pixel_size;
-    view.seed = (uint32_t)painter->samples_done;
+    if (is_quick(painter))
+        view.detail_px = max_of(3, painter->job.detail_px * painter->rig.pixel_size / view.camera.pixel_size);
     view.skip_blend = is_quick(painter);
     map->spread = is_sun ? sample->sun_spread : sample->sky_spread;
     if (painter->job.is_local)

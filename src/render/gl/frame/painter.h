@@ -11,7 +11,7 @@ typedef enum { STAGE_SLICE, STAGE_CAMERA, STAGE_SUN, STAGE_SKY, STAGE_LIGHT } Pa
 typedef struct {
     Tile tile;
     int samples;           // 0 for a quick picture, which has one sample with one hard shadow
-    double detail_px;      // of a quick picture, as in View
+    double detail_px;      // of a quick picture, as in View; a refined one draws every part
     Target *picture;       // sRGB with straight alpha; a quick picture or a heat map is drawn straight into it
     const Box *rig_bounds; // what the light rig is arranged around; NULL for the shape
     bool is_local; // the tile goes into a picture that is there already, and only the shadows that fall in it are drawn

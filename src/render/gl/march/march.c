@@ -122,7 +122,7 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
         if (!seen->carving_known) {
             batch->failed = !clusters_find_carving(&cache->clusters, cache->shape, seen->index) || batch->failed;
             carved += cluster->carved != cluster->cut_away;
-            parts = seen_capsules(seen, cluster, &pass->view.view);
+            parts = seen_capsules(seen, cluster);
         }
         if (seen->has_faces)
             list_sides(pass, cache, *seen);
