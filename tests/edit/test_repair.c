@@ -89,6 +89,7 @@ static Scene *any_scene(Random *random, uint32_t kind)
 
 static void nothing_crosses_afterwards_and_a_second_repair_does_nothing(void **state)
 {
+    int crowded[5] = {0};
     for (uint32_t seed = 0; seed < 700; seed++) {
         Random random = {seed};
         Scene *scene = any_scene(&random, seed);
@@ -96,8 +97,10 @@ static void nothing_crosses_afterwards_and_a_second_repair_does_nothing(void **s
         transform_scene(scene, scale, random_point(&random, random_below(&random, 3) ? 0 : 1e5 * scale));
         const double welds[] = {0, contacts_default_tolerance(scene), 1e-4 * scale, 0.02 * scale, 0.3 * scale};
         double weld = welds[seed / 7 % COUNT_OF(welds)], prune = seed % 3 ? 0 : 0.3 * scale;
-        if (repair(scene, weld, prune).kept_apart) {
-            assert_noded_between_cuts(scene, weld);
+        RepairReport report = repair(scene, weld, prune);
+        crowded[seed / 7 % COUNT_OF(welds)] += report.crowded;
+        if (report.kept_apart || report.crowded) {
+            (report.kept_apart ? assert_noded_between_cuts : assert_noded)(scene, report.crowded ? welds[1] : weld);
             scene_destroy(scene);
             continue;
         }
@@ -108,6 +111,8 @@ static void nothing_crosses_afterwards_and_a_second_repair_does_nothing(void **s
         assert_int_equal(scene->journal.revision, revision);
         scene_destroy(scene);
     }
+    assert_int_equal(crowded[0] + crowded[1], 0);
+    assert_true(crowded[2] + crowded[3] <= 10); // of 280
 }
 
 static void length_and_shape_are_kept(void **state)

@@ -63,10 +63,10 @@ static Scene *crowded_lattice(Random *random, double noise)
 
 static void the_unblended_surface_stays_to_within_the_weld_distance(void **state)
 {
-    for (uint64_t seed = 0; seed < 900; seed++) {
+    for (uint64_t seed = 0; seed < 1500; seed++) {
         Random random = {seed};
-        double weld = (double[]){1e-9, 0.01, 0.1}[seed % 3];
-        Scene *scene = crowded_lattice(&random, seed % 3 ? weld / 2 : 0), *before = scene_copy(scene);
+        double weld = (double[]){1e-9, 0.01, 0.1}[seed % 3], noise = seed < 900 ? weld / 2 : 2 * weld;
+        Scene *scene = crowded_lattice(&random, seed % 3 ? noise : 0), *before = scene_copy(scene);
         repair(scene, (RepairOptions){.weld = weld});
         assert_same_field(scene, before, weld, seed);
         scene_destroy(before);
@@ -86,7 +86,7 @@ static void assert_axes_within(const Scene *scene, const Scene *other, double di
 static void welds_and_bends_do_not_add_up_where_segments_crowd(void **state)
 {
     int too_crowded = 0;
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < 130; seed++) {
         Random random = {seed};
         Scene *scene = scene_create();
         for (int i = 0; i < 25; i++) {
@@ -94,14 +94,48 @@ static void welds_and_bends_do_not_add_up_where_segments_crowd(void **state)
             add_stick(scene, (Vec3){a.x, a.y, 0}, (Vec3){b.x, b.y, 0}, 0);
         }
         Scene *before = scene_copy(scene);
-        double weld = 0.03, drift = repair(scene, (RepairOptions){.weld = weld}).drift;
-        too_crowded += drift > 0;
-        assert_axes_within(scene, before, max_of(weld, drift));
-        assert_axes_within(before, scene, max_of(weld, drift));
+        double weld = seed < 100 ? 0.03 : 0.01 * (double)(seed - 95);
+        too_crowded += repair(scene, (RepairOptions){.weld = weld}).crowded && seed < 100;
+        assert_axes_within(scene, before, weld);
+        assert_axes_within(before, scene, weld);
         scene_destroy(before);
         scene_destroy(scene);
     }
     assert_true(too_crowded <= 5);
+}
+
+static void assert_pieces_apart(const Scene *scene, double distance)
+{
+    Components components;
+    ContactList list = {0};
+    assert_true(components_find(&components, scene, NULL));
+    assert_true(contacts_find(scene, (ContactSearch){{distance, 0}, .limit = CONTACT_DEFAULT_LIMIT}, &list, NULL));
+    for (size_t i = 0; i < list.count; i++)
+        assert_int_equal(components.piece_of[scene->segments[list.items[i].segments[0]].nodes[0]],
+                         components.piece_of[scene->segments[list.items[i].segments[1]].nodes[0]]);
+    contact_list_release(&list);
+    components_release(&components);
+}
+
+// The struts end within the weld distance of others, but often no one point is that near them all.
+static void a_joint_too_wide_to_weld_is_linked(void **state)
+{
+    const double weld = 0.05;
+    size_t links = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        Random random = {seed};
+        Scene *scene = scene_create();
+        for (int i = 0; i < 14; i++)
+            add_stick(scene, random_point(&random, weld), vec3_normalize(random_point(&random, 1)), 0);
+        Scene *before = scene_copy(scene);
+        links += repair(scene, (RepairOptions){.weld = weld}).linked;
+        assert_pieces_apart(scene, weld);
+        assert_axes_within(scene, before, weld);
+        assert_axes_within(before, scene, weld);
+        scene_destroy(before);
+        scene_destroy(scene);
+    }
+    assert_true(links > 0);
 }
 
 static void hidden_and_cut_groups_stay_whole(void **state)
@@ -300,6 +334,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_unblended_surface_stays_to_within_the_weld_distance),
         cmocka_unit_test(welds_and_bends_do_not_add_up_where_segments_crowd),
+        cmocka_unit_test(a_joint_too_wide_to_weld_is_linked),
         cmocka_unit_test(hidden_and_cut_groups_stay_whole),
         cmocka_unit_test(marks_and_keys_survive),
         cmocka_unit_test(a_tracing_stays_a_tree_with_its_radii),

@@ -1,6 +1,7 @@
 #include "edit/repair/bridge.h"
 
 #include "base/allocate.h"
+#include "base/containers/disjoint_sets.h"
 #include "edit/repair/rewire/balls.h"
 #include "edit/topology/node_along.h"
 #include "geom/gap.h"
@@ -64,4 +65,80 @@ void bridge_contacts(Repair *repair, const Contact *contacts, size_t count, Brid
     for (size_t i = 0; i < count; i++)
         add_bridge(history, &ends[2 * i], rules);
     free(ends);
+}
+
+static double width_of(const Contact *contact)
+{
+    return vec3_distance(contact->points[0], contact->points[1]);
+}
+
+// An overlap has the ends of its stretch in place of closest points.
+static Contact as_crossing(const Scene *scene, Contact contact)
+{
+    Capsule axes[2];
+    for (int side = 0; side < 2; side++) {
+        axes[side] = contact_side(scene, contact.segments[side]).capsule;
+        axes[side].ra = axes[side].rb = 0;
+    }
+    Gap gap = gap_between(&axes[0], &axes[1], 0);
+    for (int side = 0; side < 2; side++)
+        contact.points[side] = vec3_mix(axes[side].a, axes[side].b, gap.at[side]);
+    contact.kind = CONTACT_CROSS;
+    return contact;
+}
+
+static int compare_widths(const void *first, const void *second)
+{
+    const Contact *a = first, *b = second;
+    if (width_of(a) != width_of(b))
+        return width_of(a) < width_of(b) ? -1 : 1;
+    int side = a->segments[0] == b->segments[0];
+    return (a->segments[side] > b->segments[side]) - (a->segments[side] < b->segments[side]);
+}
+
+// The end of one side of a contact that is within `reach` of it, or NO_INDEX.
+static uint32_t end_near(const Scene *scene, const Contact *contact, int side, double reach)
+{
+    ContactSide own = contact_side(scene, contact->segments[side]);
+    double to_a = vec3_distance(contact->points[side], own.capsule.a);
+    double to_b = vec3_distance(contact->points[side], own.capsule.b);
+    return min_of(to_a, to_b) <= reach ? own.nodes[to_b < to_a] : NO_INDEX;
+}
+
+// Kruskal's algorithm, over the nodes that the contacts are near. Short segments have joined some already.
+size_t bridge_near_misses(Repair *repair, ContactList *contacts, double reach, double rounding)
+{
+    const Scene *scene = repair->history->scene;
+    const double nearby = 3 * reach;
+    uint32_t *joints = disjoint_sets_create(scene->node_slots);
+    if (!joints) {
+        history_out_of_memory(repair->history);
+        return 0;
+    }
+    for (uint32_t s = 0; s < scene->segment_slots; s++) {
+        const uint32_t *ends = scene->segments[s].nodes;
+        if (segment_is_solid(scene, s) &&
+            vec3_distance(scene->nodes[ends[0]].data.position, scene->nodes[ends[1]].data.position) <= nearby)
+            joints[disjoint_sets_find(joints, ends[0])] = disjoint_sets_find(joints, ends[1]);
+    }
+    for (size_t i = 0; i < contacts->count; i++)
+        contacts->items[i] = as_crossing(scene, contacts->items[i]);
+    if (contacts->count > 1)
+        qsort(contacts->items, contacts->count, sizeof(Contact), compare_widths);
+    size_t count = 0;
+    for (size_t i = 0; i < contacts->count; i++) {
+        Contact contact = contacts->items[i];
+        uint32_t a = end_near(scene, &contact, 0, nearby), b = end_near(scene, &contact, 1, nearby);
+        bool is_at_ends = a != NO_INDEX && b != NO_INDEX;
+        if (is_at_ends && disjoint_sets_find(joints, a) == disjoint_sets_find(joints, b))
+            continue;
+        if (is_at_ends)
+            joints[disjoint_sets_find(joints, a)] = disjoint_sets_find(joints, b);
+        if (width_of(&contact) > rounding)
+            contacts->items[count++] = contact;
+    }
+    free(joints);
+    if (count > 0)
+        bridge_contacts(repair, contacts->items, count, (BridgeRules){rounding, 0, true});
+    return count;
 }

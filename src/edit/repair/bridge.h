@@ -13,3 +13,7 @@ typedef struct {
 
 // Works within the open step. Each new segment leads from its contact's first side to the second.
 void bridge_contacts(Repair *repair, const Contact *contacts, size_t count, BridgeRules rules);
+
+// Bridges the narrowest of the contacts at each joint that they would make, of those that are wider than `rounding` and
+// up to `reach`. It reorders the list, and returns the number of new segments.
+size_t bridge_near_misses(Repair *repair, ContactList *contacts, double reach, double rounding);

@@ -158,6 +158,26 @@ static void route_through(Rewiring *rewiring, Touch touch)
                        (SegmentSplit){touch.segment, touch.node, gap_to_segment(scene, point, touch.segment).at[0]});
 }
 
+static int compare_touches(const void *first, const void *second)
+{
+    const Touch *a = first, *b = second;
+    if (a->node != b->node)
+        return a->node < b->node ? -1 : 1;
+    return a->segment != b->segment ? (a->segment < b->segment ? -1 : 1) : (a->reach < b->reach) - (a->reach > b->reach);
+}
+
+// Each pair of segments at a joint has listed its own, and a repeat would be one more anchor.
+static void drop_repeated_touches(Noding *noding)
+{
+    Touch *touches = noding->touches;
+    qsort(touches, noding->touch_count, sizeof *touches, compare_touches);
+    size_t kept = 1;
+    for (size_t i = 1; i < noding->touch_count; i++)
+        if (touches[i].node != touches[kept - 1].node || touches[i].segment != touches[kept - 1].segment)
+            touches[kept++] = touches[i];
+    noding->touch_count = kept;
+}
+
 void noding_join(Repair *repair, const ContactList *contacts, NodingRules rules)
 {
     History *history = repair->history;
@@ -168,6 +188,8 @@ void noding_join(Repair *repair, const ContactList *contacts, NodingRules rules)
     add_crossing_nodes(&noding);
     free(noding.points);
     free(noding.crossings);
+    if (repair->drift.positions && noding.touch_count > 1)
+        drop_repeated_touches(&noding);
 
     Rewiring rewiring;
     rewiring_start(&rewiring, repair, noding.widest_reach);

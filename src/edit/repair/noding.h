@@ -11,6 +11,6 @@ typedef struct {
     const NodeTree *nodes; // crossings snap to these; may be NULL
 } NodingRules;
 
-// Works within the open step. Every contact must be a crossing or an overlap. No node moves, so a segment may bend by
-// about the tolerance to pass through one, and that can make new contacts.
+// Works within the open step. Every contact must be a crossing or an overlap. A segment may bend by about the tolerance
+// to pass through a node, and that can make new contacts. Joins may be refused and nodes moved, as drift.h says.
 void noding_join(Repair *repair, const ContactList *contacts, NodingRules rules);

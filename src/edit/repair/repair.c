@@ -16,7 +16,7 @@
 enum {
     STEADY_ROUNDS = 16, // after these the reach grows in each round, so that dense tangles end too
     MAX_ROUNDS = 200,
-    MAX_PULLS = 6, // times that drifted nodes are pulled back, and the rounds start again
+    MAX_RESTARTS = 6, // of the rounds, after nodes have moved or joins were refused
 };
 static const double GROWTH_PER_ROUND = 1.2;
 
@@ -69,12 +69,19 @@ static size_t tracing_after(History *history, Tracing *before, bool changed)
     return loops > before->loops ? loops - before->loops : 0;
 }
 
+static size_t count_changes(const Repair *repair)
+{
+    return repair->counts.welded + repair->counts.split + repair->counts.dropped + repair->counts.dropped_faces;
+}
+
 static void weld_close_nodes(Repair *repair, NodeTree *nodes, double reach)
 {
     Rewiring rewiring;
     if (rewiring_start(&rewiring, repair, reach) &&
         !(node_tree_update(nodes) && weld_nodes(nodes, reach, rewiring.into)))
         history_out_of_memory(repair->history);
+    for (uint32_t node = 0; node < rewiring.first_new && !repair->history->failed; node++)
+        rewiring_weld_into(&rewiring, node, rewiring.into[node]);
     rewiring_finish(&rewiring);
 }
 
@@ -90,17 +97,22 @@ static bool are_segments(const void *unused, uint32_t a, uint32_t b)
     return !contact_side_is_soma(a) && !contact_side_is_soma(b);
 }
 
+static ContactSearch search_in_scope(const RepairScope *scope, double tolerance, Progress progress)
+{
+    return (ContactSearch){.rules = {tolerance, 0},
+                           .limit = SCENE_MAX_COUNT / 2, // Most crossings add two segments.
+                           .progress = progress,
+                           .filter = {scope->groups || scope->traced ? are_in_scope : are_segments, scope}};
+}
+
 static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions options)
 {
     History *history = repair->history;
-    const RepairScope *scope = &repair->scope;
     ContactList contacts = {0};
+    size_t moves_in_tree = 0;
     for (int round = 0; !history->failed; round++) {
         ProgressStage stage = {options.progress, 1 - 0.8 / (round + 1), 1 - 0.8 / (round + 2)};
-        ContactSearch search = {.rules = {options.weld, 0},
-                                .limit = SCENE_MAX_COUNT / 2, // Most crossings add two segments.
-                                .progress = progress_of_stage(&stage),
-                                .filter = {scope->groups || scope->traced ? are_in_scope : are_segments, scope}};
+        ContactSearch search = search_in_scope(&repair->scope, options.weld, progress_of_stage(&stage));
         history->failed = !contacts_find_between_axes(history->scene, search, &contacts, &history->error);
         if (contacts.count == 0)
             break;
@@ -109,34 +121,63 @@ static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions option
             result_size_check(history, search, &contacts);
         if (history->failed)
             break;
+        if (moves_in_tree != repair->drift.moves)
+            tree_release(&nodes->tree);
+        moves_in_tree = repair->drift.moves;
         if (round == MAX_ROUNDS)
             history->failed = !error_set(&history->error, "segments still cross after %d rounds of joining", round);
         else if (!node_tree_update(nodes))
             history_out_of_memory(history);
         double growth = pow(GROWTH_PER_ROUND, max_of(0, round - STEADY_ROUNDS));
+        size_t changes = count_changes(repair), refusals = repair->drift.refusals;
         noding_join(repair, &contacts, (NodingRules){options.weld, growth, nodes});
+        if (repair->drift.refusals > refusals && (count_changes(repair) == changes || round >= STEADY_ROUNDS))
+            break;
     }
     contact_list_release(&contacts);
+}
+
+// What could not be welded is linked, and what truly crosses gets a node there. Neither moves anything.
+static void join_crowded(Repair *repair, RepairOptions options, double rounding)
+{
+    History *history = repair->history;
+    ContactList contacts = {0};
+    ProgressStage stage = {options.progress, 1, 1};
+    ContactSearch search = search_in_scope(&repair->scope, options.weld, progress_of_stage(&stage));
+    history->failed = !contacts_find_between_axes(history->scene, search, &contacts, &history->error);
+    if (!history->failed)
+        repair->linked += bridge_near_misses(repair, &contacts, options.weld, rounding);
+    contact_list_release(&contacts);
+    NodeTree nodes = {.scope = &repair->scope};
+    join_crossings(repair, &nodes, (RepairOptions){.weld = rounding, .progress = search.progress});
+    tree_release(&nodes.tree);
+    repair->crowded = true;
 }
 
 static void join_scope(Repair *repair, RepairOptions options)
 {
     const Scene *scene = repair->scope.scene;
-    if (options.weld > contacts_default_tolerance(scene)) // A finer drift is only rounding.
-        drift_start(&repair->drift, repair->history);
-    int pulls = 0;
-    bool may_free_faces; // A face that could not be welded may be, once those around it have changed.
+    Drift *drift = &repair->drift;
+    double rounding = contacts_default_tolerance(scene);
+    if (options.weld > rounding) // A finer drift is only rounding.
+        drift_start(drift, repair->history, &repair->scope, options.weld);
+    bool is_unsettled, may_do_more;
+    int restarts = 0;
     do {
         uint64_t revision = scene->journal.revision;
+        size_t changes = count_changes(repair), setbacks = drift->moves + drift->refusals;
         NodeTree nodes = {.scope = &repair->scope};
         weld_close_nodes(repair, &nodes, options.weld);
         join_crossings(repair, &nodes, options);
         tree_release(&nodes.tree);
-        may_free_faces = scene->face_count > 0 && scene->journal.revision != revision && !repair->history->failed;
-    } while (pulls++ < MAX_PULLS &&
-             (drift_pull_back(&repair->drift, repair->history, &repair->scope, options.weld) || may_free_faces));
-    repair->greatest_drift = max_of(repair->greatest_drift, drift_greatest(&repair->drift, scene));
-    drift_release(&repair->drift);
+        is_unsettled = drift->moves + drift->refusals > setbacks;
+        // A face that could not be welded may be, once those around it have changed.
+        may_do_more = is_unsettled ? count_changes(repair) > changes
+                                   : scene->face_count > 0 && scene->journal.revision != revision;
+    } while (may_do_more && restarts++ < MAX_RESTARTS && !repair->history->failed);
+    drift_release(drift);
+    if (is_unsettled && !repair->history->failed)
+        join_crowded(repair, options, rounding);
 }
 
 // Whether some visible cut has solid groups both before and after it.
@@ -230,6 +271,8 @@ static void finish(Repair *repair, RepairReport *report)
         }
     }
     report->changes = repair->counts;
+    report->linked += repair->linked;
+    report->crowded = repair->crowded;
     free(repair->slivers);
 }
 
@@ -257,7 +300,6 @@ RepairReport repair_scene(History *history, RepairOptions options)
     repair.counts.welded += balls_weld_covered(history, options.weld);
     report.pruned = options.prune > 0 ? edit_prune(history, options.prune) : 0;
     report.kept = keeps_trees ? graft_count_crossings(&repair, search) : 0;
-    report.drift = repair.greatest_drift > (1 + 1e-6) * options.weld ? repair.greatest_drift : 0;
     finish(&repair, &report);
     return report;
 }
@@ -339,10 +381,9 @@ Message repair_note(const RepairReport *report, RepairNote note)
         return message_format(
             "overshoots left %zu sliver%s, up to %.3g long; a weld distance of %.2g leaves none of those",
             report->slivers, plural(report->slivers), report->longest_sliver, 1.1 * report->longest_sliver);
-    if (note == REPAIR_NOTE_DRIFT && report->drift > 0)
-        return message_format(
-            "segments crowd so closely that joining them moved some by up to %.3g; try a smaller weld distance",
-            report->drift);
+    if (note == REPAIR_NOTE_CROWDED && report->crowded)
+        return message_format("some segments crowd so that welding them all would move them further than the weld "
+                              "distance, so they keep separate nodes, with short links between them");
     if (note == REPAIR_NOTE_KEPT_APART && report->kept_apart)
         return message_format("groups with a cut between them overlap, so those were not joined to each other");
     if (note == REPAIR_NOTE_KEPT && report->kept > 0)

@@ -14,21 +14,20 @@ typedef struct {
 
 typedef struct {
     RewireCounts changes;
-    size_t linked;  // short segments that join tracings
+    size_t linked;  // short segments that join tracings, or crowded nodes
     size_t pruned;  // twigs
     size_t loops;   // that were closed in a tracing; 0 in a scene with no types
     size_t kept;    // pairs of segments that still cross or overlap within a tracing
     size_t slivers; // very short ends that splits have left
     double longest_sliver;
-    double drift;    // 0, unless segments crowd so that some had to move by this, which is more than the tolerance
+    bool crowded;    // some welds would have moved nodes by more than the tolerance, and links took their place
     bool kept_apart; // the groups on either side of a cut were repaired separately, as one overlaps another
 } RepairReport;
 
 // Works within the open step, and fails that if it runs out of memory, passes a limit or is
-// cancelled. Each group's unblended surface stays, to within the tolerance, but for duplicates that another covers,
-// and as `drift` says.
-// Afterwards no segments cross or overlap, except as `kept` and `kept_apart` say. Cut, paint and hidden groups take no
-// part.
+// cancelled. Each group's unblended surface stays, to within the tolerance, but for duplicates that another covers.
+// Afterwards no segments cross or overlap, except as `kept` and `kept_apart` say; if `crowded`, that holds only at the
+// default tolerance. Cut, paint and hidden groups take no part.
 RepairReport repair_scene(History *history, RepairOptions options);
 
 // Whether joining a contact takes a new segment: its axes do not meet, or one side is a soma.
@@ -46,7 +45,7 @@ Message repair_summary(const RepairReport *report);
 // What else the user must know of a repair. Each is empty if there is nothing to say.
 typedef enum {
     REPAIR_NOTE_LOOPS,
-    REPAIR_NOTE_DRIFT,
+    REPAIR_NOTE_CROWDED,
     REPAIR_NOTE_SLIVERS,
     REPAIR_NOTE_KEPT_APART,
     REPAIR_NOTE_KEPT,

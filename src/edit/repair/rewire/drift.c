@@ -5,35 +5,52 @@
 
 enum {
     PROJECTIONS = 200,
-    MAX_ORIGINS = 256, // that one split visits, so that a thick bundle of duplicates takes linear time
+    // So that a thick bundle of duplicates, or a busy node, takes linear time.
+    MAX_ORIGINS = 1024, // that one split visits
+    MAX_ANCHORS = 256,  // of a node that can still move
 };
 static const double SAFETY_FACTOR = 0.99; // A node is pulled a little inside its limit, so that the projections end.
+static const double ROUNDING = 1e-9;      // as a share of the limit
 
-static void add_anchor(Drift *drift, History *history, DriftAnchor anchor)
+// Returns the new start of the list.
+static uint32_t add_anchor(Drift *drift, DriftAnchor anchor)
 {
-    if (ARRAY_RESERVE(drift->anchors, drift->anchor_capacity, drift->anchor_count + 1))
-        drift->anchors[drift->anchor_count++] = anchor;
-    else
-        history_out_of_memory(history);
+    if (drift->anchor_count == NO_INDEX ||
+        !ARRAY_RESERVE(drift->anchors, drift->anchor_capacity, drift->anchor_count + 1)) {
+        history_out_of_memory(drift->history);
+        return anchor.next;
+    }
+    drift->anchors[drift->anchor_count] = anchor;
+    return (uint32_t)drift->anchor_count++;
 }
 
-void drift_start(Drift *drift, History *history)
+// Gives each new node an empty list. False when the step has failed.
+static bool cover_new_nodes(Drift *drift)
+{
+    while (drift->first_anchors.count < drift->history->scene->node_slots && !drift->history->failed)
+        if (!u32_list_append(&drift->first_anchors, &(uint32_t){NO_INDEX}, 1))
+            history_out_of_memory(drift->history);
+    return !drift->history->failed;
+}
+
+void drift_start(Drift *drift, History *history, const RepairScope *scope, double limit)
 {
     const Scene *scene = history->scene;
-    *drift = (Drift){allocate_resized(NULL, scene->node_slots, sizeof(Vec3)), .segment_count = scene->segment_slots};
+    *drift = (Drift){history, scope, (1 + ROUNDING) * limit,
+                     .positions = allocate_resized(NULL, scene->node_slots, sizeof(Vec3)),
+                     .node_count = scene->node_slots, .segment_count = scene->segment_slots};
     if (!drift->positions)
         history_out_of_memory(history);
-    for (uint32_t node = 0; drift->positions && node < scene->node_slots; node++) {
+    for (uint32_t node = 0; drift->positions && node < scene->node_slots && cover_new_nodes(drift); node++) {
         drift->positions[node] = scene->nodes[node].data.position;
-        if (scene->nodes[node].degree + scene->nodes[node].face_degree > 0)
-            add_anchor(drift, history, (DriftAnchor){node, {node, node}});
+        drift->first_anchors.items[node] = add_anchor(drift, (DriftAnchor){{node, node}, NO_INDEX});
     }
 }
 
-void drift_note_segment(Drift *drift, History *history, uint32_t origin)
+void drift_note_segment(Drift *drift, uint32_t origin)
 {
     if (drift->positions && !u32_list_append(&drift->origins, &origin, 1))
-        history_out_of_memory(history);
+        history_out_of_memory(drift->history);
 }
 
 uint32_t drift_origin(const Drift *drift, uint32_t segment)
@@ -42,37 +59,13 @@ uint32_t drift_origin(const Drift *drift, uint32_t segment)
     return segment >= drift->segment_count && later < drift->origins.count ? drift->origins.items[later] : segment;
 }
 
-uint32_t drift_pair_origins(Drift *drift, History *history, uint32_t a, uint32_t b)
+uint32_t drift_pair_origins(Drift *drift, uint32_t a, uint32_t b)
 {
     if (!drift->positions || a == b)
         return a;
     if (!u32_list_append(&drift->pairs, (uint32_t[]){a, b}, 2))
-        history_out_of_memory(history);
+        history_out_of_memory(drift->history);
     return drift->segment_count + (uint32_t)(drift->pairs.count / 2 - 1);
-}
-
-void drift_note_split(Drift *drift, History *history, uint32_t segment, uint32_t node)
-{
-    U32List waiting = {0};
-    uint32_t origin = drift_origin(drift, segment);
-    for (int seen = 0; drift->positions && seen < MAX_ORIGINS && !history->failed; seen++) {
-        if (origin < drift->segment_count) {
-            const uint32_t *ends = history->scene->segments[origin].nodes; // A removed segment keeps them.
-            add_anchor(drift, history, (DriftAnchor){node, {ends[0], ends[1]}});
-        } else if (!u32_list_append(&waiting, &drift->pairs.items[2 * (size_t)(origin - drift->segment_count)], 2)) {
-            history_out_of_memory(history);
-        }
-        if (waiting.count == 0)
-            break;
-        origin = waiting.items[--waiting.count];
-    }
-    free(waiting.items);
-}
-
-void drift_note_welds(Drift *drift, const uint32_t *into)
-{
-    for (size_t i = 0; i < drift->anchor_count; i++)
-        drift->anchors[i].node = into[drift->anchors[i].node];
 }
 
 // From the nearest point of an anchor to a position.
@@ -83,75 +76,108 @@ static Vec3 offset_from(const Drift *drift, const DriftAnchor *anchor, Vec3 posi
     return vec3_sub(position, vec3_mix(axis.a, axis.b, h));
 }
 
-static Vec3 greatest_offset(const Drift *drift, const DriftAnchor *anchors, size_t count, Vec3 position)
+static Vec3 greatest_offset(const Drift *drift, uint32_t first, Vec3 position)
 {
     Vec3 greatest = {0, 0, 0};
-    for (size_t i = 0; i < count; i++) {
-        Vec3 offset = offset_from(drift, &anchors[i], position);
-        greatest = vec3_length_unflushed(offset) > vec3_length_unflushed(greatest) ? offset : greatest;
+    double most = 0;
+    for (uint32_t i = first; i != NO_INDEX; i = drift->anchors[i].next) {
+        Vec3 offset = offset_from(drift, &drift->anchors[i], position);
+        double distance = vec3_length_unflushed(offset);
+        greatest = distance > most ? offset : greatest;
+        most = max_of(most, distance);
     }
     return greatest;
 }
 
-// The method of projections onto convex sets, always onto the furthest. Where no point is within the limit of all the
-// anchors, the steps shrink, as in Badoiu and Clarkson's smallest enclosing ball. Returns the best point that it meets.
-static Vec3 pulled_back(const Drift *drift, const DriftAnchor *anchors, size_t count, Vec3 position, double limit)
+// Looks for a point within the limit of all the anchors, by projections onto convex sets, always onto the furthest. The
+// steps shrink, as in Badoiu and Clarkson's smallest enclosing ball, and so does the most that further steps can gain.
+static bool pull_back(const Drift *drift, uint32_t first, Vec3 *position)
 {
-    Vec3 best = position;
     double least = INFINITY;
-    for (int step = 0; step < PROJECTIONS && least > limit; step++) {
-        Vec3 offset = greatest_offset(drift, anchors, count, position);
+    for (int step = 0; step < PROJECTIONS; step++) {
+        Vec3 offset = greatest_offset(drift, first, *position);
         double distance = vec3_length_unflushed(offset);
-        best = distance < least ? position : best;
+        if (distance <= drift->limit)
+            return true;
         least = min_of(least, distance);
-        if (distance > limit)
-            position = vec3_step(position, offset, -min_of(1 - SAFETY_FACTOR * limit / distance, 2.0 / (step + 3)));
+        if (step * (least - drift->limit) > 2 * drift->limit)
+            return false;
+        *position = vec3_step(*position, offset, -min_of(1 - SAFETY_FACTOR * drift->limit / distance, 2.0 / (step + 3)));
     }
-    return best;
+    return false;
 }
 
-static int compare_anchors(const void *first, const void *second)
+static bool move_within_limit(Drift *drift, uint32_t node, uint32_t first)
 {
-    const DriftAnchor *a = first, *b = second;
-    if (a->node != b->node)
-        return a->node < b->node ? -1 : 1;
-    int end = a->ends[0] == b->ends[0];
-    return (a->ends[end] > b->ends[end]) - (a->ends[end] < b->ends[end]);
-}
-
-bool drift_pull_back(Drift *drift, History *history, const RepairScope *scope, double limit)
-{
-    Scene *scene = history->scene;
-    if (history->failed || drift_greatest(drift, scene) <= limit)
+    size_t count = 0;
+    for (uint32_t i = first; i != NO_INDEX && count <= MAX_ANCHORS; i = drift->anchors[i].next)
+        count++;
+    Scene *scene = drift->history->scene;
+    Vec3 position = scene->nodes[node].data.position;
+    if (count > MAX_ANCHORS || scope_node_has_part(drift->scope, node, false) || !pull_back(drift, first, &position) ||
+        !history_keep_position(drift->history, node))
         return false;
-    qsort(drift->anchors, drift->anchor_count, sizeof *drift->anchors, compare_anchors);
-    bool moved = false;
-    for (size_t first = 0, end = 0; first < drift->anchor_count; first = end) {
-        uint32_t node = drift->anchors[first].node;
-        while (end < drift->anchor_count && drift->anchors[end].node == node)
-            end++;
-        if (!scene->nodes[node].alive || scope_node_has_part(scope, node, false))
-            continue;
-        Vec3 position = scene->nodes[node].data.position;
-        Vec3 better = pulled_back(drift, &drift->anchors[first], end - first, position, limit);
-        if (!vec3_equal(better, position) && history_keep_position(history, node)) {
-            scene_move_node(scene, node, better);
-            moved = true;
+    scene_move_node(scene, node, position);
+    drift->moves++;
+    return true;
+}
+
+// Adds a list of anchors to a node's own, or refuses and leaves both as they were.
+static bool take_anchors(Drift *drift, uint32_t node, uint32_t first)
+{
+    if (first == NO_INDEX)
+        return true;
+    Vec3 position = drift->history->scene->nodes[node].data.position;
+    bool fits = vec3_length_unflushed(greatest_offset(drift, first, position)) <= drift->limit;
+    DriftAnchor *last = &drift->anchors[first];
+    while (last->next != NO_INDEX)
+        last = &drift->anchors[last->next];
+    last->next = drift->first_anchors.items[node];
+    if (fits || move_within_limit(drift, node, first)) {
+        drift->first_anchors.items[node] = first;
+        return true;
+    }
+    last->next = NO_INDEX;
+    drift->refusals++;
+    return false;
+}
+
+bool drift_allows_weld(Drift *drift, uint32_t goes, uint32_t stays)
+{
+    if (!drift->positions || goes == stays)
+        return true;
+    if (!cover_new_nodes(drift) || !take_anchors(drift, stays, drift->first_anchors.items[goes]))
+        return false;
+    // A face may keep the node, which then answers for its own place.
+    drift->first_anchors.items[goes] =
+        goes < drift->node_count && drift->history->scene->nodes[goes].face_degree > 0
+            ? add_anchor(drift, (DriftAnchor){{goes, goes}, NO_INDEX})
+            : NO_INDEX;
+    return true;
+}
+
+bool drift_allows_split(Drift *drift, uint32_t origin, uint32_t node)
+{
+    if (!drift->positions)
+        return true;
+    size_t anchors_before = drift->anchor_count;
+    uint32_t first = NO_INDEX, waiting[MAX_ORIGINS + 1], count = 1;
+    waiting[0] = origin;
+    for (int seen = 0; count > 0 && seen < MAX_ORIGINS && !drift->history->failed; seen++) {
+        origin = waiting[--count];
+        if (origin < drift->segment_count) {
+            const uint32_t *ends = drift->history->scene->segments[origin].nodes; // A removed segment keeps them.
+            first = add_anchor(drift, (DriftAnchor){{ends[0], ends[1]}, first});
+        } else {
+            for (size_t i = 0; i < 2; i++)
+                waiting[count++] = drift->pairs.items[2 * (size_t)(origin - drift->segment_count) + i];
         }
     }
-    return moved;
-}
-
-double drift_greatest(const Drift *drift, const Scene *scene)
-{
-    double greatest = 0;
-    for (size_t i = 0; i < drift->anchor_count; i++) {
-        const Node *node = &scene->nodes[drift->anchors[i].node];
-        if (node->alive)
-            greatest =
-                max_of(greatest, vec3_length_unflushed(offset_from(drift, &drift->anchors[i], node->data.position)));
-    }
-    return greatest;
+    drift->refusals += count > 0;
+    if (count == 0 && cover_new_nodes(drift) && take_anchors(drift, node, first))
+        return true;
+    drift->anchor_count = anchors_before;
+    return false;
 }
 
 void drift_release(Drift *drift)
@@ -159,6 +185,7 @@ void drift_release(Drift *drift)
     free(drift->positions);
     free(drift->origins.items);
     free(drift->pairs.items);
+    free(drift->first_anchors.items);
     free(drift->anchors);
     *drift = (Drift){0};
 }

@@ -21,16 +21,25 @@ bool rewiring_start(Rewiring *rewiring, Repair *repair, double reach)
     return !repair->history->failed;
 }
 
+void rewiring_weld_into(Rewiring *rewiring, uint32_t goes, uint32_t stays)
+{
+    rewiring->into[goes] = drift_allows_weld(&rewiring->repair->drift, goes, stays) ? stays : goes;
+}
+
 void rewiring_weld(Rewiring *rewiring, uint32_t a, uint32_t b)
 {
     a = disjoint_sets_find(rewiring->into, a);
     b = disjoint_sets_find(rewiring->into, b);
     bool a_stays = weld_prefers(&rewiring->repair->scope, a, b);
-    rewiring->into[a_stays ? b : a] = a_stays ? a : b;
+    rewiring_weld_into(rewiring, a_stays ? b : a, a_stays ? a : b);
 }
 
 void rewiring_split(Rewiring *rewiring, SegmentSplit split)
 {
+    Drift *drift = &rewiring->repair->drift;
+    if (rewiring->repair->history->failed ||
+        !drift_allows_split(drift, drift_origin(drift, split.segment), disjoint_sets_find(rewiring->into, split.node)))
+        return;
     if (ARRAY_RESERVE(rewiring->splits, rewiring->split_capacity, rewiring->split_count + 1))
         rewiring->splits[rewiring->split_count++] = split;
     else
@@ -144,7 +153,7 @@ static void plan_subsegments(const Rewiring *rewiring, uint32_t segment, size_t 
         note_slivers(repair, &whole, &rewiring->splits[first], *next - first);
 }
 
-// A node that was added for a split is left over if that segment is welded away. It must not stay as a sphere.
+// A node that was added for a split is left over if that is refused or its segment is welded away. It must not stay as a sphere.
 static void remove_unused(const Rewiring *rewiring, const SubsegmentList *subsegments)
 {
     History *history = rewiring->repair->history;
@@ -212,9 +221,6 @@ static void replace(Rewiring *rewiring, const U32List *changed, SubsegmentList *
     split_faces(rewiring);
     for (size_t i = 0; i < changed->count; i++)
         history_remove_segment(history, changed->items[i]);
-    for (size_t i = 0; i < rewiring->split_count; i++)
-        drift_note_split(&repair->drift, history, rewiring->splits[i].segment, rewiring->splits[i].node);
-    drift_note_welds(&repair->drift, rewiring->into);
     marks_inherit_all(history, rewiring->into, scene->node_slots);
     for (uint32_t node = 0; node < node_slots; node++)
         if (rewiring->into[node] != node && node_is_lone(&scene->nodes[node]))
@@ -241,6 +247,8 @@ void rewiring_finish(Rewiring *rewiring)
         plan_subsegments(rewiring, changed.items[i], &next, &subsegments);
     if (!history->failed && (changed.count > 0 || welds_a_corner(rewiring)))
         replace(rewiring, &changed, &subsegments);
+    else if (!history->failed && rewiring->first_new < history->scene->node_slots)
+        remove_unused(rewiring, &subsegments);
     free(changed.items);
     free(subsegments.items);
     free(rewiring->into);

@@ -15,7 +15,9 @@ typedef struct {
 // Add no nodes after this. False, with the step failed, when out of memory. Finish it either way.
 bool rewiring_start(Rewiring *rewiring, Repair *repair, double reach);
 
-// weld_prefers says which of the two stays.
+// Each of these may be refused, or move a node, as drift.h says. In the first, neither node may have gone into another.
+// In the second, weld_prefers says which stays.
+void rewiring_weld_into(Rewiring *rewiring, uint32_t goes, uint32_t stays);
 void rewiring_weld(Rewiring *rewiring, uint32_t a, uint32_t b);
 void rewiring_split(Rewiring *rewiring, SegmentSplit split);
 

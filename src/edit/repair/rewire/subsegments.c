@@ -48,7 +48,7 @@ static void add_segment(Repair *repair, const Subsegment *subsegment)
             radii_differ(style.radii[end], history->scene->nodes[subsegment->nodes[end]].data.style.radius);
     history_add_segment(history, subsegment->nodes[0], subsegment->nodes[1], subsegment->keys,
                         style.has_radii ? style : (SegmentStyle){.group = style.group});
-    drift_note_segment(&repair->drift, history, subsegment->origin);
+    drift_note_segment(&repair->drift, subsegment->origin);
 }
 
 static double radius_at(const Subsegment *subsegment, uint32_t node)
@@ -80,7 +80,7 @@ static uint32_t move_to_copy(Adding *adding, uint32_t node)
             add_segment(adding->repair, &moved);
         }
     }
-    if (!history->failed)
+    if (!history->failed && drift_allows_weld(&adding->repair->drift, node, copy)) // It does, as they coincide.
         faces_move_corner(adding->repair, node, copy);
     return history->failed ? node : copy;
 }
@@ -177,6 +177,8 @@ static void add_envelope(Adding *adding, const Bundle *bundle)
         NodeData corner = node_along_line(&a, &b, &scene->groups[bundle->items[own].group], h[1]);
         corner.style.radius = radius_along(bundle, own, h[1]);
         nodes[1] = is_last ? bundle->ends[1] : history_add_node(history, corner);
+        if (!is_last && !history->failed) // It lies between two nodes that are within the limit, and so is too.
+            drift_allows_split(&adding->repair->drift, bundle->origin, nodes[1]);
         add_stretch(adding, bundle, own, nodes, h);
         if (is_last) {
             size_t thickest = thickest_at(scene, bundle, 1);
@@ -222,7 +224,7 @@ static void add_duplicates(Adding *adding, const Subsegment *items, size_t count
                          marks_merge_keys(history, keys.items, keys.count),
                          all.items[0].origin};
         for (size_t i = 1; i < all.count; i++)
-            bundle.origin = drift_pair_origins(&adding->repair->drift, history, bundle.origin, all.items[i].origin);
+            bundle.origin = drift_pair_origins(&adding->repair->drift, bundle.origin, all.items[i].origin);
         add_envelope(adding, &bundle);
         adding->repair->counts.dropped += all.count - 1;
     }
