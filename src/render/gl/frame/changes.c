@@ -7,11 +7,11 @@
 
 enum { MOST_REGIONS = 1 << 17 };
 
-static void add_region(ShapeChanges *changes, Capsule region)
+static void add_region(ShapeChanges *changes, Regions *regions, Capsule region)
 {
-    if (!changes->everything && changes->count < MOST_REGIONS &&
-        ARRAY_RESERVE(changes->regions, changes->capacity, changes->count + 1))
-        changes->regions[changes->count++] = region;
+    if (!changes->everything && regions->count < MOST_REGIONS &&
+        ARRAY_RESERVE(regions->items, regions->capacity, regions->count + 1))
+        regions->items[regions->count++] = region;
     else
         changes->everything = true;
 }
@@ -56,7 +56,8 @@ static PartRecord record_of(const ShapeChanges *changes, const Shape *shape, uin
     return (PartRecord){{{(float)a.x, (float)a.y, (float)a.z, (float)(capsule->ra + own)},
                          {(float)b.x, (float)b.y, (float)b.z, (float)(capsule->rb + own)}},
                         (float)(group->reach - own),
-                        hash_of(shape, &shape->parts[index], group)};
+                        hash_of(shape, &shape->parts[index], group) & INT32_MAX,
+                        group->paint};
 }
 
 static void add_record(ShapeChanges *changes, const PartRecord *record)
@@ -68,7 +69,8 @@ static void add_record(ShapeChanges *changes, const PartRecord *record)
     double rounding = FLT_EPSILON * (from[3] + to[3] + vec3_length(a) + vec3_length(b));
     Capsule region = {vec3_add(changes->origin, a), vec3_add(changes->origin, b), from[3] + rounding, to[3] + rounding};
     Capsule with_band = capsule_grown(&region, record->band);
-    add_region(changes, box_overlaps(capsule_box(&with_band), changes->soft_zone) ? with_band : region);
+    add_region(changes, record->is_paint ? &changes->repainted : &changes->reshaped,
+               box_overlaps(capsule_box(&with_band), changes->soft_zone) ? with_band : region);
 }
 
 static void follow_part(ShapeChanges *changes, const Shape *shape, PartRecord *record, uint32_t part)
@@ -142,7 +144,7 @@ static void add_swept(ShapeChanges *changes, const Shape *shape, const TreeNode 
         return;
     double radius = 0.5 * box_diagonal(node->box) + shape->swell;
     if (box_diagonal(node->box) < box_diagonal(shape->bounds) / 32) {
-        add_region(changes, (Capsule){box_center(box), box_center(box), radius, radius});
+        add_region(changes, &changes->reshaped, (Capsule){box_center(box), box_center(box), radius, radius});
     } else if (node->left) {
         add_swept(changes, shape, &shape->tree.nodes[node->left], before, after);
         add_swept(changes, shape, &shape->tree.nodes[node->left + 1], before, after);
@@ -152,7 +154,7 @@ static void add_swept(ShapeChanges *changes, const Shape *shape, const TreeNode 
             Capsule region = capsule_grown(&part->capsule, shape->swell);
             if (part->alive && !shape->groups[part->group].paint &&
                 side_of(before, capsule_box(&region)) * side_of(after, capsule_box(&region)) <= 0)
-                add_region(changes, region);
+                add_region(changes, &changes->reshaped, region);
         }
     }
 }
@@ -171,7 +173,7 @@ static void follow_planes(ShapeChanges *changes, const Shape *shape)
 
 void shape_changes_find(ShapeChanges *changes, const Shape *shape)
 {
-    changes->count = 0;
+    changes->reshaped.count = changes->repainted.count = 0;
     changes->everything = changes->serial != shape->serial;
     if (changes->everything)
         changes->origin = box_center(shape_bounds(shape));
@@ -193,7 +195,8 @@ void shape_changes_find(ShapeChanges *changes, const Shape *shape)
 
 void shape_changes_release(ShapeChanges *changes)
 {
-    free(changes->regions);
+    free(changes->reshaped.items);
+    free(changes->repainted.items);
     free(changes->segments.items);
     free(changes->nodes.items);
     free(changes->face_parts.items);

@@ -6,9 +6,10 @@
 
 // What a part was: enough to tell that it has changed, and to bound what it touched.
 typedef struct {
-    float ends[2][4]; // a centre from ShapeChanges.origin, and a radius with the group's blend
-    float band;       // how much further it reaches where a later group meets it softly
-    uint32_t hash;    // of all that affects the surface; 0 for no part
+    float ends[2][4];   // a centre from ShapeChanges.origin, and a radius with the group's blend
+    float band;         // how much further it reaches where a later group meets it softly
+    uint32_t hash : 31; // of all that affects the surface; 0 for no part
+    bool is_paint : 1;
 } PartRecord;
 
 typedef struct {
@@ -16,11 +17,15 @@ typedef struct {
     size_t count, capacity;
 } PartRecords;
 
+typedef struct {
+    Capsule *items;
+    size_t count, capacity;
+} Regions;
+
 // Starts zeroed.
 typedef struct {
-    Capsule *regions; // outside these, the surface and its look are as they were
-    size_t count, capacity;
-    bool everything; // in place of the regions: it is another shape, or too much has changed to list
+    Regions reshaped, repainted; // outside the first the surface is as it was, and outside both so is its look
+    bool everything;             // in place of the regions: it is another shape, or too much has changed to list
 
     PartRecords segments, nodes; // by their indices in the scene
     PartRecords face_parts;      // as in Shape.parts_of_face

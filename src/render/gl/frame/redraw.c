@@ -1,10 +1,12 @@
 #include "render/gl/frame/redraw.h"
 
+#include "field/shape/part.h"
 #include "render/gl/frame/shadow_reach.h"
 
 static const double SUN_TEXEL_PX = 2;
-static const double FILTER_PX = 3; // as far as compose.frag reads from a pixel
-enum { FADE_TILES = 3 };           // as far from a change as the residual fades
+static const double FILTER_PX = 3;   // as far as compose.frag reads from a pixel
+enum { MOST_COVERING_PARTS = 5000 }; // With more, the shape is taken to cover the picture.
+enum { FADE_TILES = 3 };             // as far from a change as the residual fades
 
 enum { SOFT_LIGHT_COST = 4, COMPOSE_COST = 2 }; // of one pixel, in the units of batch.h
 
@@ -32,6 +34,22 @@ static bool bind_exactly(Target *target, TargetFormat format, int width, int hei
     return target_bind(target, format, width, height, error);
 }
 
+static double margin_px(const Redraw *redraw)
+{
+    return redraw->camera.view.hairline_px + 0.5;
+}
+
+static void find_covered(Redraw *redraw, const Shape *shape)
+{
+    tile_mask_set_all(&redraw->covered, shape->part_slots > MOST_COVERING_PARTS);
+    for (uint32_t i = 0; i < shape->part_slots && tile_mask_share(&redraw->covered) < 1; i++) {
+        const Part *part = &shape->parts[i];
+        if (part_is_solid(shape, part))
+            tile_mask_add_capsule(&redraw->covered, &redraw->rig.camera,
+                                  capsule_grown(&part->capsule, part_swell(shape, part)), margin_px(redraw));
+    }
+}
+
 bool redraw_start(Redraw *redraw, Painter *painter, const Shape *shape, const RenderSettings *settings, Box bounds,
                   Error *error)
 {
@@ -57,12 +75,16 @@ bool redraw_start(Redraw *redraw, Painter *painter, const Shape *shape, const Re
     redraw->sun.spread = PENUMBRA_SPREAD;
 
     bool ok = tile_mask_reset(&redraw->moved, settings->width, settings->height) &&
+              tile_mask_reset(&redraw->covered, settings->width, settings->height) &&
+              tile_mask_reset(&redraw->shadowed, settings->width, settings->height) &&
               tile_mask_reset(&redraw->relit, settings->width, settings->height);
     for (int kind = 0; ok && kind < STALE_KINDS; kind++) {
         const Camera *camera = kind == STALE_SUN ? &sun.camera : &rig.camera;
         ok = tile_mask_reset(&redraw->stale[kind], camera->width, camera->height);
         tile_mask_set_all(&redraw->stale[kind], ok);
     }
+    if (ok)
+        find_covered(redraw, shape);
     int width = settings->width, height = settings->height, columns = redraw->moved.columns, rows = redraw->moved.rows;
     redraw->is_started = (ok || error_out_of_memory(error)) &&
                          bind_exactly(&redraw->surface, SURFACE_FORMAT, width, height, error) &&
@@ -86,7 +108,18 @@ void redraw_release(Redraw *redraw)
     for (int kind = 0; kind < STALE_KINDS; kind++)
         free(redraw->stale[kind].marks);
     free(redraw->moved.marks);
+    free(redraw->covered.marks);
+    free(redraw->shadowed.marks);
     free(redraw->relit.marks);
+}
+
+static void mark_surface(Redraw *redraw, const Regions *regions)
+{
+    const View *view = &redraw->camera.view;
+    for (size_t i = 0; i < regions->count; i++) {
+        tile_mask_add_capsule(&redraw->stale[STALE_SURFACE], &view->camera, regions->items[i], margin_px(redraw));
+        tile_mask_add_capsule(&redraw->moved, &view->camera, regions->items[i], view->hairline_px + FILTER_PX);
+    }
 }
 
 bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const Target *picture, Error *error)
@@ -103,15 +136,19 @@ bool redraw_follow(Redraw *redraw, Painter *painter, const Shape *shape, const T
     }
     TileMask *stale = redraw->stale;
     TileMask *light = &stale[STALE_LIGHT];
-    double margin_px = view->hairline_px + 0.5;
-    for (size_t i = 0; i < changes->count; i++) {
-        tile_mask_add_capsule(&stale[STALE_SURFACE], &view->camera, changes->regions[i], margin_px);
-        tile_mask_add_capsule(&stale[STALE_SUN], &sun->camera, changes->regions[i], view_lod_proxy_px(sun) + 0.5);
-        tile_mask_add_capsule(&redraw->moved, &view->camera, changes->regions[i], view->hairline_px + FILTER_PX);
-    }
+    const Regions *reshaped = &changes->reshaped;
+    mark_surface(redraw, reshaped);
+    mark_surface(redraw, &changes->repainted);
+    for (size_t i = 0; i < reshaped->count; i++)
+        tile_mask_add_capsule(&stale[STALE_SUN], &sun->camera, reshaped->items[i], view_lod_proxy_px(sun) + 0.5);
+    tile_mask_add_mask(&redraw->covered, &stale[STALE_SURFACE]);
     tile_mask_add_mask(light, &stale[STALE_SURFACE]);
-    shadow_reach_mark(light, &(ShadowReceivers){shape, &redraw->rig, sun->camera.pixel_size, margin_px},
-                      changes->regions, changes->count);
+    tile_mask_set_all(&redraw->shadowed, false);
+    shadow_reach_mark(&redraw->shadowed, light,
+                      &(ShadowReceivers){shape, &redraw->rig, sun->camera.pixel_size, margin_px(redraw)},
+                      reshaped->items, reshaped->count);
+    tile_mask_keep_within(&redraw->shadowed, &redraw->covered);
+    tile_mask_add_mask(light, &redraw->shadowed);
     tile_mask_add_mask(&redraw->relit, light);
     tile_mask_add_grown(&stale[STALE_PICTURE], light, FADE_TILES);
     return true;

@@ -30,8 +30,10 @@ typedef struct {
     bool is_bare;        // the residual is faded out everywhere
     ShapeChanges changes;
     TileMask stale[STALE_KINDS];
-    TileMask relit; // where `change` is out of date
-    TileMask moved; // where the surface has changed, until the caller clears it
+    TileMask covered;  // where the shape may show, or has since the start
+    TileMask shadowed; // scratch
+    TileMask relit;    // where `change` is out of date
+    TileMask moved;    // where the surface has changed, until the caller clears it
 
     bool is_marching;
     Tile marched; // what the pass in progress covers

@@ -33,9 +33,7 @@ static bool branch_meets(const Shape *shape, const TreeNode *node, Vec3 center, 
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        const ShapeGroup *group = &shape->groups[part->group];
-        if (part_is_solid(shape, part) &&
-            part_distance(shape, part, center) <= radius + min_of(shape->swell, group->blend + group->band))
+        if (part_is_solid(shape, part) && part_distance(shape, part, center) <= radius + part_swell(shape, part))
             return true;
     }
     return false;
@@ -102,44 +100,47 @@ static void mark_ground(TileMask *mask, const ShadowReceivers *receivers, Cone c
     }
 }
 
-static void mark_capsule(TileMask *mask, const ShadowReceivers *receivers, const Capsule *region)
+static void mark_capsule(TileMask *on_shape, TileMask *on_ground, const ShadowReceivers *receivers,
+                         const Capsule *region)
 {
     double length = vec3_distance(region->a, region->b);
     int steps = (int)min_of(ceil(length / max_of(min_of(region->ra, region->rb), 6 * receivers->texel)), 64);
     double step = steps ? 1.0 / steps : 0;
-    for (int i = 0; i <= steps && mask->marked < mask->columns * mask->rows; i++) {
+    for (int i = 0; i <= steps && tile_mask_share(on_ground) < 1; i++) {
         double thickness = mix(region->ra, region->rb, i * step) + 0.5 * step * fabs(region->ra - region->rb);
         double radius = hypot(thickness, 0.5 * step * length) + STRAY_TEXELS * receivers->texel;
         Cone cone = {vec3_mix(region->a, region->b, i * step), vec3_scale(receivers->rig->sun_direction, -1),
                      radius * hypot(1, SPREAD)};
-        mark_shape(mask, receivers, cone);
+        if (tile_mask_share(on_shape) < 1)
+            mark_shape(on_shape, receivers, cone);
         if (receivers->rig->has_ground)
-            mark_ground(mask, receivers, cone);
+            mark_ground(on_ground, receivers, cone);
     }
 }
 
-static void mark_box(TileMask *mask, const ShadowReceivers *receivers, Box box)
+static void mark_box(TileMask *on_shape, TileMask *on_ground, const ShadowReceivers *receivers, Box box)
 {
     double radius = 0.5 * box_diagonal(box);
     if (!box_is_empty(box))
-        mark_capsule(mask, receivers, &(Capsule){box_center(box), box_center(box), radius, radius});
+        mark_capsule(on_shape, on_ground, receivers, &(Capsule){box_center(box), box_center(box), radius, radius});
 }
 
 // Among many regions, a run of small ones that lie together shares one sphere.
-void shadow_reach_mark(TileMask *mask, const ShadowReceivers *receivers, const Capsule *regions, size_t count)
+void shadow_reach_mark(TileMask *on_shape, TileMask *on_ground, const ShadowReceivers *receivers,
+                       const Capsule *regions, size_t count)
 {
     double small = count > FEW_REGIONS ? 4 * receivers->texel * sqrt((double)count / 4) : 0;
     Box together = box_empty();
     for (size_t i = 0; i < count; i++) {
         Box box = capsule_box(&regions[i]);
         if (box_diagonal(box) >= small) {
-            mark_capsule(mask, receivers, &regions[i]);
+            mark_capsule(on_shape, on_ground, receivers, &regions[i]);
         } else if (box_diagonal(box_union(together, box)) < small) {
             together = box_union(together, box);
         } else {
-            mark_box(mask, receivers, together);
+            mark_box(on_shape, on_ground, receivers, together);
             together = box;
         }
     }
-    mark_box(mask, receivers, together);
+    mark_box(on_shape, on_ground, receivers, together);
 }

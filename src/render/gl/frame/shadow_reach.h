@@ -8,6 +8,13 @@
 #define PENUMBRA_SPREAD 0.09
 #define PENUMBRA_SLACK 1.1
 
+// The surface that a part makes is no further than this outside it.
+static inline double part_swell(const Shape *shape, const Part *part)
+{
+    const ShapeGroup *group = &shape->groups[part->group];
+    return min_of(shape->swell, group->blend + group->band);
+}
+
 typedef struct {
     const Shape *shape;
     const LightRig *rig;
@@ -15,5 +22,6 @@ typedef struct {
     double margin_px; // to mark around each pixel
 } ShadowReceivers;
 
-// Marks where the shadows of some regions can fall, on the shape and on the ground.
-void shadow_reach_mark(TileMask *mask, const ShadowReceivers *receivers, const Capsule *regions, size_t count);
+// Marks where the shadows of some regions can fall. The first mask gets the air near the shape as well as the shape.
+void shadow_reach_mark(TileMask *on_shape, TileMask *on_ground, const ShadowReceivers *receivers,
+                       const Capsule *regions, size_t count);

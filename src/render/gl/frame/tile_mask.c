@@ -35,13 +35,18 @@ bool tile_mask_reset(TileMask *mask, int width, int height)
     return true;
 }
 
-static void set_between(TileMask *mask, double left, double bottom, double right, double top, bool marked)
+// The tiles that a rectangle of pixels touches.
+static Range range_between(const TileMask *mask, double left, double bottom, double right, double top)
 {
     if (right <= 0 || top <= 0 || left >= mask->width || bottom >= mask->height)
-        return;
-    Range range = {(int)(max_of(left, 0) / MASK_TILE_PX), (int)(max_of(bottom, 0) / MASK_TILE_PX),
+        return (Range){0};
+    return (Range){(int)(max_of(left, 0) / MASK_TILE_PX), (int)(max_of(bottom, 0) / MASK_TILE_PX),
                    (int)ceil(min_of(right, mask->width) / MASK_TILE_PX),
                    (int)ceil(min_of(top, mask->height) / MASK_TILE_PX)};
+}
+
+static void set_range(TileMask *mask, Range range, bool marked)
+{
     for (int row = range.bottom; row < range.top; row++) {
         uint8_t *marks = row_of(mask, row);
         for (int column = range.left; column < range.right; column++) {
@@ -49,6 +54,11 @@ static void set_between(TileMask *mask, double left, double bottom, double right
             marks[column] = marked;
         }
     }
+}
+
+static void set_between(TileMask *mask, double left, double bottom, double right, double top, bool marked)
+{
+    set_range(mask, range_between(mask, left, bottom, right, top), marked);
 }
 
 void tile_mask_set(TileMask *mask, Tile pixels, bool marked)
@@ -70,7 +80,35 @@ static void include_sphere(const Camera *camera, double across, double depth, do
     range[1] = max_of(range[1], (middle + half) / camera->pixel_size);
 }
 
-// Marks the rectangle around a capsule in view space, or around each half of one that is long.
+// The circle around a sphere's picture, in pixels from the bottom left. In perspective that picture is an ellipse.
+static double circle_around(const TileMask *mask, const Camera *camera, Vec3 center, double radius, Vec3 *center_px)
+{
+    double tangent_sq = camera->orthographic ? 1 : center.z * center.z - radius * radius;
+    double scale = (camera->orthographic ? 1 : center.z / tangent_sq) / camera->pixel_size;
+    *center_px = (Vec3){0.5 * mask->width + scale * center.x, 0.5 * mask->height + scale * center.y, 0};
+    double stretch = camera->orthographic ? 1 : sqrt(vec3_dot(center, center) - radius * radius) / tangent_sq;
+    return radius * stretch / camera->pixel_size;
+}
+
+// Marks the tiles of a range that come within `margin_px` of a capsule's picture. Each row of them is one run.
+static void add_rounded(TileMask *mask, const Camera *camera, Capsule c, double margin_px, Range range)
+{
+    Capsule flat;
+    flat.ra = circle_around(mask, camera, c.a, c.ra, &flat.a);
+    flat.rb = circle_around(mask, camera, c.b, c.rb, &flat.b);
+    double reach = margin_px + sqrt(0.5) * MASK_TILE_PX;
+    for (int row = range.bottom; row < range.top; row++) {
+        Range run = {range.left, row, range.right, row + 1};
+        double y = (row + 0.5) * MASK_TILE_PX;
+        while (run.left < run.right && capsule_distance((Vec3){(run.left + 0.5) * MASK_TILE_PX, y, 0}, &flat) > reach)
+            run.left++;
+        while (run.left < run.right && capsule_distance((Vec3){(run.right - 0.5) * MASK_TILE_PX, y, 0}, &flat) > reach)
+            run.right--;
+        set_range(mask, run, true);
+    }
+}
+
+// Marks a capsule in view space, or each half of one that is long.
 static void add_in_view(TileMask *mask, const Camera *camera, Capsule c, double margin_px, int halvings)
 {
     if (max_of(c.a.z + c.ra, c.b.z + c.rb) < 0 || mask->marked == mask->columns * mask->rows)
@@ -96,8 +134,12 @@ static void add_in_view(TileMask *mask, const Camera *camera, Capsule c, double 
         add_in_view(mask, camera, capsule_fragment(&c, 0, 0.5), margin_px, halvings + 1);
         add_in_view(mask, camera, capsule_fragment(&c, 0.5, 1), margin_px, halvings + 1);
     } else if (is_bounded) {
-        set_between(mask, 0.5 * mask->width + x[0] - margin_px, 0.5 * mask->height + y[0] - margin_px,
-                    0.5 * mask->width + x[1] + margin_px, 0.5 * mask->height + y[1] + margin_px, true);
+        Range range = range_between(mask, 0.5 * mask->width + x[0] - margin_px, 0.5 * mask->height + y[0] - margin_px,
+                                    0.5 * mask->width + x[1] + margin_px, 0.5 * mask->height + y[1] + margin_px);
+        if (is_small)
+            set_range(mask, range, true);
+        else
+            add_rounded(mask, camera, c, margin_px, range);
     } else {
         tile_mask_set_all(mask, true);
     }
@@ -139,6 +181,14 @@ void tile_mask_add_mask(TileMask *mask, const TileMask *other)
     for (int i = 0; i < mask->columns * mask->rows; i++) {
         mask->marked += other->marks[i] > mask->marks[i];
         mask->marks[i] |= other->marks[i];
+    }
+}
+
+void tile_mask_keep_within(TileMask *mask, const TileMask *other)
+{
+    for (int i = 0; i < mask->columns * mask->rows; i++) {
+        mask->marked -= mask->marks[i] > other->marks[i];
+        mask->marks[i] &= other->marks[i];
     }
 }
 

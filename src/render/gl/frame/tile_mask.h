@@ -34,6 +34,9 @@ void tile_mask_add_hull(TileMask *mask, const Camera *camera, const Vec3 *points
 void tile_mask_add_mask(TileMask *mask, const TileMask *other);
 void tile_mask_add_grown(TileMask *mask, const TileMask *other, int tiles);
 
+// Unmarks the tiles that another mask of the same size lacks.
+void tile_mask_keep_within(TileMask *mask, const TileMask *other);
+
 static inline double tile_mask_share(const TileMask *mask)
 {
     return (double)mask->marked / (mask->columns * mask->rows);
