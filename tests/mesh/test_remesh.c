@@ -81,7 +81,7 @@ static void triangles_are_clear_unless_they_cross_fold_or_nearly_touch(void **st
 
 static void random_scenes_are_as_near_to_the_defined_field_as_reported(void **state)
 {
-    for (uint64_t seed = 4; seed < 10; seed++) {
+    for (uint64_t seed = 3; seed < 10; seed++) {
         Random random = {seed};
         Scene *scene = random_grouped_scene(&random, 10);
         double scale = seed % 3 == 1 ? 1e-6 : 1;
@@ -89,9 +89,8 @@ static void random_scenes_are_as_near_to_the_defined_field_as_reported(void **st
         MeshFacts facts;
         Mesh *mesh = mesh_of(scene, (MeshOptions){.upright = seed % 2}, &facts);
         assert_near(greatest_field_on(mesh, scene, 3), 0, 1.15 * mesh->report.error);
-        assert_near(mesh->report.error, 0,
-                    strstr(warning_list_text(&warned), "from the surface") ? mesh->report.cell
-                                                                           : 1e-3 * box_diagonal(facts.bounds));
+        assert_near(mesh->report.error, 0, 2 * 3e-4 * box_diagonal(facts.bounds)); // Seed 3 has a knife edge.
+        assert_null(strstr(warning_list_text(&warned), "from the surface"));
         mesh_destroy(mesh);
         scene_destroy(scene);
     }

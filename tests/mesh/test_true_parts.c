@@ -98,6 +98,9 @@ static void assert_true_mesh(Workpiece *piece, Truth truth)
         !(fabs(facts.volume / truth.volume - 1) <= 0.01) || warning_list_text(&warned)[0])
         fail_msg("seed %d: %u solids, %u cavities, %d holes and %g of the volume. %s", (int)piece->seed, facts.solids,
                  facts.cavities, (int)facts.genus, facts.volume / truth.volume, warning_list_text(&warned));
+    if (mesh->report.error > 1.2 * 3e-4 * box_diagonal(facts.bounds))
+        fail_msg("seed %d: an error of %g of the diagonal", (int)piece->seed,
+                 mesh->report.error / box_diagonal(facts.bounds));
     mesh_destroy(mesh);
     scene_destroy(piece->scene);
 }
@@ -194,7 +197,7 @@ static void pins_in_bores(void **state)
 // Two bores cross in a bar. Triangles on the bar's side must not reach across their mouths.
 static void pipe_crosses(void **state)
 {
-    for (uint64_t seed = 0; seed < 3 * seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < 7 * seed_count(); seed++) {
         Workpiece piece = workpiece(seed);
         double radius = 10, bore = seed == 0 ? 4 : random_between(&piece.random, 1, 8), across = 0;
         add_rod(&piece, (Vec3){0, 0, -10}, (Vec3){0, 0, 30}, radius);

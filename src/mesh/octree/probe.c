@@ -60,6 +60,19 @@ Vec3 probe_normal(Cursor *cursor, Vec3 p)
     return leaf.field ? vec3_normalize(cell_field_at(cursor->octree, leaf.field, p).gradient) : (Vec3){0, 0, 0};
 }
 
+int probe_tangents(Cursor *cursor, Vec3 p, Tangent tangents[MOST_SMOOTH_SURFACES])
+{
+    Leaf leaf = cursor_find(cursor, p);
+    if (!leaf.field)
+        return 0;
+    LocalField field = cell_local_field(cursor->octree, leaf.field);
+    SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
+    int count = smooth_surfaces_at(&field, cursor->octree->cones, p, surfaces);
+    for (int i = 0; i < count; i++)
+        tangents[i] = tangent_of(field.shape, &surfaces[i]);
+    return count;
+}
+
 // The index of the surface that is most like `tangent`, leaving out those in `taken`, or -1.
 static int find_alike(const Shape *shape, const SmoothSurface *surfaces, int count, const Tangent *tangent, int taken)
 {

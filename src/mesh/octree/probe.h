@@ -36,6 +36,9 @@ Offset probe_offset(Cursor *cursor, Vec3 p);
 // The field's direction of ascent; zero far from the surface.
 Vec3 probe_normal(Cursor *cursor, Vec3 p);
 
+// Of the surfaces that are nearest to p, starting with the one that gives the field its value. Returns how many.
+int probe_tangents(Cursor *cursor, Vec3 p, Tangent tangents[MOST_SMOOTH_SURFACES]);
+
 // Negative inside, and infinite where there is no such surface.
 typedef struct {
     double to_solid;

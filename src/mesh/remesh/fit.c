@@ -6,7 +6,6 @@
 // Of the tolerance.
 #define MOST_OFFSET 0.9
 #define LEAST_MOVE 0.01
-#define TOO_FAR 0.96 // under 1, as samples can miss the maximum
 
 // The midpoints of the edges give the mean of a quadratic exactly.
 static void find_sag(Patch *patch, uint32_t index)
@@ -39,20 +38,25 @@ static void keep_within_planes(const Shape *shape, Vertex *vertex)
     }
 }
 
+void vertex_move(const Shape *shape, Vertex *vertex, Vec3 step)
+{
+    vertex->position = vec3_add(vertex->position, step);
+    for (Tangent *tangent = vertex->tangents; tangent < vertex->tangents + vertex->rank; tangent++)
+        tangent->offset += (float)vec3_dot(step, tangent_normal(tangent));
+    keep_within_planes(shape, vertex);
+}
+
 static bool move_by(Patch *patch, Fan *fan, Vertex vertex, const double *changes, double share)
 {
     Vec3 normals[MOST_SMOOTH_SURFACES], step;
-    for (int i = 0; i < vertex.rank; i++) {
+    for (int i = 0; i < vertex.rank; i++)
         normals[i] = tangent_normal(&vertex.tangents[i]);
-        vertex.tangents[i].offset += (float)(share * changes[i]);
-    }
     if (!step_along_normals(normals, changes, vertex.rank, &step))
         return false;
     // On a knife edge a small offset is a long way.
     if (share * vec3_length(step) > 3 * vertex.tolerance)
         return false;
-    vertex.position = vec3_step(vertex.position, step, share);
-    keep_within_planes(patch->cursor.octree->shape, &vertex);
+    vertex_move(patch->cursor.octree->shape, &vertex, vec3_scale(step, share));
     Triangle before[MOST_SWAPPED];
     uint32_t count = fan->rim_count;
     for (uint32_t i = 0; i < count; i++)

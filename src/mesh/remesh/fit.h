@@ -4,6 +4,11 @@
 
 #include "mesh/remesh/patch.h"
 
+#define TOO_FAR 0.96 // of the tolerance; under 1, as samples can miss the maximum
+
+// Keeps its offsets true, and stops at the planes.
+void vertex_move(const Shape *shape, Vertex *vertex, Vec3 step);
+
 // Fits the vertices of the faces that are not IS_FITTED.
 void fit_vertices(Patch *patch);
 

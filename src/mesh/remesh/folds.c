@@ -2,7 +2,7 @@
 // cut there, unless the field has a neck or a hole in that place.
 #include "mesh/remesh/folds.h"
 
-#include "mesh/remesh/fan.h"
+#include "mesh/remesh/repair.h"
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ static bool collapse(Patch *patch, uint32_t face, int least)
                 folds_removed(patch, &fan) >= least &&
                 (fan_passes_near(&fan, gone->position, gone->tolerance) ||
                  fabs(probe_offset(&patch->cursor, gone->position).distance) > 0.5 * gone->tolerance) &&
-                fan_commit(patch, &fan, CHECK_CROSSING_ONLY))
+                fan_strays_no_further(patch, &fan) && fan_commit(patch, &fan, CHECK_CROSSING_ONLY))
                 return true;
     }
     return false;

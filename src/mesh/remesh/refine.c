@@ -5,7 +5,6 @@
 
 #define SPLIT_SAG (1.15 * MOST_SAG)
 #define SHORTEST_SPLIT 1.5 // in tolerances
-enum { MOST_OBSTACLES = 8 };
 
 static const Vertex *vertex_at(const Patch *patch, uint32_t corner, uint32_t steps)
 {
@@ -264,148 +263,15 @@ uint32_t refine_creases(Patch *patch)
     return sweep(patch, TRIED_CREASES, follow_crease);
 }
 
-// The face itself becomes three.
-static bool split_middle(Patch *patch, uint32_t face, Vec3 start)
-{
-    Fan fan = {.swap = {.removed = {face}, .removed_count = 1}, .rim_count = 3, .apex = patch->vertex_count};
-    Facet facet = patch_facet(patch, face);
-    Vertex vertex;
-    for (int i = 0; i < 3; i++) {
-        fan.rim[i][0] = facet.vertices[i];
-        fan.rim[i][1] = facet.vertices[(i + 1) % 3];
-    }
-    if (!probe_project(&patch->cursor, start, &(Target){.furthest = 0.5 * facet_height(&facet)}, &vertex))
-        return false;
-    inherit(&vertex, vertex_at(patch, 3 * face, 0), vertex_at(patch, 3 * face, 1));
-    return commit_unless_folded(patch, &fan, &vertex);
-}
-
-// By how much the faces exceed the tolerance, when measured in full.
-static double excess_of(Patch *patch, const Facet *facet)
-{
-    double cell = patch_vertex(patch, facet->vertices[1])->cell;
-    double excess = max_of(probe_triangle(&patch->cursor, facet->corners, cell).relative - 0.8, 0);
-    return excess * excess;
-}
-
-static bool commit_if_nearer(Patch *patch, Fan *fan, uint32_t apex)
-{
-    if (!fan_may_fill_from(patch, fan, apex) || !fan_fill_from(patch, fan, apex) ||
-        (fan->facing < 0 && !fan_faces_outward(patch, fan)))
-        return false;
-    double left = 0;
-    for (uint32_t i = 0; i < fan->swap.removed_count; i++) {
-        Facet facet = patch_facet(patch, fan->swap.removed[i]);
-        left += 0.8 * min_of(excess_of(patch, &facet), 1e6);
-    }
-    for (uint32_t i = 0; i < fan->swap.added_count && left > 0; i++)
-        left -= excess_of(patch, &fan->swap.added[i]);
-    return left > 0 && fan_commit(patch, fan, CHECK_ALWAYS);
-}
-
-// Tries every flip and collapse at the face. This is slow, but takes away a web across a crease.
-static bool rearrange(Patch *patch, uint32_t face)
-{
-    Fan fan;
-    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++)
-        if (fan_across_edge(patch, corner, &fan) && commit_if_nearer(patch, &fan, fan.rim[0][1]))
-            return true;
-    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
-        if (!fan_around_vertex(patch, patch_vertex_at(patch, corner, 0), &fan))
-            continue;
-        for (uint32_t i = 0; i < fan.rim_count; i++)
-            if (patch_vertex(patch, fan.rim[i][0])->rank >= vertex_at(patch, corner, 0)->rank &&
-                commit_if_nearer(patch, &fan, fan.rim[i][0]))
-                return true;
-    }
-    return false;
-}
-
-// The far corner of the edge's face that would fold most if it were split, or NO_INDEX.
-static uint32_t find_obstacle(Patch *patch, uint32_t corner, double at)
-{
-    Fan fan;
-    Vertex vertex;
-    Chord chord = chord_at(patch, corner);
-    if (!fan_across_edge(patch, corner, &fan) || !find_split(patch, &fan, &chord, at, &vertex) ||
-        !fan_fill_around(patch, &fan, &vertex))
-        return NO_INDEX;
-    double facings[2] = {1, 1};
-    for (int i = 0; i < 4; i++)
-        for (int k = 0; k < 3; k++)
-            facings[i / 2] = min_of(facings[i / 2], vertex_alignment(fan_vertex(patch, &fan, &fan.swap.added[i], k),
-                                                                     fan.swap.added[i].normal));
-    return fan.rim[facings[1] < facings[0] ? 2 : 0][1];
-}
-
-static double greatest_sag(const Patch *patch, const Fan *fan)
-{
-    double most = 0;
-    for (const Facet *facet = fan->swap.added; facet < fan->swap.added + fan->swap.added_count; facet++) {
-        for (int end = 1; end < 3; end++) {
-            Chord chord =
-                chord_of(patch_vertex(patch, fan->apex), patch_vertex(patch, facet->vertices[end]), facet->normal);
-            most = max_of(most, fabs(sag_estimate(&chord).likely));
-        }
-    }
-    return most;
-}
-
-// Into the neighbour that leaves the stoutest faces and the least sag. A vertex on a crease stays on it.
-static bool remove_obstacle(Patch *patch, uint32_t vertex, double most_sag)
-{
-    Fan fan;
-    if (vertex == NO_INDEX || !fan_around_vertex(patch, vertex, &fan))
-        return false;
-    const Vertex *gone = patch_vertex(patch, vertex);
-    double scores[MOST_SWAPPED] = {0};
-    for (uint32_t i = 0; i < fan.rim_count; i++) {
-        Tangent shared[MOST_SMOOTH_SURFACES];
-        if (vertices_share(gone, patch_vertex(patch, fan.rim[i][0]), shared) < gone->rank ||
-            !fan_may_fill_from(patch, &fan, fan.rim[i][0]) || !fan_fill_from(patch, &fan, fan.rim[i][0]))
-            continue;
-        double sag = greatest_sag(patch, &fan);
-        scores[i] = sag < most_sag ? fan.facing * fan.height / (1 + sag) : 0;
-    }
-    for (;;) {
-        uint32_t best = 0;
-        for (uint32_t i = 1; i < fan.rim_count; i++)
-            best = scores[i] > scores[best] ? i : best;
-        if (scores[best] <= 0)
-            return false;
-        if (fan_fill_from(patch, &fan, fan.rim[best][0]) && fan_commit(patch, &fan, CHECK_ALWAYS))
-            return true;
-        scores[best] = 0;
-    }
-}
-
-// Vertices between an edge and the surface that it should follow make every split of it fold a face. They go first.
-static bool force_split(Patch *patch, uint32_t corner, double at, double most_sag)
-{
-    uint32_t a = patch_vertex_at(patch, corner, 0), b = patch_vertex_at(patch, corner, 1), removed = 0;
-    while (removed < MOST_OBSTACLES && remove_obstacle(patch, find_obstacle(patch, corner, at), most_sag)) {
-        removed++;
-        corner = patch_find_edge(patch, a, b);
-        if (corner == NO_INDEX || !patch->faces[corner / 3].own || split(patch, corner, at))
-            break;
-    }
-    return removed > 0;
-}
-
-bool refine_face(Patch *patch, uint32_t face, bool may_force)
+bool refine_face(Patch *patch, uint32_t face)
 {
     if (flip(patch, 3 * face) || flip(patch, 3 * face + 1) || flip(patch, 3 * face + 2) || follow_crease(patch, face))
         return true;
     Facet facet = patch_facet(patch, face);
     Deviation deviation = probe_triangle(&patch->cursor, facet.corners, vertex_at(patch, 3 * face, 0)->cell);
-    bool is_wild = deviation.relative > 2 || face_facing(patch, face) < GOOD_FACING;
-    if (is_wild && rearrange(patch, face))
-        return true;
-    uint32_t edge = deviation.edge < 0 ? 0 : (uint32_t)deviation.edge;
-    double at = segment_projection(deviation.worst, facet.corners[edge], facet.corners[(edge + 1) % 3]);
-    if (deviation.edge >= 0 && (split(patch, 3 * face + edge, at) ||
-                                (may_force && force_split(patch, 3 * face + edge, at, 1 + 1.1 * deviation.relative))))
-        return true;
-    return split_worst(patch, face, 0.3, 3) || split_middle(patch, face, deviation.worst) ||
-           (!is_wild && rearrange(patch, face));
+    if (deviation.edge < 0)
+        return split_worst(patch, face, 0.3, 1);
+    uint32_t edge = (uint32_t)deviation.edge;
+    return split(patch, 3 * face + edge,
+                 segment_projection(deviation.worst, facet.corners[edge], facet.corners[(edge + 1) % 3]));
 }

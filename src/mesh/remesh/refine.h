@@ -8,6 +8,6 @@ uint32_t refine_flips(Patch *patch);
 uint32_t refine_splits(Patch *patch);
 uint32_t refine_creases(Patch *patch);
 
-// For a face that has been measured too far from the surface. False if no edit is possible. A forced one can make
-// things worse for a while, so more calls must follow.
-bool refine_face(Patch *patch, uint32_t face, bool may_force);
+// For a face that has been measured too far from the surface. False if no plain edit is possible. It is quick, and
+// does not measure what it makes.
+bool refine_face(Patch *patch, uint32_t face);

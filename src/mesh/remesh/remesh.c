@@ -3,8 +3,9 @@
 // follow the radius.
 //
 // Shaping keeps the vertices on the surface: it collapses edges (collapse.c), and flips and splits them (refine.c).
-// Finishing moves them off it to keep the volume (fit.c), measures each face, and refines those that are too far out.
-// Both end by removing folds (folds.c) and mending the faces that floats could not hold (untangle.c).
+// Finishing moves them off it to keep the volume (fit.c), measures each face, and refines those that are too far out
+// (refine.c, then repair.c). Both end by removing folds (folds.c) and mending the faces that floats could not hold
+// (untangle.c).
 //
 // Each round divides space into patches (partition.c), which threads edit independently. What lies on a seam waits for
 // the next round, which has its seams elsewhere and larger patches.
@@ -16,9 +17,11 @@
 #include "mesh/remesh/folds.h"
 #include "mesh/remesh/partition.h"
 #include "mesh/remesh/refine.h"
+#include "mesh/remesh/repair.h"
 #include "mesh/remesh/untangle.h"
 
-enum { SHAPING_ROUNDS = 2, MOST_ROUNDS = 8, MOST_PASSES = 24, SPLITTING_PASSES = 10, MOST_REPAIRS = 10 };
+enum { SHAPING_ROUNDS = 2, MOST_ROUNDS = 8, MOST_PASSES = 24, SPLITTING_PASSES = 10 };
+enum { QUICK_REPAIRS = 3, MOST_REPAIRS = 16 };
 enum { LEAST_PATCH = 3000, MOST_PATCH = 16000, BATCH_FACES = 200000, MOST_BATCH = 64, CHUNK = 1024 };
 
 static void shape_patch(Patch *patch)
@@ -58,6 +61,12 @@ static void measure_faces(Patch *patch)
     }
 }
 
+// Plain edits are quick, but can make things worse, so they have only the first few passes.
+static bool improve(Patch *patch, uint32_t face, int pass)
+{
+    return (pass < QUICK_REPAIRS && refine_face(patch, face)) || repair_face(patch, face);
+}
+
 static void finish_patch(Patch *patch)
 {
     for (int repairs = 0; !patch->failed; repairs++) {
@@ -66,7 +75,7 @@ static void finish_patch(Patch *patch)
         uint32_t before = patch->edits;
         for (uint32_t face = 0; face < patch->face_count && repairs < MOST_REPAIRS && !patch->failed; face++)
             if ((patch->faces[face].triangle.flags & (IS_TOO_FAR | IS_FINISHED)) == IS_TOO_FAR &&
-                patch_surrounds(patch, face) && !refine_face(patch, face, repairs < MOST_REPAIRS - 3))
+                patch_surrounds(patch, face) && !improve(patch, face, repairs))
                 patch->faces[face].triangle.flags |= IS_FINISHED;
         if (patch->edits == before)
             return;

@@ -1,6 +1,6 @@
 #include "mesh/remesh/untangle.h"
 
-#include "mesh/remesh/fan.h"
+#include "mesh/remesh/repair.h"
 
 enum { MOST_SWEEPS = 8, NUDGES = 8 };
 
@@ -16,7 +16,7 @@ static bool collapse_any(Patch *patch, uint32_t face, EditCheck check)
             fan_fill_from(patch, &fan, kept) &&
             (is_short || (fan_passes_near(&fan, vertex->position, vertex->tolerance) &&
                           (check != CHECK_ALWAYS || fan_faces_outward(patch, &fan)))) &&
-            fan_commit(patch, &fan, check))
+            (check == CHECK_NOTHING || fan_strays_no_further(patch, &fan)) && fan_commit(patch, &fan, check))
             return true;
     }
     return false;
@@ -31,7 +31,8 @@ static bool flip_any(Patch *patch, uint32_t face)
             continue;
         Vertex middle = *patch_vertex(patch, fan.rim[0][0]);
         middle.position = vec3_mix(middle.position, patch_position(patch, fan.rim[2][0]), 0.5);
-        if (fan_passes_near(&fan, middle.position, middle.tolerance) && fan_commit(patch, &fan, CHECK_ALWAYS))
+        if (fan_passes_near(&fan, middle.position, middle.tolerance) && fan_strays_no_further(patch, &fan) &&
+            fan_commit(patch, &fan, CHECK_ALWAYS))
             return true;
     }
     return false;

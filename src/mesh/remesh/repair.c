@@ -1,0 +1,321 @@
+// Each candidate is a fan whose disc of faces grows from the bad one, across the edge of its rim that does most harm,
+// as in Bowyer and Watson's insertion into a Delaunay mesh. That takes in whatever blocks a plain split or flip. An
+// edit must lessen the sum of the faces' harms, so repairs cannot go round in circles.
+#include "mesh/remesh/repair.h"
+
+#include "mesh/remesh/fit.h"
+
+#include <string.h>
+
+#define LEAST_FACING 0.3 // that does no harm
+#define FOLD_HARM 0.5
+#define MOST_RELATIVE 1e3
+#define LEAST_GAIN 0.1 // of the bad face's harm
+enum { MOST_FACES = 24 };
+
+static double relative_of(Patch *patch, const Facet *facet, double cell)
+{
+    return min_of(probe_triangle(&patch->cursor, facet->corners, cell).relative, MOST_RELATIVE);
+}
+
+static double harm_of(double relative, double facing)
+{
+    double excess = relative > TOO_FAR ? relative - 0.9 : 0, tilt = max_of(LEAST_FACING - facing, 0);
+    return excess * excess + tilt * tilt + (facing < 0 ? FOLD_HARM : 0);
+}
+
+// An edge of the disc's rim.
+typedef struct {
+    uint32_t from, to;
+    uint32_t beyond;          // the corner across from it, outside the disc, or NO_INDEX if that face must stay
+    double harm, beyond_harm; // of the face that would join it to the apex, and of that one
+} RimEdge;
+
+typedef struct {
+    Patch *patch;
+    double cell;
+    uint32_t apex; // Patch.vertex_count for a new vertex
+    Vertex vertex;
+    RimEdge rim[MOST_FACES + 2]; // in order
+    uint32_t faces[MOST_FACES], swallowed[MOST_FACES];
+    uint32_t rim_count, face_count, swallowed_count;
+    double old_harm;
+} Disc;
+
+static double harm_of_face(const Disc *disc, uint32_t face)
+{
+    Facet facet = patch_facet(disc->patch, face);
+    return harm_of(relative_of(disc->patch, &facet, disc->cell), face_facing(disc->patch, face));
+}
+
+static RimEdge rim_edge(const Disc *disc, uint32_t from, uint32_t to)
+{
+    Patch *patch = disc->patch;
+    RimEdge edge = {from, to, NO_INDEX, 0, 0};
+    uint32_t twin = patch_find_edge(patch, to, from);
+    if (twin != NO_INDEX && patch->faces[twin / 3].own) {
+        edge.beyond = twin - twin % 3 + (twin + 2) % 3;
+        edge.beyond_harm = harm_of_face(disc, twin / 3);
+    }
+    if (from == disc->apex || to == disc->apex)
+        return edge;
+    const Vertex *a = patch_vertex(patch, from), *b = patch_vertex(patch, to);
+    Facet facet = facet_of((uint32_t[]){disc->apex, from, to}, disc->vertex.position, a->position, b->position);
+    double facing = min_of(vertex_alignment(&disc->vertex, facet.normal),
+                           min_of(vertex_alignment(a, facet.normal), vertex_alignment(b, facet.normal)));
+    edge.harm = facet_height(&facet) > 2 * patch->accuracy->gap
+                    ? harm_of(relative_of(patch, &facet, disc->cell), facing)
+                    : INFINITY;
+    return edge;
+}
+
+static void start_disc(Disc *disc, uint32_t face)
+{
+    const uint32_t *at = disc->patch->faces[face].triangle.vertices;
+    for (int i = 0; i < 3; i++)
+        disc->rim[i] = rim_edge(disc, at[i], at[(i + 1) % 3]);
+    disc->faces[0] = face;
+    disc->rim_count = 3;
+    disc->face_count = 1;
+    disc->swallowed_count = 0;
+    disc->old_harm = harm_of_face(disc, face);
+}
+
+static uint32_t place_on_rim(const Disc *disc, uint32_t vertex)
+{
+    for (uint32_t i = 0; i < disc->rim_count; i++)
+        if (disc->rim[i].from == vertex)
+            return i;
+    return NO_INDEX;
+}
+
+// Adds the face beyond an edge, if the disc stays one.
+static bool grow(Disc *disc, uint32_t index)
+{
+    RimEdge *rim = disc->rim, edge = rim[index];
+    uint32_t count = disc->rim_count;
+    if (edge.beyond == NO_INDEX || disc->face_count == MOST_FACES)
+        return false;
+    uint32_t far = patch_vertex_at(disc->patch, edge.beyond, 0), place = place_on_rim(disc, far);
+    if (place == NO_INDEX) {
+        memmove(&rim[index + 1], &rim[index], (disc->rim_count++ - index) * sizeof *rim);
+        rim[index] = rim_edge(disc, edge.from, far);
+        rim[index + 1] = rim_edge(disc, far, edge.to);
+    } else {
+        uint32_t first = (place + 1) % count == index ? place : index, second = (first + 1) % count;
+        if (count == 3 || rim[first].beyond / 3 != rim[second].beyond / 3 || !patch_is_free(disc->patch, rim[first].to))
+            return false;
+        disc->swallowed[disc->swallowed_count++] = rim[first].to;
+        rim[first] = rim_edge(disc, rim[first].from, rim[second].to);
+        memmove(&rim[second], &rim[second + 1], (--disc->rim_count - second) * sizeof *rim);
+    }
+    disc->faces[disc->face_count++] = edge.beyond / 3;
+    disc->old_harm += edge.beyond_harm;
+    return true;
+}
+
+static bool grow_at_worst(Disc *disc)
+{
+    double harms[MOST_FACES + 2] = {0};
+    for (uint32_t i = 0; i < disc->rim_count; i++)
+        harms[i] = disc->rim[i].harm + disc->rim[i].beyond_harm;
+    for (;;) {
+        uint32_t worst = 0;
+        for (uint32_t i = 1; i < disc->rim_count; i++)
+            worst = harms[i] > harms[worst] ? i : worst;
+        if (harms[worst] == 0)
+            return false;
+        if (grow(disc, worst))
+            return true;
+        harms[worst] = 0;
+    }
+}
+
+static void grow_round(Disc *disc, uint32_t vertex)
+{
+    for (uint32_t place; (place = place_on_rim(disc, vertex)) != NO_INDEX && grow(disc, place);)
+        continue;
+}
+
+static bool has_face(const Disc *disc, uint32_t face)
+{
+    for (uint32_t i = 0; i < disc->face_count; i++)
+        if (disc->faces[i] == face)
+            return true;
+    return false;
+}
+
+// No new edge may be there already, outside the disc. Two open vertices may be joined by faces that the patch lacks.
+static bool stays_manifold(const Disc *disc)
+{
+    const Patch *patch = disc->patch;
+    uint32_t place = place_on_rim(disc, disc->apex);
+    for (uint32_t i = 2; place != NO_INDEX && i + 1 < disc->rim_count; i++) {
+        uint32_t other = disc->rim[(place + i) % disc->rim_count].from;
+        uint32_t edges[2] = {patch_find_edge(patch, disc->apex, other), patch_find_edge(patch, other, disc->apex)};
+        if (patch->vertices[disc->apex].is_open && patch->vertices[other].is_open)
+            return false;
+        for (int side = 0; side < 2; side++)
+            if (edges[side] != NO_INDEX && !has_face(disc, edges[side] / 3))
+                return false;
+    }
+    return true;
+}
+
+// A fan that is near the surface may still have left some of it out, so the vertices that it drops count too.
+static double harm_of_loss(const Disc *disc, const Fan *fan)
+{
+    double harm = 0;
+    for (uint32_t i = 0; i < disc->swallowed_count; i++) {
+        const Vertex *gone = patch_vertex(disc->patch, disc->swallowed[i]);
+        double least = INFINITY;
+        for (uint32_t j = 0; j < fan->swap.added_count; j++)
+            least = min_of(least, facet_distance(&fan->swap.added[j], gone->position));
+        harm += harm_of(0.5 * least / gone->tolerance, 1);
+    }
+    return harm;
+}
+
+typedef struct {
+    Disc disc;
+    uint32_t face;
+    Fan best;
+    double gain;   // of the best, or the least that will do
+    bool has_best; // and it is allowed
+    bool is_done;  // the best does no harm
+} Search;
+
+static void consider(Search *search)
+{
+    const Disc *disc = &search->disc;
+    Patch *patch = disc->patch;
+    double harm = 0;
+    for (uint32_t i = 0; i < disc->rim_count; i++)
+        harm += disc->rim[i].harm;
+    if (!(disc->old_harm - harm > search->gain) || !stays_manifold(disc))
+        return;
+    Fan fan = {.swap.removed_count = disc->face_count, .rim_count = disc->rim_count, .apex = disc->apex};
+    memcpy(fan.swap.removed, disc->faces, disc->face_count * sizeof *disc->faces);
+    for (uint32_t i = 0; i < disc->rim_count; i++) {
+        fan.rim[i][0] = disc->rim[i].from;
+        fan.rim[i][1] = disc->rim[i].to;
+    }
+    if (!(disc->apex < patch->vertex_count ? fan_fill_from(patch, &fan, disc->apex)
+                                           : fan_fill_around(patch, &fan, &disc->vertex)))
+        return;
+    harm += harm_of_loss(disc, &fan);
+    if (disc->old_harm - harm <= search->gain || !patch_allows(patch, &fan.swap, patch->accuracy->gap))
+        return;
+    search->best = fan;
+    search->gain = disc->old_harm - harm;
+    search->has_best = true;
+    search->is_done = harm == 0;
+}
+
+// The disc starts with all the faces round `moved`, unless that is NO_INDEX.
+static void try_apex(Search *search, uint32_t apex, const Vertex *vertex, uint32_t moved)
+{
+    if (search->is_done)
+        return;
+    Disc *disc = &search->disc;
+    disc->apex = apex;
+    disc->vertex = *vertex;
+    start_disc(disc, search->face);
+    grow_round(disc, moved);
+    do
+        consider(search);
+    while (!search->is_done && grow_at_worst(disc));
+}
+
+// A face's corners, and the vertices across its edges.
+static void try_old_vertices(Search *search)
+{
+    const Patch *patch = search->disc.patch;
+    for (uint32_t corner = 3 * search->face; corner < 3 * search->face + 3; corner++)
+        try_apex(search, patch_vertex_at(patch, corner, 0), patch_vertex(patch, patch_vertex_at(patch, corner, 0)),
+                 NO_INDEX);
+}
+
+// Each corner, moved along the normal at the worst point so as to bring that nearer.
+static void try_moves(Search *search, Vec3 worst)
+{
+    Patch *patch = search->disc.patch;
+    Offset offset = probe_offset(&patch->cursor, worst);
+    double needed = max_of(fabs(offset.distance) - 0.8 * offset.tolerance, 0);
+    Vec3 way = vec3_scale(probe_normal(&patch->cursor, worst), offset.distance > 0 ? -1 : 1);
+    for (uint32_t i = 0; i < 6; i++) {
+        uint32_t index = patch_vertex_at(patch, 3 * search->face, i % 3);
+        Vertex moved = *patch_vertex(patch, index);
+        Vec3 step = vec3_scale(way, min_of((i < 3 ? 1.5 : 4) * needed, (i < 3 ? 0.5 : 1) * moved.tolerance));
+        if (!patch_is_free(patch, index) || moved.flats)
+            continue;
+        vertex_move(patch->cursor.octree->shape, &moved, step);
+        try_apex(search, patch->vertex_count, &moved, index);
+    }
+}
+
+// The nearest points of the surface, and of each crease and corner that is about there. `lift` moves them off it,
+// in tolerances: at a knife edge, that is what keeps one side from passing through the other.
+static void try_new_vertices(Search *search, Vec3 start, double furthest, double lift)
+{
+    Patch *patch = search->disc.patch;
+    Tangent near[MOST_SMOOTH_SURFACES];
+    int count = probe_tangents(&patch->cursor, start, near);
+    for (int choice = (1 << count) - 1; choice > 0 && !search->is_done; choice--) {
+        Target target = {.furthest = furthest};
+        Vertex vertex;
+        for (int i = 0; i < count; i++)
+            if (choice >> i & 1)
+                target.tangents[target.rank++] = near[i];
+        if ((target.rank == 1 && choice > 1) || !probe_project(&patch->cursor, start, &target, &vertex))
+            continue;
+        vertex.cell = (float)min_of(vertex.cell, search->disc.cell);
+        if (lift != 0 && !vertex.flats)
+            vertex_move(patch->cursor.octree->shape, &vertex,
+                        vec3_scale(tangent_normal(vertex.tangents), lift * vertex.tolerance));
+        try_apex(search, patch->vertex_count, &vertex, NO_INDEX);
+    }
+}
+
+static double least_cell(const Patch *patch, uint32_t face)
+{
+    double cell = INFINITY;
+    for (uint32_t i = 0; i < 3; i++)
+        cell = min_of(cell, patch_vertex(patch, patch_vertex_at(patch, 3 * face, i))->cell);
+    return cell;
+}
+
+bool repair_face(Patch *patch, uint32_t face)
+{
+    Search search = {{patch, .cell = least_cell(patch, face)}, .face = face};
+    Facet facet = patch_facet(patch, face);
+    Vec3 worst = probe_triangle(&patch->cursor, facet.corners, search.disc.cell).worst;
+    double size = box_diagonal(facet_box(&facet));
+    search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
+    try_new_vertices(&search, worst, size, 0);
+    try_moves(&search, worst);
+    try_old_vertices(&search);
+    for (int i = 0; i < 3 && !search.has_best; i++) {
+        try_new_vertices(&search, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5), size, 0);
+        try_new_vertices(&search, vec3_mix(facet.corners[i], worst, 0.4), size, 0);
+    }
+    for (int i = 0; i < 2 && !search.has_best; i++)
+        try_new_vertices(&search, worst, size, i ? -0.7 : 0.7);
+    if (!search.has_best || !fan_commit(patch, &search.best, CHECK_ALWAYS))
+        return false;
+    for (uint32_t c = patch->vertices[search.best.apex].first_corner; c != NO_INDEX; c = patch_next_corner(patch, c))
+        patch->faces[c / 3].triangle.flags |= IS_FITTED;
+    return true;
+}
+
+bool fan_strays_no_further(Patch *patch, const Fan *fan)
+{
+    double cell = least_cell(patch, fan->swap.removed[0]), before = 0, after = 0;
+    for (uint32_t i = 0; i < fan->swap.added_count; i++)
+        after = max_of(after, relative_of(patch, &fan->swap.added[i], cell));
+    for (uint32_t i = 0; i < fan->swap.removed_count && after > max_of(before, 1.5); i++) {
+        Facet facet = patch_facet(patch, fan->swap.removed[i]);
+        before = max_of(before, relative_of(patch, &facet, cell));
+    }
+    return after <= max_of(before, 1.5);
+}
