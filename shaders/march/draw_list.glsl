@@ -30,6 +30,10 @@ int drawn_index()
 bool is_lod_proxy() { return own_run().y > 255u; }
 #else
 // The host has picked the items one by one (render/gl/software/cull.c).
-int drawn_index() { return int(data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x); }
+uint own_item() { return data_at(draw_list, draw_first + (gl_VertexID >> vertex_bits)).x; }
+int drawn_index() { return int(vertex_bits == 1 ? own_item() & 0xffffffu : own_item()); }
 bool is_lod_proxy() { return as_lod_proxies; }
+
+// Of a line: the share of its axis that is hidden at this vertex's end. It is negative if that end's cap shows.
+float hidden_share() { return (float(own_item() >> (24 + 4 * (gl_VertexID & 1)) & 15u) - 1.0) / 15.0; }
 #endif

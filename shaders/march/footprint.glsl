@@ -58,6 +58,7 @@ void cover_capsule(vec4 a, vec4 b)
 #ifdef FOR_SOFTWARE
     // A line's ends are cut square to the nearer of the picture's axes.
     float overshoot = (max(from.z, to.z) + 0.5) / max(abs(along.x), abs(along.y));
+    overshoot = hidden_share() < 0.0 ? overshoot : -hidden_share() * span;
     if (vertex_bits == 1)
         px = corner.x > 0.0 ? to.xy + along * overshoot : from.xy - along * overshoot;
     if (vertex_bits == 0)

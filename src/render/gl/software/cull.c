@@ -136,12 +136,18 @@ static float *row_of(const SoftwareCuller *culler, int row)
     return culler->depths + (size_t)row * (size_t)culler->view->view.camera.width;
 }
 
-// Whether a capsule shows at any pixel. With `occludes`, it is also written into the buffer.
-static inline bool shows(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
+// The first and the last of the pixels' centres at which a capsule shows, along the picture's axis that is nearer to
+// its own, and from its first end. There are none if the first is the greater.
+typedef struct {
+    float first, last;
+} Showing;
+
+// With `occludes`, the capsule is also written into the buffer.
+static inline Showing showing(const Projections *all, int i, const SoftwareCuller *culler, bool occludes)
 {
     const int left = all->left[i], right = all->right[i], bottom = all->bottom[i], top = all->top[i];
     if (all->nearest[i] <= 0 || (right - left) * (top - bottom) > (culler->in_use ? MOST_TESTED : FEW_PIXELS))
-        return true;
+        return (Showing){-1e30F, 1e30F};
     const float x0 = all->x[0][i], y0 = all->y[0][i], dx = all->x[1][i] - x0, dy = all->y[1][i] - y0;
     const float along_x = dx * all->per_length_sq[i], along_y = dy * all->per_length_sq[i];
     const float outer = all->outer[i], inner = occludes ? greater(all->inner[i], 0) : 0;
@@ -151,7 +157,10 @@ static inline bool shows(const Projections *all, int i, const SoftwareCuller *cu
     const float slope = is_slanted ? dx / dy : 0, half = is_slanted ? outer * sqrtf(1 + slope * slope) + 0.1F : 1e9F;
     const int width = (int)lesser(2 * half + 1, (float)(right - left));
     float nothing[CULL_LANES] = {1, 1, 1, 1, 1, 1, 1, 1};
-    int seen[CULL_LANES] = {0}, any = 0;
+    const float is_level = fabsf(dx) > fabsf(dy) ? 1.0F : 0.0F;
+    float firsts[CULL_LANES], lasts[CULL_LANES];
+    for (int lane = 0; lane < CULL_LANES; lane++)
+        lasts[lane] = -(firsts[lane] = 1e30F);
     for (int row = bottom; row < top; row++) {
         float y = (float)row + 0.5F - y0;
         int first = (int)lesser(greater(x0 + slope * y - half + 0.5F, (float)left), (float)(right - width));
@@ -162,14 +171,30 @@ static inline bool shows(const Projections *all, int i, const SoftwareCuller *cu
                 float x = (float)(column + lane) + (0.5F - x0), h = lesser(greater(x * along_x + y * along_y, 0), 1);
                 float off_sq = (x - h * dx) * (x - h * dx) + (y - h * dy) * (y - h * dy), z = z0 + h * dz;
                 int inside = column + lane < right;
-                seen[lane] |= inside & (off_sq <= outer * outer) & (depths[lane] >= greater(z - slack, nearest));
+                int is_seen = inside & (off_sq <= outer * outer) & (depths[lane] >= greater(z - slack, nearest));
+                float place = is_level * x + (1 - is_level) * y, unseen = is_seen ? 0 : 1e30F;
+                firsts[lane] = lesser(firsts[lane], place + unseen);
+                lasts[lane] = greater(lasts[lane], place - unseen);
                 depths[lane] = lesser(depths[lane], (inside & (off_sq < inner * inner)) ? z : 1);
             }
         }
     }
+    Showing found = {1e30F, -1e30F};
     for (int lane = 0; lane < CULL_LANES; lane++)
-        any |= seen[lane];
-    return any;
+        found = (Showing){lesser(found.first, firsts[lane]), greater(found.last, lasts[lane])};
+    return found;
+}
+
+// The top byte of a line's item, as shaders/march/draw_list.glsl reads it: how much of each end is hidden.
+static inline uint32_t hidden_ends(const Projections *all, int i, Showing shown)
+{
+    float dx = all->x[1][i] - all->x[0][i], dy = all->y[1][i] - all->y[0][i];
+    float run = fabsf(dx) > fabsf(dy) ? dx : dy, per_px = 15 / run;
+    if (fabsf(run) < 1.1F * lesser(fabsf(dx), fabsf(dy))) // The rasteriser may cut its ends along the other axis.
+        return 0;
+    float a = (shown.first - 0.6F) * per_px, b = (shown.last + 0.6F) * per_px;
+    float start = 1 + lesser(a, b), end = 16 - greater(a, b);
+    return (uint32_t)lesser(greater(start, 0), 15) << 24 | (uint32_t)lesser(greater(end, 0), 15) << 28;
 }
 
 static inline ListKind list_for(const Projections *all, int i, const SoftwareCuller *culler)
@@ -181,7 +206,7 @@ static inline ListKind list_for(const Projections *all, int i, const SoftwareCul
     float dx = fabsf(all->x[1][i] - all->x[0][i]), dy = fabsf(all->y[1][i] - all->y[0][i]);
     float outer = all->outer[i] + WIDEST_MARGIN_PX; // for the rounding of its ends to the rasteriser's grid
     float width = 2 * outer * sqrtf(dx * dx + dy * dy) / greater(greater(dx, dy), 1e-20F) + 0.05F;
-    bool fits = all->overhang[i] < -1 - 2 * fabsf(all->outer[i] - all->inner[i]);
+    bool fits = all->overhang[i] < -1 - 2 * fabsf(all->outer[i] - all->inner[i]) && all->items[i] >> 24 == 0;
     for (int list = LIST_LINES; culler->has_wide_lines && fits && dx + dy > 0.1F * all->outer[i] && list < LIST_KINDS;
          list++)
         if ((float)line_width_of(list) >= width)
@@ -200,13 +225,14 @@ static void list_visible(Projections *all, const SoftwareCuller *culler, Batch *
     }
     for (int turn = 0; turn < count; turn++) {
         int i = covering[turn];
-        if (!shows(all, i, culler, occludes && culler->in_use))
+        Showing shown = showing(all, i, culler, occludes && culler->in_use);
+        if (shown.first > shown.last)
             continue;
         double side = all->side[i];
         ListKind kind = lod_proxies ? LIST_LOD_PROXIES : list_for(all, i, culler);
         uint32_t *item = batch_extend(batch, &batch->lists[kind], 1);
         if (item)
-            *item = all->items[i];
+            *item = all->items[i] | (kind >= LIST_LINES ? hidden_ends(all, i, shown) : 0);
         double pixels = kind == LIST_POINTS ? (side + 3) * (side + 1) : side * (2 * all->outer[i] + 4);
         batch->cost += QUAD_COST + all->weights[i] * min_of(pixels, (double)camera->width * camera->height);
     }
