@@ -19,18 +19,10 @@ typedef struct {
     Vec3 p;
     double radius; // no part further than this is looked at
     bool paints;   // it looks at the groups that paint, or else at the others
-    uint32_t only; // the one group that it looks at, or NO_INDEX
     GroupSum groups[SCENE_MAX_GROUPS];
 } Probe;
 
-static bool looks_at(const Probe *probe, const Part *part)
-{
-    return part->alive && (probe->only != NO_INDEX ? part->group == probe->only
-                                                   : probe->shape->groups[part->group].paint == probe->paints);
-}
-
-// Shrinks the radius to the nearest part that adds, or to that of the only group. A part is no nearer than its box,
-// except from inside.
+// Shrinks the radius to the nearest part that adds. A part is no nearer than its box, except from inside.
 static void find_nearest(Probe *probe, const TreeNode *node)
 {
     const Shape *shape = probe->shape;
@@ -45,7 +37,7 @@ static void find_nearest(Probe *probe, const TreeNode *node)
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (probe->only != NO_INDEX ? looks_at(probe, part) : part_is_solid(shape, part))
+        if (part_is_solid(shape, part))
             probe->radius = min_of(probe->radius, part_distance(shape, part, probe->p));
     }
 }
@@ -62,7 +54,7 @@ static void add_parts(Probe *probe, const TreeNode *node)
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
         const Part *part = &shape->parts[shape->tree.items[i]];
-        if (!looks_at(probe, part))
+        if (!part->alive || shape->groups[part->group].paint != probe->paints)
             continue;
         GroupSum *group = &probe->groups[part->group];
         double distance = part_distance(shape, part, probe->p), k = shape->groups[part->group].blend;
@@ -92,21 +84,15 @@ static void clear_sums(Probe *probe)
         probe->groups[group] = (GroupSum){INFINITY, 0, NO_INDEX};
 }
 
-static void probe_start(Probe *probe, const Shape *shape, Vec3 p, uint32_t only)
-{
-    probe->shape = shape;
-    probe->p = p;
-    probe->paints = false;
-    probe->only = only;
-    probe->radius = INFINITY;
-    find_nearest(probe, shape->tree.nodes);
-}
-
 // Fills in the groups' sums, and returns the field before the planes. A part matters only if it is about as near as
 // the surface, but cuts move the surface, so the search widens until it covers its own answer.
 static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
 {
-    probe_start(probe, shape, p, NO_INDEX);
+    probe->shape = shape;
+    probe->p = p;
+    probe->paints = false;
+    probe->radius = INFINITY;
+    find_nearest(probe, shape->tree.nodes);
     double field = probe->radius;
     do {
         probe->radius = SLACK * max_of(radius_needed(shape, field), shape->reach);
@@ -126,16 +112,6 @@ double field_at(const Shape *shape, Vec3 p)
     for (uint32_t i = 0; i < shape->plane_count; i++)
         field = max_of(field, plane_distance(shape->planes[i], p));
     return field;
-}
-
-double field_of_group(const Shape *shape, uint32_t place, Vec3 p)
-{
-    Probe probe;
-    probe_start(&probe, shape, p, place);
-    probe.radius = SLACK * max_of(probe.radius, shape->groups[place].blend);
-    probe.groups[place] = (GroupSum){INFINITY, 0, NO_INDEX};
-    add_parts(&probe, shape->tree.nodes);
-    return group_field(&probe, place);
 }
 
 // A gradient and a colour with premultiplied alpha. A cut with no colour has an alpha of 0.
@@ -243,7 +219,6 @@ static void probe_paint(Probe *probe, const Shape *shape, Vec3 p, double doubt)
     probe->shape = shape;
     probe->p = p;
     probe->paints = true;
-    probe->only = NO_INDEX;
     probe->radius = SLACK * (shape->paint_reach + doubt) + PAINT_SKIN * box_diagonal(shape->paint_bounds);
     clear_sums(probe);
     add_parts(probe, shape->tree.nodes);

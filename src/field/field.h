@@ -16,9 +16,6 @@ static inline double field_combine(double before, double own, const ShapeGroup *
 // The field at p in scene units: negative inside, and infinite when the shape is empty.
 double field_at(const Shape *shape, Vec3 p);
 
-// The field of the group at one place in Shape.groups, by itself.
-double field_of_group(const Shape *shape, uint32_t place, Vec3 p);
-
 typedef struct {
     Vec3 normal; // of length 1, pointing out; zero where the field has no slope
     Vec3 color;  // in linear light

@@ -407,7 +407,7 @@ static void paint_colours_the_groups_before_it_and_adds_nothing(void **state)
     Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
     assert_true(shape_bounds(shape).low.x == -1 && clipped_bounds(shape).high.x == 1.1 && shape->reach == 0);
     assert_near(field_at(shape, (Vec3){-3, 0, 0}), 2, 0);
-    assert_near(field_of_group(shape, 3, (Vec3){7, 0, 0}), 8, 0);
+    assert_true(shape->groups[3].paint && shape->paint_bounds.low.x == -5 && shape->paint_bounds.high.x == 2);
     assert_near(trace_ray(shape, (Ray){{-3, 0, 0}, {1, 0, 0}}, INFINITY, (Hairline){0}).distance, 2, 0);
 
     Surface inside = field_surface(shape, (Vec3){cos(PI / 3 - 1e-4), sin(PI / 3 - 1e-4), 0});
