@@ -27,6 +27,7 @@ add_dependencies(bench_render make_scene segmarch)
 target_link_options(bench_viewer PRIVATE LINKER:--wrap=live_view_step)
 add_dependencies(bench_mesh segmarch)
 target_link_libraries(bench_shader PRIVATE glad)
+target_include_directories(bench_shader PRIVATE ../render)
 
 # OpenVDB 13 is newer than Debian's, and brings a C++ library of its own, so it gets a program of its own.
 set(SEGMARCH_OPENVDB "" CACHE PATH "Where OpenVDB 13 is installed, for bench_mesh")

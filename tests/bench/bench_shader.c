@@ -8,8 +8,8 @@
 #include "render/export/scene_shader.h"
 #include "render/gl/device/gl_context.h"
 #include "scene_by_name.h"
+#include "screen_program.h"
 
-#include <glad/gl.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -25,16 +25,6 @@ static double processor_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static void attach(GLuint program, GLenum stage, const char *before, const char *source, const char *after)
-{
-    const char *texts[] = {"#version 300 es\n", before, source, after};
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, COUNT_OF(texts), texts, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 static double time_frame(void)
 {
     double start = processor_seconds();
@@ -45,28 +35,28 @@ static double time_frame(void)
 
 static bool time_source(const char *source, Cost *cost, Error *error)
 {
+    Text whole = {0};
+    text_printf(&whole,
+                "#version 300 es\nprecision highp float; precision highp int;\n"
+                "uniform vec3 iResolution; uniform vec4 iMouse; uniform float iTime; out vec4 result;\n"
+                "%svoid main() { mainImage(result, gl_FragCoord.xy); }",
+                source);
+    if (whole.failed)
+        return error_out_of_memory(error);
     double start = processor_seconds();
-    GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, "",
-           "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }", "");
-    attach(program, GL_FRAGMENT_SHADER,
-           "precision highp float; precision highp int;\n"
-           "uniform vec3 iResolution; uniform vec4 iMouse; uniform float iTime; out vec4 result;\n",
-           source, "void main() { mainImage(result, gl_FragCoord.xy); }");
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    GLuint program = link_screen_program(whole.bytes, error);
     cost->link_s = processor_seconds() - start;
-    if (linked) {
-        glUseProgram(program);
-        glUniform3f(glGetUniformLocation(program, "iResolution"), WIDTH, HEIGHT, 1);
-        cost->first_s = time_frame();
-        cost->frame_s = INFINITY;
-        for (int frame = 0; frame < FRAMES; frame++)
-            cost->frame_s = min_of(cost->frame_s, time_frame());
-    }
+    text_release(&whole);
+    if (!program)
+        return false;
+    glUseProgram(program);
+    glUniform3f(glGetUniformLocation(program, "iResolution"), WIDTH, HEIGHT, 1);
+    cost->first_s = time_frame();
+    cost->frame_s = INFINITY;
+    for (int frame = 0; frame < FRAMES; frame++)
+        cost->frame_s = min_of(cost->frame_s, time_frame());
     glDeleteProgram(program);
-    return linked || error_set(error, "the shader does not link");
+    return true;
 }
 
 static bool time_scene(const char *name, Cost *cost, Error *error)
@@ -125,16 +115,7 @@ int main(void)
     HeadlessContext *context = headless_context_create(&error);
     bool ok = context != NULL;
     if (ok) {
-        GLuint framebuffer = 0, target = 0, vertices = 0;
-        glGenRenderbuffers(1, &target);
-        glBindRenderbuffer(GL_RENDERBUFFER, target);
-        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, WIDTH, HEIGHT);
-        glGenFramebuffers(1, &framebuffer);
-        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
-        glGenVertexArrays(1, &vertices);
-        glBindVertexArray(vertices);
-        glViewport(0, 0, WIDTH, HEIGHT);
+        bind_new_screen(GL_RGBA8, WIDTH, HEIGHT);
         ok = print_table(&error);
     }
     headless_context_destroy(context);

@@ -7,8 +7,7 @@
 #include "render/camera.h"
 #include "render/export/scene_shader.h"
 #include "render/gl/device/gl_context.h"
-
-#include <glad/gl.h>
+#include "screen_program.h"
 
 enum { WIDTH = 64, HEIGHT = 48, PIXELS = WIDTH * HEIGHT, PROBES = 2 * WIDTH };
 
@@ -17,29 +16,12 @@ enum { WIDTH = 64, HEIGHT = 48, PIXELS = WIDTH * HEIGHT, PROBES = 2 * WIDTH };
 
 static float pixels[PIXELS][4]; // bottom row first
 
-static inline void attach(GLuint program, GLenum kind, const char *source)
-{
-    GLuint shader = glCreateShader(kind);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    GLint compiled = 0;
-    char log[2048] = "";
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    if (!compiled)
-        fail_msg("%s", log);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 static inline GLuint use_program(const char *source)
 {
-    GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER,
-           "#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, "
-           "1); }");
-    attach(program, GL_FRAGMENT_SHADER, source);
-    glLinkProgram(program);
+    Error error;
+    GLuint program = link_screen_program(source, &error);
+    if (!program)
+        fail_msg("%s", error.text);
     glUseProgram(program);
     glDeleteProgram(program); // It goes once another is used.
     glUniform3f(glGetUniformLocation(program, "iResolution"), WIDTH, HEIGHT, 1);
@@ -59,16 +41,7 @@ static inline int open_context(void **state)
     *state = headless_context_create(&error);
     if (!*state)
         fail_msg("%s", error.text);
-    GLuint framebuffer = 0, target = 0, vertices = 0;
-    glGenRenderbuffers(1, &target);
-    glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, WIDTH, HEIGHT);
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
-    glGenVertexArrays(1, &vertices);
-    glBindVertexArray(vertices);
-    glViewport(0, 0, WIDTH, HEIGHT);
+    bind_new_screen(GL_RGBA32F, WIDTH, HEIGHT);
     return 0;
 }
 
