@@ -76,7 +76,7 @@ void main()
 #ifdef WITH_PAINT
     vec3 on_surface = point_at_depth(t) - mix(widened_by.x, widened_by.y, here.h) * here.normal;
     if (outcome != MISSED)
-        apply_paint(surface, paint_list(), on_surface, place, AFTER_ALL);
+        apply_paint(surface, on_surface, place);
 #endif
     write_hit(t, here.normal, surface.color.rgb, surface.finish);
     end_march(outcome, steps);

@@ -50,7 +50,7 @@ void main()
     Surface surface = Surface(0.0, normal, vec4(mat3(color_a, color_b, color_c) * weights, 1.0), finish);
 #ifdef WITH_PAINT
     if (hit)
-        apply_paint(surface, paint_list(), p - dot(widened_by, weights) * normal, place, AFTER_ALL);
+        apply_paint(surface, p - dot(widened_by, weights) * normal, place);
 #endif
     write_hit(t * (1.0 - BIAS), normal, surface.color.rgb, surface.finish);
     end_march(hit ? HIT : MISSED, 1);

@@ -19,6 +19,9 @@ int pack_bits(vec3 value)
     return bits.x << 20 | bits.y << 10 | bits.z;
 }
 
+// In place of a finish: the host is to colour this hit, as render/gl/march/crowded_paint.h explains.
+const int LEFT_TO_HOST = -1;
+
 // The normal is in view space, and the colour in linear light.
 void write_hit(float depth, vec3 normal, vec3 color, int finish)
 {
@@ -26,6 +29,10 @@ void write_hit(float depth, vec3 normal, vec3 color, int finish)
 #ifdef WITH_SURFACE
     out_surface = uvec2(pack_bits(normal * 0.5 + 0.5), pack_bits(sqrt(max(color, 0.0)))); // gamma 2, against banding
     out_surface.y |= uint(finish) << 30;
+#ifdef WITH_PAINT
+    if (finish == LEFT_TO_HOST)
+        out_surface = uvec2(out_surface.x | 1u << 30, floatBitsToUint(depth));
+#endif
 #endif
 }
 

@@ -1,7 +1,7 @@
 // Paint changes no surface, so no march looks at it. It colours the hit afterwards, from a list of the paint that can
 // show in the pixel's tile. render/scene/paint_tiles.c makes the lists, and src/field/field.c does the same in C.
+#include "march/hit.glsl"
 #include "march/parts.glsl"
-#include "march/view.glsl"
 
 const int AFTER_ALL = 0xffff; // a place in the order of groups
 
@@ -10,10 +10,15 @@ uniform usampler2D paint_rows;
 uniform vec4 paint_tiles; // the first tile's corner, a tile's side, and how many are in a row
 uniform vec4 paint_space; // where the eye is among the paint's parts, and their scale
 
-// Paint grows by this many pixels, so that it shows with no speckle where it lies exactly on the surface.
-const float PAINT_SKIN_PX = 0.02;
+// Paint grows by the error of a hit, so that it shows with no speckle where it lies exactly on the surface. Paint that
+// does so is as thick as the solid, whose radius bounds that error. So small paint far off does not grow into a blot.
+float paint_skin(float radius, float depth)
+{
+    float pixel = pixel_size * mix(1.0, depth, perspective) * paint_space.w;
+    return min(0.02 * pixel, 0.005 * radius + 0.002 * pixel + 3e-6 * depth * paint_space.w);
+}
 
-// The rows of this pixel's list: the first, and the one after the last.
+// The rows of this pixel's list: the first, and the one after the last. A crowded tile's end before they start.
 ivec2 paint_list()
 {
     ivec2 tile = ivec2(floor((gl_FragCoord.xy - paint_tiles.xy) / paint_tiles.z));
@@ -26,51 +31,59 @@ ivec2 paint_list()
 Surface paint_surface(vec3 p, float depth, Group group, int first, int end)
 {
     GroupSum sum = NO_GROUP;
+    float radius = 0.0; // of the nearest part
     for (int i = first;; i++) {
         uvec4 entry = data_at(paint_rows, i);
         if (depth >= uintBitsToFloat(entry.y) && depth <= uintBitsToFloat(entry.z)) {
             int row = int(entry.x);
             vec4 a = uintBitsToFloat(data_at(paint_rows, row)), b = uintBitsToFloat(data_at(paint_rows, row + 1));
             uvec4 rest = data_at(paint_rows, row + 2);
+            CapsuleSample side;
 #ifdef WITH_FACES
             if (is_slab(rest))
-                add_slab_to_group(sum, p, unpack_slab(a, b, rest, data_at(paint_rows, row + 3)), group);
+                side = add_slab_to_group(sum, p, unpack_slab(a, b, rest, data_at(paint_rows, row + 3)), group);
             else
 #endif
-                add_to_group(sum, p, unpack_part(a, b, rest), group);
+                side = add_to_group(sum, p, unpack_part(a, b, rest), group);
+            radius = side.distance <= sum.nearest.distance ? max(max(a.w, b.w), side.from_axis - side.distance) : radius;
         }
         if (i == end - 1)
             break;
     }
-    return group_surface(sum, group);
+    Surface own = group_surface(sum, group);
+    own.distance -= max(paint_skin(radius, depth) - group.soft, 0.0);
+    return own;
 }
 
-// Applies the paint groups that lie between two places in the order of groups, at a point in view space. A list has a
-// row for each group, which ends with where the next one starts, and then that group's entries. Returns the first row
-// that is left for later groups.
-int apply_paint(inout Surface surface, ivec2 list, vec3 in_view, int after, int before)
+// A list has a row for each group, and then that group's entries. The row starts with the group's place in the order
+// of groups, and ends with where the next such row is.
+uvec4 paint_group_at(int row) { return data_at(paint_rows, row); }
+
+// Applies one group of a list, at a point in view space.
+void apply_paint_group(inout Surface surface, int row, uvec4 words, vec3 in_view)
 {
     vec3 p = paint_space.xyz + paint_space.w * (in_view * to_view);
-    float skin = PAINT_SKIN_PX * pixel_size * mix(1.0, in_view.z, perspective) * paint_space.w;
-    int rest = list.y;
+    Group group = unpack_group(words);
+    paint_over(surface, paint_surface(p, in_view.z, group, row + 1, int(words.w)), group, 0.0);
+}
+
+// Applies the groups that come after a place in the order of groups.
+void apply_paint(inout Surface surface, vec3 in_view, int after)
+{
+    ivec2 list = paint_list();
     for (int row = list.x; row < list.y;) {
-        uvec4 words = data_at(paint_rows, row);
-        int place = int(words.x & 0xffffu);
-        if (place > before) {
-            rest = row;
-            break;
-        }
-        if (place > after) {
-            Group group = unpack_group(words);
-            paint_over(surface, paint_surface(p, in_view.z, group, row + 1, int(words.w)), group, skin);
-        }
+        uvec4 words = paint_group_at(row);
+        if (int(words.x & 0xffffu) > after)
+            apply_paint_group(surface, row, words, in_view);
         row = int(words.w);
     }
-    return rest;
+    surface.finish = list.x > list.y ? LEFT_TO_HOST : surface.finish;
 }
 #else
 ivec2 paint_list() { return ivec2(0); }
-int apply_paint(inout Surface surface, ivec2 list, vec3 in_view, int after, int before) { return 0; }
+uvec4 paint_group_at(int row) { return uvec4(0u); }
+void apply_paint_group(inout Surface surface, int row, uvec4 words, vec3 in_view) {}
+void apply_paint(inout Surface surface, vec3 in_view, int after) {}
 #endif
 
 // The point at a depth on this pixel's ray, in view space.
@@ -86,17 +99,23 @@ vec3 point_at_depth(float depth)
 Surface painted_surface(vec3 p, ivec3 rows, vec2 skins, ivec2 list, float depth)
 {
     Surface surface = NO_SURFACE;
-    for (int row = rows.y, i = rows.x; row < rows.z; row++) {
-        Group group = group_at(row);
-        GroupSum sum = NO_GROUP;
-        int place = unpack_place(part_row(3 * i + 2));
-        for (int end = rows.x + group_end(row); i < end; i++)
-            add_part_at(sum, p, i, group);
-        Surface own = group_surface(sum, group);
-        own.distance -= group.cut ? skins.x : row > rows.y ? -skins.y : 0.0;
-        surface = combine_surfaces(surface, own, group);
-        int next_place = row + 1 < rows.z ? unpack_place(part_row(3 * i + 2)) : AFTER_ALL;
-        list.x = apply_paint(surface, list, point_at_depth(depth), place, next_place);
+    // The paint is the outer loop, so that pixels which are shaded together go through their list together, and once.
+    for (int at = list.x, row = rows.y, i = rows.x;;) {
+        uvec4 paint = at < list.y ? paint_group_at(at) : uvec4(AFTER_ALL);
+        for (; row < rows.z && unpack_place(part_row(3 * i + 2)) < int(paint.x & 0xffffu); row++) {
+            Group group = group_at(row);
+            GroupSum sum = NO_GROUP;
+            for (int end = rows.x + group_end(row); i < end; i++)
+                add_part_at(sum, p, i, group);
+            Surface own = group_surface(sum, group);
+            own.distance -= group.cut ? skins.x : row > rows.y ? -skins.y : 0.0;
+            surface = combine_surfaces(surface, own, group);
+        }
+        if (at >= list.y)
+            break;
+        apply_paint_group(surface, at, paint, point_at_depth(depth));
+        at = int(paint.w);
     }
+    surface.finish = list.x > list.y ? LEFT_TO_HOST : surface.finish;
     return surface;
 }

@@ -27,6 +27,6 @@ void march_span(Ray ray, vec2 span, int place)
         }
     }
     if (found.outcome != MISSED)
-        apply_paint(found.surface, paint_list(), point_at_depth(found.t), place, AFTER_ALL);
+        apply_paint(found.surface, point_at_depth(found.t), place);
     write_found(found);
 }

@@ -420,20 +420,91 @@ static void hundreds_of_strokes_all_show(void **state)
     assert_scene_agrees("blended strokes", generate_unrounded_scene("strokes 100 0.03", NULL), BOTH_PATHS);
 }
 
-// More specks than a tile lists must not crowd out the large paint under them.
-static void a_crowd_of_specks_hides_no_other_paint(void **state)
+// A ball with a bite out of it, a later ball that is not to be painted, and a large spot under the crowd.
+static Scene *ball_for_a_crowd(double distance, double blend, double soft)
 {
-    Scene *scene = scene_from_text("scene.seg", "segmarch 3\ncamera 0 0 3 0 0 0 40\nnode 1 0 0 0 1\n"
-                                                "group spots op=paint color=ff0000\nnode 2 0 0 1 0.4\n");
-    Random random = {1};
-    for (int i = 0; i < 5 * PAINT_MOST_IN_TILE; i++) {
-        NodeData data = scene->nodes[1].data;
-        data.id = scene->highest_id + 1;
-        data.position = vec3_add(data.position, random_point(&random, 0.03));
-        data.style.radius = 1e-3;
-        assert_int_not_equal(scene_add_node(scene, data, NULL), NO_INDEX);
+    return scene_from_text(
+        "scene.seg",
+        scratch_printf("segmarch 3\ncamera 0 0 %g 0 0 0 40\nnode 1 0 0 0 1\ngroup bite op=cut\nnode 2 0.6 0.6 0.6 0.3\n"
+                       "group spot op=paint color=00ff00\nnode 3 0 0 1 0.4\n"
+                       "group crowd op=paint finish=metal blend=%g soft=%g\nnode 4 0 0 -1 0.001 color=ff0000\n"
+                       "group later color=ffff00\nnode 5 -0.5 -0.5 0.6 0.3\n",
+                       distance, blend, soft));
+}
+
+static void add_speck(Scene *scene, Random *random, Vec3 position, double radius)
+{
+    NodeData data = scene->nodes[3].data;
+    data.id = scene->highest_id + 1;
+    data.position = position;
+    data.style.radius = radius;
+    data.style.color = random_below(random, 2) ? 0xff0000 : 0x0000ff;
+    assert_int_not_equal(scene_add_node(scene, data, NULL), NO_INDEX);
+}
+
+// Neighbouring pixels have unrelated colours here, so assert_surface_agrees would excuse them all as edges. Each hit is
+// held to the field's colour at that hit. Destroys the scene.
+static void assert_crowd_is_right(const char *name, Scene *scene, unsigned paths, int least_painted)
+{
+    static Pixel pixels[PIXELS];
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    Camera camera = camera_make(scene->viewpoint, WIDTH, HEIGHT);
+    for (int path = 0; path <= PLAIN; path++) {
+        if (!(paths >> path & 1))
+            continue;
+        march_pixels(path, shape, scene->viewpoint, 0, pixels);
+        int hit = 0, painted = 0, wrong = 0;
+        for (int i = 0; i < PIXELS; i++) {
+            if (pixels[i].distance == 0)
+                continue;
+            Surface expected = field_surface(shape, ray_at(ray_of(&camera, i), pixels[i].distance));
+            hit++;
+            painted += expected.finish == FINISH_METAL;
+            wrong += vec3_distance(pixels[i].surface.color, expected.color) > 0.02 ||
+                     pixels[i].surface.finish != expected.finish;
+        }
+        if (painted < least_painted || wrong > hit / 100)
+            fail_msg("%s, path %d: of %d hits, %d are painted and %d wrong", name, path, hit, painted, wrong);
     }
-    assert_scene_agrees("specks", scene, BOTH_PATHS);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
+// From near, only the tiles at the outline are crowded. From afar, all are.
+static void a_hundred_thousand_specks_all_show(void **state)
+{
+    for (int kind = 0; kind < 4; kind++) {
+        Random random = {1};
+        Scene *scene = ball_for_a_crowd(kind == 0 ? 2.5 : 9, kind == 2 ? 0.01 : 0, kind == 3 ? 0.01 : 0);
+        scene->viewpoint.orthographic = kind == 3;
+        for (int i = 0; i < 100000; i++)
+            add_speck(scene, &random, vec3_normalize(random_point(&random, 1)), 0.005);
+        assert_crowd_is_right(scratch_printf("kind %d", kind), scene, WITH_PLAIN, 150);
+    }
+}
+
+// Each painted point is in most of them, which is more than llvmpipe would loop over.
+static void a_hundred_thousand_parts_in_one_pile_all_count(void **state)
+{
+    for (int kind = 0; kind < 3; kind++) {
+        Random random = {2};
+        Scene *scene = ball_for_a_crowd(40, kind == 1 ? 0.05 : 0, kind == 2 ? 0.2 : 0);
+        for (int i = 0; i < 100000; i++)
+            add_speck(scene, &random, vec3_add((Vec3){0.2, -0.2, 0.9}, random_point(&random, 0.15)), 0.4);
+        assert_crowd_is_right(scratch_printf("kind %d", kind), scene, 1U << (kind == 2 ? PLAIN : kind), 5);
+    }
+}
+
+// Parts that are larger than a tile: as many as a list holds, and then more.
+static void deep_coats_of_paint_are_right_on_both_sides_of_the_longest_list(void **state)
+{
+    for (int count = PAINT_SHORT_LIST - 10; count < PAINT_SHORT_LIST + 100; count += 100) {
+        Random random = {3};
+        Scene *scene = ball_for_a_crowd(12, 0, 0.1);
+        for (int i = 0; i < count; i++)
+            add_speck(scene, &random, vec3_add((Vec3){0.5, 0.5, 1}, random_point(&random, 0.1)), 0.8);
+        assert_crowd_is_right(scratch_printf("%d coats", count), scene, WITH_PLAIN, 50);
+    }
 }
 
 static int open_painters(void **state)
@@ -466,7 +537,9 @@ int main(void)
         cmocka_unit_test(a_border_of_paint_is_crisp_at_any_zoom),
         cmocka_unit_test(paint_that_fits_a_limb_covers_it_without_speckle),
         cmocka_unit_test(hundreds_of_strokes_all_show),
-        cmocka_unit_test(a_crowd_of_specks_hides_no_other_paint),
+        cmocka_unit_test(a_hundred_thousand_specks_all_show),
+        cmocka_unit_test(a_hundred_thousand_parts_in_one_pile_all_count),
+        cmocka_unit_test(deep_coats_of_paint_are_right_on_both_sides_of_the_longest_list),
     };
     return cmocka_run_group_tests(tests, open_painters, close_painters);
 }

@@ -7,6 +7,7 @@
 
 enum {
     LEAST_TILE_PX = 8,
+    MOST_SMALL = 500,        // parts in a tile that are smaller than itself; with more, a search in space is quicker
     USUAL_ENTRIES = 1 << 20, // in all the lists; with more, and several for each part, the tiles grow
 };
 
@@ -49,9 +50,10 @@ typedef struct SeenPaint {
 } SeenPaint;
 
 typedef struct PaintTile {
-    uint32_t offered[2], met[2]; // parts smaller than a tile, and larger: in all, and so far
-    uint32_t rows;               // in its list, at most; and then where the next goes
-    uint32_t group, group_row;   // of the last part listed
+    uint32_t small;            // how many of its parts are smaller than itself
+    uint32_t rows;             // in its list, at most; and then where the next goes
+    uint32_t group, group_row; // of the last part listed
+    bool is_crowded;
 } PaintTile;
 
 // False if it is out of view.
@@ -121,12 +123,11 @@ static Interval span_between(const SeenPaint *seen, double bottom, double top)
     return span;
 }
 
-static void count_in_tile(PaintTile *tile, const SeenPaint *seen, bool is_large)
+static void count_in_tile(PaintTile *tile, const SeenPaint *seen, bool is_small)
 {
     bool is_new_group = tile->rows == 0 || tile->group != seen->group;
-    uint32_t slots = (seen->end_row - seen->first_row) / PART_ROWS_EACH;
-    // Whichever parts are chosen, one row for each of the first and all the extra rows of the others is enough.
-    tile->rows += (uint32_t)is_new_group + (tile->offered[is_large]++ < PAINT_MOST_IN_TILE) + slots - 1;
+    tile->rows += (uint32_t)is_new_group + (seen->end_row - seen->first_row) / PART_ROWS_EACH;
+    tile->small += is_small;
     tile->group = seen->group;
 }
 
@@ -137,11 +138,8 @@ typedef struct {
     uint32_t packed_row; // where the packed parts go
 } Listing;
 
-static void list_in_tile(const Listing *listing, PaintTile *tile, const SeenPaint *seen, bool is_large)
+static void list_in_tile(const Listing *listing, PaintTile *tile, const SeenPaint *seen)
 {
-    uint64_t met = tile->met[is_large]++, offered = tile->offered[is_large];
-    if (offered > PAINT_MOST_IN_TILE && met * PAINT_MOST_IN_TILE % offered >= PAINT_MOST_IN_TILE)
-        return;
     uint32_t *words = listing->tiles->rows.items;
     if (tile->group != seen->group) {
         const ShapeGroup *group = &listing->shape->groups[seen->group];
@@ -166,7 +164,6 @@ static void visit_tiles(PaintTiles *tiles, const Listing *listing)
     int side = tiles->tile_px;
     for (const SeenPaint *seen = tiles->seen; seen < tiles->seen + tiles->seen_count; seen++) {
         Tile own = seen->pixels;
-        bool is_large = seen->radius_px > side;
         for (int row = (own.y - all.y) / side; all.y + row * side < own.y + own.height; row++) {
             double bottom = all.y + row * side;
             Interval span = span_between(seen, bottom + 0.5, bottom + side - 0.5);
@@ -176,10 +173,10 @@ static void visit_tiles(PaintTiles *tiles, const Listing *listing)
             int last = (int)(right - all.x) / side;
             for (int column = (int)(left - all.x) / side; column <= last; column++) {
                 PaintTile *tile = &tiles->tiles[(size_t)row * (size_t)tiles->columns + (size_t)column];
-                if (listing)
-                    list_in_tile(listing, tile, seen, is_large);
-                else
-                    count_in_tile(tile, seen, is_large);
+                if (!listing)
+                    count_in_tile(tile, seen, seen->radius_px <= side);
+                else if (!tile->is_crowded)
+                    list_in_tile(listing, tile, seen);
             }
         }
     }
@@ -232,8 +229,18 @@ static double find_seen(PaintTiles *tiles, const PaintParts *paint, const Shape 
     return area;
 }
 
-// A counting sort by tile. A row of the table is where its list starts and ends, and the number of rows of tiles.
-static bool fill_lists(PaintTiles *tiles, const Shape *shape, const U32List *packed, const Camera *camera)
+static void mark_crowded(PaintTiles *tiles, size_t index)
+{
+    int side = tiles->tile_px, row = (int)index / tiles->columns, column = (int)index % tiles->columns;
+    Tile pixels = {tiles->pixels.x + column * side, tiles->pixels.y + row * side, side, side};
+    tiles->crowded = tiles->crowded.width > 0 ? tile_union(tiles->crowded, pixels) : pixels;
+    tiles->tiles[index] = (PaintTile){.is_crowded = true};
+}
+
+// A counting sort by tile. A row of the table is where its list starts and ends, and the number of rows of tiles. A
+// crowded tile's list ends at 0, before it starts.
+static bool fill_lists(PaintTiles *tiles, const Shape *shape, const U32List *packed, const Camera *camera,
+                       uint32_t most_rows)
 {
     Tile aligned = {tiles->pixels.x & -LEAST_TILE_PX, tiles->pixels.y & -LEAST_TILE_PX, 0, 0};
     tiles->pixels = tile_union(tiles->pixels, aligned); // Pixels that are shaded together then share a list.
@@ -244,8 +251,11 @@ static bool fill_lists(PaintTiles *tiles, const Shape *shape, const U32List *pac
         return false;
     memset(tiles->tiles, 0, count * sizeof *tiles->tiles);
     visit_tiles(tiles, NULL);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (tiles->tiles[i].rows > most_rows || tiles->tiles[i].small > MOST_SMALL)
+            mark_crowded(tiles, i);
         end += tiles->tiles[i].rows;
+    }
     if (!ARRAY_RESERVE(tiles->rows.items, tiles->rows.capacity, end * ROW_WORDS))
         return false;
     uint32_t *table = memset(tiles->rows.items, 0, end * ROW_WORDS * sizeof *table), next = (uint32_t)count;
@@ -257,26 +267,30 @@ static bool fill_lists(PaintTiles *tiles, const Shape *shape, const U32List *pac
         tile->rows = table[i * ROW_WORDS];
         tile->group = NO_INDEX;
     }
-    visit_tiles(tiles, &(Listing){tiles, shape, packed, (uint32_t)end});
+    bool has_lists = end > count;
+    if (has_lists)
+        visit_tiles(tiles, &(Listing){tiles, shape, packed, (uint32_t)end});
     for (size_t i = 0; i < count; i++)
-        table[i * ROW_WORDS + 1] = tiles->tiles[i].rows;
+        table[i * ROW_WORDS + 1] = tiles->tiles[i].is_crowded ? 0 : tiles->tiles[i].rows;
     tiles->rows.count = end * ROW_WORDS;
     tiles->mean_entries =
         (double)(end - count) / max_of((double)count, (double)camera->width * camera->height / (side * side));
-    return u32_list_append(&tiles->rows, packed->items, packed->count);
+    return !has_lists || u32_list_append(&tiles->rows, packed->items, packed->count);
 }
 
-bool paint_tiles_fill(PaintTiles *tiles, const PaintParts *paint, const Shape *shape, const ShaderView *view)
+bool paint_tiles_fill(PaintTiles *tiles, const PaintParts *paint, const Shape *shape, const ShaderView *view,
+                      uint32_t most_rows)
 {
     tiles->rows.count = tiles->seen_count = 0;
     tiles->space = paint->space;
     tiles->has_slabs = false;
+    tiles->crowded = (Tile){0};
     U32List packed = {0};
     double area = find_seen(tiles, paint, shape, view, &packed);
     double most_entries = max_of(USUAL_ENTRIES, 4 * (double)tiles->seen_count);
     for (tiles->tile_px = LEAST_TILE_PX; area > most_entries * tiles->tile_px * tiles->tile_px;)
         tiles->tile_px *= 2;
-    bool ok = area >= 0 && (tiles->seen_count == 0 || fill_lists(tiles, shape, &packed, &view->view.camera));
+    bool ok = area >= 0 && (tiles->seen_count == 0 || fill_lists(tiles, shape, &packed, &view->view.camera, most_rows));
     free(packed.items);
     return ok;
 }

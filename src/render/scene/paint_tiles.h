@@ -1,11 +1,12 @@
 // The paint that can show in each tile of a picture, as the lists that shaders/march/paint.glsl reads. So a pixel pays
-// only for the paint that lies along its ray.
+// only for the paint that lies along its ray. A tile with too much of it is crowded, and gets no list: see
+// render/gl/march/crowded_paint.h.
 #pragma once
 
 #include "render/scene/shader_view.h"
 
-// LOD: a tile lists no more than this many parts that are smaller than itself, evenly chosen, and as many larger ones.
-enum { PAINT_MOST_IN_TILE = 1000 };
+// A list this long leaves a march enough of llvmpipe's loop iterations.
+enum { PAINT_SHORT_LIST = 2000 };
 
 // A shape's live parts that paint. Starts zeroed. Release `parts.items` with free().
 typedef struct {
@@ -22,7 +23,8 @@ bool paint_parts_update(PaintParts *paint, const Shape *shape, const U32List *ch
 typedef struct {
     U32List rows; // a table with a row for each tile, their lists, and the parts; empty when no paint is in view
     ShaderSpace space;
-    Tile pixels; // that the table covers
+    Tile pixels;  // that the table covers
+    Tile crowded; // around the crowded tiles; it may reach beyond the picture, and has no width if there are none
     int tile_px, columns;
     bool has_slabs;
     double mean_entries; // of a list, over the whole picture
@@ -32,6 +34,7 @@ typedef struct {
     size_t seen_count, seen_capacity, tile_capacity;
 } PaintTiles;
 
-// False when out of memory.
-bool paint_tiles_fill(PaintTiles *tiles, const PaintParts *paint, const Shape *shape, const ShaderView *view);
+// No list has more than `most_rows`. False when out of memory.
+bool paint_tiles_fill(PaintTiles *tiles, const PaintParts *paint, const Shape *shape, const ShaderView *view,
+                      uint32_t most_rows);
 void paint_tiles_release(PaintTiles *tiles);

@@ -58,6 +58,7 @@ void device_init(Device *device, RenderLimits limits)
     device->programs.software = device_is_software(device);
     device->programs.part_rows = limits.uniform_block_bytes / (int)sizeof(uint32_t[4]); // a uvec4 each
     pacer_init(&device->pacer, device_is_software(device));
+    device->draws_on_cpu = is_software_rasteriser(name);
     create_quad_indices(device);
 }
 

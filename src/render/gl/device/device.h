@@ -11,6 +11,7 @@ enum { DEVICE_INDEXED_QUADS = 8192 }; // in one draw call; their corners must fi
 typedef struct {
     RenderLimits limits; // with every field filled in
     bool has_wide_lines; // which the software path draws in place of thin quads
+    bool draws_on_cpu;   // whichever path it is tuned for
     Programs programs;
     Pacer pacer;
     GLuint vertex_array, quad_indices; // No shader has attributes: each finds its data from gl_VertexID.

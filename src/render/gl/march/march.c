@@ -6,16 +6,19 @@
 enum {
     MOST_CARVED_AT_ONCE = 64, // clusters whose carving one batch works out
     CULLED_CLUSTERS = 32,     // fewer are not worth occlusion culling on the device
+    LONG_PAINT_LIST = 30000,  // rows, which one pixel of a GPU gets through well within its watchdog's time
 };
 
 // False when out of memory.
-static bool send_paint(MarchPass *pass, const ShapeCache *cache)
+static bool send_paint(MarchPass *pass, const Device *device, const ShapeCache *cache)
 {
     pass->paint_texture = 0;
     if (pass->output != MARCH_SURFACE || cache->paint.parts.count == 0)
         return true;
-    if (!paint_tiles_fill(&pass->paint, &cache->paint, cache->shape, &pass->view))
+    uint32_t most_rows = cache->plain || device->draws_on_cpu ? PAINT_SHORT_LIST : LONG_PAINT_LIST;
+    if (!paint_tiles_fill(&pass->paint, &cache->paint, cache->shape, &pass->view, most_rows))
         return false;
+    crowded_paint_start(&pass->crowded_paint, pass->paint.crowded, &pass->view.view.camera);
     if (pass->paint.rows.count > 0)
         pass->paint_texture = data_stream_send(&pass->paint_stream, ROW_WORDS, &pass->paint.rows, 1);
     return true;
@@ -52,7 +55,7 @@ bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache,
     glClear(GL_DEPTH_BUFFER_BIT | (output == MARCH_STEPS ? GL_COLOR_BUFFER_BIT : 0));
     glDisable(GL_SCISSOR_TEST);
     Visible *visible = &pass->visible;
-    if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) || !send_paint(pass, cache) ||
+    if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) || !send_paint(pass, device, cache) ||
         (pass->is_software && !software_begin_pass(&pass->culler, &pass->view, visible, device->has_wide_lines)))
         return error_out_of_memory(error);
     bool is_deep =
@@ -71,6 +74,7 @@ void march_release(MarchPass *pass)
     occlusion_release(&pass->occlusion);
     paint_tiles_release(&pass->paint);
     data_stream_release(&pass->paint_stream);
+    crowded_paint_release(&pass->crowded_paint);
     for (int kind = 0; kind < LIST_KINDS; kind++)
         free(pass->batch.lists[kind].items);
     free(pass->batch.rows.items);
@@ -228,6 +232,7 @@ static void next_phase(MarchPass *pass, ShapeCache *cache)
 {
     bool has_fragments = shape_is_carved(cache->shape) || cache->clusters.has_oversized;
     bool has_blend = cache->shape->swell > 0 && !pass->view.view.skip_blend;
+    MarchPhase last = pass->paint_texture && pass->paint.crowded.width > 0 ? PHASE_CROWDED_PAINT : PHASE_OVER;
     pass->next_cluster = 0;
     if (pass->phase == PHASE_CAPSULES && has_fragments) {
         pass->phase = PHASE_FRAGMENTS;
@@ -240,9 +245,9 @@ static void next_phase(MarchPass *pass, ShapeCache *cache)
     } else if (pass->phase < PHASE_CELLS && (has_fragments || has_blend)) {
         cells_update(&cache->cells, &cache->clusters, cache->shape);
         cell_walk_start(&pass->cell_walk, &cache->cells, &pass->view, pass->is_software ? &pass->culler : NULL);
-        pass->phase = pass->cell_walk.depth > 0 ? PHASE_CELLS : PHASE_OVER;
+        pass->phase = pass->cell_walk.depth > 0 ? PHASE_CELLS : last;
     } else {
-        pass->phase = PHASE_OVER;
+        pass->phase = last;
     }
 }
 
@@ -304,6 +309,13 @@ static double phase_progress(const MarchPass *pass)
 
 bool march_continue(MarchPass *pass, Device *device, ShapeCache *cache, Error *error)
 {
+    if (pass->phase == PHASE_CROWDED_PAINT) {
+        pacer_submit(&device->pacer);
+        if (!crowded_paint_continue(&pass->crowded_paint, cache->shape, &pass->view, pass->target))
+            return error_out_of_memory(error);
+        pass->phase = crowded_paint_is_over(&pass->crowded_paint) ? PHASE_OVER : pass->phase;
+        return true;
+    }
     pacer_begin(&device->pacer);
     bool ok = pass->strips_done < pass->strips || fill_batch(pass, device, cache, error);
     if (ok && (pass->phase == PHASE_PLAIN || !batch_is_empty(&pass->batch)))
@@ -320,6 +332,6 @@ double march_progress(const MarchPass *pass)
 {
     static const double starts[] = {0, 0.1, 0.1, 0.1, 0.1, 0.7, 1}; // of the first six phases
     if (pass->phase > PHASE_CELLS)
-        return march_is_over(pass) ? 1 : pass->strips_done / max_of(pass->strips, 1);
+        return pass->phase > PHASE_PLAIN ? 1 : pass->strips_done / max_of(pass->strips, 1);
     return mix(starts[pass->phase], starts[pass->phase + 1], phase_progress(pass));
 }

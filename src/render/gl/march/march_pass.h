@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/gl/march/cell_walk.h"
+#include "render/gl/march/crowded_paint.h"
 #include "render/gl/march/runs.h"
 #include "render/scene/paint_tiles.h"
 
@@ -11,7 +12,8 @@ typedef enum {
     MARCH_STEPS = WITH_STEPS,     // the steps taken, and the marches that gave up, in its colour texture
 } MarchOutput;
 
-// The tuned passes go through the first six in order. On the software path, patches may replace the last two.
+// The tuned passes go through the first six in order. On the software path, patches may replace the last two. Any
+// pass ends with the crowded paint, if it has some.
 typedef enum {
     PHASE_CAPSULES,
     PHASE_FRAGMENTS,
@@ -21,6 +23,7 @@ typedef enum {
     PHASE_CELLS,
     PHASE_PATCHES,
     PHASE_PLAIN,
+    PHASE_CROWDED_PAINT,
     PHASE_OVER
 } MarchPhase;
 
@@ -49,6 +52,7 @@ typedef struct {
     PaintTiles paint;
     DataStream paint_stream;
     GLuint paint_texture;
+    CrowdedPaint crowded_paint;
 
     // The batch that is being drawn. One that costs too much is drawn a strip at a time.
     Batch batch;

@@ -39,7 +39,7 @@ bool plain_upload(PlainScene *plain, Upload *upload, const Shape *shape, Error *
         upload_rows(upload, &words);
     free(words.items);
     uint32_t loops = count + 2 * (plain->rows.end - plain->rows.first_group) + 3;
-    double spare = LOOP_LIMIT - (paint > 0 ? min_of(paint, 2 * PAINT_MOST_IN_TILE) + 4.0 * shape->group_count : 0);
+    double spare = LOOP_LIMIT - (paint > 0 ? min_of(paint, PAINT_SHORT_LIST) + 4.0 * shape->group_count : 0);
     plain->max_steps = (int)clamp(spare / loops - 6, USUAL_STEPS, MOST_STEPS); // The normal and colour take five more.
     plain->cost_per_px = USUAL_STEPS * 0.3 * (loops + 3 * (slots - count));
     return ok || error_out_of_memory(error);
