@@ -279,6 +279,21 @@ static void a_node_added_on_the_surface_shows_as_paint_and_is_picked_there(void 
     assert_int_equal(scene->groups[editor.session.group].op, GROUP_PAINT);
 }
 
+static void a_new_cut_or_paint_has_the_finish_that_it_lies_on(void **state)
+{
+    for (int paints = 0; paints < 2; paints++) {
+        open_text("a.seg", "segmarch 3\ngroup fur finish=matte\nnode 1 0 0 0 2\n"
+                           "group gold finish=metal\nnode 2 4 0 0 1\n");
+        hands_click(&editor, at(4, 0));
+        hands_move(&editor, at(0, 0));
+        enter("A");
+        viewport_look_from(&editor.view, (Vec3){1, 0, 0});
+        perform(paints ? ACTION_PAINT : ACTION_CUT);
+        assert_int_equal(scene->groups[editor.session.group].finish, paints ? FINISH_MATTE : FINISH_SATIN);
+        assert_int_equal(surface_at(0, 0, paints ? 2 : 1.5).finish, FINISH_MATTE);
+    }
+}
+
 static void a_filled_stroke_turns_into_paint_whole(void **state)
 {
     open_text("a.seg", "segmarch 3\nnode 1 -5 -3 0 .01\nnode 2 5 -3 0 .01\nnode 3 0 5 0 .01\nface 1 2 3\n");
@@ -326,6 +341,7 @@ int main(void)
         TEST(a_brush_stroke_along_the_mirror_is_put_on_it),
         TEST(a_new_colour_takes_the_finish_that_it_begins_on),
         TEST(a_node_added_on_the_surface_shows_as_paint_and_is_picked_there),
+        TEST(a_new_cut_or_paint_has_the_finish_that_it_lies_on),
         TEST(a_filled_stroke_turns_into_paint_whole),
         TEST(the_eyedropper_colours_the_selection_and_the_colour_is_remembered),
     };

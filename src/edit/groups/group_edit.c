@@ -176,6 +176,8 @@ void group_edit_from_selection(EditSession *session, NewGroupKind kind)
     uint16_t source = edit_session_selected_group(session);
     SceneGroup settings = scene->groups[source];
     if (kind != NEW_GROUP_ALIKE) {
+        // A satin cut shows the finish of whatever it carves.
+        settings.finish = kind == NEW_GROUP_CUT && settings.op != GROUP_CUT ? FINISH_SATIN : settings.finish;
         settings.op = kind == NEW_GROUP_CUT ? GROUP_CUT : kind == NEW_GROUP_PAINT ? GROUP_PAINT : GROUP_ADD;
         settings.has_blend = true;
         settings.blend = settings.soft = 0;

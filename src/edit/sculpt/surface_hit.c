@@ -1,7 +1,6 @@
 #include "edit/sculpt/surface_hit.h"
 
 #include "base/containers/u32_list.h"
-#include "field/field.h"
 #include "field/trace/ray_walk.h"
 #include "scene/color.h"
 
@@ -44,5 +43,25 @@ SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving,
         found.middle = vec3_mix(under->a, under->b, capsule_parameter(found.point, under));
     }
     shape_destroy(shape);
+    return found;
+}
+
+bool surface_near_node(const EditSession *session, const IndexSet *without, uint32_t node, Surface *surface)
+{
+    const Shape *whole = session->shape;
+    Vec3 point = edit_session_position(session, node);
+    double reach = edit_session_radius(session, node) + max_of(max_of(whole->reach, whole->paint_reach), whole->swell);
+    U32List near = {0};
+    bool ok = true;
+    TreeWalk walk;
+    tree_walk_start(&walk, &whole->tree, box_of_sphere(point, reach));
+    for (uint32_t part; ok && tree_walk_next(&walk, &part);)
+        ok = !whole->parts[part].alive || u32_list_append(&near, &part, 1);
+    Shape *shape = ok ? shape_create_subset(whole, session->scene, near.items, near.count, without) : NULL;
+    bool found = shape && field_at(shape, point) < reach;
+    if (found)
+        *surface = field_surface(shape, point);
+    shape_destroy(shape);
+    free(near.items);
     return found;
 }

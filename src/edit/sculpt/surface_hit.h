@@ -2,6 +2,7 @@
 #pragma once
 
 #include "edit/session/edit_session.h"
+#include "field/field.h"
 #include "field/trace/trace.h"
 
 typedef struct {
@@ -17,3 +18,7 @@ typedef struct {
 // Traces the surface that the scene would have without the nodes in `moving` and their members, in time proportional
 // to the parts near the ray. It misses when out of memory.
 SurfaceHit surface_hit_under(const EditSession *session, const IndexSet *moving, Ray ray);
+
+// How the scene would look at a node, without the nodes in `without` and their members. False if nothing solid is near
+// its sphere, or when out of memory.
+bool surface_near_node(const EditSession *session, const IndexSet *without, uint32_t node, Surface *surface);

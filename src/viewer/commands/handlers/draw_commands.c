@@ -4,8 +4,11 @@
 #include "edit/faces/web.h"
 #include "edit/groups/group_edit.h"
 #include "edit/sculpt/surface_hit.h"
+#include "scene/color.h"
 #include "scene/solids.h"
 #include "viewer/commands/group_actions.h"
+
+enum { MOST_NODES_TRIED = 32 }; // for one that touches the surface
 
 void command_fill(Editor *editor)
 {
@@ -102,20 +105,25 @@ void command_pen_larger(Editor *editor)
     sketch_mode_resize(editor, 1);
 }
 
-// A node that was added on the surface has taken the colour there, in which it would not show as paint.
-static void drop_camouflage(Editor *editor)
+// Paint takes the finish of what it lies on, unless it was paint already. A node that was added on the surface has
+// taken the colour there, in which it would not show as paint.
+static void suit_surface(EditSession *session, bool was_paint)
 {
-    EditSession *session = &editor->session;
     DragSet drag_set = {0};
     drag_set_take_selection(&drag_set, session, selection_last_node(&session->selection));
-    Pixel pixel;
-    SurfaceHit under = {0};
-    if (drag_set.count > 0 && viewport_project(&editor->view, drag_set.held[0].start, &pixel))
-        under = surface_hit_under(session, &drag_set.moving, camera_ray(&editor->view.camera, pixel.x, pixel.y));
-    for (size_t i = 0; under.hit && i < drag_set.moving.count; i++) {
+    Surface under;
+    bool found = false;
+    for (size_t i = 0; !found && i < drag_set.count; i += drag_set.count / MOST_NODES_TRIED + 1)
+        found = surface_near_node(session, &drag_set.moving, drag_set.held[i].node, &under);
+    if (found && !was_paint) {
+        SceneGroup settings = session->scene->groups[session->group];
+        settings.finish = under.finish;
+        group_edit_set(session, session->group, settings);
+    }
+    for (size_t i = 0; found && i < drag_set.moving.count; i++) {
         uint32_t node = drag_set.moving.members[i];
         NodeData data = session->scene->nodes[node].data;
-        if (!data.style.has_color || data.style.color != under.color || node_is_solid(session->scene, node))
+        if (!data.style.has_color || data.style.color != color_from_linear(under.color) || node_is_solid(session->scene, node))
             continue;
         data.style.has_color = false;
         data.style.color = 0;
@@ -129,6 +137,7 @@ void command_paint(Editor *editor)
 {
     EditSession *session = &editor->session;
     uint16_t source = edit_session_selected_group(session);
+    bool was_paint = session->scene->groups[source].op == GROUP_PAINT;
     group_edit_from_selection(session, NEW_GROUP_PAINT);
     SceneGroup settings = session->scene->groups[session->group];
     if (session->group != source || !settings.has_color) {
@@ -136,7 +145,7 @@ void command_paint(Editor *editor)
         settings.color = paint_box_color(&editor->paints);
         group_edit_set(session, session->group, settings);
     }
-    drop_camouflage(editor);
+    suit_surface(session, was_paint);
     editor->sketch.on = false; // Or the pen would turn into a brush.
     if (group_action_commit(editor, "Make paint"))
         editor_say(editor, "\"%s\" now colours the groups above it", scene_group_name(session->scene, session->group));
