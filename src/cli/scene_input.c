@@ -122,12 +122,23 @@ SceneOverrides scene_input_overrides(const Arguments *arguments)
                             .z_up = arguments->up.choice == 1};
 }
 
+void scene_input_explain_unit(const Arguments *arguments, const Scene *scene, Warnings warnings)
+{
+    Unit own = scene ? scene->settings.unit : UNIT_UNKNOWN, given = (Unit)arguments->unit.choice;
+    if (own == UNIT_UNKNOWN)
+        return;
+    if (arguments->scale.given && !arguments->unit.given)
+        warnings_add(warnings, "--scale changes the size, and the unit stays %s; to convert, add --unit with the new one",
+                     unit_plural(own));
+    if (!arguments->scale.given && given != UNIT_UNKNOWN && given != own)
+        warnings_add(warnings, "the file says %s, and --unit takes the same numbers as %s; to convert, add --scale %.12g",
+                     unit_plural(own), unit_plural(given), unit_factor(own, given));
+}
+
 LoadedScene scene_input_load_for(const Arguments *arguments, InputUse use, Error *error)
 {
     LoadedScene loaded = read_files(arguments, use, true, console_warnings(), error);
-    if (loaded.scene && loaded.scene->settings.unit != UNIT_UNKNOWN && arguments->scale.given && !arguments->unit.given)
-        console_note("--scale changes the size, and the unit stays %s; to convert, add --unit with the new one",
-                     unit_plural(loaded.scene->settings.unit));
+    scene_input_explain_unit(arguments, loaded.scene, console_warnings());
     scene_override(&loaded, scene_input_overrides(arguments), error);
     return loaded;
 }

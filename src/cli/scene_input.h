@@ -32,3 +32,7 @@ Shape *scene_input_shape(const Arguments *arguments, const Scene *scene, ShapeOp
 
 // What messages call the input. `path` may be NULL.
 const char *scene_input_name(const char *path);
+
+// Warns if --unit or --scale comes without the other, and so does not convert a scene that has a unit. The scene is as
+// it was read, and may be NULL.
+void scene_input_explain_unit(const Arguments *arguments, const Scene *scene, Warnings warnings);

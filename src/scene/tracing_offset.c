@@ -37,6 +37,18 @@ static bool replace_note(Scene *scene, size_t note, Message text)
     return scene_store_text(scene, text.text, strlen(text.text), &scene->notes[note]);
 }
 
+bool tracing_offset_is_garbled(const char *note)
+{
+    Span rest = span_of(note), keyword = span_of("offset");
+    while (span_starts_with(rest, "#") || span_starts_with(rest, " ") || span_starts_with(rest, "\t"))
+        rest = span_from(rest, 1);
+    if (rest.size < keyword.size || !span_is_in_any_case((Span){rest.bytes, keyword.size}, keyword.bytes) ||
+        !strchr(" \t:=,;(", rest.bytes[keyword.size])) // This also finds the end of the note.
+        return false;
+    bool is_prose = !span_starts_with(rest, "OFFSET") && !strpbrk(note, "0123456789");
+    return !is_prose && !parse(note, "", &(Vec3){0, 0, 0});
+}
+
 size_t tracing_offset_note(const Scene *scene)
 {
     size_t note = 0;

@@ -12,6 +12,9 @@ bool tracing_offset_find(const Scene *scene, Vec3 *origin);
 // The index of the first such note, or note_count.
 size_t tracing_offset_note(const Scene *scene);
 
+// Whether a note looks meant as one, but does not give three numbers.
+bool tracing_offset_is_garbled(const char *note);
+
 // Moves a tracing by the difference of its own origin from this one. False past SCENE_MAX_VALUE or when out of memory.
 bool tracing_offset_apply(Scene *scene, Vec3 origin, Error *error);
 

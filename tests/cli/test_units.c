@@ -34,6 +34,15 @@ static void scale_comes_first_and_unit_moves_nothing(void **state)
     assert_refused(run_segmarch("info", "bar.seg", "--unit", "cubit"), "--unit must be a unit such as");
 }
 
+static void another_unit_than_the_files_is_explained(void **state)
+{
+    scratch_write("bar.seg", bar);
+    assert_contains(run_segmarch("info", "bar.seg", "--unit", "mm").err,
+                    "the file says inches, and --unit takes the same numbers as millimetres; to convert, add --scale 25.4\n");
+    assert_string_equal(run_segmarch("info", "bar.seg", "--unit", "in").err, "");
+    assert_string_equal(run_segmarch("info", "bar.seg", "--unit", "mm", "--scale", "25.4").err, "");
+}
+
 static void meshes_for_printing_are_in_millimetres(void **state)
 {
     const double cubic_inches = PI * 0.25 * 4 + PI / 6;
@@ -144,6 +153,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scale_comes_first_and_unit_moves_nothing),
+        cmocka_unit_test(another_unit_than_the_files_is_explained),
         cmocka_unit_test(meshes_for_printing_are_in_millimetres),
         cmocka_unit_test(a_lattice_is_converted_to_millimetres),
         cmocka_unit_test(files_are_brought_to_the_first_ones_unit),

@@ -20,6 +20,22 @@ static void a_tidy_file_comes_back_byte_for_byte(void **state)
     }
 }
 
+static void a_garbled_offset_is_kept_with_a_warning(void **state)
+{
+    const char *garbled[] = {"# OFFSET 1 2",  "#OFFSET 1 2 x", "# offset: 1 2 3 4",
+                             "# OFFSET=1;2;3", "# OFFSET",      "# OFFSET 1 2 1e99"};
+    const char *fine[] = {"# OFFSET 1 2 3", "#offset: 1, 2, 3", "# Offset was removed", "# offsets of 3 cells"};
+    for (size_t i = 0; i < COUNT_OF(garbled) + COUNT_OF(fine); i++) {
+        bool warns = i < COUNT_OF(garbled);
+        Message text = message_format("# a cell\n%s\n1 1 0 0 0 1 -1\n", warns ? garbled[i] : fine[i - COUNT_OF(garbled)]);
+        assert_string_equal(convert_text("a.swc", text.text, "b.swc"), text.text);
+        if (warns)
+            assert_contains(last_warnings(), "a.swc:2: an OFFSET needs three numbers");
+        else
+            assert_string_equal(last_warnings(), "");
+    }
+}
+
 static void any_spelling_of_a_row_gives_the_same_scene(void **state)
 {
     const char *cases[] = {
@@ -205,6 +221,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tidy_file_comes_back_byte_for_byte),
+        cmocka_unit_test(a_garbled_offset_is_kept_with_a_warning),
         cmocka_unit_test(any_spelling_of_a_row_gives_the_same_scene),
         cmocka_unit_test(column_names_become_a_comment),
         cmocka_unit_test(repairs_are_counted_and_their_first_line_named),

@@ -31,6 +31,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     WarningList warnings = {0};
     LoadedScene loaded = path ? scene_input_read(arguments, INPUT_TO_DRAW, warning_list_sink(&warnings), error)
                               : example_load(EXAMPLE_DEFAULT, error);
+    scene_input_explain_unit(arguments, loaded.scene, warning_list_sink(&warnings));
     Message line;
     for (size_t at = 0; warning_list_next(&warnings, &at, &line);)
         console_note("%s", line.text);

@@ -5,6 +5,7 @@
 #include "io/build/parent_links.h"
 #include "io/swc/swc_header.h"
 #include "io/text/keys.h"
+#include "scene/tracing_offset.h"
 
 enum { ID, TYPE, X, Y, Z, RADIUS, PARENT, COLUMN_COUNT };
 
@@ -22,7 +23,7 @@ typedef struct {
     SwcHeader header;      // the last above the first row; it has a count only if its order is not the usual one
     size_t header_note;    // its place among the notes
     size_t fewest_further; // columns, in any row so far
-    Tally bad_radii;
+    Tally bad_radii, bad_offsets;
 } SwcReader;
 
 static Span take_field(Span *rest, char separator)
@@ -254,6 +255,17 @@ static void check_header(SwcReader *swc, Span line, const Row *row)
     reader_leave_behind(reader, "the names and the order of its columns");
 }
 
+static bool keep_comment(SwcReader *swc, Span line)
+{
+    const Scene *scene = swc->reader->scene;
+    size_t note = scene->note_count;
+    if (!reader_keep_comment(swc->reader, line))
+        return false;
+    if (note < scene->note_count && tracing_offset_is_garbled(scene_text(scene, scene->notes[note])))
+        reader_count(swc->reader, &swc->bad_offsets);
+    return true;
+}
+
 static bool read_above_rows(SwcReader *swc, Span line, bool *is_row)
 {
     Reader *reader = swc->reader;
@@ -270,7 +282,7 @@ static bool read_above_rows(SwcReader *swc, Span line, bool *is_row)
         check_header(swc, line, &row);
     if (*is_row || overrules || has_only_separators(line)) // The writer adds a line that overrules.
         return true;
-    return is_comment ? reader_keep_comment(reader, line) : reader_keep_note(reader, line);
+    return is_comment ? keep_comment(swc, line) : reader_keep_note(reader, line);
 }
 
 static bool read_line(SwcReader *swc, Span line)
@@ -281,7 +293,7 @@ static bool read_line(SwcReader *swc, Span line)
         if (!read_above_rows(swc, line, &is_row))
             return false;
     } else if (span_starts_with(line, "#")) {
-        return reader_keep_comment(swc->reader, line);
+        return keep_comment(swc, line);
     }
     if (!is_row || swc->header.count > 0)
         return !is_row || read_named_row(swc, line);
@@ -295,8 +307,11 @@ bool swc_read(Reader *reader)
     bool ok = true;
     for (Span line; ok && reader_next_line(reader, &line);)
         ok = read_line(&swc, line);
-    if (ok)
+    if (ok) {
+        reader_warn(reader, swc.bad_offsets,
+                    "an OFFSET needs three numbers and nothing else, so this one is only a note, and places nothing");
         reader_warn(reader, swc.bad_radii, "a negative or NA radius is taken as 0");
+    }
     ok = ok && (swc.links.links ? parent_links_join(&swc.links) : reader_fail(reader, "the file has no SWC rows"));
     free(swc.links.links);
     return ok;
