@@ -2,6 +2,7 @@
 #include "contact/contact_update.h"
 
 #include "base/allocate.h"
+#include "base/containers/u32_list.h"
 #include "contact/search/contact_probe.h"
 #include "contact/search/lone_somata.h"
 #include "geom/gap.h"
@@ -25,6 +26,7 @@ typedef struct {
     const Scene *scene;
     Change *changes;
     size_t change_count, change_capacity;
+    U32List corners; // of changed faces, with repeats
     ProxyList stale; // the proxies to probe; their segments are marked
     uint64_t work;
     bool failed;
@@ -80,6 +82,15 @@ static void reread_segment(Update *update, uint32_t segment)
     }
 }
 
+// A face has no contacts, but a joint's path may take its sides.
+static void note_face(Update *update, uint32_t face)
+{
+    if (update->scene->segment_count == 0)
+        return;
+    update->work += 2;
+    update->failed |= !u32_list_append(&update->corners, update->scene->faces[face].nodes, 3);
+}
+
 static void reread_changes(Update *update)
 {
     const Scene *scene = update->scene;
@@ -93,10 +104,14 @@ static void reread_changes(Update *update)
     JournalChanges changes = journal_since(&scene->journal, update->tracker->revision);
     for (uint32_t segment = 0; changes.everything && segment < known && can_continue(update); segment++)
         reread_segment(update, segment);
+    for (uint32_t face = 0; changes.everything && face < scene->face_slots && can_continue(update); face++)
+        note_face(update, face);
     for (size_t i = 0; i < changes.count && can_continue(update); i++) {
         uint32_t entry = changes.entries[i];
-        if (entry >= SCENE_CHANGED_FACE) // A face has no contacts.
+        if (entry >= SCENE_CHANGED_FACE) {
+            note_face(update, entry - SCENE_CHANGED_FACE);
             continue;
+        }
         if (entry >= SCENE_CHANGED_SEGMENT) {
             reread_segment(update, entry - SCENE_CHANGED_SEGMENT);
             continue;
@@ -104,36 +119,48 @@ static void reread_changes(Update *update)
         for (uint32_t s = scene->nodes[entry].first_segment; s != NO_INDEX && can_continue(update);
              s = scene_next_segment(scene, s, entry))
             reread_segment(update, s);
+        for (uint32_t f = scene->nodes[entry].first_face; f != NO_INDEX && can_continue(update);
+             f = scene_next_face(scene, f, entry))
+            note_face(update, f);
     }
 }
 
-static bool has_unchanged_segment(Update *update, uint32_t node)
+// A face counts, changed or not.
+static bool has_unchanged_member(Update *update, uint32_t node)
 {
     const Scene *scene = update->scene;
     uint32_t s = scene->nodes[node].first_segment;
     for (; s != NO_INDEX && update->tracker->marks[s]; s = scene_next_segment(scene, s, node))
         update->work++;
-    return s != NO_INDEX;
+    return s != NO_INDEX || scene->nodes[node].face_degree > 0;
 }
 
 // Marks the segments whose joint paths could run through a change. Such a path is at most 4 r + 2 clearance long, where
 // r is the pair's greater radius, or else at most the tolerance. From the thicker segment it must first reach a node
 // between an unchanged segment and a changed one, and then cover the whole changed one. So it is enough to search that
-// far around those nodes.
+// far around those nodes. A changed face's sides may have had any length.
 static void mark_joints_through_changes(Update *update)
 {
     const double safety_factor = 1.001;
     PairRules rules = update->tracker->rules;
+    double slack = safety_factor * (2 * rules.clearance + 5 * rules.tolerance);
     ProxyList found = {0};
     for (size_t i = 0; i < update->change_count && can_continue(update); i++) {
         Change change = update->changes[i];
-        double margin = safety_factor * (2 * rules.clearance + 5 * rules.tolerance) - change.length / safety_factor;
+        double margin = slack - change.length / safety_factor;
         for (int end = 0; end < 2; end++) {
             uint32_t node = update->scene->segments[change.segment].nodes[end];
-            if (has_unchanged_segment(update, node))
+            if (has_unchanged_member(update, node))
                 segment_tree_find_reaching(&update->tracker->segments, update->scene->nodes[node].data.position, margin,
                                            4 * safety_factor, &found);
         }
+        update->work += found.visits;
+        found.visits = 0;
+    }
+    u32_list_make_unique(&update->corners);
+    for (size_t i = 0; i < update->corners.count && can_continue(update); i++) {
+        segment_tree_find_reaching(&update->tracker->segments, update->scene->nodes[update->corners.items[i]].data.position,
+                                   slack, 4 * safety_factor, &found);
         update->work += found.visits;
         found.visits = 0;
     }
@@ -242,6 +269,7 @@ UpdateOutcome contact_tracker_update(ContactTracker *tracker, const Scene *scene
         tracker->marks[tracker->segments.items[update.stale.items[i]].segment] = false;
     tracker->revision = scene->journal.revision;
     free(update.changes);
+    free(update.corners.items);
     free(update.stale.items);
     contact_list_release(&fresh);
     return outcome;

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "contact/live_contacts.h"
+#include "scene_text.h"
 
 // Two lone nodes far apart, so that edits between them leave the default tolerance as it is.
 static void pin_bounds(Scene *scene)
@@ -35,6 +36,33 @@ static void edit_at_random(Scene *scene, Random *random, uint32_t node_count, bo
     }
 }
 
+// Small ones, whose sides are short cuts. Some have a corner that no segment has.
+static void edit_a_face(Scene *scene, Random *random, uint32_t node_count)
+{
+    uint32_t a = random_below(random, node_count), b = NO_INDEX, choice = random_below(random, 4);
+    Vec3 here = scene->nodes[a].data.position;
+    if (choice > 1 && scene->face_slots > 0) {
+        uint32_t face = random_below(random, scene->face_slots), corner = scene->faces[face].nodes[2];
+        if (choice == 2)
+            scene_set_face_alive(scene, face, !scene->faces[face].alive);
+        else
+            scene_move_node(scene, corner, vec3_add(scene->nodes[corner].data.position, random_point(random, 0.1)));
+        return;
+    }
+    double least = INFINITY;
+    for (uint32_t node = 0; node < node_count; node++) {
+        double distance = vec3_distance(scene->nodes[node].data.position, here);
+        if (node != a && distance < least && scene_find_segment(scene, a, node) == NO_INDEX) {
+            least = distance;
+            b = node;
+        }
+    }
+    uint32_t c = choice == 0 || scene->face_slots == 0 ? add_node(scene, vec3_add(here, random_point(random, 0.05)), 0.01)
+                                                       : scene->faces[scene->face_slots - 1].nodes[2];
+    if (scene_find_face(scene, (uint32_t[]){a, b, c}) == NO_INDEX)
+        scene_add_face(scene, (Face){.nodes = {a, b, c}}, NULL);
+}
+
 static void assert_as_from_scratch(const LiveContacts *live, const Scene *scene, double clearance)
 {
     const LiveContactsState *state = live_contacts_state(live);
@@ -54,7 +82,7 @@ static void assert_as_from_scratch(const LiveContacts *live, const Scene *scene,
 static void one_update_after_random_edits_equals_a_fresh_search(void **state)
 {
     Random random = {1};
-    for (int trial = 0; trial < 18; trial++) {
+    for (int trial = 0; trial < 30; trial++) {
         bool on_grid = trial % 3 == 0;
         uint32_t node_count = on_grid ? 55 : 150;
         Scene *scene = on_grid ? grid_scene(&random, node_count, false) : random_scene(&random, node_count, 0);
@@ -68,6 +96,8 @@ static void one_update_after_random_edits_equals_a_fresh_search(void **state)
         for (int step = 0; step < 80; step++) {
             for (uint32_t edits = 1 + random_below(&random, 3); edits > 0; edits--)
                 edit_at_random(scene, &random, node_count, on_grid);
+            if (trial >= 18)
+                edit_a_face(scene, &random, node_count);
             options.dragging = step % 2;
             assert_true(live_contacts_update(live, scene, options, NULL));
             assert_as_from_scratch(live, scene, options.clearance);
@@ -92,6 +122,21 @@ static void cutting_a_path_turns_a_joint_into_a_collision(void **state)
         assert_int_equal(live_contacts_state(live)->contacts.counts[CONTACT_COLLIDE], alive ? 0 : 4);
         assert_int_not_equal(live_contacts_state(live)->revision, revision);
     }
+    live_contacts_destroy(live);
+    scene_destroy(scene);
+}
+
+static void an_ear_that_ends_in_the_head_is_joined_by_its_face(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 3\nnode 1 0 -3 0 .5\nnode 2 0 0 0 1\nnode 3 -.3 .8 0 .1\n"
+                                            "node 4 .5 3 0 .1\nnode 5 .6 .6 0 .1\nsegment 1 2\nsegment 2 3\n"
+                                            "segment 3 4\nsegment 4 5\nface 3 4 5\n");
+    LiveContacts *live = live_contacts_create();
+    assert_true(live_contacts_finish(live, scene, (LiveContactsOptions){0}, NULL));
+    assert_int_equal(live_contacts_state(live)->contacts.count, 0);
+    scene_set_face_alive(scene, 0, false);
+    assert_true(live_contacts_update(live, scene, (LiveContactsOptions){0}, NULL));
+    assert_int_equal(live_contacts_state(live)->contacts.counts[CONTACT_COLLIDE], 2);
     live_contacts_destroy(live);
     scene_destroy(scene);
 }
@@ -192,6 +237,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_update_after_random_edits_equals_a_fresh_search),
         cmocka_unit_test(cutting_a_path_turns_a_joint_into_a_collision),
+        cmocka_unit_test(an_ear_that_ends_in_the_head_is_joined_by_its_face),
         cmocka_unit_test(edits_and_options_during_a_search_are_caught_up),
         cmocka_unit_test(very_large_edit_goes_to_the_background),
         cmocka_unit_test(truncated_list_fills_up_again_after_edits),

@@ -16,14 +16,16 @@ static double joint_length(const Pair *pair, PairRules rules)
     return 2 * (pair->radii[0] + pair->radii[1] + clearance) * (1 + PATH_ROUNDING) + 4 * pair->slack;
 }
 
-static bool is_isolated(const SegmentProxy *proxy)
+static bool is_isolated(const Scene *scene, const SegmentProxy *proxy)
 {
-    return proxy->degrees[0] == 1 && proxy->degrees[1] == 1;
+    return proxy->degrees[0] == 1 && proxy->degrees[1] == 1 &&
+           (scene->face_count == 0 ||
+            scene->nodes[proxy->nodes[0]].face_degree + scene->nodes[proxy->nodes[1]].face_degree == 0);
 }
 
 static bool is_joint(ContactProbe *probe, const SegmentProxy *own, const SegmentProxy *other, const Pair *pair)
 {
-    if (pair->kind == CONTACT_OVERLAP || is_isolated(own) || is_isolated(other))
+    if (pair->kind == CONTACT_OVERLAP || is_isolated(probe->paths.scene, own) || is_isolated(probe->paths.scene, other))
         return false;
     SkeletonPoint from = {own->segment, {pair->to_ends[0][0], pair->to_ends[0][1]}};
     SkeletonPoint to = {other->segment, {pair->to_ends[1][0], pair->to_ends[1][1]}};

@@ -4,6 +4,11 @@
 
 enum { BUSY_DEGREE = 32 };
 
+static uint32_t ways_from(const Scene *scene, uint32_t node)
+{
+    return scene->nodes[node].degree + scene->nodes[node].face_degree;
+}
+
 static bool node_is_within(const Scene *scene, PathSearch *forward, PathSearch *backward, SkeletonPoint to,
                            double limit)
 {
@@ -18,8 +23,8 @@ static bool node_is_within(const Scene *scene, PathSearch *forward, PathSearch *
     for (int end = 0; end < 2; end++)
         path_search_add_source(backward, ends[end], to.to_ends[end]);
     while (ahead->count > 0 && behind->count > 0 && ahead->items[0].distance + behind->items[0].distance <= limit) {
-        uint32_t degree = scene->nodes[ahead->items[0].node].degree;
-        bool goes_back = degree > BUSY_DEGREE && degree > scene->nodes[behind->items[0].node].degree;
+        uint32_t degree = ways_from(scene, ahead->items[0].node);
+        bool goes_back = degree > BUSY_DEGREE && degree > ways_from(scene, behind->items[0].node);
         PathSearch *search = goes_back ? backward : forward;
         PathStep step;
         if (!path_search_next(search, &step))
@@ -42,7 +47,7 @@ bool path_is_within(PathFinder *finder, SkeletonPoint from, SkeletonPoint to, do
         PathSearch *forward = &finder->forward[end];
         if (!forward->scene || finder->sources[end] != node) {
             forward->scene = backward->scene = scene;
-            forward->solid_only = backward->solid_only = true;
+            forward->through_solid = backward->through_solid = true;
             finder->sources[end] = node;
             path_search_restart(forward);
             path_search_add_source(forward, node, 0);

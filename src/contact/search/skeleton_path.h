@@ -1,4 +1,4 @@
-// Whether a short path along the skeleton joins two points. That is what tells a joint from a contact.
+// Whether a short path along segments and faces' sides joins two points. That is what tells a joint from a contact.
 #pragma once
 
 #include "scene/graph/shortest_paths.h"

@@ -84,22 +84,31 @@ bool path_search_next(PathSearch *search, PathStep *step)
     return true;
 }
 
+// Returns what path_search_expand does, for this way alone.
+static inline double follow(PathSearch *search, PathStep step, uint32_t next, const PathSearch *opposite)
+{
+    if (next == step.via)
+        return INFINITY;
+    const Node *nodes = search->scene->nodes;
+    double distance =
+        step.distance + vec3_length_unflushed(vec3_sub(nodes[next].data.position, nodes[step.node].data.position));
+    relax(search, (PathStep){distance, next, step.node});
+    search->segments_followed++;
+    return opposite ? distance + path_search_distance(opposite, next) : INFINITY;
+}
+
 double path_search_expand(PathSearch *search, PathStep step, const PathSearch *opposite)
 {
     const Scene *scene = search->scene;
     const Node *node = &scene->nodes[step.node];
     double shortest = INFINITY;
-    for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, step.node)) {
-        uint32_t next = scene_other_end(scene, s, step.node);
-        if (next == step.via || (search->solid_only && !segment_is_solid(scene, s)))
-            continue;
-        double distance =
-            step.distance + vec3_length_unflushed(vec3_sub(scene->nodes[next].data.position, node->data.position));
-        relax(search, (PathStep){distance, next, step.node});
-        if (opposite)
-            shortest = min_of(shortest, distance + path_search_distance(opposite, next));
-        search->segments_followed++;
-    }
+    for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, step.node))
+        if (!search->through_solid || segment_is_solid(scene, s))
+            shortest = min_of(shortest, follow(search, step, scene_other_end(scene, s, step.node), opposite));
+    for (uint32_t f = node->first_face; search->through_solid && f != NO_INDEX; f = scene_next_face(scene, f, step.node))
+        for (int corner = 0; corner < 3 && face_is_solid(scene, f); corner++)
+            if (scene->faces[f].nodes[corner] != step.node)
+                shortest = min_of(shortest, follow(search, step, scene->faces[f].nodes[corner], opposite));
     return shortest;
 }
 
@@ -123,7 +132,7 @@ void path_search_release(PathSearch *search)
 {
     free(search->labels);
     free(search->queue.items);
-    *search = (PathSearch){.scene = search->scene, .solid_only = search->solid_only};
+    *search = (PathSearch){.scene = search->scene, .through_solid = search->through_solid};
 }
 
 // `trail` holds each step's node and then its `via`, in the order of the steps. The last is where the path starts.
