@@ -104,6 +104,37 @@ static void the_mirror_finds_twins_in_a_lopsided_pose(void **state)
     assert_string_equal(poses_text(), "pose a\nturn 2 0 0 1 40\nturn 5 0 0 1 25\nturn 15 0 0 -1 25\n");
 }
 
+static void selected_twins_move_in_a_pose_as_they_do_at_rest(void **state)
+{
+    static const struct {
+        int ids[15];
+        const char *keys;
+    } cases[] = {{{6, 16}, "GX.5"},
+                 {{16, 6}, "GX.5"},
+                 {{15, 16, 17, 5, 6, 7}, "OX30"},
+                 {{8, 18}, "GX.25"},
+                 {{16, 7, 17, 6}, "GX.5"},
+                 {{2, 3, 4, 5, 6, 7, 8, 13, 14, 15, 16, 17, 18, 1}, "GY1"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        Scene *results[2];
+        for (int posed = 0; posed < 2; posed++) {
+            open_text("a.seg", FIGURE);
+            if (posed)
+                run(ACTION_NEW_POSE);
+            run(ACTION_MIRROR);
+            editor.session.posing = i % 2;
+            select_ids(cases[i / 2].ids);
+            enter(cases[i / 2].keys);
+            results[posed] = scene_copy(editor.session.scene);
+        }
+        for (uint32_t slot = 0; slot < results[0]->node_slots; slot++)
+            if (vec3_distance(results[0]->nodes[slot].data.position, results[1]->nodes[slot].data.position) > 1e-7)
+                fail_msg("case %zu: node %d differs", i, (int)results[0]->nodes[slot].data.id);
+        scene_destroy(results[0]);
+        scene_destroy(results[1]);
+    }
+}
+
 static void a_flipped_pose_is_the_mirror_image_wherever_the_root_is(void **state)
 {
     for (int root_is_aside = 0; root_is_aside < 2; root_is_aside++) {
@@ -301,6 +332,7 @@ int main(void)
         TEST(a_swing_is_one_turn_and_one_step),
         TEST(a_drag_ends_where_it_showed_and_shifts_nothing),
         TEST(the_mirror_finds_twins_in_a_lopsided_pose),
+        TEST(selected_twins_move_in_a_pose_as_they_do_at_rest),
         TEST(a_flipped_pose_is_the_mirror_image_wherever_the_root_is),
         TEST(modelling_waits_for_the_model),
         TEST(playing_changes_nothing_and_a_drag_between_keys_adds_one),

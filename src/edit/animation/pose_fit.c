@@ -189,7 +189,8 @@ bool pose_fit(Rig *rig, FitRequest request)
                       .witness = NO_INDEX, .first_child = NO_INDEX, .next_sibling = NO_INDEX};
     }
     for (size_t i = 0; i < request.chosen->count; i++)
-        root_of(&fit, request.chosen->members[i])->is_chosen = true;
+        root_of(&fit, request.chosen->members[i])->is_chosen |=
+            !request.moved || index_set_has(request.moved, request.chosen->members[i]);
     find_witnesses(&fit);
     for (uint32_t i = 0; i < rig->node_count; i++)
         fit_node(&fit, rig->order[i]);

@@ -49,9 +49,61 @@ void drag_set_take_hanging(DragSet *drag_set, EditSession *session)
     }
 }
 
+// Adds the selected nodes that selected ones lead to, from the member `first` of a set on.
+static void spread_in_selection(const EditSession *session, IndexSet *nodes, size_t first, bool takes_twins)
+{
+    const Scene *scene = session->scene;
+    for (size_t i = first; i < nodes->count; i++) {
+        uint32_t node = nodes->members[i];
+        for (Member m = member_first(scene, node); m != NO_INDEX; m = member_next(scene, m, node)) {
+            for (int end = 0; end < member_size(m); end++) {
+                uint32_t other = member_nodes(scene, m)[end];
+                if (index_set_has(&session->selection.nodes, other) &&
+                    (takes_twins || !index_set_has(nodes, session->model_twins[other])))
+                    index_set_add(nodes, other);
+            }
+        }
+    }
+}
+
+static bool is_left_of_twin(const EditSession *session, uint32_t node)
+{
+    uint32_t twin = session->model_twins[node];
+    return edit_session_position(session, node).x <
+           (twin == NO_INDEX || twin == node ? 0 : edit_session_position(session, twin).x);
+}
+
+// In a pose, a twin that is not held gets the mirrored move afterwards. Both are held only where the spine carries them.
+static void take_one_side(DragSet *drag_set, EditSession *session, uint32_t anchor)
+{
+    const IndexSet *selected = &session->selection.nodes;
+    const uint32_t *twins = session->model_twins;
+    IndexSet nodes = {0};
+    for (size_t i = 0; i < selected->count; i++)
+        if (twins[selected->members[i]] == selected->members[i])
+            index_set_add(&nodes, selected->members[i]);
+    spread_in_selection(session, &nodes, 0, true);
+    for (size_t i = 0; i <= selected->count; i++) {
+        uint32_t node = i == 0 ? anchor : selected->members[i - 1];
+        size_t first = nodes.count;
+        if (index_set_has(&nodes, node) || index_set_has(&nodes, twins[node]))
+            continue;
+        bool has_twin = index_set_has(selected, twins[node]);
+        bool twin_leads = has_twin && is_left_of_twin(session, node) != is_left_of_twin(session, anchor);
+        drag_set->straddles |= has_twin;
+        index_set_add(&nodes, twin_leads ? twins[node] : node);
+        spread_in_selection(session, &nodes, first, false);
+    }
+    drag_set_take_nodes(drag_set, session, &nodes, anchor);
+    edit_session_release_set(session, &nodes);
+}
+
 void drag_set_take_selection(DragSet *drag_set, EditSession *session, uint32_t anchor)
 {
-    drag_set_take_nodes(drag_set, session, &session->selection.nodes, anchor);
+    if (session->mirror && session->model_twins)
+        take_one_side(drag_set, session, anchor);
+    else
+        drag_set_take_nodes(drag_set, session, &session->selection.nodes, anchor);
 }
 
 void drag_set_take_nodes(DragSet *drag_set, EditSession *session, const IndexSet *nodes, uint32_t anchor)
