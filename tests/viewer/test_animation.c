@@ -155,6 +155,28 @@ static void a_flipped_pose_is_the_mirror_image_wherever_the_root_is(void **state
     }
 }
 
+static void ctrl_stands_a_foot_on_the_ground(void **state)
+{
+    open_text("a.seg", "segmarch 3\nnode 1 0 2 0 .5 root\nnode 2 .8 .5 0 .2\nnode 3 0 -1 0 .1\nnode 4 .5 -1.2 0 .15\n"
+                       "segment 1 2\nsegment 2 3\nsegment 3 4\ngroup hole op=cut\nnode 5 3 -3 0 1\n");
+    run(ACTION_NEW_POSE);
+    select_nodes(3);
+    hands_move(&editor, at(0, -1));
+    hands_key(&editor, 'G', 0);
+    hands_hold(&editor, WITH_CTRL);
+    const double places[][2] = {{-0.6, -1.3}, {0.7, -1}, {-0.3, -3}, {0.2, -0.95}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        hands_move(&editor, at(places[i][0], places[i][1]));
+        assert_int_equal(editor.transform.snap.kind, SNAP_GROUND);
+        assert_near(min_of(node(3).position.y - 0.1, node(4).position.y - 0.15), -1.35, 1e-6);
+        assert_near(node(3).position.x, places[i][0], 1e-6);
+    }
+    hands_move(&editor, at(4, -1.3)); // out of reach
+    assert_int_equal(editor.transform.snap.kind, SNAP_NONE);
+    hands_move(&editor, at(-1, 0.5));
+    assert_int_equal(editor.transform.snap.kind, SNAP_GRID);
+}
+
 static void modelling_waits_for_the_model(void **state)
 {
     open_text("a.seg", FIGURE "pose a\nturn 4 0 0 1 90\n");
@@ -334,6 +356,7 @@ int main(void)
         TEST(the_mirror_finds_twins_in_a_lopsided_pose),
         TEST(selected_twins_move_in_a_pose_as_they_do_at_rest),
         TEST(a_flipped_pose_is_the_mirror_image_wherever_the_root_is),
+        TEST(ctrl_stands_a_foot_on_the_ground),
         TEST(modelling_waits_for_the_model),
         TEST(playing_changes_nothing_and_a_drag_between_keys_adds_one),
         TEST(editing_the_model_leaves_a_pose_as_it_looked),

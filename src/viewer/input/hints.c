@@ -43,7 +43,8 @@ static Message transform_headline(const Transform *transform)
                                         [SNAP_GRID] = ", on the grid",
                                         [SNAP_NODE] = ", on a node",
                                         [SNAP_SEGMENT] = ", on a segment",
-                                        [SNAP_LINE] = ", in line"};
+                                        [SNAP_LINE] = ", in line",
+[SNAP_GROUND] = ", on the ground"};
     TransformKind kind = transform->kind;
     if (kind == TRANSFORM_PLACE && !transform->typed.given)
         return message_format("Place%s", transform->lock == LOCK_SURFACE ? " on the surface" : locks[transform->lock]);
@@ -99,7 +100,7 @@ static void describe_transform(Hints *hints, const Editor *editor)
         add_mouse(hints, "Wheel", "bend further up");
     }
     if (kind != TRANSFORM_PLACE)
-        add_mouse(hints, "Ctrl", "snap");
+        add_mouse(hints, "Ctrl", transform->has_ground && transform_is_move(transform) ? "snap, or stand" : "snap");
     if (transform_has(transform, SLIDES)) {
         add_key(hints, ACTION_SLIDE, "slide");
         add_key(hints, ACTION_LOCK_SURFACE, "surface");

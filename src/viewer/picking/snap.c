@@ -130,6 +130,15 @@ Snap snap_to_line(SnapScope scope, Pixel pixel, uint32_t node)
     return snap;
 }
 
+Snap snap_to_ground(const Viewport *view, Vec3 p, double ground)
+{
+    Vec3 up = from_y_up((Vec3){0, 1, 0}, view->viewpoint.z_up);
+    double height = vec3_dot(p, up) - ground;
+    if (height > SNAP_REACH * viewport_point_size(view, p))
+        return (Snap){0};
+    return (Snap){SNAP_GROUND, vec3_step(p, up, -height), view->camera.right};
+}
+
 double snap_grid_spacing(const Viewport *view, Vec3 p)
 {
     return viewport_round_length(view, p, GRID_SPACING);

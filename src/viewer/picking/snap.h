@@ -11,12 +11,13 @@ typedef enum {
     SNAP_NODE,
     SNAP_SEGMENT,
     SNAP_LINE, // a segment's line, beyond its ends
+    SNAP_GROUND,
 } SnapKind;
 
 typedef struct {
     SnapKind kind;
     Vec3 point;
-    Vec3 along; // of length 1, for SNAP_SEGMENT and SNAP_LINE
+    Vec3 along; // of length 1, for SNAP_SEGMENT, SNAP_LINE and SNAP_GROUND
 } Snap;
 
 typedef struct {
@@ -31,6 +32,9 @@ Snap snap_to_segment(SnapScope scope, Pixel pixel);
 
 // For straightening: the lines of the segments on which a neighbour of `node` lies.
 Snap snap_to_line(SnapScope scope, Pixel pixel, uint32_t node);
+
+// For a point that is just above the ground, or anywhere below it. `ground` is its height.
+Snap snap_to_ground(const Viewport *view, Vec3 p, double ground);
 
 // The grid's spacing near a point, which follows the zoom.
 double snap_grid_spacing(const Viewport *view, Vec3 p);

@@ -1,7 +1,21 @@
 #include "viewer/transform/transform_mode.h"
 
 #include "edit/session/hidden.h"
+#include "edit/topology/own_radius.h"
+#include "scene/solids.h"
 #include "viewer/animation/posing.h"
+
+// The height of the lowest solid sphere, which is where feet stand.
+static double ground_under(const EditSession *model)
+{
+    const Scene *scene = model->scene;
+    double ground = INFINITY;
+    for (uint32_t node = 0; node < scene->node_slots; node++)
+        if (scene->nodes[node].alive && node_is_solid(scene, node))
+            ground = min_of(ground, to_y_up(edit_session_position(model, node), scene->settings.z_up).y -
+                                        own_radius_at(model, node));
+    return ground;
+}
 
 void transform_mode_begin(Editor *editor, TransformKind kind, Pixel cursor, Pick grabbed)
 {
@@ -11,6 +25,10 @@ void transform_mode_begin(Editor *editor, TransformKind kind, Pixel cursor, Pick
         return;
     kind = kind == TRANSFORM_MOVE && session->posing ? TRANSFORM_POSE : kind;
     transform_begin(transform, kind, session, &editor->view, cursor, grabbed);
+    if (editor_is_posed(editor)) {
+        transform->ground = ground_under(editor_model(editor));
+        transform->has_ground = isfinite(transform->ground);
+    }
     editor->mode = MODE_TRANSFORM;
     bool swings_nothing =
         kind == TRANSFORM_ROTATE && session->selection.nodes.count == 1 && transform->joint == NO_INDEX;

@@ -2,6 +2,7 @@
 #include "viewer/transform/transform_kinds.h"
 
 #include "edit/sculpt/surface_hit.h"
+#include "scene/solids.h"
 
 static const double AIM_TRAVEL = 3; // in points: a cursor that has moved less shows no direction
 static const double PLACED_SHARE =
@@ -50,6 +51,44 @@ static void shift_all(Transform *transform, EditSession *session, const Viewport
     }
 }
 
+// From the anchor to the lowest point of all that is solid and turns with it, as a toe does with an ankle.
+static Vec3 offset_to_sole(const DragSet *drag_set, const EditSession *session, Vec3 up)
+{
+    Vec3 anchor = edit_session_position(session, drag_set->held[0].node), lowest = {0, 0, 0};
+    for (const Held *held = drag_set->held; held < drag_set->held + drag_set->count; held++) {
+        Vec3 offset = vec3_step(vec3_sub(edit_session_position(session, held->node), anchor), up, -held->radius);
+        if (held->bone == 0 && held->weight == 1 && vec3_dot(offset, up) < vec3_dot(lowest, up) &&
+            node_is_solid(session->scene, held->node))
+            lowest = offset;
+    }
+    return lowest;
+}
+
+// Stands what is dragged on the ground, if `anchor` would take it near that or below. A foot turns as its leg bends, so
+// this takes a few tries.
+static bool stand_on_ground(Transform *transform, EditSession *session, const Viewport *view, Vec3 anchor)
+{
+    const int most_tries = 50;
+    const DragSet *drag_set = &transform->drag_set;
+    Vec3 start = drag_set->held[0].start, up = from_y_up((Vec3){0, 1, 0}, view->viewpoint.z_up);
+    if (!transform->has_ground || (transform->lock != LOCK_NONE && !vec3_equal(transform->direction, up)))
+        return false;
+    shift_all(transform, session, view, vec3_sub(anchor, start), anchor);
+    Vec3 sole = vec3_add(anchor, offset_to_sole(drag_set, session, up));
+    if (snap_to_ground(view, sole, transform->ground).kind == SNAP_NONE)
+        return false;
+    double point = viewport_point_size(view, sole);
+    for (int tries = 0; tries < most_tries && fabs(vec3_dot(sole, up) - transform->ground) > 1e-6 * point; tries++) {
+        anchor = vec3_step(anchor, up, transform->ground - vec3_dot(sole, up));
+        shift_all(transform, session, view, vec3_sub(anchor, start), anchor);
+        sole = vec3_add(anchor, offset_to_sole(drag_set, session, up));
+    }
+    sole = vec3_add(edit_session_position(session, drag_set->held[0].node), offset_to_sole(drag_set, session, up));
+    bool reaches = fabs(vec3_dot(sole, up) - transform->ground) < 0.1 * point;
+    transform->snap = reaches ? snap_to_ground(view, sole, transform->ground) : (Snap){0};
+    return true;
+}
+
 // When one segment is being dragged, lays it along a nearby segment, keeping its length. False when none is near.
 static bool lay_along_segment(Transform *transform, EditSession *session, SnapScope scope, Vec3 shift)
 {
@@ -90,7 +129,7 @@ static void move_freely(Transform *transform, EditSession *session, const Viewpo
     Vec3 shift = viewport_step_to(view, transform->grab, cursor), anchor = vec3_add(start, shift);
     if (snapping) {
         SnapScope scope = {session, view, &transform->drag_set.moving};
-        if (lay_along_segment(transform, session, scope, shift))
+        if (stand_on_ground(transform, session, view, anchor) || lay_along_segment(transform, session, scope, shift))
             return;
         transform->snap = snap_anchor(transform, scope, anchor);
         if (transform->snap.kind == SNAP_NONE)
@@ -149,6 +188,8 @@ static void move_along_lock(Transform *transform, EditSession *session, const Vi
     double distance = distance_along(transform, view, cursor);
     if (snapping) {
         Vec3 free = vec3_step(start, direction, distance);
+        if (stand_on_ground(transform, session, view, free))
+            return;
         Pixel pixel;
         if (viewport_project(view, free, &pixel))
             transform->snap = snap_to_node((SnapScope){session, view, &transform->drag_set.moving}, pixel);

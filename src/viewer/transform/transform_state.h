@@ -52,6 +52,8 @@ typedef struct {
     Pose pose;
     FilletSet fillets;
     uint32_t first_new_node; // the scene's node slots when it began
+    bool has_ground;         // to snap to, as in a pose
+    double ground;           // its height
 
     Lock lock;
     int line_count;

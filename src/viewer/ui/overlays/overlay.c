@@ -243,7 +243,7 @@ static void draw_transform(const Editor *editor)
     Snap snap = transform->snap;
     if (snap.kind == SNAP_GRID) {
         draw_grid(view, snap.point);
-    } else if (snap.kind == SNAP_SEGMENT || snap.kind == SNAP_LINE) {
+    } else if (snap.kind != SNAP_NONE && snap.kind != SNAP_NODE) {
         sketch_endless_line(view, snap.point, snap.along, (Pen){{SNAP, 0.6}, 1, true});
     }
     if (snap.kind != SNAP_NONE && snap.kind != SNAP_GRID && sketch_locate(view, snap.point, &pixel))
