@@ -23,11 +23,15 @@ typedef struct {
     bool transparent, ground_shadow;
 } ScreenshotOptions;
 
-enum { GIF_DEFAULT_WIDTH = 640, GIF_DEFAULT_TURN_SECONDS = 4 };
+enum {
+    GIF_DEFAULT_WIDTH = 640,
+    GIF_DEFAULT_TURN_SECONDS = 4,
+    GIF_DEFAULT_SAMPLES = 24, // The dither hides what more would add.
+};
 
 typedef struct {
     unsigned subject;           // a clip's index; any greater number is the turntable
-    double width, turn_seconds; // 0 for the default
+    double width, turn_seconds, fps, samples; // 0 for the default
 } GifOptions;
 
 // Zeroed, it has the defaults.

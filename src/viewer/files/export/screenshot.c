@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-enum { GIF_SAMPLES = 24 }; // The dither hides what more would add.
-
 RenderSettings screenshot_settings(RenderSettings window, ScreenshotOptions options)
 {
     RenderSettings settings = window;
@@ -48,6 +46,8 @@ void screenshot_make_gif(ScreenshotRequest *request, RenderSettings window, GifO
     request->settings = screenshot_settings(window, (ScreenshotOptions){(int)width, .height = (int)height});
     request->is_gif = true;
     request->gif = options;
+    if (options.samples == 0 && request->renderer == RENDERER_GPU)
+        request->gif.samples = GIF_DEFAULT_SAMPLES;
 }
 
 static MovieOptions movie_options(const ScreenshotRequest *request, const Scene *scene)
@@ -56,9 +56,10 @@ static MovieOptions movie_options(const ScreenshotRequest *request, const Scene 
     if (!request->is_gif)
         return (MovieOptions){0};
     if (gif.subject < scene_clip_count(scene))
-        return (MovieOptions){.stance = stance_of_clip(gif.subject, 0)};
+        return (MovieOptions){.stance = stance_of_clip(gif.subject, 0), .fps = gif.fps};
     double seconds = gif.turn_seconds > 0 ? gif.turn_seconds : GIF_DEFAULT_TURN_SECONDS;
-    return (MovieOptions){.turntable_frames = (int)ceil(seconds * MOVIE_DEFAULT_FPS)};
+    double fps = gif.fps > 0 ? gif.fps : MOVIE_DEFAULT_FPS;
+    return (MovieOptions){.turntable_frames = (int)ceil(seconds * fps), .fps = fps};
 }
 
 typedef struct {
@@ -76,7 +77,7 @@ static bool draw_frame(void *context, int frame, Image *image, Error *error)
     Movie *movie = &shoot->movie;
     double share = 1.0 / movie->frame_count, done = share * shoot->frames_drawn++;
     ProgressStage stage = {job_progress(&shoot->screenshot->job), done, done + share};
-    ShadeOptions options = {request->is_gif && request->renderer == RENDERER_GPU ? GIF_SAMPLES : 0,
+    ShadeOptions options = {request->is_gif ? (int)request->gif.samples : 0,
                             progress_of_stage(&stage), &movie->bounds};
     RenderSettings settings = movie_settings(movie, request->settings, frame);
     return movie_show(movie, frame, error) &&

@@ -11,7 +11,7 @@
 
 // In points.
 static const double QUESTION_WIDTH = 380, BROWSER_WIDTH = 520, BROWSER_OTHER_HEIGHT = 270, ROW_HEIGHT = 20;
-static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 290;
+static const double NAME_LABEL_WIDTH = 58, MESH_OPTIONS_HEIGHT = 290, GIF_OPTIONS_HEIGHT = 70;
 
 typedef struct {
     Workspace *workspace;
@@ -87,7 +87,8 @@ static bool show_folder(Dialog dialog)
 {
     Browser *browser = &dialog.workspace->browser;
     Listing listing = {browser, -1, false};
-    double others = BROWSER_OTHER_HEIGHT + (dialog.workspace->purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : 0);
+    Purpose purpose = dialog.workspace->purpose;
+    double others = BROWSER_OTHER_HEIGHT + (purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : purpose == PURPOSE_GIF ? GIF_OPTIONS_HEIGHT : 0);
     int rows = (int)clamp((layout_height(dialog.size) - others) / ROW_HEIGHT, 3, 12);
     double width = min_of(BROWSER_WIDTH, layout_width(dialog.size) - 2 * PANEL_MARGIN) - 3 * PANEL_MARGIN;
     show_folder_path(browser->folder.text, width * dialog.size.scale);
