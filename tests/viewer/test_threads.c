@@ -135,12 +135,17 @@ static void a_screenshot_is_drawn_while_the_window_draws(void **state)
     assert_string_equal(editor.notice.line.text, "Wrote shot.png");
 
     request.path = path_of(scratch_path("turn.gif"));
-    screenshot_make_gif(&request, framed(32, 24), (GifOptions){.width = 16, .turn_seconds = 0.08});
+    screenshot_make_gif(&request, framed(32, 24), (GifOptions){.width = 16, .turn_seconds = 0.2, .fps = 10, .samples = 2});
     for (screenshot_start(&screenshot, &editor, &request); screenshot.job.running;
          screenshot_update(&screenshot, &editor))
         wiggle();
     assert_string_equal(editor.notice.line.text, "Wrote turn.gif");
-    assert_memory_equal(scratch_read(request.path.text, NULL), "GIF89a\x10\0\x0c\0", 10);
+    size_t size, tenths = 0;
+    const char *gif = scratch_read(request.path.text, &size);
+    assert_memory_equal(gif, "GIF89a\x10\0\x0c\0", 10);
+    for (size_t i = 0; i + 6 <= size; i++) // Each frame's control block has its delay.
+        tenths += memcmp(gif + i, "\x21\xf9\x04", 3) == 0 && memcmp(gif + i + 4, "\x0a\0", 2) == 0;
+    assert_int_equal(tenths, 2);
 }
 
 static void assert_drawn_alike(RendererKind kind, TunedFor tuned_for, RenderSettings settings)
