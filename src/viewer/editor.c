@@ -1,5 +1,6 @@
 #include "viewer/editor.h"
 
+#include "scene/poses/animation.h"
 #include "edit/session/commit.h"
 #include "field/shape/blend_budget.h"
 
@@ -104,7 +105,7 @@ void editor_adopt(Editor *editor, EditSession session)
     editor->session = session;
     editor->tools = (ToolSettings){0};
     editor->reference = (ReferenceTool){.shape_opacity = REFERENCE_SHAPE_OPACITY};
-    editor->sketch.on = false;
+    editor->sketch.on = editor->opens_with_note = false;
     editor->contacts = NULL;
     editor->hover = (Pick){0};
     editor->probe = (Probe){.segment = NO_INDEX};
@@ -119,14 +120,17 @@ void editor_start_view(Editor *editor)
     Viewport *view = &editor->view;
     double width = view->camera.width, height = view->camera.height;
     double free_width = max_of(width - 2 * max_of(view->covered.left_px, view->covered.right_px), width / 2);
-    double free_height = max_of(height - 2 * max_of(view->covered.top_px, view->covered.bottom_px), height / 2);
+    double top_px = max_of(view->covered.top_px, editor->opens_with_note ? view->note_px : 0);
+    double bottom_px = max_of(view->covered.bottom_px, scene_clip_count(scene) > 0 ? view->timeline_px : 0);
+    double free_height = max_of(height - 2 * max_of(top_px, bottom_px), height / 2);
     if (scene->node_count == 0 && !scene->has_viewpoint) {
         viewport_start_at(view, empty_viewpoint);
         return;
     }
     const Shape *shape = editor->session.shape;
     Viewpoint start = viewpoint_of_scene(scene, shape, free_width / free_height);
-    viewport_start_at(view, scene->has_viewpoint ? upright_view_from_file(&editor->upright, start, shape) : start);
+    ViewRoom room = {width / height, free_width / height, free_height / height};
+    viewport_start_at(view, scene->has_viewpoint ? upright_view_from_file(&editor->upright, start, shape, room) : start);
     if (!scene->has_viewpoint && free_height < height)
         viewport_zoom(view, view->viewpoint.target, free_height / height);
 }

@@ -65,6 +65,7 @@ typedef struct Editor {
     PaintBox paints;
     ToolSettings tools;
     Notice notice;
+    bool opens_with_note; // as an example does
     WarningLog warnings;
 
     Input latest; // for the cursor, the modifiers and the time
@@ -102,7 +103,8 @@ bool editor_prepare(EditSession *session, Scene *scene, Error *error);
 void editor_adopt(Editor *editor, EditSession session);
 void editor_release(Editor *editor);
 
-// Looks from the scene's own viewpoint, or else frames it clear of the panels.
+// Looks from the scene's own viewpoint, or else frames it. Either way the scene is clear of the panels, and of the
+// timeline if it has a clip.
 void editor_start_view(Editor *editor);
 
 // Cancels any gesture.

@@ -55,6 +55,23 @@ static void a_scene_with_no_camera_opens_clear_of_the_panels(void **state)
     }
 }
 
+static void a_files_camera_steps_back_from_the_panels_unless_it_is_a_close_up(void **state)
+{
+    for (int is_close = 0; is_close < 2; is_close++) {
+        Editor editor = {.view = {.covered = {0, 42, 230, 38}, .timeline_px = 110}};
+        viewport_resize(&editor.view, 1000, 640, 1);
+        Message text = message_format("segmarch 3\ncamera 0 0 %d 0 0 0 30\nnode 1 1 0 0 0 root\nnode 2 0 -2.4 0 0\n"
+                                      "segment 1 2\npose a\nclip c\nkey 0 a\nkey 1 a\n", is_close ? 5 : 10);
+        assert_true(editor_open(&editor, scene_from_text("a.seg", text.text), NULL));
+        if (is_close)
+            assert_true(editor.view.viewpoint.eye.z == 5);
+        else
+            assert_near(pixel_of_node(&editor, 2).y, 640 - 110 - 15, 15);
+        assert_true(upright_view_for_file(&editor.upright, &editor.view, editor.session.shape).eye.z == (is_close ? 5 : 10));
+        editor_release(&editor);
+    }
+}
+
 static void a_screenshot_of_another_shape_shows_all_that_the_window_does(void **state)
 {
     RenderSettings window = {{.eye = {0, 0, 8}, .fov_degrees = 40}, 800, 400, .line_width_px = 2};
@@ -73,6 +90,7 @@ int main(void)
         cmocka_unit_test(text_wraps_at_spaces_and_never_inside_a_number),
         cmocka_unit_test(framing_keeps_to_what_the_panels_leave_free),
         cmocka_unit_test(a_scene_with_no_camera_opens_clear_of_the_panels),
+        cmocka_unit_test(a_files_camera_steps_back_from_the_panels_unless_it_is_a_close_up),
         cmocka_unit_test(a_screenshot_of_another_shape_shows_all_that_the_window_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

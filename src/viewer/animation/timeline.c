@@ -238,11 +238,16 @@ static bool is_narrow(TimelinePlace place)
     return place.right - place.left < LEAST_ONE_ROW_WIDTH;
 }
 
+double timeline_open_height(TimelinePlace place)
+{
+    return (is_narrow(place) ? 2 : 1) * sizes().row_height + sizes().track_height + PADDING;
+}
+
 double timeline_height(const Editor *editor, TimelinePlace place)
 {
     if (!posing_clip(editor) || !editor_is_posed(editor))
         return posing_clip(editor) || editor_is_posed(editor) ? sizes().row_height + PADDING : 0;
-    return (is_narrow(place) ? 2 : 1) * sizes().row_height + sizes().track_height + PADDING;
+    return timeline_open_height(place);
 }
 
 static void show_status(Editor *editor)

@@ -23,6 +23,7 @@ TimelinePlace timeline_place_in(WindowSize size);
 
 // In points. It is 0 for a scene with no clips, while the model shows.
 double timeline_height(const Editor *editor, TimelinePlace place);
+double timeline_open_height(TimelinePlace place);
 
 void timeline_show(Timeline *timeline, Editor *editor, TimelinePlace place);
 

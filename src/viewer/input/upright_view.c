@@ -9,28 +9,47 @@ static Viewpoint stepped_back(Viewpoint viewpoint, double factor)
     return viewpoint;
 }
 
-// How many times as far away the eye must be, for the shape to fit the screen's width. At least 1.
-static double step_to_fit(const UprightView *upright, Viewpoint viewpoint, const Shape *shape)
+// How many times as far away the eye must be, for what is solid to fit a box about the middle of the picture. At least
+// 1. The box's sides are shares of the picture's height.
+static double step_to_fit(Viewpoint viewpoint, const Shape *shape, double width, double height)
 {
     Camera camera = camera_make(viewpoint, 1, 1);
-    double slope = tan(viewpoint.fov_degrees * PI / 360) / upright->height_per_width;
+    double slope = tan(viewpoint.fov_degrees * PI / 360);
     double distance = vec3_distance(viewpoint.eye, viewpoint.target), needed = distance;
     for (uint32_t i = 0; i < shape->part_slots; i += shape->part_slots / MOST_PARTS_SAMPLED + 1) {
         const Capsule *capsule = &shape->parts[i].capsule;
-        for (int end = 0; end < 2 && shape->parts[i].alive; end++) {
+        for (int end = 0; end < 2 && shape->parts[i].alive && part_is_solid(shape, &shape->parts[i]); end++) {
             Vec3 offset = vec3_sub(end ? capsule->b : capsule->a, viewpoint.target);
-            double across = fabs(vec3_dot(offset, camera.right)) + (end ? capsule->rb : capsule->ra);
+            double radius = end ? capsule->rb : capsule->ra;
+            double across = max_of((fabs(vec3_dot(offset, camera.right)) + radius) / width,
+                                   (fabs(vec3_dot(offset, camera.up)) + radius) / height);
             needed = max_of(needed, across / slope - (viewpoint.orthographic ? 0 : vec3_dot(offset, camera.forward)));
         }
     }
     return needed / distance;
 }
 
-Viewpoint upright_view_from_file(UprightView *upright, Viewpoint in_file, const Shape *shape)
+static double step_to_fit_phone(const UprightView *upright, Viewpoint viewpoint, const Shape *shape)
+{
+    return step_to_fit(viewpoint, shape, 1 / upright->height_per_width, INFINITY);
+}
+
+// A close-up stays as it is.
+static double step_to_clear_panels(Viewpoint viewpoint, const Shape *shape, ViewRoom room)
+{
+    const double usual_width = 1.6, fill = 0.97;
+    if (step_to_fit(viewpoint, shape, max_of(room.width, usual_width), 1) > 1 ||
+        step_to_fit(viewpoint, shape, room.free_width, room.free_height) == 1)
+        return 1;
+    return step_to_fit(viewpoint, shape, fill * room.free_width, fill * room.free_height);
+}
+
+Viewpoint upright_view_from_file(UprightView *upright, Viewpoint in_file, const Shape *shape, ViewRoom room)
 {
     double most = upright->height_per_width;
     upright->in_file = in_file;
-    upright->at_open = most > 1 ? stepped_back(in_file, min_of(step_to_fit(upright, in_file, shape), most)) : in_file;
+    upright->at_open = stepped_back(in_file, most > 1 ? min_of(step_to_fit_phone(upright, in_file, shape), most)
+                                                      : step_to_clear_panels(in_file, shape, room));
     return upright->at_open;
 }
 
@@ -44,6 +63,6 @@ Viewpoint upright_view_for_file(const UprightView *upright, const Viewport *view
 {
     if (same_view(view->viewpoint, upright->at_open))
         return upright->in_file;
-    bool is_cut_off = upright->height_per_width > 1 && step_to_fit(upright, view->viewpoint, shape) > 1;
+    bool is_cut_off = upright->height_per_width > 1 && step_to_fit_phone(upright, view->viewpoint, shape) > 1;
     return stepped_back(view->viewpoint, is_cut_off ? 1 / upright->height_per_width : 1);
 }

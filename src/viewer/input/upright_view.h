@@ -1,7 +1,9 @@
-// A file's camera on a phone that is held upright, where it would cut off the sides of the scene.
+// A file's camera where it would not show all that it was meant to: behind the panels of a small window, or on a phone
+// that is held upright, where it would cut off the sides of the scene.
 //
-// Opening steps back until the sides are in sight, or until the picture is as wide as the file's was high. Saving
-// undoes that, so a scene that is saved and opened again is seen as it was.
+// In a window, opening steps back until a scene that the camera shows whole is clear of the panels. On a phone it steps
+// back until the sides are in sight, or until the picture is as wide as the file's was high. A save keeps the file's
+// camera unless the view has moved, and on a phone undoes the step even then.
 #pragma once
 
 #include "field/shape/shape.h"
@@ -13,5 +15,10 @@ typedef struct {
     Viewpoint in_file, at_open; // of the last scene that had a camera
 } UprightView;
 
-Viewpoint upright_view_from_file(UprightView *upright, Viewpoint in_file, const Shape *shape);
+// As shares of the picture's height. The free part is about its middle.
+typedef struct {
+    double width, free_width, free_height;
+} ViewRoom;
+
+Viewpoint upright_view_from_file(UprightView *upright, Viewpoint in_file, const Shape *shape, ViewRoom room);
 Viewpoint upright_view_for_file(const UprightView *upright, const Viewport *view, const Shape *shape);

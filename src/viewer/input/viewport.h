@@ -25,6 +25,7 @@ typedef struct {
     double lens_degrees; // the perspective's field of view; an orthographic view zooms by narrowing its own
     Flight flight;
     Covered covered;
+    double note_px, timeline_px; // how far an example's note would reach from the top, and an open timeline from the bottom
     bool by_finger; // the last to point at it was a finger
 } Viewport;
 

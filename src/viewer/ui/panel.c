@@ -16,6 +16,7 @@
 #include "viewer/ui/touch/touch_screen.h"
 
 static const double HINT_LINE_LEAST_HEIGHT = 160; // of the window, in points
+static const double NOTE_HEIGHT = 58;             // of two lines on a card, in points
 enum { MAX_SETTLING_FRAMES = 8 };
 
 static PanelLayout layout_of(const App *app)
@@ -43,6 +44,10 @@ static Covered covered_by_panels(const App *app)
 void panel_place_view(App *app)
 {
     Viewport *view = &app->workspace.editor.view;
+    bool has_panels = app->interface_kind == INTERFACE_DESKTOP && !app->hide_panel;
+    double scale = has_panels ? app->size.scale : 0;
+    view->note_px = (PANEL_TOP_ROW + NOTE_HEIGHT) * scale;
+    view->timeline_px = (PANEL_BOTTOM_ROW + timeline_open_height(timeline_place_in(app->size))) * scale;
     if (app->lesson.plan)
         lesson_screen_place(&app->lesson, app->size);
     if (app->interface_kind == INTERFACE_TOUCH) {

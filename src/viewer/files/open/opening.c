@@ -31,8 +31,11 @@ static bool open_loaded(Workspace *workspace, LoadedScene loaded, const char *pa
         return false;
     take_scene(workspace, &prepared, path, name);
     const Scene *scene = workspace->editor.session.scene;
-    if (!path && embedded_find(example_files, name) && scene->note_count > 0)
+    if (!path && embedded_find(example_files, name) && scene->note_count > 0) {
         editor_say(&workspace->editor, "%s", scene_text(scene, scene->notes[0]));
+        workspace->editor.opens_with_note = true;
+        editor_start_view(&workspace->editor);
+    }
     return true;
 }
 
