@@ -140,6 +140,7 @@ void editor_release(Editor *editor)
     editor_interrupt(editor);
     posing_release(&editor->posing, &editor->session);
     edit_session_release(&editor->session);
+    smooth_tool_release(&editor->smooth);
     warning_log_release(&editor->warnings);
 }
 

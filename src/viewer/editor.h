@@ -13,6 +13,7 @@
 #include "viewer/tool_settings.h"
 #include "viewer/tools/paint_box.h"
 #include "viewer/tools/sketch_tool.h"
+#include "viewer/tools/smooth_tool.h"
 #include "viewer/transform/transform.h"
 
 typedef enum {
@@ -62,6 +63,7 @@ typedef struct Editor {
     Probe probe;
     PlaneTool planes;
     SketchTool sketch;
+    SmoothTool smooth;
     PaintBox paints;
     ToolSettings tools;
     Notice notice;

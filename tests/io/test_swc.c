@@ -2,6 +2,8 @@
 #include "conversion.h"
 #include "field/shape/shape.h"
 
+#include <stdio.h>
+
 static const char *through_seg(const char *swc)
 {
     return convert_text("a.seg", convert_text("a.swc", swc, "a.seg"), "b.swc");
@@ -27,8 +29,9 @@ static void a_garbled_offset_is_kept_with_a_warning(void **state)
     const char *fine[] = {"# OFFSET 1 2 3", "#offset: 1, 2, 3", "# Offset was removed", "# offsets of 3 cells"};
     for (size_t i = 0; i < COUNT_OF(garbled) + COUNT_OF(fine); i++) {
         bool warns = i < COUNT_OF(garbled);
-        Message text = message_format("# a cell\n%s\n1 1 0 0 0 1 -1\n", warns ? garbled[i] : fine[i - COUNT_OF(garbled)]);
-        assert_string_equal(convert_text("a.swc", text.text, "b.swc"), text.text);
+        char text[200];
+(void)snprintf(text, sizeof text, "# a cell\n%s\n1 1 0 0 0 1 -1\n", warns ? garbled[i] : fine[i - COUNT_OF(garbled)]);
+        assert_string_equal(convert_text("a.swc", text, "b.swc"), text);
         if (warns)
             assert_contains(last_warnings(), "a.swc:2: an OFFSET needs three numbers");
         else

@@ -81,7 +81,7 @@ static Scene *smoothed(Scene *scene)
     assert_true(edit_session_start(&session, scene, NULL));
     for (uint32_t node = 0; node < scene->node_slots; node++)
         selection_add_node(&session.selection, scene, node);
-    assert_true(curve_smooth(&session) && edit_session_commit(&session, "Smooth", NULL));
+    assert_true(curve_smooth(&session, SPLINE_DEFAULT_DEGREES) && edit_session_commit(&session, "Smooth", NULL));
     Scene *copy = scene_copy(scene);
     edit_session_release(&session);
     return copy;

@@ -4,6 +4,8 @@
 #include "viewer/files/export/screenshot.h"
 #include "viewer/ui/word_wrap.h"
 
+#include <stdio.h>
+
 static double count_bytes(const char *bytes, size_t size)
 {
     return (double)size;
@@ -60,9 +62,10 @@ static void a_files_camera_steps_back_from_the_panels_unless_it_is_a_close_up(vo
     for (int is_close = 0; is_close < 2; is_close++) {
         Editor editor = {.view = {.covered = {0, 42, 230, 38}, .timeline_px = 110}};
         viewport_resize(&editor.view, 1000, 640, 1);
-        Message text = message_format("segmarch 3\ncamera 0 0 %d 0 0 0 30\nnode 1 1 0 0 0 root\nnode 2 0 -2.4 0 0\n"
+        char text[200];
+(void)snprintf(text, sizeof text, "segmarch 3\ncamera 0 0 %d 0 0 0 30\nnode 1 1 0 0 0 root\nnode 2 0 -2.4 0 0\n"
                                       "segment 1 2\npose a\nclip c\nkey 0 a\nkey 1 a\n", is_close ? 5 : 10);
-        assert_true(editor_open(&editor, scene_from_text("a.seg", text.text), NULL));
+        assert_true(editor_open(&editor, scene_from_text("a.seg", text), NULL));
         if (is_close)
             assert_true(editor.view.viewpoint.eye.z == 5);
         else

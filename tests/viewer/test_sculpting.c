@@ -110,6 +110,26 @@ static void smoothing_never_sharpens_a_bend_or_swings_wide(void **state)
     }
 }
 
+static void a_smoothing_is_cut_again_in_the_same_step_until_the_next_edit(void **state)
+{
+    open_text("a.seg", tail);
+    EditSession *session = &editor.session;
+    for (uint32_t segment = 0; segment < 2; segment++) // Their nodes would stand for a third segment too.
+        selection_add_segment(&session->selection, session->scene, 2 * segment);
+    perform(ACTION_SMOOTH);
+    uint32_t fine = editor.smooth.new_nodes;
+    assert_true(smooth_tool_can_adjust(&editor.smooth, session));
+    assert_true(smooth_tool_adjust(&editor.smooth, session, 15, NULL) && editor_refresh(&editor, NULL));
+    assert_near(session->scene->node_count - 4, fine / 10.0, 2);
+    assert_int_not_equal(scene_find_segment(session->scene, 1, 2), NO_INDEX);
+    assert_true(smooth_tool_can_adjust(&editor.smooth, session));
+    assert_true(smooth_tool_adjust(&editor.smooth, session, 1.5, NULL) && editor_refresh(&editor, NULL));
+    assert_int_equal(session->scene->node_count - 4, fine);
+    assert_int_equal(session->history.done, 1);
+    enter("GX1");
+    assert_false(smooth_tool_can_adjust(&editor.smooth, session));
+}
+
 static void relaxing_spaces_a_chain_evenly(void **state)
 {
     open_text("a.seg", "node 1 0 0 0 .4\nnode 2 .2 .3 0 .4\nnode 3 .5 0 0 .4\nnode 4 1 .2 0 .3\nnode 5 4 0 0 .1\n"
@@ -309,6 +329,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(smoothing_makes_four_nodes_flow),
         TEST(smoothing_never_sharpens_a_bend_or_swings_wide),
+        TEST(a_smoothing_is_cut_again_in_the_same_step_until_the_next_edit),
         TEST(relaxing_spaces_a_chain_evenly),
         TEST(dissolving_joins_the_neighbours),
         TEST(a_ring_takes_a_count_and_a_radius),

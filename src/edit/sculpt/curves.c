@@ -9,11 +9,11 @@
 #include "scene/graph/roots.h"
 
 // Scaffolding is a segment that stands for a side while that is fitted. It leaves only the faces behind.
-static void subdivide(EditSession *session, uint32_t segment, const Spline *spline, bool select, bool is_scaffolding)
+static void subdivide(EditSession *session, uint32_t segment, const Spline *spline, double degrees, bool select, bool is_scaffolding)
 {
     Scene *scene = session->scene;
     double cuts[SPLINE_MAX_SUBSEGMENTS];
-    int count = spline_place_cuts(spline, cuts);
+    int count = spline_place_cuts(spline, degrees, cuts);
     if (count == 1 && is_scaffolding)
         history_remove_segment(&session->history, segment);
     if (count == 1)
@@ -94,7 +94,7 @@ static size_t gather_segments(EditSession *session, IndexSet *segments)
     return selected;
 }
 
-bool curve_smooth(EditSession *session)
+bool curve_smooth(EditSession *session, double degrees)
 {
     IndexSet segments = {0};
     uint32_t first_scaffolding = session->scene->segment_slots, first_new_node = session->scene->node_slots;
@@ -106,7 +106,7 @@ bool curve_smooth(EditSession *session)
         splines[i] = spline_fit(session, &segments, segments.members[i]);
     uint32_t last = selection_last_node(&session->selection);
     for (size_t i = 0; splines && i < segments.count; i++)
-        subdivide(session, segments.members[i], &splines[i], i < selected, segments.members[i] >= first_scaffolding);
+        subdivide(session, segments.members[i], &splines[i], degrees, i < selected, segments.members[i] >= first_scaffolding);
     respan_new_nodes(&session->history, first_new_node);
     if (selected > 0) { // A limb turns about the node picked last, so that must stay last.
         selection_unpick(&session->selection);

@@ -12,7 +12,7 @@ static const double MAX_TANGENT = 2;
 
 // A cone's normal is the same all along it, so each joint is a step in the shading. Past about 1.5 degrees the steps
 // show as bands in a highlight, unless they are much closer together than the tube is wide.
-static const double TURN_PER_SUBSEGMENT = 1.5 * PI / 180, SHORTEST_IN_RADII = 0.15;
+static const double TURN_PER_SUBSEGMENT = SPLINE_DEFAULT_DEGREES * PI / 180, SHORTEST_IN_RADII = 0.15;
 static const double MAX_BEND = 2.5 * PI / 180; // of the axis at a joint, however short that makes the subsegments
 enum { SAMPLES = 64 };
 
@@ -124,7 +124,7 @@ SplinePoint spline_at(const Spline *spline, double t)
 }
 
 // Fills in how many subsegments are needed up to each sample.
-static void measure_turning(const Spline *spline, double needed[SAMPLES + 1])
+static void measure_turning(const Spline *spline, double coarseness, double needed[SAMPLES + 1])
 {
     SplinePoint from = spline_at(spline, 0);
     Vec3 last_step = {0};
@@ -138,18 +138,18 @@ static void measure_turning(const Spline *spline, double needed[SAMPLES + 1])
         double bend = vec3_angle(last_step, step);
         double by_turn = i > 1 ? (bend + fabs(taper - last_taper)) / TURN_PER_SUBSEGMENT : 0;
         double by_length = to.radius > 0 ? length / (SHORTEST_IN_RADII * to.radius) : by_turn;
-        needed[i] = needed[i - 1] + max_of(min_of(by_turn, by_length), bend / MAX_BEND);
+        needed[i] = needed[i - 1] + max_of(min_of(by_turn, by_length), bend / MAX_BEND) / coarseness;
         from = to;
         last_step = step;
         last_taper = taper;
     }
 }
 
-int spline_place_cuts(const Spline *spline, double cuts[SPLINE_MAX_SUBSEGMENTS])
+int spline_place_cuts(const Spline *spline, double degrees, double cuts[SPLINE_MAX_SUBSEGMENTS])
 {
     const double straight = 1e-3; // of a subsegment
     double needed[SAMPLES + 1];
-    measure_turning(spline, needed);
+    measure_turning(spline, degrees / SPLINE_DEFAULT_DEGREES, needed);
     if (!(needed[SAMPLES] > straight))
         return 1;
     int count = (int)clamp(ceil(needed[SAMPLES] - straight), 2, SPLINE_MAX_SUBSEGMENTS);

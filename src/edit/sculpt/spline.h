@@ -4,6 +4,7 @@
 #include "edit/session/edit_session.h"
 
 enum { SPLINE_MAX_SUBSEGMENTS = 64 };
+#define SPLINE_DEFAULT_DEGREES 1.5
 
 typedef struct {
     Vec3 start, chord;
@@ -24,6 +25,6 @@ Spline spline_fit(const EditSession *session, const IndexSet *smoothed, uint32_t
 
 SplinePoint spline_at(const Spline *spline, double t);
 
-// Chooses where to cut a spline so that its surface turns equally at each joint. Returns the number of subsegments,
-// which is 1 for a straight one, and fills in one parameter fewer than that.
-int spline_place_cuts(const Spline *spline, double cuts[SPLINE_MAX_SUBSEGMENTS]);
+// Chooses where to cut a spline so that its surface turns by about `degrees` at each joint. Returns the number of
+// subsegments, which is 1 for a straight one, and fills in one parameter fewer than that.
+int spline_place_cuts(const Spline *spline, double degrees, double cuts[SPLINE_MAX_SUBSEGMENTS]);

@@ -99,7 +99,7 @@ COMMAND(ACTION_DELETE_CLIP, command_delete_clip, TOPIC_ANIMATE, "Delete the clip
         .enabled = has_clips)
 
 COMMAND(ACTION_SMOOTH, command_smooth, TOPIC_SCULPT, "Smooth", "Smooth a chain into a curve",
-        .chord = {'S', WITH_SHIFT}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION | COMMITS)
+        .chord = {'S', WITH_SHIFT}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION)
 GESTURE(ACTION_FILLET, TRANSFORM_FILLET, TOPIC_SCULPT, "Round corners", "Round corners into arcs",
         .chord = {'B', WITH_CTRL}, .menu = {MENU_SCULPT, 1}, .flags = NEEDS_SELECTION | FOLLOWS_TRAVEL)
 COMMAND(ACTION_RELAX, command_relax, TOPIC_SCULPT, "Relax", "Relax: even a chain out",

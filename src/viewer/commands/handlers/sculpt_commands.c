@@ -42,7 +42,11 @@ void command_pin(Editor *editor)
 
 void command_smooth(Editor *editor)
 {
-    if (!curve_smooth(&editor->session))
+    Error error;
+    SmoothOutcome outcome = smooth_tool_apply(&editor->smooth, &editor->session, &error);
+    if (outcome == SMOOTH_FAILED)
+        editor_complain(editor, "Smooth failed: %s", error.text);
+    else if (outcome == SMOOTH_NO_CHAIN)
         editor_say(editor, "Smooth: select a chain first, such as a limb or a path");
 }
 

@@ -7,6 +7,7 @@
 #include "viewer/ui/panels/scene_section.h"
 #include "viewer/ui/panels/selection_section.h"
 #include "viewer/ui/panels/sketch_section.h"
+#include "viewer/ui/panels/smooth_section.h"
 #include "viewer/ui/panels/sun_section.h"
 
 // Nothing may move under the cursor. So a section changes height only below the control in use, and one whose controls
@@ -99,6 +100,7 @@ static void show_selection(App *app, bool starts_open)
                                               is_tracing(app) || app->figure.options.color_by == COLOR_BY_TYPE,
                                               checks_section_shows(&panel->checks, CHECKS_SKELETON),
                                               .is_page = app->interface_kind == INTERFACE_TOUCH});
+    smooth_section_show(&app->workspace.editor, LABEL_WIDTH);
 }
 
 void inspector_show_page(App *app, InspectorPage page)
