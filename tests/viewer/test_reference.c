@@ -70,6 +70,13 @@ static bool is_shown(void)
     return app_underlay(app, &(Underlay){0});
 }
 
+static void a_dropped_link_is_explained(void **state)
+{
+    drop("https://example.invalid/fox.png");
+    assert_contains(editor->notice.line.text, "That is a link");
+    assert_false(is_shown());
+}
+
 static void a_dropped_picture_shows_upright_in_its_own_view_alone(void **state)
 {
     for (int z_up = 0; z_up < 2; z_up++) {
@@ -281,6 +288,7 @@ int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, finish)
     const struct CMUnitTest tests[] = {
+        TEST(a_dropped_link_is_explained),
         TEST(a_dropped_picture_shows_upright_in_its_own_view_alone),
         TEST(it_follows_the_cursor_until_the_shape_is_edited),
         TEST(several_go_to_the_views_that_they_name),

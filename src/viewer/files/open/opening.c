@@ -295,8 +295,22 @@ static size_t take_pictures(Workspace *workspace, const char *paths, size_t coun
     return scenes;
 }
 
+// As a web browser gives for a picture that is dragged out of a page.
+static bool is_link(const char *path)
+{
+    static const char *const schemes[] = {"http://", "https://", "data:", "blob:"};
+    for (size_t i = 0; i < COUNT_OF(schemes); i++)
+        if (span_starts_with(span_of(path), schemes[i]))
+            return true;
+    return false;
+}
+
 void workspace_request_files(Workspace *workspace, const char *paths, size_t count)
 {
+    if (is_link(paths)) {
+        editor_complain(&workspace->editor, "That is a link, and no file: save it first, and drop the file");
+        return;
+    }
     size_t given = count;
     count = take_pictures(workspace, paths, given);
     if (count == 0)

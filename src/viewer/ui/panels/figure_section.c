@@ -118,8 +118,8 @@ void figure_gif_options(GifOptions *options, const Scene *scene)
     if (number_field(form, (NumberField){"Rate", "Frames a second, up to 50", 1, .most = GIF_MAX_FPS}, &fps))
         options->fps = fps;
     number_field(form,
-                 (NumberField){"Samples",
-                               "For each pixel, up to 1024. Fewer are quicker, and more give smoother edges and "
+                 (NumberField){"Quality",
+                               "Samples for each pixel, up to 1024. Fewer are quicker, and more give smoother edges and "
                                "shadows. Auto is 24.",
                                .most = 1024, .whole = true, .zero_is_auto = true},
                  &options->samples);
