@@ -1,10 +1,13 @@
 """Nothing is lost: recovery, downloads, and what a shared page shows."""
 
+from PIL import Image
+
 from chromium import ALT, CTRL, SHIFT
 from page_case import ARM, MIDDLE, PageCase, difference, numbers, picture
 
 ABOVE = (MIDDLE[0], MIDDLE[1] - 50)
 COPIES = "recovery.result(recovery.database.transaction('slots').objectStore('slots').count())"
+PICTURES = "recovery.result(recovery.records(recovery.pictureDatabase).count())"
 
 # The program's clock stands still, so no copy comes due.
 STOP_THE_CLOCK = "{const now = performance.now(); performance.now = () => now}"
@@ -21,6 +24,27 @@ class KeepingTest(PageCase):
         tab.click("Recover")
         tab.titled("arm.seg *")
         self.assertGreater(numbers(self.saved(tab), "node 1")[1], 0.5)
+
+    def test_a_reference_picture_comes_back_with_its_scene_and_goes_with_its_copy(self):
+        Image.new("RGB", (40, 30), "red").save(self.folder / "red.png")
+
+        def shows():
+            red, _, blue = picture(tab.screenshot()).getpixel((MIDDLE[0] + 35, MIDDLE[1] + 35))[:3]
+            return red > blue + 80
+
+        tab = self.served()
+        tab.drop(self.folder / "red.png")
+        tab.until(shows, "the reference picture")
+        for _ in range(2):
+            tab.until(lambda: tab.value(PICTURES), "a copy of the picture")
+            tab.reload()
+            tab.titled("arm.seg")
+            self.assertFalse(shows())
+            tab.click("Recover")
+            tab.until(shows, "the recovered picture")
+        tab.reload()
+        tab.click("Discard")
+        tab.until(lambda: tab.value(COPIES) + tab.value(PICTURES) == 0, "empty storage")
 
     def test_an_edit_just_before_a_page_is_hidden_or_left_is_kept(self):
         tab = self.served()

@@ -64,7 +64,7 @@ static void give_to_page(ReferenceFiles *references, const char *name, const cha
 }
 
 // A page cannot follow a path, so there it means the latest picture of that name.
-static Path file_for(const ReferenceFiles *references, const char *path)
+static const char *file_for(const ReferenceFiles *references, const char *path)
 {
     const char *found = platform_is_browser() ? "" : path;
     for (size_t at = 0; at < references->given.size;) {
@@ -72,7 +72,20 @@ static Path file_for(const ReferenceFiles *references, const char *path)
         found = strcmp(name, path_name(path)) == 0 ? file : found;
         at += strlen(name) + strlen(file) + 2;
     }
-    return path_of(found);
+    return found;
+}
+
+const char *reference_files_given(const ReferenceFiles *references, const Scene *scene, ReferenceView view)
+{
+    return platform_is_browser() ? file_for(references, scene_text(scene, scene->settings.references[view].path)) : "";
+}
+
+void reference_files_give(ReferenceFiles *references, const Scene *scene, ReferenceView view, const char *path)
+{
+    uint32_t named = scene->settings.references[view].path;
+    if (named && path[0] && platform_status(path).kind == PATH_FILE)
+        give_to_page(references, path_name(scene_text(scene, named)), path);
+    references->checked_s = -INFINITY;
 }
 
 // A phone calls every photograph image.jpg, so one that differs from another view's of that name gets a number.
@@ -252,7 +265,7 @@ static void follow_scene(ReferenceFiles *references, ReferenceView view, Editor 
         note_problem(file, editor, "it is on a server; choose it again to show it");
         return;
     }
-    Path found = file_for(references, path.text);
+    Path found = path_of(file_for(references, path.text));
     if (is_other || !path_status_equal(platform_status(found.text), file->status))
         start_reading(file, found, false);
 }

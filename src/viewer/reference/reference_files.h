@@ -43,6 +43,11 @@ void reference_files_place(ReferenceFiles *references, Editor *editor, const cha
 // it. Otherwise it is placed in a view that has none.
 void reference_files_accompany(ReferenceFiles *references, Editor *editor, const char *path);
 
+// A web page finds pictures by name, among the files that it was given. These get and set the file for a view of a
+// scene. It is empty when there is none, and always on the desktop.
+const char *reference_files_given(const ReferenceFiles *references, const Scene *scene, ReferenceView view);
+void reference_files_give(ReferenceFiles *references, const Scene *scene, ReferenceView view, const char *path);
+
 // Drops what was being placed in a scene that has been closed.
 void reference_files_cancel(ReferenceFiles *references);
 

@@ -1,8 +1,13 @@
 // Keeps the program's recovery files in IndexedDB, a record for each slot. A page holds a Web Lock on each record that
 // it has, which ends with the page however that ends. So a new page takes only what an ended one left.
+//
+// A slot's reference pictures are in a second database, under the same key. They are large, so they are stored only when
+// they change, and a refusal of them costs no work. Older pages share the first database, so its layout stays.
 const recovery = {
     STATE_FOLDER: `${files.FOLDER}/state`,
     database: null,
+    pictureDatabase: null,
+    storedPictures: new Map(), // from a key to the paths that its record holds, joined
     slots: new Map(), // from a path with no extension to its {key, seg, origin}
 
     owns: path => /^\/\.page\/state\/segmarch\/recovery-\d+\.(seg|origin)$/.test(path),
@@ -23,14 +28,47 @@ const recovery = {
             .catch(problem => resolve(problem.name === "SecurityError"));
     }),
 
-    change(apply) {
-        const complain = problem => showMessage(`No recovery copy: ${problem?.message ?? "no storage"}`, true);
-        if (!recovery.database)
+    open(name) {
+        const opening = indexedDB.open(name, 1);
+        opening.onupgradeneeded = () => opening.result.createObjectStore("slots", {keyPath: "key"});
+        return recovery.result(opening);
+    },
+
+    records: database => database.transaction("slots").objectStore("slots"),
+
+    change(database, apply) {
+        const lost = database === recovery.database ? "No recovery copy" : "No recovery copy of the reference pictures";
+        const complain = problem => showMessage(`${lost}: ${problem?.message ?? "no storage"}`, true);
+        if (!database)
             return complain();
-        const transaction = recovery.database.transaction("slots", "readwrite");
+        const transaction = database.transaction("slots", "readwrite");
         transaction.onabort = () => complain(transaction.error);
         apply(transaction.objectStore("slots"));
         transaction.commit();
+    },
+
+    // The scene's path, its numbers and name, and the path of each view's picture.
+    fieldsOf: slot => new TextDecoder().decode(slot.origin).split("\0"),
+
+    /** @param {string} path */
+    makeFolderFor: path => program.FS.mkdirTree(path.slice(0, path.lastIndexOf("/") + 1)),
+
+    keepPictures(key, paths) {
+        if (paths.join("\0") === (recovery.storedPictures.get(key) ?? ""))
+            return;
+        recovery.storedPictures.set(key, paths.join("\0"));
+        const pictures = paths.map(path => ({path, bytes: program.FS.readFile(path)}));
+        recovery.change(recovery.pictureDatabase,
+                        store => paths.length > 0 ? store.put({key, pictures}) : store.delete(key));
+    },
+
+    async restorePictures(key) {
+        const {pictures} = await recovery.result(recovery.records(recovery.pictureDatabase).get(key)) ?? {pictures: []};
+        for (const {path, bytes} of pictures) {
+            recovery.makeFolderFor(path);
+            program.FS.writeFile(path, bytes, {canOwn: true});
+        }
+        recovery.storedPictures.set(key, pictures.map(({path}) => path).join("\0"));
     },
 
     /** @param {string} path */
@@ -46,14 +84,18 @@ const recovery = {
         const slot = recovery.slots.get(stem);
         const completes = extension === "origin" && slot.fresh; // The origin is written again after the scene.
         Object.assign(slot, {[extension]: bytes, fresh: extension === "seg"});
-        if (completes)
-            recovery.change(store => store.put({...slot, time: Date.now()}));
+        if (!completes)
+            return;
+        recovery.change(recovery.database, store => store.put({...slot, time: Date.now()}));
+        recovery.keepPictures(slot.key, recovery.fieldsOf(slot).slice(2).filter(Boolean));
     },
 
     forget(path) {
         const stem = recovery.split(path)[0], slot = recovery.slots.get(stem);
-        if (recovery.slots.delete(stem) && recovery.database)
-            recovery.change(store => store.delete(slot.key));
+        if (!recovery.slots.delete(stem) || !recovery.database)
+            return;
+        recovery.change(recovery.database, store => store.delete(slot.key));
+        recovery.keepPictures(slot.key, []);
     },
 
     async restore(slot, number) {
@@ -66,9 +108,9 @@ const recovery = {
             FS.writeFile(`${stem}.${extension}`, slot[extension]);
         }
         FS.utime(`${stem}.seg`, slot.time, slot.time);
-        const origin = new TextDecoder().decode(slot.origin).split("\0")[0];
-        FS.mkdirTree(origin.slice(0, origin.lastIndexOf("/") + 1)); // A save will go there.
+        recovery.makeFolderFor(recovery.fieldsOf(slot)[0]); // A save will go there.
         recovery.slots.set(stem, slot);
+        await recovery.restorePictures(slot.key).catch(problem => console.warn(`No pictures: ${problem.message}`));
     },
 
     catchUp() {
@@ -81,10 +123,9 @@ const recovery = {
     async start() {
         program.FS.mkdirTree(`${recovery.STATE_FOLDER}/segmarch`);
         try {
-            const opening = indexedDB.open("segmarch", 1);
-            opening.onupgradeneeded = () => opening.result.createObjectStore("slots", {keyPath: "key"});
-            recovery.database = await recovery.result(opening);
-            const slots = await recovery.result(recovery.database.transaction("slots").objectStore("slots").getAll());
+            recovery.database = await recovery.open("segmarch");
+            recovery.pictureDatabase = await recovery.open("segmarch pictures").catch(() => null);
+            const slots = await recovery.result(recovery.records(recovery.database).getAll());
             await Promise.all(slots.map(recovery.restore));
         } catch (problem) {
             console.warn(`No recovery: ${problem.message}`);

@@ -78,6 +78,8 @@ static void take_recovered(Workspace *workspace, PreparedScene *prepared, Recove
     workspace->document.saved_state = NEVER_SAVED;
     if (!found->origin_status.modified_ns) // No change is known of, so only a save will ask.
         document_dismiss(&workspace->document, platform_status(workspace->document.path.text));
+    for (ReferenceView view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        reference_files_give(&workspace->references, workspace->editor.session.scene, view, found->pictures[view].text);
     recovery_adopt_found(&workspace->recovery, found);
 }
 

@@ -68,6 +68,8 @@ static bool write_origin(const RecoverySlot *slot, uint64_t whole_size, Error *e
     (void)fprintf(file.stream, "%s%c%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d %d\n%s", slot->origin.text, 0,
                   whole_size, status.size, (uint64_t)status.modified_ns, status.inode, slot->is_download, slot->mirror,
                   slot->name.text);
+    for (int view = 0; platform_is_browser() && view < REFERENCE_VIEW_COUNT; view++)
+        (void)fprintf(file.stream, "%c%s", 0, slot->pictures[view].text);
     return atomic_file_commit(&file, error); // It checks the writing.
 }
 
@@ -76,7 +78,7 @@ static void read_origin(RecoverySlot *slot)
     FILE *stream = platform_open(path_with_extension(slot->scene_path.text, ".origin").text, "rb");
     if (!stream)
         return;
-    char bytes[2 * PATH_CAPACITY + 128] = {0};
+    char bytes[(2 + REFERENCE_VIEW_COUNT) * PATH_CAPACITY + 128] = {0};
     size_t size = fread(bytes, 1, sizeof bytes - 2, stream);
     (void)fclose(stream);
     bytes[size] = '\0';
@@ -91,6 +93,9 @@ static void read_origin(RecoverySlot *slot)
     slot->mirror = numbers[0] == ' ' && strtoull(numbers, &numbers, 10) == 1; // A name can start with a digit.
     slot->name = path_of(numbers[0] == '\n' && numbers[1] ? numbers + 1 : path_name(slot->origin.text));
     text_make_printable(slot->name.text);
+    const char *field = numbers;
+    for (int view = 0; view < REFERENCE_VIEW_COUNT && (field += strlen(field) + 1) < bytes + size; view++)
+        slot->pictures[view] = path_of(field);
 }
 
 // Two files cannot be replaced at once, so the recorded size is 0 until the new copy is in place.
@@ -116,6 +121,8 @@ static bool prepare_slot(Recovery *recovery, RecoveryInput input, Error *error)
     recovery->own.name = path_of(input.name);
     recovery->own.is_download = input.is_download;
     recovery->own.mirror = input.mirror;
+    for (int view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        recovery->own.pictures[view] = path_of(input.pictures[view]);
     return true;
 }
 

@@ -6,7 +6,8 @@
 //
 // After the path and a NUL, the .origin file has four numbers: the copy's size, and the size, time and inode of the
 // version that was being edited. Any of them is 0 when unknown, as all are in a file that has only the path. A fifth is
-// 1 if the copy is of a download, and a sixth if the mirror was on. The next line has the scene's name.
+// 1 if the copy is of a download, and a sixth if the mirror was on. The next line has the scene's name. A page
+// adds a NUL and a path for each view's reference picture, and keeps those files too (web/page/recovery.js).
 //
 // A page is never told that the browser has refused a download. So it keeps a copy of what it has downloaded, until
 // more edits or the next download replace it.
@@ -24,6 +25,7 @@ typedef struct {
     uint64_t whole_size;      // of the copy as it was written; 0 when unknown
     Path name;                // as the scene was shown; may be empty
     bool is_download, mirror;
+    Path pictures[REFERENCE_VIEW_COUNT]; // as reference_files_given
     int64_t written_ns; // since 1970; only of a slot that was found
 } RecoverySlot;
 
@@ -49,6 +51,7 @@ typedef struct {
     const char *name;
     bool is_download; // the scene is as a page last downloaded it
     bool mirror;
+    const char *pictures[REFERENCE_VIEW_COUNT]; // as reference_files_given
 } RecoveryInput;
 
 // Call when a scene has been opened. Discards the previous scene's copy, unless that is of a download. Takes ownership

@@ -146,7 +146,7 @@ void saving_start_renumbered(Workspace *workspace)
 RecoveryInput saving_recovery_input(Workspace *workspace)
 {
     const History *history = &editor_model(&workspace->editor)->history;
-    return (RecoveryInput){saving_scene_with_camera(workspace, FORMAT_SEG),
+    RecoveryInput input = {saving_scene_with_camera(workspace, FORMAT_SEG),
                            history_state(history),
                            workspace_is_unsaved(workspace),
                            history->open_count > 0,
@@ -154,7 +154,10 @@ RecoveryInput saving_recovery_input(Workspace *workspace)
                            workspace->document.known,
                            workspace->document.name.text,
                            workspace->document.was_downloaded && !workspace_is_unsaved(workspace),
-                           workspace->editor.session.mirror};
+                           .mirror = workspace->editor.session.mirror};
+    for (ReferenceView view = 0; view < REFERENCE_VIEW_COUNT; view++)
+        input.pictures[view] = reference_files_given(&workspace->references, input.scene, view);
+    return input;
 }
 
 bool workspace_rescue(Workspace *workspace, Error *error)
