@@ -161,10 +161,11 @@ static bool part_needs_field_march(const Cells *cells, uint32_t index, Cube cube
 static bool is_needed(const Cells *cells, Cell *cell, Cube cube)
 {
     bool needs_cells = false;
-    cell->needs_field_march = cell->has_cut = false;
+    cell->needs_field_march = cell->has_cut = cell->has_slab = false;
     cell->blend = 0;
     for (const LocalPart *part = cell->field.parts; part < cell->field.parts + cell->field.count; part++) {
         cell->has_cut = cell->has_cut || shape_group_of(cells->shape, part->part)->cut;
+        cell->has_slab = cell->has_slab || cells->shape->parts[part->part].kind == PART_SLAB;
         cell->blend = max_of(cell->blend, shape_group_of(cells->shape, part->part)->blend);
         if (cells->clusters->items[part->part / CLUSTER_PARTS].needs_cells & part_bit(part->part)) {
             needs_cells = true;
@@ -211,6 +212,28 @@ static void bound_gradient(const Shape *shape, Cell *cell, Cube cube)
                 max_of(cell->gradient_spread, vec3_distance(shape->planes[i].normal, cell->gradient));
 }
 
+// How many of a field's parts are left without its last groups, where capsules, flats and fillets draw those whole. The
+// depth test joins them to the rest just as the field would.
+static uint32_t count_needed(const Cells *cells, const LocalField *field)
+{
+    uint32_t count = field->count;
+    for (; count > 0; count--) {
+        uint32_t part = field->parts[count - 1].part;
+        const ShapeGroup *group = shape_group_of(cells->shape, part);
+        if (group->cut || group->soft > 0 || cells->clusters->items[part / CLUSTER_PARTS].needs_cells & part_bit(part))
+            break;
+    }
+    return count > 0 ? local_field_group_end(field, count - 1) : field->count;
+}
+
+// Narrows a field to a cube, into `room`. False when out of memory.
+static bool narrow_to(Cells *cells, const LocalField *whole, Cube cube, LocalPart *room, LocalField *narrowed)
+{
+    double half = CELL_OVERLAP * cube.half;
+    cells->work += whole->count;
+    return local_field_narrow(whole, &(Extent){cube.center, {half, half, half}, false}, room, narrowed);
+}
+
 // Fills in a new cell, leaving its list in `cells->scratch`. False when it has nothing to draw.
 static bool build_cell(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
 {
@@ -219,12 +242,14 @@ static bool build_cell(Cells *cells, const Cell *parent, Cube cube, Cell *cell)
         return false;
     cell->is_listed = parent->is_listed || query_parts(cells, cube, &gathered);
     const LocalField *whole = parent->is_listed ? &parent->field : &gathered;
-    double half = CELL_OVERLAP * cube.half;
-    cells->work += whole->count;
-    if (!ARRAY_RESERVE(cells->scratch, cells->scratch_capacity, whole->count + 1) ||
-        !local_field_narrow(whole, &(Extent){cube.center, {half, half, half}, false}, cells->scratch, &cell->field))
+    if (!ARRAY_RESERVE(cells->scratch, cells->scratch_capacity, 2 * whole->count + 1) ||
+        !narrow_to(cells, whole, cube, cells->scratch, &cell->field))
         cells->failed = true;
     free(gathered.parts);
+    LocalField needed = cell->field;
+    if (!cells->failed && cell->is_listed && local_field_may_cross(&needed) &&
+        (needed.count = count_needed(cells, &needed)) < cell->field.count)
+        cells->failed = !narrow_to(cells, &needed, cube, cells->scratch + needed.count, &cell->field);
     cell->needs_field_march = true;
     return !cells->failed && (!cell->is_listed || (cell->field.bounds.least < 0 && is_needed(cells, cell, cube)));
 }

@@ -23,7 +23,7 @@ struct Cell {
     uint8_t solid;          // and for each that is NULL only because it is solid throughout
     bool is_listed;         // false when there are too many parts to list, and then `field` means nothing
     bool needs_field_march; // it holds some of a carved or oversized part, which nothing else draws
-    bool has_cut;
+    bool has_cut, has_slab;
     double blend; // the widest among its parts
     Vec3 gradient;
     double gradient_spread; // throughout the cell, the field's gradient is within this of `gradient`
