@@ -9,7 +9,7 @@ uniform bool as_lod_proxies;
 // drawn_index() is the item, and negative when there is nothing to draw. An LOD proxy represents several parts, so it is
 // drawn wider. The two are no struct, since Adreno's drivers keep an int in a struct in 16 bits.
 #ifndef FOR_SOFTWARE
-// A run is 4, 16 or 64 evenly spaced items, with a bit for each that is drawn (render/gl/march/runs.c). Each instance
+// A run is 1, 4, 16 or 64 evenly spaced items, with a bit for each that is drawn (render/gl/march/runs.c). Each instance
 // has 64 quads, so it takes one run or several.
 uniform int run_count, run_bits;
 

@@ -39,7 +39,7 @@ Surface paint_surface(vec3 p, float depth, Group group, int first, int end)
             vec4 a = uintBitsToFloat(data_at(paint_rows, row)), b = uintBitsToFloat(data_at(paint_rows, row + 1));
             uvec4 rest = data_at(paint_rows, row + 2);
             CapsuleSample side;
-#ifdef WITH_FACES
+#ifdef WITH_FACES_IN_PAINT
             if (is_slab(rest))
                 side = add_slab_to_group(sum, p, unpack_slab(a, b, rest, data_at(paint_rows, row + 3)), group);
             else

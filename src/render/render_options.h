@@ -11,6 +11,7 @@ typedef enum { TUNED_FOR_AUTO, TUNED_FOR_HARDWARE, TUNED_FOR_SOFTWARE } TunedFor
 typedef struct {
     int uniform_block_bytes, tile_side;
     TunedFor tuned_for;
+    bool culls_on_host; // as the software path always does, and a browser's software rasteriser on the hardware one
 } RenderLimits;
 
 enum { RENDER_DEFAULT_SAMPLES = 64, PLAIN_DEFAULT_SAMPLES = 4 };

@@ -63,8 +63,8 @@ static inline Difference difference_of(Image a, Image b)
 enum { PLAIN_PATHS = 2 };
 static const RenderLimits PATHS[] = {{.tuned_for = TUNED_FOR_SOFTWARE},
                                      {.tuned_for = TUNED_FOR_HARDWARE},
-                                     {48, 100, TUNED_FOR_SOFTWARE},
-                                     {48, 100, TUNED_FOR_HARDWARE}};
+                                     {48, 100, .tuned_for = TUNED_FOR_SOFTWARE},
+                                     {48, 100, .tuned_for = TUNED_FOR_HARDWARE}};
 
 // The renderer's depths are the cpu renderer's, on 99% of the pixels that are hit and on all that are away from
 // outlines.

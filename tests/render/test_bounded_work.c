@@ -201,11 +201,14 @@ static void a_small_tile_visits_few_clusters_and_finds_what_moves_into_it(void *
 // The hardware path draws every capsule of a cluster, so it shows whatever the host's culling wrongly drops.
 static void culling_on_the_host_loses_no_pixel(void **state)
 {
-    static const char *const recipes[] = {"lattice 14", "tree 20000"};
-    Renderer *culled = renderer_create(RENDERER_GPU, (RenderLimits){.tuned_for = TUNED_FOR_SOFTWARE}, NULL);
+    static const char *const recipes[] = {"lattice 14", "tree 20000", "tree 5000 0.01", "sheet 60 0.05"};
+    Renderer *software = renderer_create(RENDERER_GPU, (RenderLimits){.tuned_for = TUNED_FOR_SOFTWARE}, NULL);
+    Renderer *browser =
+        renderer_create(RENDERER_GPU, (RenderLimits){.tuned_for = TUNED_FOR_HARDWARE, .culls_on_host = true}, NULL);
     Renderer *whole = renderer_create(RENDERER_GPU, (RenderLimits){.tuned_for = TUNED_FOR_HARDWARE}, NULL);
-    for (int i = 0; i < 6; i++) {
-        Scene *scene = generate_unrounded_scene(recipes[i / 3], NULL);
+    for (int i = 0; i < 18; i++) { // The software path marches a blend in its own way.
+        Renderer *culled = i < 6 ? software : browser;
+        Scene *scene = generate_unrounded_scene(recipes[(i < 6 ? i : i - 6) / 3], NULL);
         Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
         RenderSettings settings = {scene->viewpoint, .width = 203, .height = 150};
         settings.viewpoint.orthographic = i % 3 == 1;
@@ -223,7 +226,8 @@ static void culling_on_the_host_loses_no_pixel(void **state)
         shape_destroy(shape);
         scene_destroy(scene);
     }
-    renderer_destroy(culled);
+    renderer_destroy(software);
+    renderer_destroy(browser);
     renderer_destroy(whole);
 }
 

@@ -182,6 +182,45 @@ static Image redrawn_from(int stage, Redraw *redraw, Painter *painter, const Sha
     return image;
 }
 
+// A long, slanted segment marks few of the tiles in its rectangle.
+static void the_host_culls_a_crowd_to_the_marked_tiles(void **state)
+{
+    Painter painter = {0};
+    Redraw redraw = {0};
+    Target picture = {0};
+    Tile all = {0, 0, 320, 240};
+    painter_init(&painter, false, (RenderLimits){.tuned_for = path.tuned_for, .culls_on_host = true});
+    assert_true(target_bind(&picture, (TargetFormat){.color = GL_RGBA8}, all.width, all.height, NULL));
+    Scene *scene = generate_unrounded_scene("lattice 14", NULL);
+    uint32_t tip = add_node(scene, (Vec3){-0.9, -0.9, 0.9}, 0.01);
+    add_segment(scene, tip, add_node(scene, (Vec3){-1, -1, 1}, 0.01));
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {(Viewpoint){.eye = {0.1, 0.2, 4}, .fov_degrees = 40}, .width = 320, .height = 240};
+    assert_true(redraw_start(&redraw, &painter, shape, &settings, shape_bounds(shape), NULL));
+    double costs[2];
+    for (int turn = 0; turn < 2; turn++) {
+        costs[turn] = -painter.device.pacer.total_cost;
+        assert_true(redraw_begin(&redraw, &painter, shape, NULL));
+        while (redraw.stale[STALE_SURFACE].marked > 0)
+            assert_true(redraw_continue(&redraw, &painter, &picture, NULL));
+        costs[turn] += painter.device.pacer.total_cost;
+        free(redrawn_from(STALE_KINDS, &redraw, &painter, shape, &picture).rgba);
+        scene_move_node(scene, tip, turn == 0 ? (Vec3){1, 1, 1} : (Vec3){0.7, 1, 1});
+        assert_true(shape_update(shape, scene, NULL) && redraw_follow(&redraw, &painter, shape, &picture, NULL));
+    }
+    assert_true(costs[1] < 0.5 * costs[0]);
+    Image partly = redrawn_from(STALE_KINDS, &redraw, &painter, shape, &picture);
+    Image marched = redrawn_from(STALE_SURFACE, &redraw, &painter, shape, &picture);
+    assert_in_range(pixels_apart(partly, marched, all, 8), 0, 6);
+    free(partly.rgba);
+    free(marched.rgba);
+    shape_destroy(shape);
+    scene_destroy(scene);
+    target_release(&picture);
+    redraw_release(&redraw);
+    painter_release(&painter);
+}
+
 static void the_marked_tiles_are_all_that_an_edit_changes(void **state)
 {
     Painter painter = {0};
@@ -459,6 +498,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wide_penumbra_is_lit_again_to_its_edge),
+        cmocka_unit_test(the_host_culls_a_crowd_to_the_marked_tiles),
         cmocka_unit_test(the_marked_tiles_are_all_that_an_edit_changes),
         cmocka_unit_test(the_settled_picture_is_one_drawn_from_nothing),
         cmocka_unit_test(the_settled_picture_does_not_depend_on_the_edits_before_it),

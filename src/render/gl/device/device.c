@@ -50,11 +50,15 @@ static void create_quad_indices(Device *device)
 void device_init(Device *device, RenderLimits limits)
 {
     const char *name = (const char *)glGetString(GL_RENDERER);
-    if (limits.tuned_for == TUNED_FOR_AUTO) // The software path reads depths back, which OpenGL ES cannot.
-        limits.tuned_for = is_software_rasteriser(name) && !gl_is_es() ? TUNED_FOR_SOFTWARE : TUNED_FOR_HARDWARE;
+    if (limits.tuned_for == TUNED_FOR_AUTO) { // The software path reads depths back, which OpenGL ES cannot.
+        limits.culls_on_host = is_software_rasteriser(name);
+        limits.tuned_for = limits.culls_on_host && !gl_is_es() ? TUNED_FOR_SOFTWARE : TUNED_FOR_HARDWARE;
+    }
+    limits.culls_on_host = limits.culls_on_host || limits.tuned_for == TUNED_FOR_SOFTWARE;
     limits.uniform_block_bytes = limit_of(GL_MAX_UNIFORM_BLOCK_SIZE, limits.uniform_block_bytes, 65536);
     limits.tile_side = limit_of(GL_MAX_TEXTURE_SIZE, limits.tile_side, 4096);
-    *device = (Device){.limits = limits, .has_wide_lines = has_wide_lines(name)};
+    *device =
+        (Device){.limits = limits, .has_wide_lines = limits.tuned_for == TUNED_FOR_SOFTWARE && has_wide_lines(name)};
     device->programs.software = device_is_software(device);
     device->programs.part_rows = limits.uniform_block_bytes / (int)sizeof(uint32_t[4]); // a uvec4 each
     pacer_init(&device->pacer, device_is_software(device));

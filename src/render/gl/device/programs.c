@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MARCH_FEATURES = PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS | WITH_FACES | WITH_PAINT };
+enum { MARCH_FEATURES = PARTS_IN_TEXTURE | WITH_SURFACE | WITH_STEPS | WITH_FACES | WITH_PAINT | WITH_FACES_IN_PAINT };
 
 static const struct {
     const char *vertex, *fragment;
@@ -36,8 +36,9 @@ static const struct {
     [PROGRAM_UNDERLAY] = {"screen/stretch.vert", "screen/underlay.frag", 0},
 };
 
-static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS", "BLENDED", "QUICK",
-                                            "WITH_SLICE",       "WITH_FACES",   "WITH_PAINT"};
+static const char *const feature_names[] = {"PARTS_IN_TEXTURE", "WITH_SURFACE", "WITH_STEPS",
+                                            "BLENDED",          "QUICK",        "WITH_SLICE",
+                                            "WITH_FACES",       "WITH_PAINT",   "WITH_FACES_IN_PAINT"};
 
 // A sampler's place here is its texture unit. Unit 0 is also where textures are made.
 static const char *const sampler_names[] = {
@@ -199,7 +200,7 @@ static bool viewer_uses(ProgramKind kind, unsigned features, bool plain, bool so
 
 static bool waits_for_use(ProgramKind kind, unsigned features)
 {
-    return kind == PROGRAM_FLAT || (features & (WITH_FACES | WITH_PAINT));
+    return kind == PROGRAM_FLAT || (features & (WITH_FACES | WITH_PAINT | WITH_FACES_IN_PAINT));
 }
 
 // A browser compiles slowly. If it can do so on other threads, it starts on all but the teaching views. Any other

@@ -41,7 +41,8 @@ enum {
     WITH_SLICE = 32,
     WITH_FACES = 64, // a list of parts may hold slabs
     WITH_PAINT = 128,
-    FEATURE_SETS = 256,
+    WITH_FACES_IN_PAINT = 256,
+    FEATURE_SETS = 512,
 };
 
 // Starts zeroed, apart from the first two fields.

@@ -169,8 +169,13 @@ static bool march_tiles(Redraw *redraw, Painter *painter, int kind, Error *error
         redraw->is_marching = true;
         redraw->marched = tile_mask_first_cluster(&redraw->stale[kind]);
         View view = view_cropped(is_sun ? redraw->sun.view.view : redraw->camera.view, redraw->marched);
-        return march_begin(&painter->pass, &painter->device, &painter->cache, &view,
-                           is_sun ? MARCH_DEPTH : MARCH_SURFACE, scratch, error);
+        if (!march_begin(&painter->pass, &painter->device, &painter->cache, &view, is_sun ? MARCH_DEPTH : MARCH_SURFACE,
+                         scratch, error))
+            return false;
+        const TileMask *stale = &redraw->stale[kind];
+        int corner = redraw->marched.y / MASK_TILE_PX * stale->columns + redraw->marched.x / MASK_TILE_PX;
+        march_keep_to(&painter->pass, (WantedSquares){stale->marks + corner, stale->columns, MASK_TILE_PX});
+        return true;
     }
     if (!march_continue(&painter->pass, &painter->device, &painter->cache, error))
         return false;

@@ -24,7 +24,8 @@ static void bind_paint(const MarchPass *pass, GLuint program)
 }
 
 // 0 on failure.
-static GLuint use_program(const MarchPass *pass, Programs *programs, const ShapeCache *cache, Error *error)
+static GLuint use_program(const MarchPass *pass, Programs *programs, const ShapeCache *cache, bool marches_slabs,
+                          Error *error)
 {
     static const ProgramKind kinds[] = {
         [PHASE_CAPSULES] = PROGRAM_CAPSULE,    [PHASE_FRAGMENTS] = PROGRAM_CAPSULE, [PHASE_FLATS] = PROGRAM_FLAT,
@@ -34,11 +35,10 @@ static GLuint use_program(const MarchPass *pass, Programs *programs, const Shape
     const ShaderView *view = &pass->view;
     bool has_own_rows =
         pass->phase == PHASE_FRAGMENTS || pass->phase == PHASE_FLAT_FRAGMENTS || pass->phase == PHASE_CELLS;
-    bool lists_slabs = (shape->has_faces && (pass->phase == PHASE_CELLS || cache->plain)) ||
-                       (pass->paint_texture && pass->paint.has_slabs);
+    unsigned paint = WITH_PAINT | (pass->paint.has_slabs ? WITH_FACES_IN_PAINT : 0U);
     unsigned features = pass->output | (has_own_rows || cache->upload.in_texture ? PARTS_IN_TEXTURE : 0U) |
-                        (cache->plain && shape->reach > 0 ? BLENDED : 0U) | (lists_slabs ? WITH_FACES : 0U) |
-                        (pass->paint_texture ? WITH_PAINT : 0U);
+                        (cache->plain && shape->reach > 0 ? BLENDED : 0U) | (marches_slabs ? WITH_FACES : 0U) |
+                        (pass->paint_texture ? paint : 0U);
     GLuint program = programs_use(programs, kinds[pass->phase], features, error);
     if (!program)
         return 0;
@@ -112,18 +112,44 @@ static bool send_batch(MarchPass *pass, Device *device, Error *error)
     return *runs != 0;
 }
 
+// Draws this strip's share of the squares. A software rasteriser runs the code for slabs even where a march meets none,
+// so there only the squares that need it get it. A GPU skips that code, and is spared a second program.
+static bool draw_squares(const MarchPass *pass, Programs *programs, const ShapeCache *cache, size_t strip, Error *error)
+{
+    ListKind kind = pass->batch.lists[LIST_POINTS].count > 0 ? LIST_POINTS : LIST_QUADS;
+    bool are_cells = pass->phase == PHASE_CELLS;
+    size_t count = pass->batch.lists[kind].count / (are_cells ? ROW_WORDS : PATCH_WORDS);
+    size_t first = count * strip / (size_t)pass->strips, end = count * (strip + 1) / (size_t)pass->strips;
+    size_t first_with_slabs = count - (are_cells ? pass->cell_walk.slab_squares.count / ROW_WORDS : 0);
+    if (are_cells && cache->shape->has_faces && !pass->culls_on_host)
+        first_with_slabs = 0;
+    while (first < end) {
+        bool has_slabs = first >= first_with_slabs;
+        size_t until = has_slabs || end < first_with_slabs ? end : first_with_slabs;
+        GLuint program = use_program(pass, programs, cache, has_slabs, error);
+        if (!program)
+            return false;
+        draw_one_by_one(program, kind, first, until);
+        first = until;
+    }
+    return true;
+}
+
 bool batch_draw(MarchPass *pass, Device *device, const ShapeCache *cache, Error *error)
 {
     glBindVertexArray(device->vertex_array);
-    if (pass->strips_done == 0 && !send_batch(pass, device, error))
+    if ((pass->strips_done == 0 && !send_batch(pass, device, error)) || !batch_bind_target(pass, error))
         return false;
-    GLuint program = batch_bind_target(pass, error) ? use_program(pass, &device->programs, cache, error) : 0;
+    uniform_texture("draw_list", pass->list_texture);
+    int strip = pass->strips_done++;
+    if (batch_is_in_squares(pass))
+        return draw_squares(pass, &device->programs, cache, (size_t)strip, error);
+    GLuint program = use_program(pass, &device->programs, cache, cache->plain && cache->shape->has_faces, error);
     if (!program)
         return false;
     const Camera *camera = &pass->view.view.camera;
-    size_t strip = (size_t)pass->strips_done++, strips = (size_t)pass->strips;
-    if (strips > 1 && !batch_is_in_squares(pass)) {
-        int bottom = camera->height * (int)strip / pass->strips;
+    if (pass->strips > 1) {
+        int bottom = camera->height * strip / pass->strips;
         glEnable(GL_SCISSOR_TEST);
         glScissor(0, bottom, camera->width, camera->height * pass->strips_done / pass->strips - bottom);
     }
@@ -131,19 +157,12 @@ bool batch_draw(MarchPass *pass, Device *device, const ShapeCache *cache, Error 
         plain_bind(&cache->plain_scene, cache->shape, &pass->view, program);
         device_draw_screen(device);
     }
-    uniform_texture("draw_list", pass->list_texture);
     size_t first = 0;
     for (int kind = 0; kind < LIST_KINDS; first += pass->batch.lists[kind++].count) {
-        size_t words = pass->batch.lists[kind].count,
-               squares = words / (pass->phase == PHASE_PATCHES ? PATCH_WORDS : ROW_WORDS);
-        if (words == 0)
-            continue;
-        if (is_in_runs(pass))
-            draw_runs(program, (int)(words / RUN_WORDS),
-                      pass->phase == PHASE_CAPSULES ? pass->capsule_run_bits : RUN_BITS);
-        else if (batch_is_in_squares(pass))
-            draw_one_by_one(program, (ListKind)kind, squares * strip / strips, squares * (strip + 1) / strips);
-        else
+        size_t words = pass->batch.lists[kind].count;
+        if (words > 0 && is_in_runs(pass))
+            draw_runs(program, (int)(words / RUN_WORDS), pass->run_bits);
+        else if (words > 0)
             draw_one_by_one(program, (ListKind)kind, first, first + words);
     }
     glDisable(GL_SCISSOR_TEST);

@@ -19,6 +19,7 @@ typedef struct SeenCell {
     Tile squares;
     float nearest;  // in the shaders' units
     uint32_t loops; // in one sample of its field
+    bool has_slab;
 } SeenCell;
 
 // The screen rectangle of a cube. Returns its least depth.
@@ -73,16 +74,23 @@ static void add_cell(CellWalk *walk, Cell *cell, Cube cube)
                         (first + rows.end) << 2 | (uint32_t)is_smooth << 1 | cell->has_cut},
                        squares,
                        (float)nearest,
-                       rows.first_group / PART_ROWS_EACH + rows.end - rows.first_group + 3};
+                       rows.first_group / PART_ROWS_EACH + rows.end - rows.first_group + 3,
+                       cell->has_slab};
     pack_row(seen->rows, vec3_scale(offset, view->scale), half * view->scale);
     walk->entry_count += (size_t)squares.width * (size_t)squares.height;
 }
 
+static U32List *list_of(const CellWalk *walk, Batch *batch)
+{
+    return &batch->lists[walk->culler ? LIST_POINTS : LIST_QUADS];
+}
+
 // Lists as many of a square's cells as one march can get through, and returns how many that is.
-static uint32_t add_square(const CellWalk *walk, Batch *batch, uint32_t place, const uint32_t *order, uint32_t most)
+static uint32_t add_square(CellWalk *walk, Batch *batch, uint32_t place, const uint32_t *order, uint32_t most)
 {
     uint32_t count = 0, loops = 0, all_loops = 0, first_row = (uint32_t)(batch->rows.count / ROW_WORDS);
     float nearest = INFINITY;
+    bool has_slab = false;
     for (; count < most && count < MOST_IN_LIST; count++) {
         const SeenCell *seen = &walk->seen[order[count]];
         uint32_t most_loops = seen->loops > loops ? seen->loops : loops;
@@ -92,9 +100,10 @@ static uint32_t add_square(const CellWalk *walk, Batch *batch, uint32_t place, c
         batch->rows.count += COUNT_OF(seen->rows);
         loops = most_loops;
         all_loops += seen->loops;
+        has_slab = has_slab || seen->has_slab;
         nearest = seen->nearest < nearest ? seen->nearest : nearest;
     }
-    uint32_t *words = batch_extend(batch, &batch->lists[walk->culler ? LIST_POINTS : LIST_QUADS], ROW_WORDS);
+    uint32_t *words = batch_extend(batch, has_slab ? &walk->slab_squares : list_of(walk, batch), ROW_WORDS);
     if (words) {
         words[0] = place;
         words[1] = first_row;
@@ -131,12 +140,13 @@ static bool fill_batch(CellWalk *walk, Batch *batch)
         for (size_t square = 2; !placing && square < square_count + 2; square++)
             starts[square] += starts[square - 1];
     }
+    walk->slab_squares.count = 0;
     for (size_t square = 0; square < square_count; square++) {
         uint32_t place = (uint32_t)(square % columns | square / columns << 16);
         for (uint32_t done = starts[square]; done < starts[square + 1];)
             done += add_square(walk, batch, place, walk->order.items + done, starts[square + 1] - done);
     }
-    return true;
+    return u32_list_append(list_of(walk, batch), walk->slab_squares.items, walk->slab_squares.count);
 }
 
 // Backface culling.
@@ -221,6 +231,7 @@ void cell_walk_release(CellWalk *walk)
     free(walk->rows.items);
     free(walk->starts.items);
     free(walk->order.items);
+    free(walk->slab_squares.items);
 }
 
 static bool is_full(const CellWalk *walk)

@@ -25,6 +25,7 @@ typedef struct {
     struct SeenCell *seen;
     size_t seen_count, seen_capacity, entry_count;
     U32List rows, starts, order;
+    U32List slab_squares; // those with a slab in some cell, which are the last of the batch
 } CellWalk;
 
 // The cells must be up to date.

@@ -45,6 +45,7 @@ bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache,
     pass->strips = pass->strips_done = 0;
     pass->has_occlusion = pass->has_sharp_depth = false;
     pass->is_software = device_is_software(device);
+    pass->culls_on_host = device->limits.culls_on_host;
     device_reset_state(device);
     if (!batch_bind_target(pass, error))
         return false;
@@ -56,13 +57,19 @@ bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache,
     glDisable(GL_SCISSOR_TEST);
     Visible *visible = &pass->visible;
     if (!visible_find(visible, &cache->clusters, cache->shape, &pass->view) || !send_paint(pass, device, cache) ||
-        (pass->is_software && !software_begin_pass(&pass->culler, &pass->view, visible, device->has_wide_lines)))
+        (pass->culls_on_host && !software_begin_pass(&pass->culler, &pass->view, visible, device->has_wide_lines)))
         return error_out_of_memory(error);
     bool is_deep =
         visible->count >= CULLED_CLUSTERS && visible->capsule_cost > 2.0 * view->camera.width * view->camera.height;
-    pass->capsule_run_bits = pass->is_software ? RUN_BITS : run_bits_for(visible);
-    pass->next_occlusion = is_deep && !pass->is_software ? visible->count / 8 : SIZE_MAX;
+    pass->capsule_run_bits = pass->culls_on_host ? 0 : run_bits_for(visible);
+    pass->next_occlusion = is_deep && !pass->culls_on_host ? visible->count / 8 : SIZE_MAX;
     return true;
+}
+
+void march_keep_to(MarchPass *pass, WantedSquares wanted)
+{
+    if (pass->culls_on_host)
+        software_keep_to(&pass->culler, wanted);
 }
 
 void march_release(MarchPass *pass)
@@ -105,7 +112,7 @@ static void list_sides(MarchPass *pass, ShapeCache *cache, SeenCluster seen)
     const Cluster *cluster = &cache->clusters.items[seen.index];
     uint64_t sides = cluster_whole_parts(cluster) & cluster->faces & ~cluster->slabs;
     seen.stride = 1;
-    if (!pass->is_software) {
+    if (!pass->culls_on_host) {
         runs_add_short(&pass->batch, (Run){seen.index * CLUSTER_PARTS, 1, sides, false, seen.footprint}, 1,
                        pass->capsule_run_bits);
         pass->batch.cost += seen_cost(&seen, cluster, cluster->sides, &pass->view.view);
@@ -130,7 +137,7 @@ static void list_capsules(MarchPass *pass, ShapeCache *cache, double budget)
         }
         if (seen->has_faces)
             list_sides(pass, cache, *seen);
-        if (!pass->is_software) {
+        if (!pass->culls_on_host) {
             runs_add_short(batch, (Run){seen->index * CLUSTER_PARTS, 1, parts, seen->stride > 1, seen->footprint},
                            seen->stride, pass->capsule_run_bits);
             batch->cost += seen->cost;
@@ -153,7 +160,7 @@ static void list_flats(MarchPass *pass, const ShapeCache *cache, double budget)
         SeenCluster seen = pass->visible.items[pass->next_cluster++];
         const Cluster *cluster = &cache->clusters.items[seen.index];
         uint64_t slabs = seen.has_faces ? cluster_whole_parts(cluster) & cluster->slabs : 0;
-        if (!slabs || (pass->is_software && software_hides(&pass->culler, seen.footprint)))
+        if (!slabs || software_hides(&pass->culler, seen.footprint))
             continue;
         seen.stride = 1;
         batch->cost += seen_cost(&seen, cluster, cluster->flats, &pass->view.view);
@@ -217,7 +224,7 @@ static void list_fillets(MarchPass *pass, ShapeCache *cache, double budget)
             batch->failed = batch->failed || (batch->cost == 0 && !build_fillets(pass, cache));
             return;
         }
-        if (pass->is_software) {
+        if (pass->culls_on_host) {
             software_list_fillets(&pass->culler, batch, cache->shape, cluster, &cache->fillets);
         } else {
             Run run = {.first = cluster->fillet_first, .spacing = FILLET_WORDS, .footprint = seen->footprint};
@@ -291,6 +298,10 @@ static bool fill_batch(MarchPass *pass, Device *device, ShapeCache *cache, Error
         cell_walk_continue(&pass->cell_walk, batch);
     else if (pass->phase == PHASE_PLAIN)
         batch->cost = cache->plain_scene.cost_per_px * camera->width * camera->height;
+    bool has_items = pass->culls_on_host && (pass->phase == PHASE_CAPSULES || pass->phase == PHASE_FILLETS);
+    if (has_items && !pass->is_software)
+        runs_from_items(batch);
+    pass->run_bits = has_items ? 0 : pass->phase == PHASE_CAPSULES ? pass->capsule_run_bits : RUN_BITS;
     pass->strips =
         (int)clamp(batch->cost / (2 * budget), 1, batch_is_in_squares(pass) ? 1e5 : ceil(camera->height / 4.0));
     pass->strips_done = 0;

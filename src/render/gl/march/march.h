@@ -11,6 +11,8 @@
 // Clears the target and finds what is in view. The cache must be up to date.
 bool march_begin(MarchPass *pass, const Device *device, const ShapeCache *cache, const View *view, MarchOutput output,
                  Target *target, Error *error);
+// Lets a pass that has just begun leave the rest of its picture unfinished.
+void march_keep_to(MarchPass *pass, WantedSquares wanted);
 // Does a few milliseconds of the pass, on the host and on the device.
 bool march_continue(MarchPass *pass, Device *device, ShapeCache *cache, Error *error);
 void march_release(MarchPass *pass);

@@ -42,7 +42,8 @@ typedef struct {
     // The depths drawn so far, for culling and for ending marches early.
     Target sharp_depth; // a copy of the target's depths, from before the blend is drawn
     bool has_sharp_depth;
-    bool is_software;      // It culls with `culler`, and otherwise with `occlusion`.
+    bool is_software;
+    bool culls_on_host;    // with `culler`, and otherwise with `occlusion`
     SoftwareCuller culler; // on the host
     Occlusion occlusion;   // on the device
     bool has_occlusion;
@@ -57,6 +58,7 @@ typedef struct {
     // The batch that is being drawn. One that costs too much is drawn a strip at a time.
     Batch batch;
     int capsule_run_bits; // for runs_add_short
+    int run_bits;         // of this batch's runs
     GLuint list_texture, row_texture;
     int strips, strips_done;
 } MarchPass;

@@ -24,6 +24,17 @@ void runs_add_short(Batch *batch, Run run, uint32_t stride, int bits)
     }
 }
 
+void runs_from_items(Batch *batch)
+{
+    U32List *lists = batch->lists;
+    if (!u32_list_append(&lists[LIST_POINTS], lists[LIST_QUADS].items, lists[LIST_QUADS].count))
+        batch->failed = true;
+    lists[LIST_QUADS].count = 0;
+    for (int kind = LIST_POINTS; kind <= LIST_LOD_PROXIES; lists[kind++].count = 0)
+        for (size_t i = 0; i < lists[kind].count; i++)
+            runs_add(batch, (Run){lists[kind].items[i], 1, 1, .lod_proxies = kind == LIST_LOD_PROXIES});
+}
+
 static GLuint begin(Target *target, GLenum format, Tile size, Device *device, ProgramKind kind, Error *error)
 {
     glDisable(GL_DEPTH_TEST);

@@ -43,6 +43,9 @@ void runs_add_range(Batch *batch, Run run, uint32_t count);
 // with a spacing of 1, whose items are multiples of `stride` apart, into runs of 1 << `bits` places.
 void runs_add_short(Batch *batch, Run run, uint32_t stride, int bits);
 
+// Turns the single items that gl/software/ has listed into runs of one place.
+void runs_from_items(Batch *batch);
+
 // Starts zeroed.
 typedef struct {
     Target far_depths, culled;

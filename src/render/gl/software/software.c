@@ -1,6 +1,7 @@
 #include "render/gl/software/software.h"
 
 #include <glad/gl.h>
+#include <string.h>
 
 enum { LEAST_CLUSTERS = 64 }; // Fewer parts are large ones, which seldom hide one another wholly.
 
@@ -22,6 +23,7 @@ bool software_begin_pass(SoftwareCuller *culler, const ShaderView *view, const V
 {
     culler->has_wide_lines = has_wide_lines;
     culler->view = view;
+    culler->wanted.marks = NULL;
     size_t count = pixel_count(culler);
     culler->in_use = visible->capsule_cost > (double)count && visible->count >= LEAST_CLUSTERS;
     if (!culler->in_use)
@@ -33,12 +35,26 @@ bool software_begin_pass(SoftwareCuller *culler, const ShaderView *view, const V
     return true;
 }
 
+void software_keep_to(SoftwareCuller *culler, WantedSquares wanted)
+{
+    int width = culler->view->view.camera.width, height = culler->view->view.camera.height, side = wanted.side_px;
+    culler->wanted = wanted;
+    for (int y = 0; culler->in_use && wanted.marks && y < height; y++) {
+        const uint8_t *mark = wanted.marks + (size_t)(y / side) * (size_t)wanted.row_length;
+        float *row = culler->depths + (size_t)y * (size_t)width;
+        for (int x = 0; x < width; x += side)
+            if (!*mark++)
+                memset(row + x, 0, (size_t)(width - x < side ? width - x : side) * sizeof *row);
+    }
+}
+
 bool software_read_depths(SoftwareCuller *culler)
 {
     const Camera *camera = &culler->view->view.camera;
     culler->in_use = reserve_depths(culler);
     if (culler->in_use)
         glReadPixels(0, 0, camera->width, camera->height, GL_DEPTH_COMPONENT, GL_FLOAT, culler->depths);
+    software_keep_to(culler, culler->wanted);
     return culler->in_use;
 }
 

@@ -1,5 +1,6 @@
 // The software path, for drivers that draw on the CPU, such as llvmpipe. There a vertex or a hidden fragment costs far
 // more than a test on the host does, and reading depths back stalls nothing. So the host culls each capsule itself.
+// A browser's software rasteriser cannot read depths back, so it takes just that culling, on the hardware path.
 #pragma once
 
 #include "render/scene/batch.h"
@@ -8,6 +9,12 @@
 
 enum { CULL_LANES = 8 }; // pixels tested at once; the buffer has this many to spare
 
+// The squares of a picture that are worth drawing.
+typedef struct {
+    const uint8_t *marks; // row by row from the bottom, and 0 for one that is not; NULL when all are
+    int row_length, side_px;
+} WantedSquares;
+
 // The host's occlusion buffer for one pass. Starts zeroed. Release `depths` with free().
 typedef struct {
     float *depths; // bottom row first: the visible surface is no further than these
@@ -15,11 +22,15 @@ typedef struct {
     bool in_use; // false in a shallow scene, where it would cost more than it saves
     const ShaderView *view;
     bool has_wide_lines; // as in Device
+    WantedSquares wanted;
 } SoftwareCuller;
 
 // Both are false when out of memory. The second reads the bound framebuffer, once the capsules are drawn.
 bool software_begin_pass(SoftwareCuller *culler, const ShaderView *view, const Visible *visible, bool has_wide_lines);
 bool software_read_depths(SoftwareCuller *culler);
+
+// From now until the next pass, all that lies outside those squares counts as hidden.
+void software_keep_to(SoftwareCuller *culler, WantedSquares wanted);
 
 // Whether all of a footprint is behind what has been drawn. False for NULL, and for a culler that is not in use.
 bool software_hides(const SoftwareCuller *culler, Footprint footprint);
