@@ -386,6 +386,8 @@ static bool run_in_window(Viewer *viewer, ViewerOptions options, Error *error)
         panel_set_interface(app, INTERFACE_EMBEDDED);
         app->workspace.recovery.is_off = true;
     }
+    const char *exact = window_link_option(app->window, "exact-camera");
+    app->workspace.editor.upright.ignores_panels = options.exact_camera || (exact && strcmp(exact, "0") != 0);
     measure_window(app);
     if (!loaded_scene_override(&options.loaded, options.overrides, error)) {
         scene_destroy(options.loaded.scene);

@@ -60,7 +60,7 @@ static void a_scene_with_no_camera_opens_clear_of_the_panels(void **state)
 static void a_files_camera_steps_back_from_the_panels_unless_it_is_a_close_up(void **state)
 {
     for (int is_close = 0; is_close < 2; is_close++) {
-        Editor editor = {.view = {.covered = {0, 42, 230, 38}, .timeline_px = 110}};
+        Editor editor = {.view = {.covered = {0, 42, 230, 38}, .timeline_px = 110, .has_side_panels = true}};
         viewport_resize(&editor.view, 1000, 640, 1);
         char text[200];
 (void)snprintf(text, sizeof text, "segmarch 3\ncamera 0 0 %d 0 0 0 30\nnode 1 1 0 0 0 root\nnode 2 0 -2.4 0 0\n"

@@ -124,7 +124,7 @@ def measure(chromium, page, trees):
     tab = Tab(chromium, "about:blank", SIZE, keeps_jspi=True)
     tab.call("Page.addScriptToEvaluateOnNewDocument", source=COUNT_PICTURES)
     spent = chromium.cpu_seconds()
-    tab.call("Page.navigate", url=page.resolve().as_uri())
+    tab.call("Page.navigate", url=page.resolve().as_uri() + "?exact-camera")
     first_s, spent = first_picture_ms(tab, DRAGON.name) / 1000, chromium.cpu_seconds() - spent
     device = tab.value("graphics.screen.getParameter("
                        "graphics.screen.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL)")

@@ -48,8 +48,12 @@ Viewpoint upright_view_from_file(UprightView *upright, Viewpoint in_file, const 
 {
     double most = upright->height_per_width;
     upright->in_file = in_file;
-    upright->at_open = stepped_back(in_file, most > 1 ? min_of(step_to_fit_phone(upright, in_file, shape), most)
-                                                      : step_to_clear_panels(in_file, shape, room));
+    double step = 1;
+    if (most > 1)
+        step = min_of(step_to_fit_phone(upright, in_file, shape), most);
+    else if (room.has_side_panels && !upright->ignores_panels)
+        step = step_to_clear_panels(in_file, shape, room);
+    upright->at_open = stepped_back(in_file, step);
     return upright->at_open;
 }
 

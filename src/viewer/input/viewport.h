@@ -26,6 +26,7 @@ typedef struct {
     Flight flight;
     Covered covered;
     double note_px, timeline_px; // how far an example's note would reach from the top, and an open timeline from the bottom
+    bool has_side_panels; // unfolded, as in a roomy window
     bool by_finger; // the last to point at it was a finger
 } Viewport;
 

@@ -45,6 +45,7 @@ void panel_place_view(App *app)
 {
     Viewport *view = &app->workspace.editor.view;
     bool has_panels = app->interface_kind == INTERFACE_DESKTOP && !app->hide_panel;
+    view->has_side_panels = has_panels && layout_is_roomy(app->size);
     double scale = has_panels ? app->size.scale : 0;
     view->note_px = (PANEL_TOP_ROW + NOTE_HEIGHT) * scale;
     view->timeline_px = (PANEL_BOTTOM_ROW + timeline_open_height(timeline_place_in(app->size))) * scale;
