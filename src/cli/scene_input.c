@@ -128,10 +128,12 @@ void scene_input_explain_unit(const Arguments *arguments, const Scene *scene, Wa
     if (own == UNIT_UNKNOWN)
         return;
     if (arguments->scale.given && !arguments->unit.given)
-        warnings_add(warnings, "--scale changes the size, and the unit stays %s; to convert, add --unit with the new one",
+        warnings_add(warnings,
+                     "--scale changes the size, and the unit stays %s; to convert, add --unit with the new one",
                      unit_plural(own));
     if (!arguments->scale.given && given != UNIT_UNKNOWN && given != own)
-        warnings_add(warnings, "the file says %s, and --unit takes the same numbers as %s; to convert, add --scale %.12g",
+        warnings_add(warnings,
+                     "the file says %s, and --unit takes the same numbers as %s; to convert, add --scale %.12g",
                      unit_plural(own), unit_plural(given), unit_factor(own, given));
 }
 

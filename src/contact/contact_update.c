@@ -159,8 +159,9 @@ static void mark_joints_through_changes(Update *update)
     }
     u32_list_make_unique(&update->corners);
     for (size_t i = 0; i < update->corners.count && can_continue(update); i++) {
-        segment_tree_find_reaching(&update->tracker->segments, update->scene->nodes[update->corners.items[i]].data.position,
-                                   slack, 4 * safety_factor, &found);
+        segment_tree_find_reaching(&update->tracker->segments,
+                                   update->scene->nodes[update->corners.items[i]].data.position, slack,
+                                   4 * safety_factor, &found);
         update->work += found.visits;
         found.visits = 0;
     }

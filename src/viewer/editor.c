@@ -1,8 +1,8 @@
 #include "viewer/editor.h"
 
-#include "scene/poses/animation.h"
 #include "edit/session/commit.h"
 #include "field/shape/blend_budget.h"
+#include "scene/poses/animation.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -130,7 +130,8 @@ void editor_start_view(Editor *editor)
     const Shape *shape = editor->session.shape;
     Viewpoint start = viewpoint_of_scene(scene, shape, free_width / free_height);
     ViewRoom room = {width / height, free_width / height, free_height / height, view->has_side_panels};
-    viewport_start_at(view, scene->has_viewpoint ? upright_view_from_file(&editor->upright, start, shape, room) : start);
+    viewport_start_at(view,
+                      scene->has_viewpoint ? upright_view_from_file(&editor->upright, start, shape, room) : start);
     if (!scene->has_viewpoint && free_height < height)
         viewport_zoom(view, view->viewpoint.target, free_height / height);
 }

@@ -67,12 +67,12 @@ typedef struct Editor {
     PaintBox paints;
     ToolSettings tools;
     Notice notice;
-    bool opens_with_note; // as an example does
     WarningLog warnings;
 
     Input latest; // for the cursor, the modifiers and the time
     Finger finger;
     bool cursor_in_view;
+    bool opens_with_note; // as an example does
     Pick hover;
 
     // Borrowed from the contact tour, and valid while the scene's journal is at that revision. May be NULL.

@@ -30,7 +30,7 @@ enum {
 };
 
 typedef struct {
-    unsigned subject;           // a clip's index; any greater number is the turntable
+    unsigned subject;                         // a clip's index; any greater number is the turntable
     double width, turn_seconds, fps, samples; // 0 for the default
 } GifOptions;
 

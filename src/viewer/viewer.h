@@ -22,7 +22,7 @@ typedef struct {
     FigureOptions figure;
     Warnings warnings;
     WarningList *load_warnings; // from reading the scene, to show in the window; may be NULL
-    bool exact_camera; // a file's camera does not step back from the panels
+    bool exact_camera;          // a file's camera does not step back from the panels
 } ViewerOptions;
 
 // Runs until the user quits. A signal to stop ends the process, once unsaved work is in its recovery file. It takes the

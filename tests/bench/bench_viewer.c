@@ -105,7 +105,8 @@ static bool measure(const char *name, LoadedScene loaded, int64_t id, const char
         scene_destroy(loaded.scene);
         return error_set(error, "cannot start a thread");
     }
-    bool ok = viewer_run((ViewerOptions){.loaded = loaded, .name = name, .width = WIDTH, .height = HEIGHT, .exact_camera = true}, error);
+    bool ok = viewer_run(
+        (ViewerOptions){.loaded = loaded, .name = name, .width = WIDTH, .height = HEIGHT, .exact_camera = true}, error);
     thread_join(driver);
     if (!ok || !drag.ok)
         return ok && error_set(error, "%s", drag.error.text);

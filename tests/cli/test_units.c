@@ -37,8 +37,9 @@ static void scale_comes_first_and_unit_moves_nothing(void **state)
 static void another_unit_than_the_files_is_explained(void **state)
 {
     scratch_write("bar.seg", bar);
-    assert_contains(run_segmarch("info", "bar.seg", "--unit", "mm").err,
-                    "the file says inches, and --unit takes the same numbers as millimetres; to convert, add --scale 25.4\n");
+    assert_contains(
+        run_segmarch("info", "bar.seg", "--unit", "mm").err,
+        "the file says inches, and --unit takes the same numbers as millimetres; to convert, add --scale 25.4\n");
     assert_string_equal(run_segmarch("info", "bar.seg", "--unit", "in").err, "");
     assert_string_equal(run_segmarch("info", "bar.seg", "--unit", "mm", "--scale", "25.4").err, "");
 }

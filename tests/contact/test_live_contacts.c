@@ -57,8 +57,9 @@ static void edit_a_face(Scene *scene, Random *random, uint32_t node_count)
             b = node;
         }
     }
-    uint32_t c = choice == 0 || scene->face_slots == 0 ? add_node(scene, vec3_add(here, random_point(random, 0.05)), 0.01)
-                                                       : scene->faces[scene->face_slots - 1].nodes[2];
+    uint32_t c = choice == 0 || scene->face_slots == 0
+                     ? add_node(scene, vec3_add(here, random_point(random, 0.05)), 0.01)
+                     : scene->faces[scene->face_slots - 1].nodes[2];
     if (scene_find_face(scene, (uint32_t[]){a, b, c}) == NO_INDEX)
         scene_add_face(scene, (uint32_t[]){a, b, c}, 0, (FaceStyle){0}, NULL);
 }

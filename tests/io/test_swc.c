@@ -24,13 +24,14 @@ static void a_tidy_file_comes_back_byte_for_byte(void **state)
 
 static void a_garbled_offset_is_kept_with_a_warning(void **state)
 {
-    const char *garbled[] = {"# OFFSET 1 2",  "#OFFSET 1 2 x", "# offset: 1 2 3 4",
+    const char *garbled[] = {"# OFFSET 1 2",   "#OFFSET 1 2 x", "# offset: 1 2 3 4",
                              "# OFFSET=1;2;3", "# OFFSET",      "# OFFSET 1 2 1e99"};
     const char *fine[] = {"# OFFSET 1 2 3", "#offset: 1, 2, 3", "# Offset was removed", "# offsets of 3 cells"};
     for (size_t i = 0; i < COUNT_OF(garbled) + COUNT_OF(fine); i++) {
         bool warns = i < COUNT_OF(garbled);
         char text[200];
-(void)snprintf(text, sizeof text, "# a cell\n%s\n1 1 0 0 0 1 -1\n", warns ? garbled[i] : fine[i - COUNT_OF(garbled)]);
+        (void)snprintf(text, sizeof text, "# a cell\n%s\n1 1 0 0 0 1 -1\n",
+                       warns ? garbled[i] : fine[i - COUNT_OF(garbled)]);
         assert_string_equal(convert_text("a.swc", text, "b.swc"), text);
         if (warns)
             assert_contains(last_warnings(), "a.swc:2: an OFFSET needs three numbers");

@@ -109,12 +109,9 @@ static void selected_twins_move_in_a_pose_as_they_do_at_rest(void **state)
     static const struct {
         int ids[15];
         const char *keys;
-    } cases[] = {{{6, 16}, "GX.5"},
-                 {{16, 6}, "GX.5"},
-                 {{15, 16, 17, 5, 6, 7}, "OX30"},
-                 {{8, 18}, "GX.25"},
-                 {{16, 7, 17, 6}, "GX.5"},
-                 {{2, 3, 4, 5, 6, 7, 8, 13, 14, 15, 16, 17, 18, 1}, "GY1"}};
+    } cases[] = {
+        {{6, 16}, "GX.5"},  {{16, 6}, "GX.5"},        {{15, 16, 17, 5, 6, 7}, "OX30"},
+        {{8, 18}, "GX.25"}, {{16, 7, 17, 6}, "GX.5"}, {{2, 3, 4, 5, 6, 7, 8, 13, 14, 15, 16, 17, 18, 1}, "GY1"}};
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
         Scene *results[2];
         for (int posed = 0; posed < 2; posed++) {

@@ -63,14 +63,17 @@ static void a_files_camera_steps_back_from_the_panels_unless_it_is_a_close_up(vo
         Editor editor = {.view = {.covered = {0, 42, 230, 38}, .timeline_px = 110, .has_side_panels = true}};
         viewport_resize(&editor.view, 1000, 640, 1);
         char text[200];
-(void)snprintf(text, sizeof text, "segmarch 3\ncamera 0 0 %d 0 0 0 30\nnode 1 1 0 0 0 root\nnode 2 0 -2.4 0 0\n"
-                                      "segment 1 2\npose a\nclip c\nkey 0 a\nkey 1 a\n", is_close ? 5 : 10);
+        (void)snprintf(text, sizeof text,
+                       "segmarch 3\ncamera 0 0 %d 0 0 0 30\nnode 1 1 0 0 0 root\nnode 2 0 -2.4 0 0\n"
+                       "segment 1 2\npose a\nclip c\nkey 0 a\nkey 1 a\n",
+                       is_close ? 5 : 10);
         assert_true(editor_open(&editor, scene_from_text("a.seg", text), NULL));
         if (is_close)
             assert_true(editor.view.viewpoint.eye.z == 5);
         else
             assert_near(pixel_of_node(&editor, 2).y, 640 - 110 - 15, 15);
-        assert_true(upright_view_for_file(&editor.upright, &editor.view, editor.session.shape).eye.z == (is_close ? 5 : 10));
+        assert_true(upright_view_for_file(&editor.upright, &editor.view, editor.session.shape).eye.z ==
+                    (is_close ? 5 : 10));
         editor_release(&editor);
     }
 }

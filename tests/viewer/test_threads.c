@@ -135,7 +135,8 @@ static void a_screenshot_is_drawn_while_the_window_draws(void **state)
     assert_string_equal(editor.notice.line.text, "Wrote shot.png");
 
     request.path = path_of(scratch_path("turn.gif"));
-    screenshot_make_gif(&request, framed(32, 24), (GifOptions){.width = 16, .turn_seconds = 0.2, .fps = 10, .samples = 2});
+    screenshot_make_gif(&request, framed(32, 24),
+                        (GifOptions){.width = 16, .turn_seconds = 0.2, .fps = 10, .samples = 2});
     for (screenshot_start(&screenshot, &editor, &request); screenshot.job.running;
          screenshot_update(&screenshot, &editor))
         wiggle();

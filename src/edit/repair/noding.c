@@ -163,7 +163,8 @@ static int compare_touches(const void *first, const void *second)
     const Touch *a = first, *b = second;
     if (a->node != b->node)
         return a->node < b->node ? -1 : 1;
-    return a->segment != b->segment ? (a->segment < b->segment ? -1 : 1) : (a->reach < b->reach) - (a->reach > b->reach);
+    return a->segment != b->segment ? (a->segment < b->segment ? -1 : 1)
+                                    : (a->reach < b->reach) - (a->reach > b->reach);
 }
 
 // Each pair of segments at a joint has listed its own, and a repeat would be one more anchor.

@@ -9,7 +9,8 @@
 #include "scene/graph/roots.h"
 
 // Scaffolding is a segment that stands for a side while that is fitted. It leaves only the faces behind.
-static void subdivide(EditSession *session, uint32_t segment, const Spline *spline, double degrees, bool select, bool is_scaffolding)
+static void subdivide(EditSession *session, uint32_t segment, const Spline *spline, double degrees, bool select,
+                      bool is_scaffolding)
 {
     Scene *scene = session->scene;
     double cuts[SPLINE_MAX_SUBSEGMENTS];
@@ -106,7 +107,8 @@ bool curve_smooth(EditSession *session, double degrees)
         splines[i] = spline_fit(session, &segments, segments.members[i]);
     uint32_t last = selection_last_node(&session->selection);
     for (size_t i = 0; splines && i < segments.count; i++)
-        subdivide(session, segments.members[i], &splines[i], degrees, i < selected, segments.members[i] >= first_scaffolding);
+        subdivide(session, segments.members[i], &splines[i], degrees, i < selected,
+                  segments.members[i] >= first_scaffolding);
     respan_new_nodes(&session->history, first_new_node);
     if (selected > 0) { // A limb turns about the node picked last, so that must stay last.
         selection_unpick(&session->selection);

@@ -73,7 +73,8 @@ static bool is_left_of_twin(const EditSession *session, uint32_t node)
            (twin == NO_INDEX || twin == node ? 0 : edit_session_position(session, twin).x);
 }
 
-// In a pose, a twin that is not held gets the mirrored move afterwards. Both are held only where the spine carries them.
+// In a pose, a twin that is not held gets the mirrored move afterwards. Both are held only where the spine carries
+// them.
 static void take_one_side(DragSet *drag_set, EditSession *session, uint32_t anchor)
 {
     const IndexSet *selected = &session->selection.nodes;

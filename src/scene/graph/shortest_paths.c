@@ -105,7 +105,8 @@ double path_search_expand(PathSearch *search, PathStep step, const PathSearch *o
     for (uint32_t s = node->first_segment; s != NO_INDEX; s = scene_next_segment(scene, s, step.node))
         if (!search->through_solid || segment_is_solid(scene, s))
             shortest = min_of(shortest, follow(search, step, scene_other_end(scene, s, step.node), opposite));
-    for (uint32_t f = node->first_face; search->through_solid && f != NO_INDEX; f = scene_next_face(scene, f, step.node))
+    for (uint32_t f = node->first_face; search->through_solid && f != NO_INDEX;
+         f = scene_next_face(scene, f, step.node))
         for (int corner = 0; corner < 3 && face_is_solid(scene, f); corner++)
             if (scene->faces[f].nodes[corner] != step.node)
                 shortest = min_of(shortest, follow(search, step, scene->faces[f].nodes[corner], opposite));

@@ -17,7 +17,7 @@ typedef HeapItem PathStep;
 // Starts zeroed but for the first two fields. The scene's nodes and segments must not change while it is in use.
 typedef struct {
     const Scene *scene;
-    bool through_solid;            // takes only solid segments, and the sides of solid faces too
+    bool through_solid;         // takes only solid segments, and the sides of solid faces too
     bool failed;                // out of memory, so the answers mean nothing
     uint64_t segments_followed; // a measure of the work so far
     Heap queue;                 // unless it is empty, items[0] is the next step

@@ -44,7 +44,7 @@ static Message transform_headline(const Transform *transform)
                                         [SNAP_NODE] = ", on a node",
                                         [SNAP_SEGMENT] = ", on a segment",
                                         [SNAP_LINE] = ", in line",
-[SNAP_GROUND] = ", on the ground"};
+                                        [SNAP_GROUND] = ", on the ground"};
     TransformKind kind = transform->kind;
     if (kind == TRANSFORM_PLACE && !transform->typed.given)
         return message_format("Place%s", transform->lock == LOCK_SURFACE ? " on the surface" : locks[transform->lock]);

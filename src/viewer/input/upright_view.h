@@ -11,7 +11,7 @@
 
 // Zeroed, it changes no camera.
 typedef struct {
-    double height_per_width;    // of the screen
+    double height_per_width; // of the screen
     bool ignores_panels;
     Viewpoint in_file, at_open; // of the last scene that had a camera
 } UprightView;

@@ -25,9 +25,10 @@ typedef struct {
     double lens_degrees; // the perspective's field of view; an orthographic view zooms by narrowing its own
     Flight flight;
     Covered covered;
-    double note_px, timeline_px; // how far an example's note would reach from the top, and an open timeline from the bottom
+    double note_px,
+        timeline_px;      // how far an example's note would reach from the top, and an open timeline from the bottom
     bool has_side_panels; // unfolded, as in a roomy window
-    bool by_finger; // the last to point at it was a finger
+    bool by_finger;       // the last to point at it was a finger
 } Viewport;
 
 // Sizes are of the framebuffer, and at least 1.

@@ -8,11 +8,11 @@
 
 // Starts zeroed.
 typedef struct {
-    double degrees;                            // at each new joint; 0 for the default
-    Selection originals;                       // what the last Smooth began with
+    double degrees;                                   // at each new joint; 0 for the default
+    Selection originals;                              // what the last Smooth began with
     uint64_t shape_serial, state, selection_revision; // as it left them
-    bool mirror; // likewise
-    uint32_t new_nodes;                        // that it added
+    bool mirror;                                      // likewise
+    uint32_t new_nodes;                               // that it added
 } SmoothTool;
 
 typedef enum { SMOOTH_DONE, SMOOTH_NO_CHAIN, SMOOTH_FAILED } SmoothOutcome;

@@ -36,9 +36,12 @@ static bool cover_new_nodes(Drift *drift)
 void drift_start(Drift *drift, History *history, const RepairScope *scope, double limit)
 {
     const Scene *scene = history->scene;
-    *drift = (Drift){history, scope, (1 + ROUNDING) * limit,
+    *drift = (Drift){history,
+                     scope,
+                     (1 + ROUNDING) * limit,
                      .positions = allocate_resized(NULL, scene->node_slots, sizeof(Vec3)),
-                     .node_count = scene->node_slots, .segment_count = scene->segment_slots};
+                     .node_count = scene->node_slots,
+                     .segment_count = scene->segment_slots};
     if (!drift->positions)
         history_out_of_memory(history);
     for (uint32_t node = 0; drift->positions && node < scene->node_slots && cover_new_nodes(drift); node++) {
@@ -102,7 +105,8 @@ static bool pull_back(const Drift *drift, uint32_t first, Vec3 *position)
         least = min_of(least, distance);
         if (step * (least - drift->limit) > 2 * drift->limit)
             return false;
-        *position = vec3_step(*position, offset, -min_of(1 - SAFETY_FACTOR * drift->limit / distance, 2.0 / (step + 3)));
+        *position =
+            vec3_step(*position, offset, -min_of(1 - SAFETY_FACTOR * drift->limit / distance, 2.0 / (step + 3)));
     }
     return false;
 }
@@ -149,10 +153,9 @@ bool drift_allows_weld(Drift *drift, uint32_t goes, uint32_t stays)
     if (!cover_new_nodes(drift) || !take_anchors(drift, stays, drift->first_anchors.items[goes]))
         return false;
     // A face may keep the node, which then answers for its own place.
-    drift->first_anchors.items[goes] =
-        goes < drift->node_count && drift->history->scene->nodes[goes].face_degree > 0
-            ? add_anchor(drift, (DriftAnchor){{goes, goes}, NO_INDEX})
-            : NO_INDEX;
+    drift->first_anchors.items[goes] = goes < drift->node_count && drift->history->scene->nodes[goes].face_degree > 0
+                                           ? add_anchor(drift, (DriftAnchor){{goes, goes}, NO_INDEX})
+                                           : NO_INDEX;
     return true;
 }
 

@@ -20,12 +20,12 @@ typedef struct {
     History *history;
     const RepairScope *scope;
     double limit;
-    size_t moves, refusals; // so far
-    Vec3 *positions;        // by original node
+    size_t moves, refusals;             // so far
+    Vec3 *positions;                    // by original node
     uint32_t node_count, segment_count; // the original slots
-    U32List origins;        // by later segment: the original that it is part of, or from `segment_count` on, a pair
-    U32List pairs;          // two origins each, of duplicates that became one
-    U32List first_anchors;  // by node
+    U32List origins;       // by later segment: the original that it is part of, or from `segment_count` on, a pair
+    U32List pairs;         // two origins each, of duplicates that became one
+    U32List first_anchors; // by node
     DriftAnchor *anchors;
     size_t anchor_count, anchor_capacity;
 } Drift;

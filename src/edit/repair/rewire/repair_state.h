@@ -24,8 +24,8 @@ typedef struct {
     Sliver *slivers;
     size_t sliver_count, sliver_capacity;
     Drift drift;
-    size_t linked; // short segments that were added
-    bool crowded;  // some joins were refused for their drift
+    size_t linked;       // short segments that were added
+    bool crowded;        // some joins were refused for their drift
     bool stopped_by_cut; // the step failed, since a duplicate is covered only by a segment that a cut may carve
 } Repair;
 

@@ -153,7 +153,8 @@ static void plan_subsegments(const Rewiring *rewiring, uint32_t segment, size_t 
         note_slivers(repair, &whole, &rewiring->splits[first], *next - first);
 }
 
-// A node that was added for a split is left over if that is refused or its segment is welded away. It must not stay as a sphere.
+// A node that was added for a split is left over if that is refused or its segment is welded away. It must not stay as
+// a sphere.
 static void remove_unused(const Rewiring *rewiring, const SubsegmentList *subsegments)
 {
     History *history = rewiring->repair->history;

@@ -123,7 +123,8 @@ static void suit_surface(EditSession *session, bool was_paint)
     for (size_t i = 0; found && i < drag_set.moving.count; i++) {
         uint32_t node = drag_set.moving.members[i];
         NodeData data = session->scene->nodes[node].data;
-        if (!data.style.has_color || data.style.color != color_from_linear(under.color) || node_is_solid(session->scene, node))
+        if (!data.style.has_color || data.style.color != color_from_linear(under.color) ||
+            node_is_solid(session->scene, node))
             continue;
         data.style.has_color = false;
         data.style.color = 0;

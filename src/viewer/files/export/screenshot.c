@@ -77,8 +77,7 @@ static bool draw_frame(void *context, int frame, Image *image, Error *error)
     Movie *movie = &shoot->movie;
     double share = 1.0 / movie->frame_count, done = share * shoot->frames_drawn++;
     ProgressStage stage = {job_progress(&shoot->screenshot->job), done, done + share};
-    ShadeOptions options = {request->is_gif ? (int)request->gif.samples : 0,
-                            progress_of_stage(&stage), &movie->bounds};
+    ShadeOptions options = {request->is_gif ? (int)request->gif.samples : 0, progress_of_stage(&stage), &movie->bounds};
     RenderSettings settings = movie_settings(movie, request->settings, frame);
     return movie_show(movie, frame, error) &&
            renderer_shaded(shoot->renderer, movie->shape, &settings, options, image, error) &&

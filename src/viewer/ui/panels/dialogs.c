@@ -88,7 +88,9 @@ static bool show_folder(Dialog dialog)
     Browser *browser = &dialog.workspace->browser;
     Listing listing = {browser, -1, false};
     Purpose purpose = dialog.workspace->purpose;
-    double others = BROWSER_OTHER_HEIGHT + (purpose == PURPOSE_MESH ? MESH_OPTIONS_HEIGHT : purpose == PURPOSE_GIF ? GIF_OPTIONS_HEIGHT : 0);
+    double others = BROWSER_OTHER_HEIGHT + (purpose == PURPOSE_MESH  ? MESH_OPTIONS_HEIGHT
+                                            : purpose == PURPOSE_GIF ? GIF_OPTIONS_HEIGHT
+                                                                     : 0);
     int rows = (int)clamp((layout_height(dialog.size) - others) / ROW_HEIGHT, 3, 12);
     double width = min_of(BROWSER_WIDTH, layout_width(dialog.size) - 2 * PANEL_MARGIN) - 3 * PANEL_MARGIN;
     show_folder_path(browser->folder.text, width * dialog.size.scale);

@@ -117,12 +117,13 @@ void figure_gif_options(GifOptions *options, const Scene *scene)
     double fps = options->fps > 0 ? options->fps : MOVIE_DEFAULT_FPS;
     if (number_field(form, (NumberField){"Rate", "Frames a second, up to 50", 1, .most = GIF_MAX_FPS}, &fps))
         options->fps = fps;
-    number_field(form,
-                 (NumberField){"Quality",
-                               "Samples for each pixel, up to 1024. Fewer are quicker, and more give smoother edges and "
-                               "shadows. Auto is 24.",
-                               .most = 1024, .whole = true, .zero_is_auto = true},
-                 &options->samples);
+    number_field(
+        form,
+        (NumberField){"Quality",
+                      "Samples for each pixel, up to 1024. Fewer are quicker, and more give smoother edges and "
+                      "shadows. Auto is 24.",
+                      .most = 1024, .whole = true, .zero_is_auto = true},
+        &options->samples);
     double seconds = options->turn_seconds > 0 ? options->turn_seconds : GIF_DEFAULT_TURN_SECONDS;
     ui_disabled_begin(options->subject < clips);
     if (number_field(form, (NumberField){"Turn", "In seconds, up to 60", 0.2, .most = 60}, &seconds))
