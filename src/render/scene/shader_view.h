@@ -56,25 +56,27 @@ typedef struct {
 // Grows the sphere's picture by `margin_px` all round.
 Footprint footprint_of_sphere(const ShaderView *view, Vec3 center, double radius, double margin_px);
 
-// The same for a centre in view space, with no test against the frustum. It is inline for a pass's loop over clusters.
+// The same for a centre in view space, with no test against the frustum. It is inline and has no branches, so that
+// a pass's loop over clusters is vectorised.
 static inline Footprint footprint_in_view(const ShaderView *view, Vec3 p, double radius, double margin_px)
 {
     const Camera *camera = &view->view.camera;
-    double near = camera->orthographic ? 1 : p.z - radius;
-    if (near <= 0)
-        return (Footprint){{0, 0, camera->width, camera->height}, 0, INFINITY};
+    double flat = camera->orthographic, near = flat + (1 - flat) * (p.z - radius);
+    bool is_bounded = near > 0;
     // The picture of the sphere's box, whose near face is the larger.
-    double far = camera->orthographic ? 1 : p.z + radius, per_both = 1 / (camera->pixel_size * near * far);
+    double far = flat + (1 - flat) * (p.z + radius), per_both = 1 / (camera->pixel_size * near * far);
     double at_near = per_both * far, at_far = per_both * near;
     double low[2], high[2];
+#pragma GCC unroll 2
     for (int axis = 0; axis < 2; axis++) {
         double middle = axis ? view->view.center_y_px : view->view.center_x_px, along = axis ? p.y : p.x;
-        low[axis] = middle + (along - radius) * (along < radius ? at_near : at_far) - margin_px;
-        high[axis] = middle + (along + radius) * (along > -radius ? at_near : at_far) + margin_px;
+        low[axis] = is_bounded ? middle + (along - radius) * (along < radius ? at_near : at_far) - margin_px : 0;
+        high[axis] = is_bounded ? middle + (along + radius) * (along > -radius ? at_near : at_far) + margin_px : 1e30;
     }
-    double nearest = max_of(p.z - radius - margin_px * camera->pixel_size * far, 0);
+    double nearest = is_bounded ? max_of(p.z - radius - margin_px * camera->pixel_size * far, 0) : 0;
     return (Footprint){pixels_within(&view->view, low[0], low[1], high[0], high[1]),
-                       (float)(0.99999 * nearest * view->scale * view->depth_scale), (float)at_near};
+                       (float)(0.99999 * nearest * view->scale * view->depth_scale),
+                       (float)(is_bounded ? at_near : INFINITY)};
 }
 
 static inline bool footprint_is_empty(Footprint footprint)

@@ -1,5 +1,6 @@
 #include "render/scene/visible.h"
 
+#include "base/simd.h"
 #include "base/tasks/parallel.h"
 #include "render/scene/batch.h"
 
@@ -8,17 +9,18 @@ enum {
     FRUSTUM_PLANES = 5, // its four sides, and the plane of the eye
     SLICES = 8,         // of the clusters found, for threads to project
     THREADED_CLUSTERS = 4096,
+    AT_ONCE = 64,
 };
 
 // A power of two, so that there is about one part for each square of View.detail_px that the cluster spans.
-static uint8_t stride_of(const Cluster *cluster, Footprint footprint, const View *view)
+static inline float stride_of(float radius, Footprint footprint, const View *view)
 {
-    double width_px = 2 * cluster->radius * footprint.px_per_unit;
-    double area = width_px * width_px, wanted = CLUSTER_PARTS * view->detail_px * view->detail_px;
-    int doublings = 0;
-    for (int stride = 2; stride <= CLUSTER_PARTS; stride *= 2)
-        doublings += stride * area < wanted;
-    return (uint8_t)(1 << doublings);
+    float width_px = 2 * radius * footprint.px_per_unit, area = width_px * width_px, stride = 1;
+    float wanted = (float)(CLUSTER_PARTS * view->detail_px * view->detail_px);
+#pragma GCC unroll 6
+    for (int bits = 1; bits <= __builtin_ctz(CLUSTER_PARTS); bits++)
+        stride = (float)(1 << bits) * area < wanted ? (float)(1 << bits) : stride;
+    return stride;
 }
 
 inline uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster)
@@ -31,14 +33,19 @@ inline uint64_t seen_capsules(const SeenCluster *seen, const Cluster *cluster)
     return chosen ? chosen : whole & -whole;
 }
 
-inline double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view)
+static inline double cost_of(Footprint footprint, double radius, Coverage coverage, const View *view)
 {
     // Cap the scale: with the eye inside a cluster, most of its parts are still some way off.
-    double scale = seen->footprint.px_per_unit, closest = camera_pixel_size_at(&view->camera, 0.25 * cluster->radius);
-    scale = scale * closest > 1 ? 1 / closest : scale;
+    double flat = view->camera.orthographic, closest = flat + (1 - flat) * 0.25 * radius + 1e-100;
+    double scale = min_of(footprint.px_per_unit, 1 / (view->camera.pixel_size * closest));
     double pixels = coverage.area * scale * scale + coverage.length * scale * (1 + 2 * view->hairline_px);
-    double most = (double)seen->footprint.pixels.width * seen->footprint.pixels.height * coverage.count;
-    return (min_of(most, pixels) + QUAD_COST * (double)coverage.count) / seen->stride;
+    double most = (double)footprint.pixels.width * footprint.pixels.height * coverage.count;
+    return min_of(pixels, most) + QUAD_COST * (double)coverage.count;
+}
+
+double seen_cost(const SeenCluster *seen, const Cluster *cluster, Coverage coverage, const View *view)
+{
+    return cost_of(seen->footprint, cluster->radius, coverage, view) / seen->stride;
 }
 
 // The clusters of one slice that cover some pixel. They are in Visible.unsorted.
@@ -106,42 +113,99 @@ static void find_in_branch(Search *search, const TreeNode *node, unsigned planes
             found->items[found->count++] = tree->items[i];
 }
 
-static void project_slice(void *context, int turn)
+// A structure of arrays, so that the compiler can project several clusters at once.
+typedef struct {
+    double x[AT_ONCE], y[AT_ONCE], z[AT_ONCE], radius[AT_ONCE];
+    float area[AT_ONCE], length[AT_ONCE], count[AT_ONCE]; // of their capsules
+
+    int left[AT_ONCE], bottom[AT_ONCE], width[AT_ONCE], height[AT_ONCE], stride[AT_ONCE];
+    float nearest[AT_ONCE], px_per_unit[AT_ONCE], cost[AT_ONCE];
+} Projections;
+
+static void gather(Projections *all, const Cluster *clusters, const uint32_t *indices, int count)
 {
-    Search *search = context;
-    const ShaderView shader_view = *search->view; // A copy can stay in registers.
+    for (int i = 0; i < count; i++) {
+        const Cluster *cluster = &clusters[indices[i]];
+        all->x[i] = cluster->center.x;
+        all->y[i] = cluster->center.y;
+        all->z[i] = cluster->center.z;
+        all->radius[i] = cluster->radius;
+        all->area[i] = cluster->capsules.area;
+        all->length[i] = cluster->capsules.length;
+        all->count[i] = cluster->capsules.count;
+    }
+}
+
+ALSO_FOR_AVX2 static void project(Projections *restrict all, int count, const ShaderView *given, double reach)
+{
+    const ShaderView shader_view = *given; // A copy can stay in registers.
     const View *view = &shader_view.view;
-    const U32List *found = &search->visible->found;
-    const double margin_px = 1.5 * view_lod_proxy_px(view) + 0.05, swell = search->shape->swell;
-    size_t first = found->count * (size_t)turn / SLICES, end = found->count * (size_t)(turn + 1) / SLICES;
-    Slice slice = {search->visible->unsorted + first, search->visible->unsorted + first, .least = 1};
-    for (size_t i = first; i < end; i++) {
-        const Cluster *cluster = &search->clusters->items[found->items[i]];
-        const Cluster *ahead = &search->clusters->items[found->items[i + 8 < end ? i + 8 : i]];
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(&ahead->capsules);
-        __builtin_prefetch(&ahead->fillets_known);
-        Vec3 center = turned_to_view(&view->camera, vec3_sub(cluster->center, view->camera.eye));
-        Footprint footprint =
-            footprint_in_view(&shader_view, center, cluster->radius + search->shape->reach, margin_px);
+    double margin_px = 1.5 * view_lod_proxy_px(view) + 0.05;
+    for (int i = 0; i < count; i++) {
+        Vec3 center =
+            turned_to_view(&view->camera, vec3_sub((Vec3){all->x[i], all->y[i], all->z[i]}, view->camera.eye));
+        Footprint footprint = footprint_in_view(&shader_view, center, all->radius[i] + reach, margin_px);
+        Coverage capsules = {all->area[i], all->length[i], all->count[i]};
+        float stride = stride_of((float)all->radius[i], footprint, view);
+        all->left[i] = footprint.pixels.x;
+        all->bottom[i] = footprint.pixels.y;
+        all->width[i] = footprint.pixels.width;
+        all->height[i] = footprint.pixels.height;
+        all->nearest[i] = footprint.nearest;
+        all->px_per_unit[i] = footprint.px_per_unit;
+        all->stride[i] = (int)stride;
+        all->cost[i] = (float)cost_of(footprint, all->radius[i], capsules, view) / stride;
+    }
+}
+
+// Meanwhile it starts to load the clusters that are `ahead` places further on.
+static void add_projected(Slice *whole, const Search *search, const Projections *all, const uint32_t *indices,
+                          int count, int ahead)
+{
+    Slice slice = *whole; // A copy can stay in registers.
+    const View *view = &search->view->view;
+    const Cluster *clusters = search->clusters->items;
+    const double swell = search->shape->swell, hairline_px = view->hairline_px;
+    for (int i = 0; i < count; i++) {
+        const Cluster *cluster = &clusters[indices[i]], *later = &clusters[indices[i + ahead]];
+        __builtin_prefetch(later);
+        __builtin_prefetch(&later->capsules);
+        __builtin_prefetch(&later->fillets_known);
+        Footprint footprint = {
+            {all->left[i], all->bottom[i], all->width[i], all->height[i]}, all->nearest[i], all->px_per_unit[i]};
         if (!cluster->solid || footprint_is_empty(footprint))
             continue;
         SeenCluster *seen = slice.end++;
-        seen->index = found->items[i];
-        seen->stride = stride_of(cluster, footprint, view);
+        seen->index = indices[i];
+        seen->stride = (uint8_t)all->stride[i];
         seen->carving_known = cluster->carving_known;
         seen->footprint = footprint;
         // LOD proxies have no fillets, and the minimum line width hides any that are thinner.
         seen->has_fillets = swell > 0 && seen->stride == 1 &&
-                            (cluster->thickest + swell) * footprint.px_per_unit > view->hairline_px &&
+                            (cluster->thickest + swell) * footprint.px_per_unit > hairline_px &&
                             (!cluster->carving_known || !cluster->fillets_known || cluster->fillet_count > 0);
         seen->parts = seen_capsules(seen, cluster);
-        seen->cost = (float)seen_cost(seen, cluster, cluster->capsules, view);
+        seen->cost = all->cost[i];
         seen->has_faces = cluster->faces != 0;
-        slice.cost +=
-            seen->cost + (seen->has_faces ? seen->stride * seen_cost(seen, cluster, cluster->sides, view) : 0);
+        slice.cost += seen->cost + (seen->has_faces ? cost_of(footprint, cluster->radius, cluster->sides, view) : 0);
         slice.least = min_of(slice.least, footprint.nearest);
         slice.most = max_of(slice.most, footprint.nearest);
+    }
+    *whole = slice;
+}
+
+static void project_slice(void *context, int turn)
+{
+    Search *search = context;
+    const U32List *found = &search->visible->found;
+    size_t first = found->count * (size_t)turn / SLICES, end = found->count * (size_t)(turn + 1) / SLICES;
+    Slice slice = {search->visible->unsorted + first, search->visible->unsorted + first, .least = 1};
+    Projections all;
+    for (; first < end; first += AT_ONCE) {
+        int count = end - first < AT_ONCE ? (int)(end - first) : AT_ONCE;
+        gather(&all, search->clusters->items, found->items + first, count);
+        project(&all, count, search->view, search->shape->reach);
+        add_projected(&slice, search, &all, found->items + first, count, end - first >= 2 * AT_ONCE ? AT_ONCE : 0);
     }
     search->slices[turn] = slice;
 }

@@ -8,22 +8,6 @@ void runs_add_range(Batch *batch, Run run, uint32_t count)
     }
 }
 
-void runs_add_short(Batch *batch, Run run, uint32_t stride, int bits)
-{
-    if (bits == RUN_BITS) {
-        runs_add(batch, run);
-        return;
-    }
-    int stride_bits = __builtin_ctz(stride);
-    for (uint64_t left = run.drawn; left;) {
-        int start = __builtin_ctzll(left);
-        Run part = {run.first + (uint32_t)start, stride, 0, run.lod_proxies, run.footprint};
-        for (int place; left && (place = (__builtin_ctzll(left) - start) >> stride_bits) < 1 << bits; left &= left - 1)
-            part.drawn |= UINT64_C(1) << place;
-        runs_add(batch, part);
-    }
-}
-
 void runs_from_items(Batch *batch)
 {
     U32List *lists = batch->lists;

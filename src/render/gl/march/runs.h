@@ -41,7 +41,21 @@ void runs_add_range(Batch *batch, Run run, uint32_t count);
 
 // A device pays for every place in a run, drawn or not. So where LOD leaves few parts, runs are shorter: this cuts one
 // with a spacing of 1, whose items are multiples of `stride` apart, into runs of 1 << `bits` places.
-void runs_add_short(Batch *batch, Run run, uint32_t stride, int bits);
+static inline void runs_add_short(Batch *batch, Run run, uint32_t stride, int bits)
+{
+    if (bits == RUN_BITS) {
+        runs_add(batch, run);
+        return;
+    }
+    int stride_bits = __builtin_ctz(stride);
+    for (uint64_t left = run.drawn; left;) {
+        int start = __builtin_ctzll(left);
+        Run part = {run.first + (uint32_t)start, stride, 0, run.lod_proxies, run.footprint};
+        for (int place; left && (place = (__builtin_ctzll(left) - start) >> stride_bits) < 1 << bits; left &= left - 1)
+            part.drawn |= UINT64_C(1) << place;
+        runs_add(batch, part);
+    }
+}
 
 // Turns the single items that gl/software/ has listed into runs of one place.
 void runs_from_items(Batch *batch);

@@ -2,20 +2,14 @@
 // where nothing nearer is known. Where it is sure to cover one, it hides what comes after it.
 #include "render/gl/software/software.h"
 
+#include "base/simd.h"
+
 enum {
     POINT_PX = 8,        // the widest thing to draw as a point
     MOST_TESTED = 16384, // pixels around one capsule; a larger one is simply drawn
     FEW_PIXELS = 12,     // the same with no occlusion buffer, when a test can only find that it misses them all
     AT_ONCE = CLUSTER_PARTS,
 };
-
-// Compiles a function, with all that it calls, for AVX2 as well. The loader picks one, too early for a sanitizer.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&              \
-    !defined(__SANITIZE_THREAD__)
-#define ALSO_FOR_AVX2 __attribute__((flatten, target_clones("avx2", "default")))
-#else
-#define ALSO_FOR_AVX2
-#endif
 
 static const float WIDEST_MARGIN_PX = 0.03F; // between where the host and a shader put an outline
 
