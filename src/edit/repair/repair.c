@@ -16,6 +16,8 @@
 enum {
     STEADY_ROUNDS = 16, // after these the reach grows in each round, so that dense tangles end too
     MAX_ROUNDS = 200,
+    MAX_IDLE_ROUNDS = 3, // that refuse joins, and leave no fewer contacts than before
+    MAX_STALLS = 2,
     MAX_RESTARTS = 6, // of the rounds, after nodes have moved or joins were refused
 };
 static const double GROWTH_PER_ROUND = 1.2;
@@ -105,12 +107,15 @@ static ContactSearch search_in_scope(const RepairScope *scope, double tolerance,
                            .filter = {scope->groups || scope->traced ? are_in_scope : are_segments, scope}};
 }
 
-static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions options)
+// False if it stalled, since joins were refused.
+static bool join_crossings(Repair *repair, NodeTree *nodes, RepairOptions options)
 {
     History *history = repair->history;
     ContactList contacts = {0};
-    size_t moves_in_tree = 0;
-    for (int round = 0; !history->failed; round++) {
+    size_t moves_in_tree = 0, fewest = SIZE_MAX;
+    int idle_rounds = 0;
+    bool stalled = false;
+    for (int round = 0; !history->failed && !stalled; round++) {
         ProgressStage stage = {options.progress, 1 - 0.8 / (round + 1), 1 - 0.8 / (round + 2)};
         ContactSearch search = search_in_scope(&repair->scope, options.weld, progress_of_stage(&stage));
         history->failed = !contacts_find_between_axes(history->scene, search, &contacts, &history->error);
@@ -131,10 +136,13 @@ static void join_crossings(Repair *repair, NodeTree *nodes, RepairOptions option
         double growth = pow(GROWTH_PER_ROUND, max_of(0, round - STEADY_ROUNDS));
         size_t changes = count_changes(repair), refusals = repair->drift.refusals;
         noding_join(repair, &contacts, (NodingRules){options.weld, growth, nodes});
-        if (repair->drift.refusals > refusals && (count_changes(repair) == changes || round >= STEADY_ROUNDS))
-            break;
+        idle_rounds += contacts.count >= fewest;
+        fewest = contacts.count < fewest ? contacts.count : fewest;
+        stalled = repair->drift.refusals > refusals &&
+                  (count_changes(repair) == changes || idle_rounds >= MAX_IDLE_ROUNDS || round >= STEADY_ROUNDS);
     }
     contact_list_release(&contacts);
+    return !stalled;
 }
 
 // What could not be welded is linked, and what truly crosses gets a node there. Neither moves anything.
@@ -162,19 +170,19 @@ static void join_scope(Repair *repair, RepairOptions options)
     if (options.weld > rounding) // A finer drift is only rounding.
         drift_start(drift, repair->history, &repair->scope, options.weld);
     bool is_unsettled, may_do_more;
-    int restarts = 0;
+    int restarts = 0, stalls = 0;
     do {
         uint64_t revision = scene->journal.revision;
         size_t changes = count_changes(repair), setbacks = drift->moves + drift->refusals;
         NodeTree nodes = {.scope = &repair->scope};
         weld_close_nodes(repair, &nodes, options.weld);
-        join_crossings(repair, &nodes, options);
+        stalls += !join_crossings(repair, &nodes, options);
         tree_release(&nodes.tree);
         is_unsettled = drift->moves + drift->refusals > setbacks;
         // A face that could not be welded may be, once those around it have changed.
         may_do_more = is_unsettled ? count_changes(repair) > changes
                                    : scene->face_count > 0 && scene->journal.revision != revision;
-    } while (may_do_more && restarts++ < MAX_RESTARTS && !repair->history->failed);
+    } while (may_do_more && stalls < MAX_STALLS && restarts++ < MAX_RESTARTS && !repair->history->failed);
     drift_release(drift);
     if (is_unsettled && !repair->history->failed)
         join_crowded(repair, options, rounding);
