@@ -1,8 +1,7 @@
 // Sorts a mesh's triangles into materials.
 //
-// Many importers ignore vertex colours. So a group of one colour gets a material of that colour, and needs none. Where
-// it fades into another, a second material has the lightest colour that occurs, and vertex colours darken that. Groups
-// of several colours share a white material for each finish.
+// Many importers ignore vertex colours. So what has a group's own colour gets a material of that colour, and needs
+// none. The rest is divided into a few shades (shades.h), whose base colours the vertex colours only darken a little.
 #pragma once
 
 #include "mesh/asset/shading.h"
