@@ -2,6 +2,7 @@
 #include "base/allocate.h"
 #include "io/mesh/mesh_file.h"
 #include "io/scene_file.h"
+#include "mesh/retopo/split.h"
 #include "mesh_checks.h"
 #include "program.h"
 #include "scene_text.h"
@@ -67,12 +68,13 @@ static void paint_has_its_area_and_a_sharp_border(void **state)
     }
 }
 
-static void at_3000_triangles_the_dragon_keeps_its_pupils_and_borders(void **state)
+static void at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume(void **state)
 {
     Scene *scene = scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, NULL).scene;
     Asset *full = asset_of(scene, "a.3mf", 0), *light = asset_of(scene, "a.glb", 3000);
     assert_int_equal(assert_sound(light).genus, assert_sound(full).genus);
     assert_int_equal(light->mesh->report.triangles, 3000);
+    assert_near(light->mesh->report.volume / full->mesh->report.volume, 1, 0.003);
     const uint32_t colors[] = {0x07080d, 0xf08a10, 0xffe7b0}; // the pupils, the irises and the belly
     for (int i = 0; i < 3; i++) {
         Areas areas = areas_of(light->mesh, colors[i]);
@@ -101,6 +103,25 @@ static void any_format_meets_a_budget_and_keeps_a_thin_wall(void **state)
     scene_destroy(scene);
 }
 
+static void a_budget_keeps_the_volume_within_the_same_box_and_a_flat_stays_flat(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 2\nplane 0 1 0 0.3\nnode 1 0 0 0 1\n");
+    Asset *full = asset_of(scene, "a.stl", 0), *light = asset_of(scene, "a.stl", 200);
+    assert_near(assert_sound(light).volume / full->mesh->report.volume, 1, 0.003);
+    assert_true(vec3_largest(vec3_sub(light->mesh->report.size, full->mesh->report.size)) <= 0);
+    double flat = 0;
+    for (uint32_t triangle = 0; triangle < light->mesh->report.triangles; triangle++) {
+        Facet facet = mesh_facet(light->mesh, light->mesh->triangles[triangle]);
+        const Vec3 *at = facet.corners;
+        if (hypot(facet.normal.x, facet.normal.z) < 1e-5)
+            flat += vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0])).y / 2;
+    }
+    assert_near(flat / (PI * (1 - 0.3 * 0.3)), 1, 0.06); // Its rim has about ten sides.
+    asset_destroy(full);
+    asset_destroy(light);
+    scene_destroy(scene);
+}
+
 static void a_budget_that_is_too_small_names_one_that_would_do(void **state)
 {
     Scene *scene = scene_from_text("a.seg", "node 1 0 0 0 1\nnode 2 3 0 0 1\n");
@@ -116,8 +137,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paint_has_its_area_and_a_sharp_border),
-        cmocka_unit_test(at_3000_triangles_the_dragon_keeps_its_pupils_and_borders),
+        cmocka_unit_test(at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume),
         cmocka_unit_test(any_format_meets_a_budget_and_keeps_a_thin_wall),
+        cmocka_unit_test(a_budget_keeps_the_volume_within_the_same_box_and_a_flat_stays_flat),
         cmocka_unit_test(a_budget_that_is_too_small_names_one_that_would_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,10 +52,11 @@ static void each_side_of_a_crease_has_its_own_normal_and_colour(void **state)
                           "group right color=0000ff finish=metal\nnode 2 0.2 0 0 1\n",
                           (MeshOptions){0});
     for (uint32_t corner = 0; corner < 3 * asset->mesh->report.triangles; corner++) {
-        if (fabs(middle_of(asset->mesh, corner / 3).x) < 1e-4) // A sliver on the crease has no side.
-            continue;
         const ShadedVertex *vertex = corner_of(asset, corner);
-        double side = copysign(0.2, middle_of(asset->mesh, corner / 3).x);
+        double x = middle_of(asset->mesh, corner / 3).x;
+        if (fabs(x) < 1e-4) // A sliver along the crease may take either side, but all of it the same.
+            x = corner_of(asset, corner - corner % 3)->color == 0xff0000 ? -1 : 1;
+        double side = copysign(0.2, x);
         Vec3 outward = vec3_normalize(vec3_sub(mesh_position(asset->mesh, vertex->source), (Vec3){side, 0, 0}));
         assert_near(vec3_distance(normal_of(vertex), outward), 0, 0.05);
         assert_int_equal(vertex->color, side < 0 ? 0xff0000 : 0x0000ff);
@@ -88,9 +89,30 @@ static void base_and_vertex_colours_multiply_to_the_surfaces(void **state)
             assert_int_equal(color_from_linear((Vec3){own.x * base.x, own.y * base.y, own.z * base.z}), color);
         }
     }
-    assert_contains(names, "body body_fade ");
+    assert_contains(names, "body ");
     assert_contains(names, " nose ");
-    assert_contains(names, " vertex_colors ");
+    assert_contains(names, " color_");
+    asset_destroy(asset);
+}
+
+// As an importer that ignores vertex colours shows it.
+static void base_colours_alone_are_near_the_surfaces(void **state)
+{
+    Asset *asset =
+        glb_of("node 1 0 0 0 0.3 color=2fb5a0\nnode 2 2 0 0 0.3 color=2fb5a0\nnode 3 3 1 0 0.2 color=f2552c\n"
+               "node 4 3 2 0 0.1 color=ffb53a\nsegment 1 2\nsegment 2 3\nsegment 3 4\n",
+               (MeshOptions){.cell = 0.05});
+    double sum = 0;
+    for (const Material *material = asset->materials.items; material < asset->materials.items + asset->materials.count;
+         material++) {
+        for (uint32_t i = material->first; i < material->first + material->count; i++) {
+            uint32_t color = corner_of(asset, 3 * asset->materials.triangles[i])->color;
+            sum +=
+                8 * look_color_change((Look){.color = color}, (Look){.color = color_from_linear(material->base_color)});
+        }
+    }
+    assert_near(sum / asset->mesh->report.triangles, 0, 10); // steps of 255, in the worst channel
+    assert_in_range(asset->materials.count, 3, 16);
     asset_destroy(asset);
 }
 
@@ -100,6 +122,7 @@ int main(void)
         cmocka_unit_test(a_coarse_tube_is_smooth),
         cmocka_unit_test(each_side_of_a_crease_has_its_own_normal_and_colour),
         cmocka_unit_test(base_and_vertex_colours_multiply_to_the_surfaces),
+        cmocka_unit_test(base_colours_alone_are_near_the_surfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,13 +13,13 @@ Look look_without_color(const Shape *shape, const MeshReport *report, Vec3 p)
 }
 
 // Where two parts meet at a shallow angle, as an iris and a pupil do, their border is far from where it is on the
-// surface at even a small depth. So the colour is taken on the surface.
+// surface at even a small depth. So the colour is taken on the surface, and the normal with it.
 Look look_with_color(const Shape *shape, const MeshReport *report, Vec3 p)
 {
     p = mesh_point_to_scene(report, p);
     Vec3 normal = field_surface(shape, p).normal;
     Surface surface = field_surface(shape, vec3_step(p, normal, -field_at(shape, p)));
-    return (Look){mesh_direction_from_scene(report, normal), color_from_linear(surface.color), surface.finish};
+    return (Look){mesh_direction_from_scene(report, surface.normal), color_from_linear(surface.color), surface.finish};
 }
 
 double look_color_change(Look a, Look b)

@@ -83,8 +83,12 @@ static Corner shade_corner(const Shader *shader, uint32_t corner, Look at_vertex
     if (shader->kind == SHADING_NORMALS_AND_COLORS) { // A border that no edge follows must not become a gradient.
         Vec3 middle = vec3_step(p, vec3_add(u, v), 1.0 / 3);
         Look central = look_at(shader, middle);
-        if (find_jump(shader, look_color_change, inside, middle, (Look[]){within, central}))
+        if (find_jump(shader, look_color_change, inside, middle, (Look[]){within, central})) {
+            Look beyond[2] = {within, central};
             shaded.look.color = central.color;
+            if (find_jump(shader, normal_change, inside, middle, beyond))
+                shaded.look.normal = beyond[1].normal;
+        }
         shaded.look.finish = central.finish;
     }
     if (!(vec3_dot(shaded.look.normal, facing) >= LEAST_FACING))

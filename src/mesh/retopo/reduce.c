@@ -3,6 +3,7 @@
 //     simplification using quadric error metrics", 1997;
 //   - how far it leaves the borders between colours that it stands for;
 //   - for each new edge, its length times how much the normal, the colour or the weights change along it.
+// Then the vertices that are left move to give back the volume that was lost.
 #include "mesh/retopo/reduce.h"
 
 #include "base/allocate.h"
@@ -12,6 +13,7 @@
 #include "mesh/asset/mesh_space.h"
 #include "mesh/retopo/corners.h"
 #include "mesh/retopo/split.h"
+#include "mesh/retopo/straddle.h"
 
 #include <string.h>
 
@@ -20,10 +22,11 @@
 #define FACING_COST 1.0
 #define COLOR_COST 0.0015 // for each step of look_color_change
 #define WEIGHT_COST 0.06
-#define LEAST_BORDER 2.0 // in the same steps
-#define LEAST_FACING 0.2 // the cosine between a triangle's normals before and after
-#define PASS_SHARE 0.15  // of the collapses, that one pass goes through
-enum { MOST_FAN = 48, CHUNK = 1024 };
+#define LEAST_BORDER 2.0  // in the same steps
+#define LEAST_FACING 0.2  // the cosine between a triangle's normals before and after
+#define PASS_SHARE 0.15   // of the collapses, that one pass goes through
+#define VOLUME_SLACK 1e-3 // of the volume
+enum { MOST_FAN = 48, CHUNK = 1024, VOLUME_PASSES = 6 };
 
 // A weighted sum of squared distances to planes: p'Ap + 2 b'p + c.
 typedef struct {
@@ -145,7 +148,7 @@ static bool find_fan(const Reducer *reducer, uint32_t edge, Fan *fan)
 // The corner whose look a kept one takes on: the other vertex's on the same side of any crease, or else its own.
 static uint32_t heir_of(const Reducer *reducer, const Fan *fan, uint32_t corner)
 {
-    for (int side = 0; side < 2 && reducer->job.shading->triangles; side++)
+    for (int side = 0; side < 2 && reducer->job.shading->triangles && fan->from != fan->to; side++)
         if (*shaded_at(reducer, fan->lost[side][0]) == *shaded_at(reducer, corner))
             return fan->lost[side][1];
     return corner;
@@ -237,7 +240,8 @@ static bool meets_another(const Reducer *reducer, const Facet *facet, uint32_t l
     return false;
 }
 
-static bool stays_sound(const Reducer *reducer, const Fan *fan)
+// `normals` are those that the kept triangles had, or NULL if the mesh still has them.
+static bool stays_sound(const Reducer *reducer, const Fan *fan, const Vec3 *normals)
 {
     const Mesh *mesh = reducer->mesh;
     Facet facets[MOST_FAN];
@@ -246,8 +250,9 @@ static bool stays_sound(const Reducer *reducer, const Fan *fan)
         facets[i] = mesh_facet(mesh, (uint32_t[]){fan->to, corner_vertex(mesh, next), corner_vertex(mesh, last)});
         Vec3 shaded = vec3_add(look_of(reducer, heir_of(reducer, fan, fan->kept[i])).normal,
                                vec3_add(look_of(reducer, next).normal, look_of(reducer, last).normal));
+        Vec3 before = normals ? normals[i] : mesh_facet(mesh, mesh->triangles[next / 3]).normal;
         if (!(facet_height(&facets[i]) > facet_least_height(&facets[i])) || vec3_dot(facets[i].normal, shaded) < 0 ||
-            vec3_dot(facets[i].normal, mesh_facet(mesh, mesh->triangles[next / 3]).normal) < LEAST_FACING)
+            vec3_dot(facets[i].normal, before) < LEAST_FACING)
             return false;
         for (int k = 0; k < i; k++)
             if (!facets_are_clear(&facets[i], &facets[k], 0))
@@ -316,12 +321,71 @@ static bool run_pass(Reducer *reducer)
         if (reducer->is_gone[edge / 3] || reducer->points[corner_vertex(mesh, edge)].is_locked ||
             reducer->points[corner_vertex(mesh, corner_next(edge))].is_locked)
             seen++;
-        else if (find_fan(reducer, edge, &fan) && stays_manifold(reducer, &fan) && stays_sound(reducer, &fan))
+        else if (find_fan(reducer, edge, &fan) && stays_manifold(reducer, &fan) && stays_sound(reducer, &fan, NULL))
             collapse(reducer, &fan);
     }
     tree_release(&reducer->tree);
     drop_gone_triangles(reducer);
     return true;
+}
+
+// Unless that would turn a triangle over, or make it cross another.
+static void move_vertex(Reducer *reducer, uint32_t vertex, Vec3 place)
+{
+    Mesh *mesh = reducer->mesh;
+    const uint32_t *starts = reducer->lists.starts;
+    Fan fan = {vertex, vertex, .count = (int)(starts[vertex + 1] - starts[vertex])};
+    if (fan.count > MOST_FAN)
+        return;
+    Vec3 normals[MOST_FAN];
+    for (int i = 0; i < fan.count; i++) {
+        fan.kept[i] = reducer->lists.corners[starts[vertex] + (uint32_t)i];
+        normals[i] = mesh_facet(mesh, mesh->triangles[fan.kept[i] / 3]).normal;
+    }
+    float before[3];
+    memcpy(before, mesh->positions[vertex], sizeof before);
+    memcpy(mesh->positions[vertex], (float[]){(float)place.x, (float)place.y, (float)place.z}, sizeof before);
+    if (!stays_sound(reducer, &fan, normals))
+        memcpy(mesh->positions[vertex], before, sizeof before);
+    for (int i = 0; i < fan.count; i++)
+        tree_refit_item(&reducer->tree, fan.kept[i] / 3, (TreeSource){box_of_triangle, reducer});
+}
+
+static double volume_of(const Mesh *mesh)
+{
+    Vec3 origin = mesh_position(mesh, 0);
+    double volume = 0;
+    for (uint32_t(*at)[3] = mesh->triangles; at < mesh->triangles + mesh->report.triangles; at++)
+        volume += vec3_tetrahedron_volume(origin, mesh_position(mesh, (*at)[0]), mesh_position(mesh, (*at)[1]),
+                                          mesh_position(mesh, (*at)[2]));
+    return volume;
+}
+
+// The mesh stays in the box that it had, so that it still fits its size and stands on its base.
+static bool restore_volume(Reducer *reducer, Progress progress, Error *error)
+{
+    Mesh *mesh = reducer->mesh;
+    MeshedShape meshed = *reducer->job.meshed;
+    Box box = box_empty();
+    for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++)
+        box = box_union(box, box_of_sphere(mesh_position(mesh, vertex), 0));
+    bool *flats = straddle_find_flats(meshed);
+    bool ok = (flats && corner_lists_build(&reducer->lists, mesh) &&
+               tree_build(&reducer->tree, meshed.own_triangles, (TreeSource){box_of_triangle, reducer})) ||
+              error_out_of_memory(error);
+    for (int pass = 0; ok && pass < VOLUME_PASSES && fabs(volume_of(mesh) / mesh->report.volume - 1) > VOLUME_SLACK;
+         pass++) {
+        for (uint32_t vertex = 0; ok && vertex < meshed.own_vertices; vertex++) {
+            if (reducer->lists.starts[vertex] < reducer->lists.starts[vertex + 1])
+                move_vertex(
+                    reducer, vertex,
+                    vec3_max(box.low, vec3_min(box.high, straddle_place(meshed, &reducer->lists, flats, vertex))));
+            ok = vertex % CHUNK != 0 || progress_check(progress, 1, error);
+        }
+    }
+    tree_release(&reducer->tree);
+    free(flats);
+    return ok;
 }
 
 // Numbers, in their order, those of `count` items that the triangles use. The others get NO_INDEX.
@@ -369,16 +433,14 @@ static bool drop_unused_vertices(Reduction job)
 static void measure(Reduction job)
 {
     MeshReport *report = &job.mesh->report;
-    Vec3 origin = mesh_position(job.mesh, 0);
     Box bounds = box_empty();
-    report->volume = 0;
+    report->volume = volume_of(job.mesh);
     for (uint32_t triangle = 0; triangle < report->triangles; triangle++) {
         Facet facet = mesh_facet(job.mesh, job.mesh->triangles[triangle]);
         const Vec3 *at = facet.corners;
         bounds = box_union(bounds, facet_box(&facet));
-        report->volume += vec3_tetrahedron_volume(origin, at[0], at[1], at[2]);
-        for (int i = 0; i < 4 && triangle < job.meshed->own_triangles; i++) { // at its edges' middles, and its own
-            Vec3 p = vec3_mix(vec3_mix(at[i % 3], at[(i + 1) % 3], 0.5), at[2], i == 3 ? 1.0 / 3 : 0);
+        for (int i = 0; i < 7 && triangle < job.meshed->own_triangles; i++) { // its corners, edges' middles and middle
+            Vec3 p = vec3_mix(vec3_mix(at[i % 3], at[(i + 1) % 3], i < 3 ? 0 : 0.5), at[2], i == 6 ? 1.0 / 3 : 0);
             report->error = max_of(report->error, fabs(field_at(job.meshed->shape, mesh_point_to_scene(report, p))));
         }
     }
@@ -409,6 +471,7 @@ bool reduce_mesh(Reduction job, Progress progress, Error *error)
                   "the mesh cannot keep its pieces and holes in %u triangles; that takes %u, and its shape takes more",
                   job.most_triangles, before));
     }
+    ok = ok && restore_volume(&reducer, progress, error);
     corner_lists_release(&reducer.lists);
     free(reducer.points);
     free(reducer.is_gone);

@@ -1,5 +1,5 @@
 // Brings a finished mesh down to a budget of triangles. It stays closed, no triangles come to cross, and it keeps its
-// shells and holes. Each vertex that is left keeps its place, normals, colours and weights.
+// shells and holes. Each vertex that is left keeps its normals, colours and weights, and moves only to keep the volume.
 #pragma once
 
 #include "mesh/asset/shading.h"
