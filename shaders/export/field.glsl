@@ -100,7 +100,7 @@ Surface layered_surface(vec3 p, vec3 below, float skin)
 Surface map_surface(vec3 p)
 #endif
 {
-    Surface surface = NO_SURFACE;
+    Layers layers = Layers(NO_SURFACE, NO_SURFACE);
     for (int g = ZERO; g < GROUP_COUNT; g++) {
         Group group = GROUPS[g];
 #ifdef WITH_PAINT
@@ -108,25 +108,34 @@ Surface map_surface(vec3 p)
         if (paints && skin < 0.0)
             continue;
 #ifdef WITH_TREE
-        Surface own = own_surface(paints ? below : p, g, paints ? group.soft + skin : group_reach(surface.distance, group));
+        Surface own = own_surface(paints ? below : p, g, paints ? group.soft + skin : group_reach(layers.surface.distance, group));
 #else
         Surface own = own_surface(paints ? below : p, g);
 #endif
         if (paints) {
-            paint_over(surface, own, group, group.soft > 0.0 ? 0.0 : skin);
+            own.distance -= group.soft > 0.0 ? 0.0 : skin;
+            paint_layers(layers, own, group);
             continue;
         }
 #else
 #ifdef WITH_TREE
-        Surface own = own_surface(p, g, group_reach(surface.distance, group));
+        Surface own = own_surface(p, g, group_reach(layers.surface.distance, group));
 #else
         Surface own = own_surface(p, g);
 #endif
 #endif
         own.distance += g > 0 && !group.cut ? ROUNDING : 0.0; // Where two groups share a surface, the earlier colours it.
-        surface = combine_surfaces(surface, own, group);
+#ifdef WITH_CUTS
+        add_layer(layers, own, group);
+#else
+        layers.surface = combine_surfaces(layers.surface, own, layers.surface, group);
+#endif
     }
-    return surface;
+#ifdef WITH_CUTS
+    if (beyond_planes(p) > layers.surface.distance)
+        return Surface(layers.surface.distance, layers.surface.gradient, layers.under.color, layers.under.finish);
+#endif
+    return layers.surface;
 }
 #ifdef WITH_PAINT
 

@@ -70,7 +70,9 @@ float step_within(GroupSample own, Group group, Stride stride)
 FieldSample sample_field(vec3 p, Stride stride, ivec4 rows, float skin, float to_cell)
 {
     FieldSample here = FieldSample(NO_SURFACE, FAR, FAR, FAR);
+    Layers layers = Layers(NO_SURFACE, NO_SURFACE);
     float concave_bend = FAR;
+    bool is_cut = false; // by any group so far
     for (int row = rows.y, first = 0;; row++) {
         Group group = group_at(row);
         int end = group_end(row);
@@ -78,7 +80,8 @@ FieldSample sample_field(vec3 p, Stride stride, ivec4 rows, float skin, float to
                                        group.cut ? skin : row > rows.y ? -TIE_SKINS * skin : 0.0, to_cell);
         float width = min(group.blend > 0.0 ? group.blend : FAR, group.soft > 0.0 ? group.soft : FAR);
         bool was_inside = here.surface.distance <= 0.0;
-        here.surface = combine_surfaces(here.surface, own.surface, group);
+        add_layer(layers, own.surface, group);
+        here.surface = layers.surface;
         here.bend = min(here.bend, min(own.from_axis, 0.3 * width));
 
         // Where a soft group rounds an edge, only the combined field tells how far that is. A soft cut makes the field
@@ -88,12 +91,14 @@ FieldSample sample_field(vec3 p, Stride stride, ivec4 rows, float skin, float to
         float to_edge = min(parabola_step(gap, here.surface.gradient, 1.0 / (concave_bend + 1e-9), stride), limit);
         float clear_of_edge = gap > 0.0 ? min(to_edge, gap * stride.per_unit) : 0.0;
         if (group.cut) {
+            is_cut = true;
             here.clear = max(max(here.clear, step_within(own, group, stride)), clear_of_edge);
             here.advance = max(max(min(here.advance, own.to_swell), here.clear), gap > 0.0 && was_inside ? to_edge : 0.0);
         } else {
             float clear = max(own.to_swell, min(clear_of_edge, own.to_capsule));
             float to_own = min(min(newton_step(own.surface.distance, own.surface.gradient, stride), own.to_capsule), clear + limit);
-            float to_all = min(newton_step(gap, here.surface.gradient, stride), limit);
+            // An earlier cut also shapes what a soft group fills in, wherever that is, and can leave it thin.
+            float to_all = is_cut ? to_edge : min(newton_step(gap, here.surface.gradient, stride), limit);
             here.clear = min(here.clear, clear);
             here.advance = min(here.advance, max(clear, group.soft > 0.0 ? min(to_own, to_all) : to_own));
         }
@@ -106,9 +111,9 @@ FieldSample sample_field(vec3 p, Stride stride, ivec4 rows, float skin, float to
         float beyond = dot(plane, vec4(p, 1.0));
         here.clear = max(here.clear, newton_step(beyond, plane.xyz, stride));
         here.advance = min(here.advance, newton_step(-beyond - skin, -plane.xyz, stride));
-        here.surface.gradient = beyond > here.surface.distance ? plane.xyz : here.surface.gradient;
-        here.surface.distance = max(here.surface.distance, beyond);
+        add_plane(layers, p, plane);
     }
+    here.surface = layers.surface;
     here.advance = max(here.advance, here.clear);
     return here;
 }
@@ -122,7 +127,7 @@ vec2 ray_in_cube(Ray ray, vec3 slowness, vec4 cube)
 }
 
 // Colours a hit, given the last sample's point and cuts' skin, and that cell's rows as for sample_field.
-void paint_hit(inout Found found, vec3 p, float skin, ivec3 rows)
+void paint_hit(inout Found found, vec3 p, float skin, ivec4 rows)
 {
     ivec2 paint = paint_list();
     if (found.outcome == MISSED || paint.x == paint.y)
@@ -140,7 +145,7 @@ void main()
     March march = march_over(0.0, 0.0);
     Found found;
     vec4 cube = vec4(1.0), last_sample = vec4(0.0);
-    ivec3 last_rows = ivec3(0);
+    ivec4 last_rows = ivec4(0);
     for (int row = list.x - 2, steps = 1, first_step = 1;; steps++) {
         if (march.outcome == MISSED) { // On to the next cell that the ray passes through.
             for (row += 2;; row += 2) {
@@ -182,7 +187,7 @@ void main()
         if (march.outcome == HIT || steps == list.z) {
             found = Found(march.outcome == HIT ? HIT : GAVE_UP, steps, march.t, here.surface);
             last_sample = vec4(p, skin);
-            last_rows = ivec3(rows.x & 0xffffff, rows.yz);
+            last_rows = ivec4(rows.x & 0xffffff, rows.yz, rows.w >> 2);
             break;
         }
     }

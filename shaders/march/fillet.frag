@@ -13,7 +13,7 @@ flat in uvec4 own_rest;
 flat in vec3 axis;
 flat in vec4 extent;
 
-FieldSample sample_field(vec3 p, Stride stride)
+FieldSample sample_field(vec3 p, Stride stride, out vec3 outward)
 {
     float swell = extent.z, k = extent.w, width = min(k, widest_feature), bend = 0.3 * width;
     SurfaceSum sum = NO_SUM;
@@ -29,7 +29,8 @@ FieldSample sample_field(vec3 p, Stride stride)
     float clear = max(newton_step(own.distance - swell, own.normal, stride),
                       min(parabola_step(surface.distance, surface.gradient, BLEND_CURVATURE / width, stride), to_own));
     float safe = min(clear + step_limit(width, stride), to_own);
-    // Beyond the shell the list is incomplete, and the surface is another fillet's.
+    // Beyond the shell the list is incomplete, and the surface is another fillet's. A march can end just there.
+    outward = surface.gradient;
     surface.gradient = surface.distance >= own.distance - swell ? surface.gradient : own.normal;
     surface.distance = max(surface.distance, own.distance - swell);
     float advance = max(clear, min(newton_step(surface.distance, surface.gradient, stride), safe));

@@ -60,29 +60,31 @@ Surface paint_surface(vec3 p, float depth, Group group, int first, int end)
 uvec4 paint_group_at(int row) { return data_at(paint_rows, row); }
 
 // Applies one group of a list, at a point in view space.
-void apply_paint_group(inout Surface surface, int row, uvec4 words, vec3 in_view)
+void apply_paint_group(inout Layers layers, int row, uvec4 words, vec3 in_view)
 {
     vec3 p = paint_space.xyz + paint_space.w * (in_view * to_view);
     Group group = unpack_group(words);
-    paint_over(surface, paint_surface(p, in_view.z, group, row + 1, int(words.w)), group, 0.0);
+    paint_layers(layers, paint_surface(p, in_view.z, group, row + 1, int(words.w)), group);
 }
 
 // Applies the groups that come after a place in the order of groups.
 void apply_paint(inout Surface surface, vec3 in_view, int after)
 {
     ivec2 list = paint_list();
+    Layers layers = Layers(surface, NO_SURFACE);
     for (int row = list.x; row < list.y;) {
         uvec4 words = paint_group_at(row);
         if (int(words.x & 0xffffu) > after)
-            apply_paint_group(surface, row, words, in_view);
+            apply_paint_group(layers, row, words, in_view);
         row = int(words.w);
     }
+    surface = layers.surface;
     surface.finish = list.x > list.y ? LEFT_TO_HOST : surface.finish;
 }
 #else
 ivec2 paint_list() { return ivec2(0); }
 uvec4 paint_group_at(int row) { return uvec4(0u); }
-void apply_paint_group(inout Surface surface, int row, uvec4 words, vec3 in_view) {}
+void apply_paint_group(inout Layers layers, int row, uvec4 words, vec3 in_view) {}
 void apply_paint(inout Surface surface, vec3 in_view, int after) {}
 #endif
 
@@ -94,11 +96,11 @@ vec3 point_at_depth(float depth)
 }
 
 // The surface at p of a packed field of several groups. Where they meet softly their colours mix, so each takes its own
-// paint first. `rows` is the field's first part, and the rows where its groups start and end.
+// paint first. `rows` is the field's first part, and the rows where its groups start, its planes start, and those end.
 // Cuts grow by skins.x, and later solids shrink by skins.y, so that the earlier colour wins where two surfaces are one.
-Surface painted_surface(vec3 p, ivec3 rows, vec2 skins, ivec2 list, float depth)
+Surface painted_surface(vec3 p, ivec4 rows, vec2 skins, ivec2 list, float depth)
 {
-    Surface surface = NO_SURFACE;
+    Layers layers = Layers(NO_SURFACE, NO_SURFACE);
     // The paint is the outer loop, so that pixels which are shaded together go through their list together, and once.
     for (int at = list.x, row = rows.y, i = rows.x;;) {
         uvec4 paint = at < list.y ? paint_group_at(at) : uvec4(AFTER_ALL);
@@ -109,13 +111,15 @@ Surface painted_surface(vec3 p, ivec3 rows, vec2 skins, ivec2 list, float depth)
                 add_part_at(sum, p, i, group);
             Surface own = group_surface(sum, group);
             own.distance -= group.cut ? skins.x : row > rows.y ? -skins.y : 0.0;
-            surface = combine_surfaces(surface, own, group);
+            add_layer(layers, own, group);
         }
         if (at >= list.y)
             break;
-        apply_paint_group(surface, at, paint, point_at_depth(depth));
+        apply_paint_group(layers, at, paint, point_at_depth(depth));
         at = int(paint.w);
     }
-    surface.finish = list.x > list.y ? LEFT_TO_HOST : surface.finish;
-    return surface;
+    for (int row = rows.z; row < rows.w; row++)
+        add_plane(layers, p, plane_at(row));
+    layers.surface.finish = list.x > list.y ? LEFT_TO_HOST : layers.surface.finish;
+    return layers.surface;
 }

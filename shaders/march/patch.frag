@@ -8,7 +8,7 @@ flat in vec3 square;
 flat in vec4 extent;
 flat in ivec2 list;
 
-FieldSample sample_field(vec3 p, Stride stride)
+FieldSample sample_field(vec3 p, Stride stride, out vec3 outward)
 {
     float swell = extent.z, k = extent.w, width = min(k, widest_feature), bend = 0.3 * width;
     float to_swell = FAR, to_capsule = FAR;
@@ -27,6 +27,7 @@ FieldSample sample_field(vec3 p, Stride stride)
     } while (++i < list.y);
     Surface surface = blended_surface(sum, k);
     surface.finish = int(entry.w);
+    outward = surface.gradient;
     to_swell = max(to_swell, min(parabola_step(surface.distance, surface.gradient, BLEND_CURVATURE / width, stride), to_capsule));
     float safe = min(to_swell + step_limit(width, stride), to_capsule);
     return FieldSample(surface, bend, to_swell, max(to_swell, min(newton_step(surface.distance, surface.gradient, stride), safe)));

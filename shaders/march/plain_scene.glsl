@@ -9,7 +9,7 @@ void write_surface(float depth, vec3 p, vec3 normal, float rounding)
 {
     Surface surface = NO_SURFACE;
 #ifdef WITH_SURFACE
-    surface = painted_surface(p, ivec3(0, first_group, first_plane), vec2(0.0, rounding), paint_list(), depth);
+    surface = painted_surface(p, ivec4(0, first_group, first_plane, end_of_planes), vec2(0.0, rounding), paint_list(), depth);
 #endif
     write_hit(depth, to_view * normalize(normal + 1e-15), surface.color.rgb, surface.finish);
 }

@@ -1,8 +1,8 @@
 // Marches one span of a ray, with one list of parts.
 #include "march/field_march.glsl"
 
-// The shader that includes this file defines this.
-FieldSample sample_field(vec3 p, Stride stride);
+// The shader that includes this file defines this. `outward` is the gradient to shade a hit with.
+FieldSample sample_field(vec3 p, Stride stride, out vec3 outward);
 
 const int MAX_STEPS = 40;
 
@@ -14,13 +14,15 @@ void march_span(Ray ray, vec2 span, int place)
     Found found = found_nothing(0);
     if (march.outcome == MARCHING) {
         for (int steps = 1;; steps++) {
-            FieldSample here = sample_field(ray.origin + march.t * ray.direction, stride);
+            vec3 outward;
+            FieldSample here = sample_field(ray.origin + march.t * ray.direction, stride, outward);
             march_step(march, here, stride, FAR, 0.0);
             if (march.outcome == MISSED) {
                 found = found_nothing(steps);
                 break;
             }
             if (march.outcome == HIT || steps == MAX_STEPS) {
+                here.surface.gradient = outward;
                 found = Found(march.outcome == HIT ? HIT : GAVE_UP, steps, march.t, here.surface);
                 break;
             }

@@ -85,13 +85,41 @@ Surface group_surface(GroupSum sum, Group group)
     return sum.nearest;
 }
 
-Surface combine_surfaces(Surface before, Surface own, Group group)
+// A little over a half, which is the share where two surfaces are one. Rounding would pick either finish there.
+const float FINISH_SHARE = 0.501;
+
+// The groups so far. A cut's colour lines its own surface only, so a later cut or a plane lays bare what is under it.
+struct Layers {
+    Surface surface;
+    Surface under; // as if the cuts had no colours, and within the solid as if there were no cuts
+};
+
+// `under` shows through a cut that has no colour or finish.
+Surface combine_surfaces(Surface before, Surface own, Surface under, Group group)
 {
     float share = smooth_share(group.cut ? -before.distance : before.distance, own.distance, group.soft);
+    int finish = group.cut && group.finish == 0 ? under.finish : group.finish;
     return Surface(field_combine(before.distance, own.distance, group),
                    mix(before.gradient, group.cut ? -own.gradient : own.gradient, share),
-                   mix(before.color, own.color + (1.0 - own.color.a) * before.color, share),
-                   share > 0.5 && (!group.cut || group.finish != 0) ? group.finish : before.finish);
+                   mix(before.color, own.color + (1.0 - own.color.a) * under.color, share),
+                   share > FINISH_SHARE ? finish : before.finish);
+}
+
+void add_layer(inout Layers layers, Surface own, Group group)
+{
+    layers.surface = combine_surfaces(layers.surface, own, layers.under, group);
+    if (!group.cut)
+        layers.under = combine_surfaces(layers.under, own, layers.under, group);
+    else if (layers.surface.distance > 0.0)
+        layers.under.distance = layers.surface.distance;
+}
+
+// A plane has its normal in xyz, and in w the distance beyond it of the origin.
+void add_plane(inout Layers layers, vec3 p, vec4 plane)
+{
+    float beyond = dot(plane, vec4(p, 1.0));
+    if (beyond > layers.surface.distance)
+        layers.surface = Surface(beyond, plane.xyz, layers.under.color, layers.under.finish);
 }
 
 // How much of a paint group's colour shows where its field is g, from 0 to 1.
@@ -100,10 +128,16 @@ float paint_share(float g, float soft)
     return soft > 0.0 ? 1.0 - smoothstep(-0.5 * soft, 0.5 * soft, g) : float(g < 0.0);
 }
 
-// Applies a paint group, grown by `skin`, to the surface of the groups before it.
-void paint_over(inout Surface surface, Surface own, Group group, float skin)
+void paint_over(inout Surface surface, vec4 color, float share, int finish)
 {
-    float share = paint_share(own.distance - skin, group.soft);
-    surface.color = mix(surface.color, own.color + (1.0 - own.color.a) * surface.color, share);
-    surface.finish = share * own.color.a > 0.5 ? group.finish : surface.finish;
+    surface.color = mix(surface.color, color + (1.0 - color.a) * surface.color, share);
+    surface.finish = share * color.a > FINISH_SHARE ? finish : surface.finish;
+}
+
+// Applies a paint group to the groups before it, all the way through.
+void paint_layers(inout Layers layers, Surface own, Group group)
+{
+    float share = paint_share(own.distance, group.soft);
+    paint_over(layers.surface, own.color, share, group.finish);
+    paint_over(layers.under, own.color, share, group.finish);
 }

@@ -4,8 +4,9 @@
 #include "field/shape/part.h"
 #include "scene/color.h"
 
-static const double SLACK = 1.000001;  // so that rounding loses no part at the edge of a search
-static const double PAINT_SKIN = 1e-6; // of a radius: paint that lies on the surface itself must not speckle
+static const double SLACK = 1.000001;     // so that rounding loses no part at the edge of a search
+static const double PAINT_SKIN = 1e-6;    // of a radius: paint that lies on the surface itself must not speckle
+static const double FINISH_SHARE = 0.501; // at a half, two surfaces are one, and rounding would pick either finish
 
 // One group's least distance and blend sum at a point.
 typedef struct {
@@ -224,20 +225,30 @@ static void probe_paint(Probe *probe, const Shape *shape, Vec3 p, double doubt)
     add_parts(probe, shape->tree.nodes);
 }
 
-// Returns how much of the colour is now the paint's.
-static double apply_paint(const Probe *probe, uint32_t place, double doubt, Shade *shade)
+// The groups so far. Its alpha is unused.
+typedef struct {
+    double field;
+    Shade shade;
+    Finish finish;
+} Layer;
+
+// Colours both layers, as paint goes all the way through.
+static void apply_paint(const Probe *probe, uint32_t place, double doubt, Layer *surface, Layer *under)
 {
     const Shape *shape = probe->shape;
     if (probe->groups[place].nearest == NO_INDEX)
-        return 0;
+        return;
     double skin = doubt + PAINT_SKIN * part_thickest(shape, &shape->parts[probe->groups[place].nearest]);
     double soft = shape->groups[place].soft,
            share = paint_share(group_field(probe, place) - (soft > 0 ? 0 : skin), soft);
     if (share == 0)
-        return 0;
+        return;
     Shade paint = group_shade(probe, place);
-    shade->color = vec3_step(vec3_scale(shade->color, 1 - share * paint.alpha), paint.color, share);
-    return share * paint.alpha;
+    for (int i = 0; i < 2; i++) {
+        Layer *layer = i ? under : surface;
+        layer->shade.color = vec3_step(vec3_scale(layer->shade.color, 1 - share * paint.alpha), paint.color, share);
+        layer->finish = share * paint.alpha > FINISH_SHARE ? shape->groups[place].finish : layer->finish;
+    }
 }
 
 // Where two groups share a surface, as a web's side does with a bone, the earlier one gives the colour.
@@ -249,37 +260,48 @@ static double tie_margin(const Probe *probe, uint32_t place)
     return can_tie ? 1e-7 * part_thickest(shape, &shape->parts[nearest]) : 0;
 }
 
-// `paint` is NULL to leave that out.
+// Adds or cuts a group. `under` shows through a cut that has no colour or finish.
+static void add_layer(const Probe *probe, uint32_t place, Layer *surface, Layer *under)
+{
+    const ShapeGroup *group = &probe->shape->groups[place];
+    double own = group_field(probe, place), tied = own + tie_margin(probe, place);
+    double shares[2] = {smooth_share(group->cut ? -surface->field : surface->field, tied, group->soft),
+                        group->cut ? 0 : smooth_share(under->field, tied, group->soft)};
+    surface->field = field_combine(surface->field, own, group);
+    under->field = !group->cut          ? field_combine(under->field, own, group)
+                   : surface->field > 0 ? surface->field
+                                        : under->field;
+    if (shares[0] == 0 && shares[1] == 0)
+        return;
+    Shade added = group_shade(probe, place);
+    added.gradient = vec3_scale(added.gradient, group->cut ? -1 : 1);
+    added.color = vec3_step(added.color, under->shade.color, 1 - added.alpha);
+    Finish finish = group->cut && group->finish == FINISH_SATIN ? under->finish : group->finish;
+    for (int i = 0; i < 2; i++) {
+        Layer *layer = i ? under : surface;
+        layer->shade = shade_mix(layer->shade, added, shares[i]);
+        layer->finish = shares[i] > FINISH_SHARE ? finish : layer->finish;
+    }
+}
+
+// `paint` is NULL to leave that out. A cut's colour lines its own surface only, so a later cut or a plane lays bare
+// what is under it: the groups as if the cuts had no colours, and within the solid as if there were no cuts.
 static Surface surface_of(const Probe *probe, const Probe *paint, double doubt)
 {
     const Shape *shape = probe->shape;
-    Vec3 p = probe->p;
-    double field = INFINITY;
-    Shade shade = {0};
-    Finish finish = FINISH_SATIN;
+    Layer surface = {.field = INFINITY, .finish = FINISH_SATIN}, under = surface;
     for (uint32_t place = 0; place < probe->group_count; place++) {
-        const ShapeGroup *group = &shape->groups[place];
-        if (group->paint) {
-            finish = paint && apply_paint(paint, place, doubt, &shade) > 0.5 ? group->finish : finish;
-            continue;
-        }
-        double own = group_field(probe, place);
-        double share = smooth_share(group->cut ? -field : field, own + tie_margin(probe, place), group->soft);
-        field = field_combine(field, own, group);
-        if (share == 0)
-            continue;
-        Shade added = group_shade(probe, place);
-        added.gradient = vec3_scale(added.gradient, group->cut ? -1 : 1);
-        added.color = vec3_step(added.color, shade.color, 1 - added.alpha);
-        shade = shade_mix(shade, added, share);
-        if (share > 0.5 && (!group->cut || group->finish != FINISH_SATIN))
-            finish = group->finish;
+        if (!shape->groups[place].paint)
+            add_layer(probe, place, &surface, &under);
+        else if (paint)
+            apply_paint(paint, place, doubt, &surface, &under);
     }
     for (const ScenePlane *plane = shape->planes; plane < shape->planes + shape->plane_count; plane++) {
-        shade.gradient = plane_distance(*plane, p) > field ? plane->normal : shade.gradient;
-        field = max_of(field, plane_distance(*plane, p));
+        double beyond = plane_distance(*plane, probe->p);
+        if (beyond > surface.field)
+            surface = (Layer){beyond, {plane->normal, under.shade.color, 1}, under.finish};
     }
-    return (Surface){vec3_normalize(shade.gradient), shade.color, finish};
+    return (Surface){vec3_normalize(surface.shade.gradient), surface.shade.color, surface.finish};
 }
 
 // A hit on a hairline lies outside the solid, so the paint is looked up at the surface below it.
@@ -350,4 +372,24 @@ Carving field_part_carving(const Shape *shape, const Part *part, double margin)
     NeighbourWalk walk;
     neighbour_walk_start_part(&walk, shape, part, margin, shape->reach);
     return carving_of(shape, (Hull){grown.corners, grown.radii, 3}, &walk, part->group);
+}
+
+double field_clearance(const Shape *shape, Vec3 p, uint32_t group, double most)
+{
+    double clearance = most;
+    for (uint32_t i = 0; i < shape->plane_count; i++)
+        clearance = min_of(clearance, -plane_distance(shape->planes[i], p));
+    if (!shape->has_cuts)
+        return clearance;
+    Probe probe;
+    probe.shape = shape;
+    probe.p = p;
+    probe.paints = false;
+    probe.radius = SLACK * (most + shape->reach);
+    clear_sums(&probe);
+    add_parts(&probe, shape->tree.nodes);
+    for (uint32_t place = group + 1; place < shape->group_count; place++)
+        if (shape->groups[place].cut)
+            clearance = min_of(clearance, group_field(&probe, place) - shape->groups[place].soft);
+    return clearance;
 }

@@ -35,3 +35,6 @@ typedef enum {
 Carving field_carving(const Shape *shape, const Capsule *capsule, uint32_t group);
 // The same for a part, grown by a margin.
 Carving field_part_carving(const Shape *shape, const Part *part, double margin);
+
+// About how far a point of a group's surface is from where those would change it, up to `most`. Its sign is exact.
+double field_clearance(const Shape *shape, Vec3 p, uint32_t group, double most);

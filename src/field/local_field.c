@@ -89,12 +89,14 @@ typedef struct {
     uint32_t first, end;
     double least, most;               // of its own field
     double least_before, most_before; // of the field before it
+    bool follows_cut;                 // some group before it cuts
     double lead;                      // the least by which its own field is below that
     double band;                      // as in ShapeGroup, but for this extent; negative if it does not count at all
 } Stage;
 
-// From the last group to the first, finds which of them can change the field where that is near 0.
-static void find_bands(Stage *stages, uint32_t count)
+// From the last group to the first, finds which of them can change the field where that is near 0, or the
+// colour that a later cut or a plane lays bare.
+static void find_bands(Stage *stages, uint32_t count, bool is_laid_bare)
 {
     double band = 0;
     bool needed = true;
@@ -106,7 +108,10 @@ static void find_bands(Stage *stages, uint32_t count)
             stage->band = -1;
             continue;
         }
-        needed = stage->group->cut || (stage->least_before < min_of(stage->most, band) + soft && !(stage->lead > soft));
+        needed = stage->group->cut ||
+                 (stage->least_before < min_of(stage->most, band) + soft && !(stage->lead > soft)) ||
+                 (is_laid_bare && stage->follows_cut && stage->least_before < 0);
+        is_laid_bare = is_laid_bare || stage->group->cut;
         stage->band = band += needed ? soft : 0;
     }
 }
@@ -134,6 +139,7 @@ static void narrow(const LocalField *whole, const Extent *extent, LocalField *fi
     const Shape *shape = whole->shape;
     LinearBounds bounds = {.low = INFINITY, .high = INFINITY, .least = INFINITY, .most = INFINITY};
     uint32_t stage_count = 0;
+    bool follows_cut = false;
     for (uint32_t first = 0, end; first < whole->count; first = end) {
         end = local_field_group_end(whole, first);
         LocalGroup local = {shape,
@@ -149,9 +155,17 @@ static void narrow(const LocalField *whole, const Extent *extent, LocalField *fi
             local_group_cancel(&local, joints);
         LinearBounds own = local_group_bounds(&local);
         double lead = bounds.low - own.high - extent_tilt(extent, vec3_sub(bounds.gradient, own.gradient));
-        stages[stage_count++] = (Stage){local.group, field->count, field->count + local.count,
-                                        own.least,   own.most,     bounds.least,
-                                        bounds.most, lead,         0};
+        stages[stage_count++] = (Stage){local.group,
+                                        field->count,
+                                        field->count + local.count,
+                                        own.least,
+                                        own.most,
+                                        bounds.least,
+                                        bounds.most,
+                                        follows_cut,
+                                        lead,
+                                        0};
+        follows_cut = follows_cut || local.group->cut;
         field->count += local.count;
         bounds = (local.group->cut ? bound_cut : bound_smooth_min)(bounds, own, local.group->soft, extent);
     }
@@ -165,7 +179,7 @@ static void narrow(const LocalField *whole, const Extent *extent, LocalField *fi
         bounds = bound_cut(bounds, negated(beyond), 0, extent);
     }
     field->bounds = bounds;
-    find_bands(stages, stage_count);
+    find_bands(stages, stage_count, field->planes != 0);
     keep_what_counts(field, stages, stage_count, samples);
     if (field->count == 0)
         field->bounds.least = INFINITY;

@@ -159,7 +159,10 @@ static Scene *seeded_scene(Random *random, uint32_t node_count)
 static void seeded_scenes_have_the_fields_surface_and_colours(void **state)
 {
     int hit = 0;
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    // Groups that share a surface softly, marches that end on a fillet's shell, and a cut beside a coloured one.
+    static const uint64_t hard_seeds[] = {685, 1593, 878, 1838, 989};
+    for (uint64_t turn = 0; turn < 24 + COUNT_OF(hard_seeds); turn++) {
+        uint64_t seed = turn < 24 ? turn : hard_seeds[turn - 24];
         Random random = {seed};
         Scene *scene = seeded_scene(&random, seed % 6 == 5 ? 60 : 12);
         Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
@@ -279,6 +282,41 @@ static void a_flat_sheet_has_no_seam_or_hole(void **state)
     }
 }
 
+// A face with a radius of 0 is drawn only as a hairline. It has a hole 3 pixels wide, a large one, and a straight edge.
+static void a_face_of_no_thickness_reaches_its_cuts(void **state)
+{
+    static Pixel pixels[PIXELS];
+    for (int kind = 0; kind < 5; kind++) {
+        double size = kind == 3 ? 200 : kind == 4 ? 9e4 : 9, soft = kind == 2 ? 0.05 : 0;
+        Scene *scene = scene_from_text(
+            "scene.seg",
+            scratch_printf("segmarch 3\nplane 1 0 0 0.9\nnode 1 %g %g 0 0\nnode 2 %g %g 0 0\nnode 3 0 %g 0 0\n"
+                           "face 1 2 3\ngroup drill op=cut blend=%g soft=%g\n"
+                           "node 4 0.3 0.1 0 0.4\nnode 5 -0.7 -0.3 0 0.03\n",
+                           -size, -size, size, -size, size, kind == 1 ? 0.2 : 0, soft));
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Viewpoint viewpoint = {.eye = {0.1, -0.4, 2.6}, .fov_degrees = 40};
+        Camera camera = camera_make(viewpoint, WIDTH, HEIGHT);
+        for (int path = 0; path < PLAIN_PATHS; path++) {
+            march_pixels(path, shape, viewpoint, HAIRLINE_PX, pixels);
+            for (int i = 0; i < PIXELS; i++) {
+                Ray ray = ray_of(&camera, i);
+                double t = -ray.origin.z / ray.direction.z;
+                Vec3 p = ray_at(ray, t);
+                double from_holes =
+                    min_of(vec3_distance(p, (Vec3){0.3, 0.1, 0}) - 0.4, vec3_distance(p, (Vec3){-0.7, -0.3, 0}) - 0.03);
+                double left_px = min_of(0.9 - p.x, from_holes - soft) / camera_pixel_size_at(&camera, t);
+                bool cpu_hits = trace_ray(shape, ray, INFINITY, hairline_of(&camera, HAIRLINE_PX)).hit;
+                if (fabs(left_px) > 0.6 && ((pixels[i].distance > 0) != (left_px > 0) || cpu_hits != (left_px > 0)))
+                    fail_msg("kind %d, path %d: pixel %d,%d is %g pixels from the edge, and at %g; on the CPU, %d",
+                             kind, path, i % WIDTH, i / WIDTH, left_px, pixels[i].distance, cpu_hits);
+            }
+        }
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
+}
+
 static void a_wedge_seen_from_its_edge_shows_both_flats(void **state)
 {
     assert_text_agrees("segmarch 3\ncamera 0.1 0.05 3 0 0 0 40\nnode 1 -1 0 1 0.02\nnode 2 1 0 1 0.02\n"
@@ -357,6 +395,30 @@ static void paint_colours_only_the_groups_before_it(void **state)
                 "group spot op=paint color=ffff00 blend=0.2\nnode 7 0 0.3 0.3 0.2\nnode 8 0.4 0.3 0.5 0.15\n",
                 0.2 * soft, 0.5 * soft),
             WITH_PLAIN);
+}
+
+// A plane and a cut with no colour open a white ball, beside a red hollow that a blue ball partly fills.
+static void a_cuts_colour_stays_on_its_own_surface(void **state)
+{
+    const char *text = "segmarch 2\ncamera 0.3 0.5 3 0 0 0 35\nplane 0 0 1 0.1\nnode 1 0 0 0 1 color=ffffff\n"
+                       "group hollow op=cut color=ff0000 finish=metal\nnode 2 -0.3 0 0 0.3\n"
+                       "group eye color=0000ff\nnode 3 -0.1 0.3 0 0.35\ngroup bite op=cut\nnode 4 0 -0.5 0.2 0.35\n";
+    Scene *scene = scene_from_text("scene.seg", text);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    static const struct {
+        Vec3 point, color;
+    } spots[] = {{{-0.3, 0, -0.3}, {1, 0, 0}},
+                 {{-0.62, 0, 0.1}, {1, 1, 1}},
+                 {{0.02, -0.1, 0.1}, {1, 1, 1}},
+                 {{0, -0.29, -0.08}, {1, 1, 1}},
+                 {{-0.2, 0.15, 0.1}, {0, 0, 1}}};
+    for (size_t i = 0; i < COUNT_OF(spots); i++) {
+        Surface surface = field_surface(shape, spots[i].point);
+        assert_near(vec3_distance(surface.color, spots[i].color), 0, 1e-9);
+        assert_int_equal(surface.finish, i == 0 ? FINISH_METAL : FINISH_SATIN);
+    }
+    shape_destroy(shape);
+    assert_scene_agrees("a section", scene, WITH_PLAIN);
 }
 
 // A ball of paint leaves a disc of radius 0.4 on a face. From afar and from very near, a pixel is in the disc or out of
@@ -529,11 +591,13 @@ int main(void)
         cmocka_unit_test(plain_draws_them_too),
         cmocka_unit_test(every_depth_pass_agrees_with_brute_force),
         cmocka_unit_test(a_flat_sheet_has_no_seam_or_hole),
+        cmocka_unit_test(a_face_of_no_thickness_reaches_its_cuts),
         cmocka_unit_test(a_wedge_seen_from_its_edge_shows_both_flats),
         cmocka_unit_test(bones_keep_their_colour_beside_a_web_of_their_own_size),
         cmocka_unit_test(rays_that_start_in_a_slab_are_inside),
         cmocka_unit_test(faces_a_million_views_wide_are_whole),
         cmocka_unit_test(paint_colours_only_the_groups_before_it),
+        cmocka_unit_test(a_cuts_colour_stays_on_its_own_surface),
         cmocka_unit_test(a_border_of_paint_is_crisp_at_any_zoom),
         cmocka_unit_test(paint_that_fits_a_limb_covers_it_without_speckle),
         cmocka_unit_test(hundreds_of_strokes_all_show),

@@ -1,6 +1,7 @@
 // No holes: walls however thin, eyes however near, and the same picture from inside a solid in every renderer.
 #include "renderer_checks.h"
 
+#include "base/allocate.h"
 #include "carved_scenes.h"
 #include "scratch.h"
 
@@ -55,7 +56,9 @@ static void seeded_vessels_films_and_slabs_have_no_holes(void **state)
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL), *gpus[PLAIN_PATHS];
     for (int path = 0; path < PLAIN_PATHS; path++)
         gpus[path] = renderer_create(RENDERER_GPU, PATHS[path], NULL);
-    for (int seed = 0; seed < 128; seed++) {
+    static const int hard_seeds[] = {1500}; // a soft group fills in a sliver beside an earlier cut
+    for (int turn = -(int)COUNT_OF(hard_seeds); turn < 128; turn++) {
+        int seed = turn < 0 ? hard_seeds[-1 - turn] : turn;
         Shot shot = shot_of(carved_scene((uint64_t)seed));
         DepthImage expected = depth_of(cpu, shot.shape, &shot.settings);
         for (int path = 0; path < PLAIN_PATHS; path++) {

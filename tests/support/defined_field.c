@@ -158,27 +158,40 @@ static double overlap(double a, double b, double s)
     return s > 0 ? fmax(0, 1 - fabs(a - b) / s) : 0;
 }
 
+// `bare` shows through where the group has no colour.
+static Colored with_group(Colored f, const SceneGroup *group, Colored g, Vec3 bare)
+{
+    double sign = group->op == GROUP_CUT ? -1 : 1, s = group->soft, h = overlap(sign * f.value, g.value, s);
+    double share = g.value < sign * f.value ? 1 - h / 2 : h / 2;
+    if (group->op == GROUP_PAINT) {
+        double x = s > 0 ? clamp(g.value / s + 0.5, 0, 1) : g.value > 0;
+        share = 1 - x * x * (3 - 2 * x);
+    } else {
+        f.value = sign * (fmin(sign * f.value, g.value) - s * h * h / 4);
+    }
+    f.color = vec3_mix(f.color, vec3_step(g.color, bare, 1 - g.alpha), share);
+    return f;
+}
+
 static Colored scene_field(const Scene *scene, Vec3 p, bool has_colors)
 {
-    Colored f = {.value = INFINITY};
+    Colored f = {.value = INFINITY}, uncut = f;
     for (uint32_t place = 0; place < scene->settings.group_count; place++) {
         const SceneGroup *group = &scene->groups[scene->settings.group_order[place]];
         if (group->hidden || (group->op == GROUP_PAINT && !has_colors))
             continue;
         Colored g = group_field(scene, scene->settings.group_order[place], p, has_colors);
-        double sign = group->op == GROUP_CUT ? -1 : 1, s = group->soft, h = overlap(sign * f.value, g.value, s);
-        double share = g.value < sign * f.value ? 1 - h / 2 : h / 2;
-        if (group->op == GROUP_PAINT) {
-            double x = s > 0 ? clamp(g.value / s + 0.5, 0, 1) : g.value > 0;
-            share = 1 - x * x * (3 - 2 * x);
-        } else {
-            f.value = sign * (fmin(sign * f.value, g.value) - s * h * h / 4);
-        }
-        f.color = vec3_mix(f.color, vec3_step(g.color, f.color, 1 - g.alpha), share);
+        f = with_group(f, group, g, uncut.color);
+        if (group->op != GROUP_CUT)
+            uncut = with_group(uncut, group, g, uncut.color);
+        else if (f.value > 0)
+            uncut.value = f.value;
     }
-    for (uint32_t i = 0; i < scene->settings.plane_count; i++)
-        f.value = fmax(f.value, vec3_dot(vec3_normalize(scene->settings.planes[i].normal), p) -
-                                    scene->settings.planes[i].offset);
+    for (uint32_t i = 0; i < scene->settings.plane_count; i++) {
+        double beyond =
+            vec3_dot(vec3_normalize(scene->settings.planes[i].normal), p) - scene->settings.planes[i].offset;
+        f = beyond > f.value ? (Colored){beyond, 1, uncut.color} : f;
+    }
     return f;
 }
 

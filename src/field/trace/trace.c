@@ -25,14 +25,17 @@ static double hairline_hit(SeenCapsule seen, Hairline hairline)
     return seen_capsule_hit(&seen);
 }
 
-// A cut that only touches p counts: one that shares a node with the solid has its surface just there.
-static bool stays_solid(const Shape *shape, Vec3 p, uint32_t part)
+// A cut that only touches p counts: one that shares a node with the solid has its surface just there. A no leaves it to
+// the whole field, so it may be cautious, unless p is `widened` beyond what that holds.
+static bool stays_solid(const Shape *shape, Vec3 p, uint32_t part, bool widened)
 {
     if (!shape_is_carved(shape))
         return true;
     const Part *solid = &shape->parts[part];
     double touch = 1e-6 * part_thickest(shape, solid);
-    return field_carving(shape, &(Capsule){p, p, touch, touch}, solid->group) == CARVING_NONE;
+    Carving carving = field_carving(shape, &(Capsule){p, p, touch, touch}, solid->group);
+    return carving == CARVING_NONE || (widened && carving == CARVING_SOME &&
+                                       field_clearance(shape, p, solid->group, 2 * touch + shape->reach) > touch);
 }
 
 // Where the ray comes within a margin of a capsule, or of the slab that it holds. Infinite if it does not.
@@ -85,7 +88,7 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
                             : min_of(distance, hairline_hit(seen, hairline));
         if (distance > walk.to || distance == INFINITY)
             continue;
-        if (stays_solid(shape, ray_at(ray, distance), part)) {
+        if (stays_solid(shape, ray_at(ray, distance), part, widened && slab)) {
             nearest = (RayHit){.hit = true, .distance = distance, .part = part};
             walk.to = distance;
         } else {
@@ -93,7 +96,7 @@ RayHit trace_ray(const Shape *shape, Ray ray, double max_distance, Hairline hair
         }
     }
     RayHit fillet = fillets.overflowed ? (RayHit){0} : fillet_search_finish(&fillets, min_of(walk.to, whole_from));
-    if (fillet.hit && stays_solid(shape, ray_at(ray, fillet.distance), fillet.part))
+    if (fillet.hit && stays_solid(shape, ray_at(ray, fillet.distance), fillet.part, false))
         return fillet;
     whole_from = fillets.overflowed ? 0 : fillet.hit ? fillet.distance : whole_from;
     RayHit whole =

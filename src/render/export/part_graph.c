@@ -91,6 +91,7 @@ static void add_group(PartGraph *graph, uint32_t place, const uint32_t *list, ui
         graph->parts[graph->part_count++] = part;
         graph->has_faces = graph->has_faces || corner_count == 3;
         graph->has_paint = graph->has_paint || shape->groups[place].paint;
+        graph->has_cuts = graph->has_cuts || shape->groups[place].cut;
     }
     if (graph->part_count > first)
         graph->groups[graph->group_count++] = (GraphGroup){&shape->groups[place], first, graph->part_count - first};

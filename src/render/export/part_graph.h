@@ -34,7 +34,7 @@ typedef struct {
     GraphPart *parts;
     GraphGroup *groups; // those that have parts
     uint32_t node_count, end_count, part_count, group_count;
-    bool has_faces, has_paint;
+    bool has_faces, has_paint, has_cuts;
 } PartGraph;
 
 // False for an empty scene, one of over `most_parts`, or when out of memory. Release the graph either way.

@@ -117,10 +117,10 @@ static void rewrite(Export *export)
     Text *text = &export->shader.text;
     bool has_copies = graph->end_count > graph->node_count;
     Message features = message_format(
-        "%s %s %s %s %s %s %s %s", graph->has_faces ? "WITH_FACES" : "", graph->has_paint ? "WITH_PAINT" : "",
-        has_copies ? "WITH_COPIES" : "", export->is_packed ? "WITH_TREE" : "", clip ? "WITH_CLIP" : "",
-        clip && clip->has_shifts ? "WITH_SHIFTS" : "", clip && clip->face_count > 0 ? "WITH_RIDERS" : "",
-        sun_of_scene(graph->scene).is_placed ? "WITH_SUN" : "");
+        "%s %s %s %s %s %s %s %s %s", graph->has_cuts ? "WITH_CUTS" : "", graph->has_faces ? "WITH_FACES" : "",
+        graph->has_paint ? "WITH_PAINT" : "", has_copies ? "WITH_COPIES" : "", export->is_packed ? "WITH_TREE" : "",
+        clip ? "WITH_CLIP" : "", clip && clip->has_shifts ? "WITH_SHIFTS" : "",
+        clip && clip->face_count > 0 ? "WITH_RIDERS" : "", sun_of_scene(graph->scene).is_placed ? "WITH_SUN" : "");
     glsl_resolve_features(text, features.text);
     if (!has_copies)
         glsl_replace_name(text, "end_sphere", "node");

@@ -245,7 +245,7 @@ static void next_phase(MarchPass *pass, ShapeCache *cache)
         pass->phase = PHASE_FRAGMENTS;
     } else if (pass->phase < PHASE_FLATS && cache->shape->has_faces) {
         pass->phase = PHASE_FLATS;
-    } else if (pass->phase == PHASE_FLATS && shape_is_carved(cache->shape) && pass->view.view.hairline_px > 0) {
+    } else if (pass->phase == PHASE_FLATS && has_fragments && pass->view.view.hairline_px > 0) {
         pass->phase = PHASE_FLAT_FRAGMENTS;
     } else if (pass->phase < PHASE_FILLETS && has_blend) {
         pass->phase = PHASE_FILLETS;
