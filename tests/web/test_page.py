@@ -204,6 +204,22 @@ class PageTest(PageCase):
         tab.chromium.events.clear()  # WebGL complains as what it lost is released.
         tab.until(lambda: difference(picture(tab.screenshot()), shown) < 0.5, "the same picture")
 
+    def test_paint_too_crowded_for_the_shaders_all_shows(self):
+        # 10,000 red specks cover the middle of a white ball. Most tiles there have over 500.
+        specks = "".join(f"node {i + 2} {(i % 100 - 50) / 300} {(i // 100 - 50) / 300} 0.995 0.004\n"
+                         for i in range(10000))
+        scene = self.write("specks.seg", "segmarch 3\ncamera 0 0 3 0 0 0 40\nplane 0 0 1 0.995\n"
+                           "node 1 0 0 0 1.1 color=ffffff\ngroup specks op=paint color=ff0000\n" + specks)
+        self.native("render", scene, "--renderer", "cpu", "--size", "240x160", "-o", self.folder / "cpu.png")
+        middle = (106, 66, 134, 94)
+        wanted = picture((self.folder / "cpu.png").read_bytes()).crop(middle)
+        self.assertLess(wanted.getextrema()[1][1], 80)
+        tab = self.served("specks.seg", size=(240, 160))
+        tab.key("F2")
+        tab.find("Name")
+        tab.key("Enter")
+        self.assertLess(difference(picture(tab.download("specks.png")).crop(middle), wanted), 2)
+
     def test_every_format_is_written_as_the_native_program_writes_it_and_opens(self):
         tab = self.served()
         for extension, item in (("vtk", "VTK"), ("dxf", "DXF"), ("csv", "CSV"), ("3mf", "3MF")):
