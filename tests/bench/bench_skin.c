@@ -19,13 +19,19 @@ static bool run_row(const char *path, const Scene *scene, const char *poses, uin
     Asset *asset = asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){.most_triangles = most_triangles}),
                                 (Progress){0}, (Warnings){0}, error);
     double seconds = platform_seconds() - start;
-    SkinError worst;
-    bool ok = asset && (measure_skin_error(scene, asset, &worst) || error_out_of_memory(error));
+    SkinError keys, between, bones;
+    bool ok = asset && ((measure_skin_error(scene, asset, (SkinTrial){0}, &keys) &&
+                         measure_skin_error(scene, asset, (SkinTrial){.between_keys = true}, &between) &&
+                         measure_skin_error(scene, asset, (SkinTrial){.bones_alone = true}, &bones)) ||
+                        error_out_of_memory(error));
     if (ok)
-        printf("| `%s` | %s | %u | %u | %.1f%% | %.1f%% | %.2f%% | %.2f%% | %.1f s | %s |\n",
+        printf("| `%s` | %s | %u | %u | %u | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.2f%% | "
+               "%.2f%% | %.1f s | %s |\n",
                strrchr(path, '/') ? strrchr(path, '/') + 1 : path, poses, asset->mesh->report.triangles,
-               asset->skin.joint_count, 100 * worst.within, 100 * worst.within_or_sunk, 100 * worst.vertices,
-               100 * worst.middles, seconds, worst.within >= LEAST_WITHIN ? "yes" : "**no**");
+               asset->skin.joint_count, asset->skin.morph_count, 100 * keys.within, 100 * keys.unburied,
+               100 * keys.within_in_sight, 100 * between.within, 100 * between.within_in_sight, 100 * bones.within,
+               100 * bones.within_in_sight, 100 * keys.vertices, 100 * keys.middles, seconds,
+               keys.within >= LEAST_WITHIN ? "yes" : "**no**");
     (void)fflush(stdout);
     asset_destroy(asset);
     return ok;
@@ -47,9 +53,12 @@ static bool run_scene(const char *path, Error *error)
 
 int main(int count, char **arguments)
 {
-    printf("| Scene | Poses | Triangles | Joints | Vertices within 1%% | Within, or sunk in another limb | 95%% of "
-           "vertices within | 95%% of triangles' "
-           "middles within | Time | Met |\n| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |\n");
+    printf("| Scene | Poses | Triangles | Joints | Morph targets | Vertices within 1%% | Not buried | Within, of those "
+           "in sight | "
+           "Between keys | In sight there | Bones alone | In sight there | 95%% of vertices within | 95%% of "
+           "triangles' middles within | Time | Met |\n"
+           "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | "
+           "--- |\n");
     for (size_t i = 0; i < (count > 1 ? (size_t)count - 1 : COUNT_OF(EXAMPLES)); i++) {
         Error error;
         if (!run_scene(count > 1 ? arguments[i + 1] : EXAMPLES[i], &error)) {

@@ -69,6 +69,12 @@ class Validator(InFolder):
         self.assertEqual(len(set(names)), len(names))
         self.assertLessEqual({"root", "body_1", "body_11", "eyes_13"}, set(names))
 
+    def test_every_clip_sets_the_morph_targets_and_they_are_named(self):
+        gltf = self.valid(BAT)
+        self.assertEqual(gltf["meshes"][0]["extras"]["targetNames"][:2], ["up", "down"])
+        for clip in gltf["animations"]:
+            self.assertIn({"node": 0, "path": "weights"}, [channel["target"] for channel in clip["channels"]])
+
     def test_the_dragon_meets_a_budget(self):
         gltf = self.valid(DRAGON, "--triangles", "3000")
         indices = [gltf["accessors"][primitive["indices"]] for primitive in gltf["meshes"][0]["primitives"]]
@@ -141,21 +147,20 @@ class ThreeJs(InFolder):
         outline = ImageChops.difference(ours.filter(ImageFilter.MaxFilter(7)), ours.filter(ImageFilter.MinFilter(7)))
         return wrong.histogram()[255] / ours.histogram()[255], ImageChops.subtract(wrong, outline).histogram()[255]
 
-    def assert_plays(self, scene, clip, times, camera, most_share=0.02, most_far=0):
+    def assert_plays(self, scene, clip, times, camera):
         for seconds in times:
             with self.subTest(clip=clip, seconds=seconds):
                 picture = self.their_picture(clip, seconds, camera)
                 share, far = self.differences(self.our_outline(scene, clip, seconds, camera), picture)
-                self.assertLess(share, most_share)
-                self.assertLessEqual(far, most_far)
+                self.assertLess(share, 0.015)
+                self.assertEqual(far, 0)
         at_rest = self.differences(self.our_outline(scene, None, 0, camera), picture)
         self.assertGreater(at_rest[1], 100, "the clip moves too little for this test to mean anything")
         self.assertEqual(self.tab.problems(), [])
 
     def test_the_bats_clips_have_our_outline(self):
         self.export(BAT)
-        # Its forks open by up to 60 degrees. There a skin stretches the blend's web, which the field makes anew.
-        self.assert_plays(BAT, "flap", (0, 0.21, 0.5), (0.8, 0.6, 3.6, 0, 0, 0, 38), most_share=0.025, most_far=50)
+        self.assert_plays(BAT, "flap", (0, 0.21, 0.5), (0.8, 0.6, 3.6, 0, 0, 0, 38))
         self.assert_plays(BAT, "bow", (1.3,), (-2, 1, 3, 0, 0, 0, 38))
 
     def test_the_dragon_flies_with_our_outline(self):

@@ -4,9 +4,13 @@
 #include "base/allocate.h"
 #include "base/containers/sort.h"
 #include "field/field.h"
+#include "field/shape/part.h"
 #include "mesh/asset/asset.h"
+#include "mesh/skin/winding.h"
 #include "render/selftest/twister.h"
 #include "scene/poses/posed_scene.h"
+
+#include <string.h>
 
 // Gives a scene one clip, which is in a new pose at each whole second from 1 to `count`. In each, every node but the
 // roots is bent by a random angle of up to `degrees`, with the chance `share`.
@@ -56,33 +60,70 @@ static inline void play_sample(const Skin *skin, const SkinClip *clip, uint32_t 
 
 static inline Vec3 point_in_scene(const Asset *asset, Vec3 p)
 {
-    return vec3_step(asset->space.origin, quat_apply(quat_inverse(asset->space.turn), p), 1 / asset->space.scale);
+    return skin_point_to_scene(asset->space, p);
 }
 
-static inline Vec3 skinned_vertex(const Asset *asset, const Placing *motions, uint32_t vertex)
+// `morph_weights` is NULL for the bones alone.
+static inline Vec3 skinned_vertex(const Asset *asset, const Placing *motions, const float *morph_weights,
+                                  uint32_t vertex)
 {
     const VertexWeights *held = &asset->skin.weights[vertex];
-    Vec3 p = {0, 0, 0};
+    Vec3 bound = mesh_position(asset->mesh, vertex), p = {0, 0, 0};
+    for (uint32_t i = 0; morph_weights && i < asset->skin.morph_count; i++) {
+        const MorphedVertex *morphed =
+            morph_weights[i] != 0 ? skin_morphed_vertex(&asset->skin.morphs[i], vertex) : NULL;
+        bound = morphed ? vec3_step(bound, morphed->offset, morph_weights[i]) : bound;
+    }
     for (int i = 0; i < SKIN_INFLUENCES; i++)
-        p = vec3_step(p, placing_apply(motions[held->joints[i]], mesh_position(asset->mesh, vertex)),
-                      (double)held->weights[i] / SKIN_WHOLE_WEIGHT);
+        p = vec3_step(p, placing_apply(motions[held->joints[i]], bound), (double)held->weights[i] / SKIN_WHOLE_WEIGHT);
     return point_in_scene(asset, p);
 }
 
-// Where its main bone alone would carry it.
-static inline Vec3 rigid_vertex(const Asset *asset, const Placing *motions, uint32_t vertex)
+static inline const float *morph_weights_at(const Skin *skin, const SkinClip *clip, uint32_t sample)
 {
-    Placing motion = motions[asset->skin.weights[vertex].joints[0]];
-    return point_in_scene(asset, placing_apply(motion, mesh_position(asset->mesh, vertex)));
+    return clip->morph_weights ? clip->morph_weights + (size_t)sample * skin->morph_count : NULL;
 }
 
-// Of the diagonal at rest, each in the pose where it is worst.
+// Each in the pose where it is worst. Distances are shares of the diagonal at rest.
 typedef struct {
     double vertices, middles; // the 95th percentile, over the vertices and over the triangles' middles
     double furthest;          // of any triangle's middle
     double within;            // the share of the vertices that are within 1%
-    double within_or_sunk;    // or that the pose itself drives further than that into another limb, out of sight
+    double within_in_sight;   // the same, of those that the mesh itself does not enclose
+    double unburied; // the share that their own bone, with no blending, does not carry over 1% deep into another part
 } SkinError;
+
+typedef struct {
+    bool bones_alone;  // with no morph targets
+    bool between_keys; // at 3/8 of the way from each key to the next, where no target is made; or else at each key
+} SkinTrial;
+
+// One pose of a skin.
+typedef struct {
+    const Asset *asset;
+    const Shape *shape;
+    Placing *motions;
+    Vec3 *positions, *normals;
+    double *errors;
+    Winding winding;
+    double diagonal;
+} PlayedSkin;
+
+static inline bool is_buried(const PlayedSkin *played, uint32_t vertex)
+{
+    const Asset *asset = played->asset;
+    Placing motion = played->motions[asset->skin.weights[vertex].joints[0]];
+    Vec3 p = point_in_scene(asset, placing_apply(motion, mesh_position(asset->mesh, vertex)));
+    double deep = -0.01 * played->diagonal;
+    TreeWalk walk;
+    tree_walk_start(&walk, &played->shape->tree, (Box){p, p});
+    for (uint32_t index; tree_walk_next(&walk, &index);) {
+        const Part *part = &played->shape->parts[index];
+        if (part_is_solid(played->shape, part) && part_distance(played->shape, part, p) < deep)
+            return field_at(played->shape, p) < deep;
+    }
+    return false;
+}
 
 // Sorts them.
 static inline double percentile_95(double *errors, uint32_t count)
@@ -91,56 +132,78 @@ static inline double percentile_95(double *errors, uint32_t count)
     return errors[(size_t)(0.95 * (count - 1))];
 }
 
-static inline void note_skin_error(SkinError *worst, const Asset *asset, const Shape *posed, const Placing *motions,
-                                   double *errors)
+static inline void note_skin_error(SkinError *worst, const PlayedSkin *played)
 {
-    const MeshReport *report = &asset->mesh->report;
-    double diagonal = vec3_length(report->size) / asset->space.scale, within = 0, sunk = 0;
-    for (uint32_t vertex = 0; vertex < report->vertices; vertex++) {
-        double error = field_at(posed, skinned_vertex(asset, motions, vertex)) / diagonal;
-        errors[vertex] = fabs(error);
-        within += errors[vertex] <= 0.01;
-        sunk += error < -0.01 && field_at(posed, rigid_vertex(asset, motions, vertex)) / diagonal < -0.01;
-    }
-    worst->within_or_sunk = min_of(worst->within_or_sunk, (within + sunk) / report->vertices);
-    worst->within = min_of(worst->within, within / report->vertices);
-    worst->vertices = max_of(worst->vertices, percentile_95(errors, report->vertices));
-    for (uint32_t triangle = 0; triangle < report->triangles; triangle++) {
-        Vec3 middle = {0, 0, 0};
+    const Mesh *mesh = played->asset->mesh;
+    double *errors = played->errors, count = mesh->report.vertices, within = 0, buried = 0, seen = 0, seen_within = 0;
+    memset(played->normals, 0, mesh->report.vertices * sizeof *played->normals);
+    for (uint32_t triangle = 0; triangle < mesh->report.triangles; triangle++) {
+        const uint32_t *at = mesh->triangles[triangle];
+        Vec3 a = played->positions[at[0]], u = vec3_sub(played->positions[at[1]], a),
+             v = vec3_sub(played->positions[at[2]], a);
         for (int i = 0; i < 3; i++)
-            middle = vec3_step(middle, skinned_vertex(asset, motions, asset->mesh->triangles[triangle][i]), 1.0 / 3);
-        errors[triangle] = fabs(field_at(posed, middle)) / diagonal;
+            played->normals[at[i]] = vec3_add(played->normals[at[i]], vec3_normalize(vec3_cross(u, v)));
+        errors[triangle] = fabs(field_at(played->shape, vec3_step(a, vec3_add(u, v), 1.0 / 3))) / played->diagonal;
     }
-    worst->middles = max_of(worst->middles, percentile_95(errors, report->triangles));
-    worst->furthest = max_of(worst->furthest, errors[report->triangles - 1]);
+    worst->middles = max_of(worst->middles, percentile_95(errors, mesh->report.triangles));
+    worst->furthest = max_of(worst->furthest, errors[mesh->report.triangles - 1]);
+    for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++) {
+        Vec3 p = played->positions[vertex];
+        Vec3 outside = vec3_step(p, vec3_normalize(played->normals[vertex]), 1e-4 * played->diagonal);
+        bool is_seen = winding_number(&played->winding, outside) <= 0;
+        errors[vertex] = fabs(field_at(played->shape, p)) / played->diagonal;
+        within += errors[vertex] <= 0.01;
+        seen += is_seen;
+        seen_within += is_seen && errors[vertex] <= 0.01;
+        buried += is_buried(played, vertex);
+    }
+    worst->within = min_of(worst->within, within / count);
+    worst->within_in_sight = min_of(worst->within_in_sight, seen_within / seen);
+    worst->unburied = min_of(worst->unburied, 1 - buried / count);
+    worst->vertices = max_of(worst->vertices, percentile_95(errors, mesh->report.vertices));
 }
 
-// At each key of each clip. False when out of memory.
-static inline bool measure_skin_error(const Scene *scene, const Asset *asset, SkinError *worst)
+// Over all clips. False when out of memory.
+static inline bool measure_skin_error(const Scene *scene, const Asset *asset, SkinTrial trial, SkinError *worst)
 {
-    *worst = (SkinError){.within = 1, .within_or_sunk = 1};
+    const MeshReport *report = &asset->mesh->report;
+    *worst = (SkinError){.within = 1, .within_in_sight = 1, .unburied = 1};
+    PlayedSkin played = {asset,
+                         .motions = allocate_zeroed(asset->skin.joint_count, sizeof *played.motions),
+                         .positions = allocate_zeroed(report->vertices, sizeof *played.positions),
+                         .normals = allocate_zeroed(report->vertices, sizeof *played.normals),
+                         .errors = allocate_zeroed((size_t)report->triangles + report->vertices, sizeof *played.errors),
+                         .diagonal = vec3_length(report->size) / asset->space.scale};
+    played.winding = (Winding){played.positions, asset->mesh->triangles, .triangle_count = report->triangles};
     PosedScene posed;
-    Placing *motions = allocate_zeroed(asset->skin.joint_count, sizeof *motions);
-    double *errors =
-        allocate_zeroed((size_t)asset->mesh->report.triangles + asset->mesh->report.vertices, sizeof *errors);
-    bool ok = posed_scene_start(&posed, scene, NULL) && motions && errors;
+    bool ok =
+        posed_scene_start(&posed, scene, NULL) && played.motions && played.positions && played.normals && played.errors;
     for (uint32_t index = 0; index < asset->skin.clip_count; index++) {
         const SkinClip *clip = &asset->skin.clips[index];
-        for (uint32_t sample = 0, key = 0; ok && sample < clip->sample_count; sample++) {
-            if (clip->seconds[sample] < (float)scene->animation->clips[index].keys[key].seconds)
-                continue;
-            key++;
+        const SceneClip *keyed = &scene->animation->clips[index];
+        for (uint32_t sample = 0, key = trial.between_keys; ok && key < keyed->key_count; key++) {
+            double seconds = keyed->keys[key].seconds;
+            while (clip->seconds[sample] <
+                   (float)(trial.between_keys ? mix(keyed->keys[key - 1].seconds, seconds, 0.375) : seconds))
+                sample++;
             posed_scene_show(&posed, scene->animation, stance_of_clip(index, clip->seconds[sample]));
+            play_sample(&asset->skin, clip, sample, played.motions);
+            const float *morph_weights = trial.bones_alone ? NULL : morph_weights_at(&asset->skin, clip, sample);
+            for (uint32_t vertex = 0; vertex < report->vertices; vertex++)
+                played.positions[vertex] = skinned_vertex(asset, played.motions, morph_weights, vertex);
             Shape *shape = shape_create(posed.scene, (ShapeOptions){0}, NULL);
-            play_sample(&asset->skin, clip, sample, motions);
-            ok = shape != NULL;
+            played.shape = shape;
+            ok = shape && winding_update(&played.winding);
             if (ok)
-                note_skin_error(worst, asset, shape, motions, errors);
+                note_skin_error(worst, &played);
             shape_destroy(shape);
         }
     }
     posed_scene_release(&posed);
-    free(motions);
-    free(errors);
+    winding_release(&played.winding);
+    free(played.motions);
+    free(played.positions);
+    free(played.normals);
+    free(played.errors);
     return ok;
 }

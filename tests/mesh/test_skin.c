@@ -1,6 +1,7 @@
 // A skinned mesh, played as an engine would play it, against the posed field.
 #include "skin_error.h"
 
+#include "base/tasks/parallel.h"
 #include "base/warning_list.h"
 #include "io/mesh/mesh_file.h"
 #include "io/scene_file.h"
@@ -31,7 +32,7 @@ static SkinError error_of(const Scene *scene, MeshOptions options)
 {
     Asset *asset = rigged(scene, options);
     SkinError worst;
-    assert_true(measure_skin_error(scene, asset, &worst));
+    assert_true(measure_skin_error(scene, asset, (SkinTrial){0}, &worst));
     asset_destroy(asset);
     return worst;
 }
@@ -44,6 +45,13 @@ static const Placing *last_motions(const Asset *asset, uint32_t clip)
     return motions;
 }
 
+// At the end of the first clip, whose motions are given.
+static Vec3 last_place(const Asset *asset, const Placing *motions, uint32_t vertex)
+{
+    const SkinClip *clip = asset->skin.clips;
+    return skinned_vertex(asset, motions, morph_weights_at(&asset->skin, clip, clip->sample_count - 1), vertex);
+}
+
 // Its poses have bends of up to 50 degrees.
 static void the_skin_follows_faces_loops_and_shifts(void **state)
 {
@@ -54,13 +62,67 @@ static void the_skin_follows_faces_loops_and_shifts(void **state)
     scene_destroy(scene);
 }
 
-static void random_bends_leave_95_percent_within_1_percent_or_in_another_limb(void **state)
+static void random_bends_leave_95_percent_within_1_percent(void **state)
 {
     Scene *scenes[] = {bat(), scene_load(SOURCE_FOLDER "/assets/hand.seg", (Warnings){0}, NULL).scene};
     for (int i = 0; i < 2; i++) {
         assert_true(add_random_bends(scenes[i], 3, 50, 1));
-        assert_near(error_of(scenes[i], (MeshOptions){.error = 0.01}).within_or_sunk, 1, 0.05);
+        SkinError worst = error_of(scenes[i], (MeshOptions){.error = 0.01});
+        assert_near(worst.within, 1, 0.05);
+        assert_near(worst.within_in_sight, 1, 0.02);
         scene_destroy(scenes[i]);
+    }
+}
+
+// Its arms swing through the body's round side, and a web of the blend forms and goes.
+static void morph_targets_mend_what_bones_miss_at_and_between_keys(void **state)
+{
+    Scene *scene = bat();
+    Asset *asset = rigged(scene, (MeshOptions){0});
+    for (int between = 0; between < 2; between++) {
+        SkinError morphed, bones;
+        assert_true(measure_skin_error(scene, asset, (SkinTrial){false, between}, &morphed));
+        assert_true(measure_skin_error(scene, asset, (SkinTrial){true, between}, &bones));
+        assert_near(1 - morphed.within_in_sight, 0, 0.5 * (1 - bones.within_in_sight));
+        assert_true(bones.within_in_sight < 1);
+    }
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+// The finger swings into the body, where it stays whole and out of sight.
+static void a_buried_limb_is_not_drawn_out_to_the_surface(void **state)
+{
+    Scene *scene =
+        scene_from_text("a.seg", "segmarch 3\nnode 1 0 0 0 0.5 root\nnode 2 0 1.5 0 0.1\nnode 3 1.5 1.5 0 0.1\n"
+                                 "segment 1 2\nsegment 2 3\npose in\nturn 3 0 0 1 -82\nclip a\nkey 0 rest\nkey 1 in\n");
+    Asset *asset = rigged(scene, (MeshOptions){0});
+    const Placing *motions = last_motions(asset, 0);
+    assert_true(asset->skin.morph_count > 0);
+    for (uint32_t vertex = 0; vertex < asset->mesh->report.vertices; vertex++)
+        if (mesh_position(asset->mesh, vertex).x > 1.2)
+            assert_near(vec3_distance(last_place(asset, motions, vertex), skinned_vertex(asset, motions, NULL, vertex)),
+                        0, 0);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+static void morph_targets_are_made_only_where_needed_and_up_to_a_limit(void **state)
+{
+    for (int bends = 0; bends < 2; bends++) {
+        const char
+            *text = "segmarch 3\nnode 1 0 0 0 0.5 root\nnode 2 1 0 0 0.5\nnode 3 2 0 0 0.5\nsegment 1 2\nsegment 2 3\n",
+            *keys = "clip a\n";
+        for (int pose = 0; pose <= SKIN_MAX_MORPHS; pose++) {
+            text = scratch_printf("%spose p%d\nturn %d 0 1 %d 70\n", text, pose, bends ? 3 : 1, pose);
+            keys = scratch_printf("%skey %d p%d\n", keys, pose, pose);
+        }
+        Scene *scene = scene_from_text("a.seg", scratch_printf("%s%s", text, keys));
+        Asset *asset = rigged(scene, (MeshOptions){.error = 0.03});
+        assert_int_equal(asset->skin.morph_count, bends ? SKIN_MAX_MORPHS : 0);
+        assert_int_equal(strstr(warnings, "bones alone") != NULL, bends);
+        asset_destroy(asset);
+        scene_destroy(scene);
     }
 }
 
@@ -103,12 +165,51 @@ static void an_eye_stays_rigid_in_its_socket(void **state)
         if (vec3_distance(p, (Vec3){0, 0.8, 0.26}) > 0.105) // The rim of the socket counts.
             continue;
         Vec3 expected = vec3_add(neck, quat_apply(nod, vec3_sub(p, neck)));
-        assert_near(vec3_distance(skinned_vertex(asset, motions, vertex), expected), 0, 1e-5);
+        assert_near(vec3_distance(last_place(asset, motions, vertex), expected), 0, 1e-5);
         count++;
     }
     assert_true(count > 20);
     asset_destroy(asset);
     scene_destroy(scene);
+}
+
+// Every vertex of a colour goes where one turn about a pivot takes it, with the bones alone.
+static void assert_colour_turns_rigidly(const char *text, uint32_t color, Vec3 pivot, Quat turn)
+{
+    Scene *scene = scene_from_text("a.seg", text);
+    Asset *asset = rigged(scene, (MeshOptions){0});
+    const Placing *motions = last_motions(asset, 0);
+    uint32_t count = 0;
+    for (const ShadedVertex *vertex = asset->shading.vertices; vertex < asset->shading.vertices + asset->shading.count;
+         vertex++) {
+        if (vertex->color != color)
+            continue;
+        Vec3 expected = vec3_add(pivot, quat_apply(turn, vec3_sub(mesh_position(asset->mesh, vertex->source), pivot)));
+        assert_near(vec3_distance(skinned_vertex(asset, motions, NULL, vertex->source), expected), 0, 1e-5);
+        count++;
+    }
+    assert_true(count > 20);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+static void a_pupil_on_a_stalk_turns_rigidly(void **state)
+{
+    assert_colour_turns_rigidly(
+        "segmarch 3\nnode 1 0 0 0 0.4 root\nnode 2 0 -1 0 0.2\nsegment 1 2\ngroup eye blend=0\n"
+        "node 3 0 0 0.35 0.15 color=ffffff\nnode 4 0 0 0.39 0.12 color=000000\nsegment 1 3 0 0.15\n"
+        "segment 3 4 0 0.12\npose aside\nturn 4 0 1 0 20\nclip a\nkey 0 rest\nkey 1 aside\n",
+        0x000000, (Vec3){0, 0, 0.35}, quat_by_degrees((Vec3){0, 1, 0}, 20));
+}
+
+// The face widens threefold, and must not take the rim of the still bone along.
+static void a_stretching_face_leaves_its_bones_their_shape(void **state)
+{
+    assert_colour_turns_rigidly(
+        "segmarch 3\ngroup still blend=0 color=00ff00\nnode 1 0 0 0 0.05 root\nnode 2 0 2 0 0.05\nsegment 1 2\n"
+        "group web blend=0 color=ff0000\nnode 3 0.4 2 0 0.01\nface 1 2 3 0.01 0.01 0.01\n"
+        "pose wide\nshift 3 0.8 0 0\nclip a\nkey 0 rest\nkey 1 wide\n",
+        0x00ff00, (Vec3){0, 0, 0}, QUAT_IDENTITY);
 }
 
 static void one_leg_never_drags_the_other(void **state)
@@ -123,7 +224,7 @@ static void one_leg_never_drags_the_other(void **state)
     for (uint32_t vertex = 0; vertex < asset->mesh->report.vertices; vertex++) {
         Vec3 p = point_in_scene(asset, mesh_position(asset->mesh, vertex));
         if (p.y < 0.7)
-            moved[p.x > 0] = max_of(moved[p.x > 0], vec3_distance(skinned_vertex(asset, motions, vertex), p));
+            moved[p.x > 0] = max_of(moved[p.x > 0], vec3_distance(last_place(asset, motions, vertex), p));
     }
     assert_near(moved[0], 0, 1e-5);
     assert_near(moved[1], 2 * 1.1 * sin(25 * PI / 180), 0.02);
@@ -166,17 +267,48 @@ static void clips_past_the_limit_on_samples_are_refused_before_meshing(void **st
     scene_destroy(scene);
 }
 
+// Only the last allocations, since the mesher's have a test of their own.
+static void running_out_of_memory_is_an_error(void **state)
+{
+    Scene *scene =
+        scene_from_text("a.seg", "segmarch 3\nnode 1 0 0 0 0.5 root\nnode 2 1 0 0 0.5\nnode 3 2 0 0 0.5\nsegment 1 2\n"
+                                 "segment 2 3\npose p\nturn 3 0 0 1 80\nclip a\nkey 0 rest\nkey 1 p\n");
+    AssetOptions options = mesh_options_for_path(".glb", (AssetOptions){.mesh.cell = 0.4});
+    parallel_set_thread_count(1);
+    allocate_fail_after(1000000);
+    asset_destroy(asset_create(scene, options, (Progress){0}, (Warnings){0}, NULL));
+    for (long allowed = 1000000 - allocate_fail_after(-1) - 80, left = -1; left < 0; allowed++) {
+        Error error;
+        allocate_fail_after(allowed);
+        Asset *asset = asset_create(scene, options, (Progress){0}, (Warnings){0}, &error);
+        left = allocate_fail_after(-1);
+        if (asset)
+            assert_true(asset->skin.morph_count > 0);
+        else
+            assert_contains(error.text, "memory");
+        asset_destroy(asset);
+    }
+    parallel_set_thread_count(0);
+    scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skin_follows_faces_loops_and_shifts),
-        cmocka_unit_test(random_bends_leave_95_percent_within_1_percent_or_in_another_limb),
+        cmocka_unit_test(random_bends_leave_95_percent_within_1_percent),
+        cmocka_unit_test(morph_targets_mend_what_bones_miss_at_and_between_keys),
+        cmocka_unit_test(a_buried_limb_is_not_drawn_out_to_the_surface),
+        cmocka_unit_test(morph_targets_are_made_only_where_needed_and_up_to_a_limit),
         cmocka_unit_test(a_straight_limb_has_the_triangles_to_bend),
         cmocka_unit_test(the_joints_go_with_the_mesh_to_any_unit_axis_and_size),
         cmocka_unit_test(an_eye_stays_rigid_in_its_socket),
+        cmocka_unit_test(a_pupil_on_a_stalk_turns_rigidly),
+        cmocka_unit_test(a_stretching_face_leaves_its_bones_their_shape),
         cmocka_unit_test(one_leg_never_drags_the_other),
         cmocka_unit_test(a_scene_past_the_limit_on_joints_exports_without_a_skin),
         cmocka_unit_test(clips_past_the_limit_on_samples_are_refused_before_meshing),
+        cmocka_unit_test(running_out_of_memory_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "contact_checks.h"
 #include "field/volume/solid_size.h"
+#include "scene_text.h"
 #include "window_driver.h"
 
 #include "base/allocate.h"
@@ -281,10 +282,13 @@ static int close_window(void **state)
 
 static void a_rigged_mesh_meets_its_budget(void **state)
 {
-    Scene *scene = crosses(2);
-    AssetOptions options = mesh_options_for_path("a.glb", (AssetOptions){.most_triangles = 600, .rig = true});
+    Scene *scene =
+        scene_from_text("a.seg", "segmarch 3\nnode 1 0 0 0 0.5 root\nnode 2 1 0 0 0.5\nnode 3 2 0 0 0.5\nsegment 1 2\n"
+                                 "segment 2 3\npose p\nturn 3 0 0 1 90\nclip a\nkey 0 rest\nkey 1 p\n");
+    AssetOptions options = mesh_options_for_path("a.glb", (AssetOptions){.mesh.cell = 0.06, .most_triangles = 3000});
     Asset *asset = asset_create(scene, options, (Progress){0}, (Warnings){0}, NULL);
-    assert_int_equal(asset->mesh->report.triangles, 600);
+    assert_int_equal(asset->mesh->report.triangles, 3000);
+    assert_true(asset->skin.morph_count > 0);
     asset_destroy(asset);
     scene_destroy(scene);
 }

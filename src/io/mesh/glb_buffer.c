@@ -38,25 +38,50 @@ static void put_bounds(Text *json, const char *name, const double *values, int c
         text_printf(json, "%.17g%c", values[i], i + 1 < count ? ',' : ']');
 }
 
-uint32_t glb_accessor_end(GlbBuffer *buffer)
+uint32_t glb_view_end(GlbBuffer *buffer)
+{
+    text_printf(&buffer->views, "%s{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu",
+                buffer->view_count > 0 ? "," : "", buffer->start, buffer->bytes.size - buffer->start);
+    if (buffer->layout.target)
+        text_printf(&buffer->views, ",\"target\":%d", buffer->layout.target);
+    text_append(&buffer->views, "}");
+    text_append_bytes(&buffer->bytes, "\0\0\0", (ALIGNMENT - buffer->bytes.size % ALIGNMENT) % ALIGNMENT);
+    return buffer->view_count++;
+}
+
+// Leaves its JSON open.
+static void describe_accessor(GlbBuffer *buffer, size_t length)
 {
     GlbLayout layout = buffer->layout;
-    const char *comma = buffer->accessor_count > 0 ? "," : "";
     const char *type = layout.width == 1 ? "SCALAR" : layout.width == 3 ? "VEC3" : layout.width == 4 ? "VEC4" : "MAT4";
-    text_printf(&buffer->views, "%s{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu", comma, buffer->start,
-                buffer->bytes.size - buffer->start);
-    if (layout.target)
-        text_printf(&buffer->views, ",\"target\":%d", layout.target);
-    text_append(&buffer->views, "}");
-    text_printf(&buffer->accessors, "%s{\"bufferView\":%u,\"componentType\":%d,\"type\":\"%s\",\"count\":%zu%s", comma,
-                buffer->accessor_count, layout.component, type, buffer->count / (size_t)layout.width,
+    text_printf(&buffer->accessors, "%s{\"componentType\":%d,\"type\":\"%s\",\"count\":%zu%s",
+                buffer->accessor_count > 0 ? "," : "", layout.component, type, length,
                 layout.normalized ? ",\"normalized\":true" : "");
     if (layout.has_bounds) {
         put_bounds(&buffer->accessors, "min", buffer->least, layout.width);
         put_bounds(&buffer->accessors, "max", buffer->most, layout.width);
     }
-    text_append(&buffer->accessors, "}");
-    text_append_bytes(&buffer->bytes, "\0\0\0", (ALIGNMENT - buffer->bytes.size % ALIGNMENT) % ALIGNMENT);
+}
+
+uint32_t glb_accessor_end(GlbBuffer *buffer)
+{
+    describe_accessor(buffer, buffer->count / (size_t)buffer->layout.width);
+    text_printf(&buffer->accessors, ",\"bufferView\":%u}", glb_view_end(buffer));
+    return buffer->accessor_count++;
+}
+
+uint32_t glb_sparse_accessor_end(GlbBuffer *buffer, size_t length, uint32_t index_view, GlbComponent index_component)
+{
+    size_t given = buffer->count / (size_t)buffer->layout.width;
+    for (int axis = 0; axis < 3 && given < length; axis++) {
+        buffer->least[axis] = min_of(buffer->least[axis], 0);
+        buffer->most[axis] = max_of(buffer->most[axis], 0);
+    }
+    describe_accessor(buffer, length);
+    text_printf(&buffer->accessors,
+                ",\"sparse\":{\"count\":%zu,\"indices\":{\"bufferView\":%u,\"componentType\":%d},"
+                "\"values\":{\"bufferView\":%u}}}",
+                given, index_view, index_component, glb_view_end(buffer));
     return buffer->accessor_count++;
 }
 

@@ -1,4 +1,4 @@
-// The binary part of a GLB file, with the JSON that describes it: one buffer view for each accessor.
+// The binary part of a GLB file, with the JSON that describes it: each accessor has buffer views of its own.
 //
 // Source: the Khronos Group's glTF 2.0 specification, "Binary Data Storage" and "GLB File Format Specification".
 #pragma once
@@ -22,7 +22,7 @@ typedef struct {
 // Starts zeroed.
 typedef struct {
     Text bytes, views, accessors;
-    uint32_t accessor_count;
+    uint32_t accessor_count, view_count;
 
     GlbLayout layout; // of the open accessor
     size_t start, count;
@@ -33,6 +33,11 @@ typedef struct {
 void glb_accessor_begin(GlbBuffer *buffer, GlbLayout layout);
 void glb_put(GlbBuffer *buffer, double component);
 uint32_t glb_accessor_end(GlbBuffer *buffer);
+
+// A sparse accessor has `length` elements, which are zero but for one or more. Give their rising indices as for an
+// accessor, but end that with glb_view_end. Then give the elements, and end with glb_sparse_accessor_end.
+uint32_t glb_view_end(GlbBuffer *buffer);
+uint32_t glb_sparse_accessor_end(GlbBuffer *buffer, size_t length, uint32_t index_view, GlbComponent index_component);
 
 // `json` is an object that is not yet closed. This adds the buffer's own members to it, and writes the file.
 bool glb_write(FILE *stream, Text *json, const GlbBuffer *buffer, Error *error);

@@ -1,4 +1,4 @@
-// Binary glTF 2.0: one mesh with a primitive for each material, and perhaps a skin and its animations.
+// Binary glTF 2.0: one mesh with a primitive for each material, and perhaps a skin, morph targets and animations.
 //
 // Node 0 has the mesh, and node 1 + j is joint j.
 #include "io/mesh/mesh_formats.h"
@@ -60,6 +60,40 @@ static void put_attribute(Glb *glb, const Material *material, Attribute attribut
                 glb_accessor_end(buffer));
 }
 
+// The greatest index of a type would restart the primitive.
+static GlbComponent index_component(const Glb *glb)
+{
+    return glb->vertex_count <= UINT16_MAX ? GLB_UINT16 : GLB_UINT32;
+}
+
+// Some importers want data in every accessor, so the first vertex is always given.
+static void put_morph_target(Glb *glb, const SkinMorph *morph)
+{
+    enum { INDICES, POSITIONS, NORMALS };
+    GlbBuffer *buffer = &glb->buffer;
+    uint32_t ends[3];
+    for (int pass = INDICES; pass <= NORMALS; pass++) {
+        glb_accessor_begin(buffer, pass == INDICES ? (GlbLayout){index_component(glb), .width = 1}
+                                                   : (GlbLayout){GLB_FLOAT, 3, .has_bounds = pass == POSITIONS});
+        for (uint32_t i = 0; i < glb->vertex_count; i++) {
+            const ShadedVertex *vertex = &glb->asset->shading.vertices[glb->vertices[i]];
+            const MorphedVertex *found = skin_morphed_vertex(morph, vertex->source);
+            if (!found && i > 0)
+                continue;
+            MorphedVertex morphed = found ? *found : (MorphedVertex){0};
+            Vec3 turn = vec3_sub(morphed.normal, (Vec3){vertex->normal[0], vertex->normal[1], vertex->normal[2]});
+            if (pass == INDICES)
+                glb_put(buffer, i);
+            else
+                put_vec3(buffer, pass == POSITIONS ? morphed.offset : vec3_scale(turn, morphed.normal_share));
+        }
+        ends[pass] = pass == INDICES
+                         ? glb_view_end(buffer)
+                         : glb_sparse_accessor_end(buffer, glb->vertex_count, ends[INDICES], index_component(glb));
+    }
+    text_printf(&glb->json, "{\"POSITION\":%u,\"NORMAL\":%u}", ends[POSITIONS], ends[NORMALS]);
+}
+
 static uint32_t shaded_corner(const Asset *asset, const Material *material, uint32_t corner)
 {
     return asset->shading.triangles[asset->materials.triangles[material->first + corner / 3]][corner % 3];
@@ -76,9 +110,7 @@ static void put_primitive(Glb *glb, size_t index)
             glb->places[vertex] = glb->vertex_count;
         }
     }
-    // The greatest index of a type would restart the primitive.
-    glb_accessor_begin(&glb->buffer, (GlbLayout){glb->vertex_count <= UINT16_MAX ? GLB_UINT16 : GLB_UINT32, 1,
-                                                 .target = GLB_INDEX_DATA});
+    glb_accessor_begin(&glb->buffer, (GlbLayout){index_component(glb), 1, .target = GLB_INDEX_DATA});
     for (uint32_t corner = 0; corner < 3 * material->count; corner++)
         glb_put(&glb->buffer, glb->places[shaded_corner(asset, material, corner)] - 1);
     text_printf(&glb->json, "%s{\"material\":%zu,\"indices\":%u,\"attributes\":{", index > 0 ? "," : "", index,
@@ -86,7 +118,12 @@ static void put_primitive(Glb *glb, size_t index)
     for (Attribute attribute = POSITION; attribute <= (asset->skin.joints ? WEIGHTS : COLOR); attribute++)
         if (attribute != COLOR || material->has_vertex_colors)
             put_attribute(glb, material, attribute);
-    text_append(&glb->json, "}}");
+    text_append(&glb->json, "}");
+    for (uint32_t i = 0; i < asset->skin.morph_count; i++) {
+        text_append(&glb->json, i > 0 ? "," : ",\"targets\":[");
+        put_morph_target(glb, &asset->skin.morphs[i]);
+    }
+    text_append(&glb->json, asset->skin.morph_count > 0 ? "]}" : "}");
     while (glb->vertex_count > 0)
         glb->places[glb->vertices[--glb->vertex_count]] = 0;
 }
@@ -100,7 +137,12 @@ static bool put_mesh(Glb *glb, Progress progress, Error *error)
             return false;
         put_primitive(glb, i);
     }
-    text_append(&glb->json, "]}],\"materials\":[");
+    const Skin *skin = &glb->asset->skin;
+    for (uint32_t i = 0; i < skin->morph_count; i++) {
+        text_append(&glb->json, i > 0 ? "," : "],\"extras\":{\"targetNames\":[");
+        glb_json_string(&glb->json, skin->morphs[i].name);
+    }
+    text_printf(&glb->json, "]%s}],\"materials\":[", skin->morph_count > 0 ? "}" : "");
     for (const Material *material = materials->items; material < materials->items + materials->count; material++) {
         text_append(&glb->json, material > materials->items ? ",{\"name\":" : "{\"name\":");
         glb_json_string(&glb->json, material->name);
@@ -178,10 +220,18 @@ static void put_clip(Glb *glb, const SkinClip *clip)
                 glb_put(buffer, clip->values[(size_t)i * clip->sample_count + sample][component]);
         text_printf(&glb->json, "%s{\"input\":%u,\"output\":%u}", i > 0 ? "," : "", times, glb_accessor_end(buffer));
     }
+    if (skin->morph_count > 0) {
+        glb_accessor_begin(buffer, (GlbLayout){GLB_FLOAT, .width = 1});
+        for (size_t i = 0; i < (size_t)skin->morph_count * clip->sample_count; i++)
+            glb_put(buffer, clip->morph_weights[i]);
+        text_printf(&glb->json, ",{\"input\":%u,\"output\":%u}", times, glb_accessor_end(buffer));
+    }
     text_append(&glb->json, "],\"channels\":[");
     for (uint32_t i = 0; i < skin->channel_count; i++)
         text_printf(&glb->json, "%s{\"sampler\":%u,\"target\":{\"node\":%u,\"path\":\"%s\"}}", i > 0 ? "," : "", i,
                     1 + skin->channels[i].joint, skin->channels[i].is_translation ? "translation" : "rotation");
+    if (skin->morph_count > 0)
+        text_printf(&glb->json, ",{\"sampler\":%u,\"target\":{\"node\":0,\"path\":\"weights\"}}", skin->channel_count);
     text_append(&glb->json, clip + 1 == skin->clips + skin->clip_count ? "]}]" : "]}");
 }
 

@@ -5,6 +5,7 @@
 #include "mesh/retopo/borders.h"
 #include "mesh/retopo/joints.h"
 #include "mesh/retopo/reduce.h"
+#include "mesh/skin/morphs.h"
 #include "scene/scale.h"
 
 #include <float.h>
@@ -168,20 +169,25 @@ static bool convert_for_games(const Maker *maker)
 static bool prepare_for_games(Maker *maker, Progress progress)
 {
     Asset *asset = maker->asset;
+    ProgressStage sampling = {progress, 0, 0.1}, morphing = {progress, sampling.end, 1};
     return (materials_find(&asset->materials, maker->scene, maker->meshed, &asset->shading) ||
             error_out_of_memory(maker->error)) &&
            convert_for_games(maker) &&
            (!maker->armature.joints ||
-            skin_sample(&asset->skin, &maker->armature, maker->scene, asset->space, progress, maker->error));
+            (skin_sample(&asset->skin, &maker->armature, maker->scene, asset->space, progress_of_stage(&sampling),
+                         maker->error) &&
+             morphs_find(&asset->skin, &maker->armature, maker->scene, maker->meshed, asset->space,
+                         progress_of_stage(&morphing), maker->warnings, maker->error)));
 }
 
 static bool make(Maker *maker, Progress progress)
 {
     Asset *asset = maker->asset;
     bool needs_field = maker->options.shading || maker->options.most_triangles;
-    ProgressStage meshing = {progress, 0, needs_field ? 0.7 : 1}, cutting = {progress, meshing.end, 0.77},
-                  rigging = {progress, cutting.end, 0.83}, shading = {progress, rigging.end, 0.98},
-                  sampling = {progress, shading.end, 1};
+    double still = maker->armature.joints && scene_clip_count(maker->scene) > 0 ? 0.6 : 1; // the share before the clips
+    ProgressStage meshing = {progress, 0, needs_field ? 0.7 * still : 1},
+                  cutting = {progress, meshing.end, 0.77 * still}, rigging = {progress, cutting.end, 0.83 * still},
+                  shading = {progress, rigging.end, 0.98 * still}, sampling = {progress, shading.end, 1};
     return make_mesh(maker, progress_of_stage(&meshing)) && (!needs_field || find_shape(maker)) &&
            (!has_corner_colors(maker) ||
             borders_cut(asset->mesh, maker->shape, progress_of_stage(&cutting), maker->error)) &&

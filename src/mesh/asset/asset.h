@@ -4,6 +4,7 @@
 //   shading.c                   finds the normals and colours
 //   retopo/reduce.c             meets a budget of triangles
 //   materials.c, skin/skin.c    sort the triangles, and sample the clips
+//   skin/morphs.c               corrects the skin where the clips leave it off the surface
 #pragma once
 
 #include "mesh/asset/materials.h"

@@ -84,6 +84,30 @@ static void add_node_joint(const Builder *builder, uint32_t node)
                    (long long)builder->scene->nodes[node].data.id);
 }
 
+static void mark_stalks(const Builder *builder)
+{
+    const Shape *shape = builder->shape;
+    const Rig *rig = &builder->armature->rig;
+    uint32_t *stalks = builder->armature->stalks;
+    for (const Part *part = shape->parts; part < shape->parts + shape->part_slots; part++) {
+        if (!shapes_surface(shape, part) || part->kind != PART_SEGMENT)
+            continue;
+        int outer = rig->parents[part->nodes[1]] == part->nodes[0];
+        double radii[2] = {part->capsule.ra, part->capsule.rb};
+        uint32_t inner = part->nodes[!outer];
+        if (rig->parents[part->nodes[outer]] == inner && radii[!outer] < radii[outer] &&
+            radii[!outer] < 0.5 * shape_node_radius(shape, &builder->scene->nodes[inner].data) &&
+            (shape->groups[part->group].blend == 0 || shape->groups[part->group].cut))
+            stalks[part->nodes[outer]] = 1;
+    }
+    for (uint32_t i = rig->node_count; i-- > 0;)
+        if (!stalks[rig->order[i]] && builder->groups[rig->order[i]] != NO_INDEX &&
+            rig->parents[rig->order[i]] != NO_INDEX)
+            stalks[rig->parents[rig->order[i]]] = 0;
+    for (const uint32_t *node = rig->order; node < rig->order + rig->node_count; node++)
+        stalks[*node] += stalks[*node] ? stalks[rig->parents[*node]] : 0;
+}
+
 // How far the plain joints are from a place, in the pose last evaluated.
 static double miss_at(const Armature *armature, const Anchor *place)
 {
@@ -139,7 +163,7 @@ static void add_correctives(Armature *armature, const Part *part, Anchor place)
     for (int i = 0; i < place.count; i++) {
         uint32_t node = place.nodes[i], parent = plain.joints[(size_t)i * (size_t)(place.count - 1)];
         Joint *joint = &armature->joints[armature->joint_count++];
-        *joint = (Joint){"", parent, node, corrected, armature->rig.rest[node], armature->joints[parent].aim};
+        *joint = (Joint){"", parent, node, corrected, armature->rig.rest[node], .aim = armature->joints[parent].aim};
         Message name = message_format("%s_%s%u_stretch", armature->joints[armature->joint_of_node[node]].name,
                                       is_face ? "face" : "segment", slot + 1);
         (void)snprintf(joint->name, sizeof joint->name, "%.95s", name.text);
@@ -201,16 +225,22 @@ static bool build(const Builder *builder, Warnings warnings)
     armature->joints = allocate_zeroed(ARMATURE_MAX_JOINTS, sizeof *armature->joints);
     armature->joint_of_node = allocate_zeroed(scene->node_slots, sizeof *armature->joint_of_node);
     armature->depths = allocate_zeroed(scene->node_slots, sizeof *armature->depths);
+    armature->stalks = allocate_zeroed(scene->node_slots, sizeof *armature->stalks);
     armature->segment_correctives = allocate_zeroed(scene->segment_slots, sizeof *armature->segment_correctives);
     armature->face_correctives = allocate_zeroed(scene->face_slots, sizeof *armature->face_correctives);
-    if (!armature->joints || !armature->joint_of_node || !armature->depths || !armature->segment_correctives ||
-        !armature->face_correctives)
+    if (!armature->joints || !armature->joint_of_node || !armature->depths || !armature->stalks ||
+        !armature->segment_correctives || !armature->face_correctives)
         return false;
     for (uint32_t node = 0; node < scene->node_slots; node++)
         armature->joint_of_node[node] = NO_INDEX;
     armature->joints[armature->joint_count++] = (Joint){"root", NO_INDEX, NO_INDEX, .aim = QUAT_IDENTITY};
     for (uint32_t i = 0; i < armature->rig.node_count; i++)
         add_node_joint(builder, armature->rig.order[i]);
+    mark_stalks(builder);
+    for (Joint *joint = armature->joints + 1; joint < armature->joints + armature->joint_count; joint++)
+        joint->is_rigid = !builder->shape->groups[builder->shape->group_of_slot[builder->groups[joint->node]]].cut &&
+                          (armature->stalks[joint->node] ||
+                           armature->rig.pieces[armature->rig.piece_of[joint->node]].carrier.count > 0);
     correct_stretches(builder, warnings);
     warn_of_moving_paint(builder, warnings);
     return true;
@@ -235,6 +265,7 @@ void armature_release(Armature *armature)
     free(armature->segment_correctives);
     free(armature->face_correctives);
     free(armature->depths);
+    free(armature->stalks);
     *armature = (Armature){0};
 }
 

@@ -4,6 +4,9 @@
 // carries a segment exactly as a pose does. A face, a segment that closes a loop, and a segment whose end is shifted
 // all stretch, which no mix of those joints can follow. Where a pose does that, each corner gets a corrective joint:
 // they go where their nodes go, and all turn alike.
+//
+// A ball on a stalk, such as an eye that can be turned, is a segment that starts thin inside its parent node, widens,
+// is not blended, and has only others like it below. It is rigid, as a piece that rests on a limb is.
 #pragma once
 
 #include "field/shape/shape.h"
@@ -18,6 +21,7 @@ typedef struct {
     Anchor corrected;               // for a corrective joint, its segment or face; otherwise the count is 0
     Vec3 pivot;                     // at rest, in the scene
     Quat aim;                       // at rest; it takes +Y along the bone
+    bool is_rigid;                  // it carries a solid piece that rests on another, or a solid ball on a stalk
 } Joint;
 
 typedef struct {
@@ -27,6 +31,7 @@ typedef struct {
     uint32_t *joint_of_node;                          // by slot; NO_INDEX for paint and for what is hidden
     uint32_t *segment_correctives, *face_correctives; // by slot: the first of its corrective joints, or 0
     double *depths;                                   // by node slot: the length of the way to its root
+    uint32_t *stalks; // by node slot: 0, or for a ball on a stalk, how many such segments lead to it in a row
 } Armature;
 
 // With more nodes than joints, it warns and leaves `joints` NULL. False when out of memory; release it either way.

@@ -178,12 +178,27 @@ bool skin_sample(Skin *skin, Armature *armature, const Scene *scene, SkinSpace s
     return ok;
 }
 
+static int compare_to_morphed(const void *vertex, const void *morphed)
+{
+    uint32_t a = *(const uint32_t *)vertex, b = ((const MorphedVertex *)morphed)->vertex;
+    return (a > b) - (a < b);
+}
+
+const MorphedVertex *skin_morphed_vertex(const SkinMorph *morph, uint32_t vertex)
+{
+    return bsearch(&vertex, morph->vertices, morph->count, sizeof *morph->vertices, compare_to_morphed);
+}
+
 void skin_release(Skin *skin)
 {
     for (uint32_t i = 0; i < skin->clip_count; i++) {
         free(skin->clips[i].seconds);
         free(skin->clips[i].values);
+        free(skin->clips[i].morph_weights);
     }
+    for (uint32_t i = 0; i < skin->morph_count; i++)
+        free(skin->morphs[i].vertices);
+    free(skin->morphs);
     free(skin->joints);
     free(skin->weights);
     free(skin->channels);

@@ -1,7 +1,7 @@
 // A vertex follows the parts that make the field there, mixed as their colours are: by the blend within a group, and by
 // the softness between groups. Two things are added. A sharp joint would fold, so its weights fade over about a radius
 // on each side, but only along the skeleton, so that one leg never drags the other. And around a piece that rests on
-// the surface, such as an eye, the surface follows the joint that carries that piece.
+// the surface, or a ball on a stalk, such as an eye, the surface follows the joint that carries it.
 #include "mesh/skin/weights.h"
 
 #include "base/allocate.h"
@@ -15,6 +15,8 @@
 #define FADE_WAY 4.0     // along the skeleton, to where a part has no weight; it has all of it up to half that
 #define SOCKET_WIDTH 1.0 // around a resting piece, by its own radius
 #define RIM_WIDTH 0.1    // within which a vertex counts as being on that piece
+#define LEAST_SEAM 3e-4  // of the diagonal
+#define LEAST_PULL 0.3   // the influence in the blend below which a part that is far along the skeleton has none
 enum { MIX_CAPACITY = 32, BATCH = 1 << 13, CHUNK = 128 };
 
 // A part, as seen from the vertex.
@@ -23,11 +25,14 @@ typedef struct {
     Anchor place; // of the nearest swept sphere
     double distance, radius;
     double behind; // how far the vertex is beyond the nearer end, along the axis
+    uint32_t ball; // the outer node of a ball on a stalk, or NO_INDEX
+    double rank;   // its distance, for choosing the part that the vertex is on
 } Near;
 
 typedef struct {
     const Armature *armature;
     const Shape *shape;
+    double seam; // how far a vertex on a crease may be from it
     Vec3 p;
     Near *nears; // by group
     size_t count, capacity;
@@ -80,7 +85,7 @@ static Near near_of(const Shape *shape, const Part *part, Vec3 p)
         const uint32_t *nodes = shape->faces[part->face].nodes;
         SlabSample sample = slab_sample(p, shape_slab(shape, part));
         Anchor place = {{nodes[0], nodes[1], nodes[2]}, 3, {sample.weights[0], sample.weights[1], sample.weights[2]}};
-        return (Near){part, place, sample.distance, sample.radius, 0};
+        return (Near){part, place, sample.distance, sample.radius, 0, NO_INDEX, 0};
     }
     const Capsule *capsule = &part->capsule;
     CapsuleSample sample = capsule_sample(p, capsule);
@@ -89,8 +94,28 @@ static Near near_of(const Shape *shape, const Part *part, Vec3 p)
                     : sample.h >= 1 ? vec3_dot(vec3_sub(p, capsule->b), axis)
                                     : 0;
     Anchor place = {{part->nodes[0], part->nodes[1]}, 2, {1 - sample.h, sample.h}};
-    return (Near){part, part->kind == PART_NODE ? (Anchor){{part->nodes[0]}, 1, {1}} : place, sample.distance,
-                  mix(capsule->ra, capsule->rb, sample.h), max_of(behind, 0)};
+    return (Near){part,
+                  part->kind == PART_NODE ? (Anchor){{part->nodes[0]}, 1, {1}} : place,
+                  sample.distance,
+                  mix(capsule->ra, capsule->rb, sample.h),
+                  max_of(behind, 0),
+                  NO_INDEX,
+                  0};
+}
+
+// A vertex on a crease is on two parts, and the whole crease must take the same one. A part that stretches gives way,
+// and a ball on a stalk wins over what it hangs from.
+static Near biased_near_of(const Probe *probe, const Part *part)
+{
+    const Armature *armature = probe->armature;
+    Near near = near_of(probe->shape, part, probe->p);
+    for (int end = 0; end < 2 && part->kind == PART_SEGMENT; end++)
+        if (armature->stalks[part->nodes[end]] && armature->rig.parents[part->nodes[end]] == part->nodes[!end])
+            near.ball = part->nodes[end];
+    near.rank = near.distance + probe->seam * (part->kind != PART_SIDE && armature_correctives(armature, part) ? 1
+                                               : near.ball != NO_INDEX ? -(double)armature->stalks[near.ball]
+                                                                       : 0);
+    return near;
 }
 
 static int compare_nears(const void *a, const void *b)
@@ -111,7 +136,7 @@ static bool find_nears(Probe *probe, double radius)
             continue;
         if (!ARRAY_RESERVE(probe->nears, probe->capacity, probe->count + 1))
             return false;
-        probe->nears[probe->count++] = near_of(shape, part, probe->p);
+        probe->nears[probe->count++] = biased_near_of(probe, part);
     }
     if (probe->count > 1)
         qsort(probe->nears, probe->count, sizeof *probe->nears, compare_nears);
@@ -168,7 +193,7 @@ static bool can_mix(const Probe *probe, const Near *main, const Near *other)
     const ShapeGroup *groups = probe->shape->groups;
     uint32_t own = piece_of(probe, main), its = piece_of(probe, other);
     return other->part->kind != PART_SIDE && !armature_correctives(probe->armature, other->part) &&
-           groups[main->part->group].cut == groups[other->part->group].cut &&
+           other->ball == NO_INDEX && groups[main->part->group].cut == groups[other->part->group].cut &&
            (own == its || !(rests(probe, own) || rests(probe, its)));
 }
 
@@ -185,8 +210,13 @@ static Mix mix_of_neighbours(const Probe *probe, const Near *main)
             continue;
         double width = FADE_WIDTH * min_of(main->radius, other->radius);
         double fade = width > 0 ? blend_closeness(max_of(0, fade_distance(main, other) - least), width) : 0;
-        double weight = fade > 0 && other != main ? fade * fade * kinship(probe, main, other) : fade * fade;
-        weight = other == main ? max_of(weight, 1e-6) : max_of(weight, blend_influence(probe, main, other));
+        double weight = max_of(fade * fade, 1e-6);
+        if (other != main) {
+            double pull = blend_influence(probe, main, other),
+                   kin = fade > 0 || pull > 0 ? kinship(probe, main, other) : 0;
+            double least_pull = LEAST_PULL * (1 - kin);
+            weight = max_of(fade * fade * kin, (pull - least_pull) / (1 - least_pull));
+        }
         if (weight > 0)
             mix_add_part(&mix, probe, other, weight);
     }
@@ -204,29 +234,40 @@ static const Anchor *carrier_on(const Rig *rig, uint32_t piece, uint32_t under)
     return NULL;
 }
 
+// The place that carries `other`, if that is a rigid thing set in `main`'s piece. Otherwise the count is 0.
+static Anchor socket_of(const Probe *probe, const Near *main, const Near *other)
+{
+    const Armature *armature = probe->armature;
+    const Anchor *carrier = carrier_on(&armature->rig, piece_of(probe, other), piece_of(probe, main));
+    if (carrier || other->ball == NO_INDEX || main->ball != NO_INDEX || piece_of(probe, other) != piece_of(probe, main))
+        return carrier ? *carrier : (Anchor){0};
+    uint32_t node = other->ball;
+    while (armature->stalks[node])
+        node = armature->rig.parents[node];
+    return (Anchor){{node}, 1, {1}};
+}
+
 static void hold_sockets(Mix *mix, const Probe *probe, const Near *main)
 {
     const Near *nearest = NULL;
-    const Anchor *socket = NULL;
+    Anchor socket = {0};
     double least = RIM_WIDTH + SOCKET_WIDTH;
     for (const Near *other = probe->nears; other < probe->nears + probe->count; other++) {
         double away = fabs(other->distance) / min_of(other->radius, main->radius);
-        const Anchor *carrier = away < least && other->part->kind != PART_SIDE
-                                    ? carrier_on(&probe->armature->rig, piece_of(probe, other), piece_of(probe, main))
-                                    : NULL;
-        if (carrier) {
+        Anchor carrier = away < least && other->part->kind != PART_SIDE ? socket_of(probe, main, other) : (Anchor){0};
+        if (carrier.count > 0) {
             nearest = other;
             socket = carrier;
             least = away;
         }
     }
     Mix held = {0};
-    if (nearest && least <= RIM_WIDTH) {
+    if (nearest && least <= RIM_WIDTH && nearest->ball == NO_INDEX) {
         mix_add_part(&held, probe, nearest, 1);
         mix_toward(mix, &held, 1);
-    } else if (nearest && socket->count == 1 && !armature_correctives(probe->armature, main->part)) {
-        double x = blend_closeness(least - RIM_WIDTH, SOCKET_WIDTH);
-        mix_add(&held, probe->armature->joint_of_node[socket->nodes[0]], 1);
+    } else if (nearest && socket.count == 1 && !armature_correctives(probe->armature, main->part)) {
+        double x = blend_closeness(max_of(0, least - RIM_WIDTH), SOCKET_WIDTH);
+        mix_add(&held, probe->armature->joint_of_node[socket.nodes[0]], 1);
         mix_toward(mix, &held, x * x * (3 - 2 * x));
     }
 }
@@ -235,13 +276,22 @@ static void hold_sockets(Mix *mix, const Probe *probe, const Near *main)
 static Mix mix_of_group(const Probe *probe, const Near *main)
 {
     Mix parts = {0}, mix = {0};
-    if (armature_correctives(probe->armature, main->part))
+    if (armature_correctives(probe->armature, main->part) || main->ball != NO_INDEX)
         mix_add_part(&parts, probe, main, 1);
     else
         parts = mix_of_neighbours(probe, main);
     mix_toward(&mix, &parts, 1);
     hold_sockets(&mix, probe, main);
     return mix;
+}
+
+// Of two balls that meet, as an eyelid and an iris do, the crease takes the later.
+static bool is_before(const Probe *probe, const Near *a, const Near *b)
+{
+    if (a->ball != NO_INDEX && b->ball != NO_INDEX &&
+        probe->armature->stalks[a->ball] == probe->armature->stalks[b->ball] && fabs(a->rank - b->rank) < probe->seam)
+        return a->ball > b->ball;
+    return a->rank < b->rank;
 }
 
 static Mix mix_at(const Probe *probe)
@@ -254,7 +304,7 @@ static Mix mix_at(const Probe *probe)
         const Near *main = NULL;
         double sum = 0;
         for (; near < end && &shape->groups[near->part->group] == group; near++) {
-            if (near->part->kind != PART_SIDE && (!main || near->distance < main->distance))
+            if (near->part->kind != PART_SIDE && (!main || is_before(probe, near, main)))
                 main = near;
             if (near->distance < group->blend && group->blend > 0)
                 sum += part_term(shape, near->part, near->part->shares, probe->p, near->distance, group->blend);
@@ -262,6 +312,7 @@ static Mix mix_at(const Probe *probe)
         if (!main)
             continue;
         double own = blend_field(main->distance, sum, group->blend);
+        own += group->cut ? 0 : main->rank - main->distance;
         double share = smooth_share(group->cut ? -field : field, own, group->soft);
         field = field_combine(field, own, group);
         if (share > 0) {
@@ -309,7 +360,8 @@ static void weigh_chunk(void *context, size_t first, size_t end)
 {
     Batch *batch = context;
     const Mesh *mesh = batch->meshed.mesh;
-    Probe probe = {.armature = batch->armature, .shape = batch->meshed.shape};
+    Probe probe = {batch->armature, batch->meshed.shape,
+                   .seam = max_of(mesh->report.error, LEAST_SEAM * box_diagonal(shape_bounds(batch->meshed.shape)))};
     for (uint32_t vertex = batch->first + (uint32_t)first; vertex < batch->first + end; vertex++) {
         probe.p = mesh_point_to_scene(&mesh->report, mesh_position(mesh, vertex));
         probe.count = 0;
