@@ -170,8 +170,10 @@ void main()
         vec3 p = (ray.origin + march.t * ray.direction - cube.xyz) * (1.0 / cube.w);
         float skin = exp2(-float(rows.x >> 24));
         FieldSample here = sample_field(p, stride, ivec4(rows.x & 0xffffff, rows.yz, rows.w >> 2), skin, 1.0 / cube.w);
-        // A ray that creeps along a surface takes ever longer steps, so that it is either in or past it in the end.
-        float hurry = steps - first_step < PATIENCE ? 0.0 : stride.least * exp2(float(steps - first_step - 2 * PATIENCE));
+        // A ray that creeps along a surface takes ever longer steps, so that it is either in or past it in the end. They
+        // stay short until its steps run low, or it would leap the next wall as it leaves that surface.
+        int late = min(steps - first_step - 2 * PATIENCE, max(steps - list.z / 3, 0) - 2);
+        float hurry = steps - first_step < PATIENCE ? 0.0 : stride.least * exp2(float(late));
         here.advance = max(here.advance, min(hurry, newton_step(here.surface.distance, here.surface.gradient, stride)));
         // A ray that only clips a cell's overlap can meet it out of order, so the surface may be in a cell still to come.
         vec3 middle = abs(p + 0.5 * (march.last - march.t) * stride.direction);

@@ -56,7 +56,8 @@ static void seeded_vessels_films_and_slabs_have_no_holes(void **state)
     Renderer *cpu = renderer_create(RENDERER_CPU, (RenderLimits){0}, NULL), *gpus[PLAIN_PATHS];
     for (int path = 0; path < PLAIN_PATHS; path++)
         gpus[path] = renderer_create(RENDERER_GPU, PATHS[path], NULL);
-    static const int hard_seeds[] = {1500}; // a soft group fills in a sliver beside an earlier cut
+    // A sliver that a soft group fills in beside an earlier cut, and walls that a ray meets after many short steps.
+    static const int hard_seeds[] = {1500, 1346, 4969, 4985, 5213, 5633, 5865};
     for (int turn = -(int)COUNT_OF(hard_seeds); turn < 128; turn++) {
         int seed = turn < 0 ? hard_seeds[-1 - turn] : turn;
         Shot shot = shot_of(carved_scene((uint64_t)seed));
