@@ -5,6 +5,7 @@
 #include "base/warning_list.h"
 #include "io/mesh/mesh_file.h"
 #include "io/scene_file.h"
+#include "mesh/retopo/corners.h"
 #include "program.h"
 #include "scene_text.h"
 
@@ -169,6 +170,7 @@ static void an_eye_stays_rigid_in_its_socket(void **state)
         count++;
     }
     assert_true(count > 20);
+    assert_int_equal(asset->mesh->report.vertices - asset->mesh->report.triangles / 2, 2); // It is not parted.
     asset_destroy(asset);
     scene_destroy(scene);
 }
@@ -230,6 +232,62 @@ static void one_leg_never_drags_the_other(void **state)
     assert_near(moved[1], 2 * 1.1 * sin(25 * PI / 180), 0.02);
     asset_destroy(asset);
     scene_destroy(scene);
+}
+
+// It also checks that each edge has one twin.
+static int euler_number(const Mesh *mesh)
+{
+    CornerLists lists = {0};
+    assert_true(corner_lists_build(&lists, mesh));
+    for (uint32_t corner = 0; corner < 3 * mesh->report.triangles; corner++) {
+        uint32_t to = corner_vertex(mesh, corner_next(corner)), twins = 0;
+        for (uint32_t i = lists.starts[to]; i < lists.starts[to + 1]; i++)
+            twins += corner_vertex(mesh, corner_next(lists.corners[i])) == corner_vertex(mesh, corner);
+        assert_int_equal(twins, 1);
+    }
+    corner_lists_release(&lists);
+    return (int)mesh->report.vertices - (int)mesh->report.triangles / 2;
+}
+
+static double longest_edge(const Asset *asset, const Placing *motions)
+{
+    double longest = 0;
+    for (uint32_t corner = 0; corner < 3 * asset->mesh->report.triangles; corner++)
+        longest =
+            max_of(longest, vec3_distance(last_place(asset, motions, corner_vertex(asset->mesh, corner)),
+                                          last_place(asset, motions, corner_vertex(asset->mesh, corner_next(corner)))));
+    return longest;
+}
+
+// A ball rests on a post, and the tip of a long arm is sunk in it. The arm swings 2 away.
+static void a_claw_lets_go_of_a_ball_and_has_its_tip(void **state)
+{
+    const char *model = "segmarch 3\nnode 1 0 0 0 0.3 root\nnode 2 0 2 0 0.3\nnode 3 2 0 0 0.1\nnode 4 2 2.3 0 0.1\n"
+                        "node 5 0.2 2.3 0 0.03\nsegment 1 2\nsegment 1 3\nsegment 3 4\nsegment 4 5\n"
+                        "group ball\nnode 6 0 2.3 0 0.28\n";
+    for (int way = 0; way < 4; way++) {
+        bool is_posed = way < 2;
+        Scene *scene = scene_from_text(
+            "a.seg",
+            scratch_printf("%s%s", model,
+                           is_posed ? "pose off\nturn 5 0 0 1 -70\nclip a\nkey 0 rest\nkey 1 off\n" : "pose still\n"));
+        AssetOptions options = {.mesh.cell = 0.04, .most_triangles = way == 1 ? 2000 : 0, .rig = way == 2};
+        Asset *asset = asset_create(scene, mesh_options_for_path(".glb", options), (Progress){0}, (Warnings){0}, NULL);
+        assert_int_equal(euler_number(asset->mesh), way == 3 ? 0 : 2); // The arm closes a loop until it is parted.
+        assert_true(way != 1 || asset->mesh->report.triangles <= 2000);
+        if (is_posed) {
+            const Placing *motions = last_motions(asset, 0);
+            Vec3 tip =
+                vec3_add((Vec3){2, 2.3, 0}, quat_apply(quat_by_degrees((Vec3){0, 0, 1}, -70), (Vec3){-1.83, 0, 0}));
+            double nearest = INFINITY;
+            for (uint32_t vertex = 0; vertex < asset->mesh->report.vertices; vertex++)
+                nearest = min_of(nearest, vec3_distance(last_place(asset, motions, vertex), tip));
+            assert_near(nearest, 0, 0.03);
+            assert_near(longest_edge(asset, motions), 0, way == 1 ? 1.5 : 0.3);
+        }
+        asset_destroy(asset);
+        scene_destroy(scene);
+    }
 }
 
 // A plane leaves little of it to mesh.
@@ -306,6 +364,7 @@ int main(void)
         cmocka_unit_test(a_pupil_on_a_stalk_turns_rigidly),
         cmocka_unit_test(a_stretching_face_leaves_its_bones_their_shape),
         cmocka_unit_test(one_leg_never_drags_the_other),
+        cmocka_unit_test(a_claw_lets_go_of_a_ball_and_has_its_tip),
         cmocka_unit_test(a_scene_past_the_limit_on_joints_exports_without_a_skin),
         cmocka_unit_test(clips_past_the_limit_on_samples_are_refused_before_meshing),
         cmocka_unit_test(running_out_of_memory_is_an_error),

@@ -5,6 +5,7 @@
 #include "mesh/retopo/borders.h"
 #include "mesh/retopo/joints.h"
 #include "mesh/retopo/reduce.h"
+#include "mesh/retopo/seams.h"
 #include "mesh/skin/morphs.h"
 #include "scene/scale.h"
 
@@ -92,15 +93,44 @@ static bool add_copied_shells(Maker *maker)
                                                   own.own_vertices, (Progress){0}, maker->error);
 }
 
-static bool meet_budget(Maker *maker, Progress progress)
+static bool reduce_to(Maker *maker, uint32_t most, Progress progress)
 {
     Asset *asset = maker->asset;
-    const MeshReport *report = &asset->mesh->report, full = *report;
-    uint32_t most = maker->options.most_triangles;
-    if (most == 0 || full.triangles <= most)
+    return asset->mesh->report.triangles <= most ||
+           reduce_mesh((Reduction){asset->mesh, &maker->meshed, &asset->shading, asset->skin.weights, most}, progress,
+                       maker->error);
+}
+
+// The caps come last, since they cross the mesh, and the budget makes room for them.
+static bool part_seams(Maker *maker, uint32_t most, Progress progress)
+{
+    Asset *asset = maker->asset;
+    const MeshReport *report = &asset->mesh->report;
+    if (!asset->skin.weights || asset->copied_triangles > 0)
         return true;
-    if (!reduce_mesh((Reduction){asset->mesh, &maker->meshed, &asset->shading, asset->skin.weights, most}, progress,
-                     maker->error))
+    Parting parting = {asset->mesh,          maker->shape,     &asset->shading,
+                       &asset->skin.weights, &maker->armature, maker->scene->animation,
+                       maker->options.rig};
+    for (;;) {
+        uint32_t room = most - report->triangles, needed;
+        if (!seams_part(parting, room, &needed))
+            return error_out_of_memory(maker->error);
+        if (needed <= room || needed >= most)
+            break;
+        if (!reduce_to(maker, most - needed, progress))
+            return false;
+    }
+    maker->meshed.own_vertices = report->vertices;
+    maker->meshed.own_triangles = report->triangles;
+    return true;
+}
+
+static bool meet_budget(Maker *maker, Progress progress)
+{
+    const MeshReport *report = &maker->asset->mesh->report, full = *report;
+    uint32_t most = maker->options.most_triangles ? maker->options.most_triangles : UINT32_MAX;
+    ProgressStage reducing = {progress, 0, 0.95}, parting = {progress, reducing.end, 1};
+    if (!reduce_to(maker, most, progress_of_stage(&reducing)) || !part_seams(maker, most, progress_of_stage(&parting)))
         return false;
     if (fabs(report->volume / full.volume - 1) > 0.01)
         warnings_add(maker->warnings, "in %u triangles, the mesh has %.1f%% %s volume than in all %u",

@@ -3,6 +3,7 @@
 //   copied_shells.c             adds a 3MF's own triangles
 //   shading.c                   finds the normals and colours
 //   retopo/reduce.c             meets a budget of triangles
+//   retopo/seams.c              parts the pieces that a pose pulls apart
 //   materials.c, skin/skin.c    sort the triangles, and sample the clips
 //   skin/morphs.c               corrects the skin where the clips leave it off the surface
 #pragma once
@@ -17,7 +18,7 @@ typedef struct {
     uint32_t most_triangles; // 0 for any number
     ShadingKind shading;     // With MESH_COLORS_BY_CORNER it is SHADING_NORMALS_AND_COLORS, which gives those colours.
     bool for_games; // Y up, in metres if the unit is known, with materials, and with a skin if the scene has poses
-    bool rig;       // a skin even if it has none
+    bool rig;       // a skin even if it has none, made to be posed elsewhere
     bool unclipped; // mesh a lattice although its clipping mesh is not applied
 } AssetOptions;
 

@@ -8,6 +8,11 @@ static inline Vec3 mesh_direction_from_scene(const MeshReport *report, Vec3 v)
     return report->turned ? (Vec3){v.x, 0 - v.z, v.y} : v;
 }
 
+static inline Vec3 mesh_direction_to_scene(const MeshReport *report, Vec3 v)
+{
+    return report->turned ? (Vec3){v.x, v.z, -v.y} : v;
+}
+
 static inline Vec3 mesh_point_from_scene(const MeshReport *report, Vec3 p)
 {
     return mesh_direction_from_scene(report, vec3_scale(vec3_sub(p, report->origin), report->scale));
@@ -15,5 +20,5 @@ static inline Vec3 mesh_point_from_scene(const MeshReport *report, Vec3 p)
 
 static inline Vec3 mesh_point_to_scene(const MeshReport *report, Vec3 p)
 {
-    return vec3_step(report->origin, report->turned ? (Vec3){p.x, p.z, -p.y} : p, 1 / report->scale);
+    return vec3_step(report->origin, mesh_direction_to_scene(report, p), 1 / report->scale);
 }

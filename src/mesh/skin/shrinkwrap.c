@@ -26,6 +26,7 @@ struct WrappedVertex {
     double level;   // the field there
     uint32_t group; // the place of the solid group that it lies on or in
     bool is_loose;
+    bool can_slide;             // It is on the surface, and may make room for a loose neighbour.
     Vec3 skinned, next, normal; // in the pose
 };
 
@@ -49,7 +50,9 @@ static void note_rest(void *context, size_t first, size_t end)
     const Shape *shape = wrap->meshed.shape;
     for (uint32_t index = (uint32_t)first; index < end; index++) {
         Vec3 p = skin_point_to_scene(wrap->space, mesh_position(wrap->meshed.mesh, index));
-        double level = field_at(shape, p);
+        const MeshReport *report = &wrap->meshed.mesh->report;
+        double level =
+            max_of(field_at(shape, p), -(report->error > 0 ? report->error : report->cell)); // A cap is deeper.
         wrap->vertices[index] = (WrappedVertex){
             p, level, .group = deepest_group(shape, p, shape->swell + fabs(level) + SLACK * wrap->diagonal)};
     }
@@ -161,6 +164,12 @@ static bool is_buried(const Shrinkwrap *wrap, uint32_t index)
            winding_number(&wrap->winding, vec3_add(vec3_mix(vertex->skinned, p, 0.5), lift)) > 0;
 }
 
+// Its corrective joints stretch the sheet as they should, which sliding would undo.
+static bool stretches(const Shrinkwrap *wrap, uint32_t vertex)
+{
+    return wrap->armature->joints[wrap->weights[vertex].joints[0]].corrected.count > 0;
+}
+
 static void sort_chunk(void *context, size_t first, size_t end)
 {
     const Shrinkwrap *wrap = context;
@@ -169,8 +178,18 @@ static void sort_chunk(void *context, size_t first, size_t end)
         const VertexWeights *held = &wrap->weights[index];
         bool is_rigid = held->weights[0] == SKIN_WHOLE_WEIGHT && wrap->armature->joints[held->joints[0]].is_rigid;
         double excess = is_rigid ? 0 : excess_at(wrap, vertex, vertex->skinned);
+        vertex->can_slide = !is_rigid && excess == 0 && !stretches(wrap, index);
         vertex->is_loose = excess > 0 ? excess < MOST_MOVE * wrap->diagonal : excess < 0 && !is_buried(wrap, index);
     }
+}
+
+static bool borders_loose(const Shrinkwrap *wrap, uint32_t vertex)
+{
+    for (uint32_t i = wrap->lists.starts[vertex];
+         wrap->vertices[vertex].can_slide && i < wrap->lists.starts[vertex + 1]; i++)
+        if (wrap->vertices[neighbour_at(wrap, i)].is_loose)
+            return true;
+    return false;
 }
 
 // Between the gradient and the sheet's own normal. By the gradient alone, a web would part and cling to its two limbs.
@@ -206,8 +225,8 @@ static void slide_chunk(void *context, size_t first, size_t end)
             total += weight;
         }
         Vec3 pull = vec3_sub(now, blended_motion(wrap, *index, at_rest, 0));
-        vertex->next =
-            vec3_step(p, vec3_mix(vec3_across(pull, sheet_normal(wrap, *index)), pull, STIFFNESS), 0.8 / total);
+        vertex->next = vec3_step(p, vec3_mix(vec3_across(pull, sheet_normal(wrap, *index)), pull, STIFFNESS),
+                                 stretches(wrap, *index) ? 0 : 0.8 / total);
     }
 }
 
@@ -255,7 +274,7 @@ bool shrinkwrap_find(Shrinkwrap *wrap, Stance stance, SkinMorph *morph)
     parallel_for_chunks(wrap->meshed.own_vertices, CHUNK, sort_chunk, wrap);
     wrap->loose_count = 0;
     for (uint32_t vertex = 0; vertex < wrap->meshed.own_vertices; vertex++)
-        if (wrap->vertices[vertex].is_loose)
+        if (wrap->vertices[vertex].is_loose || borders_loose(wrap, vertex))
             wrap->loose[wrap->loose_count++] = vertex;
     for (int round = 0; round < ROUNDS; round++) {
         move_loose(wrap, draw_chunk);

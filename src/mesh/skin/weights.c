@@ -247,6 +247,16 @@ static Anchor socket_of(const Probe *probe, const Near *main, const Near *other)
     return (Anchor){{node}, 1, {1}};
 }
 
+// Along the skeleton, to the bone that ends at `node`. A hand that only touches a ball is no part of its socket.
+static bool is_near_bone(const Probe *probe, const Near *main, double radius, uint32_t node)
+{
+    const Rig *rig = &probe->armature->rig;
+    uint32_t parent = rig->parents[node] == NO_INDEX ? node : rig->parents[node];
+    double h = capsule_sample(probe->p, &(Capsule){.a = rig->rest[parent], .b = rig->rest[node]}).h;
+    return main->place.nodes[0] == node || main->place.nodes[1] == node ||
+           kinship(probe, main, &(Near){.place = {{parent, node}, 2, {1 - h, h}}, .radius = radius}) > 0;
+}
+
 static void hold_sockets(Mix *mix, const Probe *probe, const Near *main)
 {
     const Near *nearest = NULL;
@@ -265,7 +275,8 @@ static void hold_sockets(Mix *mix, const Probe *probe, const Near *main)
     if (nearest && least <= RIM_WIDTH && nearest->ball == NO_INDEX) {
         mix_add_part(&held, probe, nearest, 1);
         mix_toward(mix, &held, 1);
-    } else if (nearest && socket.count == 1 && !armature_correctives(probe->armature, main->part)) {
+    } else if (nearest && socket.count == 1 && is_near_bone(probe, main, nearest->radius, socket.nodes[0]) &&
+               !armature_correctives(probe->armature, main->part)) {
         double x = blend_closeness(max_of(0, least - RIM_WIDTH), SOCKET_WIDTH);
         mix_add(&held, probe->armature->joint_of_node[socket.nodes[0]], 1);
         mix_toward(mix, &held, x * x * (3 - 2 * x));
@@ -371,6 +382,17 @@ static void weigh_chunk(void *context, size_t first, size_t end)
         batch->weights[vertex] = round_weights(probe.count > 0 ? mix_at(&probe) : (Mix){0});
     }
     free(probe.nears);
+}
+
+Vec3 weights_carry(const Armature *armature, const VertexWeights *weights, Vec3 p)
+{
+    Vec3 sum = {0, 0, 0};
+    for (int i = 0; i < SKIN_INFLUENCES; i++) {
+        uint32_t joint = weights->joints[i];
+        Vec3 carried = joint > 0 ? frame_carry(armature_frame(armature, joint), armature->joints[joint].pivot, p) : p;
+        sum = vec3_step(sum, carried, (double)weights->weights[i] / SKIN_WHOLE_WEIGHT);
+    }
+    return sum;
 }
 
 double weights_difference(const VertexWeights *a, const VertexWeights *b)

@@ -15,5 +15,8 @@ typedef struct {
 bool weights_extend(const Armature *armature, MeshedShape meshed, VertexWeights **weights, uint32_t known,
                     Progress progress, Error *error);
 
+// Where the joints take a point of the scene, in the pose that the rig was last evaluated in.
+Vec3 weights_carry(const Armature *armature, const VertexWeights *weights, Vec3 p);
+
 // The share of the weight that is on other joints, from 0 to 1.
 double weights_difference(const VertexWeights *a, const VertexWeights *b);
