@@ -2,6 +2,7 @@
 
 // Times the device's work with fences. A fence is only seen to pass some time after it has, so the time counts up to
 // the last look that found it waiting. What is left of that delay is taken off whenever the device starts from rest.
+// Presenting a frame has a fence too, with no timer, or its time would be charged to the work that is queued behind it.
 class FenceTimers {
     static DELAY_MS = 8;
     static UNSEEN_MS = 2;
@@ -18,8 +19,7 @@ class FenceTimers {
         this.gl = gl;
     }
 
-    stop() {
-        const timer = this.running;
+    stop(timer = this.running) {
         if (this.waiting.length === 0) {
             this.busySince = this.seenBusy = performance.now();
             this.fromRest = true;
@@ -37,9 +37,13 @@ class FenceTimers {
         let ms = Math.min(now, this.seenBusy + FenceTimers.UNSEEN_MS) - this.busySince;
         if (this.fromRest)
             ms = Math.max(ms / 4, ms - FenceTimers.DELAY_MS);
-        for (const {timer, fence} of done) {
+        if (done[0]?.timer === null)
+            ms = Math.min(now - this.seenBusy, FenceTimers.UNSEEN_MS);
+        const timed = done.filter(({timer}) => timer !== null);
+        for (const {timer} of timed)
+            this.results.set(timer, ms / 1000 / timed.length);
+        for (const {fence} of done) {
             gl.deleteSync(fence);
-            this.results.set(timer, ms / 1000 / done.length);
             this.busySince = now;
             this.fromRest = false;
         }
@@ -56,6 +60,7 @@ class FenceTimers {
 const graphics = {
     canvas: document.querySelector("canvas"),
     screen: null, // its context
+    screenTimers: null,
     frames: 0,
     framePending: false,
     frameFence: null, // passed once the device has drawn the last frame
@@ -104,6 +109,7 @@ const graphics = {
         const timers = program.GL.getContext(handle).timers = new FenceTimers(gl);
         if (onScreen) {
             graphics.screen = gl;
+            graphics.screenTimers = timers;
             graphics.neverWait(gl, timers);
             graphics.surviveLoss();
         }
@@ -179,6 +185,7 @@ const graphics = {
         if (!graphics.framePending)
             return threads.pause(0);
         graphics.framePending = false;
+        graphics.screenTimers.stop(null);
         const earlier = graphics.frameFence;
         graphics.frameFence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
         await new Promise(resolve => {

@@ -5,7 +5,8 @@
 
 static const double STEP_SECONDS = 0.004;
 static const double SOFTWARE_STEP_SECONDS = 0.0015; // Its threads can start only on what has been submitted.
-static const double FIRST_SPEED = 1e8;              // about llvmpipe's on two cores; any GPU is faster
+static const double SLOW_SECONDS = 0.05;
+static const double FIRST_SPEED = 1e8; // about llvmpipe's on two cores; any GPU is faster
 static const double LEAST_SPEED = 1e6, MOST_SPEED = 2e11;
 
 void pacer_init(Pacer *pacer, bool software)
@@ -29,7 +30,7 @@ double pacer_budget(const Pacer *pacer)
 static void learn(Pacer *pacer, double cost, double seconds)
 {
     double measured = cost / max_of(seconds, 1e-9);
-    if (measured > pacer->speed || cost > 0.5 * pacer_budget(pacer))
+    if (measured > pacer->speed || cost > 0.5 * pacer_budget(pacer) || seconds > SLOW_SECONDS)
         pacer->speed = clamp(pacer->speed * clamp(sqrt(measured / pacer->speed), 0.5, 2), LEAST_SPEED, MOST_SPEED);
 }
 
