@@ -62,6 +62,7 @@ void picture_step(Picture *picture, const Shape *shape, const RenderSettings *se
     picture->problem.text[0] = '\0';
     live_view_set_gesture(picture->live, picture->in_gesture);
     live_view_set_stage(picture->live, picture->stage);
+    live_view_set_clip(picture->live, picture->clip);
     advance_time(picture);
     RenderSettings timed = *settings;
     timed.seconds = picture->seconds;

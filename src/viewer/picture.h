@@ -14,6 +14,7 @@ typedef struct {
     PictureChoice choice; // may be changed at any time
     bool in_gesture;      // likewise; the light rig and the ground hold still until it ends
     const Box *stage;     // likewise, as for live_view_set_stage
+    LiveClip clip;        // likewise, as for live_view_set_clip; zeroed for none
     ShaderWatch shaders;
 
     LiveView *live;

@@ -160,6 +160,8 @@ static void follow_clip(Viewer *viewer, double now_s)
     if (!editor->posing.playing || viewer->app.picture.step.state == LIVE_PREPARING)
         return;
     posing_advance(editor, now_s);
+    if (viewer->app.picture.step.is_replayed && editor->posing.playing) // Its pictures set the pace.
+        return;
     viewer->needs_drawing = true;
     wake_within(viewer, PLAY_POLL_SECONDS);
 }
@@ -262,6 +264,16 @@ static void take_screenshot(Viewer *viewer, const RenderSettings *settings)
     wake_within(viewer, 0);
 }
 
+static LiveClip playing_loop(const App *app)
+{
+    const Editor *editor = &app->workspace.editor;
+    const Posing *posing = &editor->posing;
+    if (!posing->playing || !posing_clip(editor)->loops || editor->session.history.open_count > 0)
+        return (LiveClip){0};
+    return (LiveClip){posing->model.scene, posing->clip, posing->stance.seconds,
+                      posing->version << 8 | app->figure.coloring.by};
+}
+
 // Each of these two draws a frame's worth of its picture, and returns its settings at the window's size.
 static RenderSettings step_scene_picture(App *app)
 {
@@ -278,6 +290,7 @@ static RenderSettings step_scene_picture(App *app)
     app->picture.in_gesture =
         editor->mode != MODE_IDLE || editor->posing.playing || app->panel.timeline.drag != TIMELINE_IDLE;
     app->picture.stage = editor_is_posed(editor) ? &editor->posing.stage : NULL;
+    app->picture.clip = playing_loop(app);
     RenderSettings capped = picture_settings(settings, app->size.scale);
     capped.background = app_underlay(app, &(Underlay){0}) ? BACKGROUND_UNDERLAY : capped.background;
     const EditSession *session = &editor->session;
@@ -294,6 +307,7 @@ static RenderSettings step_lesson_picture(App *app)
     RenderSettings capped = picture_settings(settings, app->size.scale);
     app->picture.in_gesture = false;
     app->picture.stage = NULL;
+    app->picture.clip = (LiveClip){0};
     picture_step(&app->picture, app->lesson.shape, &capped);
     return settings;
 }

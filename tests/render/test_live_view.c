@@ -1,8 +1,10 @@
 #include "renderer_checks.h"
 
 #include "base/os/platform.h"
+#include "render/gl/frame/live_state.h"
 #include "render/gl/frame/live_view.h"
 #include "render/shader_source.h"
+#include "scene_text.h"
 #include "scratch.h"
 
 #include <glad/gl.h>
@@ -181,10 +183,97 @@ static void other_drivers_logs_are_located_too(void **state)
     assert_string_equal(error.text, "a.frag:7: 'x' : undeclared");
 }
 
+typedef struct {
+    LiveView *view;
+    PosedScene posed;
+    Shape *shape;
+    RenderSettings settings;
+    LiveClip clip;
+} Player;
+
+// Steps until there is a new picture, on a device that seems too slow for more than a quarter of the resolution.
+static LiveStep play_at(Player *player, double seconds)
+{
+    posed_scene_show(&player->posed, player->clip.model->animation, stance_of_clip(0, player->clip.seconds = seconds));
+    assert_true(shape_update(player->shape, player->posed.scene, NULL));
+    live_view_set_clip(player->view, player->clip);
+    LiveStep step;
+    do {
+        player->view->of_view.value = 4;
+        step = live_view_step(player->view, player->shape, &player->settings, NULL);
+    } while (step.state == LIVE_PREPARING);
+    assert_int_not_equal(step.state, LIVE_FAILED);
+    return step;
+}
+
+static double play_until_sharp(Player *player)
+{
+    double seconds = 0;
+    for (int turn = 0; !play_at(player, seconds = (turn / 2 % 8 + 0.5) / 32).is_replayed; turn += 2)
+        assert_true(turn < 100);
+    for (int turn = 0; !play_at(player, seconds).is_sharp; turn++)
+        assert_true(turn < 100000);
+    return seconds;
+}
+
+static double distance_from_finished(Player *player, Renderer *renderer)
+{
+    Image shown, finished = {0};
+    assert_true(live_view_read(player->view, &shown, NULL) && shown.height == player->settings.height);
+    assert_true(renderer_shaded(renderer, player->shape, &player->settings,
+                                (ShadeOptions){.samples = 4, .rig_bounds = &player->view->rig_bounds}, &finished,
+                                NULL));
+    return difference_of(shown, finished).far_share;
+}
+
+static void a_slow_loop_is_replayed_sharp_until_anything_changes(void **state)
+{
+    Scene *model =
+        scene_from_text("loop.seg", "segmarch 3\nnode 1 0 0 0 0.2 color=ffffff\nnode 2 1 0 0 0.2 color=ffffff\n"
+                                    "segment 1 2\npose up\nturn 2 0 0 1 170\n"
+                                    "clip wave loop=1\nkey 0 rest\nkey 0.2 up\nkey 0.25 rest\n");
+    Player player = {
+        live_view_create(RENDERER_GPU, path.tuned_for, NULL),
+        .settings = {{.eye = {0, 0.5, 4}, .target = {0, 0.5, 0}, .fov_degrees = 40}, .width = 96, .height = 64},
+        .clip.model = model};
+    assert_true(posed_scene_start(&player.posed, model, NULL));
+    player.shape = shape_create(player.posed.scene, (ShapeOptions){0}, NULL);
+    live_view_set_gesture(player.view, true);
+    live_view_set_stage(player.view, &(Box){{-1.3, -0.3, -0.3}, {1.3, 1.3, 0.3}});
+    Renderer *renderer = renderer_create(RENDERER_GPU, path, NULL);
+    play_until_sharp(&player);
+    for (int page = 0; page < 8; page++) {
+        LiveStep step = play_at(&player, (page + 0.5) / 32);
+        assert_true(step.is_replayed && step.is_sharp && (step.changed || page == 0));
+        assert_true(distance_from_finished(&player, renderer) < 0.03);
+        step = play_at(&player, (page + 0.75) / 32);
+        assert_true(!step.changed);
+        assert_near(step.wait_s, 0.25 / 32, 1e-9);
+    }
+    for (int change = 0; change < 3; change++) {
+        player.clip.version += change == 0;
+        player.settings.viewpoint.eye.x += change == 1;
+        if (change == 2)
+            live_view_set_stage(player.view, NULL);
+        LiveStep step = play_at(&player, 0.1);
+        assert_true(step.changed && !step.is_replayed);
+        play_until_sharp(&player);
+    }
+    live_view_set_clip(player.view, (LiveClip){0});
+    live_view_set_gesture(player.view, false);
+    refine_to_the_end(player.view, player.shape, &player.settings);
+    renderer_destroy(renderer);
+    live_view_destroy(player.view);
+    shape_destroy(player.shape);
+    posed_scene_release(&player.posed);
+    scene_destroy(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(view_refines_rests_and_wakes_without_compiling),
+        cmocka_unit_test(a_slow_loop_is_replayed_sharp_until_anything_changes),
         cmocka_unit_test(broken_shader_is_located_and_the_good_one_stays),
         cmocka_unit_test(the_plain_view_follows_an_edited_distance_function),
         cmocka_unit_test(other_drivers_logs_are_located_too),

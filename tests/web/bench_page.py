@@ -15,7 +15,7 @@ from chromium import CTRL, Chromium, Tab
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "build-web/segmarch.html"
 SIZE = (1280, 720)
-SETTLING_SECONDS, TIMED_SECONDS = 1.5, 5
+SETTLING_SECONDS, TIMED_SECONDS, MOST_PLAYED_SECONDS = 1.5, 5, 90
 DRAGON, EAR_ID = ROOT / "assets/creature.seg", 11
 
 # Notes the longest that the tab went without turning to its events.
@@ -32,7 +32,12 @@ WATCH_FOR_FREEZES = """
 # no arrays. The picture is sharp once it has been composed, and the renderer has gone on to refine it.
 COUNT_PICTURES = """
     window.pictures = 0;
-    const {drawArrays, linkProgram} = WebGL2RenderingContext.prototype, composers = new Set();
+    window.heights = new WeakMap();
+    const {drawArrays, linkProgram, texImage2D} = WebGL2RenderingContext.prototype, composers = new Set();
+    WebGL2RenderingContext.prototype.texImage2D = function (...values) {
+        heights.set(this.getParameter(this.TEXTURE_BINDING_2D), values[4]);
+        texImage2D.apply(this, values);
+    };
     WebGL2RenderingContext.prototype.linkProgram = function (linked) {
         const source = this.getAttachedShaders(linked).map(shader => this.getShaderSource(shader)).join();
         if (source.includes("place_from_px") && source.includes("quick_picture"))
@@ -109,15 +114,23 @@ def drag(tab, name, x, y):
 
 
 def play(tab):
-    """As `drag`, while the scene's clip plays."""
-    tab.key(" ")
-    for seconds in (SETTLING_SECONDS, TIMED_SECONDS):
+    """As `drag`, while the scene's clip plays: until it has the full resolution, and then from there on."""
+    def pace_until(is_over):
         start, frames, spent = time.monotonic(), tab.value("pictures"), tab.chromium.cpu_seconds()
-        time.sleep(seconds)
-        frames = tab.value("pictures") - frames
-        rate, cost = frames / (time.monotonic() - start), (tab.chromium.cpu_seconds() - spent) / max(frames, 1)
+        while not is_over(time.monotonic() - start):
+            time.sleep(0.25)
+        seconds, frames = time.monotonic() - start, tab.value("pictures") - frames
+        return seconds, frames / seconds, (tab.chromium.cpu_seconds() - spent) / max(frames, 1)
+
+    def rows():
+        return tab.value("heights.get(shown)")
+
     tab.key(" ")
-    return rate, cost
+    time.sleep(SETTLING_SECONDS)
+    seconds, *pace = pace_until(lambda s: s > MOST_PLAYED_SECONDS or (s > 1 and rows() == SIZE[1]))
+    yield f"for its first {SETTLING_SECONDS + seconds:.0f} s", *pace
+    yield f"then {rows()} rows high", *pace_until(lambda s: s > TIMED_SECONDS)[1:]
+    tab.key(" ")
 
 
 def measure(chromium, page, trees):
@@ -140,7 +153,8 @@ def measure(chromium, page, trees):
     report("The dragon's ear", f"{first_s:.2f} s | {spent:.2f} s |",
            *drag(tab, DRAGON.name, *place_of_node(DRAGON, EAR_ID)))
     if page == PAGE:
-        report("The dragon's clip", "| |", *play(tab))
+        for when, *pace in play(tab):
+            report(f"The dragon's clip, {when}", "| |", *pace)
     for count, scene in trees.items():
         place, spent = place_of_node(scene, count * 9 // 10), chromium.cpu_seconds()
         start_ms = tab.value(WATCH_FOR_FREEZES + "performance.now()")

@@ -205,7 +205,8 @@ static void project_slice(void *context, int turn)
         int count = end - first < AT_ONCE ? (int)(end - first) : AT_ONCE;
         gather(&all, search->clusters->items, found->items + first, count);
         project(&all, count, search->view, search->shape->reach);
-        add_projected(&slice, search, &all, found->items + first, count, end - first >= 2 * AT_ONCE ? AT_ONCE : 0);
+        add_projected(&slice, search, &all, found->items + first, count,
+                      first + AT_ONCE + AT_ONCE <= end ? AT_ONCE : 0);
     }
     search->slices[turn] = slice;
 }

@@ -20,6 +20,20 @@ typedef struct {
 bool target_bind(Target *target, TargetFormat format, int width, int height, Error *error);
 void target_release(Target *target);
 
+// A target only grows, and stretching part of a larger one would smear in what lies beside it.
+static inline void target_release_unless_size(Target *target, int width, int height)
+{
+    if (target->width != width || target->height != height)
+        target_release(target);
+}
+
+static inline void target_swap(Target *a, Target *b)
+{
+    Target old = *a;
+    *a = *b;
+    *b = old;
+}
+
 // Leaves a new texture bound, with no filtering.
 GLuint texture_create(GLenum format, int width, int height);
 

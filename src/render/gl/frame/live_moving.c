@@ -140,11 +140,13 @@ static Tile shrunk(Tile tile, const RenderSettings *from, const RenderSettings *
     return small;
 }
 
-// Stretching part of a larger picture would smear in what lies beside it.
-static void release_unless_size(Target *target, Tile tile)
+RenderSettings live_settings_at(const LiveView *view, int height)
 {
-    if (target->width != tile.width || target->height != tile.height)
-        target_release(target);
+    RenderSettings small = view->settings;
+    small.height = height;
+    small.width = (int)max_of(1, round((double)view->settings.width * height / view->settings.height));
+    small.line_width_px = max_of(2 * HAIRLINE_PX, small.line_width_px * height / view->settings.height);
+    return small;
 }
 
 static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
@@ -152,10 +154,7 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
     double coarseness = coarseness_of(view)->value;
     double scale =
         1 / (view->has_many_parts && coarseness > 3 ? 3 * max_of(1, coarseness / 7) : min_of(coarseness, MOST_SHRINK));
-    RenderSettings small = view->settings;
-    small.height = (int)ceil(small.height * scale);
-    small.width = (int)max_of(1, round((double)view->settings.width * small.height / view->settings.height));
-    small.line_width_px = max_of(2 * HAIRLINE_PX, small.line_width_px * scale);
+    RenderSettings small = live_settings_at(view, (int)ceil(view->settings.height * scale));
     PaintJob job = {.tile = {0, 0, small.width, small.height},
                     .detail_px = clamp(view->has_many_parts ? 1.5 * (coarseness - 2) : 0, 2 * HAIRLINE_PX, 7.5),
                     .picture = &view->next,
@@ -163,16 +162,9 @@ static bool begin_quick(LiveView *view, const Shape *shape, Error *error)
                     .is_local = view->phase == LIVE_PHASE_COARSE_EDIT};
     if (job.is_local)
         job.tile = shrunk(tile_mask_bounds(&view->redraw.stale[STALE_PICTURE]), &view->settings, &small);
-    release_unless_size(&view->next, job.tile);
+    target_release_unless_size(&view->next, job.tile.width, job.tile.height);
     start_timing(view);
     return painter_begin(&view->painter, shape, &small, job, error);
-}
-
-static void swap(Target *a, Target *b)
-{
-    Target old = *a;
-    *a = *b;
-    *b = old;
 }
 
 // Leaves the quick picture in `smoothed`. Near full size its steps are small, and on the CPU filtering them is dear.
@@ -182,11 +174,11 @@ static bool smooth_edges(LiveView *view, Error *error)
     Tile tile = view->painter.job.tile;
     if (view->settings.heat_map ||
         (device->pacer.software && view->painter.settings.height > 0.6 * view->settings.height)) {
-        swap(&view->next, &view->smoothed);
+        target_swap(&view->next, &view->smoothed);
         return true;
     }
     double start = platform_seconds();
-    release_unless_size(&view->smoothed, tile);
+    target_release_unless_size(&view->smoothed, tile.width, tile.height);
     if (!target_bind(&view->smoothed, (TargetFormat){.color = GL_RGBA8}, tile.width, tile.height, error) ||
         !screen_use_program(device, PROGRAM_SMOOTH, 0, error))
         return false;
@@ -251,7 +243,7 @@ static bool continue_quick(LiveView *view, const Shape *shape, double backlog_s,
     *changed = true;
     if (view->phase == LIVE_PHASE_COARSE_EDIT)
         return show_coarse_edit(view, error);
-    swap(&view->shown, &view->smoothed);
+    target_swap(&view->shown, &view->smoothed);
     view->has_picture = true;
     view->shown_at = platform_seconds();
     view->samples_shown = 0;

@@ -1,8 +1,10 @@
-// What the three files of the live view share. live_view.c follows the changes, live_moving.c draws while things move,
-// and live_still.c refines the picture afterwards.
+// What the files of the live view share. live_view.c follows the changes, live_moving.c draws while things move,
+// live_still.c refines the picture afterwards, and live_flipbook.c replays a loop.
 #pragma once
 
+#include "render/gl/frame/live_clip.h"
 #include "render/gl/frame/redraw.h"
+#include "scene/poses/posed_scene.h"
 
 enum { LIVE_PRESENTABLE_SAMPLES = 20 }; // With this many, a picture looks finished.
 
@@ -26,6 +28,25 @@ typedef struct {
     bool was_slow;
 } Coarseness;
 
+// Starts zeroed, which is closed.
+typedef struct {
+    LiveClip clip;              // that it is of
+    uint64_t settings_revision; // of the shape's groups and planes
+    Target *pages;              // evenly spaced in time; one that was never recorded is empty
+    int count, recorded, shown, turns_in_a_row;
+    double opened_at;
+    bool is_playing; // and until then it records the live pictures
+
+    // The next set of pages, which has a shape of its own to pose.
+    Target *larger;
+    int drawn, next_height, most_height; // the second is 0 once the pages are as large as they can be
+    bool is_drawing;
+    PosedScene posed;
+    Shape *shape;
+} Flipbook;
+
+struct LiveStep;
+
 typedef struct LiveView {
     Painter painter;
     Redraw redraw;
@@ -48,6 +69,9 @@ typedef struct LiveView {
     bool is_begun;
     double host_seconds, cost_before; // of the phase so far; and the pacer's total when it began
     int local_samples_shown, fade_steps_left;
+
+    LiveClip clip; // zeroed for none
+    Flipbook flipbook;
 
     Coarseness of_view, of_edit;
     double work, seconds_per_work[2]; // as redraw_work: when the redraw began; and the pace of the last two large ones
@@ -73,6 +97,21 @@ void live_start_edit(LiveView *view);
 bool live_paint(LiveView *view, double seconds, double backlog_s, Error *error);
 // The same for the redraw, which it first begins if the phase has not. It ends when nothing is stale.
 bool live_redraw(LiveView *view, const Shape *shape, double seconds, double backlog_s, Error *error);
+
+// The settings, for a picture of fewer rows.
+RenderSettings live_settings_at(const LiveView *view, int height);
+
+// Keeps a new live picture if it is a coarse one of the clip, and starts the flipbook once that has enough.
+bool live_record(LiveView *view, const Shape *shape, Error *error);
+// Turns to the clip's page, or else does some of the work on larger ones.
+bool live_play_flipbook(LiveView *view, struct LiveStep *step, Error *error);
+bool live_flipbook_is_current(const LiveView *view, const Shape *shape);
+void live_close_flipbook(LiveView *view);
+
+static inline const Target *live_picture(const LiveView *view)
+{
+    return view->flipbook.is_playing ? &view->flipbook.pages[view->flipbook.shown] : &view->shown;
+}
 
 // Covers the viewport with a picture. PROGRAM_STRETCH must be current.
 void live_stretch(LiveView *view, const Target *picture);

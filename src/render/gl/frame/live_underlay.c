@@ -31,5 +31,5 @@ void live_view_present_over(LiveView *view, Tile place, const Underlay *underlay
                  -underlay->left_px / across, (place.height - underlay->top_px) / down);
     uniform_vec2(program, "opacities", underlay->shape_opacity, underlay->opacity);
     uniform_texture("reference", view->underlay_texture);
-    live_stretch(view, &view->shown);
+    live_stretch(view, live_picture(view));
 }

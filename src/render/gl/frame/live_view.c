@@ -29,6 +29,7 @@ void live_view_destroy(LiveView *view)
 {
     if (!view)
         return;
+    live_close_flipbook(view);
     painter_release(&view->painter);
     target_release(&view->shown);
     target_release(&view->next);
@@ -78,6 +79,11 @@ void live_view_set_stage(LiveView *view, const Box *stage)
     view->stage = box;
 }
 
+void live_view_set_clip(LiveView *view, LiveClip clip)
+{
+    view->clip = clip;
+}
+
 void live_stretch(LiveView *view, const Target *picture)
 {
     screen_filter_linearly(picture->color);
@@ -87,8 +93,10 @@ void live_stretch(LiveView *view, const Target *picture)
 
 static void start_again(LiveView *view, const Shape *shape, const RenderSettings *settings)
 {
-    if (view->serial != shape->serial && device_is_software(&view->painter.device)) { // A first guess, for llvmpipe.
-        view->of_view.value = view->painter.cache.plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), 1.25, 7);
+    const Device *device = &view->painter.device;
+    if (view->serial != shape->serial && device->limits.culls_on_host) { // A first guess, for llvmpipe or SwiftShader.
+        double least = device_is_software(device) ? 1.25 : 4;
+        view->of_view.value = view->painter.cache.plain ? 8 : clamp(cbrt(shape->part_slots / 2000.0), least, 7);
         view->of_edit.value = max_of(view->of_view.value, 2);
     }
     if (view->serial != shape->serial || !view->in_gesture)
@@ -104,7 +112,9 @@ static bool follow_changes(LiveView *view, const Shape *shape, const RenderSetti
 {
     Redraw *redraw = &view->redraw;
     bool is_edit = view->serial == shape->serial && same_settings(&view->settings, settings);
-    if (is_edit && view->revision == shape_revision(shape))
+    if (!is_edit || !live_flipbook_is_current(view, shape))
+        live_close_flipbook(view);
+    if (is_edit && (view->revision == shape_revision(shape) || view->flipbook.is_playing))
         return true;
     live_abandon(view);
     view->revision = shape_revision(shape);
@@ -131,24 +141,34 @@ static double progress_of(const LiveView *view)
     return view->phase < LIVE_PHASE_HELD ? sharp : 1;
 }
 
+static bool continue_live(LiveView *view, const Shape *shape, LiveStep *step, Error *error)
+{
+    bool was_moving = view->phase <= LIVE_PHASE_EDIT;
+    if (!(was_moving ? live_continue_moving : live_continue_still)(view, shape, &step->changed, error) ||
+        (was_moving && step->changed && !live_record(view, shape, error)))
+        return false;
+    bool rests = view->phase == LIVE_PHASE_FINISHED || (view->phase == LIVE_PHASE_HELD && view->in_gesture);
+    step->state = view->phase <= LIVE_PHASE_EDIT ? LIVE_PREPARING : rests ? LIVE_FINISHED : LIVE_REFINING;
+    step->progress = was_moving && step->changed ? 0 : progress_of(view);
+    step->is_sharp = view->phase > LIVE_PHASE_SHARPEN;
+    step->is_presentable = view->phase >= LIVE_PHASE_HELD && view->samples_shown >= LIVE_PRESENTABLE_SAMPLES;
+    step->wait_s = view->phase == LIVE_PHASE_FADE && step->changed ? FADE_STEP_SECONDS : 0;
+    return true;
+}
+
 LiveStep live_view_step(LiveView *view, const Shape *shape, const RenderSettings *settings, Error *error)
 {
     LiveStep step = {0};
-    bool ok = follow_changes(view, shape, settings, error), was_moving = view->phase <= LIVE_PHASE_EDIT;
-    ok = ok && (was_moving ? live_continue_moving : live_continue_still)(view, shape, &step.changed, error);
-    if (!ok || !gl_check(error)) {
+    if (!follow_changes(view, shape, settings, error) ||
+        !(view->flipbook.is_playing ? live_play_flipbook(view, &step, error)
+                                    : continue_live(view, shape, &step, error)) ||
+        !gl_check(error)) {
         view->serial = 0;
         view->has_picture = false; // An old picture would be a wrong one.
         return (LiveStep){.state = LIVE_FAILED, .changed = true};
     }
-    bool rests = view->phase == LIVE_PHASE_FINISHED || (view->phase == LIVE_PHASE_HELD && view->in_gesture);
-    step.state = view->phase <= LIVE_PHASE_EDIT ? LIVE_PREPARING : rests ? LIVE_FINISHED : LIVE_REFINING;
-    step.progress = was_moving && step.changed ? 0 : progress_of(view);
-    step.is_sharp = view->phase > LIVE_PHASE_SHARPEN;
-    step.is_presentable = view->phase >= LIVE_PHASE_HELD && view->samples_shown >= LIVE_PRESENTABLE_SAMPLES;
-    step.wait_s = pacer_queued_seconds(&view->painter.device.pacer) >= BUSY_SECONDS ? POLL_SECONDS : 0;
-    if (view->phase == LIVE_PHASE_FADE && step.changed)
-        step.wait_s = FADE_STEP_SECONDS;
+    if (pacer_queued_seconds(&view->painter.device.pacer) >= BUSY_SECONDS)
+        step.wait_s = max_of(step.wait_s, POLL_SECONDS);
     return step;
 }
 
@@ -156,13 +176,15 @@ bool live_view_read(LiveView *view, Image *image, Error *error)
 {
     if (!view->has_picture)
         return error_set(error, "there is no picture");
-    *image = (Image){view->shown.width, view->shown.height, NULL};
-    glBindFramebuffer(GL_FRAMEBUFFER, view->shown.framebuffer);
+    const Target *picture = live_picture(view);
+    *image = (Image){picture->width, picture->height, NULL};
+    glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
     return gl_read_image(image, error);
 }
 
 void live_view_forget_picture(LiveView *view)
 {
+    live_close_flipbook(view);
     view->has_picture = false;
 }
 
@@ -171,7 +193,7 @@ void live_view_present(LiveView *view, Tile place)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(place.x, place.y, place.width, place.height);
     if (view->has_picture && screen_use_program(&view->painter.device, PROGRAM_STRETCH, 0, NULL)) {
-        live_stretch(view, &view->shown);
+        live_stretch(view, live_picture(view));
     } else {
         glClearColor(0.15F, 0.17F, 0.2F, 1);
         glClear(GL_COLOR_BUFFER_BIT);

@@ -3,6 +3,7 @@
 // Everything here needs the window's OpenGL context to be current.
 #pragma once
 
+#include "render/gl/frame/live_clip.h"
 #include "render/renderer.h"
 #include "render/view.h"
 
@@ -30,6 +31,10 @@ void live_view_set_gesture(LiveView *view, bool in_gesture);
 // ground. NULL for none.
 void live_view_set_stage(LiveView *view, const Box *stage);
 
+// Call it before each step, zeroed when there is none. A loop that is too slow to draw sharp is then replayed from
+// pictures that are kept, and that grow sharper as it plays.
+void live_view_set_clip(LiveView *view, LiveClip clip);
+
 typedef enum {
     LIVE_FAILED,
     LIVE_PREPARING, // the quick picture is not ready, so the one to present is out of date
@@ -37,11 +42,12 @@ typedef enum {
     LIVE_FINISHED,
 } LiveState;
 
-typedef struct {
+typedef struct LiveStep {
     LiveState state;
     bool changed;        // there is a new picture to present
     bool is_sharp;       // all of it has the full resolution
     bool is_presentable; // and enough samples to look finished
+    bool is_replayed;    // it is a kept picture of the clip, which changes only now and then
     double progress;     // of the preparation or the refinement, from 0 to 1
     double wait_s;       // the device is busy, so there is no use in calling again sooner
 } LiveStep;

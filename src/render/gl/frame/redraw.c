@@ -29,8 +29,7 @@ static ShaderView with_room(const Painter *painter, const Shape *shape, const Li
 
 static bool bind_exactly(Target *target, TargetFormat format, int width, int height, Error *error)
 {
-    if (target->width != width || target->height != height)
-        target_release(target);
+    target_release_unless_size(target, width, height);
     return target_bind(target, format, width, height, error);
 }
 
