@@ -45,6 +45,7 @@ LiveStep __wrap_live_view_step(LiveView *view, const Shape *shape, const RenderS
 typedef struct {
     int x, y; // where it starts
     double frames_per_second, sharp_share;
+    double blurred_s, blurred_rate; // until a clip has the full resolution
     Error error;
     bool ok;
     bool plays; // the clip, and holds no button
@@ -77,6 +78,13 @@ static void drive(void *context)
     (void)snprintf(press, sizeof press, "sleep 4 mousemove %d %d sleep 0.3 %s", drag->x, drag->y,
                    drag->plays ? "key space" : "mousedown 1");
     xdotool(drag, press);
+    double pressed = platform_seconds();
+    int before = frames;
+    for (int sharp = sharp_frames; drag->plays && sharp_frames < sharp + 10 && drag->blurred_s < 60;) {
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+        drag->blurred_s = platform_seconds() - pressed;
+    }
+    drag->blurred_rate = (frames - before) / max_of(drag->blurred_s, 0.1);
     circle(drag, 0, SETTLING_MOVES);
     int first_frame = frames, first_sharp = sharp_frames;
     double start = platform_seconds();
@@ -110,6 +118,8 @@ static bool measure(const char *name, LoadedScene loaded, int64_t id, const char
     thread_join(driver);
     if (!ok || !drag.ok)
         return ok && error_set(error, "%s", drag.error.text);
+    if (drag.plays)
+        printf("| %s, for its first %.0f s | %.0f | 0%% | %s |\n", name, drag.blurred_s, drag.blurred_rate, goal);
     printf("| %s | %.0f | %.0f%% | %s |\n", name, drag.frames_per_second, 100 * drag.sharp_share, goal);
     return true;
 }

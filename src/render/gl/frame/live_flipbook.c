@@ -11,6 +11,7 @@ static const double MOST_BYTES = 112 << 20; // of the largest pages, which is a 
 static const double LEAST_GAIN = 1.3;       // in resolution, for the pages to be worth drawing again
 static const double LEAST_GPU_SHRINK = 2;   // A GPU's live pictures are smoother than pages, so they stay for longer.
 static const double WORK_SECONDS = 0.012;   // that input waits
+static const double STOLEN_SECONDS = 0.04;  // from the playing, when there is no time to spare
 enum { MOST_PAGES = 1024, MOST_PARTS = 100000, MOST_LOOPS_RECORDED = 3, MOST_TURNS_IN_A_ROW = 3 };
 enum { LEAST_ROWS = 144 }; // Smaller pages take nearly as long to draw.
 
@@ -178,6 +179,6 @@ bool live_play_flipbook(LiveView *view, LiveStep *step, Error *error)
     book->turns_in_a_row = turns ? book->turns_in_a_row + 1 : 0;
     if (book->next_height == 0 || book->turns_in_a_row % MOST_TURNS_IN_A_ROW != 0)
         return true;
-    return draw_larger(
-        view, view->painter.device.pacer.software ? clamp(until_next_s, 0.002, WORK_SECONDS) : WORK_SECONDS, error);
+    double spare_s = view->painter.device.pacer.software ? clamp(until_next_s, 0.002, WORK_SECONDS) : WORK_SECONDS;
+    return draw_larger(view, turns ? STOLEN_SECONDS : spare_s, error);
 }
