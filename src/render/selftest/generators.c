@@ -247,9 +247,13 @@ static bool make_strokes(Scene *scene, uint32_t strokes, Error *error)
     uint32_t group = 0;
     for (uint32_t i = 0; ok && i < strokes; i++) {
         uint32_t color = (uint32_t)(COUNT_OF(colors) * i / strokes);
-        if (color == group)
-            group = scene_add_group(scene, (SceneGroup){.op = GROUP_PAINT, .color = colors[color], .has_color = true},
-                                    error);
+        if (color == group) {
+            SceneGroup paint = {.op = GROUP_PAINT, .color = colors[color], .has_color = true};
+            Message name = message_format("paint%u", color + 1);
+            if (!scene_store_text(scene, name.text, strlen(name.text), &paint.name))
+                return error_out_of_memory(error);
+            group = scene_add_group(scene, paint, error);
+        }
         Vec3 p = vec3_normalize(jostle(&twister, (Vec3){0, 0, 0}, 1)), heading = jostle(&twister, (Vec3){0, 0, 0}, 1);
         uint32_t tip = group != NO_INDEX ? add_node(scene, p, 0.02, error) : NO_INDEX;
         for (int step = 0; tip != NO_INDEX && step < 12; step++) {
