@@ -43,6 +43,22 @@ static void find_nearest(Probe *probe, const TreeNode *node)
     }
 }
 
+// Paint does not shrink a search, so one with no limit could go through all of it before it met a solid.
+static void find_nearest_solid(Probe *probe)
+{
+    const TreeNode *root = probe->shape->tree.nodes;
+    double limit = 1e-4 * box_diagonal(shape_bounds(probe->shape));
+    for (int tries = 0; probe->shape->has_paint && limit > 0 && tries < 7; tries++) {
+        probe->radius = limit;
+        find_nearest(probe, root);
+        if (probe->radius < limit)
+            return;
+        limit *= 4;
+    }
+    probe->radius = INFINITY;
+    find_nearest(probe, root);
+}
+
 static void add_parts(Probe *probe, const TreeNode *node)
 {
     const Shape *shape = probe->shape;
@@ -92,8 +108,7 @@ static double probe_at(Probe *probe, const Shape *shape, Vec3 p)
     probe->shape = shape;
     probe->p = p;
     probe->paints = false;
-    probe->radius = INFINITY;
-    find_nearest(probe, shape->tree.nodes);
+    find_nearest_solid(probe);
     double field = probe->radius;
     do {
         probe->radius = SLACK * max_of(radius_needed(shape, field), shape->reach);
