@@ -118,70 +118,107 @@ static bool make_hatch(Scene *scene, uint32_t segments, Error *error)
     return true;
 }
 
-// The Laves graph has these nodes in each cube of side 4, and joins those that are √2 apart: three at each node.
-static bool is_laves_node(const int at[3])
-{
-    static const int nodes[][3] = {{0, 0, 0}, {1, 2, 3}, {2, 3, 1}, {3, 1, 2},
-                                   {2, 2, 2}, {3, 0, 1}, {0, 1, 3}, {1, 3, 0}};
-    for (size_t i = 0; i < COUNT_OF(nodes); i++)
-        if (at[0] % 4 == nodes[i][0] && at[1] % 4 == nodes[i][1] && at[2] % 4 == nodes[i][2])
-            return true;
-    return false;
-}
+// A foam is the edges of the Voronoi cells of some seeds. Those are jostled from a body-centred lattice of side 4, so
+// each node is still equally far from the same four, and has the neighbours that it has in Kelvin's foam.
+typedef struct {
+    Vec3 seed;     // near this whole point, if the lattice has one here
+    uint32_t node; // plus 1, or 0
+} FoamPoint;
 
 typedef struct {
     Growth growth;
-    int side;
-    uint32_t *node_at; // for each whole point of the cube: its node plus 1, or 0
-    int (*points)[3];  // for each node
+    int size[3];       // of the bar that has nodes
+    FoamPoint *points; // in that, and a margin round it
 } Foam;
 
-// The node at a point of the graph, which is made if need be.
-static uint32_t foam_node(Foam *foam, const int at[3])
+enum { FOAM_MARGIN = 2 };
+
+static FoamPoint *foam_point(const Foam *foam, const int at[3])
 {
-    uint32_t *slot = &foam->node_at[(at[0] * foam->side + at[1]) * foam->side + at[2]];
-    if (*slot)
-        return *slot - 1;
-    Growth *growth = &foam->growth;
-    Vec3 position = jostle(&growth->twister, (Vec3){at[0], at[1], at[2]}, 0.2);
-    memcpy(foam->points[growth->scene->node_slots], at, sizeof *foam->points);
-    *slot = add_node(growth->scene, position, mix(0.85, 1.1, twister_uniform(&growth->twister)), growth->error) + 1;
-    return *slot - 1;
+    size_t index = 0;
+    for (int axis = 0; axis < 3; axis++)
+        index = index * (size_t)(foam->size[axis] + 2 * FOAM_MARGIN) + (size_t)(at[axis] + FOAM_MARGIN);
+    return &foam->points[index];
 }
 
-static bool grow_foam_at(Foam *foam, uint32_t node)
+// Kelvin's nodes are 0, 1 and 2 from a multiple of 4, in some order.
+static bool has_foam_node(const Foam *foam, const int at[3])
+{
+    int seen = 0;
+    for (int axis = 0; axis < 3; axis++)
+        seen |= at[axis] < 0 || at[axis] >= foam->size[axis] ? 0 : 1 << (at[axis] % 2 ? 1 : at[axis] % 4);
+    return seen == 7;
+}
+
+static Vec3 foam_seed(Foam *foam, const int at[3])
+{
+    Vec3 *seed = &foam_point(foam, at)->seed;
+    if (vec3_equal(*seed, (Vec3){0, 0, 0})) {
+        double moved[3];
+        for (int axis = 0; axis < 3; axis++)
+            moved[axis] = at[axis] + mix(-0.6, 0.6, twister_uniform(&foam->growth.twister));
+        *seed = (Vec3){moved[0], moved[1], moved[2]};
+    }
+    return *seed;
+}
+
+static Vec3 circumcenter(const Vec3 corners[4])
+{
+    Vec3 sides[3], sum = {0, 0, 0};
+    for (int i = 0; i < 3; i++)
+        sides[i] = vec3_sub(corners[i + 1], corners[0]);
+    for (int i = 0; i < 3; i++)
+        sum = vec3_step(sum, vec3_cross(sides[(i + 1) % 3], sides[(i + 2) % 3]), vec3_dot(sides[i], sides[i]));
+    return vec3_step(corners[0], sum, 0.5 / vec3_dot(sides[0], vec3_cross(sides[1], sides[2])));
+}
+
+// The node at a point of Kelvin's foam, which is made if need be. Its seeds are √5 away.
+static uint32_t foam_node(Foam *foam, const int at[3])
+{
+    FoamPoint *point = foam_point(foam, at);
+    if (point->node)
+        return point->node - 1;
+    Vec3 seeds[4] = {0};
+    for (int i = 0, count = 0; i < 125 && count < 4; i++) {
+        int x = i / 25 - 2, y = i / 5 % 5 - 2, z = i % 5 - 2, near[3] = {at[0] + x, at[1] + y, at[2] + z};
+        if (x * x + y * y + z * z == 5 && near[0] % 2 == 0 && (near[0] - near[1]) % 4 == 0 &&
+            (near[0] - near[2]) % 4 == 0)
+            seeds[count++] = foam_seed(foam, near);
+    }
+    point->node = add_node(foam->growth.scene, circumcenter(seeds), 0.93, foam->growth.error) + 1;
+    return point->node - 1;
+}
+
+// Joins a node to those that are √2 away and come before it.
+static bool grow_foam_at(Foam *foam, const int at[3])
 {
     Scene *scene = foam->growth.scene;
-    for (int i = 0; i < 27 && scene->segment_count < foam->growth.total; i++) {
-        int step[3] = {i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1}, at[3];
-        bool wanted = abs(step[0]) + abs(step[1]) + abs(step[2]) == 2;
-        for (int axis = 0; axis < 3; axis++) {
-            at[axis] = foam->points[node][axis] + step[axis];
-            wanted = wanted && at[axis] >= 0 && at[axis] < foam->side;
-        }
-        if (!wanted || !is_laves_node(at))
+    for (int i = 0; i < 13 && scene->segment_count < foam->growth.total; i++) {
+        int x = i / 9 - 1, y = i / 3 % 3 - 1, z = i % 3 - 1, other[3] = {at[0] + x, at[1] + y, at[2] + z};
+        if (x * x + y * y + z * z != 2 || !has_foam_node(foam, other))
             continue;
-        uint32_t other = foam_node(foam, at);
-        if (other == NO_INDEX ||
-            (other > node && scene_add_segment(scene, node, other, 0, foam->growth.error) == NO_INDEX))
+        uint32_t from = foam_node(foam, other), to = from == NO_INDEX ? NO_INDEX : foam_node(foam, at);
+        if (to == NO_INDEX || scene_add_segment(scene, from, to, 0, foam->growth.error) == NO_INDEX)
             return false;
     }
     return true;
 }
 
-// A jostled Laves graph, whose rings of ten stay open although its struts are short. It grows from the middle.
+// A flat bar, which grows along its length. Its measures follow those of a printed spinal implant.
 static bool make_foam(Scene *scene, uint32_t segments, Error *error)
 {
-    int side = (int)(4 * cbrt(segments / 12.0)) + 5, middle = side / 8 * 4;
+    int depth = (int)max_of(0.35 * cbrt(segments), 4), size[3] = {48 * depth, 15 * depth / 4, depth};
+    size_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= (size_t)(size[axis] + 2 * FOAM_MARGIN);
     Foam foam = {{scene, twister_make(1), segments, error},
-                 side,
-                 allocate_zeroed((size_t)side * (size_t)side * (size_t)side, sizeof *foam.node_at),
-                 allocate_zeroed(segments + 1, sizeof *foam.points)};
-    bool ok = ((foam.node_at && foam.points) || error_out_of_memory(error)) &&
-              foam_node(&foam, (int[]){middle, middle, middle}) != NO_INDEX;
-    for (uint32_t node = 0; ok && node < scene->node_slots; node++)
-        ok = grow_foam_at(&foam, node);
-    free(foam.node_at);
+                 {size[0], size[1], size[2]},
+                 allocate_zeroed(count, sizeof *foam.points)};
+    bool ok = foam.points || error_out_of_memory(error);
+    for (int i = 0; ok && scene->segment_count < segments && i < size[0] * size[1] * size[2]; i++) {
+        int at[3] = {i / size[2] / size[1], i / size[2] % size[1], i % size[2]};
+        ok = !has_foam_node(&foam, at) || grow_foam_at(&foam, at);
+    }
     free(foam.points);
     return ok;
 }

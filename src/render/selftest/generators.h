@@ -13,7 +13,7 @@
 //     hatch SEGMENTS [BLEND]   long, slanted segments side by side, none touching
 //     sheet FACES [BLEND]      a rippled sheet of faces, with no segments
 //     strokes COUNT [BLEND]    a ball, painted with brush strokes of 12 segments each
-//     foam SEGMENTS [BLEND]    an irregular lattice of struts about 1.5 radii long, three at each joint
+//     foam SEGMENTS [BLEND]    a bar of Voronoi foam, whose struts are about 1.5 radii long
 //     coil SEGMENTS [BLEND]    a helix, each segment of which is a group that meets the others softly
 //     hub SEGMENTS [BLEND]     spokes in every direction from one node
 //
