@@ -64,6 +64,11 @@ static inline SmoothSurface surface_of(Nearest nearest, SmoothSurfaceKind kind)
                            nearest.is_flat};
 }
 
+SmoothSurface cone_surface_at(const Cone *cones, uint32_t part, Vec3 p)
+{
+    return surface_of(nearest_of(cones, part, p), SURFACE_SOLID);
+}
+
 // Some of a field's parts, all of one group.
 typedef struct {
     const Shape *shape;
@@ -169,44 +174,7 @@ static SmoothSurface blended_surface(Run run, Vec3 p, double k, SmoothSurfaceKin
                            (uint8_t)kind,       false};
 }
 
-// Two doubles that one instruction works on.
-typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
-
-static inline Pair pair_sqrt(Pair x)
-{
-    return (Pair){sqrt(x[0]), sqrt(x[1])};
-}
-
-// With no branch, which could not be predicted.
-static inline Pair pair_positive(Pair x)
-{
-    return 0.5 * (x + (Pair){fabs(x[0]), fabs(x[1])});
-}
-
-// As in Nearest, for two cones at once.
-typedef struct {
-    Pair along, reach, radius;
-} NearestPair;
-
-static inline NearestPair nearest_of_pair(const Cone *a, const Cone *b, Vec3 p)
-{
-    Pair x = p.x - (Pair){a->start.x, b->start.x}, y = p.y - (Pair){a->start.y, b->start.y},
-         z = p.z - (Pair){a->start.z, b->start.z};
-    Pair axis_x = {a->axis.x, b->axis.x}, axis_y = {a->axis.y, b->axis.y}, axis_z = {a->axis.z, b->axis.z};
-    Pair along = x * axis_x + y * axis_y + z * axis_z;
-    x -= along * axis_x;
-    y -= along * axis_y;
-    z -= along * axis_z;
-    Pair across_sq = x * x + y * y + z * z, nearest = along;
-    if (a->sine != 0 || b->sine != 0)
-        nearest += (Pair){a->tangent, b->tangent} * pair_sqrt(across_sq);
-    nearest = pair_positive(nearest) - pair_positive(nearest - (Pair){a->length, b->length});
-    along -= nearest;
-    return (NearestPair){nearest, pair_sqrt(across_sq + along * along),
-                         (Pair){a->radius, b->radius} + nearest * (Pair){a->sine, b->sine}};
-}
-
-static Nearest nearest_of_any(Run run, Vec3 p)
+static inline Nearest nearest_in(Run run, Vec3 p)
 {
     Nearest best = nearest_of(run.cones, run.first->part, p);
     for (const LocalPart *part = run.first + 1; part < run.end; part++) {
@@ -215,34 +183,6 @@ static Nearest nearest_of_any(Run run, Vec3 p)
             best = nearest;
     }
     return best;
-}
-
-// A sample mostly waits for square roots, so the winner's are kept and not taken again.
-static inline Nearest nearest_in(Run run, Vec3 p)
-{
-    enum { MOST_PAIRED = 32 };
-    ptrdiff_t count = run.end - run.first, best = 0;
-    if (count == 1)
-        return nearest_of(run.cones, run.first->part, p);
-    if (run.shape->has_faces || count > MOST_PAIRED)
-        return nearest_of_any(run, p);
-    NearestPair pairs[MOST_PAIRED / 2];
-    double least = INFINITY;
-    ptrdiff_t i = 0;
-    do {
-        NearestPair pair =
-            nearest_of_pair(&run.cones[run.first[i].part], &run.cones[run.first[i + (i + 1 < count)].part], p);
-        Pair distances = pair.reach - pair.radius;
-        double nearer = min_of(distances[0], distances[1]);
-        ptrdiff_t index = i + (distances[1] < distances[0]);
-        best = nearer < least ? index : best;
-        least = min_of(nearer, least);
-        pairs[i / 2] = pair;
-    } while ((i += 2) < count);
-    const NearestPair *pair = &pairs[best / 2];
-    const Cone *cone = &run.cones[run.first[best].part];
-    return (Nearest){vec3_step(vec3_sub(p, cone->start), cone->axis, -pair->along[best & 1]), pair->reach[best & 1],
-                     pair->radius[best & 1], run.first[best].part, false};
 }
 
 static inline void rank_group(Ranking *ranking, Run run, Vec3 p)

@@ -31,6 +31,9 @@ typedef struct {
 // One for each of the shape's parts; release them with free(). NULL when out of memory.
 Cone *cones_create(const Shape *shape);
 
+// That of one solid part alone.
+SmoothSurface cone_surface_at(const Cone *cones, uint32_t part, Vec3 p);
+
 // The surface that gives the field its value at p. That is infinite where the field has no parts.
 SmoothSurface smooth_surface_at(const LocalField *field, const Cone *cones, Vec3 p);
 

@@ -153,7 +153,8 @@ static bool keep_solids(const Shape *shape, const Accuracy *accuracy, const Piec
     if (shape_is_carved(shape))
         keep_carved(shape, mesh, shell_of, shells, count, accuracy->error);
     for (Shell *shell = shells; shell < shells + count; shell++) {
-        if (!shell->kept && shell->is_speck)
+        // With no blend and no cut, a solid with no segment in it is only a sliver that the contour left loose.
+        if (!shell->kept && (shell->is_speck || (shell->volume >= 0 && shape->swell == 0 && !shape_is_carved(shape))))
             continue;
         counts->kept += shell->kept;
         counts->blobs += !shell->kept && shell->volume >= 0 && !(shape_is_carved(shape) && shell->is_crumb);

@@ -6,7 +6,9 @@
 #include "base/allocate.h"
 #include "base/warning_list.h"
 #include "field/field.h"
+#include "field/shape/part.h"
 #include "field/smooth_surfaces.h"
+#include "mesh/octree/cone_pack.h"
 #include "mesh/remesh/clearance.h"
 
 static WarningList warned; // by the latest call of mesh_of
@@ -54,6 +56,43 @@ static void surfaces_have_the_value_and_the_normal_of_the_field(void **state)
         scene_destroy(scene);
     }
     assert_true(compared > 500);
+}
+
+static void a_pack_finds_the_nearest_capsule_and_what_a_line_crosses(void **state)
+{
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        Random random = {seed};
+        Scene *scene = random_scene(&random, 8 + (uint32_t)seed, 0);
+        Vec3 origin = {1e6, 0, 0};
+        transform_scene(scene, 1, origin);
+        Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+        Cone *cones = cones_create(shape);
+        LocalPart parts[64];
+        for (uint32_t part = 0; part < shape->part_slots; part++)
+            parts[part] = local_part_of(shape, part);
+        LocalField field = local_field_of(shape, parts, shape->part_slots, false);
+        field.is_sharp = true;
+        ConePack *pack = allocate_zeroed(1, cone_pack_bytes(&field));
+        cone_pack_fill(pack, &field, cones, origin);
+        for (int i = 0; i < 1000; i++) {
+            Vec3 p = vec3_add(origin, random_point(&random, 1));
+            assert_near(cone_surface_at(cones, parts[cone_pack_nearest(pack, p)].part, p).value,
+                        local_field_at(&field, p), 1e-6);
+            Ray ray = {p, vec3_normalize(random_point(&random, 1))};
+            float entries[MOST_LISTED], exits[MOST_LISTED];
+            cone_pack_spans(pack, ray, entries, exits);
+            for (uint32_t part = 0; part < field.count; part++) {
+                Interval span = part_span(shape, &shape->parts[parts[part].part], ray, 0);
+                assert_near(max_of(exits[part] - entries[part], 0), max_of(span.to - span.from, 0), 0.005);
+                if (span.to - span.from > 0.01)
+                    assert_near(entries[part], span.from, 0.001);
+            }
+        }
+        free(pack);
+        free(cones);
+        shape_destroy(shape);
+        scene_destroy(scene);
+    }
 }
 
 static Facet facet_at(uint32_t a, uint32_t b, uint32_t c)
@@ -176,6 +215,44 @@ static void narrow_forks_have_no_pinholes(void **state)
     assert_int_equal(pinholes, 0);
 }
 
+// Their gaps thin to nothing, and leave long, narrow pits. The solid is star-shaped, so it has no hole.
+static void crowded_spokes_have_no_pinholes(void **state)
+{
+    Scene *scene = scene_create();
+    uint32_t hub = add_node(scene, (Vec3){0, 0, 0}, 0.01);
+    for (int i = 0; i < 80; i++) {
+        double y = 1 - (2 * i + 1) / 1000.0, across = sqrt(1 - y * y), angle = PI * (3 - sqrt(5)) * i;
+        add_segment(scene, hub, add_node(scene, (Vec3){across * cos(angle), y, across * sin(angle)}, 0.01));
+    }
+    add_segment(scene, hub, add_node(scene, (Vec3){1, -1, 1}, 0.01));
+    MeshFacts facts;
+    mesh_destroy(mesh_of(scene, (MeshOptions){0}, &facts));
+    assert_int_equal(facts.genus, 0);
+    assert_string_equal(warning_list_text(&warned), "");
+    scene_destroy(scene);
+}
+
+// A face across a tunnel that was missed would be too far out as well. The lone node makes the radius set the
+// tolerance.
+static void a_jumble_of_short_struts_is_within_the_tolerance(void **state)
+{
+    enum { NODES = 250 };
+    Random random = {1};
+    Scene *scene = scene_create();
+    for (uint32_t node = 0; node < NODES; node++) {
+        add_node(scene, random_point(&random, 8), 1);
+        for (uint32_t other = 0; other < node; other++)
+            if (vec3_distance(scene->nodes[node].data.position, scene->nodes[other].data.position) < 2.8)
+                add_segment(scene, other, node);
+    }
+    add_node(scene, (Vec3){150, 0, 0}, 1);
+    MeshFacts facts;
+    Mesh *mesh = mesh_of(scene, (MeshOptions){0}, &facts);
+    assert_near(mesh->report.error, 0, 1.1 * 0.04);
+    mesh_destroy(mesh);
+    scene_destroy(scene);
+}
+
 static void a_smaller_error_is_met_with_more_triangles(void **state)
 {
     Scene *scene = scene_from_text("part.seg", PART);
@@ -282,11 +359,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(surfaces_have_the_value_and_the_normal_of_the_field),
+        cmocka_unit_test(a_pack_finds_the_nearest_capsule_and_what_a_line_crosses),
         cmocka_unit_test(triangles_are_clear_unless_they_cross_fold_or_nearly_touch),
         cmocka_unit_test(random_scenes_are_as_near_to_the_defined_field_as_reported),
         cmocka_unit_test(a_hole_is_round_a_base_is_flat_and_their_edges_are_sharp),
         cmocka_unit_test(an_unblended_joint_has_edges_along_its_crease),
         cmocka_unit_test(narrow_forks_have_no_pinholes),
+        cmocka_unit_test(crowded_spokes_have_no_pinholes),
+        cmocka_unit_test(a_jumble_of_short_struts_is_within_the_tolerance),
         cmocka_unit_test(a_smaller_error_is_met_with_more_triangles),
         cmocka_unit_test(twigs_stay_tubes_of_the_right_volume),
         cmocka_unit_test(a_scene_with_z_up_is_stood_without_turning),

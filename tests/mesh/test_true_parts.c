@@ -270,6 +270,12 @@ static double add_eyelet(Workpiece *piece, Vec3 center, double radius)
     return volume;
 }
 
+static Vec3 place_in_grid(int index, double spacing)
+{
+    int x = index % 3, y = index / 3 % 3, z = index / 9;
+    return vec3_scale((Vec3){x, y, z}, spacing);
+}
+
 // The cells are as wide as the struts' radius, and each hole is only about a tenth of that.
 static void eyelets_of_short_struts(void **state)
 {
@@ -277,10 +283,58 @@ static void eyelets_of_short_struts(void **state)
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         Workpiece piece = workpiece(8 * seed);
         double spacing = 20, diagonal = sqrt(3) * ((SIDE - 1) * spacing + 9), volume = 0;
-        for (int i = 0; i < COUNT; i++) {
-            int x = i % SIDE, y = i / SIDE % SIDE, z = i / (SIDE * SIDE);
-            volume += add_eyelet(&piece, vec3_scale((Vec3){x, y, z}, spacing),
+        for (int i = 0; i < COUNT; i++)
+            volume += add_eyelet(&piece, place_in_grid(i, spacing),
                                  1 - 0.0005 * diagonal * random_between(&piece.random, 1, 2));
+        assert_true_mesh(&piece, (Truth){volume, COUNT, 0, COUNT});
+    }
+}
+
+// Each pair of crossed rods is held together by a neck that is far narrower than the cells.
+static void rods_that_barely_overlap(void **state)
+{
+    enum { COUNT = 27 };
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Workpiece piece = workpiece(8 * seed);
+        for (int i = 0; i < COUNT; i++) {
+            double neck = 0.0005 * sqrt(3) * 68 * random_between(&piece.random, 1, 3);
+            Vec3 apart = vec3_normalize(random_point(&piece.random, 1));
+            for (int side = -1; side <= 1; side += 2) {
+                Vec3 middle = vec3_step(place_in_grid(i, 30), apart, side * (1 - 0.5 * neck * neck));
+                Vec3 along = vec3_normalize(vec3_cross(apart, random_point(&piece.random, 1)));
+                add_rod(&piece, vec3_sub(middle, along), vec3_add(middle, along), 1);
+            }
+        }
+        assert_true_mesh(&piece, (Truth){2 * COUNT * (2 * PI + ball_volume(1, 1)), COUNT, 0, 0});
+    }
+}
+
+// Of three discs that are this far apart, and have no point in common.
+static double bundle_area(double radius, double apart)
+{
+    double angle = acos(min_of(0.5 * apart / radius, 1));
+    return 3 * radius * radius * (PI - 2 * angle + sin(2 * angle));
+}
+
+// Three rods side by side leave a tunnel that is long, and has no waist.
+static void bundles_of_three_rods(void **state)
+{
+    enum { COUNT = 9 };
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Workpiece piece = workpiece(8 * seed);
+        double length = 4, volume = 0;
+        for (int i = 0; i < COUNT; i++) {
+            double reach = 1 + 0.0005 * sqrt(3) * 60 * random_between(&piece.random, 1, 2);
+            Vec3 along = vec3_normalize(random_point(&piece.random, 1));
+            Vec3 u = vec3_normalize(vec3_cross(along, random_point(&piece.random, 1))), v = vec3_cross(along, u);
+            for (int rod = 0; rod < 3; rod++) {
+                Vec3 out = vec3_step(vec3_scale(u, cos(2 * PI * rod / 3)), v, sin(2 * PI * rod / 3));
+                Vec3 start = vec3_step(place_in_grid(i, 30), out, reach);
+                add_rod(&piece, start, vec3_step(start, along, length), 1);
+            }
+            volume += length * bundle_area(1, sqrt(3) * reach);
+            for (int slice = 0; slice < 1000; slice++)
+                volume += 2 * bundle_area(sqrt(1 - pow((slice + 0.5) / 1000, 2)), sqrt(3) * reach) / 1000;
         }
         assert_true_mesh(&piece, (Truth){volume, COUNT, 0, COUNT});
     }
@@ -298,6 +352,8 @@ int main(void)
         cmocka_unit_test(ball_joints),
         cmocka_unit_test(rods_that_pass_each_other),
         cmocka_unit_test(eyelets_of_short_struts),
+        cmocka_unit_test(rods_that_barely_overlap),
+        cmocka_unit_test(bundles_of_three_rods),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

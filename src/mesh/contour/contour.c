@@ -15,6 +15,8 @@
 #include <assert.h>
 #include <string.h>
 
+enum { LEANING_GENERATION = 6 }; // from which edges are split off centre
+
 typedef struct {
     Vec3 position;
     SmoothSurface surface;
@@ -147,6 +149,8 @@ static void examine_edge(Contour *contour, Point *a, Point *b, Entry *entry)
         edge.leaf.field = cursor_find(&contour->cursor, contour->cube.center).field;
     edge.ends[0] = end_of(contour, a, edge.leaf.field, 0);
     edge.ends[1] = end_of(contour, b, edge.leaf.field, 1);
+    // Splits can chase each other along a surface, toward an older edge that is clear of it. Leaning gets there sooner.
+    edge.lean = generation < LEANING_GENERATION ? 0.5 : a->generation < b->generation ? 0.15 : 0.85;
     EdgeSample found;
     EdgeFinding finding = edge_examine(&edge, generation, &found);
     if (finding == EDGE_HIDES) {

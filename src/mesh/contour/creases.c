@@ -41,7 +41,7 @@ static bool find_between(const Search *search, const Vertex *a, const Vertex *b,
     double size = vec3_length(search->sides[0]) + vec3_length(search->sides[1]);
     if (!step_along_normals(normals, changes, 3, &step) || vec3_length(step) > size)
         return false;
-    Target target = {{a->tangents[0], b->tangents[0]}, 2, size, &search->normal, &search->leaf};
+    Target target = {{a->tangents[0], b->tangents[0]}, 2, size, &search->normal, .leaf = &search->leaf};
     if (!probe_project(search->cursor, vec3_add(a->position, step), &target, found))
         return false;
     // Building it from the corners keeps it exactly in a face that lies along the grid.
@@ -56,9 +56,8 @@ static bool find_third(const Search *search, Vertex *third)
     const Octree *octree = search->cursor->octree;
     const Vertex *roots = search->face->roots;
     Vec3 middle = vec3_mix(roots[0].position, roots[1].position, 0.5);
-    LocalField field = cell_local_field(octree, search->leaf.field);
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
-    for (int i = 0, count = smooth_surfaces_at(&field, octree->cones, middle, surfaces); i < count; i++) {
+    for (int i = 0, count = cell_surfaces_at(octree, search->leaf.field, middle, surfaces); i < count; i++) {
         third->tangents[0] = tangent_of(octree->shape, &surfaces[i]);
         third->position = vec3_step(middle, tangent_normal(third->tangents), -surfaces[i].value);
         if (!tangents_agree(third->tangents, roots[0].tangents) && !tangents_agree(third->tangents, roots[1].tangents))

@@ -1,9 +1,10 @@
 #include "mesh/contour/edge_scan.h"
 
+#include "field/shape/part.h"
+
 #define END_MARGIN 1e-4  // of the edge, so that no two vertices coincide
 #define STEP 0.3         // of the cell
 #define STEP_IN_THIN 0.6 // of the thinnest wall or gap, so that a sample falls in each
-#define LEAST_GRAZE 0.05 // of the same
 enum { MOST_SAMPLES = 600, MOST_CROSSINGS = 8, CHASES = 5, ROOT_STEPS = 40 };
 // How many splits may lead up to a point: to follow creases, and to find walls and gaps.
 enum { CREASE_GENERATIONS = 20, MOST_GENERATIONS = 26 };
@@ -93,9 +94,9 @@ static const EdgeSample *deepest_between(const Crossing *in, const Crossing *out
     return deepest;
 }
 
-// Whether the stretch between two crossings is only a film, or a graze of one smooth surface. A graze counts beside a
-// wall or a gap, where other edges can pass over it. Splits that follow corners can go on for ever there, so the last
-// generations are only for the walls and gaps themselves.
+// Whether the stretch between two crossings is only a film, or a graze of one smooth surface. A graze counts in a union
+// and beside a wall or a gap, where other edges can pass over it and make a false handle. Splits that follow corners
+// can go on for ever there, so the last generations are only for the walls and gaps themselves.
 static bool is_negligible(const Edge *edge, const Crossing *in, const Crossing *out, int generation)
 {
     const Octree *octree = edge->octree;
@@ -105,7 +106,56 @@ static bool is_negligible(const Edge *edge, const Crossing *in, const Crossing *
         return true;
     if (generation >= CREASE_GENERATIONS)
         return tangent_cosine(&a, &b) > -0.8;
-    return tangents_agree(&a, &b) && (edge->leaf.kind < CELL_THIN || depth < LEAST_GRAZE * octree->accuracy.thinnest);
+    return tangents_agree(&a, &b) && edge->leaf.kind < CELL_THIN && !leaf_is_union(edge->leaf);
+}
+
+// The stretches of an edge that are inside each part, in the order of their starts, and from 0 to 1. There are none if
+// one part holds it all.
+static int list_spans(const Scan *scan, Interval spans[MOST_UNION_PARTS])
+{
+    const Edge *edge = scan->edge;
+    const Shape *shape = edge->octree->shape;
+    Ray ray = {edge->from, vec3_scale(scan->along, 1 / scan->length)};
+    const CellField *field = edge->leaf.field;
+    float entries[MOST_LISTED], exits[MOST_LISTED];
+    bool is_packed = field->pack && field->count <= MOST_LISTED;
+    if (is_packed)
+        cone_pack_spans(field->pack, ray, entries, exits);
+    int count = 0;
+    double per_length = 1 / scan->length;
+    for (uint32_t i = 0; i < field->count; i++) {
+        Interval span = is_packed ? (Interval){entries[i], exits[i]}
+                                  : part_span(shape, &shape->parts[field->parts[i].part], ray, 0);
+        span = (Interval){max_of(span.from * per_length, 0), min_of(span.to * per_length, 1)};
+        if (!(span.from < span.to))
+            continue;
+        if (span.from == 0 && span.to == 1)
+            return 0;
+        int place = count++;
+        for (; place > 0 && span.from < spans[place - 1].from; place--)
+            spans[place] = spans[place - 1];
+        spans[place] = span;
+    }
+    return count;
+}
+
+static void sample_stretch(Scan *scan, double from, double to)
+{
+    if (from > 0 && to < 1)
+        scan->samples[scan->count++] = sample_at(scan->edge, mix(from, to, scan->edge->lean));
+}
+
+// In a union every crossing can be found exactly. This adds a sample between each two.
+static void scan_union(Scan *scan)
+{
+    Interval spans[MOST_UNION_PARTS];
+    for (int i = 0, count = list_spans(scan, spans); i < count;) {
+        Interval solid = spans[i];
+        for (i++; i < count && spans[i].from <= solid.to; i++)
+            solid.to = max_of(solid.to, spans[i].to);
+        sample_stretch(scan, solid.from, solid.to);
+        sample_stretch(scan, solid.to, i < count ? spans[i].from : 1);
+    }
 }
 
 static void scan_edge(Scan *scan, const Edge *edge)
@@ -119,7 +169,10 @@ static void scan_edge(Scan *scan, const Edge *edge)
     scan->count = 1;
     scan->taken = 2;
     scan->samples[0] = edge->ends[0];
-    scan_between(scan, &edge->ends[0], &edge->ends[1], CHASES);
+    if (!leaf_is_union(edge->leaf))
+        scan_between(scan, &edge->ends[0], &edge->ends[1], CHASES);
+    else if (fabs(edge->ends[0].surface.value) + fabs(edge->ends[1].surface.value) < scan->length)
+        scan_union(scan);
     scan->samples[scan->count++] = edge->ends[1];
 }
 

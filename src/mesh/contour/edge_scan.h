@@ -13,6 +13,7 @@ typedef struct {
     Leaf leaf; // that holds the edge
     Vec3 from, to;
     EdgeSample ends[2];
+    double lean; // from 0 to 1: how far along a hidden stretch to split it, where there is a choice
 } Edge;
 
 typedef enum {
@@ -21,7 +22,7 @@ typedef enum {
     EDGE_HIDES,   // a wall, a gap or a crease, and the point is well within that
 } EdgeFinding;
 
-// `generation` is how many splits led up to the edge. Grazing one smooth surface does not count as crossing it.
+// `generation` is how many splits led up to the edge. Grazing a lone smooth surface does not count as crossing it.
 EdgeFinding edge_examine(const Edge *edge, int generation, EdgeSample *found);
 
 // A point of the surface, strictly between the ends. One of them must be inside, and the other not.

@@ -5,30 +5,38 @@
 // 2004). Two opposed surfaces make a wall or a gap. The contour finds one of those however thin it is, since it must
 // cross the cell's edges, so the cell is divided only if it may pinch out there. Three make a rod or a tunnel, which
 // can slip between the edges, so the cell is divided until it is not much wider than that.
+//
+// Tangent planes say little in a crowd of parts, where most of what they suspect is buried or closed. So among
+// unblended capsules, each suspicion is checked (saddles.c).
 #include "mesh/octree/cell_rule.h"
 
 #include "field/shape/part.h"
+#include "mesh/octree/saddles.h"
 
 #define SMALLEST_CELL 0.7 // of the least radius: where the search for topology stops, if that is finer than promised
 #define NO_ASCENT 0.36    // the length of a mean of three normals, below which they may enclose a rod or a tunnel
 #define WALL_SAG 3.0      // the most that the cell's reach, squared and over the radius, may be of a wall's thickness
 #define RIM_REACH 8.0     // the most that it may be itself, at the wall's rim
+#define NARROW 0.35     // of the cell's reach: the radius of a neck, a rod or a tunnel that can slip between its edges
+#define BURIED_GAP 0.08 // of the same: how deep in the solid the middle of a gap must be, to show that there is none
 enum { MOST_SHEETS = 24 };
 
 // A surface's tangent plane, as seen from the cell's centre.
 typedef struct {
-    Vec3 normal;  // out of the solid
-    double value; // positive outside
-    double bend;  // its curvature
-    double slack; // how far a blend may move it
-    double sign;  // 1 on a solid part, -1 on a cut, and otherwise 0
+    Vec3 normal;   // out of the solid
+    double value;  // positive outside
+    double bend;   // its curvature
+    double slack;  // how far a blend may move it
+    double sign;   // 1 on a solid part, -1 on a cut, and otherwise 0
+    uint32_t part; // where there is a sign
 } Sheet;
 
 typedef struct {
     Sheet sheets[MOST_SHEETS];
     int count;
-    bool is_full, blends;
-    double reach; // from the centre to a corner
+    bool is_full, blends, has_slab;
+    SaddleSearch saddles; // its field is NULL unless there are only unblended capsules
+    double reach;         // from the centre to a corner
     double cell, least_radius, tolerance, thinnest;
 } Survey;
 
@@ -69,6 +77,7 @@ static void survey_part(Survey *survey, const Octree *octree, const LocalField *
     const ShapeGroup *group = &field->shape->groups[part->group];
     PartPoint at = part_sample(field->shape, part, cube.center);
     double rounding = field->count > 1 ? group->blend + group->soft : 0, sign = group->cut ? -1 : 1;
+    survey->has_slab = survey->has_slab || part->kind == PART_SLAB;
     survey->blends = survey->blends || rounding > 0;
     survey->tolerance =
         max_of(survey->tolerance, accuracy_tolerance(&octree->accuracy, part_thickest(field->shape, part), false));
@@ -80,10 +89,11 @@ static void survey_part(Survey *survey, const Octree *octree, const LocalField *
     survey->least_radius = min_of(survey->least_radius, radius);
     if (rounding >= 2 * cube.half || survey->cell < 2 * cube.half)
         return;
-    add_sheet(survey, (Sheet){vec3_scale(at.normal, sign), sign * at.distance, 1 / radius, 0.25 * rounding, sign});
+    add_sheet(survey,
+              (Sheet){vec3_scale(at.normal, sign), sign * at.distance, 1 / radius, 0.25 * rounding, sign, index});
     if (part->kind == PART_SLAB) // its far side
         add_sheet(survey,
-                  (Sheet){vec3_scale(at.normal, -sign), -sign * (at.distance + 2 * at.radius), 1 / radius, 0, 0});
+                  (Sheet){vec3_scale(at.normal, -sign), -sign * (at.distance + 2 * at.radius), 1 / radius, 0, 0, 0});
 }
 
 // A blend is no part's surface, so take its tangent planes at the corners that are near it, and at the centre.
@@ -98,7 +108,7 @@ static void survey_blend(Survey *survey, const Octree *octree, const LocalField 
         double value = surface.value + vec3_dot(surface.gradient, vec3_sub(cube.center, p));
         add_sheet(survey,
                   (Sheet){vec3_scale(surface.gradient, 1 / slope), clamp(value / slope, -survey->reach, survey->reach),
-                          0.2 / survey->reach * (slope < 0.9), 0, 0});
+                          0.2 / survey->reach * (slope < 0.9), 0, 0, 0});
     }
 }
 
@@ -132,7 +142,7 @@ static bool has_waist_near(const Survey *survey, const Sheet *const sheets[3], c
         radius += weights[i] * (from_axis * sqrt(max_of(1 - ascent * ascent, 0)) - 1 / sheet->bend);
         distance += weights[i] * from_axis * ascent;
     }
-    return distance < survey->reach && radius > -0.05 * survey->reach && radius < 0.35 * survey->reach;
+    return distance < survey->reach && radius > -0.05 * survey->reach && radius < NARROW * survey->reach;
 }
 
 static bool may_hide_a_rod(const Survey *survey, const Sheet *a, const Sheet *b, const Sheet *c)
@@ -146,7 +156,7 @@ static bool may_hide_a_rod(const Survey *survey, const Sheet *a, const Sheet *b,
             return false;
     double ascent = fabs(vec3_dot(axis, a->normal)) / sqrt(size_sq);
     double radius = fabs(weights[0] * a->value + weights[1] * b->value + weights[2] * c->value);
-    return (ascent < NO_ASCENT && radius < survey->reach * (0.35 + ascent)) ||
+    return (ascent < NO_ASCENT && radius < survey->reach * (NARROW + ascent)) ||
            has_waist_near(survey, (const Sheet *[]){a, b, c}, weights, ascent);
 }
 
@@ -168,32 +178,56 @@ static bool is_too_thin(const Survey *survey, const Sheet *a, const Sheet *b)
 static bool is_tight(const Survey *survey, const Sheet *a, const Sheet *b)
 {
     double tilt = vec3_length(vec3_add(a->normal, b->normal));
-    return tilt < 0.5 && 2 * half_thickness(a, b) - tilt * survey->reach < 2.5 * survey->tolerance;
+    if (tilt >= 0.5 || 2 * half_thickness(a, b) - tilt * survey->reach >= 2.5 * survey->tolerance)
+        return false;
+    Vec3 between = vec3_step(survey->saddles.center, a->normal, 0.5 * (b->value - a->value));
+    return !survey->saddles.field || local_field_at(survey->saddles.field, between) > -BURIED_GAP * survey->reach;
 }
 
+// So that each triple is tried once: whether no other pair of it is further apart than a and b.
+static bool is_widest(const Sheet *a, const Sheet *b, const Sheet *c)
+{
+    return vec3_dot(a->normal, b->normal) <= min_of(vec3_dot(a->normal, c->normal), vec3_dot(b->normal, c->normal));
+}
+
+static bool may_hide_any_rod(const Survey *survey, const Sheet *a, const Sheet *b)
+{
+    for (const Sheet *c = survey->sheets; c < survey->sheets + survey->count; c++)
+        if (c != a && c != b && is_widest(a, b, c) && may_hide_a_rod(survey, a, b, c) &&
+            (!survey->saddles.field || saddles_have_tunnel(&survey->saddles, (uint32_t[]){a->part, b->part, c->part})))
+            return true;
+    return false;
+}
+
+// A tunnel that is certain divides the cell even when a mere suspicion may not.
 static CellKind judge_sheets(const Survey *survey, bool may_divide)
 {
     CellKind kind = survey->blends ? CELL_CREASED : CELL_SMOOTH;
     const Sheet *end = survey->sheets + survey->count, *thin = NULL;
+    bool may_pinch = false;
     for (const Sheet *a = survey->sheets; a < end; a++) {
         for (const Sheet *b = a + 1; b < end; b++) {
             double cosine = vec3_dot(a->normal, b->normal);
-            CellKind own = cosine > -0.4 ? CELL_CREASED : is_tight(survey, a, b) ? CELL_TIGHT : CELL_THIN;
+            CellKind own = cosine > -0.4                                  ? CELL_CREASED
+                           : kind == CELL_TIGHT || is_tight(survey, a, b) ? CELL_TIGHT
+                                                                          : CELL_THIN;
             kind = own > kind ? own : kind;
+            if (cosine <= 0 && (may_divide || survey->saddles.field) && may_hide_any_rod(survey, a, b))
+                return CELL_BRANCH;
             if (!may_divide || cosine > 0)
                 continue;
-            if (may_pinch_out(survey, a, b) || (cosine < -0.95 && is_too_thin(survey, a, b)))
+            may_pinch = may_pinch || may_pinch_out(survey, a, b);
+            if ((may_pinch && !survey->saddles.field) || (cosine < -0.95 && is_too_thin(survey, a, b)))
                 return CELL_BRANCH;
             if (cosine < -0.95 && half_thickness(a, b) < 0.35 * survey->reach) {
                 if (thin && fabs(vec3_dot(thin->normal, a->normal)) < 0.8) // Two walls make a rod.
                     return CELL_BRANCH;
                 thin = a;
             }
-            for (const Sheet *c = survey->sheets; c < end; c++)
-                if (c != a && c != b && may_hide_a_rod(survey, a, b, c))
-                    return CELL_BRANCH;
         }
     }
+    if (may_pinch && saddles_have_neck(&survey->saddles))
+        return CELL_BRANCH;
     return !survey->is_full ? kind : may_divide ? CELL_BRANCH : CELL_TIGHT;
 }
 
@@ -205,6 +239,15 @@ static double thinnest_wall(const Survey *survey)
             if (vec3_dot(a->normal, b->normal) < -0.9999)
                 least = min_of(least, 2 * half_thickness(a, b));
     return least;
+}
+
+// A face across a tunnel is as far from the surface as the tunnel's radius.
+static SaddleSearch saddle_search(const Survey *survey, const Accuracy *accuracy, const LocalField *field, Cube cube)
+{
+    double tolerance = min_of(accuracy_tolerance(accuracy, survey->least_radius, false), accuracy->search_error);
+    double promised = min_of(0.4 * accuracy->thinnest, 0.15 * survey->least_radius);
+    return (SaddleSearch){
+        field, cube.center, survey->reach, NARROW * survey->reach, 0.8 * tolerance, max_of(0.8 * tolerance, promised)};
 }
 
 CellVerdict cell_rule(const Octree *octree, const LocalField *field, Cube cube)
@@ -221,6 +264,7 @@ CellVerdict cell_rule(const Octree *octree, const LocalField *field, Cube cube)
     survey.cell = survey.least_radius = INFINITY;
     survey.tolerance = 0;
     survey.thinnest = accuracy->thinnest;
+    survey.has_slab = false;
     for (uint32_t i = 0; i < field->count; i++)
         survey_part(&survey, octree, field, field->parts[i].part, cube);
     bool may_divide = cube.depth < OCTREE_DEPTH - 2 && size > 4 * accuracy->gap;
@@ -231,10 +275,12 @@ CellVerdict cell_rule(const Octree *octree, const LocalField *field, Cube cube)
     for (uint32_t i = 0; field->planes >> i; i++) {
         ScenePlane plane = field->shape->planes[i];
         if (field->planes >> i & 1)
-            add_sheet(&survey, (Sheet){plane.normal, plane_distance(plane, cube.center), 0, 0, 0});
+            add_sheet(&survey, (Sheet){plane.normal, plane_distance(plane, cube.center), 0, 0, 0, 0});
     }
     if (survey.blends)
         survey_blend(&survey, octree, field, cube);
+    bool is_union = field->is_sharp && !survey.has_slab && may_divide;
+    survey.saddles = is_union ? saddle_search(&survey, accuracy, field, cube) : (SaddleSearch){0};
     may_divide = may_divide && size > min_of(2.2 * accuracy->thinnest, SMALLEST_CELL * survey.least_radius);
     CellKind kind = judge_sheets(&survey, may_divide);
     return (CellVerdict){kind, survey.tolerance, kind >= CELL_THIN ? thinnest_wall(&survey) : INFINITY};

@@ -2,11 +2,11 @@
 // the few parts that shape the surface there, so it is also how the mesher samples the field quickly.
 #pragma once
 
-#include "field/smooth_surfaces.h"
 #include "mesh/accuracy.h"
+#include "mesh/octree/cone_pack.h"
 #include "mesh/octree/tubes.h"
 
-enum { OCTREE_DEPTH = 30 };
+enum { OCTREE_DEPTH = 30, MOST_UNION_PARTS = 256 };
 
 typedef enum {
     CELL_BRANCH,
@@ -21,7 +21,10 @@ typedef enum {
 
 // What a LocalField needs. Neighbouring cells with the same parts usually share one.
 typedef struct {
-    uint32_t count, planes;
+    uint32_t count;
+    uint16_t planes;
+    bool is_sharp;        // as in LocalField
+    const ConePack *pack; // or NULL
     LocalPart parts[];
 } CellField;
 
@@ -62,6 +65,12 @@ typedef struct {
     CellKind kind;
     int depth;
 } Leaf;
+
+// Whether the solid here is only the union of some parts, whose crossings with a line can all be found exactly.
+static inline bool leaf_is_union(Leaf leaf)
+{
+    return leaf.field && leaf.field->is_sharp && leaf.field->count <= MOST_UNION_PARTS;
+}
 
 // Finds leaves, starting from the path to the last one. Each thread needs its own.
 typedef struct {

@@ -9,6 +9,7 @@
 
 #define MOST_LEAVES 30000000 // about 1 GiB of cells
 #define MARGIN 0.0625        // of a cell: how far beyond it its field is right, since triangles sag out of their cells
+#define PACK_REACH 16        // in half cells: how far from its origin a ConePack may be used
 enum { ARENA_BYTES = 1 << 16, RECENT_FIELDS = 512, FEW_PARTS = 64, THREADED_PARTS = 256, THREADED_DEPTH = 2 };
 
 typedef struct Arena {
@@ -87,7 +88,7 @@ static void *take(Builder *builder, size_t bytes)
 
 static bool has_same_parts(const CellField *kept, const LocalField *field)
 {
-    if (!kept || kept->count != field->count || kept->planes != field->planes)
+    if (!kept || kept->count != field->count || kept->planes != field->planes || kept->is_sharp != field->is_sharp)
         return false;
     for (const LocalPart *a = kept->parts, *b = field->parts; b < field->parts + field->count; a++, b++)
         if (a->part != b->part || a->shares[0] != b->shares[0] || a->shares[1] != b->shares[1])
@@ -95,18 +96,25 @@ static bool has_same_parts(const CellField *kept, const LocalField *field)
     return true;
 }
 
-static const CellField *keep_field(Builder *builder, const LocalField *field)
+static const CellField *keep_field(Builder *builder, const LocalField *field, Cube cube)
 {
     uint32_t hash = field->planes;
     for (uint32_t i = 0; i < field->count; i++)
         hash = (hash + field->parts[i].part + (uint32_t)(int)(7 * field->parts[i].shares[0])) * 2654435761U;
     const CellField **recent = &builder->recent[(hash >> 16) % RECENT_FIELDS];
-    if (has_same_parts(*recent, field))
+    const ConePack *known = *recent ? (*recent)->pack : NULL;
+    if (has_same_parts(*recent, field) &&
+        (!known || vec3_distance(known->origin, cube.center) < PACK_REACH * cube.half))
         return *recent;
+    size_t pack_bytes = cone_pack_bytes(field);
     CellField *kept = take(builder, sizeof *kept + field->count * sizeof *kept->parts);
+    ConePack *pack = pack_bytes > 0 ? take(builder, pack_bytes) : NULL;
     if (!kept)
         return NULL;
-    *kept = (CellField){.count = field->count, .planes = field->planes};
+    if (pack)
+        cone_pack_fill(pack, field, builder->build->octree->cones, cube.center);
+    *kept = (CellField){
+        .count = field->count, .planes = (uint16_t)field->planes, .is_sharp = field->is_sharp, .pack = pack};
     memcpy(kept->parts, field->parts, field->count * sizeof *kept->parts);
     return *recent = kept;
 }
@@ -171,7 +179,7 @@ static Cell build_branch(Builder *builder, const LocalField *field, Task task)
     }
     if (is_empty)
         return children.cells[0];
-    branch.field = keeps_field ? keep_field(builder, field) : NULL;
+    branch.field = keeps_field ? keep_field(builder, field, task.cube) : NULL;
     Branch *kept = take(builder, sizeof *kept);
     if (!kept)
         return (Cell){.kind = CELL_OUTSIDE};
@@ -194,7 +202,7 @@ static Cell build_narrowed(Builder *builder, const LocalField *field, Task task)
         finer_spot(builder->finest, (Spot){task.cube.center, clamp(verdict.thickness, 1e-30, 2 * task.cube.half)});
     if (++builder->leaves == 4096)
         report(builder, 0);
-    return (Cell){verdict.kind, .field = keep_field(builder, field)};
+    return (Cell){verdict.kind, .field = keep_field(builder, field, task.cube)};
 }
 
 static Cell build_cell(Builder *builder, const LocalField *whole, Task task)

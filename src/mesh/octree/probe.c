@@ -5,6 +5,32 @@
 #define CLIMB_THRESHOLD 0.65
 enum { MOST_STEPS = 10 };
 
+int cell_surfaces_at(const Octree *octree, const CellField *field, Vec3 p, SmoothSurface surfaces[MOST_SMOOTH_SURFACES])
+{
+    if (!field->pack || field->count > MOST_LISTED) {
+        LocalField local = cell_local_field(octree, field);
+        return smooth_surfaces_at(&local, octree->cones, p, surfaces);
+    }
+    float distances[MOST_LISTED];
+    cone_pack_distances(field->pack, p, distances);
+    int count = 0;
+    for (uint32_t left = field->count; left > 0 && count < MOST_SMOOTH_SURFACES; left--) {
+        uint32_t nearest = 0;
+        float least = INFINITY;
+        for (uint32_t i = 0; i < field->count; i++) {
+            nearest = distances[i] < least ? i : nearest;
+            least = distances[i] < least ? distances[i] : least;
+        }
+        distances[nearest] = INFINITY;
+        surfaces[count] = cone_surface_at(octree->cones, field->parts[nearest].part, p);
+        bool is_new = true;
+        for (int i = 0; i < count; i++)
+            is_new = is_new && vec3_dot(surfaces[i].gradient, surfaces[count].gradient) < CREASE_COSINE;
+        count += is_new;
+    }
+    return count;
+}
+
 Tangent tangent_of(const Shape *shape, const SmoothSurface *surface)
 {
     bool is_unit = fabs(vec3_dot(surface->gradient, surface->gradient) - 1) < 1e-9;
@@ -65,11 +91,10 @@ int probe_tangents(Cursor *cursor, Vec3 p, Tangent tangents[MOST_SMOOTH_SURFACES
     Leaf leaf = cursor_find(cursor, p);
     if (!leaf.field)
         return 0;
-    LocalField field = cell_local_field(cursor->octree, leaf.field);
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
-    int count = smooth_surfaces_at(&field, cursor->octree->cones, p, surfaces);
+    int count = cell_surfaces_at(cursor->octree, leaf.field, p, surfaces);
     for (int i = 0; i < count; i++)
-        tangents[i] = tangent_of(field.shape, &surfaces[i]);
+        tangents[i] = tangent_of(cursor->octree->shape, &surfaces[i]);
     return count;
 }
 
@@ -96,13 +121,13 @@ Distances probe_distances(Cursor *cursor, Vec3 p, const Tangent *tangent)
     Leaf leaf = cursor_find(cursor, p);
     if (!leaf.field)
         return (Distances){INFINITY, INFINITY};
-    LocalField field = cell_local_field(cursor->octree, leaf.field);
-    SmoothSurface surfaces[MOST_SMOOTH_SURFACES] = {smooth_surface_at(&field, cursor->octree->cones, p)};
-    Tangent top = tangent_of(field.shape, surfaces);
+    const Shape *shape = cursor->octree->shape;
+    SmoothSurface surfaces[MOST_SMOOTH_SURFACES] = {cell_field_at(cursor->octree, leaf.field, p)};
+    Tangent top = tangent_of(shape, surfaces);
     if (tangents_agree(&top, tangent))
         return (Distances){distance_of(surfaces), distance_of(surfaces)};
-    int count = smooth_surfaces_at(&field, cursor->octree->cones, p, surfaces);
-    int alike = find_alike(field.shape, surfaces, count, tangent, 0);
+    int count = cell_surfaces_at(cursor->octree, leaf.field, p, surfaces);
+    int alike = find_alike(shape, surfaces, count, tangent, 0);
     return (Distances){distance_of(surfaces), alike < 0 ? INFINITY : distance_of(&surfaces[alike])};
 }
 
@@ -127,18 +152,17 @@ bool step_along_normals(const Vec3 *normals, const double *changes, int count, V
 static bool sample_target(const Octree *octree, Leaf leaf, Vec3 p, const Target *target, SmoothSurface *chosen,
                           double *top)
 {
-    LocalField field = cell_local_field(octree, leaf.field);
     if (target->rank < 2) {
-        chosen[0] = smooth_surface_at(&field, octree->cones, p);
+        chosen[0] = cell_field_at(octree, leaf.field, p);
         *top = distance_of(chosen);
         return isfinite(*top);
     }
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
-    int count = smooth_surfaces_at(&field, octree->cones, p, surfaces), taken = 0;
+    int count = cell_surfaces_at(octree, leaf.field, p, surfaces), taken = 0;
     if (count < target->rank)
         return false;
     for (int i = 0; i < target->rank; i++) {
-        int alike = find_alike(field.shape, surfaces, count, &target->tangents[i], taken);
+        int alike = target->takes_nearest ? i : find_alike(octree->shape, surfaces, count, &target->tangents[i], taken);
         if (alike < 0)
             return false;
         chosen[i] = surfaces[alike];

@@ -18,8 +18,14 @@ static inline LocalField cell_local_field(const Octree *octree, const CellField 
 static inline SmoothSurface cell_field_at(const Octree *octree, const CellField *field, Vec3 p)
 {
     LocalField local = cell_local_field(octree, field);
+    if (field->pack)
+        return cone_surface_at(octree->cones, field->parts[cone_pack_nearest(field->pack, p)].part, p);
     return smooth_surface_at(&local, octree->cones, p);
 }
+
+// As smooth_surfaces_at.
+int cell_surfaces_at(const Octree *octree, const CellField *field, Vec3 p,
+                     SmoothSurface surfaces[MOST_SMOOTH_SURFACES]);
 
 Tangent tangent_of(const Shape *shape, const SmoothSurface *surface);
 
@@ -57,6 +63,7 @@ typedef struct {
     double furthest;                        // from its start
     const Vec3 *plane_normal;               // of a plane that it must stay in, or NULL
     const Leaf *leaf;                       // whose field to use, or NULL for the one that it is in
+    bool takes_nearest;                     // surfaces at each step, in place of those like the tangents
 } Target;
 
 // Newton's method. False if it finds no such point of the surface.

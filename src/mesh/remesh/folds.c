@@ -2,6 +2,7 @@
 // cut there, unless the field has a neck or a hole in that place.
 #include "mesh/remesh/folds.h"
 
+#include "mesh/octree/saddles.h"
 #include "mesh/remesh/repair.h"
 
 #include <string.h>
@@ -102,12 +103,28 @@ static bool is_small_disc(const Patch *patch, const uint32_t loop[3], uint32_t s
     return true;
 }
 
-// Round a true neck or hole, the surface's normals at the loop's edges all point out of the loop, or all into it.
+// Where two capsules barely overlap, the surface's normals lie along the neck, and all of it is within the tolerance.
+static bool is_near_a_neck(Patch *patch, const Facet *loop)
+{
+    Box box = facet_box(loop);
+    Leaf leaf = cursor_find(&patch->cursor, box_center(box));
+    if (!leaf_is_union(leaf))
+        return false;
+    LocalField field = cell_local_field(patch->cursor.octree, leaf.field);
+    double reach = max_of(box_diagonal(box), leaf_size(patch->cursor.octree, leaf));
+    return saddles_have_neck(&(SaddleSearch){&field, box_center(box), .reach = reach, .narrow = reach});
+}
+
+// Round a true neck or hole, the surface's normals at the loop's edges all point out of the loop, or all into it. A
+// loop that is askew can fail that test, but what it spans is then well away from the surface.
 static bool is_real(Patch *patch, const Facet *loop)
 {
     int outward = 0;
     for (int i = 0; i < 3; i++) {
         Vec3 a = loop->corners[i], b = loop->corners[(i + 1) % 3];
+        Offset within = probe_offset(&patch->cursor, vec3_mix(vec3_mix(a, b, 0.5), loop->corners[(i + 2) % 3], 0.25));
+        if (fabs(within.distance) > within.tolerance)
+            return true;
         double cosine = vec3_dot(probe_normal(&patch->cursor, vec3_mix(a, b, 0.5)),
                                  vec3_normalize(vec3_cross(vec3_sub(b, a), loop->normal)));
         outward += cosine > 0.3 ? 1 : cosine < -0.3 ? -1 : 0;
@@ -144,7 +161,8 @@ static bool cut(Patch *patch, const uint32_t loop[3])
     Facet facet =
         facet_of(loop, patch_position(patch, loop[0]), patch_position(patch, loop[1]), patch_position(patch, loop[2]));
     if (!find_side(patch, loop, &sides[0]) || !find_side(patch, (uint32_t[]){loop[0], loop[2], loop[1]}, &sides[1]) ||
-        is_real(patch, &facet) || is_small_disc(patch, loop, sides[0].rim[0][0], sides[1].rim[0][0]) ||
+        is_real(patch, &facet) || is_near_a_neck(patch, &facet) ||
+        is_small_disc(patch, loop, sides[0].rim[0][0], sides[1].rim[0][0]) ||
         is_small_disc(patch, loop, sides[1].rim[0][0], sides[0].rim[0][0]))
         return false;
     Vec3 middle = vec3_mix(vec3_mix(facet.corners[0], facet.corners[1], 0.5), facet.corners[2], 1.0 / 3);

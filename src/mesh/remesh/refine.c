@@ -73,13 +73,17 @@ static uint32_t sweep(Patch *patch, uint8_t tried, bool (*edit)(Patch *patch, ui
 }
 
 // An edge is left to its other face if that has yet to be tried.
+static bool is_last_to_try(const Patch *patch, uint32_t corner, uint8_t tried)
+{
+    uint32_t twin = patch_find_edge(patch, patch_vertex_at(patch, corner, 1), patch_vertex_at(patch, corner, 0));
+    return twin != NO_INDEX && patch->tried[twin / 3] & tried;
+}
+
 static bool flip_any(Patch *patch, uint32_t face)
 {
-    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
-        uint32_t twin = patch_find_edge(patch, patch_vertex_at(patch, corner, 1), patch_vertex_at(patch, corner, 0));
-        if (twin != NO_INDEX && patch->tried[twin / 3] & TRIED_FLIPS && flip(patch, corner))
+    for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++)
+        if (is_last_to_try(patch, corner, TRIED_FLIPS) && flip(patch, corner))
             return true;
-    }
     return false;
 }
 
@@ -143,11 +147,13 @@ static bool split(Patch *patch, uint32_t corner, double at)
            commit_unless_folded(patch, &fan, &vertex);
 }
 
-// Splits the edge that sags most, if that is over `least`.
-static bool split_worst(Patch *patch, uint32_t face, double least, int choices)
+// Splits the edge that sags most, if that is over `least`. `edges` has a bit for each that may be chosen.
+static bool split_worst(Patch *patch, uint32_t face, int edges, double least, int choices)
 {
-    Sag sags[3];
+    Sag sags[3] = {0};
     for (uint32_t i = 0; i < 3; i++) {
+        if (!(edges >> i & 1))
+            continue;
         Chord chord = chord_at(patch, 3 * face + i);
         sags[i] = sag_measure(patch, &chord, least);
         sags[i].most = fabs(sags[i].likely);
@@ -168,7 +174,10 @@ static bool split_worst(Patch *patch, uint32_t face, double least, int choices)
 
 static bool split_if_sagging(Patch *patch, uint32_t face)
 {
-    return split_worst(patch, face, SPLIT_SAG, 2);
+    int edges = 0;
+    for (uint32_t i = 0; i < 3; i++)
+        edges |= is_last_to_try(patch, 3 * face + i, TRIED_SPLITS) << i;
+    return split_worst(patch, face, edges, SPLIT_SAG, 2);
 }
 
 uint32_t refine_splits(Patch *patch)
@@ -270,7 +279,7 @@ bool refine_face(Patch *patch, uint32_t face)
     Facet facet = patch_facet(patch, face);
     Deviation deviation = probe_triangle(&patch->cursor, facet.corners, vertex_at(patch, 3 * face, 0)->cell);
     if (deviation.edge < 0)
-        return split_worst(patch, face, 0.3, 1);
+        return split_worst(patch, face, 7, 0.3, 1);
     uint32_t edge = (uint32_t)deviation.edge;
     return split(patch, 3 * face + edge,
                  segment_projection(deviation.worst, facet.corners[edge], facet.corners[(edge + 1) % 3]));

@@ -21,7 +21,7 @@
 #include "mesh/remesh/untangle.h"
 
 enum { SHAPING_ROUNDS = 2, MOST_ROUNDS = 8, MOST_PASSES = 24, SPLITTING_PASSES = 10 };
-enum { QUICK_REPAIRS = 3, MOST_REPAIRS = 16 };
+enum { QUICK_REPAIRS = 5, MOST_REPAIRS = 16 };
 enum { LEAST_PATCH = 3000, MOST_PATCH = 16000, BATCH_FACES = 200000, MOST_BATCH = 64, CHUNK = 1024 };
 
 static void shape_patch(Patch *patch)

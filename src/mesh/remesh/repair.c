@@ -10,8 +10,10 @@
 #define LEAST_FACING 0.3 // that does no harm
 #define FOLD_HARM 0.5
 #define MOST_RELATIVE 1e3
-#define LEAST_GAIN 0.1 // of the bad face's harm
-enum { MOST_FACES = 24 };
+#define DEEPEST_PIT 30        // times the size of a face across it
+#define UNFITTED_RELATIVE 1.5 // fitting will bring such a face within the tolerance
+#define LEAST_GAIN 0.1        // of the bad face's harm
+enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128 };
 
 static double relative_of(Patch *patch, const Facet *facet, double cell)
 {
@@ -34,7 +36,11 @@ typedef struct {
 typedef struct {
     Patch *patch;
     double cell;
-    uint32_t apex; // Patch.vertex_count for a new vertex
+    struct {
+        uint32_t face; // plus 1
+        double harm;
+    } known[KNOWN_FACES]; // as every candidate meets much the same ones
+    uint32_t apex;        // Patch.vertex_count for a new vertex
     Vertex vertex;
     RimEdge rim[MOST_FACES + 2]; // in order
     uint32_t faces[MOST_FACES], swallowed[MOST_FACES];
@@ -42,13 +48,18 @@ typedef struct {
     double old_harm;
 } Disc;
 
-static double harm_of_face(const Disc *disc, uint32_t face)
+static double harm_of_face(Disc *disc, uint32_t face)
 {
-    Facet facet = patch_facet(disc->patch, face);
-    return harm_of(relative_of(disc->patch, &facet, disc->cell), face_facing(disc->patch, face));
+    uint32_t slot = face % KNOWN_FACES;
+    if (disc->known[slot].face != face + 1) {
+        Facet facet = patch_facet(disc->patch, face);
+        disc->known[slot].face = face + 1;
+        disc->known[slot].harm = harm_of(relative_of(disc->patch, &facet, disc->cell), face_facing(disc->patch, face));
+    }
+    return disc->known[slot].harm;
 }
 
-static RimEdge rim_edge(const Disc *disc, uint32_t from, uint32_t to)
+static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
 {
     Patch *patch = disc->patch;
     RimEdge edge = {from, to, NO_INDEX, 0, 0};
@@ -178,7 +189,7 @@ static double harm_of_loss(const Disc *disc, const Fan *fan)
 
 typedef struct {
     Disc disc;
-    uint32_t face;
+    uint32_t face, most_faces;
     Fan best;
     double gain;   // of the best, or the least that will do
     bool has_best; // and it is allowed
@@ -224,7 +235,7 @@ static void try_apex(Search *search, uint32_t apex, const Vertex *vertex, uint32
     grow_round(disc, moved);
     do
         consider(search);
-    while (!search->is_done && grow_at_worst(disc));
+    while (!search->is_done && disc->face_count < search->most_faces && grow_at_worst(disc));
 }
 
 // A face's corners, and the vertices across its edges.
@@ -277,6 +288,18 @@ static void try_new_vertices(Search *search, Vec3 start, double furthest, double
     }
 }
 
+// A face across a narrow pit is nearer only by a little if it goes down by a little, so this goes to the bottom.
+static void try_bottom_of_pit(Search *search, Vec3 start, double size)
+{
+    Patch *patch = search->disc.patch;
+    Target target = {.rank = 3, .furthest = DEEPEST_PIT * size, .takes_nearest = true};
+    Vertex vertex;
+    if (!probe_project(&patch->cursor, start, &target, &vertex))
+        return;
+    vertex.cell = (float)min_of(vertex.cell, search->disc.cell);
+    try_apex(search, patch->vertex_count, &vertex, NO_INDEX);
+}
+
 static double least_cell(const Patch *patch, uint32_t face)
 {
     double cell = INFINITY;
@@ -292,9 +315,13 @@ bool repair_face(Patch *patch, uint32_t face)
     Vec3 worst = probe_triangle(&patch->cursor, facet.corners, search.disc.cell).worst;
     double size = box_diagonal(facet_box(&facet));
     search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
-    try_new_vertices(&search, worst, size, 0);
-    try_moves(&search, worst);
-    try_old_vertices(&search);
+    for (int i = 0; i < 2 && !search.is_done; i++) { // Most need only a small disc.
+        search.most_faces = i == 0 ? FEW_FACES : MOST_FACES;
+        try_moves(&search, worst);
+        try_new_vertices(&search, worst, size, 0);
+        try_bottom_of_pit(&search, worst, size);
+        try_old_vertices(&search);
+    }
     for (int i = 0; i < 3 && !search.has_best; i++) {
         try_new_vertices(&search, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5), size, 0);
         try_new_vertices(&search, vec3_mix(facet.corners[i], worst, 0.4), size, 0);
@@ -310,12 +337,13 @@ bool repair_face(Patch *patch, uint32_t face)
 
 bool fan_strays_no_further(Patch *patch, const Fan *fan)
 {
-    double cell = least_cell(patch, fan->swap.removed[0]), before = 0, after = 0;
+    double cell = least_cell(patch, fan->swap.removed[0]), after = 0;
+    double allowed = patch->faces[fan->swap.removed[0]].triangle.flags & IS_FITTED ? TOO_FAR : UNFITTED_RELATIVE;
     for (uint32_t i = 0; i < fan->swap.added_count; i++)
         after = max_of(after, relative_of(patch, &fan->swap.added[i], cell));
-    for (uint32_t i = 0; i < fan->swap.removed_count && after > max_of(before, 1.5); i++) {
+    for (uint32_t i = 0; i < fan->swap.removed_count && after > allowed; i++) {
         Facet facet = patch_facet(patch, fan->swap.removed[i]);
-        before = max_of(before, relative_of(patch, &facet, cell));
+        allowed = max_of(allowed, relative_of(patch, &facet, cell));
     }
-    return after <= max_of(before, 1.5);
+    return after <= allowed;
 }

@@ -38,8 +38,9 @@ Sag sag_measure(Patch *patch, const Chord *chord, double small)
     if (cells < LONG_CHORD && !may_span_hole && ((estimate.most < small && !may_hide_crease) || is_plain))
         return estimate;
     if (may_hide_crease && cells < LONG_CHORD) {
-        for (int i = 0; i < 3 && sag.most < 2; i++)
-            sample(patch, chord, (double[]){0.5, 0.25, 0.75}[i], &sag);
+        sample(patch, chord, 0.5, &sag); // This finds at least half of a valley's depth.
+        for (int i = 0; i < 2 && sag.most < 2 && sag.most > 0.6 * small; i++)
+            sample(patch, chord, i ? 0.75 : 0.25, &sag);
         return sag;
     }
     double at = clamp(estimate.at, 0.02, 0.98);
