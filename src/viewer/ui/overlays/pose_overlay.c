@@ -16,7 +16,7 @@ static void draw_marks(const Editor *editor, uint32_t node)
     const Node *marked = &editor->session.scene->nodes[node];
     Pixel at;
     if (!marked->alive || !(marked->data.style.pinned || marked->data.style.is_root) ||
-        !sketch_locate(&editor->view, marked->data.position, &at))
+        !selection_can_take(editor->session.scene, node) || !sketch_locate(&editor->view, marked->data.position, &at))
         return;
     double scale = editor->view.scale;
     if (marked->data.style.is_root && ((editor->session.posing && leads_a_solid(editor->session.scene, marked)) ||
