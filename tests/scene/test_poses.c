@@ -75,6 +75,21 @@ static void loose_pieces_ride_on_what_they_rest_on(void **state)
     scene_destroy(scene);
 }
 
+static void a_prop_with_a_thick_head_stays_in_the_hand(void **state)
+{
+#define HOLDING "segmarch 3\nnode 1 0 0 0 .5\nnode 2 1 0 0 .1\nnode 3 2 0 0 .1\nsegment 1 2\nsegment 2 3\n"
+#define HANDLE "node 4 2 0 -1 .03\nnode 5 2 0 1 .03\nsegment 4 5\nsegment 5 6\npose a\nturn 3 0 0 1 90\n"
+    Scene *hammer = scene_from_text("a.seg", HOLDING "node 6 2 0 1.3 .2\n" HANDLE);
+    assert_posed_at(hammer, 6, 1, 1, 1.3);
+    Scene *lamp_post = scene_from_text("a.seg", HOLDING "node 6 2 0 3 .6\n" HANDLE); // thicker than its holder
+    assert_posed_at(lamp_post, 6, 2, 0, 3);
+    Scene *ball = scene_from_text("a.seg", HOLDING "node 6 2.2 0 0 .2\npose a\nturn 3 0 0 1 90\n");
+    assert_posed_at(ball, 6, 2.2, 0, 0);
+    scene_destroy(hammer);
+    scene_destroy(lamp_post);
+    scene_destroy(ball);
+}
+
 static void paint_stays_on_a_face_that_stretches(void **state)
 {
     Scene *scene =
@@ -226,6 +241,7 @@ int main(void)
         cmocka_unit_test(turns_and_shifts_are_in_the_axes_at_rest),
         cmocka_unit_test(parents_follow_the_shortest_way_and_then_the_lower_id),
         cmocka_unit_test(loose_pieces_ride_on_what_they_rest_on),
+        cmocka_unit_test(a_prop_with_a_thick_head_stays_in_the_hand),
         cmocka_unit_test(paint_stays_on_a_face_that_stretches),
         cmocka_unit_test(clips_pass_through_their_keys_with_no_jump_in_speed),
         cmocka_unit_test(an_unshifted_node_keeps_its_distance_from_its_parent),

@@ -22,6 +22,7 @@ typedef struct {
     double gap;       // to its carrier so far
     uint32_t piece;
     bool has_solids;
+    bool is_gripped; // by a carrier that is no thicker than all of it
 } PieceState;
 
 typedef struct {
@@ -142,7 +143,7 @@ static RestingPoint resting_on(const Finder *finder, const Capsule *loose, const
     return resting_on_capsule(loose, &capsule);
 }
 
-static void try_carriers(Finder *finder, uint32_t piece, const Capsule *loose)
+static void try_carriers(Finder *finder, uint32_t piece, const Capsule *loose, bool is_solid)
 {
     Rig *rig = finder->rig;
     PieceState *state = &finder->pieces[piece];
@@ -151,12 +152,17 @@ static void try_carriers(Finder *finder, uint32_t piece, const Capsule *loose)
     tree_walk_start(&walk, &finder->tree, box_grow(capsule_box(loose), reach));
     for (uint32_t index; tree_walk_next(&walk, &index);) {
         Element carrier = element_at(finder, index);
-        if (!carrier.solid || !(carrier.thickness > state->thickness))
+        bool grips = !(carrier.thickness > state->thickness);
+        if (!carrier.solid ||
+            (grips && !(is_solid && carrier.thickness > max_of(loose->ra, loose->rb) &&
+                        finder->pieces[rig->piece_of[carrier.nodes[0]]].thickness > state->thickness)))
             continue;
         RestingPoint point = resting_on(finder, loose, &carrier);
-        if (!(point.gap < min_of(state->gap, reach)))
+        bool is_better = grips == state->is_gripped ? point.gap < state->gap : !grips || state->gap == INFINITY;
+        if (!is_better || !(point.gap < (grips ? 0 : reach)))
             continue;
         state->gap = point.gap;
+        state->is_gripped = grips;
         Anchor anchor = {{carrier.nodes[0], carrier.nodes[1], carrier.nodes[2]}, .count = carrier.count};
         rig_put_outer_first(rig, &anchor);
         anchor.count = carrier.count == 3 ? 3 : 1;
@@ -196,7 +202,7 @@ static int compare_pieces(const void *first, const void *second)
                                         : (a->piece > b->piece) - (a->piece < b->piece);
 }
 
-// A carrier is thicker than what it carries, so the thickest go first.
+// A carrier's piece is thicker than what it carries, so the thickest go first.
 static bool sort_pieces(Finder *finder)
 {
     Rig *rig = finder->rig;
@@ -238,7 +244,7 @@ bool resting_find_carriers(Rig *rig, const Scene *scene)
         ok = finder.tree.nodes || tree_build(&finder.tree, element_count(scene), (TreeSource){box_of_solid, &finder});
         for (int side = 0; ok && side < (element.count == 3 ? 3 : 1); side++) {
             Capsule loose = side_of(&finder, &element, side);
-            try_carriers(&finder, rig->piece_of[element.nodes[0]], &loose);
+            try_carriers(&finder, rig->piece_of[element.nodes[0]], &loose, element.solid);
         }
     }
     ok = ok && sort_pieces(&finder);

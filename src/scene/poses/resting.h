@@ -3,6 +3,9 @@
 // A piece rests on the solid segment, face or lone node that it lies deepest in, of those thicker than itself. So a
 // belly that also touches a thigh stays with the trunk, and a head does not follow its eye. Cuts and paint may be of
 // any size. Hidden groups count as if they were shown.
+//
+// In a rig, a piece with no such carrier may be gripped, as a hammer is by its handle: some of it lies in a thicker
+// segment, of a piece that is thicker overall.
 #pragma once
 
 #include "geom/capsule.h"
