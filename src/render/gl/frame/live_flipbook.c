@@ -11,8 +11,9 @@ static const double MOST_BYTES = 112 << 20; // of the largest pages, which is a 
 static const double LEAST_GAIN = 1.3;       // in resolution, for the pages to be worth drawing again
 static const double LEAST_GPU_SHRINK = 2;   // A GPU's live pictures are smoother than pages, so they stay for longer.
 static const double WORK_SECONDS = 0.012;   // that input waits
-static const double STOLEN_SECONDS = 0.04;  // from the playing, when there is no time to spare
-enum { MOST_PAGES = 1024, MOST_PARTS = 100000, MOST_LOOPS_RECORDED = 3, MOST_TURNS_IN_A_ROW = 3 };
+static const double MOST_RECORDED_SECONDS = 6; // beyond one loop
+static const double STOLEN_SECONDS = 0.04;     // from the playing, when there is no time to spare
+enum { MOST_PAGES = 1024, MOST_PARTS = 100000, MOST_LOOPS_RECORDED = 2, MOST_TURNS_IN_A_ROW = 10 };
 enum { LEAST_ROWS = 144 }; // Smaller pages take nearly as long to draw.
 
 static double duration_of(const LiveClip *clip)
@@ -117,8 +118,8 @@ bool live_record(LiveView *view, const Shape *shape, Error *error)
     book->recorded += page->width == 0;
     if (!copy_picture(view, page, &view->shown, PROGRAM_STRETCH, error))
         return false;
-    bool is_ready = book->recorded == book->count ||
-                    platform_seconds() - book->opened_at > max_of(MOST_LOOPS_RECORDED * duration_of(&view->clip), 2);
+    bool is_ready = book->recorded == book->count || ++book->offered >= MOST_LOOPS_RECORDED * book->count ||
+                    platform_seconds() - book->opened_at > duration_of(&view->clip) + MOST_RECORDED_SECONDS;
     if (is_ready && !start_playing(view, shape))
         live_close_flipbook(view);
     return true;

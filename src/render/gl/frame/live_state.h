@@ -33,7 +33,7 @@ typedef struct {
     LiveClip clip;              // that it is of
     uint64_t settings_revision; // of the shape's groups and planes
     Target *pages;              // evenly spaced in time; one that was never recorded is empty
-    int count, recorded, shown, turns_in_a_row;
+    int count, recorded, offered, shown, turns_in_a_row;
     double opened_at;
     bool is_playing; // and until then it records the live pictures
 
