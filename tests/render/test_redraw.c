@@ -425,6 +425,35 @@ static void a_drag_leaves_the_rest_of_the_picture_as_it_was(void **state)
     scene_destroy(scene);
 }
 
+// One ball lowers the ground. Before the picture is finished again, another moves, and lights some ground afresh.
+static void an_edit_finds_the_ground_where_the_last_one_left_it(void **state)
+{
+    Scene *scene = scene_create();
+    uint32_t low = add_node(scene, (Vec3){-1.2, 0.6, 0}, 0.15), other = add_node(scene, (Vec3){0.8, 0.6, 0}, 0.25);
+    Shape *shape = shape_create(scene, (ShapeOptions){0}, NULL);
+    RenderSettings settings = {{.eye = {0, 2, 5}, .fov_degrees = 35}, .width = 192, .height = 96};
+    LiveView *view = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+    free(shown(view, shape, &settings, UNTIL_FINISHED).rgba);
+    scene_move_node(scene, low, (Vec3){-1.2, -0.6, 0});
+    assert_true(shape_update(shape, scene, NULL));
+    free(shown(view, shape, &settings, UNTIL_SHARP).rgba);
+    free(shown(view, shape, &settings, UNTIL_CHANGED).rgba);
+    live_view_set_gesture(view, true);
+    scene_move_node(scene, other, (Vec3){0.7, 0.6, 0});
+    assert_true(shape_update(shape, scene, NULL));
+    Image during = shown(view, shape, &settings, UNTIL_SHARP);
+
+    LiveView *fresh = live_view_create(RENDERER_GPU, path.tuned_for, NULL);
+    Image expected = shown(fresh, shape, &settings, UNTIL_SHARP);
+    assert_in_range(pixels_apart(during, expected, (Tile){0, 0, settings.width, settings.height}, 12), 0, 20);
+    free(during.rgba);
+    free(expected.rgba);
+    live_view_destroy(fresh);
+    live_view_destroy(view);
+    shape_destroy(shape);
+    scene_destroy(scene);
+}
+
 // A ball rests on the ground and is taken out of sight, which leaves bare ground where it and its shadow were. Bare
 // ground is smooth: between neighbours, the picture differs from one drawn from nothing by the same amount.
 static void what_has_gone_leaves_no_outline(void **state)
@@ -502,6 +531,7 @@ int main(void)
         cmocka_unit_test(the_marked_tiles_are_all_that_an_edit_changes),
         cmocka_unit_test(the_settled_picture_is_one_drawn_from_nothing),
         cmocka_unit_test(the_settled_picture_does_not_depend_on_the_edits_before_it),
+        cmocka_unit_test(an_edit_finds_the_ground_where_the_last_one_left_it),
         cmocka_unit_test(what_has_gone_leaves_no_outline),
         cmocka_unit_test(a_large_edit_keeps_nothing_of_the_old_picture),
         cmocka_unit_test(a_drag_leaves_the_rest_of_the_picture_as_it_was),

@@ -18,7 +18,6 @@ typedef enum {
     LIVE_PHASE_HELD,         // waiting for the gesture to end
     LIVE_PHASE_REFINE,       // every sample of the whole picture
     LIVE_PHASE_FADE,         // from the edited picture to that one
-    LIVE_PHASE_REARRANGE,    // the redraw's quick picture, if the light rig has moved
     LIVE_PHASE_FINISHED,
 } LivePhase;
 

@@ -145,50 +145,42 @@ static bool refine(LiveView *view, const Shape *shape, bool *changed, Error *err
                       error);
 }
 
-// Whether the redraw's light rig would visibly differ from the picture's.
-static bool rig_has_moved(const LiveView *view)
-{
-    const LightRig *old = &view->redraw.rig, *rig = &view->painter.rig;
-    return old->has_ground != rig->has_ground ||
-           fabs(old->ground_height - rig->ground_height) > 0.5 * rig->pixel_size ||
-           vec3_distance(old->focus, rig->focus) + fabs(old->focus_radius - rig->focus_radius) >
-               0.03 * rig->focus_radius;
-}
-
 static bool fade(LiveView *view, bool *changed, Error *error)
 {
     *changed = true;
     view->samples_shown = view->painter.samples_done;
     if (!show_whole(view, 1.0 / view->fade_steps_left, error))
         return false;
-    if (--view->fade_steps_left == 0)
-        live_enter(view, view->redraw.is_started ? LIVE_PHASE_REARRANGE : LIVE_PHASE_FINISHED);
-    return true;
-}
-
-// Gets ready for the next edit, and leaves the picture as it is.
-static bool rearrange(LiveView *view, const Shape *shape, bool *changed, Error *error)
-{
-    Redraw *redraw = &view->redraw;
-    if (!view->is_begun && rig_has_moved(view)) {
-        if (!redraw_start(redraw, &view->painter, shape, &view->settings, view->rig_bounds, error))
-            return false;
-        tile_mask_set_all(&redraw->stale[STALE_PICTURE], false);
-    }
-    if (!live_redraw(view, shape, REFINE_SECONDS, 0, error))
-        return false;
-    if (!(*changed = redraw_is_done(redraw)))
+    if (--view->fade_steps_left > 0)
         return true;
     live_enter(view, LIVE_PHASE_FINISHED);
+    if (!view->redraw.is_started)
+        return true;
     target_release(&view->next);
     target_release(&view->smoothed);
-    return redraw_save_residual(redraw, &view->painter, &view->shown, error);
+    return redraw_save_residual(&view->redraw, &view->painter, &view->shown, error); // for the next edit
+}
+
+// Whether the redraw's tiles would stand out in a picture whose light rig is arranged around `bounds`.
+static bool rig_has_moved(const LiveView *view, Box bounds)
+{
+    LightRig old = view->redraw.rig, rig = light_rig_around(bounds, &view->settings);
+    return old.has_ground != rig.has_ground ||
+           (rig.has_ground && fabs(old.ground_height - rig.ground_height) > 0.5 * rig.pixel_size) ||
+           vec3_distance(old.focus, rig.focus) + fabs(old.focus_radius - rig.focus_radius) > 0.05 * rig.focus_radius;
 }
 
 bool live_continue_still(LiveView *view, const Shape *shape, bool *changed, Error *error)
 {
     Box bounds = live_bounds(view, shape);
     bool rig_is_held = !vec3_equal(bounds.low, view->rig_bounds.low) || !vec3_equal(bounds.high, view->rig_bounds.high);
+    if (!view->in_gesture && view->redraw.is_started && rig_has_moved(view, bounds)) {
+        // The next edit may come before a refined picture does, and must find the ground where that will have it.
+        view->rig_bounds = bounds;
+        view->redraw.is_started = false;
+        view->samples_shown = 0;
+        live_enter(view, LIVE_PHASE_SHARPEN);
+    }
     if (!view->in_gesture && (view->phase == LIVE_PHASE_HELD || (view->phase >= LIVE_PHASE_REFINE && rig_is_held)))
         live_enter(view, LIVE_PHASE_REFINE);
     switch (view->phase) {
@@ -200,8 +192,6 @@ bool live_continue_still(LiveView *view, const Shape *shape, bool *changed, Erro
         return refine(view, shape, changed, error);
     case LIVE_PHASE_FADE:
         return fade(view, changed, error);
-    case LIVE_PHASE_REARRANGE:
-        return rearrange(view, shape, changed, error);
     default:
         return true;
     }
