@@ -23,6 +23,8 @@ static void framing_keeps_to_what_the_panels_leave_free(void **state)
     for (uint64_t seed = 1; seed <= 20; seed++) {
         Random random = {seed};
         Editor editor = {.view.covered = {seed % 3 ? 0 : 220, 40, 230, 38}};
+        editor.view.has_side_panels = seed % 3 == 1; // with the left one folded
+        double left = editor.view.has_side_panels ? 220 : editor.view.covered.left_px;
         viewport_resize(&editor.view, 800, 450, 1);
         assert_true(editor_open(&editor, random_scene(&random, 20, 0), NULL));
         viewport_look_from(&editor.view, vec3_normalize(random_point(&random, 1)));
@@ -32,9 +34,8 @@ static void framing_keeps_to_what_the_panels_leave_free(void **state)
         double nearest_edge = INFINITY;
         for (int corner = 0; corner < 8; corner++) {
             Pixel pixel = pixel_of(&editor, box_corner(shape_bounds(editor.session.shape), corner));
-            nearest_edge =
-                min_of(nearest_edge, min_of(min_of(pixel.x - editor.view.covered.left_px, 800 - 230 - pixel.x),
-                                            min_of(pixel.y - 40, 450 - 38 - pixel.y)));
+            nearest_edge = min_of(nearest_edge, min_of(min_of(pixel.x - left, 800 - 230 - pixel.x),
+                                                       min_of(pixel.y - 40, 450 - 38 - pixel.y)));
         }
         assert_near(nearest_edge, 30, 25);
         editor_release(&editor);

@@ -132,6 +132,8 @@ static Viewpoint clear_of_panels(const Viewport *view, Viewpoint framed, Box box
     const double fill = 0.9;
     const Camera *camera = &view->camera;
     Covered covered = view->covered;
+    if (view->has_side_panels && covered.left_px == 0) // Even a short left panel would hide a corner.
+        covered.left_px = covered.right_px;
     double per_pixel = 2 * slope_of(framed.fov_degrees) / camera->height;
     Vec3 axes[2] = {camera->right, camera->up};
     double middle[2] = {(covered.left_px - covered.right_px) / 2 * per_pixel,
