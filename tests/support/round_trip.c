@@ -254,13 +254,15 @@ static bool has_its_beams(const Scene *scene, const Scene *copy)
     return true;
 }
 
-// An outline of a soma is saved as it was, so the warning about it comes again. So does that about tapers in 3MF.
+// An outline of a soma and a garbled OFFSET are saved as they were, so their warnings come again. So does that about
+// tapers in 3MF.
 static size_t count_warnings(WarningList *warnings)
 {
     size_t count = 0;
     Message line;
     for (size_t at = 0; warning_list_next(warnings, &at, &line);)
-        count += !strstr(line.text, "a sphere is fitted") && !strstr(line.text, "a tapered beam is a frustum");
+        count += !strstr(line.text, "a sphere is fitted") && !strstr(line.text, "an OFFSET needs three numbers") &&
+                 !strstr(line.text, "a tapered beam is a frustum");
     warning_list_release(warnings);
     return count;
 }
