@@ -74,9 +74,9 @@ static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
     Facet facet = facet_of((uint32_t[]){disc->apex, from, to}, disc->vertex.position, a->position, b->position);
     double facing = min_of(vertex_alignment(&disc->vertex, facet.normal),
                            min_of(vertex_alignment(a, facet.normal), vertex_alignment(b, facet.normal)));
-    edge.harm = facet_height(&facet) > 2 * patch->accuracy->gap
-                    ? harm_of(relative_of(patch, &facet, disc->cell), facing)
-                    : INFINITY;
+    // Only the rim of a thin wall may need a fold.
+    bool is_allowed = facet_height(&facet) > 2 * patch->accuracy->gap && (facing >= 0 || a->is_thin || b->is_thin);
+    edge.harm = is_allowed ? harm_of(relative_of(patch, &facet, disc->cell), facing) : INFINITY;
     return edge;
 }
 
