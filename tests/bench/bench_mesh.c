@@ -1,5 +1,5 @@
 // `segmarch mesh` with no flags, beside OpenVDB at the voxel that brings it within 1% of the volume. Arguments pick
-// the rows whose names have one of them in them.
+// the rows whose names have one of them in them. One that is the full path of a scene adds a row, with OpenVDB.
 #include "base/allocate.h"
 #include "base/os/platform.h"
 #include "field/volume/solid_size.h"
@@ -12,7 +12,8 @@
 #include <string.h>
 
 #define VOLUME_TOLERANCE 0.01
-#define MOST_GROWTH 1.2 // of the cost of a strut, at ten times the struts
+#define MOST_GROWTH 1.2   // of the cost of a strut, at ten times the struts
+#define IRREGULAR_RATIO 8 // of OpenVDB's time
 #define GIB (1024.0 * 1024 * 1024)
 
 static const char PEER[] = WORK_FOLDER "/openvdb_peer", LOG[] = WORK_FOLDER "/mesh.log";
@@ -34,7 +35,7 @@ static const Row ROWS[] = {{"assets/creature.seg", .seconds = 1.8, .triangles = 
                            {"coil 1000", .seconds = 10},
                            {"hub 1000", .seconds = 10},
                            {.name = "foam 1200"},
-                           {"foam 12000", .peer_ratio = 8, .is_tenfold = true},
+                           {"foam 12000", .peer_ratio = IRREGULAR_RATIO, .is_tenfold = true},
                            {"lattice 12", .peer_ratio = 1},
                            {.name = "lattice 15"},
                            {"lattice 32", .seconds = 60, .bytes = 2 * GIB, .is_tenfold = true}};
@@ -103,6 +104,10 @@ static bool find_scene(const char *name, Message *path, Error *error)
     static const char data[] = SOURCE_FOLDER "/../shared/data";
     if (strncmp(name, "assets/", strlen("assets/")) == 0) {
         *path = message_format("%s/%s", SOURCE_FOLDER, name);
+        return true;
+    }
+    if (name[0] == '/') {
+        *path = message_format("%s", name);
         return true;
     }
     if (strchr(name, '/')) {
@@ -181,6 +186,22 @@ static bool is_chosen(Row row, int count, char **arguments)
     return count < 2;
 }
 
+// False on failure. `before` is what the last row measured, and becomes what this one did.
+static bool run_row(Row row, Measured *before)
+{
+    Error error;
+    Message path = {""};
+    Measured now = {0};
+    bool ok = find_scene(row.name, &path, &error) && (!path.text[0] || measure(row, path.text, &now, &error));
+    if (!ok)
+        printf("| `%s` | | | | | | %s | **no** |\n", row.name, error.text);
+    else if (path.text[0])
+        print_row(row, now, *before);
+    (void)fflush(stdout);
+    *before = now;
+    return ok;
+}
+
 int main(int count, char **arguments)
 {
     printf("| Scene | Triangles | Volume, against the field's | Time | CPU time | Memory | Compared | Met |\n"
@@ -188,19 +209,14 @@ int main(int count, char **arguments)
     int status = 0;
     Measured before = {0};
     for (const Row *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
-        Error error;
-        Message path = {""};
-        Measured now = {0};
-        if (is_chosen(*row, count, arguments) &&
-            (!find_scene(row->name, &path, &error) || (path.text[0] && !measure(*row, path.text, &now, &error)))) {
-            printf("| `%s` | | | | | | %s | **no** |\n", row->name, error.text);
+        if (!is_chosen(*row, count, arguments))
+            before = (Measured){0};
+        else if (!run_row(*row, &before))
             status = 2;
-        } else if (path.text[0]) {
-            print_row(*row, now, before);
-        }
-        (void)fflush(stdout);
-        before = now;
     }
+    for (int i = 1; i < count; i++)
+        if (arguments[i][0] == '/' && !run_row((Row){arguments[i], .peer_ratio = IRREGULAR_RATIO}, &before))
+            status = 2;
     printf("\nOne run of each. ");
     machine_print();
     printf(".\n");
