@@ -46,8 +46,8 @@ typedef struct {
 typedef struct {
     Build *build;
     Arena *arena;
-    const CellField *recent[RECENT_FIELDS];
-    uint32_t leaves; // not yet reported
+    const CellField *recent[2][RECENT_FIELDS]; // of branches, and of leaves
+    uint32_t leaves;                           // not yet reported
     Spot finest;
 } Builder;
 
@@ -96,17 +96,18 @@ static bool has_same_parts(const CellField *kept, const LocalField *field)
     return true;
 }
 
-static const CellField *keep_field(Builder *builder, const LocalField *field, Cube cube)
+// A branch's field is seldom sampled, so it is not worth packing.
+static const CellField *keep_field(Builder *builder, const LocalField *field, Cube cube, bool is_leaf)
 {
     uint32_t hash = field->planes;
     for (uint32_t i = 0; i < field->count; i++)
         hash = (hash + field->parts[i].part + (uint32_t)(int)(7 * field->parts[i].shares[0])) * 2654435761U;
-    const CellField **recent = &builder->recent[(hash >> 16) % RECENT_FIELDS];
+    const CellField **recent = &builder->recent[is_leaf][(hash >> 16) % RECENT_FIELDS];
     const ConePack *known = *recent ? (*recent)->pack : NULL;
     if (has_same_parts(*recent, field) &&
         (!known || vec3_distance(known->origin, cube.center) < PACK_REACH * cube.half))
         return *recent;
-    size_t pack_bytes = cone_pack_bytes(field);
+    size_t pack_bytes = is_leaf ? cone_pack_bytes(field) : 0;
     CellField *kept = take(builder, sizeof *kept + field->count * sizeof *kept->parts);
     ConePack *pack = pack_bytes > 0 ? take(builder, pack_bytes) : NULL;
     if (!kept)
@@ -179,7 +180,7 @@ static Cell build_branch(Builder *builder, const LocalField *field, Task task)
     }
     if (is_empty)
         return children.cells[0];
-    branch.field = keeps_field ? keep_field(builder, field, task.cube) : NULL;
+    branch.field = keeps_field ? keep_field(builder, field, task.cube, false) : NULL;
     Branch *kept = take(builder, sizeof *kept);
     if (!kept)
         return (Cell){.kind = CELL_OUTSIDE};
@@ -202,7 +203,7 @@ static Cell build_narrowed(Builder *builder, const LocalField *field, Task task)
         finer_spot(builder->finest, (Spot){task.cube.center, clamp(verdict.thickness, 1e-30, 2 * task.cube.half)});
     if (++builder->leaves == 4096)
         report(builder, 0);
-    return (Cell){verdict.kind, .field = keep_field(builder, field, task.cube)};
+    return (Cell){verdict.kind, .field = keep_field(builder, field, task.cube, true)};
 }
 
 static Cell build_cell(Builder *builder, const LocalField *whole, Task task)
