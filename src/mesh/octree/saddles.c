@@ -2,9 +2,9 @@
 
 #include "geom/gap.h"
 
-#define BURIED 0.3 // of the narrow radius: how far a third part must cover a neck
+#define BURIED 0.3      // of the narrow radius: how far a third part must cover a neck
 #define LONG_SLOPE 0.15 // of a tunnel's radius, under which it hardly tapers
-#define ALIKE 0.8 // the cosine between the normals of two parts, above which one can stand for the other
+#define ALIKE 0.8       // the cosine between the normals of two parts, above which one can stand for the other
 enum { MOST_STEPS = 12 };
 
 static const Capsule *capsule_of(const SaddleSearch *search, uint32_t part)
