@@ -200,12 +200,35 @@ static bool cut_any(Patch *patch, uint32_t face)
     return false;
 }
 
+// A graze can leave a small shell lying on the surface, which the faces under it could then not reach. The surface's
+// normals all agree there, as they could not round a true shell.
+static bool remove_flake(Patch *patch, uint32_t face)
+{
+    Swap swap = {.removed = {face}, .removed_count = 1};
+    const Tangent *first = patch_vertex(patch, patch_vertex_at(patch, 3 * face, 0))->tangents;
+    for (uint32_t next = 0; next < 3 * swap.removed_count; next++) {
+        uint32_t vertex = patch_vertex_at(patch, 3 * swap.removed[next / 3], next % 3);
+        if (!patch_is_free(patch, vertex) || tangent_cosine(patch_vertex(patch, vertex)->tangents, first) < 0)
+            return false;
+        for (uint32_t c = patch->vertices[vertex].first_corner; c != NO_INDEX; c = patch_next_corner(patch, c)) {
+            if (swap_removes(&swap, c / 3))
+                continue;
+            if (swap.removed_count == MOST_SWAPPED)
+                return false;
+            swap.removed[swap.removed_count++] = c / 3;
+        }
+    }
+    patch_apply(patch, &swap, 0);
+    return true;
+}
+
 void folds_remove(Patch *patch)
 {
     for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
         uint32_t before = patch->edits;
         for (uint32_t face = 0; face < patch->face_count; face++)
-            if (patch_owns(patch, face) && is_folded(patch, face) && !cut_any(patch, face) && !collapse(patch, face, 1))
+            if (patch_owns(patch, face) && is_folded(patch, face) && !remove_flake(patch, face) &&
+                !cut_any(patch, face) && !collapse(patch, face, 1))
                 collapse(patch, face, 0);
         if (patch->edits == before)
             break;

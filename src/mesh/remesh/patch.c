@@ -269,14 +269,6 @@ static inline uint32_t walk_next(FaceWalk *walk)
     return NO_INDEX;
 }
 
-static bool is_replaced(const Swap *swap, uint32_t face)
-{
-    for (uint32_t i = 0; i < swap->removed_count; i++)
-        if (swap->removed[i] == face)
-            return true;
-    return false;
-}
-
 bool patch_allows(const Patch *patch, const Swap *swap, double gap)
 {
     SmallBox boxes[MOST_SWAPPED], all = NO_BOX;
@@ -290,7 +282,7 @@ bool patch_allows(const Patch *patch, const Swap *swap, double gap)
     FaceWalk walk;
     walk_start(&walk, patch, all);
     for (uint32_t face; (face = walk_next(&walk)) != NO_INDEX;) {
-        if (is_replaced(swap, face))
+        if (swap_removes(swap, face))
             continue;
         Facet other = patch_facet(patch, face);
         for (uint32_t i = 0; i < swap->added_count; i++)

@@ -128,6 +128,14 @@ typedef struct {
     uint32_t removed_count, added_count;
 } Swap;
 
+static inline bool swap_removes(const Swap *swap, uint32_t face)
+{
+    for (uint32_t i = 0; i < swap->removed_count; i++)
+        if (swap->removed[i] == face)
+            return true;
+    return false;
+}
+
 // Whether the new faces would keep `gap` from each other and from all that stay.
 bool patch_allows(const Patch *patch, const Swap *swap, double gap);
 
