@@ -6,7 +6,6 @@
 // Of the tolerance.
 #define MOST_OFFSET 0.9
 #define LEAST_MOVE 0.01
-#define LEAST_REFIT 0.25 // as its faces must then be measured again
 
 // The midpoints of the edges give the mean of a quadratic exactly.
 static void find_sag(Patch *patch, uint32_t index)
@@ -97,8 +96,7 @@ static void fit_vertex(Patch *patch, uint32_t index)
         changes[i] = (areas[i] > 0 ? clamp(-sums[i] / areas[i], -limit, limit) : 0) - vertex->tangents[i].offset;
         most = max_of(most, fabs(changes[i]));
     }
-    if (most > (vertex->tangents[0].offset == 0 ? LEAST_MOVE : LEAST_REFIT) * vertex->tolerance &&
-        !move_by(patch, &fan, *vertex, changes, 1))
+    if (most > LEAST_MOVE * vertex->tolerance && !move_by(patch, &fan, *vertex, changes, 1))
         move_by(patch, &fan, *vertex, changes, 0.4);
 }
 
