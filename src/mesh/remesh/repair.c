@@ -13,6 +13,7 @@
 #define DEEPEST_PIT 30        // times the size of a face across it
 #define UNFITTED_RELATIVE 1.5 // fitting will bring such a face within the tolerance
 #define LEAST_GAIN 0.1        // of the bad face's harm
+#define ENOUGH_GAIN 0.9       // the same, to search no further
 enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128 };
 
 static double relative_of(Patch *patch, const Facet *facet, double cell)
@@ -192,8 +193,9 @@ typedef struct {
     uint32_t face, most_faces;
     Fan best;
     double gain;   // of the best, or the least that will do
+    double enough; // gain
     bool has_best; // and it is allowed
-    bool is_done;  // the best does no harm
+    bool is_done;  // the best has enough gain
 } Search;
 
 static void consider(Search *search)
@@ -220,7 +222,7 @@ static void consider(Search *search)
     search->best = fan;
     search->gain = disc->old_harm - harm;
     search->has_best = true;
-    search->is_done = harm == 0;
+    search->is_done = search->gain >= search->enough;
 }
 
 // The disc starts with all the faces round `moved`, unless that is NO_INDEX.
@@ -314,6 +316,7 @@ bool repair_face(Patch *patch, uint32_t face)
     Facet facet = patch_facet(patch, face);
     Vec3 worst = probe_triangle(&patch->cursor, facet.corners, search.disc.cell).worst;
     double size = box_diagonal(facet_box(&facet));
+    search.enough = ENOUGH_GAIN * harm_of_face(&search.disc, face);
     search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
     for (int i = 0; i < 2 && !search.is_done; i++) { // Most need only a small disc.
         search.most_faces = i == 0 ? FEW_FACES : MOST_FACES;
