@@ -24,6 +24,15 @@ static Asset *rigged(const Scene *scene, MeshOptions options)
     return asset;
 }
 
+// Without --rig, which parts pieces whatever the clips do.
+static Asset *rigged_for_its_clips(const Scene *scene)
+{
+    Asset *asset =
+        asset_create(scene, mesh_options_for_path(".glb", (AssetOptions){0}), (Progress){0}, (Warnings){0}, NULL);
+    assert_non_null(asset);
+    return asset;
+}
+
 static Scene *bat(void)
 {
     return scene_load(SOURCE_FOLDER "/tests/gltf/bat.seg", (Warnings){0}, NULL).scene;
@@ -290,6 +299,32 @@ static void a_claw_lets_go_of_a_ball_and_has_its_tip(void **state)
     }
 }
 
+// The staff tilts about the hand, but its root gets there in a straight line.
+static void a_staff_that_leaves_the_hand_only_between_keys_stays_straight(void **state)
+{
+    Scene *scene = scene_from_text(
+        "a.seg", "segmarch 3\nnode 1 0 0 0 0.1 root\nnode 2 2 0 0 0.1\nsegment 1 2\ngroup staff color=ff0000\n"
+                 "node 3 2 0 -3 0.04 root\nnode 4 2 0 3 0.04\nsegment 3 4\n"
+                 "pose up\nturn 3 1 0 0 50\nshift 3 0 2.298 1.072\nclip a\nkey 0 rest\nkey 1 up\n");
+    Vec3 root = {2, 1.149, -2.464}, along = quat_apply(quat_by_degrees((Vec3){1, 0, 0}, 25), (Vec3){0, 0, 1});
+    Asset *asset = rigged_for_its_clips(scene);
+    const SkinClip *clip = asset->skin.clips;
+    uint32_t middle = clip->sample_count / 2, count = 0;
+    Placing *motions = scratch_memory(asset->skin.joint_count * sizeof *motions);
+    play_sample(&asset->skin, clip, middle, motions);
+    for (size_t i = 0; i < asset->shading.count; i++) {
+        if (asset->shading.vertices[i].color != 0xff0000)
+            continue;
+        Vec3 p = skinned_vertex(asset, motions, morph_weights_at(&asset->skin, clip, middle),
+                                asset->shading.vertices[i].source);
+        assert_near(vec3_length(vec3_across(vec3_sub(p, root), along)), 0, 0.05);
+        count++;
+    }
+    assert_true(count > 20);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
 // A plane leaves little of it to mesh.
 static Scene *chain(uint32_t count)
 {
@@ -365,6 +400,7 @@ int main(void)
         cmocka_unit_test(a_stretching_face_leaves_its_bones_their_shape),
         cmocka_unit_test(one_leg_never_drags_the_other),
         cmocka_unit_test(a_claw_lets_go_of_a_ball_and_has_its_tip),
+        cmocka_unit_test(a_staff_that_leaves_the_hand_only_between_keys_stays_straight),
         cmocka_unit_test(a_scene_past_the_limit_on_joints_exports_without_a_skin),
         cmocka_unit_test(clips_past_the_limit_on_samples_are_refused_before_meshing),
         cmocka_unit_test(running_out_of_memory_is_an_error),

@@ -1,17 +1,20 @@
-// A seam is a band of triangles whose vertices follow different pieces. If a pose stretches it, each of its triangles
-// goes to one piece, with copies of the other's vertices. That leaves two loops of open edges, and each gets a fan.
+// A seam is a band of triangles whose vertices follow different pieces. If a pose or a moment of a clip stretches it,
+// each of its triangles goes to one piece, with copies of the other's vertices. That leaves two loops of open edges, and
+// each gets a fan.
 #include "mesh/retopo/seams.h"
 
 #include "base/allocate.h"
 #include "field/shape/part.h"
 #include "mesh/asset/mesh_space.h"
 #include "mesh/retopo/corners.h"
+#include "mesh/skin/skin.h"
 #include "scene/color.h"
 
 #include <string.h>
 
 #define MOST_STRETCH 0.02 // of the diagonal
 #define MOST_HEIGHT 5.0   // of a cap, in its radii
+#define MOST_TRIES 4e6 // of an edge at a moment between keys
 
 typedef struct {
     Parting job;
@@ -80,6 +83,38 @@ static bool is_socket(const Parter *parter, uint32_t on_piece, uint32_t other)
     return false;
 }
 
+// Tries every `stride`th of the first `count` corners in the list.
+static void try_stance(const Parter *parter, Stance stance, uint32_t first, uint32_t stride, uint32_t count)
+{
+    rig_evaluate(&parter->job.armature->rig, parter->job.animation, stance);
+    for (uint32_t i = first; i < count; i += stride)
+        if (!parter->is_parted[parter->corners[i] / 3])
+            parter->is_parted[parter->corners[i] / 3] = is_stretched(parter, parter->corners[i]);
+}
+
+// Pieces that touch at two keys may take different ways between them. One edge parts its whole band, so in very long
+// clips the edges take turns.
+static void try_poses_and_clips(const Parter *parter, uint32_t count)
+{
+    const Animation *animation = animation_or_empty(parter->job.animation);
+    for (uint32_t pose = 0; pose < animation->pose_count; pose++)
+        try_stance(parter, stance_of_pose(pose), 0, 1, count);
+    double moments = 0;
+    for (uint32_t index = 0; index < animation->clip_count; index++)
+        for (size_t key = 0; key + 1 < animation->clips[index].key_count; key++)
+            moments += skin_steps_after(&animation->clips[index], key);
+    uint32_t stride = 1 + (uint32_t)(moments * count / MOST_TRIES), turn = 0;
+    for (uint32_t index = 0; index < animation->clip_count; index++) {
+        const SceneClip *clip = &animation->clips[index];
+        for (size_t key = 0; key + 1 < clip->key_count; key++) {
+            for (uint32_t step = 1, steps = skin_steps_after(clip, key); step < steps; step++) {
+                double seconds = mix(clip->keys[key].seconds, clip->keys[key + 1].seconds, (double)step / steps);
+                try_stance(parter, stance_of_clip(index, seconds), turn++ % stride, stride, count);
+            }
+        }
+    }
+}
+
 // Leaves a corner of each stretched triangle in the list.
 static void mark_stretched(Parter *parter)
 {
@@ -94,11 +129,8 @@ static void mark_stretched(Parter *parter)
                 parter->job.for_any_pose && !is_socket(parter, a, b) && !is_socket(parter, b, a);
         }
     }
-    for (uint32_t pose = 0; count > 0 && pose < animation_or_empty(parter->job.animation)->pose_count; pose++) {
-        rig_evaluate(&parter->job.armature->rig, parter->job.animation, stance_of_pose(pose));
-        for (uint32_t i = 0; i < count; i++)
-            parter->is_parted[parter->corners[i] / 3] |= is_stretched(parter, parter->corners[i]);
-    }
+    if (count > 0)
+        try_poses_and_clips(parter, count);
     for (uint32_t i = 0; i < count; i++)
         if (parter->is_parted[parter->corners[i] / 3])
             parter->corners[parter->corner_count++] = parter->corners[i];

@@ -25,7 +25,7 @@ static Placing local_placing(const Armature *armature, uint32_t joint, SkinSpace
                          skin_joint_placing(armature, joint, space));
 }
 
-static uint32_t steps_after(const SceneClip *clip, size_t key)
+uint32_t skin_steps_after(const SceneClip *clip, size_t key)
 {
     double seconds = clip->keys[key + 1].seconds - clip->keys[key].seconds;
     return (uint32_t)clamp(ceil(SAMPLES_A_SECOND * seconds - 1e-9), LEAST_STEPS, MOST_STEPS);
@@ -35,7 +35,7 @@ static size_t most_samples(const SceneClip *clip)
 {
     size_t count = 1;
     for (size_t key = 0; key + 1 < clip->key_count; key++)
-        count += steps_after(clip, key);
+        count += skin_steps_after(clip, key);
     return count;
 }
 
@@ -64,7 +64,7 @@ static bool choose_times(SkinClip *sampled, const SceneClip *clip)
     sampled->seconds = allocate_zeroed(most_samples(clip), sizeof *sampled->seconds);
     sampled->sample_count = 1;
     for (size_t key = 0; sampled->seconds && key + 1 < clip->key_count; key++) {
-        for (uint32_t step = 1, steps = steps_after(clip, key); step <= steps; step++) {
+        for (uint32_t step = 1, steps = skin_steps_after(clip, key); step <= steps; step++) {
             float seconds = (float)mix(clip->keys[key].seconds, clip->keys[key + 1].seconds, (double)step / steps);
             if (seconds > sampled->seconds[sampled->sample_count - 1])
                 sampled->seconds[sampled->sample_count++] = seconds;

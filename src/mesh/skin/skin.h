@@ -63,6 +63,9 @@ typedef struct {
     uint32_t joint_count, channel_count, clip_count, morph_count;
 } Skin;
 
+// How many even steps a clip is sampled in, from a key to the next.
+uint32_t skin_steps_after(const SceneClip *clip, size_t key);
+
 // Refuses clips that would need more than SKIN_MAX_SAMPLES.
 bool skin_check_clips(const Armature *armature, const Scene *scene, Error *error);
 
