@@ -13,7 +13,7 @@
 #include <string.h>
 
 #define MOST_STRETCH 0.02 // of the diagonal
-#define MOST_HEIGHT 5.0   // of a cap, in its radii
+#define MOST_HEIGHT 5.0   // of a cap, in its radii, unless it runs along a segment
 #define MOST_TRIES 4e6 // of an edge at a moment between keys
 
 typedef struct {
@@ -265,6 +265,21 @@ static uint32_t add_shaded_on(Parting job, const Part *part, uint32_t vertex, ui
     return index;
 }
 
+// If the ray starts near a segment's axis and roughly follows it. A short cone would give a staff a waist.
+static bool aim_along_segment(const Part *part, Ray *ray)
+{
+    if (part->kind != PART_SEGMENT)
+        return false;
+    const Capsule *capsule = &part->capsule;
+    CapsuleSample sample = capsule_sample(ray->origin, capsule);
+    Vec3 axis = vec3_normalize(vec3_sub(capsule->b, capsule->a));
+    double along = vec3_dot(axis, ray->direction);
+    if (fabs(along) < 0.5 || sample.distance > -0.5 * mix(capsule->ra, capsule->rb, sample.h))
+        return false;
+    ray->direction = vec3_scale(axis, along > 0 ? 1 : -1);
+    return true;
+}
+
 // A cone, whose top is on the piece's own part, so that a claw gets its tip back.
 static void add_cap(Parting job, const uint32_t *loop, uint32_t count)
 {
@@ -282,7 +297,8 @@ static void add_cap(Parting job, const uint32_t *loop, uint32_t count)
     double radius = sqrt(vec3_length(area) / PI) / report->scale;
     Ray ray = {mesh_point_to_scene(report, middle), mesh_direction_to_scene(report, vec3_normalize(area))};
     const Part *part = part_at(job, piece_of_joint(job.armature, (*job.weights)[first].joints[0]), ray.origin, radius);
-    double height = part && radius > 0 ? clamp(part_span(job.shape, part, ray, 0).to, 0, MOST_HEIGHT * radius) : 0;
+    double most = part && aim_along_segment(part, &ray) ? INFINITY : MOST_HEIGHT * radius;
+    double height = part && radius > 0 ? clamp(part_span(job.shape, part, ray, 0).to, 0, most) : 0;
     uint32_t top = add_vertex(job, mesh_point_from_scene(report, ray_at(ray, height)), first);
     uint32_t shaded_top = add_shaded_on(job, part, top, like);
     for (uint32_t i = 0; i < count; i++) {
