@@ -6,6 +6,7 @@
 #include "field/field.h"
 #include "field/shape/part.h"
 #include "mesh/asset/asset.h"
+#include "mesh/retopo/corners.h"
 #include "mesh/skin/winding.h"
 #include "render/selftest/twister.h"
 #include "scene/poses/posed_scene.h"
@@ -206,4 +207,53 @@ static inline bool measure_skin_error(const Scene *scene, const Asset *asset, Sk
     free(played.normals);
     free(played.errors);
     return ok;
+}
+
+static inline Vec3 played_normal(const Winding *winding, uint32_t triangle)
+{
+    const uint32_t *at = winding->triangles[triangle];
+    Vec3 a = winding->positions[at[0]];
+    return vec3_normalize(vec3_cross(vec3_sub(winding->positions[at[1]], a), vec3_sub(winding->positions[at[2]], a)));
+}
+
+static inline bool is_in_sight(const Winding *winding, uint32_t triangle, double diagonal)
+{
+    Vec3 p = vec3_scale(played_normal(winding, triangle), 1e-5 * diagonal);
+    for (int i = 0; i < 3; i++)
+        p = vec3_step(p, winding->positions[winding->triangles[triangle][i]], 1.0 / 3);
+    return winding_number(winding, p) <= 0;
+}
+
+// The edges in sight that are folded past a right angle, as one beside a flipped triangle is. Those that are nearly so
+// at rest do not count. It is -1 when out of memory.
+static inline int count_folds(const Asset *asset, const SkinClip *clip, uint32_t sample, bool bones_alone)
+{
+    const Mesh *mesh = asset->mesh;
+    Placing *motions = allocate_zeroed(asset->skin.joint_count, sizeof *motions);
+    Vec3 *positions = allocate_zeroed(2 * (size_t)mesh->report.vertices, sizeof *positions);
+    Winding posed = {positions, mesh->triangles, .triangle_count = mesh->report.triangles}, rest = posed;
+    CornerLists lists = {0};
+    int count = -1;
+    if (motions && positions && corner_lists_build(&lists, mesh)) {
+        play_sample(&asset->skin, clip, sample, motions);
+        rest.positions += mesh->report.vertices;
+        for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++) {
+            positions[vertex] = skinned_vertex(
+                asset, motions, bones_alone ? NULL : morph_weights_at(&asset->skin, clip, sample), vertex);
+            positions[mesh->report.vertices + vertex] = mesh_position(mesh, vertex);
+        }
+        count = winding_update(&posed) ? 0 : -1;
+    }
+    double diagonal = vec3_length(mesh->report.size) / asset->space.scale;
+    for (uint32_t corner = 0; count >= 0 && corner < 3 * mesh->report.triangles; corner++) {
+        uint32_t a = corner / 3, b = corner_twin(&lists, mesh, corner) / 3;
+        count += a < b && vec3_dot(played_normal(&posed, a), played_normal(&posed, b)) < 0 &&
+                 vec3_dot(played_normal(&rest, a), played_normal(&rest, b)) > 0.5 &&
+                 (is_in_sight(&posed, a, diagonal) || is_in_sight(&posed, b, diagonal));
+    }
+    corner_lists_release(&lists);
+    winding_release(&posed);
+    free(motions);
+    free(positions);
+    return count;
 }

@@ -100,6 +100,33 @@ static void morph_targets_mend_what_bones_miss_at_and_between_keys(void **state)
     scene_destroy(scene);
 }
 
+// Its shoulders turn inside a thick chest, which the bones fold, and its wings sink into its flanks.
+static const char IMP[] =
+    "segmarch 3\nblend 0.06\nnode 1 0 0.85 0 0.2 root\nnode 2 0 1.25 0 0.19\nnode 3 0 1.48 0 0.08\n"
+    "node 4 0 1.72 0 0.22\nnode 5 0.25 1.33 0 0.07\nnode 6 0.55 1.27 -0.06 0.05\nnode 7 -0.25 1.33 0 0.07\n"
+    "node 8 -0.55 1.27 -0.06 0.05\nsegment 1 2\nsegment 2 3\nsegment 3 4\nsegment 2 5\nsegment 5 6\nsegment 2 7\n"
+    "segment 7 8\ngroup wing blend=0\nface 1 5 6 0.015 0.015 0.015\nface 1 7 8 0.015 0.015 0.015\n"
+    "pose up\nturn 5 0 0 1 50\nturn 6 0 0.5 -1 27\nturn 7 0 0 -1 50\nturn 8 0 -0.5 1 27\n"
+    "pose down\nturn 4 0 0 -1 26\nturn 5 0 0 -1 12\nturn 6 0 0.5 -1 32\nclip a\nkey 0 up\nkey 0.25 down\n";
+
+static void morph_targets_show_no_more_folds_than_bones_alone(void **state)
+{
+    Scene *scenes[] = {scene_from_text("a.seg", IMP),
+                       scene_load(SOURCE_FOLDER "/assets/fox.seg", (Warnings){0}, NULL).scene,
+                       scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, NULL).scene};
+    for (int i = 0; i < 3; i++) {
+        Asset *asset = rigged(scenes[i], (MeshOptions){.error = i == 0 ? 0 : 0.01});
+        const SkinClip *clip = asset->skin.clips;
+        assert_true(asset->skin.morph_count > 0);
+        for (uint32_t sample = 0; sample < clip->sample_count; sample += 1 + clip->sample_count / 10) {
+            int bones = count_folds(asset, clip, sample, true);
+            assert_in_range(count_folds(asset, clip, sample, false), 0, i == 0 && sample == 0 ? bones / 2 : bones);
+        }
+        asset_destroy(asset);
+        scene_destroy(scenes[i]);
+    }
+}
+
 // The finger swings into the body, where it stays whole and out of sight.
 static void a_buried_limb_is_not_drawn_out_to_the_surface(void **state)
 {
@@ -125,7 +152,7 @@ static void morph_targets_are_made_only_where_needed_and_up_to_a_limit(void **st
             *keys = "clip a\n";
         for (int pose = 0; pose <= SKIN_MAX_MORPHS; pose++) {
             text = scratch_printf("%spose p%d\nturn %d 0 1 %d 70\n", text, pose, bends ? 3 : 1, pose);
-            keys = scratch_printf("%skey %d p%d\n", keys, pose, pose);
+            keys = scratch_printf("%skey %g p%d\n", keys, pose / 4.0, pose);
         }
         Scene *scene = scene_from_text("a.seg", scratch_printf("%s%s", text, keys));
         Asset *asset = rigged(scene, (MeshOptions){.error = 0.03});
@@ -391,6 +418,7 @@ int main(void)
         cmocka_unit_test(the_skin_follows_faces_loops_and_shifts),
         cmocka_unit_test(random_bends_leave_95_percent_within_1_percent),
         cmocka_unit_test(morph_targets_mend_what_bones_miss_at_and_between_keys),
+        cmocka_unit_test(morph_targets_show_no_more_folds_than_bones_alone),
         cmocka_unit_test(a_buried_limb_is_not_drawn_out_to_the_surface),
         cmocka_unit_test(morph_targets_are_made_only_where_needed_and_up_to_a_limit),
         cmocka_unit_test(a_straight_limb_has_the_triangles_to_bend),

@@ -1,6 +1,6 @@
 // A seam is a band of triangles whose vertices follow different pieces. If a pose or a moment of a clip stretches it,
-// each of its triangles goes to one piece, with copies of the other's vertices. That leaves two loops of open edges, and
-// each gets a fan.
+// each of its triangles goes to one piece, with copies of the other's vertices. That leaves two loops of open edges,
+// and each gets a fan.
 #include "mesh/retopo/seams.h"
 
 #include "base/allocate.h"
@@ -14,7 +14,7 @@
 
 #define MOST_STRETCH 0.02 // of the diagonal
 #define MOST_HEIGHT 5.0   // of a cap, in its radii, unless it runs along a segment
-#define MOST_TRIES 4e6 // of an edge at a moment between keys
+#define MOST_TRIES 4e6    // of an edge at a moment between keys
 
 typedef struct {
     Parting job;

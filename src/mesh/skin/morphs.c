@@ -11,9 +11,9 @@
 #define LEAST_COUNT 10
 #define LEAST_SHARE 2e-3
 #define LEAST_MOVE 4e-3
-#define MOST_WORK 4e6  // vertices and parts, over all the poses that are tried
-#define POSE_WORK 1000 // what any pose costs beside them
-enum { HALVINGS = 2 };
+#define MOST_WORK 4e6                      // vertices and parts, over all the poses that are tried
+#define POSE_WORK 1000                     // what any pose costs beside them
+enum { HALVINGS = 2, CHECKS_A_TRY = 8 };   // Checking a sample for folds is that much less work than trying a pose.
 enum { NO_KNOT, PLAIN_KNOT, FIRST_MORPH }; // Morph target m is FIRST_MORPH + m.
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     uint8_t **knots;     // by clip and sample
     uint8_t *pose_knots; // by pose; NO_KNOT until it is tried
     Vec3 *differences;   // by vertex, and zero between uses
-    uint32_t most_morphs, most_tries, tries, expected_tries;
+    uint32_t most_morphs, most_tries, tries, expected_tries, checks;
     bool left_a_key;
     Progress progress;
     Error *error;
@@ -166,6 +166,37 @@ static bool weigh_samples(const Morpher *morpher, uint32_t index)
     return clip->morph_weights != NULL;
 }
 
+// A target is made for one pose, and may fold the skin in another that it fades through. There it gives way.
+static bool weaken_folding_fades(Morpher *morpher, uint32_t index)
+{
+    const Skin *skin = morpher->skin;
+    const SkinClip *clip = &skin->clips[index];
+    for (uint32_t sample = 0; sample < clip->sample_count && morpher->checks < CHECKS_A_TRY * morpher->most_tries;
+         sample++) {
+        float *weights = &clip->morph_weights[(size_t)skin->morph_count * sample], sum = 0;
+        for (uint32_t i = 0; i < skin->morph_count; i++)
+            sum += weights[i];
+        if (sum == 0)
+            continue;
+        if (!progress_check(morpher->progress, min_of(1, (double)morpher->tries / morpher->expected_tries),
+                            morpher->error))
+            return false;
+        morpher->checks++;
+        Stance stance =
+            stance_of_clip(index, min_of(clip->seconds[sample], clip_duration(&morpher->animation->clips[index])));
+        uint32_t folds = shrinkwrap_count_folds(&morpher->wrap, stance, skin->morphs, weights, skin->morph_count),
+                 plain = folds > 0 ? shrinkwrap_count_folds(&morpher->wrap, stance, NULL, NULL, 0) : 0;
+        for (int thirds = 2; thirds >= 0 && folds > plain; thirds--) {
+            for (uint32_t i = 0; i < skin->morph_count; i++)
+                weights[i] *= (float)thirds / (float)(thirds + 1);
+            folds = thirds > 0
+                        ? shrinkwrap_count_folds(&morpher->wrap, stance, skin->morphs, weights, skin->morph_count)
+                        : plain;
+        }
+    }
+    return true;
+}
+
 static bool start(Morpher *morpher)
 {
     Skin *skin = morpher->skin;
@@ -207,7 +238,7 @@ bool morphs_find(Skin *skin, Armature *armature, const Scene *scene, MeshedShape
         for (uint32_t clip = 0; ok && clip < skin->clip_count; clip++)
             ok = halve_spans(&morpher, clip, pass);
     for (uint32_t clip = 0; ok && skin->morph_count > 0 && clip < skin->clip_count; clip++)
-        ok = weigh_samples(&morpher, clip) || error_out_of_memory(error);
+        ok = (weigh_samples(&morpher, clip) || error_out_of_memory(error)) && weaken_folding_fades(&morpher, clip);
     if (ok && morpher.left_a_key)
         warnings_add(warnings, "some poses have bones alone, as they pass the limits on corrective morph targets");
     for (uint32_t clip = 0; morpher.knots && clip < skin->clip_count; clip++)

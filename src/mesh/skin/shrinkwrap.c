@@ -1,6 +1,7 @@
 // The patches that the joints leave off the posed surface are drawn onto it as a rubber sheet would be: each round
 // moves their vertices toward the surface, and then slides them along the sheet to even out its stretch. After Vaillant
-// and others, "Implicit skinning", 2013.
+// and others, "Implicit skinning", 2013. A fold would be pressed flat and crack, so folds are pulled open first, and
+// any new crease is smoothed afterward.
 //
 // A vertex that the pose buries in another limb is where it should be. On the surface it would fight with that limb's
 // own triangles, so it stays: one that the mesh itself encloses, and one that is inside another group, as an eye may
@@ -19,15 +20,15 @@
 #define MOST_MOVE 0.1 // one that is further off has lost its surface, as beyond a plane
 #define JUST_OUTSIDE 1e-4
 #define STIFFNESS 0.2 // how much the sheet resists bending, against stretching
-enum { ROUNDS = 6, SLIDES = 6, MOST_STEPS = 8, CHUNK = 128 };
+#define DEEP_SCAR 1.2 // in radians
+enum { ROUNDS = 6, SLIDES = 6, HELD_MENDS = 7, FREE_MENDS = 3, MOST_STEPS = 8, CHUNK = 128 };
 
 struct WrappedVertex {
-    Vec3 rest;
     double level;   // the field there
     uint32_t group; // the place of the solid group that it lies on or in
     bool is_loose;
-    bool can_slide;             // It is on the surface, and may make room for a loose neighbour.
-    Vec3 skinned, next, normal; // in the pose
+    bool can_slide;    // It is on the surface, and may make room for a loose neighbour.
+    Vec3 next, normal; // in the pose
 };
 
 static uint32_t deepest_group(const Shape *shape, Vec3 p, double radius)
@@ -49,25 +50,22 @@ static void note_rest(void *context, size_t first, size_t end)
     const Shrinkwrap *wrap = context;
     const Shape *shape = wrap->meshed.shape;
     for (uint32_t index = (uint32_t)first; index < end; index++) {
-        Vec3 p = skin_point_to_scene(wrap->space, mesh_position(wrap->meshed.mesh, index));
+        Vec3 p = wrap->skin.rest[index];
         const MeshReport *report = &wrap->meshed.mesh->report;
         double level =
             max_of(field_at(shape, p), -(report->error > 0 ? report->error : report->cell)); // A cap is deeper.
         wrap->vertices[index] = (WrappedVertex){
-            p, level, .group = deepest_group(shape, p, shape->swell + fabs(level) + SLACK * wrap->diagonal)};
+            level, .group = deepest_group(shape, p, shape->swell + fabs(level) + SLACK * wrap->skin.diagonal)};
     }
 }
 
 bool shrinkwrap_start(Shrinkwrap *wrap)
 {
-    const Mesh *mesh = wrap->meshed.mesh;
-    wrap->diagonal = vec3_length(mesh->report.size) / wrap->space.scale;
     wrap->motions = allocate_zeroed(wrap->armature->joint_count, sizeof *wrap->motions);
-    wrap->places = allocate_zeroed(wrap->meshed.own_vertices, sizeof *wrap->places);
     wrap->loose = allocate_zeroed(wrap->meshed.own_vertices, sizeof *wrap->loose);
     wrap->vertices = allocate_zeroed(wrap->meshed.own_vertices, sizeof *wrap->vertices);
-    wrap->winding = (Winding){wrap->places, mesh->triangles, .triangle_count = wrap->meshed.own_triangles};
-    if (!wrap->motions || !wrap->places || !wrap->loose || !wrap->vertices || !corner_lists_build(&wrap->lists, mesh) ||
+    if (!wrap->motions || !wrap->loose || !wrap->vertices ||
+        !posed_sheet_start(&wrap->skin, wrap->meshed, wrap->space) ||
         !posed_scene_start(&wrap->posed, wrap->scene, NULL))
         return false;
     parallel_for_chunks(wrap->meshed.own_vertices, CHUNK, note_rest, wrap);
@@ -79,10 +77,8 @@ void shrinkwrap_release(Shrinkwrap *wrap)
 {
     posed_scene_release(&wrap->posed);
     shape_destroy(wrap->shape);
-    corner_lists_release(&wrap->lists);
-    winding_release(&wrap->winding);
+    posed_sheet_release(&wrap->skin);
     free(wrap->motions);
-    free(wrap->places);
     free(wrap->loose);
     free(wrap->vertices);
 }
@@ -100,7 +96,17 @@ static Vec3 blended_motion(const Shrinkwrap *wrap, uint32_t vertex, Vec3 v, doub
     return sum;
 }
 
-static bool take_pose(Shrinkwrap *wrap, Stance stance)
+// Corrective joints stretch the sheet as they should, which sliding would undo.
+static Freedom freedom_of(const Shrinkwrap *wrap, uint32_t vertex)
+{
+    const VertexWeights *held = &wrap->weights[vertex];
+    const Joint *joint = &wrap->armature->joints[held->joints[0]];
+    if (joint->is_rigid && held->weights[0] == SKIN_WHOLE_WEIGHT)
+        return FREEDOM_NONE;
+    return joint->corrected.count > 0 ? FREEDOM_TO_MEND : FREEDOM_FULL;
+}
+
+static void move_joints(Shrinkwrap *wrap, Stance stance)
 {
     Armature *armature = wrap->armature;
     rig_evaluate(&armature->rig, wrap->scene->animation, stance);
@@ -109,17 +115,27 @@ static bool take_pose(Shrinkwrap *wrap, Stance stance)
         NodeFrame frame = armature_frame(armature, joint);
         wrap->motions[joint] = (Placing){frame.turn, frame_carry(frame, armature->joints[joint].pivot, (Vec3){0})};
     }
-    for (uint32_t vertex = 0; vertex < wrap->meshed.own_vertices; vertex++)
-        wrap->places[vertex] = wrap->vertices[vertex].skinned =
-            blended_motion(wrap, vertex, wrap->vertices[vertex].rest, 1);
-    rig_place_nodes(&armature->rig, wrap->posed.scene);
-    return shape_update(wrap->shape, wrap->posed.scene, NULL) && winding_update(&wrap->winding);
+}
+
+static bool take_pose(Shrinkwrap *wrap, Stance stance)
+{
+    move_joints(wrap, stance);
+    PosedSheet *skin = &wrap->skin;
+    for (uint32_t vertex = 0; vertex < skin->count; vertex++) {
+        Vec3 rest = skin->rest[vertex];
+        skin->skinned[vertex] = blended_motion(wrap, vertex, rest, 1);
+        skin->bulges[vertex] =
+            blended_motion(wrap, vertex, vec3_sub(rest, sheet_mean(&skin->sheet, skin->rest, vertex)), 0);
+        skin->freedoms[vertex] = freedom_of(wrap, vertex);
+    }
+    rig_place_nodes(&wrap->armature->rig, wrap->posed.scene);
+    return shape_update(wrap->shape, wrap->posed.scene, NULL) && folds_open(skin);
 }
 
 // How far a point is outside where a vertex should be, beyond the slack.
 static double excess_at(const Shrinkwrap *wrap, const WrappedVertex *vertex, Vec3 p)
 {
-    double slack = SLACK * wrap->diagonal, off = field_at(wrap->shape, p) - vertex->level;
+    double slack = SLACK * wrap->skin.diagonal, off = field_at(wrap->shape, p) - vertex->level;
     return off - clamp(off, -slack, slack);
 }
 
@@ -128,46 +144,29 @@ static bool settle(const Shrinkwrap *wrap, const WrappedVertex *vertex, Vec3 *p)
 {
     for (int step = 0; step < MOST_STEPS; step++) {
         double excess = excess_at(wrap, vertex, *p);
-        if (!(fabs(excess) < MOST_MOVE * wrap->diagonal))
+        if (!(fabs(excess) < MOST_MOVE * wrap->skin.diagonal))
             return false;
-        if (fabs(excess) < 0.2 * SLACK * wrap->diagonal)
+        if (fabs(excess) < 0.2 * SLACK * wrap->skin.diagonal)
             return true;
         *p = vec3_step(*p, field_surface(wrap->shape, *p).normal, -excess);
     }
     return false;
 }
 
-static uint32_t neighbour_at(const Shrinkwrap *wrap, uint32_t list_place)
-{
-    return corner_vertex(wrap->meshed.mesh, corner_next(wrap->lists.corners[list_place]));
-}
-
 static Vec3 sheet_normal(const Shrinkwrap *wrap, uint32_t vertex)
 {
-    Vec3 sum = {0, 0, 0}, p = wrap->places[vertex];
-    for (uint32_t i = wrap->lists.starts[vertex]; i < wrap->lists.starts[vertex + 1]; i++) {
-        uint32_t last = corner_vertex(wrap->meshed.mesh, corner_next(corner_next(wrap->lists.corners[i])));
-        Vec3 u = vec3_sub(wrap->places[neighbour_at(wrap, i)], p), v = vec3_sub(wrap->places[last], p);
-        sum = vec3_add(sum, vec3_cross(vec3_normalize(u), vec3_normalize(v)));
-    }
-    return vec3_normalize(sum);
+    return sheet_vertex_normal(&wrap->skin.sheet, wrap->skin.places, vertex);
 }
 
 // Halfway to the surface counts too, as from a hollow that has closed.
 static bool is_buried(const Shrinkwrap *wrap, uint32_t index)
 {
     const WrappedVertex *vertex = &wrap->vertices[index];
-    Vec3 lift = vec3_scale(sheet_normal(wrap, index), JUST_OUTSIDE * wrap->diagonal), p = vertex->skinned;
-    return winding_number(&wrap->winding, vec3_add(p, lift)) > 0 ||
+    Vec3 lift = vec3_scale(sheet_normal(wrap, index), JUST_OUTSIDE * wrap->skin.diagonal), p = wrap->skin.places[index];
+    return winding_number(&wrap->skin.winding, vec3_add(p, lift)) > 0 ||
            deepest_group(wrap->shape, p, wrap->shape->swell + fabs(vertex->level)) != vertex->group ||
            !settle(wrap, vertex, &p) ||
-           winding_number(&wrap->winding, vec3_add(vec3_mix(vertex->skinned, p, 0.5), lift)) > 0;
-}
-
-// Its corrective joints stretch the sheet as they should, which sliding would undo.
-static bool stretches(const Shrinkwrap *wrap, uint32_t vertex)
-{
-    return wrap->armature->joints[wrap->weights[vertex].joints[0]].corrected.count > 0;
+           winding_number(&wrap->skin.winding, vec3_add(vec3_mix(wrap->skin.places[index], p, 0.5), lift)) > 0;
 }
 
 static void sort_chunk(void *context, size_t first, size_t end)
@@ -175,19 +174,19 @@ static void sort_chunk(void *context, size_t first, size_t end)
     const Shrinkwrap *wrap = context;
     for (uint32_t index = (uint32_t)first; index < end; index++) {
         WrappedVertex *vertex = &wrap->vertices[index];
-        const VertexWeights *held = &wrap->weights[index];
-        bool is_rigid = held->weights[0] == SKIN_WHOLE_WEIGHT && wrap->armature->joints[held->joints[0]].is_rigid;
-        double excess = is_rigid ? 0 : excess_at(wrap, vertex, vertex->skinned);
-        vertex->can_slide = !is_rigid && excess == 0 && !stretches(wrap, index);
-        vertex->is_loose = excess > 0 ? excess < MOST_MOVE * wrap->diagonal : excess < 0 && !is_buried(wrap, index);
+        Freedom freedom = wrap->skin.freedoms[index];
+        double excess = freedom == FREEDOM_NONE ? 0 : excess_at(wrap, vertex, wrap->skin.places[index]);
+        vertex->can_slide = freedom == FREEDOM_FULL && excess == 0;
+        vertex->is_loose =
+            excess > 0 ? excess < MOST_MOVE * wrap->skin.diagonal : excess < 0 && !is_buried(wrap, index);
     }
 }
 
 static bool borders_loose(const Shrinkwrap *wrap, uint32_t vertex)
 {
-    for (uint32_t i = wrap->lists.starts[vertex];
-         wrap->vertices[vertex].can_slide && i < wrap->lists.starts[vertex + 1]; i++)
-        if (wrap->vertices[neighbour_at(wrap, i)].is_loose)
+    for (uint32_t i = wrap->skin.sheet.lists.starts[vertex];
+         wrap->vertices[vertex].can_slide && i < wrap->skin.sheet.lists.starts[vertex + 1]; i++)
+        if (wrap->vertices[wrap->skin.sheet.neighbours[i]].is_loose)
             return true;
     return false;
 }
@@ -198,11 +197,12 @@ static void draw_chunk(void *context, size_t first, size_t end)
     const Shrinkwrap *wrap = context;
     for (const uint32_t *index = wrap->loose + first; index < wrap->loose + end; index++) {
         WrappedVertex *vertex = &wrap->vertices[*index];
-        Vec3 p = vertex->next = wrap->places[*index];
+        Vec3 p = vertex->next = wrap->skin.places[*index];
+        vertex->normal = sheet_normal(wrap, *index);
         double excess = excess_at(wrap, vertex, p);
-        if (excess == 0 || !(fabs(excess) < MOST_MOVE * wrap->diagonal))
+        if (excess == 0 || !(fabs(excess) < MOST_MOVE * wrap->skin.diagonal))
             continue;
-        Vec3 gradient = field_surface(wrap->shape, p).normal, own = sheet_normal(wrap, *index);
+        Vec3 gradient = field_surface(wrap->shape, p).normal, own = vertex->normal;
         vertex->next =
             vec3_step(p, vec3_normalize(vec3_step(gradient, own, vec3_dot(own, gradient) > -0.3 ? 2 : 0)), -excess);
     }
@@ -214,19 +214,9 @@ static void slide_chunk(void *context, size_t first, size_t end)
     const Shrinkwrap *wrap = context;
     for (const uint32_t *index = wrap->loose + first; index < wrap->loose + end; index++) {
         WrappedVertex *vertex = &wrap->vertices[*index];
-        Vec3 p = wrap->places[*index], now = {0, 0, 0}, at_rest = {0, 0, 0};
-        double total = 0;
-        for (uint32_t i = wrap->lists.starts[*index]; i < wrap->lists.starts[*index + 1]; i++) {
-            uint32_t other = neighbour_at(wrap, i);
-            Vec3 edge = vec3_sub(wrap->vertices[other].rest, vertex->rest);
-            double weight = 1 / (vec3_length(edge) + SLACK * wrap->diagonal);
-            now = vec3_step(now, vec3_sub(wrap->places[other], p), weight);
-            at_rest = vec3_step(at_rest, edge, weight);
-            total += weight;
-        }
-        Vec3 pull = vec3_sub(now, blended_motion(wrap, *index, at_rest, 0));
-        vertex->next = vec3_step(p, vec3_mix(vec3_across(pull, sheet_normal(wrap, *index)), pull, STIFFNESS),
-                                 stretches(wrap, *index) ? 0 : 0.8 / total);
+        Vec3 p = wrap->skin.places[*index], pull = vec3_sub(posed_sheet_relaxed(&wrap->skin, *index), p);
+        vertex->next = vec3_step(p, vec3_mix(vec3_across(pull, vertex->normal), pull, STIFFNESS),
+                                 wrap->skin.freedoms[*index] == FREEDOM_FULL ? 0.8 : 0);
     }
 }
 
@@ -235,9 +225,8 @@ static void settle_chunk(void *context, size_t first, size_t end)
     const Shrinkwrap *wrap = context;
     for (const uint32_t *index = wrap->loose + first; index < wrap->loose + end; index++) {
         WrappedVertex *vertex = &wrap->vertices[*index];
-        Vec3 p = wrap->places[*index];
-        vertex->next = settle(wrap, vertex, &p) ? p : wrap->places[*index];
-        vertex->normal = field_surface(wrap->shape, vertex->next).normal;
+        Vec3 p = wrap->skin.places[*index];
+        vertex->next = settle(wrap, vertex, &p) ? p : wrap->skin.places[*index];
     }
 }
 
@@ -245,24 +234,49 @@ static void move_loose(Shrinkwrap *wrap, void (*find_next)(void *context, size_t
 {
     parallel_for_chunks(wrap->loose_count, CHUNK, find_next, wrap);
     for (const uint32_t *index = wrap->loose; index < wrap->loose + wrap->loose_count; index++)
-        wrap->places[*index] = wrap->vertices[*index].next;
+        wrap->skin.places[*index] = wrap->vertices[*index].next;
+}
+
+// Smoothing draws the sheet off the surface, so at first it is put back each time. A deep scar that outlasts that
+// matters more.
+static void mend_scars(Shrinkwrap *wrap)
+{
+    PosedSheet *skin = &wrap->skin;
+    for (int pass = 0; pass < HELD_MENDS + FREE_MENDS && folds_smooth_scars(skin, pass < HELD_MENDS ? 0 : DEEP_SCAR);
+         pass++) {
+        wrap->loose_count = 0;
+        for (uint32_t i = 0; pass < HELD_MENDS && i < skin->listed; i++)
+            if (skin->freedoms[skin->list[i]] == FREEDOM_FULL)
+                wrap->loose[wrap->loose_count++] = skin->list[i];
+        move_loose(wrap, draw_chunk);
+    }
+    folds_drop_worse_patches(skin);
+}
+
+// The field's normal is for a vertex on the surface, and not at a crease, where each side has its own.
+static double normal_share(const Shrinkwrap *wrap, uint32_t index, Vec3 normal)
+{
+    Vec3 p = wrap->skin.places[index];
+    double slack = SLACK * wrap->skin.diagonal, off = fabs(excess_at(wrap, &wrap->vertices[index], p));
+    return min_of(1, vec3_distance(p, wrap->skin.skinned[index]) / slack) * clamp(3 - off / slack, 0, 1) *
+           clamp((vec3_dot(normal, sheet_normal(wrap, index)) - 0.75) / 0.15, 0, 1);
 }
 
 // A morph is applied before the joints, so this undoes their blend. Past about 150 degrees that squashes too much.
 static bool to_bind_pose(const Shrinkwrap *wrap, uint32_t index, MorphedVertex *morphed)
 {
-    const WrappedVertex *vertex = &wrap->vertices[index];
     Vec3 x = blended_motion(wrap, index, (Vec3){1, 0, 0}, 0), y = blended_motion(wrap, index, (Vec3){0, 1, 0}, 0),
          z = blended_motion(wrap, index, (Vec3){0, 0, 1}, 0);
     Vec3 rows[3] = {vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y)};
     double volume = vec3_dot(x, rows[0]);
     if (volume < 0.05)
         return false;
-    Vec3 move = vec3_sub(wrap->places[index], vertex->skinned), both[2] = {move, vertex->normal};
+    Vec3 normal = field_surface(wrap->shape, wrap->skin.places[index]).normal,
+         both[2] = {vec3_sub(wrap->skin.places[index], wrap->skin.skinned[index]), normal};
     for (int i = 0; i < 2; i++)
         both[i] = quat_apply(wrap->space.turn, (Vec3){vec3_dot(rows[0], both[i]), vec3_dot(rows[1], both[i]),
                                                       vec3_dot(rows[2], both[i])});
-    *morphed = (MorphedVertex){index, (float)min_of(1, vec3_length(move) / (SLACK * wrap->diagonal)),
+    *morphed = (MorphedVertex){index, (float)normal_share(wrap, index, normal),
                                vec3_scale(both[0], wrap->space.scale / volume), vec3_normalize(both[1])};
     return true;
 }
@@ -282,9 +296,32 @@ bool shrinkwrap_find(Shrinkwrap *wrap, Stance stance, SkinMorph *morph)
             move_loose(wrap, slide_chunk);
     }
     move_loose(wrap, settle_chunk);
+    mend_scars(wrap);
+    wrap->loose_count = 0;
+    for (uint32_t vertex = 0; vertex < wrap->meshed.own_vertices; vertex++)
+        if (!vec3_equal(wrap->skin.places[vertex], wrap->skin.skinned[vertex]))
+            wrap->loose[wrap->loose_count++] = vertex;
     morph->count = 0;
     morph->vertices = allocate_zeroed(wrap->loose_count, sizeof *morph->vertices);
     for (uint32_t i = 0; morph->vertices && i < wrap->loose_count; i++)
         morph->count += to_bind_pose(wrap, wrap->loose[i], &morph->vertices[morph->count]);
     return morph->vertices != NULL;
+}
+
+uint32_t shrinkwrap_count_folds(Shrinkwrap *wrap, Stance stance, const SkinMorph *morphs, const float *weights,
+                                uint32_t count)
+{
+    PosedSheet *skin = &wrap->skin;
+    Quat back = quat_inverse(wrap->space.turn);
+    move_joints(wrap, stance);
+    memcpy(skin->places, skin->rest, skin->count * sizeof *skin->places);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; weights[i] != 0 && k < morphs[i].count; k++) {
+            Vec3 *place = &skin->places[morphs[i].vertices[k].vertex];
+            *place = vec3_step(*place, quat_apply(back, morphs[i].vertices[k].offset), weights[i] / wrap->space.scale);
+        }
+    }
+    for (uint32_t vertex = 0; vertex < skin->count; vertex++)
+        skin->places[vertex] = blended_motion(wrap, vertex, skin->places[vertex], 1);
+    return folds_count(skin);
 }

@@ -1,9 +1,7 @@
 // Finds how a skin's vertices must move, in one pose, to lie on that pose's own surface.
 #pragma once
 
-#include "mesh/retopo/corners.h"
-#include "mesh/skin/skin.h"
-#include "mesh/skin/winding.h"
+#include "mesh/skin/folds.h"
 #include "scene/poses/posed_scene.h"
 
 typedef struct WrappedVertex WrappedVertex;
@@ -15,19 +13,20 @@ typedef struct {
     const Scene *scene;
     SkinSpace space;
 
-    double diagonal; // in the scene, as is all below
+    PosedSheet skin; // in the scene, as is all below
     PosedScene posed;
-    Shape *shape; // in the pose
-    CornerLists lists;
+    Shape *shape;     // in the pose
     Placing *motions; // by joint
-    Vec3 *places;     // by vertex
     WrappedVertex *vertices;
-    uint32_t *loose, loose_count; // the vertices that move, in order
-    Winding winding;
+    uint32_t *loose, loose_count; // the vertices that a step works on
 } Shrinkwrap;
 
 // Fill in the first five, with the rest zeroed. These two are false when out of memory; release it either way.
 bool shrinkwrap_start(Shrinkwrap *wrap);
 // Fills in the morph's vertices, which the caller frees. It evaluates the armature's rig.
 bool shrinkwrap_find(Shrinkwrap *wrap, Stance stance, SkinMorph *morph);
+// Those in sight, with `count` morph targets at these weights. It comes after shrinkwrap_find, and evaluates the rig
+// too.
+uint32_t shrinkwrap_count_folds(Shrinkwrap *wrap, Stance stance, const SkinMorph *morphs, const float *weights,
+                                uint32_t count);
 void shrinkwrap_release(Shrinkwrap *wrap);
