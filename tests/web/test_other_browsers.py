@@ -11,7 +11,7 @@ class OtherBrowsersTest(SiteCase):
         browser = self.enterContext(kind(self.folder / kind.__name__))
         browser.start()
         print(f"{kind.__name__} {browser.version}", end=" ", flush=True)
-        browser.go(f"{self.site}/segmarch.html?open=arm.seg")
+        browser.go(f"{self.site}/segmarch.html?open=arm.seg&exact-camera")
 
         def titled(title):
             self.assertNotIn("cannot run", browser.value("document.getElementById('message').textContent"))
