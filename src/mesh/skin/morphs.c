@@ -1,5 +1,5 @@
 // A clip fades from one knot to the next, and each knot has one morph target or none. The keys are knots, and those of
-// one pose share a target. Then, twice over, the middle between two knots becomes one where their fade would be wrong.
+// one pose share a target. Then, three times, the middle between two knots becomes one where their fade would be wrong.
 #include "mesh/skin/morphs.h"
 
 #include "base/allocate.h"
@@ -13,7 +13,7 @@
 #define LEAST_MOVE 4e-3
 #define MOST_WORK 4e6                      // vertices and parts, over all the poses that are tried
 #define POSE_WORK 1000                     // what any pose costs beside them
-enum { HALVINGS = 2, CHECKS_A_TRY = 8 };   // Checking a sample for folds is that much less work than trying a pose.
+enum { HALVINGS = 3, CHECKS_A_TRY = 8 };   // Checking a sample for folds is that much less work than trying a pose.
 enum { NO_KNOT, PLAIN_KNOT, FIRST_MORPH }; // Morph target m is FIRST_MORPH + m.
 
 typedef struct {

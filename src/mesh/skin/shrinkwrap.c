@@ -245,9 +245,12 @@ static void mend_scars(Shrinkwrap *wrap)
     for (int pass = 0; pass < HELD_MENDS + FREE_MENDS && folds_smooth_scars(skin, pass < HELD_MENDS ? 0 : DEEP_SCAR);
          pass++) {
         wrap->loose_count = 0;
-        for (uint32_t i = 0; pass < HELD_MENDS && i < skin->listed; i++)
-            if (skin->freedoms[skin->list[i]] == FREEDOM_FULL)
-                wrap->loose[wrap->loose_count++] = skin->list[i];
+        for (uint32_t i = 0; pass < HELD_MENDS && i < skin->listed; i++) {
+            uint32_t vertex = skin->list[i]; // One that has sunk would leave a notch in the outline.
+            if (skin->freedoms[vertex] == FREEDOM_FULL ||
+                excess_at(wrap, &wrap->vertices[vertex], skin->places[vertex]) < 0)
+                wrap->loose[wrap->loose_count++] = vertex;
+        }
         move_loose(wrap, draw_chunk);
     }
     folds_drop_worse_patches(skin);
