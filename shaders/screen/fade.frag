@@ -6,7 +6,7 @@ uniform sampler2D picture; // change.frag's
 
 out vec4 out_fade;
 
-const int REACH = 2; // in tiles; FADE_TILES in src/render/gl/frame/redraw.c is one more
+const int REACH = 2; // in tiles; FADE_TILES in src/render/gl/frame/redraw.h is one more
 
 void main()
 {

@@ -33,6 +33,7 @@ static const struct {
     [PROGRAM_FINISH] = {"screen/screen.vert", "screen/finish.frag", 0},
     [PROGRAM_HEAT] = {"screen/screen.vert", "screen/heat.frag", 0},
     [PROGRAM_STRETCH] = {"screen/stretch.vert", "screen/stretch.frag", 0},
+    [PROGRAM_INLAY] = {"screen/stretch.vert", "screen/inlay.frag", 0},
     [PROGRAM_UNDERLAY] = {"screen/stretch.vert", "screen/underlay.frag", 0},
 };
 

@@ -27,6 +27,7 @@ typedef enum {
     PROGRAM_FINISH,
     PROGRAM_HEAT,
     PROGRAM_STRETCH,
+    PROGRAM_INLAY,
     PROGRAM_UNDERLAY,
     PROGRAM_KINDS
 } ProgramKind;

@@ -1,6 +1,7 @@
 // The pictures that are shown while the camera or the shape moves, and the resolution that keeps them quick.
 #include "render/gl/frame/live_state.h"
 
+#include "base/allocate.h"
 #include "base/os/platform.h"
 
 static const double QUICK_SECONDS = 0.017;  // leaves half of a 30 Hz frame for the panel and the window system
@@ -190,6 +191,23 @@ static bool smooth_edges(LiveView *view, Error *error)
     return true;
 }
 
+// A texel for each tile, which rises from 0 to 1 across the stale tiles' margin, where nothing has changed. It is 0
+// when out of memory.
+static GLuint create_inlay_shares(const TileMask *stale)
+{
+    uint32_t *texels = allocate_zeroed((size_t)stale->columns * (size_t)stale->rows, sizeof *texels);
+    if (!texels)
+        return 0;
+    for (int i = 0; i < stale->columns * stale->rows; i++) {
+        int depth = tile_mask_depth_at(stale, i % stale->columns, i / stale->columns, FADE_TILES);
+        texels[i] = 0x01010101U * (uint32_t)(255 * max_of(depth - 1, 0) / (FADE_TILES - 1));
+    }
+    GLuint texture = texture_create(GL_RGBA8, stale->columns, stale->rows);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, stale->columns, stale->rows, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    free(texels);
+    return texture;
+}
+
 // Stretches a local quick picture over the stale tiles, which stay stale.
 static bool show_coarse_edit(LiveView *view, Error *error)
 {
@@ -203,16 +221,27 @@ static bool show_coarse_edit(LiveView *view, Error *error)
     glBindFramebuffer(GL_FRAMEBUFFER, view->shown.framebuffer);
     glViewport(left, bottom, (int)lround((tile.x + tile.width) * across) - left,
                (int)lround((tile.y + tile.height) * up) - bottom);
-    if (!screen_use_program(&view->painter.device, PROGRAM_STRETCH, 0, error))
+    GLuint program = screen_use_program(&view->painter.device, PROGRAM_INLAY, 0, error);
+    if (!program)
         return false;
+    GLuint shares = create_inlay_shares(&view->blocks);
+    if (!shares)
+        return error_out_of_memory(error);
+    screen_filter_linearly(view->smoothed.color);
+    uniform_texture("quick_picture", view->smoothed.color);
+    screen_filter_linearly(shares);
+    uniform_vec2(program, "shares_from_px", 1.0 / (MASK_TILE_PX * view->blocks.columns),
+                 1.0 / (MASK_TILE_PX * view->blocks.rows));
+    glBindVertexArray(view->painter.device.vertex_array);
     glEnable(GL_SCISSOR_TEST);
     while (view->blocks.marked > 0) {
         Tile block = tile_mask_first_block(&view->blocks, INFINITY);
         glScissor(block.x, block.y, block.width, block.height);
-        live_stretch(view, &view->smoothed);
+        glDrawArrays(GL_TRIANGLES, 0, 6);
         tile_mask_set(&view->blocks, block, false);
     }
     glDisable(GL_SCISSOR_TEST);
+    glDeleteTextures(1, &shares);
     return true;
 }
 

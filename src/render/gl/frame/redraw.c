@@ -6,7 +6,6 @@
 static const double SUN_TEXEL_PX = 2;
 static const double FILTER_PX = 3;   // as far as compose.frag reads from a pixel
 enum { MOST_COVERING_PARTS = 5000 }; // With more, the shape is taken to cover the picture.
-enum { FADE_TILES = 3 };             // as far from a change as the residual fades
 
 enum { SOFT_LIGHT_COST = 4, COMPOSE_COST = 2 }; // of one pixel, in the units of batch.h
 

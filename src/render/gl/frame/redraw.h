@@ -12,6 +12,8 @@
 #include "render/gl/frame/painter.h"
 #include "render/gl/frame/tile_mask.h"
 
+enum { FADE_TILES = 3 }; // as far from a change as the residual fades
+
 // The tiles that are out of date, in the order in which they are redrawn. The second is in the shadow map's texels.
 enum { STALE_SURFACE, STALE_SUN, STALE_LIGHT, STALE_PICTURE, STALE_KINDS };
 

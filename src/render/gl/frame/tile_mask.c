@@ -228,6 +228,15 @@ static bool has_all(const TileMask *mask, int row, int left, int right)
     return !memchr(row_of(mask, row) + left, 0, (size_t)(right - left));
 }
 
+int tile_mask_depth_at(const TileMask *mask, int column, int row, int most)
+{
+    for (int depth = 0; depth < most; depth++)
+        for (int y = (int)max_of(row - depth, 0); y <= row + depth && y < mask->rows; y++)
+            if (!has_all(mask, y, (int)max_of(column - depth, 0), (int)min_of(column + depth + 1, mask->columns)))
+                return depth;
+    return most;
+}
+
 // Empty when there is none.
 static Range first_tile(const TileMask *mask)
 {

@@ -37,6 +37,10 @@ void tile_mask_add_grown(TileMask *mask, const TileMask *other, int tiles);
 // Unmarks the tiles that another mask of the same size lacks.
 void tile_mask_keep_within(TileMask *mask, const TileMask *other);
 
+// How many rows or columns a tile is from the nearest that is not marked, up to `most`. The picture's sides do not
+// count.
+int tile_mask_depth_at(const TileMask *mask, int column, int row, int most);
+
 static inline double tile_mask_share(const TileMask *mask)
 {
     return (double)mask->marked / (mask->columns * mask->rows);
