@@ -26,7 +26,7 @@ typedef struct {
     Path name;                // as the scene was shown; may be empty
     bool is_download, mirror;
     Path pictures[REFERENCE_VIEW_COUNT]; // as reference_files_given
-    int64_t written_ns; // since 1970; only of a slot that was found
+    int64_t written_ns;                  // since 1970; only of a slot that was found
 } RecoverySlot;
 
 // Starts zeroed.
