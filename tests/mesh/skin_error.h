@@ -96,7 +96,7 @@ typedef struct {
 
 typedef struct {
     bool bones_alone;  // with no morph targets
-    bool between_keys; // at 3/8 of the way from each key to the next, where no target is made; or else at each key
+    bool between_keys; // 5/16 of the way from each key to the next, past the last halving; or else at each key
 } SkinTrial;
 
 // One pose of a skin.
@@ -185,7 +185,7 @@ static inline bool measure_skin_error(const Scene *scene, const Asset *asset, Sk
         for (uint32_t sample = 0, key = trial.between_keys; ok && key < keyed->key_count; key++) {
             double seconds = keyed->keys[key].seconds;
             while (clip->seconds[sample] <
-                   (float)(trial.between_keys ? mix(keyed->keys[key - 1].seconds, seconds, 0.375) : seconds))
+                   (float)(trial.between_keys ? mix(keyed->keys[key - 1].seconds, seconds, 0.3125) : seconds))
                 sample++;
             posed_scene_show(&posed, scene->animation, stance_of_clip(index, clip->seconds[sample]));
             play_sample(&asset->skin, clip, sample, played.motions);
