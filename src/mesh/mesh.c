@@ -1,6 +1,7 @@
 // The steps, in order:
 //   plan.c, work_shape.c  choose the accuracy, and scale the scene to the octree's cells
 //   surface.c             makes the triangles:
+//     brep/                 straight from the creases, for a plain union of capsules; for anything else:
 //     octree/               divides space until the surface is simple in each cell, and leaves out plain tubes
 //     contour/              finds the surface in each cell, with its creases, and sweeps the tubes
 //     remesh/               turns that into few triangles that are within the tolerance
@@ -101,7 +102,7 @@ static AttemptOutcome attempt(Mesher *mesher, Progress progress, Mesh *mesh, Err
     mesher->accuracy = plan_accuracy(&mesher->plan, &mesher->options, mesher->tightening);
     ProgressStage making = {progress, 0, 0.9}, checking = {progress, 0.9, 1};
     SurfaceRequest request = {mesher->work.shape, mesher->accuracy, plan_reach(&mesher->plan),
-                              progress_of_stage(&making)};
+                              progress_of_stage(&making), mesher->options.colors == MESH_COLORS_BY_VERTEX};
     surface_release(&mesher->surface);
     SurfaceOutcome outcome = surface_make(request, &mesher->surface, error);
     if (outcome == SURFACE_TOO_LARGE)

@@ -1,6 +1,7 @@
 #include "mesh/surface.h"
 
 #include "base/allocate.h"
+#include "mesh/brep/brep.h"
 #include "mesh/contour/blocks.h"
 #include "mesh/contour/tube_ends.h"
 #include "mesh/remesh/remesh.h"
@@ -111,12 +112,11 @@ static SurfaceOutcome make_with(SurfaceRequest request, Octree *octree, WorkMesh
     return join_tubes(octree->tubes, mesh, surface, error);
 }
 
-SurfaceOutcome surface_make(SurfaceRequest request, MadeSurface *surface, Error *error)
+static SurfaceOutcome make_from_octree(SurfaceRequest request, MadeSurface *surface, Error *error)
 {
     Tubes tubes = {0};
     Octree octree = {request.shape, &tubes, .accuracy = request.accuracy};
     WorkMesh mesh = {0};
-    *surface = (MadeSurface){0};
     SurfaceOutcome outcome = tubes_find(&tubes, request.shape, &request.accuracy)
                                  ? make_with(request, &octree, &mesh, surface, error)
                                  : outcome_of(OCTREE_OUT_OF_MEMORY, error);
@@ -124,6 +124,19 @@ SurfaceOutcome surface_make(SurfaceRequest request, MadeSurface *surface, Error 
     octree_release(&octree);
     tubes_release(&tubes);
     return outcome;
+}
+
+SurfaceOutcome surface_make(SurfaceRequest request, MadeSurface *surface, Error *error)
+{
+    ProgressStage stage = {request.progress, 0, 1};
+    SurfaceOutcome outcome = brep_make(request, &stage, surface, error);
+    if (outcome == SURFACE_MADE)
+        outcome = check_closed(surface, error);
+    if (outcome != SURFACE_TORN)
+        return outcome;
+    surface_release(surface);
+    request.progress = progress_of_stage(&stage);
+    return make_from_octree(request, surface, error);
 }
 
 void surface_release(MadeSurface *surface)

@@ -8,6 +8,7 @@
 #include "field/volume/solid_size.h"
 
 #include "base/allocate.h"
+#include "base/fixed_random.h"
 #include "base/tasks/parallel.h"
 #include "field/trace/ray_walk.h"
 #include "field/volume/line_cover.h"
@@ -132,15 +133,6 @@ static bool follow_chord(const LineCover *cover, const Chord *chord, Scratch *sc
     if (scratch->spans.count > 0)
         add_spans(copy, chord, scratch);
     return true;
-}
-
-// From 0 to 1, by SplitMix64. index_hash would differ from run to run.
-static double fixed_random(uint64_t number)
-{
-    uint64_t bits = (number + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return ldexp((double)((bits ^ bits >> 31) >> 11), -53);
 }
 
 static void sample_copy(void *context, int index)

@@ -1,0 +1,15 @@
+// Joins the arcs at their corners, and divides them into straight edges that two faces share.
+#pragma once
+
+#include "mesh/brep/model.h"
+
+// Both are false if the model has failed or is troubled.
+bool edges_make(Model *model);
+// Carries out the splits that the faces ask for, at most one for each edge. The faces on both sides become stale.
+bool edges_split(Model *model);
+
+// The end at which an edge starts, when it runs with this body's face on its left.
+static inline int edge_first_end(const Edge *edge, uint32_t body)
+{
+    return edge->arc->bodies[0] != body;
+}
