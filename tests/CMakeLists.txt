@@ -36,6 +36,7 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES LABELS ${layer} TIMEOUT 1200 SKIP_RETURN_CODE ${skip_status})
 endforeach()
 
+target_link_libraries(test_brep PRIVATE segmarch_render) # for the recipes
 target_link_libraries(test_movies PRIVATE dependency::stb)
 target_link_libraries(test_pair PRIVATE dependency::gmp)
 target_link_libraries(test_image_read PRIVATE dependency::stb)

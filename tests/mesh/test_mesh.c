@@ -1,5 +1,6 @@
 #include "hard_cases.h"
 #include "mesh_checks.h"
+#include "meshers.h"
 #include "program.h"
 
 #include "base/allocate.h"
@@ -12,10 +13,7 @@ static WarningList warned; // by the latest call of mesh_of
 static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
 {
     warning_list_release(&warned);
-    Error error;
-    Mesh *mesh = mesh_create(scene, options, (Progress){0}, warning_list_sink(&warned), &error);
-    if (!mesh)
-        fail_msg("%s", error.text);
+    Mesh *mesh = make_mesh(scene, options, warning_list_sink(&warned));
     MeshFacts found = assert_watertight(mesh);
     assert_no_crossings(mesh);
     assert_int_equal(mesh->report.shells, found.solids + found.cavities);
@@ -424,15 +422,15 @@ static void every_failed_allocation_is_an_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_capsule_has_the_right_volume_and_surface),
+        test_both_meshers(one_capsule_has_the_right_volume_and_surface),
         cmocka_unit_test(a_tube_of_two_cells_radius_keeps_its_volume),
-        cmocka_unit_test(a_spike_keeps_its_tip),
-        cmocka_unit_test(awkward_skeletons_are_one_solid),
+        test_both_meshers(a_spike_keeps_its_tip),
+        test_both_meshers(awkward_skeletons_are_one_solid),
         cmocka_unit_test(a_ring_has_one_hole),
         cmocka_unit_test(a_blended_lattice_has_a_hole_for_each_loop),
         cmocka_unit_test(scenes_that_are_hard_to_draw_are_watertight),
-        cmocka_unit_test(a_hairline_tree_neither_vanishes_nor_breaks),
-        cmocka_unit_test(a_sealed_cavity_is_filled_unless_something_is_loose_in_it),
+        test_both_meshers(a_hairline_tree_neither_vanishes_nor_breaks),
+        test_both_meshers(a_sealed_cavity_is_filled_unless_something_is_loose_in_it),
         cmocka_unit_test(a_blob_of_pure_blend_is_dropped),
         cmocka_unit_test(vanishing_blend_gives_sharp_joints),
         cmocka_unit_test(scaling_the_scene_changes_nothing),

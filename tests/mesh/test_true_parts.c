@@ -1,6 +1,7 @@
 // Families of parts whose volume, shells and holes are known, at any angle and over a hundredfold range of wall and
 // gap.
 #include "mesh_checks.h"
+#include "meshers.h"
 #include "program.h"
 
 #include "base/warning_list.h"
@@ -89,10 +90,7 @@ static void keep_heights(Workpiece *piece, double low, double high)
 static void assert_true_mesh(Workpiece *piece, Truth truth)
 {
     WarningList warned = {0};
-    Error error;
-    Mesh *mesh = mesh_create(piece->scene, (MeshOptions){0}, (Progress){0}, warning_list_sink(&warned), &error);
-    if (!mesh)
-        fail_msg("seed %d: %s", (int)piece->seed, error.text);
+    Mesh *mesh = make_mesh(piece->scene, (MeshOptions){0}, warning_list_sink(&warned));
     MeshFacts facts = assert_watertight(mesh);
     assert_no_crossings(mesh);
     if (facts.solids != truth.solids || facts.cavities != truth.cavities || facts.genus != truth.genus ||
@@ -352,10 +350,10 @@ int main(void)
         cmocka_unit_test(pins_in_bores),
         cmocka_unit_test(pipe_crosses),
         cmocka_unit_test(ball_joints),
-        cmocka_unit_test(rods_that_pass_each_other),
-        cmocka_unit_test(eyelets_of_short_struts),
-        cmocka_unit_test(rods_that_barely_overlap),
-        cmocka_unit_test(bundles_of_three_rods),
+        test_both_meshers(rods_that_pass_each_other),
+        test_both_meshers(eyelets_of_short_struts),
+        test_both_meshers(rods_that_barely_overlap),
+        test_both_meshers(bundles_of_three_rods),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

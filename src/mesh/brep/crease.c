@@ -8,7 +8,7 @@
 #define AIM 0.85        // of those, for the next step
 #define SETTLED 1e-4    // of the step: Newton's next correction would be about the square of this
 #define LEAST_STEP 1e-9 // of the radius
-enum { MOST_CORRECTIONS = 6, MOST_HALVINGS = 64 };
+enum { MOST_CORRECTIONS = 10, MOST_HALVINGS = 64 };
 
 // Moves a point onto the crease by Newton's method, at right angles to it. `scale` is the size of what must be
 // resolved.
@@ -86,20 +86,34 @@ static double where_swallowed(const Capsule *capsule, const Capsule *other, doub
     return inside.gap < 0 ? inside.at[0] : -1;
 }
 
-// `own` goes right through `other`, so there is a loop on each side of the ring at `at`.
-static int find_two_loops(const Crease *crease, double at, Knot starts[2])
+// The loop between one end of `own` and the ring at `at`, which the other body swallows.
+static bool find_loop_beside(const Crease *crease, double at, int end, Knot *start)
 {
     const Body *body = crease->own;
     Capsule own = body_capsule(body), other = body_capsule(crease->other);
+    Vec3 tip = furthest_out(&own, end, &other).position, offset = vec3_sub(tip, own.a);
+    Vec3 across = vec3_normalize(vec3_step(offset, body->axis, -vec3_dot(offset, body->axis)));
+    Vec3 normal = vec3_step(vec3_scale(across, 1 / body->secant), body->axis, -body->slope);
+    return find_start(crease, tip, vec3_step(vec3_mix(own.a, own.b, at), normal, mix(own.ra, own.rb, at)), start);
+}
+
+// One body goes right through the other, so there is a loop on each side of where it is swallowed. If each goes through
+// the other, they share the loop between those two places.
+static int find_loops_around(const Crease *crease, double own_at, double other_at, Knot starts[CREASE_MOST_LOOPS])
+{
+    Capsule own = body_capsule(crease->own), other = body_capsule(crease->other);
+    int count = 0, shared_end = segment_projection(vec3_mix(own.a, own.b, own_at), other.a, other.b) > other_at;
     for (int end = 0; end < 2; end++) {
-        Vec3 tip = furthest_out(&own, end, &other).position, offset = vec3_sub(tip, own.a);
-        Vec3 across = vec3_normalize(vec3_step(offset, body->axis, -vec3_dot(offset, body->axis)));
-        Vec3 normal = vec3_step(vec3_scale(across, 1 / body->secant), body->axis, -body->slope);
-        Vec3 on_ring = vec3_step(vec3_mix(own.a, own.b, at), normal, mix(own.ra, own.rb, at));
-        if (!find_start(crease, tip, on_ring, &starts[end]))
+        if (own_at >= 0 && !find_loop_beside(crease, own_at, end, &starts[count++]))
             return -1;
+        if (other_at < 0 || (own_at >= 0 && end == shared_end))
+            continue;
+        if (!find_loop_beside(&(Crease){crease->other, crease->own, {0}}, other_at, end, &starts[count]))
+            return -1;
+        starts[count].tangent = vec3_scale(starts[count].tangent, -1);
+        count++;
     }
-    return 2;
+    return count;
 }
 
 // Two convex surfaces meet in one loop fewer than the number of pieces of each that stick out of the other.
@@ -112,14 +126,8 @@ int crease_find_loops(const Crease *crease, Knot starts[CREASE_MOST_LOOPS])
         if (gap.gap >= 0)
             return 0;
         double own_at = where_swallowed(&own, &other, gap.gap), other_at = where_swallowed(&other, &own, gap.gap);
-        if (own_at >= 0)
-            return other_at >= 0 ? -1 : find_two_loops(crease, own_at, starts);
-        if (other_at >= 0) {
-            int count = find_two_loops(&(Crease){crease->other, crease->own, {0}}, other_at, starts);
-            for (int i = 0; i < count; i++)
-                starts[i].tangent = vec3_scale(starts[i].tangent, -1);
-            return count;
-        }
+        if (own_at >= 0 || other_at >= 0)
+            return find_loops_around(crease, own_at, other_at, starts);
         double own_radius = mix(own.ra, own.rb, gap.at[0]), other_radius = mix(other.ra, other.rb, gap.at[1]);
         common = vec3_mix(vec3_mix(own.a, own.b, gap.at[0]), vec3_mix(other.a, other.b, gap.at[1]),
                           own_radius / (own_radius + other_radius));
@@ -177,6 +185,13 @@ bool crease_between(const Crease *crease, const Knot *from, const Knot *to, doub
     Vec3 guess = vec3_mix(from->position, to->position, share * share * (3 - 2 * share));
     guess = vec3_step(guess, vec3_step(vec3_scale(from->tangent, rest), to->tangent, -share), length * share * rest);
     double radius = lesser_radius(crease, guess);
-    return settle(crease, guess, clamp(length, 1e-5 * radius, radius), knot) &&
-           vec3_dot(knot->tangent, vec3_add(from->tangent, to->tangent)) > 0;
+    Vec3 chord = vec3_sub(to->position, from->position);
+    if (settle(crease, guess, clamp(length, 1e-5 * radius, radius), knot) && vec3_dot(knot->tangent, chord) > 0 &&
+        vec3_distance(guess, knot->position) <=
+            0.25 * max_of(length, 1e-5 * radius) * min_of(1, 4 * share * rest + 0.01))
+        return true;
+    // Where the surfaces are nearly tangent, Newton's method needs a closer start.
+    Vec3 left = vec3_scale(vec3_cross(body_normal(crease->own, guess), chord), 0.5);
+    return find_start(crease, body_project(crease->own, vec3_add(guess, left)),
+                      body_project(crease->own, vec3_sub(guess, left)), knot);
 }

@@ -21,7 +21,7 @@ static inline Crease crease_of(const Body *own, const Body *other)
     return (Crease){own, other, joint_of(own, other)};
 }
 
-enum { CREASE_MOST_LOOPS = 2, CREASE_MOST_KNOTS = 512 };
+enum { CREASE_MOST_LOOPS = 3, CREASE_MOST_KNOTS = 512 };
 
 // Finds a knot on each loop, and returns how many there are, or -1 if that cannot be told. Neither body may hold the
 // other.
