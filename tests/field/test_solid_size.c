@@ -61,6 +61,19 @@ static void a_tapered_capsule_is_two_caps_and_a_frustum(void **state)
     }
 }
 
+// Hundreds of its segments hold each point inside, but only one each point of the surface.
+static void a_finely_sampled_ring_is_a_torus_beside_a_ball(void **state)
+{
+    enum { SEGMENTS = 2000 };
+    Scene *scene = scene_create();
+    for (uint32_t i = 0; i < SEGMENTS; i++)
+        add_node(scene, (Vec3){cos(2 * PI * i / SEGMENTS), sin(2 * PI * i / SEGMENTS), 0}, 0.1);
+    for (uint32_t i = 0; i < SEGMENTS; i++)
+        add_segment(scene, i, (i + 1) % SEGMENTS);
+    add_node(scene, (Vec3){0, 0, 0}, 0.3);
+    assert_size(size_of_scene(scene, NULL), 2 * PI * PI * 0.01 + ball_volume(0.3), 4 * PI * (PI * 0.1 + 0.09));
+}
+
 // A blend leaves a straight polyline as it is, so the same figures test the search through a blend.
 static void a_pipe_keeps_its_wall_however_thin(void **state)
 {
@@ -244,6 +257,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tapered_capsule_is_two_caps_and_a_frustum),
+        cmocka_unit_test(a_finely_sampled_ring_is_a_torus_beside_a_ball),
         cmocka_unit_test(a_pipe_keeps_its_wall_however_thin),
         cmocka_unit_test(planes_may_leave_a_thin_plate_or_a_speck),
         cmocka_unit_test(a_narrow_gap_has_two_faces_and_a_closed_one_has_none),

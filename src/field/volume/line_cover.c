@@ -6,7 +6,8 @@
 #include "field/local_field.h"
 #include "field/shape/clipped_bounds.h"
 
-static const double SKIN = 1e-6, INNER_MARGIN = 0.25;    // of the radius; the former keeps the surface inside the body
+static const double SKIN = 1e-6, INNER_MARGIN = 0.25; // of the radius; the former keeps the surface inside the body
+static const double LEAST_NOVELTY = 0.01, CURVE_SKIN = 0.05;
 enum { MOST_CELLS = 60000, MOST_PARTS_TRIED = 3000000 }; // in tightening
 
 // Of a cap, the side and the other cap. `sine` is the share of the axis in the side's normal.
@@ -35,12 +36,25 @@ static double box_area(Box box)
     return 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
 }
 
+// The short segments of a finely sampled curve are mostly the same ball, which needs its lines only once.
+static double novelty_of(const Part *part)
+{
+    const Capsule *capsule = &part->capsule;
+    if (part->kind != PART_SEGMENT || part->shares[0] != blend_share(2) || part->shares[1] != blend_share(2))
+        return 1;
+    double own = 2 * (vec3_distance(capsule->a, capsule->b) + fabs(capsule->ra - capsule->rb));
+    double radius = max_of(capsule->ra, capsule->rb);
+    return own < radius ? max_of(own / radius, LEAST_NOVELTY) : 1;
+}
+
+// Only one of those holds each point of the surface, unless they are grown a little.
 Layers line_cover_margins(const LineCover *cover, uint32_t part)
 {
     const Shape *shape = cover->shape;
     double radius = part_thickest(shape, &shape->parts[part]);
     double swell = cover->group == ALL_GROUPS && shape->has_soft ? shape->swell : shape_group_of(shape, part)->blend;
-    return (Layers){min_of(swell, INNER_MARGIN * radius), swell + SKIN * radius};
+    double skin = novelty_of(&shape->parts[part]) < 0.5 ? CURVE_SKIN : SKIN;
+    return (Layers){min_of(swell, INNER_MARGIN * radius), swell + skin * radius};
 }
 
 // A box in the frame of three axes at right angles, from an origin.
@@ -123,7 +137,7 @@ bool line_cover_build(LineCover *cover, uint32_t group, const uint32_t *parts, u
     cover->group = group;
     cover->parts = parts;
     cover->part_count = count;
-    cover->total = 0;
+    cover->total = cover->widest_margin = 0;
     cover->body_count = cover->box_count = 0;
     if (!cover->densities && !(cover->densities = allocate_zeroed(shape->part_slots, sizeof *cover->densities)))
         return false;
@@ -131,15 +145,20 @@ bool line_cover_build(LineCover *cover, uint32_t group, const uint32_t *parts, u
     for (const uint32_t *part = parts; part < parts + count; part++) {
         bool is_gone = shape_is_carved(shape) &&
                        field_part_carving(shape, &shape->parts[*part], margin_of(cover, *part, false)) == CARVING_ALL;
-        cover->densities[*part] = (Layers){0, !is_gone};
-        area += is_gone ? 0 : body_area(cover, *part, true);
-        volume += is_gone ? 0 : body_area(cover, *part, true) * thickness_of(cover, *part);
+        double novelty = is_gone ? 0 : novelty_of(&shape->parts[*part]);
+        double own_area = novelty * body_area(cover, *part, true);
+        cover->densities[*part] = (Layers){0, novelty};
+        cover->widest_margin = max_of(cover->widest_margin, margin_of(cover, *part, false));
+        area += own_area;
+        volume += own_area * thickness_of(cover, *part);
     }
     for (const uint32_t *part = parts; part < parts + count; part++) {
-        if (cover->densities[*part].outer == 0)
+        double novelty = cover->densities[*part].outer;
+        if (novelty == 0)
             continue;
         double outer_area = body_area(cover, *part, false);
-        if (!add_layers(cover, *part, outer_area, 1 + (volume > 0 ? thickness_of(cover, *part) * area / volume : 0)) ||
+        double density = novelty * (1 + (volume > 0 ? thickness_of(cover, *part) * area / volume : 0));
+        if (!add_layers(cover, *part, outer_area, density) ||
             !add_body(cover, *part, BODY_OUTER, cover->densities[*part].outer * outer_area))
             return false;
     }

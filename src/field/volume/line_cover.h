@@ -28,7 +28,8 @@ typedef struct {
     uint32_t group;        // the only one that adds, or ALL_GROUPS
     const uint32_t *parts; // the caller's
     uint32_t part_count;
-    double total;      // of density times area
+    double total; // of density times area
+    double widest_margin;
     Layers *densities; // by part: how thickly the lines cross each of its bodies; 0 if it has none
 
     CoverBody *bodies;

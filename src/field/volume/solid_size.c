@@ -63,7 +63,7 @@ static bool gather_parts(const LineCover *cover, const Chord *chord, Scratch *sc
     const Shape *shape = cover->shape;
     scratch->part_count = 0;
     RayWalk walk;
-    ray_walk_start(&walk, shape, chord->ray, (Hairline){.at_origin = max_of(shape->reach, shape->swell)},
+    ray_walk_start(&walk, shape, chord->ray, (Hairline){.at_origin = max_of(shape->reach, cover->widest_margin)},
                    chord->kept.from, chord->kept.to);
     for (uint32_t part; ray_walk_next(&walk, &part);) {
         if (!line_cover_counts(cover, part))
