@@ -263,6 +263,16 @@ static bool clip_crease(Clipper *clipper)
     return loops >= 0;
 }
 
+// These lists are most of the memory, and would be half empty.
+static void trim(Model *model, BodyFace *face)
+{
+    Arc *arcs = allocate_resized(face->arcs, face->arc_count, sizeof *arcs);
+    Knot *knots = allocate_resized(face->knots, face->knot_count, sizeof *knots);
+    face->arcs = model_allocated(model, arcs != NULL) ? arcs : face->arcs;
+    face->knots = model_allocated(model, knots != NULL) ? knots : face->knots;
+    face->arc_capacity = face->knot_capacity = 0;
+}
+
 static void find_arcs(void *context, size_t first, size_t end)
 {
     Model *model = context;
@@ -278,6 +288,7 @@ static void find_arcs(void *context, size_t first, size_t end)
             clipper.crease = crease_of(&model->bodies[own], &model->bodies[other]);
             face->is_troubled = !clip_crease(&clipper);
         }
+        trim(model, face);
     }
     free(clipper.thirds);
 }

@@ -1,5 +1,6 @@
 // The steps, in order:
-//   bodies.c           grows each capsule a little, and finds its neighbours
+//   balls.c, chains.c  find where parts are joined, and make one body of each run that is nearly straight
+//   bodies.c           grows each body a little, and finds its neighbours
 //   crease.c, arcs.c   follow the curves where two bodies meet, and keep what no third one covers
 //   edges.c            joins those at their corners, and divides them into chords
 //   tiling.c, wrap.c   fill each body's face with triangles
@@ -135,7 +136,7 @@ static Vec3 most_crowded_place(const Model *model)
 {
     uint32_t most = 0;
     for (uint32_t i = 0; i < model->count; i++)
-        most = model->faces[i].edges.count > model->faces[most].edges.count ? i : most;
+        most = model->faces[i].neighbours.count > model->faces[most].neighbours.count ? i : most;
     return model->bodies[most].exact.a;
 }
 
@@ -143,9 +144,11 @@ static bool make_with(Model *model, const Shape *shape, const uint8_t *nudges, M
 {
     Crossings crossings = {0};
     Fans fans = {0};
-    bool ok = bodies_make(model, shape, nudges) && arcs_find(model) && edges_make(model) && is_quick_to_tile(model) &&
-              tile_until_clear(model, &crossings) && model_allocated(model, fans_build(&fans, model)) &&
-              weld_short_edges(model, &fans) && balance_volume(model, &fans, surface);
+    bool ok = bodies_make(model, shape, nudges) && tiling_may_fit(model) && arcs_find(model) && edges_make(model) &&
+              is_quick_to_tile(model) && tile_until_clear(model, &crossings);
+    model_release_edges(model);
+    ok = ok && model_allocated(model, fans_build(&fans, model)) && weld_short_edges(model, &fans) &&
+         balance_volume(model, &fans, surface);
     free(crossings.items);
     fans_release(&fans);
     return ok && copy_mesh(model, &surface->mesh);

@@ -5,19 +5,31 @@
 
 enum { BATCH = 4096, CHUNK = 16 }; // bodies between progress reports, and for a thread at a time
 
+void model_release_edges(Model *model)
+{
+    for (uint32_t index = 0; index < model->count; index++) {
+        BodyFace *face = &model->faces[index];
+        void *owned[] = {face->arcs,   face->knots,       face->edges.items,
+                         face->splits, face->inner.items, face->hints.items};
+        for (size_t i = 0; i < COUNT_OF(owned); i++)
+            free(owned[i]);
+        *face = (BodyFace){face->neighbours, .tiles = face->tiles, .box = face->box, .tile_count = face->tile_count,
+                           .is_troubled = face->is_troubled};
+    }
+    free(model->edges);
+    model->edges = NULL;
+}
+
 void model_release(Model *model)
 {
+    model_release_edges(model);
     for (uint32_t i = 0; i < model->count; i++) {
-        BodyFace *face = &model->faces[i];
-        void *owned[] = {face->neighbours.items, face->arcs,        face->knots,      face->edges.items, face->tiles,
-                         face->splits,           face->inner.items, face->hints.items};
-        for (size_t j = 0; j < COUNT_OF(owned); j++)
-            free(owned[j]);
+        free(model->faces[i].neighbours.items);
+        free(model->faces[i].tiles);
     }
     free(model->bodies);
     free(model->faces);
     free(model->vertices.items);
-    free(model->edges);
 }
 
 bool model_is_troubled(const Model *model)

@@ -75,11 +75,14 @@ typedef struct {
     size_t edge_count, edge_capacity;
     Progress progress;
     double done; // as last reported
+    double foreseen_tiles;
     atomic_size_t tile_count;
     atomic_bool is_out_of_memory;
     bool is_cancelled;
 } Model;
 
+// Keeps the tiles, and what is needed to move them.
+void model_release_edges(Model *model);
 void model_release(Model *model);
 
 // Passes on whether an allocation succeeded, and remembers a failure.
@@ -93,7 +96,8 @@ static inline bool model_allocated(Model *model, bool succeeded)
 // An edge has a tile on each side.
 static inline bool model_is_too_large(const Model *model)
 {
-    return model->tile_count > MESH_MAX_TRIANGLES || 2 * model->edge_count > MESH_MAX_TRIANGLES;
+    return model->foreseen_tiles > MESH_MAX_TRIANGLES || model->tile_count > MESH_MAX_TRIANGLES ||
+           2 * model->edge_count > MESH_MAX_TRIANGLES;
 }
 
 static inline bool model_has_failed(const Model *model)

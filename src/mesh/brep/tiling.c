@@ -12,10 +12,11 @@
 #define RING_SPACING 0.64
 #define SEED_MARGIN 0.45 // from an edge
 
-#define EDGE_MARGIN 1.7 // in sags: a triangle from an edge to a nearer point would stand on end
-#define SEAMLESS 0.98   // the cosine between the normals on the two sides of a crease
-#define BARREL 0.25     // a straight side counts as curved by this much, so that no four points on it tie
-enum { MOST_ROUNDS = 24 };
+#define EDGE_MARGIN 1.7      // in sags: a triangle from an edge to a nearer point would stand on end
+#define LEAST_TILES_EACH 1.4 // seed; a closed mesh has 2 for each vertex, but edges are longer than seeds are apart
+#define SEAMLESS 0.98        // the cosine between the normals on the two sides of a crease
+#define BARREL 0.25          // a straight side counts as curved by this much, so that no four points on it tie
+enum { MOST_ROUNDS = 24, BODIES_PER_SAMPLE = 64 };
 
 typedef struct {
     Model *model;
@@ -347,6 +348,40 @@ static void tile_faces(void *context, size_t first, size_t end)
     }
     model_allocated(model, !wrap.is_out_of_memory);
     wrap_release(&wrap);
+}
+
+// Of the seeds that a ring round the middle would have.
+static size_t count_bare_at_waist(Tiler *tiler)
+{
+    const Body *body = tiler->body;
+    Vec3 center = vec3_step(body->start, body->axis, body->length / 2), u = vec3_square_to(body->axis, (Vec3){1, 0, 0});
+    double radius = body_radius_at(body, body->length / 2);
+    size_t count = (size_t)(PI / (SEED_SPACING * acos(1 - body_sag_at(body, center) / radius))), bare = 0;
+    for (size_t i = 0; i < count; i++) {
+        double angle = 2 * PI * (double)i / (double)count;
+        Vec3 spoke = vec3_step(vec3_scale(u, cos(angle)), vec3_cross(body->axis, u), sin(angle));
+        bare += is_bare(tiler, body_project(body, vec3_step(center, spoke, radius)));
+    }
+    return bare;
+}
+
+bool tiling_may_fit(Model *model)
+{
+    Wrap wrap = {0};
+    size_t points = 0;
+    for (uint64_t sample = 0; sample < model->count / BODIES_PER_SAMPLE; sample++) {
+        uint32_t i = (uint32_t)(fixed_random(sample) * model->count);
+        Tiler tiler = {model, i, &model->bodies[i], &model->faces[i], wrap, 0, 0};
+        wrap_clear(&tiler.wrap);
+        if (tiler.face->is_stale && model_allocated(model, add_seeds(&tiler, 0) && add_seeds(&tiler, 1))) {
+            size_t waist = count_bare_at_waist(&tiler);
+            points += waist > tiler.wrap.point_count ? waist : tiler.wrap.point_count;
+        }
+        wrap = tiler.wrap;
+    }
+    wrap_release(&wrap);
+    model->foreseen_tiles = LEAST_TILES_EACH * (double)points * BODIES_PER_SAMPLE;
+    return !model_has_failed(model);
 }
 
 static bool adopt_inner_vertices(Model *model, BodyFace *face)
