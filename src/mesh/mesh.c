@@ -97,12 +97,13 @@ static AttemptOutcome place(Mesher *mesher, Mesh *mesh, Error *error)
     return ATTEMPT_TANGLED;
 }
 
-static AttemptOutcome attempt(Mesher *mesher, Progress progress, Mesh *mesh, Error *error)
+static AttemptOutcome attempt(Mesher *mesher, int number, Progress progress, Mesh *mesh, Error *error)
 {
     mesher->accuracy = plan_accuracy(&mesher->plan, &mesher->options, mesher->tightening);
     ProgressStage making = {progress, 0, 0.9}, checking = {progress, 0.9, 1};
-    SurfaceRequest request = {mesher->work.shape, mesher->accuracy, plan_reach(&mesher->plan),
-                              progress_of_stage(&making), mesher->options.colors == MESH_COLORS_BY_VERTEX};
+    SurfaceRequest request = {
+        mesher->work.shape,         mesher->accuracy, plan_reach(&mesher->plan),
+        progress_of_stage(&making), number,           mesher->options.colors == MESH_COLORS_BY_VERTEX};
     surface_release(&mesher->surface);
     SurfaceOutcome outcome = surface_make(request, &mesher->surface, error);
     if (outcome == SURFACE_TOO_LARGE)
@@ -130,7 +131,7 @@ static bool make_true_mesh(Mesher *mesher, Progress progress, Mesh *mesh, Error 
             if (!work_shape_build(&mesher->work, &mesher->plan.input, plan_frame(&mesher->plan, number), error))
                 return false;
         }
-        outcome = attempt(mesher, progress_of_stage(&stage), mesh, error);
+        outcome = attempt(mesher, number, progress_of_stage(&stage), mesh, error);
         if (outcome == ATTEMPT_DONE || outcome == ATTEMPT_FAILED)
             return outcome == ATTEMPT_DONE;
     }

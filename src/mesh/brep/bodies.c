@@ -87,7 +87,8 @@ static void find_neighbours(void *context, size_t first, size_t end)
         if (!face->is_stale)
             continue;
         NeighbourWalk walk;
-        double tolerance = greatest_tolerance(body), taper = fabs(body->exact.ra - body->exact.rb);
+        double tolerance = greatest_tolerance(body) + model->accuracy.gap,
+               taper = fabs(body->exact.ra - body->exact.rb);
         neighbour_walk_start(&walk, maker->shape, &body->exact,
                              tolerance + accuracy_tolerance(&model->accuracy, INFINITY, false));
         near.count = 0;

@@ -18,9 +18,11 @@
 #include "mesh/brep/tiling.h"
 #include "mesh/brep/weld.h"
 
+#include <string.h>
+
 #define MOST_WORK_EACH 4000 // edge
 #define MOST_WORK_MORE 1e7
-enum { TRIES = 4, MOST_ROUNDS = 60 };
+enum { ATTEMPTS = 2, TRIES = 4, MOST_ROUNDS = 60 };
 
 static bool has_vertex(const Tile *tile, uint32_t vertex)
 {
@@ -162,10 +164,12 @@ static bool is_plain_union(const Shape *shape)
 SurfaceOutcome brep_make(SurfaceRequest request, ProgressStage *stage, MadeSurface *surface, Error *error)
 {
     *surface = (MadeSurface){0};
-    if (!is_plain_union(request.shape) || request.accuracy.longest_edge < INFINITY)
+    if (!is_plain_union(request.shape) || request.accuracy.longest_edge < INFINITY || request.attempt >= ATTEMPTS)
         return SURFACE_TORN;
     uint8_t *nudges = allocate_zeroed(request.shape->part_slots, sizeof *nudges);
     SurfaceOutcome outcome = nudges || error_out_of_memory(error) ? SURFACE_TORN : SURFACE_FAILED;
+    if (nudges)
+        memset(nudges, request.attempt * TRIES, request.shape->part_slots);
     bool is_troubled = true;
     for (int try = 0; try < TRIES && outcome == SURFACE_TORN && is_troubled; try++) {
         Model model = {request.accuracy, request.is_shaded_by_vertex, .progress = progress_of_stage(stage)};
