@@ -39,7 +39,7 @@ static bool find_between(const Search *search, const Vertex *a, const Vertex *b,
     Vec3 normals[3] = {tangent_normal(a->tangents), tangent_normal(b->tangents), search->normal}, step;
     double changes[3] = {0, vec3_dot(normals[1], vec3_sub(b->position, a->position)), 0};
     double size = vec3_length(search->sides[0]) + vec3_length(search->sides[1]);
-    if (!step_along_normals(normals, changes, 3, &step) || vec3_length(step) > size)
+    if (!step_along_normals(normals, changes, 3, LEAST_SINE, &step) || vec3_length(step) > size)
         return false;
     Target target = {{a->tangents[0], b->tangents[0]}, 2, size, &search->normal, .leaf = &search->leaf};
     if (!probe_project(search->cursor, vec3_add(a->position, step), &target, found))

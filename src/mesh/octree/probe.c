@@ -1,8 +1,6 @@
 #include "mesh/octree/probe.h"
 
-// Of the tolerance.
-#define CONVERGED 0.004
-#define CLIMB_THRESHOLD 0.65
+#define CONVERGED 0.004 // of the tolerance
 enum { MOST_STEPS = 10 };
 
 int cell_surfaces_at(const Octree *octree, const CellField *field, Vec3 p, SmoothSurface surfaces[MOST_SMOOTH_SURFACES])
@@ -41,11 +39,6 @@ Tangent tangent_of(const Shape *shape, const SmoothSurface *surface)
     return (Tangent){{(float)normal.x, (float)normal.y, (float)normal.z}, id, 0};
 }
 
-static double tolerance_of(const Octree *octree, const SmoothSurface *surface)
-{
-    return accuracy_tolerance(&octree->accuracy, surface->radius, surface->kind == SURFACE_CUT);
-}
-
 Vertex vertex_on(const Octree *octree, Leaf leaf, Vec3 p, const SmoothSurface *surfaces, int rank)
 {
     Vertex vertex = {.position = p,
@@ -57,16 +50,9 @@ Vertex vertex_on(const Octree *octree, Leaf leaf, Vec3 p, const SmoothSurface *s
     for (int i = 0; i < rank; i++) {
         vertex.tangents[i] = tangent_of(octree->shape, &surfaces[i]);
         vertex.flats |= (uint8_t)(surfaces[i].is_flat << i);
-        vertex.tolerance = (float)min_of(vertex.tolerance, tolerance_of(octree, &surfaces[i]));
+        vertex.tolerance = (float)min_of(vertex.tolerance, surface_tolerance(octree, &surfaces[i]));
     }
     return vertex;
-}
-
-// A blend's slope is below 1, and near 0 where a hole or a neck is about to form, which says nothing of the distance.
-static double distance_of(const SmoothSurface *surface)
-{
-    double slope_sq = vec3_dot(surface->gradient, surface->gradient);
-    return fabs(slope_sq - 1) < 1e-6 ? surface->value : surface->value / sqrt(max_of(slope_sq, 0.01));
 }
 
 Offset probe_offset(Cursor *cursor, Vec3 p)
@@ -75,9 +61,9 @@ Offset probe_offset(Cursor *cursor, Vec3 p)
     if (!leaf.field)
         return (Offset){INFINITY, 1};
     SmoothSurface surface = cell_field_at(cursor->octree, leaf.field, p);
-    double distance = distance_of(&surface);
+    double distance = surface_distance(&surface);
     return (Offset){fabs(distance) > fabs(surface.value) ? distance : surface.value,
-                    tolerance_of(cursor->octree, &surface)};
+                    surface_tolerance(cursor->octree, &surface)};
 }
 
 Vec3 probe_normal(Cursor *cursor, Vec3 p)
@@ -125,15 +111,14 @@ Distances probe_distances(Cursor *cursor, Vec3 p, const Tangent *tangent)
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES] = {cell_field_at(cursor->octree, leaf.field, p)};
     Tangent top = tangent_of(shape, surfaces);
     if (tangents_agree(&top, tangent))
-        return (Distances){distance_of(surfaces), distance_of(surfaces)};
+        return (Distances){surface_distance(surfaces), surface_distance(surfaces)};
     int count = cell_surfaces_at(cursor->octree, leaf.field, p, surfaces);
     int alike = find_alike(shape, surfaces, count, tangent, 0);
-    return (Distances){distance_of(surfaces), alike < 0 ? INFINITY : distance_of(&surfaces[alike])};
+    return (Distances){surface_distance(surfaces), alike < 0 ? INFINITY : surface_distance(&surfaces[alike])};
 }
 
-bool step_along_normals(const Vec3 *normals, const double *changes, int count, Vec3 *step)
+bool step_along_normals(const Vec3 *normals, const double *changes, int count, double least_sine, Vec3 *step)
 {
-    const double least_sine = 0.01;
     if (count == 1) {
         *step = vec3_scale(normals[0], changes[0]);
         return true;
@@ -154,7 +139,7 @@ static bool sample_target(const Octree *octree, Leaf leaf, Vec3 p, const Target 
 {
     if (target->rank < 2) {
         chosen[0] = cell_field_at(octree, leaf.field, p);
-        *top = distance_of(chosen);
+        *top = surface_distance(chosen);
         return isfinite(*top);
     }
     SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
@@ -168,7 +153,7 @@ static bool sample_target(const Octree *octree, Leaf leaf, Vec3 p, const Target 
         chosen[i] = surfaces[alike];
         taken |= 1 << alike;
     }
-    *top = distance_of(surfaces);
+    *top = surface_distance(surfaces);
     return true;
 }
 
@@ -186,12 +171,12 @@ bool probe_project(Cursor *cursor, Vec3 start, const Target *target, Vertex *ver
             return false;
         for (int i = 0; i < rank; i++) {
             normals[i] = vec3_normalize(surfaces[i].gradient);
-            changes[i] = -distance_of(&surfaces[i]);
-            tolerance = min_of(tolerance, tolerance_of(octree, &surfaces[i]));
+            changes[i] = -surface_distance(&surfaces[i]);
+            tolerance = min_of(tolerance, surface_tolerance(octree, &surfaces[i]));
         }
         if (target->plane_normal)
             normals[rank] = *target->plane_normal;
-        if (!step_along_normals(normals, changes, rank + (target->plane_normal != NULL), &step))
+        if (!step_along_normals(normals, changes, rank + (target->plane_normal != NULL), LEAST_SINE, &step))
             return false;
         p = vec3_add(p, step);
         if (!(vec3_distance(p, start) <= target->furthest))
@@ -205,76 +190,19 @@ bool probe_project(Cursor *cursor, Vec3 start, const Target *target, Vertex *ver
     return false;
 }
 
-static void add_sample(Deviation *deviation, Cursor *cursor, Vec3 p, int edge)
+bool probe_vertex_near(Cursor *cursor, Vec3 p, const Tangent *tangent, Vertex *vertex)
 {
-    Offset offset = probe_offset(cursor, p);
-    deviation->distance = max_of(deviation->distance, fabs(offset.distance));
-    if (fabs(offset.distance) > deviation->relative * offset.tolerance)
-        *deviation = (Deviation){fabs(offset.distance) / offset.tolerance, deviation->distance, p, edge};
-}
-
-// Hill climbing from the worst sample, in steps that halve. Across a shallow crease the deviation has a sharp peak,
-// which a fixed pattern of samples can miss.
-static void climb(Deviation *deviation, Cursor *cursor, const Vec3 corners[3])
-{
-    for (int i = 0; i < 3; i++)
-        if (vec3_equal(deviation->worst, corners[i]))
-            return;
-    for (int parts = 4; parts <= 8; parts *= 2) {
-        Deviation from = *deviation;
-        for (int i = 0; i < 3; i++)
-            if (from.edge < 0 || i != (from.edge + 2) % 3)
-                add_sample(deviation, cursor, vec3_mix(from.worst, corners[i], 1.0 / parts), from.edge);
-    }
-}
-
-// Samples the points between an edge's parts, or its start if it has only one.
-static Deviation probe_edge(Cursor *cursor, Vec3 from, Vec3 to, int parts)
-{
-    Deviation deviation = {0, 0, from, -1};
-    for (int i = parts > 1; i < parts; i++)
-        add_sample(&deviation, cursor, vec3_mix(from, to, (double)i / parts), -1);
-    return deviation;
-}
-
-static Deviation recall_edge(Cursor *cursor, ProbeMemo *memo, uint32_t a, uint32_t b, Vec3 at_a, Vec3 at_b, int parts)
-{
-    if (!memo)
-        return probe_edge(cursor, at_a, at_b, parts);
-    uint32_t from = a < b ? a : b, to = a < b ? b : a;
-    struct MemoSlot *slot = &memo->slots[((from * 2654435761U + to) * 2246822519U >> 16) % MEMO_SLOTS];
-    if (slot->from != from || slot->to != to || slot->parts != parts)
-        *slot = (struct MemoSlot){from, to, parts, probe_edge(cursor, at_a, at_b, parts)};
-    return slot->deviation;
-}
-
-static void add_deviation(Deviation *deviation, Deviation other, int edge)
-{
-    deviation->distance = max_of(deviation->distance, other.distance);
-    if (other.relative > deviation->relative)
-        *deviation = (Deviation){other.relative, deviation->distance, other.worst, edge};
-}
-
-Deviation probe_triangle_with(Cursor *cursor, ProbeMemo *memo, const uint32_t vertices[3], const Vec3 corners[3],
-                              double cell)
-{
-    Deviation deviation = {0, 0, corners[0], -1};
-    Vec3 center = vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
-    for (int edge = 0; edge < 3; edge++) {
-        uint32_t from = vertices[edge], to = vertices[(edge + 1) % 3];
-        Vec3 a = corners[edge], b = corners[(edge + 1) % 3];
-        int parts = 4 + 2 * (int)min_of(0.25 * vec3_distance(a, b) / cell, 6);
-        add_deviation(&deviation, recall_edge(cursor, memo, from, from, a, a, 1), -1);
-        add_sample(&deviation, cursor, vec3_mix(a, center, 0.55), -1);
-        add_deviation(&deviation, recall_edge(cursor, memo, from, to, a, b, parts), edge);
-    }
-    add_sample(&deviation, cursor, center, -1);
-    if (deviation.relative > CLIMB_THRESHOLD && deviation.relative < 1)
-        climb(&deviation, cursor, corners);
-    return deviation;
-}
-
-Deviation probe_triangle(Cursor *cursor, const Vec3 corners[3], double cell)
-{
-    return probe_triangle_with(cursor, NULL, (uint32_t[]){0, 1, 2}, corners, cell);
+    Leaf leaf = cursor_find(cursor, p);
+    SmoothSurface surfaces[MOST_SMOOTH_SURFACES];
+    int count = leaf.field ? cell_surfaces_at(cursor->octree, leaf.field, p, surfaces) : 0, rank = 1;
+    int first = tangent ? find_alike(cursor->octree->shape, surfaces, count, tangent, 0) : 0;
+    if (count == 0 || first < 0 || !isfinite(surfaces[first].value))
+        return false;
+    double tolerance = surface_tolerance(cursor->octree, &surfaces[first]);
+    while (!tangent && rank < count && fabs(surfaces[rank].value - surfaces[0].value) < tolerance)
+        rank++;
+    *vertex = vertex_on(cursor->octree, leaf, p, surfaces + first, rank);
+    for (int i = 0; i < rank; i++)
+        vertex->tangents[i].offset = (float)surface_distance(&surfaces[first + i]);
+    return true;
 }

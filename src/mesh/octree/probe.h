@@ -27,6 +27,18 @@ static inline SmoothSurface cell_field_at(const Octree *octree, const CellField 
 int cell_surfaces_at(const Octree *octree, const CellField *field, Vec3 p,
                      SmoothSurface surfaces[MOST_SMOOTH_SURFACES]);
 
+static inline double surface_tolerance(const Octree *octree, const SmoothSurface *surface)
+{
+    return accuracy_tolerance(&octree->accuracy, surface->radius, surface->kind == SURFACE_CUT);
+}
+
+// A blend's slope is below 1, and near 0 where a hole or a neck is about to form, which says nothing of the distance.
+static inline double surface_distance(const SmoothSurface *surface)
+{
+    double slope_sq = vec3_dot(surface->gradient, surface->gradient);
+    return fabs(slope_sq - 1) < 1e-6 ? surface->value : surface->value / sqrt(max_of(slope_sq, 0.01));
+}
+
 Tangent tangent_of(const Shape *shape, const SmoothSurface *surface);
 
 // A vertex at p, which is in this leaf and on these surfaces.
@@ -53,8 +65,11 @@ typedef struct {
 
 Distances probe_distances(Cursor *cursor, Vec3 p, const Tangent *tangent);
 
-// The shortest step whose dot products with `count` unit normals are `changes`. False if they are nearly dependent.
-bool step_along_normals(const Vec3 *normals, const double *changes, int count, Vec3 *step);
+#define LEAST_SINE 0.01 // between surfaces whose crease is to have a vertex
+
+// The shortest step whose dot products with `count` unit normals are `changes`. False if they are within `least_sine`
+// of being dependent.
+bool step_along_normals(const Vec3 *normals, const double *changes, int count, double least_sine, Vec3 *step);
 
 // Where a point is to go.
 typedef struct {
@@ -69,29 +84,6 @@ typedef struct {
 // Newton's method. False if it finds no such point of the surface.
 bool probe_project(Cursor *cursor, Vec3 start, const Target *target, Vertex *vertex);
 
-// The greatest distance from the surface among some samples.
-typedef struct {
-    double relative; // over the tolerance, so above 1 is too far
-    double distance; // which may come from another sample
-    Vec3 worst;      // where `relative` was found
-    int edge;        // of a triangle, that this is on; -1 if none
-} Deviation;
-
-// Samples the edges and the inside of a triangle, more densely the longer they are against `cell`.
-Deviation probe_triangle(Cursor *cursor, const Vec3 corners[3], double cell);
-
-enum { MEMO_SLOTS = 1024 };
-
-// What was found at recent vertices and edges, which neighbouring triangles share. Starts zeroed, and holds until a
-// vertex moves.
-typedef struct {
-    struct MemoSlot {
-        uint32_t from, to; // equal for a vertex
-        int parts;         // that the edge was divided into; 0 in a free slot
-        Deviation deviation;
-    } slots[MEMO_SLOTS];
-} ProbeMemo;
-
-// The same as probe_triangle, for a triangle of a mesh.
-Deviation probe_triangle_with(Cursor *cursor, ProbeMemo *memo, const uint32_t vertices[3], const Vec3 corners[3],
-                              double cell);
+// A vertex that stays at p, with its offsets. It is on the surface that is most like `tangent`, or with NULL on those
+// that are about the nearest. False if there is none.
+bool probe_vertex_near(Cursor *cursor, Vec3 p, const Tangent *tangent, Vertex *vertex);

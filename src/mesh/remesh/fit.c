@@ -51,7 +51,7 @@ static bool move_by(Patch *patch, Fan *fan, Vertex vertex, const double *changes
     Vec3 normals[MOST_SMOOTH_SURFACES], step;
     for (int i = 0; i < vertex.rank; i++)
         normals[i] = tangent_normal(&vertex.tangents[i]);
-    if (!step_along_normals(normals, changes, vertex.rank, &step))
+    if (!step_along_normals(normals, changes, vertex.rank, LEAST_SINE, &step))
         return false;
     // On a knife edge a small offset is a long way.
     if (share * vec3_length(step) > 3 * vertex.tolerance)
@@ -118,11 +118,11 @@ void fit_vertices(Patch *patch)
     }
 }
 
-void fit_measure(Cursor *cursor, ProbeMemo *memo, const Vertex *const corners[3], Triangle *triangle)
+void fit_measure(Cursor *cursor, DeviationMemo *memo, const Vertex *const corners[3], Triangle *triangle)
 {
-    Deviation deviation = probe_triangle_with(
-        cursor, memo, triangle->vertices, (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
-        min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)));
+    Deviation deviation = deviation_of_face(cursor, memo, triangle->vertices,
+                                            (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
+                                            min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)));
     triangle->distance = (float)deviation.distance;
     triangle->flags |= IS_MEASURED | (deviation.relative > TOO_FAR ? IS_TOO_FAR : 0);
 }

@@ -2,9 +2,8 @@
 // the mean sag of its faces, so that they straddle it and the volume is right.
 #pragma once
 
+#include "mesh/remesh/deviation.h"
 #include "mesh/remesh/patch.h"
-
-#define TOO_FAR 0.96 // of the tolerance; under 1, as samples can miss the maximum
 
 // Keeps its offsets true, and stops at the planes.
 void vertex_move(const Shape *shape, Vertex *vertex, Vec3 step);
@@ -13,4 +12,4 @@ void vertex_move(const Shape *shape, Vertex *vertex, Vec3 step);
 void fit_vertices(Patch *patch);
 
 // Fills in a triangle's distance from the surface, and its flags for that.
-void fit_measure(Cursor *cursor, ProbeMemo *memo, const Vertex *const corners[3], Triangle *triangle);
+void fit_measure(Cursor *cursor, DeviationMemo *memo, const Vertex *const corners[3], Triangle *triangle);

@@ -271,13 +271,19 @@ static inline uint32_t walk_next(FaceWalk *walk)
 
 bool patch_allows(const Patch *patch, const Swap *swap, double gap)
 {
+    for (uint32_t i = 0; i < swap->added_count; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (!facets_are_clear(&swap->added[i], &swap->added[j], gap))
+                return false;
+    return patch_find_obstacle(patch, swap, gap) == NO_INDEX;
+}
+
+uint32_t patch_find_obstacle(const Patch *patch, const Swap *swap, double gap)
+{
     SmallBox boxes[MOST_SWAPPED], all = NO_BOX;
     for (uint32_t i = 0; i < swap->added_count; i++) {
         boxes[i] = small_box_of(box_grow(facet_box(&swap->added[i]), gap));
         small_box_add(&all, &boxes[i]);
-        for (uint32_t j = 0; j < i; j++)
-            if (!facets_are_clear(&swap->added[i], &swap->added[j], gap))
-                return false;
     }
     FaceWalk walk;
     walk_start(&walk, patch, all);
@@ -288,9 +294,9 @@ bool patch_allows(const Patch *patch, const Swap *swap, double gap)
         for (uint32_t i = 0; i < swap->added_count; i++)
             if (small_boxes_overlap(&patch->boxes[0][face], &boxes[i]) &&
                 !facets_are_clear(&swap->added[i], &other, gap))
-                return false;
+                return face;
     }
-    return true;
+    return NO_INDEX;
 }
 
 void patch_set_vertex(Patch *patch, uint32_t index, const Vertex *vertex)

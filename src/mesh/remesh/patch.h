@@ -138,6 +138,8 @@ static inline bool swap_removes(const Swap *swap, uint32_t face)
 
 // Whether the new faces would keep `gap` from each other and from all that stay.
 bool patch_allows(const Patch *patch, const Swap *swap, double gap);
+// A face that stays and that they would come nearer to, or NO_INDEX.
+uint32_t patch_find_obstacle(const Patch *patch, const Swap *swap, double gap);
 
 // Makes room for one more vertex and one swap. False when out of memory.
 bool patch_reserve(Patch *patch);

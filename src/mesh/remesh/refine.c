@@ -1,6 +1,7 @@
 #include "mesh/remesh/refine.h"
 
 #include "mesh/remesh/collapse.h"
+#include "mesh/remesh/deviation.h"
 #include "mesh/remesh/sag.h"
 
 #define SPLIT_SAG (1.15 * MOST_SAG)
@@ -277,10 +278,13 @@ bool refine_face(Patch *patch, uint32_t face)
     if (flip(patch, 3 * face) || flip(patch, 3 * face + 1) || flip(patch, 3 * face + 2) || follow_crease(patch, face))
         return true;
     Facet facet = patch_facet(patch, face);
-    Deviation deviation = probe_triangle(&patch->cursor, facet.corners, vertex_at(patch, 3 * face, 0)->cell);
-    if (deviation.edge < 0)
-        return split_worst(patch, face, 7, 0.3, 1);
-    uint32_t edge = (uint32_t)deviation.edge;
-    return split(patch, 3 * face + edge,
-                 segment_projection(deviation.worst, facet.corners[edge], facet.corners[(edge + 1) % 3]));
+    Deviation deviation =
+        deviation_of(&patch->cursor, facet.corners, vertex_at(patch, 3 * face, 0)->cell, EFFORT_VERDICT);
+    for (uint32_t edge = 0; edge < 3; edge++) {
+        Vec3 a = facet.corners[edge], b = facet.corners[(edge + 1) % 3];
+        double at = segment_projection(deviation.worst, a, b);
+        if (at > 0.001 && at < 0.999 && distanceToSegment(deviation.worst, a, b) < 0.01 * patch->accuracy->gap)
+            return split(patch, 3 * face + edge, at);
+    }
+    return split_worst(patch, face, 7, 0.3, 1);
 }

@@ -49,7 +49,7 @@ static void shape_patch(Patch *patch)
 
 static void measure_faces(Patch *patch)
 {
-    ProbeMemo memo = {0};
+    DeviationMemo memo = {0};
     for (uint32_t face = 0; face < patch->face_count; face++) {
         Triangle *triangle = &patch->faces[face].triangle;
         if ((triangle->flags & (IS_FITTED | IS_MEASURED)) != IS_FITTED || !patch_owns(patch, face))
@@ -200,6 +200,10 @@ static void measure_chunk(void *context, size_t first, size_t end)
         if (!(triangle->flags & IS_MEASURED))
             fit_measure(&cursor, NULL, (const Vertex *[]){&vertices[at[0]], &vertices[at[1]], &vertices[at[2]]},
                         triangle);
+        if (triangle->flags & IS_TOO_FAR) {
+            Vec3 corners[3] = {vertices[at[0]].position, vertices[at[1]].position, vertices[at[2]].position};
+            triangle->distance = (float)deviation_of(&cursor, corners, vertices[at[0]].cell, EFFORT_MAXIMUM).distance;
+        }
     }
 }
 

@@ -4,21 +4,23 @@
 #include "mesh/remesh/repair.h"
 
 #include "mesh/remesh/fit.h"
+#include "mesh/remesh/sag.h"
 
 #include <string.h>
 
 #define LEAST_FACING 0.3 // that does no harm
+#define LIFT 0.7         // of the tolerance
 #define FOLD_HARM 0.5
 #define MOST_RELATIVE 1e3
 #define DEEPEST_PIT 30        // times the size of a face across it
 #define UNFITTED_RELATIVE 1.5 // fitting will bring such a face within the tolerance
 #define LEAST_GAIN 0.1        // of the bad face's harm
 #define ENOUGH_GAIN 0.9       // the same, to search no further
-enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128 };
+enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, PIT_STEPS = 16, CENTRING_STEPS = 20 };
 
-static double relative_of(Patch *patch, const Facet *facet, double cell)
+static double relative_of(Patch *patch, const Facet *facet, double cell, Effort effort)
 {
-    return min_of(probe_triangle(&patch->cursor, facet->corners, cell).relative, MOST_RELATIVE);
+    return min_of(deviation_of(&patch->cursor, facet->corners, cell, effort).relative, MOST_RELATIVE);
 }
 
 static double harm_of(double relative, double facing)
@@ -32,6 +34,7 @@ typedef struct {
     uint32_t from, to;
     uint32_t beyond;          // the corner across from it, outside the disc, or NO_INDEX if that face must stay
     double harm, beyond_harm; // of the face that would join it to the apex, and of that one
+    bool is_confirmed;        // the first is from more than a glance
 } RimEdge;
 
 typedef struct {
@@ -55,29 +58,37 @@ static double harm_of_face(Disc *disc, uint32_t face)
     if (disc->known[slot].face != face + 1) {
         Facet facet = patch_facet(disc->patch, face);
         disc->known[slot].face = face + 1;
-        disc->known[slot].harm = harm_of(relative_of(disc->patch, &facet, disc->cell), face_facing(disc->patch, face));
+        bool is_near = (disc->patch->faces[face].triangle.flags & (IS_MEASURED | IS_TOO_FAR)) == IS_MEASURED;
+        disc->known[slot].harm = harm_of(is_near ? 0 : relative_of(disc->patch, &facet, disc->cell, EFFORT_VERDICT),
+                                         face_facing(disc->patch, face));
     }
     return disc->known[slot].harm;
 }
 
-static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
+// Of the face that would join an edge to the apex.
+static double harm_of_joining(const Disc *disc, uint32_t from, uint32_t to, Effort effort)
 {
     Patch *patch = disc->patch;
-    RimEdge edge = {from, to, NO_INDEX, 0, 0};
-    uint32_t twin = patch_find_edge(patch, to, from);
-    if (twin != NO_INDEX && patch->faces[twin / 3].own) {
-        edge.beyond = twin - twin % 3 + (twin + 2) % 3;
-        edge.beyond_harm = harm_of_face(disc, twin / 3);
-    }
     if (from == disc->apex || to == disc->apex)
-        return edge;
+        return 0;
     const Vertex *a = patch_vertex(patch, from), *b = patch_vertex(patch, to);
     Facet facet = facet_of((uint32_t[]){disc->apex, from, to}, disc->vertex.position, a->position, b->position);
     double facing = min_of(vertex_alignment(&disc->vertex, facet.normal),
                            min_of(vertex_alignment(a, facet.normal), vertex_alignment(b, facet.normal)));
     // Only the rim of a thin wall may need a fold.
     bool is_allowed = facet_height(&facet) > 2 * patch->accuracy->gap && (facing >= 0 || a->is_thin || b->is_thin);
-    edge.harm = is_allowed ? harm_of(relative_of(patch, &facet, disc->cell), facing) : INFINITY;
+    return is_allowed ? harm_of(relative_of(patch, &facet, disc->cell, effort), facing) : INFINITY;
+}
+
+static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
+{
+    Patch *patch = disc->patch;
+    RimEdge edge = {from, to, NO_INDEX, harm_of_joining(disc, from, to, EFFORT_GLANCE), 0, false};
+    uint32_t twin = patch_find_edge(patch, to, from);
+    if (twin != NO_INDEX && patch->faces[twin / 3].own) {
+        edge.beyond = twin - twin % 3 + (twin + 2) % 3;
+        edge.beyond_harm = harm_of_face(disc, twin / 3);
+    }
     return edge;
 }
 
@@ -192,15 +203,17 @@ typedef struct {
     Disc disc;
     uint32_t face, most_faces;
     Fan best;
-    double gain;   // of the best, or the least that will do
-    double enough; // gain
-    bool has_best; // and it is allowed
-    bool is_done;  // the best has enough gain
+    double gain;       // of the best, or the least that will do
+    double enough;     // gain
+    bool has_best;     // and it is allowed
+    bool is_done;      // the best has enough gain
+    uint32_t obstacle; // the face in the way of the first fan that had enough, or NO_INDEX
+    Vec3 obstructed;   // that fan's apex
 } Search;
 
 static void consider(Search *search)
 {
-    const Disc *disc = &search->disc;
+    Disc *disc = &search->disc;
     Patch *patch = disc->patch;
     double harm = 0;
     for (uint32_t i = 0; i < disc->rim_count; i++)
@@ -217,8 +230,25 @@ static void consider(Search *search)
                                            : fan_fill_around(patch, &fan, &disc->vertex)))
         return;
     harm += harm_of_loss(disc, &fan);
-    if (disc->old_harm - harm <= search->gain || !patch_allows(patch, &fan.swap, patch->accuracy->gap))
+    if (disc->old_harm - harm <= search->gain)
         return;
+    if (!patch_allows(patch, &fan.swap, patch->accuracy->gap)) {
+        if (search->obstacle == NO_INDEX && disc->old_harm - harm >= search->enough) {
+            search->obstacle = patch_find_obstacle(patch, &fan.swap, patch->accuracy->gap);
+            search->obstructed = disc->vertex.position;
+        }
+        return;
+    }
+    for (RimEdge *edge = disc->rim; edge < disc->rim + disc->rim_count; edge++) {
+        if (edge->is_confirmed)
+            continue;
+        harm -= edge->harm;
+        edge->harm = harm_of_joining(disc, edge->from, edge->to, EFFORT_VERDICT);
+        edge->is_confirmed = true;
+        harm += edge->harm;
+        if (disc->old_harm - harm <= search->gain)
+            return;
+    }
     search->best = fan;
     search->gain = disc->old_harm - harm;
     search->has_best = true;
@@ -302,6 +332,46 @@ static void try_bottom_of_pit(Search *search, Vec3 start, double size)
     try_apex(search, patch->vertex_count, &vertex, NO_INDEX);
 }
 
+// The point of a plane through p that is locally furthest from the surface on one side, by gradient ascent.
+static Vec3 middle_of_pit(Cursor *cursor, Vec3 p, Vec3 normal, double sign, double width)
+{
+    Vec3 best = p;
+    double widest = -INFINITY;
+    for (int i = 0; i < CENTRING_STEPS; i++) {
+        double radius = sign * probe_offset(cursor, p).distance;
+        if (isfinite(radius) && radius > widest) {
+            widest = radius;
+            best = p;
+        }
+        Vec3 ascent = probe_normal(cursor, p);
+        ascent = vec3_normalize(vec3_step(ascent, normal, -vec3_dot(ascent, normal)));
+        p = vec3_step(p, ascent, sign * width * pow(0.85, i));
+    }
+    return best;
+}
+
+// A pit can bend, have more than three sides, or be the mouth of a tunnel too narrow to keep. So this follows its
+// middle, and tries each point on the way to where it is narrow enough to be closed.
+static void try_down_pit(Search *search, Vec3 start, Vec3 normal)
+{
+    Cursor *cursor = &search->disc.patch->cursor;
+    Offset offset = probe_offset(cursor, start);
+    double sign = offset.distance > 0 ? 1 : -1, tolerance = offset.tolerance, radius = fabs(offset.distance);
+    Vec3 p = start, way = vec3_scale(normal, -sign);
+    for (int i = 0; i < PIT_STEPS && radius > 0.4 * tolerance && isfinite(radius) && !search->is_done; i++) {
+        double width = max_of(radius, tolerance);
+        Vec3 next = middle_of_pit(cursor, vec3_step(p, way, (1 + 0.5 * i) * width), way, sign, 0.5 * width);
+        way = vec3_normalize(vec3_add(way, vec3_normalize(vec3_sub(next, p))));
+        p = next;
+        radius = sign * probe_offset(cursor, p).distance;
+        Vertex vertex;
+        if (radius > -0.5 * tolerance && probe_vertex_near(cursor, p, NULL, &vertex)) {
+            vertex.cell = (float)min_of(vertex.cell, search->disc.cell);
+            try_apex(search, search->disc.patch->vertex_count, &vertex, NO_INDEX);
+        }
+    }
+}
+
 static double least_cell(const Patch *patch, uint32_t face)
 {
     double cell = INFINITY;
@@ -310,11 +380,60 @@ static double least_cell(const Patch *patch, uint32_t face)
     return cell;
 }
 
+static bool commit_as_fitted(Patch *patch, const Fan *fan)
+{
+    if (!fan_commit(patch, fan, CHECK_ALWAYS))
+        return false;
+    for (uint32_t c = patch->vertices[fan->apex].first_corner; c != NO_INDEX; c = patch_next_corner(patch, c))
+        patch->faces[c / 3].triangle.flags |= IS_FITTED;
+    return true;
+}
+
+// Splits an edge at a point that is `lift` tolerances off its own side of a wall.
+static bool split_and_lift(Patch *patch, uint32_t corner, Vec3 near, double lift)
+{
+    const Vertex *a = patch_vertex(patch, patch_vertex_at(patch, corner, 0));
+    const Vertex *b = patch_vertex(patch, patch_vertex_at(patch, corner, 1));
+    Vec3 p = vec3_mix(a->position, b->position, clamp(segment_projection(near, a->position, b->position), 0.3, 0.7));
+    Fan fan;
+    Vertex vertex;
+    if (!fan_across_edge(patch, corner, &fan) ||
+        !probe_vertex_near(&patch->cursor, p, vertex_tangent_for(a, patch->faces[corner / 3].normal), &vertex))
+        return false;
+    double change = lift * vertex.tolerance - vertex.tangents[0].offset;
+    if (change * lift < 0.1 * vertex.tolerance)
+        return false;
+    vertex.is_thin = true;
+    vertex_move(patch->cursor.octree->shape, &vertex, vec3_scale(tangent_normal(vertex.tangents), change));
+    return fan_fill_around(patch, &fan, &vertex) && fan_faces_outward(patch, &fan) &&
+           fan_strays_no_further(patch, &fan) && commit_as_fitted(patch, &fan);
+}
+
+// The far side of a thin wall or gap can be within its own tolerance, and still sag through where this side should be.
+// So this bends it away from the face, at the edge that is nearest to a point if it can.
+static bool make_way(Patch *patch, uint32_t obstacle, const Facet *face, Vec3 near)
+{
+    Facet facet = patch_facet(patch, obstacle);
+    if (vec3_dot(facet.normal, face->normal) > -0.5)
+        return false;
+    double distances[3], lift = vec3_dot(vec3_sub(near, facet.corners[0]), facet.normal) > 0 ? LIFT : -LIFT;
+    for (int i = 0; i < 3; i++)
+        distances[i] = vec3_distance(near, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5));
+    for (int choice = 0; choice < 6; choice++) {
+        uint32_t edge = distances[1] < distances[0];
+        edge = distances[2] < distances[edge] ? 2 : edge;
+        distances[edge] += 1e6;
+        if (split_and_lift(patch, 3 * obstacle + edge, near, choice < 3 ? lift : -lift))
+            return true;
+    }
+    return false;
+}
+
 bool repair_face(Patch *patch, uint32_t face)
 {
-    Search search = {{patch, .cell = least_cell(patch, face)}, .face = face};
+    Search search = {{patch, .cell = least_cell(patch, face)}, .face = face, .obstacle = NO_INDEX};
     Facet facet = patch_facet(patch, face);
-    Vec3 worst = probe_triangle(&patch->cursor, facet.corners, search.disc.cell).worst;
+    Vec3 worst = deviation_of(&patch->cursor, facet.corners, search.disc.cell, EFFORT_VERDICT).worst;
     double size = box_diagonal(facet_box(&facet));
     search.enough = ENOUGH_GAIN * harm_of_face(&search.disc, face);
     search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
@@ -324,6 +443,10 @@ bool repair_face(Patch *patch, uint32_t face)
         try_new_vertices(&search, worst, size, 0);
         try_bottom_of_pit(&search, worst, size);
         try_old_vertices(&search);
+        try_down_pit(&search, worst, facet.normal);
+        if (!search.is_done && search.obstacle != NO_INDEX &&
+            make_way(patch, search.obstacle, &facet, search.obstructed))
+            return true;
     }
     for (int i = 0; i < 3 && !search.has_best; i++) {
         try_new_vertices(&search, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5), size, 0);
@@ -331,11 +454,7 @@ bool repair_face(Patch *patch, uint32_t face)
     }
     for (int i = 0; i < 2 && !search.has_best; i++)
         try_new_vertices(&search, worst, size, i ? -0.7 : 0.7);
-    if (!search.has_best || !fan_commit(patch, &search.best, CHECK_ALWAYS))
-        return false;
-    for (uint32_t c = patch->vertices[search.best.apex].first_corner; c != NO_INDEX; c = patch_next_corner(patch, c))
-        patch->faces[c / 3].triangle.flags |= IS_FITTED;
-    return true;
+    return search.has_best && commit_as_fitted(patch, &search.best);
 }
 
 bool fan_strays_no_further(Patch *patch, const Fan *fan)
@@ -343,10 +462,10 @@ bool fan_strays_no_further(Patch *patch, const Fan *fan)
     double cell = least_cell(patch, fan->swap.removed[0]), after = 0;
     double allowed = patch->faces[fan->swap.removed[0]].triangle.flags & IS_FITTED ? TOO_FAR : UNFITTED_RELATIVE;
     for (uint32_t i = 0; i < fan->swap.added_count; i++)
-        after = max_of(after, relative_of(patch, &fan->swap.added[i], cell));
+        after = max_of(after, relative_of(patch, &fan->swap.added[i], cell, EFFORT_VERDICT));
     for (uint32_t i = 0; i < fan->swap.removed_count && after > allowed; i++) {
         Facet facet = patch_facet(patch, fan->swap.removed[i]);
-        allowed = max_of(allowed, relative_of(patch, &facet, cell));
+        allowed = max_of(allowed, relative_of(patch, &facet, cell, EFFORT_VERDICT));
     }
     return after <= allowed;
 }
