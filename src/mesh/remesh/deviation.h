@@ -17,24 +17,17 @@ typedef enum {
     EFFORT_MAXIMUM, // enough to find the greatest distance to 1%
 } Effort;
 
-// A triangle gets more samples the longer it is against `cell`.
-Deviation deviation_of(Cursor *cursor, const Vec3 corners[3], double cell, Effort effort);
+typedef struct {
+    Vec3 position;
+    Nearest nearest;
+} DeviationSample;
 
 enum { MEMO_SLOTS = 256 };
 
-// The samples at recent vertices and edges, which neighbouring triangles share. Starts zeroed, and holds until a vertex
-// moves.
+// Recent samples, many of which neighbouring triangles share. Starts zeroed.
 typedef struct {
-    struct VertexSlot {
-        uint32_t vertex; // plus 1
-        Nearest nearest;
-    } vertices[MEMO_SLOTS];
-    struct EdgeSlot {
-        uint32_t from, to; // the lesser first
-        Nearest quarters[3];
-    } edges[MEMO_SLOTS];
+    DeviationSample slots[MEMO_SLOTS];
 } DeviationMemo;
 
-// The same for a triangle of a mesh, with EFFORT_VERDICT.
-Deviation deviation_of_face(Cursor *cursor, DeviationMemo *memo, const uint32_t vertices[3], const Vec3 corners[3],
-                            double cell);
+// A triangle gets more samples the longer it is against `cell`. The memo may be NULL.
+Deviation deviation_of(Cursor *cursor, DeviationMemo *memo, const Vec3 corners[3], double cell, Effort effort);

@@ -118,11 +118,11 @@ void fit_vertices(Patch *patch)
     }
 }
 
-void fit_measure(Cursor *cursor, DeviationMemo *memo, const Vertex *const corners[3], Triangle *triangle)
+void fit_measure(Cursor *cursor, DeviationMemo *memo, const Vertex *const corners[3], Effort effort, Triangle *triangle)
 {
-    Deviation deviation = deviation_of_face(cursor, memo, triangle->vertices,
-                                            (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
-                                            min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)));
+    Deviation deviation =
+        deviation_of(cursor, memo, (Vec3[]){corners[0]->position, corners[1]->position, corners[2]->position},
+                     min_of(corners[0]->cell, min_of(corners[1]->cell, corners[2]->cell)), effort);
     triangle->distance = (float)deviation.distance;
     triangle->flags |= IS_MEASURED | (deviation.relative > TOO_FAR ? IS_TOO_FAR : 0);
 }

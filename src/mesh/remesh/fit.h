@@ -12,4 +12,5 @@ void vertex_move(const Shape *shape, Vertex *vertex, Vec3 step);
 void fit_vertices(Patch *patch);
 
 // Fills in a triangle's distance from the surface, and its flags for that.
-void fit_measure(Cursor *cursor, DeviationMemo *memo, const Vertex *const corners[3], Triangle *triangle);
+void fit_measure(Cursor *cursor, DeviationMemo *memo, const Vertex *const corners[3], Effort effort,
+                 Triangle *triangle);

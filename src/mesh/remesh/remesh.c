@@ -57,7 +57,7 @@ static void measure_faces(Patch *patch)
         const Vertex *corners[3];
         for (int i = 0; i < 3; i++)
             corners[i] = patch_vertex(patch, triangle->vertices[i]);
-        fit_measure(&patch->cursor, &memo, corners, triangle);
+        fit_measure(&patch->cursor, &memo, corners, EFFORT_VERDICT, triangle);
     }
 }
 
@@ -197,13 +197,9 @@ static void measure_chunk(void *context, size_t first, size_t end)
     const Vertex *vertices = task->mesh->vertices;
     for (Triangle *triangle = task->mesh->triangles + first; triangle < task->mesh->triangles + end; triangle++) {
         const uint32_t *at = triangle->vertices;
-        if (!(triangle->flags & IS_MEASURED))
+        if ((triangle->flags & (IS_MEASURED | IS_TOO_FAR)) != IS_MEASURED)
             fit_measure(&cursor, NULL, (const Vertex *[]){&vertices[at[0]], &vertices[at[1]], &vertices[at[2]]},
-                        triangle);
-        if (triangle->flags & IS_TOO_FAR) {
-            Vec3 corners[3] = {vertices[at[0]].position, vertices[at[1]].position, vertices[at[2]].position};
-            triangle->distance = (float)deviation_of(&cursor, corners, vertices[at[0]].cell, EFFORT_MAXIMUM).distance;
-        }
+                        EFFORT_MAXIMUM, triangle);
     }
 }
 

@@ -20,7 +20,7 @@ enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, PIT_STEPS = 16, CENTRI
 
 static double relative_of(Patch *patch, const Facet *facet, double cell, Effort effort)
 {
-    return min_of(deviation_of(&patch->cursor, facet->corners, cell, effort).relative, MOST_RELATIVE);
+    return min_of(deviation_of(&patch->cursor, NULL, facet->corners, cell, effort).relative, MOST_RELATIVE);
 }
 
 static double harm_of(double relative, double facing)
@@ -433,7 +433,7 @@ bool repair_face(Patch *patch, uint32_t face)
 {
     Search search = {{patch, .cell = least_cell(patch, face)}, .face = face, .obstacle = NO_INDEX};
     Facet facet = patch_facet(patch, face);
-    Vec3 worst = deviation_of(&patch->cursor, facet.corners, search.disc.cell, EFFORT_VERDICT).worst;
+    Vec3 worst = deviation_of(&patch->cursor, NULL, facet.corners, search.disc.cell, EFFORT_VERDICT).worst;
     double size = box_diagonal(facet_box(&facet));
     search.enough = ENOUGH_GAIN * harm_of_face(&search.disc, face);
     search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
