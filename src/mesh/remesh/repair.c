@@ -10,23 +10,30 @@
 
 #define LEAST_FACING 0.3 // that does no harm
 #define LIFT 0.7         // of the tolerance
+#define LIFT_MOST 0.85
 #define FOLD_HARM 0.5
+#define SLIGHT_TILT 0.002
 #define MOST_RELATIVE 1e3
 #define DEEPEST_PIT 30        // times the size of a face across it
 #define UNFITTED_RELATIVE 1.5 // fitting will bring such a face within the tolerance
 #define LEAST_GAIN 0.1        // of the bad face's harm
 #define ENOUGH_GAIN 0.9       // the same, to search no further
-enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, PIT_STEPS = 16, CENTRING_STEPS = 20 };
+enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, PIT_STEPS = 16, CENTRING_STEPS = 20, SCATTERED = 24 };
 
 static double relative_of(Patch *patch, const Facet *facet, double cell, Effort effort)
 {
     return min_of(deviation_of(&patch->cursor, NULL, facet->corners, cell, effort).relative, MOST_RELATIVE);
 }
 
-static double harm_of(double relative, double facing)
+static double harm_of_distance(double relative)
 {
-    double excess = relative > TOO_FAR ? relative - 0.9 : 0, tilt = max_of(LEAST_FACING - facing, 0);
-    return excess * excess + tilt * tilt + (facing < 0 ? FOLD_HARM : 0);
+    return relative > TOO_FAR ? (relative - 0.9) * (relative - 0.9) : 0;
+}
+
+static double harm_of_tilt(double facing)
+{
+    double tilt = max_of(LEAST_FACING - facing, 0);
+    return tilt * tilt + (facing < 0 ? FOLD_HARM : 0);
 }
 
 // An edge of the disc's rim.
@@ -40,6 +47,7 @@ typedef struct {
 typedef struct {
     Patch *patch;
     double cell;
+    bool is_last_resort; // tilts and folds count for little
     struct {
         uint32_t face; // plus 1
         double harm;
@@ -52,6 +60,11 @@ typedef struct {
     double old_harm;
 } Disc;
 
+static double harm_of(const Disc *disc, double relative, double facing)
+{
+    return harm_of_distance(relative) + (disc->is_last_resort ? SLIGHT_TILT : 1) * harm_of_tilt(facing);
+}
+
 static double harm_of_face(Disc *disc, uint32_t face)
 {
     uint32_t slot = face % KNOWN_FACES;
@@ -59,8 +72,9 @@ static double harm_of_face(Disc *disc, uint32_t face)
         Facet facet = patch_facet(disc->patch, face);
         disc->known[slot].face = face + 1;
         bool is_near = (disc->patch->faces[face].triangle.flags & (IS_MEASURED | IS_TOO_FAR)) == IS_MEASURED;
-        disc->known[slot].harm = harm_of(is_near ? 0 : relative_of(disc->patch, &facet, disc->cell, EFFORT_VERDICT),
-                                         face_facing(disc->patch, face));
+        disc->known[slot].harm =
+            harm_of(disc, is_near ? 0 : relative_of(disc->patch, &facet, disc->cell, EFFORT_VERDICT),
+                    face_facing(disc->patch, face));
     }
     return disc->known[slot].harm;
 }
@@ -76,8 +90,9 @@ static double harm_of_joining(const Disc *disc, uint32_t from, uint32_t to, Effo
     double facing = min_of(vertex_alignment(&disc->vertex, facet.normal),
                            min_of(vertex_alignment(a, facet.normal), vertex_alignment(b, facet.normal)));
     // Only the rim of a thin wall may need a fold.
-    bool is_allowed = facet_height(&facet) > 2 * patch->accuracy->gap && (facing >= 0 || a->is_thin || b->is_thin);
-    return is_allowed ? harm_of(relative_of(patch, &facet, disc->cell, effort), facing) : INFINITY;
+    bool is_allowed = facet_height(&facet) > 2 * patch->accuracy->gap &&
+                      (facing >= 0 || disc->is_last_resort || a->is_thin || b->is_thin);
+    return is_allowed ? harm_of(disc, relative_of(patch, &facet, disc->cell, effort), facing) : INFINITY;
 }
 
 static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
@@ -194,7 +209,7 @@ static double harm_of_loss(const Disc *disc, const Fan *fan)
         double least = INFINITY;
         for (uint32_t j = 0; j < fan->swap.added_count; j++)
             least = min_of(least, facet_distance(&fan->swap.added[j], gone->position));
-        harm += harm_of(0.5 * least / gone->tolerance, 1);
+        harm += harm_of_distance(0.5 * least / gone->tolerance);
     }
     return harm;
 }
@@ -429,32 +444,74 @@ static bool make_way(Patch *patch, uint32_t obstacle, const Facet *face, Vec3 ne
     return false;
 }
 
-bool repair_face(Patch *patch, uint32_t face)
+// From -1 to 1 on each axis, and evenly spread (an additive recurrence).
+static Vec3 scattered(int index)
 {
-    Search search = {{patch, .cell = least_cell(patch, face)}, .face = face, .obstacle = NO_INDEX};
+    return (Vec3){2 * fmod(0.5 + 0.8191725134 * index, 1) - 1, 2 * fmod(0.5 + 0.6710436067 * index, 1) - 1,
+                  2 * fmod(0.5 + 0.5497004779 * index, 1) - 1};
+}
+
+// Where sheets crowd each other, a vertex may fit only off the surface. So this tries points anywhere within the
+// tolerance: near the worst point, and in place of each corner.
+static void try_scattered(Search *search, const Facet *facet, Vec3 worst, double size)
+{
+    Patch *patch = search->disc.patch;
+    for (int i = 0; i < SCATTERED && !search->is_done; i++) {
+        uint32_t moved = i % 2 ? facet->vertices[i / 2 % 3] : NO_INDEX;
+        const Vertex *model = patch_vertex(patch, facet->vertices[i / 2 % 3]);
+        if (moved != NO_INDEX && (!patch_is_free(patch, moved) || model->flats))
+            continue;
+        Vec3 jitter = scattered(i + (int)(patch->edits % 64) * SCATTERED),
+             p = moved == NO_INDEX ? worst : model->position;
+        p = vec3_step(p, vec3_step(jitter, facet->normal, -vec3_dot(jitter, facet->normal)),
+                      0.25 * size * i / SCATTERED);
+        Nearest nearest = nearest_find(&patch->cursor, p);
+        double offset = LIFT_MOST * nearest.tolerance * scattered(i + 1).x;
+        Vertex vertex;
+        if (!isfinite(nearest.distance) ||
+            !probe_vertex_near(&patch->cursor, vec3_step(p, nearest.gradient, offset - nearest.distance), NULL,
+                               &vertex))
+            continue;
+        vertex.cell = (float)min_of(vertex.cell, search->disc.cell);
+        vertex.is_thin = true;
+        vertex_move(patch->cursor.octree->shape, &vertex, (Vec3){0, 0, 0});
+        try_apex(search, patch->vertex_count, &vertex, moved);
+    }
+}
+
+static bool repair(Patch *patch, uint32_t face, bool is_last_resort)
+{
+    Search search = {{patch, least_cell(patch, face), is_last_resort}, .face = face, .obstacle = NO_INDEX};
     Facet facet = patch_facet(patch, face);
     Vec3 worst = deviation_of(&patch->cursor, NULL, facet.corners, search.disc.cell, EFFORT_VERDICT).worst;
     double size = box_diagonal(facet_box(&facet));
     search.enough = ENOUGH_GAIN * harm_of_face(&search.disc, face);
     search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
-    for (int i = 0; i < 2 && !search.is_done; i++) { // Most need only a small disc.
-        search.most_faces = i == 0 ? FEW_FACES : MOST_FACES;
+    for (int i = 0; i < 2 - is_last_resort && !search.is_done; i++) { // Most need only a small disc.
+        search.most_faces = is_last_resort ? 8 : i ? MOST_FACES : FEW_FACES;
         try_moves(&search, worst);
         try_new_vertices(&search, worst, size, 0);
         try_bottom_of_pit(&search, worst, size);
         try_old_vertices(&search);
         try_down_pit(&search, worst, facet.normal);
+        if (is_last_resort)
+            try_scattered(&search, &facet, worst, size);
         if (!search.is_done && search.obstacle != NO_INDEX &&
             make_way(patch, search.obstacle, &facet, search.obstructed))
             return true;
     }
     for (int i = 0; i < 3 && !search.has_best; i++) {
         try_new_vertices(&search, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5), size, 0);
-        try_new_vertices(&search, vec3_mix(facet.corners[i], worst, 0.4), size, 0);
+        try_new_vertices(&search, vec3_mix(facet.corners[i], worst, 0.5), size, 0);
     }
     for (int i = 0; i < 2 && !search.has_best; i++)
-        try_new_vertices(&search, worst, size, i ? -0.7 : 0.7);
+        try_new_vertices(&search, worst, size, i ? -LIFT : LIFT);
     return search.has_best && commit_as_fitted(patch, &search.best);
+}
+
+bool repair_face(Patch *patch, uint32_t face)
+{
+    return repair(patch, face, false) || repair(patch, face, true);
 }
 
 bool fan_strays_no_further(Patch *patch, const Fan *fan)
