@@ -151,8 +151,10 @@ static bool may_hide_a_rod(const Survey *survey, const Sheet *a, const Sheet *b,
                        vec3_cross(a->normal, b->normal)};
     Vec3 axis = vec3_add(crosses[0], vec3_add(crosses[1], crosses[2]));
     double size_sq = vec3_dot(axis, axis), weights[3];
+    // In a slit, two of the normals are all but opposed, and from the cell's centre they may seem to enclose nothing.
+    double least_weight = survey->saddles.field ? -0.05 : 0.03;
     for (int i = 0; i < 3; i++) // of the shortest mean of the normals
-        if (!((weights[i] = vec3_dot(crosses[i], axis) / size_sq) > 0.03))
+        if (!((weights[i] = vec3_dot(crosses[i], axis) / size_sq) > least_weight))
             return false;
     double ascent = fabs(vec3_dot(axis, a->normal)) / sqrt(size_sq);
     double radius = fabs(weights[0] * a->value + weights[1] * b->value + weights[2] * c->value);

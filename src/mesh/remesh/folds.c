@@ -2,6 +2,7 @@
 // cut there, unless the field has a neck or a hole in that place.
 #include "mesh/remesh/folds.h"
 
+#include "mesh/octree/pit.h"
 #include "mesh/octree/saddles.h"
 #include "mesh/remesh/repair.h"
 
@@ -116,7 +117,8 @@ static bool is_near_a_neck(Patch *patch, const Facet *loop)
 }
 
 // Round a true neck or hole, the surface's normals at the loop's edges all point out of the loop, or all into it. A
-// loop that is askew can fail that test, but what it spans is then well away from the surface.
+// loop that is askew can fail that test, but what it spans is then well away from the surface, or leads
+// through.
 static bool is_real(Patch *patch, const Facet *loop)
 {
     int outward = 0;
@@ -129,7 +131,8 @@ static bool is_real(Patch *patch, const Facet *loop)
                                  vec3_normalize(vec3_cross(vec3_sub(b, a), loop->normal)));
         outward += cosine > 0.3 ? 1 : cosine < -0.3 ? -1 : 0;
     }
-    return outward == 3 || outward == -3;
+    Vec3 middle = vec3_mix(vec3_mix(loop->corners[0], loop->corners[1], 0.5), loop->corners[2], 1.0 / 3);
+    return outward == 3 || outward == -3 || pit_goes_through(&patch->cursor, middle, loop->normal);
 }
 
 // Closes one side with a fan, whose apex is a share of the way from the loop's middle to the rim's.

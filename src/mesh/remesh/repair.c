@@ -3,6 +3,7 @@
 // edit must lessen the sum of the faces' harms, so repairs cannot go round in circles.
 #include "mesh/remesh/repair.h"
 
+#include "mesh/octree/pit.h"
 #include "mesh/remesh/fit.h"
 #include "mesh/remesh/sag.h"
 
@@ -18,7 +19,7 @@
 #define UNFITTED_RELATIVE 1.5 // fitting will bring such a face within the tolerance
 #define LEAST_GAIN 0.1        // of the bad face's harm
 #define ENOUGH_GAIN 0.9       // the same, to search no further
-enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, PIT_STEPS = 16, CENTRING_STEPS = 20, SCATTERED = 24 };
+enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, SCATTERED = 24 };
 
 static double relative_of(Patch *patch, const Facet *facet, double cell, Effort effort)
 {
@@ -347,40 +348,17 @@ static void try_bottom_of_pit(Search *search, Vec3 start, double size)
     try_apex(search, patch->vertex_count, &vertex, NO_INDEX);
 }
 
-// The point of a plane through p that is locally furthest from the surface on one side, by gradient ascent.
-static Vec3 middle_of_pit(Cursor *cursor, Vec3 p, Vec3 normal, double sign, double width)
-{
-    Vec3 best = p;
-    double widest = -INFINITY;
-    for (int i = 0; i < CENTRING_STEPS; i++) {
-        double radius = sign * probe_offset(cursor, p).distance;
-        if (isfinite(radius) && radius > widest) {
-            widest = radius;
-            best = p;
-        }
-        Vec3 ascent = probe_normal(cursor, p);
-        ascent = vec3_normalize(vec3_step(ascent, normal, -vec3_dot(ascent, normal)));
-        p = vec3_step(p, ascent, sign * width * pow(0.85, i));
-    }
-    return best;
-}
-
-// A pit can bend, have more than three sides, or be the mouth of a tunnel too narrow to keep. So this follows its
-// middle, and tries each point on the way to where it is narrow enough to be closed.
+// A pit can bend, have more than three sides, or be the mouth of a tunnel too narrow to keep. So this tries each point
+// on the way down to where it is narrow enough to be closed.
 static void try_down_pit(Search *search, Vec3 start, Vec3 normal)
 {
     Cursor *cursor = &search->disc.patch->cursor;
     Offset offset = probe_offset(cursor, start);
-    double sign = offset.distance > 0 ? 1 : -1, tolerance = offset.tolerance, radius = fabs(offset.distance);
-    Vec3 p = start, way = vec3_scale(normal, -sign);
-    for (int i = 0; i < PIT_STEPS && radius > 0.4 * tolerance && isfinite(radius) && !search->is_done; i++) {
-        double width = max_of(radius, tolerance);
-        Vec3 next = middle_of_pit(cursor, vec3_step(p, way, (1 + 0.5 * i) * width), way, sign, 0.5 * width);
-        way = vec3_normalize(vec3_add(way, vec3_normalize(vec3_sub(next, p))));
-        p = next;
-        radius = sign * probe_offset(cursor, p).distance;
+    double sign = offset.distance > 0 ? 1 : -1;
+    PitWalk walk = {start, vec3_scale(normal, -sign), sign, fabs(offset.distance), .tolerance = offset.tolerance};
+    while (!search->is_done && walk.radius > 0.4 * walk.tolerance && pit_step(cursor, &walk)) {
         Vertex vertex;
-        if (radius > -0.5 * tolerance && probe_vertex_near(cursor, p, NULL, &vertex)) {
+        if (walk.radius > -0.5 * walk.tolerance && probe_vertex_near(cursor, walk.position, NULL, &vertex)) {
             vertex.cell = (float)min_of(vertex.cell, search->disc.cell);
             try_apex(search, search->disc.patch->vertex_count, &vertex, NO_INDEX);
         }
