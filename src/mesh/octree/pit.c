@@ -2,6 +2,7 @@
 
 // Radii, in tolerances.
 #define CLOSABLE 0.6
+#define SPANNABLE 0.9
 #define WIDE_OPEN 4.0
 enum { MOST_STEPS = 16, CENTRING_STEPS = 20 };
 
@@ -47,12 +48,12 @@ static bool opens_out(Cursor *cursor, PitWalk walk)
     return walk.radius > CLOSABLE * walk.tolerance;
 }
 
-bool pit_goes_through(Cursor *cursor, Vec3 p, Vec3 direction)
+bool pit_must_stay_open(Cursor *cursor, Vec3 p, Vec3 direction)
 {
     Offset offset = probe_offset(cursor, p);
     PitWalk ahead = {p, direction, offset.distance > 0 ? 1 : -1, .tolerance = offset.tolerance};
     center(cursor, &ahead, 0.5 * offset.tolerance);
     PitWalk back = ahead;
     back.direction = vec3_scale(direction, -1);
-    return opens_out(cursor, ahead) && opens_out(cursor, back);
+    return ahead.radius > SPANNABLE * ahead.tolerance || (opens_out(cursor, ahead) && opens_out(cursor, back));
 }

@@ -14,6 +14,6 @@ typedef struct {
 // Goes on by a step that grows with the radius and with the steps so far. False once it has gone too far.
 bool pit_step(Cursor *cursor, PitWalk *walk);
 
-// Whether a tunnel or a rod passes near p, about along `direction`, that is nowhere narrow enough to be closed within
-// the tolerance.
-bool pit_goes_through(Cursor *cursor, Vec3 p, Vec3 direction);
+// Whether a tunnel or a rod that passes near p, about along `direction`, could not be closed within the tolerance. It
+// is then too wide there, or fairly wide all the way through.
+bool pit_must_stay_open(Cursor *cursor, Vec3 p, Vec3 direction);

@@ -132,7 +132,7 @@ static bool is_real(Patch *patch, const Facet *loop)
         outward += cosine > 0.3 ? 1 : cosine < -0.3 ? -1 : 0;
     }
     Vec3 middle = vec3_mix(vec3_mix(loop->corners[0], loop->corners[1], 0.5), loop->corners[2], 1.0 / 3);
-    return outward == 3 || outward == -3 || pit_goes_through(&patch->cursor, middle, loop->normal);
+    return outward == 3 || outward == -3 || pit_must_stay_open(&patch->cursor, middle, loop->normal);
 }
 
 // Closes one side with a fan, whose apex is a share of the way from the loop's middle to the rim's.

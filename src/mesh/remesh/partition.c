@@ -5,7 +5,6 @@
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
 
-#define ELBOW_ROOM 1.5 // of a face's size: how far from it a seam must be, to leave its neighbours free as well
 enum { SAMPLE = 64, FEW_LEFT = 256, SMALL_CELL = 400, SEAM_CHOICES = 9, THREADED_FACES = 50000 };
 
 typedef struct {
@@ -77,7 +76,7 @@ static void find_remainder(const Builder *builder, const U32List *faces, Remaind
         for (int corner = 0; corner < 3; corner++)
             box = box_union(box, box_of_sphere(mesh->vertices[triangle->vertices[corner]].position, 0));
         double size = max_of(vec3_largest(box_size(box)), mesh->vertices[triangle->vertices[0]].cell);
-        left->rooms[left->count++] = box_grow(box, ELBOW_ROOM * size);
+        left->rooms[left->count++] = box_grow(box, builder->options.elbow_room * size);
     }
 }
 

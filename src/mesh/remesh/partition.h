@@ -19,6 +19,7 @@ typedef struct {
     uint32_t seed;       // for the seams between cells
     uint8_t done;        // a cell is left out if all of its faces have these flags
     uint32_t most_faces; // in a cell, unless most of them would lie on a seam
+    double elbow_room;   // of a face's size: how far from it a seam should be, to leave its neighbours free as well
 } PartitionOptions;
 
 // False when out of memory; release the partition either way.

@@ -20,7 +20,7 @@ typedef struct {
 } PatchVertex;
 
 // The edits that have been tried on a face since it was made.
-enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4, TRIED_FIT = 8, TRIED_ALL = 15 };
+enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4, TRIED_FIT = 8, TRIED_REPAIR = 16, TRIED_ALL = 31 };
 
 typedef struct {
     Triangle triangle;

@@ -20,6 +20,7 @@
 #include "mesh/remesh/repair.h"
 #include "mesh/remesh/untangle.h"
 
+#define ELBOW_ROOM 1.5 // at first; a face that is still on a seam later may have far longer neighbours
 enum { SHAPING_ROUNDS = 2, MOST_ROUNDS = 8, MOST_PASSES = 24, SPLITTING_PASSES = 10 };
 enum { QUICK_REPAIRS = 5, MOST_REPAIRS = 16 };
 enum { LEAST_PATCH = 3000, MOST_PATCH = 16000, BATCH_FACES = 200000, MOST_BATCH = 64, CHUNK = 1024 };
@@ -74,9 +75,9 @@ static void finish_patch(Patch *patch)
         measure_faces(patch);
         uint32_t before = patch->edits;
         for (uint32_t face = 0; face < patch->face_count && repairs < MOST_REPAIRS && !patch->failed; face++)
-            if ((patch->faces[face].triangle.flags & (IS_TOO_FAR | IS_FINISHED)) == IS_TOO_FAR &&
+            if (patch->faces[face].triangle.flags & IS_TOO_FAR && !(patch->tried[face] & TRIED_REPAIR) &&
                 patch_surrounds(patch, face) && !improve(patch, face, repairs))
-                patch->faces[face].triangle.flags |= IS_FINISHED;
+                patch->tried[face] |= TRIED_REPAIR;
         if (patch->edits == before)
             return;
     }
@@ -119,9 +120,11 @@ static Patch edit_patch(Task task)
             patch_release(&patch);
             continue;
         }
+        // A face that is still too far out gets another chance in each round.
         for (uint32_t face = 0; face < patch.face_count && !patch.failed; face++)
             if (patch_surrounds(&patch, face) &&
-                (task.goal == IS_SHAPED || patch.faces[face].triangle.flags & IS_MEASURED))
+                (task.goal == IS_SHAPED ||
+                 (patch.faces[face].triangle.flags & (IS_MEASURED | IS_TOO_FAR)) == IS_MEASURED))
                 patch.faces[face].triangle.flags |= task.goal;
         return patch;
     }
@@ -168,9 +171,10 @@ static void edit_in_batch(void *context, int index)
 static bool run_round(Task task, WorkMesh *mesh, int round, Progress progress, Error *error)
 {
     Partition partition;
+    int widening = round <= SHAPING_ROUNDS ? 0 : round - SHAPING_ROUNDS;
     PartitionOptions options = {task.octree->accuracy.gap, (uint32_t)round + 1, task.goal | IS_CHECKED,
-                                (uint32_t)clamp(mesh->triangle_count / 16.0, LEAST_PATCH, MOST_PATCH)
-                                    << (round <= SHAPING_ROUNDS ? 0 : round - SHAPING_ROUNDS)};
+                                (uint32_t)clamp(mesh->triangle_count / 16.0, LEAST_PATCH, MOST_PATCH) << widening,
+                                ELBOW_ROOM * (1 << (widening > 1 ? widening - 1 : 0))};
     bool ok = partition_build(&partition, mesh, options) || error_out_of_memory(error);
     for (size_t first = 0, count; ok && first < partition.count; first += count) {
         Batch batch = {task, .cells = partition.kd_cells + first};

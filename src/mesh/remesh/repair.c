@@ -5,7 +5,6 @@
 
 #include "mesh/octree/pit.h"
 #include "mesh/remesh/fit.h"
-#include "mesh/remesh/sag.h"
 
 #include <string.h>
 
@@ -13,13 +12,14 @@
 #define LIFT 0.7         // of the tolerance
 #define LIFT_MOST 0.85
 #define FOLD_HARM 0.5
+#define OBSTACLE_HARM 0.02
 #define SLIGHT_TILT 0.002
 #define MOST_RELATIVE 1e3
 #define DEEPEST_PIT 30        // times the size of a face across it
 #define UNFITTED_RELATIVE 1.5 // fitting will bring such a face within the tolerance
 #define LEAST_GAIN 0.1        // of the bad face's harm
 #define ENOUGH_GAIN 0.9       // the same, to search no further
-enum { FEW_FACES = 5, MOST_FACES = 24, KNOWN_FACES = 128, SCATTERED = 24 };
+enum { FEW_FACES = 5, SOME_FACES = 8, MOST_OBSTACLES = 6, MOST_FACES = 24, KNOWN_FACES = 128, SCATTERED = 24 };
 
 static double relative_of(Patch *patch, const Facet *facet, double cell, Effort effort)
 {
@@ -49,6 +49,7 @@ typedef struct {
     Patch *patch;
     double cell;
     bool is_last_resort; // tilts and folds count for little
+    const Swap *planned; // an edit that this one is to make room for, or NULL
     struct {
         uint32_t face; // plus 1
         double harm;
@@ -61,9 +62,13 @@ typedef struct {
     double old_harm;
 } Disc;
 
-static double harm_of(const Disc *disc, double relative, double facing)
+static double harm_of(const Disc *disc, const Facet *facet, double relative, double facing)
 {
-    return harm_of_distance(relative) + (disc->is_last_resort ? SLIGHT_TILT : 1) * harm_of_tilt(facing);
+    bool is_in_the_way = false;
+    for (uint32_t i = 0; disc->planned && i < disc->planned->added_count && !is_in_the_way; i++)
+        is_in_the_way = !facets_are_clear(&disc->planned->added[i], facet, disc->patch->accuracy->gap);
+    return harm_of_distance(relative) + (disc->is_last_resort ? SLIGHT_TILT : 1) * harm_of_tilt(facing) +
+           (is_in_the_way ? OBSTACLE_HARM : 0);
 }
 
 static double harm_of_face(Disc *disc, uint32_t face)
@@ -74,7 +79,7 @@ static double harm_of_face(Disc *disc, uint32_t face)
         disc->known[slot].face = face + 1;
         bool is_near = (disc->patch->faces[face].triangle.flags & (IS_MEASURED | IS_TOO_FAR)) == IS_MEASURED;
         disc->known[slot].harm =
-            harm_of(disc, is_near ? 0 : relative_of(disc->patch, &facet, disc->cell, EFFORT_VERDICT),
+            harm_of(disc, &facet, is_near ? 0 : relative_of(disc->patch, &facet, disc->cell, EFFORT_VERDICT),
                     face_facing(disc->patch, face));
     }
     return disc->known[slot].harm;
@@ -93,7 +98,7 @@ static double harm_of_joining(const Disc *disc, uint32_t from, uint32_t to, Effo
     // Only the rim of a thin wall may need a fold.
     bool is_allowed = facet_height(&facet) > 2 * patch->accuracy->gap &&
                       (facing >= 0 || disc->is_last_resort || a->is_thin || b->is_thin);
-    return is_allowed ? harm_of(disc, relative_of(patch, &facet, disc->cell, effort), facing) : INFINITY;
+    return is_allowed ? harm_of(disc, &facet, relative_of(patch, &facet, disc->cell, effort), facing) : INFINITY;
 }
 
 static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
@@ -101,7 +106,7 @@ static RimEdge rim_edge(Disc *disc, uint32_t from, uint32_t to)
     Patch *patch = disc->patch;
     RimEdge edge = {from, to, NO_INDEX, harm_of_joining(disc, from, to, EFFORT_GLANCE), 0, false};
     uint32_t twin = patch_find_edge(patch, to, from);
-    if (twin != NO_INDEX && patch->faces[twin / 3].own) {
+    if (twin != NO_INDEX && patch->faces[twin / 3].own && !(disc->planned && swap_removes(disc->planned, twin / 3))) {
         edge.beyond = twin - twin % 3 + (twin + 2) % 3;
         edge.beyond_harm = harm_of_face(disc, twin / 3);
     }
@@ -219,12 +224,11 @@ typedef struct {
     Disc disc;
     uint32_t face, most_faces;
     Fan best;
-    double gain;       // of the best, or the least that will do
-    double enough;     // gain
-    bool has_best;     // and it is allowed
-    bool is_done;      // the best has enough gain
-    uint32_t obstacle; // the face in the way of the first fan that had enough, or NO_INDEX
-    Vec3 obstructed;   // that fan's apex
+    double gain;   // of the best, or the least that will do
+    double enough; // gain
+    bool has_best; // and it is allowed
+    bool is_done;  // the best has enough gain
+    Swap blocked;  // the first fan that had enough gain, but had other faces in its way; it adds none if there is none
 } Search;
 
 static void consider(Search *search)
@@ -249,10 +253,9 @@ static void consider(Search *search)
     if (disc->old_harm - harm <= search->gain)
         return;
     if (!patch_allows(patch, &fan.swap, patch->accuracy->gap)) {
-        if (search->obstacle == NO_INDEX && disc->old_harm - harm >= search->enough) {
-            search->obstacle = patch_find_obstacle(patch, &fan.swap, patch->accuracy->gap);
-            search->obstructed = disc->vertex.position;
-        }
+        if (search->blocked.added_count == 0 && disc->old_harm - harm >= search->enough &&
+            patch_find_obstacle(patch, &fan.swap, patch->accuracy->gap) != NO_INDEX)
+            search->blocked = fan.swap;
         return;
     }
     for (RimEdge *edge = disc->rim; edge < disc->rim + disc->rim_count; edge++) {
@@ -382,46 +385,6 @@ static bool commit_as_fitted(Patch *patch, const Fan *fan)
     return true;
 }
 
-// Splits an edge at a point that is `lift` tolerances off its own side of a wall.
-static bool split_and_lift(Patch *patch, uint32_t corner, Vec3 near, double lift)
-{
-    const Vertex *a = patch_vertex(patch, patch_vertex_at(patch, corner, 0));
-    const Vertex *b = patch_vertex(patch, patch_vertex_at(patch, corner, 1));
-    Vec3 p = vec3_mix(a->position, b->position, clamp(segment_projection(near, a->position, b->position), 0.3, 0.7));
-    Fan fan;
-    Vertex vertex;
-    if (!fan_across_edge(patch, corner, &fan) ||
-        !probe_vertex_near(&patch->cursor, p, vertex_tangent_for(a, patch->faces[corner / 3].normal), &vertex))
-        return false;
-    double change = lift * vertex.tolerance - vertex.tangents[0].offset;
-    if (change * lift < 0.1 * vertex.tolerance)
-        return false;
-    vertex.is_thin = true;
-    vertex_move(patch->cursor.octree->shape, &vertex, vec3_scale(tangent_normal(vertex.tangents), change));
-    return fan_fill_around(patch, &fan, &vertex) && fan_faces_outward(patch, &fan) &&
-           fan_strays_no_further(patch, &fan) && commit_as_fitted(patch, &fan);
-}
-
-// The far side of a thin wall or gap can be within its own tolerance, and still sag through where this side should be.
-// So this bends it away from the face, at the edge that is nearest to a point if it can.
-static bool make_way(Patch *patch, uint32_t obstacle, const Facet *face, Vec3 near)
-{
-    Facet facet = patch_facet(patch, obstacle);
-    if (vec3_dot(facet.normal, face->normal) > -0.5)
-        return false;
-    double distances[3], lift = vec3_dot(vec3_sub(near, facet.corners[0]), facet.normal) > 0 ? LIFT : -LIFT;
-    for (int i = 0; i < 3; i++)
-        distances[i] = vec3_distance(near, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5));
-    for (int choice = 0; choice < 6; choice++) {
-        uint32_t edge = distances[1] < distances[0];
-        edge = distances[2] < distances[edge] ? 2 : edge;
-        distances[edge] += 1e6;
-        if (split_and_lift(patch, 3 * obstacle + edge, near, choice < 3 ? lift : -lift))
-            return true;
-    }
-    return false;
-}
-
 // From -1 to 1 on each axis, and evenly spread (an additive recurrence).
 static Vec3 scattered(int index)
 {
@@ -439,7 +402,7 @@ static void try_scattered(Search *search, const Facet *facet, Vec3 worst, double
         const Vertex *model = patch_vertex(patch, facet->vertices[i / 2 % 3]);
         if (moved != NO_INDEX && (!patch_is_free(patch, moved) || model->flats))
             continue;
-        Vec3 jitter = scattered(i + (int)(patch->edits % 64) * SCATTERED),
+        Vec3 jitter = scattered(i + (int)((patch->edits + search->face) % 64) * SCATTERED),
              p = moved == NO_INDEX ? worst : model->position;
         p = vec3_step(p, vec3_step(jitter, facet->normal, -vec3_dot(jitter, facet->normal)),
                       0.25 * size * i / SCATTERED);
@@ -457,34 +420,66 @@ static void try_scattered(Search *search, const Facet *facet, Vec3 worst, double
     }
 }
 
+static void try_near(Search *search, Vec3 worst, const Facet *facet, uint32_t most_faces)
+{
+    double size = box_diagonal(facet_box(facet));
+    search->most_faces = most_faces;
+    try_moves(search, worst);
+    try_new_vertices(search, worst, size, 0);
+    try_bottom_of_pit(search, worst, size);
+    try_old_vertices(search);
+    try_down_pit(search, worst, facet->normal);
+}
+
+// Looks for the best fan to replace the search's face.
+static void search_fans(Search *search, Vec3 worst)
+{
+    Facet facet = patch_facet(search->disc.patch, search->face);
+    double size = box_diagonal(facet_box(&facet));
+    search->enough = ENOUGH_GAIN * harm_of_face(&search->disc, search->face);
+    search->gain = LEAST_GAIN * harm_of_face(&search->disc, search->face);
+    try_near(search, worst, &facet,
+             search->disc.is_last_resort ? SOME_FACES : FEW_FACES); // Most need only a small disc.
+    if (search->disc.is_last_resort)
+        try_scattered(search, &facet, worst, size);
+    else if (!search->is_done)
+        try_near(search, worst, &facet, MOST_FACES);
+    for (int i = 0; i < 3 && !search->has_best; i++) {
+        try_new_vertices(search, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5), size, 0);
+        try_new_vertices(search, vec3_mix(facet.corners[i], worst, 0.5), size, 0);
+    }
+    for (int i = 0; i < 2 && !search->has_best; i++)
+        try_new_vertices(search, worst, size, i ? -LIFT : LIFT);
+}
+
+// The far side of a thin wall or gap can be within its own tolerance, and still sag through where this side should be.
+// So this repairs each face that is in the way of an edit, as if that were a harm. False if it changes nothing.
+static bool make_way(Patch *patch, Swap *planned)
+{
+    Vec3 apex = planned->added[0].corners[0];
+    for (Facet *facet = planned->added; facet < planned->added + planned->added_count; facet++)
+        facet->vertices[0] = facet->vertices[0] == patch->vertex_count ? NO_INDEX : facet->vertices[0];
+    uint32_t before = patch->edits;
+    for (int i = 0; i < MOST_OBSTACLES; i++) {
+        uint32_t face = patch_find_obstacle(patch, planned, patch->accuracy->gap);
+        if (face == NO_INDEX || !patch_owns(patch, face))
+            break;
+        Search search = {{patch, least_cell(patch, face), true, planned}, .face = face};
+        search_fans(&search, apex);
+        if (!search.has_best || !commit_as_fitted(patch, &search.best))
+            break;
+    }
+    return patch->edits != before;
+}
+
 static bool repair(Patch *patch, uint32_t face, bool is_last_resort)
 {
-    Search search = {{patch, least_cell(patch, face), is_last_resort}, .face = face, .obstacle = NO_INDEX};
+    Search search = {{patch, least_cell(patch, face), is_last_resort}, .face = face};
     Facet facet = patch_facet(patch, face);
-    Vec3 worst = deviation_of(&patch->cursor, NULL, facet.corners, search.disc.cell, EFFORT_VERDICT).worst;
-    double size = box_diagonal(facet_box(&facet));
-    search.enough = ENOUGH_GAIN * harm_of_face(&search.disc, face);
-    search.gain = LEAST_GAIN * harm_of_face(&search.disc, face);
-    for (int i = 0; i < 2 - is_last_resort && !search.is_done; i++) { // Most need only a small disc.
-        search.most_faces = is_last_resort ? 8 : i ? MOST_FACES : FEW_FACES;
-        try_moves(&search, worst);
-        try_new_vertices(&search, worst, size, 0);
-        try_bottom_of_pit(&search, worst, size);
-        try_old_vertices(&search);
-        try_down_pit(&search, worst, facet.normal);
-        if (is_last_resort)
-            try_scattered(&search, &facet, worst, size);
-        if (!search.is_done && search.obstacle != NO_INDEX &&
-            make_way(patch, search.obstacle, &facet, search.obstructed))
-            return true;
-    }
-    for (int i = 0; i < 3 && !search.has_best; i++) {
-        try_new_vertices(&search, vec3_mix(facet.corners[i], facet.corners[(i + 1) % 3], 0.5), size, 0);
-        try_new_vertices(&search, vec3_mix(facet.corners[i], worst, 0.5), size, 0);
-    }
-    for (int i = 0; i < 2 && !search.has_best; i++)
-        try_new_vertices(&search, worst, size, i ? -LIFT : LIFT);
-    return search.has_best && commit_as_fitted(patch, &search.best);
+    search_fans(&search, deviation_of(&patch->cursor, NULL, facet.corners, search.disc.cell, EFFORT_VERDICT).worst);
+    if (search.has_best)
+        return commit_as_fitted(patch, &search.best);
+    return is_last_resort && search.blocked.added_count > 0 && make_way(patch, &search.blocked);
 }
 
 bool repair_face(Patch *patch, uint32_t face)
