@@ -5,6 +5,8 @@
 #include <float.h>
 #include <string.h>
 
+enum { TOP_BOXES = 16 };
+
 static const SmallBox NO_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 static inline float below(double x)
@@ -18,12 +20,27 @@ static inline SmallBox small_box_of(Box box)
                       {-below(-box.high.x), -below(-box.high.y), -below(-box.high.z)}};
 }
 
-static inline bool small_boxes_overlap(const SmallBox *a, const SmallBox *b)
+typedef float Floats __attribute__((vector_size(16)));
+typedef int64_t Halves __attribute__((vector_size(16)));
+
+// A box to test many others against. A SmallBox is read as its first four floats and its last four.
+typedef struct {
+    Floats most, least;
+} BoxQuery;
+
+static inline BoxQuery query_of(SmallBox box)
 {
-    bool overlap = true;
-    for (int axis = 0; axis < 3; axis++)
-        overlap &= (a->low[axis] <= b->high[axis]) & (b->low[axis] <= a->high[axis]);
-    return overlap;
+    return (BoxQuery){{box.high[0], box.high[1], box.high[2], INFINITY},
+                      {-INFINITY, box.low[0], box.low[1], box.low[2]}};
+}
+
+static inline bool query_overlaps(const BoxQuery *query, const SmallBox *box)
+{
+    Floats first, last;
+    memcpy(&first, box, sizeof first);
+    memcpy(&last, (const char *)(box + 1) - sizeof last, sizeof last);
+    Halves overlap = (Halves)((first <= query->most) & (last >= query->least));
+    return (overlap[0] & overlap[1]) == -1;
 }
 
 static inline bool small_box_holds(const SmallBox *outer, const SmallBox *inner)
@@ -51,7 +68,7 @@ static uint32_t boxes_at(const Patch *patch, int level)
 static int top_level(const Patch *patch)
 {
     int level = 0;
-    while (level + 1 < BOX_LEVELS && boxes_at(patch, level) > 16)
+    while (level + 1 < BOX_LEVELS && boxes_at(patch, level) > TOP_BOXES)
         level++;
     return level;
 }
@@ -233,40 +250,85 @@ void patch_release(Patch *patch)
 // Visits the faces whose boxes overlap one box.
 typedef struct {
     const Patch *patch;
-    SmallBox box;
+    BoxQuery query;
     int top, level;
-    uint32_t next[BOX_LEVELS], end[BOX_LEVELS];
+    uint32_t first[BOX_LEVELS], left[BOX_LEVELS]; // a run of boxes, and a bit for each that is still to be visited
 } FaceWalk;
+
+static inline void walk_enter(FaceWalk *walk, int level, uint32_t first, uint32_t most)
+{
+    const SmallBox *boxes = walk->patch->boxes[level] + first;
+    uint32_t count = boxes_at(walk->patch, level) - first, left = 0;
+    for (uint32_t i = count < most ? count : most; i-- > 0;)
+        left = 2 * left + query_overlaps(&walk->query, &boxes[i]);
+    walk->level = level;
+    walk->first[level] = first;
+    walk->left[level] = left;
+}
 
 static void walk_start(FaceWalk *walk, const Patch *patch, SmallBox box)
 {
     walk->patch = patch;
-    walk->box = box;
-    walk->top = walk->level = top_level(patch);
-    walk->next[walk->top] = 0;
-    walk->end[walk->top] = boxes_at(patch, walk->top);
+    walk->query = query_of(box);
+    walk->top = top_level(patch);
+    walk_enter(walk, walk->top, 0, TOP_BOXES);
 }
 
 static inline uint32_t walk_next(FaceWalk *walk)
 {
-    for (int level = walk->level; level <= walk->top;) {
-        const SmallBox *boxes = walk->patch->boxes[level];
-        uint32_t at = walk->next[level], end = walk->end[level];
-        while (at < end && !small_boxes_overlap(&boxes[at], &walk->box))
-            at++;
-        walk->next[level] = at + 1;
-        if (at >= end) {
-            level++;
-        } else if (level == 0) {
-            walk->level = 0;
-            return at;
-        } else {
-            uint32_t count = boxes_at(walk->patch, --level);
-            walk->next[level] = 8 * at;
-            walk->end[level] = 8 * at + 8 < count ? 8 * at + 8 : count;
+    while (walk->level <= walk->top) {
+        uint32_t *left = &walk->left[walk->level];
+        if (*left == 0) {
+            walk->level++;
+            continue;
         }
+        uint32_t at = walk->first[walk->level] + (uint32_t)__builtin_ctz(*left);
+        *left &= *left - 1;
+        if (walk->level == 0)
+            return at;
+        walk_enter(walk, walk->level - 1, 8 * at, 8);
     }
     return NO_INDEX;
+}
+
+// The space between two parallel planes. Round long faces that lie askew, two of these are far tighter than a box.
+typedef struct {
+    Vec3 normal;
+    double low, high;
+} Strip;
+
+static Strip strip_along(const Swap *swap, Vec3 normal, double gap)
+{
+    Strip strip = {normal, INFINITY, -INFINITY};
+    for (const Facet *facet = swap->added; facet < swap->added + swap->added_count; facet++) {
+        for (int i = 0; i < 3; i++) {
+            strip.low = min_of(strip.low, vec3_dot(facet->corners[i], normal) - gap);
+            strip.high = max_of(strip.high, vec3_dot(facet->corners[i], normal) + gap);
+        }
+    }
+    return strip;
+}
+
+static inline bool is_beyond(const Strip *strip, const Facet *facet)
+{
+    double a = vec3_dot(facet->corners[0], strip->normal), b = vec3_dot(facet->corners[1], strip->normal),
+           c = vec3_dot(facet->corners[2], strip->normal);
+    return (min_of(a, min_of(b, c)) > strip->high) | (max_of(a, max_of(b, c)) < strip->low);
+}
+
+// Both lie along the longest edge from the apex.
+static void find_strips(const Swap *swap, double gap, Strip strips[2])
+{
+    Vec3 along = {0, 0, 0}, normal = {0, 0, 0};
+    for (const Facet *facet = swap->added; facet < swap->added + swap->added_count; facet++) {
+        Vec3 edge = vec3_sub(facet->corners[1], facet->corners[0]);
+        if (vec3_dot(edge, edge) > vec3_dot(along, along)) {
+            along = edge;
+            normal = facet->normal;
+        }
+    }
+    strips[0] = strip_along(swap, normal, 2 * gap);
+    strips[1] = strip_along(swap, vec3_normalize(vec3_cross(along, normal)), 2 * gap);
 }
 
 bool patch_allows(const Patch *patch, const Swap *swap, double gap)
@@ -280,20 +342,23 @@ bool patch_allows(const Patch *patch, const Swap *swap, double gap)
 
 uint32_t patch_find_obstacle(const Patch *patch, const Swap *swap, double gap)
 {
-    SmallBox boxes[MOST_SWAPPED], all = NO_BOX;
+    BoxQuery queries[MOST_SWAPPED];
+    SmallBox all = NO_BOX;
     for (uint32_t i = 0; i < swap->added_count; i++) {
-        boxes[i] = small_box_of(box_grow(facet_box(&swap->added[i]), gap));
-        small_box_add(&all, &boxes[i]);
+        SmallBox box = small_box_of(box_grow(facet_box(&swap->added[i]), gap));
+        queries[i] = query_of(box);
+        small_box_add(&all, &box);
     }
+    Strip strips[2];
+    find_strips(swap, patch->accuracy->gap, strips);
     FaceWalk walk;
     walk_start(&walk, patch, all);
     for (uint32_t face; (face = walk_next(&walk)) != NO_INDEX;) {
-        if (swap_removes(swap, face))
-            continue;
         Facet other = patch_facet(patch, face);
+        if (is_beyond(&strips[0], &other) || is_beyond(&strips[1], &other) || swap_removes(swap, face))
+            continue;
         for (uint32_t i = 0; i < swap->added_count; i++)
-            if (small_boxes_overlap(&patch->boxes[0][face], &boxes[i]) &&
-                !facets_are_clear(&swap->added[i], &other, gap))
+            if (query_overlaps(&queries[i], &patch->boxes[0][face]) && !facets_are_clear(&swap->added[i], &other, gap))
                 return face;
     }
     return NO_INDEX;
@@ -410,13 +475,13 @@ static void check_boxes(const Check *check, int level, uint32_t first, uint32_t 
     const uint32_t *around = check->around[level];
     uint32_t *near = check->near[level];
     for (uint32_t index = first; index < end && index < boxes_at(patch, level); index++) {
-        SmallBox reach = check->reaches[level][index];
-        if (is_no_box(&reach))
+        if (is_no_box(&check->reaches[level][index]))
             continue;
+        BoxQuery reach = query_of(check->reaches[level][index]);
         uint32_t found = 0, below = 0;
         for (uint32_t i = 0; i < count; i++) {
             near[found] = around[i];
-            found += small_boxes_overlap(&patch->boxes[level][around[i]], &reach);
+            found += query_overlaps(&reach, &patch->boxes[level][around[i]]);
         }
         if (level == 0) {
             check_face(check->patch, index, near, found);
@@ -425,7 +490,7 @@ static void check_boxes(const Check *check, int level, uint32_t first, uint32_t 
         for (uint32_t i = 0, all = boxes_at(patch, level - 1); i < found; i++) {
             for (uint32_t child = 8 * near[i], last = child + 8 < all ? child + 8 : all; child < last; child++) {
                 check->around[level - 1][below] = child;
-                below += small_boxes_overlap(&patch->boxes[level - 1][child], &reach);
+                below += query_overlaps(&reach, &patch->boxes[level - 1][child]);
             }
         }
         check_boxes(check, level - 1, 8 * index, 8 * index + 8, below);

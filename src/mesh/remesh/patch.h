@@ -6,6 +6,7 @@
 
 #include "mesh/octree/probe.h"
 #include "mesh/remesh/clearance.h"
+#include "mesh/remesh/deviation.h"
 
 typedef struct {
     Vertex vertex;
@@ -48,6 +49,7 @@ typedef struct {
     uint32_t vertex_count, face_count, edits;
     Box bounds;
     Cursor cursor;
+    DeviationMemo *memo; // may be NULL
     const Accuracy *accuracy;
     bool is_careful; // every edit is checked for crossings; otherwise only those on thin walls, until patch_check
     bool failed;     // out of memory

@@ -279,7 +279,7 @@ bool refine_face(Patch *patch, uint32_t face)
         return true;
     Facet facet = patch_facet(patch, face);
     Deviation deviation =
-        deviation_of(&patch->cursor, NULL, facet.corners, vertex_at(patch, 3 * face, 0)->cell, EFFORT_VERDICT);
+        deviation_of(&patch->cursor, patch->memo, facet.corners, vertex_at(patch, 3 * face, 0)->cell, EFFORT_VERDICT);
     for (uint32_t edge = 0; edge < 3; edge++) {
         Vec3 a = facet.corners[edge], b = facet.corners[(edge + 1) % 3];
         double at = segment_projection(deviation.worst, a, b);

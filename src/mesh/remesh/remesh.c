@@ -50,7 +50,6 @@ static void shape_patch(Patch *patch)
 
 static void measure_faces(Patch *patch)
 {
-    DeviationMemo memo = {0};
     for (uint32_t face = 0; face < patch->face_count; face++) {
         Triangle *triangle = &patch->faces[face].triangle;
         if ((triangle->flags & (IS_FITTED | IS_MEASURED)) != IS_FITTED || !patch_owns(patch, face))
@@ -58,7 +57,7 @@ static void measure_faces(Patch *patch)
         const Vertex *corners[3];
         for (int i = 0; i < 3; i++)
             corners[i] = patch_vertex(patch, triangle->vertices[i]);
-        fit_measure(&patch->cursor, &memo, corners, EFFORT_VERDICT, triangle);
+        fit_measure(&patch->cursor, patch->memo, corners, EFFORT_VERDICT, triangle);
     }
 }
 
@@ -70,6 +69,8 @@ static bool improve(Patch *patch, uint32_t face, int pass)
 
 static void finish_patch(Patch *patch)
 {
+    DeviationMemo memo = {0};
+    patch->memo = &memo;
     for (int repairs = 0; !patch->failed; repairs++) {
         fit_vertices(patch);
         measure_faces(patch);
@@ -79,8 +80,9 @@ static void finish_patch(Patch *patch)
                 patch_surrounds(patch, face) && !improve(patch, face, repairs))
                 patch->tried[face] |= TRIED_REPAIR;
         if (patch->edits == before)
-            return;
+            break;
     }
+    patch->memo = NULL;
 }
 
 // A piece of a mesh, and what is to be done to it.

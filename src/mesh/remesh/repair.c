@@ -23,7 +23,7 @@ enum { FEW_FACES = 5, SOME_FACES = 8, MOST_OBSTACLES = 6, MOST_FACES = 24, KNOWN
 
 static double relative_of(Patch *patch, const Facet *facet, double cell, Effort effort)
 {
-    return min_of(deviation_of(&patch->cursor, NULL, facet->corners, cell, effort).relative, MOST_RELATIVE);
+    return min_of(deviation_of(&patch->cursor, patch->memo, facet->corners, cell, effort).relative, MOST_RELATIVE);
 }
 
 static double harm_of_distance(double relative)
@@ -464,7 +464,7 @@ static bool make_way(Patch *patch, Swap *planned)
         uint32_t face = patch_find_obstacle(patch, planned, patch->accuracy->gap);
         if (face == NO_INDEX || !patch_owns(patch, face))
             break;
-        Search search = {{patch, least_cell(patch, face), true, planned}, .face = face};
+        Search search = {{patch, least_cell(patch, face), .is_last_resort = true, .planned = planned}, .face = face};
         search_fans(&search, apex);
         if (!search.has_best || !commit_as_fitted(patch, &search.best))
             break;
@@ -474,9 +474,10 @@ static bool make_way(Patch *patch, Swap *planned)
 
 static bool repair(Patch *patch, uint32_t face, bool is_last_resort)
 {
-    Search search = {{patch, least_cell(patch, face), is_last_resort}, .face = face};
+    Search search = {{patch, least_cell(patch, face), .is_last_resort = is_last_resort}, .face = face};
     Facet facet = patch_facet(patch, face);
-    search_fans(&search, deviation_of(&patch->cursor, NULL, facet.corners, search.disc.cell, EFFORT_VERDICT).worst);
+    search_fans(&search,
+                deviation_of(&patch->cursor, patch->memo, facet.corners, search.disc.cell, EFFORT_VERDICT).worst);
     if (search.has_best)
         return commit_as_fitted(patch, &search.best);
     return is_last_resort && search.blocked.added_count > 0 && make_way(patch, &search.blocked);
