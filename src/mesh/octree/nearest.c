@@ -151,9 +151,14 @@ Nearest nearest_find(Cursor *cursor, Vec3 p)
     // Beyond a capsule the radius includes the distance to it, which would let a face that strays stray further.
     if (surface.kind != SURFACE_PLANE && isfinite(estimate))
         surface.radius -= clamp(surface.kind == SURFACE_CUT ? -estimate : estimate, 0, 0.5 * surface.radius);
-    Nearest nearest = {estimate, estimate == surface.value ? surface.gradient : vec3_normalize(surface.gradient),
-                       surface_tolerance(cursor->octree, &surface), surface.radius,
-                       surface.kind == SURFACE_PLANE ? PLANE_IDS + surface.source : surface.source};
+    Nearest nearest = {estimate,
+                       estimate == surface.value ? surface.gradient : vec3_normalize(surface.gradient),
+                       surface_tolerance(cursor->octree, &surface),
+                       1 / max_of(surface.radius, cursor->octree->accuracy.gap),
+                       surface.kind == SURFACE_PLANE ? PLANE_IDS + surface.source : surface.source,
+                       surface.kind == SURFACE_CUT ? -1 : 1,
+                       leaf.kind == CELL_TIGHT && !leaf.field->is_sharp &&
+                           leaf.field->count + (leaf.field->planes != 0) > 2};
     bool is_exact = leaf.kind == CELL_SMOOTH || leaf.kind == CELL_SWEPT || (leaf.field->is_sharp && estimate >= 0);
     double small = leaf.kind == CELL_CREASED ? SURELY_NEAR : 1e-4;
     if (!is_exact && fabs(estimate) >= small * nearest.tolerance && fabs(estimate) < FURTHEST * nearest.tolerance)

@@ -8,8 +8,10 @@
 typedef struct {
     double distance; // negative inside, and infinite far from the surface
     Vec3 gradient;   // of the distance, with length 1
-    double tolerance, radius;
-    uint32_t source; // differs across a crease
+    double tolerance, curvature;
+    uint32_t source;    // differs across a crease
+    int8_t fillet_sign; // of the distance from a chord across a fillet: 1 on a solid, and -1 on a cut
+    bool is_crowded;    // near a thin wall or gap, with more than its two sides about
 } Nearest;
 
 // A search from p, so a nearer point can exist on another sheet of the surface. Where the estimate alone shows that p

@@ -9,8 +9,11 @@
 #define PRECISION 1.01  // of the greatest sample
 #define ROUGH_PRECISION 1.15
 #define LONGEST_STEP 0.6 // between samples, in cells, as a bump that tangents do not show could lie between them
-#define LEAST_STEP 0.26  // of the triangle's longest edge, however small the cells are
-enum { MOST_DEPTH = 14, VERDICT_SAMPLES = 300, MAXIMUM_SAMPLES = 5000 };
+#define THREE_WAY_BEND 0.15
+#define FILLET_BEND 0.8
+#define UNEVEN 1.01
+#define CROWDED_STEP 3.0
+enum { CROWDED_DEPTH = 5, UNEVEN_DEPTH = 10, MOST_DEPTH = 14, VERDICT_SAMPLES = 300, MAXIMUM_SAMPLES = 5000 };
 
 typedef DeviationSample Sample;
 
@@ -18,7 +21,6 @@ typedef struct {
     Cursor *cursor;
     DeviationMemo *memo;
     Effort effort;
-    double step_sq;
     int samples_left;
     Deviation deviation;
 } Measure;
@@ -57,47 +59,52 @@ static Vec3 middle_of(Vec3 a, Vec3 b)
 // A triangle of samples. Edge i runs from corner i to the next.
 typedef struct {
     const Sample *const *corners;
+    bool is_shallow;
     double rises[3][2]; // of the tangent at each end of an edge, over the sample at its other end
     double lengths_sq[3];
-    double bends[3]; // the most that a surface can curve from its tangent along an edge; 0 if no ridge crosses it
+    double bends[3];  // the most that a surface can curve from its tangent along an edge; 0 if no ridge crosses it
+    double bounds[3]; // on the distance along each edge; loose, but enough for most
 } Element;
 
 // Where the distance may be greatest.
 typedef struct {
-    double bound;      // on its size there
-    double weights[3]; // of the corners
+    double bound; // on its size there
+    int edge;     // that it is on, or -1
+    double at[3]; // the weights of the corners, or on an edge only the share of the way along it
 } Peak;
 
-static void raise_peak(Peak *peak, int edge, double at, double bound)
+static inline void raise_peak(Peak *peak, int edge, double at, double bound)
 {
-    if (bound <= peak->bound)
-        return;
-    *peak = (Peak){.bound = bound};
-    peak->weights[(edge + 1) % 3] = clamp(at, 0.01, 0.99);
-    peak->weights[edge] = 1 - peak->weights[(edge + 1) % 3];
+    bool is_higher = bound > peak->bound;
+    peak->edge = is_higher ? edge : peak->edge;
+    peak->at[0] = is_higher ? at : peak->at[0];
+    peak->bound = max_of(bound, peak->bound);
 }
 
-static Peak peak_on_edge(const Element *element, int edge)
+static inline void raise_on_edge(Peak *peak, const Element *element, int edge)
 {
-    const Nearest *a = &element->corners[edge]->nearest, *b = &element->corners[(edge + 1) % 3]->nearest;
-    double bend = element->bends[edge];
-    Peak peak = {0};
+    const Nearest *a = &element->corners[edge]->nearest, *b = &element->corners[edge == 2 ? 0 : edge + 1]->nearest;
     for (int sign = -1; sign <= 1; sign += 2) {
         double start = sign * a->distance, end = sign * b->distance;
         double first = sign * element->rises[edge][0], second = sign * element->rises[edge][1];
-        if (first + bend > 0 && second + bend > 0) {
+        double rise = max_of(first, second), least = min_of(first, second);
+        // A tight fillet is a ridge too, and its sides curve away from their tangents.
+        double bend =
+            element->bends[edge] == 0 && sign == a->fillet_sign ? FILLET_BEND * max_of(rise, 0) : element->bends[edge];
+        if (least + bend > 0) {
             double at = (second + bend) / (first + second + 2 * bend);
-            raise_peak(&peak, edge, at, mix(start, end, at) + (first + bend * at) * at);
+            raise_peak(peak, edge, at, mix(start, end, at) + (first + bend * at) * at);
         }
-        // A hump at one end: an S, or a surface that curves back to meet the other.
-        double rise = max_of(first, second), at = first > 0 ? 0.3 : 0.7;
-        if (first * second <= 0 && (bend == 0 || rise < 1.5 * bend))
-            raise_peak(&peak, edge, at, mix(start, end, at) + 0.25 * rise);
+        if (element->is_shallow && element->bends[edge] > 0 && least + bend <= 0 && rise >= 1.5 * bend) {
+            // Two surfaces cannot do this, so a third lies between them, perhaps near the end whose tangent is low.
+            double at = first > second ? 0.85 : 0.15;
+            raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise);
+        } else if (rise > 0 && (element->bends[edge] == 0 || (least <= 0 && rise < 1.5 * bend))) {
+            // A hump at one end: an S, or a surface that curves back to meet the other.
+            double at = first > second ? 0.3 : 0.7;
+            raise_peak(peak, edge, at, mix(start, end, at) + 0.25 * rise);
+        }
     }
-    // The lesser tolerance may hold for almost all of the way.
-    if (max_of(a->tolerance, b->tolerance) > 1.2 * min_of(a->tolerance, b->tolerance))
-        raise_peak(&peak, edge, 0.5, max_of(fabs(a->distance), fabs(b->distance)));
-    return peak;
 }
 
 // Its bound is 0 if the three tangent planes meet outside the element.
@@ -106,12 +113,12 @@ static Peak peak_inside(const Element *element)
     const double(*rises)[2] = element->rises;
     Vec3 planes[3] = {{0, rises[0][0], rises[2][1]}, {rises[0][1], 0, rises[1][0]}, {rises[2][0], rises[1][1], 0}};
     Vec3 at = vec3_cross(vec3_sub(planes[1], planes[0]), vec3_sub(planes[2], planes[0]));
-    if (!(at.x * at.y > 0 && at.x * at.z > 0))
+    if (!(min_of(at.x * at.y, at.x * at.z) > 0))
         return (Peak){0};
     at = vec3_scale(at, 1 / (at.x + at.y + at.z));
-    Peak peak = {vec3_dot(planes[0], at), {at.x, at.y, at.z}};
+    Peak peak = {vec3_dot(planes[0], at), -1, {at.x, at.y, at.z}};
     for (int i = 0; i < 3; i++)
-        peak.bound += peak.weights[i] * element->corners[i]->nearest.distance;
+        peak.bound += peak.at[i] * element->corners[i]->nearest.distance;
     const double *bends = element->bends;
     peak.bound = fabs(peak.bound) + bends[0] * at.x * at.y + bends[1] * at.y * at.z + bends[2] * at.z * at.x;
     return peak;
@@ -120,7 +127,7 @@ static Peak peak_inside(const Element *element)
 // Returns a bound that is loose, but enough for most elements.
 static double describe(Element *element)
 {
-    double greatest = 0, rise = 0, bend = 0;
+    double greatest = 0, most_rise = 0, most_bend = 0;
     for (int i = 0; i < 3; i++) {
         const Sample *a = element->corners[i], *b = element->corners[i == 2 ? 0 : i + 1];
         Vec3 along = vec3_sub(b->position, a->position);
@@ -128,14 +135,50 @@ static double describe(Element *element)
         rises[0] = vec3_dot(a->nearest.gradient, along) - change;
         rises[1] = change - vec3_dot(b->nearest.gradient, along);
         element->lengths_sq[i] = vec3_dot(along, along);
-        element->bends[i] = a->nearest.source == b->nearest.source
-                                ? 0
-                                : 0.5 * element->lengths_sq[i] / min_of(a->nearest.radius, b->nearest.radius);
-        greatest = max_of(greatest, fabs(a->nearest.distance));
-        rise = max_of(rise, max_of(fabs(rises[0]), fabs(rises[1])));
-        bend = max_of(bend, element->bends[i]);
+        element->bends[i] = (a->nearest.source != b->nearest.source) * 0.5 * element->lengths_sq[i] *
+                            max_of(a->nearest.curvature, b->nearest.curvature);
+        double distance = max_of(fabs(a->nearest.distance), fabs(b->nearest.distance));
+        double rise = max_of(fabs(rises[0]), fabs(rises[1]));
+        element->bounds[i] =
+            distance +
+            (max_of(a->nearest.fillet_sign * rises[0], a->nearest.fillet_sign * rises[1]) > 0 || element->bends[i] > 0
+                 ? 0.85
+                 : 0.5) *
+                rise +
+            0.25 * element->bends[i];
+        greatest = max_of(greatest, distance);
+        most_rise = max_of(most_rise, rise);
+        most_bend = max_of(most_bend, element->bends[i]);
     }
-    return greatest + (2 * rise + bend) * (1.0 / 3);
+    return max_of(max_of(element->bounds[0], element->bounds[1]),
+                  max_of(element->bounds[2], greatest + (2 * most_rise + most_bend) * (1.0 / 3)));
+}
+
+// The longest edge along which the tolerance changes, if that is longer than `shortest`; otherwise -1.
+static int uneven_edge(const Element *element, double shortest)
+{
+    int best = -1;
+    double most_sq = shortest * shortest;
+    for (int edge = 0; edge < 3; edge++) {
+        double a = element->corners[edge]->nearest.tolerance, b = element->corners[(edge + 1) % 3]->nearest.tolerance;
+        if (max_of(a, b) > UNEVEN * min_of(a, b) && element->lengths_sq[edge] > most_sq) {
+            most_sq = element->lengths_sq[edge];
+            best = edge;
+        }
+    }
+    return best;
+}
+
+// Tangents do not show a third surface between two others. The edge that may hide one, or -1.
+static int crowded_edge(const Element *element, double shortest)
+{
+    for (int edge = 0; edge < 3; edge++) {
+        const Nearest *a = &element->corners[edge]->nearest, *b = &element->corners[edge == 2 ? 0 : edge + 1]->nearest;
+        if ((a->is_crowded || b->is_crowded) && a->source != b->source &&
+            element->lengths_sq[edge] > shortest * shortest)
+            return edge;
+    }
+    return -1;
 }
 
 // The most that need not be looked into, over the tolerance.
@@ -148,26 +191,52 @@ static double allowed_bound(const Measure *measure)
 
 static void examine(Measure *measure, const Sample *const corners[3], int depth);
 
-static void divide_in_four(Measure *measure, const Sample *const corners[3], int depth)
+// Each part has edges half as long.
+static void divide_in_four(Measure *measure, const Sample *const corners[3], int times, int depth)
 {
+    if (times == 0) {
+        examine(measure, corners, depth);
+        return;
+    }
     Sample middles[3];
     for (int i = 0; i < 3; i++)
         sample_at(measure, middle_of(corners[i]->position, corners[(i + 1) % 3]->position), &middles[i]);
-    examine(measure, (const Sample *[]){&middles[0], &middles[1], &middles[2]}, depth + 1);
+    divide_in_four(measure, (const Sample *[]){&middles[0], &middles[1], &middles[2]}, times - 1, depth + 1);
     for (int i = 0; i < 3; i++)
-        examine(measure, (const Sample *[]){corners[i], &middles[i], &middles[(i + 2) % 3]}, depth + 1);
+        divide_in_four(measure, (const Sample *[]){corners[i], &middles[i], &middles[(i + 2) % 3]}, times - 1,
+                       depth + 1);
 }
 
-static void divide_at(Measure *measure, const Sample *const corners[3], const double weights[3], int depth)
+static void divide_at(Measure *measure, const Sample *const corners[3], const Peak *peak, int depth)
 {
     Vec3 p = {0, 0, 0};
-    for (int i = 0; i < 3; i++)
-        p = vec3_step(p, corners[i]->position, weights[i]);
+    if (peak->edge >= 0)
+        p = vec3_mix(corners[peak->edge]->position, corners[(peak->edge + 1) % 3]->position,
+                     clamp(peak->at[0], 0.01, 0.99));
+    for (int i = 0; i < 3 && peak->edge < 0; i++)
+        p = vec3_step(p, corners[i]->position, peak->at[i]);
     Sample middle;
     sample_at(measure, p, &middle);
     for (int i = 0; i < 3; i++)
-        if (weights[(i + 2) % 3] > 0)
+        if (i != peak->edge)
             examine(measure, (const Sample *[]){corners[i], corners[(i + 1) % 3], &middle}, depth + 1);
+}
+
+static Peak find_peak(const Element *element, double limit)
+{
+    Peak peak = peak_inside(element);
+    double others = 0;
+    for (int edge = 0; edge < 3; edge++) {
+        if (element->bounds[edge] > limit)
+            raise_on_edge(&peak, element, edge);
+        else
+            others = max_of(others, element->bounds[edge]);
+    }
+    // Three curved surfaces do not meet quite where their tangents do.
+    const double *bends = element->bends;
+    peak.bound += THREE_WAY_BEND * min_of(bends[0], min_of(bends[1], bends[2]));
+    peak.bound = max_of(peak.bound, others);
+    return peak;
 }
 
 static void examine(Measure *measure, const Sample *const corners[3], int depth)
@@ -177,25 +246,27 @@ static void examine(Measure *measure, const Sample *const corners[3], int depth)
         return;
     Element element;
     element.corners = corners;
+    element.is_shallow = depth < 4;
     Peak peak = {.bound = describe(&element)};
-    if (max_of(element.lengths_sq[0], max_of(element.lengths_sq[1], element.lengths_sq[2])) > measure->step_sq) {
-        divide_in_four(measure, corners, depth);
-        return;
+    const Nearest *a = &corners[0]->nearest, *b = &corners[1]->nearest, *c = &corners[2]->nearest;
+    double least = min_of(a->tolerance, min_of(b->tolerance, c->tolerance));
+    double most = max_of(a->tolerance, max_of(b->tolerance, c->tolerance));
+    double allowed = allowed_bound(measure);
+    int halved = -1;
+    if (peak.bound > allowed * least) {
+        peak = find_peak(&element, allowed * least);
+        double sampled = max_of(fabs(a->distance), max_of(fabs(b->distance), fabs(c->distance)));
+        if (most > UNEVEN * least && max_of(peak.bound, sampled) > allowed * least && depth < UNEVEN_DEPTH)
+            halved = uneven_edge(&element, least);
     }
-    double limit =
-        allowed_bound(measure) *
-        min_of(corners[0]->nearest.tolerance, min_of(corners[1]->nearest.tolerance, corners[2]->nearest.tolerance));
-    if (peak.bound > limit) {
-        peak = peak_inside(&element);
-        for (int edge = 0; edge < 3; edge++) {
-            Peak other = peak_on_edge(&element, edge);
-            peak = other.bound > peak.bound ? other : peak;
-        }
-    }
-    if (!(peak.bound > limit))
+    // Just where the tolerance changes, the greater one holds.
+    bool is_near = !(peak.bound > allowed * most);
+    if (is_near && halved < 0 && depth < CROWDED_DEPTH)
+        halved = crowded_edge(&element, CROWDED_STEP * least);
+    if (is_near && halved < 0)
         deviation->distance = max_of(deviation->distance, peak.bound);
     else if (depth < MOST_DEPTH && measure->samples_left-- > 0)
-        divide_at(measure, corners, peak.weights, depth);
+        divide_at(measure, corners, is_near ? &(Peak){.edge = halved, .at = {0.5}} : &peak, depth);
 }
 
 static void glance(Measure *measure, const Vec3 corners[3])
@@ -217,13 +288,13 @@ Deviation deviation_of(Cursor *cursor, DeviationMemo *memo, const Vec3 corners[3
         return measure.deviation;
     }
     Sample samples[3];
-    double step = LONGEST_STEP * cell;
+    double longest = 0;
     for (int i = 0; i < 3; i++) {
-        step = max_of(step, LEAST_STEP * vec3_distance(corners[i], corners[(i + 1) % 3]));
+        longest = max_of(longest, vec3_distance(corners[i], corners[(i + 1) % 3]));
         sample_at(&measure, corners[i], &samples[i]);
     }
-    measure.step_sq = step * step;
     measure.samples_left = effort == EFFORT_MAXIMUM ? MAXIMUM_SAMPLES : VERDICT_SAMPLES;
-    divide_in_four(&measure, (const Sample *[]){&samples[0], &samples[1], &samples[2]}, 0);
+    divide_in_four(&measure, (const Sample *[]){&samples[0], &samples[1], &samples[2]},
+                   longest > 2 * LONGEST_STEP * cell ? 2 : 1, 0);
     return measure.deviation;
 }
