@@ -157,8 +157,7 @@ Nearest nearest_find(Cursor *cursor, Vec3 p)
                        1 / max_of(surface.radius, cursor->octree->accuracy.gap),
                        surface.kind == SURFACE_PLANE ? PLANE_IDS + surface.source : surface.source,
                        surface.kind == SURFACE_CUT ? -1 : 1,
-                       leaf.kind == CELL_TIGHT && !leaf.field->is_sharp &&
-                           leaf.field->count + (leaf.field->planes != 0) > 2};
+                       leaf.kind == CELL_TIGHT};
     bool is_exact = leaf.kind == CELL_SMOOTH || leaf.kind == CELL_SWEPT || (leaf.field->is_sharp && estimate >= 0);
     double small = leaf.kind == CELL_CREASED ? SURELY_NEAR : 1e-4;
     if (!is_exact && fabs(estimate) >= small * nearest.tolerance && fabs(estimate) < FURTHEST * nearest.tolerance)

@@ -11,7 +11,7 @@ typedef struct {
     double tolerance, curvature;
     uint32_t source;    // differs across a crease
     int8_t fillet_sign; // of the distance from a chord across a fillet: 1 on a solid, and -1 on a cut
-    bool is_crowded;    // near a thin wall or gap, with more than its two sides about
+    bool is_tight;      // near a thin wall or gap
 } Nearest;
 
 // A search from p, so a nearer point can exist on another sheet of the surface. Where the estimate alone shows that p

@@ -1,19 +1,21 @@
 // Branch and bound. Between samples the distance stays under their tangent planes, both where it is smooth and where it
 // has a ridge, as over a crease or a pit. So each part of the triangle is sampled where those planes meet, and divided
-// there, until what they allow is within the tolerance or no more than has been found.
+// there, until what they allow is within the tolerance or no more than has been found. The bounds
+// are estimates, as a proof would need samples a small part of the tolerance apart.
 #include "mesh/remesh/deviation.h"
 
 #include <string.h>
 
 #define MOST_BOUND 0.99 // of the tolerance
+#define TIGHT_BOUND 0.4 // the same, for the first divisions near a thin wall or gap
 #define PRECISION 1.01  // of the greatest sample
 #define ROUGH_PRECISION 1.15
-#define LONGEST_STEP 0.6 // between samples, in cells, as a bump that tangents do not show could lie between them
-#define THREE_WAY_BEND 0.15
-#define FILLET_BEND 0.8
-#define UNEVEN 1.01
-#define CROWDED_STEP 3.0
-enum { CROWDED_DEPTH = 5, UNEVEN_DEPTH = 10, MOST_DEPTH = 14, VERDICT_SAMPLES = 300, MAXIMUM_SAMPLES = 5000 };
+#define UNEVEN 1.01         // the ratio between two tolerances
+#define LONGEST_STEP 0.6    // between samples, in cells, as a bump that tangents do not show could lie between them
+#define FILLET_BEND 0.8     // of a tangent's rise
+#define THREE_WAY_BEND 0.15 // of the least bend
+enum { TIGHT_DEPTH = 3, HIDING_DEPTH = 4, UNEVEN_DEPTH = 10, MOST_DEPTH = 14 };
+enum { VERDICT_SAMPLES = 300, MAXIMUM_SAMPLES = 5000 };
 
 typedef DeviationSample Sample;
 
@@ -59,8 +61,8 @@ static Vec3 middle_of(Vec3 a, Vec3 b)
 // A triangle of samples. Edge i runs from corner i to the next.
 typedef struct {
     const Sample *const *corners;
-    bool is_shallow;
-    double rises[3][2]; // of the tangent at each end of an edge, over the sample at its other end
+    bool may_hide_a_surface; // that no corner is on
+    double rises[3][2];      // of the tangent at each end of an edge, over the sample at its other end
     double lengths_sq[3];
     double bends[3];  // the most that a surface can curve from its tangent along an edge; 0 if no ridge crosses it
     double bounds[3]; // on the distance along each edge; loose, but enough for most
@@ -95,7 +97,7 @@ static inline void raise_on_edge(Peak *peak, const Element *element, int edge)
             double at = (second + bend) / (first + second + 2 * bend);
             raise_peak(peak, edge, at, mix(start, end, at) + (first + bend * at) * at);
         }
-        if (element->is_shallow && element->bends[edge] > 0 && least + bend <= 0 && rise >= 1.5 * bend) {
+        if (element->may_hide_a_surface && element->bends[edge] > 0 && least + bend <= 0 && rise >= 1.5 * bend) {
             // Two surfaces cannot do this, so a third lies between them, perhaps near the end whose tangent is low.
             double at = first > second ? 0.85 : 0.15;
             raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise);
@@ -169,18 +171,6 @@ static int uneven_edge(const Element *element, double shortest)
     return best;
 }
 
-// Tangents do not show a third surface between two others. The edge that may hide one, or -1.
-static int crowded_edge(const Element *element, double shortest)
-{
-    for (int edge = 0; edge < 3; edge++) {
-        const Nearest *a = &element->corners[edge]->nearest, *b = &element->corners[edge == 2 ? 0 : edge + 1]->nearest;
-        if ((a->is_crowded || b->is_crowded) && a->source != b->source &&
-            element->lengths_sq[edge] > shortest * shortest)
-            return edge;
-    }
-    return -1;
-}
-
 // The most that need not be looked into, over the tolerance.
 static double allowed_bound(const Measure *measure)
 {
@@ -244,29 +234,31 @@ static void examine(Measure *measure, const Sample *const corners[3], int depth)
     Deviation *deviation = &measure->deviation;
     if (!isfinite(deviation->relative))
         return;
-    Element element;
-    element.corners = corners;
-    element.is_shallow = depth < 4;
-    Peak peak = {.bound = describe(&element)};
     const Nearest *a = &corners[0]->nearest, *b = &corners[1]->nearest, *c = &corners[2]->nearest;
     double least = min_of(a->tolerance, min_of(b->tolerance, c->tolerance));
     double most = max_of(a->tolerance, max_of(b->tolerance, c->tolerance));
+    double sampled = max_of(fabs(a->distance), max_of(fabs(b->distance), fabs(c->distance)));
     double allowed = allowed_bound(measure);
-    int halved = -1;
-    if (peak.bound > allowed * least) {
+    // Past the end of a thin wedge, the distance grows far faster than the tangents of its sides show.
+    if ((a->is_tight | b->is_tight | c->is_tight) && depth < TIGHT_DEPTH)
+        allowed = min_of(allowed, max_of(TIGHT_BOUND, PRECISION * sampled / least));
+
+    Element element;
+    element.corners = corners;
+    element.may_hide_a_surface = depth < HIDING_DEPTH;
+    Peak peak = {.bound = describe(&element)};
+    if (peak.bound > allowed * least)
         peak = find_peak(&element, allowed * least);
-        double sampled = max_of(fabs(a->distance), max_of(fabs(b->distance), fabs(c->distance)));
-        if (most > UNEVEN * least && max_of(peak.bound, sampled) > allowed * least && depth < UNEVEN_DEPTH)
-            halved = uneven_edge(&element, least);
+    // Close to where the tolerance changes, the greater one holds.
+    bool must_divide = peak.bound > allowed * most;
+    if (!must_divide && max_of(peak.bound, sampled) > allowed * least && depth < UNEVEN_DEPTH) {
+        peak = (Peak){peak.bound, uneven_edge(&element, least), {0.5}};
+        must_divide = peak.edge >= 0;
     }
-    // Just where the tolerance changes, the greater one holds.
-    bool is_near = !(peak.bound > allowed * most);
-    if (is_near && halved < 0 && depth < CROWDED_DEPTH)
-        halved = crowded_edge(&element, CROWDED_STEP * least);
-    if (is_near && halved < 0)
+    if (!must_divide)
         deviation->distance = max_of(deviation->distance, peak.bound);
     else if (depth < MOST_DEPTH && measure->samples_left-- > 0)
-        divide_at(measure, corners, is_near ? &(Peak){.edge = halved, .at = {0.5}} : &peak, depth);
+        divide_at(measure, corners, &peak, depth);
 }
 
 static void glance(Measure *measure, const Vec3 corners[3])
