@@ -2,7 +2,7 @@
 // rim with a triangle fan around one vertex, the apex.
 #pragma once
 
-#include "mesh/remesh/patch.h"
+#include "mesh/remesh/crossings.h"
 
 #define GOOD_FACING 0.6 // the cosine between a face's normal and the surface's at its corners
 

@@ -7,6 +7,7 @@
 #include "mesh/octree/probe.h"
 #include "mesh/remesh/clearance.h"
 #include "mesh/remesh/deviation.h"
+#include "mesh/remesh/small_box.h"
 
 typedef struct {
     Vertex vertex;
@@ -30,11 +31,6 @@ typedef struct {
     bool own;    // wholly inside the bounds, so this patch may change it
     bool is_new; // made or moved by this patch
 } PatchFace;
-
-// Rounded outward.
-typedef struct {
-    float low[3], high[3];
-} SmallBox;
 
 enum { BOX_LEVELS = 8 };
 
@@ -138,11 +134,6 @@ static inline bool swap_removes(const Swap *swap, uint32_t face)
     return false;
 }
 
-// Whether the new faces would keep `gap` from each other and from all that stay.
-bool patch_allows(const Patch *patch, const Swap *swap, double gap);
-// A face that stays and that they would come nearer to, or NO_INDEX.
-uint32_t patch_find_obstacle(const Patch *patch, const Swap *swap, double gap);
-
 // Makes room for one more vertex and one swap. False when out of memory.
 bool patch_reserve(Patch *patch);
 
@@ -154,8 +145,7 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags);
 // Shrinks the boxes, which edits only grow.
 void patch_tighten(Patch *patch);
 
-// Checks each own face that is not IS_CHECKED against its neighbours, and marks the suspects.
-void patch_check(Patch *patch);
-
-// Whether a face is at least `gap` high, and that far from the others.
-bool patch_face_is_clear(const Patch *patch, uint32_t face, double gap);
+static inline uint32_t patch_boxes_at(const Patch *patch, int level)
+{
+    return patch->face_count == 0 ? 0 : ((patch->face_count - 1) >> 3 * level) + 1;
+}

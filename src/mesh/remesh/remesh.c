@@ -13,6 +13,7 @@
 
 #include "base/tasks/parallel.h"
 #include "mesh/remesh/collapse.h"
+#include "mesh/remesh/crossings.h"
 #include "mesh/remesh/fit.h"
 #include "mesh/remesh/folds.h"
 #include "mesh/remesh/partition.h"
@@ -206,6 +207,9 @@ static void measure_chunk(void *context, size_t first, size_t end)
         if ((triangle->flags & (IS_MEASURED | IS_TOO_FAR)) != IS_MEASURED)
             fit_measure(&cursor, NULL, (const Vertex *[]){&vertices[at[0]], &vertices[at[1]], &vertices[at[2]]},
                         EFFORT_MAXIMUM, triangle);
+        // The swept tubes are clear only of faces that are within the tolerance.
+        if (triangle->flags & IS_TOO_FAR)
+            triangle->flags |= IS_SUSPECT;
     }
 }
 
