@@ -10,7 +10,7 @@ typedef struct {
     Vec3 gradient;   // of the distance, with length 1
     double tolerance, curvature;
     uint32_t source;    // differs across a crease
-    int8_t fillet_sign; // of the distance from a chord across a fillet: 1 on a solid, and -1 on a cut
+    int8_t convex_sign; // 1 on a solid and -1 on a cut: the distance times this curves up from its tangent
     bool is_tight;      // near a thin wall or gap
 } Nearest;
 

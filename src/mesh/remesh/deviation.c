@@ -10,10 +10,10 @@
 #define TIGHT_BOUND 0.4 // the same, for the first divisions near a thin wall or gap
 #define PRECISION 1.01  // of the greatest sample
 #define ROUGH_PRECISION 1.15
-#define UNEVEN 1.01         // the ratio between two tolerances
-#define LONGEST_STEP 0.6    // between samples, in cells, as a bump that tangents do not show could lie between them
-#define FILLET_BEND 0.8     // of a tangent's rise
-#define THREE_WAY_BEND 0.15 // of the least bend
+#define UNEVEN 1.01        // the ratio between two tolerances
+#define LONGEST_STEP 0.6   // between samples, in cells, as a bump that tangents do not show could lie between them
+#define FILLET_BEND 0.8    // of a tangent's rise
+#define THREE_WAY_BEND 0.3 // of the least bend
 enum { TIGHT_DEPTH = 3, HIDING_DEPTH = 4, UNEVEN_DEPTH = 10, MOST_DEPTH = 14 };
 enum { VERDICT_SAMPLES = 300, MAXIMUM_SAMPLES = 5000 };
 
@@ -92,15 +92,17 @@ static inline void raise_on_edge(Peak *peak, const Element *element, int edge)
         double rise = max_of(first, second), least = min_of(first, second);
         // A tight fillet is a ridge too, and its sides curve away from their tangents.
         double bend =
-            element->bends[edge] == 0 && sign == a->fillet_sign ? FILLET_BEND * max_of(rise, 0) : element->bends[edge];
+            element->bends[edge] == 0 && sign == a->convex_sign ? FILLET_BEND * max_of(rise, 0) : element->bends[edge];
         if (least + bend > 0) {
             double at = (second + bend) / (first + second + 2 * bend);
             raise_peak(peak, edge, at, mix(start, end, at) + (first + bend * at) * at);
         }
-        if (element->may_hide_a_surface && element->bends[edge] > 0 && least + bend <= 0 && rise >= 1.5 * bend) {
+        bool is_convex = sign == (first > second ? a : b)->convex_sign;
+        if (element->may_hide_a_surface && element->bends[edge] > 0 && least + bend <= 0 &&
+            rise > (is_convex ? 0 : 1.5 * bend)) {
             // Two surfaces cannot do this, so a third lies between them, perhaps near the end whose tangent is low.
             double at = first > second ? 0.85 : 0.15;
-            raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise);
+            raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise + (is_convex ? 0.7 * bend : 0));
         } else if (rise > 0 && (element->bends[edge] == 0 || (least <= 0 && rise < 1.5 * bend))) {
             // A hump at one end: an S, or a surface that curves back to meet the other.
             double at = first > second ? 0.3 : 0.7;
@@ -141,13 +143,10 @@ static double describe(Element *element)
                             max_of(a->nearest.curvature, b->nearest.curvature);
         double distance = max_of(fabs(a->nearest.distance), fabs(b->nearest.distance));
         double rise = max_of(fabs(rises[0]), fabs(rises[1]));
+        bool is_plain =
+            element->bends[i] == 0 && max_of(a->nearest.convex_sign * rises[0], a->nearest.convex_sign * rises[1]) <= 0;
         element->bounds[i] =
-            distance +
-            (max_of(a->nearest.fillet_sign * rises[0], a->nearest.fillet_sign * rises[1]) > 0 || element->bends[i] > 0
-                 ? 0.85
-                 : 0.5) *
-                rise +
-            0.25 * element->bends[i];
+            distance + (is_plain ? 0.5 : 0.85) * rise + (rises[0] * rises[1] < 0 ? 0.7 : 0.25) * element->bends[i];
         greatest = max_of(greatest, distance);
         most_rise = max_of(most_rise, rise);
         most_bend = max_of(most_bend, element->bends[i]);
