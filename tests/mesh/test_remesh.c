@@ -127,8 +127,8 @@ static void random_scenes_are_as_near_to_the_defined_field_as_reported(void **st
         transform_scene(scene, scale, (Vec3){seed % 3 == 2 ? 1e7 : 0, 0, 0});
         MeshFacts facts;
         Mesh *mesh = mesh_of(scene, (MeshOptions){.upright = seed % 2}, &facts);
-        assert_near(greatest_field_on(mesh, scene, 3), 0, 1.15 * mesh->report.error);
-        assert_near(mesh->report.error, 0, 2 * 3e-4 * box_diagonal(facts.bounds)); // Seed 3 has a knife edge.
+        assert_near(greatest_field_on(mesh, scene, 3), 0, mesh->report.error);
+        assert_near(mesh->report.error, 0, 3e-4 * box_diagonal(facts.bounds));
         assert_null(strstr(warning_list_text(&warned), "from the surface"));
         mesh_destroy(mesh);
         scene_destroy(scene);
@@ -248,7 +248,7 @@ static void a_jumble_of_short_struts_is_within_the_tolerance(void **state)
     add_node(scene, (Vec3){150, 0, 0}, 1);
     MeshFacts facts;
     Mesh *mesh = mesh_of(scene, (MeshOptions){0}, &facts);
-    assert_near(mesh->report.error, 0, 1.1 * 0.04);
+    assert_near(mesh->report.error, 0, 0.04);
     mesh_destroy(mesh);
     scene_destroy(scene);
 }

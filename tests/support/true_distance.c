@@ -7,7 +7,7 @@
 #include "mesh_checks.h"
 #include "testing.h"
 
-enum { MOST_NEAR = 512, NEWTON_STEPS = 40, COARSE_GRID = 5, FINE_GRID = 32 };
+enum { MOST_NEAR = 512, NEWTON_STEPS = 40, COARSE_GRID = 5, FINE_GRID = 12, CLIMB_STEPS = 8 };
 
 // What is within reach of one triangle. Its surfaces are numbered with the parts first, and then the planes.
 typedef struct {
@@ -90,16 +90,35 @@ static void find_nearby(Nearby *near, const Vec3 corners[3])
     near->field = local_field_of(near->shape, near->parts, count, false);
 }
 
-static double greatest_on_grid(const Nearby *near, const Vec3 corners[3], int parts)
+// A point of a triangle, by its shares of the edges from the first corner.
+typedef struct {
+    double u, v, distance;
+} FacePoint;
+
+static void try_point(const Nearby *near, const Vec3 corners[3], double u, double v, FacePoint *furthest)
 {
-    double greatest = 0;
-    for (int i = 0; i <= parts; i++) {
-        Vec3 start = vec3_mix(corners[0], corners[1], (double)i / parts);
+    if (u < 0 || v < 0 || u + v > 1 + 1e-12)
+        return;
+    double distance =
+        true_distance(near, vec3_step(vec3_mix(corners[0], corners[1], u), vec3_sub(corners[2], corners[0]), v));
+    if (distance > furthest->distance)
+        *furthest = (FacePoint){u, v, distance};
+}
+
+static void try_grid(const Nearby *near, const Vec3 corners[3], int parts, FacePoint *furthest)
+{
+    for (int i = 0; i <= parts; i++)
         for (int j = 0; i + j <= parts; j++)
-            greatest = max_of(
-                greatest, true_distance(near, vec3_step(start, vec3_sub(corners[2], corners[0]), (double)j / parts)));
+            try_point(near, corners, (double)i / parts, (double)j / parts, furthest);
+}
+
+static void climb(const Nearby *near, const Vec3 corners[3], FacePoint *furthest)
+{
+    static const double WAYS[6][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}};
+    for (int i = 0; i < 6 * CLIMB_STEPS; i++) {
+        double step = pow(0.6, 1 + floor(i / 6.0)) / FINE_GRID;
+        try_point(near, corners, furthest->u + step * WAYS[i % 6][0], furthest->v + step * WAYS[i % 6][1], furthest);
     }
-    return greatest;
 }
 
 double greatest_true_distance_on(const Mesh *mesh, const Scene *scene, double reach)
@@ -113,9 +132,13 @@ double greatest_true_distance_on(const Mesh *mesh, const Scene *scene, double re
         for (int i = 0; i < 3; i++)
             corners[i] = mesh_point_in_scene(mesh, mesh_position(mesh, mesh->triangles[triangle][i]));
         find_nearby(&near, corners);
-        double coarse = greatest_on_grid(&near, corners, COARSE_GRID);
-        if (coarse > 0.7 * greatest)
-            greatest = max_of(greatest, max_of(coarse, greatest_on_grid(&near, corners, FINE_GRID)));
+        FacePoint furthest = {0};
+        try_grid(&near, corners, COARSE_GRID, &furthest);
+        if (furthest.distance > 0.7 * greatest)
+            try_grid(&near, corners, FINE_GRID, &furthest);
+        if (furthest.distance > 0.85 * greatest)
+            climb(&near, corners, &furthest);
+        greatest = max_of(greatest, furthest.distance);
     }
     shape_destroy(shape);
     return greatest;

@@ -83,31 +83,32 @@ static inline void raise_peak(Peak *peak, int edge, double at, double bound)
     peak->bound = max_of(bound, peak->bound);
 }
 
-static inline void raise_on_edge(Peak *peak, const Element *element, int edge)
+// For the distance times `sign`.
+static inline void raise_on_edge(Peak *peak, const Element *element, int edge, int sign)
 {
     const Nearest *a = &element->corners[edge]->nearest, *b = &element->corners[edge == 2 ? 0 : edge + 1]->nearest;
-    for (int sign = -1; sign <= 1; sign += 2) {
-        double start = sign * a->distance, end = sign * b->distance;
-        double first = sign * element->rises[edge][0], second = sign * element->rises[edge][1];
-        double rise = max_of(first, second), least = min_of(first, second);
-        // A tight fillet is a ridge too, and its sides curve away from their tangents.
-        double bend =
-            element->bends[edge] == 0 && sign == a->convex_sign ? FILLET_BEND * max_of(rise, 0) : element->bends[edge];
-        if (least + bend > 0) {
-            double at = (second + bend) / (first + second + 2 * bend);
-            raise_peak(peak, edge, at, mix(start, end, at) + (first + bend * at) * at);
-        }
-        bool is_convex = sign == (first > second ? a : b)->convex_sign;
-        if (element->may_hide_a_surface && element->bends[edge] > 0 && least + bend <= 0 &&
-            rise > (is_convex ? 0 : 1.5 * bend)) {
-            // Two surfaces cannot do this, so a third lies between them, perhaps near the end whose tangent is low.
-            double at = first > second ? 0.85 : 0.15;
-            raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise + (is_convex ? 0.7 * bend : 0));
-        } else if (rise > 0 && (element->bends[edge] == 0 || (least <= 0 && rise < 1.5 * bend))) {
-            // A hump at one end: an S, or a surface that curves back to meet the other.
-            double at = first > second ? 0.3 : 0.7;
-            raise_peak(peak, edge, at, mix(start, end, at) + 0.25 * rise);
-        }
+    double start = sign * a->distance, end = sign * b->distance, bend = element->bends[edge];
+    double first = sign * element->rises[edge][0], second = sign * element->rises[edge][1];
+    double rise = max_of(first, second), least = min_of(first, second);
+
+    // A ridge, whose sides may curve up from their tangents. A tight fillet makes one too.
+    bool curves_up = sign == a->convex_sign || sign == b->convex_sign;
+    double lift = !curves_up ? 0 : bend > 0 ? bend : FILLET_BEND * max_of(rise, 0);
+    if (least + lift > 0) {
+        double at = (second + lift) / (first + second + 2 * lift);
+        raise_peak(peak, edge, at, mix(start, end, at) + (first + lift * at) * at);
+    }
+    if (!(rise > 0))
+        return;
+    bool is_convex = sign == (first > second ? a : b)->convex_sign;
+    if (element->may_hide_a_surface && bend > 0 && least + bend <= 0 && (is_convex || rise > 1.5 * bend)) {
+        // Two surfaces cannot do this, so a third lies between them, perhaps near the end whose tangent is low.
+        double at = first > second ? 0.85 : 0.15;
+        raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise + (is_convex ? 0.7 * bend : 0));
+    } else if (bend == 0 || (rise < 1.5 * bend && (least <= 0 || !curves_up))) {
+        // A hump at one end: an S, or a surface that curves back to meet the other.
+        double at = first > second ? 0.3 : 0.7;
+        raise_peak(peak, edge, at, mix(start, end, at) + 0.25 * rise);
     }
 }
 
@@ -216,10 +217,12 @@ static Peak find_peak(const Element *element, double limit)
     Peak peak = peak_inside(element);
     double others = 0;
     for (int edge = 0; edge < 3; edge++) {
-        if (element->bounds[edge] > limit)
-            raise_on_edge(&peak, element, edge);
-        else
+        if (element->bounds[edge] > limit) {
+            raise_on_edge(&peak, element, edge, -1);
+            raise_on_edge(&peak, element, edge, 1);
+        } else {
             others = max_of(others, element->bounds[edge]);
+        }
     }
     // Three curved surfaces do not meet quite where their tangents do.
     const double *bends = element->bends;
