@@ -1,7 +1,7 @@
 #include "mesh/octree/pit.h"
 
 // Radii, in tolerances.
-#define CLOSABLE 0.6
+#define CLOSABLE 0.4
 #define SPANNABLE 0.9
 #define WIDE_OPEN 4.0
 enum { MOST_STEPS = 16, CENTRING_STEPS = 20 };

@@ -112,7 +112,8 @@ static bool is_near_a_neck(Patch *patch, const Facet *loop)
     if (!leaf_is_union(leaf))
         return false;
     LocalField field = cell_local_field(patch->cursor.octree, leaf.field);
-    double reach = max_of(box_diagonal(box), leaf_size(patch->cursor.octree, leaf));
+    // The loop may have shrunk toward one side of a wider neck.
+    double reach = 2 * max_of(box_diagonal(box), leaf_size(patch->cursor.octree, leaf));
     return saddles_have_neck(&(SaddleSearch){&field, box_center(box), .reach = reach, .narrow = reach});
 }
 
