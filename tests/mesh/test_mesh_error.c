@@ -72,7 +72,7 @@ static void knife_edges_that_cuts_leave_are_within_the_limit_and_the_reported_er
     }
 }
 
-// The field is never more than the true distance.
+// The brute-force distance cannot follow a blend, so this takes the field.
 static void tight_fillets_are_within_the_reported_error(void **state)
 {
     static const uint64_t SEEDS[] = {4, 7, 24};

@@ -162,5 +162,7 @@ Nearest nearest_find(Cursor *cursor, Vec3 p)
     double small = leaf.kind == CELL_CREASED ? SURELY_NEAR : 1e-4;
     if (!is_exact && fabs(estimate) >= small * nearest.tolerance && fabs(estimate) < FURTHEST * nearest.tolerance)
         correct(cursor, p, &surface, &nearest);
+    // A blend's slope can also be over 1. Taking the greater keeps the field itself within the tolerance.
+    nearest.distance = fabs(surface.value) > fabs(nearest.distance) ? surface.value : nearest.distance;
     return nearest;
 }

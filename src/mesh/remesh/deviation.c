@@ -101,7 +101,8 @@ static inline void raise_on_edge(Peak *peak, const Element *element, int edge, i
     if (!(rise > 0))
         return;
     bool is_convex = sign == (first > second ? a : b)->convex_sign;
-    if (element->may_hide_a_surface && bend > 0 && least + bend <= 0 && (is_convex || rise > 1.5 * bend)) {
+    if (element->may_hide_a_surface && least + (bend > 0 ? bend : 0.5 * rise) <= 0 &&
+        (is_convex || (bend > 0 && rise > 1.5 * bend))) {
         // Two surfaces cannot do this, so a third lies between them, perhaps near the end whose tangent is low.
         double at = first > second ? 0.85 : 0.15;
         raise_peak(peak, edge, at, mix(start, end, at) + 0.85 * rise + (is_convex ? 0.7 * bend : 0));
