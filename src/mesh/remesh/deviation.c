@@ -10,10 +10,11 @@
 #define TIGHT_BOUND 0.4 // the same, for the first divisions near a thin wall or gap
 #define PRECISION 1.01  // of the greatest sample
 #define ROUGH_PRECISION 1.15
-#define UNEVEN 1.01        // the ratio between two tolerances
-#define LONGEST_STEP 0.6   // between samples, in cells, as a bump that tangents do not show could lie between them
-#define FILLET_BEND 0.8    // of a tangent's rise
-#define THREE_WAY_BEND 0.3 // of the least bend
+#define UNEVEN 1.01         // the ratio between two tolerances
+#define UNEVEN_STEP 0.2     // of the lesser one: how closely a change of tolerance is found
+#define LONGEST_STEP 0.6    // between samples, in cells, as a bump that tangents do not show could lie between them
+#define FILLET_BEND 0.8     // of a tangent's rise
+#define THREE_WAY_BEND 0.25 // of the greatest bend
 enum { TIGHT_DEPTH = 3, HIDING_DEPTH = 4, UNEVEN_DEPTH = 10, MOST_DEPTH = 14 };
 enum { VERDICT_SAMPLES = 300, MAXIMUM_SAMPLES = 5000 };
 
@@ -227,7 +228,8 @@ static Peak find_peak(const Element *element, double limit)
     }
     // Three curved surfaces do not meet quite where their tangents do.
     const double *bends = element->bends;
-    peak.bound += THREE_WAY_BEND * min_of(bends[0], min_of(bends[1], bends[2]));
+    if (min_of(bends[0], min_of(bends[1], bends[2])) > 0)
+        peak.bound += THREE_WAY_BEND * max_of(bends[0], max_of(bends[1], bends[2]));
     peak.bound = max_of(peak.bound, others);
     return peak;
 }
@@ -255,7 +257,7 @@ static void examine(Measure *measure, const Sample *const corners[3], int depth)
     // Close to where the tolerance changes, the greater one holds.
     bool must_divide = peak.bound > allowed * most;
     if (!must_divide && max_of(peak.bound, sampled) > allowed * least && depth < UNEVEN_DEPTH) {
-        peak = (Peak){peak.bound, uneven_edge(&element, least), {0.5}};
+        peak = (Peak){peak.bound, uneven_edge(&element, UNEVEN_STEP * least), {0.5}};
         must_divide = peak.edge >= 0;
     }
     if (!must_divide)
@@ -284,12 +286,14 @@ Deviation deviation_of(Cursor *cursor, DeviationMemo *memo, const Vec3 corners[3
     }
     Sample samples[3];
     double longest = 0;
+    bool is_tight = false;
     for (int i = 0; i < 3; i++) {
         longest = max_of(longest, vec3_distance(corners[i], corners[(i + 1) % 3]));
         sample_at(&measure, corners[i], &samples[i]);
+        is_tight |= samples[i].nearest.is_tight;
     }
     measure.samples_left = effort == EFFORT_MAXIMUM ? MAXIMUM_SAMPLES : VERDICT_SAMPLES;
-    divide_in_four(&measure, (const Sample *[]){&samples[0], &samples[1], &samples[2]},
-                   longest > 2 * LONGEST_STEP * cell ? 2 : 1, 0);
+    int times = is_tight || longest > 2 * LONGEST_STEP * cell ? 2 : 1;
+    divide_in_four(&measure, (const Sample *[]){&samples[0], &samples[1], &samples[2]}, times, 0);
     return measure.deviation;
 }
