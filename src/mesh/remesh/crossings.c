@@ -98,11 +98,12 @@ static void find_strips(const Swap *swap, double gap, Strip strips[2])
     strips[1] = strip_along(swap, vec3_normalize(vec3_cross(along, normal)), 2 * gap);
 }
 
-// Two wide faces can keep the gap and yet be folded so flat that another program takes them to overlap.
+// Two wide faces can keep the gap and yet be folded so flat that another program takes them to overlap. With no gap
+// only a true crossing counts, as the last resort against one can make others.
 static inline bool are_clear(const Facet *a, const Facet *b, double gap)
 {
     int shared = 0;
-    if (vec3_dot(a->normal, b->normal) < FOLDED_FLAT)
+    if (gap > 0 && vec3_dot(a->normal, b->normal) < FOLDED_FLAT)
         for (int i = 0; i < 9; i++)
             shared += a->vertices[i / 3] == b->vertices[i % 3];
     return shared < 2 && facets_are_clear(a, b, gap);
