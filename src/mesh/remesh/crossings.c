@@ -80,7 +80,7 @@ static inline bool is_beyond(const Strip *strip, const Facet *facet)
 {
     double a = vec3_dot(facet->corners[0], strip->normal), b = vec3_dot(facet->corners[1], strip->normal),
            c = vec3_dot(facet->corners[2], strip->normal);
-    return (min_of(a, min_of(b, c)) > strip->high) | (max_of(a, max_of(b, c)) < strip->low);
+    return min_of(a, min_of(b, c)) > strip->high || max_of(a, max_of(b, c)) < strip->low;
 }
 
 // Both lie along the longest edge from the apex.
