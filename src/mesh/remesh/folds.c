@@ -2,6 +2,7 @@
 // cut there, unless the field has a neck or a hole in that place.
 #include "mesh/remesh/folds.h"
 
+#include "mesh/octree/pit.h"
 #include "mesh/octree/saddles.h"
 #include "mesh/remesh/repair.h"
 
@@ -111,12 +112,14 @@ static bool is_near_a_neck(Patch *patch, const Facet *loop)
     if (!leaf_is_union(leaf))
         return false;
     LocalField field = cell_local_field(patch->cursor.octree, leaf.field);
-    double reach = max_of(box_diagonal(box), leaf_size(patch->cursor.octree, leaf));
+    // The loop may have shrunk toward one side of a wider neck.
+    double reach = 2 * max_of(box_diagonal(box), leaf_size(patch->cursor.octree, leaf));
     return saddles_have_neck(&(SaddleSearch){&field, box_center(box), .reach = reach, .narrow = reach});
 }
 
 // Round a true neck or hole, the surface's normals at the loop's edges all point out of the loop, or all into it. A
-// loop that is askew can fail that test, but what it spans is then well away from the surface.
+// loop that is askew can fail that test, but what it spans is then well away from the surface, or leads
+// through.
 static bool is_real(Patch *patch, const Facet *loop)
 {
     int outward = 0;
@@ -129,7 +132,8 @@ static bool is_real(Patch *patch, const Facet *loop)
                                  vec3_normalize(vec3_cross(vec3_sub(b, a), loop->normal)));
         outward += cosine > 0.3 ? 1 : cosine < -0.3 ? -1 : 0;
     }
-    return outward == 3 || outward == -3;
+    Vec3 middle = vec3_mix(vec3_mix(loop->corners[0], loop->corners[1], 0.5), loop->corners[2], 1.0 / 3);
+    return outward == 3 || outward == -3 || pit_must_stay_open(&patch->cursor, middle, loop->normal);
 }
 
 // Closes one side with a fan, whose apex is a share of the way from the loop's middle to the rim's.

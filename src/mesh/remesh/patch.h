@@ -6,6 +6,8 @@
 
 #include "mesh/octree/probe.h"
 #include "mesh/remesh/clearance.h"
+#include "mesh/remesh/deviation.h"
+#include "mesh/remesh/small_box.h"
 
 typedef struct {
     Vertex vertex;
@@ -20,7 +22,7 @@ typedef struct {
 } PatchVertex;
 
 // The edits that have been tried on a face since it was made.
-enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4, TRIED_FIT = 8, TRIED_ALL = 15 };
+enum { TRIED_FLIPS = 1, TRIED_SPLITS = 2, TRIED_CREASES = 4, TRIED_FIT = 8, TRIED_REPAIR = 16, TRIED_ALL = 31 };
 
 typedef struct {
     Triangle triangle;
@@ -29,11 +31,6 @@ typedef struct {
     bool own;    // wholly inside the bounds, so this patch may change it
     bool is_new; // made or moved by this patch
 } PatchFace;
-
-// Rounded outward.
-typedef struct {
-    float low[3], high[3];
-} SmallBox;
 
 enum { BOX_LEVELS = 8 };
 
@@ -48,6 +45,7 @@ typedef struct {
     uint32_t vertex_count, face_count, edits;
     Box bounds;
     Cursor cursor;
+    DeviationMemo *memo; // may be NULL
     const Accuracy *accuracy;
     bool is_careful; // every edit is checked for crossings; otherwise only those on thin walls, until patch_check
     bool failed;     // out of memory
@@ -136,9 +134,6 @@ static inline bool swap_removes(const Swap *swap, uint32_t face)
     return false;
 }
 
-// Whether the new faces would keep `gap` from each other and from all that stay.
-bool patch_allows(const Patch *patch, const Swap *swap, double gap);
-
 // Makes room for one more vertex and one swap. False when out of memory.
 bool patch_reserve(Patch *patch);
 
@@ -150,8 +145,7 @@ void patch_apply(Patch *patch, const Swap *swap, uint8_t flags);
 // Shrinks the boxes, which edits only grow.
 void patch_tighten(Patch *patch);
 
-// Checks each own face that is not IS_CHECKED against its neighbours, and marks the suspects.
-void patch_check(Patch *patch);
-
-// Whether a face is at least `gap` high, and that far from the others.
-bool patch_face_is_clear(const Patch *patch, uint32_t face, double gap);
+static inline uint32_t patch_boxes_at(const Patch *patch, int level)
+{
+    return patch->face_count == 0 ? 0 : ((patch->face_count - 1) >> 3 * level) + 1;
+}
