@@ -1,15 +1,12 @@
 // The true distance from a mesh to the surface, where walls, gaps and pits thin to nothing. Every scene has a plane, so
 // that it is meshed in the octree.
 #include "mesh_checks.h"
-#include "testing.h"
+#include "meshers.h"
 #include "true_distance.h"
 
 static Mesh *checked_mesh(const Scene *scene, MeshFacts *facts)
 {
-    Error error;
-    Mesh *mesh = mesh_create(scene, (MeshOptions){0}, (Progress){0}, (Warnings){0}, &error);
-    if (!mesh)
-        fail_msg("%s", error.text);
+    Mesh *mesh = make_mesh(scene, (MeshOptions){0}, (Warnings){0});
     *facts = assert_watertight(mesh);
     assert_no_crossings(mesh);
     return mesh;

@@ -1,5 +1,6 @@
 // Simplified meshes: how near they are to the surface, their sharp edges, and how they are placed for printing.
 #include "mesh_checks.h"
+#include "meshers.h"
 #include "program.h"
 #include "scene_text.h"
 
@@ -16,10 +17,7 @@ static WarningList warned; // by the latest call of mesh_of
 static Mesh *mesh_of(const Scene *scene, MeshOptions options, MeshFacts *facts)
 {
     warning_list_release(&warned);
-    Error error;
-    Mesh *mesh = mesh_create(scene, options, (Progress){0}, warning_list_sink(&warned), &error);
-    if (!mesh)
-        fail_msg("%s", error.text);
+    Mesh *mesh = make_mesh(scene, options, warning_list_sink(&warned));
     *facts = assert_watertight(mesh);
     assert_no_crossings(mesh);
     assert_int_equal(mesh->report.shells, facts->solids + facts->cavities);
@@ -363,12 +361,12 @@ int main(void)
         cmocka_unit_test(triangles_are_clear_unless_they_cross_fold_or_nearly_touch),
         cmocka_unit_test(random_scenes_are_as_near_to_the_defined_field_as_reported),
         cmocka_unit_test(a_hole_is_round_a_base_is_flat_and_their_edges_are_sharp),
-        cmocka_unit_test(an_unblended_joint_has_edges_along_its_crease),
-        cmocka_unit_test(narrow_forks_have_no_pinholes),
-        cmocka_unit_test(crowded_spokes_have_no_pinholes),
-        cmocka_unit_test(a_jumble_of_short_struts_is_within_the_tolerance),
+        test_both_meshers(an_unblended_joint_has_edges_along_its_crease),
+        test_both_meshers(narrow_forks_have_no_pinholes),
+        test_both_meshers(crowded_spokes_have_no_pinholes),
+        test_both_meshers(a_jumble_of_short_struts_is_within_the_tolerance),
         cmocka_unit_test(a_smaller_error_is_met_with_more_triangles),
-        cmocka_unit_test(twigs_stay_tubes_of_the_right_volume),
+        test_both_meshers(twigs_stay_tubes_of_the_right_volume),
         cmocka_unit_test(a_scene_with_z_up_is_stood_without_turning),
         cmocka_unit_test(thin_walls_and_loose_pieces_are_warned_of_but_sharp_edges_are_not),
         cmocka_unit_test(a_wall_of_just_the_nozzle_is_not_too_thin),

@@ -2,7 +2,9 @@
 
 #include "mesh/remesh/sag.h"
 
-#define TINY_EDGE 0.1 // of the tolerance: its ends are as good as one point, so a crease may lose either
+#define TINY_EDGE 0.1       // of the tolerance: its ends are as good as one point, so a crease may lose either
+#define NARROW_WEDGE (-0.8) // the cosine between its normals
+#define WEDGE_SAG 0.6       // of the tolerance
 enum { CHOICES = 3 };
 
 static bool keeps_features(const Vertex *gone, const Vertex *kept, double length)
@@ -84,12 +86,38 @@ static bool stays_near(Patch *patch, const Fan *fan, const Vertex *gone, bool is
     return longest < gone->cell || fan_passes_near(fan, gone->position, MOST_SAG * gone->tolerance);
 }
 
+static Vec3 crease_direction(const Vertex *vertex)
+{
+    return vec3_normalize(vec3_cross(tangent_normal(&vertex->tangents[0]), tangent_normal(&vertex->tangents[1])));
+}
+
+// In a narrow wedge, a chord can stay close to both surfaces and yet cut across their crease, such as that of a neck.
+static bool cuts_across_a_wedge(const Patch *patch, const Fan *fan, const Vertex *gone)
+{
+    const Vertex *apex = patch_vertex(patch, fan->apex);
+    if (gone->rank != 2 || apex->rank != 2 || tangent_cosine(&gone->tangents[0], &gone->tangents[1]) > NARROW_WEDGE)
+        return false;
+    for (uint32_t i = 0; i < fan->rim_count; i++) {
+        Tangent shared[MOST_SMOOTH_SURFACES];
+        const Vertex *other = patch_vertex(patch, fan->rim[i][0]);
+        if (other == apex || other->rank != 2 || vertices_share(apex, other, shared) != 2)
+            continue;
+        Vec3 chord = vec3_sub(other->position, apex->position);
+        double aside = vec3_length(vec3_cross(chord, crease_direction(apex))) +
+                       vec3_length(vec3_cross(chord, crease_direction(other)));
+        if (aside / 8 > WEDGE_SAG * gone->tolerance)
+            return true;
+    }
+    return false;
+}
+
 static bool collapse_into(Patch *patch, Fan *fan, const Vertex *gone, uint32_t target, double cost)
 {
     double length = vec3_distance(gone->position, patch_position(patch, target));
     bool is_tiny = length < 8 * patch->accuracy->gap;
     if (!keeps_features(gone, patch_vertex(patch, target), length) || !fan_may_fill_from(patch, fan, target) ||
-        !fan_fill_from(patch, fan, target) || !fan_faces_outward(patch, fan))
+        !fan_fill_from(patch, fan, target) || !fan_faces_outward(patch, fan) ||
+        (!is_tiny && cuts_across_a_wedge(patch, fan, gone)))
         return false;
     for (uint32_t i = 0; i < fan->swap.added_count && patch->cursor.octree->shape->has_faces; i++)
         if (tilts_a_flat(patch, &fan->swap.added[i]))
