@@ -7,13 +7,12 @@
 //     remesh/               turns that into few triangles that are within the tolerance
 //   (here)                checks their volume against the field's, and tries again with more care if it is off
 //   shells.c              drops the shells that do not belong to the skeleton
-//   placement.c, paint.c  round to floats, and find the colours
+//   placement.c           rounds to floats
 //   walls.c               looks for walls that are too thin to print
 #include "mesh/mesh.h"
 
 #include "base/allocate.h"
 #include "field/volume/solid_size.h"
-#include "mesh/paint.h"
 #include "mesh/placement.h"
 #include "mesh/plan.h"
 #include "mesh/shells.h"
@@ -101,9 +100,12 @@ static AttemptOutcome attempt(Mesher *mesher, int number, Progress progress, Mes
 {
     mesher->accuracy = plan_accuracy(&mesher->plan, &mesher->options, mesher->tightening);
     ProgressStage making = {progress, 0, 0.9}, checking = {progress, 0.9, 1};
-    SurfaceRequest request = {
-        mesher->work.shape,         mesher->accuracy, plan_reach(&mesher->plan),
-        progress_of_stage(&making), number,           mesher->options.colors == MESH_COLORS_BY_VERTEX};
+    SurfaceRequest request = {.shape = mesher->work.shape,
+                              .accuracy = mesher->accuracy,
+                              .reach = plan_reach(&mesher->plan),
+                              .progress = progress_of_stage(&making),
+                              .attempt = number,
+                              .is_shaded_by_vertex = mesher->options.colors == MESH_COLORS_BY_VERTEX};
     surface_release(&mesher->surface);
     SurfaceOutcome outcome = surface_make(request, &mesher->surface, error);
     if (outcome == SURFACE_TOO_LARGE)
@@ -243,13 +245,10 @@ Mesh *mesh_create(const Scene *scene, MeshOptions options, Progress progress, Wa
     options = in_scene_units(options, unit);
     bool in_millimetres = options.fit_mm > 0 || (options.in_millimetres && unit != UNIT_UNKNOWN);
     Mesher mesher = {options, unit, in_millimetres ? UNIT_MILLIMETRE : unit, .tightening = 1};
-    ProgressStage stages[] = {{progress, 0, 0.02}, {progress, 0.02, 0.95}, {progress, 0.95, 1}};
+    ProgressStage stages[] = {{progress, 0, 0.02}, {progress, 0.02, 1}};
     Mesh *mesh = allocate_zeroed(1, sizeof *mesh);
     bool ok = (mesh || error_out_of_memory(error)) && prepare(&mesher, scene, progress_of_stage(&stages[0]), error) &&
-              make_true_mesh(&mesher, progress_of_stage(&stages[1]), mesh, error) &&
-              paint_mesh(mesher.work.shape, &mesher.surface.mesh, options.colors, progress_of_stage(&stages[2]), mesh,
-                         error) &&
-              progress_check(progress, 1, error);
+              make_true_mesh(&mesher, progress_of_stage(&stages[1]), mesh, error) && progress_check(progress, 1, error);
     if (ok) {
         finish(&mesher, mesh);
         warn_of_changes(&mesher, &mesh->report, warnings);

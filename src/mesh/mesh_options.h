@@ -15,7 +15,7 @@ typedef struct {
     bool in_millimetres;                // convert a scene whose unit is known
     bool unsimplified;                  // keep triangles of about one size
     bool upright;                       // turn the scene's up axis to +Z, and stand the mesh on z = 0
-    MeshColors colors;
+    MeshColors colors;                  // that asset_create will add
     Box beside; // in the scene: what the caller will add, which counts when fitting, centring and standing the mesh
 } MeshOptions;
 

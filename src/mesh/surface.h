@@ -18,7 +18,7 @@ typedef struct {
     double reach; // the surface is within this of the origin along each axis
     Progress progress;
     int attempt;              // how many have failed
-    bool is_shaded_by_vertex; // so a crease needs vertices close beside it, or its colour and normal would spread
+    bool is_shaded_by_vertex; // so a crease needs vertices close beside it, or its normal would spread
 } SurfaceRequest;
 
 typedef struct {

@@ -86,11 +86,12 @@ static void unions_are_within_the_error_and_agree_with_the_octree(void **state)
         Scene *scene = seed % 3 == 0 ? random_scene(&random, 16, 0) : rods_on_a_grid(&random, seed % 3 == 1 ? 0 : 1e-5);
         MeshOptions options = {.error = seed < 3 ? 0 : 0.005};
         MeshFacts facts;
-        Mesh *mesh = direct_mesh(scene, options, &facts), *other = make_octree_mesh(scene, (MeshOptions){0}, (Warnings){0});
+        Mesh *mesh = direct_mesh(scene, options, &facts),
+             *other = make_octree_mesh(scene, (MeshOptions){0}, (Warnings){0});
         double limit = options.error > 0 ? options.error : 3e-4 * box_diagonal(facts.bounds);
         double distance = greatest_true_distance_on(mesh, scene, 2 * limit);
         assert_near(distance, 0, limit);
-        assert_near(distance / mesh->report.error, 1, 0.05);
+        assert_near(distance / mesh->report.error, 1, 0.03);
         assert_int_equal(mesh->report.shells, other->report.shells);
         assert_near(facts.volume / other->report.volume, 1, 0.002);
         mesh_destroy(mesh);
@@ -191,35 +192,76 @@ static void balls_that_barely_touch_a_fine_curve_stay_on_it(void **state)
     assert_int_equal(direct_facts(scene).solids, 1);
 }
 
-// The share of the area whose triangles have this colour at every corner.
-static double share_in(const Mesh *mesh, uint32_t color)
+static void a_straight_rod_keeps_the_nodes_of_a_stripe(void **state)
 {
-    double areas[2] = {0, 0};
-    for (uint32_t triangle = 0; triangle < mesh->report.triangles; triangle++) {
-        const uint32_t *at = mesh->triangles[triangle];
-        Vec3 p = mesh_position(mesh, at[0]);
-        areas[mesh->colors[at[0]] == color && mesh->colors[at[1]] == color && mesh->colors[at[2]] == color] +=
-            vec3_length(vec3_cross(vec3_sub(mesh_position(mesh, at[1]), p), vec3_sub(mesh_position(mesh, at[2]), p)));
-    }
-    return areas[1] / (areas[0] + areas[1]);
+    Scene *scene = scene_from_text("stripe.seg", "node 1 0 0 0 1\nnode 2 30 0 0 1 color=ff0000\nnode 3 60 0 0 1\n"
+                                                 "node 4 90 0 0 1\nnode 5 120 0 0 1\n"
+                                                 "segment 1 2\nsegment 2 3\nsegment 3 4\nsegment 4 5\n");
+    MeshFacts facts;
+    Mesh *mesh = direct_mesh(scene, (MeshOptions){0}, &facts);
+    bool has_ring[5] = {false};
+    for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++)
+        has_ring[lround(mesh->positions[vertex][0] / 30)] = true;
+    assert_true(has_ring[1] && has_ring[2] && !has_ring[3]);
+    mesh_destroy(mesh);
+    scene_destroy(scene);
 }
 
-// A red rung between two posts, and a red stripe on a straight rod. Each scene has the area of a tube 92 long.
-static void colours_by_vertex_do_not_spread_along_a_strut(void **state)
+// The middle of a strut would otherwise be shaded with the normals of the creases at its ends.
+static void normals_by_vertex_get_collars_beside_the_creases(void **state)
 {
-    const char *scenes[] = {"segmarch 2\nnode 1 0 -15 0 1\nnode 2 0 15 0 1\nnode 3 30 -15 0 1\nnode 4 30 15 0 1\n"
-                            "node 5 0 0 0 1 color=ff0000\nnode 6 30 0 0 1 color=ff0000\n"
-                            "segment 1 2\nsegment 3 4\nsegment 5 6\n",
-                            "segmarch 2\nnode 1 0 0 0 1\nnode 2 30 0 0 1 color=ff0000\nnode 3 60 0 0 1 color=ff0000\n"
-                            "node 4 90 0 0 1\nsegment 1 2\nsegment 2 3\nsegment 3 4\n"};
-    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        Scene *scene = scene_from_text("red.seg", scenes[i]);
-        MeshFacts facts;
-        Mesh *mesh = direct_mesh(scene, (MeshOptions){.colors = MESH_COLORS_BY_VERTEX}, &facts);
-        assert_near(92 * share_in(mesh, 0xff0000), i ? 30 : 28, 3); // A border may be 1.5 radii wide.
-        mesh_destroy(mesh);
-        scene_destroy(scene);
+    Scene *scene = scene_create();
+    add_rod(scene, (Capsule){{0, -15, 0}, {0, 15, 0}, 1, 1});
+    add_rod(scene, (Capsule){{30, -15, 0}, {30, 15, 0}, 1, 1});
+    add_rod(scene, (Capsule){{0, 0, 0}, {30, 0, 0}, 0.5, 0.5});
+    MeshFacts facts;
+    Mesh *mesh = direct_mesh(scene, (MeshOptions){.colors = MESH_COLORS_BY_VERTEX}, &facts);
+    for (uint32_t i = 0; i < 3 * mesh->report.triangles; i++) {
+        const uint32_t *at = mesh->triangles[i / 3];
+        double from = mesh->positions[at[i % 3]][0], to = mesh->positions[at[(i + 1) % 3]][0];
+        assert_true(from > 1.05 || to < 3);
     }
+    mesh_destroy(mesh);
+    scene_destroy(scene);
+}
+
+// Its turns are too close for the capsules to grow, and for the vertices between them to move out.
+static void a_coarse_spring_with_a_narrow_gap_keeps_its_volume(void **state)
+{
+    enum { SEGMENTS = 5 * 24 };
+    Scene *scene = scene_create();
+    for (uint32_t i = 0; i <= SEGMENTS; i++)
+        if (add_node(scene, (Vec3){8 * cos(i * PI / 12), 2.02 * i / 24, 8 * sin(i * PI / 12)}, 1) > 0)
+            add_segment(scene, i - 1, i);
+    double length = SEGMENTS * vec3_distance(scene->nodes[0].data.position, scene->nodes[1].data.position);
+    MeshFacts facts;
+    mesh_destroy(direct_mesh(scene, (MeshOptions){.error = 0.1}, &facts));
+    assert_int_equal(facts.genus, 0);
+    assert_near(facts.volume / (PI * (length + 4.0 / 3)), 1, 0.01);
+    scene_destroy(scene);
+}
+
+// The chord of a crease in a narrow fork is much further from the surface than from either capsule.
+static void the_error_counts_the_depth_under_a_crease(void **state)
+{
+    Random random = {3};
+    Scene *scene = scene_create();
+    uint32_t hub = add_node(scene, (Vec3){0, 0, 0}, 2);
+    for (int i = 0; i < 30; i++)
+        add_segment(scene, hub, add_node(scene, vec3_scale(vec3_normalize(random_point(&random, 1)), 30), 0.2));
+    MeshFacts facts;
+    Mesh *mesh = direct_mesh(scene, (MeshOptions){.error = 0.3}, &facts);
+    assert_near(greatest_true_distance_on(mesh, scene, 0.3) / mesh->report.error, 1, 0.03);
+    mesh_destroy(mesh);
+    scene_destroy(scene);
+}
+
+static void one_thick_part_at_a_fine_error_needs_no_octree(void **state)
+{
+    Scene *scene = generate_scene("lattice 3", NULL);
+    add_node(scene, (Vec3){0, 0, 0}, 0.5);
+    assert_true(is_direct(scene, (MeshOptions){.error = 5e-4}));
+    scene_destroy(scene);
 }
 
 static void a_scaled_union_has_the_same_triangles(void **state)
@@ -272,7 +314,11 @@ int main(void)
         cmocka_unit_test(triangles_follow_a_curve_and_not_its_samples),
         cmocka_unit_test(a_coarse_curve_has_few_triangles),
         cmocka_unit_test(balls_that_barely_touch_a_fine_curve_stay_on_it),
-        cmocka_unit_test(colours_by_vertex_do_not_spread_along_a_strut),
+        cmocka_unit_test(a_straight_rod_keeps_the_nodes_of_a_stripe),
+        cmocka_unit_test(normals_by_vertex_get_collars_beside_the_creases),
+        cmocka_unit_test(a_coarse_spring_with_a_narrow_gap_keeps_its_volume),
+        cmocka_unit_test(the_error_counts_the_depth_under_a_crease),
+        cmocka_unit_test(one_thick_part_at_a_fine_error_needs_no_octree),
         cmocka_unit_test(a_scaled_union_has_the_same_triangles),
         cmocka_unit_test(a_crowded_hub_is_left_to_the_octree),
         cmocka_unit_test(every_failed_allocation_is_an_error),

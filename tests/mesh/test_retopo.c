@@ -31,15 +31,17 @@ typedef struct {
     double whole, smeared;
 } Areas;
 
-static Areas areas_of(const Mesh *mesh, uint32_t color)
+static Areas areas_of(const Mesh *mesh, uint32_t color, MeshColors kind)
 {
     Areas areas = {0, 0};
     for (size_t triangle = 0; triangle < mesh->report.triangles; triangle++) {
-        const uint32_t *at = mesh->triangles[triangle], *colors = mesh->colors + 3 * triangle;
+        const uint32_t *at = mesh->triangles[triangle];
         Vec3 a = mesh_position(mesh, at[0]);
         double area = 0.5 * vec3_length(vec3_cross(vec3_sub(mesh_position(mesh, at[1]), a),
                                                    vec3_sub(mesh_position(mesh, at[2]), a)));
-        int count = (colors[0] == color) + (colors[1] == color) + (colors[2] == color);
+        int count = 0;
+        for (size_t i = 0; i < 3; i++)
+            count += mesh->colors[kind == MESH_COLORS_BY_VERTEX ? at[i] : 3 * triangle + i] == color;
         *(count == 3 ? &areas.whole : &areas.smeared) += count > 0 ? area : 0;
     }
     return areas;
@@ -60,12 +62,56 @@ static void paint_has_its_area_and_a_sharp_border(void **state)
                            cases[i % 2].solid));
         Asset *asset = asset_of(scene, i % 2 ? "a.3mf" : "a.glb", i < 2 ? 0 : 200);
         assert_sound(asset);
-        Areas red = areas_of(asset->mesh, 0xff0000);
+        Areas red = areas_of(asset->mesh, 0xff0000, MESH_COLORS_BY_CORNER);
         assert_near(red.whole / cases[i % 2].area, 1, i < 2 ? 0.03 : 0.1);
         assert_near(red.smeared, 0, 0);
         asset_destroy(asset);
         scene_destroy(scene);
     }
+}
+
+// A band of paint, and a red strut between two others. With the plane, each is meshed in the octree.
+static void colours_by_vertex_neither_vanish_nor_spread_along_a_strut(void **state)
+{
+    const struct {
+        const char *text;
+        double area;
+    } cases[] = {{"node 1 0 0 0 2\nnode 2 30 0 0 2\nsegment 1 2\ngroup b op=paint color=ff0000\nnode 3 11 0 0 3\n",
+                  4 * PI * 2 * sqrt(5)},
+                 {"node 1 0 0 0 2\nnode 2 10 0 0 2\nnode 3 20 0 0 2\nnode 4 30 0 0 2\nsegment 1 2\nsegment 3 4\n"
+                  "group b color=ff0000\nsegment 2 3\n",
+                  4 * PI * 10}};
+    for (int i = 0; i < 4; i++) {
+        Scene *scene = scene_from_text("a.seg", scratch_printf("segmarch 3\n%sgroup a color=ffffff\n%s",
+                                                               i < 2 ? "" : "plane 0 1 0 9\n", cases[i % 2].text));
+        Asset *asset = asset_of(scene, "a.ply", 0);
+        assert_sound(asset);
+        Areas red = areas_of(asset->mesh, 0xff0000, MESH_COLORS_BY_VERTEX);
+        assert_near(red.whole / cases[i % 2].area, 1, 0.1);
+        assert_near(red.smeared / cases[i % 2].area, 0, 0.15);
+        asset_destroy(asset);
+        scene_destroy(scene);
+    }
+}
+
+// The rod is straight, so the octree's triangles run its whole length.
+static void every_stripe_of_a_rod_with_a_flat_has_its_area(void **state)
+{
+    const char *text = "segmarch 3\nplane 0 1 0 0\n";
+    for (int i = 1; i <= 14; i++)
+        text = scratch_printf("%snode %d %d 0 0 2\n", text, i, 3 * i);
+    for (int is_red = 0; is_red < 2; is_red++) {
+        text = scratch_printf("%sgroup g%d color=%s\n", text, is_red, is_red ? "ff0000" : "ffffff");
+        for (int i = 1; i < 14; i++)
+            if ((i == 2 || i == 7 || i == 12) == is_red)
+                text = scratch_printf("%ssegment %d %d\n", text, i, i + 1);
+    }
+    Scene *scene = scene_from_text("a.seg", text);
+    Asset *asset = asset_of(scene, "a.3mf", 0);
+    assert_sound(asset);
+    assert_near(areas_of(asset->mesh, 0xff0000, MESH_COLORS_BY_CORNER).whole / (9 * (2 * PI + 4)), 1, 0.03);
+    asset_destroy(asset);
+    scene_destroy(scene);
 }
 
 static void at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume(void **state)
@@ -77,8 +123,8 @@ static void at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume(voi
     assert_near(light->mesh->report.volume / full->mesh->report.volume, 1, 0.003);
     const uint32_t colors[] = {0x07080d, 0xf08a10, 0xffe7b0}; // the pupils, the irises and the belly
     for (int i = 0; i < 3; i++) {
-        Areas areas = areas_of(light->mesh, colors[i]);
-        assert_near(areas.whole / areas_of(full->mesh, colors[i]).whole, 1, 0.15);
+        Areas areas = areas_of(light->mesh, colors[i], MESH_COLORS_BY_CORNER);
+        assert_near(areas.whole / areas_of(full->mesh, colors[i], MESH_COLORS_BY_CORNER).whole, 1, 0.15);
         assert_near(areas.smeared / areas.whole, 0, 0.02);
     }
     asset_destroy(full);
@@ -137,6 +183,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paint_has_its_area_and_a_sharp_border),
+        cmocka_unit_test(colours_by_vertex_neither_vanish_nor_spread_along_a_strut),
+        cmocka_unit_test(every_stripe_of_a_rod_with_a_flat_has_its_area),
         cmocka_unit_test(at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume),
         cmocka_unit_test(any_format_meets_a_budget_and_keeps_a_thin_wall),
         cmocka_unit_test(a_budget_keeps_the_volume_within_the_same_box_and_a_flat_stays_flat),

@@ -229,10 +229,14 @@ static void a_painted_mesh_has_a_shell_for_each_piece(void **state)
 {
     enum { SIDE = 6 };
     Scene *scene = crosses(SIDE);
-    Mesh *mesh = mesh_create(scene, (MeshOptions){.cell = 0.03, .error = 0.01, .colors = MESH_COLORS_BY_VERTEX},
-                             (Progress){0}, (Warnings){0}, NULL);
-    assert_int_equal(mesh->report.shells, SIDE * SIDE);
-    mesh_destroy(mesh);
+    for (uint32_t planes = 0; planes < 2; planes++) { // for each of the two meshers
+        scene->settings.planes[0] = (ScenePlane){{1, 0, 0}, 1000};
+        scene->settings.plane_count = planes;
+        AssetOptions options = {.mesh = {.cell = 0.03, .error = 0.01, .colors = MESH_COLORS_BY_VERTEX}};
+        Asset *asset = asset_create(scene, options, (Progress){0}, (Warnings){0}, NULL);
+        assert_int_equal(asset->mesh->report.shells, SIDE * SIDE);
+        asset_destroy(asset);
+    }
     scene_destroy(scene);
 }
 

@@ -117,7 +117,6 @@ static bool write_package(FILE *stream, const Asset *asset, Progress progress, E
 const MeshFormat mesh_3mf_format = {
     .type = {".3mf", "3MF", .menu_label = "Mesh for printing in colour (3MF)..."},
     .colors = MESH_COLORS_BY_CORNER,
-    .shading = SHADING_NORMALS_AND_COLORS,
     .upright = true,
     .in_millimetres = true,
     .write = write_package,

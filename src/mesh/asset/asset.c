@@ -2,6 +2,8 @@
 
 #include "base/allocate.h"
 #include "mesh/asset/copied_shells.h"
+#include "mesh/asset/look.h"
+#include "mesh/asset/paint.h"
 #include "mesh/retopo/borders.h"
 #include "mesh/retopo/joints.h"
 #include "mesh/retopo/reduce.h"
@@ -61,7 +63,6 @@ static bool has_corner_colors(const Maker *maker)
 static bool make_mesh(Maker *maker, Progress progress)
 {
     MeshOptions options = maker->options.mesh;
-    options.colors = has_corner_colors(maker) ? MESH_COLORS_NONE : options.colors;
     options.beside = box_is_empty(maker->copied_bounds) ? options.beside : maker->copied_bounds;
     maker->asset->mesh = mesh_create(maker->scene, options, progress, maker->warnings, maker->error);
     return maker->asset->mesh != NULL;
@@ -146,8 +147,11 @@ static bool shade_within_budget(Maker *maker, Progress progress)
     Shading *shading = &maker->asset->shading;
     ProgressStage finding = {progress, 0, maker->options.most_triangles ? 0.3 : 1},
                   reducing = {progress, finding.end, 1};
-    if (maker->options.shading &&
-        !shading_find(shading, maker->meshed, maker->options.shading, progress_of_stage(&finding), maker->error))
+    Look uniform = {0};
+    bool has_borders =
+        has_corner_colors(maker) && (maker->asset->copied_triangles > 0 || !look_is_uniform(maker->shape, &uniform));
+    ShadingKind kind = has_borders ? SHADING_NORMALS_AND_COLORS : maker->options.shading;
+    if (kind && !shading_find(shading, maker->meshed, kind, progress_of_stage(&finding), maker->error))
         return false;
     if (!has_corner_colors(maker))
         return meet_budget(maker, progress_of_stage(&reducing));
@@ -157,7 +161,8 @@ static bool shade_within_budget(Maker *maker, Progress progress)
         return false;
     mesh->colors = allocate_zeroed(3 * (size_t)mesh->report.triangles, sizeof *mesh->colors);
     for (uint32_t corner = 0; mesh->colors && corner < 3 * mesh->report.triangles; corner++)
-        mesh->colors[corner] = shading->vertices[shading->triangles[corner / 3][corner % 3]].color;
+        mesh->colors[corner] =
+            has_borders ? shading->vertices[shading->triangles[corner / 3][corner % 3]].color : uniform.color;
     return mesh->colors || error_out_of_memory(maker->error);
 }
 
@@ -213,16 +218,19 @@ static bool prepare_for_games(Maker *maker, Progress progress)
 static bool make(Maker *maker, Progress progress)
 {
     Asset *asset = maker->asset;
-    bool needs_field = maker->options.shading || maker->options.most_triangles;
+    MeshColors colors = maker->options.mesh.colors;
+    bool needs_field = colors || maker->options.shading || maker->options.most_triangles;
     double still = maker->armature.joints && scene_clip_count(maker->scene) > 0 ? 0.6 : 1; // the share before the clips
     ProgressStage meshing = {progress, 0, needs_field ? 0.7 * still : 1},
-                  cutting = {progress, meshing.end, 0.77 * still}, rigging = {progress, cutting.end, 0.83 * still},
-                  shading = {progress, rigging.end, 0.98 * still}, sampling = {progress, shading.end, 1};
+                  cutting = {progress, meshing.end, 0.77 * still}, rigging = {progress, cutting.end, 0.81 * still},
+                  painting = {progress, rigging.end, 0.83 * still}, shading = {progress, painting.end, 0.98 * still},
+                  sampling = {progress, shading.end, 1};
     return make_mesh(maker, progress_of_stage(&meshing)) && (!needs_field || find_shape(maker)) &&
-           (!has_corner_colors(maker) ||
-            borders_cut(asset->mesh, maker->shape, progress_of_stage(&cutting), maker->error)) &&
+           (!colors || borders_cut(asset->mesh, maker->shape, colors, progress_of_stage(&cutting), maker->error)) &&
            (!maker->armature.joints || joints_refine(asset->mesh, maker->shape, &maker->armature, &asset->skin.weights,
                                                      progress_of_stage(&rigging), maker->error)) &&
+           (colors != MESH_COLORS_BY_VERTEX ||
+            paint_vertices(asset->mesh, maker->shape, progress_of_stage(&painting), maker->error)) &&
            add_copied_shells(maker) && shade_within_budget(maker, progress_of_stage(&shading)) &&
            (!maker->options.for_games || prepare_for_games(maker, progress_of_stage(&sampling)));
 }

@@ -22,6 +22,28 @@ Look look_with_color(const Shape *shape, const MeshReport *report, Vec3 p)
     return (Look){mesh_direction_from_scene(report, surface.normal), color_from_linear(surface.color), surface.finish};
 }
 
+bool look_is_uniform(const Shape *shape, Look *look)
+{
+    *look = (Look){.color = NO_COLOR};
+    bool is_first = true;
+    for (const Part *part = shape->parts; part < shape->parts + shape->part_slots; part++) {
+        if (!part->alive)
+            continue;
+        Finish finish = shape->groups[part->group].finish;
+        if (!is_first && finish != look->finish)
+            return false;
+        look->finish = finish;
+        is_first = false;
+        const uint32_t *colors = part->kind == PART_SLAB ? shape->faces[part->face].colors : part->colors;
+        for (int i = 0; i < (part->kind == PART_SLAB ? 3 : 2); i++) {
+            look->color = look->color == NO_COLOR ? colors[i] : look->color;
+            if (colors[i] != NO_COLOR && colors[i] != look->color)
+                return false;
+        }
+    }
+    return true;
+}
+
 double look_color_change(Look a, Look b)
 {
     double most = 0;

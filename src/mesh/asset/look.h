@@ -14,5 +14,8 @@ typedef struct {
 Look look_without_color(const Shape *shape, const MeshReport *report, Vec3 p);
 Look look_with_color(const Shape *shape, const MeshReport *report, Vec3 p);
 
+// Whether the whole surface has one colour and one finish, which `look` then gets.
+bool look_is_uniform(const Shape *shape, Look *look);
+
 // 1 for the least change that is kept sharp.
 double look_color_change(Look a, Look b);

@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
     MeshedShape meshed;
     ShadingKind kind;
+    bool asks_for_colors; // of the field; otherwise they are those of `uniform`
+    Look uniform;
     CornerLists lists;
     uint32_t first; // vertex of the batch
     Corner *batch;  // in the order of the lists
@@ -31,8 +33,11 @@ typedef struct {
 
 static Look look_at(const Shader *shader, Vec3 p)
 {
-    return (shader->kind == SHADING_NORMALS_AND_COLORS ? look_with_color : look_without_color)(
-        shader->meshed.shape, &shader->meshed.mesh->report, p);
+    const MeshReport *report = &shader->meshed.mesh->report;
+    if (shader->asks_for_colors)
+        return look_with_color(shader->meshed.shape, report, p);
+    return (Look){look_without_color(shader->meshed.shape, report, p).normal, shader->uniform.color,
+                  shader->uniform.finish};
 }
 
 // 1 for the least change that is kept sharp.
@@ -73,14 +78,14 @@ static Corner shade_corner(const Shader *shader, uint32_t corner, Look at_vertex
             (Look){facing, shader->kind == SHADING_NORMALS_AND_COLORS ? mesh->colors[corner] : 0, FINISH_SATIN};
         return shaded;
     }
-    if (shader->kind != SHADING_NORMALS_AND_COLORS && vec3_distance(at_vertex.normal, facing) < 0.5 * LEAST_CREASE)
+    if (!shader->asks_for_colors && vec3_distance(at_vertex.normal, facing) < 0.5 * LEAST_CREASE)
         return shaded; // as nearly all of a fine mesh is
     Look within = look_at(shader, inside), normals[2] = {at_vertex, within}, colors[2] = {at_vertex, within};
     if (find_jump(shader, normal_change, p, inside, normals))
         shaded.look.normal = normals[1].normal;
     if (find_jump(shader, look_color_change, p, inside, colors))
         shaded.look.color = within.color;
-    if (shader->kind == SHADING_NORMALS_AND_COLORS) { // A border that no edge follows must not become a gradient.
+    if (shader->asks_for_colors) { // A border that no edge follows must not become a gradient.
         Vec3 middle = vec3_step(p, vec3_add(u, v), 1.0 / 3);
         Look central = look_at(shader, middle);
         if (find_jump(shader, look_color_change, inside, middle, (Look[]){within, central})) {
@@ -158,6 +163,7 @@ bool shading_find(Shading *shading, MeshedShape meshed, ShadingKind kind, Progre
 {
     uint32_t count = meshed.mesh->report.vertices;
     Shader shader = {.meshed = meshed, .kind = kind};
+    shader.asks_for_colors = kind == SHADING_NORMALS_AND_COLORS && !look_is_uniform(meshed.shape, &shader.uniform);
     shading->triangles = allocate_zeroed(meshed.mesh->report.triangles, sizeof *shading->triangles);
     bool ok = (shading->triangles && corner_lists_build(&shader.lists, meshed.mesh)) || error_out_of_memory(error);
     for (; ok && shader.first < count; shader.first += BATCH)

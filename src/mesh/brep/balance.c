@@ -3,10 +3,12 @@
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
 #include "mesh/brep/crossings.h"
+#include "mesh/brep/gauge.h"
 
-#define MOST_SHARE 0.97 // of the tolerance
-#define MOST_TILT 0.25  // of the least height of the tiles at a vertex
-enum { CHUNK = 1024, SPREADING_ROUNDS = 4 };
+#define MOST_SHARE 0.97   // of the tolerance
+#define MOST_TILT 0.25    // of the least height of the tiles at a vertex
+#define WORTH_MOVING 0.01 // of the tolerance, on average
+enum { CHUNK = 1024, SPREADING_ROUNDS = 4, BALANCES = 3 };
 
 // How a vertex moves.
 typedef struct {
@@ -18,8 +20,7 @@ typedef struct {
 
 typedef struct {
     double excess, area; // the volume that its tiles add to the capsule's, and their area
-    double error;
-    Vec3 furthest;
+    Gauge gauge;
     bool has_stray; // a tile that is too far from the capsule, or too thin to round
 } FaceMeasure;
 
@@ -30,11 +31,6 @@ typedef struct {
     FaceMeasure *measures;
     size_t suspect_capacity;
 } Balancer;
-
-static double tolerance_at(const Body *body, double h)
-{
-    return mix(body->tolerances[0], body->tolerances[1], h);
-}
 
 static Vec3 area_vector(const Vec3 *vertices, const Tile *tile)
 {
@@ -83,14 +79,14 @@ static void plan_moves(void *context, size_t first, size_t end)
         Tile *tile;
         for (FanWalk walk = fan_walk(balancer->fans, vertex); fan_walk_next(&walk, &tile);) {
             const uint32_t *at = tile->vertices;
-            if (at[0] != vertex && at[1] != vertex && at[2] != vertex)
+            int corner = tile_corner_of(tile, vertex);
+            if (corner < 0)
                 break; // It has been welded to another.
             const Body *body = &model->bodies[tile->body];
             const FaceMeasure *measure = &balancer->measures[tile->body];
             CapsuleSample sample = capsule_sample(p, &body->exact);
             Vec3 area = area_vector(vertices, tile);
-            int corner = at[0] == vertex ? 0 : at[1] == vertex ? 1 : 2;
-            double size = vec3_length(area), here = tolerance_at(body, sample.h);
+            double size = vec3_length(area), here = body_tolerance_at(body, sample.h);
             double tilt =
                 MOST_TILT * 2 * size / vec3_distance(vertices[at[(corner + 1) % 3]], vertices[at[(corner + 2) % 3]]);
             normal = vec3_add(normal, area);
@@ -112,12 +108,12 @@ static void plan_moves(void *context, size_t first, size_t end)
     }
 }
 
-// What some vertices had no room for is spread over the rest.
-static void spread_remainder(const Balancer *balancer)
+// What some vertices had no room for is spread over the rest. Returns whether that moved them enough to matter.
+static bool spread_remainder(const Balancer *balancer)
 {
     const Model *model = balancer->model;
     Move *moves = balancer->moves, *end = moves + model->vertices.count;
-    double excess = 0;
+    double excess = 0, moved = 0, scale = 0;
     for (uint32_t i = 0; i < model->count; i++)
         excess += balancer->measures[i].excess;
     for (int round = 0; round < SPREADING_ROUNDS; round++) {
@@ -128,32 +124,19 @@ static void spread_remainder(const Balancer *balancer)
             can_grow += move->offset < move->most ? (double)move->gain * move->tolerance : 0;
         }
         double room = remainder > 0 ? can_shrink : can_grow, share = room > 0 ? -remainder / room : 0;
-        for (Move *move = moves; move < end; move++)
-            move->offset = (float)clamp(move->offset + share * move->tolerance, move->least, move->most);
+        for (Move *move = moves; move < end; move++) {
+            float offset = (float)clamp(move->offset + share * move->tolerance, move->least, move->most);
+            moved += (double)move->gain * fabsf(offset - move->offset);
+            scale += round == 0 ? (double)move->gain * move->tolerance : 0;
+            move->offset = offset;
+        }
     }
+    return moved > WORTH_MOVING * scale;
 }
 
-static Vec3 moved(const Move *move)
+static Vec3 position_of(const Move *move)
 {
     return vec3_step(move->origin, (Vec3){move->direction[0], move->direction[1], move->direction[2]}, move->offset);
-}
-
-// Whether a tile is within the tolerance, and wide enough to round.
-static bool measure_tile(const Model *model, const Tile *tile, const Facet *facet, FaceMeasure *measure)
-{
-    const Body *body = &model->bodies[tile->body];
-    bool is_sound = facet_height(facet) > model->accuracy.gap;
-    // The least power is at the greatest depth only on a capsule that the tile just touches.
-    Capsule core = body_core(body, BODY_DEPTH);
-    for (int i = 0; i < 4; i++) {
-        Vec3 p = i < 3 ? facet->corners[i] : triangle_deepest(facet->corners, &core).position;
-        CapsuleSample sample = capsule_sample(p, &body->exact);
-        is_sound = is_sound && fabs(sample.distance) <= tolerance_at(body, sample.h);
-        double error = fabs(sample.distance) + body->slack;
-        measure->furthest = error > measure->error ? p : measure->furthest;
-        measure->error = max_of(measure->error, error);
-    }
-    return is_sound;
 }
 
 static void measure_faces(void *context, size_t first, size_t end)
@@ -165,14 +148,14 @@ static void measure_faces(void *context, size_t first, size_t end)
         FaceMeasure *measure = &balancer->measures[index];
         if (!face->is_unchecked)
             continue;
-        *measure = (FaceMeasure){0};
+        measure->gauge = (Gauge){0};
         for (size_t i = 0; i < face->tile_count; i++) {
             Tile *tile = &face->tiles[i];
             if (!tile_is_alive(tile))
                 continue;
             Facet facet = tile_facet(model, tile);
             tile_fit_box(model, tile, facet.corners);
-            measure->has_stray |= !measure_tile(model, tile, &facet, measure);
+            measure->has_stray |= !gauge_tile(&measure->gauge, model, balancer->fans, tile, &facet);
         }
     }
 }
@@ -188,7 +171,7 @@ static bool put_back(const Balancer *balancer, const Tile *tile)
         if (move->offset == 0)
             continue;
         has_moved = true;
-        move->offset = 0;
+        move->offset = move->least = move->most = 0;
         model->vertices.items[vertex] = move->origin;
         Tile *around;
         for (FanWalk walk = fan_walk(balancer->fans, vertex); fan_walk_next(&walk, &around);)
@@ -223,7 +206,7 @@ static bool undo_harm(Balancer *balancer, const Crossings *crossings, MadeSurfac
         for (size_t i = 0; balancer->measures[index].has_stray && i < face->tile_count; i++) {
             const Tile *tile = &face->tiles[i];
             Facet facet = tile_is_alive(tile) ? tile_facet(model, tile) : (Facet){0};
-            if (!tile_is_alive(tile) || measure_tile(model, tile, &facet, &(FaceMeasure){0}))
+            if (!tile_is_alive(tile) || gauge_tile(&(Gauge){0}, model, balancer->fans, tile, &facet))
                 continue;
             if (put_back(balancer, tile))
                 has_changed = true;
@@ -235,27 +218,34 @@ static bool undo_harm(Balancer *balancer, const Crossings *crossings, MadeSurfac
     return has_changed;
 }
 
+static bool move_and_check(Balancer *balancer, Crossings *crossings, MadeSurface *surface)
+{
+    Model *model = balancer->model;
+    for (size_t i = 0; i < model->vertices.count; i++)
+        model->vertices.items[i] = position_of(&balancer->moves[i]);
+    for (uint32_t i = 0; i < model->count; i++)
+        model->faces[i].is_unchecked = true;
+    surface->suspect_count = 0;
+    do {
+        if (!model_run(model, model->done, model->done, measure_faces, balancer) ||
+            !crossings_find(model, model->accuracy.gap, model->done, 1, crossings))
+            return false;
+    } while (undo_harm(balancer, crossings, surface));
+    return true;
+}
+
 static bool balance_with(Balancer *balancer, Crossings *crossings, MadeSurface *surface)
 {
     Model *model = balancer->model;
     if (!model_run(model, 0.8, 0.85, measure_excess, balancer))
         return false;
     parallel_for_chunks(model->vertices.count, CHUNK, plan_moves, balancer);
-    spread_remainder(balancer);
-    for (size_t i = 0; i < model->vertices.count; i++)
-        model->vertices.items[i] = moved(&balancer->moves[i]);
-    for (uint32_t i = 0; i < model->count; i++)
-        model->faces[i].is_unchecked = true;
-    double start = 0.85;
-    do {
-        if (!model_run(model, start, start, measure_faces, balancer) ||
-            !crossings_find(model, model->accuracy.gap, start, 1, crossings))
+    for (int i = 0; i < BALANCES && (spread_remainder(balancer) || i == 0); i++)
+        if (!move_and_check(balancer, crossings, surface))
             return false;
-        start = 1;
-    } while (undo_harm(balancer, crossings, surface));
     for (const FaceMeasure *measure = balancer->measures; measure < balancer->measures + model->count; measure++) {
-        surface->furthest = measure->error > surface->error ? measure->furthest : surface->furthest;
-        surface->error = max_of(surface->error, measure->error);
+        surface->furthest = measure->gauge.error > surface->error ? measure->gauge.furthest : surface->furthest;
+        surface->error = max_of(surface->error, measure->gauge.error);
     }
     return !model_has_failed(model);
 }

@@ -9,7 +9,7 @@
 #define HAIR 0.02           // of a ball's growth
 #define GROWTH_INTO_GAP 0.3 // the most, from each side
 #define TOUCHING_GAPS 16    // floats could not hold a narrower gap open
-#define LEAST_SHARE 0.002   // of the radius, as a tolerance: a ball then has over a thousand vertices
+#define LEAST_SHARE 5e-5    // of the radius, as a tolerance: a ball then has 50,000 seeds to try
 // The work goes as the square of each body's number of neighbours.
 #define MOST_WORK_EACH 1e4
 #define MOST_WORK_MORE 1e7

@@ -37,6 +37,11 @@ static inline double body_radius_at(const Body *body, double along)
     return body->radius + body->slope * along;
 }
 
+static inline double body_tolerance_at(const Body *body, double h)
+{
+    return mix(body->tolerances[0], body->tolerances[1], h);
+}
+
 static inline Capsule body_capsule(const Body *body)
 {
     return (Capsule){body->start, vec3_step(body->start, body->axis, body->length), body->radius,

@@ -3,10 +3,11 @@
 //   bodies.c           grows each body a little, and finds its neighbours
 //   crease.c, arcs.c   follow the curves where two bodies meet, and keep what no third one covers
 //   edges.c            joins those at their corners, and divides them into chords
+//   seeds.c            puts points on what is bare of the balls
 //   tiling.c, wrap.c   fill each body's face with triangles
 //   crossings.c        finds any that cross; their edges are split and their faces filled again
 //   weld.c             collapses the edges that are too short to show
-//   balance.c          moves the vertices so that the volume is right
+//   balance.c          moves the vertices so that the volume is right, and has gauge.c measure the result
 #include "mesh/brep/brep.h"
 
 #include "base/allocate.h"
@@ -15,19 +16,13 @@
 #include "mesh/brep/bodies.h"
 #include "mesh/brep/crossings.h"
 #include "mesh/brep/edges.h"
+#include "mesh/brep/forecast.h"
 #include "mesh/brep/tiling.h"
 #include "mesh/brep/weld.h"
 
 #include <string.h>
 
-#define MOST_WORK_EACH 4000 // edge
-#define MOST_WORK_MORE 1e7
 enum { ATTEMPTS = 2, TRIES = 4, MOST_ROUNDS = 60 };
-
-static bool has_vertex(const Tile *tile, uint32_t vertex)
-{
-    return tile->vertices[0] == vertex || tile->vertices[1] == vertex || tile->vertices[2] == vertex;
-}
 
 // Brings the tiles of a crossing nearer to their surfaces: by splitting the edge that sags most, among those at their
 // corners, or else by a vertex in the middle of the deeper tile.
@@ -39,7 +34,7 @@ static void refine_at(Model *model, Crossing crossing)
         const U32List *edges = &model->faces[tile->body].edges;
         for (size_t i = 0; i < edges->count; i++) {
             const Edge *edge = &model->edges[edges->items[i]];
-            if (has_vertex(tile, edge->vertices[0]) && has_vertex(tile, edge->vertices[1]) &&
+            if (tile_corner_of(tile, edge->vertices[0]) >= 0 && tile_corner_of(tile, edge->vertices[1]) >= 0 &&
                 (worst == NO_INDEX || edge->sag > model->edges[worst].sag))
                 worst = edges->items[i];
         }
@@ -125,15 +120,6 @@ static bool copy_mesh(Model *model, PlainMesh *mesh)
     return ok;
 }
 
-// Tiling a face takes time as the square of its edges.
-static bool is_quick_to_tile(const Model *model)
-{
-    double work = 0;
-    for (const BodyFace *face = model->faces; face < model->faces + model->count; face++)
-        work += (double)face->edges.count * (double)face->edges.count;
-    return work < MOST_WORK_EACH * (double)model->edge_count + MOST_WORK_MORE;
-}
-
 static Vec3 most_crowded_place(const Model *model)
 {
     uint32_t most = 0;
@@ -146,8 +132,8 @@ static bool make_with(Model *model, const Shape *shape, const uint8_t *nudges, M
 {
     Crossings crossings = {0};
     Fans fans = {0};
-    bool ok = bodies_make(model, shape, nudges) && tiling_may_fit(model) && arcs_find(model) && edges_make(model) &&
-              is_quick_to_tile(model) && tile_until_clear(model, &crossings);
+    bool ok = bodies_make(model, shape, nudges) && forecast_fits(model) && arcs_find(model) && edges_make(model) &&
+              forecast_is_quick(model) && tile_until_clear(model, &crossings);
     model_release_edges(model);
     ok = ok && model_allocated(model, fans_build(&fans, model)) && weld_short_edges(model, &fans) &&
          balance_volume(model, &fans, surface);

@@ -122,6 +122,12 @@ static inline bool tile_is_alive(const Tile *tile)
     return tile->vertices[0] != UINT32_MAX;
 }
 
+// -1 if it does not have the vertex.
+static inline int tile_corner_of(const Tile *tile, uint32_t vertex)
+{
+    return tile->vertices[0] == vertex ? 0 : tile->vertices[1] == vertex ? 1 : tile->vertices[2] == vertex ? 2 : -1;
+}
+
 static inline Facet tile_facet(const Model *model, const Tile *tile)
 {
     const Vec3 *at = model->vertices.items;

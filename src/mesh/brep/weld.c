@@ -20,11 +20,6 @@ typedef struct {
     size_t count, capacity;
 } Welder;
 
-static int corner_of(const Tile *tile, uint32_t vertex)
-{
-    return tile->vertices[0] == vertex ? 0 : tile->vertices[1] == vertex ? 1 : tile->vertices[2] == vertex ? 2 : -1;
-}
-
 typedef struct {
     Tile *tiles[MOST_FAN];
     uint32_t ring[MOST_FAN]; // the vertex after the middle one, in each
@@ -37,7 +32,7 @@ static bool gather(const Fans *fans, uint32_t vertex, Fan *fan)
     Tile *tile;
     fan->count = 0;
     for (FanWalk walk = fan_walk(fans, vertex); fan_walk_next(&walk, &tile); fan->count++) {
-        int corner = corner_of(tile, vertex);
+        int corner = tile_corner_of(tile, vertex);
         if (corner < 0 || fan->count == MOST_FAN)
             return false;
         fan->tiles[fan->count] = tile;
@@ -88,10 +83,10 @@ static bool collapse(Model *model, const Fan *fan, uint32_t from, uint32_t to)
     for (; ok && changed < fan->count; changed++) {
         Tile *tile = fan->tiles[changed];
         saved[changed] = *tile;
-        if (corner_of(tile, to) >= 0)
+        if (tile_corner_of(tile, to) >= 0)
             tile->vertices[0] = UINT32_MAX;
         else
-            ok = move_corner(model, tile, corner_of(tile, from), to);
+            ok = move_corner(model, tile, tile_corner_of(tile, from), to);
     }
     for (int i = 0; ok && i < fan->count; i++)
         ok = !tile_is_alive(fan->tiles[i]) || tile_is_clear(model, fan->tiles[i], 0);

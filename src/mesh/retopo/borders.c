@@ -1,4 +1,4 @@
-// First, edges near the rim of any paint are halved until none can step over a spot, or over a soft rim. Then each edge
+// First, edges are halved until none can step over a stripe, a spot of paint, or a soft rim. Then each edge
 // whose ends differ is bisected, and split if the colour changes in one jump.
 #include "mesh/retopo/borders.h"
 
@@ -12,7 +12,13 @@
 #define LEAST_EDGE 4e-3
 #define SHARP_WIDTH 1e-3 // a colour that changes within this has a border
 #define ON_BORDER 2e-4   // a vertex this near to one is on it
-enum { HALVINGS = 10, CUTS = 2, BISECTIONS = 14 };
+#define FENCE_WIDTH 2e-3 // between a border and the vertices beside it
+// Of an edge.
+#define STRIPE_MARGIN 0.02
+#define LEAST_FENCE_SHARE 0.15
+#define MOST_FENCE_SHARE 0.3
+#define UNEVEN 4 // no gradient changes this many times as much in one step as in the next
+enum { HALVINGS = 10, CUTS = 2, FENCES = 10, MOST_STRIPES = 32, BISECTIONS = 14 };
 
 typedef struct {
     const Mesh *mesh;
@@ -46,6 +52,52 @@ static double halve_near_paint(const void *context, uint32_t a, uint32_t b)
     return 0;
 }
 
+// Where an edge passes the middles of segments that are shorter than it, in order. Returns how many, up to
+// MOST_STRIPES.
+static int find_stripes(const Cutter *cutter, Vec3 from, Vec3 to, double shares[MOST_STRIPES])
+{
+    double length = vec3_distance(from, to), near = 2 * max_of(cutter->mesh->report.error, 0.01 * length);
+    int count = 0;
+    TreeWalk walk;
+    tree_walk_start(&walk, &cutter->shape->tree, box_grow((Box){vec3_min(from, to), vec3_max(from, to)}, near));
+    for (uint32_t index; count < MOST_STRIPES && tree_walk_next(&walk, &index);) {
+        const Part *part = &cutter->shape->parts[index];
+        const Capsule *capsule = &part->capsule;
+        double share = segment_projection(vec3_mix(capsule->a, capsule->b, 0.5), from, to);
+        if (!part->alive || part->kind != PART_SEGMENT || fabs(share - 0.5) > 0.5 - STRIPE_MARGIN ||
+            vec3_distance(capsule->a, capsule->b) > (1 - STRIPE_MARGIN) * length ||
+            capsule_distance(vec3_mix(from, to, share), capsule) > near)
+            continue;
+        int at = count++;
+        for (; at > 0 && shares[at - 1] > share; at--)
+            shares[at] = shares[at - 1];
+        shares[at] = share;
+    }
+    return count;
+}
+
+// An edge along a straight chain may pass over whole segments, so that its colour changes and then changes back.
+static double halve_over_stripes(const void *context, uint32_t a, uint32_t b)
+{
+    const Cutter *cutter = context;
+    const MeshReport *report = &cutter->mesh->report;
+    Vec3 from = mesh_position(cutter->mesh, a), to = mesh_position(cutter->mesh, b);
+    if (vec3_distance(from, to) < LEAST_EDGE * cutter->diagonal)
+        return 0;
+    double shares[MOST_STRIPES + 1], travel = 0;
+    int count = find_stripes(cutter, mesh_point_to_scene(report, from), mesh_point_to_scene(report, to), shares);
+    if (count == 0 || count == MOST_STRIPES)
+        return count ? 0.5 : 0;
+    shares[count] = 1 - 0.5 * STRIPE_MARGIN;
+    Look first = look_with_color(cutter->shape, report, vec3_mix(from, to, 0.5 * STRIPE_MARGIN)), last = first;
+    for (int i = 0; i <= count; i++) {
+        Look look = look_with_color(cutter->shape, report, vec3_mix(from, to, shares[i]));
+        travel += look_color_change(last, look);
+        last = look;
+    }
+    return travel > look_color_change(first, last) + 2 ? 0.5 : 0;
+}
+
 static double find_border(const void *context, uint32_t a, uint32_t b)
 {
     const Cutter *cutter = context;
@@ -70,22 +122,59 @@ static double find_border(const void *context, uint32_t a, uint32_t b)
     return 0.5 * (shares[0] + shares[1]);
 }
 
-bool borders_cut(Mesh *mesh, const Shape *shape, Progress progress, Error *error)
+// Splits near an end whose colour does not last, or else halves an edge that meets a border at a slant.
+static double fence_off_border(const void *context, uint32_t a, uint32_t b)
 {
-    Cutter cutter = {mesh, shape, vec3_length(mesh->report.size), 0};
+    const Cutter *cutter = context;
+    const MeshReport *report = &cutter->mesh->report;
+    Vec3 ends[2] = {mesh_position(cutter->mesh, a), mesh_position(cutter->mesh, b)};
+    double share = max_of(FENCE_WIDTH * cutter->diagonal / vec3_distance(ends[0], ends[1]), LEAST_FENCE_SHARE);
+    if (share >= MOST_FENCE_SHARE)
+        return 0;
+    Look looks[3];
+    for (int end = 0; end < 2; end++) {
+        for (int i = 0; i < 3; i++)
+            looks[i] = look_with_color(cutter->shape, report, vec3_mix(ends[end], ends[!end], i * share));
+        if (look_color_change(looks[0], looks[1]) > 1 + UNEVEN * look_color_change(looks[1], looks[2]))
+            return end ? 1 - share : share;
+    }
+    for (int i = 0; i < 3; i++)
+        looks[i] = look_with_color(cutter->shape, report, vec3_mix(ends[0], ends[1], 0.5 * i));
+    double first = look_color_change(looks[0], looks[1]), second = look_color_change(looks[1], looks[2]);
+    return max_of(first, second) > 1 + UNEVEN * min_of(first, second) ? 0.5 : 0;
+}
+
+// Goes on with the new edges until there are none, or for as many passes as are given.
+static bool split_repeatedly(Mesh *mesh, SplitRule rule, int passes, ProgressStage stage, Error *error)
+{
     uint32_t known = 0;
-    for (int pass = 0; pass < HALVINGS && shape->has_paint && known < mesh->report.vertices; pass++) {
+    for (int pass = 0; pass < passes && known < mesh->report.vertices; pass++) {
         uint32_t first = known;
         known = mesh->report.vertices;
-        if (!progress_check(progress, 0.3 * pass / HALVINGS, error) ||
-            !(split_edges(mesh, (SplitRule){halve_near_paint, &cutter}, first) || error_out_of_memory(error)))
+        if (!progress_check(progress_of_stage(&stage), (double)pass / passes, error) ||
+            !(split_edges(mesh, rule, first) || error_out_of_memory(error)))
             return false;
     }
+    return true;
+}
+
+bool borders_cut(Mesh *mesh, const Shape *shape, MeshColors colors, Progress progress, Error *error)
+{
+    if (look_is_uniform(shape, &(Look){0}))
+        return true;
+    Cutter cutter = {mesh, shape, vec3_length(mesh->report.size), 0};
+    if (!split_repeatedly(mesh, (SplitRule){halve_over_stripes, &cutter}, HALVINGS, (ProgressStage){progress, 0, 0.1},
+                          error))
+        return false;
+    if (shape->has_paint && !split_repeatedly(mesh, (SplitRule){halve_near_paint, &cutter}, HALVINGS,
+                                              (ProgressStage){progress, 0.1, 0.3}, error))
+        return false;
     cutter.first_found = mesh->report.vertices;
     for (int pass = 0; pass < CUTS; pass++) // An edge may cross two borders.
-        if (!progress_check(progress, pass ? 0.9 : 0.3, error) ||
+        if (!progress_check(progress, pass ? 0.6 : 0.3, error) ||
             !(split_edges(mesh, (SplitRule){find_border, &cutter}, pass ? cutter.first_found : 0) ||
               error_out_of_memory(error)))
             return false;
-    return true;
+    return colors != MESH_COLORS_BY_VERTEX || split_repeatedly(mesh, (SplitRule){fence_off_border, &cutter}, FENCES,
+                                                               (ProgressStage){progress, 0.7, 1}, error);
 }

@@ -4,5 +4,6 @@
 #include "field/shape/shape.h"
 #include "mesh/triangle_mesh.h"
 
-// The mesh is the shape's, as for split_edges. Fails when cancelled or out of memory.
-bool borders_cut(Mesh *mesh, const Shape *shape, Progress progress, Error *error);
+// The mesh is the shape's, as for split_edges. With colours by vertex, a border gets edges close beside it too, or its
+// vertices' colours would spread over whole triangles. Fails when cancelled or out of memory.
+bool borders_cut(Mesh *mesh, const Shape *shape, MeshColors colors, Progress progress, Error *error);

@@ -1,15 +1,13 @@
-#include "mesh/paint.h"
+#include "mesh/asset/paint.h"
 
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
-#include "field/field.h"
-#include "scene/color.h"
+#include "mesh/asset/look.h"
 
 enum { BATCH = 1 << 15, CHUNK = 256 }; // colours between progress reports, and for a thread at a time
 
 typedef struct {
     const Shape *shape;
-    const PlainMesh *source;
     Mesh *mesh;
     uint32_t first;
 } Batch;
@@ -17,18 +15,14 @@ typedef struct {
 static void paint_chunk(void *context, size_t first, size_t end)
 {
     const Batch *batch = context;
-    for (uint32_t index = batch->first + (uint32_t)first; index < batch->first + end; index++) {
-        Vec3 point = batch->source->vertices[index];
-        batch->mesh->colors[index] = color_from_linear(field_surface(batch->shape, point).color);
-    }
+    for (uint32_t index = batch->first + (uint32_t)first; index < batch->first + end; index++)
+        batch->mesh->colors[index] =
+            look_with_color(batch->shape, &batch->mesh->report, mesh_position(batch->mesh, index)).color;
 }
 
-bool paint_mesh(const Shape *shape, const PlainMesh *source, MeshColors kind, Progress progress, Mesh *mesh,
-                Error *error)
+bool paint_vertices(Mesh *mesh, const Shape *shape, Progress progress, Error *error)
 {
-    if (kind != MESH_COLORS_BY_VERTEX)
-        return true;
-    uint32_t count = source->vertex_count;
+    uint32_t count = mesh->report.vertices;
     mesh->colors = allocate_resized(NULL, count, sizeof *mesh->colors);
     if (!mesh->colors)
         return error_out_of_memory(error);
@@ -36,7 +30,7 @@ bool paint_mesh(const Shape *shape, const PlainMesh *source, MeshColors kind, Pr
         if (!progress_check(progress, (double)first / count, error))
             return false;
         uint32_t size = count - first < BATCH ? count - first : BATCH;
-        parallel_for_chunks(size, CHUNK, paint_chunk, &(Batch){shape, source, mesh, first});
+        parallel_for_chunks(size, CHUNK, paint_chunk, &(Batch){shape, mesh, first});
     }
     return true;
 }
