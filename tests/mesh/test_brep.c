@@ -7,6 +7,7 @@
 #include "base/allocate.h"
 #include "mesh/brep/brep.h"
 #include "mesh/plan.h"
+#include "mesh/surface.h"
 #include "render/selftest/generators.h"
 
 // Release the work.
@@ -201,7 +202,7 @@ static void a_straight_rod_keeps_the_nodes_of_a_stripe(void **state)
     Mesh *mesh = direct_mesh(scene, (MeshOptions){0}, &facts);
     bool has_ring[5] = {false};
     for (uint32_t vertex = 0; vertex < mesh->report.vertices; vertex++)
-        has_ring[lround(mesh->positions[vertex][0] / 30)] = true;
+        has_ring[lroundf(mesh->positions[vertex][0] / 30)] = true;
     assert_true(has_ring[1] && has_ring[2] && !has_ring[3]);
     mesh_destroy(mesh);
     scene_destroy(scene);

@@ -5,7 +5,8 @@
 #include "testing.h"
 
 // Lists a test twice. The second time, make_mesh takes every scene to the octree.
-#define test_both_meshers(test) cmocka_unit_test(test), {#test " in the octree", test, insist_on_octree, allow_any, NULL}
+#define test_both_meshers(test) cmocka_unit_test(test), OCTREE_TEST(#test " in the octree", test)
+#define OCTREE_TEST(name, test) ((struct CMUnitTest){name, test, insist_on_octree, allow_any, NULL})
 
 int insist_on_octree(void **state);
 int allow_any(void **state);

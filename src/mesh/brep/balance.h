@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/brep/fans.h"
-#include "mesh/surface.h"
+#include "mesh/surface_request.h"
 
 // Then measures the tiles and checks them against rounding, which gives all of the surface but its mesh. False if the
 // model has failed.

@@ -72,7 +72,7 @@ static void search_pair(Search *search, const BodyFace *face, const BodyFace *ot
     size_t count = 0;
     for (uint32_t i = 0; i < face->tile_count; i++) {
         near[count] = i;
-        count += reaches(&face->tiles[i], other) & tile_is_alive(&face->tiles[i]);
+        count += reaches(&face->tiles[i], other) && tile_is_alive(&face->tiles[i]);
     }
     for (size_t j = 0; j < other->tile_count && count > 0; j++) {
         Tile *tile = &other->tiles[j];
