@@ -54,7 +54,11 @@ static void stl_holds_the_mesh(void **state)
 
 static void ply_holds_the_mesh_and_its_colours(void **state)
 {
-    Mesh *mesh = figure_mesh();
+    Scene *scene = scene_load(figure(), (Warnings){0}, NULL).scene;
+    Asset *asset =
+        asset_create(scene, mesh_options_for_path(".ply", (AssetOptions){0}), (Progress){0}, (Warnings){0}, NULL);
+    const Mesh *mesh = asset->mesh;
+    assert_watertight(mesh);
     size_t size;
     const char *bytes = exported("figure.ply", &size);
     assert_near(number_after(bytes, "element vertex"), mesh->report.vertices, 0);
@@ -77,7 +81,8 @@ static void ply_holds_the_mesh_and_its_colours(void **state)
         assert_memory_equal(at + 1, mesh->triangles[triangle], 12);
     }
     assert_int_equal(at - bytes, size);
-    mesh_destroy(mesh);
+    asset_destroy(asset);
+    scene_destroy(scene);
 }
 
 static void obj_holds_the_mesh(void **state)
@@ -169,12 +174,15 @@ static void real_files_are_watertight(void **state)
 static void the_file_does_not_depend_on_the_threads(void **state)
 {
     RunOptions one = {.environment = {"OMP_NUM_THREADS=1"}}, many = {.environment = {"OMP_NUM_THREADS=7"}};
-    assert_status(run_segmarch_with(one, "mesh", figure(), "-o", "one.ply"), 0);
-    assert_status(run_segmarch_with(many, "mesh", figure(), "-o", "many.ply"), 0);
-    size_t size, other_size;
-    const char *bytes = scratch_read(scratch_path("one.ply"), &size);
-    const char *other = scratch_read(scratch_path("many.ply"), &other_size);
-    assert_true(size == other_size && memcmp(bytes, other, size) == 0);
+    for (int is_sharp = 0; is_sharp < 2; is_sharp++) { // for each of the two meshers
+        const char *scene = is_sharp ? SOURCE_FOLDER "/assets/knot.seg" : figure();
+        assert_status(run_segmarch_with(one, "mesh", scene, "-o", "one.ply"), 0);
+        assert_status(run_segmarch_with(many, "mesh", scene, "-o", "many.ply"), 0);
+        size_t size, other_size;
+        const char *bytes = scratch_read(scratch_path("one.ply"), &size);
+        const char *other = scratch_read(scratch_path("many.ply"), &other_size);
+        assert_true(size == other_size && memcmp(bytes, other, size) == 0);
+    }
 }
 
 static void flags_reach_the_mesh(void **state)
