@@ -16,6 +16,7 @@ typedef struct {
     Random random;
     uint64_t seed;
     double thinness; // from 0.001 to 0.1, for a wall or a gap as a share of the diagonal
+    bool pinches;    // a gap thins to nothing, where the error may be twice its limit
 } Workpiece;
 
 typedef struct {
@@ -96,7 +97,7 @@ static void assert_true_mesh(Workpiece *piece, Truth truth)
         !(fabs(facts.volume / truth.volume - 1) <= 0.01) || warning_list_text(&warned)[0])
         fail_msg("seed %d: %u solids, %u cavities, %d holes and %g of the volume. %s", (int)piece->seed, facts.solids,
                  facts.cavities, (int)facts.genus, facts.volume / truth.volume, warning_list_text(&warned));
-    if (mesh->report.error > 1.2 * 3e-4 * box_diagonal(facts.bounds))
+    if (mesh->report.error > (piece->pinches ? 2 : 1.2) * 3e-4 * box_diagonal(facts.bounds))
         fail_msg("seed %d: an error of %g of the diagonal", (int)piece->seed,
                  mesh->report.error / box_diagonal(facts.bounds));
     mesh_destroy(mesh);
@@ -294,6 +295,7 @@ static void rods_that_barely_overlap(void **state)
     enum { COUNT = 27 };
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         Workpiece piece = workpiece(8 * seed);
+        piece.pinches = true;
         for (int i = 0; i < COUNT; i++) {
             double neck = 0.0005 * sqrt(3) * 68 * random_between(&piece.random, 1, 3);
             Vec3 apart = vec3_normalize(random_point(&piece.random, 1));
