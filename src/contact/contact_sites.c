@@ -7,8 +7,6 @@
 #include "base/containers/disjoint_sets.h"
 #include "base/containers/index_table.h"
 
-#include <string.h>
-
 // A feature of a segment that its contacts can share: a node that touches it, or a crossing point.
 typedef struct {
     uint32_t segment;
@@ -57,10 +55,8 @@ static uint64_t hash_of_point(Vec3 point, double tolerance)
     for (int axis = 0; axis < 3; axis++) {
         double value = vec3_component(point, axis);
         double cell = max_of(tolerance, ldexp(1, ilogb(max_of(fabs(value), 1e-300)) - 44));
-        value = rint(value / cell) * cell + 0.0; // Adding 0 turns -0 into 0.
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        hash = index_hash(hash, bits);
+        value = rint(value / cell) * cell;
+        hash = index_hash_doubles(hash, &value, 1);
     }
     return hash | UINT64_C(1) << 63;
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     uint32_t hash;
@@ -26,6 +27,18 @@ static inline uint64_t index_hash(uint64_t hash, uint64_t word)
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
     return bits ^ bits >> 31;
+}
+
+// The same for some numbers, with -0 taken as 0.
+static inline uint64_t index_hash_doubles(uint64_t hash, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        double value = values[i] + 0.0;
+        memcpy(&bits, &value, sizeof bits);
+        hash = index_hash(hash, bits);
+    }
+    return hash;
 }
 
 // The index, added under this hash, for which `matches` is true. UINT32_MAX when there is none.

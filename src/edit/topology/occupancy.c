@@ -1,7 +1,5 @@
 #include "edit/topology/occupancy.h"
 
-#include <string.h>
-
 typedef struct {
     const Occupancy *occupancy;
     Vec3 cell;
@@ -18,9 +16,7 @@ static Vec3 cell_of(const Occupancy *occupancy, Vec3 p)
 static uint64_t hash_of(const Place *place)
 {
     double values[] = {place->cell.x, place->cell.y, place->cell.z, place->occupancy->by_radius ? place->radius : 0};
-    uint64_t words[4];
-    memcpy(words, values, sizeof words);
-    return index_hash(index_hash(index_hash(index_hash(0, words[0]), words[1]), words[2]), words[3]);
+    return index_hash_doubles(0, values, 4);
 }
 
 static bool is_at(const void *key, uint32_t node)

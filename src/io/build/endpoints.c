@@ -2,17 +2,9 @@
 
 #include "base/allocate.h"
 
-static uint64_t mix_in(uint64_t hash, double value)
-{
-    uint64_t bits;
-    value += 0.0; // Turns -0 into 0.
-    memcpy(&bits, &value, sizeof bits);
-    return index_hash(hash, bits);
-}
-
 uint64_t endpoints_hash(Vec3 position)
 {
-    return mix_in(mix_in(mix_in(0, position.x), position.y), position.z);
+    return index_hash_doubles(0, (double[]){position.x, position.y, position.z}, 3);
 }
 
 typedef struct {
@@ -46,8 +38,8 @@ static uint32_t find_node(const Endpoints *endpoints, Vec3 position, double radi
     uint32_t first = endpoints_find(&endpoints->joints, scene, position);
     if (first == NO_INDEX || scene->nodes[first].data.style.radius == radius)
         return first;
-    uint32_t step = index_table_find(&endpoints->steps, mix_in(endpoints_hash(position), radius), matches,
-                                     &(Key){scene, position, radius});
+    uint32_t step = index_table_find(&endpoints->steps, index_hash_doubles(endpoints_hash(position), &radius, 1),
+                                     matches, &(Key){scene, position, radius});
     return step == NO_INDEX && any ? first : step;
 }
 
@@ -57,7 +49,7 @@ static bool list_node(Endpoints *endpoints, uint32_t node, bool is_step)
     const NodeData *data = &scene->nodes[node].data;
     uint64_t hash = endpoints_hash(data->position);
     return is_step && endpoints_find(&endpoints->joints, scene, data->position) != NO_INDEX
-               ? index_table_add(&endpoints->steps, mix_in(hash, data->style.radius), node)
+               ? index_table_add(&endpoints->steps, index_hash_doubles(hash, &data->style.radius, 1), node)
                : index_table_add(&endpoints->joints, hash, node);
 }
 

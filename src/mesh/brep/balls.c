@@ -3,8 +3,6 @@
 #include "base/allocate.h"
 #include "base/containers/index_table.h"
 
-#include <string.h>
-
 typedef struct {
     const Balls *balls;
     Vec3 center;
@@ -21,10 +19,7 @@ static bool is_ball(const void *context, uint32_t index)
 // NO_INDEX when out of memory.
 static uint32_t find_ball(Balls *balls, IndexTable *table, Vec3 center, double radius)
 {
-    uint64_t hash = 0, words[4];
-    memcpy(words, (double[]){center.x + 0.0, center.y + 0.0, center.z + 0.0, radius}, sizeof words);
-    for (int i = 0; i < 4; i++)
-        hash = index_hash(hash, words[i]);
+    uint64_t hash = index_hash_doubles(0, (double[]){center.x, center.y, center.z, radius}, 4);
     uint32_t found = index_table_find(table, hash, is_ball, &(BallKey){balls, center, radius});
     if (found != NO_INDEX || !index_table_add(table, hash, balls->count))
         return found;

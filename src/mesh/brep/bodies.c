@@ -192,7 +192,7 @@ static void drop_held(void *context, size_t first, size_t end)
             if (model->faces[face->neighbours.items[i]].is_stale)
                 face->neighbours.items[kept++] = face->neighbours.items[i];
         face->neighbours.count = kept;
-        face->box = box_empty();
+        face->box = NO_BOX;
     }
 }
 

@@ -46,9 +46,7 @@ static void refine_at(Model *model, Crossing crossing)
     Capsule core = body_core(body, BODY_DEPTH);
     Deepest deepest = triangle_deepest(facet.corners, &core);
     if (worst != NO_INDEX && model->edges[worst].sag > 0.3 * (body_sag_at(body, deepest.position) - deepest.distance)) {
-        const uint32_t *ends = model->edges[worst].vertices;
-        face_request_split(model, face, worst,
-                           vec3_mix(model->vertices.items[ends[0]], model->vertices.items[ends[1]], 0.5));
+        face_request_halving(model, face, worst);
     } else if (!face->is_stale) {
         face->is_stale = model_allocated(model, vec3_list_append(&face->hints, deepest.position));
     }

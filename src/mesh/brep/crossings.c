@@ -3,19 +3,6 @@
 #include "base/allocate.h"
 #include "base/tasks/parallel.h"
 
-static inline bool boxes_overlap(const Tile *a, const Tile *b)
-{
-    return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1]) &
-           (b->low[1] <= a->high[1]) & (a->low[2] <= b->high[2]) & (b->low[2] <= a->high[2]);
-}
-
-static inline bool reaches(const Tile *tile, const BodyFace *face)
-{
-    const Box *box = &face->box;
-    return (tile->low[0] <= box->high.x) & (box->low.x <= tile->high[0]) & (tile->low[1] <= box->high.y) &
-           (box->low.y <= tile->high[1]) & (tile->low[2] <= box->high.z) & (box->low.z <= tile->high[2]);
-}
-
 static inline bool have_the_same_side(const uint32_t a[3], const uint32_t b[3])
 {
     bool same = false;
@@ -30,19 +17,20 @@ static inline bool are_clear(const Facet *a, const Facet *b, double gap)
     return !have_the_same_side(a->vertices, b->vertices) && facets_are_clear(a, b, gap);
 }
 
-bool tile_is_clear(const Model *model, const Tile *tile, double gap)
+bool tile_is_clear(const Model *model, const Tile *tile)
 {
     const U32List *neighbours = &model->faces[tile->body].neighbours;
     Facet facet = tile_facet(model, tile);
+    BoxQuery query = query_of(tile->box);
     for (size_t i = 0; i <= neighbours->count; i++) {
         const BodyFace *face = &model->faces[i < neighbours->count ? neighbours->items[i] : tile->body];
-        size_t count = reaches(tile, face) ? face->tile_count : 0;
+        size_t count = query_overlaps(&query, &face->box) ? face->tile_count : 0;
         for (size_t j = 0; j < count; j++) {
             const Tile *other = &face->tiles[j];
-            if (!boxes_overlap(tile, other) || other == tile || !tile_is_alive(other))
+            if (!query_overlaps(&query, &other->box) || other == tile || !tile_is_alive(other))
                 continue;
             Facet near = tile_facet(model, other);
-            if (!are_clear(&facet, &near, gap))
+            if (!are_clear(&facet, &near, 0))
                 return false;
         }
     }
@@ -69,18 +57,22 @@ static void record(Search *search, Tile *a, Tile *b)
 static void search_pair(Search *search, const BodyFace *face, const BodyFace *other, const Facet *facets,
                         uint32_t *near)
 {
+    BoxQuery in_face = query_of(face->box), in_other = query_of(other->box);
+    if (!query_overlaps(&in_face, &other->box))
+        return;
     size_t count = 0;
     for (uint32_t i = 0; i < face->tile_count; i++) {
         near[count] = i;
-        count += reaches(&face->tiles[i], other) && tile_is_alive(&face->tiles[i]);
+        count += query_overlaps(&in_other, &face->tiles[i].box) && tile_is_alive(&face->tiles[i]);
     }
     for (size_t j = 0; j < other->tile_count && count > 0; j++) {
         Tile *tile = &other->tiles[j];
-        if (!tile_is_alive(tile) || !reaches(tile, face))
+        if (!tile_is_alive(tile) || !query_overlaps(&in_face, &tile->box))
             continue;
+        BoxQuery query = query_of(tile->box);
         Facet facet = {.vertices = {UINT32_MAX}};
         for (size_t i = 0; i < count && (face != other || near[i] < j); i++) {
-            if (!boxes_overlap(tile, &face->tiles[near[i]]))
+            if (!query_overlaps(&query, &face->tiles[near[i]].box))
                 continue;
             if (facet.vertices[0] == UINT32_MAX)
                 facet = face == other ? facets[j] : tile_facet(search->model, tile);
@@ -107,7 +99,7 @@ static void search_faces(void *context, size_t first, size_t end)
                 facets[i] = tile_facet(model, &face->tiles[i]);
         for (size_t i = 0; i <= face->neighbours.count; i++) {
             const BodyFace *other = i < face->neighbours.count ? &model->faces[face->neighbours.items[i]] : face;
-            if ((other >= face || !other->is_unchecked) && box_overlaps(face->box, other->box))
+            if (other >= face || !other->is_unchecked)
                 search_pair(search, face, other, facets, near.items);
         }
     }

@@ -3,8 +3,8 @@
 
 #include "mesh/brep/model.h"
 
-// Whether a tile is `gap` clear of all the others.
-bool tile_is_clear(const Model *model, const Tile *tile, double gap);
+// Whether a tile crosses no other.
+bool tile_is_clear(const Model *model, const Tile *tile);
 
 // Two tiles that are not `gap` apart, or that would make one edge belong to four.
 typedef struct {

@@ -87,11 +87,6 @@ void tile_fit_box(Model *model, Tile *tile, const Vec3 corners[3])
 {
     Box box = {vec3_min(corners[0], vec3_min(corners[1], corners[2])),
                vec3_max(corners[0], vec3_max(corners[1], corners[2]))};
-    box = box_grow(box, model->accuracy.gap);
-    for (int axis = 0; axis < 3; axis++) {
-        tile->low[axis] = (float)vec3_component(box.low, axis);
-        tile->high[axis] = (float)vec3_component(box.high, axis);
-    }
-    BodyFace *face = &model->faces[tile->body];
-    face->box = box_union(face->box, box);
+    tile->box = small_box_of(box_grow(box, model->accuracy.gap));
+    small_box_add(&model->faces[tile->body].box, &tile->box);
 }

@@ -6,6 +6,7 @@
 #include "mesh/accuracy.h"
 #include "mesh/brep/crease.h"
 #include "mesh/remesh/clearance.h"
+#include "mesh/remesh/small_box.h"
 #include "mesh/triangle_mesh.h"
 
 #include <stdatomic.h>
@@ -30,7 +31,7 @@ typedef struct {
 typedef struct {
     uint32_t vertices[3]; // the first is NO_INDEX once it is removed
     uint32_t body;
-    float low[3], high[3];
+    SmallBox box;
     float room; // how much deeper it could be
 } Tile;
 
@@ -54,7 +55,7 @@ typedef struct {
     Knot *knots;
     U32List edges;
     Tile *tiles;
-    Box box; // around the tiles
+    SmallBox box; // around the tiles
     Split *splits;
     Vec3List inner; // the vertices that its latest tiles added
     Vec3List hints; // where it must have a vertex

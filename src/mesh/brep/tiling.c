@@ -54,11 +54,6 @@ static bool add_outline(Tiler *tiler)
     return true;
 }
 
-static Vec3 middle_of(const Model *model, const Edge *edge)
-{
-    return vec3_mix(model->vertices.items[edge->vertices[0]], model->vertices.items[edge->vertices[1]], 0.5);
-}
-
 // An edge is split opposite any point of the outline that is against it, so that narrow strips have rungs.
 static void check_edge(Tiler *tiler, uint32_t side)
 {
@@ -66,7 +61,7 @@ static void check_edge(Tiler *tiler, uint32_t side)
     const Wrap *wrap = &tiler->wrap;
     uint32_t index = tiler->site.face->edges.items[side], next = wrap->sides[side].to;
     const Edge *edge = &model->edges[index];
-    Vec3 middle = middle_of(model, edge);
+    Vec3 middle = edge_middle(model, edge);
     bool is_doubled =
         wrap->sides[next].to == side && edge->sag >= model->edges[tiler->site.face->edges.items[next]].sag;
     if (is_doubled || edge->sag > 1.05 * body_sag_at(tiler->site.body, middle)) {
@@ -117,8 +112,7 @@ static bool insert(Tiler *tiler, Vec3 under)
     Vec3 p = body_project(tiler->site.body, under);
     uint32_t edge = site_edge_against(&tiler->site, p, 0);
     if (edge != NO_INDEX) {
-        face_request_split(tiler->site.model, tiler->site.face, edge,
-                           middle_of(tiler->site.model, &tiler->site.model->edges[edge]));
+        face_request_halving(tiler->site.model, tiler->site.face, edge);
         return true;
     }
     if (!add_point(tiler, p, NO_INDEX))
@@ -170,7 +164,7 @@ static bool split_where_stuck(Tiler *tiler)
             worst = edge;
     }
     if (worst != NO_INDEX)
-        face_request_split(tiler->site.model, tiler->site.face, worst, middle_of(tiler->site.model, &edges[worst]));
+        face_request_halving(tiler->site.model, tiler->site.face, worst);
     return worst != NO_INDEX;
 }
 
@@ -184,7 +178,7 @@ static bool keep_tiles(Tiler *tiler)
     face->tiles = tiles;
     tiler->site.model->tile_count += wrap->triangle_count - face->tile_count;
     face->tile_count = wrap->triangle_count;
-    face->box = box_empty();
+    face->box = NO_BOX;
     for (WrapPoint *point = wrap->points + tiler->outline_points; point < wrap->points + wrap->point_count; point++) {
         point->vertex = NEW_VERTEX + (uint32_t)face->inner.count;
         if (point->triangles > 0 &&

@@ -89,7 +89,7 @@ static bool collapse(Model *model, const Fan *fan, uint32_t from, uint32_t to)
             ok = move_corner(model, tile, tile_corner_of(tile, from), to);
     }
     for (int i = 0; ok && i < fan->count; i++)
-        ok = !tile_is_alive(fan->tiles[i]) || tile_is_clear(model, fan->tiles[i], 0);
+        ok = !tile_is_alive(fan->tiles[i]) || tile_is_clear(model, fan->tiles[i]);
     for (int i = 0; !ok && i < changed; i++)
         *fan->tiles[i] = saved[i];
     return ok;

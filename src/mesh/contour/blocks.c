@@ -8,8 +8,6 @@
 #include "mesh/contour/tube_ends.h"
 #include "mesh/remesh/remesh.h"
 
-#include <string.h>
-
 enum { BLOCK_LEAVES = 1500, BATCH = 64 };
 
 typedef struct {
@@ -65,9 +63,7 @@ static uint32_t weld_vertex(Welder *welder, const Vertex *vertex, Cube cube)
     Vec3 p = vertex->position, offset = vec3_sub(p, cube.center);
     if (vec3_largest(vec3_max(offset, vec3_scale(offset, -1))) < cube.half * (1 - 1e-7))
         return work_mesh_add_vertex(welder->mesh, vertex);
-    uint64_t words[3];
-    memcpy(words, (double[]){p.x + 0, p.y + 0, p.z + 0}, sizeof words); // Adding 0 turns -0 into 0.
-    uint64_t hash = index_hash(index_hash(index_hash(0, words[0]), words[1]), words[2]);
+    uint64_t hash = index_hash_doubles(0, (double[]){p.x, p.y, p.z}, 3);
     welder->wanted = p;
     uint32_t index = index_table_find(&welder->borders, hash, is_wanted, welder);
     if (index == NO_INDEX && (index = work_mesh_add_vertex(welder->mesh, vertex)) != NO_INDEX)

@@ -1,7 +1,7 @@
 // Branch and bound. Between samples the distance stays under their tangent planes, both where it is smooth and where it
 // has a ridge, as over a crease or a pit. So each part of the triangle is sampled where those planes meet, and divided
-// there, until what they allow is within the tolerance or no more than has been found. The bounds
-// are estimates, as a proof would need samples a small part of the tolerance apart.
+// there, until what they allow is within the tolerance or no more than has been found. The bounds are estimates, as a
+// proof would need samples a small part of the tolerance apart.
 #include "mesh/remesh/deviation.h"
 
 #include <string.h>

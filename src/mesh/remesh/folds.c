@@ -118,8 +118,7 @@ static bool is_near_a_neck(Patch *patch, const Facet *loop)
 }
 
 // Round a true neck or hole, the surface's normals at the loop's edges all point out of the loop, or all into it. A
-// loop that is askew can fail that test, but what it spans is then well away from the surface, or leads
-// through.
+// loop that is askew can fail that test, but what it spans is then well away from the surface, or leads through.
 static bool is_real(Patch *patch, const Facet *loop)
 {
     int outward = 0;
