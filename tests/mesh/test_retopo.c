@@ -114,6 +114,36 @@ static void every_stripe_of_a_rod_with_a_flat_has_its_area(void **state)
     scene_destroy(scene);
 }
 
+// Seen from below, the border runs from the inner corner to the node, and then straight across the first strut's end.
+static void a_border_keeps_its_corner_on_a_flat(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 3\nup z\nplane 0 0 -1 0\nnode 1 0 0 0 2\nnode 2 20 0 0 2\n"
+                                            "node 3 0 20 0 2\ngroup a color=ff0000\nsegment 1 2\n"
+                                            "group b color=00ff00\nsegment 1 3\n");
+    Asset *asset = asset_of(scene, "a.3mf", 0);
+    assert_sound(asset);
+    const Mesh *mesh = asset->mesh;
+    for (size_t corner = 0; corner < 3 * (size_t)mesh->report.triangles; corner++) {
+        Vec3 p = mesh_position(mesh, mesh->triangles[corner / 3][corner % 3]);
+        double into_green = p.y - max_of(p.x, 0);
+        assert_true(mesh->colors[corner] == 0x00ff00 ? into_green > -0.2 : into_green < 0.2);
+    }
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
+static void a_budget_keeps_colours_by_vertex_in_their_stripes(void **state)
+{
+    Scene *scene = scene_from_text("a.seg", "segmarch 3\ngroup a color=0000ff\nnode 1 0 0 0 2\nnode 2 10 0 0 2\n"
+                                            "node 3 20 0 0 2\nnode 4 30 0 0 2\nsegment 1 2\nsegment 3 4\n"
+                                            "group b color=ff0000\nsegment 2 3\n");
+    Asset *asset = asset_of(scene, "a.ply", 400);
+    assert_sound(asset);
+    assert_near(areas_of(asset->mesh, 0xff0000, MESH_COLORS_BY_VERTEX).whole / (4 * PI * 10), 1, 0.2);
+    asset_destroy(asset);
+    scene_destroy(scene);
+}
+
 static void at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume(void **state)
 {
     Scene *scene = scene_load(SOURCE_FOLDER "/assets/creature.seg", (Warnings){0}, NULL).scene;
@@ -185,6 +215,8 @@ int main(void)
         cmocka_unit_test(paint_has_its_area_and_a_sharp_border),
         cmocka_unit_test(colours_by_vertex_neither_vanish_nor_spread_along_a_strut),
         cmocka_unit_test(every_stripe_of_a_rod_with_a_flat_has_its_area),
+        cmocka_unit_test(a_border_keeps_its_corner_on_a_flat),
+        cmocka_unit_test(a_budget_keeps_colours_by_vertex_in_their_stripes),
         cmocka_unit_test(at_3000_triangles_the_dragon_keeps_its_pupils_borders_and_volume),
         cmocka_unit_test(any_format_meets_a_budget_and_keeps_a_thin_wall),
         cmocka_unit_test(a_budget_keeps_the_volume_within_the_same_box_and_a_flat_stays_flat),

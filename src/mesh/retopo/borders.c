@@ -18,7 +18,7 @@
 #define LEAST_FENCE_SHARE 0.15
 #define MOST_FENCE_SHARE 0.3
 #define UNEVEN 4 // no gradient changes this many times as much in one step as in the next
-enum { HALVINGS = 10, CUTS = 2, FENCES = 10, MOST_STRIPES = 32, BISECTIONS = 14 };
+enum { HALVINGS = 10, CUTS = 2, BENDS = 6, FENCES = 10, MOST_STRIPES = 32, BISECTIONS = 14 };
 
 typedef struct {
     const Mesh *mesh;
@@ -122,6 +122,28 @@ static double find_border(const void *context, uint32_t a, uint32_t b)
     return 0.5 * (shares[0] + shares[1]);
 }
 
+static bool has_border_along(const Cutter *cutter, Vec3 p, Vec3 aside)
+{
+    const MeshReport *report = &cutter->mesh->report;
+    return look_color_change(look_with_color(cutter->shape, report, vec3_add(p, aside)),
+                             look_with_color(cutter->shape, report, vec3_sub(p, aside))) > UNEVEN;
+}
+
+// An edge that joins two points of a border may cut across a bend in it, such as a corner on a wide flat.
+static double halve_across_bend(const void *context, uint32_t a, uint32_t b)
+{
+    const Cutter *cutter = context;
+    Vec3 from = mesh_position(cutter->mesh, a), to = mesh_position(cutter->mesh, b), middle = vec3_mix(from, to, 0.5);
+    if (vec3_distance(from, to) < 2 * LEAST_EDGE * cutter->diagonal)
+        return 0;
+    Vec3 normal = look_without_color(cutter->shape, &cutter->mesh->report, middle).normal;
+    Vec3 aside = vec3_scale(vec3_normalize(vec3_cross(normal, vec3_sub(to, from))), SHARP_WIDTH * cutter->diagonal);
+    return has_border_along(cutter, from, aside) && has_border_along(cutter, to, aside) &&
+                   !has_border_along(cutter, middle, aside)
+               ? 0.5
+               : 0;
+}
+
 // Splits near an end whose colour does not last, or else halves an edge that meets a border at a slant.
 static double fence_off_border(const void *context, uint32_t a, uint32_t b)
 {
@@ -158,6 +180,24 @@ static bool split_repeatedly(Mesh *mesh, SplitRule rule, int passes, ProgressSta
     return true;
 }
 
+static bool follow_borders(Mesh *mesh, Cutter *cutter, ProgressStage stage, Error *error)
+{
+    uint32_t known = 0;
+    for (int round = 0; round <= BENDS && known < mesh->report.vertices; round++) {
+        if (!progress_check(progress_of_stage(&stage), round / (round + 1.0), error))
+            return false;
+        cutter->first_found = mesh->report.vertices;
+        for (int pass = 0; pass < CUTS; pass++) // An edge may cross two borders.
+            if (!split_edges(mesh, (SplitRule){find_border, cutter}, pass ? cutter->first_found : known))
+                return error_out_of_memory(error);
+        uint32_t first = known;
+        known = mesh->report.vertices;
+        if (round < BENDS && !split_edges(mesh, (SplitRule){halve_across_bend, cutter}, first))
+            return error_out_of_memory(error);
+    }
+    return true;
+}
+
 bool borders_cut(Mesh *mesh, const Shape *shape, MeshColors colors, Progress progress, Error *error)
 {
     if (look_is_uniform(shape, &(Look){0}))
@@ -169,12 +209,8 @@ bool borders_cut(Mesh *mesh, const Shape *shape, MeshColors colors, Progress pro
     if (shape->has_paint && !split_repeatedly(mesh, (SplitRule){halve_near_paint, &cutter}, HALVINGS,
                                               (ProgressStage){progress, 0.1, 0.3}, error))
         return false;
-    cutter.first_found = mesh->report.vertices;
-    for (int pass = 0; pass < CUTS; pass++) // An edge may cross two borders.
-        if (!progress_check(progress, pass ? 0.6 : 0.3, error) ||
-            !(split_edges(mesh, (SplitRule){find_border, &cutter}, pass ? cutter.first_found : 0) ||
-              error_out_of_memory(error)))
-            return false;
+    if (!follow_borders(mesh, &cutter, (ProgressStage){progress, 0.3, 0.7}, error))
+        return false;
     return colors != MESH_COLORS_BY_VERTEX || split_repeatedly(mesh, (SplitRule){fence_off_border, &cutter}, FENCES,
                                                                (ProgressStage){progress, 0.7, 1}, error);
 }

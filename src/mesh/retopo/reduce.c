@@ -98,7 +98,9 @@ static Look look_of(const Reducer *reducer, uint32_t corner)
     if (!reducer->job.shading->triangles)
         return (Look){0};
     const ShadedVertex *vertex = &reducer->job.shading->vertices[*shaded_at(reducer, corner)];
-    return (Look){{vertex->normal[0], vertex->normal[1], vertex->normal[2]}, vertex->color, vertex->finish};
+    uint32_t color =
+        reducer->mesh->colors ? reducer->mesh->colors[corner_vertex(reducer->mesh, corner)] : vertex->color;
+    return (Look){{vertex->normal[0], vertex->normal[1], vertex->normal[2]}, color, vertex->finish};
 }
 
 static void find_quadrics(const Reducer *reducer)
